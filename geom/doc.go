@@ -12,4 +12,14 @@
 // All products here are converted, even those that are only returned, because the
 // compiler also fuses across inlined calls. For the same reason [Sin], [Cos],
 // [Acos] and [Atan2] stand in for their namesakes in package math.
+//
+// # Kernels
+//
+// The functions that take slices are kernels. Each has a portable version and one
+// for AVX2, chosen at run time, which do the same operations in the same order.
+// [Kernel] names the one in use, and the build tag purego turns assembly off.
+// Kernels never allocate, and panic if their slices differ in length. An output may
+// be the very same slice as an input, but must not otherwise overlap one.
 package geom
+
+//go:generate go run -C internal/avx2 . -out ../../kernel_amd64.s -stubs ../../kernel_amd64.go -pkg geom
