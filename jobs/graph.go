@@ -1,0 +1,158 @@
+package jobs
+
+import (
+	"fmt"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+)
+
+// Work is what a [Step] does. In each method, worker is 0 on the goroutine that
+// called RunGraph, and otherwise the pool goroutine's own number, which is
+// below Workers() and never changes.
+type Work interface {
+	// Begin is called once, after the steps in After have ended, and returns
+	// the number of items. A single-threaded step does its work here and
+	// returns 0.
+	Begin(worker int) (items int)
+	// Range is called for disjoint ranges that cover the items, on many
+	// workers at once.
+	Range(worker, lo, hi int)
+	// End is called once, after every Range, also if there were no items.
+	End(worker int)
+}
+
+// A Step is a node of a [Graph].
+type Step struct {
+	Name   string
+	After  []int // indices of earlier steps that must end first
+	Pinned bool  // Begin and End run on the goroutine that called RunGraph
+	Work   Work
+}
+
+// A Graph is a fixed set of steps, prepared to be run many times, though only
+// once at a time.
+type Graph struct {
+	nodes              []node
+	roots, pinnedRoots stepSet
+	sinks              int32 // steps that no other follows
+	ready, readyPinned stepSet
+	caller             *waiter
+
+	_         cacheLinePad
+	pool      atomic.Pointer[Pool] // set while the graph runs
+	sinksLeft atomic.Int32
+
+	mu        sync.Mutex
+	fault     *Panic // of the earliest step that panicked in this run
+	faultStep int
+}
+
+type node struct {
+	work      Work
+	name      string
+	followers []int32 // ascending
+	leaders   int32   // how many nodes have this one as a follower
+	arrived   atomic.Int32
+	failed    atomic.Bool // it, or a step before it, panicked
+	pinned    bool
+	onlyEnd   bool // it is pinned, and another worker ran its last range
+}
+
+// NewGraph prepares steps for [Pool.RunGraph]. It does not keep the slice.
+// Entries of After that others imply cost nothing at run time.
+func NewGraph(steps []Step) *Graph {
+	n := len(steps)
+	g := &Graph{
+		nodes: make([]node, n), caller: newWaiter(),
+		roots: newStepSet(n), pinnedRoots: newStepSet(n),
+		ready: newStepSet(n), readyPinned: newStepSet(n),
+	}
+	for i, s := range steps {
+		if s.Work == nil {
+			panic(fmt.Sprintf("jobs: NewGraph: step %d %q has no Work", i, s.Name))
+		}
+		g.nodes[i] = node{work: s.Work, name: s.Name, pinned: s.Pinned}
+	}
+	g.link(essentialEdges(steps))
+	for i := range g.nodes {
+		n := &g.nodes[i]
+		switch {
+		case n.leaders > 0:
+		case n.pinned:
+			g.pinnedRoots.add(i)
+		default:
+			g.roots.add(i)
+		}
+		if len(n.followers) == 0 {
+			g.sinks++
+		}
+	}
+	return g
+}
+
+type edge struct{ from, to int32 }
+
+// essentialEdges returns the transitive reduction, ordered by target.
+func essentialEdges(steps []Step) []edge {
+	words := (len(steps) + 63) / 64
+	ancestors := make([]uint64, len(steps)*words) // a row of bits for each step
+	listed := make([]uint64, words)
+	edges := make([]edge, 0, len(steps))
+	for to, s := range steps {
+		for _, from := range s.After {
+			if from < 0 || from >= to {
+				panic(fmt.Sprintf("jobs: NewGraph: step %d %q is after step %d; list only earlier steps", to, s.Name, from))
+			}
+			listed[from/64] |= stepBit(from)
+		}
+		// Latest first: only a later step can imply an earlier one.
+		row := ancestors[to*words:][:words]
+		for w := to / 64; w >= 0; w-- {
+			for listed[w]&^row[w] != 0 {
+				from := w*64 + bits.Len64(listed[w]&^row[w]) - 1
+				edges = append(edges, edge{int32(from), int32(to)})
+				for i, word := range ancestors[from*words:][:w+1] {
+					row[i] |= word
+				}
+				row[w] |= stepBit(from)
+			}
+			listed[w] = 0
+		}
+	}
+	return edges
+}
+
+// link cuts all lists of followers from one array.
+func (g *Graph) link(edges []edge) {
+	counts := make([]int, len(g.nodes))
+	for _, e := range edges {
+		counts[e.from]++
+	}
+	space := make([]int32, len(edges))
+	for i, n := range counts {
+		g.nodes[i].followers, space = space[:0:n], space[n:]
+	}
+	for _, e := range edges {
+		g.nodes[e.from].followers = append(g.nodes[e.from].followers, e.to)
+		g.nodes[e.to].leaders++
+	}
+}
+
+// fail records a panic of a step.
+func (g *Graph) fail(step int, fault *Panic) {
+	g.nodes[step].failed.Store(true)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.fault == nil || step < g.faultStep {
+		g.fault, g.faultStep = fault, step
+	}
+}
+
+// passOnFailure hands a node's mark to its followers, and so clears it for the next run.
+func (g *Graph) passOnFailure(n *node) {
+	n.failed.Store(false)
+	for _, f := range n.followers {
+		g.nodes[f].failed.Store(true)
+	}
+}

@@ -1,0 +1,213 @@
+package jobs
+
+import (
+	"fmt"
+	"sync/atomic"
+)
+
+// For calls body for disjoint ranges that together cover [0, n), on many
+// workers at once, and returns when all calls have.
+//
+// Ranges start at multiples of grain, and a loop of at most grain items stays
+// on the caller; pass 1 unless items take only nanoseconds. Where the ranges
+// are cut varies, so results must not depend on it. worker is in
+// [0, Workers()) and differs between concurrent calls of this loop: it can
+// index scratch memory.
+//
+// For allocates nothing, but a closure made for each call does: keep body in a
+// field. If body panics, some ranges may be left out, and For raises a [*Panic].
+func (p *Pool) For(n, grain int, body func(worker, lo, hi int)) {
+	if n < 0 || grain < 0 {
+		panic(fmt.Sprintf("jobs: For over %d items with grain %d: neither may be negative", n, grain))
+	}
+	p.runLoop("parallel-for", n, max(grain, 1), body)
+}
+
+func (p *Pool) runLoop(name string, n, grain int, body rangeFunc) {
+	if n == 0 {
+		return
+	}
+	if n <= grain || p.workers == 1 {
+		defer func() {
+			if v := recover(); v != nil {
+				newPanic(name, v).raise()
+			}
+		}()
+		body(0, 0, n)
+		return
+	}
+	l := p.newLoop(name, body)
+	defer func() { // deferred, so that not even runtime.Goexit leaves ranges running
+		l.caller.await(p, func() bool { return l.state.load().members() == 0 })
+		l.free().raise()
+	}()
+	l.open(n, grain)
+	l.work(0, 0)
+}
+
+type ranger interface{ Range(worker, lo, hi int) }
+
+type rangeFunc func(worker, lo, hi int)
+
+func (f rangeFunc) Range(worker, lo, hi int) { f(worker, lo, hi) }
+
+// A loop is a posted range of items: a call of For, or a step of a graph.
+// Workers join while it is open. The first to run out of items closes it.
+type loop struct {
+	pool   *Pool
+	post   *board[loop]
+	caller *waiter // of For
+
+	// Set before the loop opens, and read only by members.
+	name         string
+	body         ranger
+	items, grain int
+	spans        []span
+	step         int
+
+	graph atomic.Pointer[Graph] // nil for For
+	fault atomic.Pointer[Panic]
+
+	_     cacheLinePad
+	state atomicLoopState
+}
+
+// A loopState holds, from the top, a count of the loop's uses, whether it is
+// open, and the number of its members.
+type loopState uint64
+
+const (
+	maxWorkers           = 1<<16 - 1
+	loopOpen   loopState = 1 << 16
+	loopUse    loopState = 1 << 17
+)
+
+func (s loopState) members() int { return int(s & maxWorkers) }
+
+func (s loopState) admits(workers int) bool { return s&loopOpen != 0 && s.members() < workers }
+
+func (s loopState) sameUse(t loopState) bool { return s/loopUse == t/loopUse }
+
+type atomicLoopState struct{ bits atomic.Uint64 }
+
+func (a *atomicLoopState) load() loopState { return loopState(a.bits.Load()) }
+
+func (a *atomicLoopState) replace(old, next loopState) bool {
+	return a.bits.CompareAndSwap(uint64(old), uint64(next))
+}
+
+func (p *Pool) newLoop(name string, body ranger) *loop {
+	post := p.loops.take()
+	l := &post.item
+	if l.pool == nil {
+		l.pool, l.post, l.caller, l.spans = p, post, newWaiter(), make([]span, p.workers)
+	}
+	l.name, l.body = name, body
+	return l
+}
+
+// open gives each core a span and posts the loop, with the caller as its first member.
+func (l *loop) open(items, grain int) {
+	l.items, l.grain = items, max(grain, (items-1)/maxBlocks+1)
+	if l.grain != grain {
+		l.grain += grain - l.grain%grain
+	}
+	blocks := (items-1)/l.grain + 1
+	l.spans = l.spans[:min(l.pool.workers, int(l.pool.cores.Load()), blocks)]
+	lo := 0
+	for i := range l.spans {
+		hi := lo + (blocks-lo)/(len(l.spans)-i)
+		l.spans[i].bounds.Store(packBounds(lo, hi))
+		lo = hi
+	}
+	l.state.bits.Add(uint64(loopUse + loopOpen + 1))
+	l.pool.announce()
+}
+
+// free gives back a loop that has no members, and returns its panic, if any.
+func (l *loop) free() *Panic {
+	fault := l.fault.Load()
+	if fault != nil {
+		l.fault.Store(nil)
+	}
+	if l.graph.Load() != nil {
+		l.graph.Store(nil)
+	}
+	l.body = nil
+	l.post.free()
+	return fault
+}
+
+// openLoop finds a loop of g, or a call of For if g is nil, that can be joined.
+func (p *Pool) openLoop(g *Graph) (*loop, loopState) {
+	for post := &p.loops; post != nil; post = post.next.Load() {
+		l := &post.item
+		if state := l.state.load(); state.admits(p.workers) && l.graph.Load() == g {
+			return l, state
+		}
+	}
+	return nil, 0
+}
+
+// lingers waits a moment and reports whether the use that was seen is still open.
+func (l *loop) lingers(seen loopState) bool {
+	pause(patience)
+	state := l.state.load()
+	return state.sameUse(seen) && state&loopOpen != 0
+}
+
+// join enters the use of the loop that was seen. Seats are unique, since no
+// member leaves an open loop.
+func (l *loop) join(seen loopState) (seat int, ok bool) {
+	for {
+		state := l.state.load()
+		if !state.sameUse(seen) || !state.admits(l.pool.workers) {
+			return 0, false
+		}
+		if l.state.replace(state, state+1) {
+			return state.members(), true
+		}
+	}
+}
+
+// leave closes the loop and reports whether the caller was its last member.
+func (l *loop) leave() (last bool) {
+	for {
+		if state := l.state.load(); l.state.replace(state, state&^loopOpen-1) {
+			return state.members() == 1
+		}
+	}
+}
+
+// work is a member's share in a call of For.
+func (l *loop) work(number, seat int) {
+	finished := false
+	defer func() {
+		if !finished {
+			l.fail(recover())
+		}
+		if l.leave() {
+			l.caller.wake()
+		}
+	}()
+	l.exhaust(number, seat)
+	finished = true
+}
+
+func (l *loop) fail(recovered any) { l.fault.CompareAndSwap(nil, newPanic(l.name, recovered)) }
+
+// exhaust runs the span that belongs to the goroutine of that number, then
+// steals from the others.
+func (l *loop) exhaust(number, worker int) {
+	home := 0
+	if number > 0 && len(l.spans) > 1 {
+		home = 1 + (number-1)%(len(l.spans)-1)
+	}
+	for i := range l.spans {
+		s := &l.spans[(home+i)%len(l.spans)]
+		for lo, hi := s.claim(i == 0); lo < hi; lo, hi = s.claim(i == 0) {
+			last := (hi - 1) * l.grain // where the last block starts; its end might overflow
+			l.body.Range(worker, lo*l.grain, last+min(l.grain, l.items-last))
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package jobs
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Queue is a first-in, first-out [Container] that a parallel job can push to.
+// Its order is that of running the jobs one by one, and each job's ranges from
+// the lowest to the highest, whatever the number of workers.
+type Queue[T any] struct {
+	guard
+	items   []T
+	head    int       // items before it have been popped
+	lanes   []lane[T] // by worker
+	batches []batch[T]
+}
+
+// A lane holds what one worker has pushed in the running parallel job.
+type lane[T any] struct {
+	scope  *Scope // of the latest push
+	items  []T
+	starts []laneStart
+	_      cacheLinePad
+}
+
+// A laneStart says where in a lane the pushes of the range from lo begin.
+type laneStart struct{ lo, offset int }
+
+// A batch is what one range pushed.
+type batch[T any] struct {
+	lo    int
+	items []T
+}
+
+// NewQueue returns an empty queue for jobs of p. Panics use its name.
+func NewQueue[T any](p *Pool, name string) *Queue[T] {
+	return &Queue[T]{guard: guard{pool: p, kind: "queue", name: name}, lanes: make([]lane[T], p.workers)}
+}
+
+// Push adds v at the back. The pushes of a parallel job arrive when it ends,
+// and not at all if it panics.
+func (q *Queue[T]) Push(s *Scope, v T) {
+	q.check(s, "Push", writing)
+	if !s.parallel() {
+		q.items = append(q.items, v)
+		return
+	}
+	l := &q.lanes[s.worker]
+	if l.scope != s {
+		l.scope, l.starts = s, append(l.starts, laneStart{s.lo, len(l.items)})
+	}
+	l.items = append(l.items, v)
+}
+
+const queueRemedy = "only Push here, and take the items in a later job"
+
+// Pop removes and returns the front item, if there is one. It panics in a
+// parallel job.
+func (q *Queue[T]) Pop(s *Scope) (v T, ok bool) {
+	q.checkAlone(s, "Pop", writing, queueRemedy)
+	if q.head == len(q.items) {
+		return v, false
+	}
+	v = q.items[q.head]
+	if q.head++; 2*q.head >= len(q.items) {
+		q.items, q.head = slices.Delete(q.items, 0, q.head), 0
+	}
+	return v, true
+}
+
+// Read returns a view of the items from front to back, valid until the queue
+// next changes.
+func (q *Queue[T]) Read(s *Scope) Reader[T] {
+	q.checkAlone(s, "Read", reading, queueRemedy)
+	items := slices.Clip(q.items[q.head:])
+	return Reader[T]{items, 0, &permit{&q.guard, s, len(items)}}
+}
+
+// Len returns the number of items.
+func (q *Queue[T]) Len(s *Scope) int {
+	q.checkAlone(s, "Len", reading, queueRemedy)
+	return len(q.items) - q.head
+}
+
+// settle merges the lanes by range, which restores the sequential order.
+func (q *Queue[T]) settle(completed bool) {
+	for i := range q.lanes {
+		l := &q.lanes[i]
+		end := len(l.items)
+		for _, start := range slices.Backward(l.starts) {
+			q.batches = append(q.batches, batch[T]{start.lo, l.items[start.offset:end]})
+			end = start.offset
+		}
+		l.scope, l.items, l.starts = nil, l.items[:0], l.starts[:0]
+	}
+	slices.SortFunc(q.batches, func(a, b batch[T]) int { return cmp.Compare(a.lo, b.lo) })
+	for _, b := range q.batches {
+		if completed {
+			q.items = append(q.items, b.items...)
+		}
+		clear(b.items)
+	}
+	q.batches = q.batches[:0]
+}

@@ -1,0 +1,39 @@
+package jobs
+
+import (
+	"math"
+	"sync/atomic"
+)
+
+// maxBlocks is the most that a span can count, on any platform.
+const maxBlocks = math.MaxInt32
+
+// A span is the unclaimed rest of one worker's part of a loop, in blocks. Its
+// worker eats it from the front and thieves from the back, so the border
+// between two workers, and with it what their caches hold, moves little from
+// frame to frame.
+type span struct {
+	bounds atomic.Uint64 // lo<<32 | hi
+	_      cacheLinePad
+}
+
+func packBounds(lo, hi int) uint64 { return uint64(lo)<<32 | uint64(hi) }
+
+// claim takes a quarter of what is left: few claims, yet small ones at the end,
+// where they decide the balance. It returns an empty range if nothing is left.
+func (s *span) claim(front bool) (lo, hi int) {
+	for {
+		old := s.bounds.Load()
+		lo, hi = int(old>>32), int(uint32(old))
+		if lo == hi {
+			return 0, 0
+		}
+		n := (hi-lo-1)/4 + 1
+		if front && s.bounds.CompareAndSwap(old, packBounds(lo+n, hi)) {
+			return lo, lo + n
+		}
+		if !front && s.bounds.CompareAndSwap(old, packBounds(lo, hi-n)) {
+			return hi - n, hi
+		}
+	}
+}
