@@ -209,11 +209,16 @@ func (r runner) share(l *loop) (next int) {
 }
 
 func (r runner) end(step int) (next int) {
-	next, ok := none, false
+	if !r.callEnd(step) {
+		return none
+	}
+	return r.release(step)
+}
+
+func (r runner) callEnd(step int) (ok bool) {
 	defer r.rescue(step, &ok)
 	r.graph.nodes[step].work.End(r.worker)
-	ok = true
-	return r.release(step)
+	return true
 }
 
 // rescue is deferred around calls of a step's work.
