@@ -1,0 +1,166 @@
+package gltf
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/weft/weft/geom"
+)
+
+func (d *decoder) mesh(i integer) (*Mesh, error) {
+	src := d.doc.Meshes[i]
+	m := &Mesh{Name: src.Name, Primitives: make([]Primitive, len(src.Primitives))}
+	for j := range src.Primitives {
+		where := fmt.Sprintf("meshes[%d].primitives[%d]", i, j)
+		if err := d.primitive(&m.Primitives[j], &src.Primitives[j], where); err != nil {
+			return nil, fmt.Errorf("%s: %w", where, err)
+		}
+	}
+	return m, nil
+}
+
+func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err error) {
+	if len(src.Targets) > 0 {
+		d.warnings.add(where, "morph targets are left out")
+	}
+	if _, ok := src.Attributes["POSITION"]; !ok {
+		d.warnings.add(where, "a primitive with no POSITION is left empty")
+		return nil
+	}
+	var mapping uvMapping
+	if src.Material != nil {
+		if p.Material, err = once(d.materials, *src.Material, d.material); err != nil {
+			return err
+		}
+		mapping = d.doc.Materials[*src.Material].PBR.BaseColorTexture.mapping()
+	}
+
+	a := attributes{decoder: d, unread: src.Attributes}
+	p.Positions = attribute(&a, "POSITION", 3, toVec3)
+	p.Normals = attribute(&a, "NORMAL", 3, toVec3)
+	p.UVs = attribute(&a, fmt.Sprint("TEXCOORD_", mapping.set), 2, mapping.apply)
+	p.Colors = a.colors()
+	p.Influences = a.influences()
+	if a.err != nil {
+		return a.err
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.unread)) {
+		d.warnings.add(where, "the attribute %.40q is left out", name)
+	}
+	if p.Indices, err = d.triangles(src, len(p.Positions), where); err != nil {
+		return err
+	}
+	if err := p.validate(); err != nil {
+		return err
+	}
+	normalize(p.Influences)
+	return nil
+}
+
+// attributes hands out a primitive's vertex attributes and keeps the first error.
+type attributes struct {
+	*decoder
+	unread map[string]integer
+	err    error
+}
+
+// take runs read on the accessor of an attribute, if there is one.
+func (a *attributes) take(name string, read func(integer) error) {
+	if i, ok := a.unread[name]; ok && a.err == nil {
+		delete(a.unread, name)
+		if err := read(i); err != nil {
+			a.err = fmt.Errorf("%s: %w", name, err)
+		}
+	}
+}
+
+func attribute[T any](a *attributes, name string, width int, pack func([]float32) T) (values []T) {
+	a.take(name, func(i integer) (err error) {
+		values, err = readFloats(a.decoder, i, width, pack)
+		return err
+	})
+	return values
+}
+
+func (a *attributes) colors() []geom.Vec4 {
+	if i, ok := a.unread["COLOR_0"]; ok && a.doc.Accessors[i].Type == typeNames[3] {
+		colors := attribute(a, "COLOR_0", 3, func(f []float32) geom.Vec4 { return saturate(toVec3(f).Vec4(1)) })
+		for i := range colors {
+			colors[i].W = 1 // also where a sparse accessor has no data
+		}
+		return colors
+	}
+	return attribute(a, "COLOR_0", 4, func(f []float32) geom.Vec4 { return saturate(toVec4(f)) })
+}
+
+func (a *attributes) influences() (sets []Influences) {
+	for {
+		var set Influences
+		a.take(fmt.Sprint("JOINTS_", len(sets)), func(i integer) (err error) {
+			set.Joints, err = read(a.decoder, i, 4, toJoints)
+			return err
+		})
+		set.Weights = attribute(a, fmt.Sprint("WEIGHTS_", len(sets)), 4, func(f []float32) [4]float32 { return [4]float32(f) })
+		if set.Joints == nil && set.Weights == nil {
+			return sets
+		}
+		sets = append(sets, set)
+	}
+}
+
+// triangles returns a primitive's triangle list, whatever its mode.
+func (d *decoder) triangles(src *docPrimitive, vertices int, where string) (indices []uint32, err error) {
+	mode := integer(modeTriangles)
+	if src.Mode != nil {
+		mode = *src.Mode
+	}
+	switch {
+	case mode > modeFan:
+		return nil, fmt.Errorf("mode %d is unknown", mode)
+	case mode < modeTriangles:
+		d.warnings.add(where, "points and lines are left out, all but their vertices")
+		return nil, nil
+	case src.Indices != nil:
+		if indices, err = read(d, *src.Indices, 1, toIndex); err != nil {
+			return nil, fmt.Errorf("indices: %w", err)
+		}
+		if err := indicesInRange(indices, vertices); err != nil {
+			return nil, fmt.Errorf("accessors[%d]: %w", *src.Indices, err)
+		}
+	default:
+		indices = make([]uint32, vertices)
+		for i := range indices {
+			indices[i] = uint32(i)
+		}
+	}
+	if mode != modeTriangles {
+		if err := d.spend(12 * int64(len(indices))); err != nil {
+			return nil, err
+		}
+		return unroll(indices, mode), nil
+	}
+	if len(indices)%3 != 0 {
+		d.warnings.add(where, "an incomplete last triangle is left out")
+	}
+	return indices[:len(indices)/3*3], nil
+}
+
+// unroll turns a strip or a fan into a list with the same winding.
+func unroll(v []uint32, mode integer) []uint32 {
+	triangles := make([]uint32, 0, 3*max(len(v)-2, 0))
+	for i := range len(v) - 2 {
+		if mode == modeFan {
+			triangles = append(triangles, v[i+1], v[i+2], v[0])
+		} else {
+			triangles = append(triangles, v[i], v[i+1+i%2], v[i+2-i%2])
+		}
+	}
+	return triangles
+}
+
+func saturate(c geom.Vec4) geom.Vec4 {
+	return geom.Vec4{X: clamp01(c.X), Y: clamp01(c.Y), Z: clamp01(c.Z), W: clamp01(c.W)}
+}
+
+func clamp01(x float32) float32 { return min(max(x, 0), 1) }

@@ -1,0 +1,112 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+const maxListLength = 1 << 20
+
+// An integer is a whole number from 0 to 2^53, which a file may also spell as 1.0
+// or 1e0. Sums of a few, and products with a small number, cannot overflow.
+type integer int64
+
+func (n *integer) UnmarshalJSON(text []byte) error {
+	f, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || f < 0 || f > 1<<53 || f != math.Trunc(f) {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.40s", text), Type: reflect.TypeFor[integer]()}
+	}
+	*n = integer(f)
+	return nil
+}
+
+// A list is a JSON array of bounded length whose errors name the element.
+type list[T any] []T
+
+func (l *list[T]) UnmarshalJSON(text []byte) error {
+	*l = nil
+	dec := json.NewDecoder(bytes.NewReader(text))
+	if open, err := dec.Token(); err != nil || open != json.Delim('[') {
+		return json.Unmarshal(text, new([]T)) // accepts null, and words the error for the rest
+	}
+	for dec.More() {
+		if len(*l) == maxListLength {
+			return &json.UnmarshalTypeError{Value: fmt.Sprintf("more than the limit of %d elements", maxListLength), Type: reflect.TypeFor[[]T]()}
+		}
+		var element T
+		if err := dec.Decode(&element); err != nil {
+			if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+				e.Field = strings.TrimSuffix(fmt.Sprintf("[%d].%s", len(*l), e.Field), ".")
+			}
+			return err
+		}
+		*l = append(*l, element)
+	}
+	return nil
+}
+
+// parse decodes the JSON of a file, and checks that this package can read it.
+func parse(text []byte) (*document, error) {
+	text = bytes.TrimPrefix(bytes.TrimRight(text, "\x00"), []byte("\ufeff")) // some tools pad a GLB's JSON with zeros
+	switch start := string(bytes.TrimSpace(text[:min(len(text), 64)])); {
+	case len(text) == 0:
+		return nil, errors.New("the file is empty")
+	case strings.HasPrefix(start, "\xff\xfe"), strings.HasPrefix(start, "\xfe\xff"), strings.HasPrefix(start, "{\x00"):
+		return nil, errors.New("the file is in UTF-16; save it as UTF-8")
+	case strings.HasPrefix(start, "version https://git-lfs"):
+		return nil, errors.New("the file is a Git LFS pointer; fetch the model with `git lfs pull`")
+	case start != "" && start[0] != '{':
+		return nil, fmt.Errorf("this is not a .gltf or .glb file: it starts with %.16q", start)
+	}
+	doc := new(document)
+	err := json.Unmarshal(text, doc)
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		before := text[:max(e.Offset-1, 0)]
+		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
+		return nil, fmt.Errorf("bad JSON at line %d, column %d: %w", line, column, err)
+	}
+	if err != nil {
+		// Another version has other types. Say so, rather than name the first of them.
+		var head struct{ Asset docAsset }
+		if json.Unmarshal(text, &head) == nil && head.Asset.Version != "" && head.Asset.check() != nil {
+			return nil, head.Asset.check()
+		}
+		if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return nil, fmt.Errorf("%s: expected %s, found %s", strings.ReplaceAll(e.Field, ".[", "["), expectation(e.Type), e.Value)
+		}
+		return nil, err
+	}
+	return doc, doc.Asset.check()
+}
+
+func expectation(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Int64:
+		return "a whole number that is not negative"
+	case reflect.Float32, reflect.Float64:
+		return "a number that fits a " + t.String()
+	case reflect.Slice, reflect.Array:
+		return "an array"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	}
+	return "a " + t.String()
+}
+
+func (a docAsset) check() error {
+	switch {
+	case a.Version == "":
+		return errors.New("asset.version is missing, so this is not a glTF file")
+	case !strings.HasPrefix(a.Version, "2."):
+		return fmt.Errorf("asset.version is %.20q; export the model as glTF 2.0", a.Version)
+	case a.MinVersion != "" && a.MinVersion != "2.0":
+		return fmt.Errorf("asset.minVersion is %.20q; export the model as glTF 2.0", a.MinVersion)
+	}
+	return nil
+}

@@ -1,0 +1,284 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/weft/weft/geom"
+)
+
+// A mesh or skin counts once for each node that uses it, since that is what baking
+// and posing pay for: a short file can use a big mesh many times.
+const (
+	maxPlacedPrimitives = 1 << 20
+	maxPlacedJoints     = 1 << 24
+	maxPlacedElements   = 1 << 28 // vertices plus triangles
+	maxJoints           = 1 << 16 // in one skin
+)
+
+// Validate checks what the doc comments of a Model's parts promise, and that every
+// index is in range and every number finite. Models from [Load] and [Decode] have
+// passed it; [Bake] and [WriteGLB] call it.
+func (m *Model) Validate() error {
+	if err := m.validate(); err != nil {
+		return fmt.Errorf("gltf: %w", err)
+	}
+	return nil
+}
+
+func (m *Model) validate() error {
+	if _, err := m.parents(); err != nil {
+		return err
+	}
+	v := validator{model: m, inScene: make([]bool, len(m.Nodes)), meshes: map[*Mesh]meshFacts{}}
+	for n := range m.Walk() {
+		v.inScene[n] = true
+	}
+	for i := range m.Nodes {
+		if err := v.node(i); err != nil {
+			return fmt.Errorf("%s: %w", place("nodes", i, m.Nodes[i].Name), err)
+		}
+	}
+	for i, a := range m.Animations {
+		moved := map[[2]int]bool{}
+		for j, c := range a.Channels {
+			err := c.validate(len(m.Nodes))
+			target := [2]int{c.Node, int(c.Property)}
+			if err == nil && moved[target] {
+				err = fmt.Errorf("an earlier channel has the same property of node %d", c.Node)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: channels[%d]: %w", place("animations", i, a.Name), j, err)
+			}
+			moved[target] = true
+		}
+	}
+	return nil
+}
+
+// parents returns each node's parent, or -1, if the nodes form trees with Roots at the top.
+func (m *Model) parents() ([]int, error) {
+	parents := slices.Repeat([]int{-1}, len(m.Nodes))
+	for i, n := range m.Nodes {
+		for _, child := range n.Children {
+			if err := inRange(child, len(m.Nodes), "nodes"); err != nil {
+				return nil, fmt.Errorf("%s: children: %w", place("nodes", i, n.Name), err)
+			}
+			if p := parents[child]; p >= 0 {
+				return nil, fmt.Errorf("%s: it is a child of node %d and again of node %d; a node has one parent and is on no cycle",
+					place("nodes", child, m.Nodes[child].Name), p, i)
+			}
+			parents[child] = i
+		}
+	}
+	// Climb from each node until the path joins one climbed before, which led to a
+	// root, or joins itself.
+	climb := make([]int, len(m.Nodes))
+	for start := range m.Nodes {
+		n := start
+		for ; n >= 0 && climb[n] == 0; n = parents[n] {
+			climb[n] = start + 1
+		}
+		if n >= 0 && climb[n] == start+1 {
+			return nil, fmt.Errorf("%s: it is its own ancestor; remove the cycle", place("nodes", n, m.Nodes[n].Name))
+		}
+	}
+	listed := map[int]bool{}
+	for _, root := range m.Roots {
+		if err := inRange(root, len(m.Nodes), "nodes"); err != nil {
+			return nil, fmt.Errorf("the scene's roots: %w", err)
+		}
+		if parents[root] >= 0 || listed[root] {
+			return nil, fmt.Errorf("%s: it is a root of the scene, so it must be listed once and have no parent", place("nodes", root, m.Nodes[root].Name))
+		}
+		listed[root] = true
+	}
+	return parents, nil
+}
+
+// A validator checks nodes, each mesh once, and adds up what the nodes use.
+type validator struct {
+	model                        *Model
+	inScene                      []bool
+	meshes                       map[*Mesh]meshFacts
+	primitives, joints, elements int64
+}
+
+type meshFacts struct {
+	elements int64
+	joints   int // that a skin must have
+}
+
+func (v *validator) node(i int) error {
+	n := &v.model.Nodes[i]
+	if !n.Local.IsFinite() || n.Local.Rotation == (geom.Quat{}) {
+		return errors.New("its transform is not finite, or has no rotation; start from geom.IdentityTRS")
+	}
+	if n.Mesh == nil {
+		return nil
+	}
+	facts, known := v.meshes[n.Mesh]
+	if !known {
+		for j := range n.Mesh.Primitives {
+			p := &n.Mesh.Primitives[j]
+			if err := p.validate(); err != nil {
+				return fmt.Errorf("its mesh's primitives[%d]: %w", j, err)
+			}
+			facts.elements += int64(len(p.Positions) + len(p.Indices)/3)
+			facts.joints = max(facts.joints, p.jointsNeeded())
+		}
+		v.meshes[n.Mesh] = facts
+	}
+	v.primitives += int64(len(n.Mesh.Primitives))
+	v.elements += facts.elements
+	if n.Skin != nil {
+		v.joints += int64(len(n.Skin.Joints)) * int64(max(1, len(n.Mesh.Primitives)))
+	}
+	if v.primitives > maxPlacedPrimitives || v.joints > maxPlacedJoints || v.elements > maxPlacedElements {
+		return fmt.Errorf("the nodes up to this one use more than the limit of %d primitives, %d joints or %d vertices and triangles; split the model",
+			maxPlacedPrimitives, maxPlacedJoints, maxPlacedElements)
+	}
+	if n.Skin == nil {
+		return nil
+	}
+	if facts.joints > len(n.Skin.Joints) {
+		return fmt.Errorf("the JOINTS of its mesh: %w", inRange(facts.joints-1, len(n.Skin.Joints), "joints in its skin"))
+	}
+	if err := v.skin(n.Skin, v.inScene[i]); err != nil {
+		return fmt.Errorf("its skin: %w", err)
+	}
+	return nil
+}
+
+func (v *validator) skin(s *Skin, inScene bool) error {
+	if len(s.Joints) == 0 || len(s.Joints) > maxJoints || len(s.InverseBind) != len(s.Joints) {
+		return fmt.Errorf("it has %d joints and %d inverse bind matrices; it needs 1 to %d, and as many of each", len(s.Joints), len(s.InverseBind), maxJoints)
+	}
+	seen := make(map[int]bool, len(s.Joints))
+	for i, joint := range s.Joints {
+		err := inRange(joint, len(v.inScene), "nodes")
+		switch {
+		case err != nil:
+		case seen[joint]:
+			err = fmt.Errorf("node %d is listed twice", joint)
+		case inScene && !v.inScene[joint]:
+			err = fmt.Errorf("node %d is not in the scene", joint)
+		case !s.InverseBind[i].IsFinite():
+			err = errors.New("its inverse bind matrix is not finite")
+		}
+		if err != nil {
+			return fmt.Errorf("joints[%d]: %w", i, err)
+		}
+		seen[joint] = true
+	}
+	return nil
+}
+
+func (p *Primitive) validate() error {
+	n := len(p.Positions)
+	err := errors.Join(perVertex("POSITION", p.Positions, n), perVertex("NORMAL", p.Normals, n), perVertex("COLOR_0", p.Colors, n))
+	if err != nil {
+		return err
+	}
+	if p.UVs != nil && len(p.UVs) != n || slices.ContainsFunc(p.UVs, func(uv geom.Vec2) bool { return !geom.IsFinite(uv.X) || !geom.IsFinite(uv.Y) }) {
+		return fmt.Errorf("TEXCOORD needs %d finite values", n)
+	}
+	for i, set := range p.Influences {
+		if len(set.Joints) != n || len(set.Weights) != n {
+			return fmt.Errorf("JOINTS_%d and WEIGHTS_%[1]d have %d and %d values for %d vertices", i, len(set.Joints), len(set.Weights), n)
+		}
+		for vertex, weights := range set.Weights {
+			if slices.ContainsFunc(weights[:], func(w float32) bool { return w < 0 || !geom.IsFinite(w) }) {
+				return fmt.Errorf("WEIGHTS_%d of vertex %d are %v; each must be finite and not negative", i, vertex, weights)
+			}
+		}
+	}
+	if len(p.Indices)%3 != 0 {
+		return fmt.Errorf("%d indices do not make whole triangles", len(p.Indices))
+	}
+	if err := indicesInRange(p.Indices, n); err != nil {
+		return err
+	}
+	return p.Material.validate()
+}
+
+func indicesInRange(indices []uint32, vertices int) error {
+	for i, index := range indices {
+		if int64(index) >= int64(vertices) {
+			return fmt.Errorf("indices[%d]: %w", i, inRange(int64(index), vertices, "vertices"))
+		}
+	}
+	return nil
+}
+
+func (p *Primitive) jointsNeeded() (n int) {
+	for _, set := range p.Influences {
+		for _, j := range set.Joints {
+			n = max(n, int(max(j[0], j[1], j[2], j[3]))+1)
+		}
+	}
+	return n
+}
+
+func (m *Material) validate() error {
+	if m == nil {
+		return nil
+	}
+	if !m.BaseColor.IsFinite() || !geom.V3(m.Metallic, m.Roughness, m.AlphaCutoff).IsFinite() || m.Alpha > AlphaBlend {
+		return fmt.Errorf("material %q has a factor that is not finite, or an unknown alpha mode", m.Name)
+	}
+	if t := m.Texture; t != nil && (t.Image == nil || t.Image.Rect.Empty() || max(t.WrapU, t.WrapV) > Mirror) {
+		return fmt.Errorf("material %q has a texture with no image, or an unknown way to wrap", m.Name)
+	}
+	return nil
+}
+
+func (c *Channel) validate(nodes int) error {
+	if err := inRange(c.Node, nodes, "nodes"); err != nil {
+		return err
+	}
+	if c.Property > Scale || c.Interpolation > CubicSpline {
+		return errors.New("its property or interpolation is unknown")
+	}
+	perKey, fewest := 1, 1
+	if c.Interpolation == CubicSpline {
+		perKey, fewest = 3, 2
+	}
+	if len(c.Times) < fewest || len(c.Values) != perKey*len(c.Times) {
+		return fmt.Errorf("it has %d key times and %d values; it needs %d or more times, and %d values for each", len(c.Times), len(c.Values), fewest, perKey)
+	}
+	for i, t := range c.Times {
+		if t < 0 || !geom.IsFinite(t) || i > 0 && t <= c.Times[i-1] {
+			return fmt.Errorf("key %d is at time %v; times must increase from 0 or later", i, t)
+		}
+	}
+	return perVertex("its output", c.Values, len(c.Values))
+}
+
+func perVertex[V interface{ IsFinite() bool }](name string, values []V, n int) error {
+	if values != nil && len(values) != n {
+		return fmt.Errorf("%s has %d values for %d vertices", name, len(values), n)
+	}
+	for i, v := range values {
+		if !v.IsFinite() {
+			return fmt.Errorf("%s is not finite at element %d", name, i)
+		}
+	}
+	return nil
+}
+
+func inRange[I ~int | ~int64](i I, n int, what string) error {
+	if i < 0 || int64(i) >= int64(n) {
+		return fmt.Errorf("index %d is out of range: there are %d %s", i, n, what)
+	}
+	return nil
+}
+
+// place names an element of one of the file's lists.
+func place[I ~int | ~int64](list string, i I, name string) string {
+	if name == "" {
+		return fmt.Sprintf("%s[%d]", list, i)
+	}
+	return fmt.Sprintf("%s[%d] %.60q", list, i, name)
+}

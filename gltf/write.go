@@ -1,0 +1,197 @@
+package gltf
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"slices"
+
+	"github.com/weft/weft/geom"
+)
+
+// WriteGLB writes m as one binary glTF 2.0 file. Nodes keep their indices.
+//
+// The format has no room for a primitive without triangles or an animation without
+// channels, so these are left out. It needs a node above joints that have no common
+// root, and a separate node for the rigid primitives of a skinned mesh, so these
+// are added at the end.
+func WriteGLB(w io.Writer, m *Model) error {
+	if err := m.Validate(); err != nil {
+		return err
+	}
+	e := encoder{
+		doc:       document{Asset: docAsset{Version: "2.0", Generator: "Weft"}},
+		meshes:    map[meshPart]*integer{},
+		skins:     map[*Skin]*integer{},
+		materials: map[*Material]*integer{},
+		images:    map[*image.NRGBA]*integer{},
+	}
+	e.nodes(m)
+	e.scene(m)
+	for _, a := range m.Animations {
+		e.animation(a)
+	}
+	if len(e.bin) > 0 {
+		e.doc.Buffers = []docBuffer{{ByteLength: integer(len(e.bin))}}
+	}
+	var text []byte
+	if e.err == nil {
+		text, e.err = json.Marshal(&e.doc)
+	}
+	if e.err == nil {
+		e.err = joinGLB(w, text, e.bin)
+	}
+	if e.err != nil {
+		return fmt.Errorf("gltf: %w", e.err)
+	}
+	return nil
+}
+
+// An encoder turns a Model into a document and one buffer, each shared thing once.
+type encoder struct {
+	doc       document
+	bin       []byte
+	meshes    map[meshPart]*integer
+	skins     map[*Skin]*integer
+	materials map[*Material]*integer
+	images    map[*image.NRGBA]*integer
+	err       error
+}
+
+// push appends v to a list of the document and returns its index.
+func push[T any](l *list[T], v T) *integer {
+	*l = append(*l, v)
+	return new(integer(len(*l) - 1))
+}
+
+// shared returns the index of key, for which it calls write the first time.
+func shared[K comparable](indices map[K]*integer, key K, write func(K) *integer) *integer {
+	if _, ok := indices[key]; !ok {
+		indices[key] = write(key)
+	}
+	return indices[key]
+}
+
+func (e *encoder) nodes(m *Model) {
+	e.doc.Nodes = make([]docNode, len(m.Nodes))
+	for i, n := range m.Nodes {
+		out := docNode{Name: n.Name, Children: convert[integer](n.Children)}
+		if t := n.Local.Translation; t != (geom.Vec3{}) {
+			out.Translation = []float32{t.X, t.Y, t.Z}
+		}
+		if q := unit(geom.Vec4(n.Local.Rotation)); geom.Quat(q) != geom.IdentityQuat() {
+			out.Rotation = []float32{clampUnit(q.X), clampUnit(q.Y), clampUnit(q.Z), clampUnit(q.W)}
+		}
+		if s := n.Local.Scale; s != geom.V3(1, 1, 1) {
+			out.Scale = []float32{s.X, s.Y, s.Z}
+		}
+		switch {
+		case n.Mesh == nil:
+		case n.Skin == nil:
+			out.Mesh = shared(e.meshes, meshPart{n.Mesh, allAsRigid}, e.mesh)
+		default:
+			skinned := shared(e.meshes, meshPart{n.Mesh, skinnedOnly}, e.mesh)
+			out.Mesh = shared(e.meshes, meshPart{n.Mesh, rigidOnly}, e.mesh)
+			if skinned == nil {
+				break
+			}
+			if out.Mesh != nil {
+				out.Children = append(out.Children, *push(&e.doc.Nodes, docNode{Mesh: out.Mesh}))
+			}
+			out.Mesh, out.Skin = skinned, shared(e.skins, n.Skin, e.skin)
+		}
+		e.doc.Nodes[i] = out
+	}
+}
+
+func clampUnit(x float32) float32 { return min(max(x, -1), 1) }
+
+func (e *encoder) scene(m *Model) {
+	tree := map[int]int{} // the root above each node of the scene
+	for n, parent := range m.Walk() {
+		if tree[n] = n; parent >= 0 {
+			tree[n] = tree[parent]
+		}
+	}
+	roots := convert[integer](m.Roots)
+	for s := range e.skins {
+		if slices.ContainsFunc(s.Joints, func(j int) bool { return tree[j] != tree[s.Joints[0]] }) {
+			roots = []integer{*push(&e.doc.Nodes, docNode{Children: roots})}
+			break
+		}
+	}
+	e.doc.Scene = push(&e.doc.Scenes, docScene{roots})
+}
+
+func (e *encoder) skin(s *Skin) *integer {
+	matrices := make([]geom.Mat4, len(s.InverseBind))
+	for i, m := range s.InverseBind {
+		matrices[i] = affine(m)
+	}
+	return push(&e.doc.Skins, docSkin{
+		Name:                s.Name,
+		Joints:              convert[integer](s.Joints),
+		InverseBindMatrices: accessor(e, matrices, 16, float32Type, noTarget),
+	})
+}
+
+func (e *encoder) animation(a Animation) {
+	out := docAnimation{Name: a.Name}
+	for _, c := range a.Channels {
+		keys := docKeys{Input: accessor(e, c.Times, 1, float32Type, noTarget), Interpolation: interpolationNames[c.Interpolation]}
+		input := &e.doc.Accessors[*keys.Input]
+		input.Min, input.Max = []float64{float64(c.Times[0])}, []float64{float64(c.Times[len(c.Times)-1])}
+		if c.Property == Rotation {
+			c.Values = slices.Clone(c.Values)
+			c.normalizeRotations()
+			keys.Output = accessor(e, c.Values, 4, float32Type, noTarget)
+		} else {
+			keys.Output = accessor(e, mapped(c.Values, geom.Vec4.Vec3), 3, float32Type, noTarget)
+		}
+		ch := docChannel{Sampler: push(&out.Samplers, keys)}
+		ch.Target.Node, ch.Target.Path = new(integer(c.Node)), propertyNames[c.Property]
+		out.Channels = append(out.Channels, ch)
+	}
+	if len(out.Channels) > 0 {
+		push(&e.doc.Animations, out)
+	}
+}
+
+func (e *encoder) material(m *Material) *integer {
+	if m == nil {
+		return nil
+	}
+	out := docMaterial{Name: m.Name, AlphaMode: alphaNames[m.Alpha], DoubleSided: m.DoubleSided}
+	c := saturate(m.BaseColor)
+	out.PBR.BaseColorFactor = []float32{c.X, c.Y, c.Z, c.W}
+	out.PBR.MetallicFactor, out.PBR.RoughnessFactor = new(clamp01(m.Metallic)), new(clamp01(m.Roughness))
+	if m.Alpha == AlphaMask {
+		out.AlphaCutoff = new(max(m.AlphaCutoff, 0))
+	}
+	if t := m.Texture; t != nil {
+		sampler := docSampler{WrapS: wrapCodes[t.WrapU], WrapT: wrapCodes[t.WrapV]}
+		if t.Nearest {
+			sampler.MagFilter = nearestFilter
+		}
+		source := shared(e.images, t.Image, func(*image.NRGBA) *integer { return e.image(t) })
+		out.PBR.BaseColorTexture = &docTextureUse{Index: push(&e.doc.Textures, docTexture{push(&e.doc.Samplers, sampler), source})}
+	}
+	return push(&e.doc.Materials, out)
+}
+
+func (e *encoder) image(t *Texture) *integer {
+	file, mime := t.File, "image/png"
+	if bytes.HasPrefix(file, []byte(jpegMagic)) {
+		mime = "image/jpeg"
+	} else if !bytes.HasPrefix(file, []byte(pngMagic)) {
+		var b bytes.Buffer
+		if err := png.Encode(&b, t.Image); err != nil {
+			e.err = err
+		}
+		file = b.Bytes()
+	}
+	return push(&e.doc.Images, docImage{MimeType: mime, BufferView: e.view(file, noTarget)})
+}

@@ -1,0 +1,118 @@
+package gltf
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/weft/weft/geom"
+)
+
+// What a GPU will use a buffer view for.
+const (
+	noTarget     = 0
+	vertexTarget = 34962
+	indexTarget  = 34963
+)
+
+// A meshPart is what one node of a file can show of a mesh: the format does not
+// let skinned and rigid primitives share a node.
+type meshPart struct {
+	mesh *Mesh
+	kind partKind
+}
+
+type partKind uint8
+
+const (
+	allAsRigid partKind = iota
+	skinnedOnly
+	rigidOnly
+)
+
+// mesh returns nil if the part has no triangles.
+func (e *encoder) mesh(part meshPart) *integer {
+	out := docMesh{Name: part.mesh.Name}
+	for _, p := range part.mesh.Primitives {
+		if part.kind == allAsRigid {
+			p.Influences = nil
+		}
+		if len(p.Indices) > 0 && (part.kind == skinnedOnly) == (len(p.Influences) > 0) {
+			out.Primitives = append(out.Primitives, e.primitive(p))
+		}
+	}
+	if len(out.Primitives) == 0 {
+		return nil
+	}
+	return push(&e.doc.Meshes, out)
+}
+
+func (e *encoder) primitive(p Primitive) docPrimitive {
+	positions := accessor(e, p.Positions, 3, float32Type, vertexTarget)
+	box, a := geom.BoxOf(p.Positions...), &e.doc.Accessors[*positions]
+	a.Min = []float64{float64(box.Min.X), float64(box.Min.Y), float64(box.Min.Z)}
+	a.Max = []float64{float64(box.Max.X), float64(box.Max.Y), float64(box.Max.Z)}
+
+	attributes := map[string]integer{"POSITION": *positions}
+	if p.Normals != nil {
+		attributes["NORMAL"] = *accessor(e, mapped(p.Normals, unitNormal), 3, float32Type, vertexTarget)
+	}
+	if p.UVs == nil && p.Material != nil && p.Material.Texture != nil {
+		p.UVs = make([]geom.Vec2, len(p.Positions))
+	}
+	if p.UVs != nil {
+		attributes["TEXCOORD_0"] = *accessor(e, p.UVs, 2, float32Type, vertexTarget)
+	}
+	if p.Colors != nil {
+		attributes["COLOR_0"] = *accessor(e, mapped(p.Colors, saturate), 4, float32Type, vertexTarget)
+	}
+	sets := mapped(p.Influences, func(s Influences) Influences { return Influences{slices.Clone(s.Joints), slices.Clone(s.Weights)} })
+	normalize(sets)
+	for i, s := range sets {
+		attributes[fmt.Sprint("JOINTS_", i)] = *accessor(e, s.Joints, 4, uint16Type, vertexTarget)
+		attributes[fmt.Sprint("WEIGHTS_", i)] = *accessor(e, s.Weights, 4, float32Type, vertexTarget)
+	}
+
+	out := docPrimitive{Attributes: attributes, Material: shared(e.materials, p.Material, e.material)}
+	if len(p.Positions) <= math.MaxUint16 { // the largest index of a type is reserved
+		out.Indices = accessor(e, mapped(p.Indices, func(i uint32) uint16 { return uint16(i) }), 1, uint16Type, indexTarget)
+	} else {
+		out.Indices = accessor(e, p.Indices, 1, uint32Type, indexTarget)
+	}
+	return out
+}
+
+// unitNormal returns n at length 1, which the format demands even of a zero normal.
+func unitNormal(n geom.Vec3) geom.Vec3 {
+	for _, candidate := range [...]geom.Vec3{n, n.Normalize()} {
+		if geom.Abs(candidate.Dot(candidate)-1) < 1e-5 {
+			return candidate
+		}
+	}
+	return geom.V3(0, 1, 0)
+}
+
+// accessor stores values, each of width components, in a buffer view of their own.
+func accessor[T any](e *encoder, values []T, width int, c component, target integer) *integer {
+	data, err := binary.Append(nil, le, values)
+	if err != nil {
+		e.err = err
+	}
+	return push(&e.doc.Accessors, docAccessor{BufferView: e.view(data, target), ComponentType: c, Count: integer(len(values)), Type: typeNames[width]})
+}
+
+func (e *encoder) view(data []byte, target integer) *integer {
+	v := docBufferView{Buffer: new(integer), ByteOffset: integer(len(e.bin)), ByteLength: integer(len(data)), Target: target}
+	e.bin = append(e.bin, data...)
+	e.bin = append(e.bin, make([]byte, -len(data)&3)...)
+	return push(&e.doc.BufferViews, v)
+}
+
+func mapped[A, B any](values []A, f func(A) B) []B {
+	out := make([]B, len(values))
+	for i, v := range values {
+		out[i] = f(v)
+	}
+	return out
+}
