@@ -1,0 +1,54 @@
+package rigid
+
+import "github.com/weft/weft/geom"
+
+// A Mat is a 3x3 matrix stored as columns. Its methods take pointers because it
+// is too large to stay in registers.
+type Mat struct{ X, Y, Z geom.Vec3 }
+
+// SetRotation makes m the matrix of q.
+func (m *Mat) SetRotation(q geom.Quat) {
+	v := q.Vec3()
+	d := v.Add(v)
+	x, y, z, w := d.Scale(q.X), d.Scale(q.Y), d.Scale(q.Z), d.Scale(q.W)
+	m.X = geom.V3(1-y.Y-z.Z, x.Y+w.Z, x.Z-w.Y)
+	m.Y = geom.V3(x.Y-w.Z, 1-x.X-z.Z, y.Z+w.X)
+	m.Z = geom.V3(x.Z+w.Y, y.Z-w.X, 1-x.X-y.Y)
+}
+
+// SetTensor makes m the symmetric matrix with the given principal values along
+// the axes of q.
+func (m *Mat) SetTensor(q geom.Quat, principal geom.Vec3) {
+	var r Mat
+	r.SetRotation(q)
+	x, y, z := r.X.Scale(principal.X), r.Y.Scale(principal.Y), r.Z.Scale(principal.Z)
+	m.X = x.Scale(r.X.X).AddScaled(y, r.Y.X).AddScaled(z, r.Z.X)
+	m.Y = x.Scale(r.X.Y).AddScaled(y, r.Y.Y).AddScaled(z, r.Z.Y)
+	m.Z = x.Scale(r.X.Z).AddScaled(y, r.Y.Z).AddScaled(z, r.Z.Z)
+}
+
+// SetInverse makes m the inverse of the symmetric, positive definite matrix s,
+// or zero if s is singular.
+func (m *Mat) SetInverse(s *Mat) {
+	x, y, z := s.Y.Cross(s.Z), s.Z.Cross(s.X), s.X.Cross(s.Y)
+	k := Reciprocal(s.X.Dot(x))
+	m.X, m.Y, m.Z = x.Scale(k), y.Scale(k), z.Scale(k)
+}
+
+// Mul returns m × v.
+func (m *Mat) Mul(v geom.Vec3) geom.Vec3 {
+	return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z)
+}
+
+// TransposeMul returns mᵀ × v.
+func (m *Mat) TransposeMul(v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)}
+}
+
+// Reciprocal returns 1/x, or zero unless x is safely positive.
+func Reciprocal(x float32) float32 {
+	if x > 1e-36 {
+		return 1 / x
+	}
+	return 0
+}

@@ -1,0 +1,189 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/weft/weft/physics/internal/rigid"
+	"github.com/weft/weft/physics/internal/solver"
+)
+
+// NoBody, as the first body of a joint, stands for the world.
+const NoBody = -1
+
+// A JointDef describes a joint. Its motor's From is not used.
+type JointDef struct {
+	ID      uint64
+	A, B    int32
+	Collide bool // whether A and B still collide with each other
+	Snap    bool // whether a new joint first brings B to where it holds
+	solver.Joint
+}
+
+// A Joint ties two bodies together.
+type Joint struct {
+	Def      JointDef
+	Live     bool // false in a free slot
+	snap     bool // whether Snap is still to be done
+	impulses solver.Impulses
+}
+
+// Joint returns a joint to look at, valid until one is added.
+func (w *World) Joint(i int32) *Joint { return &w.joints.items[i] }
+
+// JointSlots returns the bound of the joints' indices.
+func (w *World) JointSlots() int32 { return int32(len(w.joints.items)) }
+
+// AddJoint adds a joint and returns its index.
+func (w *World) AddJoint(def JointDef) int32 {
+	i := w.joints.add()
+	w.attach(w.Joint(i), def)
+	return i
+}
+
+// SetJoint changes a joint. Its motor's target moves from the old to the new one
+// in the course of the next step.
+func (w *World) SetJoint(i int32, def JointDef) {
+	j := w.Joint(i)
+	old := &j.Def
+	def.Motor.From = old.Motor.From
+	if def == *old {
+		return
+	}
+	w.wakeEnds(old)
+	if def.A != old.A || def.B != old.B || def.Kind != old.Kind || def.Collide != old.Collide {
+		w.attach(j, def)
+		return
+	}
+	if old.Motor.Hertz == 0 {
+		def.Motor.From = def.Motor.To
+	}
+	if def.Cone != old.Cone || def.Twist != old.Twist || def.Motor.MaxTorque < old.Motor.MaxTorque {
+		j.impulses.Release()
+	}
+	j.Def = def
+}
+
+// RemoveJoint removes a joint.
+func (w *World) RemoveJoint(i int32) {
+	w.wakeEnds(&w.Joint(i).Def)
+	w.joints.remove(i)
+	w.jointedStale = true
+}
+
+func (w *World) attach(j *Joint, def JointDef) {
+	def.Motor.From = def.Motor.To
+	*j = Joint{Def: def, Live: true, snap: def.Snap}
+	w.wakeEnds(&def)
+	w.jointedStale = true
+}
+
+func (w *World) wakeEnds(def *JointDef) {
+	if def.A != NoBody {
+		w.Wake(def.A)
+	}
+	w.Wake(def.B)
+}
+
+// holds reports whether a joint passes any force.
+func (j *Joint) holds() bool {
+	d := &j.Def
+	return j.Live && (d.Kind != solver.Free || d.Motor.MaxTorque > 0 || d.Motor.MaxForce > 0 ||
+		d.Cone != solver.Arc{} || d.Twist != solver.Arc{})
+}
+
+func (w *World) isDynamic(i int32) bool { return i != NoBody && w.Body(i).dynamic() }
+
+// jointedPairs returns the pairs of bodies that a joint keeps from colliding.
+func (w *World) jointedPairs() []pairKey {
+	if w.jointedStale {
+		w.jointed, w.jointedStale = w.jointed[:0], false
+		for i := range w.joints.items {
+			if j := &w.joints.items[i]; j.Live && !j.Def.Collide && j.Def.A != NoBody {
+				w.jointed = append(w.jointed, keyOf(j.Def.A, j.Def.B))
+			}
+		}
+		slices.Sort(w.jointed)
+	}
+	return w.jointed
+}
+
+// A leap moves all the dynamic bodies that are jointed to one.
+type leap struct {
+	by  rigid.Pose
+	set bool
+}
+
+// carry moves what hangs from a kinematic body that has jumped, or from a joint
+// that snaps. Left behind, it would be dragged after at a violent speed.
+func (w *World) carry() {
+	if !w.anyLeaps() {
+		return
+	}
+	w.sets.reset(len(w.bodies.items))
+	for i := range w.joints.items {
+		if j := &w.joints.items[i]; j.holds() && !j.snap && w.isDynamic(j.Def.A) && w.isDynamic(j.Def.B) {
+			w.sets.join(j.Def.A, j.Def.B)
+		}
+	}
+	w.leaps = resize(w.leaps, len(w.bodies.items))
+	clear(w.leaps)
+	for i := range w.joints.items {
+		if j := &w.joints.items[i]; j.holds() && !j.snap && j.Def.A != NoBody {
+			w.leapWith(j.Def.A, j.Def.B)
+			w.leapWith(j.Def.B, j.Def.A)
+		}
+	}
+	for i := range w.joints.items {
+		j := &w.joints.items[i]
+		if d := &j.Def; j.snap && w.isDynamic(d.B) {
+			by := w.poseAfterLeap(d.A).Mul(d.FrameA).Mul(w.Body(d.B).Pose.Mul(d.FrameB).Inverse())
+			w.leaps[w.sets.root(d.B)] = leap{by, true}
+		}
+		j.snap = false
+	}
+	for i := range w.BodySlots() {
+		b, l := w.Body(i), w.leaps[w.sets.root(i)]
+		if l.set {
+			b.Linear, b.Angular = l.by.Rotation.Rotate(b.Linear), l.by.Rotation.Rotate(b.Angular)
+		}
+		if l.set || b.jumped {
+			w.Place(i, w.poseAfterLeap(i))
+		}
+	}
+}
+
+func (w *World) anyLeaps() bool {
+	for i := range w.bodies.items {
+		if w.bodies.items[i].jumped {
+			return true
+		}
+	}
+	for i := range w.joints.items {
+		if w.joints.items[i].snap {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *World) leapWith(leader, follower int32) {
+	if b := w.Body(leader); b.jumped && w.isDynamic(follower) {
+		w.leaps[w.sets.root(follower)] = leap{b.target.Mul(b.Pose.Inverse()), true}
+	}
+}
+
+func (w *World) poseAfterLeap(i int32) rigid.Pose {
+	if i == NoBody {
+		return rigid.Identity()
+	}
+	b := w.Body(i)
+	if b.jumped {
+		return b.target
+	}
+	pose := b.Pose
+	if l := w.leaps[w.sets.root(i)]; l.set {
+		pose = l.by.Mul(pose)
+		pose.Rotation = pose.Rotation.Normalize()
+	}
+	return pose
+}

@@ -1,0 +1,69 @@
+package sim
+
+import "slices"
+
+// sets is a union-find forest. The root of a set is its lowest member, so it
+// does not depend on the order of the unions.
+type sets []int32
+
+func (s *sets) reset(n int) {
+	*s = resize(*s, n)
+	for i := range *s {
+		(*s)[i] = int32(i)
+	}
+}
+
+func (s sets) root(i int32) int32 {
+	for s[i] != i {
+		s[i] = s[s[i]]
+		i = s[i]
+	}
+	return i
+}
+
+func (s sets) join(a, b int32) {
+	a, b = s.root(a), s.root(b)
+	s[max(a, b)] = min(a, b)
+}
+
+// nowhere is the key of an item that belongs in no bucket.
+const nowhere = -1
+
+// buckets is a stable counting sort of item numbers.
+type buckets struct {
+	keys  []int32 // the input: each item's bucket
+	ends  []int32
+	items []int32
+}
+
+// sort distributes the items among n buckets.
+func (b *buckets) sort(n int) {
+	b.ends = resize(b.ends, n+1)
+	clear(b.ends)
+	for _, key := range b.keys {
+		if key != nowhere {
+			b.ends[key+1]++
+		}
+	}
+	for i := range n {
+		b.ends[i+1] += b.ends[i]
+	}
+	b.items = resize(b.items, int(b.ends[n]))
+	for item, key := range b.keys {
+		if key != nowhere {
+			b.items[b.ends[key]] = int32(item)
+			b.ends[key]++
+		}
+	}
+}
+
+// of returns the items in one bucket.
+func (b *buckets) of(key int) []int32 {
+	if key == 0 {
+		return b.items[:b.ends[0]]
+	}
+	return b.items[b.ends[key-1]:b.ends[key]]
+}
+
+// resize returns s with length n and arbitrary contents.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
