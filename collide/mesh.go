@@ -2,6 +2,7 @@ package collide
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/collide/internal/bvh"
 	"github.com/weft/weft/geom"
@@ -69,7 +70,9 @@ func (m *Mesh) Build(vertices []geom.Vec3, indices []uint32) error {
 		t := indices[3*i:][:3]
 		items[i].Set(i, boxOf(vertices[t[0]], vertices[t[1]], vertices[t[2]]))
 	}
-	m.packets = m.packets[:0]
+	// Room for a typical tree up front: growing would cost more than building.
+	m.packets = slices.Grow(m.packets[:0], m.triangles/6)
+	m.nodes = slices.Grow(m.nodes[:0], m.triangles/20)
 	m.nodes = m.builder.Build(m.nodes, bvh.Width, func(leaf []bvh.Item) int {
 		m.packets = append(m.packets, bvh.Packet{})
 		p := &m.packets[len(m.packets)-1]
