@@ -1,7 +1,6 @@
 package jobs_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -210,23 +209,4 @@ func TestRunGraphAllocatesNothing(t *testing.T) {
 			t.Errorf("%v allocations", n)
 		}
 	})
-}
-
-// BenchmarkGraph runs 200 empty steps in a number of chains.
-func BenchmarkGraph(b *testing.B) {
-	for _, c := range []struct{ workers, chains, items int }{{1, 1, 0}, {2, 1, 0}, {2, 10, 0}, {2, 200, 0}, {2, 1, 5}, {2, 200, 5}, {8, 200, 0}} {
-		b.Run(fmt.Sprintf("%+v", c), func(b *testing.B) {
-			steps := make([]jobs.Step, 200)
-			for i := range steps {
-				if steps[i].Work = (&work{items: c.items}); i >= c.chains {
-					steps[i].After = []int{i - c.chains}
-				}
-			}
-			p, g := newPool(b, c.workers), jobs.NewGraph(steps)
-			for b.Loop() {
-				p.RunGraph(g)
-			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(steps)), "ns/step")
-		})
-	}
 }

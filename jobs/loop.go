@@ -63,6 +63,7 @@ type loop struct {
 	body         ranger
 	items, grain int
 	spans        []span
+	parts        int // for span.claim
 	step         int
 
 	graph atomic.Pointer[Graph] // nil for For
@@ -113,6 +114,9 @@ func (l *loop) open(items, grain int) {
 		l.grain += grain - l.grain%grain
 	}
 	blocks := (items-1)/l.grain + 1
+	if l.parts = 4; blocks <= l.pool.workers {
+		l.parts = blocks // single blocks, since there is a worker for each
+	}
 	l.spans = l.spans[:min(l.pool.workers, int(l.pool.cores.Load()), blocks)]
 	lo := 0
 	for i := range l.spans {
@@ -205,7 +209,7 @@ func (l *loop) exhaust(number, worker int) {
 	}
 	for i := range l.spans {
 		s := &l.spans[(home+i)%len(l.spans)]
-		for lo, hi := s.claim(i == 0); lo < hi; lo, hi = s.claim(i == 0) {
+		for lo, hi := s.claim(l.parts, i == 0); lo < hi; lo, hi = s.claim(l.parts, i == 0) {
 			last := (hi - 1) * l.grain // where the last block starts; its end might overflow
 			l.body.Range(worker, lo*l.grain, last+min(l.grain, l.items-last))
 		}

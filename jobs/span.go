@@ -19,16 +19,16 @@ type span struct {
 
 func packBounds(lo, hi int) uint64 { return uint64(lo)<<32 | uint64(hi) }
 
-// claim takes a quarter of what is left: few claims, yet small ones at the end,
-// where they decide the balance. It returns an empty range if nothing is left.
-func (s *span) claim(front bool) (lo, hi int) {
+// claim takes one part in so many of what is left: few claims, yet small ones at
+// the end, where they decide the balance. The range is empty if nothing is left.
+func (s *span) claim(parts int, front bool) (lo, hi int) {
 	for {
 		old := s.bounds.Load()
 		lo, hi = int(old>>32), int(uint32(old))
 		if lo == hi {
 			return 0, 0
 		}
-		n := (hi-lo-1)/4 + 1
+		n := (hi-lo-1)/parts + 1
 		if front && s.bounds.CompareAndSwap(old, packBounds(lo+n, hi)) {
 			return lo, lo + n
 		}
