@@ -1,5 +1,10 @@
 package gltf
 
+import (
+	"github.com/weft/weft/anim"
+	"github.com/weft/weft/skin"
+)
+
 // A document is the JSON of a glTF file, for reading and for writing. Pointers
 // stand for properties whose absence means something other than zero.
 type document struct {
@@ -197,8 +202,8 @@ var componentSizes = map[component]integer{int8Type: 1, uint8Type: 1, int16Type:
 // The file's words for a Model's constants and, in typeNames, for a number of components.
 var (
 	typeNames          = [...]string{1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-	propertyNames      = [...]string{Translation: "translation", Rotation: "rotation", Scale: "scale"}
-	interpolationNames = [...]string{Linear: "LINEAR", Step: "STEP", CubicSpline: "CUBICSPLINE"}
-	alphaNames         = [...]string{AlphaOpaque: "OPAQUE", AlphaMask: "MASK", AlphaBlend: "BLEND"}
-	wrapCodes          = [...]integer{Repeat: 10497, Clamp: 33071, Mirror: 33648}
+	pathNames          = [...]string{anim.Translation: "translation", anim.Rotation: "rotation", anim.Scale: "scale"}
+	interpolationNames = [...]string{anim.Linear: "LINEAR", anim.Step: "STEP", anim.CubicSpline: "CUBICSPLINE"}
+	alphaNames         = [...]string{skin.Opaque: "OPAQUE", skin.Mask: "MASK", skin.Blend: "BLEND"}
+	wrapCodes          = [...]integer{skin.Repeat: 10497, skin.ClampToEdge: 33071, skin.MirroredRepeat: 33648}
 )

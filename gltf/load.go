@@ -90,6 +90,7 @@ type decoder struct {
 	meshes    map[integer]*Mesh
 	skins     map[integer]*Skin
 	materials map[integer]*Material
+	textures  map[integer]*Texture // nil if unusable
 	images    map[integer]*Texture // Image and File only; nil if unusable
 
 	input, spent, spentOnImages int64 // bytes
@@ -103,6 +104,7 @@ func newDecoder(options []Option) *decoder {
 		meshes:    map[integer]*Mesh{},
 		skins:     map[integer]*Skin{},
 		materials: map[integer]*Material{},
+		textures:  map[integer]*Texture{},
 		images:    map[integer]*Texture{},
 	}
 	for _, o := range options {

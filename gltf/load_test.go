@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"image/color"
 	"math"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/skin"
 )
 
 func TestEverySpellingOfAFileGivesOneModel(t *testing.T) {
@@ -79,10 +81,21 @@ func TestStripsAndFansKeepTheirWinding(t *testing.T) {
 }
 
 func TestWeightsAreNormalisedAndNoneMeansTheFirstJoint(t *testing.T) {
-	equal(t, character().primitive(t).Influences, []gltf.Influences{{
-		Joints:  [][4]uint16{{0, 1}, {0, 1}, {1}},
-		Weights: [][4]float32{{.5, .5}, {.5, .5}, {1}},
-	}})
+	joints, weights := influences(character().primitive(t), 4)
+	equal(t, joints, [][8]uint32{{0, 1}, {0, 1}, {1}})
+	equal(t, weights, [][8]float32{{.5, .5}, {.5, .5}, {1}})
+}
+
+func influences(p gltf.Primitive, perVertex int) (joints [][8]uint32, weights [][8]float32) {
+	for vertex := range slices.Chunk(p.Influences, perVertex) {
+		var j [8]uint32
+		var w [8]float32
+		for k, x := range vertex {
+			j[k], w[k] = x.Joint, x.Weight
+		}
+		joints, weights = append(joints, j), append(weights, w)
+	}
+	return joints, weights
 }
 
 // manyInfluences has six joints on its first vertex, one of them twice.
@@ -96,10 +109,9 @@ func manyInfluences() *fixture {
 }
 
 func TestMoreThanFourInfluencesAreAllKept(t *testing.T) {
-	equal(t, manyInfluences().primitive(t).Influences, []gltf.Influences{
-		{Joints: [][4]uint16{{3, 0, 1, 5}, {1, 0}, {1}}, Weights: [][4]float32{{.3, .25, .25, .1}, {.75, .25}, {1}}},
-		{Joints: [][4]uint16{{2, 4}, {}, {}}, Weights: [][4]float32{{.05, .05}, {}, {}}},
-	})
+	joints, weights := influences(manyInfluences().primitive(t), 8)
+	equal(t, joints, [][8]uint32{{3, 0, 1, 5, 2, 4}, {1, 0}, {1}})
+	equal(t, weights, [][8]float32{{.3, .25, .25, .1, .05, .05}, {.75, .25}, {1}})
 }
 
 func TestMatrixNodesAndWalkOrder(t *testing.T) {
@@ -122,16 +134,20 @@ func TestMaterials(t *testing.T) {
 	f.set(use+"extensions.KHR_texture_transform", object{"texCoord": 1, "offset": array{0, 1}, "rotation": math.Pi / 2, "scale": array{.5, .5}})
 	p := f.primitive(t)
 	equal(t, p.UVs, []geom.Vec2{{Y: 1}, {Y: .5}, {X: 1, Y: 1}})
-	equal(t, p.Material.Texture.Image.Pix, []byte{255, 0, 0, 255})
+	img := p.Material.Texture.Image
+	equal(t, color.NRGBAModel.Convert(img.At(0, 0)), color.Color(color.NRGBA{R: 255, A: 255}))
 	equal(t, *p.Material, gltf.Material{
-		BaseColor: geom.Vec4{X: 1, Y: 1, Z: 1, W: 1}, Metallic: 1, Roughness: 1, Alpha: gltf.AlphaMask, AlphaCutoff: .5,
-		Texture: &gltf.Texture{Image: p.Material.Texture.Image, File: redPixel(), WrapV: gltf.Mirror, Nearest: true},
+		MaterialData: skin.MaterialData{BaseColor: geom.Vec4{X: 1, Y: 1, Z: 1, W: 1}, Alpha: skin.Mask, AlphaCutoff: .5},
+		Texture:      &gltf.Texture{TextureData: skin.TextureData{Image: img, WrapV: skin.MirroredRepeat, Nearest: true}, File: redPixel()},
+		Metallic:     1, Roughness: 1,
 	})
 }
 
 func TestARepeatedKeyTimeStaysAJump(t *testing.T) {
 	f := character()
-	a := decode(t, f.set("animations.0.samplers.0.input", f.accessor("SCALAR", f32, 2, []float32{1, 1})).glb()).Animations[0]
+	m := decode(t, f.set("animations.0.samplers.0.input", f.accessor("SCALAR", f32, 2, []float32{1, 1})).glb())
+	equal(t, m.Animations[0].Channels[0].Times, []float32{1, 1})
+	a := decode(t, encode(t, m)).Animations[0]
 	if times := a.Channels[0].Times; times[1] <= times[0] || a.Duration != times[1] || times[1] > 1.000001 {
 		t.Errorf("times %v, duration %v", times, a.Duration)
 	}
@@ -197,7 +213,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 		{"skins.0.joints", array{1}, "index 1 is out of range: there are 1 joints"},
 		{"skins.0.joints", array{1, 1}, "joints[1]: node 1 is listed twice"},
 		{"skins.0.inverseBindMatrices", 0, "skins[0]: inverseBindMatrices"},
-		{"accessors.0.count", 2, "indices[2]: index 2 is out of range: there are 2 vertices"},
+		{"accessors.4.bufferView", 2, "accessors[4]: indices[1]: index 16128 is out of range: there are 3 vertices"},
 		{"accessors.0.count", 0, "accessors[0]: its count"},
 		{"accessors.0.count", int64(1) << 53, "accessors[0]: its 9007199254740992 elements"},
 		{"accessors.0.byteOffset", 4, "POSITION: accessors[0]: its 3 elements end at byte 40"},
@@ -227,7 +243,7 @@ func TestBadNumbersAreRefused(t *testing.T) {
 		want       string
 	}{
 		{attributes + "POSITION", "VEC3", 3, []float32{8: float32(math.NaN())}, "element 2: NaN"},
-		{attributes + "WEIGHTS_0", "VEC4", 3, []float32{4: -1, 11: 0}, "WEIGHTS_0 of vertex 1"},
+		{attributes + "WEIGHTS_0", "VEC4", 3, []float32{4: -1, 11: 0}, "WEIGHTS of vertex 1"},
 		{"animations.0.samplers.0.input", "SCALAR", 2, []float32{2, 1}, "times must increase"},
 	} {
 		f := character()

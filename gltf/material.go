@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"image"
-	"image/draw"
 	"image/jpeg"
 	"image/png"
 	"slices"
 
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
 )
 
 const (
@@ -41,7 +40,7 @@ func (m *docMaterial) slots() []textureSlot {
 func (d *decoder) material(i integer) (*Material, error) {
 	src := &d.doc.Materials[i]
 	where := place("materials", i, src.Name)
-	alpha := slices.Index(alphaNames[:], cmp.Or(src.AlphaMode, alphaNames[AlphaOpaque]))
+	alpha := slices.Index(alphaNames[:], cmp.Or(src.AlphaMode, alphaNames[skin.Opaque]))
 	if alpha < 0 {
 		return nil, fmt.Errorf("%s: alphaMode %.20q is unknown", where, src.AlphaMode)
 	}
@@ -53,18 +52,18 @@ func (d *decoder) material(i integer) (*Material, error) {
 		return nil, fmt.Errorf("%s: its baseColorFactor has %d numbers, not 4", where, len(color))
 	}
 	m := &Material{
-		Name:        src.Name,
-		BaseColor:   saturate(toVec4(color)),
-		Metallic:    clamp01(valueOr(src.PBR.MetallicFactor, 1)),
-		Roughness:   clamp01(valueOr(src.PBR.RoughnessFactor, 1)),
-		Alpha:       AlphaMode(alpha),
-		DoubleSided: src.DoubleSided,
+		MaterialData: skin.MaterialData{Name: src.Name, BaseColor: saturate(toVec4(color)), Alpha: skin.AlphaMode(alpha), DoubleSided: src.DoubleSided},
+		Metallic:     clamp01(valueOr(src.PBR.MetallicFactor, 1)),
+		Roughness:    clamp01(valueOr(src.PBR.RoughnessFactor, 1)),
 	}
-	if m.Alpha == AlphaMask {
+	if m.Alpha == skin.Mask {
 		m.AlphaCutoff = max(valueOr(src.AlphaCutoff, 0.5), 0)
 	}
 	if use := src.PBR.BaseColorTexture; use != nil {
-		m.Texture = d.texture(*use.Index)
+		if _, ok := d.textures[*use.Index]; !ok {
+			d.textures[*use.Index] = d.texture(*use.Index)
+		}
+		m.Texture = d.textures[*use.Index]
 	}
 	for _, slot := range src.slots()[1:] {
 		if slot.use != nil {
@@ -94,7 +93,7 @@ func (d *decoder) texture(i integer) *Texture {
 	t := *img
 	if src.Sampler != nil {
 		s := d.doc.Samplers[*src.Sampler]
-		wrap := func(code integer) Wrap { return Wrap(max(slices.Index(wrapCodes[:], code), 0)) }
+		wrap := func(code integer) skin.Wrap { return skin.Wrap(max(slices.Index(wrapCodes[:], code), 0)) }
 		t.WrapU, t.WrapV, t.Nearest = wrap(s.WrapS), wrap(s.WrapT), s.MagFilter == nearestFilter
 	}
 	return &t
@@ -134,12 +133,7 @@ func (d *decoder) image(i integer) (_ *Texture, err error) {
 	if err != nil {
 		return nil, err
 	}
-	img, ok := decoded.(*image.NRGBA)
-	if !ok {
-		img = image.NewNRGBA(decoded.Bounds())
-		draw.Draw(img, img.Rect, decoded, img.Rect.Min, draw.Src)
-	}
-	return &Texture{Image: img, File: bytes.Clone(file)}, nil
+	return &Texture{skin.TextureData{Image: decoded}, bytes.Clone(file)}, nil
 }
 
 // A uvMapping says which texture coordinates a material uses, and how it moves them.

@@ -41,7 +41,7 @@ func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err 
 	p.Normals = attribute(&a, "NORMAL", 3, toVec3)
 	p.UVs = attribute(&a, fmt.Sprint("TEXCOORD_", mapping.set), 2, mapping.apply)
 	p.Colors = a.colors()
-	p.Influences = a.influences()
+	p.Influences = a.influences(len(p.Positions))
 	if a.err != nil {
 		return a.err
 	}
@@ -54,7 +54,7 @@ func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err 
 	if err := p.validate(); err != nil {
 		return err
 	}
-	normalize(p.Influences)
+	normalize(p.Influences, p.influencesPerVertex())
 	return nil
 }
 
@@ -94,19 +94,35 @@ func (a *attributes) colors() []geom.Vec4 {
 	return attribute(a, "COLOR_0", 4, func(f []float32) geom.Vec4 { return saturate(toVec4(f)) })
 }
 
-func (a *attributes) influences() (sets []Influences) {
-	for {
-		var set Influences
-		a.take(fmt.Sprint("JOINTS_", len(sets)), func(i integer) (err error) {
-			set.Joints, err = read(a.decoder, i, 4, toJoints)
+// influences interleaves the sets of four joints and weights, vertex by vertex.
+func (a *attributes) influences(vertices int) (all []geom.Influence) {
+	var jointSets [][][4]uint16
+	var weightSets [][][4]float32
+	for set := 0; a.err == nil; set++ {
+		var joints [][4]uint16
+		a.take(fmt.Sprint("JOINTS_", set), func(i integer) (err error) {
+			joints, err = read(a.decoder, i, 4, toJoints)
 			return err
 		})
-		set.Weights = attribute(a, fmt.Sprint("WEIGHTS_", len(sets)), 4, func(f []float32) [4]float32 { return [4]float32(f) })
-		if set.Joints == nil && set.Weights == nil {
-			return sets
+		weights := attribute(a, fmt.Sprint("WEIGHTS_", set), 4, func(f []float32) [4]float32 { return [4]float32(f) })
+		if a.err != nil || joints == nil && weights == nil {
+			break
 		}
-		sets = append(sets, set)
+		if len(joints) != vertices || len(weights) != vertices {
+			a.err = fmt.Errorf("JOINTS_%d and WEIGHTS_%[1]d have %d and %d values for %d vertices", set, len(joints), len(weights), vertices)
+			return nil
+		}
+		jointSets, weightSets = append(jointSets, joints), append(weightSets, weights)
 	}
+	all = slices.Grow(all, 4*len(jointSets)*vertices)
+	for v := range vertices {
+		for set, joints := range jointSets {
+			for k, joint := range joints[v] {
+				all = append(all, geom.Influence{Joint: uint32(joint), Weight: weightSets[set][v][k]})
+			}
+		}
+	}
+	return all
 }
 
 // triangles returns a primitive's triangle list, whatever its mode.

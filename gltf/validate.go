@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weft/weft/anim"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
 )
 
 // A mesh or skin counts once for each node that uses it, since that is what baking
@@ -41,12 +43,15 @@ func (m *Model) validate() error {
 		}
 	}
 	for i, a := range m.Animations {
+		if a.Duration < 0 || !geom.IsFinite(a.Duration) {
+			return fmt.Errorf("%s: its duration is %v", place("animations", i, a.Name), a.Duration)
+		}
 		moved := map[[2]int]bool{}
 		for j, c := range a.Channels {
-			err := c.validate(len(m.Nodes))
-			target := [2]int{c.Node, int(c.Property)}
+			err := validateChannel(c, len(m.Nodes))
+			target := [2]int{c.Target, int(c.Path)}
 			if err == nil && moved[target] {
-				err = fmt.Errorf("an earlier channel has the same property of node %d", c.Node)
+				err = fmt.Errorf("an earlier channel animates the %v of node %d too", c.Path, c.Target)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: channels[%d]: %w", place("animations", i, a.Name), j, err)
@@ -184,14 +189,12 @@ func (p *Primitive) validate() error {
 	if p.UVs != nil && len(p.UVs) != n || slices.ContainsFunc(p.UVs, func(uv geom.Vec2) bool { return !geom.IsFinite(uv.X) || !geom.IsFinite(uv.Y) }) {
 		return fmt.Errorf("TEXCOORD needs %d finite values", n)
 	}
-	for i, set := range p.Influences {
-		if len(set.Joints) != n || len(set.Weights) != n {
-			return fmt.Errorf("JOINTS_%d and WEIGHTS_%[1]d have %d and %d values for %d vertices", i, len(set.Joints), len(set.Weights), n)
-		}
-		for vertex, weights := range set.Weights {
-			if slices.ContainsFunc(weights[:], func(w float32) bool { return w < 0 || !geom.IsFinite(w) }) {
-				return fmt.Errorf("WEIGHTS_%d of vertex %d are %v; each must be finite and not negative", i, vertex, weights)
-			}
+	if p.influencesPerVertex()*n != len(p.Influences) {
+		return fmt.Errorf("%d influences cannot be shared equally among %d vertices", len(p.Influences), n)
+	}
+	for i, x := range p.Influences {
+		if x.Weight < 0 || !geom.IsFinite(x.Weight) {
+			return fmt.Errorf("the WEIGHTS of vertex %d include %v; each must be finite and not negative", i/p.influencesPerVertex(), x.Weight)
 		}
 	}
 	if len(p.Indices)%3 != 0 {
@@ -213,10 +216,8 @@ func indicesInRange(indices []uint32, vertices int) error {
 }
 
 func (p *Primitive) jointsNeeded() (n int) {
-	for _, set := range p.Influences {
-		for _, j := range set.Joints {
-			n = max(n, int(max(j[0], j[1], j[2], j[3]))+1)
-		}
+	for _, x := range p.Influences {
+		n = max(n, int(min(x.Joint, maxJoints))+1)
 	}
 	return n
 }
@@ -225,35 +226,35 @@ func (m *Material) validate() error {
 	if m == nil {
 		return nil
 	}
-	if !m.BaseColor.IsFinite() || !geom.V3(m.Metallic, m.Roughness, m.AlphaCutoff).IsFinite() || m.Alpha > AlphaBlend {
+	if !m.BaseColor.IsFinite() || !geom.V3(m.Metallic, m.Roughness, m.AlphaCutoff).IsFinite() || m.Alpha > skin.Blend {
 		return fmt.Errorf("material %q has a factor that is not finite, or an unknown alpha mode", m.Name)
 	}
-	if t := m.Texture; t != nil && (t.Image == nil || t.Image.Rect.Empty() || max(t.WrapU, t.WrapV) > Mirror) {
+	if t := m.Texture; t != nil && (t.Image == nil || t.Image.Bounds().Empty() || max(t.WrapU, t.WrapV) > skin.MirroredRepeat) {
 		return fmt.Errorf("material %q has a texture with no image, or an unknown way to wrap", m.Name)
 	}
 	return nil
 }
 
-func (c *Channel) validate(nodes int) error {
-	if err := inRange(c.Node, nodes, "nodes"); err != nil {
+func validateChannel(c anim.Channel, nodes int) error {
+	if err := inRange(c.Target, nodes, "nodes"); err != nil {
 		return err
 	}
-	if c.Property > Scale || c.Interpolation > CubicSpline {
-		return errors.New("its property or interpolation is unknown")
+	if c.Path > anim.Scale || c.Interpolation > anim.CubicSpline {
+		return errors.New("its path or interpolation is unknown")
 	}
-	perKey, fewest := 1, 1
-	if c.Interpolation == CubicSpline {
-		perKey, fewest = 3, 2
-	}
-	if len(c.Times) < fewest || len(c.Values) != perKey*len(c.Times) {
-		return fmt.Errorf("it has %d key times and %d values; it needs %d or more times, and %d values for each", len(c.Times), len(c.Values), fewest, perKey)
+	width, perKey := valueWidth(c), valuesPerKey(c)
+	if len(c.Times) == 0 || len(c.Values) != width*perKey*len(c.Times) {
+		return fmt.Errorf("it has %d key times and %d values; it needs a time or more, and %d values for each", len(c.Times), len(c.Values)/width, perKey)
 	}
 	for i, t := range c.Times {
-		if t < 0 || !geom.IsFinite(t) || i > 0 && t <= c.Times[i-1] {
+		if t < 0 || !geom.IsFinite(t) || i > 0 && t < c.Times[i-1] {
 			return fmt.Errorf("key %d is at time %v; times must increase from 0 or later", i, t)
 		}
 	}
-	return perVertex("its output", c.Values, len(c.Values))
+	if i := slices.IndexFunc(c.Values, func(v float32) bool { return !geom.IsFinite(v) }); i >= 0 {
+		return fmt.Errorf("key %d is not finite", i/(width*perKey))
+	}
+	return nil
 }
 
 func perVertex[V interface{ IsFinite() bool }](name string, values []V, n int) error {

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"image"
 	"image/png"
 	"io"
+	"math"
 	"slices"
 
+	"github.com/weft/weft/anim"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
 )
 
 // WriteGLB writes m as one binary glTF 2.0 file. Nodes keep their indices.
@@ -27,7 +29,8 @@ func WriteGLB(w io.Writer, m *Model) error {
 		meshes:    map[meshPart]*integer{},
 		skins:     map[*Skin]*integer{},
 		materials: map[*Material]*integer{},
-		images:    map[*image.NRGBA]*integer{},
+		images:    map[string]*integer{},
+		textures:  map[*Texture]*integer{},
 	}
 	e.nodes(m)
 	e.scene(m)
@@ -57,7 +60,8 @@ type encoder struct {
 	meshes    map[meshPart]*integer
 	skins     map[*Skin]*integer
 	materials map[*Material]*integer
-	images    map[*image.NRGBA]*integer
+	images    map[string]*integer // by content
+	textures  map[*Texture]*integer
 	err       error
 }
 
@@ -138,21 +142,21 @@ func (e *encoder) skin(s *Skin) *integer {
 	})
 }
 
-func (e *encoder) animation(a Animation) {
+func (e *encoder) animation(a anim.ClipData) {
 	out := docAnimation{Name: a.Name}
 	for _, c := range a.Channels {
+		c.Times, c.Values = slices.Clone(c.Times), slices.Clone(c.Values)
+		tidy(&c)
+		// The format forbids two keys at one time. A jump survives if the second moves to the next float32.
+		for i := 1; i < len(c.Times); i++ {
+			c.Times[i] = max(c.Times[i], math.Nextafter32(c.Times[i-1], math.MaxFloat32))
+		}
 		keys := docKeys{Input: accessor(e, c.Times, 1, float32Type, noTarget), Interpolation: interpolationNames[c.Interpolation]}
 		input := &e.doc.Accessors[*keys.Input]
 		input.Min, input.Max = []float64{float64(c.Times[0])}, []float64{float64(c.Times[len(c.Times)-1])}
-		if c.Property == Rotation {
-			c.Values = slices.Clone(c.Values)
-			c.normalizeRotations()
-			keys.Output = accessor(e, c.Values, 4, float32Type, noTarget)
-		} else {
-			keys.Output = accessor(e, mapped(c.Values, geom.Vec4.Vec3), 3, float32Type, noTarget)
-		}
+		keys.Output = accessor(e, c.Values, valueWidth(c), float32Type, noTarget)
 		ch := docChannel{Sampler: push(&out.Samplers, keys)}
-		ch.Target.Node, ch.Target.Path = new(integer(c.Node)), propertyNames[c.Property]
+		ch.Target.Node, ch.Target.Path = new(integer(c.Target)), pathNames[c.Path]
 		out.Channels = append(out.Channels, ch)
 	}
 	if len(out.Channels) > 0 {
@@ -168,21 +172,20 @@ func (e *encoder) material(m *Material) *integer {
 	c := saturate(m.BaseColor)
 	out.PBR.BaseColorFactor = []float32{c.X, c.Y, c.Z, c.W}
 	out.PBR.MetallicFactor, out.PBR.RoughnessFactor = new(clamp01(m.Metallic)), new(clamp01(m.Roughness))
-	if m.Alpha == AlphaMask {
+	if m.Alpha == skin.Mask {
 		out.AlphaCutoff = new(max(m.AlphaCutoff, 0))
 	}
-	if t := m.Texture; t != nil {
-		sampler := docSampler{WrapS: wrapCodes[t.WrapU], WrapT: wrapCodes[t.WrapV]}
-		if t.Nearest {
-			sampler.MagFilter = nearestFilter
-		}
-		source := shared(e.images, t.Image, func(*image.NRGBA) *integer { return e.image(t) })
-		out.PBR.BaseColorTexture = &docTextureUse{Index: push(&e.doc.Textures, docTexture{push(&e.doc.Samplers, sampler), source})}
+	if m.Texture != nil {
+		out.PBR.BaseColorTexture = &docTextureUse{Index: shared(e.textures, m.Texture, e.texture)}
 	}
 	return push(&e.doc.Materials, out)
 }
 
-func (e *encoder) image(t *Texture) *integer {
+func (e *encoder) texture(t *Texture) *integer {
+	sampler := docSampler{WrapS: wrapCodes[t.WrapU], WrapT: wrapCodes[t.WrapV]}
+	if t.Nearest {
+		sampler.MagFilter = nearestFilter
+	}
 	file, mime := t.File, "image/png"
 	if bytes.HasPrefix(file, []byte(jpegMagic)) {
 		mime = "image/jpeg"
@@ -193,5 +196,8 @@ func (e *encoder) image(t *Texture) *integer {
 		}
 		file = b.Bytes()
 	}
-	return push(&e.doc.Images, docImage{MimeType: mime, BufferView: e.view(file, noTarget)})
+	source := shared(e.images, string(file), func(string) *integer {
+		return push(&e.doc.Images, docImage{MimeType: mime, BufferView: e.view(file, noTarget)})
+	})
+	return push(&e.doc.Textures, docTexture{push(&e.doc.Samplers, sampler), source})
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"testing"
 
+	"github.com/weft/weft/anim"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/gltf"
 )
@@ -38,7 +39,7 @@ func TestWriterMeetsWhatTheFormatDemands(t *testing.T) {
 	rigid, empty := *skinned, *skinned
 	rigid.Influences, empty.Indices = nil, nil
 	mesh.Primitives = append(mesh.Primitives, rigid, empty)
-	m.Animations = append(m.Animations, gltf.Animation{Name: "still"})
+	m.Animations = append(m.Animations, anim.ClipData{Name: "still"})
 
 	got := decode(t, encode(t, m))
 	equal(t, got.Roots, []int{4})
@@ -58,7 +59,7 @@ func TestWriterRefusesABrokenModel(t *testing.T) {
 		"index 9":          func(m *gltf.Model) { m.Nodes[0].Mesh.Primitives[0].Indices[1] = 9 },
 		"not in the scene": func(m *gltf.Model) { m.Roots = m.Roots[:1] },
 		"cycle":            func(m *gltf.Model) { m.Nodes[2].Children = []int{1} },
-		"times must":       func(m *gltf.Model) { m.Animations[0].Channels[0].Times[1] = 0 },
+		"times must":       func(m *gltf.Model) { m.Animations[0].Channels[0].Times[0] = 3 },
 	} {
 		m := decode(t, character().glb())
 		damage(m)

@@ -67,12 +67,7 @@ func (e *encoder) primitive(p Primitive) docPrimitive {
 	if p.Colors != nil {
 		attributes["COLOR_0"] = *accessor(e, mapped(p.Colors, saturate), 4, float32Type, vertexTarget)
 	}
-	sets := mapped(p.Influences, func(s Influences) Influences { return Influences{slices.Clone(s.Joints), slices.Clone(s.Weights)} })
-	normalize(sets)
-	for i, s := range sets {
-		attributes[fmt.Sprint("JOINTS_", i)] = *accessor(e, s.Joints, 4, uint16Type, vertexTarget)
-		attributes[fmt.Sprint("WEIGHTS_", i)] = *accessor(e, s.Weights, 4, float32Type, vertexTarget)
-	}
+	e.influences(p, attributes)
 
 	out := docPrimitive{Attributes: attributes, Material: shared(e.materials, p.Material, e.material)}
 	if len(p.Positions) <= math.MaxUint16 { // the largest index of a type is reserved
@@ -81,6 +76,22 @@ func (e *encoder) primitive(p Primitive) docPrimitive {
 		out.Indices = accessor(e, p.Indices, 1, uint32Type, indexTarget)
 	}
 	return out
+}
+
+// influences adds as many sets of four joints and weights as p needs.
+func (e *encoder) influences(p Primitive, attributes map[string]integer) {
+	all, perVertex := slices.Clone(p.Influences), p.influencesPerVertex()
+	normalize(all, perVertex)
+	for first := 0; first < perVertex; first += 4 {
+		joints, weights := make([][4]uint16, len(p.Positions)), make([][4]float32, len(p.Positions))
+		for v := range p.Positions {
+			for k, x := range all[v*perVertex:][first:min(first+4, perVertex)] {
+				joints[v][k], weights[v][k] = uint16(x.Joint), x.Weight
+			}
+		}
+		attributes[fmt.Sprint("JOINTS_", first/4)] = *accessor(e, joints, 4, uint16Type, vertexTarget)
+		attributes[fmt.Sprint("WEIGHTS_", first/4)] = *accessor(e, weights, 4, float32Type, vertexTarget)
+	}
 }
 
 // unitNormal returns n at length 1, which the format demands even of a zero normal.
@@ -93,13 +104,14 @@ func unitNormal(n geom.Vec3) geom.Vec3 {
 	return geom.V3(0, 1, 0)
 }
 
-// accessor stores values, each of width components, in a buffer view of their own.
+// accessor stores values, as elements of width components, in a buffer view of their own.
 func accessor[T any](e *encoder, values []T, width int, c component, target integer) *integer {
 	data, err := binary.Append(nil, le, values)
 	if err != nil {
 		e.err = err
 	}
-	return push(&e.doc.Accessors, docAccessor{BufferView: e.view(data, target), ComponentType: c, Count: integer(len(values)), Type: typeNames[width]})
+	count := integer(len(data)/width) / componentSizes[c]
+	return push(&e.doc.Accessors, docAccessor{BufferView: e.view(data, target), ComponentType: c, Count: count, Type: typeNames[width]})
 }
 
 func (e *encoder) view(data []byte, target integer) *integer {
