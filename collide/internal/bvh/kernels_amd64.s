@@ -5,9 +5,6 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-DATA infinity<>+0(SB)/4, $0x7f800000
-GLOBL infinity<>(SB), RODATA|NOPTR, $4
-
 // func measureAVX2(items []byte, e *byte)
 // Requires: AVX, AVX2
 TEXT ·measureAVX2(SB), NOSPLIT, $0-32
@@ -33,6 +30,9 @@ item:
 	VMOVUPS    Y1, extent_centres+0(AX)
 	VZEROUPPER
 	RET
+
+DATA infinity<>+0(SB)/4, $0x7f800000
+GLOBL infinity<>(SB), RODATA|NOPTR, $4
 
 // func searchAVX2(b *byte, items []byte)
 // Requires: AVX, AVX2
@@ -218,6 +218,67 @@ TEXT ·rayLeafAVX2(SB), NOSPLIT, $0-36
 	MOVQ         r+0(FP), AX
 	MOVQ         nodes_base+8(FP), CX
 	MOVL         RayWalk_depth+0(AX), DX
+	CMPB         RayWalk_aimed+0(AX), $0x00
+	JNE          resume
+	VBROADCASTSS RayWalk_from+4(AX), Y0
+	VBROADCASTSS RayWalk_from+0(AX), Y1
+	VPBLENDD     $0x02, X0, X1, X0
+	VBROADCASTSS RayWalk_from+8(AX), Y1
+	VPBLENDD     $0x04, X1, X0, X0
+	VBROADCASTSS RayWalk_toward+4(AX), Y1
+	VBROADCASTSS RayWalk_toward+0(AX), Y2
+	VPBLENDD     $0x02, X1, X2, X1
+	VBROADCASTSS RayWalk_toward+8(AX), Y2
+	VPBLENDD     $0x04, X2, X1, X1
+	VANDPS       signBit<>+0(SB), X1, X2
+	VANDPS       magnitude<>+0(SB), X1, X3
+	VANDPS       magnitude<>+0(SB), X0, X4
+	VPSHUFD      $0x49, X4, X5
+	VPSHUFD      $0x92, X4, X6
+	VPMAXSD      X5, X4, X4
+	VPMAXSD      X6, X4, X4
+	VBROADCASTSS RayWalk_reach+0(AX), Y5
+	VADDPS       X5, X4, X4
+	VMULPS       slack<>+0(SB), X4, X4
+	VORPS        X2, X4, X4
+	VADDPS       X4, X0, X5
+	VMOVUPS      X5, RayWalk_entry+0(AX)
+	VSUBPS       X4, X0, X4
+	VMOVUPS      X4, RayWalk_exit+0(AX)
+	VPMAXSD      flat<>+0(SB), X3, X4
+	VORPS        X2, X4, X4
+	VMOVUPS      minusOne<>+0(SB), X5
+	VDIVPS       X4, X5, X4
+	VMOVUPS      X4, RayWalk_negInverse+0(AX)
+	VPSRLD       $0x1a, X2, X2
+	VMOVUPS      X2, RayWalk_nearRow+0(AX)
+
+	// Rotate the axes. VPERMILPS reads only the low two bits of an index.
+	VANDPS    notAxis<>+0(SB), X3, X2
+	VORPS     axes<>+0(SB), X2, X2
+	VPSHUFD   $0x49, X2, X3
+	VPSHUFD   $0x92, X2, X5
+	VPMAXSD   X3, X2, X2
+	VPMAXSD   X5, X2, X2
+	VMOVUPS   nextAxis<>+0(SB), X3
+	VPERMILPS X2, X3, X5
+	VPERMILPS X5, X3, X6
+	VPBLENDD  $0x02, X6, X5, X5
+	VPERMILPS X6, X3, X3
+	VPBLENDD  $0x04, X3, X5, X5
+	VPERMILPS X5, X0, X0
+	VMOVUPS   X0, RayWalk_origin+0(AX)
+	VPERMILPS X2, X4, X0
+	VXORPS    signBit<>+0(SB), X0, X0
+	VPERMILPS X5, X1, X1
+	VMULPS    X0, X1, X1
+	VPBLENDD  $0x04, X0, X1, X1
+	VMOVUPS   X1, RayWalk_shear+0(AX)
+	VPSLLD    $0x05, X5, X5
+	VMOVUPS   X5, RayWalk_axisRow+0(AX)
+	MOVB      $0x01, RayWalk_aimed+0(AX)
+
+resume:
 	VBROADCASTSS RayWalk_entry+0(AX), Y0
 	VBROADCASTSS RayWalk_exit+0(AX), Y1
 	VBROADCASTSS RayWalk_negInverse+0(AX), Y2
@@ -327,12 +388,119 @@ finish:
 	VZEROUPPER
 	RET
 
+DATA signBit<>+0(SB)/4, $0x80000000
+DATA signBit<>+4(SB)/4, $0x80000000
+DATA signBit<>+8(SB)/4, $0x80000000
+DATA signBit<>+12(SB)/4, $0x80000000
+GLOBL signBit<>(SB), RODATA|NOPTR, $16
+
+DATA magnitude<>+0(SB)/4, $0x7fffffff
+DATA magnitude<>+4(SB)/4, $0x7fffffff
+DATA magnitude<>+8(SB)/4, $0x7fffffff
+DATA magnitude<>+12(SB)/4, $0x7fffffff
+GLOBL magnitude<>(SB), RODATA|NOPTR, $16
+
+DATA slack<>+0(SB)/4, $0x35800000
+DATA slack<>+4(SB)/4, $0x35800000
+DATA slack<>+8(SB)/4, $0x35800000
+DATA slack<>+12(SB)/4, $0x35800000
+GLOBL slack<>(SB), RODATA|NOPTR, $16
+
+DATA flat<>+0(SB)/4, $0x0d800000
+DATA flat<>+4(SB)/4, $0x0d800000
+DATA flat<>+8(SB)/4, $0x0d800000
+DATA flat<>+12(SB)/4, $0x0d800000
+GLOBL flat<>(SB), RODATA|NOPTR, $16
+
+DATA minusOne<>+0(SB)/4, $0xbf800000
+DATA minusOne<>+4(SB)/4, $0xbf800000
+DATA minusOne<>+8(SB)/4, $0xbf800000
+DATA minusOne<>+12(SB)/4, $0xbf800000
+GLOBL minusOne<>(SB), RODATA|NOPTR, $16
+
+DATA notAxis<>+0(SB)/4, $0xfffffffc
+DATA notAxis<>+4(SB)/4, $0xfffffffc
+DATA notAxis<>+8(SB)/4, $0xfffffffc
+DATA notAxis<>+12(SB)/4, $0xfffffffc
+GLOBL notAxis<>(SB), RODATA|NOPTR, $16
+
+DATA axes<>+0(SB)/4, $0x00000000
+DATA axes<>+4(SB)/4, $0x00000001
+DATA axes<>+8(SB)/4, $0x00000002
+DATA axes<>+12(SB)/4, $0x00000000
+GLOBL axes<>(SB), RODATA|NOPTR, $16
+
+DATA nextAxis<>+0(SB)/4, $0x00000001
+DATA nextAxis<>+4(SB)/4, $0x00000002
+DATA nextAxis<>+8(SB)/4, $0x00000000
+DATA nextAxis<>+12(SB)/4, $0x00000000
+GLOBL nextAxis<>(SB), RODATA|NOPTR, $16
+
 // func rayPacketAVX2(r *byte, nodes []byte, packets []byte) uint32
 // Requires: AVX, AVX2, BMI, CMOV
 TEXT ·rayPacketAVX2(SB), NOSPLIT, $0-60
-	MOVQ r+0(FP), AX
-	MOVQ nodes_base+8(FP), CX
-	MOVL RayWalk_depth+0(AX), DX
+	MOVQ         r+0(FP), AX
+	MOVQ         nodes_base+8(FP), CX
+	MOVL         RayWalk_depth+0(AX), DX
+	CMPB         RayWalk_aimed+0(AX), $0x00
+	JNE          resume
+	VBROADCASTSS RayWalk_from+4(AX), Y0
+	VBROADCASTSS RayWalk_from+0(AX), Y1
+	VPBLENDD     $0x02, X0, X1, X0
+	VBROADCASTSS RayWalk_from+8(AX), Y1
+	VPBLENDD     $0x04, X1, X0, X0
+	VBROADCASTSS RayWalk_toward+4(AX), Y1
+	VBROADCASTSS RayWalk_toward+0(AX), Y2
+	VPBLENDD     $0x02, X1, X2, X1
+	VBROADCASTSS RayWalk_toward+8(AX), Y2
+	VPBLENDD     $0x04, X2, X1, X1
+	VANDPS       signBit<>+0(SB), X1, X2
+	VANDPS       magnitude<>+0(SB), X1, X3
+	VANDPS       magnitude<>+0(SB), X0, X4
+	VPSHUFD      $0x49, X4, X5
+	VPSHUFD      $0x92, X4, X6
+	VPMAXSD      X5, X4, X4
+	VPMAXSD      X6, X4, X4
+	VBROADCASTSS RayWalk_reach+0(AX), Y5
+	VADDPS       X5, X4, X4
+	VMULPS       slack<>+0(SB), X4, X4
+	VORPS        X2, X4, X4
+	VADDPS       X4, X0, X5
+	VMOVUPS      X5, RayWalk_entry+0(AX)
+	VSUBPS       X4, X0, X4
+	VMOVUPS      X4, RayWalk_exit+0(AX)
+	VPMAXSD      flat<>+0(SB), X3, X4
+	VORPS        X2, X4, X4
+	VMOVUPS      minusOne<>+0(SB), X5
+	VDIVPS       X4, X5, X4
+	VMOVUPS      X4, RayWalk_negInverse+0(AX)
+	VPSRLD       $0x1a, X2, X2
+	VMOVUPS      X2, RayWalk_nearRow+0(AX)
+
+	// Rotate the axes. VPERMILPS reads only the low two bits of an index.
+	VANDPS    notAxis<>+0(SB), X3, X2
+	VORPS     axes<>+0(SB), X2, X2
+	VPSHUFD   $0x49, X2, X3
+	VPSHUFD   $0x92, X2, X5
+	VPMAXSD   X3, X2, X2
+	VPMAXSD   X5, X2, X2
+	VMOVUPS   nextAxis<>+0(SB), X3
+	VPERMILPS X2, X3, X5
+	VPERMILPS X5, X3, X6
+	VPBLENDD  $0x02, X6, X5, X5
+	VPERMILPS X6, X3, X3
+	VPBLENDD  $0x04, X3, X5, X5
+	VPERMILPS X5, X0, X0
+	VMOVUPS   X0, RayWalk_origin+0(AX)
+	VPERMILPS X2, X4, X0
+	VXORPS    signBit<>+0(SB), X0, X0
+	VPERMILPS X5, X1, X1
+	VMULPS    X0, X1, X1
+	VPBLENDD  $0x04, X0, X1, X1
+	VMOVUPS   X1, RayWalk_shear+0(AX)
+	VPSLLD    $0x05, X5, X5
+	VMOVUPS   X5, RayWalk_axisRow+0(AX)
+	MOVB      $0x01, RayWalk_aimed+0(AX)
 
 resume:
 	VBROADCASTSS RayWalk_entry+0(AX), Y0

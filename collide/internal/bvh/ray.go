@@ -29,15 +29,20 @@ type RayWalk struct {
 	// Limit is where the ray ends. The caller may lower it between leaves.
 	Limit float32
 
-	// The box test, by axis. Moving the origin pads all boxes at once.
-	entry, exit [3]float32 // the origin as the near and the far planes see it
-	negInverse  [3]float32
-	nearRow     [3]uint32 // offset in bytes of the near planes: 0 or rowSize
+	// The ray, as Start was given it. The first step derives the rest.
+	from, toward geom.Vec3
+	reach        float32
+	aimed        bool
 
-	// The triangle test, with the axes rotated to put the ray's longest last.
-	axisRow [3]uint32 // offset in bytes within a corner
-	origin  [3]float32
-	shear   [3]float32
+	// The box test, by axis. Moving the origin pads all boxes at once.
+	entry, exit [4]float32 // the origin as the near and the far planes see it
+	negInverse  [4]float32
+	nearRow     [4]uint32 // offset in bytes of the near planes: 0 or rowSize
+
+	// The triangle test, with the axes rotated to put the ray's longest third.
+	axisRow [4]uint32 // offset in bytes within a corner
+	origin  [4]float32
+	shear   [4]float32
 
 	// What the last packet gave. V and W are yet to be divided by det.
 	distance, v, w, det [Width]float32
@@ -52,31 +57,28 @@ type RayWalk struct {
 // be positive. For a mesh, reach is the size of its largest coordinate; it is
 // zero if the boxes already have their [Slack].
 func (r *RayWalk) Start(origin, direction geom.Vec3, limit, reach float32) {
-	pad := float32((Reach(origin) + reach) * Slack)
-	r.aim(0, origin.X, direction.X, pad)
-	r.aim(1, origin.Y, direction.Y, pad)
-	r.aim(2, origin.Z, direction.Z, pad)
-
-	// The longest axis rides in the low bits of the maximum, to spare branches.
-	z := max(magnitude(direction.X)&^3, magnitude(direction.Y)&^3|1, magnitude(direction.Z)&^3|2) & 3
-	x, y := axisAfter[z], axisAfter[z+1]
-	o, d := [3]float32{origin.X, origin.Y, origin.Z}, [3]float32{direction.X, direction.Y, direction.Z}
-	scale := -r.negInverse[z]
-	r.axisRow[0], r.axisRow[1], r.axisRow[2] = x*rowSize, y*rowSize, z*rowSize
-	r.origin[0], r.origin[1], r.origin[2] = o[x], o[y], o[z]
-	r.shear[0], r.shear[1], r.shear[2] = d[x]*scale, d[y]*scale, scale
-
+	r.from, r.toward, r.reach, r.aimed = origin, direction, reach, false
 	r.Limit, r.depth, r.stack[0] = limit, 1, 0
 }
 
-var axisAfter = [...]uint32{1, 2, 0, 1, 2}
-
-func (r *RayWalk) aim(axis int, origin, direction, pad float32) {
-	sign := math.Float32bits(direction) & signBit
-	pad = math.Float32frombits(math.Float32bits(pad) | sign)
-	r.entry[axis], r.exit[axis] = origin+pad, origin-pad
-	r.negInverse[axis] = -1 / math.Float32frombits(max(magnitude(direction), math.Float32bits(flat))|sign)
-	r.nearRow[axis] = sign / signBit * rowSize
+func (r *RayWalk) aim() {
+	o, d := [3]float32{r.from.X, r.from.Y, r.from.Z}, [3]float32{r.toward.X, r.toward.Y, r.toward.Z}
+	pad := math.Float32bits((Reach(r.from) + r.reach) * Slack)
+	var longest uint32 // a size with its axis in the low bits
+	for axis := range uint32(3) {
+		size, sign := magnitude(d[axis]), math.Float32bits(d[axis])&signBit
+		ahead := math.Float32frombits(pad | sign)
+		r.entry[axis], r.exit[axis] = o[axis]+ahead, o[axis]-ahead
+		r.negInverse[axis] = -1 / math.Float32frombits(max(size, math.Float32bits(flat))|sign)
+		r.nearRow[axis] = sign / signBit * rowSize
+		longest = max(longest, size&^3|axis)
+	}
+	z := longest & 3
+	x, y, scale := (z+1)%3, (z+2)%3, -r.negInverse[z]
+	r.axisRow = [4]uint32{x * rowSize, y * rowSize, z * rowSize}
+	r.origin = [4]float32{o[x], o[y], o[z]}
+	r.shear = [4]float32{d[x] * scale, d[y] * scale, scale}
+	r.aimed = true
 }
 
 // NextLeaf returns the next leaf whose box the ray meets.
@@ -112,6 +114,9 @@ func (r *RayWalk) Weights(lane int) (v, w float32) {
 func ordered(x float32) int32 { return int32(math.Float32bits(x)) }
 
 func rayLeafGo(r *RayWalk, nodes []Node) Ref {
+	if !r.aimed {
+		r.aim()
+	}
 	limit := ordered(r.Limit)
 	for r.depth > 0 {
 		r.depth--

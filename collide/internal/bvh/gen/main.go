@@ -26,12 +26,9 @@ const (
 	greaterOrEqual = U8(0x1d)
 )
 
-var infinity Mem
-
 func main() {
 	ConstraintExpr("!purego")
 	pass.Compile = pass.Concat(pass.Func(includeLayouts), pass.Compile)
-	infinity = ConstData("infinity", U32(math.Float32bits(float32(math.Inf(1)))))
 
 	measure()
 	search()
@@ -57,6 +54,23 @@ const (
 	halfNode   = U32(7 * row / 2)
 	halfPacket = U32(10 * row / 2)
 )
+
+var constants = map[string]Mem{}
+
+// constant returns read-only words, which it declares on first use.
+func constant(name string, words ...uint32) Mem {
+	if _, ok := constants[name]; !ok {
+		constants[name] = GLOBL(name, RODATA|NOPTR)
+		for i, w := range words {
+			DATA(i*word, U32(w))
+		}
+	}
+	return constants[name]
+}
+
+func splat(name string, w uint32) Mem { return constant(name, w, w, w, w) }
+func bitsOf(x float64) uint32         { return math.Float32bits(float32(x)) }
+func infinities() VecVirtual          { return broadcast(constant("infinity", bitsOf(math.Inf(1)))) }
 
 func pointer(param string) Register { return Load(Param(param), GP64()) }
 func base(param string) Register    { return Load(Param(param).Base(), GP64()) }

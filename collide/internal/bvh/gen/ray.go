@@ -42,6 +42,9 @@ func (w rayWalk) finish() {
 func descend() rayWalk {
 	w := rayWalk{pointer("r"), base("nodes"), GP64(), GP64()}
 	MOVL(w.field("depth", 0), w.depth.As32())
+	CMPB(w.field("aimed", 0), U8(0))
+	JNE(LabelRef("resume"))
+	w.aim()
 
 	Label("resume")
 	var entry, exit, negInverse [3]VecVirtual

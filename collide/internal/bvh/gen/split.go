@@ -25,7 +25,7 @@ func withoutID(item Mem, zeros VecVirtual) VecVirtual {
 
 func measure() {
 	TEXT("measureAVX2", NOSPLIT, "func(items []byte, e *byte)")
-	bounds, centres, zeros := broadcast(infinity), broadcast(infinity), zero(YMM())
+	bounds, centres, zeros := infinities(), infinities(), zero(YMM())
 	eachItem("items", func(item Mem) {
 		v, swapped := withoutID(item, zeros), YMM()
 		VPERM2F128(U8(1), v, v, swapped)
@@ -55,7 +55,7 @@ func search() {
 	SHLL(U8(4), end.As32())
 
 	Comment("Empty the bins.")
-	empty, zeros := broadcast(infinity), zero(YMM())
+	empty, zeros := infinities(), zero(YMM())
 	MOVQ(end, bin)
 	Label("clear")
 	SUBQ(U8(half), bin)
@@ -78,7 +78,7 @@ func search() {
 
 	Comment("Add the left sides and keep the cheapest.")
 	side = s.newSide()
-	cheapest, best, index, minusOne := broadcast(infinity).AsX(), zero(XMM()), zero(XMM()), XMM()
+	cheapest, best, index, minusOne := infinities().AsX(), zero(XMM()), zero(XMM()), XMM()
 	VPCMPEQD(index, index, minusOne)
 	SUBQ(U8(half), end)
 	Label("left")
@@ -119,7 +119,7 @@ type side struct {
 }
 
 func (s bins) newSide() side {
-	d := side{s, [3]VecVirtual{broadcast(infinity), broadcast(infinity), broadcast(infinity)}, XMM(), XMM()}
+	d := side{s, [3]VecVirtual{infinities(), infinities(), infinities()}, XMM(), XMM()}
 	// Starting the count at a leaf less one makes the shift round up.
 	VPBROADCASTD(field(s.b, "bins_leafShift"), d.shift)
 	ones := XMM()
