@@ -58,11 +58,11 @@ func (p *placed) tree() *tree {
 }
 
 func (p *placed) move(t geom.TRS) error {
-	s := t.Scale.Abs()
+	s, turn := t.Scale.Abs(), t.Rotation.Dot(t.Rotation)
 	switch {
 	case !bvh.Within(t.Translation, maxPosition):
 		return fmt.Errorf("collide: body is at %v; it must be finite and within %g of the origin", t.Translation, maxPosition)
-	case !(t.Rotation.Dot(t.Rotation) <= maxSize):
+	case turn != 0 && !(turn >= minSize && turn <= maxSize): // zero is no rotation
 		return fmt.Errorf("collide: body has rotation %v; it must be a finite quaternion of about unit length", t.Rotation)
 	case !bvh.Within(s, maxSize) || min(s.X, s.Y, s.Z) < minSize:
 		return fmt.Errorf("collide: body has scale %v; each part must be from %g to %g in size, so start from geom.At", t.Scale, minSize, maxSize)

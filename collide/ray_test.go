@@ -72,6 +72,42 @@ func TestBadRayIsAnError(t *testing.T) {
 	}
 }
 
+func TestExtremesOfEveryRangeGiveSaneHits(t *testing.T) {
+	r, count := seeded(12), 0
+	pick := func(sizes ...float32) geom.Vec3 {
+		one := func() float32 { return sizes[r.IntN(len(sizes))] * float32(2*r.IntN(2)-1) }
+		return geom.V3(one(), one(), one())
+	}
+	size := func() geom.Vec3 { return pick(0, 1e-44, 1e-20, 1, 1, 1e9) }
+	position := func() geom.Vec3 { return pick(0, 0, 1e-44, 1, 1e9, 1e32) }
+	for range 300 {
+		m := r.soup(30)
+		for i := range m.vertices {
+			m.vertices[i] = size()
+		}
+		s := size().Abs()
+		var bodies []collide.Body
+		for _, c := range []collide.Collider{m.bake(t), collide.Sphere(s.X), collide.Capsule(s.Y, s.Z), collide.Box(s)} {
+			pose := r.transform(1)
+			pose.Translation, pose.Scale = position(), pick(1e-9, 1, 1, 1e9)
+			bodies = append(bodies, collide.Body{Collider: c, Transform: pose})
+		}
+		w := worldOf(t, bodies...)
+		for range 30 {
+			ray := rayFrom(position(), size())
+			hits, _ := w.AppendHits(nil, ray) // some directions are too short
+			for _, h := range hits {
+				if count++; !(h.Distance >= 0 && h.Point.IsFinite() && geom.Abs(h.Normal.Len()-1) < 1e-3 && h.U+h.V < 1.001) {
+					t.Fatalf("%+v on %+v gave %+v", ray, bodies[h.Body], h)
+				}
+			}
+		}
+	}
+	if count < 500 {
+		t.Errorf("only %d hits were checked", count)
+	}
+}
+
 // The sum covers a baked tree, and hits and overlaps in the order they are
 // found. If a deliberate change alters it, check the new one with -tags purego
 // and GOARCH=arm64.

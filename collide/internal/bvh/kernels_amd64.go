@@ -52,7 +52,8 @@ func boxLeaf(w *BoxWalk, nodes []Node) Ref {
 	return boxLeafGo(w, nodes)
 }
 
-// The kernels check no bounds, and none takes an empty slice.
+// The kernels check no bounds, and none takes an empty slice. They get field
+// offsets from the compiler, but ./gen knows the sizes of Item, Node and Packet.
 
 //go:noescape
 func measureAVX2(items []Item, e *extent)

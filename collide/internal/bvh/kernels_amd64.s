@@ -437,7 +437,7 @@ DATA nextAxis<>+12(SB)/4, $0x00000000
 GLOBL nextAxis<>(SB), RODATA|NOPTR, $16
 
 // func rayPacketAVX2(r *byte, nodes []byte, packets []byte) uint32
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·rayPacketAVX2(SB), NOSPLIT, $0-60
 	MOVQ         r+0(FP), AX
 	MOVQ         nodes_base+8(FP), CX
@@ -563,24 +563,48 @@ visit:
 	JZ        visit
 
 	// Several children: an insertion sort with no branch on the distances.
-	VMOVUPS Y11, RayWalk_distance+0(AX)
-	MOVL    RayWalk_distance+0(AX)(R8*4), R8
-	SHLQ    $0x20, R8
-	ORQ     R8, BX
-	MOVL    DX, R9
+	VMOVUPS    Y11, RayWalk_distance+0(AX)
+	IMUL3Q     $0x00000070, BX, R9
+	ADDQ       CX, R9
+	IMUL3Q     $0x000000a0, BX, R10
+	ADDQ       packets_base+32(FP), R10
+	SUBQ       $0x000000a0, R10
+	TESTB      $0x01, BL
+	CMOVQNE    R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	MOVL       RayWalk_distance+0(AX)(R8*4), R8
+	SHLQ       $0x20, R8
+	ORQ        R8, BX
+	MOVL       DX, R9
 
 child:
-	TZCNTL  DI, R8
-	MOVL    Node_Child+0(SI)(R8*4), R10
-	MOVL    RayWalk_distance+0(AX)(R8*4), R8
-	SHLQ    $0x20, R8
-	ORQ     R8, R10
-	MOVQ    BX, R8
-	CMPQ    R10, BX
-	CMOVQCS R10, BX
-	CMOVQCS R8, R10
-	MOVL    R9, R8
-	JMP     sifted
+	TZCNTL     DI, R8
+	MOVL       Node_Child+0(SI)(R8*4), R10
+	IMUL3Q     $0x00000070, R10, R11
+	ADDQ       CX, R11
+	IMUL3Q     $0x000000a0, R10, R12
+	ADDQ       packets_base+32(FP), R12
+	SUBQ       $0x000000a0, R12
+	TESTB      $0x01, R10
+	CMOVQNE    R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	PREFETCHT0 192(R11)
+	PREFETCHT0 256(R11)
+	MOVL       RayWalk_distance+0(AX)(R8*4), R8
+	SHLQ       $0x20, R8
+	ORQ        R8, R10
+	MOVQ       BX, R8
+	CMPQ       R10, BX
+	CMOVQCS    R10, BX
+	CMOVQCS    R8, R10
+	MOVL       R9, R8
+	JMP        sifted
 
 sift:
 	MOVQ    RayWalk_stack+0(AX)(R8*8), R11
@@ -606,10 +630,9 @@ exhausted:
 	JMP  finish
 
 leaf:
-	LEAL         -1(BX), SI
-	IMUL3Q       $0x000000a0, SI, SI
-	MOVQ         packets_base+32(FP), DI
-	ADDQ         DI, SI
+	IMUL3Q       $0x000000a0, BX, SI
+	ADDQ         packets_base+32(FP), SI
+	SUBQ         $0x000000a0, SI
 	VBROADCASTSS RayWalk_origin+8(AX), Y0
 	MOVL         RayWalk_axisRow+8(AX), DI
 	VMOVUPS      Packet_Corners+0(SI)(DI*1), Y1

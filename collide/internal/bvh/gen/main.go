@@ -1,5 +1,5 @@
-// Gen writes the AVX2 kernels of package bvh. Each mirrors, operation for
-// operation, the Go function of the same name with the suffix Go.
+// Gen writes the AVX2 kernels of package bvh. Each kernel fooAVX2 does the
+// arithmetic of fooGo there, which is the place to read why.
 package main
 
 import (

@@ -9,22 +9,39 @@ import (
 // A rayWalk holds the registers that last for a whole call.
 type rayWalk struct {
 	r, nodes   Register
+	packets    Mem // the argument, as no register is left; zero for a tree of boxes
 	depth, ref GPVirtual
 }
 
 func (w rayWalk) field(name string, i int) Mem { return field(w.r, "RayWalk_"+name).Offset(i * word) }
 func (w rayWalk) stack(i Register) Mem         { return w.field("stack", 0).Idx(i, 8) }
 
+func (w rayWalk) node(ref Register) Register {
+	p := GP64()
+	IMUL3Q(halfNode, ref, p)
+	ADDQ(w.nodes, p)
+	return p
+}
+
+func (w rayWalk) packet(ref Register) Register {
+	p := GP64()
+	IMUL3Q(halfPacket, ref, p)
+	ADDQ(w.packets, p)
+	SUBQ(halfPacket, p)
+	return p
+}
+
 func rayLeaf() {
 	TEXT("rayLeafAVX2", NOSPLIT, "func(r *byte, nodes []byte) uint32")
-	w := descend()
+	w := descend(Mem{})
 	w.finish()
 	ret()
 }
 
 func rayPacket() {
 	TEXT("rayPacketAVX2", NOSPLIT, "func(r *byte, nodes, packets []byte) uint32")
-	w := descend()
+	packets, _ := Param("packets").Base().Resolve()
+	w := descend(packets.Addr)
 	w.hitPacket()
 	w.finish()
 	ret()
@@ -39,8 +56,8 @@ func (w rayWalk) finish() {
 
 // descend emits the loop over nodes. It falls through with a leaf in ref, and
 // is entered again at "resume".
-func descend() rayWalk {
-	w := rayWalk{pointer("r"), base("nodes"), GP64(), GP64()}
+func descend(packets Mem) rayWalk {
+	w := rayWalk{pointer("r"), base("nodes"), packets, GP64(), GP64()}
 	MOVL(w.field("depth", 0), w.depth.As32())
 	CMPB(w.field("aimed", 0), U8(0))
 	JNE(LabelRef("resume"))
@@ -67,9 +84,7 @@ func descend() rayWalk {
 	Label("visit")
 	TESTB(U8(1), w.ref.As8())
 	JNZ(LabelRef("leaf"))
-	node := GP64()
-	IMUL3Q(halfNode, w.ref, node)
-	ADDQ(w.nodes, node)
+	node := w.node(w.ref)
 	var near, far [3]VecVirtual
 	for axis := range 3 {
 		side := GP64()
@@ -111,12 +126,14 @@ func (w rayWalk) chooseChild(node Register, slots GPVirtual, enters VecVirtual) 
 		SHLQ(U8(32), high)
 		ORQ(high, ref)
 	}
+	w.prefetch(w.ref)
 	addDistance(w.ref)
 	bottom, i, entry, other := GP64(), GP64(), GP64(), GP64()
 	MOVL(w.depth.As32(), bottom.As32())
 	Label("child")
 	TZCNTL(slots, slot.As32())
 	MOVL(child, entry.As32())
+	w.prefetch(entry)
 	addDistance(entry)
 	order(w.ref, entry)
 	MOVL(bottom.As32(), i.As32())
@@ -137,6 +154,19 @@ func (w rayWalk) chooseChild(node Register, slots GPVirtual, enters VecVirtual) 
 	JMP(LabelRef("visit"))
 }
 
+// prefetch overlaps the cache misses of the children of a large mesh's node.
+func (w rayWalk) prefetch(ref GPVirtual) {
+	if w.packets == (Mem{}) {
+		return
+	}
+	p, packet := w.node(ref), w.packet(ref)
+	TESTB(U8(1), ref.As8())
+	CMOVQNE(packet, p)
+	for line := range 5 {
+		PREFETCHT0(Mem{Base: p, Disp: 64 * line})
+	}
+}
+
 // order leaves the smaller value in low and the larger in high.
 func order(low, high Register) {
 	was := GP64()
@@ -144,85 +174,4 @@ func order(low, high Register) {
 	CMPQ(high, low)
 	CMOVQCS(high, low)
 	CMOVQCS(was, high)
-}
-
-// hitPacket tests the leaf's triangles, and falls through if the ray hits any.
-func (w rayWalk) hitPacket() {
-	packet := GP64()
-	LEAL(Mem{Base: w.ref, Disp: -1}, packet.As32())
-	IMUL3Q(halfPacket, packet, packet)
-	ADDQ(base("packets"), packet)
-	relative := func(axis int) (v [3]VecVirtual) {
-		offset, origin := GP64(), broadcast(w.field("origin", axis))
-		MOVL(w.field("axisRow", axis), offset.As32())
-		for i := range v {
-			v[i] = ymm(load(YMM(), field(packet, "Packet_Corners").Offset(i*3*row).Idx(offset, 1)), VSUBPS, origin)
-		}
-		return v
-	}
-	z := relative(2)
-	sheared := func(axis int) [3]VecVirtual {
-		v, shear := relative(axis), broadcast(w.field("shear", axis))
-		for i := range v {
-			VSUBPS(ymm(shear, VMULPS, z[i]), v[i], v[i])
-		}
-		return v
-	}
-	x, y := sheared(0), sheared(1)
-	lanes, zeros := GP32(), zero(YMM())
-	missUnless := func(hit VecVirtual) {
-		VMOVMSKPS(hit, lanes)
-		TESTL(lanes, lanes)
-		JZ(LabelRef("resume"))
-	}
-	agree := func(e [3]VecVirtual) VecVirtual {
-		return ymm(ymm(fold(VMINPS, e), compare(greaterOrEqual), zeros), VORPS, ymm(fold(VMAXPS, e), compare(lessOrEqual), zeros))
-	}
-	edges := func(edge func(px, py, qx, qy VecVirtual) VecVirtual) [3]VecVirtual {
-		return [3]VecVirtual{edge(x[2], y[2], x[1], y[1]), edge(x[0], y[0], x[2], y[2]), edge(x[1], y[1], x[0], y[0])}
-	}
-	Comment("Most packets end here. Unused lanes have all edges zero, and must not count.")
-	unused := YMM()
-	VPCMPEQD(zeros, zeros, unused)
-	VPCMPEQD(field(packet, "Packet_ID"), unused, unused)
-	hit := ymm(unused, three(VPANDN), agree(edges(roughEdge)))
-	missUnless(hit)
-
-	e := edges(exactEdge)
-	VANDPS(agree(e), hit, hit)
-	det := fold(VADDPS, e)
-	sum := fold(VADDPS, [3]VecVirtual{ymm(e[0], VMULPS, z[0]), ymm(e[1], VMULPS, z[1]), ymm(e[2], VMULPS, z[2])})
-	t := ymm(ymm(sum, VDIVPS, det), VMULPS, broadcast(w.field("shear", 2)))
-	VANDPS(ymm(t, compare(greaterOrEqual), zeros), hit, hit)
-	VANDPS(ymm(t, compare(lessOrEqual), broadcast(w.field("Limit", 0))), hit, hit)
-	missUnless(hit)
-
-	VMOVUPS(t, w.field("distance", 0))
-	VMOVUPS(e[1], w.field("v", 0))
-	VMOVUPS(e[2], w.field("w", 0))
-	VMOVUPS(det, w.field("det", 0))
-	MOVL(lanes, w.field("lanes", 0))
-}
-
-func fold(op instruction, v [3]VecVirtual) VecVirtual { return ymm(ymm(v[0], op, v[1]), op, v[2]) }
-
-func roughEdge(px, py, qx, qy VecVirtual) VecVirtual {
-	return ymm(ymm(px, VMULPS, qy), VSUBPS, ymm(py, VMULPS, qx))
-}
-
-// exactEdge works in float64, four lanes at a time.
-func exactEdge(px, py, qx, qy VecVirtual) VecVirtual {
-	four := func(lanes func(VecVirtual) Op) VecVirtual {
-		wide := func(v VecVirtual) VecVirtual {
-			d := YMM()
-			VCVTPS2PD(lanes(v), d)
-			return d
-		}
-		e := ymm(ymm(wide(px), VMULPD, wide(qy)), VSUBPD, ymm(wide(py), VMULPD, wide(qx)))
-		VCVTPD2PSY(e, e.AsX())
-		return e
-	}
-	e := four(func(v VecVirtual) Op { return v.AsX() })
-	VINSERTF128(U8(1), four(func(v VecVirtual) Op { return upperHalf(v) }).AsX(), e, e)
-	return e
 }
