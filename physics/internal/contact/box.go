@@ -120,6 +120,10 @@ func (a *axis) try(normal geom.Vec3, gap float32, i, j int) {
 // would pick another feature on each step of a resting pair.
 func (a *axis) beats(b axis) bool { return a.gap > b.gap+slack+float32(0.05*geom.Abs(b.gap)) }
 
+// crosses reports whether a, the axis of two edges, gives a better contact than a
+// face's. Where the two nearly agree, the face's several points are steadier.
+func (a *axis) crosses(face axis) bool { return a.beats(face) && a.normal.Dot(face.normal) < 0.99 }
+
 // crossAxis returns the unit normal of two unit directions, on the side of away.
 func crossAxis(u, v, away geom.Vec3) (geom.Vec3, bool) {
 	n := u.Cross(v)
@@ -154,11 +158,15 @@ func (p *patch) boxes(a, b box) {
 			}
 		}
 	}
+	face, ofFirst := faceB, faceA.beats(faceB)
+	if ofFirst {
+		face = faceA
+	}
 	switch {
 	case edge.gap > p.margin:
-	case edge.beats(faceA) && edge.beats(faceB):
+	case edge.crosses(face):
 		p.edges(edge, a.edge(edge.i, edge.normal.Neg()), b.edge(edge.j, edge.normal))
-	case faceA.beats(faceB):
+	case ofFirst:
 		p.underFirst(faceA.normal, a.face(faceA.normal.Neg()), b.face(faceA.normal))
 	default:
 		p.onSecond(faceB.normal, a.face(faceB.normal.Neg()), b.face(faceB.normal))

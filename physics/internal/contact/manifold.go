@@ -29,13 +29,15 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 	// same way on each step, so that warm starting finds its points again.
 	lean := normal.Cross(geom.V3(0.011, 0.007, 0.005))
 	a := best(points, func(p Point) float32 { return p.Offset.Dot(lean) - p.Gap })
-	b := best(points, func(p Point) float32 { return squared(p.Offset.Sub(a.Offset)) })
+	// A point that bears weight is worth more than a farther one that hovers.
+	worth := func(p Point) float32 { return slack / (slack + max(p.Gap-max(a.Gap, 0), 0)) }
+	b := best(points, func(p Point) float32 { return p.Offset.Sub(a.Offset).Len() * worth(p) })
 	m.Points[0], m.Points[1], m.Count = a, b, 2
 
 	across := normal.Cross(b.Offset.Sub(a.Offset))
 	for _, side := range [...]geom.Vec3{across, across.Neg()} {
 		area := func(p Point) float32 { return p.Offset.Sub(a.Offset).Dot(side) }
-		if p := best(points, area); area(p) > 0.01*squared(across) {
+		if p := best(points, func(p Point) float32 { return area(p) * worth(p) }); area(p) > 0.001*squared(across) {
 			m.Points[m.Count] = p
 			m.Count++
 		}

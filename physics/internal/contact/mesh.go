@@ -1,7 +1,6 @@
 package contact
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/weft/weft/geom"
@@ -10,17 +9,14 @@ import (
 // MaxManifolds is the most directions from which one mesh pushes one shape.
 const MaxManifolds = 4
 
+// similar is the cosine above which two normals can stand in for each other.
+const similar = 0.9
+
 // A Mesher collides shapes with triangles. It holds only scratch memory.
 type Mesher struct {
 	patches []patch
-	order   []rank
 	points  []Point
 	found   [MaxManifolds]Manifold
-}
-
-type rank struct {
-	gap   float32
-	patch int
 }
 
 // Collide returns the manifolds, valid until the next call, at which a Round or
@@ -28,7 +24,7 @@ type rank struct {
 // shape's centre.
 func (m *Mesher) Collide(s *Shape, rotation geom.Quat, triangles []Triangle, margin float32) []Manifold {
 	r, b := newRod(s, geom.Vec3{}, rotation), newBox(s, geom.Vec3{}, rotation)
-	m.patches, m.order = m.patches[:0], m.order[:0]
+	m.patches = m.patches[:0]
 	for i := range triangles {
 		t := &triangles[i]
 		normal := t.normal()
@@ -41,10 +37,16 @@ func (m *Mesher) Collide(s *Shape, rotation geom.Quat, triangles []Triangle, mar
 		} else {
 			p.boxTriangle(&b, t, normal)
 		}
-		if p.count == 0 || geom.Abs(p.normal.Dot(normal)) < 1-1e-6 && onSeam(&p, triangles, i) {
+		up := toward(normal, p.normal)
+		if p.count > 0 && p.normal.Dot(up) < 1-1e-6 && onSeam(&p, triangles, i) {
+			p.count = 0
+			if s.Kind == Box && p.normal.Dot(up) > similar { // other parts of it may rest here
+				p.boxOnFace(&b, t, up)
+			}
+		}
+		if p.count == 0 {
 			continue
 		}
-		m.order = append(m.order, rank{p.deepest().Gap, len(m.patches)})
 		m.patches = append(m.patches, p)
 	}
 	return m.merge()
@@ -70,34 +72,38 @@ func onSeam(p *patch, triangles []Triangle, own int) bool {
 
 // merge joins patches that face the same way, deepest first.
 func (m *Mesher) merge() []Manifold {
-	slices.SortStableFunc(m.order, func(a, b rank) int { return cmp.Compare(a.gap, b.gap) })
-	count := 0
-	for i, first := range m.order {
-		lead := &m.patches[first.patch]
-		if lead.count == 0 {
-			continue
-		}
-		m.points = m.points[:0]
-		for _, other := range m.order[i:] {
-			if p := &m.patches[other.patch]; p.normal.Dot(lead.normal) > aligned {
-				m.gather(p)
+	for count := range m.found {
+		var lead *patch
+		for i := range m.patches {
+			if p := &m.patches[i]; p.count > 0 && (lead == nil || p.deepest().Gap < lead.deepest().Gap) {
+				lead = p
 			}
 		}
-		m.found[count].set(lead.normal, m.points)
-		if count++; count == MaxManifolds {
-			break
+		if lead == nil {
+			return m.found[:count]
+		}
+		m.points = m.points[:0]
+		for i := range m.patches {
+			if p := &m.patches[i]; p.normal.Dot(lead.normal) > aligned {
+				p.forget(m.points)
+				m.points, p.count = append(m.points, p.points[:p.count]...), 0
+			}
+		}
+		found := &m.found[count]
+		found.set(lead.normal, m.points)
+		// All the triangles around a vertex report it, and would use up the manifolds.
+		for i := range m.patches {
+			if p := &m.patches[i]; len(m.patches) > MaxManifolds && p.normal.Dot(lead.normal) > similar {
+				p.forget(found.Points[:found.Count])
+			}
 		}
 	}
-	return m.found[:count]
+	return m.found[:]
 }
 
-// gather moves the points of p to m.points, but for those that a neighbour has given already.
-func (m *Mesher) gather(p *patch) {
-	for _, point := range p.points[:p.count] {
-		same := func(q Point) bool { return squared(q.Offset.Sub(point.Offset)) < 9*slack*slack }
-		if !slices.ContainsFunc(m.points, same) {
-			m.points = append(m.points, point)
-		}
-	}
-	p.count = 0
+// forget drops the points of p that are known already.
+func (p *patch) forget(known []Point) {
+	p.count = len(slices.DeleteFunc(p.points[:p.count], func(a Point) bool {
+		return slices.ContainsFunc(known, func(b Point) bool { return squared(a.Offset.Sub(b.Offset)) < 16*slack*slack })
+	}))
 }

@@ -89,13 +89,21 @@ func (p *patch) boxTriangle(b *box, t *Triangle, normal geom.Vec3) {
 			}
 		}
 	}
+	flat, ofBox := face, side.beats(face)
+	if ofBox {
+		flat = side
+	}
 	switch {
 	case edge.gap > p.margin:
-	case edge.beats(face) && edge.beats(side):
+	case edge.crosses(flat):
 		p.edges(edge, b.edge(edge.i, edge.normal.Neg()), t.edge(edge.j))
-	case side.beats(face):
+	case ofBox:
 		p.underFirst(side.normal, b.face(side.normal.Neg()), t.polygon())
 	default:
-		p.onSecond(face.normal, b.face(face.normal.Neg()), t.polygon())
+		p.boxOnFace(b, t, face.normal)
 	}
+}
+
+func (p *patch) boxOnFace(b *box, t *Triangle, up geom.Vec3) {
+	p.onSecond(up, b.face(up.Neg()), t.polygon())
 }
