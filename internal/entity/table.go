@@ -1,0 +1,150 @@
+package entity
+
+import "slices"
+
+// Location is a chunk id and a row, packed by the store.
+type Location = uint32
+
+type slot struct {
+	generation uint32
+	location   Location
+}
+
+// Table maps handles to locations. It holds no pointers, so the collector never scans it.
+type Table struct {
+	slots []slot
+	// free is a stack of the handles to issue next. Keeping whole handles lets
+	// bulk creation and destruction write slots without reading them.
+	free    []Entity
+	retired int // slots whose generations are used up
+}
+
+// Locate returns where e lives, or false if it is not alive or is held.
+func (t *Table) Locate(e Entity) (Location, bool) {
+	if i := uint(e >> 32); i < uint(len(t.slots)) {
+		s := t.slots[i]
+		return s.location, s.generation == uint32(e)
+	}
+	return 0, false
+}
+
+// Len returns the number of living entities.
+func (t *Table) Len() int { return len(t.slots) - len(t.free) - t.retired }
+
+// Bytes returns the memory that the table holds.
+func (t *Table) Bytes() int { return 8 * (cap(t.slots) + cap(t.free)) }
+
+// Issue returns an unused handle, which lives once it is placed.
+func (t *Table) Issue() Entity {
+	if n := len(t.free) - 1; n >= 0 {
+		e := t.free[n]
+		t.free = t.free[:n]
+		return e
+	}
+	t.slots = append(t.slots, slot{generation: freeBit})
+	return New(uint32(len(t.slots)-1), 1)
+}
+
+// IssueMany fills out with unused handles.
+func (t *Table) IssueMany(out []Entity) {
+	keep := max(len(t.free)-len(out), 0)
+	out = out[copy(out, t.free[keep:]):]
+	t.free = t.free[:keep]
+	first := len(t.slots)
+	t.slots = slices.Grow(t.slots, len(out))[:first+len(out)]
+	for i := range out {
+		t.slots[first+i] = slot{generation: freeBit}
+		out[i] = New(uint32(first+i), 1)
+	}
+}
+
+// Reserve makes room for n more entities in one step.
+func (t *Table) Reserve(n int) { t.slots = slices.Grow(t.slots, max(n-len(t.free), 0)) }
+
+// Place records that e lives at the given location.
+func (t *Table) Place(e Entity, at Location) { t.slots[e>>32] = slot{uint32(e), at} }
+
+// PlaceMany records that the entities live in consecutive rows.
+func (t *Table) PlaceMany(entities []Entity, first Location) {
+	slots := t.slots
+	for i, e := range entities {
+		slots[e>>32] = slot{uint32(e), first + Location(i)}
+	}
+}
+
+// Relocate changes the location of e, held or not.
+func (t *Table) Relocate(e Entity, at Location) { t.slots[e>>32].location = at }
+
+// Free ends the lives of the entities.
+func (t *Table) Free(entities ...Entity) {
+	slots, n := t.slots, len(t.free)
+	free := slices.Grow(t.free, len(entities))[:n+len(entities)]
+	for _, e := range entities {
+		slots[e>>32].generation = freeBit
+		if uint32(e) == maxGeneration {
+			t.retired++
+			continue
+		}
+		free[n] = e + 1
+		n++
+	}
+	t.free = free[:n]
+}
+
+// Hold hides e from Locate and attaches a number to it, until Release. This
+// gives playback a map from entity to pending change that costs no memory.
+func (t *Table) Hold(e Entity, n int) { t.slots[e>>32].generation = heldBit | uint32(n) }
+
+// Held returns the number attached to the slot of e. The caller checks that
+// the number belongs to this very handle.
+func (t *Table) Held(e Entity) (int, bool) {
+	if i := uint(e >> 32); i < uint(len(t.slots)) {
+		g := t.slots[i].generation
+		return int(g &^ heldBit), g&heldBit != 0
+	}
+	return 0, false
+}
+
+// Release undoes Hold and returns the location of e.
+func (t *Table) Release(e Entity) Location {
+	s := &t.slots[e>>32]
+	s.generation = uint32(e)
+	return s.location
+}
+
+// Reset forgets every entity and keeps the memory.
+func (t *Table) Reset() { *t = Table{slots: t.slots[:0], free: t.free[:0]} }
+
+// Spare is the part of a table that cannot be worked out from the living entities.
+type Spare struct {
+	Slots, Retired int
+	Free           []Entity // never written once saved
+}
+
+// Save returns the table's spare state, sharing memory with prev where they agree.
+func (t *Table) Save(prev Spare) Spare {
+	if !slices.Equal(prev.Free, t.free) {
+		prev.Free = slices.Clone(t.free)
+	}
+	return Spare{len(t.slots), t.retired, prev.Free}
+}
+
+// View returns the spare state without copying it.
+func (t *Table) View() Spare { return Spare{len(t.slots), t.retired, t.free} }
+
+// Evict makes the entities unfindable without freeing their slots, ahead of Restore.
+func (t *Table) Evict(entities []Entity) {
+	for _, e := range entities {
+		t.slots[e>>32].generation = freeBit
+	}
+}
+
+// Restore puts spare state back. The caller has evicted the entities that
+// should not be there, and goes on to place those that should.
+func (t *Table) Restore(s Spare) {
+	for len(t.slots) < s.Slots {
+		t.slots = append(t.slots, slot{generation: freeBit})
+	}
+	t.slots, t.retired = t.slots[:s.Slots], s.Retired
+	t.free = append(t.free[:0], s.Free...)
+}

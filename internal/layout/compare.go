@@ -1,0 +1,79 @@
+package layout
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/weft/weft/internal/mem"
+)
+
+// Equal reports whether two values are the same: numbers by their bits,
+// strings and slices by content, other references by identity.
+func (l *Layout) Equal(a, b mem.Ptr) bool {
+	for i := range l.parts {
+		p := &l.parts[i]
+		x, y := mem.Add(a, p.offset), mem.Add(b, p.offset)
+		switch p.kind {
+		case stringPart:
+			if *mem.As[string](x) != *mem.As[string](y) {
+				return false
+			}
+		case slicePart:
+			if !p.elem.equalSlices(mem.As[mem.SliceHeader](x), mem.As[mem.SliceHeader](y)) {
+				return false
+			}
+		default:
+			if !bytes.Equal(mem.Bytes(x, p.size), mem.Bytes(y, p.size)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l *Layout) equalSlices(a, b *mem.SliceHeader) bool {
+	if a.Len != b.Len {
+		return false
+	}
+	for i := range a.Len {
+		if !l.Equal(l.At(a.Data, i), l.At(b.Data, i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// AppendKey appends bytes that identify the value at p within this process.
+// Values that == finds equal have one key, and so do equal slices and NaNs.
+func (l *Layout) AppendKey(key []byte, p mem.Ptr) []byte {
+	for i := range l.parts {
+		part := &l.parts[i]
+		field := mem.Add(p, part.offset)
+		switch part.kind {
+		case floatPart:
+			for at := uintptr(0); at < part.size; at += part.width {
+				key = appendFloatKey(key, mem.Add(field, at), part.width)
+			}
+		case stringPart:
+			s := *mem.As[string](field)
+			key = append(binary.AppendUvarint(key, uint64(len(s))), s...)
+		case slicePart:
+			s := mem.As[mem.SliceHeader](field)
+			key = binary.AppendUvarint(key, uint64(s.Len))
+			for j := range s.Len {
+				key = part.elem.AppendKey(key, part.elem.At(s.Data, j))
+			}
+		default:
+			key = append(key, mem.Bytes(field, part.size)...)
+		}
+	}
+	return key
+}
+
+// appendFloatKey makes negative zero the same as zero.
+func appendFloatKey(key []byte, p mem.Ptr, width uintptr) []byte {
+	if width == 4 && *mem.As[float32](p) == 0 || width == 8 && *mem.As[float64](p) == 0 {
+		return append(key, make([]byte, width)...)
+	}
+	return append(key, mem.Bytes(p, width)...)
+}

@@ -1,0 +1,69 @@
+// Package mem is the engine's one door to package unsafe.
+//
+// The engine moves values whose types it knows only at run time, so it holds
+// them by untyped pointer. That is sound under two rules, which every caller
+// keeps: a pointer is read as the type that its memory was allocated with, and
+// arithmetic never leaves the allocation, not even by one past its end.
+package mem
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Ptr points into typed Go memory and keeps it alive.
+type Ptr = unsafe.Pointer
+
+// WordSize is the size of a pointer.
+const WordSize = unsafe.Sizeof(uintptr(0))
+
+// Of forgets the type of p.
+func Of[T any](p *T) Ptr { return Ptr(p) }
+
+// As undoes Of.
+func As[T any](p Ptr) *T { return (*T)(p) }
+
+// At returns element i of the array of T that starts at p.
+func At[T any](p Ptr, i int) *T {
+	return (*T)(unsafe.Add(p, uintptr(i)*unsafe.Sizeof(*(*T)(p))))
+}
+
+// Add returns the address offset bytes into the allocation that p points to.
+func Add(p Ptr, offset uintptr) Ptr { return unsafe.Add(p, offset) }
+
+// Slice returns the n values of type T that start at p.
+func Slice[T any](p Ptr, n int) []T { return unsafe.Slice((*T)(p), n) }
+
+// Data returns the address of the first element of s.
+func Data[T any](s []T) Ptr { return Ptr(unsafe.SliceData(s)) }
+
+// Bytes returns the n bytes at p. Writing them bypasses the collector's write
+// barrier, so it must not change a pointer.
+func Bytes(p Ptr, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
+
+// SliceHeader is how Go lays out a slice of any type.
+type SliceHeader struct {
+	Data     Ptr
+	Len, Cap int
+}
+
+// iface is how Go lays out an interface value.
+type iface struct{ kind, data Ptr }
+
+// TypeKey returns a number that identifies t. Type descriptors never move,
+// and the caller keeps t alive for as long as it keeps the key.
+func TypeKey(t reflect.Type) uintptr { return uintptr((*iface)(Ptr(&t)).data) }
+
+// Unbox returns the address of the value held in *v, to be read only. Go keeps
+// a value that is a single pointer in the interface itself, and points to all
+// others; the caller says which this one is.
+func Unbox(v *any, singlePointer bool) Ptr {
+	words := (*iface)(Ptr(v))
+	if singlePointer {
+		return Ptr(&words.data)
+	}
+	return words.data
+}
+
+// Value returns the value of type t at p, settable even if it is an unexported field.
+func Value(t reflect.Type, p Ptr) reflect.Value { return reflect.NewAt(t, p).Elem() }

@@ -1,0 +1,122 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/store"
+)
+
+// Find returns the row of e, if the query would yield it, change filters aside.
+func (f *Field) Find(op string, e store.Entity, writing bool) Row {
+	f.ready(op)
+	q := f.Query
+	q.Ready(op)
+	m, at := q.locate(op, e)
+	if q.Owner.Phase == Parallel {
+		f.checkByEntity(op, writing, at.Table)
+	}
+	if m == nil || !m.yields(at) {
+		return Row{}
+	}
+	return Row{m.Cols[f.slot], at.Chunk, at.Row}
+}
+
+// Contains reports whether the query would yield e, change filters aside.
+func (q *Query) Contains(e store.Entity) bool {
+	q.Ready("Contains")
+	m, at := q.locate("Contains", e)
+	return m != nil && m.yields(at)
+}
+
+func (q *Query) locate(op string, e store.Entity) (*Match, store.Place) {
+	at := q.Store.Find(e)
+	if at.Table == nil {
+		q.Store.Guard.RefusePlaceholder(op, e)
+		return nil, at
+	}
+	return q.MatchOf(at.Table), at
+}
+
+func (m *Match) yields(at store.Place) bool {
+	return m.filter == nil && len(m.Query.shared) == 0 || m.passes(at)
+}
+
+func (m *Match) passes(at store.Place) bool {
+	return m.valuesPass() && (m.filter == nil || m.filter.rowEnabled(at.Chunk, at.Row))
+}
+
+// Narrow reduces a set of rows of one chunk to those that the query would
+// yield, change filters aside, and returns their match if any are left.
+func (q *Query) Narrow(t *store.Table, chunk int, rows *store.Mask) *Match {
+	q.Refresh()
+	m := q.MatchOf(t)
+	if m == nil || !m.valuesPass() {
+		return nil
+	}
+	if m.filter != nil {
+		m.filter.enabled(chunk, rows)
+	}
+	return m
+}
+
+// Lookup is Find for the field of a query that matches every entity with the type.
+func (f *Field) Lookup(op string, e store.Entity) Row {
+	f.ready(op)
+	s := f.Query.Store
+	at := s.Find(e)
+	if at.Table == nil {
+		s.Guard.RefusePlaceholder(op, e)
+		return Row{}
+	}
+	if phase := f.Query.Owner.Phase; phase == Parallel {
+		f.checkByEntity(op, false, at.Table)
+	} else if phase == Outside && s.Guard.Busy == store.Running {
+		f.Query.Ready(op)
+	}
+	return Row{at.Table.Column(f.Type), at.Chunk, at.Row}
+}
+
+// Peek is Lookup for callers that want only the value. It returns nil if there is none.
+func (f *Field) Peek(e store.Entity) mem.Ptr {
+	if f != nil {
+		q := f.Query
+		if at := q.Store.Find(e); at.Table != nil && (q.Owner.Phase == Serial || q.Store.Guard.Busy != store.Running) {
+			if col := at.Table.Column(f.Type); col != nil {
+				return col.Value(at.Chunk, at.Row)
+			}
+			return nil
+		}
+	}
+	if r := f.Lookup("Get", e); r.Col != nil {
+		return r.Value()
+	}
+	return nil
+}
+
+// checkByEntity applies the rules for a parallel job that reaches outside its
+// chunk, into table t if that is known.
+func (f *Field) checkByEntity(op string, writing bool, t *store.Table) {
+	owner := f.Query.Owner
+	switch {
+	case f.Unchecked || owner.Phase != Parallel:
+	case writing:
+		f.fail(op, "UpdateParallel may write only its own chunk, since two workers could reach one entity; "+
+			"use Write(c), or record ecs.Set or ecs.Modify in Cmd.For(c), or tag the field `ecs:\"unchecked\"` if no two ever do")
+	case t != nil && owner.writesIn(f.Type, t):
+		f.fail(op, "UpdateParallel also writes %s, so another worker may be writing that entity; "+
+			"use Read(c) for the chunk's own rows, or read a copy that an earlier job made, or tag the field `ecs:\"unchecked\"`", f.Type.Name)
+	}
+}
+
+func (o *Owner) writes(typ *store.Type) bool { return o.writesIn(typ, nil) }
+
+// writesIn reports whether the owner may write the type in t, or anywhere if t is nil.
+func (o *Owner) writesIn(typ *store.Type, t *store.Table) bool {
+	for _, q := range o.Queries {
+		if slices.ContainsFunc(q.writers, func(f *Field) bool { return f.Type == typ }) && (t == nil || q.MatchOf(t) != nil) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,201 @@
+package store
+
+import "github.com/weft/weft/internal/mem"
+
+// Run is a range of rows in one chunk.
+type Run struct {
+	Table        *Table
+	Chunk, Lo, N int
+}
+
+// Entities returns the entities of the run.
+func (r Run) Entities() []Entity { return r.Table.Chunks[r.Chunk].Entities()[r.Lo : r.Lo+r.N] }
+
+// extend adds up to want rows to the first chunk of t with room. Nothing in them is set.
+func (s *Store) extend(t *Table, want int) Run {
+	return s.extendChunk(t, s.room(t, want), want)
+}
+
+func (s *Store) extendChunk(t *Table, chunk, want int) Run {
+	c := &t.Chunks[chunk]
+	run := Run{t, chunk, int(c.Len), min(want, int(c.Cap-c.Len))}
+	c.Len += int32(run.N)
+	c.Order, c.Arrived, t.Arrived = s.Now, s.Now, s.Now
+	t.Len += run.N
+	s.touch(t)
+	return run
+}
+
+// Insert gives rows in t to as many of the entities as one chunk can take.
+// The caller writes their cells; those of types with pointers start out zero.
+func (s *Store) Insert(t *Table, entities []Entity) Run {
+	run := s.extend(t, len(entities))
+	copy(run.Entities(), entities)
+	s.enter(run)
+	return run
+}
+
+// Create is Insert for up to want new entities.
+func (s *Store) Create(t *Table, want int) Run {
+	run := s.extend(t, want)
+	if want == 1 {
+		run.Entities()[0] = s.Entities.Issue()
+	} else {
+		s.Entities.IssueMany(run.Entities())
+	}
+	s.enter(run)
+	return run
+}
+
+func (s *Store) enter(run Run) {
+	t := run.Table
+	s.Entities.PlaceMany(run.Entities(), t.Chunks[run.Chunk].location(run.Lo))
+	for i := range t.Cols {
+		t.Cols[i].create(run.Chunk, run.Lo, run.N, s.Now)
+	}
+}
+
+// Move takes the row of e to another table, or destroys it if that is nil.
+// The caller writes the cells of the columns gained.
+func (s *Store) Move(e Entity, from Place, to *Table) Place {
+	if from.Table.tracked {
+		s.logRemovals(from.Table, to, e)
+	}
+	if to == nil {
+		s.Entities.Free(e)
+		s.removeRow(from)
+		return Place{}
+	}
+	run := s.extend(to, 1)
+	c := &to.Chunks[run.Chunk]
+	*mem.At[Entity](c.entities, run.Lo) = e
+	s.Entities.Relocate(e, c.location(run.Lo))
+	to.inheritRestored(c, &from.Table.Chunks[from.Chunk])
+	for i := range to.Cols {
+		dst := &to.Cols[i]
+		src := from.Table.Column(dst.Type)
+		if src == nil {
+			dst.create(run.Chunk, run.Lo, 1, s.Now)
+			continue
+		}
+		if dst.Stride > 0 {
+			dst.Type.Cell.Copy(dst.Cell(run.Chunk, run.Lo), src.Cell(from.Chunk, from.Row))
+		}
+		dst.inherit(run.Chunk, src, from.Chunk, s.Now)
+		if dst.Type.Enableable {
+			dst.Flags[run.Chunk].On.Put(run.Lo, src.Flags[from.Chunk].On.Has(from.Row))
+		}
+	}
+	s.removeRow(from)
+	return Place{to, run.Chunk, run.Lo}
+}
+
+// inherit brings the stamp of arriving rows along, if it is newer.
+func (c *Column) inherit(chunk int, src *Column, srcChunk int, now Version) {
+	if c.Shared == src.Shared {
+		now = src.Blocks[srcChunk].Version
+	}
+	b := &c.Blocks[chunk]
+	b.Version = max(b.Version, now)
+}
+
+func (t *Table) inheritRestored(c, src *Chunk) {
+	if src.Restored > c.Restored {
+		c.Restored, t.Restored = src.Restored, max(t.Restored, src.Restored)
+	}
+}
+
+// removeRow fills a row with its chunk's last.
+func (s *Store) removeRow(at Place) {
+	t, c := at.Table, &at.Table.Chunks[at.Chunk]
+	last := int(c.Len) - 1
+	if at.Row != last {
+		moved := *mem.At[Entity](c.entities, last)
+		*mem.At[Entity](c.entities, at.Row) = moved
+		s.Entities.Relocate(moved, c.location(at.Row))
+	}
+	for i := range t.Cols {
+		col := &t.Cols[i]
+		if col.Stride > 0 {
+			cell := col.Cell(at.Chunk, last)
+			col.Type.Cell.Copy(col.Cell(at.Chunk, at.Row), cell)
+			col.Type.Cell.Drop(cell, 1)
+		}
+		if col.Type.Enableable {
+			on := &col.Flags[at.Chunk].On
+			on.Put(at.Row, on.Has(last))
+		}
+	}
+	s.shrink(t, at.Chunk, 1)
+}
+
+// shrink gives up the last n rows of a chunk, whose cells have been dropped.
+func (s *Store) shrink(t *Table, chunk, n int) {
+	c := &t.Chunks[chunk]
+	c.Len -= int32(n)
+	c.Order = s.Now
+	t.Len -= n
+	s.touch(t)
+	t.reopen(chunk)
+	if c.Len <= Rows/2 && len(t.Chunks) > 1 && (c.Len == 0 || chunk < len(t.Chunks)-1) {
+		s.markUntidy(t, chunk)
+	}
+}
+
+// copyRows fills a new run from rows of a chunk, which stay where they are.
+func (s *Store) copyRows(run Run, from *Table, chunk int, rows []uint8) {
+	to, into := run.Table, ascending[run.Lo:run.Lo+run.N]
+	c := &to.Chunks[run.Chunk]
+	s.moveEntities(c, &from.Chunks[chunk], into, rows)
+	to.inheritRestored(c, &from.Chunks[chunk])
+	for i := range to.Cols {
+		dst := &to.Cols[i]
+		if src := from.Column(dst.Type); src == nil {
+			dst.create(run.Chunk, run.Lo, run.N, s.Now)
+		} else {
+			dst.copyRows(run.Chunk, src, chunk, into, rows)
+			dst.inherit(run.Chunk, src, chunk, s.Now)
+		}
+	}
+}
+
+func (s *Store) moveEntities(dst, src *Chunk, to, from []uint8) {
+	for i, row := range from {
+		e := *mem.At[Entity](src.entities, int(row))
+		*mem.At[Entity](dst.entities, int(to[i])) = e
+		s.Entities.Relocate(e, dst.location(int(to[i])))
+	}
+}
+
+func (c *Column) copyRows(chunk int, src *Column, srcChunk int, to, from []uint8) {
+	if c.Stride > 0 {
+		c.Type.Cell.CopyRows(c.Blocks[chunk].Data, src.Blocks[srcChunk].Data, to, from)
+	}
+	if c.Type.Enableable {
+		dst, src := &c.Flags[chunk].On, &src.Flags[srcChunk].On
+		for i, row := range from {
+			dst.Put(int(to[i]), src.Has(int(row)))
+		}
+	}
+}
+
+// removeRows closes the gaps that a set of rows leaves, with the chunk's last rows.
+func (s *Store) removeRows(t *Table, chunk int, gone *Mask) {
+	c := &t.Chunks[chunk]
+	n := gone.Count()
+	keep := int(c.Len) - n
+	holes, fillers := First(keep), Span(keep, n)
+	holes.And(gone)
+	fillers.AndNot(gone)
+	var toBuf, fromBuf [Rows]uint8
+	to, from := holes.List(&toBuf), fillers.List(&fromBuf)
+	s.moveEntities(c, c, to, from)
+	for i := range t.Cols {
+		col := &t.Cols[i]
+		col.copyRows(chunk, col, chunk, to, from)
+		if col.Stride > 0 {
+			col.Type.Cell.Drop(col.Cell(chunk, keep), n)
+		}
+	}
+	s.shrink(t, chunk, n)
+}
