@@ -95,7 +95,7 @@ func (ed *Editor) SetActive(active bool) {
 	if active {
 		ed.Change(Change{Remove: []*store.Type{inactive}})
 	} else {
-		ed.Change(Change{Add: []Arg{{Type: inactive, Data: inactive.Scratch()}}})
+		ed.Change(Change{Add: []Arg{{inactive, inactive.Scratch(), 1}}})
 	}
 }
 

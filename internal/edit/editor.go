@@ -41,8 +41,8 @@ type arrival struct {
 	n    int
 }
 
-// Arg is a component to be written. Data points to its value, or to the Len
-// elements of a buffer.
+// Arg is a component to be written. Data points to Len values: the elements
+// of a buffer, and otherwise one.
 type Arg struct {
 	Type *store.Type
 	Data mem.Ptr
@@ -106,17 +106,6 @@ func (ed *Editor) Add(e Entity, at store.Place, arg Arg, enable bool) {
 	col := at.Table.Column(arg.Type)
 	Write(col, at.Chunk, at.Row, arg)
 	ed.Written(col, at.Chunk, at.Row, enable)
-}
-
-// Append adds elements to an entity's buffer, which it makes if need be.
-func (ed *Editor) Append(e Entity, at store.Place, arg Arg) {
-	col := at.Table.Column(arg.Type)
-	if col == nil {
-		ed.Add(e, at, arg, true)
-		return
-	}
-	mem.As[store.BufferHeader](col.Cell(at.Chunk, at.Row)).Append(arg.Type, arg.Data, arg.Len)
-	ed.Written(col, at.Chunk, at.Row, false)
 }
 
 // Move takes one entity to another table, or ends it if that is nil.

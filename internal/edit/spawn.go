@@ -30,16 +30,29 @@ func (ed *Editor) SpawnN(t *store.Table, args []Arg, n int, out []Entity) []Enti
 	ed.Store.Entities.Reserve(n)
 	for n > 0 {
 		run := ed.Store.Create(t, n)
-		for _, arg := range args {
-			Fill(t.Column(arg.Type), run.Chunk, run.Lo, run.N, arg)
-		}
-		ed.Arrive(nil, run.Entities())
+		ed.fillRun(run, args)
 		if out != nil {
 			out = append(out, run.Entities()...)
 		}
 		n -= run.N
 	}
 	return out
+}
+
+// SpawnCopies is SpawnN for entities that have been issued.
+func (ed *Editor) SpawnCopies(t *store.Table, args []Arg, entities []Entity) {
+	for len(entities) > 0 {
+		run := ed.Store.Insert(t, entities)
+		ed.fillRun(run, args)
+		entities = entities[run.N:]
+	}
+}
+
+func (ed *Editor) fillRun(run store.Run, args []Arg) {
+	for _, arg := range args {
+		Fill(run.Table.Column(arg.Type), run.Chunk, run.Lo, run.N, arg)
+	}
+	ed.Arrive(nil, run.Entities())
 }
 
 // Bundle is a struct type whose fields are the components of an entity.
@@ -64,13 +77,13 @@ type BundleField struct {
 // Arg returns the field of the bundle value at p.
 func (f BundleField) Arg(p mem.Ptr) Arg {
 	if f.Type.Value.Size == 0 && f.Type.Kind != store.Buffer {
-		return Arg{Type: f.Type, Data: p} // its own address may be past the end
+		return Arg{f.Type, p, 1} // its own address may be past the end
 	}
 	if p = mem.Add(p, f.Offset); f.Type.Kind == store.Buffer {
 		s := mem.As[mem.SliceHeader](p)
 		return Arg{f.Type, s.Data, s.Len}
 	}
-	return Arg{Type: f.Type, Data: p}
+	return Arg{f.Type, p, 1}
 }
 
 // Layout describes the bundle's struct.

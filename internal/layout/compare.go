@@ -31,6 +31,17 @@ func (l *Layout) Equal(a, b mem.Ptr) bool {
 	return true
 }
 
+// IsZero reports whether every bit of a value but its padding is zero.
+func (l *Layout) IsZero(p mem.Ptr) bool {
+	for i := range l.parts {
+		part := &l.parts[i]
+		if bytes.Count(mem.Bytes(mem.Add(p, part.offset), part.size), []byte{0}) != int(part.size) {
+			return false
+		}
+	}
+	return true
+}
+
 func (l *Layout) equalSlices(a, b *mem.SliceHeader) bool {
 	if a.Len != b.Len {
 		return false

@@ -34,16 +34,6 @@ func (l *Layout) Remap(p mem.Ptr, n int, to func(entity.Entity) entity.Entity) {
 	}
 }
 
-// MayHoldPlaceholder is a quick test that has no false negatives.
-func (l *Layout) MayHoldPlaceholder(p mem.Ptr) bool {
-	for _, offset := range l.entities {
-		if entity.IsPlaceholder(*mem.As[entity.Entity](mem.Add(p, offset))) {
-			return true
-		}
-	}
-	return len(l.nested) > 0 || l.Hidden != ""
-}
-
 // Placeholder returns a placeholder in the value at p that lacks the given
 // ticket, or one that Remap could not resolve, in which case hidden is set. It
 // returns zero if there is neither. The value is only read.

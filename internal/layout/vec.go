@@ -39,6 +39,14 @@ func (v *Vec) Truncate(n int) {
 	}
 }
 
+// Shift drops the first n values.
+func (v *Vec) Shift(n int) {
+	for i := 0; n > 0 && i+n < v.len; i += n {
+		v.Layout.CopyN(v.At(i), v.At(i+n), min(n, v.len-n-i))
+	}
+	v.Truncate(v.len - n)
+}
+
 // CopyFrom makes v a deep copy of src.
 func (v *Vec) CopyFrom(src *Vec) {
 	v.Truncate(0)

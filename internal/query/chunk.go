@@ -3,6 +3,7 @@ package query
 import (
 	"sync/atomic"
 
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/store"
 )
 
@@ -59,10 +60,22 @@ func (c Chunk) failStale(op string) {
 }
 
 // FirstEntity returns the address of the run's first entity.
-func (c Chunk) FirstEntity() *store.Entity { return &c.Header("Entities").Entities()[c.At.Lo] }
+func (c Chunk) FirstEntity() mem.Ptr { return mem.Of(&c.Header("Entities").Entities()[c.At.Lo]) }
 
 // Number returns the position of the storage chunk among those of a running job's query.
 func (c Chunk) Number() int { return c.Match.Base + int(c.At.Index) }
+
+// MustBeOf panics unless the run is one of q's.
+func (c Chunk) MustBeOf(q *Query, op string) {
+	if c.Match == nil || c.Match.Query != q {
+		c.failForeign(q, op)
+	}
+}
+
+func (c Chunk) failForeign(q *Query, op string) {
+	c.Header(op)
+	q.Store.Guard.Fail(op+" with a chunk of another query, "+c.Match.Query.Name, "pass the chunk that UpdateParallel was called with")
+}
 
 // OrderChanged reports whether rows have arrived, left or moved since the owner's last run.
 func (c Chunk) OrderChanged() bool {

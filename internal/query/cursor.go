@@ -32,19 +32,11 @@ func (c *Cursor) Start(q *Query, op string) {
 }
 
 // Lock keeps the structure still until the loop ends or Stop is called.
-func (c *Cursor) Lock() {
-	if q := c.query; q.Owner.Phase == Outside {
-		guard := &q.Store.Guard
-		guard.Loops++
-		guard.Loop, c.locked = &q.Name, true
-	}
-}
+func (c *Cursor) Lock() { c.locked = c.query.Store.Guard.Lock(&c.query.Name) }
 
 // Stop ends a loop early.
 func (c *Cursor) Stop() {
-	if guard := &c.query.Store.Guard; c.locked && guard.Loops > 0 {
-		guard.Loops--
-	}
+	c.query.Store.Guard.Unlock(c.locked)
 	c.locked = false
 }
 
@@ -129,9 +121,9 @@ type Walk struct {
 
 // Begin starts a loop over the values of a and b, which may be the same.
 func (w *Walk) Begin(op string, a, b *Field) {
-	a.readyToWalk(op)
+	a.Walkable(op)
 	if b != a {
-		if b.readyToWalk(op); a.Query != b.Query {
+		if b.Walkable(op); a.Query != b.Query {
 			b.fail(op, "it belongs to another query than %s; pass two fields of one query", a.Name)
 		}
 	}
@@ -140,10 +132,12 @@ func (w *Walk) Begin(op string, a, b *Field) {
 	w.a, w.b, w.word = a, b, len(w.Rows)
 }
 
-func (f *Field) readyToWalk(op string) {
+// Walkable panics unless a loop may visit the field in every matching entity.
+func (f *Field) Walkable(op string) *Field {
 	if f == nil || f.Optional || f.Group != "" || f.Query.Owner.Phase == Parallel {
 		f.checkWalk(op)
 	}
+	return f
 }
 
 func (f *Field) checkWalk(op string) {
@@ -237,14 +231,20 @@ func (q *Query) Nth(op string, n int) store.Entity {
 	return 0
 }
 
-// Select adds the matching rows to the store's batch.
-func (q *Query) Select() {
-	q.Refresh()
-	q.selectSince(q.since())
-}
-
+// selectSince adds the matching rows to the store's batch.
 func (q *Query) selectSince(since store.Version) {
 	for c := (Cursor{query: q, rest: q.Matches, since: since}); c.Next(); {
 		q.Store.Batch.Group(c.Match.Table, c.Index, nil).Rows = c.Mask()
+	}
+}
+
+// Switch turns a type on or off in the matching rows that have it.
+func (q *Query) Switch(t *store.Type, on bool) {
+	var c Cursor
+	for c.Start(q, "SetEnabledAll"); c.Next(); {
+		if col := c.Match.Table.Column(t); col != nil {
+			rows := c.Mask()
+			col.Switch(c.Index, &rows, on, q.Store.Now)
+		}
 	}
 }

@@ -13,12 +13,11 @@ type Field struct {
 	Query *Query
 	slot  int // in Query.Fields and Match.Cols
 	Term
-	// Scratch is for typed callers to keep a buffer in between calls.
-	Scratch any
 
-	bit  uint32 // in Chunk.seen.changed; zero if it has none
-	only Only
-	key  []byte // scratch
+	bit    uint32 // in Chunk.seen.changed; zero if it has none
+	only   Only
+	key    []byte   // scratch
+	listed []Listed // scratch
 }
 
 func (f *Field) ready(op string) {
@@ -135,15 +134,6 @@ func (f *Field) Row(op string, c Chunk, i int, writing bool) Row {
 func (f *Field) Touch(r Row) mem.Ptr {
 	f.stamp(r.Col, r.Chunk, r.Row, 1)
 	return r.Col.Cell(r.Chunk, r.Row)
-}
-
-// Put writes the value at p to a row, unless it is there already, and reports whether it did.
-func (f *Field) Put(r Row, p mem.Ptr) bool {
-	if f.Type.Value.Equal(r.Value(), p) {
-		return false
-	}
-	f.Type.Value.Copy(f.Touch(r), p)
-	return true
 }
 
 // Switch sets a row's enabled bit, and stamps if that changes it.

@@ -63,6 +63,10 @@ type Owner struct {
 	Atomic bool
 	// Queries begins with the job's own, if it has one.
 	Queries []*Query
+	// Holder is the user's struct, for as long as it is a job or an observer.
+	Holder any
+	// Consumers are called by Advance, to let go of what else has been seen.
+	Consumers []func()
 }
 
 // Advance makes everything stamped up to v old.
@@ -70,6 +74,9 @@ func (o *Owner) Advance(v store.Version) {
 	o.Last = v
 	for _, q := range o.Queries {
 		q.history.advance(q)
+	}
+	for _, consume := range o.Consumers {
+		consume()
 	}
 }
 

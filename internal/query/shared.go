@@ -88,7 +88,7 @@ func (q *Query) Freeze(settings []Only) ([]Only, store.Version) {
 	return settings, q.since()
 }
 
-// SelectFrozen is Select with the filters as they were at Freeze.
+// SelectFrozen adds the matching rows to the store's batch, with the filters as they were at Freeze.
 func (q *Query) SelectFrozen(settings []Only, since store.Version) {
 	swap := func() {
 		for i, f := range q.shared {

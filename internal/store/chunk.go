@@ -213,16 +213,3 @@ func (c *Column) createExtras(chunk, lo, n int, now Version) {
 		ticks[i] = RowTicks{now, now}
 	}
 }
-
-// logRemovals notes the entities as having lost the tracked types that to lacks.
-func (s *Store) logRemovals(from, to *Table, entities ...Entity) {
-	for i := range from.Cols {
-		typ := from.Cols[i].Type
-		if log := &typ.Removals; len(log.Readers) > 0 && (to == nil || to.Column(typ) == nil) {
-			log.Entities = append(log.Entities, entities...)
-			for range entities {
-				log.Versions = append(log.Versions, s.Now)
-			}
-		}
-	}
-}

@@ -32,6 +32,24 @@ const (
 // Free reports whether the structure may change.
 func (g *Guard) Free() bool { return g.Loops == 0 && g.Busy == Idle }
 
+// Lock keeps the structure still for a loop over the named thing, unless running
+// jobs already do. Pass its result to Unlock.
+func (g *Guard) Lock(name *string) bool {
+	if g.Busy == Running {
+		return false
+	}
+	g.Loops++
+	g.Loop = name
+	return true
+}
+
+// Unlock undoes Lock.
+func (g *Guard) Unlock(locked bool) {
+	if locked && g.Loops > 0 {
+		g.Loops--
+	}
+}
+
 // Written reports whether a job that may write t is running.
 func (g *Guard) Written(t *Type) bool { return g.Busy == Running && g.Writes(t) }
 

@@ -157,7 +157,7 @@ func (r *Registry) describe(t *Type) {
 		t.Ticks = r.add(&Type{Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())})
 		t.Ticks.setCell(t.Ticks.Value.Type)
 	}
-	t.Simple = t.Kind == Data && !tracked && !t.Value.Refs
+	t.Simple = t.Kind == Data && !tracked && !t.Value.Refs && rt != r.vocabulary.Destroyed
 }
 
 func (r *Registry) readMarkers(t *Type, rt reflect.Type) (tracked bool) {

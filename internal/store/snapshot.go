@@ -22,7 +22,7 @@ type Snapshot struct {
 	freeChunks []uint32
 	entities   entity.Spare
 	kept       int
-	removals   map[*Type]Removals
+	removals   map[*Removals]Removals
 }
 
 type savedTable struct {
@@ -65,11 +65,9 @@ func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 		}
 		order = order[len(t.Chunks):]
 	}
-	snap.removals = map[*Type]Removals{}
-	for _, typ := range s.Types.All() {
-		if log := &typ.Removals; len(log.Entities) > 0 {
-			snap.removals[typ] = Removals{Entities: slices.Clone(log.Entities), Versions: slices.Clone(log.Versions)}
-		}
+	snap.removals = map[*Removals]Removals{}
+	for _, log := range s.watched {
+		snap.removals[log] = Removals{Entities: slices.Clone(log.Entities), Versions: slices.Clone(log.Versions)}
 	}
 	return snap, nil
 }
@@ -187,8 +185,8 @@ func (s *Store) Restore(snap *Snapshot) {
 	}
 	s.Changes++
 	s.freeChunks, s.kept = append(s.freeChunks[:0], snap.freeChunks...), snap.kept
-	for _, typ := range s.Types.All() {
-		log, was := &typ.Removals, snap.removals[typ]
+	for _, log := range s.watched {
+		was := snap.removals[log]
 		log.Entities, log.Versions = append(log.Entities[:0], was.Entities...), append(log.Versions[:0], was.Versions...)
 	}
 }

@@ -54,6 +54,7 @@ type Store struct {
 	tables     map[string]*Table // by key, listed or not
 	kept       int               // tables that the last sweep left listed
 	untidy     []*Table
+	watched    []*Removals
 	key        []byte // scratch
 	values     int32  // shared values ever interned
 }

@@ -75,6 +75,7 @@ type Column struct {
 	Flags  []Flags // by chunk, if the type is enableable
 	Ticks  *Column // if the type is tracked
 	Shared *Value  // if the type is shared
+	Index  int     // in Table.Cols
 }
 
 // Block is one chunk's part of a column.
@@ -234,7 +235,7 @@ func (s *Store) newTable(cols []Column) *Table {
 	t.buildIndex()
 	for i := range cols {
 		c := &cols[i]
-		if c.Type.Kind != PerChunk {
+		if c.Index = i; c.Type.Kind != PerChunk {
 			c.Stride = c.Type.Cell.Size
 		}
 		if c.Type.Ticks != nil {

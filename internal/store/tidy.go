@@ -213,7 +213,7 @@ func (s *Store) Reset() {
 	s.relist(nil)
 	s.kept = 0
 	s.Entities.Reset()
-	for _, typ := range s.Types.All() {
-		typ.Removals.Entities, typ.Removals.Versions = typ.Removals.Entities[:0], typ.Removals.Versions[:0]
+	for _, log := range s.watched {
+		log.Entities, log.Versions = log.Entities[:0], log.Versions[:0]
 	}
 }

@@ -61,13 +61,6 @@ type Type struct {
 // RowTicks is the cell of a Ticks column.
 type RowTicks struct{ Changed, Added Version }
 
-// Removals is the log of entities that lost a tracked type.
-type Removals struct {
-	Readers  []*Version // the last versions of the jobs that read it
-	Entities []Entity
-	Versions []Version // ascending
-}
-
 // Scratch returns room for one value. It lets a typed caller pass a value to
 // the engine by pointer without moving it to the heap. The caller has the
 // world to itself, and drops the value afterwards.

@@ -1,0 +1,159 @@
+package ecs
+
+import (
+	"reflect"
+
+	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/edit"
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/store"
+)
+
+// A Change is a set of components to remove and to add, in one move.
+type Change struct {
+	// Remove has a value of each type to remove. That is done first.
+	Remove []any
+	// Add has the components to add or set, as for [World.Spawn].
+	Add []any
+}
+
+// Apply makes a change to each of the entities.
+func Apply(to Target, change Change, entities ...Entity) {
+	r := record(to)
+	byList(r, "Apply", resolve(r, "Apply", change), entities)
+}
+
+// ApplyAll makes a change to each entity that matches a query. Like every
+// command by query, it looks for them at playback, with the shared-value
+// filters and the last version that the query had when it was recorded.
+func ApplyAll(to Target, change Change, q Querier) {
+	r := record(to)
+	changeAll(r, "ApplyAll", resolve(r, "ApplyAll", change), q)
+}
+
+func resolve(r recording, op string, change Change) edit.Change {
+	return edit.Change{Remove: r.core.Removals(op, nil, change.Remove), Add: r.core.Args(r.lane, op, nil, change.Add)}
+}
+
+// AddMany is [Add] for a list of entities, in any order. Each gets its own copy
+// of the value's slices and maps. A chunk that the list covers is not copied.
+func AddMany[T any](to Target, entities []Entity, value T) {
+	r := record(to)
+	byList(r, "AddMany", edit.Change{Add: []edit.Arg{hold(r, "AddMany", value)}}, entities)
+}
+
+// AddAll is [Add] for every entity that matches a query. Chunks that match as a
+// whole are not copied, which also makes it the quick way to set a shared value.
+func AddAll[T any](to Target, q Querier, value T) {
+	r := record(to)
+	changeAll(r, "AddAll", edit.Change{Add: []edit.Arg{hold(r, "AddAll", value)}}, q)
+}
+
+// hold parks a value in the lane, where it has an address without escaping to the heap.
+func hold[T any](r recording, op string, value T) edit.Arg {
+	t := r.core.Type(op, reflect.TypeFor[T](), engine.AsAdded)
+	if r.direct {
+		r.core.Allow(op, t, 0, true)
+	}
+	arg := edit.Arg{Type: t, Data: r.lane.Stream(t).Extend(1), Len: 1}
+	r.lane.Seal()
+	*mem.As[T](arg.Data) = value
+	r.core.VetFor(r.lane, op, arg)
+	return arg
+}
+
+// AddEach gives values[i] to entities[i], as [Add] does.
+func AddEach[T any](to Target, entities []Entity, values []T) {
+	r := record(to)
+	t := r.core.Type("AddEach", reflect.TypeFor[T](), engine.AsSet)
+	if len(values) != len(entities) {
+		r.core.Fail("AddEach", t, 0, "%d entities and %d values; pass one value for each", len(entities), len(values))
+	}
+	if r.direct {
+		r.core.Allow("AddEach", t, 0, true)
+		r.core.Select("AddEach", t, entities)
+		r.core.Store.Batch.Reset()
+	}
+	r.lane.PushEach(command.Add, stage(r.lane, t, values), len(values), entities)
+	r.end()
+}
+
+// stage copies values to the end of their stream.
+func stage[T any](lane *command.Lane, t *store.Type, values []T) *command.Stream {
+	s := lane.Stream(t)
+	if len(values) > 0 {
+		copy(mem.Slice[T](s.Extend(len(values)), len(values)), values)
+	}
+	return s
+}
+
+// RemoveMany is [Remove] for a list of entities.
+func RemoveMany[T any](to Target, entities []Entity) {
+	r := record(to)
+	byList(r, "RemoveMany", edit.Change{Remove: []*store.Type{r.core.Type("RemoveMany", reflect.TypeFor[T](), engine.AsRemoved)}}, entities)
+}
+
+// RemoveAll is [Remove] for every entity that matches a query.
+func RemoveAll[T any](to Target, q Querier) {
+	r := record(to)
+	changeAll(r, "RemoveAll", edit.Change{Remove: []*store.Type{r.core.Type("RemoveAll", reflect.TypeFor[T](), engine.AsRemoved)}}, q)
+}
+
+// SetEnabledMany is [SetEnabled] for a list of entities.
+func SetEnabledMany[T any](to Target, entities []Entity, on bool) {
+	core, lane := to.target()
+	if t := core.Type("SetEnabledMany", reflect.TypeFor[T](), engine.AsSwitch); lane == nil {
+		core.SetEnabled("SetEnabledMany", t, on, entities...)
+	} else {
+		lane.PushEach(switchKind(on, command.Enable, command.Disable), lane.Stream(t), 0, entities)
+	}
+}
+
+// SetEnabledAll is [SetEnabled] for every entity that matches a query and has the component.
+func SetEnabledAll[T any](to Target, q Querier, on bool) {
+	r := record(to)
+	t := r.core.Type("SetEnabledAll", reflect.TypeFor[T](), engine.AsSwitch)
+	if r.direct {
+		r.core.Allow("SetEnabledAll", t, 0, false)
+		r.core.Own("SetEnabledAll", q.query()).Switch(t, on)
+		return
+	}
+	byQuery(r, switchKind(on, command.EnableAll, command.DisableAll), r.lane.Stream(t), q)
+}
+
+func byList(r recording, op string, change edit.Change, entities []Entity) {
+	if r.direct {
+		r.core.Begin(op)
+		defer r.lane.Buffer.Reset()
+		r.core.Change(op, change, entities)
+		return
+	}
+	for _, t := range change.Remove {
+		r.lane.PushEach(command.Remove, r.lane.Stream(t), 0, entities)
+	}
+	for _, arg := range change.Add {
+		r.lane.PushSame(command.Add, r.lane.Stage(arg), arg.Len, entities...)
+	}
+}
+
+func changeAll(r recording, op string, change edit.Change, q Querier) {
+	if r.core.Own(op, q.query()); r.direct {
+		r.core.Begin(op)
+	}
+	for _, t := range change.Remove {
+		r.lane.PushPart(command.PartRemove, r.lane.Stream(t), 0)
+	}
+	for _, arg := range change.Add {
+		r.lane.PushPart(command.PartAdd, r.lane.Stage(arg), arg.Len)
+	}
+	byQuery(r, command.ChangeAll, nil, q)
+}
+
+func byQuery(r recording, kind command.Kind, s *command.Stream, q Querier) {
+	if r.direct {
+		r.core.Begin(kind.String())
+	}
+	r.lane.PushAll(kind, s, r.core.Own(kind.String(), q.query()))
+	r.end()
+}

@@ -1,0 +1,87 @@
+package ecs
+
+import (
+	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/query"
+)
+
+// A Target is where a change is sent: a [*World] makes it now, and [Commands]
+// make it at the next sync point.
+type Target interface {
+	// Spawn creates an entity with the given components.
+	Spawn(components ...any) Entity
+	// Instantiate copies an entity and its linked group.
+	Instantiate(prefab Entity) Entity
+	// Destroy destroys entities.
+	Destroy(entities ...Entity)
+	// DestroyAll destroys the entities that match a query.
+	DestroyAll(q Querier)
+
+	// target returns the lane to record in, which is nil for a world.
+	target() (*engine.Core, *command.Lane)
+}
+
+func (w *World) target() (*engine.Core, *command.Lane) { return w.core(), nil }
+
+// Commands is a list of changes to make later. As a field of a job it is played
+// back at the next sync point; outside jobs, use [NewCommands].
+//
+// Playback has the effect of making the same calls one by one: by job, then by
+// chunk, then as recorded. Within that it reorders and batches by itself, so
+// that each entity moves once. A command whose target has died is skipped and
+// counted. One that fails otherwise is skipped and returned as an error.
+//
+// Spawn and Instantiate return a placeholder, which later commands of the same
+// buffer may use as a target or inside a value. Any other use of it panics.
+type Commands struct{ lane *command.Lane }
+
+// NewCommands returns an empty buffer for use outside jobs. It can be used again after playback.
+func NewCommands(w *World) Commands { return Commands{w.core().NewBuffer(0).Main()} }
+
+func (c Commands) target() (*engine.Core, *command.Lane) {
+	core, _ := c.buffer("a command").World.(*engine.Core)
+	return core, c.lane
+}
+
+func (c Commands) buffer(op string) *command.Buffer {
+	if c.lane == nil {
+		query.Unbound(op)
+	}
+	return c.lane.Buffer
+}
+
+// For returns the buffer in which UpdateParallel records for a chunk. In other
+// code it returns c.
+func (c Commands) For(chunk Chunk) Commands { return Commands{c.buffer("For").For(chunk.run)} }
+
+// Playback makes the recorded changes now and empties the buffer.
+func (c Commands) Playback() error {
+	core, lane := c.target()
+	core.Begin("Playback")
+	return core.Play(lane.Buffer)
+}
+
+// Skipped returns how many commands, in all playbacks so far, found their target dead.
+func (c Commands) Skipped() int { return c.buffer("Skipped").Skipped }
+
+// recording is a call that is recorded whatever its target. A world plays it back at once.
+type recording struct {
+	core   *engine.Core
+	lane   *command.Lane
+	direct bool
+}
+
+func record(to Target) recording {
+	core, lane := to.target()
+	if lane != nil {
+		return recording{core, lane, false}
+	}
+	return recording{core, core.Staging(), true}
+}
+
+func (r recording) end() {
+	if r.direct {
+		r.core.Commit()
+	}
+}

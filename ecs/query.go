@@ -1,0 +1,119 @@
+package ecs
+
+import (
+	"iter"
+	"reflect"
+
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/query"
+)
+
+// Query, embedded in a struct, makes that struct a query. Its other fields say
+// which entities match and what may be done to them: [Read], [Write], [With],
+// [Without], [Changed] and their like.
+//
+// A term on an [Enableable] component asks for it to be switched on. Tags change a term:
+//
+//   - `ecs:"optional"`: entities match with or without the component.
+//   - `ecs:"any"`: entities need only one of the terms so tagged. Use "any=name" for several such groups.
+//   - `ecs:"present"`: the enabled bit is ignored.
+//   - `ecs:"unchecked"`: the rules for UpdateParallel do not apply to the field.
+//
+// Entities with [Prefab] or [Inactive] match only if a term mentions that type.
+type Query struct{ q *query.Query }
+
+// A Querier is a struct that embeds [Query], or a pointer to one.
+type Querier interface{ query() *query.Query }
+
+func (q Query) query() *query.Query { return q.q }
+
+// NewQuery returns a query for use outside systems. Keep it: making one is slow, and using it is not.
+func NewQuery[Q any](w *World) *Q {
+	q := new(Q)
+	b := newBinder(w, "NewQuery", reflect.ValueOf(q), outside)
+	if !embedsQuery(reflect.TypeFor[Q]()) {
+		b.fail("it is not a query; use a struct that embeds ecs.Query")
+	}
+	b.bindAll()
+	return q
+}
+
+// Chunks yields the matching entities, a run at a time. Loops may nest, but the
+// world's structure cannot change inside one.
+func (q Query) Chunks() iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		var runs query.Runs
+		for runs.Begin(q.q); runs.Next(); {
+			if !yield(Chunk{runs.Chunk}) {
+				runs.Stop()
+				return
+			}
+		}
+	}
+}
+
+// Count returns the number of matching entities.
+func (q Query) Count() int { return q.q.Count() }
+
+// IsEmpty reports whether no entity matches. It stops at the first that does.
+func (q Query) IsEmpty() bool { return q.q.Nth("IsEmpty", 0) == 0 }
+
+// Contains reports whether e matches, change filters aside.
+func (q Query) Contains(e Entity) bool { return q.q.Contains(e) }
+
+// Single returns the matching entity, if there is exactly one.
+func (q Query) Single() (Entity, bool) {
+	if q.q.Nth("Single", 1) != 0 {
+		return 0, false
+	}
+	return q.Nth(0)
+}
+
+// Nth returns the entity that a loop would reach after n others, if there is
+// one. It takes time in proportion to the chunks before it.
+func (q Query) Nth(n int) (Entity, bool) {
+	e := q.q.Nth("Nth", n)
+	return e, e != 0
+}
+
+// AppendEntities appends the matching entities to dst.
+func (q Query) AppendEntities(dst []Entity) []Entity {
+	for c := range q.Chunks() {
+		dst = append(dst, c.Entities()...)
+	}
+	return dst
+}
+
+// LastVersion returns the version after which a write counts as a change: that
+// of the job's last run, or of the last Advance.
+func (q Query) LastVersion() Version {
+	q.q.Ready("LastVersion")
+	return Version(q.q.Owner.Last)
+}
+
+// Advance makes a query outside systems forget the changes and events so far.
+// Looping and counting never do.
+func (q Query) Advance() {
+	if q.q.Ready("Advance"); q.q.Owner.Holder != nil {
+		q.q.Store.Guard.Fail("Advance on "+q.q.Name, "it belongs to a job, which advances each time that it runs; use ecs.NewQuery for a query of your own")
+	}
+	q.q.Owner.Advance(q.q.Store.Take())
+}
+
+// A Chunk is a run of matching entities in one chunk of storage: all of that
+// chunk, unless enabled bits or per-entity filters cut it. Its slices are always
+// dense. It is good until the next structural change.
+type Chunk struct{ run query.Chunk }
+
+// Len returns the number of entities, which is at least 1.
+func (c Chunk) Len() int { return c.run.N }
+
+// Entities returns the entities. Do not write to the slice.
+func (c Chunk) Entities() []Entity { return mem.Slice[Entity](c.run.FirstEntity(), c.run.N) }
+
+// OrderVersion returns the version at which rows last arrived in the storage
+// chunk, left it or moved, or the chunk changed archetype.
+func (c Chunk) OrderVersion() Version { return Version(c.run.Header("OrderVersion").Order) }
+
+// OrderChanged reports whether that was after the query's last version.
+func (c Chunk) OrderChanged() bool { return c.run.OrderChanged() }

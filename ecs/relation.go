@@ -1,0 +1,120 @@
+package ecs
+
+import (
+	"iter"
+	"reflect"
+
+	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/edit"
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/relation"
+	"github.com/weft/weft/internal/store"
+)
+
+// Relate links source to target with a [Relation], or sets the data of the
+// link that they have. Like a structural change, it waits for a sync point or
+// needs the world to itself, so jobs can always read links.
+func Relate[R any](to Target, source, target Entity, data R) {
+	core, lane := to.target()
+	t := core.Type("Relate", reflect.TypeFor[R](), engine.AsRelation)
+	if lane != nil {
+		s := lane.Stream(t)
+		*mem.As[R](s.Extend(1)) = data
+		lane.PushPair(command.Relate, s, 1, source, target)
+		return
+	}
+	links := linksToChange(core, "Relate", t, source, target)
+	if t.Value.Refs {
+		*mem.As[R](t.Scratch()) = data
+		core.Vet("Relate", edit.Arg{Type: t, Data: t.Scratch(), Len: 1})
+		t.Value.Drop(t.Scratch(), 1)
+	}
+	*mem.As[R](links.Relate(source, target)) = data
+}
+
+// Unrelate drops the link of type R from source to target, if there is one.
+func Unrelate[R any](to Target, source, target Entity) {
+	core, lane := to.target()
+	if t := core.Type("Unrelate", reflect.TypeFor[R](), engine.AsRelation); lane != nil {
+		lane.PushPair(command.Unrelate, lane.Stream(t), 0, source, target)
+	} else {
+		links := linksToChange(core, "Unrelate", t, source, source)
+		core.Store.Guard.RefusePlaceholder("Unrelate", target)
+		links.Remove(links.Find(source, target))
+	}
+}
+
+func linksToChange(core *engine.Core, op string, t *store.Type, source, target Entity) *relation.Links {
+	core.Allow(op, t, source, true)
+	core.Existing(op, t, source)
+	core.Existing(op, t, target)
+	return core.Links.Of(t)
+}
+
+// Related is a field that reads the links of a [Relation]. Outside jobs, use [NewRelated].
+//
+// Each answer takes time in proportion to its length, and lists the oldest link
+// first. The pointers are to the links' data; do not write through them.
+type Related[R any] struct{ related *related }
+
+type related struct {
+	links *relation.Links
+	guard *store.Guard
+	name  string
+}
+
+// NewRelated returns a reader of the links of type R, for use outside systems.
+func NewRelated[R any](w *World) Related[R] {
+	core := w.core()
+	core.Scheduler.Root.MustBeIdle("NewRelated")
+	t := core.Type("NewRelated", reflect.TypeFor[R](), engine.AsRelation)
+	return Related[R]{&related{core.Links.Of(t), &core.Store.Guard, "the links of " + t.Name}}
+}
+
+func (r *Related[R]) bind(b *binder) { *r = NewRelated[R](b.world) }
+
+func (r *related) first(op string, e Entity, end relation.End) relation.Link {
+	if r == nil {
+		query.Unbound(op)
+	}
+	r.guard.RefusePlaceholder(op, e)
+	return r.links.First(e, end)
+}
+
+// Targets yields the entities that source links to.
+func (r Related[R]) Targets(source Entity) iter.Seq2[Entity, *R] {
+	return r.ring(source, relation.Source)
+}
+
+// Sources yields the entities that link to target.
+func (r Related[R]) Sources(target Entity) iter.Seq2[Entity, *R] {
+	return r.ring(target, relation.Target)
+}
+
+func (r Related[R]) ring(e Entity, end relation.End) iter.Seq2[Entity, *R] {
+	return func(yield func(Entity, *R) bool) {
+		first := r.related.first("a loop over links", e, end)
+		links, locked := r.related.links, r.related.guard.Lock(&r.related.name)
+		for at := first; at != 0 && yield(links.Entity(at, 1-end), mem.As[R](links.Data(at))); {
+			at = links.Next(at, first, end)
+		}
+		r.related.guard.Unlock(locked)
+	}
+}
+
+// Target returns the first entity that source links to: the only one, if the relation is exclusive.
+func (r Related[R]) Target(source Entity) (Entity, bool) {
+	at := r.related.first("Target", source, relation.Source)
+	return r.related.links.Entity(at, relation.Target), at != 0
+}
+
+// Get returns the data of the link from source to target, if there is one.
+func (r Related[R]) Get(source, target Entity) (data R, ok bool) {
+	r.related.first("Get", source, relation.Source)
+	if at := r.related.links.Find(source, target); at != 0 {
+		return *mem.As[R](r.related.links.Data(at)), true
+	}
+	return data, false
+}

@@ -1,0 +1,77 @@
+package ecs
+
+import (
+	"iter"
+	"reflect"
+
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/store"
+)
+
+// ReadShared matches the entities that have a [Shared] T, reads it, and can
+// narrow its query to one value.
+type ReadShared[T any] struct{ term }
+
+func (r *ReadShared[T]) bind(b *binder) {
+	r.field = b.term(reflect.TypeFor[T](), query.Read, engine.AsShared)
+}
+
+// Read returns the value that a chunk's entities share. Do not write to its slices.
+func (r ReadShared[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run)) }
+
+// Only makes the query match only the entities with this value, until the next
+// call of Only or Any. For a value that its last run did not ask for, a change
+// filter passes every chunk.
+func (r ReadShared[T]) Only(value T) { r.field.SetOnly(mem.Of(&value)) }
+
+// Any undoes Only.
+func (r ReadShared[T]) Any() { r.field.SetOnly(nil) }
+
+// Values yields each value that some entity in the world has, once.
+func (r ReadShared[T]) Values() iter.Seq[T] { return values[T](r.bound("Values").Type) }
+
+// ValueVersion returns the [SharedVersion] of a value.
+func (r ReadShared[T]) ValueVersion(value T) Version {
+	return valueVersion(r.bound("ValueVersion").Type, mem.Of(&value))
+}
+
+// SharedValues returns each value of a [Shared] component that some entity has, once.
+func SharedValues[T any](w *World) []T {
+	var all []T
+	for v := range values[T](w.core().Type("SharedValues", reflect.TypeFor[T](), engine.AsShared)) {
+		all = append(all, v)
+	}
+	return all
+}
+
+func values[T any](t *store.Type) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		t.Values(func(v *store.Value) bool { return yield(*mem.As[T](v.Data)) })
+	}
+}
+
+// chunkReader has the methods that ReadChunk and WriteChunk share.
+type chunkReader[T any] struct{ term }
+
+// Read returns the storage chunk's value, and marks no change.
+func (r chunkReader[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run)) }
+
+// ReadChunk matches the entities that have a [PerChunk] T, and lets a job read it.
+type ReadChunk[T any] struct{ chunkReader[T] }
+
+func (r *ReadChunk[T]) bind(b *binder) {
+	r.field = b.term(reflect.TypeFor[T](), query.Read, engine.AsChunk)
+}
+
+// WriteChunk is like [ReadChunk], and lets a job write the value too. Its query
+// sees chunks whole, so its terms on enableable components must be tagged "present".
+type WriteChunk[T any] struct{ chunkReader[T] }
+
+func (w *WriteChunk[T]) bind(b *binder) {
+	w.field = b.term(reflect.TypeFor[T](), query.Write, engine.AsChunk)
+}
+
+// Write marks the chunk's value as changed, and returns it.
+func (w WriteChunk[T]) Write(c Chunk) *T { return mem.As[T](w.field.Write(c.run)) }

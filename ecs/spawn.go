@@ -1,0 +1,93 @@
+package ecs
+
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/edit"
+	"github.com/weft/weft/internal/store"
+)
+
+// Spawn creates an entity with the given components. A buffer is given as a
+// slice of its elements. Passing values as any allocates; [Archetype] does not.
+func (w *World) Spawn(components ...any) Entity { return w.core().Spawn(components) }
+
+// Spawn is [World.Spawn], later. It returns a placeholder.
+func (c Commands) Spawn(components ...any) Entity {
+	core, lane := c.target()
+	var buf [8]edit.Arg
+	args := core.Args(lane, "Spawn", buf[:0], components)
+	e := lane.Spawn()
+	for _, arg := range args {
+		if s := lane.Stage(arg); arg.Type.Kind == store.Buffer {
+			lane.PushSame(command.Add, s, arg.Len, e)
+		} else {
+			lane.Push(command.Add, s, 1, e)
+		}
+	}
+	return e
+}
+
+// SpawnN creates n entities with the given components. Each gets its own copy
+// of the slices and maps in them.
+func (w *World) SpawnN(n int, components ...any) []Entity { return w.core().SpawnN(n, components) }
+
+// Instantiate copies an entity and its [Linked] group, in time proportional to
+// the group's size, and returns the copy of the entity.
+//
+// References within the group refer to the copies. Buffers, slices, maps and the
+// links that start in the group are copied; [Prefab] and [Cleanup] components are not.
+func (w *World) Instantiate(prefab Entity) Entity {
+	var root [1]Entity
+	return w.core().Instantiate(prefab, 1, root[:0])[0]
+}
+
+// Instantiate is [World.Instantiate], later. It returns a placeholder.
+func (c Commands) Instantiate(prefab Entity) Entity {
+	_, lane := c.target()
+	return lane.Instantiate(prefab, 1)[0]
+}
+
+// InstantiateN makes n copies of an entity and its group at once, and returns the copies of the entity.
+func InstantiateN(to Target, prefab Entity, n int) []Entity {
+	core, lane := to.target()
+	if core.Count("InstantiateN", n); lane != nil {
+		return slices.Clone(lane.Instantiate(prefab, n))
+	}
+	return core.Instantiate(prefab, n, nil)
+}
+
+// Destroy destroys entities, with their [Linked] groups and the sources of
+// their cascading links. It ignores those that are dead already.
+func (w *World) Destroy(entities ...Entity) { w.core().Destroy(entities) }
+
+// Destroy is [World.Destroy], later.
+func (c Commands) Destroy(entities ...Entity) {
+	if _, lane := c.target(); len(entities) == 1 {
+		lane.Push(command.Destroy, nil, 0, entities[0])
+	} else {
+		lane.PushEach(command.Destroy, nil, 0, entities)
+	}
+}
+
+// DestroyAll destroys the entities that match a query.
+func (w *World) DestroyAll(q Querier) { byQuery(record(w), command.DestroyAll, nil, q) }
+
+// DestroyAll destroys the entities that match a query at playback.
+func (c Commands) DestroyAll(q Querier) { byQuery(record(c), command.DestroyAll, nil, q) }
+
+// SetActive takes [Inactive] from entities and their [Linked] groups, or gives it to them.
+func SetActive(to Target, active bool, entities ...Entity) {
+	core, lane := to.target()
+	switch {
+	case lane == nil:
+		core.Begin("SetActive")
+		core.Select("SetActive", core.Store.Types.Inactive, entities)
+		core.SetActive(active)
+		core.End()
+	case active:
+		lane.PushEach(command.Activate, nil, 0, entities)
+	default:
+		lane.PushEach(command.Deactivate, nil, 0, entities)
+	}
+}

@@ -1,0 +1,322 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/weft/weft/internal/edit"
+	"github.com/weft/weft/internal/entity"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/misuse"
+	"github.com/weft/weft/internal/store"
+)
+
+// Player plays buffers back.
+//
+// It reads the commands in order, so each is judged against the state that the
+// earlier ones leave, but it moves no row as it reads. A command that changes
+// an entity's table only makes the entity pending, with a note of where it is
+// now headed; values for it wait too. A flush then moves each pending entity
+// once, in batches, and writes the values. Commands that need to see the
+// world as it would be, such as those by query, flush first.
+type Player struct {
+	Editor *edit.Editor
+
+	store   *store.Store
+	pending []pending
+	writes  []write
+	born    []Entity // scratch
+	parts   []part
+	change  edit.Change // gathered for the next ChangeAll
+
+	buffer   *Buffer  // being read
+	resolved []Entity // its placeholders' entities, by serial
+	// These are bound once, since making a method value allocates.
+	resolve, renameCopy func(Entity) Entity
+	renaming            struct{ from, to Entity }
+
+	copyable *store.Table // known to hold prefabs that need no more than a row copied
+	errs     []error
+	failures int
+	peak     int // the most commands in one buffer since Trim
+}
+
+// maxErrors bounds the errors of one playback: a loop can fail a million times.
+const maxErrors = 16
+
+// NewPlayer returns a player that changes the world through ed.
+func NewPlayer(ed *edit.Editor) *Player {
+	p := &Player{Editor: ed, store: ed.Store}
+	p.resolve, p.renameCopy = p.entityFor, p.renamed
+	return p
+}
+
+// Play carries out the commands of the buffers, in order, and empties them.
+// The caller then settles the store.
+func (p *Player) Play(buffers ...*Buffer) error {
+	for _, b := range buffers {
+		p.read(b)
+	}
+	p.flush()
+	for _, b := range buffers {
+		b.Reset()
+	}
+	if p.failures > maxErrors {
+		p.errs = append(p.errs, fmt.Errorf("ecs: %d more commands failed", p.failures-maxErrors))
+	}
+	err := errors.Join(p.errs...)
+	p.errs, p.failures, p.buffer, p.copyable = nil, 0, nil, nil
+	return err
+}
+
+// Trim gives back scratch memory that a large playback left behind.
+func (p *Player) Trim() {
+	if cap(p.pending)+cap(p.writes)+cap(p.resolved) > 1<<18 && p.peak < 1<<12 {
+		p.pending, p.writes, p.resolved, p.born = nil, nil, nil, nil
+	}
+	p.peak = 0
+}
+
+func (p *Player) read(b *Buffer) {
+	p.buffer, p.peak = b, max(p.peak, b.Len())
+	p.resolved = append(p.resolved[:0], make([]Entity, b.serials.Load())...)
+	p.parts = b.parts(p.parts[:0])
+	for _, part := range p.parts {
+		targets := part.targets
+		for i := range part.ops {
+			o := &part.ops[i]
+			p.run(part.lane, o, targets[:o.n])
+			targets = targets[o.n:]
+		}
+	}
+	clear(p.parts)
+}
+
+// entityFor returns the entity for a placeholder, or zero if its creation failed or is yet to come.
+func (p *Player) entityFor(e Entity) Entity {
+	if entity.HasTicket(e, p.buffer.ticket) && uint(e.Index()) < uint(len(p.resolved)) {
+		return p.resolved[e.Index()]
+	}
+	return e
+}
+
+// values returns the address of the values for target i of an op.
+func (o *op) values(i int) mem.Ptr {
+	if o.count == 0 {
+		return nil
+	}
+	if o.same {
+		i = 0
+	}
+	return o.stream.At(int(o.value) + i)
+}
+
+func (o *op) arg(i int) edit.Arg {
+	return edit.Arg{Type: o.stream.Type, Data: o.values(i), Len: int(o.count)}
+}
+
+func (p *Player) resolveValues(o *op) {
+	if o.count > 0 && len(p.resolved) > 0 && o.stream.Layout.Refs {
+		n := o.n
+		if o.same {
+			n = o.count
+		}
+		o.stream.Layout.Remap(o.values(0), int(n), p.resolve)
+	}
+}
+
+func (p *Player) run(l *Lane, o *op, targets []Entity) {
+	if o.kind == Spawn {
+		p.spawn(o, targets)
+		return
+	}
+	p.resolveValues(o)
+	switch o.kind {
+	case Instantiate:
+		p.instantiate(p.entityFor(o.other), targets)
+	case Activate, Deactivate:
+		p.selectLiving(targets)
+		p.Editor.SetActive(o.kind == Activate)
+		p.Editor.Notify()
+	case PartAdd:
+		p.change.Add = append(p.change.Add, o.arg(0))
+	case PartRemove:
+		p.change.Remove = append(p.change.Remove, o.stream.Type)
+	case ChangeAll, DestroyAll, EnableAll, DisableAll:
+		p.byQuery(l, o)
+	default:
+		p.byEntity(o, targets)
+	}
+}
+
+func (p *Player) byQuery(l *Lane, o *op) {
+	p.flush()
+	f := l.queries[o.other]
+	f.query.SelectFrozen(l.settings[f.settings:], f.since)
+	switch o.kind {
+	case ChangeAll:
+		p.Editor.Change(p.change)
+		clear(p.change.Add)
+		p.change = edit.Change{Add: p.change.Add[:0], Remove: p.change.Remove[:0]}
+	case DestroyAll:
+		p.Editor.Destroy()
+	default:
+		p.Editor.Switch(o.stream.Type, o.kind == EnableAll)
+	}
+	p.Editor.Notify()
+}
+
+// selectLiving flushes, and puts the targets that are still alive in the store's batch.
+func (p *Player) selectLiving(targets []Entity) {
+	p.flush()
+	for _, e := range targets {
+		if at := p.store.Find(p.entityFor(e)); at.Table == nil || at.Table.Lingering {
+			p.buffer.Skipped++
+		} else {
+			p.store.Batch.Add(at, nil)
+		}
+	}
+}
+
+func (p *Player) byEntity(o *op, targets []Entity) {
+	for i := 0; i < len(targets); i++ {
+		t := p.locate(p.entityFor(targets[i]))
+		if t.table == nil {
+			p.buffer.Skipped++
+			continue
+		}
+		if len(targets)-i > store.Rows/2 && t.at.Row == 0 && t.pending == nil {
+			if n := p.wholeChunk(o, t.at, targets, i); n > 0 {
+				i += n - 1
+				continue
+			}
+		}
+		switch o.kind {
+		case Destroy:
+			if t.table.Special || p.Editor.Links.Involves(t.entity) {
+				// Others may die with it. Take the rest of the run along in one batch.
+				p.selectLiving(targets[i:])
+				p.Editor.Destroy()
+				p.Editor.Notify()
+				return
+			}
+			p.send(&t, nil)
+		case Remove:
+			if t.table.Column(o.stream.Type) != nil {
+				p.send(&t, p.store.Without(t.table, o.stream.Type))
+			}
+		case Relate, Unrelate:
+			p.link(o, i, t)
+		default:
+			p.assign(o, i, &t)
+		}
+	}
+}
+
+// assign carries out a command that writes to a component, and may add it.
+func (p *Player) assign(o *op, i int, t *target) {
+	w := write{entity: t.entity, op: o, index: int32(i), kind: o.kind, buffer: p.buffer}
+	typ := o.subject()
+	switch has := t.table.Column(typ) != nil; {
+	case !has && t.table.Lingering:
+		p.buffer.Skipped++
+		return
+	case !has && o.kind != Add && o.kind != Append:
+		p.fail(p.buffer, o.kind.String()+"["+typ.Name+"]", t.entity, "it has no %s; use Add", typ.Name)
+		return
+	case !has && typ.Kind != store.Shared:
+		w.kind = Add // to append to a new buffer is to set it
+		p.send(t, p.store.Toggle(t.table, typ))
+	case typ.Kind == store.Shared && o.kind <= Set:
+		p.send(t, p.Editor.With(t.table, o.arg(i)))
+	}
+	if t.pending != nil {
+		p.writes = append(p.writes, w)
+	} else {
+		p.write(&w, t.at)
+	}
+}
+
+// subject returns the component that an op is about.
+func (o *op) subject() *store.Type {
+	if o.kind == Modify {
+		return o.stream.Subject
+	}
+	return o.stream.Type
+}
+
+func (p *Player) link(o *op, i int, source target) {
+	other := p.locate(p.entityFor(o.other))
+	if other.table == nil || other.table.Lingering || source.table.Lingering {
+		p.buffer.Skipped++
+		return
+	}
+	links := p.Editor.Links.Of(o.stream.Type)
+	if o.kind == Relate {
+		o.stream.Layout.Copy(links.Relate(source.entity, other.entity), o.values(i))
+	} else {
+		links.Remove(links.Find(source.entity, other.entity))
+	}
+}
+
+// wholeChunk carries out an op at once, if its targets from i on begin with a
+// whole chunk, and returns how many those are. It copies no row, so there is
+// nothing to gain by waiting for later commands, unless observers are to see
+// the net change.
+func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int {
+	from := at.Table
+	n := from.Chunks[at.Chunk].Covered(targets[i:])
+	if n <= store.Rows/2 || p.Editor.Watcher != nil || from.Lingering || p.anyPending(targets[i:i+n]) {
+		return 0
+	}
+	if o.kind == Destroy && !from.Special && p.Editor.Links.Empty() {
+		p.store.Relabel(from, at.Chunk, nil)
+		return n
+	}
+	if o.stream == nil {
+		return 0
+	}
+	typ, rows := o.stream.Type, store.First(n)
+	col := from.Column(typ)
+	switch {
+	case o.kind == Remove:
+		if col != nil {
+			p.store.Relabel(from, at.Chunk, p.store.Without(from, typ))
+		}
+	case (o.kind == Enable || o.kind == Disable) && col != nil:
+		col.Switch(at.Chunk, &rows, o.kind == Enable, p.store.Now)
+	case (o.kind == Add || o.kind == Set && col != nil) && (typ.Kind == store.Data || o.same):
+		p.assignChunk(o, i, at, &rows)
+	default:
+		return 0
+	}
+	return n
+}
+
+func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
+	arg, n, chunk := o.arg(i), rows.Count(), at.Chunk
+	to := p.Editor.With(at.Table, arg)
+	if to != at.Table {
+		chunk = p.store.Relabel(at.Table, chunk, to)
+	}
+	col := to.Column(arg.Type)
+	if o.same {
+		edit.Fill(col, chunk, 0, n, arg)
+	} else {
+		arg.Type.Cell.CopyN(col.Cell(chunk, 0), arg.Data, n)
+	}
+	if k := arg.Type.Kind; k == store.Data || k == store.Buffer {
+		col.Stamp(chunk, 0, n, p.store.Now)
+	}
+	if o.kind == Add && arg.Type.Enableable {
+		col.Switch(chunk, rows, true, p.store.Now)
+	}
+}
+
+func (p *Player) fail(b *Buffer, op string, e Entity, remedy string, args ...any) {
+	if p.failures++; p.failures <= maxErrors {
+		err := misuse.New(op+" on "+p.store.Describe(e), remedy, args...)
+		err.Where = b.Owner
+		p.errs = append(p.errs, err)
+	}
+}

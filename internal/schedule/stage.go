@@ -1,0 +1,123 @@
+package schedule
+
+import (
+	"fmt"
+
+	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/jobs"
+)
+
+// stage is the jobs between two sync points. An exclusive job has one to itself.
+type stage struct {
+	scheduler *Scheduler
+	jobs      []*Job
+	inline    bool // runs on the caller alone
+	writes    map[*store.Type]bool
+	conflicts conflicts
+	graph     *jobs.Graph
+	buffers   []*command.Buffer // scratch
+}
+
+func newStage(sc *Scheduler, members []*Job, inline bool) *stage {
+	st := &stage{scheduler: sc, jobs: members, inline: inline, writes: map[*store.Type]bool{}}
+	for _, job := range members {
+		for _, q := range job.Owner.Queries {
+			for _, f := range q.Fields {
+				st.writes[f.Type] = st.writes[f.Type] || f.Role == query.Write
+			}
+		}
+	}
+	return st
+}
+
+// run runs the jobs and then the sync point. If a job panics the others still
+// run, so that the outcome is the same for any number of workers, and the
+// first panic is raised once the commands have been played.
+func (st *stage) run() {
+	sc, s := st.scheduler, st.scheduler.Store
+	for _, job := range st.jobs {
+		if job == job.System.Jobs[0] {
+			job.System.decide()
+		}
+	}
+	for _, job := range st.jobs {
+		if job.active = job.System.active && !job.System.removed; job.active {
+			job.version = s.Take()
+		}
+	}
+	if st.jobs[0].Exclusive {
+		st.runAlone(st.jobs[0])
+	} else {
+		st.runTogether()
+	}
+	var panicked *jobs.Panic
+	st.buffers = st.buffers[:0]
+	for _, job := range st.jobs {
+		if job.Commands != nil && job.Commands.Len() > 0 {
+			st.buffers = append(st.buffers, job.Commands)
+		}
+		if job.err != nil {
+			sc.fail(fmt.Errorf("ecs: %v: %w", job, job.err))
+			job.err = nil
+		}
+		if job.panicked != nil {
+			panicked, job.panicked = firstOf(panicked, job.panicked), nil
+		}
+	}
+	if len(st.buffers) > 0 {
+		sc.fail(sc.Play(st.buffers...))
+	}
+	if panicked != nil {
+		panic(panicked)
+	}
+}
+
+func firstOf(a, b *jobs.Panic) *jobs.Panic {
+	if a != nil {
+		return a
+	}
+	return b
+}
+
+// runAlone runs an exclusive job. Its writes carry its own number, as any job's do.
+func (st *stage) runAlone(job *Job) {
+	if !job.active {
+		return
+	}
+	s := st.scheduler.Store
+	s.Now = job.version
+	job.System.updating = true
+	defer func() { s.Now, s.Guard.Loops, job.System.updating = s.Global+1, 0, false }()
+	job.Begin(0)
+	job.End(0)
+}
+
+func (st *stage) runTogether() {
+	sc := st.scheduler
+	st.refresh()
+	sc.Store.Guard.Busy, sc.running = store.Running, st
+	defer func() { sc.Store.Guard.Busy, sc.running = store.Idle, nil }()
+	if st.graph != nil {
+		sc.Pool.RunGraph(st.graph)
+		return
+	}
+	for _, job := range st.jobs {
+		job.Range(0, 0, job.Begin(0))
+		job.End(0)
+	}
+}
+
+// refresh brings the queries and the graph up to date with the tables.
+func (st *stage) refresh() {
+	serial := st.inline || st.scheduler.Pool.Workers() == 1
+	if !st.conflicts.update(st.scheduler.Store, st.jobs, !serial) || serial {
+		return
+	}
+	steps := make([]jobs.Step, len(st.jobs))
+	for i, job := range st.jobs {
+		steps[i] = jobs.Step{Name: job.Name, After: st.conflicts.before(i), Pinned: job.Pinned, Work: job}
+	}
+	st.graph = jobs.NewGraph(steps)
+}
