@@ -37,6 +37,7 @@ type Pool struct {
 
 	nudge   chan struct{}
 	running sync.WaitGroup // every goroutine that the pool has started
+	decoy   func()         // running.Done, bound once so that a go statement allocates nothing
 
 	mu      sync.Mutex
 	helpers []*helper
@@ -54,6 +55,7 @@ func NewPool(workers int) *Pool {
 		workers = min(runtime.GOMAXPROCS(0), maxWorkers)
 	}
 	p := &Pool{workers: workers, nudge: make(chan struct{}, 1)}
+	p.decoy = p.running.Done
 	p.countCores()
 	for number := 1; number < workers; number++ {
 		h := &helper{pool: p, number: number, parked: true, bell: make(chan struct{}, 1)}
@@ -133,6 +135,10 @@ func (p *Pool) wakeOne() {
 	defer p.mu.Unlock()
 	for _, h := range p.helpers {
 		if h.unpark() {
+			// Go keeps the goroutine readied last for this core, and lets an idle
+			// core have it only after a sleep of some 60 µs. So ready another.
+			p.running.Add(1)
+			go p.decoy()
 			return
 		}
 	}

@@ -10,10 +10,10 @@ const (
 	pollTime = 100 * time.Nanosecond
 	// patience is how long work must stay posted before it is worth sharing:
 	// a few trips of a cache line between cores.
-	patience = 400 * time.Nanosecond
+	patience = time.Microsecond
 	// backOffTime is how long a searcher looks away from work that its poster
 	// gets through quickly. Each look costs the poster a cache miss.
-	backOffTime = 2 * time.Microsecond
+	backOffTime = 3 * time.Microsecond
 )
 
 var clockOrigin = time.Now()

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"slices"
+	"time"
+
+	"github.com/weft/weft/ecs"
+)
+
+func init() { register("schedule", benchSchedule) }
+
+const scheduleSystems, scheduleArchetypes = 200, 1000
+
+// schedValue and schedTag give a distinct component type for each N.
+type (
+	schedValue[N any] struct{ V float64 }
+	schedTag[N any]   struct{}
+)
+
+// schedTerms writes one component and reads another, where there is a tag.
+type schedTerms[W, R, Tag any] struct {
+	ecs.Query
+	_ ecs.Write[schedValue[W]]
+	_ ecs.Read[schedValue[R]]
+	_ ecs.With[schedTag[Tag]]
+}
+
+// The jobs do nothing but count, so a frame is all overhead.
+type schedSerial[W, R, Tag any] struct {
+	schedTerms[W, R, Tag]
+	runs uint64
+}
+
+func (j *schedSerial[W, R, Tag]) Update()       { j.runs++ }
+func (j *schedSerial[W, R, Tag]) count() uint64 { return j.runs }
+
+type schedParallel[W, R, Tag any] struct {
+	schedTerms[W, R, Tag]
+	runs uint64
+}
+
+func (*schedParallel[W, R, Tag]) UpdateParallel(ecs.Chunk) {}
+func (j *schedParallel[W, R, Tag]) EndParallel()           { j.runs++ }
+func (j *schedParallel[W, R, Tag]) count() uint64          { return j.runs }
+
+type schedJob interface{ count() uint64 }
+
+func newSchedJob[W, R, Tag any](parallel bool) schedJob {
+	if parallel {
+		return &schedParallel[W, R, Tag]{}
+	}
+	return &schedSerial[W, R, Tag]{}
+}
+
+// A schedFamily is a part of a game, with a tag and jobs of its own. All
+// families use the same components.
+type schedFamily struct {
+	tag  any
+	jobs []func(parallel bool) schedJob
+}
+
+func newSchedFamily[Tag any]() schedFamily {
+	return schedFamily{schedTag[Tag]{}, []func(bool) schedJob{
+		newSchedJob[[0]int, [1]int, Tag], newSchedJob[[2]int, [3]int, Tag],
+		newSchedJob[[1]int, [4]int, Tag], newSchedJob[[3]int, [0]int, Tag],
+	}}
+}
+
+var (
+	schedFamilies = []schedFamily{
+		newSchedFamily[[0]int](), newSchedFamily[[1]int](), newSchedFamily[[2]int](), newSchedFamily[[3]int](),
+		newSchedFamily[[4]int](), newSchedFamily[[5]int](), newSchedFamily[[6]int](), newSchedFamily[[7]int](),
+		newSchedFamily[[8]int](), newSchedFamily[[9]int](),
+	}
+	schedValues = []any{
+		schedValue[[0]int]{}, schedValue[[1]int]{}, schedValue[[2]int]{}, schedValue[[3]int]{},
+		schedValue[[4]int]{}, schedValue[[5]int]{}, schedValue[[6]int]{}, schedValue[[7]int]{},
+	}
+)
+
+// schedArchetype returns the values that the bits of mask pick, and the tags of the families.
+func schedArchetype(mask int, families ...int) (components []any) {
+	for i, v := range schedValues {
+		if mask>>i&1 != 0 {
+			components = append(components, v)
+		}
+	}
+	for _, f := range families {
+		components = append(components, schedFamilies[f].tag)
+	}
+	return components
+}
+
+// A schedWorld has ten families of 20 systems and 100 archetypes. Each job
+// matches about 25 archetypes of one entity.
+type schedWorld struct {
+	*ecs.World
+	jobs []schedJob
+}
+
+func newSchedWorld(b *bench, workers int, parallel bool) schedWorld {
+	w := schedWorld{World: ecs.NewWorld(ecs.Workers(workers))}
+	n := len(schedFamilies)
+	for i := range scheduleArchetypes {
+		w.Spawn(schedArchetype(i/n, i%n)...)
+	}
+	for i := range scheduleSystems {
+		family := schedFamilies[i%n]
+		w.jobs = append(w.jobs, family.jobs[i/n%len(family.jobs)](parallel))
+		w.AddSystem("system", w.jobs[i])
+	}
+	w.frame(b)
+	return w
+}
+
+func (w schedWorld) frame(b *bench) time.Duration {
+	start := time.Now()
+	b.must(w.Update(time.Millisecond))
+	return time.Since(start)
+}
+
+func (w schedWorld) close(b *bench) {
+	b.check(!slices.ContainsFunc(w.jobs, func(j schedJob) bool { return j.count() != w.Tick() }), "a job did not run once a frame")
+	w.Close()
+}
+
+func benchSchedule(b *bench) {
+	perJob := func(name string, w schedWorld, t target) timing {
+		return timing{name: name, run: func() { w.frame(b) }, per: scheduleSystems, unit: "job", target: t}
+	}
+	worlds := []schedWorld{newSchedWorld(b, 2, false), newSchedWorld(b, 1, false), newSchedWorld(b, 2, true), newSchedWorld(b, 1, true)}
+	b.compare(timing{name: "start and join a goroutine", run: forkJoin},
+		perJob("", worlds[0], atMost(1)), perJob("1-worker", worlds[1], target{}),
+		// These include the visits to a job's 25 chunks.
+		perJob("chunk-jobs", worlds[2], target{}), perJob("chunk-jobs-1-worker", worlds[3], target{}))
+	for _, w := range worlds {
+		w.close(b)
+	}
+
+	// An archetype can be new only once, so these take fresh worlds. Its cost
+	// is what the next frame takes beyond a steady one.
+	var steady, plain, joining []float64
+	for range 5 {
+		w := newSchedWorld(b, 2, false)
+		for i := range len(schedFamilies) - 1 {
+			for range 50 {
+				steady = append(steady, float64(w.frame(b)))
+			}
+			w.Spawn(schedArchetype(255, i)...)
+			plain = append(plain, float64(w.frame(b)))
+			w.Spawn(schedArchetype(255, i, i+1)...) // two families now conflict
+			joining = append(joining, float64(w.frame(b)))
+		}
+		w.close(b)
+	}
+	frame := median(steady)
+	b.report(timing{name: "new-archetype", target: atMost(10)}, median(plain)-frame, "a frame", frame)
+	b.report(timing{name: "new-archetype-with-edges", target: atMost(10)}, median(joining)-frame, "a frame", frame)
+}
