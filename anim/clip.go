@@ -36,7 +36,7 @@ type strip struct {
 	interpolation Interpolation
 	times         blob.Array[float32]
 
-	// The target of each column of the rows below.
+	// The target of each column of the rows below, in ascending order.
 	rotated, translated, scaled blob.Array[uint32]
 
 	// One row a key, or three for a spline. A row of vectors has the translations, then
@@ -118,9 +118,10 @@ func (s *strip) validate(r blob.Ref[Clip]) error {
 		int64(s.vectors.Len()) != rows*int64(s.translated.Len()+s.scaled.Len()) {
 		return errors.New("the number of values does not match its keys and channels")
 	}
-	for _, targets := range []blob.Array[uint32]{s.rotated, s.translated, s.scaled} {
-		if targets.Len() > 0 && slices.Max(blob.Slice(r, targets)) >= r.Get().Targets {
-			return fmt.Errorf("a target is beyond the clip's %d", r.Get().Targets)
+	for _, columns := range []blob.Array[uint32]{s.rotated, s.translated, s.scaled} {
+		targets := blob.Slice(r, columns)
+		if !slices.IsSorted(targets) || len(targets) > 0 && targets[len(targets)-1] >= r.Get().Targets {
+			return fmt.Errorf("its targets are out of order, or beyond the clip's %d", r.Get().Targets)
 		}
 	}
 	if slices.ContainsFunc(blob.Slice(r, s.quats), func(q geom.Quat) bool { return !q.IsFinite() }) ||
