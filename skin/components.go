@@ -1,0 +1,32 @@
+package skin
+
+import (
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/ecs"
+)
+
+// A Model is a component that gives an entity a shape. Material and Texture may be zero.
+type Model struct {
+	Mesh     blob.Ref[Mesh]
+	Material blob.Ref[Material]
+	Texture  blob.Ref[Texture]
+}
+
+// Skinned is a component that makes an entity's [Model] follow bones. The entity also
+// needs a transform, and a buffer with one [Joint] for each of the skin's.
+type Skinned struct{ Skin blob.Ref[Skin] }
+
+// A Joint names the bone that moves one joint of a [Skinned] mesh. Any number of meshes
+// may share a bone.
+type Joint struct {
+	ecs.Element
+	Bone ecs.Entity
+}
+
+// Drives is the reverse of [Joint]: each bone has a buffer of the meshes that it moves.
+// The system adds, updates and removes these buffers by itself.
+type Drives struct {
+	ecs.Element
+	Mesh  ecs.Entity
+	Joint uint32
+}

@@ -1,0 +1,49 @@
+package skin_test
+
+import (
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/weft/weft/anim"
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
+	"github.com/weft/weft/transform"
+)
+
+func Example() {
+	// A rope of two vertices, one on each of two bones.
+	rope, err := skin.NewMesh(skin.MeshData{
+		Positions:  []geom.Vec3{{Y: 0}, {Y: 1}},
+		Influences: []geom.Influence{{Joint: 0, Weight: 1}, {Joint: 1, Weight: 1}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	bind, err := skin.NewSkin(skin.SkinData{InverseBind: []geom.Mat4{geom.Identity(), geom.Translate(geom.V3(0, -1, 0))}})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	w := ecs.NewWorld()
+	defer w.Close()
+	anim.AddSystems(w.Root())
+	transform.AddSystems(w.Root())
+	skin.AddSystems(w.Root())
+
+	base := w.Spawn(transform.At(0, 0, 0), transform.World{})
+	tip := w.Spawn(transform.At(3, 1, 0), transform.World{}, transform.Parent{Entity: base})
+	mesh := w.Spawn(transform.At(0, 0, 0), transform.World{},
+		skin.Model{Mesh: rope}, skin.Skinned{Skin: bind}, []skin.Joint{{Bone: base}, {Bone: tip}})
+	if err := w.Update(time.Second / 60); err != nil {
+		log.Fatal(err)
+	}
+
+	buffer := skin.BufferOf(w)
+	matrices := buffer.Matrices()    // upload these once a frame
+	offset, _ := buffer.Offset(mesh) // and add this to the mesh's joint indices
+	positions, _ := skin.Pose(w, mesh, nil, nil)
+	fmt.Println(len(matrices), offset, positions)
+	// Output: 2 0 [{0 0 0} {3 1 0}]
+}
