@@ -158,8 +158,8 @@ func (d *decoder) adoptSkeletons(m *Model, parents []int) {
 		}
 	}
 	enter(m.Roots...)
-	for i := 0; i < len(skins); i++ {
-		for _, n := range skins[i].Joints {
+	for ; len(skins) > 0; skins = skins[1:] {
+		for _, n := range skins[0].Joints {
 			if inScene[n] {
 				continue
 			}
