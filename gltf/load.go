@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -17,6 +18,10 @@ const (
 	baseImageMemory = 256 << 20
 	memoryPerByte   = 64
 )
+
+// ErrMemoryLimit is in the error for a model that would take more memory than its
+// size warrants. See [MemoryLimit].
+var ErrMemoryLimit = errors.New("if the file is sound, raise the memory limit")
 
 // extensions are those that the reader implements.
 var extensions = []string{"KHR_mesh_quantization", "KHR_texture_transform"}
@@ -160,7 +165,7 @@ func (d *decoder) charge(spent *int64, base, bytes int64) error {
 		limit = *d.memoryLimit
 	}
 	if limit = min(limit, math.MaxInt); bytes > limit-*spent {
-		return fmt.Errorf("it needs %d bytes after %d for the rest, and the limit is %d for a model of this size; if the file is sound, raise gltf.MemoryLimit", bytes, *spent, limit)
+		return fmt.Errorf("it needs %d bytes after %d for the rest, and the limit is %d for a model of this size; %w", bytes, *spent, limit, ErrMemoryLimit)
 	}
 	*spent += bytes
 	return nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/skin"
@@ -279,7 +280,7 @@ func TestASmallFileCannotClaimGigabytes(t *testing.T) {
 	runtime.ReadMemStats(&before)
 
 	_, err := gltf.Decode(triangle().set("accessors.0.bufferView", nil).set("accessors.0.count", 1<<30).glb(), nil)
-	refused(t, err, "accessors[0]", "MemoryLimit")
+	refused(t, err, "accessors[0]", "memory limit")
 
 	f := character()
 	bomb := []byte("\xff\xd8\xff\xe0\x00\x07JFIF\x00\xff\xc0\x00\x0b\x08\x3f\xff\x3f\xff\x01\x01\x11\x00")
@@ -322,7 +323,12 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		// Whatever is read can be written, and read again.
+		// Whatever is read can be posed, written, and read again.
+		w := ecs.NewWorld(ecs.Workers(1))
+		defer w.Close()
+		if _, err := posed(w, m, 0.5); err != nil {
+			t.Error(err)
+		}
 		if again := decode(t, encode(t, m)); len(again.Nodes) < len(m.Nodes) {
 			t.Errorf("%d nodes became %d", len(m.Nodes), len(again.Nodes))
 		}

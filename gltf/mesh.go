@@ -55,7 +55,7 @@ func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err 
 		return err
 	}
 	normalize(p.Influences, p.influencesPerVertex())
-	return nil
+	return d.spend(24 * int64(p.jointsNeeded())) // baking keeps a box for each joint up to the highest
 }
 
 // attributes hands out a primitive's vertex attributes and keeps the first error.

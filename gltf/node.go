@@ -92,10 +92,14 @@ func closeTo(a, b geom.Mat4) bool {
 func (d *decoder) skin(i integer) (*Skin, error) {
 	src := d.doc.Skins[i]
 	s := &Skin{Name: src.Name, Joints: convert[int](src.Joints)}
+	var size int64 // baking keeps a matrix and a copy of the name for each joint
+	for _, n := range s.Joints {
+		size += 64 + int64(len(d.doc.Nodes[n].Name))
+	}
+	if err := d.spend(size); err != nil {
+		return nil, fmt.Errorf("%s: %w", place("skins", i, s.Name), err)
+	}
 	if src.InverseBindMatrices == nil {
-		if err := d.spend(64 * int64(len(s.Joints))); err != nil {
-			return nil, fmt.Errorf("%s: %w", place("skins", i, s.Name), err)
-		}
 		s.InverseBind = slices.Repeat([]geom.Mat4{geom.Identity()}, len(s.Joints))
 		return s, nil
 	}

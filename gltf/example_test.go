@@ -1,0 +1,65 @@
+package gltf_test
+
+import (
+	"bytes"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/weft/weft/anim"
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/skin"
+	"github.com/weft/weft/transform"
+)
+
+func ExampleBake() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	anim.AddSystems(w.Root())
+	transform.AddSystems(w.Root())
+	skin.AddSystems(w.Root())
+
+	model, err := gltf.Load("testdata/kick.gltf")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, warning := range model.Warnings {
+		log.Print(warning)
+	}
+	prefab, err := gltf.Bake(w, model)
+	if err != nil {
+		log.Fatal(err)
+	}
+	hero := w.Instantiate(prefab)
+	ecs.Set(w, hero, anim.Play(ecs.Elements[gltf.Clip](w, hero)[0].Clip))
+
+	if err := w.Update(time.Second); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(skin.BufferOf(w).Matrices()[1].Translation())
+	// Output: {2 1 0}
+}
+
+func ExampleModel() {
+	triangle := gltf.Primitive{MeshData: skin.MeshData{
+		Positions: []geom.Vec3{{}, {X: 1}, {Y: 1}},
+		Indices:   []uint32{0, 1, 2},
+	}}
+	model := &gltf.Model{
+		Nodes: []gltf.Node{{Name: "sail", Local: geom.IdentityTRS(), Mesh: &gltf.Mesh{Primitives: []gltf.Primitive{triangle}}}},
+		Roots: []int{0},
+	}
+	var file bytes.Buffer
+	if err := gltf.WriteGLB(&file, model); err != nil {
+		log.Fatal(err)
+	}
+
+	again, err := gltf.Decode(file.Bytes(), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(again.Nodes[0].Name, again.Nodes[0].Mesh.Primitives[0].Positions)
+	// Output: sail [{0 0 0} {1 0 0} {0 1 0}]
+}
