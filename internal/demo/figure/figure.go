@@ -1,6 +1,6 @@
 // Package figure generates the demo's character: a rigged human with a walk cycle.
 //
-// It is 1.78 m tall, stands on y = 0 and faces +z, so its left is +x. At rest its
+// It is in metres, stands on y = 0 and faces +z, so its left is +x. At rest its
 // arms are spread and no bone is rotated, so a bone's axes are the model's. Every
 // bit of it is the same on every platform.
 package figure
@@ -10,6 +10,9 @@ import (
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/gltf"
 )
+
+// Height is that of the standing figure.
+const Height = 1.79
 
 // New returns the figure. Its first nodes are the bones, in the order of the [Bone]
 // constants, which is also the order of the skin's joints. The last node has the

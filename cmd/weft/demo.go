@@ -1,0 +1,182 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"image/png"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/internal/demo/figure"
+)
+
+const (
+	pictureWidth, pictureHeight = 1280, 720
+	maxWorkers                  = 1024
+)
+
+type demoFlags struct {
+	modelFlags
+	crowd           demo.Options
+	frames, workers int
+	animation, png  string
+	json            bool
+}
+
+func newDemo() *cobra.Command {
+	var f demoFlags
+	cmd := &cobra.Command{
+		Use:   "demo [MODEL]",
+		Short: "Animate and skin a walking crowd, and print the time per system",
+		Long: `Animate and skin a walking crowd, each character at its own phase, as fast as the
+machine can. Then print the median time per system, and a hash of the skinning
+buffer that is the same for any number of workers and on any platform.
+
+Without MODEL, the character is a built-in human figure.`,
+		Example: `  weft demo
+  weft demo --characters 20 --png crowd.png
+  weft demo Fox.glb --animation Run --workers 1 --json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: f.run,
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&f.crowd.Characters, "characters", 1000, "size of the crowd")
+	flags.IntVar(&f.frames, "frames", 600, "number of frames, each 1/60 s of animation")
+	flags.IntVar(&f.workers, "workers", 0, "run on `N` goroutines (default: one for each core)")
+	flags.StringVar(&f.animation, "animation", "", "play the animation with this `INDEX|NAME` (default: a walk, else the first)")
+	flags.StringVar(&f.png, "png", "", "draw the last frame to `FILE`")
+	flags.BoolVar(&f.json, "json", false, "print one JSON object")
+	return cmd
+}
+
+func (f *demoFlags) check() error {
+	switch {
+	case f.crowd.Characters < 1:
+		return usagef("--characters is %d; it must be 1 or more", f.crowd.Characters)
+	case f.frames < 1:
+		return usagef("--frames is %d; it must be 1 or more", f.frames)
+	case f.workers < 0 || f.workers > maxWorkers:
+		return usagef("--workers is %d; it must be from 1 to %d, or 0 for one a core", f.workers, maxWorkers)
+	case f.png != "":
+		return checkWritable(f.png)
+	}
+	return nil
+}
+
+func (f *demoFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	w := ecs.NewWorld(ecs.Workers(f.workers))
+	defer w.Close()
+	crowd, err := f.newCrowd(cmd, w, args)
+	if err != nil {
+		return err
+	}
+	if err := f.animate(cmd, crowd); err != nil {
+		return err
+	}
+	if f.png != "" {
+		img, err := crowd.Picture(cmd.Context(), pictureWidth, pictureHeight)
+		if err != nil {
+			return err
+		}
+		if err := writeFile(f.png, func(w io.Writer) error { return png.Encode(w, img) }); err != nil {
+			return err
+		}
+	}
+	report := newDemoReport(crowd, f.frames)
+	if f.json {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(report)
+	}
+	return report.print(cmd.OutOrStdout())
+}
+
+func (f *demoFlags) newCrowd(cmd *cobra.Command, w *ecs.World, args []string) (_ *demo.Crowd, err error) {
+	var prefab ecs.Entity
+	if len(args) == 0 {
+		prefab, err = gltf.Bake(w, figure.New())
+	} else {
+		prefab, err = f.prefab(cmd, w, args[0])
+	}
+	if err == nil && f.animation != "" {
+		f.crowd.Clip, err = demo.FindClip(w, prefab, f.animation)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return demo.NewCrowd(w, prefab, f.crowd)
+}
+
+func (f *demoFlags) animate(cmd *cobra.Command, crowd *demo.Crowd) error {
+	bar := newProgress(cmd.ErrOrStderr(), "frames", f.frames)
+	defer func() { _ = bar.Finish() }() // a bar that cannot be drawn is no reason to fail
+	for range f.frames {
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		if err := crowd.Step(); err != nil {
+			return err
+		}
+		_ = bar.Add(1)
+	}
+	return nil
+}
+
+// A demoReport is the result of a run. Its times are medians.
+type demoReport struct {
+	Characters        int          `json:"characters"`
+	Bones             int          `json:"bones"`
+	BonesPerCharacter int          `json:"bones_per_character"`
+	Frames            int          `json:"frames"`
+	Workers           int          `json:"workers"`
+	Kernel            string       `json:"kernel"`
+	FrameMS           float64      `json:"frame_ms"`
+	Systems           []systemTime `json:"systems"`
+	Hash              string       `json:"hash"`
+}
+
+type systemTime struct {
+	Name string  `json:"name"`
+	MS   float64 `json:"ms"`
+}
+
+func newDemoReport(c *demo.Crowd, frames int) demoReport {
+	frame, systems := c.Timings()
+	r := demoReport{
+		Characters:        len(c.Characters),
+		BonesPerCharacter: c.BonesPerCharacter(),
+		Frames:            frames,
+		Workers:           c.World.Pool().Workers(),
+		Kernel:            geom.Kernel(),
+		FrameMS:           milliseconds(frame),
+		Hash:              fmt.Sprintf("%016x", c.Hash()),
+	}
+	r.Bones = r.Characters * r.BonesPerCharacter
+	for _, s := range systems {
+		r.Systems = append(r.Systems, systemTime{s.Name, milliseconds(s.Median)})
+	}
+	return r
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func (r demoReport) print(to io.Writer) error {
+	w := bufio.NewWriter(to)
+	printf(w, "characters  %d\nbones       %d (%d each)\nframes      %d\nworkers     %d\nkernel      %s\nhash        %s\n",
+		r.Characters, r.Bones, r.BonesPerCharacter, r.Frames, r.Workers, r.Kernel, r.Hash)
+	printf(w, "\nsystem      median ms\n")
+	for _, s := range r.Systems {
+		printf(w, "%-12s%9.3f\n", s.Name, s.MS)
+	}
+	printf(w, "%-12s%9.3f\n", "frame", r.FrameMS)
+	return w.Flush()
+}

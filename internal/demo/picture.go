@@ -1,0 +1,41 @@
+package demo
+
+import (
+	"context"
+	"image"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/demo/raster"
+	"github.com/weft/weft/skin"
+)
+
+type models struct {
+	ecs.Query
+	_ ecs.With[skin.Model]
+}
+
+// Picture draws every model in the crowd's world as it is now.
+func (c *Crowd) Picture(ctx context.Context, width, height int) (*image.RGBA, error) {
+	entities := ecs.NewQuery[models](c.World).AppendEntities(nil)
+	var positions, normals []geom.Vec3
+	scene := geom.EmptyBox()
+	for _, e := range entities {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		positions, normals = skin.Pose(c.World, e, positions[:0], normals[:0])
+		scene = scene.Union(geom.BoxOf(positions...))
+	}
+	size := c.body.Size()
+	canvas := raster.NewCanvas(width, height, raster.Frame(scene, max(size.X, size.Y, size.Z), float32(width)/float32(height)))
+	for _, e := range entities {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		positions, normals = skin.Pose(c.World, e, positions[:0], normals[:0])
+		model, _ := ecs.Get[skin.Model](c.World, e)
+		canvas.Draw(model, positions, normals)
+	}
+	return canvas.Image(), nil
+}
