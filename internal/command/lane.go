@@ -65,6 +65,8 @@ type Stream struct {
 	// Subject is the component that a payload modifies, and Bundle describes one that is spawned.
 	Subject *store.Type
 	Bundle  *edit.Bundle
+	// Site is where the stream was first used since the last playback, if the store has a probe.
+	Site uintptr
 }
 
 type segment struct{ order, op, target int }
@@ -133,6 +135,9 @@ func (l *Lane) openStream(t *store.Type) *Stream {
 	s := l.idle[t.ID]
 	if s == nil {
 		s = &Stream{Vec: layout.Vec{Layout: t.Value}, Type: t}
+	}
+	if probe := l.Buffer.Store.Probe; probe != nil {
+		s.Site = probe.Site()
 	}
 	l.streams[t.ID], l.idle[t.ID], l.used = s, s, append(l.used, s)
 	return s

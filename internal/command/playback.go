@@ -21,6 +21,7 @@ import (
 // world as it would be, such as those by query, flush first.
 type Player struct {
 	Editor *edit.Editor
+	Probe  Probe // nil unless diagnostics are on
 
 	store   *store.Store
 	pending []pending
@@ -54,6 +55,10 @@ func NewPlayer(ed *edit.Editor) *Player {
 // Play carries out the commands of the buffers, in order, and empties them.
 // The caller then settles the store.
 func (p *Player) Play(buffers ...*Buffer) error {
+	if p.Probe != nil {
+		p.Probe.Playing()
+		defer p.Probe.Played()
+	}
 	for _, b := range buffers {
 		p.read(b)
 	}
@@ -82,6 +87,10 @@ func (p *Player) read(b *Buffer) {
 	p.resolved = append(p.resolved[:0], make([]Entity, b.serials.Load())...)
 	p.parts = b.parts(p.parts[:0])
 	for _, part := range p.parts {
+		if p.Probe != nil {
+			p.runProbed(part)
+			continue
+		}
 		targets := part.targets
 		for i := range part.ops {
 			o := &part.ops[i]

@@ -18,6 +18,9 @@ func (c *Core) End() {
 	} else if err := c.finish(); err != nil {
 		panic(err)
 	}
+	if probe := c.Store.Probe; probe != nil {
+		probe.Called()
+	}
 }
 
 // Play carries out commands, and then those that observers answer with.
@@ -88,7 +91,7 @@ func (c *Core) Instantiate(prefab Entity, n int, out []Entity) []Entity {
 
 // Destroy destroys those of the entities that are alive.
 func (c *Core) Destroy(entities []Entity) {
-	if len(entities) == 1 && c.Watcher == nil && c.Store.Guard.Free() {
+	if len(entities) == 1 && c.Watcher == nil && c.Store.Probe == nil && c.Store.Guard.Free() {
 		if at := c.Store.Find(entities[0]); at.Table != nil && !at.Table.Special && !c.Links.Involves(entities[0]) {
 			c.Store.Move(entities[0], at, nil)
 			c.Store.Settle()

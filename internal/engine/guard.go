@@ -18,12 +18,18 @@ func (c *Core) Begin(op string) {
 	if !c.Store.Guard.Free() {
 		c.Store.Guard.Refuse(op)
 	}
+	if probe := c.Store.Probe; probe != nil {
+		probe.Calling(op, nil, 0)
+	}
 }
 
 // Allow panics unless the world may be written to: its structure too, if structural is set.
 func (c *Core) Allow(op string, t *store.Type, e Entity, structural bool) {
 	if g := &c.Store.Guard; g.Busy != store.Idle || structural && g.Loops != 0 {
 		c.refuse(op, t, e)
+	}
+	if probe := c.Store.Probe; probe != nil {
+		probe.Calling(op, t, e)
 	}
 }
 

@@ -73,6 +73,12 @@ func New(v store.Vocabulary, config Config) *World {
 // NewBuffer returns a command buffer with lanes for the given number of parallel workers.
 func (c *Core) NewBuffer(workers int) *command.Buffer { return command.NewBuffer(c.Store, c, workers) }
 
+// SetProbes makes writes, direct calls and playback visible to diagnostics, or with nil, not.
+func (c *Core) SetProbes(writes store.Probe, playback command.Probe) {
+	c.Store.SetProbe(writes)
+	c.player.Probe = playback
+}
+
 // Channel returns the channel for events of a type.
 func (c *Core) Channel(t reflect.Type) *event.Channel {
 	ch := c.channels[t]

@@ -26,6 +26,9 @@ func NewChannel(l *layout.Layout) *Channel {
 
 func (c *Channel) end() uint64 { return c.first + uint64(c.Events.Len()) }
 
+// Sent returns the number of events that have ever been sent.
+func (c *Channel) Sent() uint64 { return c.end() }
+
 // Reader is one consumer's position in a channel.
 type Reader struct {
 	// Holds reports whether events wait for the reader, which last read idle updates ago.

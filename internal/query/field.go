@@ -93,6 +93,9 @@ func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
 		col.Stamp(chunk, lo, n, *owner.Now)
 		return
 	}
+	if probe := f.Query.Store.Probe; probe != nil {
+		probe.Writing(owner.Now, col, chunk)
+	}
 	stampAtomically(&col.Blocks[chunk].Version, *owner.Now)
 	if col.Ticks != nil {
 		col.StampRows(chunk, lo, n, *owner.Now)

@@ -59,8 +59,9 @@ type Owner struct {
 	Phase Phase
 	// Presents is set if what a restored snapshot altered counts as changed.
 	Presents bool
-	// Atomic is set if several goroutines may stamp one chunk.
-	Atomic bool
+	// Atomic sends stamps down the slow path: several goroutines may stamp one
+	// chunk, as an unchecked term allows, or the store has a probe.
+	Atomic, unchecked bool
 	// Queries begins with the job's own, if it has one.
 	Queries []*Query
 	// Holder is the user's struct, for as long as it is a job or an observer.
@@ -122,7 +123,9 @@ func (q *Query) Add(term Term) *Field {
 		q.writers = append(q.writers, f)
 	}
 	q.watches = q.watches || term.Role >= Changed
-	q.Owner.Atomic = q.Owner.Atomic || term.Unchecked
+	if term.Unchecked {
+		q.Owner.Atomic, q.Owner.unchecked = true, true
+	}
 	return f
 }
 
@@ -135,6 +138,7 @@ func (q *Query) Refresh() {
 
 func (q *Query) refresh() {
 	s := q.Store
+	q.Owner.Atomic = q.Owner.unchecked || s.Probe != nil
 	if q.epoch != s.Epoch {
 		q.Matches = slices.DeleteFunc(q.Matches, func(m Match) bool { return m.Table.Serial != m.Serial })
 		q.byTable = q.byTable[:0]

@@ -25,6 +25,8 @@ type Scheduler struct {
 	Play func(buffers ...*command.Buffer) error
 	// Audit makes jobs check that they wrote nothing without write access.
 	Audit bool
+	// Probe is nil unless diagnostics are on.
+	Probe Probe
 
 	// Clock is the world's time, and Now the time that running jobs see.
 	Clock, Now Clock
@@ -72,6 +74,10 @@ func (sc *Scheduler) Update(dt time.Duration) error {
 		sc.Store.Guard.Fail("World.Update inside an update", "call Update on one system or group instead")
 	}
 	sc.check(sc.Root, dt)
+	if probe := sc.Probe; probe != nil {
+		probe.Enter(sc.Root)
+		defer probe.Leave()
+	}
 	sc.Clock.Delta, sc.Clock.Elapsed = dt, sc.Clock.Elapsed+dt
 	defer func() { sc.Clock.Tick++ }()
 	return sc.update(sc.Root, sc.Clock)
@@ -81,6 +87,10 @@ func (sc *Scheduler) Update(dt time.Duration) error {
 func (n *Node) Update(dt time.Duration) error {
 	sc := n.scheduler
 	sc.check(n, dt)
+	if probe := sc.Probe; probe != nil && !sc.Updating() {
+		probe.Enter(n)
+		defer probe.Leave()
+	}
 	now := sc.Clock
 	now.Delta = dt
 	return sc.update(n, now)

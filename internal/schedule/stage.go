@@ -13,7 +13,8 @@ import (
 type stage struct {
 	scheduler *Scheduler
 	jobs      []*Job
-	inline    bool // runs on the caller alone
+	work      []jobs.Work // the jobs, or the probe's wrappers for them
+	inline    bool        // runs on the caller alone
 	writes    map[*store.Type]bool
 	conflicts conflicts
 	graph     *jobs.Graph
@@ -23,6 +24,7 @@ type stage struct {
 func newStage(sc *Scheduler, members []*Job, inline bool) *stage {
 	st := &stage{scheduler: sc, jobs: members, inline: inline, writes: map[*store.Type]bool{}}
 	for _, job := range members {
+		st.work = append(st.work, sc.work(job))
 		for _, q := range job.Owner.Queries {
 			for _, f := range q.Fields {
 				st.writes[f.Type] = st.writes[f.Type] || f.Role == query.Write
@@ -47,10 +49,18 @@ func (st *stage) run() {
 			job.version = s.Take()
 		}
 	}
+	probe := sc.Probe
+	if probe != nil {
+		probe.Open(st.jobs)
+		defer probe.Close()
+	}
 	if st.jobs[0].Exclusive {
 		st.runAlone(st.jobs[0])
 	} else {
 		st.runTogether()
+	}
+	if probe != nil {
+		probe.Sync()
 	}
 	var panicked *jobs.Panic
 	st.buffers = st.buffers[:0]
@@ -90,8 +100,8 @@ func (st *stage) runAlone(job *Job) {
 	s.Now = job.version
 	job.System.updating = true
 	defer func() { s.Now, s.Guard.Loops, job.System.updating = s.Global+1, 0, false }()
-	job.Begin(0)
-	job.End(0)
+	st.work[0].Begin(0)
+	st.work[0].End(0)
 }
 
 func (st *stage) runTogether() {
@@ -103,9 +113,9 @@ func (st *stage) runTogether() {
 		sc.Pool.RunGraph(st.graph)
 		return
 	}
-	for _, job := range st.jobs {
-		job.Range(0, 0, job.Begin(0))
-		job.End(0)
+	for _, work := range st.work {
+		work.Range(0, 0, work.Begin(0))
+		work.End(0)
 	}
 }
 
@@ -117,7 +127,7 @@ func (st *stage) refresh() {
 	}
 	steps := make([]jobs.Step, len(st.jobs))
 	for i, job := range st.jobs {
-		steps[i] = jobs.Step{Name: job.Name, After: st.conflicts.before(i), Pinned: job.Pinned, Work: job}
+		steps[i] = jobs.Step{Name: job.Name, After: st.conflicts.before(i), Pinned: job.Pinned, Work: st.work[i]}
 	}
 	st.graph = jobs.NewGraph(steps)
 }

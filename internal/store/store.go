@@ -30,6 +30,8 @@ type Store struct {
 	Entities entity.Table
 	Types    Registry
 	Guard    Guard
+	// Probe is nil unless diagnostics are tracing writes.
+	Probe Probe
 
 	// Global is the last number that a job, or anything else, has taken.
 	Global Version
