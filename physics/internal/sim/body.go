@@ -22,9 +22,10 @@ const (
 type BodyDef struct {
 	ID     uint64
 	Motion Motion
+	Anchor bool // for the caller: whether it is only there for joints to hold
 
 	Collider       collide.Collider // already scaled, unless it is a mesh; may be zero
-	Scale          geom.Vec3        // of a mesh
+	Scale          geom.Vec3        // applies only to a mesh
 	Layers, Ignore collide.Layers
 	Surface        solver.Surface
 
@@ -91,26 +92,31 @@ func (b *Body) chase(dt float32) {
 	}
 }
 
+func shapeOf(c collide.Collider) contact.Shape {
+	switch c.Kind {
+	case collide.KindSphere:
+		return contact.Shape{Radius: c.Radius}
+	case collide.KindCapsule:
+		return contact.Shape{Radius: c.Radius, Half: geom.Vec3{Y: c.HalfSize.Y}}
+	case collide.KindBox:
+		return contact.Shape{Kind: contact.Box, Half: c.HalfSize}
+	case collide.KindPlane:
+		return contact.Shape{Kind: contact.Plane}
+	case collide.KindMesh:
+		return contact.Shape{Kind: contact.Mesh}
+	default:
+		return contact.Shape{}
+	}
+}
+
 // define works out the shape and the mass.
 func (b *Body) define(def BodyDef) {
 	b.Def = def
 	c := def.Collider
-	b.shape, b.lever = contact.Shape{}, 0
-	switch c.Kind {
-	case collide.KindSphere:
-		b.shape.Radius = c.Radius
-	case collide.KindCapsule:
-		b.shape.Radius, b.shape.Half.Y, b.lever = c.Radius, c.HalfSize.Y, c.HalfSize.Y
-	case collide.KindBox:
-		b.shape.Kind, b.shape.Half, b.lever = contact.Box, c.HalfSize, c.HalfSize.Len()
-	case collide.KindPlane:
-		b.shape.Kind = contact.Plane
-	case collide.KindMesh:
-		b.shape.Kind = contact.Mesh
-		if box := c.Bounds(); !box.IsEmpty() {
-			b.lever = box.Min.Abs().Max(box.Max.Abs()).Mul(def.Scale).Len()
-		}
-	case collide.KindNone:
+	b.shape = shapeOf(c)
+	b.lever = b.shape.Half.Len()
+	if box := c.Bounds(); c.Kind == collide.KindMesh && !box.IsEmpty() {
+		b.lever = box.Min.Abs().Max(box.Max.Abs()).Mul(def.Scale).Len()
 	}
 
 	b.InvMass, b.InvInertia = 0, geom.Vec3{}
@@ -190,6 +196,15 @@ func (w *World) SetVelocity(i int32, linear, angular geom.Vec3) {
 		b.Linear, b.Angular = rigid.Limit(linear, solver.MaxSpeed), rigid.Limit(angular, maxSpin)
 		w.Wake(i)
 	}
+}
+
+// Strike gives a dynamic body an impulse through its centre, and an angular one.
+func (w *World) Strike(i int32, linear, angular geom.Vec3) {
+	b := w.Body(i)
+	q := b.Pose.Rotation
+	spin := q.Rotate(q.Conjugate().Rotate(angular).Mul(b.InvInertia))
+	w.SetVelocity(i, b.Linear.AddScaled(linear, b.InvMass), b.Angular.Add(spin))
+	w.Wake(i)
 }
 
 // maxSpin, in radians a second, is beyond what the solver allows, but keeps squares finite.

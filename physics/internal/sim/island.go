@@ -102,6 +102,9 @@ func (w *World) solveIslands(worker, lo, hi int) {
 			m := &w.Joint(i).Def.Motor
 			m.From = m.To
 		}
+		if !s.IsFinite() {
+			w.halt(s, island)
+		}
 		w.settle(s, bodies)
 	}
 }
@@ -119,13 +122,28 @@ func (w *World) enter(s *solver.Island, i int32) int32 {
 	return s.AddBody(&b.Body)
 }
 
+// halt undoes a step that has overflowed, as absurd masses and sizes can make it,
+// so that no NaN spreads from the island.
+func (w *World) halt(s *solver.Island, island int) {
+	for _, i := range w.islands.bodies.of(island) {
+		*s.Body(w.Body(i).local) = solver.Body{Pose: w.Body(i).Pose}
+	}
+	for _, i := range w.islands.joints.of(island) {
+		w.Joint(i).impulses = solver.Impulses{}
+	}
+	for _, i := range w.islands.touches.of(island) {
+		w.touches[i].Contact = solver.Contact{Manifold: w.touches[i].Manifold}
+	}
+}
+
 // settle takes the solver's results, and puts the island to sleep if it is at rest.
 func (w *World) settle(s *solver.Island, bodies []int32) {
 	awake := false
 	for _, i := range bodies {
 		b := w.Body(i)
 		before := b.Pose.Position
-		b.Body, b.stepped = *s.Body(b.local), true
+		solved := s.Body(b.local)
+		b.Pose, b.Linear, b.Angular, b.stepped = solved.Pose, solved.Linear, solved.Angular, true
 		b.bound()
 		// A body that is being eased out of an overlap moves, yet has no velocity.
 		speed := max(b.Linear.Len(), b.Pose.Position.Sub(before).Len()/w.dt)

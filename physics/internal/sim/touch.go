@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/rigid"
@@ -15,6 +16,17 @@ type touch struct {
 	from  int32 // the pair's first touch in the last step, or nowhere
 	renew bool  // whether findContacts is to fill this touch and its pair's others
 	solver.Contact
+}
+
+// Touch reports whether two spheres, capsules or boxes are near enough to have a contact.
+func Touch(a collide.Collider, pa rigid.Pose, b collide.Collider, pb rigid.Pose) bool {
+	sa, sb := shapeOf(a), shapeOf(b)
+	if sa.Kind > sb.Kind {
+		sa, pa, sb, pb = sb, pb, sa, pa
+	}
+	var m contact.Manifold
+	contact.Collide(&m, &sa, pa, &sb, pb, margin)
+	return m.Count > 0
 }
 
 func (w *World) findContacts(worker, lo, hi int) {

@@ -103,7 +103,8 @@ func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 		}
 	}
 	w.moved = w.moved[:0]
-	if w.calm {
+	if w.calm || dt <= 0 {
+		w.Index()
 		w.stats.Awake, w.stats.Islands = 0, 0
 		return
 	}

@@ -115,6 +115,17 @@ func (s *Island) Step() {
 	}
 }
 
+// IsFinite reports whether every body still has a pose and a velocity.
+func (s *Island) IsFinite() bool {
+	for i := range s.bodies {
+		b := &s.bodies[i]
+		if !geom.IsFinite(b.Pose.Position.Add(b.Linear).Dot(b.Angular) + b.Pose.Rotation.W) {
+			return false
+		}
+	}
+	return true
+}
+
 func (s *Island) aimJoints(progress float32) {
 	for i := range s.joints {
 		s.joints[i].aim(s.bodies, progress)

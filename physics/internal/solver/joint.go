@@ -108,8 +108,10 @@ type limit struct {
 	room, mass float32
 }
 
-// AddJoint adds a joint between the bodies a and b.
+// AddJoint adds a joint between the bodies a and b. Joints come before contacts.
 func (s *Island) AddJoint(a, b int32, joint *Joint, total *Impulses) {
+	s.bodies[a].steady(joint.FrameA.Position)
+	s.bodies[b].steady(joint.FrameB.Position)
 	j := extend(&s.joints)
 	j.Joint, j.total, j.a, j.b = joint, total, a, b
 	j.motorSoft, j.motorRate = stiff, geom.Vec3{}
@@ -117,6 +119,17 @@ func (s *Island) AddJoint(a, b int32, joint *Joint, total *Impulses) {
 	if m := &joint.Motor; m.Hertz > 0 {
 		j.motorSoft = soften(m.Hertz, m.DampingRatio, s.h)
 		j.motorRate = rigid.Turn(m.From, m.To).Scale(1 / s.dt)
+	}
+}
+
+// steady gives a body a radius of gyration of at least a twentieth of a joint's
+// arm. A speck on a long arm would flutter faster than the substeps can follow,
+// and its matrices would be too ill-conditioned for float32.
+func (m *mover) steady(arm geom.Vec3) {
+	most := 400 * m.InvMass / arm.Dot(arm)
+	if i := m.InvInertia; i.X > most || i.Y > most || i.Z > most {
+		m.InvInertia = i.Min(geom.V3(most, most, most))
+		m.tensor.SetTensor(m.Pose.Rotation, m.InvInertia)
 	}
 }
 

@@ -1,0 +1,100 @@
+package physics
+
+import (
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/sim"
+)
+
+// Settings apply to all bodies. They may be changed between steps.
+type Settings struct {
+	// Gravity is at first 9.81 m/s² down the y axis.
+	Gravity geom.Vec3
+	// Substeps is how many parts a step is cut into, from 1 to 64; at first 6.
+	// Twice as many cost twice as much, and make contacts and joints four times as stiff.
+	Substeps int
+	// SleepSpeed is the speed below which bodies fall asleep after half a second;
+	// at first 0.05 m/s. At zero they never do.
+	SleepSpeed float32
+}
+
+// Stats are counts of what the world holds, and of what its last step did.
+type Stats struct {
+	Bodies, Joints int
+	// Awake is the dynamic bodies that were simulated, in Islands groups that did
+	// not touch each other, with Contacts areas of contact.
+	Awake, Islands, Contacts int
+	// StaticBuilds counts the times that the static bodies' BVH has been built.
+	StaticBuilds int
+}
+
+// A World is the resource that holds the simulation. Its queries see the bodies
+// as the last step left them, and any number of jobs may make them at once
+// through an [ecs.ReadRes].
+type World struct {
+	Settings
+
+	sim            sim.World
+	bodies, joints map[ecs.Entity]int32 // their indices in sim
+	// swept is the sum of the order versions at which bodies and joints were last
+	// checked for having gone, or zero if they are due.
+	swept ecs.Version
+}
+
+// AddSystems adds the system that steps the simulation to g, which should have a
+// fixed step of about 1/60 s. It sets the [Settings] of the [World] resource to
+// their defaults, so change them afterwards.
+//
+// Put g after the systems that move kinematic bodies and bones, and before those
+// of package transform.
+func AddSystems(g *ecs.Group) *ecs.System {
+	w := ecs.Resource[World](g.World())
+	w.Settings = Settings{Gravity: geom.Vec3{Y: -9.81}, Substeps: 6, SleepSpeed: 0.05}
+	w.ResetState()
+	return g.AddSystem("physics", &step{})
+}
+
+// Stats returns the counts.
+func (w *World) Stats() Stats { return Stats(w.sim.Stats()) }
+
+type savedWorld struct {
+	settings Settings
+	state    sim.State
+}
+
+// SaveState is called by [ecs.World.Snapshot].
+func (w *World) SaveState() any {
+	saved := &savedWorld{settings: w.Settings}
+	saved.state.CopyFrom(&w.sim.State)
+	return saved
+}
+
+// RestoreState is called by [ecs.World.Restore].
+func (w *World) RestoreState(state any) {
+	saved := state.(*savedWorld)
+	w.Settings = saved.settings
+	w.restore(&saved.state)
+}
+
+// ResetState is called by [ecs.World.Reset]. It keeps the settings.
+func (w *World) ResetState() { w.restore(&sim.State{}) }
+
+func (w *World) restore(state *sim.State) {
+	w.sim.Restore(state)
+	if w.bodies == nil {
+		w.bodies, w.joints = map[ecs.Entity]int32{}, map[ecs.Entity]int32{}
+	}
+	clear(w.bodies)
+	clear(w.joints)
+	for i := range w.sim.BodySlots() {
+		if id := w.sim.Body(i).Def.ID; id != 0 {
+			w.bodies[ecs.Entity(id)] = i
+		}
+	}
+	for i := range w.sim.JointSlots() {
+		if id := w.sim.Joint(i).Def.ID; id != 0 {
+			w.joints[ecs.Entity(id)] = i
+		}
+	}
+	w.swept = 0
+}
