@@ -2,6 +2,7 @@ package gltf_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"log"
 	"time"
@@ -14,6 +15,23 @@ import (
 	"github.com/weft/weft/transform"
 )
 
+func addHero(w *ecs.World, path string) error {
+	model, err := gltf.Load(path)
+	if err != nil {
+		return err
+	}
+	for _, warning := range model.Warnings {
+		log.Print(warning)
+	}
+	prefab, err := gltf.Bake(w, model)
+	if err != nil {
+		return err
+	}
+	hero := w.Instantiate(prefab)
+	ecs.Set(w, hero, anim.Play(ecs.Elements[gltf.Clip](w, hero)[0].Clip))
+	return nil
+}
+
 func ExampleBake() {
 	w := ecs.NewWorld()
 	defer w.Close()
@@ -21,22 +39,9 @@ func ExampleBake() {
 	transform.AddSystems(w.Root())
 	skin.AddSystems(w.Root())
 
-	model, err := gltf.Load("testdata/kick.gltf")
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, warning := range model.Warnings {
-		log.Print(warning)
-	}
-	prefab, err := gltf.Bake(w, model)
-	if err != nil {
-		log.Fatal(err)
-	}
-	hero := w.Instantiate(prefab)
-	ecs.Set(w, hero, anim.Play(ecs.Elements[gltf.Clip](w, hero)[0].Clip))
-
-	if err := w.Update(time.Second); err != nil {
-		log.Fatal(err)
+	if err := errors.Join(addHero(w, "testdata/kick.gltf"), w.Update(time.Second)); err != nil {
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(skin.BufferOf(w).Matrices()[1].Translation())
 	// Output: {2 1 0}

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -124,8 +125,12 @@ func (d *decoder) decode(file []byte) (*Model, error) {
 		return nil, err
 	}
 	d.bin, d.input = bin, int64(len(file))
+	text = bytes.TrimPrefix(bytes.TrimRight(text, "\x00 \t\r\n"), []byte("\ufeff")) // some tools pad a GLB's JSON with zeros
 	if d.doc, err = parse(text); err != nil {
 		return nil, err
+	}
+	if where, ok := findNull(text); ok {
+		d.warnings.add(where, "null is not valid here, and is read as absent or zero")
 	}
 	if err := d.checkExtensions(); err != nil {
 		return nil, err

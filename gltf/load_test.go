@@ -29,7 +29,7 @@ func TestEverySpellingOfAFileGivesOneModel(t *testing.T) {
 		"repeated key":      bytes.Replace(text, []byte("{"), []byte(`{"nodes":[{"name":"lost"}],`), 1),
 		"real indices":      character().set("nodes.0.mesh", json.Number("0.0")).set("accessors.0.count", json.Number("0.3e1")).glb(),
 		"later minor":       character().set("asset.version", "2.7").set("novelty", 1).glb(),
-		"extras":            character().set("nodes.0.extras", array{"x", object{}}).glb(),
+		"extras":            character().set("nodes.0.extras", array{"x", nil, object{}}).glb(),
 		"no scenes":         character().set("scenes", nil).glb(),
 		"bytes after a GLB": append(character().glb(), "\r\n"...),
 	} {
@@ -172,6 +172,7 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		{"images.0", object{"uri": "gone.png"}, "gone.png"},
 		{"images.0.bufferView", 0, "neither PNG nor JPEG"},
 		{"bufferViews.5.byteLength", 40, "images[0]"},
+		{"accessors.0.bufferView", json.RawMessage("null"), "line 4, column 18: null"},
 		{"scenes.1", object{}, "scenes[1]"},
 		{"scenes.0.nodes", array{0}, `nodes[1] "hip": a skeleton outside the scene`},
 		{"nodes.1.matrix", array{1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}, "shear"},

@@ -53,7 +53,6 @@ func (l *list[T]) UnmarshalJSON(text []byte) error {
 
 // parse decodes the JSON of a file, and checks that this package can read it.
 func parse(text []byte) (*document, error) {
-	text = bytes.TrimPrefix(bytes.TrimRight(text, "\x00"), []byte("\ufeff")) // some tools pad a GLB's JSON with zeros
 	switch start := string(bytes.TrimSpace(text[:min(len(text), 64)])); {
 	case len(text) == 0:
 		return nil, errors.New("the file is empty")
@@ -67,9 +66,7 @@ func parse(text []byte) (*document, error) {
 	doc := new(document)
 	err := json.Unmarshal(text, doc)
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		before := text[:max(e.Offset-1, 0)]
-		line, column := bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n')
-		return nil, fmt.Errorf("bad JSON at line %d, column %d: %w", line, column, err)
+		return nil, fmt.Errorf("bad JSON at %s: %w", position(text, e.Offset-1), err)
 	}
 	if err != nil {
 		// Another version has other types. Say so, rather than name the first of them.
@@ -83,6 +80,33 @@ func parse(text []byte) (*document, error) {
 		return nil, err
 	}
 	return doc, doc.Asset.check()
+}
+
+func position(text []byte, offset int64) string {
+	before := text[:max(offset, 0)]
+	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'))
+}
+
+// findNull returns the position of the first null outside extras in valid JSON. The
+// format has no use for null, but JavaScript writes it for a NaN, and package json
+// passes over it in silence.
+func findNull(text []byte) (where string, found bool) {
+	if !bytes.Contains(text, []byte("null")) {
+		return "", false
+	}
+	dec := json.NewDecoder(bytes.NewReader(text))
+	dec.UseNumber()
+	for {
+		token, err := dec.Token()
+		switch {
+		case err != nil:
+			return "", false
+		case token == nil:
+			return position(text, dec.InputOffset()-int64(len("null"))), true
+		case token == "extras" && bytes.HasPrefix(bytes.TrimSpace(text[dec.InputOffset():]), []byte(":")):
+			_ = dec.Decode(new(json.RawMessage)) // an error would recur at the next token
+		}
+	}
 }
 
 func expectation(t reflect.Type) string {

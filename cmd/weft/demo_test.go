@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -38,12 +39,11 @@ func TestDemoDrawsTheFigure(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "crowd.png")
 	weftJSON[demoReport](t, "demo", "--characters", "1", "--frames", "1", "--png", path)
-	f, err := os.Open(path)
+	file, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer f.Close()
-	img, err := png.Decode(f)
+	img, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
