@@ -22,7 +22,8 @@ import (
 // Entities with [Prefab] or [Inactive] match only if a term mentions that type.
 type Query struct{ q *query.Query }
 
-// A Querier is a struct that embeds [Query], or a pointer to one.
+// A Querier is a pointer to a struct that embeds [Query]. The struct itself is
+// one too, but passing it may allocate.
 type Querier interface{ query() *query.Query }
 
 func (q Query) query() *query.Query { return q.q }

@@ -46,6 +46,10 @@ func (c *Cursor) Next() bool {
 	for m := c.Match; ; {
 		if m != nil && c.Index < len(m.Table.Chunks) {
 			if m.filter == nil {
+				if m.Table.Chunks[c.Index].Len == 0 { // a gap, in the middle of a playback
+					c.Index++
+					continue
+				}
 				c.Whole = true
 				return true
 			}
