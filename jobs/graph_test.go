@@ -184,7 +184,7 @@ func TestPanicSkipsOnlyLaterSteps(t *testing.T) {
 				{Work: do(func() { ran[2]++ }), After: []int{2, 3}},
 			})
 			failing = true
-			panicOf(t, func() { p.RunGraph(g) }, `"first"`, "boom", "graph_test.go")
+			panicOf(t, func() { p.RunGraph(g) }, "job first:", "boom", "graph_test.go")
 			failing = false
 			if p.RunGraph(g); ran != [3]int{1, 2, 1} {
 				t.Errorf("steps ran %v times", ran)

@@ -146,7 +146,7 @@ func TestPanicReachesTheWaiterAndSkipsDependents(t *testing.T) {
 			{Name: "bad", Writes: uses(v), Background: true, Run: func(*jobs.Scope) { explode() }},
 		} {
 			h := p.Schedule(bad)
-			got := panicOf(t, p.Schedule(increment).Wait, `"bad"`, "boom", "explode")
+			got := panicOf(t, p.Schedule(increment).Wait, "job bad:", "boom", "explode")
 			if fault, ok := got.(*jobs.Panic); !ok || fault.Job != "bad" || fault.Value != "boom" {
 				t.Errorf("got %#v", got)
 			}

@@ -15,7 +15,7 @@ type Panic struct {
 
 // Error returns the job's name, the value and the stack.
 func (p *Panic) Error() string {
-	return fmt.Sprintf("job %q panicked: %v\n\n%s", p.Job, p.Value, p.Stack)
+	return fmt.Sprintf("panic in job %s: %v\n\n%s", p.Job, p.Value, p.Stack)
 }
 
 // Unwrap returns Value if that is an error.

@@ -68,7 +68,7 @@ func (f *Fields) overlaps(later *Fields) (reasons []Reason) {
 		for _, b := range later.reaches {
 			overlap := a.lo < b.hi && b.lo < a.hi && (a.writes || b.writes)
 			if a.opaque || b.opaque {
-				overlap = a.writes && b.writes && !a.own && !b.own
+				overlap = !a.own && !b.own // it might write whatever the other refers to
 			}
 			if overlap {
 				reasons = append(reasons, Reason{Data: "fields " + a.field + " and " + b.field, FromWrites: a.writes, ToWrites: b.writes})

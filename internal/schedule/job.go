@@ -47,6 +47,7 @@ type Job struct {
 	active  bool
 	version store.Version // of the run in progress
 	items   []item
+	masks   []store.Mask
 	forked  bool
 	audit   query.Audit
 
@@ -71,8 +72,9 @@ type Forker interface {
 // item is a storage chunk that has passed a parallel job's filters.
 type item struct {
 	match *query.Match
-	index int
-	rows  store.Mask
+	index int32
+	// rows is how many it has, if all match. Otherwise it is zero, and the job's masks[mask] says which do.
+	rows, mask int32
 }
 
 func (j *Job) attach(system *Node, key uint64) {
@@ -131,11 +133,19 @@ func (j *Job) Begin(int) int {
 // fork evaluates the filters, before any chunk can be written, and closes the
 // job's fields to all but their parallel use.
 func (j *Job) fork() int {
-	j.Query.Number()
-	j.items = j.items[:0]
+	j.items, j.masks = j.items[:0], j.masks[:0]
 	var c query.Cursor
 	for c.Start(j.Query, "UpdateParallel"); c.Next(); {
-		j.items = append(j.items, item{c.Match, c.Index, c.Mask()})
+		it := item{match: c.Match, index: int32(c.Index)}
+		if c.Whole {
+			it.rows = int32(c.Len())
+		} else {
+			it.mask, j.masks = int32(len(j.masks)), append(j.masks, c.Rows)
+		}
+		j.items = append(j.items, it)
+	}
+	if len(j.Forkers) > 0 {
+		j.Query.Number() // they put what the workers record in the order of the chunks
 	}
 	for _, f := range j.Forkers {
 		f.Fork(j.Query)
@@ -162,8 +172,12 @@ func (j *Job) rangeUntilPanic(worker int, next *int, hi int) {
 	for *next < hi {
 		it := &j.items[*next]
 		*next++
-		c := it.match.Enter(it.index)
-		for c.At.Worker = uint16(worker); c.NextRun(&it.rows); {
+		c := it.match.Enter(int(it.index))
+		if c.At.Worker, c.N = uint16(worker), int(it.rows); c.N > 0 {
+			j.UpdateParallel(c)
+			continue
+		}
+		for c.NextRun(&j.masks[it.mask]) {
 			j.UpdateParallel(c)
 		}
 	}

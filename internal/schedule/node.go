@@ -165,6 +165,11 @@ func (n *Node) wanted() bool {
 
 func (n *Node) isManual() bool { return n != nil && (n.Manual || n.Parent.isManual()) }
 
+// holdsUpdate reports whether n, or something that its update would run, is being updated.
+func (n *Node) holdsUpdate() bool {
+	return n.updating || slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.Manual && child.holdsUpdate() })
+}
+
 // decide works out whether a system runs this time, and calls its hooks if that is new.
 func (n *Node) decide() {
 	if n.active = n.wanted(); n.active == n.started {

@@ -100,7 +100,7 @@ func (sc *Scheduler) check(n *Node, dt time.Duration) {
 	switch guard := &sc.Store.Guard; {
 	case guard.Busy != store.Idle:
 		guard.Refuse("Update")
-	case n.updating || n.removed:
+	case n.removed || sc.Updating() && n.holdsUpdate():
 		guard.Fail("Update of "+n.String(), "it has been removed, or is being updated already")
 	case dt < 0:
 		guard.Fail("Update by "+dt.String(), "time cannot run backwards; restore a snapshot to go back")

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/weft/weft/internal/command"
@@ -73,7 +74,7 @@ func (st *stage) run() {
 			job.err = nil
 		}
 		if job.panicked != nil {
-			panicked, job.panicked = firstOf(panicked, job.panicked), nil
+			panicked, job.panicked = cmp.Or(panicked, job.panicked), nil
 		}
 	}
 	if len(st.buffers) > 0 {
@@ -82,13 +83,6 @@ func (st *stage) run() {
 	if panicked != nil {
 		panic(panicked)
 	}
-}
-
-func firstOf(a, b *jobs.Panic) *jobs.Panic {
-	if a != nil {
-		return a
-	}
-	return b
 }
 
 // runAlone runs an exclusive job. Its writes carry its own number, as any job's do.
