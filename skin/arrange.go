@@ -51,14 +51,17 @@ func (a *arrange) Update() error {
 	a.old, b.layout = b.layout, a.old
 	err := a.layOut(&b.layout)
 
-	b.matrices = slices.Grow(b.matrices, max(len(b.bones)-len(b.matrices), 0))[:len(b.bones)]
-	b.poses = slices.Grow(b.poses, max(len(b.meshes)-len(b.poses), 0))[:len(b.meshes)]
+	b.matrices, b.poses = withLen(b.matrices, len(b.bones)), withLen(b.poses, len(b.meshes))
+	differs := len(b.meshes) != len(a.old.meshes)
 	for i := range b.meshes {
 		if i >= len(a.old.meshes) || !sameMesh(&a.old, &b.layout, i) {
-			b.poses[i], b.anyStale = pose{stale: true}, true
+			b.poses[i], b.anyStale, differs = pose{stale: true}, true, true
 		}
 	}
-	a.relink(&a.old, &b.layout)
+	if differs {
+		b.layouts++
+		a.relink(&a.old, &b.layout)
+	}
 	a.old.reset()
 	return err
 }

@@ -18,7 +18,8 @@ type Buffer struct {
 	poses    []pose // one a mesh
 	anyStale bool
 
-	saved *Buffer // a copy that nothing has changed since, if any
+	layouts uint64  // rises whenever the layout is replaced
+	saved   *Buffer // a copy that nothing has changed since, if any
 }
 
 // A layout says which mesh is where. It follows from the order of the meshes in the world,
@@ -115,6 +116,9 @@ func part[T any](all []T, m *mesh) []T {
 	return slices.Clip(all[m.offset:][:len(m.inverseBind)])
 }
 
+// withLen returns s cut or grown to n elements.
+func withLen[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
+
 // SaveState implements [ecs.Saver].
 func (b *Buffer) SaveState() any {
 	if b.saved == nil {
@@ -145,5 +149,6 @@ func (b *Buffer) RestoreState(state any) {
 // ResetState empties the buffer. [ecs.World.Reset] calls it.
 func (b *Buffer) ResetState() {
 	b.reset()
+	b.layouts++
 	b.matrices, b.poses, b.saved = b.matrices[:0], b.poses[:0], nil
 }

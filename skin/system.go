@@ -33,7 +33,6 @@ type deform struct {
 		ecs.Query
 		World  ecs.Read[transform.World]
 		Drives ecs.ReadBuffer[Drives]
-		_      ecs.Changed[transform.World]
 		_      ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
 	World  ecs.Lookup[transform.World]
@@ -45,9 +44,15 @@ type deform struct {
 
 type work struct {
 	buffer *Buffer
-	moved  []ecs.Chunk // of bones
+	moved  []boneChunk
+	runs   []runs // by chunk number
 
 	invertMeshes, driveMeshes, finishMeshes func(worker, lo, hi int)
+}
+
+type boneChunk struct {
+	chunk  ecs.Chunk
+	number int // among all chunks of bones
 }
 
 func (d *deform) Update() {
@@ -60,9 +65,14 @@ func (d *deform) Update() {
 		}
 	}
 	d.buffer, d.moved = b, d.moved[:0]
+	chunks := 0
 	for c := range d.Bones.Chunks() {
-		d.moved = append(d.moved, c)
+		if d.Bones.World.Changed(c) || c.OrderChanged() {
+			d.moved = append(d.moved, boneChunk{c, chunks})
+		}
+		chunks++
 	}
+	d.runs = withLen(d.runs, chunks)
 	if !b.anyStale && len(d.moved) == 0 {
 		return
 	}
@@ -83,40 +93,19 @@ func (d *deform) invert(_, lo, hi int) {
 	}
 }
 
-// drive computes the matrices that some chunks of bones drive. The bones of a skeleton
-// usually lie in adjacent rows, in the order of its joints; one kernel call takes each such run.
+// drive computes the matrices that some chunks of bones drive.
 func (d *deform) drive(_, lo, hi int) {
 	b := d.buffer
-	for _, c := range d.moved[lo:hi] {
-		entities, worlds, lists := c.Entities(), d.Bones.World.Read(c), d.Bones.Drives.Read(c)
-		for row := range entities {
-			for _, link := range lists.At(row) {
-				i := b.find(link.Mesh)
-				if i < 0 {
-					continue
-				}
-				m := &b.meshes[i]
-				if n := runAt(entities, row, part(b.bones, m), link.Joint); n > 0 {
-					p, joint := &b.poses[i], int(link.Joint)
-					geom.SkinMatrices(b.matrices[m.offset+joint:][:n], &p.toMesh, worlds[row:][:n], m.inverseBind[joint:][:n])
-					atomic.AddInt32(&p.written, int32(n))
-				}
-			}
+	for _, moved := range d.moved[lo:hi] {
+		c, runs := moved.chunk, &d.runs[moved.number]
+		runs.update(b, c, d.Bones.Drives)
+		worlds := d.Bones.World.Read(c)
+		for _, r := range runs.list {
+			m, p := &b.meshes[r.mesh], &b.poses[r.mesh]
+			geom.SkinMatrices(part(b.matrices, m)[r.joint:][:r.n], &p.toMesh, worlds[r.row:][:r.n], m.inverseBind[r.joint:][:r.n])
+			atomic.AddInt32(&p.written, r.n)
 		}
 	}
-}
-
-// runAt returns how many rows, from the given one on, are the bones of the joints from the
-// given one on. It returns 0 if that run starts earlier, or if the link is not a true one.
-func runAt(rows []ecs.Entity, row int, bones []ecs.Entity, joint uint32) (n int) {
-	if uint(joint) >= uint(len(bones)) || row > 0 && joint > 0 && rows[row-1] == bones[joint-1] {
-		return 0
-	}
-	rows, bones = rows[row:], bones[joint:]
-	for n < len(rows) && n < len(bones) && rows[n] == bones[n] {
-		n++
-	}
-	return n
 }
 
 // finish completes the stale meshes that their bones did not, and bounds all that changed.
