@@ -70,17 +70,24 @@ func (f forest) unlink(s slot) {
 // children yields the children of e. Their order depends on history, so no result may.
 func (f forest) children(e ecs.Entity) iter.Seq[slot] {
 	return func(yield func(slot) bool) {
-		if int(slotOf(e)) >= len(f) {
-			return
+		if int(slotOf(e)) < len(f) {
+			for s := f.nextChild(e, 0); s != 0 && yield(s); {
+				s = f.nextChild(e, s)
+			}
 		}
-		first := f[slotOf(e)].first
-		for s := first; s != 0; {
-			if f[s].parent == e && !yield(s) {
-				return
-			}
-			if s = f[s].next; s == first {
-				return
-			}
+	}
+}
+
+// nextChild returns the child of e that follows the given one, or the first if that is zero.
+func (f forest) nextChild(e ecs.Entity, s slot) slot {
+	for first := f[slotOf(e)].first; ; {
+		if s == 0 {
+			s = first
+		} else if s = f[s].next; s == first {
+			return 0
+		}
+		if s == 0 || f[s].parent == e {
+			return s
 		}
 	}
 }

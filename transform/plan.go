@@ -2,9 +2,8 @@ package transform
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
-	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 )
 
@@ -23,120 +22,124 @@ type plan struct {
 
 	identity geom.Mat4 // the parent of orphans
 
-	// Scratch.
-	dirty []slot
-	stack []visit
-	spans []span
+	base  mark // of this build
+	path  []slot
+	spans []span // one a link
 }
 
-type state uint8
+// A mark is what a build has found out about a node. It counts from the build's base, so
+// the marks of earlier builds need no clearing: they all read as unknown.
+type mark uint32
 
 const (
-	clean state = iota
-	dirty
+	unknown mark = iota
+	climbed      // on the path being climbed or, afterwards, on or below a cycle
+	settled      // neither it nor anything above it has changed
 	linked
 )
 
-type visit struct {
+type span struct {
 	slot   slot
 	parent int32 // index of its link, or -1
-}
-
-type span struct {
-	parent int32 // as in a visit
 	size   int32 // of the subtree, whose links are adjacent
 }
 
+func (p *plan) markOf(at *place) mark { return at.mark - min(at.mark, p.base) }
+
+// build links the subtree of each topmost node that has changed. The rows of root chunks
+// get no links: they are done chunk by chunk, before the plan runs.
 func (p *plan) build(t *tree, blocks []*block) {
+	if p.base += linked; p.base > math.MaxUint32-2*linked {
+		p.base = 0
+		for i := range t.places {
+			t.places[i].mark = 0
+		}
+	}
 	p.identity, p.cycle = geom.Identity(), nil
 	p.links, p.spans = p.links[:0], p.spans[:0]
-	p.findDirty(t, blocks)
-	for _, s := range p.dirty {
-		if t.places[s].state == linked {
-			continue
-		}
-		if above := t.find(t.forest[s].parent); above == nil {
-			p.linkSubtree(t, s, &p.identity)
-		} else if above.state == clean {
-			p.linkSubtree(t, s, above.world())
-		}
-	}
-	for _, s := range p.dirty {
-		if t.places[s].state == dirty && p.cycle == nil { // no way up from it reaches a clean node
-			p.cycle = fmt.Errorf("transform: entity %v is its own ancestor; change or remove a Parent on that cycle",
-				t.cycleAbove(s, len(p.dirty)))
-		}
-		t.places[s].state = clean
-	}
-	p.split()
-}
-
-// findDirty marks what has changed and everything below it. The rows of root chunks stay
-// clean: they are done chunk by chunk, before the plan runs.
-func (p *plan) findDirty(t *tree, blocks []*block) {
-	p.dirty = p.dirty[:0]
-	mark := func(s slot) {
-		if t.places[s].state == clean {
-			t.places[s].state = dirty
-			p.dirty = append(p.dirty, s)
-		}
-	}
 	for _, b := range blocks {
-		if b.planned = false; b.changed && b.parented {
-			for _, e := range b.entities {
-				mark(slotOf(e))
-			}
-		}
+		b.planned = false
 	}
 	for _, b := range blocks {
 		if b.changed && !b.parented && b.hasChildren {
 			for _, e := range b.entities {
 				for child := range t.children(e) {
-					mark(child)
+					p.linkSubtree(t, child)
 				}
 			}
 		}
 	}
 	for _, s := range t.orphans {
-		mark(s)
+		p.linkSubtree(t, s)
 	}
-	for i := 0; i < len(p.dirty); i++ {
-		for child := range t.children(t.forest[p.dirty[i]].entity) {
-			mark(child)
+	for _, b := range blocks {
+		if b.changed && b.parented {
+			for _, e := range b.entities {
+				if p.markOf(&t.places[slotOf(e)]) == unknown {
+					p.climb(t, slotOf(e))
+				}
+			}
 		}
 	}
+	p.split()
 }
 
-// linkSubtree appends the links of top and its descendants, depth first.
-func (p *plan) linkSubtree(t *tree, top slot, above *geom.Mat4) {
-	stack := append(p.stack[:0], visit{top, -1})
-	for len(stack) > 0 {
-		rest := len(stack) - 1
-		v := stack[rest]
-		at := &t.places[v.slot]
-		if v.parent >= 0 {
-			above = p.links[v.parent].World
+// climb links the subtree of the topmost changed node at or above s, unless there is a cycle.
+func (p *plan) climb(t *tree, s slot) {
+	p.path = p.path[:0]
+	top := 0
+	for at := &t.places[s]; at != nil && at.block.parented && p.markOf(at) != settled; {
+		if p.markOf(at) == climbed {
+			if p.cycle == nil {
+				p.cycle = fmt.Errorf("transform: entity %v is its own ancestor; change or remove a Parent on that cycle", t.forest[s].entity)
+			}
+			return
 		}
-		at.state, at.block.planned = linked, true
-		p.links = append(p.links, geom.Link{World: at.world(), Parent: above, Local: at.local()})
-		p.spans = append(p.spans, span{v.parent, 1})
-
-		stack = stack[:rest]
-		for child := range t.children(t.forest[v.slot].entity) {
-			stack = append(stack, visit{child, int32(len(p.links) - 1)})
+		if at.mark = p.base + climbed; at.block.changed {
+			top = len(p.path)
 		}
-		slices.Reverse(stack[rest:]) // the eldest first, which tends to be the order of the rows
+		p.path = append(p.path, s)
+		at, s = t.find(t.forest[s].parent), slotOf(t.forest[s].parent)
 	}
-	p.stack = stack
+	for _, above := range p.path[top+1:] {
+		t.places[above].mark = p.base + settled
+	}
+	p.linkSubtree(t, p.path[top])
+}
+
+// linkSubtree appends the links of top and its descendants, depth first, unless it has them.
+func (p *plan) linkSubtree(t *tree, top slot) {
+	if p.markOf(&t.places[top]) == linked {
+		return
+	}
+	above := &p.identity
+	if at := t.find(t.forest[top].parent); at != nil {
+		above = at.world()
+	}
+	links, spans := p.links, p.spans
+	for s, parent := top, int32(-1); s != 0; {
+		at, i := &t.places[s], int32(len(links))
+		at.mark, at.block.planned = p.base+linked, true
+		links = append(links, geom.Link{World: at.world(), Parent: above, Local: at.local()})
+		spans = append(spans, span{slot: s, parent: parent})
+
+		// On to the first child, or else the next sibling of the nearest node that has one.
+		for s, parent = t.nextChild(t.forest[s].entity, 0), i; s == 0 && parent >= 0; {
+			done := &spans[parent]
+			done.size = int32(len(links)) - parent
+			if parent = done.parent; parent >= 0 {
+				s = t.nextChild(t.forest[done.slot].parent, done.slot)
+			}
+		}
+		if s != 0 {
+			above = links[parent].World
+		}
+	}
+	p.links, p.spans = links, spans
 }
 
 // split moves the trunk out of the links, and cuts the rest into batches.
 func (p *plan) split() {
-	for _, s := range slices.Backward(p.spans) {
-		if s.parent >= 0 {
-			p.spans[s.parent].size += s.size
-		}
-	}
 	p.trunk, p.cuts = p.trunk[:0], append(p.cuts[:0], 0)
 	kept := 0
 	for i := 0; i < len(p.links); {
@@ -155,16 +158,4 @@ func (p *plan) split() {
 		kept, i = kept+size, i+size
 	}
 	p.links, p.cuts = p.links[:kept], append(p.cuts, kept)
-}
-
-// cycleAbove returns the lowest entity on the cycle that is at most the given number of steps above s.
-func (f forest) cycleAbove(s slot, steps int) ecs.Entity {
-	for range steps {
-		s = slotOf(f[s].parent)
-	}
-	lowest := f[s].entity
-	for at := slotOf(f[s].parent); at != s; at = slotOf(f[at].parent) {
-		lowest = min(lowest, f[at].entity)
-	}
-	return lowest
 }

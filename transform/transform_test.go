@@ -93,10 +93,14 @@ func (s stage) wantChildren(e ecs.Entity, want ...ecs.Entity) {
 func TestCyclesAreReportedAndHarmNothingElse(t *testing.T) {
 	s := newStage(t)
 	child := s.node(2, s.node(1, 0))
-	wantCycle := func(e ecs.Entity) {
+	wantCycle := func(cycle ...ecs.Entity) {
 		t.Helper()
-		if err := s.Update(0); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("entity %v is its own ancestor", e)) {
-			t.Fatalf("error %v, want one that names %v", err, e)
+		err := s.Update(0)
+		named := func(e ecs.Entity) bool {
+			return strings.Contains(fmt.Sprint(err), fmt.Sprintf("entity %v is its own ancestor", e))
+		}
+		if !slices.ContainsFunc(cycle, named) {
+			t.Fatalf("error %v, want one that names one of %v", err, cycle)
 		}
 		s.wantX(child, 3)
 	}
@@ -111,7 +115,7 @@ func TestCyclesAreReportedAndHarmNothingElse(t *testing.T) {
 	c := s.node(1, b)
 	ecs.Add(s.World, below, transform.Parent{Entity: c})
 	ecs.Set(s.World, b, transform.Parent{Entity: c})
-	wantCycle(b)
+	wantCycle(b, c)
 	transform.Destroy(s.World, b)
 	if s.step(); s.Len() != 3 || !s.Alive(r) {
 		t.Fatalf("%d entities are left, want the root and the unrelated two", s.Len())

@@ -23,7 +23,7 @@ type block struct {
 type place struct {
 	block *block // nil if the entity has no transform
 	row   int32
-	state state // used while planning
+	mark  mark // used while planning
 }
 
 // A tree mirrors the hierarchy, with the address of every entity in it. It is brought up
@@ -60,9 +60,9 @@ func (t *tree) scan(b *block, entities []ecs.Entity, parents []Parent) (differs 
 		if row < len(was) && was[row] != e {
 			t.displaced = append(t.displaced, was[row])
 		}
-		if s, here := slotOf(e), (place{block: b, row: int32(row)}); t.places[s] != here {
-			t.places[s], differs = here, true
-			b.hasChildren = b.hasChildren || t.forest[s].first != 0
+		if at := &t.places[slotOf(e)]; at.block != b || int(at.row) != row {
+			at.block, at.row, differs = b, int32(row), true
+			b.hasChildren = b.hasChildren || t.forest[slotOf(e)].first != 0
 		}
 	}
 	t.displaced = append(t.displaced, was[min(len(was), len(entities)):]...)
