@@ -2,7 +2,6 @@ package anim_test
 
 import (
 	"fmt"
-	"log"
 	"time"
 
 	"github.com/weft/weft/anim"
@@ -16,7 +15,7 @@ func ExamplePlayer() {
 		{Target: 0, Path: anim.Translation, Times: []float32{0, 2}, Values: []float32{0, 0, 0, 0, 8, 0}},
 	}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	w := ecs.NewWorld()
 	defer w.Close()
@@ -26,7 +25,7 @@ func ExamplePlayer() {
 	lift := w.Spawn(rest)
 	w.Spawn(anim.Play(rise), []anim.Target{{Entity: lift, Rest: rest.TRS}})
 	if err := w.Update(time.Second / 2); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	local, _ := ecs.Get[transform.Local](w, lift)
 	fmt.Println(local.Translation)
@@ -38,7 +37,7 @@ func ExampleSample() {
 		{Path: anim.Scale, Interpolation: anim.Step, Times: []float32{0, 1}, Values: []float32{1, 1, 1, 3, 3, 3}},
 	}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	pose := []geom.TRS{geom.IdentityTRS()}
 	var cursor anim.Cursor

@@ -12,7 +12,7 @@ func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 
 // IsFinite reports whether x is neither infinite nor NaN.
-func IsFinite(x float32) bool { return x-x == 0 } //nolint:staticcheck // Inf-Inf and NaN-NaN are NaN.
+func IsFinite(x float32) bool { return x-x == 0 } // Inf-Inf and NaN-NaN are NaN.
 
 // invSqrt returns 1/√x, or 0 for 0.
 func invSqrt(x float32) float32 {

@@ -2,7 +2,6 @@ package skin_test
 
 import (
 	"fmt"
-	"log"
 	"time"
 
 	"github.com/weft/weft/anim"
@@ -19,11 +18,11 @@ func Example() {
 		Influences: []geom.Influence{{Joint: 0, Weight: 1}, {Joint: 1, Weight: 1}},
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	bind, err := skin.NewSkin(skin.SkinData{InverseBind: []geom.Mat4{geom.Identity(), geom.Translate(geom.V3(0, -1, 0))}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	w := ecs.NewWorld()
@@ -37,7 +36,7 @@ func Example() {
 	mesh := w.Spawn(transform.At(0, 0, 0), transform.World{},
 		skin.Model{Mesh: rope}, skin.Skinned{Skin: bind}, []skin.Joint{{Bone: base}, {Bone: tip}})
 	if err := w.Update(time.Second / 60); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	buffer := skin.BufferOf(w)

@@ -8,7 +8,7 @@ import (
 )
 
 // SkinData is a skin as it is authored.
-type SkinData struct { //nolint:revive // Data belongs to meshes.
+type SkinData struct {
 	InverseBind []geom.Mat4 // for each joint, from the mesh's space to the bone's in the bind pose
 	Names       []string    // optional: the name of each joint's bone
 }

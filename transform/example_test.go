@@ -2,7 +2,6 @@ package transform_test
 
 import (
 	"fmt"
-	"log"
 	"time"
 
 	"github.com/weft/weft/ecs"
@@ -17,7 +16,7 @@ func Example() {
 	ship := w.Spawn(transform.At(10, 0, 0), transform.World{})
 	turret := w.Spawn(transform.At(0, 2, 0), transform.World{}, transform.Parent{Entity: ship})
 	if err := w.Update(time.Second / 60); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	world, _ := ecs.Get[transform.World](w, turret)
 	fmt.Println(world.Translation())

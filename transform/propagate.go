@@ -3,7 +3,6 @@ package transform
 import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
-	"github.com/weft/weft/jobs"
 )
 
 // propagate is the job that computes World. A run has three parts: a survey of the chunks
@@ -30,8 +29,7 @@ type propagate struct {
 		_ ecs.With[DestroyTree]
 		_ ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
-	Cmd  ecs.Commands
-	Pool *jobs.Pool
+	Cmd ecs.Commands
 
 	cache `ecs:"unchecked"`
 }
@@ -53,12 +51,13 @@ type cache struct {
 	roots  []*block // changed
 	doomed []ecs.Entity
 
+	parallelFor              func(n, grain int, body func(worker, lo, hi int))
 	composeRoots, runBatches func(worker, lo, hi int)
 }
 
-func newPropagate() *propagate {
+func newPropagate(w *ecs.World) *propagate {
 	p := &propagate{}
-	p.byAddress = map[*World]*block{}
+	p.byAddress, p.parallelFor = map[*World]*block{}, w.Pool().For
 	p.composeRoots = func(_, lo, hi int) {
 		for _, b := range p.roots[lo:hi] {
 			geom.Compose(b.worlds, b.locals)
@@ -156,9 +155,9 @@ func (p *propagate) compute() error {
 			p.World.Write(b.chunk) // for the stamp: the block has the slice already
 		}
 	}
-	p.Pool.For(len(p.roots), 4, p.composeRoots)
+	p.parallelFor(len(p.roots), 4, p.composeRoots)
 	geom.Propagate(p.plan.trunk)
-	p.Pool.For(len(p.plan.cuts)-1, 1, p.runBatches)
+	p.parallelFor(len(p.plan.cuts)-1, 1, p.runBatches)
 	return p.plan.cycle
 }
 

@@ -37,5 +37,5 @@ type DestroyTree struct{}
 // update that finds them changed returns an error that names one.
 func AddSystems(g *ecs.Group) *ecs.System {
 	familyOf(g.World()) // now, because its query cannot be made while a system runs
-	return g.AddSystem("transform", newPropagate())
+	return g.AddSystem("transform", newPropagate(g.World()))
 }

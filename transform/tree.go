@@ -66,7 +66,7 @@ func (t *tree) scan(b *block, entities []ecs.Entity, parents []Parent) (differs 
 		}
 	}
 	t.displaced = append(t.displaced, was[min(len(was), len(entities)):]...)
-	b.entities = append(was[:0], entities...)
+	b.entities = append(b.entities[:0], entities...)
 	return differs
 }
 
@@ -89,10 +89,10 @@ func (t *tree) settle() {
 	}
 	// A restored snapshot can bring back a child that had not yet been told.
 	for _, b := range t.scanned {
+		if b.changed {
+			continue
+		}
 		for _, e := range b.entities {
-			if b.changed {
-				break
-			}
 			if s := slotOf(e); t.find(t.forest[s].parent) == nil {
 				t.checkOrphan(s)
 			}
