@@ -1,0 +1,120 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/misuse"
+	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/store"
+)
+
+// A Level says how much is recorded. No level changes what a world computes.
+type Level int
+
+// The levels.
+const (
+	// Off records nothing.
+	Off Level = iota
+	// Timing records when and where each job runs, and gives jobs pprof labels
+	// and runtime/trace regions. It allocates nothing from frame to frame.
+	Timing
+	// Full also records who writes what and from which line, what wakes each
+	// change filter, and every structural change. It takes a stack trace and two
+	// checksums for each chunk written, so frames slow down.
+	Full
+)
+
+var levelNames = []string{"off", "timing", "full"}
+
+// String returns "off", "timing" or "full".
+func (l Level) String() string {
+	if l < Off || l > Full {
+		return fmt.Sprintf("Level(%d)", int(l))
+	}
+	return levelNames[l]
+}
+
+// MarshalText returns what String does.
+func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// UnmarshalText reads what MarshalText writes.
+func (l *Level) UnmarshalText(text []byte) error {
+	i := slices.Index(levelNames, string(text))
+	if i < 0 {
+		return fmt.Errorf(`inspect: %q is not a level; want "off", "timing" or "full"`, text)
+	}
+	*l = Level(i)
+	return nil
+}
+
+// Diagnostics is what has been recorded of one world. Like the world, it is not
+// for concurrent use: call its methods between updates. What they return is a
+// copy, and is never nil for being empty.
+type Diagnostics struct {
+	core  *engine.Core
+	level Level
+	// jobs has a record for each job that is scheduled, or was when the
+	// scheduler's version was last seen.
+	jobs    map[*schedule.Job]*job
+	version store.Version
+	lastID  int
+
+	timeline timeline
+}
+
+// Watch sets how much is recorded of a world from now on, and returns the
+// record. Call it between updates, as often as you like: until the level is Off,
+// it returns the same value. A world that is not watched pays nothing.
+func Watch(w *ecs.World, level Level) *Diagnostics {
+	if level < Off || level > Full {
+		panic(misuse.New("inspect.Watch", "%v is not a level; pass inspect.Off, inspect.Timing or inspect.Full", level))
+	}
+	d := attached(w, "inspect.Watch")
+	d.setLevel(level)
+	return d
+}
+
+func attached(w *ecs.World, op string) *Diagnostics {
+	core := (*engine.World)(w).Core()
+	core.Between(op)
+	if p, ok := core.Scheduler.Probe.(probe); ok {
+		return p.Diagnostics
+	}
+	return &Diagnostics{core: core, jobs: map[*schedule.Job]*job{}}
+}
+
+func (d *Diagnostics) setLevel(level Level) {
+	if d.level = level; level == Off {
+		d.core.Scheduler.SetProbe(nil)
+	} else {
+		d.core.Scheduler.SetProbe(probe{d})
+	}
+	if level > Off {
+		d.timeline.prepare(d.core.Scheduler.Pool.Workers())
+	}
+}
+
+// Reset forgets what has been recorded, as after warming up.
+func (d *Diagnostics) Reset() {
+	d.ready("Reset")
+	d.timeline.reset()
+	for _, j := range d.jobs {
+		j.totals = totals{}
+	}
+}
+
+// ready panics if the world is in mid-update, and otherwise brings the jobs' queries up to date.
+func (d *Diagnostics) ready(op string) {
+	sc := d.core.Scheduler
+	if sc.Updating() {
+		panic(misuse.New("Diagnostics."+op+" inside an update", "call it between two calls of Update"))
+	}
+	for scheduled := range sc.Root.AllJobs {
+		for _, q := range scheduled.Owner.Queries {
+			q.Refresh()
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package inspect
+
+import (
+	"context"
+	"maps"
+	"runtime/pprof"
+	"runtime/trace"
+	"slices"
+	"time"
+
+	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/jobs"
+)
+
+// probe is the face that Diagnostics shows to the scheduler.
+type probe struct{ *Diagnostics }
+
+func (p probe) Enter(n *schedule.Node) {
+	sc := p.core.Scheduler
+	if p.version != sc.Version {
+		p.version = sc.Version
+		p.forgetRemovedJobs()
+	}
+	if p.level > Off {
+		p.timeline.beginFrame(n.Name, sc.Clock.Tick)
+	}
+}
+
+func (p probe) Leave() {
+	if p.level > Off {
+		p.timeline.endFrame()
+	}
+}
+
+func (p probe) Open(stage []*schedule.Job) {
+	if p.level > Off {
+		p.timeline.openStage(stage)
+	}
+}
+
+func (p probe) Sync() {
+	if p.level > Off {
+		p.timeline.beginSync()
+	}
+}
+
+func (p probe) Close() {
+	if p.level > Off {
+		p.timeline.closeStage()
+	}
+}
+
+func (p probe) Wrap(scheduled *schedule.Job) jobs.Work {
+	if p.level == Off {
+		return scheduled
+	}
+	return p.job(scheduled)
+}
+
+// job is the record of a scheduled job, and runs in its place.
+type job struct {
+	*schedule.Job
+	d      *Diagnostics
+	id     int
+	title  string
+	labels context.Context
+	began  time.Duration // in the run in progress
+	totals
+}
+
+type totals struct {
+	runs          int
+	elapsed, busy time.Duration
+}
+
+func (d *Diagnostics) job(scheduled *schedule.Job) *job {
+	j := d.jobs[scheduled]
+	if j == nil {
+		d.lastID++
+		j = &job{Job: scheduled, d: d, id: d.lastID, title: scheduled.System.Name + " " + scheduled.Name}
+		j.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", scheduled.System.Name, "job", scheduled.Name))
+		d.jobs[scheduled] = j
+	}
+	return j
+}
+
+// scheduled returns the records of the world's jobs, in order.
+func (d *Diagnostics) scheduled() []*job {
+	return mapped(slices.Collect(d.core.Scheduler.Root.AllJobs), d.job)
+}
+
+func (d *Diagnostics) forgetRemovedJobs() {
+	kept := map[*job]bool{}
+	for _, j := range d.scheduled() {
+		kept[j] = true
+	}
+	maps.DeleteFunc(d.jobs, func(_ *schedule.Job, j *job) bool { return !kept[j] })
+}
+
+func (j *job) Begin(worker int) int {
+	if _, active := j.Run(); !active {
+		return 0
+	}
+	v := j.visit()
+	items := j.Job.Begin(worker)
+	j.began = v.start
+	if end := j.leave(v, worker, 0); j.UpdateParallel == nil {
+		j.elapsed += end - j.began
+	}
+	return items
+}
+
+func (j *job) Range(worker, lo, hi int) {
+	if lo < hi {
+		v := j.visit()
+		j.Job.Range(worker, lo, hi)
+		j.leave(v, worker, hi-lo)
+	}
+}
+
+func (j *job) End(worker int) {
+	if _, active := j.Run(); !active {
+		return
+	}
+	if j.runs++; j.UpdateParallel == nil {
+		j.Job.End(worker) // none of the user's code, so not worth the clock
+	} else {
+		v := j.visit()
+		j.Job.End(worker)
+		j.elapsed += j.leave(v, worker, 0) - j.began
+	}
+}
+
+// visit is a worker's stay in a job.
+type visit struct {
+	start  time.Duration
+	region *trace.Region
+}
+
+func (j *job) visit() visit {
+	pprof.SetGoroutineLabels(j.labels)
+	return visit{j.d.timeline.now(), trace.StartRegion(j.labels, j.title)}
+}
+
+func (j *job) leave(v visit, worker, chunks int) (end time.Duration) {
+	t := &j.d.timeline
+	v.region.End()
+	end = t.now()
+	t.add(span{job: j, worker: int32(worker), count: int32(chunks), start: v.start, end: end})
+	pprof.SetGoroutineLabels(context.Background())
+	return end
+}
+
+// mapped converts each element. Its result is never nil, so JSON has [] for none.
+func mapped[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, v := range from {
+		to[i] = convert(v)
+	}
+	return to
+}
