@@ -22,7 +22,7 @@ type Ragdoll struct {
 
 // A Limb describes the body that a [Ragdoll] gives one bone, and its joint, at
 // the bone's origin, with the nearest limb above. Bones without a limb keep their
-// animation. [FitLimbs] proposes limbs, which can then be edited.
+// animation. [FitLimbs] proposes limbs, which can be edited until the bodies appear.
 //
 // The limbs take the character's [Material], if it has one. Those that are
 // jointed, or overlap when they appear, do not collide with each other.

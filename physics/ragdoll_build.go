@@ -17,7 +17,7 @@ import (
 // These are in proportion to a ragdoll's size and weight, so that they suit any.
 const (
 	limbGyration = 0.06  // of the size; without it light limbs make the muscles slack
-	limbFriction = 0.015 // of a limb's weight times the size: the tone of a limp body
+	limbFriction = 0.006 // of a limb's weight times the size: the tone of a limp body
 	muscleTorque = 0.4   // of the weight times the size
 	guideForce   = 6     // times the weight
 )

@@ -12,11 +12,12 @@ import (
 )
 
 // FitLimbs proposes limbs for a character, from the skinned meshes in its linked
-// group. Set them on a prefab with [ecs.SetBuffer], and every copy can be a [Ragdoll].
+// group, or failing those the rigid ones. Set the limbs on a prefab with
+// [ecs.SetBuffer], and every copy can be a [Ragdoll].
 //
 // Each bone that moves a fair part of the skin gets a capsule or box around that
-// part, with the density of water. Bones are named as in the skin: the first and
-// second of a leg or arm get the joints of a hip and knee, or shoulder and elbow,
+// part, with the density of water. Going by their names, the first and second
+// bones of a leg or arm get the joints of a hip and knee, or shoulder and elbow,
 // and all others a narrow ball joint. The character must be in its rest pose,
 // with y up and facing +z as in glTF.
 func FitLimbs(w *ecs.World, character ecs.Entity) ([]Limb, error) {
@@ -28,14 +29,19 @@ func FitLimbs(w *ecs.World, character ecs.Entity) ([]Limb, error) {
 	top := geom.IdentityTRS()
 	top.Scale = root.Scale
 	s.append(character, -1, top)
-	s.addMesh(character)
-	for _, member := range ecs.Elements[ecs.Linked](w, character) {
-		s.addMesh(member.Entity)
+	members := append([]ecs.Linked{{Entity: character}}, ecs.Elements[ecs.Linked](w, character)...)
+	for _, member := range members {
+		s.addSkinned(member.Entity)
+	}
+	if len(s.bones) == 1 { // a figure of rigid parts; on a skinned one they are only props
+		for _, member := range members {
+			s.addRigid(member.Entity)
+		}
 	}
 
 	fitted := rig.Fit(s.bones)
 	if len(fitted) == 0 {
-		return nil, fmt.Errorf("physics: FitLimbs of %v: no mesh in its linked group is skinned to bones under it; describe its limbs by hand", character)
+		return nil, fmt.Errorf("physics: FitLimbs of %v: its linked group has no mesh that moves with it; describe its limbs by hand", character)
 	}
 	limbs := make([]Limb, len(fitted))
 	for i, f := range fitted {
@@ -92,8 +98,22 @@ func (s *skeleton) add(e ecs.Entity) int {
 	return s.index[e]
 }
 
-// addMesh gives each vertex of a skinned mesh to the bone that moves it most.
-func (s *skeleton) addMesh(e ecs.Entity) {
+// addRigid gives the vertices of a mesh to the node that it is part of.
+func (s *skeleton) addRigid(e ecs.Entity) {
+	model, ok := ecs.Get[skin.Model](s.w, e)
+	if !ok || ecs.Has[skin.Skinned](s.w, e) {
+		return
+	}
+	if i := s.add(e); i >= 0 {
+		node := &s.bones[max(s.bones[i].Parent, 0)]
+		for _, position := range skin.Data(model.Mesh).Positions {
+			node.Skin = append(node.Skin, s.transforms[i].MulPoint(position))
+		}
+	}
+}
+
+// addSkinned gives each vertex of a skinned mesh to the bone that moves it most.
+func (s *skeleton) addSkinned(e ecs.Entity) {
 	model, _ := ecs.Get[skin.Model](s.w, e)
 	skinned, _ := ecs.Get[skin.Skinned](s.w, e)
 	joints, mesh := ecs.Elements[skin.Joint](s.w, e), skin.Data(model.Mesh)

@@ -11,8 +11,8 @@ import (
 // A motor's frequency is that of its own two bodies, but it has to carry all
 // that hangs from them. So these are far above the sway of a whole ragdoll.
 const (
-	muscleHertz, muscleDamping = 30, 2
-	guideHertz, guideDamping   = 60, 3
+	muscleHertz, muscleDamping = 60, 2
+	guideHertz, guideDamping   = 90, 2
 )
 
 // poseRagdolls takes the animation's pose from the bones and gives it to the

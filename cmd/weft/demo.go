@@ -42,6 +42,7 @@ buffer that is the same for any number of workers and on any platform.
 Without MODEL, the character is a built-in human figure.`,
 		Example: `  weft demo
   weft demo --characters 20 --png crowd.png
+  weft demo --ragdoll --characters 36 --png ragdolls.png
   weft demo Fox.glb --animation Run --workers 1 --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
@@ -52,6 +53,8 @@ Without MODEL, the character is a built-in human figure.`,
 	flags.IntVar(&f.frames, "frames", 600, "number of frames, each 1/60 s of animation")
 	flags.IntVar(&f.workers, "workers", 0, "run on `N` goroutines (default: one for each core)")
 	flags.StringVar(&f.animation, "animation", "", "play the animation with this `INDEX|NAME` (default: a walk, else the first)")
+	flags.Var(&f.crowd.Ragdolls, "ragdoll", "make the characters ragdolls: driven by their animation, limp, or mixed")
+	flags.Lookup("ragdoll").NoOptDefVal = string(demo.Mixed)
 	flags.StringVar(&f.png, "png", "", "draw the last frame to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
 	return cmd

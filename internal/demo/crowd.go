@@ -27,6 +27,7 @@ const maxEntities = 1 << 24
 type Options struct {
 	Characters int
 	Clip       blob.Ref[anim.Clip] // or zero for the character's walk
+	Ragdolls   Ragdolls
 }
 
 // A Crowd is many copies of one character, and the systems that move them.
@@ -49,11 +50,19 @@ func NewCrowd(w *ecs.World, prefab ecs.Entity, o Options) (*Crowd, error) {
 	walk := new(walk)
 	c.timed(w.AddSystem("walk", walk))
 	c.timed(anim.AddSystems(w.Root()))
+	if o.Ragdolls != "" {
+		c.addPhysics()
+	}
 	c.timed(transform.AddSystems(w.Root()))
 	c.timed(skin.AddSystems(w.Root()))
 
 	if err := c.measureBody(); err != nil {
 		return nil, err
+	}
+	if o.Ragdolls != "" {
+		if err := c.fitLimbs(); err != nil {
+			return nil, err
+		}
 	}
 	walk.pivot = c.body.Center().Mul(geom.V3(1, 0, 1))
 	c.populate(o)
@@ -104,6 +113,9 @@ func (c *Crowd) populate(o Options) {
 		}
 	}
 	ecs.AddEach(c.World, c.Characters, walkers)
+	if o.Ragdolls != "" {
+		c.makeRagdolls(o.Ragdolls)
+	}
 }
 
 // phase returns multiples of the golden ratio, modulo 1: no two are alike, and neighbours are far apart.

@@ -1,0 +1,31 @@
+package demo_test
+
+import (
+	"testing"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/ecs/ecstest"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/demo"
+)
+
+func TestRagdollsThatFaintLieAndTheOthersWalkOn(t *testing.T) {
+	c := newCrowd(t, ecstest.NewWorld(t), demo.Options{Characters: 8, Ragdolls: demo.Mixed})
+	step(t, c, 150)
+	fallen := 0
+	for i, e := range c.Characters {
+		fainted := ecs.Has[demo.Faint](c.World, e)
+		if fainted {
+			fallen++
+		}
+		for _, vertices := range demo.Vertices(c.World, e) {
+			box := geom.BoxOf(vertices...)
+			if box.Min.Y < -0.1 || box.Min.Y > 0.1 || fainted && box.Max.Y > 0.9 || !fainted && box.Max.Y < 1.6 {
+				t.Errorf("character %d (fainted: %v) reaches from y = %v to %v", i, fainted, box.Min.Y, box.Max.Y)
+			}
+		}
+	}
+	if fallen != 2 {
+		t.Errorf("%d fainted, want the two of the outer ring", fallen)
+	}
+}

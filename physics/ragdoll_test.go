@@ -1,0 +1,288 @@
+package physics_test
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/weft/weft/anim"
+	"github.com/weft/weft/collide"
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/internal/demo/figure"
+	"github.com/weft/weft/physics"
+	"github.com/weft/weft/transform"
+)
+
+var model = figure.New()
+
+// A street is a stage with a floor and the prefab of a walking figure with limbs.
+type street struct {
+	*stage
+	prefab ecs.Entity
+	limbs  []physics.Limb
+}
+
+func newStreet(t *testing.T, options ...ecs.Option) *street {
+	t.Helper()
+	s := &street{stage: bareStage(t, options...)}
+	anim.AddSystems(s.Root())
+	s.addPhysics()
+	physics.AddRagdollSystems(s.Root())
+	transform.AddSystems(s.Root())
+	s.floor()
+
+	var err error
+	if s.prefab, err = gltf.Bake(s.World, model); err != nil {
+		t.Fatal(err)
+	}
+	if s.limbs, err = physics.FitLimbs(s.World, s.prefab); err != nil {
+		t.Fatal(err)
+	}
+	ecs.SetBuffer(s.World, s.prefab, s.limbs...)
+	ecs.Set(s.World, s.prefab, anim.Play(ecs.Elements[gltf.Clip](s.World, s.prefab)[0].Clip))
+	return s
+}
+
+func (s *street) add(place transform.Local, doll ...physics.Ragdoll) ecs.Entity {
+	e := s.Instantiate(s.prefab)
+	ecs.Set(s.World, e, place)
+	for _, d := range doll {
+		ecs.Add(s.World, e, d)
+	}
+	return e
+}
+
+// walk moves characters forward at the pace of their feet.
+func (s *street) walk(steps int, characters ...ecs.Entity) {
+	for range steps {
+		for _, e := range characters {
+			edit(s.stage, e, func(l *transform.Local) { l.Translation = l.MulPoint(geom.Vec3{Z: figure.Speed / 60}) })
+		}
+		s.run(1)
+	}
+}
+
+func (s *street) bone(character ecs.Entity, b figure.Bone) ecs.Entity {
+	s.t.Helper()
+	for _, member := range ecs.Elements[ecs.Linked](s.World, character) {
+		if name, _ := ecs.Get[ecs.Name](s.World, member.Entity); string(name) == b.String() {
+			return member.Entity
+		}
+	}
+	s.t.Fatalf("no bone %v", b)
+	return 0
+}
+
+func (s *street) where(character ecs.Entity, b figure.Bone) geom.Vec3 {
+	return get[transform.World](s.stage, s.bone(character, b)).Translation()
+}
+
+func (s *street) body(character ecs.Entity, b figure.Bone) ecs.Entity {
+	s.t.Helper()
+	for _, e := range ecs.NewQuery[parts](s.World).AppendEntities(nil) {
+		if get[physics.Part](s.stage, e) == (physics.Part{Character: character, Bone: s.bone(character, b)}) {
+			return e
+		}
+	}
+	s.t.Fatalf("no body for %v", b)
+	return 0
+}
+
+type parts struct {
+	ecs.Query
+	_ ecs.With[physics.Part]
+}
+
+func TestFittedLimbsAreThoseOfAPerson(t *testing.T) {
+	s := newStreet(t)
+	var mass float32
+	var hinges []string
+	for _, l := range s.limbs {
+		mass += l.Mass
+		name := string(get[ecs.Name](s.stage, l.Bone))
+		if l.Kind == physics.Hinge {
+			hinges = append(hinges, name)
+		}
+	}
+	s.near("the mass", mass, 80, 25)
+	s.near("the number of limbs", float32(len(s.limbs)), 16, 3)
+	slices.Sort(hinges)
+	if got := strings.Join(hinges, " "); got != "LeftForearm LeftShin RightForearm RightShin" {
+		t.Errorf("the hinges are %s", got)
+	}
+	if _, err := physics.FitLimbs(s.World, s.Spawn(at(0, 0, 0))); err == nil {
+		t.Error("an entity with no mesh was given limbs")
+	}
+}
+
+func TestDrivenRagdollTracksItsAnimation(t *testing.T) {
+	for _, scale := range []float32{1, 0.5} {
+		s := newStreet(t)
+		place := turned(geom.V3(3, 0, 4), geom.AxisAngle(yAxis, 2))
+		place.Scale = place.Scale.Scale(scale)
+		doll, twin := s.add(place, physics.Ragdoll{Drive: 1}), s.add(place)
+		s.walk(30, doll, twin)
+		var worst, sum float32
+		for range 150 {
+			// The motors get each frame's pose after its step, and so follow a frame behind.
+			var want [figure.Bones]geom.Vec3
+			for b := range figure.Bones {
+				want[b] = s.where(twin, b)
+			}
+			s.walk(1, doll, twin)
+			for b := range figure.Bones {
+				miss := s.where(doll, b).Sub(want[b]).Len() / scale
+				worst, sum = max(worst, miss), sum+miss
+			}
+		}
+		s.near("the mean distance of a bone from its place", sum/150/float32(figure.Bones), 0, 0.01)
+		s.near("the greatest", worst, 0, 0.05)
+	}
+}
+
+func TestDrivenRagdollYieldsToABlowAndRecovers(t *testing.T) {
+	s := newStreet(t)
+	edit(s.stage, s.prefab, func(p *anim.Player) { p.Speed = 0 })
+	doll, twin := s.add(at(0, 0, 0), physics.Ragdoll{Drive: 1}), s.add(at(0, 0, 0))
+	s.run(30)
+	head := s.body(doll, figure.Head)
+	hit, _, _ := s.physics.Closest(collide.Ray{Origin: s.position(head).Add(zAxis), Direction: zAxis.Neg(), Length: 5})
+	if hit.Entity != head {
+		t.Fatalf("a ray at the head hits %+v", hit)
+	}
+	edit(s.stage, head, func(d *physics.Dynamic) { d.Impulse.Z = -60 })
+	s.run(5)
+	if d := s.where(doll, figure.Head).Sub(s.where(twin, figure.Head)); d.Z > -0.05 {
+		t.Errorf("the blow moved the head by %v", d)
+	}
+	s.run(240)
+	s.nearPoint("the head afterwards", s.where(doll, figure.Head), s.where(twin, figure.Head), 0.02)
+}
+
+func TestLimpRagdollsLieDownWholeAndSleep(t *testing.T) {
+	s := newStreet(t, ecs.Workers(2))
+	var dolls []ecs.Entity
+	for i := range 6 {
+		dolls = append(dolls, s.add(at(float32(4*i), 0, 0), physics.Ragdoll{Drive: 1}))
+	}
+	for _, e := range dolls { // each in another part of its stride
+		s.walk(11, dolls...)
+		ecs.Set(s.World, e, physics.Ragdoll{})
+	}
+	s.run(480)
+	if awake := s.physics.Stats().Awake; awake > 0 {
+		t.Errorf("%d limbs are still awake", awake)
+	}
+	for i, e := range dolls {
+		for b := range figure.Bones {
+			what := fmt.Sprintf("doll %d: the %v's ", i, b)
+			if y := s.where(e, b).Y; y < -0.03 || y > 0.7 {
+				t.Errorf("%sheight is %v", what, y)
+			}
+			if b != figure.Hips { // the collar bones have no limbs, and their animation goes on
+				s.nearPoint(what+"place on its parent", s.position(s.bone(e, b)), s.position(s.bone(s.prefab, b)), 0.015)
+			}
+		}
+		for _, shin := range []figure.Bone{figure.LeftShin, figure.RightShin} {
+			if q := s.local(s.bone(e, shin)).Rotation; q.X*q.W < -0.08 {
+				t.Errorf("doll %d: a knee is bent the wrong way, by %v", i, q)
+			}
+		}
+	}
+}
+
+func TestUnsupportedRagdollFallsButKeepsItsPose(t *testing.T) {
+	s := newStreet(t)
+	edit(s.stage, s.prefab, func(p *anim.Player) { p.Speed = 0 })
+	place := turned(yAxis, geom.AxisAngle(xAxis, -0.8))
+	doll, twin := s.add(place, physics.Ragdoll{Drive: 1, Unsupported: true}), s.add(place)
+	s.run(180)
+	s.near("the hips' height", s.where(doll, figure.Hips).Y, 0.2, 0.15)
+	for b := figure.Spine; b < figure.Bones; b++ {
+		s.nearRotation(b.String(), s.bone(doll, b), s.local(s.bone(twin, b)).Rotation, 0.15)
+	}
+}
+
+func TestDrivenRagdollTeleportsWithItsChain(t *testing.T) {
+	s := newStreet(t)
+	doll := s.add(at(0, 0, 0))
+	chain := s.chain(s.bone(doll, figure.LeftHand), 3, 0.1, 0)
+	s.walk(10, doll)
+	ecs.Add(s.World, doll, physics.Ragdoll{Drive: 1})
+	s.walk(30, doll)
+	ecs.Set(s.World, doll, at(50, 0, 0))
+	s.walk(2, doll)
+	s.nearPoint("the hips", s.where(doll, figure.Hips), geom.V3(50, 0.95, 0), 0.1)
+	ecs.Set(s.World, doll, physics.Ragdoll{})
+	s.run(120)
+	hand := s.where(doll, figure.LeftHand)
+	s.near("the fallen hand's height", hand.Y, 0.2, 0.2)
+	s.near("the chain's stretch", s.stretch(hand, chain, 0.1), 0, 0.02)
+}
+
+func TestRagdollLeavesNothingBehind(t *testing.T) {
+	s := newStreet(t)
+	doll, twin := s.add(at(0, 0, 0)), s.add(at(0, 0, 0))
+	entities := s.Len()
+	expectTidy := func(when string, want int) {
+		t.Helper()
+		s.run(3)
+		if stats := s.physics.Stats(); s.Len() != want || stats.Bodies != 1 || stats.Joints != 0 {
+			t.Errorf("%s: %d entities, want %d; %+v", when, s.Len(), want, stats)
+		}
+	}
+
+	ecs.Add(s.World, doll, physics.Ragdoll{})
+	s.run(60)
+	ecs.Remove[physics.Ragdoll](s.World, doll)
+	expectTidy("with the component removed", entities)
+	for b := range figure.Bones {
+		s.nearPoint(b.String(), s.where(doll, b), s.where(twin, b), 1e-5)
+	}
+
+	ecs.Add(s.World, doll, physics.Ragdoll{Drive: 1})
+	s.run(5)
+	each := 1 + len(ecs.Elements[ecs.Linked](s.World, doll))
+	s.Destroy(doll)
+	expectTidy("with the character destroyed", entities-each)
+}
+
+func TestSeveredLimbFallsWithItsBones(t *testing.T) {
+	s := newStreet(t)
+	doll := s.add(at(0, 0, 0), physics.Ragdoll{Drive: 1})
+	s.walk(5, doll)
+	ecs.Remove[physics.Joint](s.World, s.body(doll, figure.LeftForearm))
+	s.Destroy(s.body(doll, figure.RightForearm))
+	s.walk(120, doll)
+	s.near("the left hand's height", s.where(doll, figure.LeftHand).Y, 0.05, 0.1)
+	s.near("the right hand's", s.where(doll, figure.RightHand).Y, 0.05, 0.1)
+	s.near("the head's", s.where(doll, figure.Head).Y, 1.55, 0.1)
+}
+
+func TestRagdollsReplayAlikeOnAnyWorkers(t *testing.T) {
+	var want uint64
+	for _, workers := range []int{1, 3} {
+		s := newStreet(t, ecs.Workers(workers))
+		var dolls []ecs.Entity
+		for i := range 20 { // enough limbs for several chunks, and near enough to collide
+			dolls = append(dolls, s.add(at(float32(i)/2, 0, 0), physics.Ragdoll{Drive: float32(i % 2)}))
+		}
+		s.walk(15, dolls...)
+		ecs.Remove[physics.Ragdoll](s.World, dolls[0])
+		snapshot, err := s.Snapshot()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 2 {
+			s.walk(10, dolls...)
+			if want = cmp.Or(want, s.Hash()); s.Hash() != want {
+				t.Errorf("%d workers: the hash is %#x, want %#x", workers, s.Hash(), want)
+			}
+			s.Restore(snapshot)
+		}
+	}
+}
