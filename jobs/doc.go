@@ -1,4 +1,4 @@
-// Package jobs runs work on a pool of workers that answer within a microsecond.
+// Package jobs runs work on a pool of workers that join in within microseconds.
 // It knows nothing of the ECS.
 //
 // There are three ways to hand work to a [Pool]:

@@ -36,7 +36,7 @@ func TestFixedStep(t *testing.T) {
 	group.AddSystem("clock", clockJob(d))
 	w.AddSystem("blend", serialJob(func(t *ecs.Time) { d.note(fmt.Sprint("alpha=", t.Alpha(), ",dt=", t.Delta())) }))
 	for _, c := range []struct {
-		dt, remainder time.Duration
+		dt, remainder int // seconds
 		want          string
 	}{
 		{3, 3, "alpha=0.75,dt=3"},
@@ -45,8 +45,8 @@ func TestFixedStep(t *testing.T) {
 		{101, 2, "3:4:16 4:4:20 5:4:24 alpha=0.5,dt=101"}, // capped
 		{1, 3, "alpha=0.75,dt=1"},                         // and the rest was dropped
 	} {
-		update(t, w, c.dt*time.Second)
-		if d.expect(t, c.want); group.Remainder() != c.remainder*time.Second {
+		update(t, w, time.Duration(c.dt)*time.Second)
+		if d.expect(t, c.want); group.Remainder() != time.Duration(c.remainder)*time.Second {
 			t.Errorf("remainder %v after %q", group.Remainder(), c.want)
 		}
 	}
