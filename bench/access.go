@@ -1,0 +1,47 @@
+package main
+
+import "github.com/weft/weft/ecs"
+
+func init() { register("random-access", benchRandomAccess) }
+
+func benchRandomAccess(b *bench) {
+	for _, size := range rowCounts {
+		compareAccess(b, size.name, size.n, peer("1.5x faster than Ark, within 1.5x EnTT"))
+	}
+}
+
+// compareAccess reads the position of each of n movers, in a shuffled order.
+func compareAccess(b *bench, name string, n int, t target) {
+	w, q := moverWorld(n)
+	defer w.Close()
+	pos, order := make([]position, n), make([]int, n)
+	for i := range n {
+		pos[i].X, order[i] = float64(i), i
+	}
+	q.Pos.CopyFrom(pos)
+	entities, lookup := q.AppendEntities(nil), ecs.NewLookup[position](w)
+	shuffle(entities)
+	shuffle(order)
+
+	var got, want float64
+	b.compare(timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(n, "read"),
+		timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(n, "read"))
+	b.check(got == want, "the sum is %v, want %v", got, want)
+}
+
+//go:noinline
+func sumIndexed(pos []position, order []int) (sum float64) {
+	for _, i := range order {
+		sum += pos[i].X
+	}
+	return sum
+}
+
+//go:noinline
+func sumLookedUp(lookup ecs.Lookup[position], entities []ecs.Entity) (sum float64) {
+	for _, e := range entities {
+		pos, _ := lookup.Get(e)
+		sum += pos.X
+	}
+	return sum
+}
