@@ -50,6 +50,18 @@ func (f *families) walk() (sum float64) {
 // destroy takes the children along with their parents.
 func (f *families) destroy() { f.w.Destroy(f.parents...) }
 
+func (f *families) ensureEmpty() {
+	if f.w.Len() > 0 {
+		f.destroy()
+	}
+}
+
+func (f *families) ensureBuilt() {
+	if f.w.Len() == 0 {
+		f.build()
+	}
+}
+
 // A familyNode is the same hierarchy as heap objects.
 type familyNode struct {
 	pos      position
@@ -97,17 +109,16 @@ func benchRelations(b *bench) {
 	nodes := make([]*familyNode, familyCount)
 	heap := b.medians([]timing{{run: func() { buildFamilyNodes(nodes) }}})[0]
 	ahead := peer("ahead of Ark")
-	ns := b.medians([]timing{{reset: f.destroy, run: f.build}})
-	b.report(timing{name: "build", target: ahead}, ns[0], "heap objects", heap)
 
 	var got, want float64
 	b.compare(timing{name: "heap objects", run: func() { want = walkFamilyNodes(nodes) }},
 		timing{name: "walk", target: ahead, run: func() { got = f.walk() }})
 	b.check(got == children && want == children, "the walks found %v and %v children", got, want)
 
-	f.destroy()
-	ns = b.medians([]timing{{reset: f.build, run: f.destroy}})
-	b.report(timing{name: "destroy", target: ahead}, ns[0], "building heap objects", heap)
+	// Once they alternate, each leaves the world as the other needs it.
+	ns := b.medians([]timing{{reset: f.ensureEmpty, run: f.build}, {reset: f.ensureBuilt, run: f.destroy}})
+	b.report(timing{name: "build", target: ahead}, ns[0], "heap objects", heap)
+	b.report(timing{name: "destroy", target: ahead}, ns[1], "building heap objects", heap)
 	b.check(w.Len() == 0, "%d entities are left", w.Len())
 	b.must(w.Check())
 }
