@@ -1,0 +1,11 @@
+package anim
+
+import (
+	"github.com/weft/weft/scene"
+	"github.com/weft/weft/transform"
+)
+
+// Types returns the names under which scenes store the components of this package and of transform.
+func Types() scene.Types {
+	return scene.Types{"anim.Player": Player{}, "anim.Target": Target{}}.With(transform.Types())
+}

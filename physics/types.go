@@ -1,0 +1,22 @@
+package physics
+
+import (
+	"github.com/weft/weft/scene"
+	"github.com/weft/weft/transform"
+)
+
+// Types returns the names under which scenes store the components of this package and of transform.
+func Types() scene.Types {
+	return scene.Types{
+		"physics.Collider":  Collider{},
+		"physics.Material":  Material{},
+		"physics.Dynamic":   Dynamic{},
+		"physics.Kinematic": Kinematic{},
+		"physics.Joint":     Joint{},
+		"physics.Ragdoll":   Ragdoll{},
+		"physics.Limb":      Limb{},
+		"physics.Part":      Part{},
+		"physics.Muscle":    muscle{},
+		"physics.Guide":     guide{},
+	}.With(transform.Types())
+}

@@ -1,0 +1,119 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/weft/weft/scene/internal/format"
+)
+
+// Open reads and verifies a scene file, in either form, whatever its name.
+func Open(path string) (*Scene, error) {
+	data, err := read(path)
+	if err != nil {
+		return nil, failure(path, withoutPath(err))
+	}
+	return parse(path, data)
+}
+
+// withoutPath drops the operation and path from an error of package os, for a message that has its own.
+func withoutPath(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// read looks at the start of a file before it reads the rest, so that one of
+// the wrong kind or size is refused at once.
+func read(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	head, err := io.ReadAll(io.LimitReader(f, 512))
+	switch {
+	case err != nil:
+		return nil, err
+	case !format.IsBinary(head) && !format.IsJSON(head):
+		return nil, format.NotAScene(head)
+	case !info.Mode().IsRegular():
+		rest, err := io.ReadAll(io.LimitReader(f, format.MaxSize-int64(len(head))))
+		return append(head, rest...), err
+	case format.IsBinary(head):
+		err = format.CheckHeader(head, info.Size())
+	default:
+		err = format.CheckSize(info.Size())
+	}
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, max(info.Size(), int64(len(head))))
+	_, err = io.ReadFull(f, data[copy(data, head):])
+	return data, err
+}
+
+// WriteFile stores the scene: as JSON if the path ends in ".json", and otherwise
+// in binary form. Even if the program or the machine stops halfway, the path
+// has the old file or the new one, whole.
+func (s *Scene) WriteFile(path string) (err error) {
+	data := s.data
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		if data, err = s.JSON(); err != nil {
+			return err
+		}
+	}
+	if err := replace(path, data); err != nil {
+		return fmt.Errorf("scene: cannot write %s: %w", path, withoutPath(err))
+	}
+	return nil
+}
+
+// replace writes a file beside the path, syncs it and renames it. It keeps the
+// permissions of an old file, and writes through a symbolic link.
+func replace(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, statErr := os.Stat(path)
+	if statErr == nil && !old.Mode().IsRegular() {
+		return errors.New("it is not a regular file; give the name of one")
+	}
+	dir := filepath.Dir(path)
+	temporary := filepath.Join(dir, fmt.Sprintf(".weft-%016x.tmp", rand.Uint64()))
+	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if statErr == nil {
+		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
+	}
+	_, err = f.Write(data)
+	if err = cmp.Or(err, f.Sync(), f.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // the first error is the one to report
+		return err
+	}
+	// This makes the new name last. Not every system can sync a directory.
+	if d, err := os.Open(dir); err == nil {
+		_, _ = d.Sync(), d.Close()
+	}
+	return nil
+}

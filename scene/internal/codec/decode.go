@@ -1,0 +1,172 @@
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/internal/layout"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/scene/internal/shape"
+)
+
+// Decoder makes Go values of the stored ones at In, which have passed a
+// shape.Checker. It keeps its first error. Entities come out as shape.Ref makes them.
+type Decoder struct {
+	In  shape.Cursor
+	Err error
+	// Budget is how many more bytes may be allocated.
+	Budget int64
+	// Blob returns the content of a blob, for the decoder to keep.
+	Blob func(index int) []byte
+	Pool *blob.Pool
+
+	blobs map[loadedBlob]reflect.Value
+}
+
+type loadedBlob struct {
+	index int
+	ref   reflect.Type
+}
+
+// ErrBudget is the error when the budget runs out.
+var ErrBudget = errors.New("loading it would take more memory than its size warrants")
+
+// Reader makes values of one Go type from values of one shape.
+type Reader struct {
+	Shape *shape.Shape
+
+	layout *layout.Layout
+	steps  []readStep
+}
+
+// readStep copies size bytes, or calls a function for anything else.
+type readStep struct {
+	offset uintptr
+	size   int
+	call   func(*Decoder, mem.Ptr)
+}
+
+// isRaw reports whether the stored bytes are the very bytes of the Go value.
+func (r *Reader) isRaw() bool {
+	return len(r.steps) == 1 && r.steps[0].call == nil && uintptr(r.steps[0].size) == r.layout.Size
+}
+
+// Spend takes n things of a size from the budget, and reports whether all is still well.
+func (d *Decoder) Spend(n int, size uintptr) bool {
+	if d.Budget -= int64(n) * int64(size); d.Budget < 0 && d.Err == nil {
+		d.Err = ErrBudget
+	}
+	return d.Err == nil
+}
+
+func (d *Decoder) fail(path string, err error) {
+	if err != nil && d.Err == nil {
+		d.Err = fmt.Errorf("%s: %w", path, err)
+	}
+}
+
+// Values overwrites the n values at p.
+func (d *Decoder) Values(r *Reader, p mem.Ptr, n int) {
+	if d.Err != nil {
+		return
+	}
+	if r.isRaw() {
+		size := n * r.steps[0].size
+		copy(mem.Slice[byte](p, size), d.In.Take(size))
+		return
+	}
+	r.layout.Zero(p, n)
+	for i := range n {
+		for j := range r.steps {
+			s := &r.steps[j]
+			field := mem.Add(p, uintptr(i)*r.layout.Size+s.offset)
+			if s.call == nil {
+				copy(mem.Slice[byte](field, s.size), d.In.Take(s.size))
+			} else if s.call(d, field); d.Err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Count begins a list, and pays for its elements. It returns zero on an error.
+func (d *Decoder) Count(elem *Reader) int {
+	if d.Err != nil {
+		return 0
+	}
+	return d.afford(d.In.Count(elem.Shape), elem)
+}
+
+func (d *Decoder) afford(n int, elem *Reader) int {
+	if !d.Spend(n, elem.layout.Size) {
+		return 0
+	}
+	return n
+}
+
+func (d *Decoder) slice(elem *Reader, p mem.Ptr, n int) {
+	if n > 0 {
+		s := mem.SliceHeader{Data: elem.layout.New(n), Len: n, Cap: n}
+		d.Values(elem, s.Data, n)
+		*mem.As[mem.SliceHeader](p) = s
+	}
+}
+
+// entries makes a map even if it is empty, since a nil one cannot be written to.
+func (d *Decoder) entries(entry *Reader, m reflect.Value, n int) {
+	const overhead = 64
+	d.Spend(1, overhead)
+	m.Set(reflect.MakeMapWithSize(m.Type(), n))
+	held := reflect.New(entry.layout.Type)
+	for range n {
+		d.Values(entry, held.UnsafePointer(), 1)
+		m.SetMapIndex(held.Elem().Field(0), held.Elem().Field(1))
+	}
+}
+
+func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
+	key := loadedBlob{int(d.In.Uint(4)) - 1, ref.Type()}
+	if key.index < 0 {
+		return
+	}
+	loaded, ok := d.blobs[key]
+	if !ok {
+		var err error
+		if loaded, err = t.Load(d.Blob(key.index), d.Pool); err != nil {
+			d.fail(path, err)
+			return
+		}
+		if d.blobs == nil {
+			d.blobs = map[loadedBlob]reflect.Value{}
+		}
+		d.blobs[key] = loaded
+	}
+	ref.Set(loaded)
+}
+
+func unmarshalWith[I any](t reflect.Type, path string, unmarshal func(I, []byte) error) func(*Decoder, mem.Ptr) {
+	return func(d *Decoder, p mem.Ptr) {
+		// A copy, so that a careless method cannot change the scene or keep it alive.
+		d.fail(path, unmarshal(reflect.NewAt(t, p).Interface().(I), bytes.Clone(d.In.Bytes())))
+	}
+}
+
+// Converted returns a reader that passes what r reads through a function of
+// the form func(Old) New or func(Old) (New, error).
+func Converted(r *Reader, convert reflect.Value, path string) *Reader {
+	to, old := convert.Type().Out(0), reflect.New(r.layout.Type)
+	args := []reflect.Value{old.Elem()}
+	return &Reader{Shape: r.Shape, layout: layout.Of(to), steps: []readStep{{call: func(d *Decoder, p mem.Ptr) {
+		if d.Values(r, old.UnsafePointer(), 1); d.Err != nil {
+			return
+		}
+		results := convert.Call(args)
+		mem.Value(to, p).Set(results[0])
+		if len(results) == 2 && !results[1].IsNil() {
+			d.fail("converting "+path, results[1].Interface().(error))
+		}
+	}}}}
+}

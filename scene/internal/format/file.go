@@ -1,0 +1,210 @@
+// Package format reads and writes the two forms of a scene, binary and JSON,
+// from the stored schema alone. docs/scene-format.md is its specification.
+package format
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/weft/weft/scene/internal/shape"
+)
+
+// Version is the newest format that this package reads, and the one it writes.
+const Version = 1
+
+// The limits on one file.
+const (
+	MaxSize     = math.MaxInt32 // bytes, in either form
+	MaxEntities = 1 << 28
+	MaxTypes    = 1 << 16
+	MaxName     = 255 // bytes in the name of a type
+)
+
+// The stored types to which the format gives a meaning.
+const (
+	NameType    = "ecs.Name"
+	SectionType = "scene.Section"
+)
+
+// Budget returns how much may be made of a file of the given size: memory on
+// loading it, or bytes on converting it.
+func Budget(size int) int64 { return 16<<20 + 256*int64(size) }
+
+// File is the content of a scene. Its values stay in their stored form.
+type File struct {
+	Types  []*Type // by name
+	Blobs  []Blob
+	Tables []Table
+	Links  []Links
+	Extras []Extra
+}
+
+// Role says where the values of a type live.
+type Role uint8
+
+// The roles.
+const (
+	Data Role = iota
+	Shared
+	Buffer
+	Chunk
+	Relation
+)
+
+var roleNames = []string{"data", "shared", "buffer", "chunk", "relation"}
+
+func (r Role) String() string { return roleNames[r] }
+
+// Type is a component or relation as it was when the scene was saved.
+type Type struct {
+	Name       string
+	Role       Role
+	Enableable bool
+	Shape      *shape.Shape
+	// Cell is the shape of what one entity has: a list, for a buffer.
+	Cell *shape.Shape
+}
+
+// NewType returns a type, if the format allows it.
+func NewType(name string, role Role, enableable bool, shapeText string) (*Type, error) {
+	if err := CheckName(name); err != nil {
+		return nil, err
+	}
+	s, err := shape.Parse(shapeText)
+	switch {
+	case err != nil:
+	case role > Relation || enableable && role >= Chunk:
+		err = errors.New("no component or relation is of that kind")
+	case role == Chunk && s.Size > 0:
+		err = errors.New("a chunk component has no stored value, so its shape is {}")
+	case name == NameType && (role != Data || s.Kind != shape.String):
+		err = errors.New("it must be data of shape string")
+	case name == SectionType && (role != Shared || s.String() != "{Number uint32}"):
+		err = errors.New("it must be shared, and of shape {Number uint32}")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("type %s: %w", name, err)
+	}
+	t := &Type{name, role, enableable, s, s}
+	if role == Buffer {
+		t.Cell = shape.ListOf(s)
+	}
+	return t, nil
+}
+
+// CheckName returns an error if a type cannot be stored under the name.
+func CheckName(name string) error {
+	if name == "" || len(name) > MaxName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("%.40q cannot name a type; use 1 to %d bytes of UTF-8 with no control character", name, MaxName)
+	}
+	return nil
+}
+
+func byName(a, b *Type) int { return strings.Compare(a.Name, b.Name) }
+
+// Blob is the bytes of a blob, and the fingerprint of its root type.
+type Blob struct {
+	Layout uint64
+	Data   []byte
+}
+
+// Table is a run of entities with the same types and shared values.
+type Table struct {
+	First, Rows int      // the entities' ids
+	Columns     []Column // by type name
+}
+
+// Column is one type's part of a table.
+type Column struct {
+	Type *Type
+	// Enabled has a bit for each row, if the type is enableable.
+	Enabled []byte
+	// Values has a value for each row, or just one if the type is shared.
+	Values []byte
+}
+
+// On reports whether a row is switched on.
+func (c *Column) On(row int) bool { return !c.Type.Enableable || c.Enabled[row/8]>>(row%8)&1 != 0 }
+
+// AppendBit records whether the next row, which has the given index, is switched on.
+func (c *Column) AppendBit(row int, on bool) {
+	if row%8 == 0 {
+		c.Enabled = append(c.Enabled, 0)
+	}
+	if on {
+		c.Enabled[row/8] |= 1 << (row % 8)
+	}
+}
+
+// Column returns the column of the named type, or nil.
+func (t *Table) Column(name string) *Column {
+	for i := range t.Columns {
+		if t.Columns[i].Type.Name == name {
+			return &t.Columns[i]
+		}
+	}
+	return nil
+}
+
+// Section returns the section that the table's entities are in.
+func (t *Table) Section() uint32 {
+	if c := t.Column(SectionType); c != nil {
+		values := shape.Cursor(c.Values)
+		return uint32(values.Uint(4))
+	}
+	return 0
+}
+
+// Links is the links of one relation, oldest first.
+type Links struct {
+	Type   *Type
+	Ends   []byte // the ids of each link's source and target
+	Values []byte
+}
+
+// Len returns the number of links.
+func (l *Links) Len() int { return len(l.Ends) / 8 }
+
+// Link returns the ids at the ends of a link.
+func (l *Links) Link(i int) (source, target int) {
+	ends := shape.Cursor(l.Ends[8*i:])
+	return int(ends.Uint(4)), int(ends.Uint(4))
+}
+
+// AppendLink adds a link, whose value the caller appends.
+func (l *Links) AppendLink(source, target int) {
+	l.Ends = shape.AppendUint(shape.AppendUint(l.Ends, uint64(source), 4), uint64(target), 4)
+}
+
+// Extra is an optional record of a kind that this package does not know.
+type Extra struct {
+	Tag  string
+	Data []byte
+}
+
+// Entities returns the number of entities.
+func (f *File) Entities() int {
+	if n := len(f.Tables); n > 0 {
+		return f.Tables[n-1].First + f.Tables[n-1].Rows
+	}
+	return 0
+}
+
+// Extend returns the table to which entities with the given columns are
+// appended: the last, if it has the same types and shared values. Both writers
+// go through it, so they agree on where tables begin.
+func (f *File) Extend(columns []Column) *Table {
+	same := func(a, b Column) bool {
+		return a.Type == b.Type && (a.Type.Role != Shared || bytes.Equal(a.Values, b.Values))
+	}
+	if n := len(f.Tables); n == 0 || !slices.EqualFunc(f.Tables[n-1].Columns, columns, same) {
+		f.Tables = append(f.Tables, Table{First: f.Entities(), Columns: slices.Clone(columns)})
+	}
+	return &f.Tables[len(f.Tables)-1]
+}

@@ -1,0 +1,132 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/edit"
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/relation"
+	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/scene/internal/shape"
+)
+
+// graft moves staged sections, none of which is loaded, into the instance's world.
+func (in *Instance) graft(st *Staged) {
+	core, neighbours := coreOf(in.world), in.Entities()
+	renamed := map[ecs.Entity]ecs.Entity{}
+	tables, count := st.scene.tablesIn(st.sections), 0
+	for _, t := range tables {
+		count += t.Rows
+	}
+	core.Store.Entities.Reserve(count)
+	for _, t := range tables {
+		handles := in.entities[t.First : t.First+t.Rows]
+		var old []ecs.Entity
+		if len(neighbours) > 0 {
+			old = slices.Clone(handles)
+		}
+		core.Store.Entities.IssueMany(handles)
+		for i, e := range old {
+			if e != 0 {
+				renamed[e] = handles[i]
+			}
+		}
+	}
+	translate := in.translator()
+	core.Store.Graft(coreOf(st.world).Store, translate, func(run store.Run) { core.Arrive(nil, run.Entities()) })
+	if len(renamed) > 0 {
+		mend(core, neighbours, renamed)
+	}
+	in.finish(st, translate)
+	core.End()
+}
+
+// translator returns the function from staged handles to those of the instance.
+func (in *Instance) translator() func(ecs.Entity) ecs.Entity {
+	entities, table := in.entities, &coreOf(in.world).Store.Entities
+	return func(staged ecs.Entity) ecs.Entity {
+		id, ok := shape.ID(uint64(staged), len(entities))
+		if !ok {
+			return 0
+		}
+		if entities[id] == 0 {
+			// No other entity will ever have this handle, so mend can find it later.
+			entities[id] = table.Issue()
+			table.Free(entities[id])
+		}
+		return entities[id]
+	}
+}
+
+// finish makes the staged links whose ends are both there, and uses st up.
+func (in *Instance) finish(st *Staged, translate func(ecs.Entity) ecs.Entity) {
+	core := coreOf(in.world)
+	for _, links := range coreOf(st.world).Links.Kinds {
+		to := core.Links.Of(core.Store.Types.Of(links.Type.Value.Type))
+		for _, at := range links.All() {
+			if in.lives(translate(links.Entity(at, relation.Source))) && in.lives(translate(links.Entity(at, relation.Target))) {
+				edit.CopyLink(to, links, at, translate)
+			}
+		}
+	}
+	in.sections, st.world = union(in.sections, st.sections), nil
+	in.losses = slices.Compact(slices.Sorted(slices.Values(append(in.losses, st.losses...))))
+}
+
+// mend renames the references that entities hold, in their components and in the data of their links.
+func mend(core *engine.Core, entities []ecs.Entity, renamed map[ecs.Entity]ecs.Entity) {
+	m := mender{core: core}
+	m.rename = func(e ecs.Entity) ecs.Entity {
+		if to, ok := renamed[e]; ok {
+			m.changed = true
+			return to
+		}
+		return e
+	}
+	for _, e := range entities {
+		m.components(e)
+		m.links(e)
+	}
+}
+
+type mender struct {
+	core    *engine.Core
+	rename  func(ecs.Entity) ecs.Entity
+	changed bool // set by rename
+}
+
+func (m *mender) components(e ecs.Entity) {
+	s := m.core.Store
+	at := s.Find(e)
+	to := at.Table
+	for i := range at.Table.Cols {
+		col := &at.Table.Cols[i]
+		switch m.changed = false; {
+		case !col.Type.Value.Refs:
+		case col.Shared != nil:
+			if v := s.Remapped(col.Type, col.Shared, m.rename); m.changed {
+				to = s.WithValue(to, v)
+			}
+		default:
+			if col.Type.Remap(col.Cell(at.Chunk, at.Row), 1, m.rename); m.changed {
+				col.Stamp(at.Chunk, at.Row, 1, s.Now)
+			}
+		}
+	}
+	if to != at.Table {
+		m.core.Move(e, at, to)
+	}
+}
+
+func (m *mender) links(e ecs.Entity) {
+	for _, links := range m.core.Links.Kinds {
+		first := links.First(e, relation.Source)
+		for at := first; at != 0 && links.Type.Value.Refs; at = links.Next(at, first, relation.Source) {
+			m.changed = false
+			if links.Type.Value.Remap(links.Data(at), 1, m.rename); m.changed {
+				links.Relate(e, links.Entity(at, relation.Target)) // tells snapshots of the change
+			}
+		}
+	}
+}

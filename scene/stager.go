@@ -1,0 +1,269 @@
+package scene
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/scene/internal/codec"
+	"github.com/weft/weft/scene/internal/format"
+	"github.com/weft/weft/scene/internal/shape"
+)
+
+// What the engine allocates beside the values themselves, roughly, in bytes.
+const (
+	entityCost = 32
+	tableCost  = 1024
+	columnCost = 256
+	linkCost   = 48
+)
+
+// stager decodes a scene into a new world, where an entity's handle is its
+// stored reference. Those of other sections have handles too, but no rows.
+type stager struct {
+	*Staged
+	core    *engine.Core
+	decoder codec.Decoder
+	types   map[*format.Type]*loadedType // nil for one that is left out
+}
+
+type loadedType struct {
+	*store.Type
+	reader *codec.Reader
+}
+
+// stage decodes the given sections, which are sorted, or all if that is nil.
+func (s *Scene) stage(c config, sections []uint32) (*Staged, error) {
+	all := s.sections()
+	for _, n := range sections {
+		if _, ok := slices.BinarySearch(all, n); !ok {
+			return nil, failure(s.path, fmt.Errorf("it has no section %d; its sections are %v", n, all))
+		}
+	}
+	if sections == nil {
+		sections = all
+	}
+	w := ecs.NewWorld(ecs.Workers(1))
+	defer w.Close()
+	st := stager{
+		Staged:  &Staged{scene: s, config: c, world: w, sections: sections},
+		core:    coreOf(w),
+		decoder: codec.Decoder{Budget: cmp.Or(c.memory, format.Budget(s.size)), Blob: s.blob, Pool: cmp.Or(c.pool, &s.blobs)},
+		types:   map[*format.Type]*loadedType{},
+	}
+	err := st.decode(s.tablesIn(sections))
+	if errors.Is(err, codec.ErrBudget) {
+		err = fmt.Errorf("%w; if you trust the file, allow more with MaxMemory", err)
+	}
+	if err != nil {
+		return nil, failure(s.path, err)
+	}
+	return st.Staged, nil
+}
+
+// blob returns bytes for a blob to live in. One that is a fair part of the file
+// is used where it is; a smaller one is copied, or it would keep the whole file alive.
+func (s *Scene) blob(index int) []byte {
+	data := s.file.Blobs[index].Data
+	if len(data) < len(s.data)/8 {
+		return bytes.Clone(data)
+	}
+	return data
+}
+
+func (st *stager) decode(tables []*format.Table) error {
+	count := st.scene.file.Entities()
+	if !st.decoder.Spend(count, entityCost) {
+		return st.decoder.Err
+	}
+	var issued [store.Rows]ecs.Entity
+	st.core.Store.Entities.Reserve(count)
+	for ; count > 0; count -= store.Rows {
+		st.core.Store.Entities.IssueMany(issued[:min(count, store.Rows)])
+	}
+	for _, t := range tables {
+		if err := st.table(t); err != nil {
+			return err
+		}
+	}
+	for i := range st.scene.file.Links {
+		if err := st.links(&st.scene.file.Links[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lose notes a loss, or returns an error if it is not allowed.
+func (st *stager) lose(l codec.Loss) error {
+	covers := func(path string) bool { return strings.HasPrefix(l.Path+".", path+".") }
+	if l.Remedy != "" && !st.config.anyLoss && !slices.ContainsFunc(st.config.losses, covers) {
+		return fmt.Errorf("%s %s; %s, or load with AllowLoss(%q)", l.Path, l.Reason, l.Remedy, l.Path)
+	}
+	st.losses = append(st.losses, l.Path+" "+l.Reason)
+	return nil
+}
+
+// typeOf returns what a stored type loads as, or nil if it is left out.
+func (st *stager) typeOf(was *format.Type) (*loadedType, error) {
+	if known, ok := st.types[was]; ok {
+		return known, nil
+	}
+	st.types[was] = nil
+	entry := st.config.catalog.byName[was.Name]
+	if entry == nil {
+		return nil, st.lose(codec.Loss{Path: was.Name, Reason: "is not in the Types", Remedy: "add it, list it in the Formerly of its new name"})
+	}
+	if entry.transient {
+		return nil, nil
+	}
+	t := st.core.Store.Types.Of(entry.typ)
+	if role := roles[t.Kind]; role != was.Role {
+		reason := fmt.Sprintf("had the role %q and now has %q", was.Role, role)
+		return nil, st.lose(codec.Loss{Path: t.Name, Reason: reason, Remedy: "keep a type with the old role under the old name"})
+	}
+	reader, losses, err := entry.reader(was, t)
+	if was.Enableable && !t.Enableable && st.scene.switchesOff(was) {
+		losses = append(losses, codec.Loss{Path: t.Name, Reason: "is switched off on some entities and is no longer enableable", Remedy: "embed ecs.Enableable"})
+	}
+	for i := 0; i < len(losses) && err == nil; i++ {
+		err = st.lose(losses[i])
+	}
+	st.types[was] = &loadedType{t, reader}
+	return st.types[was], err
+}
+
+// switchesOff reports whether some entity has the type switched off.
+func (s *Scene) switchesOff(t *format.Type) bool {
+	for i := range s.file.Tables {
+		c := s.file.Tables[i].Column(t.Name)
+		for row := 0; c != nil && row < s.file.Tables[i].Rows; row++ {
+			if !c.On(row) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// loadedColumn is a stored column, and the values of it that are still to be read.
+type loadedColumn struct {
+	*loadedType
+	stored *format.Column
+	rest   shape.Cursor
+}
+
+func (st *stager) table(stored *format.Table) error {
+	columns, table, err := st.columns(stored)
+	if err != nil {
+		return err
+	}
+	var handles [store.Rows]ecs.Entity
+	for done := 0; done < stored.Rows && st.decoder.Err == nil; {
+		want := handles[:min(stored.Rows-done, store.Rows)]
+		for i := range want {
+			want[i] = ecs.Entity(shape.Ref(stored.First + done + i))
+		}
+		run := st.core.Store.Insert(table, want)
+		for i := range columns {
+			st.fill(run, &columns[i], done)
+		}
+		done += run.N
+	}
+	return st.decoder.Err
+}
+
+// columns returns the columns that are loaded and the table that they go to, and pays for them.
+func (st *stager) columns(stored *format.Table) (columns []loadedColumn, _ *store.Table, _ error) {
+	var types []*store.Type
+	var values []*store.Value
+	for i := range stored.Columns {
+		c := &stored.Columns[i]
+		t, err := st.typeOf(c.Type)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case t == nil:
+			continue
+		case slices.Contains(types, t.Type):
+			return nil, nil, fmt.Errorf("an entity has %s under two names, one of them %s; take the old name out of Formerly", t.Name, c.Type.Name)
+		case t.Kind == store.Shared:
+			st.decoder.In = c.Values
+			st.decoder.Spend(1, t.Value.Size)
+			st.decoder.Values(t.reader, t.Scratch(), 1)
+			values = append(values, st.core.Store.Intern(t.Type, t.Scratch()))
+		default:
+			st.decoder.Spend(stored.Rows, t.Cell.Size)
+		}
+		types, columns = append(types, t.Type), append(columns, loadedColumn{t, c, c.Values})
+	}
+	table := st.core.Store.Table(types, values)
+	if table.Len == 0 {
+		st.decoder.Spend(1, tableCost+columnCost*uintptr(len(types)))
+	}
+	return columns, table, st.decoder.Err
+}
+
+// fill writes one column of new rows, the first of which has the given index in the stored table.
+func (st *stager) fill(run store.Run, c *loadedColumn, first int) {
+	col, d := run.Table.Column(c.Type), &st.decoder
+	d.In = c.rest
+	switch c.Kind {
+	case store.Data:
+		d.Values(c.reader, col.Cell(run.Chunk, run.Lo), run.N)
+	case store.Buffer:
+		for row := run.Lo; row < run.Lo+run.N; row++ {
+			b := mem.As[store.BufferHeader](col.Cell(run.Chunk, row))
+			b.Resize(c.Type, d.Count(c.reader))
+			d.Values(c.reader, b.Data(), b.Len())
+		}
+	default:
+	}
+	c.rest = d.In
+	for i := 0; c.Enableable && i < run.N; i++ {
+		col.Flags[run.Chunk].On.Put(run.Lo+i, c.stored.On(first+i))
+	}
+}
+
+// links decodes the links that have an end among the staged entities.
+func (st *stager) links(stored *format.Links) error {
+	d := &st.decoder
+	d.In = stored.Values
+	replaced := false
+	for i := range stored.Len() {
+		from, to := stored.Link(i)
+		source, target := ecs.Entity(shape.Ref(from)), ecs.Entity(shape.Ref(to))
+		if !st.world.Alive(source) && !st.world.Alive(target) {
+			d.In.Skip(stored.Type.Shape, 1)
+			continue
+		}
+		t, err := st.typeOf(stored.Type)
+		if t == nil || err != nil {
+			return err
+		}
+		links := st.core.Links.Of(t.Type)
+		before := links.Len()
+		if before == 0 {
+			d.Spend(st.scene.file.Entities(), 8) // its index by entity
+		}
+		if !d.Spend(1, linkCost+t.Value.Size) {
+			return d.Err
+		}
+		if d.Values(t.reader, links.Relate(source, target), 1); d.Err != nil {
+			return d.Err
+		}
+		replaced = replaced || links.Len() == before
+	}
+	if replaced {
+		reason := "has links that replace one another, being repeated or exclusive"
+		return st.lose(codec.Loss{Path: st.types[stored.Type].Name, Reason: reason, Remedy: "remove the extra links"})
+	}
+	return nil
+}

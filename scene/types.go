@@ -1,0 +1,181 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/misuse"
+	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/scene/internal/codec"
+	"github.com/weft/weft/scene/internal/format"
+)
+
+// Types gives components and relations the names under which they are stored.
+// Each value is any value of the type, or a [Type]. A name outlasts the Go
+// name of its type, so choose one that is yours, such as "game.Health".
+//
+// The components of package ecs, and [Section], are always known. Each other
+// package has a function Types that returns its own.
+type Types map[string]any
+
+// With returns the types of t and of the other sets. It panics if they give one
+// name to different types. Where they agree, the last declaration counts.
+func (t Types) With(others ...Types) Types {
+	all := Types{}
+	for _, set := range append([]Types{t}, others...) {
+		for name, v := range set {
+			if was, ok := all[name]; ok && reflect.TypeOf(declaration(was).Value) != reflect.TypeOf(declaration(v).Value) {
+				panic(misuse.New("scene.Types.With", "%q names both %T and %T; rename one", name, declaration(was).Value, declaration(v).Value))
+			}
+			all[name] = v
+		}
+	}
+	return all
+}
+
+// Type is an entry of [Types] that has more to say than the type.
+type Type struct {
+	// Value is any value of the type.
+	Value any
+	// Transient leaves the type out of scenes, for saving and loading alike.
+	Transient bool
+	// Formerly lists the names that the type has in older files.
+	Formerly []string
+	// Convert lists functions of the form func(Old) T or func(Old) (T, error),
+	// where Old is declared as the type once was. A file's values go through the
+	// first whose Old matches them exactly. If none does, they migrate by name,
+	// to T or else to the first Old that can hold them.
+	//
+	// A function may move entities from field to field, but they are not yet
+	// handles in any world.
+	Convert []any
+}
+
+func declaration(v any) Type {
+	if t, ok := v.(Type); ok {
+		return t
+	}
+	return Type{Value: v}
+}
+
+// Section puts an entity in a part of its scene that loads and unloads on its
+// own. An entity with no Section is in section 0.
+type Section struct {
+	ecs.Shared
+	Number uint32
+}
+
+var builtin = Types{
+	"ecs.Export":       ecs.Export{},
+	"ecs.Inactive":     ecs.Inactive{},
+	"ecs.Linked":       ecs.Linked{},
+	"ecs.Prefab":       ecs.Prefab{},
+	format.NameType:    ecs.Name(""),
+	format.SectionType: Section{},
+}
+
+// catalog is a set of types that has been checked.
+type catalog struct {
+	byName map[string]*entry // former names too
+	byType map[reflect.Type]*entry
+}
+
+type entry struct {
+	name        string
+	typ         reflect.Type
+	transient   bool
+	conversions []reflect.Value
+}
+
+func newCatalog(types Types) (*catalog, error) {
+	c := &catalog{map[string]*entry{}, map[reflect.Type]*entry{}}
+	for _, set := range []Types{builtin, types} {
+		for _, name := range slices.Sorted(maps.Keys(set)) {
+			if err := c.add(name, declaration(set[name])); err != nil {
+				return nil, fmt.Errorf("Types[%q]: %w", name, err)
+			}
+		}
+	}
+	return c, nil
+}
+
+func (c *catalog) add(name string, d Type) error {
+	t := reflect.TypeOf(d.Value)
+	switch {
+	case t == nil || t.PkgPath() == "" || t.Kind() == reflect.Pointer || t == reflect.TypeFor[ecs.Entity]():
+		return fmt.Errorf("%T is no component; give a value of a named type, such as Health{}", d.Value)
+	case t == reflect.TypeFor[ecs.Destroyed]():
+		return errors.New("destroyed entities are never saved; leave ecs.Destroyed out")
+	case c.byType[t] != nil && (c.byType[t].name != name || builtin[name] == nil):
+		return fmt.Errorf("%v is already named %q; list an old name in Type.Formerly", t, c.byType[t].name)
+	case c.byType[t] != nil:
+		delete(c.byName, name) // a built-in type, declared anew
+	}
+	e := &entry{name: name, typ: t, transient: d.Transient}
+	c.byType[t] = e
+	for _, name := range append([]string{name}, d.Formerly...) {
+		if other := c.byName[name]; other != nil {
+			return fmt.Errorf("%q already names %v", name, other.typ)
+		}
+		if err := format.CheckName(name); err != nil {
+			return err
+		}
+		c.byName[name] = e
+	}
+	for _, convert := range d.Convert {
+		f := reflect.ValueOf(convert)
+		if f.Kind() != reflect.Func || f.IsNil() || !converts(f.Type(), t) {
+			return fmt.Errorf("%T is no conversion; want func(Old) %v or func(Old) (%[2]v, error)", convert, t)
+		}
+		e.conversions = append(e.conversions, f)
+	}
+	return nil
+}
+
+func converts(f, to reflect.Type) bool {
+	return f.NumIn() == 1 && (f.NumOut() == 1 || f.NumOut() == 2 && f.Out(1) == reflect.TypeFor[error]()) && f.Out(0) == to
+}
+
+var roles = map[store.Kind]format.Role{
+	store.Data: format.Data, store.Shared: format.Shared, store.Buffer: format.Buffer,
+	store.PerChunk: format.Chunk, store.Relation: format.Relation,
+}
+
+// writer returns how a type is stored today.
+func (e *entry) writer(t *store.Type) (*codec.Writer, error) {
+	if t.Kind == store.PerChunk {
+		return codec.NewWriter(reflect.TypeFor[struct{}](), t.Name) // its value is derived
+	}
+	return codec.NewWriter(e.typ, t.Name)
+}
+
+// reader returns how values stored as was become values of t, and what is lost on the way.
+func (e *entry) reader(was *format.Type, t *store.Type) (*codec.Reader, []codec.Loss, error) {
+	now, err := e.writer(t)
+	if err != nil {
+		return nil, nil, err
+	}
+	best, losses := codec.NewReader(was.Shape, e.typ, t.Name)
+	stored := was.Shape.String()
+	if stored == now.Shape.String() && was.Name == e.name {
+		return best, losses, nil
+	}
+	for _, convert := range e.conversions {
+		old, err := codec.NewWriter(convert.Type().In(0), cmp.Or(convert.Type().In(0).Name(), t.Name))
+		if err != nil {
+			return nil, nil, err
+		}
+		r, lost := codec.NewReader(was.Shape, convert.Type().In(0), t.Name)
+		if exact := old.Shape.String() == stored; exact || len(lost) == 0 && len(losses) > 0 {
+			if best, losses = codec.Converted(r, convert, t.Name), nil; exact {
+				break
+			}
+		}
+	}
+	return best, losses, nil
+}
