@@ -18,6 +18,7 @@ type plan struct {
 	// left falls into independent subtrees; batch i is links[cuts[i]:cuts[i+1]].
 	trunk, links []geom.Link
 	cuts         []int
+	written      []*block
 	cycle        error
 
 	identity geom.Mat4 // the parent of orphans
@@ -48,7 +49,7 @@ func (p *plan) markOf(at *place) mark { return at.mark - min(at.mark, p.base) }
 
 // build links the subtree of each topmost node that has changed. The rows of root chunks
 // get no links: they are done chunk by chunk, before the plan runs.
-func (p *plan) build(t *tree, blocks []*block) {
+func (p *plan) build(t *tree, changed []*block) {
 	if p.base += linked; p.base > math.MaxUint32-2*linked {
 		p.base = 0
 		for i := range t.places {
@@ -57,11 +58,12 @@ func (p *plan) build(t *tree, blocks []*block) {
 	}
 	p.identity, p.cycle = geom.Identity(), nil
 	p.links, p.spans = p.links[:0], p.spans[:0]
-	for _, b := range blocks {
+	for _, b := range p.written {
 		b.planned = false
 	}
-	for _, b := range blocks {
-		if b.changed && !b.parented && b.hasChildren {
+	p.written = p.written[:0]
+	for _, b := range changed {
+		if !b.parented && b.hasChildren {
 			for _, e := range b.entities {
 				for child := range t.children(e) {
 					p.linkSubtree(t, child)
@@ -72,8 +74,8 @@ func (p *plan) build(t *tree, blocks []*block) {
 	for _, s := range t.orphans {
 		p.linkSubtree(t, s)
 	}
-	for _, b := range blocks {
-		if b.changed && b.parented {
+	for _, b := range changed {
+		if b.parented {
 			for _, e := range b.entities {
 				if p.markOf(&t.places[slotOf(e)]) == unknown {
 					p.climb(t, slotOf(e))
@@ -119,7 +121,9 @@ func (p *plan) linkSubtree(t *tree, top slot) {
 	links, spans := p.links, p.spans
 	for s, parent := top, int32(-1); s != 0; {
 		at, i := &t.places[s], int32(len(links))
-		at.mark, at.block.planned = p.base+linked, true
+		if at.mark = p.base + linked; !at.block.planned {
+			at.block.planned, p.written = true, append(p.written, at.block)
+		}
 		links = append(links, geom.Link{World: at.world(), Parent: above, Local: at.local()})
 		spans = append(spans, span{slot: s, parent: parent})
 

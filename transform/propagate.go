@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"slices"
+
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 )
@@ -8,21 +10,13 @@ import (
 // propagate is the job that computes World. A run has three parts: a survey of the chunks
 // brings the tree up to date, the plan is rebuilt if it no longer fits, and the workers
 // follow it. Everything that the job keeps is derived from the components.
-//
-// Inactive entities take part, so that an active child of one stays where it is.
 type propagate struct {
-	ecs.Query
-	Local  ecs.Read[Local]
-	World  ecs.Write[World]
-	Parent ecs.Read[Parent]       `ecs:"optional"`
-	_      ecs.With[ecs.Inactive] `ecs:"optional"`
-
+	All     nodes
 	Changes struct {
-		ecs.Query
+		nodes
 		_ ecs.Changed[Local]
 		_ ecs.Changed[World]
-		_ ecs.Changed[Parent]    `ecs:"optional"`
-		_ ecs.With[ecs.Inactive] `ecs:"optional"`
+		_ ecs.Changed[Parent] `ecs:"optional"`
 	}
 	Doomed struct {
 		ecs.Query
@@ -34,15 +28,24 @@ type propagate struct {
 	cache `ecs:"unchecked"`
 }
 
+// nodes includes inactive entities, so that an active child of one stays where it is.
+type nodes struct {
+	ecs.Query
+	Local  ecs.Read[Local]
+	World  ecs.Write[World]
+	Parent ecs.Read[Parent]       `ecs:"optional"`
+	_      ecs.With[ecs.Inactive] `ecs:"optional"`
+}
+
 type cache struct {
 	tree tree
 	plan plan
 
-	blocks, previous []*block // in the query's order, in this survey and the last
-	spare            []*block
-	byAddress        map[*World]*block // a chunk is known by the address of its first World
-	surveys          uint64
-	order            ecs.Version // of World, at the last survey
+	all, changed roll
+	spare        []*block
+	byAddress    map[*World]*block // a chunk is known by the address of its first World
+	surveys      uint64
+	order        ecs.Version // of World, at the last survey
 
 	mirrored bool // the tree is kept: not before the first Parent is seen
 	rescan   bool // stamps do not tell what the tree lacks
@@ -54,6 +57,11 @@ type cache struct {
 	parallelFor              func(n, grain int, body func(worker, lo, hi int))
 	composeRoots, runBatches func(worker, lo, hi int)
 }
+
+// A roll lists blocks in the query's order, as of this survey and the one before.
+type roll struct{ now, before []*block }
+
+func (r *roll) turn() { r.now, r.before = r.before[:0], r.now }
 
 func newPropagate(w *ecs.World) *propagate {
 	p := &propagate{}
@@ -68,9 +76,7 @@ func newPropagate(w *ecs.World) *propagate {
 }
 
 func (p *propagate) Update() (err error) {
-	if order := p.World.OrderVersion(); order != p.order || p.rescan || !p.Changes.IsEmpty() {
-		p.order = order
-		p.survey()
+	if p.survey(); len(p.changed.now) > 0 || len(p.tree.orphans) > 0 {
 		err = p.compute()
 	}
 	if p.doomed = p.Doomed.AppendEntities(p.doomed[:0]); len(p.doomed) > 0 {
@@ -80,16 +86,35 @@ func (p *propagate) Update() (err error) {
 	return err
 }
 
+// survey finds the chunks that have changed. It looks at the others only after a
+// structural change, when chunks may have moved or gone.
 func (p *propagate) survey() {
-	if !p.mirrored && p.Parent.OrderVersion() != 0 {
+	p.surveys++
+	p.changed.turn()
+	for _, b := range p.changed.before {
+		b.changed = false
+	}
+	if order := p.All.World.OrderVersion(); order != p.order || p.rescan {
+		p.order = order
+		p.surveyAll()
+	} else {
+		for c := range p.Changes.Chunks() {
+			p.visit(&p.Changes.nodes, c, &p.changed)
+		}
+	}
+	p.tree.settle()
+	p.replan = p.replan || !slices.Equal(p.changed.now, p.changed.before)
+}
+
+func (p *propagate) surveyAll() {
+	if !p.mirrored && p.All.Parent.OrderVersion() != 0 {
 		p.mirrored, p.rescan = true, true
 	}
-	p.surveys++
-	p.blocks, p.previous = p.previous[:0], p.blocks
-	for c := range p.Chunks() {
-		p.blocks = append(p.blocks, p.visit(c))
+	p.all.turn()
+	for c := range p.All.Chunks() {
+		p.all.now = append(p.all.now, p.visit(&p.All, c, &p.all))
 	}
-	for _, b := range p.previous {
+	for _, b := range p.all.before {
 		if b.seen != p.surveys {
 			p.tree.scan(b, nil, nil)
 			delete(p.byAddress, &b.worlds[0])
@@ -97,35 +122,32 @@ func (p *propagate) survey() {
 			p.spare, p.replan = append(p.spare, b), true
 		}
 	}
-	p.tree.settle()
 	p.rescan = false
 }
 
-func (p *propagate) visit(c ecs.Chunk) *block {
-	locals, worlds := p.Local.Read(c), p.World.Read(c)
-	b := p.blockAt(&worlds[0])
+func (p *propagate) visit(q *nodes, c ecs.Chunk, r *roll) *block {
+	locals, worlds, entities := q.Local.Read(c), q.World.Read(c), c.Entities()
+	b := p.blockAt(&worlds[0], r)
 	moved := len(b.locals) == 0 || &b.locals[0] != &locals[0]
-	relinked := c.OrderChanged() || p.Parent.Changed(c)
-	changed := relinked || p.Local.Changed(c) || p.World.Changed(c)
-	if moved || changed != b.changed {
-		p.replan = true
+	relinked := c.OrderChanged() || q.Parent.Changed(c)
+	b.first, b.locals, b.worlds, b.seen = entities[0], locals, worlds, p.surveys
+	if b.changed = relinked || q.Local.Changed(c) || q.World.Changed(c); b.changed {
+		p.changed.now = append(p.changed.now, b)
 	}
-	b.chunk, b.locals, b.worlds, b.changed, b.seen = c, locals, worlds, changed, p.surveys
-
 	if p.mirrored && (moved || relinked || p.rescan) {
 		var parents []Parent
-		if p.Parent.Has(c) {
-			parents = p.Parent.Read(c)
+		if q.Parent.Has(c) {
+			parents = q.Parent.Read(c)
 		}
-		p.replan = p.tree.scan(b, c.Entities(), parents) || p.replan
+		p.replan = p.tree.scan(b, entities, parents) || moved || p.replan
 	}
 	return b
 }
 
-// blockAt returns the block of the next chunk in the survey.
-func (c *cache) blockAt(first *World) *block {
-	if i := len(c.blocks); i < len(c.previous) && &c.previous[i].worlds[0] == first {
-		return c.previous[i]
+// blockAt returns the block of the next chunk on a roll, which is likely the same as before.
+func (c *cache) blockAt(first *World, r *roll) *block {
+	if i := len(r.now); i < len(r.before) && &r.before[i].worlds[0] == first {
+		return r.before[i]
 	}
 	b := c.byAddress[first]
 	if b == nil {
@@ -142,18 +164,19 @@ func (c *cache) blockAt(first *World) *block {
 func (p *propagate) compute() error {
 	hasOrphans := len(p.tree.orphans) > 0
 	if p.replan || hasOrphans {
-		p.plan.build(&p.tree, p.blocks)
+		p.plan.build(&p.tree, p.changed.now)
 		p.replan = hasOrphans // they are in the plan for this once
 	}
+	// Taking write access stamps a chunk. The blocks and the plan have the addresses already.
 	p.roots = p.roots[:0]
-	for _, b := range p.blocks {
-		isRoots := b.changed && !b.parented
-		if isRoots {
+	for _, b := range p.changed.now {
+		if !b.parented {
 			p.roots = append(p.roots, b)
+			p.All.World.Ref(b.first)
 		}
-		if isRoots || b.planned {
-			p.World.Write(b.chunk) // for the stamp: the block has the slice already
-		}
+	}
+	for _, b := range p.plan.written {
+		p.All.World.Ref(b.first)
 	}
 	p.parallelFor(len(p.roots), 4, p.composeRoots)
 	geom.Propagate(p.plan.trunk)

@@ -363,3 +363,18 @@ func TestResetWorldStartsOver(t *testing.T) {
 		s.Reset(0)
 	}
 }
+
+func TestChildrenAndDestroyInAJobWithTheWorld(t *testing.T) {
+	s := newStage(t)
+	hand := s.node(1, 0)
+	s.node(1, s.node(1, hand))
+	s.AddSystem("swap", func(w *ecs.World) {
+		transform.Destroy(w, transform.Children(w, hand)...)
+		s.node(1, s.node(1, hand))
+	})
+	for range 3 {
+		if s.step(); s.Len() != 3 {
+			t.Fatalf("%d entities, want the hand and one weapon of two parts", s.Len())
+		}
+	}
+}

@@ -7,7 +7,7 @@ import (
 
 // A block is what the system remembers of one chunk.
 type block struct {
-	chunk    ecs.Chunk
+	first    ecs.Entity
 	locals   []Local
 	worlds   []World
 	entities []ecs.Entity // a copy, to tell later who has left
