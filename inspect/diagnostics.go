@@ -63,6 +63,9 @@ type Diagnostics struct {
 	lastID  int
 
 	timeline timeline
+	tracer   *tracer
+	meters   map[*engine.Observer]*meter
+	gate     *gate // nil unless there is a handler
 }
 
 // Watch sets how much is recorded of a world from now on, and returns the
@@ -83,16 +86,21 @@ func attached(w *ecs.World, op string) *Diagnostics {
 	if p, ok := core.Scheduler.Probe.(probe); ok {
 		return p.Diagnostics
 	}
-	return &Diagnostics{core: core, jobs: map[*schedule.Job]*job{}}
+	return &Diagnostics{core: core, jobs: map[*schedule.Job]*job{}, tracer: newTracer(core), meters: map[*engine.Observer]*meter{}}
 }
 
 func (d *Diagnostics) setLevel(level Level) {
-	if d.level = level; level == Off {
+	if d.level = level; level == Off && d.gate == nil {
 		d.core.Scheduler.SetProbe(nil)
 	} else {
 		d.core.Scheduler.SetProbe(probe{d})
 	}
-	if level > Off {
+	if level == Full {
+		d.core.SetProbes(d.tracer, d.tracer)
+	} else {
+		d.core.SetProbes(nil, nil)
+	}
+	if d.meterObservers(); level > Off {
 		d.timeline.prepare(d.core.Scheduler.Pool.Workers())
 	}
 }
@@ -101,6 +109,10 @@ func (d *Diagnostics) setLevel(level Level) {
 func (d *Diagnostics) Reset() {
 	d.ready("Reset")
 	d.timeline.reset()
+	d.tracer.ledger.reset()
+	for _, m := range d.meters {
+		m.counts = Observer{}
+	}
 	for _, j := range d.jobs {
 		j.totals = totals{}
 	}

@@ -17,11 +17,16 @@ type probe struct{ *Diagnostics }
 
 func (p probe) Enter(n *schedule.Node) {
 	sc := p.core.Scheduler
+	if p.gate != nil {
+		p.gate.admit(n == sc.Root)
+	}
 	if p.version != sc.Version {
 		p.version = sc.Version
 		p.forgetRemovedJobs()
 	}
 	if p.level > Off {
+		p.meterObservers()
+		p.tracer.frame++
 		p.timeline.beginFrame(n.Name, sc.Clock.Tick)
 	}
 }
@@ -35,6 +40,9 @@ func (p probe) Leave() {
 func (p probe) Open(stage []*schedule.Job) {
 	if p.level > Off {
 		p.timeline.openStage(stage)
+	}
+	if p.level == Full {
+		p.tracer.open(mapped(stage, p.job))
 	}
 }
 
@@ -64,20 +72,30 @@ type job struct {
 	id     int
 	title  string
 	labels context.Context
-	began  time.Duration // in the run in progress
+	// These are of the run in progress.
+	began time.Duration
+	taken map[place]access
+
 	totals
 }
 
 type totals struct {
 	runs          int
 	elapsed, busy time.Duration
+
+	// These are kept at level Full.
+	chances int // runs, to tell a write that is never made from one that is yet to be
+	uses    []use
+	wakers  []waker
+	wakes   []wake // of the last run that had any
+	wokenAt uint64
 }
 
 func (d *Diagnostics) job(scheduled *schedule.Job) *job {
 	j := d.jobs[scheduled]
 	if j == nil {
 		d.lastID++
-		j = &job{Job: scheduled, d: d, id: d.lastID, title: scheduled.System.Name + " " + scheduled.Name}
+		j = &job{Job: scheduled, d: d, id: d.lastID, title: scheduled.System.Name + " " + scheduled.Name, taken: map[place]access{}}
 		j.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", scheduled.System.Name, "job", scheduled.Name))
 		d.jobs[scheduled] = j
 	}
@@ -95,11 +113,15 @@ func (d *Diagnostics) forgetRemovedJobs() {
 		kept[j] = true
 	}
 	maps.DeleteFunc(d.jobs, func(_ *schedule.Job, j *job) bool { return !kept[j] })
+	d.tracer.forget(kept)
 }
 
 func (j *job) Begin(worker int) int {
 	if _, active := j.Run(); !active {
 		return 0
+	}
+	if j.d.level == Full {
+		j.d.tracer.begin(j)
 	}
 	v := j.visit()
 	items := j.Job.Begin(worker)
@@ -128,6 +150,9 @@ func (j *job) End(worker int) {
 		v := j.visit()
 		j.Job.End(worker)
 		j.elapsed += j.leave(v, worker, 0) - j.began
+	}
+	if j.d.level == Full {
+		j.d.tracer.end(j)
 	}
 }
 

@@ -1,0 +1,147 @@
+package inspect
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/store"
+)
+
+// These bound what is shown of one component.
+const (
+	maxLeaves = 256
+	maxDepth  = 16
+	maxText   = 4096
+)
+
+// field is a leaf as the API shows it. Values are text, since JSON has no NaN
+// and JavaScript no 64-bit integers.
+type field struct {
+	Path     string `json:"path"`
+	Type     string `json:"type"`
+	Value    string `json:"value"`
+	Editable bool   `json:"editable"`
+}
+
+// leaf is a part of a component that is not taken apart further.
+type leaf struct {
+	path  string
+	value reflect.Value
+	// locked is set below an unexported field, whose package may rely on it, and
+	// in a slice, which others may share.
+	locked bool
+}
+
+var entityType = reflect.TypeFor[ecs.Entity]()
+
+// leavesOf takes apart the n values of a component. It follows no pointer, map
+// or interface and calls no method, since other goroutines may own what is there.
+func leavesOf(t *store.Type, first mem.Ptr, n int) (leaves []leaf) {
+	for i := range min(n, maxLeaves) {
+		root := leaf{value: mem.Value(t.Value.Type, t.Value.At(first, i))}
+		if t.Kind == store.Buffer {
+			root.path = fmt.Sprintf("[%d]", i)
+		}
+		leaves = root.appendTo(leaves, 0)
+	}
+	return leaves
+}
+
+func (l leaf) appendTo(leaves []leaf, depth int) []leaf {
+	switch kind := l.value.Kind(); {
+	case len(leaves) == maxLeaves || l.value.Type().Size() == 0:
+	case kind == reflect.Struct && depth < maxDepth:
+		for f, v := range l.value.Fields() {
+			path := strings.TrimPrefix(l.path+"."+f.Name, ".")
+			leaves = leaf{path, v, l.locked || !f.IsExported() && !f.Anonymous}.appendTo(leaves, depth+1)
+		}
+	case (kind == reflect.Array || kind == reflect.Slice) && l.value.Len() > 0 && depth < maxDepth:
+		for i := 0; i < min(l.value.Len(), maxLeaves) && len(leaves) < maxLeaves; i++ {
+			leaves = leaf{fmt.Sprintf("%s[%d]", l.path, i), l.value.Index(i), l.locked || kind == reflect.Slice}.appendTo(leaves, depth+1)
+		}
+	default:
+		leaves = append(leaves, l)
+	}
+	return leaves
+}
+
+func describeLeaves(leaves []leaf, mayEdit bool) []field {
+	return mapped(leaves, func(l leaf) field {
+		typ := l.value.Type().String()
+		if l.value.Type() == entityType {
+			typ = "ecs.Entity"
+		}
+		return field{l.path, typ, l.text(), mayEdit && l.editable()}
+	})
+}
+
+func (l leaf) text() string {
+	switch v := l.value; {
+	case v.Type() == entityType:
+		return ecs.Entity(v.Uint()).String()
+	case v.Kind() == reflect.String:
+		return clip(v.String())
+	case v.Kind() == reflect.Bool:
+		return strconv.FormatBool(v.Bool())
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	case v.Kind() == reflect.Slice && v.Len() == 0:
+		return "[]"
+	case v.IsZero():
+		return "nil"
+	default:
+		return "…"
+	}
+}
+
+func clip(text string) string {
+	if len(text) > maxText {
+		return strings.ToValidUTF8(text[:maxText], "") + "…"
+	}
+	return text
+}
+
+func (l leaf) editable() bool {
+	v := l.value
+	shownWhole := v.Kind() == reflect.String && v.Len() <= maxText
+	return !l.locked && v.CanSet() && (shownWhole || v.Kind() == reflect.Bool || v.CanInt() || v.CanUint() || v.CanFloat())
+}
+
+// parse sets an editable leaf from text, or fails and leaves it as it was.
+func (l leaf) parse(text string) (err error) {
+	v, word := l.value, strings.TrimSpace(text)
+	var parsed any
+	switch {
+	case v.Type() == entityType:
+		var e ecs.Entity
+		if err := e.UnmarshalText([]byte(word)); err != nil {
+			return err
+		}
+		parsed = e
+	case v.Kind() == reflect.String:
+		parsed = text
+	case v.Kind() == reflect.Bool:
+		parsed, err = strconv.ParseBool(word)
+	case v.CanInt():
+		parsed, err = strconv.ParseInt(word, 10, v.Type().Bits())
+	case v.CanUint():
+		parsed, err = strconv.ParseUint(word, 10, v.Type().Bits())
+	default:
+		parsed, err = strconv.ParseFloat(word, v.Type().Bits())
+	}
+	if err != nil {
+		return fmt.Errorf("%q does not fit the field; give a value of type %v", text, v.Kind())
+	}
+	v.Set(reflect.ValueOf(parsed).Convert(v.Type()))
+	return nil
+}

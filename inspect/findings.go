@@ -1,0 +1,203 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/schedule"
+)
+
+// A Fault is a kind of [Finding].
+type Fault string
+
+// The faults.
+const (
+	// FeedbackLoop is a cycle of jobs, each of which has woken the next in at
+	// least 4 of the last 32 updates, and in one of the last 4.
+	FeedbackLoop Fault = "feedback loop"
+	// PhantomWrite is write access that left a chunk as it was.
+	PhantomWrite Fault = "phantom write"
+	// FalseDependency is a wait that would go if a job declared Read for what it has not written in 8 runs or more.
+	FalseDependency Fault = "false dependency"
+	// OverwrittenSet is a command whose value a later one of the same playback replaced.
+	OverwrittenSet Fault = "overwritten set"
+	// Fragmentation is a [Fragmenter] with an excess of at least 8 chunks and a quarter of those that it divides.
+	Fragmentation Fault = "fragmentation"
+)
+
+// A Finding is something that is probably worth mending.
+type Finding struct {
+	Fault Fault `json:"fault"`
+	// Systems has those of a loop in the order in which they wake each other.
+	// Otherwise the one at fault comes first, and then those that it affects.
+	Systems []string `json:"systems"`
+	// Components has, for a loop, what each system writes to wake the next.
+	Components []string `json:"components"`
+	// Lines has the places to look at, as "file:line".
+	Lines []string `json:"lines"`
+	// Message says what was seen and what to do.
+	Message string `json:"message"`
+}
+
+// String returns the fault and the message.
+func (f Finding) String() string { return string(f.Fault) + ": " + f.Message }
+
+// Findings returns what the record shows to be amiss, in the order of the
+// faults. All but fragmentation need level Full.
+func (d *Diagnostics) Findings() []Finding {
+	d.ready("Findings")
+	return append([]Finding{}, slices.Concat(d.loops(), d.phantoms(), d.falseDependencies(), d.overwrittenSets(), d.fragmentation())...)
+}
+
+func (d *Diagnostics) lines(sites ...uintptr) []string {
+	return slices.DeleteFunc(mapped(sites, d.tracer.sites.line), func(line string) bool { return line == "" })
+}
+
+func quoted(names []string, separator string) string {
+	return strings.Join(mapped(names, func(name string) string { return fmt.Sprintf("%q", name) }), separator)
+}
+
+// loops reports the shortest cycle through each job that is on none reported yet.
+func (d *Diagnostics) loops() (findings []Finding) {
+	reported := map[*job]bool{}
+	for _, j := range d.scheduled() {
+		if reported[j] {
+			continue
+		}
+		f := Finding{Fault: FeedbackLoop, Lines: []string{}}
+		for _, w := range d.cycleThrough(j) {
+			reported[w.by.job] = true
+			f.Systems, f.Components = append(f.Systems, w.by.system()), append(f.Components, cmp.Or(nameOf(w.typ), "rows"))
+			f.Lines = append(f.Lines, d.lines(w.site)...)
+		}
+		if f.Systems != nil {
+			f.Message = fmt.Sprintf("%s -> %q keep waking each other, through %s; let one of them write only what differs, with Put or SetIfDifferent",
+				quoted(f.Systems, " -> "), f.Systems[0], strings.Join(f.Components, ", "))
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// cycleThrough searches backwards from a job, and returns the steps that lead from it to itself.
+func (d *Diagnostics) cycleThrough(start *job) (cycle []cause) {
+	type step struct {
+		cause
+		woken *job
+	}
+	next := map[*job]step{}
+	for queue := []*job{start}; len(queue) > 0 && next[start].woken == nil; queue = queue[1:] {
+		for _, w := range queue[0].wakers {
+			age := d.tracer.frame - w.latest
+			if by := w.by.job; age < 4 && bits.OnesCount32(w.frames<<age) >= 4 && next[by].woken == nil {
+				next[by], queue = step{w.cause, queue[0]}, append(queue, by)
+			}
+		}
+	}
+	for s := next[start]; s.woken != nil; s = next[s.woken] {
+		if cycle = append(cycle, s.cause); s.woken == start {
+			break
+		}
+	}
+	return cycle
+}
+
+func (d *Diagnostics) phantoms() (findings []Finding) {
+	for _, j := range d.scheduled() {
+		uses := slices.SortedFunc(slices.Values(j.uses), func(a, b use) int {
+			return cmp.Or(cmp.Compare(a.typ.Name, b.typ.Name), cmp.Compare(d.tracer.sites.line(a.site), d.tracer.sites.line(b.site)))
+		})
+		for _, u := range uses {
+			if u.phantom > 0 {
+				findings = append(findings, Finding{PhantomWrite, []string{j.System.Name}, []string{u.typ.Name}, d.lines(u.site), fmt.Sprintf(
+					"%q took write access to a chunk of %s and left it as it was, %d times out of %d; "+
+						"look with Read and call Write only when there is something to change, or use Put", j.System.Name, u.typ.Name, u.phantom, u.blocks)})
+			}
+		}
+	}
+	return findings
+}
+
+// spare is write access that a job declares and does not use.
+type spare struct {
+	job  *job
+	name string
+}
+
+// unused returns the access of a job that gives rise to a reason, if it has had the chance to use it and has not.
+func (d *Diagnostics) unused(scheduled *schedule.Job, r schedule.Reason) (spare, bool) {
+	j := d.job(scheduled)
+	used := slices.ContainsFunc(j.uses, func(u use) bool { return u.typ.Name == r.Data })
+	return spare{j, r.Data}, r.Table != nil && j.chances >= 8 && !used
+}
+
+func (d *Diagnostics) falseDependencies() (findings []Finding) {
+	affected := map[spare][]string{}
+edges:
+	for _, e := range d.edges() {
+		blamed := map[spare]string{}
+		for _, r := range e.Reasons {
+			for _, end := range []struct {
+				job, other *schedule.Job
+				writes     bool
+			}{{e.From, e.To, r.FromWrites}, {e.To, e.From, r.ToWrites}} {
+				if s, unused := d.unused(end.job, r); end.writes && !unused {
+					continue edges
+				} else if end.writes {
+					blamed[s] = end.other.System.Name
+				}
+			}
+		}
+		for s, other := range blamed {
+			affected[s] = append(affected[s], other)
+		}
+	}
+	culprits := slices.SortedFunc(maps.Keys(affected), func(a, b spare) int { return cmp.Or(cmp.Compare(a.job.id, b.job.id), cmp.Compare(a.name, b.name)) })
+	for _, s := range culprits {
+		others, system := distinct(affected[s]), s.job.System.Name
+		findings = append(findings, Finding{FalseDependency, append([]string{system}, others...), []string{s.name}, []string{}, fmt.Sprintf(
+			"%q cannot run beside %s because %s may write %s, which it has not done in %d runs; if it never does, declare ecs.Read[%[4]s]",
+			system, quoted(others, ", "), s.job.writerOf(s.name), s.name, s.job.chances)})
+	}
+	return findings
+}
+
+// writerOf returns the field through which a job may write a component.
+func (j *job) writerOf(component string) string {
+	for f := range j.terms {
+		if f.Role == query.Write && f.Type.Name == component {
+			return f.Name
+		}
+	}
+	return j.Name
+}
+
+func (d *Diagnostics) overwrittenSets() (findings []Finding) {
+	for o, seen := range d.tracer.overwrites {
+		findings = append(findings, Finding{OverwrittenSet, []string{o.second.system, o.first.system}, []string{o.typ.Name}, d.lines(o.second.site, o.first.site), fmt.Sprintf(
+			"a command of %q replaced the %s that one of %q had set in the same playback, %d times, last on entity %v; use ecs.Modify if both should count",
+			o.second.system, o.typ.Name, o.first.system, seen.count, seen.example)})
+	}
+	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Message, b.Message) })
+	return findings
+}
+
+func (d *Diagnostics) fragmentation() (findings []Finding) {
+	for _, f := range d.Fragmenters() {
+		if f.Excess < 8 || 4*f.Excess < f.Chunks {
+			continue
+		}
+		what, remedy := "the tag "+f.Component+" spreads", "embed ecs.Enableable in it, give it to all, and switch it"
+		if f.Shared {
+			what, remedy = fmt.Sprintf("the %d values of shared %s spread", f.Values, f.Component), "make it a plain component, or use fewer values"
+		}
+		findings = append(findings, Finding{Fragmentation, []string{}, []string{f.Component}, []string{}, fmt.Sprintf(
+			"%s entities over %d chunks where %d would do; %s", what, f.Chunks, f.Chunks-f.Excess, remedy)})
+	}
+	return findings
+}

@@ -1,0 +1,131 @@
+package inspect
+
+import (
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/schedule"
+)
+
+// A Graph says which jobs wait for which, for the archetypes that exist now.
+type Graph struct {
+	// Stages has the jobs between each pair of sync points, in order. Those of manual groups come last.
+	Stages [][]Job `json:"stages"`
+	Edges  []Edge  `json:"edges"`
+}
+
+// An Edge says that one job waits for another of its stage, and why.
+type Edge struct {
+	// From and To are the IDs of the jobs.
+	From    int      `json:"from"`
+	To      int      `json:"to"`
+	Reasons []Reason `json:"reasons"`
+	// Implied is set if other edges put the two in this order anyway.
+	Implied bool `json:"implied"`
+}
+
+// A Reason is an [ecs.Reason], with the names that the JSON API gives its fields.
+type Reason struct {
+	Archetype  []string `json:"archetype"`
+	Data       string   `json:"data"`
+	FromWrites bool     `json:"fromWrites"`
+	ToWrites   bool     `json:"toWrites"`
+}
+
+var _ = ecs.Reason(Reason{})
+
+// Graph returns the graph of the jobs. It needs no level.
+func (d *Diagnostics) Graph() Graph {
+	d.ready("Graph")
+	g := Graph{Stages: [][]Job{}, Edges: []Edge{}}
+	for group := range d.programs {
+		for _, stage := range group.Stages() {
+			g.Stages = append(g.Stages, mapped(stage, func(j *schedule.Job) Job { return d.job(j).describe() }))
+		}
+	}
+	for _, e := range d.edges() {
+		g.Edges = append(g.Edges, Edge{From: d.job(e.From).id, To: d.job(e.To).id, Reasons: mapped(e.Reasons, describeReason)})
+	}
+	markImplied(g.Edges)
+	return g
+}
+
+func describeReason(r schedule.Reason) Reason {
+	out := Reason{Archetype: []string{}, Data: r.Data, FromWrites: r.FromWrites, ToWrites: r.ToWrites}
+	if r.Table != nil {
+		out.Archetype = r.Table.Names()
+	}
+	return out
+}
+
+// programs yields the groups that no other group updates.
+func (d *Diagnostics) programs(yield func(*schedule.Node) bool) {
+	for n := range d.core.Scheduler.Root.All {
+		if (n.Parent == nil || n.Manual) && !yield(n) {
+			return
+		}
+	}
+}
+
+// edges returns every edge, in the order of the jobs that wait.
+func (d *Diagnostics) edges() (edges []schedule.Edge) {
+	for group := range d.programs {
+		edges = append(edges, group.Edges()...)
+	}
+	return edges
+}
+
+// markImplied takes edges in the order of the jobs that wait, so all that comes before a job is known by its turn.
+func markImplied(edges []Edge) {
+	before, distant := map[int]*big.Int{}, map[int]*big.Int{} // sets of IDs: by any path, and by a longer one
+	for _, e := range edges {
+		all, far, inherited := entry(before, e.To), entry(distant, e.To), entry(before, e.From)
+		all.SetBit(all.Or(all, inherited), e.From, 1)
+		far.Or(far, inherited)
+	}
+	for i, e := range edges {
+		edges[i].Implied = distant[e.To].Bit(e.From) == 1
+	}
+}
+
+// WriteDOT writes the graph for Graphviz: a box for each stage, without the
+// implied edges, and with the critical path of the last frame in red.
+func (d *Diagnostics) WriteDOT(w io.Writer) error {
+	g, critical := d.Graph(), map[int]bool{}
+	if lo, hi := d.timeline.kept(); lo < hi {
+		for _, r := range d.frame(hi-1, d.leaders()).Runs {
+			critical[r.Job] = critical[r.Job] || r.Critical
+		}
+	}
+	var b strings.Builder
+	b.WriteString("digraph jobs {\n\trankdir=LR\n\tcompound=true\n\tnode [shape=box, style=rounded]\n")
+	for i, stage := range g.Stages {
+		fmt.Fprintf(&b, "\tsubgraph cluster%d {\n\t\tlabel=\"stage %d\"\n", i, i+1)
+		for _, j := range stage {
+			colour := ""
+			if critical[j.ID] {
+				colour = ", color=red"
+			}
+			fmt.Fprintf(&b, "\t\tjob%d [label=%s%s]\n", j.ID, dotLabel(j.System, j.Name), colour)
+		}
+		b.WriteString("\t}\n")
+		if i > 0 {
+			last := g.Stages[i-1]
+			fmt.Fprintf(&b, "\tjob%d -> job%d [ltail=cluster%d, lhead=cluster%d, style=dashed, label=sync]\n", last[len(last)-1].ID, stage[0].ID, i-1, i)
+		}
+	}
+	for _, e := range slices.DeleteFunc(g.Edges, func(e Edge) bool { return e.Implied }) {
+		data := distinct(mapped(e.Reasons, func(r Reason) string { return r.Data }))
+		fmt.Fprintf(&b, "\tjob%d -> job%d [label=%s]\n", e.From, e.To, dotLabel(data...))
+	}
+	_, err := io.WriteString(w, b.String()+"}\n")
+	return err
+}
+
+func dotLabel(lines ...string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "&", "&amp;").Replace(strings.Join(lines, "\n")) + `"`
+}
