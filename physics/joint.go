@@ -60,7 +60,7 @@ type Motor struct {
 	// changes from step to step, the motor also follows its speed.
 	Target geom.Quat
 	// Hertz is the spring's frequency, for the two bodies by themselves. Whatever
-	// else hangs from them lowers it.
+	// else hangs from them lowers it. It is held to a quarter of the rate of substeps.
 	Hertz float32
 	// DampingRatio is 1 for the quickest approach with no overshoot. Zero means 1.
 	DampingRatio float32

@@ -57,7 +57,7 @@ func (s *step) readBody(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 	if err != nil {
 		return err
 	}
-	i, known := w.bodies[e]
+	i, known := w.bodies.get(e)
 	if known && sameScale(at.Scale, w.sim.Body(i).Def.Scale) {
 		at.Scale = w.sim.Body(i).Def.Scale
 	}
@@ -68,7 +68,8 @@ func (s *step) readBody(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 
 	if !known {
 		i = w.sim.AddBody(def, poseOf(at))
-		w.bodies[e], s.rewire = i, true
+		w.bodies.set(e, i)
+		s.rewire = true
 	}
 	b := w.sim.Body(i)
 	s.rewire = s.rewire || def.Motion != b.Def.Motion || def.Scale != b.Def.Scale
@@ -139,9 +140,8 @@ func scaled(c collide.Collider, scale geom.Vec3) collide.Collider {
 }
 
 func (s *step) removeBody(w *World, e ecs.Entity) {
-	if i, ok := w.bodies[e]; ok {
+	if i, ok := w.bodies.take(e); ok {
 		w.sim.RemoveBody(i)
-		delete(w.bodies, e)
 		s.rewire = true
 	}
 }
@@ -149,21 +149,17 @@ func (s *step) removeBody(w *World, e ecs.Entity) {
 // worldTransform returns where an entity is. The bones of a ragdoll are where
 // their limbs are, although at this point they may hold the animation's pose.
 func (s *step) worldTransform(e ecs.Entity) (geom.TRS, error) {
-	isLimb := func(bone ecs.Entity) bool {
-		_, ok := s.limbs[bone]
-		return ok
-	}
 	t, bone := geom.IdentityTRS(), e
-	if !isLimb(e) {
+	if !s.limbOf.has(e) {
 		local, _ := s.Locals.Get(e)
 		var err error
-		if t, bone, err = (hierarchy{s.Locals, s.Parents}).climb(e, local.TRS, isLimb); err != nil {
+		if t, bone, err = (hierarchy{s.Locals, s.Parents}).climb(e, local.TRS, s.limbOf.has); err != nil {
 			return t, err
 		}
 	}
-	if bone != 0 {
-		body, _ := s.Locals.Get(s.limbs[bone].body)
-		t = compose(compose(body.TRS, s.limbs[bone].bone), t)
+	if i, ok := s.limbOf.get(bone); ok {
+		body, _ := s.Locals.Get(s.limbs[i].body)
+		t = compose(compose(body.TRS, s.limbs[i].offset), t)
 	}
 	return t, validateTransform(t)
 }

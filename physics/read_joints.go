@@ -48,30 +48,52 @@ func (s *step) readJoints(w *World) {
 	}
 }
 
-func (s *step) readJoint(w *World, e ecs.Entity, j *Joint) (err error) {
-	if err := j.validate(); err != nil {
+func (s *step) readJoint(w *World, e ecs.Entity, j *Joint) error {
+	// Motors are aimed anew on every step, and little else ever changes.
+	if i, ok := w.joints.get(e); ok && !s.rewire && int(i) < len(w.lastRead) {
+		last := &w.lastRead[i]
+		if last.Motor = j.Motor; *last == *j && j.B != 0 && j.Motor.validate() == nil {
+			w.sim.SetMotor(i, j.motor())
+			return nil
+		}
+	}
+	i, err := s.wireJoint(w, e, j)
+	if err != nil {
 		return err
+	}
+	for int(i) >= len(w.lastRead) {
+		w.lastRead = append(w.lastRead, Joint{})
+	}
+	w.lastRead[i] = *j
+	return nil
+}
+
+// wireJoint adds or updates a joint, and returns its number.
+func (s *step) wireJoint(w *World, e ecs.Entity, j *Joint) (i int32, err error) {
+	if err := j.validate(); err != nil {
+		return 0, err
 	}
 	def := j.define()
 	def.ID = uint64(e)
 	if def.A, def.FrameA, err = s.end(w, j.A, j.FrameA); err != nil {
-		return err
+		return 0, err
 	}
 	if def.B, def.FrameB, err = s.end(w, j.B, j.FrameB); err != nil {
-		return err
+		return 0, err
 	}
 	if def.A == def.B {
-		return errors.New("A and B are one body; joint two different ones")
+		return 0, errors.New("A and B are one body; joint two different ones")
 	}
-	i, known := w.joints[e]
+	i, known := w.joints.get(e)
 	if !known {
-		w.joints[e], s.recount = w.sim.AddJoint(def), true
-		return nil
+		i, s.recount = w.sim.AddJoint(def), true
+		w.joints.set(e, i)
+		return i, nil
 	}
 	old := &w.sim.Joint(i).Def
 	s.recount = s.recount || def.A != old.A || def.B != old.B
 	w.sim.SetJoint(i, def)
-	return nil
+	return i, nil
 }
 
 // define returns the joint without its ends.
@@ -87,14 +109,22 @@ func (j *Joint) define() sim.JointDef {
 	if j.Twist != (Limit{}) {
 		def.Twist = solver.NewArc(j.Twist.Min, j.Twist.Max)
 	}
-	def.Motor.MaxTorque = j.Friction
-	if m := &j.Motor; m.Hertz > 0 {
-		def.Motor = solver.Motor{
-			To: m.Target.Normalize(), Hertz: m.Hertz, DampingRatio: cmp.Or(m.DampingRatio, 1),
-			MaxTorque: cmp.Or(m.MaxTorque, unlimited), MaxForce: cmp.Or(m.MaxForce, unlimited),
-		}
-	}
+	def.Motor = j.motor()
 	return def
+}
+
+func (j *Joint) motor() solver.Motor {
+	m := &j.Motor
+	switch {
+	case j.Kind == Fixed:
+		return solver.Motor{}
+	case m.Hertz == 0:
+		return solver.Motor{MaxTorque: j.Friction}
+	}
+	return solver.Motor{
+		To: m.Target.Normalize(), Hertz: m.Hertz, DampingRatio: cmp.Or(m.DampingRatio, 1),
+		MaxTorque: cmp.Or(m.MaxTorque, unlimited), MaxForce: cmp.Or(m.MaxForce, unlimited),
+	}
 }
 
 // end returns the body that stands for one end of a joint, and the frame in its
@@ -105,10 +135,10 @@ func (s *step) end(w *World, e ecs.Entity, frame Frame) (int32, rigid.Pose, erro
 	if e == 0 {
 		return sim.NoBody, poseOf(at), nil
 	}
-	if l, ok := s.limbs[e]; ok {
-		e, at = l.body, compose(l.bone, at)
+	if i, ok := s.limbOf.get(e); ok {
+		e, at = s.limbs[i].body, compose(s.limbs[i].offset, at)
 	}
-	i, ok := w.bodies[e]
+	i, ok := w.bodies.get(e)
 	if !ok {
 		if !s.Locals.Has(e) && !s.Living.Contains(e) {
 			return 0, rigid.Pose{}, errEndDestroyed
@@ -121,16 +151,15 @@ func (s *step) end(w *World, e ecs.Entity, frame Frame) (int32, rigid.Pose, erro
 			return 0, rigid.Pose{}, fmt.Errorf("its end %v: %w", e, err)
 		}
 		i = w.sim.AddBody(sim.BodyDef{ID: uint64(e), Motion: sim.Kinematic, Anchor: true, Scale: place.Scale}, poseOf(place))
-		w.bodies[e] = i
+		w.bodies.set(e, i)
 	}
 	at.Translation = at.Translation.Mul(w.sim.Body(i).Def.Scale)
 	return i, poseOf(at), nil
 }
 
 func (s *step) removeJoint(w *World, e ecs.Entity) {
-	if i, ok := w.joints[e]; ok {
+	if i, ok := w.joints.take(e); ok {
 		w.sim.RemoveJoint(i)
-		delete(w.joints, e)
 		s.recount = true
 	}
 }

@@ -33,7 +33,8 @@ type step struct {
 	Cmd     ecs.Commands
 	Pool    *jobs.Pool
 
-	limbs map[ecs.Entity]limb // by bone
+	limbs  []limb
+	limbOf index // by bone
 	// rewire means that bodies have come, gone or changed scale in this step, so
 	// that joints must find their ends again.
 	rewire bool
@@ -46,8 +47,8 @@ type step struct {
 
 // A limb is the body that moves a bone of a ragdoll.
 type limb struct {
-	body ecs.Entity
-	bone geom.TRS // in the body's space
+	body, bone ecs.Entity
+	offset     geom.TRS // of the bone, in the body's space
 }
 
 func (s *step) Update() error {
@@ -64,8 +65,8 @@ func (s *step) Update() error {
 		w.swept = version
 		s.sweep(w)
 	}
-	s.readBodies(w)
 	s.dropLostAnchors(w)
+	s.readBodies(w)
 	s.readJoints(w)
 	if s.recount || s.rewire {
 		s.listFollowers(w)
@@ -92,14 +93,17 @@ func (s *step) sweep(w *World) {
 	}
 	s.findKinematic(w)
 
-	if s.limbs == nil {
-		s.limbs = map[ecs.Entity]limb{}
+	for _, l := range s.limbs {
+		s.limbOf.take(l.bone)
 	}
-	clear(s.limbs)
+	s.limbs = s.limbs[:0]
 	for c := range s.Muscles.Chunks() {
 		parts, muscles := s.Muscles.Part.Read(c), s.Muscles.Muscle.Read(c)
 		for i, e := range c.Entities() {
-			s.limbs[parts[i].Bone] = limb{e, muscles[i].Bone}
+			if bone := parts[i].Bone; s.Locals.Has(bone) {
+				s.limbOf.set(bone, int32(len(s.limbs)))
+				s.limbs = append(s.limbs, limb{e, bone, muscles[i].Bone})
+			}
 		}
 	}
 }

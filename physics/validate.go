@@ -115,9 +115,14 @@ func (j *Joint) validate() error {
 		between("Joint.Twist.Min", j.Twist.Min, -math.Pi, math.Pi),
 		between("Joint.Twist.Max", j.Twist.Max, j.Twist.Min, math.Pi),
 		between("Joint.Friction", j.Friction, 0, unlimited),
-		rotation("Motor.Target", j.Motor.Target),
-		between("Motor.Hertz", j.Motor.Hertz, 0, 1e4),
-		between("Motor.DampingRatio", j.Motor.DampingRatio, 0, 1e4),
-		between("Motor.MaxTorque", j.Motor.MaxTorque, 0, unlimited),
-		between("Motor.MaxForce", j.Motor.MaxForce, 0, unlimited))
+		j.Motor.validate())
+}
+
+func (m *Motor) validate() error {
+	return cmp.Or(
+		rotation("Motor.Target", m.Target),
+		between("Motor.Hertz", m.Hertz, 0, 1e4),
+		between("Motor.DampingRatio", m.DampingRatio, 0, 1e4),
+		between("Motor.MaxTorque", m.MaxTorque, 0, unlimited),
+		between("Motor.MaxForce", m.MaxForce, 0, unlimited))
 }

@@ -35,7 +35,9 @@ type World struct {
 	Settings
 
 	sim            sim.World
-	bodies, joints map[ecs.Entity]int32 // their indices in sim
+	bodies, joints index // their numbers in sim
+	// lastRead has each joint's component as sim was given it, or zero. It only saves work.
+	lastRead []Joint
 	// swept is the sum of the order versions at which bodies and joints were last
 	// checked for having gone, or zero if they are due.
 	swept ecs.Version
@@ -81,19 +83,17 @@ func (w *World) ResetState() { w.restore(&sim.State{}) }
 
 func (w *World) restore(state *sim.State) {
 	w.sim.Restore(state)
-	if w.bodies == nil {
-		w.bodies, w.joints = map[ecs.Entity]int32{}, map[ecs.Entity]int32{}
-	}
 	clear(w.bodies)
 	clear(w.joints)
+	w.lastRead = w.lastRead[:0]
 	for i := range w.sim.BodySlots() {
 		if id := w.sim.Body(i).Def.ID; id != 0 {
-			w.bodies[ecs.Entity(id)] = i
+			w.bodies.set(ecs.Entity(id), i)
 		}
 	}
 	for i := range w.sim.JointSlots() {
 		if id := w.sim.Joint(i).Def.ID; id != 0 {
-			w.joints[ecs.Entity(id)] = i
+			w.joints.set(ecs.Entity(id), i)
 		}
 	}
 	w.swept = 0

@@ -40,13 +40,12 @@ func (w *World) AddJoint(def JointDef) int32 {
 	return i
 }
 
-// SetJoint changes a joint. Its motor's target moves from the old to the new one
-// in the course of the next step.
+// SetJoint changes a joint.
 func (w *World) SetJoint(i int32, def JointDef) {
 	j := w.Joint(i)
 	old := &j.Def
-	def.Motor.From = old.Motor.From
-	if def == *old {
+	w.SetMotor(i, def.Motor)
+	if def.Motor = old.Motor; def == *old {
 		return
 	}
 	w.wakeEnds(old)
@@ -54,13 +53,28 @@ func (w *World) SetJoint(i int32, def JointDef) {
 		w.attach(j, def)
 		return
 	}
-	if old.Motor.Hertz == 0 {
-		def.Motor.From = def.Motor.To
-	}
-	if def.Cone != old.Cone || def.Twist != old.Twist || def.Motor.MaxTorque < old.Motor.MaxTorque {
-		j.impulses.Release()
+	if def.Cone != old.Cone || def.Twist != old.Twist {
+		j.impulses.ReleaseLimits()
 	}
 	j.Def = def
+}
+
+// SetMotor changes a joint's motor. The target moves from the old to the new one
+// in the course of the next step.
+func (w *World) SetMotor(i int32, m solver.Motor) {
+	j := w.Joint(i)
+	old := &j.Def.Motor
+	if m.From = old.From; m == *old {
+		return
+	}
+	if old.Hertz == 0 {
+		m.From = m.To
+	}
+	if m.MaxTorque == 0 {
+		j.impulses.ReleaseMotor(j.Def.Kind)
+	}
+	*old = m
+	w.wakeEnds(&j.Def)
 }
 
 // RemoveJoint removes a joint.

@@ -66,8 +66,16 @@ type Impulses struct {
 	limits             [limitCount]float32
 }
 
-// Release forgets the impulses of the motor and the limits, when they are no longer wanted.
-func (i *Impulses) Release() { i.motor, i.limits = geom.Vec3{}, [limitCount]float32{} }
+// ReleaseLimits forgets the impulses of limits that have changed.
+func (i *Impulses) ReleaseLimits() { i.limits = [limitCount]float32{} }
+
+// ReleaseMotor forgets the impulses of a motor that has been switched off.
+func (i *Impulses) ReleaseMotor(kind JointKind) {
+	i.motor = geom.Vec3{}
+	if kind == Free {
+		i.point = geom.Vec3{}
+	}
+}
 
 const (
 	twistLow = iota
@@ -117,7 +125,7 @@ func (s *Island) AddJoint(a, b int32, joint *Joint, total *Impulses) {
 	j.motorSoft, j.motorRate = stiff, geom.Vec3{}
 	j.limits = [limitCount]limit{}
 	if m := &joint.Motor; m.Hertz > 0 {
-		j.motorSoft = soften(m.Hertz, m.DampingRatio, s.h)
+		j.motorSoft = soften(min(m.Hertz, stiffness*s.invH), m.DampingRatio, s.h)
 		j.motorRate = rigid.Turn(m.From, m.To).Scale(1 / s.dt)
 	}
 }
