@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/weft/weft/anim"
@@ -9,25 +8,45 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo/figure"
+	"github.com/weft/weft/jobs"
 	"github.com/weft/weft/physics"
 	"github.com/weft/weft/transform"
 )
 
 func init() { register("ragdolls", benchRagdolls) }
 
-// benchRagdolls times the physics step of driven ragdolls, which never sleep. Ten
-// worlds of 100 against one of 1,000 would be the same work if cost were linear.
+// benchRagdolls times the physics step of driven ragdolls, which never sleep.
+//
+// One world of 100 stays in the cache, and its short step slips between the
+// machine's interruptions. Ten such worlds take as much memory and time as one of
+// 1,000, so that row shows the growth of the work alone.
 func benchRagdolls(b *bench) {
 	b.budget = time.Second
-	few, many := newRagdollParade(b, 100), newRagdollParade(b, 1000)
-	defer few.world.Close()
-	defer many.world.Close()
+	pool := jobs.NewPool(0)
+	defer pool.Close()
+	var few []*ragdollParade
+	for range 10 {
+		few = append(few, newRagdollParade(b, pool, 100))
+	}
+	many := []*ragdollParade{newRagdollParade(b, pool, 1000)}
 
-	ns := b.medians([]timing{few.timing(), many.timing()})
+	ns := b.medians([]timing{stepParades("100", few[:1]), stepParades("10x100", few), stepParades("1000", many)})
 	b.report(timing{name: "100"}, ns[0], "", 0)
-	b.report(timing{name: "1000", target: atMost(1)}, ns[1], "10 steps of 100", 10*ns[0])
-	few.check()
-	many.check()
+	b.report(timing{name: "1000", target: atMost(1)}, ns[2], "10 times the step of 100", 10*ns[0])
+	b.report(timing{name: "1000-against-ten-worlds"}, ns[2], "ten worlds of 100", ns[1])
+	few[0].check()
+	many[0].check()
+}
+
+func stepParades(name string, parades []*ragdollParade) timing {
+	all := func(do func(*ragdollParade)) func() {
+		return func() {
+			for _, p := range parades {
+				do(p)
+			}
+		}
+	}
+	return timing{name: name, reset: all((*ragdollParade).animate), run: all((*ragdollParade).simulate)}
 }
 
 // A ragdollParade is the demo's figure walking in rows, with nothing drawn.
@@ -41,8 +60,8 @@ type ragdollParade struct {
 
 const ragdollTick = time.Second / 60
 
-func newRagdollParade(b *bench, n int) *ragdollParade {
-	w := ecs.NewWorld()
+func newRagdollParade(b *bench, pool *jobs.Pool, n int) *ragdollParade {
+	w := ecs.NewWorld(ecs.SharedPool(pool))
 	anim.AddSystems(w.Root())
 	physics.AddRagdollSystems(w.Root())
 	p := &ragdollParade{b: b, world: w, step: physics.AddSystems(w.Root())}
@@ -66,10 +85,6 @@ func newRagdollParade(b *bench, n int) *ragdollParade {
 		p.simulate()
 	}
 	return p
-}
-
-func (p *ragdollParade) timing() timing {
-	return timing{name: fmt.Sprint(len(p.characters)), reset: p.animate, run: p.simulate}
 }
 
 // animate runs everything but the step.

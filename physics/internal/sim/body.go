@@ -187,6 +187,7 @@ func (w *World) Follow(i int32, pose rigid.Pose, maxDistance float32) {
 	if b := w.Body(i); pose != b.target {
 		b.target, w.calm = pose, false
 		b.jumped = pose.Position.Sub(b.Pose.Position).Len() > maxDistance
+		w.leaping = w.leaping || b.jumped
 	}
 }
 

@@ -38,6 +38,7 @@ type State struct {
 	touches  []touch // in order of key
 	settings Settings
 	calm     bool // whether a step would change nothing
+	leaping  bool // whether a body may have jumped, or a joint have to snap
 }
 
 // CopyFrom makes s a copy of from that shares no memory with it.
@@ -45,7 +46,7 @@ func (s *State) CopyFrom(from *State) {
 	s.bodies.copyFrom(&from.bodies)
 	s.joints.copyFrom(&from.joints)
 	s.touches = append(s.touches[:0], from.touches...)
-	s.settings, s.calm = from.settings, from.calm
+	s.settings, s.calm, s.leaping = from.settings, from.calm, from.leaping
 }
 
 // A World is a [State], with the indexes and scratch memory that stepping it

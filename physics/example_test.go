@@ -1,0 +1,142 @@
+package physics_test
+
+import (
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/weft/weft/anim"
+	"github.com/weft/weft/collide"
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/physics"
+	"github.com/weft/weft/skin"
+	"github.com/weft/weft/transform"
+)
+
+func runFor(w *ecs.World, seconds int) {
+	for range 60 * seconds {
+		if err := w.Update(time.Second / 60); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func Example() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.AddGroup("fixed", ecs.FixedStep(time.Second/60, 4)))
+
+	w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Plane()})
+	crate := w.Spawn(
+		transform.At(0, 3, 0),
+		physics.Collider{Shape: collide.Box(geom.V3(0.5, 0.5, 0.5))},
+		physics.Dynamic{Mass: 20},
+	)
+	runFor(w, 2)
+
+	local, _ := ecs.Get[transform.Local](w, crate)
+	body, _ := ecs.Get[physics.Dynamic](w, crate)
+	fmt.Printf("y = %.2f, asleep: %v\n", local.Translation.Y, body.Asleep)
+	// Output: y = 0.50, asleep: true
+}
+
+func ExampleJoint() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.AddGroup("fixed", ecs.FixedStep(time.Second/60, 4)))
+
+	hatch := w.Spawn(
+		transform.At(0, 2, 0.5),
+		physics.Collider{Shape: collide.Box(geom.V3(0.5, 0.02, 0.5))},
+		physics.Dynamic{Mass: 10},
+	)
+	w.Spawn(physics.Joint{
+		Kind:   physics.Hinge,
+		FrameA: physics.Frame{Position: geom.V3(0, 2, 0)}, // A is zero: the world
+		B:      hatch,
+		FrameB: physics.Frame{Position: geom.V3(0, 0, -0.5)},
+		Twist:  physics.Limit{Min: 0, Max: 0.8},
+	})
+	runFor(w, 2)
+
+	local, _ := ecs.Get[transform.Local](w, hatch)
+	fmt.Printf("open by %.2f\n", local.Rotation.Angle())
+	// Output: open by 0.80
+}
+
+// Shoot pushes the first body in the line of fire.
+type Shoot struct {
+	ecs.Query
+	Body    ecs.Write[physics.Dynamic]
+	Physics ecs.ReadRes[physics.World]
+}
+
+func (s *Shoot) Update() error {
+	ray := collide.Ray{Origin: geom.V3(-10, 0, 0), Direction: geom.V3(1, 0, 0), Length: 100}
+	hit, ok, err := s.Physics.Get().Closest(ray)
+	if body := s.Body.Ref(hit.Entity); ok && body != nil {
+		body.Impulse = body.Impulse.AddScaled(ray.Direction, 5)
+	}
+	return err
+}
+
+func ExampleWorld() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.AddGroup("fixed", ecs.FixedStep(time.Second/60, 4)))
+	gun := w.AddSystem("shoot", &Shoot{})
+	ecs.Resource[physics.World](w).Gravity = geom.Vec3{}
+
+	target := w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Sphere(1)}, physics.Dynamic{Mass: 2})
+	if err := w.Update(time.Second / 60); err != nil {
+		log.Fatal(err)
+	}
+	gun.SetEnabled(false)
+	runFor(w, 1)
+
+	body, _ := ecs.Get[physics.Dynamic](w, target)
+	fmt.Println(body.Velocity.X, "m/s")
+	// Output: 2.5 m/s
+}
+
+func ExampleRagdoll() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	anim.AddSystems(w.Root())
+	physics.AddSystems(w.AddGroup("fixed", ecs.FixedStep(time.Second/60, 4)))
+	physics.AddRagdollSystems(w.Root())
+	transform.AddSystems(w.Root())
+	skin.AddSystems(w.Root())
+
+	prefab, err := gltf.Bake(w, model)
+	if err != nil {
+		log.Fatal(err)
+	}
+	limbs, err := physics.FitLimbs(w, prefab)
+	if err != nil {
+		log.Fatal(err)
+	}
+	ecs.SetBuffer(w, prefab, limbs...)
+
+	guard := w.Instantiate(prefab)
+	ecs.Add(w, guard, physics.Ragdoll{Drive: 1}) // holds the pose of its animation
+
+	w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Plane()})
+	upright := func() bool {
+		chestHigh := collide.Ray{Origin: geom.V3(0, 1.4, 5), Direction: geom.V3(0, 0, -1), Length: 10}
+		hit, _, _ := ecs.Resource[physics.World](w).Closest(chestHigh)
+		part, _ := ecs.Get[physics.Part](w, hit.Entity)
+		return part.Character == guard
+	}
+	runFor(w, 1)
+	fmt.Println("upright:", upright())
+
+	ecs.Set(w, guard, physics.Ragdoll{}) // goes limp
+	runFor(w, 2)
+	fmt.Println("upright:", upright())
+	// Output:
+	// upright: true
+	// upright: false
+}
