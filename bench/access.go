@@ -10,7 +10,7 @@ func benchRandomAccess(b *bench) {
 	}
 }
 
-// compareAccess reads the position of each of n movers, in a shuffled order.
+// compareAccess reads the position of n movers, or of 1M among them, in a shuffled order.
 func compareAccess(b *bench, name string, n int, t target) {
 	w, q := moverWorld(n)
 	defer w.Close()
@@ -22,10 +22,12 @@ func compareAccess(b *bench, name string, n int, t target) {
 	entities, lookup := q.AppendEntities(nil), ecs.NewLookup[position](w)
 	shuffle(entities)
 	shuffle(order)
+	reads := min(n, rows1M)
+	entities, order = entities[:reads], order[:reads]
 
 	var got, want float64
-	b.compare(timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(n, "read"),
-		timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(n, "read"))
+	b.compare(timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(reads, "read"),
+		timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(reads, "read"))
 	b.check(got == want, "the sum is %v, want %v", got, want)
 }
 

@@ -110,15 +110,17 @@ func benchRelations(b *bench) {
 	heap := b.medians([]timing{{run: func() { buildFamilyNodes(nodes) }}})[0]
 	ahead := peer("ahead of Ark")
 
-	var got, want float64
-	b.compare(timing{name: "heap objects", run: func() { want = walkFamilyNodes(nodes) }},
-		timing{name: "walk", target: ahead, run: func() { got = f.walk() }})
-	b.check(got == children && want == children, "the walks found %v and %v children", got, want)
-
 	// Once they alternate, each leaves the world as the other needs it.
 	ns := b.medians([]timing{{reset: f.ensureEmpty, run: f.build}, {reset: f.ensureBuilt, run: f.destroy}})
 	b.report(timing{name: "build", target: ahead}, ns[0], "heap objects", heap)
 	b.report(timing{name: "destroy", target: ahead}, ns[1], "building heap objects", heap)
 	b.check(w.Len() == 0, "%d entities are left", w.Len())
+
+	// The walk comes last, so that it meets recycled ids as a long-lived world would.
+	f.build()
+	var got, want float64
+	b.compare(timing{name: "heap objects", run: func() { want = walkFamilyNodes(nodes) }},
+		timing{name: "walk", target: ahead, run: func() { got = f.walk() }})
+	b.check(got == children && want == children, "the walks found %v and %v children", got, want)
 	b.must(w.Check())
 }
