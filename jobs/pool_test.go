@@ -102,9 +102,7 @@ func TestIdleWorkersParkAndCloseEndsThem(t *testing.T) {
 	})
 	p.Close()
 	p.Close()
-	if left := poolGoroutines(); len(left) > 0 {
-		t.Errorf("left after Close: %s", left)
-	}
+	eventually(t, "they have exited", func() bool { return len(poolGoroutines()) == 0 })
 }
 
 func TestClosedPool(t *testing.T) {

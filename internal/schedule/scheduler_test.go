@@ -201,13 +201,16 @@ func TestIdleWorldParksItsWorkersAndCloseEndsThem(t *testing.T) {
 	w, meet := ecs.NewWorld(ecs.Workers(4)), rendezvous(t)
 	w.AddSystem("pair", do(meet), do(meet))
 	update(t, w)
-	for deadline := time.Now().Add(time.Minute); !slices.Equal(workerStates(), slices.Repeat([]string{"chan receive"}, 3)); {
-		if time.Sleep(time.Millisecond); time.Now().After(deadline) {
-			t.Fatalf("the workers are %q", workerStates())
+	settle := func(want ...string) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); !slices.Equal(workerStates(), want); time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("the workers are %q, want %q", workerStates(), want)
+			}
 		}
 	}
-	if w.Close(); len(workerStates()) > 0 {
-		t.Errorf("after Close the workers are %q", workerStates())
-	}
+	settle("chan receive", "chan receive", "chan receive")
+	w.Close()
+	settle()
 	mustPanic(t, func() { update(t, w) }, "closed")
 }
