@@ -1,6 +1,8 @@
 package anim
 
 import (
+	"slices"
+
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/jobs"
 	"github.com/weft/weft/transform"
@@ -84,12 +86,25 @@ func (p *play) playRange(worker, lo, hi int) {
 }
 
 func (p *play) pose(s *poser, player *Player, targets []Target) {
+	// A skeleton's bones usually lie in a few stretches of rows, in order, with the odd
+	// entity in between. Looking a little ahead is several times cheaper than a lookup.
+	const lookAhead = 8
+	var entities []ecs.Entity
+	var locals []transform.Local
 	s.locals = resize(s.locals, len(targets))
 	for i := range targets {
-		s.locals[i] = nil
-		if local := p.Posed.Local.Ref(targets[i].Entity); local != nil {
-			s.locals[i] = &local.TRS
+		e := targets[i].Entity
+		row := slices.Index(entities[:min(lookAhead, len(entities))], e)
+		if row < 0 {
+			c, at, ok := p.Posed.Locate(e)
+			if !ok {
+				s.locals[i] = nil
+				continue
+			}
+			entities, locals, row = c.Entities(), p.Posed.Local.Write(c), at
 		}
+		s.locals[i] = &locals[row].TRS
+		entities, locals = entities[row+1:], locals[row+1:]
 	}
 	s.apply(player, targets)
 }

@@ -62,6 +62,14 @@ func (q Query) IsEmpty() bool { return q.q.Nth("IsEmpty", 0) == 0 }
 // Contains reports whether e matches, change filters aside.
 func (q Query) Contains(e Entity) bool { return q.q.Contains(e) }
 
+// Locate returns a chunk that holds e, and e's row in it, if e matches, change
+// filters aside. Entities made together tend to lie together, so one call can
+// stand in for many lookups.
+func (q Query) Locate(e Entity) (c Chunk, row int, ok bool) {
+	c.run, row = q.q.Locate(e)
+	return c, row, c.run.N > 0
+}
+
 // Single returns the matching entity, if there is exactly one.
 func (q Query) Single() (Entity, bool) {
 	if q.q.Nth("Single", 1) != 0 {

@@ -29,6 +29,26 @@ func (q *Query) Contains(e store.Entity) bool {
 	return m != nil && m.yields(at)
 }
 
+// Locate returns a run that holds e and its row there, or an empty run. Where
+// enabled bits may cut the chunk, the run has e alone.
+func (q *Query) Locate(e store.Entity) (Chunk, int) {
+	q.Ready("Locate")
+	m, at := q.locate("Locate", e)
+	if m == nil || !m.yields(at) {
+		return Chunk{}, 0
+	}
+	if q.Owner.Phase == Parallel && q == q.Owner.Queries[0] {
+		q.Store.Guard.Fail("Locate on "+q.Name, "another worker may be on that chunk; use a further query, or Update")
+	}
+	c := m.Enter(at.Chunk)
+	if m.filter != nil {
+		c.At.Lo, c.N = uint16(at.Row), 1
+		return c, 0
+	}
+	c.N = int(at.Table.Chunks[at.Chunk].Len)
+	return c, at.Row
+}
+
 func (q *Query) locate(op string, e store.Entity) (*Match, store.Place) {
 	at := q.Store.Find(e)
 	if at.Table == nil {
