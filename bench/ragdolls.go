@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/weft/weft/anim"
@@ -8,7 +9,6 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo/figure"
-	"github.com/weft/weft/jobs"
 	"github.com/weft/weft/physics"
 	"github.com/weft/weft/transform"
 )
@@ -16,37 +16,17 @@ import (
 func init() { register("ragdolls", benchRagdolls) }
 
 // benchRagdolls times the physics step of driven ragdolls, which never sleep.
-//
-// One world of 100 stays in the cache, and its short step slips between the
-// machine's interruptions. Ten such worlds take as much memory and time as one of
-// 1,000, so that row shows the growth of the work alone.
 func benchRagdolls(b *bench) {
-	b.budget = time.Second
-	pool := jobs.NewPool(0)
-	defer pool.Close()
-	var few []*ragdollParade
-	for range 10 {
-		few = append(few, newRagdollParade(b, pool, 100))
-	}
-	many := []*ragdollParade{newRagdollParade(b, pool, 1000)}
+	b.budget = 2 * time.Second
+	few, many := newRagdollParade(b, 100), newRagdollParade(b, 1000)
+	defer few.world.Close()
+	defer many.world.Close()
 
-	ns := b.medians([]timing{stepParades("100", few[:1]), stepParades("10x100", few), stepParades("1000", many)})
+	ns := b.medians([]timing{few.timing(), many.timing()})
 	b.report(timing{name: "100"}, ns[0], "", 0)
-	b.report(timing{name: "1000", target: atMost(1)}, ns[2], "10 times the step of 100", 10*ns[0])
-	b.report(timing{name: "1000-against-ten-worlds"}, ns[2], "ten worlds of 100", ns[1])
-	few[0].check()
-	many[0].check()
-}
-
-func stepParades(name string, parades []*ragdollParade) timing {
-	all := func(do func(*ragdollParade)) func() {
-		return func() {
-			for _, p := range parades {
-				do(p)
-			}
-		}
-	}
-	return timing{name: name, reset: all((*ragdollParade).animate), run: all((*ragdollParade).simulate)}
+	b.report(timing{name: "1000", target: atMost(1)}, ns[1], "10 steps of 100", 10*ns[0])
+	few.check()
+	many.check()
 }
 
 // A ragdollParade is the demo's figure walking in rows, with nothing drawn.
@@ -60,8 +40,8 @@ type ragdollParade struct {
 
 const ragdollTick = time.Second / 60
 
-func newRagdollParade(b *bench, pool *jobs.Pool, n int) *ragdollParade {
-	w := ecs.NewWorld(ecs.SharedPool(pool))
+func newRagdollParade(b *bench, n int) *ragdollParade {
+	w := ecs.NewWorld()
 	anim.AddSystems(w.Root())
 	physics.AddRagdollSystems(w.Root())
 	p := &ragdollParade{b: b, world: w, step: physics.AddSystems(w.Root())}
@@ -85,6 +65,10 @@ func newRagdollParade(b *bench, pool *jobs.Pool, n int) *ragdollParade {
 		p.simulate()
 	}
 	return p
+}
+
+func (p *ragdollParade) timing() timing {
+	return timing{name: fmt.Sprint(len(p.characters)), reset: p.animate, run: p.simulate}
 }
 
 // animate runs everything but the step.

@@ -18,7 +18,7 @@ import (
 func runFor(w *ecs.World, seconds int) {
 	for range 60 * seconds {
 		if err := w.Update(time.Second / 60); err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 	}
 }
@@ -91,7 +91,7 @@ func ExampleWorld() {
 
 	target := w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Sphere(1)}, physics.Dynamic{Mass: 2})
 	if err := w.Update(time.Second / 60); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	gun.SetEnabled(false)
 	runFor(w, 1)
@@ -104,19 +104,20 @@ func ExampleWorld() {
 func ExampleRagdoll() {
 	w := ecs.NewWorld()
 	defer w.Close()
-	anim.AddSystems(w.Root())
-	physics.AddSystems(w.AddGroup("fixed", ecs.FixedStep(time.Second/60, 4)))
-	physics.AddRagdollSystems(w.Root())
+	fixed := w.AddGroup("fixed", ecs.FixedStep(time.Second/60, 4))
+	anim.AddSystems(fixed)
+	physics.AddSystems(fixed)
+	physics.AddRagdollSystems(fixed)
 	transform.AddSystems(w.Root())
 	skin.AddSystems(w.Root())
 
 	prefab, err := gltf.Bake(w, model)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	limbs, err := physics.FitLimbs(w, prefab)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	ecs.SetBuffer(w, prefab, limbs...)
 

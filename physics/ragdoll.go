@@ -68,8 +68,8 @@ type guide struct {
 }
 
 // AddRagdollSystems adds the system that makes ragdolls, aims their muscles and
-// poses their bones. It belongs in a group that runs once a frame: after
-// animation and the group of [AddSystems], and before the systems of package transform.
+// poses their bones. It belongs in the same group as animation, after that and
+// the system of [AddSystems], and before the systems of package transform.
 func AddRagdollSystems(g *ecs.Group) *ecs.System {
 	return g.AddSystem("ragdolls", &buildRagdolls{}, &poseRagdolls{})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo/figure"
 	"github.com/weft/weft/physics"
+	"github.com/weft/weft/scene"
 	"github.com/weft/weft/transform"
 )
 
@@ -29,10 +30,7 @@ type street struct {
 func newStreet(t *testing.T, options ...ecs.Option) *street {
 	t.Helper()
 	s := &street{stage: bareStage(t, options...)}
-	anim.AddSystems(s.Root())
-	s.addPhysics()
-	physics.AddRagdollSystems(s.Root())
-	transform.AddSystems(s.Root())
+	s.addCharacterSystems()
 	s.floor()
 
 	var err error
@@ -45,6 +43,13 @@ func newStreet(t *testing.T, options ...ecs.Option) *street {
 	ecs.SetBuffer(s.World, s.prefab, s.limbs...)
 	ecs.Set(s.World, s.prefab, anim.Play(ecs.Elements[gltf.Clip](s.World, s.prefab)[0].Clip))
 	return s
+}
+
+func (s *stage) addCharacterSystems() {
+	anim.AddSystems(s.Root())
+	s.addPhysics()
+	physics.AddRagdollSystems(s.Root())
+	transform.AddSystems(s.Root())
 }
 
 func (s *street) add(place transform.Local, doll ...physics.Ragdoll) ecs.Entity {
@@ -285,4 +290,30 @@ func TestRagdollsReplayAlikeOnAnyWorkers(t *testing.T) {
 			s.Restore(snapshot)
 		}
 	}
+}
+
+func TestFallingRagdollCarriesOnFromAScene(t *testing.T) {
+	s := newStreet(t)
+	doll := s.add(at(0, 0, 0), physics.Ragdoll{})
+	ecs.Add(s.World, doll, ecs.Name("doll"))
+	s.run(20)
+	types := gltf.Types().With(physics.Types())
+	saved, _, err := scene.Capture(s.World, types)
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded := &street{stage: bareStage(t)}
+	loaded.addCharacterSystems()
+	loaded.SpawnN(7) // so that every entity gets another id
+	instance, err := saved.Load(loaded.World, types)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.run(10)
+	loaded.run(10)
+	if got, want := loaded.physics.Stats(), s.physics.Stats(); got.Bodies != want.Bodies || got.Joints != want.Joints {
+		t.Errorf("%+v, want %+v", got, want)
+	}
+	twin, _ := instance.Find("doll")
+	s.nearPoint("the head", loaded.where(twin, figure.Head), s.where(doll, figure.Head), 0.02)
 }

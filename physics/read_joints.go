@@ -82,7 +82,7 @@ func (s *step) wireJoint(w *World, e ecs.Entity, j *Joint) (i int32, err error) 
 		return 0, err
 	}
 	if def.A == def.B {
-		return 0, errors.New("A and B are one body; joint two different ones")
+		return 0, errors.New("its ends are one body; joint two different ones")
 	}
 	i, known := w.joints.get(e)
 	if !known {

@@ -54,7 +54,7 @@ type limb struct {
 func (s *step) Update() error {
 	w, dt := s.World.Get(), float32(s.Time.Delta())
 	s.rewire, s.recount = false, false
-	if err := w.Settings.validate(); err != nil {
+	if err := w.validate(); err != nil {
 		// Go on reading, or this step's changes would be missed for good.
 		s.faults.list, dt = append(s.faults.list, err), 0
 	}

@@ -47,8 +47,8 @@ type World struct {
 // fixed step of about 1/60 s. It sets the [Settings] of the [World] resource to
 // their defaults, so change them afterwards.
 //
-// Put g after the systems that move kinematic bodies and bones, and before those
-// of package transform.
+// Add it after the systems that move kinematic bodies and bones, which are best
+// in g too, and before those of package transform.
 func AddSystems(g *ecs.Group) *ecs.System {
 	w := ecs.Resource[World](g.World())
 	w.Settings = Settings{Gravity: geom.Vec3{Y: -9.81}, Substeps: 6, SleepSpeed: 0.05}

@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/ecs/ecstest"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/internal/demo"
 )
 
 func TestRagdollsThatFaintLieAndTheOthersWalkOn(t *testing.T) {
-	c := newCrowd(t, ecstest.NewWorld(t), demo.Options{Characters: 8, Ragdolls: demo.Mixed})
+	w := ecs.NewWorld()
+	defer w.Close()
+	c := newCrowd(t, w, demo.Options{Characters: 8, Ragdolls: demo.Mixed})
 	step(t, c, 150)
 	fallen := 0
 	for i, e := range c.Characters {
@@ -24,6 +25,9 @@ func TestRagdollsThatFaintLieAndTheOthersWalkOn(t *testing.T) {
 				t.Errorf("character %d (fainted: %v) reaches from y = %v to %v", i, fainted, box.Min.Y, box.Max.Y)
 			}
 		}
+	}
+	if n := testing.AllocsPerRun(10, func() { step(t, c, 1) }); n != 0 {
+		t.Errorf("%v allocations a frame", n)
 	}
 	if fallen != 2 {
 		t.Errorf("%d fainted, want the two of the outer ring", fallen)

@@ -6,7 +6,7 @@ import (
 	"github.com/weft/weft/physics/internal/solver"
 )
 
-// NoBody, as the first body of a joint, stands for the world.
+// NoBody stands for the world, as the first body of a joint.
 const NoBody = -1
 
 // A JointDef describes a joint. Its motor's From is not used.
@@ -36,6 +36,7 @@ func (w *World) JointSlots() int32 { return int32(len(w.joints.items)) }
 func (w *World) AddJoint(def JointDef) int32 {
 	i := w.joints.add()
 	w.attach(w.Joint(i), def)
+	w.Joint(i).snap, w.leaping = def.Snap, w.leaping || def.Snap
 	return i
 }
 
@@ -85,9 +86,9 @@ func (w *World) RemoveJoint(i int32) {
 
 func (w *World) attach(j *Joint, def JointDef) {
 	def.Motor.From = def.Motor.To
-	*j = Joint{Def: def, Live: true, snap: def.Snap}
+	*j = Joint{Def: def, Live: true, snap: j.snap}
 	w.wakeEnds(&def)
-	w.jointedStale, w.leaping = true, w.leaping || def.Snap
+	w.jointedStale = true
 }
 
 func (w *World) wakeEnds(def *JointDef) {

@@ -1,0 +1,15 @@
+package main
+
+import "testing"
+
+// The recorded hash holds the platforms to one another, through fitting the limbs,
+// driving them and letting some fall.
+func TestRagdollDemoHasOneHashEverywhere(t *testing.T) {
+	const want = "X"
+	for _, workers := range []string{"1", "3"} {
+		r := weftJSON[demoReport](t, "demo", "--ragdoll", "--characters", "4", "--frames", "90", "--workers", workers)
+		if r.Hash != want {
+			t.Errorf("%s workers: hash %s, want %s; if the arithmetic was changed on purpose, record the new one", workers, r.Hash, want)
+		}
+	}
+}
