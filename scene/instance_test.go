@@ -12,7 +12,7 @@ import (
 )
 
 // level has a door in section 0, and in section 1 a switch that refers to it in every possible way.
-func level(t *testing.T) *scene.Scene {
+func level(t testing.TB) *scene.Scene {
 	w := newWorld(t)
 	door := w.Spawn(ecs.Name("door"), Position{X: 1}, Frozen{})
 	lever := w.Spawn(ecs.Name("switch"), scene.Section{Number: 1}, Target{door}, Team{Leader: door}, []Waypoint{{Guard: door}})

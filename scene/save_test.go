@@ -175,6 +175,8 @@ func TestMistakesInTypesAreNamed(t *testing.T) {
 		_, _, err := scene.Capture(newWorld(t), types)
 		wantError(t, err, want)
 	}
-	defer func() { wantError(t, recover().(error), `"test.Tag" names both scene_test.Tag and scene_test.Position`) }()
+	defer func() {
+		wantError(t, recover().(error), `"test.Tag" names both scene_test.Tag and scene_test.Position`)
+	}()
 	types.With(scene.Types{"test.Tag": Position{}})
 }

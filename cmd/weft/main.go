@@ -42,6 +42,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newDemo(),
 		newPose(),
+		newBake(),
+		newScene(),
 	)
 	return root
 }

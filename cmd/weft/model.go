@@ -11,7 +11,7 @@ import (
 )
 
 // modelExtensions are what the shell offers for a MODEL argument.
-var modelExtensions = []string{"glb", "gltf", "GLB", "GLTF"}
+var modelExtensions = []string{"glb", "gltf", "GLB", "GLTF", "weft"}
 
 // modelFlags are the flags of every command that reads a model.
 type modelFlags struct {
@@ -54,6 +54,9 @@ func (f *modelFlags) read(cmd *cobra.Command, path string) (*gltf.Model, error) 
 
 // prefab adds the character in a MODEL file to a world.
 func (f *modelFlags) prefab(cmd *cobra.Command, w *ecs.World, path string) (ecs.Entity, error) {
+	if isScene(path) {
+		return f.baked(w, path)
+	}
 	m, err := f.read(cmd, path)
 	if err != nil {
 		return 0, err

@@ -156,7 +156,6 @@ func (m *matcher) addStruct(r *Reader, s *shape.Shape, t reflect.Type, offset ui
 	}
 }
 
-
 // matchFields returns the Go field for each stored one, or nil, and the Go fields left over.
 func matchFields(s *shape.Shape, fields []field) (homes []*field, added []field) {
 	homes = make([]*field, len(s.Fields))

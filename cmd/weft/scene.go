@@ -1,0 +1,171 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weft/weft/scene"
+)
+
+var sceneExtensions = []string{"weft", "json"}
+
+func isScene(path string) bool {
+	return slices.Contains(sceneExtensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+}
+
+func newScene() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scene",
+		Short: "Describe, verify and convert scene files",
+		Long:  "These commands work on any program's scenes, since a file carries its own schema.",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newSceneInfo(), newSceneVerify(), newSceneConvert())
+	for _, sub := range cmd.Commands() {
+		sub.ValidArgsFunction = cobra.FixedCompletions(sceneExtensions, cobra.ShellCompDirectiveFilterFileExt)
+	}
+	return cmd
+}
+
+func newSceneInfo() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "info FILE",
+		Short:   "Print what a scene holds, and the schema of its types",
+		Example: "  weft scene info level.weft",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := scene.Open(args[0])
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(newSceneReport(s))
+			}
+			return newSceneReport(s).print(cmd.OutOrStdout())
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
+
+type sceneReport struct {
+	Format    int          `json:"format"`
+	Bytes     int          `json:"bytes"`
+	Entities  int          `json:"entities"`
+	Sections  []uint32     `json:"sections"`
+	Blobs     int          `json:"blobs"`
+	BlobBytes int          `json:"blob_bytes"`
+	Types     []typeReport `json:"types"`
+}
+
+type typeReport struct {
+	Name       string `json:"name"`
+	Role       string `json:"role"`
+	Enableable bool   `json:"enableable"`
+	Shape      string `json:"shape"`
+	Count      int    `json:"count"`
+	Bytes      int    `json:"bytes"`
+}
+
+func newSceneReport(s *scene.Scene) sceneReport {
+	info := s.Info()
+	r := sceneReport{info.Format, len(s.Bytes()), info.Entities, append([]uint32{}, info.Sections...), info.Blobs, info.BlobBytes, []typeReport{}}
+	for _, t := range info.Types {
+		r.Types = append(r.Types, typeReport{t.Name, t.Role, t.Enableable, t.Shape, t.Count, t.Bytes})
+	}
+	return r
+}
+
+func (r sceneReport) print(to io.Writer) error {
+	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	printf(w, "format\t%d\nsize\t%d bytes in binary form\nentities\t%d\n", r.Format, r.Bytes, r.Entities)
+	printf(w, "sections\t%v\nblobs\t%d, of %d bytes in all\n", r.Sections, r.Blobs, r.BlobBytes)
+	printf(w, "\ntype\trole\tcount\tbytes\tshape\n")
+	for _, t := range r.Types {
+		if t.Enableable {
+			t.Role += ", enableable"
+		}
+		printf(w, "%s\t%s\t%d\t%d\t%s\n", t.Name, t.Role, t.Count, t.Bytes, t.Shape)
+	}
+	return w.Flush()
+}
+
+func newSceneVerify() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify FILE...",
+		Short: "Check that scenes are whole",
+		Long: `Check each file's checksums and structure, and every value and reference against
+the schema. What is inside a blob is checked when a program loads it, since that
+takes the blob's Go type.`,
+		Example: "  weft scene verify levels/*.weft",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			var errs []error
+			for _, path := range paths {
+				if err := cmd.Context().Err(); err != nil {
+					return err
+				}
+				if s, err := scene.Open(path); err != nil {
+					errs = append(errs, err)
+				} else if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s\n", path, summary(s)); err != nil {
+					return err
+				}
+			}
+			return errors.Join(errs...)
+		},
+	}
+}
+
+func newSceneConvert() *cobra.Command {
+	return &cobra.Command{
+		Use:   "convert IN OUT",
+		Short: "Turn a binary scene into JSON, or back, with no loss",
+		Long:  "The extension of OUT, .weft or .json, chooses its form.",
+		Example: `  weft scene convert level.weft level.json
+  weft scene convert level.json level.weft`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := checkSceneOutput(args[1]); err != nil {
+				return err
+			}
+			s, err := scene.Open(args[0])
+			if err != nil {
+				return err
+			}
+			return writeScene(cmd, s, args[1])
+		},
+	}
+}
+
+func checkSceneOutput(path string) error {
+	if !isScene(path) {
+		return usagef("cannot tell which form %s is to have; end its name in .weft or .json", path)
+	}
+	return checkWritable(path)
+}
+
+func writeScene(cmd *cobra.Command, s *scene.Scene, path string) error {
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	if err := s.WriteFile(path); err != nil {
+		return err
+	}
+	printf(cmd.ErrOrStderr(), "wrote %s: %s\n", path, summary(s))
+	return nil
+}
+
+func summary(s *scene.Scene) string {
+	info := s.Info()
+	return fmt.Sprintf("entities %d, types %d, blobs %d", info.Entities, len(info.Types), info.Blobs)
+}
