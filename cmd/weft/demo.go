@@ -1,17 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
-	"fmt"
 	"image/png"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/geom"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/internal/demo/figure"
@@ -36,7 +32,7 @@ func newDemo() *cobra.Command {
 		Use:   "demo [MODEL]",
 		Short: "Animate and skin a walking crowd, and print the time per system",
 		Long: `Animate and skin a walking crowd, each character at its own phase, as fast as the
-machine can. Then print the median time per system, and a hash of the skinning
+machine can. Then print the time per system, and a hash of the skinning
 buffer that is the same for any number of workers and on any platform.
 
 Without MODEL, the character is a built-in human figure.`,
@@ -84,7 +80,8 @@ func (f *demoFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.animate(cmd, crowd); err != nil {
+	clock := newFrameClock(crowd)
+	if err := f.animate(cmd, clock); err != nil {
 		return err
 	}
 	if f.png != "" {
@@ -96,7 +93,7 @@ func (f *demoFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	report := newDemoReport(crowd, f.frames)
+	report := clock.report()
 	if f.json {
 		return json.NewEncoder(cmd.OutOrStdout()).Encode(report)
 	}
@@ -119,67 +116,17 @@ func (f *demoFlags) newCrowd(cmd *cobra.Command, w *ecs.World, args []string) (_
 	return demo.NewCrowd(w, prefab, f.crowd)
 }
 
-func (f *demoFlags) animate(cmd *cobra.Command, crowd *demo.Crowd) error {
+func (f *demoFlags) animate(cmd *cobra.Command, clock *frameClock) error {
 	bar := newProgress(cmd.ErrOrStderr(), "frames", f.frames)
 	defer func() { _ = bar.Finish() }() // a bar that cannot be drawn is no reason to fail
 	for range f.frames {
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
-		if err := crowd.Step(); err != nil {
+		if err := clock.step(); err != nil {
 			return err
 		}
 		_ = bar.Add(1)
 	}
 	return nil
-}
-
-// A demoReport is the result of a run. Its times are medians.
-type demoReport struct {
-	Characters        int          `json:"characters"`
-	Bones             int          `json:"bones"`
-	BonesPerCharacter int          `json:"bones_per_character"`
-	Frames            int          `json:"frames"`
-	Workers           int          `json:"workers"`
-	Kernel            string       `json:"kernel"`
-	FrameMS           float64      `json:"frame_ms"`
-	Systems           []systemTime `json:"systems"`
-	Hash              string       `json:"hash"`
-}
-
-type systemTime struct {
-	Name string  `json:"name"`
-	MS   float64 `json:"ms"`
-}
-
-func newDemoReport(c *demo.Crowd, frames int) demoReport {
-	frame, systems := c.Timings()
-	r := demoReport{
-		Characters:        len(c.Characters),
-		BonesPerCharacter: c.BonesPerCharacter(),
-		Frames:            frames,
-		Workers:           c.World.Pool().Workers(),
-		Kernel:            geom.Kernel(),
-		FrameMS:           milliseconds(frame),
-		Hash:              fmt.Sprintf("%016x", c.Hash()),
-	}
-	r.Bones = r.Characters * r.BonesPerCharacter
-	for _, s := range systems {
-		r.Systems = append(r.Systems, systemTime{s.Name, milliseconds(s.Median)})
-	}
-	return r
-}
-
-func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-
-func (r demoReport) print(to io.Writer) error {
-	w := bufio.NewWriter(to)
-	printf(w, "characters  %d\nbones       %d (%d each)\nframes      %d\nworkers     %d\nkernel      %s\nhash        %s\n",
-		r.Characters, r.Bones, r.BonesPerCharacter, r.Frames, r.Workers, r.Kernel, r.Hash)
-	printf(w, "\nsystem      median ms\n")
-	for _, s := range r.Systems {
-		printf(w, "%-12s%9.3f\n", s.Name, s.MS)
-	}
-	printf(w, "%-12s%9.3f\n", "frame", r.FrameMS)
-	return w.Flush()
 }

@@ -36,8 +36,7 @@ type Crowd struct {
 	Prefab     ecs.Entity
 	Characters []ecs.Entity
 
-	body  geom.Box // around one character at rest
-	watch stopwatch
+	body geom.Box // around one character at rest
 }
 
 // NewCrowd adds a crowd to a world that has the character's prefab and no systems.
@@ -48,13 +47,13 @@ func NewCrowd(w *ecs.World, prefab ecs.Entity, o Options) (*Crowd, error) {
 	}
 	c := &Crowd{World: w, Prefab: prefab}
 	walk := new(walk)
-	c.timed(w.AddSystem("walk", walk))
-	c.timed(anim.AddSystems(w.Root()))
+	w.AddSystem("walk", walk)
+	anim.AddSystems(w.Root())
 	if o.Ragdolls != "" {
 		c.addPhysics()
 	}
-	c.timed(transform.AddSystems(w.Root()))
-	c.timed(skin.AddSystems(w.Root()))
+	transform.AddSystems(w.Root())
+	skin.AddSystems(w.Root())
 
 	if err := c.measureBody(); err != nil {
 		return nil, err
@@ -68,11 +67,6 @@ func NewCrowd(w *ecs.World, prefab ecs.Entity, o Options) (*Crowd, error) {
 	c.populate(o)
 	// An update of no length takes the cost of setting up out of the first frame.
 	return c, w.Update(0)
-}
-
-// timed gives a line in the timings to the system or group that was added last.
-func (c *Crowd) timed(last interface{ Name() string }) {
-	c.World.AddSystem(last.Name()+" stopwatch", c.watch.newLap(last.Name()))
 }
 
 // measureBody poses one character at rest, since a model may be of any size.
@@ -122,12 +116,7 @@ func (c *Crowd) populate(o Options) {
 func phase(i int) float64 { return float64(uint32(i)*0x9e3779b9) / (1 << 32) }
 
 // Step runs one frame.
-func (c *Crowd) Step() error {
-	c.watch.start()
-	err := c.World.Update(FrameTime)
-	c.watch.stop()
-	return err
-}
+func (c *Crowd) Step() error { return c.World.Update(FrameTime) }
 
 // BonesPerCharacter returns how many entities of a character are joints of a skin.
 func (c *Crowd) BonesPerCharacter() int {

@@ -63,8 +63,7 @@ func (c *Crowd) addPhysics() {
 	c.World.AddSystem("faint", &faint{})
 	fixed := c.World.AddGroup("physics", ecs.FixedStep(FrameTime, 4))
 	physics.AddSystems(fixed)
-	c.timed(fixed)
-	c.timed(physics.AddRagdollSystems(c.World.Root()))
+	physics.AddRagdollSystems(c.World.Root())
 }
 
 // fitLimbs gives the prefab limbs, and the world a floor.
