@@ -24,45 +24,43 @@ const (
 // keeps posed bounds, which the baseline does not.
 func benchSkinning(b *bench) {
 	rig := newSkinningRig(b)
+	// Each meets the baseline alone, so that the worlds do not compete for the cache.
+	rig.compare(b, timing{target: faster(4)}, 0, false)
+	rig.compare(b, timing{name: "1-worker"}, 1, false)
+	rig.compare(b, timing{name: "reparenting"}, 0, true)
+}
+
+func (r *skinningRig) compare(b *bench, t timing, workers int, reparent bool) {
 	graph := make([]*graphCharacter, skinningCharacters)
 	for i := range graph {
-		graph[i] = rig.newGraphCharacter(i)
+		graph[i] = r.newGraphCharacter(i)
 	}
 	updateGraph := func() {
 		for _, c := range graph {
-			c.update(rig, skinningStep.Seconds())
+			c.update(r, skinningStep.Seconds())
 		}
 	}
-	updateGraph()
+	w := ecs.NewWorld(ecs.Workers(workers))
+	defer w.Close()
+	meshes := r.populate(w)
+	t.run = func() { b.must(w.Update(skinningStep)) }
 
-	var variants []timing
-	for _, v := range []struct {
-		timing
-		workers int
-		rewired bool
-	}{
-		{timing{target: faster(4)}, 0, false},
-		{timing{name: "1-worker"}, 1, false},
-		{timing{name: "reparenting"}, 0, true},
-	} {
-		w := ecs.NewWorld(ecs.Workers(v.workers))
-		defer w.Close()
-		meshes := rig.populate(w)
-		b.must(w.Update(skinningStep))
-		for i, mesh := range meshes {
-			b.check(skinningAgree(skin.BufferOf(w).Joints(mesh), graph[i].matrices), "character %d differs from the baseline", i)
-		}
-		v.run = func() { b.must(w.Update(skinningStep)) }
-		if v.rewired { // one change to the hierarchy a frame, so that no plan can be kept
-			prop := w.Spawn(transform.At(0, 0, 0), transform.World{}, transform.Parent{})
-			v.run = func() {
-				ecs.Set(w, prop, transform.Parent{Entity: meshes[w.Tick()%skinningCharacters]})
-				b.must(w.Update(skinningStep))
-			}
-		}
-		variants = append(variants, v.timing)
+	for range 70 { // past the end of the clip
+		updateGraph()
+		t.run()
 	}
-	b.compare(timing{name: "pointer-tree scene graph, 1 thread", run: updateGraph}, variants...)
+	for i, mesh := range meshes {
+		b.check(skinningAgree(skin.BufferOf(w).Joints(mesh), graph[i].matrices), "character %d differs from the baseline", i)
+	}
+
+	if reparent { // one change to the hierarchy a frame, so that no plan can be kept
+		prop := w.Spawn(transform.At(0, 0, 0), transform.World{}, transform.Parent{})
+		t.run = func() {
+			ecs.Set(w, prop, transform.Parent{Entity: meshes[w.Tick()%skinningCharacters]})
+			b.must(w.Update(skinningStep))
+		}
+	}
+	b.compare(timing{name: "pointer-tree scene graph, 1 thread", run: updateGraph}, t)
 }
 
 func skinningAgree(a, b []geom.Mat4) bool {
