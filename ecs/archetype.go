@@ -49,13 +49,15 @@ func (s *spawner) open(op string, to Target, n int) (*command.Lane, *command.Str
 
 // Spawn creates one entity.
 func (a Archetype[B]) Spawn(to Target, components B) Entity {
-	lane, stream := a.spawner.open("Spawn", to, 1)
-	if lane != nil {
-		*mem.As[B](stream.Extend(1)) = components
-		return lane.SpawnBundles(stream, 1, false)[0]
+	s := a.spawner
+	if w, ok := to.(*World); !ok || s == nil || w.core() != s.core || !s.core.Unwatched() {
+		if lane, stream := s.open("Spawn", to, 1); lane != nil {
+			*mem.As[B](stream.Extend(1)) = components
+			return lane.SpawnBundles(stream, 1, false)[0]
+		}
 	}
-	*mem.As[B](a.spawner.bundle.Type.Scratch()) = components
-	return a.spawner.core.SpawnBundle(a.spawner.bundle)
+	*mem.As[B](s.bundle.Type.Scratch()) = components
+	return s.core.SpawnBundle(s.bundle)
 }
 
 // SpawnN creates n entities that start out alike. Each gets its own copy of slices and maps.

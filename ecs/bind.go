@@ -248,7 +248,9 @@ func (b *binder) term(rt reflect.Type, r query.Role, use engine.Use) *query.Fiel
 func (b *binder) lookup(rt reflect.Type, use engine.Use) *query.Field {
 	q := query.New(b.core.Store, &b.job.Owner, b.path)
 	q.Everything = true
-	return q.Add(query.Term{Type: b.typeOf(rt, use), Role: query.Read, Name: b.path, IgnoreBit: true, Unchecked: b.take("unchecked")})
+	t := b.typeOf(rt, use)
+	b.core.Store.Index(t)
+	return q.Add(query.Term{Type: t, Role: query.Read, Name: b.path, IgnoreBit: true, Unchecked: b.take("unchecked")})
 }
 
 func (b *binder) checkWholeChunks(q *query.Query) {

@@ -40,20 +40,20 @@ type Commands struct{ lane *command.Lane }
 func NewCommands(w *World) Commands { return Commands{w.core().NewBuffer(0).Main()} }
 
 func (c Commands) target() (*engine.Core, *command.Lane) {
-	core, _ := c.buffer("a command").World.(*engine.Core)
+	core, _ := c.bound().Buffer.World.(*engine.Core)
 	return core, c.lane
 }
 
-func (c Commands) buffer(op string) *command.Buffer {
+func (c Commands) bound() *command.Lane {
 	if c.lane == nil {
-		query.Unbound(op)
+		query.Unbound("a command")
 	}
-	return c.lane.Buffer
+	return c.lane
 }
 
 // For returns the buffer in which UpdateParallel records for a chunk. In other
 // code it returns c.
-func (c Commands) For(chunk Chunk) Commands { return Commands{c.buffer("For").For(chunk.run)} }
+func (c Commands) For(chunk Chunk) Commands { return Commands{c.bound().Buffer.For(chunk.run)} }
 
 // Playback makes the recorded changes now and empties the buffer.
 func (c Commands) Playback() error {
@@ -63,7 +63,7 @@ func (c Commands) Playback() error {
 }
 
 // Skipped returns how many commands, in all playbacks so far, found their target dead.
-func (c Commands) Skipped() int { return c.buffer("Skipped").Skipped }
+func (c Commands) Skipped() int { return c.bound().Buffer.Skipped }
 
 // recording is a call that is recorded whatever its target. A world plays it back at once.
 type recording struct {

@@ -12,6 +12,25 @@ import (
 
 // Add gives an entity a component, or sets it if it has one, and switches it on.
 func Add[T any](to Target, e Entity, value T) {
+	switch to := to.(type) {
+	case *World:
+		if cell := to.core().AddQuickly(reflect.TypeFor[T](), e); cell != nil {
+			*mem.As[T](cell) = value
+			to.core().Store.Settle()
+			return
+		}
+	case Commands:
+		if cell, vet := to.lane.PushQuickly(command.Add, reflect.TypeFor[T](), e); cell != nil {
+			if *mem.As[T](cell) = value; vet {
+				to.lane.VetLast(cell)
+			}
+			return
+		}
+	}
+	add(to, e, value)
+}
+
+func add[T any](to Target, e Entity, value T) {
 	core, lane := to.target()
 	t := core.Type("Add", reflect.TypeFor[T](), engine.AsAdded)
 	if lane == nil {
@@ -32,6 +51,24 @@ func Add[T any](to Target, e Entity, value T) {
 // Set replaces a component that the entity has, and leaves its enabled bit.
 // Unless the component is shared, that is allowed inside a loop.
 func Set[T any](to Target, e Entity, value T) {
+	switch to := to.(type) {
+	case *World:
+		if cell := to.core().SetQuickly(reflect.TypeFor[T](), e); cell != nil {
+			*mem.As[T](cell) = value
+			return
+		}
+	case Commands:
+		if cell, vet := to.lane.PushQuickly(command.Set, reflect.TypeFor[T](), e); cell != nil {
+			if *mem.As[T](cell) = value; vet {
+				to.lane.VetLast(cell)
+			}
+			return
+		}
+	}
+	set(to, e, value)
+}
+
+func set[T any](to Target, e Entity, value T) {
 	core, lane := to.target()
 	t := core.Type("Set", reflect.TypeFor[T](), engine.AsSet)
 	if lane != nil {
@@ -40,10 +77,7 @@ func Set[T any](to Target, e Entity, value T) {
 		lane.Push(command.Set, s, 1, e)
 		return
 	}
-	if core.Allow("Set", t, e, t.Kind == store.Shared); t.Simple {
-		*mem.As[T](core.Touch("Set", t, e)) = value
-		return
-	}
+	core.Allow("Set", t, e, t.Kind == store.Shared)
 	*mem.As[T](t.Scratch()) = value
 	core.Set(t, e)
 }
@@ -81,6 +115,9 @@ func Modify[T, A any](to Target, e Entity, arg A, change func(component *T, arg 
 
 // Remove takes a component from an entity, if it has one.
 func Remove[T any](to Target, e Entity) {
+	if w, ok := to.(*World); ok && w.core().RemoveQuickly(reflect.TypeFor[T](), e) {
+		return
+	}
 	core, lane := to.target()
 	if t := core.Type("Remove", reflect.TypeFor[T](), engine.AsRemoved); lane == nil {
 		core.Remove(t, e)

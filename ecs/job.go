@@ -43,7 +43,7 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 	case isParallel && !embedsQuery(b.root.Type()):
 		b.fail("UpdateParallel needs chunks to run on; embed ecs.Query")
 	case isParallel:
-		b.role = parallel
+		b.role, job.Owner.Forks = parallel, true
 		job.UpdateParallel = func(c query.Chunk) { chunks.UpdateParallel(Chunk{c}) }
 		job.BeginParallel = method(value, beginner.BeginParallel, failingBeginner.BeginParallel)
 		job.EndParallel = method(value, ender.EndParallel, failingEnder.EndParallel)

@@ -3,6 +3,7 @@ package ecs
 import (
 	"iter"
 
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/misuse"
 	"github.com/weft/weft/internal/query"
 )
@@ -68,7 +69,7 @@ func (r *Reduce[T]) bind(b *binder) {
 
 func (r *reduction[T]) Open() {
 	r.query.Refresh()
-	r.parts = append(r.parts[:0], make([]reducePart[T], r.query.Number())...)
+	r.parts = mem.Lengthen(r.parts[:0], r.query.Number())
 }
 
 func (*reduction[T]) Close(bool) {}

@@ -44,8 +44,7 @@ func (w *World) Instantiate(prefab Entity) Entity {
 
 // Instantiate is [World.Instantiate], later. It returns a placeholder.
 func (c Commands) Instantiate(prefab Entity) Entity {
-	_, lane := c.target()
-	return lane.Instantiate(prefab, 1)[0]
+	return c.bound().InstantiateOne(prefab)
 }
 
 // InstantiateN makes n copies of an entity and its group at once, and returns the copies of the entity.
@@ -63,7 +62,7 @@ func (w *World) Destroy(entities ...Entity) { w.core().Destroy(entities) }
 
 // Destroy is [World.Destroy], later.
 func (c Commands) Destroy(entities ...Entity) {
-	if _, lane := c.target(); len(entities) == 1 {
+	if lane := c.bound(); len(entities) == 1 {
 		lane.Push(command.Destroy, nil, 0, entities[0])
 	} else {
 		lane.PushEach(command.Destroy, nil, 0, entities)

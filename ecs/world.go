@@ -58,14 +58,25 @@ func (w *World) Close() { w.core().Close() }
 // panics with a [*jobs.Panic], and the world can be used again.
 func (w *World) Update(dt time.Duration) error { return w.core().Update(dt) }
 
-// UpdateAll updates several worlds at once on the workers of a pool, and returns their errors in order.
+// UpdateAll updates several worlds at once on the workers of a pool, and returns
+// their errors in order. If some panic, the others are still updated, and the
+// first panic is then raised again.
 func UpdateAll(pool *jobs.Pool, dt time.Duration, worlds ...*World) error {
-	errs := make([]error, len(worlds))
+	errs, panics := make([]error, len(worlds)), make([]any, len(worlds))
+	update := func(i int) {
+		defer func() { panics[i] = recover() }()
+		errs[i] = worlds[i].Update(dt)
+	}
 	pool.For(len(worlds), 1, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			errs[i] = worlds[i].Update(dt)
+			update(i)
 		}
 	})
+	for _, p := range panics {
+		if p != nil {
+			panic(p)
+		}
+	}
 	return errors.Join(errs...)
 }
 

@@ -60,16 +60,13 @@ func (b *Buffer) Main() *Lane { return b.lanes[0] }
 
 // Fork closes the main lane while workers record for the chunks of q.
 func (b *Buffer) Fork(q *query.Query) {
-	main := b.Main()
-	// With no streams, every call on the lane takes the slow path, which checks.
-	b.parallel, main.closed, main.parked, main.streams = q, true, main.streams, nil
+	b.parallel, b.Main().closed = q, true
 }
 
 // Join undoes Fork.
 func (b *Buffer) Join() {
-	main := b.Main()
-	b.parallel, main.closed, main.streams, main.parked = nil, false, main.parked, nil
-	main.begin(math.MaxInt)
+	b.parallel, b.Main().closed = nil, false
+	b.Main().begin(math.MaxInt)
 }
 
 // For returns the lane in which to record for a chunk.

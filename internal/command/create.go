@@ -33,7 +33,7 @@ func (p *Player) spawn(o *op, placeholders []Entity) {
 	entities := p.issue(placeholders)
 	if o.stream == nil {
 		for _, e := range entities {
-			p.hold(pending{entity: e, to: p.store.Root, state: newborn})
+			p.hold(e, p.store.Root, newborn)
 		}
 		return
 	}
@@ -42,19 +42,20 @@ func (p *Player) spawn(o *op, placeholders []Entity) {
 	switch {
 	case !p.atOnce(len(entities)):
 		for i, e := range entities {
-			p.hold(pending{entity: e, to: p.Editor.BundleTable(b, o.values(i)), state: newborn})
+			p.hold(e, p.Editor.BundleTable(b, o.values(i)), newborn)
 			p.writes = append(p.writes, write{entity: e, op: o, index: int32(i), kind: Spawn})
 		}
 	case o.same:
 		p.Editor.SpawnCopies(p.Editor.BundleTable(b, o.values(0)), b.Args(o.values(0)), entities)
 	default:
-		p.Editor.SpawnBundles(b, entities, o.values(0))
+		p.Editor.SpawnBundles(b, o.values(0), len(entities), entities)
 	}
 }
 
 func (p *Player) writeBundle(w *write, at store.Place) {
 	values := w.op.values(int(w.index))
-	for _, f := range w.op.stream.Bundle.Fields {
+	for i := range w.op.stream.Bundle.Fields {
+		f := &w.op.stream.Bundle.Fields[i]
 		if col := at.Table.Column(f.Type); col != nil {
 			put(col, at, f.Arg(values), w.op.same)
 		}
@@ -79,7 +80,7 @@ func (p *Player) instantiate(prefab Entity, placeholders []Entity) {
 		p.flush()
 		roots, err := p.Editor.Instantiate(prefab, len(placeholders))
 		if err != nil {
-			p.fail(p.buffer, "Instantiate", prefab, "%v", err)
+			p.fail(p.buffer.Owner, "Instantiate", prefab, "%v", err)
 			return
 		}
 		p.bind(placeholders, roots)
@@ -87,12 +88,19 @@ func (p *Player) instantiate(prefab Entity, placeholders []Entity) {
 		return
 	}
 	if pd == nil {
-		p.hold(pending{entity: prefab, to: table, state: pinned})
+		p.hold(prefab, table, pinned)
 	}
-	to := p.store.Instance(table)
-	for _, e := range p.issue(placeholders) {
-		p.hold(pending{entity: e, to: to, prefab: prefab, state: newborn})
+	p.pinned, p.instance = prefab, p.store.Instance(table)
+	for _, placeholder := range placeholders {
+		p.copyPinned(placeholder)
 	}
+}
+
+// copyPinned makes a newborn copy of the prefab that was instantiated last.
+func (p *Player) copyPinned(placeholder Entity) {
+	e := p.store.Entities.Issue()
+	p.resolved[placeholder.Index()] = e
+	p.hold(e, p.instance, newborn).prefab = p.pinned
 }
 
 // isPlain reports whether copying a row of t is all that instantiating it takes.

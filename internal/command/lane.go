@@ -1,111 +1,28 @@
 package command
 
 import (
+	"reflect"
+
 	"github.com/weft/weft/internal/edit"
 	"github.com/weft/weft/internal/entity"
 	"github.com/weft/weft/internal/layout"
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/query"
 	"github.com/weft/weft/internal/store"
 )
-
-// Kind is what a command does.
-type Kind uint8
-
-// The kinds.
-const (
-	Add Kind = iota
-	Set
-	Append
-	Modify
-	Remove
-	Enable
-	Disable
-	Destroy
-	Activate
-	Deactivate
-	Relate
-	Unrelate
-	Spawn
-	Instantiate
-	// The parts of a Change that come before a ChangeAll.
-	PartAdd
-	PartRemove
-	ChangeAll
-	DestroyAll
-	EnableAll
-	DisableAll
-)
-
-var kindNames = [...]string{
-	"Add", "Set", "Append", "Modify", "Remove", "SetEnabled", "SetEnabled", "Destroy", "SetActive", "SetActive",
-	"Relate", "Unrelate", "Spawn", "Instantiate", "AddAll", "RemoveAll", "ApplyAll", "DestroyAll", "SetEnabledAll", "SetEnabledAll",
-}
-
-func (k Kind) String() string { return kindNames[k] }
-
-// op is a run of like commands. Consecutive calls that differ only in target
-// and value share one, so a loop of single commands is logged as a list.
-type op struct {
-	stream *Stream
-	// other is a prefab, the target of a link, or the index of a frozen query.
-	other Entity
-	kind  Kind
-	// same is set if all n targets get the count values that start at value.
-	// Otherwise each gets one of its own, if the kind has values.
-	same         bool
-	n            int32
-	value, count int32
-}
-
-// Stream holds the values of one type that a lane has recorded, as typed
-// memory, so that the collector sees what they point to.
-type Stream struct {
-	layout.Vec
-	Type *store.Type
-	// Subject is the component that a payload modifies, and Bundle describes one that is spawned.
-	Subject *store.Type
-	Bundle  *edit.Bundle
-	// Site is where the stream was first used since the last playback, if the store has a probe.
-	Site uintptr
-}
-
-type segment struct{ order, op, target int }
-
-// frozen is a query with its filters as they were when a command was recorded.
-type frozen struct {
-	query    *query.Query
-	since    store.Version
-	settings int // where they start in log.settings
-}
-
-type log struct {
-	ops      []op
-	targets  []Entity
-	streams  []*Stream // by type id; nil unless used since the last reset
-	idle     []*Stream // by type id; all that exist
-	used     []*Stream
-	segments []segment
-	queries  []frozen
-	settings []query.Only
-
-	order       int // of the open segment
-	floor       int // its first op; none before it may be extended
-	serial, end uint32
-}
 
 // Lane is where one goroutine records.
 type Lane struct {
 	Buffer *Buffer
 	log
 	closed bool
-	parked []*Stream
 	_      [64]byte // keeps two workers' lanes off one cache line
 }
 
 func (l *Lane) reset() {
 	for _, s := range l.used {
 		s.Truncate(0)
-		l.streams[s.Type.ID] = nil
+		l.streams[s.Type.ID], l.recent[recentSlot(s.key)], s.edge = nil, nil, edge{}
 	}
 	clear(l.queries)
 	l.ops, l.targets, l.used, l.segments = l.ops[:0], l.targets[:0], l.used[:0], l.segments[:0]
@@ -121,7 +38,7 @@ func (l *Lane) begin(order int) {
 // Stream returns the stream of a type. A command's values are written there
 // first, and the command is pushed straight after.
 func (l *Lane) Stream(t *store.Type) *Stream {
-	if int(t.ID) < len(l.streams) && l.streams[t.ID] != nil {
+	if !l.closed && int(t.ID) < len(l.streams) && l.streams[t.ID] != nil {
 		return l.streams[t.ID]
 	}
 	return l.openStream(t)
@@ -134,8 +51,13 @@ func (l *Lane) openStream(t *store.Type) *Stream {
 	}
 	s := l.idle[t.ID]
 	if s == nil {
-		s = &Stream{Vec: layout.Vec{Layout: t.Value}, Type: t}
+		s = &Stream{Vec: layout.Vec{Layout: t.Value}, Type: t, key: mem.TypeKey(t.Value.Type)}
 	}
+	s.refs, s.plain = t.Value.Direct()
+	if s.plain = s.plain && t.Kind == store.Data && t != l.Buffer.Store.Types.Destroyed; s.plain {
+		l.recent[recentSlot(s.key)] = s
+	}
+	s.owner = &l.Buffer.Owner
 	if probe := l.Buffer.Store.Probe; probe != nil {
 		s.Site = probe.Site()
 	}
@@ -205,6 +127,61 @@ func (l *Lane) Push(kind Kind, s *Stream, values int, e Entity) {
 	l.targets = append(l.targets, e)
 }
 
+func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
+
+// PushQuickly is a short cut through Stream and Push for plain data. It returns
+// where the caller writes the value, and whether to call VetLast then. It does
+// nothing and returns nil unless the case is wholly ordinary.
+func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, vet bool) {
+	if l == nil || l.closed {
+		return nil, false
+	}
+	key := mem.TypeKey(rt)
+	s := l.recent[recentSlot(key)]
+	if s == nil || s.key != key || !s.HasRoom() || !l.usable(e) {
+		return nil, false
+	}
+	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
+		o.n++
+	} else {
+		l.push(kind, s).setValues(s.Len(), 1)
+	}
+	l.targets = append(l.targets, e)
+	return s.Push(), len(s.refs) > 0
+}
+
+// VetLast takes back the command that PushQuickly has just recorded, and
+// panics, if its value holds another buffer's placeholder.
+func (l *Lane) VetLast(value mem.Ptr) {
+	o := &l.ops[len(l.ops)-1]
+	for _, offset := range o.stream.refs {
+		if !l.usable(*mem.As[Entity](mem.Add(value, offset))) {
+			o.n--
+			l.targets = l.targets[:len(l.targets)-1]
+			l.vet(o.kind, o.stream, 1)
+		}
+	}
+}
+
+// last returns the op that a like command may extend, if there is one.
+func (l *Lane) last() *op {
+	if len(l.ops) > l.floor {
+		return &l.ops[len(l.ops)-1]
+	}
+	return nil
+}
+
+// push starts an op with one target. It writes in place: an op built on the
+// stack and then copied would be read back before its stores had landed.
+func (l *Lane) push(kind Kind, s *Stream) *op {
+	l.ops = append(l.ops, op{})
+	o := &l.ops[len(l.ops)-1]
+	o.stream, o.kind, o.n = s, kind, 1
+	return o
+}
+
+func (o *op) setValues(first, count int) { o.value, o.count = int32(first), int32(count) }
+
 // PushPair is Push for a command that involves a second entity.
 func (l *Lane) PushPair(kind Kind, s *Stream, values int, e, other Entity) {
 	l.vet(kind, s, values, e, other)
@@ -232,28 +209,29 @@ func (l *Lane) pushSame(kind Kind, s *Stream, count, n int) {
 
 // extend adds n targets to the last op if it is alike, and otherwise to a new one.
 func (l *Lane) extend(kind Kind, s *Stream, other Entity, values, n int) {
-	if len(l.ops) > l.floor {
-		if o := &l.ops[len(l.ops)-1]; o.kind == kind && o.stream == s && o.other == other && !o.same {
-			o.n += int32(n)
-			return
-		}
+	if o := l.last(); o != nil && o.kind == kind && o.stream == s && o.other == other && !o.same {
+		o.n += int32(n)
+		return
 	}
-	o := op{stream: s, other: other, kind: kind, n: int32(n)}
-	if values > 0 {
-		o.value, o.count = int32(s.Len()-values), 1
+	o := l.push(kind, s)
+	if o.other, o.n = other, int32(n); values > 0 {
+		o.setValues(s.Len()-values, 1)
 	}
-	l.ops = append(l.ops, o)
 }
 
 // Placeholder returns a new placeholder.
 func (l *Lane) Placeholder() Entity {
 	if l.serial == l.end {
-		const block = 64
-		l.end = l.Buffer.serials.Add(block)
-		l.serial = l.end - block
+		l.claimSerials()
 	}
 	l.serial++
 	return entity.Placeholder(l.serial-1, l.Buffer.ticket)
+}
+
+func (l *Lane) claimSerials() {
+	const block = 64
+	l.end = l.Buffer.serials.Add(block)
+	l.serial = l.end - block
 }
 
 // create logs n new placeholders as the targets of the last op, and returns them.
@@ -284,11 +262,20 @@ func (l *Lane) SpawnBundles(s *Stream, n int, same bool) []Entity {
 	return l.create(n)
 }
 
-// Instantiate records the creation of n copies. The result lasts until the next command.
-func (l *Lane) Instantiate(prefab Entity, n int) []Entity {
+// InstantiateOne records the creation of one copy.
+func (l *Lane) InstantiateOne(prefab Entity) Entity {
 	if l.closed || !l.usable(prefab) {
 		l.vet(Instantiate, nil, 0, prefab)
 	}
+	l.extend(Instantiate, nil, prefab, 0, 1)
+	e := l.Placeholder()
+	l.targets = append(l.targets, e)
+	return e
+}
+
+// Instantiate records the creation of n copies. The result lasts until the next command.
+func (l *Lane) Instantiate(prefab Entity, n int) []Entity {
+	l.vet(Instantiate, nil, 0, prefab)
 	l.extend(Instantiate, nil, prefab, 0, n)
 	return l.create(n)
 }

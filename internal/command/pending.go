@@ -27,7 +27,6 @@ const (
 type write struct {
 	entity Entity
 	op     *op
-	buffer *Buffer
 	index  int32 // of the target in the op
 	kind   Kind
 }
@@ -68,10 +67,12 @@ func (p *Player) anyPending(entities []Entity) bool {
 	return false
 }
 
-func (p *Player) hold(pd pending) *pending {
-	p.store.Entities.Hold(pd.entity, len(p.pending))
-	p.pending = append(p.pending, pd)
-	return &p.pending[len(p.pending)-1]
+func (p *Player) hold(e Entity, to *store.Table, how state) *pending {
+	p.store.Entities.Hold(e, len(p.pending))
+	p.pending = append(p.pending, pending{})
+	pd := &p.pending[len(p.pending)-1]
+	pd.entity, pd.to, pd.state = e, to, how
+	return pd
 }
 
 // send notes that an entity is to end up in a table, or nowhere.
@@ -79,7 +80,7 @@ func (p *Player) send(t *target, to *store.Table) {
 	if t.pending != nil {
 		t.pending.to = to
 	} else if to != t.table {
-		t.pending = p.hold(pending{entity: t.entity, to: to})
+		t.pending = p.hold(t.entity, to, moving)
 	}
 }
 
@@ -91,20 +92,30 @@ func (p *Player) flush() {
 	s := p.store
 	for i := range p.pending {
 		if pd := &p.pending[i]; pd.state != newborn {
-			if at := s.PlaceOf(s.Entities.Release(pd.entity)); at.Table != pd.to {
-				s.Batch.Add(at, pd.to)
-			}
+			s.Batch.AddAt(s.Entities.Release(pd.entity), pd.to)
 		}
 	}
 	p.Editor.Announce()
 	s.Batch.Apply()
 	p.placeNewborns()
-	for i := range p.writes {
-		p.write(&p.writes[i], s.Find(p.writes[i].entity))
-	}
-	clear(p.writes)
-	p.pending, p.writes = p.pending[:0], p.writes[:0]
+	p.writeAll()
+	p.pending, p.writes, p.pinned = p.pending[:0], p.writes[:0], 0
 	p.Editor.Notify()
+}
+
+func (p *Player) writeAll() {
+	s := p.store
+	for i := range p.writes {
+		w := &p.writes[i]
+		at := s.Find(w.entity)
+		if o := w.op; w.kind <= Set && !o.same && at.Table != nil {
+			if col := at.Table.Column(o.stream.Type); col != nil && col.Plain {
+				col.Put(at.Chunk, at.Row, o.stream.At(int(o.value+w.index)), s.Now)
+				continue
+			}
+		}
+		p.write(w, at)
+	}
 }
 
 // write carries out a write, unless a later command has taken its component or its entity away.
@@ -148,7 +159,7 @@ func put(col *store.Column, at store.Place, arg edit.Arg, shared bool) {
 func (p *Player) modify(w *write, payload, component mem.Ptr) {
 	defer func() {
 		if r := recover(); r != nil {
-			p.fail(w.buffer, "Modify["+w.op.subject().Name+"]", w.entity, "its function panicked: %v", r)
+			p.fail(*w.op.stream.owner, "Modify["+w.op.subject().Name+"]", w.entity, "its function panicked: %v", r)
 		}
 	}()
 	w.op.stream.Type.Apply(payload, component)

@@ -37,6 +37,9 @@ type Player struct {
 	renaming            struct{ from, to Entity }
 
 	copyable *store.Table // known to hold prefabs that need no more than a row copied
+	// pinned is the prefab instantiated last since the last flush, and instance the table of its copies.
+	pinned   Entity
+	instance *store.Table
 	errs     []error
 	failures int
 	peak     int // the most commands in one buffer since Trim
@@ -84,19 +87,14 @@ func (p *Player) Trim() {
 
 func (p *Player) read(b *Buffer) {
 	p.buffer, p.peak = b, max(p.peak, b.Len())
-	p.resolved = append(p.resolved[:0], make([]Entity, b.serials.Load())...)
+	p.resolved = mem.Lengthen(p.resolved[:0], int(b.serials.Load()))
 	p.parts = b.parts(p.parts[:0])
 	for _, part := range p.parts {
 		if p.Probe != nil {
 			p.runProbed(part)
 			continue
 		}
-		targets := part.targets
-		for i := range part.ops {
-			o := &part.ops[i]
-			p.run(part.lane, o, targets[:o.n])
-			targets = targets[o.n:]
-		}
+		p.readPart(part)
 	}
 	clear(p.parts)
 }
@@ -109,23 +107,8 @@ func (p *Player) entityFor(e Entity) Entity {
 	return e
 }
 
-// values returns the address of the values for target i of an op.
-func (o *op) values(i int) mem.Ptr {
-	if o.count == 0 {
-		return nil
-	}
-	if o.same {
-		i = 0
-	}
-	return o.stream.At(int(o.value) + i)
-}
-
-func (o *op) arg(i int) edit.Arg {
-	return edit.Arg{Type: o.stream.Type, Data: o.values(i), Len: int(o.count)}
-}
-
 func (p *Player) resolveValues(o *op) {
-	if o.count > 0 && len(p.resolved) > 0 && o.stream.Layout.Refs {
+	if o.count > 0 && (o.n > 0 || o.same) && len(p.resolved) > 0 && o.stream.Layout.Refs {
 		n := o.n
 		if o.same {
 			n = o.count
@@ -224,14 +207,14 @@ func (p *Player) byEntity(o *op, targets []Entity) {
 
 // assign carries out a command that writes to a component, and may add it.
 func (p *Player) assign(o *op, i int, t *target) {
-	w := write{entity: t.entity, op: o, index: int32(i), kind: o.kind, buffer: p.buffer}
+	w := write{entity: t.entity, op: o, index: int32(i), kind: o.kind}
 	typ := o.subject()
 	switch has := t.table.Column(typ) != nil; {
 	case !has && t.table.Lingering:
 		p.buffer.Skipped++
 		return
 	case !has && o.kind != Add && o.kind != Append:
-		p.fail(p.buffer, o.kind.String()+"["+typ.Name+"]", t.entity, "it has no %s; use Add", typ.Name)
+		p.fail(p.buffer.Owner, o.kind.String()+"["+typ.Name+"]", t.entity, "it has no %s; use Add", typ.Name)
 		return
 	case !has && typ.Kind != store.Shared:
 		w.kind = Add // to append to a new buffer is to set it
@@ -244,14 +227,6 @@ func (p *Player) assign(o *op, i int, t *target) {
 	} else {
 		p.write(&w, t.at)
 	}
-}
-
-// subject returns the component that an op is about.
-func (o *op) subject() *store.Type {
-	if o.kind == Modify {
-		return o.stream.Subject
-	}
-	return o.stream.Type
 }
 
 func (p *Player) link(o *op, i int, source target) {
@@ -268,64 +243,10 @@ func (p *Player) link(o *op, i int, source target) {
 	}
 }
 
-// wholeChunk carries out an op at once, if its targets from i on begin with a
-// whole chunk, and returns how many those are. It copies no row, so there is
-// nothing to gain by waiting for later commands, unless observers are to see
-// the net change.
-func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int {
-	from := at.Table
-	n := from.Chunks[at.Chunk].Covered(targets[i:])
-	if n <= store.Rows/2 || p.Editor.Watcher != nil || from.Lingering || p.anyPending(targets[i:i+n]) {
-		return 0
-	}
-	if o.kind == Destroy && !from.Special && p.Editor.Links.Empty() {
-		p.store.Relabel(from, at.Chunk, nil)
-		return n
-	}
-	if o.stream == nil {
-		return 0
-	}
-	typ, rows := o.stream.Type, store.First(n)
-	col := from.Column(typ)
-	switch {
-	case o.kind == Remove:
-		if col != nil {
-			p.store.Relabel(from, at.Chunk, p.store.Without(from, typ))
-		}
-	case (o.kind == Enable || o.kind == Disable) && col != nil:
-		col.Switch(at.Chunk, &rows, o.kind == Enable, p.store.Now)
-	case (o.kind == Add || o.kind == Set && col != nil) && (typ.Kind == store.Data || o.same):
-		p.assignChunk(o, i, at, &rows)
-	default:
-		return 0
-	}
-	return n
-}
-
-func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
-	arg, n, chunk := o.arg(i), rows.Count(), at.Chunk
-	to := p.Editor.With(at.Table, arg)
-	if to != at.Table {
-		chunk = p.store.Relabel(at.Table, chunk, to)
-	}
-	col := to.Column(arg.Type)
-	if o.same {
-		edit.Fill(col, chunk, 0, n, arg)
-	} else {
-		arg.Type.Cell.CopyN(col.Cell(chunk, 0), arg.Data, n)
-	}
-	if k := arg.Type.Kind; k == store.Data || k == store.Buffer {
-		col.Stamp(chunk, 0, n, p.store.Now)
-	}
-	if o.kind == Add && arg.Type.Enableable {
-		col.Switch(chunk, rows, true, p.store.Now)
-	}
-}
-
-func (p *Player) fail(b *Buffer, op string, e Entity, remedy string, args ...any) {
+func (p *Player) fail(where, op string, e Entity, remedy string, args ...any) {
 	if p.failures++; p.failures <= maxErrors {
 		err := misuse.New(op+" on "+p.store.Describe(e), remedy, args...)
-		err.Where = b.Owner
+		err.Where = where
 		p.errs = append(p.errs, err)
 	}
 }

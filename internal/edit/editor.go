@@ -101,18 +101,32 @@ func (ed *Editor) Written(col *store.Column, chunk, row int, enable bool) {
 // Add gives an entity a component, and switches it on if enable is set.
 func (ed *Editor) Add(e Entity, at store.Place, arg Arg, enable bool) {
 	if to := ed.With(at.Table, arg); to != at.Table {
-		at = ed.Move(e, at, to)
+		var gained *store.Type
+		if at.Table.Column(arg.Type) == nil {
+			gained = arg.Type
+		}
+		at = ed.step(e, at, to, gained)
 	}
 	col := at.Table.Column(arg.Type)
 	Write(col, at.Chunk, at.Row, arg)
 	ed.Written(col, at.Chunk, at.Row, enable)
 }
 
-// Move takes one entity to another table, or ends it if that is nil.
-func (ed *Editor) Move(e Entity, at store.Place, to *store.Table) store.Place {
+// Remove takes away a component that an entity has.
+func (ed *Editor) Remove(e Entity, at store.Place, t *store.Type) {
+	ed.step(e, at, ed.Store.Without(at.Table, t), nil)
+}
+
+// step is Move to a table that has at most one type more.
+func (ed *Editor) step(e Entity, at store.Place, to *store.Table, gained *store.Type) store.Place {
 	if ed.Watcher == nil {
-		return ed.Store.Move(e, at, to)
+		return ed.Store.Move(e, at, to, gained)
 	}
+	return ed.Move(e, at, to)
+}
+
+// Move takes one entity to any other table, or ends it if that is nil.
+func (ed *Editor) Move(e Entity, at store.Place, to *store.Table) store.Place {
 	ed.Store.Batch.Add(at, to)
 	ed.Announce()
 	ed.Store.Batch.Apply()

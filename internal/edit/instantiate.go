@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/relation"
 	"github.com/weft/weft/internal/store"
 )
@@ -62,6 +63,10 @@ func HiddenError(t *store.Type) error {
 // returns their roots, which last until the next call.
 func (ed *Editor) Instantiate(prefab Entity, n int) ([]Entity, error) {
 	c := &ed.copier
+	if at := ed.Store.Find(prefab); n == 1 && !at.Table.Refs && !ed.Links.Involves(prefab) {
+		c.ids = append(c.ids[:0], ed.copyAlone(at))
+		return c.ids, nil
+	}
 	if c.translate == nil {
 		c.translate = c.copyOf
 	}
@@ -92,6 +97,21 @@ func (ed *Editor) Instantiate(prefab Entity, n int) ([]Entity, error) {
 	return c.ids[:n], nil
 }
 
+// copyAlone makes one copy of an entity that refers to no other.
+func (ed *Editor) copyAlone(prefab store.Place) Entity {
+	e, at := ed.Store.CreateOne(ed.Store.Instance(prefab.Table))
+	for i := range at.Table.Cols {
+		col := &at.Table.Cols[i]
+		if src := prefab.Table.Column(col.Type); col.Plain {
+			mem.Move(col.Cell(at.Chunk, at.Row), src.Cell(prefab.Chunk, prefab.Row), col.Stride)
+		} else {
+			CopyRow(store.Run{Table: at.Table, Chunk: at.Chunk, Lo: at.Row, N: 1}, col, src, prefab)
+		}
+	}
+	ed.arriveOne(e)
+	return e
+}
+
 func (ed *Editor) gatherMembers(root Entity) {
 	c := &ed.copier
 	c.members = c.members[:0]
@@ -100,9 +120,7 @@ func (ed *Editor) gatherMembers(root Entity) {
 		if _, seen := c.index(e); seen || at.Table == nil || at.Table.Lingering {
 			return
 		}
-		if need := int(e.Index()) + 1; need > len(c.memberOf) {
-			c.memberOf = append(c.memberOf, make([]int32, need-len(c.memberOf))...)
-		}
+		c.memberOf = mem.Lengthen(c.memberOf, int(e.Index())+1)
 		c.members = append(c.members, member{e, at})
 		c.memberOf[e.Index()] = int32(len(c.members))
 	}
@@ -118,7 +136,7 @@ func (ed *Editor) gatherMembers(root Entity) {
 // their first members. On the way it checks that everything can be copied.
 func (ed *Editor) sortMembers() (err error) {
 	c := &ed.copier
-	c.starts = append(c.starts, make([]int32, max(len(ed.Store.Tables)-len(c.starts), 0))...)
+	c.starts = mem.Lengthen(c.starts, len(ed.Store.Tables))
 	for _, m := range c.members {
 		c.starts[m.at.Table.Index]-- // a negative count, until the table is given its place
 	}

@@ -41,12 +41,11 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 // SpawnBundle creates an entity from the value in the bundle type's scratch.
 func (c *Core) SpawnBundle(b *edit.Bundle) Entity {
 	value := b.Type.Scratch()
-	c.vetBundles(b, value, 1)
-	run := c.Store.Create(c.BundleTable(b, value), 1)
-	b.Scatter(run, value)
+	if b.Layout().Refs {
+		c.vetBundles(b, value, 1)
+	}
+	e := c.Editor.SpawnBundle(b, value)
 	b.Layout().Drop(value, 1)
-	e := run.Entities()[0]
-	c.Arrive(nil, run.Entities())
 	c.End()
 	return e
 }
@@ -61,9 +60,7 @@ func (c *Core) SpawnCopies(b *edit.Bundle, n int) {
 }
 
 func (c *Core) vetBundles(b *edit.Bundle, values mem.Ptr, n int) {
-	if b.Layout().Refs {
-		c.Staging().VetArg("Spawn", edit.Arg{Type: b.Type, Data: values, Len: n})
-	}
+	c.Staging().VetArg("Spawn", edit.Arg{Type: b.Type, Data: values, Len: n})
 }
 
 // Filler creates entities from bundle values that a user's function fills in,
@@ -94,16 +91,7 @@ func (f Filler) Values(n int) mem.Ptr {
 func (f Filler) Spawn() {
 	c, b := f.core, f.bundle
 	c.vetBundles(b, f.stream.At(0), f.stream.Len())
-	for done := 0; done < f.stream.Len(); {
-		values, want := f.stream.At(done), f.stream.Len()-done
-		if b.Varies {
-			want = 1
-		}
-		run := c.Store.Create(c.BundleTable(b, values), want)
-		b.Scatter(run, values)
-		c.Arrive(nil, run.Entities())
-		done += run.N
-	}
+	c.SpawnBundles(b, f.stream.At(0), f.stream.Len(), nil)
 }
 
 // Done ends the creation, whether or not the user's function has panicked.

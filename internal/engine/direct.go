@@ -91,12 +91,8 @@ func (c *Core) Instantiate(prefab Entity, n int, out []Entity) []Entity {
 
 // Destroy destroys those of the entities that are alive.
 func (c *Core) Destroy(entities []Entity) {
-	if len(entities) == 1 && c.Watcher == nil && c.Store.Probe == nil && c.Store.Guard.Free() {
-		if at := c.Store.Find(entities[0]); at.Table != nil && !at.Table.Special && !c.Links.Involves(entities[0]) {
-			c.Store.Move(entities[0], at, nil)
-			c.Store.Settle()
-			return
-		}
+	if len(entities) == 1 && c.destroyQuickly(entities[0]) {
+		return
 	}
 	if len(entities) == 0 {
 		return
@@ -162,13 +158,6 @@ func (c *Core) Set(t *store.Type, e Entity) {
 	}
 }
 
-// Touch stamps an entity's component, which must be there, and returns its cell.
-func (c *Core) Touch(op string, t *store.Type, e Entity) mem.Ptr {
-	col, at := c.Holding(op, t, e)
-	col.Stamp(at.Chunk, at.Row, 1, c.Store.Now)
-	return col.Cell(at.Chunk, at.Row)
-}
-
 // Remove takes a component from an entity, if it has it.
 func (c *Core) Remove(t *store.Type, e Entity) {
 	c.Allow("Remove", t, e, true)
@@ -177,7 +166,7 @@ func (c *Core) Remove(t *store.Type, e Entity) {
 		c.failDead("Remove", t, e)
 	}
 	if at.Table.Column(t) != nil {
-		c.Move(e, at, c.Store.Without(at.Table, t))
+		c.Editor.Remove(e, at, t)
 		c.End()
 	}
 }
@@ -227,14 +216,16 @@ func (c *Core) MayRead(op string, t *store.Type, e Entity) {
 func (c *Core) Get(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
 	t := s.Types.Of(rt)
-	if !t.Simple || s.Guard.Busy == store.Running {
-		c.suit("Get", t, AsValue)
+	if s.Guard.Busy == store.Running {
 		c.MayRead("Get", t, e)
 	}
-	at := s.Find(e)
-	if at.Table == nil {
-		s.Guard.RefusePlaceholder("Get", e)
-	} else if col := at.Table.Column(t); col != nil {
+	if p := s.Peek(t, e); p != nil {
+		return p
+	}
+	if c.suit("Get", t, AsValue); s.Guard.Busy == store.Idle {
+		s.Index(t)
+	}
+	if col, at := c.Find("Get", t, e); col != nil {
 		return col.Value(at.Chunk, at.Row)
 	}
 	return nil

@@ -21,11 +21,11 @@ type Table struct {
 
 // Locate returns where e lives, or false if it is not alive or is held.
 func (t *Table) Locate(e Entity) (Location, bool) {
-	if i := uint(e >> 32); i < uint(len(t.slots)) {
-		s := t.slots[i]
-		return s.location, s.generation == uint32(e)
+	if uint(e>>32) >= uint(len(t.slots)) {
+		return 0, false
 	}
-	return 0, false
+	s := t.slots[e>>32]
+	return s.location, s.generation == uint32(e)
 }
 
 // Len returns the number of living entities.
@@ -89,6 +89,16 @@ func (t *Table) Free(entities ...Entity) {
 		n++
 	}
 	t.free = free[:n]
+}
+
+// FreeOne is Free for one entity.
+func (t *Table) FreeOne(e Entity) {
+	t.slots[e>>32].generation = freeBit
+	if uint32(e) == maxGeneration {
+		t.retired++
+	} else {
+		t.free = append(t.free, e+1)
+	}
 }
 
 // Hold hides e from Locate and attaches a number to it, until Release. This

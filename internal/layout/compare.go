@@ -84,7 +84,7 @@ func (l *Layout) AppendKey(key []byte, p mem.Ptr) []byte {
 // appendFloatKey makes negative zero the same as zero.
 func appendFloatKey(key []byte, p mem.Ptr, width uintptr) []byte {
 	if width == 4 && *mem.As[float32](p) == 0 || width == 8 && *mem.As[float64](p) == 0 {
-		return append(key, make([]byte, width)...)
+		return mem.Lengthen(key, len(key)+int(width))
 	}
 	return append(key, mem.Bytes(p, width)...)
 }

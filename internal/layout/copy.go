@@ -20,22 +20,10 @@ func (l *Layout) Unbox(v *any) mem.Ptr {
 // Copy copies one value.
 func (l *Layout) Copy(dst, src mem.Ptr) {
 	if len(l.pointers) == 0 {
-		// Fixed sizes compile to a move or two, where copy would be a call.
-		switch l.Size {
-		case 0:
-			return
-		case 4:
-			*mem.As[[4]byte](dst) = *mem.As[[4]byte](src)
-			return
-		case 8:
-			*mem.As[[8]byte](dst) = *mem.As[[8]byte](src)
-			return
-		case 16:
-			*mem.As[[16]byte](dst) = *mem.As[[16]byte](src)
-			return
-		}
+		mem.Move(dst, src, l.Size)
+	} else {
+		l.CopyN(dst, src, 1)
 	}
-	l.CopyN(dst, src, 1)
 }
 
 // CopyN copies n values between arrays that are disjoint or the same.
@@ -76,7 +64,7 @@ func (l *Layout) CopyRows(dst, src mem.Ptr, to, from []uint8) {
 		}
 	}
 	for i, row := range from {
-		l.CopyN(l.At(dst, int(to[i])), l.At(src, int(row)), 1)
+		l.Copy(l.At(dst, int(to[i])), l.At(src, int(row)))
 	}
 }
 
@@ -108,7 +96,7 @@ func (l *Layout) Gather(dst, src mem.Ptr, stride uintptr, n int) {
 		}
 	}
 	for i := range n {
-		l.CopyN(l.At(dst, i), mem.Add(src, uintptr(i)*stride), 1)
+		l.Copy(l.At(dst, i), mem.Add(src, uintptr(i)*stride))
 	}
 }
 
@@ -124,11 +112,11 @@ func (l *Layout) Fill(dst, src mem.Ptr, n int) {
 	if n == 0 || l.Size == 0 {
 		return
 	}
-	// Seed a few values, then double what is there: wide moves beat a loop.
-	done := min(n, 16)
-	l.Gather(dst, src, 0, done)
-	for ; done < n; done *= 2 {
-		l.CopyN(l.At(dst, done), dst, min(done, n-done))
+	// Make a short pattern and repeat it with wide moves, which all read the same few cache lines.
+	pattern := min(n, max(1, 512/int(l.Size)))
+	l.Gather(dst, src, 0, pattern)
+	for done := pattern; done < n; done += pattern {
+		l.CopyN(l.At(dst, done), dst, min(pattern, n-done))
 	}
 }
 

@@ -106,3 +106,8 @@ func (s *placeholderSearch) firstVisit(v reflect.Value) bool {
 	s.seen[p] = true
 	return true
 }
+
+// Direct returns the offsets of the entities in a value, and whether those are all that it can hold.
+func (l *Layout) Direct() (offsets []uintptr, all bool) {
+	return l.entities, len(l.nested) == 0 && l.Hidden == ""
+}

@@ -24,6 +24,15 @@ func (v *Vec) Extend(n int) mem.Ptr {
 	return v.At(v.len - n)
 }
 
+// Push is Extend(1) for a Vec that is known to have room.
+func (v *Vec) Push() mem.Ptr {
+	v.len++
+	return v.At(v.len - 1)
+}
+
+// HasRoom reports whether one more value fits.
+func (v *Vec) HasRoom() bool { return v.len < v.cap }
+
 func (v *Vec) grow(n int) {
 	v.cap = max(2*v.cap, v.len+n, 8)
 	data := v.Layout.New(v.cap)

@@ -8,6 +8,7 @@ package mem
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -67,3 +68,26 @@ func Unbox(v *any, singlePointer bool) Ptr {
 
 // Value returns the value of type t at p, settable even if it is an unexported field.
 func Value(t reflect.Type, p Ptr) reflect.Value { return reflect.NewAt(t, p).Elem() }
+
+// Move copies a value that holds no pointers. Small ones take two moves, which
+// may overlap, where copy would be a call.
+func Move(dst, src Ptr, size uintptr) {
+	if size-16 <= 16 {
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+		*(*[16]byte)(unsafe.Add(dst, size-16)) = *(*[16]byte)(unsafe.Add(src, size-16))
+	} else if size == 8 {
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	} else {
+		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
+	}
+}
+
+// Lengthen returns s with at least n elements, the new ones zero. Appending a
+// made slice would do the same, but allocates under the race detector.
+func Lengthen[T any](s []T, n int) []T {
+	if old := len(s); n > old {
+		s = slices.Grow(s, n-old)[:n]
+		clear(s[old:])
+	}
+	return s
+}

@@ -25,15 +25,19 @@ type Chunk struct {
 // Enter returns an empty run at the start of a storage chunk. It notes what
 // has changed now, before any write, so that all runs of the chunk answer alike.
 func (m *Match) Enter(chunk int) Chunk {
-	q := m.Query
 	c := Chunk{Match: m}
-	c.At.Index, c.seen.changes = int32(chunk), uint32(q.Store.Changes)
-	for _, f := range q.writers {
-		if col := m.Cols[f.slot]; col != nil && atomic.LoadUint64(&col.Blocks[chunk].Version) > q.Owner.Last {
-			c.seen.changed |= f.bit
+	c.At.Index, c.seen.changes, c.seen.changed = int32(chunk), uint32(m.Query.Store.Changes), m.changed(chunk)
+	return c
+}
+
+// changed returns the bits of the Write fields whose columns have changed in a chunk.
+func (m *Match) changed(chunk int) (fields uint32) {
+	for _, f := range m.Query.writers {
+		if col := m.Cols[f.slot]; col != nil && atomic.LoadUint64(&col.Blocks[chunk].Version) > m.Query.Owner.Last {
+			fields |= f.bit
 		}
 	}
-	return c
+	return fields
 }
 
 // NextRun moves to the next run of rows, and reports whether there is one.

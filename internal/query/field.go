@@ -10,14 +10,36 @@ import (
 // Field is a term bound to its query. Its methods accept a nil receiver, to
 // say so clearly.
 type Field struct {
-	Query *Query
+	// quick is Query if Read or Write, as the role may be, has nothing to check
+	// but the chunk, and otherwise nil. One comparison then decides both.
+	quick *Query
+	store *store.Store
 	slot  int // in Query.Fields and Match.Cols
+	// careful is the activity during which access by entity must be checked.
+	careful store.Activity
+
+	Query *Query
 	Term
 
 	bit    uint32 // in Chunk.seen.changed; zero if it has none
 	only   Only
 	key    []byte   // scratch
 	listed []Listed // scratch
+}
+
+// never is an activity that no world is ever in.
+const never = ^store.Activity(0)
+
+func (f *Field) chooseShortCuts() {
+	q, owner := f.Query, f.Query.Owner
+	checked := owner.Forks && !f.Unchecked && owner.writes(f.Type)
+	f.quick, f.careful = q, store.Running
+	if f.Type.Kind == store.Shared || checked && q != owner.Queries[0] || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
+		f.quick = nil
+	}
+	if owner.Holder != nil && !checked {
+		f.careful = never
+	}
 }
 
 func (f *Field) ready(op string) {
@@ -60,31 +82,32 @@ func (f *Field) Column(op string, c Chunk) *store.Column {
 
 // Read returns the address of the run's first value.
 func (f *Field) Read(c Chunk) mem.Ptr {
-	if !f.owns(c) || c.Match.Cols[f.slot] == nil {
-		f.refuse("Read", c)
+	if m := c.Match; f != nil && m != nil && m.Query == f.quick && c.seen.changes == uint32(f.store.Changes) {
+		if col := m.Cols[f.slot]; col != nil {
+			return col.Cell(int(c.At.Index), int(c.At.Lo))
+		}
 	}
-	if owner := f.Query.Owner; owner.Phase == Parallel && c.Match.Query != owner.Queries[0] {
-		f.checkByEntity("Read", false, c.Match.Table)
-	}
-	return c.Match.Cols[f.slot].Value(int(c.At.Index), int(c.At.Lo))
+	return f.readSlowly(c)
 }
+
+func (f *Field) readSlowly(c Chunk) mem.Ptr { return f.Row("Read", c, 0, false).Value() }
 
 // Write stamps the run, and returns the address of its first value.
 func (f *Field) Write(c Chunk) mem.Ptr {
-	if !f.owns(c) || c.Match.Cols[f.slot] == nil {
-		f.refuse("Write", c)
+	if m := c.Match; f != nil && m != nil && m.Query == f.quick && c.seen.changes == uint32(f.store.Changes) {
+		if col := m.Cols[f.slot]; col != nil {
+			block := &col.Blocks[c.At.Index]
+			block.Version = *m.Query.Owner.Now
+			return mem.Add(block.Data, uintptr(c.At.Lo)*col.Stride)
+		}
 	}
-	col, owner := c.Match.Cols[f.slot], f.Query.Owner
-	block := &col.Blocks[c.At.Index]
-	if owner.Phase == Parallel && c.Match.Query != owner.Queries[0] {
-		f.checkByEntity("Write", true, nil)
-	}
-	if col.Ticks == nil && !owner.Atomic {
-		block.Version = *owner.Now
-	} else {
-		f.stamp(col, int(c.At.Index), int(c.At.Lo), c.N)
-	}
-	return mem.Add(block.Data, uintptr(c.At.Lo)*col.Stride)
+	return f.writeSlowly(c)
+}
+
+func (f *Field) writeSlowly(c Chunk) mem.Ptr {
+	r := f.Row("Write", c, 0, true)
+	f.stamp(r.Col, r.Chunk, r.Row, c.N)
+	return r.Value()
 }
 
 func (f *Field) stamp(col *store.Column, chunk, lo, n int) {

@@ -10,6 +10,18 @@ import (
 // Find returns the row of e, if the query would yield it, change filters aside.
 func (f *Field) Find(op string, e store.Entity, writing bool) Row {
 	f.ready(op)
+	q, s := f.Query, f.store
+	if q.listing == s.Listing && s.Guard.Busy != f.careful {
+		if at := s.Find(e); at.Table != nil {
+			if m := q.MatchOf(at.Table); m != nil && m.whole {
+				return Row{m.Cols[f.slot], at.Chunk, at.Row}
+			}
+		}
+	}
+	return f.findSlowly(op, e, writing)
+}
+
+func (f *Field) findSlowly(op string, e store.Entity, writing bool) Row {
 	q := f.Query
 	q.Ready(op)
 	m, at := q.locate(op, e)
@@ -59,10 +71,6 @@ func (q *Query) locate(op string, e store.Entity) (*Match, store.Place) {
 }
 
 func (m *Match) yields(at store.Place) bool {
-	return m.filter == nil && len(m.Query.shared) == 0 || m.passes(at)
-}
-
-func (m *Match) passes(at store.Place) bool {
 	return m.valuesPass() && (m.filter == nil || m.filter.rowEnabled(at.Chunk, at.Row))
 }
 
@@ -99,15 +107,15 @@ func (f *Field) Lookup(op string, e store.Entity) Row {
 
 // Peek is Lookup for callers that want only the value. It returns nil if there is none.
 func (f *Field) Peek(e store.Entity) mem.Ptr {
-	if f != nil {
-		q := f.Query
-		if at := q.Store.Find(e); at.Table != nil && (q.Owner.Phase == Serial || q.Store.Guard.Busy != store.Running) {
-			if col := at.Table.Column(f.Type); col != nil {
-				return col.Value(at.Chunk, at.Row)
-			}
-			return nil
+	if f != nil && f.store.Guard.Busy != f.careful {
+		if p := f.store.Peek(f.Type, e); p != nil {
+			return p
 		}
 	}
+	return f.peekSlowly(e)
+}
+
+func (f *Field) peekSlowly(e store.Entity) mem.Ptr {
 	if r := f.Lookup("Get", e); r.Col != nil {
 		return r.Value()
 	}

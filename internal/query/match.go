@@ -19,6 +19,7 @@ type Match struct {
 	Base int
 
 	filter *filter // nil if every row passes
+	whole  bool    // has neither that nor a filter by shared value
 }
 
 // filter is what has to be asked of each chunk of a table.
@@ -91,6 +92,7 @@ func (q *Query) match(t *store.Table) Match {
 	if len(f.bits) > 0 || q.filtersChanges() {
 		m.filter = new(f)
 	}
+	m.whole = m.filter == nil && len(q.shared) == 0
 	return m
 }
 
@@ -192,7 +194,7 @@ func (m *Match) next(from int, since store.Version, rows *store.Mask) int {
 				break
 			}
 		}
-		*rows = store.First(int(chunks[i].Len))
+		rows.SetFirst(int(chunks[i].Len))
 		if watching && !m.chunkChanged(i, since) {
 			f.keepChangedRows(i, int(chunks[i].Len), since, rows)
 		}

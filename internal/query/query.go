@@ -7,6 +7,7 @@ package query
 import (
 	"slices"
 
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/store"
 )
 
@@ -66,6 +67,8 @@ type Owner struct {
 	Queries []*Query
 	// Holder is the user's struct, for as long as it is a job or an observer.
 	Holder any
+	// Forks is set if the owner is a parallel job.
+	Forks bool
 	// Consumers are called by Advance, to let go of what else has been seen.
 	Consumers []func()
 }
@@ -113,7 +116,7 @@ func New(s *store.Store, owner *Owner, name string) *Query {
 
 // Add adds a term, before the query's first use.
 func (q *Query) Add(term Term) *Field {
-	f := &Field{Term: term, Query: q, slot: len(q.Fields)}
+	f := &Field{Term: term, Query: q, store: q.Store, slot: len(q.Fields), careful: store.Running}
 	q.Fields = append(q.Fields, f)
 	if term.Type.Kind == store.Shared && term.Role == Read {
 		q.shared = append(q.shared, f)
@@ -139,6 +142,9 @@ func (q *Query) Refresh() {
 func (q *Query) refresh() {
 	s := q.Store
 	q.Owner.Atomic = q.Owner.unchecked || s.Probe != nil
+	for _, f := range q.Fields {
+		f.chooseShortCuts()
+	}
 	if q.epoch != s.Epoch {
 		q.Matches = slices.DeleteFunc(q.Matches, func(m Match) bool { return m.Table.Serial != m.Serial })
 		q.byTable = q.byTable[:0]
@@ -156,7 +162,7 @@ func (q *Query) refresh() {
 			q.Matches = append(q.Matches, q.match(t))
 		}
 	}
-	q.byTable = append(q.byTable, make([]int32, len(s.Tables)-len(q.byTable))...)
+	q.byTable = mem.Lengthen(q.byTable, len(s.Tables))
 	for i := known; i < len(q.Matches); i++ {
 		q.byTable[q.Matches[i].Table.Index] = int32(i + 1)
 	}

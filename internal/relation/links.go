@@ -100,9 +100,7 @@ func (l *Links) Relate(source, target entity.Entity) mem.Ptr {
 	}
 	at := l.allocate()
 	l.links[at] = link{ends: [2]entity.Entity{source, target}, serial: l.version}
-	if need := int(max(source.Index(), target.Index())) + 1; need > len(l.heads) {
-		l.heads = append(l.heads, make([][2]Link, need-len(l.heads))...)
-	}
+	l.heads = mem.Lengthen(l.heads, int(max(source.Index(), target.Index()))+1)
 	l.join(at, Source)
 	l.join(at, Target)
 	l.set.links++

@@ -7,6 +7,7 @@ import (
 
 	"github.com/weft/weft/internal/entity"
 	"github.com/weft/weft/internal/layout"
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/store"
 )
 
@@ -38,7 +39,7 @@ func (s *Set) Of(t *store.Type) *Links {
 	}
 	l := &Links{Type: t, set: s, data: layout.Vec{Layout: t.Value}}
 	l.clear()
-	s.byType = append(s.byType, make([]*Links, max(int(t.ID)+1-len(s.byType), 0))...)
+	s.byType = mem.Lengthen(s.byType, int(t.ID)+1)
 	s.byType[t.ID] = l
 	s.Kinds = append(s.Kinds, l)
 	slices.SortStableFunc(s.Kinds, func(a, b *Links) int { return cmp.Compare(a.Type.Path, b.Type.Path) })

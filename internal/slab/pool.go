@@ -1,7 +1,9 @@
-// Package slab hands out equal blocks of typed memory, lowest address first.
+// Package slab hands out equal blocks of typed memory.
 //
-// Blocks that are taken one after another lie one after another, so a loop over
-// many chunks reads memory as one stream and the prefetcher keeps up with it.
+// A loop over many chunks is quick only if it reads memory as one stream, which
+// the prefetcher can follow. So a column that grows is given the block after its
+// last, and at the end of a slab a whole unused one. Several columns of one type
+// that grow and shrink by turns then do not end up interleaved.
 package slab
 
 import (
@@ -25,7 +27,9 @@ type slab struct {
 	idle   bool // wholly free ever since the last Trim
 }
 
-func (s *slab) unused() bool { return bits.OnesCount64(s.free) == s.blocks }
+func (s *slab) unused() bool { return s.free == allOf(s.blocks) }
+
+func allOf(blocks int) uint64 { return ^uint64(0) >> (maxBlocks - blocks) }
 
 // Pool holds blocks of one type and length. Their contents are arbitrary,
 // except that users return blocks of a type with pointers zeroed.
@@ -34,8 +38,10 @@ type Pool struct {
 	rows   int
 	slabs  []slab // by address
 	first  int    // no slab before this one has a free block
-	recent int    // the slab that the last block went back to
-	blocks int
+	recent int    // the slab that a block last came from or went back to
+
+	blocks, free int
+	unused       int // slabs that are wholly free
 }
 
 // NewPool returns a pool of blocks of the given number of values, whose size is not zero.
@@ -54,24 +60,56 @@ func (p *Pool) Get() mem.Ptr {
 	if p.first == len(p.slabs) {
 		p.grow()
 	}
-	s := &p.slabs[p.first]
-	i := bits.TrailingZeros64(s.free)
-	s.free &= s.free - 1
-	s.idle = false
-	return mem.Add(s.base, uintptr(i)*p.blockSize())
+	return p.take(p.first, bits.TrailingZeros64(p.slabs[p.first].free))
+}
+
+// GetAfter returns a block that continues the stream that prev ends, or starts a long one.
+func (p *Pool) GetAfter(prev mem.Ptr) mem.Ptr {
+	if i, block, ok := p.locate(prev); ok {
+		if later := p.slabs[i].free >> block; later != 0 {
+			return p.take(i, block+bits.TrailingZeros64(later))
+		}
+	}
+	// Unless that would leave more than a quarter of the pool unused.
+	if p.unused == 0 && p.free <= p.blocks/4 {
+		p.grow()
+	}
+	if p.unused == 0 {
+		return p.Get()
+	}
+	return p.take(p.first+slices.IndexFunc(p.slabs[p.first:], func(s slab) bool { return s.unused() }), 0)
+}
+
+func (p *Pool) take(i, block int) mem.Ptr {
+	s := &p.slabs[i]
+	if s.unused() {
+		p.unused--
+	}
+	s.free &^= 1 << block
+	s.idle, p.recent = false, i
+	p.free--
+	return mem.Add(s.base, uintptr(block)*p.blockSize())
 }
 
 // grow adds a slab as large as all the others together, within the bounds.
 func (p *Pool) grow() {
 	n := max(1, min(p.blocks, maxBlocks, int(maxBytes/p.blockSize())))
-	p.insert(slab{base: p.layout.New(n * p.rows), blocks: n, free: ^uint64(0) >> (maxBlocks - n)})
+	p.insert(slab{base: p.layout.New(n * p.rows), blocks: n, free: allOf(n)})
 }
 
 func (p *Pool) insert(s slab) {
 	i := p.after(s.base)
 	p.slabs = slices.Insert(p.slabs, i, s)
 	p.first = min(p.first, i)
+	p.count(&s)
+}
+
+func (p *Pool) count(s *slab) {
 	p.blocks += s.blocks
+	p.free += bits.OnesCount64(s.free)
+	if s.unused() {
+		p.unused++
+	}
 }
 
 // after returns the index of the first slab that starts beyond the address.
@@ -82,26 +120,37 @@ func (p *Pool) after(at mem.Ptr) int {
 	return i
 }
 
-// Put takes a block back.
-func (p *Pool) Put(block mem.Ptr) {
+// locate returns the slab and the number of a block, if it is one of the pool's.
+func (p *Pool) locate(at mem.Ptr) (i, block int, ok bool) {
 	size := p.blockSize()
-	s := &p.slabs[p.recent]
-	if uintptr(block)-uintptr(s.base) >= uintptr(s.blocks)*size {
-		p.recent = p.after(block) - 1
-		s = &p.slabs[p.recent]
+	holds := func(i int) bool {
+		return uint(i) < uint(len(p.slabs)) && uintptr(at)-uintptr(p.slabs[i].base) < uintptr(p.slabs[i].blocks)*size
 	}
-	s.free |= 1 << ((uintptr(block) - uintptr(s.base)) / size)
-	p.first = min(p.first, p.recent)
+	if i = p.recent; !holds(i) {
+		if i = p.after(at) - 1; !holds(i) {
+			return 0, 0, false
+		}
+	}
+	return i, int((uintptr(at) - uintptr(p.slabs[i].base)) / size), true
+}
+
+// Put takes a block back.
+func (p *Pool) Put(at mem.Ptr) {
+	i, block, _ := p.locate(at)
+	s := &p.slabs[i]
+	if s.free |= 1 << block; s.unused() {
+		p.unused++
+	}
+	p.first, p.recent = min(p.first, i), i
+	p.free++
 }
 
 // Trim gives back the slabs that have not been used since the last Trim.
 func (p *Pool) Trim() {
-	p.slabs = slices.DeleteFunc(p.slabs, func(s slab) bool { return s.idle })
-	p.first, p.recent, p.blocks = 0, 0, 0
+	*p = Pool{layout: p.layout, rows: p.rows, slabs: slices.DeleteFunc(p.slabs, func(s slab) bool { return s.idle })}
 	for i := range p.slabs {
-		s := &p.slabs[i]
-		s.idle = s.unused()
-		p.blocks += s.blocks
+		p.slabs[i].idle = p.slabs[i].unused()
+		p.count(&p.slabs[i])
 	}
 }
 

@@ -76,6 +76,7 @@ func (s *Store) takeBlocks(run Run, from *Table, chunk int, translate func(Entit
 		dst := run.Table.Column(s.Types.Of(src.Type.Value.Type))
 		dst.pushFrom(src, chunk)
 		dst.Blocks[run.Chunk].Version = s.Now
+		dst.Type.enter(run.Table.Chunks[run.Chunk].ID, dst.Blocks[run.Chunk].Data)
 		dst.Type.Remap(dst.Blocks[run.Chunk].Data, dst.Type.cells(int32(run.N)), translate)
 		if dst.Type.Enableable {
 			dst.Flags[run.Chunk].Switched = s.Now
@@ -88,6 +89,7 @@ func (s *Store) takeBlocks(run Run, from *Table, chunk int, translate func(Entit
 }
 
 func (t *Type) absorb(other *Type) {
+	clear(other.Directory)
 	for i := range t.pools {
 		t.pools[i].Absorb(&other.pools[i])
 	}

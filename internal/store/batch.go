@@ -1,6 +1,10 @@
 package store
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/entity"
+)
 
 // Batch gathers rows by chunk and destination, and then moves them together.
 // However a list of entities was ordered, and whatever it repeats, the rows
@@ -52,36 +56,51 @@ func (b *Batch) Group(t *Table, chunk int, to *Table) *Group {
 func (b *Batch) Add(at Place, to *Table) bool {
 	g := b.Group(at.Table, at.Chunk, to)
 	fresh := !g.Rows.Has(at.Row)
-	g.Rows.Put(at.Row, true)
+	g.Rows.Add(at.Row)
 	return fresh
+}
+
+// AddAt is Add by location, for a row that may be in that table already.
+func (b *Batch) AddAt(at entity.Location, to *Table) {
+	entry := &b.store.chunks[at/Rows]
+	if i := entry.group; i != 0 && b.Groups[i-1].To == to {
+		b.Groups[i-1].Rows.Add(int(at))
+	} else if entry.table != to {
+		b.Group(entry.table, int(entry.index), to).Rows.Add(int(at))
+	}
 }
 
 // Select adds the rows of the entities, with no destination. It stops at the
 // first that is not alive, and returns the rest of the list from there.
 func (b *Batch) Select(entities []Entity) []Entity {
-	for len(entities) > 0 {
-		at := b.store.Find(entities[0])
-		if at.Table == nil {
-			break
+	s := b.store
+	for i := 0; i < len(entities); i++ {
+		at, alive := s.Entities.Locate(entities[i])
+		if !alive {
+			return entities[i:]
 		}
-		g := b.Group(at.Table, at.Chunk, nil)
-		if at.Row == 0 {
-			if n := at.Table.Chunks[at.Chunk].Covered(entities); n > 0 {
-				g.Rows, entities = First(n), entities[n:]
-				continue
-			}
+		// Nothing here waits for the loads of the entity before, so the misses of a shuffled list overlap.
+		entry := &s.chunks[at/Rows]
+		if entry.group != 0 {
+			b.Groups[entry.group-1].Rows.Add(int(at))
+			continue
 		}
-		g.Rows.Put(at.Row, true)
-		entities = entities[1:]
+		g := b.Group(entry.table, int(entry.index), nil)
+		if n := g.Table.Chunks[g.Chunk].Covered(entities[i:]); n > 0 {
+			g.Rows.SetFirst(n)
+			i += n - 1
+		} else {
+			g.Rows.Add(int(at))
+		}
 	}
-	return entities
+	return nil
 }
 
 // Covered returns the chunk's length if the list begins with all its entities
 // in order, and otherwise zero.
 func (c *Chunk) Covered(list []Entity) int {
 	own := c.Entities()
-	if len(list) < len(own) {
+	if len(list) < len(own) || list[0] != own[0] {
 		return 0
 	}
 	if len(own) == Rows {
@@ -123,7 +142,7 @@ func (b *Batch) Apply() {
 func (b *Batch) applyChunk(newest int32) {
 	s, g := b.store, &b.Groups[newest-1]
 	t, chunk := g.Table, g.Chunk
-	if n := int(t.Chunks[chunk].Len); g.To != t && g.Rows == First(n) {
+	if n := int(t.Chunks[chunk].Len); g.To != t && g.Rows.IsFirst(n) {
 		if index := s.Relabel(t, chunk, g.To); g.To != nil {
 			b.Arrivals = append(b.Arrivals, Arrival{Run{g.To, index, 0, n}, t})
 		}

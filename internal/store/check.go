@@ -32,6 +32,13 @@ func (s *Store) Check() error {
 			return fmt.Errorf("entity %v is both free and alive", e)
 		}
 	}
+	for _, typ := range s.Types.All() {
+		for id, block := range typ.Directory {
+			if block != nil && (s.chunks[id].table == nil || s.chunks[id].table.Column(typ) == nil) {
+				return fmt.Errorf("the directory of %s has a block that is gone", typ.Name)
+			}
+		}
+	}
 	if len(s.Batch.Groups) > 0 || len(s.untidy) > 0 {
 		return errors.New("a change was left unfinished")
 	}
@@ -80,6 +87,9 @@ func (c *Column) check(t *Table, now Version, blocks map[mem.Ptr]bool) error {
 	for i, b := range c.Blocks {
 		if b.Version > now {
 			return fmt.Errorf("block %d is stamped in the future", i)
+		}
+		if id := t.Chunks[i].ID; c.Type.indexed && (int(id) >= len(c.Type.Directory) || c.Type.Directory[id] != b.Data) {
+			return fmt.Errorf("the directory lacks block %d", i)
 		}
 		if c.Type.Cell.Size == 0 {
 			continue

@@ -29,10 +29,15 @@ func (s *Store) list(t *Table) {
 // room returns the first chunk of t that can take a row, and makes one if need
 // be. The caller has want rows to add, which decides the size of a small chunk.
 func (s *Store) room(t *Table, want int) int {
-	if i := t.fill; i < len(t.Chunks) && t.Chunks[i].Len < t.Chunks[i].Cap {
-		return i
+	if t.hasRoom() {
+		return t.fill
 	}
 	return s.makeRoom(t, want)
+}
+
+// hasRoom reports whether the chunk at fill can take a row as it is.
+func (t *Table) hasRoom() bool {
+	return uint(t.fill) < uint(len(t.Chunks)) && t.Chunks[t.fill].Len < t.Chunks[t.fill].Cap
 }
 
 func (s *Store) makeRoom(t *Table, want int) int {
@@ -50,9 +55,11 @@ func (s *Store) makeRoom(t *Table, want int) int {
 	if t.Len == 0 {
 		capacity = capacities[class(int32(min(want, Rows)))]
 	}
-	t.fill = s.attach(t, Chunk{ID: s.newChunkID(), Cap: capacity, entities: s.Types.entity.newBlock(capacity)})
+	c := Chunk{ID: s.newChunkID(), Cap: capacity}
+	c.entities = s.Types.entity.newBlock(&c, nil)
+	t.fill = s.attach(t, c)
 	for i := range t.Cols {
-		t.Cols[i].push(Block{Data: t.Cols[i].Type.newBlock(capacity)}, &Flags{})
+		t.Cols[i].pushNew(&c)
 	}
 	return t.fill
 }
@@ -86,21 +93,6 @@ func (s *Store) attach(t *Table, c Chunk) int {
 	return i
 }
 
-func (c *Column) push(b Block, f *Flags) {
-	c.Blocks = append(c.Blocks, b)
-	if c.Type.Enableable {
-		c.Flags = append(c.Flags, *f)
-	}
-}
-
-// pushFrom appends the block that another column of the same type has for a chunk.
-func (c *Column) pushFrom(src *Column, chunk int) {
-	c.Blocks = append(c.Blocks, src.Blocks[chunk])
-	if c.Type.Enableable {
-		c.Flags = append(c.Flags, src.Flags[chunk])
-	}
-}
-
 func (t *Table) reopen(chunk int) {
 	t.open[chunk/64] |= 1 << (uint(chunk) % 64)
 	t.fill = min(t.fill, chunk)
@@ -113,17 +105,19 @@ func (s *Store) grow(t *Table, chunk, rows int) {
 	if capacity <= c.Cap {
 		return
 	}
+	old := *c
+	c.Cap = capacity
 	regrow := func(typ *Type, block *mem.Ptr) {
-		grown := typ.newBlock(capacity)
+		grown := typ.newBlock(c, nil)
 		typ.Cell.CopyN(grown, *block, typ.cells(c.Len))
-		typ.freeBlock(*block, c)
+		typ.freeBlock(*block, &old)
+		typ.enter(c.ID, grown)
 		*block = grown
 	}
 	regrow(s.Types.entity, &c.entities)
 	for i := range t.Cols {
 		regrow(t.Cols[i].Type, &t.Cols[i].Blocks[chunk].Data)
 	}
-	c.Cap = capacity
 }
 
 // release frees a chunk with whatever its rows hold, and leaves a gap for Settle.
@@ -169,7 +163,7 @@ func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
 		dst := &to.Cols[i]
 		src := from.Column(dst.Type)
 		if src == nil {
-			dst.push(Block{Data: dst.Type.newBlock(c.Cap)}, &Flags{})
+			dst.pushNew(&c)
 			dst.create(index, 0, int(c.Len), s.Now)
 			continue
 		}

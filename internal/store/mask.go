@@ -35,6 +35,16 @@ func Span(lo, n int) Mask {
 // First returns the set of the first n rows.
 func First(n int) Mask { return prefixes[n] }
 
+// SetFirst makes m the set of the first n rows.
+func (m *Mask) SetFirst(n int) { *m = prefixes[n] }
+
+// IsFirst reports whether m is the set of the first n rows. It reads word by
+// word, since a wide load of words that have just been stored would stall.
+func (m *Mask) IsFirst(n int) bool {
+	p := &prefixes[n]
+	return (m[0]^p[0])|(m[1]^p[1])|(m[2]^p[2])|(m[3]^p[3]) == 0
+}
+
 // Has reports whether the row is in the set.
 func (m *Mask) Has(row int) bool { return m[uint8(row)/64]>>(uint(row)%64)&1 != 0 }
 
@@ -46,6 +56,9 @@ func (m *Mask) Put(row int, in bool) {
 		*word |= bit
 	}
 }
+
+// Add adds a row.
+func (m *Mask) Add(row int) { m[uint8(row)/64] |= 1 << (uint(row) % 64) }
 
 // And keeps the rows that are also in o.
 func (m *Mask) And(o *Mask) { m[0] &= o[0]; m[1] &= o[1]; m[2] &= o[2]; m[3] &= o[3] }

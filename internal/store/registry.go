@@ -99,6 +99,14 @@ func (r *Registry) Of(rt reflect.Type) *Type {
 	return r.register(&r.components, rt, r.describe)
 }
 
+// Simple returns the Type of rt if it is a known, simple component, and otherwise nil.
+func (r *Registry) Simple(rt reflect.Type) *Type {
+	if t := r.components.find(mem.TypeKey(rt)); t != nil && t.Simple {
+		return t
+	}
+	return nil
+}
+
 // Known returns the Type of a payload, or nil if Payload has not been called for it.
 func (r *Registry) Known(rt reflect.Type) *Type { return r.payloads.find(mem.TypeKey(rt)) }
 

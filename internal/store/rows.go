@@ -38,11 +38,7 @@ func (s *Store) Insert(t *Table, entities []Entity) Run {
 // Create is Insert for up to want new entities.
 func (s *Store) Create(t *Table, want int) Run {
 	run := s.extend(t, want)
-	if want == 1 {
-		run.Entities()[0] = s.Entities.Issue()
-	} else {
-		s.Entities.IssueMany(run.Entities())
-	}
+	s.Entities.IssueMany(run.Entities())
 	s.enter(run)
 	return run
 }
@@ -53,41 +49,6 @@ func (s *Store) enter(run Run) {
 	for i := range t.Cols {
 		t.Cols[i].create(run.Chunk, run.Lo, run.N, s.Now)
 	}
-}
-
-// Move takes the row of e to another table, or destroys it if that is nil.
-// The caller writes the cells of the columns gained.
-func (s *Store) Move(e Entity, from Place, to *Table) Place {
-	if from.Table.tracked {
-		s.logRemovals(from.Table, to, e)
-	}
-	if to == nil {
-		s.Entities.Free(e)
-		s.removeRow(from)
-		return Place{}
-	}
-	run := s.extend(to, 1)
-	c := &to.Chunks[run.Chunk]
-	*mem.At[Entity](c.entities, run.Lo) = e
-	s.Entities.Relocate(e, c.location(run.Lo))
-	to.inheritRestored(c, &from.Table.Chunks[from.Chunk])
-	for i := range to.Cols {
-		dst := &to.Cols[i]
-		src := from.Table.Column(dst.Type)
-		if src == nil {
-			dst.create(run.Chunk, run.Lo, 1, s.Now)
-			continue
-		}
-		if dst.Stride > 0 {
-			dst.Type.Cell.Copy(dst.Cell(run.Chunk, run.Lo), src.Cell(from.Chunk, from.Row))
-		}
-		dst.inherit(run.Chunk, src, from.Chunk, s.Now)
-		if dst.Type.Enableable {
-			dst.Flags[run.Chunk].On.Put(run.Lo, src.Flags[from.Chunk].On.Has(from.Row))
-		}
-	}
-	s.removeRow(from)
-	return Place{to, run.Chunk, run.Lo}
 }
 
 // inherit brings the stamp of arriving rows along, if it is newer.
@@ -105,30 +66,6 @@ func (t *Table) inheritRestored(c, src *Chunk) {
 	}
 }
 
-// removeRow fills a row with its chunk's last.
-func (s *Store) removeRow(at Place) {
-	t, c := at.Table, &at.Table.Chunks[at.Chunk]
-	last := int(c.Len) - 1
-	if at.Row != last {
-		moved := *mem.At[Entity](c.entities, last)
-		*mem.At[Entity](c.entities, at.Row) = moved
-		s.Entities.Relocate(moved, c.location(at.Row))
-	}
-	for i := range t.Cols {
-		col := &t.Cols[i]
-		if col.Stride > 0 {
-			cell := col.Cell(at.Chunk, last)
-			col.Type.Cell.Copy(col.Cell(at.Chunk, at.Row), cell)
-			col.Type.Cell.Drop(cell, 1)
-		}
-		if col.Type.Enableable {
-			on := &col.Flags[at.Chunk].On
-			on.Put(at.Row, on.Has(last))
-		}
-	}
-	s.shrink(t, at.Chunk, 1)
-}
-
 // shrink gives up the last n rows of a chunk, whose cells have been dropped.
 func (s *Store) shrink(t *Table, chunk, n int) {
 	c := &t.Chunks[chunk]
@@ -137,7 +74,7 @@ func (s *Store) shrink(t *Table, chunk, n int) {
 	t.Len -= n
 	s.touch(t)
 	t.reopen(chunk)
-	if c.Len <= Rows/2 && len(t.Chunks) > 1 && (c.Len == 0 || chunk < len(t.Chunks)-1) {
+	if c.Len <= Rows/2 && (chunk < len(t.Chunks)-1 || c.Len == 0 && chunk > 0) {
 		s.markUntidy(t, chunk)
 	}
 }
@@ -193,9 +130,13 @@ func (s *Store) removeRows(t *Table, chunk int, gone *Mask) {
 	for i := range t.Cols {
 		col := &t.Cols[i]
 		col.copyRows(chunk, col, chunk, to, from)
-		if col.Stride > 0 {
-			col.Type.Cell.Drop(col.Cell(chunk, keep), n)
-		}
+		col.dropRows(chunk, keep, n)
 	}
 	s.shrink(t, chunk, n)
+}
+
+func (c *Column) dropRows(chunk, lo, n int) {
+	if c.Stride > 0 {
+		c.Type.Cell.Drop(c.Cell(chunk, lo), n)
+	}
 }

@@ -161,7 +161,7 @@ func (s *Store) Restore(snap *Snapshot) {
 		t.untidy.hi = 0
 	}
 	s.Entities.Restore(snap.entities)
-	s.chunks = append(s.chunks, make([]chunkEntry, max(len(snap.chunks)-len(s.chunks), 0))...)[:len(snap.chunks)]
+	s.chunks = mem.Lengthen(s.chunks, len(snap.chunks))[:len(snap.chunks)]
 	tables := make([]*Table, len(snap.tables))
 	for i, saved := range snap.tables {
 		t := s.revive(saved.table)
@@ -221,12 +221,12 @@ func (s *Store) rebuild(t *Table, chunks []*savedChunk, now Version) {
 			continue
 		}
 		c := was.Chunk
-		c.entities = s.Types.entity.newBlock(c.Cap)
+		c.entities = s.Types.entity.newBlock(&c, nil)
 		copy(c.Entities(), was.Entities())
 		s.Entities.PlaceMany(c.Entities(), c.location(0))
 		index := s.attach(t, c)
 		for i := range t.Cols {
-			t.Cols[i].push(Block{Data: t.Cols[i].Type.newBlock(c.Cap)}, &Flags{})
+			t.Cols[i].pushNew(&c)
 		}
 		t.Arrived = max(t.Arrived, c.Arrived)
 		t.restoreBlocks(index, was, true, now)

@@ -55,6 +55,7 @@ type Store struct {
 	freeChunks []uint32
 	tables     map[string]*Table // by key, listed or not
 	kept       int               // tables that the last sweep left listed
+	indexed    int               // types that have a Directory
 	untidy     []*Table
 	watched    []*Removals
 	key        []byte // scratch

@@ -34,6 +34,8 @@ type Table struct {
 	// Special is set if destroying a row takes more than dropping it: its
 	// entity lingers, or takes a linked group with it.
 	Special bool
+	// Refs is set if some component can hold an entity.
+	Refs bool
 
 	index   []*Column // a perfect hash by type id; its length is a power of two
 	tracked bool      // has a Ticks column
@@ -72,6 +74,8 @@ type Column struct {
 	Blocks []Block // by chunk
 	// Stride is the distance between rows: zero unless each has a cell of its own.
 	Stride uintptr
+	// Plain is set if a row is nothing but bytes: no pointers, bit, ticks or shared value.
+	Plain  bool
 	Flags  []Flags // by chunk, if the type is enableable
 	Ticks  *Column // if the type is tracked
 	Shared *Value  // if the type is shared
@@ -120,6 +124,13 @@ func (c *Column) Enabled(chunk, row int) bool {
 	return !c.Type.Enableable || c.Flags[chunk].On.Has(row)
 }
 
+// Put copies a value to a row of a plain column, and stamps it.
+func (c *Column) Put(chunk, row int, value mem.Ptr, now Version) {
+	b := &c.Blocks[chunk]
+	b.Version = now
+	mem.Move(mem.Add(b.Data, uintptr(row)*c.Stride), value, c.Stride)
+}
+
 // Stamp marks n rows as written.
 func (c *Column) Stamp(chunk, lo, n int, now Version) {
 	c.Blocks[chunk].Version = now
@@ -138,13 +149,14 @@ func (c *Column) StampRows(chunk, lo, n int, now Version) {
 
 // Switch turns rows of an enableable column on or off, and stamps if that changes any.
 func (c *Column) Switch(chunk int, rows *Mask, on bool, now Version) {
-	flags, flips := &c.Flags[chunk], *rows
+	flags, already := &c.Flags[chunk], uint64(0)
 	if on {
-		flips.AndNot(&flags.On)
-		flags.On.Or(rows)
-	} else {
-		flips.And(&flags.On)
-		flags.On.AndNot(rows)
+		already = ^already
+	}
+	var flips Mask
+	for i := range flips {
+		flips[i] = rows[i] & (flags.On[i] ^ already)
+		flags.On[i] ^= flips[i]
 	}
 	if flips.Empty() {
 		return
@@ -241,6 +253,8 @@ func (s *Store) newTable(cols []Column) *Table {
 		if c.Type.Ticks != nil {
 			c.Ticks, t.tracked = t.Column(c.Type.Ticks), true
 		}
+		c.Plain = c.Type.Kind == Data && !c.Type.Enableable && c.Ticks == nil && !c.Type.Cell.HasPointers()
+		t.Refs = t.Refs || c.Type.Value.Refs
 		t.Lingering = t.Lingering || c.Type == s.Types.Destroyed
 		t.Special = t.Special || c.Type.Cleanup || c.Type == s.Types.Linked
 	}

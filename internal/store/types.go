@@ -48,10 +48,14 @@ type Type struct {
 	// Apply runs a payload that is a deferred modification on a component.
 	Apply func(payload, component mem.Ptr)
 
+	// Directory has the block of each chunk by id, or nil, once Store.Index has been called.
+	Directory []mem.Ptr
 	// Tables lists the listed tables that have the type.
 	Tables []*Table
 
 	key     uintptr
+	size    uintptr // of a cell
+	indexed bool
 	scratch mem.Ptr
 	pools   [len(capacities)]slab.Pool
 	values  map[string]*Value // of a shared type, by key
@@ -66,10 +70,12 @@ type RowTicks struct{ Changed, Added Version }
 // world to itself, and drops the value afterwards.
 func (t *Type) Scratch() mem.Ptr {
 	if t.scratch == nil {
-		t.scratch = t.Value.New(1)
+		t.makeScratch()
 	}
 	return t.scratch
 }
+
+func (t *Type) makeScratch() { t.scratch = t.Value.New(1) }
 
 // OrderVersion rises with every structural change to a table that has the type.
 func (t *Type) OrderVersion() Version { return newest(t.Tables, t.retired) }
@@ -94,53 +100,12 @@ func (t *Type) Bytes() int {
 	return total
 }
 
-// capacities are the sizes that a table's first chunk grows through.
-var capacities = [...]int32{4, 16, 64, Rows}
-
-// class returns the index of the least capacity that holds the rows.
-func class(rows int32) int {
-	i := 0
-	for i < len(capacities)-1 && capacities[i] < rows {
-		i++
-	}
-	return i
-}
-
-// nothing is the block of every type of size zero.
-var nothing = mem.Of(new(uint64))
-
-// cells returns how many cells a block has for the given number of rows.
-func (t *Type) cells(rows int32) int {
-	if t.Kind == PerChunk {
-		return 1
-	}
-	return int(rows)
-}
-
-func (t *Type) newBlock(capacity int32) mem.Ptr {
-	if t.Cell.Size == 0 {
-		return nothing
-	}
-	block := t.pools[class(capacity)].Get()
-	if t.Kind == PerChunk {
-		t.Cell.Zero(block, 1)
-	}
-	return block
-}
-
-// freeBlock gives back a block of c's, with whatever its rows still hold.
-func (t *Type) freeBlock(block mem.Ptr, c *Chunk) {
-	if t.Cell.Size > 0 {
-		t.Cell.Drop(block, t.cells(c.Len))
-		t.pools[class(c.Cap)].Put(block)
-	}
-}
-
 func (t *Type) setCell(cell reflect.Type) {
 	t.Cell = t.Value
 	if cell != t.Value.Type {
 		t.Cell = layout.Of(cell)
 	}
+	t.size = t.Cell.Size
 	for i, capacity := range capacities {
 		t.pools[i] = slab.NewPool(t.Cell, t.cells(capacity))
 	}

@@ -1,0 +1,160 @@
+package query
+
+import (
+	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/store"
+)
+
+// Runs is a Cursor that cuts chunks into runs of matching rows.
+type Runs struct {
+	Cursor
+	Chunk Chunk
+}
+
+// Begin starts a loop.
+func (r *Runs) Begin(q *Query) {
+	r.Start(q, "Chunks")
+	r.Lock()
+	r.Whole, r.Chunk.seen.changes = true, uint32(q.Store.Changes)
+}
+
+// Next moves to the next run, and reports whether there is one.
+func (r *Runs) Next() bool {
+	n := r.step()
+	if n == 0 {
+		if n = r.hop(); n == 0 {
+			return r.nextSlowly()
+		}
+	}
+	c, m := &r.Chunk, r.Match
+	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed = m, n, int32(r.Index), 0, m.changed(r.Index)
+	return true
+}
+
+func (r *Runs) nextSlowly() bool {
+	if !r.Whole && r.Chunk.NextRun(&r.Rows) {
+		return true
+	}
+	if !r.Cursor.Next() {
+		return false
+	}
+	r.Chunk = r.Match.Enter(r.Index)
+	if r.Whole {
+		r.Chunk.N = r.Len()
+		return true
+	}
+	return r.Chunk.NextRun(&r.Rows)
+}
+
+// Walk is a Cursor for loops over the entities of one or two fields. A step is
+// either N consecutive rows or the rows in Word, counted from A and B.
+type Walk struct {
+	Cursor
+	A, B mem.Ptr
+	N    int
+	Word uint64
+
+	a, b    *Field
+	changes store.Version
+	quick   *Owner // if a stamp is all that opening a block takes
+	word    int    // the next of Rows to hand out
+}
+
+// Begin starts a loop over the values of a and b, which may be the same.
+func (w *Walk) Begin(op string, a, b *Field) {
+	a.Walkable(op)
+	if b != a {
+		if b.Walkable(op); a.Query != b.Query {
+			b.fail(op, "it belongs to another query than %s; pass two fields of one query", a.Name)
+		}
+	}
+	w.Start(a.Query, op)
+	w.Lock()
+	w.changes = a.store.Changes
+	if w.a, w.b, w.word = a, b, len(w.Rows); a.quick != nil && b.quick != nil {
+		w.quick = a.Query.Owner
+	}
+}
+
+// Walkable panics unless a loop may visit the field in every matching entity.
+func (f *Field) Walkable(op string) *Field {
+	if f == nil || f.Optional || f.Group != "" || f.Query.Owner.Phase == Parallel {
+		f.checkWalk(op)
+	}
+	return f
+}
+
+func (f *Field) checkWalk(op string) {
+	f.ready(op)
+	if f.Optional || f.Group != "" {
+		f.fail(op, "not every matching entity has a %s; loop over Chunks and ask Has", f.Type.Name)
+	}
+	f.checkByEntity(op, f.Role == Write, nil)
+	if f.Role != Write && f.Query.Owner.writes(f.Type) {
+		for i := range f.Query.Matches {
+			f.checkByEntity(op, false, f.Query.Matches[i].Table)
+		}
+	}
+}
+
+// Next moves to the next step, and reports whether there is one.
+func (w *Walk) Next() bool {
+	if w.quick == nil || w.changes != w.a.store.Changes {
+		return w.nextSlowly()
+	}
+	n := w.step()
+	if n == 0 {
+		if n = w.hop(); n == 0 {
+			return w.nextSlowly()
+		}
+	}
+	a, b := &w.Match.Cols[w.a.slot].Blocks[w.Index], &w.Match.Cols[w.b.slot].Blocks[w.Index]
+	if w.a.Role == Write {
+		a.Version = *w.quick.Now
+	}
+	if w.b.Role == Write {
+		b.Version = *w.quick.Now
+	}
+	w.A, w.B, w.N, w.Word = a.Data, b.Data, n, 0
+	return true
+}
+
+func (w *Walk) nextSlowly() bool {
+	if w.changes != w.a.store.Changes { // as after Update, which resets the lock
+		w.a.fail("a loop", "the world's structure has changed inside it; record such changes in an ecs.Commands, and call Update outside loops")
+	}
+	for {
+		for ; w.word < len(w.Rows); w.word++ {
+			if w.Word = w.Rows[w.word]; w.Word != 0 {
+				w.A = w.Match.Cols[w.a.slot].Cell(w.Index, 64*w.word)
+				w.B = w.Match.Cols[w.b.slot].Cell(w.Index, 64*w.word)
+				w.word++
+				return true
+			}
+		}
+		if !w.Cursor.Next() {
+			return false
+		}
+		w.A, w.B = w.open(w.a), w.open(w.b)
+		if w.Whole {
+			w.N, w.Word = w.Len(), 0
+			return true
+		}
+		w.N, w.word = 0, 0
+	}
+}
+
+// open returns the block of a field, stamped if the field writes.
+func (w *Walk) open(f *Field) mem.Ptr {
+	col := w.Match.Cols[f.slot]
+	// Stamp before handing out the rows: the caller may break out of its loop.
+	if f.Role == Write && f.quick != nil {
+		col.Blocks[w.Index].Version = *f.Query.Owner.Now
+	} else if f.Role == Write {
+		rows := w.Mask()
+		for lo, n := range rows.Runs {
+			f.stamp(col, w.Index, lo, n)
+		}
+	}
+	return col.Blocks[w.Index].Data
+}
