@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
+	"runtime/debug"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/scene"
@@ -29,6 +29,9 @@ type (
 
 var sceneTypes = scene.Types{"Position": scenePosition{}, "Velocity": sceneVelocity{}, "Target": sceneTarget{}}
 
+// benchSceneLoad loads a file that is in the page cache. Page faults are much of
+// the time, so it measures both extremes, alike for the baseline: all memory is
+// new from the system, as at a program's start, or all of it is reused.
 func benchSceneLoad(b *bench) {
 	const n = 1_000_000
 	dir, err := os.MkdirTemp("", "weft-bench")
@@ -39,43 +42,46 @@ func benchSceneLoad(b *bench) {
 
 	var w *ecs.World
 	var instance *scene.Instance
+	collect := debug.FreeOSMemory
 	fresh := func() {
 		if instance = nil; w != nil {
 			w.Close()
 		}
 		w = ecs.NewWorld(ecs.Workers(1))
-		runtime.GC()
+		collect()
 	}
 	defer func() { w.Close() }()
 	read := timing{name: "os.ReadFile", reset: fresh, run: func() {
 		_, err := os.ReadFile(path)
 		b.must(err)
 	}}
-	b.budget = 500 * time.Millisecond
-	b.compare(read, timing{reset: fresh, target: atMost(4), run: func() {
+	load := timing{reset: fresh, target: atMost(4), run: func() {
 		instance, err = scene.Load(path, w, sceneTypes)
 		b.must(err)
+	}}
+	b.compare(read, load, timing{name: "gob", reset: fresh, run: func() {
+		f, err := os.Open(gobPath)
+		b.must(err)
+		b.must(gob.NewDecoder(bufio.NewReader(f)).Decode(new(sceneColumns)))
+		b.must(f.Close())
 	}})
 	entities := instance.Entities()
 	target, _ := ecs.Get[sceneTarget](w, entities[n-1])
 	b.check(len(entities) == n && target.Entity == entities[want], "the last of %d entities refers to %v", len(entities), target.Entity)
 
+	// With no goal for the heap, the runtime gives no page back between runs.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	collect, load.name = runtime.GC, "reused-memory"
 	s, err := scene.Open(path)
 	b.must(err)
 	var staged *scene.Staged
-	b.budget = 50 * time.Millisecond
-	b.compare(read, timing{name: "join", reset: func() {
+	b.compare(read, load, timing{name: "join", reset: func() {
 		staged, err = s.Stage(sceneTypes)
 		b.must(err)
 		fresh()
 	}, run: func() {
 		_, err := staged.Join(w)
 		b.must(err)
-	}}, timing{name: "gob", reset: fresh, run: func() {
-		f, err := os.Open(gobPath)
-		b.must(err)
-		b.must(gob.NewDecoder(bufio.NewReader(f)).Decode(new(sceneColumns)))
-		b.must(f.Close())
 	}})
 }
 

@@ -15,12 +15,10 @@ import (
 // that section loads, the references in the instance's entities are mended, and
 // the links between the sections are made.
 type Instance struct {
-	world  *ecs.World
-	config config
-	scene  atomic.Pointer[Scene]
-	// entities has the latest handle for each id in the scene. It is dead or zero
-	// if the section is not loaded.
-	entities []ecs.Entity
+	world    *ecs.World
+	config   config
+	scene    atomic.Pointer[Scene]
+	handles  handles
 	sections []uint32 // those loaded, sorted
 	losses   []string
 }
@@ -35,9 +33,14 @@ func (in *Instance) Entities() []ecs.Entity { return in.living(in.sections) }
 
 func (in *Instance) living(sections []uint32) (entities []ecs.Entity) {
 	for _, t := range in.scene.Load().tablesIn(sections) {
-		entities = append(entities, in.entities[t.First:t.First+t.Rows]...)
+		entities = slices.Grow(entities, t.Rows)
+		for id := t.First; id < t.First+t.Rows; id++ {
+			if e := in.handles.at(id); in.lives(e) {
+				entities = append(entities, e)
+			}
+		}
 	}
-	return slices.DeleteFunc(entities, func(e ecs.Entity) bool { return !in.lives(e) })
+	return entities
 }
 
 func (in *Instance) lives(e ecs.Entity) bool {
@@ -49,8 +52,8 @@ func (in *Instance) lives(e ecs.Entity) bool {
 // It takes time in proportion to the number of names.
 func (in *Instance) Find(name string) (ecs.Entity, bool) {
 	for id, stored := range in.scene.Load().names {
-		if string(stored) == name && in.lives(in.entities[id]) {
-			return in.entities[id], true
+		if string(stored) == name && in.lives(in.handles.at(id)) {
+			return in.handles.at(id), true
 		}
 	}
 	return 0, false

@@ -8,60 +8,52 @@ import (
 	"github.com/weft/weft/internal/engine"
 	"github.com/weft/weft/internal/relation"
 	"github.com/weft/weft/internal/store"
-	"github.com/weft/weft/scene/internal/shape"
 )
 
 // graft moves staged sections, none of which is loaded, into the instance's world.
 func (in *Instance) graft(st *Staged) {
 	core, neighbours := coreOf(in.world), in.Entities()
-	renamed := map[ecs.Entity]ecs.Entity{}
-	tables, count := st.scene.tablesIn(st.sections), 0
-	for _, t := range tables {
-		count += t.Rows
-	}
-	core.Store.Entities.Reserve(count)
-	for _, t := range tables {
-		handles := in.entities[t.First : t.First+t.Rows]
-		var old []ecs.Entity
-		if len(neighbours) > 0 {
-			old = slices.Clone(handles)
-		}
-		core.Store.Entities.IssueMany(handles)
-		for i, e := range old {
-			if e != 0 {
-				renamed[e] = handles[i]
-			}
-		}
-	}
-	translate := in.translator()
-	core.Store.Graft(coreOf(st.world).Store, translate, func(run store.Run) { core.Arrive(nil, run.Entities()) })
+	renamed := in.issue(st, len(neighbours) > 0)
+	core.Store.Graft(coreOf(st.world).Store, &in.handles, func(run store.Run) { core.Arrive(nil, run.Entities()) })
 	if len(renamed) > 0 {
 		mend(core, neighbours, renamed)
 	}
-	in.finish(st, translate)
+	in.finish(st)
 	core.End()
 }
 
-// translator returns the function from staged handles to those of the instance.
-func (in *Instance) translator() func(ecs.Entity) ecs.Entity {
-	entities, table := in.entities, &coreOf(in.world).Store.Entities
-	return func(staged ecs.Entity) ecs.Entity {
-		id, ok := shape.ID(uint64(staged), len(entities))
-		if !ok {
-			return 0
-		}
-		if entities[id] == 0 {
-			// No other entity will ever have this handle, so mend can find it later.
-			entities[id] = table.Issue()
-			table.Free(entities[id])
-		}
-		return entities[id]
+// issue gives the staged entities new handles. If they may be referred to
+// already, it returns the new handle for each old one.
+func (in *Instance) issue(st *Staged, referred bool) map[ecs.Entity]ecs.Entity {
+	h, tables := &in.handles, st.scene.tablesIn(st.sections)
+	h.count = st.scene.file.Entities()
+	if len(tables) == len(st.scene.file.Tables) {
+		h.issueAll()
+		return nil
 	}
+	if h.listed == nil { // it is a new instance
+		h.listed = make([]ecs.Entity, h.count)
+	}
+	renamed := map[ecs.Entity]ecs.Entity{}
+	for _, t := range tables {
+		fresh := h.list()[t.First : t.First+t.Rows]
+		var old []ecs.Entity
+		if referred {
+			old = slices.Clone(fresh)
+		}
+		h.table.IssueMany(fresh)
+		for i, e := range old {
+			if e != 0 {
+				renamed[e] = fresh[i]
+			}
+		}
+	}
+	return renamed
 }
 
 // finish makes the staged links whose ends are both there, and uses st up.
-func (in *Instance) finish(st *Staged, translate func(ecs.Entity) ecs.Entity) {
-	core := coreOf(in.world)
+func (in *Instance) finish(st *Staged) {
+	core, translate := coreOf(in.world), in.handles.Rename
 	for _, links := range coreOf(st.world).Links.Kinds {
 		to := core.Links.Of(core.Store.Types.Of(links.Type.Value.Type))
 		for _, at := range links.All() {

@@ -106,7 +106,7 @@ func (st *Staged) Join(w *ecs.World) (*Instance, error) {
 	case st.world == nil:
 		return nil, failure(st.scene.path, errors.New("these entities have joined a world already; stage the scene again for another copy"))
 	case in == nil:
-		in = &Instance{world: w, config: st.config, entities: make([]ecs.Entity, st.scene.file.Entities())}
+		in = &Instance{world: w, config: st.config, handles: handles{table: &coreOf(w).Store.Entities}}
 		in.scene.Store(st.scene)
 	case in.world != w:
 		return nil, failure(st.scene.path, errors.New("these sections belong to an instance in another world"))

@@ -8,7 +8,6 @@ import (
 	"github.com/weft/weft/internal/engine"
 	"github.com/weft/weft/internal/store"
 	"github.com/weft/weft/scene/internal/format"
-	"github.com/weft/weft/scene/internal/shape"
 )
 
 // Reload makes the loaded sections what a scene says they are: the same scene, or
@@ -30,18 +29,19 @@ func (in *Instance) Reload(s *Scene) error {
 	if err != nil {
 		return err
 	}
-	r := reloader{Instance: in, core: core, staged: coreOf(st.world).Store, given: map[ecs.Entity]*format.Table{}}
+	r := reloader{Instance: in, core: core, given: map[ecs.Entity]*format.Table{}}
 	for _, t := range old.tablesIn(in.sections) {
-		for _, e := range in.entities[t.First : t.First+t.Rows] {
+		for _, e := range in.handles.list()[t.First : t.First+t.Rows] {
 			r.given[e] = t
 		}
 	}
 	before := in.Entities()
 	r.unlink(old)
-	in.entities, in.sections, in.losses = correspond(old, in.entities, s), nil, nil
+	entities := correspond(old, in.handles.list(), s)
+	in.handles.listed, in.handles.count, in.sections, in.losses = entities, len(entities), nil, nil
 	in.scene.Store(s)
-	translate := r.overwrite(s.tablesIn(sections))
-	in.finish(st, translate)
+	r.overwrite(st)
+	in.finish(st)
 	doomed := slices.DeleteFunc(before, func(e ecs.Entity) bool { return r.given[e] == nil })
 	r.spareSurvivors(doomed)
 	core.End()
@@ -84,8 +84,7 @@ func correspond(old *Scene, handles []ecs.Entity, next *Scene) []ecs.Entity {
 
 type reloader struct {
 	*Instance
-	core   *engine.Core
-	staged *store.Store
+	core *engine.Core
 	// given says which types the old version gave to each entity, until it is overwritten.
 	given map[ecs.Entity]*format.Table
 }
@@ -107,30 +106,30 @@ func (r *reloader) unlink(old *Scene) {
 			links := r.core.Links.Of(t)
 			for i := range stored.Len() {
 				source, target := stored.Link(i)
-				links.Remove(links.Find(r.entities[source], r.entities[target]))
+				links.Remove(links.Find(r.handles.at(source), r.handles.at(target)))
 			}
 		}
 	}
 }
 
 // overwrite copies the staged rows to the instance's entities, making those that are missing.
-func (r *reloader) overwrite(tables []*format.Table) (translate func(ecs.Entity) ecs.Entity) {
-	for _, t := range tables {
+func (r *reloader) overwrite(st *Staged) {
+	entities := r.handles.list()
+	for _, t := range st.scene.tablesIn(st.sections) {
 		for id := t.First; id < t.First+t.Rows; id++ {
-			if !r.lives(r.entities[id]) {
-				r.entities[id] = r.core.Store.Entities.Issue()
+			if !r.lives(entities[id]) {
+				entities[id] = r.core.Store.Entities.Issue()
 			}
 		}
 	}
-	translate = r.translator()
-	for _, t := range tables {
-		first := r.staged.Find(ecs.Entity(shape.Ref(t.First)))
-		table := r.core.Store.Counterpart(first.Table, translate)
-		for id := t.First; id < t.First+t.Rows; id++ {
-			r.copyRow(r.place(r.entities[id], table), r.staged.Find(ecs.Entity(shape.Ref(id))), translate)
+	for _, from := range coreOf(st.world).Store.Tables {
+		to := r.core.Store.Counterpart(from, r.handles.Rename)
+		for chunk := range from.Chunks {
+			for row, ref := range from.Chunks[chunk].Entities() {
+				r.copyRow(r.place(r.handles.Rename(ref), to), store.Place{Table: from, Chunk: chunk, Row: row})
+			}
 		}
 	}
-	return translate
 }
 
 // place gives e a row with the types of a table, and those of its own that the old version did not give it.
@@ -157,7 +156,7 @@ func (r *reloader) place(e ecs.Entity, table *store.Table) store.Place {
 	return r.core.Move(e, at, table)
 }
 
-func (r *reloader) copyRow(to, from store.Place, translate func(ecs.Entity) ecs.Entity) {
+func (r *reloader) copyRow(to, from store.Place) {
 	s := r.core.Store
 	for i := range from.Table.Cols {
 		src := &from.Table.Cols[i]
@@ -167,7 +166,7 @@ func (r *reloader) copyRow(to, from store.Place, translate func(ecs.Entity) ecs.
 		dst := to.Table.Column(s.Types.Of(src.Type.Value.Type))
 		if cell := dst.Cell(to.Chunk, to.Row); dst.Stride > 0 {
 			dst.Type.Cell.Copy(cell, src.Cell(from.Chunk, from.Row))
-			dst.Type.Remap(cell, 1, translate)
+			r.handles.RenameCells(dst.Type, cell, 1)
 			dst.Stamp(to.Chunk, to.Row, 1, s.Now)
 		}
 		if dst.Type.Enableable {

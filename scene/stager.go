@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/weft/weft/ecs"
@@ -25,11 +26,12 @@ const (
 	linkCost   = 48
 )
 
-// stager decodes a scene into a new world, where an entity's handle is its
-// stored reference. Those of other sections have handles too, but no rows.
+// stager decodes a scene into a new world. That is a draft, in the store's terms:
+// its handles are stored references, including those to entities of other sections.
 type stager struct {
 	*Staged
 	core    *engine.Core
+	tables  []*format.Table // those in the sections
 	decoder codec.Decoder
 	types   map[*format.Type]*loadedType // nil for one that is left out
 }
@@ -55,10 +57,11 @@ func (s *Scene) stage(c config, sections []uint32) (*Staged, error) {
 	st := stager{
 		Staged:  &Staged{scene: s, config: c, world: w, sections: sections},
 		core:    coreOf(w),
+		tables:  s.tablesIn(sections),
 		decoder: codec.Decoder{Budget: cmp.Or(c.memory, format.Budget(s.size)), Blob: s.blob, Pool: cmp.Or(c.pool, &s.blobs)},
 		types:   map[*format.Type]*loadedType{},
 	}
-	err := st.decode(s.tablesIn(sections))
+	err := st.decode()
 	if errors.Is(err, codec.ErrBudget) {
 		err = fmt.Errorf("%w; if you trust the file, allow more with MaxMemory", err)
 	}
@@ -78,17 +81,11 @@ func (s *Scene) blob(index int) []byte {
 	return data
 }
 
-func (st *stager) decode(tables []*format.Table) error {
-	count := st.scene.file.Entities()
-	if !st.decoder.Spend(count, entityCost) {
+func (st *stager) decode() error {
+	if !st.decoder.Spend(st.scene.file.Entities(), entityCost) {
 		return st.decoder.Err
 	}
-	var issued [store.Rows]ecs.Entity
-	st.core.Store.Entities.Reserve(count)
-	for ; count > 0; count -= store.Rows {
-		st.core.Store.Entities.IssueMany(issued[:min(count, store.Rows)])
-	}
-	for _, t := range tables {
+	for _, t := range st.tables {
 		if err := st.table(t); err != nil {
 			return err
 		}
@@ -165,13 +162,12 @@ func (st *stager) table(stored *format.Table) error {
 	if err != nil {
 		return err
 	}
-	var handles [store.Rows]ecs.Entity
 	for done := 0; done < stored.Rows && st.decoder.Err == nil; {
-		want := handles[:min(stored.Rows-done, store.Rows)]
-		for i := range want {
-			want[i] = ecs.Entity(shape.Ref(stored.First + done + i))
+		run := st.core.Store.Draft(table, stored.Rows-done)
+		entities := run.Entities()
+		for i := range entities {
+			entities[i] = ecs.Entity(shape.Ref(stored.First + done + i))
 		}
-		run := st.core.Store.Insert(table, want)
 		for i := range columns {
 			st.fill(run, &columns[i], done)
 		}
@@ -232,6 +228,12 @@ func (st *stager) fill(run store.Run, c *loadedColumn, first int) {
 	}
 }
 
+// has reports whether an entity is staged.
+func (st *stager) has(id int) bool {
+	i := sort.Search(len(st.tables), func(i int) bool { return st.tables[i].First > id })
+	return i > 0 && id < st.tables[i-1].First+st.tables[i-1].Rows
+}
+
 // links decodes the links that have an end among the staged entities.
 func (st *stager) links(stored *format.Links) error {
 	d := &st.decoder
@@ -240,7 +242,7 @@ func (st *stager) links(stored *format.Links) error {
 	for i := range stored.Len() {
 		from, to := stored.Link(i)
 		source, target := ecs.Entity(shape.Ref(from)), ecs.Entity(shape.Ref(to))
-		if !st.world.Alive(source) && !st.world.Alive(target) {
+		if !st.has(from) && !st.has(to) {
 			d.In.Skip(stored.Type.Shape, 1)
 			continue
 		}
