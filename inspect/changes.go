@@ -163,8 +163,12 @@ func (t *tracer) locate(c touch) {
 func (t *tracer) Playing() { t.clock, t.last = time.Now(), nil }
 
 func (t *tracer) Ran(r command.Ran) {
-	if r.Buffer.Main() == t.core.Staging() {
-		return // a direct call, which Called counts
+	if r.Buffer.Main() == t.core.Staging() { // a direct call, which Called counts
+		if r.Kind == command.PartAdd || r.Kind == command.PartRemove {
+			t.call.op, t.call.cell.typ = r.Kind.String(), r.Type
+		}
+		t.follow(r, write{t.inControl(), t.call.site, t.core.Store.Now})
+		return
 	}
 	took := time.Since(t.clock)
 	by := actor{job: t.recorders[r.Buffer]}

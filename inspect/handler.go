@@ -70,5 +70,5 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 	if path.Ext(r.URL.Path) == ".js" {
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8") // some systems' tables say otherwise
 	}
-	http.ServeFileFS(w, r, pages, "web/"+r.PathValue("file"))
+	http.ServeFileFS(w, r, pages, path.Join("web", r.PathValue("file")))
 }

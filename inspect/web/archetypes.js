@@ -1,0 +1,41 @@
+// How full the chunks are, and what splits them.
+
+import { get } from "./api.js";
+import { bar, bytes, chips, count, dim, href, panel, percent, plural, rowLink, table, tiles, turn, utilisation } from "./parts.js";
+
+const pageSize = 100;
+
+/** @type {import("./parts.js").Page} */
+export async function archetypes(params) {
+	const [all, fragmenters] = await Promise.all([get("archetypes"), get("fragmenters")]);
+	const total = (/** @type {(a: import("./api.js").Archetype) => number} */ of) => all.reduce((sum, a) => sum + of(a), 0);
+	const chunks = total((a) => a.chunks);
+	const offset = Math.max(Number(params.get("offset")) || 0, 0);
+	return [
+		tiles({
+			Archetypes: count(all.length),
+			Chunks: count(chunks),
+			Utilisation: percent(total((a) => a.utilisation * a.chunks) / (chunks || 1)),
+			Memory: bytes(total((a) => a.bytes)),
+		}),
+		panel("Archetypes", all.length > pageSize && [
+			turn("prev", offset > 0 && href("archetypes", { offset: offset - pageSize }), "← Previous"),
+			turn("next", offset + pageSize < all.length && href("archetypes", { offset: offset + pageSize }), "Next →"),
+		], table(all.slice(offset, offset + pageSize), "There are no entities.", {
+			Components: (a) => [
+				rowLink(href("entities", { q: a.components.map((name) => `+${name}`).join(" ") }), false, a.components.length > 0 ? chips(a.components) : "none"),
+				a.variants > 1 && dim(` × ${count(a.variants)} shared values`),
+			],
+			"#Entities": (a) => count(a.entities),
+			"#Chunks": (a) => count(a.chunks),
+			Utilisation: utilisation,
+			"#Memory": (a) => bytes(a.bytes),
+		})),
+		panel("What fragments most", undefined, table(fragmenters, "No tag or shared value costs a chunk.", {
+			Component: (f) => [rowLink(href("entities", { q: `+${f.component}` }), false, f.component), dim(f.shared ? ` shared, ${plural(f.values, "value")}` : " tag")],
+			"#Chunks with it": (f) => count(f.chunks),
+			"#Without it": (f) => count(f.chunks - f.excess),
+			Excess: (f) => bar(f.excess / f.chunks, percent(f.excess / f.chunks), "poor"),
+		})),
+	];
+}

@@ -1,0 +1,62 @@
+// Searches the entities, and shows and edits one.
+
+import { find, get } from "./api.js";
+import { h } from "./dom.js";
+import { chips, count, dim, href, note, panel, plural, rowLink, split, table, turn } from "./parts.js";
+
+/** @import {Component, Entity, Field} from "./api.js" */
+
+const pageSize = 50;
+
+/** @type {import("./parts.js").Page} */
+export async function entities(params) {
+	const [q, id] = [params.get("q") ?? "", params.get("id") ?? ""];
+	const offset = Math.max(Math.floor(Number(params.get("offset"))) || 0, 0);
+	const page = await get("entities", { q, offset: String(offset), limit: String(pageSize) });
+	const shown = id || page.entities.at(0)?.id;
+	const entity = shown ? await find("entities", shown) : undefined;
+	const to = (/** @type {{id?: string, offset?: number}} */ change) => href("entities", { q, offset: offset || "", id, ...change });
+	const end = offset + page.entities.length;
+	return [split(
+		panel("Entities", [
+			h("span", { id: "range", class: "dim" }, end > offset ? `${count(offset + 1)}–${count(end)} of ${count(page.total)}` : `${count(page.total)} found`),
+			turn("prev", offset > 0 && to({ offset: Math.max(Math.min(offset, page.total) - pageSize, 0) }), "← Previous"),
+			turn("next", end < page.total && to({ offset: end }), "Next →"),
+		],
+		h("input", { type: "search", value: q, spellcheck: "false", "aria-label": "Search", placeholder: "Part of a name, +With or -Without a component, or an id such as 41:3" }),
+		table(page.entities, "No entity is found here.", {
+			Id: (e) => rowLink(to({ id: e.id }), e.id === shown, h("code", {}, e.id)),
+			Name: (e) => e.name,
+			Components: (e) => chips(e.components),
+		})),
+		entity ? details(entity, (other) => to({ id: other })) : id && note(`Entity ${id} is not alive.`))];
+}
+
+/** @param {Entity} entity @param {(id: string) => string} to */
+function details(entity, to) {
+	return h("div", { "data-key": entity.id, id: "entity" },
+		panel(entity.name || "Entity", h("code", {}, entity.id),
+			entity.components.length === 0 && note("It has no components."),
+			h("ul", { class: "items" }, entity.components.map((component) => h("li", { "data-key": component.name },
+				h("b", {}, component.name), dim(remarks(component)),
+				fields(component.fields, to, `entities/${entity.id}/${encodeURIComponent(component.name)}`, component.name))))),
+		entity.links.length > 0 && panel("Links", undefined, h("ul", { class: "items" }, entity.links.map((link) => h("li", {},
+			h("b", {}, link.relation), link.role === "target" ? " to " : " from ",
+			h("a", { href: to(link.entity) }, h("code", {}, link.entity), ` ${link.name}`),
+			fields(link.fields, to, "", link.relation))))));
+}
+
+/** @param {Component} component */
+function remarks({ kind, length, enabled }) {
+	const words = [kind === "buffer" ? `buffer of ${plural(length, "element")}` : kind !== "data" && kind, !enabled && "switched off"];
+	return ` ${words.filter(Boolean).join(", ")}`;
+}
+
+/** @param {Field[]} list @param {(id: string) => string} to @param {string} put @param {string} owner */
+function fields(list, to, put, owner) {
+	return list.length > 0 && h("dl", { class: "facts fields" }, list.map(({ path, type, value, editable }) => {
+		const link = type === "ecs.Entity" && value !== "none" && h("a", { href: to(value) }, editable ? "open" : value);
+		const input = editable && h("input", { value, "data-put": put, "data-path": path, spellcheck: "false", "aria-label": `${owner} ${path}`, title: "Enter sets it" });
+		return [h("dt", { title: type }, path || "value"), h("dd", {}, input ? h("form", { "data-key": path }, input, link) : link || value)];
+	}));
+}

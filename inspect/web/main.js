@@ -1,0 +1,106 @@
+// Keeps the chosen page live. All that a page shows follows from the address
+// and the API, so links, the back button and reloading just work.
+
+import { get, Refusal, send } from "./api.js";
+import { archetypes } from "./archetypes.js";
+import { h, show } from "./dom.js";
+import { entities } from "./entities.js";
+import { events } from "./events.js";
+import { findings } from "./findings.js";
+import { graph } from "./graph.js";
+import { handleKey } from "./keys.js";
+import { count, href, plural } from "./parts.js";
+import { systems } from "./systems.js";
+import { timeline } from "./timeline.js";
+
+/** @import {Status} from "./api.js" */
+
+/** @type {Map<string, import("./parts.js").Page>} */
+const pages = new Map(Object.entries({ timeline, graph, systems, archetypes, entities, events, findings }));
+
+const interval = 500; // milliseconds between looks at the world
+
+let latest = 0; // counts refreshes, so that a slow answer cannot replace a newer one
+let timer = 0;
+
+function route() {
+	const [name, query] = location.hash.slice(1).split("?");
+	return { name: pages.has(name) ? name : "timeline", params: new URLSearchParams(query) };
+}
+
+async function refresh() {
+	const mine = ++latest;
+	const { name, params } = route();
+	clearTimeout(timer);
+	show("nav", [...pages.keys()].map((page) => h("a", { href: href(page), "aria-current": page === name && "page" }, page)));
+	try {
+		const status = await get("status");
+		if (status.state === "idle") throw new Refusal(503, "idle");
+		const content = await pages.get(name)?.(params, status);
+		if (mine !== latest) return;
+		showControls(status);
+		show("#banner");
+		show("main", h("div", { "data-key": name, id: name }, h("h1", {}, name), ...(content ?? [])));
+	} catch (error) {
+		if (mine !== latest) return;
+		showTrouble(error);
+		if (!document.getElementById(name)) show("main");
+	}
+	if (!document.hidden) timer = setTimeout(refresh, interval);
+}
+
+/** @param {unknown} error */
+function showTrouble(error) {
+	if (error instanceof TypeError && /fetch|load/i.test(error.message)) {
+		showControls("offline");
+		show("#banner", "The program does not answer. It may have ended; this page keeps trying.");
+	} else if (error instanceof Refusal && error.status === 503) {
+		showControls("idle");
+		show("#banner", "The world is not updating. It can be read only when Update is called; this page keeps trying.");
+	} else if (error instanceof Refusal) {
+		show("#banner", error.message);
+	} else {
+		reportError(error);
+	}
+}
+
+/** @param {Status | "idle" | "offline"} status */
+function showControls(status) {
+	const live = typeof status === "string" ? undefined : status;
+	const state = live?.state ?? String(status);
+	const [action, label] = state === "paused" ? ["resume", "Resume"] : ["pause", "Pause"];
+	show("#controls",
+		h("span", { class: `state ${state}` }, state),
+		h("span", { class: "levels", role: "group", "aria-label": "What is recorded" }, ["off", "timing", "full"].map((level) =>
+			h("button", { "data-level": level, "aria-pressed": String(live?.level === level), disabled: !live }, level))),
+		h("button", { id: "pause", "data-post": action, "aria-keyshortcuts": "P", disabled: !live }, label),
+		h("button", { id: "step", "data-post": "step", "aria-keyshortcuts": "S", disabled: !live }, "Step"));
+	if (live) show("#world", `tick ${count(live.tick)} · ${plural(live.entities, "entity", "entities")} · ${plural(live.workers, "worker")}`);
+}
+
+document.addEventListener("click", ({ target }) => {
+	const { post, level } = target instanceof HTMLElement ? target.dataset : /** @type {DOMStringMap} */ ({});
+	if (post) send("POST", post).then(refresh, showTrouble);
+	if (level) send("PUT", "level", level).then(refresh, showTrouble);
+});
+
+document.addEventListener("input", ({ target }) => {
+	if (!(target instanceof HTMLInputElement)) return;
+	target.setCustomValidity("");
+	if (target.type === "search") location.replace(href("entities", { q: target.value, id: route().params.get("id") ?? "" }));
+});
+
+document.addEventListener("submit", (event) => {
+	event.preventDefault();
+	const input = event.target instanceof HTMLFormElement && event.target.querySelector("input");
+	if (!input || !input.dataset.put) return;
+	send("PUT", input.dataset.put, { path: input.dataset.path, value: input.value }).then(refresh, (error) => {
+		input.setCustomValidity(error.message);
+		input.reportValidity();
+	});
+});
+
+document.addEventListener("keydown", handleKey);
+document.addEventListener("visibilitychange", refresh);
+window.addEventListener("hashchange", refresh);
+refresh();

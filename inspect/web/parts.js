@@ -1,0 +1,99 @@
+// What the pages have in common.
+
+import { h } from "./dom.js";
+
+/**
+ * @import {Content} from "./dom.js"
+ * @import {Status} from "./api.js"
+ * @typedef {(params: URLSearchParams, status: Status) => Promise<Content[]>} Page
+ */
+
+/** @param {number} n */
+export const count = (n) => n.toLocaleString("en");
+
+/** @param {number} n @param {string} one @param {string} [many] */
+export const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
+
+/** @param {number} part */
+export const percent = (part) => `${Math.round(100 * part)}%`;
+
+/** @param {number} n @param {number} base @param {string[]} units */
+function scaled(n, base, units) {
+	let i = 0;
+	for (; n >= 999.5 && i < units.length - 1; i++) n /= base;
+	return `${i === 0 || n >= 99.95 ? Math.round(n) : n.toPrecision(3)}\u00a0${units[i]}`;
+}
+
+/** @param {number} ns */
+export const time = (ns) => scaled(ns, 1000, ["ns", "µs", "ms", "s"]);
+
+/** @param {number} n */
+export const bytes = (n) => scaled(n, 1024, ["B", "KiB", "MiB", "GiB"]);
+
+/** Neighbouring jobs get hues far apart. @param {number} job */
+export const hue = (job) => `--hue: ${Math.round((job * 137.5 + 75) % 360)};`;
+
+/** @param {string} page @param {Record<string, string | number>} [params] */
+export function href(page, params = {}) {
+	const query = new URLSearchParams(Object.entries(params).filter(([, v]) => v !== "").map(([k, v]) => [k, String(v)]));
+	return query.size > 0 ? `#${page}?${query}` : `#${page}`;
+}
+
+/** @param {string} name */
+export const systemLink = (name) => h("a", { href: href("systems", { name }) }, name);
+
+/** @param {string} text */
+export const dim = (text) => h("span", { class: "dim" }, text);
+
+/** @param {string} text */
+export const note = (text) => h("p", { class: "note" }, text);
+
+/** @param {string[]} names */
+export const chips = (names) => h("span", { class: "chips" }, names.map((name) => h("span", {}, name)));
+
+/** Shows the end of a "file:line", and the whole on hover. @param {string} line */
+export const place = (line) => h("code", { title: line }, line.split("/").slice(-2).join("/"));
+
+/** @param {string} title @param {Content} aside @param {Content[]} content */
+export const panel = (title, aside, ...content) =>
+	h("section", { class: "panel" }, h("div", { class: "heading" }, h("h2", {}, title), h("div", { class: "aside" }, aside)), ...content);
+
+/** A list with the details of its chosen row beside it. @param {Content} list @param {Content} details */
+export const split = (list, details) => h("div", { class: "split" }, h("div", {}, list), h("div", { class: "details" }, details));
+
+/** @param {Record<string, string>} figures */
+export const tiles = (figures) =>
+	h("dl", { class: "tiles" }, Object.entries(figures).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+
+/** @param {number} part @param {string} label @param {string} [kind] */
+export const bar = (part, label, kind = "") =>
+	h("span", { class: `bar ${kind}` }, h("span", { class: "track" }, h("span", { style: `width: ${100 * part}%;` })), h("span", {}, label));
+
+/** @param {{utilisation: number, chunks: number}} storage */
+export const utilisation = (storage) =>
+	bar(storage.utilisation, percent(storage.utilisation), storage.utilisation < 0.6 && storage.chunks > 1 ? "poor" : "good");
+
+/**
+ * A heading that starts with # is that of a column of figures.
+ * @template T
+ * @param {T[]} rows @param {string} empty @param {Record<string, (row: T) => Content>} columns
+ */
+export function table(rows, empty, columns) {
+	if (rows.length === 0) return note(empty);
+	const cells = Object.entries(columns);
+	const align = (/** @type {string} */ heading) => (heading.startsWith("#") ? "figure" : undefined);
+	return h("div", { class: "scroll" }, h("table", {},
+		h("thead", {}, h("tr", {}, cells.map(([heading]) => h("th", { class: align(heading), scope: "col" }, heading.replace("#", ""))))),
+		h("tbody", {}, rows.map((row) => h("tr", {}, cells.map(([heading, cell]) => h("td", { class: align(heading) }, cell(row))))))));
+}
+
+/** A link that J and K stop at. @param {string} to @param {boolean} chosen @param {Content[]} content */
+export const rowLink = (to, chosen, ...content) => h("a", { href: to, "data-row": true, "aria-current": chosen && "true" }, ...content);
+
+/** A link that an arrow key follows. @param {"prev" | "next"} rel @param {string | false} to @param {string} text */
+export const turn = (rel, to, text) => h("a", { class: "button", rel, href: to, role: "link", "aria-disabled": !to && "true" }, text);
+
+/** Offers level "full" to a page that needs it. @param {Status} status @param {string} what */
+export const needsFull = (status, what) =>
+	status.level !== "full" && h("p", { class: "note" }, `${what} only at level “full”, which slows frames down. `,
+		h("button", { "data-level": "full" }, "Record in full"));
