@@ -178,7 +178,7 @@ func (p *propagate) compute() error {
 	for _, b := range p.plan.written {
 		p.All.World.Ref(b.first)
 	}
-	p.parallelFor(len(p.roots), 4, p.composeRoots)
+	p.parallelFor(len(p.roots), 1, p.composeRoots)
 	geom.Propagate(p.plan.trunk)
 	p.parallelFor(len(p.plan.cuts)-1, 1, p.runBatches)
 	return p.plan.cycle
