@@ -65,6 +65,8 @@ func benchSceneLoad(b *bench) {
 		b.must(gob.NewDecoder(bufio.NewReader(f)).Decode(new(sceneColumns)))
 		b.must(f.Close())
 	}})
+	fresh()
+	load.run()
 	entities := instance.Entities()
 	target, _ := ecs.Get[sceneTarget](w, entities[n-1])
 	b.check(len(entities) == n && target.Entity == entities[want], "the last of %d entities refers to %v", len(entities), target.Entity)
