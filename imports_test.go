@@ -27,7 +27,7 @@ var layers = map[string][]string{
 	"physics":   {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide"},
 	"outfit":    {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics"},
 	"gltf":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics", "outfit"},
-	"inspect":   {"ecs", "scene", engine},
+	"inspect":   {"jobs", "ecs", "scene", engine},
 }
 
 // programs may import anything, and no library package may import them.

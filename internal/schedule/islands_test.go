@@ -119,3 +119,20 @@ func TestEveryWorkerCanWaitForANestedLoop(t *testing.T) {
 		}
 	})
 }
+
+func TestPanicInOneWorldLeavesTheOthersInStep(t *testing.T) {
+	for _, workers := range workerCounts {
+		worlds := make([]*ecs.World, 20)
+		for i := range worlds {
+			worlds[i] = ecstest.NewWorld(t, ecs.Workers(1))
+		}
+		worlds[0].AddSystem("first", do(func() { panic("boom") }))
+		worlds[19].AddSystem("last", do(func() { panic("boom") }))
+		mustPanic(t, func() { must(t, ecs.UpdateAll(newPool(t, workers), frame, worlds...)) }, `"first"`)
+		for i, w := range worlds {
+			if w.Tick() != 1 {
+				t.Fatalf("with %d workers, world %d is at tick %d", workers, i, w.Tick())
+			}
+		}
+	}
+}

@@ -243,3 +243,11 @@ func TestRandIsKeyedBySeedJobTickAndEntity(t *testing.T) {
 		t.Errorf("only %d of %d numbers differ", len(distinct), len(all))
 	}
 }
+
+func TestWriteThroughReadIsCaught(t *testing.T) {
+	eachWorld(t, func(t *testing.T, w *ecs.World) {
+		w.SpawnN(1000, A{})
+		w.AddSystem("cheat", parallelJob(func(j *readA, c ecs.Chunk) { j.A.Read(c)[0].V++ }))
+		mustPanic(t, func() { update(t, w) }, "cheat", "Fields.A", "Write")
+	})
+}

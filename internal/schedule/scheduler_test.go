@@ -168,7 +168,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	type fields struct {
 		writeA
 		_   ecs.Without[Asleep]
-		Sum ecs.Scratch[float64]
+		Sum ecs.Reduce[float64]
 		Rng ecs.Rand
 	}
 	for _, workers := range workerCounts {
