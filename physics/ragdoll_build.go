@@ -211,10 +211,10 @@ func (p *plan) boneInBody() geom.TRS { return relative(trsOf(p.pose), p.bone) }
 
 // joint returns the joint between a limb and the one above it.
 func (p *plan) joint(l *Limb, above *plan) Joint {
-	own := rigid.Pose{Position: p.bone.Translation, Rotation: p.bone.Rotation.Mul(l.Axis.Normalize())}
+	own := poseOf(compose(p.bone, Frame{Rotation: l.Axis}.trs()))
 	neutral := own
 	if l.Neutral != (geom.Quat{}) {
-		neutral.Rotation = above.bone.Rotation.Mul(l.Neutral.Normalize())
+		neutral.Rotation = compose(above.bone, Frame{Rotation: l.Neutral}.trs()).Rotation
 	}
 	j := Joint{
 		A: above.entity, FrameA: Frame(above.pose.Inverse().Mul(neutral)),

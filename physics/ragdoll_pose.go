@@ -63,7 +63,7 @@ func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
 
 		joint.Motor = Motor{}
 		if drive := doll.drive(); drive > 0 {
-			body := parent.Rotation.Mul(m.Animated.Rotation).Mul(m.Bone.Rotation.Conjugate())
+			body := compose(parent, m.Animated).Rotation.Mul(m.Bone.Rotation.Conjugate())
 			target := joint.FrameA.Rotation.Conjugate().Mul(body).Mul(joint.FrameB.Rotation)
 			joint.Motor = Motor{Target: target, Hertz: muscleHertz * drive, DampingRatio: muscleDamping, MaxTorque: m.Torque * drive}
 			joint.admit(target)

@@ -15,6 +15,7 @@ import (
 	"github.com/weft/weft/internal/demo/figure"
 	"github.com/weft/weft/physics"
 	"github.com/weft/weft/scene"
+	"github.com/weft/weft/skin"
 	"github.com/weft/weft/transform"
 )
 
@@ -316,4 +317,64 @@ func TestFallingRagdollCarriesOnFromAScene(t *testing.T) {
 	}
 	twin, _ := instance.Find("doll")
 	s.nearPoint("the head", loaded.where(twin, figure.Head), s.where(doll, figure.Head), 0.02)
+}
+
+func TestHandMadeLimbsFollowAHandSetPosePastTheirLimits(t *testing.T) {
+	for _, scale := range []geom.Vec3{geom.V3(1, 1, 1), geom.V3(-2, 2, 2)} {
+		s := newStage(t)
+		physics.AddRagdollSystems(s.Root())
+		place := at(0, 0, 0)
+		place.Scale = scale
+		character := s.Spawn(place, physics.Ragdoll{Drive: 1})
+		upper := s.Spawn(at(0, 2, 0), transform.Parent{Entity: character})
+		lower := s.Spawn(at(0, -0.5, 0), transform.Parent{Entity: upper})
+		limb := physics.Limb{Bone: upper, Collider: physics.Collider{Shape: collide.Capsule(0.05, 0.2)}, Offset: frame(0, -0.25, 0)}
+		elbow := limb
+		elbow.Bone, elbow.Kind, elbow.Twist = lower, physics.Hinge, physics.Limit{Max: 0.2}
+		ecs.SetBuffer(s.World, character, elbow, limb) // in any order
+		s.run(2)
+		for _, q := range []geom.Quat{geom.AxisAngle(xAxis, 1), geom.AxisAngle(geom.V3(1, 0, 1), -1.2)} {
+			edit(s, lower, func(l *transform.Local) { l.Rotation = q })
+			s.run(60)
+			s.nearRotation(fmt.Sprint("at scale ", scale, " the elbow"), lower, q, 0.02)
+			s.nearPoint("its place", s.position(lower), geom.V3(0, -0.5, 0), 0.002)
+			s.nearPoint("the shoulder", s.position(upper), geom.V3(0, 2, 0), 0.005)
+		}
+	}
+}
+
+func TestLimbsFitAFigureOfRigidParts(t *testing.T) {
+	s := newStage(t)
+	brick, err := skin.NewMesh(skin.MeshData{Positions: []geom.Vec3{{}, {X: 0.1, Y: 1}, {Y: 1, Z: 0.4}, {X: 0.1, Z: 0.4}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	character := s.Spawn(at(0, 0, 0))
+	node := character
+	for range 2 {
+		node = s.Spawn(at(0, 1, 0), transform.Parent{Entity: node})
+		part := s.Spawn(at(0, 0, 0), transform.Parent{Entity: node}, skin.Model{Mesh: brick})
+		ecs.Append(s.World, character, ecs.Linked{Entity: node}, ecs.Linked{Entity: part})
+	}
+	limbs, err := physics.FitLimbs(s.World, character)
+	if err != nil || len(limbs) != 2 || limbs[1].Bone != node {
+		t.Fatalf("%+v, %v; want a limb for each node", limbs, err)
+	}
+	s.nearPoint("the centre of a limb", limbs[1].Offset.Position, geom.V3(0.05, 0.5, 0.2), 1e-5)
+	s.nearPoint("its size", limbs[1].Collider.Shape.HalfSize, geom.V3(0.05, 0.5, 0.2), 0.06)
+}
+
+func TestFallenRagdollGetsUpWithoutFlailing(t *testing.T) {
+	s := newStreet(t)
+	edit(s.stage, s.prefab, func(p *anim.Player) { p.Speed = 0 })
+	doll, twin := s.add(at(0, 0, 0), physics.Ragdoll{}), s.add(at(0, 0, 0))
+	s.run(120)
+	ecs.Set(s.World, doll, physics.Ragdoll{Drive: 1})
+	s.run(70)
+	for range 5 { // friction may hold a foot where it landed
+		s.run(10)
+		for b := range figure.Bones {
+			s.nearPoint(b.String(), s.where(doll, b), s.where(twin, b), 0.15)
+		}
+	}
 }

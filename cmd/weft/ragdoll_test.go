@@ -5,7 +5,7 @@ import "testing"
 // The recorded hash holds the platforms to one another, through fitting the limbs,
 // driving them and letting some fall.
 func TestRagdollDemoHasOneHashEverywhere(t *testing.T) {
-	const want = "36621a5a98f52882"
+	const want = "b4890ce3e17c24f5"
 	for _, workers := range []string{"1", "3"} {
 		r := weftJSON[demoReport](t, "demo", "--ragdoll", "--characters", "4", "--frames", "90", "--workers", workers)
 		if r.Hash != want {

@@ -50,7 +50,7 @@ func (s *Shape) Inertia() geom.Vec3 {
 	r, h := s.Radius, s.Half.Y
 	rr, hh, rh := float32(r*r), float32(h*h), float32(r*h)
 	tube := h / (h + r/1.5) // the cylinder's share of the mass
-	ofTube := geom.V3(float32(rr/4)+hh/3, rr/2, 0)
+	ofTube := geom.V3(float32(rr/4)+hh/3, float32(rr/2), 0)
 	ofCaps := geom.V3(rr/2.5+hh+float32(0.75*rh), rr/2.5, 0)
 	i := ofCaps.Lerp(ofTube, tube)
 	return geom.V3(i.X, i.Y, i.X)

@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"math"
+
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/rigid"
 )
@@ -150,10 +152,6 @@ func (j *jointRows) aim(bodies []mover, progress float32) {
 
 	qa, qb := a.Pose.Rotation.Mul(j.FrameA.Rotation), b.Pose.Rotation.Mul(j.FrameB.Rotation)
 	j.axes.SetRotation(qa)
-	j.motorError = geom.Vec3{}
-	if m := &j.Motor; m.Hertz > 0 {
-		j.motorError = rigid.Turn(qa.Mul(m.From.Nlerp(m.To, progress)), qb)
-	}
 	switch j.Kind {
 	case Hinge:
 		j.weighHinge()
@@ -163,9 +161,28 @@ func (j *jointRows) aim(bodies []mover, progress float32) {
 	default:
 		j.angularMass.SetInverse(&j.response)
 	}
+	if m := &j.Motor; m.Hertz > 0 {
+		miss := rigid.Turn(qa.Mul(m.From.Nlerp(m.To, progress)), qb)
+		axis := miss.Normalize()
+		j.motorError = j.temper(miss, m.MaxTorque*geom.Abs(j.response.Mul(axis).Dot(axis)))
+		if j.Kind == Free {
+			j.pointError = j.temper(j.pointError, m.MaxForce*(a.InvMass+b.InvMass))
+		}
+	}
 	if j.Kind == Hinge || j.Cone.limited || j.Twist.limited {
 		j.aimAxis(qa.Conjugate().Mul(qb), qb.Rotate(geom.Vec3{X: 1}))
 	}
+}
+
+// temper shortens the error of a motor that can give only so much acceleration.
+// Far from its target it would speed up until it could no longer stop there, and
+// flail. Stopping allows a speed of √(2·acceleration·error); this allows far less,
+// since the motor also has to stop whatever hangs from its bodies.
+func (j *jointRows) temper(miss geom.Vec3, acceleration float32) geom.Vec3 {
+	omega := 2 * math.Pi * j.Motor.Hertz
+	saturating := acceleration / (omega * omega) // below this the spring is within its strength
+	speed := geom.Sqrt(acceleration*miss.Len()) / 4
+	return rigid.Limit(miss, max(saturating, speed/j.motorSoft.rate))
 }
 
 // weigh sets pointMass, coupling and response.
