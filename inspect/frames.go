@@ -134,7 +134,7 @@ func (f *Frame) addStage(spans []span, workers int, leaders map[int][]int) {
 		i, known := index[s.job.id]
 		if !known {
 			i, index[s.job.id] = len(runs), len(runs)
-			runs = append(runs, Run{Job: s.job.id, System: s.job.System.Name, Name: s.job.Name, Stage: int(s.stage), Start: s.start, Ready: began})
+			runs = append(runs, Run{Job: s.job.id, System: s.job.System.Name, Name: s.job.name, Stage: int(s.stage), Start: s.start, Ready: began})
 		}
 		r := &runs[i]
 		r.End, r.Spans, done[s.worker] = max(r.End, s.end), append(r.Spans, Span{int(s.worker), s.start, s.end, int(s.count)}), s.end

@@ -118,7 +118,7 @@ func TestDOT(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string]bool{
-		`job1 [label="\"first\"\n`: true, `job3 [label="second\ninspect_test.move", color=red]`: true,
+		`job1 [label="\"first\"\ninspect_test.writer[inspect_test.Position]"`: true, `job3 [label="second\ninspect_test.move", color=red]`: true,
 		`job3 -> job4 [label="Position"]`: true, "job1 -> job4": false, "lhead=cluster1": true,
 	} {
 		if strings.Contains(b.String(), text) != want {

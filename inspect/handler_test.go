@@ -23,7 +23,7 @@ func live(t *testing.T, w *ecs.World, options ...inspect.Option) (h http.Handler
 	h = inspect.Handler(w, append(options, inspect.Until(ctx))...)
 	var loop sync.WaitGroup
 	loop.Go(func() {
-		for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		for ; ctx.Err() == nil; time.Sleep(4 * time.Millisecond) {
 			if err := w.Update(time.Second / 60); err != nil {
 				t.Error(err)
 			}

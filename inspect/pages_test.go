@@ -87,7 +87,7 @@ func TestPagesFromTheKeyboard(t *testing.T) {
 	tab.Screenshot("systems")
 
 	tab.Press("4")
-	sees("#archetypes", "× 20 shared values", "39%", "shared, 20 values")
+	sees("#archetypes", "in 20 parts", "39%", "shared, 20 values")
 	tab.Screenshot("archetypes")
 	tab.Press("j" + kb.Enter)
 	sees("#range", "1–50 of 2,000")

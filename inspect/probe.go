@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"maps"
+	"regexp"
 	"runtime/pprof"
 	"runtime/trace"
 	"slices"
@@ -68,10 +69,10 @@ func (p probe) Wrap(scheduled *schedule.Job) jobs.Work {
 // job is the record of a scheduled job, and runs in its place.
 type job struct {
 	*schedule.Job
-	d      *Diagnostics
-	id     int
-	title  string
-	labels context.Context
+	d           *Diagnostics
+	id          int
+	name, title string
+	labels      context.Context
 	// These are of the run in progress.
 	began time.Duration
 	taken map[place]access
@@ -91,12 +92,16 @@ type totals struct {
 	wokenAt uint64
 }
 
+// importPath matches what Go spells out before the type arguments of a generic job.
+var importPath = regexp.MustCompile(`[\w.~/-]*/`)
+
 func (d *Diagnostics) job(scheduled *schedule.Job) *job {
 	j := d.jobs[scheduled]
 	if j == nil {
 		d.lastID++
-		j = &job{Job: scheduled, d: d, id: d.lastID, title: scheduled.System.Name + " " + scheduled.Name, taken: map[place]access{}}
-		j.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", scheduled.System.Name, "job", scheduled.Name))
+		j = &job{Job: scheduled, d: d, id: d.lastID, name: importPath.ReplaceAllString(scheduled.Name, ""), taken: map[place]access{}}
+		j.title = scheduled.System.Name + " " + j.name
+		j.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", scheduled.System.Name, "job", j.name))
 		d.jobs[scheduled] = j
 	}
 	return j

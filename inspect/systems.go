@@ -77,7 +77,7 @@ func pathOf(group *schedule.Node) string {
 }
 
 func (j *job) describe() Job {
-	out := Job{ID: j.id, System: j.System.Name, Name: j.Name, Mode: "serial", Times: Times{j.runs, j.elapsed, j.busy}}
+	out := Job{ID: j.id, System: j.System.Name, Name: j.name, Mode: "serial", Times: Times{j.runs, j.elapsed, j.busy}}
 	if j.Exclusive {
 		out.Mode = "exclusive"
 	} else if j.UpdateParallel != nil {

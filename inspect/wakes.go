@@ -52,7 +52,7 @@ func (d *Diagnostics) WhyRan(system string) ([]Wake, error) {
 			if !known {
 				i, index[w.cause] = len(wakes), len(wakes)
 				wakes = append(wakes, Wake{
-					Job: j.Name, Tick: j.wokenAt, Cause: w.what, Component: nameOf(w.typ),
+					Job: j.name, Tick: j.wokenAt, Cause: w.what, Component: nameOf(w.typ),
 					Writer: w.by.system(), Line: d.tracer.sites.line(w.site),
 				})
 			}

@@ -24,7 +24,7 @@ export async function archetypes(params) {
 		], table(all.slice(offset, offset + pageSize), "There are no entities.", {
 			Components: (a) => [
 				rowLink(href("entities", { q: a.components.map((name) => `+${name}`).join(" ") }), false, a.components.length > 0 ? chips(a.components) : "none"),
-				a.variants > 1 && dim(` × ${count(a.variants)} shared values`),
+				a.variants > 1 && dim(` in ${count(a.variants)} parts, by shared value`),
 			],
 			"#Entities": (a) => count(a.entities),
 			"#Chunks": (a) => count(a.chunks),

@@ -9,8 +9,8 @@ import { chips, dim, href, hue, note, panel, split, systemLink, time } from "./p
  * @typedef {{job: Job, row: number, column: number, x: number, y: number}} Box
  */
 
-const box = { width: 188, height: 44 };
-const gap = { x: 22, y: 34, stage: 30, edge: 16 };
+const box = { width: 208, height: 44 };
+const gap = { x: 18, y: 34, stage: 30, edge: 16 };
 
 /** @type {import("./parts.js").Page} */
 export async function graph(params) {
@@ -78,9 +78,9 @@ function draw(g, chosen, critical) {
 			svg("title", {}, `${job.system}: ${job.name}`),
 			svg("rect", { x, y, ...box, rx: 7 }),
 			svg("circle", { cx: x + 14, cy: y + 15, r: 4.5 }),
-			svg("text", { x: x + 25, y: y + 19, class: "name" }, shorten(job.system, 14)),
-			svg("text", { x: x + box.width - 9, y: y + 19, "text-anchor": "end" }, job.runs > 0 && time(job.elapsedNs / job.runs)),
-			svg("text", { x: x + 25, y: y + 35 }, shorten(job.name, 25)))));
+			svg("text", { x: x + 25, y: y + 19, class: "name" }, shorten(job.system, 20)),
+			svg("text", { x: x + 25, y: y + 35 }, shorten(job.name, 20)),
+			svg("text", { x: x + box.width - 9, y: y + 35, "text-anchor": "end" }, job.runs > 0 && time(job.elapsedNs / job.runs)))));
 }
 
 /** @param {Edge} edge @param {Box} from @param {Box} to @param {boolean} lit */

@@ -15,7 +15,7 @@ export const count = (n) => n.toLocaleString("en");
 export const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
 
 /** @param {number} part */
-export const percent = (part) => `${Math.round(100 * part)}%`;
+export const percent = (part) => (part > 0 && part < 0.005 ? "<1%" : `${Math.round(100 * part)}%`);
 
 /** @param {number} n @param {number} base @param {string[]} units */
 function scaled(n, base, units) {

@@ -50,7 +50,7 @@ const changeTable = (changes, status) => (changes.length > 0 || status.level ===
 function describe(wake) {
 	const most = 4;
 	return h("li", {},
-		h("b", {}, `${wake.component} ${wake.cause}`.trim()), wake.writer && [" by ", h("b", {}, wake.writer)], wake.line && [" at ", place(wake.line)],
+		h("b", {}, `${wake.component} ${wake.cause}`.trim()), wake.writer && [wake.component ? " by " : " because of ", h("b", {}, wake.writer)], wake.line && [" at ", place(wake.line)],
 		h("div", { class: "reason" }, `${plural(wake.chunks.length, "chunk")} passed the filter of ${wake.job} at tick ${count(wake.tick)}`,
 			wake.chunks.slice(0, most).map((chunk) => h("div", { class: "dim" },
 				`${plural(chunk.entities, "entity", "entities")} from `, h("a", { href: href("entities", { id: chunk.first }) }, chunk.first), ` in ${chunk.archetype}`)),

@@ -45,6 +45,7 @@ func Start(t testing.TB) *Tab {
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
+		chromedp.Flag("disable-gpu-compositing", true), // on an emulated GPU it takes several times as long
 	})...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	tab := &Tab{t: t, ctx: ctx}
