@@ -23,10 +23,7 @@ type Instance struct {
 	losses   []string
 }
 
-func (in *Instance) has(section uint32) bool {
-	_, ok := slices.BinarySearch(in.sections, section)
-	return ok
-}
+func (in *Instance) has(section uint32) bool { return among(in.sections, section) }
 
 // Entities returns those of the instance's entities that are alive, in the order of the scene.
 func (in *Instance) Entities() []ecs.Entity { return in.living(in.sections) }
@@ -51,7 +48,7 @@ func (in *Instance) lives(e ecs.Entity) bool {
 // Find returns the first living entity that has the [ecs.Name] in the scene.
 // It takes time in proportion to the number of names.
 func (in *Instance) Find(name string) (ecs.Entity, bool) {
-	for id, stored := range in.scene.Load().names {
+	for id, stored := range in.scene.Load().file.Names {
 		if string(stored) == name && in.lives(in.handles.at(id)) {
 			return in.handles.at(id), true
 		}
@@ -75,7 +72,7 @@ func (in *Instance) Load(sections ...uint32) error {
 	if err != nil {
 		return err
 	}
-	coreOf(in.world).Begin("scene: Load")
+	coreOf(in.world).Begin("scene.Instance.Load")
 	in.graft(staged)
 	return nil
 }
@@ -93,12 +90,12 @@ func (in *Instance) Stage(sections ...uint32) (*Staged, error) {
 // Unload destroys the entities of the given sections, or with none given, of all.
 // As with [ecs.World.Destroy], linked groups and the sources of cascading links go too.
 func (in *Instance) Unload(sections ...uint32) {
-	coreOf(in.world).Begin("scene: Unload")
+	coreOf(in.world).Begin("scene.Instance.Unload")
 	if len(sections) == 0 {
 		sections = in.sections
 	}
 	sections = union(sections, nil)
 	doomed := in.living(sections)
-	in.sections = slices.DeleteFunc(in.sections, func(n uint32) bool { return slices.Contains(sections, n) })
+	in.sections = slices.DeleteFunc(in.sections, func(n uint32) bool { return among(sections, n) })
 	in.world.Destroy(doomed...)
 }

@@ -12,19 +12,18 @@ import (
 
 // graft moves staged sections, none of which is loaded, into the instance's world.
 func (in *Instance) graft(st *Staged) {
-	core, neighbours := coreOf(in.world), in.Entities()
-	renamed := in.issue(st, len(neighbours) > 0)
+	core, renamed := coreOf(in.world), in.issue(st)
 	core.Store.Graft(coreOf(st.world).Store, &in.handles, func(run store.Run) { core.Arrive(nil, run.Entities()) })
 	if len(renamed) > 0 {
-		mend(core, neighbours, renamed)
+		mend(core, in.Entities(), renamed) // which are as yet those of the other sections
 	}
 	in.finish(st)
 	core.End()
 }
 
-// issue gives the staged entities new handles. If they may be referred to
-// already, it returns the new handle for each old one.
-func (in *Instance) issue(st *Staged, referred bool) map[ecs.Entity]ecs.Entity {
+// issue gives the staged entities new handles. If other sections may
+// refer to them, it returns the new handle for each old one.
+func (in *Instance) issue(st *Staged) map[ecs.Entity]ecs.Entity {
 	h, tables := &in.handles, st.scene.tablesIn(st.sections)
 	h.count = st.scene.file.Entities()
 	if len(tables) == len(st.scene.file.Tables) {
@@ -38,7 +37,7 @@ func (in *Instance) issue(st *Staged, referred bool) map[ecs.Entity]ecs.Entity {
 	for _, t := range tables {
 		fresh := h.list()[t.First : t.First+t.Rows]
 		var old []ecs.Entity
-		if referred {
+		if len(in.sections) > 0 {
 			old = slices.Clone(fresh)
 		}
 		h.table.IssueMany(fresh)

@@ -37,6 +37,19 @@ func TestJSONIsLosslessHoweverItIsSpelled(t *testing.T) {
 	}
 }
 
+func TestJSONCallsEntitiesByNamesThatCannotBeMistaken(t *testing.T) {
+	w := newWorld(t)
+	for _, name := range []ecs.Name{"1", "twin", "twin", "twin", "", "only"} {
+		e := w.Spawn(name, Target{})
+		ecs.Set(w, e, Target{e})
+	}
+	s := capture(t, w, types)
+	text := must(s.JSON())
+	equal(t, "the number of named ids", bytes.Count(text, []byte(`"id": "`)), 1)
+	equal(t, "the number of references by name", bytes.Count(text, []byte(`{"Entity": "only"}`)), 1)
+	equal(t, "whether it comes back", bytes.Equal(must(scene.Parse(text)).Bytes(), s.Bytes()), true)
+}
+
 const handWritten = `{
   "entities": [
     {"components": {"test.Target": {"Entity": "door"}, "ecs.Name": "switch"}},

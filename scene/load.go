@@ -34,6 +34,11 @@ func union(a, b []uint32) []uint32 {
 	return slices.Compact(all)
 }
 
+func among(sorted []uint32, n uint32) bool {
+	_, ok := slices.BinarySearch(sorted, n)
+	return ok
+}
+
 // AllowLoss loads a scene even though today's types cannot hold all its data.
 // The paths say where that is allowed, as errors name the places: "Health.Max",
 // all of "Health", or the stored name of an unknown type. With none it is allowed anywhere.
@@ -100,7 +105,7 @@ func (s *Scene) Stage(types Types, options ...Option) (*Staged, error) {
 // Join moves the entities into a world by handing over whole chunks, and remaps
 // their references. It is a structural change, and can be done once.
 func (st *Staged) Join(w *ecs.World) (*Instance, error) {
-	coreOf(w).Begin("scene: Join")
+	coreOf(w).Begin("loading a scene")
 	in := st.instance
 	switch {
 	case st.world == nil:
@@ -121,7 +126,7 @@ func (st *Staged) Join(w *ecs.World) (*Instance, error) {
 func (s *Scene) tablesIn(sections []uint32) (tables []*format.Table) {
 	for i := range s.file.Tables {
 		t := &s.file.Tables[i]
-		if _, ok := slices.BinarySearch(sections, t.Section()); ok {
+		if among(sections, t.Section()) {
 			tables = append(tables, t)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 // old version has are destroyed, and those that have been destroyed are made again.
 func (in *Instance) Reload(s *Scene) error {
 	core, old := coreOf(in.world), in.scene.Load()
-	core.Begin("scene: Reload")
+	core.Begin("scene.Instance.Reload")
 	sections := union(s.sections(), nil)
 	if len(in.sections) < len(old.sections()) {
 		sections = slices.DeleteFunc(sections, func(n uint32) bool { return !in.has(n) })
@@ -61,7 +61,7 @@ func (s *Scene) identities() []string {
 			keys[t.First+row] = types.String()
 		}
 	}
-	for id, name := range s.names {
+	for id, name := range s.file.Names {
 		keys[id] = "\x01" + string(name)
 	}
 	return keys

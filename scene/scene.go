@@ -9,7 +9,6 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine"
 	"github.com/weft/weft/scene/internal/format"
-	"github.com/weft/weft/scene/internal/shape"
 )
 
 // A Scene is a set of entities in stored form, with their schema. It has been
@@ -121,19 +120,4 @@ func (s *Scene) sections() []uint32 {
 	}
 	slices.Sort(sections)
 	return slices.Compact(sections)
-}
-
-// names yields the id and the name of each entity that has one.
-func (s *Scene) names(yield func(int, []byte) bool) {
-	for i := range s.file.Tables {
-		t := &s.file.Tables[i]
-		if c := t.Column(format.NameType); c != nil {
-			values := shape.Cursor(c.Values)
-			for row := range t.Rows {
-				if !yield(t.First+row, values.Bytes()) {
-					return
-				}
-			}
-		}
-	}
 }

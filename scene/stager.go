@@ -45,8 +45,8 @@ type loadedType struct {
 func (s *Scene) stage(c config, sections []uint32) (*Staged, error) {
 	all := s.sections()
 	for _, n := range sections {
-		if _, ok := slices.BinarySearch(all, n); !ok {
-			return nil, failure(s.path, fmt.Errorf("it has no section %d; its sections are %v", n, all))
+		if !among(all, n) {
+			return nil, failure(s.path, fmt.Errorf("it has no section %d; its sections are %.200s", n, fmt.Sprint(all)))
 		}
 	}
 	if sections == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weft/weft/anim"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/physics"
@@ -58,12 +59,16 @@ func (f *bakeFlags) run(cmd *cobra.Command, args []string) error {
 
 // baked adds the entities of a scene file to a world, and returns the root of its one model.
 func (f *modelFlags) baked(w *ecs.World, path string) (ecs.Entity, error) {
+	if err := f.checkLimit(); err != nil {
+		return 0, err
+	}
 	in, err := scene.Load(path, w, modelTypes(), scene.MaxMemory(f.memoryLimit<<20))
 	if err != nil {
 		return 0, err
 	}
 	roots := slices.DeleteFunc(in.Entities(), func(e ecs.Entity) bool {
-		return !ecs.Has[ecs.Prefab](w, e) || !ecs.Has[gltf.Clip](w, e) || ecs.Has[transform.Parent](w, e)
+		isModel := ecs.Has[ecs.Prefab](w, e) && ecs.Has[gltf.Clip](w, e) && ecs.Has[anim.Player](w, e) && ecs.Has[transform.Local](w, e)
+		return !isModel || ecs.Has[transform.Parent](w, e)
 	})
 	if len(roots) != 1 {
 		return 0, fmt.Errorf("%s has %d baked models; give a scene with one, as weft bake writes", path, len(roots))

@@ -25,14 +25,21 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = cobra.FixedCompletions(modelExtensions, cobra.ShellCompDirectiveFilterFileExt)
 }
 
+func (f *modelFlags) checkLimit() error {
+	if f.memoryLimit < 0 || f.memoryLimit > 1<<30 {
+		return usagef("--memory-limit is %d; give a number of MiB, such as 4096", f.memoryLimit)
+	}
+	return nil
+}
+
 // read reads a glTF file and prints its warnings.
 func (f *modelFlags) read(cmd *cobra.Command, path string) (*gltf.Model, error) {
 	var options []gltf.Option
 	if f.allowOutside {
 		options = append(options, gltf.AllowOutside())
 	}
-	if f.memoryLimit < 0 || f.memoryLimit > 1<<30 {
-		return nil, usagef("--memory-limit is %d; give a number of MiB, such as 4096", f.memoryLimit)
+	if err := f.checkLimit(); err != nil {
+		return nil, err
 	}
 	if f.memoryLimit > 0 {
 		options = append(options, gltf.MemoryLimit(f.memoryLimit<<20))

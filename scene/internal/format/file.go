@@ -196,6 +196,21 @@ func (f *File) Entities() int {
 	return 0
 }
 
+// Names yields the id and the name of each entity that has one.
+func (f *File) Names(yield func(int, []byte) bool) {
+	for i := range f.Tables {
+		t := &f.Tables[i]
+		if c := t.Column(NameType); c != nil {
+			values := shape.Cursor(c.Values)
+			for row := range t.Rows {
+				if !yield(t.First+row, values.Bytes()) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Extend returns the table to which entities with the given columns are
 // appended: the last, if it has the same types and shared values. Both writers
 // go through it, so they agree on where tables begin.

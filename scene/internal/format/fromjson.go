@@ -49,28 +49,24 @@ func (p *jsonReader) scene() {
 	} else if err := checkVersion(p.integer(version, shape.Of(shape.Uint32))); err != nil {
 		p.fail(version, "%w", err)
 	}
+	const types, blobs, entities, links, extras = 1, 2, 3, 4, 5
 	top := p.object(0, "weft", "types", "blobs", "entities", "links", "extras")
-	for name, v := range p.members(top[1]) {
+	for name, v := range p.members(top[types]) {
 		p.typ(name, v)
 	}
-	for v := range p.elements(top[2]) {
+	for v := range p.elements(top[blobs]) {
 		p.blob(v)
 	}
-	var entities [][]value
-	for v := range p.elements(top[3]) {
-		parts := p.object(v, "id", "components", "off")
-		if !p.isNull(parts[0]) {
-			p.define(p.ids, parts[0], len(entities))
+	p.entities(top[entities])
+	seen := map[string]bool{}
+	for name, v := range p.members(top[links]) {
+		if seen[name] {
+			p.fail(v-1, "the key %q is repeated", name)
 		}
-		entities = append(entities, parts)
-	}
-	for i := 0; i < len(entities) && p.err == nil; i++ {
-		p.entity(entities[i][1], entities[i][2])
-	}
-	for name, v := range p.members(top[4]) {
+		seen[name] = true
 		p.links(name, v)
 	}
-	for v := range p.elements(top[5]) {
+	for v := range p.elements(top[extras]) {
 		parts := p.object(v, "tag", "data")
 		x := Extra{p.string(parts[0]), p.base64(parts[1])}
 		if p.file.Extras = append(p.file.Extras, x); !isOptional(x.Tag) {
@@ -165,6 +161,21 @@ func (p *jsonReader) named(name string, key value, relation bool) *Type {
 	return nil
 }
 
+// entities reads the ids first, since a reference may come before its entity.
+func (p *jsonReader) entities(list value) {
+	var entities [][]value
+	for v := range p.elements(list) {
+		parts := p.object(v, "id", "components", "off")
+		if !p.isNull(parts[0]) {
+			p.define(p.ids, parts[0], len(entities))
+		}
+		entities = append(entities, parts)
+	}
+	for i := 0; i < len(entities) && p.err == nil; i++ {
+		p.entity(entities[i][1], entities[i][2])
+	}
+}
+
 func (p *jsonReader) entity(components, switchedOff value) {
 	type component struct {
 		typ *Type
@@ -210,9 +221,6 @@ func (p *jsonReader) entity(components, switchedOff value) {
 
 func (p *jsonReader) links(name string, list value) {
 	l := Links{Type: p.named(name, list-1, true)}
-	if slices.ContainsFunc(p.file.Links, func(other Links) bool { return other.Type == l.Type }) {
-		p.fail(list-1, "the key %q is repeated", name)
-	}
 	for v := range p.elements(list) {
 		if parts := p.object(v, "source", "target", "value"); p.require(v, parts, "source", "target") {
 			l.AppendLink(p.lookUp(p.ids, parts[0], "entity"), p.lookUp(p.ids, parts[1], "entity"))

@@ -194,7 +194,8 @@ func (d *document) fields(v value, n int, key func(int) string) []value {
 	for name, child := range d.members(v) {
 		// Keys are mostly in order, so each search begins after the last.
 		tries := 0
-		for ; tries < n && key((i+1+tries)%n) != name; tries++ {
+		for tries < n && key((i+1+tries)%n) != name {
+			tries++
 		}
 		if tries == n {
 			known := make([]string, n)

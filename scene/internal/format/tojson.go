@@ -17,6 +17,7 @@ import (
 func (f *File) JSON(limit int64) ([]byte, error) {
 	w := jsonWriter{limit: limit}
 	w.labelBlobs(f.Blobs)
+	w.labelEntities(f)
 	w.printf("{\n  \"weft\": %d,\n  \"types\": ", Version)
 	w.block("{}", 1, len(f.Types), func(i int) { w.typ(f.Types[i]) })
 	w.printf(",\n  \"entities\": ")
@@ -48,7 +49,8 @@ func (f *File) JSON(limit int64) ([]byte, error) {
 type jsonWriter struct {
 	out   []byte
 	limit int64
-	blobs []string // labels
+	blobs []string       // labels
+	names map[int]string // labels of the entities that do not go by their number
 }
 
 func (w *jsonWriter) full() bool { return int64(len(w.out)) > w.limit }
@@ -67,6 +69,28 @@ func (w *jsonWriter) labelBlobs(blobs []Blob) {
 			label += "-" + strconv.Itoa(i)
 		}
 		taken[sum], w.blobs = true, append(w.blobs, label)
+	}
+}
+
+// labelEntities calls entities by their names where it can, which reads better
+// than numbers and does not change when others are added.
+func (w *jsonWriter) labelEntities(f *File) {
+	w.names = map[int]string{}
+	first := map[string]int{}
+	for id, name := range f.Names {
+		if other, taken := first[string(name)]; taken {
+			delete(w.names, other)
+		} else if 0 < len(name) && len(name) <= 64 && (name[0] < '0' || name[0] > '9') && utf8.Valid(name) {
+			w.names[id], first[string(name)] = string(name), id
+		}
+	}
+}
+
+func (w *jsonWriter) entity(id int) {
+	if name, ok := w.names[id]; ok {
+		w.string(name)
+	} else {
+		w.out = strconv.AppendInt(w.out, int64(id), 10)
 	}
 }
 
@@ -151,7 +175,9 @@ func (w *jsonWriter) entities(f *File) {
 		}
 		row := id - table.First
 		var off []string
-		w.printf(`{"id": %d, "components": `, id)
+		w.put(`{"id": `)
+		w.entity(id)
+		w.put(`, "components": `)
 		w.block("{}", 2, len(cursors), func(i int) {
 			c := &table.Columns[i]
 			if row == 0 || c.Type.Role == Shared {
@@ -175,7 +201,10 @@ func (w *jsonWriter) links(l *Links) {
 	values := shape.Cursor(l.Values)
 	w.block("[]", 2, l.Len(), func(i int) {
 		source, target := l.Link(i)
-		if w.printf(`{"source": %d, "target": %d`, source, target); l.Type.Shape.Size > 0 {
+		w.put(`{"source": `)
+		w.entity(source)
+		w.put(`, "target": `)
+		if w.entity(target); l.Type.Shape.Size > 0 {
 			w.put(`, "value": `)
 			w.value(&values, l.Type.Shape)
 		}
@@ -219,7 +248,7 @@ func (w *jsonWriter) reference(ref uint64, k shape.Kind) {
 	case ref == 0:
 		w.put("null")
 	case k == shape.Entity:
-		w.out = strconv.AppendInt(w.out, int64(id), 10)
+		w.entity(id)
 	default:
 		w.string(w.blobs[ref-1])
 	}

@@ -121,6 +121,9 @@ func (p *parser) fields(depth int) *Shape {
 		if len(fields) > 0 {
 			p.expect(",")
 		}
+		if len(fields) == MaxFields {
+			return p.fail("a struct has more than %d fields", MaxFields)
+		}
 		name := p.word()
 		if name == "" || seen[name] {
 			return p.fail("expected a field with a name of its own")

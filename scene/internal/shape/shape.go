@@ -14,6 +14,7 @@ import (
 const (
 	MaxText    = 1 << 16 // bytes in the text of a shape
 	MaxSize    = 1 << 24 // bytes in a value, not counting what its strings and lists hold
+	MaxFields  = 1024    // in a struct
 	MaxDepth   = 32      // arrays, lists and structs around one another in a shape
 	MaxNesting = 100     // lists inside one another in a value of a recursive shape
 )
