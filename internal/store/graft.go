@@ -54,6 +54,7 @@ func (s *Store) graftBlock(run Run, src *Column, chunk int, r Renamer) {
 	dst := run.Table.Column(s.Types.Of(src.Type.Value.Type))
 	dst.pushFrom(src, chunk)
 	dst.Blocks[run.Chunk].Version = s.Now
+	dst.Type.enter(run.Table.Chunks[run.Chunk].ID, dst.Blocks[run.Chunk].Data)
 	if dst.Stride > 0 {
 		r.RenameCells(dst.Type, dst.Blocks[run.Chunk].Data, run.N)
 	}
