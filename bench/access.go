@@ -26,8 +26,10 @@ func compareAccess(b *bench, name string, n int, t target) {
 	entities, order = entities[:reads], order[:reads]
 
 	var got, want float64
-	b.compare(timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(reads, "read"),
-		timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(reads, "read"))
+	// Not in alternation: a peer's program has the cache to itself too.
+	plain := timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(n, "read")
+	looked := timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(n, "read")
+	b.report(looked, b.medians([]timing{looked})[0], plain.name, b.medians([]timing{plain})[0])
 	b.check(got == want, "the sum is %v, want %v", got, want)
 }
 

@@ -45,10 +45,7 @@ func (r reader[T]) Read(c Chunk) []T { return mem.Slice[T](r.field.Read(c.run), 
 
 // Get returns an entity's component, if the query would yield it, change filters aside.
 func (r reader[T]) Get(e Entity) (value T, ok bool) {
-	if row := r.field.Find("Get", e, false); row.Col != nil {
-		return *mem.As[T](row.Value()), true
-	}
-	return value, false
+	return valueIn[T](r.field.Find("Get", e, false))
 }
 
 // Single returns the component of the matching entity, if there is exactly one.
@@ -149,14 +146,25 @@ func (l *Lookup[T]) bind(b *binder) { l.field = b.lookup(reflect.TypeFor[T](), e
 
 // Get returns an entity's component, or false if it is dead or has none.
 func (l Lookup[T]) Get(e Entity) (value T, ok bool) {
-	if p := l.field.Peek(e); p != nil {
-		return *mem.As[T](p), true
+	return inline(func() (value T, ok bool) {
+		if s := l.field.Direct(); s != nil {
+			if block, row := s.Peek(l.field.Type, e); block != nil {
+				return *mem.At[T](block, row), true
+			}
+		}
+		return valueIn[T](l.field.Lookup("Get", e))
+	})
+}
+
+func valueIn[T any](row query.Row) (value T, ok bool) {
+	if row.Col == nil {
+		return value, false
 	}
-	return value, false
+	return *mem.As[T](row.Value()), true
 }
 
 // Has reports whether an entity is alive and has the component.
-func (l Lookup[T]) Has(e Entity) bool { return l.field.Peek(e) != nil }
+func (l Lookup[T]) Has(e Entity) bool { return l.field.Lookup("Has", e).Col != nil }
 
 // IsEnabled reports whether an entity has the component, and it is not switched off.
 func (l Lookup[T]) IsEnabled(e Entity) bool {

@@ -53,7 +53,10 @@ func (p *Player) assignQuickly(o *op, e Entity) bool {
 		*ref = p.entityFor(*ref)
 	}
 	if pd := p.pendingOf(e); pd != nil {
-		to := p.withType(pd.to, o)
+		to := s.edge.to
+		if pd.to != s.edge.from || o.kind != Add {
+			to = p.withType(pd.to, o)
+		}
 		if to == nil || pd.state == pinned {
 			return false
 		}
@@ -78,13 +81,6 @@ func (p *Player) assignQuickly(o *op, e Entity) bool {
 
 // withType returns where an op leaves an entity of table t, or nil if the op fails there.
 func (p *Player) withType(t *store.Table, o *op) *store.Table {
-	if edge := &o.stream.edge; t == edge.from && o.kind == Add {
-		return edge.to
-	}
-	return p.findWithType(t, o)
-}
-
-func (p *Player) findWithType(t *store.Table, o *op) *store.Table {
 	s := o.stream
 	switch {
 	case t == nil || t.Lingering:

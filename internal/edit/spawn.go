@@ -31,7 +31,7 @@ func (ed *Editor) arriveOne(e Entity) {
 
 // SpawnN creates n entities with copies of the components, and appends them to out if that is not nil.
 func (ed *Editor) SpawnN(t *store.Table, args []Arg, n int, out []Entity) []Entity {
-	ed.Store.Entities.Reserve(n)
+	ed.Store.Reserve(t, n)
 	for n > 0 {
 		run := ed.Store.Create(t, n)
 		ed.fillRun(run, args)

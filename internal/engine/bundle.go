@@ -74,7 +74,9 @@ type Filler struct {
 // Fill begins the creation of n entities. The caller defers Done.
 func (c *Core) Fill(b *edit.Bundle, n int) Filler {
 	c.Begin("SpawnFunc")
-	c.Store.Entities.Reserve(n)
+	if !b.Varies {
+		c.Store.Reserve(c.BundleTable(b, b.Type.Scratch()), n)
+	}
 	c.Store.Guard.Busy = store.Callback
 	return Filler{c, b, c.Staging().Stream(b.Type)}
 }

@@ -219,8 +219,8 @@ func (c *Core) Get(rt reflect.Type, e Entity) mem.Ptr {
 	if s.Guard.Busy == store.Running {
 		c.MayRead("Get", t, e)
 	}
-	if p := s.Peek(t, e); p != nil {
-		return p
+	if block, row := s.Peek(t, e); block != nil {
+		return t.Cell.At(block, row)
 	}
 	if c.suit("Get", t, AsValue); s.Guard.Busy == store.Idle {
 		s.Index(t)

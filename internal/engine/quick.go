@@ -20,8 +20,8 @@ func (c *Core) Unwatched() bool {
 // cell, or nil. The caller writes it and then settles the store.
 func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
-	t, at := s.Types.Simple(rt), s.Find(e)
-	if t == nil || at.Table == nil || !c.Unwatched() || at.Table.Lingering || at.Table.Column(t) != nil {
+	t, at := s.Types.Seen(rt), s.Find(e)
+	if t == nil || !t.Simple || at.Table == nil || !c.Unwatched() || at.Table.Lingering || at.Table.Column(t) != nil {
 		return nil
 	}
 	at = s.Move(e, at, s.Toggle(at.Table, t), t)
@@ -31,8 +31,8 @@ func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
 // SetQuickly stamps an entity's simple component and returns its cell, or nil.
 func (c *Core) SetQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
-	t, at := s.Types.Simple(rt), s.Find(e)
-	if t == nil || at.Table == nil || s.Guard.Busy != store.Idle || s.Probe != nil {
+	t, at := s.Types.Seen(rt), s.Find(e)
+	if t == nil || !t.Simple || at.Table == nil || s.Guard.Busy != store.Idle || s.Probe != nil {
 		return nil
 	}
 	col := at.Table.Column(t)
@@ -46,8 +46,8 @@ func (c *Core) SetQuickly(rt reflect.Type, e Entity) mem.Ptr {
 // RemoveQuickly takes a simple component from an entity, and reports whether it did.
 func (c *Core) RemoveQuickly(rt reflect.Type, e Entity) bool {
 	s := c.Store
-	t, at := s.Types.Simple(rt), s.Find(e)
-	if t == nil || at.Table == nil || !c.Unwatched() || at.Table.Lingering || at.Table.Column(t) == nil {
+	t, at := s.Types.Seen(rt), s.Find(e)
+	if t == nil || !t.Simple || at.Table == nil || !c.Unwatched() || at.Table.Lingering || at.Table.Column(t) == nil {
 		return false
 	}
 	s.Move(e, at, s.Toggle(at.Table, t), nil)

@@ -1,6 +1,10 @@
 package entity
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/mem"
+)
 
 // Location is a chunk id and a row, packed by the store.
 type Location = uint32
@@ -45,13 +49,17 @@ func (t *Table) Issue() Entity {
 	return New(uint32(len(t.slots)-1), 1)
 }
 
-// IssueMany fills out with unused handles.
+// IssueMany is Issue for each element of out.
 func (t *Table) IssueMany(out []Entity) {
+	t.Reserve(len(out))
 	keep := max(len(t.free)-len(out), 0)
-	out = out[copy(out, t.free[keep:]):]
+	for i, e := range t.free[keep:] {
+		out[len(t.free)-keep-1-i] = e
+	}
+	out = out[len(t.free)-keep:]
 	t.free = t.free[:keep]
 	first := len(t.slots)
-	t.slots = slices.Grow(t.slots, len(out))[:first+len(out)]
+	t.slots = t.slots[:first+len(out)]
 	for i := range out {
 		t.slots[first+i] = slot{generation: freeBit}
 		out[i] = New(uint32(first+i), 1)
@@ -59,7 +67,14 @@ func (t *Table) IssueMany(out []Entity) {
 }
 
 // Reserve makes room for n more entities in one step.
-func (t *Table) Reserve(n int) { t.slots = slices.Grow(t.slots, max(n-len(t.free), 0)) }
+func (t *Table) Reserve(n int) {
+	if need := len(t.slots) + n - len(t.free); need > cap(t.slots) {
+		slots := make([]slot, len(t.slots), max(need, len(t.slots)+len(t.slots)/8, 64))
+		mem.AdviseHuge(mem.Data(slots), 8*uintptr(cap(slots)))
+		copy(slots, t.slots)
+		t.slots = slots
+	}
+}
 
 // Place records that e lives at the given location.
 func (t *Table) Place(e Entity, at Location) { t.slots[e>>32] = slot{uint32(e), at} }
@@ -98,6 +113,40 @@ func (t *Table) FreeOne(e Entity) {
 		t.retired++
 	} else {
 		t.free = append(t.free, e+1)
+	}
+}
+
+// Freed returns the number of handles that wait to be issued again.
+func (t *Table) Freed() int { return len(t.free) }
+
+// Unscramble is called after n entities were freed at once. If that was a good
+// part of the table, and left the free handles in no order, it sorts them.
+// Entities that are made together then have neighbouring slots again.
+func (t *Table) Unscramble(n int) {
+	const samples, near = 64, 8
+	if n < 4096 || n < len(t.slots)/8 {
+		return
+	}
+	apart := 0
+	for i := range samples {
+		at := len(t.free) - 2 - i*(n/samples-1)
+		if t.free[at].Index()-t.free[at+1].Index()+near > 2*near {
+			apart++
+		}
+	}
+	if apart < samples/16 {
+		return
+	}
+	// A bucket sort, in which each slot is its handle's bucket.
+	const waiting = freeBit | 1
+	for _, e := range t.free {
+		t.slots[e>>32] = slot{waiting, uint32(e)}
+	}
+	t.free = t.free[:0]
+	for i := len(t.slots) - 1; i >= 0; i-- {
+		if s := &t.slots[i]; s.generation == waiting {
+			s.generation, t.free = freeBit, append(t.free, New(uint32(i), s.location))
+		}
 	}
 }
 

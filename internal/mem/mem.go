@@ -69,15 +69,17 @@ func Unbox(v *any, singlePointer bool) Ptr {
 // Value returns the value of type t at p, settable even if it is an unexported field.
 func Value(t reflect.Type, p Ptr) reflect.Value { return reflect.NewAt(t, p).Elem() }
 
-// Move copies a value that holds no pointers. Small ones take two moves, which
-// may overlap, where copy would be a call.
+// Move copies a value that holds no pointers. Small ones take a move or two,
+// where copy would be a call.
 func Move(dst, src Ptr, size uintptr) {
-	if size-16 <= 16 {
+	if size == 16 {
+		*(*[16]byte)(dst) = *(*[16]byte)(src)
+	} else if size-16 <= 16 {
 		*(*[16]byte)(dst) = *(*[16]byte)(src)
 		*(*[16]byte)(unsafe.Add(dst, size-16)) = *(*[16]byte)(unsafe.Add(src, size-16))
 	} else if size == 8 {
 		*(*[8]byte)(dst) = *(*[8]byte)(src)
-	} else {
+	} else if size > 0 {
 		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
 	}
 }

@@ -18,6 +18,7 @@ type Cursor struct {
 	chunks []store.Chunk // those of the match, if it has no filter
 	since  store.Version
 	locked bool
+	sink   uintptr // keeps the loads in warm from being optimised away
 }
 
 // Start readies the cursor for a loop that runs no user code.
@@ -48,7 +49,9 @@ func (c *Cursor) Next() bool {
 					c.Index++
 					continue
 				}
-				c.Whole = true
+				if c.Whole = true; c.Index%lookAhead == 0 {
+					c.warm()
+				}
 				return true
 			}
 			if c.Index = m.next(c.Index, c.since, &c.Rows); c.Index < len(m.Table.Chunks) {
@@ -82,27 +85,45 @@ func (c *Cursor) Mask() store.Mask {
 	return c.Rows
 }
 
+// lookAhead is how many chunks' headers are fetched at a time.
+const lookAhead = 32
+
+// warm reads the coming headers, so that their cache misses overlap. They are
+// consumed too slowly for the prefetcher to notice, and would each stall a
+// loop over a large table for as long as a hundred rows take.
+func (c *Cursor) warm() {
+	end := min(c.Index+lookAhead, len(c.chunks))
+	for i := c.Index + 1; i < end; i++ {
+		c.sink += uintptr(c.chunks[i].Len)
+	}
+	for _, col := range c.Match.Cols {
+		for i := c.Index + 3; col != nil && i < end; i += 4 {
+			c.sink += uintptr(col.Blocks[i].Data)
+		}
+	}
+}
+
 // step is Next for the usual case, in few enough instructions to inline: the
 // next chunk of a table in which every row matches. It returns that chunk's
 // length, or zero, in which case the cursor has not moved.
 func (c *Cursor) step() int {
-	if i := c.Index + 1; uint(i) < uint(len(c.chunks)) && c.chunks[i].Len > 0 {
+	if i := c.Index + 1; uint(i) < uint(len(c.chunks)) && c.chunks[i].Len > 0 && i%lookAhead != 0 {
 		c.Index = i
 		return int(c.chunks[i].Len)
 	}
 	return 0
 }
 
-// hop is like step, to the first chunk of the next table.
+// hop is like step, from the end of such a table to the next, if that is one chunk.
 func (c *Cursor) hop() int {
-	if len(c.rest) == 0 || c.Index+1 < len(c.chunks) || len(c.chunks) == 0 && c.Match != nil {
+	if len(c.rest) == 0 || c.Index+1 != len(c.chunks) {
 		return 0
 	}
 	m := &c.rest[0]
 	chunks := m.Table.Chunks
-	if !m.whole || len(chunks) == 0 || chunks[0].Len == 0 {
+	if !m.whole || len(chunks) != 1 || chunks[0].Len == 0 {
 		return 0
 	}
-	c.Match, c.chunks, c.Index, c.Whole, c.rest = m, chunks, 0, true, c.rest[1:]
+	c.Match, c.chunks, c.Index, c.rest = m, chunks, 0, c.rest[1:]
 	return int(chunks[0].Len)
 }

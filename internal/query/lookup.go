@@ -3,7 +3,6 @@ package query
 import (
 	"slices"
 
-	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/store"
 )
 
@@ -105,21 +104,12 @@ func (f *Field) Lookup(op string, e store.Entity) Row {
 	return Row{at.Table.Column(f.Type), at.Chunk, at.Row}
 }
 
-// Peek is Lookup for callers that want only the value. It returns nil if there is none.
-func (f *Field) Peek(e store.Entity) mem.Ptr {
-	if f != nil && f.store.Guard.Busy != f.careful {
-		if p := f.store.Peek(f.Type, e); p != nil {
-			return p
-		}
+// Direct returns the store, if the caller may Peek there and need not call Lookup. Otherwise it returns nil.
+func (f *Field) Direct() *store.Store {
+	if f == nil || f.store.Guard.Busy == f.careful {
+		return nil
 	}
-	return f.peekSlowly(e)
-}
-
-func (f *Field) peekSlowly(e store.Entity) mem.Ptr {
-	if r := f.Lookup("Get", e); r.Col != nil {
-		return r.Value()
-	}
-	return nil
+	return f.store
 }
 
 // checkByEntity applies the rules for a parallel job that reaches outside its

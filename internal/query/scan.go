@@ -52,11 +52,24 @@ func (q *Query) selectSince(since store.Version) {
 func (q *Query) Switch(t *store.Type, on bool) {
 	var c Cursor
 	for c.Start(q, "SetEnabledAll"); c.Next(); {
-		if col := c.Match.Table.Column(t); col != nil {
-			if c.Match.filter == nil {
-				c.Rows.SetFirst(c.Len())
-			}
+		m := c.Match
+		if col := m.Table.Column(t); col != nil && q.filtersChanges() {
 			col.Switch(c.Index, &c.Rows, on, q.Store.Now)
+			continue
+		} else if col != nil {
+			m.switchFrom(c.Index, col, on)
 		}
+		c.Index = len(m.Table.Chunks)
+	}
+}
+
+// switchFrom does the rest of a table in one loop, when only bits decide which rows match.
+func (m *Match) switchFrom(first int, col *store.Column, on bool) {
+	var rows store.Mask
+	for i, chunks, now := first, m.Table.Chunks, m.Query.Store.Now; i < len(chunks); i++ {
+		if rows.SetFirst(int(chunks[i].Len)); m.filter != nil {
+			m.filter.enabled(i, &rows)
+		}
+		col.Switch(i, &rows, on, now)
 	}
 }

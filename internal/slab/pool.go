@@ -16,12 +16,14 @@ import (
 )
 
 const (
-	maxBlocks = 64      // one bit each in slab.free
-	maxBytes  = 4 << 20 // unless a single block is larger
+	maxBlocks = 64       // in a slab, one bit each in its mask
+	maxBytes  = 16 << 20 // of one allocation, unless a single block is larger
 )
 
+// slab is a part of an allocation.
 type slab struct {
 	base   mem.Ptr
+	origin mem.Ptr // of the allocation
 	blocks int
 	free   uint64
 	idle   bool // wholly free ever since the last Trim
@@ -69,6 +71,9 @@ func (p *Pool) GetAfter(prev mem.Ptr) mem.Ptr {
 		if later := p.slabs[i].free >> block; later != 0 {
 			return p.take(i, block+bits.TrailingZeros64(later))
 		}
+		if i+1 < len(p.slabs) && p.slabs[i+1].unused() {
+			return p.take(i+1, 0)
+		}
 	}
 	// Unless that would leave more than a quarter of the pool unused.
 	if p.unused == 0 && p.free <= p.blocks/4 {
@@ -91,10 +96,26 @@ func (p *Pool) take(i, block int) mem.Ptr {
 	return mem.Add(s.base, uintptr(block)*p.blockSize())
 }
 
-// grow adds a slab as large as all the others together, within the bounds.
-func (p *Pool) grow() {
-	n := max(1, min(p.blocks, maxBlocks, int(maxBytes/p.blockSize())))
-	p.insert(slab{base: p.layout.New(n * p.rows), blocks: n, free: allOf(n)})
+// grow doubles a small pool, and adds a sixteenth to a large one.
+func (p *Pool) grow() { p.allocate(max(min(p.blocks, maxBlocks), p.blocks/16, 1)) }
+
+// Reserve makes sure that n blocks are free. Memory that is allocated in one
+// piece is read a tenth faster, so bulk creation says what it will need.
+func (p *Pool) Reserve(n int) {
+	for p.free < n {
+		p.allocate(max(n-p.free, p.blocks/16))
+	}
+}
+
+func (p *Pool) allocate(blocks int) {
+	size := p.blockSize()
+	blocks = min(blocks, max(1, int(maxBytes/size)))
+	origin := p.layout.New(blocks * p.rows)
+	mem.AdviseHuge(origin, uintptr(blocks)*size)
+	for first := 0; first < blocks; first += maxBlocks {
+		n := min(blocks-first, maxBlocks)
+		p.insert(slab{base: mem.Add(origin, uintptr(first)*size), origin: origin, blocks: n, free: allOf(n)})
+	}
 }
 
 func (p *Pool) insert(s slab) {
@@ -145,8 +166,18 @@ func (p *Pool) Put(at mem.Ptr) {
 	p.free++
 }
 
-// Trim gives back the slabs that have not been used since the last Trim.
+// Trim gives back the allocations that have not been used since the last Trim.
 func (p *Pool) Trim() {
+	for rest := p.slabs; len(rest) > 0; {
+		n, idle := 0, true
+		for ; n < len(rest) && rest[n].origin == rest[0].origin; n++ {
+			idle = idle && rest[n].idle
+		}
+		for i := range n {
+			rest[i].idle = idle
+		}
+		rest = rest[n:]
+	}
 	*p = Pool{layout: p.layout, rows: p.rows, slabs: slices.DeleteFunc(p.slabs, func(s slab) bool { return s.idle })}
 	for i := range p.slabs {
 		p.slabs[i].idle = p.slabs[i].unused()
@@ -157,9 +188,7 @@ func (p *Pool) Trim() {
 // Absorb takes over every slab of other, with the blocks that are in use.
 func (p *Pool) Absorb(other *Pool) {
 	for _, s := range other.slabs {
-		if !s.unused() {
-			p.insert(s)
-		}
+		p.insert(s)
 	}
 	*other = NewPool(other.layout, other.rows)
 }

@@ -126,6 +126,7 @@ func (b *Batch) Reset() {
 func (b *Batch) Apply() {
 	s := b.store
 	b.Arrivals = b.Arrivals[:0]
+	freed := s.Entities.Freed()
 	for i := range b.Groups {
 		entry := &s.chunks[b.Groups[i].id]
 		if newest := entry.group; newest != 0 {
@@ -134,6 +135,7 @@ func (b *Batch) Apply() {
 		}
 	}
 	b.Groups = b.Groups[:0]
+	s.Entities.Unscramble(s.Entities.Freed() - freed)
 }
 
 // applyChunk moves all the groups of one chunk, since closing the gaps that

@@ -66,6 +66,27 @@ func (c *Column) pushNew(chunk *Chunk) {
 	}
 }
 
+// reserveFrom is the number of new rows from which their memory is obtained at once.
+const reserveFrom = 64 * Rows
+
+// Reserve obtains the memory for many rows that are about to be added to t.
+func (s *Store) Reserve(t *Table, rows int) {
+	if rows < reserveFrom {
+		return
+	}
+	s.Entities.Reserve(rows)
+	s.reserve(t, rows)
+}
+
+func (s *Store) reserve(t *Table, rows int) {
+	s.Types.entity.pools[class(Rows)].Reserve(rows / Rows)
+	for i := range t.Cols {
+		if c := &t.Cols[i]; c.Stride > 0 {
+			c.Type.pools[class(Rows)].Reserve(rows / Rows)
+		}
+	}
+}
+
 // pushFrom appends the block that another column of the same type has for a chunk.
 func (c *Column) pushFrom(src *Column, chunk int) {
 	c.Blocks = append(c.Blocks, src.Blocks[chunk])
@@ -101,11 +122,10 @@ func (t *Type) enter(chunkID uint32, block mem.Ptr) {
 	}
 }
 
-// Peek returns the address of an entity's component if the directory has it, and otherwise nil.
-func (s *Store) Peek(t *Type, e Entity) mem.Ptr {
-	at, alive := s.Entities.Locate(e)
-	if id := uint(at / Rows); alive && id < uint(len(t.Directory)) && t.Directory[id] != nil {
-		return mem.Add(t.Directory[id], uintptr(at%Rows)*t.size)
+// Peek returns the block and the row of an entity's component, if the directory has it.
+func (s *Store) Peek(t *Type, e Entity) (block mem.Ptr, row int) {
+	if at, alive := s.Entities.Locate(e); alive && uint(at/Rows) < uint(len(t.Directory)) {
+		return t.Directory[at/Rows], int(at % Rows)
 	}
-	return nil
+	return nil, 0
 }

@@ -51,6 +51,9 @@ func (s *Store) makeRoom(t *Table, want int) int {
 			}
 		}
 	}
+	if want >= reserveFrom {
+		s.reserve(t, want)
+	}
 	capacity := int32(Rows)
 	if t.Len == 0 {
 		capacity = capacities[class(int32(min(want, Rows)))]

@@ -99,13 +99,8 @@ func (r *Registry) Of(rt reflect.Type) *Type {
 	return r.register(&r.components, rt, r.describe)
 }
 
-// Simple returns the Type of rt if it is a known, simple component, and otherwise nil.
-func (r *Registry) Simple(rt reflect.Type) *Type {
-	if t := r.components.find(mem.TypeKey(rt)); t != nil && t.Simple {
-		return t
-	}
-	return nil
-}
+// Seen returns the Type of a component, or nil if Of has not been called for it.
+func (r *Registry) Seen(rt reflect.Type) *Type { return r.components.find(mem.TypeKey(rt)) }
 
 // Known returns the Type of a payload, or nil if Payload has not been called for it.
 func (r *Registry) Known(rt reflect.Type) *Type { return r.payloads.find(mem.TypeKey(rt)) }

@@ -37,71 +37,77 @@ func (s *Store) CreateOne(t *Table) (Entity, Place) {
 
 // Move takes the row of e to another table, or destroys it if that is nil. The
 // other table has at most one type more, gained, whose cell the caller writes.
+// The chunk's last row fills the gap.
 func (s *Store) Move(e Entity, from Place, to *Table, gained *Type) Place {
-	t := from.Table
+	t, at := from.Table, Place{Table: &nowhere}
+	c := &t.Chunks[from.Chunk]
 	if t.tracked {
 		s.logRemovals(t, to, e)
 	}
-	at := Place{Table: to}
 	if to == nil {
 		s.Entities.FreeOne(e)
 	} else {
-		var c *Chunk
-		c, at.Row = s.appendRow(to, e)
-		at.Chunk = to.fill
-		s.Entities.Relocate(e, c.location(at.Row))
-		to.inheritRestored(c, &t.Chunks[from.Chunk])
-		s.copyRow(at, from)
-		if gained != nil {
-			col := to.Column(gained)
-			if col.create(at.Chunk, at.Row, 1, s.Now); col.Ticks != nil {
-				col.Ticks.create(at.Chunk, at.Row, 1, s.Now)
-			}
+		var into *Chunk
+		into, at.Row = s.appendRow(to, e)
+		at.Table, at.Chunk = to, to.fill
+		s.Entities.Relocate(e, into.location(at.Row))
+		to.inheritRestored(into, c)
+	}
+	last := int(c.Len) - 1
+	if from.Row != last {
+		moved := *mem.At[Entity](c.entities, last)
+		*mem.At[Entity](c.entities, from.Row) = moved
+		s.Entities.Relocate(moved, c.location(from.Row))
+	}
+	movePlainCells(at, from, last)
+	if !t.plain {
+		s.moveOtherCells(at, from, last)
+	}
+	if gained != nil {
+		col := to.Column(gained)
+		if col.create(at.Chunk, at.Row, 1, s.Now); col.Ticks != nil {
+			col.Ticks.create(at.Chunk, at.Row, 1, s.Now)
 		}
 	}
-	s.removeRow(from)
-	return at
+	s.shrink(t, from.Chunk, 1)
+	return Place{to, at.Chunk, at.Row}
 }
 
-// copyRow copies the components that two rows have in common.
-func (s *Store) copyRow(to, from Place) {
+// nowhere is a table with no columns.
+var nowhere = Table{index: []*Column{&absent}}
+
+// movePlainCells copies a row's cells to the other table, where that has their
+// types, and overwrites them with those of the last row.
+func movePlainCells(to, from Place, last int) {
+	cols := from.Table.Cols
+	for i := range cols {
+		src := &cols[i]
+		if !src.Plain {
+			continue
+		}
+		block, size := src.Blocks[from.Chunk], src.Stride
+		cell := mem.Add(block.Data, uintptr(from.Row)*size)
+		if dst := to.Table.Column(src.Type); dst != nil {
+			into := &dst.Blocks[to.Chunk]
+			into.Version = max(into.Version, block.Version)
+			mem.Move(mem.Add(into.Data, uintptr(to.Row)*size), cell, size)
+		}
+		mem.Move(cell, mem.Add(block.Data, uintptr(last)*size), size)
+	}
+}
+
+func (s *Store) moveOtherCells(to, from Place, last int) {
+	row := ascending[from.Row:][:1]
 	for i := range from.Table.Cols {
 		src := &from.Table.Cols[i]
-		dst := to.Table.Column(src.Type)
-		if dst == nil {
+		if src.Plain {
 			continue
 		}
-		if !src.Plain {
-			dst.copyRows(to.Chunk, src, from.Chunk, ascending[to.Row:][:1], ascending[from.Row:][:1])
+		if dst := to.Table.Column(src.Type); dst != nil {
+			dst.copyRows(to.Chunk, src, from.Chunk, ascending[to.Row:][:1], row)
 			dst.inherit(to.Chunk, src, from.Chunk, s.Now)
-			continue
 		}
-		a, b := &dst.Blocks[to.Chunk], &src.Blocks[from.Chunk]
-		a.Version = max(a.Version, b.Version)
-		if size := src.Stride; size > 0 {
-			mem.Move(mem.Add(a.Data, uintptr(to.Row)*size), mem.Add(b.Data, uintptr(from.Row)*size), size)
-		}
+		src.copyRows(from.Chunk, src, from.Chunk, row, ascending[last:][:1])
+		src.dropRows(from.Chunk, last, 1)
 	}
-}
-
-// removeRow fills a row with its chunk's last.
-func (s *Store) removeRow(at Place) {
-	t, c := at.Table, &at.Table.Chunks[at.Chunk]
-	last := int(c.Len) - 1
-	if at.Row != last {
-		moved := *mem.At[Entity](c.entities, last)
-		*mem.At[Entity](c.entities, at.Row) = moved
-		s.Entities.Relocate(moved, c.location(at.Row))
-	}
-	for i := range t.Cols {
-		col := &t.Cols[i]
-		if size := col.Stride; !col.Plain {
-			col.copyRows(at.Chunk, col, at.Chunk, ascending[at.Row:][:1], ascending[last:][:1])
-			col.dropRows(at.Chunk, last, 1)
-		} else if size > 0 {
-			data := col.Blocks[at.Chunk].Data
-			mem.Move(mem.Add(data, uintptr(at.Row)*size), mem.Add(data, uintptr(last)*size), size)
-		}
-	}
-	s.shrink(t, at.Chunk, 1)
 }

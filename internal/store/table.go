@@ -38,6 +38,7 @@ type Table struct {
 	Refs bool
 
 	index   []*Column // a perfect hash by type id; its length is a power of two
+	plain   bool      // every column is
 	tracked bool      // has a Ticks column
 	idle    bool      // empty and untouched since the last sweep
 	edges   edges
@@ -153,11 +154,9 @@ func (c *Column) Switch(chunk int, rows *Mask, on bool, now Version) {
 	if on {
 		already = ^already
 	}
-	var flips Mask
-	for i := range flips {
-		flips[i] = rows[i] & (flags.On[i] ^ already)
-		flags.On[i] ^= flips[i]
-	}
+	was := &flags.On
+	flips := Mask{rows[0] & (was[0] ^ already), rows[1] & (was[1] ^ already), rows[2] & (was[2] ^ already), rows[3] & (was[3] ^ already)}
+	was[0], was[1], was[2], was[3] = was[0]^flips[0], was[1]^flips[1], was[2]^flips[2], was[3]^flips[3]
 	if flips.Empty() {
 		return
 	}
@@ -243,7 +242,7 @@ func (c *Column) edgeKey() int32 {
 }
 
 func (s *Store) newTable(cols []Column) *Table {
-	t := &Table{Cols: cols, key: string(s.key)}
+	t := &Table{Cols: cols, key: string(s.key), plain: true}
 	t.buildIndex()
 	for i := range cols {
 		c := &cols[i]
@@ -254,6 +253,7 @@ func (s *Store) newTable(cols []Column) *Table {
 			c.Ticks, t.tracked = t.Column(c.Type.Ticks), true
 		}
 		c.Plain = c.Type.Kind == Data && !c.Type.Enableable && c.Ticks == nil && !c.Type.Cell.HasPointers()
+		t.plain = t.plain && c.Plain
 		t.Refs = t.Refs || c.Type.Value.Refs
 		t.Lingering = t.Lingering || c.Type == s.Types.Destroyed
 		t.Special = t.Special || c.Type.Cleanup || c.Type == s.Types.Linked

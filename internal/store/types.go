@@ -54,7 +54,6 @@ type Type struct {
 	Tables []*Table
 
 	key     uintptr
-	size    uintptr // of a cell
 	indexed bool
 	scratch mem.Ptr
 	pools   [len(capacities)]slab.Pool
@@ -105,7 +104,6 @@ func (t *Type) setCell(cell reflect.Type) {
 	if cell != t.Value.Type {
 		t.Cell = layout.Of(cell)
 	}
-	t.size = t.Cell.Size
 	for i, capacity := range capacities {
 		t.pools[i] = slab.NewPool(t.Cell, t.cells(capacity))
 	}

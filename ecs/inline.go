@@ -1,0 +1,34 @@
+package ecs
+
+import (
+	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/relation"
+	"github.com/weft/weft/internal/store"
+)
+
+// This file holds two nudges to the compiler. Neither changes behaviour, and a
+// test fails if they stop working.
+
+// inline lets a small function with a rare call in it be inlined. The compiler
+// charges a function for each call as if it were made, but charges little for
+// a function literal, and then inlines one that is called in just one place.
+// Without a call in a loop of lookups, many cache misses are in flight at once.
+func inline[T any](f func() (T, bool)) (T, bool) { return f() }
+
+// Generic code is compiled in the user's package, and can inline there only
+// those functions of the engine that ordinary code in this package has inlined.
+// So this function, which nothing calls, calls the small ones.
+var _ = func(s *store.Store, t *store.Type, f *query.Field, r query.Row, l *relation.Links, b *store.BufferHeader, stream *command.Stream) {
+	s.Peek(t, 0)
+	s.Settle()
+	s.Guard.Unlock(s.Guard.Lock(nil))
+	t.Scratch()
+	f.Direct()
+	r.Value()
+	l.Data(l.Next(0, 0, 0))
+	l.Entity(0, 0)
+	b.Data()
+	b.Len()
+	stream.Len()
+}
