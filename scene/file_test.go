@@ -49,7 +49,7 @@ func TestOpenSaysWhatElseAFileIs(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"a.weft: it is empty":              nil,
 		"it is not a Weft scene":           []byte("glTF\x02\x00\x00\x00"),
-		"is not a Weft scene, in binary":   []byte("\x89PNG\r\n\x1a\n"),
+		"a binary one begins with":         []byte("\x89PNG\r\n\x1a\n"),
 		"Git LFS pointer":                  []byte("version https://git-lfs.github.com/spec/v1\n"),
 		"altered as if it were text":       bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")),
 		"it is cut short: it has 1000 of ": good[:1000],

@@ -100,6 +100,16 @@ func TestGoodChecksumsDoNotVouchForValues(t *testing.T) {
 	}
 }
 
+func TestForgedBytesAreRefusedOrHarmless(t *testing.T) {
+	frozen := must(os.ReadFile(frozenBinary))
+	for i := bytes.Index(frozen, []byte("BLOB")); i < len(frozen); i += 2 {
+		data := bytes.Clone(frozen)
+		data[i] += []byte{1, 0xff, 0x80}[i%3]
+		format.Seal(data)
+		exercise(t, data)
+	}
+}
+
 func allocated(f func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -145,6 +155,13 @@ func TestASmallFileCannotClaimMuchMemory(t *testing.T) {
 		}
 	}
 	must(must(scene.Parse(grown)).Stage(types, scene.MaxMemory(1<<30)))
+}
+
+func TestASmallFileCannotMakeMuchJSON(t *testing.T) {
+	shape := "[8000]{" + strings.Repeat("N", 8000) + " bool}"
+	s := must(scene.Parse(fmt.Appendf(nil, `{"weft": 1, "types": {"T": {"shape": %q}}, "entities": [{"components": {"T": null}}]}`, shape)))
+	_, err := s.JSON()
+	wantError(t, err, "its JSON form would be over the limit")
 }
 
 func TestAnOversizedFileIsRefusedUnread(t *testing.T) {

@@ -45,18 +45,23 @@ func (h *handles) list() []ecs.Entity {
 	return h.listed
 }
 
-// Rename returns the handle for a stored reference. An entity that has never
-// been loaded gets a dead one that no other will ever have, so mend can find it later.
+// standIn gives a dead handle to each of the ids that has none. No other entity
+// will ever have it, so mend can find the references once the entity is loaded.
+func (h *handles) standIn(ids []int) {
+	for _, id := range ids {
+		if h.at(id) == 0 {
+			h.listed[id] = h.table.Issue()
+			h.table.Free(h.listed[id])
+		}
+	}
+}
+
+// Rename returns the handle for a stored reference, and zero for anything else.
 func (h *handles) Rename(ref ecs.Entity) ecs.Entity {
-	id, ok := shape.ID(uint64(ref), h.count)
-	if !ok {
-		return 0
+	if id, ok := shape.ID(uint64(ref), h.count); ok {
+		return h.at(id)
 	}
-	if h.at(id) == 0 {
-		h.listed[id] = h.table.Issue()
-		h.table.Free(h.listed[id])
-	}
-	return h.at(id)
+	return 0
 }
 
 // RenameCells is Rename for every reference in n cells.
@@ -66,29 +71,19 @@ func (h *handles) RenameCells(t *store.Type, cells mem.Ptr, n int) {
 		t.Remap(cells, n, h.Rename)
 		return
 	}
+	// Rename, spelled out over local copies so that the loop stays in registers.
+	count, listed, shift, stride := h.count, h.listed, h.shift, t.Cell.Size
 	for _, offset := range offsets {
-		first, stride := mem.Add(cells, offset), t.Cell.Size
-		for i := h.renameKnown(first, stride, 0, n); i < n; i = h.renameKnown(first, stride, i+1, n) {
-			ref := mem.As[ecs.Entity](t.Cell.At(first, i))
-			*ref = h.Rename(*ref)
+		for i := range uintptr(n) {
+			ref := mem.As[ecs.Entity](mem.Add(cells, i*stride+offset))
+			switch id, ok := shape.ID(uint64(*ref), count); {
+			case !ok:
+				*ref = 0
+			case id < len(listed):
+				*ref = listed[id]
+			default:
+				*ref += shift
+			}
 		}
 	}
-}
-
-// renameKnown renames references i to n, which lie stride bytes apart, and stops
-// at the first that needs Rename. With no call in it, the loop stays in registers.
-func (h *handles) renameKnown(first mem.Ptr, stride uintptr, i, n int) int {
-	count, listed, shift := h.count, h.listed, h.shift
-	for ; i < n; i++ {
-		ref := mem.As[ecs.Entity](mem.Add(first, uintptr(i)*stride))
-		switch id, ok := shape.ID(uint64(*ref), count); {
-		case ok && id >= len(listed):
-			*ref += shift
-		case ok && listed[id] != 0:
-			*ref = listed[id]
-		case *ref != 0:
-			return i
-		}
-	}
-	return n
 }

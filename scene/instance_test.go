@@ -85,10 +85,31 @@ func TestASectionUnloadsAndComesBack(t *testing.T) {
 		wantWired(t, w, in)
 		equal(t, "the number of changed targets", watcher.Count(), 1)
 	}
+	in.Unload(0)
+	if err := in.Reload(level(t)); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "the entities after a reload of one section", fmt.Sprint(in.Entities()), fmt.Sprint([]ecs.Entity{lever}))
+	if err := in.Load(0, 1); err != nil {
+		t.Fatal(err)
+	}
+	wantWired(t, w, in)
 	wantError(t, in.Load(7), "no section 7; its sections are [0 1]")
 	in.Unload()
 	equal(t, "the number of entities left", w.Len(), 2)
 	equal(t, "the number in the instance", len(in.Entities()), 0)
+}
+
+func TestHandlesDoNotDependOnTheOrderOfAMap(t *testing.T) {
+	saved, threat := newWorld(t), Threat{map[ecs.Entity]float32{}}
+	for i, e := range saved.SpawnN(50, scene.Section{Number: 1}) {
+		threat.By[e] = float32(i)
+	}
+	saved.Spawn(threat)
+	s, a, b := capture(t, saved, types), newWorld(t), newWorld(t)
+	must(s.Load(a, types, scene.Sections(0)))
+	must(s.Load(b, types, scene.Sections(0)))
+	equal(t, "the hash of a second world", b.Hash(), a.Hash())
 }
 
 func TestReloadFollowsAnEditedScene(t *testing.T) {

@@ -47,6 +47,7 @@ func (in *Instance) issue(st *Staged) map[ecs.Entity]ecs.Entity {
 			}
 		}
 	}
+	h.standIn(st.outside)
 	return renamed
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -39,14 +40,14 @@ func TestJSONIsLosslessHoweverItIsSpelled(t *testing.T) {
 
 func TestJSONCallsEntitiesByNamesThatCannotBeMistaken(t *testing.T) {
 	w := newWorld(t)
-	for _, name := range []ecs.Name{"1", "twin", "twin", "twin", "", "only"} {
+	for _, name := range []ecs.Name{"1", "twin", "twin", "twin", "", "only\t\"\\\n<é>"} {
 		e := w.Spawn(name, Target{})
 		ecs.Set(w, e, Target{e})
 	}
 	s := capture(t, w, types)
 	text := must(s.JSON())
 	equal(t, "the number of named ids", bytes.Count(text, []byte(`"id": "`)), 1)
-	equal(t, "the number of references by name", bytes.Count(text, []byte(`{"Entity": "only"}`)), 1)
+	equal(t, "the number of references by name", bytes.Count(text, []byte(`{"Entity": "only\u0009\"\\\n<é>"}`)), 1)
 	equal(t, "whether it comes back", bytes.Equal(must(scene.Parse(text)).Bytes(), s.Bytes()), true)
 }
 
@@ -77,9 +78,20 @@ func TestJSONCanBeWrittenByHand(t *testing.T) {
 	equal(t, "the number of entities", w.Len(), 3)
 }
 
+func manyFields(n int) string {
+	fields := make([]string, n)
+	for i := range fields {
+		fields[i] = fmt.Sprintf("F%d bool", i)
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}
+
 func TestJSONErrorsGiveLineAndColumn(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
-		{`{}` + "\n", `{},` + "\n", "line 6, column 3: invalid character ']'"},
+		{`{}` + "\n", `{},` + "\n", "line 6, column 3: invalid character ']' looking for beginning of value; remove the comma"},
+		{`1e2`, `NaN`, "in quotes"},
+		{`"links"`, `// "links"`, "JSON has no comments"},
+		{`"links"`, "<<<<<<< ours", "resolve the merge conflict"},
 		{`"switch"}`, `"éé" 1}`, "line 3, column 73: invalid character '1'"},
 		{`"switch"`, "\"sw\xe9\"", "line 3, column 71: this is not UTF-8"},
 		{`"switch"`, `7`, "line 3, column 68: expected a string, found 7"},
@@ -103,6 +115,10 @@ func TestJSONErrorsGiveLineAndColumn(t *testing.T) {
 		{`{Since int16}`, strings.Repeat("[]", 40) + "bool", "nests more than 32 deep"},
 		{`{Since int16}`, `{A ^1}`, "^ must count outwards"},
 		{`{Since int16}`, `{A bool, A bool}`, "a name of its own"},
+		{`{Since int16}`, "{" + strings.Repeat(" ", 1<<16) + "}", "the limit is 65536"},
+		{`{Since int16}`, manyFields(1025), "more than 1024 fields"},
+		{`{Since int16}`, `{Since [2]int16}`, "line 4, column 60: expected an array, found 1e2"},
+		{`{Since int16}`, `{Since blob(1)}`, "no blob has the id 1e2"},
 		{`"relation"`, `"link"`, "line 12, column 30: expected one of the roles"},
 		{`"shape": "string"`, `"shape": "bool"`, "ecs.Name: it must be data of shape string"},
 		{`"weft": 1`, `"weft": 2, "more": 0`, "line 15, column 11: it is in format 2"},

@@ -82,6 +82,7 @@ type Staged struct {
 	config   config
 	world    *ecs.World // nil once joined
 	sections []uint32
+	outside  []int // the ids in other sections that it refers to, sorted
 	losses   []string
 	instance *Instance // that it continues, or nil
 }

@@ -1,6 +1,7 @@
 package scene_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -90,6 +91,8 @@ func lossy[Old, New any](t *testing.T, old Old, want New, message string) {
 
 func TestLosingDataNeedsLeave(t *testing.T) {
 	lossy(t, float32(-1000.5), int8(-128), "was float32 and is now int8; declare a conversion")
+	lossy(t, -1e300, float32(-math.MaxFloat32), "was float64 and is now float32")
+	lossy(t, uint64(math.MaxUint64), float64(1<<64), "was uint64 and is now float64")
 	lossy(t, 2.9, uint8(2), "was float64 and is now uint8")
 	lossy(t, math.Inf(1), int64(math.MaxInt64), "was float64 and is now int64")
 	lossy(t, math.NaN(), int32(0), "was float64 and is now int32")
@@ -131,6 +134,22 @@ func TestUnknownTypesAndLostBitsNeedLeave(t *testing.T) {
 	}
 	in := must(s.Load(w, now, scene.AllowLoss()))
 	equal(t, "the component", get[Thawed](t, w, in.Entities()[0]), Thawed{4})
+}
+
+func TestTransientAndDoubledTypesOnLoading(t *testing.T) {
+	saved, w := newWorld(t), newWorld(t)
+	e := saved.Spawn(Tag{}, Position{})
+	ecs.Relate(saved, e, e, Likes{})
+	s := capture(t, saved, types)
+	_, err := s.Load(w, scene.Types{"test.Tag": scene.Type{Value: Position{}, Formerly: []string{"test.Position"}}})
+	wantError(t, err, "has Position under two names")
+
+	fewer := types.With(scene.Types{"test.Tag": scene.Type{Value: Tag{}, Transient: true}, "test.Likes": scene.Type{Value: Likes{}, Transient: true}})
+	in := must(s.Load(w, fewer))
+	if !bytes.Equal(capture(t, w, types).Bytes(), capture(t, saved, fewer).Bytes()) || len(in.Losses()) > 0 {
+		t.Error("leaving types out on loading differs from leaving them out on saving")
+	}
+	equal(t, "the number of types", len(capture(t, w, types).Info().Types), 1)
 }
 
 func TestConversions(t *testing.T) {

@@ -122,6 +122,7 @@ func (r *reloader) overwrite(st *Staged) {
 			}
 		}
 	}
+	r.handles.standIn(st.outside)
 	for _, from := range coreOf(st.world).Store.Tables {
 		to := r.core.Store.Counterpart(from, r.handles.Rename)
 		for chunk := range from.Chunks {

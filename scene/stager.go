@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine"
@@ -34,11 +33,6 @@ type stager struct {
 	tables  []*format.Table // those in the sections
 	decoder codec.Decoder
 	types   map[*format.Type]*loadedType // nil for one that is left out
-}
-
-type loadedType struct {
-	*store.Type
-	reader *codec.Reader
 }
 
 // stage decodes the given sections, which are sorted, or all if that is nil.
@@ -95,59 +89,38 @@ func (st *stager) decode() error {
 			return err
 		}
 	}
+	if len(st.tables) < len(st.scene.file.Tables) {
+		st.findOutside()
+	}
 	return nil
 }
 
-// lose notes a loss, or returns an error if it is not allowed.
-func (st *stager) lose(l codec.Loss) error {
-	covers := func(path string) bool { return strings.HasPrefix(l.Path+".", path+".") }
-	if l.Remedy != "" && !st.config.anyLoss && !slices.ContainsFunc(st.config.losses, covers) {
-		return fmt.Errorf("%s %s; %s, or load with AllowLoss(%q)", l.Path, l.Reason, l.Remedy, l.Path)
+// findOutside lists the references to other sections. They are sorted because
+// a Remapper may visit them in any order, and handles must not depend on that.
+func (st *stager) findOutside() {
+	look := func(ref ecs.Entity) ecs.Entity {
+		if id, ok := shape.ID(uint64(ref), st.scene.file.Entities()); ok && !st.has(id) {
+			st.outside = append(st.outside, id)
+		}
+		return ref
 	}
-	st.losses = append(st.losses, l.Path+" "+l.Reason)
-	return nil
-}
-
-// typeOf returns what a stored type loads as, or nil if it is left out.
-func (st *stager) typeOf(was *format.Type) (*loadedType, error) {
-	if known, ok := st.types[was]; ok {
-		return known, nil
-	}
-	st.types[was] = nil
-	entry := st.config.catalog.byName[was.Name]
-	if entry == nil {
-		return nil, st.lose(codec.Loss{Path: was.Name, Reason: "is not in the Types", Remedy: "add it, list it in the Formerly of its new name"})
-	}
-	if entry.transient {
-		return nil, nil
-	}
-	t := st.core.Store.Types.Of(entry.typ)
-	if role := roles[t.Kind]; role != was.Role {
-		reason := fmt.Sprintf("had the role %q and now has %q", was.Role, role)
-		return nil, st.lose(codec.Loss{Path: t.Name, Reason: reason, Remedy: "keep a type with the old role under the old name"})
-	}
-	reader, losses, err := entry.reader(was, t)
-	if was.Enableable && !t.Enableable && st.scene.switchesOff(was) {
-		losses = append(losses, codec.Loss{Path: t.Name, Reason: "is switched off on some entities and is no longer enableable", Remedy: "embed ecs.Enableable"})
-	}
-	for i := 0; i < len(losses) && err == nil; i++ {
-		err = st.lose(losses[i])
-	}
-	st.types[was] = &loadedType{t, reader}
-	return st.types[was], err
-}
-
-// switchesOff reports whether some entity has the type switched off.
-func (s *Scene) switchesOff(t *format.Type) bool {
-	for i := range s.file.Tables {
-		c := s.file.Tables[i].Column(t.Name)
-		for row := 0; c != nil && row < s.file.Tables[i].Rows; row++ {
-			if !c.On(row) {
-				return true
+	for _, t := range st.core.Store.Tables {
+		for _, col := range t.Components() {
+			if col.Shared != nil {
+				st.core.Store.Remapped(col.Type, col.Shared, look)
+			}
+			for chunk := 0; chunk < len(t.Chunks) && col.Stride > 0; chunk++ {
+				col.Type.Remap(col.Cell(chunk, 0), int(t.Chunks[chunk].Len), look)
 			}
 		}
 	}
-	return false
+	for _, links := range st.core.Links.Kinds {
+		for _, at := range links.All() {
+			links.Type.Value.Remap(links.Data(at), 1, look)
+		}
+	}
+	slices.Sort(st.outside)
+	st.outside = slices.Compact(st.outside)
 }
 
 // loadedColumn is a stored column, and the values of it that are still to be read.

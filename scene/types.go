@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -97,7 +96,7 @@ func newCatalog(types Types) (*catalog, error) {
 	for _, set := range []Types{builtin, types} {
 		for _, name := range slices.Sorted(maps.Keys(set)) {
 			if err := c.add(name, declaration(set[name])); err != nil {
-				return nil, fmt.Errorf("Types[%q]: %w", name, err)
+				return nil, fmt.Errorf("the entry %q of the Types: %w", name, err)
 			}
 		}
 	}
@@ -152,30 +151,4 @@ func (e *entry) writer(t *store.Type) (*codec.Writer, error) {
 		return codec.NewWriter(reflect.TypeFor[struct{}](), t.Name) // its value is derived
 	}
 	return codec.NewWriter(e.typ, t.Name)
-}
-
-// reader returns how values stored as was become values of t, and what is lost on the way.
-func (e *entry) reader(was *format.Type, t *store.Type) (*codec.Reader, []codec.Loss, error) {
-	now, err := e.writer(t)
-	if err != nil {
-		return nil, nil, err
-	}
-	best, losses := codec.NewReader(was.Shape, e.typ, t.Name)
-	stored := was.Shape.String()
-	if stored == now.Shape.String() && was.Name == e.name {
-		return best, losses, nil
-	}
-	for _, convert := range e.conversions {
-		old, err := codec.NewWriter(convert.Type().In(0), cmp.Or(convert.Type().In(0).Name(), t.Name))
-		if err != nil {
-			return nil, nil, err
-		}
-		r, lost := codec.NewReader(was.Shape, convert.Type().In(0), t.Name)
-		if exact := old.Shape.String() == stored; exact || len(lost) == 0 && len(losses) > 0 {
-			if best, losses = codec.Converted(r, convert, t.Name), nil; exact {
-				break
-			}
-		}
-	}
-	return best, losses, nil
 }

@@ -37,7 +37,11 @@ func readNumber(s *shape.Shape, t reflect.Type, exact bool, path string) func(*D
 		v := mem.Value(t, p)
 		switch {
 		case v.CanFloat() && s.Kind.IsFloat():
-			v.SetFloat(d.In.Float(s.Size))
+			f := d.In.Float(s.Size)
+			if v.OverflowFloat(f) {
+				f = math.Copysign(math.MaxFloat32, f)
+			}
+			v.SetFloat(f)
 		case v.CanFloat() && s.Kind.IsSigned():
 			v.SetFloat(float64(d.In.Int(s.Size)))
 		case v.CanFloat():

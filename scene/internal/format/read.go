@@ -50,7 +50,7 @@ func NotAScene(head []byte) error {
 	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
 		return errors.New("it is a Git LFS pointer; fetch the scene itself with `git lfs pull`")
 	}
-	return errors.New("it is not a Weft scene, in binary or JSON form")
+	return errors.New(`it is not a Weft scene: a binary one begins with "\x89WEFT", and one in JSON with "{"`)
 }
 
 // CheckSize returns an error if no scene is that large.
@@ -79,8 +79,9 @@ func Decode(data []byte) (*File, error) {
 	}
 	r := reader{checker: shape.Checker{Entities: int(entities)}}
 	sum := little.Uint64(data[24:])
-	for at, end := headerSize, 0; at < len(data); at = end {
-		if end = recordEnd(data, at); end < 0 {
+	for at := headerSize; at < len(data); {
+		end := recordEnd(data, at)
+		if end < 0 {
 			return nil, fmt.Errorf("it is damaged: the record at byte %d runs past the end", at)
 		}
 		tag := string(data[at+8 : at+12])
@@ -92,6 +93,7 @@ func Decode(data []byte) (*File, error) {
 		if r.record(tag); r.err != nil {
 			return nil, fmt.Errorf("the %q record at byte %d: %w", tag, at, r.err)
 		}
+		at = end
 	}
 	if r.file.Entities() != r.checker.Entities {
 		return nil, fmt.Errorf("its tables hold %d entities, and its header says %d", r.file.Entities(), entities)

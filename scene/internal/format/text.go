@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -83,12 +84,31 @@ func newDocument(data []byte) (*document, error) {
 	if !json.Valid(d.text) {
 		err := json.Unmarshal(d.text, new(any))
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, d.errorAt(max(int(syntax.Offset)-1, 0), err)
+			at := max(int(syntax.Offset)-1, 0)
+			return nil, d.errorAt(at, fmt.Errorf("%w%s", err, hint(d.text[:at], d.text[at:])))
 		}
 		return nil, err
 	}
 	d.index()
 	return d, nil
+}
+
+// hint explains the syntax errors that come of editing by hand, given the text on each side.
+func hint(before, rest []byte) string {
+	begins := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return bytes.HasPrefix(rest, []byte(p)) })
+	}
+	switch {
+	case begins("}", "]") && bytes.HasSuffix(bytes.TrimRight(before, space), []byte(",")):
+		return "; remove the comma before it"
+	case begins("//", "/*", "#"):
+		return "; JSON has no comments"
+	case begins("NaN", "Infinity"):
+		return `; write "NaN", "Infinity" and "-Infinity" in quotes`
+	case begins("<<<<<<<", "=======", ">>>>>>>"):
+		return "; resolve the merge conflict"
+	}
+	return ""
 }
 
 // index finds the values in the text, which is valid.

@@ -99,12 +99,14 @@ func Seal(data []byte) {
 	little.PutUint64(data[16:], uint64(len(data)))
 	sum := xxh3.Hash(data[:24])
 	little.PutUint64(data[24:], sum)
-	for at, end := headerSize, 0; at < len(data); at = end {
-		if end = recordEnd(data, at); end < 0 {
+	for at := headerSize; at < len(data); {
+		end := recordEnd(data, at)
+		if end < 0 {
 			return
 		}
 		sum = xxh3.HashSeed(data[at+8:end], sum)
 		little.PutUint64(data[at:], sum)
+		at = end
 	}
 }
 
