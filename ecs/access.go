@@ -41,7 +41,14 @@ func (t term) bound(op string) *query.Field {
 type reader[T any] struct{ term }
 
 // Read returns a chunk's components, and marks no change. Do not write to the slice.
-func (r reader[T]) Read(c Chunk) []T { return mem.Slice[T](r.field.Read(c.run), c.run.N) }
+func (r reader[T]) Read(c Chunk) []T {
+	return mem.Run[T](inlinePtr(func() mem.Ptr {
+		if col := r.field.Quick(c.run); col != nil {
+			return mem.Of(mem.At[T](col.Blocks[c.run.At.Index].Data, int(c.run.At.Lo)))
+		}
+		return r.field.Read(c.run)
+	}), c.run.N)
+}
 
 // Get returns an entity's component, if the query would yield it, change filters aside.
 func (r reader[T]) Get(e Entity) (value T, ok bool) {
@@ -76,7 +83,15 @@ type Write[T any] struct{ reader[T] }
 func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), query.Write, engine.AsRow) }
 
 // Write marks a chunk as changed, and returns its components.
-func (w Write[T]) Write(c Chunk) []T { return mem.Slice[T](w.field.Write(c.run), c.run.N) }
+func (w Write[T]) Write(c Chunk) []T {
+	return mem.Run[T](inlinePtr(func() mem.Ptr {
+		if col := w.field.Quick(c.run); col != nil {
+			w.field.Open(col, c.run)
+			return mem.Of(mem.At[T](col.Blocks[c.run.At.Index].Data, int(c.run.At.Lo)))
+		}
+		return w.field.Write(c.run)
+	}), c.run.N)
+}
 
 // At marks row i of a chunk as changed, and returns its component.
 func (w Write[T]) At(c Chunk, i int) *T {

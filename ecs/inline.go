@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"github.com/weft/weft/internal/command"
+	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/query"
 	"github.com/weft/weft/internal/relation"
 	"github.com/weft/weft/internal/store"
@@ -16,6 +17,8 @@ import (
 // Without a call in a loop of lookups, many cache misses are in flight at once.
 func inline[T any](f func() (T, bool)) (T, bool) { return f() }
 
+func inlinePtr(f func() mem.Ptr) mem.Ptr { return f() }
+
 // Generic code is compiled in the user's package, and can inline there only
 // those functions of the engine that ordinary code in this package has inlined.
 // So this function, which nothing calls, calls the small ones.
@@ -25,6 +28,7 @@ var _ = func(s *store.Store, t *store.Type, f *query.Field, r query.Row, l *rela
 	s.Guard.Unlock(s.Guard.Lock(nil))
 	t.Scratch()
 	f.Direct()
+	f.Open(f.Quick(query.Chunk{}), query.Chunk{})
 	r.Value()
 	l.Data(l.Next(0, 0, 0))
 	l.Entity(0, 0)

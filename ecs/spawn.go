@@ -58,7 +58,11 @@ func InstantiateN(to Target, prefab Entity, n int) []Entity {
 
 // Destroy destroys entities, with their [Linked] groups and the sources of
 // their cascading links. It ignores those that are dead already.
-func (w *World) Destroy(entities ...Entity) { w.core().Destroy(entities) }
+func (w *World) Destroy(entities ...Entity) {
+	if len(entities) != 1 || !w.core().DestroyQuickly(entities[0]) {
+		w.core().Destroy(entities)
+	}
+}
 
 // Destroy is [World.Destroy], later.
 func (c Commands) Destroy(entities ...Entity) {

@@ -94,15 +94,16 @@ func (p *Player) read(b *Buffer) {
 			p.runProbed(part)
 			continue
 		}
-		p.readPart(part)
+		p.readOps(part.lane, part.ops, part.targets)
 	}
 	clear(p.parts)
 }
 
 // entityFor returns the entity for a placeholder, or zero if its creation failed or is yet to come.
 func (p *Player) entityFor(e Entity) Entity {
-	if entity.HasTicket(e, p.buffer.ticket) && uint(e.Index()) < uint(len(p.resolved)) {
-		return p.resolved[e.Index()]
+	// Recording has refused those of other buffers.
+	if entity.IsPlaceholder(e) && uint(e>>32) < uint(len(p.resolved)) {
+		return p.resolved[e>>32]
 	}
 	return e
 }

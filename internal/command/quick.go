@@ -1,6 +1,9 @@
 package command
 
 import (
+	"cmp"
+
+	"github.com/weft/weft/internal/entity"
 	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/store"
 )
@@ -10,25 +13,26 @@ import (
 // short cuts here take the commonest of those. Each does nothing, and says so,
 // unless the case is wholly ordinary.
 
-func (p *Player) readPart(part part) {
-	targets := part.targets
-	for i := range part.ops {
-		o := &part.ops[i]
-		done := false
-		switch {
-		case o.n != 1:
-		case o.kind <= Set:
-			done = p.assignQuickly(o, p.entityFor(targets[0]))
-		case o.kind == Destroy:
-			done = p.destroyQuickly(targets[0])
-		case o.kind == Instantiate && o.other == p.pinned && p.pinned != 0:
-			p.copyPinned(targets[0])
-			done = true
+func (p *Player) readOps(l *Lane, ops []op, targets []Entity) {
+	next := 0 // target
+	for i := range ops {
+		o := &ops[i]
+		if next += int(o.n); o.n == 1 {
+			switch e := targets[next-1]; {
+			case o.kind <= Set:
+				if p.assignQuickly(o, e) {
+					continue
+				}
+			case o.kind == Destroy:
+				if p.destroyQuickly(e) {
+					continue
+				}
+			case o.kind == Instantiate && o.other == p.pinned && p.pinned != 0:
+				p.copyPinned(e)
+				continue
+			}
 		}
-		if !done {
-			p.run(part.lane, o, targets[:o.n])
-		}
-		targets = targets[o.n:]
+		p.run(l, o, targets[next-int(o.n):next])
 	}
 }
 
@@ -47,36 +51,44 @@ func (p *Player) assignQuickly(o *op, e Entity) bool {
 	if !s.plain || o.same {
 		return false
 	}
-	value := s.At(int(o.value))
 	for _, offset := range s.refs {
-		ref := mem.As[Entity](mem.Add(value, offset))
-		*ref = p.entityFor(*ref)
+		if ref := mem.As[Entity](mem.Add(s.At(int(o.value)), offset)); entity.IsPlaceholder(*ref) {
+			*ref = p.entityFor(*ref)
+		}
 	}
-	if pd := p.pendingOf(e); pd != nil {
-		to := s.edge.to
-		if pd.to != s.edge.from || o.kind != Add {
-			to = p.withType(pd.to, o)
+	e = p.entityFor(e)
+	// Most often it is one more component for the entity that the command before was about.
+	if n := len(p.pending) - 1; n >= 0 && o.kind == Add {
+		if pd := &p.pending[n]; pd.entity == e && pd.to == s.edge.from && pd.to != nil && pd.state != pinned {
+			pd.to = s.edge.to
+			p.postpone(o, e)
+			return true
 		}
-		if to == nil || pd.state == pinned {
-			return false
+	}
+	if at := p.store.Find(e); at.Table != nil {
+		if col := at.Table.Column(s.Type); col != nil && col.Plain {
+			col.Put(at.Chunk, at.Row, s.At(int(o.value)), p.store.Now)
+			return true
 		}
-		pd.to = to
-	} else if at := p.store.Find(e); at.Table == nil {
-		return false
-	} else if col := at.Table.Column(s.Type); col != nil {
-		if col.Plain {
-			col.Put(at.Chunk, at.Row, value, p.store.Now)
-		}
-		return col.Plain
-	} else if to := p.withType(at.Table, o); to != nil {
-		p.hold(e, to, moving)
-	} else {
+	}
+	return p.assignMoving(o, e)
+}
+
+func (p *Player) assignMoving(o *op, e Entity) bool {
+	t := p.locate(e)
+	to := p.withType(t.table, o)
+	if p.send(&t, cmp.Or(to, t.table)); to == nil || t.pending == nil {
 		return false
 	}
+	p.postpone(o, e)
+	return true
+}
+
+// postpone leaves the value of an op with one target for the next flush to write.
+func (p *Player) postpone(o *op, e Entity) {
 	p.writes = append(p.writes, write{})
 	w := &p.writes[len(p.writes)-1]
 	w.entity, w.op, w.kind = e, o, o.kind
-	return true
 }
 
 // withType returns where an op leaves an entity of table t, or nil if the op fails there.

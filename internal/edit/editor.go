@@ -101,9 +101,9 @@ func (ed *Editor) Written(col *store.Column, chunk, row int, enable bool) {
 // Add gives an entity a component, and switches it on if enable is set.
 func (ed *Editor) Add(e Entity, at store.Place, arg Arg, enable bool) {
 	if to := ed.With(at.Table, arg); to != at.Table {
-		var gained *store.Type
+		var gained *store.Column
 		if at.Table.Column(arg.Type) == nil {
-			gained = arg.Type
+			gained = to.Column(arg.Type)
 		}
 		at = ed.step(e, at, to, gained)
 	}
@@ -118,8 +118,8 @@ func (ed *Editor) Remove(e Entity, at store.Place, t *store.Type) {
 }
 
 // step is Move to a table that has at most one type more.
-func (ed *Editor) step(e Entity, at store.Place, to *store.Table, gained *store.Type) store.Place {
-	if ed.Watcher == nil {
+func (ed *Editor) step(e Entity, at store.Place, to *store.Table, gained *store.Column) store.Place {
+	if ed.Watcher == nil && to != nil {
 		return ed.Store.Move(e, at, to, gained)
 	}
 	return ed.Move(e, at, to)

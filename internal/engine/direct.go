@@ -91,9 +91,6 @@ func (c *Core) Instantiate(prefab Entity, n int, out []Entity) []Entity {
 
 // Destroy destroys those of the entities that are alive.
 func (c *Core) Destroy(entities []Entity) {
-	if len(entities) == 1 && c.destroyQuickly(entities[0]) {
-		return
-	}
 	if len(entities) == 0 {
 		return
 	}

@@ -21,11 +21,11 @@ func (c *Core) Unwatched() bool {
 func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
 	t, at := s.Types.Seen(rt), s.Find(e)
-	if t == nil || !t.Simple || at.Table == nil || !c.Unwatched() || at.Table.Lingering || at.Table.Column(t) != nil {
+	if t == nil || at.Table == nil || !c.Unwatched() || at.Table != t.Gain.From && !s.Learn(t, at.Table, false) {
 		return nil
 	}
-	at = s.Move(e, at, s.Toggle(at.Table, t), t)
-	return at.Table.Column(t).Cell(at.Chunk, at.Row)
+	at = s.Move(e, at, t.Gain.To, t.Gain.Gained)
+	return t.Gain.Gained.Cell(at.Chunk, at.Row)
 }
 
 // SetQuickly stamps an entity's simple component and returns its cell, or nil.
@@ -47,21 +47,22 @@ func (c *Core) SetQuickly(rt reflect.Type, e Entity) mem.Ptr {
 func (c *Core) RemoveQuickly(rt reflect.Type, e Entity) bool {
 	s := c.Store
 	t, at := s.Types.Seen(rt), s.Find(e)
-	if t == nil || !t.Simple || at.Table == nil || !c.Unwatched() || at.Table.Lingering || at.Table.Column(t) == nil {
+	if t == nil || at.Table == nil || !c.Unwatched() || at.Table != t.Loss.From && !s.Learn(t, at.Table, true) {
 		return false
 	}
-	s.Move(e, at, s.Toggle(at.Table, t), nil)
+	s.Move(e, at, t.Loss.To, nil)
 	s.Settle()
 	return true
 }
 
-func (c *Core) destroyQuickly(e Entity) bool {
+// DestroyQuickly destroys an entity that takes no other with it, and reports whether it did.
+func (c *Core) DestroyQuickly(e Entity) bool {
 	s := c.Store
 	at := s.Find(e)
 	if at.Table == nil || !c.Unwatched() || at.Table.Special || !c.Links.Empty() && c.Links.Involves(e) {
 		return false
 	}
-	s.Move(e, at, nil, nil)
+	s.Drop(e, at)
 	s.Settle()
 	return true
 }

@@ -80,31 +80,28 @@ func (f *Field) Column(op string, c Chunk) *store.Column {
 	return c.Match.Cols[f.slot]
 }
 
-// Read returns the address of the run's first value.
-func (f *Field) Read(c Chunk) mem.Ptr {
-	if m := c.Match; f != nil && m != nil && m.Query == f.quick && c.seen.changes == uint32(f.store.Changes) {
-		if col := m.Cols[f.slot]; col != nil {
-			return col.Cell(int(c.At.Index), int(c.At.Lo))
-		}
+// Quick is a short cut through Read and Write: it returns the field's column in
+// a run, or nil unless there is nothing to check and no more to a write than Open.
+func (f *Field) Quick(c Chunk) *store.Column {
+	if f == nil || c.Match == nil || c.Match.Query != f.quick || c.seen.changes != uint32(f.store.Changes) {
+		return nil
 	}
-	return f.readSlowly(c)
+	return c.Match.Cols[f.slot]
 }
 
-func (f *Field) readSlowly(c Chunk) mem.Ptr { return f.Row("Read", c, 0, false).Value() }
+// Open stamps the run's block in a column that Quick has returned.
+func (f *Field) Open(col *store.Column, c Chunk) { col.Blocks[c.At.Index].Version = *f.quick.Owner.Now }
+
+// Read returns the address of the run's first value.
+func (f *Field) Read(c Chunk) mem.Ptr {
+	if col := f.Quick(c); col != nil {
+		return col.Cell(int(c.At.Index), int(c.At.Lo))
+	}
+	return f.Row("Read", c, 0, false).Value()
+}
 
 // Write stamps the run, and returns the address of its first value.
 func (f *Field) Write(c Chunk) mem.Ptr {
-	if m := c.Match; f != nil && m != nil && m.Query == f.quick && c.seen.changes == uint32(f.store.Changes) {
-		if col := m.Cols[f.slot]; col != nil {
-			block := &col.Blocks[c.At.Index]
-			block.Version = *m.Query.Owner.Now
-			return mem.Add(block.Data, uintptr(c.At.Lo)*col.Stride)
-		}
-	}
-	return f.writeSlowly(c)
-}
-
-func (f *Field) writeSlowly(c Chunk) mem.Ptr {
 	r := f.Row("Write", c, 0, true)
 	f.stamp(r.Col, r.Chunk, r.Row, c.N)
 	return r.Value()

@@ -175,11 +175,15 @@ func (j *Job) rangeUntilPanic(worker int, next *int, hi int) {
 		c := it.match.Enter(int(it.index))
 		if c.At.Worker, c.N = uint16(worker), int(it.rows); c.N > 0 {
 			j.UpdateParallel(c)
-			continue
+		} else {
+			j.updateRuns(c, &j.masks[it.mask])
 		}
-		for c.NextRun(&j.masks[it.mask]) {
-			j.UpdateParallel(c)
-		}
+	}
+}
+
+func (j *Job) updateRuns(c query.Chunk, rows *store.Mask) {
+	for c.NextRun(rows) {
+		j.UpdateParallel(c)
 	}
 }
 

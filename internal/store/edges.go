@@ -48,6 +48,26 @@ func (s *Store) Toggle(t *Table, typ *Type) *Table {
 	return s.connect(t, typ, nil)
 }
 
+// Step is an edge that a loop of like changes can take without looking anything up.
+type Step struct {
+	From, To *Table
+	Gained   *Column // of To, if it has one more
+}
+
+// Learn sets t.Gain or t.Loss to the step from a table, and reports whether
+// there is a plain one: that table does not linger, and lacks or has t as has says.
+func (s *Store) Learn(t *Type, from *Table, has bool) bool {
+	if !t.Simple || from.Lingering || (from.Column(t) != nil) != has {
+		return false
+	}
+	if to := s.Toggle(from, t); has {
+		t.Loss = Step{from, to, nil}
+	} else {
+		t.Gain = Step{from, to, to.Column(t)}
+	}
+	return true
+}
+
 // WithValue returns the table that is like t, but has the shared value v.
 func (s *Store) WithValue(t *Table, v *Value) *Table {
 	if to := t.edges.find(v.id); to != nil {

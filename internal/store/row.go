@@ -35,53 +35,60 @@ func (s *Store) CreateOne(t *Table) (Entity, Place) {
 	return e, Place{t, chunk, row}
 }
 
-// Move takes the row of e to another table, or destroys it if that is nil. The
-// other table has at most one type more, gained, whose cell the caller writes.
-// The chunk's last row fills the gap.
-func (s *Store) Move(e Entity, from Place, to *Table, gained *Type) Place {
-	t, at := from.Table, Place{Table: &nowhere}
-	c := &t.Chunks[from.Chunk]
-	if t.tracked {
-		s.logRemovals(t, to, e)
-	}
-	if to == nil {
-		s.Entities.FreeOne(e)
-	} else {
-		var into *Chunk
-		into, at.Row = s.appendRow(to, e)
-		at.Table, at.Chunk = to, to.fill
-		s.Entities.Relocate(e, into.location(at.Row))
-		to.inheritRestored(into, c)
-	}
-	last := int(c.Len) - 1
-	if from.Row != last {
-		moved := *mem.At[Entity](c.entities, last)
-		*mem.At[Entity](c.entities, from.Row) = moved
-		s.Entities.Relocate(moved, c.location(from.Row))
-	}
-	movePlainCells(at, from, last)
-	if !t.plain {
-		s.moveOtherCells(at, from, last)
-	}
+// Move takes the row of e to another table, which has at most one column more:
+// gained, whose cell the caller writes. The chunk's last row fills the gap.
+func (s *Store) Move(e Entity, from Place, to *Table, gained *Column) Place {
+	into, row := s.appendRow(to, e)
+	at := Place{to, to.fill, row}
+	s.Entities.Relocate(e, into.location(row))
+	to.inheritRestored(into, &from.Table.Chunks[from.Chunk])
 	if gained != nil {
-		col := to.Column(gained)
-		if col.create(at.Chunk, at.Row, 1, s.Now); col.Ticks != nil {
-			col.Ticks.create(at.Chunk, at.Row, 1, s.Now)
+		if gained.Blocks[at.Chunk].Version = s.Now; !gained.Plain {
+			s.createCell(gained, at)
 		}
 	}
-	s.shrink(t, from.Chunk, 1)
-	return Place{to, at.Chunk, at.Row}
+	s.vacate(from, at)
+	return at
+}
+
+func (s *Store) createCell(col *Column, at Place) {
+	if col.create(at.Chunk, at.Row, 1, s.Now); col.Ticks != nil {
+		col.Ticks.create(at.Chunk, at.Row, 1, s.Now)
+	}
+}
+
+// Drop is Move to nowhere: it ends the life of e.
+func (s *Store) Drop(e Entity, from Place) {
+	s.Entities.FreeOne(e)
+	s.vacate(from, Place{Table: &nowhere})
 }
 
 // nowhere is a table with no columns.
 var nowhere = Table{index: []*Column{&absent}}
 
-// movePlainCells copies a row's cells to the other table, where that has their
-// types, and overwrites them with those of the last row.
-func movePlainCells(to, from Place, last int) {
-	cols := from.Table.Cols
-	for i := range cols {
-		src := &cols[i]
+// vacate copies a row's cells to another table, where that has their types, and
+// removes the row.
+func (s *Store) vacate(from, to Place) {
+	t := from.Table
+	if !t.plain {
+		s.moveOtherCells(to, from)
+	}
+	c := &t.Chunks[from.Chunk]
+	c.Len--
+	c.Order = s.Now
+	t.Len--
+	s.touch(t)
+	last := int(c.Len)
+	if from.Row != last {
+		moved := *mem.At[Entity](c.entities, last)
+		*mem.At[Entity](c.entities, from.Row) = moved
+		s.Entities.Relocate(moved, c.location(from.Row))
+	}
+	if last == Rows-1 || last <= Rows/2 {
+		s.shrunk(t, from.Chunk)
+	}
+	for i := range t.Cols {
+		src := &t.Cols[i]
 		if !src.Plain {
 			continue
 		}
@@ -96,7 +103,12 @@ func movePlainCells(to, from Place, last int) {
 	}
 }
 
-func (s *Store) moveOtherCells(to, from Place, last int) {
+func (s *Store) moveOtherCells(to, from Place) {
+	entities := from.Table.Chunks[from.Chunk].Entities()
+	if from.Table.tracked {
+		s.logRemovals(from.Table, to.Table, entities[from.Row])
+	}
+	last := len(entities) - 1
 	row := ascending[from.Row:][:1]
 	for i := range from.Table.Cols {
 		src := &from.Table.Cols[i]

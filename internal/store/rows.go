@@ -73,8 +73,13 @@ func (s *Store) shrink(t *Table, chunk, n int) {
 	c.Order = s.Now
 	t.Len -= n
 	s.touch(t)
+	s.shrunk(t, chunk)
+}
+
+// shrunk notes that a chunk has room, and may have become sparse.
+func (s *Store) shrunk(t *Table, chunk int) {
 	t.reopen(chunk)
-	if c.Len <= Rows/2 && (chunk < len(t.Chunks)-1 || c.Len == 0 && chunk > 0) {
+	if c := &t.Chunks[chunk]; c.Len <= Rows/2 && (chunk < len(t.Chunks)-1 || c.Len == 0 && chunk > 0) {
 		s.markUntidy(t, chunk)
 	}
 }

@@ -199,6 +199,7 @@ func (s *Store) forgetWaypoints() {
 		return t.Serial == 0 && t != s.Root
 	})
 	for _, typ := range s.Types.All() {
+		typ.Gain, typ.Loss = Step{}, Step{}
 		maps.DeleteFunc(typ.values, func(_ string, v *Value) bool { return len(v.tables) == 0 })
 	}
 	s.Listing++

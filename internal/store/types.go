@@ -50,6 +50,8 @@ type Type struct {
 
 	// Directory has the block of each chunk by id, or nil, once Store.Index has been called.
 	Directory []mem.Ptr
+	// Gain is the last step by which an entity gained the type, and Loss the last by which one lost it.
+	Gain, Loss Step
 	// Tables lists the listed tables that have the type.
 	Tables []*Table
 
