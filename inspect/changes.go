@@ -114,7 +114,7 @@ type touch struct {
 	write
 }
 
-func (l *ledger) reset() {
+func (l *ledger) clearLedger() {
 	l.changes, l.overwrites = map[changeKey]*change{}, map[overwrite]*overwritten{}
 	l.recorders, l.pending, l.setters = map[*command.Buffer]*job{}, map[*change]int{}, map[cell]setter{}
 }

@@ -109,7 +109,7 @@ func (d *Diagnostics) setLevel(level Level) {
 func (d *Diagnostics) Reset() {
 	d.ready("Reset")
 	d.timeline.reset()
-	d.tracer.ledger.reset()
+	d.tracer.clearLedger()
 	for _, m := range d.meters {
 		m.counts = Observer{}
 	}

@@ -41,12 +41,12 @@ func ExampleDiagnostics() {
 	d := inspect.Watch(w, inspect.Full)
 	for range 10 {
 		if err := w.Update(time.Second / 60); err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 	}
 	wakes, err := d.WhyRan("trail")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	for _, wake := range wakes {
 		fmt.Println(len(wake.Chunks), "chunks:", wake.Component, wake.Cause, "by", wake.Writer, "at", path.Base(wake.Line))

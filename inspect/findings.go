@@ -20,7 +20,7 @@ const (
 	// FeedbackLoop is a cycle of jobs, each of which has woken the next in at
 	// least 4 of the last 32 updates, and in one of the last 4.
 	FeedbackLoop Fault = "feedback loop"
-	// PhantomWrite is write access that left a chunk as it was.
+	// PhantomWrite is write access that left a chunk as it was, at least one time in ten that one line took it.
 	PhantomWrite Fault = "phantom write"
 	// FalseDependency is a wait that would go if a job declared Read for what it has not written in 8 runs or more.
 	FalseDependency Fault = "false dependency"
@@ -113,9 +113,9 @@ func (d *Diagnostics) phantoms() (findings []Finding) {
 			return cmp.Or(cmp.Compare(a.typ.Name, b.typ.Name), cmp.Compare(d.tracer.sites.line(a.site), d.tracer.sites.line(b.site)))
 		})
 		for _, u := range uses {
-			if u.phantom > 0 {
+			if 10*u.phantom >= u.blocks {
 				findings = append(findings, Finding{PhantomWrite, []string{j.System.Name}, []string{u.typ.Name}, d.lines(u.site), fmt.Sprintf(
-					"%q took write access to a chunk of %s and left it as it was, %d times out of %d; "+
+					"%q took write access to a chunk of %s and left it as it was, in %d of %d cases; "+
 						"look with Read and call Write only when there is something to change, or use Put", j.System.Name, u.typ.Name, u.phantom, u.blocks)})
 			}
 		}
@@ -129,32 +129,40 @@ type spare struct {
 	name string
 }
 
-// unused returns the access of a job that gives rise to a reason, if it has had the chance to use it and has not.
-func (d *Diagnostics) unused(scheduled *schedule.Job, r schedule.Reason) (spare, bool) {
-	j := d.job(scheduled)
-	used := slices.ContainsFunc(j.uses, func(u use) bool { return u.typ.Name == r.Data })
-	return spare{j, r.Data}, r.Table != nil && j.chances >= 8 && !used
+// spares returns the unused write access that an edge is due to, or nil if it has any true reason.
+func (d *Diagnostics) spares(e schedule.Edge) (spares []spare) {
+	for _, r := range e.Reasons {
+		for j, writes := range map[*job]bool{d.job(e.From): r.FromWrites, d.job(e.To): r.ToWrites} {
+			if !writes {
+				continue
+			}
+			if r.Table == nil || j.chances < 8 || slices.ContainsFunc(j.uses, func(u use) bool { return u.typ.Name == r.Data }) {
+				return nil
+			}
+			spares = append(spares, spare{j, r.Data})
+		}
+	}
+	return spares
 }
 
 func (d *Diagnostics) falseDependencies() (findings []Finding) {
-	affected := map[spare][]string{}
-edges:
-	for _, e := range d.edges() {
-		blamed := map[spare]string{}
-		for _, r := range e.Reasons {
-			for _, end := range []struct {
-				job, other *schedule.Job
-				writes     bool
-			}{{e.From, e.To, r.FromWrites}, {e.To, e.From, r.ToWrites}} {
-				if s, unused := d.unused(end.job, r); end.writes && !unused {
-					continue edges
-				} else if end.writes {
-					blamed[s] = end.other.System.Name
-				}
-			}
+	edges, needed := d.edges(), order{}
+	for _, e := range edges {
+		if d.spares(e) == nil {
+			needed.add(d.job(e.From).id, d.job(e.To).id)
 		}
-		for s, other := range blamed {
-			affected[s] = append(affected[s], other)
+	}
+	affected := map[spare][]string{}
+	for _, e := range edges {
+		if needed.has(d.job(e.From).id, d.job(e.To).id) {
+			continue
+		}
+		for _, s := range d.spares(e) {
+			other := e.From
+			if other == s.job.Job {
+				other = e.To
+			}
+			affected[s] = append(affected[s], other.System.Name)
 		}
 	}
 	culprits := slices.SortedFunc(maps.Keys(affected), func(a, b spare) int { return cmp.Or(cmp.Compare(a.job.id, b.job.id), cmp.Compare(a.name, b.name)) })
@@ -174,13 +182,13 @@ func (j *job) writerOf(component string) string {
 			return f.Name
 		}
 	}
-	return j.Name
+	return j.name
 }
 
 func (d *Diagnostics) overwrittenSets() (findings []Finding) {
 	for o, seen := range d.tracer.overwrites {
 		findings = append(findings, Finding{OverwrittenSet, []string{o.second.system, o.first.system}, []string{o.typ.Name}, d.lines(o.second.site, o.first.site), fmt.Sprintf(
-			"a command of %q replaced the %s that one of %q had set in the same playback, %d times, last on entity %v; use ecs.Modify if both should count",
+			"a command of %q replaced the %s that one of %q had set in the same playback, %d in all, last on entity %v; use ecs.Modify if both should count",
 			o.second.system, o.typ.Name, o.first.system, seen.count, seen.example)})
 	}
 	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Message, b.Message) })

@@ -124,6 +124,22 @@ func TestDependencyWithATrueReasonIsNotFalse(t *testing.T) {
 	expectFindings(t, d, inspect.Finding{Fault: inspect.FalseDependency, Systems: []string{"move", "health alone"}, Components: []string{"Health"}})
 }
 
+func TestDependencyThatOthersImplyIsNotReported(t *testing.T) {
+	w, d := watched(t, inspect.Full)
+	w.Spawn(Position{}, Velocity{X: 1}, Health{})
+	w.AddSystem("first", &struct {
+		move
+		Health ecs.Write[Health]
+	}{})
+	w.AddSystem("second", &relay[Position, Velocity]{Bump: func(v *Velocity) { v.Y++ }, Fuel: 99})
+	w.AddSystem("third", &struct {
+		watcher[Health]
+		Vel ecs.Read[Velocity]
+	}{})
+	update(t, w, 10)
+	expectFindings(t, d)
+}
+
 func TestOverwrittenSets(t *testing.T) {
 	w, d := watched(t, inspect.Full)
 	e, dead := w.SpawnN(3, Health{}), w.Spawn(Health{})
@@ -145,7 +161,7 @@ func TestOverwrittenSets(t *testing.T) {
 	update(t, w, 2)
 	same(t, d.Findings(), []inspect.Finding{{
 		Fault: inspect.OverwrittenSet, Systems: []string{"potion", "poison"}, Components: []string{"Health"}, Lines: lines[:],
-		Message: `a command of "potion" replaced the Health that one of "poison" had set in the same playback, 2 times, last on entity 0:1; use ecs.Modify if both should count`,
+		Message: `a command of "potion" replaced the Health that one of "poison" had set in the same playback, 2 in all, last on entity 0:1; use ecs.Modify if both should count`,
 	}})
 }
 

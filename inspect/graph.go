@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/schedule"
 )
 
@@ -28,15 +27,15 @@ type Edge struct {
 	Implied bool `json:"implied"`
 }
 
-// A Reason is an [ecs.Reason], with the names that the JSON API gives its fields.
+// A Reason is a piece of data that two jobs both touch, and at least one writes.
 type Reason struct {
-	Archetype  []string `json:"archetype"`
-	Data       string   `json:"data"`
-	FromWrites bool     `json:"fromWrites"`
-	ToWrites   bool     `json:"toWrites"`
+	// Archetype has the names of its components, if the data is one of those.
+	Archetype []string `json:"archetype"`
+	// Data is a component's name, or describes a resource, events or plain fields.
+	Data       string `json:"data"`
+	FromWrites bool   `json:"fromWrites"`
+	ToWrites   bool   `json:"toWrites"`
 }
-
-var _ = ecs.Reason(Reason{})
 
 // Graph returns the graph of the jobs. It needs no level.
 func (d *Diagnostics) Graph() Graph {
@@ -79,16 +78,30 @@ func (d *Diagnostics) edges() (edges []schedule.Edge) {
 	return edges
 }
 
-// markImplied takes edges in the order of the jobs that wait, so all that comes before a job is known by its turn.
+// order has, for the ID of each job, the set of those that come before it by any path.
+type order map[int]*big.Int
+
+// add takes edges in the order of the jobs that wait, so all that comes before from is known.
+func (o order) add(from, to int) {
+	o.inherit(to, entry(o, from))
+	o[to].SetBit(o[to], from, 1)
+}
+
+func (o order) inherit(to int, earlier *big.Int) {
+	set := entry(o, to)
+	set.Or(set, earlier)
+}
+
+func (o order) has(from, to int) bool { return entry(o, to).Bit(from) == 1 }
+
 func markImplied(edges []Edge) {
-	before, distant := map[int]*big.Int{}, map[int]*big.Int{} // sets of IDs: by any path, and by a longer one
+	all, indirect := order{}, order{}
 	for _, e := range edges {
-		all, far, inherited := entry(before, e.To), entry(distant, e.To), entry(before, e.From)
-		all.SetBit(all.Or(all, inherited), e.From, 1)
-		far.Or(far, inherited)
+		all.add(e.From, e.To)
+		indirect.inherit(e.To, all[e.From])
 	}
 	for i, e := range edges {
-		edges[i].Implied = distant[e.To].Bit(e.From) == 1
+		edges[i].Implied = indirect.has(e.From, e.To)
 	}
 }
 

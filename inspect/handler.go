@@ -41,7 +41,7 @@ type server struct {
 
 // Handler returns the web inspector of a world: pages at / and a JSON API under
 // /api/. To mount it elsewhere, use [http.StripPrefix]. Call it between updates.
-// It sets level Timing, unless [Watch] has set one; the pages can set another.
+// It sets level Timing at least; [Watch] and the pages can set another.
 //
 // The handler never touches the world itself. A request waits for the start of
 // the next Update, which answers it; if none comes in a second and a half, the

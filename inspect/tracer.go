@@ -87,7 +87,7 @@ type use struct {
 
 func newTracer(core *engine.Core) *tracer {
 	t := &tracer{core: core, running: map[store.Version]*job{}, log: map[block][]write{}, tables: map[*store.Column]*store.Table{}}
-	t.ledger.reset()
+	t.clearLedger()
 	return t
 }
 

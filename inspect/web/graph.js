@@ -92,7 +92,7 @@ function arrow(edge, from, to, lit) {
 	const side = from.x + box.width + gap.x / 2;
 	const d = to.row === from.row + 1
 		? `M${x0} ${y0}C${x0} ${y0 + 16} ${x1} ${y0 + 4} ${x1} ${y1 - 6}V${y1}`
-		: `M${from.x + box.width} ${y0 - box.height / 2}H${side}V${y1 - 26}H${x1}V${y1}`;
+		: `M${from.x + box.width} ${y0 - box.height / 2}H${side}V${y1 - 26}H${to.x + box.width - 14}V${y1}`;
 	return svg("g", { class: lit ? "edge lit" : "edge" },
 		svg("title", {}, data),
 		svg("path", { d, "marker-end": "url(#arrow)" }),
