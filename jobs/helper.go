@@ -81,7 +81,7 @@ func (h *helper) share(l *loop, seen loopState) {
 		r := runner{g, h.pool, h.number}
 		r.follow(r.share(l))
 	} else {
-		l.work(h.number, seat)
+		l.work(h.number, h.number, seat)
 	}
 }
 

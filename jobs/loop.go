@@ -3,6 +3,7 @@ package jobs
 import (
 	"fmt"
 	"sync/atomic"
+	"time"
 )
 
 // For calls body for disjoint ranges that together cover [0, n), on many
@@ -23,6 +24,11 @@ func (p *Pool) For(n, grain int, body func(worker, lo, hi int)) {
 	p.runLoop("parallel-for", n, max(grain, 1), body)
 }
 
+// OnHelp is for profilers. It sets the one function, or nil, that a worker calls
+// when it has helped with another goroutine's [Pool.For], before that returns.
+// Workers are numbered as for [Work].
+func (p *Pool) OnHelp(report func(worker int, start, end time.Time)) { p.onHelp.Store(&report) }
+
 func (p *Pool) runLoop(name string, n, grain int, body rangeFunc) {
 	if n == 0 {
 		return
@@ -42,7 +48,7 @@ func (p *Pool) runLoop(name string, n, grain int, body rangeFunc) {
 		l.free().raise()
 	}()
 	l.open(n, grain)
-	l.work(0, 0)
+	l.work(0, 0, 0)
 }
 
 type ranger interface{ Range(worker, lo, hi int) }
@@ -183,8 +189,8 @@ func (l *loop) leave() (last bool) {
 	}
 }
 
-// work is a member's share in a call of For.
-func (l *loop) work(number, seat int) {
+// work is a member's share in a call of For, on the core of the given worker.
+func (l *loop) work(worker, number, seat int) {
 	finished := false
 	defer func() {
 		if !finished {
@@ -194,7 +200,13 @@ func (l *loop) work(number, seat int) {
 			l.caller.wake()
 		}
 	}()
-	l.exhaust(number, seat)
+	if report := l.pool.onHelp.Load(); seat > 0 && report != nil && *report != nil {
+		start := time.Now()
+		l.exhaust(number, seat)
+		(*report)(worker, start, time.Now())
+	} else {
+		l.exhaust(number, seat)
+	}
 	finished = true
 }
 

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io"
 	"math"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/weft/weft/jobs"
 )
@@ -19,6 +21,23 @@ func parallelSum(p *jobs.Pool, n int) int {
 		}
 	})
 	return int(sum.Load())
+}
+
+func TestOnHelpReportsHelpersAndNotTheCaller(t *testing.T) {
+	p := jobs.NewPool(2)
+	defer p.Close()
+	var helpers []int
+	together := func() {
+		var both sync.WaitGroup
+		both.Add(2)
+		p.For(2, 1, func(_, lo, hi int) { both.Add(lo - hi); both.Wait() })
+	}
+	p.OnHelp(func(worker int, _, _ time.Time) { helpers = append(helpers, worker) })
+	together()
+	p.OnHelp(nil)
+	if together(); len(helpers) != 1 || helpers[0] != 1 {
+		t.Errorf("the helpers were %v, want worker 1 once", helpers)
+	}
 }
 
 func TestForCoversEachItemOnce(t *testing.T) {

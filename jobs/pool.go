@@ -34,6 +34,7 @@ type Pool struct {
 	graphs board[atomic.Pointer[Graph]]
 	loops  board[loop]
 	agenda agenda
+	onHelp atomic.Pointer[func(worker int, start, end time.Time)]
 
 	nudge   chan struct{}
 	running sync.WaitGroup // every goroutine that the pool has started

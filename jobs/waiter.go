@@ -87,7 +87,7 @@ func (w *waiter) helpLoop() {
 	}()
 	if l, state := p.openLoop(nil); l != nil {
 		if seat, ok := l.join(state); ok {
-			l.work(seat, seat)
+			l.work(0, seat, seat)
 		}
 	}
 }
