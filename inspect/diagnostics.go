@@ -90,6 +90,12 @@ func attached(w *ecs.World, op string) *Diagnostics {
 }
 
 func (d *Diagnostics) setLevel(level Level) {
+	if pool := d.core.Scheduler.Pool; level > Off {
+		d.timeline.prepare(pool.Workers())
+		pool.OnHelp(d.timeline.help)
+	} else if d.level > Off {
+		pool.OnHelp(nil)
+	}
 	if d.level = level; level == Off && d.gate == nil {
 		d.core.Scheduler.SetProbe(nil)
 	} else {
@@ -100,9 +106,7 @@ func (d *Diagnostics) setLevel(level Level) {
 	} else {
 		d.core.SetProbes(nil, nil)
 	}
-	if d.meterObservers(); level > Off {
-		d.timeline.prepare(d.core.Scheduler.Pool.Workers())
-	}
+	d.meterObservers()
 }
 
 // Reset forgets what has been recorded, as after warming up.

@@ -17,8 +17,9 @@ type Frame struct {
 	// Runs is sorted by start. A job of a fixed-step group has one for each step.
 	Runs  []Run  `json:"runs"`
 	Syncs []Sync `json:"syncs"`
-	// Idle has each worker's time outside jobs and sync points. Worker 0 is the
-	// caller of Update. Help with a job's own loops on the pool counts as idle.
+	// Help has the times when workers helped with a job's own loops on the pool.
+	Help []Span `json:"help"`
+	// Idle has each worker's time outside all of those. Worker 0 is the caller of Update.
 	Idle []time.Duration `json:"idleNs"`
 }
 
@@ -90,11 +91,14 @@ func (d *Diagnostics) leaders() map[int][]int {
 
 func (d *Diagnostics) frame(n int, leaders map[int][]int) Frame {
 	recorded := d.timeline.frame(n)
-	f := Frame{Number: n, Tick: recorded.tick, Group: recorded.group, Duration: recorded.end - recorded.start, Runs: []Run{}, Syncs: []Sync{}}
+	f := Frame{Number: n, Tick: recorded.tick, Group: recorded.group, Duration: recorded.end - recorded.start, Runs: []Run{}, Syncs: []Sync{}, Help: []Span{}}
 	spans, workers := d.timeline.spansOf(recorded), len(d.timeline.lanes)
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	f.Idle = idle(spans, workers, f.Duration)
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.stage, b.stage) })
+	for ; len(spans) > 0 && spans[0].stage == noStage; spans = spans[1:] {
+		f.Help = append(f.Help, Span{Worker: int(spans[0].worker), Start: spans[0].start, End: spans[0].end})
+	}
 	for len(spans) > 0 {
 		n := 1
 		for n < len(spans) && spans[n].stage == spans[0].stage {
@@ -107,7 +111,7 @@ func (d *Diagnostics) frame(n int, leaders map[int][]int) Frame {
 	return f
 }
 
-// idle takes spans by start. Those of a worker overlap if an exclusive job updates a group.
+// idle takes spans by start. Those of a worker overlap if, say, an exclusive job updates a group.
 func idle(spans []span, workers int, duration time.Duration) []time.Duration {
 	left, reached := slices.Repeat([]time.Duration{duration}, workers), make([]time.Duration, workers)
 	for _, s := range spans {
@@ -125,6 +129,11 @@ func (f *Frame) addStage(spans []span, workers int, leaders map[int][]int) {
 	for _, s := range spans {
 		if s.job == nil {
 			sync := Sync{Stage: int(s.stage), Start: s.start, End: s.end, Commands: int(s.count)}
+			for _, help := range f.Help {
+				if help.End <= s.start {
+					done[help.Worker] = max(done[help.Worker], help.End)
+				}
+			}
 			for _, at := range done {
 				sync.Stall += s.start - at
 			}

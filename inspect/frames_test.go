@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/inspect"
+	"github.com/weft/weft/jobs"
 )
 
 func sleeper[T any](d time.Duration) *writer[T] {
@@ -67,6 +69,38 @@ func TestFrameHasWaitsCriticalPathAndIdleTime(t *testing.T) {
 	same(t, f.Idle[0]+f.Idle[1]+f.Idle[2], 3*f.Duration-busy)
 	if stall := f.Syncs[0].Stall; stall <= 0 || stall > 3*f.Duration {
 		t.Errorf("the workers stalled for %v in a frame of %v", stall, f.Duration)
+	}
+}
+
+// rendezvous has a loop whose two items wait for each other, so that it needs help.
+type rendezvous struct{ Pool *jobs.Pool }
+
+func (r *rendezvous) Update() {
+	var both sync.WaitGroup
+	both.Add(2)
+	r.Pool.For(2, 1, func(_, lo, hi int) {
+		both.Add(lo - hi)
+		both.Wait()
+		time.Sleep(time.Millisecond)
+	})
+}
+
+func TestHelpWithAJobsLoopIsNotIdleTime(t *testing.T) {
+	w, d := watched(t, inspect.Timing)
+	w.AddSystem("pair", &rendezvous{})
+	update(t, w, 1)
+	(&rendezvous{w.Pool()}).Update() // outside any frame
+	update(t, w, 1)
+	for _, f := range d.Frames() {
+		run, helped := f.Runs[0], time.Duration(0)
+		for _, s := range f.Help {
+			if helped += s.End - s.Start; s.Start < run.Start || s.End > run.End || f.Idle[s.Worker] > f.Duration-(s.End-s.Start) {
+				t.Errorf("help %+v does not fit in %+v", s, f)
+			}
+		}
+		if helped < time.Millisecond {
+			t.Errorf("workers helped for %v", helped)
+		}
 	}
 }
 

@@ -26,7 +26,8 @@ type System struct {
 // Times are totals since the world was first watched, or since Reset.
 type Times struct {
 	Runs int `json:"runs"`
-	// Elapsed goes from the start of each run to its end, and Busy adds up the workers' time in it.
+	// Elapsed goes from the start of each run to its end, and Busy adds up the
+	// workers' time in it, without their help with its own loops on the pool.
 	Elapsed time.Duration `json:"elapsedNs"`
 	Busy    time.Duration `json:"busyNs"`
 }

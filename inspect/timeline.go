@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"sync"
 	"time"
 
 	"github.com/weft/weft/internal/schedule"
@@ -21,6 +22,11 @@ type timeline struct {
 	open  []openStage // more than one while an exclusive job updates a group
 	stage int32       // how many the frame in progress has opened
 
+	// Workers help with loops at any time, also for others who share the pool, so these need a lock.
+	mu      sync.Mutex
+	helps   []span
+	helping bool // a frame is in progress
+
 	// Frame n is frames[n%keptFrames], and likewise for spans.
 	frames  []frame
 	spans   []span
@@ -34,13 +40,16 @@ type lane struct {
 	_     [64]byte // keeps two workers off one cache line
 }
 
-// span is a worker's stay in a job, or a sync point if job is nil.
+// span is a worker's stay in a job. If job is nil it is a sync point, or help with a loop.
 type span struct {
 	job           *job
 	start, end    time.Duration
 	worker, stage int32
 	count         int32 // of chunks, or a sync point's commands
 }
+
+// noStage is the stage of help with a loop, since a helper does not know whose loop it is.
+const noStage = -1
 
 type frame struct {
 	group      string
@@ -61,6 +70,7 @@ func (t *timeline) prepare(workers int) {
 	}
 	t.epoch, t.lanes, t.open = time.Now(), make([]lane, workers), make([]openStage, 0, 4)
 	t.frames, t.spans = make([]frame, keptFrames), make([]span, keptSpans)
+	t.helps = make([]span, 0, 128*workers)
 	for i := range t.lanes {
 		t.lanes[i].spans = make([]span, 0, 256)
 	}
@@ -76,6 +86,17 @@ func (t *timeline) span(n int64) *span { return &t.spans[n%int64(len(t.spans))] 
 
 func (t *timeline) beginFrame(group string, tick uint64) {
 	*t.frame(t.updates), t.stage = frame{group: group, tick: tick, start: t.now()}, 0
+	t.mu.Lock()
+	t.helping = true
+	t.mu.Unlock()
+}
+
+func (t *timeline) help(worker int, start, end time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.helping {
+		t.helps = append(t.helps, span{worker: int32(worker), stage: noStage, start: start.Sub(t.epoch), end: end.Sub(t.epoch)})
+	}
 }
 
 func (t *timeline) openStage(jobs []*schedule.Job) {
@@ -117,6 +138,13 @@ func (t *timeline) add(s span) {
 
 func (t *timeline) endFrame() {
 	f, n := t.frame(t.updates), 0
+	t.mu.Lock()
+	for _, s := range t.helps {
+		s.start, s.end = max(s.start, f.start), max(s.end, f.start)
+		t.lanes[s.worker].spans = append(t.lanes[s.worker].spans, s)
+	}
+	t.helps, t.helping = t.helps[:0], false
+	t.mu.Unlock()
 	for i := range t.lanes {
 		n += len(t.lanes[i].spans)
 	}

@@ -42,6 +42,9 @@ func (d *Diagnostics) WriteTrace(w io.Writer) error {
 				add(r.System, "job", firstWorker+s.Worker, s.Start, s.End, map[string]any{"job": r.Name, "chunks": s.Chunks, "critical": r.Critical})
 			}
 		}
+		for _, s := range f.Help {
+			add("help with a loop", "help", firstWorker+s.Worker, s.Start, s.End, map[string]any{})
+		}
 		for _, s := range f.Syncs {
 			add("sync", "sync", firstWorker, s.Start, s.End, map[string]any{"commands": s.Commands})
 		}

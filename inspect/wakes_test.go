@@ -97,6 +97,22 @@ func TestCausesOtherThanAJobsWrite(t *testing.T) {
 	expect(inspect.Wake{Cause: "rows arrived", Writer: inspect.Outside, Line: line})
 }
 
+func TestRestoreWakesPresentation(t *testing.T) {
+	w, d := watched(t, inspect.Full)
+	e := w.Spawn(Health{})
+	w.AddSystem("draw", &watcher[Health]{}).SetPresentation(true)
+	update(t, w, 1)
+	snapshot, err := w.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	ecs.Set(w, e, Health{1})
+	update(t, w, 1)
+	w.Restore(snapshot)
+	update(t, w, 1)
+	same(t, whyRan(t, d, "draw"), []inspect.Wake{{Cause: "restored"}}, cmpopts.IgnoreFields(inspect.Wake{}, "Job", "Tick", "Chunks"))
+}
+
 func TestAllWritersOfAChunkAreNamed(t *testing.T) {
 	w, d := watched(t, inspect.Full)
 	w.SpawnN(2000, Position{}, Velocity{X: 1})

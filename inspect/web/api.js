@@ -14,7 +14,7 @@
  * @typedef {Interval & {job: number, system: string, name: string, stage: number, waitedFor: number, readyNs: number, critical: boolean, spans: Span[]}} Run
  * @typedef {Interval & {stage: number, commands: number, stallNs: number}} Sync
  * @typedef {{number: number, tick: number, group: string, durationNs: number}} FrameSummary
- * @typedef {FrameSummary & {runs: Run[], syncs: Sync[], idleNs: number[]}} Frame
+ * @typedef {FrameSummary & {runs: Run[], syncs: Sync[], help: Span[], idleNs: number[]}} Frame
  * @typedef {{archetype: string, first: string, entities: number}} Chunk
  * @typedef {{job: string, tick: number, cause: string, component: string, writer: string, line: string, chunks: Chunk[]}} Wake
  * @typedef {{system: string, kind: string, deferred: boolean, count: number, skipped: number, timeNs: number}} Change

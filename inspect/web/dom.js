@@ -67,6 +67,9 @@ function patch(live, wanted) {
 	for (const { name, value } of wanted.attributes) {
 		if (live.getAttribute(name) !== value) set(live, name, value);
 	}
-	if (live instanceof HTMLInputElement && live !== document.activeElement) live.value = live.defaultValue;
+	if (live instanceof HTMLInputElement && live !== document.activeElement) {
+		live.value = live.defaultValue;
+		live.setCustomValidity("");
+	}
 	patchChildren(live, wanted);
 }

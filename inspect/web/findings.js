@@ -13,6 +13,9 @@ export async function findings(_, status) {
 		h("ul", { class: "items findings" }, all.map(describe)))];
 }
 
+/** @param {string} text */
+const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
 /** @param {import("./api.js").Finding} finding */
 function describe({ fault, systems, components, lines, message }) {
 	const cut = message.lastIndexOf("; ");
@@ -24,7 +27,7 @@ function describe({ fault, systems, components, lines, message }) {
 		h("h3", {}, fault),
 		h("div", {},
 			h("div", { class: "subject" }, subject),
-			h("p", {}, `${message.slice(0, cut)}.`),
-			h("p", { class: "remedy" }, `${message.slice(cut + 2)}.`),
+			h("p", {}, sentence(message.slice(0, cut))),
+			h("p", { class: "remedy" }, sentence(message.slice(cut + 2))),
 			h("div", { class: "places" }, lines.map(place))));
 }

@@ -39,7 +39,7 @@ export async function timeline(params, status) {
 			"Workers idle": percent(sum(frame.idleNs) / (frame.idleNs.length * frame.durationNs || 1)),
 		}),
 		history,
-		panel("Workers", [h("span", { class: "legend critical" }, "critical path"), h("span", { class: "legend sync" }, "sync point")], lanes(frame)),
+		panel("Workers", [h("span", { class: "legend critical" }, "critical path"), h("span", { class: "legend help" }, "help with a job’s loop"), h("span", { class: "legend sync" }, "sync point")], lanes(frame)),
 		h("div", { class: "split" }, runs(frame), syncs(frame)),
 	];
 }
@@ -64,13 +64,22 @@ function lanes(frame) {
 		h("span", {
 			class: run.critical ? "span critical" : "span", style: across(s) + hue(run.job),
 			title: `${run.system}: ${run.name}\n${time(length(s))}${s.chunks > 0 ? `, ${plural(s.chunks, "chunk")}` : ""}`,
-		}, part(length(s)) > 0.025 && run.system)));
+		}, part(length(s)) > 0.04 && run.system)));
+	// A helper does not know whose loop it is, but if one job alone was running, it is that job's.
+	const help = (/** @type {number} */ worker) => frame.help.filter((s) => s.worker === worker).map((s) => {
+		const [run, rival] = frame.runs.filter((r) => r.startNs <= s.startNs && s.endNs <= r.endNs);
+		const owner = rival ? undefined : run;
+		return h("span", {
+			class: "span help", style: across(s) + (owner ? hue(owner.job) : "--tint: var(--dim);"),
+			title: `help with a loop${owner ? ` of ${owner.system}` : ""}\n${time(length(s))}`,
+		}, part(length(s)) > 0.04 && owner?.system);
+	});
 	return h("div", { class: "lanes" },
 		h("span", {}),
 		h("div", { class: "axis" }, [0, 1, 2, 3, 4].map((i) => h("span", {}, i === 0 ? "0" : time((frame.durationNs * i) / 4)))),
 		frame.idleNs.map((idle, worker) => [
 			h("div", { class: "worker" }, `Worker ${worker}`, dim(`${percent(part(idle))} idle`)),
-			h("div", { class: "lane" }, stays(worker), frame.syncs.map((s) =>
+			h("div", { class: "lane" }, help(worker), stays(worker), frame.syncs.map((s) =>
 				h("span", { class: "sync", style: across(s), title: `sync point: ${time(length(s))}, ${plural(s.commands, "command")}` }))),
 		]));
 }
