@@ -1,3 +1,5 @@
+//go:build !js
+
 package inspect_test
 
 import (

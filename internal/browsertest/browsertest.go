@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package browsertest drives headless Chromium for tests of our web pages.
 package browsertest
 
