@@ -124,5 +124,5 @@ func (c Chunk) Entities() []Entity { return mem.Slice[Entity](c.run.FirstEntity(
 // chunk, left it or moved, or the chunk changed archetype.
 func (c Chunk) OrderVersion() Version { return Version(c.run.Header("OrderVersion").Order) }
 
-// OrderChanged reports whether that was after the query's last version.
+// OrderChanged reports whether the chunk's OrderVersion is after the query's last version.
 func (c Chunk) OrderChanged() bool { return c.run.OrderChanged() }

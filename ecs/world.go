@@ -116,7 +116,7 @@ func (w *World) Merge(src *World) (remap func(Entity) Entity, err error) {
 }
 
 // Import is like [World.Merge] for some entities and their linked groups, which
-// it copies. Their links to entities that stay behind are dropped.
+// leave src row by row. Their links to entities that stay behind are dropped.
 func (w *World) Import(src *World, entities ...Entity) (remap func(Entity) Entity, err error) {
 	return w.core().Import(src.core(), entities)
 }

@@ -43,7 +43,7 @@ func (p *Player) spawn(o *op, placeholders []Entity) {
 	case !p.atOnce(len(entities)):
 		for i, e := range entities {
 			p.hold(e, p.Editor.BundleTable(b, o.values(i)), newborn)
-			p.writes = append(p.writes, write{entity: e, op: o, index: int32(i), kind: Spawn})
+			p.later(write{entity: e, op: o, index: int32(i), kind: Spawn})
 		}
 	case o.same:
 		p.Editor.SpawnCopies(p.Editor.BundleTable(b, o.values(0)), b.Args(o.values(0)), entities)

@@ -22,6 +22,7 @@ type Lane struct {
 func (l *Lane) reset() {
 	for _, s := range l.used {
 		s.Truncate(0)
+		s.waiting = s.waiting[:0]
 		l.streams[s.Type.ID], l.recent[recentSlot(s.key)], s.edge = nil, nil, edge{}
 	}
 	clear(l.queries)

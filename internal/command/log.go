@@ -75,6 +75,14 @@ type Stream struct {
 	key   uintptr // of the Go type
 	// edge remembers the last table that playback added the type to, and the result.
 	edge edge
+	// waiting has the entities of the postponed runs of values, and run describes the last.
+	waiting []Entity
+	run     struct {
+		era   uint64
+		write int   // its index in the player's list
+		next  int32 // the value that would extend it
+		kind  Kind
+	}
 }
 
 type edge struct{ from, to *store.Table }

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/mem"
 	"github.com/weft/weft/internal/store"
 )
 
@@ -22,14 +20,6 @@ const (
 	newborn       // has no row yet
 	pinned        // a prefab that newborns are yet to be copied from
 )
-
-// write is a value, or an enabled bit, that waits for its entity to arrive.
-type write struct {
-	entity Entity
-	op     *op
-	index  int32 // of the target in the op
-	kind   Kind
-}
 
 // target is an entity as the commands so far have left it.
 type target struct {
@@ -100,67 +90,6 @@ func (p *Player) flush() {
 	p.placeNewborns()
 	p.writeAll()
 	p.pending, p.writes, p.pinned = p.pending[:0], p.writes[:0], 0
+	p.era++
 	p.Editor.Notify()
-}
-
-func (p *Player) writeAll() {
-	s := p.store
-	for i := range p.writes {
-		w := &p.writes[i]
-		at := s.Find(w.entity)
-		if o := w.op; w.kind <= Set && !o.same && at.Table != nil {
-			if col := at.Table.Column(o.stream.Type); col != nil && col.Plain {
-				col.Put(at.Chunk, at.Row, o.stream.At(int(o.value+w.index)), s.Now)
-				continue
-			}
-		}
-		p.write(w, at)
-	}
-}
-
-// write carries out a write, unless a later command has taken its component or its entity away.
-func (p *Player) write(w *write, at store.Place) {
-	if at.Table == nil {
-		return
-	}
-	o := w.op
-	if w.kind == Spawn {
-		p.writeBundle(w, at)
-		return
-	}
-	col := at.Table.Column(o.subject())
-	if col == nil {
-		return
-	}
-	switch arg := o.arg(int(w.index)); w.kind {
-	case Enable, Disable:
-		col.SwitchRow(at.Chunk, at.Row, w.kind == Enable, p.store.Now)
-		return
-	case Modify:
-		p.modify(w, arg.Data, col.Cell(at.Chunk, at.Row))
-	case Append:
-		b := mem.As[store.BufferHeader](col.Cell(at.Chunk, at.Row))
-		b.Append(arg.Type, arg.Data, arg.Len)
-	default:
-		put(col, at, arg, o.same)
-	}
-	p.Editor.Written(col, at.Chunk, at.Row, w.kind == Add)
-}
-
-// put stores a value, or a copy of it if other entities get it too.
-func put(col *store.Column, at store.Place, arg edit.Arg, shared bool) {
-	if shared && arg.Type.Value.Deep {
-		edit.Fill(col, at.Chunk, at.Row, 1, arg)
-	} else {
-		edit.Write(col, at.Chunk, at.Row, arg)
-	}
-}
-
-func (p *Player) modify(w *write, payload, component mem.Ptr) {
-	defer func() {
-		if r := recover(); r != nil {
-			p.fail(*w.op.stream.owner, "Modify["+w.op.subject().Name+"]", w.entity, "its function panicked: %v", r)
-		}
-	}()
-	w.op.stream.Type.Apply(payload, component)
 }

@@ -26,6 +26,7 @@ type Player struct {
 	store   *store.Store
 	pending []pending
 	writes  []write
+	era     uint64   // rises when the runs in writes can be extended no further
 	born    []Entity // scratch
 	parts   []part
 	change  edit.Change // gathered for the next ChangeAll
@@ -224,7 +225,7 @@ func (p *Player) assign(o *op, i int, t *target) {
 		p.send(t, p.Editor.With(t.table, o.arg(i)))
 	}
 	if t.pending != nil {
-		p.writes = append(p.writes, w)
+		p.later(w)
 	} else {
 		p.write(&w, t.at)
 	}

@@ -15,6 +15,7 @@ import (
 
 func (p *Player) readOps(l *Lane, ops []op, targets []Entity) {
 	next := 0 // target
+	p.era++   // another lane has other streams for the same types
 	for i := range ops {
 		o := &ops[i]
 		if next += int(o.n); o.n == 1 {
@@ -82,13 +83,6 @@ func (p *Player) assignMoving(o *op, e Entity) bool {
 	}
 	p.postpone(o, e)
 	return true
-}
-
-// postpone leaves the value of an op with one target for the next flush to write.
-func (p *Player) postpone(o *op, e Entity) {
-	p.writes = append(p.writes, write{})
-	w := &p.writes[len(p.writes)-1]
-	w.entity, w.op, w.kind = e, o, o.kind
 }
 
 // withType returns where an op leaves an entity of table t, or nil if the op fails there.

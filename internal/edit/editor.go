@@ -168,13 +168,9 @@ func (ed *Editor) Notify() {
 	entities := ed.arrived
 	for _, a := range ed.arrivals {
 		for rest := entities[:a.n]; len(rest) > 0; {
-			at := ed.Store.Find(rest[0])
-			rows, n := at.Table.Chunks[at.Chunk].Entities()[at.Row:], 1
-			for n < min(len(rows), len(rest)) && rows[n] == rest[n] {
-				n++
-			}
-			ed.Watcher.Arrived(a.from, store.Run{Table: at.Table, Chunk: at.Chunk, Lo: at.Row, N: n})
-			rest = rest[n:]
+			run := ed.Store.RunOf(rest)
+			ed.Watcher.Arrived(a.from, run)
+			rest = rest[run.N:]
 		}
 		entities = entities[a.n:]
 	}

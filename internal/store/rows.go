@@ -11,6 +11,20 @@ type Run struct {
 // Entities returns the entities of the run.
 func (r Run) Entities() []Entity { return r.Table.Chunks[r.Chunk].Entities()[r.Lo : r.Lo+r.N] }
 
+// RunOf returns the rows of as many of the entities, from the first, as lie one
+// after another. Its table is nil if the first is not alive.
+func (s *Store) RunOf(entities []Entity) Run {
+	at := s.Find(entities[0])
+	if at.Table == nil {
+		return Run{}
+	}
+	rows, n := at.Table.Chunks[at.Chunk].Entities()[at.Row:], 1
+	for n < min(len(rows), len(entities)) && rows[n] == entities[n] {
+		n++
+	}
+	return Run{at.Table, at.Chunk, at.Row, n}
+}
+
 // extend adds up to want rows to the first chunk of t with room. Nothing in them is set.
 func (s *Store) extend(t *Table, want int) Run {
 	return s.extendChunk(t, s.room(t, want), want)
