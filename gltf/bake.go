@@ -59,7 +59,7 @@ func Bake(w *ecs.World, m *Model) (ecs.Entity, error) {
 		node := &m.Nodes[n]
 		for i, model := range a.models[node.Mesh] {
 			source := Source{Node: int32(n), Primitive: int32(i)}
-			if node.Skin == nil || len(node.Mesh.Primitives[i].Influences) == 0 {
+			if !node.skins(node.Mesh.Primitives[i]) {
 				spawn(nodes[n], geom.IdentityTRS(), model, source)
 				continue
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"image/png"
 	"io"
@@ -24,6 +25,7 @@ type demoFlags struct {
 	frames, workers int
 	animation, png  string
 	json            bool
+	serveFlags
 }
 
 func newDemo() *cobra.Command {
@@ -35,9 +37,13 @@ func newDemo() *cobra.Command {
 machine can. Then print the time per system, and a hash of the skinning
 buffer that is the same for any number of workers and on any platform.
 
-Without MODEL, the character is a built-in human figure.`,
+Without MODEL, the character is a built-in human figure, and the crowd changes its
+clothes and weapons as it walks.
+
+With --serve, it walks in real time until interrupted, and a browser shows it.`,
 		Example: `  weft demo
   weft demo --characters 20 --png crowd.png
+  weft demo --serve 127.0.0.1:8080
   weft demo --ragdoll --characters 36 --png ragdolls.png
   weft demo Fox.glb --animation Run --workers 1 --json`,
 		Args: cobra.MaximumNArgs(1),
@@ -51,8 +57,10 @@ Without MODEL, the character is a built-in human figure.`,
 	flags.StringVar(&f.animation, "animation", "", "play the animation with this `INDEX|NAME` (default: a walk, else the first)")
 	flags.Var(&f.crowd.Ragdolls, "ragdoll", "make the characters ragdolls: driven by their animation, limp, or mixed")
 	flags.Lookup("ragdoll").NoOptDefVal = string(demo.Mixed)
+	flags.BoolVar(&f.crowd.Outfits, "outfits", true, "dress the built-in figure; --outfits=false leaves it as it is")
 	flags.StringVar(&f.png, "png", "", "draw the last frame to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
+	f.serveFlags.add(cmd)
 	return cmd
 }
 
@@ -71,14 +79,21 @@ func (f *demoFlags) check() error {
 }
 
 func (f *demoFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.check(); err != nil {
+	if err := cmp.Or(f.check(), f.serveFlags.validate(cmd)); err != nil {
 		return err
 	}
+	if len(args) > 0 && f.crowd.Outfits && cmd.Flags().Changed("outfits") {
+		return usagef("the outfits fit only the built-in figure; dress a MODEL with weft dress first")
+	}
+	f.crowd.Outfits = f.crowd.Outfits && len(args) == 0
 	w := ecs.NewWorld(ecs.Workers(f.workers))
 	defer w.Close()
 	crowd, err := f.newCrowd(cmd, w, args)
 	if err != nil {
 		return err
+	}
+	if f.address != "" {
+		return f.serve(cmd, crowd)
 	}
 	clock := newFrameClock(crowd)
 	if err := f.animate(cmd, clock); err != nil {

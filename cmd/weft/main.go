@@ -41,6 +41,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(
 		newDemo(),
+		newDress(),
 		newPose(),
 		newBake(),
 		newScene(),

@@ -28,6 +28,7 @@ type Options struct {
 	Characters int
 	Clip       blob.Ref[anim.Clip] // or zero for the character's walk
 	Ragdolls   Ragdolls
+	Outfits    bool // only for the figure, which they are cut to fit
 }
 
 // A Crowd is many copies of one character, and the systems that move them.
@@ -36,7 +37,8 @@ type Crowd struct {
 	Prefab     ecs.Entity
 	Characters []ecs.Entity
 
-	body geom.Box // around one character at rest
+	body    geom.Box // around one character at rest
+	restyle *restyle // or nil with no outfits
 }
 
 // NewCrowd adds a crowd to a world that has the character's prefab and no systems.
@@ -49,8 +51,13 @@ func NewCrowd(w *ecs.World, prefab ecs.Entity, o Options) (*Crowd, error) {
 	walk := new(walk)
 	w.AddSystem("walk", walk)
 	anim.AddSystems(w.Root())
-	if o.Ragdolls != "" {
-		c.addPhysics()
+	if o.Outfits {
+		if err := c.addOutfits(); err != nil {
+			return nil, err
+		}
+	}
+	if o.Ragdolls != "" || o.Outfits {
+		c.addPhysics(o.Ragdolls != "")
 	}
 	transform.AddSystems(w.Root())
 	skin.AddSystems(w.Root())
@@ -62,6 +69,9 @@ func NewCrowd(w *ecs.World, prefab ecs.Entity, o Options) (*Crowd, error) {
 		if err := c.fitLimbs(); err != nil {
 			return nil, err
 		}
+	}
+	if o.Ragdolls != "" || o.Outfits {
+		c.addFloor()
 	}
 	walk.pivot = c.body.Center().Mul(geom.V3(1, 0, 1))
 	c.populate(o)
@@ -107,6 +117,9 @@ func (c *Crowd) populate(o Options) {
 		}
 	}
 	ecs.AddEach(c.World, c.Characters, walkers)
+	if o.Outfits {
+		c.dress()
+	}
 	if o.Ragdolls != "" {
 		c.makeRagdolls(o.Ragdolls)
 	}
@@ -141,3 +154,6 @@ func (c *Crowd) Hash() uint64 {
 	}
 	return h.Sum64()
 }
+
+// Body returns the box around one character at rest.
+func (c *Crowd) Body() geom.Box { return c.body }

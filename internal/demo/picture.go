@@ -7,6 +7,7 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/internal/demo/raster"
+	"github.com/weft/weft/outfit"
 	"github.com/weft/weft/skin"
 )
 
@@ -35,7 +36,8 @@ func (c *Crowd) Picture(ctx context.Context, width, height int) (*image.RGBA, er
 		}
 		positions, normals = skin.Pose(c.World, e, positions[:0], normals[:0])
 		model, _ := ecs.Get[skin.Model](c.World, e)
-		canvas.Draw(model, positions, normals)
+		visible, _ := ecs.Get[outfit.Visible](c.World, e)
+		canvas.Draw(model, visible.Indices(model.Mesh), positions, normals)
 	}
 	return canvas.Image(), nil
 }

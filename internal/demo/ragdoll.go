@@ -8,6 +8,7 @@ import (
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/demo/figure"
+	"github.com/weft/weft/internal/demo/wardrobe"
 	"github.com/weft/weft/physics"
 	"github.com/weft/weft/transform"
 )
@@ -59,14 +60,18 @@ func (j *faint) UpdateParallel(c ecs.Chunk) {
 }
 
 // addPhysics adds the systems that come between animation and transforms.
-func (c *Crowd) addPhysics() {
-	c.World.AddSystem("faint", &faint{})
+func (c *Crowd) addPhysics(ragdolls bool) {
+	if ragdolls {
+		c.World.AddSystem("faint", &faint{})
+	}
 	fixed := c.World.AddGroup("physics", ecs.FixedStep(FrameTime, 4))
 	physics.AddSystems(fixed)
-	physics.AddRagdollSystems(c.World.Root())
+	if ragdolls {
+		physics.AddRagdollSystems(c.World.Root())
+	}
 }
 
-// fitLimbs gives the prefab limbs, and the world a floor.
+// fitLimbs gives the prefab limbs.
 func (c *Crowd) fitLimbs() error {
 	// Physics is in metres. A model that clearly is not would fall in slow motion, or in a blink.
 	if size := c.body.Size(); size.Len() < 0.3 || size.Len() > 8 {
@@ -82,8 +87,11 @@ func (c *Crowd) fitLimbs() error {
 		return fmt.Errorf("the model cannot be a ragdoll: %w", err)
 	}
 	ecs.SetBuffer(c.World, c.Prefab, limbs...)
-	c.World.Spawn(ecs.Name("floor"), transform.At(0, c.body.Min.Y, 0), physics.Collider{Shape: collide.Plane()})
 	return nil
+}
+
+func (c *Crowd) addFloor() {
+	c.World.Spawn(ecs.Name("floor"), transform.At(0, c.body.Min.Y, 0), physics.Collider{Shape: collide.Plane(), Layers: wardrobe.FloorLayer})
 }
 
 func (c *Crowd) makeRagdolls(kind Ragdolls) {

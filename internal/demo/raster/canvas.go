@@ -34,16 +34,16 @@ func NewCanvas(width, height int, camera Camera) *Canvas {
 	return &Canvas{camera: camera, width: 2 * width, height: 2 * height, samples: make([]sample, 4*width*height)}
 }
 
-// Draw draws a model whose vertices are at the given places in the world. It shows
-// both sides of each triangle, so that no model is invisible from the camera's side.
-func (c *Canvas) Draw(model skin.Model, positions, normals []geom.Vec3) {
+// Draw draws triangles of a model whose vertices are at the given places in the world. It
+// shows both sides of each triangle, so that no model is invisible from the camera's side.
+func (c *Canvas) Draw(model skin.Model, indices []uint32, positions, normals []geom.Vec3) {
 	c.body, c.shadow = c.body[:0], c.shadow[:0]
 	for _, p := range positions {
 		c.body = append(c.body, c.project(p))
 		c.shadow = append(c.shadow, c.project(p.AddScaled(toSun, (c.camera.floor-p.Y)/toSun.Y)))
 	}
 	s := newSurface(model)
-	for indices := s.mesh.Indices; len(indices) > 0; indices = indices[3:] {
+	for ; len(indices) > 0; indices = indices[3:] {
 		t := [3]uint32(indices)
 		c.fill(c.shadow, t, func(i int, _ geom.Vec3) { c.samples[i].shadowed = true })
 		c.fill(c.body, t, func(i int, weights geom.Vec3) {

@@ -42,7 +42,7 @@ func draw(walls ...wall) *image.RGBA {
 			model.Texture = must(skin.NewTexture(skin.TextureData{Image: w.texture, Nearest: true}))
 		}
 		mesh := skin.Data(model.Mesh)
-		canvas.Draw(model, mesh.Positions, mesh.Normals)
+		canvas.Draw(model, mesh.Indices, mesh.Positions, mesh.Normals)
 	}
 	return canvas.Image()
 }

@@ -1,0 +1,165 @@
+package viewer_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/browsertest"
+	"github.com/weft/weft/outfit"
+	"github.com/weft/weft/skin"
+)
+
+const width, height = 640, 200
+
+// lens looks along the z axis, without perspective, at 8 by 2.5 metres.
+var lens = geom.Mat4{X: geom.Vec4{X: 0.25}, Y: geom.Vec4{Y: 0.8}, Z: geom.Vec4{Z: -0.1}, W: geom.Vec4{Y: -0.8, W: 1}}
+
+// gpuSilhouette draws the next frame with the page's own renderer, and returns a digit for
+// each pixel, from the bottom row up.
+func gpuSilhouette(tab *browsertest.Tab, pass string) string {
+	matrix, _ := json.Marshal(lens.Array())
+	return browsertest.Eval[string](tab, fmt.Sprintf(`(async () => {
+		const [{Renderer}, {fetchFrame}, {Pass}] = await Promise.all(["renderer", "data", "shaders"].map(m => import("/" + m + ".js")));
+		const [width, height] = [%d, %d];
+		const gl = new OffscreenCanvas(width, height).getContext("webgl2", {antialias: false});
+		const renderer = new Renderer(gl), pixels = new Uint8Array(4 * width * height);
+		await renderer.show(await fetchFrame());
+		renderer.begin({viewProjection: %s, eye: [0, 1, 10]}, [0, 0, 0, 0]);
+		renderer.drawPass(Pass.%s);
+		gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+		if (gl.getError()) throw new Error("WebGL reports an error");
+		return pixels.filter((_, i) => i %% 4 == 3).map(alpha => alpha > 0).join("");
+	})()`, width, height, matrix, pass))
+}
+
+// cpuSilhouettes returns the same for the triangles that are kept and for those that are not.
+func cpuSilhouettes(w *ecs.World) (kept, removed string) {
+	masks := [2][]byte{slices.Repeat([]byte("0"), width*height), slices.Repeat([]byte("0"), width*height)}
+	for _, e := range ecs.NewQuery[struct {
+		ecs.Query
+		_ ecs.With[skin.Model]
+	}](w).AppendEntities(nil) {
+		model, _ := ecs.Get[skin.Model](w, e)
+		visible, _ := ecs.Get[outfit.Visible](w, e)
+		positions, _ := skin.Pose(w, e, nil, nil)
+		for i, p := range positions {
+			positions[i] = lens.MulPoint(p).Add(geom.V3(1, 1, 0)).Mul(geom.V3(width/2, height/2, 0))
+		}
+		left := visible.Indices(model.Mesh)
+		for t := range slices.Chunk(skin.Data(model.Mesh).Indices, 3) {
+			mask := masks[1]
+			if len(left) > 0 && slices.Equal(t, left[:3]) {
+				mask, left = masks[0], left[3:]
+			}
+			fill(mask, positions[t[0]], positions[t[1]], positions[t[2]])
+		}
+	}
+	return string(masks[0]), string(masks[1])
+}
+
+func fill(mask []byte, a, b, c geom.Vec3) {
+	box := geom.BoxOf(a, b, c)
+	for y := max(int(box.Min.Y), 0); y <= min(int(box.Max.Y), height-1); y++ {
+		for x := max(int(box.Min.X), 0); x <= min(int(box.Max.X), width-1); x++ {
+			p := geom.V3(float32(x)+0.5, float32(y)+0.5, 0)
+			u, v, w := a.Sub(p).Cross(b.Sub(p)).Z, b.Sub(p).Cross(c.Sub(p)).Z, c.Sub(p).Cross(a.Sub(p)).Z
+			if lo, hi := min(u, v, w), max(u, v, w); lo*hi >= 0 && lo != hi {
+				mask[y*width+x] = '1'
+			}
+		}
+	}
+}
+
+// mismatch returns the share of the pixels in either silhouette that are not in both.
+func mismatch(a, b string) float64 {
+	var either, one float64
+	for i := range a {
+		if a[i] == '1' || b[i] == '1' {
+			either++
+		}
+		if a[i] != b[i] {
+			one++
+		}
+	}
+	return one / either
+}
+
+func TestGPUSilhouetteMatchesTheCPUs(t *testing.T) {
+	tab := browsertest.Start(t)
+	s := newShow(t, 8) // with capes, a chain, hats and weapons
+	for range 40 {
+		must(t, s.Step())
+	}
+	earlier, _ := cpuSilhouettes(s.World)
+	must(t, s.Step())
+	s.request(t, http.MethodPost, "/crowd/pause")
+	stop := s.run(t)
+	tab.Open(s.url + "/crowd.css") // any page of the origin that draws nothing itself
+	gpuKept, gpuRemoved := gpuSilhouette(tab, "surface"), gpuSilhouette(tab, "removed")
+	stop()
+
+	const tolerance = 0.01 // a GPU rounds vertices to a sixteenth of a pixel or finer
+	kept, removed := cpuSilhouettes(s.World)
+	a, b, stale := mismatch(gpuKept, kept), mismatch(gpuRemoved, removed), mismatch(gpuKept, earlier)
+	t.Logf("mismatch: %.4f kept, %.4f removed, %.4f against the frame before", a, b, stale)
+	if !(a <= tolerance && b <= tolerance) {
+		t.Error("the silhouettes differ")
+	}
+	if !(stale > 3*tolerance) {
+		t.Error("the comparison cannot tell one frame from the next")
+	}
+}
+
+func TestPageControlsTheCrowd(t *testing.T) {
+	tab := browsertest.Start(t)
+	s := newShow(t, 3)
+	stop := s.run(t)
+	tab.Open(s.url)
+	tab.Wait(`counts.textContent.startsWith("3 characters")`)
+	browsertest.Eval[bool](tab, `document.getElementById("pause").click(), true`)
+	tab.Wait(`document.getElementById("pause").textContent == "Resume"`)
+
+	// picture sums up what the page draws after an action. The canvas keeps it for one refresh.
+	picture := func(action string) (sum struct{ Hash, Pink int }) {
+		return browsertest.Eval[struct{ Hash, Pink int }](tab, `(async () => {
+			`+action+`;
+			dispatchEvent(new Event("resize"));
+			await new Promise(requestAnimationFrame);
+			await null;
+			const copy = new OffscreenCanvas(320, 200).getContext("2d"), sum = {Hash: 0, Pink: 0};
+			copy.drawImage(view, 0, 0, 320, 200);
+			for (const p of new Uint32Array(copy.getImageData(0, 0, 320, 200).data.buffer)) {
+				sum.Hash = (sum.Hash * 31 + p) % 1000003;
+				const [r, g, b] = [p & 255, p >> 8 & 255, p >> 16 & 255];
+				sum.Pink += r > g + 60 && b > g + 45 && r > b;
+			}
+			return sum;
+		})()`)
+	}
+	still := picture("")
+	if again := picture("await new Promise(r => setTimeout(r, 200))"); again != still {
+		t.Errorf("paused, the picture went from %v to %v", still, again)
+	}
+	tab.Press("+")
+	near := picture("")
+	if near == still {
+		t.Error("the camera has not moved")
+	}
+	tab.Screenshot("crowd")
+	if shown := picture("removed.click()"); shown.Pink < near.Pink+200 {
+		t.Errorf("%d pink pixels with the removed triangles, and %d without", shown.Pink, near.Pink)
+	}
+	tab.Screenshot("removed")
+
+	browsertest.Eval[bool](tab, `window.before = counts.textContent, outfits.click(), true`)
+	tab.Wait(`counts.textContent != before && problem.hidden`)
+	stop()
+	if name, _ := ecs.Get[ecs.Name](s.World, ecs.Elements[outfit.Worn](s.World, s.Characters[0])[0].Outfit); name != "charcoal suit" {
+		t.Errorf("the first character has changed into %q", name)
+	}
+}
