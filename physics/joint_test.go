@@ -223,3 +223,11 @@ func TestChainFollowsAnAnimatedBone(t *testing.T) {
 		t.Errorf("%d bodies are left, want only the links", n)
 	}
 }
+
+func TestBodyWithNoShapeSwingsOnAJoint(t *testing.T) {
+	s := newStage(t)
+	bob := s.Spawn(at(1, 0, 0), physics.Dynamic{Damping: 3})
+	s.Spawn(physics.Joint{B: bob, FrameB: frame(-1, 0, 0)})
+	s.run(300)
+	s.nearPoint("the bob", s.position(bob), geom.V3(0, -1, 0), 0.03)
+}

@@ -48,6 +48,9 @@ func (s *Shape) Inertia() geom.Vec3 {
 		return geom.V3(sq.Y+sq.Z, sq.X+sq.Z, sq.X+sq.Y).Scale(1.0 / 3)
 	}
 	r, h := s.Radius, s.Half.Y
+	if r == 0 && h == 0 {
+		return geom.Vec3{}
+	}
 	rr, hh, rh := float32(r*r), float32(h*h), float32(r*h)
 	tube := h / (h + r/1.5) // the cylinder's share of the mass
 	ofTube := geom.V3(float32(rr/4)+hh/3, float32(rr/2), 0)
