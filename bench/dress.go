@@ -57,7 +57,8 @@ func benchDress(b *bench) {
 	defer e.close()
 	w := ecs.NewWorld(ecs.Workers(2))
 	defer w.Close()
-	dresser := outfit.AddSystems(w.Root())
+	outfit.AddSystems(w.Root())
+	dresser := ecs.Resource[outfit.Dresser](w)
 	dresser.Remember = 0
 	transform.AddSystems(w.Root())
 	skin.AddSystems(w.Root())

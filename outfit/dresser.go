@@ -11,8 +11,8 @@ import (
 // maxFaults is how many faults of one update are spelled out.
 const maxFaults = 5
 
-// A Dresser is the resource that holds the system's settings and counts. The settings may
-// be changed between updates, and apply to a character when its outfits next change.
+// A Dresser is the [ecs.Resource] that holds the system's settings and counts. The settings
+// may be changed between updates, and apply to a character when its outfits next change.
 type Dresser struct {
 	Rule Rule
 	// Remember is how many combinations of a body and outfits have their index buffers kept
@@ -37,12 +37,11 @@ func (d *Dresser) Stats() Stats { return Stats{d.looks.solved.Load(), d.looks.ra
 // ran. It has a sync point on each side. Add it before the physics, transform and skin
 // systems, so that what is put on is in its place by the end of the same update.
 //
-// It returns the world's resource, whose settings it sets to their defaults.
-func AddSystems(g *ecs.Group) *Dresser {
+// It sets the world's [Dresser] to its defaults.
+func AddSystems(g *ecs.Group) *ecs.System {
 	d := ecs.Resource[Dresser](g.World())
 	d.Rule, d.Remember = AllCovered, 256
-	g.AddSystem("outfit", &handler{state: &state{Dresser: d, cmd: ecs.NewCommands(g.World())}})
-	return d
+	return g.AddSystem("outfit", &handler{state: &state{Dresser: d, cmd: ecs.NewCommands(g.World())}})
 }
 
 // handler is the job that applies the requests.

@@ -75,7 +75,8 @@ func newStage(t testing.TB, options ...ecs.Option) *stage {
 }
 
 func stageIn(t testing.TB, w *ecs.World) *stage {
-	s := &stage{World: w, t: t, dresser: outfit.AddSystems(w.Root()), requests: ecs.NewSend[outfit.Request](w)}
+	outfit.AddSystems(w.Root())
+	s := &stage{World: w, t: t, dresser: ecs.Resource[outfit.Dresser](w), requests: ecs.NewSend[outfit.Request](w)}
 	physics.AddSystems(w.AddGroup("fixed", ecs.FixedStep(frame, 4)))
 	transform.AddSystems(w.Root())
 	skin.AddSystems(w.Root())

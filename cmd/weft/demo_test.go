@@ -16,7 +16,7 @@ import (
 func TestDemoHasOneHashEverywhere(t *testing.T) {
 	for name, want := range map[string]string{"figure": "205367778fede6a7", "Fox.glb": "b6da2bae384d4a99"} {
 		t.Run(name, func(t *testing.T) {
-			args := []string{"demo", "--characters", "300", "--frames", "5"}
+			args := []string{"demo", "--outfits=false", "--characters", "300", "--frames", "5"}
 			if name != "figure" {
 				args = append(args, sample(t, name))
 			}
@@ -30,6 +30,16 @@ func TestDemoHasOneHashEverywhere(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// By its last frame the crowd has swapped clothes and weapons, and dragged capes and chains.
+func TestDressedDemoHasOneHashEverywhere(t *testing.T) {
+	const want = "409ac22ee6c19eb4"
+	for _, workers := range []string{"1", "3"} {
+		if r := weftJSON[demoReport](t, "demo", "--characters", "70", "--frames", "50", "--workers", workers); r.Hash != want {
+			t.Errorf("%s workers: hash %s, want %s; if the arithmetic was changed on purpose, record the new one", workers, r.Hash, want)
+		}
 	}
 }
 

@@ -129,7 +129,8 @@ func (f *dressFlags) run(cmd *cobra.Command, args []string) error {
 func (f *dressFlags) hide(body, clothes *gltf.Model) (map[gltf.Source][]uint32, error) {
 	w := ecs.NewWorld()
 	defer w.Close()
-	outfit.AddSystems(w.Root()).Rule = dressRules[f.rule]
+	outfit.AddSystems(w.Root())
+	ecs.Resource[outfit.Dresser](w).Rule = dressRules[f.rule]
 	transform.AddSystems(w.Root())
 	skin.AddSystems(w.Root())
 

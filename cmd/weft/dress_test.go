@@ -39,6 +39,9 @@ func inflated(m *gltf.Model, by float32) *gltf.Model {
 	return m
 }
 
+// dressedFile returns a path for output that go test -artifacts keeps, for Khronos' validator.
+func dressedFile(t *testing.T) string { return filepath.Join(t.ArtifactDir(), "dressed.glb") }
+
 func loadModel(t *testing.T, path string) *gltf.Model {
 	t.Helper()
 	m, err := gltf.Load(path)
@@ -57,7 +60,7 @@ func TestDressHidesByRuleAndDistance(t *testing.T) {
 		{Local: geom.At(geom.V3(0, 5, 0)), Mesh: shared},
 	}})
 	clothes := modelFile(t, &gltf.Model{Roots: []int{0}, Nodes: []gltf.Node{{Name: "Cube", Local: cover, Mesh: fence(1)}}})
-	out, all := filepath.Join(t.TempDir(), "out.glb"), shared.Primitives[0].Indices
+	out, all := dressedFile(t), shared.Primitives[0].Indices
 
 	for flags, hidden := range map[string][2]int{"": {4, 10}, "--rule any": {2, 12}, "--distance 0.11": {4, 10}, "--distance 0.09": {0, 0}} {
 		r := weftJSON[dressReport](t, append([]string{"dress", body, clothes, "-o", out}, strings.Fields(flags)...)...)
@@ -82,7 +85,7 @@ func TestDressBindsTheOutfitByBoneName(t *testing.T) {
 	suit.Nodes[figure.Head].Children = []int{len(suit.Nodes)}
 	suit.Nodes = append(suit.Nodes, gltf.Node{Name: "hat", Local: geom.At(geom.V3(0, 0.3, 0)), Mesh: fence(1)})
 
-	out := filepath.Join(t.TempDir(), "out.glb")
+	out := dressedFile(t)
 	r := weftJSON[dressReport](t, "dress", modelFile(t, figure.New()), modelFile(t, suit), "--output", out)
 	if r.Triangles != countTriangles(figure.New()) || r.Hidden < r.Triangles*99/100 {
 		t.Errorf("%+v", r)
@@ -126,7 +129,7 @@ func TestDressTakesThirdPartyModels(t *testing.T) {
 	for _, name := range []string{"Fox.glb", "RiggedFigure.glb", "character.glb"} {
 		t.Run(name, func(t *testing.T) {
 			path := sample(t, name)
-			if r := weftJSON[dressReport](t, "dress", path, path, "--rule", "any"); r.Triangles == 0 || r.Hidden < r.Triangles*9/10 {
+			if r := weftJSON[dressReport](t, "dress", path, path, "--rule", "any", "-o", dressedFile(t)); r.Triangles == 0 || r.Hidden < r.Triangles*9/10 {
 				t.Errorf("dressed in itself: %+v", r)
 			}
 		})

@@ -7,7 +7,7 @@ import "testing"
 func TestRagdollDemoHasOneHashEverywhere(t *testing.T) {
 	const want = "b4890ce3e17c24f5"
 	for _, workers := range []string{"1", "3"} {
-		r := weftJSON[demoReport](t, "demo", "--ragdoll", "--characters", "4", "--frames", "90", "--workers", workers)
+		r := weftJSON[demoReport](t, "demo", "--ragdoll", "--outfits=false", "--characters", "4", "--frames", "90", "--workers", workers)
 		if r.Hash != want {
 			t.Errorf("%s workers: hash %s, want %s; if the arithmetic was changed on purpose, record the new one", workers, r.Hash, want)
 		}

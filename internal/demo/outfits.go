@@ -75,13 +75,20 @@ func (c *Crowd) dress() {
 	for i, e := range c.Characters {
 		clothes, weapon := i%len(c.restyle.clothes), i%len(c.restyle.weapons)
 		styles[i] = Style{
-			Clothes: Choice{int32(clothes), float32((1 - phase(i)) * clothesLast)},
-			Weapon:  Choice{int32(weapon), float32((1 - phase(3*i)) * weaponLasts)},
+			Clothes: Choice{int32(clothes), firstChange(i, clothesLast)},
+			Weapon:  Choice{int32(weapon), firstChange(3*i, weaponLasts)},
 		}
 		requests.Send(outfit.Request{Character: e, On: c.restyle.clothes[clothes]})
 		requests.Send(outfit.Request{Character: e, On: c.restyle.weapons[weapon]})
 	}
 	ecs.AddEach(c.World, c.Characters, styles)
+}
+
+// firstChange returns a time in the frame before a whole quarter of a second. Changes that
+// come together cost little more than one, since transforms and skins are rearranged once.
+func firstChange(i int, lasts float64) float32 {
+	quarters := 1 + int(phase(i)*4*lasts)
+	return float32(30*quarters-1) / 120
 }
 
 // Dressed reports whether the characters wear outfits.

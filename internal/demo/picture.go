@@ -28,6 +28,9 @@ func (c *Crowd) Picture(ctx context.Context, width, height int) (*image.RGBA, er
 		positions, normals = skin.Pose(c.World, e, positions[:0], normals[:0])
 		scene = scene.Union(geom.BoxOf(positions...))
 	}
+	if c.Dressed() {
+		scene.Min.Y = c.body.Min.Y // a fallen weapon may reach through the floor
+	}
 	size := c.body.Size()
 	canvas := raster.NewCanvas(width, height, raster.Frame(scene, max(size.X, size.Y, size.Z), float32(width)/float32(height)))
 	for _, e := range entities {

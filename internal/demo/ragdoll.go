@@ -68,6 +68,8 @@ func (c *Crowd) addPhysics(ragdolls bool) {
 	physics.AddSystems(fixed)
 	if ragdolls {
 		physics.AddRagdollSystems(c.World.Root())
+	} else {
+		ecs.Resource[physics.World](c.World).Substeps = 3 // enough for capes and short chains
 	}
 }
 

@@ -58,33 +58,45 @@ func (c cloth) hem(fields ...field) cloth {
 	return c
 }
 
-func (c cloth) clip(f field, hem bool) (kept cloth) {
-	for _, t := range c {
-		polygon := make([]stitch, 0, 4)
-		var out, in stitch // where the outline leaves the kept side, and where it returns
-		crossed := false
-		for i := range t {
-			a, b := &t[i], &t[(i+1)%3]
-			switch fa, fb := f(a), f(b); {
-			case fa > 0 && fb > 0:
-				polygon = append(polygon, *a)
-			case fa > 0:
-				out, crossed = between(a, b, fa/(fa-fb)), true
-				polygon = append(polygon, *a, out)
-			case fb > 0: // from the kept end, so that both triangles of an edge get the same bits
-				in = between(b, a, fb/(fb-fa))
-				polygon = append(polygon, in)
-			}
-		}
-		for i := 2; i < len(polygon); i++ {
-			kept = append(kept, [3]stitch{polygon[0], polygon[i-1], polygon[i]})
-		}
-		if hem && crossed {
-			under := func(s stitch) stitch { s.tucked = true; return s }
-			kept = append(kept, [3]stitch{in, out, under(out)}, [3]stitch{in, under(out), under(in)})
+// clip returns the part of c on which f is positive.
+func (c cloth) clip(f field, hem bool) cloth {
+	kept := make(cloth, 0, len(c))
+	for i := range c {
+		t := &c[i]
+		if sides := [3]float32{f(&t[0]), f(&t[1]), f(&t[2])}; min(sides[0], sides[1], sides[2]) > 0 {
+			kept = append(kept, *t)
+		} else if max(sides[0], sides[1], sides[2]) > 0 {
+			kept = kept.appendPart(t, sides, hem)
 		}
 	}
 	return kept
+}
+
+// appendPart appends the positive part of a triangle that a cut crosses.
+func (c cloth) appendPart(t *[3]stitch, sides [3]float32, hem bool) cloth {
+	polygon := make([]stitch, 0, 4)
+	var out, in stitch // where the outline leaves the kept side, and where it returns
+	for i := range t {
+		a, b := &t[i], &t[(i+1)%3]
+		switch fa, fb := sides[i], sides[(i+1)%3]; {
+		case fa > 0 && fb > 0:
+			polygon = append(polygon, *a)
+		case fa > 0:
+			out = between(a, b, fa/(fa-fb))
+			polygon = append(polygon, *a, out)
+		case fb > 0: // from the kept end, so that both triangles of an edge get the same bits
+			in = between(b, a, fb/(fb-fa))
+			polygon = append(polygon, in)
+		}
+	}
+	for i := 2; i < len(polygon); i++ {
+		c = append(c, [3]stitch{polygon[0], polygon[i-1], polygon[i]})
+	}
+	if hem {
+		under := func(s stitch) stitch { s.tucked = true; return s }
+		c = append(c, [3]stitch{in, out, under(out)}, [3]stitch{in, under(out), under(in)})
+	}
+	return c
 }
 
 func between(a, b *stitch, t float32) stitch {
@@ -147,9 +159,11 @@ func sew(pieces ...cloth) (d skin.MeshData) {
 
 // strongest returns the four bones with the most weight.
 func (s *stitch) strongest() []geom.Influence {
-	all := make([]geom.Influence, len(s.weights))
+	all := make([]geom.Influence, 4, 12)
 	for b, w := range s.weights {
-		all[b] = geom.Influence{Joint: uint32(b), Weight: max(w, 0)}
+		if w > 0 {
+			all = append(all, geom.Influence{Joint: uint32(b), Weight: w})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b geom.Influence) int { return cmp.Compare(b.Weight, a.Weight) })
 	return all[:4]

@@ -81,17 +81,17 @@ func (c cloth) shoes(color, sole geom.Vec3, height float32) cloth {
 }
 
 // striped returns c with hoops round the body, the legs and the arms.
-func (c cloth) striped(color geom.Vec3) cloth {
+func (c cloth) striped(colors ...geom.Vec3) (out cloth) {
 	const width = 0.065
-	for i := range 11 {
-		from := float32(float32(2*i+1) * width)
-		c = c.patched(color, above(from), below(from+width))
+	// The bands are cut off one by one: up the body, and then down the arms.
+	for i := 0; len(c) > 0; i++ {
+		rest := above(float32(float32(i+1) * width))
+		if i >= 24 {
+			rest = sleeve(float32(float32(i-23) * width)).not()
+		}
+		out, c = append(out, c.cut(rest.not()).dyed(colors[i%len(colors)])...), c.cut(rest)
 	}
-	for i := range 4 {
-		from := float32(float32(2*i+1) * width)
-		c = c.patched(color, sleeve(from).not(), sleeve(from+width))
-	}
-	return c
+	return out
 }
 
 // jacket returns a coat that is open at the chest, with lapels.

@@ -101,7 +101,7 @@ func (t *tailor) tights(color, boots, badge geom.Vec3) []outfit.Part {
 }
 
 func (t *tailor) stripes() []outfit.Part {
-	return t.worn("overalls", 1, t.skin.top(white, 0.17, longSleeve).striped(black).lifted(straight), t.skin.shoes(charcoal, black, 0.11))
+	return t.worn("overalls", 1, t.skin.top(white, 0.17, longSleeve).striped(white, black).lifted(straight), t.skin.shoes(charcoal, black, 0.11))
 }
 
 // worn returns pieces of cloth as one part that is skinned to the figure's bones.

@@ -47,7 +47,7 @@ export class Orbit {
    * @returns {import("./renderer.js").View}
    */
   view({ floor, size, characters }, aspect) {
-    const distance = this.zoom * size * Math.min(1.6 + 0.75 * Math.sqrt(characters), 7.5);
+    const distance = this.zoom * size * Math.min(1.4 + 1.1 * Math.sqrt(characters), 7.5);
     const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(this.yaw), Math.cos(this.yaw), Math.sin(this.pitch), Math.cos(this.pitch)];
     const right = [cosYaw, 0, -sinYaw];
     const up = [-sinPitch * sinYaw, cosPitch, -sinPitch * cosYaw];
