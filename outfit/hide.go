@@ -9,9 +9,15 @@ import (
 	"github.com/weft/weft/skin"
 )
 
-// headStart is how far behind its vertex a ray starts, as a share of its length. Without
-// it, rounding would decide whether cloth that lies exactly on the skin covers it.
-const headStart = 1.0 / 1024
+// headStart returns how far behind its vertex a ray starts: well beyond the rounding of the
+// coordinates, which would otherwise decide whether cloth that lies on the skin covers it.
+func headStart(positions []geom.Vec3) float32 {
+	var largest float32
+	for _, p := range positions {
+		largest = max(largest, geom.Abs(p.X), geom.Abs(p.Y), geom.Abs(p.Z))
+	}
+	return float32(largest / (1 << 18))
+}
 
 // A layer is one mesh of a dressed character at rest. It refers to nothing in the ECS, so
 // workers can read it while entities come and go.
@@ -111,7 +117,7 @@ func (h *hider) cast(from int, reach float32) error {
 	if h.collect == nil {
 		h.collect = h.judge
 	}
-	h.from, h.behind, h.covered = from, float32(reach*headStart), h.covered[:0]
+	h.from, h.behind, h.covered = from, headStart(h.positions), h.covered[:0]
 	for v, normal := range h.normals {
 		h.hit = false
 		if normal != (geom.Vec3{}) {

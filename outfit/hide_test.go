@@ -97,6 +97,13 @@ func TestRaysPassThroughWhatMayNotHide(t *testing.T) {
 	}
 }
 
+func TestLongRaysDoNotLookBackwards(t *testing.T) {
+	s := newStage(t)
+	far := outfit.Over(1, math.MaxFloat32)
+	character := s.dressed(s.bake("", s.cloth("behind", sheet(-1, 9, -0.001), far), s.cloth("ahead", sheet(-0.5, 1.5, 1000), far)))
+	s.wantHidden(character, "flesh", 0, 1)
+}
+
 func TestMeshDoesNotHideItself(t *testing.T) {
 	s := newStage(t)
 	s.wantHidden(s.dressed(s.bake("", s.cloth("belt", strip(0, 2, 1), outfit.Cover{On: 2, Hides: 2, Distance: 1}))), "belt")

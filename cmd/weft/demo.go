@@ -60,7 +60,7 @@ With --serve, it walks in real time until interrupted, and a browser shows it.`,
 	flags.BoolVar(&f.crowd.Outfits, "outfits", true, "dress the built-in figure; --outfits=false leaves it as it is")
 	flags.StringVar(&f.png, "png", "", "draw the last frame to `FILE`")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
-	f.serveFlags.add(cmd)
+	f.registerServe(cmd)
 	return cmd
 }
 
@@ -79,7 +79,7 @@ func (f *demoFlags) check() error {
 }
 
 func (f *demoFlags) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(f.check(), f.serveFlags.validate(cmd)); err != nil {
+	if err := cmp.Or(f.check(), f.checkServe(cmd)); err != nil {
 		return err
 	}
 	if len(args) > 0 && f.crowd.Outfits && cmd.Flags().Changed("outfits") {

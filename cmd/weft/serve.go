@@ -19,14 +19,14 @@ type serveFlags struct {
 	edit           bool
 }
 
-func (f *serveFlags) add(cmd *cobra.Command) {
+func (f *serveFlags) registerServe(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.address, "serve", "", "show the live crowd and the inspector at `[HOST:]PORT` until interrupted")
 	flags.StringVar(&f.token, "token", "", "with --serve, admit only those who have this `TOKEN` (default: none on loopback, else a random one)")
 	flags.BoolVar(&f.edit, "edit", false, "with --serve, let the inspector change components")
 }
 
-func (f *serveFlags) validate(cmd *cobra.Command) error {
+func (f *serveFlags) checkServe(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	if given("serve") && f.address == "" {
 		return usagef("--serve needs an address, such as 127.0.0.1:8080")

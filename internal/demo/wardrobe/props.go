@@ -46,7 +46,7 @@ func hat(color, band geom.Vec3) *solid {
 }
 
 // inHand returns a solid in the right hand's space, whose y axis runs through the fist and
-// points forwards, and whose x axis runs up the arm.
+// points forwards, and whose x axis points away from the arm.
 func inHand(color geom.Vec3) *solid {
 	up := figure.RightForearm.Rest().Sub(figure.RightHand.Rest()).Normalize()
 	palm := geom.V3(0, 0, 1).Cross(up).Neg()
@@ -74,8 +74,8 @@ func axe() *solid {
 	s := inHand(wood)
 	s.rod(geom.V3(0, -0.14, 0), geom.V3(0, 0.56, 0), 0.015)
 	s.color = steel
-	// The head is a wedge, turned about an axis that points away from the arm.
-	s.place = s.place.Mul(geom.Mat4{X: geom.Vec4{Y: 1}, Y: geom.Vec4{X: -1}, Z: geom.Vec4{Z: 1}, W: geom.Vec4{Y: 0.48, W: 1}})
+	// The head is a wedge along x.
+	s.place = s.place.Mul(geom.Mat4{X: geom.Vec4{Y: -1}, Y: geom.Vec4{X: 1}, Z: geom.Vec4{Z: 1}, W: geom.Vec4{Y: 0.48, W: 1}})
 	s.grid(5, 4, true, func(row, column int) geom.Vec3 {
 		size := [...]geom.Vec3{{Y: -0.04}, {X: 0.04, Y: -0.04, Z: 0.026}, {X: 0.04, Y: 0.04, Z: 0.022}, {X: 0.1, Y: 0.14, Z: 0.006}, {Y: 0.175}}[row]
 		return around(column, 4).Add(geom.V3(0, 1, 0)).Mul(size)
