@@ -94,9 +94,9 @@ func (s *soak) compare(r *record) error {
 		k, want := &s.kinds[i], r.slots[i]
 		switch {
 		case k.has(s.world, r.entity) != want.has:
-			return fmt.Errorf("Has[%s] should be %v", k.name, want.has)
+			return fmt.Errorf("ecs.Has[%s] should be %v", k.name, want.has)
 		case k.enableable && k.isEnabled(s.world, r.entity) != want.on:
-			return fmt.Errorf("IsEnabled[%s] should be %v", k.name, want.on)
+			return fmt.Errorf("ecs.IsEnabled[%s] should be %v", k.name, want.on)
 		case want.has && !k.holds(r.entity, want.stamp):
 			return fmt.Errorf("its %s should be %v", k.name, k.value(want.stamp))
 		}
