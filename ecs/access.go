@@ -42,9 +42,9 @@ type reader[T any] struct{ term }
 
 // Read returns a chunk's components, and marks no change. Do not write to the slice.
 func (r reader[T]) Read(c Chunk) []T {
-	return mem.Run[T](inlinePtr(func() mem.Ptr {
+	return mem.Slice[T](inlinePtr(func() mem.Ptr {
 		if col := r.field.Quick(c.run); col != nil {
-			return mem.Of(mem.At[T](col.Blocks[c.run.At.Index].Data, int(c.run.At.Lo)))
+			return col.Cell(int(c.run.At.Index), int(c.run.At.Lo))
 		}
 		return r.field.Read(c.run)
 	}), c.run.N)
@@ -84,10 +84,10 @@ func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), quer
 
 // Write marks a chunk as changed, and returns its components.
 func (w Write[T]) Write(c Chunk) []T {
-	return mem.Run[T](inlinePtr(func() mem.Ptr {
+	return mem.Slice[T](inlinePtr(func() mem.Ptr {
 		if col := w.field.Quick(c.run); col != nil {
 			w.field.Open(col, c.run)
-			return mem.Of(mem.At[T](col.Blocks[c.run.At.Index].Data, int(c.run.At.Lo)))
+			return col.Cell(int(c.run.At.Index), int(c.run.At.Lo))
 		}
 		return w.field.Write(c.run)
 	}), c.run.N)
@@ -120,7 +120,8 @@ func (w Write[T]) put(row query.Row, value T) bool {
 
 // Ref marks an entity's chunk as changed and returns its component, if the
 // query would yield it, change filters aside. Otherwise it returns nil. The
-// pointer is good until the job ends or the structure changes.
+// pointer is good until the job ends, or outside jobs until the next update,
+// Advance, snapshot or structural change.
 func (w Write[T]) Ref(e Entity) *T {
 	if row := w.field.Find("Ref", e, true); row.Col != nil {
 		return mem.As[T](w.field.Touch(row))

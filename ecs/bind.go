@@ -230,9 +230,9 @@ func (b *binder) typeOf(rt reflect.Type, use engine.Use) *store.Type {
 }
 
 func (b *binder) term(rt reflect.Type, r query.Role, use engine.Use) *query.Field {
-	t := query.Term{Type: b.typeOf(rt, use), Role: r, Name: b.path, IgnoreBit: b.take("present")}
+	t := query.Term{Type: b.typeOf(rt, use), Role: r, Name: b.path, IgnoreBit: b.take("present"), Unchecked: b.take("unchecked")}
 	if r != query.Without {
-		t.Optional, t.Unchecked = b.take("optional"), b.take("unchecked")
+		t.Optional = b.take("optional")
 		if i := slices.IndexFunc(b.tags, func(tag string) bool { return tag == "any" || strings.HasPrefix(tag, "any=") }); i >= 0 && !t.Optional {
 			t.Group = b.tags[i]
 			b.take(t.Group)

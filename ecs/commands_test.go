@@ -206,3 +206,79 @@ func TestCoveredChunksAreNotCopied(t *testing.T) {
 		})
 	}
 }
+
+// seldom records nothing in some frames.
+type seldom struct {
+	ecs.Query
+	Cmd    ecs.Commands
+	record bool
+	target ecs.Entity
+}
+
+func (s *seldom) BeginParallel() {
+	if s.record {
+		ecs.Set(s.Cmd, s.target, Value{1})
+	}
+}
+
+func (s *seldom) UpdateParallel(c ecs.Chunk) {
+	if cmd := s.Cmd.For(c); s.record {
+		ecs.Set(cmd, s.target, Value{2})
+	}
+}
+
+func TestFramesWithoutCommandsLeaveNothingBehind(t *testing.T) {
+	w := newWorld(t, ecs.Workers(1))
+	j := &seldom{target: w.SpawnN(5000, Value{})[0]}
+	w.AddSystem("seldom", j)
+	frames := func() {
+		for range 500 {
+			step(t, w)
+		}
+	}
+	same(t, testing.AllocsPerRun(1, frames), 0)
+	j.record = true
+	step(t, w)
+	same(t, get[Value](t, w, j.target).N, 2)
+}
+
+func TestAnEmptyListRecordsNothing(t *testing.T) {
+	w := newWorld(t)
+	e, cmd := w.SpawnN(2), ecs.NewCommands(w)
+	ecs.Add(cmd, e[0], Value{1})
+	cmd.Destroy()
+	ecs.Add(cmd, e[0], Tag{})
+	ecs.AddEach[Value](cmd, nil, nil)
+	ecs.Add(cmd, e[1], Value{2})
+	must(t, cmd.Playback())
+	same(t, get[Value](t, w, e[1]).N, 2)
+}
+
+func TestWhatADirectCallCopiesMayBeReusedAfterRecording(t *testing.T) {
+	type Route struct {
+		ecs.Shared
+		Steps []int
+	}
+	type carrier struct{ Items []Item }
+	bothWays(t, func(t *testing.T, w *ecs.World, to ecs.Target, flush func()) {
+		e, steps, items := w.Spawn(), []int{1}, []Item{{A: 1}}
+		ecs.AddMany(to, []ecs.Entity{e}, Path{steps})
+		ecs.Add(to, e, Route{Steps: steps})
+		ecs.Add(to, e, Aim{ecs.NewArchetype[carrier](w).Spawn(to, carrier{items})})
+		steps[0], items[0].A = 9, 9
+		flush()
+		same(t, []int{get[Path](t, w, e).Steps[0], get[Route](t, w, e).Steps[0], ecs.Elements[Item](w, get[Aim](t, w, e).At)[0].A}, []int{1, 1, 1})
+	})
+}
+
+func TestAnEmbeddedRemapperLeavesItsNeighboursToTheWorld(t *testing.T) {
+	type circle struct {
+		friends
+		Best ecs.Entity
+	}
+	w := newWorld(t)
+	e := w.Spawn()
+	ecs.Add(w, e, circle{friends{map[string]ecs.Entity{"": e}}, e})
+	twin := w.Instantiate(e)
+	same(t, []ecs.Entity{get[circle](t, w, twin).Best, get[circle](t, w, twin).Of[""]}, []ecs.Entity{twin, twin})
+}

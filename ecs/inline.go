@@ -30,6 +30,7 @@ var _ = func(s *store.Store, t *store.Type, f *query.Field, r query.Row, l *rela
 	f.Direct()
 	f.Open(f.Quick(query.Chunk{}), query.Chunk{})
 	r.Value()
+	r.Col.Cell(0, 0)
 	l.Data(l.Next(0, 0, 0))
 	l.Entity(0, 0)
 	b.Data()

@@ -14,7 +14,7 @@ type Enableable struct{}
 // entities that have it in chunks of their own. Read it through [ReadShared].
 // Changing an entity's value is a structural change.
 //
-// Values are the same if their numbers, strings and slices are equal and their
+// Values are the same if their numbers, strings, slices and maps are equal and their
 // other references identical.
 type Shared struct{}
 
@@ -28,7 +28,7 @@ type Element struct{}
 
 // PerChunk, embedded in a component, gives each chunk one value of it, reached
 // through [ReadChunk] and [WriteChunk]. It is derived data: it is zero in a new
-// chunk and after chunks merge. Recompute it when [Chunk.OrderChanged].
+// chunk and after chunks merge or split. Recompute it when [Chunk.OrderChanged].
 type PerChunk struct{}
 
 // Cleanup, embedded in a component, makes it outlive Destroy. The entity

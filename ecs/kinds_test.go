@@ -44,19 +44,20 @@ func TestSharedValuesAreComparedByContent(t *testing.T) {
 		Shine float64
 		Name  string
 		Ramp  []int16
+		Knobs map[string]int
 	}
 	w := newWorld(t)
 	ramp := []int16{1, 2}
 	first := w.Spawn(Look{Name: "ab", Ramp: ramp})
 	w.Spawn(Look{Name: string([]byte("ab")), Ramp: []int16{1, 2}, Shine: math.Copysign(0, -1)})
-	w.SpawnN(2, Look{Shine: math.NaN()})
-	w.Spawn(Look{Shine: math.NaN()})
+	w.SpawnN(2, Look{Shine: math.NaN(), Knobs: map[string]int{"a": 1, "b": 2}})
+	w.Spawn(Look{Shine: math.NaN(), Knobs: map[string]int{"a": 1, "b": 2}})
 	ramp[0] = 9 // the world has its own copy
 	same(t, len(ecs.SharedValues[Look](w)), 2)
 	same(t, get[Look](t, w, first).Ramp, []int16{1, 2})
 }
 
-func TestChunkComponentsStayWithTheirChunkUntilItMerges(t *testing.T) {
+func TestChunkComponentsStayWithTheirChunkUntilItMergesOrSplits(t *testing.T) {
 	w := newWorld(t)
 	entities := w.SpawnN(600, Value{}, Extent{})
 	q := ecs.NewQuery[struct {
@@ -77,6 +78,8 @@ func TestChunkComponentsStayWithTheirChunkUntilItMerges(t *testing.T) {
 	same(t, get[Extent](t, w, entities[599]).Max, 88)
 	w.Destroy(entities[:200]...)
 	same(t, extents(), []int{0, 256})
+	ecs.AddMany(w, entities[256:266], Lost{}) // a split
+	same(t, extents(), []int{0, 0, 0})
 }
 
 func TestCleanupComponentsOutliveDestroy(t *testing.T) {

@@ -147,3 +147,55 @@ func TestUpdateForgetsALoopThatPanicked(t *testing.T) {
 	step(t, w)
 	same(t, w.Alive(w.Spawn()), true)
 }
+
+// roaming is a parallel job that loops over more than its own chunk.
+type roaming struct {
+	ecs.Query
+	Pos      ecs.Write[Position]
+	Vel      ecs.Read[Velocity]
+	Shield   ecs.Write[Shield] `ecs:"present"`
+	Shielded having[Shield]
+	Scratch  ecs.Scratch[int]
+	Cmd      ecs.Commands
+	Visit    func(r *roaming, other ecs.Chunk) `ecs:"read"`
+}
+
+func (r *roaming) UpdateParallel(c ecs.Chunk) {
+	r.Pos.Write(c)
+	for other := range r.Chunks() {
+		r.Visit(r, other)
+	}
+}
+
+func TestAParallelJobCannotReachWhatOtherWorkersWrite(t *testing.T) {
+	run := func(visit func(*roaming, ecs.Chunk)) {
+		w := newWorld(t, ecs.Workers(2))
+		w.SpawnN(1000, Position{}, Velocity{}, Shield{})
+		w.AddSystem("roam", &roaming{Visit: visit})
+		step(t, w)
+	}
+	run(func(r *roaming, other ecs.Chunk) { same(t, len(r.Vel.Read(other)), len(other.Entities())) })
+	for _, misuse := range []struct {
+		want  string
+		visit func(*roaming, ecs.Chunk)
+	}{
+		{"also writes Position", func(r *roaming, other ecs.Chunk) { r.Pos.Read(other) }},
+		{"also writes Position", func(r *roaming, other ecs.Chunk) { r.Pos.Changed(other) }},
+		{"only its own chunk", func(r *roaming, other ecs.Chunk) { r.Pos.Write(other) }},
+		{"also writes Shield", func(r *roaming, _ ecs.Chunk) { r.Shielded.Count() }},
+		{"also writes Shield", func(r *roaming, other ecs.Chunk) { r.Shielded.Contains(other.Entities()[0]) }},
+		{"pass the chunk that UpdateParallel", func(r *roaming, other ecs.Chunk) { r.Scratch.For(other) }},
+		{"pass the chunk that UpdateParallel", func(r *roaming, other ecs.Chunk) { r.Cmd.For(other) }},
+	} {
+		panics(t, func() { run(misuse.visit) }, misuse.want)
+	}
+}
+
+func TestALoopNoticesAnUpdateThatChangesTheStructure(t *testing.T) {
+	w := newWorld(t)
+	w.Spawn(Value{})
+	w.AddSystem("spawn", func(w *ecs.World) { w.Spawn() })
+	q := ecs.NewQuery[reading[Value]](w)
+	panics(t, func() { q.Chunks()(func(ecs.Chunk) bool { return w.Update(0) == nil }) }, "inside a loop")
+	panics(t, func() { ecs.Each(q.R)(func(*Value) bool { return w.Update(0) == nil }) }, "inside a loop")
+}

@@ -113,3 +113,15 @@ func TestEndlessCascadesStopWithTheirNames(t *testing.T) {
 	says(t, cmd.Playback(), `observers "ping", "pong" are still setting each other off`)
 	panics(t, func() { w.Spawn(Lost{}) }, `observers "breed" are`)
 }
+
+func TestARemovalsObserverReadsTheLastValue(t *testing.T) {
+	bothWays(t, func(t *testing.T, w *ecs.World, to ecs.Target, flush func()) {
+		e := w.Spawn(Value{1})
+		take := logValues(w)
+		ecs.Add(to, e, Tag{})
+		ecs.Set(to, e, Value{2})
+		to.Destroy(e)
+		flush()
+		same(t, take(), []string{"remove 1x2", "destroy 1x2"})
+	})
+}

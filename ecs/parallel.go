@@ -39,7 +39,7 @@ func (s Scratch[T]) For(c Chunk) *T {
 	if s.slots == nil {
 		query.Unbound("Scratch.For")
 	}
-	return &(*s.slots)[c.run.At.Worker].value
+	return &(*s.slots)[c.run.Worker("Scratch.For")].value
 }
 
 // Reduce is a field that holds one T for each storage chunk of the job's query,

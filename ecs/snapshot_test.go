@@ -110,3 +110,18 @@ func TestTheHashIsPortable(t *testing.T) {
 		same(t, w.Hash(), 17607059340450791699)
 	}
 }
+
+type opening struct{}
+
+func (*opening) OnStart(w *ecs.World) { w.SpawnN(5); ecs.Resource[tally](w).n++ }
+func (*opening) Update()              {}
+
+func TestAReplayFromBeforeTheFirstUpdateStartsAgain(t *testing.T) {
+	w := newWorld(t)
+	w.AddSystem("opening", &opening{})
+	s := snapshot(t, w)
+	step(t, w)
+	w.Restore(s)
+	step(t, w)
+	same(t, []int{w.Len(), ecs.Resource[tally](w).n}, []int{5, 1})
+}

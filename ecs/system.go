@@ -160,7 +160,9 @@ func (u *unit) Update(dt time.Duration) error {
 	if u.node.Parent == nil {
 		return u.world.Update(dt)
 	}
-	return u.node.Update(dt)
+	err := u.node.Update(dt)
+	u.world.core().DropSeen()
+	return err
 }
 
 // LastVersion returns the version of the last completed run of the system's last job.

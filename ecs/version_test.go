@@ -322,3 +322,51 @@ func TestTrackedTypesReportSingleEntities(t *testing.T) {
 	step(t, w)
 	same(t, len(changed)+len(added)+len(removed), 0)
 }
+
+func TestAJobDoesNotSeeItsOwnWritesLaterInTheRun(t *testing.T) {
+	w := newWorld(t)
+	e := w.SpawnN(600, Value{})
+	var seen []int
+	w.AddSystem("both", job(func(f *struct {
+		All     writing[Value]
+		Changed watcher[Value]
+	}) {
+		for v := range ecs.Each(f.All.W) {
+			v.N++
+		}
+		seen = append(seen, f.Changed.Count())
+	}))
+	step(t, w)
+	step(t, w)
+	ecs.Set(w, e[0], Value{})
+	step(t, w)
+	same(t, seen, []int{600, 0, 256})
+}
+
+type byTurns struct {
+	teams
+	_    ecs.Changed[Value]
+	Time ecs.Time
+	seen []int
+}
+
+func (j *byTurns) Update() {
+	j.Team.Only(Team{N: int(j.Time.Tick() / 2)})
+	j.seen = append(j.seen, j.Count())
+	j.Team.Any()
+}
+
+func TestWhichSharedValuesAJobHasSeenIsPartOfASnapshot(t *testing.T) {
+	w := newWorld(t)
+	w.Spawn(Value{}, Team{N: 0})
+	w.Spawn(Value{}, Team{N: 1})
+	j := &byTurns{}
+	w.AddSystem("turns", j)
+	step(t, w)
+	step(t, w)
+	s := snapshot(t, w)
+	step(t, w)
+	w.Restore(s)
+	step(t, w)
+	same(t, j.seen, []int{1, 0, 1, 1})
+}

@@ -276,6 +276,7 @@ func TestEntitiesMoveBetweenWorlds(t *testing.T) {
 
 		// Both go on as before, and do not share memory.
 		src.SpawnN(1000, Value{8}, Shield{}, Aim{})
+		same(t, []bool{src.Alive(dead), src.Alive(crowd[5])}, []bool{false, false})
 		same(t, get[Value](t, dst, remap(crowd[300])).N, 7)
 		dst.DestroyAll(ecs.NewQuery[having[Value]](dst))
 		dst.SpawnN(1000, Value{}, Shield{})

@@ -72,41 +72,6 @@ func (l *Lane) mustBeOpen() {
 	}
 }
 
-// usable reports whether e is anything but another buffer's placeholder.
-func (l *Lane) usable(e Entity) bool {
-	return !entity.IsPlaceholder(e) || entity.HasTicket(e, l.Buffer.ticket)
-}
-
-// vet panics if a command would hold a placeholder that playback could not
-// resolve, among the entities or the last count values of s.
-func (l *Lane) vet(kind Kind, s *Stream, count int, entities ...Entity) {
-	l.mustBeOpen()
-	floor := l.floor
-	l.Seal() // if this panics, the values stay behind in the stream, and belong to no op
-	for _, e := range entities {
-		if !l.usable(e) {
-			l.Buffer.Store.Guard.RefusePlaceholder(kind.String(), e)
-		}
-	}
-	if count > 0 && s.Layout.Refs {
-		l.VetArg(kind.String(), edit.Arg{Type: s.Type, Data: s.At(s.Len() - count), Len: count})
-	}
-	l.floor = floor
-}
-
-// VetArg panics if the values of a component hold a placeholder that playback could not resolve.
-func (l *Lane) VetArg(op string, arg edit.Arg) {
-	for i, value := 0, arg.Type.Value; i < arg.Len && value.Refs; i++ {
-		if e, hidden := value.Placeholder(value.At(arg.Data, i), l.Buffer.ticket); e != 0 {
-			guard := &l.Buffer.Store.Guard
-			if hidden && l.usable(e) {
-				guard.Fail(op+" with "+e.String(), "%v", edit.HiddenError(arg.Type))
-			}
-			guard.RefusePlaceholder(op+"["+arg.Type.Name+"]", e)
-		}
-	}
-}
-
 // Seal keeps later commands from extending the last op.
 func (l *Lane) Seal() { l.floor = len(l.ops) }
 
@@ -123,6 +88,9 @@ func (l *Lane) Stage(arg edit.Arg) *Stream {
 func (l *Lane) Push(kind Kind, s *Stream, values int, e Entity) {
 	if l.closed || !l.usable(e) || values > 0 && s.Layout.Refs {
 		l.vet(kind, s, values, e)
+	}
+	if values > 0 && s.Layout.Deep {
+		l.detach(s, 1, false)
 	}
 	l.extend(kind, s, 0, values, 1)
 	l.targets = append(l.targets, e)
@@ -149,19 +117,6 @@ func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr,
 	}
 	l.targets = append(l.targets, e)
 	return s.Push(), len(s.refs) > 0
-}
-
-// VetLast takes back the command that PushQuickly has just recorded, and
-// panics, if its value holds another buffer's placeholder.
-func (l *Lane) VetLast(value mem.Ptr) {
-	o := &l.ops[len(l.ops)-1]
-	for _, offset := range o.stream.refs {
-		if !l.usable(*mem.As[Entity](mem.Add(value, offset))) {
-			o.n--
-			l.targets = l.targets[:len(l.targets)-1]
-			l.vet(o.kind, o.stream, 1)
-		}
-	}
 }
 
 // last returns the op that a like command may extend, if there is one.
@@ -192,9 +147,13 @@ func (l *Lane) PushPair(kind Kind, s *Stream, values int, e, other Entity) {
 
 // PushEach records a command for each entity. If values is not zero, they have one each, the last in s.
 func (l *Lane) PushEach(kind Kind, s *Stream, values int, entities []Entity) {
-	l.vet(kind, s, values, entities...)
-	l.extend(kind, s, 0, values, len(entities))
-	l.targets = append(l.targets, entities...)
+	if l.vet(kind, s, values, entities...); len(entities) > 0 {
+		if values > 0 {
+			l.detach(s, values, false)
+		}
+		l.extend(kind, s, 0, values, len(entities))
+		l.targets = append(l.targets, entities...)
+	}
 }
 
 // PushSame records a command that gives each entity a copy of the last count values in s.
@@ -204,7 +163,30 @@ func (l *Lane) PushSame(kind Kind, s *Stream, count int, entities ...Entity) {
 	l.targets = append(l.targets, entities...)
 }
 
+// detach copies what a direct call would copy of the last count values in s, so
+// that the caller may reuse it before playback: all their slices and maps if
+// each is to be shared out, and otherwise the elements of a bundle's buffers.
+func (l *Lane) detach(s *Stream, count int, sharedOut bool) {
+	if count == 0 || !s.Layout.Deep {
+		return
+	}
+	first := s.Len() - count
+	if sharedOut || s.Type.Kind == store.Shared || s.Bundle != nil && s.Bundle.Varies {
+		s.Layout.Unshare(s.At(first), count)
+		return
+	}
+	for i := 0; s.Bundle != nil && i < len(s.Bundle.Fields); i++ {
+		for f, k := &s.Bundle.Fields[i], first; f.Type.Kind == store.Buffer && k < s.Len(); k++ {
+			if arg := f.Arg(s.At(k)); arg.Len > 0 {
+				elements := l.Stage(arg)
+				*mem.As[mem.SliceHeader](mem.Add(s.At(k), f.Offset)) = mem.SliceHeader{Data: elements.At(elements.Len() - arg.Len), Len: arg.Len, Cap: arg.Len}
+			}
+		}
+	}
+}
+
 func (l *Lane) pushSame(kind Kind, s *Stream, count, n int) {
+	l.detach(s, count, n != 1 || s.Type.Kind != store.Buffer)
 	l.ops = append(l.ops, op{stream: s, kind: kind, same: true, n: int32(n), value: int32(s.Len() - count), count: int32(count)})
 }
 
@@ -258,6 +240,7 @@ func (l *Lane) SpawnBundles(s *Stream, n int, same bool) []Entity {
 		l.pushSame(Spawn, s, 1, n)
 	} else {
 		l.vet(Spawn, s, n)
+		l.detach(s, n, false)
 		l.extend(Spawn, s, 0, n, n)
 	}
 	return l.create(n)

@@ -80,6 +80,9 @@ func (p *Player) flush() {
 		return
 	}
 	s := p.store
+	if p.Editor.Watcher != nil {
+		p.writeDoomed()
+	}
 	for i := range p.pending {
 		if pd := &p.pending[i]; pd.state != newborn {
 			s.Batch.AddAt(s.Entities.Release(pd.entity), pd.to)

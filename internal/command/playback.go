@@ -129,7 +129,7 @@ func (p *Player) run(l *Lane, o *op, targets []Entity) {
 	case Instantiate:
 		p.instantiate(p.entityFor(o.other), targets)
 	case Activate, Deactivate:
-		p.selectLiving(targets)
+		p.selectLiving(o.kind, targets)
 		p.Editor.SetActive(o.kind == Activate)
 		p.Editor.Notify()
 	case PartAdd:
@@ -161,13 +161,12 @@ func (p *Player) byQuery(l *Lane, o *op) {
 }
 
 // selectLiving flushes, and puts the targets that are still alive in the store's batch.
-func (p *Player) selectLiving(targets []Entity) {
+func (p *Player) selectLiving(kind Kind, targets []Entity) {
 	p.flush()
 	for _, e := range targets {
-		if at := p.store.Find(p.entityFor(e)); at.Table == nil || at.Table.Lingering {
+		at := p.store.Find(p.entityFor(e))
+		if at.Table == nil || at.Table.Lingering || !p.store.Batch.Add(at, nil) && kind == Destroy {
 			p.buffer.Skipped++
-		} else {
-			p.store.Batch.Add(at, nil)
 		}
 	}
 }
@@ -189,7 +188,7 @@ func (p *Player) byEntity(o *op, targets []Entity) {
 		case Destroy:
 			if t.table.Special || p.Editor.Links.Involves(t.entity) {
 				// Others may die with it. Take the rest of the run along in one batch.
-				p.selectLiving(targets[i:])
+				p.selectLiving(o.kind, targets[i:])
 				p.Editor.Destroy()
 				p.Editor.Notify()
 				return

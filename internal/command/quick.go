@@ -49,7 +49,7 @@ func (p *Player) destroyQuickly(e Entity) bool {
 // assignQuickly takes an Add or a Set of plain data.
 func (p *Player) assignQuickly(o *op, e Entity) bool {
 	s := o.stream
-	if !s.plain || o.same {
+	if !s.plain || o.same || p.Editor.Watcher != nil {
 		return false
 	}
 	for _, offset := range s.refs {

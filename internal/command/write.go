@@ -47,6 +47,16 @@ func (p *Player) writeAll() {
 	}
 }
 
+// writeDoomed carries out the writes to components that are about to go, since observers will read them.
+func (p *Player) writeDoomed() {
+	for i := range p.writes {
+		w := &p.writes[i]
+		if pd := p.pendingOf(w.entity); pd.state == moving && (pd.to == nil || pd.to.Column(w.op.subject()) == nil) {
+			p.write(w, p.store.PlaceOf(p.store.Entities.HeldAt(w.entity)))
+		}
+	}
+}
+
 func (p *Player) writeRun(o *op, kind Kind, entities []Entity) {
 	for i, n := 0, 0; i < len(entities); i += n {
 		run := p.store.RunOf(entities[i:])

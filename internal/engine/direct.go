@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/weft/weft/internal/command"
 	"github.com/weft/weft/internal/edit"
@@ -238,7 +239,8 @@ func (c *Core) Singleton(op string, t *store.Type) (e Entity) {
 		if e != 0 || table.Len > 1 {
 			c.Fail(op, t, 0, "more than one entity has a %s; use a query", t.Name)
 		}
-		e = table.Chunks[0].Entities()[0]
+		// An observer may see gaps.
+		e = table.Chunks[slices.IndexFunc(table.Chunks, func(c store.Chunk) bool { return c.Len > 0 })].Entities()[0]
 	}
 	return e
 }

@@ -10,7 +10,9 @@ import (
 // Hash digests the entities with their ids, components and links, in storage
 // order, and the ids that will be issued next.
 func (c *Core) Hash() uint64 {
-	c.Allow("Hash", nil, 0, false)
+	if guard := &c.Store.Guard; guard.Busy == store.Running {
+		guard.Refuse("Hash")
+	}
 	var h layout.Hasher
 	for _, t := range c.Store.Tables {
 		if t.Len > 0 {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"reflect"
+
 	"github.com/weft/weft/internal/event"
 	"github.com/weft/weft/internal/relation"
 	"github.com/weft/weft/internal/schedule"
@@ -62,8 +64,12 @@ func (c *Core) Restore(snap *Snapshot) {
 		ch.Restore(snap.channels[ch])
 	}
 	for _, r := range c.Resources {
-		saver, isSaver := r.Value.(schedule.Saver)
-		if state, saved := snap.resources[r]; isSaver && saved {
+		if saver, ok := r.Value.(schedule.Saver); ok {
+			state, saved := snap.resources[r]
+			if !saved { // it has first been used since, and was zero then
+				zero, _ := reflect.New(reflect.TypeOf(saver).Elem()).Interface().(schedule.Saver)
+				state = zero.SaveState()
+			}
 			saver.RestoreState(state)
 		}
 	}

@@ -96,10 +96,7 @@ const trimEvery = 32
 // Update runs one frame.
 func (c *Core) Update(dt time.Duration) error {
 	err := c.Scheduler.Update(dt)
-	for _, ch := range c.Channels {
-		ch.Trim()
-	}
-	c.Store.TrimRemovals()
+	c.DropSeen()
 	if c.Scheduler.Clock.Tick%trimEvery == 0 {
 		c.Store.Trim()
 		c.Editor.Trim()
@@ -112,6 +109,17 @@ func (c *Core) Update(dt time.Duration) error {
 		}
 	}
 	return err
+}
+
+// DropSeen ends an update of any kind: it lets go of the events and removals that no reader waits for.
+func (c *Core) DropSeen() {
+	if c.Scheduler.Updating() {
+		return
+	}
+	for _, ch := range c.Channels {
+		ch.Trim()
+	}
+	c.Store.TrimRemovals()
 }
 
 // Between panics unless the world is between updates, and outside loops.
@@ -178,10 +186,12 @@ func (c *Core) Check() error {
 // Merge moves everything from another world to this one.
 func (c *Core) Merge(src *Core) (func(Entity) Entity, error) {
 	c.beginTransfer("Merge", src)
+	newest := src.Store.Entities.Newest()
 	translate, err := c.Absorb(&src.Editor)
 	if err != nil {
 		return nil, fmt.Errorf("ecs: Merge: %w", err)
 	}
+	src.Store.Entities.Skip(newest)
 	c.End()
 	return translate, nil
 }

@@ -20,7 +20,8 @@ type Table struct {
 	// free is a stack of the handles to issue next. Keeping whole handles lets
 	// bulk creation and destruction write slots without reading them.
 	free    []Entity
-	retired int // slots whose generations are used up
+	skipped uint32 // generations, in slots that are new
+	retired int    // slots whose generations are used up
 }
 
 // Locate returns where e lives, or false if it is not alive or is held.
@@ -46,7 +47,7 @@ func (t *Table) Issue() Entity {
 		return e
 	}
 	t.slots = append(t.slots, slot{generation: freeBit})
-	return New(uint32(len(t.slots)-1), 1)
+	return New(uint32(len(t.slots)-1), t.skipped+1)
 }
 
 // IssueMany is Issue for each element of out.
@@ -62,7 +63,7 @@ func (t *Table) IssueMany(out []Entity) {
 	t.slots = t.slots[:first+len(out)]
 	for i := range out {
 		t.slots[first+i] = slot{generation: freeBit}
-		out[i] = New(uint32(first+i), 1)
+		out[i] = New(uint32(first+i), t.skipped+1)
 	}
 }
 
@@ -164,6 +165,9 @@ func (t *Table) Held(e Entity) (int, bool) {
 	return 0, false
 }
 
+// HeldAt returns the location of an entity that is held.
+func (t *Table) HeldAt(e Entity) Location { return t.slots[e>>32].location }
+
 // Release undoes Hold and returns the location of e.
 func (t *Table) Release(e Entity) Location {
 	s := &t.slots[e>>32]
@@ -174,9 +178,25 @@ func (t *Table) Release(e Entity) Location {
 // Reset forgets every entity and keeps the memory.
 func (t *Table) Reset() { *t = Table{slots: t.slots[:0], free: t.free[:0]} }
 
+// Newest returns the highest generation that has been issued, or more.
+func (t *Table) Newest() uint32 {
+	newest := t.skipped
+	for _, s := range t.slots {
+		newest = max(newest, s.generation&maxGeneration)
+	}
+	for _, e := range t.free {
+		newest = max(newest, uint32(e))
+	}
+	return newest
+}
+
+// Skip makes an empty table issue only generations above the given one, so that old handles stay dead.
+func (t *Table) Skip(generation uint32) { t.skipped = min(generation, maxGeneration-1) }
+
 // Spare is the part of a table that cannot be worked out from the living entities.
 type Spare struct {
 	Slots, Retired int
+	skipped        uint32
 	Free           []Entity // never written once saved
 }
 
@@ -185,11 +205,11 @@ func (t *Table) Save(prev Spare) Spare {
 	if !slices.Equal(prev.Free, t.free) {
 		prev.Free = slices.Clone(t.free)
 	}
-	return Spare{len(t.slots), t.retired, prev.Free}
+	return Spare{len(t.slots), t.retired, t.skipped, prev.Free}
 }
 
 // View returns the spare state without copying it.
-func (t *Table) View() Spare { return Spare{len(t.slots), t.retired, t.free} }
+func (t *Table) View() Spare { return Spare{len(t.slots), t.retired, t.skipped, t.free} }
 
 // Evict makes the entities unfindable without freeing their slots, ahead of Restore.
 func (t *Table) Evict(entities []Entity) {
@@ -204,6 +224,6 @@ func (t *Table) Restore(s Spare) {
 	for len(t.slots) < s.Slots {
 		t.slots = append(t.slots, slot{generation: freeBit})
 	}
-	t.slots, t.retired = t.slots[:s.Slots], s.Retired
+	t.slots, t.retired, t.skipped = t.slots[:s.Slots], s.Retired, s.skipped
 	t.free = append(t.free[:0], s.Free...)
 }

@@ -3,6 +3,8 @@ package layout
 import (
 	"bytes"
 	"encoding/binary"
+	"reflect"
+	"slices"
 
 	"github.com/weft/weft/internal/mem"
 )
@@ -55,7 +57,7 @@ func (l *Layout) equalSlices(a, b *mem.SliceHeader) bool {
 }
 
 // AppendKey appends bytes that identify the value at p within this process.
-// Values that == finds equal have one key, and so do equal slices and NaNs.
+// Values that == finds equal have one key, and so do equal slices, maps and NaNs.
 func (l *Layout) AppendKey(key []byte, p mem.Ptr) []byte {
 	for i := range l.parts {
 		part := &l.parts[i]
@@ -74,11 +76,25 @@ func (l *Layout) AppendKey(key []byte, p mem.Ptr) []byte {
 			for j := range s.Len {
 				key = part.elem.AppendKey(key, part.elem.At(s.Data, j))
 			}
+		case mapPart:
+			key = part.appendMapKey(key, *mem.As[mem.Ptr](field))
 		default:
 			key = append(key, mem.Bytes(field, part.size)...)
 		}
 	}
 	return key
+}
+
+func (p *part) appendMapKey(key []byte, m mem.Ptr) []byte {
+	var entries [][]byte
+	k, v := reflect.New(p.key.Type), reflect.New(p.elem.Type)
+	for entry := mem.Value(p.typ, mem.Of(&m)).MapRange(); entry.Next(); {
+		k.Elem().SetIterKey(entry)
+		v.Elem().SetIterValue(entry)
+		entries = append(entries, p.elem.AppendKey(p.key.AppendKey(nil, k.UnsafePointer()), v.UnsafePointer()))
+	}
+	slices.SortFunc(entries, bytes.Compare)
+	return append(binary.AppendUvarint(key, uint64(len(entries))), bytes.Join(entries, nil)...)
 }
 
 // appendFloatKey makes negative zero the same as zero.

@@ -153,7 +153,20 @@ func (l *Layout) add(p part) {
 	l.parts = append(l.parts, p)
 }
 
-func remapsItself(t reflect.Type) bool { return reflect.PointerTo(t).Implements(remapperType) }
+// remapsItself reports whether t has a RemapEntities method of its own. One
+// promoted from an embedded field would not know of the fields beside it.
+func remapsItself(t reflect.Type) bool {
+	has := func(t reflect.Type) bool { return reflect.PointerTo(t).Implements(remapperType) }
+	if !has(t) {
+		return false
+	}
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if f := t.Field(i); f.Anonymous && has(f.Type) {
+			return false
+		}
+	}
+	return true
+}
 
 // isImmutable reports whether f promises that what it refers to never changes.
 func isImmutable(f reflect.StructField) bool {

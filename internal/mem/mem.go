@@ -35,9 +35,6 @@ func Add(p Ptr, offset uintptr) Ptr { return unsafe.Add(p, offset) }
 // Slice returns the n values of type T that start at p.
 func Slice[T any](p Ptr, n int) []T { return unsafe.Slice((*T)(p), n) }
 
-// Run is Slice for at most 256 values, with fewer checks.
-func Run[T any](p Ptr, n int) []T { return (*[256]T)(p)[:n:n] }
-
 // Data returns the address of the first element of s.
 func Data[T any](s []T) Ptr { return Ptr(unsafe.SliceData(s)) }
 

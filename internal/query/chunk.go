@@ -40,6 +40,35 @@ func (m *Match) changed(chunk int) (fields uint32) {
 	return fields
 }
 
+// A run that a loop inside UpdateParallel gives out may be another worker's. It
+// has no worker, and a count that never matches, which keeps it off the short cuts.
+const (
+	noWorker  = 1<<16 - 1
+	strayMark = 1 << 31
+)
+
+// Stray is Enter for such a run. It reads no stamps, which others may be writing.
+func (m *Match) Stray(chunk int) Chunk {
+	c := Chunk{Match: m}
+	c.At.Index, c.At.Worker, c.seen.changes = int32(chunk), noWorker, uint32(m.Query.Store.Changes)^strayMark
+	return c
+}
+
+func (c Chunk) isStray() bool { return c.At.Worker == noWorker }
+
+// current reports whether the structure is as it was when the run was made.
+func (c Chunk) current() bool {
+	return c.Match != nil && (c.seen.changes^uint32(c.Match.Query.Store.Changes))&^strayMark == 0
+}
+
+// Worker returns the number of the worker that the run was given to.
+func (c Chunk) Worker(op string) int {
+	if c.isStray() {
+		c.failForeign(c.Match.Query, op)
+	}
+	return int(c.At.Worker)
+}
+
 // NextRun moves to the next run of rows, and reports whether there is one.
 func (c *Chunk) NextRun(rows *store.Mask) bool {
 	lo, n := rows.Run(int(c.At.Lo) + c.N)
@@ -49,7 +78,7 @@ func (c *Chunk) NextRun(rows *store.Mask) bool {
 
 // Header returns the storage chunk, after checking that the run is still good.
 func (c Chunk) Header(op string) *store.Chunk {
-	if c.Match == nil || c.seen.changes != uint32(c.Match.Query.Store.Changes) {
+	if !c.current() {
 		c.failStale(op)
 	}
 	return &c.Match.Table.Chunks[c.At.Index]
@@ -71,14 +100,14 @@ func (c Chunk) Number() int { return c.Match.Base + int(c.At.Index) }
 
 // MustBeOf panics unless the run is one of q's.
 func (c Chunk) MustBeOf(q *Query, op string) {
-	if c.Match == nil || c.Match.Query != q {
+	if c.Match == nil || c.Match.Query != q || c.isStray() {
 		c.failForeign(q, op)
 	}
 }
 
 func (c Chunk) failForeign(q *Query, op string) {
 	c.Header(op)
-	q.Store.Guard.Fail(op+" with a chunk of another query, "+c.Match.Query.Name, "pass the chunk that UpdateParallel was called with")
+	q.Store.Guard.Fail(op+" with a chunk of another query or loop, over "+c.Match.Query.Name, "pass the chunk that UpdateParallel was called with")
 }
 
 // OrderChanged reports whether rows have arrived, left or moved since the owner's last run.

@@ -13,12 +13,13 @@ type Cursor struct {
 	Whole bool
 	Rows  store.Mask
 
-	query  *Query
-	rest   []Match
-	chunks []store.Chunk // those of the match, if it has no filter
-	since  store.Version
-	locked bool
-	sink   uintptr // keeps the loads in warm from being optimised away
+	query   *Query
+	rest    []Match
+	chunks  []store.Chunk // those of the match, if it has no filter
+	since   store.Version
+	changes store.Version // the store's count, at Lock
+	locked  bool
+	sink    uintptr // keeps the loads in warm from being optimised away
 }
 
 // Start readies the cursor for a loop that runs no user code.
@@ -28,10 +29,27 @@ func (c *Cursor) Start(q *Query, op string) {
 	if len(q.shared) > 0 {
 		c.since = q.since()
 	}
+	for i := 0; q.Owner.Phase == Parallel && i < len(q.Matches); i++ {
+		q.Matches[i].checkFilter(op, true)
+	}
 }
 
 // Lock keeps the structure still until the loop ends or Stop is called.
-func (c *Cursor) Lock() { c.locked = c.query.Store.Guard.Lock(&c.query.Name) }
+func (c *Cursor) Lock() {
+	s := c.query.Store
+	c.locked, c.changes = s.Guard.Lock(&c.query.Name), s.Changes
+}
+
+// checkStill panics if the structure has changed all the same, as it can after Update, which resets the lock.
+func (c *Cursor) checkStill() {
+	if c.changes != c.query.Store.Changes {
+		c.failChanged()
+	}
+}
+
+func (c *Cursor) failChanged() {
+	c.query.Store.Guard.Fail("a structural change inside a loop over "+c.query.Name, "record it in an ecs.Commands instead, and call Update outside loops")
+}
 
 // Stop ends a loop early.
 func (c *Cursor) Stop() {

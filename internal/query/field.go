@@ -21,10 +21,11 @@ type Field struct {
 	Query *Query
 	Term
 
-	bit    uint32 // in Chunk.seen.changed; zero if it has none
-	only   Only
-	key    []byte   // scratch
-	listed []Listed // scratch
+	watched bool   // it writes a type that a filter of its job looks at
+	bit     uint32 // in Chunk.seen.changed; zero if it has none
+	only    Only
+	key     []byte   // scratch
+	listed  []Listed // scratch
 }
 
 // never is an activity that no world is ever in.
@@ -34,7 +35,8 @@ func (f *Field) chooseShortCuts() {
 	q, owner := f.Query, f.Query.Owner
 	checked := owner.Forks && !f.Unchecked && owner.writes(f.Type)
 	f.quick, f.careful = q, store.Running
-	if f.Type.Kind == store.Shared || checked && q != owner.Queries[0] || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
+	f.watched = f.Role == Write && owner.Holder != nil && owner.watches(f.Type)
+	if f.watched || f.Type.Kind == store.Shared || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
 		f.quick = nil
 	}
 	if owner.Holder != nil && !checked {
@@ -60,8 +62,17 @@ func (f *Field) Optionally(op string, c Chunk) *store.Column {
 	return c.Match.Cols[f.slot]
 }
 
+// stamped is Optionally for a caller that goes on to read the column's stamp.
+func (f *Field) stamped(op string, c Chunk) *store.Column {
+	col := f.Optionally(op, c)
+	if c.isStray() {
+		f.checkByEntity(op, false, c.Match.Table)
+	}
+	return col
+}
+
 func (f *Field) owns(c Chunk) bool {
-	return f != nil && c.Match != nil && c.Match.Query == f.Query && c.seen.changes == uint32(f.Query.Store.Changes)
+	return f != nil && c.current() && c.Match.Query == f.Query
 }
 
 func (f *Field) refuse(op string, c Chunk) {
@@ -109,6 +120,9 @@ func (f *Field) Write(c Chunk) mem.Ptr {
 
 func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
 	owner := f.Query.Owner
+	if f.watched && owner.Phase == Serial && !owner.unchecked {
+		owner.noteOwnWrite(&col.Blocks[chunk])
+	}
 	if !owner.Atomic {
 		col.Stamp(chunk, lo, n, *owner.Now)
 		return
@@ -147,7 +161,7 @@ func (f *Field) Row(op string, c Chunk, i int, writing bool) Row {
 	if uint(i) >= uint(c.N) {
 		f.fail(op, "row %d is outside the chunk, which has %d", i, c.N)
 	}
-	if owner := f.Query.Owner; owner.Phase == Parallel && c.Match.Query != owner.Queries[0] {
+	if c.isStray() {
 		f.checkByEntity(op, writing, c.Match.Table)
 	}
 	return Row{col, int(c.At.Index), int(c.At.Lo) + i}
@@ -181,7 +195,7 @@ func (f *Field) Switch(r Row, on bool) {
 
 // Version returns the stamp of the field's column in a run, or zero if there is no such column.
 func (f *Field) Version(c Chunk) store.Version {
-	if col := f.Optionally("Version", c); col != nil {
+	if col := f.stamped("Version", c); col != nil {
 		return atomic.LoadUint64(&col.Blocks[c.At.Index].Version)
 	}
 	return 0
@@ -190,13 +204,13 @@ func (f *Field) Version(c Chunk) store.Version {
 // Changed reports whether others had stamped the column since the owner's last
 // run, when the loop came to the run's storage chunk.
 func (f *Field) Changed(c Chunk) bool {
-	col := f.Optionally("Changed", c)
+	col := f.stamped("Changed", c)
 	switch {
 	case col == nil:
 		return false
 	case c.restored():
 		return true
-	case f.bit != 0:
+	case f.bit != 0 && !c.isStray():
 		return c.seen.changed&f.bit != 0
 	}
 	return atomic.LoadUint64(&col.Blocks[c.At.Index].Version) > f.Query.Owner.Last

@@ -48,10 +48,10 @@ func (q *Query) Locate(e store.Entity) (Chunk, int) {
 	if m == nil || !m.yields(at) {
 		return Chunk{}, 0
 	}
-	if q.Owner.Phase == Parallel && q == q.Owner.Queries[0] {
-		q.Store.Guard.Fail("Locate on "+q.Name, "another worker may be on that chunk; use a further query, or Update")
+	c := m.Stray(at.Chunk)
+	if q.Owner.Phase != Parallel {
+		c = m.Enter(at.Chunk)
 	}
-	c := m.Enter(at.Chunk)
 	if m.filter != nil {
 		c.At.Lo, c.N = uint16(at.Row), 1
 		return c, 0
@@ -66,7 +66,11 @@ func (q *Query) locate(op string, e store.Entity) (*Match, store.Place) {
 		q.Store.Guard.RefusePlaceholder(op, e)
 		return nil, at
 	}
-	return q.MatchOf(at.Table), at
+	m := q.MatchOf(at.Table)
+	if m != nil && q.Owner.Phase == Parallel {
+		m.checkFilter(op, false)
+	}
+	return m, at
 }
 
 func (m *Match) yields(at store.Place) bool {
@@ -124,6 +128,15 @@ func (f *Field) checkByEntity(op string, writing bool, t *store.Table) {
 	case t != nil && owner.writesIn(f.Type, t):
 		f.fail(op, "UpdateParallel also writes %s, so another worker may be writing that entity; "+
 			"use Read(c) for the chunk's own rows, or read a copy that an earlier job made, or tag the field `ecs:\"unchecked\"`", f.Type.Name)
+	}
+}
+
+// checkFilter applies those rules to the bits, and if asked the stamps, that decide which rows match.
+func (m *Match) checkFilter(op string, stamps bool) {
+	for i := 0; m.filter != nil && i < len(m.Cols); i++ {
+		if f := m.Query.Fields[i]; m.Cols[i] != nil && (f.readsBit() || stamps && f.Role >= Changed) {
+			f.checkByEntity(op, false, m.Table)
+		}
 	}
 }
 

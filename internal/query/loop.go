@@ -2,24 +2,27 @@ package query
 
 import (
 	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
 )
 
 // Runs is a Cursor that cuts chunks into runs of matching rows.
 type Runs struct {
 	Cursor
 	Chunk Chunk
+	stray bool
 }
 
 // Begin starts a loop.
 func (r *Runs) Begin(q *Query) {
 	r.Start(q, "Chunks")
 	r.Lock()
-	r.Whole, r.Chunk.seen.changes = true, uint32(q.Store.Changes)
+	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes), q.Owner.Phase == Parallel
 }
 
 // Next moves to the next run, and reports whether there is one.
 func (r *Runs) Next() bool {
+	if r.stray {
+		return r.nextSlowly()
+	}
 	n := r.step()
 	if n == 0 {
 		if n = r.hop(); n == 0 {
@@ -32,13 +35,18 @@ func (r *Runs) Next() bool {
 }
 
 func (r *Runs) nextSlowly() bool {
+	r.checkStill()
 	if !r.Whole && r.Chunk.NextRun(&r.Rows) {
 		return true
 	}
 	if !r.Cursor.Next() {
 		return false
 	}
-	r.Chunk = r.Match.Enter(r.Index)
+	if r.stray {
+		r.Chunk = r.Match.Stray(r.Index)
+	} else {
+		r.Chunk = r.Match.Enter(r.Index)
+	}
 	if r.Whole {
 		r.Chunk.N = r.Len()
 		return true
@@ -54,10 +62,9 @@ type Walk struct {
 	N    int
 	Word uint64
 
-	a, b    *Field
-	changes store.Version
-	quick   *Owner // if a stamp is all that opening a block takes
-	word    int    // the next of Rows to hand out
+	a, b  *Field
+	quick *Owner // if a stamp is all that opening a block takes
+	word  int    // the next of Rows to hand out
 }
 
 // Begin starts a loop over the values of a and b, which may be the same.
@@ -70,7 +77,6 @@ func (w *Walk) Begin(op string, a, b *Field) {
 	}
 	w.Start(a.Query, op)
 	w.Lock()
-	w.changes = a.store.Changes
 	if w.a, w.b, w.word = a, b, len(w.Rows); a.quick != nil && b.quick != nil {
 		w.quick = a.Query.Owner
 	}
@@ -120,9 +126,7 @@ func (w *Walk) Next() bool {
 }
 
 func (w *Walk) nextSlowly() bool {
-	if w.changes != w.a.store.Changes { // as after Update, which resets the lock
-		w.a.fail("a loop", "the world's structure has changed inside it; record such changes in an ecs.Commands, and call Update outside loops")
-	}
+	w.checkStill()
 	for {
 		for ; w.word < len(w.Rows); w.word++ {
 			if w.Word = w.Rows[w.word]; w.Word != 0 {

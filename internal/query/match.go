@@ -236,7 +236,7 @@ func (m *Match) chunkChanged(chunk int, since store.Version) bool {
 		return false
 	}
 	for _, col := range f.changed {
-		if col.Blocks[chunk].Version > since {
+		if q.Owner.changedByOthers(&col.Blocks[chunk], since) {
 			return true
 		}
 	}

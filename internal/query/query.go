@@ -71,6 +71,8 @@ type Owner struct {
 	Forks bool
 	// Consumers are called by Advance, to let go of what else has been seen.
 	Consumers []func()
+
+	own map[*store.Block]bool // those that only the run in progress has changed
 }
 
 // Advance makes everything stamped up to v old.

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"maps"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/weft/weft/internal/mem"
@@ -74,7 +76,9 @@ func (q *Query) since() store.Version {
 
 func (h *history) advance(q *Query) {
 	if len(q.shared) > 0 && q.filtersChanges() {
-		q.since()
+		if len(h.this) == 0 {
+			q.since() // it was not used, and skips what its present settings would have shown
+		}
 		clear(h.last)
 		h.this, h.last = h.last, h.this
 	}
@@ -82,10 +86,14 @@ func (h *history) advance(q *Query) {
 
 // Freeze appends the settings of the filters, for SelectFrozen, and returns the version to go with them.
 func (q *Query) Freeze(settings []Only) ([]Only, store.Version) {
+	return q.settings(settings), q.since()
+}
+
+func (q *Query) settings(settings []Only) []Only {
 	for _, f := range q.shared {
 		settings = append(settings, f.only)
 	}
-	return settings, q.since()
+	return settings
 }
 
 // SelectFrozen adds the matching rows to the store's batch, with the filters as they were at Freeze.
@@ -99,4 +107,34 @@ func (q *Query) SelectFrozen(settings []Only, since store.Version) {
 	q.Refresh()
 	q.selectSince(since)
 	swap()
+}
+
+// Filters is a copy of the state of a query's filters by shared value.
+type Filters struct {
+	settings []Only
+	last     map[uint64]bool
+}
+
+// SaveFilters returns the state of the owner's queries that have such filters.
+func (o *Owner) SaveFilters() (saved []Filters) {
+	for _, q := range o.Queries {
+		if len(q.shared) > 0 {
+			saved = append(saved, Filters{q.settings(nil), maps.Clone(q.history.last)})
+		}
+	}
+	return saved
+}
+
+// RestoreFilters puts back what SaveFilters returned.
+func (o *Owner) RestoreFilters(saved []Filters) {
+	for _, q := range o.Queries {
+		if len(q.shared) > 0 && len(saved) > 0 {
+			for i, f := range q.shared {
+				f.only = saved[0].settings[i]
+			}
+			q.history = history{q.hashFilters(), map[uint64]bool{}, map[uint64]bool{}}
+			maps.Copy(q.history.last, saved[0].last)
+			saved = saved[1:]
+		}
+	}
 }

@@ -205,7 +205,8 @@ func (j *Job) End(int) {
 	if !completed && j.Commands != nil {
 		j.Commands.Reset()
 	}
-	j.Owner.Phase, j.Owner.Now, j.forked = query.Outside, &j.System.scheduler.Store.Now, false
+	j.Owner.Leave(&j.System.scheduler.Store.Now)
+	j.forked = false
 }
 
 func (j *Job) finish() {

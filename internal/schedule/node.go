@@ -42,7 +42,6 @@ type Node struct {
 	requires  []*query.Query
 	presents  bool
 	active    bool // decided to run, at its last turn
-	started   bool // its start hooks have been called, and its stop hooks not since
 	updating  bool
 	removed   bool
 
@@ -53,6 +52,7 @@ type Node struct {
 // State is what a snapshot keeps of a node.
 type State struct {
 	Disabled bool
+	started  bool // its start hooks have been called, and its stop hooks not since
 	// Remainder is the time that a fixed-step group has not yet covered, and Clock the time that it has.
 	Remainder time.Duration
 	Clock     Clock

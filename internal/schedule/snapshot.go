@@ -1,6 +1,9 @@
 package schedule
 
-import "github.com/weft/weft/internal/store"
+import (
+	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/store"
+)
 
 // Saver is state outside the store that joins snapshots.
 type Saver interface {
@@ -18,8 +21,9 @@ type Snapshot struct {
 }
 
 type savedJob struct {
-	last  store.Version
-	state any
+	last    store.Version
+	filters []query.Filters
+	state   any
 }
 
 // Save copies the state of the scheduler, and that of its jobs.
@@ -28,7 +32,7 @@ func (sc *Scheduler) Save() *Snapshot {
 	for n := range sc.Root.All {
 		snap.nodes[n] = n.State
 		for _, job := range n.Jobs {
-			saved := savedJob{last: job.Owner.Last}
+			saved := savedJob{last: job.Owner.Last, filters: job.Owner.SaveFilters()}
 			if job.Saver != nil {
 				saved.state = job.Saver.SaveState()
 			}
@@ -51,6 +55,7 @@ func (sc *Scheduler) Restore(snap *Snapshot) {
 		}
 		for _, job := range n.Jobs {
 			saved, ok := snap.jobs[job]
+			job.Owner.RestoreFilters(saved.filters)
 			if job.Owner.Last = saved.last; ok && job.Saver != nil {
 				job.Saver.RestoreState(saved.state)
 			}

@@ -68,6 +68,8 @@ func (st *stage) run() {
 	for _, job := range st.jobs {
 		if job.Commands != nil && job.Commands.Len() > 0 {
 			st.buffers = append(st.buffers, job.Commands)
+		} else if job.Commands != nil && job.UpdateParallel != nil {
+			job.Commands.Reset() // it has a segment for each chunk, though they are empty
 		}
 		if job.err != nil {
 			sc.fail(fmt.Errorf("ecs: %v: %w", job, job.err))

@@ -178,6 +178,7 @@ func (b *Batch) copyOut(g *Group) {
 	if g.To == nil {
 		return
 	}
+	s.zeroChunkValues(g.Table, g.Chunk)
 	var buf [Rows]uint8
 	for rows := g.Rows.List(&buf); len(rows) > 0; {
 		run := s.extend(g.To, len(rows))

@@ -191,6 +191,16 @@ func (s *Store) adopt(t *Table, c Chunk) int {
 	return index
 }
 
+// zeroChunkValues resets a chunk's own components, after it has been merged, split or emptied.
+func (s *Store) zeroChunkValues(t *Table, chunk int) {
+	for i := 0; !t.plain && i < len(t.Cols); i++ {
+		if col := &t.Cols[i]; col.Type.Kind == PerChunk {
+			col.Type.Cell.Zero(col.Blocks[chunk].Data, 1)
+			col.Blocks[chunk].Version = s.Now
+		}
+	}
+}
+
 // create readies n rows that have only now come to have the column's type.
 func (c *Column) create(chunk, lo, n int, now Version) {
 	c.Blocks[chunk].Version = now

@@ -93,7 +93,11 @@ func (s *Store) shrink(t *Table, chunk, n int) {
 // shrunk notes that a chunk has room, and may have become sparse.
 func (s *Store) shrunk(t *Table, chunk int) {
 	t.reopen(chunk)
-	if c := &t.Chunks[chunk]; c.Len <= Rows/2 && (chunk < len(t.Chunks)-1 || c.Len == 0 && chunk > 0) {
+	c := &t.Chunks[chunk]
+	if c.Len == 0 {
+		s.zeroChunkValues(t, chunk)
+	}
+	if c.Len <= Rows/2 && (chunk < len(t.Chunks)-1 || c.Len == 0 && chunk > 0) {
 		s.markUntidy(t, chunk)
 	}
 }

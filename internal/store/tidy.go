@@ -110,14 +110,8 @@ func (s *Store) topUp(t *Table, chunk int) {
 	run := s.extendChunk(t, chunk, have)
 	keep := have - run.N
 	s.copyRows(run, t, last, ascending[keep:have])
-	for i := range t.Cols {
-		if col := &t.Cols[i]; col.Type.Kind == PerChunk {
-			for _, c := range [...]int{chunk, last} {
-				col.Type.Cell.Zero(col.Blocks[c].Data, 1)
-				col.Blocks[c].Version = s.Now
-			}
-		}
-	}
+	s.zeroChunkValues(t, chunk)
+	s.zeroChunkValues(t, last)
 	if keep == 0 {
 		s.release(t, last)
 		t.truncate(last)
