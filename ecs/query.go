@@ -44,7 +44,7 @@ func NewQuery[Q any](w *World) *Q {
 func (q Query) Chunks() iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {
 		var runs query.Runs
-		for runs.Begin(q.q); runs.Next(); {
+		for runs.Begin(q.q); runs.Step() || runs.Next(); {
 			if !yield(Chunk{runs.Chunk}) {
 				runs.Stop()
 				return

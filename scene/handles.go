@@ -66,7 +66,7 @@ func (h *handles) Rename(ref ecs.Entity) ecs.Entity {
 
 // RenameCells is Rename for every reference in n cells.
 func (h *handles) RenameCells(t *store.Type, cells mem.Ptr, n int) {
-	offsets, all := t.Cell.DirectEntities()
+	offsets, all := t.Cell.Direct()
 	if !all || t.Kind == store.Buffer {
 		t.Remap(cells, n, h.Rename)
 		return

@@ -67,6 +67,18 @@ func (t *Table) IssueMany(out []Entity) {
 	}
 }
 
+// IssueConsecutive is IssueMany for n handles, but lists only the reused ones,
+// which come first. The others have consecutive indices, beginning with that of
+// fresh. The caller places them all before anything is looked up.
+func (t *Table) IssueConsecutive(n int) (reused []Entity, fresh Entity) {
+	t.Reserve(n)
+	reused = make([]Entity, min(n, len(t.free)))
+	t.IssueMany(reused)
+	first, rest := len(t.slots), n-len(reused)
+	t.slots = t.slots[:first+rest]
+	return reused, New(uint32(first), t.skipped+1)
+}
+
 // Reserve makes room for n more entities in one step.
 func (t *Table) Reserve(n int) {
 	if need := len(t.slots) + n - len(t.free); need > cap(t.slots) {

@@ -104,7 +104,7 @@ func (c *Cursor) Mask() store.Mask {
 }
 
 // lookAhead is how many chunks' headers are fetched at a time.
-const lookAhead = 32
+const lookAhead = 64
 
 // warm reads the coming headers, so that their cache misses overlap. They are
 // consumed too slowly for the prefetcher to notice, and would each stall a

@@ -1,58 +1,37 @@
 package store
 
-// Absorb moves every entity of another store here by handing over its chunks
-// and slabs: no component is copied. It calls arrived for each run, and returns
-// the function that translates old handles to new, or to zero if they named no
-// entity. The other store is left empty.
-//
-// No type of the other store may hide entities from remapping.
+import "github.com/weft/weft/internal/mem"
+
+// Absorb is Graft for a whole store, which it leaves empty. It returns the
+// function that translates old handles to new, or to zero if they named no
+// entity. No type of the other store may hide entities from remapping.
 func (s *Store) Absorb(other *Store, arrived func(Run)) (translate func(Entity) Entity) {
 	ids := s.issueFor(other)
-	translate = func(e Entity) Entity {
-		if i := int(e.Index()); i >= 0 && i < len(ids) && ids[i].old == e {
-			return ids[i].new
-		}
-		return 0
-	}
-	for _, from := range other.Tables {
-		if from.Len == 0 {
-			other.clearTable(from)
-			continue
-		}
-		to := s.Counterpart(from, translate)
-		for chunk, c := range from.Chunks {
-			entities := c.Entities()
-			for i, e := range entities {
-				entities[i] = ids[e.Index()].new
-			}
-			c.ID, c.Restored = s.newChunkID(), 0
-			s.Entities.PlaceMany(entities, c.location(0))
-			run := Run{to, s.adopt(to, c), 0, len(entities)}
-			s.takeBlocks(run, from, chunk, translate)
-			arrived(run)
-		}
-		from.truncate(0)
-		from.Len, from.fill = 0, 0
+	s.Graft(other, ids, arrived)
+	for _, t := range other.Tables {
+		t.truncate(0)
+		t.Len, t.fill = 0, 0
 	}
 	other.chunks, other.freeChunks = other.chunks[:0], other.freeChunks[:0]
 	other.Reset()
-	s.Types.entity.absorb(other.Types.entity)
-	for _, typ := range other.Types.All() {
-		if typ.key != 0 && typ.Kind != Payload {
-			mine := s.Types.Of(typ.Value.Type)
-			if mine.absorb(typ); typ.Ticks != nil {
-				mine.Ticks.absorb(typ.Ticks)
-			}
-		}
-	}
-	return translate
+	return ids.Rename
 }
 
-type renaming struct{ old, new Entity }
+// renamings is a Renamer that has each entity's handles at its old index.
+type renamings []struct{ old, new Entity }
+
+func (ids renamings) Rename(e Entity) Entity {
+	if i := uint(e.Index()); i < uint(len(ids)) && ids[i].old == e {
+		return ids[i].new
+	}
+	return 0
+}
+
+func (ids renamings) RenameCells(t *Type, cells mem.Ptr, n int) { t.Remap(cells, n, ids.Rename) }
 
 // issueFor returns a new handle for each entity of other, by its old index.
-func (s *Store) issueFor(other *Store) []renaming {
-	ids := make([]renaming, other.Entities.View().Slots)
+func (s *Store) issueFor(other *Store) renamings {
+	ids := make(renamings, other.Entities.View().Slots)
 	s.Entities.Reserve(other.Entities.Len())
 	var fresh [Rows]Entity
 	for _, t := range other.Tables {
@@ -60,32 +39,11 @@ func (s *Store) issueFor(other *Store) []renaming {
 			entities := t.Chunks[i].Entities()
 			s.Entities.IssueMany(fresh[:len(entities)])
 			for j, e := range entities {
-				ids[e.Index()] = renaming{e, fresh[j]}
+				ids[e.Index()].old, ids[e.Index()].new = e, fresh[j]
 			}
 		}
 	}
 	return ids
-}
-
-func (s *Store) takeBlocks(run Run, from *Table, chunk int, translate func(Entity) Entity) {
-	for i := range from.Cols {
-		src := &from.Cols[i]
-		if src.Type.Kind == Ticks {
-			continue
-		}
-		dst := run.Table.Column(s.Types.Of(src.Type.Value.Type))
-		dst.pushFrom(src, chunk)
-		dst.Blocks[run.Chunk].Version = s.Now
-		dst.Type.enter(run.Table.Chunks[run.Chunk].ID, dst.Blocks[run.Chunk].Data)
-		dst.Type.Remap(dst.Blocks[run.Chunk].Data, dst.Type.cells(int32(run.N)), translate)
-		if dst.Type.Enableable {
-			dst.Flags[run.Chunk].Switched = s.Now
-		}
-		if dst.Ticks != nil {
-			dst.Ticks.pushFrom(src.Ticks, chunk)
-			dst.Ticks.create(run.Chunk, 0, run.N, s.Now)
-		}
-	}
 }
 
 func (t *Type) absorb(other *Type) {

@@ -22,13 +22,18 @@ type Renamer interface {
 	RenameCells(t *Type, cells mem.Ptr, n int)
 }
 
-// Graft is Absorb for a draft, which it uses up.
+// Graft takes over the chunks and slabs of a draft, which it uses up: no
+// component is copied. It calls arrived for each run.
 func (s *Store) Graft(draft *Store, r Renamer, arrived func(Run)) {
 	for _, from := range draft.Tables {
+		if from.Len == 0 {
+			draft.clearTable(from)
+			continue
+		}
 		to := s.Counterpart(from, r.Rename)
 		for chunk, c := range from.Chunks {
 			r.RenameCells(s.Types.entity, c.entities, int(c.Len))
-			c.ID = s.newChunkID()
+			c.ID, c.Restored = s.newChunkID(), 0
 			s.Entities.PlaceMany(c.Entities(), c.location(0))
 			run := Run{to, s.adopt(to, c), 0, int(c.Len)}
 			for i := range from.Cols {
@@ -41,7 +46,7 @@ func (s *Store) Graft(draft *Store, r Renamer, arrived func(Run)) {
 	}
 	s.Types.entity.absorb(draft.Types.entity)
 	for _, typ := range draft.Types.All() {
-		if typ.key != 0 {
+		if typ.key != 0 && typ.Kind != Payload {
 			mine := s.Types.Of(typ.Value.Type)
 			if mine.absorb(typ); typ.Ticks != nil {
 				mine.Ticks.absorb(typ.Ticks)
@@ -55,8 +60,8 @@ func (s *Store) graftBlock(run Run, src *Column, chunk int, r Renamer) {
 	dst.pushFrom(src, chunk)
 	dst.Blocks[run.Chunk].Version = s.Now
 	dst.Type.enter(run.Table.Chunks[run.Chunk].ID, dst.Blocks[run.Chunk].Data)
-	if dst.Stride > 0 {
-		r.RenameCells(dst.Type, dst.Blocks[run.Chunk].Data, run.N)
+	if dst.Type.Cell.Size > 0 {
+		r.RenameCells(dst.Type, dst.Blocks[run.Chunk].Data, dst.Type.cells(int32(run.N)))
 	}
 	if dst.Type.Enableable {
 		dst.Flags[run.Chunk].Switched = s.Now
