@@ -143,7 +143,12 @@ func (a *agenda) collect(t *task, raising bool) {
 	for stack := []*task{t}; len(stack) > 0; {
 		t := stack[len(stack)-1]
 		stack = append(stack[:len(stack)-1], t.leaders...)
-		t.collected, t.leaders = true, nil
+		for _, orphan := range t.abandoned {
+			if orphan.finished.Load() {
+				stack = append(stack, orphan)
+			}
+		}
+		t.collected, t.leaders, t.abandoned = true, nil, nil
 	}
 }
 

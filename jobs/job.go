@@ -10,7 +10,7 @@ import (
 //
 // Two jobs conflict if one writes a container that the other reads or writes.
 // Conflicting jobs run in the order in which they were scheduled, and all
-// others at once. So a job must not wait for one that it schedules and
+// others at once. So a job panics if it waits for one that it has scheduled and
 // conflicts with; it can use [Pool.For] on its own data instead.
 type Job struct {
 	Name   string      // for panics
@@ -62,7 +62,11 @@ func (p *Pool) Schedule(job Job) Handle {
 func (p *Pool) Run(job Job) {
 	t := p.newTask("Run", job)
 	t.inline = true
-	for _, leader := range p.agenda.add(t, job.After) {
+	leaders := p.agenda.add(t, job.After)
+	if needed := p.agenda.unfinished(t); len(needed) > 1 {
+		t.refuseDeadlock(needed)
+	}
+	for _, leader := range leaders {
 		leader.await()
 	}
 	t.execute()
@@ -101,13 +105,13 @@ func (p *Pool) newTask(op string, job Job) *task {
 		if job.Run != nil {
 			s := &Scope{task: t}
 			defer s.ended.Store(true)
-			job.Run(s)
+			t.enter(func() { job.Run(s) })
 			return
 		}
 		p.runLoop(job.Name, job.Items, max(job.Grain, 1), func(worker, lo, hi int) {
 			s := &Scope{task: t, worker: worker, lo: lo, hi: hi}
 			defer s.ended.Store(true)
-			job.Range(s, lo, hi)
+			t.enter(func() { job.Range(s, lo, hi) })
 		})
 	}
 	return t

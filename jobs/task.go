@@ -27,6 +27,7 @@ type task struct {
 	followers []*task       // kept until it is finished
 	blockers  int           // unfinished leaders
 	offer     *list.Element // its place among the offered tasks
+	abandoned []*task       // what it was refused to wait for; collected with it
 	collected bool
 }
 
@@ -63,6 +64,7 @@ func (t *task) await() {
 	if t.finished.Load() {
 		return
 	}
+	t.refuseDeadlock(needed)
 	w := newWaiter()
 	defer a.subscribe(w)()
 	for {
