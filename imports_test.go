@@ -20,7 +20,7 @@ var layers = map[string][]string{
 	engine:      {"jobs"},
 	"ecs":       {"jobs", engine},
 	"scene":     {"ecs", "blob", engine},
-	"transform": {"jobs", "ecs", "geom"},
+	"transform": {"ecs", "geom"},
 	"anim":      {"jobs", "geom", "blob", "ecs", "scene", "transform"},
 	"skin":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim"},
 	"collide":   {"jobs", "geom", "blob"},
