@@ -2,8 +2,6 @@ package main
 
 import "github.com/weft/weft/ecs"
 
-func init() { register("random-access", benchRandomAccess) }
-
 func benchRandomAccess(b *bench) {
 	for _, size := range rowCounts {
 		compareAccess(b, size.name, size.n, peer("1.5x faster than Ark, within 1.5x EnTT"))

@@ -8,16 +8,6 @@ import (
 
 // These cases give a velocity to 1M entities that have a position, in each of
 // the ways that it can be written.
-func init() {
-	register("add-query", benchAddQuery)
-	register("add-query-deferred", benchAddQueryDeferred)
-	register("add-list", benchAddList)
-	register("add-list-deferred", benchAddListDeferred)
-	register("add-chunk-commands", func(b *bench) { benchAddJob[addByChunk](b, peer("8x faster than flecs")) })
-	register("add-entity-commands", func(b *bench) { benchAddJob[addByEntity](b, peer("4x faster than flecs")) })
-	register("add-each", benchAddEach)
-}
-
 type placed struct {
 	ecs.Query
 	_ ecs.With[position]

@@ -6,13 +6,6 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-func init() {
-	register("toggle", benchToggle)
-	register("spawn", benchSpawn)
-	register("destroy", benchDestroy)
-	register("instantiate", benchInstantiate)
-}
-
 func benchToggle(b *bench) {
 	w, all := moverWorld(rows1M)
 	defer w.Close()

@@ -11,11 +11,6 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-func init() {
-	register("raycast", benchRaycast)
-	register("bvh-build", benchBVHBuild)
-}
-
 // A knot is a wrinkled tube tied in a trefoil: a closed surface that a ray may
 // cross, or narrowly miss, several times.
 type knot struct {

@@ -15,11 +15,6 @@ import (
 	"github.com/weft/weft/internal/demo/figure"
 )
 
-func init() {
-	register("diagnostics", benchDiagnostics)
-	register("inspector", benchInspector)
-}
-
 // benchDiagnostics times the demo's frame at each level. One world serves for
 // all, since two differ by more than timing costs.
 func benchDiagnostics(b *bench) {

@@ -15,8 +15,6 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-func init() { register("dress", benchDress) }
-
 const (
 	dressCrowd = 90
 	dressReach = 0.03

@@ -7,11 +7,6 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-func init() {
-	register("growth-entities", benchEntityGrowth)
-	register("growth-archetypes", benchArchetypeGrowth)
-}
-
 // benchEntityGrowth sets each operation beside plain code on as much memory,
 // which suffers the same cache misses: the ratios should stay level.
 func benchEntityGrowth(b *bench) {

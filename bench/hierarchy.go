@@ -6,8 +6,6 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-func init() { register("hierarchy", benchHierarchy) }
-
 // benchHierarchy times the transform system on a million entities, in families of 16, as
 // more and more of them stand still.
 func benchHierarchy(b *bench) {

@@ -6,14 +6,6 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-func init() {
-	register("iterate", benchIterate)
-	register("fragmented", benchFragmented)
-	register("tiny-query", benchTinyQuery)
-	register("idle", benchIdle)
-	register("half-enabled", benchHalfEnabled)
-}
-
 // compareLoops times both kinds of loop over n movers against a plain one.
 func compareLoops(b *bench, suffix string, q *movers, n int, t target) {
 	m := &mill{q: q, n: n}

@@ -5,8 +5,6 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-func init() { register("iterate-kernel", benchIterateKernel) }
-
 type (
 	kernelPosition struct{ X, Y float64 }
 	kernelVelocity struct{ X, Y float64 }

@@ -12,7 +12,7 @@
 // that have no target, and the figures that are not times, which have "value"
 // and "unit" in place of "ns".
 //
-// A case is a function in a file of its own, named in a call to register.
+// A case is a function in a file of its own, listed in cases.go.
 package main
 
 import (
@@ -30,16 +30,6 @@ import (
 
 // A suite maps the names of cases to their functions.
 type suite map[string]func(*bench)
-
-var cases = suite{}
-
-// register adds a case. Each case file calls it from init.
-func register(name string, run func(*bench)) {
-	if cases[name] != nil {
-		panic("bench: two cases are named " + name)
-	}
-	cases[name] = run
-}
 
 func main() {
 	if err := cases.run(os.Args[1:], os.Stdout, os.Stderr); err != nil && !errors.Is(err, flag.ErrHelp) {

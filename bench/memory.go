@@ -7,12 +7,6 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-func init() {
-	register("memory", benchMemory)
-	register("gc-mark", benchGCMark)
-	register("churn", benchChurn)
-}
-
 func benchMemory(b *bench) {
 	const componentBytes, archetypes = 32, 4096
 	dense := heapOf(b, rows1M, func(w *ecs.World) { ecs.NewArchetype[mover](w).SpawnN(w, rows1M, mover{}) })

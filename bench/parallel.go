@@ -10,12 +10,6 @@ import (
 	"github.com/weft/weft/jobs"
 )
 
-func init() {
-	register("parallel", benchParallel)
-	register("oversubscribed", benchOversubscribed)
-	register("islands", benchIslands)
-}
-
 type (
 	orbiter     struct{ X float64 }
 	orbitRocket struct{}

@@ -10,8 +10,6 @@ import (
 	"github.com/weft/weft/jobs"
 )
 
-func init() { register("pool", benchPool) }
-
 // orbit is compute-bound work: a chain of dependent operations on x in (0, 1).
 func orbit(x float64, steps int) float64 {
 	for range steps {

@@ -13,8 +13,6 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-func init() { register("ragdolls", benchRagdolls) }
-
 // benchRagdolls times the physics step of driven ragdolls, which never sleep.
 func benchRagdolls(b *bench) {
 	b.budget = 2 * time.Second

@@ -2,8 +2,6 @@ package main
 
 import "github.com/weft/weft/ecs"
 
-func init() { register("relations", benchRelations) }
-
 const familyCount, familySize = 100_000, 10
 
 type (

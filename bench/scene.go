@@ -12,8 +12,6 @@ import (
 	"github.com/weft/weft/scene"
 )
 
-func init() { register("scene-load", benchSceneLoad) }
-
 type (
 	scenePosition struct{ X, Y, Z float32 }
 	sceneVelocity struct{ X, Y, Z float32 }

@@ -7,8 +7,6 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-func init() { register("schedule", benchSchedule) }
-
 const scheduleSystems, scheduleArchetypes = 200, 1000
 
 // schedValue and schedTag give a distinct component type for each N.

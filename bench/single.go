@@ -2,8 +2,6 @@ package main
 
 import "github.com/weft/weft/ecs"
 
-func init() { register("single", benchSingle) }
-
 type (
 	payload[T any] struct{ X, Y float64 }
 

@@ -12,8 +12,6 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-func init() { register("skinning", benchSkinning) }
-
 const (
 	skinningCharacters = 1000
 	skinningDuration   = 1 // seconds

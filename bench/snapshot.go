@@ -2,8 +2,6 @@ package main
 
 import "github.com/weft/weft/ecs"
 
-func init() { register("snapshot", benchSnapshot) }
-
 // benchSnapshot writes to every hundredth chunk of 1M movers before each
 // snapshot and each restore. The baseline allocates nothing.
 func benchSnapshot(b *bench) {

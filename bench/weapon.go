@@ -2,8 +2,6 @@ package main
 
 import "github.com/weft/weft/ecs"
 
-func init() { register("weapon-swap", benchWeaponSwap) }
-
 const armedCharacters = 4096
 
 type (

@@ -302,15 +302,16 @@ func change[T any](r *rig, k kind, value T, numbers ...int) {
 	switch verb := r.number(0, 3); {
 	case verb <= 1:
 		ids, entities := r.list(func(id int) bool { return m.canAdd(id, k) })
-		if spelling == 0 {
+		switch {
+		case spelling == 0:
 			ecs.AddMany(r.to, entities, value)
-		} else if spelling == 1 {
+		case spelling == 1:
 			var q ecs.Querier
 			q, ids = r.query()
 			ecs.AddAll(r.to, q, value)
-		} else if spelling == 2 && k != kindExtent {
+		case spelling == 2 && k != kindExtent:
 			ecs.AddEach(r.to, entities, slices.Repeat([]T{value}, len(entities)))
-		} else {
+		default:
 			for _, e := range entities {
 				ecs.Add(r.to, e, value)
 			}

@@ -176,6 +176,9 @@ func (b *binder) bindPlain(v reflect.Value, tags []string) {
 			return
 		}
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func, reflect.Interface, reflect.UnsafePointer:
+		if t.Kind() == reflect.Pointer && v.IsNil() && t.Implements(reflect.TypeFor[bindable]()) {
+			b.fail("a nil pointer cannot be bound; drop the *")
+		}
 		if b.role == parallel && len(tags) == 0 {
 			b.fail("all workers of UpdateParallel share what it refers to; tag it `ecs:\"read\"` if they only read it, or use ecs.Scratch, ecs.Reduce or a resource")
 		}

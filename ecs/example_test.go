@@ -53,7 +53,7 @@ func Example() {
 	w.AddSystem("motion", &Move{}, &Drag{})
 	for range 120 {
 		if err := w.Update(time.Second / 60); err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 	}
 	pos, _ := ecs.Get[Position](w, slow[0])

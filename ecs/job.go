@@ -31,6 +31,9 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 	case func(*World) error:
 		return funcJob(w, func() error { return run(w) })
 	}
+	if t := reflect.TypeOf(value); t != nil && t.Kind() == reflect.Func {
+		w.core().Store.Guard.Fail(op+" with "+t.String(), "a function must be a func(*ecs.World), which may return an error")
+	}
 	b := newBinder(w, op, reflect.ValueOf(value), serial)
 	job := b.job
 	job.Update = method(value, updater.Update, failingUpdater.Update)
@@ -39,7 +42,7 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 	case isParallel && job.Update != nil:
 		b.fail("it has both Update and UpdateParallel; keep one, and put code for before and after in BeginParallel and EndParallel")
 	case !isParallel && job.Update == nil:
-		b.fail("it has neither an Update() nor an UpdateParallel(ecs.Chunk) method; give it one")
+		b.fail("it has neither an Update() nor an UpdateParallel(ecs.Chunk) method; give it one with just those parameters, and take the time from an ecs.Time field")
 	case isParallel && !embedsQuery(b.root.Type()):
 		b.fail("UpdateParallel needs chunks to run on; embed ecs.Query")
 	case isParallel:

@@ -6,11 +6,11 @@ import (
 	"github.com/weft/weft/internal/store"
 )
 
-// Enableable, embedded in a component, gives it one bit a row. Switching it off
+// Enableable is embedded in a component to give it one bit a row. Switching it off
 // hides the component from queries without moving the entity.
 type Enableable struct{}
 
-// Shared, embedded in a component, stores each distinct value once and puts the
+// Shared is embedded in a component to store each distinct value once and put the
 // entities that have it in chunks of their own. Read it through [ReadShared].
 // Changing an entity's value is a structural change.
 //
@@ -18,7 +18,7 @@ type Enableable struct{}
 // other references identical.
 type Shared struct{}
 
-// Element, embedded in a struct, makes the component a list of such structs.
+// Element is embedded in a struct to make the component a list of such structs.
 // See [Append], [SetBuffer], [ReadBuffer] and [WriteBuffer]; [World.Spawn] takes
 // a slice of them.
 //
@@ -26,21 +26,21 @@ type Shared struct{}
 // allocate. The tag `ecs:"inline=N"` on the marker sets that number.
 type Element struct{}
 
-// PerChunk, embedded in a component, gives each chunk one value of it, reached
+// PerChunk is embedded in a component to give each chunk one value of it, reached
 // through [ReadChunk] and [WriteChunk]. It is derived data: it is zero in a new
 // chunk and after chunks merge or split. Recompute it when [Chunk.OrderChanged].
 type PerChunk struct{}
 
-// Cleanup, embedded in a component, makes it outlive Destroy. The entity
+// Cleanup is embedded in a component to make it outlive Destroy. The entity
 // lingers, with its cleanup components and [Destroyed], until they are all
 // removed. Copies of an entity do not get them.
 type Cleanup struct{}
 
-// Tracked, embedded in a component, records changes for each entity and not
+// Tracked is embedded in a component to record changes for each entity and not
 // only for each chunk, at 16 bytes a row. See [ChangedEntity], [Added] and [Removed].
 type Tracked struct{}
 
-// Relation, embedded in a struct, makes it a type of link from a source entity
+// Relation is embedded in a struct to make it a type of link from a source entity
 // to a target, with the struct as the link's data. See [Relate] and [Related].
 // Links lie outside the chunks, so they make no archetypes.
 //

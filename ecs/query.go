@@ -8,7 +8,7 @@ import (
 	"github.com/weft/weft/internal/query"
 )
 
-// Query, embedded in a struct, makes that struct a query. Its other fields say
+// Query is embedded in a struct to make that struct a query. Its other fields say
 // which entities match and what may be done to them: [Read], [Write], [With],
 // [Without], [Changed] and their like.
 //

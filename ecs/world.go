@@ -9,7 +9,8 @@ import (
 	"github.com/weft/weft/jobs"
 )
 
-// A World holds entities and the systems that run on them. Make one with [NewWorld].
+// A World holds entities and the systems that run on them.
+// The zero value is not usable: make one with [NewWorld].
 type World engine.World
 
 func (w *World) core() *engine.Core { return (*engine.World)(w).Core() }
@@ -62,6 +63,13 @@ func (w *World) Update(dt time.Duration) error { return w.core().Update(dt) }
 // their errors in order. If some panic, the others are still updated, and the
 // first panic is then raised again.
 func UpdateAll(pool *jobs.Pool, dt time.Duration, worlds ...*World) error {
+	listed := make(map[*World]bool, len(worlds))
+	for i, w := range worlds {
+		if listed[w] {
+			panic(misuse.New("UpdateAll", "world %d is listed twice; list each once", i))
+		}
+		listed[w] = true
+	}
 	errs, panics := make([]error, len(worlds)), make([]any, len(worlds))
 	update := func(i int) {
 		defer func() { panics[i] = recover() }()

@@ -58,10 +58,10 @@ func (p *Player) writeDoomed() {
 }
 
 func (p *Player) writeRun(o *op, kind Kind, entities []Entity) {
-	for i, n := 0, 0; i < len(entities); i += n {
+	for i := 0; i < len(entities); {
 		run := p.store.RunOf(entities[i:])
 		if run.Table == nil {
-			n = 1
+			i++
 			continue
 		}
 		if col := run.Table.Column(o.stream.Type); col != nil && col.Plain {
@@ -72,7 +72,7 @@ func (p *Player) writeRun(o *op, kind Kind, entities []Entity) {
 				p.write(&write{op: o, index: int32(i + k), kind: kind}, store.Place{Table: run.Table, Chunk: run.Chunk, Row: run.Lo + k})
 			}
 		}
-		n = run.N
+		i += run.N
 	}
 }
 

@@ -134,7 +134,7 @@ func (ed *Editor) SelectDependents(cascade bool) {
 			work = append(work, e)
 		}
 	}
-	for i := 0; i < len(work); i++ {
+	for i := 0; i < len(work); i++ { //nolint:intrange // the list grows
 		e := work[i]
 		for _, member := range ed.Members(s.Find(e)) {
 			include(member)
@@ -160,8 +160,8 @@ func (ed *Editor) Members(at store.Place) []Entity {
 	return mem.Slice[Entity](b.Data(), b.Len())
 }
 
-// Trim gives back scratch memory that a large operation left behind.
-func (ed *Editor) Trim() {
+// TrimScratch gives back scratch memory that a large operation left behind.
+func (ed *Editor) TrimScratch() {
 	const keep = 1 << 20
 	if cap(ed.work)+cap(ed.arrived)+cap(ed.copier.ids) > keep {
 		ed.work, ed.arrived, ed.copier.ids = nil, nil, nil

@@ -125,7 +125,7 @@ func (ed *Editor) gatherMembers(root Entity) {
 		c.memberOf[e.Index()] = int32(len(c.members))
 	}
 	include(root)
-	for i := 0; i < len(c.members); i++ {
+	for i := 0; i < len(c.members); i++ { //nolint:intrange // the list grows
 		for _, e := range ed.Members(c.members[i].at) {
 			include(e)
 		}

@@ -25,6 +25,8 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		var t *store.Type
 		if c.isBuffer(f.Type) {
 			t = c.Store.Types.Of(f.Type.Elem())
+		} else if f.Type.PkgPath() == "" {
+			c.Fail(op+"["+rt.String()+"]", nil, 0, "its field %s is a %v, which is no component; pass a struct whose fields are the components", f.Name, f.Type)
 		} else {
 			t = c.Type(op, f.Type, AsAdded)
 		}

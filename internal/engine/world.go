@@ -99,7 +99,7 @@ func (c *Core) Update(dt time.Duration) error {
 	c.DropSeen()
 	if c.Scheduler.Clock.Tick%trimEvery == 0 {
 		c.Store.Trim()
-		c.Editor.Trim()
+		c.TrimScratch()
 		c.player.Trim()
 		c.staging.Trim()
 		for job := range c.Scheduler.Root.AllJobs {

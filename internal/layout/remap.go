@@ -70,8 +70,8 @@ func (s *placeholderSearch) search(v reflect.Value, outOfReach, handled bool) {
 	handled = handled || !outOfReach && t.Name() != "" && remapsItself(t)
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
-			s.search(v.Field(i), outOfReach, handled)
+		for _, field := range v.Fields() {
+			s.search(field, outOfReach, handled)
 		}
 	case reflect.Array, reflect.Slice:
 		if elem := t.Elem(); elem != entityType && elem.Kind() < reflect.Array {

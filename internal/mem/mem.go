@@ -72,14 +72,15 @@ func Value(t reflect.Type, p Ptr) reflect.Value { return reflect.NewAt(t, p).Ele
 // Move copies a value that holds no pointers. Small ones take a move or two,
 // where copy would be a call.
 func Move(dst, src Ptr, size uintptr) {
-	if size == 16 {
+	switch {
+	case size == 16:
 		*(*[16]byte)(dst) = *(*[16]byte)(src)
-	} else if size-16 <= 16 {
+	case size-16 <= 16:
 		*(*[16]byte)(dst) = *(*[16]byte)(src)
 		*(*[16]byte)(unsafe.Add(dst, size-16)) = *(*[16]byte)(unsafe.Add(src, size-16))
-	} else if size == 8 {
+	case size == 8:
 		*(*[8]byte)(dst) = *(*[8]byte)(src)
-	} else if size > 0 {
+	case size > 0:
 		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
 	}
 }

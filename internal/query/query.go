@@ -198,5 +198,5 @@ func (q *Query) readyOutside(op string) {
 
 // Unbound panics about a field that no world has bound.
 func Unbound(op string) {
-	new(store.Guard).Fail(op+" on a field that is not bound", "pass its struct to AddSystem or AddObserver, or make it with ecs.NewQuery")
+	new(store.Guard).Fail(op+" on a field that is not bound", "pass its struct to AddSystem or AddObserver, or make it with ecs.NewQuery, ecs.NewCommands or their like")
 }
