@@ -79,8 +79,11 @@ func (f *demoFlags) check() error {
 }
 
 func (f *demoFlags) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(f.check(), f.checkServe(cmd)); err != nil {
+	if err := cmp.Or(f.check(), f.checkLimit(), f.checkServe(cmd)); err != nil {
 		return err
+	}
+	if len(args) > 0 && f.crowd.Ragdolls != "" && new(demo.Ragdolls).Set(args[0]) == nil {
+		return usagef("%q would be read as the MODEL; write --ragdoll=%[1]s", args[0])
 	}
 	if len(args) > 0 && f.crowd.Outfits && cmd.Flags().Changed("outfits") {
 		return usagef("the outfits fit only the built-in figure; dress a MODEL with weft dress first")
@@ -122,7 +125,7 @@ func (f *demoFlags) newCrowd(cmd *cobra.Command, w *ecs.World, args []string) (_
 	} else {
 		prefab, err = f.prefab(cmd, w, args[0])
 	}
-	if err == nil && f.animation != "" {
+	if err == nil && cmd.Flags().Changed("animation") {
 		f.crowd.Clip, err = demo.FindClip(w, prefab, f.animation)
 	}
 	if err != nil {
