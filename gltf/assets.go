@@ -54,7 +54,9 @@ func (a *assets) addMesh(mesh *Mesh) error {
 }
 
 func (a *assets) model(p *Primitive) (m skin.Model, err error) {
-	if m.Mesh, err = pooled(a, skin.NewMesh, p.MeshData); err != nil || p.Material == nil {
+	data := p.MeshData
+	data.Flat = p.isFlat()
+	if m.Mesh, err = pooled(a, skin.NewMesh, data); err != nil || p.Material == nil {
 		return m, err
 	}
 	material, texture := p.Material, p.Material.Texture

@@ -106,3 +106,19 @@ func TestAFailedBakeLeavesTheWorldAlone(t *testing.T) {
 	refused(t, err, `animations[0] "kick"`)
 	equal(t, w.Len(), 0)
 }
+
+func TestAPrimitiveWithoutNormalsIsBakedFlat(t *testing.T) {
+	corners := []geom.Vec3{{}, {X: 1}, {Y: 1}}
+	for _, normals := range [][]geom.Vec3{nil, {{Z: 1}, {Z: 1}, {Z: 1}}} {
+		mesh := &gltf.Mesh{Primitives: []gltf.Primitive{{MeshData: skin.MeshData{Positions: corners, Normals: normals, Indices: []uint32{0, 1, 2}}}}}
+		w := ecs.NewWorld(ecs.Workers(1))
+		t.Cleanup(w.Close)
+		prefab, err := gltf.Bake(w, &gltf.Model{Nodes: []gltf.Node{{Local: geom.IdentityTRS(), Mesh: mesh}}, Roots: []int{0}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		model, _ := ecs.Get[skin.Model](w, ecs.Elements[ecs.Linked](w, prefab)[1].Entity)
+		equal(t, skin.Data(model.Mesh).Flat, normals == nil)
+		equal(t, skin.Data(model.Mesh).Positions, corners)
+	}
+}

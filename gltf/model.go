@@ -36,10 +36,14 @@ type Mesh struct {
 // A Primitive is triangles with one material. As read from a file, its vertices are
 // in the file's order, its UVs are those of the material's texture, and its weights
 // are normalised, strongest first. Points and lines have vertices but no Indices.
+// One with no Normals is baked as Flat, and a Flat one is written without them.
 type Primitive struct {
 	skin.MeshData
 	Material *Material // or nil for plain white
 }
+
+// isFlat follows the format, in which leaving out the normals asks for flat ones.
+func (p *Primitive) isFlat() bool { return p.Flat || len(p.Normals) == 0 }
 
 // A Skin binds a mesh to nodes. The transform of the mesh's own node then plays no part.
 type Skin struct {

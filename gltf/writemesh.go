@@ -55,7 +55,7 @@ func (e *encoder) primitive(p Primitive) docPrimitive {
 	a.Max = []float64{float64(box.Max.X), float64(box.Max.Y), float64(box.Max.Z)}
 
 	attributes := map[string]integer{"POSITION": *positions}
-	if p.Normals != nil {
+	if !p.isFlat() {
 		attributes["NORMAL"] = *accessor(e, mapped(p.Normals, unitNormal), 3, float32Type, vertexTarget)
 	}
 	if p.UVs == nil && p.Material != nil && p.Material.Texture != nil {

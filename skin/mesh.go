@@ -25,6 +25,10 @@ type MeshData struct {
 	// rigid mesh. Weights need not sum to 1. A vertex whose weights are all zero follows
 	// its first joint.
 	Influences []geom.Influence
+
+	// Flat asks a renderer to light each triangle by its own normal. Normals then serves
+	// only what needs one direction for a vertex, such as finding hidden surfaces.
+	Flat bool
 }
 
 // A Mesh is triangles with one material. [NewMesh] makes one, and [blob.Slice] reads
@@ -45,6 +49,7 @@ type Mesh struct {
 	JointBounds blob.Array[geom.Box]
 
 	Bounds geom.Box // around Positions
+	Flat   bool     // as in [MeshData]
 }
 
 // InfluencesPerVertex returns 0 for a rigid mesh.
@@ -69,6 +74,7 @@ func NewMesh(data MeshData) (blob.Ref[Mesh], error) {
 		Influences:  blob.NewArray(&b, data.Influences),
 		JointBounds: blob.NewArray(&b, jointBounds(data.Positions, data.Influences)),
 		Bounds:      geom.BoxOf(data.Positions...),
+		Flat:        data.Flat,
 	})
 }
 
@@ -86,6 +92,7 @@ func Data(mesh blob.Ref[Mesh]) MeshData {
 		Colors:     blob.Slice(mesh, m.Colors),
 		Indices:    blob.Slice(mesh, m.Indices),
 		Influences: blob.Slice(mesh, m.Influences),
+		Flat:       m.Flat,
 	}
 }
 

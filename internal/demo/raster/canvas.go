@@ -57,9 +57,12 @@ func (c *Canvas) Draw(model skin.Model, indices []uint32, positions, normals []g
 				return
 			}
 			// The winding alone cannot tell the back, since a mirrored model reverses it.
-			normal := blend(normals, t, weights).Normalize()
 			a := positions[t[0]]
 			face := positions[t[1]].Sub(a).Cross(positions[t[2]].Sub(a))
+			normal := blend(normals, t, weights).Normalize()
+			if s.mesh.Flat {
+				normal = face.Normalize()
+			}
 			if (face.Dot(c.camera.eye.Sub(a)) < 0) != (face.Dot(normal) < 0) {
 				normal = normal.Neg()
 			}

@@ -87,3 +87,21 @@ func TestCameraFitsAModelOfAnySize(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlatMeshIsLitByItsTriangles(t *testing.T) {
+	lit := func(normal geom.Vec3, flat bool) color.RGBA {
+		data := skin.MeshData{
+			Positions: []geom.Vec3{{X: -1, Y: -1}, {X: 1, Y: -1}, {Y: 1}},
+			Normals:   []geom.Vec3{normal, normal, normal},
+			Indices:   []uint32{0, 1, 2},
+			Flat:      flat,
+		}
+		canvas := raster.NewCanvas(side, side, raster.Frame(geom.BoxOf(data.Positions...), 2, 1))
+		canvas.Draw(skin.Model{Mesh: must(skin.NewMesh(data))}, data.Indices, data.Positions, data.Normals)
+		return canvas.Image().RGBAAt(side/2, side/2)
+	}
+	leaning := geom.V3(0.8, 0, 0.6)
+	if want, smooth, flat := lit(geom.V3(0, 0, 1), false), lit(leaning, false), lit(leaning, true); flat != want || smooth == want {
+		t.Errorf("flat is %v and smooth is %v; only the first should be %v", flat, smooth, want)
+	}
+}

@@ -105,5 +105,8 @@ func appendVertex(p packet, mesh *skin.MeshData, v int, color geom.Vec4) packet 
 		joints[i], weights[i] = float32(in.Joint), in.Weight
 	}
 	at, n := mesh.Positions[v], mesh.Normals[v]
+	if mesh.Flat {
+		n = geom.Vec3{} // which has the shader take the triangle's
+	}
 	return p.floats(at.X, at.Y, at.Z, n.X, n.Y, n.Z, uv.X, uv.Y, color.X, color.Y, color.Z, color.W).floats(joints[:]...).floats(weights[:]...)
 }

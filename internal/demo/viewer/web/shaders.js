@@ -83,8 +83,9 @@ void main() {
     vec4 albedo = pass == ${Pass.removed} ? vec4(1.0, 0.02, 0.45, 1) : tint * texture(image, texel);
     if (albedo.a < cutoff) discard;
     // The side that the eye sees, which the winding cannot tell in a mirrored model.
-    vec3 n = normalize(facing);
-    lit = albedo.rgb * light(dot(n, cross(dFdx(place), dFdy(place))) < 0.0 ? -n : n);
+    vec3 face = cross(dFdx(place), dFdy(place));
+    vec3 n = normalize(facing == vec3(0) ? face : facing);
+    lit = albedo.rgb * light(dot(n, face) < 0.0 ? -n : n);
   }
   float far = distance(place, eye) / ground.y / 45.0;
   result = vec4(pow(mix(haze, lit, exp(-far * far)), vec3(1.0 / 2.2)), 1);
