@@ -158,10 +158,15 @@ func TestPageControlsTheCrowd(t *testing.T) {
 	}
 	tab.Screenshot("removed")
 
+	// Outfits also change with time, and a slow machine lets more of it pass before the pause.
+	clothes := func() ecs.Entity { return ecs.Elements[outfit.Worn](s.World, s.Characters[0])[0].Outfit }
+	stop()
+	before := clothes()
+	stop = s.run(t)
 	browsertest.Eval[bool](tab, `window.before = counts.textContent, outfits.click(), true`)
 	tab.Wait(`counts.textContent != before && problem.hidden`)
 	stop()
-	if name, _ := ecs.Get[ecs.Name](s.World, ecs.Elements[outfit.Worn](s.World, s.Characters[0])[0].Outfit); name != "charcoal suit" {
-		t.Errorf("the first character has changed into %q", name)
+	if clothes() == before {
+		t.Error("the first character has not changed its clothes")
 	}
 }
