@@ -68,8 +68,8 @@ func (p *Pool) Get() mem.Ptr {
 // GetAfter returns a block that continues the stream that prev ends, or starts a long one.
 func (p *Pool) GetAfter(prev mem.Ptr) mem.Ptr {
 	if i, block, ok := p.locate(prev); ok {
-		if later := p.slabs[i].free >> block; later != 0 {
-			return p.take(i, block+bits.TrailingZeros64(later))
+		if p.slabs[i].free>>(block+1)&1 != 0 {
+			return p.take(i, block+1)
 		}
 		if i+1 < len(p.slabs) && p.slabs[i+1].unused() {
 			return p.take(i+1, 0)

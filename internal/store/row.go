@@ -60,14 +60,11 @@ func (s *Store) createCell(col *Column, at Place) {
 // Drop is Move to nowhere: it ends the life of e.
 func (s *Store) Drop(e Entity, from Place) {
 	s.Entities.FreeOne(e)
-	s.vacate(from, Place{Table: &nowhere})
+	s.vacate(from, Place{})
 }
 
-// nowhere is a table with no columns.
-var nowhere = Table{index: []*Column{&absent}}
-
-// vacate copies a row's cells to another table, where that has their types, and
-// removes the row.
+// vacate removes a row, after copying its cells to another table, if there is
+// one and where that has their types.
 func (s *Store) vacate(from, to Place) {
 	t := from.Table
 	if !t.plain {
@@ -86,6 +83,14 @@ func (s *Store) vacate(from, to Place) {
 	}
 	if last == Rows-1 || last <= Rows/2 {
 		s.shrunk(t, from.Chunk)
+	}
+	if to.Table == nil {
+		for i := range t.Cols {
+			if col := &t.Cols[i]; col.Plain {
+				mem.Move(col.Cell(from.Chunk, from.Row), col.Cell(from.Chunk, last), col.Stride)
+			}
+		}
+		return
 	}
 	for i := range t.Cols {
 		src := &t.Cols[i]
@@ -115,7 +120,8 @@ func (s *Store) moveOtherCells(to, from Place) {
 		if src.Plain {
 			continue
 		}
-		if dst := to.Table.Column(src.Type); dst != nil {
+		if to.Table != nil && to.Table.Column(src.Type) != nil {
+			dst := to.Table.Column(src.Type)
 			dst.copyRows(to.Chunk, src, from.Chunk, ascending[to.Row:][:1], row)
 			dst.inherit(to.Chunk, src, from.Chunk, s.Now)
 		}
