@@ -10,7 +10,10 @@ type Array[T any] struct {
 
 // NewArray returns an array of n zero values for jobs of p. Panics use its name.
 func NewArray[T any](p *Pool, name string, n int) *Array[T] {
-	return &Array[T]{guard{pool: p, kind: "array", name: name}, make([]T, n)}
+	if n < 0 {
+		panic(fmt.Sprintf("jobs: NewArray %q of %d elements: the length may not be negative", name, n))
+	}
+	return &Array[T]{newGuard("NewArray", p, "array", name), make([]T, n)}
 }
 
 // Len returns the number of elements. It needs no access.
@@ -84,7 +87,11 @@ type permit struct {
 	length int // of the whole array
 }
 
-func (p *permit) renew(op string, m mode) { p.guard.check(p.scope, op, m) }
+func (p *permit) renew(op string, m mode) {
+	if p != nil { // a zero view has nothing to guard
+		p.guard.check(p.scope, op, m)
+	}
+}
 
 // outOfView is a panic that words its message late, so that At and Set inline.
 type outOfView struct {
@@ -93,6 +100,9 @@ type outOfView struct {
 }
 
 func (e outOfView) Error() string {
+	if e.permit == nil {
+		return fmt.Sprintf("jobs: index %d of a zero view; get one from a container's Read or Write", e.index)
+	}
 	if e.index < 0 || e.index >= e.length {
 		return fmt.Sprintf("jobs: index %d of %s, which has %d elements", e.index, e.guard.label(), e.length)
 	}

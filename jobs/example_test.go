@@ -108,3 +108,24 @@ func ExampleGraph() {
 	fmt.Println(a, b)
 	// Output: [16 32 48] [40 80]
 }
+
+func ExampleQueue() {
+	pool := jobs.NewPool(4)
+	defer pool.Close()
+
+	found := jobs.NewQueue[int](pool, "found")
+	pool.Run(jobs.Job{
+		Name:   "search",
+		Writes: []jobs.Container{found},
+		Items:  1000,
+		Range: func(s *jobs.Scope, lo, hi int) {
+			for i := lo; i < hi; i++ {
+				if i%250 == 0 {
+					found.Push(s, i)
+				}
+			}
+		},
+	})
+	fmt.Println(found.Read(nil).Slice()) // in order, whichever worker found each
+	// Output: [0 250 500 750]
+}

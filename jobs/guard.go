@@ -26,6 +26,11 @@ type guard struct {
 	readers []*task // scheduled since writer
 }
 
+func newGuard(op string, p *Pool, kind, name string) guard {
+	p.mustBeMade(op)
+	return guard{pool: p, kind: kind, name: name}
+}
+
 func (g *guard) access() *guard { return g }
 
 func (g *guard) settle(bool) {}

@@ -74,6 +74,7 @@ func (p *Pool) Run(job Job) {
 }
 
 func (p *Pool) newTask(op string, job Job) *task {
+	p.mustBeMade(op)
 	refuse := func(problem string) { panic(fmt.Sprintf("jobs: %s of job %q: %s", op, job.Name, problem)) }
 	switch {
 	case p.closed.Load():

@@ -42,6 +42,7 @@ func (p *Pool) runLoop(name string, n, grain int, body rangeFunc) {
 		body(0, 0, n)
 		return
 	}
+	p.mustBeMade("For")
 	l := p.newLoop(name, body)
 	defer func() { // deferred, so that not even runtime.Goexit leaves ranges running
 		l.caller.await(p, func() bool { return l.state.load().members() == 0 })

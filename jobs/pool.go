@@ -69,6 +69,13 @@ func NewPool(workers int) *Pool {
 	return p
 }
 
+// mustBeMade refuses a pool without workers, whose loops would end with nothing done.
+func (p *Pool) mustBeMade(op string) {
+	if p == nil || p.workers == 0 {
+		panic("jobs: " + op + " with a nil or zero Pool; make one with NewPool")
+	}
+}
+
 // Workers returns the number of workers, the caller included.
 func (p *Pool) Workers() int { return p.workers }
 

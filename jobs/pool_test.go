@@ -158,3 +158,13 @@ func TestGoexitInAJobIsReportedAndCostsNoWorker(t *testing.T) {
 	meet := meeting(2)
 	p.For(2, 1, func(_, _, _ int) { meet() })
 }
+
+func TestWhatNoConstructorMadeIsRefused(t *testing.T) {
+	var zero jobs.Pool
+	panicOf(t, func() { zero.For(3, 1, func(_, _, _ int) {}) }, "For", "NewPool")
+	panicOf(t, func() { zero.Run(job("a", func() {})) }, "Run", "NewPool")
+	panicOf(t, func() { zero.RunGraph(jobs.NewGraph(nil)) }, "RunGraph", "NewPool")
+	panicOf(t, func() { jobs.NewQueue[int](nil, "q") }, "NewQueue", "NewPool")
+	panicOf(t, func() { jobs.NewArray[int](newPool(t, 1), "heights", -1) }, `"heights"`, "negative")
+	panicOf(t, func() { jobs.Reader[int]{}.At(0) }, "zero view")
+}

@@ -35,7 +35,8 @@ type batch[T any] struct {
 
 // NewQueue returns an empty queue for jobs of p. Panics use its name.
 func NewQueue[T any](p *Pool, name string) *Queue[T] {
-	return &Queue[T]{guard: guard{pool: p, kind: "queue", name: name}, lanes: make([]lane[T], p.workers)}
+	g := newGuard("NewQueue", p, "queue", name)
+	return &Queue[T]{guard: g, lanes: make([]lane[T], p.workers)}
 }
 
 // Push adds v at the back. The pushes of a parallel job arrive when it ends,

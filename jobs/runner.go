@@ -7,6 +7,7 @@ package jobs
 // If a step panics, the rest of it and the steps after it are skipped. The
 // others finish, and RunGraph raises the earliest step's [*Panic].
 func (p *Pool) RunGraph(g *Graph) {
+	p.mustBeMade("RunGraph")
 	if !g.pool.CompareAndSwap(nil, p) {
 		panic("jobs: RunGraph of a graph that is already running; make a Graph for each concurrent use")
 	}

@@ -9,7 +9,7 @@ type Value[T any] struct {
 
 // NewValue returns a container of v for jobs of p. Panics use its name.
 func NewValue[T any](p *Pool, name string, v T) *Value[T] {
-	return &Value[T]{guard{pool: p, kind: "value", name: name}, v}
+	return &Value[T]{newGuard("NewValue", p, "value", name), v}
 }
 
 const valueRemedy = "write an Array or push to a Queue, and combine the results in a later job"
