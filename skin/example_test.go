@@ -46,3 +46,18 @@ func Example() {
 	fmt.Println(len(matrices), offset, positions)
 	// Output: 2 0 [{0 0 0} {3 1 0}]
 }
+
+func ExampleDeform() {
+	mesh, err := skin.NewMesh(skin.MeshData{
+		Positions:  []geom.Vec3{{X: 1}},
+		Influences: []geom.Influence{{Joint: 0, Weight: 3}, {Joint: 1, Weight: 1}},
+	})
+	if err != nil {
+		panic(err)
+	}
+	joints := []geom.Mat4{geom.Identity(), geom.Translate(geom.V3(0, 4, 0))} // as from Buffer.Joints
+	positions := make([]geom.Vec3, mesh.Get().Positions.Len())
+	skin.Deform(positions, nil, mesh, joints)
+	fmt.Println(positions)
+	// Output: [{1 1 0}]
+}

@@ -134,3 +134,16 @@ func TestTextureKeepsThePixelsOfASubImage(t *testing.T) {
 	equal(t, got.Bounds(), image.Rect(0, 0, 2, 3))
 	equal(t, got.NRGBAAt(1, 2), teal)
 }
+
+func TestDeformRefusesASliceOfAnotherLengthEvenInTheBindPose(t *testing.T) {
+	mesh, err := skin.NewMesh(skin.MeshData{Positions: make([]geom.Vec3, 3)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if message, _ := recover().(string); !strings.Contains(message, "3 vertices into a slice of 1") {
+			t.Errorf("the panic is %q", message)
+		}
+	}()
+	skin.Deform(make([]geom.Vec3, 1), nil, mesh, nil)
+}

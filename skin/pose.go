@@ -1,6 +1,7 @@
 package skin
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/weft/weft/blob"
@@ -48,6 +49,11 @@ var firstJoint = slices.Repeat([]geom.Influence{{Weight: 1}}, 256)
 // positions and normals must each have one element a vertex, or be nil to be left out.
 func Deform(positions, normals []geom.Vec3, mesh blob.Ref[Mesh], joints []geom.Mat4) {
 	d := Data(mesh)
+	for _, dst := range [...][]geom.Vec3{positions, normals} {
+		if dst != nil && len(dst) != len(d.Positions) {
+			panic(fmt.Sprintf("skin: Deform of %d vertices into a slice of %d: give it that length, or pass nil", len(d.Positions), len(dst)))
+		}
+	}
 	if len(joints) == 0 || len(d.Influences) == 0 {
 		copy(positions, d.Positions)
 		copy(normals, d.Normals)
