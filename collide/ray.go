@@ -49,7 +49,7 @@ type Hit struct {
 	Distance float32
 	Point    geom.Vec3
 	// Normal is of unit length and points out of the shape, or to the side from
-	// which a triangle runs anticlockwise in its mesh, wherever the ray came from.
+	// which a triangle runs counter-clockwise in its mesh, wherever the ray came from.
 	Normal geom.Vec3
 	// Triangle is the triangle's index in a mesh, and -1 for other shapes.
 	Triangle int

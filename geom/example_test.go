@@ -30,3 +30,18 @@ func ExampleAddScaled64() {
 	fmt.Println(pos)
 	// Output: [{1 0} {1 3}]
 }
+
+func ExampleQuat() {
+	up := geom.V3(0, 1, 0)
+	turn := geom.AxisAngle(up, math.Pi/2)
+	halfway := geom.IdentityQuat().Slerp(turn, 0.5)
+	fmt.Printf("%.2f\n", halfway.Rotate(geom.V3(0, 1, 1)))
+	// Output: {0.71 1.00 0.71}
+}
+
+func ExampleMat4() {
+	toWorld := geom.Translate(geom.V3(10, 0, 0))
+	toLocal, ok := toWorld.Inverse()
+	fmt.Println(toLocal.MulPoint(geom.V3(12, 1, 1)), ok)
+	// Output: {2 1 1} true
+}

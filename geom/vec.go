@@ -71,7 +71,8 @@ func (a Vec3) Cross(b Vec3) Vec3 {
 // Len returns the length of a.
 func (a Vec3) Len() float32 { return Sqrt(a.Dot(a)) }
 
-// Normalize returns a at length 1, or the zero vector if a has no length.
+// Normalize returns a at length 1, or the zero vector if a has no length or if its
+// square is beyond the range of a float32.
 func (a Vec3) Normalize() Vec3 { return a.Scale(invSqrt(a.Dot(a))) }
 
 // Lerp returns a + (b-a)*t.

@@ -28,7 +28,9 @@ func addHero(w *ecs.World, path string) error {
 		return err
 	}
 	hero := w.Instantiate(prefab)
-	ecs.Set(w, hero, anim.Play(ecs.Elements[gltf.Clip](w, hero)[0].Clip))
+	if clips := ecs.Elements[gltf.Clip](w, hero); len(clips) > 0 {
+		ecs.Set(w, hero, anim.Play(clips[0].Clip))
+	}
 	return nil
 }
 

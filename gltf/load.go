@@ -28,16 +28,16 @@ var ErrMemoryLimit = errors.New("if the file is sound, raise the memory limit")
 var extensions = []string{"KHR_mesh_quantization", "KHR_texture_transform"}
 
 // An Option changes what [Load] and [Decode] permit.
-type Option func(*decoder)
+type Option struct{ apply func(*decoder) }
 
 // AllowOutside lets [Load] follow a model's URIs to any local file: by absolute
 // path, through "..", or through a symbolic link. Use it for models that you trust.
-func AllowOutside() Option { return func(d *decoder) { d.allowOutside = true } }
+func AllowOutside() Option { return Option{func(d *decoder) { d.allowOutside = true }} }
 
 // MemoryLimit sets how many bytes a model's decoded geometry and animations may
 // take, and how many its images may. The defaults are 64 MiB and 256 MiB, each
 // plus 64 times the size of the model's files.
-func MemoryLimit(bytes int64) Option { return func(d *decoder) { d.memoryLimit = &bytes } }
+func MemoryLimit(bytes int64) Option { return Option{func(d *decoder) { d.memoryLimit = &bytes }} }
 
 // Load reads a .gltf or .glb file, and the buffers and images in its folder that it
 // refers to.
@@ -114,7 +114,7 @@ func newDecoder(options []Option) *decoder {
 		images:    map[integer]*Texture{},
 	}
 	for _, o := range options {
-		o(d)
+		o.apply(d)
 	}
 	return d
 }
