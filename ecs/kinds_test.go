@@ -210,3 +210,20 @@ func TestHundredsOfComponentTypes(t *testing.T) {
 	ecs.Remove[digits[int8, int8, int8, int8]](w, all)
 	same(t, []int{count[Value](w), count[digits[int, int8, int8, int8]](w), int(get[digits[int, int64, int64, int64]](t, w, all).N)}, []int{320, 2, 7})
 }
+
+func TestComponentsThatAreOnePointerWide(t *testing.T) {
+	type (
+		marked struct {
+			ecs.Enableable
+			P *int
+		}
+		array [1]*int
+		index map[int]int
+	)
+	bothWays(t, func(t *testing.T, w *ecs.World, to ecs.Target, flush func()) {
+		to.Spawn(marked{P: new(1)}, array{new(2)}, index{0: 3}, boxed{})
+		flush()
+		e, _ := ecs.NewQuery[having[index]](w).Single()
+		same(t, []any{*get[marked](t, w, e).P, *get[array](t, w, e)[0], get[index](t, w, e)[0], get[boxed](t, w, e).P == nil}, []any{1, 2, 3, true})
+	})
+}

@@ -46,6 +46,7 @@ func (t *Table) Issue() Entity {
 		t.free = t.free[:n]
 		return e
 	}
+	t.Reserve(1)
 	t.slots = append(t.slots, slot{generation: freeBit})
 	return New(uint32(len(t.slots)-1), t.skipped+1)
 }
@@ -82,7 +83,7 @@ func (t *Table) IssueConsecutive(n int) (reused []Entity, fresh Entity) {
 // Reserve makes room for n more entities in one step.
 func (t *Table) Reserve(n int) {
 	if need := len(t.slots) + n - len(t.free); need > cap(t.slots) {
-		slots := make([]slot, len(t.slots), max(need, len(t.slots)+len(t.slots)/8, 64))
+		slots := make([]slot, len(t.slots), max(need, len(t.slots)+max(len(t.slots)/8, min(len(t.slots), 1<<14)), 64))
 		mem.AdviseHuge(mem.Data(slots), 8*uintptr(cap(slots)))
 		copy(slots, t.slots)
 		t.slots = slots

@@ -13,9 +13,7 @@ func (l *Layout) New(n int) mem.Ptr { return reflect.MakeSlice(l.array, n, n).Un
 func (l *Layout) At(p mem.Ptr, i int) mem.Ptr { return mem.Add(p, uintptr(i)*l.Size) }
 
 // Unbox returns the address of the value in *v, which has the layout's type.
-func (l *Layout) Unbox(v *any) mem.Ptr {
-	return mem.Unbox(v, l.Size == mem.WordSize && l.HasPointers())
-}
+func (l *Layout) Unbox(v *any) mem.Ptr { return mem.Unbox(v, l.inline) }
 
 // Copy copies one value.
 func (l *Layout) Copy(dst, src mem.Ptr) {

@@ -30,6 +30,7 @@ type Layout struct {
 	entities []uintptr // offsets of the entities held directly
 	nested   []part    // slices and self-remapping values that hold entities
 	array    reflect.Type
+	inline   bool // in an interface
 }
 
 type partKind uint8
@@ -79,7 +80,7 @@ func (b builder) layout(t reflect.Type) *Layout {
 	}
 	found := survey(t)
 	l := &Layout{
-		Type: t, Size: t.Size(), array: reflect.SliceOf(t),
+		Type: t, Size: t.Size(), array: reflect.SliceOf(t), inline: mem.HeldInline(t),
 		Refs: found.refs, Deep: found.deep, Hidden: found.hidden, Aliased: found.aliased,
 	}
 	b[t] = l

@@ -55,12 +55,22 @@ type iface struct{ kind, data Ptr }
 // and the caller keeps t alive for as long as it keeps the key.
 func TypeKey(t reflect.Type) uintptr { return uintptr((*iface)(Ptr(&t)).data) }
 
-// Unbox returns the address of the value held in *v, to be read only. Go keeps
-// a value that is a single pointer in the interface itself, and points to all
-// others; the caller says which this one is.
-func Unbox(v *any, singlePointer bool) Ptr {
+// HeldInline reports whether an interface holds a value of type t in its own
+// data word. Go does that for some types that are a single pointer, and which
+// ones has changed between releases, so this looks at a zero value.
+func HeldInline(t reflect.Type) bool {
+	if t.Size() != WordSize || t.Kind() == reflect.Interface {
+		return false
+	}
+	zero := reflect.Zero(t).Interface()
+	return (*iface)(Ptr(&zero)).data == nil
+}
+
+// Unbox returns the address of the value held in *v, to be read only. The
+// caller passes what HeldInline says of its type.
+func Unbox(v *any, inline bool) Ptr {
 	words := (*iface)(Ptr(v))
-	if singlePointer {
+	if inline {
 		return Ptr(&words.data)
 	}
 	return words.data
