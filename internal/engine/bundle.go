@@ -23,11 +23,12 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 	seen := map[*store.Type]bool{}
 	for f := range rt.Fields() {
 		var t *store.Type
-		if c.isBuffer(f.Type) {
+		switch {
+		case c.isBuffer(f.Type):
 			t = c.Store.Types.Of(f.Type.Elem())
-		} else if f.Type.PkgPath() == "" {
+		case f.Type.PkgPath() == "":
 			c.Fail(op+"["+rt.String()+"]", nil, 0, "its field %s is a %v, which is no component; pass a struct whose fields are the components", f.Name, f.Type)
-		} else {
+		default:
 			t = c.Type(op, f.Type, AsAdded)
 		}
 		if seen[t] {
