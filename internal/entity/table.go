@@ -51,14 +51,11 @@ func (t *Table) Issue() Entity {
 	return New(uint32(len(t.slots)-1), t.skipped+1)
 }
 
-// IssueMany is Issue for each element of out.
+// IssueMany fills out with unused handles.
 func (t *Table) IssueMany(out []Entity) {
 	t.Reserve(len(out))
 	keep := max(len(t.free)-len(out), 0)
-	for i, e := range t.free[keep:] {
-		out[len(t.free)-keep-1-i] = e
-	}
-	out = out[len(t.free)-keep:]
+	out = out[copy(out, t.free[keep:]):]
 	t.free = t.free[:keep]
 	first := len(t.slots)
 	t.slots = t.slots[:first+len(out)]

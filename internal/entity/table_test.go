@@ -37,9 +37,8 @@ func TestScrambledFreeHandlesAreIssuedInOrder(t *testing.T) {
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(entities), func(i, j int) { entities[i], entities[j] = entities[j], entities[i] })
 	table.Free(entities...)
 	table.Unscramble(len(entities))
-	table.IssueMany(entities)
-	for i, e := range entities {
-		if want := entity.New(uint32(i), 2); e != want {
+	for i := range entities {
+		if e, want := table.Issue(), entity.New(uint32(i), 2); e != want {
 			t.Fatalf("handle %d is %v, want %v", i, e, want)
 		}
 	}
