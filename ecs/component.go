@@ -20,8 +20,8 @@ func Add[T any](to Target, e Entity, value T) {
 			return
 		}
 	case Commands:
-		if cell, vet := to.lane.PushQuickly(command.Add, reflect.TypeFor[T](), e); cell != nil {
-			if *mem.As[T](cell) = value; vet {
+		if cell, ref := to.lane.PushQuickly(command.Add, reflect.TypeFor[T](), e); cell != nil {
+			if *mem.As[T](cell) = value; !to.lane.Usable(*ref) {
 				to.lane.VetLast(cell)
 			}
 			return
@@ -58,8 +58,8 @@ func Set[T any](to Target, e Entity, value T) {
 			return
 		}
 	case Commands:
-		if cell, vet := to.lane.PushQuickly(command.Set, reflect.TypeFor[T](), e); cell != nil {
-			if *mem.As[T](cell) = value; vet {
+		if cell, ref := to.lane.PushQuickly(command.Set, reflect.TypeFor[T](), e); cell != nil {
+			if *mem.As[T](cell) = value; !to.lane.Usable(*ref) {
 				to.lane.VetLast(cell)
 			}
 			return

@@ -22,7 +22,10 @@ func inlinePtr(f func() mem.Ptr) mem.Ptr { return f() }
 // Generic code is compiled in the user's package, and can inline there only
 // those functions of the engine that ordinary code in this package has inlined.
 // So this function, which nothing calls, calls the small ones.
-var _ = func(s *store.Store, t *store.Type, f *query.Field, r query.Row, l *relation.Links, b *store.BufferHeader, stream *command.Stream) {
+var _ = func(
+	s *store.Store, t *store.Type, f *query.Field, r query.Row,
+	l *relation.Links, b *store.BufferHeader, stream *command.Stream, lane *command.Lane,
+) {
 	s.Peek(t, 0)
 	s.Settle()
 	s.Guard.Unlock(s.Guard.Lock(nil))
@@ -36,4 +39,5 @@ var _ = func(s *store.Store, t *store.Type, f *query.Field, r query.Row, l *rela
 	b.Data()
 	b.Len()
 	stream.Len()
+	lane.Usable(0)
 }

@@ -67,7 +67,7 @@ func (w *World) Destroy(entities ...Entity) {
 // Destroy is [World.Destroy], later.
 func (c Commands) Destroy(entities ...Entity) {
 	if lane := c.bound(); len(entities) == 1 {
-		lane.Push(command.Destroy, nil, 0, entities[0])
+		lane.PushTarget(command.Destroy, 0, entities[0])
 	} else {
 		lane.PushEach(command.Destroy, nil, 0, entities)
 	}

@@ -51,7 +51,7 @@ func NewBuffer(s *store.Store, world any, workers int) *Buffer {
 }
 
 func (b *Buffer) renew() {
-	b.ticket = tickets.Add(1) & math.MaxInt32
+	b.ticket = max(tickets.Add(1)&math.MaxInt32, 1) // no placeholder of ticket 0 is usable
 	b.serials.Store(0)
 }
 

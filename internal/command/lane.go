@@ -86,7 +86,7 @@ func (l *Lane) Stage(arg edit.Arg) *Stream {
 
 // Push records a command for one entity. If values is 1, its value is the last in s.
 func (l *Lane) Push(kind Kind, s *Stream, values int, e Entity) {
-	if l.closed || !l.usable(e) || values > 0 && s.Layout.Refs {
+	if l.closed || !l.Usable(e) || values > 0 && s.Layout.Refs {
 		l.vet(kind, s, values, e)
 	}
 	if values > 0 && s.Layout.Deep {
@@ -99,16 +99,16 @@ func (l *Lane) Push(kind Kind, s *Stream, values int, e Entity) {
 func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
 
 // PushQuickly is a short cut through Stream and Push for plain data. It returns
-// where the caller writes the value, and whether to call VetLast then. It does
-// nothing and returns nil unless the case is wholly ordinary.
-func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, vet bool) {
+// where the caller writes the value, who then calls VetLast unless *ref is
+// Usable. It does nothing and returns nil unless the case is wholly ordinary.
+func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, ref *Entity) {
 	if l == nil || l.closed {
-		return nil, false
+		return nil, nil
 	}
 	key := mem.TypeKey(rt)
 	s := l.recent[recentSlot(key)]
-	if s == nil || s.key != key || !s.HasRoom() || !l.usable(e) {
-		return nil, false
+	if s == nil || s.key != key || !s.HasRoom() || !l.Usable(e) {
+		return nil, nil
 	}
 	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
 		o.n++
@@ -116,7 +116,26 @@ func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr,
 		l.push(kind, s).setValues(s.Len(), 1)
 	}
 	l.targets = append(l.targets, e)
-	return s.Push(), len(s.refs) > 0
+	if value = s.Push(); len(s.refs) == 1 {
+		return value, mem.As[Entity](mem.Add(value, s.refs[0]))
+	}
+	return value, &verdicts[min(len(s.refs), 1)]
+}
+
+// verdicts stand in for the entity of a value that has none, and for those of one that has several.
+var verdicts = [2]Entity{0, entity.Placeholder(0, 0)}
+
+// PushTarget is Push for a command that has no type.
+func (l *Lane) PushTarget(kind Kind, other, e Entity) {
+	if l.closed || !l.Usable(e) || !l.Usable(other) {
+		l.vet(kind, nil, 0, other, e)
+	}
+	if o := l.last(); o != nil && o.kind == kind && o.stream == nil && o.other == other {
+		o.n++
+	} else {
+		l.push(kind, nil).other = other
+	}
+	l.targets = append(l.targets, e)
 }
 
 // last returns the op that a like command may extend, if there is one.
@@ -248,12 +267,9 @@ func (l *Lane) SpawnBundles(s *Stream, n int, same bool) []Entity {
 
 // InstantiateOne records the creation of one copy.
 func (l *Lane) InstantiateOne(prefab Entity) Entity {
-	if l.closed || !l.usable(prefab) {
-		l.vet(Instantiate, nil, 0, prefab)
-	}
-	l.extend(Instantiate, nil, prefab, 0, 1)
+	l.mustBeOpen()
 	e := l.Placeholder()
-	l.targets = append(l.targets, e)
+	l.PushTarget(Instantiate, prefab, e)
 	return e
 }
 

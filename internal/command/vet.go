@@ -6,8 +6,8 @@ import (
 	"github.com/weft/weft/internal/mem"
 )
 
-// usable reports whether e is anything but another buffer's placeholder.
-func (l *Lane) usable(e Entity) bool {
+// Usable reports whether e is anything but another buffer's placeholder.
+func (l *Lane) Usable(e Entity) bool {
 	return !entity.IsPlaceholder(e) || entity.HasTicket(e, l.Buffer.ticket)
 }
 
@@ -18,7 +18,7 @@ func (l *Lane) vet(kind Kind, s *Stream, count int, entities ...Entity) {
 	floor := l.floor
 	l.Seal() // if this panics, the values stay behind in the stream, and belong to no op
 	for _, e := range entities {
-		if !l.usable(e) {
+		if !l.Usable(e) {
 			l.Buffer.Store.Guard.RefusePlaceholder(kind.String(), e)
 		}
 	}
@@ -33,7 +33,7 @@ func (l *Lane) VetArg(op string, arg edit.Arg) {
 	for i, value := 0, arg.Type.Value; i < arg.Len && value.Refs; i++ {
 		if e, hidden := value.Placeholder(value.At(arg.Data, i), l.Buffer.ticket); e != 0 {
 			guard := &l.Buffer.Store.Guard
-			if hidden && l.usable(e) {
+			if hidden && l.Usable(e) {
 				guard.Fail(op+" with "+e.String(), "%v", edit.HiddenError(arg.Type))
 			}
 			guard.RefusePlaceholder(op+"["+arg.Type.Name+"]", e)
@@ -46,7 +46,7 @@ func (l *Lane) VetArg(op string, arg edit.Arg) {
 func (l *Lane) VetLast(value mem.Ptr) {
 	o := &l.ops[len(l.ops)-1]
 	for _, offset := range o.stream.refs {
-		if !l.usable(*mem.As[Entity](mem.Add(value, offset))) {
+		if !l.Usable(*mem.As[Entity](mem.Add(value, offset))) {
 			o.n--
 			l.targets = l.targets[:len(l.targets)-1]
 			l.vet(o.kind, o.stream, 1)
