@@ -25,8 +25,8 @@ func compareAccess(b *bench, name string, n int, t target) {
 
 	var got, want float64
 	// Not in alternation: a peer's program has the cache to itself too.
-	plain := timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(n, "read")
-	looked := timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(n, "read")
+	plain := timing{name: "slice index", run: func() { want = sumIndexed(pos, order) }}.each(reads, "read")
+	looked := timing{name: name, target: t, run: func() { got = sumLookedUp(lookup, entities) }}.each(reads, "read")
 	b.report(looked, b.medians([]timing{looked})[0], plain.name, b.medians([]timing{plain})[0])
 	b.check(got == want, "the sum is %v, want %v", got, want)
 }

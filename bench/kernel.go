@@ -55,7 +55,9 @@ func kernelCompare(b *bench, plain timing, name string, workers int, t target) {
 	move := &kernelMove{}
 	w.SpawnN(plain.per, kernelPosition{}, kernelVelocity{1, 2})
 	w.AddSystem("move", move)
-	b.compare(plain, timing{name: name, per: plain.per, unit: "row", target: t, run: func() { b.must(w.Update(0)) }})
+	// Not in alternation: a peer's program has the cache to itself too.
+	kernel := timing{name: name, per: plain.per, unit: "row", target: t, run: func() { b.must(w.Update(0)) }}
+	b.report(kernel, b.medians([]timing{kernel})[0], plain.name, b.medians([]timing{plain})[0])
 
 	elapsed := float64(w.Tick()) * kernelStep
 	for _, p := range move.Pos.AppendTo(nil) {
