@@ -106,9 +106,8 @@ func (c *Cursor) Mask() store.Mask {
 // lookAhead is how many chunks' headers are fetched at a time.
 const lookAhead = 64
 
-// warm reads the coming headers, so that their cache misses overlap. They are
-// consumed too slowly for the prefetcher to notice, and would each stall a
-// loop over a large table for as long as a hundred rows take.
+// warm reads the coming headers, so that their cache misses overlap. A loop
+// takes one for each 256 rows, which is too slow a stream to count on the prefetcher.
 func (c *Cursor) warm() {
 	end := min(c.Index+lookAhead, len(c.chunks))
 	for i := c.Index + 1; i < end; i++ {
