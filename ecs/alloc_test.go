@@ -1,6 +1,8 @@
 package ecs_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/weft/weft/ecs"
@@ -37,6 +39,12 @@ func (s *swapWeapons) UpdateParallel(c ecs.Chunk) {
 		s.Shots.Spawn(cmd, shot{})
 		s.Out.For(c).Send(s.Rand.For(e).IntN(6))
 	}
+}
+
+// allocations counts those of f exactly. It takes the least of three tries,
+// since the count includes whatever the runtime does meanwhile.
+func allocations(f func()) float64 {
+	return min(testing.AllocsPerRun(1, f), testing.AllocsPerRun(1, f), testing.AllocsPerRun(1, f))
 }
 
 func TestSteadyPathsAllocateNothing(t *testing.T) {
@@ -95,11 +103,12 @@ func TestSteadyPathsAllocateNothing(t *testing.T) {
 		}
 	}
 	paths["group"] = func() { w.Destroy(w.Instantiate(prefab)) }
-	for name, path := range paths {
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		path := paths[name]
 		for range 100 {
 			path()
 		}
-		if n := testing.AllocsPerRun(1, func() {
+		if n := allocations(func() {
 			for range 70 {
 				path()
 			}

@@ -173,7 +173,13 @@ func (l *Links) All() []Link {
 
 // SortByAge sorts links, oldest first.
 func (l *Links) SortByAge(links []Link) {
-	slices.SortFunc(links, func(a, b Link) int { return cmp.Compare(l.links[a].serial, l.links[b].serial) })
+	// They mostly are already, and on some platforms the comparison is allocated.
+	for i := 1; i < len(links); i++ {
+		if l.links[links[i]].serial < l.links[links[i-1]].serial {
+			slices.SortFunc(links, func(a, b Link) int { return cmp.Compare(l.links[a].serial, l.links[b].serial) })
+			return
+		}
+	}
 }
 
 // copyFrom makes l a deep copy of src, but for the set that it belongs to.
