@@ -37,7 +37,7 @@ var programs = []string{"bench", "cmd", "examples", "docs", "internal/demo", "in
 var unsafeFiles = []string{
 	"blob/view.go",
 	"geom/column.go",
-	"internal/mem/mem.go",
+	"internal/engine/mem/mem.go",
 }
 
 func within(pkg, parent string) bool { return strings.HasPrefix(pkg+"/", parent+"/") }

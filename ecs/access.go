@@ -3,9 +3,9 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // term has the methods of every field that gives access to a component.
@@ -74,13 +74,13 @@ func (r reader[T]) column(*T) *query.Field { return r.field }
 // Read matches the entities that have a T, and lets a job read it.
 type Read[T any] struct{ reader[T] }
 
-func (r *Read[T]) bind(b *binder) { r.field = b.term(reflect.TypeFor[T](), query.Read, engine.AsRow) }
+func (r *Read[T]) bind(b *binder) { r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsRow) }
 
 // Write matches the entities that have a T, and lets a job read and write it.
 // A chunk is marked as changed when write access to it is taken, and only then.
 type Write[T any] struct{ reader[T] }
 
-func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), query.Write, engine.AsRow) }
+func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsRow) }
 
 // Write marks a chunk as changed, and returns its components.
 func (w Write[T]) Write(c Chunk) []T {
@@ -158,7 +158,7 @@ func NewLookup[T any](w *World) Lookup[T] {
 	}](w).Any
 }
 
-func (l *Lookup[T]) bind(b *binder) { l.field = b.lookup(reflect.TypeFor[T](), engine.AsValue) }
+func (l *Lookup[T]) bind(b *binder) { l.field = b.lookup(reflect.TypeFor[T](), world.AsValue) }
 
 // Get returns an entity's component, or false if it is dead or has none.
 func (l Lookup[T]) Get(e Entity) (value T, ok bool) {

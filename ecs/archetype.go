@@ -3,12 +3,12 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // An Archetype creates entities whose components are the fields of the struct
@@ -18,7 +18,7 @@ import (
 type Archetype[B any] struct{ spawner *spawner }
 
 type spawner struct {
-	core   *engine.Core
+	core   *world.Core
 	bundle *edit.Bundle
 }
 

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/jobs"
 )
 
@@ -18,7 +18,7 @@ import (
 // what they touch. This is all the reflection that a query or a job ever needs.
 type binder struct {
 	world *World
-	core  *engine.Core
+	core  *world.Core
 	job   *schedule.Job
 	op    string
 	root  reflect.Value
@@ -228,11 +228,11 @@ func (b *binder) enclosing() *query.Query {
 	return b.query
 }
 
-func (b *binder) typeOf(rt reflect.Type, use engine.Use) *store.Type {
+func (b *binder) typeOf(rt reflect.Type, use world.Use) *store.Type {
 	return b.core.Type(b.op+" with "+b.path, rt, use)
 }
 
-func (b *binder) term(rt reflect.Type, r query.Role, use engine.Use) *query.Field {
+func (b *binder) term(rt reflect.Type, r query.Role, use world.Use) *query.Field {
 	t := query.Term{Type: b.typeOf(rt, use), Role: r, Name: b.path, IgnoreBit: b.take("present"), Unchecked: b.take("unchecked")}
 	if r != query.Without {
 		t.Optional = b.take("optional")
@@ -248,7 +248,7 @@ func (b *binder) term(rt reflect.Type, r query.Role, use engine.Use) *query.Fiel
 }
 
 // lookup returns the field of a query of its own, which matches every entity with the type.
-func (b *binder) lookup(rt reflect.Type, use engine.Use) *query.Field {
+func (b *binder) lookup(rt reflect.Type, use world.Use) *query.Field {
 	q := query.New(b.core.Store, &b.job.Owner, b.path)
 	q.Everything = true
 	t := b.typeOf(rt, use)

@@ -4,11 +4,11 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // Append adds elements to an entity's buffer of T, which it is given if it has none.
@@ -23,7 +23,7 @@ func SetBuffer[T any](to Target, e Entity, elements ...T) {
 
 func toBuffer[T any](to Target, op string, kind command.Kind, e Entity, elements []T) {
 	r := record(to)
-	t := r.core.Type(op, reflect.TypeFor[T](), engine.AsBuffer)
+	t := r.core.Type(op, reflect.TypeFor[T](), world.AsBuffer)
 	if r.direct {
 		r.core.Allow(op, t, e, r.core.Existing(op, t, e).Table.Column(t) == nil)
 	}
@@ -35,7 +35,7 @@ func toBuffer[T any](to Target, op string, kind command.Kind, e Entity, elements
 // has none. Do not write to the slice, or keep it past the next change.
 func Elements[T any](w *World, e Entity) []T {
 	core := w.core()
-	t := core.Type("Elements", reflect.TypeFor[T](), engine.AsBuffer)
+	t := core.Type("Elements", reflect.TypeFor[T](), world.AsBuffer)
 	core.MayRead("Elements", t, e)
 	col, at := core.Find("Elements", t, e)
 	return rowElements[T](query.Row{Col: col, Chunk: at.Chunk, Row: at.Row})
@@ -125,14 +125,14 @@ func (r bufferReader[T]) Get(e Entity) (elements []T, ok bool) {
 type ReadBuffer[T any] struct{ bufferReader[T] }
 
 func (r *ReadBuffer[T]) bind(b *binder) {
-	r.field = b.term(reflect.TypeFor[T](), query.Read, engine.AsBuffer)
+	r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsBuffer)
 }
 
 // WriteBuffer is like [ReadBuffer], and lets a job change the buffers too.
 type WriteBuffer[T any] struct{ bufferReader[T] }
 
 func (w *WriteBuffer[T]) bind(b *binder) {
-	w.field = b.term(reflect.TypeFor[T](), query.Write, engine.AsBuffer)
+	w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsBuffer)
 }
 
 // At marks a chunk as changed, and returns the buffer in its row i.

@@ -3,11 +3,11 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // A Change is a set of components to remove and to add, in one move.
@@ -52,7 +52,7 @@ func AddAll[T any](to Target, q Querier, value T) {
 
 // hold parks a value in the lane, where it has an address without escaping to the heap.
 func hold[T any](r recording, op string, value T) edit.Arg {
-	t := r.core.Type(op, reflect.TypeFor[T](), engine.AsAdded)
+	t := r.core.Type(op, reflect.TypeFor[T](), world.AsAdded)
 	if r.direct {
 		r.core.Allow(op, t, 0, true)
 	}
@@ -66,7 +66,7 @@ func hold[T any](r recording, op string, value T) edit.Arg {
 // AddEach gives values[i] to entities[i], as [Add] does.
 func AddEach[T any](to Target, entities []Entity, values []T) {
 	r := record(to)
-	t := r.core.Type("AddEach", reflect.TypeFor[T](), engine.AsSet)
+	t := r.core.Type("AddEach", reflect.TypeFor[T](), world.AsSet)
 	if len(values) != len(entities) {
 		r.core.Fail("AddEach", t, 0, "%d entities and %d values; pass one value for each", len(entities), len(values))
 	}
@@ -91,19 +91,19 @@ func stage[T any](lane *command.Lane, t *store.Type, values []T) *command.Stream
 // RemoveMany is [Remove] for a list of entities.
 func RemoveMany[T any](to Target, entities []Entity) {
 	r := record(to)
-	byList(r, "RemoveMany", edit.Change{Remove: []*store.Type{r.core.Type("RemoveMany", reflect.TypeFor[T](), engine.AsRemoved)}}, entities)
+	byList(r, "RemoveMany", edit.Change{Remove: []*store.Type{r.core.Type("RemoveMany", reflect.TypeFor[T](), world.AsRemoved)}}, entities)
 }
 
 // RemoveAll is [Remove] for every entity that matches a query.
 func RemoveAll[T any](to Target, q Querier) {
 	r := record(to)
-	changeAll(r, "RemoveAll", edit.Change{Remove: []*store.Type{r.core.Type("RemoveAll", reflect.TypeFor[T](), engine.AsRemoved)}}, q)
+	changeAll(r, "RemoveAll", edit.Change{Remove: []*store.Type{r.core.Type("RemoveAll", reflect.TypeFor[T](), world.AsRemoved)}}, q)
 }
 
 // SetEnabledMany is [SetEnabled] for a list of entities.
 func SetEnabledMany[T any](to Target, entities []Entity, on bool) {
 	core, lane := to.target()
-	if t := core.Type("SetEnabledMany", reflect.TypeFor[T](), engine.AsSwitch); lane == nil {
+	if t := core.Type("SetEnabledMany", reflect.TypeFor[T](), world.AsSwitch); lane == nil {
 		core.SetEnabled("SetEnabledMany", t, on, entities...)
 	} else {
 		lane.PushEach(switchKind(on, command.Enable, command.Disable), lane.Stream(t), 0, entities)
@@ -113,7 +113,7 @@ func SetEnabledMany[T any](to Target, entities []Entity, on bool) {
 // SetEnabledAll is [SetEnabled] for every entity that matches a query and has the component.
 func SetEnabledAll[T any](to Target, q Querier, on bool) {
 	r := record(to)
-	t := r.core.Type("SetEnabledAll", reflect.TypeFor[T](), engine.AsSwitch)
+	t := r.core.Type("SetEnabledAll", reflect.TypeFor[T](), world.AsSwitch)
 	if r.direct {
 		r.core.Allow("SetEnabledAll", t, 0, false)
 		r.core.Own("SetEnabledAll", q.query()).Switch(t, on)

@@ -1,9 +1,9 @@
 package ecs
 
 import (
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // A Target is where a change is sent: a [*World] makes it now, and [Commands]
@@ -19,10 +19,10 @@ type Target interface {
 	DestroyAll(q Querier)
 
 	// target returns the lane to record in, which is nil for a world.
-	target() (*engine.Core, *command.Lane)
+	target() (*world.Core, *command.Lane)
 }
 
-func (w *World) target() (*engine.Core, *command.Lane) { return w.core(), nil }
+func (w *World) target() (*world.Core, *command.Lane) { return w.core(), nil }
 
 // Commands is a list of changes to make later. As a field of a job it is played
 // back at the next sync point; outside jobs, use [NewCommands].
@@ -39,8 +39,8 @@ type Commands struct{ lane *command.Lane }
 // NewCommands returns an empty buffer for use outside jobs. It can be used again after playback.
 func NewCommands(w *World) Commands { return Commands{w.core().NewBuffer(0).Main()} }
 
-func (c Commands) target() (*engine.Core, *command.Lane) {
-	core, _ := c.bound().Buffer.World.(*engine.Core)
+func (c Commands) target() (*world.Core, *command.Lane) {
+	core, _ := c.bound().Buffer.World.(*world.Core)
 	return core, c.lane
 }
 
@@ -67,7 +67,7 @@ func (c Commands) Skipped() int { return c.bound().Buffer.Skipped }
 
 // recording is a call that is recorded whatever its target. A world plays it back at once.
 type recording struct {
-	core   *engine.Core
+	core   *world.Core
 	lane   *command.Lane
 	direct bool
 }

@@ -3,11 +3,11 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // Add gives an entity a component, or sets it if it has one, and switches it on.
@@ -32,7 +32,7 @@ func Add[T any](to Target, e Entity, value T) {
 
 func add[T any](to Target, e Entity, value T) {
 	core, lane := to.target()
-	t := core.Type("Add", reflect.TypeFor[T](), engine.AsAdded)
+	t := core.Type("Add", reflect.TypeFor[T](), world.AsAdded)
 	if lane == nil {
 		core.Allow("Add", t, e, true)
 		*mem.As[T](t.Scratch()) = value
@@ -70,7 +70,7 @@ func Set[T any](to Target, e Entity, value T) {
 
 func set[T any](to Target, e Entity, value T) {
 	core, lane := to.target()
-	t := core.Type("Set", reflect.TypeFor[T](), engine.AsSet)
+	t := core.Type("Set", reflect.TypeFor[T](), world.AsSet)
 	if lane != nil {
 		s := lane.Stream(t)
 		*mem.As[T](s.Extend(1)) = value
@@ -94,7 +94,7 @@ type modification[T, A any] struct {
 // it captures nothing, recording allocates nothing.
 func Modify[T, A any](to Target, e Entity, arg A, change func(component *T, arg A)) {
 	r := record(to)
-	t := r.core.Type("Modify", reflect.TypeFor[T](), engine.AsRow)
+	t := r.core.Type("Modify", reflect.TypeFor[T](), world.AsRow)
 	if r.direct {
 		r.core.Allow("Modify", t, e, false)
 		r.core.Holding("Modify", t, e)
@@ -119,7 +119,7 @@ func Remove[T any](to Target, e Entity) {
 		return
 	}
 	core, lane := to.target()
-	if t := core.Type("Remove", reflect.TypeFor[T](), engine.AsRemoved); lane == nil {
+	if t := core.Type("Remove", reflect.TypeFor[T](), world.AsRemoved); lane == nil {
 		core.Remove(t, e)
 	} else {
 		lane.Push(command.Remove, lane.Stream(t), 0, e)
@@ -130,7 +130,7 @@ func Remove[T any](to Target, e Entity) {
 // That is no structural change.
 func SetEnabled[T any](to Target, e Entity, on bool) {
 	core, lane := to.target()
-	if t := core.Type("SetEnabled", reflect.TypeFor[T](), engine.AsSwitch); lane == nil {
+	if t := core.Type("SetEnabled", reflect.TypeFor[T](), world.AsSwitch); lane == nil {
 		core.SetEnabled("SetEnabled", t, on, e)
 	} else {
 		lane.Push(switchKind(on, command.Enable, command.Disable), lane.Stream(t), 0, e)
@@ -156,14 +156,14 @@ func Get[T any](w *World, e Entity) (value T, ok bool) {
 // Has reports whether an entity is alive and has a component, whatever its enabled bit.
 func Has[T any](w *World, e Entity) bool {
 	core := w.core()
-	col, _ := core.Find("Has", core.Type("Has", reflect.TypeFor[T](), engine.AsAny), e)
+	col, _ := core.Find("Has", core.Type("Has", reflect.TypeFor[T](), world.AsAny), e)
 	return col != nil
 }
 
 // IsEnabled reports whether an entity has a component that is not switched off.
 func IsEnabled[T any](w *World, e Entity) bool {
 	core := w.core()
-	t := core.Type("IsEnabled", reflect.TypeFor[T](), engine.AsAny)
+	t := core.Type("IsEnabled", reflect.TypeFor[T](), world.AsAny)
 	core.MayRead("IsEnabled", t, e)
 	col, at := core.Find("IsEnabled", t, e)
 	return col != nil && col.Enabled(at.Chunk, at.Row)
@@ -174,13 +174,13 @@ func IsEnabled[T any](w *World, e Entity) bool {
 // more. Jobs use the Single method of a [Read] or [Write] field.
 func Singleton[T any](w *World) (value T, ok bool) {
 	core := w.core()
-	return Get[T](w, core.Singleton("Singleton", core.Type("Singleton", reflect.TypeFor[T](), engine.AsValue)))
+	return Get[T](w, core.Singleton("Singleton", core.Type("Singleton", reflect.TypeFor[T](), world.AsValue)))
 }
 
 // SetSingleton sets the T that [Singleton] finds, on a new entity if need be, and returns its entity.
 func SetSingleton[T any](w *World, value T) Entity {
 	core := w.core()
-	e := core.Singleton("SetSingleton", core.Type("SetSingleton", reflect.TypeFor[T](), engine.AsSet))
+	e := core.Singleton("SetSingleton", core.Type("SetSingleton", reflect.TypeFor[T](), world.AsSet))
 	if e == 0 {
 		return w.Spawn(value)
 	}

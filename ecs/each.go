@@ -4,8 +4,8 @@ import (
 	"iter"
 	"math/bits"
 
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
 )
 
 // A Field is a [Read] or a [Write] of T.

@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/weft/weft/internal/entity"
+import "github.com/weft/weft/internal/engine/entity"
 
 // An Entity is a handle to a set of components. It is an unsigned 64-bit
 // number, so it is comparable and ordered, and its zero value is no entity.

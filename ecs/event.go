@@ -3,10 +3,10 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/event"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/event"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // Send is a field that sends events of type T, which can be any Go type. They

@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/weft/weft/internal/schedule"
+import "github.com/weft/weft/internal/engine/schedule"
 
 // An Edge says that one job waits for another, and why.
 type Edge struct {

@@ -1,11 +1,11 @@
 package ecs
 
 import (
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/relation"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // This file holds two nudges to the compiler. Neither changes behaviour, and a

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // bindJobs binds all the jobs of a system, or panics and leaves none bound.

@@ -3,7 +3,7 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // Enableable is embedded in a component to give it one bit a row. Switching it off

@@ -3,32 +3,32 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // A Trigger is what an observer waits for.
 type Trigger struct {
-	occasion  engine.Occasion
+	occasion  world.Occasion
 	component reflect.Type
 }
 
 // OnSpawn fires once new entities have their components, however they were made.
-func OnSpawn() Trigger { return Trigger{occasion: engine.OnSpawn} }
+func OnSpawn() Trigger { return Trigger{occasion: world.OnSpawn} }
 
 // OnDestroy fires just before entities are destroyed.
-func OnDestroy() Trigger { return Trigger{occasion: engine.OnDestroy} }
+func OnDestroy() Trigger { return Trigger{occasion: world.OnDestroy} }
 
 // OnAdd fires once entities have gained a T, or been spawned with one.
-func OnAdd[T any]() Trigger { return Trigger{engine.OnAdd, reflect.TypeFor[T]()} }
+func OnAdd[T any]() Trigger { return Trigger{world.OnAdd, reflect.TypeFor[T]()} }
 
 // OnRemove fires just before entities lose their T, or are destroyed with one.
-func OnRemove[T any]() Trigger { return Trigger{engine.OnRemove, reflect.TypeFor[T]()} }
+func OnRemove[T any]() Trigger { return Trigger{world.OnRemove, reflect.TypeFor[T]()} }
 
 // An Observer is a handle to what [World.AddObserver] added.
 type Observer struct {
-	core     *engine.Core
-	observer *engine.Observer
+	core     *world.Core
+	observer *world.Observer
 }
 
 // AddObserver has the Observe method of a struct called, with runs of entities,
@@ -42,12 +42,12 @@ type Observer struct {
 // and Playback return and a direct call panics with.
 func (w *World) AddObserver(name string, trigger Trigger, observerStruct interface{ Observe(Chunk) }) *Observer {
 	b := newBinder(w, "AddObserver", reflect.ValueOf(observerStruct), observer)
-	o := &engine.Observer{Name: name, Occasion: trigger.occasion, Job: b.job}
+	o := &world.Observer{Name: name, Occasion: trigger.occasion, Job: b.job}
 	switch {
 	case trigger.occasion == 0:
 		b.fail("the trigger is the zero value; pass ecs.OnSpawn, ecs.OnDestroy, ecs.OnAdd or ecs.OnRemove")
 	case trigger.component != nil:
-		o.Type = b.typeOf(trigger.component, engine.AsAny)
+		o.Type = b.typeOf(trigger.component, world.AsAny)
 	}
 	o.Observe = func(c query.Chunk) { observerStruct.Observe(Chunk{c}) }
 	b.bindAll()

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
 )
 
 // Sorted yields the matching entities and their components in the order that

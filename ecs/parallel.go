@@ -3,9 +3,9 @@ package ecs
 import (
 	"iter"
 
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/misuse"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/misuse"
+	"github.com/weft/weft/internal/engine/query"
 )
 
 // Pinned is a field that keeps a job's Update on the goroutine that calls

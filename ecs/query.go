@@ -4,8 +4,8 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
 )
 
 // Query is embedded in a struct to make that struct a query. Its other fields say

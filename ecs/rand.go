@@ -3,9 +3,9 @@ package ecs
 import (
 	"math/bits"
 
-	"github.com/weft/weft/internal/misuse"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/misuse"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // Rand is a field that gives a job random numbers which depend on the world's

@@ -4,13 +4,13 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/relation"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // Relate links source to target with a [Relation], or sets the data of the
@@ -18,7 +18,7 @@ import (
 // needs the world to itself, so jobs can always read links.
 func Relate[R any](to Target, source, target Entity, data R) {
 	core, lane := to.target()
-	t := core.Type("Relate", reflect.TypeFor[R](), engine.AsRelation)
+	t := core.Type("Relate", reflect.TypeFor[R](), world.AsRelation)
 	if lane != nil {
 		s := lane.Stream(t)
 		*mem.As[R](s.Extend(1)) = data
@@ -37,7 +37,7 @@ func Relate[R any](to Target, source, target Entity, data R) {
 // Unrelate drops the link of type R from source to target, if there is one.
 func Unrelate[R any](to Target, source, target Entity) {
 	core, lane := to.target()
-	if t := core.Type("Unrelate", reflect.TypeFor[R](), engine.AsRelation); lane != nil {
+	if t := core.Type("Unrelate", reflect.TypeFor[R](), world.AsRelation); lane != nil {
 		lane.PushPair(command.Unrelate, lane.Stream(t), 0, source, target)
 	} else {
 		links := linksToChange(core, "Unrelate", t, source, source)
@@ -46,7 +46,7 @@ func Unrelate[R any](to Target, source, target Entity) {
 	}
 }
 
-func linksToChange(core *engine.Core, op string, t *store.Type, source, target Entity) *relation.Links {
+func linksToChange(core *world.Core, op string, t *store.Type, source, target Entity) *relation.Links {
 	core.Allow(op, t, source, true)
 	core.Existing(op, t, source)
 	core.Existing(op, t, target)
@@ -69,7 +69,7 @@ type related struct {
 func NewRelated[R any](w *World) Related[R] {
 	core := w.core()
 	core.Scheduler.Root.MustBeIdle("NewRelated")
-	t := core.Type("NewRelated", reflect.TypeFor[R](), engine.AsRelation)
+	t := core.Type("NewRelated", reflect.TypeFor[R](), world.AsRelation)
 	return Related[R]{&related{core.Links.Of(t), &core.Store.Guard, "the links of " + t.Name}}
 }
 

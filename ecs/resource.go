@@ -3,8 +3,8 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // Resource returns the world's one value of type T, which can be any Go type

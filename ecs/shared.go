@@ -4,10 +4,10 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // ReadShared matches the entities that have a [Shared] T, reads it, and can
@@ -15,7 +15,7 @@ import (
 type ReadShared[T any] struct{ term }
 
 func (r *ReadShared[T]) bind(b *binder) {
-	r.field = b.term(reflect.TypeFor[T](), query.Read, engine.AsShared)
+	r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsShared)
 }
 
 // Read returns the value that a chunk's entities share. Do not write to its slices.
@@ -40,7 +40,7 @@ func (r ReadShared[T]) ValueVersion(value T) Version {
 // SharedValues returns each value of a [Shared] component that some entity has, once.
 func SharedValues[T any](w *World) []T {
 	var all []T
-	for v := range values[T](w.core().Type("SharedValues", reflect.TypeFor[T](), engine.AsShared)) {
+	for v := range values[T](w.core().Type("SharedValues", reflect.TypeFor[T](), world.AsShared)) {
 		all = append(all, v)
 	}
 	return all
@@ -62,7 +62,7 @@ func (r chunkReader[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run))
 type ReadChunk[T any] struct{ chunkReader[T] }
 
 func (r *ReadChunk[T]) bind(b *binder) {
-	r.field = b.term(reflect.TypeFor[T](), query.Read, engine.AsChunk)
+	r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsChunk)
 }
 
 // WriteChunk is like [ReadChunk], and lets a job write the value too. Its query
@@ -70,7 +70,7 @@ func (r *ReadChunk[T]) bind(b *binder) {
 type WriteChunk[T any] struct{ chunkReader[T] }
 
 func (w *WriteChunk[T]) bind(b *binder) {
-	w.field = b.term(reflect.TypeFor[T](), query.Write, engine.AsChunk)
+	w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsChunk)
 }
 
 // Write marks the chunk's value as changed, and returns it.

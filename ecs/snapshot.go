@@ -1,10 +1,10 @@
 package ecs
 
-import "github.com/weft/weft/internal/engine"
+import "github.com/weft/weft/internal/engine/world"
 
 // A Snapshot is a world as it was between two updates. It never changes, and
 // can be restored any number of times.
-type Snapshot struct{ state *engine.Snapshot }
+type Snapshot struct{ state *world.Snapshot }
 
 // Tick returns the number of updates that the world had completed.
 func (s Snapshot) Tick() uint64 { return s.state.Tick() }

@@ -3,9 +3,9 @@ package ecs
 import (
 	"slices"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // Spawn creates an entity with the given components. A buffer is given as a

@@ -3,8 +3,8 @@ package ecs
 import (
 	"time"
 
-	"github.com/weft/weft/internal/misuse"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/misuse"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // A System is a named list of jobs that are switched, ordered and removed together.

@@ -3,8 +3,8 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/query"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // With matches the entities that have a T, and reads nothing.
@@ -32,13 +32,13 @@ type ChangedEntity[T any] struct{}
 // Added is a change filter for a [Tracked] T. It passes the entities that have gained one.
 type Added[T any] struct{}
 
-func (*With[T]) bind(b *binder)    { b.term(reflect.TypeFor[T](), query.With, engine.AsAny) }
-func (*Without[T]) bind(b *binder) { b.term(reflect.TypeFor[T](), query.Without, engine.AsAny) }
-func (*Changed[T]) bind(b *binder) { b.term(reflect.TypeFor[T](), query.Changed, engine.AsAny) }
-func (*Added[T]) bind(b *binder)   { b.term(reflect.TypeFor[T](), query.AddedRows, engine.AsTracked) }
+func (*With[T]) bind(b *binder)    { b.term(reflect.TypeFor[T](), query.With, world.AsAny) }
+func (*Without[T]) bind(b *binder) { b.term(reflect.TypeFor[T](), query.Without, world.AsAny) }
+func (*Changed[T]) bind(b *binder) { b.term(reflect.TypeFor[T](), query.Changed, world.AsAny) }
+func (*Added[T]) bind(b *binder)   { b.term(reflect.TypeFor[T](), query.AddedRows, world.AsTracked) }
 
 func (*ChangedEntity[T]) bind(b *binder) {
-	b.term(reflect.TypeFor[T](), query.ChangedRows, engine.AsTracked)
+	b.term(reflect.TypeFor[T](), query.ChangedRows, world.AsTracked)
 }
 
 func (*OrderChanged) bind(b *binder) { b.enclosing().OrderChanged = true }
@@ -50,7 +50,7 @@ type Removed[T any] struct{ field *query.Field }
 
 func (r *Removed[T]) bind(b *binder) {
 	owner := &b.job.Owner
-	r.field = query.New(b.core.Store, owner, b.path).Add(query.Term{Type: b.typeOf(reflect.TypeFor[T](), engine.AsTracked), Name: b.path})
+	r.field = query.New(b.core.Store, owner, b.path).Add(query.Term{Type: b.typeOf(reflect.TypeFor[T](), world.AsTracked), Name: b.path})
 	b.job.Detachers = append(b.job.Detachers, b.core.Store.WatchRemovals(r.field.Type, &owner.Last))
 }
 

@@ -1,8 +1,8 @@
 package ecs
 
 import (
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // Time is a field that tells a job the time: the world's, or inside a

@@ -3,9 +3,9 @@ package ecs
 import (
 	"reflect"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // A Version is a reading of a counter that only rises, and never wraps.
@@ -28,13 +28,13 @@ func (w *World) ScheduleVersion() Version { return Version(w.core().Scheduler.Ve
 // OrderVersion returns a version that rises with every structural change to an
 // archetype that has T. It takes time in proportion to the number of those.
 func OrderVersion[T any](w *World) Version {
-	return Version(w.core().Type("OrderVersion", reflect.TypeFor[T](), engine.AsAny).OrderVersion())
+	return Version(w.core().Type("OrderVersion", reflect.TypeFor[T](), world.AsAny).OrderVersion())
 }
 
 // SharedVersion returns a version that rises with every structural change to
 // the entities that have the given value of a shared component.
 func SharedVersion[T any](w *World, value T) Version {
-	return valueVersion(w.core().Type("SharedVersion", reflect.TypeFor[T](), engine.AsShared), mem.Of(&value))
+	return valueVersion(w.core().Type("SharedVersion", reflect.TypeFor[T](), world.AsShared), mem.Of(&value))
 }
 
 func valueVersion(t *store.Type, value mem.Ptr) Version {

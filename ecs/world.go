@@ -4,19 +4,19 @@ import (
 	"errors"
 	"time"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/misuse"
+	"github.com/weft/weft/internal/engine/misuse"
+	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/jobs"
 )
 
 // A World holds entities and the systems that run on them.
 // The zero value is not usable: make one with [NewWorld].
-type World engine.World
+type World world.World
 
-func (w *World) core() *engine.Core { return (*engine.World)(w).Core() }
+func (w *World) core() *world.Core { return (*world.World)(w).Core() }
 
 // An Option sets up a world.
-type Option struct{ apply func(*engine.Config) }
+type Option struct{ apply func(*world.Config) }
 
 // Workers sets how many goroutines run the world's jobs, the caller of Update
 // included. The default, and what 0 means, is one for each core. With 1 the
@@ -25,27 +25,27 @@ func Workers(n int) Option {
 	if n < 0 || n > 1<<12 {
 		panic(misuse.New("Workers", "%d is not a number of workers; pass one from 1 to 4096, or 0 for one a core", n))
 	}
-	return Option{func(c *engine.Config) { c.Workers, c.Pool = n, nil }}
+	return Option{func(c *world.Config) { c.Workers, c.Pool = n, nil }}
 }
 
 // SharedPool runs the world's jobs on a pool that others may use too. The world does not close it.
-func SharedPool(pool *jobs.Pool) Option { return Option{func(c *engine.Config) { c.Pool = pool }} }
+func SharedPool(pool *jobs.Pool) Option { return Option{func(c *world.Config) { c.Pool = pool }} }
 
 // Seed sets the seed of the world's random streams. See [Rand].
-func Seed(seed uint64) Option { return Option{func(c *engine.Config) { c.Seed = seed }} }
+func Seed(seed uint64) Option { return Option{func(c *world.Config) { c.Seed = seed }} }
 
 // Audit makes a job panic if it changes a component without write access, which
 // Go's types cannot forbid. It costs two checksums of all that each job can
 // read. The build tag weftdebug turns it on for every world.
-func Audit() Option { return Option{func(c *engine.Config) { c.Audit = true }} }
+func Audit() Option { return Option{func(c *world.Config) { c.Audit = true }} }
 
 // NewWorld returns an empty world. Close it when done.
 func NewWorld(options ...Option) *World {
-	var config engine.Config
+	var config world.Config
 	for _, o := range options {
 		o.apply(&config)
 	}
-	return (*World)(engine.New(vocabulary, config))
+	return (*World)(world.New(vocabulary, config))
 }
 
 // Close calls the stop hooks of the systems and ends the world's goroutines.

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // An Archetype describes the entities that have one set of components.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // A Change adds up one kind of command, or of direct structural call, by one system.

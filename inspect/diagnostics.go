@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/misuse"
-	"github.com/weft/weft/internal/schedule"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/misuse"
+	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // A Level says how much is recorded. No level changes what a world computes.
@@ -54,7 +54,7 @@ func (l *Level) UnmarshalText(text []byte) error {
 // for concurrent use: call its methods between updates. What they return is a
 // copy, and is never nil for being empty.
 type Diagnostics struct {
-	core  *engine.Core
+	core  *world.Core
 	level Level
 	// jobs has a record for each job that is scheduled, or was when the
 	// scheduler's version was last seen.
@@ -64,7 +64,7 @@ type Diagnostics struct {
 
 	timeline timeline
 	tracer   *tracer
-	meters   map[*engine.Observer]*meter
+	meters   map[*world.Observer]*meter
 	gate     *gate // nil unless there is a handler
 }
 
@@ -81,12 +81,12 @@ func Watch(w *ecs.World, level Level) *Diagnostics {
 }
 
 func attached(w *ecs.World, op string) *Diagnostics {
-	core := (*engine.World)(w).Core()
+	core := (*world.World)(w).Core()
 	core.Between(op)
 	if p, ok := core.Scheduler.Probe.(probe); ok {
 		return p.Diagnostics
 	}
-	return &Diagnostics{core: core, jobs: map[*schedule.Job]*job{}, tracer: newTracer(core), meters: map[*engine.Observer]*meter{}}
+	return &Diagnostics{core: core, jobs: map[*schedule.Job]*job{}, tracer: newTracer(core), meters: map[*world.Observer]*meter{}}
 }
 
 func (d *Diagnostics) setLevel(level Level) {

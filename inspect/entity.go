@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/relation"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // maxLinks bounds the links listed for one entity, of each type and in each direction.

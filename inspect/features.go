@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/event"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/relation"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/event"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // A Relation describes one type of link between entities.
@@ -42,8 +42,8 @@ type Observer struct {
 // Observers returns the world's observers, in the order in which they are called.
 func (d *Diagnostics) Observers() []Observer {
 	d.ready("Observers")
-	triggers := map[engine.Occasion]string{engine.OnSpawn: "OnSpawn", engine.OnDestroy: "OnDestroy", engine.OnAdd: "OnAdd", engine.OnRemove: "OnRemove"}
-	return mapped(d.core.Observers(), func(o *engine.Observer) (out Observer) {
+	triggers := map[world.Occasion]string{world.OnSpawn: "OnSpawn", world.OnDestroy: "OnDestroy", world.OnAdd: "OnAdd", world.OnRemove: "OnRemove"}
+	return mapped(d.core.Observers(), func(o *world.Observer) (out Observer) {
 		if m := d.meters[o]; m != nil {
 			out = m.counts
 		}
@@ -72,7 +72,7 @@ func (d *Diagnostics) meterObservers() {
 		}
 	}
 	if len(d.meters) > len(observers) {
-		maps.DeleteFunc(d.meters, func(o *engine.Observer, _ *meter) bool { return !slices.Contains(observers, o) })
+		maps.DeleteFunc(d.meters, func(o *world.Observer, _ *meter) bool { return !slices.Contains(observers, o) })
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // These bound what is shown of one component.

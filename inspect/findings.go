@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // A Fault is a kind of [Finding].

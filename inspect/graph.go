@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 // A Graph says which jobs wait for which, for the archetypes that exist now.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/schedule"
 	"github.com/weft/weft/jobs"
 )
 

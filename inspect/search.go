@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 const (

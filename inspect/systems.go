@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/schedule"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // A System describes one system, and adds up its jobs.

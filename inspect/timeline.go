@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/weft/weft/internal/schedule"
+	"github.com/weft/weft/internal/engine/schedule"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/weft/weft/internal/command"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/layout"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // Outside stands in for a system's name when code outside any system did something.
@@ -19,7 +19,7 @@ const Outside = "(outside systems)"
 // written, so the tracer keeps a log beside it of who did and where. When a job
 // starts, the entries newer than its last run are the reasons why it is awake.
 type tracer struct {
-	core  *engine.Core
+	core  *world.Core
 	sites sites
 
 	// running finds the jobs of the present stage by their version, and alone
@@ -85,7 +85,7 @@ type use struct {
 	blocks, phantom int
 }
 
-func newTracer(core *engine.Core) *tracer {
+func newTracer(core *world.Core) *tracer {
 	t := &tracer{core: core, running: map[store.Version]*job{}, log: map[block][]write{}, tables: map[*store.Column]*store.Table{}}
 	t.clearLedger()
 	return t

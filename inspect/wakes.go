@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/query"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // A Wake is one reason why chunks passed a job's change filter.

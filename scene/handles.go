@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/entity"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/scene/internal/shape"
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/edit"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/relation"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // graft moves staged sections, none of which is loaded, into the instance's world.
@@ -67,7 +67,7 @@ func (in *Instance) finish(st *Staged) {
 }
 
 // mend renames the references that entities hold, in their components and in the data of their links.
-func mend(core *engine.Core, entities []ecs.Entity, renamed map[ecs.Entity]ecs.Entity) {
+func mend(core *world.Core, entities []ecs.Entity, renamed map[ecs.Entity]ecs.Entity) {
 	m := mender{core: core}
 	m.rename = func(e ecs.Entity) ecs.Entity {
 		if to, ok := renamed[e]; ok {
@@ -83,7 +83,7 @@ func mend(core *engine.Core, entities []ecs.Entity, renamed map[ecs.Entity]ecs.E
 }
 
 type mender struct {
-	core    *engine.Core
+	core    *world.Core
 	rename  func(ecs.Entity) ecs.Entity
 	changed bool // set by rename
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/relation"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 	"github.com/weft/weft/scene/internal/shape"
@@ -17,7 +17,7 @@ import (
 
 // recorder writes the entities of a world into a file, in storage order.
 type recorder struct {
-	core    *engine.Core
+	core    *world.Core
 	catalog *catalog
 	file    format.File
 	encoder codec.Encoder
@@ -39,7 +39,7 @@ type recordedColumn struct {
 	*recordedType
 }
 
-func newRecorder(core *engine.Core, catalog *catalog) *recorder {
+func newRecorder(core *world.Core, catalog *catalog) *recorder {
 	r := &recorder{core: core, catalog: catalog, types: map[*store.Type]*recordedType{}}
 	r.ids = make([]uint32, core.Store.Entities.View().Slots)
 	r.encoder.Ref = func(e ecs.Entity, field string) uint64 {

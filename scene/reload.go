@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/scene/internal/format"
 )
 
@@ -84,7 +84,7 @@ func correspond(old *Scene, handles []ecs.Entity, next *Scene) []ecs.Entity {
 
 type reloader struct {
 	*Instance
-	core *engine.Core
+	core *world.Core
 	// given says which types the old version gave to each entity, until it is overwritten.
 	given map[ecs.Entity]*format.Table
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine"
+	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/scene/internal/format"
 )
 
@@ -49,7 +49,7 @@ func failure(path string, err error) error {
 	return fmt.Errorf("scene: %s: %w", path, err)
 }
 
-func coreOf(w *ecs.World) *engine.Core { return (*engine.World)(w).Core() }
+func coreOf(w *ecs.World) *world.Core { return (*world.World)(w).Core() }
 
 // Bytes returns the binary form, which is the same on every platform. The caller must not modify it.
 func (s *Scene) Bytes() []byte { return s.data }

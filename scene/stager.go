@@ -9,9 +9,9 @@ import (
 	"sort"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine"
-	"github.com/weft/weft/internal/mem"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 	"github.com/weft/weft/scene/internal/shape"
@@ -29,7 +29,7 @@ const (
 // its handles are stored references, including those to entities of other sections.
 type stager struct {
 	*Staged
-	core    *engine.Core
+	core    *world.Core
 	tables  []*format.Table // those in the sections
 	decoder codec.Decoder
 	types   map[*format.Type]*loadedType // nil for one that is left out

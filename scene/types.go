@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/misuse"
-	"github.com/weft/weft/internal/store"
+	"github.com/weft/weft/internal/engine/misuse"
+	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/scene/internal/shape"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/scene/internal/format"
 	"github.com/weft/weft/scene/internal/shape"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/layout"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/scene/internal/shape"
 )
 

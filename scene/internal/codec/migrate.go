@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/weft/weft/blob"
-	"github.com/weft/weft/internal/layout"
-	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/scene/internal/shape"
 )
 

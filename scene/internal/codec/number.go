@@ -5,7 +5,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/weft/weft/internal/mem"
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/scene/internal/shape"
 )
 

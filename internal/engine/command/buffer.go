@@ -1,0 +1,147 @@
+// Package command records changes to a world and plays them back later.
+package command
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Entity is a handle.
+type Entity = store.Entity
+
+// Buffer is the log of one job, or of one user outside jobs.
+//
+// Each worker of a parallel job records in a lane of its own, cut into a
+// segment for each chunk. Playback takes the segments in chunk order, so the
+// outcome does not depend on who recorded what.
+type Buffer struct {
+	Store *store.Store
+	// World is whatever the typed API needs to get back to from a lane.
+	World any
+	// Owner words who records here, as in `system "steer"`.
+	Owner string
+	// Skipped counts the commands whose target had died.
+	Skipped int
+
+	lanes    []*Lane      // the first is for single-threaded code
+	parallel *query.Query // whose chunks the workers are on, while they are
+
+	ticket  uint32        // in the placeholders for the coming playback
+	serials atomic.Uint32 // handed out to lanes so far
+	peak    int           // the most commands in one playback since Trim
+}
+
+// tickets makes placeholders unique across buffers, playbacks and worlds.
+var tickets atomic.Uint32
+
+// NewBuffer returns an empty buffer with lanes for the given number of parallel workers.
+func NewBuffer(s *store.Store, world any, workers int) *Buffer {
+	b := &Buffer{Store: s, World: world, lanes: make([]*Lane, 1+workers)}
+	for i := range b.lanes {
+		b.lanes[i] = &Lane{Buffer: b}
+		b.lanes[i].reset()
+	}
+	b.renew()
+	return b
+}
+
+func (b *Buffer) renew() {
+	b.ticket = max(tickets.Add(1)&math.MaxInt32, 1) // no placeholder of ticket 0 is usable
+	b.serials.Store(0)
+}
+
+// Main returns the lane for single-threaded code.
+func (b *Buffer) Main() *Lane { return b.lanes[0] }
+
+// Fork closes the main lane while workers record for the chunks of q.
+func (b *Buffer) Fork(q *query.Query) {
+	b.parallel, b.Main().closed = q, true
+}
+
+// Join undoes Fork.
+func (b *Buffer) Join() {
+	b.parallel, b.Main().closed = nil, false
+	b.Main().begin(math.MaxInt)
+}
+
+// For returns the lane in which to record for a chunk.
+func (b *Buffer) For(c query.Chunk) *Lane {
+	if b.parallel == nil {
+		return b.lanes[0]
+	}
+	c.MustBeOf(b.parallel, "Commands.For")
+	l := b.lanes[1+c.At.Worker]
+	if n := c.Number(); l.order != n {
+		l.begin(n)
+	}
+	return l
+}
+
+// Len returns the number of commands, counting one for each target.
+func (b *Buffer) Len() int {
+	n := 0
+	for _, l := range b.lanes {
+		n += max(len(l.targets), len(l.ops))
+	}
+	return n
+}
+
+// Reset drops every command and voids the placeholders.
+func (b *Buffer) Reset() {
+	b.peak = max(b.peak, b.Len())
+	for _, l := range b.lanes {
+		l.reset()
+	}
+	if b.serials.Load() > 0 {
+		b.renew()
+	}
+}
+
+// MoveTo hands the commands of a buffer with one lane to an empty one, so that
+// recording can go on here while they are played.
+func (b *Buffer) MoveTo(spare *Buffer) {
+	b.Main().log, spare.Main().log = spare.Main().log, b.Main().log
+	b.ticket, spare.ticket, spare.Owner = spare.ticket, b.ticket, b.Owner
+	spare.serials.Store(b.serials.Swap(0))
+}
+
+// Trim gives back the memory of lanes that have been far too large since the last Trim.
+func (b *Buffer) Trim() {
+	for _, l := range b.lanes {
+		if len(l.ops) == 0 && cap(l.targets) > 8*b.peak+4096 {
+			l.log = log{}
+			l.reset()
+		}
+	}
+	b.peak = 0
+}
+
+// part is a segment, ready to be played.
+type part struct {
+	lane    *Lane
+	order   int
+	ops     []op
+	targets []Entity
+}
+
+// parts appends the buffer's segments in the order of playback.
+func (b *Buffer) parts(parts []part) []part {
+	for _, l := range b.lanes {
+		for i, s := range l.segments {
+			end := len(l.ops)
+			if i+1 < len(l.segments) {
+				end = l.segments[i+1].op
+			}
+			if end > s.op {
+				parts = append(parts, part{l, s.order, l.ops[s.op:end], l.targets[s.target:]})
+			}
+		}
+	}
+	slices.SortFunc(parts, func(a, b part) int { return cmp.Compare(a.order, b.order) })
+	return parts
+}

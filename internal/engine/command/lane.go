@@ -1,0 +1,294 @@
+package command
+
+import (
+	"reflect"
+
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Lane is where one goroutine records.
+type Lane struct {
+	Buffer *Buffer
+	log
+	closed bool
+	_      [64]byte // keeps two workers' lanes off one cache line
+}
+
+func (l *Lane) reset() {
+	for _, s := range l.used {
+		s.Truncate(0)
+		s.waiting = s.waiting[:0]
+		l.streams[s.Type.ID], l.recent[recentSlot(s.key)], s.edge = nil, nil, edge{}
+	}
+	clear(l.queries)
+	l.ops, l.targets, l.used, l.segments = l.ops[:0], l.targets[:0], l.used[:0], l.segments[:0]
+	l.queries, l.settings, l.serial, l.end = l.queries[:0], l.settings[:0], 0, 0
+	l.begin(-1)
+}
+
+func (l *Lane) begin(order int) {
+	l.order, l.floor = order, len(l.ops)
+	l.segments = append(l.segments, segment{order, len(l.ops), len(l.targets)})
+}
+
+// Stream returns the stream of a type. A command's values are written there
+// first, and the command is pushed straight after.
+func (l *Lane) Stream(t *store.Type) *Stream {
+	if !l.closed && int(t.ID) < len(l.streams) && l.streams[t.ID] != nil {
+		return l.streams[t.ID]
+	}
+	return l.openStream(t)
+}
+
+func (l *Lane) openStream(t *store.Type) *Stream {
+	l.mustBeOpen()
+	for int(t.ID) >= len(l.idle) {
+		l.streams, l.idle = append(l.streams, nil), append(l.idle, nil)
+	}
+	s := l.idle[t.ID]
+	if s == nil {
+		s = &Stream{Vec: layout.Vec{Layout: t.Value}, Type: t, key: mem.TypeKey(t.Value.Type)}
+	}
+	s.refs, s.plain = t.Value.Direct()
+	if s.plain = s.plain && t.Kind == store.Data && t != l.Buffer.Store.Types.Destroyed; s.plain {
+		l.recent[recentSlot(s.key)] = s
+	}
+	s.owner = &l.Buffer.Owner
+	if probe := l.Buffer.Store.Probe; probe != nil {
+		s.Site = probe.Site()
+	}
+	l.streams[t.ID], l.idle[t.ID], l.used = s, s, append(l.used, s)
+	return s
+}
+
+func (l *Lane) mustBeOpen() {
+	if l.closed {
+		l.Buffer.Store.Guard.Fail("a command without For in UpdateParallel", "all workers share the field; record in Cmd.For(c), which keeps the order of chunks")
+	}
+}
+
+// Seal keeps later commands from extending the last op.
+func (l *Lane) Seal() { l.floor = len(l.ops) }
+
+// Stage copies the arg.Len values of a component to its stream.
+func (l *Lane) Stage(arg edit.Arg) *Stream {
+	s := l.Stream(arg.Type)
+	if arg.Len > 0 {
+		s.Layout.CopyN(s.Extend(arg.Len), arg.Data, arg.Len)
+	}
+	return s
+}
+
+// Push records a command for one entity. If values is 1, its value is the last in s.
+func (l *Lane) Push(kind Kind, s *Stream, values int, e Entity) {
+	if l.closed || !l.Usable(e) || values > 0 && s.Layout.Refs {
+		l.vet(kind, s, values, e)
+	}
+	if values > 0 && s.Layout.Deep {
+		l.detach(s, 1, false)
+	}
+	l.extend(kind, s, 0, values, 1)
+	l.targets = append(l.targets, e)
+}
+
+func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
+
+// PushQuickly is a short cut through Stream and Push for plain data. It returns
+// where the caller writes the value, who then calls VetLast unless *ref is
+// Usable. It does nothing and returns nil unless the case is wholly ordinary.
+func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, ref *Entity) {
+	if l == nil || l.closed {
+		return nil, nil
+	}
+	key := mem.TypeKey(rt)
+	s := l.recent[recentSlot(key)]
+	if s == nil || s.key != key || !s.HasRoom() || !l.Usable(e) {
+		return nil, nil
+	}
+	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
+		o.n++
+	} else {
+		l.push(kind, s).setValues(s.Len(), 1)
+	}
+	l.targets = append(l.targets, e)
+	if value = s.Push(); len(s.refs) == 1 {
+		return value, mem.As[Entity](mem.Add(value, s.refs[0]))
+	}
+	return value, &verdicts[min(len(s.refs), 1)]
+}
+
+// verdicts stand in for the entity of a value that has none, and for those of one that has several.
+var verdicts = [2]Entity{0, entity.Placeholder(0, 0)}
+
+// PushTarget is Push for a command that has no type.
+func (l *Lane) PushTarget(kind Kind, other, e Entity) {
+	if l.closed || !l.Usable(e) || !l.Usable(other) {
+		l.vet(kind, nil, 0, other, e)
+	}
+	if o := l.last(); o != nil && o.kind == kind && o.stream == nil && o.other == other {
+		o.n++
+	} else {
+		l.push(kind, nil).other = other
+	}
+	l.targets = append(l.targets, e)
+}
+
+// last returns the op that a like command may extend, if there is one.
+func (l *Lane) last() *op {
+	if len(l.ops) > l.floor {
+		return &l.ops[len(l.ops)-1]
+	}
+	return nil
+}
+
+// push starts an op with one target. It writes in place: an op built on the
+// stack and then copied would be read back before its stores had landed.
+func (l *Lane) push(kind Kind, s *Stream) *op {
+	l.ops = append(l.ops, op{})
+	o := &l.ops[len(l.ops)-1]
+	o.stream, o.kind, o.n = s, kind, 1
+	return o
+}
+
+func (o *op) setValues(first, count int) { o.value, o.count = int32(first), int32(count) }
+
+// PushPair is Push for a command that involves a second entity.
+func (l *Lane) PushPair(kind Kind, s *Stream, values int, e, other Entity) {
+	l.vet(kind, s, values, e, other)
+	l.extend(kind, s, other, values, 1)
+	l.targets = append(l.targets, e)
+}
+
+// PushEach records a command for each entity. If values is not zero, they have one each, the last in s.
+func (l *Lane) PushEach(kind Kind, s *Stream, values int, entities []Entity) {
+	if l.vet(kind, s, values, entities...); len(entities) > 0 {
+		if values > 0 {
+			l.detach(s, values, false)
+		}
+		l.extend(kind, s, 0, values, len(entities))
+		l.targets = append(l.targets, entities...)
+	}
+}
+
+// PushSame records a command that gives each entity a copy of the last count values in s.
+func (l *Lane) PushSame(kind Kind, s *Stream, count int, entities ...Entity) {
+	l.vet(kind, s, count, entities...)
+	l.pushSame(kind, s, count, len(entities))
+	l.targets = append(l.targets, entities...)
+}
+
+// detach copies what a direct call would copy of the last count values in s, so
+// that the caller may reuse it before playback: all their slices and maps if
+// each is to be shared out, and otherwise the elements of a bundle's buffers.
+func (l *Lane) detach(s *Stream, count int, sharedOut bool) {
+	if count == 0 || !s.Layout.Deep {
+		return
+	}
+	first := s.Len() - count
+	if sharedOut || s.Type.Kind == store.Shared || s.Bundle != nil && s.Bundle.Varies {
+		s.Layout.Unshare(s.At(first), count)
+		return
+	}
+	for i := 0; s.Bundle != nil && i < len(s.Bundle.Fields); i++ {
+		for f, k := &s.Bundle.Fields[i], first; f.Type.Kind == store.Buffer && k < s.Len(); k++ {
+			if arg := f.Arg(s.At(k)); arg.Len > 0 {
+				elements := l.Stage(arg)
+				*mem.As[mem.SliceHeader](mem.Add(s.At(k), f.Offset)) = mem.SliceHeader{Data: elements.At(elements.Len() - arg.Len), Len: arg.Len, Cap: arg.Len}
+			}
+		}
+	}
+}
+
+func (l *Lane) pushSame(kind Kind, s *Stream, count, n int) {
+	l.detach(s, count, n != 1 || s.Type.Kind != store.Buffer)
+	l.ops = append(l.ops, op{stream: s, kind: kind, same: true, n: int32(n), value: int32(s.Len() - count), count: int32(count)})
+}
+
+// extend adds n targets to the last op if it is alike, and otherwise to a new one.
+func (l *Lane) extend(kind Kind, s *Stream, other Entity, values, n int) {
+	if o := l.last(); o != nil && o.kind == kind && o.stream == s && o.other == other && !o.same {
+		o.n += int32(n)
+		return
+	}
+	o := l.push(kind, s)
+	if o.other, o.n = other, int32(n); values > 0 {
+		o.setValues(s.Len()-values, 1)
+	}
+}
+
+// Placeholder returns a new placeholder.
+func (l *Lane) Placeholder() Entity {
+	if l.serial == l.end {
+		l.claimSerials()
+	}
+	l.serial++
+	return entity.Placeholder(l.serial-1, l.Buffer.ticket)
+}
+
+func (l *Lane) claimSerials() {
+	const block = 64
+	l.end = l.Buffer.serials.Add(block)
+	l.serial = l.end - block
+}
+
+// create logs n new placeholders as the targets of the last op, and returns them.
+func (l *Lane) create(n int) []Entity {
+	for range n {
+		l.targets = append(l.targets, l.Placeholder())
+	}
+	return l.targets[len(l.targets)-n:]
+}
+
+// Spawn records the creation of an entity with no components.
+func (l *Lane) Spawn() Entity {
+	l.mustBeOpen()
+	l.extend(Spawn, nil, 0, 0, 1)
+	return l.create(1)[0]
+}
+
+// SpawnBundles records the creation of n entities from the last n bundle values
+// in s, or if same is set, from the last one. The result lasts until the next command.
+func (l *Lane) SpawnBundles(s *Stream, n int, same bool) []Entity {
+	if same {
+		l.vet(Spawn, s, 1)
+		l.pushSame(Spawn, s, 1, n)
+	} else {
+		l.vet(Spawn, s, n)
+		l.detach(s, n, false)
+		l.extend(Spawn, s, 0, n, n)
+	}
+	return l.create(n)
+}
+
+// InstantiateOne records the creation of one copy.
+func (l *Lane) InstantiateOne(prefab Entity) Entity {
+	l.mustBeOpen()
+	e := l.Placeholder()
+	l.PushTarget(Instantiate, prefab, e)
+	return e
+}
+
+// Instantiate records the creation of n copies. The result lasts until the next command.
+func (l *Lane) Instantiate(prefab Entity, n int) []Entity {
+	l.vet(Instantiate, nil, 0, prefab)
+	l.extend(Instantiate, nil, prefab, 0, n)
+	return l.create(n)
+}
+
+// PushPart records one part of the change that the next ChangeAll makes. Its
+// values are the last count in s, and the caller has vetted them.
+func (l *Lane) PushPart(kind Kind, s *Stream, count int) { l.pushSame(kind, s, count, 0) }
+
+// PushAll records a command for the entities that q will match at playback.
+func (l *Lane) PushAll(kind Kind, s *Stream, q *query.Query) {
+	l.mustBeOpen()
+	f := frozen{query: q, settings: len(l.settings)}
+	l.settings, f.since = q.Freeze(l.settings)
+	l.ops = append(l.ops, op{stream: s, other: Entity(len(l.queries)), kind: kind, same: true})
+	l.queries = append(l.queries, f)
+}

@@ -1,0 +1,60 @@
+package command
+
+import (
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// wholeChunk carries out an op at once, if its targets from i on begin with a
+// whole chunk, and returns how many those are. It copies no row, so there is
+// nothing to gain by waiting for later commands, unless observers are to see
+// the net change.
+func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int {
+	from := at.Table
+	n := from.Chunks[at.Chunk].Covered(targets[i:])
+	if n <= store.Rows/2 || p.Editor.Watcher != nil || from.Lingering || p.anyPending(targets[i:i+n]) {
+		return 0
+	}
+	if o.kind == Destroy && !from.Special && p.Editor.Links.Empty() {
+		p.store.Relabel(from, at.Chunk, nil)
+		return n
+	}
+	if o.stream == nil {
+		return 0
+	}
+	typ, rows := o.stream.Type, store.First(n)
+	col := from.Column(typ)
+	switch {
+	case o.kind == Remove:
+		if col != nil {
+			p.store.Relabel(from, at.Chunk, p.store.Without(from, typ))
+		}
+	case (o.kind == Enable || o.kind == Disable) && col != nil:
+		col.Switch(at.Chunk, &rows, o.kind == Enable, p.store.Now)
+	case (o.kind == Add || o.kind == Set && col != nil) && (typ.Kind == store.Data || o.same):
+		p.assignChunk(o, i, at, &rows)
+	default:
+		return 0
+	}
+	return n
+}
+
+func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
+	arg, n, chunk := o.arg(i), rows.Count(), at.Chunk
+	to := p.Editor.With(at.Table, arg)
+	if to != at.Table {
+		chunk = p.store.Relabel(at.Table, chunk, to)
+	}
+	col := to.Column(arg.Type)
+	if o.same {
+		edit.Fill(col, chunk, 0, n, arg)
+	} else {
+		arg.Type.Cell.CopyN(col.Cell(chunk, 0), arg.Data, n)
+	}
+	if k := arg.Type.Kind; k == store.Data || k == store.Buffer {
+		col.Stamp(chunk, 0, n, p.store.Now)
+	}
+	if o.kind == Add && arg.Type.Enableable {
+		col.Switch(chunk, rows, true, p.store.Now)
+	}
+}

@@ -1,0 +1,169 @@
+package edit
+
+import (
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// The operations here act on the selection: the rows that a query or a list
+// has put in the store's batch, with no destination yet. Each empties the batch.
+
+// Change is a set of components to remove and then to add, in one move.
+type Change struct {
+	Remove []*store.Type
+	Add    []Arg
+}
+
+// target returns where the entities of t go. Lingering ones gain nothing new.
+func (ed *Editor) target(t *store.Table, change Change) *store.Table {
+	for _, typ := range change.Remove {
+		if t.Column(typ) != nil {
+			if t = ed.Store.Without(t, typ); t == nil {
+				return nil
+			}
+		}
+	}
+	for _, arg := range change.Add {
+		if !t.Lingering || t.Column(arg.Type) != nil {
+			t = ed.With(t, arg)
+		}
+	}
+	return t
+}
+
+// Change applies a change to the selection.
+func (ed *Editor) Change(change Change) {
+	batch := &ed.Store.Batch
+	var from, to *store.Table
+	for i := range batch.Groups {
+		g := &batch.Groups[i]
+		if g.Table != from {
+			from, to = g.Table, ed.target(g.Table, change)
+		}
+		g.To = to
+	}
+	ed.Announce()
+	for _, arg := range change.Add {
+		for i := range batch.Groups {
+			ed.overwrite(&batch.Groups[i], arg)
+		}
+	}
+	batch.Apply()
+	for _, arg := range change.Add {
+		for _, a := range batch.Arrivals {
+			if col := a.Table.Column(arg.Type); col != nil && a.From.Column(arg.Type) == nil {
+				Fill(col, a.Chunk, a.Lo, a.N, arg)
+			}
+		}
+	}
+}
+
+// overwrite sets a component in the rows of a group, if they have it already.
+func (ed *Editor) overwrite(g *store.Group, arg Arg) {
+	col := g.Table.Column(arg.Type)
+	if col == nil {
+		return
+	}
+	if k := arg.Type.Kind; k == store.Data || k == store.Buffer {
+		for lo, n := range g.Rows.Runs {
+			Fill(col, g.Chunk, lo, n, arg)
+			col.Stamp(g.Chunk, lo, n, ed.Store.Now)
+		}
+	}
+	if arg.Type.Enableable {
+		col.Switch(g.Chunk, &g.Rows, true, ed.Store.Now)
+	}
+}
+
+// Switch turns a type on or off in those rows of the selection that have it.
+func (ed *Editor) Switch(t *store.Type, on bool) {
+	batch := &ed.Store.Batch
+	for i := range batch.Groups {
+		g := &batch.Groups[i]
+		if col := g.Table.Column(t); col != nil {
+			col.Switch(g.Chunk, &g.Rows, on, ed.Store.Now)
+		}
+	}
+	batch.Reset()
+}
+
+// SetActive activates or deactivates the selection and its linked groups.
+func (ed *Editor) SetActive(active bool) {
+	ed.SelectDependents(false)
+	inactive := ed.Store.Types.Inactive
+	if active {
+		ed.Change(Change{Remove: []*store.Type{inactive}})
+	} else {
+		ed.Change(Change{Add: []Arg{{inactive, inactive.Scratch(), 1}}})
+	}
+}
+
+// Destroy destroys the selection, its linked groups, and the sources of its cascading links.
+func (ed *Editor) Destroy() {
+	ed.SelectDependents(!ed.Links.Empty())
+	batch := &ed.Store.Batch
+	for i := range batch.Groups {
+		g := &batch.Groups[i]
+		g.To = ed.Store.Remains(g.Table)
+	}
+	ed.Announce()
+	for i := 0; i < len(batch.Groups) && !ed.Links.Empty(); i++ {
+		g := &batch.Groups[i]
+		for lo, n := range g.Rows.Runs {
+			ed.Links.Drop(g.Table.Chunks[g.Chunk].Entities()[lo : lo+n])
+		}
+	}
+	batch.Apply()
+}
+
+// SelectDependents widens the selection to its linked groups, at every depth,
+// and if cascade is set, to the entities that die with it. The selection is
+// its own record of who has been seen, so cycles end, and nothing recurses.
+func (ed *Editor) SelectDependents(cascade bool) {
+	s, work := ed.Store, ed.work[:0]
+	for i := range s.Batch.Groups {
+		if g := &s.Batch.Groups[i]; cascade || g.Table.Special {
+			for lo, n := range g.Rows.Runs {
+				work = append(work, g.Table.Chunks[g.Chunk].Entities()[lo:lo+n]...)
+			}
+		}
+	}
+	include := func(e Entity) {
+		if at := s.Find(e); at.Table != nil && s.Batch.Add(at, nil) && (cascade || at.Table.Special) {
+			work = append(work, e)
+		}
+	}
+	for i := 0; i < len(work); i++ { //nolint:intrange // the list grows
+		e := work[i]
+		for _, member := range ed.Members(s.Find(e)) {
+			include(member)
+		}
+		for k := 0; cascade && k < len(ed.Links.Kinds); k++ {
+			links := ed.Links.Kinds[k]
+			first := links.First(e, relation.Target)
+			for at := first; at != 0 && links.Type.Cascade; at = links.Next(at, first, relation.Target) {
+				include(links.Entity(at, relation.Source))
+			}
+		}
+	}
+	ed.work = work
+}
+
+// Members returns the entities that a row lists as its linked group.
+func (ed *Editor) Members(at store.Place) []Entity {
+	col := at.Table.Column(ed.Store.Types.Linked)
+	if col == nil {
+		return nil
+	}
+	b := mem.As[store.BufferHeader](col.Cell(at.Chunk, at.Row))
+	return mem.Slice[Entity](b.Data(), b.Len())
+}
+
+// TrimScratch gives back scratch memory that a large operation left behind.
+func (ed *Editor) TrimScratch() {
+	const keep = 1 << 20
+	if cap(ed.work)+cap(ed.arrived)+cap(ed.copier.ids) > keep {
+		ed.work, ed.arrived, ed.copier.ids = nil, nil, nil
+	}
+}

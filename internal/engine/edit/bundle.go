@@ -1,0 +1,115 @@
+package edit
+
+import (
+	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Bundle is a struct type whose fields are the components of an entity.
+type Bundle struct {
+	// Type is the struct's, as a payload.
+	Type   *store.Type
+	Fields []BundleField
+	// Varies is set if a field is shared, so that the table depends on the values.
+	Varies bool
+
+	table *store.Table // that BundleTable returned last
+	epoch uint64
+	args  []Arg
+}
+
+// BundleField is one component of a bundle. The field of a buffer is a slice.
+type BundleField struct {
+	Type   *store.Type
+	Offset uintptr
+
+	col *store.Column // in the bundle's table
+}
+
+// Arg returns the field of the bundle value at p.
+func (f *BundleField) Arg(p mem.Ptr) Arg {
+	if f.Type.Value.Size == 0 && f.Type.Kind != store.Buffer {
+		return Arg{f.Type, p, 1} // its own address may be past the end
+	}
+	if p = mem.Add(p, f.Offset); f.Type.Kind == store.Buffer {
+		s := mem.As[mem.SliceHeader](p)
+		return Arg{f.Type, s.Data, s.Len}
+	}
+	return Arg{f.Type, p, 1}
+}
+
+// Layout describes the bundle's struct.
+func (b *Bundle) Layout() *layout.Layout { return b.Type.Value }
+
+// Args returns the components of the bundle value at p. They last until the next call.
+func (b *Bundle) Args(p mem.Ptr) []Arg {
+	b.args = b.args[:0]
+	for i := range b.Fields {
+		b.args = append(b.args, b.Fields[i].Arg(p))
+	}
+	return b.args
+}
+
+// BundleTable returns the table for the bundle value at p.
+func (ed *Editor) BundleTable(b *Bundle, p mem.Ptr) *store.Table {
+	if b.table == nil || b.Varies || b.epoch != ed.Store.Epoch {
+		ed.findTable(b, p)
+	}
+	return b.table
+}
+
+func (ed *Editor) findTable(b *Bundle, p mem.Ptr) {
+	b.table, b.epoch = ed.TableFor(b.Args(p)), ed.Store.Epoch
+	for i := range b.Fields {
+		b.Fields[i].col = b.table.Column(b.Fields[i].Type)
+	}
+}
+
+// SpawnBundle creates an entity from the bundle value at p.
+func (ed *Editor) SpawnBundle(b *Bundle, p mem.Ptr) Entity {
+	e, at := ed.Store.CreateOne(ed.BundleTable(b, p))
+	for i := range b.Fields {
+		if f := &b.Fields[i]; !f.col.Plain {
+			Write(f.col, at.Chunk, at.Row, f.Arg(p))
+		} else if size := f.col.Stride; size > 0 {
+			mem.Move(f.col.Cell(at.Chunk, at.Row), mem.Add(p, f.Offset), size)
+		}
+	}
+	ed.arriveOne(e)
+	return e
+}
+
+// SpawnBundles creates an entity for each of the n bundle values at p. If
+// issued is not nil, it has their handles.
+func (ed *Editor) SpawnBundles(b *Bundle, p mem.Ptr, n int, issued []Entity) {
+	for done := 0; done < n; {
+		values, want := b.Layout().At(p, done), n-done
+		if b.Varies {
+			want = 1
+		}
+		var run store.Run
+		if table := ed.BundleTable(b, values); issued == nil {
+			run = ed.Store.Create(table, want)
+		} else {
+			run = ed.Store.Insert(table, issued[done:done+want])
+		}
+		b.scatter(run, values)
+		ed.Arrive(nil, run.Entities())
+		done += run.N
+	}
+}
+
+// scatter writes an array of bundle values to the columns of a new run.
+func (b *Bundle) scatter(run store.Run, values mem.Ptr) {
+	for i := range b.Fields {
+		switch f := &b.Fields[i]; {
+		case f.Type.Kind == store.Buffer:
+			for row := range run.N {
+				Write(f.col, run.Chunk, run.Lo+row, f.Arg(b.Layout().At(values, row)))
+			}
+		case f.col.Stride > 0:
+			f.Type.Cell.Gather(f.col.Cell(run.Chunk, run.Lo), mem.Add(values, f.Offset), b.Layout().Size, run.N)
+		}
+	}
+}

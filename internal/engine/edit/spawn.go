@@ -1,0 +1,60 @@
+package edit
+
+import (
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// TableFor returns the table of an entity with the given components.
+func (ed *Editor) TableFor(args []Arg) *store.Table {
+	t := ed.Store.Root
+	for _, arg := range args {
+		t = ed.With(t, arg)
+	}
+	return t
+}
+
+// Spawn creates one entity, which takes over the slices in its components.
+func (ed *Editor) Spawn(t *store.Table, args []Arg) Entity {
+	e, at := ed.Store.CreateOne(t)
+	for _, arg := range args {
+		Write(t.Column(arg.Type), at.Chunk, at.Row, arg)
+	}
+	ed.arriveOne(e)
+	return e
+}
+
+func (ed *Editor) arriveOne(e Entity) {
+	if ed.Watcher != nil {
+		ed.Arrive(nil, []Entity{e})
+	}
+}
+
+// SpawnN creates n entities with copies of the components, and appends them to out if that is not nil.
+func (ed *Editor) SpawnN(t *store.Table, args []Arg, n int, out []Entity) []Entity {
+	ed.Store.Reserve(t, n)
+	for n > 0 {
+		run := ed.Store.Create(t, n)
+		ed.fillRun(run, args)
+		if out != nil {
+			out = append(out, run.Entities()...)
+		}
+		n -= run.N
+	}
+	return out
+}
+
+// SpawnCopies is SpawnN for entities that have been issued.
+func (ed *Editor) SpawnCopies(t *store.Table, args []Arg, entities []Entity) {
+	for len(entities) > 0 {
+		run := ed.Store.Insert(t, entities)
+		ed.fillRun(run, args)
+		entities = entities[run.N:]
+	}
+}
+
+func (ed *Editor) fillRun(run store.Run, args []Arg) {
+	for _, arg := range args {
+		Fill(run.Table.Column(arg.Type), run.Chunk, run.Lo, run.N, arg)
+	}
+	ed.Arrive(nil, run.Entities())
+}

@@ -1,0 +1,197 @@
+package layout
+
+import (
+	"reflect"
+
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// New allocates n zeroed values as typed Go memory.
+func (l *Layout) New(n int) mem.Ptr { return reflect.MakeSlice(l.array, n, n).UnsafePointer() }
+
+// At returns value i of the array that starts at p.
+func (l *Layout) At(p mem.Ptr, i int) mem.Ptr { return mem.Add(p, uintptr(i)*l.Size) }
+
+// Unbox returns the address of the value in *v, which has the layout's type.
+func (l *Layout) Unbox(v *any) mem.Ptr { return mem.Unbox(v, l.inline) }
+
+// Copy copies one value.
+func (l *Layout) Copy(dst, src mem.Ptr) {
+	if len(l.pointers) == 0 {
+		mem.Move(dst, src, l.Size)
+	} else {
+		l.CopyN(dst, src, 1)
+	}
+}
+
+// CopyN copies n values between arrays that are disjoint or the same.
+//
+// It does what the runtime does for a typed copy: first every pointer goes
+// through the write barrier, then the bytes move in bulk. The second step
+// stores each pointer over itself, so the collector misses nothing.
+func (l *Layout) CopyN(dst, src mem.Ptr, n int) {
+	size := uintptr(n) * l.Size
+	if len(l.pointers) > 0 {
+		for base := uintptr(0); base < size; base += l.Size {
+			for _, offset := range l.pointers {
+				*mem.As[mem.Ptr](mem.Add(dst, base+offset)) = *mem.As[mem.Ptr](mem.Add(src, base+offset))
+			}
+		}
+	}
+	copy(mem.Bytes(dst, size), mem.Bytes(src, size))
+}
+
+// CopyRows copies src[from[i]] to dst[to[i]] for every i.
+func (l *Layout) CopyRows(dst, src mem.Ptr, to, from []uint8) {
+	if len(l.pointers) == 0 {
+		switch l.Size {
+		case 0:
+			return
+		case 4:
+			copyRows[[4]byte](dst, src, to, from)
+			return
+		case 8:
+			copyRows[[8]byte](dst, src, to, from)
+			return
+		case 12:
+			copyRows[[12]byte](dst, src, to, from)
+			return
+		case 16:
+			copyRows[[16]byte](dst, src, to, from)
+			return
+		}
+	}
+	for i, row := range from {
+		l.Copy(l.At(dst, int(to[i])), l.At(src, int(row)))
+	}
+}
+
+func copyRows[T any](dst, src mem.Ptr, to, from []uint8) {
+	to = to[:len(from)]
+	for i, row := range from {
+		*mem.At[T](dst, int(to[i])) = *mem.At[T](src, int(row))
+	}
+}
+
+// Gather fills dst with n values that lie stride bytes apart at src.
+func (l *Layout) Gather(dst, src mem.Ptr, stride uintptr, n int) {
+	if len(l.pointers) == 0 {
+		switch l.Size {
+		case 0:
+			return
+		case 4:
+			gather[[4]byte](dst, src, stride, n)
+			return
+		case 8:
+			gather[[8]byte](dst, src, stride, n)
+			return
+		case 12:
+			gather[[12]byte](dst, src, stride, n)
+			return
+		case 16:
+			gather[[16]byte](dst, src, stride, n)
+			return
+		}
+	}
+	for i := range n {
+		l.Copy(l.At(dst, i), mem.Add(src, uintptr(i)*stride))
+	}
+}
+
+func gather[T any](dst, src mem.Ptr, stride uintptr, n int) {
+	out := mem.Slice[T](dst, n)
+	for i := range out {
+		out[i] = *mem.As[T](mem.Add(src, uintptr(i)*stride))
+	}
+}
+
+// Fill makes n shallow copies of the value at src.
+func (l *Layout) Fill(dst, src mem.Ptr, n int) {
+	if n == 0 || l.Size == 0 {
+		return
+	}
+	// Make a short pattern and repeat it with wide moves, which all read the same few cache lines.
+	pattern := min(n, max(1, 512/int(l.Size)))
+	l.Gather(dst, src, 0, pattern)
+	for done := pattern; done < n; done += pattern {
+		l.CopyN(l.At(dst, done), dst, min(pattern, n-done))
+	}
+}
+
+// Zero sets n values to zero.
+func (l *Layout) Zero(p mem.Ptr, n int) {
+	size := uintptr(n) * l.Size
+	if len(l.pointers) > 0 {
+		for base := uintptr(0); base < size; base += l.Size {
+			for _, offset := range l.pointers {
+				*mem.As[mem.Ptr](mem.Add(p, base+offset)) = nil
+			}
+		}
+	}
+	clear(mem.Bytes(p, size))
+}
+
+// Drop gives up n values: it zeroes them if they could keep something alive.
+func (l *Layout) Drop(p mem.Ptr, n int) {
+	if len(l.pointers) > 0 {
+		l.Zero(p, n)
+	}
+}
+
+// Unshare replaces the slices and maps in n values with copies, at every depth.
+func (l *Layout) Unshare(p mem.Ptr, n int) {
+	if !l.Deep {
+		return
+	}
+	for i := range n {
+		for j := range l.parts {
+			part := &l.parts[j]
+			if part.immutable {
+				continue
+			}
+			switch field := mem.Add(l.At(p, i), part.offset); part.kind {
+			case slicePart:
+				part.unshareSlice(mem.As[mem.SliceHeader](field))
+			case mapPart:
+				part.unshareMap(mem.Value(part.typ, field))
+			default:
+			}
+		}
+	}
+}
+
+func (p *part) unshareSlice(s *mem.SliceHeader) {
+	if s.Data == nil {
+		return
+	}
+	data := p.elem.New(s.Len)
+	p.elem.CopyN(data, s.Data, s.Len)
+	p.elem.Unshare(data, s.Len)
+	s.Data, s.Cap = data, s.Len
+}
+
+func (p *part) unshareMap(m reflect.Value) {
+	if m.IsNil() {
+		return
+	}
+	clone := reflect.MakeMapWithSize(p.typ, m.Len())
+	elem := reflect.New(p.elem.Type)
+	for entry := m.MapRange(); entry.Next(); {
+		elem.Elem().SetIterValue(entry)
+		p.elem.Unshare(elem.UnsafePointer(), 1)
+		clone.SetMapIndex(entry.Key(), elem.Elem())
+	}
+	m.Set(clone)
+}
+
+// Retains reports whether any of n values holds a pointer that is not nil.
+func (l *Layout) Retains(p mem.Ptr, n int) bool {
+	for i := range n {
+		for _, offset := range l.pointers {
+			if *mem.As[mem.Ptr](mem.Add(l.At(p, i), offset)) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,217 @@
+package query
+
+import (
+	"sync/atomic"
+
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Field is a term bound to its query. Its methods accept a nil receiver, to
+// say so clearly.
+type Field struct {
+	// quick is Query if Read or Write, as the role may be, has nothing to check
+	// but the chunk, and otherwise nil. One comparison then decides both.
+	quick *Query
+	store *store.Store
+	slot  int // in Query.Fields and Match.Cols
+	// careful is the activity during which access by entity must be checked.
+	careful store.Activity
+
+	Query *Query
+	Term
+
+	watched bool   // it writes a type that a filter of its job looks at
+	bit     uint32 // in Chunk.seen.changed; zero if it has none
+	only    Only
+	key     []byte   // scratch
+	listed  []Listed // scratch
+}
+
+// never is an activity that no world is ever in.
+const never = ^store.Activity(0)
+
+func (f *Field) chooseShortCuts() {
+	q, owner := f.Query, f.Query.Owner
+	checked := owner.Forks && !f.Unchecked && owner.writes(f.Type)
+	f.quick, f.careful = q, store.Running
+	f.watched = f.Role == Write && owner.Holder != nil && owner.watches(f.Type)
+	if f.watched || f.Type.Kind == store.Shared || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
+		f.quick = nil
+	}
+	if owner.Holder != nil && !checked {
+		f.careful = never
+	}
+}
+
+func (f *Field) ready(op string) {
+	if f == nil {
+		Unbound(op)
+	}
+}
+
+func (f *Field) fail(op, remedy string, args ...any) {
+	f.Query.Store.Guard.Fail(op+" on "+f.Name, remedy, args...)
+}
+
+// Optionally returns the field's column in a run, or nil if its table lacks the type.
+func (f *Field) Optionally(op string, c Chunk) *store.Column {
+	if !f.owns(c) {
+		f.refuse(op, c)
+	}
+	return c.Match.Cols[f.slot]
+}
+
+// stamped is Optionally for a caller that goes on to read the column's stamp.
+func (f *Field) stamped(op string, c Chunk) *store.Column {
+	col := f.Optionally(op, c)
+	if c.isStray() {
+		f.checkByEntity(op, false, c.Match.Table)
+	}
+	return col
+}
+
+func (f *Field) owns(c Chunk) bool {
+	return f != nil && c.current() && c.Match.Query == f.Query
+}
+
+func (f *Field) refuse(op string, c Chunk) {
+	f.ready(op)
+	if c.Header(op); c.Match.Query != f.Query {
+		f.fail(op, "the chunk belongs to another query, %s; use a field of that query, or Get and Ref by entity", c.Match.Query.Name)
+	}
+	f.fail(op, "this chunk has no %s; ask Has first", f.Type.Name)
+}
+
+// Column returns the field's column in a run.
+func (f *Field) Column(op string, c Chunk) *store.Column {
+	if !f.owns(c) || c.Match.Cols[f.slot] == nil {
+		f.refuse(op, c)
+	}
+	return c.Match.Cols[f.slot]
+}
+
+// Quick is a short cut through Read and Write: it returns the field's column in
+// a run, or nil unless there is nothing to check and no more to a write than Open.
+func (f *Field) Quick(c Chunk) *store.Column {
+	if f == nil || c.Match == nil || c.Match.Query != f.quick || c.seen.changes != uint32(f.store.Changes) {
+		return nil
+	}
+	return c.Match.Cols[f.slot]
+}
+
+// Open stamps the run's block in a column that Quick has returned.
+func (f *Field) Open(col *store.Column, c Chunk) { col.Blocks[c.At.Index].Version = *f.quick.Owner.Now }
+
+// Read returns the address of the run's first value.
+func (f *Field) Read(c Chunk) mem.Ptr {
+	if col := f.Quick(c); col != nil {
+		return col.Cell(int(c.At.Index), int(c.At.Lo))
+	}
+	return f.Row("Read", c, 0, false).Value()
+}
+
+// Write stamps the run, and returns the address of its first value.
+func (f *Field) Write(c Chunk) mem.Ptr {
+	r := f.Row("Write", c, 0, true)
+	f.stamp(r.Col, r.Chunk, r.Row, c.N)
+	return r.Value()
+}
+
+func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
+	owner := f.Query.Owner
+	if f.watched && owner.Phase == Serial && !owner.unchecked {
+		owner.noteOwnWrite(&col.Blocks[chunk])
+	}
+	if !owner.Atomic {
+		col.Stamp(chunk, lo, n, *owner.Now)
+		return
+	}
+	if probe := f.Query.Store.Probe; probe != nil {
+		probe.Writing(owner.Now, col, chunk)
+	}
+	stampAtomically(&col.Blocks[chunk].Version, *owner.Now)
+	if col.Ticks != nil {
+		col.StampRows(chunk, lo, n, *owner.Now)
+	}
+}
+
+// stampAtomically looks first, so that workers share the cache line rather than fight for it.
+func stampAtomically(stamp *store.Version, now store.Version) {
+	if atomic.LoadUint64(stamp) != now {
+		atomic.StoreUint64(stamp, now)
+	}
+}
+
+// Row is one entity's place in a column. Col is nil if there is none.
+type Row struct {
+	Col        *store.Column
+	Chunk, Row int
+}
+
+// Value returns the address of the row's value.
+func (r Row) Value() mem.Ptr { return r.Col.Value(r.Chunk, r.Row) }
+
+// Enabled reports whether the row is switched on.
+func (r Row) Enabled() bool { return !r.Col.Type.Enableable || isOn(r.Col, r.Chunk, r.Row) }
+
+// Row returns row i of a run.
+func (f *Field) Row(op string, c Chunk, i int, writing bool) Row {
+	col := f.Column(op, c)
+	if uint(i) >= uint(c.N) {
+		f.fail(op, "row %d is outside the chunk, which has %d", i, c.N)
+	}
+	if c.isStray() {
+		f.checkByEntity(op, writing, c.Match.Table)
+	}
+	return Row{col, int(c.At.Index), int(c.At.Lo) + i}
+}
+
+// Touch stamps one row, and returns the address of its value.
+func (f *Field) Touch(r Row) mem.Ptr {
+	f.stamp(r.Col, r.Chunk, r.Row, 1)
+	return r.Col.Cell(r.Chunk, r.Row)
+}
+
+// Switch sets a row's enabled bit, and stamps if that changes it.
+func (f *Field) Switch(r Row, on bool) {
+	if !f.Type.Enableable {
+		f.fail("SetEnabled", "%s is not enableable; embed ecs.Enableable in it", f.Type.Name)
+	}
+	owner := f.Query.Owner
+	if !owner.Atomic {
+		r.Col.SwitchRow(r.Chunk, r.Row, on, *owner.Now)
+	} else if r.Enabled() != on {
+		flags := &r.Col.Flags[r.Chunk]
+		if word, bit := &flags.On[r.Row/64], uint64(1)<<(r.Row%64); on {
+			atomic.OrUint64(word, bit)
+		} else {
+			atomic.AndUint64(word, ^bit)
+		}
+		stampAtomically(&flags.Switched, *owner.Now)
+		f.Touch(r)
+	}
+}
+
+// Version returns the stamp of the field's column in a run, or zero if there is no such column.
+func (f *Field) Version(c Chunk) store.Version {
+	if col := f.stamped("Version", c); col != nil {
+		return atomic.LoadUint64(&col.Blocks[c.At.Index].Version)
+	}
+	return 0
+}
+
+// Changed reports whether others had stamped the column since the owner's last
+// run, when the loop came to the run's storage chunk.
+func (f *Field) Changed(c Chunk) bool {
+	col := f.stamped("Changed", c)
+	switch {
+	case col == nil:
+		return false
+	case c.restored():
+		return true
+	case f.bit != 0 && !c.isStray():
+		return c.seen.changed&f.bit != 0
+	}
+	return atomic.LoadUint64(&col.Blocks[c.At.Index].Version) > f.Query.Owner.Last
+}

@@ -1,0 +1,195 @@
+package query
+
+import (
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Runs is a Cursor that cuts chunks into runs of matching rows.
+type Runs struct {
+	Cursor
+	Chunk Chunk
+	stray bool
+	// Step can reach the chunks before limit. If the query has a Write field, it
+	// is the only one, and written has its blocks.
+	limit   int
+	written []store.Block
+}
+
+// Begin starts a loop.
+func (r *Runs) Begin(q *Query) {
+	r.Start(q, "Chunks")
+	r.Lock()
+	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes), q.Owner.Phase == Parallel
+}
+
+// Step is a short cut through Next, small enough to inline into the loop. It
+// returns false, having done nothing, unless the case is wholly ordinary.
+func (r *Runs) Step() bool {
+	i := r.Index + 1
+	if i >= r.limit {
+		return false
+	}
+	r.Index, r.Chunk.At.Index, r.Chunk.N, r.Chunk.seen.changed = i, int32(i), int(r.chunks[i].Len), 0
+	if i < len(r.written) && r.written[i].Version > r.since {
+		r.Chunk.seen.changed = 1
+	}
+	return true
+}
+
+// Next moves to the next run, and reports whether there is one.
+func (r *Runs) Next() bool {
+	if r.stray {
+		return r.nextSlowly()
+	}
+	n := r.step()
+	if n == 0 {
+		if n = r.hop(); n == 0 {
+			return r.nextSlowly()
+		}
+	}
+	c, m := &r.Chunk, r.Match
+	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed, r.limit = m, n, int32(r.Index), 0, m.changed(r.Index), 0
+	return true
+}
+
+// allowSteps opens the chunks up to the next look-ahead to Step, if they are all alike.
+func (r *Runs) allowSteps() {
+	q := r.query
+	if r.limit = 0; !r.Match.whole || r.stray || len(q.writers) > 1 || q.Store.Guard.Busy == store.Callback || q.Owner.Atomic {
+		return
+	}
+	if r.written = nil; len(q.writers) == 1 && r.Match.Cols[q.writers[0].slot] != nil {
+		r.written = r.Match.Cols[q.writers[0].slot].Blocks
+	}
+	r.limit = min(len(r.chunks), r.Index|(lookAhead-1)+1)
+}
+
+func (r *Runs) nextSlowly() bool {
+	r.checkStill()
+	if !r.Whole && r.Chunk.NextRun(&r.Rows) {
+		return true
+	}
+	if !r.Cursor.Next() {
+		return false
+	}
+	if r.stray {
+		r.Chunk = r.Match.Stray(r.Index)
+	} else {
+		r.Chunk = r.Match.Enter(r.Index)
+	}
+	if r.allowSteps(); r.Whole {
+		r.Chunk.N = r.Len()
+		return true
+	}
+	return r.Chunk.NextRun(&r.Rows)
+}
+
+// Walk is a Cursor for loops over the entities of one or two fields. A step is
+// either N consecutive rows or the rows in Word, counted from A and B.
+type Walk struct {
+	Cursor
+	A, B mem.Ptr
+	N    int
+	Word uint64
+
+	a, b  *Field
+	quick *Owner // if a stamp is all that opening a block takes
+	word  int    // the next of Rows to hand out
+}
+
+// Begin starts a loop over the values of a and b, which may be the same.
+func (w *Walk) Begin(op string, a, b *Field) {
+	a.Walkable(op)
+	if b != a {
+		if b.Walkable(op); a.Query != b.Query {
+			b.fail(op, "it belongs to another query than %s; pass two fields of one query", a.Name)
+		}
+	}
+	w.Start(a.Query, op)
+	w.Lock()
+	if w.a, w.b, w.word = a, b, len(w.Rows); a.quick != nil && b.quick != nil {
+		w.quick = a.Query.Owner
+	}
+}
+
+// Walkable panics unless a loop may visit the field in every matching entity.
+func (f *Field) Walkable(op string) *Field {
+	if f == nil || f.Optional || f.Group != "" || f.Query.Owner.Phase == Parallel {
+		f.checkWalk(op)
+	}
+	return f
+}
+
+func (f *Field) checkWalk(op string) {
+	f.ready(op)
+	if f.Optional || f.Group != "" {
+		f.fail(op, "not every matching entity has a %s; loop over Chunks and ask Has", f.Type.Name)
+	}
+	f.checkByEntity(op, f.Role == Write, nil)
+	if f.Role != Write && f.Query.Owner.writes(f.Type) {
+		for i := range f.Query.Matches {
+			f.checkByEntity(op, false, f.Query.Matches[i].Table)
+		}
+	}
+}
+
+// Next moves to the next step, and reports whether there is one.
+func (w *Walk) Next() bool {
+	if w.quick == nil || w.changes != w.a.store.Changes {
+		return w.nextSlowly()
+	}
+	n := w.step()
+	if n == 0 {
+		if n = w.hop(); n == 0 {
+			return w.nextSlowly()
+		}
+	}
+	a, b := &w.Match.Cols[w.a.slot].Blocks[w.Index], &w.Match.Cols[w.b.slot].Blocks[w.Index]
+	if w.a.Role == Write {
+		a.Version = *w.quick.Now
+	}
+	if w.b.Role == Write {
+		b.Version = *w.quick.Now
+	}
+	w.A, w.B, w.N, w.Word = a.Data, b.Data, n, 0
+	return true
+}
+
+func (w *Walk) nextSlowly() bool {
+	w.checkStill()
+	for {
+		for ; w.word < len(w.Rows); w.word++ {
+			if w.Word = w.Rows[w.word]; w.Word != 0 {
+				w.A = w.Match.Cols[w.a.slot].Cell(w.Index, 64*w.word)
+				w.B = w.Match.Cols[w.b.slot].Cell(w.Index, 64*w.word)
+				w.word++
+				return true
+			}
+		}
+		if !w.Cursor.Next() {
+			return false
+		}
+		w.A, w.B = w.open(w.a), w.open(w.b)
+		if w.Whole {
+			w.N, w.Word = w.Len(), 0
+			return true
+		}
+		w.N, w.word = 0, 0
+	}
+}
+
+// open returns the block of a field, stamped if the field writes.
+func (w *Walk) open(f *Field) mem.Ptr {
+	col := w.Match.Cols[f.slot]
+	// Stamp before handing out the rows: the caller may break out of its loop.
+	if f.Role == Write && f.quick != nil {
+		col.Blocks[w.Index].Version = *f.Query.Owner.Now
+	} else if f.Role == Write {
+		rows := w.Mask()
+		for lo, n := range rows.Runs {
+			f.stamp(col, w.Index, lo, n)
+		}
+	}
+	return col.Blocks[w.Index].Data
+}

@@ -1,0 +1,198 @@
+// Package relation keeps typed links between entities, outside the tables, so
+// that a relationship makes no archetype and moves no row.
+package relation
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// End is one end of a link.
+type End int
+
+// The ends.
+const (
+	Source End = iota
+	Target
+)
+
+// Link is the index of a link. Zero is none.
+type Link int32
+
+// link is in two rings, in the order of creation: that of the links with its
+// source, and that of the links with its target.
+type link struct {
+	ends       [2]entity.Entity
+	next, prev [2]Link
+	serial     uint64
+}
+
+// Links holds the links of one relation type.
+type Links struct {
+	Type *store.Type
+
+	links []link     // links[0] is unused
+	data  layout.Vec // by link
+	heads [][2]Link  // by entity index, then by the end at which the entity is
+	free  []Link
+	set   *Set
+	// version is new after every change, and tells snapshots what to share.
+	version uint64
+}
+
+// Len returns the number of links.
+func (l *Links) Len() int { return len(l.links) - 1 - len(l.free) }
+
+// First returns the oldest link that has e at the given end.
+func (l *Links) First(e entity.Entity, end End) Link {
+	if i := uint(e.Index()); i < uint(len(l.heads)) {
+		if first := l.heads[i][end]; l.links[first].ends[end] == e {
+			return first
+		}
+	}
+	return 0
+}
+
+// Next returns the link after at in the ring that begins with first, or zero.
+func (l *Links) Next(at, first Link, end End) Link {
+	if next := l.links[at].next[end]; next != first {
+		return next
+	}
+	return 0
+}
+
+// Entity returns the entity at one end of a link.
+func (l *Links) Entity(at Link, end End) entity.Entity { return l.links[at].ends[end] }
+
+// Data returns the value of a link.
+func (l *Links) Data(at Link) mem.Ptr { return l.data.At(int(at)) }
+
+// Find returns the link between two entities. It walks both rings in step, so
+// it takes time in proportion to the shorter.
+func (l *Links) Find(source, target entity.Entity) Link {
+	firstOut, firstIn := l.First(source, Source), l.First(target, Target)
+	for out, in := firstOut, firstIn; out != 0 && in != 0; {
+		if l.links[out].ends[Target] == target {
+			return out
+		}
+		if l.links[in].ends[Source] == source {
+			return in
+		}
+		out, in = l.Next(out, firstOut, Source), l.Next(in, firstIn, Target)
+	}
+	return 0
+}
+
+// Relate links two living entities, if they are not yet, and returns where the
+// caller writes the value. An exclusive relation drops the source's old link.
+func (l *Links) Relate(source, target entity.Entity) mem.Ptr {
+	l.changed()
+	if at := l.Find(source, target); at != 0 {
+		return l.Data(at)
+	}
+	if l.Type.Exclusive {
+		l.Remove(l.First(source, Source))
+	}
+	at := l.allocate()
+	l.links[at] = link{ends: [2]entity.Entity{source, target}, serial: l.version}
+	l.heads = mem.Lengthen(l.heads, int(max(source.Index(), target.Index()))+1)
+	l.join(at, Source)
+	l.join(at, Target)
+	l.set.links++
+	return l.Data(at)
+}
+
+func (l *Links) changed() {
+	l.set.clock++
+	l.version = l.set.clock
+}
+
+func (l *Links) allocate() Link {
+	if n := len(l.free) - 1; n >= 0 {
+		at := l.free[n]
+		l.free = l.free[:n]
+		return at
+	}
+	l.links = append(l.links, link{})
+	l.data.Extend(1)
+	return Link(len(l.links) - 1)
+}
+
+func (l *Links) join(at Link, end End) {
+	k := &l.links[at]
+	head := &l.heads[k.ends[end].Index()][end]
+	if *head == 0 {
+		*head, k.next[end], k.prev[end] = at, at, at
+		return
+	}
+	first := &l.links[*head]
+	k.next[end], k.prev[end] = *head, first.prev[end]
+	l.links[k.prev[end]].next[end], first.prev[end] = at, at
+}
+
+// Remove drops a link, if at is one.
+func (l *Links) Remove(at Link) {
+	if at == 0 {
+		return
+	}
+	k := &l.links[at]
+	for end, e := range k.ends {
+		next, prev := k.next[end], k.prev[end]
+		l.links[prev].next[end], l.links[next].prev[end] = next, prev
+		if next == at {
+			next = 0
+		}
+		if head := &l.heads[e.Index()][end]; *head == at {
+			*head = next
+		}
+	}
+	*k = link{}
+	l.Type.Value.Drop(l.Data(at), 1)
+	l.free = append(l.free, at)
+	l.set.links--
+	l.changed()
+}
+
+// All returns every link, oldest first. Relating them again in this order
+// gives every ring the order that it has now.
+func (l *Links) All() []Link {
+	all := make([]Link, 0, l.Len())
+	for i := range l.links {
+		if l.links[i].serial != 0 {
+			all = append(all, Link(i))
+		}
+	}
+	l.SortByAge(all)
+	return all
+}
+
+// SortByAge sorts links, oldest first.
+func (l *Links) SortByAge(links []Link) {
+	// They mostly are already, and on some platforms the comparison is allocated.
+	for i := 1; i < len(links); i++ {
+		if l.links[links[i]].serial < l.links[links[i-1]].serial {
+			slices.SortFunc(links, func(a, b Link) int { return cmp.Compare(l.links[a].serial, l.links[b].serial) })
+			return
+		}
+	}
+}
+
+// copyFrom makes l a deep copy of src, but for the set that it belongs to.
+func (l *Links) copyFrom(src *Links) {
+	l.Type, l.version = src.Type, src.version
+	l.links, l.heads = append(l.links[:0], src.links...), append(l.heads[:0], src.heads...)
+	l.free = append(l.free[:0], src.free...)
+	l.data.CopyFrom(&src.data)
+}
+
+func (l *Links) clear() {
+	l.links, l.heads, l.free = append(l.links[:0], link{}), l.heads[:0], l.free[:0]
+	l.data.Truncate(0)
+	l.data.Extend(1)
+	l.changed()
+}

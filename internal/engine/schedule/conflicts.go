@@ -1,0 +1,133 @@
+package schedule
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// conflicts is the matrix of which jobs of a stage must not overlap. A new
+// table can only add to it, so only the new tables are looked at.
+type conflicts struct {
+	listing, epoch uint64 // the store's, at the last update
+	ready          bool
+
+	words   int      // in a row
+	fixed   []uint64 // the conflicts that no table causes
+	matrix  []uint64
+	was     []uint64  // scratch
+	touches [][]touch // scratch, by table
+	users   []uint64  // scratch: for each column, a row of readers and one of writers
+}
+
+// touch is one job's access to one column of a table.
+type touch struct {
+	job, column int32
+	writes      bool
+}
+
+// touchesData reports whether a term reads or writes something that another job could write.
+func touchesData(t *query.Term) bool { return t.Role >= query.Read || t.Cuts() }
+
+// update refreshes the jobs' queries and, if wanted, the matrix. It reports whether that has changed.
+func (c *conflicts) update(s *store.Store, jobs []*Job, wanted bool) bool {
+	if c.ready && c.listing == s.Listing {
+		return false
+	}
+	for _, job := range jobs {
+		for _, q := range job.Owner.Queries {
+			q.Refresh()
+		}
+	}
+	first, seen := !c.ready, c.listing
+	shrunk := c.epoch != s.Epoch
+	c.ready, c.listing, c.epoch = true, s.Listing, s.Epoch
+	if !wanted {
+		return false
+	}
+	if first {
+		c.findFixed(jobs)
+	}
+	c.was = append(c.was[:0], c.matrix...)
+	if first || shrunk {
+		c.matrix, seen = append(c.matrix[:0], c.fixed...), 0
+	}
+	c.addTables(s, jobs, seen)
+	return !slices.Equal(c.was, c.matrix)
+}
+
+func (c *conflicts) findFixed(jobs []*Job) {
+	c.words = (len(jobs) + 63) / 64
+	c.fixed = make([]uint64, len(jobs)*c.words)
+	for i, job := range jobs {
+		for k, earlier := range jobs[:i] {
+			if len(fixedReasons(earlier, job)) > 0 {
+				c.fixed[i*c.words+k/64] |= 1 << (k % 64)
+			}
+		}
+	}
+}
+
+// addTables adds the conflicts on the tables whose serial is above seen.
+func (c *conflicts) addTables(s *store.Store, jobs []*Job, seen uint64) {
+	first := len(s.Tables)
+	for first > 0 && s.Tables[first-1].Serial > seen {
+		first--
+	}
+	tables := s.Tables[first:]
+	c.touches = append(c.touches, make([][]touch, max(len(tables)-len(c.touches), 0))...)
+	for i, job := range jobs {
+		for _, q := range job.Owner.Queries {
+			for k := len(q.Matches) - 1; k >= 0 && q.Matches[k].Serial > seen; k-- {
+				m := &q.Matches[k]
+				c.touches[m.Table.Index-first] = appendTouches(c.touches[m.Table.Index-first], i, m)
+			}
+		}
+	}
+	for i, t := range tables {
+		c.addTable(len(t.Cols), c.touches[i])
+		c.touches[i] = c.touches[i][:0]
+	}
+	c.touches = slices.Delete(c.touches, min(len(c.touches), 64), len(c.touches))
+}
+
+func appendTouches(touches []touch, job int, m *query.Match) []touch {
+	for slot, f := range m.Query.Fields {
+		if col := m.Cols[slot]; col != nil && touchesData(&f.Term) {
+			touches = append(touches, touch{int32(job), int32(col.Index), f.Role == query.Write})
+		}
+	}
+	return touches
+}
+
+// addTable takes the touches in the order of the jobs, so each meets only earlier ones.
+func (c *conflicts) addTable(columns int, touches []touch) {
+	c.users = append(c.users[:0], make([]uint64, 2*columns*c.words)...)
+	for _, t := range touches {
+		row, users := c.matrix[int(t.job)*c.words:][:c.words], c.users[2*int(t.column)*c.words:]
+		readers, writers := users[:c.words], users[c.words:]
+		for i := range row {
+			if row[i] |= writers[i]; t.writes {
+				row[i] |= readers[i]
+			}
+		}
+		own := uint64(1) << (t.job % 64)
+		if row[t.job/64] &^= own; t.writes {
+			writers[t.job/64] |= own
+		} else {
+			readers[t.job/64] |= own
+		}
+	}
+}
+
+// before returns the earlier jobs that job i conflicts with.
+func (c *conflicts) before(i int) (earlier []int) {
+	for w, word := range c.matrix[i*c.words:][:c.words] {
+		for ; word != 0; word &= word - 1 {
+			earlier = append(earlier, 64*w+bits.TrailingZeros64(word))
+		}
+	}
+	return earlier
+}

@@ -1,0 +1,105 @@
+package schedule
+
+import (
+	"bytes"
+	"reflect"
+
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// Fields is the net under the plain Go fields of a job. It sees what they refer
+// to directly, at the time when the job is added, and no further.
+type Fields struct {
+	reaches []reach
+	guarded []guarded
+	copies  []byte // of the guarded fields, from before the workers began
+}
+
+// reach is memory that a job can get at through a field.
+type reach struct {
+	field  string
+	lo, hi uintptr
+	// opaque is set for a function or interface, which could reach anything.
+	opaque bool
+	// own is set for the job's struct itself.
+	own    bool
+	writes bool
+	keep   mem.Ptr // so that the addresses are not reused
+}
+
+// guarded is a field that the workers of a parallel job must not assign to.
+type guarded struct {
+	field string
+	bytes []byte
+}
+
+// AddSelf notes the job's own struct, which another job may point into.
+func (f *Fields) AddSelf(name string, job reflect.Value) {
+	f.addRange(reach{field: name, own: true, writes: true}, job.UnsafePointer(), job.Type().Elem().Size())
+}
+
+// AddReference notes a pointer, slice, map, function or interface.
+func (f *Fields) AddReference(name string, v reflect.Value, readOnly bool) {
+	r := reach{field: name, writes: !readOnly}
+	switch v.Kind() {
+	case reflect.Pointer:
+		f.addRange(r, v.UnsafePointer(), v.Type().Elem().Size())
+	case reflect.Slice:
+		// A slice that is written may be appended to, but two halves of an array do not overlap.
+		f.addRange(r, v.UnsafePointer(), uintptr(max(v.Len(), min(v.Cap(), 1)))*v.Type().Elem().Size())
+	case reflect.Map, reflect.UnsafePointer:
+		f.addRange(r, v.UnsafePointer(), 1)
+	default:
+		if r.opaque = true; !readOnly {
+			f.reaches = append(f.reaches, r)
+		}
+	}
+}
+
+func (f *Fields) addRange(r reach, p mem.Ptr, size uintptr) {
+	if p != nil && size > 0 {
+		r.lo, r.hi, r.keep = uintptr(p), uintptr(p)+size, p
+		f.reaches = append(f.reaches, r)
+	}
+}
+
+func (f *Fields) overlaps(later *Fields) (reasons []Reason) {
+	for _, a := range f.reaches {
+		for _, b := range later.reaches {
+			overlap := a.lo < b.hi && b.lo < a.hi && (a.writes || b.writes)
+			if a.opaque || b.opaque {
+				overlap = !a.own && !b.own // it might write whatever the other refers to
+			}
+			if overlap {
+				reasons = append(reasons, Reason{Data: "fields " + a.field + " and " + b.field, FromWrites: a.writes, ToWrites: b.writes})
+			}
+		}
+	}
+	return reasons
+}
+
+// Guard notes a field that must be the same after the workers as before.
+func (f *Fields) Guard(name string, v reflect.Value) {
+	if size := v.Type().Size(); size > 0 {
+		f.guarded = append(f.guarded, guarded{name, mem.Bytes(v.Addr().UnsafePointer(), size)})
+	}
+}
+
+func (f *Fields) remember() {
+	f.copies = f.copies[:0]
+	for _, g := range f.guarded {
+		f.copies = append(f.copies, g.bytes...)
+	}
+}
+
+// assigned returns the first field that has changed since remember, if any.
+func (f *Fields) assigned() string {
+	copies := f.copies
+	for _, g := range f.guarded {
+		if !bytes.HasPrefix(copies, g.bytes) {
+			return g.field
+		}
+		copies = copies[len(g.bytes):]
+	}
+	return ""
+}

@@ -1,0 +1,257 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Kind is what a node is.
+type Kind uint8
+
+// The kinds.
+const (
+	System Kind = iota
+	Group
+	Sync
+)
+
+// Node is a system, a group or a sync point.
+type Node struct {
+	Kind     Kind
+	Name     string
+	Parent   *Node
+	Jobs     []*Job  // of a system
+	Children []*Node // of a group, in the order in which they run
+
+	// Manual keeps a group out of its parent's update, and on its caller's goroutine.
+	Manual bool
+	// Step, if not zero, makes a group run at that fixed rate, at most MaxSteps times an update.
+	Step     time.Duration
+	MaxSteps int
+	State
+
+	scheduler *Scheduler
+	after     []*Node // the siblings that must run first
+	requires  []*query.Query
+	presents  bool
+	active    bool // decided to run, at its last turn
+	updating  bool
+	removed   bool
+
+	program []step
+	shape   uint64 // the scheduler's, when program was compiled
+}
+
+// State is what a snapshot keeps of a node.
+type State struct {
+	Disabled bool
+	started  bool // its start hooks have been called, and its stop hooks not since
+	// Remainder is the time that a fixed-step group has not yet covered, and Clock the time that it has.
+	Remainder time.Duration
+	Clock     Clock
+}
+
+func (n *Node) String() string {
+	if n.Kind == System {
+		return fmt.Sprintf("system %q", n.Name)
+	}
+	return fmt.Sprintf("group %q", n.Name)
+}
+
+// Scheduler returns the scheduler that n belongs to.
+func (n *Node) Scheduler() *Scheduler { return n.scheduler }
+
+// MustBeIdle panics unless the schedule may be changed now.
+func (n *Node) MustBeIdle(op string) {
+	if guard := &n.scheduler.Store.Guard; guard.Busy == store.Closed {
+		guard.Refuse(op)
+	} else if guard.Busy != store.Idle {
+		guard.Fail(op+" inside a running job or observer", "do it between updates, or in a job with a *ecs.World field")
+	}
+}
+
+// Add makes child the last of a group.
+func (n *Node) Add(child *Node) *Node {
+	sc := n.scheduler
+	child.Parent, child.scheduler, child.presents = n, sc, n.presents
+	n.Children = append(n.Children, child)
+	// Random streams are keyed by name, so that adding a system leaves the others' alone.
+	key := xxh3.HashString(child.Name)
+	for other := range sc.Root.All {
+		if other.Name == child.Name && other.Kind == System {
+			key++
+		}
+	}
+	for i, job := range child.Jobs {
+		job.attach(child, xxh3.HashStringSeed(job.Name, key)+uint64(i)<<32)
+	}
+	if child.Kind == System {
+		sc.Version++
+	}
+	sc.shape++
+	return child
+}
+
+// All yields n and everything in it, in order.
+func (n *Node) All(yield func(*Node) bool) { n.visit(yield) }
+
+func (n *Node) visit(yield func(*Node) bool) bool {
+	return yield(n) && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.visit(yield) })
+}
+
+// AllJobs yields the jobs of n and of everything in it, in order.
+func (n *Node) AllJobs(yield func(*Job) bool) {
+	for node := range n.All {
+		for _, job := range node.Jobs {
+			if !yield(job) {
+				return
+			}
+		}
+	}
+}
+
+// Remove stops n and takes it out of its group.
+func (n *Node) Remove() {
+	if n.removed {
+		return
+	}
+	if n.Parent == nil {
+		n.scheduler.Store.Guard.Fail("Remove of the root group", "remove its systems, or close the world")
+	}
+	isN := func(other *Node) bool { return other == n }
+	n.Parent.Children = slices.DeleteFunc(n.Parent.Children, isN)
+	for _, sibling := range n.Parent.Children {
+		sibling.after = slices.DeleteFunc(sibling.after, isN)
+	}
+	n.scheduler.shape++
+	for node := range n.All {
+		if node.removed = true; node.Kind == System {
+			n.scheduler.Version++
+		}
+	}
+	n.Stop()
+	for job := range n.AllJobs {
+		job.Detach()
+	}
+}
+
+// Require makes n run only while some table that q matches has entities.
+func (n *Node) Require(q *query.Query) { n.requires = append(n.requires, q) }
+
+// wanted reports whether n should run now. It looks only at structure, which
+// holds still during a stage, so the answer is the same at the stage's start as
+// at the node's turn.
+func (n *Node) wanted() bool {
+	for ; n != nil; n = n.Parent {
+		if n.Disabled || n.removed {
+			return false
+		}
+		for _, q := range n.requires {
+			q.Refresh()
+			if !slices.ContainsFunc(q.Matches, func(m query.Match) bool { return m.Table.Len > 0 }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (n *Node) isManual() bool { return n != nil && (n.Manual || n.Parent.isManual()) }
+
+// holdsUpdate reports whether n, or something that its update would run, is being updated.
+func (n *Node) holdsUpdate() bool {
+	return n.updating || slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.Manual && child.holdsUpdate() })
+}
+
+// decide works out whether a system runs this time, and calls its hooks if that is new.
+func (n *Node) decide() {
+	if n.active = n.wanted(); n.active == n.started {
+		return
+	}
+	n.started = n.active
+	for _, job := range n.Jobs {
+		if hook := job.OnStop; !n.active && hook != nil {
+			hook()
+		} else if hook = job.OnStart; n.active && hook != nil {
+			hook()
+		}
+	}
+}
+
+// stopIdle calls the stop hooks in a group that is not going to run.
+func (n *Node) stopIdle() {
+	for node := range n.All {
+		if node.Kind == System {
+			node.decide()
+		}
+	}
+}
+
+// Stop calls the stop hooks of the systems in n that have started.
+func (n *Node) Stop() {
+	was := n.Disabled
+	n.Disabled = true
+	defer func() { n.Disabled = was }()
+	n.stopIdle()
+}
+
+// SetPresents says whether the systems in n see what a restored snapshot altered.
+func (n *Node) SetPresents(on bool) {
+	for node := range n.All {
+		node.presents = on
+		for _, job := range node.Jobs {
+			job.Owner.Presents = on
+		}
+	}
+}
+
+// Order makes first run before second. If they are the wrong way round, it
+// moves the one named as mover, with whatever must stay on its side of it.
+func Order(first, second, mover *Node) error {
+	if first.Parent != second.Parent || first.Parent == nil || first.removed || second.removed {
+		return fmt.Errorf("ecs: %v and %v are not in the same group; order the groups that hold them instead", first, second)
+	}
+	if path := second.pathTo(first, map[*Node]bool{}); path != nil {
+		return fmt.Errorf("ecs: %v cannot run before %v, as that closes a cycle: %s -> %q", first, second, strings.Join(path, " -> "), second.Name)
+	}
+	second.after = append(second.after, first)
+	siblings := first.Parent.Children
+	lo, hi := slices.Index(siblings, second), slices.Index(siblings, first)
+	if lo < hi {
+		early := func(n *Node) bool {
+			if mover == first {
+				return n.pathTo(first, map[*Node]bool{}) != nil
+			}
+			return second.pathTo(n, map[*Node]bool{}) == nil
+		}
+		span := siblings[lo : hi+1]
+		late := slices.DeleteFunc(slices.Clone(span), early)
+		copy(span[len(slices.DeleteFunc(span, func(n *Node) bool { return !early(n) })):], late)
+		first.scheduler.shape++
+	}
+	return nil
+}
+
+// pathTo returns the names on a chain of constraints from n to a node that must run after it.
+func (n *Node) pathTo(later *Node, seen map[*Node]bool) []string {
+	if later == n {
+		return []string{fmt.Sprintf("%q", n.Name)}
+	}
+	if seen[later] {
+		return nil
+	}
+	seen[later] = true
+	for _, before := range later.after {
+		if path := n.pathTo(before, seen); path != nil {
+			return append(path, fmt.Sprintf("%q", later.Name))
+		}
+	}
+	return nil
+}

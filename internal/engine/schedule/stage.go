@@ -1,0 +1,129 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/jobs"
+)
+
+// stage is the jobs between two sync points. An exclusive job has one to itself.
+type stage struct {
+	scheduler *Scheduler
+	jobs      []*Job
+	work      []jobs.Work // the jobs, or the probe's wrappers for them
+	inline    bool        // runs on the caller alone
+	writes    map[*store.Type]bool
+	conflicts conflicts
+	graph     *jobs.Graph
+	buffers   []*command.Buffer // scratch
+}
+
+func newStage(sc *Scheduler, members []*Job, inline bool) *stage {
+	st := &stage{scheduler: sc, jobs: members, inline: inline, writes: map[*store.Type]bool{}}
+	for _, job := range members {
+		st.work = append(st.work, sc.work(job))
+		for _, q := range job.Owner.Queries {
+			for _, f := range q.Fields {
+				st.writes[f.Type] = st.writes[f.Type] || f.Role == query.Write
+			}
+		}
+	}
+	return st
+}
+
+// run runs the jobs and then the sync point. If a job panics the others still
+// run, so that the outcome is the same for any number of workers, and the
+// first panic is raised once the commands have been played.
+func (st *stage) run() {
+	sc, s := st.scheduler, st.scheduler.Store
+	for _, job := range st.jobs {
+		if job == job.System.Jobs[0] {
+			job.System.decide()
+		}
+	}
+	for _, job := range st.jobs {
+		if job.active = job.System.active && !job.System.removed; job.active {
+			job.version = s.Take()
+		}
+	}
+	probe := sc.Probe
+	if probe != nil {
+		probe.Open(st.jobs)
+		defer probe.Close()
+	}
+	if st.jobs[0].Exclusive {
+		st.runAlone(st.jobs[0])
+	} else {
+		st.runTogether()
+	}
+	if probe != nil {
+		probe.Sync()
+	}
+	var panicked *jobs.Panic
+	st.buffers = st.buffers[:0]
+	for _, job := range st.jobs {
+		if job.Commands != nil && job.Commands.Len() > 0 {
+			st.buffers = append(st.buffers, job.Commands)
+		} else if job.Commands != nil && job.UpdateParallel != nil {
+			job.Commands.Reset() // it has a segment for each chunk, though they are empty
+		}
+		if job.err != nil {
+			sc.fail(fmt.Errorf("ecs: %v: %w", job, job.err))
+			job.err = nil
+		}
+		if job.panicked != nil {
+			panicked, job.panicked = cmp.Or(panicked, job.panicked), nil
+		}
+	}
+	if len(st.buffers) > 0 {
+		sc.fail(sc.Play(st.buffers...))
+	}
+	if panicked != nil {
+		panic(panicked)
+	}
+}
+
+// runAlone runs an exclusive job. Its writes carry its own number, as any job's do.
+func (st *stage) runAlone(job *Job) {
+	if !job.active {
+		return
+	}
+	s := st.scheduler.Store
+	s.Now = job.version
+	job.System.updating = true
+	defer func() { s.Now, s.Guard.Loops, job.System.updating = s.Global+1, 0, false }()
+	st.work[0].Begin(0)
+	st.work[0].End(0)
+}
+
+func (st *stage) runTogether() {
+	sc := st.scheduler
+	st.refresh()
+	sc.Store.Guard.Busy, sc.running = store.Running, st
+	defer func() { sc.Store.Guard.Busy, sc.running = store.Idle, nil }()
+	if st.graph != nil {
+		sc.Pool.RunGraph(st.graph)
+		return
+	}
+	for _, work := range st.work {
+		work.Range(0, 0, work.Begin(0))
+		work.End(0)
+	}
+}
+
+// refresh brings the queries and the graph up to date with the tables.
+func (st *stage) refresh() {
+	serial := st.inline || st.scheduler.Pool.Workers() == 1
+	if !st.conflicts.update(st.scheduler.Store, st.jobs, !serial) || serial {
+		return
+	}
+	steps := make([]jobs.Step, len(st.jobs))
+	for i, job := range st.jobs {
+		steps[i] = jobs.Step{Name: job.Name, After: st.conflicts.before(i), Pinned: job.Pinned, Work: st.work[i]}
+	}
+	st.graph = jobs.NewGraph(steps)
+}

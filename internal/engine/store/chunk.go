@@ -1,0 +1,222 @@
+package store
+
+import (
+	"math/bits"
+
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// touch records a structural change to t.
+func (s *Store) touch(t *Table) {
+	s.Changes++
+	t.Changed, t.idle = s.Changes, false
+}
+
+// list makes t visible to queries, as the newest table.
+func (s *Store) list(t *Table) {
+	s.Listing++
+	t.Serial, t.Index = s.Listing, len(s.Tables)
+	s.Tables = append(s.Tables, t)
+	for i := range t.Cols {
+		c := &t.Cols[i]
+		c.Type.Tables = append(c.Type.Tables, t)
+		if c.Shared != nil {
+			c.Shared.tables = append(c.Shared.tables, t)
+		}
+	}
+}
+
+// room returns the first chunk of t that can take a row, and makes one if need
+// be. The caller has want rows to add, which decides the size of a small chunk.
+func (s *Store) room(t *Table, want int) int {
+	if t.hasRoom() {
+		return t.fill
+	}
+	return s.makeRoom(t, want)
+}
+
+// hasRoom reports whether the chunk at fill can take a row as it is.
+func (t *Table) hasRoom() bool {
+	return uint(t.fill) < uint(len(t.Chunks)) && t.Chunks[t.fill].Len < t.Chunks[t.fill].Cap
+}
+
+func (s *Store) makeRoom(t *Table, want int) int {
+	for w := t.fill / 64; w < len(t.open); w++ {
+		for ; t.open[w] != 0; t.open[w] &= t.open[w] - 1 {
+			i := 64*w + bits.TrailingZeros64(t.open[w])
+			if i < len(t.Chunks) && t.Chunks[i].Cap > 0 && t.Chunks[i].Len < Rows {
+				s.grow(t, i, int(t.Chunks[i].Len)+want)
+				t.fill = i
+				return i
+			}
+		}
+	}
+	if want >= reserveFrom {
+		s.reserve(t, want)
+	}
+	capacity := int32(Rows)
+	if t.Len == 0 {
+		capacity = capacities[class(int32(min(want, Rows)))]
+	}
+	c := Chunk{ID: s.newChunkID(), Cap: capacity}
+	c.entities = s.Types.entity.newBlock(&c, nil)
+	t.fill = s.attach(t, c)
+	for i := range t.Cols {
+		t.Cols[i].pushNew(&c)
+	}
+	return t.fill
+}
+
+func (s *Store) newChunkID() uint32 {
+	if n := len(s.freeChunks) - 1; n >= 0 {
+		id := s.freeChunks[n]
+		s.freeChunks = s.freeChunks[:n]
+		return id
+	}
+	s.chunks = append(s.chunks, chunkEntry{})
+	return uint32(len(s.chunks) - 1)
+}
+
+// attach appends a header to t and returns its index. The caller appends the blocks.
+func (s *Store) attach(t *Table, c Chunk) int {
+	if t.Serial == 0 {
+		s.list(t)
+	}
+	i := len(t.Chunks)
+	t.Chunks = append(t.Chunks, c)
+	t.Len += int(c.Len)
+	entry := &s.chunks[c.ID]
+	entry.table, entry.index = t, int32(i)
+	if i/64 == len(t.open) {
+		t.open = append(t.open, 0)
+	}
+	if c.Len < Rows {
+		t.reopen(i)
+	}
+	return i
+}
+
+func (t *Table) reopen(chunk int) {
+	t.open[chunk/64] |= 1 << (uint(chunk) % 64)
+	t.fill = min(t.fill, chunk)
+}
+
+// grow gives a chunk the capacity for the given number of rows, or all it can have.
+func (s *Store) grow(t *Table, chunk, rows int) {
+	c := &t.Chunks[chunk]
+	capacity := capacities[class(int32(min(rows, Rows)))]
+	if capacity <= c.Cap {
+		return
+	}
+	old := *c
+	c.Cap = capacity
+	regrow := func(typ *Type, block *mem.Ptr) {
+		grown := typ.newBlock(c, nil)
+		typ.Cell.CopyN(grown, *block, typ.cells(c.Len))
+		typ.freeBlock(*block, &old)
+		typ.enter(c.ID, grown)
+		*block = grown
+	}
+	regrow(s.Types.entity, &c.entities)
+	for i := range t.Cols {
+		regrow(t.Cols[i].Type, &t.Cols[i].Blocks[chunk].Data)
+	}
+}
+
+// release frees a chunk with whatever its rows hold, and leaves a gap for Settle.
+func (s *Store) release(t *Table, chunk int) {
+	c := &t.Chunks[chunk]
+	for i := range t.Cols {
+		t.Cols[i].Type.freeBlock(t.Cols[i].Blocks[chunk].Data, c)
+	}
+	s.Types.entity.freeBlock(c.entities, c)
+	s.chunks[c.ID].table = nil
+	s.freeChunks = append(s.freeChunks, c.ID)
+	s.detach(t, chunk)
+}
+
+// detach leaves a gap where a chunk was.
+func (s *Store) detach(t *Table, chunk int) {
+	t.Len -= int(t.Chunks[chunk].Len)
+	t.Chunks[chunk] = Chunk{}
+	s.markUntidy(t, chunk)
+}
+
+// Relabel hands a whole chunk to another table, or destroys its entities if
+// that is nil, and returns its index there. No row is copied, and the entity
+// table stays as it is. The caller writes the cells of the columns gained.
+func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
+	c := from.Chunks[chunk]
+	s.touch(from)
+	if from.tracked {
+		s.logRemovals(from, to, c.Entities()...)
+	}
+	if to == nil {
+		s.Entities.Free(c.Entities()...)
+		s.release(from, chunk)
+		return -1
+	}
+	for i := range from.Cols {
+		if src := &from.Cols[i]; to.Column(src.Type) == nil {
+			src.Type.freeBlock(src.Blocks[chunk].Data, &c)
+		}
+	}
+	index := s.adopt(to, c)
+	for i := range to.Cols {
+		dst := &to.Cols[i]
+		src := from.Column(dst.Type)
+		if src == nil {
+			dst.pushNew(&c)
+			dst.create(index, 0, int(c.Len), s.Now)
+			continue
+		}
+		dst.pushFrom(src, chunk)
+		if dst.Shared != src.Shared {
+			dst.Blocks[index].Version = s.Now
+		}
+	}
+	s.detach(from, chunk)
+	return index
+}
+
+// adopt attaches a chunk that already has rows.
+func (s *Store) adopt(t *Table, c Chunk) int {
+	c.Order, c.Arrived = s.Now, s.Now
+	index := s.attach(t, c)
+	t.Arrived, t.Restored = s.Now, max(t.Restored, c.Restored)
+	s.touch(t)
+	if index > 0 && t.Chunks[index-1].Len <= Rows/2 {
+		s.markUntidy(t, index-1)
+	}
+	return index
+}
+
+// zeroChunkValues resets a chunk's own components, after it has been merged, split or emptied.
+func (s *Store) zeroChunkValues(t *Table, chunk int) {
+	for i := 0; !t.plain && i < len(t.Cols); i++ {
+		if col := &t.Cols[i]; col.Type.Kind == PerChunk {
+			col.Type.Cell.Zero(col.Blocks[chunk].Data, 1)
+			col.Blocks[chunk].Version = s.Now
+		}
+	}
+}
+
+// create readies n rows that have only now come to have the column's type.
+func (c *Column) create(chunk, lo, n int, now Version) {
+	c.Blocks[chunk].Version = now
+	if c.Type.Enableable || c.Type.Kind == Ticks {
+		c.createExtras(chunk, lo, n, now)
+	}
+}
+
+func (c *Column) createExtras(chunk, lo, n int, now Version) {
+	if c.Type.Enableable {
+		rows := Span(lo, n)
+		c.Flags[chunk].On.Or(&rows)
+		return
+	}
+	ticks := mem.Slice[RowTicks](c.Cell(chunk, lo), n)
+	for i := range ticks {
+		ticks[i] = RowTicks{now, now}
+	}
+}

@@ -1,0 +1,209 @@
+package store
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// Registry finds the Type of a Go type, describing it on first use. It is safe
+// for concurrent use, since a parallel job may be the first to mention a type.
+type Registry struct {
+	// The built-in components.
+	Prefab, Inactive, Destroyed, Linked, Name *Type
+
+	components typeIndex
+	payloads   typeIndex
+	entity     *Type // of the blocks that list a chunk's entities
+	vocabulary Vocabulary
+	guard      *Guard
+
+	mu  sync.Mutex
+	all []*Type
+}
+
+// typeIndex is an open-addressed hash table that is read without a lock. It is
+// several times quicker than a map, and every typed call begins here.
+type typeIndex struct {
+	slots atomic.Pointer[[]atomic.Pointer[Type]]
+	count int
+}
+
+func spread(key uintptr) uint { return uint(uint64(key) * 0x9e3779b97f4a7c15 >> 44) }
+
+func (x *typeIndex) find(key uintptr) *Type {
+	slots := *x.slots.Load()
+	for i := spread(key); ; i++ {
+		if t := slots[i&uint(len(slots)-1)].Load(); t == nil || t.key == key {
+			return t
+		}
+	}
+}
+
+func (x *typeIndex) insert(t *Type) {
+	slots := *x.slots.Load()
+	if x.count++; 4*x.count > len(slots) {
+		grown := make([]atomic.Pointer[Type], 2*len(slots))
+		for i := range slots {
+			if old := slots[i].Load(); old != nil {
+				probe(grown, old)
+			}
+		}
+		probe(grown, t)
+		x.slots.Store(&grown)
+		return
+	}
+	probe(slots, t)
+}
+
+func probe(slots []atomic.Pointer[Type], t *Type) {
+	for i := spread(t.key); !slots[i&uint(len(slots)-1)].CompareAndSwap(nil, t); {
+		i++
+	}
+}
+
+func (r *Registry) init(v Vocabulary, guard *Guard) {
+	r.vocabulary, r.guard = v, guard
+	for _, index := range []*typeIndex{&r.components, &r.payloads} {
+		index.slots.Store(new(make([]atomic.Pointer[Type], 128)))
+	}
+	r.entity = r.add(&Type{Value: layout.Of(reflect.TypeFor[Entity]())})
+	r.entity.setCell(r.entity.Value.Type)
+	r.Prefab, r.Inactive, r.Destroyed = r.Of(v.Prefab), r.Of(v.Inactive), r.Of(v.Destroyed)
+	r.Linked, r.Name = r.Of(v.Linked), r.Of(v.Name)
+}
+
+func (r *Registry) add(t *Type) *Type {
+	t.ID = int32(len(r.all))
+	r.all = append(r.all, t)
+	return t
+}
+
+// All returns every type, by id.
+func (r *Registry) All() []*Type {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.all
+}
+
+// Of returns the Type of a component or relation. It panics if rt cannot be one.
+func (r *Registry) Of(rt reflect.Type) *Type {
+	if t := r.components.find(mem.TypeKey(rt)); t != nil {
+		return t
+	}
+	return r.register(&r.components, rt, r.describe)
+}
+
+// Seen returns the Type of a component, or nil if Of has not been called for it.
+func (r *Registry) Seen(rt reflect.Type) *Type { return r.components.find(mem.TypeKey(rt)) }
+
+// Known returns the Type of a payload, or nil if Payload has not been called for it.
+func (r *Registry) Known(rt reflect.Type) *Type { return r.payloads.find(mem.TypeKey(rt)) }
+
+// Payload returns the Type under which commands carry values of rt.
+func (r *Registry) Payload(rt reflect.Type, apply func(payload, component mem.Ptr)) *Type {
+	return r.register(&r.payloads, rt, func(t *Type) {
+		t.Kind, t.Apply = Payload, apply
+		t.setCell(reflect.TypeFor[struct{}]())
+	})
+}
+
+func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Type)) *Type {
+	switch {
+	case index == &r.payloads:
+	case rt == nil:
+		r.guard.Fail("nil as a component", "pass a value of a named type")
+	case rt.Kind() == reflect.Pointer:
+		r.guard.Fail(rt.String()+" as a component", "it is a pointer; use the value, or wrap the pointer in a named struct")
+	case rt.Kind() == reflect.Interface:
+		r.guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or wrap the interface in a named struct")
+	case rt.PkgPath() == "" || rt == r.entity.Value.Type:
+		r.guard.Fail(rt.String()+" as a component", "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value %v }`", rt)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	key := mem.TypeKey(rt)
+	if t := index.find(key); t != nil {
+		return t
+	}
+	t := &Type{key: key, Name: rt.Name(), Path: rt.PkgPath() + "." + rt.Name(), Value: layout.Of(rt)}
+	describe(t)
+	index.insert(r.add(t))
+	return t
+}
+
+// describe works out a component's kind from the markers that it embeds.
+func (r *Registry) describe(t *Type) {
+	rt := t.Value.Type
+	tracked := r.readMarkers(t, rt)
+	switch {
+	case t.Kind != Data && tracked:
+		r.guard.Fail(t.Name+" as a component", "only plain components and tags can embed ecs.Tracked")
+	case (t.Kind == Relation || t.Kind == PerChunk) && (t.Enableable || t.Cleanup):
+		r.guard.Fail(t.Name+" as a component", "a relation or chunk component cannot embed ecs.Enableable or ecs.Cleanup")
+	}
+	switch t.Kind {
+	case Shared:
+		t.values = map[string]*Value{}
+		t.setCell(reflect.TypeFor[struct{}]())
+	case Buffer:
+		t.setCell(bufferCell(t))
+	default:
+		t.setCell(rt)
+	}
+	if tracked {
+		t.Ticks = r.add(&Type{Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())})
+		t.Ticks.setCell(t.Ticks.Value.Type)
+	}
+	t.Simple = t.Kind == Data && !tracked && !t.Value.Refs && rt != r.vocabulary.Destroyed
+}
+
+func (r *Registry) readMarkers(t *Type, rt reflect.Type) (tracked bool) {
+	if rt.Kind() != reflect.Struct {
+		return false
+	}
+	v := &r.vocabulary
+	kinds := map[reflect.Type]Kind{v.Shared: Shared, v.Element: Buffer, v.PerChunk: PerChunk, v.Relation: Relation}
+	for f := range rt.Fields() {
+		if !f.Anonymous {
+			continue
+		}
+		switch kind, isKind := kinds[f.Type]; {
+		case isKind && t.Kind != Data:
+			r.guard.Fail(t.Name+" as a component", "it may embed only one of ecs.Shared, ecs.Element, ecs.PerChunk and ecs.Relation")
+		case isKind:
+			t.Kind = kind
+			r.readOptions(t, f)
+		case f.Type == v.Enableable:
+			t.Enableable = true
+		case f.Type == v.Cleanup:
+			t.Cleanup = true
+		case f.Type == v.Tracked:
+			tracked = true
+		default:
+			tracked = r.readMarkers(t, f.Type) || tracked
+		}
+	}
+	return tracked
+}
+
+func (r *Registry) readOptions(t *Type, marker reflect.StructField) {
+	for option := range strings.FieldsFuncSeq(marker.Tag.Get("ecs"), func(c rune) bool { return c == ',' }) {
+		count, isInline := strings.CutPrefix(option, "inline=")
+		switch n, err := strconv.Atoi(count); {
+		case t.Kind == Buffer && isInline && err == nil && n > 0 && n <= 4096:
+			t.Inline = n
+		case t.Kind == Relation && option == "exclusive":
+			t.Exclusive = true
+		case t.Kind == Relation && option == "cascade":
+			t.Cascade = true
+		default:
+			r.guard.Fail(t.Name+" as a component", `unknown tag ecs:%q; ecs.Element takes "inline=N" with N from 1 to 4096, and ecs.Relation takes "exclusive" and "cascade"`, option)
+		}
+	}
+}

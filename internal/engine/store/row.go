@@ -1,0 +1,131 @@
+package store
+
+import "github.com/weft/weft/internal/engine/mem"
+
+// The functions here do for one row what rows.go does for many. They are apart
+// because programs call them in loops, and a run of one would cost twice as much.
+
+// appendRow adds a row for e to t. The caller sets its cells and the entity table.
+func (s *Store) appendRow(t *Table, e Entity) (c *Chunk, row int) {
+	if !t.hasRoom() {
+		s.makeRoom(t, 1)
+	}
+	c = &t.Chunks[t.fill]
+	row = int(c.Len)
+	*mem.At[Entity](c.entities, row) = e
+	c.Len++
+	c.Order, c.Arrived, t.Arrived = s.Now, s.Now, s.Now
+	t.Len++
+	s.touch(t)
+	return c, row
+}
+
+// CreateOne is Create for one entity.
+func (s *Store) CreateOne(t *Table) (Entity, Place) {
+	e := s.Entities.Issue()
+	c, row := s.appendRow(t, e)
+	s.Entities.Place(e, c.location(row))
+	chunk, now := t.fill, s.Now
+	for i := range t.Cols {
+		col := &t.Cols[i]
+		if col.Blocks[chunk].Version = now; !col.Plain {
+			col.create(chunk, row, 1, now)
+		}
+	}
+	return e, Place{t, chunk, row}
+}
+
+// Move takes the row of e to another table, which has at most one column more:
+// gained, whose cell the caller writes. The chunk's last row fills the gap.
+func (s *Store) Move(e Entity, from Place, to *Table, gained *Column) Place {
+	into, row := s.appendRow(to, e)
+	at := Place{to, to.fill, row}
+	s.Entities.Relocate(e, into.location(row))
+	to.inheritRestored(into, &from.Table.Chunks[from.Chunk])
+	if gained != nil {
+		if gained.Blocks[at.Chunk].Version = s.Now; !gained.Plain {
+			s.createCell(gained, at)
+		}
+	}
+	s.vacate(from, at)
+	return at
+}
+
+func (s *Store) createCell(col *Column, at Place) {
+	if col.create(at.Chunk, at.Row, 1, s.Now); col.Ticks != nil {
+		col.Ticks.create(at.Chunk, at.Row, 1, s.Now)
+	}
+}
+
+// Drop is Move to nowhere: it ends the life of e.
+func (s *Store) Drop(e Entity, from Place) {
+	s.Entities.FreeOne(e)
+	s.vacate(from, Place{})
+}
+
+// vacate removes a row, after copying its cells to another table, if there is
+// one and where that has their types.
+func (s *Store) vacate(from, to Place) {
+	t := from.Table
+	if !t.plain {
+		s.moveOtherCells(to, from)
+	}
+	c := &t.Chunks[from.Chunk]
+	c.Len--
+	c.Order = s.Now
+	t.Len--
+	s.touch(t)
+	last := int(c.Len)
+	if from.Row != last {
+		moved := *mem.At[Entity](c.entities, last)
+		*mem.At[Entity](c.entities, from.Row) = moved
+		s.Entities.Relocate(moved, c.location(from.Row))
+	}
+	if last == Rows-1 || last <= Rows/2 {
+		s.shrunk(t, from.Chunk)
+	}
+	if to.Table == nil {
+		for i := range t.Cols {
+			if col := &t.Cols[i]; col.Plain {
+				mem.Move(col.Cell(from.Chunk, from.Row), col.Cell(from.Chunk, last), col.Stride)
+			}
+		}
+		return
+	}
+	for i := range t.Cols {
+		src := &t.Cols[i]
+		if !src.Plain {
+			continue
+		}
+		block, size := src.Blocks[from.Chunk], src.Stride
+		cell := mem.Add(block.Data, uintptr(from.Row)*size)
+		if dst := to.Table.Column(src.Type); dst != nil {
+			into := &dst.Blocks[to.Chunk]
+			into.Version = max(into.Version, block.Version)
+			mem.Move(mem.Add(into.Data, uintptr(to.Row)*size), cell, size)
+		}
+		mem.Move(cell, mem.Add(block.Data, uintptr(last)*size), size)
+	}
+}
+
+func (s *Store) moveOtherCells(to, from Place) {
+	entities := from.Table.Chunks[from.Chunk].Entities()
+	if from.Table.tracked {
+		s.logRemovals(from.Table, to.Table, entities[from.Row])
+	}
+	last := len(entities) - 1
+	row := ascending[from.Row:][:1]
+	for i := range from.Table.Cols {
+		src := &from.Table.Cols[i]
+		if src.Plain {
+			continue
+		}
+		if to.Table != nil && to.Table.Column(src.Type) != nil {
+			dst := to.Table.Column(src.Type)
+			dst.copyRows(to.Chunk, src, from.Chunk, ascending[to.Row:][:1], row)
+			dst.inherit(to.Chunk, src, from.Chunk, s.Now)
+		}
+		src.copyRows(from.Chunk, src, from.Chunk, row, ascending[last:][:1])
+		src.dropRows(from.Chunk, last, 1)
+	}
+}

@@ -1,0 +1,247 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// Snapshot is an immutable copy of a store.
+//
+// Stamps are its dirty marks. Two writes can share a number, but not across a
+// Save or a Restore, because each takes a number of its own. So a block whose
+// stamp and whose chunk's order stamp are those in a snapshot has the contents
+// that it had then, and the snapshot's copy can be shared or left unread.
+//
+// The entity table is not copied: the slots of living entities follow from the chunks.
+type Snapshot struct {
+	tables     []savedTable
+	chunks     []*savedChunk // by id
+	freeChunks []uint32
+	entities   entity.Spare
+	kept       int
+	removals   map[*Removals]Removals
+}
+
+type savedTable struct {
+	table  *Table // may since have been forgotten; only its signature is used then
+	chunks []*savedChunk
+	idle   bool
+}
+
+type savedChunk struct {
+	Chunk
+	key    string // of its table
+	blocks []Block
+	flags  []Flags // by column, if any is enableable
+}
+
+// Save copies the store, sharing what has not changed since prev, which may be nil.
+func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
+	for _, t := range s.Tables {
+		for i := range t.Cols {
+			if field := t.Cols[i].Type.Value.Aliased; field != "" && t.Len > 0 {
+				return nil, AliasError(field)
+			}
+		}
+	}
+	if prev == nil {
+		prev = &Snapshot{}
+	}
+	s.Take()
+	snap := &Snapshot{
+		tables: make([]savedTable, len(s.Tables)), chunks: make([]*savedChunk, len(s.chunks)),
+		freeChunks: slices.Clone(s.freeChunks), entities: s.Entities.Save(prev.entities), kept: s.kept,
+	}
+	order := make([]*savedChunk, len(s.chunks)-len(s.freeChunks))
+	for i, t := range s.Tables {
+		snap.tables[i] = savedTable{t, order[:len(t.Chunks)], t.idle}
+		for j := range t.Chunks {
+			id := t.Chunks[j].ID
+			order[j] = s.saveChunk(t, j, prev.chunk(id))
+			snap.chunks[id] = order[j]
+		}
+		order = order[len(t.Chunks):]
+	}
+	snap.removals = map[*Removals]Removals{}
+	for _, log := range s.watched {
+		snap.removals[log] = Removals{Entities: slices.Clone(log.Entities), Versions: slices.Clone(log.Versions)}
+	}
+	return snap, nil
+}
+
+// AliasError says why a snapshot refuses a field.
+func AliasError(field string) error {
+	return fmt.Errorf("ecs: Snapshot: %s is a pointer, interface, function or channel, which cannot be copied; "+
+		"hold the data by value, or tag the field `ecs:\"immutable\"` if what it refers to never changes", field)
+}
+
+func (snap *Snapshot) chunk(id uint32) *savedChunk {
+	if int(id) < len(snap.chunks) {
+		return snap.chunks[id]
+	}
+	return nil
+}
+
+// sameRows reports whether a chunk has the entities that it had when saved, in the same table.
+func (saved *savedChunk) sameRows(t *Table, c *Chunk) bool {
+	return saved != nil && saved.Order == c.Order && saved.key == t.key
+}
+
+// current reports whether no block of a chunk with the same rows has been written.
+func (saved *savedChunk) current(t *Table, chunk int) bool {
+	for i := range t.Cols {
+		if t.Cols[i].Blocks[chunk].Version != saved.blocks[i].Version {
+			return false
+		}
+	}
+	return true
+}
+
+// stale reports whether a block of a chunk with the same rows differs from its copy.
+func (saved *savedChunk) stale(t *Table, chunk, col int) bool {
+	// Ticks change without a stamp of their own.
+	c := &t.Cols[col]
+	return c.Blocks[chunk].Version != saved.blocks[col].Version || c.Type.Kind == Ticks
+}
+
+func (s *Store) saveChunk(t *Table, chunk int, prev *savedChunk) *savedChunk {
+	c := &t.Chunks[chunk]
+	same := prev.sameRows(t, c)
+	if same && prev.current(t, chunk) {
+		return prev
+	}
+	saved := &savedChunk{Chunk: *c, key: t.key, blocks: make([]Block, len(t.Cols))}
+	if same {
+		saved.entities = prev.entities
+	} else {
+		saved.entities = mem.Data(slices.Clone(c.Entities()))
+	}
+	for i := range t.Cols {
+		col := &t.Cols[i]
+		if same && !prev.stale(t, chunk, i) {
+			saved.blocks[i] = prev.blocks[i]
+		} else {
+			n := col.Type.cells(c.Len)
+			saved.blocks[i] = Block{Version: col.Blocks[chunk].Version, Data: col.Type.Cell.New(n)}
+			col.Type.clone(saved.blocks[i].Data, col.Blocks[chunk].Data, n)
+		}
+		if col.Type.Enableable {
+			if saved.flags == nil {
+				saved.flags = make([]Flags, len(t.Cols))
+			}
+			saved.flags[i] = col.Flags[chunk]
+		}
+	}
+	return saved
+}
+
+func (t *Type) clone(dst, src mem.Ptr, n int) {
+	t.Cell.CopyN(dst, src, n)
+	t.Unshare(dst, n)
+}
+
+// Restore makes the store what it was at the snapshot, stamps included. The
+// clocks run on, and the chunks that it alters are stamped as restored.
+func (s *Store) Restore(snap *Snapshot) {
+	now := s.Take()
+	// First let go of every chunk whose rows differ, so that ids and slots are free.
+	rebuilt := map[*Table]bool{}
+	for _, t := range s.Tables {
+		t.untidy.hi = len(t.Chunks) + 1 // restoreTable closes the gaps
+		for i := range t.Chunks {
+			if c := &t.Chunks[i]; !snap.chunk(c.ID).sameRows(t, c) {
+				s.Entities.Evict(c.Entities())
+				s.release(t, i)
+				rebuilt[t] = true
+			}
+		}
+		t.untidy.hi = 0
+	}
+	s.Entities.Restore(snap.entities)
+	s.chunks = mem.Lengthen(s.chunks, len(snap.chunks))[:len(snap.chunks)]
+	tables := make([]*Table, len(snap.tables))
+	for i, saved := range snap.tables {
+		t := s.revive(saved.table)
+		if rebuilt[t] || !slices.EqualFunc(t.Chunks, saved.chunks, func(c Chunk, was *savedChunk) bool { return c.ID == was.ID }) {
+			s.rebuild(t, saved.chunks, now)
+			delete(rebuilt, t)
+		}
+		for j, was := range saved.chunks {
+			if !was.current(t, j) {
+				t.restoreBlocks(j, was, false, now)
+			}
+		}
+		tables[i], t.idle = t, saved.idle
+	}
+	for t := range rebuilt { // tables that the snapshot lacks, now all gaps
+		t.truncate(0)
+		t.Changed = s.Changes + 1
+	}
+	if !slices.Equal(tables, s.Tables) {
+		s.relist(tables)
+	}
+	s.Changes++
+	s.freeChunks, s.kept = append(s.freeChunks[:0], snap.freeChunks...), snap.kept
+	for _, log := range s.watched {
+		was := snap.removals[log]
+		log.Entities, log.Versions = append(log.Entities[:0], was.Entities...), append(log.Versions[:0], was.Versions...)
+	}
+}
+
+// revive returns the table with the signature of one that may have been forgotten.
+func (s *Store) revive(t *Table) *Table {
+	if s.tables[t.key] == t {
+		return t
+	}
+	types, values := t.Signature(func(*Type) bool { return true })
+	for i, v := range values {
+		values[i] = s.Intern(v.Type, v.Data)
+	}
+	return s.Table(types, values)
+}
+
+// rebuild gives t the saved list of chunks, keeping those that it still has.
+func (s *Store) rebuild(t *Table, chunks []*savedChunk, now Version) {
+	old := Table{Chunks: slices.Clone(t.Chunks), Cols: slices.Clone(t.Cols)}
+	for i := range old.Cols {
+		old.Cols[i].Blocks, old.Cols[i].Flags = slices.Clone(t.Cols[i].Blocks), slices.Clone(t.Cols[i].Flags)
+	}
+	t.truncate(0)
+	t.Len = 0
+	s.touch(t)
+	for _, was := range chunks {
+		if entry := s.chunks[was.ID]; entry.table == t {
+			s.attach(t, old.Chunks[entry.index])
+			for i := range t.Cols {
+				t.Cols[i].pushFrom(&old.Cols[i], int(entry.index))
+			}
+			continue
+		}
+		c := was.Chunk
+		c.entities = s.Types.entity.newBlock(&c, nil)
+		copy(c.Entities(), was.Entities())
+		s.Entities.PlaceMany(c.Entities(), c.location(0))
+		index := s.attach(t, c)
+		for i := range t.Cols {
+			t.Cols[i].pushNew(&c)
+		}
+		t.Arrived = max(t.Arrived, c.Arrived)
+		t.restoreBlocks(index, was, true, now)
+	}
+}
+
+func (t *Table) restoreBlocks(chunk int, was *savedChunk, all bool, now Version) {
+	t.Chunks[chunk].Restored, t.Restored = now, now
+	for i := range t.Cols {
+		if col := &t.Cols[i]; all || was.stale(t, chunk, i) {
+			col.Type.clone(col.Blocks[chunk].Data, was.blocks[i].Data, col.Type.cells(was.Len))
+			col.Blocks[chunk].Version = was.blocks[i].Version
+			if col.Type.Enableable {
+				col.Flags[chunk] = was.flags[i]
+			}
+		}
+	}
+}

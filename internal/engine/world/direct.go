@@ -1,0 +1,246 @@
+package world
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// End finishes a direct change: it tidies, and lets the observers have their turn.
+func (c *Core) End() {
+	if c.Watcher == nil {
+		c.Store.Settle()
+	} else if err := c.finish(); err != nil {
+		panic(err)
+	}
+	if probe := c.Store.Probe; probe != nil {
+		probe.Called()
+	}
+}
+
+// Play carries out commands, and then those that observers answer with.
+func (c *Core) Play(buffers ...*command.Buffer) error {
+	return errors.Join(c.play(buffers...), c.finish())
+}
+
+func (c *Core) play(buffers ...*command.Buffer) error {
+	s := c.Store
+	s.Now, s.Guard.Busy = s.Global+1, store.Callback
+	defer func() { s.Guard.Busy = store.Idle }()
+	return c.player.Play(buffers...)
+}
+
+// Staging returns the lane in which a direct call can record itself, for Commit.
+// The calls that are not worth a path of their own share that of commands.
+func (c *Core) Staging() *command.Lane { return c.staging.Main() }
+
+// Commit carries out what has been recorded in the staging lane.
+func (c *Core) Commit() {
+	c.Store.Guard.Busy = store.Callback
+	err := c.player.Play(c.staging)
+	c.Store.Guard.Busy = store.Idle
+	if c.End(); err != nil {
+		panic(err)
+	}
+}
+
+// Spawn creates an entity.
+func (c *Core) Spawn(values []any) Entity {
+	c.Begin("Spawn")
+	c.args = c.Args(c.Staging(), "Spawn", c.args[:0], values)
+	e := c.Editor.Spawn(c.TableFor(c.args), c.args)
+	clear(c.args)
+	c.End()
+	return e
+}
+
+// SpawnN creates n like entities.
+func (c *Core) SpawnN(n int, values []any) []Entity {
+	c.Begin("SpawnN")
+	c.Count("SpawnN", n)
+	args := c.Args(c.Staging(), "SpawnN", nil, values)
+	entities := c.Editor.SpawnN(c.TableFor(args), args, n, make([]Entity, 0, n))
+	c.End()
+	return entities
+}
+
+// Count panics if n is not a number of entities.
+func (c *Core) Count(op string, n int) {
+	if n < 0 || n > 1<<30 {
+		c.Fail(op, nil, 0, "%d is not a number of entities; pass one from 0 to 2^30", n)
+	}
+}
+
+// Instantiate makes n copies of an entity. It appends their roots to out.
+func (c *Core) Instantiate(prefab Entity, n int, out []Entity) []Entity {
+	c.Allow("Instantiate", nil, prefab, true)
+	c.Existing("Instantiate", nil, prefab)
+	roots, err := c.Editor.Instantiate(prefab, n)
+	if err != nil {
+		c.Fail("Instantiate", nil, prefab, "%v", err)
+	}
+	out = append(out, roots...)
+	c.End()
+	return out
+}
+
+// Destroy destroys those of the entities that are alive.
+func (c *Core) Destroy(entities []Entity) {
+	if len(entities) == 0 {
+		return
+	}
+	c.Allow("Destroy", nil, entities[0], true)
+	batch := &c.Store.Batch
+	for rest := batch.Select(entities); len(rest) > 0; rest = batch.Select(rest[1:]) {
+		if entity.IsPlaceholder(rest[0]) {
+			batch.Reset()
+			c.failDead("Destroy", nil, rest[0])
+		}
+	}
+	c.Editor.Destroy()
+	c.End()
+}
+
+// Select puts the entities, which must be alive, in the store's batch. If t is
+// not nil they are to be given one, so those that linger must have it already.
+func (c *Core) Select(op string, t *store.Type, entities []Entity) {
+	batch := &c.Store.Batch
+	if rest := batch.Select(entities); len(rest) > 0 {
+		batch.Reset()
+		c.failDead(op, t, rest[0])
+	}
+	if t != nil {
+		c.mustHave(op, t, true)
+	}
+}
+
+// mustHave panics if a selected entity lacks t, or if onlyDead is set, a lingering one.
+func (c *Core) mustHave(op string, t *store.Type, onlyDead bool) {
+	batch := &c.Store.Batch
+	for i := range batch.Groups {
+		if g := &batch.Groups[i]; (g.Table.Lingering || !onlyDead) && g.Table.Column(t) == nil {
+			row, _ := g.Rows.Run(0)
+			e := g.Table.Chunks[g.Chunk].Entities()[row]
+			batch.Reset()
+			c.Holding(op, t, e)
+		}
+	}
+}
+
+// Add gives an entity the value in t's scratch.
+func (c *Core) Add(t *store.Type, e Entity) {
+	arg := edit.Arg{Type: t, Data: t.Scratch(), Len: 1}
+	if !t.Simple {
+		c.Vet("Add", arg)
+	}
+	c.Editor.Add(e, c.Existing("Add", t, e), arg, true)
+	t.Value.Drop(arg.Data, 1)
+	c.End()
+}
+
+// Set replaces an entity's component with the value in t's scratch.
+func (c *Core) Set(t *store.Type, e Entity) {
+	arg := edit.Arg{Type: t, Data: t.Scratch(), Len: 1}
+	c.Vet("Set", arg)
+	_, at := c.Holding("Set", t, e)
+	c.Editor.Add(e, at, arg, false)
+	t.Value.Drop(arg.Data, 1)
+	if t.Kind == store.Shared {
+		c.End()
+	}
+}
+
+// Remove takes a component from an entity, if it has it.
+func (c *Core) Remove(t *store.Type, e Entity) {
+	c.Allow("Remove", t, e, true)
+	at := c.Store.Find(e)
+	if at.Table == nil {
+		c.failDead("Remove", t, e)
+	}
+	if at.Table.Column(t) != nil {
+		c.Editor.Remove(e, at, t)
+		c.End()
+	}
+}
+
+// SetEnabled switches a component of each entity.
+func (c *Core) SetEnabled(op string, t *store.Type, on bool, entities ...Entity) {
+	if len(entities) == 1 {
+		c.Allow(op, t, entities[0], false)
+		col, at := c.Holding(op, t, entities[0])
+		col.SwitchRow(at.Chunk, at.Row, on, c.Store.Now)
+		return
+	}
+	c.Allow(op, t, 0, false)
+	c.Select(op, t, entities)
+	c.mustHave(op, t, false)
+	c.Switch(t, on)
+}
+
+// Change applies a change to a list of entities.
+func (c *Core) Change(op string, change edit.Change, entities []Entity) {
+	c.Select(op, nil, entities)
+	for _, arg := range change.Add {
+		c.mustHave(op, arg.Type, true)
+	}
+	c.Editor.Change(change)
+	c.End()
+}
+
+// Find returns the column and place of an entity's component. The column is nil if there is none.
+func (c *Core) Find(op string, t *store.Type, e Entity) (*store.Column, store.Place) {
+	at := c.Store.Find(e)
+	if at.Table == nil {
+		c.Store.Guard.RefusePlaceholder(op, e)
+		return nil, at
+	}
+	return at.Table.Column(t), at
+}
+
+// MayRead panics if a running job may be writing the type.
+func (c *Core) MayRead(op string, t *store.Type, e Entity) {
+	if c.Store.Guard.Written(t) {
+		c.Fail(op, t, e, "a running job may be writing %s; read it through an ecs.Lookup[%s] field, which the scheduler can see", t.Name, t.Name)
+	}
+}
+
+// Get returns the address of an entity's component, or nil.
+func (c *Core) Get(rt reflect.Type, e Entity) mem.Ptr {
+	s := c.Store
+	t := s.Types.Of(rt)
+	if s.Guard.Busy == store.Running {
+		c.MayRead("Get", t, e)
+	}
+	if block, row := s.Peek(t, e); block != nil {
+		return t.Cell.At(block, row)
+	}
+	if c.suit("Get", t, AsValue); s.Guard.Busy == store.Idle {
+		s.Index(t)
+	}
+	if col, at := c.Find("Get", t, e); col != nil {
+		return col.Value(at.Chunk, at.Row)
+	}
+	return nil
+}
+
+// Singleton returns the one entity that queries find with the type, or zero.
+func (c *Core) Singleton(op string, t *store.Type) (e Entity) {
+	types := &c.Store.Types
+	for _, table := range t.Tables {
+		if table.Len == 0 || table.Column(types.Prefab) != nil || table.Column(types.Inactive) != nil {
+			continue
+		}
+		if e != 0 || table.Len > 1 {
+			c.Fail(op, t, 0, "more than one entity has a %s; use a query", t.Name)
+		}
+		// An observer may see gaps.
+		e = table.Chunks[slices.IndexFunc(table.Chunks, func(c store.Chunk) bool { return c.Len > 0 })].Entities()[0]
+	}
+	return e
+}
