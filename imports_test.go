@@ -31,7 +31,7 @@ var layers = map[string][]string{
 }
 
 // programs may import anything, and no library package may import them.
-var programs = []string{"bench", "cmd", "examples", "docs", "internal/demo", "internal/soak"}
+var programs = []string{"bench", "cmd", "examples", "docs", "internal/demo", "tools"}
 
 // unsafeFiles are the only files, tests aside, that may import unsafe.
 var unsafeFiles = []string{

@@ -1,6 +1,7 @@
 //go:build !js
 
-package inspect_test
+// These tests drive the pages of package inspect.
+package inspector_test
 
 import (
 	"fmt"
@@ -13,31 +14,8 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/inspect"
-	"github.com/weft/weft/internal/browsertest"
+	"github.com/weft/weft/tools/browsertest"
 )
-
-const markup = "<img src=x onerror=alert(1)>"
-
-// town has something for every page, and markup wherever a name can go.
-func town(t *testing.T) *ecs.World {
-	w, _ := watched(t, inspect.Timing)
-	rogue := w.Spawn(ecs.Name(markup), Health{5}, Position{X: 1}, Frozen{}, []Waypoint{{X: 1}, {X: 2}})
-	ecs.SetEnabled[Frozen](w, rogue, false)
-	for team := range 20 {
-		for i, e := range w.SpawnN(100, Position{}, Velocity{X: 1}, Team{Number: team}) {
-			if ecs.Add(w, e, ecs.Name(fmt.Sprint("scout ", 100*team+i))); i == 0 && team < 2 {
-				ecs.Relate(w, e, rogue, Follows{Distance: 3})
-			}
-		}
-	}
-	w.AddObserver(markup, ecs.OnAdd[Burning](), &douse{})
-	w.AddSystem("move", &move{})
-	w.AddSystem(markup, each(func(*Health) {}), &alarm{})
-	w.AddSystem("watch", &watcher[Health]{}, &listener{})
-	w.AddSync()
-	w.AddSystem("ignite", &commander{Do: func(cmd ecs.Commands) { ecs.Add(cmd, rogue, Burning{}) }})
-	return w
-}
 
 // TestPagesFromTheKeyboard never touches the mouse. A dialog or an exception fails it.
 func TestPagesFromTheKeyboard(t *testing.T) {
@@ -50,12 +28,15 @@ func TestPagesFromTheKeyboard(t *testing.T) {
 		for _, text := range texts {
 			tab.Wait(fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%s))", selector, strconv.Quote(text)))
 		}
-		same(t, browsertest.Eval[int](tab, `document.querySelectorAll("main img").length`), 0)
+		if browsertest.Eval[int](tab, `document.querySelectorAll("main img").length`) > 0 {
+			t.Errorf("beside %s, a name was taken for markup", selector)
+		}
 	}
 	tabTo := func(selector string) {
 		t.Helper()
 		for i := 0; !browsertest.Eval[bool](tab, fmt.Sprintf("document.activeElement.matches(%q)", selector)); i++ {
-			if tab.Press(kb.Tab); i > 99 {
+			tab.Press(kb.Tab)
+			if i > 99 {
 				t.Fatalf("Tab does not reach %s", selector)
 			}
 		}
@@ -68,24 +49,24 @@ func TestPagesFromTheKeyboard(t *testing.T) {
 	sees("[aria-pressed=true]", "full")
 	tab.Press("p")
 	sees(".state", "paused")
-	paused := ask[status](t, h, "GET /api/status?token=key", "")
+	tick := browsertest.Eval[int](tab, `fetch("/inspect/api/status?token=key").then(r => r.json()).then(status => status.tick)`)
 	for range 3 {
 		tab.Press("s")
-		paused.Tick++
-		tab.Wait(fmt.Sprintf(`document.querySelector("#world").textContent.replaceAll(",", "").includes("tick %d ")`, paused.Tick))
+		tick++
+		tab.Wait(fmt.Sprintf(`document.querySelector("#world").textContent.replaceAll(",", "").includes("tick %d ")`, tick))
 	}
 	tab.Press(kb.ArrowLeft)
-	tab.Wait(fmt.Sprintf(`document.querySelector(".tiles dt").textContent.replaceAll(",", "").endsWith("tick %d")`, paused.Tick-2))
+	tab.Wait(fmt.Sprintf(`document.querySelector(".tiles dt").textContent.replaceAll(",", "").endsWith("tick %d")`, tick-2))
 	tab.Screenshot("timeline")
 
 	tab.Press("2")
 	sees("#graph svg", "move", "Health", "sync point")
 	tab.Press("k" + kb.Enter)
-	sees(".details", "alarm", "events inspect_test.Bang", markup)
+	sees(".details", "alarm", "events inspector_test.Bang", markup)
 	tab.Screenshot("graph")
 
 	tab.Press("3")
-	sees("#systems", "Health written by "+markup+" at inspect/findings_test.go:", "Add[Burning]", "observer")
+	sees("#systems", "Health written by "+markup+" at inspector/town_test.go:", "Add[Burning]", "observer")
 	tab.Screenshot("systems")
 
 	tab.Press("4")
@@ -97,7 +78,7 @@ func TestPagesFromTheKeyboard(t *testing.T) {
 	sees("#range", "51–100 of 2,000")
 
 	tab.Press("6")
-	sees("#events", "inspect_test.Bang", "OnAdd[Burning]", "Follows", markup)
+	sees("#events", "inspector_test.Bang", "OnAdd[Burning]", "Follows", markup)
 	tab.Screenshot("events")
 
 	tab.Press("7")
@@ -117,8 +98,9 @@ func TestPagesFromTheKeyboard(t *testing.T) {
 	tab.Screenshot("entities")
 
 	stop()
-	health, _ := ecs.Get[Health](w, ecs.Entity(1))
-	same(t, health, Health{30})
+	if health, _ := ecs.Get[Health](w, ecs.Entity(1)); health.Points != 30 {
+		t.Errorf("the edit left %d points, want 30", health.Points)
+	}
 	sees("#banner", "not updating")
 	tab.Screenshot("idle")
 }

@@ -1,6 +1,6 @@
 // Soak churns a world for a long time, and fails if it is corrupted or its memory grows.
 //
-//	go run ./internal/soak -frames 1000000 -seed 1
+//	go -C tools run ./soak -frames 1000000 -seed 1
 //
 // Each frame makes random changes, directly or through commands, to a world and to a plain model of
 // it. Then it runs the systems, calls World.Check and compares every entity with the model. Now and

@@ -1,12 +1,11 @@
-// Apirecord compares the module's exported API with the record in api.txt. From the module's root:
+// Apirecord compares the module's exported API with the record in api.txt. From the repository's root:
 //
-//	go run ./internal/apirecord          fails if they differ, and says whether that is a break
-//	go run ./internal/apirecord -write   rewrites the record
+//	go -C tools run ./apirecord          fails if they differ, and says whether that is a break
+//	go -C tools run ./apirecord -write   rewrites the record
 package main
 
 import (
 	"cmp"
-	"errors"
 	"flag"
 	"fmt"
 	"go/importer"
@@ -19,7 +18,10 @@ import (
 	"strings"
 )
 
-const recordFile = "api.txt"
+const (
+	libraryModule = "github.com/weft/weft"
+	recordFile    = "api.txt"
+)
 
 func main() {
 	write := flag.Bool("write", false, "rewrite "+recordFile)
@@ -31,8 +33,12 @@ func main() {
 }
 
 func run(write bool) error {
-	if _, err := os.Stat("go.mod"); err != nil {
-		return errors.New("run it from the root of the module")
+	root, err := goList("-m", "-f", "{{.Dir}}", libraryModule)
+	if err != nil {
+		return err
+	}
+	if err := os.Chdir(strings.TrimSpace(root)); err != nil {
+		return err
 	}
 	module, packages, err := loadPublic()
 	if err != nil {

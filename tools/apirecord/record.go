@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const rewrite = "go run ./internal/apirecord -write"
+const rewrite = "go -C tools run ./apirecord -write"
 
 // A record maps each exported name, such as "ecs.World.Spawn", to what it is.
 type record map[string]string

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/weft/weft/internal/browsertest"
 	"github.com/weft/weft/internal/webguard"
+	"github.com/weft/weft/tools/browsertest"
 )
 
 // complaints collects what would fail a test.

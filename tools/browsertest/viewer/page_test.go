@@ -1,19 +1,19 @@
 //go:build !js
 
+// These tests drive the page of the demo's viewer.
 package viewer_test
 
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"testing"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
-	"github.com/weft/weft/internal/browsertest"
 	"github.com/weft/weft/outfit"
 	"github.com/weft/weft/skin"
+	"github.com/weft/weft/tools/browsertest"
 )
 
 const width, height = 640, 200
@@ -99,7 +99,7 @@ func TestGPUSilhouetteMatchesTheCPUs(t *testing.T) {
 	}
 	earlier, _ := cpuSilhouettes(s.World)
 	must(t, s.Step())
-	s.request(t, http.MethodPost, "/crowd/pause")
+	s.pause(t)
 	stop := s.run(t)
 	tab.Open(s.url + "/crowd.css") // any page of the origin that draws nothing itself
 	gpuKept, gpuRemoved := gpuSilhouette(tab, "surface"), gpuSilhouette(tab, "removed")

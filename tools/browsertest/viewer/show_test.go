@@ -1,0 +1,74 @@
+//go:build !js
+
+package viewer_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/internal/demo/figure"
+	"github.com/weft/weft/internal/demo/viewer"
+	"github.com/weft/weft/internal/webguard"
+)
+
+// A show is a dressed crowd that is being served.
+type show struct {
+	*demo.Crowd
+	view *viewer.Viewer
+	url  string
+}
+
+func newShow(t *testing.T, characters int) *show {
+	t.Helper()
+	w := ecs.NewWorld(ecs.Workers(1))
+	t.Cleanup(w.Close)
+	prefab, err := gltf.Bake(w, figure.New())
+	must(t, err)
+	crowd, err := demo.NewCrowd(w, prefab, demo.Options{Characters: characters, Outfits: true})
+	must(t, err)
+	s := &show{Crowd: crowd, view: viewer.New(crowd)}
+	server := httptest.NewServer(webguard.Guard{}.Wrap(s.view))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	s.url = server.URL
+	return s
+}
+
+// run runs the crowd until the function that it returns is called.
+func (s *show) run(t *testing.T) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if err := s.view.Run(ctx); err != nil {
+			t.Error(err)
+		}
+	}()
+	stop = func() { cancel(); <-done }
+	t.Cleanup(stop)
+	return stop
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s *show) pause(t *testing.T) {
+	t.Helper()
+	response, err := http.Post(s.url+"/crowd/pause", "", nil)
+	must(t, err)
+	must(t, response.Body.Close())
+	if response.StatusCode >= http.StatusBadRequest {
+		t.Fatalf("pausing: %s", response.Status)
+	}
+}
