@@ -10,6 +10,8 @@ import (
 // engine stands for the packages under internal/, other than those in layers.
 const engine = "the engine"
 
+const atomicfile = "internal/atomicfile"
+
 // layers lists what each package, with its sub-packages, may import of ours.
 // That the feature packages get by without the engine shows that the public
 // API of ecs is enough.
@@ -17,9 +19,10 @@ var layers = map[string][]string{
 	"jobs":      {},
 	"geom":      {},
 	"blob":      {},
+	atomicfile:  {},
 	engine:      {"jobs"},
 	"ecs":       {"jobs", engine},
-	"scene":     {"ecs", "blob", engine},
+	"scene":     {"ecs", "blob", atomicfile, engine},
 	"transform": {"ecs", "geom"},
 	"anim":      {"jobs", "geom", "blob", "ecs", "scene", "transform"},
 	"skin":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim"},
@@ -47,6 +50,9 @@ func layerOf(pkg string) string {
 		if within(pkg, program) {
 			return program
 		}
+	}
+	if pkg == atomicfile {
+		return pkg
 	}
 	if top, _, _ := strings.Cut(pkg, "/"); top != "internal" {
 		return top

@@ -1,16 +1,15 @@
 package scene
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/weft/weft/internal/atomicfile"
 	"github.com/weft/weft/scene/internal/format"
 )
 
@@ -26,9 +25,6 @@ func Open(path string) (*Scene, error) {
 // withoutPath drops the operation and path from an error of package os, for a message that has its own.
 func withoutPath(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
 		return e.Err
 	}
 	return err
@@ -78,42 +74,12 @@ func (s *Scene) WriteFile(path string) (err error) {
 			return err
 		}
 	}
-	if err := replace(path, data); err != nil {
-		return fmt.Errorf("scene: cannot write %s: %w", path, withoutPath(err))
-	}
-	return nil
-}
-
-// replace writes a file beside the path, syncs it and renames it. It keeps the
-// permissions of an old file, and writes through a symbolic link.
-func replace(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	old, statErr := os.Stat(path)
-	if statErr == nil && !old.Mode().IsRegular() {
-		return errors.New("it is not a regular file; give the name of one")
-	}
-	dir := filepath.Dir(path)
-	temporary := filepath.Join(dir, fmt.Sprintf(".weft-%016x.tmp", rand.Uint64()))
-	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
 		return err
-	}
-	if statErr == nil {
-		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
-	}
-	_, err = f.Write(data)
-	if err = cmp.Or(err, f.Sync(), f.Close()); err == nil {
-		err = os.Rename(temporary, path)
-	}
+	})
 	if err != nil {
-		_ = os.Remove(temporary) // the first error is the one to report
-		return err
-	}
-	// This makes the new name last. Not every system can sync a directory.
-	if d, err := os.Open(dir); err == nil {
-		_, _ = d.Sync(), d.Close()
+		return fmt.Errorf("scene: cannot write %s: %w", path, err)
 	}
 	return nil
 }

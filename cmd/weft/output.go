@@ -2,17 +2,17 @@ package main
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/weft/weft/internal/atomicfile"
 )
 
 // printf writes where a failure cannot be reported, or will be by a later Flush.
@@ -43,10 +43,11 @@ func checkWritable(path string) error {
 }
 
 // writeFile replaces a file with what write produces, or leaves it as it was.
+// A pipe or a device is written to instead.
 func writeFile(path string, write func(io.Writer) error) error {
-	err := replace(path, write)
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err // its path is the temporary one
+	err := atomicfile.Write(path, write)
+	if errors.Is(err, atomicfile.ErrNotRegular) {
+		err = stream(path, write)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
@@ -54,34 +55,14 @@ func writeFile(path string, write func(io.Writer) error) error {
 	return nil
 }
 
-func replace(path string, write func(io.Writer) error) error {
-	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() { // a pipe or a device is written to, not replaced
-			return fill(path, os.O_WRONLY, 0, write)
-		}
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	temp := filepath.Join(filepath.Dir(path), ".weft-"+rand.Text())
-	err := fill(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
-}
-
-func fill(path string, flag int, mode fs.FileMode, write func(io.Writer) error) error {
-	f, err := os.OpenFile(path, flag, mode)
+func stream(path string, write func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
 	w := bufio.NewWriter(f)
-	if err = write(w); err == nil {
+	err = write(w)
+	if err == nil {
 		err = w.Flush()
 	}
 	return errors.Join(err, f.Close())
