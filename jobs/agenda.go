@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"container/list"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -11,29 +10,27 @@ import (
 
 // An agenda orders a pool's tasks. Its lock also guards who holds each container.
 type agenda struct {
-	offered  atomic.Int32  // the length of offers, for searchers
-	finishes atomic.Uint64 // rises when a task finishes, for waiters
-	_        cacheLinePad
+	offered atomic.Int32 // the length of offers, for searchers
+	_       cacheLinePad
 
 	mu       sync.Mutex
 	serial   uint64
-	live     map[*task]struct{} // unfinished
-	offers   list.List          // of *task: ready and unclaimed
-	waiters  []*waiter
-	unraised []*Panic
+	live     list.List                    // of *task: unfinished, in the order scheduled
+	offers   list.List                    // of *task: ready and unclaimed
+	unraised shrinkingMap[*Panic, uint64] // to the order in which they came
+	faults   uint64                       // how many have come
+	unblocks uint64                       // how many tasks have lost their last blocker
+	visits   uint64                       // how many tasks needed has looked at
 }
 
 // add enters a new task behind the listed ones and those that it conflicts
-// with. It returns these leaders.
-func (a *agenda) add(t *task, after []Handle) []*task {
+// with.
+func (a *agenda) add(t *task, after []Handle) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.serial++
 	t.serial = a.serial
-	if a.live == nil {
-		a.live = map[*task]struct{}{}
-	}
-	a.live[t] = struct{}{}
+	t.live = a.live.PushBack(t)
 
 	var leaders []*task
 	for _, h := range after {
@@ -54,28 +51,37 @@ func (a *agenda) add(t *task, after []Handle) []*task {
 			t.blockers++
 		}
 	}
-	if t.blockers == 0 {
-		a.unblock(t)
+	if t.blockers == 0 && a.unblock(t) {
+		a.markFinished(t)
 	}
-	return t.leaders
 }
 
 func bySerial(a, b *task) int { return cmp.Compare(a.serial, b.serial) }
 
-// unblock starts or offers a task whose leaders have all finished.
-func (a *agenda) unblock(t *task) {
+// unblock starts or offers a task whose leaders have all finished, or reports
+// that it has nothing to run.
+func (a *agenda) unblock(t *task) (empty bool) {
+	helpers := t.helpers
+	t.helpers = nil
 	switch {
 	case t.inline:
+		t.unblocked.Store(true)
+		t.wakeWaiters()
 	case t.body == nil:
 		t.inheritFault()
-		a.markFinished(t)
+		return true
 	case t.background:
 		t.pool.running.Go(t.execute)
 	default:
 		t.offer = a.offers.PushBack(t)
 		a.offered.Add(1)
+		for _, w := range helpers {
+			w.offer(t)
+			w.wake()
+		}
 		t.pool.announce()
 	}
+	return false
 }
 
 // claim reports whether t was on offer and is now the caller's to execute.
@@ -111,24 +117,64 @@ func (a *agenda) finish(t *task, fault *Panic) {
 	defer a.mu.Unlock()
 	if fault != nil {
 		t.fault = fault
-		a.unraised = append(a.unraised, fault)
+		if _, known := a.unraised.items[fault]; !known {
+			a.faults++
+			a.unraised.set(fault, a.faults)
+		}
 	}
 	a.markFinished(t)
 }
 
+// markFinished also finishes the followers that have nothing to run. It does not
+// recurse, since combinations of handles can form a chain of any length.
 func (a *agenda) markFinished(t *task) {
-	followers := t.followers
-	t.body, t.followers = nil, nil
-	t.finished.Store(true)
-	delete(a.live, t)
-	for _, f := range followers {
-		if f.blockers--; f.blockers == 0 {
-			a.unblock(f)
+	for stack := []*task{t}; len(stack) > 0; {
+		t := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		t.finished.Store(true)
+		a.live.Remove(t.live)
+		for _, f := range t.followers {
+			f.blockers--
+			if f.blockers > 0 {
+				continue
+			}
+			a.unblocks++
+			if a.unblock(f) {
+				stack = append(stack, f)
+			}
+		}
+		t.wakeWaiters()
+		t.body, t.followers, t.waiters, t.live = nil, nil, nil, nil
+	}
+}
+
+// abandon has a task fail without running, if it is still blocked. Its handle is
+// likely to be lost with the caller's stack, so waiting for the heirs frees its
+// containers too.
+func (a *agenda) abandon(t *task, fault *Panic, heirs []*task) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if t.blockers == 0 {
+		return
+	}
+	t.body, t.inline, t.fault = nil, false, fault
+	for _, heir := range heirs {
+		if heir.pool == t.pool && heir != t && !heir.collected {
+			heir.abandoned = append(heir.abandoned, t)
 		}
 	}
-	a.finishes.Add(1)
-	for _, w := range a.waiters {
-		w.wake()
+}
+
+// disown has a task fail without running, because the caller of Run is gone.
+func (a *agenda) disown(t *task) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !t.inline {
+		return // it has been abandoned
+	}
+	t.body, t.inline, t.fault = nil, false, newPanic(t.name, nil)
+	if t.blockers == 0 {
+		a.markFinished(t)
 	}
 }
 
@@ -138,58 +184,67 @@ func (a *agenda) collect(t *task, raising bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if raising && t.fault != nil {
-		a.unraised = slices.DeleteFunc(a.unraised, func(p *Panic) bool { return p == t.fault })
+		a.unraised.delete(t.fault)
 	}
 	for stack := []*task{t}; len(stack) > 0; {
 		t := stack[len(stack)-1]
 		stack = append(stack[:len(stack)-1], t.leaders...)
+		if t.collected {
+			continue
+		}
 		for _, orphan := range t.abandoned {
 			if orphan.finished.Load() {
 				stack = append(stack, orphan)
 			}
 		}
-		t.collected, t.leaders, t.abandoned = true, nil, nil
+		t.collected = true
+		for _, c := range t.reads {
+			c.access().dropReader(t)
+		}
+		for _, c := range t.writes {
+			c.access().dropWriter(t)
+		}
+		t.leaders, t.abandoned = nil, nil
 	}
 }
 
-// unfinished returns t and all that it waits for, leaders first.
-func (a *agenda) unfinished(t *task) []*task {
-	if t.finished.Load() {
-		return nil
-	}
+// eachBlocker visits the unfinished leaders of t.
+func (a *agenda) eachBlocker(t *task, visit func(*task)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	found, seen := []*task{t}, map[*task]bool{}
-	for i := 0; i < len(found); i++ {
-		for _, l := range found[i].leaders {
-			if !seen[l] && !l.finished.Load() {
-				found, seen[l] = append(found, l), true
-			}
+	if t.blockers == 0 {
+		return
+	}
+	for _, l := range t.leaders {
+		if !l.finished.Load() {
+			visit(l)
 		}
 	}
-	slices.SortFunc(found, bySerial)
-	return found
 }
 
-// outstanding returns the unfinished tasks in order. If there are none, it
-// hands over the first panic that nobody has raised.
-func (a *agenda) outstanding() (live []*task, fault *Panic) {
+// unfinished returns the unfinished tasks in order.
+func (a *agenda) unfinished() (tasks []*task) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if len(a.live) == 0 && len(a.unraised) > 0 {
-		fault, a.unraised = a.unraised[0], nil
+	for e := a.live.Front(); e != nil; e = e.Next() {
+		tasks = append(tasks, e.Value.(*task))
 	}
-	return slices.SortedFunc(maps.Keys(a.live), bySerial), fault
+	return tasks
 }
 
-// subscribe has w woken whenever a task finishes.
-func (a *agenda) subscribe(w *waiter) (cancel func()) {
+// oldest returns the first unfinished task. If there is none, it hands over the
+// first panic that nobody has raised.
+func (a *agenda) oldest() (t *task, fault *Panic) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.waiters = append(a.waiters, w)
-	return func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.waiters = slices.DeleteFunc(a.waiters, func(other *waiter) bool { return other == w })
+	if e := a.live.Front(); e != nil {
+		return e.Value.(*task), nil
 	}
+	for p, order := range a.unraised.items {
+		if fault == nil || order < a.unraised.items[fault] {
+			fault = p
+		}
+	}
+	a.unraised = shrinkingMap[*Panic, uint64]{}
+	return nil, fault
 }

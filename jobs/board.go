@@ -1,29 +1,88 @@
 package jobs
 
-import "sync/atomic"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // cacheLinePad keeps what one core writes apart from what another polls.
 type cacheLinePad [64]byte
 
-// A board is a list of reusable posts, each a board itself. It only grows, to
-// the most that were in use at once, so searchers walk it without a lock.
+// A board is a list of reusable posts, which searchers walk without a lock.
+//
+// The first few posts stay for good. Any more are on the list only while they
+// are taken, so a burst of callers leaves nothing to walk. Such a post keeps its
+// link when it leaves, and returns ahead of the others of its kind: a searcher
+// that stands on it still reaches all that lay ahead.
 type board[T any] struct {
-	next  atomic.Pointer[board[T]]
+	first post[T]
+
+	mu      sync.Mutex
+	last    *post[T] // of those that stay; nil means first
+	lasting int      // how many stay, besides first
+	extras  sync.Pool
+}
+
+type post[T any] struct {
+	next  atomic.Pointer[post[T]]
+	extra bool
 	_     cacheLinePad
-	taken atomic.Bool
+	taken atomic.Bool // unless it is extra
+	prev  *post[T]    // if it is extra; guarded by the board's lock
 	item  T
 	_     cacheLinePad
 }
 
-// take reserves the first free post.
-func (b *board[T]) take() *board[T] {
-	for b.taken.Load() || b.taken.Swap(true) {
-		if b.next.Load() == nil {
-			b.next.CompareAndSwap(nil, new(board[T]))
+// take reserves a post, on the board of a pool with so many workers.
+func (b *board[T]) take(workers int) *post[T] {
+	for p := &b.first; p != nil && !p.extra; p = p.next.Load() {
+		if !p.taken.Load() && !p.taken.Swap(true) {
+			return p
 		}
-		b = b.next.Load()
 	}
-	return b
+	return b.grow(2*workers + 8)
 }
 
-func (b *board[T]) free() { b.taken.Store(false) }
+func (b *board[T]) grow(lasting int) *post[T] {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.last == nil {
+		b.last = &b.first
+	}
+	if b.lasting < lasting {
+		p := new(post[T])
+		p.taken.Store(true)
+		b.last.next.Store(p)
+		b.last = p
+		b.lasting++
+		return p
+	}
+	p, _ := b.extras.Get().(*post[T])
+	if p == nil {
+		p = &post[T]{extra: true}
+	}
+	next := b.last.next.Load()
+	if next != nil {
+		next.prev = p
+	}
+	p.prev = b.last
+	p.next.Store(next)
+	b.last.next.Store(p)
+	return p
+}
+
+func (b *board[T]) free(p *post[T]) {
+	if !p.extra {
+		p.taken.Store(false)
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	next := p.next.Load()
+	if next != nil {
+		next.prev = p.prev
+	}
+	p.prev.next.Store(next)
+	p.prev = nil
+	b.extras.Put(p)
+}

@@ -12,6 +12,7 @@
 //
 // All three nest, and many goroutines may use one pool at once. A goroutine
 // that waits helps with what it awaits and with nothing else, so it can neither
-// deadlock the pool nor get stuck in someone else's long job. A panic in a job
-// is raised again in the waiter as a [*Panic], and the pool stays usable.
+// starve the pool nor get stuck in someone else's long job. Jobs that wait for
+// each other panic. A panic in a job is raised again in the waiter as a
+// [*Panic], and the pool stays usable.
 package jobs

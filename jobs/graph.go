@@ -36,7 +36,9 @@ type Graph struct {
 	nodes              []node
 	roots, pinnedRoots stepSet
 	sinks              int32 // steps that no other follows
+	anyPinned          bool
 	ready, readyPinned stepSet
+	mark               mark
 	caller             *waiter
 
 	_         cacheLinePad
@@ -60,19 +62,22 @@ type node struct {
 }
 
 // NewGraph prepares steps for [Pool.RunGraph]. It does not keep the slice.
-// Entries of After that others imply cost nothing at run time.
+// Entries of After that others imply cost nothing at run time, in a graph of up
+// to 4,096 steps. A larger one may keep a few, so that it is prepared in linear time.
 func NewGraph(steps []Step) *Graph {
 	n := len(steps)
 	g := &Graph{
-		nodes: make([]node, n), caller: newWaiter(),
+		nodes: make([]node, n), mark: newMark(),
 		roots: newStepSet(n), pinnedRoots: newStepSet(n),
 		ready: newStepSet(n), readyPinned: newStepSet(n),
 	}
+	g.caller = newWaiter(goal{mark: g.mark})
 	for i, s := range steps {
 		if s.Work == nil {
 			panic(fmt.Sprintf("jobs: NewGraph: step %d %q has no Work", i, s.Name))
 		}
 		g.nodes[i] = node{work: s.Work, name: s.Name, pinned: s.Pinned}
+		g.anyPinned = g.anyPinned || s.Pinned
 	}
 	g.link(essentialEdges(steps))
 	for i := range g.nodes {
@@ -93,25 +98,43 @@ func NewGraph(steps []Step) *Graph {
 
 type edge struct{ from, to int32 }
 
-// essentialEdges returns the transitive reduction, ordered by target.
+// essentialEdges returns the edges that others do not imply, ordered by target.
+//
+// Finding them takes a bit for each pair of steps. So it is done within blocks
+// that are small enough for those bits to be in proportion to the input, and
+// edges between blocks are all kept.
 func essentialEdges(steps []Step) []edge {
-	words := (len(steps) + 63) / 64
-	ancestors := make([]uint64, len(steps)*words) // a row of bits for each step
+	if len(steps) == 0 {
+		return nil
+	}
+	entries := 0
+	for _, s := range steps {
+		entries += len(s.After)
+	}
+	words := min((len(steps)+63)/64, max(64, entries/len(steps)))
+	block := min(64*words, len(steps))
+	ancestors := make([]uint64, block*words) // a row of bits for each step of a block
 	listed := make([]uint64, words)
 	edges := make([]edge, 0, len(steps))
 	for to, s := range steps {
+		base := to - to%block
 		for _, from := range s.After {
-			if from < 0 || from >= to {
+			switch {
+			case from < 0 || from >= to:
 				panic(fmt.Sprintf("jobs: NewGraph: step %d %q is after step %d; list only earlier steps", to, s.Name, from))
+			case from < base:
+				edges = append(edges, edge{int32(from), int32(to)})
+			default:
+				listed[(from-base)/64] |= stepBit(from)
 			}
-			listed[from/64] |= stepBit(from)
 		}
 		// Latest first: only a later step can imply an earlier one.
-		row := ancestors[to*words:][:words]
-		for w := to / 64; w >= 0; w-- {
+		row := ancestors[(to-base)*words:][:words]
+		clear(row)
+		for w := (to - base) / 64; w >= 0; w-- {
 			for listed[w]&^row[w] != 0 {
 				from := w*64 + bits.Len64(listed[w]&^row[w]) - 1
-				edges = append(edges, edge{int32(from), int32(to)})
+				edges = append(edges, edge{int32(base + from), int32(to)})
 				for i, word := range ancestors[from*words:][:w+1] {
 					row[i] |= word
 				}

@@ -12,7 +12,7 @@ import (
 // could race with has not been waited for, whether or not that job is running.
 type Container interface {
 	access() *guard
-	// settle is called when a job that writes the container has ended.
+	// settle is called when a parallel job that writes the container has ended.
 	settle(completed bool)
 }
 
@@ -21,9 +21,11 @@ type guard struct {
 	pool       *Pool
 	kind, name string
 
-	// Guarded by the agenda's lock. Collected tasks no longer count.
-	writer  *task
-	readers []*task // scheduled since writer
+	// Guarded by the agenda's lock.
+	writer    *task   // nil once it is collected
+	written   uint64  // the serial of the last writer
+	readers   []*task // scheduled since then
+	collected int     // how many of readers no longer count; fewer than half
 }
 
 func newGuard(op string, p *Pool, kind, name string) guard {
@@ -37,15 +39,12 @@ func (g *guard) settle(bool) {}
 
 func (g *guard) label() string { return fmt.Sprintf("%s %q", g.kind, g.name) }
 
-func isCollected(t *task) bool { return t == nil || t.collected }
+func isCollected(t *task) bool { return t.collected }
 
 // addReader records a reader and appends what it must wait for to leaders.
 func (g *guard) addReader(t *task, leaders []*task) []*task {
-	if len(g.readers) == cap(g.readers) {
-		g.readers = slices.DeleteFunc(g.readers, isCollected)
-	}
 	g.readers = append(g.readers, t)
-	if !isCollected(g.writer) {
+	if g.writer != nil {
 		leaders = append(leaders, g.writer)
 	}
 	return leaders
@@ -53,9 +52,34 @@ func (g *guard) addReader(t *task, leaders []*task) []*task {
 
 // addWriter records a writer and appends what it must wait for to leaders.
 func (g *guard) addWriter(t *task, leaders []*task) []*task {
-	holders := slices.DeleteFunc(append(g.readers, g.writer), isCollected)
-	g.writer, g.readers = t, nil
-	return append(leaders, holders...)
+	leaders = append(leaders, slices.DeleteFunc(g.readers, isCollected)...)
+	if g.writer != nil {
+		leaders = append(leaders, g.writer)
+	}
+	g.writer, g.written, g.readers, g.collected = t, t.serial, nil, 0
+	return leaders
+}
+
+// dropReader forgets a reader that has been collected.
+func (g *guard) dropReader(t *task) {
+	if t.serial <= g.written {
+		return
+	}
+	g.collected++
+	if 2*g.collected < len(g.readers) {
+		return
+	}
+	g.readers, g.collected = slices.DeleteFunc(g.readers, isCollected), 0
+	if cap(g.readers) > 4*len(g.readers)+8 {
+		g.readers = append([]*task(nil), g.readers...)
+	}
+}
+
+// dropWriter forgets a writer that has been collected.
+func (g *guard) dropWriter(t *task) {
+	if g.writer == t {
+		g.writer = nil
+	}
 }
 
 type mode bool
@@ -75,12 +99,12 @@ func (g *guard) check(s *Scope, op string, m mode) {
 		}
 	case s.ended.Load():
 		g.refuse(s, op, "the call that was given this Scope has returned; do not keep a Scope or a view")
-	case g.in(s.task.writes):
-	case m == writing && g.in(s.task.reads):
+	case s.task.declares(g, m):
+	case s.task.declares(g, reading):
 		g.refuse(s, op, "the job declares only that it reads it"+g.rival(s, m)+"; move it from Reads to Writes")
 	case m == writing:
 		g.refuse(s, op, "the job has not declared it"+g.rival(s, m)+"; add it to Writes")
-	case !g.in(s.task.reads):
+	default:
 		g.refuse(s, op, "the job has not declared it"+g.rival(s, m)+"; add it to Reads")
 	}
 }
@@ -95,7 +119,7 @@ func (g *guard) checkAlone(s *Scope, op string, m mode, remedy string) {
 }
 
 // splitBy reports whether s is one of many calls that write the container at once.
-func (g *guard) splitBy(s *Scope) bool { return s.parallel() && g.in(s.task.writes) }
+func (g *guard) splitBy(s *Scope) bool { return s.parallel() && s.task.declares(g, writing) }
 
 func (g *guard) in(declared []Container) bool {
 	return slices.ContainsFunc(declared, func(c Container) bool { return c.access() == g })
@@ -115,7 +139,7 @@ func (g *guard) holder(m mode, except ...*task) (t *task, verb string) {
 			}
 		}
 	}
-	if !isCollected(g.writer) {
+	if g.writer != nil {
 		return g.writer, "writes"
 	}
 	return nil, ""

@@ -9,10 +9,11 @@ type Handle struct{ task *task }
 // those that it depends on, if no worker has begun them.
 //
 // If the job panicked, or was skipped because one that it depends on did, Wait
-// raises that [*Panic].
+// raises that [*Panic]. Wait also panics to break a cycle of jobs that wait for
+// each other. If the job could not yet start, it is then skipped.
 func (h Handle) Wait() {
 	if t := h.task; t != nil {
-		t.await()
+		t.await(&t.finished)
 		t.pool.agenda.collect(t, true)
 		t.fault.raise()
 	}
@@ -28,14 +29,13 @@ func (h Handle) Done() bool {
 	if t == nil {
 		return true
 	}
-	a := &t.pool.agenda
 	if t.pool.workers == 1 {
-		runReady(a.unfinished(t))
+		t.advance()
 	}
 	if !t.finished.Load() {
 		return false
 	}
-	a.collect(t, false)
+	t.pool.agenda.collect(t, false)
 	return true
 }
 
@@ -47,7 +47,7 @@ func Combine(handles ...Handle) Handle {
 		switch {
 		case h.task == nil:
 		case all == nil:
-			all = &task{pool: h.task.pool, name: h.task.name}
+			all = &task{pool: h.task.pool, name: h.task.name, mark: newMark(), combination: true}
 		case all.pool != h.task.pool:
 			panic(fmt.Sprintf("jobs: Combine: jobs %q and %q belong to different pools; wait for each", all.name, h.task.name))
 		}

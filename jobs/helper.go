@@ -1,11 +1,15 @@
 package jobs
 
+import "time"
+
 // A helper is one of the pool's goroutines. It is parked, searching or working.
 type helper struct {
 	pool   *Pool
 	number int           // from 1; the caller is 0
 	bell   chan struct{} // ends parking
 	parked bool          // guarded by pool.mu
+	worked time.Duration // since it was woken
+	before time.Duration // worked earlier, or watched work go by; halved at each parking
 }
 
 // run is entered searching, and returns when the pool closes.
@@ -18,14 +22,21 @@ func (h *helper) run() {
 			p.running.Go(h.run)
 		}
 	}()
-	var s spinner
-	for !closed {
-		if h.search() {
-			s = spinner{}
-		} else if p.spareCores() < 0 || p.closed.Load() || !s.spin() {
-			closed, s = !h.park(), spinner{}
+	p.mark.run(func() {
+		var s spinner
+		for !closed {
+			if h.search() {
+				s = spinner{}
+			} else if p.spareCores() < 0 || p.crowded() || p.closed.Load() || !s.spin(h.spinLimit()) {
+				closed, s = !h.park(), spinner{}
+			}
 		}
-	}
+	})
+}
+
+// spinLimit lets a worker poll in proportion to how much it has lately worked.
+func (h *helper) spinLimit() time.Duration {
+	return min(shortSpinTime+2*(h.worked+h.before), spinTime)
 }
 
 // search looks once at everything posted, and reports whether it found work.
@@ -33,19 +44,20 @@ func (h *helper) run() {
 func (h *helper) search() bool {
 	p := h.pool
 	tooQuick := false
-	for post := &p.graphs; post != nil; post = post.next.Load() {
+	for post := &p.graphs.first; post != nil; post = post.next.Load() {
 		g := post.item.Load()
 		if g == nil {
 			continue
 		}
 		if step := g.ready.first(); step != none {
-			if pause(patience); g.ready.has(step) {
-				return h.work(func() { runner{g, p, h.number}.help() })
+			pause(patience)
+			if g.ready.has(step) {
+				return h.work(func() { g.mark.run(runner{g, p, h.number}.help) })
 			}
 			tooQuick = true
 		}
 	}
-	for post := &p.loops; post != nil; post = post.next.Load() {
+	for post := &p.loops.first; post != nil; post = post.next.Load() {
 		l := &post.item
 		if state := l.state.load(); state.admits(p.workers) {
 			if l.lingers(state) {
@@ -59,6 +71,7 @@ func (h *helper) search() bool {
 	}
 	if tooQuick {
 		pause(backOffTime)
+		h.before += backOffTime // in a stream of small work, it would be woken again at once
 	}
 	return false
 }
@@ -66,7 +79,13 @@ func (h *helper) search() bool {
 // work calls f, which must recruit another searcher once it has claimed its work.
 func (h *helper) work(f func()) bool {
 	h.pool.searching.Add(-1)
-	f()
+	if h.worked < spinTime { // more would earn little, and the clock takes time to read
+		start := now()
+		f()
+		h.worked += now() - start
+	} else {
+		f()
+	}
 	h.pool.searching.Add(1)
 	return true
 }
@@ -79,9 +98,9 @@ func (h *helper) share(l *loop, seen loopState) {
 	h.pool.recruit()
 	if g := l.graph.Load(); g != nil {
 		r := runner{g, h.pool, h.number}
-		r.follow(r.share(l))
+		g.mark.run(func() { r.follow(r.share(l)) })
 	} else {
-		l.work(h.number, h.number, seat)
+		l.help(h.number, h.number, seat)
 	}
 }
 
@@ -89,9 +108,12 @@ func (h *helper) share(l *loop, seen loopState) {
 func (h *helper) park() bool {
 	p := h.pool
 	p.countCores()
+	p.thrift.earn(h.worked)
+	h.before, h.worked = min(h.before/2+h.worked, maxCredit), 0
 	p.mu.Lock()
 	closed := p.closed.Load()
 	h.parked = !closed
+	awakeHelpers.Add(-1)
 	p.awake.Add(-1)
 	p.searching.Add(-1)
 	p.mu.Unlock()
@@ -99,8 +121,13 @@ func (h *helper) park() bool {
 		return false
 	}
 	p.recruit() // work posted since the last search has counted on this searcher
-	<-h.bell
+	h.sleep()
 	return true
+}
+
+func (h *helper) sleep() {
+	<-h.bell
+	queuedHelpers.Add(-1)
 }
 
 // unpark reports whether h was parked. The caller holds pool.mu.
@@ -109,6 +136,8 @@ func (h *helper) unpark() bool {
 		return false
 	}
 	h.parked = false
+	awakeHelpers.Add(1)
+	queuedHelpers.Add(1)
 	h.pool.awake.Add(1)
 	h.pool.searching.Add(1)
 	ring(h.bell)

@@ -62,15 +62,23 @@ func (p *Pool) Schedule(job Job) Handle {
 func (p *Pool) Run(job Job) {
 	t := p.newTask("Run", job)
 	t.inline = true
-	leaders := p.agenda.add(t, job.After)
-	if needed := p.agenda.unfinished(t); len(needed) > 1 {
-		t.refuseDeadlock(needed)
-	}
-	for _, leader := range leaders {
-		leader.await()
-	}
+	p.agenda.add(t, job.After)
+	t.awaitTurn()
 	t.execute()
 	Handle{t}.Wait()
+}
+
+// awaitTurn waits for the leaders of an inline task. If the caller does not come
+// back, because one of them ends its goroutine, nobody is left to execute the task.
+func (t *task) awaitTurn() {
+	returned := false
+	defer func() {
+		if !returned {
+			t.pool.agenda.disown(t)
+		}
+	}()
+	t.await(&t.unblocked)
+	returned = true
 }
 
 func (p *Pool) newTask(op string, job Job) *task {
@@ -87,7 +95,7 @@ func (p *Pool) newTask(op string, job Job) *task {
 		refuse("Run does not take Items; use Range")
 	}
 	t := &task{
-		pool: p, name: job.Name, background: job.Background, parallel: job.Range != nil,
+		pool: p, name: job.Name, mark: newMark(), background: job.Background, parallel: job.Range != nil,
 		reads: slices.Clone(job.Reads), writes: slices.Clone(job.Writes),
 	}
 	for _, c := range slices.Concat(job.Reads, job.Writes) {
@@ -102,17 +110,18 @@ func (p *Pool) newTask(op string, job Job) *task {
 			refuse(fmt.Sprintf("job %q belongs to another pool; wait for it first", h.task.name))
 		}
 	}
+	t.index()
 	t.body = func() {
 		if job.Run != nil {
 			s := &Scope{task: t}
 			defer s.ended.Store(true)
-			t.enter(func() { job.Run(s) })
+			job.Run(s)
 			return
 		}
 		p.runLoop(job.Name, job.Items, max(job.Grain, 1), func(worker, lo, hi int) {
 			s := &Scope{task: t, worker: worker, lo: lo, hi: hi}
 			defer s.ended.Store(true)
-			t.enter(func() { job.Range(s, lo, hi) })
+			job.Range(s, lo, hi)
 		})
 	}
 	return t

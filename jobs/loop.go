@@ -46,6 +46,8 @@ func (p *Pool) runLoop(name string, n, grain int, body rangeFunc) {
 	l := p.newLoop(name, body)
 	defer func() { // deferred, so that not even runtime.Goexit leaves ranges running
 		l.caller.await(p, func() bool { return l.state.load().members() == 0 })
+		l.caller.stall.end()
+		p.workEnded()
 		l.free().raise()
 	}()
 	l.open(n, grain)
@@ -62,7 +64,8 @@ func (f rangeFunc) Range(worker, lo, hi int) { f(worker, lo, hi) }
 // Workers join while it is open. The first to run out of items closes it.
 type loop struct {
 	pool   *Pool
-	post   *board[loop]
+	post   *post[loop]
+	mark   mark
 	caller *waiter // of For
 
 	// Set before the loop opens, and read only by members.
@@ -105,10 +108,11 @@ func (a *atomicLoopState) replace(old, next loopState) bool {
 }
 
 func (p *Pool) newLoop(name string, body ranger) *loop {
-	post := p.loops.take()
+	post := p.loops.take(p.workers)
 	l := &post.item
 	if l.pool == nil {
-		l.pool, l.post, l.caller, l.spans = p, post, newWaiter(), make([]span, p.workers)
+		l.pool, l.post, l.mark, l.spans = p, post, newMark(), make([]span, p.workers)
+		l.caller = newWaiter(goal{mark: l.mark})
 	}
 	l.name, l.body = name, body
 	return l
@@ -121,7 +125,8 @@ func (l *loop) open(items, grain int) {
 		l.grain += grain - l.grain%grain
 	}
 	blocks := (items-1)/l.grain + 1
-	if l.parts = 4; blocks <= l.pool.workers {
+	l.parts = 4
+	if blocks <= l.pool.workers {
 		l.parts = blocks // single blocks, since there is a worker for each
 	}
 	l.spans = l.spans[:min(l.pool.workers, int(l.pool.cores.Load()), blocks)]
@@ -145,13 +150,13 @@ func (l *loop) free() *Panic {
 		l.graph.Store(nil)
 	}
 	l.body = nil
-	l.post.free()
+	l.pool.loops.free(l.post)
 	return fault
 }
 
 // openLoop finds a loop of g, or a call of For if g is nil, that can be joined.
 func (p *Pool) openLoop(g *Graph) (*loop, loopState) {
-	for post := &p.loops; post != nil; post = post.next.Load() {
+	for post := &p.loops.first; post != nil; post = post.next.Load() {
 		l := &post.item
 		if state := l.state.load(); state.admits(p.workers) && l.graph.Load() == g {
 			return l, state
@@ -184,10 +189,16 @@ func (l *loop) join(seen loopState) (seat int, ok bool) {
 // leave closes the loop and reports whether the caller was its last member.
 func (l *loop) leave() (last bool) {
 	for {
-		if state := l.state.load(); l.state.replace(state, state&^loopOpen-1) {
+		state := l.state.load()
+		if l.state.replace(state, state&^loopOpen-1) {
 			return state.members() == 1
 		}
 	}
+}
+
+// help is work for any member but the caller of For, who may come to wait for it.
+func (l *loop) help(worker, number, seat int) {
+	l.mark.run(func() { l.work(worker, number, seat) })
 }
 
 // work is a member's share in a call of For, on the core of the given worker.
@@ -221,10 +232,14 @@ func (l *loop) exhaust(number, worker int) {
 		home = 1 + (number-1)%(len(l.spans)-1)
 	}
 	for i := range l.spans {
-		s := &l.spans[(home+i)%len(l.spans)]
+		s, asked := &l.spans[(home+i)%len(l.spans)], false
 		for lo, hi := s.claim(l.parts, i == 0); lo < hi; lo, hi = s.claim(l.parts, i == 0) {
 			last := (hi - 1) * l.grain // where the last block starts; its end might overflow
 			l.body.Range(worker, lo*l.grain, last+min(l.grain, l.items-last))
+			if l.pool.thrift.alone() && !asked {
+				asked = true
+				l.pool.reconsider()
+			}
 		}
 	}
 }

@@ -21,6 +21,7 @@ const reserveDelay = time.Millisecond
 // A Pool is a set of workers. Its methods are safe for concurrent use.
 type Pool struct {
 	workers int
+	mark    mark
 	cores   atomic.Int32 // that the process can use; refreshed as workers park
 
 	_         cacheLinePad
@@ -30,6 +31,9 @@ type Pool struct {
 	reserving atomic.Bool  // the reserve timer is set
 	closed    atomic.Bool  // set under mu
 	_         cacheLinePad
+
+	thrift thrift
+	_      cacheLinePad
 
 	graphs board[atomic.Pointer[Graph]]
 	loops  board[loop]
@@ -55,14 +59,15 @@ func NewPool(workers int) *Pool {
 	if workers == 0 {
 		workers = min(runtime.GOMAXPROCS(0), maxWorkers)
 	}
-	p := &Pool{workers: workers, nudge: make(chan struct{}, 1)}
+	p := &Pool{workers: workers, mark: newMark(), nudge: make(chan struct{}, 1)}
+	p.thrift.earn(firstCredit)
 	p.decoy = p.running.Done
 	p.countCores()
 	for number := 1; number < workers; number++ {
 		h := &helper{pool: p, number: number, parked: true, bell: make(chan struct{}, 1)}
 		p.helpers = append(p.helpers, h)
 		p.running.Go(func() {
-			<-h.bell
+			h.sleep()
 			h.run()
 		})
 	}
@@ -82,10 +87,15 @@ func (p *Pool) Workers() int { return p.workers }
 // Close finishes the scheduled jobs and stops the pool's goroutines. If a job
 // panicked and nobody waited for it, Close then raises that panic.
 //
-// Close may be called again, but not from a job. On a closed pool For and
-// RunGraph run on the caller alone, and Schedule and Run panic.
+// Close may be called again, but not from a job, a loop or a graph of the pool.
+// On a closed pool For and RunGraph run on the caller alone, and Schedule and
+// Run panic.
 func (p *Pool) Close() {
+	w := newWaiter(goal{mark: p.mark, pool: true})
+	defer w.stall.end()
 	fault := p.drain()
+	w.stall.begin()
+	w.stall.raiseRefusal()
 	p.mu.Lock()
 	p.closed.Store(true)
 	for _, h := range p.helpers {
@@ -95,8 +105,27 @@ func (p *Pool) Close() {
 		p.reserve.Stop()
 	}
 	p.mu.Unlock()
-	p.running.Wait()
+	p.awaitGoroutines(w)
 	fault.raise()
+}
+
+// awaitGoroutines returns when the pool's goroutines have ended. Inside a job, a
+// loop or a graph, one of them might come to wait for the caller.
+func (p *Pool) awaitGoroutines(w *waiter) {
+	if len(w.stall.marks) == 0 {
+		p.running.Wait()
+		return
+	}
+	var ended atomic.Bool
+	go func() {
+		p.running.Wait()
+		ended.Store(true)
+		w.wake()
+	}()
+	for !ended.Load() {
+		w.stall.raiseRefusal()
+		w.park(func() bool { return ended.Load() || w.stall.refused() }, nil)
+	}
 }
 
 func (p *Pool) countCores() {
@@ -125,7 +154,7 @@ func (p *Pool) recruit() {
 
 func (p *Pool) summon() {
 	someParked := int(p.awake.Load()) < p.workers-1
-	if someParked && p.spareCores() > 0 {
+	if someParked && p.spareCores() > 0 && p.worthAWake() {
 		p.wakeOne()
 		return
 	}
@@ -134,6 +163,27 @@ func (p *Pool) summon() {
 	}
 	if someParked && !p.reserving.Load() && !p.reserving.Swap(true) {
 		p.setReserveTimer()
+	}
+}
+
+// worthAWake holds back only the first worker, since the others are recruited
+// for work that has proved to last, and never from a scheduled job, whose poster
+// does not start on it.
+func (p *Pool) worthAWake() bool {
+	return p.awake.Load() > 0 || p.agenda.offered.Load() > 0 || p.thrift.allows(now())
+}
+
+// reconsider wakes a worker if work that began alone has gone on for long enough.
+func (p *Pool) reconsider() {
+	if now() >= time.Duration(p.thrift.due.Load()) {
+		p.recruit()
+	}
+}
+
+// workEnded follows a loop or a graph.
+func (p *Pool) workEnded() {
+	if p.thrift.alone() {
+		p.thrift.ended(now())
 	}
 }
 
@@ -173,12 +223,12 @@ func (p *Pool) callReserve() {
 
 // hasWork reports whether anything is posted that a pool goroutine could take.
 func (p *Pool) hasWork() bool {
-	for post := &p.graphs; post != nil; post = post.next.Load() {
+	for post := &p.graphs.first; post != nil; post = post.next.Load() {
 		if g := post.item.Load(); g != nil && g.ready.first() != none {
 			return true
 		}
 	}
-	for post := &p.loops; post != nil; post = post.next.Load() {
+	for post := &p.loops.first; post != nil; post = post.next.Load() {
 		if post.item.state.load().admits(p.workers) {
 			return true
 		}

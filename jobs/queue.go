@@ -11,7 +11,8 @@ import (
 type Queue[T any] struct {
 	guard
 	items   []T
-	head    int       // items before it have been popped
+	head    int // items before it have been popped
+	spare   spare[T]
 	lanes   []lane[T] // by worker
 	batches []batch[T]
 }
@@ -20,6 +21,7 @@ type Queue[T any] struct {
 type lane[T any] struct {
 	scope  *Scope // of the latest push
 	items  []T
+	spare  spare[T]
 	starts []laneStart
 	_      cacheLinePad
 }
@@ -44,12 +46,18 @@ func NewQueue[T any](p *Pool, name string) *Queue[T] {
 func (q *Queue[T]) Push(s *Scope, v T) {
 	q.check(s, "Push", writing)
 	if !s.parallel() {
+		if len(q.items) == cap(q.items) {
+			q.items = q.spare.grow(q.items, 1)
+		}
 		q.items = append(q.items, v)
 		return
 	}
 	l := &q.lanes[s.worker]
 	if l.scope != s {
 		l.scope, l.starts = s, append(l.starts, laneStart{s.lo, len(l.items)})
+	}
+	if len(l.items) == cap(l.items) {
+		l.items = l.spare.grow(l.items, 1)
 	}
 	l.items = append(l.items, v)
 }
@@ -64,8 +72,9 @@ func (q *Queue[T]) Pop(s *Scope) (v T, ok bool) {
 		return v, false
 	}
 	v = q.items[q.head]
-	if q.head++; 2*q.head >= len(q.items) {
-		q.items, q.head = slices.Delete(q.items, 0, q.head), 0
+	q.head++
+	if 2*q.head >= len(q.items) {
+		q.items, q.head = q.spare.shrink(slices.Delete(q.items, 0, q.head)), 0
 	}
 	return v, true
 }
@@ -93,14 +102,15 @@ func (q *Queue[T]) settle(completed bool) {
 			q.batches = append(q.batches, batch[T]{start.lo, l.items[start.offset:end]})
 			end = start.offset
 		}
-		l.scope, l.items, l.starts = nil, l.items[:0], l.starts[:0]
+		l.scope, l.items, l.starts = nil, l.spare.shrink(l.items[:0]), l.starts[:0]
 	}
 	slices.SortFunc(q.batches, func(a, b batch[T]) int { return cmp.Compare(a.lo, b.lo) })
 	for _, b := range q.batches {
 		if completed {
-			q.items = append(q.items, b.items...)
+			q.items = append(q.spare.grow(q.items, len(b.items)), b.items...)
 		}
 		clear(b.items)
 	}
+	clear(q.batches) // they point into the lanes
 	q.batches = q.batches[:0]
 }

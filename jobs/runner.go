@@ -21,26 +21,41 @@ func (p *Pool) RunGraph(g *Graph) {
 		g.runInOrder(0)
 		return
 	}
-	post := p.graphs.take()
+	post := p.graphs.take(p.workers)
 	post.item.Store(g)
 	r := runner{g, p, 0}
 	defer func() {
 		r.lead() // returns at once, unless a step ended this goroutine with runtime.Goexit
+		g.caller.stall.end()
 		post.item.Store(nil)
-		post.free()
+		p.graphs.free(post)
+		p.workEnded()
 	}()
 	g.sinksLeft.Store(g.sinks)
-	g.readyPinned.addAll(g.pinnedRoots)
-	g.ready.addAll(g.roots)
+	g.readyPinned.addAll(&g.pinnedRoots)
+	g.ready.addAll(&g.roots)
 	r.lead()
 }
 
 // runInOrder runs the steps from the given one on, with no synchronisation.
 func (g *Graph) runInOrder(step int) {
 	defer func() {
+		if step < len(g.nodes) { // a step called runtime.Goexit
+			g.runInOrder(step)
+		}
+	}()
+	for step < len(g.nodes) {
+		g.runUntilPanic(&step)
+	}
+}
+
+// runUntilPanic leaves next at the step that panicked, which it marks as failed.
+func (g *Graph) runUntilPanic(next *int) {
+	step := *next
+	defer func() {
+		*next = step
 		if step < len(g.nodes) {
 			g.fail(step, newPanic(g.nodes[step].name, recover()))
-			g.runInOrder(step)
 		}
 	}()
 	for ; step < len(g.nodes); step++ {
@@ -49,7 +64,8 @@ func (g *Graph) runInOrder(step int) {
 			g.passOnFailure(n)
 			continue
 		}
-		if items := n.work.Begin(0); items > 0 {
+		items := n.work.Begin(0)
+		if items > 0 {
 			n.work.Range(0, 0, items)
 		}
 		n.work.End(0)
@@ -69,7 +85,10 @@ type runner struct {
 func (r runner) lead() {
 	g, p := r.graph, r.pool
 	for g.sinksLeft.Load() > 0 {
-		step := g.readyPinned.take()
+		step := none
+		if g.anyPinned {
+			step = g.readyPinned.take()
+		}
 		if step == none {
 			step = g.ready.take()
 		}
@@ -78,9 +97,15 @@ func (r runner) lead() {
 				p.summon()
 			}
 			r.follow(step)
-		} else if l, state := p.openLoop(g); l == nil {
+			continue
+		}
+		l, state := p.openLoop(g)
+		if l == nil {
 			g.caller.await(p, r.needsCaller)
-		} else if _, ok := l.join(state); ok {
+			continue
+		}
+		_, joined := l.join(state)
+		if joined {
 			r.follow(r.share(l))
 		}
 	}
@@ -118,11 +143,12 @@ func (r runner) help() {
 func (r runner) follow(step int) {
 	g := r.graph
 	for step != none {
-		if step = r.start(step); step == none {
+		step = r.start(step)
+		if step == none {
 			return
 		}
 		earliest := g.ready.first()
-		if earliest != none && earliest < step || r.worker == 0 && g.readyPinned.first() != none {
+		if earliest != none && earliest < step || g.anyPinned && r.worker == 0 && g.readyPinned.first() != none {
 			r.offer(step)
 			return
 		}
@@ -187,7 +213,8 @@ func (r runner) share(l *loop) (next int) {
 	defer func() {
 		if !finished {
 			l.fail(recover())
-			if next = none; l.leave() {
+			next = none
+			if l.leave() {
 				r.abort(step, l.free())
 			}
 		}
@@ -197,7 +224,8 @@ func (r runner) share(l *loop) (next int) {
 	if !l.leave() {
 		return none
 	}
-	if fault := l.free(); fault != nil {
+	fault := l.free()
+	if fault != nil {
 		r.abort(step, fault)
 		return none
 	}
@@ -233,7 +261,8 @@ func (r runner) rescue(step int, returned *bool) {
 // goroutine may be exiting.
 func (r runner) abort(step int, fault *Panic) {
 	r.graph.fail(step, fault)
-	if next := r.release(step); next != none {
+	next := r.release(step)
+	if next != none {
 		r.offer(next)
 	}
 }

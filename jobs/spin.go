@@ -6,6 +6,8 @@ const (
 	// spinTime bridges the serial stretches of a frame. Waking a parked
 	// goroutine on another core takes tens of microseconds.
 	spinTime = 200 * time.Microsecond
+	// shortSpinTime is all that a worker polls for until it has been of use.
+	shortSpinTime = 25 * time.Microsecond
 	// pollTime is the interval at which an idle worker looks for work.
 	pollTime = 100 * time.Nanosecond
 	// patience is how long work must stay posted before it is worth sharing:
@@ -32,15 +34,15 @@ func pause(d time.Duration) {
 // A spinner meters the polling that precedes parking. The zero value has just begun.
 type spinner struct {
 	polls int
-	end   time.Duration
+	start time.Duration
 }
 
 // spin waits for the next poll, or reports that it is time to park.
-func (s *spinner) spin() bool {
+func (s *spinner) spin(limit time.Duration) bool {
 	if s.polls == 0 {
-		s.end = now() + spinTime
+		s.start = now()
 	}
 	s.polls++
 	pause(pollTime)
-	return s.polls < int(spinTime/pollTime) && now() < s.end
+	return s.polls < int(limit/pollTime) && now()-s.start < limit
 }

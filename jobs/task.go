@@ -3,7 +3,7 @@ package jobs
 import (
 	"cmp"
 	"container/list"
-	"slices"
+	"fmt"
 	"sync/atomic"
 )
 
@@ -12,23 +12,71 @@ import (
 type task struct {
 	pool          *Pool
 	name          string
+	mark          mark
 	body          func() // nil for a combination of handles
 	reads, writes []Container
+	declared      map[*guard]mode // the same, if they are too many to search
+	combination   bool
 	parallel      bool
 	background    bool
 	inline        bool // Run's caller executes it, so it is never offered
 
-	finished atomic.Bool
-	fault    *Panic // its own or a leader's; fixed once finished
+	unblocked atomic.Bool // it is inline, and its leaders have finished
+	finished  atomic.Bool
+	fault     *Panic // its own or a leader's; fixed once finished
 
 	// Guarded by the agenda's lock.
 	serial    uint64
 	leaders   []*task       // what it depends on; kept until it is collected
 	followers []*task       // kept until it is finished
 	blockers  int           // unfinished leaders
+	live      *list.Element // its place among the unfinished tasks
 	offer     *list.Element // its place among the offered tasks
+	helpers   []*watch      // would run it once it is on offer
+	waiters   []*waiter     // wait for this very task
 	abandoned []*task       // what it was refused to wait for; collected with it
+	visit     uint64        // the agenda's visits when it was last found to be needed
+	barrenAt  uint64        // when nothing that it needs was on offer; see runnable
 	collected bool
+}
+
+func (t *task) goal() goal { return goal{mark: t.mark, task: t} }
+
+func (t *task) label() string {
+	if t.combination {
+		return "a Combine"
+	}
+	return fmt.Sprintf("job %q", t.name)
+}
+
+// index prepares declares for a task that has many containers.
+func (t *task) index() {
+	const few = 16
+	if len(t.reads)+len(t.writes) <= few {
+		return
+	}
+	t.declared = make(map[*guard]mode, len(t.reads)+len(t.writes))
+	for _, c := range t.reads {
+		t.declared[c.access()] = reading
+	}
+	for _, c := range t.writes {
+		t.declared[c.access()] = writing
+	}
+}
+
+// declares reports whether t may access a container. Writing includes reading.
+func (t *task) declares(g *guard, m mode) bool {
+	if t.declared != nil {
+		declared, ok := t.declared[g]
+		return ok && (declared == writing || m == reading)
+	}
+	return g.in(t.writes) || m == reading && g.in(t.reads)
+}
+
+func (t *task) wakeWaiters() {
+	for _, w := range t.waiters {
+		w.wake()
+	}
 }
 
 // execute runs a task that the caller has claimed, or skips it if a leader failed.
@@ -39,13 +87,16 @@ func (t *task) execute() {
 		if !returned {
 			fault = newPanic(t.name, recover())
 		}
-		for _, c := range t.writes {
-			c.settle(returned)
+		if t.parallel {
+			for _, c := range t.writes {
+				c.settle(returned)
+			}
 		}
 		t.pool.agenda.finish(t, fault)
 	}()
-	if t.inheritFault(); t.fault == nil {
-		t.body()
+	t.inheritFault()
+	if t.fault == nil {
+		t.mark.run(t.body)
 	}
 	returned = true
 }
@@ -57,39 +108,10 @@ func (t *task) inheritFault() {
 	}
 }
 
-// await returns once t has finished, and works on it and its leaders meanwhile.
-func (t *task) await() {
-	a := &t.pool.agenda
-	needed := runReady(a.unfinished(t))
-	if t.finished.Load() {
-		return
-	}
-	t.refuseDeadlock(needed)
-	w := newWaiter()
-	defer a.subscribe(w)()
-	for {
-		seen := a.finishes.Load()
-		if needed = runReady(needed); t.finished.Load() {
-			return
-		}
-		w.await(t.pool, func() bool { return a.finishes.Load() != seen })
-	}
-}
-
-// runReady executes those of tasks that are on offer, and returns the
-// unfinished rest. Leaders must come before their followers.
-func runReady(tasks []*task) []*task {
-	for _, t := range tasks {
-		if !t.finished.Load() && t.pool.agenda.claim(t) {
-			t.execute()
-		}
-	}
-	return slices.DeleteFunc(tasks, func(t *task) bool { return t.finished.Load() })
-}
-
 // runOffered executes the task that has been on offer longest, if there is one.
 func (p *Pool) runOffered() {
-	if t := p.agenda.claimAny(); t != nil {
+	t := p.agenda.claimAny()
+	if t != nil {
 		p.recruit()
 		t.execute()
 	}
@@ -98,12 +120,10 @@ func (p *Pool) runOffered() {
 // drain finishes every task, and returns a panic that no Wait has raised.
 func (p *Pool) drain() *Panic {
 	for {
-		live, fault := p.agenda.outstanding()
-		if len(live) == 0 {
+		t, fault := p.agenda.oldest()
+		if t == nil {
 			return fault
 		}
-		for _, t := range live {
-			t.await()
-		}
+		t.await(&t.finished)
 	}
 }

@@ -11,14 +11,16 @@ import "sync/atomic"
 type waiter struct {
 	bell   chan struct{}
 	parked atomic.Bool
+	stall  stall // whoever has called await must end it
 
 	lent    atomic.Bool // a stand-in is running, and owns pool
 	pool    *Pool
 	standIn func() // w.helpLoop, bound once so that the go statement allocates nothing
 }
 
-func newWaiter() *waiter {
+func newWaiter(g goal) *waiter {
 	w := &waiter{bell: make(chan struct{}, 1)}
+	w.stall.goal, w.stall.waiter = g, w
 	w.standIn = w.helpLoop
 	return w
 }
@@ -33,7 +35,7 @@ func (w *waiter) await(p *Pool, ready func() bool) {
 		case w.lent.Load() || w.lend(p):
 			w.park(func() bool { return !w.lent.Load() || ready() }, nil)
 			s = spinner{}
-		case !s.spin():
+		case p.crowded() || !s.spin(spinTime):
 			p.dozing.Add(1)
 			w.park(ready, p.nudge)
 			p.dozing.Add(-1)
@@ -44,6 +46,7 @@ func (w *waiter) await(p *Pool, ready func() bool) {
 
 // park may return early: a bell can hold a token from an earlier wait.
 func (w *waiter) park(ready func() bool, nudge chan struct{}) {
+	w.stall.begin()
 	w.parked.Store(true)
 	if !ready() {
 		select {
@@ -86,8 +89,9 @@ func (w *waiter) helpLoop() {
 		p.running.Done()
 	}()
 	if l, state := p.openLoop(nil); l != nil {
-		if seat, ok := l.join(state); ok {
-			l.work(0, seat, seat)
+		seat, joined := l.join(state)
+		if joined {
+			p.mark.run(func() { l.help(0, seat, seat) })
 		}
 	}
 }
