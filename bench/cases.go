@@ -26,6 +26,7 @@ var cases = suite{
 	"islands":             benchIslands,
 	"iterate":             benchIterate,
 	"iterate-kernel":      benchIterateKernel,
+	"many-worlds":         benchManyWorlds,
 	"memory":              benchMemory,
 	"oversubscribed":      benchOversubscribed,
 	"parallel":            benchParallel,
