@@ -168,7 +168,10 @@ func (l Lookup[T]) Get(e Entity) (value T, ok bool) {
 				return *mem.At[T](block, row), true
 			}
 		}
-		return valueIn[T](l.field.Lookup("Get", e))
+		if p := l.field.LookupValue(e); p != nil {
+			return *mem.As[T](p), true
+		}
+		return value, false
 	})
 }
 

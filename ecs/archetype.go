@@ -38,7 +38,8 @@ func (s *spawner) open(op string, to Target, n int) (*command.Lane, *command.Str
 	if core != s.core {
 		core.Fail(op, s.bundle.Type, 0, "the archetype is of another world; make one for this world with ecs.NewArchetype")
 	}
-	if core.Count(op, n); lane == nil {
+	core.Count(op, n)
+	if lane == nil {
 		core.Allow(op, s.bundle.Type, 0, true)
 		return nil, nil
 	}

@@ -62,10 +62,11 @@ func newBinder(w *World, op string, pointer reflect.Value, r role) *binder {
 		b.fail("it is not a pointer to a struct; pass one, as in &Move{}")
 	}
 	b.root = pointer.Elem()
-	if b.path = b.root.Type().String(); b.root.Type().Name() == "" {
+	b.path = b.root.Type().String()
+	if b.root.Type().Name() == "" {
 		b.path = "struct"
 	}
-	b.job.Name, b.job.Owner.Now, b.job.Owner.Presents = b.path, &b.core.Store.Now, r == outside
+	b.job.Name, b.job.Owner.Clock, b.job.Owner.Presents = b.path, b.core.Store.Clock(), r == outside
 	if r != outside {
 		b.job.Owner.Holder = pointer.Interface()
 	}
@@ -131,7 +132,8 @@ func (b *binder) bindField(v reflect.Value, inherited []string) {
 	case v.Type() == worldType && !slices.Contains(b.tags, "unchecked"):
 		b.bindWorld(v)
 	case v.Type() == poolType:
-		if b.take("read"); v.IsNil() {
+		b.take("read")
+		if v.IsNil() {
 			v.Set(reflect.ValueOf(b.world.Pool()))
 		}
 		b.refuseTags()
@@ -148,7 +150,8 @@ func (b *binder) bindField(v reflect.Value, inherited []string) {
 
 func (b *binder) bindWorld(v reflect.Value) {
 	b.take("read")
-	switch b.refuseTags(); {
+	b.refuseTags()
+	switch {
 	case b.role == parallel:
 		b.fail("a job with a *ecs.World runs alone, so it cannot have UpdateParallel; use Update, or read through ecs.Lookup and write through ecs.Commands")
 	case !v.IsNil() && v.Interface() != b.world:
@@ -158,7 +161,7 @@ func (b *binder) bindWorld(v reflect.Value) {
 	b.job.Exclusive = true
 }
 
-// bindPlain looks for fields to bind inside a plain Go value, and puts the net under the rest.
+// bindPlain looks for fields to bind inside a plain Go value, and tells the scheduler what the rest refers to.
 func (b *binder) bindPlain(v reflect.Value, tags []string) {
 	unchecked := slices.Contains(tags, "unchecked")
 	switch t := v.Type(); t.Kind() {
@@ -220,6 +223,13 @@ func (c *Commands) bind(b *binder) {
 	c.lane = b.job.Commands.Main()
 }
 
+// needsRuns refuses a field that goes by the last run, in an observer.
+func (b *binder) needsRuns() {
+	if b.role == observer {
+		b.fail("an observer has no runs between which changes or events could gather; read them in a system")
+	}
+}
+
 // enclosing returns the query that the field in hand belongs to.
 func (b *binder) enclosing() *query.Query {
 	if b.query == nil {
@@ -250,7 +260,7 @@ func (b *binder) term(rt reflect.Type, r query.Role, use world.Use) *query.Field
 // lookup returns the field of a query of its own, which matches every entity with the type.
 func (b *binder) lookup(rt reflect.Type, use world.Use) *query.Field {
 	q := query.New(b.core.Store, &b.job.Owner, b.path)
-	q.Everything = true
+	q.Prefabs, q.Inactive = true, true
 	t := b.typeOf(rt, use)
 	b.core.Store.Index(t)
 	return q.Add(query.Term{Type: t, Role: query.Read, Name: b.path, IgnoreBit: true, Unchecked: b.take("unchecked")})
@@ -259,7 +269,8 @@ func (b *binder) lookup(rt reflect.Type, use world.Use) *query.Field {
 func (b *binder) checkWholeChunks(q *query.Query) {
 	if slices.ContainsFunc(q.Fields, func(f *query.Field) bool { return f.Role == query.Write && f.Type.Kind == store.PerChunk }) {
 		for _, f := range q.Fields {
-			if b.path = f.Name; f.Cuts() {
+			b.path = f.Name
+			if f.Cuts() {
 				b.fail("it would cut chunks into runs, but a query with an ecs.WriteChunk sees them whole; tag it `ecs:\"present\"` and ask IsEnabled, or use ecs.Changed")
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/internal/engine/world"
@@ -69,7 +70,7 @@ func (b Buffer[T]) Append(elements ...T) { b.header.Append(b.typ, mem.Data(eleme
 // Resize sets the number of elements. New ones are zero.
 func (b Buffer[T]) Resize(n int) {
 	if n < 0 {
-		new(store.Guard).Fail("Resize of a buffer of "+b.typ.Name, "%d is not a length", n)
+		misuse.Panic("Resize of a buffer of "+b.typ.Name, "%d is not a length", n)
 	}
 	b.header.Resize(b.typ, n)
 }

@@ -73,7 +73,6 @@ func AddEach[T any](to Target, entities []Entity, values []T) {
 	if r.direct {
 		r.core.Allow("AddEach", t, 0, true)
 		r.core.Select("AddEach", t, entities)
-		r.core.Store.Batch.Reset()
 	}
 	r.lane.PushEach(command.Add, stage(r.lane, t, values), len(values), entities)
 	r.end()
@@ -138,7 +137,8 @@ func byList(r recording, op string, change edit.Change, entities []Entity) {
 }
 
 func changeAll(r recording, op string, change edit.Change, q Querier) {
-	if r.core.Own(op, q.query()); r.direct {
+	r.core.Own(op, q.query())
+	if r.direct {
 		r.core.Begin(op)
 	}
 	for _, t := range change.Remove {

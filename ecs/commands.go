@@ -1,6 +1,9 @@
 package ecs
 
 import (
+	"fmt"
+	"reflect"
+
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/world"
@@ -30,10 +33,11 @@ func (w *World) target() (*world.Core, *command.Lane) { return w.core(), nil }
 // Playback has the effect of making the same calls one by one: by job, then by
 // chunk, then as recorded. Within that it reorders and batches by itself, so
 // that each entity moves once. A command whose target has died is skipped and
-// counted. One that fails otherwise is skipped and returned as an error.
+// counted. One that fails otherwise is skipped and returned as a [*CommandError].
 //
 // Spawn and Instantiate return a placeholder, which later commands of the same
-// buffer may use as a target or inside a value. Any other use of it panics.
+// buffer may use as a target or inside a value. Any other use of it panics,
+// and so does recording in a buffer while it is being played.
 type Commands struct{ lane *command.Lane }
 
 // NewCommands returns an empty buffer for use outside jobs. It can be used again after playback.
@@ -64,6 +68,34 @@ func (c Commands) Playback() error {
 
 // Skipped returns how many commands, in all playbacks so far, found their target dead.
 func (c Commands) Skipped() int { return c.bound().Buffer.Skipped }
+
+// A CommandError is a command that failed at playback. [World.Update] and
+// [Commands.Playback] join them; find one with [errors.As]. If the cause is a
+// panic with an error, as in the function of [Modify], it wraps that error.
+type CommandError struct {
+	// Op is the call, as in "Set". It is "Observe" for a cascade of observers that did not end.
+	Op string
+	// Component is nil, and Entity zero, if the command had none.
+	Component reflect.Type
+	Entity    Entity
+	// System names the system or observer that recorded the command, if any did.
+	System string
+
+	err error
+}
+
+func publish(f command.Failure) error {
+	e := &CommandError{Op: f.Op, Entity: f.Entity, System: f.Recorder, err: f.Err}
+	if f.Type != nil {
+		e.Component = f.Type.Value.Type
+	}
+	return e
+}
+
+func (e *CommandError) Error() string { return fmt.Sprint(e.err) }
+
+// Unwrap returns the cause.
+func (e *CommandError) Unwrap() error { return e.err }
 
 // recording is a call that is recorded whatever its target. A world plays it back at once.
 type recording struct {

@@ -20,8 +20,9 @@ func Add[T any](to Target, e Entity, value T) {
 			return
 		}
 	case Commands:
-		if cell, ref := to.lane.PushQuickly(command.Add, reflect.TypeFor[T](), e); cell != nil {
-			if *mem.As[T](cell) = value; !to.lane.Usable(*ref) {
+		if cell, refs := to.lane.PushQuickly(command.Add, reflect.TypeFor[T](), e); cell != nil {
+			*mem.As[T](cell) = value
+			if refs {
 				to.lane.VetLast(cell)
 			}
 			return
@@ -41,7 +42,8 @@ func add[T any](to Target, e Entity, value T) {
 	}
 	s := lane.Stream(t)
 	p := s.Extend(1)
-	if *mem.As[T](p) = value; t.Kind == store.PerChunk {
+	*mem.As[T](p) = value
+	if t.Kind == store.PerChunk {
 		lane.Seal()
 		core.VetFor(lane, "Add", edit.Arg{Type: t, Data: p, Len: 1})
 	}
@@ -58,8 +60,9 @@ func Set[T any](to Target, e Entity, value T) {
 			return
 		}
 	case Commands:
-		if cell, ref := to.lane.PushQuickly(command.Set, reflect.TypeFor[T](), e); cell != nil {
-			if *mem.As[T](cell) = value; !to.lane.Usable(*ref) {
+		if cell, refs := to.lane.PushQuickly(command.Set, reflect.TypeFor[T](), e); cell != nil {
+			*mem.As[T](cell) = value
+			if refs {
 				to.lane.VetLast(cell)
 			}
 			return
@@ -90,8 +93,8 @@ type modification[T, A any] struct {
 
 // Modify calls change on a component that the entity has. Through [Commands]
 // it does so at playback, on the value of that moment, so that three hits of 10
-// from three workers take 30. change must touch nothing but its arguments; if
-// it captures nothing, recording allocates nothing.
+// from three workers take 30. change must touch nothing but its arguments, and a
+// panic in it fails the command. If it captures nothing, recording allocates nothing.
 func Modify[T, A any](to Target, e Entity, arg A, change func(component *T, arg A)) {
 	r := record(to)
 	t := r.core.Type("Modify", reflect.TypeFor[T](), world.AsRow)

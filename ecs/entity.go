@@ -6,21 +6,25 @@ import "github.com/weft/weft/internal/engine/entity"
 // number, so it is comparable and ordered, and its zero value is no entity.
 //
 // It prints and marshals as "index:generation", and its methods Index and
-// Generation return those parts; IsEntity only marks the type for reflection. An index is reused after its entity is
-// destroyed, with a higher generation, so an old handle never reaches a new entity.
+// Generation return those parts. An index is reused after its entity is
+// destroyed, with a higher generation.
 //
-// The world finds references by this very type. Put it in a struct, as in
-// `type Owner struct{ Of ecs.Entity }`: to reflection `type Owner ecs.Entity` is a
-// mere number, which nothing remaps.
+// The world finds references by their method IsEntity, which does nothing. A
+// declaration such as `type Owner ecs.Entity` drops the methods, and leaves a mere
+// number. Give it `func (Owner) IsEntity() {}`, and it is a reference everywhere.
 type Entity = entity.Entity
 
-// A Remapper is a component that keeps entities in a map or behind a pointer.
-// The world finds those in fields, arrays and slices by itself; a type that has
-// them anywhere else cannot be instantiated, saved or moved without this method.
+// A Remapper is a component, or a part of one, that keeps entities out of the
+// world's reach: in a map, behind a pointer, or behind a field that is tagged
+// `ecs:"immutable"`. The world finds those in fields, arrays, slices and interface
+// values by itself. A value that has one anywhere else cannot be instantiated,
+// saved or moved without this method. One that is promoted from an embedded field
+// answers for that field alone.
 //
 // RemapEntities replaces every entity in the value with what remap returns. The
 // value's slices and maps are its own, but what it points to may be shared with
-// its original, and must be replaced rather than changed. It must not panic.
+// its original, and must be replaced rather than changed. It is tried on a copy
+// first, and a panic there refuses the call.
 type Remapper interface {
 	RemapEntities(remap func(Entity) Entity)
 }

@@ -23,7 +23,7 @@ func NewSend[T any](w *World) Send[T] {
 
 func (b *binder) channel(t reflect.Type, writes bool) *event.Channel {
 	ch := b.core.Channel(t)
-	b.job.Claims = append(b.job.Claims, schedule.Claim{Key: ch, Name: "events " + ch.Name, Writes: writes})
+	b.job.Claims = append(b.job.Claims, schedule.Claim{Key: ch, Name: "events " + ch.Name, Writes: writes, Events: true})
 	return ch
 }
 
@@ -55,12 +55,9 @@ func (s Send[T]) Send(value T) {
 type Receive[T any] struct{ reader *event.Reader }
 
 func (r *Receive[T]) bind(b *binder) {
-	if b.role == observer {
-		b.fail("an observer has no runs between which events could gather; receive them in a system")
-	}
+	b.needsRuns()
 	job := b.job
-	r.reader = b.channel(reflect.TypeFor[T](), false).NewReader()
-	r.reader.Holds, r.reader.Presents = job.Holds, &job.Owner.Presents
+	r.reader = b.channel(reflect.TypeFor[T](), false).NewReader(job.Holds, &job.Owner.Presents)
 	job.Openers, job.Detachers = append(job.Openers, r.reader), append(job.Detachers, r.reader.Detach)
 	job.Owner.Consumers = append(job.Owner.Consumers, r.reader.Consume)
 }

@@ -24,12 +24,13 @@ func inlinePtr(f func() mem.Ptr) mem.Ptr { return f() }
 // So this function, which nothing calls, calls the small ones.
 var _ = func(
 	s *store.Store, t *store.Type, f *query.Field, r query.Row,
-	l *relation.Links, b *store.BufferHeader, stream *command.Stream, lane *command.Lane,
+	l *relation.Links, b *store.BufferHeader, stream *command.Stream,
 ) {
 	s.Peek(t, 0)
 	s.Settle()
 	s.Guard.Unlock(s.Guard.Lock(nil))
 	t.Scratch()
+	t.HandOut(nil)
 	f.Direct()
 	f.Open(f.Quick(query.Chunk{}), query.Chunk{})
 	r.Value()
@@ -39,5 +40,4 @@ var _ = func(
 	b.Data()
 	b.Len()
 	stream.Len()
-	lane.Usable(0)
 }

@@ -21,7 +21,7 @@ func TestHotPathsAreInlined(t *testing.T) {
 	for function, allowed := range map[string]string{
 		"Chunks": `query\.\(\*Runs\)\.(Begin|Next)|query\.\(\*Field\)\.(Read|Write)$`,
 		"Each2":  `query\.\(\*Walk\)\.(Begin|Next)|\.column$|^[A-Z0-9]+$`,
-		"Lookup": `query\.\(\*Field\)\.Lookup$`,
+		"Lookup": `query\.\(\*Field\)\.LookupValue$`,
 	} {
 		body := regexp.MustCompile(`(?ms)^\S+/hot\.` + function + ` STEXT.*?^\S`).Find(listing)
 		calls := regexp.MustCompile(`(?m)\tCALL\t(.*?)(\(SB\))?$`).FindAllSubmatch(body, -1)

@@ -37,7 +37,7 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 	b := newBinder(w, op, reflect.ValueOf(value), serial)
 	job := b.job
 	job.Update = method(value, updater.Update, failingUpdater.Update)
-	chunks, isParallel := value.(interface{ UpdateParallel(Chunk) })
+	chunks, isParallel := value.(parallelUpdater)
 	switch {
 	case isParallel && job.Update != nil:
 		b.fail("it has both Update and UpdateParallel; keep one, and put code for before and after in BeginParallel and EndParallel")
@@ -51,19 +51,20 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 		job.BeginParallel = method(value, beginner.BeginParallel, failingBeginner.BeginParallel)
 		job.EndParallel = method(value, ender.EndParallel, failingEnder.EndParallel)
 	}
-	// Values of size zero may share an address.
-	for _, other := range slices.AppendSeq(siblings, b.core.Scheduler.Root.AllJobs) {
-		if other.Owner.Holder == value && b.root.Type().Size() > 0 {
-			b.fail(alreadyBound)
-		}
+	if err := checkHooks(value); err != nil {
+		b.fail("%v", err)
 	}
-	if hook, ok := value.(interface{ OnStart(*World) }); ok {
+	// Values of size zero may share an address.
+	isSibling := slices.ContainsFunc(siblings, func(other *schedule.Job) bool { return other.Owner.Holder == value })
+	if b.root.Type().Size() > 0 && (isSibling || b.core.Scheduler.Runs(value)) {
+		b.fail(alreadyBound)
+	}
+	if hook, ok := value.(starter); ok {
 		job.OnStart = func() { hook.OnStart(w) }
 	}
-	if hook, ok := value.(interface{ OnStop(*World) }); ok {
+	if hook, ok := value.(stopper); ok {
 		job.OnStop = func() { hook.OnStop(w) }
 	}
-	job.Saver, _ = value.(Saver)
 	job.Fields.AddSelf(job.Name, reflect.ValueOf(value))
 	b.bindAll()
 	return job
@@ -71,26 +72,6 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 
 func funcJob(w *World, update func() error) *schedule.Job {
 	job := &schedule.Job{Name: "func", Exclusive: true, Update: update}
-	job.Owner.Now = &w.core().Store.Now
+	job.Owner.Clock = w.core().Store.Clock()
 	return job
-}
-
-type (
-	updater         interface{ Update() }
-	failingUpdater  interface{ Update() error }
-	beginner        interface{ BeginParallel() }
-	failingBeginner interface{ BeginParallel() error }
-	ender           interface{ EndParallel() }
-	failingEnder    interface{ EndParallel() error }
-)
-
-// method returns a job's method that may or may not return an error, or nil if it has none.
-func method[Plain, Failing any](job any, plain func(Plain), failing func(Failing) error) func() error {
-	if j, ok := job.(Plain); ok {
-		return func() error { plain(j); return nil }
-	}
-	if j, ok := job.(Failing); ok {
-		return func() error { return failing(j) }
-	}
-	return nil
 }

@@ -14,8 +14,9 @@ type Enableable struct{}
 // entities that have it in chunks of their own. Read it through [ReadShared].
 // Changing an entity's value is a structural change.
 //
-// Values are the same if their numbers, strings, slices and maps are equal and their
-// other references identical.
+// Values are the same if their numbers, strings, slices, maps and interface values
+// are equal and their other references identical. A value that is read is a copy,
+// slices and maps too; tag a field `ecs:"immutable"` to share it instead.
 type Shared struct{}
 
 // Element is embedded in a struct to make the component a list of such structs.
@@ -89,4 +90,5 @@ var vocabulary = store.Vocabulary{
 	Destroyed:  reflect.TypeFor[Destroyed](),
 	Linked:     reflect.TypeFor[Linked](),
 	Name:       reflect.TypeFor[Name](),
+	LoopFile:   loopFile(),
 }

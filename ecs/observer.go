@@ -32,11 +32,13 @@ type Observer struct {
 }
 
 // AddObserver has the Observe method of a struct called, with runs of entities,
-// whenever the trigger fires. Observers are called in the order added, and see
-// each entity's net change in a playback.
+// whenever the trigger fires. Observers are called in the order added. Each
+// [OnAdd] is followed by one [OnRemove], and what comes and goes again within a
+// playback fires neither.
 //
-// The struct has fields as a job does. If it embeds [Query], only matching
-// entities are reported. It changes nothing directly: its [Commands] are played
+// The struct has fields as a job does, but none that goes by a last run, and it
+// may be a [Saver]. If it embeds [Query], only matching entities are reported;
+// inactive ones match too. It changes nothing directly: its [Commands] are played
 // as soon as the change that fired it is complete. If observers keep setting
 // each other off, the cascade stops with an error that names them, which Update
 // and Playback return and a direct call panics with.
@@ -49,6 +51,13 @@ func (w *World) AddObserver(name string, trigger Trigger, observerStruct interfa
 	case trigger.component != nil:
 		o.Type = b.typeOf(trigger.component, world.AsAny)
 	}
+	isJob := is[updater](observerStruct) || is[failingUpdater](observerStruct) || is[parallelUpdater](observerStruct)
+	if !isJob && (is[starter](observerStruct) || is[stopper](observerStruct)) {
+		b.fail("an observer neither starts nor stops, so OnStart and OnStop would never be called; do that work around AddObserver and Remove")
+	}
+	if err := checkHooks(observerStruct); err != nil {
+		b.fail("%v", err)
+	}
 	o.Observe = func(c query.Chunk) { observerStruct.Observe(Chunk{c}) }
 	b.bindAll()
 	if b.job.Query == nil {
@@ -60,3 +69,8 @@ func (w *World) AddObserver(name string, trigger Trigger, observerStruct interfa
 
 // Remove stops the calls.
 func (o *Observer) Remove() { o.core.RemoveObserver(o.observer) }
+
+// SetPresentation marks it as showing the world rather than simulating it.
+// [World.Restore] then leaves its state alone, and both Restore and [World.Reset]
+// call it for what they take away or bring back. It can have no [Commands] or [Send].
+func (o *Observer) SetPresentation(on bool) { o.core.SetPresents(o.observer, on) }

@@ -72,7 +72,7 @@ func TestObserversSeeTheNetChangeOfAPlayback(t *testing.T) {
 	cmd.Destroy(cmd.Spawn(Value{4}))
 	ecs.Set(cmd, cmd.Spawn(Value{5}), Value{6})
 	must(t, cmd.Playback())
-	same(t, take(), []string{"spawn 1x6", "add 1x6"})
+	same(t, take(), []string{"remove 1x1", "spawn 1x6", "add 2x2"})
 }
 
 func TestObserversActThroughCommands(t *testing.T) {

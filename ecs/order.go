@@ -29,14 +29,14 @@ func Shuffled[T any](field Field[T], random *Random) iter.Seq2[Entity, *T] {
 
 func inOrder[T any](op string, field Field[T], arrange func([]query.Listed)) iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
-		list := field.column(nil).List(op)
-		defer list.Done()
-		arrange(list.Rows)
-		for _, row := range list.Rows {
-			if !yield(row.Entity, mem.As[T](row.Value)) {
-				return
+		listed(op, field.column(nil), func(rows []query.Listed) {
+			arrange(rows)
+			for _, row := range rows {
+				if !yield(row.Entity, mem.As[T](row.Value)) {
+					return
+				}
 			}
-		}
+		})
 	}
 }
 
@@ -49,14 +49,14 @@ type Member[T any] struct {
 // Pairs yields each unordered pair of matching entities once.
 func Pairs[T any](field Field[T]) iter.Seq2[Member[T], Member[T]] {
 	return func(yield func(a, b Member[T]) bool) {
-		list := field.column(nil).List("Pairs")
-		defer list.Done()
-		for i, a := range list.Rows {
-			for _, b := range list.Rows[i+1:] {
-				if !yield(Member[T]{a.Entity, mem.As[T](a.Value)}, Member[T]{b.Entity, mem.As[T](b.Value)}) {
-					return
+		listed("Pairs", field.column(nil), func(rows []query.Listed) {
+			for i, a := range rows {
+				for _, b := range rows[i+1:] {
+					if !yield(Member[T]{a.Entity, mem.As[T](a.Value)}, Member[T]{b.Entity, mem.As[T](b.Value)}) {
+						return
+					}
 				}
 			}
-		}
+		})
 	}
 }

@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"iter"
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/mem"
@@ -37,20 +36,6 @@ func NewQuery[Q any](w *World) *Q {
 	}
 	b.bindAll()
 	return q
-}
-
-// Chunks yields the matching entities, a run at a time. Loops may nest, but the
-// world's structure cannot change inside one.
-func (q Query) Chunks() iter.Seq[Chunk] {
-	return func(yield func(Chunk) bool) {
-		var runs query.Runs
-		for runs.Begin(q.q); runs.Step() || runs.Next(); {
-			if !yield(Chunk{runs.Chunk}) {
-				runs.Stop()
-				return
-			}
-		}
-	}
 }
 
 // Count returns the number of matching entities.
@@ -103,10 +88,13 @@ func (q Query) LastVersion() Version {
 // Advance makes a query outside systems forget the changes and events so far.
 // Looping and counting never do.
 func (q Query) Advance() {
-	if q.q.Ready("Advance"); q.q.Owner.Holder != nil {
+	q.q.Ready("Advance")
+	if q.q.Owner.Holder != nil {
 		q.q.Store.Guard.Fail("Advance on "+q.q.Name, "it belongs to a job, which advances each time that it runs; use ecs.NewQuery for a query of your own")
 	}
-	q.q.Owner.Advance(q.q.Store.Take())
+	clock := q.q.Store.Take()
+	q.q.Owner.Advance(clock.Now())
+	q.q.Owner.Settle()
 }
 
 // A Chunk is a run of matching entities in one chunk of storage: all of that
@@ -117,12 +105,19 @@ type Chunk struct{ run query.Chunk }
 // Len returns the number of entities, which is at least 1.
 func (c Chunk) Len() int { return c.run.N }
 
+// ID returns a number for the storage chunk, which it keeps for as long as it has
+// rows, whatever archetype it moves to. Use it to find what you keep for a chunk.
+//
+// IDs are small and dense, and one is used again once its chunk has gone;
+// [Chunk.OrderChanged] then holds. Results must not depend on their values.
+func (c Chunk) ID() int { return int(c.run.Header("ID").ID) }
+
 // Entities returns the entities. Do not write to the slice.
 func (c Chunk) Entities() []Entity { return mem.Slice[Entity](c.run.FirstEntity(), c.run.N) }
 
 // OrderVersion returns the version at which rows last arrived in the storage
 // chunk, left it or moved, or the chunk changed archetype.
-func (c Chunk) OrderVersion() Version { return Version(c.run.Header("OrderVersion").Order) }
+func (c Chunk) OrderVersion() Version { return Version(c.run.Header("OrderVersion").Order()) }
 
 // OrderChanged reports whether the chunk's OrderVersion is after the query's last version.
 func (c Chunk) OrderChanged() bool { return c.run.OrderChanged() }

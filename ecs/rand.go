@@ -9,8 +9,8 @@ import (
 )
 
 // Rand is a field that gives a job random numbers which depend on the world's
-// seed, the job, the field, the tick and the entity, and on nothing else. It
-// has no state, so workers, order and snapshots make no difference.
+// seed, the job, the field, the tick and the entity, and on how often the job has
+// already run in that tick. Workers, order and snapshots make no difference.
 type Rand struct{ source *randSource }
 
 type randSource struct {
@@ -24,7 +24,7 @@ func (r *Rand) bind(b *binder) {
 	r.source = &randSource{b.core.Scheduler, b.job, b.rands}
 }
 
-// For returns an entity's stream for this tick. Asking again starts the same
+// For returns an entity's stream for this run. Asking again starts the same
 // stream again. For numbers that belong to no entity, pass zero.
 func (r Rand) For(e Entity) *Random { return &Random{r.source.key(e)} }
 
@@ -32,8 +32,9 @@ func (s *randSource) key(e Entity) uint64 {
 	if s == nil {
 		query.Unbound("Rand.For")
 	}
-	key := s.scheduler.Seed
-	for _, part := range [...]uint64{s.job.Key, s.field, s.scheduler.Present().Tick, uint64(e)} {
+	s.scheduler.Store.Guard.RefusePlaceholder("Rand.For", e)
+	key, rolls := s.scheduler.Seed, &s.job.Rolls
+	for _, part := range [...]uint64{rolls.Key, s.field | rolls.Repeat<<32, s.scheduler.Present().Tick, uint64(e)} {
 		key = scramble(key+golden) ^ part
 	}
 	return scramble(key)

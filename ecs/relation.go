@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/command"
-	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/relation"
@@ -25,13 +24,9 @@ func Relate[R any](to Target, source, target Entity, data R) {
 		lane.PushPair(command.Relate, s, 1, source, target)
 		return
 	}
-	links := linksToChange(core, "Relate", t, source, target)
-	if t.Value.Refs {
-		*mem.As[R](t.Scratch()) = data
-		core.Vet("Relate", edit.Arg{Type: t, Data: t.Scratch(), Len: 1})
-		t.Value.Drop(t.Scratch(), 1)
-	}
-	*mem.As[R](links.Relate(source, target)) = data
+	core.Allow("Relate", t, source, true)
+	*mem.As[R](t.Scratch()) = data
+	core.Relate(t, source, target)
 }
 
 // Unrelate drops the link of type R from source to target, if there is one.
@@ -40,17 +35,8 @@ func Unrelate[R any](to Target, source, target Entity) {
 	if t := core.Type("Unrelate", reflect.TypeFor[R](), world.AsRelation); lane != nil {
 		lane.PushPair(command.Unrelate, lane.Stream(t), 0, source, target)
 	} else {
-		links := linksToChange(core, "Unrelate", t, source, source)
-		core.Store.Guard.RefusePlaceholder("Unrelate", target)
-		links.Remove(links.Find(source, target))
+		core.Unrelate(t, source, target)
 	}
-}
-
-func linksToChange(core *world.Core, op string, t *store.Type, source, target Entity) *relation.Links {
-	core.Allow(op, t, source, true)
-	core.Existing(op, t, source)
-	core.Existing(op, t, target)
-	return core.Links.Of(t)
 }
 
 // Related is a field that reads the links of a [Relation]. Outside jobs, use [NewRelated].
@@ -70,7 +56,7 @@ func NewRelated[R any](w *World) Related[R] {
 	core := w.core()
 	core.Scheduler.Root.MustBeIdle("NewRelated")
 	t := core.Type("NewRelated", reflect.TypeFor[R](), world.AsRelation)
-	return Related[R]{&related{core.Links.Of(t), &core.Store.Guard, "the links of " + t.Name}}
+	return Related[R]{&related{core.Links(t), &core.Store.Guard, "the links of " + t.Name}}
 }
 
 func (r *Related[R]) bind(b *binder) { *r = NewRelated[R](b.world) }
@@ -91,17 +77,6 @@ func (r Related[R]) Targets(source Entity) iter.Seq2[Entity, *R] {
 // Sources yields the entities that link to target.
 func (r Related[R]) Sources(target Entity) iter.Seq2[Entity, *R] {
 	return r.ring(target, relation.Target)
-}
-
-func (r Related[R]) ring(e Entity, end relation.End) iter.Seq2[Entity, *R] {
-	return func(yield func(Entity, *R) bool) {
-		first := r.related.first("a loop over links", e, end)
-		links, locked := r.related.links, r.related.guard.Lock(&r.related.name)
-		for at := first; at != 0 && yield(links.Entity(at, 1-end), mem.As[R](links.Data(at))); {
-			at = links.Next(at, first, end)
-		}
-		r.related.guard.Unlock(locked)
-	}
 }
 
 // Target returns the first entity that source links to: the only one, if the relation is exclusive.

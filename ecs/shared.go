@@ -18,8 +18,11 @@ func (r *ReadShared[T]) bind(b *binder) {
 	r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsShared)
 }
 
-// Read returns the value that a chunk's entities share. Do not write to its slices.
-func (r ReadShared[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run)) }
+// Read returns the value that a chunk's entities share.
+func (r ReadShared[T]) Read(c Chunk) T {
+	value := r.field.Read(c.run)
+	return *mem.As[T](r.field.Type.HandOut(value))
+}
 
 // Only makes the query match only the entities with this value, until the next
 // call of Only or Any. For a value that its last run did not ask for, a change
@@ -48,7 +51,7 @@ func SharedValues[T any](w *World) []T {
 
 func values[T any](t *store.Type) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		t.Values(func(v *store.Value) bool { return yield(*mem.As[T](v.Data)) })
+		t.Values(func(v *store.Value) bool { return yield(*mem.As[T](t.HandOut(v.Data))) })
 	}
 }
 

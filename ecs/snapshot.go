@@ -9,8 +9,9 @@ type Snapshot struct{ state *world.Snapshot }
 // Tick returns the number of updates that the world had completed.
 func (s Snapshot) Tick() uint64 { return s.state.Tick() }
 
-// A Saver is a resource or a job that has state which a replay depends on.
-// Snapshots leave all others alone.
+// A Saver is a resource, a job or an observer that has state which a replay
+// depends on. Snapshots leave all others alone. One that only keeps a cache of
+// the world needs no more than a method OnRestore(), which [World.Restore] calls last.
 type Saver interface {
 	// SaveState returns a copy of the state that nothing will change.
 	SaveState() any
@@ -32,10 +33,10 @@ func (w *World) Snapshot() (Snapshot, error) {
 	return Snapshot{state}, err
 }
 
-// Restore takes the world back, or forward, to one of its own snapshots. No
-// observer is called. Each job then has exactly the unseen changes that it had
-// then; only presentation systems, and queries outside systems, also see what
-// the restore altered.
+// Restore takes the world back, or forward, to one of its own snapshots. Each job
+// then has exactly the unseen changes that it had then, and no observer is called.
+// Only presentation systems and observers, and queries outside systems, hear what
+// the restore altered: through change filters, [Added], [Removed] and their triggers.
 func (w *World) Restore(s Snapshot) { w.core().Restore(s.state) }
 
 // Hash returns a digest of the entities, with their ids, order, components and

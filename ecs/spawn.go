@@ -50,7 +50,8 @@ func (c Commands) Instantiate(prefab Entity) Entity {
 // InstantiateN makes n copies of an entity and its group at once, and returns the copies of the entity.
 func InstantiateN(to Target, prefab Entity, n int) []Entity {
 	core, lane := to.target()
-	if core.Count("InstantiateN", n); lane != nil {
+	core.Count("InstantiateN", n)
+	if lane != nil {
 		return slices.Clone(lane.Instantiate(prefab, n))
 	}
 	return core.Instantiate(prefab, n, nil)
@@ -84,10 +85,7 @@ func SetActive(to Target, active bool, entities ...Entity) {
 	core, lane := to.target()
 	switch {
 	case lane == nil:
-		core.Begin("SetActive")
-		core.Select("SetActive", core.Store.Types.Inactive, entities)
-		core.SetActive(active)
-		core.End()
+		core.SetActive(active, entities)
 	case active:
 		lane.PushEach(command.Activate, nil, 0, entities)
 	default:

@@ -52,7 +52,8 @@ func (w *World) Root() *Group { return &Group{unit{w, w.core().Scheduler.Root}} 
 // UpdateParallel needs it on all of them; `ecs:"unchecked"` hides a field.
 //
 // Methods OnStart(*World) and OnStop(*World) are called when the system starts
-// or stops running, at the sync point before its turn.
+// or stops running, at the sync point before its turn. See [Saver] for snapshots.
+// A method with the name of a hook and another signature is a mistake.
 func (w *World) AddSystem(name string, jobs ...any) *System { return w.Root().AddSystem(name, jobs...) }
 
 // AddGroup adds a group to the end of the root group.

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/internal/engine/world"
 )
 
@@ -25,11 +26,13 @@ type Changed[T any] struct{}
 type OrderChanged struct{}
 
 // ChangedEntity is a change filter for a [Tracked] T. It passes the entities
-// whose own T has been added, switched or handed out for writing. To mark only
-// some rows of a chunk, write with [Write.At] or [Write.Put].
+// whose own T has been added, switched or handed out for writing. One that did
+// not match the query at the time passes once it does. To mark only some rows of
+// a chunk, write with [Write.At] or [Write.Put].
 type ChangedEntity[T any] struct{}
 
-// Added is a change filter for a [Tracked] T. It passes the entities that have gained one.
+// Added is a change filter for a [Tracked] T. It passes the entities that have gained
+// one, the first time that they match the query.
 type Added[T any] struct{}
 
 func (*With[T]) bind(b *binder)    { b.term(reflect.TypeFor[T](), query.With, world.AsAny) }
@@ -41,23 +44,27 @@ func (*ChangedEntity[T]) bind(b *binder) {
 	b.term(reflect.TypeFor[T](), query.ChangedRows, world.AsTracked)
 }
 
-func (*OrderChanged) bind(b *binder) { b.enclosing().OrderChanged = true }
+func (*OrderChanged) bind(b *binder) {
+	b.needsRuns()
+	b.enclosing().OrderChanged = true
+}
 
 // Removed is a field that lists the entities which have lost their [Tracked] T,
-// or died with one, since the job's last run. The world keeps the list until
-// every such field has seen it.
-type Removed[T any] struct{ field *query.Field }
+// or died with one, since the job's last run. Read it before [Added]: an entity
+// may have lost its T and gained another.
+type Removed[T any] struct{ tracker *store.Tracker }
 
 func (r *Removed[T]) bind(b *binder) {
-	owner := &b.job.Owner
-	r.field = query.New(b.core.Store, owner, b.path).Add(query.Term{Type: b.typeOf(reflect.TypeFor[T](), world.AsTracked), Name: b.path})
-	b.job.Detachers = append(b.job.Detachers, b.core.Store.WatchRemovals(r.field.Type, &owner.Last))
+	b.needsRuns()
+	owner, t := &b.job.Owner, b.typeOf(reflect.TypeFor[T](), world.AsTracked)
+	query.New(b.core.Store, owner, b.path).Add(query.Term{Type: t, Name: b.path})
+	r.tracker = owner.Track(t, true)
 }
 
 // All returns the entities, in the order of their loss. Do not write to the slice.
 func (r Removed[T]) All() []Entity {
-	if r.field == nil {
+	if r.tracker == nil {
 		query.Unbound("Removed.All")
 	}
-	return r.field.Type.Removals.Since(r.field.Query.Owner.Last)
+	return r.tracker.Removed()
 }

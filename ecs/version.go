@@ -20,7 +20,7 @@ type Version uint64
 func (v Version) After(since Version) bool { return v > since }
 
 // Version returns the global version: the last that a job has taken. It starts at 1.
-func (w *World) Version() Version { return Version(w.core().Store.Global) }
+func (w *World) Version() Version { return Version(w.core().Store.Global()) }
 
 // ScheduleVersion returns a version that rises when a system is added or removed.
 func (w *World) ScheduleVersion() Version { return Version(w.core().Scheduler.Version) }

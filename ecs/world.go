@@ -39,9 +39,13 @@ func Seed(seed uint64) Option { return Option{func(c *world.Config) { c.Seed = s
 // read. The build tag weftdebug turns it on for every world.
 func Audit() Option { return Option{func(c *world.Config) { c.Audit = true }} }
 
+// NoHugePages keeps the world from asking Linux to back its large allocations with
+// huge pages. They speed up random access, but can stall a large spawn while the kernel finds them.
+func NoHugePages() Option { return Option{func(c *world.Config) { c.SmallPages = true }} }
+
 // NewWorld returns an empty world. Close it when done.
 func NewWorld(options ...Option) *World {
-	var config world.Config
+	config := world.Config{Publish: publish}
 	for _, o := range options {
 		o.apply(&config)
 	}
@@ -109,16 +113,17 @@ func (w *World) Alive(e Entity) bool {
 }
 
 // Reset makes the world as it was before its first entity, with a new seed, but
-// keeps its memory, systems, observers and resources. Entities vanish without
-// cleanup or observers, ids start again, and time is zero, so the same calls
-// give the same run. Resources and jobs with a ResetState() method have it called.
+// keeps its systems, observers and resources. Entities vanish without cleanup, and
+// only presentation hears of it. Ids start again and time is zero, so the same calls
+// give the same run. Resources, jobs and observers with a ResetState() method have it called.
 func (w *World) Reset(seed uint64) { w.core().Reset(seed) }
 
 // Merge moves every entity of src to w by handing over whole chunks, and leaves
 // src empty. References among the entities are remapped, and all others become
 // zero. The function returned does the same for handles kept elsewhere.
 //
-// It is an error, and nothing moves, if a component needs a [Remapper] and is none.
+// To the observers and [Removed] fields of src, the entities are destroyed. It is
+// an error, and nothing moves, if a reference cannot be remapped; see [Remapper].
 func (w *World) Merge(src *World) (remap func(Entity) Entity, err error) {
 	return w.core().Merge(src.core())
 }

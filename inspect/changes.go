@@ -134,9 +134,9 @@ func (t *tracer) Calling(op string, typ *store.Type, e ecs.Entity) {
 		return
 	}
 	if at := s.Find(e); at.Table == nil {
-		t.note(block{anyChunk, typ}, write{t.inControl(), t.call.site, s.Now})
+		t.note(block{anyChunk, typ}, write{t.inControl(), t.call.site, s.Now()})
 	} else if col := at.Table.Column(typ); col != nil && op != "Remove" && typ.Kind != store.Shared {
-		t.Writing(&s.Now, col, at.Chunk)
+		t.Writing(s.Clock(), col, at.Chunk)
 	}
 }
 
@@ -145,7 +145,7 @@ func (t *tracer) Called() {
 	if t.call.op = ""; c.op == "" {
 		return
 	}
-	w := write{t.inControl(), c.site, s.Now}
+	w := write{t.inControl(), c.site, s.Now()}
 	sum := entry(t.changes, changeKey{w.by.system(), c.op, c.cell.typ, false})
 	sum.count += max(s.Entities.Len()-c.entities, c.entities-s.Entities.Len(), 1)
 	sum.time += time.Since(c.start)
@@ -167,17 +167,18 @@ func (t *tracer) Ran(r command.Ran) {
 		if r.Kind == command.PartAdd || r.Kind == command.PartRemove {
 			t.call.op, t.call.cell.typ = r.Kind.String(), r.Type
 		}
-		t.follow(r, write{t.inControl(), t.call.site, t.core.Store.Now})
+		t.follow(r, write{t.inControl(), t.call.site, t.core.Store.Now()})
 		return
 	}
 	took := time.Since(t.clock)
 	by := actor{job: t.recorders[r.Buffer]}
 	if by.job == nil {
-		if by.name = r.Buffer.Owner; by.name == "" {
+		by.name = r.Buffer.Owner.String()
+		if by.name == "" {
 			by = t.inControl()
 		}
 	}
-	w := write{by, r.Site, t.core.Store.Now}
+	w := write{by, r.Site, t.core.Store.Now()}
 	if r.Kind != command.ChangeAll || t.last == nil { // a ChangeAll goes by the name of its last part
 		t.last = entry(t.changes, changeKey{by.system(), r.Kind.String(), r.Type, true})
 		t.last.count += max(len(r.Targets), 1)

@@ -87,7 +87,7 @@ func (s *server) mayEdit(t *store.Type) bool {
 
 func (s *server) linksOf(e ecs.Entity) []link {
 	links := []link{}
-	for _, kind := range s.core.Links.Kinds {
+	for _, kind := range s.core.Editor().Links.Kinds {
 		for own, role := range [...]string{relation.Source: "target", relation.Target: "source"} {
 			end := relation.End(own)
 			first := kind.First(e, end)
@@ -128,7 +128,7 @@ func (s *server) putComponent(r request) (any, error) {
 	if err := leaves[i].parse(edit.Value); err != nil {
 		return nil, refuse(http.StatusBadRequest, "%v", err)
 	}
-	now := s.core.Store.Now
+	now := s.core.Store.Now()
 	if col.Stamp(at.Chunk, at.Row, 1, now); s.level == Full {
 		s.tracer.locate(touch{cell{e, col.Type}, write{by: actor{name: "(the inspector)"}, version: now}})
 	}

@@ -23,7 +23,7 @@ type Relation struct {
 // Relations returns the types of link that the world has used. It needs no level.
 func (d *Diagnostics) Relations() []Relation {
 	d.ready("Relations")
-	return mapped(d.core.Links.Kinds, func(l *relation.Links) Relation {
+	return mapped(d.core.Editor().Links.Kinds, func(l *relation.Links) Relation {
 		return Relation{l.Type.Name, l.Len(), l.Type.Exclusive, l.Type.Cascade}
 	})
 }
@@ -111,6 +111,6 @@ func (d *Diagnostics) Events() []Event {
 		for _, o := range d.core.Observers() {
 			note(o.String(), o.Job)
 		}
-		return Event{ch.Name, ch.Sent(), ch.Events.Len(), distinct(users[true]), distinct(users[false])}
+		return Event{ch.Name, ch.Sent(), ch.Held(), distinct(users[true]), distinct(users[false])}
 	})
 }

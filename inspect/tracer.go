@@ -101,22 +101,22 @@ func (t *tracer) inControl() actor {
 
 func (t *tracer) Site() uintptr { return t.sites.here() }
 
-func (t *tracer) Writing(now *store.Version, col *store.Column, chunk int) {
+func (t *tracer) Writing(writer *store.Clock, col *store.Column, chunk int) {
 	s, at := t.core.Store, place{col, chunk}
-	by := actor{job: t.running[*now]}
-	if now == &s.Now {
+	by := actor{job: t.running[writer.Now()]}
+	if writer == s.Clock() {
 		by = t.inControl()
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if by.job != nil {
-		if a, again := by.job.taken[at]; again && a.changes == s.Changes {
+		if a, again := by.job.taken[at]; again && a.changes == s.Changes() {
 			return
 		}
 	}
 	table := t.tableOf(col)
-	a := access{table: table, site: t.sites.here(), changes: s.Changes}
-	t.note(block{table.Chunks[chunk].ID, col.Type}, write{by, a.site, *now})
+	a := access{table: table, site: t.sites.here(), changes: s.Changes()}
+	t.note(block{table.Chunks[chunk].ID, col.Type}, write{by, a.site, writer.Now()})
 	if by.job != nil {
 		// Others who come to this block wait for the lock, so nobody is writing it yet.
 		a.checksum = checksum(table, at)
@@ -192,7 +192,7 @@ func (t *tracer) end(j *job) {
 	version, _ := j.Run()
 	for at, a := range j.taken {
 		u := j.useAt(at.col.Type, a.site)
-		if u.blocks++; a.changes == t.core.Store.Changes && isPhantom(at, a, version) {
+		if u.blocks++; a.changes == t.core.Store.Changes() && isPhantom(at, a, version) {
 			u.phantom++
 		}
 	}
@@ -211,15 +211,15 @@ func (j *job) useAt(typ *store.Type, site uintptr) *use {
 // tag has no bytes to tell by, and nor has a value that is changed through a pointer.
 func isPhantom(at place, a access, version store.Version) bool {
 	typ := at.col.Type
-	switched := typ.Enableable && at.col.Flags[at.chunk].Switched >= version
-	return at.col.Blocks[at.chunk].Version >= version && !switched &&
-		typ.Value.Size > 0 && typ.Value.Aliased == "" && checksum(a.table, at) == a.checksum
+	switched := typ.Has(store.Enableable) && at.col.Switched(at.chunk) >= version
+	return at.col.Blocks[at.chunk].Version() >= version && !switched &&
+		typ.Value.Size > 0 && typ.Value.Aliased() == "" && checksum(a.table, at) == a.checksum
 }
 
 // checksum digests a block, with what its slices and maps hold.
 func checksum(t *store.Table, at place) uint64 {
 	typ := at.col.Type
-	if !typ.Value.Deep || typ.Value.Aliased != "" {
+	if !typ.Value.Deep() || typ.Value.Aliased() != "" {
 		return query.Checksum(t, at.col, at.chunk)
 	}
 	var h layout.Hasher

@@ -142,20 +142,20 @@ func (t *tracer) explainChunk(j *job, c *query.Cursor) {
 	}
 	unexplained := cause{what: "restored"}
 	for slot, f := range c.Match.Query.Fields {
-		if col := c.Match.Cols[slot]; f.Role >= query.Changed && col != nil && col.Blocks[c.Index].Version > since {
-			blame("written", f.Type, col.Blocks[c.Index].Version)
+		if col := c.Match.Cols[slot]; f.Role >= query.Changed && col != nil && col.Blocks[c.Index].Version() > since {
+			blame("written", f.Type, col.Blocks[c.Index].Version())
 			unexplained = cause{what: "written", typ: f.Type}
 		}
 	}
 	if col := c.Switched(); col != nil {
-		blame("switched", col.Type, col.Flags[c.Index].Switched)
+		blame("switched", col.Type, col.Switched(c.Index))
 		unexplained = cause{what: "switched", typ: col.Type}
 	}
-	if header.Arrived > since {
-		blame("rows arrived", nil, header.Arrived)
+	if header.Arrived() > since {
+		blame("rows arrived", nil, header.Arrived())
 		unexplained = cause{what: "rows arrived"}
-	} else if c.Match.Query.OrderChanged && header.Order > since {
-		blame("rows moved", nil, header.Order)
+	} else if c.Match.Query.OrderChanged && header.Order() > since {
+		blame("rows moved", nil, header.Order())
 		unexplained = cause{what: "rows moved"}
 	}
 	if len(j.wakes) == known {

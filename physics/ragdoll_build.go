@@ -67,9 +67,8 @@ type plan struct {
 	entity ecs.Entity
 }
 
-func (b *buildRagdolls) SaveState() any   { return nil }
-func (b *buildRagdolls) RestoreState(any) { b.compared = 0 }
-func (b *buildRagdolls) ResetState()      { b.compared = 0 }
+func (b *buildRagdolls) OnRestore()  { b.compared = 0 }
+func (b *buildRagdolls) ResetState() { b.compared = 0 }
 
 func (b *buildRagdolls) Update() error {
 	q := &b.Characters

@@ -34,6 +34,7 @@ type Stats struct {
 type World struct {
 	Settings
 
+	added          bool // AddSystems has been called
 	sim            sim.World
 	bodies, joints index // their numbers in sim
 	// lastRead has each joint's component as sim was given it, or zero. It only saves work.
@@ -52,6 +53,7 @@ type World struct {
 func AddSystems(g *ecs.Group) *ecs.System {
 	w := ecs.Resource[World](g.World())
 	w.Settings = Settings{Gravity: geom.Vec3{Y: -9.81}, Substeps: 6, SleepSpeed: 0.05}
+	w.added = true
 	w.ResetState()
 	return g.AddSystem("physics", &step{})
 }
@@ -61,12 +63,13 @@ func (w *World) Stats() Stats { return Stats(w.sim.Stats()) }
 
 type savedWorld struct {
 	settings Settings
+	added    bool
 	state    sim.State
 }
 
 // SaveState is called by [ecs.World.Snapshot].
 func (w *World) SaveState() any {
-	saved := &savedWorld{settings: w.Settings}
+	saved := &savedWorld{settings: w.Settings, added: w.added}
 	saved.state.CopyFrom(&w.sim.State)
 	return saved
 }
@@ -74,7 +77,10 @@ func (w *World) SaveState() any {
 // RestoreState is called by [ecs.World.Restore].
 func (w *World) RestoreState(state any) {
 	saved := state.(*savedWorld)
-	w.Settings = saved.settings
+	// A restore does not take the system away, so it must not take its settings.
+	if saved.added || !w.added {
+		w.Settings = saved.settings
+	}
 	w.restore(&saved.state)
 }
 

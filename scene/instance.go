@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // An Instance is one copy of a scene in a world. It is needed only to find,
@@ -42,7 +43,7 @@ func (in *Instance) living(sections []uint32) (entities []ecs.Entity) {
 
 func (in *Instance) lives(e ecs.Entity) bool {
 	t := coreOf(in.world).Store.Find(e).Table
-	return t != nil && !t.Lingering
+	return t != nil && !t.Has(store.Lingering)
 }
 
 // Find returns the first living entity that has the [ecs.Name] in the scene.

@@ -6,14 +6,13 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/relation"
-	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/internal/engine/world"
 )
 
 // graft moves staged sections, none of which is loaded, into the instance's world.
 func (in *Instance) graft(st *Staged) {
 	core, renamed := coreOf(in.world), in.issue(st)
-	core.Store.Graft(coreOf(st.world).Store, &in.handles, func(run store.Run) { core.Arrive(nil, run.Entities()) })
+	core.Store.Graft(coreOf(st.world).Store, &in.handles, core.Editor().Born)
 	if len(renamed) > 0 {
 		mend(core, in.Entities(), renamed) // which are as yet those of the other sections
 	}
@@ -54,8 +53,8 @@ func (in *Instance) issue(st *Staged) map[ecs.Entity]ecs.Entity {
 // finish makes the staged links whose ends are both there, and uses st up.
 func (in *Instance) finish(st *Staged) {
 	core, translate := coreOf(in.world), in.handles.Rename
-	for _, links := range coreOf(st.world).Links.Kinds {
-		to := core.Links.Of(core.Store.Types.Of(links.Type.Value.Type))
+	for _, links := range coreOf(st.world).Editor().Links.Kinds {
+		to := core.Editor().Links.Of(core.Store.Types.Of(links.Type.Value.Type))
 		for _, at := range links.All() {
 			if in.lives(translate(links.Entity(at, relation.Source))) && in.lives(translate(links.Entity(at, relation.Target))) {
 				edit.CopyLink(to, links, at, translate)
@@ -95,26 +94,26 @@ func (m *mender) components(e ecs.Entity) {
 	for i := range at.Table.Cols {
 		col := &at.Table.Cols[i]
 		switch m.changed = false; {
-		case !col.Type.Value.Refs:
+		case !col.Type.Value.Refs():
 		case col.Shared != nil:
 			if v := s.Remapped(col.Type, col.Shared, m.rename); m.changed {
 				to = s.WithValue(to, v)
 			}
 		default:
 			if col.Type.Remap(col.Cell(at.Chunk, at.Row), 1, m.rename); m.changed {
-				col.Stamp(at.Chunk, at.Row, 1, s.Now)
+				col.Stamp(at.Chunk, at.Row, 1, s.Now())
 			}
 		}
 	}
 	if to != at.Table {
-		m.core.Move(e, at, to)
+		m.core.Editor().Move(e, at, to)
 	}
 }
 
 func (m *mender) links(e ecs.Entity) {
-	for _, links := range m.core.Links.Kinds {
+	for _, links := range m.core.Editor().Links.Kinds {
 		first := links.First(e, relation.Source)
-		for at := first; at != 0 && links.Type.Value.Refs; at = links.Next(at, first, relation.Source) {
+		for at := first; at != 0 && links.Type.Value.Refs(); at = links.Next(at, first, relation.Source) {
 			m.changed = false
 			if links.Type.Value.Remap(links.Data(at), 1, m.rename); m.changed {
 				links.Relate(e, links.Entity(at, relation.Target)) // tells snapshots of the change

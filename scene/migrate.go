@@ -46,7 +46,7 @@ func (st *stager) typeOf(was *format.Type) (*loadedType, error) {
 		return nil, st.lose(codec.Loss{Path: t.Name, Reason: reason, Remedy: "keep a type with the old role under the old name"})
 	}
 	reader, losses, err := entry.reader(was, t)
-	if was.Enableable && !t.Enableable && st.scene.switchesOff(was) {
+	if was.Enableable && !t.Has(store.Enableable) && st.scene.switchesOff(was) {
 		losses = append(losses, codec.Loss{Path: t.Name, Reason: "is switched off on some entities and is no longer enableable", Remedy: "embed ecs.Enableable"})
 	}
 	for i := 0; i < len(losses) && err == nil; i++ {

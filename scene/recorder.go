@@ -106,7 +106,7 @@ func (r *recorder) pick(selections []Selection) error {
 			return fmt.Errorf("entity %v is to be saved, but is not alive in this world", e)
 		} else if at.Table != nil && !r.picked[e.Index()] {
 			r.picked[e.Index()] = true
-			work = append(work, r.core.Members(at)...)
+			work = append(work, r.core.Editor().Members(at)...)
 		}
 	}
 	return nil
@@ -114,7 +114,7 @@ func (r *recorder) pick(selections []Selection) error {
 
 // runs returns the rows of a table that are saved.
 func (r *recorder) runs(t *store.Table) (runs []store.Run) {
-	for chunk := 0; chunk < len(t.Chunks) && !t.Lingering; chunk++ {
+	for chunk := 0; chunk < len(t.Chunks) && !t.Has(store.Lingering); chunk++ {
 		entities := t.Chunks[chunk].Entities()
 		rows := store.First(len(entities))
 		for row := 0; r.picked != nil && row < len(entities); row++ {
@@ -143,7 +143,7 @@ func (r *recorder) typeOf(t *store.Type, e ecs.Entity) (*recordedType, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := format.NewType(entry.name, roles[t.Kind], t.Enableable, writer.Shape.String())
+	stored, err := format.NewType(entry.name, roles[t.Kind], t.Has(store.Enableable), writer.Shape.String())
 	if err != nil {
 		return nil, err
 	}
@@ -203,7 +203,7 @@ func (r *recorder) column(dst *format.Column, done, n int, src recordedColumn, r
 		r.encoder.Out = slices.Grow(dst.Values, n*src.stored.Cell.Size)
 	}
 	for _, run := range runs {
-		for row := 0; src.Type.Enableable && row < run.N; row++ {
+		for row := 0; src.Type.Has(store.Enableable) && row < run.N; row++ {
 			dst.AppendBit(done+row, src.Enabled(run.Chunk, run.Lo+row))
 		}
 		if done += run.N; src.Stride > 0 && r.encoder.Err == nil {
@@ -214,7 +214,7 @@ func (r *recorder) column(dst *format.Column, done, n int, src recordedColumn, r
 }
 
 func (r *recorder) cells(src recordedColumn, run store.Run) {
-	if src.stored.Cell.Fixed && !src.Type.Value.Refs {
+	if src.stored.Cell.Fixed && !src.Type.Value.Refs() {
 		// Nothing can go wrong, so nobody need know whose value is whose.
 		r.encoder.Values(src.writer, src.Cell(run.Chunk, run.Lo), run.N)
 		return
@@ -234,7 +234,7 @@ func (r *recorder) cells(src recordedColumn, run store.Run) {
 }
 
 func (r *recorder) links() error {
-	for _, links := range r.core.Links.Kinds {
+	for _, links := range r.core.Editor().Links.Kinds {
 		if entry := r.catalog.byType[links.Type.Value.Type]; entry != nil && entry.transient {
 			continue
 		}

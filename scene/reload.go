@@ -103,7 +103,7 @@ func (r *reloader) typeNamed(stored *format.Type) *store.Type {
 func (r *reloader) unlink(old *Scene) {
 	for _, stored := range old.file.Links {
 		if t := r.typeNamed(stored.Type); t != nil {
-			links := r.core.Links.Of(t)
+			links := r.core.Editor().Links.Of(t)
 			for i := range stored.Len() {
 				source, target := stored.Link(i)
 				links.Remove(links.Find(r.handles.at(source), r.handles.at(target)))
@@ -139,7 +139,7 @@ func (r *reloader) place(e ecs.Entity, table *store.Table) store.Place {
 	at := s.Find(e)
 	if at.Table == nil {
 		run := s.Insert(table, []ecs.Entity{e})
-		r.core.Arrive(nil, run.Entities())
+		r.core.Editor().Born(run)
 		return store.Place{Table: table, Chunk: run.Chunk, Row: run.Lo}
 	}
 	types, values := at.Table.Signature(func(t *store.Type) bool {
@@ -154,7 +154,7 @@ func (r *reloader) place(e ecs.Entity, table *store.Table) store.Place {
 	if table == at.Table {
 		return at
 	}
-	return r.core.Move(e, at, table)
+	return r.core.Editor().Move(e, at, table)
 }
 
 func (r *reloader) copyRow(to, from store.Place) {
@@ -168,10 +168,10 @@ func (r *reloader) copyRow(to, from store.Place) {
 		if cell := dst.Cell(to.Chunk, to.Row); dst.Stride > 0 {
 			dst.Type.Cell.Copy(cell, src.Cell(from.Chunk, from.Row))
 			r.handles.RenameCells(dst.Type, cell, 1)
-			dst.Stamp(to.Chunk, to.Row, 1, s.Now)
+			dst.Stamp(to.Chunk, to.Row, 1, s.Now())
 		}
-		if dst.Type.Enableable {
-			dst.SwitchRow(to.Chunk, to.Row, src.Enabled(from.Chunk, from.Row), s.Now)
+		if dst.Type.Has(store.Enableable) {
+			dst.SwitchRow(to.Chunk, to.Row, src.Enabled(from.Chunk, from.Row), s.Now())
 		}
 	}
 }
@@ -187,7 +187,7 @@ func (r *reloader) spareSurvivors(entities []ecs.Entity) {
 		survives[e] = true
 	}
 	for _, e := range entities {
-		members := r.core.Members(r.core.Store.Find(e))
+		members := r.core.Editor().Members(r.core.Store.Find(e))
 		for i, member := range members {
 			if survives[member] {
 				members[i] = 0

@@ -114,7 +114,7 @@ func (st *stager) findOutside() {
 			}
 		}
 	}
-	for _, links := range st.core.Links.Kinds {
+	for _, links := range st.core.Editor().Links.Kinds {
 		for _, at := range links.All() {
 			links.Type.Value.Remap(links.Data(at), 1, look)
 		}
@@ -196,8 +196,8 @@ func (st *stager) fill(run store.Run, c *loadedColumn, first int) {
 	default:
 	}
 	c.rest = d.In
-	for i := 0; c.Enableable && i < run.N; i++ {
-		col.Flags[run.Chunk].On.Put(run.Lo+i, c.stored.On(first+i))
+	for i := 0; c.Has(store.Enableable) && i < run.N; i++ {
+		col.Preset(run.Chunk, run.Lo+i, c.stored.On(first+i))
 	}
 }
 
@@ -223,7 +223,7 @@ func (st *stager) links(stored *format.Links) error {
 		if t == nil || err != nil {
 			return err
 		}
-		links := st.core.Links.Of(t.Type)
+		links := st.core.Editor().Links.Of(t.Type)
 		before := links.Len()
 		if before == 0 {
 			d.Spend(st.scene.file.Entities(), 8) // its index by entity

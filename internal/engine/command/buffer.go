@@ -3,6 +3,7 @@ package command
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -14,6 +15,17 @@ import (
 // Entity is a handle.
 type Entity = store.Entity
 
+// Recorder is who records in a buffer. Its zero value is code outside systems.
+type Recorder struct{ Kind, Name string }
+
+// String words it as in `system "steer"`, and is empty for the zero value.
+func (r Recorder) String() string {
+	if r.Kind == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s %q", r.Kind, r.Name)
+}
+
 // Buffer is the log of one job, or of one user outside jobs.
 //
 // Each worker of a parallel job records in a lane of its own, cut into a
@@ -23,17 +35,16 @@ type Buffer struct {
 	Store *store.Store
 	// World is whatever the typed API needs to get back to from a lane.
 	World any
-	// Owner words who records here, as in `system "steer"`.
-	Owner string
+	Owner Recorder
 	// Skipped counts the commands whose target had died.
 	Skipped int
 
 	lanes    []*Lane      // the first is for single-threaded code
 	parallel *query.Query // whose chunks the workers are on, while they are
+	playing  bool
 
 	ticket  uint32        // in the placeholders for the coming playback
 	serials atomic.Uint32 // handed out to lanes so far
-	peak    int           // the most commands in one playback since Trim
 }
 
 // tickets makes placeholders unique across buffers, playbacks and worlds.
@@ -66,6 +77,7 @@ func (b *Buffer) Fork(q *query.Query) {
 // Join undoes Fork.
 func (b *Buffer) Join() {
 	b.parallel, b.Main().closed = nil, false
+	b.Main().wake()
 	b.Main().begin(math.MaxInt)
 }
 
@@ -77,6 +89,7 @@ func (b *Buffer) For(c query.Chunk) *Lane {
 	c.MustBeOf(b.parallel, "Commands.For")
 	l := b.lanes[1+c.At.Worker]
 	if n := c.Number(); l.order != n {
+		l.wake()
 		l.begin(n)
 	}
 	return l
@@ -91,9 +104,17 @@ func (b *Buffer) Len() int {
 	return n
 }
 
+// shut makes recording a mistake until Reset, since playback reads the log in place.
+func (b *Buffer) shut() {
+	b.playing = true
+	for _, l := range b.lanes {
+		l.closed = true
+	}
+}
+
 // Reset drops every command and voids the placeholders.
 func (b *Buffer) Reset() {
-	b.peak = max(b.peak, b.Len())
+	b.playing = false
 	for _, l := range b.lanes {
 		l.reset()
 	}
@@ -105,20 +126,17 @@ func (b *Buffer) Reset() {
 // MoveTo hands the commands of a buffer with one lane to an empty one, so that
 // recording can go on here while they are played.
 func (b *Buffer) MoveTo(spare *Buffer) {
+	spare.Main().wake()
 	b.Main().log, spare.Main().log = spare.Main().log, b.Main().log
 	b.ticket, spare.ticket, spare.Owner = spare.ticket, b.ticket, b.Owner
 	spare.serials.Store(b.serials.Swap(0))
 }
 
-// Trim gives back the memory of lanes that have been far too large since the last Trim.
-func (b *Buffer) Trim() {
+// Expire hastens the return of spare memory.
+func (b *Buffer) Expire() {
 	for _, l := range b.lanes {
-		if len(l.ops) == 0 && cap(l.targets) > 8*b.peak+4096 {
-			l.log = log{}
-			l.reset()
-		}
+		l.spare.Expire()
 	}
-	b.peak = 0
 }
 
 // part is a segment, ready to be played.

@@ -7,9 +7,8 @@ import (
 
 // bulk is the length from which a run of creations is carried out at once.
 // Shorter ones wait for later commands, so that they are born in their final table.
+// Like wholeChunk this decides ids and the order of rows, and always applies.
 const bulk = 64
-
-func (p *Player) atOnce(n int) bool { return n >= bulk && p.Editor.Watcher == nil }
 
 // issue returns an entity for each placeholder. The result lasts until the next call, or flush.
 func (p *Player) issue(placeholders []Entity) []Entity {
@@ -21,6 +20,12 @@ func (p *Player) issue(placeholders []Entity) []Entity {
 	}
 	p.bind(placeholders, p.born)
 	return p.born
+}
+
+func (p *Player) issueOne(placeholder Entity) Entity {
+	e := p.store.Entities.Issue()
+	p.resolved[placeholder.Index()] = e
+	return e
 }
 
 func (p *Player) bind(placeholders, entities []Entity) {
@@ -37,18 +42,18 @@ func (p *Player) spawn(o *op, placeholders []Entity) {
 		}
 		return
 	}
-	p.resolveValues(o)
+	p.resolveValues(o, func(_, _ int) {}) // later commands count on the entity, so it is made all the same
 	b := o.stream.Bundle
 	switch {
-	case !p.atOnce(len(entities)):
+	case len(entities) < bulk:
 		for i, e := range entities {
-			p.hold(e, p.Editor.BundleTable(b, o.values(i)), newborn)
-			p.later(write{entity: e, op: o, index: int32(i), kind: Spawn})
+			pd := p.hold(e, p.editor.BundleTable(b, o.values(i)), newborn)
+			p.later(write{entity: e, op: o, index: int32(i), kind: Spawn}, pd)
 		}
 	case o.same:
-		p.Editor.SpawnCopies(p.Editor.BundleTable(b, o.values(0)), b.Args(o.values(0)), entities)
+		p.editor.SpawnCopies(p.editor.BundleTable(b, o.values(0)), b.Args(o.values(0)), entities)
 	default:
-		p.Editor.SpawnBundles(b, o.values(0), len(entities), entities)
+		p.editor.SpawnBundles(b, o.values(0), len(entities), entities)
 	}
 }
 
@@ -68,48 +73,45 @@ func (p *Player) instantiate(prefab Entity, placeholders []Entity) {
 		p.flush()
 		pd = nil
 	}
-	table := p.store.Find(prefab).Table
+	at := p.store.Find(prefab)
+	table := at.Table
 	if pd != nil {
 		table = pd.to
 	}
-	if table == nil || table.Lingering {
+	if table == nil || table.Has(store.Lingering) {
 		p.buffer.Skipped += len(placeholders)
 		return
 	}
-	if p.atOnce(len(placeholders)) || !p.isPlain(table) || p.Editor.Links.Involves(prefab) {
-		p.flush()
-		roots, err := p.Editor.Instantiate(prefab, len(placeholders))
-		if err != nil {
-			p.fail(p.buffer.Owner, "Instantiate", prefab, "%v", err)
-			return
-		}
-		p.bind(placeholders, roots)
-		p.Editor.Notify()
+	if len(placeholders) >= bulk || !p.copiesByRow(prefab, table) {
+		p.instantiateNow(prefab, placeholders)
 		return
 	}
 	if pd == nil {
+		if err := edit.Copyable(at, func(e Entity) bool { return e == prefab }); err != nil {
+			p.fail(p.buffer, Instantiate, nil, prefab, "%w", err)
+			return
+		}
 		p.hold(prefab, table, pinned)
 	}
 	p.pinned, p.instance = prefab, p.store.Instance(table)
 	for _, placeholder := range placeholders {
-		p.copyPinned(placeholder)
+		p.hold(p.issueOne(placeholder), p.instance, newborn).prefab = prefab
 	}
 }
 
-// copyPinned makes a newborn copy of the prefab that was instantiated last.
-func (p *Player) copyPinned(placeholder Entity) {
-	e := p.store.Entities.Issue()
-	p.resolved[placeholder.Index()] = e
-	p.hold(e, p.instance, newborn).prefab = p.pinned
+// copiesByRow reports whether copying its row is all that instantiating an entity of table t takes.
+func (p *Player) copiesByRow(prefab Entity, t *store.Table) bool {
+	return !t.Has(store.Linked) && !(t.Has(store.Refs) && edit.SharesEntities(t)) && !p.editor.Links.Involves(prefab)
 }
 
-// isPlain reports whether copying a row of t is all that instantiating it takes.
-func (p *Player) isPlain(t *store.Table) bool {
-	if t != p.copyable && (t.Column(p.store.Types.Linked) != nil || edit.SharesEntities(t) || edit.Uncopyable(t) != nil) {
-		return false
+func (p *Player) instantiateNow(prefab Entity, placeholders []Entity) {
+	p.move()
+	roots, err := p.editor.Instantiate(prefab, len(placeholders))
+	if err != nil {
+		p.fail(p.buffer, Instantiate, nil, prefab, "%w", err)
+		return
 	}
-	p.copyable = t
-	return true
+	p.bind(placeholders, roots)
 }
 
 // placeNewborns gives rows to the new entities, a run of like ones at a time.
@@ -138,7 +140,6 @@ func (p *Player) place(like *pending) {
 		p.store.Entities.Free(entities...)
 		return
 	}
-	p.Editor.Arrive(nil, entities)
 	prefab := p.store.Find(like.prefab)
 	for len(entities) > 0 {
 		run := p.store.Insert(like.to, entities)
@@ -155,7 +156,7 @@ func (p *Player) place(like *pending) {
 
 // renameCopies makes what referred to the prefab refer to each copy itself.
 func (p *Player) renameCopies(run store.Run, col *store.Column, prefab Entity) {
-	if col.Type.Value.Refs && col.Stride > 0 {
+	if col.Has(store.Refs) && col.Stride > 0 {
 		for i, e := range run.Entities() {
 			p.renaming.from, p.renaming.to = prefab, e
 			col.Type.Remap(col.Cell(run.Chunk, run.Lo+i), 1, p.renameCopy)

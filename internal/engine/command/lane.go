@@ -1,8 +1,6 @@
 package command
 
 import (
-	"reflect"
-
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/layout"
@@ -15,12 +13,21 @@ import (
 type Lane struct {
 	Buffer *Buffer
 	log
-	closed bool
-	_      [64]byte // keeps two workers' lanes off one cache line
+	// closed sends recording to mustBeOpen. It is set if the lane is parked, or its buffer has shut it.
+	closed, parked bool
+	spare          mem.Idle[log]
+	_              [64]byte // keeps two workers' lanes off one cache line
 }
 
+// reset empties the lane, and parks its memory if there is much.
 func (l *Lane) reset() {
+	if l.parked {
+		return
+	}
+	used := mem.SizeOf[op](len(l.ops)) + mem.SizeOf[Entity](len(l.targets))
+	size := mem.Held(l.ops) + mem.Held(l.targets)
 	for _, s := range l.used {
+		used, size = used+s.Len()*int(s.Layout.Size), size+s.Bytes()
 		s.Truncate(0)
 		s.waiting = s.waiting[:0]
 		l.streams[s.Type.ID], l.recent[recentSlot(s.key)], s.edge = nil, nil, edge{}
@@ -28,7 +35,43 @@ func (l *Lane) reset() {
 	clear(l.queries)
 	l.ops, l.targets, l.used, l.segments = l.ops[:0], l.targets[:0], l.used[:0], l.segments[:0]
 	l.queries, l.settings, l.serial, l.end = l.queries[:0], l.settings[:0], 0, 0
+	l.size = max(l.size, size)
 	l.begin(-1)
+	l.parked = l.spare.Park(&l.log, used, l.size)
+	l.closed, l.order = l.parked, -1
+}
+
+// wake undoes the parking.
+func (l *Lane) wake() {
+	if !l.parked {
+		return
+	}
+	l.spare.Resume(&l.log)
+	l.parked, l.closed = false, l.shut()
+	if len(l.segments) == 0 {
+		l.begin(-1)
+	}
+}
+
+// shut reports whether recording here is a mistake at present.
+func (l *Lane) shut() bool {
+	return l.Buffer.playing || l.Buffer.parallel != nil && l == l.Buffer.Main()
+}
+
+func (l *Lane) mustBeOpen() {
+	if l.closed {
+		l.open()
+	}
+}
+
+func (l *Lane) open() {
+	switch guard := &l.Buffer.Store.Guard; {
+	case l.Buffer.playing:
+		guard.Fail("a command for a buffer that is being played back", "record it in other Commands, such as a field of the observer")
+	case l.shut():
+		guard.Fail("a command without For in UpdateParallel", "all workers share the field; record in Cmd.For(c), which keeps the order of chunks")
+	}
+	l.wake()
 }
 
 func (l *Lane) begin(order int) {
@@ -52,24 +95,18 @@ func (l *Lane) openStream(t *store.Type) *Stream {
 	}
 	s := l.idle[t.ID]
 	if s == nil {
-		s = &Stream{Vec: layout.Vec{Layout: t.Value}, Type: t, key: mem.TypeKey(t.Value.Type)}
+		s = &Stream{Vec: layout.Vec{Layout: t.Value}, Type: t, Traits: t.Traits, key: mem.TypeKey(t.Value.Type)}
 	}
-	s.refs, s.plain = t.Value.Direct()
-	if s.plain = s.plain && t.Kind == store.Data && t != l.Buffer.Store.Types.Destroyed; s.plain {
+	s.refs, _ = t.Value.Direct()
+	s.buffer = l.Buffer
+	if !s.Has(store.Special) {
 		l.recent[recentSlot(s.key)] = s
 	}
-	s.owner = &l.Buffer.Owner
 	if probe := l.Buffer.Store.Probe; probe != nil {
 		s.Site = probe.Site()
 	}
 	l.streams[t.ID], l.idle[t.ID], l.used = s, s, append(l.used, s)
 	return s
-}
-
-func (l *Lane) mustBeOpen() {
-	if l.closed {
-		l.Buffer.Store.Guard.Fail("a command without For in UpdateParallel", "all workers share the field; record in Cmd.For(c), which keeps the order of chunks")
-	}
 }
 
 // Seal keeps later commands from extending the last op.
@@ -86,44 +123,15 @@ func (l *Lane) Stage(arg edit.Arg) *Stream {
 
 // Push records a command for one entity. If values is 1, its value is the last in s.
 func (l *Lane) Push(kind Kind, s *Stream, values int, e Entity) {
-	if l.closed || !l.Usable(e) || values > 0 && s.Layout.Refs {
+	if l.closed || !l.Usable(e) || values > 0 && s.Has(store.Refs) {
 		l.vet(kind, s, values, e)
 	}
-	if values > 0 && s.Layout.Deep {
+	if values > 0 && s.Layout.Deep() {
 		l.detach(s, 1, false)
 	}
 	l.extend(kind, s, 0, values, 1)
 	l.targets = append(l.targets, e)
 }
-
-func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
-
-// PushQuickly is a short cut through Stream and Push for plain data. It returns
-// where the caller writes the value, who then calls VetLast unless *ref is
-// Usable. It does nothing and returns nil unless the case is wholly ordinary.
-func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, ref *Entity) {
-	if l == nil || l.closed {
-		return nil, nil
-	}
-	key := mem.TypeKey(rt)
-	s := l.recent[recentSlot(key)]
-	if s == nil || s.key != key || !s.HasRoom() || !l.Usable(e) {
-		return nil, nil
-	}
-	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
-		o.n++
-	} else {
-		l.push(kind, s).setValues(s.Len(), 1)
-	}
-	l.targets = append(l.targets, e)
-	if value = s.Push(); len(s.refs) == 1 {
-		return value, mem.As[Entity](mem.Add(value, s.refs[0]))
-	}
-	return value, &verdicts[min(len(s.refs), 1)]
-}
-
-// verdicts stand in for the entity of a value that has none, and for those of one that has several.
-var verdicts = [2]Entity{0, entity.Placeholder(0, 0)}
 
 // PushTarget is Push for a command that has no type.
 func (l *Lane) PushTarget(kind Kind, other, e Entity) {
@@ -166,7 +174,8 @@ func (l *Lane) PushPair(kind Kind, s *Stream, values int, e, other Entity) {
 
 // PushEach records a command for each entity. If values is not zero, they have one each, the last in s.
 func (l *Lane) PushEach(kind Kind, s *Stream, values int, entities []Entity) {
-	if l.vet(kind, s, values, entities...); len(entities) > 0 {
+	l.vet(kind, s, values, entities...)
+	if len(entities) > 0 {
 		if values > 0 {
 			l.detach(s, values, false)
 		}
@@ -186,7 +195,7 @@ func (l *Lane) PushSame(kind Kind, s *Stream, count int, entities ...Entity) {
 // that the caller may reuse it before playback: all their slices and maps if
 // each is to be shared out, and otherwise the elements of a bundle's buffers.
 func (l *Lane) detach(s *Stream, count int, sharedOut bool) {
-	if count == 0 || !s.Layout.Deep {
+	if count == 0 || !s.Layout.Deep() {
 		return
 	}
 	first := s.Len() - count
@@ -216,7 +225,8 @@ func (l *Lane) extend(kind Kind, s *Stream, other Entity, values, n int) {
 		return
 	}
 	o := l.push(kind, s)
-	if o.other, o.n = other, int32(n); values > 0 {
+	o.other, o.n = other, int32(n)
+	if values > 0 {
 		o.setValues(s.Len()-values, 1)
 	}
 }

@@ -34,6 +34,8 @@ const (
 	DestroyAll
 	EnableAll
 	DisableAll
+	// renew is no command. It is the write that says that a tracked component was removed and then added again.
+	renew
 )
 
 var kindNames = [...]string{
@@ -68,11 +70,10 @@ type Stream struct {
 	// Site is where the stream was first used since the last playback, if the store has a probe.
 	Site uintptr
 
-	owner *string // of the buffer
-	// plain is set for data whose entities, if any, are all at the offsets in refs.
-	plain bool
-	refs  []uintptr
-	key   uintptr // of the Go type
+	store.Traits
+	buffer *Buffer
+	refs   []uintptr // the offsets of the entities in the fields and arrays of a value
+	key    uintptr   // of the Go type
 	// edge remembers the last table that playback added the type to, and the result.
 	edge edge
 	// waiting has the entities of the postponed runs of values, and run describes the last.
@@ -102,7 +103,7 @@ type log struct {
 	streams []*Stream // by type id; nil unless used since the last reset
 	idle    []*Stream // by type id; all that exist
 	used    []*Stream
-	// recent finds the streams of plain data by Go type, without asking the registry.
+	// recent finds the streams of types that are not store.Special by Go type, without asking the registry.
 	recent   [16]*Stream
 	segments []segment
 	queries  []frozen
@@ -111,6 +112,7 @@ type log struct {
 	order       int // of the open segment
 	floor       int // its first op; none before it may be extended
 	serial, end uint32
+	size        int // about how many bytes all this holds
 }
 
 // values returns the address of the values for target i of an op.

@@ -11,6 +11,12 @@ type pending struct {
 	to     *store.Table // nil if it has been destroyed
 	prefab Entity       // what a newborn is a copy of, if anything
 	state  state
+	lost   bool // a tracked component, which a later command may give back
+
+	// Under a watch: whether it waits for an announcement, whether writes to it
+	// do too, and 1 + the index of its last write.
+	departing, behind bool
+	lastWrite         int32
 }
 
 type state uint8
@@ -33,6 +39,9 @@ func (p *Player) pendingOf(e Entity) *pending {
 	if i, held := p.store.Entities.Held(e); held && p.pending[i].entity == e {
 		return &p.pending[i]
 	}
+	if i := p.index.Peek(e); i != nil {
+		return &p.pending[*i]
+	}
 	return nil
 }
 
@@ -50,15 +59,32 @@ func (p *Player) locate(e Entity) target {
 
 func (p *Player) anyPending(entities []Entity) bool {
 	for i := 0; i < len(entities) && len(p.pending) > 0; i++ {
-		if _, held := p.store.Entities.Held(entities[i]); held {
+		if p.pendingOf(entities[i]) != nil {
 			return true
 		}
 	}
 	return false
 }
 
+// hold makes an entity pending.
 func (p *Player) hold(e Entity, to *store.Table, how state) *pending {
+	if p.watch == nil {
+		return p.holdSlot(e, to, how)
+	}
+	*p.index.Put(e) = int32(len(p.pending))
+	if how == newborn {
+		p.watch.Born(to, e)
+	}
+	return p.push(e, to, how)
+}
+
+func (p *Player) holdSlot(e Entity, to *store.Table, how state) *pending {
 	p.store.Entities.Hold(e, len(p.pending))
+	return p.push(e, to, how)
+}
+
+// push writes in place: a record built on the stack and then copied would be read back before its stores had landed.
+func (p *Player) push(e Entity, to *store.Table, how state) *pending {
 	p.pending = append(p.pending, pending{})
 	pd := &p.pending[len(p.pending)-1]
 	pd.entity, pd.to, pd.state = e, to, how
@@ -67,32 +93,41 @@ func (p *Player) hold(e Entity, to *store.Table, how state) *pending {
 
 // send notes that an entity is to end up in a table, or nowhere.
 func (p *Player) send(t *target, to *store.Table) {
-	if t.pending != nil {
-		t.pending.to = to
-	} else if to != t.table {
+	switch {
+	case to == t.table:
+		return
+	case t.pending == nil:
 		t.pending = p.hold(t.entity, to, moving)
+	default:
+		t.pending.to = to
+	}
+	if p.watch != nil {
+		p.tell(t.pending, t.table, to)
 	}
 }
 
-// flush makes the world what the commands so far say that it is.
+// flush makes the world what the commands so far say that it is, and tells the observers.
 func (p *Player) flush() {
+	p.move()
+	p.editor.Notify()
+}
+
+func (p *Player) move() {
 	if len(p.pending) == 0 {
 		return
 	}
-	s := p.store
-	if p.Editor.Watcher != nil {
-		p.writeDoomed()
+	if p.watch != nil {
+		p.release()
 	}
+	s, batch := p.store, p.store.NewBatch()
 	for i := range p.pending {
 		if pd := &p.pending[i]; pd.state != newborn {
-			s.Batch.AddAt(s.Entities.Release(pd.entity), pd.to)
+			batch.AddAt(s.Entities.Release(pd.entity), pd.to)
 		}
 	}
-	p.Editor.Announce()
-	s.Batch.Apply()
+	batch.Apply()
 	p.placeNewborns()
 	p.writeAll()
 	p.pending, p.writes, p.pinned = p.pending[:0], p.writes[:0], 0
 	p.era++
-	p.Editor.Notify()
 }

@@ -1,13 +1,10 @@
 package command
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
-	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -20,38 +17,43 @@ import (
 // once, in batches, and writes the values. Commands that need to see the
 // world as it would be, such as those by query, flush first.
 type Player struct {
-	Editor *edit.Editor
-	Probe  Probe // nil unless diagnostics are on
+	Probe Probe // nil unless diagnostics are on
 
-	store   *store.Store
-	pending []pending
-	writes  []write
-	era     uint64   // rises when the runs in writes can be extended no further
-	born    []Entity // scratch
-	parts   []part
-	change  edit.Change // gathered for the next ChangeAll
+	editor *edit.Editor
+	store  *store.Store
+	watch  *edit.Watch // the editor's, during a playback
+	scratch
+	idle mem.Idle[scratch]
+	watched
+	era    uint64 // rises when the runs in writes can be extended no further
+	parts  []part
+	change edit.Change // gathered for the next ChangeAll
 
-	buffer   *Buffer  // being read
-	resolved []Entity // its placeholders' entities, by serial
+	buffer *Buffer // being read
 	// These are bound once, since making a method value allocates.
-	resolve, renameCopy func(Entity) Entity
+	resolve, renameCopy layout.Rename
 	renaming            struct{ from, to Entity }
 
-	copyable *store.Table // known to hold prefabs that need no more than a row copied
 	// pinned is the prefab instantiated last since the last flush, and instance the table of its copies.
 	pinned   Entity
 	instance *store.Table
+
+	publish  func(Failure) error
 	errs     []error
 	failures int
-	peak     int // the most commands in one buffer since Trim
 }
 
-// maxErrors bounds the errors of one playback: a loop can fail a million times.
-const maxErrors = 16
+// scratch is the memory of one playback, which grows with its size.
+type scratch struct {
+	pending  []pending
+	writes   []write
+	born     []Entity
+	resolved []Entity // the entities of the placeholders of the buffer being read, by serial
+}
 
-// NewPlayer returns a player that changes the world through ed.
-func NewPlayer(ed *edit.Editor) *Player {
-	p := &Player{Editor: ed, store: ed.Store}
+// NewPlayer returns a player that changes the world through ed. publish makes the errors that users get.
+func NewPlayer(ed *edit.Editor, publish func(Failure) error) *Player {
+	p := &Player{editor: ed, store: ed.Store, publish: publish}
 	p.resolve, p.renameCopy = p.entityFor, p.renamed
 	return p
 }
@@ -59,45 +61,63 @@ func NewPlayer(ed *edit.Editor) *Player {
 // Play carries out the commands of the buffers, in order, and empties them.
 // The caller then settles the store.
 func (p *Player) Play(buffers ...*Buffer) error {
+	was := p.store.Guard.Enter(store.Callback)
 	if p.Probe != nil {
 		p.Probe.Playing()
-		defer p.Probe.Played()
+	}
+	p.watch = p.editor.Watch
+	p.idle.Resume(&p.scratch)
+	commands := 0
+	for _, b := range buffers {
+		b.shut()
+		commands += b.Len()
 	}
 	for _, b := range buffers {
 		p.read(b)
 	}
 	p.flush()
+	if err := p.store.Guard.Postponed(); err != nil {
+		p.fail(p.buffer, Instantiate, nil, 0, "%w", err)
+	}
 	for _, b := range buffers {
 		b.Reset()
 	}
-	if p.failures > maxErrors {
-		p.errs = append(p.errs, fmt.Errorf("ecs: %d more commands failed", p.failures-maxErrors))
+	p.buffer = nil
+	p.idle.Park(&p.scratch, mem.SizeOf[pending](commands), mem.Held(p.pending)+mem.Held(p.writes)+mem.Held(p.born)+mem.Held(p.resolved))
+	if p.Probe != nil {
+		p.Probe.Played()
 	}
-	err := errors.Join(p.errs...)
-	p.errs, p.failures, p.buffer, p.copyable = nil, 0, nil, nil
-	return err
+	p.store.Guard.Leave(was)
+	return p.takeErrors()
 }
 
-// Trim gives back scratch memory that a large playback left behind.
-func (p *Player) Trim() {
-	if cap(p.pending)+cap(p.writes)+cap(p.resolved) > 1<<18 && p.peak < 1<<12 {
-		p.pending, p.writes, p.resolved, p.born = nil, nil, nil, nil
-	}
-	p.peak = 0
-}
+// Expire hastens the return of spare memory.
+func (p *Player) Expire() { p.idle.Expire() }
 
 func (p *Player) read(b *Buffer) {
-	p.buffer, p.peak = b, max(p.peak, b.Len())
+	p.buffer = b
 	p.resolved = mem.Lengthen(p.resolved[:0], int(b.serials.Load()))
 	p.parts = b.parts(p.parts[:0])
 	for _, part := range p.parts {
-		if p.Probe != nil {
-			p.runProbed(part)
-			continue
+		if store.ShortCuts && p.watch == nil && p.Probe == nil {
+			p.readQuickly(part.lane, part.ops, part.targets)
+		} else {
+			p.readOps(part.lane, part.ops, part.targets)
 		}
-		p.readOps(part.lane, part.ops, part.targets)
 	}
 	clear(p.parts)
+}
+
+func (p *Player) readOps(l *Lane, ops []op, targets []Entity) {
+	for i := range ops {
+		o := &ops[i]
+		if p.Probe != nil {
+			p.runProbed(l, o, targets[:o.n])
+		} else {
+			p.run(l, o, targets[:o.n])
+		}
+		targets = targets[o.n:]
+	}
 }
 
 // entityFor returns the entity for a placeholder, or zero if its creation failed or is yet to come.
@@ -109,14 +129,35 @@ func (p *Player) entityFor(e Entity) Entity {
 	return e
 }
 
-func (p *Player) resolveValues(o *op) {
-	if o.count > 0 && (o.n > 0 || o.same) && len(p.resolved) > 0 && o.stream.Layout.Refs {
-		n := o.n
-		if o.same {
-			n = o.count
-		}
-		o.stream.Layout.Remap(o.values(0), int(n), p.resolve)
+// resolveValues replaces the placeholders in the values of an op. Where that
+// fails it calls drop with the range of the targets that the value was for.
+func (p *Player) resolveValues(o *op, drop func(lo, hi int)) {
+	if o.count == 0 || len(p.resolved) == 0 || !o.stream.Has(store.Refs) {
+		return
 	}
+	s, n := o.stream, int(o.n)
+	switch {
+	case o.same:
+		if !p.resolves(o, o.values(0), int(o.count)) {
+			drop(0, n)
+		}
+	case s.Has(store.IndirectRefs):
+		for i := range n {
+			if !p.resolves(o, o.values(i), 1) {
+				drop(i, i+1)
+			}
+		}
+	case n > 0:
+		p.resolves(o, o.values(0), n)
+	}
+}
+
+func (p *Player) resolves(o *op, values mem.Ptr, n int) bool {
+	err := o.stream.Layout.Remap(values, n, p.resolve)
+	if err != nil {
+		p.fail(p.buffer, o.kind, o.subject(), 0, "%w", err)
+	}
+	return err == nil
 }
 
 func (p *Player) run(l *Lane, o *op, targets []Entity) {
@@ -124,16 +165,22 @@ func (p *Player) run(l *Lane, o *op, targets []Entity) {
 		p.spawn(o, targets)
 		return
 	}
-	p.resolveValues(o)
+	dropped := false
+	p.resolveValues(o, func(lo, hi int) {
+		clear(targets[lo:hi])
+		p.buffer.Skipped -= hi - lo // they are about to be counted as dead
+		dropped = true
+	})
 	switch o.kind {
 	case Instantiate:
 		p.instantiate(p.entityFor(o.other), targets)
 	case Activate, Deactivate:
-		p.selectLiving(o.kind, targets)
-		p.Editor.SetActive(o.kind == Activate)
-		p.Editor.Notify()
+		p.editor.SetActive(p.selectLiving(o.kind, targets), o.kind == Activate)
+		p.editor.Notify()
 	case PartAdd:
-		p.change.Add = append(p.change.Add, o.arg(0))
+		if !dropped {
+			p.change.Add = append(p.change.Add, o.arg(0))
+		}
 	case PartRemove:
 		p.change.Remove = append(p.change.Remove, o.stream.Type)
 	case ChangeAll, DestroyAll, EnableAll, DisableAll:
@@ -146,29 +193,33 @@ func (p *Player) run(l *Lane, o *op, targets []Entity) {
 func (p *Player) byQuery(l *Lane, o *op) {
 	p.flush()
 	f := l.queries[o.other]
-	f.query.SelectFrozen(l.settings[f.settings:], f.since)
+	batch := f.query.SelectFrozen(l.settings[f.settings:], f.since)
 	switch o.kind {
 	case ChangeAll:
-		p.Editor.Change(p.change)
+		p.editor.Change(batch, p.change)
 		clear(p.change.Add)
 		p.change = edit.Change{Add: p.change.Add[:0], Remove: p.change.Remove[:0]}
 	case DestroyAll:
-		p.Editor.Destroy()
+		p.editor.Destroy(batch)
 	default:
-		p.Editor.Switch(o.stream.Type, o.kind == EnableAll)
+		p.editor.Switch(batch, o.stream.Type, o.kind == EnableAll)
 	}
-	p.Editor.Notify()
+	p.editor.Notify()
 }
 
-// selectLiving flushes, and puts the targets that are still alive in the store's batch.
-func (p *Player) selectLiving(kind Kind, targets []Entity) {
+// selectLiving flushes, and selects the targets that are still alive.
+func (p *Player) selectLiving(kind Kind, targets []Entity) *store.Batch {
 	p.flush()
+	batch := p.store.NewBatch()
 	for _, e := range targets {
 		at := p.store.Find(p.entityFor(e))
-		if at.Table == nil || at.Table.Lingering || !p.store.Batch.Add(at, nil) && kind == Destroy {
+		if at.Table == nil || at.Table.Has(store.Lingering) {
+			p.buffer.Skipped++
+		} else if fresh := batch.Add(at, nil); !fresh && kind == Destroy {
 			p.buffer.Skipped++
 		}
 	}
+	return batch
 }
 
 func (p *Player) byEntity(o *op, targets []Entity) {
@@ -186,17 +237,17 @@ func (p *Player) byEntity(o *op, targets []Entity) {
 		}
 		switch o.kind {
 		case Destroy:
-			if t.table.Special || p.Editor.Links.Involves(t.entity) {
+			if !p.editor.Alone(t.entity, t.table) {
 				// Others may die with it. Take the rest of the run along in one batch.
-				p.selectLiving(o.kind, targets[i:])
-				p.Editor.Destroy()
-				p.Editor.Notify()
+				p.editor.Destroy(p.selectLiving(o.kind, targets[i:]))
+				p.editor.Notify()
 				return
 			}
 			p.send(&t, nil)
 		case Remove:
 			if t.table.Column(o.stream.Type) != nil {
 				p.send(&t, p.store.Without(t.table, o.stream.Type))
+				t.pending.lost = t.pending.lost || o.stream.Has(store.Tracked)
 			}
 		case Relate, Unrelate:
 			p.link(o, i, t)
@@ -211,43 +262,43 @@ func (p *Player) assign(o *op, i int, t *target) {
 	w := write{entity: t.entity, op: o, index: int32(i), kind: o.kind}
 	typ := o.subject()
 	switch has := t.table.Column(typ) != nil; {
-	case !has && t.table.Lingering:
+	case !has && t.table.Has(store.Lingering):
 		p.buffer.Skipped++
 		return
 	case !has && o.kind != Add && o.kind != Append:
-		p.fail(p.buffer.Owner, o.kind.String()+"["+typ.Name+"]", t.entity, "it has no %s; use Add", typ.Name)
+		p.fail(p.buffer, o.kind, typ, t.entity, "it has no %s; use Add", typ.Name)
 		return
 	case !has && typ.Kind != store.Shared:
 		w.kind = Add // to append to a new buffer is to set it
 		p.send(t, p.store.Toggle(t.table, typ))
+		if t.pending.lost && typ.Has(store.Tracked) && p.hadAtFirst(t.pending, typ) {
+			p.later(write{entity: t.entity, op: o, kind: renew}, t.pending)
+		}
 	case typ.Kind == store.Shared && o.kind <= Set:
-		p.send(t, p.Editor.With(t.table, o.arg(i)))
+		p.send(t, p.editor.With(t.table, o.arg(i)))
 	}
 	if t.pending != nil {
-		p.later(w)
+		p.later(w, t.pending)
 	} else {
 		p.write(&w, t.at)
 	}
 }
 
+// hadAtFirst reports whether the row of a pending entity, which has yet to move, has a type.
+func (p *Player) hadAtFirst(pd *pending, t *store.Type) bool {
+	return pd.state == moving && p.store.PlaceOf(p.store.Entities.HeldAt(pd.entity)).Table.Column(t) != nil
+}
+
 func (p *Player) link(o *op, i int, source target) {
 	other := p.locate(p.entityFor(o.other))
-	if other.table == nil || other.table.Lingering || source.table.Lingering {
+	if other.table == nil || other.table.Has(store.Lingering) || source.table.Has(store.Lingering) {
 		p.buffer.Skipped++
 		return
 	}
-	links := p.Editor.Links.Of(o.stream.Type)
+	links := p.editor.Links.Of(o.stream.Type)
 	if o.kind == Relate {
 		o.stream.Layout.Copy(links.Relate(source.entity, other.entity), o.values(i))
 	} else {
 		links.Remove(links.Find(source.entity, other.entity))
-	}
-}
-
-func (p *Player) fail(where, op string, e Entity, remedy string, args ...any) {
-	if p.failures++; p.failures <= maxErrors {
-		err := misuse.New(op+" on "+p.store.Describe(e), remedy, args...)
-		err.Where = where
-		p.errs = append(p.errs, err)
 	}
 }

@@ -24,21 +24,17 @@ type Ran struct {
 	Skipped, Pending int
 }
 
-func (p *Player) runProbed(part part) {
-	targets := part.targets
-	for i := range part.ops {
-		o := &part.ops[i]
-		skipped, pending := p.buffer.Skipped, len(p.pending)
-		p.run(part.lane, o, targets[:o.n])
-		r := Ran{Buffer: p.buffer, Kind: o.kind, Targets: targets[:o.n]}
-		r.Skipped, r.Pending = p.buffer.Skipped-skipped, max(len(p.pending)-pending, 0)
-		if o.stream != nil && o.kind != Spawn {
-			r.Type, r.Site = o.subject(), o.stream.Site
-		}
-		for k, e := range r.Targets {
-			r.Targets[k] = p.entityFor(e) // the log is not read again
-		}
-		p.Probe.Ran(r)
-		targets = targets[o.n:]
+// runProbed is run, and then tells the probe.
+func (p *Player) runProbed(l *Lane, o *op, targets []Entity) {
+	skipped, pending := p.buffer.Skipped, len(p.pending)
+	p.run(l, o, targets)
+	r := Ran{Buffer: p.buffer, Kind: o.kind, Targets: targets}
+	r.Skipped, r.Pending = p.buffer.Skipped-skipped, max(len(p.pending)-pending, 0)
+	if o.stream != nil && o.kind != Spawn {
+		r.Type, r.Site = o.subject(), o.stream.Site
 	}
+	for k, e := range targets {
+		targets[k] = p.entityFor(e) // the log is not read again
+	}
+	p.Probe.Ran(r)
 }

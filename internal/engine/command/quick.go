@@ -1,7 +1,7 @@
 package command
 
 import (
-	"cmp"
+	"reflect"
 
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
@@ -9,16 +9,53 @@ import (
 )
 
 // A loop that does several things to each entity leaves a log of ops with one
-// target each, and setting up for a list would cost more than the work. The
-// short cuts here take the commonest of those. Each does nothing, and says so,
-// unless the case is wholly ordinary.
+// target each, and setting up for a list would cost more than the work. The short
+// cuts here record and play the commonest of those. Each gives up, having done
+// nothing, if a type is store.Special or anyone is watching.
 
-func (p *Player) readOps(l *Lane, ops []op, targets []Entity) {
+func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
+
+// PushQuickly is a short cut through Stream and Push. It returns where the caller
+// writes the value, or nil. If refs is set, the caller then calls VetLast.
+func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, refs bool) {
+	if !store.ShortCuts || l == nil || l.closed {
+		return nil, false
+	}
+	key := mem.TypeKey(rt)
+	s := l.recent[recentSlot(key)]
+	if s == nil || s.key != key || !s.HasRoom() || !l.Usable(e) {
+		return nil, false
+	}
+	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
+		o.n++
+	} else {
+		l.push(kind, s).setValues(s.Len(), 1)
+	}
+	l.targets = append(l.targets, e)
+	return s.Push(), len(s.refs) > 0
+}
+
+// VetLast takes back the command that PushQuickly has just recorded, and
+// panics, if its value holds another buffer's placeholder.
+func (l *Lane) VetLast(value mem.Ptr) {
+	o := &l.ops[len(l.ops)-1]
+	for _, offset := range o.stream.refs {
+		if !l.Usable(*mem.As[Entity](mem.Add(value, offset))) {
+			o.n--
+			l.targets = l.targets[:len(l.targets)-1]
+			l.vet(o.kind, o.stream, 1)
+		}
+	}
+}
+
+// readQuickly is readOps with the short cuts.
+func (p *Player) readQuickly(l *Lane, ops []op, targets []Entity) {
 	next := 0 // target
 	p.era++   // another lane has other streams for the same types
 	for i := range ops {
 		o := &ops[i]
-		if next += int(o.n); o.n == 1 {
+		next += int(o.n)
+		if o.n == 1 {
 			switch e := targets[next-1]; {
 			case o.kind <= Set:
 				if p.assignQuickly(o, e) {
@@ -29,7 +66,7 @@ func (p *Player) readOps(l *Lane, ops []op, targets []Entity) {
 					continue
 				}
 			case o.kind == Instantiate && o.other == p.pinned && p.pinned != 0:
-				p.copyPinned(e)
+				p.holdSlot(p.issueOne(e), p.instance, newborn).prefab = p.pinned
 				continue
 			}
 		}
@@ -39,17 +76,17 @@ func (p *Player) readOps(l *Lane, ops []op, targets []Entity) {
 
 func (p *Player) destroyQuickly(e Entity) bool {
 	at := p.store.Find(e)
-	if at.Table == nil || at.Table.Special || !p.Editor.Links.Empty() {
+	if at.Table == nil || !p.editor.Alone(e, at.Table) {
 		return false
 	}
-	p.hold(e, nil, moving)
+	p.holdSlot(e, nil, moving)
 	return true
 }
 
-// assignQuickly takes an Add or a Set of plain data.
+// assignQuickly takes an Add or a Set.
 func (p *Player) assignQuickly(o *op, e Entity) bool {
 	s := o.stream
-	if !s.plain || o.same || p.Editor.Watcher != nil {
+	if s.Has(store.Special) || o.same {
 		return false
 	}
 	for _, offset := range s.refs {
@@ -60,15 +97,15 @@ func (p *Player) assignQuickly(o *op, e Entity) bool {
 	e = p.entityFor(e)
 	// Most often it is one more component for the entity that the command before was about.
 	if n := len(p.pending) - 1; n >= 0 && o.kind == Add {
-		if pd := &p.pending[n]; pd.entity == e && pd.to == s.edge.from && pd.to != nil && pd.state != pinned {
+		if pd := &p.pending[n]; pd.entity == e && pd.to == s.edge.from && pd.to != nil && pd.state != pinned && !pd.lost {
 			pd.to = s.edge.to
 			p.postpone(o, e)
 			return true
 		}
 	}
 	if at := p.store.Find(e); at.Table != nil {
-		if col := at.Table.Column(s.Type); col != nil && col.Plain {
-			col.Put(at.Chunk, at.Row, s.At(int(o.value)), p.store.Now)
+		if col := at.Table.Column(s.Type); col != nil && !col.Has(store.NotBytes) {
+			col.Put(at.Chunk, at.Row, s.At(int(o.value)), p.store.Now())
 			return true
 		}
 	}
@@ -76,26 +113,47 @@ func (p *Player) assignQuickly(o *op, e Entity) bool {
 }
 
 func (p *Player) assignMoving(o *op, e Entity) bool {
-	t := p.locate(e)
-	to := p.withType(t.table, o)
-	if p.send(&t, cmp.Or(to, t.table)); to == nil || t.pending == nil {
+	t, s := p.locate(e), o.stream
+	switch {
+	case t.table == nil || t.table.Has(store.Lingering) || t.pending != nil && t.pending.lost:
+		return false
+	case t.table.Column(s.Type) == nil && o.kind == Add:
+		s.edge = edge{t.table, p.store.Toggle(t.table, s.Type)}
+		p.send(&t, s.edge.to)
+	case t.table.Column(s.Type) == nil || t.pending == nil:
 		return false
 	}
 	p.postpone(o, e)
 	return true
 }
 
-// withType returns where an op leaves an entity of table t, or nil if the op fails there.
-func (p *Player) withType(t *store.Table, o *op) *store.Table {
+// postpone is later for the value of an op that has one target. It extends the stream's run of writes if it can.
+func (p *Player) postpone(o *op, e Entity) {
 	s := o.stream
-	switch {
-	case t == nil || t.Lingering:
-		return nil
-	case t.Column(s.Type) != nil:
-		return t
-	case o.kind == Set:
-		return nil
+	if run := &s.run; run.era == p.era && run.next == o.value && run.kind == o.kind {
+		p.writes[run.write].n++
+	} else {
+		run.era, run.write, run.kind = p.era, len(p.writes), o.kind
+		p.writes = append(p.writes, write{op: o, index: int32(len(s.waiting)), n: 1, kind: o.kind})
 	}
-	s.edge.from, s.edge.to = t, p.store.Toggle(t, s.Type)
-	return s.edge.to
+	s.run.next, s.waiting = o.value+1, append(s.waiting, e)
+}
+
+func (p *Player) writeRun(o *op, kind Kind, entities []Entity) {
+	for i := 0; i < len(entities); {
+		run := p.store.RunOf(entities[i:])
+		if run.Table == nil {
+			i++
+			continue
+		}
+		if col := run.Table.Column(o.stream.Type); col != nil && !col.Has(store.NotBytes) {
+			col.Blocks[run.Chunk].Stamp(p.store.Now())
+			col.Type.Cell.CopyN(col.Cell(run.Chunk, run.Lo), o.values(i), run.N)
+		} else {
+			for k := range run.N {
+				p.write(&write{op: o, index: int32(i + k), kind: kind}, store.Place{Table: run.Table, Chunk: run.Chunk, Row: run.Lo + k})
+			}
+		}
+		i += run.N
+	}
 }

@@ -3,7 +3,7 @@ package command
 import (
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
-	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
 )
 
 // Usable reports whether e is anything but another buffer's placeholder.
@@ -22,7 +22,7 @@ func (l *Lane) vet(kind Kind, s *Stream, count int, entities ...Entity) {
 			l.Buffer.Store.Guard.RefusePlaceholder(kind.String(), e)
 		}
 	}
-	if count > 0 && s.Layout.Refs {
+	if count > 0 && s.Has(store.Refs) {
 		l.VetArg(kind.String(), edit.Arg{Type: s.Type, Data: s.At(s.Len() - count), Len: count})
 	}
 	l.floor = floor
@@ -30,26 +30,17 @@ func (l *Lane) vet(kind Kind, s *Stream, count int, entities ...Entity) {
 
 // VetArg panics if the values of a component hold a placeholder that playback could not resolve.
 func (l *Lane) VetArg(op string, arg edit.Arg) {
-	for i, value := 0, arg.Type.Value; i < arg.Len && value.Refs; i++ {
-		if e, hidden := value.Placeholder(value.At(arg.Data, i), l.Buffer.ticket); e != 0 {
-			guard := &l.Buffer.Store.Guard
-			if hidden && l.Usable(e) {
-				guard.Fail(op+" with "+e.String(), "%v", edit.HiddenError(arg.Type))
-			}
-			guard.RefusePlaceholder(op+"["+arg.Type.Name+"]", e)
-		}
+	if !arg.Type.Has(store.Refs) {
+		return
 	}
-}
-
-// VetLast takes back the command that PushQuickly has just recorded, and
-// panics, if its value holds another buffer's placeholder.
-func (l *Lane) VetLast(value mem.Ptr) {
-	o := &l.ops[len(l.ops)-1]
-	for _, offset := range o.stream.refs {
-		if !l.Usable(*mem.As[Entity](mem.Add(value, offset))) {
-			o.n--
-			l.targets = l.targets[:len(l.targets)-1]
-			l.vet(o.kind, o.stream, 1)
-		}
+	value, guard := arg.Type.Value, &l.Buffer.Store.Guard
+	found, bad := value.Find(arg.Data, arg.Len, func(e Entity, reached bool) bool {
+		return entity.IsPlaceholder(e) && (!reached || !l.Usable(e))
+	})
+	if bad && l.Usable(found.Entity) {
+		guard.Fail(op+" with "+found.Entity.String(), "%v", value.OutOfReach(arg.Type.Name+found.Field))
+	}
+	if bad {
+		guard.RefusePlaceholder(op+"["+arg.Type.Name+"]", found.Entity)
 	}
 }

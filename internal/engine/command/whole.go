@@ -7,16 +7,17 @@ import (
 
 // wholeChunk carries out an op at once, if its targets from i on begin with a
 // whole chunk, and returns how many those are. It copies no row, so there is
-// nothing to gain by waiting for later commands, unless observers are to see
-// the net change.
+// nothing to gain by waiting for later commands.
+//
+// This is a rule and no short cut: it decides the order of rows, and always applies.
 func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int {
 	from := at.Table
 	n := from.Chunks[at.Chunk].Covered(targets[i:])
-	if n <= store.Rows/2 || p.Editor.Watcher != nil || from.Lingering || p.anyPending(targets[i:i+n]) {
+	if n <= store.Rows/2 || from.Has(store.Lingering) || p.anyPending(targets[i:i+n]) {
 		return 0
 	}
-	if o.kind == Destroy && !from.Special && p.Editor.Links.Empty() {
-		p.store.Relabel(from, at.Chunk, nil)
+	if o.kind == Destroy && !from.Has(store.Entangled) && p.editor.Links.Empty() {
+		p.relabel(at, nil)
 		return n
 	}
 	if o.stream == nil {
@@ -27,10 +28,10 @@ func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int 
 	switch {
 	case o.kind == Remove:
 		if col != nil {
-			p.store.Relabel(from, at.Chunk, p.store.Without(from, typ))
+			p.relabel(at, p.store.Without(from, typ))
 		}
 	case (o.kind == Enable || o.kind == Disable) && col != nil:
-		col.Switch(at.Chunk, &rows, o.kind == Enable, p.store.Now)
+		col.Switch(at.Chunk, &rows, o.kind == Enable, p.store.Now())
 	case (o.kind == Add || o.kind == Set && col != nil) && (typ.Kind == store.Data || o.same):
 		p.assignChunk(o, i, at, &rows)
 	default:
@@ -39,11 +40,18 @@ func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int 
 	return n
 }
 
+func (p *Player) relabel(at store.Place, to *store.Table) int {
+	if p.watch != nil {
+		p.announce()
+	}
+	return p.editor.Relabel(at.Table, at.Chunk, to)
+}
+
 func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
 	arg, n, chunk := o.arg(i), rows.Count(), at.Chunk
-	to := p.Editor.With(at.Table, arg)
+	to := p.editor.With(at.Table, arg)
 	if to != at.Table {
-		chunk = p.store.Relabel(at.Table, chunk, to)
+		chunk = p.relabel(at, to)
 	}
 	col := to.Column(arg.Type)
 	if o.same {
@@ -52,9 +60,9 @@ func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
 		arg.Type.Cell.CopyN(col.Cell(chunk, 0), arg.Data, n)
 	}
 	if k := arg.Type.Kind; k == store.Data || k == store.Buffer {
-		col.Stamp(chunk, 0, n, p.store.Now)
+		col.Stamp(chunk, 0, n, p.store.Now())
 	}
-	if o.kind == Add && arg.Type.Enableable {
-		col.Switch(chunk, rows, true, p.store.Now)
+	if o.kind == Add && col.Has(store.Enableable) {
+		col.Switch(chunk, rows, true, p.store.Now())
 	}
 }

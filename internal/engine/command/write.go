@@ -2,6 +2,7 @@ package command
 
 import (
 	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -17,24 +18,20 @@ type write struct {
 	index  int32 // of the target in the op
 	n      int32
 	kind   Kind
+
+	// Under a watch: whether the value has been stored already, whether that
+	// flipped the row's bit, and 1 + the index of the entity's write before.
+	previewed, flipped bool
+	earlier            int32
 }
 
-// later leaves a write for the next flush.
-func (p *Player) later(w write) {
+// later leaves a write to a pending entity for the next flush.
+func (p *Player) later(w write, pd *pending) {
 	p.writes = append(p.writes, w)
 	p.era++ // it may be to any type, so no run may reach past it
-}
-
-// postpone is later for the value of an op that has one target.
-func (p *Player) postpone(o *op, e Entity) {
-	s := o.stream
-	if run := &s.run; run.era == p.era && run.next == o.value && run.kind == o.kind {
-		p.writes[run.write].n++
-	} else {
-		run.era, run.write, run.kind = p.era, len(p.writes), o.kind
-		p.writes = append(p.writes, write{op: o, index: int32(len(s.waiting)), n: 1, kind: o.kind})
+	if p.watch != nil {
+		p.noteWrite(pd)
 	}
-	s.run.next, s.waiting = o.value+1, append(s.waiting, e)
 }
 
 func (p *Player) writeAll() {
@@ -47,78 +44,80 @@ func (p *Player) writeAll() {
 	}
 }
 
-// writeDoomed carries out the writes to components that are about to go, since observers will read them.
-func (p *Player) writeDoomed() {
-	for i := range p.writes {
-		w := &p.writes[i]
-		if pd := p.pendingOf(w.entity); pd.state == moving && (pd.to == nil || pd.to.Column(w.op.subject()) == nil) {
-			p.write(w, p.store.PlaceOf(p.store.Entities.HeldAt(w.entity)))
-		}
-	}
-}
-
-func (p *Player) writeRun(o *op, kind Kind, entities []Entity) {
-	for i := 0; i < len(entities); {
-		run := p.store.RunOf(entities[i:])
-		if run.Table == nil {
-			i++
-			continue
-		}
-		if col := run.Table.Column(o.stream.Type); col != nil && col.Plain {
-			col.Blocks[run.Chunk].Version = p.store.Now
-			col.Type.Cell.CopyN(col.Cell(run.Chunk, run.Lo), o.values(i), run.N)
-		} else {
-			for k := range run.N {
-				p.write(&write{op: o, index: int32(i + k), kind: kind}, store.Place{Table: run.Table, Chunk: run.Chunk, Row: run.Lo + k})
-			}
-		}
-		i += run.N
-	}
-}
-
 // write carries out a write, unless a later command has taken its component or its entity away.
 func (p *Player) write(w *write, at store.Place) {
 	if at.Table == nil {
 		return
 	}
-	o := w.op
 	if w.kind == Spawn {
 		p.writeBundle(w, at)
 		return
 	}
-	col := at.Table.Column(o.subject())
-	if col == nil {
+	col, now := at.Table.Column(w.op.subject()), p.store.Now()
+	switch {
+	case col == nil:
 		return
+	case w.kind == renew:
+		p.store.Renew(col, at)
+		return
+	case w.flipped:
+		col.StampSwitch(at.Chunk, now)
+		col.Stamp(at.Chunk, at.Row, 1, now)
+	case !w.previewed:
+		p.report(w, w.store(col, at, w.op.same))
+		if on, switches := w.switches(col); switches {
+			col.SwitchRow(at.Chunk, at.Row, on, now)
+		}
 	}
-	switch arg := o.arg(int(w.index)); w.kind {
-	case Enable, Disable:
-		col.SwitchRow(at.Chunk, at.Row, w.kind == Enable, p.store.Now)
-		return
-	case Modify:
-		p.modify(w, arg.Data, col.Cell(at.Chunk, at.Row))
+	if w.kind != Enable && w.kind != Disable {
+		p.editor.Written(col, at.Chunk, at.Row)
+	}
+}
+
+// store puts the write's value, if it has one, in a row: a copy of it, if others are to get it too.
+func (w *write) store(col *store.Column, at store.Place, copied bool) error {
+	switch arg := w.op.arg(int(w.index)); w.kind {
+	case Add, Set:
+		put(col, at, arg, copied)
 	case Append:
 		b := mem.As[store.BufferHeader](col.Cell(at.Chunk, at.Row))
 		b.Append(arg.Type, arg.Data, arg.Len)
+		if copied && arg.Len > 0 {
+			arg.Type.Value.Unshare(arg.Type.Value.At(b.Data(), b.Len()-arg.Len), arg.Len)
+		}
+	case Modify:
+		return modify(arg, col.Cell(at.Chunk, at.Row))
 	default:
-		put(col, at, arg, o.same)
 	}
-	p.Editor.Written(col, at.Chunk, at.Row, w.kind == Add)
+	return nil
 }
 
-// put stores a value, or a copy of it if other entities get it too.
-func put(col *store.Column, at store.Place, arg edit.Arg, shared bool) {
-	if shared && arg.Type.Value.Deep {
+// switches reports whether the write sets the row's bit, and to what.
+func (w *write) switches(col *store.Column) (on, switches bool) {
+	return w.kind != Disable, col.Has(store.Enableable) && (w.kind == Add || w.kind == Enable || w.kind == Disable)
+}
+
+// put stores a value, or a copy of it.
+func put(col *store.Column, at store.Place, arg edit.Arg, copied bool) {
+	if copied && arg.Type.Value.Deep() {
 		edit.Fill(col, at.Chunk, at.Row, 1, arg)
 	} else {
 		edit.Write(col, at.Chunk, at.Row, arg)
 	}
 }
 
-func (p *Player) modify(w *write, payload, component mem.Ptr) {
+func modify(payload edit.Arg, component mem.Ptr) (err error) {
 	defer func() {
-		if r := recover(); r != nil {
-			p.fail(*w.op.stream.owner, "Modify["+w.op.subject().Name+"]", w.entity, "its function panicked: %v", r)
+		if raised := recover(); raised != nil {
+			err = layout.Panicked("its function", raised)
 		}
 	}()
-	w.op.stream.Type.Apply(payload, component)
+	payload.Type.Apply(payload.Data, component)
+	return nil
+}
+
+func (p *Player) report(w *write, err error) {
+	if err != nil {
+		p.fail(w.op.stream.buffer, w.kind, w.op.subject(), w.entity, "%w", err)
+	}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// The operations here act on the selection: the rows that a query or a list
-// has put in the store's batch, with no destination yet. Each empties the batch.
+// The operations here act on a selection: a batch in which a query or a list
+// has put rows, with no destination yet. Each uses it up.
 
 // Change is a set of components to remove and then to add, in one move.
 type Change struct {
@@ -19,22 +19,22 @@ type Change struct {
 func (ed *Editor) target(t *store.Table, change Change) *store.Table {
 	for _, typ := range change.Remove {
 		if t.Column(typ) != nil {
-			if t = ed.Store.Without(t, typ); t == nil {
+			t = ed.Store.Without(t, typ)
+			if t == nil {
 				return nil
 			}
 		}
 	}
 	for _, arg := range change.Add {
-		if !t.Lingering || t.Column(arg.Type) != nil {
+		if !t.Has(store.Lingering) || t.Column(arg.Type) != nil {
 			t = ed.With(t, arg)
 		}
 	}
 	return t
 }
 
-// Change applies a change to the selection.
-func (ed *Editor) Change(change Change) {
-	batch := &ed.Store.Batch
+// Change applies a change to a selection.
+func (ed *Editor) Change(batch *store.Batch, change Change) {
 	var from, to *store.Table
 	for i := range batch.Groups {
 		g := &batch.Groups[i]
@@ -43,15 +43,15 @@ func (ed *Editor) Change(change Change) {
 		}
 		g.To = to
 	}
-	ed.Announce()
+	ed.announce(batch)
 	for _, arg := range change.Add {
 		for i := range batch.Groups {
 			ed.overwrite(&batch.Groups[i], arg)
 		}
 	}
-	batch.Apply()
+	arrivals := batch.Apply()
 	for _, arg := range change.Add {
-		for _, a := range batch.Arrivals {
+		for _, a := range arrivals {
 			if col := a.Table.Column(arg.Type); col != nil && a.From.Column(arg.Type) == nil {
 				Fill(col, a.Chunk, a.Lo, a.N, arg)
 			}
@@ -68,69 +68,66 @@ func (ed *Editor) overwrite(g *store.Group, arg Arg) {
 	if k := arg.Type.Kind; k == store.Data || k == store.Buffer {
 		for lo, n := range g.Rows.Runs {
 			Fill(col, g.Chunk, lo, n, arg)
-			col.Stamp(g.Chunk, lo, n, ed.Store.Now)
+			col.Stamp(g.Chunk, lo, n, ed.Store.Now())
 		}
 	}
-	if arg.Type.Enableable {
-		col.Switch(g.Chunk, &g.Rows, true, ed.Store.Now)
+	if arg.Type.Has(store.Enableable) {
+		col.Switch(g.Chunk, &g.Rows, true, ed.Store.Now())
 	}
 }
 
-// Switch turns a type on or off in those rows of the selection that have it.
-func (ed *Editor) Switch(t *store.Type, on bool) {
-	batch := &ed.Store.Batch
+// Switch turns a type on or off in those rows of a selection that have it.
+func (ed *Editor) Switch(batch *store.Batch, t *store.Type, on bool) {
 	for i := range batch.Groups {
 		g := &batch.Groups[i]
 		if col := g.Table.Column(t); col != nil {
-			col.Switch(g.Chunk, &g.Rows, on, ed.Store.Now)
+			col.Switch(g.Chunk, &g.Rows, on, ed.Store.Now())
 		}
 	}
-	batch.Reset()
 }
 
-// SetActive activates or deactivates the selection and its linked groups.
-func (ed *Editor) SetActive(active bool) {
-	ed.SelectDependents(false)
+// SetActive activates or deactivates a selection and its linked groups.
+func (ed *Editor) SetActive(batch *store.Batch, active bool) {
+	ed.SelectDependents(batch, false)
 	inactive := ed.Store.Types.Inactive
 	if active {
-		ed.Change(Change{Remove: []*store.Type{inactive}})
+		ed.Change(batch, Change{Remove: []*store.Type{inactive}})
 	} else {
-		ed.Change(Change{Add: []Arg{{inactive, inactive.Scratch(), 1}}})
+		ed.Change(batch, Change{Add: []Arg{{inactive, inactive.Scratch(), 1}}})
 	}
 }
 
-// Destroy destroys the selection, its linked groups, and the sources of its cascading links.
-func (ed *Editor) Destroy() {
-	ed.SelectDependents(!ed.Links.Empty())
-	batch := &ed.Store.Batch
+// Destroy destroys a selection, its linked groups, and the sources of its cascading links.
+func (ed *Editor) Destroy(batch *store.Batch) {
+	ed.SelectDependents(batch, !ed.Links.Empty())
 	for i := range batch.Groups {
 		g := &batch.Groups[i]
 		g.To = ed.Store.Remains(g.Table)
 	}
-	ed.Announce()
+	ed.announce(batch)
 	for i := 0; i < len(batch.Groups) && !ed.Links.Empty(); i++ {
-		g := &batch.Groups[i]
-		for lo, n := range g.Rows.Runs {
-			ed.Links.Drop(g.Table.Chunks[g.Chunk].Entities()[lo : lo+n])
+		for entities := range batch.Groups[i].Entities {
+			ed.Links.Drop(entities)
 		}
 	}
 	batch.Apply()
 }
 
-// SelectDependents widens the selection to its linked groups, at every depth,
+// SelectDependents widens a selection to its linked groups, at every depth,
 // and if cascade is set, to the entities that die with it. The selection is
 // its own record of who has been seen, so cycles end, and nothing recurses.
-func (ed *Editor) SelectDependents(cascade bool) {
+func (ed *Editor) SelectDependents(batch *store.Batch, cascade bool) {
+	ed.idle.Resume(&ed.scratch)
 	s, work := ed.Store, ed.work[:0]
-	for i := range s.Batch.Groups {
-		if g := &s.Batch.Groups[i]; cascade || g.Table.Special {
-			for lo, n := range g.Rows.Runs {
-				work = append(work, g.Table.Chunks[g.Chunk].Entities()[lo:lo+n]...)
+	for i := range batch.Groups {
+		if g := &batch.Groups[i]; cascade || g.Table.Has(store.Entangled) {
+			for entities := range g.Entities {
+				work = append(work, entities...)
 			}
 		}
 	}
 	include := func(e Entity) {
-		if at := s.Find(e); at.Table != nil && s.Batch.Add(at, nil) && (cascade || at.Table.Special) {
+		if at := s.Find(e); at.Table != nil && batch.Add(at, nil) && (cascade || at.Table.Has(store.Entangled)) {
 			work = append(work, e)
 		}
 	}
@@ -148,6 +145,7 @@ func (ed *Editor) SelectDependents(cascade bool) {
 		}
 	}
 	ed.work = work
+	ed.rest(len(work))
 }
 
 // Members returns the entities that a row lists as its linked group.
@@ -158,12 +156,4 @@ func (ed *Editor) Members(at store.Place) []Entity {
 	}
 	b := mem.As[store.BufferHeader](col.Cell(at.Chunk, at.Row))
 	return mem.Slice[Entity](b.Data(), b.Len())
-}
-
-// TrimScratch gives back scratch memory that a large operation left behind.
-func (ed *Editor) TrimScratch() {
-	const keep = 1 << 20
-	if cap(ed.work)+cap(ed.arrived)+cap(ed.copier.ids) > keep {
-		ed.work, ed.arrived, ed.copier.ids = nil, nil, nil
-	}
 }

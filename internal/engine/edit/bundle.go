@@ -32,7 +32,8 @@ func (f *BundleField) Arg(p mem.Ptr) Arg {
 	if f.Type.Value.Size == 0 && f.Type.Kind != store.Buffer {
 		return Arg{f.Type, p, 1} // its own address may be past the end
 	}
-	if p = mem.Add(p, f.Offset); f.Type.Kind == store.Buffer {
+	p = mem.Add(p, f.Offset)
+	if f.Type.Kind == store.Buffer {
 		s := mem.As[mem.SliceHeader](p)
 		return Arg{f.Type, s.Data, s.Len}
 	}
@@ -70,13 +71,13 @@ func (ed *Editor) findTable(b *Bundle, p mem.Ptr) {
 func (ed *Editor) SpawnBundle(b *Bundle, p mem.Ptr) Entity {
 	e, at := ed.Store.CreateOne(ed.BundleTable(b, p))
 	for i := range b.Fields {
-		if f := &b.Fields[i]; !f.col.Plain {
+		if f := &b.Fields[i]; f.col.Has(store.NotBytes) {
 			Write(f.col, at.Chunk, at.Row, f.Arg(p))
 		} else if size := f.col.Stride; size > 0 {
 			mem.Move(f.col.Cell(at.Chunk, at.Row), mem.Add(p, f.Offset), size)
 		}
 	}
-	ed.arriveOne(e)
+	ed.bornOne(e, at.Table)
 	return e
 }
 
@@ -95,7 +96,7 @@ func (ed *Editor) SpawnBundles(b *Bundle, p mem.Ptr, n int, issued []Entity) {
 			run = ed.Store.Insert(table, issued[done:done+want])
 		}
 		b.scatter(run, values)
-		ed.Arrive(nil, run.Entities())
+		ed.Born(run)
 		done += run.N
 	}
 }

@@ -19,26 +19,38 @@ type Entity = store.Entity
 type Editor struct {
 	Store *store.Store
 	Links relation.Set
-	// Watcher is nil while the world has no observers.
-	Watcher Watcher
+	// Watch is nil while the world has no observers.
+	Watch *Watch
 
-	arrivals []arrival // waiting for Notify
-	arrived  []Entity  // their entities, end to end
-	work     []Entity  // scratch
-	copier   copier
+	scratch
+	idle   mem.Idle[scratch]
+	copier copier
 }
 
-// Watcher is told of rows that change table. It does not change the structure.
-type Watcher interface {
-	// Leaving is called before anything has moved.
-	Leaving(groups []store.Group)
-	// Arrived is called once all values are in place. A nil from means new entities.
-	Arrived(from *store.Table, run store.Run)
+// scratch is the memory of one operation, which grows with its size.
+type scratch struct {
+	work []Entity
+	ids  []Entity // the new entities of Instantiate, copy by copy
 }
 
-type arrival struct {
-	from *store.Table
-	n    int
+// rest ends an operation that began with idle.Resume, and needed room for n entities.
+func (ed *Editor) rest(n int) {
+	ed.idle.Park(&ed.scratch, mem.SizeOf[Entity](n), mem.Held(ed.work)+mem.Held(ed.ids))
+}
+
+// Expire hastens the return of spare memory.
+func (ed *Editor) Expire() {
+	ed.idle.Expire()
+	ed.Links.Expire()
+	for i := 0; ed.Watch != nil && i < len(ed.Watch.listeners); i++ {
+		ed.Watch.listeners[i].idle.Expire()
+	}
+}
+
+// Settle ends a series of changes.
+func (ed *Editor) Settle() {
+	ed.Store.Settle()
+	ed.Links.Tidy()
 }
 
 // Arg is a component to be written. Data points to Len values: the elements
@@ -87,14 +99,10 @@ func Fill(col *store.Column, chunk, lo, n int, arg Arg) {
 	}
 }
 
-// Written stamps a row that has been given a value, and switches it on if enable is set.
-func (ed *Editor) Written(col *store.Column, chunk, row int, enable bool) {
-	now := ed.Store.Now
+// Written stamps a row that has been given a value.
+func (ed *Editor) Written(col *store.Column, chunk, row int) {
 	if k := col.Type.Kind; k == store.Data || k == store.Buffer {
-		col.Stamp(chunk, row, 1, now)
-	}
-	if enable && col.Type.Enableable {
-		col.SwitchRow(chunk, row, true, now)
+		col.Stamp(chunk, row, 1, ed.Store.Now())
 	}
 }
 
@@ -105,74 +113,84 @@ func (ed *Editor) Add(e Entity, at store.Place, arg Arg, enable bool) {
 		if at.Table.Column(arg.Type) == nil {
 			gained = to.Column(arg.Type)
 		}
-		at = ed.step(e, at, to, gained)
+		ed.announceOne(at, to)
+		at = ed.Store.Move(e, at, to, gained)
 	}
 	col := at.Table.Column(arg.Type)
 	Write(col, at.Chunk, at.Row, arg)
-	ed.Written(col, at.Chunk, at.Row, enable)
+	ed.Written(col, at.Chunk, at.Row)
+	if enable && col.Has(store.Enableable) {
+		col.SwitchRow(at.Chunk, at.Row, true, ed.Store.Now())
+	}
 }
 
 // Remove takes away a component that an entity has.
 func (ed *Editor) Remove(e Entity, at store.Place, t *store.Type) {
-	ed.step(e, at, ed.Store.Without(at.Table, t), nil)
+	to := ed.Store.Without(at.Table, t)
+	if to == nil {
+		ed.Move(e, at, nil)
+		return
+	}
+	ed.announceOne(at, to)
+	ed.Store.Move(e, at, to, nil)
 }
 
-// step is Move to a table that has at most one type more.
-func (ed *Editor) step(e Entity, at store.Place, to *store.Table, gained *store.Column) store.Place {
-	if ed.Watcher == nil && to != nil {
-		return ed.Store.Move(e, at, to, gained)
-	}
-	return ed.Move(e, at, to)
+// Alone reports whether dropping its row is all that destroying an entity of table t takes.
+func (ed *Editor) Alone(e Entity, t *store.Table) bool {
+	return !t.Has(store.Entangled) && (ed.Links.Empty() || !ed.Links.Involves(e))
+}
+
+// Drop destroys an entity that is Alone.
+func (ed *Editor) Drop(e Entity, at store.Place) {
+	ed.announceOne(at, nil)
+	ed.Store.Drop(e, at)
 }
 
 // Move takes one entity to any other table, or ends it if that is nil.
 func (ed *Editor) Move(e Entity, at store.Place, to *store.Table) store.Place {
-	ed.Store.Batch.Add(at, to)
-	ed.Announce()
-	ed.Store.Batch.Apply()
+	b := ed.Store.NewBatch()
+	b.Add(at, to)
+	ed.announce(b)
+	b.Apply()
 	return ed.Store.Find(e)
 }
 
-// Announce tells the watcher of the moves in the store's batch, before they are made.
-func (ed *Editor) Announce() {
-	if ed.Watcher == nil {
-		return
+// Relabel is Move for a whole chunk. It returns the chunk's new index.
+func (ed *Editor) Relabel(from *store.Table, chunk int, to *store.Table) int {
+	if ed.Watch != nil {
+		ed.Watch.Moving(store.Group{Table: from, Chunk: chunk, Rows: store.First(int(from.Chunks[chunk].Len)), To: to})
 	}
-	groups := ed.Store.Batch.Groups
-	ed.Watcher.Leaving(groups)
-	for i := range groups {
-		if g := &groups[i]; g.To != nil && g.To != g.Table {
-			entities := g.Table.Chunks[g.Chunk].Entities()
-			for lo, n := range g.Rows.Runs {
-				ed.Arrive(g.Table, entities[lo:lo+n])
-			}
-		}
+	return ed.Store.Relabel(from, chunk, to)
+}
+
+func (ed *Editor) announce(b *store.Batch) {
+	if ed.Watch != nil {
+		ed.Watch.Moving(b.Groups...)
 	}
 }
 
-// Arrive notes entities that have come from a table, or are new if that is nil.
-func (ed *Editor) Arrive(from *store.Table, entities []Entity) {
-	if ed.Watcher == nil {
-		return
-	}
-	ed.arrived = append(ed.arrived, entities...)
-	if n := len(ed.arrivals); n > 0 && ed.arrivals[n-1].from == from {
-		ed.arrivals[n-1].n += len(entities)
-	} else {
-		ed.arrivals = append(ed.arrivals, arrival{from, len(entities)})
+func (ed *Editor) announceOne(at store.Place, to *store.Table) {
+	if ed.Watch != nil {
+		ed.Watch.movingOne(at, to)
 	}
 }
 
-// Notify tells the watcher of the arrivals, in runs as long as their rows allow.
+// Born tells the watch of new rows.
+func (ed *Editor) Born(run store.Run) {
+	if ed.Watch != nil {
+		ed.Watch.Born(run.Table, run.Entities()...)
+	}
+}
+
+func (ed *Editor) bornOne(e Entity, t *store.Table) {
+	if ed.Watch != nil {
+		ed.Watch.Born(t, e)
+	}
+}
+
+// Notify tells the watch that all values are in place.
 func (ed *Editor) Notify() {
-	entities := ed.arrived
-	for _, a := range ed.arrivals {
-		for rest := entities[:a.n]; len(rest) > 0; {
-			run := ed.Store.RunOf(rest)
-			ed.Watcher.Arrived(a.from, run)
-			rest = rest[run.N:]
-		}
-		entities = entities[a.n:]
+	if ed.Watch != nil {
+		ed.Watch.Notify()
 	}
-	ed.arrivals, ed.arrived = ed.arrivals[:0], ed.arrived[:0]
 }

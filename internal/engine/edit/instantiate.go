@@ -1,9 +1,9 @@
 package edit
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
@@ -17,11 +17,12 @@ type copier struct {
 	memberOf []int32
 	byTable  []int32  // the members' indices, those of one table together
 	starts   []int32  // scratch for the counting sort, by table index
-	ids      []Entity // the new entities, copy by copy
+	entities []Entity // of the members
 	current  []Entity // the part of ids that translate maps to
 	links    []relation.Link
-	// translate is bound once, since making a method value allocates.
-	translate func(Entity) Entity
+	// These are bound once, since making a method value allocates.
+	translate layout.Rename
+	isMember  func(Entity) bool
 }
 
 type member struct {
@@ -44,44 +45,38 @@ func (c *copier) copyOf(e Entity) Entity {
 	return e
 }
 
-// Uncopyable returns an error if the entities of t hold references that cannot be remapped.
-func Uncopyable(t *store.Table) error {
-	for i := range t.Cols {
-		if typ := t.Cols[i].Type; typ.Value.Hidden != "" && !typ.Cleanup {
-			return HiddenError(typ)
-		}
-	}
-	return nil
+func (c *copier) has(e Entity) bool {
+	_, ok := c.index(e)
+	return ok
 }
 
-// HiddenError says why a type's references cannot be remapped.
-func HiddenError(t *store.Type) error {
-	return fmt.Errorf("%s keeps an entity in a map or behind a pointer, where it cannot be remapped; give *%s a RemapEntities method", t.Value.Hidden, t.Name)
+// Copyable returns an error if the components of a row cannot be remapped for a
+// copy, in which the entities that isMember accepts become their own copies.
+func Copyable(at store.Place, isMember func(Entity) bool) error {
+	return store.Run{Table: at.Table, Chunk: at.Chunk, Lo: at.Row, N: 1}.Rehearse(store.Cleanup, isMember)
 }
 
 // Instantiate makes n copies of a living entity and its linked group, and
 // returns their roots, which last until the next call.
 func (ed *Editor) Instantiate(prefab Entity, n int) ([]Entity, error) {
 	c := &ed.copier
-	if at := ed.Store.Find(prefab); n == 1 && !at.Table.Refs && !ed.Links.Involves(prefab) {
-		c.ids = append(c.ids[:0], ed.copyAlone(at))
-		return c.ids, nil
+	if at := ed.Store.Find(prefab); store.ShortCuts && n == 1 && !at.Table.Has(store.Refs) && !ed.Links.Involves(prefab) {
+		c.entities = append(c.entities[:0], ed.copyAlone(at))
+		return c.entities, nil
 	}
 	if c.translate == nil {
-		c.translate = c.copyOf
+		c.translate, c.isMember = c.copyOf, c.has
 	}
 	ed.gatherMembers(prefab)
-	defer func() {
-		for _, m := range c.members {
-			c.memberOf[m.entity.Index()] = 0
-		}
-	}()
-	if err := ed.sortMembers(); err != nil {
+	defer c.forgetMembers()
+	if err := ed.checkMembers(); err != nil {
 		return nil, err
 	}
+	ed.sortMembers()
 	size := len(c.members)
-	c.ids = slices.Grow(c.ids[:0], n*size)[:n*size]
-	ed.Store.Entities.IssueMany(c.ids)
+	ed.idle.Resume(&ed.scratch)
+	ed.ids = slices.Grow(ed.ids[:0], n*size)[:n*size]
+	ed.Store.Entities.IssueMany(ed.ids)
 	for rest := c.byTable; len(rest) > 0; {
 		table, k := c.members[rest[0]].at.Table, 1
 		for k < len(rest) && c.members[rest[k]].at.Table == table {
@@ -92,9 +87,43 @@ func (ed *Editor) Instantiate(prefab Entity, n int) ([]Entity, error) {
 	}
 	ed.copyLinks(n)
 	for i := range n {
-		c.ids[i] = c.ids[i*size]
+		ed.ids[i] = ed.ids[i*size]
 	}
-	return c.ids[:n], nil
+	roots := ed.ids[:n]
+	ed.rest(n * size)
+	return roots, nil
+}
+
+func (c *copier) forgetMembers() {
+	for _, e := range c.entities {
+		c.memberOf[e.Index()] = 0
+	}
+	c.current = nil
+	if mem.Held(c.members)+mem.Held(c.links) > 16*mem.Small {
+		*c = copier{}
+	}
+}
+
+// checkMembers returns an error unless all that the members have can be copied.
+func (ed *Editor) checkMembers() error {
+	c := &ed.copier
+	for _, m := range c.members {
+		if !m.at.Table.Has(store.IndirectRefs) {
+			continue
+		}
+		if err := Copyable(m.at, c.isMember); err != nil {
+			return err
+		}
+	}
+	for _, links := range ed.Links.Kinds {
+		if !links.Type.Has(store.IndirectRefs) {
+			continue
+		}
+		if err := links.Rehearse(c.ownLinks(links), c.isMember); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // copyAlone makes one copy of an entity that refers to no other.
@@ -102,26 +131,26 @@ func (ed *Editor) copyAlone(prefab store.Place) Entity {
 	e, at := ed.Store.CreateOne(ed.Store.Instance(prefab.Table))
 	for i := range at.Table.Cols {
 		col := &at.Table.Cols[i]
-		if src := prefab.Table.Column(col.Type); col.Plain {
+		if src := prefab.Table.Column(col.Type); !col.Has(store.NotBytes) {
 			mem.Move(col.Cell(at.Chunk, at.Row), src.Cell(prefab.Chunk, prefab.Row), col.Stride)
 		} else {
 			CopyRow(store.Run{Table: at.Table, Chunk: at.Chunk, Lo: at.Row, N: 1}, col, src, prefab)
 		}
 	}
-	ed.arriveOne(e)
+	ed.bornOne(e, at.Table)
 	return e
 }
 
 func (ed *Editor) gatherMembers(root Entity) {
 	c := &ed.copier
-	c.members = c.members[:0]
+	c.members, c.entities = c.members[:0], c.entities[:0]
 	include := func(e Entity) {
 		at := ed.Store.Find(e)
-		if _, seen := c.index(e); seen || at.Table == nil || at.Table.Lingering {
+		if _, seen := c.index(e); seen || at.Table == nil || at.Table.Has(store.Lingering) {
 			return
 		}
 		c.memberOf = mem.Lengthen(c.memberOf, int(e.Index())+1)
-		c.members = append(c.members, member{e, at})
+		c.members, c.entities = append(c.members, member{e, at}), append(c.entities, e)
 		c.memberOf[e.Index()] = int32(len(c.members))
 	}
 	include(root)
@@ -133,8 +162,8 @@ func (ed *Editor) gatherMembers(root Entity) {
 }
 
 // sortMembers fills byTable by a counting sort, with the tables in the order of
-// their first members. On the way it checks that everything can be copied.
-func (ed *Editor) sortMembers() (err error) {
+// their first members.
+func (ed *Editor) sortMembers() {
 	c := &ed.copier
 	c.starts = mem.Lengthen(c.starts, len(ed.Store.Tables))
 	for _, m := range c.members {
@@ -146,9 +175,6 @@ func (ed *Editor) sortMembers() (err error) {
 		start := &c.starts[m.at.Table.Index]
 		if *start < 0 {
 			*start, next = next, next-*start
-			if err == nil {
-				err = Uncopyable(m.at.Table)
-			}
 		}
 		c.byTable[*start] = int32(i)
 		*start++
@@ -156,12 +182,6 @@ func (ed *Editor) sortMembers() (err error) {
 	for _, m := range c.members {
 		c.starts[m.at.Table.Index] = 0
 	}
-	for _, links := range ed.Links.Kinds {
-		if err == nil && links.Type.Value.Hidden != "" && len(c.ownLinks(links)) > 0 {
-			err = HiddenError(links.Type)
-		}
-	}
-	return err
 }
 
 // copyMembers creates the rows for n copies of the members that share a table.
@@ -171,23 +191,23 @@ func (ed *Editor) copyMembers(from *store.Table, members []int32, n int) {
 	entities := ed.work[:0]
 	for i := range n {
 		for _, m := range members {
-			entities = append(entities, c.ids[i*size+int(m)])
+			entities = append(entities, ed.ids[i*size+int(m)])
 		}
 	}
 	ed.work = entities
-	ed.Arrive(nil, entities)
 	to := ed.Store.Instance(from)
 	varies := SharesEntities(to)
 	for done := 0; done < len(entities); {
 		table, want := to, entities[done:]
 		if varies {
-			c.current = c.ids[done/len(members)*size:]
+			c.current = ed.ids[done/len(members)*size:]
 			table, want = ed.Store.Counterpart(to, c.translate), want[:1]
 		}
 		run := ed.Store.Insert(table, want)
 		for i := range table.Cols {
-			c.copyColumn(run, &table.Cols[i], from, members, done)
+			c.copyColumn(run, &table.Cols[i], from, members, ed.ids, done)
 		}
+		ed.Born(run)
 		done += run.N
 	}
 }
@@ -195,7 +215,7 @@ func (ed *Editor) copyMembers(from *store.Table, members []int32, n int) {
 // SharesEntities reports whether a shared value of t may refer to entities.
 func SharesEntities(t *store.Table) bool {
 	for i := range t.Cols {
-		if c := &t.Cols[i]; c.Shared != nil && c.Type.Value.Refs {
+		if c := &t.Cols[i]; c.Shared != nil && c.Has(store.Refs) {
 			return true
 		}
 	}
@@ -203,32 +223,33 @@ func SharesEntities(t *store.Table) bool {
 }
 
 // copyColumn fills one column of a run, whose first row is the done-th of all the copies.
-func (c *copier) copyColumn(run store.Run, col *store.Column, from *store.Table, members []int32, done int) {
+func (c *copier) copyColumn(run store.Run, col *store.Column, from *store.Table, members []int32, ids []Entity, done int) {
 	t, src := col.Type, from.Column(col.Type)
-	if t.Kind == store.Ticks || col.Stride == 0 && !t.Enableable {
+	if t.Kind == store.Ticks || col.Stride == 0 && !t.Has(store.Enableable) {
 		return
 	}
-	if len(members) == 1 && !t.Value.Refs {
+	if len(members) == 1 && !t.Has(store.Refs) {
 		CopyRow(run, col, src, c.members[members[0]].at)
 		return
 	}
 	instance, k := done/len(members), done%len(members)
 	for row := run.Lo; row < run.Lo+run.N; row++ {
 		at := c.members[members[k]].at
-		if t.Enableable {
-			col.Flags[run.Chunk].On.Put(row, src.Enabled(at.Chunk, at.Row))
+		if t.Has(store.Enableable) {
+			col.Preset(run.Chunk, row, src.Enabled(at.Chunk, at.Row))
 		}
 		if cell := col.Cell(run.Chunk, row); col.Stride > 0 {
 			t.Cell.Copy(cell, src.Cell(at.Chunk, at.Row))
-			if t.Kind == store.Buffer || t.Value.Deep {
+			if t.Kind == store.Buffer || t.Value.Deep() {
 				t.Unshare(cell, 1)
 			}
-			if t.Value.Refs {
-				c.current = c.ids[instance*len(c.members):]
+			if t.Has(store.Refs) {
+				c.current = ids[instance*len(c.members):]
 				t.Remap(cell, 1, c.translate)
 			}
 		}
-		if k++; k == len(members) {
+		k++
+		if k == len(members) {
 			instance, k = instance+1, 0
 		}
 	}
@@ -237,9 +258,10 @@ func (c *copier) copyColumn(run store.Run, col *store.Column, from *store.Table,
 // CopyRow fills one column of a new run with copies of one row, and remaps nothing.
 func CopyRow(run store.Run, col, src *store.Column, at store.Place) {
 	t := col.Type
-	if t.Enableable && !src.Enabled(at.Chunk, at.Row) {
-		rows := store.Span(run.Lo, run.N)
-		col.Flags[run.Chunk].On.AndNot(&rows)
+	if t.Has(store.Enableable) && !src.Enabled(at.Chunk, at.Row) {
+		for row := range run.N {
+			col.Preset(run.Chunk, run.Lo+row, false)
+		}
 	}
 	if col.Stride > 0 && t.Kind != store.Ticks {
 		t.Cell.Fill(col.Cell(run.Chunk, run.Lo), src.Cell(at.Chunk, at.Row), run.N)
@@ -249,14 +271,7 @@ func CopyRow(run store.Run, col, src *store.Column, at store.Place) {
 
 // ownLinks returns the links that start at members, oldest first.
 func (c *copier) ownLinks(links *relation.Links) []relation.Link {
-	c.links = c.links[:0]
-	for i := 0; i < len(c.members) && links.Len() > 0; i++ {
-		first := links.First(c.members[i].entity, relation.Source)
-		for at := first; at != 0; at = links.Next(at, first, relation.Source) {
-			c.links = append(c.links, at)
-		}
-	}
-	links.SortByAge(c.links)
+	c.links = links.AppendFrom(c.links[:0], c.entities)
 	return c.links
 }
 
@@ -265,7 +280,7 @@ func (ed *Editor) copyLinks(n int) {
 	for _, links := range ed.Links.Kinds {
 		own := c.ownLinks(links)
 		for i := 0; i < n && len(own) > 0; i++ {
-			c.current = c.ids[i*len(c.members):]
+			c.current = ed.ids[i*len(c.members):]
 			for _, at := range own {
 				CopyLink(links, links, at, c.translate)
 			}
@@ -274,7 +289,7 @@ func (ed *Editor) copyLinks(n int) {
 }
 
 // CopyLink adds a copy of a link, with its ends and the entities in its value translated.
-func CopyLink(to, from *relation.Links, at relation.Link, translate func(Entity) Entity) {
+func CopyLink(to, from *relation.Links, at relation.Link, translate layout.Rename) {
 	source, target := translate(from.Entity(at, relation.Source)), translate(from.Entity(at, relation.Target))
 	if source == 0 || target == 0 {
 		return
@@ -283,5 +298,5 @@ func CopyLink(to, from *relation.Links, at relation.Link, translate func(Entity)
 	data := to.Relate(source, target)
 	value.Copy(data, from.Data(at))
 	value.Unshare(data, 1)
-	value.Remap(data, 1, translate)
+	to.Type.RemapValues(data, 1, translate)
 }

@@ -19,14 +19,8 @@ func (ed *Editor) Spawn(t *store.Table, args []Arg) Entity {
 	for _, arg := range args {
 		Write(t.Column(arg.Type), at.Chunk, at.Row, arg)
 	}
-	ed.arriveOne(e)
+	ed.bornOne(e, t)
 	return e
-}
-
-func (ed *Editor) arriveOne(e Entity) {
-	if ed.Watcher != nil {
-		ed.Arrive(nil, []Entity{e})
-	}
 }
 
 // SpawnN creates n entities with copies of the components, and appends them to out if that is not nil.
@@ -56,5 +50,5 @@ func (ed *Editor) fillRun(run store.Run, args []Arg) {
 	for _, arg := range args {
 		Fill(run.Table.Column(arg.Type), run.Chunk, run.Lo, run.N, arg)
 	}
-	ed.Arrive(nil, run.Entities())
+	ed.Born(run)
 }

@@ -22,7 +22,11 @@ type Table struct {
 	free    []Entity
 	skipped uint32 // generations, in slots that are new
 	retired int    // slots whose generations are used up
+	huge    bool   // asks for huge pages
 }
+
+// NewTable returns an empty table, which asks for huge pages if huge is set.
+func NewTable(huge bool) Table { return Table{huge: huge} }
 
 // Locate returns where e lives, or false if it is not alive or is held.
 func (t *Table) Locate(e Entity) (Location, bool) {
@@ -81,7 +85,9 @@ func (t *Table) IssueConsecutive(n int) (reused []Entity, fresh Entity) {
 func (t *Table) Reserve(n int) {
 	if need := len(t.slots) + n - len(t.free); need > cap(t.slots) {
 		slots := make([]slot, len(t.slots), max(need, len(t.slots)+max(len(t.slots)/8, min(len(t.slots), 1<<14)), 64))
-		mem.AdviseHuge(mem.Data(slots), 8*uintptr(cap(slots)))
+		if t.huge {
+			mem.AdviseHuge(mem.Data(slots), 8*uintptr(cap(slots)))
+		}
 		copy(slots, t.slots)
 		t.slots = slots
 	}
@@ -175,10 +181,10 @@ func (t *Table) Held(e Entity) (int, bool) {
 	return 0, false
 }
 
-// HeldAt returns the location of an entity that is held.
+// HeldAt returns the location of a living entity, held or not.
 func (t *Table) HeldAt(e Entity) Location { return t.slots[e>>32].location }
 
-// Release undoes Hold and returns the location of e.
+// Release undoes Hold, if e is held, and returns its location.
 func (t *Table) Release(e Entity) Location {
 	s := &t.slots[e>>32]
 	s.generation = uint32(e)
@@ -186,7 +192,7 @@ func (t *Table) Release(e Entity) Location {
 }
 
 // Reset forgets every entity and keeps the memory.
-func (t *Table) Reset() { *t = Table{slots: t.slots[:0], free: t.free[:0]} }
+func (t *Table) Reset() { *t = Table{slots: t.slots[:0], free: t.free[:0], huge: t.huge} }
 
 // Newest returns the highest generation that has been issued, or more.
 func (t *Table) Newest() uint32 {

@@ -6,6 +6,7 @@ package event
 
 import (
 	"slices"
+	"weak"
 
 	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
@@ -13,28 +14,35 @@ import (
 
 // Channel holds the events of one type.
 type Channel struct {
-	Name    string
-	Events  layout.Vec
-	first   uint64 // the position of Events[0]
-	readers []*Reader
+	Name   string
+	Layout *layout.Layout
+
+	events queue
+	first  uint64 // the position of the first event in the window
+	// floor is where a reader starts that is new or has been away: at the oldest
+	// event that a simulating system holds. What the other readers hold must not
+	// show, since they only watch, and the collector decides when they are gone.
+	floor   uint64
+	readers []weak.Pointer[Reader]
 }
 
 // NewChannel returns an empty channel.
 func NewChannel(l *layout.Layout) *Channel {
-	return &Channel{Name: l.Type.String(), Events: layout.Vec{Layout: l}}
+	return &Channel{Name: l.Type.String(), Layout: l, events: newQueue(l)}
 }
 
-func (c *Channel) end() uint64 { return c.first + uint64(c.Events.Len()) }
+func (c *Channel) end() uint64 { return c.first + uint64(c.events.Len()) }
 
 // Sent returns the number of events that have ever been sent.
 func (c *Channel) Sent() uint64 { return c.end() }
 
-// Reader is one consumer's position in a channel.
+// Held returns the number of events in the window.
+func (c *Channel) Held() int { return c.events.Len() }
+
+// Reader is one consumer's position in a channel, which holds it weakly.
 type Reader struct {
-	// Holds reports whether events wait for the reader, which last read idle updates ago.
-	Holds func(idle int) bool
-	// Presents is set if a restored snapshot is not to move the reader back.
-	Presents *bool
+	holds    func(idle int) bool
+	presents *bool
 
 	channel *Channel
 	cursor
@@ -43,14 +51,15 @@ type Reader struct {
 }
 
 type cursor struct {
-	next uint64
-	idle int
+	next         uint64
+	idle, missed int
 }
 
-// NewReader returns a reader that starts at the oldest event still held.
-func (c *Channel) NewReader() *Reader {
-	r := &Reader{channel: c, cursor: cursor{next: c.first}}
-	c.readers = append(c.readers, r)
+// NewReader returns a reader. holds reports whether events wait for it when it
+// last read idle updates ago, and presents is set if Restore is not to move it back.
+func (c *Channel) NewReader(holds func(idle int) bool, presents *bool) *Reader {
+	r := &Reader{holds: holds, presents: presents, channel: c, cursor: cursor{next: c.floor}}
+	c.readers = append(c.readers, weak.Make(r))
 	return r
 }
 
@@ -62,7 +71,7 @@ func (r *Reader) Close(bool) { r.inside = false }
 
 // Detach removes the reader from its channel.
 func (r *Reader) Detach() {
-	r.channel.readers = slices.DeleteFunc(r.channel.readers, func(other *Reader) bool { return other == r })
+	r.channel.readers = slices.DeleteFunc(r.channel.readers, func(w weak.Pointer[Reader]) bool { return w.Value() == r })
 }
 
 func (r *Reader) end() uint64 {
@@ -74,61 +83,101 @@ func (r *Reader) end() uint64 {
 
 // Unread returns the events that the reader has not consumed.
 func (r *Reader) Unread() (first mem.Ptr, n int) {
-	from := max(r.next, r.channel.first)
+	from := max(r.next, r.channel.first) // a reader that has been detached holds nothing
 	if from >= r.end() {
 		return nil, 0
 	}
-	return r.channel.Events.At(int(from - r.channel.first)), int(r.end() - from)
+	return r.channel.events.At(int(from - r.channel.first)), int(r.end() - from)
 }
 
 // Missed returns how many events were dropped before the reader came to them.
-func (r *Reader) Missed() int { return int(max(r.next, r.channel.first) - r.next) }
+func (r *Reader) Missed() int { return r.missed }
 
 // Consume moves the reader past what Unread returns.
 func (r *Reader) Consume() { r.cursor = cursor{next: r.end()} }
 
+// skipTo makes the reader miss the events before a position.
+func (r *Reader) skipTo(position uint64) {
+	if position > r.next {
+		r.next, r.missed = position, r.missed+int(position-r.next)
+	}
+}
+
 // Trim ends an update: it drops the events that no reader holds.
 func (c *Channel) Trim() {
 	keep := c.end()
-	for _, r := range c.readers {
-		if r.idle++; r.Holds(r.idle) {
-			keep = min(keep, max(r.next, c.first))
+	c.floor = keep
+	var buf [8]*Reader
+	away := buf[:0]
+	c.readers = slices.DeleteFunc(c.readers, func(w weak.Pointer[Reader]) bool { return w.Value() == nil })
+	for _, w := range c.readers {
+		r := w.Value()
+		if r == nil {
+			continue
+		}
+		r.idle++
+		switch {
+		case !r.holds(r.idle):
+			away = append(away, r)
+		case *r.presents:
+			keep = min(keep, r.next)
+		default:
+			keep, c.floor = min(keep, r.next), min(c.floor, r.next)
 		}
 	}
-	c.Events.Shift(int(keep - c.first))
+	for _, r := range away {
+		r.skipTo(c.floor)
+		keep = min(keep, r.next)
+	}
+	c.events.drop(int(keep - c.first))
 	c.first = keep
 }
+
+// Expire hastens the return of spare memory.
+func (c *Channel) Expire() { c.events.idle.Expire() }
 
 // Reset drops every event.
 func (c *Channel) Reset() { c.Restore(Snapshot{}) }
 
 // Snapshot is an immutable copy of a channel. Its zero value is that of an unused one.
 type Snapshot struct {
-	events  layout.Vec
-	first   uint64
-	cursors map[*Reader]cursor
+	events       layout.Vec
+	first, floor uint64
+	cursors      map[weak.Pointer[Reader]]cursor
 }
 
 // Save copies the channel.
 func (c *Channel) Save() Snapshot {
-	snap := Snapshot{first: c.first, cursors: make(map[*Reader]cursor, len(c.readers))}
-	snap.events.CopyFrom(&c.Events)
-	for _, r := range c.readers {
-		snap.cursors[r] = r.cursor
+	snap := Snapshot{first: c.first, floor: c.floor, cursors: make(map[weak.Pointer[Reader]]cursor, len(c.readers))}
+	snap.events.CopyFrom(&c.events.Vec)
+	for _, w := range c.readers {
+		if r := w.Value(); r != nil {
+			snap.cursors[w] = r.cursor
+		}
 	}
 	return snap
 }
 
 // Restore makes the channel what it was at the snapshot.
 func (c *Channel) Restore(snap Snapshot) {
-	snap.events.Layout = c.Events.Layout
-	c.Events.CopyFrom(&snap.events)
-	c.first = snap.first
-	for _, r := range c.readers {
-		if was, ok := snap.cursors[r]; *r.Presents {
+	snap.events.Layout = c.Layout
+	c.events.drop(c.events.Len())
+	if snap.events.Len() > 0 {
+		c.events.resume()
+		c.events.CopyFrom(&snap.events)
+	}
+	c.first, c.floor = snap.first, snap.floor
+	for _, w := range c.readers {
+		was, known := snap.cursors[w]
+		switch r := w.Value(); {
+		case r == nil:
+		case *r.presents:
 			r.next = min(r.next, c.end())
-		} else if r.cursor = was; !ok {
-			r.next = c.first
+			r.skipTo(c.first)
+		case !known:
+			r.cursor = cursor{next: c.floor}
+		default:
+			r.cursor = was
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
@@ -26,8 +26,8 @@ type Writer struct {
 // Lane is where one goroutine sends.
 type Lane struct {
 	Writer   *Writer
-	events   *layout.Vec
-	own      layout.Vec
+	events   *queue
+	own      queue
 	segments []segment
 	_        [64]byte // keeps two workers' lanes off one cache line
 }
@@ -41,9 +41,9 @@ type segment struct {
 // NewWriter returns a writer with lanes for the given number of parallel workers.
 func (c *Channel) NewWriter(guard *store.Guard, owner *query.Owner, workers int) *Writer {
 	w := &Writer{channel: c, guard: guard, owner: owner}
-	w.lanes = append(w.lanes, &Lane{Writer: w, events: &c.Events})
+	w.lanes = append(w.lanes, &Lane{Writer: w, events: &c.events})
 	for range workers {
-		l := &Lane{Writer: w, own: layout.Vec{Layout: c.Events.Layout}}
+		l := &Lane{Writer: w, own: newQueue(c.Layout)}
 		l.events = &l.own
 		w.lanes = append(w.lanes, l)
 	}
@@ -73,30 +73,30 @@ func (l *Lane) Next() mem.Ptr {
 		query.Unbound("Send")
 	case l.events == nil:
 		l.Writer.guard.Fail("Send without For in UpdateParallel", "all workers share the field; send through its For(c), which keeps the order of chunks")
-	case l.Writer.owner.Phase == query.Outside && l.Writer.guard.Busy == store.Running:
+	case l.Writer.owner.Phase == query.Outside && l.Writer.guard.Busy() == store.Running:
 		l.Writer.guard.Fail("Send inside a running job", "the scheduler cannot see that sender; give the job an ecs.Send field")
 	}
-	return l.events.Extend(1)
+	return l.events.extend(1)
 }
 
 // Vet panics if the event at p, the last one sent, holds a placeholder.
 func (l *Lane) Vet(p mem.Ptr) {
-	if !l.events.Layout.Refs {
+	if !l.events.Layout.Refs() {
 		return
 	}
-	if e, _ := l.events.Layout.Placeholder(p, 0); e != 0 {
+	if found, ok := l.events.Layout.Find(p, 1, func(e entity.Entity, _ bool) bool { return entity.IsPlaceholder(e) }); ok {
 		l.events.Truncate(l.events.Len() - 1)
-		l.Writer.guard.RefusePlaceholder("Send["+l.Writer.channel.Name+"]", e)
+		l.Writer.guard.RefusePlaceholder("Send["+l.Writer.channel.Name+"]", found.Entity)
 	}
 }
 
 // Open begins a run.
-func (w *Writer) Open() { w.start = w.channel.Events.Len() }
+func (w *Writer) Open() { w.start = w.channel.events.Len() }
 
 // Close ends a run. One that did not complete takes its events back.
 func (w *Writer) Close(completed bool) {
 	if !completed {
-		w.channel.Events.Truncate(w.start)
+		w.channel.events.Truncate(w.start)
 	}
 }
 
@@ -105,22 +105,23 @@ func (w *Writer) Fork(q *query.Query) { w.parallel, w.Main().events = q, nil }
 
 // Join undoes Fork, and moves the workers' events to the channel.
 func (w *Writer) Join() {
-	events := &w.channel.Events
+	events := &w.channel.events
 	w.parallel, w.Main().events, w.segments = nil, events, w.segments[:0]
 	for _, l := range w.lanes[1:] {
 		end := l.own.Len()
 		for _, s := range slices.Backward(l.segments) {
-			if s.n, end = end-s.first, s.first; s.n > 0 {
+			s.n, end = end-s.first, s.first
+			if s.n > 0 {
 				w.segments = append(w.segments, s)
 			}
 		}
 	}
 	slices.SortFunc(w.segments, func(a, b segment) int { return cmp.Compare(a.chunk, b.chunk) })
 	for _, s := range w.segments {
-		events.Layout.CopyN(events.Extend(s.n), s.lane.own.At(s.first), s.n)
+		events.Layout.CopyN(events.extend(s.n), s.lane.own.At(s.first), s.n)
 	}
 	for _, l := range w.lanes[1:] {
-		l.own.Truncate(0)
+		l.own.drop(l.own.Len())
 		l.segments = l.segments[:0]
 	}
 }

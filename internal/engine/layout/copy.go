@@ -9,12 +9,6 @@ import (
 // New allocates n zeroed values as typed Go memory.
 func (l *Layout) New(n int) mem.Ptr { return reflect.MakeSlice(l.array, n, n).UnsafePointer() }
 
-// At returns value i of the array that starts at p.
-func (l *Layout) At(p mem.Ptr, i int) mem.Ptr { return mem.Add(p, uintptr(i)*l.Size) }
-
-// Unbox returns the address of the value in *v, which has the layout's type.
-func (l *Layout) Unbox(v *any) mem.Ptr { return mem.Unbox(v, l.inline) }
-
 // Copy copies one value.
 func (l *Layout) Copy(dst, src mem.Ptr) {
 	if len(l.pointers) == 0 {
@@ -136,52 +130,6 @@ func (l *Layout) Drop(p mem.Ptr, n int) {
 	if len(l.pointers) > 0 {
 		l.Zero(p, n)
 	}
-}
-
-// Unshare replaces the slices and maps in n values with copies, at every depth.
-func (l *Layout) Unshare(p mem.Ptr, n int) {
-	if !l.Deep {
-		return
-	}
-	for i := range n {
-		for j := range l.parts {
-			part := &l.parts[j]
-			if part.immutable {
-				continue
-			}
-			switch field := mem.Add(l.At(p, i), part.offset); part.kind {
-			case slicePart:
-				part.unshareSlice(mem.As[mem.SliceHeader](field))
-			case mapPart:
-				part.unshareMap(mem.Value(part.typ, field))
-			default:
-			}
-		}
-	}
-}
-
-func (p *part) unshareSlice(s *mem.SliceHeader) {
-	if s.Data == nil {
-		return
-	}
-	data := p.elem.New(s.Len)
-	p.elem.CopyN(data, s.Data, s.Len)
-	p.elem.Unshare(data, s.Len)
-	s.Data, s.Cap = data, s.Len
-}
-
-func (p *part) unshareMap(m reflect.Value) {
-	if m.IsNil() {
-		return
-	}
-	clone := reflect.MakeMapWithSize(p.typ, m.Len())
-	elem := reflect.New(p.elem.Type)
-	for entry := m.MapRange(); entry.Next(); {
-		elem.Elem().SetIterValue(entry)
-		p.elem.Unshare(elem.UnsafePointer(), 1)
-		clone.SetMapIndex(entry.Key(), elem.Elem())
-	}
-	m.Set(clone)
 }
 
 // Retains reports whether any of n values holds a pointer that is not nil.

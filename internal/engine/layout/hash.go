@@ -7,21 +7,18 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// Hasher digests values by content, alike on every platform: padding,
-// addresses, word size, byte order and the bits of a NaN play no part.
+// Hasher digests values by content, alike on every platform: padding, addresses,
+// word size, byte order, the order of maps and the bits of a NaN play no part.
 type Hasher struct {
-	buf      []byte
-	stream   *xxh3.Hasher       // made once buf has first filled
-	pointees map[pointee]uint64 // zero while one is being digested, which ends cycles
-	layouts  builder
-}
-
-type pointee struct {
-	at  mem.Ptr
-	typ reflect.Type
+	buf    []byte
+	stream *xxh3.Hasher // made once buf has first filled
+	graph  graph        // digests what pointers and maps lead to
+	// open has the slices that are being walked, if they may hold themselves.
+	open map[referent]bool
 }
 
 // Uint adds a number.
@@ -64,37 +61,81 @@ func (h *Hasher) Values(l *Layout, p mem.Ptr, n int) {
 }
 
 func (h *Hasher) part(p *part, field mem.Ptr) {
-	switch p.kind {
-	case stringPart:
+	switch p.Kind {
+	case String:
 		h.String(*mem.As[string](field))
-	case slicePart:
-		s := mem.As[mem.SliceHeader](field)
-		h.Uint(uint64(s.Len))
-		h.Values(p.elem, s.Data, s.Len)
-	case mapPart, opaquePart:
-		h.Uint(h.reference(mem.Value(p.typ, field)))
+	case Slice:
+		h.slice(p.sliceReferent(*mem.As[mem.SliceHeader](field)))
+	case Map, Pointer:
+		h.Uint(h.reference(referent{p.Layout, *mem.As[mem.Ptr](field), 1}))
+	case Interface:
+		h.Uint(h.box(p.open(*mem.As[box](field))))
+	case Opaque: // all that can be told is whether there is one
+		h.Uint(min(uint64(uintptr(*mem.As[mem.Ptr](field))), 1))
 	default:
-		if p.width == 1 {
-			h.buf = append(h.buf, mem.Bytes(field, p.size)...)
-			return
-		}
-		for at := uintptr(0); at < p.size; at += p.width {
-			h.Uint(p.number(mem.Add(field, at)))
-		}
+		h.numbers(p, field)
 	}
 }
 
-func (p *part) number(at mem.Ptr) uint64 {
+func (h *Hasher) slice(s referent) {
+	h.Uint(uint64(s.len))
+	if s.layout.facts&cyclic != 0 && s.len > 0 {
+		if h.open[s] {
+			return
+		}
+		h.open = note(h.open, s, true)
+		defer delete(h.open, s)
+	}
+	h.Values(s.layout.Elem, s.at, s.len)
+}
+
+func (h *Hasher) box(dynamic *Layout, held mem.Ptr) uint64 {
+	if dynamic == nil {
+		return 0
+	}
+	inner := Hasher{graph: h.sharedGraph(), open: h.open}
+	inner.Values(dynamic, held, 1)
+	return inner.Sum()
+}
+
+func (h *Hasher) reference(r referent) uint64 {
+	if r.empty() {
+		return 0
+	}
+	return h.sharedGraph().digest(r)
+}
+
+func (h *Hasher) sharedGraph() graph {
+	if h.graph == nil {
+		h.graph = &depthFirst{nodes: map[referent]node{}}
+	}
+	return h.graph
+}
+
+func (h *Hasher) numbers(p *part, first mem.Ptr) {
+	width := p.width()
+	if width == 1 {
+		h.buf = append(h.buf, mem.Bytes(first, p.size)...)
+		return
+	}
+	for at := uintptr(0); at < p.size; at += width {
+		h.Uint(p.number(mem.Add(first, at), width))
+	}
+}
+
+func (p *part) number(at mem.Ptr, width uintptr) uint64 {
 	switch {
-	case p.kind == floatPart && p.width == 4:
+	case p.Kind == Float && width == 4:
 		return floatBits(float64(*mem.As[float32](at)))
-	case p.kind == floatPart:
+	case p.Kind == Float:
 		return floatBits(*mem.As[float64](at))
-	case p.kind == wordPart && p.typ.Kind() == reflect.Int:
+	case p.Kind == Word && p.Type.Kind() == reflect.Int:
 		return uint64(*mem.As[int](at))
-	case p.width == 2:
+	case p.Kind == Entity && entity.IsPlaceholder(*mem.As[entity.Entity](at)):
+		return math.MaxUint64 // its bits differ from run to run
+	case width == 2:
 		return uint64(*mem.As[uint16](at))
-	case p.width == 4:
+	case width == 4:
 		return uint64(*mem.As[uint32](at))
 	}
 	return *mem.As[uint64](at)
@@ -105,46 +146,4 @@ func floatBits(f float64) uint64 {
 		return math.MaxUint64
 	}
 	return math.Float64bits(f)
-}
-
-// reference digests what v refers to. Of a function, a channel or an untyped
-// pointer it can only tell whether there is one.
-func (h *Hasher) reference(v reflect.Value) uint64 {
-	if v.IsNil() || v.Kind() == reflect.Map && v.Len() == 0 {
-		return 0
-	}
-	if h.pointees == nil {
-		h.pointees, h.layouts = map[pointee]uint64{}, builder{}
-	}
-	if v.Kind() == reflect.Interface {
-		return h.digest(v.Elem())
-	}
-	if v.Kind() != reflect.Pointer && v.Kind() != reflect.Map {
-		return 1
-	}
-	key := pointee{v.UnsafePointer(), v.Type()}
-	sum, seen := h.pointees[key]
-	if seen {
-		return sum
-	}
-	h.pointees[key] = 0
-	if v.Kind() == reflect.Pointer {
-		sum = h.digest(v.Elem())
-	} else {
-		for entry := v.MapRange(); entry.Next(); {
-			sum += h.digest(entry.Key(), entry.Value()) // a sum has no order
-		}
-	}
-	h.pointees[key] = sum
-	return sum
-}
-
-func (h *Hasher) digest(values ...reflect.Value) uint64 {
-	inner := Hasher{pointees: h.pointees, layouts: h.layouts}
-	for _, v := range values {
-		held := reflect.New(v.Type())
-		held.Elem().Set(v)
-		inner.Values(h.layouts.layout(v.Type()), held.UnsafePointer(), 1)
-	}
-	return inner.Sum()
 }

@@ -1,175 +1,162 @@
-// Package layout copies, clears, clones, compares and remaps values of types
-// that are known only at run time. Reflection describes a type once, as a flat
-// list of its parts; the operations then run over that list.
+// Package layout is the one description of a Go type, and the operations that
+// follow from it: copying, comparing, hashing, and finding and remapping entities.
+//
+// Reflection describes a type once, as a graph with a node for each type that it
+// can reach. Every operation, and the scene codec, walks that graph, so they all
+// agree on what a value owns:
+//
+//	                                   copied   its entities
+//	fields and arrays                  yes      are remapped
+//	slices, and values in interfaces   yes      are remapped
+//	maps                               yes      are out of reach
+//	behind a pointer                   no       are out of reach
+//	behind a field tagged "immutable"  no       are out of reach
+//
+// A type with a RemapEntities method answers for all the entities in it. Any
+// other entity that is out of reach makes an operation refuse the value.
 package layout
 
 import (
 	"reflect"
-	"slices"
-	"strings"
+	"sync"
 
-	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
+)
+
+// Kind is how the operations treat a type.
+type Kind uint8
+
+// The kinds. Those up to Entity are numbers.
+const (
+	Bits  Kind = iota // bools, and integers of a fixed width
+	Word              // int, uint and uintptr, whose width varies by platform
+	Float             // complex numbers too
+	Entity
+	Struct
+	Array
+	String
+	Slice
+	Map
+	Pointer
+	Interface
+	Opaque // functions, channels and untyped pointers
 )
 
 // Layout describes one Go type. It is immutable.
 type Layout struct {
 	Type reflect.Type
+	Kind Kind
 	Size uintptr
-	// Refs is set if a value can hold entities, remappable or not.
-	Refs bool
-	// Deep is set if a value holds slices or maps, which Unshare copies.
-	Deep bool
-	// Hidden names a field that keeps an entity where Remap cannot reach it.
-	Hidden string
-	// Aliased names a field that Unshare leaves shared, although it is mutable.
-	Aliased string
+	// Fields are those of a struct. Elem is what an array, a slice or a map
+	// holds or what a pointer points to, and Key is the key of a map.
+	Fields    []Field
+	Key, Elem *Layout
+	// Remaps is set if the type has a RemapEntities method of its own.
+	Remaps bool
 
+	facts    facts
 	parts    []part    // every byte that is not padding, in order
 	pointers []uintptr // offsets of the words that the collector follows
-	entities []uintptr // offsets of the entities held directly
-	nested   []part    // slices and self-remapping values that hold entities
+	entities []uintptr // offsets of the entities in its fields and arrays
 	array    reflect.Type
 	inline   bool // in an interface
 }
 
-type partKind uint8
-
-const (
-	plainPart partKind = iota // integers of one width, and bools
-	wordPart                  // int, uint and uintptr, whose width varies by platform
-	floatPart
-	stringPart
-	slicePart
-	mapPart
-	opaquePart // pointers, functions, channels and interfaces
-)
-
-// part is a field, or a run of adjacent numbers of one kind and width.
-type part struct {
-	kind         partKind
-	offset, size uintptr
-	width        uintptr // of one number
-	typ          reflect.Type
-	key, elem    *Layout // of a slice or map
-	immutable    bool
+// Field is a field of a struct.
+type Field struct {
+	reflect.StructField
+	Layout *Layout
+	// Immutable is set by the tag that promises that what it refers to never changes.
+	Immutable bool
 }
 
-// Remapper is implemented by types that keep entities in maps or behind pointers.
-type Remapper interface {
-	RemapEntities(remap func(entity.Entity) entity.Entity)
-}
-
+// described holds every Layout, by reflect.Type. They depend on nothing but the
+// type, so all worlds can share them. describing is held while new ones are made.
 var (
-	entityType   = reflect.TypeFor[entity.Entity]()
-	remapperType = reflect.TypeFor[Remapper]()
+	described  sync.Map
+	describing sync.Mutex
 )
 
-// Of describes t.
-func Of(t reflect.Type) *Layout { return builder{}.layout(t) }
+// Of describes t. It is safe for concurrent use.
+func Of(t reflect.Type) *Layout {
+	if l := known(t); l != nil {
+		return l
+	}
+	describing.Lock()
+	defer describing.Unlock()
+	return describe(t)
+}
+
+func known(t reflect.Type) *Layout {
+	v, _ := described.Load(t)
+	l, _ := v.(*Layout)
+	return l
+}
 
 // HasPointers reports whether the collector scans values of the type.
 func (l *Layout) HasPointers() bool { return len(l.pointers) > 0 }
 
-// builder remembers the layouts under construction, since a type may hold a slice of itself.
-type builder map[reflect.Type]*Layout
+// Refs reports whether a value can hold entities, within reach or not.
+func (l *Layout) Refs() bool { return l.facts&(holdsEntity|holdsInterface) != 0 }
 
-func (b builder) layout(t reflect.Type) *Layout {
-	if l := b[t]; l != nil {
-		return l
+// Deep reports whether a value can own memory, which Unshare copies.
+func (l *Layout) Deep() bool { return l.facts&deep != 0 }
+
+// Direct returns the offsets of the entities in the fields and arrays of a
+// value, and whether those are all that it can hold.
+func (l *Layout) Direct() (offsets []uintptr, all bool) { return l.entities, l.facts&indirect == 0 }
+
+// At returns value i of the array that starts at p.
+func (l *Layout) At(p mem.Ptr, i int) mem.Ptr { return mem.Add(p, uintptr(i)*l.Size) }
+
+// Unbox returns the address of the value in *v, which has the layout's type.
+func (l *Layout) Unbox(v *any) mem.Ptr { return mem.Unbox(v, l.inline) }
+
+// box is the two words of an interface value. Operations pass it by value, so
+// that the component which holds it can stay on their caller's stack.
+type box = [2]mem.Ptr
+
+// open returns the value in an interface of the layout's type, to be read only, or nil.
+func (l *Layout) open(b box) (*Layout, mem.Ptr) {
+	v := mem.Value(l.Type, mem.Of(&b))
+	if v.IsNil() {
+		return nil, nil
 	}
-	found := survey(t)
-	l := &Layout{
-		Type: t, Size: t.Size(), array: reflect.SliceOf(t), inline: mem.HeldInline(t),
-		Refs: found.refs, Deep: found.deep, Hidden: found.hidden, Aliased: found.aliased,
-	}
-	b[t] = l
-	b.walk(l, t, 0, scope{})
-	return l
+	held := v.Interface()
+	dynamic := Of(reflect.TypeOf(held))
+	return dynamic, dynamic.Unbox(&held)
 }
 
-// scope is what a field inherits from the fields around it.
-type scope struct{ immutable, remapsItself bool }
-
-func (b builder) walk(l *Layout, t reflect.Type, offset uintptr, in scope) {
-	p := part{offset: offset, size: t.Size(), width: t.Size(), typ: t, immutable: in.immutable}
-	if !in.remapsItself && remapsItself(t) {
-		l.nested = append(l.nested, p)
-		in.remapsItself = true
+// entries yields the key and the value of each entry of a map of the layout's
+// type, in no order. They are copies, which the next entry overwrites.
+func (l *Layout) entries(m mem.Ptr) func(yield func(key, value mem.Ptr) bool) {
+	return func(yield func(key, value mem.Ptr) bool) {
+		key, value := reflect.New(l.Key.Type), reflect.New(l.Elem.Type)
+		for entry := mem.Value(l.Type, mem.Of(&m)).MapRange(); entry.Next(); {
+			key.Elem().SetIterKey(entry)
+			value.Elem().SetIterValue(entry)
+			if !yield(key.UnsafePointer(), value.UnsafePointer()) {
+				return
+			}
+		}
 	}
-	if p.size == 0 {
-		return
-	}
-	switch t.Kind() {
-	case reflect.Struct:
-		for f := range t.Fields() {
-			b.walk(l, f.Type, offset+f.Offset, scope{in.immutable || isImmutable(f), in.remapsItself})
-		}
-		return
-	case reflect.Array:
-		for i := range uintptr(t.Len()) {
-			b.walk(l, t.Elem(), offset+i*t.Elem().Size(), in)
-		}
-		return
-	case reflect.Bool, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64,
-		reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		if t == entityType && !in.remapsItself {
-			l.entities = append(l.entities, offset)
-		}
-	case reflect.Int, reflect.Uint, reflect.Uintptr:
-		p.kind = wordPart
-	case reflect.Float32, reflect.Float64:
-		p.kind = floatPart
-	case reflect.Complex64, reflect.Complex128:
-		p.kind, p.width = floatPart, p.size/2
-	case reflect.String:
-		p.kind = stringPart
-	case reflect.Slice:
-		p.kind, p.elem = slicePart, b.layout(t.Elem())
-		if p.elem.Refs && !in.remapsItself && !in.immutable {
-			l.nested = append(l.nested, p)
-		}
-	case reflect.Map:
-		p.kind, p.key, p.elem = mapPart, b.layout(t.Key()), b.layout(t.Elem())
-	default:
-		p.kind = opaquePart
-	}
-	l.add(p)
 }
 
-func (l *Layout) add(p part) {
-	if p.kind >= stringPart {
-		l.pointers = append(l.pointers, p.offset)
-		if p.typ.Kind() == reflect.Interface {
-			l.pointers = append(l.pointers, p.offset+mem.WordSize)
-		}
-	} else if n := len(l.parts); n > 0 {
-		last := &l.parts[n-1]
-		if last.kind == p.kind && last.width == p.width && last.offset+last.size == p.offset &&
-			(p.kind != wordPart || last.typ == p.typ) {
-			last.size += p.size
-			return
-		}
-	}
-	l.parts = append(l.parts, p)
+// referent identifies the memory behind a slice, a map or a pointer, so that a
+// walk can tell that it has come round a cycle.
+type referent struct {
+	layout *Layout
+	at     mem.Ptr
+	len    int
 }
 
-// remapsItself reports whether t has a RemapEntities method of its own. One
-// promoted from an embedded field would not know of the fields beside it.
-func remapsItself(t reflect.Type) bool {
-	has := func(t reflect.Type) bool { return reflect.PointerTo(t).Implements(remapperType) }
-	if !has(t) {
-		return false
-	}
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		if f := t.Field(i); f.Anonymous && has(f.Type) {
-			return false
-		}
-	}
-	return true
-}
+func (l *Layout) sliceReferent(s mem.SliceHeader) referent { return referent{l, s.Data, s.Len} }
 
-// isImmutable reports whether f promises that what it refers to never changes.
-func isImmutable(f reflect.StructField) bool {
-	return slices.Contains(strings.Split(f.Tag.Get("ecs"), ","), "immutable")
+// note returns m with an entry more. Most walks note nothing, and make no map.
+func note[K comparable, V any](m map[K]V, key K, value V) map[K]V {
+	if m == nil {
+		m = map[K]V{}
+	}
+	m[key] = value
+	return m
 }

@@ -1,113 +1,191 @@
 package layout
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// Remap replaces each entity in n values with what to returns for it. It
-// stores only what differs, so a to that just looks leaves shared slices alone.
-func (l *Layout) Remap(p mem.Ptr, n int, to func(entity.Entity) entity.Entity) {
-	if !l.Refs {
-		return
+// Rename says what each entity becomes.
+type Rename = func(entity.Entity) entity.Entity
+
+// Remap replaces each entity within reach in n values with what to returns for
+// it. It writes only to the values themselves: a slice in which something
+// changes is replaced with a copy, since others may share it.
+//
+// If a RemapEntities method panics, the part of the value that it answers for
+// becomes zero, all else is remapped, and the first such panic is the error.
+func (l *Layout) Remap(p mem.Ptr, n int, to Rename) error {
+	if l.facts&indirect != 0 {
+		return l.remapIndirect(p, n, to)
 	}
-	for i := range n {
-		value := l.At(p, i)
-		for _, offset := range l.entities {
-			ref := mem.As[entity.Entity](mem.Add(value, offset))
-			if e := to(*ref); e != *ref {
-				*ref = e
-			}
-		}
-		for j := range l.nested {
-			part := &l.nested[j]
-			field := mem.Add(value, part.offset)
-			if part.kind == slicePart {
-				s := mem.As[mem.SliceHeader](field)
-				part.elem.Remap(s.Data, s.Len, to)
-			} else if r, ok := reflect.NewAt(part.typ, field).Interface().(Remapper); ok {
-				r.RemapEntities(to)
-			}
-		}
+	for i := 0; i < n && len(l.entities) > 0; i++ {
+		l.remapDirect(l.At(p, i), to)
 	}
+	return nil
 }
 
-// Placeholder returns a placeholder in the value at p that lacks the given
-// ticket, or one that Remap could not resolve, in which case hidden is set. It
-// returns zero if there is neither. The value is only read.
-func (l *Layout) Placeholder(p mem.Ptr, ticket uint32) (e entity.Entity, hidden bool) {
-	if len(l.nested) > 0 || l.Hidden != "" {
-		s := placeholderSearch{ticket: ticket}
-		s.search(mem.Value(l.Type, p), false, false)
-		return s.found, s.hidden
-	}
+func (l *Layout) remapDirect(p mem.Ptr, to Rename) {
 	for _, offset := range l.entities {
-		if e := *mem.As[entity.Entity](mem.Add(p, offset)); entity.IsPlaceholder(e) && !entity.HasTicket(e, ticket) {
-			return e, false
-		}
+		ref := mem.As[entity.Entity](mem.Add(p, offset))
+		*ref = to(*ref)
 	}
-	return 0, false
 }
 
-type placeholderSearch struct {
-	ticket uint32
-	found  entity.Entity
-	hidden bool
-	seen   map[mem.Ptr]bool
+func (l *Layout) remapIndirect(p mem.Ptr, n int, to Rename) error {
+	r := remapper{to: to}
+	for i := range n {
+		r.copies = nil
+		r.value(l, l.At(p, i))
+	}
+	return r.err
 }
 
-func (s *placeholderSearch) search(v reflect.Value, outOfReach, handled bool) {
-	t := v.Type()
-	if t == entityType {
-		e, hidden := entity.Entity(v.Uint()), outOfReach && !handled
-		if entity.IsPlaceholder(e) && (hidden || !entity.HasTicket(e, s.ticket)) {
-			s.found, s.hidden = e, hidden
-		}
-		return
-	}
-	handled = handled || !outOfReach && t.Name() != "" && remapsItself(t)
-	switch v.Kind() {
-	case reflect.Struct:
-		for _, field := range v.Fields() {
-			s.search(field, outOfReach, handled)
-		}
-	case reflect.Array, reflect.Slice:
-		if elem := t.Elem(); elem != entityType && elem.Kind() < reflect.Array {
-			return // numbers
-		}
-		for i := range v.Len() {
-			s.search(v.Index(i), outOfReach, handled)
-		}
-	case reflect.Map:
-		if s.firstVisit(v) {
-			for entry := v.MapRange(); entry.Next(); {
-				s.search(entry.Key(), true, handled)
-				s.search(entry.Value(), true, handled)
+type remapper struct {
+	to     Rename
+	copies map[referent]mem.Ptr // of the slices that may hold themselves
+	err    error
+}
+
+// value remaps memory that is the remapper's to write.
+func (r *remapper) value(l *Layout, p mem.Ptr) {
+	switch {
+	case l.facts&indirect == 0:
+		l.remapDirect(p, r.to)
+	case l.Remaps:
+		r.call(l, p)
+	case l.pointsToRemapper():
+		r.pointee(l.Elem, mem.As[mem.Ptr](p))
+	case l.Kind == Struct:
+		for i := range l.Fields {
+			if f := &l.Fields[i]; f.Immutable {
+				f.Layout.remapDirect(mem.Add(p, f.Offset), r.to)
+			} else if f.Layout.Refs() {
+				r.value(f.Layout, mem.Add(p, f.Offset))
 			}
 		}
-	case reflect.Pointer:
-		if s.firstVisit(v) {
-			s.search(v.Elem(), true, handled)
+	case l.Kind == Array:
+		for i := range l.Type.Len() {
+			r.value(l.Elem, l.Elem.At(p, i))
 		}
-	default:
+	case l.Kind == Slice:
+		r.slice(l, mem.As[mem.SliceHeader](p))
+	case l.Kind == Interface:
+		if dynamic, held := l.open(*mem.As[box](p)); dynamic != nil && r.alters(dynamic, held, 1) {
+			held = dynamic.duplicate(held, 1)
+			r.value(dynamic, held)
+			mem.Value(l.Type, p).Set(mem.Value(dynamic.Type, held))
+		}
 	}
 }
 
-func (s *placeholderSearch) firstVisit(v reflect.Value) bool {
-	p := v.UnsafePointer()
-	if p == nil || s.seen[p] {
-		return false
+// alters reports whether remapping may change any of n values.
+func (r *remapper) alters(l *Layout, p mem.Ptr, n int) bool {
+	if l.facts&remaps != 0 {
+		return true
 	}
-	if s.seen == nil {
-		s.seen = map[mem.Ptr]bool{}
-	}
-	s.seen[p] = true
-	return true
+	to := r.to
+	_, found := l.Find(p, n, func(e entity.Entity, reached bool) bool { return reached && to(e) != e })
+	return found
 }
 
-// Direct returns the offsets of the entities in a value, and whether those are all that it can hold.
-func (l *Layout) Direct() (offsets []uintptr, all bool) {
-	return l.entities, len(l.nested) == 0 && l.Hidden == ""
+func (r *remapper) slice(l *Layout, s *mem.SliceHeader) {
+	original := l.sliceReferent(*s)
+	if copied, ok := r.copies[original]; ok {
+		s.Data, s.Cap = copied, s.Len
+		return
+	}
+	// Searching a recursive value again at each level would take quadratic time.
+	if s.Len == 0 || l.facts&cyclic == 0 && !r.alters(l.Elem, s.Data, s.Len) {
+		return
+	}
+	s.Data, s.Cap = l.Elem.duplicate(s.Data, s.Len), s.Len
+	if l.facts&cyclic != 0 {
+		r.copies = note(r.copies, original, s.Data)
+	}
+	for i := range s.Len {
+		r.value(l.Elem, l.Elem.At(s.Data, i))
+	}
+}
+
+// pointee remaps a copy of the Remapper that *p points to, and points there if that changes anything.
+func (r *remapper) pointee(l *Layout, p *mem.Ptr) {
+	if *p == nil {
+		return
+	}
+	to, changed := r.to, false
+	inner := remapper{to: func(e entity.Entity) entity.Entity {
+		renamed := to(e)
+		changed = changed || renamed != e
+		return renamed
+	}}
+	copied := l.duplicate(*p, 1)
+	inner.call(l, copied)
+	if changed || inner.err != nil {
+		*p = copied
+	}
+	r.fail(inner.err)
+}
+
+// call has a value remap itself, in slices and maps of its own.
+func (r *remapper) call(l *Layout, p mem.Ptr) {
+	defer func() {
+		if raised := recover(); raised != nil {
+			l.Zero(p, 1)
+			r.fail(Panicked(l.name()+".RemapEntities", raised))
+		}
+	}()
+	l.Unshare(p, 1)
+	method, _ := reflect.NewAt(l.Type, p).Interface().(Remapper)
+	method.RemapEntities(r.to)
+	if l.Type.Implements(reflect.TypeFor[Remapper]()) {
+		l.remapDirect(p, r.to) // a value receiver has remapped only a copy of these
+	}
+}
+
+func (r *remapper) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// Panicked returns the error for a user's function that has panicked. It wraps the value, if that is an error.
+func Panicked(function string, raised any) error {
+	if err, ok := raised.(error); ok {
+		return fmt.Errorf("%s panicked: %w", function, err)
+	}
+	return fmt.Errorf("%s panicked: %v", function, raised)
+}
+
+// Remappable returns an error if no value of the type can be remapped.
+func (l *Layout) Remappable() error {
+	if l.facts&hidden != 0 {
+		return l.OutOfReach(l.Hidden())
+	}
+	return nil
+}
+
+// OutOfReach returns the error for an entity that is out of reach in the named field.
+func (l *Layout) OutOfReach(field string) error {
+	return fmt.Errorf("%s keeps an entity in a map, behind a pointer or in immutable data, where it cannot be remapped; give *%s a RemapEntities method", field, l.name())
+}
+
+// Rehearse returns an error if remapping n values would go wrong: if an entity
+// that moves is out of reach, or a RemapEntities method panics. It changes nothing.
+func (l *Layout) Rehearse(p mem.Ptr, n int, moves func(entity.Entity) bool) error {
+	if l.facts&indirect == 0 {
+		return nil
+	}
+	if err := l.Remappable(); err != nil {
+		return err
+	}
+	if found, ok := l.Find(p, n, func(e entity.Entity, reached bool) bool { return !reached && moves(e) }); ok {
+		return l.OutOfReach(l.name() + found.Field)
+	}
+	if l.facts&remaps == 0 || n == 0 {
+		return nil
+	}
+	return l.Remap(l.duplicate(p, n), n, func(e entity.Entity) entity.Entity { return e })
 }

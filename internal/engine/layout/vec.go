@@ -40,6 +40,9 @@ func (v *Vec) grow(n int) {
 	v.data = data
 }
 
+// Bytes returns the memory that the Vec holds, in use or not.
+func (v *Vec) Bytes() int { return v.cap * int(v.Layout.Size) }
+
 // Truncate drops all but the first n values and keeps the memory.
 func (v *Vec) Truncate(n int) {
 	if n < v.len {

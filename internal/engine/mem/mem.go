@@ -29,6 +29,8 @@ func At[T any](p Ptr, i int) *T {
 	return (*T)(unsafe.Add(p, uintptr(i)*unsafe.Sizeof(*(*T)(p))))
 }
 
+func sizeOf[T any]() uintptr { return unsafe.Sizeof(*(*T)(nil)) }
+
 // Add returns the address offset bytes into the allocation that p points to.
 func Add(p Ptr, offset uintptr) Ptr { return unsafe.Add(p, offset) }
 

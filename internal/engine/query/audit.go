@@ -25,7 +25,7 @@ func (a *Audit) After(o *Owner) (err *misuse.Error) {
 	sums := a.sums
 	o.blocks(func(f *Field, t *store.Table, col *store.Column, chunk int) {
 		// A write between frames has the number of the first job, so the stamp alone proves nothing.
-		stamped := col.Blocks[chunk].Version == *o.Now && o.writesIn(f.Type, t)
+		stamped := col.Blocks[chunk].Version() == o.Clock.Now() && o.writesIn(f.Type, t)
 		if err == nil && !stamped && sums[0] != Checksum(t, col, chunk) {
 			err = misuse.New("a write to "+f.Type.Name+" through "+f.Name,
 				"what Read, Get and Each give from it is read-only, and no Changed filter would see the write; declare the field ecs.Write and call Write")

@@ -1,9 +1,8 @@
 package query
 
 import (
-	"sync/atomic"
-
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -26,14 +25,14 @@ type Chunk struct {
 // has changed now, before any write, so that all runs of the chunk answer alike.
 func (m *Match) Enter(chunk int) Chunk {
 	c := Chunk{Match: m}
-	c.At.Index, c.seen.changes, c.seen.changed = int32(chunk), uint32(m.Query.Store.Changes), m.changed(chunk)
+	c.At.Index, c.seen.changes, c.seen.changed = int32(chunk), uint32(m.Query.Store.Changes()), m.changed(chunk)
 	return c
 }
 
 // changed returns the bits of the Write fields whose columns have changed in a chunk.
 func (m *Match) changed(chunk int) (fields uint32) {
 	for _, f := range m.Query.writers {
-		if col := m.Cols[f.slot]; col != nil && atomic.LoadUint64(&col.Blocks[chunk].Version) > m.Query.Owner.Last {
+		if col := m.Cols[f.slot]; col != nil && col.Blocks[chunk].SharedVersion() > m.Query.Owner.Last {
 			fields |= f.bit
 		}
 	}
@@ -50,7 +49,7 @@ const (
 // Stray is Enter for such a run. It reads no stamps, which others may be writing.
 func (m *Match) Stray(chunk int) Chunk {
 	c := Chunk{Match: m}
-	c.At.Index, c.At.Worker, c.seen.changes = int32(chunk), noWorker, uint32(m.Query.Store.Changes)^strayMark
+	c.At.Index, c.At.Worker, c.seen.changes = int32(chunk), noWorker, uint32(m.Query.Store.Changes())^strayMark
 	return c
 }
 
@@ -58,7 +57,7 @@ func (c Chunk) isStray() bool { return c.At.Worker == noWorker }
 
 // current reports whether the structure is as it was when the run was made.
 func (c Chunk) current() bool {
-	return c.Match != nil && (c.seen.changes^uint32(c.Match.Query.Store.Changes))&^strayMark == 0
+	return c.Match != nil && (c.seen.changes^uint32(c.Match.Query.Store.Changes()))&^strayMark == 0
 }
 
 // Worker returns the number of the worker that the run was given to.
@@ -86,7 +85,7 @@ func (c Chunk) Header(op string) *store.Chunk {
 
 func (c Chunk) failStale(op string) {
 	if c.Match == nil {
-		new(store.Guard).Fail(op+" with the zero Chunk", "take chunks from Chunks or UpdateParallel")
+		misuse.Panic(op+" with the zero Chunk", "take chunks from Chunks or UpdateParallel")
 	}
 	q := c.Match.Query
 	q.Store.Guard.Fail(op+" with a chunk of "+q.Name, "the world's structure has changed since the loop gave it out; keep entities, not chunks")
@@ -113,12 +112,12 @@ func (c Chunk) failForeign(q *Query, op string) {
 // OrderChanged reports whether rows have arrived, left or moved since the owner's last run.
 func (c Chunk) OrderChanged() bool {
 	header := c.Header("OrderChanged")
-	return header.Order > c.Match.Query.Owner.Last || c.restored()
+	return header.Order() > c.Match.Query.Owner.Last || c.restored()
 }
 
 func (c Chunk) restored() bool {
 	owner := c.Match.Query.Owner
-	return owner.Presents && c.Match.Table.Chunks[c.At.Index].Restored > owner.Last
+	return owner.Presents && c.Match.Table.Chunks[c.At.Index].Restored() > owner.Last
 }
 
 // Number gives each match its Base, and returns the number of chunks in all.

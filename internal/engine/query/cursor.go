@@ -15,7 +15,8 @@ type Cursor struct {
 
 	query   *Query
 	rest    []Match
-	chunks  []store.Chunk // those of the match, if it has no filter
+	picked  []*store.Table // in place of rest, if the query asks for one shared value
+	chunks  []store.Chunk  // those of the match, if it has no filter
 	since   store.Version
 	changes store.Version // the store's count, at Lock
 	locked  bool
@@ -26,23 +27,57 @@ type Cursor struct {
 func (c *Cursor) Start(q *Query, op string) {
 	q.Ready(op)
 	c.query, c.rest, c.since = q, q.Matches, q.Owner.Last
-	if len(q.shared) > 0 {
-		c.since = q.since()
+	if q.remembers {
+		c.start(q, q.since())
 	}
-	for i := 0; q.Owner.Phase == Parallel && i < len(q.Matches); i++ {
-		q.Matches[i].checkFilter(op, true)
+	if q.Owner.Phase == Parallel {
+		for ahead := *c; ahead.nextMatch(); {
+			ahead.Match.checkFilter(op, true)
+		}
+	}
+}
+
+// start readies the cursor for the changes after since, and leaves no trace in the query.
+func (c *Cursor) start(q *Query, since store.Version) {
+	c.query, c.rest, c.since = q, q.Matches, since
+	for _, f := range q.shared {
+		if !f.only.Set {
+			continue
+		}
+		if tables := f.Type.TablesWith(f.only.Key); len(tables) < len(c.rest)+len(c.picked) {
+			c.rest, c.picked = nil, tables
+		}
+	}
+}
+
+// nextMatch moves to the next table that has rows and the shared values asked for.
+func (c *Cursor) nextMatch() bool {
+	for {
+		var m *Match
+		switch {
+		case len(c.rest) > 0:
+			m, c.rest = &c.rest[0], c.rest[1:]
+		case len(c.picked) > 0:
+			m, c.picked = c.query.MatchOf(c.picked[0]), c.picked[1:]
+		default:
+			return false
+		}
+		if m != nil && m.Table.Len > 0 && (len(c.query.shared) == 0 || m.valuesPass()) {
+			c.Match = m
+			return true
+		}
 	}
 }
 
 // Lock keeps the structure still until the loop ends or Stop is called.
 func (c *Cursor) Lock() {
 	s := c.query.Store
-	c.locked, c.changes = s.Guard.Lock(&c.query.Name), s.Changes
+	c.locked, c.changes = s.Guard.Lock(&c.query.Name), s.Changes()
 }
 
-// checkStill panics if the structure has changed all the same, as it can after Update, which resets the lock.
+// checkStill panics if the structure has changed all the same, as it can while a loop waits in iter.Pull.
 func (c *Cursor) checkStill() {
-	if c.changes != c.query.Store.Changes {
+	if c.changes != c.query.Store.Changes() {
 		c.failChanged()
 	}
 }
@@ -67,26 +102,24 @@ func (c *Cursor) Next() bool {
 					c.Index++
 					continue
 				}
-				if c.Whole = true; c.Index%lookAhead == 0 {
+				c.Whole = true
+				if c.Index%lookAhead == 0 {
 					c.warm()
 				}
 				return true
 			}
-			if c.Index = m.next(c.Index, c.since, &c.Rows); c.Index < len(m.Table.Chunks) {
+			c.Index = m.next(c.Index, c.since, &c.Rows)
+			if c.Index < len(m.Table.Chunks) {
 				c.Whole = c.Rows.IsFirst(c.Len())
 				return true
 			}
 		}
-		for m = nil; m == nil; c.rest = c.rest[1:] {
-			if len(c.rest) == 0 {
-				c.Stop()
-				return false
-			}
-			if next := &c.rest[0]; next.Table.Len > 0 && (len(c.query.shared) == 0 || next.valuesPass()) {
-				m = next
-			}
+		if !c.nextMatch() {
+			c.Stop()
+			return false
 		}
-		if c.Match, c.Index, c.chunks = m, 0, nil; m.filter == nil {
+		m, c.Index, c.chunks = c.Match, 0, nil
+		if m.filter == nil {
 			c.chunks = m.Table.Chunks
 		}
 	}

@@ -1,8 +1,6 @@
 package query
 
 import (
-	"sync/atomic"
-
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -24,8 +22,10 @@ type Field struct {
 	watched bool   // it writes a type that a filter of its job looks at
 	bit     uint32 // in Chunk.seen.changed; zero if it has none
 	only    Only
-	key     []byte   // scratch
-	listed  []Listed // scratch
+	tracker *store.Tracker // of a filter by entity
+	key     []byte         // scratch
+	listed  []Listed       // scratch
+	idle    mem.Idle[[]Listed]
 }
 
 // never is an activity that no world is ever in.
@@ -36,10 +36,10 @@ func (f *Field) chooseShortCuts() {
 	checked := owner.Forks && !f.Unchecked && owner.writes(f.Type)
 	f.quick, f.careful = q, store.Running
 	f.watched = f.Role == Write && owner.Holder != nil && owner.watches(f.Type)
-	if f.watched || f.Type.Kind == store.Shared || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
+	if !store.ShortCuts || f.watched || f.Type.Kind == store.Shared || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
 		f.quick = nil
 	}
-	if owner.Holder != nil && !checked {
+	if store.ShortCuts && owner.Holder != nil && !checked {
 		f.careful = never
 	}
 }
@@ -77,7 +77,8 @@ func (f *Field) owns(c Chunk) bool {
 
 func (f *Field) refuse(op string, c Chunk) {
 	f.ready(op)
-	if c.Header(op); c.Match.Query != f.Query {
+	c.Header(op)
+	if c.Match.Query != f.Query {
 		f.fail(op, "the chunk belongs to another query, %s; use a field of that query, or Get and Ref by entity", c.Match.Query.Name)
 	}
 	f.fail(op, "this chunk has no %s; ask Has first", f.Type.Name)
@@ -94,14 +95,16 @@ func (f *Field) Column(op string, c Chunk) *store.Column {
 // Quick is a short cut through Read and Write: it returns the field's column in
 // a run, or nil unless there is nothing to check and no more to a write than Open.
 func (f *Field) Quick(c Chunk) *store.Column {
-	if f == nil || c.Match == nil || c.Match.Query != f.quick || c.seen.changes != uint32(f.store.Changes) {
+	if f == nil || c.Match == nil || c.Match.Query != f.quick || c.seen.changes != uint32(f.store.Changes()) {
 		return nil
 	}
 	return c.Match.Cols[f.slot]
 }
 
 // Open stamps the run's block in a column that Quick has returned.
-func (f *Field) Open(col *store.Column, c Chunk) { col.Blocks[c.At.Index].Version = *f.quick.Owner.Now }
+func (f *Field) Open(col *store.Column, c Chunk) {
+	col.Blocks[c.At.Index].Stamp(f.quick.Owner.Clock.Now())
+}
 
 // Read returns the address of the run's first value.
 func (f *Field) Read(c Chunk) mem.Ptr {
@@ -124,23 +127,13 @@ func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
 		owner.noteOwnWrite(&col.Blocks[chunk])
 	}
 	if !owner.Atomic {
-		col.Stamp(chunk, lo, n, *owner.Now)
+		col.Stamp(chunk, lo, n, owner.Clock.Now())
 		return
 	}
 	if probe := f.Query.Store.Probe; probe != nil {
-		probe.Writing(owner.Now, col, chunk)
+		probe.Writing(owner.Clock, col, chunk)
 	}
-	stampAtomically(&col.Blocks[chunk].Version, *owner.Now)
-	if col.Ticks != nil {
-		col.StampRows(chunk, lo, n, *owner.Now)
-	}
-}
-
-// stampAtomically looks first, so that workers share the cache line rather than fight for it.
-func stampAtomically(stamp *store.Version, now store.Version) {
-	if atomic.LoadUint64(stamp) != now {
-		atomic.StoreUint64(stamp, now)
-	}
+	col.StampShared(chunk, lo, n, owner.Clock.Now())
 }
 
 // Row is one entity's place in a column. Col is nil if there is none.
@@ -153,7 +146,7 @@ type Row struct {
 func (r Row) Value() mem.Ptr { return r.Col.Value(r.Chunk, r.Row) }
 
 // Enabled reports whether the row is switched on.
-func (r Row) Enabled() bool { return !r.Col.Type.Enableable || isOn(r.Col, r.Chunk, r.Row) }
+func (r Row) Enabled() bool { return r.Col.Enabled(r.Chunk, r.Row) }
 
 // Row returns row i of a run.
 func (f *Field) Row(op string, c Chunk, i int, writing bool) Row {
@@ -175,20 +168,14 @@ func (f *Field) Touch(r Row) mem.Ptr {
 
 // Switch sets a row's enabled bit, and stamps if that changes it.
 func (f *Field) Switch(r Row, on bool) {
-	if !f.Type.Enableable {
+	if !f.Type.Has(store.Enableable) {
 		f.fail("SetEnabled", "%s is not enableable; embed ecs.Enableable in it", f.Type.Name)
 	}
 	owner := f.Query.Owner
 	if !owner.Atomic {
-		r.Col.SwitchRow(r.Chunk, r.Row, on, *owner.Now)
+		r.Col.SwitchRow(r.Chunk, r.Row, on, owner.Clock.Now())
 	} else if r.Enabled() != on {
-		flags := &r.Col.Flags[r.Chunk]
-		if word, bit := &flags.On[r.Row/64], uint64(1)<<(r.Row%64); on {
-			atomic.OrUint64(word, bit)
-		} else {
-			atomic.AndUint64(word, ^bit)
-		}
-		stampAtomically(&flags.Switched, *owner.Now)
+		r.Col.FlipShared(r.Chunk, r.Row, on, owner.Clock.Now())
 		f.Touch(r)
 	}
 }
@@ -196,7 +183,7 @@ func (f *Field) Switch(r Row, on bool) {
 // Version returns the stamp of the field's column in a run, or zero if there is no such column.
 func (f *Field) Version(c Chunk) store.Version {
 	if col := f.stamped("Version", c); col != nil {
-		return atomic.LoadUint64(&col.Blocks[c.At.Index].Version)
+		return col.Blocks[c.At.Index].SharedVersion()
 	}
 	return 0
 }
@@ -213,5 +200,5 @@ func (f *Field) Changed(c Chunk) bool {
 	case f.bit != 0 && !c.isStray():
 		return c.seen.changed&f.bit != 0
 	}
-	return atomic.LoadUint64(&col.Blocks[c.At.Index].Version) > f.Query.Owner.Last
+	return col.Blocks[c.At.Index].SharedVersion() > f.Query.Owner.Last
 }

@@ -23,6 +23,7 @@ type Listed struct {
 func (f *Field) List(op string) List {
 	list := List{field: f.Walkable(op)}
 	if f.Query.Owner.Phase != Parallel {
+		f.idle.Resume(&f.listed)
 		list.Rows, f.listed = f.listed, nil // taken, since loops may nest
 	}
 	var runs Runs
@@ -47,5 +48,6 @@ func (l *List) Done() {
 	if l.field.Query.Owner.Phase != Parallel {
 		clear(l.Rows)
 		l.field.listed = l.Rows[:0]
+		l.field.idle.Park(&l.field.listed, mem.SizeOf[Listed](len(l.Rows)), mem.Held(l.Rows))
 	}
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -10,7 +11,7 @@ import (
 func (f *Field) Find(op string, e store.Entity, writing bool) Row {
 	f.ready(op)
 	q, s := f.Query, f.store
-	if q.listing == s.Listing && s.Guard.Busy != f.careful {
+	if store.ShortCuts && q.listing == s.Listing && s.Guard.Busy() != f.careful {
 		if at := s.Find(e); at.Table != nil {
 			if m := q.MatchOf(at.Table); m != nil && m.whole {
 				return Row{m.Cols[f.slot], at.Chunk, at.Row}
@@ -81,7 +82,12 @@ func (m *Match) yields(at store.Place) bool {
 // yield, change filters aside, and returns their match if any are left.
 func (q *Query) Narrow(t *store.Table, chunk int, rows *store.Mask) *Match {
 	q.Refresh()
-	m := q.MatchOf(t)
+	var m *Match
+	if t.Serial != 0 {
+		m = q.MatchOf(t)
+	} else if q.admits(t) { // a stand-in
+		m = new(q.match(t))
+	}
 	if m == nil || !m.valuesPass() {
 		return nil
 	}
@@ -102,15 +108,24 @@ func (f *Field) Lookup(op string, e store.Entity) Row {
 	}
 	if phase := f.Query.Owner.Phase; phase == Parallel {
 		f.checkByEntity(op, false, at.Table)
-	} else if phase == Outside && s.Guard.Busy == store.Running {
+	} else if phase == Outside && s.Guard.Busy() == store.Running {
 		f.Query.Ready(op)
 	}
 	return Row{at.Table.Column(f.Type), at.Chunk, at.Row}
 }
 
+// LookupValue returns the address of the value that Lookup finds, to be handed out, or nil.
+func (f *Field) LookupValue(e store.Entity) mem.Ptr {
+	row := f.Lookup("Get", e)
+	if row.Col == nil {
+		return nil
+	}
+	return f.Type.HandOut(row.Value())
+}
+
 // Direct returns the store, if the caller may Peek there and need not call Lookup. Otherwise it returns nil.
 func (f *Field) Direct() *store.Store {
-	if f == nil || f.store.Guard.Busy == f.careful {
+	if f == nil || f.store.Guard.Busy() == f.careful {
 		return nil
 	}
 	return f.store

@@ -20,18 +20,18 @@ type Runs struct {
 func (r *Runs) Begin(q *Query) {
 	r.Start(q, "Chunks")
 	r.Lock()
-	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes), q.Owner.Phase == Parallel
+	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes()), q.Owner.Phase == Parallel
 }
 
 // Step is a short cut through Next, small enough to inline into the loop. It
-// returns false, having done nothing, unless the case is wholly ordinary.
+// returns false, having done nothing, unless allowSteps has opened the next chunk.
 func (r *Runs) Step() bool {
 	i := r.Index + 1
 	if i >= r.limit {
 		return false
 	}
 	r.Index, r.Chunk.At.Index, r.Chunk.N, r.Chunk.seen.changed = i, int32(i), int(r.chunks[i].Len), 0
-	if i < len(r.written) && r.written[i].Version > r.since {
+	if i < len(r.written) && r.written[i].Version() > r.since {
 		r.Chunk.seen.changed = 1
 	}
 	return true
@@ -39,14 +39,15 @@ func (r *Runs) Step() bool {
 
 // Next moves to the next run, and reports whether there is one.
 func (r *Runs) Next() bool {
-	if r.stray {
+	if !store.ShortCuts || r.stray {
 		return r.nextSlowly()
 	}
 	n := r.step()
 	if n == 0 {
-		if n = r.hop(); n == 0 {
-			return r.nextSlowly()
-		}
+		n = r.hop()
+	}
+	if n == 0 {
+		return r.nextSlowly()
 	}
 	c, m := &r.Chunk, r.Match
 	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed, r.limit = m, n, int32(r.Index), 0, m.changed(r.Index), 0
@@ -56,10 +57,11 @@ func (r *Runs) Next() bool {
 // allowSteps opens the chunks up to the next look-ahead to Step, if they are all alike.
 func (r *Runs) allowSteps() {
 	q := r.query
-	if r.limit = 0; !r.Match.whole || r.stray || len(q.writers) > 1 || q.Store.Guard.Busy == store.Callback || q.Owner.Atomic {
+	r.limit, r.written = 0, nil
+	if !store.ShortCuts || !r.Match.whole || r.stray || len(q.writers) > 1 || q.Store.Guard.Busy() == store.Callback || q.Owner.Atomic {
 		return
 	}
-	if r.written = nil; len(q.writers) == 1 && r.Match.Cols[q.writers[0].slot] != nil {
+	if len(q.writers) == 1 && r.Match.Cols[q.writers[0].slot] != nil {
 		r.written = r.Match.Cols[q.writers[0].slot].Blocks
 	}
 	r.limit = min(len(r.chunks), r.Index|(lookAhead-1)+1)
@@ -78,7 +80,8 @@ func (r *Runs) nextSlowly() bool {
 	} else {
 		r.Chunk = r.Match.Enter(r.Index)
 	}
-	if r.allowSteps(); r.Whole {
+	r.allowSteps()
+	if r.Whole {
 		r.Chunk.N = r.Len()
 		return true
 	}
@@ -94,22 +97,24 @@ type Walk struct {
 	Word uint64
 
 	a, b  *Field
-	quick *Owner // if a stamp is all that opening a block takes
-	word  int    // the next of Rows to hand out
+	quick *store.Clock // if a stamp is all that opening a block takes
+	word  int          // the next of Rows to hand out
 }
 
 // Begin starts a loop over the values of a and b, which may be the same.
 func (w *Walk) Begin(op string, a, b *Field) {
 	a.Walkable(op)
 	if b != a {
-		if b.Walkable(op); a.Query != b.Query {
+		b.Walkable(op)
+		if a.Query != b.Query {
 			b.fail(op, "it belongs to another query than %s; pass two fields of one query", a.Name)
 		}
 	}
 	w.Start(a.Query, op)
 	w.Lock()
-	if w.a, w.b, w.word = a, b, len(w.Rows); a.quick != nil && b.quick != nil {
-		w.quick = a.Query.Owner
+	w.a, w.b, w.word = a, b, len(w.Rows)
+	if a.quick != nil && b.quick != nil {
+		w.quick = a.Query.Owner.Clock
 	}
 }
 
@@ -136,21 +141,22 @@ func (f *Field) checkWalk(op string) {
 
 // Next moves to the next step, and reports whether there is one.
 func (w *Walk) Next() bool {
-	if w.quick == nil || w.changes != w.a.store.Changes {
+	if w.quick == nil || w.changes != w.a.store.Changes() {
 		return w.nextSlowly()
 	}
 	n := w.step()
 	if n == 0 {
-		if n = w.hop(); n == 0 {
-			return w.nextSlowly()
-		}
+		n = w.hop()
+	}
+	if n == 0 {
+		return w.nextSlowly()
 	}
 	a, b := &w.Match.Cols[w.a.slot].Blocks[w.Index], &w.Match.Cols[w.b.slot].Blocks[w.Index]
 	if w.a.Role == Write {
-		a.Version = *w.quick.Now
+		a.Stamp(w.quick.Now())
 	}
 	if w.b.Role == Write {
-		b.Version = *w.quick.Now
+		b.Stamp(w.quick.Now())
 	}
 	w.A, w.B, w.N, w.Word = a.Data, b.Data, n, 0
 	return true
@@ -160,7 +166,8 @@ func (w *Walk) nextSlowly() bool {
 	w.checkStill()
 	for {
 		for ; w.word < len(w.Rows); w.word++ {
-			if w.Word = w.Rows[w.word]; w.Word != 0 {
+			w.Word = w.Rows[w.word]
+			if w.Word != 0 {
 				w.A = w.Match.Cols[w.a.slot].Cell(w.Index, 64*w.word)
 				w.B = w.Match.Cols[w.b.slot].Cell(w.Index, 64*w.word)
 				w.word++
@@ -184,7 +191,7 @@ func (w *Walk) open(f *Field) mem.Ptr {
 	col := w.Match.Cols[f.slot]
 	// Stamp before handing out the rows: the caller may break out of its loop.
 	if f.Role == Write && f.quick != nil {
-		col.Blocks[w.Index].Version = *f.Query.Owner.Now
+		col.Blocks[w.Index].Stamp(f.Query.Owner.Clock.Now())
 	} else if f.Role == Write {
 		rows := w.Mask()
 		for lo, n := range rows.Runs {

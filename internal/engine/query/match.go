@@ -1,9 +1,6 @@
 package query
 
 import (
-	"sync/atomic"
-
-	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -28,14 +25,13 @@ type filter struct {
 	anyOn   [][]*store.Column
 	bits    []*store.Column // all of the above
 
-	changed                []*store.Column
-	changedRows, addedRows []*store.Column
+	changed []*store.Column
 }
 
 // admits reports whether some row of t could match.
 func (q *Query) admits(t *store.Table) bool {
 	types := &q.Store.Types
-	hidden := [...]*store.Type{types.Prefab, types.Inactive}
+	prefabs, inactive := q.Prefabs, q.Inactive
 	for _, f := range q.Fields {
 		has := t.Column(f.Type) != nil
 		switch {
@@ -51,21 +47,12 @@ func (q *Query) admits(t *store.Table) bool {
 		case !has && !f.Optional:
 			return false
 		}
-		for i, typ := range hidden {
-			if typ == f.Type {
-				hidden[i] = nil
-			}
-		}
+		prefabs, inactive = prefabs || f.Type == types.Prefab, inactive || f.Type == types.Inactive
 	}
-	for _, typ := range hidden {
-		if typ != nil && !q.Everything && t.Column(typ) != nil {
-			return false
-		}
-	}
-	return true
+	return (prefabs || t.Column(types.Prefab) == nil) && (inactive || t.Column(types.Inactive) == nil)
 }
 
-func (t *Term) readsBit() bool { return t.Type.Enableable && !t.IgnoreBit && !t.Optional }
+func (t *Term) readsBit() bool { return t.Type.Has(store.Enableable) && !t.IgnoreBit && !t.Optional }
 
 // Cuts reports whether the term can pass some rows of a chunk and not others.
 func (t *Term) Cuts() bool { return t.readsBit() || t.Role > Changed }
@@ -84,7 +71,8 @@ func (q *Query) match(t *store.Table) Match {
 	var f filter
 	for i, field := range q.Fields {
 		col := t.Column(field.Type)
-		if m.Cols[i] = col; col != nil {
+		m.Cols[i] = col
+		if col != nil {
 			f.add(field, col)
 		}
 	}
@@ -99,19 +87,14 @@ func (q *Query) match(t *store.Table) Match {
 func (q *Query) filtersChanges() bool { return q.watches || q.OrderChanged }
 
 func (f *filter) add(field *Field, col *store.Column) {
-	switch field.Role {
-	case Changed:
+	if field.Role == Changed {
 		f.changed = append(f.changed, col)
-	case ChangedRows:
-		f.changedRows = append(f.changedRows, col)
-	case AddedRows:
-		f.addedRows = append(f.addedRows, col)
-	default:
 	}
 	if !field.readsBit() || field.Group != "" {
 		return
 	}
-	if f.bits = append(f.bits, col); field.Role == Without {
+	f.bits = append(f.bits, col)
+	if field.Role == Without {
 		f.off = append(f.off, col)
 	} else {
 		f.on = append(f.on, col)
@@ -142,15 +125,15 @@ func (f *filter) addGroups(q *Query, cols []*store.Column) {
 // enabled narrows rows to those whose bits satisfy the terms.
 func (f *filter) enabled(chunk int, rows *store.Mask) {
 	for _, col := range f.on {
-		rows.And(&col.Flags[chunk].On)
+		rows.And(col.On(chunk))
 	}
 	for _, col := range f.off {
-		rows.AndNot(&col.Flags[chunk].On)
+		rows.AndNot(col.On(chunk))
 	}
 	for _, group := range f.anyOn {
 		var on store.Mask
 		for _, col := range group {
-			on.Or(&col.Flags[chunk].On)
+			on.Or(col.On(chunk))
 		}
 		rows.And(&on)
 	}
@@ -159,19 +142,19 @@ func (f *filter) enabled(chunk int, rows *store.Mask) {
 // rowEnabled is enabled for one row, whose neighbours other workers may be switching.
 func (f *filter) rowEnabled(chunk, row int) bool {
 	for _, col := range f.on {
-		if !isOn(col, chunk, row) {
+		if !col.Enabled(chunk, row) {
 			return false
 		}
 	}
 	for _, col := range f.off {
-		if isOn(col, chunk, row) {
+		if col.Enabled(chunk, row) {
 			return false
 		}
 	}
 groups:
 	for _, group := range f.anyOn {
 		for _, col := range group {
-			if isOn(col, chunk, row) {
+			if col.Enabled(chunk, row) {
 				continue groups
 			}
 		}
@@ -180,25 +163,23 @@ groups:
 	return true
 }
 
-func isOn(col *store.Column, chunk, row int) bool {
-	return atomic.LoadUint64(&col.Flags[chunk].On[row/64])>>(uint(row)%64)&1 != 0
-}
-
 // next returns the first chunk at or after from that has rows which pass the
 // match's filter, and sets rows to them. It returns the number of chunks if there is none.
 func (m *Match) next(from int, since store.Version, rows *store.Mask) int {
 	f, chunks, watching := m.filter, m.Table.Chunks, m.Query.filtersChanges()
 	for i := from; i < len(chunks); i++ {
 		if watching {
-			if i = m.skipUnchanged(i, since); i == len(chunks) {
-				break
-			}
+			i = m.skipUnchanged(i, since)
+		}
+		if i == len(chunks) {
+			break
 		}
 		rows.SetFirst(int(chunks[i].Len))
 		if watching && !m.chunkChanged(i, since) {
-			f.keepChangedRows(i, int(chunks[i].Len), since, rows)
+			m.keepChangedRows(i, since, rows)
 		}
-		if f.enabled(i, rows); !rows.Empty() {
+		f.enabled(i, rows)
+		if !rows.Empty() {
 			return i
 		}
 	}
@@ -209,17 +190,17 @@ func (m *Match) next(from int, since store.Version, rows *store.Mask) int {
 // and a table that no row has come to. It reads one array and visits no chunk.
 func (m *Match) skipUnchanged(from int, since store.Version) int {
 	f, t := m.filter, m.Table
-	if len(f.changed) != 1 || len(f.bits)+len(f.changedRows)+len(f.addedRows) > 0 ||
-		m.Query.OrderChanged || max(t.Arrived, t.Restored) > since {
+	if !store.ShortCuts || len(f.changed) != 1 || len(f.bits)+len(m.Query.byEntity) > 0 ||
+		m.Query.OrderChanged || max(t.Arrived(), t.Restored()) > since {
 		return from
 	}
 	blocks := f.changed[0].Blocks[from:]
 	for ; len(blocks) >= 4; blocks = blocks[4:] {
-		if max(blocks[0].Version, blocks[1].Version, blocks[2].Version, blocks[3].Version) > since {
+		if max(blocks[0].Version(), blocks[1].Version(), blocks[2].Version(), blocks[3].Version()) > since {
 			break
 		}
 	}
-	for len(blocks) > 0 && blocks[0].Version <= since {
+	for len(blocks) > 0 && blocks[0].Version() <= since {
 		blocks = blocks[1:]
 	}
 	return len(t.Chunks) - len(blocks)
@@ -229,7 +210,8 @@ func (m *Match) skipUnchanged(from int, since store.Version) int {
 // It errs towards yes: rows that have only now come to match count as changed.
 func (m *Match) chunkChanged(chunk int, since store.Version) bool {
 	f, q, c := m.filter, m.Query, &m.Table.Chunks[chunk]
-	if q.OrderChanged && c.Order > since || q.Owner.Presents && c.Restored > since {
+	restored := q.Owner.Presents && c.Restored() > since
+	if q.OrderChanged && (c.Order() > since || restored) {
 		return true
 	}
 	if len(f.changed) == 0 {
@@ -241,27 +223,9 @@ func (m *Match) chunkChanged(chunk int, since store.Version) bool {
 		}
 	}
 	for _, col := range f.bits {
-		if col.Flags[chunk].Switched > since {
+		if col.Switched(chunk) > since {
 			return true
 		}
 	}
-	return c.Arrived > since
-}
-
-// keepChangedRows narrows rows to those that pass a per-entity change filter.
-func (f *filter) keepChangedRows(chunk, n int, since store.Version, rows *store.Mask) {
-	var changed store.Mask
-	for added, cols := range [...][]*store.Column{f.changedRows, f.addedRows} {
-		for _, col := range cols {
-			if col.Blocks[chunk].Version <= since {
-				continue
-			}
-			for row, ticks := range mem.Slice[store.RowTicks](col.Ticks.Blocks[chunk].Data, n) {
-				if ticks.Added > since || added == 0 && ticks.Changed > since {
-					changed.Put(row, true)
-				}
-			}
-		}
-	}
-	rows.And(&changed)
+	return c.Arrived() > since || restored
 }

@@ -9,14 +9,15 @@ func (q *Query) Passing(yield func(*Cursor) bool) {
 	if !q.filtersChanges() {
 		return
 	}
-	for c := (Cursor{query: q, rest: q.Matches, since: q.Owner.Last}); c.Next() && yield(&c); {
+	var c Cursor
+	for c.start(q, q.Owner.Last); c.Next() && yield(&c); {
 	}
 }
 
 // Switched returns a column whose enabled bits the filter reads, and which have been switched in the cursor's chunk.
 func (c *Cursor) Switched() *store.Column {
 	for _, col := range c.Match.filter.bits {
-		if col.Flags[c.Index].Switched > c.since {
+		if col.Switched(c.Index) > c.since {
 			return col
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -41,51 +42,6 @@ type Term struct {
 	Unchecked bool
 }
 
-// Phase says what the owner of some queries is doing.
-type Phase uint8
-
-// The phases.
-const (
-	Outside  Phase = iota // not running beside other jobs: it has the world to itself
-	Serial                // running on one goroutine, beside other jobs
-	Parallel              // running on many
-)
-
-// Owner is the state that the queries of one job share. A query outside jobs has its own.
-type Owner struct {
-	// Last is the version after which a stamp counts as a change.
-	Last store.Version
-	// Now points to the number that writes are stamped with.
-	Now   *store.Version
-	Phase Phase
-	// Presents is set if what a restored snapshot altered counts as changed.
-	Presents bool
-	// Atomic sends stamps down the slow path: several goroutines may stamp one
-	// chunk, as an unchecked term allows, or the store has a probe.
-	Atomic, unchecked bool
-	// Queries begins with the job's own, if it has one.
-	Queries []*Query
-	// Holder is the user's struct, for as long as it is a job or an observer.
-	Holder any
-	// Forks is set if the owner is a parallel job.
-	Forks bool
-	// Consumers are called by Advance, to let go of what else has been seen.
-	Consumers []func()
-
-	own map[*store.Block]bool // those that only the run in progress has changed
-}
-
-// Advance makes everything stamped up to v old.
-func (o *Owner) Advance(v store.Version) {
-	o.Last = v
-	for _, q := range o.Queries {
-		q.history.advance(q)
-	}
-	for _, consume := range o.Consumers {
-		consume()
-	}
-}
-
 // Query is a set of terms and the tables that match them.
 type Query struct {
 	Store *store.Store
@@ -95,18 +51,22 @@ type Query struct {
 	Fields []*Field
 	// OrderChanged passes the chunks whose order version has risen.
 	OrderChanged bool
-	// Everything makes prefabs and inactive entities match too.
-	Everything bool
+	// Prefabs and Inactive make such entities match, although no term mentions that.
+	Prefabs, Inactive bool
 
 	Matches []Match
 	byTable []int32 // 1 + the index of the match, by the table's index
 
-	listing, epoch uint64 // the store's, when Matches was last brought up to date
+	listing, relisted uint64 // the store's, when Matches was last brought up to date
 
 	shared  []*Field // the fields that can filter by shared value
 	writers []*Field
 	watches bool // has a change filter
 	history history
+
+	byEntity  []*Field        // the change filters that go by each row's ticks
+	noted     map[uint64]bool // the settings under which this run has noted what they pass
+	remembers bool            // a loop has to tell history or noted of itself
 }
 
 // New returns a query with no terms.
@@ -128,10 +88,19 @@ func (q *Query) Add(term Term) *Field {
 		q.writers = append(q.writers, f)
 	}
 	q.watches = q.watches || term.Role >= Changed
+	if term.Role > Changed {
+		f.tracker, q.byEntity = q.Owner.Track(term.Type, false), append(q.byEntity, f)
+	}
+	q.remembers = len(q.shared) > 0 || len(q.byEntity) > 0
 	if term.Unchecked {
 		q.Owner.Atomic, q.Owner.unchecked = true, true
 	}
 	return f
+}
+
+// Mentions reports whether the query has a term on a type.
+func (q *Query) Mentions(t *store.Type) bool {
+	return slices.ContainsFunc(q.Fields, func(f *Field) bool { return f.Type == t })
 }
 
 // Refresh brings the matches up to date with the store's tables.
@@ -147,9 +116,12 @@ func (q *Query) refresh() {
 	for _, f := range q.Fields {
 		f.chooseShortCuts()
 	}
-	if q.epoch != s.Epoch {
+	if q.relisted != s.Relisted {
 		q.Matches = slices.DeleteFunc(q.Matches, func(m Match) bool { return m.Table.Serial != m.Serial })
-		q.byTable = q.byTable[:0]
+		q.byTable = nil
+		if 4*len(q.Matches) < cap(q.Matches) {
+			q.Matches = slices.Clone(q.Matches)
+		}
 	}
 	known := len(q.Matches)
 	if len(q.byTable) == 0 {
@@ -168,7 +140,7 @@ func (q *Query) refresh() {
 	for i := known; i < len(q.Matches); i++ {
 		q.byTable[q.Matches[i].Table.Index] = int32(i + 1)
 	}
-	q.listing, q.epoch = s.Listing, s.Epoch
+	q.listing, q.relisted = s.Listing, s.Relisted
 }
 
 // MatchOf returns the match for a listed table, or nil. The query is up to date.
@@ -190,7 +162,7 @@ func (q *Query) readyOutside(op string) {
 	if q == nil {
 		Unbound(op)
 	}
-	if q.Store.Guard.Busy == store.Running {
+	if q.Store.Guard.Busy() == store.Running {
 		q.Store.Guard.Fail(op+" on "+q.Name+" inside a running job", "the scheduler cannot see that query; make it a field of the job")
 	}
 	q.Refresh()
@@ -198,5 +170,5 @@ func (q *Query) readyOutside(op string) {
 
 // Unbound panics about a field that no world has bound.
 func Unbound(op string) {
-	new(store.Guard).Fail(op+" on a field that is not bound", "pass its struct to AddSystem or AddObserver, or make it with ecs.NewQuery, ecs.NewCommands or their like")
+	misuse.Panic(op+" on a field that is not bound", "pass its struct to AddSystem or AddObserver, or make it with ecs.NewQuery, ecs.NewCommands or their like")
 }

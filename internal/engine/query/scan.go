@@ -41,11 +41,14 @@ func (q *Query) Nth(op string, n int) store.Entity {
 	return 0
 }
 
-// selectSince adds the matching rows to the store's batch.
-func (q *Query) selectSince(since store.Version) {
-	for c := (Cursor{query: q, rest: q.Matches, since: since}); c.Next(); {
-		q.Store.Batch.Group(c.Match.Table, c.Index, nil).Rows = c.Mask()
+// selectSince selects the matching rows.
+func (q *Query) selectSince(since store.Version) *store.Batch {
+	batch := q.Store.NewBatch()
+	var c Cursor
+	for c.start(q, since); c.Next(); {
+		batch.Group(c.Match.Table, c.Index, nil).Rows = c.Mask()
 	}
+	return batch
 }
 
 // Switch turns a type on or off in the matching rows that have it.
@@ -54,7 +57,7 @@ func (q *Query) Switch(t *store.Type, on bool) {
 	for c.Start(q, "SetEnabledAll"); c.Next(); {
 		m := c.Match
 		if col := m.Table.Column(t); col != nil && q.filtersChanges() {
-			col.Switch(c.Index, &c.Rows, on, q.Store.Now)
+			col.Switch(c.Index, &c.Rows, on, q.Store.Now())
 			continue
 		} else if col != nil {
 			m.switchFrom(c.Index, col, on)
@@ -66,8 +69,9 @@ func (q *Query) Switch(t *store.Type, on bool) {
 // switchFrom does the rest of a table in one loop, when only bits decide which rows match.
 func (m *Match) switchFrom(first int, col *store.Column, on bool) {
 	var rows store.Mask
-	for i, chunks, now := first, m.Table.Chunks, m.Query.Store.Now; i < len(chunks); i++ {
-		if rows.SetFirst(int(chunks[i].Len)); m.filter != nil {
+	for i, chunks, now := first, m.Table.Chunks, m.Query.Store.Now(); i < len(chunks); i++ {
+		rows.SetFirst(int(chunks[i].Len))
+		if m.filter != nil {
 			m.filter.enabled(i, &rows)
 		}
 		col.Switch(i, &rows, on, now)

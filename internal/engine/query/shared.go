@@ -58,30 +58,38 @@ type history struct {
 
 // since returns the version after which stamps count as changes, and notes the use.
 func (q *Query) since() store.Version {
-	h := &q.history
-	if len(q.shared) == 0 || !q.filtersChanges() {
-		return q.Owner.Last
-	}
-	if q.Owner.Phase != Parallel {
-		if h.this == nil {
-			h.this, h.last = map[uint64]bool{}, map[uint64]bool{}
+	h, since := &q.history, q.Owner.Last
+	if len(q.shared) > 0 && q.filtersChanges() {
+		if q.Owner.Phase != Parallel {
+			h.use()
 		}
-		h.this[h.hash] = true
+		since = h.since(since)
 	}
-	if h.last[0] || h.last[h.hash] {
-		return q.Owner.Last
+	// Without a job or settings, what passes at Advance is all that needs noting.
+	if q.Owner.Phase != Parallel && (q.Owner.Holder != nil || len(q.shared) > 0) {
+		q.noteFirstUse(since)
+	}
+	return since
+}
+
+func (h *history) use() {
+	if h.this == nil {
+		h.this, h.last = map[uint64]bool{}, map[uint64]bool{}
+	}
+	h.this[h.hash] = true
+}
+
+// since returns last if the last run saw the chunks under the present settings, and otherwise zero.
+func (h *history) since(last store.Version) store.Version {
+	if h.this == nil || h.last[0] || h.last[h.hash] {
+		return last
 	}
 	return 0
 }
 
-func (h *history) advance(q *Query) {
-	if len(q.shared) > 0 && q.filtersChanges() {
-		if len(h.this) == 0 {
-			q.since() // it was not used, and skips what its present settings would have shown
-		}
-		clear(h.last)
-		h.this, h.last = h.last, h.this
-	}
+func (h *history) turn() {
+	clear(h.last)
+	h.this, h.last = h.last, h.this
 }
 
 // Freeze appends the settings of the filters, for SelectFrozen, and returns the version to go with them.
@@ -96,8 +104,8 @@ func (q *Query) settings(settings []Only) []Only {
 	return settings
 }
 
-// SelectFrozen adds the matching rows to the store's batch, with the filters as they were at Freeze.
-func (q *Query) SelectFrozen(settings []Only, since store.Version) {
+// SelectFrozen selects the matching rows, with the filters as they were at Freeze.
+func (q *Query) SelectFrozen(settings []Only, since store.Version) *store.Batch {
 	swap := func() {
 		for i, f := range q.shared {
 			f.only, settings[i] = settings[i], f.only
@@ -105,36 +113,15 @@ func (q *Query) SelectFrozen(settings []Only, since store.Version) {
 	}
 	swap()
 	q.Refresh()
-	q.selectSince(since)
+	batch := q.selectSince(since)
 	swap()
+	return batch
 }
 
-// Filters is a copy of the state of a query's filters by shared value.
-type Filters struct {
-	settings []Only
-	last     map[uint64]bool
-}
-
-// SaveFilters returns the state of the owner's queries that have such filters.
-func (o *Owner) SaveFilters() (saved []Filters) {
-	for _, q := range o.Queries {
-		if len(q.shared) > 0 {
-			saved = append(saved, Filters{q.settings(nil), maps.Clone(q.history.last)})
-		}
+func (q *Query) restoreFilters(saved savedFilters) {
+	for i, f := range q.shared {
+		f.only = saved.settings[i]
 	}
-	return saved
-}
-
-// RestoreFilters puts back what SaveFilters returned.
-func (o *Owner) RestoreFilters(saved []Filters) {
-	for _, q := range o.Queries {
-		if len(q.shared) > 0 && len(saved) > 0 {
-			for i, f := range q.shared {
-				f.only = saved[0].settings[i]
-			}
-			q.history = history{q.hashFilters(), map[uint64]bool{}, map[uint64]bool{}}
-			maps.Copy(q.history.last, saved[0].last)
-			saved = saved[1:]
-		}
-	}
+	q.history = history{q.hashFilters(), map[uint64]bool{}, map[uint64]bool{}}
+	maps.Copy(q.history.last, saved.last)
 }

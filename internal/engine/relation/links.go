@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/engine/entity"
-	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -24,10 +23,13 @@ const (
 // Link is the index of a link. Zero is none.
 type Link int32
 
+// pair is the entities at the ends of a link.
+type pair = [2]entity.Entity
+
 // link is in two rings, in the order of creation: that of the links with its
 // source, and that of the links with its target.
 type link struct {
-	ends       [2]entity.Entity
+	ends       pair
 	next, prev [2]Link
 	serial     uint64
 }
@@ -36,11 +38,9 @@ type link struct {
 type Links struct {
 	Type *store.Type
 
-	links []link     // links[0] is unused
-	data  layout.Vec // by link
-	heads [][2]Link  // by entity index, then by the end at which the entity is
-	free  []Link
-	set   *Set
+	arrays
+	idle mem.Idle[arrays]
+	set  *Set
 	// version is new after every change, and tells snapshots what to share.
 	version uint64
 }
@@ -72,37 +72,61 @@ func (l *Links) Entity(at Link, end End) entity.Entity { return l.links[at].ends
 // Data returns the value of a link.
 func (l *Links) Data(at Link) mem.Ptr { return l.data.At(int(at)) }
 
-// Find returns the link between two entities. It walks both rings in step, so
-// it takes time in proportion to the shorter.
+// nearby is how far down its rings a link can be and still be found by walking them.
+const nearby = 8
+
+// Find returns the link between two entities, in constant time.
 func (l *Links) Find(source, target entity.Entity) Link {
+	at, _ := l.find(source, target)
+	return at
+}
+
+// find walks both rings in step, since one is mostly short. If neither is, it
+// says so and asks the map. A link that starts out nearby stays so, as new ones join at the end.
+func (l *Links) find(source, target entity.Entity) (at Link, crowded bool) {
 	firstOut, firstIn := l.First(source, Source), l.First(target, Target)
-	for out, in := firstOut, firstIn; out != 0 && in != 0; {
+	for out, in, n := firstOut, firstIn, 0; out != 0 && in != 0; n++ {
 		if l.links[out].ends[Target] == target {
-			return out
+			return out, false
 		}
 		if l.links[in].ends[Source] == source {
-			return in
+			return in, false
+		}
+		if n == nearby {
+			return l.crowded[pair{source, target}], true
 		}
 		out, in = l.Next(out, firstOut, Source), l.Next(in, firstIn, Target)
 	}
-	return 0
+	return 0, false
 }
 
 // Relate links two living entities, if they are not yet, and returns where the
 // caller writes the value. An exclusive relation drops the source's old link.
 func (l *Links) Relate(source, target entity.Entity) mem.Ptr {
+	l.idle.Resume(&l.arrays)
+	return l.relate(source, target)
+}
+
+func (l *Links) relate(source, target entity.Entity) mem.Ptr {
 	l.changed()
-	if at := l.Find(source, target); at != 0 {
+	at, crowded := l.find(source, target)
+	if at != 0 {
 		return l.Data(at)
 	}
 	if l.Type.Exclusive {
 		l.Remove(l.First(source, Source))
 	}
-	at := l.allocate()
-	l.links[at] = link{ends: [2]entity.Entity{source, target}, serial: l.version}
+	at = l.allocate()
+	l.links[at] = link{ends: pair{source, target}, serial: l.version}
 	l.heads = mem.Lengthen(l.heads, int(max(source.Index(), target.Index()))+1)
 	l.join(at, Source)
 	l.join(at, Target)
+	if crowded && l.crowded == nil {
+		l.crowded = map[pair]Link{}
+	}
+	if crowded {
+		l.crowded[pair{source, target}] = at
+	}
 	l.set.links++
 	return l.Data(at)
 }
@@ -151,10 +175,14 @@ func (l *Links) Remove(at Link) {
 			*head = next
 		}
 	}
+	if len(l.crowded) > 0 {
+		delete(l.crowded, k.ends)
+	}
 	*k = link{}
 	l.Type.Value.Drop(l.Data(at), 1)
 	l.free = append(l.free, at)
 	l.set.links--
+	l.set.shrunk = true
 	l.changed()
 }
 
@@ -167,12 +195,33 @@ func (l *Links) All() []Link {
 			all = append(all, Link(i))
 		}
 	}
-	l.SortByAge(all)
+	l.sortByAge(all)
 	return all
 }
 
-// SortByAge sorts links, oldest first.
-func (l *Links) SortByAge(links []Link) {
+// AppendFrom appends the links that start at the entities to an empty list, oldest first.
+func (l *Links) AppendFrom(links []Link, sources []entity.Entity) []Link {
+	for i := 0; i < len(sources) && l.Len() > 0; i++ {
+		first := l.First(sources[i], Source)
+		for at := first; at != 0; at = l.Next(at, first, Source) {
+			links = append(links, at)
+		}
+	}
+	l.sortByAge(links)
+	return links
+}
+
+// Rehearse is store.Type.Rehearse for the values of some links.
+func (l *Links) Rehearse(links []Link, moves func(entity.Entity) bool) error {
+	for i := 0; i < len(links) && l.Type.Has(store.IndirectRefs); i++ {
+		if err := l.Type.Rehearse(l.Data(links[i]), 1, moves); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Links) sortByAge(links []Link) {
 	// They mostly are already, and on some platforms the comparison is allocated.
 	for i := 1; i < len(links); i++ {
 		if l.links[links[i]].serial < l.links[links[i-1]].serial {
@@ -180,19 +229,4 @@ func (l *Links) SortByAge(links []Link) {
 			return
 		}
 	}
-}
-
-// copyFrom makes l a deep copy of src, but for the set that it belongs to.
-func (l *Links) copyFrom(src *Links) {
-	l.Type, l.version = src.Type, src.version
-	l.links, l.heads = append(l.links[:0], src.links...), append(l.heads[:0], src.heads...)
-	l.free = append(l.free[:0], src.free...)
-	l.data.CopyFrom(&src.data)
-}
-
-func (l *Links) clear() {
-	l.links, l.heads, l.free = append(l.links[:0], link{}), l.heads[:0], l.free[:0]
-	l.data.Truncate(0)
-	l.data.Extend(1)
-	l.changed()
 }

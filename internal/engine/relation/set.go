@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/engine/entity"
-	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -19,6 +18,7 @@ type Set struct {
 	byType []*Links
 	links  int
 	clock  uint64
+	shrunk bool // links have gone since Tidy
 }
 
 // Empty reports whether there are no links at all.
@@ -37,7 +37,7 @@ func (s *Set) Of(t *store.Type) *Links {
 	if l := s.Known(t); l != nil {
 		return l
 	}
-	l := &Links{Type: t, set: s, data: layout.Vec{Layout: t.Value}}
+	l := &Links{Type: t, set: s}
 	l.clear()
 	s.byType = mem.Lengthen(s.byType, int(t.ID)+1)
 	s.byType[t.ID] = l
@@ -72,12 +72,13 @@ func (s *Set) Drop(entities []entity.Entity) {
 	}
 }
 
-// Reset removes every link and keeps the memory.
+// Reset removes every link.
 func (s *Set) Reset() {
 	for _, l := range s.Kinds {
 		l.clear()
 	}
-	s.links = 0
+	s.links, s.shrunk = 0, true
+	s.Tidy()
 }
 
 // Snapshot is an immutable copy of a Set.
@@ -89,8 +90,8 @@ func (s *Set) Save(prev Snapshot) (Snapshot, error) {
 	for _, l := range s.Kinds {
 		switch was := prev[l.Type]; {
 		case l.Len() == 0:
-		case l.Type.Value.Aliased != "":
-			return nil, store.AliasError(l.Type.Value.Aliased)
+		case l.Type.Has(store.Aliased):
+			return nil, store.AliasError(l.Type.Value.Aliased())
 		case was != nil && was.version == l.version:
 			snap[l.Type] = was
 		default:
@@ -112,6 +113,8 @@ func (s *Set) Restore(snap Snapshot) {
 		}
 		s.links += l.Len()
 	}
+	s.shrunk = true
+	s.Tidy()
 }
 
 // Check verifies that the rings are whole and that their entities are alive.
@@ -121,6 +124,9 @@ func (s *Set) Check(alive func(entity.Entity) bool) error {
 		total += l.Len()
 		for _, at := range l.All() {
 			k := &l.links[at]
+			if l.Find(k.ends[Source], k.ends[Target]) != at {
+				return fmt.Errorf("the %s link from %v to %v cannot be found", l.Type.Name, k.ends[Source], k.ends[Target])
+			}
 			for end, e := range k.ends {
 				if !alive(e) || l.First(e, End(end)) == 0 || l.links[k.next[end]].prev[end] != at || l.links[k.next[end]].ends[end] != e {
 					return fmt.Errorf("the %s link from %v to %v is broken", l.Type.Name, k.ends[Source], k.ends[Target])

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -11,8 +12,8 @@ import (
 // conflicts is the matrix of which jobs of a stage must not overlap. A new
 // table can only add to it, so only the new tables are looked at.
 type conflicts struct {
-	listing, epoch uint64 // the store's, at the last update
-	ready          bool
+	listing, relisted uint64 // the store's, at the last update
+	ready             bool
 
 	words   int      // in a row
 	fixed   []uint64 // the conflicts that no table causes
@@ -42,15 +43,15 @@ func (c *conflicts) update(s *store.Store, jobs []*Job, wanted bool) bool {
 		}
 	}
 	first, seen := !c.ready, c.listing
-	shrunk := c.epoch != s.Epoch
-	c.ready, c.listing, c.epoch = true, s.Listing, s.Epoch
+	shrunk := c.relisted != s.Relisted
+	c.ready, c.listing, c.relisted = true, s.Listing, s.Relisted
 	if !wanted {
 		return false
 	}
+	c.was = append(c.was[:0], c.matrix...)
 	if first {
 		c.findFixed(jobs)
 	}
-	c.was = append(c.was[:0], c.matrix...)
 	if first || shrunk {
 		c.matrix, seen = append(c.matrix[:0], c.fixed...), 0
 	}
@@ -58,16 +59,23 @@ func (c *conflicts) update(s *store.Store, jobs []*Job, wanted bool) bool {
 	return !slices.Equal(c.was, c.matrix)
 }
 
+// findFixed treats each resource and channel, and each range of plain memory, as a table of one column.
 func (c *conflicts) findFixed(jobs []*Job) {
 	c.words = (len(jobs) + 63) / 64
-	c.fixed = make([]uint64, len(jobs)*c.words)
+	c.matrix = make([]uint64, len(jobs)*c.words)
+	claims := map[any][]touch{}
 	for i, job := range jobs {
-		for k, earlier := range jobs[:i] {
-			if len(fixedReasons(earlier, job)) > 0 {
-				c.fixed[i*c.words+k/64] |= 1 << (k % 64)
-			}
+		for _, claim := range job.Claims {
+			claims[claim.Key] = append(claims[claim.Key], touch{job: int32(i), writes: claim.Writes})
 		}
 	}
+	for _, touches := range claims {
+		c.addTable(1, touches)
+	}
+	for touches := range sharedMemory(jobs) {
+		c.addTable(1, touches)
+	}
+	c.fixed = slices.Clone(c.matrix)
 }
 
 // addTables adds the conflicts on the tables whose serial is above seen.
@@ -87,10 +95,14 @@ func (c *conflicts) addTables(s *store.Store, jobs []*Job, seen uint64) {
 		}
 	}
 	for i, t := range tables {
-		c.addTable(len(t.Cols), c.touches[i])
+		if !t.Retired() {
+			c.addTable(len(t.Cols), c.touches[i])
+		}
 		c.touches[i] = c.touches[i][:0]
 	}
-	c.touches = slices.Delete(c.touches, min(len(c.touches), 64), len(c.touches))
+	if len(c.touches) > 64 {
+		c.touches = slices.Clone(c.touches[:64])
+	}
 }
 
 func appendTouches(touches []touch, job int, m *query.Match) []touch {
@@ -104,17 +116,22 @@ func appendTouches(touches []touch, job int, m *query.Match) []touch {
 
 // addTable takes the touches in the order of the jobs, so each meets only earlier ones.
 func (c *conflicts) addTable(columns int, touches []touch) {
-	c.users = append(c.users[:0], make([]uint64, 2*columns*c.words)...)
+	if len(touches) < 2 {
+		return
+	}
+	c.users = mem.Lengthen(c.users[:0], 2*columns*c.words)
 	for _, t := range touches {
 		row, users := c.matrix[int(t.job)*c.words:][:c.words], c.users[2*int(t.column)*c.words:]
 		readers, writers := users[:c.words], users[c.words:]
 		for i := range row {
-			if row[i] |= writers[i]; t.writes {
+			row[i] |= writers[i]
+			if t.writes {
 				row[i] |= readers[i]
 			}
 		}
 		own := uint64(1) << (t.job % 64)
-		if row[t.job/64] &^= own; t.writes {
+		row[t.job/64] &^= own
+		if t.writes {
 			writers[t.job/64] |= own
 		} else {
 			readers[t.job/64] |= own
@@ -130,4 +147,24 @@ func (c *conflicts) before(i int) (earlier []int) {
 		}
 	}
 	return earlier
+}
+
+// nearest returns for each job those before it that no other conflict makes it wait for anyway.
+// A thousand jobs that all conflict then have a thousand edges, and not half a million.
+func (c *conflicts) nearest() [][]int {
+	after, ancestors := make([][]int, len(c.matrix)/c.words), make([]uint64, len(c.matrix))
+	for i := range after {
+		row, known := c.matrix[i*c.words:][:c.words], ancestors[i*c.words:][:c.words]
+		for w := i / 64; w >= 0; w-- {
+			for row[w]&^known[w] != 0 {
+				k := 64*w + bits.Len64(row[w]&^known[w]) - 1
+				after[i] = append(after[i], k)
+				known[w] |= 1 << (k % 64)
+				for x, word := range ancestors[k*c.words:][:w+1] {
+					known[x] |= word
+				}
+			}
+		}
+	}
+	return after
 }

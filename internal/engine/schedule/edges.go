@@ -9,9 +9,9 @@ import (
 
 // Claim is a job's access to a resource or a channel of events.
 type Claim struct {
-	Key    any // identifies the data
-	Name   string
-	Writes bool
+	Key            any // identifies the data
+	Name           string
+	Writes, Events bool
 }
 
 // Edge says that one job waits for another, and why.
@@ -66,7 +66,7 @@ func tableReasons(from, to *Job) []Reason {
 	var reasons []Reason
 	named := map[string]bool{} // tables that differ only in shared values are one archetype
 	for _, t := range from.System.scheduler.Store.Tables {
-		if !from.matches(t) || !to.matches(t) {
+		if t.Retired() || !from.matches(t) || !to.matches(t) {
 			continue
 		}
 		if name := t.String(); !named[name] {
@@ -99,7 +99,8 @@ func (j *Job) access(t *store.Table, typ *store.Type) access {
 	for _, q := range j.Owner.Queries {
 		for _, f := range q.Fields {
 			if f.Type == typ && touchesData(&f.Term) && q.MatchOf(t) != nil {
-				if most = reads; f.Role == query.Write {
+				most = reads
+				if f.Role == query.Write {
 					return writes
 				}
 			}

@@ -2,13 +2,17 @@ package schedule
 
 import (
 	"bytes"
+	"cmp"
+	"iter"
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// Fields is the net under the plain Go fields of a job. It sees what they refer
-// to directly, at the time when the job is added, and no further.
+// Fields finds the conflicts through the plain Go fields of a job. It sees what
+// they refer to directly, at the time when the job is added, and no further.
 type Fields struct {
 	reaches []reach
 	guarded []guarded
@@ -50,7 +54,8 @@ func (f *Fields) AddReference(name string, v reflect.Value, readOnly bool) {
 	case reflect.Map, reflect.UnsafePointer:
 		f.addRange(r, v.UnsafePointer(), 1)
 	default:
-		if r.opaque = true; !readOnly {
+		r.opaque = true
+		if !readOnly {
 			f.reaches = append(f.reaches, r)
 		}
 	}
@@ -76,6 +81,35 @@ func (f *Fields) overlaps(later *Fields) (reasons []Reason) {
 		}
 	}
 	return reasons
+}
+
+// sharedMemory yields, in the order of the jobs, each set of accesses of which
+// any two overlap in the sense of Fields.overlaps, but for who writes.
+func sharedMemory(jobs []*Job) iter.Seq[[]touch] {
+	type span struct{ lo, hi uintptr }
+	users, anywhere := map[span][]touch{}, []touch(nil)
+	for i, job := range jobs {
+		for _, r := range job.Fields.reaches {
+			if !r.opaque {
+				users[span{r.lo, r.hi}] = append(users[span{r.lo, r.hi}], touch{job: int32(i), writes: r.writes})
+			}
+			if !r.own {
+				anywhere = append(anywhere, touch{job: int32(i), writes: r.opaque})
+			}
+		}
+	}
+	spans := slices.SortedFunc(maps.Keys(users), func(a, b span) int { return cmp.Compare(a.lo, b.lo) })
+	return func(yield func([]touch) bool) {
+		more := yield(anywhere)
+		for i := 0; more && i < len(spans); i++ {
+			more = yield(users[spans[i]])
+			for k := i + 1; more && k < len(spans) && spans[k].lo < spans[i].hi; k++ {
+				both := slices.Concat(users[spans[i]], users[spans[k]])
+				slices.SortFunc(both, func(a, b touch) int { return cmp.Compare(a.job, b.job) })
+				more = yield(both)
+			}
+		}
+	}
 }
 
 // Guard notes a field that must be the same after the workers as before.

@@ -28,8 +28,6 @@ type Job struct {
 	UpdateParallel             func(query.Chunk)
 	BeginParallel, EndParallel func() error
 	OnStart, OnStop            func()
-	// Saver is the user's struct, if it joins snapshots.
-	Saver Saver
 
 	Exclusive, Pinned bool
 	// Claims and Fields are what the job touches besides components.
@@ -41,15 +39,14 @@ type Job struct {
 	Forkers   []Forker
 	Detachers []func()
 
-	// Key is the job's part in the key of its random streams.
-	Key uint64
+	Rolls Rolls
 
-	active  bool
-	version store.Version // of the run in progress
-	items   []item
-	masks   []store.Mask
-	forked  bool
-	audit   query.Audit
+	active bool
+	clock  store.Clock // of the run in progress
+	items  []item
+	masks  []store.Mask
+	forked bool
+	audit  query.Audit
 
 	mu       sync.Mutex
 	err      error
@@ -78,9 +75,9 @@ type item struct {
 }
 
 func (j *Job) attach(system *Node, key uint64) {
-	j.System, j.Key, j.Owner.Presents = system, key, system.presents
+	j.System, j.Rolls.Key, j.Owner.Presents = system, key, system.presents
 	if j.Commands != nil {
-		j.Commands.Owner = system.String()
+		j.Commands.Owner = command.Recorder{Kind: "system", Name: system.Name}
 	}
 }
 
@@ -89,7 +86,8 @@ func (j *Job) Detach() {
 	for _, detach := range j.Detachers {
 		detach()
 	}
-	j.Detachers, j.Owner.Holder = nil, nil
+	j.Detachers = nil
+	j.Owner.Detach()
 }
 
 // Holds reports whether events should wait for the job, which last ran idle updates ago.
@@ -109,8 +107,10 @@ func (j *Job) Begin(int) int {
 		return 0
 	}
 	defer j.catch(-1)
+	j.roll()
+	j.Owner.Begin()
 	if !j.Exclusive {
-		j.Owner.Phase, j.Owner.Now = query.Serial, &j.version
+		j.Owner.Phase, j.Owner.Clock = query.Serial, &j.clock
 		if j.System.scheduler.Audit {
 			j.audit.Before(&j.Owner)
 		}
@@ -123,9 +123,10 @@ func (j *Job) Begin(int) int {
 		return 0
 	}
 	if j.BeginParallel != nil {
-		if j.err = j.BeginParallel(); j.err != nil {
-			return 0
-		}
+		j.err = j.BeginParallel()
+	}
+	if j.err != nil {
+		return 0
 	}
 	return j.fork()
 }
@@ -173,7 +174,8 @@ func (j *Job) rangeUntilPanic(worker int, next *int, hi int) {
 		it := &j.items[*next]
 		*next++
 		c := it.match.Enter(int(it.index))
-		if c.At.Worker, c.N = uint16(worker), int(it.rows); c.N > 0 {
+		c.At.Worker, c.N = uint16(worker), int(it.rows)
+		if c.N > 0 {
 			j.UpdateParallel(c)
 		} else {
 			j.updateRuns(c, &j.masks[it.mask])
@@ -197,7 +199,9 @@ func (j *Job) End(int) {
 	}
 	completed := j.panicked == nil
 	if completed && (j.err == nil || j.Update != nil || j.forked) {
-		j.Owner.Advance(j.version)
+		j.Owner.Advance(j.clock.Now())
+	} else {
+		j.Owner.Begin() // it has seen nothing
 	}
 	for _, o := range j.Openers {
 		o.Close(completed)
@@ -205,8 +209,8 @@ func (j *Job) End(int) {
 	if !completed && j.Commands != nil {
 		j.Commands.Reset()
 	}
-	j.Owner.Leave(&j.System.scheduler.Store.Now)
-	j.forked = false
+	j.Owner.Leave(j.System.scheduler.Store.Clock())
+	j.forked, j.Rolls.Repeat = false, 0
 }
 
 func (j *Job) finish() {

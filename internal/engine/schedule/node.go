@@ -3,7 +3,6 @@ package schedule
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -38,9 +37,11 @@ type Node struct {
 	State
 
 	scheduler *Scheduler
-	after     []*Node // the siblings that must run first
+	rank      int     // rises with the position among its siblings
+	after     []*Node // the siblings that must run first, or that did until they were removed
 	requires  []*query.Query
 	presents  bool
+	stepped   bool // it is, or is inside, a fixed-step group
 	active    bool // decided to run, at its last turn
 	updating  bool
 	removed   bool
@@ -70,9 +71,9 @@ func (n *Node) Scheduler() *Scheduler { return n.scheduler }
 
 // MustBeIdle panics unless the schedule may be changed now.
 func (n *Node) MustBeIdle(op string) {
-	if guard := &n.scheduler.Store.Guard; guard.Busy == store.Closed {
+	if guard := &n.scheduler.Store.Guard; guard.Busy() == store.Closed {
 		guard.Refuse(op)
-	} else if guard.Busy != store.Idle {
+	} else if guard.Busy() != store.Idle {
 		guard.Fail(op+" inside a running job or observer", "do it between updates, or in a job with a *ecs.World field")
 	}
 }
@@ -81,18 +82,17 @@ func (n *Node) MustBeIdle(op string) {
 func (n *Node) Add(child *Node) *Node {
 	sc := n.scheduler
 	child.Parent, child.scheduler, child.presents = n, sc, n.presents
+	child.stepped = n.stepped || child.Step > 0
+	if len(n.Children) > 0 {
+		child.rank = n.Children[len(n.Children)-1].rank + 1
+	}
 	n.Children = append(n.Children, child)
-	// Random streams are keyed by name, so that adding a system leaves the others' alone.
-	key := xxh3.HashString(child.Name)
-	for other := range sc.Root.All {
-		if other.Name == child.Name && other.Kind == System {
-			key++
-		}
-	}
-	for i, job := range child.Jobs {
-		job.attach(child, xxh3.HashStringSeed(job.Name, key)+uint64(i)<<32)
-	}
 	if child.Kind == System {
+		key := sc.enrol(child.Name)
+		for i, job := range child.Jobs {
+			job.attach(child, xxh3.HashStringSeed(job.Name, key)+uint64(i)<<32)
+			sc.holders[job.Owner.Holder] = true
+		}
 		sc.Version++
 	}
 	sc.shape++
@@ -125,19 +125,20 @@ func (n *Node) Remove() {
 	if n.Parent == nil {
 		n.scheduler.Store.Guard.Fail("Remove of the root group", "remove its systems, or close the world")
 	}
-	isN := func(other *Node) bool { return other == n }
-	n.Parent.Children = slices.DeleteFunc(n.Parent.Children, isN)
-	for _, sibling := range n.Parent.Children {
-		sibling.after = slices.DeleteFunc(sibling.after, isN)
-	}
-	n.scheduler.shape++
+	sc, i := n.scheduler, n.position()
+	n.Parent.Children = slices.Delete(n.Parent.Children, i, i+1)
+	n.after = nil
+	sc.shape++
 	for node := range n.All {
-		if node.removed = true; node.Kind == System {
-			n.scheduler.Version++
+		node.removed = true
+		if node.Kind == System {
+			sc.Version++
+			sc.disenrol(node.Name)
 		}
 	}
 	n.Stop()
 	for job := range n.AllJobs {
+		delete(sc.holders, job.Owner.Holder)
 		job.Detach()
 	}
 }
@@ -172,14 +173,17 @@ func (n *Node) holdsUpdate() bool {
 
 // decide works out whether a system runs this time, and calls its hooks if that is new.
 func (n *Node) decide() {
-	if n.active = n.wanted(); n.active == n.started {
+	n.active = n.wanted()
+	if n.active == n.started {
 		return
 	}
 	n.started = n.active
 	for _, job := range n.Jobs {
-		if hook := job.OnStop; !n.active && hook != nil {
-			hook()
-		} else if hook = job.OnStart; n.active && hook != nil {
+		hook := job.OnStop
+		if n.active {
+			hook = job.OnStart
+		}
+		if hook != nil {
 			hook()
 		}
 	}
@@ -210,48 +214,4 @@ func (n *Node) SetPresents(on bool) {
 			job.Owner.Presents = on
 		}
 	}
-}
-
-// Order makes first run before second. If they are the wrong way round, it
-// moves the one named as mover, with whatever must stay on its side of it.
-func Order(first, second, mover *Node) error {
-	if first.Parent != second.Parent || first.Parent == nil || first.removed || second.removed {
-		return fmt.Errorf("ecs: %v and %v are not in the same group; order the groups that hold them instead", first, second)
-	}
-	if path := second.pathTo(first, map[*Node]bool{}); path != nil {
-		return fmt.Errorf("ecs: %v cannot run before %v, as that closes a cycle: %s -> %q", first, second, strings.Join(path, " -> "), second.Name)
-	}
-	second.after = append(second.after, first)
-	siblings := first.Parent.Children
-	lo, hi := slices.Index(siblings, second), slices.Index(siblings, first)
-	if lo < hi {
-		early := func(n *Node) bool {
-			if mover == first {
-				return n.pathTo(first, map[*Node]bool{}) != nil
-			}
-			return second.pathTo(n, map[*Node]bool{}) == nil
-		}
-		span := siblings[lo : hi+1]
-		late := slices.DeleteFunc(slices.Clone(span), early)
-		copy(span[len(slices.DeleteFunc(span, func(n *Node) bool { return !early(n) })):], late)
-		first.scheduler.shape++
-	}
-	return nil
-}
-
-// pathTo returns the names on a chain of constraints from n to a node that must run after it.
-func (n *Node) pathTo(later *Node, seen map[*Node]bool) []string {
-	if later == n {
-		return []string{fmt.Sprintf("%q", n.Name)}
-	}
-	if seen[later] {
-		return nil
-	}
-	seen[later] = true
-	for _, before := range later.after {
-		if path := n.pathTo(before, seen); path != nil {
-			return append(path, fmt.Sprintf("%q", later.Name))
-		}
-	}
-	return nil
 }

@@ -28,7 +28,7 @@ func (sc *Scheduler) SetProbe(p Probe) {
 }
 
 // Run returns the version of the job's run in the present stage, or false if it sits this one out.
-func (j *Job) Run() (store.Version, bool) { return j.version, j.active }
+func (j *Job) Run() (store.Version, bool) { return j.clock.Now(), j.active }
 
 // work returns what the stage runs for a job.
 func (sc *Scheduler) work(j *Job) jobs.Work {

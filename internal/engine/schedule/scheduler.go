@@ -9,7 +9,10 @@ package schedule
 
 import (
 	"errors"
+	"slices"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/store"
@@ -36,10 +39,14 @@ type Scheduler struct {
 	// Version rises when a system is added or removed.
 	Version store.Version
 
-	shape   uint64 // rises whenever programs must be compiled again
-	depth   int    // of updates in progress
-	running *stage
-	errs    []error
+	shape    uint64 // rises whenever programs must be compiled again
+	depth    int    // of updates in progress
+	stepping bool   // Now is the clock of a fixed-step group
+	errs     []error
+
+	guests  []*Job
+	names   map[string]uint64 // counts the systems and the guests
+	holders map[any]bool      // the structs of the systems' jobs
 }
 
 // Clock is a count of updates and the time that they covered.
@@ -51,10 +58,38 @@ type Clock struct {
 
 // New returns a scheduler with no systems.
 func New(s *store.Store, pool *jobs.Pool) *Scheduler {
-	sc := &Scheduler{Store: s, Pool: pool, shape: 1}
+	sc := &Scheduler{Store: s, Pool: pool, shape: 1, names: map[string]uint64{}, holders: map[any]bool{}}
 	sc.Root = &Node{Kind: Group, Name: "world", scheduler: sc}
-	s.Guard.Writes = func(t *store.Type) bool { return sc.running.writes[t] }
 	return sc
+}
+
+// Runs reports whether a user's struct is a job of some system.
+func (sc *Scheduler) Runs(holder any) bool { return sc.holders[holder] }
+
+// AddGuest takes in a job that others run, so that it has random streams of its own and joins snapshots.
+func (sc *Scheduler) AddGuest(j *Job, name string) {
+	j.Rolls.Key = xxh3.HashStringSeed(j.Name, sc.enrol(name))
+	sc.guests = append(sc.guests, j)
+}
+
+// RemoveGuest undoes AddGuest.
+func (sc *Scheduler) RemoveGuest(j *Job, name string) {
+	sc.guests = slices.DeleteFunc(sc.guests, func(other *Job) bool { return other == j })
+	sc.disenrol(name)
+	j.Detach()
+}
+
+// enrol counts one more use of a name, and returns a key for it.
+func (sc *Scheduler) enrol(name string) uint64 {
+	sc.names[name]++
+	return xxh3.HashString(name) + sc.names[name]
+}
+
+func (sc *Scheduler) disenrol(name string) {
+	sc.names[name]--
+	if sc.names[name] == 0 {
+		delete(sc.names, name)
+	}
 }
 
 // Present returns the time as jobs see it, and outside an update the world's.
@@ -98,7 +133,7 @@ func (n *Node) Update(dt time.Duration) error {
 
 func (sc *Scheduler) check(n *Node, dt time.Duration) {
 	switch guard := &sc.Store.Guard; {
-	case guard.Busy != store.Idle:
+	case guard.Busy() != store.Idle:
 		guard.Refuse("Update")
 	case n.removed || sc.Updating() && n.holdsUpdate():
 		guard.Fail("Update of "+n.String(), "it has been removed, or is being updated already")
@@ -108,12 +143,13 @@ func (sc *Scheduler) check(n *Node, dt time.Duration) {
 }
 
 func (sc *Scheduler) update(n *Node, now Clock) error {
-	outerNow, outerErrs := sc.Now, sc.errs
-	sc.Now, sc.errs, sc.Store.Guard.Loops = now, nil, 0
+	outerNow, outerErrs, outerStepping := sc.Now, sc.errs, sc.stepping
+	sc.Now, sc.errs, sc.stepping = now, nil, false
+	sc.Store.Guard.DropEnded()
 	sc.depth++
 	n.updating = true
 	defer func() {
-		sc.Now, sc.errs, n.updating = outerNow, outerErrs, false
+		sc.Now, sc.errs, sc.stepping, n.updating = outerNow, outerErrs, outerStepping, false
 		sc.depth--
 	}()
 	if n.Step > 0 {
@@ -130,15 +166,15 @@ func (sc *Scheduler) catchUp(n *Node) {
 		n.stopIdle()
 		return
 	}
-	outer := sc.Now
-	defer func() { sc.Now = outer }()
+	outer, outerStepping := sc.Now, sc.stepping
+	defer func() { sc.Now, sc.stepping = outer, outerStepping }()
 	n.Remainder += outer.Delta
 	steps := min(int64(n.Remainder/n.Step), int64(n.MaxSteps))
 	n.Remainder %= n.Step // time beyond the cap is dropped, or a slow frame would cause slower ones
 	sc.Alpha = n.Remainder.Seconds() / n.Step.Seconds()
 	for range steps {
 		n.Clock.Delta, n.Clock.Elapsed = n.Step, n.Clock.Elapsed+n.Step
-		sc.Now = n.Clock
+		sc.Now, sc.stepping = n.Clock, true
 		n.Clock.Tick++
 		sc.run(n.compiled())
 	}
@@ -189,7 +225,8 @@ func (c *compiler) contents(n *Node) {
 		if job.Exclusive {
 			c.sync()
 		}
-		if c.open = append(c.open, job); job.Exclusive {
+		c.open = append(c.open, job)
+		if job.Exclusive {
 			c.sync()
 		}
 	}

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"github.com/weft/weft/internal/engine/query"
-	"github.com/weft/weft/internal/engine/store"
 )
 
 // Saver is state outside the store that joins snapshots.
@@ -10,6 +9,12 @@ type Saver interface {
 	SaveState() any
 	RestoreState(state any)
 }
+
+// Resetter is state that Reset makes as new.
+type Resetter interface{ ResetState() }
+
+// RestoreListener is told when a snapshot has been restored.
+type RestoreListener interface{ OnRestore() }
 
 // Snapshot is an immutable copy of a scheduler's state.
 type Snapshot struct {
@@ -21,9 +26,23 @@ type Snapshot struct {
 }
 
 type savedJob struct {
-	last    store.Version
-	filters []query.Filters
-	state   any
+	progress query.Progress
+	runs     runCount
+	state    any
+}
+
+// Everyone yields the jobs of the systems, in order, and then the guests.
+func (sc *Scheduler) Everyone(yield func(*Job) bool) {
+	for job := range sc.Root.AllJobs {
+		if !yield(job) {
+			return
+		}
+	}
+	for _, job := range sc.guests {
+		if !yield(job) {
+			return
+		}
+	}
 }
 
 // Save copies the state of the scheduler, and that of its jobs.
@@ -31,45 +50,51 @@ func (sc *Scheduler) Save() *Snapshot {
 	snap := &Snapshot{Clock: sc.Clock, seed: sc.Seed, alpha: sc.Alpha, nodes: map[*Node]State{}, jobs: map[*Job]savedJob{}}
 	for n := range sc.Root.All {
 		snap.nodes[n] = n.State
-		for _, job := range n.Jobs {
-			saved := savedJob{last: job.Owner.Last, filters: job.Owner.SaveFilters()}
-			if job.Saver != nil {
-				saved.state = job.Saver.SaveState()
-			}
-			snap.jobs[job] = saved
+	}
+	for job := range sc.Everyone {
+		saved := savedJob{progress: job.Owner.Save(), runs: job.Rolls.runCount}
+		if saver, ok := job.Owner.Holder.(Saver); ok {
+			saved.state = saver.SaveState()
 		}
+		snap.jobs[job] = saved
 	}
 	return snap
 }
 
-// Restore puts the state back, but for that of presentation systems. A job
-// added since the snapshot sees everything as changed.
+// Restore puts the state back, but for that of presenters. A job that has been
+// added since the snapshot is made as it was before its first run.
 func (sc *Scheduler) Restore(snap *Snapshot) {
 	sc.Clock, sc.Seed, sc.Alpha = snap.Clock, snap.seed, snap.alpha
 	for n := range sc.Root.All {
-		if n.presents {
-			continue
-		}
-		if state, ok := snap.nodes[n]; ok {
+		if state, ok := snap.nodes[n]; ok && !n.presents {
 			n.State = state
 		}
-		for _, job := range n.Jobs {
-			saved, ok := snap.jobs[job]
-			job.Owner.RestoreFilters(saved.filters)
-			if job.Owner.Last = saved.last; ok && job.Saver != nil {
-				job.Saver.RestoreState(saved.state)
-			}
+	}
+	for job := range sc.Everyone {
+		if job.Owner.Presents {
+			continue
+		}
+		saved, known := snap.jobs[job]
+		job.Owner.Restore(saved.progress)
+		job.Rolls.runCount = saved.runs
+		if saver, ok := job.Owner.Holder.(Saver); ok && known {
+			saver.RestoreState(saved.state)
+		} else if resetter, ok := job.Owner.Holder.(Resetter); ok && !known {
+			resetter.ResetState()
 		}
 	}
 }
 
-// Reset takes time back to zero, and makes every job as it was before its first run.
+// Reset takes time back to zero, and makes every job but the presenters forget what it has seen.
 func (sc *Scheduler) Reset() {
 	sc.Clock, sc.Alpha = Clock{}, 0
 	for n := range sc.Root.All {
 		n.State = State{Disabled: n.Disabled}
-		for _, job := range n.Jobs {
-			job.Owner.Last = 0
+	}
+	for job := range sc.Everyone {
+		job.Rolls.runCount = runCount{}
+		if !job.Owner.Presents {
+			job.Owner.Restore(query.Progress{})
 		}
 	}
 }

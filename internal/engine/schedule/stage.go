@@ -15,20 +15,26 @@ type stage struct {
 	scheduler *Scheduler
 	jobs      []*Job
 	work      []jobs.Work // the jobs, or the probe's wrappers for them
+	tracking  []*Job      // those that track entities
 	inline    bool        // runs on the caller alone
-	writes    map[*store.Type]bool
+	writes    func(*store.Type) bool
 	conflicts conflicts
 	graph     *jobs.Graph
 	buffers   []*command.Buffer // scratch
 }
 
 func newStage(sc *Scheduler, members []*Job, inline bool) *stage {
-	st := &stage{scheduler: sc, jobs: members, inline: inline, writes: map[*store.Type]bool{}}
+	st := &stage{scheduler: sc, jobs: members, inline: inline}
+	written := map[*store.Type]bool{}
+	st.writes = func(t *store.Type) bool { return written[t] }
 	for _, job := range members {
 		st.work = append(st.work, sc.work(job))
+		if job.Owner.Tracks() {
+			st.tracking = append(st.tracking, job)
+		}
 		for _, q := range job.Owner.Queries {
 			for _, f := range q.Fields {
-				st.writes[f.Type] = st.writes[f.Type] || f.Role == query.Write
+				written[f.Type] = written[f.Type] || f.Role == query.Write
 			}
 		}
 	}
@@ -46,8 +52,9 @@ func (st *stage) run() {
 		}
 	}
 	for _, job := range st.jobs {
-		if job.active = job.System.active && !job.System.removed; job.active {
-			job.version = s.Take()
+		job.active = job.System.active && !job.System.removed
+		if job.active {
+			job.clock = s.Take()
 		}
 	}
 	probe := sc.Probe
@@ -63,6 +70,12 @@ func (st *stage) run() {
 	if probe != nil {
 		probe.Sync()
 	}
+	st.sync()
+}
+
+// sync plays the jobs' commands, and reports how the jobs have fared.
+func (st *stage) sync() {
+	sc := st.scheduler
 	var panicked *jobs.Panic
 	st.buffers = st.buffers[:0]
 	for _, job := range st.jobs {
@@ -79,11 +92,20 @@ func (st *stage) run() {
 			panicked, job.panicked = cmp.Or(panicked, job.panicked), nil
 		}
 	}
+	defer st.settle()
 	if len(st.buffers) > 0 {
 		sc.fail(sc.Play(st.buffers...))
 	}
 	if panicked != nil {
 		panic(panicked)
+	}
+}
+
+func (st *stage) settle() {
+	for _, job := range st.tracking {
+		if job.active {
+			job.Owner.Settle()
+		}
 	}
 }
 
@@ -93,9 +115,14 @@ func (st *stage) runAlone(job *Job) {
 		return
 	}
 	s := st.scheduler.Store
-	s.Now = job.version
+	s.Lend(&job.clock)
+	was := s.Guard.Enter(store.Idle)
 	job.System.updating = true
-	defer func() { s.Now, s.Guard.Loops, job.System.updating = s.Global+1, 0, false }()
+	defer func() {
+		s.Reclaim()
+		s.Guard.Leave(was)
+		job.System.updating = false
+	}()
 	st.work[0].Begin(0)
 	st.work[0].End(0)
 }
@@ -103,8 +130,7 @@ func (st *stage) runAlone(job *Job) {
 func (st *stage) runTogether() {
 	sc := st.scheduler
 	st.refresh()
-	sc.Store.Guard.Busy, sc.running = store.Running, st
-	defer func() { sc.Store.Guard.Busy, sc.running = store.Idle, nil }()
+	defer sc.Store.Guard.Leave(sc.Store.Guard.Run(st.writes))
 	if st.graph != nil {
 		sc.Pool.RunGraph(st.graph)
 		return
@@ -121,9 +147,9 @@ func (st *stage) refresh() {
 	if !st.conflicts.update(st.scheduler.Store, st.jobs, !serial) || serial {
 		return
 	}
-	steps := make([]jobs.Step, len(st.jobs))
+	steps, after := make([]jobs.Step, len(st.jobs)), st.conflicts.nearest()
 	for i, job := range st.jobs {
-		steps[i] = jobs.Step{Name: job.Name, After: st.conflicts.before(i), Pinned: job.Pinned, Work: st.work[i]}
+		steps[i] = jobs.Step{Name: job.Name, After: after[i], Pinned: job.Pinned, Work: st.work[i]}
 	}
 	st.graph = jobs.NewGraph(steps)
 }

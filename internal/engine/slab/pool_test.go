@@ -11,7 +11,7 @@ import (
 
 const blockSize = 8 * 16
 
-func newPool() slab.Pool { return slab.NewPool(layout.Of(reflect.TypeFor[uint64]()), 16) }
+func newPool() slab.Pool { return slab.NewPool(layout.Of(reflect.TypeFor[uint64]()), 16, false) }
 
 // One column shrinks from its end while two others grow by turns.
 func TestGrowingColumnsStayInLongStreams(t *testing.T) {
@@ -35,20 +35,5 @@ func TestGrowingColumnsStayInLongStreams(t *testing.T) {
 	}
 	if breaks > 1900/32 || pool.Bytes() > 2500*blockSize {
 		t.Errorf("the streams break %d times, and the pool has %d blocks for 2002", breaks, pool.Bytes()/blockSize)
-	}
-}
-
-func TestAnAllocationGoesBackOnlyWhenAllOfItIsIdle(t *testing.T) {
-	pool := newPool()
-	pool.Reserve(1000)
-	block := pool.Get()
-	for _, step := range []struct {
-		before func()
-		want   int
-	}{{func() {}, 1000}, {func() {}, 1000}, {func() { pool.Put(block) }, 1000}, {func() {}, 0}} {
-		step.before()
-		if pool.Trim(); pool.Bytes() != step.want*blockSize {
-			t.Fatalf("the pool has %d blocks, want %d", pool.Bytes()/blockSize, step.want)
-		}
 	}
 }

@@ -7,13 +7,20 @@ import "github.com/weft/weft/internal/engine/mem"
 // entity. No type of the other store may hide entities from remapping.
 func (s *Store) Absorb(other *Store, arrived func(Run)) (translate func(Entity) Entity) {
 	ids := s.issueFor(other)
+	for _, t := range other.Tables {
+		for i := 0; i < len(t.Chunks) && t.Has(Tracked); i++ {
+			other.logRemovals(t, nil, t.Chunks[i].Entities()...)
+		}
+	}
 	s.Graft(other, ids, arrived)
 	for _, t := range other.Tables {
 		t.truncate(0)
 		t.Len, t.fill = 0, 0
 	}
 	other.chunks, other.freeChunks = other.chunks[:0], other.freeChunks[:0]
-	other.Reset()
+	newest := other.Entities.Newest()
+	other.empty()
+	other.Entities.Skip(newest) // so that the old handles stay dead there
 	return ids.Rename
 }
 
@@ -49,6 +56,7 @@ func (s *Store) issueFor(other *Store) renamings {
 func (t *Type) absorb(other *Type) {
 	clear(other.Directory)
 	for i := range t.pools {
+		t.pools[i].Forget()
 		t.pools[i].Absorb(&other.pools[i])
 	}
 }
@@ -70,8 +78,7 @@ func (s *Store) Counterpart(t *Table, translate func(Entity) Entity) *Table {
 func (s *Store) Remapped(t *Type, v *Value, translate func(Entity) Entity) *Value {
 	scratch := t.Scratch()
 	t.Value.Copy(scratch, v.Data)
-	t.Value.Unshare(scratch, 1)
-	t.Value.Remap(scratch, 1, translate)
+	t.RemapValues(scratch, 1, translate)
 	defer t.Value.Drop(scratch, 1)
 	return s.Intern(t, scratch)
 }

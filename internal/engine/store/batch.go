@@ -13,11 +13,16 @@ import (
 // The store's structure must not change between the first Add and Apply.
 type Batch struct {
 	Groups []Group
-	// Arrivals lists where Apply has put the rows. It holds until the next
-	// change, and only if no table both gained and lost rows.
-	Arrivals []Arrival
 
-	store *Store
+	store    *Store
+	arrivals []Arrival
+}
+
+// NewBatch returns an empty batch. Chunks remember their groups in it, so a
+// store has one batch at a time, and this voids the one before.
+func (s *Store) NewBatch() *Batch {
+	s.batch.reset()
+	return &s.batch
 }
 
 // Group is a set of rows of one chunk that have one destination.
@@ -30,6 +35,14 @@ type Group struct {
 
 	id   uint32 // of the chunk
 	next int32  // 1 + the index of an older group of the same chunk
+}
+
+// Entities yields the group's entities, a run at a time.
+func (g *Group) Entities(yield func([]Entity) bool) {
+	entities := g.Table.Chunks[g.Chunk].Entities()
+	for lo, n := g.Rows.Run(0); n > 0 && yield(entities[lo:lo+n]); {
+		lo, n = g.Rows.Run(lo + n)
+	}
 }
 
 // Arrival is a run of rows that came from one table.
@@ -96,6 +109,17 @@ func (b *Batch) Select(entities []Entity) []Entity {
 	return nil
 }
 
+// SelectAll returns a new batch with every row, and no destination.
+func (s *Store) SelectAll() *Batch {
+	b := s.NewBatch()
+	for _, t := range s.Tables {
+		for i := 0; i < len(t.Chunks) && t.Len > 0; i++ {
+			b.Group(t, i, nil).Rows.SetFirst(int(t.Chunks[i].Len))
+		}
+	}
+	return b
+}
+
 // Covered returns the chunk's length if the list begins with all its entities
 // in order, and otherwise zero.
 func (c *Chunk) Covered(list []Entity) int {
@@ -114,18 +138,22 @@ func (c *Chunk) Covered(list []Entity) int {
 	return 0
 }
 
-// Reset empties the batch without moving anything.
-func (b *Batch) Reset() {
+// reset empties a batch that was only looked at, or that a panic has left.
+func (b *Batch) reset() {
 	for i := range b.Groups {
-		b.store.chunks[b.Groups[i].id].group = 0
+		if id := b.Groups[i].id; int(id) < len(b.store.chunks) {
+			b.store.chunks[id].group = 0
+		}
 	}
 	b.Groups = b.Groups[:0]
 }
 
-// Apply moves the rows and empties the batch. The caller writes the cells of the columns gained.
-func (b *Batch) Apply() {
+// Apply moves the rows, and returns where it has put them. That holds until the
+// next change, and only if no table both gained and lost rows. The caller writes
+// the cells of the columns gained.
+func (b *Batch) Apply() []Arrival {
 	s := b.store
-	b.Arrivals = b.Arrivals[:0]
+	b.arrivals = b.arrivals[:0]
 	freed := s.Entities.Freed()
 	for i := range b.Groups {
 		entry := &s.chunks[b.Groups[i].id]
@@ -136,6 +164,7 @@ func (b *Batch) Apply() {
 	}
 	b.Groups = b.Groups[:0]
 	s.Entities.Unscramble(s.Entities.Freed() - freed)
+	return b.arrivals
 }
 
 // applyChunk moves all the groups of one chunk, since closing the gaps that
@@ -145,14 +174,16 @@ func (b *Batch) applyChunk(newest int32) {
 	s, g := b.store, &b.Groups[newest-1]
 	t, chunk := g.Table, g.Chunk
 	if n := int(t.Chunks[chunk].Len); g.To != t && g.Rows.IsFirst(n) {
-		if index := s.Relabel(t, chunk, g.To); g.To != nil {
-			b.Arrivals = append(b.Arrivals, Arrival{Run{g.To, index, 0, n}, t})
+		index := s.Relabel(t, chunk, g.To)
+		if g.To != nil {
+			b.arrivals = append(b.arrivals, Arrival{Run{g.To, index, 0, n}, t})
 		}
 		return
 	}
 	var gone Mask
 	for i := newest; i != 0; i = g.next {
-		if g = &b.Groups[i-1]; g.To != t {
+		g = &b.Groups[i-1]
+		if g.To != t {
 			gone.Or(&g.Rows)
 			b.copyOut(g)
 		}
@@ -164,14 +195,13 @@ func (b *Batch) applyChunk(newest int32) {
 
 func (b *Batch) copyOut(g *Group) {
 	s := b.store
-	if g.To == nil || g.Table.tracked {
-		entities := g.Table.Chunks[g.Chunk].Entities()
-		for lo, n := range g.Rows.Runs {
-			if g.Table.tracked {
-				s.logRemovals(g.Table, g.To, entities[lo:lo+n]...)
+	if g.To == nil || g.Table.Has(Tracked) {
+		for entities := range g.Entities {
+			if g.Table.Has(Tracked) {
+				s.logRemovals(g.Table, g.To, entities...)
 			}
 			if g.To == nil {
-				s.Entities.Free(entities[lo : lo+n]...)
+				s.Entities.Free(entities...)
 			}
 		}
 	}
@@ -183,7 +213,7 @@ func (b *Batch) copyOut(g *Group) {
 	for rows := g.Rows.List(&buf); len(rows) > 0; {
 		run := s.extend(g.To, len(rows))
 		s.copyRows(run, g.Table, g.Chunk, rows[:run.N])
-		b.Arrivals = append(b.Arrivals, Arrival{run, g.Table})
+		b.arrivals = append(b.arrivals, Arrival{run, g.Table})
 		rows = rows[run.N:]
 	}
 }

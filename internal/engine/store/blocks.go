@@ -47,6 +47,7 @@ func (t *Type) freeBlock(block mem.Ptr, c *Chunk) {
 	if t.Cell.Size > 0 {
 		t.Cell.Drop(block, t.cells(c.Len))
 		t.pools[class(c.Cap)].Put(block)
+		t.loosen()
 	}
 	t.enter(c.ID, nil)
 }
@@ -61,8 +62,8 @@ func (c *Column) pushNew(chunk *Chunk) {
 		prev = c.Blocks[n-1].Data
 	}
 	c.Blocks = append(c.Blocks, Block{Data: c.Type.newBlock(chunk, prev)})
-	if c.Type.Enableable {
-		c.Flags = append(c.Flags, Flags{})
+	if c.Has(Enableable) {
+		c.flags = append(c.flags, flags{})
 	}
 }
 
@@ -90,8 +91,8 @@ func (s *Store) reserve(t *Table, rows int) {
 // pushFrom appends the block that another column of the same type has for a chunk.
 func (c *Column) pushFrom(src *Column, chunk int) {
 	c.Blocks = append(c.Blocks, src.Blocks[chunk])
-	if c.Type.Enableable {
-		c.Flags = append(c.Flags, src.Flags[chunk])
+	if c.Has(Enableable) {
+		c.flags = append(c.flags, src.flags[chunk])
 	}
 }
 
@@ -101,7 +102,7 @@ const maxIndexed = 256
 // Index keeps a Directory for a type from now on, if it is plain data. With it,
 // an entity's component is two loads away from the entity table, and not five.
 func (s *Store) Index(t *Type) {
-	if t.indexed || t.Kind != Data || s.indexed == maxIndexed {
+	if !ShortCuts || t.indexed || t.Kind != Data || s.indexed == maxIndexed {
 		return
 	}
 	t.indexed = true

@@ -107,15 +107,3 @@ func (t *Type) Unshare(cells mem.Ptr, n int) {
 		t.Value.Unshare(b.Data(), b.Len())
 	}
 }
-
-// Remap replaces the entities in n cells with what to returns for them.
-func (t *Type) Remap(cells mem.Ptr, n int, to func(Entity) Entity) {
-	if t.Kind != Buffer {
-		t.Cell.Remap(cells, n, to)
-	} else if t.Value.Refs {
-		for i := range n {
-			b := mem.As[BufferHeader](t.Cell.At(cells, i))
-			t.Value.Remap(b.Data(), b.Len(), to)
-		}
-	}
-}

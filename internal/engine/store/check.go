@@ -12,11 +12,14 @@ func (s *Store) Check() error {
 	entities, chunks := 0, 0
 	blocks := map[mem.Ptr]bool{}
 	for i, t := range s.Tables {
-		if t.Index != i || t.Serial == 0 || i > 0 && t.Serial <= s.Tables[i-1].Serial || s.tables[t.key] != t {
+		if t.Index != i || t.Serial == 0 || i > 0 && t.Serial <= s.Tables[i-1].Serial || (s.tables[t.key] == t) == t.retired {
 			return fmt.Errorf("table %v is not listed in order", t)
 		}
 		if err := s.checkTable(t, blocks); err != nil {
 			return fmt.Errorf("table %v: %w", t, err)
+		}
+		if t.retired && len(t.Chunks) > 0 || !t.retired && t.Len == 0 && !t.emptied {
+			return fmt.Errorf("table %v is retired with rows, or empty and never to be retired", t)
 		}
 		entities += t.Len
 		chunks += len(t.Chunks)
@@ -39,7 +42,7 @@ func (s *Store) Check() error {
 			}
 		}
 	}
-	if len(s.Batch.Groups) > 0 || len(s.untidy) > 0 {
+	if len(s.untidy) > 0 {
 		return errors.New("a change was left unfinished")
 	}
 	return nil
@@ -57,7 +60,7 @@ func (s *Store) checkTable(t *Table, blocks map[mem.Ptr]bool) error {
 			return fmt.Errorf("chunk %d of %d has only %d rows", i, len(t.Chunks), c.Len)
 		case c.Len < Rows && (i < t.fill || t.open[i/64]>>(i%64)&1 == 0):
 			return fmt.Errorf("the room in chunk %d has been forgotten", i)
-		case c.Arrived > t.Arrived || c.Restored > t.Restored || c.Order > s.Now:
+		case c.arrived > t.arrived || c.restored > t.restored || c.order > s.Now():
 			return fmt.Errorf("the stamps of chunk %d are out of order", i)
 		}
 		for row, e := range c.Entities() {
@@ -70,7 +73,7 @@ func (s *Store) checkTable(t *Table, blocks map[mem.Ptr]bool) error {
 		return fmt.Errorf("it counts %d rows and has %d", t.Len, rows)
 	}
 	for i := range t.Cols {
-		if err := t.Cols[i].check(t, s.Now, blocks); err != nil {
+		if err := t.Cols[i].check(t, s.Now(), blocks); err != nil {
 			return fmt.Errorf("column %s: %w", t.Cols[i].Type.Name, err)
 		}
 	}
@@ -78,14 +81,14 @@ func (s *Store) checkTable(t *Table, blocks map[mem.Ptr]bool) error {
 }
 
 func (c *Column) check(t *Table, now Version, blocks map[mem.Ptr]bool) error {
-	if len(c.Blocks) != len(t.Chunks) || c.Type.Enableable && len(c.Flags) != len(t.Chunks) {
+	if len(c.Blocks) != len(t.Chunks) || c.Type.Has(Enableable) && len(c.flags) != len(t.Chunks) {
 		return fmt.Errorf("it has %d blocks for %d chunks", len(c.Blocks), len(t.Chunks))
 	}
 	if v := c.Shared; v != nil && (c.Type.values[v.Key] != v || string(c.Type.Value.AppendKey(nil, v.Data)) != v.Key) {
 		return errors.New("its shared value has been written to")
 	}
 	for i, b := range c.Blocks {
-		if b.Version > now {
+		if b.version > now {
 			return fmt.Errorf("block %d is stamped in the future", i)
 		}
 		if id := t.Chunks[i].ID; c.Type.indexed && (int(id) >= len(c.Type.Directory) || c.Type.Directory[id] != b.Data) {

@@ -6,26 +6,6 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// touch records a structural change to t.
-func (s *Store) touch(t *Table) {
-	s.Changes++
-	t.Changed, t.idle = s.Changes, false
-}
-
-// list makes t visible to queries, as the newest table.
-func (s *Store) list(t *Table) {
-	s.Listing++
-	t.Serial, t.Index = s.Listing, len(s.Tables)
-	s.Tables = append(s.Tables, t)
-	for i := range t.Cols {
-		c := &t.Cols[i]
-		c.Type.Tables = append(c.Type.Tables, t)
-		if c.Shared != nil {
-			c.Shared.tables = append(c.Shared.tables, t)
-		}
-	}
-}
-
 // room returns the first chunk of t that can take a row, and makes one if need
 // be. The caller has want rows to add, which decides the size of a small chunk.
 func (s *Store) room(t *Table, want int) int {
@@ -125,6 +105,12 @@ func (s *Store) grow(t *Table, chunk, rows int) {
 
 // release frees a chunk with whatever its rows hold, and leaves a gap for Settle.
 func (s *Store) release(t *Table, chunk int) {
+	s.free(t, chunk)
+	s.detach(t, chunk)
+}
+
+// free gives back the blocks and the id of a chunk.
+func (s *Store) free(t *Table, chunk int) {
 	c := &t.Chunks[chunk]
 	for i := range t.Cols {
 		t.Cols[i].Type.freeBlock(t.Cols[i].Blocks[chunk].Data, c)
@@ -132,7 +118,6 @@ func (s *Store) release(t *Table, chunk int) {
 	s.Types.entity.freeBlock(c.entities, c)
 	s.chunks[c.ID].table = nil
 	s.freeChunks = append(s.freeChunks, c.ID)
-	s.detach(t, chunk)
 }
 
 // detach leaves a gap where a chunk was.
@@ -140,6 +125,7 @@ func (s *Store) detach(t *Table, chunk int) {
 	t.Len -= int(t.Chunks[chunk].Len)
 	t.Chunks[chunk] = Chunk{}
 	s.markUntidy(t, chunk)
+	s.noteIfEmpty(t)
 }
 
 // Relabel hands a whole chunk to another table, or destroys its entities if
@@ -148,7 +134,7 @@ func (s *Store) detach(t *Table, chunk int) {
 func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
 	c := from.Chunks[chunk]
 	s.touch(from)
-	if from.tracked {
+	if from.Has(Tracked) {
 		s.logRemovals(from, to, c.Entities()...)
 	}
 	if to == nil {
@@ -167,12 +153,12 @@ func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
 		src := from.Column(dst.Type)
 		if src == nil {
 			dst.pushNew(&c)
-			dst.create(index, 0, int(c.Len), s.Now)
+			dst.create(index, 0, int(c.Len), s.Now())
 			continue
 		}
 		dst.pushFrom(src, chunk)
 		if dst.Shared != src.Shared {
-			dst.Blocks[index].Version = s.Now
+			dst.Blocks[index].Stamp(s.Now())
 		}
 	}
 	s.detach(from, chunk)
@@ -181,9 +167,9 @@ func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
 
 // adopt attaches a chunk that already has rows.
 func (s *Store) adopt(t *Table, c Chunk) int {
-	c.Order, c.Arrived = s.Now, s.Now
+	t.stampArrival(&c, s.Now())
+	t.cover(&c)
 	index := s.attach(t, c)
-	t.Arrived, t.Restored = s.Now, max(t.Restored, c.Restored)
 	s.touch(t)
 	if index > 0 && t.Chunks[index-1].Len <= Rows/2 {
 		s.markUntidy(t, index-1)
@@ -193,30 +179,10 @@ func (s *Store) adopt(t *Table, c Chunk) int {
 
 // zeroChunkValues resets a chunk's own components, after it has been merged, split or emptied.
 func (s *Store) zeroChunkValues(t *Table, chunk int) {
-	for i := 0; !t.plain && i < len(t.Cols); i++ {
+	for i := 0; t.Has(OutOfRow) && i < len(t.Cols); i++ {
 		if col := &t.Cols[i]; col.Type.Kind == PerChunk {
 			col.Type.Cell.Zero(col.Blocks[chunk].Data, 1)
-			col.Blocks[chunk].Version = s.Now
+			col.Blocks[chunk].Stamp(s.Now())
 		}
-	}
-}
-
-// create readies n rows that have only now come to have the column's type.
-func (c *Column) create(chunk, lo, n int, now Version) {
-	c.Blocks[chunk].Version = now
-	if c.Type.Enableable || c.Type.Kind == Ticks {
-		c.createExtras(chunk, lo, n, now)
-	}
-}
-
-func (c *Column) createExtras(chunk, lo, n int, now Version) {
-	if c.Type.Enableable {
-		rows := Span(lo, n)
-		c.Flags[chunk].On.Or(&rows)
-		return
-	}
-	ticks := mem.Slice[RowTicks](c.Cell(chunk, lo), n)
-	for i := range ticks {
-		ticks[i] = RowTicks{now, now}
 	}
 }

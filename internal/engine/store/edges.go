@@ -14,7 +14,11 @@ type edge struct {
 
 func (x *edges) find(key int32) *Table {
 	for i := int(key); len(x.slots) > 0; i++ {
-		if e := &x.slots[i&(len(x.slots)-1)]; e.key == key || e.key == 0 {
+		e := &x.slots[i&(len(x.slots)-1)]
+		if e.key == 0 || e.key == key && e.to.retired {
+			break
+		}
+		if e.key == key {
 			return e.to
 		}
 	}
@@ -32,11 +36,14 @@ func (x *edges) insert(key int32, to *Table) {
 		}
 	}
 	i := int(key)
-	for x.slots[i&(len(x.slots)-1)].key != 0 {
+	for at := x.slots[i&(len(x.slots)-1)].key; at != 0 && at != key; at = x.slots[i&(len(x.slots)-1)].key {
 		i++
 	}
-	x.slots[i&(len(x.slots)-1)] = edge{key, to}
-	x.count++
+	e := &x.slots[i&(len(x.slots)-1)]
+	if e.key == 0 {
+		x.count++
+	}
+	*e = edge{key, to}
 }
 
 // Toggle returns the table that is like t, but lacks typ if t has it and has
@@ -57,7 +64,7 @@ type Step struct {
 // Learn sets t.Gain or t.Loss to the step from a table, and reports whether
 // there is a plain one: that table does not linger, and lacks or has t as has says.
 func (s *Store) Learn(t *Type, from *Table, has bool) bool {
-	if !t.Simple || from.Lingering || (from.Column(t) != nil) != has {
+	if t.Has(Checked) || from.Has(Lingering) || (from.Column(t) != nil) != has {
 		return false
 	}
 	if to := s.Toggle(from, t); has {
@@ -113,12 +120,12 @@ const (
 // Remains returns where the entities of t go when they are destroyed: to the
 // table of their cleanup components, or nowhere, which is nil.
 func (s *Store) Remains(t *Table) *Table {
-	if !t.Special {
+	if !t.Has(Entangled) {
 		return nil
 	}
 	to := t.edges.find(remainsKey)
 	if to == nil {
-		types, values := t.Signature(func(typ *Type) bool { return typ.Cleanup })
+		types, values := t.Signature(func(typ *Type) bool { return typ.Has(Cleanup) })
 		to = s.Table(append(types, s.Types.Destroyed), values)
 		t.edges.insert(remainsKey, to)
 	}
@@ -130,7 +137,7 @@ func (s *Store) Without(t *Table, typ *Type) *Table { return s.Toggle(t, typ).or
 
 // orNowhere returns nil for the table of destroyed entities with nothing left to clean up.
 func (t *Table) orNowhere() *Table {
-	if t.Lingering && len(t.Cols) == 1 {
+	if t.Has(Lingering) && len(t.Cols) == 1 {
 		return nil
 	}
 	return t
@@ -140,7 +147,7 @@ func (t *Table) orNowhere() *Table {
 func (s *Store) Instance(t *Table) *Table {
 	to := t.edges.find(instanceKey)
 	if to == nil {
-		to = s.Table(t.Signature(func(typ *Type) bool { return !typ.Cleanup && typ != s.Types.Prefab }))
+		to = s.Table(t.Signature(func(typ *Type) bool { return !typ.Has(Cleanup) && typ != s.Types.Prefab }))
 		t.edges.insert(instanceKey, to)
 	}
 	return to

@@ -5,17 +5,22 @@ import (
 	"github.com/weft/weft/internal/engine/misuse"
 )
 
-// Guard knows when the structure of the world must hold still.
+// Guard knows when the structure of the world must hold still: during loops,
+// and while something other than the world's owner is in control.
 type Guard struct {
-	// Loops counts the loops in progress outside concurrent jobs, and Loop
-	// points to the name of the newest. Iterators cannot afford a defer, so a
-	// panic leaves the count too high; Fail and the scheduler reset it.
-	Loops int
-	Loop  *string
-	// Busy says what is in control of the world, if that is not its owner.
-	Busy Activity
-	// Writes reports whether a running job may write the type.
-	Writes func(*Type) bool
+	State
+	loop *string // the name of the newest loop
+	// doubted is set if a misuse panic has been raised inside the loops, and may have ended them.
+	doubted  bool
+	loopFile string           // has the source of every iterator that calls Lock
+	writes   func(*Type) bool // tells what the running jobs may write
+	fault    error
+}
+
+// State is what Enter saves and Leave puts back.
+type State struct {
+	loops int // in progress outside concurrent jobs, or ended by a panic
+	busy  Activity
 }
 
 // Activity is something during which the world takes no direct changes.
@@ -29,33 +34,61 @@ const (
 	Closed
 )
 
-// Free reports whether the structure may change.
-func (g *Guard) Free() bool { return g.Loops == 0 && g.Busy == Idle }
+// Busy says what is in control of the world, if that is not its owner.
+func (g *Guard) Busy() Activity { return g.busy }
+
+// Free reports whether the structure may change. It can be wrongly false after a panic; Unlocked cannot.
+func (g *Guard) Free() bool { return g.loops == 0 && g.busy == Idle }
+
+// Unlocked reports whether no loop is in progress.
+func (g *Guard) Unlocked() bool { return g.loops == 0 || g.dropAbandoned() }
+
+// Enter hands control to an activity, until Leave is called with the result.
+// Leave also ends the loops that the activity has left behind by panicking.
+func (g *Guard) Enter(a Activity) State {
+	was := g.State
+	g.busy = a
+	return was
+}
+
+// Leave undoes Enter.
+func (g *Guard) Leave(was State) { g.State = was }
+
+// Run is Enter for jobs, of which writes reports what they may write.
+func (g *Guard) Run(writes func(*Type) bool) State {
+	g.writes = writes
+	return g.Enter(Running)
+}
+
+// EndLoops forgets the loops in progress. Close does that, since it is often
+// deferred, and then runs on top of the loop that has panicked.
+func (g *Guard) EndLoops() { g.loops = 0 }
 
 // Lock keeps the structure still for a loop over the named thing, unless running
 // jobs already do. Pass its result to Unlock.
 func (g *Guard) Lock(name *string) bool {
-	if g.Busy == Running {
+	if g.busy == Running {
 		return false
 	}
-	g.Loops++
-	g.Loop = name
+	g.doubted = g.doubted && g.loops > 0
+	g.loops++
+	g.loop = name
 	return true
 }
 
 // Unlock undoes Lock.
 func (g *Guard) Unlock(locked bool) {
-	if locked && g.Loops > 0 {
-		g.Loops--
+	if locked && g.loops > 0 {
+		g.loops--
 	}
 }
 
 // Written reports whether a job that may write t is running.
-func (g *Guard) Written(t *Type) bool { return g.Busy == Running && g.Writes(t) }
+func (g *Guard) Written(t *Type) bool { return g.busy == Running && g.writes(t) }
 
-// Refuse panics with the reason why Free is false.
+// Refuse panics with the reason why the structure may not change.
 func (g *Guard) Refuse(attempt string) {
-	switch g.Busy {
+	switch g.busy {
 	case Running:
 		g.Fail(attempt+" inside a running job", "record it in an ecs.Commands field instead, or give the job a *ecs.World field so that it runs alone")
 	case Callback:
@@ -63,16 +96,32 @@ func (g *Guard) Refuse(attempt string) {
 	case Closed:
 		g.Fail(attempt, "the world is closed")
 	default:
-		g.Fail(attempt+" inside a loop over "+*g.Loop, "record it in an ecs.Commands instead")
+		g.Fail(attempt+" inside a loop over "+*g.loop, "record it in an ecs.Commands instead")
 	}
 }
 
-// Fail panics with a misuse error, which abandons the loops in progress.
+// Fail panics with a misuse error.
 func (g *Guard) Fail(attempt, remedy string, args ...any) {
-	if g.Busy != Running {
-		g.Loops = 0
+	if g.busy != Running && g.loops > 0 && g.insideLoop() {
+		g.doubted = true
 	}
-	panic(misuse.New(attempt, remedy, args...))
+	misuse.Panic(attempt, remedy, args...)
+}
+
+// Postpone keeps the first error of a user's function that ran in mid-change, where nothing may stop.
+func (g *Guard) Postpone(err error) {
+	if err != nil && g.fault == nil {
+		g.fault = err
+	}
+}
+
+// Postponed returns that error, once.
+func (g *Guard) Postponed() error {
+	err := g.fault
+	if err != nil {
+		g.fault = nil
+	}
+	return err
 }
 
 // RefusePlaceholder panics if e is a placeholder.

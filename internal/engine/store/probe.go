@@ -3,8 +3,8 @@ package store
 // Probe watches writes and direct calls, for diagnostics. It changes nothing.
 type Probe interface {
 	// Writing is called before write access to a block is handed out, on any
-	// goroutine. now is the writer's Owner.Now, which tells who that is.
-	Writing(now *Version, col *Column, chunk int)
+	// goroutine. The writer's clock tells who that is.
+	Writing(writer *Clock, col *Column, chunk int)
 	// Calling is called before a direct change, and Called after a structural
 	// one. t and e may be zero.
 	Calling(op string, t *Type, e Entity)

@@ -21,7 +21,7 @@ type Registry struct {
 	payloads   typeIndex
 	entity     *Type // of the blocks that list a chunk's entities
 	vocabulary Vocabulary
-	guard      *Guard
+	store      *Store
 
 	mu  sync.Mutex
 	all []*Type
@@ -47,7 +47,8 @@ func (x *typeIndex) find(key uintptr) *Type {
 
 func (x *typeIndex) insert(t *Type) {
 	slots := *x.slots.Load()
-	if x.count++; 4*x.count > len(slots) {
+	x.count++
+	if 4*x.count > len(slots) {
 		grown := make([]atomic.Pointer[Type], 2*len(slots))
 		for i := range slots {
 			if old := slots[i].Load(); old != nil {
@@ -67,12 +68,12 @@ func probe(slots []atomic.Pointer[Type], t *Type) {
 	}
 }
 
-func (r *Registry) init(v Vocabulary, guard *Guard) {
-	r.vocabulary, r.guard = v, guard
+func (r *Registry) init(v Vocabulary, s *Store) {
+	r.vocabulary, r.store = v, s
 	for _, index := range []*typeIndex{&r.components, &r.payloads} {
 		index.slots.Store(new(make([]atomic.Pointer[Type], 128)))
 	}
-	r.entity = r.add(&Type{Value: layout.Of(reflect.TypeFor[Entity]())})
+	r.entity = r.add(&Type{store: r.store, Value: layout.Of(reflect.TypeFor[Entity]())})
 	r.entity.setCell(r.entity.Value.Type)
 	r.Prefab, r.Inactive, r.Destroyed = r.Of(v.Prefab), r.Of(v.Inactive), r.Of(v.Destroyed)
 	r.Linked, r.Name = r.Of(v.Linked), r.Of(v.Name)
@@ -117,13 +118,13 @@ func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Ty
 	switch {
 	case index == &r.payloads:
 	case rt == nil:
-		r.guard.Fail("nil as a component", "pass a value of a named type")
+		r.store.Guard.Fail("nil as a component", "pass a value of a named type")
 	case rt.Kind() == reflect.Pointer:
-		r.guard.Fail(rt.String()+" as a component", "it is a pointer; use the value, or wrap the pointer in a named struct")
+		r.store.Guard.Fail(rt.String()+" as a component", "it is a pointer; use the value, or wrap the pointer in a named struct")
 	case rt.Kind() == reflect.Interface:
-		r.guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or wrap the interface in a named struct")
+		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or wrap the interface in a named struct")
 	case rt.PkgPath() == "" || rt == r.entity.Value.Type:
-		r.guard.Fail(rt.String()+" as a component", "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value %v }`", rt)
+		r.store.Guard.Fail(rt.String()+" as a component", "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value %v }`", rt)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -131,7 +132,7 @@ func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Ty
 	if t := index.find(key); t != nil {
 		return t
 	}
-	t := &Type{key: key, Name: rt.Name(), Path: rt.PkgPath() + "." + rt.Name(), Value: layout.Of(rt)}
+	t := &Type{store: r.store, key: key, Name: rt.Name(), Path: rt.PkgPath() + "." + rt.Name(), Value: layout.Of(rt)}
 	describe(t)
 	index.insert(r.add(t))
 	return t
@@ -140,12 +141,17 @@ func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Ty
 // describe works out a component's kind from the markers that it embeds.
 func (r *Registry) describe(t *Type) {
 	rt := t.Value.Type
-	tracked := r.readMarkers(t, rt)
+	r.readMarkers(t, rt)
+	t.set(Linked, rt == r.vocabulary.Linked)
+	t.set(Lingering, rt == r.vocabulary.Destroyed)
+	if err := t.Value.Check(); err != nil {
+		r.store.Guard.Fail(t.Name+" as a component", "%v", err)
+	}
 	switch {
-	case t.Kind != Data && tracked:
-		r.guard.Fail(t.Name+" as a component", "only plain components and tags can embed ecs.Tracked")
-	case (t.Kind == Relation || t.Kind == PerChunk) && (t.Enableable || t.Cleanup):
-		r.guard.Fail(t.Name+" as a component", "a relation or chunk component cannot embed ecs.Enableable or ecs.Cleanup")
+	case t.Kind != Data && t.Has(Tracked):
+		r.store.Guard.Fail(t.Name+" as a component", "only plain components and tags can embed ecs.Tracked")
+	case (t.Kind == Relation || t.Kind == PerChunk) && t.Has(Enableable|Cleanup):
+		r.store.Guard.Fail(t.Name+" as a component", "a relation or chunk component cannot embed ecs.Enableable or ecs.Cleanup")
 	}
 	switch t.Kind {
 	case Shared:
@@ -156,16 +162,15 @@ func (r *Registry) describe(t *Type) {
 	default:
 		t.setCell(rt)
 	}
-	if tracked {
-		t.Ticks = r.add(&Type{Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())})
+	if t.Has(Tracked) {
+		t.Ticks = r.add(&Type{store: r.store, Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())})
 		t.Ticks.setCell(t.Ticks.Value.Type)
 	}
-	t.Simple = t.Kind == Data && !tracked && !t.Value.Refs && rt != r.vocabulary.Destroyed
 }
 
-func (r *Registry) readMarkers(t *Type, rt reflect.Type) (tracked bool) {
+func (r *Registry) readMarkers(t *Type, rt reflect.Type) {
 	if rt.Kind() != reflect.Struct {
-		return false
+		return
 	}
 	v := &r.vocabulary
 	kinds := map[reflect.Type]Kind{v.Shared: Shared, v.Element: Buffer, v.PerChunk: PerChunk, v.Relation: Relation}
@@ -175,21 +180,20 @@ func (r *Registry) readMarkers(t *Type, rt reflect.Type) (tracked bool) {
 		}
 		switch kind, isKind := kinds[f.Type]; {
 		case isKind && t.Kind != Data:
-			r.guard.Fail(t.Name+" as a component", "it may embed only one of ecs.Shared, ecs.Element, ecs.PerChunk and ecs.Relation")
+			r.store.Guard.Fail(t.Name+" as a component", "it may embed only one of ecs.Shared, ecs.Element, ecs.PerChunk and ecs.Relation")
 		case isKind:
 			t.Kind = kind
 			r.readOptions(t, f)
 		case f.Type == v.Enableable:
-			t.Enableable = true
+			t.Traits |= Enableable
 		case f.Type == v.Cleanup:
-			t.Cleanup = true
+			t.Traits |= Cleanup
 		case f.Type == v.Tracked:
-			tracked = true
+			t.Traits |= Tracked
 		default:
-			tracked = r.readMarkers(t, f.Type) || tracked
+			r.readMarkers(t, f.Type)
 		}
 	}
-	return tracked
 }
 
 func (r *Registry) readOptions(t *Type, marker reflect.StructField) {
@@ -203,7 +207,7 @@ func (r *Registry) readOptions(t *Type, marker reflect.StructField) {
 		case t.Kind == Relation && option == "cascade":
 			t.Cascade = true
 		default:
-			r.guard.Fail(t.Name+" as a component", `unknown tag ecs:%q; ecs.Element takes "inline=N" with N from 1 to 4096, and ecs.Relation takes "exclusive" and "cascade"`, option)
+			r.store.Guard.Fail(t.Name+" as a component", `unknown tag ecs:%q; ecs.Element takes "inline=N" with N from 1 to 4096, and ecs.Relation takes "exclusive" and "cascade"`, option)
 		}
 	}
 }

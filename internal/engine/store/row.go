@@ -14,7 +14,7 @@ func (s *Store) appendRow(t *Table, e Entity) (c *Chunk, row int) {
 	row = int(c.Len)
 	*mem.At[Entity](c.entities, row) = e
 	c.Len++
-	c.Order, c.Arrived, t.Arrived = s.Now, s.Now, s.Now
+	t.stampArrival(c, s.Now())
 	t.Len++
 	s.touch(t)
 	return c, row
@@ -25,11 +25,12 @@ func (s *Store) CreateOne(t *Table) (Entity, Place) {
 	e := s.Entities.Issue()
 	c, row := s.appendRow(t, e)
 	s.Entities.Place(e, c.location(row))
-	chunk, now := t.fill, s.Now
+	chunk, now := t.fill, s.Now()
 	for i := range t.Cols {
 		col := &t.Cols[i]
-		if col.Blocks[chunk].Version = now; !col.Plain {
-			col.create(chunk, row, 1, now)
+		col.Blocks[chunk].Stamp(now)
+		if col.Has(NotBytes) {
+			col.createExtras(chunk, row, 1, now)
 		}
 	}
 	return e, Place{t, chunk, row}
@@ -43,7 +44,8 @@ func (s *Store) Move(e Entity, from Place, to *Table, gained *Column) Place {
 	s.Entities.Relocate(e, into.location(row))
 	to.inheritRestored(into, &from.Table.Chunks[from.Chunk])
 	if gained != nil {
-		if gained.Blocks[at.Chunk].Version = s.Now; !gained.Plain {
+		gained.Blocks[at.Chunk].Stamp(s.Now())
+		if gained.Has(NotBytes) {
 			s.createCell(gained, at)
 		}
 	}
@@ -52,8 +54,9 @@ func (s *Store) Move(e Entity, from Place, to *Table, gained *Column) Place {
 }
 
 func (s *Store) createCell(col *Column, at Place) {
-	if col.create(at.Chunk, at.Row, 1, s.Now); col.Ticks != nil {
-		col.Ticks.create(at.Chunk, at.Row, 1, s.Now)
+	col.createExtras(at.Chunk, at.Row, 1, s.Now())
+	if col.Ticks != nil {
+		col.Ticks.create(at.Chunk, at.Row, 1, s.Now())
 	}
 }
 
@@ -67,12 +70,12 @@ func (s *Store) Drop(e Entity, from Place) {
 // one and where that has their types.
 func (s *Store) vacate(from, to Place) {
 	t := from.Table
-	if !t.plain {
+	if t.Has(NotBytes) {
 		s.moveOtherCells(to, from)
 	}
 	c := &t.Chunks[from.Chunk]
 	c.Len--
-	c.Order = s.Now
+	c.stampOrder(s.Now())
 	t.Len--
 	s.touch(t)
 	last := int(c.Len)
@@ -86,7 +89,7 @@ func (s *Store) vacate(from, to Place) {
 	}
 	if to.Table == nil {
 		for i := range t.Cols {
-			if col := &t.Cols[i]; col.Plain {
+			if col := &t.Cols[i]; !col.Has(NotBytes) {
 				mem.Move(col.Cell(from.Chunk, from.Row), col.Cell(from.Chunk, last), col.Stride)
 			}
 		}
@@ -94,14 +97,14 @@ func (s *Store) vacate(from, to Place) {
 	}
 	for i := range t.Cols {
 		src := &t.Cols[i]
-		if !src.Plain {
+		if src.Has(NotBytes) {
 			continue
 		}
-		block, size := src.Blocks[from.Chunk], src.Stride
+		block, size := &src.Blocks[from.Chunk], src.Stride
 		cell := mem.Add(block.Data, uintptr(from.Row)*size)
 		if dst := to.Table.Column(src.Type); dst != nil {
 			into := &dst.Blocks[to.Chunk]
-			into.Version = max(into.Version, block.Version)
+			into.inherit(block)
 			mem.Move(mem.Add(into.Data, uintptr(to.Row)*size), cell, size)
 		}
 		mem.Move(cell, mem.Add(block.Data, uintptr(last)*size), size)
@@ -110,20 +113,20 @@ func (s *Store) vacate(from, to Place) {
 
 func (s *Store) moveOtherCells(to, from Place) {
 	entities := from.Table.Chunks[from.Chunk].Entities()
-	if from.Table.tracked {
+	if from.Table.Has(Tracked) {
 		s.logRemovals(from.Table, to.Table, entities[from.Row])
 	}
 	last := len(entities) - 1
 	row := ascending[from.Row:][:1]
 	for i := range from.Table.Cols {
 		src := &from.Table.Cols[i]
-		if src.Plain {
+		if !src.Has(NotBytes) {
 			continue
 		}
 		if to.Table != nil && to.Table.Column(src.Type) != nil {
 			dst := to.Table.Column(src.Type)
 			dst.copyRows(to.Chunk, src, from.Chunk, ascending[to.Row:][:1], row)
-			dst.inherit(to.Chunk, src, from.Chunk, s.Now)
+			dst.inherit(to.Chunk, src, from.Chunk, s.Now())
 		}
 		src.copyRows(from.Chunk, src, from.Chunk, row, ascending[last:][:1])
 		src.dropRows(from.Chunk, last, 1)

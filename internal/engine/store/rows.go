@@ -34,7 +34,7 @@ func (s *Store) extendChunk(t *Table, chunk, want int) Run {
 	c := &t.Chunks[chunk]
 	run := Run{t, chunk, int(c.Len), min(want, int(c.Cap-c.Len))}
 	c.Len += int32(run.N)
-	c.Order, c.Arrived, t.Arrived = s.Now, s.Now, s.Now
+	t.stampArrival(c, s.Now())
 	t.Len += run.N
 	s.touch(t)
 	return run
@@ -61,22 +61,16 @@ func (s *Store) enter(run Run) {
 	t := run.Table
 	s.Entities.PlaceMany(run.Entities(), t.Chunks[run.Chunk].location(run.Lo))
 	for i := range t.Cols {
-		t.Cols[i].create(run.Chunk, run.Lo, run.N, s.Now)
+		t.Cols[i].create(run.Chunk, run.Lo, run.N, s.Now())
 	}
 }
 
-// inherit brings the stamp of arriving rows along, if it is newer.
+// inherit brings the stamp of arriving rows along. A shared value that differs is a write.
 func (c *Column) inherit(chunk int, src *Column, srcChunk int, now Version) {
 	if c.Shared == src.Shared {
-		now = src.Blocks[srcChunk].Version
-	}
-	b := &c.Blocks[chunk]
-	b.Version = max(b.Version, now)
-}
-
-func (t *Table) inheritRestored(c, src *Chunk) {
-	if src.Restored > c.Restored {
-		c.Restored, t.Restored = src.Restored, max(t.Restored, src.Restored)
+		c.Blocks[chunk].inherit(&src.Blocks[srcChunk])
+	} else {
+		c.Blocks[chunk].Stamp(now)
 	}
 }
 
@@ -84,7 +78,7 @@ func (t *Table) inheritRestored(c, src *Chunk) {
 func (s *Store) shrink(t *Table, chunk, n int) {
 	c := &t.Chunks[chunk]
 	c.Len -= int32(n)
-	c.Order = s.Now
+	c.stampOrder(s.Now())
 	t.Len -= n
 	s.touch(t)
 	s.shrunk(t, chunk)
@@ -96,6 +90,7 @@ func (s *Store) shrunk(t *Table, chunk int) {
 	c := &t.Chunks[chunk]
 	if c.Len == 0 {
 		s.zeroChunkValues(t, chunk)
+		s.noteIfEmpty(t)
 	}
 	if c.Len <= Rows/2 && (chunk < len(t.Chunks)-1 || c.Len == 0 && chunk > 0) {
 		s.markUntidy(t, chunk)
@@ -111,10 +106,10 @@ func (s *Store) copyRows(run Run, from *Table, chunk int, rows []uint8) {
 	for i := range to.Cols {
 		dst := &to.Cols[i]
 		if src := from.Column(dst.Type); src == nil {
-			dst.create(run.Chunk, run.Lo, run.N, s.Now)
+			dst.create(run.Chunk, run.Lo, run.N, s.Now())
 		} else {
 			dst.copyRows(run.Chunk, src, chunk, into, rows)
-			dst.inherit(run.Chunk, src, chunk, s.Now)
+			dst.inherit(run.Chunk, src, chunk, s.Now())
 		}
 	}
 }
@@ -131,8 +126,8 @@ func (c *Column) copyRows(chunk int, src *Column, srcChunk int, to, from []uint8
 	if c.Stride > 0 {
 		c.Type.Cell.CopyRows(c.Blocks[chunk].Data, src.Blocks[srcChunk].Data, to, from)
 	}
-	if c.Type.Enableable {
-		dst, src := &c.Flags[chunk].On, &src.Flags[srcChunk].On
+	if c.Has(Enableable) {
+		dst, src := &c.flags[chunk].on, &src.flags[srcChunk].on
 		for i, row := range from {
 			dst.Put(int(to[i]), src.Has(int(row)))
 		}

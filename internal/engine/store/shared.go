@@ -5,7 +5,7 @@ import "github.com/weft/weft/internal/engine/mem"
 // Value is one distinct value of a shared type.
 type Value struct {
 	Type *Type
-	Data mem.Ptr // never written
+	Data mem.Ptr // replaced, but never written
 	Key  string  // equal for equal values of the type
 
 	id      int32    // negative, so that it is no type's id
@@ -17,12 +17,14 @@ type Value struct {
 func (s *Store) Intern(t *Type, p mem.Ptr) *Value {
 	s.key = t.Value.AppendKey(s.key[:0], p)
 	if v := t.values[string(s.key)]; v != nil {
+		// Values with one key can differ, as -0 does from 0. One that no entity has must leave no trace.
+		if v.firstUser() == nil && !t.Value.Equal(v.Data, p) {
+			v.Data = t.Value.Clone(p)
+		}
 		return v
 	}
 	s.values++
-	v := &Value{Type: t, Data: t.Value.New(1), Key: string(s.key), id: -s.values, retired: t.retired}
-	t.Value.Copy(v.Data, p)
-	t.Value.Unshare(v.Data, 1)
+	v := &Value{Type: t, Data: t.Value.Clone(p), Key: string(s.key), id: -s.values, retired: t.retired}
 	t.values[v.Key] = v
 	return v
 }
@@ -62,4 +64,21 @@ func (t *Type) Key(key []byte) string {
 		return v.Key
 	}
 	return string(key)
+}
+
+// TablesWith returns the listed tables whose shared value of type t has the given key, oldest first.
+func (t *Type) TablesWith(key string) []*Table {
+	if v := t.values[key]; v != nil {
+		return v.tables
+	}
+	return nil
+}
+
+// HandOut returns the value at p in a form that a user may be given a copy of.
+// One of a shared type must not lead to the memory that all its entities share.
+func (t *Type) HandOut(p mem.Ptr) mem.Ptr {
+	if t.Kind == Shared && t.Value.Deep() {
+		return t.Value.Clone(p)
+	}
+	return p
 }

@@ -22,7 +22,6 @@ type Snapshot struct {
 	freeChunks []uint32
 	entities   entity.Spare
 	kept       int
-	removals   map[*Removals]Removals
 }
 
 type savedTable struct {
@@ -35,14 +34,14 @@ type savedChunk struct {
 	Chunk
 	key    string // of its table
 	blocks []Block
-	flags  []Flags // by column, if any is enableable
+	flags  []flags // by column, if any is enableable
 }
 
 // Save copies the store, sharing what has not changed since prev, which may be nil.
 func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 	for _, t := range s.Tables {
-		for i := range t.Cols {
-			if field := t.Cols[i].Type.Value.Aliased; field != "" && t.Len > 0 {
+		for i := 0; t.Has(Aliased) && t.Len > 0 && i < len(t.Cols); i++ {
+			if field := t.Cols[i].Type.Value.Aliased(); field != "" {
 				return nil, AliasError(field)
 			}
 		}
@@ -52,22 +51,20 @@ func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 	}
 	s.Take()
 	snap := &Snapshot{
-		tables: make([]savedTable, len(s.Tables)), chunks: make([]*savedChunk, len(s.chunks)),
+		tables: make([]savedTable, 0, s.listed()), chunks: make([]*savedChunk, len(s.chunks)),
 		freeChunks: slices.Clone(s.freeChunks), entities: s.Entities.Save(prev.entities), kept: s.kept,
 	}
 	order := make([]*savedChunk, len(s.chunks)-len(s.freeChunks))
-	for i, t := range s.Tables {
-		snap.tables[i] = savedTable{t, order[:len(t.Chunks)], t.idle}
+	for _, t := range s.Tables {
+		if !t.retired {
+			snap.tables = append(snap.tables, savedTable{t, order[:len(t.Chunks)], t.idle})
+		}
 		for j := range t.Chunks {
 			id := t.Chunks[j].ID
 			order[j] = s.saveChunk(t, j, prev.chunk(id))
 			snap.chunks[id] = order[j]
 		}
 		order = order[len(t.Chunks):]
-	}
-	snap.removals = map[*Removals]Removals{}
-	for _, log := range s.watched {
-		snap.removals[log] = Removals{Entities: slices.Clone(log.Entities), Versions: slices.Clone(log.Versions)}
 	}
 	return snap, nil
 }
@@ -87,13 +84,13 @@ func (snap *Snapshot) chunk(id uint32) *savedChunk {
 
 // sameRows reports whether a chunk has the entities that it had when saved, in the same table.
 func (saved *savedChunk) sameRows(t *Table, c *Chunk) bool {
-	return saved != nil && saved.Order == c.Order && saved.key == t.key
+	return saved != nil && saved.order == c.order && saved.key == t.key
 }
 
 // current reports whether no block of a chunk with the same rows has been written.
 func (saved *savedChunk) current(t *Table, chunk int) bool {
 	for i := range t.Cols {
-		if t.Cols[i].Blocks[chunk].Version != saved.blocks[i].Version {
+		if t.Cols[i].Blocks[chunk].Version() != saved.blocks[i].Version() {
 			return false
 		}
 	}
@@ -104,7 +101,7 @@ func (saved *savedChunk) current(t *Table, chunk int) bool {
 func (saved *savedChunk) stale(t *Table, chunk, col int) bool {
 	// Ticks change without a stamp of their own.
 	c := &t.Cols[col]
-	return c.Blocks[chunk].Version != saved.blocks[col].Version || c.Type.Kind == Ticks
+	return c.Blocks[chunk].Version() != saved.blocks[col].Version() || c.Type.Kind == Ticks
 }
 
 func (s *Store) saveChunk(t *Table, chunk int, prev *savedChunk) *savedChunk {
@@ -124,17 +121,27 @@ func (s *Store) saveChunk(t *Table, chunk int, prev *savedChunk) *savedChunk {
 		if same && !prev.stale(t, chunk, i) {
 			saved.blocks[i] = prev.blocks[i]
 		} else {
-			n := col.Type.cells(c.Len)
-			saved.blocks[i] = Block{Version: col.Blocks[chunk].Version, Data: col.Type.Cell.New(n)}
-			col.Type.clone(saved.blocks[i].Data, col.Blocks[chunk].Data, n)
+			saved.blocks[i] = col.save(chunk, col.Type.cells(c.Len))
 		}
-		if col.Type.Enableable {
+		if col.Type.Has(Enableable) {
 			if saved.flags == nil {
-				saved.flags = make([]Flags, len(t.Cols))
+				saved.flags = make([]flags, len(t.Cols))
 			}
-			saved.flags[i] = col.Flags[chunk]
+			saved.flags[i] = col.flags[chunk]
 		}
 	}
+	return saved
+}
+
+// save returns a copy of a block with n cells. That of a shared column has the value.
+func (c *Column) save(chunk, n int) Block {
+	saved := c.Blocks[chunk]
+	if c.Shared != nil {
+		saved.Data = c.Shared.Data
+		return saved
+	}
+	saved.Data = c.Type.Cell.New(n)
+	c.Type.clone(saved.Data, c.Blocks[chunk].Data, n)
 	return saved
 }
 
@@ -146,19 +153,19 @@ func (t *Type) clone(dst, src mem.Ptr, n int) {
 // Restore makes the store what it was at the snapshot, stamps included. The
 // clocks run on, and the chunks that it alters are stamped as restored.
 func (s *Store) Restore(snap *Snapshot) {
-	now := s.Take()
+	s.presentRestore(snap)
+	clock := s.Take()
+	now := clock.Now()
 	// First let go of every chunk whose rows differ, so that ids and slots are free.
 	rebuilt := map[*Table]bool{}
 	for _, t := range s.Tables {
-		t.untidy.hi = len(t.Chunks) + 1 // restoreTable closes the gaps
 		for i := range t.Chunks {
 			if c := &t.Chunks[i]; !snap.chunk(c.ID).sameRows(t, c) {
 				s.Entities.Evict(c.Entities())
-				s.release(t, i)
-				rebuilt[t] = true
+				s.free(t, i)
+				*c, rebuilt[t] = Chunk{}, true
 			}
 		}
-		t.untidy.hi = 0
 	}
 	s.Entities.Restore(snap.entities)
 	s.chunks = mem.Lengthen(s.chunks, len(snap.chunks))[:len(snap.chunks)]
@@ -175,20 +182,19 @@ func (s *Store) Restore(snap *Snapshot) {
 			}
 		}
 		tables[i], t.idle = t, saved.idle
+		s.noteIfEmpty(t)
 	}
 	for t := range rebuilt { // tables that the snapshot lacks, now all gaps
 		t.truncate(0)
-		t.Changed = s.Changes + 1
+		t.Len = 0
+		s.touch(t)
 	}
 	if !slices.Equal(tables, s.Tables) {
 		s.relist(tables)
 	}
-	s.Changes++
+	s.changes++
 	s.freeChunks, s.kept = append(s.freeChunks[:0], snap.freeChunks...), snap.kept
-	for _, log := range s.watched {
-		was := snap.removals[log]
-		log.Entities, log.Versions = append(log.Entities[:0], was.Entities...), append(log.Versions[:0], was.Versions...)
-	}
+	s.shed()
 }
 
 // revive returns the table with the signature of one that may have been forgotten.
@@ -207,7 +213,7 @@ func (s *Store) revive(t *Table) *Table {
 func (s *Store) rebuild(t *Table, chunks []*savedChunk, now Version) {
 	old := Table{Chunks: slices.Clone(t.Chunks), Cols: slices.Clone(t.Cols)}
 	for i := range old.Cols {
-		old.Cols[i].Blocks, old.Cols[i].Flags = slices.Clone(t.Cols[i].Blocks), slices.Clone(t.Cols[i].Flags)
+		old.Cols[i].Blocks, old.Cols[i].flags = slices.Clone(t.Cols[i].Blocks), slices.Clone(t.Cols[i].flags)
 	}
 	t.truncate(0)
 	t.Len = 0
@@ -228,19 +234,22 @@ func (s *Store) rebuild(t *Table, chunks []*savedChunk, now Version) {
 		for i := range t.Cols {
 			t.Cols[i].pushNew(&c)
 		}
-		t.Arrived = max(t.Arrived, c.Arrived)
+		t.cover(&c)
 		t.restoreBlocks(index, was, true, now)
 	}
 }
 
 func (t *Table) restoreBlocks(chunk int, was *savedChunk, all bool, now Version) {
-	t.Chunks[chunk].Restored, t.Restored = now, now
+	t.stampRestored(&t.Chunks[chunk], now)
 	for i := range t.Cols {
 		if col := &t.Cols[i]; all || was.stale(t, chunk, i) {
+			if col.Shared != nil && was.Len > 0 {
+				col.Shared.Data = was.blocks[i].Data
+			}
 			col.Type.clone(col.Blocks[chunk].Data, was.blocks[i].Data, col.Type.cells(was.Len))
-			col.Blocks[chunk].Version = was.blocks[i].Version
-			if col.Type.Enableable {
-				col.Flags[chunk] = was.flags[i]
+			col.Blocks[chunk].restore(&was.blocks[i])
+			if col.Type.Has(Enableable) {
+				col.flags[chunk] = was.flags[i]
 			}
 		}
 	}

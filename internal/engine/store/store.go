@@ -22,9 +22,6 @@ import (
 // Entity is a handle.
 type Entity = entity.Entity
 
-// Version is a reading of one of the store's clocks.
-type Version = uint64
-
 // Store is the storage of one world.
 type Store struct {
 	Entities entity.Table
@@ -33,31 +30,28 @@ type Store struct {
 	// Probe is nil unless diagnostics are tracing writes.
 	Probe Probe
 
-	// Global is the last number that a job, or anything else, has taken.
-	Global Version
-	// Now is the number that writes outside concurrent jobs are stamped with.
-	Now Version
-	// Changes counts structural changes. It is the clock of order versions.
-	Changes Version
+	clocks
 
 	// Tables lists the tables that queries can see, oldest first.
 	Tables []*Table
-	// Listing rises whenever that list changes, and Epoch unless it only grows.
+	// Listing rises whenever that list changes, and Relisted unless it only grows.
+	Listing, Relisted uint64
 	// A pointer to a table is good for as long as Epoch stays the same.
-	Listing, Epoch uint64
+	Epoch uint64
 	// Root is the table of entities with no components.
 	Root *Table
-
-	// Batch gathers rows that are to move together.
-	Batch Batch
 
 	chunks     []chunkEntry // by chunk id
 	freeChunks []uint32
 	tables     map[string]*Table // by key, listed or not
 	kept       int               // tables that the last sweep left listed
 	indexed    int               // types that have a Directory
+	retired    int               // tables that are still listed
 	untidy     []*Table
-	watched    []*Removals
+	emptied    []*Table // every listed table that has no rows, among others
+	loose      []*Type  // that may have memory to give back
+	batch      Batch
+	hugePages  bool
 	key        []byte // scratch
 	values     int32  // shared values ever interned
 }
@@ -69,21 +63,18 @@ type chunkEntry struct {
 	group int32 // 1 + the index of its newest group in the Batch
 }
 
-// New returns an empty store.
-func New(v Vocabulary) *Store {
-	s := &Store{Global: 1, Now: 2, tables: map[string]*Table{}}
-	s.Types.init(v, &s.Guard)
-	s.Batch.store = s
+// New returns an empty store, which asks for huge pages if hugePages is set.
+func New(v Vocabulary, hugePages bool) *Store {
+	s := &Store{Entities: entity.NewTable(hugePages), tables: map[string]*Table{}, hugePages: hugePages}
+	s.Take()
+	s.Guard.loopFile, s.batch.store = v.LoopFile, s
+	s.Types.init(v, s)
 	s.Root = s.Table(nil, nil)
 	return s
 }
 
-// Take returns the next version number and makes it the global one.
-func (s *Store) Take() Version {
-	s.Global++
-	s.Now = s.Global + 1
-	return s.Global
-}
+// HugePages reports whether the store asks for huge pages.
+func (s *Store) HugePages() bool { return s.hugePages }
 
 // Place is where an entity's row is.
 type Place struct {
@@ -126,4 +117,6 @@ type Vocabulary struct {
 	Enableable, Shared, Element, PerChunk, Cleanup, Tracked, Relation reflect.Type
 	// Components. Name is a string, and a Linked element is one entity.
 	Prefab, Inactive, Destroyed, Linked, Name reflect.Type
+	// LoopFile is the source file of the iterators that lock the structure.
+	LoopFile string
 }

@@ -19,28 +19,19 @@ type Table struct {
 	Cols   []Column // by type id
 	Len    int      // entities
 
-	// Changed is the store's count of changes at the last structural change here.
-	Changed Version
-	// Arrived and Restored are no less than the like-named stamp of any chunk.
-	Arrived, Restored Version
+	Traits
+	orderStamps
+	changed Version // the store's count of changes at the last structural change here
 
 	// Serial rises with the position in Store.Tables, and is zero if not listed.
 	Serial uint64
 	// Index is the position in Store.Tables.
 	Index int
 
-	// Lingering is set for destroyed entities that wait for their cleanup.
-	Lingering bool
-	// Special is set if destroying a row takes more than dropping it: its
-	// entity lingers, or takes a linked group with it.
-	Special bool
-	// Refs is set if some component can hold an entity.
-	Refs bool
-
 	index   []*Column // a perfect hash by type id; its length is a power of two
-	plain   bool      // every column is
-	tracked bool      // has a Ticks column
-	idle    bool      // empty and untouched since the last sweep
+	idle    bool      // empty and untouched since the last Age
+	emptied bool      // on the store's list of those
+	retired bool
 	edges   edges
 	key     string
 
@@ -53,10 +44,7 @@ type Table struct {
 
 // Chunk is the header of one chunk. Its components are in the table's columns.
 type Chunk struct {
-	// Order is stamped when rows arrive, leave or move, Arrived only when they
-	// arrive, and Restored when a snapshot alters the chunk.
-	Order, Arrived, Restored Version
-
+	orderStamps
 	entities mem.Ptr
 	ID       uint32
 	// Len is zero only in a table's sole chunk, or until Settle. Cap is zero if
@@ -69,33 +57,6 @@ func (c *Chunk) Entities() []Entity { return mem.Slice[Entity](c.entities, int(c
 
 func (c *Chunk) location(row int) uint32 { return c.ID*Rows + uint32(row) }
 
-// Column holds one type for all chunks of a table.
-type Column struct {
-	Type   *Type
-	Blocks []Block // by chunk
-	// Stride is the distance between rows: zero unless each has a cell of its own.
-	Stride uintptr
-	// Plain is set if a row is nothing but bytes: no pointers, bit, ticks or shared value.
-	Plain  bool
-	Flags  []Flags // by chunk, if the type is enableable
-	Ticks  *Column // if the type is tracked
-	Shared *Value  // if the type is shared
-	Index  int     // in Table.Cols
-}
-
-// Block is one chunk's part of a column.
-type Block struct {
-	Version Version
-	_       [8 - mem.WordSize]byte // keeps Version aligned for atomic access
-	Data    mem.Ptr
-}
-
-// Flags are one chunk's enabled bits. Those of unused rows mean nothing.
-type Flags struct {
-	On       Mask
-	Switched Version
-}
-
 // absent fills the gaps in every table's index.
 var absent Column
 
@@ -105,76 +66,6 @@ func (t *Table) Column(typ *Type) *Column {
 		return c
 	}
 	return nil
-}
-
-// Cell returns the address of a row's cell.
-func (c *Column) Cell(chunk, row int) mem.Ptr {
-	return mem.Add(c.Blocks[chunk].Data, uintptr(row)*c.Stride)
-}
-
-// Value returns the address of a row's value, wherever its kind keeps it.
-func (c *Column) Value(chunk, row int) mem.Ptr {
-	if c.Shared != nil {
-		return c.Shared.Data
-	}
-	return c.Cell(chunk, row)
-}
-
-// Enabled reports whether a row is switched on, as those of other types always are.
-func (c *Column) Enabled(chunk, row int) bool {
-	return !c.Type.Enableable || c.Flags[chunk].On.Has(row)
-}
-
-// Put copies a value to a row of a plain column, and stamps it.
-func (c *Column) Put(chunk, row int, value mem.Ptr, now Version) {
-	b := &c.Blocks[chunk]
-	b.Version = now
-	mem.Move(mem.Add(b.Data, uintptr(row)*c.Stride), value, c.Stride)
-}
-
-// Stamp marks n rows as written.
-func (c *Column) Stamp(chunk, lo, n int, now Version) {
-	c.Blocks[chunk].Version = now
-	if c.Ticks != nil {
-		c.StampRows(chunk, lo, n, now)
-	}
-}
-
-// StampRows marks n rows of a tracked column as written, and leaves the chunk's stamp.
-func (c *Column) StampRows(chunk, lo, n int, now Version) {
-	ticks := mem.Slice[RowTicks](c.Ticks.Cell(chunk, lo), n)
-	for i := range ticks {
-		ticks[i].Changed = now
-	}
-}
-
-// Switch turns rows of an enableable column on or off, and stamps if that changes any.
-func (c *Column) Switch(chunk int, rows *Mask, on bool, now Version) {
-	flags, already := &c.Flags[chunk], uint64(0)
-	if on {
-		already = ^already
-	}
-	was := &flags.On
-	flips := Mask{rows[0] & (was[0] ^ already), rows[1] & (was[1] ^ already), rows[2] & (was[2] ^ already), rows[3] & (was[3] ^ already)}
-	was[0], was[1], was[2], was[3] = was[0]^flips[0], was[1]^flips[1], was[2]^flips[2], was[3]^flips[3]
-	if flips.Empty() {
-		return
-	}
-	flags.Switched, c.Blocks[chunk].Version = now, now
-	if c.Ticks != nil {
-		for lo, n := range flips.Runs {
-			c.StampRows(chunk, lo, n, now)
-		}
-	}
-}
-
-// SwitchRow is Switch for one row.
-func (c *Column) SwitchRow(chunk, row int, on bool, now Version) {
-	if flags := &c.Flags[chunk]; flags.On.Has(row) != on {
-		flags.On.Put(row, on)
-		flags.Switched = now
-		c.Stamp(chunk, row, 1, now)
-	}
 }
 
 // Components returns the table's columns without the hidden ones, in an order
@@ -207,6 +98,21 @@ func (t *Table) String() string { return "{" + strings.Join(t.Names(), ", ") + "
 // Table returns the table with the given distinct types, of which the shared
 // ones have their values in values. It adds and drops hidden columns itself.
 func (s *Store) Table(types []*Type, values []*Value) *Table {
+	cols := columnsOf(types, values)
+	s.key = s.key[:0]
+	for i := range cols {
+		s.key = binary.AppendVarint(s.key, int64(cols[i].edgeKey()))
+	}
+	t := s.tables[string(s.key)]
+	if t == nil {
+		t = newTable(cols)
+		t.key = string(s.key)
+		s.tables[t.key] = t
+	}
+	return t
+}
+
+func columnsOf(types []*Type, values []*Value) []Column {
 	cols := make([]Column, 0, len(types))
 	for _, typ := range types {
 		if typ.Kind == Ticks {
@@ -222,16 +128,7 @@ func (s *Store) Table(types []*Type, values []*Value) *Table {
 		}
 	}
 	slices.SortFunc(cols, func(a, b Column) int { return cmp.Compare(a.Type.ID, b.Type.ID) })
-	s.key = s.key[:0]
-	for i := range cols {
-		s.key = binary.AppendVarint(s.key, int64(cols[i].edgeKey()))
-	}
-	t := s.tables[string(s.key)]
-	if t == nil {
-		t = s.newTable(cols)
-		s.tables[t.key] = t
-	}
-	return t
+	return cols
 }
 
 func (c *Column) edgeKey() int32 {
@@ -241,22 +138,19 @@ func (c *Column) edgeKey() int32 {
 	return c.Type.ID
 }
 
-func (s *Store) newTable(cols []Column) *Table {
-	t := &Table{Cols: cols, key: string(s.key), plain: true}
+func newTable(cols []Column) *Table {
+	t := &Table{Cols: cols}
 	t.buildIndex()
 	for i := range cols {
 		c := &cols[i]
-		if c.Index = i; c.Type.Kind != PerChunk {
+		c.Index, c.Traits = i, c.Type.Traits
+		if c.Type.Kind != PerChunk {
 			c.Stride = c.Type.Cell.Size
 		}
-		if c.Type.Ticks != nil {
-			c.Ticks, t.tracked = t.Column(c.Type.Ticks), true
+		if c.Has(Tracked) {
+			c.Ticks = t.Column(c.Type.Ticks)
 		}
-		c.Plain = c.Type.Kind == Data && !c.Type.Enableable && c.Ticks == nil && !c.Type.Cell.HasPointers()
-		t.plain = t.plain && c.Plain
-		t.Refs = t.Refs || c.Type.Value.Refs
-		t.Lingering = t.Lingering || c.Type == s.Types.Destroyed
-		t.Special = t.Special || c.Type.Cleanup || c.Type == s.Types.Linked
+		t.Traits |= c.Traits
 	}
 	return t
 }

@@ -1,10 +1,5 @@
 package store
 
-import (
-	"maps"
-	"slices"
-)
-
 // Tidying never reorders chunks. Gaps are closed in place, and a sparse chunk
 // is topped up from the table's last, so chunks are freed from the end and the
 // blocks of a table stay in the address order in which they were handed out.
@@ -24,23 +19,18 @@ func (s *Store) Settle() {
 	}
 }
 
-// spareTables is how many tables may be made, beyond twice those in use,
-// before the empty ones are swept without waiting for Trim.
-const spareTables = 1024
-
 func (s *Store) settle() {
 	for _, t := range s.untidy {
 		s.tidy(t)
 	}
 	clear(s.untidy)
 	s.untidy = s.untidy[:0]
-	// Which tables are listed decides row order, so it may depend only on what
-	// a snapshot holds. Waypoints are invisible, and can go at any time.
-	if len(s.Tables) > 2*s.kept+spareTables {
-		s.sweep(func(t *Table) bool { return t.Len == 0 })
-	} else if len(s.tables) > 16*len(s.Tables)+4*spareTables {
-		s.forgetWaypoints()
+	if s.listed() > 2*s.kept+spareTables {
+		s.sweep(func(*Table) bool { return true })
+	} else if len(s.tables) > 16*s.listed()+4*spareTables {
+		s.forgetWaypoints() // they are invisible, and can go at any time
 	}
+	s.shed()
 }
 
 func (s *Store) tidy(t *Table) {
@@ -77,8 +67,8 @@ func (s *Store) closeGaps(t *Table, first int) {
 		for j := range t.Cols {
 			col := &t.Cols[j]
 			col.Blocks[n] = col.Blocks[i]
-			if col.Type.Enableable {
-				col.Flags[n] = col.Flags[i]
+			if col.Type.Has(Enableable) {
+				col.flags[n] = col.flags[i]
 			}
 		}
 		if c.Len < Rows {
@@ -96,8 +86,8 @@ func (t *Table) truncate(n int) {
 		col := &t.Cols[i]
 		clear(col.Blocks[n:])
 		col.Blocks = col.Blocks[:n]
-		if col.Type.Enableable {
-			col.Flags = col.Flags[:n]
+		if col.Type.Has(Enableable) {
+			col.flags = col.flags[:n]
 		}
 	}
 }
@@ -121,94 +111,57 @@ func (s *Store) topUp(t *Table, chunk int) {
 	s.removeRows(t, last, &gone)
 }
 
-// Trim gives back the tables and slabs that have been empty since the last Trim.
-func (s *Store) Trim() {
-	s.sweep(func(t *Table) bool { return t.idle })
-	for _, t := range s.Tables {
-		t.idle = t.Len == 0
-	}
-	for _, typ := range s.Types.All() {
-		for i := range typ.pools {
-			typ.pools[i].Trim()
-		}
+// loosen notes that the type has been given a block back.
+func (t *Type) loosen() {
+	if !t.loose {
+		t.loose = true
+		t.store.loose = append(t.store.loose, t)
 	}
 }
 
-// sweep drops the listed tables that doomed picks, which are empty.
-func (s *Store) sweep(doomed func(*Table) bool) {
-	if slices.ContainsFunc(s.Tables, doomed) {
-		s.relist(slices.DeleteFunc(slices.Clone(s.Tables), doomed))
-		s.forgetWaypoints()
-	}
-	s.kept = len(s.Tables)
-}
-
-// relist replaces the list of tables. Those that leave it have no rows.
-func (s *Store) relist(tables []*Table) {
-	old := s.Tables
-	for _, t := range old {
-		t.Index = -1
-		for i := range t.Cols {
-			c := &t.Cols[i]
-			c.Type.Tables, c.Type.retired = nil, max(c.Type.retired, t.Changed)
-			if v := c.Shared; v != nil {
-				v.tables, v.retired = nil, max(v.retired, t.Changed)
+// shed gives back the memory that the changes have left unused. Nothing that a
+// user can see depends on that, so it need not wait for a tick.
+func (s *Store) shed() {
+	for _, t := range s.loose {
+		for i := range t.pools {
+			pool := &t.pools[i]
+			if pool.Sparse() {
+				t.evacuate(i)
+			} else if pool.Loose() {
+				pool.Shed()
 			}
 		}
+		t.loose = false
 	}
-	// A table keeps its serial while the order allows, so that queries keep their matches.
-	s.Tables = make([]*Table, 0, len(tables))
-	previous := uint64(0)
-	for _, t := range tables {
-		serial := t.Serial
-		if s.list(t); serial > previous {
-			t.Serial = serial
+	s.loose = s.loose[:0]
+}
+
+// evacuate moves the blocks of one capacity to memory that just fits them.
+func (t *Type) evacuate(capacity int) {
+	old, tables := &t.pools[capacity], t.Tables
+	if t == t.store.Types.entity {
+		tables = t.store.Tables
+	}
+	fresh := old.Like()
+	fresh.Reserve(old.Used())
+	for _, table := range tables {
+		for i := range table.Chunks {
+			c := &table.Chunks[i]
+			if class(c.Cap) != capacity {
+				continue
+			}
+			block := &c.entities
+			if col := table.Column(t); col != nil {
+				block = &col.Blocks[i].Data
+			}
+			moved, n := fresh.Get(), t.cells(c.Len)
+			t.Cell.CopyN(moved, *block, n)
+			t.Cell.Drop(*block, n)
+			old.Put(*block)
+			t.enter(c.ID, moved)
+			*block = moved
 		}
-		previous = t.Serial
 	}
-	for _, t := range old {
-		if t.Index < 0 {
-			s.clearTable(t)
-			t.Serial, t.idle = 0, false
-		}
-	}
-	s.Listing++
-	s.Epoch++
-}
-
-// clearTable frees every chunk of t, and leaves the entity table alone.
-func (s *Store) clearTable(t *Table) {
-	t.untidy.hi = len(t.Chunks) + 1 // keeps t off the list of tables to tidy
-	for i := range t.Chunks {
-		s.release(t, i)
-	}
-	t.truncate(0)
-	t.untidy.hi, t.fill = 0, 0
-}
-
-// forgetWaypoints drops the tables that are not listed and the shared values that none has.
-func (s *Store) forgetWaypoints() {
-	maps.DeleteFunc(s.tables, func(_ string, t *Table) bool {
-		t.edges = edges{}
-		return t.Serial == 0 && t != s.Root
-	})
-	for _, typ := range s.Types.All() {
-		typ.Gain, typ.Loss = Step{}, Step{}
-		maps.DeleteFunc(typ.values, func(_ string, v *Value) bool { return len(v.tables) == 0 })
-	}
-	s.Listing++
-	s.Epoch++
-}
-
-// Reset removes every entity and keeps the memory. Ids start again from the first.
-func (s *Store) Reset() {
-	for _, t := range s.Tables {
-		s.touch(t)
-	}
-	s.relist(nil)
-	s.kept = 0
-	s.Entities.Reset()
-	for _, log := range s.watched {
-		log.Entities, log.Versions = log.Entities[:0], log.Versions[:0]
-	}
+	old.Shed()
+	old.Absorb(&fresh)
 }

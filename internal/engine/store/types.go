@@ -2,6 +2,7 @@ package store
 
 import (
 	"reflect"
+	"weak"
 
 	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
@@ -28,10 +29,7 @@ type Type struct {
 	// race for. Nothing that a user can see depends on it.
 	ID   int32
 	Kind Kind
-	// Simple is set for data that takes no more care than a copy.
-	Simple bool
-	// Enableable and Cleanup are set if the type embeds those markers.
-	Enableable, Cleanup bool
+	Traits
 	// Exclusive and Cascade are a relation's options.
 	Exclusive, Cascade bool
 
@@ -43,8 +41,6 @@ type Type struct {
 	Inline int
 	// Ticks is the companion of a type whose changes are tracked per entity.
 	Ticks *Type
-	// Removals lists the entities that lost a tracked type, if anyone is listening.
-	Removals Removals
 	// Apply runs a payload that is a deferred modification on a component.
 	Apply func(payload, component mem.Ptr)
 
@@ -55,16 +51,16 @@ type Type struct {
 	// Tables lists the listed tables that have the type.
 	Tables []*Table
 
-	key     uintptr
-	indexed bool
-	scratch mem.Ptr
-	pools   [len(capacities)]slab.Pool
-	values  map[string]*Value // of a shared type, by key
-	retired Version           // the highest order version among tables that are gone
+	store    *Store
+	key      uintptr
+	loose    bool // it is on the store's list
+	trackers []weak.Pointer[Tracker]
+	indexed  bool
+	scratch  mem.Ptr
+	pools    [len(capacities)]slab.Pool
+	values   map[string]*Value // of a shared type, by key
+	retired  Version           // the highest order version among tables that are gone
 }
-
-// RowTicks is the cell of a Ticks column.
-type RowTicks struct{ Changed, Added Version }
 
 // Scratch returns room for one value. It lets a typed caller pass a value to
 // the engine by pointer without moving it to the heap. The caller has the
@@ -78,35 +74,15 @@ func (t *Type) Scratch() mem.Ptr {
 
 func (t *Type) makeScratch() { t.scratch = t.Value.New(1) }
 
-// OrderVersion rises with every structural change to a table that has the type.
-func (t *Type) OrderVersion() Version { return newest(t.Tables, t.retired) }
-
-// newest is computed on demand, so that a structural change pays for one
-// table's stamp and not for one per type and value.
-func newest(tables []*Table, v Version) Version {
-	for _, t := range tables {
-		v = max(v, t.Changed)
-	}
-	return v
-}
-
-// Bytes returns the memory that the type's blocks hold, in use or spare.
-func (t *Type) Bytes() int {
-	total := 0
-	for i := range t.pools {
-		if t.Cell.Size > 0 {
-			total += t.pools[i].Bytes()
-		}
-	}
-	return total
-}
-
 func (t *Type) setCell(cell reflect.Type) {
-	t.Cell = t.Value
-	if cell != t.Value.Type {
-		t.Cell = layout.Of(cell)
-	}
+	t.Cell = layout.Of(cell)
 	for i, capacity := range capacities {
-		t.pools[i] = slab.NewPool(t.Cell, t.cells(capacity))
+		t.pools[i] = slab.NewPool(t.Cell, t.cells(capacity), t.store.hugePages)
 	}
+	_, direct := t.Value.Direct()
+	t.set(OutOfRow, t.Kind != Data)
+	t.set(Pointers, t.Cell.HasPointers())
+	t.set(Refs, t.Value.Refs())
+	t.set(IndirectRefs, !direct)
+	t.set(Aliased, t.Value.Aliased() != "")
 }

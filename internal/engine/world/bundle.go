@@ -44,10 +44,10 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 // SpawnBundle creates an entity from the value in the bundle type's scratch.
 func (c *Core) SpawnBundle(b *edit.Bundle) Entity {
 	value := b.Type.Scratch()
-	if b.Layout().Refs {
+	if b.Layout().Refs() {
 		c.vetBundles(b, value, 1)
 	}
-	e := c.Editor.SpawnBundle(b, value)
+	e := c.editor.SpawnBundle(b, value)
 	b.Layout().Drop(value, 1)
 	c.End()
 	return e
@@ -57,7 +57,7 @@ func (c *Core) SpawnBundle(b *edit.Bundle) Entity {
 func (c *Core) SpawnCopies(b *edit.Bundle, n int) {
 	value := b.Type.Scratch()
 	c.vetBundles(b, value, 1)
-	c.Editor.SpawnN(c.BundleTable(b, value), b.Args(value), n, nil)
+	c.editor.SpawnN(c.editor.BundleTable(b, value), b.Args(value), n, nil)
 	b.Layout().Drop(value, 1)
 	c.End()
 }
@@ -72,16 +72,16 @@ type Filler struct {
 	core   *Core
 	bundle *edit.Bundle
 	stream *command.Stream
+	was    store.State
 }
 
 // Fill begins the creation of n entities. The caller defers Done.
 func (c *Core) Fill(b *edit.Bundle, n int) Filler {
 	c.Begin("SpawnFunc")
 	if !b.Varies {
-		c.Store.Reserve(c.BundleTable(b, b.Type.Scratch()), n)
+		c.Store.Reserve(c.editor.BundleTable(b, b.Type.Scratch()), n)
 	}
-	c.Store.Guard.Busy = store.Callback
-	return Filler{c, b, c.Staging().Stream(b.Type)}
+	return Filler{c, b, c.Staging().Stream(b.Type), c.Store.Guard.Enter(store.Callback)}
 }
 
 // Values returns room for the next n values, zeroed.
@@ -96,12 +96,12 @@ func (f Filler) Values(n int) mem.Ptr {
 func (f Filler) Spawn() {
 	c, b := f.core, f.bundle
 	c.vetBundles(b, f.stream.At(0), f.stream.Len())
-	c.SpawnBundles(b, f.stream.At(0), f.stream.Len(), nil)
+	c.editor.SpawnBundles(b, f.stream.At(0), f.stream.Len(), nil)
 }
 
 // Done ends the creation, whether or not the user's function has panicked.
 func (f Filler) Done() {
 	f.stream.Truncate(0)
-	f.core.Store.Guard.Busy = store.Idle
+	f.core.Store.Guard.Leave(f.was)
 	f.core.End()
 }

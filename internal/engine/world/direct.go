@@ -14,8 +14,8 @@ import (
 
 // End finishes a direct change: it tidies, and lets the observers have their turn.
 func (c *Core) End() {
-	if c.Watcher == nil {
-		c.Store.Settle()
+	if c.editor.Watch == nil {
+		c.editor.Settle()
 	} else if err := c.finish(); err != nil {
 		panic(err)
 	}
@@ -24,15 +24,20 @@ func (c *Core) End() {
 	}
 }
 
-// Play carries out commands, and then those that observers answer with.
+// Play carries out commands, and then those that observers answer with. An
+// update that is called inside a loop cannot, so its commands are dropped.
 func (c *Core) Play(buffers ...*command.Buffer) error {
+	if !c.Store.Guard.Unlocked() {
+		for _, b := range buffers {
+			b.Reset()
+		}
+		c.Store.Guard.Fail("a sync point inside a loop", "call Update outside loops")
+	}
 	return errors.Join(c.play(buffers...), c.finish())
 }
 
 func (c *Core) play(buffers ...*command.Buffer) error {
-	s := c.Store
-	s.Now, s.Guard.Busy = s.Global+1, store.Callback
-	defer func() { s.Guard.Busy = store.Idle }()
+	c.Store.Reclaim()
 	return c.player.Play(buffers...)
 }
 
@@ -42,10 +47,9 @@ func (c *Core) Staging() *command.Lane { return c.staging.Main() }
 
 // Commit carries out what has been recorded in the staging lane.
 func (c *Core) Commit() {
-	c.Store.Guard.Busy = store.Callback
 	err := c.player.Play(c.staging)
-	c.Store.Guard.Busy = store.Idle
-	if c.End(); err != nil {
+	c.End()
+	if err != nil {
 		panic(err)
 	}
 }
@@ -54,7 +58,7 @@ func (c *Core) Commit() {
 func (c *Core) Spawn(values []any) Entity {
 	c.Begin("Spawn")
 	c.args = c.Args(c.Staging(), "Spawn", c.args[:0], values)
-	e := c.Editor.Spawn(c.TableFor(c.args), c.args)
+	e := c.editor.Spawn(c.editor.TableFor(c.args), c.args)
 	clear(c.args)
 	c.End()
 	return e
@@ -65,7 +69,7 @@ func (c *Core) SpawnN(n int, values []any) []Entity {
 	c.Begin("SpawnN")
 	c.Count("SpawnN", n)
 	args := c.Args(c.Staging(), "SpawnN", nil, values)
-	entities := c.Editor.SpawnN(c.TableFor(args), args, n, make([]Entity, 0, n))
+	entities := c.editor.SpawnN(c.editor.TableFor(args), args, n, make([]Entity, 0, n))
 	c.End()
 	return entities
 }
@@ -81,12 +85,15 @@ func (c *Core) Count(op string, n int) {
 func (c *Core) Instantiate(prefab Entity, n int, out []Entity) []Entity {
 	c.Allow("Instantiate", nil, prefab, true)
 	c.Existing("Instantiate", nil, prefab)
-	roots, err := c.Editor.Instantiate(prefab, n)
+	roots, err := c.editor.Instantiate(prefab, n)
 	if err != nil {
-		c.Fail("Instantiate", nil, prefab, "%v", err)
+		c.Fail("Instantiate", nil, prefab, "%w", err)
 	}
-	out = append(out, roots...)
+	out, err = append(out, roots...), c.Store.Guard.Postponed()
 	c.End()
+	if err != nil {
+		c.Fail("Instantiate", nil, prefab, "%w", err)
+	}
 	return out
 }
 
@@ -96,50 +103,82 @@ func (c *Core) Destroy(entities []Entity) {
 		return
 	}
 	c.Allow("Destroy", nil, entities[0], true)
-	batch := &c.Store.Batch
+	if e := entities[0]; len(entities) == 1 {
+		if at := c.Store.Find(e); at.Table != nil && c.editor.Alone(e, at.Table) {
+			c.editor.Drop(e, at)
+			c.End()
+			return
+		}
+	}
+	batch := c.Store.NewBatch()
 	for rest := batch.Select(entities); len(rest) > 0; rest = batch.Select(rest[1:]) {
 		if entity.IsPlaceholder(rest[0]) {
-			batch.Reset()
 			c.failDead("Destroy", nil, rest[0])
 		}
 	}
-	c.Editor.Destroy()
+	c.editor.Destroy(batch)
 	c.End()
 }
 
-// Select puts the entities, which must be alive, in the store's batch. If t is
-// not nil they are to be given one, so those that linger must have it already.
-func (c *Core) Select(op string, t *store.Type, entities []Entity) {
-	batch := &c.Store.Batch
+// SetActive activates or deactivates entities and their linked groups.
+func (c *Core) SetActive(active bool, entities []Entity) {
+	c.Begin("SetActive")
+	c.editor.SetActive(c.Select("SetActive", c.Store.Types.Inactive, entities), active)
+	c.End()
+}
+
+// Select returns a batch of the entities, which must be alive. If t is not nil
+// they are to be given one, so those that linger must have it already.
+func (c *Core) Select(op string, t *store.Type, entities []Entity) *store.Batch {
+	batch := c.Store.NewBatch()
 	if rest := batch.Select(entities); len(rest) > 0 {
-		batch.Reset()
 		c.failDead(op, t, rest[0])
 	}
 	if t != nil {
-		c.mustHave(op, t, true)
+		c.mustHave(batch, op, t, true)
 	}
+	return batch
 }
 
 // mustHave panics if a selected entity lacks t, or if onlyDead is set, a lingering one.
-func (c *Core) mustHave(op string, t *store.Type, onlyDead bool) {
-	batch := &c.Store.Batch
+func (c *Core) mustHave(batch *store.Batch, op string, t *store.Type, onlyDead bool) {
 	for i := range batch.Groups {
-		if g := &batch.Groups[i]; (g.Table.Lingering || !onlyDead) && g.Table.Column(t) == nil {
+		if g := &batch.Groups[i]; (g.Table.Has(store.Lingering) || !onlyDead) && g.Table.Column(t) == nil {
 			row, _ := g.Rows.Run(0)
-			e := g.Table.Chunks[g.Chunk].Entities()[row]
-			batch.Reset()
-			c.Holding(op, t, e)
+			c.Holding(op, t, g.Table.Chunks[g.Chunk].Entities()[row])
 		}
 	}
+}
+
+// Relate links two entities with the value in t's scratch.
+func (c *Core) Relate(t *store.Type, source, target Entity) {
+	c.Existing("Relate", t, source)
+	c.Existing("Relate", t, target)
+	value := t.Scratch()
+	if t.Has(store.Refs) {
+		c.Vet("Relate", edit.Arg{Type: t, Data: value, Len: 1})
+	}
+	t.Value.Copy(c.Links(t).Relate(source, target), value)
+	t.Value.Drop(value, 1)
+}
+
+// Unrelate drops a link, if there is one.
+func (c *Core) Unrelate(t *store.Type, source, target Entity) {
+	c.Allow("Unrelate", t, source, true)
+	c.Existing("Unrelate", t, source)
+	c.Store.Guard.RefusePlaceholder("Unrelate", target)
+	links := c.Links(t)
+	links.Remove(links.Find(source, target))
+	c.editor.Links.Tidy()
 }
 
 // Add gives an entity the value in t's scratch.
 func (c *Core) Add(t *store.Type, e Entity) {
 	arg := edit.Arg{Type: t, Data: t.Scratch(), Len: 1}
-	if !t.Simple {
+	if t.Has(store.Checked) {
 		c.Vet("Add", arg)
 	}
-	c.Editor.Add(e, c.Existing("Add", t, e), arg, true)
+	c.editor.Add(e, c.Existing("Add", t, e), arg, true)
 	t.Value.Drop(arg.Data, 1)
 	c.End()
 }
@@ -149,7 +188,7 @@ func (c *Core) Set(t *store.Type, e Entity) {
 	arg := edit.Arg{Type: t, Data: t.Scratch(), Len: 1}
 	c.Vet("Set", arg)
 	_, at := c.Holding("Set", t, e)
-	c.Editor.Add(e, at, arg, false)
+	c.editor.Add(e, at, arg, false)
 	t.Value.Drop(arg.Data, 1)
 	if t.Kind == store.Shared {
 		c.End()
@@ -164,7 +203,7 @@ func (c *Core) Remove(t *store.Type, e Entity) {
 		c.failDead("Remove", t, e)
 	}
 	if at.Table.Column(t) != nil {
-		c.Editor.Remove(e, at, t)
+		c.editor.Remove(e, at, t)
 		c.End()
 	}
 }
@@ -174,22 +213,22 @@ func (c *Core) SetEnabled(op string, t *store.Type, on bool, entities ...Entity)
 	if len(entities) == 1 {
 		c.Allow(op, t, entities[0], false)
 		col, at := c.Holding(op, t, entities[0])
-		col.SwitchRow(at.Chunk, at.Row, on, c.Store.Now)
+		col.SwitchRow(at.Chunk, at.Row, on, c.Store.Now())
 		return
 	}
 	c.Allow(op, t, 0, false)
-	c.Select(op, t, entities)
-	c.mustHave(op, t, false)
-	c.Switch(t, on)
+	batch := c.Select(op, t, entities)
+	c.mustHave(batch, op, t, false)
+	c.editor.Switch(batch, t, on)
 }
 
 // Change applies a change to a list of entities.
 func (c *Core) Change(op string, change edit.Change, entities []Entity) {
-	c.Select(op, nil, entities)
+	batch := c.Select(op, nil, entities)
 	for _, arg := range change.Add {
-		c.mustHave(op, arg.Type, true)
+		c.mustHave(batch, op, arg.Type, true)
 	}
-	c.Editor.Change(change)
+	c.editor.Change(batch, change)
 	c.End()
 }
 
@@ -214,17 +253,18 @@ func (c *Core) MayRead(op string, t *store.Type, e Entity) {
 func (c *Core) Get(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
 	t := s.Types.Of(rt)
-	if s.Guard.Busy == store.Running {
+	if s.Guard.Busy() == store.Running {
 		c.MayRead("Get", t, e)
 	}
 	if block, row := s.Peek(t, e); block != nil {
 		return t.Cell.At(block, row)
 	}
-	if c.suit("Get", t, AsValue); s.Guard.Busy == store.Idle {
+	c.suit("Get", t, AsValue)
+	if s.Guard.Busy() == store.Idle {
 		s.Index(t)
 	}
 	if col, at := c.Find("Get", t, e); col != nil {
-		return col.Value(at.Chunk, at.Row)
+		return t.HandOut(col.Value(at.Chunk, at.Row))
 	}
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 
 // Begin panics unless the structure may change.
 func (c *Core) Begin(op string) {
-	if !c.Store.Guard.Free() {
-		c.Store.Guard.Refuse(op)
+	if g := &c.Store.Guard; g.Busy() != store.Idle || !g.Unlocked() {
+		g.Refuse(op)
 	}
 	if probe := c.Store.Probe; probe != nil {
 		probe.Calling(op, nil, 0)
@@ -25,7 +25,7 @@ func (c *Core) Begin(op string) {
 
 // Allow panics unless the world may be written to: its structure too, if structural is set.
 func (c *Core) Allow(op string, t *store.Type, e Entity, structural bool) {
-	if g := &c.Store.Guard; g.Busy != store.Idle || structural && g.Loops != 0 {
+	if g := &c.Store.Guard; g.Busy() != store.Idle || structural && !g.Unlocked() {
 		c.refuse(op, t, e)
 	}
 	if probe := c.Store.Probe; probe != nil {
@@ -55,7 +55,7 @@ func (c *Core) Fail(op string, t *store.Type, e Entity, remedy string, args ...a
 // may be lingering only if it has t.
 func (c *Core) Existing(op string, t *store.Type, e Entity) store.Place {
 	at := c.Store.Find(e)
-	if at.Table == nil || at.Table.Lingering && (t == nil || at.Table.Column(t) == nil) {
+	if at.Table == nil || at.Table.Has(store.Lingering) && (t == nil || at.Table.Column(t) == nil) {
 		c.failDead(op, t, e)
 	}
 	return at
@@ -105,7 +105,7 @@ const (
 // Type returns the Type of rt, and panics if it does not suit the use.
 func (c *Core) Type(op string, rt reflect.Type, use Use) *store.Type {
 	t := c.Store.Types.Of(rt)
-	if !t.Simple || use > AsRemoved {
+	if t.Has(store.Checked) || use > AsRemoved {
 		c.suit(op, t, use)
 	}
 	return t
@@ -118,7 +118,7 @@ func (c *Core) suit(op string, t *store.Type, use Use) {
 		lacks("Relation")
 	case use != AsRelation && kind == store.Relation:
 		c.Fail(op, t, 0, "%s is a relation, not a component; use Relate, Unrelate and ecs.Related", t.Name)
-	case use == AsSwitch && !t.Enableable:
+	case use == AsSwitch && !t.Has(store.Enableable):
 		lacks("Enableable")
 	case use == AsBuffer && kind != store.Buffer:
 		lacks("Element")
@@ -158,7 +158,8 @@ func (c *Core) Args(lane *command.Lane, op string, args []edit.Arg, values []any
 			elements := mem.As[mem.SliceHeader](mem.Unbox(&values[i], false))
 			arg = edit.Arg{Type: c.Store.Types.Of(rt.Elem()), Data: elements.Data, Len: elements.Len}
 		} else {
-			if arg.Type = c.Store.Types.Of(rt); arg.Type.Kind != store.Buffer && !arg.Type.Simple {
+			arg.Type = c.Store.Types.Of(rt)
+			if arg.Type.Kind != store.Buffer && arg.Type.Has(store.Checked) {
 				c.suit(op, arg.Type, AsAdded)
 			}
 			arg.Data = arg.Type.Value.Unbox(&values[i])
@@ -168,7 +169,7 @@ func (c *Core) Args(lane *command.Lane, op string, args []edit.Arg, values []any
 				c.Fail(op, nil, 0, "%s is listed twice; an entity has one of each type", arg.Type.Name)
 			}
 		}
-		if !arg.Type.Simple {
+		if arg.Type.Has(store.Checked) {
 			c.VetFor(lane, op, arg)
 		}
 		args = append(args, arg)

@@ -10,7 +10,7 @@ import (
 // Hash digests the entities with their ids, components and links, in storage
 // order, and the ids that will be issued next.
 func (c *Core) Hash() uint64 {
-	if guard := &c.Store.Guard; guard.Busy == store.Running {
+	if guard := &c.Store.Guard; guard.Busy() == store.Running {
 		guard.Refuse("Hash")
 	}
 	var h layout.Hasher
@@ -19,7 +19,7 @@ func (c *Core) Hash() uint64 {
 			hashTable(&h, t)
 		}
 	}
-	for _, links := range c.Links.Kinds {
+	for _, links := range c.editor.Links.Kinds {
 		for _, at := range links.All() {
 			h.String(links.Type.Name)
 			h.Uint(uint64(links.Entity(at, relation.Source)))
@@ -37,7 +37,8 @@ func hashTable(h *layout.Hasher, t *store.Table) {
 	h.Uint(uint64(t.Len))
 	cols := t.Components()
 	for _, col := range cols {
-		if h.String(col.Type.Name); col.Shared != nil {
+		h.String(col.Type.Name)
+		if col.Shared != nil {
 			h.Values(col.Type.Value, col.Shared.Data, 1)
 		}
 	}
@@ -65,9 +66,9 @@ func hashBlock(h *layout.Hasher, col *store.Column, chunk, n int) {
 	default:
 		h.Values(typ.Cell, col.Cell(chunk, 0), n)
 	}
-	if col.Type.Enableable {
+	if col.Type.Has(store.Enableable) {
 		on := store.First(n)
-		on.And(&col.Flags[chunk].On)
+		on.And(col.On(chunk))
 		for _, word := range on {
 			h.Uint(word)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/schedule"
 	"github.com/weft/weft/internal/engine/store"
@@ -29,37 +30,22 @@ type Observer struct {
 	Name     string
 	Occasion Occasion
 	Type     *store.Type // that is added or removed
-	// Job holds the bound fields. The scheduler never sees it.
+	// Job holds the bound fields. It is the scheduler's guest.
 	Job     *schedule.Job
 	Observe func(query.Chunk)
 
+	listener  edit.Listener
 	spare     *command.Buffer // holds its commands while they are played
 	lastRound int             // of the present cascade in which it recorded any
 }
 
-func (o *Observer) String() string { return fmt.Sprintf("observer %q", o.Name) }
-
-// concerned reports whether a move from one table to another is an occasion
-// for the observer. A nil table is the outside of the world.
-func (o *Observer) concerned(from, to *store.Table) bool {
-	has := func(t *store.Table) bool { return t != nil && t.Column(o.Type) != nil }
-	switch o.Occasion {
-	case OnSpawn:
-		return from == nil
-	case OnDestroy:
-		return !from.Lingering && (to == nil || to.Lingering)
-	case OnAdd:
-		return has(to) && !has(from)
-	default:
-		return has(from) && !has(to)
-	}
+func (o *Observer) recorder() command.Recorder {
+	return command.Recorder{Kind: "observer", Name: o.Name}
 }
 
-func (o *Observer) seesLeaving() bool { return o.Occasion == OnDestroy || o.Occasion == OnRemove }
+func (o *Observer) String() string { return o.recorder().String() }
 
-// observers is the editor's Watcher.
 type observers struct {
-	core     *Core
 	list     []*Observer
 	panicked *jobs.Panic // held back until the change is complete
 	playing  []*command.Buffer
@@ -69,56 +55,90 @@ type observers struct {
 func (c *Core) Observers() []*Observer { return c.observers.list }
 
 // AddObserver makes o the last observer.
+//
+// Nothing that the user has not asked for may come between OnAdd and OnRemove. So
+// an observer sees inactive entities, and its own component switched off; and to
+// one that skips prefabs, an entity that becomes a prefab loses its components.
 func (c *Core) AddObserver(o *Observer) {
-	if o.Job.Commands != nil {
-		o.Job.Commands.Owner, o.spare = o.String(), c.NewBuffer(0)
+	q, prefab := o.Job.Query, c.Store.Types.Prefab
+	q.Inactive = true
+	for _, f := range q.Fields {
+		f.IgnoreBit = f.IgnoreBit || f.Type == o.Type && f.Role != query.Without
 	}
-	c.observers.list, c.Watcher = append(c.observers.list, o), &c.observers
+	holds := func(t *store.Table) bool { return !t.Has(store.Lingering) }
+	if o.Type != nil {
+		q.Prefabs = o.Type == prefab || q.Mentions(prefab)
+		holds = func(t *store.Table) bool { return t.Column(o.Type) != nil && (q.Prefabs || t.Column(prefab) == nil) }
+	}
+	o.listener = edit.Listener{
+		Holds: holds, Leaving: o.Occasion == OnDestroy || o.Occasion == OnRemove, Reads: q.Mentions,
+		Call: func(t *store.Table, chunk int, rows store.Mask) { c.call(o, t, chunk, rows) },
+	}
+	if o.Job.Commands != nil {
+		o.Job.Commands.Owner, o.spare = o.recorder(), c.NewBuffer(0)
+	}
+	c.Scheduler.AddGuest(o.Job, o.String())
+	c.observers.list = append(c.observers.list, o)
+	c.editor.Watch = c.editor.Watch.With(c.Store, &o.listener)
 }
 
 // RemoveObserver undoes AddObserver.
 func (c *Core) RemoveObserver(o *Observer) {
 	c.Scheduler.Root.MustBeIdle("Observer.Remove")
-	o.Job.Detach()
-	if c.observers.list = slices.DeleteFunc(c.observers.list, func(other *Observer) bool { return other == o }); len(c.observers.list) == 0 {
-		c.Watcher = nil
+	if i := slices.Index(c.observers.list, o); i >= 0 {
+		c.Scheduler.RemoveGuest(o.Job, o.String())
+		c.observers.list = slices.Delete(c.observers.list, i, i+1)
+		c.editor.Watch = c.watch(func(*Observer) bool { return true })
 	}
 }
 
-func (obs *observers) Leaving(groups []store.Group) {
-	for _, o := range obs.list {
-		for i := 0; o.seesLeaving() && i < len(groups); i++ {
-			if g := &groups[i]; o.concerned(g.Table, g.To) {
-				obs.call(o, g.Table, g.Chunk, g.Rows)
-			}
+// SetPresents says whether an observer hears of Restore and Reset, instead of taking part in them.
+func (c *Core) SetPresents(o *Observer, on bool) {
+	const op = "Observer.SetPresentation"
+	c.Scheduler.Root.MustBeIdle(op)
+	sends := slices.ContainsFunc(o.Job.Claims, func(claim schedule.Claim) bool { return claim.Events })
+	if on && (o.Job.Commands != nil || sends) {
+		c.Fail(op+" on "+o.String(), nil, 0, "it would change the world during a restore; move its ecs.Commands and ecs.Send fields to another observer")
+	}
+	o.Job.Owner.Presents = on
+}
+
+// watch returns a watch for some of the observers, or nil if there are none.
+func (c *Core) watch(keep func(*Observer) bool) (w *edit.Watch) {
+	for _, o := range c.observers.list {
+		if keep(o) {
+			w = w.With(c.Store, &o.listener)
 		}
 	}
+	return w
 }
 
-func (obs *observers) Arrived(from *store.Table, run store.Run) {
-	for _, o := range obs.list {
-		if !o.seesLeaving() && o.concerned(from, run.Table) {
-			obs.call(o, run.Table, run.Chunk, store.Span(run.Lo, run.N))
-		}
-	}
+func (c *Core) presenters() *edit.Watch {
+	return c.watch(func(o *Observer) bool { return o.Job.Owner.Presents })
 }
 
-func (obs *observers) call(o *Observer, t *store.Table, chunk int, rows store.Mask) {
+func (c *Core) call(o *Observer, t *store.Table, chunk int, rows store.Mask) {
 	m := o.Job.Query.Narrow(t, chunk, &rows)
-	if m == nil {
+	if m == nil || rows.Empty() {
 		return
 	}
-	guard := &obs.core.Store.Guard
-	was := guard.Busy
-	guard.Busy = store.Callback
+	was := c.Store.Guard.Enter(store.Callback)
 	defer func() {
-		if r := recover(); r != nil && obs.panicked == nil {
-			obs.panicked = schedule.NewPanic(r, o.Job.Name, o.String())
+		if r := recover(); r != nil && c.observers.panicked == nil {
+			c.observers.panicked = schedule.NewPanic(r, o.Job.Name, o.String())
 		}
-		guard.Busy, guard.Loops = was, 0
+		c.Store.Guard.Leave(was)
 	}()
-	for c := m.Enter(chunk); c.NextRun(&rows); {
-		o.Observe(c)
+	for run := m.Enter(chunk); run.NextRun(&rows); {
+		c.Scheduler.Call(o.Job, func() { o.Observe(run) })
+	}
+}
+
+// raise raises the first panic of an observer, now that the change is complete.
+func (obs *observers) raise() {
+	if p := obs.panicked; p != nil {
+		obs.panicked = nil
+		panic(p)
 	}
 }
 
@@ -133,12 +153,8 @@ const (
 // and so on until they have no more.
 func (c *Core) finish() (err error) {
 	obs := &c.observers
-	if c.Watcher == nil {
-		c.Store.Settle()
-		return nil
-	}
-	c.Notify()
-	c.Store.Settle()
+	c.editor.Notify()
+	c.editor.Settle()
 	for _, o := range obs.list {
 		o.lastRound = 0
 	}
@@ -151,16 +167,13 @@ func (c *Core) finish() (err error) {
 			break
 		}
 		if round > maxRounds || round > 8 && n/16 > first+maxGrowth/16 {
-			err = errors.Join(err, obs.abandon(round))
+			err = errors.Join(err, c.publish(obs.abandon(round)))
 			break
 		}
 		err = errors.Join(err, c.play(obs.playing...))
-		c.Store.Settle()
+		c.editor.Settle()
 	}
-	if p := obs.panicked; p != nil {
-		obs.panicked = nil
-		panic(p)
-	}
+	obs.raise()
 	return err
 }
 
@@ -178,14 +191,16 @@ func (obs *observers) collect(round int) int {
 	return n
 }
 
-func (obs *observers) abandon(round int) error {
+func (obs *observers) abandon(round int) command.Failure {
+	failure := command.Failure{Op: "Observe"}
 	var names []string
 	for _, o := range obs.list {
 		if o.lastRound > round/2 {
-			names = append(names, fmt.Sprintf("%q", o.Name))
+			names, failure.Recorder = append(names, fmt.Sprintf("%q", o.Name)), o.Name
 			o.spare.Reset()
 		}
 	}
-	return fmt.Errorf("ecs: observers %s are still setting each other off after %d rounds, so their last commands were dropped; "+
+	failure.Err = fmt.Errorf("ecs: observers %s are still setting each other off after %d rounds, so their last commands were dropped; "+
 		"narrow their queries so that the cascade ends", strings.Join(names, ", "), round-1)
+	return failure
 }

@@ -7,16 +7,16 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// These are short cuts through the commonest direct calls. Each does nothing,
-// and says so, unless the case is wholly ordinary; the full path then deals
-// with it, and with every mistake.
+// These are short cuts through the commonest direct calls. Each gives up, having
+// done nothing, if a type is store.Checked, anyone is watching, or anything is
+// amiss. The full path then makes the same change, or reports the mistake.
 
 // Unwatched reports whether the structure may change, and no observer or probe needs to know.
 func (c *Core) Unwatched() bool {
-	return c.Store.Guard.Free() && c.Watcher == nil && c.Store.Probe == nil
+	return store.ShortCuts && c.Store.Guard.Free() && c.editor.Watch == nil && c.Store.Probe == nil
 }
 
-// AddQuickly gives an entity a simple component that it lacks, and returns the
+// AddQuickly gives an entity a component that it lacks, and returns the
 // cell, or nil. The caller writes it and then settles the store.
 func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
@@ -28,22 +28,22 @@ func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	return t.Gain.Gained.Cell(at.Chunk, at.Row)
 }
 
-// SetQuickly stamps an entity's simple component and returns its cell, or nil.
+// SetQuickly stamps an entity's component and returns its cell, or nil.
 func (c *Core) SetQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	s := c.Store
 	t, at := s.Types.Seen(rt), s.Find(e)
-	if t == nil || !t.Simple || at.Table == nil || s.Guard.Busy != store.Idle || s.Probe != nil {
+	if !store.ShortCuts || t == nil || t.Has(store.Checked) || at.Table == nil || s.Guard.Busy() != store.Idle || s.Probe != nil {
 		return nil
 	}
 	col := at.Table.Column(t)
 	if col == nil {
 		return nil
 	}
-	col.Blocks[at.Chunk].Version = s.Now
+	col.Blocks[at.Chunk].Stamp(s.Now())
 	return col.Cell(at.Chunk, at.Row)
 }
 
-// RemoveQuickly takes a simple component from an entity, and reports whether it did.
+// RemoveQuickly takes a component from an entity, and reports whether it did.
 func (c *Core) RemoveQuickly(rt reflect.Type, e Entity) bool {
 	s := c.Store
 	t, at := s.Types.Seen(rt), s.Find(e)
@@ -59,7 +59,7 @@ func (c *Core) RemoveQuickly(rt reflect.Type, e Entity) bool {
 func (c *Core) DestroyQuickly(e Entity) bool {
 	s := c.Store
 	at := s.Find(e)
-	if at.Table == nil || !c.Unwatched() || at.Table.Special || !c.Links.Empty() && c.Links.Involves(e) {
+	if at.Table == nil || !c.Unwatched() || !c.editor.Alone(e, at.Table) {
 		return false
 	}
 	s.Drop(e, at)

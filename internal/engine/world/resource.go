@@ -11,16 +11,19 @@ type Resource struct {
 	Name string
 	// Value is a pointer to it.
 	Value any
+
+	unsaved error // why a snapshot would miss its state
 }
 
 // Resource returns the resource of a type, which is zero at first.
 func (c *Core) Resource(op string, t reflect.Type) *Resource {
-	if c.Store.Guard.Busy == store.Running {
+	if c.Store.Guard.Busy() == store.Running {
 		c.Fail(op+"["+t.String()+"] inside a running job", nil, 0, "the scheduler cannot see that access; give the job an ecs.ReadRes or ecs.WriteRes field")
 	}
 	r := c.resources[t]
 	if r == nil {
 		r = &Resource{Name: t.String(), Value: reflect.New(t).Interface()}
+		r.unsaved = checkSnapshotHooks(r.Value)
 		c.resources[t], c.Resources = r, append(c.Resources, r)
 	}
 	return r

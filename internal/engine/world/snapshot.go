@@ -1,6 +1,7 @@
 package world
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/event"
@@ -25,22 +26,29 @@ func (s *Snapshot) Tick() uint64 { return s.schedule.Clock.Tick }
 // Snapshot copies the world.
 func (c *Core) Snapshot() (*Snapshot, error) {
 	c.Between("Snapshot")
-	prev := c.latest
+	prev := c.latest.Get()
 	if prev == nil {
 		prev = &Snapshot{}
 	}
 	snap := &Snapshot{core: c, channels: map[*event.Channel]event.Snapshot{}, resources: map[*Resource]any{}}
+	for _, r := range c.Resources {
+		if r.unsaved != nil {
+			return nil, fmt.Errorf("ecs: Snapshot: resource %s: %w", r.Name, r.unsaved)
+		}
+	}
 	for _, ch := range c.Channels {
-		if field := ch.Events.Layout.Aliased; field != "" && ch.Events.Len() > 0 {
-			return nil, store.AliasError(field)
+		if ch.Held() > 0 && ch.Layout.Aliased() != "" {
+			return nil, store.AliasError(ch.Layout.Aliased())
 		}
 		snap.channels[ch] = ch.Save()
 	}
 	var err error
-	if snap.links, err = c.Links.Save(prev.links); err != nil {
+	snap.links, err = c.editor.Links.Save(prev.links)
+	if err != nil {
 		return nil, err
 	}
-	if snap.store, err = c.Store.Save(prev.store); err != nil {
+	snap.store, err = c.Store.Save(prev.store)
+	if err != nil {
 		return nil, err
 	}
 	for _, r := range c.Resources {
@@ -48,7 +56,8 @@ func (c *Core) Snapshot() (*Snapshot, error) {
 			snap.resources[r] = saver.SaveState()
 		}
 	}
-	snap.schedule, c.latest = c.Scheduler.Save(), snap
+	snap.schedule = c.Scheduler.Save()
+	c.latest.Put(snap)
 	return snap, nil
 }
 
@@ -58,10 +67,21 @@ func (c *Core) Restore(snap *Snapshot) {
 	if snap == nil || snap.core != c {
 		c.Fail("Restore", nil, 0, "the snapshot is not one of this world; use a scene to carry entities between worlds")
 	}
+	presenters := c.presenters()
+	if presenters != nil {
+		for d := range c.Store.Differences(snap.store, func(*store.Table) bool { return true }) {
+			presenters.Headed(d.Entity, d.Now.Table, d.Then, nil)
+		}
+		presenters.Announce()
+	}
 	c.Store.Restore(snap.store)
-	c.Links.Restore(snap.links)
+	c.editor.Links.Restore(snap.links)
 	for _, ch := range c.Channels {
 		ch.Restore(snap.channels[ch])
+	}
+	c.latest.Put(snap)
+	if presenters != nil {
+		presenters.Notify()
 	}
 	for _, r := range c.Resources {
 		if saver, ok := r.Value.(schedule.Saver); ok {
@@ -74,5 +94,37 @@ func (c *Core) Restore(snap *Snapshot) {
 		}
 	}
 	c.Scheduler.Restore(snap.schedule)
-	c.latest = snap
+	for holder := range c.holders {
+		if listener, ok := holder.(schedule.RestoreListener); ok {
+			listener.OnRestore()
+		}
+	}
+	c.observers.raise()
+}
+
+// Reset empties the world and takes its time back to zero.
+func (c *Core) Reset(seed uint64) {
+	c.Between("Reset")
+	for _, r := range c.Resources {
+		if err := checkResetHook(r.Value); err != nil {
+			c.Fail("Reset with resource "+r.Name, nil, 0, "%v", err)
+		}
+	}
+	c.Scheduler.Root.Stop()
+	if presenters := c.presenters(); presenters != nil {
+		presenters.Moving(c.Store.SelectAll().Groups...)
+	}
+	c.Scheduler.Reset()
+	c.Scheduler.Seed = seed
+	c.Store.Reset()
+	c.editor.Links.Reset()
+	for _, ch := range c.Channels {
+		ch.Reset()
+	}
+	for holder := range c.holders {
+		if resetter, ok := holder.(schedule.Resetter); ok {
+			resetter.ResetState()
+		}
+	}
+	c.observers.raise()
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/event"
 	"github.com/weft/weft/internal/engine/layout"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/schedule"
 	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/jobs"
@@ -29,13 +31,15 @@ func (w *World) Core() *Core { return &w.core }
 
 // Core coordinates the parts of one world.
 type Core struct {
-	edit.Editor
+	Store     *store.Store
 	Scheduler *schedule.Scheduler
 	// Resources and Channels are in the order of first use.
 	Resources []*Resource
 	Channels  []*event.Channel
 
+	editor    edit.Editor // changes without checking, so only checked calls may reach it
 	player    *command.Player
+	publish   func(command.Failure) error
 	staging   *command.Buffer // for direct calls that are carried out as commands
 	observers observers
 	resources map[reflect.Type]*Resource
@@ -43,32 +47,41 @@ type Core struct {
 	bundles   map[reflect.Type]*edit.Bundle
 	args      []edit.Arg // scratch
 	ownsPool  bool
-	latest    *Snapshot // taken or restored last; the next shares memory with it
+	latest    mem.Spare[Snapshot] // taken or restored last; the next shares memory with it
 }
 
 // Config is how a world is set up.
 type Config struct {
-	Workers int
-	Pool    *jobs.Pool // shared with others, if not nil
-	Seed    uint64
-	Audit   bool
+	Workers    int
+	Pool       *jobs.Pool // shared with others, if not nil
+	Seed       uint64
+	Audit      bool
+	SmallPages bool
+	// Publish makes the error that users get for a command that has failed.
+	Publish func(command.Failure) error
 }
 
 // New returns an empty world.
 func New(v store.Vocabulary, config Config) *World {
 	w := &World{}
 	c := w.Core()
-	c.Store = store.New(v)
+	c.Store = store.New(v, !config.SmallPages)
+	c.editor.Store, c.publish = c.Store, config.Publish
 	if config.Pool == nil {
 		config.Pool, c.ownsPool = jobs.NewPool(config.Workers), true
 	}
 	c.Scheduler = schedule.New(c.Store, config.Pool)
 	c.Scheduler.Seed, c.Scheduler.Audit, c.Scheduler.Play = config.Seed, config.Audit || debug, c.Play
-	c.player, c.staging = command.NewPlayer(&c.Editor), c.NewBuffer(0)
-	c.observers.core = c
+	c.player, c.staging = command.NewPlayer(&c.editor, c.publish), c.NewBuffer(0)
 	c.resources, c.channels, c.bundles = map[reflect.Type]*Resource{}, map[reflect.Type]*event.Channel{}, map[reflect.Type]*edit.Bundle{}
 	return w
 }
+
+// Editor is the unchecked editor, for the packages that are doors to the engine.
+func (c *Core) Editor() *edit.Editor { return &c.editor }
+
+// Links returns the links of a relation type.
+func (c *Core) Links(t *store.Type) *relation.Links { return c.editor.Links.Of(t) }
 
 // NewBuffer returns a command buffer with lanes for the given number of parallel workers.
 func (c *Core) NewBuffer(workers int) *command.Buffer { return command.NewBuffer(c.Store, c, workers) }
@@ -89,29 +102,39 @@ func (c *Core) Channel(t reflect.Type) *event.Channel {
 	return ch
 }
 
-// trimEvery is how many updates apart unused memory is looked for. What has
-// been unused from one look to the next is given back.
-const trimEvery = 32
+// ageEvery is how many updates apart empty tables are looked for. One that has
+// been empty from one look to the next is retired. That decides the order of
+// rows, so unlike the return of memory it has to go by the tick.
+const ageEvery = 32
 
 // Update runs one frame.
 func (c *Core) Update(dt time.Duration) error {
 	err := c.Scheduler.Update(dt)
 	c.DropSeen()
-	if c.Scheduler.Clock.Tick%trimEvery == 0 {
-		c.Store.Trim()
-		c.TrimScratch()
-		c.player.Trim()
-		c.staging.Trim()
-		for job := range c.Scheduler.Root.AllJobs {
-			if job.Commands != nil {
-				job.Commands.Trim()
-			}
-		}
+	if c.Scheduler.Clock.Tick%ageEvery == 0 && c.Store.Guard.Unlocked() {
+		c.Store.Age()
+		c.expire()
 	}
 	return err
 }
 
-// DropSeen ends an update of any kind: it lets go of the events and removals that no reader waits for.
+// expire hastens the return of spare memory, which would go in any case.
+func (c *Core) expire() {
+	c.editor.Expire()
+	c.player.Expire()
+	c.staging.Expire()
+	c.latest.Expire()
+	for _, ch := range c.Channels {
+		ch.Expire()
+	}
+	for job := range c.Scheduler.Everyone {
+		if job.Commands != nil {
+			job.Commands.Expire()
+		}
+	}
+}
+
+// DropSeen ends an update of any kind: it lets go of the events that no reader waits for.
 func (c *Core) DropSeen() {
 	if c.Scheduler.Updating() {
 		return
@@ -119,7 +142,6 @@ func (c *Core) DropSeen() {
 	for _, ch := range c.Channels {
 		ch.Trim()
 	}
-	c.Store.TrimRemovals()
 }
 
 // Between panics unless the world is between updates, and outside loops.
@@ -130,44 +152,22 @@ func (c *Core) Between(op string) {
 	}
 }
 
-// Reset empties the world and takes its time back to zero.
-func (c *Core) Reset(seed uint64) {
-	c.Between("Reset")
-	c.Scheduler.Root.Stop()
-	c.Scheduler.Reset()
-	c.Scheduler.Seed = seed
-	c.Store.Reset()
-	c.Links.Reset()
-	for _, ch := range c.Channels {
-		ch.Reset()
-	}
-	for _, r := range c.Resources {
-		if resetter, ok := r.Value.(interface{ ResetState() }); ok {
-			resetter.ResetState()
-		}
-	}
-	for job := range c.Scheduler.Root.AllJobs {
-		if resetter, ok := job.Owner.Holder.(interface{ ResetState() }); ok {
-			resetter.ResetState()
-		}
-	}
-}
-
 // Close stops the systems, and the workers if they are the world's own.
 func (c *Core) Close() {
 	guard := &c.Store.Guard
-	if guard.Busy == store.Closed {
+	if guard.Busy() == store.Closed {
 		return
 	}
-	if guard.Busy == store.Idle {
-		guard.Loops = 0 // Close is often deferred, and so runs after a panic in a loop
+	if guard.Busy() == store.Idle {
+		guard.EndLoops()
 	}
 	c.Between("Close")
 	defer func() {
-		for job := range c.Scheduler.Root.AllJobs {
+		for job := range c.Scheduler.Everyone {
 			job.Detach()
 		}
-		if guard.Busy = store.Closed; c.ownsPool {
+		guard.Enter(store.Closed)
+		if c.ownsPool {
 			c.Scheduler.Pool.Close()
 		}
 	}()
@@ -176,42 +176,9 @@ func (c *Core) Close() {
 
 // Check verifies the invariants of the storage.
 func (c *Core) Check() error {
-	living := func(e Entity) bool { t := c.Store.Find(e).Table; return t != nil && !t.Lingering }
-	if err := errors.Join(c.Store.Check(), c.Links.Check(living)); err != nil {
+	living := func(e Entity) bool { t := c.Store.Find(e).Table; return t != nil && !t.Has(store.Lingering) }
+	if err := errors.Join(c.Store.Check(), c.editor.Links.Check(living)); err != nil {
 		return fmt.Errorf("ecs: the world is corrupt: %w", err)
 	}
 	return nil
-}
-
-// Merge moves everything from another world to this one.
-func (c *Core) Merge(src *Core) (func(Entity) Entity, error) {
-	c.beginTransfer("Merge", src)
-	newest := src.Store.Entities.Newest()
-	translate, err := c.Absorb(&src.Editor)
-	if err != nil {
-		return nil, fmt.Errorf("ecs: Merge: %w", err)
-	}
-	src.Store.Entities.Skip(newest)
-	c.End()
-	return translate, nil
-}
-
-// Import moves some entities from another world to this one.
-func (c *Core) Import(src *Core, entities []Entity) (func(Entity) Entity, error) {
-	c.beginTransfer("Import", src)
-	src.Select("Import", nil, entities)
-	translate, err := c.Take(&src.Editor)
-	if err != nil {
-		return nil, fmt.Errorf("ecs: Import: %w", err)
-	}
-	defer c.End()
-	src.End()
-	return translate, nil
-}
-
-func (c *Core) beginTransfer(op string, src *Core) {
-	c.Begin(op)
-	if src.Begin(op); src == c {
-		c.Store.Guard.Fail(op+" of a world into itself", "use Instantiate to copy entities")
-	}
 }

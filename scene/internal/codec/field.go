@@ -42,7 +42,7 @@ func marshals[I any](t reflect.Type) bool {
 			}
 		}
 	}
-	return !layout.Of(t).Refs // an entity inside opaque bytes could not be remapped
+	return !layout.Of(t).Refs() // an entity inside opaque bytes could not be remapped
 }
 
 // field is a struct field that scenes keep.

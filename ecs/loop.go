@@ -3,10 +3,33 @@ package ecs
 import (
 	"iter"
 	"math/bits"
+	"runtime"
 
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/relation"
 )
+
+// Every loop that locks the world's structure is in this file. After a panic, the
+// world looks for it on the stack to learn whether a loop is still in progress.
+func loopFile() string {
+	_, file, _, _ := runtime.Caller(0)
+	return file
+}
+
+// Chunks yields the matching entities, a run at a time. Loops may nest, but the
+// world's structure cannot change inside one.
+func (q Query) Chunks() iter.Seq[Chunk] {
+	return func(yield func(Chunk) bool) {
+		var runs query.Runs
+		for runs.Begin(q.q); runs.Step() || runs.Next(); {
+			if !yield(Chunk{runs.Chunk}) {
+				runs.Stop()
+				return
+			}
+		}
+	}
+}
 
 // A Field is a [Read] or a [Write] of T.
 type Field[T any] interface{ column(*T) *query.Field }
@@ -60,4 +83,23 @@ func Each2[A, B any](first Field[A], second Field[B]) iter.Seq2[*A, *B] {
 			}
 		}
 	}
+}
+
+// ring yields the links that have e at the given end.
+func (r Related[R]) ring(e Entity, end relation.End) iter.Seq2[Entity, *R] {
+	return func(yield func(Entity, *R) bool) {
+		first := r.related.first("a loop over links", e, end)
+		links, locked := r.related.links, r.related.guard.Lock(&r.related.name)
+		for at := first; at != 0 && yield(links.Entity(at, 1-end), mem.As[R](links.Data(at))); {
+			at = links.Next(at, first, end)
+		}
+		r.related.guard.Unlock(locked)
+	}
+}
+
+// listed calls loop with the rows of a field, and keeps the structure still meanwhile.
+func listed(op string, f *query.Field, loop func([]query.Listed)) {
+	list := f.List(op)
+	defer list.Done()
+	loop(list.Rows)
 }

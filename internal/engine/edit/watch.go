@@ -1,0 +1,236 @@
+package edit
+
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// A listener follows a set of entities, such as those that have some component,
+// and is called either when they have entered it or just before they leave.
+//
+// What it hears depends on the steps that entities take, not on when their rows
+// move. So rows move exactly as they would with nobody listening. An entity that
+// enters is fresh until the change is complete, and one that leaves while fresh
+// was never there for either kind of listener. That is what pairs the two up:
+//
+//	add                   enters
+//	add, remove           -
+//	remove, add           leaves with the old value, enters with the new
+//	remove, add, remove   leaves
+
+// Listener is one party that is told of structural changes. It makes none itself.
+type Listener struct {
+	// Holds reports whether the entities of a table are in the set.
+	Holds func(*store.Table) bool
+	// Leaving is set if it is called for those that leave.
+	Leaving bool
+	// Reads reports whether a call depends on a type.
+	Reads func(*store.Type) bool
+	Call  func(t *store.Table, chunk int, rows store.Mask)
+
+	departing []Entity // that have been said to leave, and wait for Announce
+	fresh     []Entity // zero where one has left again
+	// index finds the first indexed entries of fresh. Most changes never need it.
+	index   entity.Map[int]
+	indexed int
+	idle    mem.Idle[[]Entity]
+}
+
+// Watch tells listeners of changes, in the order of the listeners.
+type Watch struct {
+	store     *store.Store
+	listeners []*Listener
+	concerns  map[step][]concern
+	epoch     uint64 // the store's, for concerns
+	last      step
+	lastFound []concern
+}
+
+// step is a move between tables. A nil table is the outside of the world.
+type step struct{ from, to *store.Table }
+
+// concern is a listener whose set a step enters or leaves.
+type concern struct {
+	*Listener
+	enters bool
+}
+
+// With returns the watch, which may be nil, with one listener more.
+func (w *Watch) With(s *store.Store, l *Listener) *Watch {
+	var listeners []*Listener
+	if w != nil {
+		listeners = w.listeners
+	}
+	return &Watch{store: s, listeners: append(listeners, l), concerns: map[step][]concern{}}
+}
+
+func (l *Listener) holds(t *store.Table) bool { return t != nil && l.Holds(t) }
+
+func (w *Watch) concerned(from, to *store.Table) []concern {
+	s := step{from, to}
+	if s == w.last {
+		return w.lastFound
+	}
+	if w.epoch != w.store.Epoch {
+		w.concerns, w.epoch = map[step][]concern{}, w.store.Epoch
+	}
+	found, known := w.concerns[s]
+	if !known {
+		for _, l := range w.listeners {
+			if enters := l.holds(to); enters != l.holds(from) {
+				found = append(found, concern{l, enters})
+			}
+		}
+		w.concerns[s] = found
+	}
+	w.last, w.lastFound = s, found
+	return found
+}
+
+// Concerned reports whether a step matters to any listener.
+func (w *Watch) Concerned(from, to *store.Table) bool { return len(w.concerned(from, to)) > 0 }
+
+func (l *Listener) enter(entities ...Entity) {
+	l.idle.Resume(&l.fresh)
+	l.fresh = append(l.fresh, entities...)
+}
+
+// cancel reports whether e is fresh, which it then is no longer.
+func (l *Listener) cancel(e Entity) bool {
+	for ; l.indexed < len(l.fresh); l.indexed++ {
+		*l.index.Put(l.fresh[l.indexed]) = l.indexed
+	}
+	i, fresh := l.index.Get(e)
+	if fresh {
+		l.index.Delete(e)
+		l.fresh[i] = 0
+	}
+	return fresh
+}
+
+// Born notes new entities.
+func (w *Watch) Born(t *store.Table, entities ...Entity) {
+	for _, c := range w.concerned(nil, t) {
+		c.enter(entities...)
+	}
+}
+
+// Moving is called just before rows move, and calls the listeners that they leave.
+func (w *Watch) Moving(groups ...store.Group) {
+	for _, l := range w.listeners {
+		for i := range groups {
+			switch g := &groups[i]; {
+			case l.holds(g.Table) == l.holds(g.To):
+			case l.holds(g.To):
+				for entities := range g.Entities {
+					l.enter(entities...)
+				}
+			default:
+				l.leave(g)
+			}
+		}
+	}
+}
+
+func (w *Watch) movingOne(at store.Place, to *store.Table) {
+	if w.Concerned(at.Table, to) {
+		w.Moving(store.Group{Table: at.Table, Chunk: at.Chunk, Rows: store.Span(at.Row, 1), To: to})
+	}
+}
+
+func (l *Listener) leave(g *store.Group) {
+	rows, entities := g.Rows, g.Table.Chunks[g.Chunk].Entities()
+	for row := 0; row < len(entities) && len(l.fresh) > 0; row++ {
+		if rows.Has(row) && l.cancel(entities[row]) {
+			rows.Put(row, false)
+		}
+	}
+	if l.Leaving && !rows.Empty() {
+		l.Call(g.Table, g.Chunk, rows)
+	}
+}
+
+// A Foreteller knows the components that an entity has been given while its row waits to move.
+type Foreteller interface {
+	// Foretell writes them to a store.StandIn for the entity.
+	Foretell(e Entity, standIn *store.Table)
+}
+
+// Headed notes a step that an entity takes now, although its row moves later. It
+// reports whether a listener is now waiting for Announce, which must come first.
+// f may be nil if the row is in the table from.
+func (w *Watch) Headed(e Entity, from, to *store.Table, f Foreteller) (waiting bool) {
+	for _, c := range w.concerned(from, to) {
+		switch {
+		case c.enters:
+			c.enter(e)
+		case c.cancel(e) || !c.Leaving:
+		case c.misses(w.store.Find(e).Table, from):
+			w.Announce()
+			standIn := w.store.StandIn(w.store.Find(e), from)
+			f.Foretell(e, standIn)
+			c.Call(standIn, 0, store.First(1))
+		default:
+			c.departing, waiting = append(c.departing, e), true
+		}
+	}
+	return waiting
+}
+
+// misses reports whether a row in its home table lacks something that the listener would read in another.
+func (l *Listener) misses(home, other *store.Table) bool {
+	for i := 0; home != other && i < len(other.Cols); i++ {
+		col := &other.Cols[i]
+		if own := home.Column(col.Type); (own == nil || own.Shared != col.Shared) && l.Reads(col.Type) {
+			return true
+		}
+	}
+	return false
+}
+
+// Announce calls the listeners that Headed has left waiting.
+func (w *Watch) Announce() {
+	for _, l := range w.listeners {
+		if len(l.departing) > 0 {
+			w.call(l, l.departing)
+			l.departing = l.departing[:0]
+		}
+		if mem.Held(l.departing) > mem.Small {
+			l.departing = nil
+		}
+	}
+}
+
+// Notify calls the listeners for the entities that are fresh, once their rows and values are in place.
+func (w *Watch) Notify() {
+	for _, l := range w.listeners {
+		if len(l.fresh) == 0 {
+			continue
+		}
+		fresh := l.fresh
+		if l.indexed > 0 {
+			for _, e := range fresh[:l.indexed] {
+				l.index.Delete(e)
+			}
+			fresh = slices.DeleteFunc(fresh, func(e Entity) bool { return e == 0 })
+		}
+		if !l.Leaving {
+			w.call(l, fresh)
+		}
+		l.fresh, l.indexed = l.fresh[:0], 0
+		l.idle.Park(&l.fresh, mem.SizeOf[Entity](len(fresh)), mem.Held(fresh))
+	}
+}
+
+// call calls a listener once for each chunk that has some of the entities, which are alive.
+func (w *Watch) call(l *Listener, entities []Entity) {
+	b := w.store.NewBatch()
+	b.Select(entities)
+	for i := range b.Groups {
+		g := &b.Groups[i]
+		l.Call(g.Table, g.Chunk, g.Rows)
+	}
+}

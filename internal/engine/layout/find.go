@@ -1,0 +1,128 @@
+package layout
+
+import (
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// Found is an entity in a value.
+type Found struct {
+	Entity entity.Entity
+	// Field is the way to one that is out of reach, as in ".Brain.Foes".
+	Field string
+	// Reached is set if Remap would come to it.
+	Reached bool
+}
+
+// Find returns an entity in n values that match accepts, which is told whether
+// Remap would come to it. It only reads, and calls no method of the values.
+func (l *Layout) Find(p mem.Ptr, n int, match func(e entity.Entity, reached bool) bool) (Found, bool) {
+	var s search
+	ok := s.values(l, p, n, 0, match)
+	return s.found, ok
+}
+
+type search struct {
+	found Found
+	seen  map[visit]bool
+}
+
+type visit struct {
+	referent
+	route route
+}
+
+// route is what a search has passed on its way to a value.
+type route uint8
+
+const (
+	viaImmutable route = 1 << iota // a field so tagged
+	outOfReach
+	viaPointer
+	viaRemapper // that is itself within reach
+)
+
+type matcher = func(e entity.Entity, reached bool) bool
+
+func (s *search) values(l *Layout, p mem.Ptr, n int, via route, match matcher) bool {
+	for i := 0; i < n && l.Refs(); i++ {
+		if s.value(l, l.At(p, i), via, match) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) value(l *Layout, p mem.Ptr, via route, match matcher) bool {
+	if (l.Remaps || l.pointsToRemapper()) && via&(viaImmutable|outOfReach) == 0 {
+		via |= viaRemapper
+	}
+	if l.Kind >= Slice && via&viaImmutable != 0 {
+		via |= outOfReach
+	}
+	switch l.Kind {
+	case Entity:
+		s.found = Found{Entity: *mem.As[entity.Entity](p), Reached: via&outOfReach == 0 || via&viaRemapper != 0}
+		return match(s.found.Entity, s.found.Reached)
+	case Struct:
+		return s.fields(l, p, via, match)
+	case Array:
+		return s.values(l.Elem, p, l.Type.Len(), via, match)
+	case Slice:
+		slice := *mem.As[mem.SliceHeader](p)
+		return s.firstVisit(l.sliceReferent(slice), via) && s.values(l.Elem, slice.Data, slice.Len, via, match)
+	case Map:
+		return s.entries(l, *mem.As[mem.Ptr](p), via|outOfReach, match)
+	case Pointer:
+		to := *mem.As[mem.Ptr](p)
+		return s.firstVisit(referent{l, to, 1}, via) && s.values(l.Elem, to, 1, via|outOfReach|viaPointer, match)
+	case Interface:
+		dynamic, held := l.open(*mem.As[box](p))
+		return dynamic != nil && s.values(dynamic, held, 1, via, match)
+	default:
+		return false
+	}
+}
+
+func (s *search) fields(l *Layout, p mem.Ptr, via route, match matcher) bool {
+	for i := range l.Fields {
+		f, inner := &l.Fields[i], via
+		if !f.Layout.Refs() || via&viaPointer != 0 && f.facts()&(holdsEntity|exportsInterface) == 0 {
+			continue
+		}
+		if f.Immutable {
+			inner |= viaImmutable
+		}
+		if s.value(f.Layout, mem.Add(p, f.Offset), inner, match) {
+			if !s.found.Reached { // only those are ever named
+				s.found.Field = "." + f.Name + s.found.Field
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) entries(l *Layout, m mem.Ptr, via route, match matcher) (found bool) {
+	if !s.firstVisit(referent{l, m, 1}, via) {
+		return false
+	}
+	for key, value := range l.entries(m) {
+		if s.values(l.Key, key, 1, via, match) || s.values(l.Elem, value, 1, via, match) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstVisit reports whether there is memory to search, which has not been searched.
+func (s *search) firstVisit(r referent, via route) bool {
+	if r.at == nil || r.layout.facts&cyclic == 0 {
+		return r.at != nil
+	}
+	if s.seen[visit{r, via}] {
+		return false
+	}
+	s.seen = note(s.seen, visit{r, via}, true)
+	return true
+}

@@ -1,0 +1,106 @@
+package mem
+
+import (
+	"sync"
+	"weak"
+)
+
+// Spare refers to memory that is not in use. It is there to be used again, but
+// the collector takes it if two collections pass first. So memory that is needed
+// every frame stays, and what a burst has left goes, with nobody keeping time.
+type Spare[T any] struct {
+	weak weak.Pointer[T]
+	// keeper holds on to it through the first collection, by way of the cell.
+	keeper *sync.Pool
+	cell   weak.Pointer[*T]
+}
+
+// Put makes p the spare memory.
+func (s *Spare[T]) Put(p *T) {
+	if s.weak.Value() != p {
+		s.weak = weak.Make(p)
+	}
+	cell := s.cell.Value()
+	if cell == nil {
+		cell = new(*T)
+		s.keeper, s.cell = new(sync.Pool), weak.Make(cell)
+	}
+	*cell = p
+	s.keeper.Get()
+	s.keeper.Put(cell)
+}
+
+// Expire lets the very next collection take the memory, unless it is Put again
+// first. A program that allocates little may be minutes from its second.
+func (s *Spare[T]) Expire() {
+	if cell := s.cell.Value(); cell != nil {
+		*cell = nil
+	}
+}
+
+// Get returns what was Put last, or nil if the collector has taken it.
+func (s *Spare[T]) Get() *T { return s.weak.Value() }
+
+// Small is the number of bytes up to which memory is simply kept.
+const Small = 256 << 10
+
+// Idle holds the scratch memory in a T between uses, if there is much of it.
+type Idle[T any] struct {
+	spare  Spare[T]
+	box    *T // empty, while its contents are in use
+	parked bool
+	slack  int // uses in a row that needed a small part of it
+}
+
+// Park ends a use of *v, which holds size bytes and needed used of them. Unless
+// that is small, it takes the memory away, leaves *v zero and returns true.
+func (i *Idle[T]) Park(v *T, used, size int) bool {
+	if size <= Small {
+		return false
+	}
+	i.park(v, used, size)
+	return true
+}
+
+func (i *Idle[T]) park(v *T, used, size int) {
+	const patience = 32
+	i.slack++
+	if used >= size/8 {
+		i.slack = 0
+	}
+	if i.box == nil {
+		i.box = new(T)
+	}
+	var zero T
+	*i.box, *v = *v, zero
+	if i.slack > patience {
+		*i = Idle[T]{}
+		return
+	}
+	i.spare.Put(i.box)
+	i.box, i.parked = nil, true
+}
+
+// Expire is Spare.Expire.
+func (i *Idle[T]) Expire() { i.spare.Expire() }
+
+// Resume gives *v back the memory that Park took, if there still is any.
+func (i *Idle[T]) Resume(v *T) {
+	if i.parked {
+		i.resume(v)
+	}
+}
+
+func (i *Idle[T]) resume(v *T) {
+	i.box, i.parked = i.spare.Get(), false
+	if i.box != nil {
+		var zero T
+		*v, *i.box = *i.box, zero
+	}
+}
+
+// SizeOf returns the bytes that n values of type T take.
+func SizeOf[T any](n int) int { return n * int(sizeOf[T]()) }
+
+// Held returns the bytes that a slice holds, in use or not.
+func Held[T any](s []T) int { return SizeOf[T](cap(s)) }

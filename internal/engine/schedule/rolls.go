@@ -1,0 +1,42 @@
+package schedule
+
+// Rolls is a job's part in the keys of its random streams. They depend on the
+// tick, so a job that runs again in one tick needs something more to roll anew.
+type Rolls struct {
+	// Key follows from the job's names, so that adding a system leaves the others' streams alone.
+	Key uint64
+	// Repeat is the number of runs in this tick before the one in progress.
+	Repeat uint64
+	runCount
+}
+
+// runCount counts a job's runs in one tick of the world.
+type runCount struct{ tick, runs uint64 }
+
+// begin counts a run in the given tick of the world.
+func (r *Rolls) begin(tick uint64) {
+	if r.tick != tick {
+		r.runCount = runCount{tick: tick}
+	}
+	r.Repeat = r.runs
+	r.runs++
+}
+
+// roll begins a run. Each step of a fixed-step group has a tick of its own.
+func (j *Job) roll() {
+	sc := j.System.scheduler
+	if sc.stepping {
+		return
+	}
+	j.Rolls.begin(sc.Clock.Tick)
+	if j.System.stepped {
+		j.Rolls.Repeat++ // or it would roll as in the step whose number is the world's tick
+	}
+}
+
+// Call runs a job that belongs to no system, such as an observer.
+func (sc *Scheduler) Call(j *Job, run func()) {
+	j.Rolls.begin(sc.Clock.Tick)
+	run()
+	j.Rolls.Repeat = 0
+}
