@@ -115,7 +115,7 @@ func (m *mender) links(e ecs.Entity) {
 		first := links.First(e, relation.Source)
 		for at := first; at != 0 && links.Type.Value.Refs(); at = links.Next(at, first, relation.Source) {
 			m.changed = false
-			if links.Type.Value.Remap(links.Data(at), 1, m.rename); m.changed {
+			if links.Type.RemapValues(links.Data(at), 1, m.rename); m.changed {
 				links.Relate(e, links.Entity(at, relation.Target)) // tells snapshots of the change
 			}
 		}

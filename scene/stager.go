@@ -116,7 +116,7 @@ func (st *stager) findOutside() {
 	}
 	for _, links := range st.core.Editor().Links.Kinds {
 		for _, at := range links.All() {
-			links.Type.Value.Remap(links.Data(at), 1, look)
+			links.Type.RemapValues(links.Data(at), 1, look)
 		}
 	}
 	slices.Sort(st.outside)

@@ -101,7 +101,7 @@ func (p *Player) instantiate(prefab Entity, placeholders []Entity) {
 
 // copiesByRow reports whether copying its row is all that instantiating an entity of table t takes.
 func (p *Player) copiesByRow(prefab Entity, t *store.Table) bool {
-	return !t.Has(store.Linked) && !(t.Has(store.Refs) && edit.SharesEntities(t)) && !p.editor.Links.Involves(prefab)
+	return !t.Has(store.Linked) && !edit.SharesEntities(t) && !p.editor.Links.Involves(prefab)
 }
 
 func (p *Player) instantiateNow(prefab Entity, placeholders []Entity) {

@@ -214,7 +214,7 @@ func (ed *Editor) copyMembers(from *store.Table, members []int32, n int) {
 
 // SharesEntities reports whether a shared value of t may refer to entities.
 func SharesEntities(t *store.Table) bool {
-	for i := range t.Cols {
+	for i := 0; t.Has(store.Refs) && i < len(t.Cols); i++ {
 		if c := &t.Cols[i]; c.Shared != nil && c.Has(store.Refs) {
 			return true
 		}

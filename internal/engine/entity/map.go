@@ -94,7 +94,7 @@ func (m *Map[V]) Delete(e Entity) bool {
 // All yields the entities in ascending order, with the addresses of their
 // values, to be read only. The loop may delete and put.
 func (m *Map[V]) All(yield func(Entity, *V) bool) {
-	for i := 0; i < len(m.pages); i++ {
+	for i := range m.pages {
 		for slot := 0; slot < pageSlots && i < len(m.pages) && m.pages[i] != nil; slot++ {
 			p := m.pages[i]
 			if g := p.generations[slot]; g != 0 && !yield(New(uint32(i*pageSlots+slot), g), &p.values[slot]) {

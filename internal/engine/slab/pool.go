@@ -152,8 +152,7 @@ func (p *Pool) allocate(blocks int) {
 // reclaim takes back an allocation that was shed, if there is one of at most the
 // given number of blocks. A small need must not keep a large one alive.
 func (p *Pool) reclaim(most int) (*allocation, mem.Ptr) {
-	for i := len(p.shed) - 1; i >= 0; i-- {
-		home := p.shed[i]
+	for i, home := range slices.Backward(p.shed) {
 		if home.blocks > most {
 			continue
 		}
