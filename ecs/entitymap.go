@@ -22,6 +22,10 @@ func (m *EntityMap[V]) Len() int { return m.m.Len() }
 // Get returns the value of e, or nil. The pointer is good until the value is deleted or replaced.
 func (m *EntityMap[V]) Get(e Entity) *V { return m.m.Peek(e) }
 
+// AtIndex returns the entity with the given index that has a value, and the value,
+// or nil. That is what Put would replace for another entity with that index.
+func (m *EntityMap[V]) AtIndex(index uint32) (Entity, *V) { return m.m.At(index) }
+
 // Put is like Get, but first gives e a zero value if it has none.
 func (m *EntityMap[V]) Put(e Entity) *V {
 	if e.Generation() == 0 || entity.IsPlaceholder(e) {

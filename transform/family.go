@@ -29,7 +29,12 @@ func Destroy(w *ecs.World, entities ...ecs.Entity) {
 	f.doomed = nil // an observer of the destruction may call Destroy too
 	doomed = withDescendants(doomed, f.appendChildren)
 	w.Destroy(doomed...)
-	f.doomed = doomed
+	for _, e := range doomed {
+		f.forget(e)
+	}
+	if cap(doomed) <= fewNodes {
+		f.doomed = doomed
+	}
 }
 
 // withDescendants extends roots with everything below them, and sorts the result.
@@ -51,37 +56,63 @@ func withDescendants(roots []ecs.Entity, appendChildren func([]ecs.Entity, ecs.E
 	return all
 }
 
+// fewNodes is the size of hierarchy up to which its memory is simply kept.
+const fewNodes = 1 << 13
+
 // family is the resource behind Children and Destroy. It catches up only when it is asked,
 // so a world that never asks pays nothing.
 type family struct {
 	changes *parentChanges
 	forest  forest // may list children that have since died or lost their Parent
 	doomed  []ecs.Entity
+	// lossy is set if the forest has cut a child loose, and stale if changes do not tell all that it lacks.
+	lossy, stale bool
+}
+
+type parents struct {
+	everyone
+	Parent ecs.Read[Parent]
 }
 
 type parentChanges struct {
-	ecs.Query
-	Parent ecs.Read[Parent]
-	_      ecs.Changed[Parent]
-	_      ecs.With[ecs.Inactive] `ecs:"optional"`
-	_      ecs.With[ecs.Prefab]   `ecs:"optional"`
+	parents
+	_   ecs.Changed[Parent]
+	All parents
 }
 
 func familyOf(w *ecs.World) *family {
 	f := ecs.Resource[family](w)
 	if f.changes == nil {
-		f.changes = ecs.NewQuery[parentChanges](w)
+		f.changes, f.forest.alive = ecs.NewQuery[parentChanges](w), w.Alive
 	}
 	return f
 }
 
+// OnRestore has the children that were cut loose listed again: their parents may be back.
+func (f *family) OnRestore() { f.stale = f.stale || f.lossy }
+
+// shrink drops the forest if it is mostly of the dead, given how many entities have a Parent.
+func (f *family) shrink(children int) {
+	if f.forest.nodes.Len() > 4*children+fewNodes {
+		f.forest, f.stale = forest{alive: f.forest.alive}, true
+	}
+}
+
 func (f *family) refresh() {
-	for c := range f.changes.Chunks() {
-		parents := f.changes.Parent.Read(c)
+	if f.forest.nodes.Len() > fewNodes {
+		f.shrink(f.changes.All.Count())
+	}
+	q := &f.changes.parents
+	if f.stale {
+		q, f.stale, f.lossy = &f.changes.All, false, false
+	}
+	for c := range q.Chunks() {
+		parents := q.Parent.Read(c)
 		for i, e := range c.Entities() {
-			f.forest.link(e, parents[i].Entity)
+			f.forest.link(f.forest.node(e), parents[i].Entity)
 		}
 	}
+	f.lossy, f.forest.loose = f.lossy || len(f.forest.loose) > 0, nil
 	f.changes.Advance()
 }
 
@@ -93,8 +124,15 @@ func (f *family) appendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
 		if f.changes.Contains(child) {
 			dst = append(dst, child)
 		} else {
-			f.forest.unlink(slotOf(child))
+			f.forget(child)
 		}
 	}
 	return dst
+}
+
+func (f *family) forget(child ecs.Entity) {
+	if n := f.forest.nodes.Get(child); n != nil {
+		f.forest.unlink(n)
+		f.forest.prune(n)
+	}
 }

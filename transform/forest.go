@@ -1,100 +1,114 @@
 package transform
 
-import (
-	"iter"
-
-	"github.com/weft/weft/ecs"
-)
-
-// A slot is an entity's index plus one, so that zero can mean none.
-type slot uint32
-
-func slotOf(e ecs.Entity) slot { return slot(e.Index() + 1) }
+import "github.com/weft/weft/ecs"
 
 // A forest is the reverse of [Parent]: it finds children. Moving a child takes constant time.
 //
-// Lists belong to slots and not to entities, so nothing need be done when a parent dies.
-// Its children stay listed, but never match the entity that takes the slot.
-type forest []node
+// It need not be told of deaths. A dead entity's node stays, with its children,
+// until another entity needs its index. Those children are then cut loose: they
+// remember their parent, and are listed again if a restore brings that back.
+type forest struct {
+	nodes ecs.EntityMap[node]
+	alive func(ecs.Entity) bool
+	loose []ecs.Entity // cut loose since the owner last looked
+}
 
 type node struct {
-	entity, parent ecs.Entity // parent is zero if the node is in no list
-	first          slot       // of the children
-	next, prev     slot       // siblings, in a ring
+	entity, parent ecs.Entity
+	first          *node // of the children
+	next, prev     *node // siblings, in a ring; nil if the node is in no list
+	place                // used by the tree alone
 }
 
-// reach makes room for s.
-func (f *forest) reach(s slot) {
-	if n := int(s) + 1 - len(*f); n > 0 {
-		*f = append(*f, make(forest, n)...)
+// node returns the node of e, which it makes if need be. It returns nil for a
+// dead entity whose index another one has.
+func (f *forest) node(e ecs.Entity) *node {
+	if n := f.nodes.Get(e); n != nil {
+		return n
 	}
+	if old, n := f.nodes.AtIndex(e.Index()); n != nil {
+		if !f.alive(e) {
+			return nil
+		}
+		for n.first != nil {
+			f.loose = append(f.loose, n.first.entity)
+			n.cut(n.first)
+		}
+		f.unlink(n)
+		f.nodes.Delete(old)
+	}
+	n := f.nodes.Put(e)
+	n.entity = e
+	return n
 }
 
-// link records the parent of child, which may be zero, and reports whether that is news.
-func (f *forest) link(child, parent ecs.Entity) bool {
-	s := slotOf(child)
-	if int(s) < len(*f) && (*f)[s].entity == child && (*f)[s].parent == parent {
+// link records the parent of n, which may be zero, and reports whether that is news.
+func (f *forest) link(n *node, parent ecs.Entity) bool {
+	if n.parent == parent && (parent == 0 || n.next != nil) {
 		return false
 	}
-	f.reach(max(s, slotOf(parent)))
-	nodes := *f
-	nodes.unlink(s)
-	n := &nodes[s]
-	if n.entity, n.parent = child, parent; parent == 0 {
-		return true
+	news := n.parent != parent
+	f.unlink(n)
+	n.parent = parent
+	if parent.Generation() == 0 {
+		return news
 	}
-	if first := &nodes[slotOf(parent)].first; *first == 0 {
-		*first, n.next, n.prev = s, s, s
-	} else {
-		n.next, n.prev = *first, nodes[*first].prev
-		nodes[n.prev].next, nodes[n.next].prev = s, s
+	above := f.node(parent)
+	switch {
+	case above == nil:
+		f.loose = append(f.loose, n.entity)
+		return news
+	case above.first == nil:
+		above.first, n.next, n.prev = n, n, n
+	default:
+		n.next, n.prev = above.first, above.first.prev
+		n.prev.next, n.next.prev = n, n
 	}
 	return true
 }
 
-// unlink takes s out of its parent's list.
-func (f forest) unlink(s slot) {
-	n := &f[s]
-	if n.parent == 0 {
-		return
+// unlink takes n out of its parent's list.
+func (f *forest) unlink(n *node) {
+	if n.next != nil {
+		above := f.nodes.Get(n.parent)
+		above.cut(n)
+		if above != n {
+			f.prune(above)
+		}
 	}
-	if first := &f[slotOf(n.parent)].first; n.next == s {
-		*first = 0
-	} else if *first == s {
-		*first = n.next
-	}
-	f[n.prev].next, f[n.next].prev = n.next, n.prev
 	n.parent = 0
 }
 
-// children yields the children of e. Their order depends on history, so no result may.
-func (f forest) children(e ecs.Entity) iter.Seq[slot] {
-	return func(yield func(slot) bool) {
-		if int(slotOf(e)) < len(f) {
-			for s := f.nextChild(e, 0); s != 0 && yield(s); {
-				s = f.nextChild(e, s)
-			}
-		}
+func (n *node) cut(child *node) {
+	if child.next == child {
+		n.first = nil
+	} else if n.first == child {
+		n.first = child.next
+	}
+	child.prev.next, child.next.prev = child.next, child.prev
+	child.next, child.prev = nil, nil
+}
+
+// prune drops a node that says nothing.
+func (f *forest) prune(n *node) {
+	if n.parent == 0 && n.first == nil && n.block == nil {
+		f.nodes.Delete(n.entity)
 	}
 }
 
-// nextChild returns the child of e that follows the given one, or the first if that is zero.
-func (f forest) nextChild(e ecs.Entity, s slot) slot {
-	for first := f[slotOf(e)].first; ; {
-		if s == 0 {
-			s = first
-		} else if s = f[s].next; s == first {
-			return 0
-		}
-		if s == 0 || f[s].parent == e {
-			return s
-		}
+// after returns the child of n that follows the given one, or nil. Their order depends on history, so no result may.
+func (n *node) after(child *node) *node {
+	if child.next == n.first {
+		return nil
 	}
+	return child.next
 }
 
-func (f forest) appendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
-	for s := range f.children(e) {
-		dst = append(dst, f[s].entity)
+func (f *forest) appendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
+	if n := f.nodes.Get(e); n != nil {
+		for child := n.first; child != nil; child = n.after(child) {
+			dst = append(dst, child.entity)
+		}
 	}
 	return dst
 }

@@ -18,13 +18,13 @@ type plan struct {
 	// left falls into independent subtrees; batch i is links[cuts[i]:cuts[i+1]].
 	trunk, links []geom.Link
 	cuts         []int
-	written      []*block
+	claims       []claim
 	cycle        error
 
 	identity geom.Mat4 // the parent of orphans
 
 	base  mark // of this build
-	path  []slot
+	path  []*node
 	spans []span // one a link
 }
 
@@ -40,103 +40,101 @@ const (
 )
 
 type span struct {
-	slot   slot
+	node   *node
 	parent int32 // index of its link, or -1
 	size   int32 // of the subtree, whose links are adjacent
 }
 
-func (p *plan) markOf(at *place) mark { return at.mark - min(at.mark, p.base) }
+func (p *plan) markOf(at *node) mark { return at.mark - min(at.mark, p.base) }
 
 // build links the subtree of each topmost node that has changed. The rows of root chunks
 // get no links: they are done chunk by chunk, before the plan runs.
-func (p *plan) build(t *tree, changed []*block) {
-	if p.base += linked; p.base > math.MaxUint32-2*linked {
+func (p *plan) build(t *tree, changed []*block, chunks *opener) {
+	p.base += linked
+	if p.base > math.MaxUint32-2*linked {
 		p.base = 0
-		for i := range t.places {
-			t.places[i].mark = 0
+		for _, n := range t.nodes.All() {
+			n.mark = 0
 		}
 	}
 	p.identity, p.cycle = geom.Identity(), nil
 	p.links, p.spans = p.links[:0], p.spans[:0]
-	for _, b := range p.written {
-		b.planned = false
-	}
-	p.written = p.written[:0]
 	for _, b := range changed {
-		if !b.parented && b.hasChildren {
-			for _, e := range b.entities {
-				for child := range t.children(e) {
-					p.linkSubtree(t, child)
-				}
+		for i := 0; !b.parented && b.hasChildren && i < len(b.entities); i++ {
+			root := t.nodes.Get(b.entities[i])
+			for child := root.first; child != nil; child = root.after(child) {
+				p.linkSubtree(root, child, chunks)
 			}
 		}
 	}
-	for _, s := range t.orphans {
-		p.linkSubtree(t, s)
+	for _, orphan := range t.orphans {
+		p.linkSubtree(nil, orphan, chunks)
 	}
 	for _, b := range changed {
-		if b.parented {
-			for _, e := range b.entities {
-				if p.markOf(&t.places[slotOf(e)]) == unknown {
-					p.climb(t, slotOf(e))
-				}
+		for i := 0; b.parented && i < len(b.entities); i++ {
+			if n := t.nodes.Get(b.entities[i]); p.markOf(n) == unknown {
+				p.climb(t, n, chunks)
 			}
 		}
+	}
+	p.claims = p.claims[:0]
+	for _, b := range chunks.opened {
+		p.claims = append(p.claims, claimOf(b))
 	}
 	p.split()
 }
 
-// climb links the subtree of the topmost changed node at or above s, unless there is a cycle.
-func (p *plan) climb(t *tree, s slot) {
+// climb links the subtree of the topmost changed node at or above n, unless there is a cycle.
+func (p *plan) climb(t *tree, n *node, chunks *opener) {
 	p.path = p.path[:0]
 	top := 0
-	for at := &t.places[s]; at != nil && at.block.parented && p.markOf(at) != settled; {
-		if p.markOf(at) == climbed {
+	for ; n != nil && n.block.parented && p.markOf(n) != settled; n = t.find(n.parent) {
+		if p.markOf(n) == climbed {
 			if p.cycle == nil {
-				p.cycle = fmt.Errorf("transform: entity %v is its own ancestor; change or remove a Parent on that cycle", t.forest[s].entity)
+				p.cycle = fmt.Errorf("transform: entity %v is its own ancestor; change or remove a Parent on that cycle", n.entity)
 			}
 			return
 		}
-		if at.mark = p.base + climbed; at.block.changed {
+		n.mark = p.base + climbed
+		if n.block.changed {
 			top = len(p.path)
 		}
-		p.path = append(p.path, s)
-		at, s = t.find(t.forest[s].parent), slotOf(t.forest[s].parent)
+		p.path = append(p.path, n)
 	}
 	for _, above := range p.path[top+1:] {
-		t.places[above].mark = p.base + settled
+		above.mark = p.base + settled
 	}
-	p.linkSubtree(t, p.path[top])
+	p.linkSubtree(t.find(p.path[top].parent), p.path[top], chunks)
 }
 
 // linkSubtree appends the links of top and its descendants, depth first, unless it has them.
-func (p *plan) linkSubtree(t *tree, top slot) {
-	if p.markOf(&t.places[top]) == linked {
+// parent is that of top, or nil.
+func (p *plan) linkSubtree(parent, top *node, chunks *opener) {
+	if p.markOf(top) == linked {
 		return
 	}
 	above := &p.identity
-	if at := t.find(t.forest[top].parent); at != nil {
-		above = at.world()
+	if parent != nil {
+		chunks.open(parent.block, false)
+		above = parent.world()
 	}
 	links, spans := p.links, p.spans
-	for s, parent := top, int32(-1); s != 0; {
-		at, i := &t.places[s], int32(len(links))
-		if at.mark = p.base + linked; !at.block.planned {
-			at.block.planned, p.written = true, append(p.written, at.block)
-		}
-		links = append(links, geom.Link{World: at.world(), Parent: above, Local: at.local()})
-		spans = append(spans, span{slot: s, parent: parent})
+	for n, up := top, int32(-1); n != nil; {
+		n.mark = p.base + linked
+		chunks.open(n.block, true)
+		links = append(links, geom.Link{World: n.world(), Parent: above, Local: n.local()})
+		spans = append(spans, span{node: n, parent: up})
 
 		// On to the first child, or else the next sibling of the nearest node that has one.
-		for s, parent = t.nextChild(t.forest[s].entity, 0), i; s == 0 && parent >= 0; {
-			done := &spans[parent]
-			done.size = int32(len(links)) - parent
-			if parent = done.parent; parent >= 0 {
-				s = t.nextChild(t.forest[done.slot].parent, done.slot)
+		for n, up = n.first, int32(len(links)-1); n == nil && up >= 0; {
+			done := &spans[up]
+			done.size, up = int32(len(links))-up, done.parent
+			if up >= 0 {
+				n = spans[up].node.after(done.node)
 			}
 		}
-		if s != 0 {
-			above = links[parent].World
+		if n != nil {
+			above = links[up].World
 		}
 	}
 	p.links, p.spans = links, spans

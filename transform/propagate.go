@@ -23,7 +23,8 @@ type propagate struct {
 		_ ecs.With[DestroyTree]
 		_ ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
-	Cmd ecs.Commands
+	Living living
+	Cmd    ecs.Commands
 
 	cache `ecs:"unchecked"`
 }
@@ -37,13 +38,27 @@ type nodes struct {
 	_      ecs.With[ecs.Inactive] `ecs:"optional"`
 }
 
+// living matches every entity, and Children those with a Parent.
+type living struct {
+	everyone
+	Children struct {
+		everyone
+		_ ecs.With[Parent]
+	}
+}
+
+type everyone struct {
+	ecs.Query
+	_ ecs.With[ecs.Inactive] `ecs:"optional"`
+	_ ecs.With[ecs.Prefab]   `ecs:"optional"`
+}
+
 type cache struct {
 	tree tree
 	plan plan
 
 	all, changed roll
-	spare        []*block
-	byAddress    map[*World]*block // a chunk is known by the address of its first World
+	blocks       []*block // by chunk ID
 	surveys      uint64
 	order        ecs.Version // of World, at the last survey
 
@@ -51,9 +66,13 @@ type cache struct {
 	rescan   bool // stamps do not tell what the tree lacks
 	replan   bool
 
+	chunks opener
+	peak   int // the most nodes since memory was last given back
+	family *family
 	roots  []*block // changed
 	doomed []ecs.Entity
 
+	isStale                  func(ecs.Entity) bool
 	parallelFor              func(n, grain int, body func(worker, lo, hi int))
 	composeRoots, runBatches func(worker, lo, hi int)
 }
@@ -65,7 +84,15 @@ func (r *roll) turn() { r.now, r.before = r.before[:0], r.now }
 
 func newPropagate(w *ecs.World) *propagate {
 	p := &propagate{}
-	p.byAddress, p.parallelFor = map[*World]*block{}, w.Pool().For
+	p.family, p.chunks.query, p.parallelFor = familyOf(w), &p.All, w.Pool().For
+	p.tree.alive = func(e ecs.Entity) bool { return p.Living.Contains(e) }
+	// This goes by the matrix and not by what the tree remembers, so that a replay
+	// stamps the same chunks as the run that it repeats.
+	p.isStale = func(orphan ecs.Entity) bool {
+		local, _ := p.All.Local.Get(orphan)
+		world, _ := p.All.World.Get(orphan)
+		return world.Mat4 != local.Mat4()
+	}
 	p.composeRoots = func(_, lo, hi int) {
 		for _, b := range p.roots[lo:hi] {
 			geom.Compose(b.worlds, b.locals)
@@ -76,10 +103,12 @@ func newPropagate(w *ecs.World) *propagate {
 }
 
 func (p *propagate) Update() (err error) {
-	if p.survey(); len(p.changed.now) > 0 || len(p.tree.orphans) > 0 {
+	p.survey()
+	if len(p.changed.now) > 0 || len(p.tree.orphans) > 0 {
 		err = p.compute()
 	}
-	if p.doomed = p.Doomed.AppendEntities(p.doomed[:0]); len(p.doomed) > 0 {
+	p.doomed = p.Doomed.AppendEntities(p.doomed[:0])
+	if len(p.doomed) > 0 {
 		p.doomed = withDescendants(p.doomed, p.tree.appendChildren)
 		p.Cmd.Destroy(p.doomed...)
 	}
@@ -99,11 +128,23 @@ func (p *propagate) survey() {
 		p.surveyAll()
 	} else {
 		for c := range p.Changes.Chunks() {
-			p.visit(&p.Changes.nodes, c, &p.changed)
+			p.visit(&p.Changes.nodes, c)
 		}
 	}
-	p.tree.settle()
+	p.tree.settle(p.isStale)
 	p.replan = p.replan || !slices.Equal(p.changed.now, p.changed.before)
+	p.shrink()
+}
+
+// shrink gives back the memory that went with the size of the hierarchy, once most of that is gone.
+func (p *propagate) shrink() {
+	n := p.tree.nodes.Len()
+	p.peak = max(p.peak, n)
+	if n < p.peak/4 && p.peak > fewNodes {
+		p.plan = plan{base: p.plan.base}
+		p.tree.displaced, p.tree.loose, p.tree.orphans = nil, nil, slices.Clone(p.tree.orphans)
+		p.doomed, p.peak, p.replan = nil, n, true
+	}
 }
 
 func (p *propagate) surveyAll() {
@@ -112,71 +153,60 @@ func (p *propagate) surveyAll() {
 	}
 	p.all.turn()
 	for c := range p.All.Chunks() {
-		p.all.now = append(p.all.now, p.visit(&p.All, c, &p.all))
+		p.all.now = append(p.all.now, p.visit(&p.All, c))
 	}
 	for _, b := range p.all.before {
 		if b.seen != p.surveys {
 			p.tree.scan(b, nil, nil)
-			delete(p.byAddress, &b.worlds[0])
-			*b = block{entities: b.entities}
-			p.spare, p.replan = append(p.spare, b), true
+			*b, p.replan = block{}, true
 		}
 	}
+	p.family.shrink(p.Living.Children.Count())
 	p.rescan = false
 }
 
-func (p *propagate) visit(q *nodes, c ecs.Chunk, r *roll) *block {
-	locals, worlds, entities := q.Local.Read(c), q.World.Read(c), c.Entities()
-	b := p.blockAt(&worlds[0], r)
-	moved := len(b.locals) == 0 || &b.locals[0] != &locals[0]
+func (p *propagate) visit(q *nodes, c ecs.Chunk) *block {
+	b, entities := p.blockOf(c), c.Entities()
 	relinked := c.OrderChanged() || q.Parent.Changed(c)
-	b.first, b.locals, b.worlds, b.seen = entities[0], locals, worlds, p.surveys
-	if b.changed = relinked || q.Local.Changed(c) || q.World.Changed(c); b.changed {
+	b.first, b.seen = entities[0], p.surveys
+	b.changed = relinked || q.Local.Changed(c) || q.World.Changed(c)
+	if b.changed {
 		p.changed.now = append(p.changed.now, b)
 	}
-	if p.mirrored && (moved || relinked || p.rescan) {
+	if p.mirrored && (relinked || p.rescan) {
 		var parents []Parent
 		if q.Parent.Has(c) {
 			parents = q.Parent.Read(c)
 		}
-		p.replan = p.tree.scan(b, entities, parents) || moved || p.replan
+		p.replan = p.tree.scan(b, entities, parents) || p.replan
 	}
 	return b
 }
 
-// blockAt returns the block of the next chunk on a roll, which is likely the same as before.
-func (c *cache) blockAt(first *World, r *roll) *block {
-	if i := len(r.now); i < len(r.before) && &r.before[i].worlds[0] == first {
-		return r.before[i]
+func (c *cache) blockOf(chunk ecs.Chunk) *block {
+	id := chunk.ID()
+	for len(c.blocks) <= id {
+		c.blocks = append(c.blocks, nil)
 	}
-	b := c.byAddress[first]
-	if b == nil {
-		if last := len(c.spare) - 1; last >= 0 {
-			b, c.spare = c.spare[last], c.spare[:last]
-		} else {
-			b = new(block)
-		}
-		c.byAddress[first] = b
+	if c.blocks[id] == nil {
+		c.blocks[id] = new(block)
 	}
-	return b
+	return c.blocks[id]
 }
 
 func (p *propagate) compute() error {
+	defer p.chunks.close()
 	hasOrphans := len(p.tree.orphans) > 0
-	if p.replan || hasOrphans {
-		p.plan.build(&p.tree, p.changed.now)
+	if p.replan || hasOrphans || !p.chunks.renew(p.plan.claims) {
+		p.plan.build(&p.tree, p.changed.now, &p.chunks)
 		p.replan = hasOrphans // they are in the plan for this once
 	}
-	// Taking write access stamps a chunk. The blocks and the plan have the addresses already.
 	p.roots = p.roots[:0]
 	for _, b := range p.changed.now {
 		if !b.parented {
+			p.chunks.open(b, true)
 			p.roots = append(p.roots, b)
-			p.All.World.Ref(b.first)
 		}
-	}
-	for _, b := range p.plan.written {
-		p.All.World.Ref(b.first)
 	}
 	p.parallelFor(len(p.roots), 1, p.composeRoots)
 	geom.Propagate(p.plan.trunk)
@@ -184,8 +214,6 @@ func (p *propagate) compute() error {
 	return p.plan.cycle
 }
 
-// SaveState saves nothing. The job is an [ecs.Saver] only to hear of a restore.
-func (p *propagate) SaveState() any { return nil }
-
-func (p *propagate) RestoreState(any) { p.rescan = true }
-func (p *propagate) ResetState()      { p.rescan = true }
+// OnRestore and ResetState make the next run look at every chunk, since stamps do not tell what the tree now lacks.
+func (p *propagate) OnRestore()  { p.rescan = true }
+func (p *propagate) ResetState() { p.rescan = true }

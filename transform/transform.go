@@ -36,6 +36,5 @@ type DestroyTree struct{}
 // If parents form a cycle, the entities on it and below it keep their World, and each
 // update that finds them changed returns an error that names one.
 func AddSystems(g *ecs.Group) *ecs.System {
-	familyOf(g.World()) // now, because its query cannot be made while a system runs
 	return g.AddSystem("transform", newPropagate(g.World()))
 }

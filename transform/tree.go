@@ -1,22 +1,18 @@
 package transform
 
-import (
-	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/geom"
-)
+import "github.com/weft/weft/ecs"
 
 // A block is what the system remembers of one chunk.
 type block struct {
-	first    ecs.Entity
-	locals   []Local
-	worlds   []World
+	first    ecs.Entity   // by which the chunk is found again
 	entities []ecs.Entity // a copy, to tell later who has left
 
 	seen        uint64 // the last survey that found the chunk
 	parented    bool   // its archetype has Parent
 	changed     bool   // all its rows are to be recomputed
-	planned     bool   // the plan writes to some row
 	hasChildren bool   // some row may be a parent
+
+	access
 }
 
 // A place is where an entity's components are.
@@ -26,15 +22,14 @@ type place struct {
 	mark  mark // used while planning
 }
 
-// A tree mirrors the hierarchy, with the address of every entity in it. It is brought up
+// A tree mirrors the hierarchy, with the place of every entity in it. It is brought up
 // to date one chunk at a time, so its upkeep follows the number of chunks that change.
 type tree struct {
 	forest
-	places []place // by slot
 
 	displaced []ecs.Entity // lost their rows in this survey: moved, or gone
 	scanned   []*block     // of this survey, with parents
-	orphans   []slot       // to be recomputed because their parent is gone
+	orphans   []*node      // to be recomputed because their parent is gone
 }
 
 // scan records a chunk's rows, and reports whether anything differs from last time.
@@ -42,27 +37,31 @@ type tree struct {
 func (t *tree) scan(b *block, entities []ecs.Entity, parents []Parent) (differs bool) {
 	was := b.entities
 	differs = len(was) != len(entities) || b.parented != (parents != nil)
-	if b.parented = parents != nil; b.parented {
+	b.parented = parents != nil
+	if b.parented {
 		t.scanned = append(t.scanned, b)
 	}
 	for row, e := range entities {
+		if row < len(was) && was[row] != e {
+			t.displaced = append(t.displaced, was[row])
+		}
+		n := t.nodes.Get(e)
+		if n == nil {
+			n = t.node(e)
+		}
+		if n.block != b || int(n.row) != row {
+			n.block, n.row, differs = b, int32(row), true
+			b.hasChildren = b.hasChildren || n.first != nil
+		}
 		var parent ecs.Entity
 		if b.parented {
 			parent = parents[row].Entity
 		}
-		if t.link(e, parent) {
+		if (n.parent != parent || parent != 0 && n.next == nil) && t.link(n, parent) {
 			differs = true
-			t.places = append(t.places, make([]place, len(t.forest)-len(t.places))...)
-			if above := t.places[slotOf(parent)].block; above != nil && parent != 0 {
-				above.hasChildren = true
+			if above := t.find(parent); above != nil {
+				above.block.hasChildren = true
 			}
-		}
-		if row < len(was) && was[row] != e {
-			t.displaced = append(t.displaced, was[row])
-		}
-		if at := &t.places[slotOf(e)]; at.block != b || int(at.row) != row {
-			at.block, at.row, differs = b, int32(row), true
-			b.hasChildren = b.hasChildren || t.forest[slotOf(e)].first != 0
 		}
 	}
 	t.displaced = append(t.displaced, was[min(len(was), len(entities)):]...)
@@ -70,49 +69,36 @@ func (t *tree) scan(b *block, entities []ecs.Entity, parents []Parent) (differs 
 	return differs
 }
 
-// settle ends a survey: it forgets the entities that are gone, and finds the orphans.
-func (t *tree) settle() {
-	t.orphans = t.orphans[:0]
+// settle ends a survey: it forgets the entities that are gone, and finds the
+// orphans among which isStale picks those whose matrix does not say so yet.
+func (t *tree) settle(isStale func(ecs.Entity) bool) {
 	for _, e := range t.displaced {
-		s := slotOf(e)
-		if p := t.places[s]; t.forest[s].entity == e && p.block != nil && !p.block.holds(e, p.row) {
-			t.unlink(s)
-			t.places[s] = place{}
-		}
-	}
-	for _, e := range t.displaced {
-		if t.find(e) == nil {
-			for child := range t.children(e) {
-				t.checkOrphan(child)
-			}
+		if n := t.find(e); n != nil && !n.block.holds(e, n.row) {
+			t.unlink(n)
+			n.place = place{}
+			t.loose = t.appendChildren(t.loose, e)
+			t.prune(n)
 		}
 	}
 	// A restored snapshot can bring back a child that had not yet been told.
 	for _, b := range t.scanned {
-		if b.changed {
-			continue
-		}
-		for _, e := range b.entities {
-			if s := slotOf(e); t.find(t.forest[s].parent) == nil {
-				t.checkOrphan(s)
-			}
+		if !b.changed {
+			t.loose = append(t.loose, b.entities...)
 		}
 	}
-	t.displaced, t.scanned = t.displaced[:0], t.scanned[:0]
-}
-
-// checkOrphan goes by the matrix and not by what the tree remembers, so that a replay
-// stamps the same chunks as the run that it repeats.
-func (t *tree) checkOrphan(s slot) {
-	if p := t.places[s]; *p.world() != p.local().Mat4() {
-		t.orphans = append(t.orphans, s)
+	t.orphans = t.orphans[:0]
+	for _, e := range t.loose {
+		if n := t.find(e); n != nil && n.block.parented && t.find(n.parent) == nil && isStale(e) {
+			t.orphans = append(t.orphans, n)
+		}
 	}
+	t.displaced, t.scanned, t.loose = t.displaced[:0], t.scanned[:0], t.loose[:0]
 }
 
 // find returns nil if e has no transform.
-func (t *tree) find(e ecs.Entity) *place {
-	if s := slotOf(e); t.forest[s].entity == e && e != 0 && t.places[s].block != nil {
-		return &t.places[s]
+func (t *tree) find(e ecs.Entity) *node {
+	if n := t.nodes.Get(e); n != nil && n.block != nil {
+		return n
 	}
 	return nil
 }
@@ -120,6 +106,3 @@ func (t *tree) find(e ecs.Entity) *place {
 func (b *block) holds(e ecs.Entity, row int32) bool {
 	return int(row) < len(b.entities) && b.entities[row] == e
 }
-
-func (p place) world() *geom.Mat4 { return &p.block.worlds[p.row].Mat4 }
-func (p place) local() *geom.TRS  { return &p.block.locals[p.row].TRS }

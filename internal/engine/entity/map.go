@@ -35,6 +35,16 @@ func (m *Map[V]) Peek(e Entity) *V {
 	return nil
 }
 
+// At returns the entity that has a value in a slot, and the address of that, to be read only, or nil.
+func (m *Map[V]) At(index uint32) (Entity, *V) {
+	if i := uint(index) / pageSlots; i < uint(len(m.pages)) && m.pages[i] != nil {
+		if g := m.pages[i].generations[uint8(index)]; g != 0 {
+			return New(index, g), &m.pages[i].values[uint8(index)]
+		}
+	}
+	return 0, nil
+}
+
 // Get returns the value of e, if it has one.
 func (m *Map[V]) Get(e Entity) (value V, ok bool) {
 	if p := m.Peek(e); p != nil {
