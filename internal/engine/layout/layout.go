@@ -99,6 +99,12 @@ func (l *Layout) HasPointers() bool { return len(l.pointers) > 0 }
 // Refs reports whether a value can hold entities, within reach or not.
 func (l *Layout) Refs() bool { return l.facts&(holdsEntity|holdsInterface) != 0 }
 
+// HoldsEntity is Refs for what the type alone tells, whatever its interfaces hold.
+func (l *Layout) HoldsEntity() bool { return l.facts&holdsEntity != 0 }
+
+// CallsMethods reports whether Remap may call a RemapEntities method.
+func (l *Layout) CallsMethods() bool { return l.facts&remaps != 0 }
+
 // Deep reports whether a value can own memory, which Unshare copies.
 func (l *Layout) Deep() bool { return l.facts&deep != 0 }
 

@@ -151,6 +151,32 @@ func (r *remapper) fail(err error) {
 	}
 }
 
+// Visit calls see for each entity that Remap would come to in n values, and
+// returns the error that it would. Their methods are called on copies.
+func (l *Layout) Visit(p mem.Ptr, n int, see func(entity.Entity)) error {
+	switch {
+	case l.facts&indirect == 0:
+		for _, offset := range l.entities {
+			for i := range n {
+				see(*mem.As[entity.Entity](mem.Add(l.At(p, i), offset)))
+			}
+		}
+	case !l.CallsMethods():
+		l.Find(p, n, func(e entity.Entity, reached bool) bool {
+			if reached {
+				see(e)
+			}
+			return false
+		})
+	case n > 0:
+		return l.Remap(l.duplicate(p, n), n, func(e entity.Entity) entity.Entity {
+			see(e)
+			return e
+		})
+	}
+	return nil
+}
+
 // Panicked returns the error for a user's function that has panicked. It wraps the value, if that is an error.
 func Panicked(function string, raised any) error {
 	if err, ok := raised.(error); ok {

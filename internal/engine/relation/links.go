@@ -48,6 +48,9 @@ type Links struct {
 // Len returns the number of links.
 func (l *Links) Len() int { return len(l.links) - 1 - len(l.free) }
 
+// Version is the same only for as long as the links and their values are.
+func (l *Links) Version() uint64 { return l.version }
+
 // First returns the oldest link that has e at the given end.
 func (l *Links) First(e entity.Entity, end End) Link {
 	if i := uint(e.Index()); i < uint(len(l.heads)) {

@@ -56,8 +56,10 @@ func (s *Store) issueFor(other *Store) renamings {
 func (t *Type) absorb(other *Type) {
 	clear(other.Directory)
 	for i := range t.pools {
-		t.pools[i].Forget()
-		t.pools[i].Absorb(&other.pools[i])
+		if other.handsOver(i) {
+			t.pools[i].Forget()
+			t.pools[i].Absorb(&other.pools[i])
+		}
 	}
 }
 

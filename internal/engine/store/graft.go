@@ -22,8 +22,11 @@ type Renamer interface {
 	RenameCells(t *Type, cells mem.Ptr, n int)
 }
 
-// Graft takes over the chunks and slabs of a draft, which it uses up: no
-// component is copied. It calls arrived for each run.
+// Graft takes over the chunks of a draft, which it uses up. It calls arrived for each run.
+//
+// Large pools change hands whole, so that no component in them is copied. The blocks
+// of a small one are copied instead: thousands of small drafts would each leave
+// a few slabs behind, and would never use those that the others have given back.
 func (s *Store) Graft(draft *Store, r Renamer, arrived func(Run)) {
 	var types []*Type // of the draft, whose blocks are now ours
 	taken := make([]bool, len(draft.Types.All()))
@@ -38,17 +41,9 @@ func (s *Store) Graft(draft *Store, r Renamer, arrived func(Run)) {
 			}
 		}
 		to := s.Counterpart(from, r.Rename)
-		for chunk, c := range from.Chunks {
-			r.RenameCells(s.Types.entity, c.entities, int(c.Len))
-			c.ID, c.orderStamps = s.newChunkID(), orderStamps{}
-			s.Entities.PlaceMany(c.Entities(), c.location(0))
-			run := Run{to, s.adopt(to, c), 0, int(c.Len)}
-			for i := range from.Cols {
-				if src := &from.Cols[i]; src.Type.Kind != Ticks {
-					s.graftBlock(run, src, chunk, r)
-				}
-			}
-			arrived(run)
+		for chunk := range from.Chunks {
+			s.renameChunk(from, chunk, r)
+			arrived(s.graftChunk(to, from, chunk, draft.Types.entity))
 		}
 	}
 	s.Types.entity.absorb(draft.Types.entity)
@@ -61,19 +56,65 @@ func (s *Store) Graft(draft *Store, r Renamer, arrived func(Run)) {
 	}
 }
 
-func (s *Store) graftBlock(run Run, src *Column, chunk int, r Renamer) {
-	dst := run.Table.Column(s.Types.Of(src.Type.Value.Type))
-	dst.pushFrom(src, chunk)
-	dst.Blocks[run.Chunk].Stamp(s.Now())
-	dst.Type.enter(run.Table.Chunks[run.Chunk].ID, dst.Blocks[run.Chunk].Data)
-	if dst.Type.Cell.Size > 0 {
-		r.RenameCells(dst.Type, dst.Blocks[run.Chunk].Data, dst.Type.cells(int32(run.N)))
+// renameChunk comes before the chunk is attached, so that a RemapEntities method
+// which reads the world finds no half-made chunk there.
+func (s *Store) renameChunk(from *Table, chunk int, r Renamer) {
+	c := &from.Chunks[chunk]
+	for i := range from.Cols {
+		if src := &from.Cols[i]; src.Has(Refs) && src.Type.Cell.Size > 0 {
+			r.RenameCells(s.Types.Of(src.Type.Value.Type), src.Blocks[chunk].Data, src.Type.cells(c.Len))
+		}
 	}
-	if dst.Type.Has(Enableable) {
-		dst.StampSwitch(run.Chunk, s.Now())
-	}
-	if dst.Ticks != nil {
-		dst.Ticks.pushFrom(src.Ticks, chunk)
-		dst.Ticks.create(run.Chunk, 0, run.N, s.Now())
-	}
+	r.RenameCells(s.Types.entity, c.entities, int(c.Len))
 }
+
+func (s *Store) graftChunk(to, from *Table, chunk int, entities *Type) Run {
+	old := &from.Chunks[chunk]
+	c := Chunk{ID: s.newChunkID(), Len: old.Len, Cap: old.Cap}
+	c.entities = s.Types.entity.takeBlock(&c, nil, entities, old, old.entities)
+	s.Entities.PlaceMany(c.Entities(), c.location(0))
+	run := Run{to, s.adopt(to, c), 0, int(c.Len)}
+	for i := range from.Cols {
+		src := &from.Cols[i]
+		if src.Type.Kind == Ticks {
+			continue
+		}
+		dst := to.Column(s.Types.Of(src.Type.Value.Type))
+		dst.graft(&c, src, old, chunk)
+		dst.Blocks[run.Chunk].Stamp(s.Now())
+		if dst.Has(Enableable) {
+			dst.StampSwitch(run.Chunk, s.Now())
+		}
+		if dst.Ticks != nil {
+			dst.Ticks.graft(&c, src.Ticks, old, chunk)
+			dst.Ticks.create(run.Chunk, 0, run.N, s.Now())
+		}
+	}
+	return run
+}
+
+// graft appends, for the chunk to, what a column of another store has for its chunk old.
+func (c *Column) graft(to *Chunk, src *Column, old *Chunk, chunk int) {
+	var prev mem.Ptr
+	n := len(c.Blocks)
+	if n >= streamFrom {
+		prev = c.Blocks[n-1].Data
+	}
+	c.pushFrom(src, chunk)
+	c.Blocks[n].Data = c.Type.takeBlock(to, prev, src.Type, old, src.Blocks[chunk].Data)
+}
+
+// takeBlock returns a block for c with the contents of one that another store's type has for the chunk old.
+func (t *Type) takeBlock(c *Chunk, prev mem.Ptr, other *Type, old *Chunk, block mem.Ptr) mem.Ptr {
+	if t.Cell.Size == 0 || other.handsOver(class(c.Cap)) {
+		t.enter(c.ID, block)
+		return block
+	}
+	own := t.newBlock(c, prev)
+	t.Cell.CopyN(own, block, t.cells(c.Len))
+	other.freeBlock(block, old)
+	return own
+}
+
+// handsOver reports whether a graft takes one of the type's pools whole.
+func (t *Type) handsOver(pool int) bool { return t.pools[pool].Bytes() > mem.Small }

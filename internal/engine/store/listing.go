@@ -101,6 +101,7 @@ func (s *Store) voidEdges() {
 // relist replaces the list of tables. Those that leave it have no rows.
 func (s *Store) relist(tables []*Table) {
 	old := s.Tables
+	s.referring = referring{}
 	for _, t := range old {
 		t.Index = -1
 		for i := range t.Cols {
@@ -178,5 +179,6 @@ func (s *Store) empty() {
 	s.relist(nil)
 	s.kept = 0
 	s.Entities.Reset()
+	s.present = moment{}
 	s.shed()
 }

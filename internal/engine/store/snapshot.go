@@ -22,6 +22,7 @@ type Snapshot struct {
 	freeChunks []uint32
 	entities   entity.Spare
 	kept       int
+	moment     moment
 }
 
 type savedTable struct {
@@ -52,7 +53,7 @@ func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 	s.Take()
 	snap := &Snapshot{
 		tables: make([]savedTable, 0, s.listed()), chunks: make([]*savedChunk, len(s.chunks)),
-		freeChunks: slices.Clone(s.freeChunks), entities: s.Entities.Save(prev.entities), kept: s.kept,
+		freeChunks: slices.Clone(s.freeChunks), entities: s.Entities.Save(prev.entities), kept: s.kept, moment: s.present,
 	}
 	order := make([]*savedChunk, len(s.chunks)-len(s.freeChunks))
 	for _, t := range s.Tables {
@@ -168,6 +169,7 @@ func (s *Store) Restore(snap *Snapshot) {
 		}
 	}
 	s.Entities.Restore(snap.entities)
+	s.present = snap.moment
 	s.chunks = mem.Lengthen(s.chunks, len(snap.chunks))[:len(snap.chunks)]
 	tables := make([]*Table, len(snap.tables))
 	for i, saved := range snap.tables {

@@ -31,6 +31,7 @@ type Store struct {
 	Probe Probe
 
 	clocks
+	history
 
 	// Tables lists the tables that queries can see, oldest first.
 	Tables []*Table
@@ -50,6 +51,7 @@ type Store struct {
 	untidy     []*Table
 	emptied    []*Table // every listed table that has no rows, among others
 	loose      []*Type  // that may have memory to give back
+	referring  referring
 	batch      Batch
 	hugePages  bool
 	key        []byte // scratch

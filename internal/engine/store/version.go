@@ -54,6 +54,15 @@ func (c *clocks) Lend(job *Clock) { c.clock = *job }
 // Reclaim undoes Lend: direct writes are news to every job again.
 func (c *clocks) Reclaim() { c.clock.now = c.global + 1 }
 
+// Fence returns a number that no later write is stamped below. Earlier writes
+// are, but for those of a job that has the world to itself, which keeps its number.
+func (c *clocks) Fence() Version {
+	if c.clock.now > c.global {
+		c.Take()
+	}
+	return c.clock.now
+}
+
 // touch records a structural change to t.
 func (c *clocks) touch(t *Table) {
 	c.changes++
