@@ -43,5 +43,6 @@ var cases = suite{
 	"spawn":               benchSpawn,
 	"tiny-query":          benchTinyQuery,
 	"toggle":              benchToggle,
+	"vector":              benchVector,
 	"weapon-swap":         benchWeaponSwap,
 }

@@ -1,0 +1,230 @@
+package main
+
+type Unit struct {
+	Name   string
+	Health int32
+	Alive  bool
+	Target *int
+	Stats  [4]int16
+	Speed  float64
+}
+
+//weft:vectorize
+func copies(units []Unit) {
+	for i, u := range units {
+		if u.Alive {
+			u.Health -= int32(u.Stats[u.Health&3])
+			u.Stats[i%4]++
+		}
+		units[i] = u
+	}
+}
+
+type Pixel struct{ R, G, B uint8 }
+
+//weft:vectorize
+func blur(to []Pixel, inFrom []Pixel, width uint8) {
+	w := int(width % 5)
+	for i := 0; i < len(to); i++ {
+		left, right := inFrom[i], inFrom[i]
+		if i >= w {
+			left = inFrom[i-w]
+		}
+		if i+1 < len(inFrom) {
+			right = inFrom[i+1]
+		}
+		to[i] = Pixel{uint8((int(left.R) + int(right.R)) / 2), left.G ^ right.G, "0123456789abcdef"[right.B>>4]}
+	}
+}
+
+//weft:vectorize
+func enabled(x []float32, tableOn *[12]uint64, out []int32) []int32 {
+	for i := range x {
+		if tableOn[i/64]&(1<<(i%64)) == 0 {
+			continue
+		}
+		x[i] -= 1
+		if x[i] < 0 {
+			out = append(out, int32(i))
+		}
+	}
+	return out
+}
+
+//weft:vectorize
+func collects(inUnits []Unit, inIDs []uint64) (dead []uint64, all []float64) {
+	all = make([]float64, 0, 4)
+	for i := range inUnits {
+		if inUnits[i].Health < 0 {
+			dead = append(dead, inIDs[i])
+		}
+		all = append(all, inUnits[i].Speed*2)
+		if inUnits[i].Alive {
+			dead = append(dead, 0, uint64(i))
+		}
+	}
+	return
+}
+
+//weft:vectorize
+func fresh(inX []int32) (doubled []int32) {
+	if len(inX) == 3 {
+		return nil
+	}
+	doubled = make([]int32, len(inX))
+	for i, x := range inX {
+		doubled[i] = 2 * x
+	}
+	return doubled
+}
+
+//weft:vectorize
+func search(inX []int32, wanted int32) (int, bool) {
+	for i, x := range inX {
+		if x != wanted || i < 20 {
+			continue
+		}
+		return i, true
+	}
+	return -1, false
+}
+
+//weft:vectorize
+func nearest(inX []float32, to float32) (best int, some, all bool) {
+	least := float32(1e9)
+	best, all = -1, true
+	for i, x := range inX {
+		some = some || x > 8
+		all = all && x > -8
+		if x < -6 {
+			continue
+		}
+		if d := (x - to) * (x - to); d < least {
+			least, best = d, i
+		}
+	}
+	return
+}
+
+//weft:vectorize
+func greatest(inX []int16) (most int16, at int) {
+	for i, x := range inX {
+		if x < most {
+			continue
+		}
+		most, at = x, i
+	}
+	return
+}
+
+type Totals struct {
+	Sum   [2]float64
+	Count int
+	Scale float64
+}
+
+//weft:vectorize
+func (totals *Totals) add(inUnits []Unit) {
+	for _, u := range inUnits {
+		totals.Sum[0] += u.Speed * totals.Scale
+		if u.Alive {
+			totals.Sum[0] -= 0.1
+			totals.Sum[1] += float64(u.Health)
+			totals.Count++
+		}
+	}
+}
+
+//weft:vectorize
+func passes(x, y []float64, tableSteps []float64) {
+	y = y[:len(x)]
+	var mean float64
+	for _, v := range x {
+		mean += v
+	}
+	mean /= float64(len(x))
+	for _, step := range tableSteps {
+		for i := range x {
+			x[i] += (y[i] - mean) * step
+		}
+	}
+}
+
+type Range struct{ From, Count uint8 }
+
+//weft:vectorize
+func windows(sums []float32, inRanges []Range, tableValues []float32) {
+	for i, r := range inRanges {
+		from := min(int(r.From), len(tableValues))
+		for j, v := range tableValues[from:min(from+int(r.Count), len(tableValues))] {
+			sums[i] += v * float32(j)
+		}
+	}
+}
+
+//weft:vectorize
+func escape(counts []uint16, inPoints [][2]float64) {
+	for i, c := range inPoints {
+		var x, y float64
+		n := 0
+		for x*x+y*y < 4 && n < 30 {
+			x, y = x*x-y*y+c[0]/8, 2*x*y+c[1]/8
+			n++
+		}
+		counts[i] = uint16(n)
+	}
+}
+
+//weft:vectorize
+func rotations(v [][3]int32) {
+	for i := range v {
+		a, b, c := v[i][0], v[i][1], v[i][2]
+		for range len(v) % 7 {
+			a, b, c = b, c, a
+		}
+		sorted := [3]int32{a, b, c}
+		for j := 1; j < 3; j++ {
+			for k := j; k > 0 && sorted[k] < sorted[k-1]; k-- {
+				sorted[k], sorted[k-1] = sorted[k-1], sorted[k]
+			}
+		}
+		v[i] = [3]int32{sorted[0] + a, sorted[1], sorted[2]}
+	}
+}
+
+//weft:vectorize
+func plots(inPoints [][2]int8, sinkGrid *[8][16]uint8, tableShades *[4][4]Pixel) {
+	for _, p := range inPoints {
+		if x, y := p[0], p[1]; x >= 0 && x < 16 && y >= 0 && y < 8 {
+			sinkGrid[y][x] = tableShades[x&3][y&3].G
+		}
+	}
+}
+
+//weft:vectorize
+func divisions(v []struct {
+	A, B int64
+	C, D uint64
+	E, F int32
+	G, H uint32
+	I, J int8
+},
+) {
+	for i := range v {
+		r := &v[i]
+		if r.B != 0 && r.D != 0 && r.F != 0 && r.H != 0 && r.J != 0 {
+			r.A, r.B, r.C, r.D = r.A/r.B, r.A%r.B, r.C/r.D, r.C%r.D
+			r.E, r.F, r.G, r.H, r.I, r.J = r.E/r.F, r.E%r.F, r.G/r.H, r.G%r.H, r.I/r.J, r.I%r.J
+		}
+	}
+}
+
+// The twin's own variables and imports must not be confused with these.
+var twin, unsafe, frame, lanes = 1, 2, 3, 4
+
+//weft:vectorize
+func names(math, count []int, usable, i int) {
+	for stop := range math {
+		math[stop] = count[stop]*twin + unsafe*usable - frame*i + lanes
+	}
+}

@@ -1,0 +1,267 @@
+package gogen
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/weft/weft/cmd/weftvec/internal/ir"
+	"github.com/weft/weft/cmd/weftvec/internal/mask"
+)
+
+// pieceCost is about the most instructions that one call of a kernel runs, inner
+// loops aside. Assembly cannot be preempted, so it must return now and then.
+const pieceCost = 1 << 17
+
+// A driver prints the Go around one kernel.
+type driver struct {
+	*writer
+	*mask.Plan
+	row, lanes, frame string
+}
+
+// drive prints a loop from start to end that gives rows to a kernel.
+func (w *writer) drive(loop *Loop, start, end string) {
+	d := driver{w, loop.Plan, w.nameOf(loop.Plan.Loop, "i"), w.local("lanes"), w.local("frame")}
+	usable, stop, count, exited, least := w.local("usable"), w.local("stop"), w.local("count"), w.local("exited"), w.builtin("min")
+	widths, piece := 0, ir.MaxRows
+	for _, lanes := range slices.Sorted(maps.Keys(loop.Code)) {
+		widths |= lanes
+		piece = min(piece, lanes*pieceCost/int(loop.Code[lanes].Cost+1))
+	}
+	piece = max(piece&^(mask.EffectRows-1), mask.EffectRows)
+	if len(d.Effects) > 0 {
+		piece = mask.EffectRows
+	}
+
+	w.line("%s, %s := %s, int64(%s.Lanes())", d.row, d.lanes, start, w.use(twinPath))
+	conditions := []string{fmt.Sprintf("%s&%d != 0 && 0 <= %s && %[3]s+%[1]s <= %[4]s && %[4]s <= %[5]d", d.lanes, widths, d.row, end, ir.MaxRows)}
+	w.line("%s := %s", usable, strings.Join(append(conditions, d.assumptions()...), " &&\n"))
+	w.labelled(d.Loop)
+	w.line("for %s < %s {", d.row, end)
+	w.line("%s := %s", stop, end)
+	w.line("if %s {", usable)
+	w.line("%s := %s(%s-%s, %d)", count, least, end, d.row, piece)
+	elements := make([]string, len(d.Streams))
+	for i, stream := range d.Streams {
+		index, slice := d.row, w.memoryText(stream.Mem)
+		if stream.Index != d.Loop {
+			index = w.variable(w.expr(stream.Index))
+			w.line("if %s < 0 {\n%s = 0\n}", index, count)
+		}
+		w.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, slice, index)
+		elements[i] = fmt.Sprintf("%s[%s]", slice, index)
+	}
+	w.line("if %s >= %s {", count, d.lanes)
+	d.fill(count+" &^ ("+d.lanes+" - 1)", elements)
+	w.line("%s := %s(%s.Pointer(&%s))", exited, loop.name, w.use("unsafe"), d.frame)
+	d.replay()
+	d.merge()
+	w.line("%s += %s.done", d.row, d.frame)
+	w.line("if !%s {\ncontinue\n}", exited)
+	w.line("}")
+	w.line("%s = %s(%s, %s+%s)", stop, least, end, d.row, d.lanes)
+	w.line("}")
+	w.line("for ; %s < %s; %[1]s++ {", d.row, stop)
+	w.list(d.Loop.Body)
+	w.line("}\n}")
+}
+
+// assumptions returns the conditions under which the kernel is right.
+func (d driver) assumptions() (conditions []string) {
+	for _, use := range d.Uses {
+		switch m, text := use.Mem, d.memoryText(use.Mem); {
+		case m.Kind == ir.Pointer:
+			conditions = append(conditions, text+" != nil")
+		case m.Kind == ir.Slice && use.Table != nil:
+			conditions = append(conditions, fmt.Sprintf("%d < len(%s) && len(%[2]s) <= %d", use.Reach, text, ir.MaxRows/max(m.ElemSize(), 1)))
+		case use.Measured:
+			conditions = append(conditions, fmt.Sprintf("len(%s) <= %d", text, ir.MaxRows))
+		}
+	}
+	// A parameter that is passed by value is a copy, which nothing else can reach.
+	shared := slices.DeleteFunc(slices.Clone(d.Uses), func(u *mask.Use) bool {
+		return !u.Read && !u.Written || u.Mem.Kind == ir.Variable && u.Mem.Global == nil
+	})
+	for i, a := range shared {
+		for _, b := range shared[:i] {
+			if a.Written || b.Written {
+				conditions = append(conditions, fmt.Sprintf("%s.Apart(%s, %s)", d.use(twinPath), d.extent(b.Mem), d.extent(a.Mem)))
+			}
+		}
+	}
+	return conditions
+}
+
+// base returns the address of a memory.
+func (d driver) base(m *ir.Memory) string {
+	text := d.memoryText(m)
+	switch m.Kind {
+	case ir.Slice:
+		text = d.use("unsafe") + ".SliceData(" + text + ")"
+	case ir.Variable:
+		text = "&" + text
+	}
+	return d.use("unsafe") + ".Pointer(" + text + ")"
+}
+
+// extent returns the address and size of all that the loop may use of a memory.
+func (d driver) extent(m *ir.Memory) string {
+	size := fmt.Sprint(min(m.ElemSize(), 1<<31-1))
+	if m.Kind == ir.Slice {
+		measure := "len"
+		if slices.ContainsFunc(d.Effects, func(e mask.Effect) bool { return e.Instr.Mem == m }) {
+			measure = "cap"
+		}
+		size = fmt.Sprintf("%s(%s)*%s", measure, d.memoryText(m), size)
+	}
+	return d.base(m) + ", " + size
+}
+
+// fill declares the frame and sets its inputs.
+func (d driver) fill(count string, elements []string) {
+	d.line("var %s struct {\nfirst, count, done, lanes int64", d.frame)
+	for _, field := range d.Frame {
+		switch {
+		case field.Type == ir.Void:
+			d.line("%s %s.Pointer", field.Name, d.use("unsafe"))
+		case field.Len > 0:
+			d.line("%s [%d]%v", field.Name, field.Len, field.Type)
+		default:
+			d.line("%s %v", field.Name, field.Type)
+		}
+	}
+	d.line("}")
+	d.line("%s.first, %[1]s.count, %[1]s.lanes = %s, %s, %s", d.frame, d.row, count, d.lanes)
+	for i, stream := range d.Streams {
+		d.line("%s.%s = %s.Pointer(&%s)", d.frame, stream.Field.Name, d.use("unsafe"), elements[i])
+	}
+	for _, use := range d.Uses {
+		if use.Table != nil {
+			d.line("%s.%s = %s", d.frame, use.Table.Name, d.base(use.Mem))
+		}
+	}
+	for _, input := range d.Inputs {
+		d.line("%s.%s = %s", d.frame, input.Field.Name, d.as(input.Field.Type, input.Value))
+	}
+}
+
+// element returns an element of an array in the frame, as a t.
+func (d driver) element(field *mask.Field, index string, t ir.Type) string {
+	text := fmt.Sprintf("%s.%s[%s]", d.frame, field.Name, index)
+	switch {
+	case field.Type == t:
+		return text
+	case t == ir.Bool:
+		return text + " == 1"
+	}
+	return t.String() + "(" + text + ")"
+}
+
+// replay does the effects of the rows that the kernel has done.
+func (d driver) replay() {
+	if len(d.Effects) == 0 {
+		return
+	}
+	k, word, pending := d.local("k"), d.local("word"), d.local("pending")
+	var marks []string
+	for _, e := range d.Effects {
+		if e.Marks == nil {
+			marks = nil
+			break
+		}
+		if text := d.element(e.Marks, word, ir.U64); !slices.Contains(marks, text) {
+			marks = append(marks, text)
+		}
+	}
+	if marks == nil {
+		d.line("for %s := range %s.done {\n{", k, d.frame)
+	} else {
+		d.line("for %s := range int64(%d) {", word, mask.EffectRows/64)
+		d.line("for %s := %s; %[1]s != 0; %[1]s &= %[1]s - 1 {", pending, strings.Join(marks, " | "))
+		d.line("%s := %s*64 + int64(%s.TrailingZeros64(%s))", k, word, d.use("math/bits"), pending)
+	}
+	d.line("%s := %[1]s + %s\n_ = %[1]s", d.row, k)
+	for _, e := range d.Effects {
+		tested := e.Marks != nil && len(marks) != 1
+		if tested {
+			d.line("if %s>>(%s%%64)&1 != 0 {", d.element(e.Marks, k+"/64", ir.U64), k)
+		}
+		for i, array := range e.Operands {
+			if a := e.Instr.Args[i]; array != nil {
+				d.names[a] = d.element(array, fmt.Sprintf("%s&%d", k, mask.EffectRows-1), a.Type)
+			}
+		}
+		d.statement(e.Instr)
+		for i, array := range e.Operands {
+			if a := e.Instr.Args[i]; array != nil && a.Within(d.Loop) {
+				delete(d.names, a)
+			}
+		}
+		if tested {
+			d.line("}")
+		}
+	}
+	d.line("}\n}")
+}
+
+// merge combines the lanes of each result.
+func (d driver) merge() {
+	if len(d.Reductions)+len(d.Picks) == 0 {
+		return
+	}
+	d.line("if %s.done > 0 {", d.frame)
+	k := d.local("k")
+	for _, r := range d.Reductions {
+		if r.Op == ir.Add && r.Type.IsFloat() {
+			d.deliver(r.Result, d.element(r.Lanes, "0", r.Type))
+			continue
+		}
+		old, lane := &ir.Value{Op: ir.Get, Type: r.Type, Var: r.Var}, &ir.Value{Op: ir.Get, Type: r.Type}
+		if r.Var == nil {
+			old.Op, old.Addr = ir.Read, r.Addr
+		}
+		combined := &ir.Value{Op: r.Op, Type: r.Type, Args: []*ir.Value{old, lane}}
+		if d.Folded {
+			d.names[lane] = d.element(r.Lanes, "0", r.Type)
+			d.deliver(r.Result, d.expr(combined))
+			continue
+		}
+		total := d.variable(d.expr(old))
+		d.names[old], d.names[lane] = total, d.element(r.Lanes, fmt.Sprintf("%s&%d", k, ir.MaxLanes-1), r.Type)
+		d.line("for %s := range %s {\n%s = %s\n}", k, d.lanes, total, d.expr(combined))
+		d.deliver(r.Result, total)
+	}
+	for _, pick := range d.Picks {
+		d.choose(pick, k)
+	}
+	d.line("}")
+}
+
+// choose delivers the values of the lane whose row a pick ends with.
+func (d driver) choose(pick mask.Pick, k string) {
+	best := d.variable("int64(-1)")
+	compare := func(field *mask.Field, operator string) string {
+		return d.element(field, k, field.Type) + operator + d.element(field, best, field.Type)
+	}
+	better := compare(pick.Rows, map[bool]string{true: " < ", false: " > "}[pick.Earliest])
+	if key := pick.Results[0].Lanes; pick.Keyed {
+		better = compare(key, map[bool]string{true: " > ", false: " < "}[pick.Greatest]) + " || " + compare(key, " == ") + " && " + better
+	}
+	d.line("for %s := range %s {", k, d.lanes)
+	d.line("if %s >= 0 && (%s < 0 || %s) {\n%[2]s = %[4]s\n}\n}", d.element(pick.Rows, k, ir.I32), best, better, k)
+	d.line("if %s >= 0 {", best)
+	for _, r := range pick.Results {
+		d.deliver(r, d.element(r.Lanes, best, r.Type))
+	}
+	d.line("}")
+}
+
+func (d driver) deliver(r mask.Result, value string) {
+	if r.Var != nil {
+		d.assign(d.nameOf(r.Var, ""), value)
+	} else {
+		d.write(*r.Addr, r.Type, value)
+	}
+}

@@ -1,0 +1,62 @@
+package mach
+
+import (
+	"strings"
+
+	"github.com/weft/weft/cmd/weftvec/internal/ir"
+)
+
+// Code is a kernel's assembly, without the entry and the returns. It expects the
+// machine's Frame and Spills to be set, and ends by jumping to the label pause,
+// or to exit.
+type Code struct {
+	Lines  []string
+	Spills int // how many values went to the stack
+	Stack  int // and the bytes that they take
+	// Cost estimates the time of a block, in simple instructions.
+	Cost float64
+	// Costs divides it among the kernel's instructions. nil stands for spilling.
+	Costs map[*ir.Value]float64
+}
+
+// Compile translates a kernel that has been arranged and expanded for an
+// instruction set. Its constants go to pool.
+func Compile(isa ISA, kernel []*ir.Value, pool *Pool) Code {
+	list, machine := selectInsts(isa, kernel), isa.Machine()
+	a := &allocator{
+		liveness: analyse(list),
+		isa:      isa,
+		machine:  machine,
+		pool:     pool,
+		prefix:   strings.ToLower(strings.ReplaceAll(machine.Name, "-", "")),
+		blanks:   map[*Inst]blank{},
+		slots:    map[*Inst]Location{},
+		costs:    map[*ir.Value]float64{},
+		hints:    map[*Inst]int{},
+	}
+	for class, registers := range machine.Registers {
+		a.held[class] = make([]*Inst, len(registers))
+	}
+	a.list(list)
+	a.emit(isa.Jump() + " pause")
+
+	code := Code{Spills: len(a.slots), Stack: len(a.slots) * 4 * machine.Lanes, Cost: a.cost, Costs: a.costs}
+	for _, text := range append(a.lines, a.cold...) {
+		for line := range strings.Lines(text) {
+			code.Lines = append(code.Lines, isa.Finish(strings.TrimSpace(line)))
+		}
+	}
+	return code
+}
+
+// costOf estimates the time of some lines. Most instructions take about the same,
+// but for division and square roots, whose unit works through the lanes.
+func costOf(text string, lanes int) (cost float64) {
+	for line := range strings.Lines(strings.ToUpper(text)) {
+		if mnemonic, _, _ := strings.Cut(line, " "); strings.Contains(mnemonic, "DIV") || strings.Contains(mnemonic, "SQRT") {
+			cost += float64(lanes)
+		}
+		cost++
+	}
+	return cost
+}

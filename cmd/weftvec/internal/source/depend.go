@@ -1,0 +1,200 @@
+package source
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/weft/weft/cmd/weftvec/internal/ir"
+	"github.com/weft/weft/internal/fingerprint"
+)
+
+// OfferFile is the file by which a package offers its source to twin.Verify.
+const OfferFile = "weftvec_source.go"
+
+// Dependencies collects what a package's twins were compiled from, as the lines
+// that twin.Verify checks when the program starts.
+//
+// A type that the twins find in memory is checked by reflection. Any other
+// declaration is checked in its package's embedded source, or else by the version
+// of its module. The standard library is trusted to keep its meaning.
+type Dependencies struct {
+	// Roots has, for each shape in the record, the memory from whose type its route
+	// starts. For a package-level variable that is the type of its address.
+	Roots []*ir.Memory
+	// Offers are the packages that need an OfferFile from weftvec.
+	Offers []*packages.Package
+
+	program *Program
+	lines   map[string]bool
+	shapes  []string
+	shaped  map[*types.TypeName]bool
+	seen    map[ast.Node]bool
+	decls   map[*File][]fingerprint.Decl
+}
+
+// NewDependencies returns an empty collection.
+func (p *Program) NewDependencies() *Dependencies {
+	return &Dependencies{
+		program: p,
+		lines:   map[string]bool{},
+		shaped:  map[*types.TypeName]bool{},
+		seen:    map[ast.Node]bool{},
+		decls:   map[*File][]fingerprint.Decl{},
+	}
+}
+
+// Record returns the lines for twin.Verify.
+func (d *Dependencies) Record() []string {
+	return append(slices.Sorted(maps.Keys(d.lines)), d.shapes...)
+}
+
+// AddShape records the layout of what is in a memory. Add all shapes before any function.
+func (d *Dependencies) AddShape(m *ir.Memory) {
+	root, route := m, ""
+	for ; ; root = root.Holder.Mem {
+		if root.Kind != ir.Variable || root.Global != nil {
+			route = " *" + route
+		}
+		if root.Holder == nil {
+			break
+		}
+		steps := ""
+		for _, step := range root.Holder.Path {
+			if step.Field == nil {
+				steps += " *"
+			} else {
+				steps += " " + step.Field.Name()
+			}
+		}
+		route = steps + route
+	}
+	name := types.TypeString(m.Elem(), (*types.Package).Name)
+	if strings.ContainsAny(name, "{\"`") {
+		name = "of " + m.Name
+	}
+	line := "type\t" + name + "\t" + fingerprint.Sum([]byte(d.shape(m.Elem()))) + "\t." + route
+	for i, other := range d.Roots {
+		if d.shapes[i] == line && other.Global == root.Global && types.Identical(other.Type, root.Type) {
+			return
+		}
+	}
+	d.Roots, d.shapes = append(d.Roots, root), append(d.shapes, line)
+}
+
+// shape is [fingerprint.Shape] for the type checker's types.
+func (d *Dependencies) shape(t types.Type) string {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.TypeArgs() == nil {
+		d.shaped[named.Obj()] = true
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), d.shape(t.Elem()))
+	case *types.Struct:
+		var fields []string
+		for f := range t.Fields() {
+			fields = append(fields, f.Name()+" "+d.shape(f.Type()))
+		}
+		return "{" + strings.Join(fields, "; ") + "}"
+	case *types.Basic:
+		return types.Typ[t.Kind()].String()
+	case *types.Pointer:
+		return "ptr"
+	case *types.Slice:
+		return "slice"
+	case *types.Map:
+		return "map"
+	case *types.Chan:
+		return "chan"
+	case *types.Signature:
+		return "func"
+	}
+	return "interface"
+}
+
+// Add records a function or other object, and the constants and types that its
+// declaration mentions.
+func (d *Dependencies) Add(obj types.Object) error {
+	file, decl := d.program.File(obj.Pos()), d.program.Decl(obj.Pos())
+	if decl == nil || file.IsStandard() || d.seen[decl] {
+		return nil
+	}
+	if name, ok := obj.(*types.TypeName); ok && d.shaped[name] && file.Pkg != d.program.Root {
+		return nil
+	}
+	d.seen[decl] = true
+	if e := d.program.TypeError(decl); e != nil {
+		return &ir.Error{Pos: e.Pos, Reason: e.Msg, Remedy: "correct that first"}
+	}
+	if file.IsConditional() {
+		return &ir.Error{
+			Pos:    obj.Pos(),
+			Reason: "a twin depends on " + obj.Name() + ", which build constraints may replace",
+			Remedy: "declare it in a file that every build includes, or pass its value as an argument",
+		}
+	}
+	if err := d.addText(file, decl, obj); err != nil {
+		return err
+	}
+	for n := range ast.Preorder(decl) {
+		id, _ := n.(*ast.Ident)
+		switch used := file.Pkg.TypesInfo.Uses[id].(type) {
+		case *types.Const, *types.TypeName:
+			if err := d.Add(used); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Dependencies) addText(file *File, decl ast.Decl, obj types.Object) error {
+	pkg, module := file.Pkg, file.Pkg.Module
+	if module.Replace != nil {
+		module = module.Replace
+	}
+	offer := filepath.Join(pkg.Dir, OfferFile)
+	text, err := os.ReadFile(offer)
+	ownOffer := err == nil && !IsGenerated(text)
+	switch {
+	case ownOffer && slices.Contains(pkg.EmbedFiles, file.Path):
+	case module.Version != "":
+		d.lines["module\t"+pkg.Module.Path+"\t"+module.Version] = true
+		return nil
+	case ownOffer:
+		return &ir.Error{
+			Pos:    obj.Pos(),
+			Reason: "a twin could not tell if " + obj.Name() + " changed",
+			Remedy: "embed its file in " + offer,
+		}
+	case !slices.Contains(d.Offers, pkg):
+		d.Offers = append(d.Offers, pkg)
+	}
+
+	if d.decls[file] == nil {
+		text, err := os.ReadFile(file.Path)
+		if err != nil {
+			return err
+		}
+		d.decls[file] = fingerprint.Decls(text)
+	}
+	d.addLine(file, decl, namesOf(decl)[0].Name)
+	for _, spec := range d.program.importsOf(decl) {
+		d.addLine(file, spec, "an import")
+	}
+	return nil
+}
+
+func (d *Dependencies) addLine(file *File, node ast.Node, name string) {
+	decls := d.decls[file]
+	start := d.program.Fset.File(node.Pos()).Offset(node.Pos())
+	i, _ := slices.BinarySearchFunc(decls, start, func(d fingerprint.Decl, start int) int { return d.End - start })
+	d.lines[strings.Join([]string{"decl", file.Pkg.PkgPath, filepath.Base(file.Path), name, decls[i].Sum}, "\t")] = true
+}

@@ -1,0 +1,5 @@
+//go:build !purego && !race
+
+package twin
+
+const lanes = 4

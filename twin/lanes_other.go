@@ -1,0 +1,5 @@
+//go:build !(amd64 || arm64) || purego || race
+
+package twin
+
+const lanes = 0

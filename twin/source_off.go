@@ -1,0 +1,5 @@
+//go:build weftvec_nosource
+
+package twin
+
+const withSource = false
