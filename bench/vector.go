@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/weft/weft/bench/loops"
+	"github.com/weft/weft/bench/internal/loops"
 	"github.com/weft/weft/twin"
 )
 

@@ -1,4 +1,4 @@
-// The loops of ../loops in C, for the case "vector", which compiles and runs this.
+// The loops of ../internal/loops in C, for the case "vector", which compiles and runs this.
 //
 // The argument names a loop. Standard input has a count of arrays, then each one's
 // size and bytes, then requests: so many runs, each from those bytes. The reply is

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/cmd/weftvec/internal/source"
+	"github.com/weft/weft/internal/atomicfile"
 )
 
 // A change writes a file or, with no text, removes it.
@@ -44,24 +46,22 @@ func compare(dir string, files map[string][]byte) (changes []change, err error) 
 	return changes, err
 }
 
-// apply makes some changes. The files belong together, so it replaces none until
-// it has written them all under other names.
-func apply(changes []change) (err error) {
-	temporary := func(c change) string { return filepath.Join(filepath.Dir(c.path), "."+filepath.Base(c.path)+".new") }
+// apply makes some changes, in order. The twins come last, by their name, so if it
+// fails half-way they still have the old record, and the program does not start.
+func apply(changes []change) error {
 	for _, c := range changes {
-		if c.text != nil && err == nil {
-			err = os.WriteFile(temporary(c), c.text, 0o666)
-		}
-	}
-	for _, c := range changes {
-		switch {
-		case err != nil:
-			_ = os.Remove(temporary(c)) // it may never have been written
-		case c.text == nil:
+		var err error
+		if c.text == nil {
 			err = os.Remove(c.path)
-		default:
-			err = os.Rename(temporary(c), c.path)
+		} else {
+			err = atomicfile.Write(c.path, func(w io.Writer) error {
+				_, err := w.Write(c.text)
+				return err
+			})
+		}
+		if err != nil {
+			return fmt.Errorf("cannot update %s: %w", c.path, err)
 		}
 	}
-	return err
+	return nil
 }

@@ -23,6 +23,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/weft/weft/cmd/weftvec/internal/compile"
 	"github.com/weft/weft/cmd/weftvec/internal/source"
@@ -74,6 +75,11 @@ func run(dir string, args []string, stdout, stderr io.Writer) error {
 		return fmt.Errorf("%s is out of date; regenerate it: run go generate, or weftvec, in %s", changes[0].path, program.Root.Dir)
 	case len(output.Twins) == 0 && len(changes) == 0:
 		fmt.Fprintf(stderr, "no function in %s is marked %s\n", program.Root.PkgPath, source.Mark)
+	}
+	for _, c := range changes {
+		if filepath.Dir(c.path) != program.Root.Dir {
+			fmt.Fprintf(stderr, "writing %s, by which twins notice changes to that package; commit it too\n", c.path)
+		}
 	}
 	return apply(changes)
 }

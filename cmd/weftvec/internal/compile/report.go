@@ -33,11 +33,21 @@ func (r Report) String() string {
 	for _, o := range r.Outcomes {
 		verdict := fmt.Sprintf("%d rows in %d instructions, %d values spilled", o.Lanes, o.Lines, o.Spills)
 		if !o.Used {
-			verdict = "portable Go, since vectors would not pay"
+			verdict = r.instead(o) + ", since these vectors would not pay"
 		}
 		text += fmt.Sprintf("\n\t%-8s %s; estimated gain %.1fx; costs most: %s", o.Target, verdict, o.Gain, strings.Join(o.Costs, ", "))
 	}
 	return text
+}
+
+const portable = "portable Go"
+
+// instead returns what runs on a target whose own code is not used.
+func (r Report) instead(o Outcome) string {
+	if narrower := r.Outcomes[1]; o.Lanes > narrower.Lanes && narrower.Used {
+		return "the code for " + narrower.Target
+	}
+	return portable
 }
 
 // Note returns a line about the targets that run the portable form, or "".
@@ -45,7 +55,7 @@ func (r Report) Note() string {
 	var targets []string
 	cause := ""
 	for _, o := range r.Outcomes {
-		if !o.Used {
+		if !o.Used && r.instead(o) == portable {
 			targets, cause = append(targets, o.Target), cmp.Or(cause, o.Costs[0])
 		}
 	}
@@ -64,17 +74,27 @@ const (
 	addLatency = 9
 	// effectCost is that of doing an append or a scattered write afterwards, in Go.
 	effectCost = 5
+	// wideCost is that of an AVX-512 instruction, which some processors do in halves.
+	wideCost = 1.35
+	// busyLanes is the share of them that still go round a loop whose rounds differ by row.
+	busyLanes = 0.6
 )
 
 // judge compares a kernel's cost with that of the loop in plain Go.
 func (c *compiler) judge(plan *mask.Plan, machine *mach.Machine, code mach.Code) Outcome {
 	scalar, vector := scalarCost(plan.Loop.Body)+2, code.Cost/float64(machine.Lanes)
+	if machine.Lanes == 16 {
+		vector *= wideCost
+	}
 	for _, e := range plan.Effects {
 		if e.Marks == nil {
 			vector += effectCost
 		} else {
 			vector += effectCost / 2.0
 		}
+	}
+	if slices.ContainsFunc(slices.Collect(ir.All(plan.Kernel)), func(v *ir.Value) bool { return v.Op == ir.While }) {
+		vector /= busyLanes
 	}
 	for v := range ir.All(plan.Kernel) {
 		if chain := float64(addLatency * (len(v.Args) - 1)); v.Op == ir.AddLanes {
@@ -148,6 +168,8 @@ func scalarCost(list []*ir.Value) (cost float64) {
 			if v.Type.IsFloat() || v.Args[0].Type.IsFloat() {
 				cost += 2
 			}
+		case ir.Touch:
+			cost += 0.5
 		case ir.Append:
 			cost += 6
 		case ir.Declare, ir.Get, ir.Set, ir.Len, ir.Cap, ir.Not:

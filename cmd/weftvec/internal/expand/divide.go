@@ -16,6 +16,9 @@ func (e *expander) quotient(x, y *ir.Value) *ir.Value {
 		return e.Convert(t, e.Op(ir.Div, e.Convert(ir.F32, x), e.Convert(ir.F32, y)))
 	case fits32Bits(x, y):
 		return e.in32Bits(ir.Div, x, y)
+	case t.IsSigned() && y.Bounds().Lo > 0 && y.IsConst() && bits.OnesCount64(y.Bits) == 1:
+		// A shift rounds down, so first add all but one of the divisor to a negative x.
+		return e.With(ir.Shr, e.Op(ir.Add, x, e.With(ir.And, e.signOf(x), y.Bits-1)), uint64(bits.TrailingZeros64(y.Bits)))
 	case t == ir.I32 && !y.IsConst():
 		// A float64 has so many bits to spare that rounding cannot carry the quotient to the next integer.
 		return e.Convert(t, e.Op(ir.Div, e.Convert(ir.F64, x), e.Convert(ir.F64, y)))

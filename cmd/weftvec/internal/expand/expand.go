@@ -3,17 +3,24 @@
 // back ends stay small, and the interpreter can check the tricks.
 package expand
 
-import "github.com/weft/weft/cmd/weftvec/internal/ir"
+import (
+	"math/bits"
+
+	"github.com/weft/weft/cmd/weftvec/internal/ir"
+)
 
 // Has reports whether an instruction set has an operation that gives a t, and
 // whose first operand is a from. Both types are as lanes hold them.
 type Has func(op ir.Op, t, from ir.Type) bool
 
-type expander struct{ ir.Rewriter }
+type expander struct {
+	ir.Rewriter
+	has Has
+}
 
 // Kernel returns a kernel that uses only the arithmetic that has allows.
 func Kernel(kernel []*ir.Value, has Has) []*ir.Value {
-	var e expander
+	e := expander{has: has}
 	for again := true; again; { // since a replacement may need replacing
 		again = false
 		kernel = e.Rewrite(kernel, func(old *ir.Value) *ir.Value {
@@ -50,7 +57,10 @@ func native(v *ir.Value, has Has) bool {
 			return false // there is a cheaper way
 		}
 		return has(v.Op, t.Converted(), from.Converted())
-	case ir.Mul, ir.Shr, ir.Min, ir.Max, ir.Lt:
+	case ir.Mul:
+		_, _, short := shiftAndAdd(v.Args[1])
+		return !short && has(v.Op, t.Held(), from.Held())
+	case ir.Shr, ir.Min, ir.Max, ir.Lt:
 		return has(v.Op, t.Held(), from.Held())
 	}
 	return true
@@ -77,6 +87,9 @@ func (e *expander) expand(op ir.Op, t ir.Type, args []*ir.Value) *ir.Value {
 		}
 		return e.Op(ir.Sub, x, e.Op(ir.Mul, e.Op(ir.Div, x, y), y))
 	case ir.Mul:
+		if shift, op, ok := shiftAndAdd(y); ok {
+			return e.Op(op, e.With(ir.Shl, x, shift), x)
+		}
 		return e.Bitcast(t, e.product(e.Bitcast(ir.U64, x), e.Bitcast(ir.U64, y)))
 	case ir.MulHigh:
 		return e.productHigh(x, y)
@@ -110,7 +123,7 @@ func (e *expander) unsigned(x *ir.Value) *ir.Value { return e.Bitcast(ir.Unsigne
 
 // signOf returns -1 for a negative integer, and otherwise 0.
 func (e *expander) signOf(x *ir.Value) *ir.Value {
-	if x.Type == ir.I64 {
+	if !e.has(ir.Shr, x.Type.Held(), x.Type.Held()) {
 		return e.Op(ir.Select, e.With(ir.Lt, x, 0), e.Int(x.Type, -1), e.Int(x.Type, 0))
 	}
 	return e.With(ir.Shr, x, uint64(x.Type.Bits()-1))
@@ -133,6 +146,19 @@ func (e *expander) signOp(op ir.Op, x, y *ir.Value) *ir.Value {
 		bits = e.Op(ir.Or, magnitude, e.With(ir.And, e.unsigned(y), t.SignBit()))
 	}
 	return e.Bitcast(t, bits)
+}
+
+// shiftAndAdd recognises a factor that is next to a power of two, for which a
+// shift and an Add or Sub are quicker than multiplying.
+func shiftAndAdd(factor *ir.Value) (shift uint64, op ir.Op, ok bool) {
+	switch c := factor.Bits; {
+	case !factor.IsConst() || !factor.Type.IsInt() || factor.Type.Size() < 4 || c < 3 || c > 1<<30:
+	case bits.OnesCount64(c-1) == 1:
+		return uint64(bits.TrailingZeros64(c - 1)), ir.Add, true
+	case bits.OnesCount64(c+1) == 1:
+		return uint64(bits.TrailingZeros64(c + 1)), ir.Sub, true
+	}
+	return 0, 0, false
 }
 
 // product multiplies two U64 by halves.

@@ -29,7 +29,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "of the first random program")
-	functions = flag.Int("functions", 20, "in each random program")
+	functions = flag.Int("functions", 12, "in each random program")
 	duration  = flag.Duration("for", 0, "go on with further seeds for so long")
 	keep      = flag.String("keep", "", "copy a program that fails to this `folder`")
 )

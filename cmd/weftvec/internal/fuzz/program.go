@@ -133,7 +133,7 @@ func (g *generator) result(s *scope) (params, results []string, before, atEnd st
 			anywhere = []string{name + pick(g, []string{" |= ", " &= ", " ^= ", " *= "}) + value()}
 		}
 	case 3:
-		outsideLoops = []string{name + " = " + value(), name + " = " + g.constant(k)}
+		anywhere = []string{name + " = " + value(), name + " = " + g.constant(k)}
 	case 4:
 		results = append(results, name+"At int", name+"Found bool")
 		atEnd = fmt.Sprintf("if x := %s; %s && x %s %s {\n%[4]s, %[4]sAt, %[4]sFound = x, i, true\n}\n",

@@ -36,6 +36,9 @@ func (w *writer) drive(loop *Loop, start, end string) {
 	}
 
 	w.line("%s, %s := %s, int64(%s.Lanes())", d.row, d.lanes, start, w.use(twinPath))
+	if widths&(16|8) == 8 {
+		w.line("%s = %s(%[1]s, 8)", d.lanes, least)
+	}
 	conditions := []string{fmt.Sprintf("%s&%d != 0 && 0 <= %s && %[3]s+%[1]s <= %[4]s && %[4]s <= %[5]d", d.lanes, widths, d.row, end, ir.MaxRows)}
 	w.line("%s := %s", usable, strings.Join(append(conditions, d.assumptions()...), " &&\n"))
 	w.labelled(d.Loop)

@@ -77,6 +77,14 @@ func (b *Builder) Add(v *Value) *Value {
 	return v
 }
 
+// AddAfter adds v just after another instruction, even if that one's region is closed.
+func (b *Builder) AddAfter(other, v *Value) *Value {
+	s := other.scope
+	b.put(v, s)
+	*s.list = slices.Insert((*s.list)[:len(*s.list)-1], slices.Index(*s.list, other)+1, v)
+	return v
+}
+
 func (b *Builder) put(v *Value, s *scope) {
 	if v.Pos == token.NoPos {
 		v.Pos = b.Pos

@@ -89,7 +89,7 @@ func exact(op Op, t Type, args []*Value) Interval {
 			return Interval{-y.Hi, y.Hi}
 		}
 	}
-	if len(args) != 2 || !x.small() || !y.small() {
+	if len(args) != 2 || !x.small() || !y.small() || t == U64 && (op == Max || op == Div) && min(x.Lo, y.Lo) < 0 {
 		return everything
 	}
 	return ofSmall(op, x, y)

@@ -136,6 +136,8 @@ func (b *Builder) simplifyComparison(op Op, x, y *Value) *Value {
 		return b.Op(Not, b.Op(Lt, y, x))
 	case x == y:
 		return b.Bool(op == Eq)
+	case op == Eq && y.Is(0) && x.Op == Rem && x.Args[1].IsConst() && bits.OnesCount64(x.Args[1].Bits) == 1:
+		return b.Op(Eq, b.With(And, x.Args[0], x.Args[1].Bits-1), y)
 	case op == Lt && !x.Type.IsSigned() && y.Is(0):
 		return b.Bool(false)
 	case !i.Fits(x.Type) || !j.Fits(x.Type):

@@ -3,9 +3,11 @@ package lower
 import (
 	"go/types"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
+	"github.com/weft/weft/cmd/weftvec/internal/source"
 )
 
 // isIntrinsic reports whether a function is not to be inlined from its source.
@@ -15,13 +17,7 @@ func (l *lowerer) isIntrinsic(fn *types.Func) bool {
 	if file == nil || !file.IsStandard() {
 		return false
 	}
-	switch fn.Pkg().Path() {
-	case "cmp":
-		return false
-	case "time":
-		return !strings.HasPrefix(fn.FullName(), "(time.Duration).") || fn.Name() == "String"
-	}
-	return true
+	return !slices.Contains(source.Inlinable, fn.Pkg().Path()) || file.IsConditional()
 }
 
 func (l *lowerer) intrinsic(fn *types.Func, args []value) (results []value) {

@@ -49,14 +49,22 @@ func Compile(isa ISA, kernel []*ir.Value, pool *Pool) Code {
 	return code
 }
 
-// costOf estimates the time of some lines. Most instructions take about the same,
-// but for division and square roots, whose unit works through the lanes.
+// costOf estimates the time of some lines. Most instructions take about the same.
+// Moving one lane takes more, and the unit that divides works through the lanes.
 func costOf(text string, lanes int) (cost float64) {
 	for line := range strings.Lines(strings.ToUpper(text)) {
-		if mnemonic, _, _ := strings.Cut(line, " "); strings.Contains(mnemonic, "DIV") || strings.Contains(mnemonic, "SQRT") {
-			cost += float64(lanes)
+		mnemonic, _, _ := strings.Cut(line, " ")
+		has := func(part string) bool { return strings.Contains(mnemonic, part) }
+		switch {
+		case has("DIV") || has("SQRT"):
+			cost += float64(1 + lanes)
+		case has("EXTR") || has("VST1") || has("MOVHPS"):
+			cost += 3
+		case has("INS") || has("VLD1"):
+			cost += 2
+		default:
+			cost++
 		}
-		cost++
 	}
 	return cost
 }

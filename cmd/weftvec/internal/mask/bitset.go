@@ -7,27 +7,28 @@ import "github.com/weft/weft/cmd/weftvec/internal/ir"
 //	on[i/64]>>(i%64)&1 == 1    or    on[i/64]&(1<<(i%64)) != 0
 //
 // If blocks begin at multiples of their size, all their rows have the same word,
-// and the same 16 bits of it. It returns any other value as it is.
-func (m *masker) bitSet(v *ir.Value) *ir.Value {
-	if start := m.loop.Args[0]; !start.IsConst() || start.Bits%ir.MaxLanes != 0 {
-		return v
+// and the same 16 bits of it. For any other operation it returns nil.
+func (m *masker) bitSet(op ir.Op, args []*ir.Value) *ir.Value {
+	if start := m.loop.Args[0]; !start.IsConst() || start.Bits%ir.MaxLanes != 0 || len(args) != 2 {
+		return nil
 	}
-	if shift := unextended(v); shift.Op == ir.Shr && shift.Args[0].Op == ir.Row && shift.Args[1].Bounds().Lo >= 4 {
-		return m.Convert(v.Type, m.Op(ir.Shr, m.firstRow(), shift.Args[1]))
-	}
-	if one, shift := operands(v, ir.And, ir.Shr); one != nil && one.Is(1) {
-		if bit := m.rowBit(shift.Args[0], shift.Args[1]); bit != nil {
-			return m.Convert(v.Type, bit)
-		}
-	}
-	if v.Op == ir.Eq && v.Args[1].Is(0) {
-		if word, shift := operands(v.Args[0], ir.And, ir.Shl); word != nil && shift.Args[0].Is(1) {
-			if bit := m.rowBit(word, shift.Args[1]); bit != nil {
+	x, y := args[0], args[1]
+	switch {
+	case op == ir.Shr && unextended(x).Op == ir.Row && y.IsConst() && 4 <= y.Bits && y.Bits < 32:
+		return m.With(ir.Shr, m.firstRow(), y.Bits)
+	case op == ir.And && x.Op == ir.Shr && y.Is(1):
+		return m.rowBit(x.Args[0], x.Args[1])
+	case op == ir.Eq && x.Op == ir.And && y.Is(0):
+		for i, shift := range x.Args {
+			if shift.Op != ir.Shl || !shift.Args[0].Is(1) {
+				continue
+			}
+			if bit := m.rowBit(x.Args[1-i], shift.Args[1]); bit != nil {
 				return m.With(ir.Eq, bit, 0)
 			}
 		}
 	}
-	return v
+	return nil
 }
 
 func (m *masker) firstRow() *ir.Value { return m.Pure(ir.Value{Op: ir.FirstRow, Type: ir.I32}) }
@@ -38,16 +39,6 @@ func unextended(v *ir.Value) *ir.Value {
 		return v.Args[0]
 	}
 	return v
-}
-
-// operands matches v with outer(other, inner(...)), in either order.
-func operands(v *ir.Value, outer, inner ir.Op) (other, matched *ir.Value) {
-	for i := 0; v.Op == outer && i < 2; i++ {
-		if v.Args[i].Op == inner {
-			return v.Args[1-i], v.Args[i]
-		}
-	}
-	return nil, nil
 }
 
 // rowBit returns bit n of a word as a U32, if all rows have one word and n is the row modulo 64.

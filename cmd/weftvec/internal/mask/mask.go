@@ -84,7 +84,7 @@ func Loop(loop *ir.Value) (_ *Plan, err error) {
 	rows := &ir.Value{Op: ir.Rows}
 	m.Open(rows, &rows.Body)
 	m.active = m.Bool(true)
-	m.values[loop] = m.Convert(ir.I64, m.Pure(ir.Value{Op: ir.Row, Type: ir.I32}))
+	m.values[loop] = m.Convert(ir.I64, m.row())
 	m.findNeighbours()
 	m.assignSlots()
 	m.list(loop.Body)
@@ -107,6 +107,8 @@ func Loop(loop *ir.Value) (_ *Plan, err error) {
 func refuse(pos token.Pos, reason, remedy string) {
 	panic(&ir.Error{Pos: pos, Reason: reason, Remedy: remedy})
 }
+
+func (m *masker) row() *ir.Value { return m.Pure(ir.Value{Op: ir.Row, Type: ir.I32}) }
 
 // value returns the kernel's counterpart of an operand.
 func (m *masker) value(v *ir.Value) *ir.Value {
@@ -187,19 +189,25 @@ func (m *masker) arithmetic(v *ir.Value) *ir.Value {
 	if v.Op == ir.Rem && v.Type.IsFloat() {
 		return m.remainder(args[0], args[1])
 	}
-	return m.bitSet(m.Arithmetic(v.Op, v.Type, args...))
+	if simpler := m.bitSet(v.Op, args); simpler != nil {
+		return m.Convert(v.Type, simpler)
+	}
+	return m.Arithmetic(v.Op, v.Type, args...)
 }
 
-// remainder is math.Mod. The general case needs a long division, so the kernel
-// takes off only 0, 1, 2 or 3 times y, and otherwise exits. Each subtraction is
-// of numbers within a factor of two of each other, so it is exact.
+// remainder is math.Mod. In general that needs a long division, so the kernel
+// exits unless the quotient has at most 25 bits. Its products with the upper and
+// the lower bits of y are then exact, and so is taking them from x.
 func (m *masker) remainder(x, y *ir.Value) *ir.Value {
 	rest, size := m.Op(ir.Abs, x), m.Op(ir.Abs, y)
-	twice := m.Op(ir.Add, size, size)
-	m.exitIf(m.Op(ir.Not, m.Op(ir.Lt, rest, m.Op(ir.Add, twice, twice))))
-	for _, multiple := range []*ir.Value{twice, size} {
-		rest = m.Op(ir.Select, m.Op(ir.Lt, rest, multiple), rest, m.Op(ir.Sub, rest, multiple))
+	quotient := m.Op(ir.Trunc, m.Op(ir.Div, rest, size))
+	m.exitIf(m.Op(ir.Not, m.Op(ir.And, m.Op(ir.Lt, quotient, m.Float(ir.F64, 0x1p25)), m.Op(ir.Lt, size, m.Float(ir.F64, 0x1p900)))))
+	upper := m.Bitcast(ir.F64, m.With(ir.AndNot, m.Bitcast(ir.U64, size), 1<<27-1))
+	for _, part := range []*ir.Value{upper, m.Op(ir.Sub, size, upper)} {
+		rest = m.Op(ir.Sub, rest, m.Op(ir.Mul, quotient, part))
 	}
+	// The quotient may have been rounded up to the next whole number.
+	rest = m.Op(ir.Select, m.With(ir.Lt, rest, 0), m.Op(ir.Add, rest, size), rest)
 	return m.Op(ir.Copysign, rest, x)
 }
 

@@ -20,8 +20,7 @@ func (m *masker) assignmentOf(c *carried, v *ir.Value, known map[*ir.Value]assig
 		a = assignment{m.Bool(false), nil}
 	case !c.reaches(v):
 	case v.Op == ir.Phi:
-		refuse(c.pos, "an inner loop assigns to a variable that outlives the row",
-			"use a variable of the row, and assign that after the inner loop")
+		c.inLoop = true
 	case v.Op == ir.Select:
 		yes, no := m.assignmentOf(c, v.Args[1], known), m.assignmentOf(c, v.Args[2], known)
 		a = assignment{m.Op(ir.Select, v.Args[0], yes.cond, no.cond), yes.value}
@@ -40,6 +39,10 @@ func (m *masker) picks(picked []*carried) {
 	assignments := map[*carried]assignment{}
 	for _, c := range picked {
 		a := m.assignmentOf(c, m.env[c.slot], map[*ir.Value]assignment{})
+		if c.inLoop {
+			m.pickInLoop(c)
+			continue
+		}
 		if a.value == nil {
 			a.value = c.phi.Args[0]
 		}
@@ -69,10 +72,40 @@ func (m *masker) picks(picked []*carried) {
 			pick.Results = append(pick.Results, c.Result)
 		}
 		row := &carried{phi: m.phi(m.Int(ir.I32, -1))}
-		m.keep(row, m.Op(ir.Select, cond, m.Pure(ir.Value{Op: ir.Row, Type: ir.I32}), row.phi))
+		m.keep(row, m.Op(ir.Select, cond, m.row(), row.phi))
 		pick.Rows = row.Lanes
 		m.plan.Picks = append(m.plan.Picks, pick)
 	}
+}
+
+// pickInLoop makes a Pick of a variable that an inner loop assigns. Beside each
+// Select and Phi that passes its value on, it adds one that passes on the row.
+func (m *masker) pickInLoop(c *carried) {
+	row := &carried{phi: m.AddAfter(c.phi, &ir.Value{Op: ir.Phi, Type: ir.I32, Args: []*ir.Value{m.Int(ir.I32, -1)}})}
+	known := map[*ir.Value]*ir.Value{c.phi: row.phi}
+	var rowOf func(v *ir.Value) *ir.Value
+	rowOf = func(v *ir.Value) *ir.Value {
+		switch {
+		case known[v] != nil:
+		case !c.reaches(v):
+			known[v] = m.row()
+		case v.Op == ir.Phi:
+			known[v] = m.AddAfter(v, &ir.Value{Op: ir.Phi, Type: ir.I32})
+			known[v].Args = []*ir.Value{rowOf(v.Args[0]), rowOf(v.Args[1])}
+		case c.skips || c.reaches(v.Args[0]):
+			refuse(c.pos, "an inner loop compares with a variable that outlives the row, and assigns to it",
+				"find the row's own best first, and compare that after the inner loop")
+		default:
+			known[v] = m.AddAfter(v, &ir.Value{Op: ir.Select, Type: ir.I32, Args: []*ir.Value{v.Args[0], m.row(), m.row()}})
+			known[v].Args[1], known[v].Args[2] = rowOf(v.Args[1]), rowOf(v.Args[2])
+		}
+		return known[v]
+	}
+	next := m.env[c.slot]
+	m.keep(row, rowOf(next))
+	m.independent(next, c)
+	m.keep(c, next)
+	m.plan.Picks = append(m.plan.Picks, Pick{Results: []Result{c.Result}, Rows: row.Lanes})
 }
 
 // order recognises an assignment that is made only if the new value beats the old.

@@ -27,6 +27,7 @@ type carried struct {
 	op         ir.Op              // by which its lanes can be combined in any order, if any
 	dependents map[*ir.Value]bool // the Phi among them
 	skips      bool               // one of them is a Skip
+	inLoop     bool               // an inner loop assigns it
 }
 
 func (m *masker) carry(slot int, assignment *ir.Value, r Result, initial *ir.Value) {

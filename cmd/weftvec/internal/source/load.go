@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,6 +54,12 @@ func Load(dir string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	env := exec.Command("go", "env", "GOROOT")
+	env.Dir = dir
+	goroot, err := env.Output()
+	if err != nil {
+		return nil, fmt.Errorf("weftvec needs the go command: %w", err)
+	}
 	p := &Program{Fset: token.NewFileSet(), files: map[*token.File]*File{}}
 	roots, err := packages.Load(&packages.Config{
 		Mode: packages.LoadAllSyntax&^packages.NeedCompiledGoFiles | packages.NeedModule | packages.NeedEmbedFiles,
@@ -61,7 +68,7 @@ func Load(dir string) (*Program, error) {
 		Env:       append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0"),
 		Fset:      p.Fset,
 		Overlay:   overlay,
-		ParseFile: parse,
+		ParseFile: parserFor(filepath.Join(strings.TrimSpace(string(goroot)), "src")),
 	}, ".")
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the package in %s: %w", dir, err)
@@ -110,6 +117,26 @@ func Generated(dir string) (paths []string, err error) {
 		}
 	}
 	return paths, err
+}
+
+// Inlinable lists the packages of the standard library from which functions may be inlined.
+var Inlinable = []string{"cmp", "time"}
+
+// parserFor returns a parser that drops the function bodies of the rest of the
+// standard library, since checking them would be most of weftvec's work.
+func parserFor(library string) func(*token.FileSet, string, []byte) (*ast.File, error) {
+	return func(fset *token.FileSet, path string, text []byte) (*ast.File, error) {
+		pkg, standard := strings.CutPrefix(filepath.Dir(path), library+string(filepath.Separator))
+		file, err := parse(fset, path, text)
+		if standard && !slices.Contains(Inlinable, pkg) {
+			for _, decl := range file.Decls {
+				if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil {
+					f.Body.List = nil
+				}
+			}
+		}
+		return file, err
+	}
 }
 
 func parse(fset *token.FileSet, path string, text []byte) (*ast.File, error) {

@@ -152,3 +152,11 @@ func conversions(to []struct {
 		r.I8, r.U16, r.I32, r.U32, r.I64, r.U64, r.V64 = int8(x), uint16(x), int32(x), uint32(x), int64(x), uint64(x), uint64(float32(x))
 	}
 }
+
+//weft:vectorize
+func modulo(x []float64, inY []float64, inTimes []uint32) {
+	for i, y := range inY {
+		// A product that is rounded lies just beside a multiple.
+		x[i] = math.Mod(x[i], y) + math.Mod(y*float64(inTimes[i]>>8), y)
+	}
+}

@@ -20,12 +20,12 @@ TEXT ·weftvec0_expire(SB), 0, $256-9
 	VMOVUPS constants<>+128(SB), Z4
 	VMOVUPS constants<>+192(SB), Z5
 	VMOVUPS constants<>+256(SB), Z6
-	VMOVUPS constants<>+320(SB), Z7
-	VXORPS X8, X8, X8
+	VXORPS X7, X7, X7
 	MOVQ 32(DI), SI
+	VMOVUPS constants<>+320(SB), Z8
 	VMOVUPS constants<>+384(SB), Z9
-	VMOVUPS constants<>+448(SB), Z10
-	KMOVW constants<>+512(SB), K1
+	KMOVW constants<>+448(SB), K1
+	VMOVUPS constants<>+512(SB), Z10
 	MOVQ 40(DI), R9
 	VMOVUPS constants<>+576(SB), Z11
 	VMOVUPS constants<>+640(SB), Z12
@@ -36,80 +36,84 @@ TEXT ·weftvec0_expire(SB), 0, $256-9
 	VMOVUPS constants<>+960(SB), Z17
 	VMOVUPS constants<>+1024(SB), Z18
 	VMOVUPS constants<>+1088(SB), Z19
+	VMOVUPS constants<>+1152(SB), Z20
 	MOVQ 8(DI), R10
 avx512_loop1:
-	VPBROADCASTD DX, Z20
-	VPADDD Z2, Z20, Z21
+	VPBROADCASTD DX, Z21
+	VPADDD Z2, Z21, Z22
 	LEAQ (SI)(DX*8), R11
-	VMOVUPS 0(R11), Z22
-	VMOVUPS 64(R11), Z23
-	VMOVUPS Z22, Z24
-	VPERMT2PS Z23, Z6, Z24
-	VPERMT2PS Z23, Z9, Z22
-	VPANDD Z4, Z22, Z23
-	VPSRLD $24, Z22, Z25
-	VPCMPEQD Z3, Z25, K2
-	VPADDD Z1, Z20, Z20
-	VPSRAD $6, Z20, Z20
-	VPCMPUD $1, Z10, Z20, K3
+	VMOVUPS 0(R11), Z23
+	VMOVUPS 64(R11), Z24
+	VMOVUPS Z23, Z25
+	VPERMT2PS Z24, Z6, Z25
+	VPERMT2PS Z24, Z8, Z23
+	VPANDD Z4, Z23, Z24
+	VPSRLD $24, Z23, Z26
+	VPCMPEQD Z3, Z26, K2
+	VPADDD Z1, Z21, Z21
+	VPSRAD $6, Z21, Z26
+	VPCMPUD $1, Z9, Z26, K3
 	KXORW K1, K3, K3
 	KORTESTW K3, K3
 	JNE exit
-	VPMINUD Z7, Z20, Z20
-	VMOVD X20, R12
+	VPMINUD Z10, Z26, Z26
+	VMOVD X26, R12
 	LEAQ (R9)(R12*8), R12
-	VBROADCASTSD 0(R12), Z20
+	VBROADCASTSD 0(R12), Z26
 	VPANDD Z11, Z21, Z21
-	VEXTRACTF64X4 $1, Z21, Y25
+	VEXTRACTF64X4 $1, Z21, Y27
 	VPMOVSXDQ Y21, Z21
-	VPMOVSXDQ Y25, Z25
-	VPSRLVQ Z21, Z20, Z21
-	VPSRLVQ Z25, Z20, Z20
-	VPERMT2PS Z20, Z6, Z21
-	VPANDD Z3, Z21, Z20
-	VPCMPEQD Z8, Z20, K3
-	VPSRLD $16, Z22, Z20
-	VPANDD Z5, Z20, Z20
-	VPMULLD Z12, Z20, Z21
-	VPSRLD $9, Z21, Z21
-	VPMULLD Z7, Z21, Z21
-	VPSUBD Z21, Z20, Z20
-	VPANDD Z5, Z20, Z20
-	VPADDD Z3, Z20, Z20
-	VPANDD Z5, Z20, Z20
-	VCVTDQ2PS Z20, Z20
-	VMULPS Z20, Z0, Z20
-	VSUBPS Z20, Z24, Z20
-	VCMPPS $0x11, Z13, Z20, K4
-	VPADDD Z3, Z23, Z21
-	VPANDD Z4, Z21, Z21
-	VPMULLD Z14, Z21, Z25
-	VPSRLD $19, Z25, Z25
-	VPMULLD Z15, Z25, Z25
-	VPSUBD Z25, Z21, Z25
-	VPANDD Z4, Z25, Z25
-	VPCMPUD $1, Z16, Z25, K5
-	VBLENDMPS Z21, Z23, K4, Z21
+	VPMOVSXDQ Y27, Z27
+	VPSRLVQ Z21, Z26, Z21
+	VPSRLVQ Z27, Z26, Z26
+	VPERMT2PS Z26, Z6, Z21
+	VPANDD Z12, Z22, Z22
+	VPSRLVD Z22, Z21, Z21
+	VPANDD Z3, Z21, Z21
+	VPCMPEQD Z7, Z21, K3
+	VPSRLD $16, Z23, Z21
+	VPANDD Z5, Z21, Z21
+	VPMULLD Z13, Z21, Z22
+	VPSRLD $9, Z22, Z22
+	VPSLLD $1, Z22, Z26
+	VPADDD Z22, Z26, Z22
+	VPSUBD Z22, Z21, Z21
+	VPANDD Z5, Z21, Z21
+	VPADDD Z3, Z21, Z21
+	VPANDD Z5, Z21, Z21
+	VCVTDQ2PS Z21, Z21
+	VMULPS Z21, Z0, Z21
+	VSUBPS Z21, Z25, Z21
+	VCMPPS $0x11, Z14, Z21, K4
+	VPADDD Z3, Z24, Z22
+	VPANDD Z4, Z22, Z22
+	VPMULLD Z15, Z22, Z26
+	VPSRLD $19, Z26, Z26
+	VPMULLD Z16, Z26, Z26
+	VPSUBD Z26, Z22, Z26
+	VPANDD Z4, Z26, Z26
+	VPCMPUD $1, Z17, Z26, K5
+	VBLENDMPS Z22, Z24, K4, Z22
 	KANDW K5, K4, K5
 	KANDNW K2, K4, K4
 	KORW K4, K5, K4
-	VCMPPS $0x12, Z8, Z20, K5
+	VCMPPS $0x12, Z7, Z21, K5
 	KANDNW K5, K3, K5
-	VBLENDMPS Z24, Z20, K3, Z20
-	VBLENDMPS Z23, Z21, K3, Z21
+	VBLENDMPS Z25, Z21, K3, Z21
+	VBLENDMPS Z24, Z22, K3, Z22
 	KANDW K2, K3, K2
 	KANDNW K4, K3, K3
 	KORW K3, K2, K2
-	VMOVUPS.Z Z3, K2, Z23
-	VPSLLD $24, Z23, Z23
-	VPORD Z23, Z21, Z21
-	VPANDD Z17, Z22, Z22
-	VPORD Z22, Z21, Z21
-	VMOVUPS Z20, Z22
-	VPERMT2PS Z21, Z18, Z22
-	VMOVUPS Z22, 0(R11)
-	VPERMT2PS Z21, Z19, Z20
-	VMOVUPS Z20, 64(R11)
+	VMOVUPS.Z Z3, K2, Z24
+	VPSLLD $24, Z24, Z24
+	VPORD Z24, Z22, Z22
+	VPANDD Z18, Z23, Z23
+	VPORD Z23, Z22, Z22
+	VMOVUPS Z21, Z23
+	VPERMT2PS Z22, Z19, Z23
+	VMOVUPS Z23, 0(R11)
+	VPERMT2PS Z22, Z20, Z21
+	VMOVUPS Z21, 64(R11)
 	KMOVW K5, AX
 	SHLXQ DX, AX, AX
 	MOVQ DX, CX
@@ -125,13 +129,11 @@ avx2:
 	VMOVUPS Y0, 0(BX)
 	VBROADCASTSS 0(DI), Y1
 	VMOVUPS Y1, 32(BX)
-	VPADDD constants<>+1152(SB), Y1, Y2
-	VMOVUPS Y2, 64(BX)
+	VPADDD constants<>+1216(SB), Y1, Y2
 	MOVL $0, DX
-	VMOVUPS constants<>+1184(SB), Y0
-	VMOVUPS constants<>+1216(SB), Y1
-	VMOVUPS constants<>+1248(SB), Y2
-	VMOVUPS constants<>+1280(SB), Y3
+	VMOVUPS constants<>+1248(SB), Y0
+	VMOVUPS constants<>+1280(SB), Y1
+	VMOVUPS constants<>+1312(SB), Y3
 	VXORPS X4, X4, X4
 	MOVQ 32(DI), SI
 	MOVQ 40(DI), R9
@@ -139,7 +141,7 @@ avx2:
 avx2_loop1:
 	VMOVD DX, X5
 	VPBROADCASTD X5, Y5
-	VPADDD 64(BX), Y5, Y6
+	VPADDD Y2, Y5, Y6
 	LEAQ (SI)(DX*8), R11
 	VMOVUPS 0(R11), Y7
 	VMOVUPS 32(R11), Y8
@@ -147,52 +149,55 @@ avx2_loop1:
 	VPERMPD $0xd8, Y9, Y9
 	VSHUFPS $0xdd, Y8, Y7, Y7
 	VPERMPD $0xd8, Y7, Y7
-	VPAND Y2, Y7, Y8
+	VPAND Y3, Y7, Y8
 	VPSRLD $24, Y7, Y10
 	VPCMPEQD Y0, Y10, Y10
 	VPADDD 32(BX), Y5, Y5
-	VPSRAD $6, Y5, Y5
-	VMOVUPS constants<>+1312(SB), Y11
-	VPCMPGTD Y5, Y11, Y12
-	VPXOR constants<>+1344(SB), Y12, Y12
-	VTESTPS Y12, Y12
+	VPSRAD $6, Y5, Y11
+	VMOVUPS constants<>+1344(SB), Y12
+	VPCMPGTD Y11, Y12, Y13
+	VPXOR constants<>+1376(SB), Y13, Y13
+	VTESTPS Y13, Y13
 	JNE exit
-	VPMINUD Y3, Y5, Y5
-	VMOVD X5, R12
+	VPMINUD constants<>+1408(SB), Y11, Y11
+	VMOVD X11, R12
 	LEAQ (R9)(R12*8), R12
-	VBROADCASTSD 0(R12), Y5
-	VPAND constants<>+1376(SB), Y6, Y6
-	VEXTRACTF128 $1, Y6, X12
-	VPMOVSXDQ X6, Y6
-	VPMOVSXDQ X12, Y12
-	VPSRLVQ Y6, Y5, Y6
-	VPSRLVQ Y12, Y5, Y5
-	VSHUFPS $0x88, Y5, Y6, Y5
+	VBROADCASTSD 0(R12), Y11
+	VPAND constants<>+1440(SB), Y5, Y5
+	VEXTRACTF128 $1, Y5, X13
+	VPMOVSXDQ X5, Y5
+	VPMOVSXDQ X13, Y13
+	VPSRLVQ Y5, Y11, Y5
+	VPSRLVQ Y13, Y11, Y11
+	VSHUFPS $0x88, Y11, Y5, Y5
 	VPERMPD $0xd8, Y5, Y5
+	VPAND constants<>+1472(SB), Y6, Y6
+	VPSRLVD Y6, Y5, Y5
 	VPAND Y0, Y5, Y5
 	VPCMPEQD Y4, Y5, Y5
 	VPSRLD $16, Y7, Y6
 	VPAND Y1, Y6, Y6
-	VPMULLD constants<>+1408(SB), Y6, Y12
-	VPSRLD $9, Y12, Y12
-	VPMULLD Y3, Y12, Y12
-	VPSUBD Y12, Y6, Y6
+	VPMULLD constants<>+1504(SB), Y6, Y11
+	VPSRLD $9, Y11, Y11
+	VPSLLD $1, Y11, Y13
+	VPADDD Y11, Y13, Y11
+	VPSUBD Y11, Y6, Y6
 	VPAND Y1, Y6, Y6
 	VPADDD Y0, Y6, Y6
 	VPAND Y1, Y6, Y6
 	VCVTDQ2PS Y6, Y6
-	VMOVUPS 0(BX), Y12
-	VMULPS Y6, Y12, Y6
+	VMOVUPS 0(BX), Y11
+	VMULPS Y6, Y11, Y6
 	VSUBPS Y6, Y9, Y6
-	VCMPPS $0x11, constants<>+1440(SB), Y6, Y13
+	VCMPPS $0x11, constants<>+1536(SB), Y6, Y13
 	VPADDD Y0, Y8, Y14
-	VPAND Y2, Y14, Y14
-	VPMULLD constants<>+1472(SB), Y14, Y1
+	VPAND Y3, Y14, Y14
+	VPMULLD constants<>+1568(SB), Y14, Y1
 	VPSRLD $19, Y1, Y1
-	VPMULLD constants<>+1504(SB), Y1, Y1
+	VPMULLD constants<>+1600(SB), Y1, Y1
 	VPSUBD Y1, Y14, Y1
-	VMOVUPS constants<>+1536(SB), Y2
-	VPCMPGTD Y1, Y2, Y1
+	VMOVUPS constants<>+1632(SB), Y3
+	VPCMPGTD Y1, Y3, Y1
 	VBLENDVPS Y13, Y14, Y8, Y14
 	VPAND Y1, Y13, Y1
 	VPANDN Y10, Y13, Y13
@@ -207,7 +212,7 @@ avx2_loop1:
 	VPAND Y0, Y1, Y1
 	VPSLLD $24, Y1, Y1
 	VPOR Y1, Y8, Y1
-	VPAND constants<>+1568(SB), Y7, Y5
+	VPAND constants<>+1664(SB), Y7, Y5
 	VPOR Y5, Y1, Y1
 	VPERMPD $0xd8, Y6, Y5
 	VPERMPD $0xd8, Y1, Y1
@@ -224,8 +229,8 @@ avx2_loop1:
 	MOVQ DX, 16(DI)
 	CMPQ DX, R10
 	JGE avx2_after2
-	VMOVUPS constants<>+1216(SB), Y1
-	VMOVUPS constants<>+1248(SB), Y2
+	VMOVUPS constants<>+1280(SB), Y1
+	VMOVUPS constants<>+1312(SB), Y3
 	JMP avx2_loop1
 avx2_after2:
 	JMP pause
@@ -247,24 +252,24 @@ TEXT ·weftvec1_spin(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	VBROADCASTSS 56(DI), Z0
-	VMULPS constants<>+704(SB), Z0, Z0
+	VMULPS constants<>+768(SB), Z0, Z0
 	MOVL $0, DX
-	VMOVUPS constants<>+1600(SB), Z1
+	VMOVUPS constants<>+1728(SB), Z1
 	VXORPS X2, X2, X2
-	KMOVW constants<>+1664(SB), K1
-	KMOVW constants<>+1666(SB), K2
+	KMOVW constants<>+1792(SB), K1
+	KMOVW constants<>+1794(SB), K2
 	VMOVUPS constants<>+256(SB), Z3
-	VMOVUPS constants<>+384(SB), Z4
-	VMOVUPS constants<>+1024(SB), Z5
-	VMOVUPS constants<>+1088(SB), Z6
+	VMOVUPS constants<>+320(SB), Z4
+	VMOVUPS constants<>+1088(SB), Z5
+	VMOVUPS constants<>+1152(SB), Z6
 	MOVQ 32(DI), SI
 	MOVQ 48(DI), R9
-	VMOVUPS constants<>+1728(SB), Z7
-	VMOVUPS constants<>+1792(SB), Z8
-	VMOVUPS constants<>+1856(SB), Z9
-	VMOVUPS constants<>+1920(SB), Z10
-	VMOVUPS constants<>+1984(SB), Z11
-	VMOVUPS constants<>+2048(SB), Z12
+	VMOVUPS constants<>+1856(SB), Z7
+	VMOVUPS constants<>+1920(SB), Z8
+	VMOVUPS constants<>+1984(SB), Z9
+	VMOVUPS constants<>+2048(SB), Z10
+	VMOVUPS constants<>+2112(SB), Z11
+	VMOVUPS constants<>+2176(SB), Z12
 	MOVQ 40(DI), R10
 avx512_loop1:
 	IMUL3Q $16, DX, R11
@@ -414,10 +419,10 @@ avx512_loop1:
 	JMP pause
 avx2:
 	VBROADCASTSS 56(DI), Y0
-	VMULPS constants<>+1440(SB), Y0, Y0
+	VMULPS constants<>+1536(SB), Y0, Y0
 	VMOVUPS Y0, 0(BX)
 	MOVL $0, DX
-	VMOVUPS constants<>+2112(SB), Y0
+	VMOVUPS constants<>+2240(SB), Y0
 	VXORPS X1, X1, X1
 	MOVQ 32(DI), SI
 	MOVQ 48(DI), R9
@@ -452,15 +457,15 @@ avx2_loop1:
 	VMOVUPS 64(R12), Y7
 	VBLENDPS $0x92, Y6, Y3, Y9
 	VBLENDPS $0x24, Y7, Y9, Y9
-	VMOVUPS constants<>+2144(SB), Y10
+	VMOVUPS constants<>+2272(SB), Y10
 	VPERMPS Y9, Y10, Y9
 	VBLENDPS $0x92, Y3, Y7, Y11
 	VBLENDPS $0x24, Y6, Y11, Y11
-	VMOVUPS constants<>+2176(SB), Y12
+	VMOVUPS constants<>+2304(SB), Y12
 	VPERMPS Y11, Y12, Y11
 	VBLENDPS $0x92, Y7, Y6, Y6
 	VBLENDPS $0x24, Y3, Y6, Y3
-	VMOVUPS constants<>+2208(SB), Y6
+	VMOVUPS constants<>+2336(SB), Y6
 	VPERMPS Y3, Y6, Y3
 	VMULPS 0(BX), Y9, Y7
 	VMULPS 0(BX), Y11, Y9
@@ -561,9 +566,9 @@ avx2_loop1:
 	VUNPCKHPS Y2, Y3, Y2
 	VMOVUPS Y2, 96(R11)
 	VPERMPS Y7, Y10, Y2
-	VMOVUPS constants<>+2240(SB), Y3
+	VMOVUPS constants<>+2368(SB), Y3
 	VPERMPS Y8, Y3, Y5
-	VMOVUPS constants<>+2208(SB), Y6
+	VMOVUPS constants<>+2336(SB), Y6
 	VPERMPS Y4, Y6, Y4
 	VBLENDPS $0x92, Y5, Y2, Y7
 	VBLENDPS $0x24, Y4, Y7, Y7
@@ -599,27 +604,27 @@ TEXT ·weftvec2_land(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	VBROADCASTSS 40(DI), Z0
-	VPANDD constants<>+2304(SB), Z0, Z0
-	VPADDD constants<>+2368(SB), Z0, Z0
+	VPANDD constants<>+2432(SB), Z0, Z0
+	VPADDD constants<>+2496(SB), Z0, Z0
 	VEXTRACTF64X4 $1, Z0, Y1
 	VPMOVSXDQ Y0, Z2
 	VPMOVSXDQ Y1, Z1
-	VPADDD constants<>+2432(SB), Z0, Z0
+	VPADDD constants<>+2560(SB), Z0, Z0
 	MOVL $0, DX
 	MOVQ 48(DI), SI
-	KMOVW constants<>+1664(SB), K1
-	KMOVW constants<>+1666(SB), K2
-	VMOVUPS constants<>+2496(SB), Z3
-	KMOVW constants<>+512(SB), K3
+	KMOVW constants<>+1792(SB), K1
+	KMOVW constants<>+1794(SB), K2
+	VMOVUPS constants<>+2624(SB), Z3
+	KMOVW constants<>+448(SB), K3
 	VMOVUPS constants<>+256(SB), Z4
-	VMOVUPS constants<>+384(SB), Z5
+	VMOVUPS constants<>+320(SB), Z5
 	MOVQ 32(DI), R9
-	VMOVUPS constants<>+1792(SB), Z6
-	VMOVUPS constants<>+1728(SB), Z7
-	VMOVUPS constants<>+1856(SB), Z8
-	VMOVUPS constants<>+1920(SB), Z9
-	VMOVUPS constants<>+1984(SB), Z10
-	VMOVUPS constants<>+2048(SB), Z11
+	VMOVUPS constants<>+1920(SB), Z6
+	VMOVUPS constants<>+1856(SB), Z7
+	VMOVUPS constants<>+1984(SB), Z8
+	VMOVUPS constants<>+2048(SB), Z9
+	VMOVUPS constants<>+2112(SB), Z10
+	VMOVUPS constants<>+2176(SB), Z11
 	MOVQ 8(DI), R10
 avx512_loop1:
 	IMUL3Q $12, DX, R11
@@ -771,23 +776,23 @@ avx512_loop1:
 	JMP pause
 avx2:
 	VBROADCASTSS 40(DI), Y0
-	VPAND constants<>+2560(SB), Y0, Y0
-	VPADDD constants<>+2592(SB), Y0, Y0
+	VPAND constants<>+2688(SB), Y0, Y0
+	VPADDD constants<>+2720(SB), Y0, Y0
 	VEXTRACTF128 $1, Y0, X1
 	VPMOVSXDQ X0, Y2
 	VPMOVSXDQ X1, Y1
-	VPADDD constants<>+1344(SB), Y0, Y0
+	VPADDD constants<>+1376(SB), Y0, Y0
 	VMOVUPS Y0, 0(BX)
-	VPXOR constants<>+2624(SB), Y2, Y2
+	VPXOR constants<>+2752(SB), Y2, Y2
 	VMOVUPS Y2, 64(BX)
-	VPXOR constants<>+2624(SB), Y1, Y1
+	VPXOR constants<>+2752(SB), Y1, Y1
 	VMOVUPS Y1, 32(BX)
 	MOVL $0, DX
 	MOVQ 48(DI), SI
-	VMOVUPS constants<>+2144(SB), Y0
-	VMOVUPS constants<>+2656(SB), Y1
-	VMOVUPS constants<>+2208(SB), Y2
-	VMOVUPS constants<>+2624(SB), Y3
+	VMOVUPS constants<>+2272(SB), Y0
+	VMOVUPS constants<>+2784(SB), Y1
+	VMOVUPS constants<>+2336(SB), Y2
+	VMOVUPS constants<>+2752(SB), Y3
 	MOVQ 32(DI), R9
 	MOVQ 8(DI), R10
 avx2_loop1:
@@ -798,7 +803,7 @@ avx2_loop1:
 	VMOVUPS 64(R11), Y6
 	VBLENDPS $0x92, Y4, Y6, Y7
 	VBLENDPS $0x24, Y5, Y7, Y7
-	VMOVUPS constants<>+2176(SB), Y8
+	VMOVUPS constants<>+2304(SB), Y8
 	VPERMPS Y7, Y8, Y7
 	VBLENDPS $0x92, Y5, Y4, Y9
 	VBLENDPS $0x24, Y6, Y9, Y9
@@ -825,8 +830,8 @@ avx2_loop1:
 	VPCMPGTQ Y12, Y13, Y12
 	VMOVUPS 32(BX), Y14
 	VPCMPGTQ Y11, Y14, Y11
-	VPXOR constants<>+1344(SB), Y12, Y12
-	VPXOR constants<>+1344(SB), Y11, Y11
+	VPXOR constants<>+1376(SB), Y12, Y12
+	VPXOR constants<>+1376(SB), Y11, Y11
 	VPOR Y11, Y12, Y11
 	VTESTPS Y11, Y11
 	JNE exit
@@ -889,7 +894,7 @@ avx2_loop1:
 	VCMPPS $0x11, Y1, Y7, Y3
 	VBLENDVPS Y3, Y1, Y7, Y1
 	VPERMPS Y9, Y0, Y3
-	VMOVUPS constants<>+2240(SB), Y5
+	VMOVUPS constants<>+2368(SB), Y5
 	VPERMPS Y1, Y5, Y1
 	VPERMPS Y4, Y2, Y4
 	VBLENDPS $0x92, Y1, Y3, Y6
@@ -905,8 +910,8 @@ avx2_loop1:
 	MOVQ DX, 16(DI)
 	CMPQ DX, R10
 	JGE avx2_after2
-	VMOVUPS constants<>+2656(SB), Y1
-	VMOVUPS constants<>+2624(SB), Y3
+	VMOVUPS constants<>+2784(SB), Y1
+	VMOVUPS constants<>+2752(SB), Y3
 	JMP avx2_loop1
 avx2_after2:
 	JMP pause
@@ -931,13 +936,13 @@ TEXT ·weftvec3_tally(SB), 0, $256-9
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	VMOVUPS constants<>+2688(SB), Z4
+	VMOVUPS constants<>+2816(SB), Z4
 	MOVL $0, DX
-	VMOVUPS constants<>+2752(SB), Z5
+	VMOVUPS constants<>+2880(SB), Z5
 	MOVQ 56(DI), SI
 	VMOVUPS constants<>+256(SB), Z6
-	VMOVUPS constants<>+384(SB), Z7
-	VMOVUPS constants<>+2816(SB), Z8
+	VMOVUPS constants<>+320(SB), Z7
+	VMOVUPS constants<>+2944(SB), Z8
 	MOVQ 8(DI), R9
 avx512_loop1:
 	LEAQ (SI)(DX*8), R10
@@ -964,10 +969,10 @@ avx512_loop1:
 	MOVQ DX, 16(DI)
 	CMPQ DX, R9
 	JLT avx512_loop1
-	VMOVUPS constants<>+2880(SB), Z5
+	VMOVUPS constants<>+3008(SB), Z5
 	VMOVUPS Z0, Z8
 	VPERMT2PD Z1, Z5, Z8
-	VMOVUPS constants<>+2944(SB), Z9
+	VMOVUPS constants<>+3072(SB), Z9
 	VPERMT2PD Z1, Z9, Z0
 	VPADDQ Z0, Z8, Z0
 	VMOVUPS Z0, Z1
@@ -1025,11 +1030,11 @@ avx2:
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	VMOVUPS constants<>+3008(SB), Y4
+	VMOVUPS constants<>+3136(SB), Y4
 	MOVL $0, DX
-	VMOVUPS constants<>+3040(SB), Y5
+	VMOVUPS constants<>+3168(SB), Y5
 	MOVQ 56(DI), SI
-	VMOVUPS constants<>+3072(SB), Y6
+	VMOVUPS constants<>+3200(SB), Y6
 	MOVQ 8(DI), R9
 avx2_loop1:
 	LEAQ (SI)(DX*8), R10
@@ -1128,16 +1133,16 @@ TEXT ·weftvec4_flight(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	VBROADCASTSS 56(DI), Z0
-	VMULPS constants<>+3136(SB), Z0, Z1
+	VMULPS constants<>+3264(SB), Z0, Z1
 	MOVL $0, DX
 	VXORPS X2, X2, X2
-	VMOVUPS constants<>+3200(SB), Z3
-	VMOVUPS constants<>+3264(SB), Z4
+	VMOVUPS constants<>+3328(SB), Z3
+	VMOVUPS constants<>+3392(SB), Z4
 	VMOVUPS constants<>+64(SB), Z5
-	VMOVUPS constants<>+384(SB), Z6
+	VMOVUPS constants<>+320(SB), Z6
 	MOVQ 40(DI), SI
 	MOVQ 48(DI), R9
-	KMOVW constants<>+512(SB), K1
+	KMOVW constants<>+448(SB), K1
 	MOVQ 32(DI), R10
 	MOVQ 8(DI), R11
 avx512_loop1:
@@ -1186,12 +1191,12 @@ avx512_after3:
 	JMP pause
 avx2:
 	VBROADCASTSS 56(DI), Y0
-	VMULPS constants<>+3328(SB), Y0, Y1
+	VMULPS constants<>+3456(SB), Y0, Y1
 	MOVL $0, DX
 	VXORPS X2, X2, X2
-	VMOVUPS constants<>+3360(SB), Y3
-	VMOVUPS constants<>+3392(SB), Y4
-	VMOVUPS constants<>+1184(SB), Y5
+	VMOVUPS constants<>+3488(SB), Y3
+	VMOVUPS constants<>+3520(SB), Y4
+	VMOVUPS constants<>+1248(SB), Y5
 	MOVQ 40(DI), SI
 	MOVQ 48(DI), R9
 	MOVQ 32(DI), R10
@@ -1208,7 +1213,7 @@ avx2_loop1:
 	VSHUFPS $0xdd, Y8, Y7, Y7
 	VPERMPD $0xd8, Y7, Y7
 	VMOVUPS Y2, Y8
-	VMOVUPS constants<>+1344(SB), Y9
+	VMOVUPS constants<>+1376(SB), Y9
 	VMOVUPS Y2, Y10
 avx2_loop2:
 	VPCMPGTD Y8, Y3, Y11
@@ -1348,15 +1353,15 @@ TEXT ·weftvec6_bounce(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	VBROADCASTSS 48(DI), Z0
-	VMULPS constants<>+3136(SB), Z0, Z1
+	VMULPS constants<>+3264(SB), Z0, Z1
 	MOVL $0, DX
 	VXORPS X2, X2, X2
-	VMOVUPS constants<>+3456(SB), Z3
-	VMOVUPS constants<>+384(SB), Z4
+	VMOVUPS constants<>+3584(SB), Z3
+	VMOVUPS constants<>+320(SB), Z4
 	VMOVUPS constants<>+256(SB), Z5
-	VMOVUPS constants<>+2688(SB), Z6
-	VMOVUPS constants<>+1024(SB), Z7
-	VMOVUPS constants<>+1088(SB), Z8
+	VMOVUPS constants<>+2816(SB), Z6
+	VMOVUPS constants<>+1088(SB), Z7
+	VMOVUPS constants<>+1152(SB), Z8
 	MOVQ 32(DI), SI
 	MOVQ 40(DI), R9
 	MOVQ 8(DI), R10
@@ -1409,11 +1414,11 @@ avx512_loop1:
 	JMP pause
 avx2:
 	VBROADCASTSS 48(DI), Y0
-	VMULPS constants<>+3328(SB), Y0, Y1
+	VMULPS constants<>+3456(SB), Y0, Y1
 	MOVL $0, DX
-	VMOVUPS constants<>+3520(SB), Y2
+	VMOVUPS constants<>+3648(SB), Y2
 	VXORPS X3, X3, X3
-	VMOVUPS constants<>+3008(SB), Y4
+	VMOVUPS constants<>+3136(SB), Y4
 	MOVQ 32(DI), SI
 	MOVQ 40(DI), R9
 	MOVQ 8(DI), R10
@@ -1486,20 +1491,20 @@ TEXT ·weftvec7_steer(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	VBROADCASTSS 56(DI), Z0
-	VMULPS constants<>+3584(SB), Z0, Z1
+	VMULPS constants<>+3712(SB), Z0, Z1
 	MOVL $0, DX
-	KMOVW constants<>+1664(SB), K1
-	KMOVW constants<>+1666(SB), K2
-	VMOVUPS constants<>+1728(SB), Z2
-	VMOVUPS constants<>+1792(SB), Z3
-	VMOVUPS constants<>+1856(SB), Z4
-	VMOVUPS constants<>+3648(SB), Z5
-	VMOVUPS constants<>+1920(SB), Z6
-	VMOVUPS constants<>+1984(SB), Z7
-	VMOVUPS constants<>+2048(SB), Z8
+	KMOVW constants<>+1792(SB), K1
+	KMOVW constants<>+1794(SB), K2
+	VMOVUPS constants<>+1856(SB), Z2
+	VMOVUPS constants<>+1920(SB), Z3
+	VMOVUPS constants<>+1984(SB), Z4
+	VMOVUPS constants<>+3776(SB), Z5
+	VMOVUPS constants<>+2048(SB), Z6
+	VMOVUPS constants<>+2112(SB), Z7
+	VMOVUPS constants<>+2176(SB), Z8
 	MOVQ 32(DI), SI
 	MOVQ 40(DI), R9
-	VMOVUPS constants<>+3712(SB), Z9
+	VMOVUPS constants<>+3840(SB), Z9
 avx512_loop1:
 	IMUL3Q $12, DX, R10
 	ADDQ SI, R10
@@ -1615,12 +1620,12 @@ avx512_loop1:
 avx2:
 	VBROADCASTSS 56(DI), Y0
 	VMOVUPS Y0, 0(BX)
-	VMULPS constants<>+3776(SB), Y0, Y1
+	VMULPS constants<>+3904(SB), Y0, Y1
 	VMOVUPS Y1, 32(BX)
 	MOVL $0, DX
-	VMOVUPS constants<>+2144(SB), Y0
-	VMOVUPS constants<>+2208(SB), Y1
-	VMOVUPS constants<>+2176(SB), Y2
+	VMOVUPS constants<>+2272(SB), Y0
+	VMOVUPS constants<>+2336(SB), Y1
+	VMOVUPS constants<>+2304(SB), Y2
 	MOVQ 32(DI), SI
 	MOVQ 40(DI), R9
 avx2_loop1:
@@ -1675,7 +1680,7 @@ avx2_loop1:
 	VMULPS Y5, Y5, Y11
 	VADDPS Y11, Y8, Y8
 	VSQRTPS Y8, Y8
-	VMOVUPS constants<>+3808(SB), Y11
+	VMOVUPS constants<>+3936(SB), Y11
 	VCMPPS $0x11, Y8, Y11, Y14
 	VMOVUPS 32(BX), Y2
 	VDIVPS Y8, Y2, Y8
@@ -1693,7 +1698,7 @@ avx2_loop1:
 	VADDPS Y8, Y5, Y5
 	VMULPS Y3, Y3, Y8
 	VADDPS Y8, Y5, Y5
-	VMOVUPS constants<>+3840(SB), Y8
+	VMOVUPS constants<>+3968(SB), Y8
 	VCMPPS $0x11, Y5, Y8, Y12
 	VSQRTPS Y5, Y5
 	VDIVPS Y5, Y11, Y5
@@ -1710,7 +1715,7 @@ avx2_loop1:
 	VMULPS 0(BX), Y3, Y10
 	VADDPS Y10, Y4, Y4
 	VPERMPS Y6, Y0, Y6
-	VMOVUPS constants<>+2240(SB), Y10
+	VMOVUPS constants<>+2368(SB), Y10
 	VPERMPS Y7, Y10, Y7
 	VPERMPS Y3, Y1, Y3
 	VBLENDPS $0x92, Y7, Y6, Y12
@@ -1738,7 +1743,7 @@ avx2_loop1:
 	MOVQ DX, 16(DI)
 	CMPQ DX, 8(DI)
 	JGE avx2_after2
-	VMOVUPS constants<>+2176(SB), Y2
+	VMOVUPS constants<>+2304(SB), Y2
 	JMP avx2_loop1
 avx2_after2:
 	JMP pause
@@ -1760,21 +1765,21 @@ TEXT ·weftvec8_damage(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	MOVL $0, DX
-	KMOVW constants<>+1664(SB), K1
-	KMOVW constants<>+1666(SB), K2
+	KMOVW constants<>+1792(SB), K1
+	KMOVW constants<>+1794(SB), K2
 	VXORPS X0, X0, X0
 	VMOVUPS constants<>+64(SB), Z1
 	MOVQ 32(DI), SI
-	VMOVUPS constants<>+1728(SB), Z2
-	VMOVUPS constants<>+1856(SB), Z3
+	VMOVUPS constants<>+1856(SB), Z2
+	VMOVUPS constants<>+1984(SB), Z3
 	MOVQ 40(DI), R9
 	VMOVUPS constants<>+256(SB), Z4
-	VMOVUPS constants<>+384(SB), Z5
-	VMOVUPS constants<>+1792(SB), Z6
-	VMOVUPS constants<>+3904(SB), Z7
-	VMOVUPS constants<>+1920(SB), Z8
-	VMOVUPS constants<>+1984(SB), Z9
-	VMOVUPS constants<>+2048(SB), Z10
+	VMOVUPS constants<>+320(SB), Z5
+	VMOVUPS constants<>+1920(SB), Z6
+	VMOVUPS constants<>+4032(SB), Z7
+	VMOVUPS constants<>+2048(SB), Z8
+	VMOVUPS constants<>+2112(SB), Z9
+	VMOVUPS constants<>+2176(SB), Z10
 	MOVQ 8(DI), R10
 avx512_loop1:
 	IMUL3Q $12, DX, R11
@@ -1830,13 +1835,13 @@ avx512_loop1:
 avx2:
 	MOVL $0, DX
 	VXORPS X0, X0, X0
-	VMOVUPS constants<>+2144(SB), Y1
-	VMOVUPS constants<>+2208(SB), Y2
-	VMOVUPS constants<>+1184(SB), Y3
+	VMOVUPS constants<>+2272(SB), Y1
+	VMOVUPS constants<>+2336(SB), Y2
+	VMOVUPS constants<>+1248(SB), Y3
 	MOVQ 32(DI), SI
 	MOVQ 40(DI), R9
-	VMOVUPS constants<>+2176(SB), Y4
-	VMOVUPS constants<>+3968(SB), Y5
+	VMOVUPS constants<>+2304(SB), Y4
+	VMOVUPS constants<>+4096(SB), Y5
 	MOVQ 8(DI), R10
 avx2_loop1:
 	IMUL3Q $12, DX, R11
@@ -1874,7 +1879,7 @@ avx2_loop1:
 	VPAND Y7, Y11, Y7
 	VBLENDVPS Y11, Y8, Y3, Y8
 	VPERMPS Y7, Y1, Y7
-	VMOVUPS constants<>+2240(SB), Y9
+	VMOVUPS constants<>+2368(SB), Y9
 	VPERMPS Y6, Y9, Y6
 	VPERMPS Y8, Y2, Y8
 	VBLENDPS $0x92, Y6, Y7, Y10
@@ -1909,23 +1914,23 @@ TEXT ·weftvec9_attract(SB), 0, $256-9
 	CMPQ 24(DI), $16
 	JNE avx2
 	VBROADCASTSS 48(DI), Z0
-	VPANDD constants<>+2304(SB), Z0, Z0
-	VPCMPGTD constants<>+4032(SB), Z0, K1
-	VPMINSD constants<>+4096(SB), Z0, Z0
+	VPANDD constants<>+2432(SB), Z0, Z0
+	VPCMPGTD constants<>+4160(SB), Z0, K1
+	VPMINSD constants<>+4224(SB), Z0, Z0
 	VBROADCASTSS 64(DI), Z1
 	VMOVD X0, DX
 	MOVL $0, SI
-	VMOVUPS constants<>+1600(SB), Z0
-	KMOVW constants<>+1664(SB), K2
-	KMOVW constants<>+1666(SB), K3
+	VMOVUPS constants<>+1728(SB), Z0
+	KMOVW constants<>+1792(SB), K2
+	KMOVW constants<>+1794(SB), K3
 	MOVQ 56(DI), R9
 	VXORPS X2, X2, X2
-	VMOVUPS constants<>+1728(SB), Z3
-	VMOVUPS constants<>+1792(SB), Z4
-	VMOVUPS constants<>+1856(SB), Z5
-	VMOVUPS constants<>+1920(SB), Z6
-	VMOVUPS constants<>+1984(SB), Z7
-	VMOVUPS constants<>+2048(SB), Z8
+	VMOVUPS constants<>+1856(SB), Z3
+	VMOVUPS constants<>+1920(SB), Z4
+	VMOVUPS constants<>+1984(SB), Z5
+	VMOVUPS constants<>+2048(SB), Z6
+	VMOVUPS constants<>+2112(SB), Z7
+	VMOVUPS constants<>+2176(SB), Z8
 avx512_loop1:
 	IMUL3Q $12, SI, R10
 	ADDQ 32(DI), R10
@@ -2027,10 +2032,10 @@ avx512_skip2:
 	JMP avx512_after3
 avx2:
 	VBROADCASTSS 48(DI), Y0
-	VPAND constants<>+2560(SB), Y0, Y0
-	VPCMPGTD constants<>+4160(SB), Y0, Y1
+	VPAND constants<>+2688(SB), Y0, Y0
+	VPCMPGTD constants<>+4288(SB), Y0, Y1
 	VMOVUPS Y1, 0(BX)
-	VPMINSD constants<>+4192(SB), Y0, Y0
+	VPMINSD constants<>+4320(SB), Y0, Y0
 	VBROADCASTSS 64(DI), Y2
 	VMOVUPS Y2, 32(BX)
 	VMOVD X0, DX
@@ -2044,17 +2049,17 @@ avx2_loop1:
 	VMOVUPS 64(R10), Y2
 	VBLENDPS $0x92, Y1, Y0, Y3
 	VBLENDPS $0x24, Y2, Y3, Y3
-	VMOVUPS constants<>+2144(SB), Y4
+	VMOVUPS constants<>+2272(SB), Y4
 	VPERMPS Y3, Y4, Y3
 	VMOVUPS Y3, 64(BX)
 	VBLENDPS $0x92, Y0, Y2, Y5
 	VBLENDPS $0x24, Y1, Y5, Y5
-	VMOVUPS constants<>+2176(SB), Y6
+	VMOVUPS constants<>+2304(SB), Y6
 	VPERMPS Y5, Y6, Y5
 	VMOVUPS Y5, 96(BX)
 	VBLENDPS $0x92, Y2, Y1, Y1
 	VBLENDPS $0x24, Y0, Y1, Y0
-	VMOVUPS constants<>+2208(SB), Y1
+	VMOVUPS constants<>+2336(SB), Y1
 	VPERMPS Y0, Y1, Y0
 	IMUL3Q $12, SI, R11
 	ADDQ 40(DI), R11
@@ -2077,7 +2082,7 @@ avx2_loop1:
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
 	MOVL $0, R11
-	VMOVUPS constants<>+2112(SB), Y3
+	VMOVUPS constants<>+2240(SB), Y3
 avx2_loop4:
 	IMUL3Q $12, R11, R12
 	ADDQ R9, R12
@@ -2120,9 +2125,9 @@ avx2_after3:
 	VADDPS Y4, Y6, Y4
 	VMULPS 32(BX), Y5, Y5
 	VADDPS Y5, Y0, Y0
-	VMOVUPS constants<>+2144(SB), Y5
+	VMOVUPS constants<>+2272(SB), Y5
 	VPERMPS Y3, Y5, Y3
-	VMOVUPS constants<>+2240(SB), Y6
+	VMOVUPS constants<>+2368(SB), Y6
 	VPERMPS Y4, Y6, Y4
 	VPERMPS Y0, Y1, Y0
 	VBLENDPS $0x92, Y4, Y3, Y7
@@ -2196,363 +2201,359 @@ DATA constants<>+288(SB)/8, $0x0000001200000010
 DATA constants<>+296(SB)/8, $0x0000001600000014
 DATA constants<>+304(SB)/8, $0x0000001a00000018
 DATA constants<>+312(SB)/8, $0x0000001e0000001c
-DATA constants<>+320(SB)/8, $0x0000000300000003
-DATA constants<>+328(SB)/8, $0x0000000300000003
-DATA constants<>+336(SB)/8, $0x0000000300000003
-DATA constants<>+344(SB)/8, $0x0000000300000003
-DATA constants<>+352(SB)/8, $0x0000000300000003
-DATA constants<>+360(SB)/8, $0x0000000300000003
-DATA constants<>+368(SB)/8, $0x0000000300000003
-DATA constants<>+376(SB)/8, $0x0000000300000003
-DATA constants<>+384(SB)/8, $0x0000000300000001
-DATA constants<>+392(SB)/8, $0x0000000700000005
-DATA constants<>+400(SB)/8, $0x0000000b00000009
-DATA constants<>+408(SB)/8, $0x0000000f0000000d
-DATA constants<>+416(SB)/8, $0x0000001300000011
-DATA constants<>+424(SB)/8, $0x0000001700000015
-DATA constants<>+432(SB)/8, $0x0000001b00000019
-DATA constants<>+440(SB)/8, $0x0000001f0000001d
-DATA constants<>+448(SB)/8, $0x0000000400000004
-DATA constants<>+456(SB)/8, $0x0000000400000004
-DATA constants<>+464(SB)/8, $0x0000000400000004
-DATA constants<>+472(SB)/8, $0x0000000400000004
-DATA constants<>+480(SB)/8, $0x0000000400000004
-DATA constants<>+488(SB)/8, $0x0000000400000004
-DATA constants<>+496(SB)/8, $0x0000000400000004
-DATA constants<>+504(SB)/8, $0x0000000400000004
-DATA constants<>+512(SB)/8, $0x000000000000ffff
-DATA constants<>+576(SB)/8, $0x0000003f0000003f
-DATA constants<>+584(SB)/8, $0x0000003f0000003f
-DATA constants<>+592(SB)/8, $0x0000003f0000003f
-DATA constants<>+600(SB)/8, $0x0000003f0000003f
-DATA constants<>+608(SB)/8, $0x0000003f0000003f
-DATA constants<>+616(SB)/8, $0x0000003f0000003f
-DATA constants<>+624(SB)/8, $0x0000003f0000003f
-DATA constants<>+632(SB)/8, $0x0000003f0000003f
-DATA constants<>+640(SB)/8, $0x000000ab000000ab
-DATA constants<>+648(SB)/8, $0x000000ab000000ab
-DATA constants<>+656(SB)/8, $0x000000ab000000ab
-DATA constants<>+664(SB)/8, $0x000000ab000000ab
-DATA constants<>+672(SB)/8, $0x000000ab000000ab
-DATA constants<>+680(SB)/8, $0x000000ab000000ab
-DATA constants<>+688(SB)/8, $0x000000ab000000ab
-DATA constants<>+696(SB)/8, $0x000000ab000000ab
-DATA constants<>+704(SB)/8, $0x3f0000003f000000
-DATA constants<>+712(SB)/8, $0x3f0000003f000000
-DATA constants<>+720(SB)/8, $0x3f0000003f000000
-DATA constants<>+728(SB)/8, $0x3f0000003f000000
-DATA constants<>+736(SB)/8, $0x3f0000003f000000
-DATA constants<>+744(SB)/8, $0x3f0000003f000000
-DATA constants<>+752(SB)/8, $0x3f0000003f000000
-DATA constants<>+760(SB)/8, $0x3f0000003f000000
-DATA constants<>+768(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+776(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+784(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+792(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+800(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+808(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+816(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+824(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+832(SB)/8, $0x0000000a0000000a
-DATA constants<>+840(SB)/8, $0x0000000a0000000a
-DATA constants<>+848(SB)/8, $0x0000000a0000000a
-DATA constants<>+856(SB)/8, $0x0000000a0000000a
-DATA constants<>+864(SB)/8, $0x0000000a0000000a
-DATA constants<>+872(SB)/8, $0x0000000a0000000a
-DATA constants<>+880(SB)/8, $0x0000000a0000000a
-DATA constants<>+888(SB)/8, $0x0000000a0000000a
-DATA constants<>+896(SB)/8, $0x0000000500000005
-DATA constants<>+904(SB)/8, $0x0000000500000005
-DATA constants<>+912(SB)/8, $0x0000000500000005
-DATA constants<>+920(SB)/8, $0x0000000500000005
-DATA constants<>+928(SB)/8, $0x0000000500000005
-DATA constants<>+936(SB)/8, $0x0000000500000005
-DATA constants<>+944(SB)/8, $0x0000000500000005
-DATA constants<>+952(SB)/8, $0x0000000500000005
-DATA constants<>+960(SB)/8, $0x00ff000000ff0000
-DATA constants<>+968(SB)/8, $0x00ff000000ff0000
-DATA constants<>+976(SB)/8, $0x00ff000000ff0000
-DATA constants<>+984(SB)/8, $0x00ff000000ff0000
-DATA constants<>+992(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1000(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1008(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1016(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1024(SB)/8, $0x0000001000000000
-DATA constants<>+1032(SB)/8, $0x0000001100000001
-DATA constants<>+1040(SB)/8, $0x0000001200000002
-DATA constants<>+1048(SB)/8, $0x0000001300000003
-DATA constants<>+1056(SB)/8, $0x0000001400000004
-DATA constants<>+1064(SB)/8, $0x0000001500000005
-DATA constants<>+1072(SB)/8, $0x0000001600000006
-DATA constants<>+1080(SB)/8, $0x0000001700000007
-DATA constants<>+1088(SB)/8, $0x0000001800000008
-DATA constants<>+1096(SB)/8, $0x0000001900000009
-DATA constants<>+1104(SB)/8, $0x0000001a0000000a
-DATA constants<>+1112(SB)/8, $0x0000001b0000000b
-DATA constants<>+1120(SB)/8, $0x0000001c0000000c
-DATA constants<>+1128(SB)/8, $0x0000001d0000000d
-DATA constants<>+1136(SB)/8, $0x0000001e0000000e
-DATA constants<>+1144(SB)/8, $0x0000001f0000000f
-DATA constants<>+1152(SB)/8, $0x0000000100000000
-DATA constants<>+1160(SB)/8, $0x0000000300000002
-DATA constants<>+1168(SB)/8, $0x0000000500000004
-DATA constants<>+1176(SB)/8, $0x0000000700000006
-DATA constants<>+1184(SB)/8, $0x0000000100000001
-DATA constants<>+1192(SB)/8, $0x0000000100000001
-DATA constants<>+1200(SB)/8, $0x0000000100000001
-DATA constants<>+1208(SB)/8, $0x0000000100000001
-DATA constants<>+1216(SB)/8, $0x000000ff000000ff
-DATA constants<>+1224(SB)/8, $0x000000ff000000ff
-DATA constants<>+1232(SB)/8, $0x000000ff000000ff
-DATA constants<>+1240(SB)/8, $0x000000ff000000ff
-DATA constants<>+1248(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1256(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1264(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1272(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+1280(SB)/8, $0x0000000300000003
-DATA constants<>+1288(SB)/8, $0x0000000300000003
-DATA constants<>+1296(SB)/8, $0x0000000300000003
-DATA constants<>+1304(SB)/8, $0x0000000300000003
-DATA constants<>+1312(SB)/8, $0x0000000400000004
-DATA constants<>+1320(SB)/8, $0x0000000400000004
-DATA constants<>+1328(SB)/8, $0x0000000400000004
-DATA constants<>+1336(SB)/8, $0x0000000400000004
-DATA constants<>+1344(SB)/8, $0xffffffffffffffff
-DATA constants<>+1352(SB)/8, $0xffffffffffffffff
-DATA constants<>+1360(SB)/8, $0xffffffffffffffff
-DATA constants<>+1368(SB)/8, $0xffffffffffffffff
-DATA constants<>+1376(SB)/8, $0x0000003f0000003f
-DATA constants<>+1384(SB)/8, $0x0000003f0000003f
-DATA constants<>+1392(SB)/8, $0x0000003f0000003f
-DATA constants<>+1400(SB)/8, $0x0000003f0000003f
-DATA constants<>+1408(SB)/8, $0x000000ab000000ab
-DATA constants<>+1416(SB)/8, $0x000000ab000000ab
-DATA constants<>+1424(SB)/8, $0x000000ab000000ab
-DATA constants<>+1432(SB)/8, $0x000000ab000000ab
-DATA constants<>+1440(SB)/8, $0x3f0000003f000000
-DATA constants<>+1448(SB)/8, $0x3f0000003f000000
-DATA constants<>+1456(SB)/8, $0x3f0000003f000000
-DATA constants<>+1464(SB)/8, $0x3f0000003f000000
-DATA constants<>+1472(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+1480(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+1488(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+1496(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+1504(SB)/8, $0x0000000a0000000a
-DATA constants<>+1512(SB)/8, $0x0000000a0000000a
-DATA constants<>+1520(SB)/8, $0x0000000a0000000a
-DATA constants<>+1528(SB)/8, $0x0000000a0000000a
-DATA constants<>+1536(SB)/8, $0x0000000500000005
-DATA constants<>+1544(SB)/8, $0x0000000500000005
-DATA constants<>+1552(SB)/8, $0x0000000500000005
-DATA constants<>+1560(SB)/8, $0x0000000500000005
-DATA constants<>+1568(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1576(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1584(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1592(SB)/8, $0x00ff000000ff0000
-DATA constants<>+1600(SB)/8, $0x3f8000003f800000
-DATA constants<>+1608(SB)/8, $0x3f8000003f800000
-DATA constants<>+1616(SB)/8, $0x3f8000003f800000
-DATA constants<>+1624(SB)/8, $0x3f8000003f800000
-DATA constants<>+1632(SB)/8, $0x3f8000003f800000
-DATA constants<>+1640(SB)/8, $0x3f8000003f800000
-DATA constants<>+1648(SB)/8, $0x3f8000003f800000
-DATA constants<>+1656(SB)/8, $0x3f8000003f800000
-DATA constants<>+1664(SB)/8, $0x0000000049242492
-DATA constants<>+1728(SB)/8, $0x0000000300000000
-DATA constants<>+1736(SB)/8, $0x0000000900000006
-DATA constants<>+1744(SB)/8, $0x0000000f0000000c
-DATA constants<>+1752(SB)/8, $0x0000000500000002
-DATA constants<>+1760(SB)/8, $0x0000000b00000008
-DATA constants<>+1768(SB)/8, $0x000000010000000e
-DATA constants<>+1776(SB)/8, $0x0000000700000004
-DATA constants<>+1784(SB)/8, $0x0000000d0000000a
-DATA constants<>+1792(SB)/8, $0x0000000400000001
-DATA constants<>+1800(SB)/8, $0x0000000a00000007
-DATA constants<>+1808(SB)/8, $0x000000000000000d
-DATA constants<>+1816(SB)/8, $0x0000000600000003
-DATA constants<>+1824(SB)/8, $0x0000000c00000009
-DATA constants<>+1832(SB)/8, $0x000000020000000f
-DATA constants<>+1840(SB)/8, $0x0000000800000005
-DATA constants<>+1848(SB)/8, $0x0000000e0000000b
-DATA constants<>+1856(SB)/8, $0x0000000500000002
-DATA constants<>+1864(SB)/8, $0x0000000b00000008
-DATA constants<>+1872(SB)/8, $0x000000010000000e
-DATA constants<>+1880(SB)/8, $0x0000000700000004
-DATA constants<>+1888(SB)/8, $0x0000000d0000000a
-DATA constants<>+1896(SB)/8, $0x0000000300000000
-DATA constants<>+1904(SB)/8, $0x0000000900000006
-DATA constants<>+1912(SB)/8, $0x0000000f0000000c
-DATA constants<>+1920(SB)/8, $0x0000000b00000000
-DATA constants<>+1928(SB)/8, $0x0000000100000006
-DATA constants<>+1936(SB)/8, $0x000000070000000c
-DATA constants<>+1944(SB)/8, $0x0000000d00000002
-DATA constants<>+1952(SB)/8, $0x0000000300000008
-DATA constants<>+1960(SB)/8, $0x000000090000000e
-DATA constants<>+1968(SB)/8, $0x0000000f00000004
-DATA constants<>+1976(SB)/8, $0x000000050000000a
-DATA constants<>+1984(SB)/8, $0x0000000000000005
-DATA constants<>+1992(SB)/8, $0x000000060000000b
-DATA constants<>+2000(SB)/8, $0x0000000c00000001
-DATA constants<>+2008(SB)/8, $0x0000000200000007
-DATA constants<>+2016(SB)/8, $0x000000080000000d
-DATA constants<>+2024(SB)/8, $0x0000000e00000003
-DATA constants<>+2032(SB)/8, $0x0000000400000009
-DATA constants<>+2040(SB)/8, $0x0000000a0000000f
-DATA constants<>+2048(SB)/8, $0x000000050000000a
-DATA constants<>+2056(SB)/8, $0x0000000b00000000
-DATA constants<>+2064(SB)/8, $0x0000000100000006
-DATA constants<>+2072(SB)/8, $0x000000070000000c
-DATA constants<>+2080(SB)/8, $0x0000000d00000002
-DATA constants<>+2088(SB)/8, $0x0000000300000008
-DATA constants<>+2096(SB)/8, $0x000000090000000e
-DATA constants<>+2104(SB)/8, $0x0000000f00000004
-DATA constants<>+2112(SB)/8, $0x3f8000003f800000
-DATA constants<>+2120(SB)/8, $0x3f8000003f800000
-DATA constants<>+2128(SB)/8, $0x3f8000003f800000
-DATA constants<>+2136(SB)/8, $0x3f8000003f800000
-DATA constants<>+2144(SB)/8, $0x0000000300000000
-DATA constants<>+2152(SB)/8, $0x0000000100000006
-DATA constants<>+2160(SB)/8, $0x0000000700000004
-DATA constants<>+2168(SB)/8, $0x0000000500000002
-DATA constants<>+2176(SB)/8, $0x0000000400000001
-DATA constants<>+2184(SB)/8, $0x0000000200000007
-DATA constants<>+2192(SB)/8, $0x0000000000000005
-DATA constants<>+2200(SB)/8, $0x0000000600000003
-DATA constants<>+2208(SB)/8, $0x0000000500000002
-DATA constants<>+2216(SB)/8, $0x0000000300000000
-DATA constants<>+2224(SB)/8, $0x0000000100000006
-DATA constants<>+2232(SB)/8, $0x0000000700000004
-DATA constants<>+2240(SB)/8, $0x0000000000000005
-DATA constants<>+2248(SB)/8, $0x0000000600000003
-DATA constants<>+2256(SB)/8, $0x0000000400000001
-DATA constants<>+2264(SB)/8, $0x0000000200000007
-DATA constants<>+2304(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2312(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2320(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2328(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2336(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2344(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2352(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2360(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2368(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2376(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2384(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2392(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2400(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2408(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2416(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2424(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2432(SB)/8, $0xffffffffffffffff
-DATA constants<>+2440(SB)/8, $0xffffffffffffffff
-DATA constants<>+2448(SB)/8, $0xffffffffffffffff
-DATA constants<>+2456(SB)/8, $0xffffffffffffffff
-DATA constants<>+2464(SB)/8, $0xffffffffffffffff
-DATA constants<>+2472(SB)/8, $0xffffffffffffffff
-DATA constants<>+2480(SB)/8, $0xffffffffffffffff
-DATA constants<>+2488(SB)/8, $0xffffffffffffffff
-DATA constants<>+2496(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2504(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2512(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2520(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2528(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2536(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2544(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2552(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2560(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2568(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2576(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2584(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+2592(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2600(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2608(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2616(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+2624(SB)/8, $0x8000000000000000
-DATA constants<>+2632(SB)/8, $0x8000000000000000
-DATA constants<>+2640(SB)/8, $0x8000000000000000
-DATA constants<>+2648(SB)/8, $0x8000000000000000
+DATA constants<>+320(SB)/8, $0x0000000300000001
+DATA constants<>+328(SB)/8, $0x0000000700000005
+DATA constants<>+336(SB)/8, $0x0000000b00000009
+DATA constants<>+344(SB)/8, $0x0000000f0000000d
+DATA constants<>+352(SB)/8, $0x0000001300000011
+DATA constants<>+360(SB)/8, $0x0000001700000015
+DATA constants<>+368(SB)/8, $0x0000001b00000019
+DATA constants<>+376(SB)/8, $0x0000001f0000001d
+DATA constants<>+384(SB)/8, $0x0000000400000004
+DATA constants<>+392(SB)/8, $0x0000000400000004
+DATA constants<>+400(SB)/8, $0x0000000400000004
+DATA constants<>+408(SB)/8, $0x0000000400000004
+DATA constants<>+416(SB)/8, $0x0000000400000004
+DATA constants<>+424(SB)/8, $0x0000000400000004
+DATA constants<>+432(SB)/8, $0x0000000400000004
+DATA constants<>+440(SB)/8, $0x0000000400000004
+DATA constants<>+448(SB)/8, $0x000000000000ffff
+DATA constants<>+512(SB)/8, $0x0000000300000003
+DATA constants<>+520(SB)/8, $0x0000000300000003
+DATA constants<>+528(SB)/8, $0x0000000300000003
+DATA constants<>+536(SB)/8, $0x0000000300000003
+DATA constants<>+544(SB)/8, $0x0000000300000003
+DATA constants<>+552(SB)/8, $0x0000000300000003
+DATA constants<>+560(SB)/8, $0x0000000300000003
+DATA constants<>+568(SB)/8, $0x0000000300000003
+DATA constants<>+576(SB)/8, $0x0000003000000030
+DATA constants<>+584(SB)/8, $0x0000003000000030
+DATA constants<>+592(SB)/8, $0x0000003000000030
+DATA constants<>+600(SB)/8, $0x0000003000000030
+DATA constants<>+608(SB)/8, $0x0000003000000030
+DATA constants<>+616(SB)/8, $0x0000003000000030
+DATA constants<>+624(SB)/8, $0x0000003000000030
+DATA constants<>+632(SB)/8, $0x0000003000000030
+DATA constants<>+640(SB)/8, $0x0000000f0000000f
+DATA constants<>+648(SB)/8, $0x0000000f0000000f
+DATA constants<>+656(SB)/8, $0x0000000f0000000f
+DATA constants<>+664(SB)/8, $0x0000000f0000000f
+DATA constants<>+672(SB)/8, $0x0000000f0000000f
+DATA constants<>+680(SB)/8, $0x0000000f0000000f
+DATA constants<>+688(SB)/8, $0x0000000f0000000f
+DATA constants<>+696(SB)/8, $0x0000000f0000000f
+DATA constants<>+704(SB)/8, $0x000000ab000000ab
+DATA constants<>+712(SB)/8, $0x000000ab000000ab
+DATA constants<>+720(SB)/8, $0x000000ab000000ab
+DATA constants<>+728(SB)/8, $0x000000ab000000ab
+DATA constants<>+736(SB)/8, $0x000000ab000000ab
+DATA constants<>+744(SB)/8, $0x000000ab000000ab
+DATA constants<>+752(SB)/8, $0x000000ab000000ab
+DATA constants<>+760(SB)/8, $0x000000ab000000ab
+DATA constants<>+768(SB)/8, $0x3f0000003f000000
+DATA constants<>+776(SB)/8, $0x3f0000003f000000
+DATA constants<>+784(SB)/8, $0x3f0000003f000000
+DATA constants<>+792(SB)/8, $0x3f0000003f000000
+DATA constants<>+800(SB)/8, $0x3f0000003f000000
+DATA constants<>+808(SB)/8, $0x3f0000003f000000
+DATA constants<>+816(SB)/8, $0x3f0000003f000000
+DATA constants<>+824(SB)/8, $0x3f0000003f000000
+DATA constants<>+832(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+840(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+848(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+856(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+864(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+872(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+880(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+888(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+896(SB)/8, $0x0000000a0000000a
+DATA constants<>+904(SB)/8, $0x0000000a0000000a
+DATA constants<>+912(SB)/8, $0x0000000a0000000a
+DATA constants<>+920(SB)/8, $0x0000000a0000000a
+DATA constants<>+928(SB)/8, $0x0000000a0000000a
+DATA constants<>+936(SB)/8, $0x0000000a0000000a
+DATA constants<>+944(SB)/8, $0x0000000a0000000a
+DATA constants<>+952(SB)/8, $0x0000000a0000000a
+DATA constants<>+960(SB)/8, $0x0000000500000005
+DATA constants<>+968(SB)/8, $0x0000000500000005
+DATA constants<>+976(SB)/8, $0x0000000500000005
+DATA constants<>+984(SB)/8, $0x0000000500000005
+DATA constants<>+992(SB)/8, $0x0000000500000005
+DATA constants<>+1000(SB)/8, $0x0000000500000005
+DATA constants<>+1008(SB)/8, $0x0000000500000005
+DATA constants<>+1016(SB)/8, $0x0000000500000005
+DATA constants<>+1024(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1032(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1040(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1048(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1056(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1064(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1072(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1080(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1088(SB)/8, $0x0000001000000000
+DATA constants<>+1096(SB)/8, $0x0000001100000001
+DATA constants<>+1104(SB)/8, $0x0000001200000002
+DATA constants<>+1112(SB)/8, $0x0000001300000003
+DATA constants<>+1120(SB)/8, $0x0000001400000004
+DATA constants<>+1128(SB)/8, $0x0000001500000005
+DATA constants<>+1136(SB)/8, $0x0000001600000006
+DATA constants<>+1144(SB)/8, $0x0000001700000007
+DATA constants<>+1152(SB)/8, $0x0000001800000008
+DATA constants<>+1160(SB)/8, $0x0000001900000009
+DATA constants<>+1168(SB)/8, $0x0000001a0000000a
+DATA constants<>+1176(SB)/8, $0x0000001b0000000b
+DATA constants<>+1184(SB)/8, $0x0000001c0000000c
+DATA constants<>+1192(SB)/8, $0x0000001d0000000d
+DATA constants<>+1200(SB)/8, $0x0000001e0000000e
+DATA constants<>+1208(SB)/8, $0x0000001f0000000f
+DATA constants<>+1216(SB)/8, $0x0000000100000000
+DATA constants<>+1224(SB)/8, $0x0000000300000002
+DATA constants<>+1232(SB)/8, $0x0000000500000004
+DATA constants<>+1240(SB)/8, $0x0000000700000006
+DATA constants<>+1248(SB)/8, $0x0000000100000001
+DATA constants<>+1256(SB)/8, $0x0000000100000001
+DATA constants<>+1264(SB)/8, $0x0000000100000001
+DATA constants<>+1272(SB)/8, $0x0000000100000001
+DATA constants<>+1280(SB)/8, $0x000000ff000000ff
+DATA constants<>+1288(SB)/8, $0x000000ff000000ff
+DATA constants<>+1296(SB)/8, $0x000000ff000000ff
+DATA constants<>+1304(SB)/8, $0x000000ff000000ff
+DATA constants<>+1312(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1320(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1328(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1336(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+1344(SB)/8, $0x0000000400000004
+DATA constants<>+1352(SB)/8, $0x0000000400000004
+DATA constants<>+1360(SB)/8, $0x0000000400000004
+DATA constants<>+1368(SB)/8, $0x0000000400000004
+DATA constants<>+1376(SB)/8, $0xffffffffffffffff
+DATA constants<>+1384(SB)/8, $0xffffffffffffffff
+DATA constants<>+1392(SB)/8, $0xffffffffffffffff
+DATA constants<>+1400(SB)/8, $0xffffffffffffffff
+DATA constants<>+1408(SB)/8, $0x0000000300000003
+DATA constants<>+1416(SB)/8, $0x0000000300000003
+DATA constants<>+1424(SB)/8, $0x0000000300000003
+DATA constants<>+1432(SB)/8, $0x0000000300000003
+DATA constants<>+1440(SB)/8, $0x0000003000000030
+DATA constants<>+1448(SB)/8, $0x0000003000000030
+DATA constants<>+1456(SB)/8, $0x0000003000000030
+DATA constants<>+1464(SB)/8, $0x0000003000000030
+DATA constants<>+1472(SB)/8, $0x0000000f0000000f
+DATA constants<>+1480(SB)/8, $0x0000000f0000000f
+DATA constants<>+1488(SB)/8, $0x0000000f0000000f
+DATA constants<>+1496(SB)/8, $0x0000000f0000000f
+DATA constants<>+1504(SB)/8, $0x000000ab000000ab
+DATA constants<>+1512(SB)/8, $0x000000ab000000ab
+DATA constants<>+1520(SB)/8, $0x000000ab000000ab
+DATA constants<>+1528(SB)/8, $0x000000ab000000ab
+DATA constants<>+1536(SB)/8, $0x3f0000003f000000
+DATA constants<>+1544(SB)/8, $0x3f0000003f000000
+DATA constants<>+1552(SB)/8, $0x3f0000003f000000
+DATA constants<>+1560(SB)/8, $0x3f0000003f000000
+DATA constants<>+1568(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+1576(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+1584(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+1592(SB)/8, $0x0000cccd0000cccd
+DATA constants<>+1600(SB)/8, $0x0000000a0000000a
+DATA constants<>+1608(SB)/8, $0x0000000a0000000a
+DATA constants<>+1616(SB)/8, $0x0000000a0000000a
+DATA constants<>+1624(SB)/8, $0x0000000a0000000a
+DATA constants<>+1632(SB)/8, $0x0000000500000005
+DATA constants<>+1640(SB)/8, $0x0000000500000005
+DATA constants<>+1648(SB)/8, $0x0000000500000005
+DATA constants<>+1656(SB)/8, $0x0000000500000005
+DATA constants<>+1664(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1672(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1680(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1688(SB)/8, $0x00ff000000ff0000
+DATA constants<>+1728(SB)/8, $0x3f8000003f800000
+DATA constants<>+1736(SB)/8, $0x3f8000003f800000
+DATA constants<>+1744(SB)/8, $0x3f8000003f800000
+DATA constants<>+1752(SB)/8, $0x3f8000003f800000
+DATA constants<>+1760(SB)/8, $0x3f8000003f800000
+DATA constants<>+1768(SB)/8, $0x3f8000003f800000
+DATA constants<>+1776(SB)/8, $0x3f8000003f800000
+DATA constants<>+1784(SB)/8, $0x3f8000003f800000
+DATA constants<>+1792(SB)/8, $0x0000000049242492
+DATA constants<>+1856(SB)/8, $0x0000000300000000
+DATA constants<>+1864(SB)/8, $0x0000000900000006
+DATA constants<>+1872(SB)/8, $0x0000000f0000000c
+DATA constants<>+1880(SB)/8, $0x0000000500000002
+DATA constants<>+1888(SB)/8, $0x0000000b00000008
+DATA constants<>+1896(SB)/8, $0x000000010000000e
+DATA constants<>+1904(SB)/8, $0x0000000700000004
+DATA constants<>+1912(SB)/8, $0x0000000d0000000a
+DATA constants<>+1920(SB)/8, $0x0000000400000001
+DATA constants<>+1928(SB)/8, $0x0000000a00000007
+DATA constants<>+1936(SB)/8, $0x000000000000000d
+DATA constants<>+1944(SB)/8, $0x0000000600000003
+DATA constants<>+1952(SB)/8, $0x0000000c00000009
+DATA constants<>+1960(SB)/8, $0x000000020000000f
+DATA constants<>+1968(SB)/8, $0x0000000800000005
+DATA constants<>+1976(SB)/8, $0x0000000e0000000b
+DATA constants<>+1984(SB)/8, $0x0000000500000002
+DATA constants<>+1992(SB)/8, $0x0000000b00000008
+DATA constants<>+2000(SB)/8, $0x000000010000000e
+DATA constants<>+2008(SB)/8, $0x0000000700000004
+DATA constants<>+2016(SB)/8, $0x0000000d0000000a
+DATA constants<>+2024(SB)/8, $0x0000000300000000
+DATA constants<>+2032(SB)/8, $0x0000000900000006
+DATA constants<>+2040(SB)/8, $0x0000000f0000000c
+DATA constants<>+2048(SB)/8, $0x0000000b00000000
+DATA constants<>+2056(SB)/8, $0x0000000100000006
+DATA constants<>+2064(SB)/8, $0x000000070000000c
+DATA constants<>+2072(SB)/8, $0x0000000d00000002
+DATA constants<>+2080(SB)/8, $0x0000000300000008
+DATA constants<>+2088(SB)/8, $0x000000090000000e
+DATA constants<>+2096(SB)/8, $0x0000000f00000004
+DATA constants<>+2104(SB)/8, $0x000000050000000a
+DATA constants<>+2112(SB)/8, $0x0000000000000005
+DATA constants<>+2120(SB)/8, $0x000000060000000b
+DATA constants<>+2128(SB)/8, $0x0000000c00000001
+DATA constants<>+2136(SB)/8, $0x0000000200000007
+DATA constants<>+2144(SB)/8, $0x000000080000000d
+DATA constants<>+2152(SB)/8, $0x0000000e00000003
+DATA constants<>+2160(SB)/8, $0x0000000400000009
+DATA constants<>+2168(SB)/8, $0x0000000a0000000f
+DATA constants<>+2176(SB)/8, $0x000000050000000a
+DATA constants<>+2184(SB)/8, $0x0000000b00000000
+DATA constants<>+2192(SB)/8, $0x0000000100000006
+DATA constants<>+2200(SB)/8, $0x000000070000000c
+DATA constants<>+2208(SB)/8, $0x0000000d00000002
+DATA constants<>+2216(SB)/8, $0x0000000300000008
+DATA constants<>+2224(SB)/8, $0x000000090000000e
+DATA constants<>+2232(SB)/8, $0x0000000f00000004
+DATA constants<>+2240(SB)/8, $0x3f8000003f800000
+DATA constants<>+2248(SB)/8, $0x3f8000003f800000
+DATA constants<>+2256(SB)/8, $0x3f8000003f800000
+DATA constants<>+2264(SB)/8, $0x3f8000003f800000
+DATA constants<>+2272(SB)/8, $0x0000000300000000
+DATA constants<>+2280(SB)/8, $0x0000000100000006
+DATA constants<>+2288(SB)/8, $0x0000000700000004
+DATA constants<>+2296(SB)/8, $0x0000000500000002
+DATA constants<>+2304(SB)/8, $0x0000000400000001
+DATA constants<>+2312(SB)/8, $0x0000000200000007
+DATA constants<>+2320(SB)/8, $0x0000000000000005
+DATA constants<>+2328(SB)/8, $0x0000000600000003
+DATA constants<>+2336(SB)/8, $0x0000000500000002
+DATA constants<>+2344(SB)/8, $0x0000000300000000
+DATA constants<>+2352(SB)/8, $0x0000000100000006
+DATA constants<>+2360(SB)/8, $0x0000000700000004
+DATA constants<>+2368(SB)/8, $0x0000000000000005
+DATA constants<>+2376(SB)/8, $0x0000000600000003
+DATA constants<>+2384(SB)/8, $0x0000000400000001
+DATA constants<>+2392(SB)/8, $0x0000000200000007
+DATA constants<>+2432(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2440(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2448(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2456(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2464(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2472(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2480(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2488(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2496(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2504(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2512(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2520(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2528(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2536(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2544(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2552(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2560(SB)/8, $0xffffffffffffffff
+DATA constants<>+2568(SB)/8, $0xffffffffffffffff
+DATA constants<>+2576(SB)/8, $0xffffffffffffffff
+DATA constants<>+2584(SB)/8, $0xffffffffffffffff
+DATA constants<>+2592(SB)/8, $0xffffffffffffffff
+DATA constants<>+2600(SB)/8, $0xffffffffffffffff
+DATA constants<>+2608(SB)/8, $0xffffffffffffffff
+DATA constants<>+2616(SB)/8, $0xffffffffffffffff
+DATA constants<>+2624(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2632(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2640(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2648(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+2656(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+2664(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+2672(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+2680(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+2688(SB)/8, $0x8000000080000000
-DATA constants<>+2696(SB)/8, $0x8000000080000000
-DATA constants<>+2704(SB)/8, $0x8000000080000000
-DATA constants<>+2712(SB)/8, $0x8000000080000000
-DATA constants<>+2720(SB)/8, $0x8000000080000000
-DATA constants<>+2728(SB)/8, $0x8000000080000000
-DATA constants<>+2736(SB)/8, $0x8000000080000000
-DATA constants<>+2744(SB)/8, $0x8000000080000000
-DATA constants<>+2752(SB)/8, $0x0000000000000001
-DATA constants<>+2760(SB)/8, $0x0000000000000001
-DATA constants<>+2768(SB)/8, $0x0000000000000001
-DATA constants<>+2776(SB)/8, $0x0000000000000001
-DATA constants<>+2784(SB)/8, $0x0000000000000001
-DATA constants<>+2792(SB)/8, $0x0000000000000001
-DATA constants<>+2800(SB)/8, $0x0000000000000001
-DATA constants<>+2808(SB)/8, $0x0000000000000001
-DATA constants<>+2816(SB)/8, $0x0000001400000014
-DATA constants<>+2824(SB)/8, $0x0000001400000014
-DATA constants<>+2832(SB)/8, $0x0000001400000014
-DATA constants<>+2840(SB)/8, $0x0000001400000014
-DATA constants<>+2848(SB)/8, $0x0000001400000014
-DATA constants<>+2856(SB)/8, $0x0000001400000014
-DATA constants<>+2864(SB)/8, $0x0000001400000014
-DATA constants<>+2872(SB)/8, $0x0000001400000014
-DATA constants<>+2888(SB)/8, $0x0000000000000002
-DATA constants<>+2896(SB)/8, $0x0000000000000004
-DATA constants<>+2904(SB)/8, $0x0000000000000006
-DATA constants<>+2912(SB)/8, $0x0000000000000008
-DATA constants<>+2920(SB)/8, $0x000000000000000a
-DATA constants<>+2928(SB)/8, $0x000000000000000c
-DATA constants<>+2936(SB)/8, $0x000000000000000e
-DATA constants<>+2944(SB)/8, $0x0000000000000001
-DATA constants<>+2952(SB)/8, $0x0000000000000003
-DATA constants<>+2960(SB)/8, $0x0000000000000005
-DATA constants<>+2968(SB)/8, $0x0000000000000007
-DATA constants<>+2976(SB)/8, $0x0000000000000009
-DATA constants<>+2984(SB)/8, $0x000000000000000b
-DATA constants<>+2992(SB)/8, $0x000000000000000d
-DATA constants<>+3000(SB)/8, $0x000000000000000f
-DATA constants<>+3008(SB)/8, $0x8000000080000000
-DATA constants<>+3016(SB)/8, $0x8000000080000000
-DATA constants<>+3024(SB)/8, $0x8000000080000000
-DATA constants<>+3032(SB)/8, $0x8000000080000000
-DATA constants<>+3040(SB)/8, $0x0000000000000001
-DATA constants<>+3048(SB)/8, $0x0000000000000001
-DATA constants<>+3056(SB)/8, $0x0000000000000001
-DATA constants<>+3064(SB)/8, $0x0000000000000001
-DATA constants<>+3072(SB)/8, $0x0000001400000014
-DATA constants<>+3080(SB)/8, $0x0000001400000014
-DATA constants<>+3088(SB)/8, $0x0000001400000014
-DATA constants<>+3096(SB)/8, $0x0000001400000014
-DATA constants<>+3136(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3144(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3152(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3160(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3168(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3176(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3184(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3192(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3200(SB)/8, $0x0000002000000020
-DATA constants<>+3208(SB)/8, $0x0000002000000020
-DATA constants<>+3216(SB)/8, $0x0000002000000020
-DATA constants<>+3224(SB)/8, $0x0000002000000020
-DATA constants<>+3232(SB)/8, $0x0000002000000020
-DATA constants<>+3240(SB)/8, $0x0000002000000020
-DATA constants<>+3248(SB)/8, $0x0000002000000020
-DATA constants<>+3256(SB)/8, $0x0000002000000020
-DATA constants<>+3264(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3272(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3280(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3288(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3296(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3304(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3312(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3320(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3328(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3336(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3344(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+3352(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+2688(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2696(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2704(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2712(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+2720(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2728(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2736(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2744(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+2752(SB)/8, $0x8000000000000000
+DATA constants<>+2760(SB)/8, $0x8000000000000000
+DATA constants<>+2768(SB)/8, $0x8000000000000000
+DATA constants<>+2776(SB)/8, $0x8000000000000000
+DATA constants<>+2784(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2792(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2800(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2808(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+2816(SB)/8, $0x8000000080000000
+DATA constants<>+2824(SB)/8, $0x8000000080000000
+DATA constants<>+2832(SB)/8, $0x8000000080000000
+DATA constants<>+2840(SB)/8, $0x8000000080000000
+DATA constants<>+2848(SB)/8, $0x8000000080000000
+DATA constants<>+2856(SB)/8, $0x8000000080000000
+DATA constants<>+2864(SB)/8, $0x8000000080000000
+DATA constants<>+2872(SB)/8, $0x8000000080000000
+DATA constants<>+2880(SB)/8, $0x0000000000000001
+DATA constants<>+2888(SB)/8, $0x0000000000000001
+DATA constants<>+2896(SB)/8, $0x0000000000000001
+DATA constants<>+2904(SB)/8, $0x0000000000000001
+DATA constants<>+2912(SB)/8, $0x0000000000000001
+DATA constants<>+2920(SB)/8, $0x0000000000000001
+DATA constants<>+2928(SB)/8, $0x0000000000000001
+DATA constants<>+2936(SB)/8, $0x0000000000000001
+DATA constants<>+2944(SB)/8, $0x0000001400000014
+DATA constants<>+2952(SB)/8, $0x0000001400000014
+DATA constants<>+2960(SB)/8, $0x0000001400000014
+DATA constants<>+2968(SB)/8, $0x0000001400000014
+DATA constants<>+2976(SB)/8, $0x0000001400000014
+DATA constants<>+2984(SB)/8, $0x0000001400000014
+DATA constants<>+2992(SB)/8, $0x0000001400000014
+DATA constants<>+3000(SB)/8, $0x0000001400000014
+DATA constants<>+3016(SB)/8, $0x0000000000000002
+DATA constants<>+3024(SB)/8, $0x0000000000000004
+DATA constants<>+3032(SB)/8, $0x0000000000000006
+DATA constants<>+3040(SB)/8, $0x0000000000000008
+DATA constants<>+3048(SB)/8, $0x000000000000000a
+DATA constants<>+3056(SB)/8, $0x000000000000000c
+DATA constants<>+3064(SB)/8, $0x000000000000000e
+DATA constants<>+3072(SB)/8, $0x0000000000000001
+DATA constants<>+3080(SB)/8, $0x0000000000000003
+DATA constants<>+3088(SB)/8, $0x0000000000000005
+DATA constants<>+3096(SB)/8, $0x0000000000000007
+DATA constants<>+3104(SB)/8, $0x0000000000000009
+DATA constants<>+3112(SB)/8, $0x000000000000000b
+DATA constants<>+3120(SB)/8, $0x000000000000000d
+DATA constants<>+3128(SB)/8, $0x000000000000000f
+DATA constants<>+3136(SB)/8, $0x8000000080000000
+DATA constants<>+3144(SB)/8, $0x8000000080000000
+DATA constants<>+3152(SB)/8, $0x8000000080000000
+DATA constants<>+3160(SB)/8, $0x8000000080000000
+DATA constants<>+3168(SB)/8, $0x0000000000000001
+DATA constants<>+3176(SB)/8, $0x0000000000000001
+DATA constants<>+3184(SB)/8, $0x0000000000000001
+DATA constants<>+3192(SB)/8, $0x0000000000000001
+DATA constants<>+3200(SB)/8, $0x0000001400000014
+DATA constants<>+3208(SB)/8, $0x0000001400000014
+DATA constants<>+3216(SB)/8, $0x0000001400000014
+DATA constants<>+3224(SB)/8, $0x0000001400000014
+DATA constants<>+3264(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3272(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3280(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3288(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3296(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3304(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3312(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3320(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3328(SB)/8, $0x0000002000000020
+DATA constants<>+3336(SB)/8, $0x0000002000000020
+DATA constants<>+3344(SB)/8, $0x0000002000000020
+DATA constants<>+3352(SB)/8, $0x0000002000000020
 DATA constants<>+3360(SB)/8, $0x0000002000000020
 DATA constants<>+3368(SB)/8, $0x0000002000000020
 DATA constants<>+3376(SB)/8, $0x0000002000000020
@@ -2561,46 +2562,46 @@ DATA constants<>+3392(SB)/8, $0x3f7ae1483f7ae148
 DATA constants<>+3400(SB)/8, $0x3f7ae1483f7ae148
 DATA constants<>+3408(SB)/8, $0x3f7ae1483f7ae148
 DATA constants<>+3416(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+3456(SB)/8, $0x42c8000042c80000
-DATA constants<>+3464(SB)/8, $0x42c8000042c80000
-DATA constants<>+3472(SB)/8, $0x42c8000042c80000
-DATA constants<>+3480(SB)/8, $0x42c8000042c80000
-DATA constants<>+3488(SB)/8, $0x42c8000042c80000
-DATA constants<>+3496(SB)/8, $0x42c8000042c80000
-DATA constants<>+3504(SB)/8, $0x42c8000042c80000
-DATA constants<>+3512(SB)/8, $0x42c8000042c80000
-DATA constants<>+3520(SB)/8, $0x42c8000042c80000
-DATA constants<>+3528(SB)/8, $0x42c8000042c80000
-DATA constants<>+3536(SB)/8, $0x42c8000042c80000
-DATA constants<>+3544(SB)/8, $0x42c8000042c80000
-DATA constants<>+3584(SB)/8, $0x41f0000041f00000
-DATA constants<>+3592(SB)/8, $0x41f0000041f00000
-DATA constants<>+3600(SB)/8, $0x41f0000041f00000
-DATA constants<>+3608(SB)/8, $0x41f0000041f00000
-DATA constants<>+3616(SB)/8, $0x41f0000041f00000
-DATA constants<>+3624(SB)/8, $0x41f0000041f00000
-DATA constants<>+3632(SB)/8, $0x41f0000041f00000
-DATA constants<>+3640(SB)/8, $0x41f0000041f00000
-DATA constants<>+3648(SB)/8, $0x41a0000041a00000
-DATA constants<>+3656(SB)/8, $0x41a0000041a00000
-DATA constants<>+3664(SB)/8, $0x41a0000041a00000
-DATA constants<>+3672(SB)/8, $0x41a0000041a00000
-DATA constants<>+3680(SB)/8, $0x41a0000041a00000
-DATA constants<>+3688(SB)/8, $0x41a0000041a00000
-DATA constants<>+3696(SB)/8, $0x41a0000041a00000
-DATA constants<>+3704(SB)/8, $0x41a0000041a00000
-DATA constants<>+3712(SB)/8, $0x43c8000043c80000
-DATA constants<>+3720(SB)/8, $0x43c8000043c80000
-DATA constants<>+3728(SB)/8, $0x43c8000043c80000
-DATA constants<>+3736(SB)/8, $0x43c8000043c80000
-DATA constants<>+3744(SB)/8, $0x43c8000043c80000
-DATA constants<>+3752(SB)/8, $0x43c8000043c80000
-DATA constants<>+3760(SB)/8, $0x43c8000043c80000
-DATA constants<>+3768(SB)/8, $0x43c8000043c80000
-DATA constants<>+3776(SB)/8, $0x41f0000041f00000
-DATA constants<>+3784(SB)/8, $0x41f0000041f00000
-DATA constants<>+3792(SB)/8, $0x41f0000041f00000
-DATA constants<>+3800(SB)/8, $0x41f0000041f00000
+DATA constants<>+3424(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3432(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3440(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3448(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3456(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3464(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3472(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3480(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+3488(SB)/8, $0x0000002000000020
+DATA constants<>+3496(SB)/8, $0x0000002000000020
+DATA constants<>+3504(SB)/8, $0x0000002000000020
+DATA constants<>+3512(SB)/8, $0x0000002000000020
+DATA constants<>+3520(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3528(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3536(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3544(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+3584(SB)/8, $0x42c8000042c80000
+DATA constants<>+3592(SB)/8, $0x42c8000042c80000
+DATA constants<>+3600(SB)/8, $0x42c8000042c80000
+DATA constants<>+3608(SB)/8, $0x42c8000042c80000
+DATA constants<>+3616(SB)/8, $0x42c8000042c80000
+DATA constants<>+3624(SB)/8, $0x42c8000042c80000
+DATA constants<>+3632(SB)/8, $0x42c8000042c80000
+DATA constants<>+3640(SB)/8, $0x42c8000042c80000
+DATA constants<>+3648(SB)/8, $0x42c8000042c80000
+DATA constants<>+3656(SB)/8, $0x42c8000042c80000
+DATA constants<>+3664(SB)/8, $0x42c8000042c80000
+DATA constants<>+3672(SB)/8, $0x42c8000042c80000
+DATA constants<>+3712(SB)/8, $0x41f0000041f00000
+DATA constants<>+3720(SB)/8, $0x41f0000041f00000
+DATA constants<>+3728(SB)/8, $0x41f0000041f00000
+DATA constants<>+3736(SB)/8, $0x41f0000041f00000
+DATA constants<>+3744(SB)/8, $0x41f0000041f00000
+DATA constants<>+3752(SB)/8, $0x41f0000041f00000
+DATA constants<>+3760(SB)/8, $0x41f0000041f00000
+DATA constants<>+3768(SB)/8, $0x41f0000041f00000
+DATA constants<>+3776(SB)/8, $0x41a0000041a00000
+DATA constants<>+3784(SB)/8, $0x41a0000041a00000
+DATA constants<>+3792(SB)/8, $0x41a0000041a00000
+DATA constants<>+3800(SB)/8, $0x41a0000041a00000
 DATA constants<>+3808(SB)/8, $0x41a0000041a00000
 DATA constants<>+3816(SB)/8, $0x41a0000041a00000
 DATA constants<>+3824(SB)/8, $0x41a0000041a00000
@@ -2609,28 +2610,44 @@ DATA constants<>+3840(SB)/8, $0x43c8000043c80000
 DATA constants<>+3848(SB)/8, $0x43c8000043c80000
 DATA constants<>+3856(SB)/8, $0x43c8000043c80000
 DATA constants<>+3864(SB)/8, $0x43c8000043c80000
-DATA constants<>+3904(SB)/8, $0x0000000200000002
-DATA constants<>+3912(SB)/8, $0x0000000200000002
-DATA constants<>+3920(SB)/8, $0x0000000200000002
-DATA constants<>+3928(SB)/8, $0x0000000200000002
-DATA constants<>+3936(SB)/8, $0x0000000200000002
-DATA constants<>+3944(SB)/8, $0x0000000200000002
-DATA constants<>+3952(SB)/8, $0x0000000200000002
-DATA constants<>+3960(SB)/8, $0x0000000200000002
-DATA constants<>+3968(SB)/8, $0x0000000200000002
-DATA constants<>+3976(SB)/8, $0x0000000200000002
-DATA constants<>+3984(SB)/8, $0x0000000200000002
-DATA constants<>+3992(SB)/8, $0x0000000200000002
-DATA constants<>+4096(SB)/8, $0x0400000004000000
-DATA constants<>+4104(SB)/8, $0x0400000004000000
-DATA constants<>+4112(SB)/8, $0x0400000004000000
-DATA constants<>+4120(SB)/8, $0x0400000004000000
-DATA constants<>+4128(SB)/8, $0x0400000004000000
-DATA constants<>+4136(SB)/8, $0x0400000004000000
-DATA constants<>+4144(SB)/8, $0x0400000004000000
-DATA constants<>+4152(SB)/8, $0x0400000004000000
-DATA constants<>+4192(SB)/8, $0x0400000004000000
-DATA constants<>+4200(SB)/8, $0x0400000004000000
-DATA constants<>+4208(SB)/8, $0x0400000004000000
-DATA constants<>+4216(SB)/8, $0x0400000004000000
-GLOBL constants<>(SB), RODATA|NOPTR, $4288
+DATA constants<>+3872(SB)/8, $0x43c8000043c80000
+DATA constants<>+3880(SB)/8, $0x43c8000043c80000
+DATA constants<>+3888(SB)/8, $0x43c8000043c80000
+DATA constants<>+3896(SB)/8, $0x43c8000043c80000
+DATA constants<>+3904(SB)/8, $0x41f0000041f00000
+DATA constants<>+3912(SB)/8, $0x41f0000041f00000
+DATA constants<>+3920(SB)/8, $0x41f0000041f00000
+DATA constants<>+3928(SB)/8, $0x41f0000041f00000
+DATA constants<>+3936(SB)/8, $0x41a0000041a00000
+DATA constants<>+3944(SB)/8, $0x41a0000041a00000
+DATA constants<>+3952(SB)/8, $0x41a0000041a00000
+DATA constants<>+3960(SB)/8, $0x41a0000041a00000
+DATA constants<>+3968(SB)/8, $0x43c8000043c80000
+DATA constants<>+3976(SB)/8, $0x43c8000043c80000
+DATA constants<>+3984(SB)/8, $0x43c8000043c80000
+DATA constants<>+3992(SB)/8, $0x43c8000043c80000
+DATA constants<>+4032(SB)/8, $0x0000000200000002
+DATA constants<>+4040(SB)/8, $0x0000000200000002
+DATA constants<>+4048(SB)/8, $0x0000000200000002
+DATA constants<>+4056(SB)/8, $0x0000000200000002
+DATA constants<>+4064(SB)/8, $0x0000000200000002
+DATA constants<>+4072(SB)/8, $0x0000000200000002
+DATA constants<>+4080(SB)/8, $0x0000000200000002
+DATA constants<>+4088(SB)/8, $0x0000000200000002
+DATA constants<>+4096(SB)/8, $0x0000000200000002
+DATA constants<>+4104(SB)/8, $0x0000000200000002
+DATA constants<>+4112(SB)/8, $0x0000000200000002
+DATA constants<>+4120(SB)/8, $0x0000000200000002
+DATA constants<>+4224(SB)/8, $0x0400000004000000
+DATA constants<>+4232(SB)/8, $0x0400000004000000
+DATA constants<>+4240(SB)/8, $0x0400000004000000
+DATA constants<>+4248(SB)/8, $0x0400000004000000
+DATA constants<>+4256(SB)/8, $0x0400000004000000
+DATA constants<>+4264(SB)/8, $0x0400000004000000
+DATA constants<>+4272(SB)/8, $0x0400000004000000
+DATA constants<>+4280(SB)/8, $0x0400000004000000
+DATA constants<>+4320(SB)/8, $0x0400000004000000
+DATA constants<>+4328(SB)/8, $0x0400000004000000
+DATA constants<>+4336(SB)/8, $0x0400000004000000
+DATA constants<>+4344(SB)/8, $0x0400000004000000
+GLOBL constants<>(SB), RODATA|NOPTR, $4416

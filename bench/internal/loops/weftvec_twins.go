@@ -213,7 +213,7 @@ func landVec(pos []Vec3, heights []float32) {
 	for i < v3 {
 		stop := v3
 		if usable {
-			count := min(v3-i, 5120)
+			count := min(v3-i, 4608)
 			count = min(count, int64(len(pos))-i)
 			if count >= lanes {
 				var frame struct {
@@ -697,23 +697,23 @@ func attractVec(pos []Vec3, vel []Vec3, wells []Vec3, dt float32) {
 }
 
 func init() {
-	twin.Verify("github.com/weft/weft/bench/loops", ""+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\tLife\t0c2405d4ef03e152\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\tMapSide\t4893d111610244bc\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\texpire\t328bdd5d04c730b3\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\tflight\t61e7d1225b71ba7e\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\tland\t3f1197dce1596b59\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\tspin\ta779840ac5f38732\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmixed.go\ttally\t771dfa0b1385f90a\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tVec2d\tb1d91f8fa63c4cc7\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tan import\t7c6adb3623aed495\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tattract\t15d7e816cd29662c\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tbounce\t1de79bece14103bf\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tdamage\tef4d503de5d0cc6e\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tintegrate\t3efc676633570447\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tsqrt\t7a14de8c852114a0\n"+
-		"decl\tgithub.com/weft/weft/bench/loops\tmotion.go\tsteer\t1ce435318d8e5e85\n"+
+	twin.Verify("github.com/weft/weft/bench/internal/loops", ""+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tLife\t0c2405d4ef03e152\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tMapSide\t4893d111610244bc\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tan import\td59a1964cc963f3a\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\texpire\t328bdd5d04c730b3\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tflight\t61e7d1225b71ba7e\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tland\t3f1197dce1596b59\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tspin\ta779840ac5f38732\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\ttally\t771dfa0b1385f90a\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tVec2d\tb1d91f8fa63c4cc7\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tan import\t7c6adb3623aed495\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tattract\t15d7e816cd29662c\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tbounce\t1de79bece14103bf\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tdamage\tef4d503de5d0cc6e\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tintegrate\t3efc676633570447\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tsqrt\t7a14de8c852114a0\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tsteer\t1ce435318d8e5e85\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tDot\tcd6602326e12c9e5\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tIdentityQuat\t601b2a97ef334881\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tMul\t6b02cc241667469f\n"+

@@ -16,4 +16,4 @@ import (
 //go:embed [^._]*.go
 var weftvecSource embed.FS
 
-var _ = twin.Offer("github.com/weft/weft/bench/loops", weftvecSource)
+var _ = twin.Offer("github.com/weft/weft/bench/internal/loops", weftvecSource)
