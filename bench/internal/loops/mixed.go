@@ -2,21 +2,20 @@ package loops
 
 import "github.com/weft/weft/geom"
 
-// The components.
 type (
-	Life struct {
+	life struct {
 		Left    float32
 		Blinks  uint16
 		Kind    uint8
 		Visible bool
 	}
-	Stock struct{ Count, Price int32 }
+	stock struct{ Count, Price int32 }
 )
 
 // expire has fields of mixed sizes, a mask of rows, and a list of results.
 //
 //weft:vectorize
-func expire(lives []Life, on *[4]uint64, dt float32, dead []int32) []int32 {
+func expire(lives []life, on *[4]uint64, dt float32, dead []int32) []int32 {
 	for i := range lives {
 		if on[i/64]>>(i%64)&1 == 0 {
 			continue
@@ -45,21 +44,21 @@ func spin(rotations []geom.Quat, rates, forward []geom.Vec3, dt float32) {
 	}
 }
 
-// MapSide is that of the height map of land.
-const MapSide = 64
+// mapSide is that of the height map of land.
+const mapSide = 64
 
 // land reads a table at computed indices.
 //
 //weft:vectorize
-func land(pos []Vec3, heights []float32) {
+func land(pos []vec3, heights []float32) {
 	for i := range pos {
 		p := &pos[i]
 		x, z := p.X*0.6, p.Z*0.6
 		column, row := int32(x), int32(z)
 		u, v := x-float32(column), z-float32(row)
-		at := row*MapSide + column
+		at := row*mapSide + column
 		near := heights[at] + (heights[at+1]-heights[at])*u
-		far := heights[at+MapSide] + (heights[at+MapSide+1]-heights[at+MapSide])*u
+		far := heights[at+mapSide] + (heights[at+mapSide+1]-heights[at+mapSide])*u
 		if ground := near + (far-near)*v; p.Y < ground {
 			p.Y = ground
 		}
@@ -69,7 +68,7 @@ func land(pos []Vec3, heights []float32) {
 // tally has results: a sum, a count and a maximum.
 //
 //weft:vectorize
-func tally(stocks []Stock) (worth int64, scarce int, dearest int32) {
+func tally(stocks []stock) (worth int64, scarce int, dearest int32) {
 	for _, s := range stocks {
 		worth += int64(s.Count * s.Price)
 		if s.Count < 20 {
@@ -83,7 +82,7 @@ func tally(stocks []Stock) (worth int64, scarce int, dearest int32) {
 // flight has an inner loop whose rounds differ from row to row.
 //
 //weft:vectorize
-func flight(steps []int32, pos, vel []Vec2, dt float32) {
+func flight(steps []int32, pos, vel []vec2, dt float32) {
 	for i := range steps {
 		y, rise := pos[i].Y, vel[i].Y
 		var n int32

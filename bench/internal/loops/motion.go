@@ -6,19 +6,18 @@ import "math"
 
 //go:generate go tool weftvec
 
-// The components.
 type (
-	Vec2d  struct{ X, Y float64 }
-	Vec2   struct{ X, Y float32 }
-	Vec3   struct{ X, Y, Z float32 }
-	Health struct{ HP, Max, Status int32 }
-	Hit    struct{ Attack, Defence int32 }
+	vec2d  struct{ X, Y float64 }
+	vec2   struct{ X, Y float32 }
+	vec3   struct{ X, Y, Z float32 }
+	health struct{ HP, Max, Status int32 }
+	hit    struct{ Attack, Defence int32 }
 )
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 //weft:vectorize
-func integrate(pos, vel []Vec2d, dt float64) {
+func integrate(pos, vel []vec2d, dt float64) {
 	for i := range pos {
 		pos[i].X += vel[i].X * dt
 		pos[i].Y += vel[i].Y * dt
@@ -26,7 +25,7 @@ func integrate(pos, vel []Vec2d, dt float64) {
 }
 
 //weft:vectorize
-func bounce(pos, vel []Vec2, dt float32) {
+func bounce(pos, vel []vec2, dt float32) {
 	for i := range pos {
 		p, v := &pos[i], &vel[i]
 		v.Y += 9.8 * dt
@@ -46,7 +45,7 @@ func bounce(pos, vel []Vec2, dt float32) {
 }
 
 //weft:vectorize
-func steer(pos, vel, goal []Vec3, dt float32) {
+func steer(pos, vel, goal []vec3, dt float32) {
 	for i := range pos {
 		p, v := &pos[i], &vel[i]
 		dx, dy, dz := goal[i].X-p.X, goal[i].Y-p.Y, goal[i].Z-p.Z
@@ -63,9 +62,9 @@ func steer(pos, vel, goal []Vec3, dt float32) {
 }
 
 //weft:vectorize
-func damage(health []Health, hits []Hit) {
-	for i := range health {
-		h := &health[i]
+func damage(healths []health, hits []hit) {
+	for i := range healths {
+		h := &healths[i]
 		if total := hits[i].Attack - hits[i].Defence; h.HP > 0 && total > 0 {
 			h.HP -= total
 		}
@@ -81,7 +80,7 @@ func damage(health []Health, hits []Hit) {
 }
 
 //weft:vectorize
-func attract(pos, vel, wells []Vec3, dt float32) {
+func attract(pos, vel, wells []vec3, dt float32) {
 	for i, p := range pos {
 		var x, y, z float32
 		for _, w := range wells {

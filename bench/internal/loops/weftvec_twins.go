@@ -13,7 +13,7 @@ import (
 )
 
 // expireVec does what expire does, on vector instructions where it can.
-func expireVec(lives []Life, on *[4]uint64, dt float32, dead []int32) (result []int32) {
+func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []int32) {
 	var dead_6 []int32
 	_ = dead_6
 	var v []int32
@@ -204,7 +204,7 @@ func spinVec(rotations []geom.Quat, rates []geom.Vec3, forward []geom.Vec3, dt f
 }
 
 // landVec does what land does, on vector instructions where it can.
-func landVec(pos []Vec3, heights []float32) {
+func landVec(pos []vec3, heights []float32) {
 	v3 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
@@ -261,7 +261,7 @@ func landVec(pos []Vec3, heights []float32) {
 }
 
 // tallyVec does what tally does, on vector instructions where it can.
-func tallyVec(stocks []Stock) (result int64, result_3 int, result_4 int32) {
+func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 	var worth int64
 	worth = 0
 	var scarce int64
@@ -326,7 +326,7 @@ func tallyVec(stocks []Stock) (result int64, result_3 int, result_4 int32) {
 }
 
 // flightVec does what flight does, on vector instructions where it can.
-func flightVec(steps []int32, pos []Vec2, vel []Vec2, dt float32) {
+func flightVec(steps []int32, pos []vec2, vel []vec2, dt float32) {
 	v5 := int64(len(steps))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -393,7 +393,7 @@ func flightVec(steps []int32, pos []Vec2, vel []Vec2, dt float32) {
 }
 
 // integrateVec does what integrate does, on vector instructions where it can.
-func integrateVec(pos []Vec2d, vel []Vec2d, dt float64) {
+func integrateVec(pos []vec2d, vel []vec2d, dt float64) {
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -433,7 +433,7 @@ func integrateVec(pos []Vec2d, vel []Vec2d, dt float64) {
 }
 
 // bounceVec does what bounce does, on vector instructions where it can.
-func bounceVec(pos []Vec2, vel []Vec2, dt float32) {
+func bounceVec(pos []vec2, vel []vec2, dt float32) {
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -496,7 +496,7 @@ func bounceVec(pos []Vec2, vel []Vec2, dt float32) {
 }
 
 // steerVec does what steer does, on vector instructions where it can.
-func steerVec(pos []Vec3, vel []Vec3, goal []Vec3, dt float32) {
+func steerVec(pos []vec3, vel []vec3, goal []vec3, dt float32) {
 	v5 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -566,25 +566,25 @@ func steerVec(pos []Vec3, vel []Vec3, goal []Vec3, dt float32) {
 }
 
 // damageVec does what damage does, on vector instructions where it can.
-func damageVec(health []Health, hits []Hit) {
-	v3 := int64(len(health))
+func damageVec(healths []health, hits []hit) {
+	v3 := int64(len(healths))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(health)), len(health)*12, unsafe.Pointer(unsafe.SliceData(hits)), len(hits)*8)
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(healths)), len(healths)*12, unsafe.Pointer(unsafe.SliceData(hits)), len(hits)*8)
 	for i < v3 {
 		stop := v3
 		if usable {
 			count := min(v3-i, 9472)
-			count = min(count, int64(len(health))-i)
+			count = min(count, int64(len(healths))-i)
 			count = min(count, int64(len(hits))-i)
 			if count >= lanes {
 				var frame struct {
 					first, count, done, lanes int64
-					health0                   unsafe.Pointer
+					healths0                  unsafe.Pointer
 					hits1                     unsafe.Pointer
 				}
 				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
-				frame.health0 = unsafe.Pointer(&health[i])
+				frame.healths0 = unsafe.Pointer(&healths[i])
 				frame.hits1 = unsafe.Pointer(&hits[i])
 				exited := weftvec8_damage(unsafe.Pointer(&frame))
 				i += frame.done
@@ -595,31 +595,31 @@ func damageVec(health []Health, hits []Hit) {
 			stop = min(v3, i+lanes)
 		}
 		for ; i < stop; i++ {
-			_ = &health[i]
+			_ = &healths[i]
 			_ = &hits[i]
 			v11 := hits[i].Attack - hits[i].Defence
-			v12 := 0 < health[i].HP
+			v12 := 0 < healths[i].HP
 			var holds bool
 			if v12 {
 				holds = 0 < v11
 			}
 			if holds {
-				health[i].HP = health[i].HP - v11
+				healths[i].HP = healths[i].HP - v11
 			}
-			v14 := 0 >= health[i].HP
+			v14 := 0 >= healths[i].HP
 			var holds_15 bool
 			if v14 {
-				holds_15 = health[i].Status != 1
+				holds_15 = healths[i].Status != 1
 			}
 			if holds_15 {
-				health[i].HP = int32(0)
-				health[i].Status = int32(1)
+				healths[i].HP = int32(0)
+				healths[i].Status = int32(1)
 			} else {
-				if health[i].Status == 1 {
-					health[i].HP = health[i].Max
-					health[i].Status = int32(2)
+				if healths[i].Status == 1 {
+					healths[i].HP = healths[i].Max
+					healths[i].Status = int32(2)
 				} else {
-					health[i].Status = int32(0)
+					healths[i].Status = int32(0)
 				}
 			}
 		}
@@ -627,7 +627,7 @@ func damageVec(health []Health, hits []Hit) {
 }
 
 // attractVec does what attract does, on vector instructions where it can.
-func attractVec(pos []Vec3, vel []Vec3, wells []Vec3, dt float32) {
+func attractVec(pos []vec3, vel []vec3, wells []vec3, dt float32) {
 	v5 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -698,22 +698,22 @@ func attractVec(pos []Vec3, vel []Vec3, wells []Vec3, dt float32) {
 
 func init() {
 	twin.Verify("github.com/weft/weft/bench/internal/loops", ""+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tLife\t0c2405d4ef03e152\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tMapSide\t4893d111610244bc\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\texpire\t328bdd5d04c730b3\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tflight\t61e7d1225b71ba7e\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tland\t3f1197dce1596b59\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\texpire\t57639069ee8c4ed3\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tflight\t2540a20016a1429e\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tland\t9f2b35306da69c39\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tlife\ta91b54dc2f884dd2\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tmapSide\t32977156c420599c\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tspin\ta779840ac5f38732\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\ttally\t771dfa0b1385f90a\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tVec2d\tb1d91f8fa63c4cc7\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\ttally\t77b8e2b3ec4a46ea\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tan import\t7c6adb3623aed495\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tattract\t15d7e816cd29662c\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tbounce\t1de79bece14103bf\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tdamage\tef4d503de5d0cc6e\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tintegrate\t3efc676633570447\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tattract\tec838b7d7c27c54c\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tbounce\t3449650914901c9f\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tdamage\te6c9e24ea5cff507\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tintegrate\t0fdfe29d509d4b27\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tsqrt\t7a14de8c852114a0\n"+
-		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tsteer\t1ce435318d8e5e85\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tsteer\t80f1756d54f27ee5\n"+
+		"decl\tgithub.com/weft/weft/bench/internal/loops\tmotion.go\tvec2d\tb0c29e8ab1c8b967\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tDot\tcd6602326e12c9e5\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tIdentityQuat\t601b2a97ef334881\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tMul\t6b02cc241667469f\n"+
@@ -731,29 +731,29 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
-		"type\tloops.Life\t3e8cc4da57c61106\t. *\n"+
+		"type\tloops.life\t3e8cc4da57c61106\t. *\n"+
 		"type\t[4]uint64\te8fb374a38f49263\t. *\n"+
 		"type\tint32\tf9e1c08f4291a8df\t. *\n"+
 		"type\tgeom.Quat\tad202c30d098a238\t. *\n"+
 		"type\tgeom.Vec3\t3810dd33b2b38255\t. *\n"+
-		"type\tloops.Vec3\t3810dd33b2b38255\t. *\n"+
+		"type\tloops.vec3\t3810dd33b2b38255\t. *\n"+
 		"type\tfloat32\t8d029aa3885d5a30\t. *\n"+
-		"type\tloops.Stock\t9be47329e4c09d36\t. *\n"+
-		"type\tloops.Vec2\t0294e5e74e875ebd\t. *\n"+
-		"type\tloops.Vec2d\tea6a9f7cb328538f\t. *\n"+
-		"type\tloops.Health\tfcd9cfa553f5f50f\t. *\n"+
-		"type\tloops.Hit\tb3d37b275e68a4ca\t. *\n",
-		reflect.TypeFor[[]Life](),
+		"type\tloops.stock\t9be47329e4c09d36\t. *\n"+
+		"type\tloops.vec2\t0294e5e74e875ebd\t. *\n"+
+		"type\tloops.vec2d\tea6a9f7cb328538f\t. *\n"+
+		"type\tloops.health\tfcd9cfa553f5f50f\t. *\n"+
+		"type\tloops.hit\tb3d37b275e68a4ca\t. *\n",
+		reflect.TypeFor[[]life](),
 		reflect.TypeFor[*[4]uint64](),
 		reflect.TypeFor[[]int32](),
 		reflect.TypeFor[[]geom.Quat](),
 		reflect.TypeFor[[]geom.Vec3](),
-		reflect.TypeFor[[]Vec3](),
+		reflect.TypeFor[[]vec3](),
 		reflect.TypeFor[[]float32](),
-		reflect.TypeFor[[]Stock](),
-		reflect.TypeFor[[]Vec2](),
-		reflect.TypeFor[[]Vec2d](),
-		reflect.TypeFor[[]Health](),
-		reflect.TypeFor[[]Hit](),
+		reflect.TypeFor[[]stock](),
+		reflect.TypeFor[[]vec2](),
+		reflect.TypeFor[[]vec2d](),
+		reflect.TypeFor[[]health](),
+		reflect.TypeFor[[]hit](),
 	)
 }

@@ -17,6 +17,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"strings"
 
 	"github.com/weft/weft/cmd/weftvec/internal/expand"
 	"github.com/weft/weft/cmd/weftvec/internal/gogen"
@@ -167,11 +168,11 @@ func (c *compiler) located(errs ...error) (all error) {
 	seen := map[string]bool{}
 	for _, err := range errs {
 		if e, ok := errors.AsType[*ir.Error](err); ok {
-			text := fmt.Sprintf("%s: %v", c.position(e.Pos), e)
+			lines := []string{fmt.Sprintf("%s: %v", c.position(e.Pos), e)}
 			for _, call := range e.Calls {
-				text += "\n\tinlined at " + c.position(call)
+				lines = append(lines, "\tinlined at "+c.position(call))
 			}
-			err = errors.New(text)
+			err = errors.New(strings.Join(lines, "\n"))
 		}
 		if err != nil && !seen[err.Error()] {
 			seen[err.Error()] = true

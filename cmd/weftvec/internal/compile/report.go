@@ -29,15 +29,15 @@ type Outcome struct {
 }
 
 func (r Report) String() string {
-	text := fmt.Sprintf("%s: %s", r.Pos, r.Func)
+	lines := []string{r.Pos + ": " + r.Func}
 	for _, o := range r.Outcomes {
 		verdict := fmt.Sprintf("%d rows in %d instructions, %d values spilled", o.Lanes, o.Lines, o.Spills)
 		if !o.Used {
 			verdict = r.instead(o) + ", since these vectors would not pay"
 		}
-		text += fmt.Sprintf("\n\t%-8s %s; estimated gain %.1fx; costs most: %s", o.Target, verdict, o.Gain, strings.Join(o.Costs, ", "))
+		lines = append(lines, fmt.Sprintf("\t%-8s %s; estimated gain %.1fx; costs most: %s", o.Target, verdict, o.Gain, strings.Join(o.Costs, ", ")))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 const portable = "portable Go"

@@ -35,11 +35,12 @@ func (f *file) mirrorOf(t types.Type) string {
 		if i := slices.IndexFunc(f.mirrors, func(m mirror) bool { return types.Identical(m.of, t) }); i >= 0 {
 			return f.mirrors[i].name
 		}
-		text := "struct {\n"
+		var fields []string
 		for field := range t.Fields() {
-			text += field.Name() + " " + f.mirrorOf(field.Type()) + "\n"
+			fields = append(fields, field.Name()+" "+f.mirrorOf(field.Type()))
 		}
-		f.mirrors = append(f.mirrors, mirror{t, f.global(fmt.Sprint("weftvecMirror", len(f.mirrors))), text + "}"})
+		text := "struct {\n" + strings.Join(fields, "\n") + "\n}"
+		f.mirrors = append(f.mirrors, mirror{t, f.global(fmt.Sprint("weftvecMirror", len(f.mirrors))), text})
 		return f.mirrors[len(f.mirrors)-1].name
 	}
 	return f.use("unsafe") + ".Pointer"

@@ -137,7 +137,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Reason + "; " + e.Remedy }
 
-// Catch, when deferred, turns a panic with an *Error into a result. The stages
+// Catch is deferred to turn a panic with an *Error into a result. The stages
 // that walk a program recursively give up in that way.
 func Catch(err *error) {
 	switch e := recover().(type) {

@@ -187,7 +187,7 @@ func (l *lowerer) store(p place, v value) {
 		l.set(c.number, as[*ir.Value](l, v))
 	case c.growing != nil:
 		l.assignSlice(c.growing, v)
-	case c.scope == l.scope && !(c.result && c.scope.left):
+	case c.scope == l.scope && (!c.result || !c.scope.left):
 		c.fixed = v
 	case !sameOrigin(c.fixed, v):
 		l.refuse("this changes a pointer, slice or other value that is not a number, in a branch, loop or call",

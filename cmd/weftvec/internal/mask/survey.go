@@ -134,15 +134,14 @@ func (s *survey) invariantKey(v *ir.Value, depth int) string {
 	case v.Op != ir.Add && v.Op != ir.Sub && v.Op != ir.Mul && v.Op != ir.Shl && v.Op != ir.Convert:
 		return ""
 	}
-	key := fmt.Sprint("(", v.Op, v.Type)
+	var operands []string
 	for _, a := range v.Args {
-		operand := s.invariantKey(a, depth+1)
-		if operand == "" {
-			return ""
-		}
-		key += " " + operand
+		operands = append(operands, s.invariantKey(a, depth+1))
 	}
-	return key + ")"
+	if slices.Contains(operands, "") {
+		return ""
+	}
+	return fmt.Sprint("(", v.Op, v.Type, operands, ")")
 }
 
 // rowKey identifies an index that is the row plus an invariant, or returns "".

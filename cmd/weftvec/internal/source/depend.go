@@ -58,29 +58,30 @@ func (d *Dependencies) Record() []string {
 
 // AddShape records the layout of what is in a memory. Add all shapes before any function.
 func (d *Dependencies) AddShape(m *ir.Memory) {
-	root, route := m, ""
+	root := m
+	var route []string // from the memory outwards
 	for ; ; root = root.Holder.Mem {
 		if root.Kind != ir.Variable || root.Global != nil {
-			route = " *" + route
+			route = append(route, "*")
 		}
 		if root.Holder == nil {
 			break
 		}
-		steps := ""
-		for _, step := range root.Holder.Path {
+		for _, step := range slices.Backward(root.Holder.Path) {
 			if step.Field == nil {
-				steps += " *"
+				route = append(route, "*")
 			} else {
-				steps += " " + step.Field.Name()
+				route = append(route, step.Field.Name())
 			}
 		}
-		route = steps + route
 	}
+	route = append(route, ".")
+	slices.Reverse(route)
 	name := types.TypeString(m.Elem(), (*types.Package).Name)
 	if strings.ContainsAny(name, "{\"`") {
 		name = "of " + m.Name
 	}
-	line := "type\t" + name + "\t" + fingerprint.Sum([]byte(d.shape(m.Elem()))) + "\t." + route
+	line := "type\t" + name + "\t" + fingerprint.Sum([]byte(d.shape(m.Elem()))) + "\t" + strings.Join(route, " ")
 	for i, other := range d.Roots {
 		if d.shapes[i] == line && other.Global == root.Global && types.Identical(other.Type, root.Type) {
 			return

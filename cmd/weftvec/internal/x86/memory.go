@@ -12,7 +12,7 @@ import (
 // operands are in registers.
 func access(text string, at mach.Address, args []*mach.Inst) (modes, full string, all []*mach.Inst) {
 	n := len(args)
-	modes, all = strings.Repeat("r", n+1), append(args, at.Base)
+	modes, all = strings.Repeat("r", n+1), append(slices.Clip(args), at.Base)
 	operand := fmt.Sprintf("%d({%d})", at.Offset, n)
 	if at.Offsets != nil {
 		text = fmt.Sprintf("MOVL {%d+%d}, CX\n", n+1, 4*at.Lane) + text

@@ -154,8 +154,8 @@ func (m *maker) fill(v reflect.Value) {
 			m.fill(v.Index(i))
 		}
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			m.fill(v.Field(i))
+		for _, field := range v.Fields() {
+			m.fill(field)
 		}
 	default:
 		for offset := uintptr(0); offset < v.Type().Size(); offset += 8 {
