@@ -2,11 +2,12 @@ package scene
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/scene/internal/format"
+	"github.com/weft/weft/internal/engine/content"
 )
 
 // An Option changes how a scene is loaded.
@@ -34,11 +35,6 @@ func union(a, b []uint32) []uint32 {
 	return slices.Compact(all)
 }
 
-func among(sorted []uint32, n uint32) bool {
-	_, ok := slices.BinarySearch(sorted, n)
-	return ok
-}
-
 // AllowLoss loads a scene even though today's types cannot hold all its data.
 // The paths say where that is allowed, as errors name the places: "Health.Max",
 // all of "Health", or the stored name of an unknown type. With none it is allowed anywhere.
@@ -54,7 +50,8 @@ func AllowLoss(paths ...string) Option {
 func ShareBlobs(pool *blob.Pool) Option { return Option{func(c *config) { c.pool = pool }} }
 
 // MaxMemory sets about how many bytes loading may allocate before it gives up.
-// The default is 16 MiB plus 256 times the size of the file.
+// The default is 16 MiB plus 256 times the size of the file. Types that have not
+// changed since it was saved may take another 512 MiB plus 256 times its size.
 func MaxMemory(bytes int64) Option { return Option{func(c *config) { c.memory = bytes }} }
 
 // Load is [Open] followed by [Scene.Load].
@@ -67,29 +64,37 @@ func Load(path string, w *ecs.World, types Types, options ...Option) (*Instance,
 }
 
 // Load adds a copy of the scene's entities to a world, with references and links
-// among them remapped. It is a structural change. On an error nothing has changed.
+// among them remapped. It is a structural change. On an error nothing has changed,
+// but see [Staged.Join] for one exception.
 func (s *Scene) Load(w *ecs.World, types Types, options ...Option) (*Instance, error) {
-	staged, err := s.Stage(types, options...)
+	world := (*content.World)(w)
+	world.Begin(loading)
+	staged, err := s.stageWith(types, options, into(world))
 	if err != nil {
 		return nil, err
 	}
 	return staged.Join(w)
 }
 
+// loading is what messages call a load.
+const loading = "loading a scene"
+
 // Staged is entities that have been decoded, and wait in a world of their own for [Staged.Join].
 type Staged struct {
 	scene    *Scene
 	config   config
-	world    *ecs.World // nil once joined
-	sections []uint32
-	outside  []int // the ids in other sections that it refers to, sorted
+	draft    *content.Draft
 	losses   []string
 	instance *Instance // that it continues, or nil
 }
 
-// Stage does the slow part of [Scene.Load], and all that can fail. It touches no
-// live world, so it can run on any goroutine.
+// Stage does the slow part of [Scene.Load], and all that the file can make fail.
+// It touches no live world, so it can run on any goroutine.
 func (s *Scene) Stage(types Types, options ...Option) (*Staged, error) {
+	return s.stageWith(types, options, destination{})
+}
+
+func (s *Scene) stageWith(types Types, options []Option, to destination) (*Staged, error) {
 	catalog, err := newCatalog(types)
 	if err != nil {
 		return nil, failure(s.path, err)
@@ -100,36 +105,44 @@ func (s *Scene) Stage(types Types, options ...Option) (*Staged, error) {
 			o.apply(&c)
 		}
 	}
-	return s.stage(c, c.sections)
+	return s.stage(c, c.sections, to)
 }
+
+var errOvertaken = errors.New("the instance has been reloaded, or has one of these sections already; stage what it lacks again")
 
 // Join moves the entities into a world by handing over whole chunks, and remaps
 // their references. It is a structural change, and can be done once.
+//
+// RemapEntities methods are rehearsed on copies, and one that panics or changes the world
+// is an error, after which nothing has changed. If it does so only after its rehearsal,
+// the values that it answers for are zero, and the instance is returned with the error.
 func (st *Staged) Join(w *ecs.World) (*Instance, error) {
-	coreOf(w).Begin("loading a scene")
+	world := (*content.World)(w)
+	world.Begin(loading)
 	in := st.instance
 	switch {
-	case st.world == nil:
+	case st.draft.Used():
 		return nil, failure(st.scene.path, errors.New("these entities have joined a world already; stage the scene again for another copy"))
 	case in == nil:
-		in = &Instance{world: w, config: st.config, handles: handles{table: &coreOf(w).Store.Entities}}
+		in = &Instance{world: world, content: content.NewInstance(world, st.scene.index.outline), config: st.config}
 		in.scene.Store(st.scene)
-	case in.world != w:
+	case in.world != world:
 		return nil, failure(st.scene.path, errors.New("these sections belong to an instance in another world"))
-	case in.scene.Load() != st.scene || slices.ContainsFunc(st.sections, in.has):
-		return nil, failure(st.scene.path, errors.New("the instance has been reloaded, or has one of these sections already; stage what it lacks again"))
 	}
-	in.graft(st)
-	return in, nil
+	err := in.join(st)
+	if !st.draft.Used() {
+		return nil, err
+	}
+	return in, err
 }
 
-// tablesIn returns the tables of a scene that are in the sections, which are sorted.
-func (s *Scene) tablesIn(sections []uint32) (tables []*format.Table) {
-	for i := range s.file.Tables {
-		t := &s.file.Tables[i]
-		if among(sections, t.Section()) {
-			tables = append(tables, t)
-		}
+// outcome words the error, if any, of moving the entities into a world.
+func (st *Staged) outcome(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case st.draft.Used():
+		err = fmt.Errorf("%w; the entities are loaded, but the values that it was remapping are zero", err)
 	}
-	return tables
+	return failure(st.scene.path, err)
 }

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/content"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 )
 
 // loadedType is what a stored type becomes in this program, and how.
 type loadedType struct {
-	*store.Type
+	content.Type
 	reader *codec.Reader
 }
 
@@ -40,14 +41,14 @@ func (st *stager) typeOf(was *format.Type) (*loadedType, error) {
 	if entry.transient {
 		return nil, nil
 	}
-	t := st.core.Store.Types.Of(entry.typ)
-	if role := roles[t.Kind]; role != was.Role {
+	t := st.draft.Type(entry.typ)
+	if role := roles[t.Kind()]; role != was.Role {
 		reason := fmt.Sprintf("had the role %q and now has %q", was.Role, role)
-		return nil, st.lose(codec.Loss{Path: t.Name, Reason: reason, Remedy: "keep a type with the old role under the old name"})
+		return nil, st.lose(codec.Loss{Path: t.Name(), Reason: reason, Remedy: "keep a type with the old role under the old name"})
 	}
 	reader, losses, err := entry.reader(was, t)
-	if was.Enableable && !t.Has(store.Enableable) && st.scene.switchesOff(was) {
-		losses = append(losses, codec.Loss{Path: t.Name, Reason: "is switched off on some entities and is no longer enableable", Remedy: "embed ecs.Enableable"})
+	if was.Enableable && !t.Enableable() && st.switchesOff(was) {
+		losses = append(losses, codec.Loss{Path: t.Name(), Reason: "is switched off on some entities and is no longer enableable", Remedy: "embed ecs.Enableable"})
 	}
 	for i := 0; i < len(losses) && err == nil; i++ {
 		err = st.lose(losses[i])
@@ -56,11 +57,12 @@ func (st *stager) typeOf(was *format.Type) (*loadedType, error) {
 	return st.types[was], err
 }
 
-// switchesOff reports whether some entity has the type switched off.
-func (s *Scene) switchesOff(t *format.Type) bool {
-	for i := range s.file.Tables {
-		c := s.file.Tables[i].Column(t.Name)
-		for row := 0; c != nil && row < s.file.Tables[i].Rows; row++ {
+// switchesOff reports whether some staged entity has the type switched off.
+func (st *stager) switchesOff(t *format.Type) bool {
+	for _, span := range st.draft.Spans() {
+		table := &st.scene.file.Tables[span]
+		c := table.Column(t.Name)
+		for row := 0; c != nil && row < table.Rows; row++ {
 			if !c.On(row) {
 				return true
 			}
@@ -70,26 +72,29 @@ func (s *Scene) switchesOff(t *format.Type) bool {
 }
 
 // reader returns how values stored as was become values of t, and what is lost on the way.
-func (e *entry) reader(was *format.Type, t *store.Type) (*codec.Reader, []codec.Loss, error) {
-	now, err := e.writer(t)
+func (e *entry) reader(was *format.Type, t content.Type) (*codec.Reader, []codec.Loss, error) {
+	now, err := writerOf(t)
 	if err != nil {
 		return nil, nil, err
 	}
-	best, losses := codec.NewReader(was.Shape, e.typ, t.Name)
+	best, losses := codec.NewReader(was.Shape, t.Layout(), t.Name())
 	stored := was.Shape.String()
-	if stored == now.Shape.String() && was.Name == e.name {
+	best.Unchanged = stored == now.Shape.String()
+	if best.Unchanged && was.Name == e.name {
 		return best, losses, nil
 	}
 	for _, convert := range e.conversions {
-		old, err := codec.NewWriter(convert.Type().In(0), cmp.Or(convert.Type().In(0).Name(), t.Name))
+		from := layout.Of(convert.Type().In(0))
+		old, err := codec.NewWriter(from, cmp.Or(from.Type.Name(), t.Name()))
 		if err != nil {
 			return nil, nil, err
 		}
-		r, lost := codec.NewReader(was.Shape, convert.Type().In(0), t.Name)
-		if exact := old.Shape.String() == stored; exact || len(lost) == 0 && len(losses) > 0 {
-			if best, losses = codec.Converted(r, convert, t.Name), nil; exact {
-				break
-			}
+		r, lost := codec.NewReader(was.Shape, from, t.Name())
+		if old.Shape.String() == stored {
+			return codec.Converted(r, convert, t.Name()), nil, nil
+		}
+		if len(lost) == 0 && len(losses) > 0 {
+			best, losses = codec.Converted(r, convert, t.Name()), nil
 		}
 	}
 	return best, losses, nil

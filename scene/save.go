@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/content"
+	"github.com/weft/weft/scene/internal/format"
 )
 
 // A Selection picks entities to save. With several, an entity that any of them
@@ -58,20 +60,45 @@ func Capture(w *ecs.World, types Types, selections ...Selection) (*Scene, []Dang
 }
 
 func capture(path string, w *ecs.World, types Types, selections []Selection) (*Scene, []Dangling, error) {
-	core := coreOf(w)
-	core.Allow("scene.Capture", nil, 0, false)
+	world := (*content.World)(w)
+	world.Allow("scene.Capture")
 	catalog, err := newCatalog(types)
 	if err != nil {
 		return nil, nil, failure(path, err)
 	}
-	r := newRecorder(core, catalog)
-	data, err := r.record(selections)
+	r := recorder{catalog: catalog}
+	if len(selections) == 0 {
+		err = world.ExportAll(r.record)
+	} else {
+		err = world.Export(selected(selections), r.record)
+	}
 	if err != nil {
 		return nil, nil, failure(path, err)
 	}
-	slices.SortFunc(r.dangling, func(a, b Dangling) int {
+	data, err := r.encode()
+	if err != nil {
+		return nil, nil, failure(path, err)
+	}
+	s, err := parse(path, data)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.maxJSON = format.MaxSize // it came from no stranger
+	var dangling []Dangling
+	for _, d := range r.encoder.Dangling {
+		dangling = append(dangling, Dangling(d))
+	}
+	slices.SortFunc(dangling, func(a, b Dangling) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Field, b.Field), cmp.Compare(a.To, b.To))
 	})
-	s, err := parse(path, data)
-	return s, r.dangling, err
+	return s, dangling, nil
+}
+
+func selected(selections []Selection) (entities []ecs.Entity) {
+	for _, s := range selections {
+		if s.entities != nil {
+			entities = append(entities, s.entities()...)
+		}
+	}
+	return entities
 }

@@ -6,35 +6,36 @@ import (
 	"slices"
 
 	"github.com/weft/weft/blob"
-	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine/world"
 	"github.com/weft/weft/scene/internal/format"
 )
 
 // A Scene is a set of entities in stored form, with their schema. It has been
 // verified, never changes, and may be used from any number of goroutines.
 type Scene struct {
-	path  string // for messages; empty unless it was opened
-	data  []byte // the binary form
-	size  int    // of the form that it was read from, or less
-	file  *format.File
-	blobs blob.Pool
+	path    string // for messages; empty unless it was opened
+	data    []byte // the binary form
+	size    int    // of the form that it was read from, or less
+	maxJSON int64  // the most text that may be made of it
+	file    *format.File
+	index   *index
+	blobs   blob.Pool
 }
 
 // Parse verifies a scene in either form. The caller must not modify data afterwards.
 func Parse(data []byte) (*Scene, error) { return parse("", data) }
 
 func parse(path string, data []byte) (_ *Scene, err error) {
-	s := &Scene{path: path, data: data}
+	s := &Scene{path: path, data: data, maxJSON: min(format.Budget(len(data)), format.MaxSize)}
 	if !format.IsBinary(data) {
 		s.data, err = format.FromJSON(data)
 	}
-	if s.size = min(len(data), len(s.data)); err == nil {
+	if err == nil {
 		s.file, err = format.Decode(s.data)
 	}
 	if err != nil {
 		return nil, failure(path, err)
 	}
+	s.size, s.index = min(len(data), len(s.data)), newIndex(s.file)
 	return s, nil
 }
 
@@ -49,15 +50,13 @@ func failure(path string, err error) error {
 	return fmt.Errorf("scene: %s: %w", path, err)
 }
 
-func coreOf(w *ecs.World) *world.Core { return (*world.World)(w).Core() }
-
 // Bytes returns the binary form, which is the same on every platform. The caller must not modify it.
 func (s *Scene) Bytes() []byte { return s.data }
 
 // JSON returns the JSON form, from which [Parse] makes the same scene. It is an
 // error if that would be over the size limits.
 func (s *Scene) JSON() ([]byte, error) {
-	text, err := s.file.JSON(min(format.Budget(s.size), format.MaxSize))
+	text, err := s.file.JSON(s.maxJSON)
 	if err != nil {
 		return nil, failure(s.path, err)
 	}
@@ -91,7 +90,7 @@ type TypeInfo struct {
 
 // Info returns what the scene holds, by its stored schema.
 func (s *Scene) Info() Info {
-	info := Info{Format: format.Version, Entities: s.file.Entities(), Sections: s.sections(), Blobs: len(s.file.Blobs)}
+	info := Info{Format: format.Version, Entities: s.file.Entities(), Sections: slices.Clone(s.index.outline.Sections()), Blobs: len(s.file.Blobs)}
 	info.Types = make([]TypeInfo, len(s.file.Types))
 	of := map[*format.Type]*TypeInfo{}
 	for i, t := range s.file.Types {
@@ -111,13 +110,4 @@ func (s *Scene) Info() Info {
 		info.BlobBytes += len(b.Data)
 	}
 	return info
-}
-
-func (s *Scene) sections() []uint32 {
-	var sections []uint32
-	for i := range s.file.Tables {
-		sections = append(sections, s.file.Tables[i].Section())
-	}
-	slices.Sort(sections)
-	return slices.Compact(sections)
 }

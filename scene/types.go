@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/content"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/misuse"
-	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 )
@@ -69,10 +70,12 @@ type Section struct {
 	Number uint32
 }
 
+const linkedType = "ecs.Linked"
+
 var builtin = Types{
 	"ecs.Export":       ecs.Export{},
 	"ecs.Inactive":     ecs.Inactive{},
-	"ecs.Linked":       ecs.Linked{},
+	linkedType:         ecs.Linked{},
 	"ecs.Prefab":       ecs.Prefab{},
 	format.NameType:    ecs.Name(""),
 	format.SectionType: Section{},
@@ -140,15 +143,15 @@ func converts(f, to reflect.Type) bool {
 	return f.NumIn() == 1 && (f.NumOut() == 1 || f.NumOut() == 2 && f.Out(1) == reflect.TypeFor[error]()) && f.Out(0) == to
 }
 
-var roles = map[store.Kind]format.Role{
-	store.Data: format.Data, store.Shared: format.Shared, store.Buffer: format.Buffer,
-	store.PerChunk: format.Chunk, store.Relation: format.Relation,
+var roles = map[content.Kind]format.Role{
+	content.Data: format.Data, content.Shared: format.Shared, content.Buffer: format.Buffer,
+	content.PerChunk: format.Chunk, content.Relation: format.Relation,
 }
 
-// writer returns how a type is stored today.
-func (e *entry) writer(t *store.Type) (*codec.Writer, error) {
-	if t.Kind == store.PerChunk {
-		return codec.NewWriter(reflect.TypeFor[struct{}](), t.Name) // its value is derived
+// writerOf returns how a type is stored today.
+func writerOf(t content.Type) (*codec.Writer, error) {
+	if t.Kind() == content.PerChunk {
+		return codec.NewWriter(layout.Of(reflect.TypeFor[struct{}]()), t.Name()) // its value is derived
 	}
-	return codec.NewWriter(e.typ, t.Name)
+	return codec.NewWriter(t.Layout(), t.Name())
 }

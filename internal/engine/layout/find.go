@@ -29,22 +29,12 @@ type search struct {
 
 type visit struct {
 	referent
-	route route
+	route Route
 }
-
-// route is what a search has passed on its way to a value.
-type route uint8
-
-const (
-	viaImmutable route = 1 << iota // a field so tagged
-	outOfReach
-	viaPointer
-	viaRemapper // that is itself within reach
-)
 
 type matcher = func(e entity.Entity, reached bool) bool
 
-func (s *search) values(l *Layout, p mem.Ptr, n int, via route, match matcher) bool {
+func (s *search) values(l *Layout, p mem.Ptr, n int, via Route, match matcher) bool {
 	for i := 0; i < n && l.Refs(); i++ {
 		if s.value(l, l.At(p, i), via, match) {
 			return true
@@ -53,16 +43,11 @@ func (s *search) values(l *Layout, p mem.Ptr, n int, via route, match matcher) b
 	return false
 }
 
-func (s *search) value(l *Layout, p mem.Ptr, via route, match matcher) bool {
-	if (l.Remaps || l.pointsToRemapper()) && via&(viaImmutable|outOfReach) == 0 {
-		via |= viaRemapper
-	}
-	if l.Kind >= Slice && via&viaImmutable != 0 {
-		via |= outOfReach
-	}
+func (s *search) value(l *Layout, p mem.Ptr, via Route, match matcher) bool {
+	via = via.Enter(l)
 	switch l.Kind {
 	case Entity:
-		s.found = Found{Entity: *mem.As[entity.Entity](p), Reached: via&outOfReach == 0 || via&viaRemapper != 0}
+		s.found = Found{Entity: *mem.As[entity.Entity](p), Reached: via.Reached()}
 		return match(s.found.Entity, s.found.Reached)
 	case Struct:
 		return s.fields(l, p, via, match)
@@ -72,10 +57,10 @@ func (s *search) value(l *Layout, p mem.Ptr, via route, match matcher) bool {
 		slice := *mem.As[mem.SliceHeader](p)
 		return s.firstVisit(l.sliceReferent(slice), via) && s.values(l.Elem, slice.Data, slice.Len, via, match)
 	case Map:
-		return s.entries(l, *mem.As[mem.Ptr](p), via|outOfReach, match)
+		return s.entries(l, *mem.As[mem.Ptr](p), via, match)
 	case Pointer:
 		to := *mem.As[mem.Ptr](p)
-		return s.firstVisit(referent{l, to, 1}, via) && s.values(l.Elem, to, 1, via|outOfReach|viaPointer, match)
+		return s.firstVisit(referent{l, to, 1}, via) && s.values(l.Elem, to, 1, via, match)
 	case Interface:
 		dynamic, held := l.open(*mem.As[box](p))
 		return dynamic != nil && s.values(dynamic, held, 1, via, match)
@@ -84,16 +69,13 @@ func (s *search) value(l *Layout, p mem.Ptr, via route, match matcher) bool {
 	}
 }
 
-func (s *search) fields(l *Layout, p mem.Ptr, via route, match matcher) bool {
+func (s *search) fields(l *Layout, p mem.Ptr, via Route, match matcher) bool {
 	for i := range l.Fields {
-		f, inner := &l.Fields[i], via
+		f := &l.Fields[i]
 		if !f.Layout.Refs() || via&viaPointer != 0 && f.facts()&(holdsEntity|exportsInterface) == 0 {
 			continue
 		}
-		if f.Immutable {
-			inner |= viaImmutable
-		}
-		if s.value(f.Layout, mem.Add(p, f.Offset), inner, match) {
+		if s.value(f.Layout, mem.Add(p, f.Offset), via.Through(f), match) {
 			if !s.found.Reached { // only those are ever named
 				s.found.Field = "." + f.Name + s.found.Field
 			}
@@ -103,7 +85,7 @@ func (s *search) fields(l *Layout, p mem.Ptr, via route, match matcher) bool {
 	return false
 }
 
-func (s *search) entries(l *Layout, m mem.Ptr, via route, match matcher) (found bool) {
+func (s *search) entries(l *Layout, m mem.Ptr, via Route, match matcher) (found bool) {
 	if !s.firstVisit(referent{l, m, 1}, via) {
 		return false
 	}
@@ -116,7 +98,7 @@ func (s *search) entries(l *Layout, m mem.Ptr, via route, match matcher) (found 
 }
 
 // firstVisit reports whether there is memory to search, which has not been searched.
-func (s *search) firstVisit(r referent, via route) bool {
+func (s *search) firstVisit(r referent, via Route) bool {
 	if r.at == nil || r.layout.facts&cyclic == 0 {
 		return r.at != nil
 	}

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -17,13 +16,15 @@ import (
 type Decoder struct {
 	In  shape.Cursor
 	Err error
-	// Budget is how many more bytes may be allocated.
-	Budget int64
+	// Budget is how many more bytes may be allocated. Reserve is more of them,
+	// but only for the types that are Unchanged.
+	Budget, Reserve int64
 	// Blob returns the content of a blob, for the decoder to keep.
 	Blob func(index int) []byte
 	Pool *blob.Pool
 
-	blobs map[loadedBlob]reflect.Value
+	blobs     map[loadedBlob]reflect.Value
+	unchanged bool // the type being read is
 }
 
 type loadedBlob struct {
@@ -37,6 +38,8 @@ var ErrBudget = errors.New("loading it would take more memory than its size warr
 // Reader makes values of one Go type from values of one shape.
 type Reader struct {
 	Shape *shape.Shape
+	// Unchanged is set by whoever knows that the shape is the one that the type is saved with.
+	Unchanged bool
 
 	layout *layout.Layout
 	steps  []readStep
@@ -54,11 +57,22 @@ func (r *Reader) isRaw() bool {
 	return len(r.steps) == 1 && r.steps[0].call == nil && uintptr(r.steps[0].size) == r.layout.Size
 }
 
-// Spend takes n things of a size from the budget, and reports whether all is still well.
-func (d *Decoder) Spend(n int, size uintptr) bool {
-	if d.Budget -= int64(n) * int64(size); d.Budget < 0 && d.Err == nil {
+// Spend takes some bytes from the budget, or if it may, from the reserve.
+func (d *Decoder) Spend(bytes int64, unchanged bool) {
+	if unchanged {
+		covered := min(bytes, d.Reserve)
+		d.Reserve -= covered
+		bytes -= covered
+	}
+	d.Budget -= bytes
+	if d.Budget < 0 && d.Err == nil {
 		d.Err = ErrBudget
 	}
+}
+
+// spend is Spend for n parts of the value being read. It reports whether all is still well.
+func (d *Decoder) spend(n int, size uintptr) bool {
+	d.Spend(int64(n)*int64(size), d.unchanged)
 	return d.Err == nil
 }
 
@@ -85,7 +99,10 @@ func (d *Decoder) Values(r *Reader, p mem.Ptr, n int) {
 			field := mem.Add(p, uintptr(i)*r.layout.Size+s.offset)
 			if s.call == nil {
 				copy(mem.Slice[byte](field, s.size), d.In.Take(s.size))
-			} else if s.call(d, field); d.Err != nil {
+				continue
+			}
+			s.call(d, field)
+			if d.Err != nil {
 				return
 			}
 		}
@@ -101,7 +118,7 @@ func (d *Decoder) Count(elem *Reader) int {
 }
 
 func (d *Decoder) afford(n int, elem *Reader) int {
-	if !d.Spend(n, elem.layout.Size) {
+	if !d.spend(n, elem.layout.Size) {
 		return 0
 	}
 	return n
@@ -115,18 +132,6 @@ func (d *Decoder) slice(elem *Reader, p mem.Ptr, n int) {
 	}
 }
 
-// entries makes a map even if it is empty, since a nil one cannot be written to.
-func (d *Decoder) entries(entry *Reader, m reflect.Value, n int) {
-	const overhead = 64
-	d.Spend(1, overhead)
-	m.Set(reflect.MakeMapWithSize(m.Type(), n))
-	held := reflect.New(entry.layout.Type)
-	for range n {
-		d.Values(entry, held.UnsafePointer(), 1)
-		m.SetMapIndex(held.Elem().Field(0), held.Elem().Field(1))
-	}
-}
-
 func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
 	key := loadedBlob{int(d.In.Uint(4)) - 1, ref.Type()}
 	if key.index < 0 {
@@ -135,7 +140,8 @@ func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
 	loaded, ok := d.blobs[key]
 	if !ok {
 		var err error
-		if loaded, err = t.Load(d.Blob(key.index), d.Pool); err != nil {
+		loaded, err = t.Load(d.Blob(key.index), d.Pool)
+		if err != nil {
 			d.fail(path, err)
 			return
 		}
@@ -147,26 +153,21 @@ func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
 	ref.Set(loaded)
 }
 
-func unmarshalWith[I any](t reflect.Type, path string, unmarshal func(I, []byte) error) func(*Decoder, mem.Ptr) {
-	return func(d *Decoder, p mem.Ptr) {
-		// A copy, so that a careless method cannot change the scene or keep it alive.
-		d.fail(path, unmarshal(reflect.NewAt(t, p).Interface().(I), bytes.Clone(d.In.Bytes())))
-	}
-}
-
 // Converted returns a reader that passes what r reads through a function of
 // the form func(Old) New or func(Old) (New, error).
 func Converted(r *Reader, convert reflect.Value, path string) *Reader {
 	to, old := convert.Type().Out(0), reflect.New(r.layout.Type)
-	args := []reflect.Value{old.Elem()}
+	args, doing := []reflect.Value{old.Elem()}, "converting "+path
 	return &Reader{Shape: r.Shape, layout: layout.Of(to), steps: []readStep{{call: func(d *Decoder, p mem.Ptr) {
-		if d.Values(r, old.UnsafePointer(), 1); d.Err != nil {
+		d.Values(r, old.UnsafePointer(), 1)
+		if d.Err != nil {
 			return
 		}
+		defer func() { d.fail(doing, panicError("the function", "", recover())) }()
 		results := convert.Call(args)
 		mem.Value(to, p).Set(results[0])
 		if len(results) == 2 && !results[1].IsNil() {
-			d.fail("converting "+path, results[1].Interface().(error))
+			d.fail(doing, results[1].Interface().(error))
 		}
 	}}}}
 }

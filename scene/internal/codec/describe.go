@@ -1,11 +1,14 @@
 package codec
 
 import (
+	"encoding/binary"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/weft/weft/blob"
-	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/scene/internal/shape"
 )
@@ -14,8 +17,8 @@ import (
 type Writer struct {
 	Shape *shape.Shape
 
-	size  uintptr
-	steps []writeStep
+	layout *layout.Layout
+	steps  []writeStep
 }
 
 // writeStep stores a run of like numbers, or calls a function for anything else.
@@ -27,19 +30,19 @@ type writeStep struct {
 	call   func(*Encoder, mem.Ptr)
 }
 
-// NewWriter returns the writer for t, or says which field cannot be saved. Messages call t name.
-func NewWriter(t reflect.Type, name string) (*Writer, error) {
-	d := describer{open: map[reflect.Type]*sequence{}}
-	w := d.writer(t, place{path: name})
+// NewWriter returns the writer for a type, or says which field cannot be saved. Messages call the type name.
+func NewWriter(l *layout.Layout, name string) (*Writer, error) {
+	d := newDescriber()
+	w := d.writer(l, place{path: name})
 	return w, d.err
 }
 
 // place is a field, and what it inherits from the fields around it.
 type place struct {
-	path string
-	// remapped is set inside an ecs.Remapper, and hidden where the world would not find an entity.
-	remapped, hidden bool
-	key              bool // inside the key of a map
+	path  string
+	route layout.Route
+	key   bool // inside the key of a map
+	trial bool // it is described only to see whether it can be saved
 }
 
 func (p place) at(step string) place {
@@ -51,12 +54,16 @@ func (p place) at(step string) place {
 type sequence struct {
 	shape     *shape.Shape
 	key, elem *Writer
+	entrySize uintptr // of a map
+	route     layout.Route
 }
 
 type describer struct {
-	open map[reflect.Type]*sequence
+	open map[*layout.Layout]*sequence
 	err  error
 }
+
+func newDescriber() *describer { return &describer{open: map[*layout.Layout]*sequence{}} }
 
 func (d *describer) refuse(p place, format string, args ...any) *shape.Shape {
 	if d.err == nil {
@@ -65,9 +72,9 @@ func (d *describer) refuse(p place, format string, args ...any) *shape.Shape {
 	return shape.StructOf(nil)
 }
 
-func (d *describer) writer(t reflect.Type, p place) *Writer {
-	w := &Writer{size: t.Size()}
-	w.Shape = d.add(w, t, 0, p)
+func (d *describer) writer(l *layout.Layout, p place) *Writer {
+	w := &Writer{layout: l}
+	w.Shape = d.add(w, l, 0, p)
 	return w
 }
 
@@ -85,41 +92,85 @@ func (w *Writer) numbers(s writeStep) {
 	w.steps = append(w.steps, s)
 }
 
-// add appends to w the steps for the t that lies at offset, and returns its shape.
-func (d *describer) add(w *Writer, t reflect.Type, offset uintptr, p place) *shape.Shape {
-	p.remapped = p.remapped || !p.hidden && reflect.PointerTo(t).Implements(reflect.TypeFor[ecs.Remapper]())
-	kind, isScalar := scalarKind(t)
+// add appends to w the steps for the value that lies at offset, and returns its shape.
+func (d *describer) add(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
+	outer := p.route
+	p.route = outer.Enter(l)
+	if outer.Remapped() || !p.route.Remapped() || !disguises(l) {
+		return d.addParts(w, l, offset, p)
+	}
+	inner := &Writer{layout: l}
+	inner.Shape = d.addParts(inner, l, 0, p)
+	w.call(offset, func(e *Encoder, v mem.Ptr) { e.disguised(inner, v, p.path) })
+	return inner.Shape
+}
+
+// disguises reports whether a Remapper can hold entities only as something else,
+// such as plain numbers, and its method can be called on a copy that shares nothing.
+func disguises(l *layout.Layout) bool {
+	shows := func(part *layout.Layout) bool { return part != nil && part.Refs() }
+	return l.Kind != layout.Entity && l.Size > 0 && l.Aliased() == "" && !shows(l.Key) && !shows(l.Elem) &&
+		!slices.ContainsFunc(l.Fields, func(f layout.Field) bool { return shows(f.Layout) })
+}
+
+func (d *describer) addParts(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
+	t := l.Type
+	kind, isScalar := scalarKind(l)
 	ref, isBlob := blob.TypeOf(t)
-	switch {
+	switch m := marshalingOf(l, p); {
 	case isBlob && !p.key:
 		layout := ref.Fingerprint()
 		w.call(offset, func(e *Encoder, v mem.Ptr) { e.blob(ref, layout, mem.Value(t, v)) })
 		return shape.BlobOf(layout)
-	case t == entityType && p.hidden && !p.remapped:
+	case l.Kind == layout.Entity && !p.route.Reached():
 		return d.refuse(p, "holds an entity where the world cannot remap it; give the type a RemapEntities method")
-	case t == entityType:
-		w.call(offset, func(e *Encoder, v mem.Ptr) { e.entity(*mem.As[ecs.Entity](v), p.path) })
+	case l.Kind == layout.Entity:
+		w.call(offset, func(e *Encoder, v mem.Ptr) {
+			e.Out = binary.LittleEndian.AppendUint64(e.Out, e.reference(*mem.As[entity.Entity](v), p.path))
+		})
 		return shape.Of(shape.Entity)
-	case t.Size() == 0:
+	case l.Size == 0:
 		return shape.StructOf(nil)
-	case marshals[binaryMarshaler](t):
-		w.call(offset, marshalWith(t, p.path, binaryMarshaler.MarshalBinary))
-		return shape.Of(shape.Binary)
-	case marshals[textMarshaler](t):
-		w.call(offset, marshalWith(t, p.path, textMarshaler.MarshalText))
-		return shape.Of(shape.Text)
+	case m != nil:
+		w.call(offset, m.writeStep(l, p.path))
+		return shape.Of(m.kind)
 	case isScalar:
 		w.addScalar(t, kind, offset)
 		return shape.Of(kind)
-	case hasFields(t) && !isBlob:
-		return d.addStruct(w, t, offset, p)
-	case t.Kind() == reflect.Array:
-		return d.addArray(w, t, offset, p)
-	case t.Kind() == reflect.Slice || t.Kind() == reflect.Map:
-		return d.addSequence(w, t, offset, p)
+	case hasFields(l) && !isBlob:
+		return d.addStruct(w, l, offset, p)
+	case l.Kind == layout.Array:
+		return d.addArray(w, l, offset, p)
+	case l.Kind == layout.Slice || l.Kind == layout.Map:
+		return d.addSequence(w, l, offset, p)
 	}
 	return d.refuse(p, "is a %v, which cannot be saved; tag the field `scene:\"-\"`, "+
 		"give the type that holds it MarshalBinary and UnmarshalBinary, or declare the component Transient", t)
+}
+
+// marshalingOf returns the methods through which a type is stored, or nil.
+func marshalingOf(l *layout.Layout, p place) *marshaling {
+	var overriding *marshaling
+	for _, m := range []*marshaling{asBinary, asText} {
+		switch {
+		case !m.suits(l):
+		case !m.overrides(l):
+			return m
+		case overriding == nil:
+			overriding = m
+		}
+	}
+	// Files have the fields of a type that overrides the methods of an embedded one, if they can.
+	if overriding == nil || p.trial {
+		return overriding
+	}
+	p.trial = true
+	trial := newDescriber()
+	trial.addStruct(&Writer{layout: l}, l, 0, p)
+	if trial.err == nil {
+		return nil
+	}
+	return overriding
 }
 
 func (w *Writer) addScalar(t reflect.Type, kind shape.Kind, offset uintptr) {
@@ -135,24 +186,25 @@ func (w *Writer) addScalar(t reflect.Type, kind shape.Kind, offset uintptr) {
 	}
 }
 
-func (d *describer) addStruct(w *Writer, t reflect.Type, offset uintptr, p place) *shape.Shape {
-	fields, err := fieldsOf(t, p.path)
+func (d *describer) addStruct(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
+	fields, err := fieldsOf(l, p.path)
 	if d.err == nil {
 		d.err = err
 	}
 	var stored []shape.Field
 	for _, f := range fields {
 		inner := p.at("." + f.Name)
-		inner.hidden = inner.hidden || f.immutable()
-		if s := d.add(w, f.Type, offset+f.Offset, inner); s.Size > 0 {
+		inner.route = p.route.Through(&f.Field)
+		s := d.add(w, f.Layout, offset+f.Offset, inner)
+		if s.Size > 0 {
 			stored = append(stored, shape.Field{Name: f.Name, Shape: s})
 		}
 	}
 	return shape.StructOf(stored)
 }
 
-func (d *describer) addArray(w *Writer, t reflect.Type, offset uintptr, p place) *shape.Shape {
-	elem, n := d.writer(t.Elem(), p), t.Len()
+func (d *describer) addArray(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
+	elem, n := d.writer(l.Elem, p), l.Type.Len()
 	if elem.isOneRun() {
 		run := elem.steps[0]
 		run.offset, run.count = offset, n*run.count
@@ -163,16 +215,22 @@ func (d *describer) addArray(w *Writer, t reflect.Type, offset uintptr, p place)
 	return shape.ArrayOf(n, elem.Shape)
 }
 
-func (d *describer) addSequence(w *Writer, t reflect.Type, offset uintptr, p place) *shape.Shape {
-	s := d.open[t]
-	if s == nil {
-		s = &sequence{shape: shape.ListOf(nil)}
-		d.open[t] = s
-		d.fill(s, t, p)
-		delete(d.open, t)
+func (d *describer) addSequence(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
+	s := d.open[l]
+	switch {
+	case s == nil:
+		s = &sequence{shape: shape.ListOf(nil), route: p.route}
+		d.open[l] = s
+		d.fill(s, l, p)
+		delete(d.open, l)
+	case s.route.Reached() && !p.route.Reached() && d.err == nil:
+		// It contains itself by a way that puts its entities out of reach, if it has any.
+		again := newDescriber()
+		again.fill(&sequence{shape: shape.ListOf(nil)}, l, p)
+		d.err = again.err
 	}
-	if t.Kind() == reflect.Map {
-		w.call(offset, func(e *Encoder, v mem.Ptr) { e.entries(s, mem.Value(t, v)) })
+	if l.Kind == layout.Map {
+		w.call(offset, func(e *Encoder, v mem.Ptr) { e.entries(s, mem.Value(l.Type, v)) })
 	} else {
 		w.call(offset, func(e *Encoder, v mem.Ptr) {
 			slice := mem.As[mem.SliceHeader](v)
@@ -182,16 +240,14 @@ func (d *describer) addSequence(w *Writer, t reflect.Type, offset uintptr, p pla
 	return s.shape
 }
 
-func (d *describer) fill(s *sequence, t reflect.Type, p place) {
-	if t.Kind() == reflect.Slice {
-		s.elem = d.writer(t.Elem(), p)
+func (d *describer) fill(s *sequence, l *layout.Layout, p place) {
+	s.elem = d.writer(l.Elem, p)
+	if l.Kind == layout.Slice {
 		s.shape.Elem = s.elem.Shape
 		return
 	}
-	p.hidden = true
-	s.elem = d.writer(t.Elem(), p)
 	p.key = true
-	s.key = d.writer(t.Key(), p)
+	s.key, s.entrySize = d.writer(l.Key, p), entryOf(l).Size
 	var fields []shape.Field
 	for _, f := range []shape.Field{{Name: "Key", Shape: s.key.Shape}, {Name: "Value", Shape: s.elem.Shape}} {
 		if f.Shape.Size > 0 {
@@ -203,5 +259,5 @@ func (d *describer) fill(s *sequence, t reflect.Type, p place) {
 
 // isOneRun reports whether a value is nothing but like numbers, so that an array of values is too.
 func (w *Writer) isOneRun() bool {
-	return len(w.steps) == 1 && w.steps[0].call == nil && uintptr(w.steps[0].count)*w.steps[0].width == w.size
+	return len(w.steps) == 1 && w.steps[0].call == nil && uintptr(w.steps[0].count)*w.steps[0].width == w.layout.Size
 }

@@ -5,10 +5,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/weft/weft/blob"
-	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/scene/internal/format"
 	"github.com/weft/weft/scene/internal/shape"
@@ -20,17 +19,37 @@ type Encoder struct {
 	Err error
 	// Blobs lists each distinct blob that has been referred to.
 	Blobs []format.Blob
-	// Ref returns the stored reference to an entity, or zero if it is not in the scene.
-	Ref func(e ecs.Entity, field string) uint64
+	// ID returns the id of an entity, if it is in the scene.
+	ID func(entity.Entity) (int, bool)
+	// Owner is the entity that has the value being written.
+	Owner entity.Entity
+	// Dangling lists the references that became zero.
+	Dangling []Dangling
+	// Memory is what a Decoder will spend on the lists and maps.
+	Memory int64
 
+	trial   bool              // the output is only to be compared, and spells out its blobs
 	blobs   map[blobKey][]int // indices in Blobs
 	nesting int
 	dropped int // references that became zero
 }
 
+// Dangling is a reference to an entity that is not in the scene.
+type Dangling struct {
+	From  entity.Entity
+	Field string
+	To    entity.Entity
+}
+
 type blobKey struct {
 	layout uint64
 	hash   blob.Hash
+}
+
+func (e *Encoder) fail(path string, err error) {
+	if err != nil && e.Err == nil {
+		e.Err = fmt.Errorf("%s: %w", path, err)
+	}
 }
 
 // Values appends the n values at p.
@@ -42,7 +61,7 @@ func (e *Encoder) Values(w *Writer, p mem.Ptr, n int) {
 	for i := 0; i < n && e.Err == nil; i++ {
 		for j := range w.steps {
 			s := &w.steps[j]
-			if field := mem.Add(p, uintptr(i)*w.size+s.offset); s.call != nil {
+			if field := mem.Add(p, uintptr(i)*w.layout.Size+s.offset); s.call != nil {
 				s.call(e, field)
 			} else {
 				e.numbers(s, field, s.count)
@@ -54,6 +73,7 @@ func (e *Encoder) Values(w *Writer, p mem.Ptr, n int) {
 // List appends the n values at p as a list.
 func (e *Encoder) List(w *Writer, p mem.Ptr, n int) {
 	if e.enter() {
+		e.Memory += int64(n) * int64(w.layout.Size)
 		e.Out = shape.AppendCount(e.Out, n, w.Shape)
 		e.Values(w, p, n)
 	}
@@ -61,7 +81,8 @@ func (e *Encoder) List(w *Writer, p mem.Ptr, n int) {
 }
 
 func (e *Encoder) enter() bool {
-	if e.nesting++; e.nesting > shape.MaxNesting && e.Err == nil {
+	e.nesting++
+	if e.nesting > shape.MaxNesting && e.Err == nil {
 		e.Err = fmt.Errorf("its slices and maps nest more than %d deep, or contain themselves", shape.MaxNesting)
 	}
 	return e.Err == nil
@@ -96,19 +117,37 @@ func (e *Encoder) numbers(s *writeStep, p mem.Ptr, n int) {
 	e.Out = out
 }
 
-func (e *Encoder) entity(handle ecs.Entity, field string) {
-	var ref uint64
-	if handle != 0 {
-		if ref = e.Ref(handle, field); ref == 0 {
-			e.dropped++
-		}
+// reference returns the stored form of a handle.
+func (e *Encoder) reference(handle entity.Entity, field string) uint64 {
+	if handle == 0 {
+		return 0
 	}
-	e.Out = binary.LittleEndian.AppendUint64(e.Out, ref)
+	if id, ok := e.ID(handle); ok {
+		return shape.Ref(id)
+	}
+	e.dropped++
+	e.Dangling = append(e.Dangling, Dangling{e.Owner, field, handle})
+	return 0
+}
+
+// disguised appends a value whose entities only its RemapEntities method can find.
+// That method is given the stored references here, and turns them into handles on loading.
+func (e *Encoder) disguised(w *Writer, p mem.Ptr, path string) {
+	clone := w.layout.Clone(p)
+	e.fail(path, w.layout.Remap(clone, 1, func(handle entity.Entity) entity.Entity {
+		return entity.Entity(e.reference(handle, path))
+	}))
+	e.Values(w, clone, 1)
 }
 
 func (e *Encoder) blob(t blob.Type, layout uint64, ref reflect.Value) {
+	data, hash := t.Content(ref)
+	if e.trial {
+		e.Out = shape.AppendBytes(e.Out, data)
+		return
+	}
 	number := 0
-	if data, hash := t.Content(ref); data != nil {
+	if data != nil {
 		number = 1 + e.intern(blobKey{layout, hash}, data)
 	}
 	e.Out = binary.LittleEndian.AppendUint32(e.Out, uint32(number))
@@ -126,46 +165,4 @@ func (e *Encoder) intern(key blobKey, data []byte) int {
 	e.blobs[key] = append(e.blobs[key], len(e.Blobs))
 	e.Blobs = append(e.Blobs, format.Blob{Layout: key.layout, Data: data})
 	return len(e.Blobs) - 1
-}
-
-// entries appends a map as a list, in the order of its stored keys. An entry
-// whose key refers to an entity outside the scene is left out.
-func (e *Encoder) entries(s *sequence, m reflect.Value) {
-	defer func() { e.nesting-- }()
-	if !e.enter() {
-		return
-	}
-	type entry struct {
-		key   []byte
-		value reflect.Value
-	}
-	addressable := func(v reflect.Value) mem.Ptr {
-		held := reflect.New(v.Type())
-		held.Elem().Set(v)
-		return held.UnsafePointer()
-	}
-	out, entries := e.Out, make([]entry, 0, m.Len())
-	for key, value := range m.Seq2() {
-		dropped := e.dropped
-		e.Out = nil
-		if e.Values(s.key, addressable(key), 1); e.dropped == dropped {
-			entries = append(entries, entry{e.Out, value})
-		}
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return bytes.Compare(a.key, b.key) })
-	e.Out = shape.AppendCount(out, len(entries), s.shape.Elem)
-	for _, entry := range entries {
-		e.Out = append(e.Out, entry.key...)
-		e.Values(s.elem, addressable(entry.value), 1)
-	}
-}
-
-func marshalWith[I any](t reflect.Type, path string, marshal func(I) ([]byte, error)) func(*Encoder, mem.Ptr) {
-	return func(e *Encoder, p mem.Ptr) {
-		data, err := marshal(reflect.NewAt(t, p).Interface().(I))
-		if err != nil && e.Err == nil {
-			e.Err = fmt.Errorf("%s: %w", path, err)
-		}
-		e.Out = shape.AppendBytes(e.Out, data)
-	}
 }

@@ -3,7 +3,6 @@ package codec
 import (
 	"encoding/binary"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/weft/weft/blob"
@@ -25,15 +24,15 @@ var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 // NewReader matches a stored shape to a type that NewWriter accepts, field by
 // field, and returns what does not match. Messages call the type name.
-func NewReader(s *shape.Shape, t reflect.Type, name string) (*Reader, []Loss) {
+func NewReader(s *shape.Shape, l *layout.Layout, name string) (*Reader, []Loss) {
 	m := matcher{elements: map[pairing]*Reader{}}
-	r := m.reader(s, t, name)
+	r := m.reader(s, l, name)
 	return r, m.losses
 }
 
 type pairing struct {
-	shape *shape.Shape
-	typ   reflect.Type
+	shape  *shape.Shape
+	layout *layout.Layout
 }
 
 type matcher struct {
@@ -45,12 +44,12 @@ func (m *matcher) lose(path, remedy, format string, args ...any) {
 	m.losses = append(m.losses, Loss{path, fmt.Sprintf(format, args...), remedy})
 }
 
-func (m *matcher) reader(s *shape.Shape, t reflect.Type, path string) *Reader {
-	r := m.elements[pairing{s, t}]
+func (m *matcher) reader(s *shape.Shape, l *layout.Layout, path string) *Reader {
+	r := m.elements[pairing{s, l}]
 	if r == nil {
-		r = &Reader{Shape: s, layout: layout.Of(t)}
-		m.elements[pairing{s, t}] = r
-		m.add(r, s, t, 0, path)
+		r = &Reader{Shape: s, layout: l}
+		m.elements[pairing{s, l}] = r
+		m.add(r, s, l, 0, path)
 	}
 	return r
 }
@@ -71,9 +70,10 @@ func (r *Reader) skip(s *shape.Shape, n int) {
 	r.call(0, func(d *Decoder, _ mem.Ptr) { d.In.Skip(s, n) })
 }
 
-// add appends to r the steps that read an s into the t that lies at offset.
-func (m *matcher) add(r *Reader, s *shape.Shape, t reflect.Type, offset uintptr, path string) {
-	kind, isScalar := scalarKind(t)
+// add appends to r the steps that read an s into the value that lies at offset.
+func (m *matcher) add(r *Reader, s *shape.Shape, l *layout.Layout, offset uintptr, path string) {
+	t := l.Type
+	kind, isScalar := scalarKind(l)
 	ref, isBlob := blob.TypeOf(t)
 	switch {
 	case s.Size == 0:
@@ -82,10 +82,13 @@ func (m *matcher) add(r *Reader, s *shape.Shape, t reflect.Type, offset uintptr,
 	case isBlob && s.Kind == shape.Blob:
 		m.lose(path, "bake the scene again, or "+declareConversion, "is a blob that was built for another layout of %v", ref.Root())
 		r.skip(s, 1)
-	case s.Kind == shape.Binary && marshals[binaryMarshaler](t):
-		r.call(offset, unmarshalWith(t, path, binaryMarshaler.UnmarshalBinary))
-	case s.Kind == shape.Text && marshals[textMarshaler](t):
-		r.call(offset, unmarshalWith(t, path, textMarshaler.UnmarshalText))
+	case s.Kind == shape.Binary && asBinary.suits(l):
+		r.call(offset, asBinary.readStep(l, path))
+	case s.Kind == shape.Text && asText.suits(l):
+		r.call(offset, asText.readStep(l, path))
+	case l.Kind == layout.Entity && s.Kind.IsNumber():
+		m.lose(path, "save the scene again", "was %v and is now %v, and a number does not say which entity it means", s, t)
+		r.skip(s, 1)
 	case isScalar && kind == shape.String && (s.Kind == shape.String || s.Kind == shape.Text):
 		r.call(offset, func(d *Decoder, p mem.Ptr) { *mem.As[string](p) = string(d.In.Bytes()) })
 	case isScalar && kind == s.Kind && t.Size() == uintptr(s.Size) && (littleEndian || s.Size == 1):
@@ -95,18 +98,18 @@ func (m *matcher) add(r *Reader, s *shape.Shape, t reflect.Type, offset uintptr,
 			m.lose(path, declareConversion, "was %v and is now %v", s, t.Kind())
 		}
 		r.call(offset, readNumber(s, t, widens(s.Kind, kind), path))
-	case s.Kind == shape.Struct && hasFields(t) && !isBlob:
-		m.addStruct(r, s, t, offset, path)
-	case s.Kind == shape.Array && t.Kind() == reflect.Array && t.Len() > 0:
-		m.addArray(r, s, t, offset, path)
-	case s.Kind == shape.Array && t.Kind() == reflect.Slice:
-		elem := m.reader(s.Elem, t.Elem(), path)
+	case s.Kind == shape.Struct && hasFields(l) && !isBlob:
+		m.addStruct(r, s, l, offset, path)
+	case s.Kind == shape.Array && l.Kind == layout.Array && t.Len() > 0:
+		m.addArray(r, s, l, offset, path)
+	case s.Kind == shape.Array && l.Kind == layout.Slice:
+		elem := m.reader(s.Elem, l.Elem, path)
 		r.call(offset, func(d *Decoder, p mem.Ptr) { d.slice(elem, p, d.afford(s.Len, elem)) })
-	case s.Kind == shape.List && t.Kind() == reflect.Slice:
-		elem := m.reader(s.Elem, t.Elem(), path)
+	case s.Kind == shape.List && l.Kind == layout.Slice:
+		elem := m.reader(s.Elem, l.Elem, path)
 		r.call(offset, func(d *Decoder, p mem.Ptr) { d.slice(elem, p, d.Count(elem)) })
-	case s.Kind == shape.List && t.Kind() == reflect.Map && isEntry(s.Elem):
-		entry := m.reader(s.Elem, entryOf(t), path)
+	case s.Kind == shape.List && l.Kind == layout.Map && isEntry(s.Elem):
+		entry := m.reader(s.Elem, entryOf(l), path)
 		r.call(offset, func(d *Decoder, p mem.Ptr) { d.entries(entry, mem.Value(t, p), d.Count(entry)) })
 	default:
 		m.lose(path, declareConversion, "was %.60v and is now %v", s, t)
@@ -119,8 +122,8 @@ func isEntry(s *shape.Shape) bool {
 	return s.Kind == shape.Struct && !slices.ContainsFunc(s.Fields, func(f shape.Field) bool { return f.Name != "Key" && f.Name != "Value" })
 }
 
-func (m *matcher) addArray(r *Reader, s *shape.Shape, t reflect.Type, offset uintptr, path string) {
-	elem, n := m.reader(s.Elem, t.Elem(), path), min(s.Len, t.Len())
+func (m *matcher) addArray(r *Reader, s *shape.Shape, l *layout.Layout, offset uintptr, path string) {
+	elem, n := m.reader(s.Elem, l.Elem, path), min(s.Len, l.Type.Len())
 	// An element that is still being matched has only some of its steps, but then it holds a list.
 	if s.Elem.Fixed && elem.isRaw() {
 		r.copy(offset, n*s.Elem.Size)
@@ -133,18 +136,18 @@ func (m *matcher) addArray(r *Reader, s *shape.Shape, t reflect.Type, offset uin
 	}
 }
 
-func (m *matcher) addStruct(r *Reader, s *shape.Shape, t reflect.Type, offset uintptr, path string) {
-	fields, _ := fieldsOf(t, path) // NewWriter has reported a bad tag
+func (m *matcher) addStruct(r *Reader, s *shape.Shape, l *layout.Layout, offset uintptr, path string) {
+	fields, _ := fieldsOf(l, path) // NewWriter has reported a bad tag
 	homes, added := matchFields(s, fields)
 	for i, stored := range s.Fields {
 		if f := homes[i]; f != nil {
-			m.add(r, stored.Shape, f.Type, offset+f.Offset, path+"."+f.Name)
+			m.add(r, stored.Shape, f.Layout, offset+f.Offset, path+"."+f.Name)
 			continue
 		}
 		r.skip(stored.Shape, 1)
 		// A new field of the same shape suggests a renaming that nobody declared.
 		twin := slices.IndexFunc(added, func(f field) bool {
-			w, err := NewWriter(f.Type, "")
+			w, err := NewWriter(f.Layout, "")
 			return err == nil && w.Shape.String() == stored.Shape.String()
 		})
 		if twin < 0 {

@@ -1,0 +1,136 @@
+package content
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// stale is a component or a link that refers to an entity which is about to get a new handle.
+type stale struct {
+	holder int
+	typ    *store.Type
+	target Entity // of a link
+}
+
+// planMending returns what is stale once a draft has joined, in the order of the
+// ids. That calls each RemapEntities method that mending will, and changes no value.
+func (in *Instance) planMending(d *Draft) (plan []stale, err error) {
+	if !in.present() || len(in.loaded) == 0 || !in.hadHandles(d.spans) {
+		return nil, nil
+	}
+	if in.referrers == nil || in.referrers.outdated() {
+		in.referrers = newReferrers(in)
+	}
+	r := in.referrers
+	err = in.world.holdStill(func() error {
+		if err := r.update(); err != nil {
+			return err
+		}
+		var holders []int
+		for _, n := range d.sections {
+			holders = slices.AppendSeq(holders, maps.Keys(r.bySection[n]))
+		}
+		slices.Sort(holders)
+		plan, err = in.findStale(slices.Compact(holders), func(e Entity) bool {
+			id, ours := r.idOf(e)
+			return ours && d.has(id)
+		})
+		return err
+	})
+	for i := 0; i < len(d.sections) && err == nil; i++ {
+		r.forget(d.sections[i])
+	}
+	return plan, err
+}
+
+// hadHandles reports whether anything can refer to the entities of some spans.
+func (in *Instance) hadHandles(spans []int) bool {
+	for _, i := range spans {
+		s := in.outline.spans[i]
+		for id := s.First; id < s.First+s.Rows; id++ {
+			if in.handles.at(id) != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findStale returns the values of some entities that refer to one that moves accepts.
+func (in *Instance) findStale(holders []int, moves func(Entity) bool) (plan []stale, err error) {
+	found := false
+	see := func(e Entity) { found = found || moves(e) }
+	conclude := func(s stale, visitErr error) {
+		if found {
+			plan = append(plan, s)
+		}
+		if err == nil {
+			err = visitErr
+		}
+		found = false
+	}
+	for _, id := range holders {
+		e := in.handles.at(id)
+		if !in.world.lives(e) {
+			continue
+		}
+		at := in.world.store().Find(e)
+		for i := range at.Table.Cols {
+			if col := &at.Table.Cols[i]; col.Has(store.Refs) {
+				conclude(stale{id, col.Type, 0}, visitRow(col, at.Chunk, at.Row, see))
+			}
+		}
+		for _, links := range in.world.core().Editor().Links.Kinds {
+			first := links.First(e, relation.Source)
+			for at := first; at != 0 && links.Type.Has(store.Refs); at = links.Next(at, first, relation.Source) {
+				conclude(stale{id, links.Type, links.Entity(at, relation.Target)}, links.Type.Value.Visit(links.Data(at), 1, see))
+			}
+		}
+	}
+	return plan, err
+}
+
+// mend carries out a plan.
+func (in *Instance) mend(plan []stale, renamed map[Entity]Entity) {
+	rename := func(e Entity) Entity {
+		if to, ok := renamed[e]; ok {
+			return to
+		}
+		return e
+	}
+	for len(plan) > 0 {
+		n := 1
+		for n < len(plan) && plan[n].holder == plan[0].holder {
+			n++
+		}
+		in.mendEntity(plan[:n], rename)
+		plan = plan[n:]
+	}
+}
+
+// mendEntity moves an entity once, however many of its shared values change.
+func (in *Instance) mendEntity(plan []stale, rename func(Entity) Entity) {
+	core, e := in.world.core(), in.handles.at(plan[0].holder)
+	s := core.Store
+	at := s.Find(e)
+	to := at.Table
+	for _, value := range plan {
+		switch t, col := value.typ, at.Table.Column(value.typ); t.Kind {
+		case store.Relation:
+			data := core.Links(t).Relate(e, value.target)
+			t.RemapValues(data, 1, rename)
+			in.referrers.noteLink(value.holder, t, data)
+		case store.Shared:
+			to = s.WithValue(to, s.Remapped(t, col.Shared, rename))
+		default:
+			t.Remap(col.Cell(at.Chunk, at.Row), 1, rename)
+			col.Stamp(at.Chunk, at.Row, 1, s.Now())
+		}
+	}
+	if to != at.Table {
+		core.Editor().Move(e, at, to)
+	}
+}

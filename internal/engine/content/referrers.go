@@ -1,0 +1,187 @@
+package content
+
+import (
+	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Loading a section gives its entities new handles, and whoever in the instance
+// holds an old one is mended. A program may write a reference anywhere at any time,
+// so no file can say who that is. The instance keeps an index instead, and brings it
+// up to date before each such load, from the blocks and relations that have been
+// written since the last. Its own loads are writes like any other.
+
+// referrers knows, for each section, the entities outside it that may refer to it.
+type referrers struct {
+	in        *Instance
+	directory *directory // nil until there is a reference to look up
+	bySection map[uint32]map[int]struct{}
+	// entries counts them all, and exact is how many there were when all were last found afresh.
+	entries, exact int
+
+	// It has seen the blocks that are stamped before since, and each relation at a version.
+	since    store.Version
+	versions map[*relation.Links]uint64
+
+	// The entity whose values are being read, and its span.
+	holder int
+	span   Span
+	see    func(Entity) // note, bound once
+}
+
+func newReferrers(in *Instance) *referrers {
+	r := &referrers{in: in, bySection: map[uint32]map[int]struct{}{}, versions: map[*relation.Links]uint64{}}
+	r.see = r.note
+	return r
+}
+
+// outdated reports whether most entries may be for references that have been overwritten.
+func (r *referrers) outdated() bool { return r.entries > 2*r.exact+4*r.in.rows }
+
+func (r *referrers) idOf(e Entity) (int, bool) {
+	if r.directory == nil {
+		r.directory = newDirectory(&r.in.handles)
+	}
+	return r.directory.find(e)
+}
+
+func (r *referrers) read(holder int) {
+	r.holder = holder
+	if !r.span.has(holder) {
+		r.span = r.in.outline.spans[r.in.outline.spanOf(holder)]
+	}
+}
+
+// note enters a reference of the entity that is being read.
+func (r *referrers) note(target Entity) {
+	if target == 0 {
+		return
+	}
+	id, ours := r.idOf(target)
+	if !ours || r.span.has(id) {
+		return
+	}
+	section := r.in.outline.SectionOf(id)
+	if section == r.span.Section {
+		return // the two come and go together
+	}
+	holders := r.bySection[section]
+	if holders == nil {
+		holders = map[int]struct{}{}
+		r.bySection[section] = holders
+	}
+	r.entries -= len(holders)
+	holders[r.holder] = struct{}{}
+	r.entries += len(holders)
+}
+
+// forget drops the entries of a section that is about to be mended.
+func (r *referrers) forget(section uint32) {
+	r.entries -= len(r.bySection[section])
+	delete(r.bySection, section)
+}
+
+// update takes in what has been written. The world holds still.
+func (r *referrers) update() error {
+	if err := r.readColumns(); err != nil {
+		return err
+	}
+	for _, links := range r.in.world.core().Editor().Links.Kinds {
+		if err := r.readLinks(links); err != nil {
+			return err
+		}
+	}
+	if r.since == 0 {
+		r.exact = r.entries
+	}
+	r.since = r.in.world.store().Fence()
+	return nil
+}
+
+// readColumns goes through the world's stamps or the instance's entities, whichever are fewer.
+func (r *referrers) readColumns() error {
+	written, ok := r.in.world.store().ReferencesWritten(r.since, r.in.rows)
+	if !ok {
+		written = r.ownWritten()
+	}
+	for _, run := range written {
+		for i, e := range run.Entities() {
+			holder, ours := r.idOf(e)
+			if !ours {
+				continue
+			}
+			r.read(holder)
+			if err := visitRow(run.Column, run.Chunk, run.Lo+i, r.see); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *referrers) ownWritten() (written []store.ColumnRun) {
+	for rest := r.in.Entities(); len(rest) > 0; {
+		run := r.in.world.store().RunOf(rest)
+		for i := range run.Table.Cols {
+			if col := &run.Table.Cols[i]; col.Has(store.Refs) && col.Blocks[run.Chunk].Version() >= r.since {
+				written = append(written, store.ColumnRun{Run: run, Column: col})
+			}
+		}
+		rest = rest[run.N:]
+	}
+	return written
+}
+
+func (r *referrers) readLinks(links *relation.Links) error {
+	if !links.Type.Has(store.Refs) || r.versions[links] == links.Version() {
+		return nil
+	}
+	var candidates []relation.Link
+	if links.Len() <= r.in.rows {
+		candidates = links.All()
+	} else {
+		candidates = links.AppendFrom(nil, r.in.Entities())
+	}
+	for _, at := range candidates {
+		holder, ours := r.idOf(links.Entity(at, relation.Source))
+		if !ours {
+			continue
+		}
+		r.read(holder)
+		if err := links.Type.Value.Visit(links.Data(at), 1, r.see); err != nil {
+			return err
+		}
+	}
+	r.versions[links] = links.Version()
+	return nil
+}
+
+// A relation has one version for all its links. So that the instance's own changes
+// do not make it read them all again, it brackets those with knownLinks and
+// stillKnown, and calls noteLink for each value that it writes in between.
+
+// knownLinks returns the relations that the index is up to date with. r may be nil.
+func (r *referrers) knownLinks() (known []*relation.Links) {
+	if r == nil {
+		return nil
+	}
+	for _, links := range r.in.world.core().Editor().Links.Kinds {
+		if r.versions[links] == links.Version() {
+			known = append(known, links)
+		}
+	}
+	return known
+}
+
+func (r *referrers) stillKnown(known []*relation.Links) {
+	for _, links := range known {
+		r.versions[links] = links.Version()
+	}
+}
+
+func (r *referrers) noteLink(holder int, t *store.Type, value mem.Ptr) {
+	r.read(holder)
+	w := r.in.world
+	w.store().Guard.Postpone(w.holdStill(func() error { return t.Value.Visit(value, 1, r.see) }))
+}
