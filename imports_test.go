@@ -7,12 +7,11 @@ import (
 	"testing"
 )
 
-// engine stands for the packages under internal/, other than those in layers.
-const engine = "the engine"
-
 const (
+	engine      = "internal/engine"
 	atomicfile  = "internal/atomicfile"
 	fingerprint = "internal/fingerprint"
+	webguard    = "internal/webguard"
 )
 
 // everywhere is what any package may import: it supports generated code.
@@ -26,6 +25,7 @@ var layers = map[string][]string{
 	"geom":      {},
 	"blob":      {},
 	atomicfile:  {},
+	webguard:    {},
 	fingerprint: {},
 	"twin":      {fingerprint},
 	engine:      {"jobs"},
@@ -38,7 +38,46 @@ var layers = map[string][]string{
 	"physics":   {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide"},
 	"outfit":    {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics"},
 	"gltf":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics", "outfit"},
-	"inspect":   {"jobs", "ecs", "scene", engine},
+	"inspect":   {"jobs", "ecs", "scene", webguard, engine},
+}
+
+// storeys orders the engine's packages, from the bottom. One may import only those on lower storeys.
+var storeys = [][]string{
+	{"mem", "misuse"},
+	{"entity"},
+	{"layout"},
+	{"slab"},
+	{"store"},
+	{"relation", "query"},
+	{"edit", "event"},
+	{"command"},
+	{"schedule"},
+	{"world"},
+	{"view"},
+}
+
+// doors lists all that a package which only visits the engine may import of it.
+var doors = map[string][]string{
+	"inspect": {"view", "misuse"},
+}
+
+// memUsers are the only packages, tests aside, that may hold memory by untyped pointer.
+var memUsers = []string{
+	"ecs",
+	engine + "/command",
+	engine + "/edit",
+	engine + "/entity",
+	engine + "/event",
+	engine + "/layout",
+	engine + "/query",
+	engine + "/relation",
+	engine + "/schedule",
+	engine + "/slab",
+	engine + "/store",
+	engine + "/view",
+	engine + "/world",
+	"scene",
+	"scene/internal/codec",
 }
 
 // programs may import anything, and no library package may import them.
@@ -57,18 +96,13 @@ var unsafeFiles = []string{
 func within(pkg, parent string) bool { return strings.HasPrefix(pkg+"/", parent+"/") }
 
 func layerOf(pkg string) string {
-	for _, program := range programs {
-		if within(pkg, program) {
-			return program
+	for _, parent := range append([]string{engine, atomicfile, fingerprint, webguard}, programs...) {
+		if within(pkg, parent) {
+			return parent
 		}
 	}
-	if pkg == atomicfile || pkg == fingerprint {
-		return pkg
-	}
-	if top, _, _ := strings.Cut(pkg, "/"); top != "internal" {
-		return top
-	}
-	return engine
+	top, _, _ := strings.Cut(pkg, "/")
+	return top
 }
 
 func TestImportsPointDownwards(t *testing.T) {
@@ -95,6 +129,64 @@ func TestImportsPointDownwards(t *testing.T) {
 	}
 }
 
+// engineImports returns the engine's packages that a file imports, by their last names.
+func engineImports(t *testing.T, file source) (names []string) {
+	for _, imported := range file.imports(t) {
+		if name, ok := strings.CutPrefix(imported, module+engine+"/"); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func storeyOf(name string) int {
+	return slices.IndexFunc(storeys, func(storey []string) bool { return slices.Contains(storey, name) })
+}
+
+func TestTheEnginesPackagesKeepTheirOrder(t *testing.T) {
+	for _, file := range sources(t, ".go") {
+		own, inEngine := strings.CutPrefix(path.Dir(file.path), engine+"/")
+		if !inEngine || file.isTest() {
+			continue
+		}
+		if storeyOf(own) < 0 {
+			t.Errorf("%s: add %s to storeys", file.path, own)
+			continue
+		}
+		for _, name := range engineImports(t, file) {
+			if storeyOf(name) >= storeyOf(own) {
+				t.Errorf("%s imports %s, which is not below %s", file.path, name, own)
+			}
+		}
+	}
+}
+
+func TestVisitorsUseTheirDoors(t *testing.T) {
+	for _, file := range sources(t, ".go") {
+		layer := layerOf(path.Dir(file.path))
+		allowed, visits := doors[layer]
+		for _, name := range engineImports(t, file) {
+			if visits && !slices.Contains(allowed, name) {
+				t.Errorf("%s imports the engine's %s, but %s may import only %q of it", file.path, name, layer, allowed)
+			}
+		}
+	}
+}
+
+func TestMemStaysInNamedPackages(t *testing.T) {
+	var found []string
+	for _, file := range sources(t, ".go") {
+		if !file.isTest() && slices.Contains(engineImports(t, file), "mem") {
+			found = append(found, path.Dir(file.path))
+		}
+	}
+	slices.Sort(found)
+	found = slices.Compact(found)
+	if !slices.Equal(found, memUsers) {
+		t.Errorf("mem is imported by %q,\nbut memUsers names %q", found, memUsers)
+	}
+}
+
 func TestUnsafeStaysInNamedFiles(t *testing.T) {
 	var found []string
 	for _, file := range sources(t, ".go") {
@@ -106,7 +198,8 @@ func TestUnsafeStaysInNamedFiles(t *testing.T) {
 			found = append(found, file.path)
 		}
 	}
-	if slices.Sort(found); !slices.Equal(found, unsafeFiles) {
+	slices.Sort(found)
+	if !slices.Equal(found, unsafeFiles) {
 		t.Errorf("unsafe is imported by %q,\nbut unsafeFiles names %q", found, unsafeFiles)
 	}
 }

@@ -128,11 +128,11 @@ type status struct {
 }
 
 func (s *server) status() status {
-	sc, state := s.core.Scheduler, "running"
+	state := "running"
 	if s.gate.pausedUntil != nil {
 		state = "paused"
 	}
-	return status{state, sc.Clock.Tick, s.core.Store.Entities.Len(), sc.Pool.Workers(), s.level, s.editable}
+	return status{state, s.world.Tick(), s.world.Len(), s.world.Workers(), s.level, s.editable}
 }
 
 func (s *server) control(act func()) endpoint {

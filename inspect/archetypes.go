@@ -6,7 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // An Archetype describes the entities that have one set of components.
@@ -21,31 +21,23 @@ type Archetype struct {
 func (d *Diagnostics) Archetypes() []Archetype {
 	d.ready("Archetypes")
 	archetypes, index, seed := []Archetype{}, map[uint64]int{}, maphash.MakeSeed()
-	for t := range d.occupied {
+	for t := range d.world.Tables {
 		var key uint64
 		const entityBytes = 8
 		rowBytes := uintptr(entityBytes)
-		for i := range t.Cols {
-			key, rowBytes = key+maphash.Comparable(seed, t.Cols[i].Type), rowBytes+t.Cols[i].Stride
+		for col := range t.Columns {
+			key, rowBytes = key+maphash.Comparable(seed, col.Type()), rowBytes+col.RowBytes()
 		}
 		i, known := index[key]
 		if !known {
 			i, index[key] = len(archetypes), len(archetypes)
-			archetypes = append(archetypes, Archetype{Components: append([]string{}, t.Names()...)})
+			archetypes = append(archetypes, Archetype{Components: t.Names()})
 		}
 		archetypes[i].Variants++
 		archetypes[i].add(t, rowBytes)
 	}
 	slices.SortStableFunc(archetypes, func(a, b Archetype) int { return cmp.Compare(b.Entities, a.Entities) })
 	return archetypes
-}
-
-func (d *Diagnostics) occupied(yield func(*store.Table) bool) {
-	for _, t := range d.core.Store.Tables {
-		if t.Len > 0 && !yield(t) {
-			return
-		}
-	}
 }
 
 // A Fragmenter is a tag or a shared component that keeps apart entities which could share chunks.
@@ -63,14 +55,15 @@ type Fragmenter struct {
 // before it had been mended, so no chunk is blamed on two. It needs no level.
 func (d *Diagnostics) Fragmenters() []Fragmenter {
 	d.ready("Fragmenters")
-	s := sifter{types: &d.core.Store.Types, seed: maphash.MakeSeed(), tables: slices.Collect(d.occupied)}
+	s := sifter{world: d.world, seed: maphash.MakeSeed(), tables: slices.Collect(d.world.Tables)}
 	fragmenters := []Fragmenter{}
 	for len(fragmenters) < 8 {
 		typ, worst := s.worst()
 		if worst.Excess == 0 {
 			break
 		}
-		if worst.Component, worst.Shared = typ.Name, typ.Kind == store.Shared; worst.Shared {
+		worst.Component, worst.Shared = typ.Name(), typ.Kind() == view.Shared
+		if worst.Shared {
 			worst.Values = d.valuesOf(typ)
 		}
 		fragmenters, s.mended = append(fragmenters, worst), append(s.mended, typ)
@@ -78,11 +71,13 @@ func (d *Diagnostics) Fragmenters() []Fragmenter {
 	return fragmenters
 }
 
-func (d *Diagnostics) valuesOf(shared *store.Type) int {
-	values := map[*store.Value]bool{}
-	for t := range d.occupied {
-		if col := t.Column(shared); col != nil {
-			values[col.Shared] = true
+func (d *Diagnostics) valuesOf(shared view.Type) int {
+	values := map[view.SharedValue]bool{}
+	for t := range d.world.Tables {
+		for col := range t.Columns {
+			if col.Type() == shared {
+				values[col.Shared()] = true
+			}
 		}
 	}
 	return len(values)
@@ -91,30 +86,29 @@ func (d *Diagnostics) valuesOf(shared *store.Type) int {
 // sifter works out how tables would merge. A table's key is the sum of a hash
 // of each column, so its key without some column is one subtraction away.
 type sifter struct {
-	types  *store.Registry
+	world  *view.World
 	seed   maphash.Seed
-	tables []*store.Table
-	mended []*store.Type
+	tables []view.Table
+	mended []view.Type
 }
 
 // heap is tables that have merged.
 type heap struct {
-	like                    *store.Table
+	like                    view.Table
 	entities, chunks, parts int
 }
 
-func chunksFor(entities int) int { return (entities + store.Rows - 1) / store.Rows }
+func chunksFor(entities int) int { return (entities + view.ChunkRows - 1) / view.ChunkRows }
 
 func (h *heap) add(entities int) {
 	h.entities, h.chunks, h.parts = h.entities+entities, h.chunks+chunksFor(entities), h.parts+1
 }
 
 // columns yields the type and hash of each column that has not been mended.
-func (s *sifter) columns(t *store.Table) iter.Seq2[*store.Type, uint64] {
-	return func(yield func(*store.Type, uint64) bool) {
-		for i := range t.Cols {
-			col := &t.Cols[i]
-			if !slices.Contains(s.mended, col.Type) && !yield(col.Type, maphash.Comparable(s.seed, [2]any{col.Type, col.Shared})) {
+func (s *sifter) columns(t view.Table) iter.Seq2[view.Type, uint64] {
+	return func(yield func(view.Type, uint64) bool) {
+		for col := range t.Columns {
+			if !slices.Contains(s.mended, col.Type()) && !yield(col.Type(), maphash.Comparable(s.seed, [2]any{col.Type(), col.Shared()})) {
 				return
 			}
 		}
@@ -122,13 +116,12 @@ func (s *sifter) columns(t *store.Table) iter.Seq2[*store.Type, uint64] {
 }
 
 // divides reports whether a type is there only to tell entities apart, and could be done without.
-func (s *sifter) divides(t *store.Type) bool {
-	isTag := t.Kind == store.Data && t.Value.Size == 0
-	return t.Kind == store.Shared || isTag && !slices.Contains([]*store.Type{s.types.Prefab, s.types.Inactive, s.types.Destroyed}, t)
+func (s *sifter) divides(t view.Type) bool {
+	return t.Kind() == view.Shared || t.Kind() == view.Tag && !s.world.Reserved(t)
 }
 
 // worst returns the type without which the most chunks would go.
-func (s *sifter) worst() (worstType *store.Type, worst Fragmenter) {
+func (s *sifter) worst() (worstType view.Type, worst Fragmenter) {
 	heaps := map[uint64]*heap{}
 	for _, t := range s.tables {
 		var key uint64
@@ -136,10 +129,10 @@ func (s *sifter) worst() (worstType *store.Type, worst Fragmenter) {
 			key += hash
 		}
 		h := entry(heaps, key)
-		h.like, h.entities = t, h.entities+t.Len
+		h.like, h.entities = t, h.entities+t.Len()
 	}
 	type without struct {
-		typ *store.Type
+		typ view.Type
 		key uint64
 	}
 	merged := map[without]*heap{}
@@ -150,7 +143,7 @@ func (s *sifter) worst() (worstType *store.Type, worst Fragmenter) {
 			}
 		}
 	}
-	sums := map[*store.Type]*Fragmenter{}
+	sums := map[view.Type]*Fragmenter{}
 	for w, m := range merged {
 		if lacking := heaps[w.key]; lacking != nil {
 			m.add(lacking.entities)
@@ -161,8 +154,8 @@ func (s *sifter) worst() (worstType *store.Type, worst Fragmenter) {
 		}
 	}
 	for typ, sum := range sums {
-		// At a tie a tag goes first, as the easier to mend.
-		if worstType == nil || cmp.Or(cmp.Compare(worst.Excess, sum.Excess), cmp.Compare(typ.Kind, worstType.Kind), cmp.Compare(typ.Path, worstType.Path)) < 0 {
+		// At a tie a tag goes before a shared component, as the easier to mend.
+		if !worstType.Exists() || cmp.Or(cmp.Compare(worst.Excess, sum.Excess), cmp.Compare(worstType.Kind(), typ.Kind()), cmp.Compare(typ.Path(), worstType.Path())) < 0 {
 			worstType, worst = typ, *sum
 		}
 	}

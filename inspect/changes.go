@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine/command"
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A Change adds up one kind of command, or of direct structural call, by one system.
@@ -33,8 +32,8 @@ func (d *Diagnostics) Changes() []Change {
 	changes := []Change{}
 	for key, c := range d.tracer.changes {
 		kind := key.op
-		if key.typ != nil {
-			kind += "[" + key.typ.Name + "]"
+		if key.typ.Exists() {
+			kind += "[" + key.typ.Name() + "]"
 		}
 		changes = append(changes, Change{key.system, kind, key.deferred, c.count, c.skipped, c.time})
 	}
@@ -48,7 +47,7 @@ func (d *Diagnostics) Changes() []Change {
 type ledger struct {
 	changes    map[changeKey]*change
 	overwrites map[overwrite]*overwritten
-	recorders  map[*command.Buffer]*job
+	recorders  map[view.Commands]*job
 
 	call call
 
@@ -63,7 +62,7 @@ type ledger struct {
 
 type changeKey struct {
 	system, op string
-	typ        *store.Type
+	typ        view.Type
 	deferred   bool
 }
 
@@ -83,18 +82,18 @@ type call struct {
 
 type cell struct {
 	entity ecs.Entity
-	typ    *store.Type
+	typ    view.Type
 }
 
 type setter struct {
 	system string
 	site   uintptr
-	kind   command.Kind
+	adds   bool
 }
 
 // overwrite is a value that one command stores and a later one replaces.
 type overwrite struct {
-	typ           *store.Type
+	typ           view.Type
 	first, second setter
 }
 
@@ -116,7 +115,7 @@ type touch struct {
 
 func (l *ledger) clearLedger() {
 	l.changes, l.overwrites = map[changeKey]*change{}, map[overwrite]*overwritten{}
-	l.recorders, l.pending, l.setters = map[*command.Buffer]*job{}, map[*change]int{}, map[cell]setter{}
+	l.recorders, l.pending, l.setters = map[view.Commands]*job{}, map[*change]int{}, map[cell]setter{}
 }
 
 // entry returns a map's value for a key, which is new and zero at first.
@@ -127,82 +126,77 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 	return m[key]
 }
 
-func (t *tracer) Calling(op string, typ *store.Type, e ecs.Entity) {
-	s := t.core.Store
-	t.call = call{op, cell{e, typ}, t.sites.here(), time.Now(), s.Entities.Len()}
-	if typ == nil {
+func (t *tracer) Calling(op string, typ view.Type, e ecs.Entity) {
+	if op == view.EditCall {
+		t.locate(touch{cell{e, typ}, write{by: actor{name: inspector}, version: t.world.Now()}})
 		return
 	}
-	if at := s.Find(e); at.Table == nil {
-		t.note(block{anyChunk, typ}, write{t.inControl(), t.call.site, s.Now()})
-	} else if col := at.Table.Column(typ); col != nil && op != "Remove" && typ.Kind != store.Shared {
-		t.Writing(s.Clock(), col, at.Chunk)
+	t.call = call{op, cell{e, typ}, t.sites.here(), time.Now(), t.world.Len()}
+	if !typ.Exists() {
+		return
+	}
+	row, alive := t.world.Find(e)
+	if !alive {
+		t.note(block{anyChunk, typ}, write{t.inControl(), t.call.site, t.world.Now()})
+	} else if cells, has := row.Chunk().Cells(typ); has && op != "Remove" && typ.Kind() != view.Shared {
+		t.Writing(cells, t.world.Now(), true)
 	}
 }
 
 func (t *tracer) Called() {
-	c, s := t.call, t.core.Store
-	if t.call.op = ""; c.op == "" {
+	c := t.call
+	if c.op == "" {
 		return
 	}
-	w := write{t.inControl(), c.site, s.Now()}
+	t.call.op = ""
+	w := write{t.inControl(), c.site, t.world.Now()}
 	sum := entry(t.changes, changeKey{w.by.system(), c.op, c.cell.typ, false})
-	sum.count += max(s.Entities.Len()-c.entities, c.entities-s.Entities.Len(), 1)
+	sum.count += max(t.world.Len()-c.entities, c.entities-t.world.Len(), 1)
 	sum.time += time.Since(c.start)
-	t.note(block{anyChunk, nil}, w)
+	t.note(block{chunk: anyChunk}, w)
 	t.locate(touch{c.cell, w})
 }
 
 // locate logs a change to an entity under its chunk.
 func (t *tracer) locate(c touch) {
-	if at := t.core.Store.Find(c.entity); at.Table != nil {
-		t.note(block{at.Table.Chunks[at.Chunk].ID, c.typ}, c.write)
+	if row, alive := t.world.Find(c.entity); alive {
+		t.note(block{row.Chunk().ID(), c.typ}, c.write)
 	}
 }
 
 func (t *tracer) Playing() { t.clock, t.last = time.Now(), nil }
 
-func (t *tracer) Ran(r command.Ran) {
-	if r.Buffer.Main() == t.core.Staging() { // a direct call, which Called counts
-		if r.Kind == command.PartAdd || r.Kind == command.PartRemove {
-			t.call.op, t.call.cell.typ = r.Kind.String(), r.Type
+func (t *tracer) Ran(r view.Ran) {
+	if r.Direct { // Called counts it
+		if r.Effect&view.Part != 0 {
+			t.call.op, t.call.cell.typ = r.Op, r.Type
 		}
-		t.follow(r, write{t.inControl(), t.call.site, t.core.Store.Now()})
+		t.follow(&r, write{t.inControl(), t.call.site, t.world.Now()})
 		return
 	}
 	took := time.Since(t.clock)
-	by := actor{job: t.recorders[r.Buffer]}
+	by := actor{job: t.recorders[r.Commands]}
 	if by.job == nil {
-		by.name = r.Buffer.Owner.String()
+		by.name = r.Commands.Recorder()
 		if by.name == "" {
 			by = t.inControl()
 		}
 	}
-	w := write{by, r.Site, t.core.Store.Now()}
-	if r.Kind != command.ChangeAll || t.last == nil { // a ChangeAll goes by the name of its last part
-		t.last = entry(t.changes, changeKey{by.system(), r.Kind.String(), r.Type, true})
+	if r.Effect&view.Whole == 0 || t.last == nil { // a change by query goes by the name of its last part
+		t.last = entry(t.changes, changeKey{by.system(), r.Op, r.Type, true})
 		t.last.count += max(len(r.Targets), 1)
 	}
 	t.last.skipped, t.last.time = t.last.skipped+r.Skipped, t.last.time+took
 	t.pending[t.last] += r.Pending
-	t.follow(r, w)
+	t.follow(&r, write{by, r.Site, t.world.Now()})
 	t.clock = time.Now()
 }
 
 // follow notes what a run of commands means for change filters, and for earlier commands.
-func (t *tracer) follow(r command.Ran, w write) {
-	var stamps, moves bool
-	switch r.Kind {
-	case command.Set, command.Modify, command.Enable, command.Disable, command.EnableAll, command.DisableAll:
-		stamps, moves = true, r.Type.Kind == store.Shared
-	case command.Add, command.Append, command.PartAdd:
-		stamps, moves = true, true
-	case command.Relate, command.Unrelate:
-	default:
-		moves = true
-	}
+func (t *tracer) follow(r *view.Ran, w write) {
+	stamps, moves := r.Effect&view.Stamps != 0, r.Effect&view.Moves != 0
 	if moves {
-		t.note(block{anyChunk, nil}, w)
+		t.note(block{chunk: anyChunk}, w)
 	}
 	if stamps && len(r.Targets) == 0 {
 		t.note(block{anyChunk, r.Type}, w)
@@ -212,24 +206,22 @@ func (t *tracer) follow(r command.Ran, w write) {
 			t.touched = append(t.touched, touch{cell{e, r.Type}, w})
 		}
 		if moves {
-			t.touched = append(t.touched, touch{cell{e, nil}, w})
+			t.touched = append(t.touched, touch{cell{entity: e}, w})
 		}
-		switch r.Kind {
-		case command.Set, command.Add:
-			t.set(cell{e, r.Type}, setter{w.by.system(), r.Site, r.Kind})
-		case command.Modify, command.Remove:
+		if r.Effect&(view.Sets|view.Adds) != 0 {
+			t.set(cell{e, r.Type}, setter{w.by.system(), r.Site, r.Effect&view.Adds != 0})
+		} else if r.Effect&view.Consumes != 0 {
 			delete(t.setters, cell{e, r.Type})
-		default:
 		}
 	}
 }
 
 // set notes a command that stores a whole value. A system that adds a component and then fills it in loses nothing.
 func (t *tracer) set(c cell, by setter) {
-	if c.typ.Value.Size == 0 {
+	if c.typ.Empty() {
 		return
 	}
-	if first, again := t.setters[c]; again && (first.kind == command.Set || first.system != by.system) {
+	if first, again := t.setters[c]; again && (!first.adds || first.system != by.system) {
 		t.clashes = append(t.clashes, clash{overwrite{c.typ, first, by}, c.entity})
 	}
 	t.setters[c] = by
@@ -247,7 +239,7 @@ func (t *tracer) Played() {
 		t.locate(c)
 	}
 	for _, c := range t.clashes {
-		if table := t.core.Store.Find(c.entity).Table; table != nil && table.Column(c.typ) != nil {
+		if row, alive := t.world.Find(c.entity); alive && row.Chunk().Table().Has(c.typ) {
 			o := entry(t.overwrites, c.overwrite)
 			o.count, o.example = o.count+1, c.entity
 		}

@@ -6,9 +6,7 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/misuse"
-	"github.com/weft/weft/internal/engine/schedule"
-	"github.com/weft/weft/internal/engine/store"
-	"github.com/weft/weft/internal/engine/world"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A Level says how much is recorded. No level changes what a world computes.
@@ -54,17 +52,17 @@ func (l *Level) UnmarshalText(text []byte) error {
 // for concurrent use: call its methods between updates. What they return is a
 // copy, and is never nil for being empty.
 type Diagnostics struct {
-	core  *world.Core
+	world *view.World
 	level Level
 	// jobs has a record for each job that is scheduled, or was when the
-	// scheduler's version was last seen.
-	jobs    map[*schedule.Job]*job
-	version store.Version
-	lastID  int
+	// world's roster was last seen.
+	jobs   map[view.Job]*job
+	roster view.Version
+	lastID int
 
 	timeline timeline
 	tracer   *tracer
-	meters   map[*world.Observer]*meter
+	meters   map[view.Observer]*meter
 	gate     *gate // nil unless there is a handler
 }
 
@@ -81,31 +79,28 @@ func Watch(w *ecs.World, level Level) *Diagnostics {
 }
 
 func attached(w *ecs.World, op string) *Diagnostics {
-	core := (*world.World)(w).Core()
-	core.Between(op)
-	if p, ok := core.Scheduler.Probe.(probe); ok {
+	world := (*view.World)(w)
+	world.Between(op)
+	if p, ok := world.Attached().(probe); ok {
 		return p.Diagnostics
 	}
-	return &Diagnostics{core: core, jobs: map[*schedule.Job]*job{}, tracer: newTracer(core), meters: map[*world.Observer]*meter{}}
+	return &Diagnostics{world: world, jobs: map[view.Job]*job{}, tracer: newTracer(world), meters: map[view.Observer]*meter{}}
 }
 
 func (d *Diagnostics) setLevel(level Level) {
-	if pool := d.core.Scheduler.Pool; level > Off {
-		d.timeline.prepare(pool.Workers())
-		pool.OnHelp(d.timeline.help)
-	} else if d.level > Off {
-		pool.OnHelp(nil)
+	var probes view.Probes
+	if level > Off || d.gate != nil {
+		probes.Probe = probe{d}
 	}
-	if d.level = level; level == Off && d.gate == nil {
-		d.core.Scheduler.SetProbe(nil)
-	} else {
-		d.core.Scheduler.SetProbe(probe{d})
+	if level > Off {
+		d.timeline.prepare(d.world.Workers())
+		probes.Help = d.timeline.help
 	}
 	if level == Full {
-		d.core.SetProbes(d.tracer, d.tracer)
-	} else {
-		d.core.SetProbes(nil, nil)
+		probes.Tracer = d.tracer
 	}
+	d.level = level
+	d.world.Attach(probes)
 	d.meterObservers()
 }
 
@@ -122,15 +117,10 @@ func (d *Diagnostics) Reset() {
 	}
 }
 
-// ready panics if the world is in mid-update, and otherwise brings the jobs' queries up to date.
+// ready panics if the world is in mid-update.
 func (d *Diagnostics) ready(op string) {
-	sc := d.core.Scheduler
-	if sc.Updating() {
+	if d.world.Updating() {
 		panic(misuse.New("Diagnostics."+op+" inside an update", "call it between two calls of Update"))
 	}
-	for scheduled := range sc.Root.AllJobs {
-		for _, q := range scheduled.Owner.Queries {
-			q.Refresh()
-		}
-	}
+	d.forgetRemovedJobs()
 }

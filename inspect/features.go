@@ -1,15 +1,10 @@
 package inspect
 
 import (
-	"maps"
 	"slices"
 	"time"
 
-	"github.com/weft/weft/internal/engine/event"
-	"github.com/weft/weft/internal/engine/query"
-	"github.com/weft/weft/internal/engine/relation"
-	"github.com/weft/weft/internal/engine/schedule"
-	"github.com/weft/weft/internal/engine/world"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A Relation describes one type of link between entities.
@@ -23,8 +18,8 @@ type Relation struct {
 // Relations returns the types of link that the world has used. It needs no level.
 func (d *Diagnostics) Relations() []Relation {
 	d.ready("Relations")
-	return mapped(d.core.Editor().Links.Kinds, func(l *relation.Links) Relation {
-		return Relation{l.Type.Name, l.Len(), l.Type.Exclusive, l.Type.Cascade}
+	return mapped(d.world.Relations(), func(r view.Relation) Relation {
+		return Relation{r.Type.Name(), r.Links, r.Exclusive, r.Cascade}
 	})
 }
 
@@ -42,44 +37,51 @@ type Observer struct {
 // Observers returns the world's observers, in the order in which they are called.
 func (d *Diagnostics) Observers() []Observer {
 	d.ready("Observers")
-	triggers := map[world.Occasion]string{world.OnSpawn: "OnSpawn", world.OnDestroy: "OnDestroy", world.OnAdd: "OnAdd", world.OnRemove: "OnRemove"}
-	return mapped(d.core.Observers(), func(o *world.Observer) (out Observer) {
+	return mapped(slices.Collect(d.world.Observers), func(o view.Observer) (out Observer) {
 		if m := d.meters[o]; m != nil {
 			out = m.counts
 		}
-		if out.Name, out.Trigger = o.Name, triggers[o.Occasion]; o.Type != nil {
-			out.Trigger += "[" + o.Type.Name + "]"
-		}
+		out.Name, out.Trigger = o.Name(), o.Trigger()
 		return out
 	})
 }
 
-// meter counts the calls of an observer, by standing in for its function.
+// meter counts the calls of an observer.
 type meter struct {
-	observe func(query.Chunk) // the original, while the meter is in place
-	counts  Observer
+	remove func() // nil unless it is in place
+	counts Observer
 }
 
 // meterObservers puts meters on the observers, or at level Off takes them away.
 func (d *Diagnostics) meterObservers() {
-	observers := d.core.Observers()
-	for _, o := range observers {
+	observers := 0
+	for o := range d.world.Observers {
+		observers++
 		switch m := entry(d.meters, o); {
-		case d.level > Off && m.observe == nil:
-			m.observe, o.Observe = o.Observe, m.call
-		case d.level == Off && m.observe != nil:
-			m.observe, o.Observe = nil, m.observe
+		case d.level > Off && m.remove == nil:
+			m.remove = o.Meter(m.count)
+		case d.level == Off && m.remove != nil:
+			m.remove()
+			m.remove = nil
 		}
 	}
-	if len(d.meters) > len(observers) {
-		maps.DeleteFunc(d.meters, func(o *world.Observer, _ *meter) bool { return !slices.Contains(observers, o) })
+	if len(d.meters) > observers {
+		d.forgetRemovedObservers()
 	}
 }
 
-func (m *meter) call(c query.Chunk) {
-	start := time.Now()
-	m.observe(c)
-	m.counts.Calls, m.counts.Entities, m.counts.Time = m.counts.Calls+1, m.counts.Entities+c.N, m.counts.Time+time.Since(start)
+func (d *Diagnostics) forgetRemovedObservers() {
+	kept := map[view.Observer]*meter{}
+	for o := range d.world.Observers {
+		kept[o] = d.meters[o]
+	}
+	d.meters = kept
+}
+
+func (m *meter) count(entities int, took time.Duration) {
+	m.counts.Calls++
+	m.counts.Entities += entities
+	m.counts.Time += took
 }
 
 // An Event describes one type of event.
@@ -96,21 +98,7 @@ type Event struct {
 // Events returns the types of event that the world has used. It needs no level.
 func (d *Diagnostics) Events() []Event {
 	d.ready("Events")
-	return mapped(d.core.Channels, func(ch *event.Channel) Event {
-		users := map[bool][]string{}
-		note := func(name string, j *schedule.Job) {
-			for _, claim := range j.Claims {
-				if claim.Key == ch {
-					users[claim.Writes] = append(users[claim.Writes], name)
-				}
-			}
-		}
-		for j := range d.core.Scheduler.Root.AllJobs {
-			note(j.System.Name, j)
-		}
-		for _, o := range d.core.Observers() {
-			note(o.String(), o.Job)
-		}
-		return Event{ch.Name, ch.Sent(), ch.Held(), distinct(users[true]), distinct(users[false])}
+	return mapped(d.world.Channels(), func(ch view.Channel) Event {
+		return Event{ch.Name, ch.Sent, ch.Held, distinct(ch.Senders), distinct(ch.Receivers)}
 	})
 }

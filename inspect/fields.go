@@ -3,12 +3,12 @@ package inspect
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine/mem"
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // These bound what is shown of one component.
@@ -30,25 +30,28 @@ type field struct {
 // leaf is a part of a component that is not taken apart further.
 type leaf struct {
 	path  string
+	steps []int // the same way, by index
 	value reflect.Value
 	// locked is set below an unexported field, whose package may rely on it, and
 	// in a slice, which others may share.
 	locked bool
 }
 
-var entityType = reflect.TypeFor[ecs.Entity]()
-
-// leavesOf takes apart the n values of a component. It follows no pointer, map
+// leavesOf takes apart the values of a component. It follows no pointer, map
 // or interface and calls no method, since other goroutines may own what is there.
-func leavesOf(t *store.Type, first mem.Ptr, n int) (leaves []leaf) {
-	for i := range min(n, maxLeaves) {
-		root := leaf{value: mem.Value(t.Value.Type, t.Value.At(first, i))}
-		if t.Kind == store.Buffer {
+func leavesOf(values view.Values) (leaves []leaf) {
+	for i := range min(values.Len(), maxLeaves) {
+		root := leaf{steps: []int{i}, value: values.At(i)}
+		if values.Type().Kind() == view.Buffer {
 			root.path = fmt.Sprintf("[%d]", i)
 		}
 		leaves = root.appendTo(leaves, 0)
 	}
 	return leaves
+}
+
+func (l leaf) child(path string, step int, value reflect.Value, locked bool) leaf {
+	return leaf{path, append(slices.Clip(l.steps), step), value, l.locked || locked}
 }
 
 func (l leaf) appendTo(leaves []leaf, depth int) []leaf {
@@ -57,11 +60,12 @@ func (l leaf) appendTo(leaves []leaf, depth int) []leaf {
 	case kind == reflect.Struct && depth < maxDepth:
 		for f, v := range l.value.Fields() {
 			path := strings.TrimPrefix(l.path+"."+f.Name, ".")
-			leaves = leaf{path, v, l.locked || !f.IsExported() && !f.Anonymous}.appendTo(leaves, depth+1)
+			promotes := f.Anonymous && v.Kind() == reflect.Struct
+			leaves = l.child(path, f.Index[0], v, !f.IsExported() && !promotes).appendTo(leaves, depth+1)
 		}
 	case (kind == reflect.Array || kind == reflect.Slice) && l.value.Len() > 0 && depth < maxDepth:
 		for i := 0; i < min(l.value.Len(), maxLeaves) && len(leaves) < maxLeaves; i++ {
-			leaves = leaf{fmt.Sprintf("%s[%d]", l.path, i), l.value.Index(i), l.locked || kind == reflect.Slice}.appendTo(leaves, depth+1)
+			leaves = l.child(fmt.Sprintf("%s[%d]", l.path, i), i, l.value.Index(i), kind == reflect.Slice).appendTo(leaves, depth+1)
 		}
 	default:
 		leaves = append(leaves, l)
@@ -72,7 +76,7 @@ func (l leaf) appendTo(leaves []leaf, depth int) []leaf {
 func describeLeaves(leaves []leaf, mayEdit bool) []field {
 	return mapped(leaves, func(l leaf) field {
 		typ := l.value.Type().String()
-		if l.value.Type() == entityType {
+		if view.IsEntity(l.value.Type()) {
 			typ = "ecs.Entity"
 		}
 		return field{l.path, typ, l.text(), mayEdit && l.editable()}
@@ -81,7 +85,7 @@ func describeLeaves(leaves []leaf, mayEdit bool) []field {
 
 func (l leaf) text() string {
 	switch v := l.value; {
-	case v.Type() == entityType:
+	case view.IsEntity(v.Type()):
 		return ecs.Entity(v.Uint()).String()
 	case v.Kind() == reflect.String:
 		return clip(v.String())
@@ -114,18 +118,18 @@ func clip(text string) string {
 func (l leaf) editable() bool {
 	v := l.value
 	shownWhole := v.Kind() == reflect.String && v.Len() <= maxText
-	return !l.locked && v.CanSet() && (shownWhole || v.Kind() == reflect.Bool || v.CanInt() || v.CanUint() || v.CanFloat())
+	return !l.locked && (shownWhole || v.Kind() == reflect.Bool || v.CanInt() || v.CanUint() || v.CanFloat())
 }
 
-// parse sets an editable leaf from text, or fails and leaves it as it was.
-func (l leaf) parse(text string) (err error) {
+// parse reads a value for an editable leaf.
+func (l leaf) parse(text string) (_ reflect.Value, err error) {
 	v, word := l.value, strings.TrimSpace(text)
 	var parsed any
 	switch {
-	case v.Type() == entityType:
+	case view.IsEntity(v.Type()):
 		var e ecs.Entity
 		if err := e.UnmarshalText([]byte(word)); err != nil {
-			return err
+			return reflect.Value{}, err
 		}
 		parsed = e
 	case v.Kind() == reflect.String:
@@ -140,8 +144,7 @@ func (l leaf) parse(text string) (err error) {
 		parsed, err = strconv.ParseFloat(word, v.Type().Bits())
 	}
 	if err != nil {
-		return fmt.Errorf("%q does not fit the field; give a value of type %v", text, v.Kind())
+		return reflect.Value{}, fmt.Errorf("%q does not fit the field; give a value of type %v", text, v.Kind())
 	}
-	v.Set(reflect.ValueOf(parsed).Convert(v.Type()))
-	return nil
+	return reflect.ValueOf(parsed).Convert(v.Type()), nil
 }

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/internal/engine/query"
-	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A Fault is a kind of [Finding].
@@ -72,7 +71,7 @@ func (d *Diagnostics) loops() (findings []Finding) {
 		f := Finding{Fault: FeedbackLoop, Lines: []string{}}
 		for _, w := range d.cycleThrough(j) {
 			reported[w.by.job] = true
-			f.Systems, f.Components = append(f.Systems, w.by.system()), append(f.Components, cmp.Or(nameOf(w.typ), "rows"))
+			f.Systems, f.Components = append(f.Systems, w.by.system()), append(f.Components, cmp.Or(w.typ.Name(), "rows"))
 			f.Lines = append(f.Lines, d.lines(w.site)...)
 		}
 		if f.Systems != nil {
@@ -100,7 +99,8 @@ func (d *Diagnostics) cycleThrough(start *job) (cycle []cause) {
 		}
 	}
 	for s := next[start]; s.woken != nil; s = next[s.woken] {
-		if cycle = append(cycle, s.cause); s.woken == start {
+		cycle = append(cycle, s.cause)
+		if s.woken == start {
 			break
 		}
 	}
@@ -110,13 +110,13 @@ func (d *Diagnostics) cycleThrough(start *job) (cycle []cause) {
 func (d *Diagnostics) phantoms() (findings []Finding) {
 	for _, j := range d.scheduled() {
 		uses := slices.SortedFunc(slices.Values(j.uses), func(a, b use) int {
-			return cmp.Or(cmp.Compare(a.typ.Name, b.typ.Name), cmp.Compare(d.tracer.sites.line(a.site), d.tracer.sites.line(b.site)))
+			return cmp.Or(cmp.Compare(a.typ.Name(), b.typ.Name()), cmp.Compare(d.tracer.sites.line(a.site), d.tracer.sites.line(b.site)))
 		})
 		for _, u := range uses {
 			if 10*u.phantom >= u.blocks {
-				findings = append(findings, Finding{PhantomWrite, []string{j.System.Name}, []string{u.typ.Name}, d.lines(u.site), fmt.Sprintf(
+				findings = append(findings, Finding{PhantomWrite, []string{j.System().Name()}, []string{u.typ.Name()}, d.lines(u.site), fmt.Sprintf(
 					"%q took write access to a chunk of %s and left it as it was, in %d of %d cases; "+
-						"look with Read and call Write only when there is something to change, or use Put", j.System.Name, u.typ.Name, u.phantom, u.blocks)})
+						"look with Read and call Write only when there is something to change, or use Put", j.System().Name(), u.typ.Name(), u.phantom, u.blocks)})
 			}
 		}
 	}
@@ -130,13 +130,13 @@ type spare struct {
 }
 
 // spares returns the unused write access that an edge is due to, or nil if it has any true reason.
-func (d *Diagnostics) spares(e schedule.Edge) (spares []spare) {
+func (d *Diagnostics) spares(e view.Edge) (spares []spare) {
 	for _, r := range e.Reasons {
 		for j, writes := range map[*job]bool{d.job(e.From): r.FromWrites, d.job(e.To): r.ToWrites} {
 			if !writes {
 				continue
 			}
-			if r.Table == nil || j.chances < 8 || slices.ContainsFunc(j.uses, func(u use) bool { return u.typ.Name == r.Data }) {
+			if r.Table == (view.Table{}) || j.chances < 8 || slices.ContainsFunc(j.uses, func(u use) bool { return u.typ.Name() == r.Data }) {
 				return nil
 			}
 			spares = append(spares, spare{j, r.Data})
@@ -146,7 +146,7 @@ func (d *Diagnostics) spares(e schedule.Edge) (spares []spare) {
 }
 
 func (d *Diagnostics) falseDependencies() (findings []Finding) {
-	edges, needed := d.edges(), order{}
+	edges, needed := d.world.Edges(), order{}
 	for _, e := range edges {
 		if d.spares(e) == nil {
 			needed.add(d.job(e.From).id, d.job(e.To).id)
@@ -162,12 +162,12 @@ func (d *Diagnostics) falseDependencies() (findings []Finding) {
 			if other == s.job.Job {
 				other = e.To
 			}
-			affected[s] = append(affected[s], other.System.Name)
+			affected[s] = append(affected[s], other.System().Name())
 		}
 	}
 	culprits := slices.SortedFunc(maps.Keys(affected), func(a, b spare) int { return cmp.Or(cmp.Compare(a.job.id, b.job.id), cmp.Compare(a.name, b.name)) })
 	for _, s := range culprits {
-		others, system := distinct(affected[s]), s.job.System.Name
+		others, system := distinct(affected[s]), s.job.System().Name()
 		findings = append(findings, Finding{FalseDependency, append([]string{system}, others...), []string{s.name}, []string{}, fmt.Sprintf(
 			"%q cannot run beside %s because %s may write %s, which it has not done in %d runs; if it never does, declare ecs.Read[%[4]s]",
 			system, quoted(others, ", "), s.job.writerOf(s.name), s.name, s.job.chances)})
@@ -177,9 +177,9 @@ func (d *Diagnostics) falseDependencies() (findings []Finding) {
 
 // writerOf returns the field through which a job may write a component.
 func (j *job) writerOf(component string) string {
-	for f := range j.terms {
-		if f.Role == query.Write && f.Type.Name == component {
-			return f.Name
+	for _, term := range j.Terms() {
+		if term.Use == view.Writes && term.Data == component {
+			return term.Field
 		}
 	}
 	return j.name
@@ -187,9 +187,9 @@ func (j *job) writerOf(component string) string {
 
 func (d *Diagnostics) overwrittenSets() (findings []Finding) {
 	for o, seen := range d.tracer.overwrites {
-		findings = append(findings, Finding{OverwrittenSet, []string{o.second.system, o.first.system}, []string{o.typ.Name}, d.lines(o.second.site, o.first.site), fmt.Sprintf(
+		findings = append(findings, Finding{OverwrittenSet, []string{o.second.system, o.first.system}, []string{o.typ.Name()}, d.lines(o.second.site, o.first.site), fmt.Sprintf(
 			"a command of %q replaced the %s that one of %q had set in the same playback, %d in all, last on entity %v; use ecs.Modify if both should count",
-			o.second.system, o.typ.Name, o.first.system, seen.count, seen.example)})
+			o.second.system, o.typ.Name(), o.first.system, seen.count, seen.example)})
 	}
 	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Message, b.Message) })
 	return findings

@@ -82,7 +82,7 @@ func (d *Diagnostics) Frames() []Frame {
 // leaders returns the IDs of the jobs that each job waits for.
 func (d *Diagnostics) leaders() map[int][]int {
 	leaders := map[int][]int{}
-	for _, e := range d.edges() {
+	for _, e := range d.world.Edges() {
 		to := d.job(e.To).id
 		leaders[to] = append(leaders[to], d.job(e.From).id)
 	}
@@ -143,7 +143,7 @@ func (f *Frame) addStage(spans []span, workers int, leaders map[int][]int) {
 		i, known := index[s.job.id]
 		if !known {
 			i, index[s.job.id] = len(runs), len(runs)
-			runs = append(runs, Run{Job: s.job.id, System: s.job.System.Name, Name: s.job.name, Stage: int(s.stage), Start: s.start, Ready: began})
+			runs = append(runs, Run{Job: s.job.id, System: s.job.System().Name(), Name: s.job.name, Stage: int(s.stage), Start: s.start, Ready: began})
 		}
 		r := &runs[i]
 		r.End, r.Spans, done[s.worker] = max(r.End, s.end), append(r.Spans, Span{int(s.worker), s.start, s.end, int(s.count)}), s.end
@@ -170,7 +170,8 @@ func chain(runs []Run, index map[int]int, leaders map[int][]int) {
 				length[i], previous[i] = length[k], k
 			}
 		}
-		if length[i] += r.End - r.Start; last < 0 || length[i] >= length[last] {
+		length[i] += r.End - r.Start
+		if last < 0 || length[i] >= length[last] {
 			last = i
 		}
 	}

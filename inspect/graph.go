@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A Graph says which jobs wait for which, for the archetypes that exist now.
@@ -41,41 +41,22 @@ type Reason struct {
 func (d *Diagnostics) Graph() Graph {
 	d.ready("Graph")
 	g := Graph{Stages: [][]Job{}, Edges: []Edge{}}
-	for group := range d.programs {
-		for _, stage := range group.Stages() {
-			g.Stages = append(g.Stages, mapped(stage, func(j *schedule.Job) Job { return d.job(j).describe() }))
-		}
+	for _, stage := range d.world.Stages() {
+		g.Stages = append(g.Stages, mapped(stage, func(j view.Job) Job { return d.job(j).describe() }))
 	}
-	for _, e := range d.edges() {
+	for _, e := range d.world.Edges() {
 		g.Edges = append(g.Edges, Edge{From: d.job(e.From).id, To: d.job(e.To).id, Reasons: mapped(e.Reasons, describeReason)})
 	}
 	markImplied(g.Edges)
 	return g
 }
 
-func describeReason(r schedule.Reason) Reason {
+func describeReason(r view.Reason) Reason {
 	out := Reason{Archetype: []string{}, Data: r.Data, FromWrites: r.FromWrites, ToWrites: r.ToWrites}
-	if r.Table != nil {
+	if r.Table != (view.Table{}) {
 		out.Archetype = r.Table.Names()
 	}
 	return out
-}
-
-// programs yields the groups that no other group updates.
-func (d *Diagnostics) programs(yield func(*schedule.Node) bool) {
-	for n := range d.core.Scheduler.Root.All {
-		if (n.Parent == nil || n.Manual) && !yield(n) {
-			return
-		}
-	}
-}
-
-// edges returns every edge, in the order of the jobs that wait.
-func (d *Diagnostics) edges() (edges []schedule.Edge) {
-	for group := range d.programs {
-		edges = append(edges, group.Edges()...)
-	}
-	return edges
 }
 
 // order has, for the ID of each job, the set of those that come before it by any path.

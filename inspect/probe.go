@@ -9,26 +9,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/view"
 	"github.com/weft/weft/jobs"
 )
 
 // probe is the face that Diagnostics shows to the scheduler.
 type probe struct{ *Diagnostics }
 
-func (p probe) Enter(n *schedule.Node) {
-	sc := p.core.Scheduler
+func (p probe) Enter(name string, whole bool) {
 	if p.gate != nil {
-		p.gate.admit(n == sc.Root)
+		p.gate.admit(whole)
 	}
-	if p.version != sc.Version {
-		p.version = sc.Version
-		p.forgetRemovedJobs()
-	}
+	p.forgetRemovedJobs()
 	if p.level > Off {
 		p.meterObservers()
-		p.tracer.frame++
-		p.timeline.beginFrame(n.Name, sc.Clock.Tick)
+		p.tracer.nextFrame()
+		p.timeline.beginFrame(name, p.world.Tick())
 	}
 }
 
@@ -38,12 +34,12 @@ func (p probe) Leave() {
 	}
 }
 
-func (p probe) Open(stage []*schedule.Job) {
+func (p probe) Open(stage view.Stage) {
 	if p.level > Off {
 		p.timeline.openStage(stage)
 	}
 	if p.level == Full {
-		p.tracer.open(mapped(stage, p.job))
+		p.tracer.open(mapped(slices.Collect(stage.Jobs), p.job))
 	}
 }
 
@@ -59,23 +55,26 @@ func (p probe) Close() {
 	}
 }
 
-func (p probe) Wrap(scheduled *schedule.Job) jobs.Work {
+func (p probe) Wrap(scheduled view.Job, work jobs.Work) jobs.Work {
 	if p.level == Off {
-		return scheduled
+		return work
 	}
-	return p.job(scheduled)
+	j := p.job(scheduled)
+	j.work = work
+	return j
 }
 
 // job is the record of a scheduled job, and runs in its place.
 type job struct {
-	*schedule.Job
+	view.Job
+	work        jobs.Work
 	d           *Diagnostics
 	id          int
 	name, title string
 	labels      context.Context
 	// These are of the run in progress.
 	began time.Duration
-	taken map[place]access
+	taken map[view.Cells]access
 
 	totals
 }
@@ -95,13 +94,13 @@ type totals struct {
 // importPath matches what Go spells out before the type arguments of a generic job.
 var importPath = regexp.MustCompile(`[\w.~/-]*/`)
 
-func (d *Diagnostics) job(scheduled *schedule.Job) *job {
+func (d *Diagnostics) job(scheduled view.Job) *job {
 	j := d.jobs[scheduled]
 	if j == nil {
 		d.lastID++
-		j = &job{Job: scheduled, d: d, id: d.lastID, name: importPath.ReplaceAllString(scheduled.Name, ""), taken: map[place]access{}}
-		j.title = scheduled.System.Name + " " + j.name
-		j.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", scheduled.System.Name, "job", j.name))
+		j = &job{Job: scheduled, d: d, id: d.lastID, name: importPath.ReplaceAllString(scheduled.Name(), ""), taken: map[view.Cells]access{}}
+		j.title = scheduled.System().Name() + " " + j.name
+		j.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", scheduled.System().Name(), "job", j.name))
 		d.jobs[scheduled] = j
 	}
 	return j
@@ -109,16 +108,22 @@ func (d *Diagnostics) job(scheduled *schedule.Job) *job {
 
 // scheduled returns the records of the world's jobs, in order.
 func (d *Diagnostics) scheduled() []*job {
-	return mapped(slices.Collect(d.core.Scheduler.Root.AllJobs), d.job)
+	return mapped(slices.Collect(d.world.Jobs), d.job)
 }
 
 func (d *Diagnostics) forgetRemovedJobs() {
+	if d.roster == d.world.Roster() {
+		return
+	}
+	d.roster = d.world.Roster()
 	kept := map[*job]bool{}
 	for _, j := range d.scheduled() {
 		kept[j] = true
 	}
-	maps.DeleteFunc(d.jobs, func(_ *schedule.Job, j *job) bool { return !kept[j] })
-	d.tracer.forget(kept)
+	if len(kept) < len(d.jobs) {
+		maps.DeleteFunc(d.jobs, func(_ view.Job, j *job) bool { return !kept[j] })
+		d.tracer.forget(kept)
+	}
 }
 
 func (j *job) Begin(worker int) int {
@@ -129,9 +134,10 @@ func (j *job) Begin(worker int) int {
 		j.d.tracer.begin(j)
 	}
 	v := j.visit()
-	items := j.Job.Begin(worker)
+	items := j.work.Begin(worker)
 	j.began = v.start
-	if end := j.leave(v, worker, 0); j.UpdateParallel == nil {
+	end := j.leave(v, worker, 0)
+	if !j.Parallel() {
 		j.elapsed += end - j.began
 	}
 	return items
@@ -140,7 +146,7 @@ func (j *job) Begin(worker int) int {
 func (j *job) Range(worker, lo, hi int) {
 	if lo < hi {
 		v := j.visit()
-		j.Job.Range(worker, lo, hi)
+		j.work.Range(worker, lo, hi)
 		j.leave(v, worker, hi-lo)
 	}
 }
@@ -149,11 +155,12 @@ func (j *job) End(worker int) {
 	if _, active := j.Run(); !active {
 		return
 	}
-	if j.runs++; j.UpdateParallel == nil {
-		j.Job.End(worker) // none of the user's code, so not worth the clock
+	j.runs++
+	if !j.Parallel() {
+		j.work.End(worker) // none of the user's code, so not worth the clock
 	} else {
 		v := j.visit()
-		j.Job.End(worker)
+		j.work.End(worker)
 		j.elapsed += j.leave(v, worker, 0) - j.began
 	}
 	if j.d.level == Full {

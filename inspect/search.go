@@ -9,8 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine/mem"
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 const (
@@ -56,9 +55,14 @@ func parseSearch(text string) (q search) {
 	return q
 }
 
-func (q *search) admits(t *store.Table) bool {
+func (q *search) admits(t view.Table) bool {
 	has := func(name string) bool {
-		return slices.ContainsFunc(t.Cols, func(col store.Column) bool { return strings.EqualFold(col.Type.Name, name) })
+		for col := range t.Columns {
+			if strings.EqualFold(col.Type().Name(), name) {
+				return true
+			}
+		}
+		return false
 	}
 	return !slices.ContainsFunc(q.without, has) && !slices.ContainsFunc(q.with, func(name string) bool { return !has(name) })
 }
@@ -95,14 +99,14 @@ func (s *server) getEntities(r request) (any, error) {
 		return nil, err
 	}
 	page := &entityPage{Offset: offset, Entities: []entityRow{}, limit: limit}
-	q, st := parseSearch(r.URL.Query().Get("q")), s.core.Store
+	q := parseSearch(r.URL.Query().Get("q"))
 	if q.entity != 0 {
-		if at := st.Find(q.entity); at.Table != nil && q.admits(at.Table) && q.matches(s.nameOf(q.entity)) {
-			s.found(page, at.Table, []ecs.Entity{q.entity})
+		if row, alive := s.world.Find(q.entity); alive && q.admits(row.Chunk().Table()) && q.matches(s.nameOf(q.entity)) {
+			s.found(page, row)
 		}
 		return page, nil
 	}
-	for t := range s.occupied {
+	for t := range s.world.Tables {
 		if q.admits(t) {
 			s.searchTable(page, &q, t)
 		}
@@ -111,38 +115,35 @@ func (s *server) getEntities(r request) (any, error) {
 }
 
 // searchTable takes chunks whole, unless it has to read names.
-func (s *server) searchTable(page *entityPage, q *search, t *store.Table) {
-	names := t.Column(s.core.Store.Types.Name)
-	for i := range t.Chunks {
-		entities := t.Chunks[i].Entities()
-		if len(q.words) == 0 {
-			s.found(page, t, entities)
-		} else if names != nil {
-			for row, name := range mem.Slice[string](names.Cell(i, 0), len(entities)) {
+func (s *server) searchTable(page *entityPage, q *search, t view.Table) {
+	for c := range t.Chunks {
+		if len(q.words) > 0 {
+			s.world.EachName(c, func(row int, name string) {
 				if q.matches(name) {
-					s.found(page, t, entities[row:row+1])
+					s.found(page, c.Row(row))
 				}
-			}
+			})
+			continue
 		}
+		end := page.Total + c.Len()
+		first := min(max(page.Offset-page.Total, 0), c.Len())
+		page.Total += first
+		for row := first; row < c.Len() && len(page.Entities) < page.limit; row++ {
+			s.found(page, c.Row(row))
+		}
+		page.Total = end
 	}
 }
 
-// found counts entities of one table, and lists those that fall on the page.
-func (s *server) found(page *entityPage, t *store.Table, entities []ecs.Entity) {
-	for i := max(page.Offset-page.Total, 0); i < len(entities) && len(page.Entities) < page.limit; i++ {
-		page.Entities = append(page.Entities, entityRow{entities[i], s.nameOf(entities[i]), append([]string{}, t.Names()...)})
+// found counts an entity, and lists it if it falls on the page.
+func (s *server) found(page *entityPage, row view.Row) {
+	if page.Total >= page.Offset && len(page.Entities) < page.limit {
+		page.Entities = append(page.Entities, entityRow{row.Entity(), s.nameOf(row.Entity()), row.Chunk().Table().Names()})
 	}
-	page.Total += len(entities)
+	page.Total++
 }
 
-func (s *server) nameOf(e ecs.Entity) string {
-	st := s.core.Store
-	at := st.Find(e)
-	if names := at.Table.Column(st.Types.Name); names != nil {
-		return clip(*mem.As[string](names.Cell(at.Chunk, at.Row)))
-	}
-	return ""
-}
+func (s *server) nameOf(e ecs.Entity) string { return clip(s.world.Name(e)) }
 
 func (r request) number(name string, otherwise, most int) (int, error) {
 	text := r.URL.Query().Get(name)

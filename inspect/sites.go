@@ -33,7 +33,8 @@ func (s *sites) here() uintptr {
 		s.stacks, s.byLine, s.lines = map[stack]uintptr{}, map[string]uintptr{"": 0}, []string{""}
 	}
 	line := userLine(key)
-	if site, known = s.byLine[line]; !known {
+	site, known = s.byLine[line]
+	if !known {
 		site, s.lines = uintptr(len(s.lines)), append(s.lines, line)
 	}
 	s.stacks[key], s.byLine[line] = site, site

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weft/weft/internal/engine/query"
-	"github.com/weft/weft/internal/engine/schedule"
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A System describes one system, and adds up its jobs.
@@ -52,68 +50,35 @@ type Job struct {
 func (d *Diagnostics) Systems() []System {
 	d.ready("Systems")
 	systems := []System{}
-	for n := range d.core.Scheduler.Root.All {
-		if n.Kind != schedule.System {
-			continue
+	for system := range d.world.Systems {
+		s := System{Name: system.Name(), Group: system.Group(), Enabled: system.Enabled(), Jobs: []Job{}}
+		for t, rowBytes := range system.Footprint() {
+			s.add(t, rowBytes)
 		}
-		s := System{Name: n.Name, Group: pathOf(n.Parent), Enabled: !n.Disabled, Jobs: []Job{}, Storage: storageOf(n)}
-		for _, scheduled := range n.Jobs {
+		for _, scheduled := range system.Jobs() {
 			j := d.job(scheduled).describe()
 			s.Jobs = append(s.Jobs, j)
 			s.Times = Times{max(s.Runs, j.Runs), s.Elapsed + j.Elapsed, s.Busy + j.Busy}
-			if scheduled.Commands != nil {
-				s.Skipped += scheduled.Commands.Skipped
-			}
+			s.Skipped += scheduled.Commands().Skipped()
 		}
 		systems = append(systems, s)
 	}
 	return systems
 }
 
-func pathOf(group *schedule.Node) string {
-	if group.Parent == nil {
-		return group.Name
-	}
-	return pathOf(group.Parent) + "/" + group.Name
-}
-
 func (j *job) describe() Job {
-	out := Job{ID: j.id, System: j.System.Name, Name: j.name, Mode: "serial", Times: Times{j.runs, j.elapsed, j.busy}}
-	if j.Exclusive {
+	out := Job{ID: j.id, System: j.System().Name(), Name: j.name, Mode: "serial", Times: Times{j.runs, j.elapsed, j.busy}}
+	if j.Exclusive() {
 		out.Mode = "exclusive"
-	} else if j.UpdateParallel != nil {
+	} else if j.Parallel() {
 		out.Mode = "parallel"
 	}
-	for f := range j.terms {
-		switch f.Role {
-		case query.With, query.Without:
-		case query.Read:
-			out.Reads = append(out.Reads, f.Type.Name)
-		case query.Write:
-			out.Writes = append(out.Writes, f.Type.Name)
-		default:
-			out.Watches = append(out.Watches, f.Type.Name)
-		}
+	var data [view.Watches + 1][]string
+	for _, term := range j.Terms() {
+		data[term.Use] = append(data[term.Use], term.Data)
 	}
-	for _, claim := range j.Claims {
-		if claim.Writes {
-			out.Writes = append(out.Writes, claim.Name)
-		} else {
-			out.Reads = append(out.Reads, claim.Name)
-		}
-	}
-	out.Reads, out.Writes, out.Watches = distinct(out.Reads), distinct(out.Writes), distinct(out.Watches)
+	out.Reads, out.Writes, out.Watches = distinct(data[view.Reads]), distinct(data[view.Writes]), distinct(data[view.Watches])
 	return out
-}
-
-func (j *job) terms(yield func(*query.Field) bool) {
-	for _, q := range j.Owner.Queries {
-		for _, f := range q.Fields {
-			if !yield(f) {
-				return
-			}
-		}
-	}
 }
 
 func distinct(names []string) []string {
@@ -132,34 +97,10 @@ type Storage struct {
 }
 
 // add counts a table, of which each row takes the given bytes.
-func (s *Storage) add(t *store.Table, rowBytes uintptr) {
-	if t.Len == 0 {
-		return
-	}
-	s.Entities, s.Chunks = s.Entities+t.Len, s.Chunks+len(t.Chunks)
-	s.Utilisation = float64(s.Entities) / float64(s.Chunks*store.Rows)
-	for i := range t.Chunks {
-		s.Bytes += int(t.Chunks[i].Cap) * int(rowBytes)
-	}
-}
-
-func storageOf(system *schedule.Node) (s Storage) {
-	rowBytes, counted := map[*store.Table]uintptr{}, map[*store.Column]bool{}
-	for _, j := range system.Jobs {
-		for _, q := range j.Owner.Queries {
-			for _, m := range q.Matches {
-				size := rowBytes[m.Table]
-				for slot, col := range m.Cols {
-					if role := q.Fields[slot].Role; col != nil && !counted[col] && (role == query.Read || role == query.Write) {
-						size, counted[col] = size+col.Stride, true
-					}
-				}
-				rowBytes[m.Table] = size
-			}
-		}
-	}
-	for t, size := range rowBytes {
-		s.add(t, size)
-	}
-	return s
+func (s *Storage) add(t view.Table, rowBytes uintptr) {
+	chunks, rows := t.Size()
+	s.Entities += t.Len()
+	s.Chunks += chunks
+	s.Bytes += rows * int(rowBytes)
+	s.Utilisation = float64(s.Entities) / float64(s.Chunks*view.ChunkRows)
 }

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/weft/weft/internal/engine/schedule"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 const (
@@ -59,7 +59,7 @@ type frame struct {
 }
 
 type openStage struct {
-	jobs    []*schedule.Job
+	jobs    view.Stage
 	sync    span
 	syncing bool // false until the jobs are done, and for good if the pool panics
 }
@@ -99,7 +99,7 @@ func (t *timeline) help(worker int, start, end time.Time) {
 	}
 }
 
-func (t *timeline) openStage(jobs []*schedule.Job) {
+func (t *timeline) openStage(jobs view.Stage) {
 	t.open = append(t.open, openStage{jobs: jobs, sync: span{stage: t.stage}})
 	t.stage++
 }
@@ -108,11 +108,7 @@ func (t *timeline) innermost() *openStage { return &t.open[len(t.open)-1] }
 
 func (t *timeline) beginSync() {
 	stage := t.innermost()
-	for _, j := range stage.jobs {
-		if j.Commands != nil {
-			stage.sync.count += int32(j.Commands.Len())
-		}
-	}
+	stage.sync.count = int32(stage.jobs.Commands())
 	stage.sync.start, stage.syncing = t.now(), true
 }
 
@@ -156,7 +152,8 @@ func (t *timeline) endFrame() {
 		l := &t.lanes[i]
 		for _, s := range l.spans {
 			*t.span(t.used) = s
-			if t.used++; s.job != nil {
+			t.used++
+			if s.job != nil {
 				s.job.busy += s.end - s.start
 			}
 		}

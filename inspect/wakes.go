@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/internal/engine/query"
-	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/view"
 )
 
 // A Wake is one reason why chunks passed a job's change filter.
@@ -40,9 +39,9 @@ type Chunk struct {
 func (d *Diagnostics) WhyRan(system string) ([]Wake, error) {
 	d.ready("WhyRan")
 	wakes, found := []Wake{}, false
-	names := map[*store.Table]string{}
+	names := map[view.Table]string{}
 	for _, j := range d.scheduled() {
-		if j.System.Name != system {
+		if j.System().Name() != system {
 			continue
 		}
 		found = true
@@ -52,7 +51,7 @@ func (d *Diagnostics) WhyRan(system string) ([]Wake, error) {
 			if !known {
 				i, index[w.cause] = len(wakes), len(wakes)
 				wakes = append(wakes, Wake{
-					Job: j.name, Tick: j.wokenAt, Cause: w.what, Component: nameOf(w.typ),
+					Job: j.name, Tick: j.wokenAt, Cause: causeNames[w.what], Component: w.typ.Name(),
 					Writer: w.by.system(), Line: d.tracer.sites.line(w.site),
 				})
 			}
@@ -68,24 +67,22 @@ func (d *Diagnostics) WhyRan(system string) ([]Wake, error) {
 	return wakes, nil
 }
 
-func nameOf(t *store.Type) string {
-	if t == nil {
-		return ""
-	}
-	return t.Name
+var causeNames = [...]string{
+	view.FirstRun: "first run", view.Written: "written", view.Switched: "switched",
+	view.Arrived: "rows arrived", view.Moved: "rows moved", view.Restored: "restored",
 }
 
 // wake is one cause in one chunk.
 type wake struct {
 	cause
-	table    *store.Table
+	table    view.Table
 	first    ecs.Entity
 	entities int
 }
 
 type cause struct {
-	what string
-	typ  *store.Type
+	what view.Cause
+	typ  view.Type
 	by   actor
 	site uintptr
 }
@@ -101,65 +98,45 @@ type waker struct {
 func (t *tracer) explain(j *job) (woken bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, q := range j.Owner.Queries {
-		for c := range q.Passing {
-			if !woken {
-				woken, j.wakes, j.wokenAt = true, j.wakes[:0], t.core.Scheduler.Clock.Tick
-			}
-			t.explainChunk(j, c)
+	for c, reasons := range j.Passing {
+		if !woken {
+			woken, j.wakes, j.wokenAt = true, j.wakes[:0], t.world.Tick()
 		}
+		t.explainChunk(j, c, reasons)
 	}
 	return woken
 }
 
-func (t *tracer) explainChunk(j *job, c *query.Cursor) {
-	table, since := c.Match.Table, j.Owner.Last
-	header, known := &table.Chunks[c.Index], len(j.wakes)
+// explainChunk finds who is behind each reason. If that is nobody known, the last reason stands for all.
+func (t *tracer) explainChunk(j *job, c view.Chunk, reasons []view.Wake) {
+	known := len(j.wakes)
 	add := func(why cause) {
-		w := wake{why, table, header.Entities()[0], int(header.Len)}
+		w := wake{why, c.Table(), c.Row(0).Entity(), c.Len()}
 		if !slices.Contains(j.wakes[known:], w) {
 			j.wakes = append(j.wakes, w)
 			j.wokenBy(why, t.frame)
 		}
 	}
-	blame := func(what string, typ *store.Type, stamp store.Version) {
+	for _, r := range reasons {
+		if r.Cause == view.FirstRun || r.Cause == view.Restored {
+			add(cause{what: r.Cause})
+			continue
+		}
 		found := false
-		for _, w := range t.log[block{header.ID, typ}] {
-			if w.version > since && w.version <= stamp {
-				add(cause{what, typ, w.by, w.site})
+		for _, w := range t.log[block{c.ID(), r.Type}] {
+			if w.version >= r.First && w.version <= r.Last && (!r.Own || w.by.job == j) {
+				add(cause{r.Cause, r.Type, w.by, w.site})
 				found = true
 			}
 		}
-		for _, w := range t.log[block{anyChunk, typ}] {
-			if !found && w.version == stamp {
-				add(cause{what, typ, w.by, w.site})
+		for _, w := range t.log[block{anyChunk, r.Type}] {
+			if !found && w.version == r.Last && (!r.Own || w.by.job == j) {
+				add(cause{r.Cause, r.Type, w.by, w.site})
 			}
 		}
 	}
-	if since == 0 {
-		add(cause{what: "first run"})
-		return
-	}
-	unexplained := cause{what: "restored"}
-	for slot, f := range c.Match.Query.Fields {
-		if col := c.Match.Cols[slot]; f.Role >= query.Changed && col != nil && col.Blocks[c.Index].Version() > since {
-			blame("written", f.Type, col.Blocks[c.Index].Version())
-			unexplained = cause{what: "written", typ: f.Type}
-		}
-	}
-	if col := c.Switched(); col != nil {
-		blame("switched", col.Type, col.Switched(c.Index))
-		unexplained = cause{what: "switched", typ: col.Type}
-	}
-	if header.Arrived() > since {
-		blame("rows arrived", nil, header.Arrived())
-		unexplained = cause{what: "rows arrived"}
-	} else if c.Match.Query.OrderChanged && header.Order() > since {
-		blame("rows moved", nil, header.Order())
-		unexplained = cause{what: "rows moved"}
-	}
-	if len(j.wakes) == known {
-		add(unexplained)
+	if last := reasons[len(reasons)-1]; len(j.wakes) == known {
+		add(cause{what: last.Cause, typ: last.Type})
 	}
 }
 

@@ -144,3 +144,71 @@ func TestWhyAnUnknownSystemRan(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+type Score struct {
+	ecs.Tracked
+	Points int
+}
+
+// scorer sees each change to a Score once its entity is neither frozen nor burning.
+type scorer struct {
+	ecs.Query
+	_ ecs.ChangedEntity[Score]
+	_ ecs.Without[Frozen]
+	_ ecs.Without[Burning]
+}
+
+func (*scorer) Update() {}
+
+func expectWakes(t *testing.T, w *ecs.World, d *inspect.Diagnostics, system string, want ...inspect.Wake) {
+	t.Helper()
+	d.Reset()
+	update(t, w, 1)
+	same(t, whyRan(t, d, system), want, cmpopts.IgnoreFields(inspect.Wake{}, "Job", "Tick", "Chunks", "Line"))
+}
+
+func TestARowThatPassesLateIsPutDownToWhatLetItIn(t *testing.T) {
+	w, d := watched(t, inspect.Full)
+	frozen := w.SpawnN(2, Score{}, Frozen{})
+	burning := w.Spawn(Score{}, Burning{})
+	w.AddSystem("score", &scorer{})
+	expectWakes(t, w, d, "score")
+
+	ecs.SetEnabled[Frozen](w, frozen[0], false)
+	ecs.Set(w, frozen[1], Score{Points: 1}) // in the same chunk, but it does not pass
+	expectWakes(t, w, d, "score", inspect.Wake{Cause: "switched", Component: "Frozen", Writer: inspect.Outside})
+	ecs.Remove[Burning](w, burning)
+	expectWakes(t, w, d, "score", inspect.Wake{Cause: "rows arrived", Writer: inspect.Outside})
+	ecs.Set(w, burning, Score{Points: 1})
+	expectWakes(t, w, d, "score", inspect.Wake{Cause: "written", Component: "Score", Writer: inspect.Outside})
+	expectWakes(t, w, d, "score")
+}
+
+type thawer struct {
+	ecs.Query
+	_     ecs.ChangedEntity[Score]
+	_     ecs.Without[Frozen]
+	World *ecs.World
+	Thaw  ecs.Entity
+	Seen  int
+}
+
+func (j *thawer) Update() {
+	for c := range j.Chunks() {
+		j.Seen += len(c.Entities())
+	}
+	if j.Thaw != 0 {
+		ecs.SetEnabled[Frozen](j.World, j.Thaw, false)
+	}
+}
+
+func TestARowThatTheJobItselfLetInIsPutDownToIt(t *testing.T) {
+	w, d := watched(t, inspect.Full)
+	e, job := w.Spawn(Score{}, Frozen{}), &thawer{}
+	w.AddSystem("thaw", job)
+	update(t, w, 1)
+	job.Thaw = e
+	expectWakes(t, w, d, "thaw")
+	expectWakes(t, w, d, "thaw", inspect.Wake{Cause: "switched", Component: "Frozen", Writer: "thaw"})
+	same(t, job.Seen, 1)
+}

@@ -1,0 +1,46 @@
+// Package view is the inspector's door to the engine. Its types hide their
+// fields, and their methods only read. There are three exceptions:
+// [World.Attach] and [Observer.Meter], which change no result, and [World.Edit].
+//
+// The types are handles: they are small, comparable, and zero for none.
+package view
+
+import (
+	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
+)
+
+// Entity is a handle.
+type Entity = store.Entity
+
+// Version is a reading of one of the world's clocks.
+type Version = store.Version
+
+// World is what a *ecs.World converts to.
+type World world.World
+
+func (w *World) parts() *world.Core { return (*world.World)(w).Core() }
+
+// Between panics unless the world is between updates, and outside loops.
+func (w *World) Between(op string) { w.parts().Between(op) }
+
+// Updating reports whether an update is in progress.
+func (w *World) Updating() bool { return w.parts().Scheduler.Updating() }
+
+// Tick returns the number of updates completed.
+func (w *World) Tick() uint64 { return w.parts().Scheduler.Clock.Tick }
+
+// Workers returns the size of the pool.
+func (w *World) Workers() int { return w.parts().Scheduler.Pool.Workers() }
+
+// Len returns the number of entities.
+func (w *World) Len() int { return w.parts().Store.Entities.Len() }
+
+// Now returns the number that direct writes are stamped with.
+func (w *World) Now() Version { return w.parts().Store.Now() }
+
+// Changes counts structural changes. Each voids every Chunk, Row and Cells.
+func (w *World) Changes() Version { return w.parts().Store.Changes() }
+
+// Roster rises when a system is added or removed.
+func (w *World) Roster() Version { return w.parts().Scheduler.Version }
