@@ -128,6 +128,7 @@ func (p *Player) move() {
 	batch.Apply()
 	p.placeNewborns()
 	p.writeAll()
+	clear(p.writes) // they point into the logs, which would then never be collected
 	p.pending, p.writes, p.pinned = p.pending[:0], p.writes[:0], 0
 	p.era++
 }
