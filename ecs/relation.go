@@ -88,6 +88,7 @@ func (r Related[R]) Target(source Entity) (Entity, bool) {
 // Get returns the data of the link from source to target, if there is one.
 func (r Related[R]) Get(source, target Entity) (data R, ok bool) {
 	r.related.first("Get", source, relation.Source)
+	r.related.guard.RefusePlaceholder("Get", target)
 	if at := r.related.links.Find(source, target); at != 0 {
 		return *mem.As[R](r.related.links.Data(at)), true
 	}
