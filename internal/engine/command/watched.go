@@ -17,24 +17,33 @@ import (
 // a preview. The flush then owes it only the stamp. An entity that has been said
 // to leave keeps its values until that has been announced, so that announcements
 // can wait, and gather into runs.
+//
+// Where a run ends depends on the commands alone, never on who listens. Otherwise
+// an idle observer would change the order in which another records its commands.
 
 // watched is the player's state under a watch.
 type watched struct {
 	// index finds pending entities. Observers look entities up, so their slots cannot be held.
 	index     entity.Map[int32]
-	departing []int32 // the pending entities that wait for an announcement
+	departing []int32 // the pending entities that have lost something since the last announcement
 	behind    []int32 // the writes to those, which are previewed after it
 }
 
 // tell reports a step that a pending entity takes.
 func (p *Player) tell(pd *pending, from, to *store.Table) {
-	if !p.watch.Concerned(from, to) {
+	if pd.state != moving || !p.watch.Loses(from, to) {
+		p.watch.Headed(pd.entity, from, to, p)
 		return
 	}
-	if pd.behind {
+	// What it has gained can be shown only in a stand-in, which has one row.
+	alone := edit.Gained(p.store.Find(pd.entity).Table, from)
+	if alone || pd.behind {
 		p.announce()
 	}
-	if p.watch.Headed(pd.entity, from, to, p) && !pd.departing {
+	p.watch.Headed(pd.entity, from, to, p)
+	if alone {
+		p.announce()
+	} else if !pd.departing {
 		i, _ := p.index.Get(pd.entity)
 		pd.departing, p.departing = true, append(p.departing, i)
 	}

@@ -43,14 +43,20 @@ type Listener struct {
 type Watch struct {
 	store     *store.Store
 	listeners []*Listener
-	concerns  map[step][]concern
+	concerns  map[step]meaning
 	epoch     uint64 // the store's, for concerns
 	last      step
-	lastFound []concern
+	lastFound meaning
 }
 
 // step is a move between tables. A nil table is the outside of the world.
 type step struct{ from, to *store.Table }
+
+// meaning is what a step amounts to.
+type meaning struct {
+	concerns []concern
+	loses    bool
+}
 
 // concern is a listener whose set a step enters or leaves.
 type concern struct {
@@ -64,34 +70,49 @@ func (w *Watch) With(s *store.Store, l *Listener) *Watch {
 	if w != nil {
 		listeners = w.listeners
 	}
-	return &Watch{store: s, listeners: append(listeners, l), concerns: map[step][]concern{}}
+	return &Watch{store: s, listeners: append(listeners, l), concerns: map[step]meaning{}}
 }
 
 func (l *Listener) holds(t *store.Table) bool { return t != nil && l.Holds(t) }
 
-func (w *Watch) concerned(from, to *store.Table) []concern {
+func (w *Watch) concerned(from, to *store.Table) []concern { return w.meaning(from, to).concerns }
+
+func (w *Watch) meaning(from, to *store.Table) meaning {
 	s := step{from, to}
 	if s == w.last {
 		return w.lastFound
 	}
 	if w.epoch != w.store.Epoch {
-		w.concerns, w.epoch = map[step][]concern{}, w.store.Epoch
+		w.concerns, w.epoch = map[step]meaning{}, w.store.Epoch
 	}
 	found, known := w.concerns[s]
 	if !known {
 		for _, l := range w.listeners {
 			if enters := l.holds(to); enters != l.holds(from) {
-				found = append(found, concern{l, enters})
+				found.concerns = append(found.concerns, concern{l, enters})
 			}
 		}
+		found.loses = from != nil && w.loses(from, to)
 		w.concerns[s] = found
 	}
 	w.last, w.lastFound = s, found
 	return found
 }
 
-// Concerned reports whether a step matters to any listener.
-func (w *Watch) Concerned(from, to *store.Table) bool { return len(w.concerned(from, to)) > 0 }
+// Loses reports whether a step could take an entity out of the set of any listener, present or not.
+func (w *Watch) Loses(from, to *store.Table) bool { return w.meaning(from, to).loses }
+
+func (w *Watch) loses(from, to *store.Table) bool {
+	if prefab := w.store.Types.Prefab; to == nil || to.Column(prefab) != nil && from.Column(prefab) == nil {
+		return true
+	}
+	for i := range from.Cols {
+		if to.Column(from.Cols[i].Type) == nil {
+			return true
+		}
+	}
+	return false
+}
 
 func (l *Listener) enter(entities ...Entity) {
 	l.idle.Resume(&l.fresh)
@@ -136,7 +157,7 @@ func (w *Watch) Moving(groups ...store.Group) {
 }
 
 func (w *Watch) movingOne(at store.Place, to *store.Table) {
-	if w.Concerned(at.Table, to) {
+	if len(w.concerned(at.Table, to)) > 0 {
 		w.Moving(store.Group{Table: at.Table, Chunk: at.Chunk, Rows: store.Span(at.Row, 1), To: to})
 	}
 }
@@ -159,32 +180,35 @@ type Foreteller interface {
 	Foretell(e Entity, standIn *store.Table)
 }
 
-// Headed notes a step that an entity takes now, although its row moves later. It
-// reports whether a listener is now waiting for Announce, which must come first.
+// Headed notes a step that an entity takes now, although its row moves later.
+// If the step Loses something, Announce must come before the row changes.
 // f may be nil if the row is in the table from.
-func (w *Watch) Headed(e Entity, from, to *store.Table, f Foreteller) (waiting bool) {
+func (w *Watch) Headed(e Entity, from, to *store.Table, f Foreteller) {
 	for _, c := range w.concerned(from, to) {
 		switch {
 		case c.enters:
 			c.enter(e)
 		case c.cancel(e) || !c.Leaving:
-		case c.misses(w.store.Find(e).Table, from):
+		case lacks(w.store.Find(e).Table, from, c.Reads):
 			w.Announce()
 			standIn := w.store.StandIn(w.store.Find(e), from)
 			f.Foretell(e, standIn)
 			c.Call(standIn, 0, store.First(1))
 		default:
-			c.departing, waiting = append(c.departing, e), true
+			c.departing = append(c.departing, e)
 		}
 	}
-	return waiting
 }
 
-// misses reports whether a row in its home table lacks something that the listener would read in another.
-func (l *Listener) misses(home, other *store.Table) bool {
+// Gained reports whether a row in its home table lacks anything that it would have in another.
+func Gained(home, other *store.Table) bool {
+	return lacks(home, other, func(*store.Type) bool { return true })
+}
+
+func lacks(home, other *store.Table, matters func(*store.Type) bool) bool {
 	for i := 0; home != other && i < len(other.Cols); i++ {
 		col := &other.Cols[i]
-		if own := home.Column(col.Type); (own == nil || own.Shared != col.Shared) && l.Reads(col.Type) {
+		if own := home.Column(col.Type); (own == nil || own.Shared != col.Shared) && matters(col.Type) {
 			return true
 		}
 	}
