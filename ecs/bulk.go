@@ -12,7 +12,8 @@ import (
 
 // A Change is a set of components to remove and to add, in one move.
 type Change struct {
-	// Remove has a value of each type to remove. That is done first.
+	// Remove has a value of each type to remove. That is done first, so one
+	// that is in Add too counts as lost and gained again.
 	Remove []any
 	// Add has the components to add or set, as for [World.Spawn].
 	Add []any

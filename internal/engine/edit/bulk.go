@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"slices"
+
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
@@ -43,9 +45,15 @@ func (ed *Editor) Change(batch *store.Batch, change Change) {
 		}
 		g.To = to
 	}
-	ed.announce(batch)
+	if ed.Watch != nil {
+		ed.Watch.movingVia(batch.Groups, func(t *store.Table) *store.Table { return ed.target(t, Change{Remove: change.Remove}) })
+	}
 	for _, arg := range change.Add {
+		renews := arg.Type.Ticks != nil && slices.Contains(change.Remove, arg.Type)
 		for i := range batch.Groups {
+			if renews {
+				ed.renew(&batch.Groups[i], arg.Type)
+			}
 			ed.overwrite(&batch.Groups[i], arg)
 		}
 	}
@@ -56,6 +64,18 @@ func (ed *Editor) Change(batch *store.Batch, change Change) {
 				Fill(col, a.Chunk, a.Lo, a.N, arg)
 			}
 		}
+	}
+}
+
+// renew makes a tracked type count as removed and added again, in the rows of a group that have it before and after.
+func (ed *Editor) renew(g *store.Group, t *store.Type) {
+	col := g.Table.Column(t)
+	if col == nil || g.To == nil || g.To.Column(t) == nil {
+		return
+	}
+	var rows [store.Rows]uint8
+	for _, row := range g.Rows.List(&rows) {
+		ed.Store.Renew(col, store.Place{Table: g.Table, Chunk: g.Chunk, Row: int(row)})
 	}
 }
 

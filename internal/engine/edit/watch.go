@@ -141,16 +141,25 @@ func (w *Watch) Born(t *store.Table, entities ...Entity) {
 
 // Moving is called just before rows move, and calls the listeners that they leave.
 func (w *Watch) Moving(groups ...store.Group) {
+	w.movingVia(groups, func(t *store.Table) *store.Table { return t })
+}
+
+// movingVia is Moving by way of another table, which via gives for the one that the rows are in.
+func (w *Watch) movingVia(groups []store.Group, via func(*store.Table) *store.Table) {
 	for _, l := range w.listeners {
 		for i := range groups {
-			switch g := &groups[i]; {
-			case l.holds(g.Table) == l.holds(g.To):
-			case l.holds(g.To):
+			g := &groups[i]
+			before, after := l.holds(g.Table), l.holds(g.To)
+			if before && after && l.holds(via(g.Table)) {
+				continue
+			}
+			if before {
+				l.leave(g)
+			}
+			if after {
 				for entities := range g.Entities {
 					l.enter(entities...)
 				}
-			default:
-				l.leave(g)
 			}
 		}
 	}
