@@ -148,6 +148,15 @@ func (b *Batch) reset() {
 	b.Groups = b.Groups[:0]
 }
 
+// forget lets go of a large batch's memory, which still points to the tables that it has moved.
+func (b *Batch) forget() {
+	const small = 256
+	if cap(b.Groups) > small || cap(b.arrivals) > small {
+		b.reset()
+		b.Groups, b.arrivals = nil, nil
+	}
+}
+
 // Apply moves the rows, and returns where it has put them. That holds until the
 // next change, and only if no table both gained and lost rows. The caller writes
 // the cells of the columns gained.

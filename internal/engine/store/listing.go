@@ -153,6 +153,7 @@ func (s *Store) forgetWaypoints() {
 			typ.values = filtered(typ.values, func(v *Value) bool { return len(v.tables) > 0 })
 		}
 	}
+	s.batch.forget()
 	s.voidEdges()
 }
 
