@@ -1,45 +1,19 @@
 package ecs_test
 
 import (
-	"maps"
 	"slices"
-
-	"pgregory.net/rapid"
 
 	"github.com/weft/weft/ecs"
 )
 
-// rig makes random calls on a world and on its model.
-type rig struct {
-	t     *rapid.T
-	w     *ecs.World
-	to    ecs.Target
-	model *model
-
-	// direct is set if to is the world, where a dead target panics rather than being skipped.
-	direct   bool
-	mustFail bool // the next playback
-
-	ids     []int // of the entities that calls can name
-	handles map[int]ecs.Entity
-	roll    ecs.Entity // lists the handles, so that playback resolves the placeholders among them
-
-	all      *everything
-	bodies   ecs.Archetype[body]
-	shielded *shielded
-	teams    *teams
-}
-
-type Roll struct {
-	ecs.Element
-	Entity ecs.Entity
-}
+// The calls that a rig makes, on a world or through commands, and what each does to the model.
 
 type body struct {
 	Serial Serial
 	Value  Value
 	Shield Shield
 	Items  []Item
+	Charge Charge
 }
 
 type shielded struct {
@@ -53,60 +27,31 @@ type teams struct {
 	Team ecs.ReadShared[Team]
 }
 
-func newRig(t *rapid.T, w *ecs.World, direct bool) *rig {
-	r := &rig{
-		t: t, w: w, to: w, direct: direct, model: &model{entities: map[int]*modelEntity{}}, handles: map[int]ecs.Entity{},
-		roll: w.Spawn([]Roll{}), all: ecs.NewQuery[everything](w), bodies: ecs.NewArchetype[body](w),
-		shielded: ecs.NewQuery[shielded](w), teams: ecs.NewQuery[teams](w),
-	}
-	if !direct {
-		r.to = ecs.NewCommands(w)
-	}
-	return r
-}
-
-// verify makes the calls take effect, and compares the world with the model.
-func (r *rig) verify() {
-	if cmd, ok := r.to.(ecs.Commands); ok {
-		if err := cmd.Playback(); (err != nil) != r.mustFail {
-			r.t.Fatalf("playback returned %v; a failure was due: %v", err, r.mustFail)
-		}
-		r.mustFail = false
-	}
-	for i, entry := range ecs.Elements[Roll](r.w, r.roll) {
-		r.handles[r.ids[i]] = entry.Entity
-	}
-	must(r.t, r.w.Check())
-	got, want := describeWorld(r.w, r.all), r.model.describe()
-	if !maps.Equal(got, want) {
-		for d := range maps.Clone(want) {
-			if got[d] == want[d] {
-				delete(got, d)
-				delete(want, d)
-			}
-		}
-		r.t.Fatalf("the world has %#v\nthe model has %#v", got, want)
-	}
-}
-
-func (r *rig) number(lo, hi int) int { return rapid.IntRange(lo, hi).Draw(r.t, "n") }
-
 func (r *rig) enrol(id int, e ecs.Entity) {
 	r.ids, r.handles[id] = append(r.ids, id), e
 	ecs.Append(r.to, r.roll, Roll{Entity: e})
 }
 
 // pick favours recent entities, so that one playback does several things to each.
-func (r *rig) pick() int { return r.ids[len(r.ids)-1-r.number(0, len(r.ids)-1)] }
+func (r *rig) pick() int {
+	id := r.ids[r.recent()]
+	r.note("  entity", id)
+	return id
+}
+
+func (r *rig) recent() int {
+	return len(r.ids) - 1 - r.number(0, min(oneOf(r, 1, 5, 600), len(r.ids)-1))
+}
 
 // list picks entities: often a long stretch in order, and sometimes with gaps or repeats.
 func (r *rig) list(usable func(id int) bool) (ids []int, entities []ecs.Entity) {
-	first, stride := r.number(0, len(r.ids)-1), rapid.SampledFrom([]int{1, 1, 1, 2, 7, len(r.ids) - 1}).Draw(r.t, "stride")
-	for i := range rapid.SampledFrom([]int{1, 1, 1, 3, 100, 600}).Draw(r.t, "length") {
+	first, stride := r.recent(), oneOf(r, 1, 1, 1, 2, 7, len(r.ids)-1)
+	for i := range r.size(1, 1, 1, 3, 100, 600) {
 		if id := r.ids[(first+i*stride)%len(r.ids)]; !r.direct || usable(id) {
 			ids, entities = append(ids, id), append(entities, r.handles[id])
 		}
 	}
+	r.note("  entities", ids[:min(len(ids), 8)], len(ids))
 	return ids, entities
 }
 
@@ -120,39 +65,65 @@ func (r *rig) query() (ecs.Querier, []int) {
 	}
 	var ids []int
 	for id, e := range r.model.entities {
-		if matches(e) && !e.has(kindPrefab) && !e.has(kindInactive) {
+		if matches(e) && !e.hidden() {
 			ids = append(ids, id)
 		}
 	}
+	r.note("  a query that matches", len(ids))
 	return q, ids
 }
 
-func (r *rig) act() {
-	if len(r.ids) == 0 {
-		r.spawn()
-		return
+// A move is one thing that a rig can do.
+type move struct {
+	name string
+	make func(*rig)
+}
+
+var calls = []move{
+	{"spawn", (*rig).spawn},
+	{"destroy", (*rig).destroy},
+	{"instantiate", (*rig).instantiate},
+	{"join a group", (*rig).link},
+	{"buffer", (*rig).items},
+	{"relate", (*rig).relate},
+	{"apply", (*rig).apply},
+	{"modify", (*rig).modify},
+	{"panic in Modify", (*rig).panicInModify},
+	{"set active", (*rig).setActive},
+	{"befriend", (*rig).befriend},
+	{"Value", numbered(kindValue, func(n int) Value { return Value{n} })},
+	{"Shield", numbered(kindShield, func(n int) Shield { return Shield{N: n} })},
+	{"Team", numbered(kindTeam, func(n int) Team { return Team{N: n} })},
+	{"Handle", numbered(kindHandle, func(n int) Handle { return Handle{N: n} })},
+	{"Score", numbered(kindScore, func(n int) Score { return Score{N: n} })},
+	{"Charge", numbered(kindCharge, func(n int) Charge { return Charge{N: n} })},
+	{"Path", numbered(kindPath, func(n int) Path { return Path{[]int{n}} })},
+	{"Aim", func(r *rig) { other := r.pick(); change(r, kindAim, Aim{r.handles[other]}, other) }},
+	{"Tag", func(r *rig) { change(r, kindTag, Tag{}) }},
+	{"Frozen", func(r *rig) { change(r, kindFrozen, Frozen{}) }},
+	{"Extent", func(r *rig) { change(r, kindExtent, Extent{}) }},
+	{"Prefab", func(r *rig) { change(r, kindPrefab, ecs.Prefab{}) }},
+	{"switch Shield", func(r *rig) { toggle[Shield](r, kindShield) }},
+	{"switch Frozen", func(r *rig) { toggle[Frozen](r, kindFrozen) }},
+	{"switch Charge", func(r *rig) { toggle[Charge](r, kindCharge) }},
+}
+
+func numbered[T any](k kind, value func(int) T) func(*rig) {
+	return func(r *rig) {
+		n := r.number(0, 3)
+		change(r, k, value(n), n)
 	}
-	n, other := r.number(0, 2), r.pick()
-	rapid.SampledFrom([]func(){
-		r.spawn, r.destroy, r.instantiate, r.link, r.items, r.relate, r.apply, r.modify, r.setActive,
-		func() { change(r, kindValue, Value{N: n}, n) },
-		func() { change(r, kindTag, Tag{}) },
-		func() { change(r, kindPath, Path{[]int{n, 9}}, n, 9) },
-		func() { change(r, kindAim, Aim{r.handles[other]}, other) },
-		func() { change(r, kindShield, Shield{N: n}, n) },
-		func() { change(r, kindFrozen, Frozen{}) },
-		func() { change(r, kindTeam, Team{N: n}, n) },
-		func() { change(r, kindExtent, Extent{}) },
-		func() { change(r, kindHandle, Handle{N: n}, n) },
-		func() { change(r, kindScore, Score{N: n}, n) },
-		func() { change(r, kindPrefab, ecs.Prefab{}) },
-		func() { toggle[Shield](r, kindShield) },
-		func() { toggle[Frozen](r, kindFrozen) },
-	}).Draw(r.t, "action")()
+}
+
+func (r *rig) befriend() {
+	if id, other := r.pick(), r.pick(); r.model.living(id) {
+		ecs.Add(r.to, r.handles[id], friends{map[string]ecs.Entity{"best": r.handles[other]}})
+		r.model.add(id, kindFriends, other)
+	}
 }
 
 func (r *rig) spawn() {
-	n := rapid.SampledFrom([]int{1, 1, 5, 300}).Draw(r.t, "count")
+	n := r.size(1, 1, 5, 300)
 	if len(r.model.entities) > 900 {
 		n = 1
 	}
@@ -161,7 +132,8 @@ func (r *rig) spawn() {
 		r.model.add(id, kindValue, 1)
 		r.model.add(id, kindShield, 2)
 		r.model.add(id, kindItems, 3, 4)
-		*b = body{Serial{id}, Value{1}, Shield{N: 2}, []Item{{A: 3, B: 4}}}
+		r.model.add(id, kindCharge, 5)
+		*b = body{Serial{id}, Value{1}, Shield{N: 2}, []Item{{A: 3, B: 4}}, Charge{N: 5}}
 	}
 	switch how := r.number(0, 3); how {
 	case 0: // these get no handles, and only queries reach them
@@ -169,10 +141,11 @@ func (r *rig) spawn() {
 	default:
 		for range n {
 			var b body
-			if fill(0, &b); how == 1 {
+			fill(0, &b)
+			if how == 1 {
 				r.enrol(b.Serial.N, r.bodies.Spawn(r.to, b))
 			} else {
-				r.enrol(b.Serial.N, r.to.Spawn(b.Serial, b.Value, b.Shield, b.Items))
+				r.enrol(b.Serial.N, r.to.Spawn(b.Serial, b.Value, b.Shield, b.Items, b.Charge))
 			}
 		}
 	}
@@ -192,7 +165,7 @@ func (r *rig) destroy() {
 
 func (r *rig) instantiate() {
 	prefab := r.pick()
-	n := rapid.SampledFrom([]int{1, 1, 2, 70}).Draw(r.t, "copies")
+	n := r.size(1, 1, 2, 70)
 	if !r.model.living(prefab) || len(r.model.entities)+n*len(r.model.group(false, prefab)) > 1500 {
 		return
 	}
@@ -253,6 +226,10 @@ func (r *rig) relate() {
 
 func (r *rig) apply() {
 	c := ecs.Change{Remove: []any{Tag{}, Value{}}, Add: []any{Score{N: 7}, Team{N: 1}, []Item{{A: 1, B: 2}}}}
+	if r.number(0, 1) == 0 {
+		// The model has no need to know, since it overwrites them.
+		c.Remove = append(c.Remove, Score{}, Team{}, Item{})
+	}
 	ids, entities := r.list(r.model.living)
 	if r.number(0, 1) == 0 {
 		ecs.Apply(r.to, c, entities...)
@@ -285,12 +262,28 @@ func (r *rig) modify() {
 	}
 }
 
+func (r *rig) panicInModify() {
+	id := r.pick()
+	if !r.model.has(id, kindValue) {
+		return
+	}
+	modify := func() { ecs.Modify(r.to, r.handles[id], 0, func(*Value, int) { panic("tripped") }) }
+	if r.direct {
+		panics(r, modify, "tripped")
+		return
+	}
+	modify()
+	// Playback does not call the function if a later command takes the component away.
+	r.mayFail = true
+}
+
 func (r *rig) setActive() {
 	ids, entities := r.list(r.model.living)
 	active := r.number(0, 2) > 0
 	ecs.SetActive(r.to, active, entities...)
 	for _, id := range r.model.group(false, ids...) {
-		if r.model.remove(id, kindInactive); !active {
+		r.model.remove(id, kindInactive)
+		if !active {
 			r.model.add(id, kindInactive)
 		}
 	}
@@ -299,7 +292,9 @@ func (r *rig) setActive() {
 // change adds, sets or removes a component, in one of the ways to spell that.
 func change[T any](r *rig, k kind, value T, numbers ...int) {
 	m, spelling := r.model, r.number(0, 3)
-	switch verb := r.number(0, 3); {
+	verb := r.number(0, 3)
+	r.note(" ", [...]string{"add", "add", "set", "remove"}[verb], numbers, "spelling", spelling)
+	switch {
 	case verb <= 1:
 		ids, entities := r.list(func(id int) bool { return m.canAdd(id, k) })
 		switch {

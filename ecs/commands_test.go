@@ -1,6 +1,9 @@
 package ecs_test
 
 import (
+	"errors"
+	"io"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -289,4 +292,85 @@ func TestAnEmbeddedRemapperLeavesItsNeighboursToTheWorld(t *testing.T) {
 	ecs.Add(w, e, circle{friends{map[string]ecs.Entity{"": e}}, e})
 	twin := w.Instantiate(e)
 	same(t, []ecs.Entity{get[circle](t, w, twin).Best, get[circle](t, w, twin).Of[""]}, []ecs.Entity{twin, twin})
+}
+
+func TestRecordingInABufferThatIsBeingPlayedIsRefused(t *testing.T) {
+	w := newWorld(t)
+	victim, bystander, cmd := w.Spawn(Value{}, Shield{}), w.Spawn(), ecs.NewCommands(w)
+
+	ecs.Add(cmd, bystander, Tag{})
+	ecs.Modify(cmd, victim, 0, func(*Value, int) { cmd.Destroy(bystander) })
+	ecs.Add(cmd, bystander, Value{7})
+	says(t, cmd.Playback(), "Modify[Value]", "being played")
+	must(t, cmd.Playback())
+	same(t, ecs.Has[Tag](w, bystander), true)
+	same(t, get[Value](t, w, bystander), Value{7})
+
+	w.AddObserver("bury", ecs.OnRemove[Shield](), observer(func(*idle, ecs.Chunk) { cmd.Destroy(bystander) }))
+	cmd.Destroy(victim)
+	panics(t, func() { must(t, cmd.Playback()) }, `observer "bury"`, "being played")
+	must(t, cmd.Playback())
+	same(t, []bool{w.Alive(victim), w.Alive(bystander)}, []bool{false, true})
+}
+
+func TestModifyCannotChangeTheWorld(t *testing.T) {
+	w := newWorld(t)
+	e, cmd, other, saved := w.Spawn(Value{}), ecs.NewCommands(w), ecs.NewCommands(w), snapshot(t, w)
+	before := w.Hash()
+	for want, meddle := range map[string]func(){
+		"Spawn":    func() { w.Spawn() },
+		"Destroy":  func() { w.Destroy(e) },
+		"Add":      func() { ecs.Add(w, e, Tag{}) },
+		"AddMany":  func() { ecs.AddMany(w, []ecs.Entity{e}, Value{5}) },
+		"Append":   func() { ecs.Append(w, e, Item{}) },
+		"Modify":   func() { ecs.Modify(w, e, 0, func(v *Value, _ int) { v.N++ }) },
+		"Playback": func() { _ = other.Playback() },
+		"Update":   func() { _ = w.Update(0) },
+		"Restore":  func() { w.Restore(saved) },
+		"Reset":    func() { w.Reset(0) },
+		"Close":    w.Close,
+	} {
+		t.Run(want, func(t *testing.T) {
+			change := func(*Value, int) { meddle() }
+			panics(t, func() { ecs.Modify(w, e, 0, change) }, "Modify[Value]", "panicked")
+			ecs.Modify(cmd, e, 0, change)
+			says(t, cmd.Playback(), want, "inside an observer or callback")
+			must(t, w.Check())
+			same(t, w.Hash(), before)
+		})
+	}
+}
+
+func TestAFailedCommandIsACommandError(t *testing.T) {
+	w := newWorld(t)
+	e := w.Spawn(Value{})
+	expect := func(err error, op string, component reflect.Type, system string) {
+		t.Helper()
+		failed, ok := errors.AsType[*ecs.CommandError](err)
+		if !ok || failed.Op != op || failed.Component != component || failed.Entity != e || failed.System != system {
+			t.Fatalf("got %#v from %v", failed, err)
+		}
+	}
+	cmd := ecs.NewCommands(w)
+	ecs.SetEnabled[Shield](cmd, e, false)
+	expect(cmd.Playback(), "SetEnabled", reflect.TypeFor[Shield](), "")
+
+	ecs.Modify(cmd, e, 0, func(*Value, int) { panic(io.EOF) })
+	err := cmd.Playback()
+	expect(err, "Modify", reflect.TypeFor[Value](), "")
+	same(t, errors.Is(err, io.EOF), true)
+
+	steer := w.AddSystem("steer", job(func(f *commanding) { ecs.Set(f.Cmd, e, Velocity{}) }))
+	expect(w.Update(0), "Set", reflect.TypeFor[Velocity](), "steer")
+	expect(steer.Update(0), "Set", reflect.TypeFor[Velocity](), "steer")
+	expect(ecs.UpdateAll(w.Pool(), 0, w), "Set", reflect.TypeFor[Velocity](), "steer")
+
+	w.AddObserver("greet", ecs.OnSpawn(), observer(func(f *commanding, _ ecs.Chunk) { ecs.Set(f.Cmd, e, Team{}) }))
+	cmd.Spawn()
+	expect(cmd.Playback(), "Set", reflect.TypeFor[Team](), "greet")
+	defer func() {
+		raised, _ := recover().(error)
+		expect(raised, "Set", reflect.TypeFor[Team](), "greet")
+	}()
+	w.Spawn()
 }

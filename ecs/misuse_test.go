@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"iter"
 	"slices"
 	"testing"
 
@@ -202,4 +203,44 @@ func TestALoopNoticesAnUpdateThatChangesTheStructure(t *testing.T) {
 	q := ecs.NewQuery[reading[Value]](w)
 	panics(t, func() { q.Chunks()(func(ecs.Chunk) bool { return w.Update(0) == nil }) }, "inside a loop")
 	panics(t, func() { ecs.Each(q.R)(func(*Value) bool { return w.Update(0) == nil }) }, "inside a loop")
+}
+
+func TestALoopStaysLockedAfterAPanicThatItRecoveredFrom(t *testing.T) {
+	w := newWorld(t)
+	entities, q := w.SpawnN(1024, Value{}), ecs.NewQuery[writing[Value]](w)
+	ecs.Relate(w, entities[0], entities[1], Likes{})
+	body := func() {
+		panics(t, func() { ecs.Set(w, entities[0], Velocity{}) }, "it has no Velocity")
+		panics(t, func() {
+			for range q.Chunks() {
+				panic("inner")
+			}
+		}, "inner")
+		panics(t, func() { w.Destroy(entities[256:]...) }, "inside a loop")
+		panic("outer")
+	}
+	for _, loop := range []func(){
+		func() { q.Chunks()(func(ecs.Chunk) bool { body(); return true }) },
+		func() { ecs.Each(q.W)(func(*Value) bool { body(); return true }) },
+		func() { ecs.Each2(q.W, q.W)(func(_, _ *Value) bool { body(); return true }) },
+		func() { ecs.Shuffled(q.W, ecs.NewRandom(0))(func(ecs.Entity, *Value) bool { body(); return true }) },
+		func() {
+			ecs.NewRelated[Likes](w).Targets(entities[0])(func(ecs.Entity, *Likes) bool { body(); return true })
+		},
+	} {
+		panics(t, loop, "outer")
+		w.Destroy(w.Spawn()) // now that the loop is over
+		same(t, w.Len(), 1024)
+	}
+}
+
+func TestAPulledLoopKeepsTheWorldLocked(t *testing.T) {
+	w := newWorld(t)
+	e := w.Spawn(Value{})
+	next, stop := iter.Pull(ecs.NewQuery[having[Value]](w).Chunks())
+	next()
+	panics(t, func() { w.Destroy(e) }, "inside a loop")
+	stop()
+	w.Destroy(e)
+	same(t, w.Len(), 0)
 }

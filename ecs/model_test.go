@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/weft/weft/ecs"
 )
@@ -14,6 +15,11 @@ type model struct {
 	entities map[int]*modelEntity
 	links    []modelLink // oldest first
 	lastID   int
+
+	// departures has each entity that has lost its Value since the last check, as it was just before.
+	departures []*modelEntity
+	// reloaded is set once a scene has been reloaded, which promises no order for the links that it mends.
+	reloaded bool
 }
 
 type kind int
@@ -31,6 +37,8 @@ const (
 	kindExtent
 	kindHandle
 	kindScore
+	kindCharge
+	kindFriends
 	kindLinked
 	kindPrefab
 	kindInactive
@@ -38,7 +46,17 @@ const (
 	kindCount
 )
 
-type Serial struct{ N int }
+// referring lists the kinds whose numbers are model ids.
+var referring = []kind{kindAim, kindFriends, kindLinked}
+
+type (
+	Serial struct{ N int }
+	Charge struct {
+		ecs.Tracked
+		ecs.Enableable
+		N int
+	}
+)
 
 // modelEntity holds every component as a list of numbers. References are model ids.
 type modelEntity struct {
@@ -62,8 +80,21 @@ func (e *modelEntity) clone() *modelEntity {
 	return c
 }
 
+// renamed returns a copy with other references.
+func (e *modelEntity) renamed(rename func(int) int) *modelEntity {
+	c := e.clone()
+	for _, k := range referring {
+		for i, ref := range c.parts[k] {
+			c.parts[k][i] = rename(ref)
+		}
+	}
+	return c
+}
+
+func (e *modelEntity) hidden() bool { return e.has(kindPrefab) || e.has(kindInactive) }
+
 func (m *model) clone() *model {
-	c := &model{map[int]*modelEntity{}, slices.Clone(m.links), m.lastID}
+	c := &model{entities: map[int]*modelEntity{}, links: slices.Clone(m.links), lastID: m.lastID, reloaded: m.reloaded}
 	for id, e := range m.entities {
 		c.entities[id] = e.clone()
 	}
@@ -87,13 +118,25 @@ func (m *model) canAdd(id int, k kind) bool { return m.living(id) || m.has(id, k
 
 func (m *model) add(id int, k kind, value ...int) {
 	if m.canAdd(id, k) {
+		if k == kindPrefab {
+			m.depart(id)
+		}
 		m.entities[id].parts[k] = slices.Clone(value)
 		delete(m.entities[id].off, k)
 	}
 }
 
+func (m *model) depart(id int) {
+	if e := m.entities[id]; e.has(kindValue) && !e.has(kindPrefab) {
+		m.departures = append(m.departures, e.clone())
+	}
+}
+
 func (m *model) remove(id int, k kind) {
 	if e := m.entities[id]; e != nil {
+		if k == kindValue {
+			m.depart(id)
+		}
 		delete(e.parts, k)
 		delete(e.off, k)
 		if e.has(kindDestroyed) && !e.has(kindHandle) {
@@ -122,13 +165,49 @@ func (m *model) group(cascade bool, ids ...int) []int {
 
 func (m *model) destroy(ids ...int) {
 	for _, id := range m.group(true, ids...) {
+		m.depart(id)
 		if e := m.entities[id]; e.has(kindHandle) {
 			*e = modelEntity{map[kind][]int{kindHandle: e.parts[kindHandle], kindDestroyed: nil}, map[kind]bool{}}
 		} else {
 			delete(m.entities, id)
 		}
 	}
+	m.dropDeadLinks()
+}
+
+func (m *model) dropDeadLinks() {
 	m.links = slices.DeleteFunc(m.links, func(l modelLink) bool { return !m.living(l.source) || !m.living(l.target) })
+}
+
+// cut returns a model of some entities with their linked groups, and the links among those.
+func (m *model) cut(ids ...int) *model {
+	part := &model{entities: map[int]*modelEntity{}, links: slices.Clone(m.links)}
+	for _, id := range m.group(false, ids...) {
+		part.entities[id] = m.entities[id].clone()
+	}
+	part.dropDeadLinks()
+	return part
+}
+
+func (m *model) ids() []int { return slices.Sorted(maps.Keys(m.entities)) }
+
+// paste gives the entities of part to their copies, and makes those copies that are missing.
+func (m *model) paste(part *model, copies map[int]int) {
+	for _, id := range part.ids() {
+		if !m.living(copies[id]) {
+			copies[id] = m.create()
+			clear(m.entities[copies[id]].parts)
+		}
+	}
+	for id, original := range part.entities {
+		e := m.entities[copies[id]]
+		for k, value := range original.renamed(func(ref int) int { return copies[ref] }).parts {
+			e.parts[k], e.off[k] = value, original.off[k]
+		}
+	}
+	for _, l := range part.links {
+		m.relate(modelLink{l.childOf, copies[l.source], copies[l.target], l.n})
+	}
 }
 
 func (m *model) instantiate(prefab int) int {
@@ -139,14 +218,9 @@ func (m *model) instantiate(prefab int) int {
 	}
 	renamed := func(id int) int { return cmp.Or(copies[id], id) }
 	for _, id := range members {
-		e := m.entities[id].clone()
+		e := m.entities[id].renamed(renamed)
 		delete(e.parts, kindPrefab)
 		delete(e.parts, kindHandle)
-		for _, k := range []kind{kindAim, kindLinked} {
-			for i, ref := range e.parts[k] {
-				e.parts[k][i] = renamed(ref)
-			}
-		}
 		m.entities[copies[id]] = e
 	}
 	for _, l := range m.links {
@@ -183,8 +257,25 @@ func (d *description) set(k kind, value ...int) {
 	d.parts[k] = string(text)
 }
 
-func (d *description) link(childOf bool, target, n int) {
-	d.links += fmt.Sprint(childOf, target, n, ";")
+func (d *description) setLinks(links []modelLink, unordered bool) {
+	texts := make([]string, len(links))
+	for i, l := range links {
+		texts[i] = fmt.Sprint(l.childOf, l.target, l.n)
+	}
+	if unordered {
+		slices.Sort(texts)
+	}
+	d.links = strings.Join(texts, ";")
+}
+
+func (d description) String() string {
+	var text strings.Builder
+	for k, part := range d.parts {
+		if part != "" {
+			fmt.Fprintf(&text, "kind %d: %v off=%v, ", k, []byte(part[1:]), d.off[k])
+		}
+	}
+	return text.String() + "links: " + d.links + "\n"
 }
 
 func (m *model) describe() map[description]int {
@@ -194,11 +285,19 @@ func (m *model) describe() map[description]int {
 		}
 		return m.entities[id].parts[kindSerial][0]
 	}
+	links := map[int][]modelLink{}
+	for _, childOf := range []bool{false, true} {
+		for _, l := range m.links {
+			if l.childOf == childOf {
+				links[l.source] = append(links[l.source], modelLink{childOf: childOf, target: serial(l.target), n: l.n})
+			}
+		}
+	}
 	all := map[description]int{}
 	for id, e := range m.entities {
 		var d description
 		for k, value := range e.parts {
-			if k == kindAim || k == kindLinked {
+			if slices.Contains(referring, k) {
 				value = slices.Clone(value)
 				for i, ref := range value {
 					value[i] = serial(ref)
@@ -207,13 +306,7 @@ func (m *model) describe() map[description]int {
 			d.set(k, value...)
 			d.off[k] = e.off[k]
 		}
-		for _, childOf := range []bool{false, true} {
-			for _, l := range m.links {
-				if l.source == id && l.childOf == childOf {
-					d.link(childOf, serial(l.target), l.n)
-				}
-			}
-		}
+		d.setLinks(links[id], m.reloaded)
 		all[d]++
 	}
 	return all
@@ -230,14 +323,15 @@ type everything struct {
 
 func describePart[T any](w *ecs.World, e ecs.Entity, d *description, k kind, numbers func(T) []int) {
 	if v, ok := ecs.Get[T](w, e); ok {
-		if d.set(k); numbers != nil {
+		d.set(k)
+		if numbers != nil {
 			d.set(k, numbers(v)...)
 		}
 		d.off[k] = !ecs.IsEnabled[T](w, e)
 	}
 }
 
-func describeWorld(w *ecs.World, q *everything) map[description]int {
+func describeWorld(w *ecs.World, q *everything, unordered bool) map[description]int {
 	serial := func(e ecs.Entity) int { s, _ := ecs.Get[Serial](w, e); return s.N }
 	all := map[description]int{}
 	for _, e := range q.AppendEntities(nil) {
@@ -250,6 +344,8 @@ func describeWorld(w *ecs.World, q *everything) map[description]int {
 		describePart(w, e, &d, kindTeam, func(v Team) []int { return []int{v.N} })
 		describePart(w, e, &d, kindHandle, func(v Handle) []int { return []int{v.N} })
 		describePart(w, e, &d, kindScore, func(v Score) []int { return []int{v.N} })
+		describePart(w, e, &d, kindCharge, func(v Charge) []int { return []int{v.N} })
+		describePart(w, e, &d, kindFriends, func(v friends) []int { return []int{serial(v.Of["best"])} })
 		describePart[Tag](w, e, &d, kindTag, nil)
 		describePart[Frozen](w, e, &d, kindFrozen, nil)
 		describePart[Extent](w, e, &d, kindExtent, nil)
@@ -269,12 +365,14 @@ func describeWorld(w *ecs.World, q *everything) map[description]int {
 		if ecs.Has[ecs.Linked](w, e) {
 			d.set(kindLinked, members...)
 		}
+		var links []modelLink
 		for target, likes := range q.Likes.Targets(e) {
-			d.link(false, serial(target), likes.N)
+			links = append(links, modelLink{target: serial(target), n: likes.N})
 		}
 		for target := range q.ChildOf.Targets(e) {
-			d.link(true, serial(target), 0)
+			links = append(links, modelLink{childOf: true, target: serial(target)})
 		}
+		d.setLinks(links, unordered)
 		all[d]++
 	}
 	return all

@@ -1,8 +1,12 @@
 package ecs_test
 
 import (
-	"maps"
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -10,175 +14,33 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-// mirrors keep copies of the world from nothing but what change filters,
-// observers and events tell them. If one is ever wrong, a change was missed.
-type mirrors struct {
-	byChunk  *chunkMirror
-	byEntity *entityMirror
-	observed map[ecs.Entity]bool // has a Tag
-	living   map[ecs.Entity]bool
-}
+var (
+	modelSeeds  = flag.Int("model.seeds", 40, "how many random runs to compare with the model")
+	modelFirst  = flag.Uint64("model.first", 0, "the seed of the first")
+	modelTraces = flag.String("model.traces", "", "a file for the traces of the runs, to compare with those of another build")
+)
 
-type chunkMirror struct {
-	ecs.Query
-	Value  ecs.Read[Value]
-	_      ecs.Changed[Value]
-	_      ecs.With[Shield]
-	_      ecs.Without[Tag]
-	values map[ecs.Entity]Value
-	chunks int
-}
-
-func (m *chunkMirror) Update() {
-	m.chunks = 0
-	for c := range m.Chunks() {
-		m.chunks++
-		for i, e := range c.Entities() {
-			m.values[e] = m.Value.Read(c)[i]
-		}
-	}
-	maps.DeleteFunc(m.values, func(e ecs.Entity, _ Value) bool { return !m.Contains(e) })
-}
-
-type entityMirror struct {
-	everything
-	Score   ecs.Read[Score]
-	_       ecs.ChangedEntity[Score]
-	Removed ecs.Removed[Score]
-	scores  map[ecs.Entity]int
-	rows    int
-}
-
-func (m *entityMirror) Update() {
-	m.rows = len(m.Removed.All())
-	for _, e := range m.Removed.All() {
-		delete(m.scores, e)
-	}
-	for c := range m.Chunks() {
-		for i, e := range c.Entities() {
-			m.scores[e] = m.Score.Read(c)[i].N
-			m.rows++
-		}
-	}
-}
-
-// member keeps a set up to date, and announces each change as an event.
-type member struct {
-	everything
-	Changes ecs.Send[ecs.Entity]
-	set     map[ecs.Entity]bool
-	in      bool
-}
-
-func (m *member) Observe(c ecs.Chunk) {
-	for _, e := range c.Entities() {
-		if m.set[e] == m.in {
-			panic("told twice")
-		}
-		if m.set[e] = true; !m.in {
-			delete(m.set, e)
-		}
-		m.Changes.Send(e)
-	}
-}
-
-func newMirrors(w *ecs.World, observe bool) *mirrors {
-	m := &mirrors{byChunk: &chunkMirror{values: map[ecs.Entity]Value{}}, byEntity: &entityMirror{scores: map[ecs.Entity]int{}}}
-	w.AddSystem("mirrors", m.byChunk, m.byEntity)
-	if observe {
-		m.observed, m.living = map[ecs.Entity]bool{}, map[ecs.Entity]bool{}
-		w.AddObserver("tagged", ecs.OnAdd[Tag](), &member{set: m.observed, in: true})
-		w.AddObserver("untagged", ecs.OnRemove[Tag](), &member{set: m.observed})
-		w.AddObserver("born", ecs.OnSpawn(), &member{set: m.living, in: true})
-		w.AddObserver("died", ecs.OnDestroy(), &member{set: m.living})
-	}
-	return m
-}
-
-func (m *mirrors) verify(r *rig) {
-	step(r.t, r.w)
-	values, scores, tagged, living := map[ecs.Entity]Value{}, map[ecs.Entity]int{}, map[ecs.Entity]bool{}, map[ecs.Entity]bool{}
-	for _, e := range r.all.AppendEntities(nil) {
-		if v, ok := m.byChunk.Value.Get(e); ok {
-			values[e] = v
-		}
-		if v, ok := ecs.Get[Score](r.w, e); ok {
-			scores[e] = v.N
-		}
-		if ecs.Has[Tag](r.w, e) {
-			tagged[e] = true
-		}
-		if !ecs.Has[ecs.Destroyed](r.w, e) {
-			living[e] = true
-		}
-	}
-	if !maps.Equal(m.byChunk.values, values) || !maps.Equal(m.byEntity.scores, scores) {
-		r.t.Fatalf("a change filter missed a write")
-	}
-	if m.observed != nil && (!maps.Equal(m.observed, tagged) || !maps.Equal(m.living, living)) {
-		r.t.Fatalf("an observer missed a change")
-	}
-	if step(r.t, r.w); m.byChunk.chunks+m.byEntity.rows > 0 {
-		r.t.Fatalf("an idle frame visited %d chunks and %d entities", m.byChunk.chunks, m.byEntity.rows)
-	}
-}
-
-func checkAgainstModel(t *testing.T, direct bool) {
-	t.Helper()
-	rapid.Check(t, func(t *rapid.T) {
-		w := ecs.NewWorld(ecs.Workers(1))
-		defer w.Close()
-		r := newRig(t, w, direct)
-		m := newMirrors(w, rapid.Bool().Draw(t, "observers"))
-		for range 5 {
-			for range r.number(1, 25) {
-				r.act()
+// Each run draws from every feature at once. The model takes the calls one by
+// one, so this also shows that batching changes nothing but ids.
+func TestRandomRunsMatchTheModelWhoeverWatches(t *testing.T) {
+	var traces bytes.Buffer
+	for i := range *modelSeeds {
+		seed := *modelFirst + uint64(i)
+		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
+			want := runRig(t, seed, setting{workers: 1})
+			fmt.Fprintln(&traces, seed, want)
+			for _, s := range []setting{{workers: 1, watched: true}, {workers: 2 + i%7, inspected: true}} {
+				for check, got := range runRig(t, seed, s) {
+					if got != want[check] {
+						t.Fatalf("with %+v, check %d finds %+v; want %+v", s, check, got, want[check])
+					}
+				}
 			}
-			r.verify()
-			m.verify(r)
-		}
-	})
-}
-
-func TestDirectCallsMatchTheModel(t *testing.T) { checkAgainstModel(t, true) }
-
-// The model takes the calls one by one, so this shows that batching changes nothing but ids.
-func TestPlaybackMatchesTheModel(t *testing.T) { checkAgainstModel(t, false) }
-
-func TestRestoreReachesAnySnapshot(t *testing.T) {
-	type moment struct {
-		snapshot ecs.Snapshot
-		model    *model
-		ids      []int
-		hash     uint64
+		})
 	}
-	rapid.Check(t, func(t *rapid.T) {
-		w := ecs.NewWorld(ecs.Workers(1))
-		defer w.Close()
-		r := newRig(t, w, rapid.Bool().Draw(t, "direct"))
-		var moments []moment
-		for range 6 {
-			for range r.number(0, 10) {
-				r.act()
-			}
-			r.verify()
-			for range rapid.SampledFrom([]int{0, 0, 70}).Draw(t, "idle") { // long enough to sweep tables
-				step(t, w)
-			}
-			snapshot, err := w.Snapshot()
-			must(t, err)
-			moments = append(moments, moment{snapshot, r.model.clone(), slices.Clone(r.ids), w.Hash()})
-			if rapid.Bool().Draw(t, "restore") {
-				r.act()
-				r.verify()
-				m := moments[r.number(0, len(moments)-1)]
-				w.Restore(m.snapshot)
-				r.model, r.ids = m.model.clone(), slices.Clone(m.ids)
-				r.verify()
-				same(t, w.Hash(), m.hash)
-			}
-		}
-	})
+	if *modelTraces != "" {
+		must(t, os.WriteFile(*modelTraces, traces.Bytes(), 0o600))
+	}
 }
 
 // turmoil makes every kind of change at random, from all workers at once.
@@ -297,7 +159,8 @@ func TestAnyNumberOfWorkersGivesTheSameWorld(t *testing.T) {
 		for _, workers := range []int{1, 2, 8} {
 			w := turbulentWorld(seed, workers)
 			got := hashes(t, w, 10)
-			if w.Close(); want == nil {
+			w.Close()
+			if want == nil {
 				want = got
 			}
 			same(t, got, want)

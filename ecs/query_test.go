@@ -213,3 +213,19 @@ func TestBitsAreSwitchedFromAParallelJob(t *testing.T) {
 	same(t, count[Shield](w), len(slices.DeleteFunc(on, func(n int) bool { return n%3 == 0 })))
 	same(t, ecs.OrderVersion[Shield](w), before)
 }
+
+func TestAChunkKeepsItsIDUntilItGoes(t *testing.T) {
+	w := newWorld(t)
+	entities, q := w.SpawnN(512, Value{}), ecs.NewQuery[having[Value]](w)
+	locate := func(e ecs.Entity) ecs.Chunk { c, _, _ := q.Locate(e); return c }
+	first, second := locate(entities[0]).ID(), locate(entities[511]).ID()
+	same(t, first == second, false)
+	ecs.AddAll(w, q, Tag{})
+	same(t, []int{locate(entities[0]).ID(), locate(entities[511]).ID()}, []int{first, second})
+
+	q.Advance()
+	w.Destroy(entities[256:]...)
+	heir := locate(w.Spawn(Value{}))
+	same(t, heir.ID(), second)
+	same(t, heir.OrderChanged(), true)
+}

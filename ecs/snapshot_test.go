@@ -125,3 +125,27 @@ func TestAReplayFromBeforeTheFirstUpdateStartsAgain(t *testing.T) {
 	step(t, w)
 	same(t, []int{w.Len(), ecs.Resource[tally](w).n}, []int{5, 1})
 }
+
+func TestTheHashDependsOnNoAddressOrMapOrder(t *testing.T) {
+	type node struct {
+		N    int
+		Next *node
+	}
+	type graph struct {
+		Nodes map[int]*node
+		Boxed any
+	}
+	hash := func(last int) uint64 {
+		w := ecs.NewWorld(ecs.Workers(1))
+		defer w.Close()
+		a, b := &node{N: 1}, &node{N: last}
+		a.Next, b.Next = b, a
+		w.Spawn(graph{map[int]*node{1: a, 2: b, 3: a}, map[*node]string{a: "a", b: "b"}})
+		return w.Hash()
+	}
+	want := hash(2)
+	for range 100 {
+		same(t, hash(2), want)
+	}
+	same(t, hash(3) == want, false)
+}

@@ -291,3 +291,12 @@ func TestHiddenReferencesDoNotMove(t *testing.T) {
 	says(t, errors.Join(merged, imported), "Merge: grudges.Against", "Import: grudges.Against", "RemapEntities")
 	same(t, []int{src.Len(), dst.Len()}, []int{1, 0})
 }
+
+func TestTheSizeOfPagesChangesNoResult(t *testing.T) {
+	run := func(options ...ecs.Option) uint64 {
+		w := newWorld(t, options...)
+		w.Destroy(w.SpawnN(300_000, Position{X: 1})[1000:]...)
+		return w.Hash()
+	}
+	same(t, run(ecs.NoHugePages()), run())
+}

@@ -137,3 +137,19 @@ func TestSteadyStepsAllocateNothing(t *testing.T) {
 		t.Errorf("%v allocations a step, with %+v", n, y.physics.Stats())
 	}
 }
+
+func TestASnapshotFromBeforeAddSystemsCanBeRestored(t *testing.T) {
+	s := bareStage(t)
+	start, err := s.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.addPhysics()
+	s.Restore(start)
+	s.floor()
+	crate := s.Spawn(at(0, 3, 0), cube, physics.Dynamic{Mass: 1})
+	s.run(120)
+	if y := s.position(crate).Y; y < 0.49 || y > 0.51 {
+		t.Errorf("the crate is at a height of %v, and should rest at 0.5", y)
+	}
+}
