@@ -76,7 +76,7 @@ func TestASmallFileCannotClaimManyRoomyValues(t *testing.T) {
 	}
 }
 
-// The elements of this list share no memory in a file's eyes, so loading needs a gigabyte that saving does not.
+// The entities share one list, so loading would take a gigabyte that the test does not.
 func TestASceneThatNeedsMoreIsPadded(t *testing.T) {
 	const lists, each = 256, 256
 	w, list := newWorld(t), make([]Scratch, each)

@@ -49,17 +49,14 @@ func (h *handles) at(id int) Entity {
 
 func (h *handles) set(id int, e Entity) { *h.later.Put(reference(id)) = e }
 
-// all yields each id that has a handle, with the handle.
-func (h *handles) all(yield func(int, Entity) bool) {
-	if !h.whole {
-		h.later.All(func(ref Entity, e *Entity) bool { return yield(int(ref.Index()), *e) })
-		return
-	}
-	for id := range h.count {
-		if e := h.at(id); e != 0 && !yield(id, e) {
+// recorded yields each id whose handle is not computed, with the handle.
+func (h *handles) recorded(yield func(int, Entity) bool) {
+	for id, e := range h.listed {
+		if e != 0 && h.later.Peek(reference(id)) == nil && !yield(id, e) {
 			return
 		}
 	}
+	h.later.All(func(ref Entity, e *Entity) bool { return yield(int(ref.Index()), *e) })
 }
 
 // Rename returns the handle for a reference, and zero for anything else.
@@ -94,7 +91,7 @@ func (h *handles) RenameCells(t *store.Type, cells mem.Ptr, n int) {
 	}
 }
 
-// directory is the inverse of handles.
+// directory is the inverse of handles. It keeps nothing for those that are computed.
 type directory struct {
 	handles *handles
 	bySlot  entity.Map[int32] // keyed by the slot's first handle
@@ -104,7 +101,7 @@ type directory struct {
 
 func newDirectory(h *handles) *directory {
 	d := &directory{handles: h, displaced: map[Entity]int32{}}
-	for id, e := range h.all {
+	for id, e := range h.recorded {
 		d.enter(id, e)
 	}
 	return d
@@ -128,6 +125,9 @@ func (d *directory) replace(id int, e Entity) {
 }
 
 func (d *directory) find(e Entity) (id int, ok bool) {
+	if id, ok := referent(e-d.handles.shift, d.handles.count); ok && d.handles.at(id) == e {
+		return id, true
+	}
 	at, ok := d.bySlot.Get(slotOf(e))
 	if ok && d.handles.at(int(at)) != e {
 		at, ok = d.displaced[e]

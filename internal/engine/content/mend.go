@@ -1,7 +1,6 @@
 package content
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/weft/weft/internal/engine/relation"
@@ -29,9 +28,9 @@ func (in *Instance) planMending(d *Draft) (plan []stale, err error) {
 		if err := r.update(); err != nil {
 			return err
 		}
-		var holders []int
+		var holders []int32
 		for _, n := range d.sections {
-			holders = slices.AppendSeq(holders, maps.Keys(r.bySection[n]))
+			holders = append(holders, r.bySection[n]...)
 		}
 		slices.Sort(holders)
 		plan, err = in.findStale(slices.Compact(holders), func(e Entity) bool {
@@ -60,7 +59,7 @@ func (in *Instance) hadHandles(spans []int) bool {
 }
 
 // findStale returns the values of some entities that refer to one that moves accepts.
-func (in *Instance) findStale(holders []int, moves func(Entity) bool) (plan []stale, err error) {
+func (in *Instance) findStale(holders []int32, moves func(Entity) bool) (plan []stale, err error) {
 	found := false
 	see := func(e Entity) { found = found || moves(e) }
 	conclude := func(s stale, visitErr error) {
@@ -72,7 +71,8 @@ func (in *Instance) findStale(holders []int, moves func(Entity) bool) (plan []st
 		}
 		found = false
 	}
-	for _, id := range holders {
+	for _, holder := range holders {
+		id := int(holder)
 		e := in.handles.at(id)
 		if !in.world.lives(e) {
 			continue

@@ -13,10 +13,11 @@ import (
 // written since the last. Its own loads are writes like any other.
 
 // referrers knows, for each section, the entities outside it that may refer to it.
+// A list may name an entity more than once.
 type referrers struct {
 	in        *Instance
 	directory *directory // nil until there is a reference to look up
-	bySection map[uint32]map[int]struct{}
+	bySection map[uint32][]int32
 	// entries counts them all, and exact is how many there were when all were last found afresh.
 	entries, exact int
 
@@ -24,19 +25,19 @@ type referrers struct {
 	since    store.Version
 	versions map[*relation.Links]uint64
 
-	// The entity whose values are being read, and its span.
-	holder int
-	span   Span
-	see    func(Entity) // note, bound once
+	// The entity whose values are being read, its span, and that of the last target.
+	holder       int
+	span, target Span
+	see          func(Entity) // note, bound once
 }
 
 func newReferrers(in *Instance) *referrers {
-	r := &referrers{in: in, bySection: map[uint32]map[int]struct{}{}, versions: map[*relation.Links]uint64{}}
+	r := &referrers{in: in, bySection: map[uint32][]int32{}, versions: map[*relation.Links]uint64{}}
 	r.see = r.note
 	return r
 }
 
-// outdated reports whether most entries may be for references that have been overwritten.
+// outdated reports whether most entries may be repeats, or for references that have been overwritten.
 func (r *referrers) outdated() bool { return r.entries > 2*r.exact+4*r.in.rows }
 
 func (r *referrers) idOf(e Entity) (int, bool) {
@@ -54,26 +55,24 @@ func (r *referrers) read(holder int) {
 }
 
 // note enters a reference of the entity that is being read.
-func (r *referrers) note(target Entity) {
-	if target == 0 {
+func (r *referrers) note(e Entity) {
+	if e == 0 {
 		return
 	}
-	id, ours := r.idOf(target)
+	id, ours := r.idOf(e)
 	if !ours || r.span.has(id) {
 		return
 	}
-	section := r.in.outline.SectionOf(id)
-	if section == r.span.Section {
+	if !r.target.has(id) {
+		r.target = r.in.outline.spans[r.in.outline.spanOf(id)]
+	}
+	if r.target.Section == r.span.Section {
 		return // the two come and go together
 	}
-	holders := r.bySection[section]
-	if holders == nil {
-		holders = map[int]struct{}{}
-		r.bySection[section] = holders
+	if holders := r.bySection[r.target.Section]; len(holders) == 0 || int(holders[len(holders)-1]) != r.holder {
+		r.bySection[r.target.Section] = append(holders, int32(r.holder))
+		r.entries++
 	}
-	r.entries -= len(holders)
-	holders[r.holder] = struct{}{}
-	r.entries += len(holders)
 }
 
 // forget drops the entries of a section that is about to be mended.
