@@ -53,18 +53,22 @@ var storeys = [][]string{
 	{"command"},
 	{"schedule"},
 	{"world"},
-	{"view"},
+	{"view", "content"},
 }
 
 // doors lists all that a package which only visits the engine may import of it.
+// A sub-package that is not named goes by the rule of its layer.
 var doors = map[string][]string{
-	"inspect": {"view", "misuse"},
+	"inspect":              {"view", "misuse"},
+	"scene":                {"content", "layout", "misuse", "entity"},
+	"scene/internal/codec": {"layout", "entity", "mem"},
 }
 
 // memUsers are the only packages, tests aside, that may hold memory by untyped pointer.
 var memUsers = []string{
 	"ecs",
 	engine + "/command",
+	engine + "/content",
 	engine + "/edit",
 	engine + "/entity",
 	engine + "/event",
@@ -76,7 +80,6 @@ var memUsers = []string{
 	engine + "/store",
 	engine + "/view",
 	engine + "/world",
-	"scene",
 	"scene/internal/codec",
 }
 
@@ -164,6 +167,9 @@ func TestTheEnginesPackagesKeepTheirOrder(t *testing.T) {
 func TestVisitorsUseTheirDoors(t *testing.T) {
 	for _, file := range sources(t, ".go") {
 		layer := layerOf(path.Dir(file.path))
+		if _, named := doors[path.Dir(file.path)]; named {
+			layer = path.Dir(file.path)
+		}
 		allowed, visits := doors[layer]
 		for _, name := range engineImports(t, file) {
 			if visits && !slices.Contains(allowed, name) {
