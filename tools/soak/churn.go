@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/weft/weft/ecs"
 )
 
@@ -14,7 +12,7 @@ func (s *soak) change(to ecs.Target) {
 	}
 	i, value := s.random.IntN(kindCount), stamp(s.random.Uint64())
 	k, some := &s.kinds[i], s.pick()
-	switch s.random.IntN(12) {
+	switch s.random.IntN(13) {
 	case 0, 1, 2:
 		switch {
 		case len(s.records) > s.entities:
@@ -42,6 +40,12 @@ func (s *soak) change(to ecs.Target) {
 	case 10:
 		s.relate(to, some[0], s.pick()[0])
 	case 11:
+		if other := s.pick()[0]; value%2 == 0 {
+			s.enlist(to, some[0], other)
+		} else {
+			s.adopt(to, some[0], other)
+		}
+	case 12:
 		if r := some[0]; r.slots[trackedKind].has {
 			ecs.Modify(to, r.entity, value, func(t *tracked, by stamp) { t.Stamp += by })
 			r.slots[trackedKind].stamp += value
@@ -91,29 +95,21 @@ func (s *soak) spawn(to ecs.Target) {
 
 // instantiate makes one copy, or rarely enough to fill several chunks.
 func (s *soak) instantiate(to ecs.Target, original *record) {
-	n, r := 1, *original
-	if s.random.IntN(200) == 0 {
-		n = 200 + s.random.IntN(500)
+	n, group := 1, s.group(original)
+	if _, deferred := to.(ecs.Commands); deferred && len(group) > 1 {
+		return
 	}
-	r.slots[cleanupKind] = slot{}
-	for _, e := range ecs.InstantiateN(to, r.entity, n) {
-		s.serial++
-		r.serial, r.entity = s.serial, e
-		ecs.Set(to, e, identity{Serial: r.serial})
-		s.records = append(s.records, r)
+	if s.random.IntN(200) == 0 {
+		n = (200 + s.random.IntN(500)) / len(group)
+	}
+	for _, e := range ecs.InstantiateN(to, original.entity, n) {
+		s.enrolCopy(to, group, e)
 	}
 }
 
 func (s *soak) destroy(to ecs.Target, records []*record) {
 	to.Destroy(handles(records)...)
 	s.forget(records)
-}
-
-func (s *soak) forget(records []*record) {
-	for _, r := range records {
-		r.serial = 0
-	}
-	s.records = slices.DeleteFunc(s.records, func(r record) bool { return r.serial == 0 })
 }
 
 func (s *soak) toggle(to ecs.Target, records []*record) {

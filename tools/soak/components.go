@@ -58,12 +58,17 @@ type (
 	follows struct {
 		ecs.Relation `ecs:"exclusive"`
 	}
+	childOf struct {
+		ecs.Relation `ecs:"exclusive,cascade"`
+	}
+	badge struct{ Number, Luck uint64 }
 )
 
 var sceneTypes = scene.Types{
 	"soak.identity": identity{}, "soak.plain": plain{}, "soak.tag": tag{}, "soak.heavy": heavy{},
 	"soak.switched": switched{}, "soak.shared": shared{}, "soak.element": element{},
 	"soak.perChunk": perChunk{}, "soak.cleanup": cleanup{}, "soak.tracked": tracked{}, "soak.follows": follows{},
+	"soak.childOf": childOf{}, "soak.badge": scene.Type{Value: badge{}, Transient: true},
 }
 
 const (

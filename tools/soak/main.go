@@ -4,8 +4,9 @@
 //
 // Each frame makes random changes, directly or through commands, to a world and to a plain model of
 // it. Then it runs the systems, calls World.Check and compares every entity with the model. Now and
-// then the world is rolled back, replayed, or replaced by a scene of itself. The garbage collector
-// runs all the while. A seed always gives the same run.
+// then the world is rolled back, replayed, moved to another and back, or replaced by a scene of
+// itself, or the code that it calls panics. Observers watch and the garbage collector runs all the
+// while. A seed always gives the same run.
 package main
 
 import (
@@ -47,7 +48,7 @@ func run(o options, out io.Writer) error {
 	defer startCollector()()
 
 	s := newSoak(o, dir)
-	defer s.world.Close()
+	defer s.close()
 	defer func() {
 		if r := recover(); r != nil {
 			fmt.Fprintf(out, "seed %d, frame %d: panic\n", o.seed, s.frames)
@@ -72,7 +73,7 @@ func run(o options, out io.Writer) error {
 	if err := checkFlat(heap); err != nil {
 		return fmt.Errorf("seed %d: %w", o.seed, err)
 	}
-	fmt.Fprintf(out, "ok: %d frames, %d rollbacks, %d replays, %d scenes, %d collections, hash %016x\n",
-		s.frames, s.rollbacks, s.replays, s.scenes, collections(), s.world.Hash())
+	fmt.Fprintf(out, "ok: %d frames, %d rollbacks, %d replays, %d scenes, %d moves, %d panics, %d collections, hash %016x\n",
+		s.frames, s.rollbacks, s.replays, s.scenes, s.moves, s.mishaps, collections(), s.world.Hash())
 	return nil
 }

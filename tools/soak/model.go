@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,10 +17,11 @@ type model struct {
 }
 
 type record struct {
-	serial  uint64
-	entity  ecs.Entity // a placeholder until playback, and zero where the handle is yet to be learnt
-	follows uint64     // a serial, which may be of the dead
-	slots   [kindCount]slot
+	serial uint64
+	entity ecs.Entity // a placeholder until playback, and zero where the handle is yet to be learnt
+	slots  [kindCount]slot
+
+	follows, parent, member uint64 // serials, which may be of the dead
 }
 
 type slot struct {
@@ -86,6 +88,9 @@ func (s *soak) verify() error {
 			return fmt.Errorf("entity %v: %w", s.records[i].entity, err)
 		}
 	}
+	if err := s.display.observed.compare(s.records); err != nil {
+		return fmt.Errorf("the display, by observers: %w", err)
+	}
 	return nil
 }
 
@@ -101,12 +106,8 @@ func (s *soak) compare(r *record) error {
 			return fmt.Errorf("its %s should be %v", k.name, k.value(want.stamp))
 		}
 	}
-	var want ecs.Entity
-	if leader := s.find(r.follows); leader != nil {
-		want = leader.entity
+	if r.slots[heavyKind].has && !ecs.Has[badge](s.world, r.entity) {
+		return errors.New("an observer's command was lost")
 	}
-	if got, _ := s.links.Target(r.entity); got != want {
-		return fmt.Errorf("it follows %v, and should follow %v", got, want)
-	}
-	return nil
+	return s.compareTies(r)
 }

@@ -17,16 +17,19 @@ type soak struct {
 	dir      string // for scene files
 
 	world    *ecs.World
+	abroad   *ecs.World // empty between steps
+	display  *display
 	commands ecs.Commands
 	everyone *everyone
 	links    ecs.Related[follows]
+	parents  ecs.Related[childOf]
 	kinds    [kindCount]kind
 
 	// director is outside the model, so that a rollback does not lead to the same rollback again.
 	director    *ecs.Random
 	checkpoints [4]*checkpoint
 
-	frames, rollbacks, replays, scenes int
+	frames, rollbacks, replays, scenes, moves, mishaps int
 }
 
 type checkpoint struct {
@@ -38,17 +41,26 @@ type checkpoint struct {
 func newSoak(o options, dir string) *soak {
 	w := ecs.NewWorld(ecs.Workers(o.workers), ecs.Seed(o.seed))
 	addSystems(w)
+	w.AddObserver("award", ecs.OnAdd[heavy](), &award{})
 	return &soak{
 		model:    model{random: *ecs.NewRandom(o.seed)},
 		entities: o.entities,
 		dir:      dir,
 		world:    w,
+		abroad:   ecs.NewWorld(ecs.Workers(1)),
+		display:  addDisplay(w),
 		commands: ecs.NewCommands(w),
 		everyone: ecs.NewQuery[everyone](w),
 		links:    ecs.NewRelated[follows](w),
+		parents:  ecs.NewRelated[childOf](w),
 		kinds:    newKinds(w),
 		director: ecs.NewRandom(^o.seed),
 	}
+}
+
+func (s *soak) close() {
+	s.world.Close()
+	s.abroad.Close()
 }
 
 // step runs a frame, or something that involves several.
@@ -66,6 +78,10 @@ func (s *soak) step() (err error) {
 		return s.replay(1 + s.director.IntN(8))
 	case choice < 45:
 		return s.reload()
+	case choice < 48:
+		return s.moveOutAndBack()
+	case choice < 58:
+		return s.mishap()
 	}
 	return s.frame()
 }
@@ -90,7 +106,13 @@ func (s *soak) updateAndVerify() error {
 	if err := s.world.Update(time.Second / 60); err != nil {
 		return err
 	}
-	return s.verify()
+	if err := s.verify(); err != nil {
+		return err
+	}
+	if err := s.display.polled.compare(s.records); err != nil {
+		return fmt.Errorf("the display, by Added and Removed: %w", err)
+	}
+	return nil
 }
 
 func (s *soak) checkpoint() (*checkpoint, error) {
@@ -149,20 +171,57 @@ func (s *soak) reload() error {
 	if err != nil {
 		return err
 	}
-	if len(dangling) > 0 {
-		return fmt.Errorf("a scene of the whole world has dangling references: %v", dangling)
+	for _, d := range dangling {
+		if s.world.Alive(d.To) {
+			return fmt.Errorf("a scene of the whole world lacks what it refers to: %v", d)
+		}
 	}
 	if saved, err = s.reread(saved); err != nil {
 		return err
 	}
-	s.world.DestroyAll(s.everyone)
-	if _, err := saved.Load(s.world, sceneTypes); err != nil {
+	if s.director.IntN(4) == 0 {
+		s.world.Reset(s.director.Uint64())
+	} else {
+		s.world.DestroyAll(s.everyone)
+	}
+	if err := s.load(saved); err != nil {
 		return err
 	}
 	if err := s.updateAndVerify(); err != nil {
 		return fmt.Errorf("after loading a scene: %w", err)
 	}
 	return nil
+}
+
+// load adds a scene to the world, in a way that leaves one whole copy.
+func (s *soak) load(saved *scene.Scene) error {
+	instance, err := saved.Load(s.world, sceneTypes)
+	if err != nil {
+		return err
+	}
+	switch s.director.IntN(3) {
+	case 0:
+		entities := instance.Entities()
+		s.world.Destroy(entities[:s.director.IntN(len(entities)+1)]...)
+		return instance.Reload(saved)
+	case 1:
+		instance.Unload()
+		return instance.Load()
+	}
+	return nil
+}
+
+// moveOutAndBack takes every entity to another world and back.
+func (s *soak) moveOutAndBack() error {
+	s.moves++
+	s.frames++
+	if _, err := s.abroad.Import(s.world, s.everyone.AppendEntities(nil)...); err != nil {
+		return err
+	}
+	if _, err := s.world.Merge(s.abroad); err != nil {
+		return err
+	}
+	return s.updateAndVerify()
 }
 
 // reread takes a scene through bytes, JSON or, less often as it waits for the disk, a file.

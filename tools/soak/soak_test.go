@@ -10,7 +10,7 @@ import (
 func soaked(t *testing.T, workers int) *soak {
 	t.Helper()
 	s := newSoak(options{entities: 40, workers: workers, seed: 7}, t.TempDir())
-	t.Cleanup(s.world.Close)
+	t.Cleanup(s.close)
 	for s.frames < 300 {
 		if err := s.step(); err != nil {
 			t.Fatalf("frame %d: %v", s.frames, err)
@@ -36,6 +36,16 @@ func TestDamageIsNoticed(t *testing.T) {
 	value, _ := ecs.Get[heavy](s.world, r.entity)
 	value.List[1]++
 	if err := s.verify(); err == nil || !strings.Contains(err.Error(), "its heavy should be") {
+		t.Errorf("verify returned %v", err)
+	}
+}
+
+func TestAGhostOnDisplayIsNoticed(t *testing.T) {
+	s := soaked(t, 1)
+	ghost := s.world.Spawn()
+	s.world.Destroy(ghost)
+	s.display.polled.enter([]ecs.Entity{ghost})
+	if err := s.updateAndVerify(); err == nil || !strings.Contains(err.Error(), "1 ghosts") {
 		t.Errorf("verify returned %v", err)
 	}
 }
