@@ -133,6 +133,28 @@ func TestSectionsLoadedInTurnAreNotSearchedAgain(t *testing.T) {
 	}
 }
 
+func TestASectionOfAWholeSceneIsMendedWithoutTheRest(t *testing.T) {
+	const sections, each = 300, 100
+	saved, w := newWorld(t), newWorld(t)
+	var previous ecs.Entity
+	for i := range sections {
+		previous = saved.SpawnN(each, scene.Section{Number: uint32(i)}, Target{previous})[0]
+	}
+	in := must(capture(t, saved, types).Load(w, types))
+	cycle := func(section int) uint64 {
+		used := allocated(func() {
+			in.Unload(uint32(section))
+			succeed(t, in.Load(uint32(section)))
+		})
+		entities := in.Entities()
+		equal(t, "a target in the next section", get[Target](t, w, entities[(section+2)*each-1]).Entity, entities[section*each])
+		return used
+	}
+	if first, later := cycle(7), cycle(200); first > later+8*sections*each {
+		t.Errorf("the first section to come back took %d bytes, and a later one %d", first, later)
+	}
+}
+
 func TestAPartAllocatesNothingForTheRest(t *testing.T) {
 	cost := func(rest int) (loading, saving uint64) {
 		saved, w := newWorld(t), newWorld(t)

@@ -19,6 +19,7 @@ type Draft struct {
 	sections []uint32
 	spans    []int
 	outside  []int // the ids in other sections that it refers to, sorted
+	reaches  []reach
 	// rehearsed is the world that held still while the RemapEntities methods ran, if any did.
 	rehearsed *World
 
@@ -74,6 +75,9 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 			if err := columns[i].fill(run, done); err != nil {
 				return false, err
 			}
+		}
+		if table.Has(store.Refs) && d.measuresReach() {
+			d.measure(span, run)
 		}
 		done += run.N
 	}
@@ -202,7 +206,8 @@ func (d *Draft) visit(pick func(*store.Type) bool, see func(Entity)) error {
 	for _, t := range d.world.store().Tables {
 		for i := range t.Cols {
 			for chunk := 0; chunk < len(t.Chunks) && pick(t.Cols[i].Type); chunk++ {
-				if err := visitBlock(&t.Cols[i], chunk, int(t.Chunks[chunk].Len), see); err != nil {
+				run := store.Run{Table: t, Chunk: chunk, N: int(t.Chunks[chunk].Len)}
+				if err := visitRun(&t.Cols[i], run, see); err != nil {
 					return err
 				}
 			}
@@ -221,15 +226,16 @@ func (d *Draft) visit(pick func(*store.Type) bool, see func(Entity)) error {
 	return nil
 }
 
-func visitBlock(col *store.Column, chunk, rows int, see func(Entity)) error {
+func visitRun(col *store.Column, run store.Run, see func(Entity)) error {
+	rows := run.N
 	if col.Stride == 0 {
 		rows = min(rows, 1)
 	}
 	if col.Type.Kind == store.Data {
-		return col.Type.Value.Visit(col.Cell(chunk, 0), rows, see)
+		return col.Type.Value.Visit(col.Cell(run.Chunk, run.Lo), rows, see)
 	}
-	for row := range rows {
-		if err := visitRow(col, chunk, row, see); err != nil {
+	for i := range rows {
+		if err := visitRow(col, run.Chunk, run.Lo+i, see); err != nil {
 			return err
 		}
 	}

@@ -20,8 +20,9 @@ type Instance struct {
 	handles handles
 	loaded  map[uint32]bool
 	rows    int // in the loaded sections
-	// referrers is nil until a load has had references to mend.
+	// referrers is nil until there is a need for it. backlog counts the rows loaded since its last update.
 	referrers *referrers
+	backlog   int
 
 	latest store.Mark
 	births []store.Mark // its first load, and each one that it made while absent

@@ -34,6 +34,12 @@ func (in *Instance) Join(d *Draft, accepted func()) error {
 	in.mend(stale, renamed)
 	in.link(d, false)
 	in.referrers.stillKnown(known)
+	if d.measuresReach() {
+		in.referrers = newReferrers(in)
+		in.referrers.unread, in.referrers.since = d.reaches, core.Store.Fence()
+	} else {
+		in.backlog += in.rowsOf(d.spans)
+	}
 	in.admit(d)
 	return in.end()
 }
@@ -42,7 +48,7 @@ func (in *Instance) Join(d *Draft, accepted func()) error {
 func (in *Instance) issue(d *Draft, tell bool) (renamed map[Entity]Entity) {
 	table := &in.world.store().Entities
 	if len(in.loaded) == 0 {
-		in.referrers = nil
+		in.referrers, in.backlog = nil, 0
 	}
 	if d.Whole() {
 		in.handles.issueAll(table)

@@ -17,15 +17,19 @@ type stale struct {
 // planMending returns what is stale once a draft has joined, in the order of the
 // ids. That calls each RemapEntities method that mending will, and changes no value.
 func (in *Instance) planMending(d *Draft) (plan []stale, err error) {
-	if !in.present() || len(in.loaded) == 0 || !in.hadHandles(d.spans) {
+	if !in.present() || len(in.loaded) == 0 {
 		return nil, nil
 	}
-	if in.referrers == nil || in.referrers.outdated() {
-		in.referrers = newReferrers(in)
+	if !in.hadHandles(d.spans) {
+		in.workOffBacklog(d)
+		return nil, nil
 	}
-	r := in.referrers
+	r := in.index()
 	err = in.world.holdStill(func() error {
 		if err := r.update(); err != nil {
+			return err
+		}
+		if err := r.readReaching(d); err != nil {
 			return err
 		}
 		var holders []int32
@@ -43,6 +47,23 @@ func (in *Instance) planMending(d *Draft) (plan []stale, err error) {
 		r.forget(d.sections[i])
 	}
 	return plan, err
+}
+
+func (in *Instance) index() *referrers {
+	if in.referrers == nil || in.referrers.outdated() {
+		in.referrers = newReferrers(in)
+	}
+	return in.referrers
+}
+
+// workOffBacklog updates the index now and then during a series of small loads that
+// have nothing to mend. The first that has would otherwise pay for them all at once.
+func (in *Instance) workOffBacklog(d *Draft) {
+	const small, patience = store.Rows, 8 * store.Rows
+	if in.backlog >= patience && in.rowsOf(d.spans) <= small {
+		in.backlog = 0
+		_ = in.world.holdStill(in.index().update) // an error comes again when the index is needed
+	}
 }
 
 // hadHandles reports whether anything can refer to the entities of some spans.

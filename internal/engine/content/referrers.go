@@ -1,6 +1,8 @@
 package content
 
 import (
+	"math"
+
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
@@ -24,6 +26,8 @@ type referrers struct {
 	// It has seen the blocks that are stamped before since, and each relation at a version.
 	since    store.Version
 	versions map[*relation.Links]uint64
+	// unread is the exception: the spans of a whole load that it has had no need of.
+	unread []reach
 
 	// The entity whose values are being read, its span, and that of the last target.
 	holder       int
@@ -94,17 +98,24 @@ func (r *referrers) update() error {
 	if r.since == 0 {
 		r.exact = r.entries
 	}
-	r.since = r.in.world.store().Fence()
+	r.since, r.in.backlog = r.in.world.store().Fence(), 0
 	return nil
 }
 
-// readColumns goes through the world's stamps or the instance's entities, whichever are fewer.
+// readColumns goes through the world's stamps or the instance's entities, whichever is less work.
 func (r *referrers) readColumns() error {
-	written, ok := r.in.world.store().ReferencesWritten(r.since, r.in.rows)
+	// What it takes to list an entity and a section, in readings of a stamp.
+	const entityCost, sectionCost = 4, 64
+	limit := min(entityCost*int64(r.in.rows)+sectionCost*int64(len(r.in.loaded)), math.MaxInt32)
+	written, ok := r.in.world.store().ReferencesWritten(r.since, int(limit))
 	if !ok {
-		written = r.ownWritten()
+		written = r.referring(r.in.Entities(), r.since)
 	}
-	for _, run := range written {
+	return r.readRuns(written)
+}
+
+func (r *referrers) readRuns(runs []store.ColumnRun) error {
+	for _, run := range runs {
 		for i, e := range run.Entities() {
 			holder, ours := r.idOf(e)
 			if !ours {
@@ -119,11 +130,12 @@ func (r *referrers) readColumns() error {
 	return nil
 }
 
-func (r *referrers) ownWritten() (written []store.ColumnRun) {
-	for rest := r.in.Entities(); len(rest) > 0; {
+// referring returns the cells of some living entities that may hold references, and have a stamp of since or later.
+func (r *referrers) referring(entities []Entity, since store.Version) (written []store.ColumnRun) {
+	for rest := entities; len(rest) > 0; {
 		run := r.in.world.store().RunOf(rest)
 		for i := range run.Table.Cols {
-			if col := &run.Table.Cols[i]; col.Has(store.Refs) && col.Blocks[run.Chunk].Version() >= r.since {
+			if col := &run.Table.Cols[i]; col.Has(store.Refs) && col.Blocks[run.Chunk].Version() >= since {
 				written = append(written, store.ColumnRun{Run: run, Column: col})
 			}
 		}
