@@ -137,7 +137,7 @@ func TestATypeMayOverrideAnEmbeddedMarshaler(t *testing.T) {
 type Moody struct{ To ecs.Entity }
 
 var (
-	mood       = func(from, to ecs.Entity) {}
+	mood       = func(_, _ ecs.Entity) {}
 	moodyTypes = scene.Types{"Moody": Moody{}}
 )
 
