@@ -73,3 +73,15 @@ func TestAMethodThatPanicsLosesOnlyItsOwnPart(t *testing.T) {
 		t.Errorf("got %+v and error %v", v, err)
 	}
 }
+
+func TestVisitSeesWhatRemapWouldMoveAndChangesNothing(t *testing.T) {
+	eachSample(t, func(_ uint64, s *sample) error {
+		before, seen := s.dump(s.at), map[Entity]bool{}
+		err := s.Visit(s.at, 1, func(e Entity) { seen[e] = true })
+		maps.DeleteFunc(s.reached, func(_ Entity, reached bool) bool { return !reached })
+		if err != nil || !maps.Equal(seen, s.reached) || s.dump(s.at) != before {
+			return errors.Join(err, fmt.Errorf("saw %v, want %v", seen, s.reached))
+		}
+		return nil
+	})
+}
