@@ -32,10 +32,10 @@ func TestRehearsalRefusesWhateverRemapWouldMiss(t *testing.T) {
 		before, misses := s.dump(s.at), slices.Contains(slices.Collect(maps.Values(s.reached)), false)
 		err := s.Rehearse(s.at, 1, func(Entity) bool { return true })
 		if (err != nil) != (misses || s.Remappable() != nil) || s.dump(s.at) != before {
-			return fmt.Errorf("error %v, with an entity out of reach: %v", err, misses)
+			return errors.Join(err, fmt.Errorf("refused: %v, with an entity out of reach: %v", err != nil, misses))
 		}
 		if (s.Remappable() != nil) != (s.Hidden() != "") {
-			return fmt.Errorf("error %v, and field %q", s.Remappable(), s.Hidden())
+			return errors.Join(s.Remappable(), fmt.Errorf("the hidden field is %q", s.Hidden()))
 		}
 		return nil
 	})

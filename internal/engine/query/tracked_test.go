@@ -153,7 +153,7 @@ func TestAFilterByEntityMissesNoWriteWheneverItsRowComesToMatch(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if m.repeats > 0 && teams == 1 && !(presents && restores) {
+			if m.repeats > 0 && teams == 1 && (!presents || !restores) {
 				t.Errorf("%d writes passed twice", m.repeats)
 			}
 		})
