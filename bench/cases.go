@@ -15,6 +15,7 @@ var cases = suite{
 	"diagnostics":         benchDiagnostics,
 	"dress":               benchDress,
 	"fragmented":          benchFragmented,
+	"frame":               benchFrame,
 	"gc-mark":             benchGCMark,
 	"growth-archetypes":   benchArchetypeGrowth,
 	"growth-entities":     benchEntityGrowth,

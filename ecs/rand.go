@@ -3,6 +3,7 @@ package ecs
 import (
 	"math/bits"
 
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/schedule"
@@ -33,12 +34,38 @@ func (s *randSource) key(e Entity) uint64 {
 		query.Unbound("Rand.For")
 	}
 	s.scheduler.Store.Guard.RefusePlaceholder("Rand.For", e)
+	return s.streams().seed(e)
+}
+
+func (s *randSource) streams() Streams {
 	key, rolls := s.scheduler.Seed, &s.job.Rolls
-	for _, part := range [...]uint64{rolls.Key, s.field | rolls.Repeat<<32, s.scheduler.Present().Tick, uint64(e)} {
+	for _, part := range [...]uint64{rolls.Key, s.field | rolls.Repeat<<32, s.scheduler.Present().Tick} {
 		key = scramble(key+golden) ^ part
 	}
-	return scramble(key)
+	return Streams{scramble(key + golden)}
 }
+
+// Streams is a [Rand] for one run of its job, as a plain value that a loop for
+// cmd/weftvec can take.
+type Streams struct{ key uint64 }
+
+// Streams returns the streams of the present run.
+func (r Rand) Streams() Streams {
+	if r.source == nil {
+		query.Unbound("Rand.Streams")
+	}
+	return r.source.streams()
+}
+
+// For returns the stream that [Rand.For] does in that run.
+func (s Streams) For(e Entity) *Random {
+	if entity.IsPlaceholder(e) {
+		panic("ecs: Streams.For with a placeholder: it is not an entity yet; draw its numbers from the entity that creates it")
+	}
+	return &Random{s.seed(e)}
+}
+
+func (s Streams) seed(e Entity) uint64 { return scramble(s.key ^ uint64(e)) }
 
 // A Random is a stream of pseudo-random numbers (SplitMix64), the same on every
 // platform. It is a source for package math/rand/v2.

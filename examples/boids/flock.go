@@ -6,6 +6,8 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
+//go:generate go tool weftvec
+
 // Position is where a bird is, with both coordinates in [0, side).
 type Position struct{ Vec }
 
@@ -49,10 +51,10 @@ type Index struct {
 // Update is single-threaded, so it may write the resource.
 func (j *Index) Update() {
 	grid := j.Grid.Get()
-	grid.Clear()
 	for pos, heading := range ecs.Each2(j.Pos, j.Heading) {
 		grid.Add(pos.Vec, heading.Vec)
 	}
+	grid.Sort()
 }
 
 // Steer turns each bird with, towards and away from its neighbours. It reads
@@ -69,20 +71,27 @@ type Steer struct {
 
 // UpdateParallel runs on all workers at once.
 func (j *Steer) UpdateParallel(c ecs.Chunk) {
-	grid, headings, turn := j.Grid.Get(), j.Heading.Write(c), agility*j.Time.Delta()
-	for i, pos := range j.Pos.Read(c) {
+	*j.Agreement.For(c) += steerVec(j.Heading.Write(c), j.Pos.Read(c), j.Grid.Get(), agility*j.Time.Delta())
+}
+
+// steer returns how well the birds agreed with their neighbours.
+//
+//weft:vectorize
+func steer(headings []Heading, pos []Position, grid *Grid, turn float64) (agreement float64) {
+	for i := range headings {
 		var along, centre, away Vec
-		for offset, heading := range grid.Neighbours(pos.Vec) {
+		grid.Neighbours(pos[i].Vec, func(offset, heading Vec) {
 			along, centre = along.Add(heading), centre.Add(offset)
 			if offset.Dot(offset) < crowded*crowded {
 				away = away.Add(offset.Scale(-1))
 			}
-		}
+		})
 		along = along.Unit()
-		*j.Agreement.For(c) += along.Dot(headings[i].Vec)
+		agreement += along.Dot(headings[i].Vec)
 		wish := along.Add(centre.Unit().Scale(0.2)).Add(away.Unit().Scale(1.2))
 		headings[i].Vec = headings[i].Add(wish.Scale(turn)).Unit()
 	}
+	return agreement
 }
 
 // EndParallel runs alone, after the workers.
@@ -102,8 +111,12 @@ type Fly struct {
 
 // UpdateParallel runs on all workers at once.
 func (j *Fly) UpdateParallel(c ecs.Chunk) {
-	grid, pos, step := j.Grid.Get(), j.Pos.Write(c), speed*j.Time.Delta()
-	for i, heading := range j.Heading.Read(c) {
+	flyVec(j.Pos.Write(c), j.Heading.Read(c), j.Grid.Get(), speed*j.Time.Delta())
+}
+
+//weft:vectorize
+func fly(pos []Position, headings []Heading, grid *Grid, step float64) {
+	for i, heading := range headings {
 		pos[i].Vec = grid.Wrap(pos[i].Add(heading.Scale(step)))
 	}
 }

@@ -1,10 +1,11 @@
 package main
 
 import (
-	"math"
-
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
 )
+
+//go:generate go tool weftvec
 
 const (
 	width, height = 1280, 720
@@ -102,15 +103,19 @@ type Drift struct {
 }
 
 func (j *Drift) UpdateParallel(c ecs.Chunk) {
-	pos, vel, dt := j.Pos.Write(c), j.Vel.Write(c), float32(j.Time.Delta())
-	for i, e := range c.Entities() {
+	driftVec(j.Pos.Write(c), j.Vel.Write(c), c.Entities(), j.Rand.Streams(), float32(j.Time.Delta()))
+}
+
+//weft:vectorize
+func drift(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Streams, dt float32) {
+	for i, e := range motes {
 		p, v := &pos[i], &vel[i]
 		v.X += (wind - v.X) * dt
 		v.Y -= v.Y * dt
 		p.X += v.X * dt
 		p.Y += v.Y * dt
 		if p.X > width || p.Y < 0 || p.Y > height {
-			*p = Position{max(p.X-width, 0), j.Rand.For(e).Float32() * height}
+			*p = Position{max(p.X-width, 0), random.For(e).Float32() * height}
 		}
 	}
 }
@@ -148,12 +153,13 @@ type Bounce struct {
 
 func (j *Bounce) UpdateParallel(c ecs.Chunk) {
 	pos, vel, field := j.Pos.Write(c), j.Vel.Write(c), j.Field.Get()
-	field.Ship.bounce(pos, vel)
+	field.Ship.bounceVec(pos, vel)
 	for _, rock := range field.Rocks {
-		rock.bounce(pos, vel)
+		rock.bounceVec(pos, vel)
 	}
 }
 
+//weft:vectorize
 func (d Disc) bounce(pos []Position, vel []Velocity) {
 	for i := range pos {
 		if !d.contains(pos[i]) {
@@ -173,8 +179,7 @@ func (d Disc) contains(p Position) bool {
 
 // eject moves a point to the nearest place on the rim, and returns the normal there.
 func (d Disc) eject(p *Position) (nx, ny float32) {
-	sin, cos := math.Sincos(math.Atan2(float64(p.Y-d.Y), float64(p.X-d.X)))
-	nx, ny = float32(cos), float32(sin)
+	ny, nx = geom.SinCos(geom.Atan2(p.Y-d.Y, p.X-d.X))
 	*p = Position{d.X + nx*d.Radius, d.Y + ny*d.Radius}
 	return nx, ny
 }

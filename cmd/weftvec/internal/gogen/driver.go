@@ -56,6 +56,9 @@ func (w *writer) drive(loop *Loop, start, end string) {
 		w.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, slice, index)
 		elements[i] = fmt.Sprintf("%s[%s]", slice, index)
 	}
+	if widths&(16|8) == 16|8 { // AVX2 can take half a block that is left over
+		w.line("if %s < %s {\n%[2]s = %[3]s(%[2]s, 8)\n}", count, d.lanes, least)
+	}
 	w.line("if %s >= %s {", count, d.lanes)
 	d.fill(count+" &^ ("+d.lanes+" - 1)", elements)
 	w.line("%s := %s(%s.Pointer(&%s))", exited, loop.name, w.use("unsafe"), d.frame)

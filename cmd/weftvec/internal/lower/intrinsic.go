@@ -75,7 +75,11 @@ func (l *lowerer) math(name string, x []*ir.Value) []*ir.Value {
 		above := l.Op(ir.AndNot, l.Op(ir.Eq, x[0], up), l.With(ir.Lt, x[1], 0))
 		return one(l.Op(ir.Or, above, l.Op(ir.And, l.Op(ir.Eq, x[0], down), l.With(ir.Le, x[1], 0))))
 	case "Signbit":
-		return one(l.With(ir.Lt, l.Bitcast(ir.I64, x[0]), 0))
+		v := x[0]
+		if v.Op == ir.Convert && v.Args[0].Type == ir.F32 {
+			v = v.Args[0]
+		}
+		return one(l.With(ir.Lt, l.Bitcast(ir.Signed(v.Type.Size()), v), 0))
 	case "Round":
 		// Just under a half, or the sum would round up the largest number below one.
 		half := l.Op(ir.Copysign, l.Float(ir.F64, math.Nextafter(0.5, 0)), x[0])

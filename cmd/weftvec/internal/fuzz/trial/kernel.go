@@ -27,9 +27,12 @@ func Lanes() int { return lanes }
 
 // Kernel runs the kernel with some name: its assembly, or else the interpreter.
 func Kernel(name string, assembly func(unsafe.Pointer) bool, frame unsafe.Pointer) (exited bool) {
-	if kernels == nil {
+	switch {
+	case kernels == nil:
 		exited = assembly(frame)
-	} else {
+	case *(*int64)(unsafe.Add(frame, ir.FrameLanes)) != int64(lanes):
+		exited = true // these rows are for another kernel
+	default:
 		exited = interp.Run(kernels[name], lanes, memory{frame})
 	}
 	vectorRows += *(*int64)(unsafe.Add(frame, ir.FrameDone))
