@@ -8,9 +8,7 @@ const useAVX2 = false
 var (
 	addScaled32AVX2  = addScaledGo[float32]
 	addScaled64AVX2  = addScaledGo[float64]
-	lerpAVX2         = lerpGo
 	slerpAVX2        = slerpGo
-	composeAVX2      = composeGo
 	mulAVX2          = mulGo
 	propagateAVX2    = propagateGo
 	skinMatricesAVX2 = skinMatricesGo

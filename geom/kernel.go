@@ -2,7 +2,7 @@ package geom
 
 import "fmt"
 
-// Kernel names the kernels in use: "avx2" or "go".
+// Kernel names the hand-written kernels in use: "avx2" or "go".
 func Kernel() string {
 	if useAVX2 {
 		return "avx2"
@@ -39,11 +39,15 @@ func AddScaled64[D, S Vector64](dst []D, src []S, k float64) {
 func Lerp[V Vector32](dst, a, b []V, t float32) {
 	sameLen("Lerp", len(dst), len(a))
 	sameLen("Lerp", len(dst), len(b))
-	if useAVX2 {
-		lerpAVX2(view[float32](dst), view[float32](a), view[float32](b), t)
-		return
+	switch to, first, second := view[float32](dst), view[float32](a), view[float32](b); {
+	case len(dst) == 0:
+	case &dst[0] == &a[0]:
+		lerpFirstVec(to, second, t)
+	case &dst[0] == &b[0]:
+		lerpSecondVec(first, to, t)
+	default:
+		lerpVec(to, first, second, t)
 	}
-	lerpGo(view[float32](dst), view[float32](a), view[float32](b), t)
 }
 
 // Slerp sets each dst[i] to the blend of the rotations a[i] and b[i] at t in [0, 1].
@@ -70,11 +74,7 @@ func Slerp(dst, a, b []Quat, t float32) {
 // Compose sets each dst[i] to the matrix of src[i].
 func Compose[M Matrix, T Transform](dst []M, src []T) {
 	sameLen("Compose", len(dst), len(src))
-	if useAVX2 {
-		composeAVX2(view[Mat4](dst), view[TRS](src))
-		return
-	}
-	composeGo(view[Mat4](dst), view[TRS](src))
+	composeAllVec(view[Mat4](dst), view[TRS](src))
 }
 
 // Mul sets each dst[i] to a[i] × b[i].

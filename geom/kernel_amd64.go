@@ -11,13 +11,7 @@ func addScaled32AVX2(dst []float32, src []float32, k float32)
 func addScaled64AVX2(dst []float64, src []float64, k float64)
 
 //go:noescape
-func lerpAVX2(dst []float32, a []float32, b []float32, t float32)
-
-//go:noescape
 func slerpAVX2(dst []Quat, a []Quat, b []Quat, t float32)
-
-//go:noescape
-func composeAVX2(dst []Mat4, src []TRS)
 
 //go:noescape
 func mulAVX2(dst []Mat4, a []Mat4, b []Mat4)

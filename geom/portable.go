@@ -12,13 +12,6 @@ func addScaledGo[F float32 | float64](dst, src []F, k F) {
 	}
 }
 
-func lerpGo(dst, a, b []float32, t float32) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] + float32((b[i]-a[i])*t)
-	}
-}
-
 // slerpLevels is where slerpGo cuts its continued fraction. Each level divides the
 // error by about six when the rotations are half a turn apart, and by more otherwise.
 const slerpLevels = 7
@@ -48,12 +41,6 @@ func slerpGo(dst, a, b []Quat, t float32) {
 		}
 		r := p.Scale(weightP).AddScaled(q, weightQ)
 		dst[i] = Quat(r.Scale(1 / Sqrt(r.Dot(r))))
-	}
-}
-
-func composeGo(dst []Mat4, src []TRS) {
-	for i := range dst {
-		compose(&dst[i], &src[i])
 	}
 }
 

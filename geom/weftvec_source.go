@@ -11,7 +11,7 @@ import (
 // inlinable has what cmd/weftvec may compile into twins, so that they can tell
 // when it has changed.
 //
-//go:embed box.go mat.go quat.go scalar.go trs.go vec.go
+//go:embed box.go loops.go mat.go quat.go scalar.go trs.go vec.go
 var inlinable embed.FS
 
 var _ = twin.Offer("github.com/weft/weft/geom", inlinable)

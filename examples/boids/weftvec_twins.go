@@ -31,6 +31,7 @@ func steerVec(headings []Heading, pos []Position, grid *Grid, turn float64) (res
 			count = min(count, int64(len(headings))-i)
 			count = min(count, int64(len(pos))-i)
 			if count >= lanes {
+				count &^= lanes - 1
 				var frame struct {
 					first, count, done, lanes int64
 					agreement0                float64
@@ -44,7 +45,7 @@ func steerVec(headings []Heading, pos []Position, grid *Grid, turn float64) (res
 					turn8                     float64
 					lanes9                    [16]float64
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.headings1 = unsafe.Pointer(&headings[i])
 				frame.pos2 = unsafe.Pointer(&pos[i])
 				frame.grid3 = unsafe.Pointer(grid)
@@ -408,6 +409,10 @@ func flyVec(pos []Position, headings []Heading, grid *Grid, step float64) {
 				lanes = min(lanes, 8)
 			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					pos0                      unsafe.Pointer
@@ -415,7 +420,7 @@ func flyVec(pos []Position, headings []Heading, grid *Grid, step float64) {
 					step2                     float64
 					grid3                     unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.pos0 = unsafe.Pointer(&pos[i])
 				frame.headings1 = unsafe.Pointer(&headings[i])
 				frame.grid3 = unsafe.Pointer(grid)

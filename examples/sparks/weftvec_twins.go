@@ -27,13 +27,17 @@ func fallVec(pos []Position, vel []Velocity, dt float32) {
 				lanes = min(lanes, 8)
 			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					vel0                      unsafe.Pointer
 					pos1                      unsafe.Pointer
 					dt2                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.vel0 = unsafe.Pointer(&vel[i])
 				frame.pos1 = unsafe.Pointer(&pos[i])
 				frame.dt2 = dt
@@ -87,6 +91,10 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 				lanes = min(lanes, 8)
 			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					sparks0                   unsafe.Pointer
@@ -95,7 +103,7 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 					ids3                      unsafe.Pointer
 					marks4                    [4]uint64
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.sparks0 = unsafe.Pointer(&sparks[i])
 				frame.ids3 = unsafe.Pointer(&ids[i])
 				frame.on1 = unsafe.Pointer(&on)

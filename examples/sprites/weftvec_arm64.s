@@ -10,200 +10,6 @@ TEXT ·weftvec0_drift(SB), 0, $256-9
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
-	ADD $56, R0, R5
-	VLD1R (R5), [V0.S4]
-	MOVD 64(R0), R6
-	ADD $0, R6, R5
-	VLD1R (R5), [V1.D2]
-	FMOVQ 0(R2), F2
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	FMOVQ 16(R2), F3
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	FMOVQ 32(R2), F4
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	FMOVQ 48(R2), F5
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	MOVD ZR, R6
-	VMOVI $0, V6.B16
-	MOVD 64(R2), R7
-	FMOVQ 80(R2), F7
-	FMOVQ 96(R2), F8
-	FMOVQ 112(R2), F9
-	FMOVQ 128(R2), F10
-	MOVD 32(R0), R8
-	MOVD 40(R0), R9
-	MOVD 48(R0), R10
-	FMOVQ 144(R2), F11
-	FMOVQ 160(R2), F12
-	MOVD 8(R0), R11
-neon_loop1:
-	MADD R6, R8, R7, R12
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	MADD R6, R9, R7, R13
-	FMOVQ 0(R13), F14
-	FMOVQ 16(R13), F16
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	MADD R6, R10, R7, R14
-	FMOVQ 0(R14), F16
-	FMOVQ 16(R14), F18
-	WORD $0x4eafd573 // fsub v19.4s, v11.4s, v15.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e20ddb3 // fmul v19.4s, v13.4s, v0.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e20ddb3 // fmul v19.4s, v13.4s, v0.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6ea7e633 // fcmgt v19.4s, v17.4s, v7.4s
-	WORD $0x6eaee4d4 // fcmgt v20.4s, v6.4s, v14.4s
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6ea8e5d4 // fcmgt v20.4s, v14.4s, v8.4s
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip2
-	WORD $0x4ea7d634 // fsub v20.4s, v17.4s, v7.4s
-	WORD $0x4e26f694 // fmax v20.4s, v20.4s, v6.4s
-	WORD $0x4e291e15 // and v21.16b, v16.16b, v9.16b
-	WORD $0x4e291e56 // and v22.16b, v18.16b, v9.16b
-	WORD $0x6ee68eb5 // cmeq v21.2d, v21.2d, v6.2d
-	WORD $0x6ee68ed6 // cmeq v22.2d, v22.2d, v6.2d
-	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
-	WORD $0x4e751e75 // bic v21.16b, v19.16b, v21.16b
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6e301c30 // eor v16.16b, v1.16b, v16.16b
-	WORD $0x6e321c32 // eor v18.16b, v1.16b, v18.16b
-	WORD $0x6f620615 // ushr v21.2d, v16.2d, #30
-	WORD $0x6f620656 // ushr v22.2d, v18.2d, #30
-	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
-	WORD $0x6f600615 // ushr v21.2d, v16.2d, #32
-	WORD $0x6f600656 // ushr v22.2d, v18.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2ea2c2b5 // umull v21.2d, v21.2s, v2.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2ea2c2d6 // umull v22.2d, v22.2s, v2.2s
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2ea3c217 // umull v23.2d, v16.2s, v3.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2ea3c258 // umull v24.2d, v18.2s, v3.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	WORD $0x2ea2c210 // umull v16.2d, v16.2s, v2.2s
-	WORD $0x2ea2c252 // umull v18.2d, v18.2s, v2.2s
-	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
-	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
-	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
-	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
-	WORD $0x6f650615 // ushr v21.2d, v16.2d, #27
-	WORD $0x6f650656 // ushr v22.2d, v18.2d, #27
-	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
-	WORD $0x6f600615 // ushr v21.2d, v16.2d, #32
-	WORD $0x6f600656 // ushr v22.2d, v18.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2ea4c2b5 // umull v21.2d, v21.2s, v4.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2ea4c2d6 // umull v22.2d, v22.2s, v4.2s
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2ea5c217 // umull v23.2d, v16.2s, v5.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2ea5c258 // umull v24.2d, v18.2s, v5.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	WORD $0x2ea4c210 // umull v16.2d, v16.2s, v4.2s
-	WORD $0x2ea4c252 // umull v18.2d, v18.2s, v4.2s
-	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
-	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
-	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
-	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
-	WORD $0x6f610615 // ushr v21.2d, v16.2d, #31
-	WORD $0x6f610656 // ushr v22.2d, v18.2d, #31
-	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
-	WORD $0x4eea8610 // add v16.2d, v16.2d, v10.2d
-	WORD $0x4eea8652 // add v18.2d, v18.2d, v10.2d
-	WORD $0x6f620615 // ushr v21.2d, v16.2d, #30
-	WORD $0x6f620656 // ushr v22.2d, v18.2d, #30
-	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
-	WORD $0x6f600615 // ushr v21.2d, v16.2d, #32
-	WORD $0x6f600656 // ushr v22.2d, v18.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2ea2c2b5 // umull v21.2d, v21.2s, v2.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2ea2c2d6 // umull v22.2d, v22.2s, v2.2s
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2ea3c217 // umull v23.2d, v16.2s, v3.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2ea3c258 // umull v24.2d, v18.2s, v3.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	WORD $0x2ea2c210 // umull v16.2d, v16.2s, v2.2s
-	WORD $0x2ea2c252 // umull v18.2d, v18.2s, v2.2s
-	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
-	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
-	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
-	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
-	WORD $0x6f650615 // ushr v21.2d, v16.2d, #27
-	WORD $0x6f650656 // ushr v22.2d, v18.2d, #27
-	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
-	WORD $0x6f600615 // ushr v21.2d, v16.2d, #32
-	WORD $0x6f600656 // ushr v22.2d, v18.2d, #32
-	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
-	WORD $0x2ea4c2b5 // umull v21.2d, v21.2s, v4.2s
-	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
-	WORD $0x2ea4c2d6 // umull v22.2d, v22.2s, v4.2s
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2ea5c217 // umull v23.2d, v16.2s, v5.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2ea5c258 // umull v24.2d, v18.2s, v5.2s
-	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
-	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
-	WORD $0x2ea4c210 // umull v16.2d, v16.2s, v4.2s
-	WORD $0x2ea4c252 // umull v18.2d, v18.2s, v4.2s
-	WORD $0x4f6056b5 // shl v21.2d, v21.2d, #32
-	WORD $0x4f6056d6 // shl v22.2d, v22.2d, #32
-	WORD $0x4ef58610 // add v16.2d, v16.2d, v21.2d
-	WORD $0x4ef68652 // add v18.2d, v18.2d, v22.2d
-	WORD $0x6f610615 // ushr v21.2d, v16.2d, #31
-	WORD $0x6f610656 // ushr v22.2d, v18.2d, #31
-	WORD $0x6e351e10 // eor v16.16b, v16.16b, v21.16b
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
-	WORD $0x6f580610 // ushr v16.2d, v16.2d, #40
-	WORD $0x6f580652 // ushr v18.2d, v18.2d, #40
-	WORD $0x4e921a10 // uzp1 v16.4s, v16.4s, v18.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-neon_after3:
-	WORD $0x6eb31e91 // bit v17.16b, v20.16b, v19.16b
-	WORD $0x6eb31e0e // bit v14.16b, v16.16b, v19.16b
-	WORD $0x4e8d39f0 // zip1 v16.4s, v15.4s, v13.4s
-	FMOVQ F16, 0(R12)
-	WORD $0x4e8d79ed // zip2 v13.4s, v15.4s, v13.4s
-	FMOVQ F13, 16(R12)
-	WORD $0x4e8e3a2d // zip1 v13.4s, v17.4s, v14.4s
-	FMOVQ F13, 0(R13)
-	WORD $0x4e8e7a2d // zip2 v13.4s, v17.4s, v14.4s
-	FMOVQ F13, 16(R13)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R11, R6
-	BLT neon_loop1
-	B pause
-neon_skip2:
-	VMOVI $0, V20.B16
-	VMOVI $0, V16.B16
-	B neon_after3
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -232,12 +38,12 @@ TEXT ·weftvec1_bounce(SB), 0, $256-9
 	FMOVQ F3, 48(R3)
 	MOVD ZR, R6
 	VMOVI $0, V0.B16
-	FMOVQ 176(R2), F1
-	FMOVQ 192(R2), F2
-	FMOVQ 208(R2), F3
-	FMOVQ 224(R2), F4
-	FMOVQ 240(R2), F5
-	MOVD 64(R2), R7
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	FMOVQ 64(R2), F5
+	MOVD 80(R2), R7
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 8(R0), R10
@@ -270,7 +76,7 @@ neon_loop1:
 	CBZ R4, neon_skip2
 	WORD $0x0e6179b0 // fcvtl v16.2d, v13.2s
 	WORD $0x4e6179b1 // fcvtl2 v17.2d, v13.4s
-	FMOVQ 256(R2), F18
+	FMOVQ 96(R2), F18
 	WORD $0x4e321d73 // and v19.16b, v11.16b, v18.16b
 	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
 	WORD $0x4e617a75 // fcvtl2 v21.2d, v19.4s
@@ -314,30 +120,30 @@ neon_loop1:
 	WORD $0x6ebd1cac // bit v12.16b, v5.16b, v29.16b
 	WORD $0x6e73de6f // fmul v15.2d, v19.2d, v19.2d
 	WORD $0x6e7bdf7c // fmul v28.2d, v27.2d, v27.2d
-	FMOVQ 272(R2), F29
+	FMOVQ 112(R2), F29
 	WORD $0x6e7dddfe // fmul v30.2d, v15.2d, v29.2d
 	WORD $0x6e7ddf86 // fmul v6.2d, v28.2d, v29.2d
-	FMOVQ 288(R2), F8
+	FMOVQ 128(R2), F8
 	WORD $0x4e68d7de // fadd v30.2d, v30.2d, v8.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	FMOVQ 304(R2), F7
+	FMOVQ 144(R2), F7
 	WORD $0x4e67d7de // fadd v30.2d, v30.2d, v7.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
 	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	FMOVQ 320(R2), F10
+	FMOVQ 160(R2), F10
 	WORD $0x4e6ad7de // fadd v30.2d, v30.2d, v10.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	FMOVQ 336(R2), F18
+	FMOVQ 176(R2), F18
 	WORD $0x4e72d7de // fadd v30.2d, v30.2d, v18.2d
 	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
 	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	FMOVQ 352(R2), F3
+	FMOVQ 192(R2), F3
 	WORD $0x4e63d7de // fadd v30.2d, v30.2d, v3.2d
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
 	WORD $0x6e6fdfcf // fmul v15.2d, v30.2d, v15.2d
@@ -373,30 +179,30 @@ neon_after9:
 	WORD $0x6eaa1ca8 // bit v8.16b, v5.16b, v10.16b
 	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
 	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
-	FMOVQ 272(R2), F18
+	FMOVQ 112(R2), F18
 	WORD $0x6e72dd53 // fmul v19.2d, v10.2d, v18.2d
 	WORD $0x6e72ddf4 // fmul v20.2d, v15.2d, v18.2d
-	FMOVQ 288(R2), F21
+	FMOVQ 128(R2), F21
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
 	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
-	FMOVQ 304(R2), F22
+	FMOVQ 144(R2), F22
 	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
 	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
 	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
 	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
-	FMOVQ 320(R2), F23
+	FMOVQ 160(R2), F23
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
 	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
 	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
 	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
-	FMOVQ 336(R2), F25
+	FMOVQ 176(R2), F25
 	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
 	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
 	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
 	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
-	FMOVQ 352(R2), F27
+	FMOVQ 192(R2), F27
 	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
 	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
 	WORD $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
@@ -407,7 +213,7 @@ neon_after9:
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
 	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
 	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 368(R2), F8
+	FMOVQ 208(R2), F8
 	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
 	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
 neon_after11:
@@ -418,7 +224,7 @@ neon_after11:
 neon_after7:
 	WORD $0x0f20a746 // sxtl v6.2d, v26.2s
 	WORD $0x4f20a748 // sxtl2 v8.2d, v26.4s
-	FMOVQ 384(R2), F9
+	FMOVQ 224(R2), F9
 	WORD $0x6ea61d23 // bit v3.16b, v9.16b, v6.16b
 	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
 neon_after5:
@@ -427,17 +233,17 @@ neon_after5:
 	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
 	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
 	WORD $0x4eab3406 // cmgt v6.4s, v0.4s, v11.4s
-	FMOVQ 400(R2), F8
+	FMOVQ 240(R2), F8
 	WORD $0x4ee3d509 // fsub v9.2d, v8.2d, v3.2d
 	WORD $0x4ee7d50a // fsub v10.2d, v8.2d, v7.2d
 	WORD $0x0f20a4cb // sxtl v11.2d, v6.2s
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
 	WORD $0x6eab1d23 // bit v3.16b, v9.16b, v11.16b
 	WORD $0x6ea61d47 // bit v7.16b, v10.16b, v6.16b
-	FMOVQ 208(R2), F6
+	FMOVQ 32(R2), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ 416(R2), F9
+	FMOVQ 256(R2), F9
 	WORD $0x4e291e0a // and v10.16b, v16.16b, v9.16b
 	WORD $0x4e291e2b // and v11.16b, v17.16b, v9.16b
 	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
@@ -453,19 +259,19 @@ neon_after5:
 	CBZ R4, neon_skip12
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
 	WORD $0x4e61786c // fcvtl2 v12.2d, v3.4s
-	FMOVQ 256(R2), F13
+	FMOVQ 96(R2), F13
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	FMOVQ 432(R2), F15
+	FMOVQ 272(R2), F15
 	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
 	WORD $0x4e301cf1 // and v17.16b, v7.16b, v16.16b
 	WORD $0x0e617872 // fcvtl v18.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 448(R2), F19
+	FMOVQ 288(R2), F19
 	WORD $0x6e73fe54 // fdiv v20.2d, v18.2d, v19.2d
 	WORD $0x6e73fc75 // fdiv v21.2d, v3.2d, v19.2d
 	WORD $0x4ee19a94 // frintz v20.2d, v20.2d
 	WORD $0x4ee19ab5 // frintz v21.2d, v21.2d
-	FMOVQ 464(R2), F22
+	FMOVQ 304(R2), F22
 	WORD $0x6ef4e6d7 // fcmgt v23.2d, v22.2d, v20.2d
 	WORD $0x6ef5e6d8 // fcmgt v24.2d, v22.2d, v21.2d
 	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
@@ -473,12 +279,12 @@ neon_after5:
 	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 480(R2), F17
+	FMOVQ 320(R2), F17
 	WORD $0x6e71de97 // fmul v23.2d, v20.2d, v17.2d
 	WORD $0x6e71deb8 // fmul v24.2d, v21.2d, v17.2d
 	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
 	WORD $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
-	FMOVQ 496(R2), F23
+	FMOVQ 336(R2), F23
 	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
 	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
@@ -499,40 +305,40 @@ neon_after5:
 	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	WORD $0x6eb41e4b // bit v11.16b, v18.16b, v20.16b
 	WORD $0x6eb01c6c // bit v12.16b, v3.16b, v16.16b
-	FMOVQ 512(R2), F3
+	FMOVQ 352(R2), F3
 	WORD $0x6e63dd70 // fmul v16.2d, v11.2d, v3.2d
 	WORD $0x6e63dd92 // fmul v18.2d, v12.2d, v3.2d
-	FMOVQ 528(R2), F20
+	FMOVQ 368(R2), F20
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
 	WORD $0x4e619a10 // frintm v16.2d, v16.2d
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	FMOVQ 368(R2), F21
+	FMOVQ 208(R2), F21
 	WORD $0x6e75de18 // fmul v24.2d, v16.2d, v21.2d
 	WORD $0x6e75de59 // fmul v25.2d, v18.2d, v21.2d
 	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
 	WORD $0x4ef9d58c // fsub v12.2d, v12.2d, v25.2d
 	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
 	WORD $0x6e6cdd99 // fmul v25.2d, v12.2d, v12.2d
-	FMOVQ 544(R2), F26
+	FMOVQ 384(R2), F26
 	WORD $0x6e7adf1b // fmul v27.2d, v24.2d, v26.2d
 	WORD $0x6e7adf3c // fmul v28.2d, v25.2d, v26.2d
-	FMOVQ 560(R2), F29
+	FMOVQ 400(R2), F29
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
 	WORD $0x6e79df9c // fmul v28.2d, v28.2d, v25.2d
-	FMOVQ 576(R2), F30
+	FMOVQ 416(R2), F30
 	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
 	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
 	WORD $0x6e79df9c // fmul v28.2d, v28.2d, v25.2d
-	FMOVQ 592(R2), F2
+	FMOVQ 432(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
 	WORD $0x6e79df9c // fmul v28.2d, v28.2d, v25.2d
-	FMOVQ 608(R2), F2
+	FMOVQ 448(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
@@ -543,25 +349,25 @@ neon_after5:
 	WORD $0x6e7cdd8c // fmul v12.2d, v12.2d, v28.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
-	FMOVQ 624(R2), F12
+	FMOVQ 464(R2), F12
 	WORD $0x6e6cdf1b // fmul v27.2d, v24.2d, v12.2d
 	WORD $0x6e6cdf3c // fmul v28.2d, v25.2d, v12.2d
-	FMOVQ 640(R2), F2
+	FMOVQ 480(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
 	WORD $0x6e79df9c // fmul v28.2d, v28.2d, v25.2d
-	FMOVQ 656(R2), F2
+	FMOVQ 496(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
 	WORD $0x6e79df9c // fmul v28.2d, v28.2d, v25.2d
-	FMOVQ 672(R2), F2
+	FMOVQ 512(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
 	WORD $0x6e78df7b // fmul v27.2d, v27.2d, v24.2d
 	WORD $0x6e79df9c // fmul v28.2d, v28.2d, v25.2d
-	FMOVQ 688(R2), F2
+	FMOVQ 528(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
 	WORD $0x6e78df78 // fmul v24.2d, v27.2d, v24.2d
@@ -571,29 +377,29 @@ neon_after5:
 	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
 	WORD $0x4e616b38 // fcvtn2 v24.4s, v25.2d
 	WORD $0x4e261e19 // and v25.16b, v16.16b, v6.16b
-	FMOVQ 704(R2), F27
+	FMOVQ 544(R2), F27
 	WORD $0x6ef9e779 // fcmgt v25.2d, v27.2d, v25.2d
 	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
-	FMOVQ 720(R2), F28
+	FMOVQ 560(R2), F28
 	WORD $0x6eb91e1c // bit v28.16b, v16.16b, v25.16b
 	WORD $0x4e261e50 // and v16.16b, v18.16b, v6.16b
 	WORD $0x6ef0e770 // fcmgt v16.2d, v27.2d, v16.2d
 	WORD $0x4ee1ba52 // fcvtzs v18.2d, v18.2d
-	FMOVQ 720(R2), F25
+	FMOVQ 560(R2), F25
 	WORD $0x6eb01e59 // bit v25.16b, v18.16b, v16.16b
 	WORD $0x4e991b90 // uzp1 v16.4s, v28.4s, v25.4s
-	FMOVQ 736(R2), F18
+	FMOVQ 576(R2), F18
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x6ea08e19 // cmeq v25.4s, v16.4s, v0.4s
 	WORD $0x4e391cfc // and v28.16b, v7.16b, v25.16b
 	WORD $0x4e791cf9 // bic v25.16b, v7.16b, v25.16b
-	FMOVQ 752(R2), F1
+	FMOVQ 592(R2), F1
 	WORD $0x6ea18e02 // cmeq v2.4s, v16.4s, v1.4s
 	WORD $0x4e221f21 // and v1.16b, v25.16b, v2.16b
-	FMOVQ 768(R2), F3
+	FMOVQ 608(R2), F3
 	WORD $0x6e231d64 // eor v4.16b, v11.16b, v3.16b
 	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
-	FMOVQ 784(R2), F25
+	FMOVQ 624(R2), F25
 	WORD $0x6eb98e10 // cmeq v16.4s, v16.4s, v25.4s
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x6e231f10 // eor v16.16b, v24.16b, v3.16b
@@ -609,7 +415,7 @@ neon_after13:
 	WORD $0x6ea11c8c // bit v12.16b, v4.16b, v1.16b
 	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
 	WORD $0x6ea31f0c // bit v12.16b, v24.16b, v3.16b
-	FMOVQ 800(R2), F1
+	FMOVQ 640(R2), F1
 	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
 	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
 	FMOVQ 32(R3), F2
@@ -625,7 +431,7 @@ neon_after13:
 	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4ea0f5ef // fmin v15.4s, v15.4s, v0.4s
-	FMOVQ 816(R2), F17
+	FMOVQ 656(R2), F17
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
 	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
@@ -660,10 +466,10 @@ neon_after17:
 	MOVD R6, 16(R0)
 	CMP R10, R6
 	BGE neon_after18
-	FMOVQ 176(R2), F1
-	FMOVQ 192(R2), F2
-	FMOVQ 208(R2), F3
-	FMOVQ 224(R2), F4
+	FMOVQ 0(R2), F1
+	FMOVQ 16(R2), F2
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
 	B neon_loop1
 neon_after18:
 	B pause
@@ -706,107 +512,87 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0xbf58476d1ce4e5b9
-DATA constants<>+8(SB)/8, $0xbf58476d1ce4e5b9
-DATA constants<>+16(SB)/8, $0x00000000bf58476d
-DATA constants<>+24(SB)/8, $0x00000000bf58476d
-DATA constants<>+32(SB)/8, $0x94d049bb133111eb
-DATA constants<>+40(SB)/8, $0x94d049bb133111eb
-DATA constants<>+48(SB)/8, $0x0000000094d049bb
-DATA constants<>+56(SB)/8, $0x0000000094d049bb
-DATA constants<>+64(SB)/8, $0x0000000000000008
-DATA constants<>+80(SB)/8, $0x44a0000044a00000
-DATA constants<>+88(SB)/8, $0x44a0000044a00000
-DATA constants<>+96(SB)/8, $0x4434000044340000
-DATA constants<>+104(SB)/8, $0x4434000044340000
-DATA constants<>+112(SB)/8, $0x0000000080000000
-DATA constants<>+120(SB)/8, $0x0000000080000000
-DATA constants<>+128(SB)/8, $0x9e3779b97f4a7c15
-DATA constants<>+136(SB)/8, $0x9e3779b97f4a7c15
-DATA constants<>+144(SB)/8, $0x42b4000042b40000
-DATA constants<>+152(SB)/8, $0x42b4000042b40000
-DATA constants<>+160(SB)/8, $0x3380000033800000
-DATA constants<>+168(SB)/8, $0x3380000033800000
-DATA constants<>+176(SB)/8, $0x3ff0000000000000
-DATA constants<>+184(SB)/8, $0x3ff0000000000000
-DATA constants<>+192(SB)/8, $0x3fe279a74590331d
-DATA constants<>+200(SB)/8, $0x3fe279a74590331d
-DATA constants<>+208(SB)/8, $0x7fffffffffffffff
-DATA constants<>+216(SB)/8, $0x7fffffffffffffff
-DATA constants<>+224(SB)/8, $0x3fd126145e9ecd56
-DATA constants<>+232(SB)/8, $0x3fd126145e9ecd56
-DATA constants<>+240(SB)/8, $0x3fe0c152382d7366
-DATA constants<>+248(SB)/8, $0x3fe0c152382d7366
-DATA constants<>+256(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+264(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+272(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+280(SB)/8, $0x3fb3b13b13b13b14
-DATA constants<>+288(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+296(SB)/8, $0xbfb745d1745d1746
-DATA constants<>+304(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+312(SB)/8, $0x3fbc71c71c71c71c
-DATA constants<>+320(SB)/8, $0xbfc2492492492492
-DATA constants<>+328(SB)/8, $0xbfc2492492492492
-DATA constants<>+336(SB)/8, $0x3fc999999999999a
-DATA constants<>+344(SB)/8, $0x3fc999999999999a
-DATA constants<>+352(SB)/8, $0xbfd5555555555555
-DATA constants<>+360(SB)/8, $0xbfd5555555555555
-DATA constants<>+368(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+376(SB)/8, $0x3ff921fb54442d18
-DATA constants<>+384(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+392(SB)/8, $0x3fe921fb54442d18
-DATA constants<>+400(SB)/8, $0x400921fb54442d18
-DATA constants<>+408(SB)/8, $0x400921fb54442d18
-DATA constants<>+416(SB)/8, $0x8000000000000000
-DATA constants<>+424(SB)/8, $0x8000000000000000
-DATA constants<>+432(SB)/8, $0x4974240049742400
-DATA constants<>+440(SB)/8, $0x4974240049742400
-DATA constants<>+448(SB)/8, $0x401921fb54442d18
-DATA constants<>+456(SB)/8, $0x401921fb54442d18
-DATA constants<>+464(SB)/8, $0x4180000000000000
-DATA constants<>+472(SB)/8, $0x4180000000000000
-DATA constants<>+480(SB)/8, $0x401921fb50000000
-DATA constants<>+488(SB)/8, $0x401921fb50000000
-DATA constants<>+496(SB)/8, $0x3e7110b460000000
-DATA constants<>+504(SB)/8, $0x3e7110b460000000
-DATA constants<>+512(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+520(SB)/8, $0x3fe45f306dc9c883
-DATA constants<>+528(SB)/8, $0x3fe0000000000000
-DATA constants<>+536(SB)/8, $0x3fe0000000000000
-DATA constants<>+544(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+552(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+560(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+568(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+576(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+584(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+592(SB)/8, $0x3f81111111111111
-DATA constants<>+600(SB)/8, $0x3f81111111111111
-DATA constants<>+608(SB)/8, $0xbfc5555555555555
-DATA constants<>+616(SB)/8, $0xbfc5555555555555
-DATA constants<>+624(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+632(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+640(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+648(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+656(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+664(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+672(SB)/8, $0x3fa5555555555555
-DATA constants<>+680(SB)/8, $0x3fa5555555555555
-DATA constants<>+688(SB)/8, $0xbfe0000000000000
-DATA constants<>+696(SB)/8, $0xbfe0000000000000
-DATA constants<>+704(SB)/8, $0x41e0000000000000
-DATA constants<>+712(SB)/8, $0x41e0000000000000
-DATA constants<>+720(SB)/8, $0xffffffff80000000
-DATA constants<>+728(SB)/8, $0xffffffff80000000
-DATA constants<>+736(SB)/8, $0x0000000300000003
-DATA constants<>+744(SB)/8, $0x0000000300000003
-DATA constants<>+752(SB)/8, $0x0000000100000001
-DATA constants<>+760(SB)/8, $0x0000000100000001
-DATA constants<>+768(SB)/8, $0x8000000080000000
-DATA constants<>+776(SB)/8, $0x8000000080000000
-DATA constants<>+784(SB)/8, $0x0000000200000002
-DATA constants<>+792(SB)/8, $0x0000000200000002
-DATA constants<>+800(SB)/8, $0x7fc000007fc00000
-DATA constants<>+808(SB)/8, $0x7fc000007fc00000
-DATA constants<>+816(SB)/8, $0x4000000040000000
-DATA constants<>+824(SB)/8, $0x4000000040000000
-GLOBL constants<>(SB), RODATA|NOPTR, $896
+DATA constants<>+0(SB)/8, $0x3ff0000000000000
+DATA constants<>+8(SB)/8, $0x3ff0000000000000
+DATA constants<>+16(SB)/8, $0x3fe279a74590331d
+DATA constants<>+24(SB)/8, $0x3fe279a74590331d
+DATA constants<>+32(SB)/8, $0x7fffffffffffffff
+DATA constants<>+40(SB)/8, $0x7fffffffffffffff
+DATA constants<>+48(SB)/8, $0x3fd126145e9ecd56
+DATA constants<>+56(SB)/8, $0x3fd126145e9ecd56
+DATA constants<>+64(SB)/8, $0x3fe0c152382d7366
+DATA constants<>+72(SB)/8, $0x3fe0c152382d7366
+DATA constants<>+80(SB)/8, $0x0000000000000008
+DATA constants<>+96(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+104(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+112(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+120(SB)/8, $0x3fb3b13b13b13b14
+DATA constants<>+128(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+136(SB)/8, $0xbfb745d1745d1746
+DATA constants<>+144(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+152(SB)/8, $0x3fbc71c71c71c71c
+DATA constants<>+160(SB)/8, $0xbfc2492492492492
+DATA constants<>+168(SB)/8, $0xbfc2492492492492
+DATA constants<>+176(SB)/8, $0x3fc999999999999a
+DATA constants<>+184(SB)/8, $0x3fc999999999999a
+DATA constants<>+192(SB)/8, $0xbfd5555555555555
+DATA constants<>+200(SB)/8, $0xbfd5555555555555
+DATA constants<>+208(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+216(SB)/8, $0x3ff921fb54442d18
+DATA constants<>+224(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+232(SB)/8, $0x3fe921fb54442d18
+DATA constants<>+240(SB)/8, $0x400921fb54442d18
+DATA constants<>+248(SB)/8, $0x400921fb54442d18
+DATA constants<>+256(SB)/8, $0x8000000000000000
+DATA constants<>+264(SB)/8, $0x8000000000000000
+DATA constants<>+272(SB)/8, $0x4974240049742400
+DATA constants<>+280(SB)/8, $0x4974240049742400
+DATA constants<>+288(SB)/8, $0x401921fb54442d18
+DATA constants<>+296(SB)/8, $0x401921fb54442d18
+DATA constants<>+304(SB)/8, $0x4180000000000000
+DATA constants<>+312(SB)/8, $0x4180000000000000
+DATA constants<>+320(SB)/8, $0x401921fb50000000
+DATA constants<>+328(SB)/8, $0x401921fb50000000
+DATA constants<>+336(SB)/8, $0x3e7110b460000000
+DATA constants<>+344(SB)/8, $0x3e7110b460000000
+DATA constants<>+352(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+360(SB)/8, $0x3fe45f306dc9c883
+DATA constants<>+368(SB)/8, $0x3fe0000000000000
+DATA constants<>+376(SB)/8, $0x3fe0000000000000
+DATA constants<>+384(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+392(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+400(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+408(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+416(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+424(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+432(SB)/8, $0x3f81111111111111
+DATA constants<>+440(SB)/8, $0x3f81111111111111
+DATA constants<>+448(SB)/8, $0xbfc5555555555555
+DATA constants<>+456(SB)/8, $0xbfc5555555555555
+DATA constants<>+464(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+472(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+480(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+488(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+496(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+504(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+512(SB)/8, $0x3fa5555555555555
+DATA constants<>+520(SB)/8, $0x3fa5555555555555
+DATA constants<>+528(SB)/8, $0xbfe0000000000000
+DATA constants<>+536(SB)/8, $0xbfe0000000000000
+DATA constants<>+544(SB)/8, $0x41e0000000000000
+DATA constants<>+552(SB)/8, $0x41e0000000000000
+DATA constants<>+560(SB)/8, $0xffffffff80000000
+DATA constants<>+568(SB)/8, $0xffffffff80000000
+DATA constants<>+576(SB)/8, $0x0000000300000003
+DATA constants<>+584(SB)/8, $0x0000000300000003
+DATA constants<>+592(SB)/8, $0x0000000100000001
+DATA constants<>+600(SB)/8, $0x0000000100000001
+DATA constants<>+608(SB)/8, $0x8000000080000000
+DATA constants<>+616(SB)/8, $0x8000000080000000
+DATA constants<>+624(SB)/8, $0x0000000200000002
+DATA constants<>+632(SB)/8, $0x0000000200000002
+DATA constants<>+640(SB)/8, $0x7fc000007fc00000
+DATA constants<>+648(SB)/8, $0x7fc000007fc00000
+DATA constants<>+656(SB)/8, $0x4000000040000000
+DATA constants<>+664(SB)/8, $0x4000000040000000
+GLOBL constants<>(SB), RODATA|NOPTR, $704

@@ -15,14 +15,14 @@ import (
 func driftVec(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Streams, dt float32) {
 	v6 := int64(len(motes))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(vel)), len(vel)*8, unsafe.Pointer(unsafe.SliceData(pos)), len(pos)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(vel)), len(vel)*8, unsafe.Pointer(unsafe.SliceData(motes)), len(motes)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(pos)), len(pos)*8, unsafe.Pointer(unsafe.SliceData(motes)), len(motes)*8)
 	for i < v6 {
 		stop := v6
 		if usable {
-			count := min(v6-i, 3072)
+			count := min(v6-i, 6400)
 			count = min(count, int64(len(vel))-i)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(motes))-i)
@@ -30,6 +30,10 @@ func driftVec(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Str
 				lanes = min(lanes, 8)
 			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					vel0                      unsafe.Pointer
@@ -38,7 +42,7 @@ func driftVec(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Str
 					dt3                       float32
 					random4                   unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.vel0 = unsafe.Pointer(&vel[i])
 				frame.pos1 = unsafe.Pointer(&pos[i])
 				frame.motes2 = unsafe.Pointer(&motes[i])
@@ -111,13 +115,14 @@ func (d Disc) bounceVec(pos []Position, vel []Velocity) {
 				lanes = min(lanes, 8)
 			}
 			if count >= lanes {
+				count &^= lanes - 1
 				var frame struct {
 					first, count, done, lanes int64
 					pos0                      unsafe.Pointer
 					vel1                      unsafe.Pointer
 					d2                        unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.pos0 = unsafe.Pointer(&pos[i])
 				frame.vel1 = unsafe.Pointer(&vel[i])
 				frame.d2 = unsafe.Pointer(&d)

@@ -283,13 +283,8 @@ neon_loop1:
 	WORD $0x6f3c0673 // ushr v19.4s, v19.4s, #4
 	WORD $0x4ea39e73 // mul v19.4s, v19.4s, v3.4s
 	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	WORD $0x2f20a613 // uxtl v19.2d, v16.2s
-	WORD $0x6f20a610 // uxtl2 v16.2d, v16.4s
-	WORD $0x6e61da73 // ucvtf v19.2d, v19.2d
-	WORD $0x6e61da10 // ucvtf v16.2d, v16.2d
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x4e616a13 // fcvtn2 v19.4s, v16.2d
-	WORD $0x4ea4d670 // fsub v16.4s, v19.4s, v4.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
 	WORD $0x4f225693 // shl v19.4s, v20.4s, #2
 	WORD $0x4eb48673 // add v19.4s, v19.4s, v20.4s
 	WORD $0x4f275676 // shl v22.4s, v19.4s, #7
@@ -316,13 +311,8 @@ neon_loop1:
 	WORD $0x4f2256d7 // shl v23.4s, v22.4s, #2
 	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
 	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
-	WORD $0x2f20a676 // uxtl v22.2d, v19.2s
-	WORD $0x6f20a673 // uxtl2 v19.2d, v19.4s
-	WORD $0x6e61dad6 // ucvtf v22.2d, v22.2d
-	WORD $0x6e61da73 // ucvtf v19.2d, v19.2d
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	WORD $0x4e616a76 // fcvtn2 v22.4s, v19.2d
-	WORD $0x4ea5d6d3 // fsub v19.4s, v22.4s, v5.4s
+	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
+	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
 neon_after5:
 	WORD $0x4e6f1d96 // bic v22.16b, v12.16b, v15.16b
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
@@ -354,13 +344,8 @@ neon_after5:
 	WORD $0x4f22573c // shl v28.4s, v25.4s, #2
 	WORD $0x4eb98799 // add v25.4s, v28.4s, v25.4s
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
-	WORD $0x2f20a6d9 // uxtl v25.2d, v22.2s
-	WORD $0x6f20a6d6 // uxtl2 v22.2d, v22.4s
-	WORD $0x6e61db39 // ucvtf v25.2d, v25.2d
-	WORD $0x6e61dad6 // ucvtf v22.2d, v22.2d
-	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
-	WORD $0x4e616ad9 // fcvtn2 v25.4s, v22.2d
-	WORD $0x4ea5d736 // fsub v22.4s, v25.4s, v5.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
 	WORD $0x4f225759 // shl v25.4s, v26.4s, #2
 	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
 	WORD $0x4f27573c // shl v28.4s, v25.4s, #7
@@ -386,13 +371,8 @@ neon_after5:
 	WORD $0x6f3c079c // ushr v28.4s, v28.4s, #4
 	WORD $0x4ea39f9c // mul v28.4s, v28.4s, v3.4s
 	WORD $0x6ebc8739 // sub v25.4s, v25.4s, v28.4s
-	WORD $0x2f20a73c // uxtl v28.2d, v25.2s
-	WORD $0x6f20a739 // uxtl2 v25.2d, v25.4s
-	WORD $0x6e61db9c // ucvtf v28.2d, v28.2d
-	WORD $0x6e61db39 // ucvtf v25.2d, v25.2d
-	WORD $0x0e616b9c // fcvtn v28.2s, v28.2d
-	WORD $0x4e616b3c // fcvtn2 v28.4s, v25.2d
-	WORD $0x4ea4d799 // fsub v25.4s, v28.4s, v4.4s
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
 neon_after7:
 	WORD $0x6eaf1e37 // bit v23.16b, v17.16b, v15.16b
 	WORD $0x6eaf1e58 // bit v24.16b, v18.16b, v15.16b
@@ -601,88 +581,6 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec6_plot(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec6_plot(SB), 0, $256-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-	MOVD ZR, R6
-	FMOVQ 432(R2), F0
-	FMOVQ 448(R2), F1
-	FMOVQ 464(R2), F2
-	VMOVI $0, V3.B16
-	FMOVQ 480(R2), F4
-	FMOVQ 496(R2), F5
-	MOVD 32(R0), R7
-	MOVD 0(R2), R8
-	FMOVQ 512(R2), F6
-	FMOVQ 528(R2), F7
-	FMOVQ 544(R2), F8
-	MOVD 8(R0), R9
-neon_loop1:
-	MADD R6, R7, R8, R10
-	FMOVQ 0(R10), F9
-	FMOVQ 16(R10), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e201d6a // and v10.16b, v11.16b, v0.16b
-	WORD $0x6eaae42a // fcmgt v10.4s, v1.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	VMOV V2.B16, V12.B16
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
-	WORD $0x6eaae42a // fcmgt v10.4s, v1.4s, v10.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	VMOV V2.B16, V11.B16
-	WORD $0x6eaa1d2b // bit v11.16b, v9.16b, v10.16b
-	WORD $0x4eac3469 // cmgt v9.4s, v3.4s, v12.4s
-	WORD $0x4eac34ca // cmgt v10.4s, v6.4s, v12.4s
-	WORD $0x4e691d49 // bic v9.16b, v10.16b, v9.16b
-	WORD $0x4eab346a // cmgt v10.4s, v3.4s, v11.4s
-	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
-	WORD $0x4eab34ea // cmgt v10.4s, v7.4s, v11.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x0f20a56a // sxtl v10.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x6eea348a // cmhi v10.2d, v4.2d, v10.2d
-	WORD $0x6eeb348b // cmhi v11.2d, v4.2d, v11.2d
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x0f20a58a // sxtl v10.2d, v12.2s
-	WORD $0x4f20a58b // sxtl2 v11.2d, v12.4s
-	WORD $0x6eea34aa // cmhi v10.2d, v5.2d, v10.2d
-	WORD $0x6eeb34ab // cmhi v11.2d, v5.2d, v11.2d
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	VMOV V9.S[0], R10
-	LSL R6, R10, R10
-	LSR $6, R6, R4
-	ADD R4<<3, R0, R4
-	MOVD 48(R4), R5
-	ORR R10, R5
-	MOVD R5, 48(R4)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R9, R6
-	BLT neon_loop1
-	B pause
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
 DATA constants<>+0(SB)/8, $0x0000000000000008
 DATA constants<>+16(SB)/8, $0x3f1a36e2eb1c432d
 DATA constants<>+24(SB)/8, $0x3f1a36e2eb1c432d
@@ -731,20 +629,4 @@ DATA constants<>+400(SB)/8, $0x0000007c0000007c
 DATA constants<>+408(SB)/8, $0x0000007c0000007c
 DATA constants<>+416(SB)/8, $0x0000005f0000005f
 DATA constants<>+424(SB)/8, $0x0000005f0000005f
-DATA constants<>+432(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+440(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+448(SB)/8, $0x4f0000004f000000
-DATA constants<>+456(SB)/8, $0x4f0000004f000000
-DATA constants<>+464(SB)/8, $0x8000000080000000
-DATA constants<>+472(SB)/8, $0x8000000080000000
-DATA constants<>+480(SB)/8, $0x00000000000000f0
-DATA constants<>+488(SB)/8, $0x00000000000000f0
-DATA constants<>+496(SB)/8, $0x0000000000000140
-DATA constants<>+504(SB)/8, $0x0000000000000140
-DATA constants<>+512(SB)/8, $0x0000014000000140
-DATA constants<>+520(SB)/8, $0x0000014000000140
-DATA constants<>+528(SB)/8, $0x000000f0000000f0
-DATA constants<>+536(SB)/8, $0x000000f0000000f0
-DATA constants<>+544(SB)/8, $0x0000000200000001
-DATA constants<>+552(SB)/8, $0x0000000800000004
-GLOBL constants<>(SB), RODATA|NOPTR, $576
+GLOBL constants<>(SB), RODATA|NOPTR, $448

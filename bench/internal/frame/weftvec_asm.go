@@ -25,6 +25,3 @@ func weftvec4_hurt(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
 func weftvec5_dress(frame unsafe.Pointer) (exited bool)
-
-//go:noescape
-func weftvec6_plot(frame unsafe.Pointer) (exited bool)

@@ -19,5 +19,3 @@ func weftvec3_live(unsafe.Pointer) (exited bool) { return true }
 func weftvec4_hurt(unsafe.Pointer) (exited bool) { return true }
 
 func weftvec5_dress(unsafe.Pointer) (exited bool) { return true }
-
-func weftvec6_plot(unsafe.Pointer) (exited bool) { return true }

@@ -3,7 +3,6 @@
 package frame
 
 import (
-	"math/bits"
 	"reflect"
 	"unsafe"
 
@@ -22,14 +21,21 @@ func moveVec(pos []Position, vel []Velocity, dt float32) {
 			count := min(v4-i, 30720)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(vel))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					pos0                      unsafe.Pointer
 					vel1                      unsafe.Pointer
 					dt2                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.pos0 = unsafe.Pointer(&pos[i])
 				frame.vel1 = unsafe.Pointer(&vel[i])
 				frame.dt2 = dt
@@ -60,13 +66,17 @@ func thinkVec(minds []Mind, dt float64) {
 		if usable {
 			count := min(v3-i, 4352)
 			count = min(count, int64(len(minds))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
 				var frame struct {
 					first, count, done, lanes int64
 					minds0                    unsafe.Pointer
 					dt1                       float64
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.minds0 = unsafe.Pointer(&minds[i])
 				frame.dt1 = dt
 				exited := weftvec1_think(unsafe.Pointer(&frame))
@@ -112,14 +122,18 @@ func aimVec(vel []Velocity, pos []Position, minds []Mind) {
 			count = min(count, int64(len(minds))-i)
 			count = min(count, int64(len(vel))-i)
 			count = min(count, int64(len(pos))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
 				var frame struct {
 					first, count, done, lanes int64
 					minds0                    unsafe.Pointer
 					vel1                      unsafe.Pointer
 					pos2                      unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.minds0 = unsafe.Pointer(&minds[i])
 				frame.vel1 = unsafe.Pointer(&vel[i])
 				frame.pos2 = unsafe.Pointer(&pos[i])
@@ -208,12 +222,19 @@ func liveVec(healths []Health) {
 		if usable {
 			count := min(v2-i, 23808)
 			count = min(count, int64(len(healths))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					healths0                  unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.healths0 = unsafe.Pointer(&healths[i])
 				exited := weftvec3_live(unsafe.Pointer(&frame))
 				i += frame.done
@@ -258,13 +279,20 @@ func hurtVec(healths []Health, damages []Damage) {
 			count := min(v3-i, 14080)
 			count = min(count, int64(len(healths))-i)
 			count = min(count, int64(len(damages))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					healths0                  unsafe.Pointer
 					damages1                  unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.healths0 = unsafe.Pointer(&healths[i])
 				frame.damages1 = unsafe.Pointer(&damages[i])
 				exited := weftvec4_hurt(unsafe.Pointer(&frame))
@@ -305,14 +333,21 @@ func dressVec(sprites []Sprite, kinds []Kind, healths []Health) {
 			count = min(count, int64(len(sprites))-i)
 			count = min(count, int64(len(healths))-i)
 			count = min(count, int64(len(kinds))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					sprites0                  unsafe.Pointer
 					healths1                  unsafe.Pointer
 					kinds2                    unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.sprites0 = unsafe.Pointer(&sprites[i])
 				frame.healths1 = unsafe.Pointer(&healths[i])
 				frame.kinds2 = unsafe.Pointer(&kinds[i])
@@ -358,75 +393,37 @@ func dressVec(sprites []Sprite, kinds []Kind, healths []Health) {
 // plotVec does what plot does, on vector instructions where it can.
 func plotVec(screen *Screen, pos []Position, sprites []Sprite) {
 	v4 := int64(len(pos))
-	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
-		screen != nil &&
-		twin.Apart(unsafe.Pointer(screen), 76800, unsafe.Pointer(unsafe.SliceData(pos)), len(pos)*8) &&
-		twin.Apart(unsafe.Pointer(screen), 76800, unsafe.Pointer(unsafe.SliceData(sprites)), len(sprites)*1)
-	for i < v4 {
-		stop := v4
-		if usable {
-			count := min(v4-i, 256)
-			count = min(count, int64(len(pos))-i)
-			count = min(count, int64(len(sprites))-i)
-			if count >= lanes {
-				var frame struct {
-					first, count, done, lanes int64
-					pos0                      unsafe.Pointer
-					sprites1                  unsafe.Pointer
-					marks2                    [4]uint64
-				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
-				frame.pos0 = unsafe.Pointer(&pos[i])
-				frame.sprites1 = unsafe.Pointer(&sprites[i])
-				exited := weftvec6_plot(unsafe.Pointer(&frame))
-				for word := range int64(4) {
-					for pending := frame.marks2[word]; pending != 0; pending &= pending - 1 {
-						k := word*64 + int64(bits.TrailingZeros64(pending))
-						i := i + k
-						_ = i
-						(*screen)[int64(twin.Int32(float64(pos[i].Y)))][int64(twin.Int32(float64(pos[i].X)))] = Sprite(uint8(sprites[i]))
-					}
-				}
-				i += frame.done
-				if !exited {
-					continue
-				}
-			}
-			stop = min(v4, i+lanes)
+	for i := int64(0); i < v4; i++ {
+		_ = &pos[i]
+		v6 := twin.Int32(pos[i].X)
+		v7 := twin.Int32(pos[i].Y)
+		v8 := v6 >= 0
+		var holds bool
+		if v8 {
+			holds = v6 < 320
 		}
-		for ; i < stop; i++ {
-			_ = &pos[i]
-			v15 := twin.Int32(float64(pos[i].X))
-			v16 := twin.Int32(float64(pos[i].Y))
-			v17 := v15 >= 0
-			var holds bool
-			if v17 {
-				holds = v15 < 320
+		v10 := holds
+		var holds_11 bool
+		if v10 {
+			holds_11 = v7 >= 0
+		}
+		v12 := holds_11
+		var holds_13 bool
+		if v12 {
+			holds_13 = v7 < 240
+		}
+		if holds_13 {
+			v14 := int64(v7)
+			if uint64(v7) >= 240 {
+				panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v14, int64(240)))
 			}
-			v19 := holds
-			var holds_20 bool
-			if v19 {
-				holds_20 = v16 >= 0
+			v15 := int64(v6)
+			if uint64(v6) >= 320 {
+				panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v15, int64(320)))
 			}
-			v21 := holds_20
-			var holds_22 bool
-			if v21 {
-				holds_22 = v16 < 240
-			}
-			if holds_22 {
-				v23 := int64(v16)
-				if uint64(v16) >= 240 {
-					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v23, int64(240)))
-				}
-				v24 := int64(v15)
-				if uint64(v15) >= 320 {
-					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v24, int64(320)))
-				}
-				_ = &sprites[i]
-				_ = &(*screen)
-				(*screen)[v23][v24] = Sprite(uint8(sprites[i]))
-			}
+			_ = &sprites[i]
+			_ = &(*screen)
+			(*screen)[v14][v15] = Sprite(uint8(sprites[i]))
 		}
 	}
 }

@@ -32,7 +32,14 @@ func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []
 		if usable {
 			count := min(v8-i, 256)
 			count = min(count, int64(len(lives))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					lives0                    unsafe.Pointer
@@ -40,7 +47,7 @@ func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []
 					dt2                       float32
 					marks3                    [4]uint64
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.lives0 = unsafe.Pointer(&lives[i])
 				frame.on1 = unsafe.Pointer(on)
 				frame.dt2 = dt
@@ -110,7 +117,14 @@ func spinVec(rotations []geom.Quat, rates []geom.Vec3, forward []geom.Vec3, dt f
 			count = min(count, int64(len(rotations))-i)
 			count = min(count, int64(len(forward))-i)
 			count = min(count, int64(len(rates))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					rotations0                unsafe.Pointer
@@ -118,7 +132,7 @@ func spinVec(rotations []geom.Quat, rates []geom.Vec3, forward []geom.Vec3, dt f
 					rates2                    unsafe.Pointer
 					dt3                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.rotations0 = unsafe.Pointer(&rotations[i])
 				frame.forward1 = unsafe.Pointer(&forward[i])
 				frame.rates2 = unsafe.Pointer(&rates[i])
@@ -215,14 +229,21 @@ func landVec(pos []vec3, heights []float32) {
 		if usable {
 			count := min(v3-i, 4608)
 			count = min(count, int64(len(pos))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					pos0                      unsafe.Pointer
 					len1                      int32
 					heights2                  unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.pos0 = unsafe.Pointer(&pos[i])
 				frame.heights2 = unsafe.Pointer(unsafe.SliceData(heights))
 				frame.len1 = int32(int64(len(heights)))
@@ -238,8 +259,8 @@ func landVec(pos []vec3, heights []float32) {
 			_ = &pos[i]
 			v11 := float32(pos[i].X * 0.6)
 			v12 := float32(pos[i].Z * 0.6)
-			v13 := twin.Int32(float64(v11))
-			v14 := twin.Int32(float64(v12))
+			v13 := twin.Int32(v11)
+			v14 := twin.Int32(v12)
 			v15 := v11 - float32(v13)
 			v16 := (v14 << 6) + v13
 			v17 := int64(v16)
@@ -276,7 +297,11 @@ func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 		if usable {
 			count := min(v8-i, 21760)
 			count = min(count, int64(len(stocks))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
 				var frame struct {
 					first, count, done, lanes int64
 					worth0                    int64
@@ -287,7 +312,7 @@ func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 					lanes5                    [16]int64
 					lanes6                    [16]int32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.stocks3 = unsafe.Pointer(&stocks[i])
 				frame.worth0 = worth
 				frame.scarce1 = scarce
@@ -339,7 +364,14 @@ func flightVec(steps []int32, pos []vec2, vel []vec2, dt float32) {
 			count = min(count, int64(len(steps))-i)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(vel))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					steps0                    unsafe.Pointer
@@ -347,7 +379,7 @@ func flightVec(steps []int32, pos []vec2, vel []vec2, dt float32) {
 					vel2                      unsafe.Pointer
 					dt3                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.steps0 = unsafe.Pointer(&steps[i])
 				frame.pos1 = unsafe.Pointer(&pos[i])
 				frame.vel2 = unsafe.Pointer(&vel[i])
@@ -404,14 +436,21 @@ func integrateVec(pos []vec2d, vel []vec2d, dt float64) {
 			count := min(v4-i, 19200)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(vel))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					pos0                      unsafe.Pointer
 					vel1                      unsafe.Pointer
 					dt2                       float64
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.pos0 = unsafe.Pointer(&pos[i])
 				frame.vel1 = unsafe.Pointer(&vel[i])
 				frame.dt2 = dt
@@ -444,14 +483,21 @@ func bounceVec(pos []vec2, vel []vec2, dt float32) {
 			count := min(v4-i, 12288)
 			count = min(count, int64(len(vel))-i)
 			count = min(count, int64(len(pos))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					vel0                      unsafe.Pointer
 					pos1                      unsafe.Pointer
 					dt2                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.vel0 = unsafe.Pointer(&vel[i])
 				frame.pos1 = unsafe.Pointer(&pos[i])
 				frame.dt2 = dt
@@ -510,7 +556,14 @@ func steerVec(pos []vec3, vel []vec3, goal []vec3, dt float32) {
 			count = min(count, int64(len(vel))-i)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(goal))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					vel0                      unsafe.Pointer
@@ -518,7 +571,7 @@ func steerVec(pos []vec3, vel []vec3, goal []vec3, dt float32) {
 					goal2                     unsafe.Pointer
 					dt3                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.vel0 = unsafe.Pointer(&vel[i])
 				frame.pos1 = unsafe.Pointer(&pos[i])
 				frame.goal2 = unsafe.Pointer(&goal[i])
@@ -577,13 +630,20 @@ func damageVec(healths []health, hits []hit) {
 			count := min(v3-i, 9472)
 			count = min(count, int64(len(healths))-i)
 			count = min(count, int64(len(hits))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					healths0                  unsafe.Pointer
 					hits1                     unsafe.Pointer
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.healths0 = unsafe.Pointer(&healths[i])
 				frame.hits1 = unsafe.Pointer(&hits[i])
 				exited := weftvec8_damage(unsafe.Pointer(&frame))
@@ -640,7 +700,14 @@ func attractVec(pos []vec3, vel []vec3, wells []vec3, dt float32) {
 			count := min(v5-i, 1280)
 			count = min(count, int64(len(vel))-i)
 			count = min(count, int64(len(pos))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
 			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					vel0                      unsafe.Pointer
@@ -649,7 +716,7 @@ func attractVec(pos []vec3, vel []vec3, wells []vec3, dt float32) {
 					wells3                    unsafe.Pointer
 					dt4                       float32
 				}
-				frame.first, frame.count, frame.lanes = i, count&^(lanes-1), lanes
+				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.vel0 = unsafe.Pointer(&vel[i])
 				frame.pos1 = unsafe.Pointer(&pos[i])
 				frame.wells3 = unsafe.Pointer(unsafe.SliceData(wells))

@@ -42,21 +42,6 @@ func addScaled(size int, k vec, mulAll, addAll, mulOne, addOne, moveOne func(...
 	finish()
 }
 
-func lerp() {
-	kernel("lerp", "func(dst, a, b []float32, t float32)")
-	dst, a, b, left := walk("dst", 4), walk("a", 4), walk("b", 4), length("dst")
-	t := splat(YMM(), Load(Param("t"), XMM()))
-	loop("vector", left, 8, []cursor{dst, a, b}, func() {
-		from := load(YMM(), a.at(0))
-		VMOVUPS(add(from, mul(sub(load(YMM(), b.at(0)), from), t)), dst.at(0))
-	})
-	loop("scalar", left, 1, []cursor{dst, a, b}, func() {
-		from := splat(XMM(), a.at(0))
-		VMOVSS(add(from, mul(sub(splat(XMM(), b.at(0)), from), t.AsX())), dst.at(0))
-	})
-	finish()
-}
-
 // slerp does eight rotations at a time. They stay in four registers, two to each, while
 // the scalars that belong to them share one: lane i of a half serves that half of register i.
 func slerp() {

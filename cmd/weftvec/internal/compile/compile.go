@@ -140,11 +140,26 @@ func (c *compiler) loop(fn *types.Func, plan *mask.Plan) *gogen.Loop {
 		outcome.Used = outcome.Used || c.options.Always
 		if outcome.Used {
 			loop.Code[machine.Lanes] = new(mach.Compile(isa, kernel, c.pools[machine.Arch]))
+			loop.Code[machine.Lanes].Paired = c.pair(isa, kernel, code)
 		}
 		report.Outcomes = append(report.Outcomes, outcome)
 	}
 	c.Reports = append(c.Reports, report)
 	return loop
+}
+
+// pair compiles a kernel for two blocks at a time, unless that would spill too much.
+// It has been measured to pay only on amd64.
+func (c *compiler) pair(isa mach.ISA, kernel []*ir.Value, single mach.Code) *mach.Code {
+	machine := isa.Machine()
+	if machine.Arch != "amd64" || len(single.Lines) > maxPaired && !c.options.Always {
+		return nil
+	}
+	paired := layout.Pair(kernel, machine.Lanes)
+	if paired == nil || mach.Compile(isa, paired, &mach.Pool{}).Cost > 2*single.Cost*pairedCost && !c.options.Always {
+		return nil
+	}
+	return new(mach.Compile(isa, paired, c.pools[machine.Arch]))
 }
 
 // nameIsFree refuses a function whose twin's name is taken.

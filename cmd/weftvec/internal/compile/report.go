@@ -73,9 +73,13 @@ const (
 	// addLatency is how long a float takes to add, when the next sum must wait for it.
 	addLatency = 9
 	// effectCost is that of doing an append or a scattered write afterwards, in Go.
-	effectCost = 5
+	effectCost = 16
 	// wideCost is that of an AVX-512 instruction, which some processors do in halves.
 	wideCost = 1.35
+	// pairedCost is how much more, for each row, two blocks at a time may cost.
+	pairedCost = 1.45
+	// maxPaired is the most lines of a kernel that is paired.
+	maxPaired = 200
 	// busyLanes is the share of them that still go round a loop whose rounds differ by row.
 	busyLanes = 0.6
 )
@@ -87,10 +91,10 @@ func (c *compiler) judge(plan *mask.Plan, machine *mach.Machine, code mach.Code)
 		vector *= wideCost
 	}
 	for _, e := range plan.Effects {
-		if e.Marks == nil {
+		if e.Marks == nil || e.Instr.Op == ir.Write {
 			vector += effectCost
 		} else {
-			vector += effectCost / 2.0
+			vector += effectCost / 5.0 // few rows are appended
 		}
 	}
 	if slices.ContainsFunc(slices.Collect(ir.All(plan.Kernel)), func(v *ir.Value) bool { return v.Op == ir.While }) {
@@ -146,8 +150,12 @@ func scalarCost(list []*ir.Value) (cost float64) {
 	for _, v := range list {
 		switch v.Op {
 		case ir.If:
-			if panics := len(v.Body) > 0 && v.Body[len(v.Body)-1].Op == ir.Panic; !panics {
-				cost += 3 + (scalarCost(v.Body)+scalarCost(v.Else))/2
+			if len(v.Body) > 0 && v.Body[len(v.Body)-1].Op == ir.Panic {
+				continue
+			}
+			cost += (scalarCost(v.Body) + scalarCost(v.Else)) / 2
+			if v.Args[0].Op != ir.Get { // which only passes on the outcome of && or ||
+				cost += 3
 			}
 		case ir.Block:
 			cost += scalarCost(v.Body)

@@ -12,8 +12,6 @@ import (
 // toFloat converts an integer of 32 or 64 bits.
 func (e *expander) toFloat(t ir.Type, x *ir.Value) *ir.Value {
 	switch {
-	case x.Bounds().Fits(ir.I32):
-		return e.Convert(t, e.Bitcast(ir.I32, e.Convert(ir.U32, x)))
 	case t == ir.F32 && x.Type == ir.U32:
 		return e.Convert(t, e.Convert(ir.F64, x))
 	case t == ir.F32:

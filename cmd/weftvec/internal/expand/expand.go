@@ -28,6 +28,10 @@ func Kernel(kernel []*ir.Value, has Has) []*ir.Value {
 				return e.Copy(old)
 			}
 			again = true
+			if old.Op == ir.Convert && old.Type.IsFloat() && old.Args[0].Bounds().Fits(ir.I32) {
+				// Ask the old operand: its replacement may have looser bounds.
+				return e.Convert(old.Type, e.Bitcast(ir.I32, e.Convert(ir.U32, e.New(old.Args[0]))))
+			}
 			return e.expand(old.Op, old.Type, e.NewArgs(old))
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
+	"github.com/weft/weft/cmd/weftvec/internal/mach"
 	"github.com/weft/weft/cmd/weftvec/internal/mask"
 )
 
@@ -60,7 +61,11 @@ func (w *writer) drive(loop *Loop, start, end string) {
 		w.line("if %s < %s {\n%[2]s = %[3]s(%[2]s, 8)\n}", count, d.lanes, least)
 	}
 	w.line("if %s >= %s {", count, d.lanes)
-	d.fill(count+" &^ ("+d.lanes+" - 1)", elements)
+	w.line("%s &^= %s - 1", count, d.lanes)
+	if slices.ContainsFunc(slices.Collect(maps.Values(loop.Code)), func(c *mach.Code) bool { return c.Paired != nil }) {
+		w.line("if %s > 4*%s {\n%[1]s &^= %[2]s\n}", count, d.lanes) // an odd block is left for the next call
+	}
+	d.fill(count, elements)
 	w.line("%s := %s(%s.Pointer(&%s))", exited, loop.name, w.use("unsafe"), d.frame)
 	d.replay()
 	d.merge()

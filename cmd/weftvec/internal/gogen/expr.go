@@ -160,7 +160,7 @@ func (w *writer) call(v *ir.Value) string {
 		if via == ir.U32 {
 			via = ir.I64
 		}
-		return apply(w.use(twinPath)+"."+strings.ToUpper(via.String()[:1])+via.String()[1:], ir.F64, via)
+		return apply(w.use(twinPath)+"."+strings.ToUpper(via.String()[:1])+via.String()[1:], x.Type, via)
 	case v.Op == ir.Convert || v.Op == ir.Bitcast:
 		return w.as(t, x)
 	}

@@ -105,7 +105,7 @@ func (m *machine) loop(v *ir.Value) bool {
 		var again bool
 		switch {
 		case v.Op == ir.Rows:
-			m.done += m.lanes
+			m.done += m.lanes << v.Bits
 			m.store(ir.I64, header(ir.FrameDone), 0, uint64(m.done))
 			again = uint64(m.done) < m.load(ir.I64, header(ir.FrameCount), 0)
 		case len(v.Args) > 0:
@@ -173,7 +173,7 @@ func (m *machine) effect(v *ir.Value, x vector) {
 		case ir.Save:
 			m.store(t.Held(), at, lane*at.Stride, bits)
 		case ir.Mark:
-			row := m.done + lane
+			row := m.done + lane + int(v.Bits)
 			m.store(ir.U8, at, row/8, m.load(ir.U8, at, row/8)|bits<<(row%8))
 		}
 	}

@@ -64,7 +64,7 @@ const (
 
 	// The rest of a kernel, where a value has a lane for each row of a block.
 
-	Rows     // Body, for each block
+	Rows     // Body, for each block; with Bits set, for every other
 	Row      // the I32 number of each lane's row
 	FirstRow // that of lane 0, in all lanes
 	Splat    // the number at Place, element Args[0] if given, in all lanes
@@ -73,7 +73,7 @@ const (
 	Unweave  // word Bits of each row, given all parts
 	Weave    // part Bits, given all words of each row
 	Store    // part Bits of Place = Args[0]
-	Mark     // sets the bit at Place of each row where Args[0]
+	Mark     // sets the bit at Place of each row, plus Bits, where Args[0]
 	Save     // the lanes of Args[0] go to Place, in the frame
 	AddLanes // lane 0 of Args[0], plus lane 0 of each other operand, then lane 1, ...
 	Fold     // all lanes of Args[0] combined by the Op that is Bits, in lane 0

@@ -1,6 +1,7 @@
 package mach
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
@@ -10,7 +11,9 @@ import (
 // machine's Frame and Spills to be set, and ends by jumping to the label pause,
 // or to exit.
 type Code struct {
-	Lines  []string
+	Lines []string
+	// Paired, if set, is the same for an even number of blocks, two at a time.
+	Paired *Code
 	Spills int // how many values went to the stack
 	Stack  int // and the bytes that they take
 	// Cost estimates the time of a block, in simple instructions.
@@ -33,6 +36,9 @@ func Compile(isa ISA, kernel []*ir.Value, pool *Pool) Code {
 		slots:    map[*Inst]Location{},
 		costs:    map[*ir.Value]float64{},
 		hints:    map[*Inst]int{},
+	}
+	if slices.ContainsFunc(kernel, func(v *ir.Value) bool { return v.Op == ir.Rows && v.Bits != 0 }) {
+		a.prefix += "_paired"
 	}
 	for class, registers := range machine.Registers {
 		a.held[class] = make([]*Inst, len(registers))

@@ -140,7 +140,11 @@ func (s *selector) value(v *ir.Value) regs {
 	case ir.Store, ir.Save:
 		s.store(v)
 	case ir.Mark:
-		s.isa.Mark(s.Builder, v.Place.Base, s.done, s.mask(v.Args[0], 1)[0])
+		row := s.done
+		if v.Bits != 0 {
+			row = s.isa.Plus(s.Builder, row, int(v.Bits))
+		}
+		s.isa.Mark(s.Builder, v.Place.Base, row, s.mask(v.Args[0], 1)[0])
 	case ir.Weave, ir.Unweave:
 		return s.shuffle(v)
 	case ir.AddLanes:
@@ -180,7 +184,7 @@ func (s *selector) loop(v *ir.Value) Branch {
 	counter, step := s.phi(s.Bytes(General, make([]byte, 8))), 1
 	s.rounds[v] = counter
 	if v.Op == ir.Rows {
-		s.done, step = counter, s.machine.Lanes
+		s.done, step = counter, s.machine.Lanes<<v.Bits
 	}
 
 	before := s.count

@@ -52,7 +52,7 @@ func (m *masker) repeatable(v *ir.Value) bool {
 	switch {
 	case m.rowKey(v, 0) != "" || m.invariantKey(v, 0) != "":
 		return true
-	case v.Op == ir.Convert:
+	case v.Op == ir.Convert && v.Type.IsInt() && v.Args[0].Type.IsInt():
 		return m.repeatable(v.Args[0])
 	}
 	return v.Op == ir.Read && len(v.Args) == 1 && m.streamKey(v.Addr) != "" && m.written[v.Addr.Mem] == nil && m.copyOf[v.Addr.Mem] == nil

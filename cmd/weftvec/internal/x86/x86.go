@@ -68,11 +68,17 @@ func Function(avx512, avx2 *mach.Code) (lines []string, stack int) {
 	if avx512 != nil && avx2 != nil {
 		lines = append(lines, fmt.Sprintf("CMPQ %d(DI), $16", ir.FrameLanes), "JNE avx2")
 	}
-	if avx512 != nil {
-		lines, stack = append(lines, avx512.Lines...), avx512.Stack
-	}
-	if avx2 != nil {
-		lines, stack = append(append(lines, "avx2:"), avx2.Lines...), max(stack, avx2.Stack)
+	for i, code := range []*mach.Code{avx512, avx2} {
+		if code == nil {
+			continue
+		}
+		name := [...]string{"avx512", "avx2"}[i]
+		lines, stack = append(lines, name+":"), max(stack, code.Stack)
+		if code.Paired != nil {
+			lines = append(lines, fmt.Sprintf("TESTQ $%d, %d(DI)", 16>>i, ir.FrameCount), "JNE "+name+"_single")
+			lines, stack = append(append(lines, code.Paired.Lines...), name+"_single:"), max(stack, code.Paired.Stack)
+		}
+		lines = append(lines, code.Lines...)
 	}
 	for i, label := range []string{"pause", "exit"} {
 		lines = append(lines, label+":", "VZEROUPPER", fmt.Sprintf("MOVB $%d, exited+8(FP)", i), "RET")

@@ -42,7 +42,7 @@ var lengths = func() (all []int) {
 	for n := range 52 {
 		all = append(all, n)
 	}
-	return append(all, 64, 64, 64, 64, 80, 80, 96, 96, 128, 128, 255, 256, 257, 700)
+	return append(all, 64, 64, 64, 72, 80, 88, 96, 112, 128, 128, 255, 256, 257, 700)
 }()
 
 // Main runs the cases as the command line says.
