@@ -73,6 +73,11 @@ func TestLerp(t *testing.T) {
 		for i := range dst {
 			same(t, dst[i], a[i].Lerp(b[i], w))
 		}
+		first, second := slices.Clone(a), slices.Clone(b)
+		geom.Lerp(first, first, b, w)
+		geom.Lerp(second, a, second, w)
+		same(t, first, dst)
+		same(t, second, dst)
 	})
 }
 

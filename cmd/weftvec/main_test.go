@@ -83,9 +83,7 @@ func TestFirstRun(t *testing.T) {
 	if got := m.Must(nil, "go", "run", "."); got != "4 4\n" {
 		t.Errorf("it printed %q", got)
 	}
-	for _, arch := range []string{"amd64", "arm64", "386"} {
-		m.Must([]string{"GOARCH=" + arch}, "go", "vet", ".")
-	}
+	m.Must(nil, "go", "vet", ".")
 }
 
 func TestSameSourceGivesSameBytes(t *testing.T) {

@@ -91,7 +91,7 @@ func (c *compiler) judge(plan *mask.Plan, machine *mach.Machine, code mach.Code)
 		vector *= wideCost
 	}
 	for _, e := range plan.Effects {
-		if e.Marks == nil || e.Instr.Op == ir.Write {
+		if e.Marks == nil || e.Instr.Op == ir.Write && plan.Cursors == nil {
 			vector += effectCost
 		} else {
 			vector += effectCost / 5.0 // few rows are appended

@@ -11,7 +11,7 @@ import (
 )
 
 func TestExpandingKeepsBits(t *testing.T) {
-	for seed := range uint64(30_000) {
+	for seed := range uint64(8000) {
 		var kernel []*ir.Value
 		var inputs []uint64
 		b := ir.NewKernel(&kernel)

@@ -144,6 +144,11 @@ func (g *generator) result(s *scope) (params, results []string, before, atEnd st
 		params, results, before = []string{"out" + name + " []" + element}, []string{name + " []" + element}, name+" = out"+name+"\n"
 		outsideLoops = []string{fmt.Sprintf("%s = append(%[1]s, %s{int32(i), %s})", name, element, value())}
 	case 6:
+		if g.oneIn(2) {
+			params, results, before = []string{"rows" + name + " []" + k.name}, []string{name + " int"}, ""
+			atEnd = fmt.Sprintf("if %s {\nrows%s[%[2]s] = %s\n%[2]s++\n}\n", g.expr(*s, boolean, 1), name, value())
+			break
+		}
 		params, results, before = []string{"sink" + name + " []" + k.name}, nil, ""
 		outsideLoops = []string{fmt.Sprintf("sink%s[(uint(i)+uint(%s))%%uint(len(sink%[1]s))] = %[3]s", name, g.expr(*s, integer, 1), value())}
 	default:

@@ -57,6 +57,11 @@ func (w *writer) drive(loop *Loop, start, end string) {
 		w.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, slice, index)
 		elements[i] = fmt.Sprintf("%s[%s]", slice, index)
 	}
+	for _, cursor := range d.Cursors {
+		index := w.variable("int64(" + w.nameOf(cursor.Var, "") + ")")
+		w.line("if %s < 0 || %[1]s > %d {\n%s = 0\n}", index, ir.MaxRows, count)
+		w.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, w.memoryText(cursor.Mem), index)
+	}
 	if widths&(16|8) == 16|8 { // AVX2 can take half a block that is left over
 		w.line("if %s < %s {\n%[2]s = %[3]s(%[2]s, 8)\n}", count, d.lanes, least)
 	}

@@ -182,6 +182,12 @@ func (w *writer) code(code ir.Code) string {
 				slice = w.view(w.spell(piece.Type), slice)
 			}
 			text.WriteString(slice)
+		case ir.Addr:
+			array, mirrored := w.address(piece)
+			if mirrored {
+				array = w.view(w.spell(piece.Type()), array)
+			}
+			text.WriteString(array)
 		case types.Object:
 			text.WriteString(w.object(piece))
 		case types.Type:

@@ -41,7 +41,7 @@ func cover(a array, fields map[int]int, lanes int, allowed func(from, to int) bo
 	}
 	whole := run{unit: max(min(a.stride&-a.stride, 4), slices.Max(slices.Collect(maps.Values(fields))))}
 	whole.words = a.stride / whole.unit
-	if whole.words > ir.MaxWords || !allowed(0, a.stride) {
+	if whole.end() != a.stride || whole.words > ir.MaxWords || !allowed(0, a.stride) {
 		return pieces
 	}
 	used := whole.words

@@ -54,3 +54,13 @@ func TestSmallStructsAreMovedWhole(t *testing.T) {
 		}
 	}
 }
+
+// A store of some bytes asks for the words that it puts back, which need not divide the element.
+func TestWordsLargerThanTheAlignment(t *testing.T) {
+	for stride := 5; stride < 32; stride++ {
+		runs := cover(array{op: ir.Load, stride: stride}, map[int]int{0: 4, stride - 1: 1}, 16, func(int, int) bool { return true })
+		if !runs[len(runs)-1].holds(stride - 1) {
+			t.Errorf("%v miss the last of %d bytes", runs, stride)
+		}
+	}
+}

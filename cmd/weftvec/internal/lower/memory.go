@@ -217,6 +217,9 @@ func (l *lowerer) reslice(e *ast.SliceExpr) value {
 	if s.offset == nil && l.scope.loop == nil {
 		return l.newSlice(s.mem.Name, l.typeOf(e), s.mem, "[", low, ":", high, ":", limit, "]")
 	}
+	if a, ok := s.array.(ir.Addr); ok && l.scope.loop == nil && s.offset.Is(0) && (a.Mem.Kind == ir.Pointer || a.Mem.Global != nil) {
+		return l.newSlice(a.Mem.Name, l.typeOf(e), a, "[:][", low, ":", high, ":", limit, "]")
+	}
 	window := slice{mem: s.mem, array: s.array, offset: low, length: l.Op(ir.Sub, high, low), capacity: l.Op(ir.Sub, limit, low)}
 	if s.offset != nil {
 		window.offset = l.Op(ir.Add, s.offset, low)

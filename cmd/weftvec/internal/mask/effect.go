@@ -15,7 +15,11 @@ func (m *masker) postpone(v *ir.Value) {
 	}
 	e := effect{instr: v, active: m.active}
 	for _, a := range v.Args {
-		e.args = append(e.args, m.value(a))
+		if m.ofCursor[a] {
+			e.args = append(e.args, nil)
+		} else {
+			e.args = append(e.args, m.value(a))
+		}
 	}
 	m.effects = append(m.effects, e)
 }
@@ -31,7 +35,7 @@ func (m *masker) recordEffects() {
 		}
 		record := Effect{Instr: e.instr, Marks: marks[e.active], Operands: make([]*Field, len(e.args))}
 		for i, a := range e.args {
-			if m.repeatable(e.instr.Args[i]) {
+			if a == nil || m.repeatable(e.instr.Args[i]) {
 				continue
 			}
 			if a.Op == ir.Convert && a.Type.IsInt() && a.Args[0].Type.IsInt() && a.Args[0].Type.Size() < a.Type.Size() {

@@ -31,14 +31,15 @@ type masker struct {
 	*survey
 	plan *Plan
 
-	values  map[*ir.Value]*ir.Value // from the function's to the kernel's
-	slots   map[any]int             // from a *ir.Var or cell to its place in an env
-	inputs  map[any]*ir.Value
-	uses    map[*ir.Memory]*Use
-	streams map[string]*Stream
-	within  map[*ir.Value]*ir.Value // for an inner loop's counter, what it is less than
-	reaches map[neighbourhood]reach
-	exits   map[*ir.Value]bool // the masks that have been tested
+	values   map[*ir.Value]*ir.Value // from the function's to the kernel's
+	slots    map[any]int             // from a *ir.Var or cell to its place in an env
+	inputs   map[any]*ir.Value
+	uses     map[*ir.Memory]*Use
+	streams  map[string]*Stream
+	within   map[*ir.Value]*ir.Value // for an inner loop's counter, what it is less than
+	reaches  map[neighbourhood]reach
+	exits    map[*ir.Value]bool // the masks that have been tested
+	ofCursor map[*ir.Value]bool
 
 	path            // the lanes that are at the present point
 	waiting []path  // the lanes that have taken a Break, until its target ends
@@ -68,17 +69,18 @@ func Loop(loop *ir.Value) (_ *Plan, err error) {
 	defer ir.Catch(&err)
 	plan := &Plan{Loop: loop, Folded: true}
 	m := &masker{
-		Builder: ir.NewKernel(&plan.Kernel),
-		survey:  newSurvey(loop),
-		plan:    plan,
-		values:  map[*ir.Value]*ir.Value{},
-		slots:   map[any]int{},
-		inputs:  map[any]*ir.Value{},
-		uses:    map[*ir.Memory]*Use{},
-		streams: map[string]*Stream{},
-		reaches: map[neighbourhood]reach{},
-		exits:   map[*ir.Value]bool{},
-		within:  map[*ir.Value]*ir.Value{},
+		Builder:  ir.NewKernel(&plan.Kernel),
+		survey:   newSurvey(loop),
+		plan:     plan,
+		values:   map[*ir.Value]*ir.Value{},
+		slots:    map[any]int{},
+		inputs:   map[any]*ir.Value{},
+		uses:     map[*ir.Memory]*Use{},
+		streams:  map[string]*Stream{},
+		reaches:  map[neighbourhood]reach{},
+		exits:    map[*ir.Value]bool{},
+		ofCursor: map[*ir.Value]bool{},
+		within:   map[*ir.Value]*ir.Value{},
 	}
 	m.Pos = loop.Pos
 	rows := &ir.Value{Op: ir.Rows}
@@ -86,6 +88,7 @@ func Loop(loop *ir.Value) (_ *Plan, err error) {
 	m.active = m.Bool(true)
 	m.values[loop] = m.Convert(ir.I64, m.row())
 	m.findNeighbours()
+	m.findCursors()
 	m.assignSlots()
 	m.list(loop.Body)
 	m.Pos = loop.Pos
@@ -146,6 +149,12 @@ func (m *masker) instructions(list []*ir.Value, thenExit bool) {
 }
 
 func (m *masker) instruction(v *ir.Value) {
+	if m.ofCursor[v] {
+		if v.Op == ir.Write || v.Op == ir.Set {
+			m.postpone(v)
+		}
+		return
+	}
 	switch v.Op {
 	case ir.Declare:
 	case ir.Get:

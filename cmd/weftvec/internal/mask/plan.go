@@ -19,6 +19,7 @@ type Plan struct {
 	Reductions []Reduction
 	Picks      []Pick
 	Effects    []Effect
+	Cursors    []Cursor
 
 	// Folded is set if the kernel itself combines the lanes of the Reductions. It
 	// does unless it may return early.
@@ -110,7 +111,8 @@ type Pick struct {
 	Earliest bool // of rows with equal keys, rather than the latest
 }
 
-// An Effect is an Append, or a Write at a computed index. The kernel only notes
+// An Effect is an Append, a Write at a computed index, or the Set of a cursor.
+// The kernel only notes
 // the rows in which it happens, and Go code then does it for each in order.
 type Effect struct {
 	Instr *ir.Value

@@ -37,7 +37,7 @@ func (m *masker) assignSlots() {
 	for _, v := range m.body {
 		m.Pos = v.Pos
 		switch _, known := m.slots[v.Var]; {
-		case v.Op == ir.Set && !known:
+		case v.Op == ir.Set && !known && !m.ofCursor[v]:
 			if slot := m.newSlot(v.Var, nil); !m.local[v.Var] {
 				m.carry(slot, v, Result{Var: v.Var, Type: v.Var.Type}, m.initial(v.Var))
 			}
@@ -71,6 +71,8 @@ func (m *masker) checkIndependent(v *ir.Value) {
 	case stream != m.streamKey(v.Addr):
 		refuse(v.Pos, "the loop writes "+mem.Name+" and uses it at another index, so rows depend on each other",
 			"read from one slice and write to another")
+	case stream == "" && mem.Kind != ir.Slice && slices.Contains(v.Args, m.loop) && v.Op == ir.Read:
+		refuse(v.Pos, "the rows of "+mem.Name+" are in an array", "make a slice of it before the loop, and use that")
 	case stream == "" && (isFixed(first.Addr) != isFixed(v.Addr) || v.Op == ir.Read && !isFixed(v.Addr)):
 		refuse(v.Pos, "the loop writes "+mem.Name+" and uses it at an index that is not the row's, so rows depend on each other",
 			"store each row's index and value, and apply them in a plain loop; for a total, use a local variable")

@@ -228,3 +228,23 @@ func names(math, count []int, usable, i int) {
 		math[stop] = count[stop]*twin + unsafe*usable - frame*i + lanes
 	}
 }
+
+//weft:vectorize
+func compacts(inX []float32, rows []int32, values []Pixel) (n int32) {
+	for i, x := range inX {
+		if x < 0 {
+			rows[n] = int32(i)
+			values[n] = Pixel{R: uint8(-x)}
+			n++
+		}
+	}
+	return n
+}
+
+//weft:vectorize
+func array(block *[40]float32, skip uint8) {
+	x := block[skip%8:]
+	for i := range x {
+		x[i] *= x[i]
+	}
+}
