@@ -261,3 +261,37 @@ func init() {
 		reflect.TypeFor[[]TRS](),
 	)
 }
+
+//line the twins are stale; regenerate them with go generate:1
+const _ = unsafe.Sizeof([]any{
+	[]float32{(*new(Mat4)).W.W},
+	[]float32{(*new(Mat4)).W.X},
+	[]float32{(*new(Mat4)).W.Y},
+	[]float32{(*new(Mat4)).W.Z},
+	[]float32{(*new(Mat4)).X.W},
+	[]float32{(*new(Mat4)).X.X},
+	[]float32{(*new(Mat4)).X.Y},
+	[]float32{(*new(Mat4)).X.Z},
+	[]float32{(*new(Mat4)).Y.W},
+	[]float32{(*new(Mat4)).Y.X},
+	[]float32{(*new(Mat4)).Y.Y},
+	[]float32{(*new(Mat4)).Y.Z},
+	[]float32{(*new(Mat4)).Z.W},
+	[]float32{(*new(Mat4)).Z.X},
+	[]float32{(*new(Mat4)).Z.Y},
+	[]float32{(*new(Mat4)).Z.Z},
+	[]float32{(*new(TRS)).Rotation.W},
+	[]float32{(*new(TRS)).Rotation.X},
+	[]float32{(*new(TRS)).Rotation.Y},
+	[]float32{(*new(TRS)).Rotation.Z},
+	[]float32{(*new(TRS)).Scale.X},
+	[]float32{(*new(TRS)).Scale.Y},
+	[]float32{(*new(TRS)).Scale.Z},
+	[]float32{(*new(TRS)).Translation.X},
+	[]float32{(*new(TRS)).Translation.Y},
+	[]float32{(*new(TRS)).Translation.Z},
+	composeAll,
+	lerp,
+	lerpFirst,
+	lerpSecond,
+})

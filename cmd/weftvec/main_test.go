@@ -120,6 +120,7 @@ func TestStaleTwinsNeverRun(t *testing.T) {
 		{"rules/rules.go", "min", "max", "Limit in"},
 		{"rules/rules.go", "= 4", "= 3", "fastest in"},
 		{"parts/parts.go", "Mass, Speed", "Speed, Mass", "the type parts.Body"},
+		{"game.go", "func fall(", "func drop(", "undefined: fall"},
 	} {
 		undo := edit(t, m, c.path, c.from, c.to)
 		out, err := start()

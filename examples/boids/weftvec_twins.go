@@ -477,3 +477,18 @@ func init() {
 		reflect.TypeFor[*Grid](),
 	)
 }
+
+//line the twins are stale; regenerate them with go generate:1
+const _ = unsafe.Sizeof([]any{
+	[]float64{(*new(Heading)).Vec.X},
+	[]float64{(*new(Heading)).Vec.Y},
+	[]float64{(*new(Position)).Vec.X},
+	[]float64{(*new(Position)).Vec.Y},
+	[]float64{(*new(sighting)).heading.X},
+	[]float64{(*new(sighting)).heading.Y},
+	[]float64{(*new(sighting)).pos.X},
+	[]float64{(*new(sighting)).pos.Y},
+	[]int32{(*new(Grid)).side},
+	fly,
+	steer,
+})

@@ -11,6 +11,11 @@ import (
 	"github.com/weft/weft/twin"
 )
 
+// weftvecMirror0 has the layout of a struct whose fields this package cannot name.
+type weftvecMirror0 struct {
+	key uint64
+}
+
 // fallVec does what fall does, on vector instructions where it can.
 func fallVec(pos []Position, vel []Velocity, dt float32) {
 	v4 := int64(len(pos))
@@ -201,7 +206,17 @@ func init() {
 	)
 }
 
-// weftvecMirror0 has the layout of a struct whose fields this package cannot name.
-type weftvecMirror0 struct {
-	key uint64
-}
+//line the twins are stale; regenerate them with go generate:1
+const _ = unsafe.Sizeof([]any{
+	[]ecs.Entity{(*new(ecs.Entity))},
+	[]float32{(*new(Burning)).Fuel},
+	[]float32{(*new(Position)).Vec3.X},
+	[]float32{(*new(Position)).Vec3.Y},
+	[]float32{(*new(Position)).Vec3.Z},
+	[]float32{(*new(Velocity)).Vec3.X},
+	[]float32{(*new(Velocity)).Vec3.Y},
+	[]float32{(*new(Velocity)).Vec3.Z},
+	[]uint64{(*new([4]uint64))[0]},
+	burn,
+	fall,
+})

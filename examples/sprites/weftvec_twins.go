@@ -11,6 +11,11 @@ import (
 	"github.com/weft/weft/twin"
 )
 
+// weftvecMirror0 has the layout of a struct whose fields this package cannot name.
+type weftvecMirror0 struct {
+	key uint64
+}
+
 // driftVec does what drift does, on vector instructions where it can.
 func driftVec(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Streams, dt float32) {
 	v6 := int64(len(motes))
@@ -312,7 +317,16 @@ func init() {
 	)
 }
 
-// weftvecMirror0 has the layout of a struct whose fields this package cannot name.
-type weftvecMirror0 struct {
-	key uint64
-}
+//line the twins are stale; regenerate them with go generate:1
+const _ = unsafe.Sizeof([]any{
+	(Disc).bounce,
+	[]ecs.Entity{(*new(ecs.Entity))},
+	[]float32{(*new(Disc)).Position.X},
+	[]float32{(*new(Disc)).Position.Y},
+	[]float32{(*new(Disc)).Radius},
+	[]float32{(*new(Position)).X},
+	[]float32{(*new(Position)).Y},
+	[]float32{(*new(Velocity)).X},
+	[]float32{(*new(Velocity)).Y},
+	drift,
+})

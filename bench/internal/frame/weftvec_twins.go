@@ -463,3 +463,34 @@ func init() {
 		reflect.TypeFor[*Screen](),
 	)
 }
+
+//line the twins are stale; regenerate them with go generate:1
+const _ = unsafe.Sizeof([]any{
+	[]Kind{(*new(Kind))},
+	[]Sprite{(*new(Screen))[0][0]},
+	[]Sprite{(*new(Sprite))},
+	[]bool{(*new(Mind)).Alert},
+	[]float32{(*new(Position)).X},
+	[]float32{(*new(Position)).Y},
+	[]float32{(*new(Velocity)).X},
+	[]float32{(*new(Velocity)).Y},
+	[]float64{(*new(Mind)).Clock},
+	[]int32{(*new(Damage)).Attack},
+	[]int32{(*new(Damage)).Defence},
+	[]int32{(*new(Health)).HP},
+	[]int32{(*new(Health)).Max},
+	[]int32{(*new(Health)).State},
+	[]int32{(*new(Mind)).Ticks},
+	[]uint32{(*new(Mind)).Random.A},
+	[]uint32{(*new(Mind)).Random.B},
+	[]uint32{(*new(Mind)).Random.C},
+	[]uint32{(*new(Mind)).Random.D},
+	[]uint32{(*new(Mind)).Roll},
+	aim,
+	dress,
+	hurt,
+	live,
+	move,
+	plot,
+	think,
+})

@@ -93,7 +93,7 @@ func (f *file) builtin(name string) string {
 
 // needed are the predeclared names that generated code cannot do without.
 var needed = strings.Fields(`any append bool byte cap false float32 float64 int int8 int16 int32 int64
-	len make nil panic true uint uint8 uint16 uint32 uint64 uintptr`)
+	len make new nil panic true uint uint8 uint16 uint32 uint64 uintptr`)
 
 // checkNames refuses a package that hides one of them.
 func (f *file) checkNames() error {
@@ -123,7 +123,7 @@ func (f *file) text(constraint string) []byte {
 	}
 	head.WriteString(")\n\n")
 	for _, m := range f.mirrors {
-		f.line("\n// %s has the layout of a struct whose fields this package cannot name.\ntype %[1]s %s", m.name, m.text)
+		fmt.Fprintf(&head, "// %s has the layout of a struct whose fields this package cannot name.\ntype %[1]s %s\n\n", m.name, m.text)
 	}
 	text, err := format.Source([]byte(head.String() + f.String()))
 	if err != nil {

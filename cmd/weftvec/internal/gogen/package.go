@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
@@ -71,7 +70,7 @@ func Files(p *Package) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	if err := twins.writeCheck(p.Dependencies); err != nil {
+	if err := twins.writeCheck(p.Dependencies, p.Twins); err != nil {
 		return nil, err
 	}
 	files := map[string][]byte{TwinsFile: twins.text("")}
@@ -89,27 +88,6 @@ func Files(p *Package) (map[string][]byte, error) {
 	files["weftvec_amd64.s"] = assembly(loops, p.Pools["amd64"], func(l *Loop) ([]string, int) { return x86.Function(l.Code[16], l.Code[8]) })
 	files["weftvec_arm64.s"] = assembly(loops, p.Pools["arm64"], func(l *Loop) ([]string, int) { return neon.Function(l.Code[4]) })
 	return files, nil
-}
-
-// writeCheck appends the call that stops a program whose twins are stale.
-func (f *file) writeCheck(d *source.Dependencies) (err error) {
-	defer ir.Catch(&err)
-	f.line("func init() {\n%s.Verify(%q, \"\"+", f.use(twinPath), f.pkg.Path())
-	var lines []string
-	for _, line := range d.Record() {
-		lines = append(lines, strconv.Quote(line+"\n"))
-	}
-	f.line("%s,", strings.Join(lines, "+\n"))
-	w := &writer{file: f}
-	for _, root := range d.Roots {
-		if root.Global != nil {
-			f.line("%s.TypeOf(&%s),", f.use("reflect"), w.memoryText(root))
-		} else {
-			f.line("%s.TypeFor[%s](),", f.use("reflect"), w.spell(root.Type))
-		}
-	}
-	f.line(")\n}")
-	return nil
 }
 
 // Offer returns a package's [source.OfferFile].
