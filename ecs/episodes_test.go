@@ -35,7 +35,7 @@ type moment struct {
 func (r *rig) snapshot() {
 	s, err := r.w.Snapshot()
 	must(r, err)
-	r.moments = append(r.moments, moment{s, r.w.Hash(), r.knowledge.clone()})
+	r.moments = append(r.moments, moment{s, r.w.Hash(), r.clone()})
 }
 
 // restore goes to any moment: back, forward, on another branch or from before a Reset.

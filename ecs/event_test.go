@@ -92,3 +92,25 @@ func TestEventsOutsideSystems(t *testing.T) {
 	in.Advance()
 	same(t, in.In.All(), nil)
 }
+
+func TestEventsAcrossRestoreAndReset(t *testing.T) {
+	w := newWorld(t)
+	var simulated, presented []int
+	w.AddSystem("simulate", job(func(r *ecs.Receive[int]) { simulated = append(simulated, r.All()...) }))
+	w.AddSystem("present", job(func(r *ecs.Receive[int]) { presented = append(presented, r.All()...) })).SetPresentation(true)
+	out := ecs.NewSend[int](w)
+	out.Send(1)
+	saved := snapshot(t, w)
+	out.Send(2)
+	step(t, w)
+	out.Send(3) // undone before anyone has read it
+	w.Restore(saved)
+	out.Send(4)
+	step(t, w)
+	out.Send(5) // likewise
+	w.Reset(0)
+	out.Send(6)
+	step(t, w)
+	same(t, simulated, []int{1, 2, 1, 4, 6})
+	same(t, presented, []int{1, 2, 4, 6})
+}

@@ -164,7 +164,7 @@ func (r *rig) round() {
 	}
 	r.note("play back")
 	err := r.cmd.Playback()
-	if _, failed := errors.AsType[*ecs.CommandError](err); failed != r.mustFail && !(failed && r.mayFail) {
+	if _, failed := errors.AsType[*ecs.CommandError](err); failed != r.mustFail && (!failed || !r.mayFail) {
 		r.Fatalf("playback returned %v; a failure was due: %v", err, r.mustFail)
 	}
 	r.to, r.direct, r.mustFail, r.mayFail = r.w, true, false, false
