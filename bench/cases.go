@@ -11,6 +11,7 @@ var cases = suite{
 	"add-query-deferred":  benchAddQueryDeferred,
 	"bvh-build":           benchBVHBuild,
 	"churn":               benchChurn,
+	"cliffs":              benchCliffs,
 	"destroy":             benchDestroy,
 	"diagnostics":         benchDiagnostics,
 	"dress":               benchDress,

@@ -36,9 +36,20 @@ type target struct {
 }
 
 func (p *Player) pendingOf(e Entity) *pending {
+	if p.watch != nil {
+		return p.indexed(e)
+	}
+	return p.held(e)
+}
+
+func (p *Player) held(e Entity) *pending {
 	if i, held := p.store.Entities.Held(e); held && p.pending[i].entity == e {
 		return &p.pending[i]
 	}
+	return nil
+}
+
+func (p *Player) indexed(e Entity) *pending {
 	if i := p.index.Peek(e); i != nil {
 		return &p.pending[*i]
 	}
@@ -47,7 +58,11 @@ func (p *Player) pendingOf(e Entity) *pending {
 
 // locate finds an entity that a command is about to change.
 func (p *Player) locate(e Entity) target {
-	if pd := p.pendingOf(e); pd != nil {
+	pd := p.held(e)
+	if p.watch != nil {
+		pd = p.indexed(e)
+	}
+	if pd != nil {
 		if pd.state != pinned {
 			return target{entity: e, table: pd.to, pending: pd}
 		}
@@ -96,6 +111,8 @@ func (p *Player) send(t *target, to *store.Table) {
 	switch {
 	case to == t.table:
 		return
+	case t.pending == nil && p.watch == nil:
+		t.pending = p.holdSlot(t.entity, to, moving)
 	case t.pending == nil:
 		t.pending = p.hold(t.entity, to, moving)
 	default:

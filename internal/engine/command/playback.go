@@ -237,7 +237,7 @@ func (p *Player) byEntity(o *op, targets []Entity) {
 		}
 		switch o.kind {
 		case Destroy:
-			if !p.editor.Alone(t.entity, t.table) {
+			if !p.editor.AllAlone(t.table) && !p.editor.Alone(t.entity, t.table) {
 				// Others may die with it. Take the rest of the run along in one batch.
 				p.editor.Destroy(p.selectLiving(o.kind, targets[i:]))
 				p.editor.Notify()

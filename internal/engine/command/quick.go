@@ -76,7 +76,7 @@ func (p *Player) readQuickly(l *Lane, ops []op, targets []Entity) {
 
 func (p *Player) destroyQuickly(e Entity) bool {
 	at := p.store.Find(e)
-	if at.Table == nil || !p.editor.Alone(e, at.Table) {
+	if at.Table == nil || !p.editor.AllAlone(at.Table) {
 		return false
 	}
 	p.holdSlot(e, nil, moving)

@@ -16,7 +16,7 @@ func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int 
 	if n <= store.Rows/2 || from.Has(store.Lingering) || p.anyPending(targets[i:i+n]) {
 		return 0
 	}
-	if o.kind == Destroy && !from.Has(store.Entangled) && p.editor.Links.Empty() {
+	if o.kind == Destroy && p.editor.AllAlone(from) {
 		p.relabel(at, nil)
 		return n
 	}

@@ -137,8 +137,11 @@ func (ed *Editor) Remove(e Entity, at store.Place, t *store.Type) {
 
 // Alone reports whether dropping its row is all that destroying an entity of table t takes.
 func (ed *Editor) Alone(e Entity, t *store.Table) bool {
-	return !t.Has(store.Entangled) && (ed.Links.Empty() || !ed.Links.Involves(e))
+	return !t.Has(store.Entangled) && !ed.Links.Involves(e)
 }
+
+// AllAlone reports whether Alone holds for every entity of a table, without looking at any.
+func (ed *Editor) AllAlone(t *store.Table) bool { return !t.Has(store.Entangled) && ed.Links.Empty() }
 
 // Drop destroys an entity that is Alone.
 func (ed *Editor) Drop(e Entity, at store.Place) {

@@ -232,6 +232,7 @@ func (c *copier) copyColumn(run store.Run, col *store.Column, from *store.Table,
 		CopyRow(run, col, src, c.members[members[0]].at)
 		return
 	}
+	deep := t.Kind == store.Buffer || t.Value.Deep()
 	instance, k := done/len(members), done%len(members)
 	for row := run.Lo; row < run.Lo+run.N; row++ {
 		at := c.members[members[k]].at
@@ -240,7 +241,7 @@ func (c *copier) copyColumn(run store.Run, col *store.Column, from *store.Table,
 		}
 		if cell := col.Cell(run.Chunk, row); col.Stride > 0 {
 			t.Cell.Copy(cell, src.Cell(at.Chunk, at.Row))
-			if t.Kind == store.Buffer || t.Value.Deep() {
+			if deep {
 				t.Unshare(cell, 1)
 			}
 			if t.Has(store.Refs) {

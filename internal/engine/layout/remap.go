@@ -21,16 +21,17 @@ func (l *Layout) Remap(p mem.Ptr, n int, to Rename) error {
 	if l.facts&indirect != 0 {
 		return l.remapIndirect(p, n, to)
 	}
-	for i := 0; i < n && len(l.entities) > 0; i++ {
-		l.remapDirect(l.At(p, i), to)
-	}
+	l.RemapDirect(p, n, to)
 	return nil
 }
 
-func (l *Layout) remapDirect(p mem.Ptr, to Rename) {
+// RemapDirect is Remap for the entities in fields and arrays alone, which cannot fail.
+func (l *Layout) RemapDirect(p mem.Ptr, n int, to Rename) {
 	for _, offset := range l.entities {
-		ref := mem.As[entity.Entity](mem.Add(p, offset))
-		*ref = to(*ref)
+		for i := range n {
+			ref := mem.As[entity.Entity](mem.Add(l.At(p, i), offset))
+			*ref = to(*ref)
+		}
 	}
 }
 
@@ -53,7 +54,7 @@ type remapper struct {
 func (r *remapper) value(l *Layout, p mem.Ptr) {
 	switch {
 	case l.facts&indirect == 0:
-		l.remapDirect(p, r.to)
+		l.RemapDirect(p, 1, r.to)
 	case l.Remaps:
 		r.call(l, p)
 	case l.pointsToRemapper():
@@ -61,7 +62,7 @@ func (r *remapper) value(l *Layout, p mem.Ptr) {
 	case l.Kind == Struct:
 		for i := range l.Fields {
 			if f := &l.Fields[i]; f.Immutable {
-				f.Layout.remapDirect(mem.Add(p, f.Offset), r.to)
+				f.Layout.RemapDirect(mem.Add(p, f.Offset), 1, r.to)
 			} else if f.Layout.Refs() {
 				r.value(f.Layout, mem.Add(p, f.Offset))
 			}
@@ -141,7 +142,7 @@ func (r *remapper) call(l *Layout, p mem.Ptr) {
 	method, _ := reflect.NewAt(l.Type, p).Interface().(Remapper)
 	method.RemapEntities(r.to)
 	if l.Type.Implements(reflect.TypeFor[Remapper]()) {
-		l.remapDirect(p, r.to) // a value receiver has remapped only a copy of these
+		l.RemapDirect(p, 1, r.to) // a value receiver has remapped only a copy of these
 	}
 }
 

@@ -27,13 +27,18 @@ type Cursor struct {
 func (c *Cursor) Start(q *Query, op string) {
 	q.Ready(op)
 	c.query, c.rest, c.since = q, q.Matches, q.Owner.Last
+	if q.remembers || q.Owner.Phase == Parallel {
+		c.startWithCare(op)
+	}
+}
+
+func (c *Cursor) startWithCare(op string) {
+	q := c.query
 	if q.remembers {
 		c.start(q, q.since())
 	}
-	if q.Owner.Phase == Parallel {
-		for ahead := *c; ahead.nextMatch(); {
-			ahead.Match.checkFilter(op, true)
-		}
+	for ahead := *c; q.Owner.Phase == Parallel && ahead.nextMatch(); {
+		ahead.Match.checkFilter(op, true)
 	}
 }
 
@@ -114,7 +119,10 @@ func (c *Cursor) Next() bool {
 				return true
 			}
 		}
-		if !c.nextMatch() {
+		switch {
+		case len(c.rest) > 0 && c.rest[0].whole:
+			c.Match, c.rest = &c.rest[0], c.rest[1:]
+		case len(c.rest)+len(c.picked) == 0 || !c.nextMatch():
 			c.Stop()
 			return false
 		}

@@ -104,7 +104,7 @@ func (c *Column) FlipShared(chunk, row int, on bool, now Version) {
 // create readies n rows that have only now come to have the column's type.
 func (c *Column) create(chunk, lo, n int, now Version) {
 	c.Blocks[chunk].Stamp(now)
-	if c.Has(Enableable | OutOfRow) {
+	if c.Traits&(Enableable|OutOfRow) != 0 {
 		c.createExtras(chunk, lo, n, now)
 	}
 }

@@ -137,7 +137,7 @@ func (s *Store) Without(t *Table, typ *Type) *Table { return s.Toggle(t, typ).or
 
 // orNowhere returns nil for the table of destroyed entities with nothing left to clean up.
 func (t *Table) orNowhere() *Table {
-	if t.Has(Lingering) && len(t.Cols) == 1 {
+	if t.Traits&Lingering != 0 && len(t.Cols) == 1 {
 		return nil
 	}
 	return t

@@ -11,6 +11,10 @@ import (
 
 // Remap replaces the entities in n cells with what to returns for them.
 func (t *Type) Remap(cells mem.Ptr, n int, to layout.Rename) {
+	if !t.Has(OutOfRow | IndirectRefs) {
+		t.Cell.RemapDirect(cells, n, to)
+		return
+	}
 	if t.Kind != Buffer {
 		t.remap(t.Cell, cells, n, to)
 		return
@@ -26,7 +30,7 @@ func (t *Type) RemapValues(values mem.Ptr, n int, to layout.Rename) { t.remap(t.
 
 func (t *Type) remap(l *layout.Layout, p mem.Ptr, n int, to layout.Rename) {
 	if !t.Has(IndirectRefs) {
-		_ = l.Remap(p, n, to) // it calls no method, and cannot fail
+		l.RemapDirect(p, n, to)
 		return
 	}
 	guard := &t.store.Guard

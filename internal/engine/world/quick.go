@@ -59,7 +59,7 @@ func (c *Core) RemoveQuickly(rt reflect.Type, e Entity) bool {
 func (c *Core) DestroyQuickly(e Entity) bool {
 	s := c.Store
 	at := s.Find(e)
-	if at.Table == nil || !c.Unwatched() || !c.editor.Alone(e, at.Table) {
+	if at.Table == nil || !c.Unwatched() || !c.editor.AllAlone(at.Table) && !c.editor.Alone(e, at.Table) {
 		return false
 	}
 	s.Drop(e, at)
