@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/scene"
@@ -30,10 +31,24 @@ func benchCliffs(b *bench) {
 		small, closeSmall := c.prepare(b, c.size)
 		large, closeLarge := c.prepare(b, 10*c.size)
 		small.name, large.name, large.target = fmt.Sprint(c.size, " ", c.unit), c.name, atMost(15)
-		b.compare(small, large)
+		b.compareSlow(small, large)
 		closeSmall()
 		closeLarge()
 	}
+}
+
+// compareSlow is compare, but takes only three samples of work that lasts a good part of a second.
+func (b *bench) compareSlow(baseline, t timing) {
+	if baseline.sample(1)+t.sample(1) < defaultBudget {
+		b.compare(baseline, t)
+		return
+	}
+	var small, large []float64
+	for range 3 {
+		runtime.GC()
+		small, large = append(small, float64(baseline.sample(1))), append(large, float64(t.sample(1)))
+	}
+	b.report(t, median(large), baseline.name, median(small))
 }
 
 type (

@@ -3,6 +3,7 @@ package transform_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -377,4 +378,58 @@ func TestChildrenAndDestroyInAJobWithTheWorld(t *testing.T) {
 			t.Fatalf("%d entities, want the hand and one weapon of two parts", s.Len())
 		}
 	}
+}
+
+func TestChildrenComeBackWithAParentWhoseIndexWasTaken(t *testing.T) {
+	s := newStage(t)
+	parent := s.node(1, 0)
+	child := s.node(2, parent)
+	s.step()
+	saved, err := s.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.wantChildren(parent, child)
+	s.Destroy(parent)
+	heir := s.node(5, 0)
+	s.wantChildren(heir, s.node(1, heir))
+	s.step()
+	s.wantX(child, 2)
+
+	s.Restore(saved)
+	s.wantChildren(parent, child)
+	ecs.Set(s.World, parent, transform.At(10, 0, 0))
+	s.step()
+	s.wantX(child, 12)
+}
+
+func TestTheMemoryOfAHierarchyGoesWithIt(t *testing.T) {
+	heap := func() int {
+		runtime.GC()
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	const burst = 200_000
+	s := stageOn(t, ecs.NewWorld())
+	defer s.Close()
+	root := s.node(1, 0)
+	child, before := s.node(2, root, group{}), heap()
+	leaves := s.SpawnN(burst, transform.At(3, 0, 0), transform.World{}, transform.Parent{Entity: root})
+	s.step()
+	if got := len(transform.Children(s.World, root)); got != burst+1 {
+		t.Fatalf("the root has %d children", got)
+	}
+	survivor := leaves[0]
+	s.Destroy(leaves[1:]...) // the survivor's blocks are moved out of the burst's memory
+	s.step()
+	if held := heap() - before; held > 30*burst {
+		t.Errorf("%d bytes are still held for each entity that has gone", held/burst)
+	}
+	ecs.Set(s.World, root, transform.At(5, 0, 0))
+	s.step()
+	s.wantX(child, 7)
+	s.wantX(survivor, 8)
+	s.wantChildren(root, child, survivor)
 }

@@ -214,3 +214,19 @@ func TestIdleWorldParksItsWorkersAndCloseEndsThem(t *testing.T) {
 	settle()
 	mustPanic(t, func() { update(t, w) }, "closed")
 }
+
+func TestThousandsOfJobsThatConflictRunInOrder(t *testing.T) {
+	const systems = 2500
+	w := ecstest.NewWorld(t, ecs.Workers(2))
+	for i := range systems {
+		w.AddSystem("count", serialJob(func(f *struct{ Next ecs.WriteRes[int] }) {
+			if next := f.Next.Get(); *next == i {
+				*next++
+			}
+		}))
+	}
+	update(t, w)
+	if got := *ecs.Resource[int](w); got != systems {
+		t.Errorf("only the first %d of %d ran in order", got, systems)
+	}
+}

@@ -18,10 +18,20 @@ type stage struct {
 	tracking  []*Job      // those that track entities
 	inline    bool        // runs on the caller alone
 	writes    func(*store.Type) bool
-	conflicts conflicts
-	graph     *jobs.Graph
+	waves     []wave
 	buffers   []*command.Buffer // scratch
 }
+
+// wave is a run of a stage's jobs that the pool gets as one graph. Finding the
+// conflicts among n jobs takes n² bits, so a huge stage runs in several, in turn.
+type wave struct {
+	jobs      []*Job
+	work      []jobs.Work
+	conflicts conflicts
+	graph     *jobs.Graph // nil if the stage runs on the caller alone
+}
+
+const waveJobs = 1024
 
 func newStage(sc *Scheduler, members []*Job, inline bool) *stage {
 	st := &stage{scheduler: sc, jobs: members, inline: inline}
@@ -37,6 +47,10 @@ func newStage(sc *Scheduler, members []*Job, inline bool) *stage {
 				written[f.Type] = written[f.Type] || f.Role == query.Write
 			}
 		}
+	}
+	for lo := 0; lo < len(members); lo += waveJobs {
+		hi := min(lo+waveJobs, len(members))
+		st.waves = append(st.waves, wave{jobs: members[lo:hi], work: st.work[lo:hi]})
 	}
 	return st
 }
@@ -129,10 +143,15 @@ func (st *stage) runAlone(job *Job) {
 
 func (st *stage) runTogether() {
 	sc := st.scheduler
-	st.refresh()
+	serial := st.inline || sc.Pool.Workers() == 1
+	for i := range st.waves {
+		st.waves[i].refresh(sc.Store, serial)
+	}
 	defer sc.Store.Guard.Leave(sc.Store.Guard.Run(st.writes))
-	if st.graph != nil {
-		sc.Pool.RunGraph(st.graph)
+	if !serial {
+		for i := range st.waves {
+			sc.Pool.RunGraph(st.waves[i].graph)
+		}
 		return
 	}
 	for _, work := range st.work {
@@ -142,14 +161,13 @@ func (st *stage) runTogether() {
 }
 
 // refresh brings the queries and the graph up to date with the tables.
-func (st *stage) refresh() {
-	serial := st.inline || st.scheduler.Pool.Workers() == 1
-	if !st.conflicts.update(st.scheduler.Store, st.jobs, !serial) || serial {
+func (w *wave) refresh(s *store.Store, serial bool) {
+	if !w.conflicts.update(s, w.jobs, !serial) || serial {
 		return
 	}
-	steps, after := make([]jobs.Step, len(st.jobs)), st.conflicts.nearest()
-	for i, job := range st.jobs {
-		steps[i] = jobs.Step{Name: job.Name, After: after[i], Pinned: job.Pinned, Work: st.work[i]}
+	steps, after := make([]jobs.Step, len(w.jobs)), w.conflicts.nearest()
+	for i, job := range w.jobs {
+		steps[i] = jobs.Step{Name: job.Name, After: after[i], Pinned: job.Pinned, Work: w.work[i]}
 	}
-	st.graph = jobs.NewGraph(steps)
+	w.graph = jobs.NewGraph(steps)
 }
