@@ -148,6 +148,28 @@ func TestStaleTwinsNeverRun(t *testing.T) {
 	wantIn(t, out, "regenerate")
 }
 
+func TestAnotherVersionOfAModuleIsStale(t *testing.T) {
+	t.Parallel()
+	m := scratch.New(t, map[string]string{"main.go": `package main
+
+import "github.com/go-gl/mathgl/mgl32"
+
+//weft:vectorize
+func double(v []mgl32.Vec3) {
+	for i := range v {
+		v[i] = v[i].Mul(2)
+	}
+}
+
+func main() { doubleVec(nil) }
+`})
+	generate(t, m)
+	m.Must(nil, "go", "run", ".")
+	edit(t, m, "weftvec_twins.go", `mathgl\tv1`, `mathgl\tv0`) // as if it had been upgraded since
+	out, _ := m.Run(nil, "go", "run", ".")
+	wantIn(t, out, "the module github.com/go-gl/mathgl has changed", "regenerate")
+}
+
 func TestBuildTagLeavesSourceOut(t *testing.T) {
 	t.Parallel()
 	m := scratch.New(t, game)
