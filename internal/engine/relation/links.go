@@ -85,7 +85,7 @@ func (l *Links) Find(source, target entity.Entity) Link {
 }
 
 // find walks both rings in step, since one is mostly short. If neither is, it
-// says so and asks the map. A link that starts out nearby stays so, as new ones join at the end.
+// says so and asks the crowd. A link that starts out nearby stays so, as new ones join at the end.
 func (l *Links) find(source, target entity.Entity) (at Link, crowded bool) {
 	firstOut, firstIn := l.First(source, Source), l.First(target, Target)
 	for out, in, n := firstOut, firstIn, 0; out != 0 && in != 0; n++ {
@@ -96,7 +96,7 @@ func (l *Links) find(source, target entity.Entity) (at Link, crowded bool) {
 			return in, false
 		}
 		if n == nearby {
-			return l.crowded[pair{source, target}], true
+			return l.crowded.find(source, target), true
 		}
 		out, in = l.Next(out, firstOut, Source), l.Next(in, firstIn, Target)
 	}
@@ -124,11 +124,8 @@ func (l *Links) relate(source, target entity.Entity) mem.Ptr {
 	l.heads = mem.Lengthen(l.heads, int(max(source.Index(), target.Index()))+1)
 	l.join(at, Source)
 	l.join(at, Target)
-	if crowded && l.crowded == nil {
-		l.crowded = map[pair]Link{}
-	}
 	if crowded {
-		l.crowded[pair{source, target}] = at
+		l.crowded.add(source, target, at)
 	}
 	l.set.links++
 	return l.Data(at)
@@ -144,6 +141,9 @@ func (l *Links) allocate() Link {
 		at := l.free[n]
 		l.free = l.free[:n]
 		return at
+	}
+	if len(l.links) == cap(l.links) {
+		l.links = slices.Grow(l.links, len(l.links)) // append would copy millions of links five times over
 	}
 	l.links = append(l.links, link{})
 	l.data.Extend(1)
@@ -179,7 +179,7 @@ func (l *Links) Remove(at Link) {
 		}
 	}
 	if len(l.crowded) > 0 {
-		delete(l.crowded, k.ends)
+		l.crowded.remove(k.ends[Source], k.ends[Target])
 	}
 	*k = link{}
 	l.Type.Value.Drop(l.Data(at), 1)

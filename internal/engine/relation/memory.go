@@ -1,20 +1,17 @@
 package relation
 
 import (
-	"maps"
-
 	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 )
 
 // arrays is the memory of one type's links.
 type arrays struct {
-	links []link     // links[0] is unused
-	data  layout.Vec // by link
-	heads [][2]Link  // by entity index, then by the end at which the entity is
-	free  []Link
-	// crowded finds the links that were made far down both of their rings.
-	crowded map[pair]Link
+	links   []link     // links[0] is unused
+	data    layout.Vec // by link
+	heads   [][2]Link  // by entity index, then by the end at which the entity is
+	free    []Link
+	crowded crowd
 }
 
 // copyFrom makes l a deep copy of src, but for the set that it belongs to.
@@ -22,7 +19,7 @@ func (l *Links) copyFrom(src *Links) {
 	l.idle.Resume(&l.arrays)
 	l.Type, l.version = src.Type, src.version
 	l.links, l.heads = append(l.links[:0], src.links...), append(l.heads[:0], src.heads...)
-	l.free, l.crowded = append(l.free[:0], src.free...), maps.Clone(src.crowded)
+	l.free, l.crowded = append(l.free[:0], src.free...), src.crowded.clone()
 	l.data.CopyFrom(&src.data)
 }
 
