@@ -202,6 +202,10 @@ func (m *model) paste(part *model, copies map[int]int) {
 	for id, original := range part.entities {
 		e := m.entities[copies[id]]
 		for k, value := range original.renamed(func(ref int) int { return copies[ref] }).parts {
+			if k == kindLinked { // members that were attached later stay, after the given ones
+				dropped := func(member int) bool { return !m.living(member) || slices.Contains(value, member) }
+				value = append(value, slices.DeleteFunc(e.parts[k], dropped)...)
+			}
 			e.parts[k], e.off[k] = value, original.off[k]
 		}
 	}
