@@ -48,7 +48,7 @@ func run(o options, out io.Writer) error {
 	defer startCollector()()
 
 	s := newSoak(o, dir)
-	defer s.close()
+	defer s.world.Close()
 	defer func() {
 		if r := recover(); r != nil {
 			fmt.Fprintf(out, "seed %d, frame %d: panic\n", o.seed, s.frames)

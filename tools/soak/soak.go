@@ -17,7 +17,6 @@ type soak struct {
 	dir      string // for scene files
 
 	world    *ecs.World
-	abroad   *ecs.World // empty between steps
 	display  *display
 	commands ecs.Commands
 	everyone *everyone
@@ -47,7 +46,6 @@ func newSoak(o options, dir string) *soak {
 		entities: o.entities,
 		dir:      dir,
 		world:    w,
-		abroad:   ecs.NewWorld(ecs.Workers(1)),
 		display:  addDisplay(w),
 		commands: ecs.NewCommands(w),
 		everyone: ecs.NewQuery[everyone](w),
@@ -56,11 +54,6 @@ func newSoak(o options, dir string) *soak {
 		kinds:    newKinds(w),
 		director: ecs.NewRandom(^o.seed),
 	}
-}
-
-func (s *soak) close() {
-	s.world.Close()
-	s.abroad.Close()
 }
 
 // step runs a frame, or something that involves several.
@@ -215,10 +208,13 @@ func (s *soak) load(saved *scene.Scene) error {
 func (s *soak) moveOutAndBack() error {
 	s.moves++
 	s.frames++
-	if _, err := s.abroad.Import(s.world, s.everyone.AppendEntities(nil)...); err != nil {
+	// A world that is never updated retires its empty tables late, which would look like growth.
+	abroad := ecs.NewWorld(ecs.Workers(1))
+	defer abroad.Close()
+	if _, err := abroad.Import(s.world, s.everyone.AppendEntities(nil)...); err != nil {
 		return err
 	}
-	if _, err := s.world.Merge(s.abroad); err != nil {
+	if _, err := s.world.Merge(abroad); err != nil {
 		return err
 	}
 	return s.updateAndVerify()

@@ -10,7 +10,7 @@ import (
 func soaked(t *testing.T, workers int) *soak {
 	t.Helper()
 	s := newSoak(options{entities: 40, workers: workers, seed: 7}, t.TempDir())
-	t.Cleanup(s.close)
+	t.Cleanup(s.world.Close)
 	for s.frames < 300 {
 		if err := s.step(); err != nil {
 			t.Fatalf("frame %d: %v", s.frames, err)
