@@ -22,7 +22,7 @@ func loopFile() string {
 func (q Query) Chunks() iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {
 		var runs query.Runs
-		for runs.Begin(q.q); runs.Step() || runs.Next(); {
+		for runs.Begin(q.q); runs.Next(); {
 			if !yield(Chunk{runs.Chunk}) {
 				runs.Stop()
 				return

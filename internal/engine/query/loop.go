@@ -10,10 +10,6 @@ type Runs struct {
 	Cursor
 	Chunk Chunk
 	stray bool
-	// Step can reach the chunks before limit. If the query has a Write field, it
-	// is the only one, and written has its blocks.
-	limit   int
-	written []store.Block
 }
 
 // Begin starts a loop.
@@ -23,23 +19,10 @@ func (r *Runs) Begin(q *Query) {
 	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes()), q.Owner.Phase == Parallel
 }
 
-// Step is a short cut through Next, small enough to inline into the loop. It
-// returns false, having done nothing, unless allowSteps has opened the next chunk.
-func (r *Runs) Step() bool {
-	i := r.Index + 1
-	if i >= r.limit {
-		return false
-	}
-	r.Index, r.Chunk.At.Index, r.Chunk.N, r.Chunk.seen.changed = i, int32(i), int(r.chunks[i].Len), 0
-	if i < len(r.written) && r.written[i].Version() > r.since {
-		r.Chunk.seen.changed = 1
-	}
-	return true
-}
 
 // Next moves to the next run, and reports whether there is one.
 func (r *Runs) Next() bool {
-	if !store.ShortCuts || r.stray {
+	if !store.ShortCuts || r.stray || r.changes != r.query.Store.Changes() {
 		return r.nextSlowly()
 	}
 	n := r.step()
@@ -50,22 +33,10 @@ func (r *Runs) Next() bool {
 		return r.nextSlowly()
 	}
 	c, m := &r.Chunk, r.Match
-	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed, r.limit = m, n, int32(r.Index), 0, m.changed(r.Index), 0
+	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed = m, n, int32(r.Index), 0, m.changed(r.Index)
 	return true
 }
 
-// allowSteps opens the chunks up to the next look-ahead to Step, if they are all alike.
-func (r *Runs) allowSteps() {
-	q := r.query
-	r.limit, r.written = 0, nil
-	if !store.ShortCuts || !r.Match.whole || r.stray || len(q.writers) > 1 || q.Store.Guard.Busy() == store.Callback || q.Owner.Atomic {
-		return
-	}
-	if len(q.writers) == 1 && r.Match.Cols[q.writers[0].slot] != nil {
-		r.written = r.Match.Cols[q.writers[0].slot].Blocks
-	}
-	r.limit = min(len(r.chunks), r.Index|(lookAhead-1)+1)
-}
 
 func (r *Runs) nextSlowly() bool {
 	r.checkStill()
@@ -80,7 +51,6 @@ func (r *Runs) nextSlowly() bool {
 	} else {
 		r.Chunk = r.Match.Enter(r.Index)
 	}
-	r.allowSteps()
 	if r.Whole {
 		r.Chunk.N = r.Len()
 		return true

@@ -63,7 +63,7 @@ func checkQuery(t *testing.T, q *query.Query) {
 		}
 	}
 	var runs query.Runs
-	for runs.Begin(q); runs.Step() || runs.Next(); {
+	for runs.Begin(q); runs.Next(); {
 		got = append(got, runs.Chunk.Header("test").Entities()[runs.Chunk.At.Lo:][:runs.Chunk.N]...)
 	}
 	if !slices.Equal(got, want) || q.Count() != len(want) {
