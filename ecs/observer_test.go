@@ -326,3 +326,15 @@ func TestAnObserversPanicWaitsForTheChangeAndTheOtherObservers(t *testing.T) {
 		same(t, w.Len(), 1)
 	})
 }
+
+func TestAChangeOfStateForEachEntityIsObservedInRuns(t *testing.T) {
+	w := newWorld(t)
+	entities := w.SpawnN(100, Value{1})
+	take, cmd := logValues(w), ecs.NewCommands(w)
+	for _, e := range entities {
+		ecs.Add(cmd, e, Tag{})
+		ecs.Remove[Value](cmd, e)
+	}
+	must(t, cmd.Playback())
+	same(t, take(), []string{"remove 100x1"})
+}

@@ -3,6 +3,7 @@ package command
 import (
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -30,9 +31,25 @@ func (l *Lane) vet(kind Kind, s *Stream, count int, entities ...Entity) {
 
 // VetArg panics if the values of a component hold a placeholder that playback could not resolve.
 func (l *Lane) VetArg(op string, arg edit.Arg) {
-	if !arg.Type.Has(store.Refs) {
-		return
+	if arg.Type.Has(store.IndirectRefs) || arg.Type.Has(store.Refs) && !l.allUsable(arg) {
+		l.search(op, arg)
 	}
+}
+
+// allUsable is Usable for the entities in the fields and arrays of a component's values.
+func (l *Lane) allUsable(arg edit.Arg) bool {
+	offsets, _ := arg.Type.Value.Direct()
+	for i := range arg.Len {
+		for _, offset := range offsets {
+			if !l.Usable(*mem.As[Entity](mem.Add(arg.Type.Value.At(arg.Data, i), offset))) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l *Lane) search(op string, arg edit.Arg) {
 	value, guard := arg.Type.Value, &l.Buffer.Store.Guard
 	found, bad := value.Find(arg.Data, arg.Len, func(e Entity, reached bool) bool {
 		return entity.IsPlaceholder(e) && (!reached || !l.Usable(e))

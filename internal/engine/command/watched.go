@@ -3,7 +3,6 @@ package command
 import (
 	"slices"
 
-	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
@@ -27,23 +26,23 @@ type watched struct {
 	index     entity.Map[int32]
 	departing []int32 // the pending entities that have lost something since the last announcement
 	behind    []int32 // the writes to those, which are previewed after it
+	// failed has the previews that have failed. They count only if the flush would have made the write.
+	failed map[writeID]error
+}
+
+type writeID struct {
+	op    *op
+	index int32
 }
 
 // tell reports a step that a pending entity takes.
 func (p *Player) tell(pd *pending, from, to *store.Table) {
-	if pd.state != moving || !p.watch.Loses(from, to) {
-		p.watch.Headed(pd.entity, from, to, p)
-		return
-	}
-	// What it has gained can be shown only in a stand-in, which has one row.
-	alone := edit.Gained(p.store.Find(pd.entity).Table, from)
-	if alone || pd.behind {
+	leaves := pd.state == moving && p.watch.Loses(from, to)
+	if leaves && pd.behind {
 		p.announce()
 	}
-	p.watch.Headed(pd.entity, from, to, p)
-	if alone {
-		p.announce()
-	} else if !pd.departing {
+	p.watch.Headed(pd.entity, from, to)
+	if leaves && !pd.departing {
 		i, _ := p.index.Get(pd.entity)
 		pd.departing, p.departing = true, append(p.departing, i)
 	}
@@ -51,11 +50,12 @@ func (p *Player) tell(pd *pending, from, to *store.Table) {
 
 // announce calls the observers that are waiting to see entities leave.
 func (p *Player) announce() {
-	p.watch.Announce()
+	p.watch.Announce(p)
 	for _, i := range p.departing {
 		p.pending[i].departing, p.pending[i].behind = false, false
 	}
 	for _, i := range p.behind {
+		p.writes[i].behind = false
 		p.preview(&p.writes[i])
 	}
 	p.departing, p.behind = p.departing[:0], p.behind[:0]
@@ -69,7 +69,7 @@ func (p *Player) noteWrite(pd *pending) {
 	i := int32(len(p.writes) - 1)
 	p.writes[i].earlier, pd.lastWrite = pd.lastWrite, i+1
 	if pd.departing {
-		pd.behind, p.behind = true, append(p.behind, i)
+		pd.behind, p.writes[i].behind, p.behind = true, true, append(p.behind, i)
 	} else {
 		p.preview(&p.writes[i])
 	}
@@ -81,7 +81,12 @@ func (p *Player) preview(w *write) {
 	if col == nil || w.kind == renew {
 		return
 	}
-	p.report(w, w.store(col, at, w.op.same))
+	if err := w.store(col, at, w.op.same); err != nil {
+		if p.failed == nil {
+			p.failed = map[writeID]error{}
+		}
+		p.failed[writeID{w.op, w.index}] = err
+	}
 	if on, switches := w.switches(col); switches && on != col.Enabled(at.Chunk, at.Row) {
 		col.Preset(at.Chunk, at.Row, on)
 		w.flipped = true
@@ -98,7 +103,7 @@ func (p *Player) Foretell(e Entity, standIn *store.Table) {
 	at := store.Place{Table: standIn}
 	for _, w := range slices.Backward(writes) {
 		col := standIn.Column(w.op.subject())
-		if col == nil || w.previewed || w.kind == renew {
+		if col == nil || w.previewed || w.behind || w.kind == renew {
 			continue
 		}
 		_ = w.store(col, at, true) // the flush makes it again, and reports a failure
@@ -118,5 +123,3 @@ func (p *Player) release() {
 		p.departing, p.behind = nil, nil
 	}
 }
-
-var _ edit.Foreteller = (*Player)(nil)

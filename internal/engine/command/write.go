@@ -19,10 +19,10 @@ type write struct {
 	n      int32
 	kind   Kind
 
-	// Under a watch: whether the value has been stored already, whether that
-	// flipped the row's bit, and 1 + the index of the entity's write before.
-	previewed, flipped bool
-	earlier            int32
+	// Under a watch: whether it waits for an announcement, whether the value has been
+	// stored already, whether that flipped the row's bit, and 1 + the index of the entity's write before.
+	behind, previewed, flipped bool
+	earlier                    int32
 }
 
 // later leaves a write to a pending entity for the next flush.
@@ -63,7 +63,9 @@ func (p *Player) write(w *write, at store.Place) {
 	case w.flipped:
 		col.StampSwitch(at.Chunk, now)
 		col.Stamp(at.Chunk, at.Row, 1, now)
-	case !w.previewed:
+	case w.previewed:
+		p.report(w, p.failed[writeID{w.op, w.index}])
+	default:
 		p.report(w, w.store(col, at, w.op.same))
 		if on, switches := w.switches(col); switches {
 			col.SwitchRow(at.Chunk, at.Row, on, now)

@@ -32,11 +32,18 @@ type Listener struct {
 	Call  func(t *store.Table, chunk int, rows store.Mask)
 
 	departing []Entity // that have been said to leave, and wait for Announce
+	standIns []standIn // likewise, but their rows do not have all that the listener reads
 	fresh     []Entity // zero where one has left again
 	// index finds the first indexed entries of fresh. Most changes never need it.
 	index   entity.Map[int]
 	indexed int
 	idle    mem.Idle[[]Entity]
+}
+
+// standIn is an entity that is to be shown as it would be in a table.
+type standIn struct {
+	entity Entity
+	as *store.Table
 }
 
 // Watch tells listeners of changes, in the order of the listeners.
@@ -191,29 +198,22 @@ type Foreteller interface {
 
 // Headed notes a step that an entity takes now, although its row moves later.
 // If the step Loses something, Announce must come before the row changes.
-// f may be nil if the row is in the table from.
-func (w *Watch) Headed(e Entity, from, to *store.Table, f Foreteller) {
+func (w *Watch) Headed(e Entity, from, to *store.Table) {
 	for _, c := range w.concerned(from, to) {
 		switch {
 		case c.enters:
 			c.enter(e)
 		case c.cancel(e) || !c.Leaving:
 		case lacks(w.store.Find(e).Table, from, c.Reads):
-			w.Announce()
-			standIn := w.store.StandIn(w.store.Find(e), from)
-			f.Foretell(e, standIn)
-			c.Call(standIn, 0, store.First(1))
+			c.standIns = append(c.standIns, standIn{e, from})
 		default:
 			c.departing = append(c.departing, e)
 		}
 	}
 }
 
-// Gained reports whether a row in its home table lacks anything that it would have in another.
-func Gained(home, other *store.Table) bool {
-	return lacks(home, other, func(*store.Type) bool { return true })
-}
 
+// lacks reports whether a row in its home table lacks something that matters, which it would have in another.
 func lacks(home, other *store.Table, matters func(*store.Type) bool) bool {
 	for i := 0; home != other && i < len(other.Cols); i++ {
 		col := &other.Cols[i]
@@ -224,8 +224,8 @@ func lacks(home, other *store.Table, matters func(*store.Type) bool) bool {
 	return false
 }
 
-// Announce calls the listeners that Headed has left waiting.
-func (w *Watch) Announce() {
+// Announce calls the listeners that Headed has left waiting. f may be nil if every step began where the row is.
+func (w *Watch) Announce(f Foreteller) {
 	for _, l := range w.listeners {
 		if len(l.departing) > 0 {
 			w.call(l, l.departing)
@@ -234,6 +234,12 @@ func (w *Watch) Announce() {
 		if mem.Held(l.departing) > mem.Small {
 			l.departing = nil
 		}
+		for _, s := range l.standIns {
+			table := w.store.StandIn(w.store.Find(s.entity), s.as)
+			f.Foretell(s.entity, table)
+			l.Call(table, 0, store.First(1))
+		}
+		l.standIns = nil
 	}
 }
 

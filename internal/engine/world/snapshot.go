@@ -70,9 +70,9 @@ func (c *Core) Restore(snap *Snapshot) {
 	presenters := c.presenters()
 	if presenters != nil {
 		for d := range c.Store.Differences(snap.store, func(*store.Table) bool { return true }) {
-			presenters.Headed(d.Entity, d.Now.Table, d.Then, nil)
+			presenters.Headed(d.Entity, d.Now.Table, d.Then)
 		}
-		presenters.Announce()
+		presenters.Announce(nil)
 	}
 	c.Store.Restore(snap.store)
 	c.editor.Links.Restore(snap.links)
