@@ -254,8 +254,8 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
 		"type\tfloat32\t8d029aa3885d5a30\t. *\n"+
-		"type\tgeom.Mat4\t5881d08640c91e68\t. *\n"+
-		"type\tgeom.TRS\tc2b903b4ad6d3533\t. *\n",
+		"type\tgeom.Mat4\t18d42fed2c817bd2\t. *\n"+
+		"type\tgeom.TRS\td56c202231fffa3b\t. *\n",
 		reflect.TypeFor[[]float32](),
 		reflect.TypeFor[[]Mat4](),
 		reflect.TypeFor[[]TRS](),

@@ -28,8 +28,9 @@ func Offer(pkg string, files embed.FS) bool {
 // were compiled from has changed. The record has a line for each such thing:
 //
 //	decl PACKAGE FILE NAME SUM    a declaration in offered source
+//	absent PACKAGE RECEIVER NAME  a function or method that would hide another
 //	module PATH VERSION           a module that offers none
-//	type NAME SUM ROUTE           the shape of a type, reached from the next of types
+//	type NAME SUM ROUTE           the shape and names of a type, reached from the next of types
 //
 // Fields are separated by tabs.
 func Verify(pkg, record string, types ...reflect.Type) {
@@ -39,10 +40,13 @@ func Verify(pkg, record string, types ...reflect.Type) {
 		switch f := strings.Split(strings.TrimSpace(line), "\t"); {
 		case f[0] == "decl" && len(f) == 5:
 			what, same = f[3]+" in "+f[1]+"/"+f[2], declared(files, f[1], f[2], f[4])
+		case f[0] == "absent" && len(f) == 4:
+			what, same = "the meaning of "+strings.TrimPrefix(f[2]+"."+f[3], ".")+" in "+f[1], absent(f[1], f[2], f[3])
 		case f[0] == "module" && len(f) == 3:
 			what, same = "the module "+f[1], linked(f[1], f[2])
 		case f[0] == "type" && len(f) == 4 && len(types) > 0:
-			what, same = "the type "+f[1], fingerprint.Sum([]byte(fingerprint.Shape(follow(types[0], f[3])))) == f[2]
+			t := follow(types[0], f[3])
+			what, same = "the type "+f[1], fingerprint.Sum([]byte(fingerprint.Shape(t)+names(t))) == f[2]
 			types = types[1:]
 		}
 		if !same {
@@ -65,6 +69,24 @@ func follow(t reflect.Type, route string) reflect.Type {
 		}
 	}
 	return t
+}
+
+// names lists the named types within a type, without their packages or type
+// arguments. They decide which methods are called.
+func names(t reflect.Type) (list string) {
+	if t.PkgPath() != "" && t.Kind() != reflect.UnsafePointer {
+		name, _, _ := strings.Cut(t.Name(), "[")
+		list = " " + name
+	}
+	switch t.Kind() {
+	case reflect.Array:
+		list += names(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			list += "," + names(f.Type)
+		}
+	}
+	return list
 }
 
 // declared reports whether a file still has a declaration. It keeps what it has read in files.

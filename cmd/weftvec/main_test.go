@@ -148,6 +148,54 @@ func TestStaleTwinsNeverRun(t *testing.T) {
 	wantIn(t, out, "regenerate")
 }
 
+// These changes leave the text of all that was inlined, and all layouts, as they were.
+func TestTwinsNoticeThatANameMeansSomethingElse(t *testing.T) {
+	t.Parallel()
+	m := scratch.New(t, map[string]string{
+		"main.go": `package main
+
+import "` + scratch.Path + `/parts"
+
+//weft:vectorize
+func weigh(to []float32, crates []parts.Crate) {
+	for i := range to {
+		to[i] = max(crates[i].Weight(), min(crates[i].Lid.Weight(), 9))
+	}
+}
+
+func main() { weighVec(nil, nil) }
+`,
+		"old.go":       "//go:build old\n\npackage main\n\nfunc min(a, b float32) float32 { return a }\n",
+		"main_test.go": "package main_test\n\nfunc max() {}\n",
+		"parts/parts.go": `package parts
+
+type (
+	Crate struct {
+		Wood
+		Lid Wood
+	}
+	Wood struct{ Size float32 }
+	Iron Wood
+)
+
+func (Wood) Weight() float32 { return 1 }
+func (Iron) Weight() float32 { return 8 }
+`,
+	})
+	generate(t, m)
+	m.Must(nil, "go", "run", ".")
+	for _, c := range []struct{ path, from, to, blamed string }{
+		{"main.go", "func main", "func max(a, b float32) float32 { return b }\nfunc main", "the meaning of max"},
+		{"parts/parts.go", "func (Iron)", "func (Crate)", "the meaning of Crate.Weight"},
+		{"parts/parts.go", "Lid Wood", "Lid Iron", "the type parts.Crate"},
+	} {
+		undo := edit(t, m, c.path, c.from, c.to)
+		out, _ := m.Run(nil, "go", "run", ".")
+		wantIn(t, out, c.blamed, "regenerate")
+		undo()
+	}
+}
+
 func TestAnotherVersionOfAModuleIsStale(t *testing.T) {
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main

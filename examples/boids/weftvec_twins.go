@@ -447,6 +447,9 @@ func flyVec(pos []Position, headings []Heading, grid *Grid, step float64) {
 
 func init() {
 	twin.Verify("github.com/weft/weft/examples/boids", ""+
+		"absent\tgithub.com/weft/weft/examples/boids\tHeading\tAdd\n"+
+		"absent\tgithub.com/weft/weft/examples/boids\tHeading\tScale\n"+
+		"absent\tgithub.com/weft/weft/examples/boids\tPosition\tAdd\n"+
 		"decl\tgithub.com/weft/weft/examples/boids\tflock.go\tHeading\te46f8bb99ee16f54\n"+
 		"decl\tgithub.com/weft/weft/examples/boids\tflock.go\tPosition\t7fe205fe411cc9c7\n"+
 		"decl\tgithub.com/weft/weft/examples/boids\tflock.go\tfly\t3e5df19cf6b7a9d7\n"+
@@ -465,11 +468,11 @@ func init() {
 		"decl\tgithub.com/weft/weft/examples/boids\tvec.go\tUnit\t57e959eb9f0f35c6\n"+
 		"decl\tgithub.com/weft/weft/examples/boids\tvec.go\tVec\t439765025c51eceb\n"+
 		"decl\tgithub.com/weft/weft/examples/boids\tvec.go\tan import\t7c6adb3623aed495\n"+
-		"type\tmain.Heading\t66087c4b5d1308ed\t. *\n"+
-		"type\tmain.Position\t66087c4b5d1308ed\t. *\n"+
-		"type\tmain.Grid\tc02d0a7311d75b60\t. *\n"+
+		"type\tmain.Heading\t70c5b726a0364033\t. *\n"+
+		"type\tmain.Position\tcba76a1049dbe09a\t. *\n"+
+		"type\tmain.Grid\tb664c79230552e60\t. *\n"+
 		"type\tint32\tf9e1c08f4291a8df\t. * starts *\n"+
-		"type\tmain.sighting\t56a2ac073dd0cfd0\t. * birds *\n",
+		"type\tmain.sighting\t51631eec4261f237\t. * birds *\n",
 		reflect.TypeFor[[]Heading](),
 		reflect.TypeFor[[]Position](),
 		reflect.TypeFor[*Grid](),

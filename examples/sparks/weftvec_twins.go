@@ -173,6 +173,9 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 
 func init() {
 	twin.Verify("github.com/weft/weft/examples/sparks", ""+
+		"absent\tgithub.com/weft/weft/ecs\t\tpanic\n"+
+		"absent\tgithub.com/weft/weft/examples/sparks\t\tappend\n"+
+		"absent\tgithub.com/weft/weft/examples/sparks\tPosition\tAddScaled\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tEntity\t3de15dc93ef2d9d1\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tan import\te726ff4641c800a8\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tFloat32\tea1ed0471c94d47e\n"+
@@ -191,12 +194,12 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tAddScaled\t2a845e67c1c66def\n"+
 		"decl\tgithub.com/weft/weft/internal/engine/entity\tentity.go\tIsPlaceholder\tc9044f08219adfb2\n"+
 		"decl\tgithub.com/weft/weft/internal/engine/entity\tentity.go\tplaceholderBit\tefe9346a8be0f2e8\n"+
-		"type\tmain.Position\t8ec820a16d449316\t. *\n"+
-		"type\tmain.Velocity\t8ec820a16d449316\t. *\n"+
-		"type\tmain.Burning\t4bacd65adb46cfb2\t. *\n"+
+		"type\tmain.Position\tb327a00c131149ae\t. *\n"+
+		"type\tmain.Velocity\tec5b6a498d0a90c2\t. *\n"+
+		"type\tmain.Burning\t02b65229ee0b7de2\t. *\n"+
 		"type\t[4]uint64\te8fb374a38f49263\t.\n"+
-		"type\tecs.Entity\t54d746c609966d93\t. *\n"+
-		"type\tecs.Streams\t6a7ff887faaec80c\t.\n",
+		"type\tecs.Entity\tc926933527de6a7e\t. *\n"+
+		"type\tecs.Streams\tbbfecff3f42601e3\t.\n",
 		reflect.TypeFor[[]Position](),
 		reflect.TypeFor[[]Velocity](),
 		reflect.TypeFor[[]Burning](),

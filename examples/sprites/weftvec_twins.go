@@ -276,6 +276,10 @@ func (d Disc) bounceVec(pos []Position, vel []Velocity) {
 
 func init() {
 	twin.Verify("github.com/weft/weft/examples/sprites", ""+
+		"absent\tgithub.com/weft/weft/ecs\t\tpanic\n"+
+		"absent\tgithub.com/weft/weft/examples/sprites\t\tmax\n"+
+		"absent\tgithub.com/weft/weft/examples/sprites\t\tmin\n"+
+		"absent\tgithub.com/weft/weft/geom\t\tlen\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tEntity\t3de15dc93ef2d9d1\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tan import\te726ff4641c800a8\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tFloat32\tea1ed0471c94d47e\n"+
@@ -304,11 +308,11 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tscalar.go\thorner\t2b4429c0fa175d87\n"+
 		"decl\tgithub.com/weft/weft/internal/engine/entity\tentity.go\tIsPlaceholder\tc9044f08219adfb2\n"+
 		"decl\tgithub.com/weft/weft/internal/engine/entity\tentity.go\tplaceholderBit\tefe9346a8be0f2e8\n"+
-		"type\tmain.Position\t0294e5e74e875ebd\t. *\n"+
-		"type\tmain.Velocity\t0294e5e74e875ebd\t. *\n"+
-		"type\tecs.Entity\t54d746c609966d93\t. *\n"+
-		"type\tecs.Streams\t6a7ff887faaec80c\t.\n"+
-		"type\tmain.Disc\ta10840e204aee178\t.\n",
+		"type\tmain.Position\tac61510ba24ec48c\t. *\n"+
+		"type\tmain.Velocity\tb692696dfc8b4f78\t. *\n"+
+		"type\tecs.Entity\tc926933527de6a7e\t. *\n"+
+		"type\tecs.Streams\tbbfecff3f42601e3\t.\n"+
+		"type\tmain.Disc\t6b7703a3adb2af36\t.\n",
 		reflect.TypeFor[[]Position](),
 		reflect.TypeFor[[]Velocity](),
 		reflect.TypeFor[[]ecs.Entity](),

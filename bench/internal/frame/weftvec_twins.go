@@ -430,6 +430,7 @@ func plotVec(screen *Screen, pos []Position, sprites []Sprite) {
 
 func init() {
 	twin.Verify("github.com/weft/weft/bench/internal/frame", ""+
+		"absent\tgithub.com/weft/weft/bench/internal/frame\t\tmax\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/frame\tsystems.go\tPosition\t0f490f8b2b84dac8\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/frame\tsystems.go\tRandom\tcc84b69e0e53f57e\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/frame\tsystems.go\tWidth\tfeb10642afdd0985\n"+
@@ -445,14 +446,14 @@ func init() {
 		"decl\tgithub.com/weft/weft/bench/internal/frame\tsystems.go\tspawning\t020489af44ef16f8\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/frame\tsystems.go\tthink\t0cc67918da071800\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/frame\tsystems.go\tvillager\t3b16d18b6101c8f2\n"+
-		"type\tframe.Position\t0294e5e74e875ebd\t. *\n"+
-		"type\tframe.Velocity\t0294e5e74e875ebd\t. *\n"+
-		"type\tframe.Mind\t91c432ae598c1226\t. *\n"+
-		"type\tframe.Health\tc17b134ef99cf2e6\t. *\n"+
-		"type\tframe.Damage\tb3d37b275e68a4ca\t. *\n"+
-		"type\tframe.Sprite\t34fa7f24f14f37fb\t. *\n"+
-		"type\tframe.Kind\t34fa7f24f14f37fb\t. *\n"+
-		"type\tframe.Screen\t24c2e576aef4d4e2\t. *\n",
+		"type\tframe.Position\tac61510ba24ec48c\t. *\n"+
+		"type\tframe.Velocity\tb692696dfc8b4f78\t. *\n"+
+		"type\tframe.Mind\t60bc214a0982f67b\t. *\n"+
+		"type\tframe.Health\t2ac245f29c296414\t. *\n"+
+		"type\tframe.Damage\t9f0bb29afb933bcb\t. *\n"+
+		"type\tframe.Sprite\tbf78eda37bec05d8\t. *\n"+
+		"type\tframe.Kind\t2e07113c94c08bbf\t. *\n"+
+		"type\tframe.Screen\t30cf0a8056d8c6bf\t. *\n",
 		reflect.TypeFor[[]Position](),
 		reflect.TypeFor[[]Velocity](),
 		reflect.TypeFor[[]Mind](),

@@ -765,6 +765,8 @@ func attractVec(pos []vec3, vel []vec3, wells []vec3, dt float32) {
 
 func init() {
 	twin.Verify("github.com/weft/weft/bench/internal/loops", ""+
+		"absent\tgithub.com/weft/weft/bench/internal/loops\t\tappend\n"+
+		"absent\tgithub.com/weft/weft/bench/internal/loops\t\tmax\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\texpire\t57639069ee8c4ed3\n"+
 		"decl\tgithub.com/weft/weft/bench/internal/loops\tmixed.go\tflight\t2540a20016a1429e\n"+
@@ -798,18 +800,18 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
-		"type\tloops.life\t3e8cc4da57c61106\t. *\n"+
+		"type\tloops.life\t428efe8fafccd778\t. *\n"+
 		"type\t[4]uint64\te8fb374a38f49263\t. *\n"+
 		"type\tint32\tf9e1c08f4291a8df\t. *\n"+
-		"type\tgeom.Quat\tad202c30d098a238\t. *\n"+
-		"type\tgeom.Vec3\t3810dd33b2b38255\t. *\n"+
-		"type\tloops.vec3\t3810dd33b2b38255\t. *\n"+
+		"type\tgeom.Quat\tf332c0300943abdf\t. *\n"+
+		"type\tgeom.Vec3\t14e7a0ae785f2a74\t. *\n"+
+		"type\tloops.vec3\te3fb6b67d5dbef54\t. *\n"+
 		"type\tfloat32\t8d029aa3885d5a30\t. *\n"+
-		"type\tloops.stock\t9be47329e4c09d36\t. *\n"+
-		"type\tloops.vec2\t0294e5e74e875ebd\t. *\n"+
-		"type\tloops.vec2d\tea6a9f7cb328538f\t. *\n"+
-		"type\tloops.health\tfcd9cfa553f5f50f\t. *\n"+
-		"type\tloops.hit\tb3d37b275e68a4ca\t. *\n",
+		"type\tloops.stock\t6b52c20dbb51e3cc\t. *\n"+
+		"type\tloops.vec2\t0e829e581d2b8dc3\t. *\n"+
+		"type\tloops.vec2d\t60f5bcab5b11e00b\t. *\n"+
+		"type\tloops.health\tae7358bfa83b0901\t. *\n"+
+		"type\tloops.hit\t84d693b26ed45a3f\t. *\n",
 		reflect.TypeFor[[]life](),
 		reflect.TypeFor[*[4]uint64](),
 		reflect.TypeFor[[]int32](),

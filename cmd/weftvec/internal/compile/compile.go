@@ -70,6 +70,9 @@ func Package(program *source.Program, options Options) (*Output, error) {
 		for _, m := range lowered.Memories {
 			dependencies.AddShape(m)
 		}
+		for _, p := range lowered.Promoted {
+			dependencies.AddPromotion(p)
+		}
 	}
 	for _, fn := range inlined {
 		errs = append(errs, dependencies.Add(fn))

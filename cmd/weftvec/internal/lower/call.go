@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
+	"github.com/weft/weft/cmd/weftvec/internal/source"
 )
 
 func (l *lowerer) call(e *ast.CallExpr) value {
@@ -99,6 +100,9 @@ func (l *lowerer) callee(fun ast.Expr) (closure, []value) {
 	method := obj.(*types.Func)
 	wanted := method.Signature().Recv().Type()
 	l.noInterface(wanted)
+	if promotion := (source.Promotion{Type: t, Name: method.Name(), Depth: len(path) - 1}); !slices.Contains(l.Promoted, promotion) {
+		l.Promoted = append(l.Promoted, promotion)
+	}
 
 	p := l.follow(l.place(selector.X), path[:len(path)-1])
 	if isPointer(typeAt(p)) {

@@ -36,6 +36,7 @@ type Result struct {
 	Func     *ir.Func
 	Inlined  []*types.Func // the function itself among them
 	Memories []*ir.Memory  // all that its callers can reach
+	Promoted []source.Promotion
 }
 
 type lowerer struct {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -81,7 +82,7 @@ func (d *Dependencies) AddShape(m *ir.Memory) {
 	if strings.ContainsAny(name, "{\"`") {
 		name = "of " + m.Name
 	}
-	line := "type\t" + name + "\t" + fingerprint.Sum([]byte(d.shape(m.Elem()))) + "\t" + strings.Join(route, " ")
+	line := "type\t" + name + "\t" + fingerprint.Sum([]byte(d.shape(m.Elem())+names(m.Elem()))) + "\t" + strings.Join(route, " ")
 	for i, other := range d.Roots {
 		if d.shapes[i] == line && other.Global == root.Global && types.Identical(other.Type, root.Type) {
 			return
@@ -151,32 +152,49 @@ func (d *Dependencies) Add(obj types.Object) error {
 			if err := d.Add(used); err != nil {
 				return err
 			}
+		case *types.Builtin:
+			if used.Pkg() == nil {
+				d.addAbsence(file.Pkg, "", used.Name())
+			}
 		}
 	}
 	return nil
 }
 
-func (d *Dependencies) addText(file *File, decl ast.Decl, obj types.Object) error {
-	pkg, module := file.Pkg, file.Pkg.Module
-	if module.Replace != nil {
-		module = module.Replace
+// hasOwnOffer reports whether a package has an OfferFile that weftvec did not write.
+func hasOwnOffer(pkg *packages.Package) bool {
+	text, err := os.ReadFile(filepath.Join(pkg.Dir, OfferFile))
+	return err == nil && !IsGenerated(text)
+}
+
+// addVersion records the version of a package's module, and reports whether it has one.
+func (d *Dependencies) addVersion(pkg *packages.Package) bool {
+	version := cmp.Or(pkg.Module.Replace, pkg.Module).Version
+	if version != "" {
+		d.lines["module\t"+pkg.Module.Path+"\t"+version] = true
 	}
-	offer := filepath.Join(pkg.Dir, OfferFile)
-	text, err := os.ReadFile(offer)
-	ownOffer := err == nil && !IsGenerated(text)
-	switch {
+	return version != ""
+}
+
+func (d *Dependencies) addOffer(pkg *packages.Package) {
+	if !slices.Contains(d.Offers, pkg) {
+		d.Offers = append(d.Offers, pkg)
+	}
+}
+
+func (d *Dependencies) addText(file *File, decl ast.Decl, obj types.Object) error {
+	switch pkg, ownOffer := file.Pkg, hasOwnOffer(file.Pkg); {
 	case ownOffer && slices.Contains(pkg.EmbedFiles, file.Path):
-	case module.Version != "":
-		d.lines["module\t"+pkg.Module.Path+"\t"+module.Version] = true
+	case d.addVersion(pkg):
 		return nil
 	case ownOffer:
 		return &ir.Error{
 			Pos:    obj.Pos(),
 			Reason: "a twin could not tell if " + obj.Name() + " changed",
-			Remedy: "embed its file in " + offer,
+			Remedy: "embed its file in " + filepath.Join(pkg.Dir, OfferFile),
 		}
-	case !slices.Contains(d.Offers, pkg):
-		d.Offers = append(d.Offers, pkg)
+	default:
+		d.addOffer(pkg)
 	}
 
 	if d.decls[file] == nil {
