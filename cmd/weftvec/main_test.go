@@ -196,6 +196,30 @@ func (Iron) Weight() float32 { return 8 }
 	}
 }
 
+func TestWholeStructsAreAssignedWhole(t *testing.T) {
+	t.Parallel()
+	m := scratch.New(t, map[string]string{"a.go": `package a
+
+type Wide struct{ A [60]float32 }
+
+//weft:vectorize
+func move(to, from []Wide, at []int) {
+	for i := range to {
+		to[i] = from[at[i]]
+	}
+}
+
+//weft:vectorize
+func reset(rows []Wide) {
+	for i := range rows {
+		rows[i] = Wide{}
+	}
+}
+`})
+	generate(t, m)
+	wantIn(t, m.Read("weftvec_twins.go"), "to[i] = from[", "rows[i] = Wide{}")
+}
+
 func TestAnotherVersionOfAModuleIsStale(t *testing.T) {
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main

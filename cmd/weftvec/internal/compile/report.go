@@ -147,6 +147,13 @@ func (c *compiler) describe(cause *ir.Value) string {
 // scalarCost estimates the time of some code in plain Go. It assumes that a
 // branch goes either way, and that inner loops are as long as package mach does.
 func scalarCost(list []*ir.Value) (cost float64) {
+	for _, c := range ir.Copies(list) {
+		saved := float64(len(c.Writes)) - float64(ir.Sizes.Sizeof(c.To.Type()))/ir.CopyUnit
+		if c.From != nil {
+			saved *= 2
+		}
+		cost -= saved
+	}
 	for _, v := range list {
 		switch v.Op {
 		case ir.If:

@@ -168,14 +168,54 @@ func (w *writer) inlined(list []*ir.Value) map[*ir.Value]bool {
 func (w *writer) list(list []*ir.Value) {
 	list = w.flatten(list, nil)
 	inlined := w.inlined(list)
+	copies := w.copies(list)
 	for i, v := range list {
 		w.pos = v.Pos
+		if c, replaced := copies[v]; replaced {
+			if v == c.Writes[0] {
+				w.copy(c)
+			}
+			continue
+		}
 		zeroed := v.Op == ir.Set && v.Args[0].Is(0) && i > 0 && list[i-1].Op == ir.Declare && list[i-1].Var == v.Var
 		plain := v.Op == ir.Input && types.Identical(v.Var.Go, types.Universe.Lookup(v.Type.String()).Type())
 		if !inlined[v] && !zeroed && !plain {
 			w.statement(v)
 		}
 	}
+}
+
+// copies returns the instructions of a list that one assignment replaces.
+func (w *writer) copies(list []*ir.Value) map[*ir.Value]ir.Copy {
+	replaced := map[*ir.Value]ir.Copy{}
+	for _, c := range ir.Copies(list) {
+		if !w.canSpell(c.To.Type()) || w.isMirrored(c.To) || c.From != nil && w.isMirrored(*c.From) {
+			continue
+		}
+		for _, write := range c.Writes {
+			replaced[write] = c
+			if read := write.Args[len(write.Args)-1]; c.From != nil && w.uses[read] == 1 {
+				replaced[read] = c
+			}
+		}
+	}
+	return replaced
+}
+
+// isMirrored reports whether the way to an address has a field that this package cannot name.
+func (w *writer) isMirrored(a ir.Addr) bool {
+	hidden := func(s ir.Step) bool { return s.Field != nil && !w.canName(s.Field) }
+	return slices.ContainsFunc(a.Path, hidden) || a.Mem.Holder != nil && w.isMirrored(*a.Mem.Holder)
+}
+
+func (w *writer) copy(c ir.Copy) {
+	to, _ := w.address(c.To)
+	if c.From == nil {
+		w.assign(to, w.spell(c.To.Type())+"{}")
+		return
+	}
+	from, _ := w.address(*c.From)
+	w.assign(to, from)
 }
 
 func (w *writer) statement(v *ir.Value) {

@@ -248,3 +248,42 @@ func array(block *[40]float32, skip uint8) {
 		x[i] *= x[i]
 	}
 }
+
+type Quad struct{ A, B, C, D float32 }
+
+type Quads struct {
+	Near, Far Quad
+	List      [4]int32
+}
+
+// wholes has assignments of whole structs, and others that only look like them.
+//
+//weft:vectorize
+func wholes(rows []Quads, inFrom []Quad) {
+	for i := range rows {
+		r, q := &rows[i], inFrom[i]
+		switch r.List[0] & 7 {
+		case 0:
+			r.Near, r.Far = r.Far, r.Near
+		case 1:
+			r.Near = inFrom[i]
+			r.List = [4]int32{}
+		case 2:
+			old := r.Near
+			r.Near.B++
+			r.Far = old
+		case 3:
+			r.Far = Quad{r.Near.A, r.Near.C, r.Near.B, r.Near.D}
+		case 4:
+			r.Far = Quad{r.Near.A, r.Near.B, r.Near.C, inFrom[i].D}
+		case 5:
+			r.Far = Quad{D: q.D}
+		case 6:
+			near := r.Near
+			r.Far = near
+			r.Near.A = near.B
+		default:
+			*r = Quads{}
+		}
+	}
+}
