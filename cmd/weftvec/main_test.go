@@ -210,14 +210,28 @@ func move(to, from []Wide, at []int) {
 }
 
 //weft:vectorize
-func reset(rows []Wide) {
-	for i := range rows {
+func reset(rows, all, some []Wide, bytes []byte) {
+	for i := range all {
+		all[i] = Wide{}
+	}
+	for i := range bytes {
+		bytes[i] = 0
+	}
+	for i := range some {
+		some[i].A[0] = 0
+	}
+	for i := range some {
 		rows[i] = Wide{}
 	}
 }
 `})
 	generate(t, m)
-	wantIn(t, m.Read("weftvec_twins.go"), "to[i] = from[", "rows[i] = Wide{}")
+	twins := m.Read("weftvec_twins.go")
+	wantIn(t, twins, "to[i] = from[", "] = Wide{}", "clear(all[", "clear(bytes[")
+	if n := strings.Count(twins, "clear("); n != 2 {
+		t.Errorf("%d loops became calls of clear, want 2", n)
+	}
+	m.Must(nil, "go", "vet", ".")
 }
 
 func TestAnotherVersionOfAModuleIsStale(t *testing.T) {

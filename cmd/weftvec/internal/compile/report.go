@@ -105,6 +105,9 @@ func (c *compiler) judge(plan *mask.Plan, machine *mach.Machine, code mach.Code)
 			scalar, vector = max(scalar, chain), max(vector, chain)
 		}
 	}
+	if ir.Cleared(plan.Loop) != nil {
+		scalar = vector // Go uses vectors too
+	}
 	o := Outcome{Target: machine.Name, Lanes: machine.Lanes, Spills: code.Spills, Gain: scalar / vector}
 	o.Used = o.Gain >= leastGain
 	for _, line := range code.Lines {

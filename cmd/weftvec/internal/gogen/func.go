@@ -286,6 +286,10 @@ func (w *writer) region(v *ir.Value) {
 			w.drive(w.twin.Loops[i], start, end)
 			return
 		}
+		if mem := ir.Cleared(v); mem != nil && !w.declared["clear"].IsValid() && !w.used["clear"] {
+			w.line("clear(%s[:%s])", w.memoryText(mem), end)
+			return
+		}
 		w.labelled(v)
 		w.line("for %s := %s; %[1]s < %[3]s; %[1]s++ {", w.nameOf(v, "i"), start, end)
 	}

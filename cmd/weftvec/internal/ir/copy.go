@@ -81,6 +81,24 @@ func (c Copy) holds(fresh map[*Value]bool) bool {
 	return true
 }
 
+// Cleared returns the slice that a For zeroes from end to end, if it does nothing else.
+func Cleared(loop *Value) *Memory {
+	end := loop.Args[1]
+	if !loop.Args[0].Is(0) || end.Op != Len || end.Mem.Grows {
+		return nil
+	}
+	c := Copy{To: Addr{Mem: end.Mem, Path: []Step{{Index: loop}}}}
+	for v := range All(loop.Body) {
+		if v.Op != Block && (v.Op != Touch || v.Addr.offsetIn(c.To) != 0) {
+			c.Writes = append(c.Writes, v)
+		}
+	}
+	if n, ok := numbers(end.Mem.Elem()); !ok || n != len(c.Writes) || !c.holds(nil) {
+		return nil
+	}
+	return end.Mem
+}
+
 // outer returns the address some steps further out, short of a whole slice.
 func (a Addr) outer(steps int) (Addr, bool) {
 	n := len(a.Path) - steps
