@@ -22,8 +22,10 @@ func Add[T any](to Target, e Entity, value T) {
 	case Commands:
 		if cell, refs := to.lane.PushQuickly(command.Add, reflect.TypeFor[T](), e); cell != nil {
 			*mem.As[T](cell) = value
-			if refs {
-				to.lane.VetLast(cell)
+			for _, offset := range refs {
+				if !to.lane.Usable(*mem.As[Entity](mem.Add(cell, offset))) {
+					to.lane.TakeBack()
+				}
 			}
 			return
 		}
@@ -62,8 +64,10 @@ func Set[T any](to Target, e Entity, value T) {
 	case Commands:
 		if cell, refs := to.lane.PushQuickly(command.Set, reflect.TypeFor[T](), e); cell != nil {
 			*mem.As[T](cell) = value
-			if refs {
-				to.lane.VetLast(cell)
+			for _, offset := range refs {
+				if !to.lane.Usable(*mem.As[Entity](mem.Add(cell, offset))) {
+					to.lane.TakeBack()
+				}
 			}
 			return
 		}

@@ -24,7 +24,7 @@ func inlinePtr(f func() mem.Ptr) mem.Ptr { return f() }
 // So this function, which nothing calls, calls the small ones.
 var _ = func(
 	s *store.Store, t *store.Type, f *query.Field, r query.Row,
-	l *relation.Links, b *store.BufferHeader, stream *command.Stream,
+	l *relation.Links, b *store.BufferHeader, stream *command.Stream, lane *command.Lane,
 ) {
 	s.Peek(t, 0)
 	s.Settle()
@@ -40,4 +40,6 @@ var _ = func(
 	b.Data()
 	b.Len()
 	stream.Len()
+	lane.Usable(0)
+	mem.Add(nil, 0)
 }

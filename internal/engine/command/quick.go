@@ -16,15 +16,16 @@ import (
 func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
 
 // PushQuickly is a short cut through Stream and Push. It returns where the caller
-// writes the value, or nil. If refs is set, the caller then calls VetLast.
-func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, refs bool) {
+// writes the value, or nil. The caller then calls TakeBack unless
+// the entity at each of the offsets in refs is Usable.
+func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, refs []uintptr) {
 	if !store.ShortCuts || l == nil || l.closed {
-		return nil, false
+		return nil, nil
 	}
 	key := mem.TypeKey(rt)
 	s := l.recent[recentSlot(key)]
 	if s == nil || s.key != key || !s.HasRoom() || !l.Usable(e) {
-		return nil, false
+		return nil, nil
 	}
 	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
 		o.n++
@@ -32,20 +33,15 @@ func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr,
 		l.push(kind, s).setValues(s.Len(), 1)
 	}
 	l.targets = append(l.targets, e)
-	return s.Push(), len(s.refs) > 0
+	return s.Push(), s.refs
 }
 
-// VetLast takes back the command that PushQuickly has just recorded, and
-// panics, if its value holds another buffer's placeholder.
-func (l *Lane) VetLast(value mem.Ptr) {
+// TakeBack undoes PushQuickly for a value that holds another buffer's placeholder, and panics.
+func (l *Lane) TakeBack() {
 	o := &l.ops[len(l.ops)-1]
-	for _, offset := range o.stream.refs {
-		if !l.Usable(*mem.As[Entity](mem.Add(value, offset))) {
-			o.n--
-			l.targets = l.targets[:len(l.targets)-1]
-			l.vet(o.kind, o.stream, 1)
-		}
-	}
+	o.n--
+	l.targets = l.targets[:len(l.targets)-1]
+	l.vet(o.kind, o.stream, 1)
 }
 
 // readQuickly is readOps with the short cuts.
