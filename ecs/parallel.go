@@ -69,7 +69,11 @@ func (r *Reduce[T]) bind(b *binder) {
 
 func (r *reduction[T]) Open() {
 	r.query.Refresh()
-	r.parts = mem.Lengthen(r.parts[:0], r.query.Number())
+	n := r.query.Number()
+	if mem.Held(r.parts) > mem.Small && n < cap(r.parts)/8 {
+		r.parts = nil
+	}
+	r.parts = mem.Lengthen(r.parts[:0], n)
 }
 
 func (*reduction[T]) Close(bool) {}

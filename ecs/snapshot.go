@@ -11,7 +11,7 @@ func (s Snapshot) Tick() uint64 { return s.state.Tick() }
 
 // A Saver is a resource, a job or an observer that has state which a replay
 // depends on. Snapshots leave all others alone. One that only keeps a cache of
-// the world needs no more than a method OnRestore(), which [World.Restore] calls last.
+// the world needs no more than a method OnRestore(), which [World.Restore] calls after those.
 type Saver interface {
 	// SaveState returns a copy of the state that nothing will change.
 	SaveState() any

@@ -146,6 +146,6 @@ func (p *Player) move() {
 	p.placeNewborns()
 	p.writeAll()
 	clear(p.writes) // they point into the logs, which would then never be collected
-	p.pending, p.writes, p.pinned, p.failed = p.pending[:0], p.writes[:0], 0, nil
+	p.pending, p.writes, p.pinned, p.modified = p.pending[:0], p.writes[:0], 0, nil
 	p.era++
 }

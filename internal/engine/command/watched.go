@@ -3,6 +3,7 @@ package command
 import (
 	"slices"
 
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
@@ -11,11 +12,11 @@ import (
 // Observers do not change what playback does to the store, only what it says.
 //
 // One that sees entities leave must read the values that the commands up to then
-// have given them, and those may still be waiting for the flush. So under a watch
-// such a value is also stored at once, in the row's old place and without a stamp:
-// a preview. The flush then owes it only the stamp. An entity that has been said
-// to leave keeps its values until that has been announced, so that announcements
-// can wait, and gather into runs.
+// have given them, and those may still be waiting for the flush. So just before it
+// is called they are stored in their rows' old places, without a stamp: a preview.
+// The flush then owes them only the stamp. An entity that has been said to leave
+// keeps its values until that has been announced, so that announcements can wait,
+// and gather into runs.
 //
 // Where a run ends depends on the commands alone, never on who listens. Otherwise
 // an idle observer would change the order in which another records its commands.
@@ -25,9 +26,16 @@ type watched struct {
 	// index finds pending entities. Observers look entities up, so their slots cannot be held.
 	index     entity.Map[int32]
 	departing []int32 // the pending entities that have lost something since the last announcement
-	behind    []int32 // the writes to those, which are previewed after it
-	// failed has the previews that have failed. They count only if the flush would have made the write.
-	failed map[writeID]error
+	behind    []int32 // the writes to those, which must not be previewed before it
+	shown     int     // the writes before this one have been previewed, if they can be
+	// modified has the Modify commands whose function has run ahead of the flush. None runs twice.
+	modified map[writeID]outcome
+}
+
+// outcome is what the function of a Modify has made of a stand-in's cell, if it ran on one.
+type outcome struct {
+	value mem.Ptr
+	err   error
 }
 
 type writeID struct {
@@ -50,13 +58,15 @@ func (p *Player) tell(pd *pending, from, to *store.Table) {
 
 // announce calls the observers that are waiting to see entities leave.
 func (p *Player) announce() {
-	p.watch.Announce(p)
+	if p.watch.Waiting() {
+		p.previewAll()
+		p.watch.Announce(p)
+	}
 	for _, i := range p.departing {
 		p.pending[i].departing, p.pending[i].behind = false, false
 	}
 	for _, i := range p.behind {
 		p.writes[i].behind = false
-		p.preview(&p.writes[i])
 	}
 	p.departing, p.behind = p.departing[:0], p.behind[:0]
 }
@@ -70,22 +80,29 @@ func (p *Player) noteWrite(pd *pending) {
 	p.writes[i].earlier, pd.lastWrite = pd.lastWrite, i+1
 	if pd.departing {
 		pd.behind, p.writes[i].behind, p.behind = true, true, append(p.behind, i)
-	} else {
-		p.preview(&p.writes[i])
+	}
+}
+
+func (p *Player) previewAll() {
+	for i := p.shown; i < len(p.writes); i++ {
+		if w := &p.writes[i]; !w.behind && !w.previewed && w.kind != Spawn && w.kind != renew {
+			p.preview(w)
+		}
+	}
+	p.shown = len(p.writes)
+	if len(p.behind) > 0 {
+		p.shown = int(p.behind[0])
 	}
 }
 
 func (p *Player) preview(w *write) {
 	at := p.store.Find(w.entity)
-	col := at.Table.Column(w.op.subject())
-	if col == nil || w.kind == renew {
+	if at.Table == nil || at.Table.Column(w.op.subject()) == nil {
 		return
 	}
+	col := at.Table.Column(w.op.subject())
 	if err := w.store(col, at, w.op.same); err != nil {
-		if p.failed == nil {
-			p.failed = map[writeID]error{}
-		}
-		p.failed[writeID{w.op, w.index}] = err
+		p.noteOutcome(w, outcome{err: err})
 	}
 	if on, switches := w.switches(col); switches && on != col.Enabled(at.Chunk, at.Row) {
 		col.Preset(at.Chunk, at.Row, on)
@@ -106,16 +123,38 @@ func (p *Player) Foretell(e Entity, standIn *store.Table) {
 		if col == nil || w.previewed || w.behind || w.kind == renew {
 			continue
 		}
-		_ = w.store(col, at, true) // the flush makes it again, and reports a failure
+		if !p.repeat(w, col, at) {
+			err := w.store(col, at, true)
+			if w.kind == Modify {
+				p.noteOutcome(w, outcome{col.Type.Value.Clone(col.Cell(0, 0)), err})
+			}
+		}
 		if on, switches := w.switches(col); switches {
 			col.Preset(0, 0, on)
 		}
 	}
 }
 
+func (p *Player) noteOutcome(w *write, o outcome) {
+	if p.modified == nil {
+		p.modified = map[writeID]outcome{}
+	}
+	p.modified[writeID{w.op, w.index}] = o
+}
+
+// repeat gives a row what a Modify has already made of a stand-in, and reports whether it has.
+func (p *Player) repeat(w *write, col *store.Column, at store.Place) bool {
+	value := p.modified[writeID{w.op, w.index}].value
+	if value != nil {
+		edit.Fill(col, at.Chunk, at.Row, 1, edit.Arg{Type: col.Type, Data: value, Len: 1})
+	}
+	return value != nil
+}
+
 // release ends the watch's account of the pending entities.
 func (p *Player) release() {
 	p.announce()
+	p.shown = 0
 	for i := range p.pending {
 		p.index.Delete(p.pending[i].entity)
 	}

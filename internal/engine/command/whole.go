@@ -44,6 +44,9 @@ func (p *Player) relabel(at store.Place, to *store.Table) int {
 	if p.watch != nil {
 		p.announce()
 	}
+	if p.watch != nil && p.watch.SeesLeave(at.Table, to) {
+		p.previewAll()
+	}
 	return p.editor.Relabel(at.Table, at.Chunk, to)
 }
 

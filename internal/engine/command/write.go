@@ -63,8 +63,8 @@ func (p *Player) write(w *write, at store.Place) {
 	case w.flipped:
 		col.StampSwitch(at.Chunk, now)
 		col.Stamp(at.Chunk, at.Row, 1, now)
-	case w.previewed:
-		p.report(w, p.failed[writeID{w.op, w.index}])
+	case w.previewed || p.modified != nil && p.repeat(w, col, at):
+		p.report(w, p.modified[writeID{w.op, w.index}].err)
 	default:
 		p.report(w, w.store(col, at, w.op.same))
 		if on, switches := w.switches(col); switches {

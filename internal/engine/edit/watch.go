@@ -31,9 +31,9 @@ type Listener struct {
 	Reads func(*store.Type) bool
 	Call  func(t *store.Table, chunk int, rows store.Mask)
 
-	departing []Entity // that have been said to leave, and wait for Announce
-	standIns []standIn // likewise, but their rows do not have all that the listener reads
-	fresh     []Entity // zero where one has left again
+	departing []Entity  // that have been said to leave, and wait for Announce
+	standIns  []standIn // likewise, but their rows do not have all that the listener reads
+	fresh     []Entity  // zero where one has left again
 	// index finds the first indexed entries of fresh. Most changes never need it.
 	index   entity.Map[int]
 	indexed int
@@ -43,7 +43,7 @@ type Listener struct {
 // standIn is an entity that is to be shown as it would be in a table.
 type standIn struct {
 	entity Entity
-	as *store.Table
+	as     *store.Table
 }
 
 // Watch tells listeners of changes, in the order of the listeners.
@@ -212,7 +212,6 @@ func (w *Watch) Headed(e Entity, from, to *store.Table) {
 	}
 }
 
-
 // lacks reports whether a row in its home table lacks something that matters, which it would have in another.
 func lacks(home, other *store.Table, matters func(*store.Type) bool) bool {
 	for i := 0; home != other && i < len(other.Cols); i++ {
@@ -222,6 +221,16 @@ func lacks(home, other *store.Table, matters func(*store.Type) bool) bool {
 		}
 	}
 	return false
+}
+
+// Waiting reports whether Announce would call anyone.
+func (w *Watch) Waiting() bool {
+	return slices.ContainsFunc(w.listeners, func(l *Listener) bool { return len(l.departing)+len(l.standIns) > 0 })
+}
+
+// SeesLeave reports whether some listener is called for the entities that take a step, before they do.
+func (w *Watch) SeesLeave(from, to *store.Table) bool {
+	return slices.ContainsFunc(w.concerned(from, to), func(c concern) bool { return c.Leaving && !c.enters })
 }
 
 // Announce calls the listeners that Headed has left waiting. f may be nil if every step began where the row is.

@@ -20,7 +20,7 @@ const (
 	exportsInterface
 	// indirect: a place for entities that is no plain field or array.
 	indirect
-	// mutableEntity: an entity, by a path with no immutable field.
+	// mutableEntity: either of those, by a path with no immutable field.
 	mutableEntity
 	// hidden: such an entity that is out of reach.
 	hidden
@@ -34,7 +34,7 @@ const (
 	remaps
 
 	// mutableFacts do not pass through an immutable field.
-	mutableFacts = mutableEntity | hidden | deep | aliased | remaps
+	mutableFacts = mutableEntity | hidden | deep | aliased
 )
 
 // deduce returns what follows from the facts that l's neighbours have so far.
@@ -64,7 +64,7 @@ func (l *Layout) deduce() (f facts) {
 	f |= when(l.Kind >= Slice && f&(holdsEntity|holdsInterface) != 0, indirect)
 	f |= when((l.Kind == Map || l.Kind == Pointer) && f&mutableEntity != 0, hidden)
 	if l.Remaps || l.pointsToRemapper() {
-		f = f&^hidden | holdsEntity | indirect | remaps
+		f = f&^hidden | holdsEntity | mutableEntity | indirect | remaps
 	}
 	return f
 }
@@ -86,7 +86,7 @@ func (l *Layout) pointsToRemapper() bool { return l.Kind == Pointer && l.Elem.Re
 
 // Hidden names a field whose entities are out of reach in every value, if there is one.
 func (l *Layout) Hidden() string {
-	return l.path(hidden, mutableEntity, func(at *Layout) bool { return at.Kind == Entity })
+	return l.path(hidden, mutableEntity, func(at *Layout) bool { return at.Kind == Entity || at.Remaps })
 }
 
 // Aliased names a field that Unshare leaves shared although it is mutable, if there is one.

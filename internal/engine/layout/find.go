@@ -15,7 +15,7 @@ type Found struct {
 }
 
 // Find returns an entity in n values that match accepts, which is told whether
-// Remap would come to it. It only reads, and calls no method of the values.
+// Remap would come to it. It only reads. Of a Remapper that is out of reach it asks a copy.
 func (l *Layout) Find(p mem.Ptr, n int, match func(e entity.Entity, reached bool) bool) (Found, bool) {
 	var s search
 	ok := s.values(l, p, n, 0, match)
@@ -45,6 +45,9 @@ func (s *search) values(l *Layout, p mem.Ptr, n int, via Route, match matcher) b
 
 func (s *search) value(l *Layout, p mem.Ptr, via Route, match matcher) bool {
 	via = via.Enter(l)
+	if l.Remaps && !via.Remapped() {
+		return s.ask(l, l.duplicate(p, 1), match)
+	}
 	switch l.Kind {
 	case Entity:
 		s.found = Found{Entity: *mem.As[entity.Entity](p), Reached: via.Reached()}
@@ -67,6 +70,23 @@ func (s *search) value(l *Layout, p mem.Ptr, via Route, match matcher) bool {
 	default:
 		return false
 	}
+}
+
+// ask searches a Remapper, whose entities may be in any form, through its method.
+func (s *search) ask(l *Layout, copied mem.Ptr, match matcher) bool {
+	var entities []entity.Entity
+	r := remapper{to: func(e entity.Entity) entity.Entity {
+		entities = append(entities, e)
+		return e
+	}}
+	r.call(l, copied)
+	for _, e := range entities {
+		if match(e, false) {
+			s.found = Found{Entity: e}
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) fields(l *Layout, p mem.Ptr, via Route, match matcher) bool {

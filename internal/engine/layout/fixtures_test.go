@@ -219,8 +219,8 @@ func eachSample(t *testing.T, check func(seed uint64, s *sample) error) {
 
 func (s *sample) fill(v reflect.Value, w way) {
 	t := v.Type()
-	if t.Kind() == reflect.Pointer && slices.Contains(remappers, t.Elem()) || slices.Contains(remappers, t) {
-		w.custom = w.custom || !w.immutable && !w.outOfReach
+	if t.Kind() == reflect.Pointer && slices.Contains(remappers, t.Elem()) && !w.immutable || slices.Contains(remappers, t) {
+		w.custom = w.custom || !w.outOfReach
 	}
 	w.depth++
 	switch t.Kind() {

@@ -62,7 +62,7 @@ func (r *remapper) value(l *Layout, p mem.Ptr) {
 	case l.Kind == Struct:
 		for i := range l.Fields {
 			if f := &l.Fields[i]; f.Immutable {
-				f.Layout.RemapDirect(mem.Add(p, f.Offset), 1, r.to)
+				r.inPlace(f.Layout, mem.Add(p, f.Offset))
 			} else if f.Layout.Refs() {
 				r.value(f.Layout, mem.Add(p, f.Offset))
 			}
@@ -78,6 +78,24 @@ func (r *remapper) value(l *Layout, p mem.Ptr) {
 			held = dynamic.duplicate(held, 1)
 			r.value(dynamic, held)
 			mem.Value(l.Type, p).Set(mem.Value(dynamic.Type, held))
+		}
+	}
+}
+
+// inPlace remaps what lies in an immutable field itself, and nothing that it refers to.
+func (r *remapper) inPlace(l *Layout, p mem.Ptr) {
+	switch {
+	case l.facts&remaps == 0:
+		l.RemapDirect(p, 1, r.to)
+	case l.Remaps:
+		r.call(l, p)
+	case l.Kind == Array:
+		for i := range l.Type.Len() {
+			r.inPlace(l.Elem, l.Elem.At(p, i))
+		}
+	default:
+		for _, f := range l.Fields {
+			r.inPlace(f.Layout, mem.Add(p, f.Offset))
 		}
 	}
 }
@@ -143,6 +161,11 @@ func (r *remapper) call(l *Layout, p mem.Ptr) {
 	method.RemapEntities(r.to)
 	if l.Type.Implements(reflect.TypeFor[Remapper]()) {
 		l.RemapDirect(p, 1, r.to) // a value receiver has remapped only a copy of these
+		for _, part := range l.parts {
+			if part.Kind == Interface && !part.immutable {
+				r.value(part.Layout, mem.Add(p, part.offset))
+			}
+		}
 	}
 }
 

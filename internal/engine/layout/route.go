@@ -13,7 +13,7 @@ const (
 
 // Enter returns the route to what a value holds or refers to.
 func (r Route) Enter(l *Layout) Route {
-	if (l.Remaps || l.pointsToRemapper()) && r&(viaImmutable|outOfReach) == 0 {
+	if r&outOfReach == 0 && (l.Remaps || l.pointsToRemapper() && r&viaImmutable == 0) {
 		r |= viaRemapper
 	}
 	if l.Kind == Map || l.Kind >= Slice && r&viaImmutable != 0 {

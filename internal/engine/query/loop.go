@@ -19,7 +19,6 @@ func (r *Runs) Begin(q *Query) {
 	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes()), q.Owner.Phase == Parallel
 }
 
-
 // Next moves to the next run, and reports whether there is one.
 func (r *Runs) Next() bool {
 	if !store.ShortCuts || r.stray || r.changes != r.query.Store.Changes() {
@@ -36,7 +35,6 @@ func (r *Runs) Next() bool {
 	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed = m, n, int32(r.Index), 0, m.changed(r.Index)
 	return true
 }
-
 
 func (r *Runs) nextSlowly() bool {
 	r.checkStill()

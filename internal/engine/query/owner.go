@@ -60,7 +60,7 @@ func (o *Owner) Detach() {
 	o.Holder = nil
 }
 
-// Begin starts a run. What its filters passed in one that never completed has not been seen.
+// Begin starts a run. What its filters have passed outside runs does not count as seen.
 func (o *Owner) Begin() {
 	if o.Tracks() {
 		o.forgetPassing()
@@ -73,6 +73,14 @@ func (o *Owner) forgetPassing() {
 	}
 	for _, q := range o.Queries {
 		clear(q.noted)
+	}
+}
+
+// Abandon ends a run that has not completed, and so has seen nothing under any setting.
+func (o *Owner) Abandon() {
+	o.forgetPassing()
+	for _, q := range o.Queries {
+		clear(q.history.this)
 	}
 }
 

@@ -201,7 +201,7 @@ func (j *Job) End(int) {
 	if completed && (j.err == nil || j.Update != nil || j.forked) {
 		j.Owner.Advance(j.clock.Now())
 	} else {
-		j.Owner.Begin() // it has seen nothing
+		j.Owner.Abandon()
 	}
 	for _, o := range j.Openers {
 		o.Close(completed)

@@ -61,8 +61,8 @@ func (sc *Scheduler) Save() *Snapshot {
 	return snap
 }
 
-// Restore puts the state back, but for that of presenters. A job that has been
-// added since the snapshot is made as it was before its first run.
+// Restore puts the state back, but for that of presenters, and calls no user's
+// code. A job that has been added since the snapshot has seen nothing.
 func (sc *Scheduler) Restore(snap *Snapshot) {
 	sc.Clock, sc.Seed, sc.Alpha = snap.Clock, snap.seed, snap.alpha
 	for n := range sc.Root.All {
@@ -71,17 +71,20 @@ func (sc *Scheduler) Restore(snap *Snapshot) {
 		}
 	}
 	for job := range sc.Everyone {
-		if job.Owner.Presents {
-			continue
+		if saved := snap.jobs[job]; !job.Owner.Presents {
+			job.Owner.Restore(saved.progress)
+			job.Rolls.runCount = saved.runs
 		}
-		saved, known := snap.jobs[job]
-		job.Owner.Restore(saved.progress)
-		job.Rolls.runCount = saved.runs
-		if saver, ok := job.Owner.Holder.(Saver); ok && known {
-			saver.RestoreState(saved.state)
-		} else if resetter, ok := job.Owner.Holder.(Resetter); ok && !known {
-			resetter.ResetState()
-		}
+	}
+}
+
+// RestoreOwn puts back the state that a job keeps itself, or resets it if the snapshot has none.
+func (snap *Snapshot) RestoreOwn(job *Job) {
+	saved, known := snap.jobs[job]
+	if saver, ok := job.Owner.Holder.(Saver); ok && known {
+		saver.RestoreState(saved.state)
+	} else if resetter, ok := job.Owner.Holder.(Resetter); ok && !known {
+		resetter.ResetState()
 	}
 }
 

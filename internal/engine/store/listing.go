@@ -142,6 +142,13 @@ func (s *Store) clearTable(t *Table) {
 	t.Len, t.fill = 0, 0
 }
 
+// limitWaypoints forgets them if there are many. They are invisible, and can go at any time.
+func (s *Store) limitWaypoints() {
+	if len(s.tables) > 16*s.listed()+4*spareTables {
+		s.forgetWaypoints()
+	}
+}
+
 // forgetWaypoints drops the tables that are not listed and the shared values that none has.
 func (s *Store) forgetWaypoints() {
 	s.tables = filtered(s.tables, func(t *Table) bool {
@@ -154,6 +161,10 @@ func (s *Store) forgetWaypoints() {
 		}
 	}
 	s.batch.forget()
+	s.emptied = slices.Clone(slices.DeleteFunc(s.emptied, func(t *Table) bool {
+		t.emptied = t.Serial != 0
+		return !t.emptied
+	}))
 	s.voidEdges()
 }
 
@@ -180,6 +191,7 @@ func (s *Store) empty() {
 	s.relist(nil)
 	s.kept = 0
 	s.Entities.Reset()
+	s.limitWaypoints()
 	s.present = moment{}
 	s.shed()
 }

@@ -196,6 +196,7 @@ func (s *Store) Restore(snap *Snapshot) {
 	}
 	s.changes++
 	s.freeChunks, s.kept = append(s.freeChunks[:0], snap.freeChunks...), snap.kept
+	s.limitWaypoints()
 	s.shed()
 }
 

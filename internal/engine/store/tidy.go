@@ -27,9 +27,8 @@ func (s *Store) settle() {
 	s.untidy = s.untidy[:0]
 	if s.listed() > 2*s.kept+spareTables {
 		s.sweep(func(*Table) bool { return true })
-	} else if len(s.tables) > 16*s.listed()+4*spareTables {
-		s.forgetWaypoints() // they are invisible, and can go at any time
 	}
+	s.limitWaypoints()
 	s.shed()
 }
 

@@ -13,15 +13,21 @@ import (
 )
 
 // End finishes a direct change: it tidies, and lets the observers have their turn.
+// If their commands fail, it panics.
 func (c *Core) End() {
-	if c.editor.Watch == nil {
+	if c.editor.Watch == nil && c.Store.Probe == nil {
 		c.editor.Settle()
-	} else if err := c.finish(); err != nil {
+	} else if err := c.end(); err != nil {
 		panic(err)
 	}
+}
+
+func (c *Core) end() error {
+	err := c.finish()
 	if probe := c.Store.Probe; probe != nil {
 		probe.Called()
 	}
+	return err
 }
 
 // Play carries out commands, and then those that observers answer with. An

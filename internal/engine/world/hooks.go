@@ -60,3 +60,22 @@ func (c *Core) holders(yield func(any) bool) {
 	}
 	c.Scheduler.Everyone(func(j *schedule.Job) bool { return yield(j.Owner.Holder) })
 }
+
+// hookCalls keeps a hook that panics from costing the others their turn.
+type hookCalls struct{ panicked any }
+
+func (h *hookCalls) call(hook func()) {
+	defer func() {
+		if r := recover(); h.panicked == nil {
+			h.panicked = r
+		}
+	}()
+	hook()
+}
+
+// raise raises the first panic again.
+func (h *hookCalls) raise() {
+	if h.panicked != nil {
+		panic(h.panicked)
+	}
+}

@@ -3,7 +3,9 @@ package world
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/event"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/schedule"
@@ -13,12 +15,16 @@ import (
 // Snapshot is an immutable copy of everything that a replay depends on.
 type Snapshot struct {
 	core      *Core
+	version   store.Version
 	store     *store.Snapshot
 	links     relation.Snapshot
 	schedule  *schedule.Snapshot
 	channels  map[*event.Channel]event.Snapshot
 	resources map[*Resource]any
 }
+
+// maxPast bounds Core.past. Restoring an older snapshot only tells presenters more than they need.
+const maxPast = 1 << 12
 
 // Tick returns the number of updates that the world had completed.
 func (s *Snapshot) Tick() uint64 { return s.schedule.Clock.Tick }
@@ -56,6 +62,11 @@ func (c *Core) Snapshot() (*Snapshot, error) {
 			snap.resources[r] = saver.SaveState()
 		}
 	}
+	snap.version = c.Store.Global()
+	if len(c.past) == maxPast {
+		c.past = slices.Delete(c.past, 0, maxPast/2)
+	}
+	c.past = append(c.past, snap.version)
 	snap.schedule = c.Scheduler.Save()
 	c.latest.Put(snap)
 	return snap, nil
@@ -67,39 +78,74 @@ func (c *Core) Restore(snap *Snapshot) {
 	if snap == nil || snap.core != c {
 		c.Fail("Restore", nil, 0, "the snapshot is not one of this world; use a scene to carry entities between worlds")
 	}
-	presenters := c.presenters()
+	presenters, back := c.presenters(), c.returnTo(snap)
 	if presenters != nil {
-		for d := range c.Store.Differences(snap.store, func(*store.Table) bool { return true }) {
-			presenters.Headed(d.Entity, d.Now.Table, d.Then)
-		}
-		presenters.Announce(nil)
+		c.announceRestore(presenters, snap, back)
 	}
 	c.Store.Restore(snap.store)
 	c.editor.Links.Restore(snap.links)
 	for _, ch := range c.Channels {
 		ch.Restore(snap.channels[ch])
 	}
+	c.Scheduler.Restore(snap.schedule)
 	c.latest.Put(snap)
+
+	var calls hookCalls
+	defer c.observers.raise()
+	defer calls.raise()
+	for _, r := range c.Resources {
+		calls.call(func() { snap.restoreResource(r) })
+	}
+	for job := range c.Scheduler.Everyone {
+		if job.Owner.Holder != nil && !job.Owner.Presents {
+			calls.call(func() { snap.schedule.RestoreOwn(job) })
+		}
+	}
+	for holder := range c.holders {
+		if listener, ok := holder.(schedule.RestoreListener); ok {
+			calls.call(listener.OnRestore)
+		}
+	}
 	if presenters != nil {
 		presenters.Notify()
 	}
-	for _, r := range c.Resources {
-		if saver, ok := r.Value.(schedule.Saver); ok {
-			state, saved := snap.resources[r]
-			if !saved { // it has first been used since, and was zero then
-				zero, _ := reflect.New(reflect.TypeOf(saver).Elem()).Interface().(schedule.Saver)
-				state = zero.SaveState()
-			}
-			saver.RestoreState(state)
+}
+
+// returnTo makes a snapshot the latest of the past, and reports whether it was in the past already.
+func (c *Core) returnTo(snap *Snapshot) bool {
+	i, back := slices.BinarySearch(c.past, snap.version)
+	if !back {
+		i = 0
+	}
+	c.past = append(c.past[:i], snap.version)
+	return back
+}
+
+// announceRestore tells the presenting observers what a restore is about to do. Unless
+// it goes back, a handle that is alive on both sides may be that of two entities.
+func (c *Core) announceRestore(presenters *edit.Watch, snap *Snapshot, back bool) {
+	for d := range c.Store.Differences(snap.store, func(*store.Table) bool { return true }) {
+		if back {
+			presenters.Headed(d.Entity, d.Now.Table, d.Then)
+		} else {
+			presenters.Headed(d.Entity, d.Now.Table, nil)
+			presenters.Headed(d.Entity, nil, d.Then)
 		}
 	}
-	c.Scheduler.Restore(snap.schedule)
-	for holder := range c.holders {
-		if listener, ok := holder.(schedule.RestoreListener); ok {
-			listener.OnRestore()
-		}
+	presenters.Announce(nil)
+}
+
+func (snap *Snapshot) restoreResource(r *Resource) {
+	saver, ok := r.Value.(schedule.Saver)
+	if !ok {
+		return
 	}
-	c.observers.raise()
+	state, saved := snap.resources[r]
+	if !saved { // it has first been used since, and was zero then
+		zero, _ := reflect.New(reflect.TypeOf(saver).Elem()).Interface().(schedule.Saver)
+		state = zero.SaveState()
+	}
+	saver.RestoreState(state)
 }
 
 // Reset empties the world and takes its time back to zero.
@@ -115,16 +161,18 @@ func (c *Core) Reset(seed uint64) {
 		presenters.Moving(c.Store.SelectAll().Groups...)
 	}
 	c.Scheduler.Reset()
-	c.Scheduler.Seed = seed
+	c.Scheduler.Seed, c.past = seed, c.past[:0]
 	c.Store.Reset()
 	c.editor.Links.Reset()
 	for _, ch := range c.Channels {
 		ch.Reset()
 	}
+	var calls hookCalls
+	defer c.observers.raise()
+	defer calls.raise()
 	for holder := range c.holders {
 		if resetter, ok := holder.(schedule.Resetter); ok {
-			resetter.ResetState()
+			calls.call(resetter.ResetState)
 		}
 	}
-	c.observers.raise()
 }

@@ -47,6 +47,7 @@ type Core struct {
 	bundles   map[reflect.Type]*edit.Bundle
 	args      []edit.Arg // scratch
 	ownsPool  bool
+	past      []store.Version     // of the latest snapshots by way of which the world has come to be what it is
 	latest    mem.Spare[Snapshot] // taken or restored last; the next shares memory with it
 }
 

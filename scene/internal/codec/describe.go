@@ -122,7 +122,7 @@ func (d *describer) addParts(w *Writer, l *layout.Layout, offset uintptr, p plac
 		layout := ref.Fingerprint()
 		w.call(offset, func(e *Encoder, v mem.Ptr) { e.blob(ref, layout, mem.Value(t, v)) })
 		return shape.BlobOf(layout)
-	case l.Kind == layout.Entity && !p.route.Reached():
+	case (l.Kind == layout.Entity || l.Remaps) && !p.route.Reached():
 		return d.refuse(p, "holds an entity where the world cannot remap it; give the type a RemapEntities method")
 	case l.Kind == layout.Entity:
 		w.call(offset, func(e *Encoder, v mem.Ptr) {
