@@ -1,10 +1,6 @@
 package store_test
 
-import (
-	"testing"
-
-	"github.com/weft/weft/internal/engine/mem"
-)
+import "testing"
 
 func TestBlocksThatPinMuchMemoryMoveWithTheirValues(t *testing.T) {
 	s := newStore()
@@ -13,17 +9,17 @@ func TestBlocksThatPinMuchMemoryMoveWithTheirValues(t *testing.T) {
 	table := s.Toggle(s.Root, wide)
 	s.Reserve(table, 150_000)
 	entities := create(s, table, 150_000)
-	kept, blocks := entities[:600], map[Entity]mem.Ptr{}
+	kept, cells := entities[:600], map[Entity]*uint64{}
 	for _, e := range kept {
 		*valueAt(s.Find(e), wide) = uint64(e)
-		blocks[e], _ = s.Peek(wide, e)
+		cells[e] = valueAt(s.Find(e), wide)
 	}
 	stamp := table.Column(wide).Blocks[0].Version()
 	s.Take()
 	destroy(s, entities[600:]...)
 	check(t, s)
 	for _, e := range kept {
-		if block, row := s.Peek(wide, e); block == blocks[e] || mem.At[Wide](block, row).V != uint64(e) {
+		if cell := valueAt(s.Find(e), wide); cell == cells[e] || *cell != uint64(e) {
 			t.Fatalf("the block of %v has stayed, or has lost its value", e)
 		}
 	}
