@@ -1,6 +1,9 @@
 package transform
 
-import "github.com/weft/weft/geom"
+import (
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+)
 
 // A chunk's slices are good for one run. A plan is kept from run to run, and is
 // made of addresses. So before it is followed, every chunk that it touches is
@@ -22,20 +25,25 @@ type opener struct {
 
 func (o *opener) open(b *block, writes bool) {
 	if b.locals == nil || writes && !b.writes {
-		o.take(b, writes)
+		o.find(b, writes)
 	}
 }
 
-func (o *opener) take(b *block, writes bool) {
+func (o *opener) find(b *block, writes bool) {
+	c, _, _ := o.query.Locate(b.first)
+	o.take(b, o.query, c, writes)
+}
+
+// take opens a block whose chunk is at hand.
+func (o *opener) take(b *block, q *nodes, c ecs.Chunk, writes bool) {
 	if b.locals == nil {
 		o.opened = append(o.opened, b)
 	}
-	c, _, _ := o.query.Locate(b.first)
-	b.locals, b.writes = o.query.Local.Read(c), writes
+	b.locals, b.writes = q.Local.Read(c), writes
 	if writes {
-		b.worlds = o.query.World.Write(c)
+		b.worlds = q.World.Write(c)
 	} else {
-		b.worlds = o.query.World.Read(c)
+		b.worlds = q.World.Read(c)
 	}
 }
 

@@ -103,6 +103,7 @@ func newPropagate(w *ecs.World) *propagate {
 }
 
 func (p *propagate) Update() (err error) {
+	defer p.chunks.close()
 	p.survey()
 	if len(p.changed.now) > 0 || len(p.tree.orphans) > 0 {
 		err = p.compute()
@@ -172,6 +173,7 @@ func (p *propagate) visit(q *nodes, c ecs.Chunk) *block {
 	b.changed = relinked || q.Local.Changed(c) || q.World.Changed(c)
 	if b.changed {
 		p.changed.now = append(p.changed.now, b)
+		p.chunks.take(b, q, c, true)
 	}
 	if p.mirrored && (relinked || p.rescan) {
 		var parents []Parent
@@ -195,7 +197,6 @@ func (c *cache) blockOf(chunk ecs.Chunk) *block {
 }
 
 func (p *propagate) compute() error {
-	defer p.chunks.close()
 	hasOrphans := len(p.tree.orphans) > 0
 	if p.replan || hasOrphans || !p.chunks.renew(p.plan.claims) {
 		p.plan.build(&p.tree, p.changed.now, &p.chunks)
@@ -204,7 +205,6 @@ func (p *propagate) compute() error {
 	p.roots = p.roots[:0]
 	for _, b := range p.changed.now {
 		if !b.parented {
-			p.chunks.open(b, true)
 			p.roots = append(p.roots, b)
 		}
 	}
