@@ -99,19 +99,33 @@ func (t *tracer) Writing(cells view.Cells, stamp view.Version, direct bool) {
 		by = t.inControl()
 	}
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	if by.job != nil {
-		if a, again := by.job.taken[cells]; again && a.changes == t.world.Changes() {
-			return
-		}
+	again := t.hasTaken(by.job, cells)
+	t.mu.Unlock()
+	if again {
+		return
 	}
-	a := access{chunk: t.finder.Chunk(t.world, cells), site: t.sites.here(), changes: t.world.Changes()}
+	site := t.sites.here() // walking the stack costs most, so other workers do not wait for it
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.hasTaken(by.job, cells) {
+		return
+	}
+	a := access{chunk: t.finder.Chunk(t.world, cells), site: site, changes: t.world.Changes()}
 	t.note(block{a.chunk.ID(), cells.Type()}, write{by, a.site, stamp})
 	if by.job != nil {
 		// Others who come to this block wait for the lock, so nobody is writing it yet.
 		a.checksum = cells.Checksum(a.chunk)
 		by.job.taken[cells] = a
 	}
+}
+
+// hasTaken reports whether a job, if it is one, has asked for the cells since the last structural change.
+func (t *tracer) hasTaken(j *job, cells view.Cells) bool {
+	if j == nil {
+		return false
+	}
+	a, taken := j.taken[cells]
+	return taken && a.changes == t.world.Changes()
 }
 
 // note logs a write, in place of the same actor's last to that block.
