@@ -22,6 +22,7 @@ type randSource struct {
 
 func (r *Rand) bind(b *binder) {
 	b.rands++
+	b.job.Random = true
 	r.source = &randSource{b.core.Scheduler, b.job, b.rands}
 }
 

@@ -30,6 +30,8 @@ type Job struct {
 	OnStart, OnStop            func()
 
 	Exclusive, Pinned bool
+	// Random is set if the job has random streams. No other keeps its Rolls up to date.
+	Random bool
 	// Claims and Fields are what the job touches besides components.
 	Claims []Claim
 	Fields Fields
@@ -107,7 +109,9 @@ func (j *Job) Begin(int) int {
 		return 0
 	}
 	defer j.catch(-1)
-	j.roll()
+	if j.Random {
+		j.roll()
+	}
 	j.Owner.Begin()
 	if !j.Exclusive {
 		j.Owner.Phase, j.Owner.Clock = query.Serial, &j.clock
@@ -210,7 +214,10 @@ func (j *Job) End(int) {
 		j.Commands.Reset()
 	}
 	j.Owner.Leave(j.System.scheduler.Store.Clock())
-	j.forked, j.Rolls.Repeat = false, 0
+	j.forked = false
+	if j.Random {
+		j.Rolls.Repeat = 0
+	}
 }
 
 func (j *Job) finish() {
