@@ -131,6 +131,9 @@ func (q *Query) refresh() {
 	for first > 0 && s.Tables[first-1].Serial > q.listing {
 		first--
 	}
+	if first == 0 {
+		q.reserve()
+	}
 	for _, t := range s.Tables[first:] {
 		if q.admits(t) {
 			q.Matches = append(q.Matches, q.match(t))
@@ -141,6 +144,17 @@ func (q *Query) refresh() {
 		q.byTable[q.Matches[i].Table.Index] = int32(i + 1)
 	}
 	q.listing, q.relisted = s.Listing, s.Relisted
+}
+
+// reserve makes room for the matches of all tables. Growing to them would leave four times their size as garbage.
+func (q *Query) reserve() {
+	n := 0
+	for _, t := range q.Store.Tables {
+		if q.admits(t) {
+			n++
+		}
+	}
+	q.Matches = slices.Grow(q.Matches, n)
 }
 
 // MatchOf returns the match for a listed table, or nil. The query is up to date.
