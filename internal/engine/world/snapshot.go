@@ -135,12 +135,12 @@ func (c *Core) announceRestore(presenters *edit.Watch, snap *Snapshot, back bool
 	presenters.Announce(nil)
 }
 
-func (snap *Snapshot) restoreResource(r *Resource) {
+func (s *Snapshot) restoreResource(r *Resource) {
 	saver, ok := r.Value.(schedule.Saver)
 	if !ok {
 		return
 	}
-	state, saved := snap.resources[r]
+	state, saved := s.resources[r]
 	if !saved { // it has first been used since, and was zero then
 		zero, _ := reflect.New(reflect.TypeOf(saver).Elem()).Interface().(schedule.Saver)
 		state = zero.SaveState()
