@@ -10,6 +10,7 @@ import (
 const (
 	engine      = "internal/engine"
 	atomicfile  = "internal/atomicfile"
+	convex      = "internal/convex"
 	fingerprint = "internal/fingerprint"
 	webguard    = "internal/webguard"
 )
@@ -27,6 +28,7 @@ var layers = map[string][]string{
 	atomicfile:  {},
 	webguard:    {},
 	fingerprint: {},
+	convex:      {"geom"},
 	"twin":      {fingerprint},
 	engine:      {"jobs"},
 	"ecs":       {"jobs", engine},
@@ -34,8 +36,8 @@ var layers = map[string][]string{
 	"transform": {"ecs", "geom"},
 	"anim":      {"jobs", "geom", "blob", "ecs", "scene", "transform"},
 	"skin":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim"},
-	"collide":   {"jobs", "geom", "blob"},
-	"physics":   {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide"},
+	"collide":   {"jobs", "geom", "blob", convex},
+	"physics":   {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", convex},
 	"outfit":    {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics"},
 	"gltf":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics", "outfit"},
 	"inspect":   {"jobs", "ecs", "scene", webguard, engine},
@@ -99,7 +101,7 @@ var unsafeFiles = []string{
 func within(pkg, parent string) bool { return strings.HasPrefix(pkg+"/", parent+"/") }
 
 func layerOf(pkg string) string {
-	for _, parent := range append([]string{engine, atomicfile, fingerprint, webguard}, programs...) {
+	for _, parent := range append([]string{engine, atomicfile, convex, fingerprint, webguard}, programs...) {
 		if within(pkg, parent) {
 			return parent
 		}

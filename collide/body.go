@@ -44,7 +44,7 @@ func (p *placed) set(b Body) error {
 	p.Body, p.kind = b, b.Collider.Kind
 	if b.Mesh != nil {
 		p.kind = KindMesh
-	} else if p.kind == KindMesh {
+	} else if p.kind == KindMesh || p.kind == KindHull {
 		p.baked = treeOf(b.Collider.Mesh)
 	}
 	return p.move(b.Transform)

@@ -47,12 +47,17 @@ func (k *contact) before(other *contact) bool {
 	return k.triangle < other.triangle
 }
 
+// faceNormal returns a normal of the triangle that was hit, in its body's space.
+func (k *contact) faceNormal(w *World) geom.Vec3 {
+	packet, lane := &w.bodies[k.body].tree().packets[k.packet], int(k.lane)%bvh.Width
+	a := packet.Corner(lane, 0)
+	return packet.Corner(lane, 1).Sub(a).Cross(packet.Corner(lane, 2).Sub(a))
+}
+
 func (k *contact) describe(h *Hit, w *World, ray *Ray) {
 	p, normal := &w.bodies[k.body], k.normal
 	if k.triangle >= 0 {
-		packet, lane := &p.tree().packets[k.packet], int(k.lane)%bvh.Width
-		a := packet.Corner(lane, 0)
-		normal = packet.Corner(lane, 1).Sub(a).Cross(packet.Corner(lane, 2).Sub(a))
+		normal = k.faceNormal(w)
 	}
 	h.Body, h.ID, h.Layers = int(k.body), p.ID, p.Layers
 	h.Distance, h.Point, h.Normal = k.distance, ray.Origin.AddScaled(ray.Direction, k.distance), p.worldNormal(normal)
@@ -102,8 +107,11 @@ func (c *cast) body(w *World, ray *Ray, i int32) bool {
 			return true // the body is far below the precision of the ray
 		}
 	}
-	if p.kind == KindMesh {
+	switch p.kind {
+	case KindMesh:
 		return c.mesh(w, ray, i, origin, dir)
+	case KindHull:
+		return c.hull(w, ray, i, origin, dir)
 	}
 	distance, normal := p.Collider.hitConvex(origin, dir)
 	if distance >= 0 && distance <= c.limit {
@@ -136,6 +144,17 @@ func (c *cast) mesh(w *World, ray *Ray, body int32, origin, dir geom.Vec3) bool 
 		}
 		walk.Limit = c.limit
 	}
+}
+
+// hull offers the nearest of a hull's triangles, as a hit on the whole.
+func (c *cast) hull(w *World, ray *Ray, body int32, origin, dir geom.Vec3) bool {
+	surface := cast{goal: findClosest, limit: c.limit}
+	surface.mesh(w, ray, body, origin, dir)
+	if !surface.found {
+		return true
+	}
+	k := &surface.closest
+	return c.offer(w, ray, &contact{distance: k.distance, body: body, triangle: -1, normal: k.faceNormal(w)})
 }
 
 func (c *cast) offer(w *World, ray *Ray, k *contact) bool {

@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/weft/weft/blob"
@@ -26,13 +27,14 @@ const (
 	KindBox
 	KindPlane
 	KindMesh
+	KindHull
 )
 
-var kindNames = [...]string{"none", "sphere", "capsule", "box", "plane", "mesh"}
+var kindNames = [...]string{"none", "sphere", "capsule", "box", "plane", "mesh", "hull"}
 
 // String returns the kind's name in lower case.
 func (k Kind) String() string {
-	if k > KindMesh {
+	if k > KindHull {
 		return fmt.Sprintf("Kind(%d)", uint8(k))
 	}
 	return kindNames[k]
@@ -47,7 +49,7 @@ type Collider struct {
 	// HalfSize is the distance from a box's centre to its faces. For a capsule,
 	// HalfSize.Y is the distance from its centre to the centres of its caps.
 	HalfSize geom.Vec3
-	// Mesh holds the triangles of a mesh.
+	// Mesh holds the triangles of a mesh, or those that enclose a hull.
 	Mesh blob.Ref[BakedMesh]
 }
 
@@ -69,8 +71,10 @@ func Plane() Collider { return Collider{Kind: KindPlane} }
 // or above 1e9.
 func (c Collider) Validate() error {
 	switch {
-	case c.Kind > KindMesh:
-		return fmt.Errorf("collide: collider is of unknown %v; make it with Sphere, Capsule, Box, Plane or BakeMesh", c.Kind)
+	case c.Kind > KindHull:
+		return fmt.Errorf("collide: collider is of unknown %v; make it with Sphere, Capsule, Box, Plane, Hull or BakeMesh", c.Kind)
+	case c.Kind == KindHull && !isHull(c.Mesh):
+		return errors.New("collide: collider is of kind hull, but its Mesh is not that of one; make it with Hull")
 	case !isSize(c.Radius):
 		return fmt.Errorf("collide: %v has radius %v; it must be from 0 to %g", c.Kind, c.Radius, maxSize)
 	case !isSize(c.HalfSize.X) || !isSize(c.HalfSize.Y) || !isSize(c.HalfSize.Z):
@@ -94,7 +98,7 @@ func (c Collider) Bounds() geom.Box {
 		half = c.HalfSize
 	case KindPlane:
 		return everywhere
-	case KindMesh:
+	case KindMesh, KindHull:
 		return treeOf(c.Mesh).bounds
 	default:
 		return geom.EmptyBox()
@@ -111,11 +115,11 @@ type Triangle struct {
 	A, B, C geom.Vec3
 }
 
-// AppendTriangles appends a mesh's triangles whose bounds touch a box given in
-// the mesh's own space. Their order depends only on the mesh. Other kinds of
-// collider have no triangles.
+// AppendTriangles appends the triangles of a mesh or a hull whose bounds touch a
+// box given in its own space. Their order depends only on the collider. Other
+// kinds have no triangles.
 func (c Collider) AppendTriangles(dst []Triangle, box geom.Box) ([]Triangle, error) {
-	if err := checkBox(box); err != nil || c.Kind != KindMesh {
+	if err := checkBox(box); err != nil || c.Kind != KindMesh && c.Kind != KindHull {
 		return dst, err
 	}
 	t := treeOf(c.Mesh)

@@ -11,7 +11,7 @@ import (
 
 // A Ray is the points Origin + t*Direction for t from 0 to Length, both
 // included. It hits surfaces from either side: a ray that starts inside a
-// sphere, capsule or box hits it on the way out.
+// sphere, capsule, box or hull hits it on the way out.
 type Ray struct {
 	Origin geom.Vec3
 	// Direction need not be of unit length. Length and distances are multiples of it.
@@ -38,7 +38,7 @@ func (r *Ray) fault() error {
 	return fmt.Errorf("collide: ray has direction %v; it must be finite, with its largest part from %g to %g in size", r.Direction, minSize, maxSize)
 }
 
-// A Hit is a place where a ray crosses a body's surface.
+// A Hit is a place where a ray crosses a body's surface, or a [Probe] meets it.
 type Hit struct {
 	// Body is the body's number in the world, or -1 if nothing was hit.
 	Body int

@@ -61,6 +61,17 @@ func (r *RayWalk) Start(origin, direction geom.Vec3, limit, reach float32) {
 	r.Limit, r.depth, r.stack[0] = limit, 1, 0
 }
 
+// StartBox is Start for a box that moves, or stands still. The walk then yields
+// at least the leaves that the box touches on its way.
+func (r *RayWalk) StartBox(centre, half, move geom.Vec3, limit, reach float32) {
+	pad := Reach(half)
+	if Reach(move) < MinDirection {
+		move, pad = geom.Vec3{Y: MinDirection}, pad+2*MinDirection
+	}
+	// The walk pads every box by reach times Slack, which is the box's size and its rounding.
+	r.Start(centre, move, limit, reach+float32(pad*(4+1/Slack)))
+}
+
 func (r *RayWalk) aim() {
 	o, d := [3]float32{r.from.X, r.from.Y, r.from.Z}, [3]float32{r.toward.X, r.toward.Y, r.toward.Z}
 	pad := math.Float32bits((Reach(r.from) + r.reach) * Slack)

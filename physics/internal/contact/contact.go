@@ -1,86 +1,215 @@
-// Package contact finds where two shapes touch or are about to.
+// Package contact finds where two shapes touch, or will within a step.
 //
-// Every routine first finds the direction that best separates the pair, then
-// clips one shape's nearest feature against the other's, so that a resting body
-// gets all its supporting points at once and the same ones on every step. The
-// work is done with the first shape's centre as the origin, which keeps
+// A contact that still has a gap is speculative: it lets the solver close the gap
+// and no more, so a fast body stops at a surface in place of passing through it.
+// But the solver takes a contact for an endless plane, and the plane between the
+// nearest points may lie across a path that misses the shape:
+//
+//	         \ plane
+//	o - - - - \ - - - >  path
+//	           +----+
+//	           |    |
+//
+// So before a contact is allowed to act, the pair is followed through the step. If
+// it meets, the contact is that of the moment of impact, with its gaps taken back
+// to the present. If it misses, there is nothing in the way.
+//
+// The work is done with the first shape's position as the origin, which keeps
 // precision far from the world's.
 package contact
 
 import (
+	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/rigid"
 )
 
-// A Kind is a family of shapes. In a pair, the first shape's must not be the greater.
-type Kind uint8
+// hair is the distance, in metres, within which a pair has met.
+const hair = 5e-5
 
-// The kinds of shape.
-const (
-	Round Kind = iota // a capsule along y; a sphere is one of no length
-	Box
-	Plane // all that lies below y = 0
-	Mesh  // its triangles are handed to [Mesher.Collide]
-)
+// A Finder does the work for one goroutine. It holds only scratch memory.
+type Finder struct {
+	// The pair in hand.
+	a, b         Mover
+	origin       geom.Vec3
+	pathA, pathB motion
+	first        solid   // a
+	solids       []solid // b, or its triangles that are in reach
+	swing        float32 // the most that turning brings the pair nearer
+	stride       float32 // and that all of their motion does
+	margin       float32
+	ground       Ground
 
-// A Shape is centred on its pose.
-type Shape struct {
-	Kind   Kind
-	Radius float32   // of a Round
-	Half   geom.Vec3 // half the sides of a Box; Y is half the segment of a Round
+	patch      patch
+	triangles  []collide.Triangle
+	neighbours []Mover
+	around     []solid // those of the neighbours
+	groups     []group
+	points     []Point
+	merged     []Point
+	found      [MaxManifolds]Manifold
 }
 
-// Extent returns how far a Round or Box reaches from its centre.
-func (s *Shape) Extent() float32 { return s.Half.Len() + s.Radius }
-
-// Bounds returns the box around a Round or Box.
-func (s *Shape) Bounds(p rigid.Pose) geom.Box {
-	var r rigid.Mat
-	r.SetRotation(p.Rotation)
-	half := r.X.Abs().Scale(s.Half.X).AddScaled(r.Y.Abs(), s.Half.Y).AddScaled(r.Z.Abs(), s.Half.Z)
-	return geom.Box{Min: p.Position.Sub(half), Max: p.Position.Add(half)}.Grow(s.Radius)
-}
-
-// Inertia returns the principal moments of a solid Round or Box of mass 1.
-func (s *Shape) Inertia() geom.Vec3 {
-	if s.Kind == Box {
-		sq := s.Half.Mul(s.Half)
-		return geom.V3(sq.Y+sq.Z, sq.X+sq.Z, sq.X+sq.Y).Scale(1.0 / 3)
+// Collide returns the manifolds of two shapes that meet in the step, or end it
+// within margin. They are valid until the next call. Only a Mesh gives more than
+// one. The ground, which may be nil, is what surrounds b.
+func (f *Finder) Collide(a, b *Mover, margin float32, ground Ground) []Manifold {
+	f.start(a, b)
+	f.margin, f.ground = margin, ground
+	f.gather(margin)
+	if b.Shape.Kind == Mesh {
+		return f.collideMesh()
 	}
-	r, h := s.Radius, s.Half.Y
-	if r == 0 && h == 0 {
+	f.points = f.points[:0]
+	normal := f.meet(&f.solids[0])
+	if len(f.points) == 0 {
+		return nil
+	}
+	f.found[0].set(normal, f.points)
+	return f.found[:1]
+}
+
+func (f *Finder) start(a, b *Mover) {
+	f.a, f.b, f.origin = *a, *b, a.Pose.Position
+	f.pathA.set(a, f.origin)
+	f.pathB.set(b, f.origin)
+	f.first.place(a.Shape, geom.Vec3{}, a.Pose.Rotation)
+
+	f.swing = float32(a.Turn.Len() * (a.Shape.Lever() + a.Arm.Len()))
+	if b.Turn != (geom.Vec3{}) {
+		lever := b.Shape.Lever() + b.Arm.Len()
+		if b.Shape.Kind >= Plane {
+			lever = f.distance()
+		}
+		f.swing += float32(b.Turn.Len() * lever)
+	}
+	f.stride = a.Travel.Sub(b.Travel).Len() + f.swing
+}
+
+// distance returns the farthest that any part of a gets from b's pivot.
+func (f *Finder) distance() float32 {
+	return f.pathA.pivot.Sub(f.pathB.pivot).Len() + f.a.Arm.Len() + f.a.Shape.Extent() + f.a.Travel.Sub(f.b.Travel).Len()
+}
+
+// bounds returns the box around a.
+func (f *Finder) bounds() geom.Box {
+	return f.a.Shape.Bounds(rigid.Pose{Rotation: f.a.Pose.Rotation})
+}
+
+// gather lists the solids of b that may come within margin of a.
+func (f *Finder) gather(margin float32) {
+	var path geom.Box
+	if f.b.Shape.Kind == Mesh {
+		box, travel := f.bounds(), f.a.Travel.Sub(f.b.Travel)
+		path = box.Union(geom.Box{Min: box.Min.Add(travel), Max: box.Max.Add(travel)}).Grow(margin + f.swing)
+	}
+	f.solids = f.appendSolids(f.solids[:0], &f.b, path)
+}
+
+// meet appends the points of a's contact with one solid, and returns their normal.
+func (f *Finder) meet(b *solid) geom.Vec3 {
+	p := &f.patch
+	p.find(&f.first, b, f.margin+f.stride)
+	if p.clearance > p.margin {
 		return geom.Vec3{}
 	}
-	rr, hh, rh := float32(r*r), float32(h*h), float32(r*h)
-	tube := h / (h + r/1.5) // the cylinder's share of the mass
-	ofTube := geom.V3(float32(rr/4)+hh/3, float32(rr/2), 0)
-	ofCaps := geom.V3(rr/2.5+hh+float32(0.75*rh), rr/2.5, 0)
-	i := ofCaps.Lerp(ofTube, tube)
-	return geom.V3(i.X, i.Y, i.X)
+	closing := p.normal.Dot(f.b.Travel.Sub(f.a.Travel)) + f.swing
+	switch {
+	case p.leastGap() <= hair || f.stride <= hair || f.isSureToMeet(b):
+		f.dropSpots(false)
+	case p.clearance >= closing:
+		f.dropSpots(true)
+	default:
+		var search approach
+		search.start(f, b, hair)
+		if search.advance(0) {
+			return f.meetLater(b, &search)
+		}
+		f.dropSpots(true)
+	}
+	f.weld(&f.first, b)
+	for _, s := range p.spots[:p.count] {
+		f.points = append(f.points, f.pointOf(s, b))
+	}
+	return p.normal
 }
 
-// Collide sets m to the points at which a, a Round or Box, is within margin of
-// b, which is no Mesh.
-func Collide(m *Manifold, a *Shape, pa rigid.Pose, b *Shape, pb rigid.Pose, margin float32) {
-	p := patch{margin: margin}
-	centre := pb.Position.Sub(pa.Position)
-	if a.Kind == Round {
-		r := newRod(a, geom.Vec3{}, pa.Rotation)
-		switch b.Kind {
-		case Round:
-			p.rods(r, newRod(b, centre, pb.Rotation))
-		case Box:
-			p.rodBox(r, newBox(b, centre, pb.Rotation))
-		default:
-			p.rodPlane(r, centre, pb.Rotation.Rotate(geom.Vec3{Y: 1}))
+func (f *Finder) pointOf(s spot, b *solid) Point {
+	onB := s.at.AddScaled(f.patch.normal, -s.gap)
+	// The multiplier scatters the triangle's index over the id's bits.
+	return Point{s.at.Sub(f.pathA.pivot), onB.Sub(f.pathB.pivot), s.gap, s.id ^ b.index*0x9e3779b1}
+}
+
+// opening returns how much a point's gap grows in the step, as the solver will reckon it.
+func (f *Finder) opening(offset, other, normal geom.Vec3) float32 {
+	return f.pathA.velocity(offset).Sub(f.pathB.velocity(other)).Dot(normal)
+}
+
+// finalGap returns a spot's gap at the end of the step.
+func (f *Finder) finalGap(s *spot) float32 {
+	return s.gap + f.opening(s.at.Sub(f.pathA.pivot), s.at.Sub(f.pathB.pivot), f.patch.normal)
+}
+
+// dropSpots drops the spots that stay beyond the margin, and if the pair misses,
+// those that would stop it all the same.
+func (f *Finder) dropSpots(misses bool) {
+	p, kept := &f.patch, 0
+	for i := range p.count {
+		s := &p.spots[i]
+		if misses || s.gap > f.margin {
+			if final := f.finalGap(s); misses && final < 0 || min(s.gap, final) > f.margin {
+				continue
+			}
 		}
-	} else {
-		x := newBox(a, geom.Vec3{}, pa.Rotation)
-		if b.Kind == Box {
-			p.boxes(x, newBox(b, centre, pb.Rotation))
-		} else {
-			p.boxPlane(x, centre, pb.Rotation.Rotate(geom.Vec3{Y: 1}))
+		p.spots[kept] = *s
+		kept++
+	}
+	p.count = kept
+}
+
+// isSureToMeet spares a search for a Round that comes at b nearly head on. Its
+// surface then curves away from the contact's plane by less than it would cross it.
+func (f *Finder) isSureToMeet(b *solid) bool {
+	p, radius := &f.patch, f.first.radius+b.radius
+	travel := f.a.Travel.Sub(f.b.Travel)
+	aside := travel.AddScaled(p.normal, -travel.Dot(p.normal)).Len() + f.swing
+	if !(aside < 0.25*radius) {
+		return false
+	}
+	curve := aside*aside/radius + float32(f.swing*(f.a.Turn.Len()+f.b.Turn.Len()))
+	for i := range p.count {
+		if f.finalGap(&p.spots[i]) < -curve {
+			return true
 		}
 	}
-	m.set(p.normal, p.points[:p.count])
+	return false
+}
+
+// meetLater is meet for a pair that a search has brought together. The patch is
+// found with b where it is now, among its neighbours, and a moved to suit.
+func (f *Finder) meetLater(b *solid, search *approach) geom.Vec3 {
+	p, t := &f.patch, search.time
+	moveB := f.pathB.after(t)
+	back := moveB.Inverse()
+	a := f.first
+	a.displace(back.Mul(f.pathA.after(t)))
+	p.find(&a, b, f.margin+float32(f.stride*(1-t)))
+	if exact := search.now; p.leastGap() > exact.Distance+slack { // corners have met, and clipping lost them
+		exact.Normal, exact.Point = back.Rotation.Rotate(exact.Normal), back.Apply(exact.Point)
+		p.only(exact)
+	}
+	f.weld(&a, b)
+
+	normal := moveB.Rotation.Rotate(p.normal)
+	for _, s := range p.spots[:p.count] {
+		point := f.pointOf(s, b)
+		point.Offset = moveB.Apply(s.at).Sub(f.pathA.pivot).AddScaled(f.pathA.travel, -t)
+		point.Other = moveB.Rotation.Rotate(point.Other)
+		opening := f.opening(point.Offset, point.Other, normal)
+		point.Gap -= float32(min(opening, 0) * t)
+		if point.Gap+min(opening, 0) <= f.margin {
+			f.points = append(f.points, point)
+		}
+	}
+	return normal
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/rigid"
 )
 
 // MaxManifolds is the most directions from which one mesh pushes one shape.
@@ -12,98 +13,92 @@ const MaxManifolds = 4
 // similar is the cosine above which two normals can stand in for each other.
 const similar = 0.9
 
-// A Mesher collides shapes with triangles. It holds only scratch memory.
-type Mesher struct {
-	patches []patch
-	points  []Point
-	found   [MaxManifolds]Manifold
-}
-
-// Collide returns the manifolds, valid until the next call, at which a Round or
-// Box is within margin of the triangles. Their corners are measured from the
-// shape's centre.
-func (m *Mesher) Collide(s *Shape, rotation geom.Quat, triangles []Triangle, margin float32) []Manifold {
-	r, b := newRod(s, geom.Vec3{}, rotation), newBox(s, geom.Vec3{}, rotation)
-	m.patches = m.patches[:0]
-	for i := range triangles {
-		t := &triangles[i]
-		normal := t.normal()
-		if normal == (geom.Vec3{}) {
-			continue
-		}
-		p := patch{margin: margin}
-		if s.Kind == Round {
-			p.rodTriangle(r, t, normal)
-		} else {
-			p.boxTriangle(&b, t, normal)
-		}
-		up := toward(normal, p.normal)
-		if p.count > 0 && p.normal.Dot(up) < 1-1e-6 && onSeam(&p, triangles, i) {
-			p.count = 0
-			if s.Kind == Box && p.normal.Dot(up) > similar { // other parts of it may rest here
-				p.boxOnFace(&b, t, up)
-			}
-		}
-		if p.count == 0 {
-			continue
-		}
-		m.patches = append(m.patches, p)
+// appendSolids appends a shape, or those triangles of a mesh whose bounds may
+// touch a box. The box and the solids are measured from the Finder's origin.
+func (f *Finder) appendSolids(dst []solid, m *Mover, box geom.Box) []solid {
+	position := m.Pose.Position.Sub(f.origin)
+	if m.Shape.Kind != Mesh {
+		dst = append(dst, solid{})
+		dst[len(dst)-1].place(m.Shape, position, m.Pose.Rotation)
+		return dst
 	}
-	return m.merge()
-}
+	var turn rigid.Mat
+	turn.SetRotation(m.Pose.Rotation)
+	mesh, size := m.Shape.baked, box.Size().Scale(0.5)
+	shrink := geom.V3(1/mesh.scale.X, 1/mesh.scale.Y, 1/mesh.scale.Z)
+	centre := turn.TransposeMul(box.Center().Sub(position))
+	half := geom.V3(turn.X.Abs().Dot(size), turn.Y.Abs().Dot(size), turn.Z.Abs().Dot(size))
+	// A box that has left the range of coordinates is an error, and touches nothing.
+	f.triangles, _ = mesh.collider.AppendTriangles(f.triangles[:0], geom.BoxOf(centre.Sub(half).Mul(shrink), centre.Add(half).Mul(shrink)))
 
-// onSeam reports whether a contact with the rim of one triangle is only an
-// artefact of the mesh being cut into triangles: the surface goes on from the
-// same point, and rises along the normal. Such contacts would trip a sliding
-// body. Looking at geometry needs no adjacency, and so copes with split
-// vertices and T-junctions.
-func onSeam(p *patch, triangles []Triangle, own int) bool {
-	deepest := p.deepest()
-	at := deepest.Offset.AddScaled(p.normal, -deepest.Gap)
-	level := at.Dot(p.normal)
-	for i := range triangles {
-		// An overlap is only dropped where a neighbour will report a better one.
-		if t := &triangles[i]; (i != own || deepest.Gap > 0) && t.top(p.normal) > level+slack && t.holds(at, 2*slack) {
-			return true
+	origin := turn.TransposeMul(position.Neg())
+	place := func(v geom.Vec3) geom.Vec3 { return turn.Mul(v.Mul(mesh.scale).Sub(origin)) }
+	for _, t := range f.triangles {
+		a, b, c := place(t.A), place(t.B), place(t.C)
+		if normal := b.Sub(a).Cross(c.Sub(a)).Normalize(); normal != (geom.Vec3{}) {
+			dst = append(dst, solid{kind: triangle, origin: a, axes: [3]geom.Vec3{1: normal}, corners: [3]geom.Vec3{a, b, c}, index: uint32(t.Index)})
 		}
 	}
-	return false
+	return dst
 }
 
-// merge joins patches that face the same way, deepest first.
-func (m *Mesher) merge() []Manifold {
-	for count := range m.found {
-		var lead *patch
-		for i := range m.patches {
-			if p := &m.patches[i]; p.count > 0 && (lead == nil || p.deepest().Gap < lead.deepest().Gap) {
-				lead = p
-			}
-		}
-		if lead == nil {
-			return m.found[:count]
-		}
-		m.points = m.points[:0]
-		for i := range m.patches {
-			if p := &m.patches[i]; p.normal.Dot(lead.normal) > aligned {
-				p.forget(m.points)
-				m.points, p.count = append(m.points, p.points[:p.count]...), 0
-			}
-		}
-		found := &m.found[count]
-		found.set(lead.normal, m.points)
-		// All the triangles around a vertex report it, and would use up the manifolds.
-		for i := range m.patches {
-			if p := &m.patches[i]; len(m.patches) > MaxManifolds && p.normal.Dot(lead.normal) > similar {
-				p.forget(found.Points[:found.Count])
-			}
+// A group is the points that one triangle gave.
+type group struct {
+	normal geom.Vec3
+	points []Point
+	gap    float32 // the least
+}
+
+// collideMesh gives a group to each of the second shape's solids, and merges them.
+func (f *Finder) collideMesh() []Manifold {
+	f.groups, f.points = f.groups[:0], f.points[:0]
+	for i := range f.solids {
+		start := len(f.points)
+		normal := f.meet(&f.solids[i])
+		if points := f.points[start:]; len(points) > 0 {
+			f.groups = append(f.groups, group{normal, points, best(points, func(p *Point) float32 { return -p.Gap }).Gap})
 		}
 	}
-	return m.found[:]
+	for count := range f.found {
+		if !f.merge(&f.found[count]) {
+			return f.found[:count]
+		}
+	}
+	return f.found[:]
 }
 
-// forget drops the points of p that are known already.
-func (p *patch) forget(known []Point) {
-	p.count = len(slices.DeleteFunc(p.points[:p.count], func(a Point) bool {
+// merge makes a manifold of the deepest group and those that face its way, and
+// empties them. It reports whether any was left.
+func (f *Finder) merge(m *Manifold) bool {
+	var lead *group
+	for i := range f.groups {
+		if g := &f.groups[i]; len(g.points) > 0 && (lead == nil || g.gap < lead.gap) {
+			lead = g
+		}
+	}
+	if lead == nil {
+		return false
+	}
+	f.merged, lead.points = append(f.merged[:0], lead.points...), nil
+	for i := range f.groups {
+		if g := &f.groups[i]; g.normal.Dot(lead.normal) > aligned {
+			g.forget(f.merged)
+			f.merged, g.points = append(f.merged, g.points...), nil
+		}
+	}
+	m.set(lead.normal, f.merged)
+	// All the triangles around a vertex report it, and would use up the manifolds.
+	for i := range f.groups {
+		if g := &f.groups[i]; len(f.groups) > MaxManifolds && g.normal.Dot(lead.normal) > similar {
+			g.forget(m.Points[:m.Count])
+		}
+	}
+	return true
+}
+
+// forget drops the points of g that are known already.
+func (g *group) forget(known []Point) {
+	g.points = slices.DeleteFunc(g.points, func(a Point) bool {
 		return slices.ContainsFunc(known, func(b Point) bool { return squared(a.Offset.Sub(b.Offset)) < 16*slack*slack })
-	}))
+	})
 }

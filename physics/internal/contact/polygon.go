@@ -2,77 +2,74 @@ package contact
 
 import "github.com/weft/weft/geom"
 
-// maxCorners is what clipping one quadrilateral by another can leave.
-const maxCorners = 8
+const (
+	// maxSides is the most that a face has.
+	maxSides = 32
+	// maxCorners is what clipping one face by another can leave.
+	maxCorners = 2 * maxSides
+	// overhang is how far a corner may stick out and not be cut off. It spares
+	// equal faces, stacked, from being cut at every corner.
+	overhang = 1e-4
+)
 
 // A polygon is flat and convex.
 type polygon struct {
 	count   int
-	corners [maxCorners]geom.Vec3
+	corners [maxCorners]corner
 }
 
-func (g *polygon) add(v geom.Vec3) {
+// A corner is known from step to step by the labels of the two edges that meet in it.
+type corner struct {
+	at   geom.Vec3
+	edge uint8 // the label of the edge that leaves it
+}
+
+func (g *polygon) add(at geom.Vec3, edge uint8) {
 	if g.count < maxCorners { // rounding can make a sliver seem concave
-		g.corners[g.count] = v
+		g.corners[g.count] = corner{at, edge}
 		g.count++
 	}
 }
 
-// clip keeps the part of g that lies over window, seen along window's normal.
-func (g *polygon) clip(window *polygon, normal geom.Vec3) {
-	w := window.corners[:window.count]
-	normal = toward(normal, w[1].Sub(w[0]).Cross(w[2].Sub(w[0])))
-	from := w[len(w)-1]
-	for _, to := range w {
-		outward := to.Sub(from).Cross(normal).Normalize()
-		// The slack spares equal faces, stacked, from being cut at every corner.
-		g.cut(outward, from.Dot(outward)+slack)
-		from = to
+// leaves reports whether part of g is outside h.
+func (g *polygon) leaves(h halfSpace) bool {
+	for i := range g.count {
+		if h.height(g.corners[i].at) > overhang {
+			return true
+		}
 	}
+	return false
 }
 
-// cut keeps the part of g at which x·outward ≤ limit.
-func (g *polygon) cut(outward geom.Vec3, limit float32) {
-	if g.count == 0 {
-		return
-	}
-	old := *g
+// cut sets g to the part of whole that is inside h, by the method of Sutherland
+// and Hodgman. The new edge gets the label.
+func (g *polygon) cut(whole *polygon, h halfSpace, label uint8) {
+	h.offset += overhang
 	g.count = 0
-	from := old.corners[old.count-1]
-	before := from.Dot(outward) - limit
-	for _, to := range old.corners[:old.count] {
-		after := to.Dot(outward) - limit
-		if (before > 0) != (after > 0) {
-			g.add(from.Lerp(to, before/(before-after)))
+	from := whole.corners[whole.count-1]
+	before := h.height(from.at)
+	for _, to := range whole.corners[:whole.count] {
+		after := h.height(to.at)
+		switch {
+		case before <= 0 && after > 0:
+			g.add(from.at.Lerp(to.at, before/(before-after)), label)
+		case before > 0 && after <= 0:
+			g.add(from.at.Lerp(to.at, before/(before-after)), from.edge)
 		}
 		if after <= 0 {
-			g.add(to)
+			g.add(to.at, to.edge)
 		}
 		from, before = to, after
 	}
 }
 
-// addCorners adds the corners of a face of the first shape, over the plane
-// through origin that has the patch's normal.
-func (p *patch) addCorners(g *polygon, origin geom.Vec3) {
-	for _, v := range g.corners[:g.count] {
-		p.add(v, v.Sub(origin).Dot(p.normal))
+// clip returns the part of g that is inside all the sides. That is g or spare.
+func (g *polygon) clip(sides []halfSpace, spare *polygon) *polygon {
+	for i, side := range sides {
+		if g.leaves(side) {
+			spare.cut(g, side, uint8(maxSides+i))
+			g, spare = spare, g
+		}
 	}
-}
-
-// onSecond adds the contact of two faces along the normal of the second.
-func (p *patch) onSecond(normal geom.Vec3, first, second polygon) {
-	p.normal = normal
-	first.clip(&second, normal)
-	p.addCorners(&first, second.corners[0])
-}
-
-// underFirst adds the contact of two faces along the normal of the first.
-func (p *patch) underFirst(normal geom.Vec3, first, second polygon) {
-	p.normal = normal
-	second.clip(&first, normal)
-	for _, v := range second.corners[:second.count] {
-		gap := first.corners[0].Sub(v).Dot(normal)
-		p.add(v.AddScaled(normal, gap), gap)
-	}
+	return g
 }

@@ -2,90 +2,60 @@ package contact
 
 import "github.com/weft/weft/geom"
 
-// A Triangle is solid from both sides.
-type Triangle [3]geom.Vec3
-
-// normal returns the unit normal from which the corners run counter-clockwise,
-// or zero if t has no area.
-func (t *Triangle) normal() geom.Vec3 { return t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Normalize() }
-
-func (t *Triangle) edge(i int) rod { return rod{start: t[i], span: t[(i+1)%3].Sub(t[i])} }
-
-func (t *Triangle) polygon() polygon {
-	return polygon{3, [maxCorners]geom.Vec3{t[0], t[1], t[2]}}
+// side returns the edge of a triangle that leaves a corner.
+func (s *solid) side(i int) rod {
+	return rod{start: s.corners[i], span: s.corners[(i+1)%3].Sub(s.corners[i])}
 }
 
-// top returns how far t extends along n.
-func (t *Triangle) top(n geom.Vec3) float32 { return max(t[0].Dot(n), t[1].Dot(n), t[2].Dot(n)) }
-
-// holds reports whether p lies on t, give or take the tolerance.
-func (t *Triangle) holds(p geom.Vec3, tolerance float32) bool {
-	n := t.normal()
-	if n == (geom.Vec3{}) || geom.Abs(p.Sub(t[0]).Dot(n)) > tolerance {
-		return false
-	}
-	inside := true
-	for i := range t {
-		e := t.edge(i)
-		if squared(p.Sub(e.at(e.nearest(p)))) < tolerance*tolerance {
-			return true
-		}
-		inside = inside && p.Sub(e.start).Dot(e.span.Cross(n)) <= 0
-	}
-	return inside
-}
-
-// rodTriangle and boxTriangle take t's normal. They push the first shape, whose
-// centre is the origin, out on the side that its centre is on.
-func (p *patch) rodTriangle(r rod, t *Triangle, normal geom.Vec3) {
-	up := toward(normal, t[0].Neg())
-	height := func(at float32) float32 { return r.at(at).Sub(t[0]).Dot(up) }
-	if min(height(0), height(1)) > r.radius+p.margin {
+// rodTriangle pushes a Round out on the side of the triangle that its centre is on.
+func (p *patch) rodTriangle(a, t *solid) {
+	r, face := a.rod(), t.facing(a.origin.Sub(t.origin))
+	floor := t.plane(face)
+	start, end := floor.height(r.start), floor.height(r.at(1))
+	if min(start, end) > r.radius+p.margin {
 		return
 	}
-	over := interval{0, 1}
 	var rim rod
 	var away geom.Vec3
-	for i := range t {
-		e := t.edge(i)
-		over.clip(r, e.start, e.span.Cross(normal))
-		onRod, onEdge := closest(r, e)
+	for i := range t.corners {
+		edge := t.side(i)
+		onRod, onEdge := closest(&r, &edge)
 		if d := onRod.Sub(onEdge); i == 0 || squared(d) < squared(away) {
-			rim, away = e, d
+			rim, away = edge, d
 		}
 	}
-	if over.lo <= over.hi {
-		lo, hi := height(over.lo), height(over.hi)
+	if over := r.within(p.window.of(t, face)); !over.isEmpty() {
+		lo, hi := floor.height(r.at(over.lo)), floor.height(r.at(over.hi))
 		// A part that is wholly behind the face hangs past the rim, and has not come through.
-		if max(lo, hi) >= 0 && min(lo, hi) < away.Len()+slack {
-			p.normal = up
-			p.rest(r, over, t[0])
+		if max(lo, hi) >= 0 && min(lo, hi) < away.Len()+overhang {
+			p.normal, p.clearance = floor.normal, min(start, end)-r.radius
+			p.rest(&r, over, floor.offset, 0)
 			return
 		}
 	}
-	p.rods(r, rim)
+	p.rods(&r, &rim)
 }
 
-func (p *patch) boxTriangle(b *box, t *Triangle, normal geom.Vec3) {
+func (p *patch) boxTriangle(b, t *solid) {
 	// try tests both senses of n, since a triangle has no centre of symmetry.
-	try := func(best *axis, n geom.Vec3, i, j int) {
-		reach := b.reach(n)
-		best.try(n, -reach-t.top(n), i, j)
-		best.try(n.Neg(), -reach-t.top(n.Neg()), i, j)
+	try := func(best *axis, n geom.Vec3) {
+		middle, reach := b.origin.Dot(n), b.reach(n)
+		best.try(n, middle-reach-t.top(n), 0, 0)
+		best.try(n.Neg(), -middle-reach-t.top(n.Neg()), 0, 0)
 	}
 	face, side, edge := noAxis(), noAxis(), noAxis()
-	try(&face, normal, 0, 0)
-	for i, a := range b.axes {
-		try(&side, a, i, 0)
+	try(&face, t.axes[1])
+	for _, along := range b.axes {
+		try(&side, along)
 	}
 	if max(face.gap, side.gap) > p.margin {
 		return
 	}
-	for j := range t {
-		along := t.edge(j).span.Normalize()
-		for i, a := range b.axes {
-			if n, ok := crossAxis(a, along, normal); ok {
-				try(&edge, n, i, j)
+	for j := range t.corners {
+		rim := t.side(j).span.Normalize()
+		for i, along := range b.axes {
+			if n, ok := crossAxis(along, rim, rim.Cross(t.axes[1])); ok {
+				edge.try(n, b.origin.Sub(t.corners[j]).Dot(n)-b.reach(n), i, j)
 			}
 		}
 	}
@@ -96,14 +66,12 @@ func (p *patch) boxTriangle(b *box, t *Triangle, normal geom.Vec3) {
 	switch {
 	case edge.gap > p.margin:
 	case edge.crosses(flat):
-		p.edges(edge, b.edge(edge.i, edge.normal.Neg()), t.edge(edge.j))
+		p.edges(b, t, edge, b.edge(edge.i, edge.normal.Neg()), t.side(edge.j))
 	case ofBox:
-		p.underFirst(side.normal, b.face(side.normal.Neg()), t.polygon())
+		p.clearance = flat.gap
+		p.underFace(b, t, b.facing(flat.normal.Neg()))
 	default:
-		p.boxOnFace(b, t, face.normal)
+		p.clearance = flat.gap
+		p.onFace(b, t, t.facing(flat.normal))
 	}
-}
-
-func (p *patch) boxOnFace(b *box, t *Triangle, up geom.Vec3) {
-	p.onSecond(up, b.face(up.Neg()), t.polygon())
 }
