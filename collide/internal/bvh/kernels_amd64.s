@@ -308,27 +308,27 @@ visit:
 	MOVL      RayWalk_nearRow+0(AX), BX
 	VSUBPS    Node_Planes+0(SI)(BX*1), Y0, Y11
 	VMULPS    Y2, Y11, Y11
+	VPMAXSD   Y10, Y11, Y11
 	XORL      $0x20, BX
 	VSUBPS    Node_Planes+0(SI)(BX*1), Y1, Y12
 	VMULPS    Y2, Y12, Y12
+	VPMINSD   Y9, Y12, Y12
 	MOVL      RayWalk_nearRow+4(AX), BX
 	VSUBPS    Node_Planes+64(SI)(BX*1), Y3, Y13
 	VMULPS    Y5, Y13, Y13
+	VPMAXSD   Y11, Y13, Y11
 	XORL      $0x20, BX
-	VSUBPS    Node_Planes+64(SI)(BX*1), Y4, Y14
-	VMULPS    Y5, Y14, Y14
+	VSUBPS    Node_Planes+64(SI)(BX*1), Y4, Y13
+	VMULPS    Y5, Y13, Y13
+	VPMINSD   Y12, Y13, Y12
 	MOVL      RayWalk_nearRow+8(AX), BX
-	VSUBPS    Node_Planes+128(SI)(BX*1), Y6, Y15
-	VMULPS    Y8, Y15, Y15
+	VSUBPS    Node_Planes+128(SI)(BX*1), Y6, Y13
+	VMULPS    Y8, Y13, Y13
+	VPMAXSD   Y11, Y13, Y11
 	XORL      $0x20, BX
-	VSUBPS    Node_Planes+128(SI)(BX*1), Y7, Y16
-	VMULPS    Y8, Y16, Y16
-	VPMAXSD   Y13, Y11, Y11
-	VPMAXSD   Y10, Y15, Y13
-	VPMAXSD   Y13, Y11, Y11
-	VPMINSD   Y14, Y12, Y12
-	VPMINSD   Y9, Y16, Y13
-	VPMINSD   Y13, Y12, Y12
+	VSUBPS    Node_Planes+128(SI)(BX*1), Y7, Y13
+	VMULPS    Y8, Y13, Y13
+	VPMINSD   Y12, Y13, Y12
 	VPCMPGTD  Y12, Y11, Y12
 	VMOVMSKPS Y12, DI
 	XORL      $0x000000ff, DI
@@ -532,27 +532,27 @@ visit:
 	MOVL      RayWalk_nearRow+0(AX), BX
 	VSUBPS    Node_Planes+0(SI)(BX*1), Y0, Y11
 	VMULPS    Y2, Y11, Y11
+	VPMAXSD   Y10, Y11, Y11
 	XORL      $0x20, BX
 	VSUBPS    Node_Planes+0(SI)(BX*1), Y1, Y12
 	VMULPS    Y2, Y12, Y12
+	VPMINSD   Y9, Y12, Y12
 	MOVL      RayWalk_nearRow+4(AX), BX
 	VSUBPS    Node_Planes+64(SI)(BX*1), Y3, Y13
 	VMULPS    Y5, Y13, Y13
+	VPMAXSD   Y11, Y13, Y11
 	XORL      $0x20, BX
-	VSUBPS    Node_Planes+64(SI)(BX*1), Y4, Y14
-	VMULPS    Y5, Y14, Y14
+	VSUBPS    Node_Planes+64(SI)(BX*1), Y4, Y13
+	VMULPS    Y5, Y13, Y13
+	VPMINSD   Y12, Y13, Y12
 	MOVL      RayWalk_nearRow+8(AX), BX
-	VSUBPS    Node_Planes+128(SI)(BX*1), Y6, Y15
-	VMULPS    Y8, Y15, Y15
+	VSUBPS    Node_Planes+128(SI)(BX*1), Y6, Y13
+	VMULPS    Y8, Y13, Y13
+	VPMAXSD   Y11, Y13, Y11
 	XORL      $0x20, BX
-	VSUBPS    Node_Planes+128(SI)(BX*1), Y7, Y16
-	VMULPS    Y8, Y16, Y16
-	VPMAXSD   Y13, Y11, Y11
-	VPMAXSD   Y10, Y15, Y13
-	VPMAXSD   Y13, Y11, Y11
-	VPMINSD   Y14, Y12, Y12
-	VPMINSD   Y9, Y16, Y13
-	VPMINSD   Y13, Y12, Y12
+	VSUBPS    Node_Planes+128(SI)(BX*1), Y7, Y13
+	VMULPS    Y8, Y13, Y13
+	VPMINSD   Y12, Y13, Y12
 	VPCMPGTD  Y12, Y11, Y12
 	VMOVMSKPS Y12, DI
 	XORL      $0x000000ff, DI

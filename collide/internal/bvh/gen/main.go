@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -28,7 +29,7 @@ const (
 
 func main() {
 	ConstraintExpr("!purego")
-	pass.Compile = pass.Concat(pass.Func(includeLayouts), pass.Compile)
+	pass.Compile = pass.Concat(pass.Func(includeLayouts), pass.Compile, pass.InstructionPass(refuseHighRegisters))
 
 	measure()
 	search()
@@ -43,6 +44,17 @@ func main() {
 // follows the Go structs.
 func includeLayouts(f *ir.File) error {
 	f.Includes = append(f.Includes, "go_asm.h")
+	return nil
+}
+
+// refuseHighRegisters fails a kernel that needs more than the 16 vector registers of
+// AVX2. The allocator would go on to those that only AVX-512 has.
+func refuseHighRegisters(i *ir.Instruction) error {
+	for _, r := range i.Registers() {
+		if p := ToPhysical(r); p != nil && p.Kind() == KindVector && p.PhysicalIndex() >= 16 {
+			return fmt.Errorf("%s uses %s, which AVX2 lacks: keep fewer vectors live", i.Opcode, p.Asm())
+		}
+	}
 	return nil
 }
 

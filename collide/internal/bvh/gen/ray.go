@@ -85,17 +85,15 @@ func descend(packets Mem) rayWalk {
 	TESTB(U8(1), w.ref.As8())
 	JNZ(LabelRef("leaf"))
 	node := w.node(w.ref)
-	var near, far [3]VecVirtual
+	enters, leaves := zeros, limit
 	for axis := range 3 {
 		side := GP64()
 		planes := field(node, "Node_Planes").Offset(axis*2*row).Idx(side, 1)
 		MOVL(w.field("nearRow", axis), side.As32())
-		near[axis] = ymm(ymm(entry[axis], VSUBPS, planes), VMULPS, negInverse[axis])
+		enters = ymm(ymm(ymm(entry[axis], VSUBPS, planes), VMULPS, negInverse[axis]), VPMAXSD, enters)
 		XORL(U8(row), side.As32())
-		far[axis] = ymm(ymm(exit[axis], VSUBPS, planes), VMULPS, negInverse[axis])
+		leaves = ymm(ymm(ymm(exit[axis], VSUBPS, planes), VMULPS, negInverse[axis]), VPMINSD, leaves)
 	}
-	enters := ymm(ymm(near[0], VPMAXSD, near[1]), VPMAXSD, ymm(near[2], VPMAXSD, zeros))
-	leaves := ymm(ymm(far[0], VPMINSD, far[1]), VPMINSD, ymm(far[2], VPMINSD, limit))
 	slots := GP32()
 	VMOVMSKPS(ymm(enters, VPCMPGTD, leaves), slots)
 	XORL(U32(0xff), slots)
