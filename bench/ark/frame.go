@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"time"
 
 	ark "github.com/mlange-42/ark/ecs"
@@ -10,30 +9,19 @@ import (
 	"github.com/weft/weft/ecs"
 )
 
-// compareFrames times the seven systems of package frame.
-func compareFrames() error {
-	for _, size := range []struct {
-		name         string
-		rows, frames int
-	}{{"16K", 1 << 14, 100}, {"1M", 1 << 20, 3}} {
-		w, screen := frame.NewWorld(size.rows, &frame.Twins), new(frame.Screen)
-		var err error
-		report("frame/"+size.name, size.frames, func() { err = w.Update(frame.Step) }, arkFrame(size.rows, screen))
-		if err == nil && ecs.Resource[frame.Screen](w).Sum() != screen.Sum() {
-			err = fmt.Errorf("frame/%s: the screens differ", size.name)
-		}
-		w.Close()
-		if err != nil {
-			return err
-		}
+// weftFrame is the seven systems of package frame.
+func weftFrame(n int) work {
+	w := frame.NewWorld(n, &frame.Twins)
+	return work{
+		run:    func() { must(w.Update(frame.Step)) },
+		result: func() float64 { return float64(ecs.Resource[frame.Screen](w).Sum()) },
 	}
-	return nil
 }
 
 // arkFrame returns a frame in Ark's quickest form: registered filters, and plain
 // loops over whole tables.
-func arkFrame(n int, screen *frame.Screen) func() {
-	w := ark.NewWorld(n)
+func arkFrame(n int) work {
+	w, screen := ark.NewWorld(n), new(frame.Screen)
 	mapper := ark.NewMap7[frame.Position, frame.Velocity, frame.Mind, frame.Health, frame.Damage, frame.Kind, frame.Sprite](w)
 	for i := range n {
 		e := frame.New(i)
@@ -47,7 +35,7 @@ func arkFrame(n int, screen *frame.Screen) func() {
 	dress := ark.NewFilter3[frame.Sprite, frame.Kind, frame.Health](w).Register()
 	plot := ark.NewFilter2[frame.Position, frame.Sprite](w).Register()
 	loops := &frame.Plain
-	return func() {
+	return work{result: func() float64 { return float64(screen.Sum()) }, run: func() {
 		moveQuery := move.Query()
 		for moveQuery.NextTable() {
 			pos, vel := moveQuery.GetColumns()
@@ -78,5 +66,5 @@ func arkFrame(n int, screen *frame.Screen) func() {
 			pos, sprites := plotQuery.GetColumns()
 			loops.Plot(screen, pos, sprites)
 		}
-	}
+	}}
 }
