@@ -16,9 +16,9 @@ type Move struct {
 	Vel ecs.Read[Velocity]
 }
 
-func (m *Move) UpdateParallel(c ecs.Chunk) {
+func (m *Move) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	pos, vel := m.Pos.Write(c), m.Vel.Read(c)
-	for i := range pos {
+	for i := range rows.In(c) {
 		pos[i].X += vel[i].X
 	}
 }

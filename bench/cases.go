@@ -29,6 +29,7 @@ var cases = suite{
 	"iterate":             benchIterate,
 	"iterate-kernel":      benchIterateKernel,
 	"many-worlds":         benchManyWorlds,
+	"masked-rows":         benchMaskedRows,
 	"memory":              benchMemory,
 	"oversubscribed":      benchOversubscribed,
 	"parallel":            benchParallel,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/internal/engine/world"
 )
 
@@ -12,7 +13,7 @@ import (
 type term struct{ field *query.Field }
 
 // Has reports whether a chunk has the component. Only a field tagged
-// "optional" or "any" can lack it, and using it then panics.
+// "optional" or "any" can lack it, and then Read and Write panic.
 func (t term) Has(c Chunk) bool { return t.field.Optionally("Has", c.run) != nil }
 
 // Changed reports whether the component may have changed in the storage chunk
@@ -27,8 +28,11 @@ func (t term) OrderVersion() Version { return Version(t.bound("OrderVersion").Ty
 
 // IsEnabled reports whether row i of a chunk has the component switched on.
 func (t term) IsEnabled(c Chunk, i int) bool {
-	return t.Has(c) && t.field.Row("IsEnabled", c.run, i, false).Enabled()
+	return t.field.RowEnabled(c.run, i)
 }
+
+// Enabled returns the rows of a chunk that have the component switched on.
+func (t term) Enabled(c Chunk) Rows { return Rows(t.field.EnabledRows("Enabled", c.run)) }
 
 func (t term) bound(op string) *query.Field {
 	if t.field == nil {
@@ -37,50 +41,80 @@ func (t term) bound(op string) *query.Field {
 	return t.field
 }
 
-// reader has the methods that Read and Write share.
-type reader[T any] struct{ term }
+// typed has what Read and Write share. They declare their methods themselves,
+// since documentation tools lose the type parameter of a promoted one.
+type typed[T any] struct{ term }
 
-// Read returns a chunk's components, and marks no change. Do not write to the slice.
-func (r reader[T]) Read(c Chunk) []T {
+func (t typed[T]) column(*T) *query.Field { return t.field }
+
+func read[T any](f *query.Field, c Chunk) []T {
 	return mem.Slice[T](inlinePtr(func() mem.Ptr {
-		if col := r.field.Quick(c.run); col != nil {
+		if col := f.Quick(c.run); col != nil {
 			return col.Cell(int(c.run.At.Index), int(c.run.At.Lo))
 		}
-		return r.field.Read(c.run)
+		return f.Read(c.run)
 	}), c.run.N)
 }
 
-// Get returns an entity's component, if the query would yield it, change filters aside.
-func (r reader[T]) Get(e Entity) (value T, ok bool) {
-	return valueIn[T](r.field.Find("Get", e, false))
+func (t typed[T]) single() (value T, ok bool) {
+	e, _ := Query{t.bound("Single").Query}.Single()
+	return valueIn[T](t.field.Find("Single", e, false))
 }
 
-// Single returns the component of the matching entity, if there is exactly one.
-func (r reader[T]) Single() (value T, ok bool) {
-	e, _ := Query{r.bound("Single").Query}.Single()
-	return r.Get(e)
-}
-
-// AppendTo appends the component of every matching entity to dst, and marks no change.
-func (r reader[T]) AppendTo(dst []T) []T {
-	for c := range (Query{r.bound("AppendTo").Query}).Chunks() {
-		dst = append(dst, r.Read(c)...)
+func (t typed[T]) appendTo(dst []T) []T {
+	for c := range (Query{t.bound("AppendTo").Query}).Chunks() {
+		dst = append(dst, read[T](t.field, c)...)
 	}
 	return dst
 }
 
-func (r reader[T]) column(*T) *query.Field { return r.field }
+func valueIn[T any](row query.Row) (value T, ok bool) {
+	if row.Col == nil {
+		return value, false
+	}
+	return *mem.As[T](row.Value()), true
+}
 
 // Read matches the entities that have a T, and lets a job read it.
-type Read[T any] struct{ reader[T] }
+type Read[T any] struct{ typed[T] }
 
 func (r *Read[T]) bind(b *binder) { r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsRow) }
 
+// Read returns a chunk's components, and marks no change. Do not write to the slice.
+func (r Read[T]) Read(c Chunk) []T { return read[T](r.field, c) }
+
+// ReadOptional is Read for a component that some rows may lack or have switched off.
+func (r Read[T]) ReadOptional(c Chunk) Optional[T] { return optional[T](r.field, c, false) }
+
+// Get returns an entity's component, if the query would yield it, change filters aside.
+func (r Read[T]) Get(e Entity) (value T, ok bool) { return valueIn[T](r.field.Find("Get", e, false)) }
+
+// Single returns the component of the matching entity, if there is exactly one.
+func (r Read[T]) Single() (value T, ok bool) { return r.single() }
+
+// AppendTo appends the component of every matching entity to dst, and marks no change.
+func (r Read[T]) AppendTo(dst []T) []T { return r.appendTo(dst) }
+
 // Write matches the entities that have a T, and lets a job read and write it.
 // A chunk is marked as changed when write access to it is taken, and only then.
-type Write[T any] struct{ reader[T] }
+type Write[T any] struct{ typed[T] }
 
 func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsRow) }
+
+// Read is [Read.Read].
+func (w Write[T]) Read(c Chunk) []T { return read[T](w.field, c) }
+
+// ReadOptional is [Read.ReadOptional].
+func (w Write[T]) ReadOptional(c Chunk) Optional[T] { return optional[T](w.field, c, false) }
+
+// Get is [Read.Get].
+func (w Write[T]) Get(e Entity) (value T, ok bool) { return valueIn[T](w.field.Find("Get", e, false)) }
+
+// Single is [Read.Single].
+func (w Write[T]) Single() (value T, ok bool) { return w.single() }
+
+// AppendTo is [Read.AppendTo].
+func (w Write[T]) AppendTo(dst []T) []T { return w.appendTo(dst) }
 
 // Write marks a chunk as changed, and returns its components.
 func (w Write[T]) Write(c Chunk) []T {
@@ -92,6 +126,10 @@ func (w Write[T]) Write(c Chunk) []T {
 		return w.field.Write(c.run)
 	}), c.run.N)
 }
+
+// WriteOptional is Write for a component that some rows may lack or have switched
+// off. It marks no change if all of them do.
+func (w Write[T]) WriteOptional(c Chunk) Optional[T] { return optional[T](w.field, c, true) }
 
 // At marks row i of a chunk as changed, and returns its component.
 func (w Write[T]) At(c Chunk, i int) *T {
@@ -135,6 +173,11 @@ func (w Write[T]) SetEnabled(c Chunk, i int, on bool) {
 	w.field.Switch(w.field.Row("SetEnabled", c.run, i, true), on)
 }
 
+// SetEnabledRows is SetEnabled for many rows of a chunk at once.
+func (w Write[T]) SetEnabledRows(c Chunk, rows Rows, on bool) {
+	w.field.SwitchRows(c.run, store.Mask(rows), on)
+}
+
 // CopyFrom sets the component of every matching entity from src, in the order of AppendTo.
 func (w Write[T]) CopyFrom(src []T) {
 	f := w.field.Walkable("CopyFrom")
@@ -144,49 +187,4 @@ func (w Write[T]) CopyFrom(src []T) {
 	for c := range (Query{f.Query}).Chunks() {
 		src = src[copy(w.Write(c), src):]
 	}
-}
-
-// A Lookup is a field that reads the T of any entity, whatever its other
-// components and its enabled bit. A job that has one waits for every writer of T.
-type Lookup[T any] struct{ field *query.Field }
-
-// NewLookup returns a lookup for use outside systems, where it is quicker than [Get].
-func NewLookup[T any](w *World) Lookup[T] {
-	return NewQuery[struct {
-		Query
-		Any Lookup[T]
-	}](w).Any
-}
-
-func (l *Lookup[T]) bind(b *binder) { l.field = b.lookup(reflect.TypeFor[T](), world.AsValue) }
-
-// Get returns an entity's component, or false if it is dead or has none.
-func (l Lookup[T]) Get(e Entity) (value T, ok bool) {
-	return inline(func() (value T, ok bool) {
-		if s := l.field.Direct(); s != nil {
-			if block, row := s.Peek(l.field.Type, e); block != nil {
-				return *mem.At[T](block, row), true
-			}
-		}
-		if p := l.field.LookupValue(e); p != nil {
-			return *mem.As[T](p), true
-		}
-		return value, false
-	})
-}
-
-func valueIn[T any](row query.Row) (value T, ok bool) {
-	if row.Col == nil {
-		return value, false
-	}
-	return *mem.As[T](row.Value()), true
-}
-
-// Has reports whether an entity is alive and has the component.
-func (l Lookup[T]) Has(e Entity) bool { return l.field.Lookup("Has", e).Col != nil }
-
-// IsEnabled reports whether an entity has the component, and it is not switched off.
-func (l Lookup[T]) IsEnabled(e Entity) bool {
-	row := l.field.Lookup("IsEnabled", e)
-	return row.Col != nil && row.Enabled()
 }

@@ -13,6 +13,7 @@ import (
 
 // An Archetype creates entities whose components are the fields of the struct
 // B, without allocating. A field that is a slice of [Element] structs is a buffer.
+// The tag `ecs:"off"` makes an [Enableable] component start switched off.
 //
 // As a field of a job it is bound by itself; elsewhere, use [NewArchetype].
 type Archetype[B any] struct{ spawner *spawner }

@@ -107,34 +107,44 @@ func (b Buffers[T]) At(i int) []T {
 	return elements[T](mem.As[store.BufferHeader](mem.Add(b.cells, uintptr(i)*b.stride)))
 }
 
-// bufferReader has the methods that ReadBuffer and WriteBuffer share.
-type bufferReader[T any] struct{ term }
+// buffered has what ReadBuffer and WriteBuffer share.
+type buffered[T any] struct{ term }
 
-// Read returns a chunk's buffers, and marks no change.
-func (r bufferReader[T]) Read(c Chunk) Buffers[T] {
-	return Buffers[T]{r.field.Read(c.run), r.field.Type.Cell.Size, c.run.N}
+func (b buffered[T]) read(c Chunk) Buffers[T] {
+	return Buffers[T]{b.field.Read(c.run), b.field.Type.Cell.Size, c.run.N}
 }
 
-// Get returns an entity's elements, if the query would yield it, change filters
-// aside. Do not write to the slice.
-func (r bufferReader[T]) Get(e Entity) (elements []T, ok bool) {
-	row := r.field.Find("Get", e, false)
+func (b buffered[T]) get(e Entity) (elements []T, ok bool) {
+	row := b.field.Find("Get", e, false)
 	return rowElements[T](row), row.Col != nil
 }
 
 // ReadBuffer matches the entities that have a buffer of T, and lets a job read it.
-type ReadBuffer[T any] struct{ bufferReader[T] }
+type ReadBuffer[T any] struct{ buffered[T] }
 
 func (r *ReadBuffer[T]) bind(b *binder) {
 	r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsBuffer)
 }
 
+// Read returns a chunk's buffers, and marks no change.
+func (r ReadBuffer[T]) Read(c Chunk) Buffers[T] { return r.read(c) }
+
+// Get returns an entity's elements, if the query would yield it, change filters
+// aside. Do not write to the slice.
+func (r ReadBuffer[T]) Get(e Entity) (elements []T, ok bool) { return r.get(e) }
+
 // WriteBuffer is like [ReadBuffer], and lets a job change the buffers too.
-type WriteBuffer[T any] struct{ bufferReader[T] }
+type WriteBuffer[T any] struct{ buffered[T] }
 
 func (w *WriteBuffer[T]) bind(b *binder) {
 	w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsBuffer)
 }
+
+// Read is [ReadBuffer.Read].
+func (w WriteBuffer[T]) Read(c Chunk) Buffers[T] { return w.read(c) }
+
+// Get is [ReadBuffer.Get].
+func (w WriteBuffer[T]) Get(e Entity) (elements []T, ok bool) { return w.get(e) }
 
 // At marks a chunk as changed, and returns the buffer in its row i.
 func (w WriteBuffer[T]) At(c Chunk, i int) Buffer[T] {
@@ -153,6 +163,11 @@ func (w WriteBuffer[T]) Ref(e Entity) (buffer Buffer[T], ok bool) {
 // SetEnabled switches the buffer in row i of a chunk.
 func (w WriteBuffer[T]) SetEnabled(c Chunk, i int, on bool) {
 	w.field.Switch(w.field.Row("SetEnabled", c.run, i, true), on)
+}
+
+// SetEnabledRows is SetEnabled for many rows of a chunk at once.
+func (w WriteBuffer[T]) SetEnabledRows(c Chunk, rows Rows, on bool) {
+	w.field.SwitchRows(c.run, store.Mask(rows), on)
 }
 
 func (w WriteBuffer[T]) view(row query.Row) Buffer[T] {

@@ -133,7 +133,7 @@ func byList(r recording, op string, change edit.Change, entities []Entity) {
 		r.lane.PushEach(command.Remove, r.lane.Stream(t), 0, entities)
 	}
 	for _, arg := range change.Add {
-		r.lane.PushSame(command.Add, r.lane.Stage(arg), arg.Len, entities...)
+		r.lane.PushArg(arg, entities...)
 	}
 }
 
@@ -143,10 +143,10 @@ func changeAll(r recording, op string, change edit.Change, q Querier) {
 		r.core.Begin(op)
 	}
 	for _, t := range change.Remove {
-		r.lane.PushPart(command.PartRemove, r.lane.Stream(t), 0)
+		r.lane.PushRemoval(t)
 	}
 	for _, arg := range change.Add {
-		r.lane.PushPart(command.PartAdd, r.lane.Stage(arg), arg.Len)
+		r.lane.PushAddition(arg)
 	}
 	byQuery(r, command.ChangeAll, nil, q)
 }

@@ -17,7 +17,7 @@
 //   - Change them, now or through [Commands]: [Add], [Set], [Modify], [Remove],
 //     [SetEnabled], [Apply], [World.Destroy]. By list: [AddMany] and its like.
 //     By query: [AddAll] and its like.
-//   - Read one: [Get], [Has], [Lookup]. Loop over many: [Query.Chunks], [Each], [Each2].
+//   - Read one: [Get], [Has], [Lookup]. Loop over many: [Query.Rows], [Each], [Each2].
 //   - Choose a kind of component: [Enableable], [Shared], [Element], [PerChunk],
 //     [Cleanup], [Tracked]. Keep a value outside entities: [Resource].
 //   - Skip what has not changed: [Changed], [OrderChanged], [ChangedEntity], [Version].

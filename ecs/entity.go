@@ -5,9 +5,15 @@ import "github.com/weft/weft/internal/engine/entity"
 // An Entity is a handle to a set of components. It is an unsigned 64-bit
 // number, so it is comparable and ordered, and its zero value is no entity.
 //
-// It prints and marshals as "index:generation", and its methods Index and
-// Generation return those parts. An index is reused after its entity is
-// destroyed, with a higher generation.
+// It prints and marshals as "index:generation". An index is reused after its
+// entity is destroyed, with a higher generation. Its methods are:
+//
+//	func (e Entity) Index() uint32
+//	func (e Entity) Generation() uint32
+//	func (e Entity) String() string
+//	func (e Entity) MarshalText() ([]byte, error)
+//	func (e *Entity) UnmarshalText(text []byte) error
+//	func (e Entity) IsEntity()
 //
 // The world finds references by their method IsEntity, which does nothing. A
 // declaration such as `type Owner ecs.Entity` drops the methods, and leaves a mere

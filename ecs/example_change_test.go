@@ -43,9 +43,9 @@ type Rearm struct {
 	Prefab ecs.Entity
 }
 
-func (j *Rearm) UpdateParallel(c ecs.Chunk) {
+func (j *Rearm) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	cmd, wields := j.Cmd.For(c), j.Wields.Read(c)
-	for i, e := range c.Entities() {
+	for i, e := range rows.In(c) {
 		cmd.Destroy(wields[i].Weapon)
 		weapon := cmd.Instantiate(j.Prefab) // a placeholder
 		ecs.Add(cmd, weapon, Owner{e})

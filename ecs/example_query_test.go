@@ -19,17 +19,20 @@ func ExampleNewQuery() {
 	ship := w.Spawn(Position{}, Velocity{X: 2})
 
 	q := ecs.NewQuery[Movers](w)
+	for c, rows := range q.Rows() {
+		pos, vel := q.Pos.Write(c), q.Vel.Read(c)
+		for i, entity := range rows.In(c) {
+			pos[i].X += vel[i].X
+			fmt.Println(entity, "is at", pos[i].X)
+		}
+	}
 	for pos, vel := range ecs.Each2(q.Pos, q.Vel) {
 		pos.X += vel.X
 	}
-	for c := range q.Chunks() {
-		pos, vel := q.Pos.Write(c), q.Vel.Read(c)
-		for i := range pos {
-			pos[i].X += vel[i].X
-		}
-	}
 	fmt.Println(q.Pos.Get(ship))
-	// Output: {4 0} true
+	// Output:
+	// 0:1 is at 2
+	// {4 0} true
 }
 
 func ExampleQuery() {
@@ -45,14 +48,17 @@ func ExampleQuery() {
 	w.Spawn(Lost{})
 	w.Spawn(Velocity{})
 	q := ecs.NewQuery[Things](w)
-	for c := range q.Chunks() {
-		if q.Vel.Has(c) {
-			fmt.Println(q.Vel.Read(c))
+	for c, rows := range q.Rows() {
+		velocities := q.Vel.ReadOptional(c)
+		for i, entity := range rows.In(c) {
+			if vel := velocities.At(i); vel != nil {
+				fmt.Println(entity, "moves at", vel.X)
+			}
 		}
 	}
 	fmt.Println(q.Count())
 	// Output:
-	// [{2 0}]
+	// 0:1 moves at 2
 	// 2
 }
 

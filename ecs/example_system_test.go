@@ -96,9 +96,9 @@ type Leak struct {
 	Lost  ecs.WriteRes[FuelLost]
 }
 
-func (j *Leak) UpdateParallel(c ecs.Chunk) {
+func (j *Leak) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	fuel, part := j.Fuel.Write(c), j.Parts.For(c)
-	for i, e := range c.Entities() {
+	for i, e := range rows.In(c) {
 		drop := j.Rand.For(e).Float64()
 		fuel[i].Litres -= drop
 		*part += drop

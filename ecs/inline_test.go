@@ -20,6 +20,7 @@ func TestHotPathsAreInlined(t *testing.T) {
 	}
 	for function, allowed := range map[string]string{
 		"Chunks": `query\.\(\*Runs\)\.(Begin|Next)|query\.\(\*Field\)\.(Read|Write)$`,
+		"Rows":   `query\.\(\*Runs\)\.(Begin|Next)|query\.\(\*Field\)\.(Read|Write)$|ecs\.optional\[|query\.Chunk\.FirstEntity$|store\.First$`,
 		"Each2":  `query\.\(\*Walk\)\.(Begin|Next)|\.column$|^[A-Z0-9]+$`,
 		"Lookup": `query\.\(\*Field\)\.LookupValue$`,
 	} {

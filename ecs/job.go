@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/schedule"
 )
 
@@ -37,17 +36,17 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 	b := newBinder(w, op, reflect.ValueOf(value), serial)
 	job := b.job
 	job.Update = method(value, updater.Update, failingUpdater.Update)
-	chunks, isParallel := value.(parallelUpdater)
+	setParallel(job, value)
+	isParallel := job.UpdateParallel != nil
 	switch {
 	case isParallel && job.Update != nil:
 		b.fail("it has both Update and UpdateParallel; keep one, and put code for before and after in BeginParallel and EndParallel")
 	case !isParallel && job.Update == nil:
-		b.fail("it has neither an Update() nor an UpdateParallel(ecs.Chunk) method; give it one with just those parameters, and take the time from an ecs.Time field")
+		b.fail("it has neither an Update() nor an UpdateParallel(ecs.Chunk) method; give it one with just those parameters, or ecs.Rows after the chunk, and take the time from an ecs.Time field")
 	case isParallel && !embedsQuery(b.root.Type()):
 		b.fail("UpdateParallel needs chunks to run on; embed ecs.Query")
 	case isParallel:
 		b.role, job.Owner.Forks = parallel, true
-		job.UpdateParallel = func(c query.Chunk) { chunks.UpdateParallel(Chunk{c}) }
 		job.BeginParallel = method(value, beginner.BeginParallel, failingBeginner.BeginParallel)
 		job.EndParallel = method(value, ender.EndParallel, failingEnder.EndParallel)
 	}

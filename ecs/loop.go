@@ -31,6 +31,29 @@ func (q Query) Chunks() iter.Seq[Chunk] {
 	}
 }
 
+// Rows yields each storage chunk that has matching entities, whole, with the rows
+// that match. Unlike Chunks it is as quick however enabled bits are scattered.
+//
+//	for c, rows := range q.Rows() {
+//		pos, vel := q.Pos.Write(c), q.Vel.Read(c)
+//		for i, entity := range rows.In(c) {
+//			pos[i].X += vel[i].X
+//		}
+//	}
+//
+// A parallel job gets the same by declaring UpdateParallel(c ecs.Chunk, rows ecs.Rows).
+func (q Query) Rows() iter.Seq2[Chunk, Rows] {
+	return func(yield func(Chunk, Rows) bool) {
+		runs := query.Runs{Uncut: true}
+		for runs.Begin(q.q); runs.Next(); {
+			if !yield(Chunk{runs.Chunk}, Rows(runs.Mask())) {
+				runs.Stop()
+				return
+			}
+		}
+	}
+}
+
 // A Field is a [Read] or a [Write] of T.
 type Field[T any] interface{ column(*T) *query.Field }
 

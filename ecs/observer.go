@@ -51,7 +51,7 @@ func (w *World) AddObserver(name string, trigger Trigger, observerStruct interfa
 	case trigger.component != nil:
 		o.Type = b.typeOf(trigger.component, world.AsAny)
 	}
-	isJob := is[updater](observerStruct) || is[failingUpdater](observerStruct) || is[parallelUpdater](observerStruct)
+	isJob := is[updater](observerStruct) || is[failingUpdater](observerStruct) || is[parallelUpdater](observerStruct) || is[rowsUpdater](observerStruct)
 	if !isJob && (is[starter](observerStruct) || is[stopper](observerStruct)) {
 		b.fail("an observer neither starts nor stops, so OnStart and OnStop would never be called; do that work around AddObserver and Remove")
 	}

@@ -20,10 +20,7 @@ func Sorted[T any](field Field[T], compare func(a, b *T) int) iter.Seq2[Entity, 
 // Shuffled yields the matching entities and their components in a random order.
 func Shuffled[T any](field Field[T], random *Random) iter.Seq2[Entity, *T] {
 	return inOrder("Shuffled", field, func(rows []query.Listed) {
-		for i := len(rows) - 1; i > 0; i-- {
-			j := random.IntN(i + 1)
-			rows[i], rows[j] = rows[j], rows[i]
-		}
+		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	})
 }
 

@@ -97,9 +97,12 @@ func (q Query) Advance() {
 	q.q.Owner.Settle()
 }
 
-// A Chunk is a run of matching entities in one chunk of storage: all of that
-// chunk, unless enabled bits or per-entity filters cut it. Its slices are always
-// dense. It is good until the next structural change.
+// A Chunk is consecutive entities in one chunk of storage. It is good until the
+// next structural change.
+//
+// One that comes with [Rows] is the whole of that chunk, and they say which of its
+// entities match. One that comes alone is a run of matching entities: the whole
+// chunk again, unless enabled bits or per-entity filters cut it.
 type Chunk struct{ run query.Chunk }
 
 // Len returns the number of entities, which is at least 1.

@@ -1,10 +1,7 @@
 package ecs
 
 import (
-	"math/bits"
-
 	"github.com/weft/weft/internal/engine/entity"
-	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/schedule"
 )
@@ -18,27 +15,44 @@ type randSource struct {
 	scheduler *schedule.Scheduler
 	job       *schedule.Job
 	field     uint64
+	running   bool
+	current   Streams // while the job is running
 }
 
 func (r *Rand) bind(b *binder) {
 	b.rands++
-	b.job.Random = true
-	r.source = &randSource{b.core.Scheduler, b.job, b.rands}
+	r.source = &randSource{scheduler: b.core.Scheduler, job: b.job, field: b.rands}
+	b.job.Dice = append(b.job.Dice, r.source)
 }
+
+func (s *randSource) Open() { s.current, s.running = s.derive(), true }
+
+func (s *randSource) Close(bool) { s.running = false }
 
 // For returns an entity's stream for this run. Asking again starts the same
 // stream again. For numbers that belong to no entity, pass zero.
-func (r Rand) For(e Entity) *Random { return &Random{r.source.key(e)} }
+func (r Rand) For(e Entity) *Random { return &Random{r.source.seed(e)} }
 
-func (s *randSource) key(e Entity) uint64 {
-	if s == nil {
-		query.Unbound("Rand.For")
+func (s *randSource) seed(e Entity) uint64 {
+	if s != nil && s.running && !entity.IsPlaceholder(e) {
+		return s.current.seed(e)
 	}
+	streams := s.streams("Rand.For")
 	s.scheduler.Store.Guard.RefusePlaceholder("Rand.For", e)
-	return s.streams().seed(e)
+	return streams.seed(e)
 }
 
-func (s *randSource) streams() Streams {
+func (s *randSource) streams(op string) Streams {
+	if s == nil {
+		query.Unbound(op)
+	}
+	if s.running {
+		return s.current
+	}
+	return s.derive()
+}
+
+func (s *randSource) derive() Streams {
 	key, rolls := s.scheduler.Seed, &s.job.Rolls
 	for _, part := range [...]uint64{rolls.Key, s.field | rolls.Repeat<<32, s.scheduler.Present().Tick} {
 		key = scramble(key+golden) ^ part
@@ -51,12 +65,7 @@ func (s *randSource) streams() Streams {
 type Streams struct{ key uint64 }
 
 // Streams returns the streams of the present run.
-func (r Rand) Streams() Streams {
-	if r.source == nil {
-		query.Unbound("Rand.Streams")
-	}
-	return r.source.streams()
-}
+func (r Rand) Streams() Streams { return r.source.streams("Rand.Streams") }
 
 // For returns the stream that [Rand.For] does in that run.
 func (s Streams) For(e Entity) *Random {
@@ -67,39 +76,3 @@ func (s Streams) For(e Entity) *Random {
 }
 
 func (s Streams) seed(e Entity) uint64 { return scramble(s.key ^ uint64(e)) }
-
-// A Random is a stream of pseudo-random numbers (SplitMix64), the same on every
-// platform. It is a source for package math/rand/v2.
-type Random struct{ state uint64 }
-
-// NewRandom returns the stream with the given seed.
-func NewRandom(seed uint64) *Random { return &Random{seed} }
-
-const golden = 0x9e3779b97f4a7c15
-
-func scramble(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-// Uint64 returns the next 64 bits.
-func (r *Random) Uint64() uint64 {
-	r.state += golden
-	return scramble(r.state)
-}
-
-// Float64 returns a number from 0 up to, but not including, 1.
-func (r *Random) Float64() float64 { return float64(r.Uint64()>>11) / (1 << 53) }
-
-// Float32 is like Float64.
-func (r *Random) Float32() float32 { return float32(r.Uint64()>>40) / (1 << 24) }
-
-// IntN returns a number from 0 up to, but not including, n.
-func (r *Random) IntN(n int) int {
-	if n <= 0 {
-		panic(misuse.New("Random.IntN", "there is no number from 0 up to %d; pass a positive bound", n))
-	}
-	i, _ := bits.Mul64(r.Uint64(), uint64(n))
-	return int(i)
-}

@@ -55,26 +55,29 @@ func values[T any](t *store.Type) iter.Seq[T] {
 	}
 }
 
-// chunkReader has the methods that ReadChunk and WriteChunk share.
-type chunkReader[T any] struct{ term }
-
-// Read returns the storage chunk's value, and marks no change.
-func (r chunkReader[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run)) }
+// chunkwide ties ReadChunk and WriteChunk to their T.
+type chunkwide[T any] struct{ term }
 
 // ReadChunk matches the entities that have a [PerChunk] T, and lets a job read it.
-type ReadChunk[T any] struct{ chunkReader[T] }
+type ReadChunk[T any] struct{ chunkwide[T] }
 
 func (r *ReadChunk[T]) bind(b *binder) {
 	r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsChunk)
 }
 
+// Read returns the storage chunk's value, and marks no change.
+func (r ReadChunk[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run)) }
+
 // WriteChunk is like [ReadChunk], and lets a job write the value too. Its query
 // sees chunks whole, so its terms on enableable components must be tagged "present".
-type WriteChunk[T any] struct{ chunkReader[T] }
+type WriteChunk[T any] struct{ chunkwide[T] }
 
 func (w *WriteChunk[T]) bind(b *binder) {
 	w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsChunk)
 }
+
+// Read is [ReadChunk.Read].
+func (w WriteChunk[T]) Read(c Chunk) T { return *mem.As[T](w.field.Read(c.run)) }
 
 // Write marks the chunk's value as changed, and returns it.
 func (w WriteChunk[T]) Write(c Chunk) *T { return mem.As[T](w.field.Write(c.run)) }

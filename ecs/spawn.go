@@ -6,11 +6,16 @@ import (
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/store"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // Spawn creates an entity with the given components. A buffer is given as a
 // slice of its elements. Passing values as any allocates; [Archetype] does not.
 func (w *World) Spawn(components ...any) Entity { return w.core().Spawn(components) }
+
+// Off makes an [Enableable] component start switched off, among those passed to
+// Spawn or SpawnN or listed in a [Change]. For an [Archetype], tag the field `ecs:"off"`.
+func Off(component any) any { return world.Off{Component: component} }
 
 // Spawn is [World.Spawn], later. It returns a placeholder.
 func (c Commands) Spawn(components ...any) Entity {
@@ -19,10 +24,10 @@ func (c Commands) Spawn(components ...any) Entity {
 	args := core.Args(lane, "Spawn", buf[:0], components)
 	e := lane.Spawn()
 	for _, arg := range args {
-		if s := lane.Stage(arg); arg.Type.Kind == store.Buffer {
-			lane.PushSame(command.Add, s, arg.Len, e)
+		if arg.Type.Kind == store.Buffer || arg.Off {
+			lane.PushArg(arg, e)
 		} else {
-			lane.Push(command.Add, s, 1, e)
+			lane.Push(command.Add, lane.Stage(arg), 1, e)
 		}
 	}
 	return e

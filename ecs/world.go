@@ -11,9 +11,11 @@ import (
 
 // A World holds entities and the systems that run on them.
 // The zero value is not usable: make one with [NewWorld].
-type World world.World
+type World struct{ housing }
 
-func (w *World) core() *world.Core { return (*world.World)(w).Core() }
+type housing = world.Housing
+
+func (w *World) core() *world.Core { return world.In(&w.housing) }
 
 // An Option sets up a world.
 type Option struct{ apply func(*world.Config) }
@@ -49,7 +51,9 @@ func NewWorld(options ...Option) *World {
 	for _, o := range options {
 		o.apply(&config)
 	}
-	return (*World)(world.New(vocabulary, config))
+	w := new(World)
+	w.core().Init(vocabulary, config)
+	return w
 }
 
 // Close calls the stop hooks of the systems and ends the world's goroutines.

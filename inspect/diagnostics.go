@@ -79,7 +79,7 @@ func Watch(w *ecs.World, level Level) *Diagnostics {
 }
 
 func attached(w *ecs.World, op string) *Diagnostics {
-	world := (*view.World)(w)
+	world := view.Of(w)
 	world.Between(op)
 	if p, ok := world.Attached().(probe); ok {
 		return p.Diagnostics

@@ -67,7 +67,7 @@ func Load(path string, w *ecs.World, types Types, options ...Option) (*Instance,
 // among them remapped. It is a structural change. On an error nothing has changed,
 // but see [Staged.Join] for one exception.
 func (s *Scene) Load(w *ecs.World, types Types, options ...Option) (*Instance, error) {
-	world := (*content.World)(w)
+	world := content.Of(w)
 	world.Begin(loading)
 	staged, err := s.stageWith(types, options, into(world))
 	if err != nil {
@@ -117,7 +117,7 @@ var errOvertaken = errors.New("the instance has been reloaded, or has one of the
 // is an error, after which nothing has changed. If it does so only after its rehearsal,
 // the values that it answers for are zero, and the instance is returned with the error.
 func (st *Staged) Join(w *ecs.World) (*Instance, error) {
-	world := (*content.World)(w)
+	world := content.Of(w)
 	world.Begin(loading)
 	in := st.instance
 	switch {

@@ -60,7 +60,7 @@ func Capture(w *ecs.World, types Types, selections ...Selection) (*Scene, []Dang
 }
 
 func capture(path string, w *ecs.World, types Types, selections []Selection) (*Scene, []Dangling, error) {
-	world := (*content.World)(w)
+	world := content.Of(w)
 	world.Allow("scene.Capture")
 	catalog, err := newCatalog(types)
 	if err != nil {

@@ -47,7 +47,7 @@ func (s *Scene) stage(c config, sections []uint32, to destination) (*Staged, err
 	w := ecs.NewWorld(options...)
 	defer w.Close()
 	st := stager{
-		Staged:  &Staged{scene: s, config: c, draft: content.NewDraft((*content.World)(w), outline, sections)},
+		Staged:  &Staged{scene: s, config: c, draft: content.NewDraft(content.Of(w), outline, sections)},
 		decoder: codec.Decoder{Budget: c.memory, Blob: s.blob, Pool: cmp.Or(c.pool, &s.blobs)},
 		types:   map[*format.Type]*loadedType{},
 	}

@@ -86,9 +86,9 @@ type move struct {
 	Time ecs.Time
 }
 
-func (m *move) UpdateParallel(c ecs.Chunk) {
+func (m *move) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	pos, vel, dt := m.Pos.Write(c), m.Vel.Read(c), m.Time.Delta()
-	for i := range pos {
+	for i := range rows.In(c) {
 		pos[i].X += vel[i].X * dt
 		pos[i].Y += vel[i].Y * dt
 	}

@@ -11,9 +11,9 @@ type Wander struct {
 }
 
 // UpdateParallel draws from each animal's own stream, so the workers make no difference.
-func (j *Wander) UpdateParallel(c ecs.Chunk) {
+func (j *Wander) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	places, side := j.Place.Write(c), j.Meadow.Get().Side
-	for i, e := range c.Entities() {
+	for i, e := range rows.In(c) {
 		random := j.Rand.For(e)
 		places[i].X = (places[i].X + side + int32(random.IntN(3)) - 1) % side
 		places[i].Y = (places[i].Y + side + int32(random.IntN(3)) - 1) % side
@@ -63,9 +63,10 @@ func (j *Hunt) Update() {
 	if clear(j.prey); j.prey == nil {
 		j.prey = map[Place]ecs.Entity{}
 	}
-	for c := range j.Flock.Chunks() {
-		for i, place := range j.Flock.Place.Read(c) {
-			j.prey[place] = c.Entities()[i]
+	for c, rows := range j.Flock.Rows() {
+		places := j.Flock.Place.Read(c)
+		for i, sheep := range rows.In(c) {
+			j.prey[places[i]] = sheep
 		}
 	}
 	for place, energy := range ecs.Each2(j.Place, j.Energy) {
@@ -95,9 +96,9 @@ type Live[Species any] struct {
 type tally struct{ born, starved int }
 
 // UpdateParallel records births and deaths, which take effect in the order of the chunks.
-func (j *Live[Species]) UpdateParallel(c ecs.Chunk) {
+func (j *Live[Species]) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	places, energies, cmd, count := j.Place.Read(c), j.Energy.Write(c), j.Cmd.For(c), j.Tally.For(c)
-	for i, e := range c.Entities() {
+	for i, e := range rows.In(c) {
 		energy := &energies[i]
 		if energy.Left--; energy.Left <= 0 {
 			cmd.Destroy(e)

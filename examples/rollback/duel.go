@@ -75,9 +75,9 @@ type Fly struct {
 	Cmd   ecs.Commands
 }
 
-func (j *Fly) UpdateParallel(c ecs.Chunk) {
+func (j *Fly) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	shots, cmd := j.Shot.Write(c), j.Cmd.For(c)
-	for i, e := range c.Entities() {
+	for i, e := range rows.In(c) {
 		shot := &shots[i]
 		shot.X += shot.Drift
 		if shot.Distance--; shot.Distance > 0 {

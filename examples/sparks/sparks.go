@@ -45,9 +45,9 @@ func (j *Fall) UpdateParallel(c ecs.Chunk) {
 }
 
 //weft:vectorize
-func burn(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Streams, spent []ecs.Entity) []ecs.Entity {
+func burn(sparks []Burning, rows ecs.Rows, ids []ecs.Entity, random ecs.Streams, spent []ecs.Entity) []ecs.Entity {
 	for i := range sparks {
-		if on[i/64]>>(i%64)&1 == 0 {
+		if !rows.Has(i) {
 			continue
 		}
 		sparks[i].Fuel -= random.For(ids[i]).Float32()
@@ -61,16 +61,16 @@ func burn(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Streams, 
 // Burn destroys the sparks that have run out of fuel.
 type Burn struct {
 	ecs.Query
-	Sparks ecs.Write[Burning] `ecs:"present"`
+	Sparks ecs.Write[Burning]
 	Rand   ecs.Rand
 	Spent  ecs.Scratch[[]ecs.Entity]
 	Cmd    ecs.Commands
 }
 
-// UpdateParallel gets whole chunks, however their sparks are switched.
-func (j *Burn) UpdateParallel(c ecs.Chunk) {
+// UpdateParallel gets whole chunks, with the rows whose sparks are switched on.
+func (j *Burn) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	spent := j.Spent.For(c)
-	*spent = burnVec(j.Sparks.Write(c), j.Sparks.Enabled(c), c.Entities(), j.Rand.Streams(), (*spent)[:0])
+	*spent = burnVec(j.Sparks.Write(c), rows, c.Entities(), j.Rand.Streams(), (*spent)[:0])
 	for _, e := range *spent {
 		j.Cmd.For(c).Destroy(e)
 	}

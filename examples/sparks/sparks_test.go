@@ -14,14 +14,14 @@ type checkedBurn struct {
 	T *testing.T `ecs:"unchecked"`
 }
 
-func (j *checkedBurn) UpdateParallel(c ecs.Chunk) {
+func (j *checkedBurn) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	want := slices.Clone(j.Sparks.Read(c))
 	for i, e := range c.Entities() {
 		if j.Sparks.IsEnabled(c, i) {
 			want[i].Fuel -= j.Rand.For(e).Float32()
 		}
 	}
-	j.Burn.UpdateParallel(c)
+	j.Burn.UpdateParallel(c, rows)
 	if !slices.Equal(j.Sparks.Read(c), want) {
 		j.T.Error("the twin burnt other amounts than Rand.For gives")
 	}

@@ -110,6 +110,231 @@ TEXT ·weftvec1_burn(SB), 0, $256-9
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
+	MOVD 40(R0), R6
+	ADD $0, R6, R5
+	VLD1R (R5), [V0.D2]
+	ADD $8, R6, R5
+	VLD1R (R5), [V1.D2]
+	ADD $16, R6, R5
+	VLD1R (R5), [V2.D2]
+	ADD $24, R6, R5
+	VLD1R (R5), [V3.D2]
+	MOVD 48(R0), R6
+	ADD $0, R6, R5
+	VLD1R (R5), [V4.D2]
+	ADD $0, R0, R5
+	VLD1R (R5), [V5.S4]
+	FMOVQ 144(R2), F6
+	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
+	FMOVQ 160(R2), F7
+	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
+	FMOVQ 176(R2), F8
+	WORD $0x0ea12908 // xtn v8.2s, v8.2d
+	FMOVQ 192(R2), F9
+	WORD $0x0ea12929 // xtn v9.2s, v9.2d
+	FMOVQ 208(R2), F10
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	MOVD ZR, R6
+	VMOVI $0, V11.B16
+	FMOVQ 224(R2), F12
+	FMOVQ 240(R2), F13
+	FMOVQ 256(R2), F14
+	FMOVQ 272(R2), F15
+	MOVD 32(R0), R7
+	MOVD 288(R2), R8
+	FMOVQ 304(R2), F16
+	FMOVQ 320(R2), F17
+	FMOVQ 336(R2), F18
+	FMOVQ 352(R2), F19
+	FMOVQ 368(R2), F20
+	MOVD 56(R0), R9
+	MOVD 384(R2), R10
+	MOVD 8(R0), R11
+neon_loop1:
+	VDUP R6, V21.S4
+	WORD $0x4ea686b6 // add v22.4s, v21.4s, v6.4s
+	MADD R6, R7, R8, R12
+	FMOVQ 0(R12), F23
+	WORD $0x4ea586b5 // add v21.4s, v21.4s, v5.4s
+	WORD $0x4f3a06b8 // sshr v24.4s, v21.4s, #6
+	WORD $0x6eb83619 // cmhi v25.4s, v16.4s, v24.4s
+	WORD $0x6e2c1f39 // eor v25.16b, v25.16b, v12.16b
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6ead8f19 // cmeq v25.4s, v24.4s, v13.4s
+	VMOV V0.B16, V26.B16
+	WORD $0x6eb91c3a // bit v26.16b, v1.16b, v25.16b
+	WORD $0x6eb18f19 // cmeq v25.4s, v24.4s, v17.4s
+	WORD $0x6eb91c5a // bit v26.16b, v2.16b, v25.16b
+	WORD $0x6eb28f18 // cmeq v24.4s, v24.4s, v18.4s
+	WORD $0x6eb81c7a // bit v26.16b, v3.16b, v24.16b
+	WORD $0x4e331eb5 // and v21.16b, v21.16b, v19.16b
+	WORD $0x0f20a6b8 // sxtl v24.2d, v21.2s
+	WORD $0x4f20a6b5 // sxtl2 v21.2d, v21.4s
+	WORD $0x6ee0bb18 // neg v24.2d, v24.2d
+	WORD $0x6ef84758 // ushl v24.2d, v26.2d, v24.2d
+	WORD $0x6ee0bab5 // neg v21.2d, v21.2d
+	WORD $0x6ef54755 // ushl v21.2d, v26.2d, v21.2d
+	WORD $0x4e951b15 // uzp1 v21.4s, v24.4s, v21.4s
+	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
+	WORD $0x6ea0bad6 // neg v22.4s, v22.4s
+	WORD $0x6eb646b5 // ushl v21.4s, v21.4s, v22.4s
+	WORD $0x4e2d1eb5 // and v21.16b, v21.16b, v13.16b
+	WORD $0x6eab8eb5 // cmeq v21.4s, v21.4s, v11.4s
+	WORD $0x6e2c1eb6 // eor v22.16b, v21.16b, v12.16b
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
+	MADD R6, R9, R10, R13
+	FMOVQ 0(R13), F24
+	FMOVQ 16(R13), F25
+	WORD $0x4e2e1f1a // and v26.16b, v24.16b, v14.16b
+	WORD $0x4e2e1f3b // and v27.16b, v25.16b, v14.16b
+	WORD $0x6eeb8f5a // cmeq v26.2d, v26.2d, v11.2d
+	WORD $0x6eeb8f7b // cmeq v27.2d, v27.2d, v11.2d
+	WORD $0x4e9b1b5a // uzp1 v26.4s, v26.4s, v27.4s
+	WORD $0x4eba1eba // orr v26.16b, v21.16b, v26.16b
+	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6e381c98 // eor v24.16b, v4.16b, v24.16b
+	WORD $0x6e391c99 // eor v25.16b, v4.16b, v25.16b
+	WORD $0x6f62071a // ushr v26.2d, v24.2d, #30
+	WORD $0x6f62073b // ushr v27.2d, v25.2d, #30
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ea7c35a // umull v26.2d, v26.2s, v7.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x2ea7c37b // umull v27.2d, v27.2s, v7.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2ea8c31c // umull v28.2d, v24.2s, v8.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2ea8c33d // umull v29.2d, v25.2s, v8.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x2ea7c318 // umull v24.2d, v24.2s, v7.2s
+	WORD $0x2ea7c339 // umull v25.2d, v25.2s, v7.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x6f65071a // ushr v26.2d, v24.2d, #27
+	WORD $0x6f65073b // ushr v27.2d, v25.2d, #27
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ea9c35a // umull v26.2d, v26.2s, v9.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x2ea9c37b // umull v27.2d, v27.2s, v9.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eaac31c // umull v28.2d, v24.2s, v10.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eaac33d // umull v29.2d, v25.2s, v10.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x2ea9c318 // umull v24.2d, v24.2s, v9.2s
+	WORD $0x2ea9c339 // umull v25.2d, v25.2s, v9.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x6f61071a // ushr v26.2d, v24.2d, #31
+	WORD $0x6f61073b // ushr v27.2d, v25.2d, #31
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x4eef8718 // add v24.2d, v24.2d, v15.2d
+	WORD $0x4eef8739 // add v25.2d, v25.2d, v15.2d
+	WORD $0x6f62071a // ushr v26.2d, v24.2d, #30
+	WORD $0x6f62073b // ushr v27.2d, v25.2d, #30
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ea7c35a // umull v26.2d, v26.2s, v7.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x2ea7c37b // umull v27.2d, v27.2s, v7.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2ea8c31c // umull v28.2d, v24.2s, v8.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2ea8c33d // umull v29.2d, v25.2s, v8.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x2ea7c318 // umull v24.2d, v24.2s, v7.2s
+	WORD $0x2ea7c339 // umull v25.2d, v25.2s, v7.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x6f65071a // ushr v26.2d, v24.2d, #27
+	WORD $0x6f65073b // ushr v27.2d, v25.2d, #27
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f60071a // ushr v26.2d, v24.2d, #32
+	WORD $0x6f60073b // ushr v27.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ea9c35a // umull v26.2d, v26.2s, v9.2s
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x2ea9c37b // umull v27.2d, v27.2s, v9.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eaac31c // umull v28.2d, v24.2s, v10.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eaac33d // umull v29.2d, v25.2s, v10.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
+	WORD $0x2ea9c318 // umull v24.2d, v24.2s, v9.2s
+	WORD $0x2ea9c339 // umull v25.2d, v25.2s, v9.2s
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
+	WORD $0x6f61071a // ushr v26.2d, v24.2d, #31
+	WORD $0x6f61073b // ushr v27.2d, v25.2d, #31
+	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	WORD $0x6f580718 // ushr v24.2d, v24.2d, #40
+	WORD $0x6f580739 // ushr v25.2d, v25.2d, #40
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
+	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
+	FMOVQ 400(R2), F25
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
+	WORD $0x6eb8e57a // fcmgt v26.4s, v11.4s, v24.4s
+	WORD $0x4e751f5a // bic v26.16b, v26.16b, v21.16b
+neon_after3:
+	WORD $0x4e751f59 // bic v25.16b, v26.16b, v21.16b
+	WORD $0x6eb51ef8 // bit v24.16b, v23.16b, v21.16b
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	FMOVD F31, R4
+	CBZ R4, neon_after5
+	FMOVQ F24, 0(R12)
+neon_after5:
+	FMOVQ 416(R2), F21
+	WORD $0x4e351f36 // and v22.16b, v25.16b, v21.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	VMOV V22.S[0], R12
+	LSL R6, R12, R12
+	LSR $6, R6, R4
+	ADD R4<<3, R0, R4
+	MOVD 64(R4), R5
+	ORR R12, R5
+	MOVD R5, 64(R4)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R11, R6
+	BLT neon_loop1
+	B pause
+neon_skip2:
+	VMOVI $0, V24.B16
+	VMOVI $0, V26.B16
+	B neon_after3
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -133,4 +358,38 @@ DATA constants<>+112(SB)/8, $0x8000000080000000
 DATA constants<>+120(SB)/8, $0x8000000080000000
 DATA constants<>+128(SB)/8, $0x3f0000003f000000
 DATA constants<>+136(SB)/8, $0x3f0000003f000000
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+DATA constants<>+144(SB)/8, $0x0000000100000000
+DATA constants<>+152(SB)/8, $0x0000000300000002
+DATA constants<>+160(SB)/8, $0xbf58476d1ce4e5b9
+DATA constants<>+168(SB)/8, $0xbf58476d1ce4e5b9
+DATA constants<>+176(SB)/8, $0x00000000bf58476d
+DATA constants<>+184(SB)/8, $0x00000000bf58476d
+DATA constants<>+192(SB)/8, $0x94d049bb133111eb
+DATA constants<>+200(SB)/8, $0x94d049bb133111eb
+DATA constants<>+208(SB)/8, $0x0000000094d049bb
+DATA constants<>+216(SB)/8, $0x0000000094d049bb
+DATA constants<>+224(SB)/8, $0xffffffffffffffff
+DATA constants<>+232(SB)/8, $0xffffffffffffffff
+DATA constants<>+240(SB)/8, $0x0000000100000001
+DATA constants<>+248(SB)/8, $0x0000000100000001
+DATA constants<>+256(SB)/8, $0x0000000080000000
+DATA constants<>+264(SB)/8, $0x0000000080000000
+DATA constants<>+272(SB)/8, $0x9e3779b97f4a7c15
+DATA constants<>+280(SB)/8, $0x9e3779b97f4a7c15
+DATA constants<>+288(SB)/8, $0x0000000000000004
+DATA constants<>+304(SB)/8, $0x0000000400000004
+DATA constants<>+312(SB)/8, $0x0000000400000004
+DATA constants<>+320(SB)/8, $0x0000000200000002
+DATA constants<>+328(SB)/8, $0x0000000200000002
+DATA constants<>+336(SB)/8, $0x0000000300000003
+DATA constants<>+344(SB)/8, $0x0000000300000003
+DATA constants<>+352(SB)/8, $0x0000003000000030
+DATA constants<>+360(SB)/8, $0x0000003000000030
+DATA constants<>+368(SB)/8, $0x0000000f0000000f
+DATA constants<>+376(SB)/8, $0x0000000f0000000f
+DATA constants<>+384(SB)/8, $0x0000000000000008
+DATA constants<>+400(SB)/8, $0x3380000033800000
+DATA constants<>+408(SB)/8, $0x3380000033800000
+DATA constants<>+416(SB)/8, $0x0000000200000001
+DATA constants<>+424(SB)/8, $0x0000000800000004
+GLOBL constants<>(SB), RODATA|NOPTR, $448

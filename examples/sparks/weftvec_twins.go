@@ -73,7 +73,7 @@ func fallVec(pos []Position, vel []Velocity, dt float32) {
 }
 
 // burnVec does what burn does, on vector instructions where it can.
-func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Streams, spent []ecs.Entity) (result []ecs.Entity) {
+func burnVec(sparks []Burning, rows ecs.Rows, ids []ecs.Entity, random ecs.Streams, spent []ecs.Entity) (result []ecs.Entity) {
 	var spent_7 []ecs.Entity
 	_ = spent_7
 	var v []ecs.Entity
@@ -82,7 +82,7 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 	v = ([]ecs.Entity)(nil)
 	v9 := int64(len(sparks))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v9 && v9 <= 1073741824 &&
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v9 && v9 <= 1073741824 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(sparks)), len(sparks)*4, unsafe.Pointer(unsafe.SliceData(ids)), len(ids)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(sparks)), len(sparks)*4, unsafe.Pointer(unsafe.SliceData(spent_7)), cap(spent_7)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(ids)), len(ids)*8, unsafe.Pointer(unsafe.SliceData(spent_7)), cap(spent_7)*8)
@@ -103,7 +103,7 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 				var frame struct {
 					first, count, done, lanes int64
 					sparks0                   unsafe.Pointer
-					on1                       unsafe.Pointer
+					rows1                     unsafe.Pointer
 					random2                   unsafe.Pointer
 					ids3                      unsafe.Pointer
 					marks4                    [4]uint64
@@ -111,7 +111,7 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.sparks0 = unsafe.Pointer(&sparks[i])
 				frame.ids3 = unsafe.Pointer(&ids[i])
-				frame.on1 = unsafe.Pointer(&on)
+				frame.rows1 = unsafe.Pointer(&rows)
 				frame.random2 = unsafe.Pointer(&random)
 				exited := weftvec1_burn(unsafe.Pointer(&frame))
 				for word := range int64(4) {
@@ -135,39 +135,55 @@ func burnVec(sparks []Burning, on [4]uint64, ids []ecs.Entity, random ecs.Stream
 		out:
 			switch {
 			default:
-				v22 := i >> 6
-				if uint64(v22) >= 4 {
-					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v22, int64(4)))
+				v22 := rows[0]
+				v23 := rows[1]
+				v24 := rows[2]
+				v25 := rows[3]
+				v26 := i >> 6
+				if uint64(v26) >= 4 {
+					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v26, int64(4)))
 				}
-				if ((on[v22] >> uint64(i&63)) & 1) == 0 {
+				v27 := v22
+				if v26 == 1 {
+					v27 = v23
+				}
+				v28 := v27
+				if v26 == 2 {
+					v28 = v24
+				}
+				v29 := v28
+				if v26 == 3 {
+					v29 = v25
+				}
+				if ((v29 >> uint64(i&63)) & 1) == 0 {
 					break out
 				}
-				v23 := (*(*weftvecMirror0)(unsafe.Pointer(&random))).key
+				v30 := (*(*weftvecMirror0)(unsafe.Pointer(&random))).key
 				_ = &ids[i]
-				v24 := uint64(ids[i])
-				if (v24 & 0x80000000) != 0 {
+				v31 := uint64(ids[i])
+				if (v31 & 0x80000000) != 0 {
 					panic(string("ecs: Streams.For with a placeholder: it is not an entity yet; draw its numbers from the entity that creates it"))
 				}
-				v25 := v23 ^ v24
-				v26 := (v25 ^ (v25 >> 30)) * 0xbf58476d1ce4e5b9
-				v27 := (v26 ^ (v26 >> 27)) * 0x94d049bb133111eb
-				v28 := (v27 ^ (v27 >> 31)) + 0x9e3779b97f4a7c15
-				v29 := (v28 ^ (v28 >> 30)) * 0xbf58476d1ce4e5b9
-				v30 := (v29 ^ (v29 >> 27)) * 0x94d049bb133111eb
+				v32 := v30 ^ v31
+				v33 := (v32 ^ (v32 >> 30)) * 0xbf58476d1ce4e5b9
+				v34 := (v33 ^ (v33 >> 27)) * 0x94d049bb133111eb
+				v35 := (v34 ^ (v34 >> 31)) + 0x9e3779b97f4a7c15
+				v36 := (v35 ^ (v35 >> 30)) * 0xbf58476d1ce4e5b9
+				v37 := (v36 ^ (v36 >> 27)) * 0x94d049bb133111eb
 				_ = &sparks[i]
-				v31 := sparks[i].Fuel - float32(float32((v30^(v30>>31))>>40)*5.9604645e-08)
-				sparks[i].Fuel = v31
+				v38 := sparks[i].Fuel - float32(float32((v37^(v37>>31))>>40)*5.9604645e-08)
+				sparks[i].Fuel = v38
 				if sparks[i].Fuel < 0 {
-					var element_32 ecs.Entity
-					element_32 = ecs.Entity(uint64(ids[i]))
-					spent_7 = append(spent_7, element_32)
+					var element_39 ecs.Entity
+					element_39 = ecs.Entity(uint64(ids[i]))
+					spent_7 = append(spent_7, element_39)
 				}
 			}
 		}
 	}
-	spent_33 := spent_7
-	_ = spent_33
-	result = ([]ecs.Entity)(spent_33)
+	spent_40 := spent_7
+	_ = spent_40
+	result = ([]ecs.Entity)(spent_40)
 	return
 }
 
@@ -178,18 +194,19 @@ func init() {
 		"absent\tgithub.com/weft/weft/examples/sparks\tPosition\tAddScaled\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tEntity\t3de15dc93ef2d9d1\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tan import\te726ff4641c800a8\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tFloat32\tea1ed0471c94d47e\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tFor\tc468718c33e8e1a3\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tRandom\t28b86475893c7702\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tUint64\tde4a058e4f816267\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tan import\te726ff4641c800a8\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tgolden\t3264df05a2f3eac7\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tscramble\tfd39c95442b05f9b\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tseed\t21f6825ad635af78\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tFloat32\tea1ed0471c94d47e\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tRandom\t28b86475893c7702\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tUint64\tde4a058e4f816267\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tgolden\t3264df05a2f3eac7\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tscramble\tfd39c95442b05f9b\n"+
+		"decl\tgithub.com/weft/weft/ecs\trows.go\tHas\t1a3b2de9cdb1a186\n"+
 		"decl\tgithub.com/weft/weft/examples/sparks\tsparks.go\tPosition\t887e3a50ba50a054\n"+
 		"decl\tgithub.com/weft/weft/examples/sparks\tsparks.go\tan import\td3b60c78e7ec83a7\n"+
 		"decl\tgithub.com/weft/weft/examples/sparks\tsparks.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/examples/sparks\tsparks.go\tburn\t2be43015b575f788\n"+
+		"decl\tgithub.com/weft/weft/examples/sparks\tsparks.go\tburn\t3ee9145d90f7de67\n"+
 		"decl\tgithub.com/weft/weft/examples/sparks\tsparks.go\tfall\t30f5226b894a5e74\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tAddScaled\t2a845e67c1c66def\n"+
 		"decl\tgithub.com/weft/weft/internal/engine/entity\tentity.go\tIsPlaceholder\tc9044f08219adfb2\n"+
@@ -197,13 +214,13 @@ func init() {
 		"type\tmain.Position\tb327a00c131149ae\t. *\n"+
 		"type\tmain.Velocity\tec5b6a498d0a90c2\t. *\n"+
 		"type\tmain.Burning\t02b65229ee0b7de2\t. *\n"+
-		"type\t[4]uint64\te8fb374a38f49263\t.\n"+
+		"type\tecs.Rows\tf6c817a1bd70232c\t.\n"+
 		"type\tecs.Entity\tc926933527de6a7e\t. *\n"+
 		"type\tecs.Streams\tbbfecff3f42601e3\t.\n",
 		reflect.TypeFor[[]Position](),
 		reflect.TypeFor[[]Velocity](),
 		reflect.TypeFor[[]Burning](),
-		reflect.TypeFor[[4]uint64](),
+		reflect.TypeFor[ecs.Rows](),
 		reflect.TypeFor[[]ecs.Entity](),
 		reflect.TypeFor[ecs.Streams](),
 	)
@@ -219,7 +236,7 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(Velocity)).Vec3.X},
 	[]float32{(*new(Velocity)).Vec3.Y},
 	[]float32{(*new(Velocity)).Vec3.Z},
-	[]uint64{(*new([4]uint64))[0]},
+	[]uint64{(*new(ecs.Rows))[0]},
 	burn,
 	fall,
 })

@@ -37,10 +37,10 @@ func newPainter(w *ecs.World) *painter {
 
 func (p *painter) draw(screen *ebiten.Image) {
 	p.vertices, p.indices = p.vertices[:0], p.indices[:0]
-	for c := range p.sprites.Chunks() {
-		size, tint := p.sprites.Size.Read(c), p.sprites.Tint.Read(c)
-		for i, pos := range p.sprites.Pos.Read(c) {
-			p.addQuad(pos, float32(size[i]), tint[i])
+	for c, rows := range p.sprites.Rows() {
+		pos, size, tint := p.sprites.Pos.Read(c), p.sprites.Size.Read(c), p.sprites.Tint.Read(c)
+		for i := range rows.In(c) {
+			p.addQuad(pos[i], float32(size[i]), tint[i])
 		}
 	}
 	screen.Fill(color.RGBA{8, 12, 24, 255})

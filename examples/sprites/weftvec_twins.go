@@ -282,14 +282,14 @@ func init() {
 		"absent\tgithub.com/weft/weft/geom\t\tlen\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tEntity\t3de15dc93ef2d9d1\n"+
 		"decl\tgithub.com/weft/weft/ecs\tentity.go\tan import\te726ff4641c800a8\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tFloat32\tea1ed0471c94d47e\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tFor\tc468718c33e8e1a3\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tRandom\t28b86475893c7702\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tUint64\tde4a058e4f816267\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tan import\te726ff4641c800a8\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tgolden\t3264df05a2f3eac7\n"+
-		"decl\tgithub.com/weft/weft/ecs\trand.go\tscramble\tfd39c95442b05f9b\n"+
 		"decl\tgithub.com/weft/weft/ecs\trand.go\tseed\t21f6825ad635af78\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tFloat32\tea1ed0471c94d47e\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tRandom\t28b86475893c7702\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tUint64\tde4a058e4f816267\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tgolden\t3264df05a2f3eac7\n"+
+		"decl\tgithub.com/weft/weft/ecs\trandom.go\tscramble\tfd39c95442b05f9b\n"+
 		"decl\tgithub.com/weft/weft/examples/sprites\tworld.go\tDisc\t0c3e4432b5808aa5\n"+
 		"decl\tgithub.com/weft/weft/examples/sprites\tworld.go\tPosition\t7ec6ddb40002717a\n"+
 		"decl\tgithub.com/weft/weft/examples/sprites\tworld.go\tan import\td3b60c78e7ec83a7\n"+

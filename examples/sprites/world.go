@@ -132,9 +132,10 @@ type Collect struct {
 
 func (j *Collect) Update() {
 	field := j.Field.Get()
-	for c := range j.Chunks() {
-		for i, pos := range j.Pos.Read(c) {
-			if e := c.Entities()[i]; field.Ship.contains(pos) {
+	for c, rows := range j.Rows() {
+		pos := j.Pos.Read(c)
+		for i, e := range rows.In(c) {
+			if field.Ship.contains(pos[i]) {
 				field.Score++
 				ecs.Set(j.Cmd, j.Cmd.Instantiate(e), Position{Y: j.Rand.For(e).Float32() * height})
 				j.Cmd.Destroy(e)

@@ -37,9 +37,9 @@ type Burn struct {
 	Cmd  ecs.Commands
 }
 
-func (j *Burn) UpdateParallel(c ecs.Chunk) {
+func (j *Burn) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	life := j.Life.Write(c)
-	for i, e := range c.Entities() {
+	for i, e := range rows.In(c) {
 		life[i].Seconds -= j.Time.Delta()
 		if life[i].Seconds <= 0 {
 			j.Cmd.For(c).Destroy(e)

@@ -47,8 +47,8 @@ func (j *Infect) Update() {
 	outbreak := j.Outbreak.Get()
 	contacts := j.Disease.Get().R0 / sickDays * float64(outbreak.Sick) / float64(outbreak.People)
 	risk := -math.Expm1(-contacts)
-	for c := range j.Chunks() {
-		for _, e := range c.Entities() {
+	for c, rows := range j.Rows() {
+		for _, e := range rows.In(c) {
 			if j.Rand.For(e).Float64() < risk {
 				ecs.Remove[Susceptible](j.Cmd, e)
 				ecs.Add(j.Cmd, e, Sick{})
@@ -67,8 +67,8 @@ type Recover struct {
 }
 
 func (j *Recover) Update() {
-	for c := range j.Chunks() {
-		for _, e := range c.Entities() {
+	for c, rows := range j.Rows() {
+		for _, e := range rows.In(c) {
 			if j.Rand.For(e).Float64() < 1/sickDays {
 				ecs.Remove[Sick](j.Cmd, e)
 			}

@@ -23,6 +23,18 @@ func Chunks(q *movers) {
 	}
 }
 
+func Rows(q *movers, last *ecs.Entity) {
+	for c, rows := range q.Rows() {
+		pos, vel := q.Pos.Write(c), q.Vel.ReadOptional(c)
+		for i, e := range rows.In(c) {
+			if v := vel.At(i); v != nil {
+				pos[i].X += v.X
+				*last = e
+			}
+		}
+	}
+}
+
 func Each2(q *movers) {
 	for pos, vel := range ecs.Each2(q.Pos, q.Vel) {
 		pos.X += vel.X

@@ -26,7 +26,7 @@ type ledger struct {
 
 func newLedger(t *testing.T) ledger {
 	w := ecstest.NewWorld(t, ecs.Workers(1))
-	return ledger{w, (*world.World)(w).Core(), w.Spawn()}
+	return ledger{w, world.Of(w).Core(), w.Spawn()}
 }
 
 // record appends a number, after some commands that do nothing but take room.

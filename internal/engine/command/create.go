@@ -63,6 +63,9 @@ func (p *Player) writeBundle(w *write, at store.Place) {
 		f := &w.op.stream.Bundle.Fields[i]
 		if col := at.Table.Column(f.Type); col != nil {
 			put(col, at, f.Arg(values), w.op.same)
+			if f.Off {
+				col.Preset(at.Chunk, at.Row, false)
+			}
 		}
 	}
 }

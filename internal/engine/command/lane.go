@@ -191,6 +191,12 @@ func (l *Lane) PushSame(kind Kind, s *Stream, count int, entities ...Entity) {
 	l.targets = append(l.targets, entities...)
 }
 
+// PushArg is PushSame for an Add of a component that has yet to be staged.
+func (l *Lane) PushArg(arg edit.Arg, entities ...Entity) {
+	l.PushSame(Add, l.Stage(arg), arg.Len, entities...)
+	l.last().off = arg.Off
+}
+
 // detach copies what a direct call would copy of the last count values in s, so
 // that the caller may reuse it before playback: all their slices and maps if
 // each is to be shared out, and otherwise the elements of a bundle's buffers.
@@ -290,9 +296,14 @@ func (l *Lane) Instantiate(prefab Entity, n int) []Entity {
 	return l.create(n)
 }
 
-// PushPart records one part of the change that the next ChangeAll makes. Its
-// values are the last count in s, and the caller has vetted them.
-func (l *Lane) PushPart(kind Kind, s *Stream, count int) { l.pushSame(kind, s, count, 0) }
+// PushRemoval records one part of the change that the next ChangeAll makes.
+func (l *Lane) PushRemoval(t *store.Type) { l.pushSame(PartRemove, l.Stream(t), 0, 0) }
+
+// PushAddition is like PushRemoval. The caller has vetted the component.
+func (l *Lane) PushAddition(arg edit.Arg) {
+	l.pushSame(PartAdd, l.Stage(arg), arg.Len, 0)
+	l.last().off = arg.Off
+}
 
 // PushAll records a command for the entities that q will match at playback.
 func (l *Lane) PushAll(kind Kind, s *Stream, q *query.Query) {

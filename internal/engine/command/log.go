@@ -55,6 +55,7 @@ type op struct {
 	// same is set if all n targets get the count values that start at value.
 	// Otherwise each gets one of its own, if the kind has values.
 	same         bool
+	off          bool // an Add switches the component off, not on
 	n            int32
 	value, count int32
 }
@@ -127,7 +128,7 @@ func (o *op) values(i int) mem.Ptr {
 }
 
 func (o *op) arg(i int) edit.Arg {
-	return edit.Arg{Type: o.stream.Type, Data: o.values(i), Len: int(o.count)}
+	return edit.Arg{Type: o.stream.Type, Data: o.values(i), Len: int(o.count), Off: o.off}
 }
 
 // subject returns the component that an op is about.

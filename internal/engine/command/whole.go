@@ -66,6 +66,6 @@ func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
 		col.Stamp(chunk, 0, n, p.store.Now())
 	}
 	if o.kind == Add && col.Has(store.Enableable) {
-		col.Switch(chunk, rows, true, p.store.Now())
+		col.Switch(chunk, rows, !o.off, p.store.Now())
 	}
 }

@@ -96,7 +96,7 @@ func (w *write) store(col *store.Column, at store.Place, copied bool) error {
 
 // switches reports whether the write sets the row's bit, and to what.
 func (w *write) switches(col *store.Column) (on, switches bool) {
-	return w.kind != Disable, col.Has(store.Enableable) && (w.kind == Add || w.kind == Enable || w.kind == Disable)
+	return w.kind != Disable && !w.op.off, col.Has(store.Enableable) && (w.kind == Add || w.kind == Enable || w.kind == Disable)
 }
 
 // put stores a value, or a copy of it.

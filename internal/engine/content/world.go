@@ -21,8 +21,11 @@ import (
 // Entity is a handle.
 type Entity = entity.Entity
 
-// World is an ecs.World as this package sees it. A pointer to one converts to a pointer to the other.
+// World is an ecs.World as this package sees it.
 type World world.World
+
+// Of opens the door to a *ecs.World.
+func Of(w world.Housed) *World { return (*World)(world.Of(w)) }
 
 func (w *World) core() *world.Core { return (*world.World)(w).Core() }
 

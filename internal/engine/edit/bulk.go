@@ -62,6 +62,7 @@ func (ed *Editor) Change(batch *store.Batch, change Change) {
 		for _, a := range arrivals {
 			if col := a.Table.Column(arg.Type); col != nil && a.From.Column(arg.Type) == nil {
 				Fill(col, a.Chunk, a.Lo, a.N, arg)
+				arg.begin(col, a.Chunk, a.Lo, a.N)
 			}
 		}
 	}
@@ -92,7 +93,7 @@ func (ed *Editor) overwrite(g *store.Group, arg Arg) {
 		}
 	}
 	if arg.Type.Has(store.Enableable) {
-		col.Switch(g.Chunk, &g.Rows, true, ed.Store.Now())
+		col.Switch(g.Chunk, &g.Rows, !arg.Off, ed.Store.Now())
 	}
 }
 
@@ -113,7 +114,7 @@ func (ed *Editor) SetActive(batch *store.Batch, active bool) {
 	if active {
 		ed.Change(batch, Change{Remove: []*store.Type{inactive}})
 	} else {
-		ed.Change(batch, Change{Add: []Arg{{inactive, inactive.Scratch(), 1}}})
+		ed.Change(batch, Change{Add: []Arg{{Type: inactive, Data: inactive.Scratch(), Len: 1}}})
 	}
 }
 

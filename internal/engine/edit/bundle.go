@@ -23,6 +23,7 @@ type Bundle struct {
 type BundleField struct {
 	Type   *store.Type
 	Offset uintptr
+	Off    bool // the component starts switched off
 
 	col *store.Column // in the bundle's table
 }
@@ -30,14 +31,14 @@ type BundleField struct {
 // Arg returns the field of the bundle value at p.
 func (f *BundleField) Arg(p mem.Ptr) Arg {
 	if f.Type.Value.Size == 0 && f.Type.Kind != store.Buffer {
-		return Arg{f.Type, p, 1} // its own address may be past the end
+		return Arg{f.Type, p, 1, f.Off} // its own address may be past the end
 	}
 	p = mem.Add(p, f.Offset)
 	if f.Type.Kind == store.Buffer {
 		s := mem.As[mem.SliceHeader](p)
-		return Arg{f.Type, s.Data, s.Len}
+		return Arg{f.Type, s.Data, s.Len, f.Off}
 	}
-	return Arg{f.Type, p, 1}
+	return Arg{f.Type, p, 1, f.Off}
 }
 
 // Layout describes the bundle's struct.
@@ -72,7 +73,9 @@ func (ed *Editor) SpawnBundle(b *Bundle, p mem.Ptr) Entity {
 	e, at := ed.Store.CreateOne(ed.BundleTable(b, p))
 	for i := range b.Fields {
 		if f := &b.Fields[i]; f.col.Has(store.NotBytes) {
-			Write(f.col, at.Chunk, at.Row, f.Arg(p))
+			arg := f.Arg(p)
+			Write(f.col, at.Chunk, at.Row, arg)
+			arg.begin(f.col, at.Chunk, at.Row, 1)
 		} else if size := f.col.Stride; size > 0 {
 			mem.Move(f.col.Cell(at.Chunk, at.Row), mem.Add(p, f.Offset), size)
 		}
@@ -104,7 +107,9 @@ func (ed *Editor) SpawnBundles(b *Bundle, p mem.Ptr, n int, issued []Entity) {
 // scatter writes an array of bundle values to the columns of a new run.
 func (b *Bundle) scatter(run store.Run, values mem.Ptr) {
 	for i := range b.Fields {
-		switch f := &b.Fields[i]; {
+		f := &b.Fields[i]
+		f.Arg(values).begin(f.col, run.Chunk, run.Lo, run.N)
+		switch {
 		case f.Type.Kind == store.Buffer:
 			for row := range run.N {
 				Write(f.col, run.Chunk, run.Lo+row, f.Arg(b.Layout().At(values, row)))

@@ -59,6 +59,8 @@ type Arg struct {
 	Type *store.Type
 	Data mem.Ptr
 	Len  int
+	// Off is set if an enableable component is to be switched off, not on.
+	Off bool
 }
 
 // With returns where an entity of table t goes when it is given the component.
@@ -96,6 +98,13 @@ func Fill(col *store.Column, chunk, lo, n int, arg Arg) {
 			t.Value.Unshare(b.Data(), arg.Len)
 		}
 	default:
+	}
+}
+
+// begin switches a component off in new rows, which start out on, if it asks for that.
+func (arg Arg) begin(col *store.Column, chunk, lo, n int) {
+	for row := lo; arg.Off && row < lo+n; row++ {
+		col.Preset(chunk, row, false)
 	}
 }
 

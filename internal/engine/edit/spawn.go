@@ -17,7 +17,9 @@ func (ed *Editor) TableFor(args []Arg) *store.Table {
 func (ed *Editor) Spawn(t *store.Table, args []Arg) Entity {
 	e, at := ed.Store.CreateOne(t)
 	for _, arg := range args {
-		Write(t.Column(arg.Type), at.Chunk, at.Row, arg)
+		col := t.Column(arg.Type)
+		Write(col, at.Chunk, at.Row, arg)
+		arg.begin(col, at.Chunk, at.Row, 1)
 	}
 	ed.bornOne(e, t)
 	return e
@@ -48,7 +50,9 @@ func (ed *Editor) SpawnCopies(t *store.Table, args []Arg, entities []Entity) {
 
 func (ed *Editor) fillRun(run store.Run, args []Arg) {
 	for _, arg := range args {
-		Fill(run.Table.Column(arg.Type), run.Chunk, run.Lo, run.N, arg)
+		col := run.Table.Column(arg.Type)
+		Fill(col, run.Chunk, run.Lo, run.N, arg)
+		arg.begin(col, run.Chunk, run.Lo, run.N)
 	}
 	ed.Born(run)
 }

@@ -29,7 +29,7 @@ type census struct {
 }
 
 func newCensus(t *testing.T) *census {
-	s := (*world.World)(ecstest.NewWorld(t, ecs.Workers(1))).Core().Store
+	s := world.Of(ecstest.NewWorld(t, ecs.Workers(1))).Core().Store
 	c := &census{t, &edit.Editor{Store: s}, s.Types.Of(reflect.TypeFor[Health]()), map[ecs.Entity]bool{}}
 	for _, leaving := range []bool{false, true} {
 		c.Watch = c.Watch.With(s, &edit.Listener{

@@ -166,20 +166,6 @@ func (f *Field) Touch(r Row) mem.Ptr {
 	return r.Col.Cell(r.Chunk, r.Row)
 }
 
-// Switch sets a row's enabled bit, and stamps if that changes it.
-func (f *Field) Switch(r Row, on bool) {
-	if !f.Type.Has(store.Enableable) {
-		f.fail("SetEnabled", "%s is not enableable; embed ecs.Enableable in it", f.Type.Name)
-	}
-	owner := f.Query.Owner
-	if !owner.Atomic {
-		r.Col.SwitchRow(r.Chunk, r.Row, on, owner.Clock.Now())
-	} else if r.Enabled() != on {
-		r.Col.FlipShared(r.Chunk, r.Row, on, owner.Clock.Now())
-		f.Touch(r)
-	}
-}
-
 // Version returns the stamp of the field's column in a run, or zero if there is no such column.
 func (f *Field) Version(c Chunk) store.Version {
 	if col := f.stamped("Version", c); col != nil {

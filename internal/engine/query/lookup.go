@@ -123,6 +123,12 @@ func (f *Field) LookupValue(e store.Entity) mem.Ptr {
 	return f.Type.HandOut(row.Value())
 }
 
+// LookupEnabled reports whether Lookup finds a row that is switched on.
+func (f *Field) LookupEnabled(e store.Entity) bool {
+	row := f.Lookup("IsEnabled", e)
+	return row.Col != nil && row.Enabled()
+}
+
 // Direct returns the store, if the caller may Peek there and need not call Lookup. Otherwise it returns nil.
 func (f *Field) Direct() *store.Store {
 	if f == nil || f.store.Guard.Busy() == f.careful {

@@ -9,6 +9,8 @@ import (
 type Runs struct {
 	Cursor
 	Chunk Chunk
+	// Uncut asks for each chunk whole instead. Mask says which of its rows match.
+	Uncut bool
 	stray bool
 }
 
@@ -38,7 +40,7 @@ func (r *Runs) Next() bool {
 
 func (r *Runs) nextSlowly() bool {
 	r.checkStill()
-	if !r.Whole && r.Chunk.NextRun(&r.Rows) {
+	if !r.Whole && !r.Uncut && r.Chunk.NextRun(&r.Rows) {
 		return true
 	}
 	if !r.Cursor.Next() {
@@ -49,7 +51,7 @@ func (r *Runs) nextSlowly() bool {
 	} else {
 		r.Chunk = r.Match.Enter(r.Index)
 	}
-	if r.Whole {
+	if r.Whole || r.Uncut {
 		r.Chunk.N = r.Len()
 		return true
 	}
@@ -97,7 +99,7 @@ func (f *Field) Walkable(op string) *Field {
 func (f *Field) checkWalk(op string) {
 	f.ready(op)
 	if f.Optional || f.Group != "" {
-		f.fail(op, "not every matching entity has a %s; loop over Chunks and ask Has", f.Type.Name)
+		f.fail(op, "not every matching entity has a %s; loop over Rows, and use ReadOptional or WriteOptional", f.Type.Name)
 	}
 	f.checkByEntity(op, f.Role == Write, nil)
 	if f.Role != Write && f.Query.Owner.writes(f.Type) {

@@ -77,7 +77,7 @@ func checkQuery(t *testing.T, q *query.Query) {
 func TestMatchesFollowTablesThatComeRetireAndAreRestored(t *testing.T) {
 	for seed := range uint64(3) {
 		w, r := ecstest.NewWorld(t, ecs.Workers(1)), rand.New(rand.NewPCG(seed, 2))
-		s, d := (*world.World)(w).Core().Store, &meddler{Rand: r, entities: w.SpawnN(900, Team{}, Frozen{})}
+		s, d := world.Of(w).Core().Store, &meddler{Rand: r, entities: w.SpawnN(900, Team{}, Frozen{})}
 		queries := make([]*query.Query, 12)
 		for i := range queries {
 			queries[i] = randomQuery(r, s)

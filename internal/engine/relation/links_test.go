@@ -27,7 +27,7 @@ type (
 )
 
 func typeOf[T any](t *testing.T) *store.Type {
-	return (*world.World)(ecstest.NewWorld(t, ecs.Workers(1))).Core().Store.Types.Of(reflect.TypeFor[T]())
+	return world.Of(ecstest.NewWorld(t, ecs.Workers(1))).Core().Store.Types.Of(reflect.TypeFor[T]())
 }
 
 type link struct {

@@ -25,13 +25,14 @@ type Job struct {
 
 	// A job has Update, or UpdateParallel and perhaps code to run before and after it.
 	Update                     func() error
-	UpdateParallel             func(query.Chunk)
+	UpdateParallel             func(query.Chunk, *store.Mask)
 	BeginParallel, EndParallel func() error
 	OnStart, OnStop            func()
 
 	Exclusive, Pinned bool
-	// Random is set if the job has random streams. No other keeps its Rolls up to date.
-	Random bool
+	// Uncut is set if UpdateParallel takes chunks whole, with the rows that match.
+	// Otherwise it takes runs, and has no use for the mask.
+	Uncut bool
 	// Claims and Fields are what the job touches besides components.
 	Claims []Claim
 	Fields Fields
@@ -41,6 +42,8 @@ type Job struct {
 	Forkers   []Forker
 	Detachers []func()
 
+	// Dice are the fields with random streams. A job that has none does not keep its Rolls up to date.
+	Dice  []Opener
 	Rolls Rolls
 
 	active bool
@@ -72,8 +75,8 @@ type Forker interface {
 type item struct {
 	match *query.Match
 	index int32
-	// rows is how many it has, if all match. Otherwise it is zero, and the job's masks[mask] says which do.
-	rows, mask int32
+	rows  int32
+	mask  int32 // 1 + the index in the job's masks of those that match, or zero if all do
 }
 
 func (j *Job) attach(system *Node, key uint64) {
@@ -109,7 +112,7 @@ func (j *Job) Begin(int) int {
 		return 0
 	}
 	defer j.catch(-1)
-	if j.Random {
+	if len(j.Dice) > 0 {
 		j.roll()
 	}
 	j.Owner.Begin()
@@ -141,11 +144,10 @@ func (j *Job) fork() int {
 	j.items, j.masks = j.items[:0], j.masks[:0]
 	var c query.Cursor
 	for c.Start(j.Query, "UpdateParallel"); c.Next(); {
-		it := item{match: c.Match, index: int32(c.Index)}
-		if c.Whole {
-			it.rows = int32(c.Len())
-		} else {
-			it.mask, j.masks = int32(len(j.masks)), append(j.masks, c.Rows)
+		it := item{match: c.Match, index: int32(c.Index), rows: int32(c.Len())}
+		if !c.Whole {
+			j.masks = append(j.masks, c.Rows)
+			it.mask = int32(len(j.masks))
 		}
 		j.items = append(j.items, it)
 	}
@@ -179,17 +181,20 @@ func (j *Job) rangeUntilPanic(worker int, next *int, hi int) {
 		*next++
 		c := it.match.Enter(int(it.index))
 		c.At.Worker, c.N = uint16(worker), int(it.rows)
-		if c.N > 0 {
-			j.UpdateParallel(c)
-		} else {
-			j.updateRuns(c, &j.masks[it.mask])
+		switch {
+		case it.mask == 0:
+			j.UpdateParallel(c, store.Prefix(c.N))
+		case j.Uncut:
+			j.UpdateParallel(c, &j.masks[it.mask-1])
+		default:
+			j.updateRuns(c, &j.masks[it.mask-1])
 		}
 	}
 }
 
 func (j *Job) updateRuns(c query.Chunk, rows *store.Mask) {
-	for c.NextRun(rows) {
-		j.UpdateParallel(c)
+	for c.N = 0; c.NextRun(rows); {
+		j.UpdateParallel(c, nil)
 	}
 }
 
@@ -215,8 +220,8 @@ func (j *Job) End(int) {
 	}
 	j.Owner.Leave(j.System.scheduler.Store.Clock())
 	j.forked = false
-	if j.Random {
-		j.Rolls.Repeat = 0
+	if len(j.Dice) > 0 {
+		j.closeDice()
 	}
 }
 

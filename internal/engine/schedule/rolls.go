@@ -24,19 +24,32 @@ func (r *Rolls) begin(tick uint64) {
 
 // roll begins a run. Each step of a fixed-step group has a tick of its own.
 func (j *Job) roll() {
-	sc := j.System.scheduler
-	if sc.stepping {
-		return
+	if sc := j.System.scheduler; !sc.stepping {
+		j.Rolls.begin(sc.Clock.Tick)
+		if j.System.stepped {
+			j.Rolls.Repeat++ // or it would roll as in the step whose number is the world's tick
+		}
 	}
-	j.Rolls.begin(sc.Clock.Tick)
-	if j.System.stepped {
-		j.Rolls.Repeat++ // or it would roll as in the step whose number is the world's tick
+	j.openDice()
+}
+
+func (j *Job) openDice() {
+	for _, d := range j.Dice {
+		d.Open()
+	}
+}
+
+func (j *Job) closeDice() {
+	j.Rolls.Repeat = 0
+	for _, d := range j.Dice {
+		d.Close(true)
 	}
 }
 
 // Call runs a job that belongs to no system, such as an observer.
 func (sc *Scheduler) Call(j *Job, run func()) {
 	j.Rolls.begin(sc.Clock.Tick)
+	j.openDice()
+	defer j.closeDice()
 	run()
-	j.Rolls.Repeat = 0
 }

@@ -35,6 +35,9 @@ func Span(lo, n int) Mask {
 // First returns the set of the first n rows.
 func First(n int) Mask { return prefixes[n] }
 
+// Prefix is First without a copy. Do not write to the result.
+func Prefix(n int) *Mask { return &prefixes[n] }
+
 // SetFirst makes m the set of the first n rows.
 func (m *Mask) SetFirst(n int) { *m = prefixes[n] }
 

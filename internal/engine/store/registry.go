@@ -121,6 +121,8 @@ func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Ty
 		r.store.Guard.Fail("nil as a component", "pass a value of a named type")
 	case rt.Kind() == reflect.Pointer:
 		r.store.Guard.Fail(rt.String()+" as a component", "it is a pointer; use the value, or wrap the pointer in a named struct")
+	case rt == reflect.TypeFor[any]():
+		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or pass it to Spawn or Apply, which take any value and ecs.Off")
 	case rt.Kind() == reflect.Interface:
 		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or wrap the interface in a named struct")
 	case rt.PkgPath() == "" || rt == r.entity.Value.Type:

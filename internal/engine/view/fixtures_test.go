@@ -27,7 +27,7 @@ type (
 
 func newWorld(t *testing.T) (*ecs.World, *view.World) {
 	w := ecstest.NewWorld(t, ecs.Workers(2))
-	return w, (*view.World)(w)
+	return w, view.Of(w)
 }
 
 // components returns those of a living entity.

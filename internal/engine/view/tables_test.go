@@ -27,7 +27,7 @@ func TestRetiredTablesDoNotShow(t *testing.T) {
 	if len(v.Edges()) != 1 {
 		t.Fatal("the jobs do not meet in the empty table")
 	}
-	s := (*world.World)(w).Core().Store
+	s := world.Of(w).Core().Store
 	s.Age()
 	s.Age()
 	if !slices.ContainsFunc(s.Tables, (*store.Table).Retired) {

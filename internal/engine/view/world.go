@@ -16,8 +16,11 @@ type Entity = store.Entity
 // Version is a reading of one of the world's clocks.
 type Version = store.Version
 
-// World is what a *ecs.World converts to.
+// World is an ecs.World as this package sees it.
 type World world.World
+
+// Of opens the door to a *ecs.World.
+func Of(w world.Housed) *World { return (*World)(world.Of(w)) }
 
 func (w *World) parts() *world.Core { return (*world.World)(w).Core() }
 

@@ -35,7 +35,11 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 			c.Fail(op+"["+rt.String()+"]", nil, 0, "%s is listed twice; an entity has one of each type", t.Name)
 		}
 		seen[t], b.Varies = true, b.Varies || t.Kind == store.Shared
-		b.Fields = append(b.Fields, edit.BundleField{Type: t, Offset: f.Offset})
+		off := f.Tag.Get("ecs") == "off"
+		if off {
+			c.suit(op, t, AsSwitch)
+		}
+		b.Fields = append(b.Fields, edit.BundleField{Type: t, Offset: f.Offset, Off: off})
 	}
 	c.bundles[rt] = b
 	return b

@@ -129,7 +129,7 @@ func (c *Core) suit(op string, t *store.Type, use Use) {
 	case use == AsTracked && t.Ticks == nil:
 		lacks("Tracked")
 	case use >= AsAdded && use <= AsValue && kind == store.Buffer:
-		c.Fail(op, t, 0, "%s is an element of a buffer; use Append, SetBuffer, Elements, ecs.ReadBuffer or ecs.WriteBuffer", t.Name)
+		c.Fail(op, t, 0, "%s is an element of a buffer; use Append, SetBuffer, Elements, ecs.ReadBuffer, ecs.WriteBuffer or ecs.LookupBuffer", t.Name)
 	case (use == AsSet || use == AsRow) && kind == store.PerChunk:
 		c.Fail(op, t, 0, "%s belongs to a chunk; use an ecs.ReadChunk or ecs.WriteChunk field", t.Name)
 	case use == AsRow && kind == store.Shared:
@@ -152,18 +152,8 @@ func (c *Core) VetFor(lane *command.Lane, op string, arg edit.Arg) {
 
 // Args appends the components in values, which last as long as it does, and vets them for a lane.
 func (c *Core) Args(lane *command.Lane, op string, args []edit.Arg, values []any) []edit.Arg {
-	for i, v := range values {
-		arg := edit.Arg{Len: 1}
-		if rt := reflect.TypeOf(v); c.isBuffer(rt) {
-			elements := mem.As[mem.SliceHeader](mem.Unbox(&values[i], false))
-			arg = edit.Arg{Type: c.Store.Types.Of(rt.Elem()), Data: elements.Data, Len: elements.Len}
-		} else {
-			arg.Type = c.Store.Types.Of(rt)
-			if arg.Type.Kind != store.Buffer && arg.Type.Has(store.Checked) {
-				c.suit(op, arg.Type, AsAdded)
-			}
-			arg.Data = arg.Type.Value.Unbox(&values[i])
-		}
+	for i := range values {
+		arg := c.arg(op, &values[i])
 		for _, earlier := range args {
 			if earlier.Type == arg.Type {
 				c.Fail(op, nil, 0, "%s is listed twice; an entity has one of each type", arg.Type.Name)
@@ -177,6 +167,29 @@ func (c *Core) Args(lane *command.Lane, op string, args []edit.Arg, values []any
 	return args
 }
 
+// Off wraps a component that is to start switched off.
+type Off struct{ Component any }
+
+// arg describes the component in *v.
+func (c *Core) arg(op string, v *any) edit.Arg {
+	if _, off := (*v).(Off); off {
+		arg := c.arg(op, &mem.As[Off](mem.Unbox(v, false)).Component)
+		c.suit(op, arg.Type, AsSwitch)
+		arg.Off = true
+		return arg
+	}
+	rt := reflect.TypeOf(*v)
+	if c.isBuffer(rt) {
+		elements := mem.As[mem.SliceHeader](mem.Unbox(v, false))
+		return edit.Arg{Type: c.Store.Types.Of(rt.Elem()), Data: elements.Data, Len: elements.Len}
+	}
+	t := c.Store.Types.Of(rt)
+	if t.Kind != store.Buffer && t.Has(store.Checked) {
+		c.suit(op, t, AsAdded)
+	}
+	return edit.Arg{Type: t, Data: t.Value.Unbox(v), Len: 1}
+}
+
 // isBuffer reports whether rt is a plain slice of buffer elements.
 func (c *Core) isBuffer(rt reflect.Type) bool {
 	return rt != nil && rt.Kind() == reflect.Slice && rt.Name() == "" &&
@@ -186,6 +199,9 @@ func (c *Core) isBuffer(rt reflect.Type) bool {
 // Removals appends the types of the values.
 func (c *Core) Removals(op string, types []*store.Type, values []any) []*store.Type {
 	for _, v := range values {
+		if _, off := v.(Off); off {
+			c.Fail(op, nil, 0, "ecs.Off is for components to add; list the component to remove without it")
+		}
 		rt := reflect.TypeOf(v)
 		if c.isBuffer(rt) {
 			rt = rt.Elem()

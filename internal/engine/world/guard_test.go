@@ -21,7 +21,7 @@ type (
 
 func newWorld(t *testing.T) (*ecs.World, *world.Core) {
 	w := ecstest.NewWorld(t, ecs.Workers(1))
-	return w, (*world.World)(w).Core()
+	return w, world.Of(w).Core()
 }
 
 func raised(f func()) (value any) {

@@ -22,8 +22,22 @@ import (
 // Entity is a handle.
 type Entity = store.Entity
 
-// World is the underlying type of ecs.World. The packages that may read the
-// engine get at it with (*engine.World)(w).Core(), and users cannot.
+// Housing is embedded in ecs.World. It exports nothing, so users cannot get at
+// the engine, and the packages that may read it call Of.
+type Housing struct{ world World }
+
+func (h *Housing) open() *World { return &h.world }
+
+// Housed is a *ecs.World.
+type Housed interface{ open() *World }
+
+// Of returns the engine's side of a world.
+func Of(w Housed) *World { return w.open() }
+
+// In is Of for package ecs, whose hot paths cannot afford an interface.
+func In(h *Housing) *Core { return &h.world.core }
+
+// World is what the doors convert to their own types. Unlike a Core it has no exported fields.
 type World struct{ core Core }
 
 // Core returns the world's parts.
@@ -62,10 +76,8 @@ type Config struct {
 	Publish func(command.Failure) error
 }
 
-// New returns an empty world.
-func New(v store.Vocabulary, config Config) *World {
-	w := &World{}
-	c := w.Core()
+// Init makes an empty world.
+func (c *Core) Init(v store.Vocabulary, config Config) {
 	c.Store = store.New(v, !config.SmallPages)
 	c.editor.Store, c.publish = c.Store, config.Publish
 	if config.Pool == nil {
@@ -75,7 +87,6 @@ func New(v store.Vocabulary, config Config) *World {
 	c.Scheduler.Seed, c.Scheduler.Audit, c.Scheduler.Play = config.Seed, config.Audit || debug, c.Play
 	c.player, c.staging = command.NewPlayer(&c.editor, c.publish), c.NewBuffer(0)
 	c.resources, c.channels, c.bundles = map[reflect.Type]*Resource{}, map[reflect.Type]*event.Channel{}, map[reflect.Type]*edit.Bundle{}
-	return w
 }
 
 // Editor is the unchecked editor, for the packages that are doors to the engine.
