@@ -9,7 +9,8 @@ import (
 // Spheres and capsules stay round, and take the largest scale that applies.
 //
 // By itself it makes a static body. Moving one is allowed, but pushes nothing
-// along and costs a refit of all static geometry; see [Kinematic].
+// along and costs a refit of all static geometry; see [Kinematic]. Below a
+// [Dynamic] entity, at any depth, it is a part of that body.
 type Collider struct {
 	Shape collide.Collider
 	// Two bodies collide unless one is on a layer that the other ignores.
@@ -17,7 +18,8 @@ type Collider struct {
 }
 
 // A Material says how a body's surface behaves. A body without one has a
-// friction of 0.6, no restitution and a rolling resistance of 0.02.
+// friction of 0.6, no restitution and a rolling resistance of 0.02. A part of
+// a dynamic body that has none takes the body's.
 type Material struct {
 	// Friction is Coulomb's coefficient. A pair has the geometric mean of the two.
 	Friction float32
@@ -34,12 +36,12 @@ var defaultMaterial = Material{Friction: 0.6, Rolling: 0.02}
 // Dynamic makes an entity a body that forces move. Each step writes its
 // [transform.Local] and this component, and either may be changed in between.
 //
-// The entity must have no [transform.Parent], and its [Collider], if any, must be
-// a sphere, capsule or box.
+// The entity must have no [transform.Parent]. Its shapes are its own [Collider]
+// and those of its descendants, and must be spheres, capsules, boxes or hulls.
 type Dynamic struct {
-	// Mass is spread evenly through the shape. Zero means 1 kg.
+	// Mass is spread evenly through the shapes. Zero means 1 kg.
 	Mass float32
-	// Velocity and Spin, in radians a second, have the world's axes.
+	// Velocity, of the centre of mass, and Spin, in radians a second, have the world's axes.
 	Velocity, Spin geom.Vec3
 	// Impulse, through the centre, and AngularImpulse are applied and cleared by
 	// the next step. An impulse J at an offset r is J and r × J.
@@ -58,10 +60,28 @@ type Dynamic struct {
 
 // Kinematic makes an entity a body that follows its transform, and those of its
 // parents, whatever stands in its way. It pushes dynamic bodies and carries those
-// that rest on it.
+// that rest on it. So do the colliders below it.
+//
+// Below a [Dynamic] entity it is a part of that body that weighs nothing and meets
+// only other dynamic bodies, as a hit box does. Such a part may have any shape.
 //
 // A move at more than 50 m/s is a teleport: it pushes nothing, and what is
 // jointed to the body goes with it.
 type Kinematic struct{}
 
 const teleportSpeed = 50
+
+// Axes is a set of the world's axes.
+type Axes uint8
+
+// The axes, which combine with |. Scenes store their numbers.
+const (
+	AxisX Axes = 1 << iota
+	AxisY
+	AxisZ
+	AllAxes = AxisX | AxisY | AxisZ
+)
+
+// A Lock keeps a [Dynamic] body from moving along some axes, and from turning about
+// some. A game in the xy plane has Lock{Move: AxisZ, Turn: AxisX | AxisY}.
+type Lock struct{ Move, Turn Axes }

@@ -2,8 +2,8 @@ package physics
 
 import (
 	"cmp"
+	"slices"
 
-	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/sim"
@@ -17,170 +17,199 @@ type bodyQuery struct {
 	Dynamic   ecs.Write[Dynamic]         `ecs:"any"`
 	Kinematic ecs.Read[Kinematic]        `ecs:"any"`
 	Material  ecs.Read[Material]         `ecs:"optional"`
+	Lock      ecs.Read[Lock]             `ecs:"optional"`
+	Monitor   ecs.Read[Monitor]          `ecs:"optional"`
+	Trigger   ecs.Read[Trigger]          `ecs:"optional"`
 	Local     ecs.Write[transform.Local] `ecs:"optional"` // so that its absence is reported
 	Parent    ecs.Read[transform.Parent] `ecs:"optional"`
-	World     ecs.Read[transform.World]  `ecs:"optional"` // only tells when an ancestor has moved
 }
 
-// changed reports whether anything that describes a chunk's bodies has changed.
+// changed reports whether any of a chunk's own components has changed.
 func (q *bodyQuery) changed(c ecs.Chunk) bool {
 	return c.OrderChanged() ||
 		q.Local.Has(c) && q.Local.Changed(c) ||
 		q.Collider.Has(c) && q.Collider.Changed(c) ||
 		q.Dynamic.Has(c) && q.Dynamic.Changed(c) ||
 		q.Material.Has(c) && q.Material.Changed(c) ||
-		q.Parent.Has(c) && (q.Parent.Changed(c) || q.World.Has(c) && q.World.Changed(c))
+		q.Lock.Has(c) && q.Lock.Changed(c) ||
+		q.Monitor.Has(c) && q.Monitor.Changed(c) ||
+		q.Parent.Has(c) && q.Parent.Changed(c)
 }
 
-// readBodies passes the changed chunks to the simulation, which acts only on the
-// values that differ from its own.
+// readBodies passes what may have changed to the simulation, which acts only on
+// the values that differ from its own. Dynamic bodies come first, since the other
+// colliders may be parts of them, but are struck last, once their mass is known.
 func (s *step) readBodies(w *World) {
-	for c := range s.Bodies.Chunks() {
-		if !s.Bodies.changed(c) {
+	q := &s.Bodies
+	for c := range q.Chunks() {
+		if !q.Dynamic.Has(c) || !q.changed(c) {
 			continue
 		}
 		for row, e := range c.Entities() {
-			if err := s.readBody(w, c, row, e); err != nil {
-				s.faults.add("body", e, s.Names, err)
-				s.removeBody(w, e)
+			w.lineage.spoil(w.lineage.get(e))
+			s.blame(w, e, s.readDynamic(w, c, row, e))
+		}
+	}
+	if s.regrouped {
+		for _, l := range s.limbs {
+			w.lineage.spoil(w.lineage.get(l.bone))
+		}
+	}
+	for c := range q.Chunks() {
+		if q.Dynamic.Has(c) {
+			continue
+		}
+		all := q.changed(c) || s.regrouped && s.holdsBone(c)
+		if !all && !w.lineage.hasStale(c) {
+			continue
+		}
+		for row, e := range c.Entities() {
+			if all || w.lineage.isStale(e, q.Parent.Has(c)) {
+				s.blame(w, e, s.readPassive(w, c, row, e))
 			}
 		}
 	}
+	s.strike(w)
 }
 
-func (s *step) readBody(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
-	q := &s.Bodies
-	if !q.Local.Has(c) {
-		return errNoLocal
-	}
-	at, err := s.worldTransform(e)
+// blame leaves an entity out if there is an error.
+func (s *step) blame(w *World, e ecs.Entity, err error) {
 	if err != nil {
-		return err
+		s.faults.add("body", e, s.Names, err)
+		s.removeShape(w, e)
+		s.removeBody(w, e)
 	}
-	i, known := w.bodies.get(e)
-	if known && sameScale(at.Scale, w.sim.Body(i).Def.Scale) {
-		at.Scale = w.sim.Body(i).Def.Scale
-	}
-	def, err := q.define(c, row, at.Scale)
-	if err != nil {
-		return err
-	}
+}
 
-	if !known {
-		i = w.sim.AddBody(def, poseOf(at))
-		w.bodies.set(e, i)
-		s.rewire = true
+func (s *step) readDynamic(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
+	q := &s.Bodies
+	switch {
+	case !q.Local.Has(c):
+		return errNoLocal
+	case q.Kinematic.Has(c):
+		return errTwoMotions
+	case q.Parent.Has(c):
+		return errDynamicChild
 	}
-	b := w.sim.Body(i)
-	s.rewire = s.rewire || def.Motion != b.Def.Motion || def.Scale != b.Def.Scale
-	w.sim.Redefine(i, def)
-	// What was exported comes back bit for bit, and normalising might change it.
-	exported := at.Translation == b.Pose.Position && at.Rotation == b.Pose.Rotation
-	if def.Motion != sim.Kinematic && !exported && poseOf(at) != b.Pose {
-		w.sim.Place(i, poseOf(at))
+	at, d := q.Local.Read(c)[row].TRS, &q.Dynamic.Read(c)[row]
+	var lock Lock
+	if q.Lock.Has(c) {
+		lock = q.Lock.Read(c)[row]
 	}
-	if def.Motion == sim.Dynamic {
-		d := &q.Dynamic.Read(c)[row]
-		w.sim.SetVelocity(i, d.Velocity, d.Spin)
-		if zero := (geom.Vec3{}); d.Impulse != zero || d.AngularImpulse != zero {
-			w.sim.Strike(i, d.Impulse, d.AngularImpulse)
-			d = q.Dynamic.At(c, row)
-			d.Velocity, d.Spin, d.Impulse, d.AngularImpulse = b.Linear, b.Angular, zero, zero
-		}
+	def := sim.BodyDef{
+		ID: uint64(e), Motion: sim.Dynamic, Scale: w.steadyScale(e, at.Scale), Monitor: q.monitor(c, row),
+		NoMove: solver.Axes(lock.Move), NoTurn: solver.Axes(lock.Turn),
+		Mass: cmp.Or(d.Mass, 1), Gyration: d.Gyration, GravityScale: 1 - d.Lift,
+		LinearDamping: d.Damping, AngularDamping: d.SpinDamping,
+	}
+	shape, err := q.shape(c, row, def.Scale, defaultMaterial)
+	if err := cmp.Or(validateTransform(at), err, d.validate(shape.Collider), lock.validate()); err != nil {
+		return err
+	}
+	shape.Body = s.setBody(w, def, at)
+	s.setShape(w, shape)
+	w.sim.SetVelocity(shape.Body, d.Velocity, d.Spin)
+	if zero := (geom.Vec3{}); d.Impulse != zero || d.AngularImpulse != zero {
+		s.struck = append(s.struck, shape.Body)
 	}
 	return nil
 }
 
-// define checks a body's components and returns what they describe.
-func (q *bodyQuery) define(c ecs.Chunk, row int, scale geom.Vec3) (sim.BodyDef, error) {
-	def := sim.BodyDef{ID: uint64(c.Entities()[row]), Motion: sim.Static, Scale: scale}
-	material := defaultMaterial
-	if q.Material.Has(c) {
-		material = q.Material.Read(c)[row]
-		if err := material.validate(); err != nil {
-			return def, err
-		}
+// readPassive reads a static or kinematic body, or a part of a dynamic one.
+func (s *step) readPassive(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
+	q := &s.Bodies
+	if q.Parent.Has(c) {
+		w.lineage.watch(&s.Places, e)
 	}
-	def.Surface = solver.Surface(material)
-	if q.Collider.Has(c) {
-		collider := &q.Collider.Read(c)[row]
-		def.Collider, def.Layers, def.Ignore = scaled(collider.Shape, scale), collider.Layers, collider.Ignore
-		if err := cmp.Or(collider.Shape.Validate(), def.Collider.Validate(), validateScale(scale)); err != nil {
-			return def, err
-		}
-	}
+	m, err := s.mountOf(w, e)
 	switch {
-	case q.Dynamic.Has(c) && q.Kinematic.Has(c):
-		return def, errTwoMotions
-	case q.Dynamic.Has(c) && q.Parent.Has(c):
-		return def, errDynamicChild
-	case q.Kinematic.Has(c):
-		def.Motion = sim.Kinematic
-	case q.Dynamic.Has(c):
-		d := &q.Dynamic.Read(c)[row]
-		def.Motion, def.Mass, def.GravityScale = sim.Dynamic, cmp.Or(d.Mass, 1), 1-d.Lift
-		def.LinearDamping, def.AngularDamping, def.MinGyration = d.Damping, d.SpinDamping, max(d.Gyration, 1e-3)
-		if def.Collider.Kind == collide.KindNone && d.Gyration == 0 {
-			def.MinGyration = 0.1
-		}
-		return def, d.validate(def.Collider)
+	case err != nil:
+		return err
+	case m.adrift:
+		s.removeShape(w, e)
+		s.removeBody(w, e)
+		return nil
+	case m.body != sim.NoBody:
+		w.lineage.watch(&s.Places, e)
+		s.removeBody(w, e)
+		return s.readPart(w, c, row, m)
 	}
-	return def, nil
+
+	def := sim.BodyDef{ID: uint64(e), Motion: sim.Static, Scale: w.steadyScale(e, m.at.Scale)}
+	if m.driven {
+		def.Motion = sim.Kinematic
+	}
+	shape, err := q.shape(c, row, def.Scale, defaultMaterial)
+	if err != nil {
+		return err
+	}
+	shape.Body = s.setBody(w, def, m.at)
+	s.setShape(w, shape)
+	return nil
 }
 
-// scaled applies a scale to a sphere, capsule or box.
-func scaled(c collide.Collider, scale geom.Vec3) collide.Collider {
-	s := scale.Abs()
-	c.HalfSize = c.HalfSize.Mul(s)
-	if c.Kind == collide.KindCapsule {
-		s.Y = 0
+// holdsBone reports whether a chunk of roots, which no lineage watches, has the bone of a limb.
+func (s *step) holdsBone(c ecs.Chunk) bool {
+	return len(s.limbs) > 0 && !s.Bodies.Parent.Has(c) && slices.ContainsFunc(c.Entities(), s.limbOf.has)
+}
+
+// steadyScale returns the scale that e's body has, if that is the given one but for rounding.
+func (w *World) steadyScale(e ecs.Entity, scale geom.Vec3) geom.Vec3 {
+	if i, ok := w.bodies.get(e); ok && sameScale(scale, w.sim.Body(i).Def.Scale) {
+		return w.sim.Body(i).Def.Scale
 	}
-	c.Radius = float32(c.Radius * max(s.X, s.Y, s.Z))
-	return c
+	return scale
+}
+
+// setBody adds or updates a body, and returns its number.
+func (s *step) setBody(w *World, def sim.BodyDef, at geom.TRS) int32 {
+	i, known := w.bodies.get(ecs.Entity(def.ID))
+	if !known {
+		i = w.sim.AddBody(def, poseOf(at))
+		w.bodies.set(ecs.Entity(def.ID), i)
+		s.regrouped = s.regrouped || def.Motion == sim.Dynamic
+		s.rewire = s.rewire || w.unwired
+		return i
+	}
+	b := w.sim.Body(i)
+	if def.Motion != b.Def.Motion || def.Scale != b.Def.Scale {
+		s.regrouped = s.regrouped || def.Motion == sim.Dynamic || b.Def.Motion == sim.Dynamic
+		s.rewire = s.rewire || w.unwired || w.sim.Jointed(i)
+	}
+	w.sim.Redefine(i, def)
+	switch {
+	case def.Motion == sim.Kinematic:
+		w.sim.Follow(i, poseOf(at), teleportSpeed*s.dt)
+	// What was exported comes back bit for bit, and normalising might change it.
+	case at.Translation == b.Pose.Position && at.Rotation == b.Pose.Rotation:
+	case poseOf(at) != b.Pose:
+		w.sim.Place(i, poseOf(at))
+	}
+	return i
 }
 
 func (s *step) removeBody(w *World, e ecs.Entity) {
-	if i, ok := w.bodies.take(e); ok {
-		w.sim.RemoveBody(i)
-		s.rewire = true
+	i, ok := w.bodies.take(e)
+	if !ok {
+		return
 	}
+	for k := range w.sim.ShapesOf(i) {
+		part := ecs.Entity(w.sim.Shape(k).Def.ID)
+		w.shapes.take(part)
+		w.lineage.spoil(w.lineage.get(part))
+	}
+	s.rewire = s.rewire || w.unwired || w.sim.Jointed(i)
+	w.sim.RemoveBody(i)
 }
 
-// worldTransform returns where an entity is. The bones of a ragdoll are where
-// their limbs are, although at this point they may hold the animation's pose.
-func (s *step) worldTransform(e ecs.Entity) (geom.TRS, error) {
-	t, bone := geom.IdentityTRS(), e
-	if !s.limbOf.has(e) {
-		local, _ := s.Locals.Get(e)
-		var err error
-		if t, bone, err = (hierarchy{s.Locals, s.Parents}).climb(e, local.TRS, s.limbOf.has); err != nil {
-			return t, err
-		}
+// strike applies and clears the impulses.
+func (s *step) strike(w *World) {
+	w.sim.Weigh()
+	for _, i := range s.struck {
+		b := w.sim.Body(i)
+		d := s.Bodies.Dynamic.Ref(ecs.Entity(b.Def.ID))
+		w.sim.Strike(i, d.Impulse, d.AngularImpulse)
+		d.Velocity, d.Spin, d.Impulse, d.AngularImpulse = b.Linear, b.Angular, geom.Vec3{}, geom.Vec3{}
 	}
-	if i, ok := s.limbOf.get(bone); ok {
-		body, _ := s.Locals.Get(s.limbs[i].body)
-		t = compose(compose(body.TRS, s.limbs[i].offset), t)
-	}
-	return t, validateTransform(t)
-}
-
-func (s *step) findKinematic(w *World) {
-	s.followers = s.followers[:0]
-	for i := range w.sim.BodySlots() {
-		if w.sim.Body(i).Def.Motion == sim.Kinematic {
-			s.followers = append(s.followers, i)
-		}
-	}
-}
-
-// follow sends the kinematic bodies after their entities.
-func (s *step) follow(w *World, dt float32) {
-	for _, i := range s.followers {
-		e := ecs.Entity(w.sim.Body(i).Def.ID)
-		if at, err := s.worldTransform(e); err == nil {
-			w.sim.Follow(i, poseOf(at), teleportSpeed*dt)
-		} else {
-			s.faults.add("the motion of", e, s.Names, err)
-		}
-	}
+	s.struck = s.struck[:0]
 }

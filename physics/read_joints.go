@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/rigid"
 	"github.com/weft/weft/physics/internal/sim"
 	"github.com/weft/weft/physics/internal/solver"
@@ -25,32 +26,56 @@ type jointQuery struct {
 
 func (s *step) readJoints(w *World) {
 	q := &s.Joints
+	s.followRiders(w)
+	if s.rewire {
+		w.unwired = false
+	}
 	for c := range q.Chunks() {
 		if !s.rewire && !c.OrderChanged() && !q.Joint.Changed(c) {
 			continue
 		}
 		joints := q.Joint.Read(c)
 		for row, e := range c.Entities() {
-			err := s.readJoint(w, e, &joints[row])
-			switch {
-			case err == nil:
-				continue
-			case !errors.Is(err, errEndDestroyed):
-				s.faults.add("joint", e, s.Names, err)
-			case s.Bodies.Contains(e):
-				ecs.Remove[Joint](s.Cmd, e)
-			default:
-				s.Cmd.Destroy(e)
+			if err := s.readJoint(w, e, &joints[row]); err != nil {
+				s.leaveOut(w, e, err)
 			}
-			s.removeJoint(w, e)
-			s.recount = true
 		}
+	}
+	if s.recount {
+		s.dropAnchors(w)
+		s.listRiders(w)
+	}
+}
+
+// followRiders finds the ends that are not bodies anew, since nothing tells when they move.
+func (s *step) followRiders(w *World) {
+	for _, i := range s.riders {
+		e := ecs.Entity(w.sim.Joint(i).Def.ID)
+		j, _ := s.Joints.Joint.Get(e)
+		if _, err := s.wireJoint(w, e, &j); err != nil {
+			s.rewire = true // which will meet the error again
+		}
+	}
+}
+
+// leaveOut takes a joint that cannot be wired out of the simulation.
+func (s *step) leaveOut(w *World, e ecs.Entity, err error) {
+	s.removeJoint(w, e)
+	s.recount = true // it may have made an anchor
+	switch {
+	case !errors.Is(err, errEndDestroyed):
+		s.faults.add("joint", e, s.Names, err)
+		w.unwired = true
+	case s.Bodies.Contains(e):
+		ecs.Remove[Joint](s.Cmd, e)
+	default:
+		s.Cmd.Destroy(e)
 	}
 }
 
 func (s *step) readJoint(w *World, e ecs.Entity, j *Joint) error {
 	// Motors are aimed anew on every step, and little else ever changes.
-	if i, ok := w.joints.get(e); ok && !s.rewire && int(i) < len(w.lastRead) {
+	if i, ok := w.joints.get(e); ok && !s.rewire && int(i) < len(w.lastRead) && !w.sim.Joint(i).Def.Riding {
 		last := &w.lastRead[i]
 		if last.Motor = j.Motor; *last == *j && j.B != 0 && j.Motor.validate() == nil {
 			w.sim.SetMotor(i, j.motor())
@@ -81,9 +106,13 @@ func (s *step) wireJoint(w *World, e ecs.Entity, j *Joint) (i int32, err error) 
 	if def.B, def.FrameB, err = s.end(w, j.B, j.FrameB); err != nil {
 		return 0, err
 	}
-	if def.A == def.B {
+	if j.A == j.B {
 		return 0, errors.New("its ends are one body; joint two different ones")
 	}
+	if def.A == def.B { // it has nothing to do while they are parts of one
+		def.Joint, def.Snap = solver.Joint{Kind: solver.Free}, false
+	}
+	def.Riding = w.rides(j.A, def.A) || w.rides(j.B, def.B)
 	i, known := w.joints.get(e)
 	if !known {
 		i, s.recount = w.sim.AddJoint(def), true
@@ -91,7 +120,7 @@ func (s *step) wireJoint(w *World, e ecs.Entity, j *Joint) (i int32, err error) 
 		return i, nil
 	}
 	old := &w.sim.Joint(i).Def
-	s.recount = s.recount || def.A != old.A || def.B != old.B
+	s.recount = s.recount || def.A != old.A || def.B != old.B || def.Riding != old.Riding
 	w.sim.SetJoint(i, def)
 	return i, nil
 }
@@ -128,33 +157,45 @@ func (j *Joint) motor() solver.Motor {
 }
 
 // end returns the body that stands for one end of a joint, and the frame in its
-// space. For an entity that is no body, it adds an anchor: a kinematic body with
-// no shape, which lasts as long as a joint holds it.
+// space. For an entity that is neither a body nor mounted on one, that is an
+// anchor: a kinematic body with no shape, which lasts as long as a joint holds it.
 func (s *step) end(w *World, e ecs.Entity, frame Frame) (int32, rigid.Pose, error) {
 	at := frame.trs()
 	if e == 0 {
 		return sim.NoBody, poseOf(at), nil
 	}
-	if i, ok := s.limbOf.get(e); ok {
-		e, at = s.limbs[i].body, compose(s.limbs[i].offset, at)
-	}
 	i, ok := w.bodies.get(e)
-	if !ok {
-		if !s.Locals.Has(e) && !s.Living.Contains(e) {
+	if !ok || w.sim.Body(i).Def.Anchor {
+		m, err := s.mountOf(w, e)
+		switch {
+		case errors.Is(err, errNoLocal) && !s.Living.Contains(e):
 			return 0, rigid.Pose{}, errEndDestroyed
-		}
-		place, err := s.worldTransform(e)
-		if !s.Locals.Has(e) {
-			err = errNoLocal
-		}
-		if err != nil {
+		case err != nil:
 			return 0, rigid.Pose{}, fmt.Errorf("its end %v: %w", e, err)
+		case m.body != sim.NoBody:
+			return m.body, poseOf(compose(m.at, at)), nil
 		}
-		i = w.sim.AddBody(sim.BodyDef{ID: uint64(e), Motion: sim.Kinematic, Anchor: true, Scale: place.Scale}, poseOf(place))
-		w.bodies.set(e, i)
+		i = s.setAnchor(w, e, m.at)
 	}
 	at.Translation = at.Translation.Mul(w.sim.Body(i).Def.Scale)
 	return i, poseOf(at), nil
+}
+
+func (s *step) setAnchor(w *World, e ecs.Entity, at geom.TRS) int32 {
+	def := sim.BodyDef{ID: uint64(e), Motion: sim.Kinematic, Anchor: true, Scale: w.steadyScale(e, at.Scale)}
+	i, ok := w.bodies.get(e)
+	if !ok {
+		i = w.sim.AddBody(def, poseOf(at))
+		w.bodies.set(e, i)
+	}
+	w.sim.Redefine(i, def)
+	w.sim.Follow(i, poseOf(at), teleportSpeed*s.dt)
+	return i
+}
+
+// rides reports whether an end is something other than the body that stands for it.
+func (w *World) rides(end ecs.Entity, body int32) bool {
+	return end != 0 && (w.sim.Body(body).Def.Anchor || w.sim.Body(body).Def.ID != uint64(end))
 }
 
 func (s *step) removeJoint(w *World, e ecs.Entity) {
@@ -164,19 +205,17 @@ func (s *step) removeJoint(w *World, e ecs.Entity) {
 	}
 }
 
-// dropLostAnchors removes the anchors whose entities are gone. No order version
-// tells of those, since they have no component of this package.
-func (s *step) dropLostAnchors(w *World) {
-	for _, i := range s.followers {
-		if def := &w.sim.Body(i).Def; def.Anchor && !s.Locals.Has(ecs.Entity(def.ID)) {
-			s.removeBody(w, ecs.Entity(def.ID))
+func (s *step) listRiders(w *World) {
+	s.riders = s.riders[:0]
+	for i := range w.sim.JointSlots() {
+		if w.sim.Joint(i).Def.Riding {
+			s.riders = append(s.riders, i)
 		}
 	}
 }
 
-// listFollowers removes the anchors that no joint holds, and lists the kinematic
-// bodies that remain.
-func (s *step) listFollowers(w *World) {
+// dropAnchors removes the anchors that no joint holds.
+func (s *step) dropAnchors(w *World) {
 	n := int(w.sim.BodySlots())
 	s.held = slices.Grow(s.held[:0], n)[:n]
 	clear(s.held)
@@ -190,8 +229,8 @@ func (s *step) listFollowers(w *World) {
 	}
 	for i, held := range s.held {
 		if def := &w.sim.Body(int32(i)).Def; def.Anchor && !held {
-			s.removeBody(w, ecs.Entity(def.ID))
+			w.bodies.take(ecs.Entity(def.ID)) // unless a new entity has its slot
+			w.sim.RemoveBody(int32(i))
 		}
 	}
-	s.findKinematic(w)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/geom"
 	"github.com/weft/weft/jobs"
 	"github.com/weft/weft/physics/internal/sim"
 	"github.com/weft/weft/transform"
@@ -15,6 +14,7 @@ import (
 // see its own writes: whatever it finds changed, someone else has changed.
 type step struct {
 	Bodies  bodyQuery
+	Places  placeQuery
 	Joints  jointQuery
 	Muscles struct {
 		ecs.Query
@@ -25,65 +25,67 @@ type step struct {
 		ecs.Query
 		_ ecs.Without[ecs.Destroyed]
 	}
-	Locals  ecs.Lookup[transform.Local]
-	Parents ecs.Lookup[transform.Parent]
-	Names   ecs.Lookup[ecs.Name]
-	World   ecs.WriteRes[World]
-	Time    ecs.Time
-	Cmd     ecs.Commands
-	Pool    *jobs.Pool
+	Locals   ecs.Lookup[transform.Local]
+	Names    ecs.Lookup[ecs.Name]
+	World    ecs.WriteRes[World]
+	Contacts ecs.Send[ContactEvent]
+	Triggers ecs.Send[TriggerEvent]
+	Time     ecs.Time
+	Cmd      ecs.Commands
+	Pool     *jobs.Pool
 
+	dt     float32
 	limbs  []limb
 	limbOf index // by bone
-	// rewire means that bodies have come, gone or changed scale in this step, so
-	// that joints must find their ends again.
+	// regrouped means that dynamic bodies have come or gone in this step, so that
+	// what is below a bone may have a new mount.
+	regrouped bool
+	// rewire means that a joint's end may have come, gone or changed scale in this
+	// step, so that all must find their ends again.
 	rewire bool
-	// recount means that joints or kinematic bodies have come, gone or changed ends.
-	recount   bool
-	followers []int32 // the kinematic bodies
-	held      []bool  // scratch, by body: whether a joint holds it
-	faults    faults
-}
-
-// A limb is the body that moves a bone of a ragdoll.
-type limb struct {
-	body, bone ecs.Entity
-	offset     geom.TRS // of the bone, in the body's space
+	// recount means that joints have come, gone or changed ends.
+	recount bool
+	riders  []int32 // the joints with an end that is not a body itself
+	struck  []int32 // scratch: the bodies that have an impulse
+	held    []bool  // scratch, by body: whether a joint holds it
+	faults  faults
 }
 
 func (s *step) Update() error {
-	w, dt := s.World.Get(), float32(s.Time.Delta())
-	s.rewire, s.recount = false, false
+	w := s.World.Get()
+	s.dt, s.regrouped, s.rewire, s.recount = float32(s.Time.Delta()), false, false, false
 	if err := w.validate(); err != nil {
 		// Go on reading, or this step's changes would be missed for good.
-		s.faults.list, dt = append(s.faults.list, err), 0
+		s.faults.list, s.dt = append(s.faults.list, err), 0
 	}
 
+	w.lineage.update(&s.Places)
 	version := 1 + s.Bodies.Collider.OrderVersion() + s.Bodies.Dynamic.OrderVersion() +
 		s.Bodies.Kinematic.OrderVersion() + s.Joints.Joint.OrderVersion()
 	if version != w.swept {
 		w.swept = version
 		s.sweep(w)
 	}
-	s.dropLostAnchors(w)
 	s.readBodies(w)
 	s.readJoints(w)
-	if s.recount || s.rewire {
-		s.listFollowers(w)
-	}
-	s.follow(w, dt)
 
-	w.sim.Step(s.Pool, dt, sim.Settings(w.Settings))
+	w.sim.Step(s.Pool, s.dt, sim.Settings(w.Settings))
 	s.export(w)
+	s.sendEvents(w.sim.Events())
 	return s.faults.take()
 }
 
-// sweep removes the bodies and joints whose entities no longer describe one.
-// Doing so when nothing has gone has no effect on the simulation.
+// sweep removes the shapes, bodies and joints whose entities no longer describe
+// one. Doing so when nothing has gone has no effect on the simulation.
 func (s *step) sweep(w *World) {
 	for i := range w.sim.BodySlots() {
 		if def := &w.sim.Body(i).Def; def.ID != 0 && !def.Anchor && !s.Bodies.Contains(ecs.Entity(def.ID)) {
 			s.removeBody(w, ecs.Entity(def.ID))
+		}
+	}
+	for i := range w.sim.ShapeSlots() {
+		if shape := w.sim.Shape(i); shape.Live() && !s.Bodies.Contains(ecs.Entity(shape.Def.ID)) {
+			s.removeShape(w, ecs.Entity(shape.Def.ID))
 		}
 	}
 	for i := range w.sim.JointSlots() {
@@ -91,21 +93,8 @@ func (s *step) sweep(w *World) {
 			s.removeJoint(w, e)
 		}
 	}
-	s.findKinematic(w)
-
-	for _, l := range s.limbs {
-		s.limbOf.take(l.bone)
-	}
-	s.limbs = s.limbs[:0]
-	for c := range s.Muscles.Chunks() {
-		parts, muscles := s.Muscles.Part.Read(c), s.Muscles.Muscle.Read(c)
-		for i, e := range c.Entities() {
-			if bone := parts[i].Bone; s.Locals.Has(bone) {
-				s.limbOf.set(bone, int32(len(s.limbs)))
-				s.limbs = append(s.limbs, limb{e, bone, muscles[i].Bone})
-			}
-		}
-	}
+	s.listRiders(w)
+	s.listLimbs()
 }
 
 func (s *step) export(w *World) {

@@ -77,17 +77,28 @@ func (m *Material) validate() error {
 		between("Material.Rolling", m.Rolling, 0, 1000))
 }
 
-func (d *Dynamic) validate(shape collide.Collider) error {
+// validateSolid checks a shape that is to give a dynamic body its bulk.
+func validateSolid(shape collide.Collider) error {
 	switch shape.Kind {
 	case collide.KindPlane, collide.KindMesh:
-		return fmt.Errorf("a Dynamic body cannot be a %v; use a sphere, capsule or box, or make it Kinematic", shape.Kind)
+		return fmt.Errorf("a Dynamic body, or a part of one, cannot be a %v; use a sphere, capsule, box or hull, or make it Kinematic", shape.Kind)
 	case collide.KindSphere, collide.KindCapsule, collide.KindBox:
-		if err := between("the radius of its shape", shape.Radius+shape.HalfSize.Len(), minSize, maxSize); err != nil {
-			return err
-		}
-	case collide.KindNone:
+		return between("the radius of its shape", shape.Radius+shape.HalfSize.Len(), minSize, maxSize)
+	case collide.KindNone, collide.KindHull:
 	}
+	return nil
+}
+
+func (l Lock) validate() error {
+	if (l.Move|l.Turn)&^AllAxes != 0 {
+		return fmt.Errorf("Lock is %+v; combine only AxisX, AxisY and AxisZ", l)
+	}
+	return nil
+}
+
+func (d *Dynamic) validate(shape collide.Collider) error {
 	return cmp.Or(
+		validateSolid(shape),
 		between("Dynamic.Mass", cmp.Or(d.Mass, 1), minMass, maxMass),
 		bounded("Dynamic.Velocity", d.Velocity),
 		bounded("Dynamic.Spin", d.Spin),

@@ -34,9 +34,12 @@ type Stats struct {
 type World struct {
 	Settings
 
-	added          bool // AddSystems has been called
-	sim            sim.World
-	bodies, joints index // their numbers in sim
+	added                  bool // AddSystems has been called
+	sim                    sim.World
+	bodies, shapes, joints index // their numbers in sim
+	lineage                lineage
+	// unwired means that a joint may have been left out, which a change of bodies may mend.
+	unwired bool
 	// lastRead has each joint's component as sim was given it, or zero. It only saves work.
 	lastRead []Joint
 	// swept is the sum of the order versions at which bodies and joints were last
@@ -62,16 +65,14 @@ func AddSystems(g *ecs.Group) *ecs.System {
 func (w *World) Stats() Stats { return Stats(w.sim.Stats()) }
 
 type savedWorld struct {
-	settings Settings
-	added    bool
-	state    sim.State
+	settings       Settings
+	added, unwired bool
+	state          sim.State
 }
 
 // SaveState is called by [ecs.World.Snapshot].
 func (w *World) SaveState() any {
-	saved := &savedWorld{settings: w.Settings, added: w.added}
-	saved.state.CopyFrom(&w.sim.State)
-	return saved
+	return &savedWorld{w.Settings, w.added, w.unwired, w.sim.Save()}
 }
 
 // RestoreState is called by [ecs.World.Restore].
@@ -81,17 +82,30 @@ func (w *World) RestoreState(state any) {
 	if saved.added || !w.added {
 		w.Settings = saved.settings
 	}
+	w.unwired = saved.unwired
 	w.restore(&saved.state)
 }
 
 // ResetState is called by [ecs.World.Reset]. It keeps the settings.
-func (w *World) ResetState() { w.restore(&sim.State{}) }
+func (w *World) ResetState() {
+	w.unwired = false
+	w.restore(&sim.State{})
+}
 
 func (w *World) restore(state *sim.State) {
-	w.sim.Restore(state)
+	w.lastRead, w.swept = w.lastRead[:0], 0
+	w.lineage.restored = true
+	if sameSlots := w.sim.Restore(state); sameSlots {
+		return
+	}
 	clear(w.bodies)
+	clear(w.shapes)
 	clear(w.joints)
-	w.lastRead = w.lastRead[:0]
+	for i := range w.sim.ShapeSlots() {
+		if id := w.sim.Shape(i).Def.ID; id != 0 {
+			w.shapes.set(ecs.Entity(id), i)
+		}
+	}
 	for i := range w.sim.BodySlots() {
 		if id := w.sim.Body(i).Def.ID; id != 0 {
 			w.bodies.set(ecs.Entity(id), i)
@@ -102,5 +116,4 @@ func (w *World) restore(state *sim.State) {
 			w.joints.set(ecs.Entity(id), i)
 		}
 	}
-	w.swept = 0
 }

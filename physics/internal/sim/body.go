@@ -1,9 +1,7 @@
 package sim
 
 import (
-	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
-	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/rigid"
 	"github.com/weft/weft/physics/internal/solver"
 )
@@ -20,201 +18,149 @@ const (
 
 // A BodyDef is the lasting part of a body.
 type BodyDef struct {
-	ID     uint64
-	Motion Motion
-	Anchor bool // for the caller: whether it is only there for joints to hold
+	ID             uint64
+	Motion         Motion
+	Anchor         bool // for the caller: whether it is only there for joints to hold
+	NoMove, NoTurn solver.Axes
+	Scale          geom.Vec3 // for the caller
+	Monitor        Monitor   // for all its shapes
 
-	Collider       collide.Collider // already scaled, unless it is a mesh; may be zero
-	Scale          geom.Vec3        // applies only to a mesh
-	Layers, Ignore collide.Layers
-	Surface        solver.Surface
-
-	Mass, MinGyration, GravityScale float32
-	LinearDamping, AngularDamping   float32
+	Mass, Gyration, GravityScale  float32
+	LinearDamping, AngularDamping float32
 }
 
 // A Body is a rigid body.
 type Body struct {
-	bounds geom.Box
-	reach  float32 // how far any part moves in this step, at its present velocity
+	solver.Body
 	// awake is true of a dynamic body that is not asleep, and of a kinematic one
 	// that is moving.
 	awake bool
-	// disturbed means that the body has been added, removed, reshaped or put
-	// somewhere else since the last step, which makes its contacts void.
+	// disturbed means that it has been added, reshaped or put somewhere else since
+	// the last step.
 	disturbed bool
-	jumped    bool // whether it is kinematic and its target is too far to move to
-	roused    bool // whether something that it touched was disturbed
-	stepped   bool // whether its island was solved in this step
+	unweighed bool  // whether its mass is out of date
+	jumped    bool  // whether it is kinematic and its target is too far to move to
+	parts     uint8 // into how many its island splits each substep
+	shapes    link  // to the first
+	extent    float32
+	still     float32 // seconds for which it has been slow enough to sleep
+	// odometer adds up how far any part of it has moved, which tells how stale a contact is.
+	odometer float64
 
-	Def BodyDef
-	solver.Body
-	shape  contact.Shape
-	lever  float32    // how far from the centre turning changes the outline
+	Def    BodyDef
 	target rigid.Pose // where a kinematic body will be after the step
-	still  float32    // seconds for which it has been slow enough to sleep
-	local  int32      // its index in the solver's island
+	head   int32      // while it is asleep, the first body of its island
+	nap    *nap       // which has this
 }
 
 // Asleep reports whether the body is at rest and not being simulated.
 func (b *Body) Asleep() bool { return !b.awake }
 
-// active reports whether the body's contacts must be found anew.
-func (b *Body) active() bool { return b.awake || b.disturbed }
-
 func (b *Body) dynamic() bool { return b.Def.Motion == Dynamic }
 
-func (b *Body) transform() geom.TRS {
-	t := geom.TRS{Translation: b.Pose.Position, Rotation: b.Pose.Rotation, Scale: geom.V3(1, 1, 1)}
-	if b.shape.Kind == contact.Mesh {
-		t.Scale = b.Def.Scale
-	}
-	return t
+// Body returns a body to look at, valid until one is added.
+func (w *World) Body(i int32) *Body { return &w.bodies.items[i] }
+
+// BodySlots returns the bound of the bodies' indices. A free slot has no Motion.
+func (w *World) BodySlots() int32 { return w.bodies.count }
+
+// AddBody adds a body at rest, with no shapes, and returns its index.
+func (w *World) AddBody(def BodyDef, pose rigid.Pose) int32 {
+	i := w.bodies.add()
+	b := w.bodies.edit(i)
+	b.Def, b.unweighed, b.head = def, true, i
+	w.Place(i, pose)
+	return i
 }
 
-func (b *Body) bound() {
-	switch b.shape.Kind {
-	case contact.Plane:
-		b.bounds = b.Def.Collider.Bounds()
-	case contact.Mesh:
-		b.bounds = b.Def.Collider.Bounds().Transform(b.transform().Mat4())
-	default:
-		b.bounds = b.shape.Bounds(b.Pose)
+// RemoveBody removes a body and its shapes. Its joints must be removed too before the next step.
+func (w *World) RemoveBody(i int32) {
+	w.Wake(i)
+	for w.Body(i).shapes != noLink {
+		w.RemoveShape(w.Body(i).shapes.index())
+	}
+	listed := w.Body(i).disturbed
+	w.bodies.remove(i)
+	w.bodies.edit(i).disturbed = listed
+}
+
+// Redefine changes what a body is.
+func (w *World) Redefine(i int32, def BodyDef) {
+	old := w.Body(i).Def
+	if def == old {
+		return
+	}
+	w.Wake(i)
+	b := w.bodies.edit(i)
+	b.Def, b.unweighed = def, true
+	if def.Motion != old.Motion {
+		b.Linear, b.Angular, b.target, b.awake, b.head = geom.Vec3{}, geom.Vec3{}, b.Pose, false, i
+		for k := range w.ShapesOf(i) {
+			w.reshape(k, w.Shape(k).Def)
+		}
+	}
+	w.disturb(i)
+}
+
+// Place puts a body somewhere without passing through the space between.
+func (w *World) Place(i int32, pose rigid.Pose) {
+	b := w.bodies.edit(i)
+	b.Pose, b.target, b.jumped = pose, pose, false
+	w.disturb(i)
+}
+
+// disturb has the next step look afresh at a body and what is around it.
+func (w *World) disturb(i int32) {
+	w.Wake(i)
+	if b := w.bodies.edit(i); !b.disturbed {
+		b.disturbed = true
+		w.disturbed = append(w.disturbed, i)
+	}
+}
+
+// Follow makes a kinematic body move to a pose in the next step, or jump there
+// if it is more than maxDistance away.
+func (w *World) Follow(i int32, pose rigid.Pose, maxDistance float32) {
+	if pose == w.Body(i).target {
+		return
+	}
+	b := w.bodies.edit(i)
+	b.target = pose
+	b.jumped = pose.Position.Sub(b.Pose.Position).Len() > maxDistance
+	w.leaping = w.leaping || b.jumped
+	if !b.awake {
+		b.awake = true
+		w.awake = append(w.awake, i)
+		w.disturb(i)
 	}
 }
 
 // chase sets the velocity that takes a kinematic body to its target.
 func (b *Body) chase(dt float32) {
 	b.Linear, b.Angular = geom.Vec3{}, geom.Vec3{}
-	if b.awake = b.Pose != b.target; b.awake {
+	if b.Pose != b.target && dt > 0 {
 		b.Linear = b.target.Position.Sub(b.Pose.Position).Scale(1 / dt)
 		b.Angular = rigid.Turn(b.Pose.Rotation, b.target.Rotation).Scale(1 / dt)
-	}
-}
-
-func shapeOf(c collide.Collider) contact.Shape {
-	switch c.Kind {
-	case collide.KindSphere:
-		return contact.Shape{Radius: c.Radius}
-	case collide.KindCapsule:
-		return contact.Shape{Radius: c.Radius, Half: geom.Vec3{Y: c.HalfSize.Y}}
-	case collide.KindBox:
-		return contact.Shape{Kind: contact.Box, Half: c.HalfSize}
-	case collide.KindPlane:
-		return contact.Shape{Kind: contact.Plane}
-	case collide.KindMesh:
-		return contact.Shape{Kind: contact.Mesh}
-	default:
-		return contact.Shape{}
-	}
-}
-
-// define works out the shape and the mass.
-func (b *Body) define(def BodyDef) {
-	b.Def = def
-	c := def.Collider
-	b.shape = shapeOf(c)
-	b.lever = b.shape.Half.Len()
-	if box := c.Bounds(); c.Kind == collide.KindMesh && !box.IsEmpty() {
-		b.lever = box.Min.Abs().Max(box.Max.Abs()).Mul(def.Scale).Len()
-	}
-
-	b.InvMass, b.InvInertia = 0, geom.Vec3{}
-	b.LinearDamping, b.AngularDamping = def.LinearDamping, def.AngularDamping
-	if !b.dynamic() {
-		b.Linear, b.Angular, b.awake = geom.Vec3{}, geom.Vec3{}, false
-		return
-	}
-	least := def.MinGyration * def.MinGyration
-	i := b.shape.Inertia().Max(geom.V3(least, least, least)).Scale(def.Mass)
-	b.InvMass, b.InvInertia = 1/def.Mass, geom.V3(1/i.X, 1/i.Y, 1/i.Z)
-}
-
-// Body returns a body to look at, valid until one is added.
-func (w *World) Body(i int32) *Body { return &w.bodies.items[i] }
-
-// BodySlots returns the bound of the bodies' indices. A free slot has no Motion.
-func (w *World) BodySlots() int32 { return int32(len(w.bodies.items)) }
-
-// AddBody adds a body at rest and returns its index.
-func (w *World) AddBody(def BodyDef, pose rigid.Pose) int32 {
-	i := w.bodies.add()
-	b := w.Body(i)
-	b.define(def)
-	w.restructure(b)
-	w.Place(i, pose)
-	return i
-}
-
-// RemoveBody removes a body. Its joints must be removed too before the next step.
-func (w *World) RemoveBody(i int32) {
-	w.restructure(w.Body(i))
-	w.bodies.remove(i)
-	w.Body(i).disturbed, w.calm = true, false
-}
-
-// Redefine changes what a body is.
-func (w *World) Redefine(i int32, def BodyDef) {
-	b := w.Body(i)
-	old := b.Def
-	if def == old {
-		return
-	}
-	if def.Motion == old.Motion && def.Collider == old.Collider && def.Scale == old.Scale &&
-		def.Layers == old.Layers && def.Ignore == old.Ignore && b.dynamic() {
-		b.define(def)
-		w.Wake(i)
-		return
-	}
-	w.restructure(b)
-	b.define(def)
-	w.restructure(b)
-	w.Place(i, b.Pose)
-}
-
-// Place puts a body somewhere without passing through the space between.
-func (w *World) Place(i int32, pose rigid.Pose) {
-	b := w.Body(i)
-	b.Pose, b.target, b.jumped, b.disturbed = pose, pose, false, true
-	b.bound()
-	w.treeOf(b).move(i, b)
-	w.Wake(i)
-}
-
-// Follow makes a kinematic body move to a pose in the next step, or jump there
-// if it is more than maxDistance away.
-func (w *World) Follow(i int32, pose rigid.Pose, maxDistance float32) {
-	if b := w.Body(i); pose != b.target {
-		b.target, w.calm = pose, false
-		b.jumped = pose.Position.Sub(b.Pose.Position).Len() > maxDistance
-		w.leaping = w.leaping || b.jumped
 	}
 }
 
 // SetVelocity sets the velocity of a dynamic body.
 func (w *World) SetVelocity(i int32, linear, angular geom.Vec3) {
 	if b := w.Body(i); linear != b.Linear || angular != b.Angular {
-		b.Linear, b.Angular = rigid.Limit(linear, solver.MaxSpeed), rigid.Limit(angular, maxSpin)
 		w.Wake(i)
+		b = w.bodies.edit(i)
+		b.Linear = rigid.Limit(linear.Mul(b.Def.NoMove.Free()), solver.MaxSpeed)
+		b.Angular = rigid.Limit(angular.Mul(b.Def.NoTurn.Free()), maxSpin)
 	}
 }
 
-// Strike gives a dynamic body an impulse through its centre, and an angular one.
+// Strike gives a dynamic body an impulse through its centre of mass, and an
+// angular one. Any changes to its shapes must have been followed by [World.Weigh].
 func (w *World) Strike(i int32, linear, angular geom.Vec3) {
 	b := w.Body(i)
-	q := b.Pose.Rotation
-	spin := q.Rotate(q.Conjugate().Rotate(angular).Mul(b.InvInertia))
-	w.SetVelocity(i, b.Linear.AddScaled(linear, b.InvMass), b.Angular.Add(spin))
+	w.SetVelocity(i, b.Linear.AddScaled(linear, b.InvMass), b.Angular.Add(b.Tensor().Mul(angular)))
 	w.Wake(i)
 }
 
 // maxSpin, in radians a second, is beyond what the solver allows, but keeps squares finite.
 const maxSpin = 1e4
-
-// Wake makes a dynamic body, and so its island, take part in the coming steps.
-func (w *World) Wake(i int32) {
-	if b := w.Body(i); b.dynamic() {
-		b.awake, b.still = true, 0
-	}
-	w.calm = false
-}

@@ -1,163 +1,234 @@
 package sim
 
 import (
-	"github.com/weft/weft/geom"
+	"github.com/weft/weft/jobs"
+	"github.com/weft/weft/physics/internal/rigid"
 	"github.com/weft/weft/physics/internal/solver"
 )
 
-// sleepAfter is how long, in seconds, a whole island must be slow to fall asleep.
-const sleepAfter = 0.5
+// An island is the dynamic bodies that contacts and joints connect; other bodies
+// connect nothing. Small islands are solved many to a batch, each batch by one
+// worker within its own cache. A large one is a batch by itself, for all workers.
+const (
+	minBatch, maxBatch = 48, 384 // bodies
+	largeIsland        = 256
+)
 
-// islands lists the members of each island that is awake. An island is the
-// dynamic bodies that touches and joints connect; other bodies connect nothing.
+// islands is the division of the bodies that are awake. A body's seat is its
+// position in the list of those.
 type islands struct {
-	count                   int
-	number                  []int32 // by root body, or nowhere
-	bodies, touches, joints buckets
+	all     []island
+	batches []batch
+	large   []int32 // batches
+	small   []int32
+
+	seats    []int32      // by body; valid only if it is awake
+	number   []int32      // by seat: the island, or nowhere if it is kinematic
+	local    []int32      // by seat: the index in the solver's batch
+	from     []rigid.Pose // by seat: the pose as the step began
+	jointOf  []int32      // the joints that hold something awake
+	touching []int32      // the pairs that have contacts
+
+	// Positions in the lists above, by batch.
+	bodies, joints, pairs buckets
 }
 
-func (w *World) findIslands() {
-	n, is := len(w.bodies.items), &w.islands
-	w.sets.reset(n)
-	is.touches.keys = resize(is.touches.keys, len(w.touches))
-	for i := range w.touches {
-		is.touches.keys[i] = nowhere
-		if t := &w.touches[i]; t.Count > 0 {
-			is.touches.keys[i] = w.connect(t.a, t.b)
-		}
-	}
-	is.joints.keys = resize(is.joints.keys, len(w.joints.items))
-	for i := range w.joints.items {
-		is.joints.keys[i] = nowhere
-		if j := &w.joints.items[i]; j.holds() {
-			is.joints.keys[i] = w.connect(j.Def.A, j.Def.B)
-		}
-	}
+type island struct {
+	size               int
+	lightest, heaviest float32
+	burden             float32 // see [World.burden]
+	parts              uint8
+	batch              int32
+	restless           bool // whether any of its bodies is not ready to sleep
+	nap                *nap
+}
 
-	is.count, is.number, is.bodies.keys = 0, resize(is.number, n), resize(is.bodies.keys, n)
-	for i := range int32(n) {
-		is.number[i], is.bodies.keys[i] = nowhere, nowhere // no root comes after its members
-		b := w.Body(i)
-		if !b.dynamic() {
+type batch struct {
+	size  int
+	parts uint8
+}
+
+func (w *World) solve() {
+	w.connect()
+	w.numberIslands()
+	w.burden()
+	w.formBatches()
+	is := &w.islands
+	for _, b := range is.large {
+		w.solveBatch(&w.workers[0].batch, int(b), w.pool)
+	}
+	w.run((*World).solveSmall, len(is.small), 1)
+}
+
+// connect lists the constraints, each with the seat of a dynamic body that it
+// holds, and joins the sets of their bodies.
+func (w *World) connect() {
+	is := &w.islands
+	is.seats, is.from = resize(is.seats, int(w.BodySlots())), resize(is.from, len(w.awake))
+	for k, i := range w.awake {
+		is.seats[i], is.from[k] = int32(k), w.Body(i).Pose
+	}
+	w.sets.reset(len(w.awake))
+
+	is.jointOf, is.joints.keys = is.jointOf[:0], is.joints.keys[:0]
+	for k, body := range w.awake {
+		if !w.isDynamic(body) {
 			continue
 		}
-		is.bodies.keys[i] = i
-		if root := w.sets.root(i); (b.awake || b.roused) && is.number[root] == nowhere {
-			is.number[root] = int32(is.count)
-			is.count++
-		}
-	}
-	for _, list := range [...]*buckets{&is.bodies, &is.touches, &is.joints} {
-		for i, body := range list.keys {
-			if body != nowhere {
-				list.keys[i] = is.number[w.sets.root(body)]
-			}
-		}
-		list.sort(is.count)
-	}
-	w.stats.Islands, w.stats.Contacts = is.count, len(is.touches.items)
-}
-
-// connect notes a constraint between two bodies, and returns one that is dynamic.
-func (w *World) connect(a, b int32) int32 {
-	if !w.isDynamic(a) {
-		a, b = b, a
-	}
-	switch {
-	case !w.isDynamic(a):
-		return nowhere
-	case w.isDynamic(b):
-		w.sets.join(a, b)
-	case b != NoBody && w.Body(b).active():
-		w.Wake(a)
-	}
-	return a
-}
-
-func (w *World) solveIslands(worker, lo, hi int) {
-	s := &w.workers[worker].island
-	for island := lo; island < hi; island++ {
-		bodies, joints := w.islands.bodies.of(island), w.islands.joints.of(island)
-		s.Reset(w.dt, w.settings.Substeps)
-		for _, i := range bodies {
-			b := w.Body(i)
-			b.Gravity = w.settings.Gravity.Scale(b.Def.GravityScale)
-			b.local = s.AddBody(&b.Body)
-		}
-		for _, i := range joints {
+		for _, i := range w.graph.of(body) {
+			// Each is listed once: by its second body, if that is dynamic.
 			j := w.Joint(i)
-			s.AddJoint(w.enter(s, j.Def.A), w.enter(s, j.Def.B), &j.Def.Joint, &j.impulses)
-		}
-		for _, i := range w.islands.touches.of(island) {
-			t := &w.touches[i]
-			a, b := w.Body(t.a), w.Body(t.b)
-			second := int32(solver.Ground) // which will do for any that stands still
-			if b.dynamic() || b.awake {
-				second = w.enter(s, t.b)
+			if j.Def.B != body && w.isDynamic(j.Def.B) || !j.holds() {
+				continue
 			}
-			s.AddContact(w.enter(s, t.a), second, &t.Contact, surface(a, b))
+			if j.Def.A != body && w.isDynamic(j.Def.A) {
+				w.sets.join(int32(k), is.seats[j.Def.A])
+			}
+			w.joints.edit(i) // the solver will write to it
+			is.jointOf, is.joints.keys = append(is.jointOf, i), append(is.joints.keys, int32(k))
 		}
-		s.Step()
-		for _, i := range joints {
-			m := &w.Joint(i).Def.Motor
-			m.From = m.To
+	}
+
+	is.touching, is.pairs.keys, w.stats.Contacts = is.touching[:0], is.pairs.keys[:0], 0
+	for i := range w.pairs.Pairs {
+		p := &w.pairs.Pairs[i]
+		if p.count == 0 {
+			continue
 		}
-		if !s.IsFinite() {
-			w.halt(s, island)
+		a, b := &w.places[p.a], &w.places[p.b]
+		if a.motion != Dynamic {
+			a, b = b, a
 		}
-		w.settle(s, bodies)
+		if b.motion == Dynamic {
+			w.sets.join(is.seats[a.body], is.seats[b.body])
+		}
+		is.touching, is.pairs.keys = append(is.touching, int32(i)), append(is.pairs.keys, is.seats[a.body])
+		w.stats.Contacts += int(p.count)
 	}
 }
 
-// enter returns a body's index in the solver. Islands share the bodies that are
-// not dynamic, so each constraint gets a copy of those.
-func (w *World) enter(s *solver.Island, i int32) int32 {
-	if i == NoBody {
+func (w *World) numberIslands() {
+	is := &w.islands
+	is.all, is.number = is.all[:0], resize(is.number, len(w.awake))
+	for k, i := range w.awake {
+		b := w.Body(i)
+		switch root := w.sets.root(int32(k)); { // which comes before its members
+		case !b.dynamic():
+			is.number[k] = nowhere
+			continue
+		case root == int32(k):
+			is.number[k] = int32(len(is.all))
+			is.all = append(is.all, island{lightest: b.Def.Mass})
+		default:
+			is.number[k] = is.number[root]
+		}
+		at := &is.all[is.number[k]]
+		at.size++
+		at.lightest, at.heaviest, at.parts = min(at.lightest, b.Def.Mass), max(at.heaviest, b.Def.Mass), max(at.parts, b.parts)
+	}
+	w.stats.Islands = len(is.all)
+}
+
+func (w *World) formBatches() {
+	is := &w.islands
+	is.batches, is.large, is.small = is.batches[:0], is.large[:0], is.small[:0]
+	full := maxBatch
+	if workers := w.pool.Workers(); workers > 1 {
+		full = min(max(len(w.awake)/(4*workers), minBatch), maxBatch)
+	}
+	var filling [maxParts + 1]int32 // by parts: a batch that has room, plus one
+	for i := range is.all {
+		at := &is.all[i]
+		next := int32(len(is.batches))
+		switch {
+		case at.size >= largeIsland && 2*at.size*w.pool.Workers() > len(w.awake):
+			at.batch, is.large = next, append(is.large, next)
+		case filling[at.parts] == 0 || is.batches[filling[at.parts]-1].size >= full:
+			at.batch, is.small = next, append(is.small, next)
+			filling[at.parts] = next + 1
+		default:
+			at.batch = filling[at.parts] - 1
+		}
+		if at.batch == next {
+			is.batches = append(is.batches, batch{parts: at.parts})
+		}
+		is.batches[at.batch].size += at.size
+	}
+
+	is.bodies.keys, is.local = resize(is.bodies.keys, len(w.awake)), resize(is.local, len(w.awake))
+	for k, number := range is.number {
+		is.bodies.keys[k] = nowhere
+		if number != nowhere {
+			is.bodies.keys[k] = is.all[number].batch
+		}
+	}
+	is.bodies.sort(len(is.batches))
+	for _, list := range [...]*buckets{&is.joints, &is.pairs} {
+		for i, seat := range list.keys {
+			list.keys[i] = is.bodies.keys[seat]
+		}
+		list.sort(len(is.batches))
+	}
+}
+
+func (w *World) solveSmall(wk *worker, lo, hi int) {
+	for _, b := range w.islands.small[lo:hi] {
+		w.solveBatch(&wk.batch, int(b), nil)
+	}
+}
+
+func (w *World) solveBatch(s *solver.Batch, number int, pool *jobs.Pool) {
+	is := &w.islands
+	parts := is.batches[number].parts
+	s.Reset(w.dt, w.settings.Substeps, int(parts))
+	for _, seat := range is.bodies.of(number) {
+		b := w.Body(w.awake[seat])
+		b.Gravity, b.parts = w.settings.Gravity.Scale(b.Def.GravityScale), parts
+		is.local[seat] = s.AddBody(&b.Body)
+	}
+	for _, i := range is.joints.of(number) {
+		j := w.Joint(is.jointOf[i])
+		s.AddJoint(w.jointEnd(s, j.Def.A), w.jointEnd(s, j.Def.B), &j.Def.Joint, &j.forces)
+	}
+	for _, i := range is.pairs.of(number) {
+		p := &w.pairs.Pairs[is.touching[i]]
+		a, b := &w.places[p.a], &w.places[p.b]
+		contacts := w.pairs.contactsOf(p)
+		for k := range contacts {
+			s.AddContact(w.contactEnd(s, a), w.contactEnd(s, b), &contacts[k])
+			if b.motion != Dynamic {
+				a.sink(&contacts[k])
+			}
+		}
+	}
+	s.Step(pool)
+}
+
+func (w *World) jointEnd(s *solver.Batch, body int32) int32 {
+	switch {
+	case body == NoBody:
 		return solver.Ground
+	case w.isDynamic(body):
+		return w.islands.local[w.islands.seats[body]]
 	}
-	b := w.Body(i)
-	if b.dynamic() {
-		return b.local
-	}
-	return s.AddBody(&b.Body)
+	return s.AddBody(&w.Body(body).Body)
 }
 
-// halt undoes a step that has overflowed, as absurd masses and sizes can make it,
-// so that no NaN spreads from the island.
-func (w *World) halt(s *solver.Island, island int) {
-	for _, i := range w.islands.bodies.of(island) {
-		*s.Body(w.Body(i).local) = solver.Body{Pose: w.Body(i).Pose}
+func (w *World) contactEnd(s *solver.Batch, p *place) int32 {
+	switch {
+	case p.motion == Dynamic:
+		return w.islands.local[w.islands.seats[p.body]]
+	case !p.active:
+		return solver.Ground // which will do for any that stands still
 	}
-	for _, i := range w.islands.joints.of(island) {
-		w.Joint(i).impulses = solver.Impulses{}
-	}
-	for _, i := range w.islands.touches.of(island) {
-		w.touches[i].Contact = solver.Contact{Manifold: w.touches[i].Manifold}
-	}
+	return s.AddBody(&w.Body(p.body).Body)
 }
 
-// settle takes the solver's results, and puts the island to sleep if it is at rest.
-func (w *World) settle(s *solver.Island, bodies []int32) {
-	awake := false
-	for _, i := range bodies {
-		b := w.Body(i)
-		before := b.Pose.Position
-		solved := s.Body(b.local)
-		b.Pose, b.Linear, b.Angular, b.stepped = solved.Pose, solved.Linear, solved.Angular, true
-		b.bound()
-		// A body that is being eased out of an overlap moves, yet has no velocity.
-		speed := max(b.Linear.Len(), b.Pose.Position.Sub(before).Len()/w.dt)
-		if speed+float32(b.Angular.Len()*b.shape.Extent()) < w.settings.SleepSpeed {
-			b.still += w.dt
-		} else {
-			b.still = 0
-		}
-		awake = awake || b.still < sleepAfter
-	}
-	for _, i := range bodies {
-		b := w.Body(i)
-		if b.awake = awake; !awake {
-			b.Linear, b.Angular = geom.Vec3{}, geom.Vec3{}
+// sink notes how deep a contact with the ground is.
+func (p *place) sink(c *solver.Contact) {
+	for i := range c.Count {
+		if depth := -c.Points[i].Gap; depth > p.depth {
+			p.depth = depth
 		}
 	}
 }

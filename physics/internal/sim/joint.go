@@ -1,10 +1,6 @@
 package sim
 
-import (
-	"slices"
-
-	"github.com/weft/weft/physics/internal/solver"
-)
+import "github.com/weft/weft/physics/internal/solver"
 
 // NoBody stands for the world, as the first body of a joint.
 const NoBody = -1
@@ -15,28 +11,30 @@ type JointDef struct {
 	A, B    int32
 	Collide bool // whether A and B still collide with each other
 	Snap    bool // whether a new joint first brings B to where it holds
+	Riding  bool // for the caller: whether an end only rides on its body
 	solver.Joint
 }
 
 // A Joint ties two bodies together.
 type Joint struct {
-	Def      JointDef
-	Live     bool // false in a free slot
-	snap     bool // whether Snap is still to be done
-	impulses solver.Impulses
+	Def    JointDef
+	Live   bool // false in a free slot
+	snap   bool // whether Snap is still to be done
+	forces solver.JointForces
 }
 
 // Joint returns a joint to look at, valid until one is added.
 func (w *World) Joint(i int32) *Joint { return &w.joints.items[i] }
 
 // JointSlots returns the bound of the joints' indices.
-func (w *World) JointSlots() int32 { return int32(len(w.joints.items)) }
+func (w *World) JointSlots() int32 { return w.joints.count }
 
 // AddJoint adds a joint and returns its index.
 func (w *World) AddJoint(def JointDef) int32 {
 	i := w.joints.add()
-	w.attach(w.Joint(i), def)
-	w.Joint(i).snap, w.leaping = def.Snap, w.leaping || def.Snap
+	j := w.joints.edit(i)
+	w.attach(j, def)
+	j.snap, w.leaping = def.Snap, w.leaping || def.Snap
 	return i
 }
 
@@ -48,13 +46,15 @@ func (w *World) SetJoint(i int32, def JointDef) {
 	if def.Motor = old.Motor; def == *old {
 		return
 	}
+	w.joints.edit(i)
 	w.wakeEnds(old)
 	if def.A != old.A || def.B != old.B || def.Kind != old.Kind || def.Collide != old.Collide {
+		w.rejoin(old)
 		w.attach(j, def)
 		return
 	}
 	if def.Cone != old.Cone || def.Twist != old.Twist {
-		j.impulses.ReleaseLimits()
+		j.forces.ReleaseLimits()
 	}
 	j.Def = def
 }
@@ -67,11 +67,12 @@ func (w *World) SetMotor(i int32, m solver.Motor) {
 	if m.From = old.From; m == *old {
 		return
 	}
+	w.joints.edit(i)
 	if old.Hertz == 0 {
 		m.From = m.To
 	}
 	if m.MaxTorque == 0 {
-		j.impulses.ReleaseMotor(j.Def.Kind)
+		j.forces.ReleaseMotor(j.Def.Kind)
 	}
 	*old = m
 	w.wakeEnds(&j.Def)
@@ -79,16 +80,24 @@ func (w *World) SetMotor(i int32, m solver.Motor) {
 
 // RemoveJoint removes a joint.
 func (w *World) RemoveJoint(i int32) {
-	w.wakeEnds(&w.Joint(i).Def)
+	w.rejoin(&w.Joint(i).Def)
 	w.joints.remove(i)
-	w.jointedStale = true
 }
 
 func (w *World) attach(j *Joint, def JointDef) {
 	def.Motor.From = def.Motor.To
 	*j = Joint{Def: def, Live: true, snap: j.snap}
-	w.wakeEnds(&def)
-	w.jointedStale = true
+	w.rejoin(&def)
+}
+
+// rejoin notes that a joint comes or goes, which may change what its bodies collide with.
+func (w *World) rejoin(def *JointDef) {
+	w.graph.stale = true
+	for _, body := range [...]int32{def.A, def.B} {
+		if w.isDynamic(body) {
+			w.disturb(body)
+		}
+	}
 }
 
 func (w *World) wakeEnds(def *JointDef) {
@@ -107,16 +116,52 @@ func (j *Joint) holds() bool {
 
 func (w *World) isDynamic(i int32) bool { return i != NoBody && w.Body(i).dynamic() }
 
-// jointedPairs returns the pairs of bodies that a joint keeps from colliding.
-func (w *World) jointedPairs() []pairKey {
-	if w.jointedStale {
-		w.jointed, w.jointedStale = w.jointed[:0], false
-		for i := range w.joints.items {
-			if j := &w.joints.items[i]; j.Live && !j.Def.Collide && j.Def.A != NoBody {
-				w.jointed = append(w.jointed, keyOf(j.Def.A, j.Def.B))
-			}
-		}
-		slices.Sort(w.jointed)
+// Jointed reports whether a body had joints in the last step.
+func (w *World) Jointed(body int32) bool { return len(w.graph.of(body)) > 0 }
+
+// A jointGraph lists the joints of each body.
+type jointGraph struct {
+	ends   buckets // item 2i is the first end of joint i, and the next is its second
+	bodies int32
+	stale  bool
+}
+
+func (g *jointGraph) update(w *World) {
+	if !g.stale {
+		return
 	}
-	return w.jointed
+	g.ends.keys, g.bodies, g.stale = g.ends.keys[:0], w.BodySlots(), false
+	for i := range w.JointSlots() {
+		if j := w.Joint(i); j.Live {
+			g.ends.keys = append(g.ends.keys, j.Def.A, j.Def.B) // NoBody is nowhere
+		} else {
+			g.ends.keys = append(g.ends.keys, nowhere, nowhere)
+		}
+	}
+	g.ends.sort(int(g.bodies))
+	for i := range g.ends.items {
+		g.ends.items[i] /= 2
+	}
+}
+
+// of returns a body's joints, in order.
+func (g *jointGraph) of(body int32) []int32 {
+	if body >= g.bodies {
+		return nil
+	}
+	return g.ends.of(int(body))
+}
+
+// excused reports whether a joint keeps two bodies from colliding.
+func (w *World) excused(a, b int32) bool {
+	joints := w.graph.of(a)
+	if others := w.graph.of(b); len(others) < len(joints) {
+		joints, b = others, a
+	}
+	for _, i := range joints {
+		if ends := w.graph.ends.keys[2*i:]; (ends[0] == b || ends[1] == b) && !w.Joint(i).Def.Collide {
+			return true
+		}
+	}
+	return false
 }

@@ -31,15 +31,21 @@ func (w *World) carry() {
 	}
 	for i := range w.joints.items {
 		j := &w.joints.items[i]
-		if d := &j.Def; j.snap && w.isDynamic(d.B) {
-			by := w.poseAfterLeap(d.A).Mul(d.FrameA).Mul(w.Body(d.B).Pose.Mul(d.FrameB).Inverse())
-			w.leaps[w.sets.root(d.B)] = leap{by, true}
+		if !j.snap {
+			continue
 		}
-		j.snap = false
+		w.joints.edit(int32(i)).snap = false
+		// One that holds already, as in a scene that was saved with a door open, stays as it is.
+		d := &j.Def
+		a, b := w.poseAfterLeap(d.A).Mul(d.FrameA), w.Body(d.B).Pose.Mul(d.FrameB)
+		if w.isDynamic(d.B) && !d.Admits(a.Inverse().Mul(b)) {
+			w.leaps[w.sets.root(d.B)] = leap{a.Mul(b.Inverse()), true}
+		}
 	}
 	for i := range w.BodySlots() {
 		b, l := w.Body(i), w.leaps[w.sets.root(i)]
 		if l.set {
+			b = w.bodies.edit(i)
 			b.Linear, b.Angular = l.by.Rotation.Rotate(b.Linear), l.by.Rotation.Rotate(b.Angular)
 		}
 		if l.set || b.jumped {

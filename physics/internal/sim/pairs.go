@@ -1,139 +1,190 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/contact"
+	"github.com/weft/weft/physics/internal/solver"
 )
 
-// margin is the gap, in metres, within which bodies at rest have a contact.
-// Moving ones add the distance that they cover in a step, so that they meet the
-// contact before they reach the surface and cannot pass through it.
-const margin = 0.02
+// A pair is two shapes whose fat boxes overlap. Every such two that may collide,
+// and of which one is active, have one.
+type pair struct {
+	a, b int32 // in the order that package contact wants
+	// Its contacts are good until the bodies' odometers add up to this.
+	expiry float64
+	first  int32 // of its contacts
+	count  uint8
 
-// A pairKey names two bodies, the lower index first.
-type pairKey uint64
+	sensing  bool // whether one is a sensor
+	reported bool // whether it has events
+	touching bool // as the events have it
+	flipped  bool // whether they name b first
+}
 
-func keyOf(a, b int32) pairKey { return pairKey(min(a, b))<<32 | pairKey(max(a, b)) }
+// key orders pairs. It does not depend on which shape is first.
+func (p *pair) key() uint64 { return uint64(min(p.a, p.b))<<32 | uint64(max(p.a, p.b)) }
 
-func (k pairKey) bodies() (lo, hi int32) { return int32(k >> 32), int32(k) }
+// A pairList is some pairs and their contacts.
+type pairList struct {
+	Pairs    []pair
+	Sorted   int // how many of the first are in order
+	Contacts []solver.Contact
+}
 
-// findPairs lists the neighbours of some active bodies. Of two that move, the
-// faster finds the slower, so it looks twice as far as its own reach.
-func (w *World) findPairs(worker, lo, hi int) {
-	wk := &w.workers[worker]
-	for _, i := range w.active[lo:hi] {
-		b := w.Body(i)
-		w.search(wk, &w.moving, i, b.bounds.Grow(b.reach+b.reach+2*margin))
-		if b.dynamic() {
-			w.search(wk, &w.static, i, b.bounds.Grow(b.reach+2*margin))
+func (l *pairList) reset() { l.Pairs, l.Sorted, l.Contacts = l.Pairs[:0], 0, l.Contacts[:0] }
+
+func (l *pairList) contactsOf(p *pair) []solver.Contact {
+	if p.count == 0 {
+		return nil
+	}
+	return l.Contacts[p.first:][:p.count]
+}
+
+// add appends a pair of another list.
+func (l *pairList) add(from *pairList, p pair) {
+	contacts := from.contactsOf(&p)
+	p.first = int32(len(l.Contacts))
+	l.Pairs, l.Contacts = append(l.Pairs, p), append(l.Contacts, contacts...)
+}
+
+// copyFrom makes l a copy of from, without the gaps between its contacts.
+func (l *pairList) copyFrom(from *pairList) {
+	contacts := 0
+	for i := range from.Pairs {
+		contacts += int(from.Pairs[i].count)
+	}
+	l.Pairs, l.Contacts = slices.Grow(l.Pairs[:0], len(from.Pairs)), slices.Grow(l.Contacts[:0], contacts)
+	l.Sorted = from.Sorted
+	for _, p := range from.Pairs {
+		l.add(from, p)
+	}
+}
+
+// seek lists the pairs that some shapes have with all their neighbours, unless they are known.
+func (w *World) seek(wk *worker, lo, hi int) {
+	known := w.pairs.Pairs[:w.pairs.Sorted]
+	for _, i := range w.seekers[lo:hi] {
+		wk.near = wk.near[:0]
+		for motion := range w.trees {
+			if Motion(motion) != Static || w.places[i].motion != Static {
+				wk.near = w.trees[motion].AppendOverlaps(wk.near, w.Shape(i).fat)
+			}
+		}
+		a := &w.places[i]
+		for _, k := range wk.near {
+			b := &w.places[k]
+			if b.refit && k <= i || !a.meets(b) { // the first does for two seekers
+				continue
+			}
+			if p := (pair{a: i, b: k}); !contains(known, p.key()) && !w.excused(a.body, b.body) {
+				wk.found = append(wk.found, w.open(p))
+			}
 		}
 	}
 }
 
-func (w *World) search(wk *worker, t *tree, i int32, box geom.Box) {
-	a := w.Body(i)
-	var err error
-	if wk.near, err = t.AppendOverlaps(wk.near[:0], box, a.Def.Ignore); err != nil {
-		return // it has left the range of coordinates
+func contains(sorted []pair, key uint64) bool {
+	for len(sorted) > 1 {
+		half := len(sorted) / 2
+		if sorted[half].key() <= key {
+			sorted = sorted[half:]
+		} else {
+			sorted = sorted[:half]
+		}
 	}
-	for _, n := range wk.near {
-		j := t.bodies[n]
-		b := w.Body(j)
-		findsMe := t == &w.moving && b.active() && (b.reach > a.reach || b.reach == a.reach && j <= i)
-		if findsMe || !a.dynamic() && !b.dynamic() || b.Def.Ignore&a.Def.Layers != 0 {
+	return len(sorted) == 1 && sorted[0].key() == key
+}
+
+// meets reports whether two shapes may collide, or one may sense the other.
+func (a *place) meets(b *place) bool {
+	switch {
+	case a.body == b.body || a.ignore&b.layers != 0 || b.ignore&a.layers != 0 || !a.convex() && !b.convex():
+		return false
+	case a.sensor:
+		return !b.sensor && b.motion != Static
+	case b.sensor:
+		return a.motion != Static
+	}
+	return a.motion == Dynamic && !a.weightless || b.motion == Dynamic && !b.weightless
+}
+
+// open puts a pair's shapes in order, and notes what kind of pair it is. The first
+// is convex and, if it can be, dynamic.
+func (w *World) open(p pair) pair {
+	rank := func(i int32) int {
+		s := &w.places[i]
+		if s.convex() && s.motion != Dynamic {
+			return int(contact.Plane)<<1 - 1
+		}
+		return int(s.form.Kind) << 1
+	}
+	if a, b := rank(p.a), rank(p.b); a > b || a == b && p.a > p.b {
+		p.a, p.b, p.flipped = p.b, p.a, !p.flipped
+	}
+	p.sensing = w.places[p.a].sensor || w.places[p.b].sensor
+	p.reported = p.sensing || w.monitorOf(p.a).On || w.monitorOf(p.b).On
+	return p
+}
+
+// renewPairs adds the pairs that have appeared, drops those that are over, and sorts them.
+func (w *World) renewPairs() {
+	w.run((*World).seek, len(w.seekers), 32)
+	list := &w.pairs
+	for i := range w.workers {
+		wk := &w.workers[i]
+		list.Pairs, wk.found = append(list.Pairs, wk.found...), wk.found[:0]
+	}
+	// A pair that has just woken may have been found again. The one with a past comes first.
+	head, tail := list.Pairs[:list.Sorted], list.Pairs[list.Sorted:]
+	slices.SortFunc(tail, func(p, q pair) int {
+		if a, b := p.key(), q.key(); a != b {
+			return cmp.Compare(a, b)
+		}
+		return cmp.Compare(q.count, p.count)
+	})
+	merged, last := w.previous.Pairs[:0], ^uint64(0)
+	for len(head)+len(tail) > 0 {
+		var p *pair
+		if len(tail) == 0 || len(head) > 0 && head[0].key() <= tail[0].key() {
+			p, head = &head[0], head[1:]
+		} else {
+			p, tail = &tail[0], tail[1:]
+		}
+		if p.key() == last {
 			continue
 		}
-		if a.bounds.Grow(a.reach + b.reach + margin).Overlaps(b.bounds) {
-			wk.pairs = append(wk.pairs, keyOf(i, j))
+		last = p.key()
+		if w.lasts(p) {
+			merged = append(merged, *p)
+		} else {
+			w.part(p)
 		}
 	}
+	list.Pairs, list.Sorted, w.previous.Pairs = merged, len(merged), list.Pairs
 }
 
-// sortPairs gathers the workers' pairs in order, without those that a joint excuses.
-func (w *World) sortPairs() {
-	found := &w.workers[0].pairs
-	for i := range w.workers[1:] {
-		wk := &w.workers[i+1]
-		*found, wk.pairs = append(*found, wk.pairs...), wk.pairs[:0]
-	}
-	w.buckets.keys = resize(w.buckets.keys, len(*found))
-	for i, key := range *found {
-		w.buckets.keys[i], _ = key.bodies()
-	}
-	w.buckets.sort(len(w.bodies.items))
-	w.pairs = w.pairs[:0]
-	for body := range w.bodies.items {
-		start := len(w.pairs)
-		for _, i := range w.buckets.of(body) {
-			w.pairs = append(w.pairs, (*found)[i])
+// lasts reports whether a pair is still wanted, and brings it up to date with any disturbance.
+func (w *World) lasts(p *pair) bool {
+	a, b := &w.places[p.a], &w.places[p.b]
+	switch {
+	case !a.live || !b.live:
+		return false
+	case !a.active && !b.active:
+		return p.touching
+	case a.disturbed || b.disturbed:
+		if !a.meets(b) || w.excused(a.body, b.body) {
+			return false
 		}
-		slices.Sort(w.pairs[start:])
+		renewed := w.open(*p)
+		if !renewed.reported {
+			w.part(&renewed)
+		}
+		*p = renewed
+		p.expiry = 0
+	case !a.refit && !b.refit:
+		return true
 	}
-	*found = (*found)[:0]
-
-	jointed := w.jointedPairs()
-	kept := w.pairs[:0]
-	for _, key := range slices.Compact(w.pairs) {
-		for len(jointed) > 0 && jointed[0] < key {
-			jointed = jointed[1:]
-		}
-		if len(jointed) == 0 || jointed[0] != key {
-			kept = append(kept, key)
-		}
-	}
-	w.pairs = kept
-}
-
-// renewTouches merges this step's pairs with the last step's touches. Those
-// between resting bodies are kept as they are; the rest are left to findContacts.
-func (w *World) renewTouches() {
-	w.previous, w.touches = w.touches, w.previous[:0]
-	pairs := w.pairs
-	for i := range w.previous {
-		old := &w.previous[i]
-		if old.Count == 0 {
-			continue
-		}
-		for len(pairs) > 0 && pairs[0] < old.key {
-			w.open(pairs[0], nowhere)
-			pairs = pairs[1:]
-		}
-		a, b := w.Body(old.a), w.Body(old.b)
-		from := int32(i)
-		switch {
-		case !a.active() && !b.active():
-			old.renew = false
-			w.touches = append(w.touches, *old)
-			continue
-		case a.disturbed || b.disturbed:
-			// What rested on it must notice. Waking it now would lose its other touches.
-			a.still, b.still, from = 0, 0, nowhere
-			a.roused, b.roused = true, true
-		}
-		if len(pairs) > 0 && pairs[0] == old.key {
-			w.open(pairs[0], from)
-			pairs = pairs[1:]
-		}
-	}
-	for _, key := range pairs {
-		w.open(key, nowhere)
-	}
-}
-
-// open adds the empty touches of a pair, whose old ones start at from.
-func (w *World) open(key pairKey, from int32) {
-	a, b := key.bodies()
-	if w.Body(a).shape.Kind > w.Body(b).shape.Kind {
-		a, b = b, a
-	}
-	t := touch{key: key, a: a, b: b, from: from, renew: true}
-	w.touches = append(w.touches, t)
-	if w.Body(b).shape.Kind == contact.Mesh {
-		t.renew = false
-		for range contact.MaxManifolds - 1 {
-			w.touches = append(w.touches, t)
-		}
-	}
+	return w.Shape(p.a).fat.Overlaps(w.Shape(p.b).fat)
 }

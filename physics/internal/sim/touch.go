@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/contact"
@@ -8,105 +11,179 @@ import (
 	"github.com/weft/weft/physics/internal/solver"
 )
 
-// A touch is a manifold, perhaps empty, between two bodies. A pair with a mesh
-// has several in a row.
-type touch struct {
-	key   pairKey
-	a, b  int32 // in the order that package contact wants
-	from  int32 // the pair's first touch in the last step, or nowhere
-	renew bool  // whether findContacts is to fill this touch and its pair's others
-	solver.Contact
-}
+// A pair keeps its contacts, with the gaps that the solver leaves in them, until
+// it has moved by shelfLife metres, or by shelfShare of its smaller shape. That
+// spares a pile at rest nearly all its collision tests, and their noise.
+const shelfLife, shelfShare = 0.003, 0.02
 
-// Touch reports whether two spheres, capsules or boxes are near enough to have a contact.
+// Touch reports whether two convex colliders that stand still would have a contact.
 func Touch(a collide.Collider, pa rigid.Pose, b collide.Collider, pb rigid.Pose) bool {
-	sa, sb := shapeOf(a), shapeOf(b)
+	one := geom.V3(1, 1, 1)
+	sa, sb := contact.ShapeOf(a, one), contact.ShapeOf(b, one)
 	if sa.Kind > sb.Kind {
 		sa, pa, sb, pb = sb, pb, sa, pa
 	}
-	var m contact.Manifold
-	contact.Collide(&m, &sa, pa, &sb, pb, margin)
-	return m.Count > 0
+	finder := finders.Get().(*contact.Finder)
+	defer finders.Put(finder)
+	return len(finder.Collide(&contact.Mover{Shape: &sa, Pose: pa}, &contact.Mover{Shape: &sb, Pose: pb}, margin, nil)) > 0
 }
 
-func (w *World) findContacts(worker, lo, hi int) {
+var finders = sync.Pool{New: func() any { return new(contact.Finder) }}
+
+// findTouches gives each pair its contacts, and wakes the sleepers that are touched.
+func (w *World) findTouches() {
+	// A pair's place in the new list is settled first, so that workers can fill it.
+	w.previous.Pairs = append(w.previous.Pairs[:0], w.pairs.Pairs...)
+	w.previous.Contacts, w.pairs.Contacts = w.pairs.Contacts, w.previous.Contacts
+	total := int32(0)
+	for i := range w.pairs.Pairs {
+		p := &w.pairs.Pairs[i]
+		p.first, p.count = total, w.room(p)
+		total += int32(p.count)
+	}
+	w.pairs.Contacts = resize(w.pairs.Contacts, int(total))
+	w.run((*World).touch, len(w.pairs.Pairs), 128)
+
+	for i := range w.pairs.Sorted {
+		if p := &w.pairs.Pairs[i]; p.count > 0 {
+			a, b := &w.places[p.a], &w.places[p.b]
+			w.nudge(a, b)
+			w.nudge(b, a)
+		}
+	}
+	w.tidyAwake()
+}
+
+// room returns the most contacts that a pair can have in this step.
+func (w *World) room(p *pair) uint8 {
+	a, b := &w.places[p.a], &w.places[p.b]
+	switch {
+	case p.sensing || !a.swept.Overlaps(b.swept):
+		return 0
+	case b.form.Kind == contact.Mesh:
+		return contact.MaxManifolds
+	}
+	return 1
+}
+
+// nudge wakes a shape that another touches.
+func (w *World) nudge(p, by *place) {
+	switch {
+	case p.motion != Dynamic:
+	case by.motion != Dynamic && (by.reach > 0 || by.disturbed):
+		w.Wake(p.body)
+	case !p.active:
+		w.rouse(p.body)
+	}
+}
+
+func (w *World) touch(wk *worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
-		t := &w.touches[i]
-		if !t.renew {
-			continue
-		}
-		a, b := w.Body(t.a), w.Body(t.b)
-		turning := float32(a.Angular.Len()*a.lever) + float32(b.Angular.Len()*b.lever)
-		within := margin + float32((a.Linear.Sub(b.Linear).Len()+turning)*w.dt)
-		if b.shape.Kind != contact.Mesh {
-			contact.Collide(&t.Manifold, &a.shape, a.Pose, &b.shape, b.Pose, within)
-			w.inherit(t)
-			continue
-		}
-		for k, m := range w.workers[worker].collideMesh(a, b, within) {
-			w.touches[i+k].Manifold = m
-			w.inherit(&w.touches[i+k])
-		}
-	}
-}
-
-func (wk *worker) collideMesh(a, mesh *Body, within float32) []contact.Manifold {
-	scale := mesh.Def.Scale
-	local := mesh.Pose.Inverse().Mul(a.Pose)
-	box, shrink := a.shape.Bounds(local).Grow(within), geom.V3(1/scale.X, 1/scale.Y, 1/scale.Z)
-	var err error
-	wk.corners, err = mesh.Def.Collider.AppendTriangles(wk.corners[:0], geom.BoxOf(box.Min.Mul(shrink), box.Max.Mul(shrink)))
-	if err != nil {
-		return nil // it has left the range of coordinates
-	}
-	var turn rigid.Mat
-	turn.SetRotation(mesh.Pose.Rotation)
-	place := func(v geom.Vec3) geom.Vec3 { return turn.Mul(v.Mul(scale).Sub(local.Position)) }
-	wk.triangles = wk.triangles[:0]
-	for _, t := range wk.corners {
-		wk.triangles = append(wk.triangles, contact.Triangle{place(t.A), place(t.B), place(t.C)})
-	}
-	return wk.mesher.Collide(&a.shape, a.Pose.Rotation, wk.triangles, within)
-}
-
-// inherit starts t from the impulses of the last step. Points are matched by
-// place, not by the features that made them, which lets an impulse follow a body
-// from one triangle to the next.
-func (w *World) inherit(t *touch) {
-	if t.from == nowhere || t.Count == 0 {
-		return
-	}
-	var old *touch
-	likeness := float32(0.9)
-	for i := int(t.from); i < len(w.previous) && w.previous[i].key == t.key; i++ {
-		if o := &w.previous[i]; o.Count > 0 && o.Normal.Dot(t.Normal) > likeness {
-			old, likeness = o, o.Normal.Dot(t.Normal)
-		}
-	}
-	if old == nil {
-		return
-	}
-	t.Rolling = old.Rolling
-	near := float32(0.25 * w.Body(t.a).shape.Extent())
-	for i, was := range old.Points[:old.Count] {
-		heir, nearest := nowhere, near*near
-		for j, p := range t.Points[:t.Count] {
-			if d := p.Offset.Sub(was.Offset); d.Dot(d) < nearest {
-				heir, nearest = j, d.Dot(d)
+		p := &w.pairs.Pairs[i]
+		if p.count == 0 {
+			if !p.sensing {
+				p.expiry = 0
 			}
+			continue
 		}
-		if heir != nowhere {
-			t.Impulses[heir] = t.Impulses[heir].Add(old.Impulses[i])
+		a, b := &w.places[p.a], &w.places[p.b]
+		old, contacts := w.previous.contactsOf(&w.previous.Pairs[i]), w.pairs.contactsOf(p)
+		odometer, reach := a.odometer+b.odometer, a.reach+b.reach
+		if odometer+float64(reach) < p.expiry {
+			p.count = uint8(copy(contacts, old))
+			continue
+		}
+
+		var under contact.Ground
+		if b.motion != Dynamic {
+			wk.ground.world, wk.ground.of = w, a
+			under = &wk.ground
+		}
+		wk.movers = [2]contact.Mover{a.mover(), b.mover()}
+		manifolds := wk.finder.Collide(&wk.movers[0], &wk.movers[1], margin, under)
+		for k := range manifolds {
+			c := &contacts[k]
+			c.Manifold, c.Surface, c.Impulse = manifolds[k], w.surface(p), 0
+			inherit(c, old, a.extent/4)
+		}
+		p.count, p.expiry = uint8(len(manifolds)), 0
+		if life := shelfLifeOf(a, b); reach < life {
+			p.expiry = odometer + float64(life)
 		}
 	}
 }
 
-// surface returns how two bodies act on each other.
-func surface(a, b *Body) solver.Surface {
-	sa, sb := &a.Def.Surface, &b.Def.Surface
-	return solver.Surface{
-		Friction:    geom.Sqrt(sa.Friction * sb.Friction),
-		Restitution: max(sa.Restitution, sb.Restitution),
-		Rolling:     float32(max(sa.Rolling, sb.Rolling) * max(a.shape.Radius, b.shape.Radius)),
+func shelfLifeOf(a, b *place) float32 {
+	size := a.extent
+	if b.convex() {
+		size = min(size, b.extent)
 	}
+	return min(shelfLife, shelfShare*size)
+}
+
+// inherit starts c from the forces of the old contact that faces most nearly its way.
+func inherit(c *solver.Contact, old []solver.Contact, near float32) {
+	c.Forces = solver.ContactForces{}
+	var from *solver.Contact
+	likeness := float32(0.9)
+	for i := range old {
+		if d := old[i].Normal.Dot(c.Normal); d > likeness {
+			from, likeness = &old[i], d
+		}
+	}
+	if from == nil {
+		return
+	}
+	c.Forces.Friction = from.Forces.Friction.AddScaled(c.Normal, -from.Forces.Friction.Dot(c.Normal))
+	c.Forces.Twist, c.Forces.Rolling = from.Forces.Twist, from.Forces.Rolling
+	if c.Surface.Rolling == 0 {
+		c.Forces.Rolling = geom.Vec3{}
+	}
+	// Two points may continue one, and only the first inherits.
+	left, was := from.Forces.Normal, c.Match(&from.Manifold, near)
+	for i, k := range was[:c.Count] {
+		if k >= 0 {
+			c.Forces.Normal[i], left[k] = left[k], 0
+		}
+	}
+}
+
+// surface returns how the shapes of a pair act on each other.
+func (w *World) surface(p *pair) solver.Surface {
+	a, b := &w.Shape(p.a).Def.Surface, &w.Shape(p.b).Def.Surface
+	return solver.Surface{
+		Friction:    geom.Sqrt(a.Friction * b.Friction),
+		Restitution: max(a.Restitution, b.Restitution),
+		Rolling:     max(a.Rolling, b.Rolling) * max(w.places[p.a].form.Radius, w.places[p.b].form.Radius),
+	}
+}
+
+// A ground is the bodies that are not dynamic, as one shape meets them.
+type ground struct {
+	world *World
+	of    *place
+	near  []int32
+}
+
+// find returns, in order, the solid shapes whose swept boxes touch box.
+func (g *ground) find(box geom.Box, kinematic bool) []int32 {
+	w := g.world
+	g.near = w.trees[Static].AppendOverlaps(g.near[:0], box)
+	if kinematic {
+		g.near = w.trees[Kinematic].AppendOverlaps(g.near, box)
+	}
+	g.near = slices.DeleteFunc(g.near, func(i int32) bool {
+		p := &w.places[i]
+		return p.sensor || !p.swept.Overlaps(box) || !g.of.meets(p) || w.excused(g.of.body, p.body)
+	})
+	slices.Sort(g.near)
+	return g.near
+}
+
+// AppendNear implements [contact.Ground].
+func (g *ground) AppendNear(dst []contact.Mover, box geom.Box) []contact.Mover {
+	for _, i := range g.find(box, true) {
+		dst = append(dst, g.world.places[i].mover())
+	}
+	return dst
 }

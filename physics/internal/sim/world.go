@@ -1,18 +1,28 @@
 // Package sim is a world of rigid bodies and joints that knows nothing of the ECS.
 //
-// A step lists the pairs of bodies that are near each other, finds their
-// contacts, splits the bodies into islands that do not touch, and solves the
-// islands on all workers. Its result depends only on the [State]: pairs are
-// sorted before they are used, so neither the shape of a BVH nor the division of
-// work shows, and each island is solved by one worker in a fixed order.
+// A step goes through these stages, each in the file of its name:
 //
-// The caller validates what it passes in.
+//	sweep     bound where each moving shape may go
+//	pairs     keep a sorted list of the shapes that are near each other
+//	touch     find their contacts
+//	island    split the bodies into groups that do not touch, and solve those
+//	impact    put back any body that has gone into a wall
+//	event     note what has begun or ceased to touch
+//	sleep     set aside the islands that are at rest
+//
+// Each works only on what is awake, and most on all workers. The result depends
+// only on the [State]: whatever a tree or a worker finds is sorted before it is
+// used, so neither the shape of a BVH nor the division of work shows.
+//
+// The caller validates what it passes in, and follows any change with a step.
 package sim
 
 import (
-	"github.com/weft/weft/collide"
+	"slices"
+
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/jobs"
+	"github.com/weft/weft/physics/internal/broad"
 	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/solver"
 )
@@ -31,101 +41,133 @@ type Stats struct {
 	StaticBuilds             int // since the world was made
 }
 
-// A State is everything that later steps depend on.
-type State struct {
-	bodies   slots[Body]
-	joints   slots[Joint]
-	touches  []touch // in order of key
-	settings Settings
-	calm     bool // whether a step would change nothing
-	leaping  bool // whether a body may have jumped, or a joint have to snap
-}
-
-// CopyFrom makes s a copy of from that shares no memory with it.
-func (s *State) CopyFrom(from *State) {
-	s.bodies.copyFrom(&from.bodies)
-	s.joints.copyFrom(&from.joints)
-	s.touches = append(s.touches[:0], from.touches...)
-	s.settings, s.calm, s.leaping = from.settings, from.calm, from.leaping
-}
-
-// A World is a [State], with the indexes and scratch memory that stepping it
-// needs. The zero value is empty, and must not be copied once used.
+// A World holds bodies and joints. The zero value is empty, and must not be copied once used.
 type World struct {
-	State
+	// The state.
+	bodies   table[Body]
+	shapes   table[Shape]
+	joints   table[Joint]
+	awake    []int32 // dynamic bodies that are not asleep, and kinematic ones that move
+	pairs    pairList
+	settings Settings
+	epoch    uint64 // counts saves and restores
 
-	static, moving tree
-	jointed        []pairKey // sorted pairs that must not collide
-	jointedStale   bool
+	// What follows from the state.
+	places  []place                 // by shape
+	trees   [Dynamic + 1]broad.Tree // of the shapes' fat boxes, by motion
+	graph   jointGraph
+	casting casting
 
+	// The changes that the next step will see to.
+	disturbed []int32    // bodies
+	gone      []int32    // shapes
+	alarms    []geom.Box // where sleepers must wake
+	leaping   bool       // whether a body may have jumped, or a joint have to snap
+
+	// Scratch memory, and the results of the last step.
 	dt       float32
-	pairs    []pairKey
-	previous []touch
-	buckets  buckets
+	active   []int32 // shapes that move or are disturbed
+	seekers  []int32 // those of them that look for new pairs
+	previous pairList
+	islands  islands
 	sets     sets
 	leaps    []leap
-	islands  islands
-	active   []int32 // bodies that look for pairs in this step
-	moved    []int32
+	spare    []*nap
 	workers  []worker
+	moved    []int32
+	events   []Event
 	stats    Stats
 
-	// The parallel loops, bound once so that a step allocates nothing.
-	pairLoop, contactLoop, islandLoop func(worker, lo, hi int)
+	// The parallel loop that is running. Its function is bound once, so that a step
+	// allocates nothing.
+	pool  *jobs.Pool
+	stage func(w *World, wk *worker, lo, hi int)
+	loop  func(worker, lo, hi int)
 }
 
 // A worker is the scratch memory of one goroutine.
 type worker struct {
-	near      []int
-	pairs     []pairKey
-	corners   []collide.Triangle
-	triangles []contact.Triangle
-	mesher    contact.Mesher
-	island    solver.Island
-	_         [64]byte // keeps neighbours off each other's cache line
+	near   []int32
+	found  []pair
+	movers [2]contact.Mover
+	finder contact.Finder
+	ground ground
+	batch  solver.Batch
+	_      [64]byte // keeps neighbours off each other's cache line
 }
 
-// Restore makes w continue from s.
-func (w *World) Restore(s *State) {
-	// The static tree is costly and seldom differs.
-	w.static.stale = w.static.stale || !sameStatics(w.bodies.items, s.bodies.items)
-	w.CopyFrom(s)
-	w.moving.stale, w.jointedStale = true, true
-	w.moved = w.moved[:0]
-	w.Index()
-}
-
-// Step advances the world by dt seconds.
+// Step advances the world by dt seconds, which may be zero.
 func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 	if settings != w.settings {
 		w.settings = settings
-		for i := range w.bodies.items {
-			w.Wake(int32(i))
+		for i := range w.BodySlots() {
+			w.Wake(i)
 		}
 	}
-	w.moved = w.moved[:0]
-	if w.calm || dt <= 0 {
-		w.Index()
-		w.stats.Awake, w.stats.Islands = 0, 0
+	w.moved, w.events = w.moved[:0], w.events[:0]
+	w.stats.Awake, w.stats.Islands = 0, 0
+	w.graph.update(w)
+	if len(w.awake)+len(w.disturbed)+len(w.gone) == 0 {
 		return
 	}
+	w.hire(pool)
+	w.dt = max(dt, 0)
+
+	w.Weigh()
+	w.carry()
+	w.sweep()
+	w.renewPairs()
+	if dt > 0 {
+		w.findTouches()
+		w.solve()
+		w.run((*World).arrive, len(w.awake), 64)
+		w.report()
+		w.rest()
+	}
+	w.end()
+}
+
+func (w *World) hire(pool *jobs.Pool) {
+	w.pool = pool
 	if len(w.workers) < pool.Workers() {
 		w.workers = make([]worker, pool.Workers())
-		w.pairLoop, w.contactLoop, w.islandLoop = w.findPairs, w.findContacts, w.solveIslands
+		w.loop = func(worker, lo, hi int) { w.stage(w, &w.workers[worker], lo, hi) }
 	}
-	w.dt = dt
+}
 
-	w.carry()
-	w.begin()
-	w.Index()
-	pool.For(len(w.active), 64, w.pairLoop)
-	w.sortPairs()
-	w.renewTouches()
-	pool.For(len(w.touches), 64, w.contactLoop)
-	w.findIslands()
-	pool.For(w.islands.count, 1, w.islandLoop)
-	w.end()
-	w.Index()
+// run shares n items among the workers.
+func (w *World) run(stage func(w *World, wk *worker, lo, hi int), n, grain int) {
+	w.stage = stage
+	w.pool.For(n, grain, w.loop)
+}
+
+// end forgets the changes that the step has seen to.
+func (w *World) end() {
+	for _, i := range w.active {
+		p := &w.places[i]
+		if p.disturbed {
+			w.casting.move(i, w.Shape(i))
+		}
+		p.active, p.disturbed, p.refit = false, false, false
+	}
+	for _, i := range w.disturbed {
+		w.bodies.edit(i).disturbed = false
+	}
+	for _, i := range w.gone {
+		w.shapes.remove(i)
+	}
+	w.disturbed, w.gone = w.disturbed[:0], w.gone[:0]
+	sortEvents(w.events)
+	w.casting.commit(w)
+}
+
+// tidyAwake sorts the list of bodies that are awake, and drops those that no longer are.
+func (w *World) tidyAwake() {
+	w.awake = slices.DeleteFunc(w.awake, func(i int32) bool { return !w.Body(i).awake })
+	if !slices.IsSorted(w.awake) {
+		slices.Sort(w.awake)
+	}
+	w.awake = slices.Compact(w.awake) // a slot may have been freed and used again
 }
 
 // Moved returns the dynamic bodies that the last step simulated.
@@ -136,42 +178,4 @@ func (w *World) Stats() Stats {
 	s := w.stats
 	s.Bodies, s.Joints = w.bodies.len(), w.joints.len()
 	return s
-}
-
-// begin gives kinematic bodies their velocity and lists the active bodies.
-func (w *World) begin() {
-	w.active = w.active[:0]
-	for i := range w.bodies.items {
-		b := &w.bodies.items[i]
-		if b.Def.Motion == Kinematic {
-			b.chase(w.dt)
-		}
-		b.reach = 0
-		if b.active() && b.Def.Collider.Kind != collide.KindNone {
-			b.reach = float32((b.Linear.Len() + float32(b.Angular.Len()*b.lever)) * w.dt)
-			w.active = append(w.active, int32(i))
-		}
-	}
-}
-
-// end brings kinematic bodies to their targets, and the tree up to date.
-func (w *World) end() {
-	w.calm = true
-	for i := range w.bodies.items {
-		b := &w.bodies.items[i]
-		b.disturbed, b.roused = false, false
-		if !b.awake && !b.stepped {
-			continue
-		}
-		if b.Def.Motion == Kinematic {
-			b.Pose = b.target
-			b.bound()
-		} else {
-			w.moved = append(w.moved, int32(i))
-		}
-		w.moving.move(int32(i), b)
-		w.calm = w.calm && !b.awake
-		b.stepped = false
-	}
-	w.stats.Awake = len(w.moved)
 }

@@ -7,12 +7,17 @@ import (
 )
 
 const (
-	// maxPush is the speed at which overlapping bodies are eased apart.
-	maxPush = 3
+	// maxPoints is that of package contact, on whose source the twins then need not depend.
+	maxPoints = 4
 	// minBounce is the speed below which an impact does not bounce, so that
 	// bouncing comes to an end.
 	minBounce = 1
+	// grip is how far above the deepest point of a contact, in metres, another
+	// has half as much say in where friction acts.
+	grip = 0.005
 )
+
+var _ [maxPoints]contact.Point = contact.Manifold{}.Points
 
 // A Surface says how two bodies act on each other where they touch.
 type Surface struct {
@@ -21,212 +26,208 @@ type Surface struct {
 	Rolling     float32 // the torque that resists turning, per unit of normal force
 }
 
-// A Contact is a manifold with the impulses that last held it.
+// A Contact is a manifold with the forces that last held it. A step also brings
+// its gaps up to date.
 type Contact struct {
 	contact.Manifold
-	Impulses [contact.MaxPoints]geom.Vec3 // on the first body, at each point
-	Rolling  geom.Vec3                    // the angular impulse on the first body
+	Surface Surface
+	Forces  ContactForces
+	Impulse float32 // along the normal, in the whole of the last step
 }
 
-// A row is a constraint along one direction at one point.
-type row struct {
-	armA, armB   geom.Vec3 // the angular impulse that a unit impulse gives
-	spinA, spinB geom.Vec3 // and the angular velocity
-	mass, total  float32
+// ContactForces act on the first body of a contact. Within a step they are the
+// impulses of one substep.
+type ContactForces struct {
+	Normal   [maxPoints]float32
+	Friction geom.Vec3
+	Twist    float32   // the torque of friction about the normal
+	Rolling  geom.Vec3 // the torque of rolling resistance
 }
 
-func (r *row) set(a, b *mover, offsetA, offsetB, dir, impulse geom.Vec3) {
-	r.armA, r.armB = offsetA.Cross(dir), offsetB.Cross(dir)
-	r.spinA, r.spinB = a.tensor.Mul(r.armA), b.tensor.Mul(r.armB)
-	r.mass = rigid.Reciprocal(a.InvMass + b.InvMass + r.armA.Dot(r.spinA) + r.armB.Dot(r.spinB))
-	r.total = impulse.Dot(dir)
+// Load returns the whole force along the normal.
+func (f *ContactForces) Load() float32 { return f.Normal[0] + f.Normal[1] + f.Normal[2] + f.Normal[3] }
+
+func (f *ContactForces) setScaled(from *ContactForces, k float32) {
+	for i := range f.Normal {
+		f.Normal[i] = from.Normal[i] * k
+	}
+	f.Friction, f.Twist, f.Rolling = from.Friction.Scale(k), from.Twist*k, from.Rolling.Scale(k)
 }
 
-// spin returns the part of the row's velocity that comes from turning.
-func (r *row) spin(a, b geom.Vec3) float32 { return r.armA.Dot(a) - r.armB.Dot(b) }
+// A contactSet is the contacts of a batch.
+type contactSet struct {
+	schedule
+	all            []*Contact
+	mutual, braced []entry // between dynamic bodies, and with one that is not
+	bouncy         bool
 
-type pointRows struct {
-	normal, u, v row
-	gap          float32 // when the step began
-	approach     float32 // the velocity along the normal then
-	touched      bool    // whether the point has pushed in this step
+	rows   []contactRow
+	totals []contactTotals
 }
 
-type contactRows struct {
-	source      *Contact
-	a, b        int32
-	first, last int32 // in Island.points
-	Surface
-	normal, u, v geom.Vec3
-	rollingMass  rigid.Mat
+// A contactRow is what stays the same in a step. Friction acts at one place, the
+// centre, with a torque about the normal in place of the points' several forces.
+type contactRow struct {
+	link
+	count            int32
+	friction         float32
+	normal           geom.Vec3
+	rolling          float32
+	centreA, centreB geom.Vec3 // from each body's centre of mass
+	points           [maxPoints]pointRow
+}
+
+type pointRow struct {
+	armA, armB geom.Vec3 // the angular impulses that a unit impulse gives
+	gap        float32   // when the step began
+	lever      float32   // the distance from the centre
+}
+
+type contactTotals struct {
+	ContactForces
+	pushed [maxPoints]float32 // the sum of Normal over the substeps
+	_      float32            // a row of 16 numbers is quickest to load
+}
+
+func (c *contactSet) reset() {
+	c.all, c.mutual, c.braced, c.bouncy = c.all[:0], c.mutual[:0], c.braced[:0], false
 }
 
 // AddContact adds a contact between the bodies a and b.
-func (s *Island) AddContact(a, b int32, source *Contact, surface Surface) {
-	c := extend(&s.contacts)
-	c.source, c.a, c.b, c.Surface = source, a, b, surface
-	c.normal, c.u = source.Normal, source.Normal.Perpendicular()
-	c.v = c.normal.Cross(c.u)
-	c.first = int32(len(s.points))
-	c.last = c.first + source.Count
-
-	ma, mb := &s.bodies[a], &s.bodies[b]
-	between := ma.Pose.Position.Sub(mb.Pose.Position)
-	closing := ma.Linear.Sub(mb.Linear).Dot(c.normal)
-	for i, point := range source.Points[:source.Count] {
-		p, impulse := extend(&s.points), source.Impulses[i]
-		offsetB := point.Offset.Add(between)
-		p.normal.set(ma, mb, point.Offset, offsetB, c.normal, impulse)
-		p.u.set(ma, mb, point.Offset, offsetB, c.u, impulse)
-		p.v.set(ma, mb, point.Offset, offsetB, c.v, impulse)
-		p.gap, p.touched = point.Gap, false
-		p.approach = closing + p.normal.spin(ma.Angular, mb.Angular)
+func (s *Batch) AddContact(a, b int32, source *Contact) {
+	c := &s.contacts
+	e := entry{link{a, b}, int32(len(c.all)), source.Count - 1}
+	if min(a, b) == Ground || int(max(a, b)) > s.dynamic {
+		c.braced = append(c.braced, e)
+	} else {
+		c.mutual = append(c.mutual, e)
 	}
-	if c.Rolling > 0 {
-		sum := sumTensors(ma, mb)
-		c.rollingMass.SetInverse(&sum)
-	}
+	c.all = append(c.all, source)
+	c.bouncy = c.bouncy || source.Surface.Restitution > 0
 }
 
-func sumTensors(a, b *mover) rigid.Mat {
-	return rigid.Mat{X: a.tensor.X.Add(b.tensor.X), Y: a.tensor.Y.Add(b.tensor.Y), Z: a.tensor.Z.Add(b.tensor.Z)}
+// arrange puts the braced contacts last, so that a body which is squeezed gives
+// way to other bodies rather than to a wall.
+func (c *contactSet) arrange(bodies int) {
+	c.schedule.reset()
+	c.add(c.mutual, bodies)
+	c.add(c.braced, bodies)
+	c.rows, c.totals = resize(c.rows, len(c.links)), resize(c.totals, len(c.links))
 }
 
-func (s *Island) warmStart(c *contactRows) {
-	a, b := &s.bodies[c.a], &s.bodies[c.b]
-	wa, wb := a.Angular, b.Angular
-	var n, u, v float32
-	for i := c.first; i < c.last; i++ {
-		p := &s.points[i]
-		if p.normal.total == 0 && p.u.total == 0 && p.v.total == 0 {
-			continue
+func (s *Batch) loadContacts(_, lo, hi int) {
+	c := &s.contacts
+	for i := lo; i < hi; i++ {
+		row, total := &c.rows[i], &c.totals[i]
+		*row, *total = contactRow{link: c.links[i]}, contactTotals{}
+		if c.sources[i] != padding {
+			source := c.all[c.sources[i]]
+			row.set(source)
+			total.setScaled(&source.Forces, s.clock.h)
 		}
-		n, u, v = n+p.normal.total, u+p.u.total, v+p.v.total
-		wa = wa.AddScaled(p.normal.spinA, p.normal.total).AddScaled(p.u.spinA, p.u.total).AddScaled(p.v.spinA, p.v.total)
-		wb = wb.AddScaled(p.normal.spinB, -p.normal.total).AddScaled(p.u.spinB, -p.u.total).AddScaled(p.v.spinB, -p.v.total)
 	}
-	if roll := c.source.Rolling; c.Rolling > 0 && roll != (geom.Vec3{}) {
-		wa, wb = wa.Add(a.tensor.Mul(roll)), wb.Sub(b.tensor.Mul(roll))
-	}
-	a.Angular, b.Angular = wa, wb
-	shove(a, b, c.normal.Scale(n).AddScaled(c.u, u).AddScaled(c.v, v))
 }
 
-// shove gives a the linear part of an impulse, and b the opposite.
-func shove(a, b *mover, impulse geom.Vec3) {
-	a.Linear = a.Linear.AddScaled(impulse, a.InvMass)
-	b.Linear = b.Linear.AddScaled(impulse, -b.InvMass)
-}
-
-func (s *Island) solveContact(c *contactRows, push bool) {
-	a, b := &s.bodies[c.a], &s.bodies[c.b]
-	points := s.points[c.first:c.last]
-	invMass := a.InvMass + b.InvMass
-	closing := a.Linear.Sub(b.Linear).Dot(c.normal)
-	opened := a.shift.Sub(b.shift).Dot(c.normal)
-	var sum, load float32
+func (r *contactRow) set(c *Contact) {
+	r.count, r.normal, r.friction, r.rolling = c.Count, c.Normal, c.Surface.Friction, c.Surface.Rolling
+	points := c.Points[:c.Count]
+	deepest := points[0].Gap
 	for i := range points {
-		p := &points[i]
-		r := &p.normal
-		// The gap is taken as linear in the turn, which is exact for a rolling ball.
-		gap := p.gap + opened + r.spin(a.turn, b.turn)
-		velocity, soft := closing+float32(sum*invMass)+r.spin(a.Angular, b.Angular), stiff
-		if gap > 0 {
-			velocity += float32(gap * s.invH) // it may close the gap, and no more
-			if velocity >= 0 && r.total == 0 {
-				continue
-			}
-		} else if push {
-			soft = s.soft
-			velocity += atLeast(float32(soft.rate*gap), -maxPush)
-		}
-		impulse := atLeast(soft.impulse(r.mass, velocity, r.total), -r.total)
-		r.total += impulse
-		p.touched = p.touched || r.total > 0
-		sum, load = sum+impulse, load+r.total
-		a.Angular, b.Angular = a.Angular.AddScaled(r.spinA, impulse), b.Angular.AddScaled(r.spinB, -impulse)
+		p, row := &points[i], &r.points[i]
+		row.armA, row.armB, row.gap = p.Offset.Cross(c.Normal), p.Other.Cross(c.Normal), p.Gap
+		deepest = -atLeast(-deepest, -p.Gap)
 	}
-	shove(a, b, c.normal.Scale(sum))
-	c.resistRolling(a, b, load)
-	c.resistSliding(a, b, points)
-}
-
-func (c *contactRows) resistSliding(a, b *mover, points []pointRows) {
-	invMass := a.InvMass + b.InvMass
-	sliding := a.Linear.Sub(b.Linear)
-	alongU, alongV := sliding.Dot(c.u), sliding.Dot(c.v)
-	var sumU, sumV float32
-	for i := range points {
-		p := &points[i]
-		limit := c.Friction * p.normal.total
-		if limit == 0 && p.u.total == 0 && p.v.total == 0 {
-			continue
-		}
-		// One mass for both rows keeps the impulse opposed to the sliding, whichever
-		// way the tangents happen to lie.
-		mass := -atLeast(-p.u.mass, -p.v.mass)
-		u := p.u.total - float32(mass*(alongU+float32(sumU*invMass)+p.u.spin(a.Angular, b.Angular)))
-		v := p.v.total - float32(mass*(alongV+float32(sumV*invMass)+p.v.spin(a.Angular, b.Angular)))
-		if size := float32(u*u) + float32(v*v); size > limit*limit {
-			scale := limit / geom.Sqrt(size)
-			u, v = float32(u*scale), float32(v*scale)
-		}
-		du, dv := u-p.u.total, v-p.v.total
-		p.u.total, p.v.total = u, v
-		sumU, sumV = sumU+du, sumV+dv
-		a.Angular = a.Angular.AddScaled(p.u.spinA, du).AddScaled(p.v.spinA, dv)
-		b.Angular = b.Angular.AddScaled(p.u.spinB, -du).AddScaled(p.v.spinB, -dv)
-	}
-	shove(a, b, c.u.Scale(sumU).AddScaled(c.v, sumV))
-}
-
-func (c *contactRows) resistRolling(a, b *mover, load float32) {
-	old := c.source.Rolling
-	if c.Rolling == 0 || load == 0 && old == (geom.Vec3{}) {
+	if len(points) == 1 {
+		r.centreA, r.centreB = points[0].Offset, points[0].Other
 		return
 	}
-	c.source.Rolling = rigid.Limit(old.Add(c.rollingMass.Mul(b.Angular.Sub(a.Angular))), c.Rolling*load)
-	impulse := c.source.Rolling.Sub(old)
-	a.Angular, b.Angular = a.Angular.Add(a.tensor.Mul(impulse)), b.Angular.Sub(b.tensor.Mul(impulse))
+	var a, b geom.Vec3
+	var sum float32
+	for i := range points {
+		p := &points[i]
+		height := (p.Gap - deepest) / grip
+		weight := 1 / (1 + float32(height*height))
+		a, b, sum = a.AddScaled(p.Offset, weight), b.AddScaled(p.Other, weight), sum+weight
+	}
+	r.centreA, r.centreB = a.Scale(1/sum), b.Scale(1/sum)
+	for i := range points {
+		r.points[i].lever = points[i].Offset.Sub(r.centreA).Len()
+	}
 }
 
-// bounce gives the points that were hit hard their rebound. Its impulses are
-// not kept: they belong to one instant, and would spoil the next warm start.
-func (s *Island) bounce(c *contactRows) {
-	if c.Restitution == 0 {
+// speed returns how fast the point's gap grows. Given the bodies' motion instead of
+// their velocities, it returns how far it has grown: the gap is taken as linear in
+// the turn, which is exact for a rolling ball.
+func (p *pointRow) speed(linear float32, angularA, angularB geom.Vec3) float32 {
+	return linear + p.armA.Dot(angularA) - p.armB.Dot(angularB)
+}
+
+func (s *Batch) storeContacts(_, lo, hi int) {
+	c := &s.contacts
+	for i := lo; i < hi; i++ {
+		if c.sources[i] == padding {
+			continue
+		}
+		row, total, source := &c.rows[i], &c.totals[i], c.all[c.sources[i]]
+		source.Impulse = total.pushed[0] + total.pushed[1] + total.pushed[2] + total.pushed[3]
+		if !geom.IsFinite(source.Impulse + total.Twist + total.Friction.Dot(total.Rolling)) {
+			source.Forces, source.Impulse = ContactForces{}, 0
+			continue
+		}
+		source.Forces.setScaled(&total.ContactForces, s.clock.invH)
+		a, b := &s.movers[row.a], &s.movers[row.b]
+		opened := a.shift.Sub(b.shift).Dot(row.normal)
+		for k := range row.count {
+			source.Points[k].Gap += row.points[k].speed(opened, a.turn, b.turn)
+		}
+	}
+}
+
+// bounce gives the points that were hit hard their rebound. Few are, so it does
+// them one by one.
+func (s *Batch) bounce() {
+	c := &s.contacts
+	if !c.bouncy {
 		return
 	}
-	a, b := &s.bodies[c.a], &s.bodies[c.b]
-	var totals [contact.MaxPoints]float32
-	points := s.points[c.first:c.last]
+	for i, source := range c.sources {
+		if source != padding && c.all[source].Surface.Restitution > 0 {
+			s.rebound(&c.rows[i], &c.totals[i], c.all[source].Surface.Restitution)
+		}
+	}
+}
+
+// rebound leaves its impulses out of the forces: they belong to one instant, and
+// would spoil the next warm start.
+func (s *Batch) rebound(row *contactRow, total *contactTotals, restitution float32) {
+	wasA, wasB := s.bodies[row.a], s.bodies[row.b] // as the step began
+	closing := wasA.Linear.Sub(wasB.Linear).Dot(row.normal)
+	var goals, impulses [maxPoints]float32
+	for k := range row.count {
+		if approach := row.points[k].speed(closing, wasA.Angular, wasB.Angular); approach <= -minBounce && total.pushed[k] > 0 {
+			goals[k] = -restitution * approach
+		}
+	}
+	if goals == impulses {
+		return
+	}
+	a, b := s.movers[row.a], s.movers[row.b]
+	invMass := a.invMass.Add(b.invMass).Mul(row.normal).Dot(row.normal)
 	// Points of one face disturb each other, so a flat bounce takes several rounds.
-	for range 1 + 3*(len(points)-1) {
-		for i := range points {
-			p := &points[i]
-			if !p.touched || p.approach > -minBounce {
+	for range 1 + 3*(row.count-1) {
+		for k, goal := range goals {
+			if goal == 0 {
 				continue
 			}
-			r := &p.normal
-			velocity := a.Linear.Sub(b.Linear).Dot(c.normal) + r.spin(a.Angular, b.Angular)
-			impulse := atLeast(stiff.impulse(r.mass, velocity+float32(c.Restitution*p.approach), 0), -totals[i])
-			totals[i] += impulse
-			a.Angular, b.Angular = a.Angular.AddScaled(r.spinA, impulse), b.Angular.AddScaled(r.spinB, -impulse)
-			shove(a, b, c.normal.Scale(impulse))
+			p := &row.points[k]
+			mass := rigid.Reciprocal(invMass + a.tensor.Mul(p.armA).Dot(p.armA) + b.tensor.Mul(p.armB).Dot(p.armB))
+			speed := p.speed(a.linear.Sub(b.linear).Dot(row.normal), a.angular, b.angular)
+			impulse := atLeast(stiff.impulse(mass, speed-goal, 0), -impulses[k])
+			impulses[k] += impulse
+			total.pushed[k] += impulse
+			a.push(row.normal.Scale(impulse), p.armA.Scale(impulse))
+			b.pull(row.normal.Scale(impulse), p.armB.Scale(impulse))
 		}
 	}
-}
-
-func (s *Island) store(c *contactRows) {
-	for i := range c.last - c.first {
-		p := &s.points[c.first+i]
-		c.source.Impulses[i] = c.normal.Scale(p.normal.total).AddScaled(c.u, p.u.total).AddScaled(c.v, p.v.total)
-	}
-}
-
-// atLeast is max without its care for NaN and signed zero, which is slow.
-func atLeast(x, floor float32) float32 {
-	if x < floor {
-		return floor
-	}
-	return x
+	s.commit([]link{row.link}, []exchange{{a.velocity, b.velocity}})
 }

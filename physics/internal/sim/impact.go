@@ -1,0 +1,97 @@
+package sim
+
+import (
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/contact"
+	"github.com/weft/weft/physics/internal/rigid"
+)
+
+// Contacts are made for the motion that a body has as the step begins, taken as
+// linear. They know nothing of a blow within the step, nor of the arc of a long
+// body that spins, and a heavy body can squeeze a light one through them. So the
+// motion that the solver comes up with is swept against all that stands still,
+// and the body goes only as far as the first impact. It keeps its velocity, and
+// the next step finds the contact.
+
+// firstImpact returns the share of its motion that a shape makes before it hits
+// something that stands still.
+func (w *World) firstImpact(wk *worker, p *place, kinematic bool) float32 {
+	first := float32(1)
+	if p.motion != Dynamic || p.sensor || p.weightless {
+		return first
+	}
+	wk.ground.world, wk.ground.of = w, p
+	wk.movers[0] = p.mover()
+	for _, i := range wk.ground.find(p.swept, kinematic) {
+		if wall := &w.places[i]; wall.reach == 0 {
+			wk.movers[1] = wall.mover()
+			if share, _, ok := wk.finder.Impact(&wk.movers[0], &wk.movers[1]); ok {
+				first = min(first, share)
+			}
+		}
+	}
+	return first
+}
+
+// foresee cuts a fast shape's travel short at the first static shape in its way,
+// so that it has no contacts with what lies behind that.
+func (w *World) foresee(wk *worker, p *place) {
+	if p.travel.Len() > 2*p.thickness+margin {
+		if share := w.firstImpact(wk, p, false); share < 1 {
+			p.launch(p.travel.Scale(share), p.turn.Scale(share))
+		}
+	}
+}
+
+// arrive ends the move of some bodies that are awake.
+func (w *World) arrive(wk *worker, lo, hi int) {
+	for k := lo; k < hi; k++ {
+		i := w.awake[k]
+		b, from := w.Body(i), w.islands.from[k]
+		if !b.dynamic() {
+			b.Pose = b.target
+		}
+		centre := from.Apply(b.Centre)
+		travel, turn := b.Pose.Apply(b.Centre).Sub(centre), rotationVector(from.Rotation, b.Pose.Rotation)
+		moved := travel.Len() + float32(turn.Len()*b.extent)
+		b.odometer += float64(moved)
+		if !b.dynamic() {
+			continue
+		}
+
+		share := float32(1)
+		for s := range w.ShapesOf(i) {
+			p := &w.places[s]
+			p.travel, p.turn = travel, turn
+			if moved > 0 && moved+p.depth > p.thickness/2 {
+				p.launch(travel, turn)
+				share = min(share, w.firstImpact(wk, p, true))
+			}
+		}
+		if share < 1 {
+			whole := contact.Mover{Pose: from, Arm: from.Position.Sub(centre), Travel: travel, Turn: turn}
+			b.Pose = whole.At(share)
+			b.odometer++ // the gaps in its contacts are wrong
+			for s := range w.ShapesOf(i) {
+				w.places[s].launch(travel.Scale(share), turn.Scale(share))
+			}
+		}
+
+		// A body that is being eased out of an overlap moves, yet has no velocity.
+		if max(b.Linear.Len(), travel.Len()/w.dt)+float32(b.Angular.Len()*b.extent) < w.settings.SleepSpeed {
+			b.still += w.dt
+		} else {
+			b.still = 0
+		}
+	}
+}
+
+// rotationVector returns the shortest turn from a to b, as its axis times its angle.
+func rotationVector(a, b geom.Quat) geom.Vec3 {
+	turn := rigid.Turn(a, b)
+	squared := turn.Dot(turn)
+	if squared < 0.1 {
+		return turn.Scale(1 + squared/24) // the start of the arcsine's series
+	}
+	return turn.Scale(b.Mul(a.Conjugate()).Angle() / geom.Sqrt(squared))
+}

@@ -1,0 +1,153 @@
+package sim
+
+import "github.com/weft/weft/geom"
+
+// sleepAfter is how long, in seconds, a whole island must be slow to fall asleep.
+const sleepAfter = 0.5
+
+// A nap is an island that is asleep, with the contacts that it will wake with. No
+// step looks at it, and nothing changes it, so states share it.
+type nap struct {
+	Bodies []int32
+	Pairs  pairList
+	Epoch  uint64 // in which it began; no state has it until that ends
+}
+
+// Wake makes a dynamic body, and so its island, take part in the coming steps.
+func (w *World) Wake(i int32) {
+	if w.Body(i).dynamic() {
+		w.rouse(i)
+		w.bodies.edit(i).still = 0
+	}
+}
+
+// rouse wakes a dynamic body's island, which may go back to sleep at once.
+func (w *World) rouse(i int32) {
+	b := w.Body(i)
+	if b.awake {
+		return
+	}
+	n := w.Body(b.head).nap
+	if n == nil { // it is new
+		w.enlist(i)
+		return
+	}
+	w.bodies.edit(b.head).nap = nil
+	for _, member := range n.Bodies {
+		w.enlist(member)
+	}
+	for _, p := range n.Pairs.Pairs {
+		w.pairs.add(&n.Pairs, p)
+	}
+	if n.Epoch == w.epoch {
+		w.spare = append(w.spare, n)
+	}
+}
+
+func (w *World) enlist(body int32) {
+	b := w.bodies.edit(body)
+	b.awake, b.head = true, body
+	w.awake = append(w.awake, body)
+	for i := range w.ShapesOf(body) {
+		w.shapes.edit(i).seek = true // it has kept only the pairs that touched
+	}
+}
+
+// alarm has the step wake whatever is near a shape that is not dynamic. A dynamic
+// one needs no alarm: all that touches it is in its island.
+func (w *World) alarm(s *Shape) {
+	if s.motion != Dynamic && !s.Def.Sensor && !s.fat.IsEmpty() {
+		w.alarms = append(w.alarms, s.fat)
+	}
+}
+
+func (w *World) soundAlarms() {
+	wk := &w.workers[0]
+	for _, box := range w.alarms {
+		wk.near = w.trees[Dynamic].AppendOverlaps(wk.near[:0], box)
+		for _, i := range wk.near {
+			w.Wake(w.places[i].body)
+		}
+	}
+	w.alarms = w.alarms[:0]
+}
+
+// rest sets aside the islands that are ready to sleep, and the kinematic bodies that have stopped.
+func (w *World) rest() {
+	is := &w.islands
+	for k, i := range w.awake {
+		b := w.Body(i)
+		if !b.dynamic() {
+			b.awake = b.Pose != is.from[k]
+			continue
+		}
+		w.moved = append(w.moved, i)
+		if b.still < sleepAfter {
+			is.all[is.number[k]].restless = true
+		}
+	}
+	w.stats.Awake = len(w.moved)
+
+	napping := false
+	for k, i := range w.awake {
+		if number := is.number[k]; number != nowhere && !is.all[number].restless {
+			w.lull(i, &is.all[number])
+			napping = true
+		}
+		for s := range w.ShapesOf(i) {
+			w.casting.move(s, w.Shape(s))
+			if !w.Body(i).awake {
+				w.settle(s)
+			}
+		}
+	}
+	if napping {
+		w.stowPairs()
+	}
+	w.tidyAwake()
+}
+
+func (w *World) lull(body int32, at *island) {
+	b := w.Body(body)
+	if at.nap == nil {
+		at.nap = w.newNap()
+		b.nap = at.nap
+	}
+	at.nap.Bodies = append(at.nap.Bodies, body)
+	b.awake, b.head, b.Linear, b.Angular = false, at.nap.Bodies[0], geom.Vec3{}, geom.Vec3{}
+}
+
+func (w *World) newNap() *nap {
+	last := len(w.spare) - 1
+	if last < 0 {
+		return &nap{Epoch: w.epoch}
+	}
+	n := w.spare[last]
+	w.spare = w.spare[:last]
+	n.Bodies, n.Epoch = n.Bodies[:0], w.epoch
+	n.Pairs.reset()
+	return n
+}
+
+// stowPairs moves the contacts of the islands that have fallen asleep into their naps.
+func (w *World) stowPairs() {
+	is, list := &w.islands, &w.pairs
+	kept, sorted := list.Pairs[:0], 0
+	for i, p := range list.Pairs {
+		if p.count > 0 {
+			held := &w.places[p.a]
+			if held.motion != Dynamic {
+				held = &w.places[p.b]
+			}
+			if n := is.all[is.number[is.seats[held.body]]].nap; n != nil {
+				n.Pairs.add(list, p)
+				continue
+			}
+		}
+		kept = append(kept, p)
+		if i < list.Sorted {
+			sorted++
+		}
+	}
+	list.Pairs, list.Sorted = kept, sorted
+}

@@ -1,0 +1,82 @@
+package sim
+
+import "slices"
+
+// A State is everything that later steps depend on. It is plain data: numbers,
+// indices and colliders. Nothing changes it, and it shares with other states of
+// its world all that stood still in between. The zero value is an empty world.
+type State struct {
+	Bodies   image[Body]
+	Shapes   image[Shape]
+	Joints   image[Joint]
+	Awake    []int32
+	Pairs    pairList
+	Settings Settings
+	Epoch    uint64
+}
+
+// Save returns the state after the last step.
+func (w *World) Save() State {
+	w.epoch++
+	s := State{
+		Bodies: w.bodies.save(), Shapes: w.shapes.save(), Joints: w.joints.save(),
+		Awake: slices.Clone(w.awake), Settings: w.settings, Epoch: w.epoch,
+	}
+	s.Pairs.copyFrom(&w.pairs)
+	return s
+}
+
+// Restore makes w continue from s. It reports whether every body, shape and joint
+// has kept its slot.
+func (w *World) Restore(s *State) (sameSlots bool) {
+	sameSlots = true
+	var shapes, bodies []int32 // whose places are out of date
+	w.shapes.restore(&s.Shapes, func(i int32, now, then *Shape) {
+		if *now == *then {
+			return
+		}
+		sameSlots = sameSlots && now.Def.ID == then.Def.ID
+		if now.live && (now.Def != then.Def || now.motion != then.motion) {
+			w.unlist(i, now)
+		}
+		if then.live {
+			w.list(i, then, now)
+			shapes = append(shapes, i)
+		}
+	})
+	w.bodies.restore(&s.Bodies, func(i int32, now, then *Body) {
+		sameSlots = sameSlots && now.Def.ID == then.Def.ID
+		if now.Pose != then.Pose || now.awake != then.awake || now.Centre != then.Centre {
+			bodies = append(bodies, i)
+		}
+	})
+	w.joints.restore(&s.Joints, func(_ int32, now, then *Joint) {
+		sameSlots = sameSlots && now.Def.ID == then.Def.ID
+		w.graph.stale = w.graph.stale || now.Live != then.Live || now.Def.A != then.Def.A || now.Def.B != then.Def.B
+	})
+	w.awake, w.settings, w.epoch = append(w.awake[:0], s.Awake...), s.Settings, max(w.epoch, s.Epoch)+1
+	w.pairs.copyFrom(&s.Pairs)
+	w.moved, w.events = w.moved[:0], w.events[:0]
+
+	for _, i := range shapes {
+		shape := w.Shape(i)
+		w.trees[shape.motion].Set(i, shape.fat)
+		w.settle(i)
+		w.casting.move(i, shape)
+	}
+	for _, body := range bodies {
+		if body >= w.BodySlots() {
+			continue
+		}
+		for i := range w.ShapesOf(body) {
+			w.settle(i)
+			w.casting.move(i, w.Shape(i))
+		}
+	}
+	for i := range w.trees {
+		w.trees[i].Commit()
+	}
+	w.graph.update(w)
+	w.casting.commit(w)
+	return sameSlots
+}

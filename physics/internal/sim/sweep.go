@@ -1,0 +1,185 @@
+package sim
+
+import (
+	"github.com/weft/weft/collide"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/contact"
+	"github.com/weft/weft/physics/internal/rigid"
+)
+
+const (
+	// margin is the gap, in metres, within which shapes at rest have a contact.
+	// Moving ones add the distance that they cover in a step, so that they meet the
+	// contact before they reach the surface.
+	margin = 0.02
+	// A fat box has so many metres to spare, and room for so many more steps.
+	spareRoom, spareSteps = 0.03, 3
+)
+
+// A place is a shape in the world, with what the stages of a step ask of it most.
+type place struct {
+	swept  geom.Box // where it may go in this step, with half the margin around
+	body   int32
+	motion Motion
+
+	live, sensor, weightless bool
+	active                   bool // whether it moves in this step, or is disturbed
+	disturbed                bool
+	refit                    bool // whether its fat box has just changed
+	layers, ignore           collide.Layers
+
+	reach    float32 // how far any of it moves in this step, at its present velocity
+	depth    float32 // how far it is inside a body that is not dynamic
+	odometer float64 // its body's
+
+	pose              rigid.Pose // as the step begins
+	arm, travel, turn geom.Vec3  // as in a [contact.Mover]
+	bounds            geom.Box
+
+	extent, lever, thickness float32
+	form                     contact.Shape
+}
+
+func (p *place) setForm(form contact.Shape) {
+	p.form, p.lever = form, form.Lever()
+	p.extent, p.thickness = p.lever, 0
+	if p.convex() {
+		p.extent, p.thickness = form.Extent(), form.Thickness()
+	}
+}
+
+func (p *place) convex() bool { return p.form.Kind < contact.Plane }
+
+func (p *place) mover() contact.Mover {
+	return contact.Mover{Shape: &p.form, Pose: p.pose, Arm: p.arm, Travel: p.travel, Turn: p.turn}
+}
+
+// settle puts a shape's place where its body is, and at rest.
+func (w *World) settle(i int32) {
+	s, p := w.Shape(i), &w.places[i]
+	b := w.Body(s.Def.Body)
+	p.pose, p.odometer = w.poseOf(s), b.odometer
+	p.arm = p.pose.Position.Sub(b.Pose.Position).Sub(b.Arm())
+	p.bounds = p.form.Bounds(p.pose)
+	p.travel, p.turn, p.reach, p.depth = geom.Vec3{}, geom.Vec3{}, 0, 0
+	p.swept = p.bounds.Grow(margin / 2)
+}
+
+// launch sets how the shape's body moves in this step.
+func (p *place) launch(travel, turn geom.Vec3) {
+	// However far it turns, it stays within a ball around the centre of mass.
+	swing := float32(min(turn.Len(), 2) * (p.lever + p.arm.Len()))
+	p.travel, p.turn, p.reach = travel, turn, travel.Len()+swing
+	p.swept = stretch(p.bounds, travel).Grow(swing + margin/2)
+}
+
+// stretch returns the box that b passes through as it moves.
+func stretch(b geom.Box, by geom.Vec3) geom.Box {
+	size := by.Abs()
+	return geom.Box{Min: b.Min.AddScaled(by.Sub(size), 0.5), Max: b.Max.AddScaled(by.Add(size), 0.5)}
+}
+
+func within(inner, outer geom.Box) bool {
+	return outer.Contains(inner.Min) && outer.Contains(inner.Max)
+}
+
+// sweep lists the active shapes, and brings their places and the trees up to date.
+// The other bodies go first, since they may wake dynamic ones or stand in their way.
+func (w *World) sweep() {
+	w.active, w.seekers = w.active[:0], w.seekers[:0]
+	w.tidyAwake()
+	for _, i := range w.disturbed {
+		if b := w.Body(i); !b.awake {
+			w.stir(i)
+		}
+	}
+	for _, i := range w.awake {
+		if b := w.Body(i); !b.dynamic() {
+			w.bodies.edit(i).chase(w.dt)
+			w.stir(i)
+		}
+	}
+	w.sweepFrom(0)
+	for _, i := range w.active {
+		if w.places[i].disturbed {
+			w.alarm(w.Shape(i))
+		}
+	}
+	w.soundAlarms()
+
+	w.tidyAwake()
+	first := len(w.active)
+	for _, i := range w.awake {
+		if w.bodies.edit(i).dynamic() { // the workers will write to it
+			w.activate(i)
+		}
+	}
+	w.sweepFrom(first)
+}
+
+// stir activates a body that is not dynamic, and wakes what hangs from it or, if
+// it is disturbed, what may have rested on it.
+func (w *World) stir(body int32) {
+	b := w.Body(body)
+	w.activate(body)
+	if b.disturbed {
+		for i := range w.ShapesOf(body) {
+			w.alarm(w.Shape(i))
+		}
+	}
+	if b.disturbed || b.Pose != b.target {
+		for _, i := range w.graph.of(body) {
+			if j := w.Joint(i); j.holds() {
+				w.wakeEnds(&j.Def)
+			}
+		}
+	}
+}
+
+func (w *World) activate(body int32) {
+	for i := range w.ShapesOf(body) {
+		w.active = append(w.active, i)
+		w.shapes.edit(i) // the workers may change its fat box
+	}
+}
+
+// sweepFrom sweeps the active shapes from the given one on.
+func (w *World) sweepFrom(first int) {
+	all := w.active
+	w.active = all[first:]
+	w.run((*World).sweepShapes, len(w.active), 128)
+	for _, i := range w.active {
+		p := &w.places[i]
+		if p.refit {
+			s := w.Shape(i)
+			w.trees[s.motion].Set(i, s.fat)
+			w.seekers = append(w.seekers, i)
+		}
+	}
+	w.active = all
+	for i := range w.trees {
+		w.trees[i].Commit()
+	}
+}
+
+func (w *World) sweepShapes(wk *worker, lo, hi int) {
+	for _, i := range w.active[lo:hi] {
+		s, p := w.Shape(i), &w.places[i]
+		b := w.Body(p.body)
+		w.settle(i)
+		p.active, p.disturbed = true, b.disturbed
+		if b.awake {
+			p.launch(b.Linear.Scale(w.dt), b.Angular.Scale(w.dt))
+			w.foresee(wk, p)
+		}
+		// A box that has become far too large is as bad as one that is too small.
+		p.refit = s.seek || b.disturbed || !within(p.swept, s.fat) ||
+			!within(s.fat, p.swept.Grow(4*spareRoom+float32(2*spareSteps*p.reach)))
+		if p.refit {
+			s.fat, s.seek = p.swept, false
+			if b.awake {
+				s.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
+			}
+		}
+	}
+}

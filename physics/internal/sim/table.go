@@ -1,0 +1,92 @@
+package sim
+
+import "slices"
+
+// pageSize is how many items of a table are saved together.
+const pageSize = 16
+
+// A table holds items at indices that last until they are removed. A free slot
+// holds the zero value.
+//
+// Its images share the pages that have not been edited in between, so saving and
+// restoring copy only what has changed.
+type table[T any] struct {
+	items []T // in whole pages
+	count int32
+	free  []int32
+	saved []*[pageSize]T // by page: an unchanging copy of it, or nil
+}
+
+// An image is a table as it once was.
+type image[T any] struct {
+	Pages []*[pageSize]T
+	Count int32 // of slots, free ones included
+	Free  []int32
+}
+
+func (t *table[T]) len() int { return int(t.count) - len(t.free) }
+
+// edit returns an item that may be changed until the next save.
+func (t *table[T]) edit(i int32) *T {
+	if page := &t.saved[uint32(i)/pageSize]; *page != nil {
+		*page = nil
+	}
+	return &t.items[i]
+}
+
+func (t *table[T]) add() int32 {
+	if n := len(t.free) - 1; n >= 0 {
+		i := t.free[n]
+		t.free = t.free[:n]
+		return i
+	}
+	if int(t.count) == len(t.items) {
+		t.grow()
+	}
+	t.count++
+	return t.count - 1
+}
+
+func (t *table[T]) grow() {
+	t.items, t.saved = append(t.items, make([]T, pageSize)...), append(t.saved, nil)
+}
+
+func (t *table[T]) remove(i int32) {
+	*t.edit(i) = *new(T)
+	t.free = append(t.free, i)
+}
+
+func (t *table[T]) page(p int) *[pageSize]T { return (*[pageSize]T)(t.items[p*pageSize:]) }
+
+func (t *table[T]) save() image[T] {
+	for p, saved := range t.saved {
+		if saved == nil {
+			t.saved[p] = new(*t.page(p))
+		}
+	}
+	return image[T]{slices.Clone(t.saved), t.count, slices.Clone(t.free)}
+}
+
+// restore makes t what it was. Before it overwrites an item, it calls replace.
+func (t *table[T]) restore(from *image[T], replace func(i int32, now, then *T)) {
+	for len(t.saved) < len(from.Pages) {
+		t.grow()
+	}
+	var blank [pageSize]T
+	for p, saved := range t.saved {
+		then := &blank
+		if p < len(from.Pages) {
+			then = from.Pages[p]
+		}
+		if then == saved {
+			continue
+		}
+		now := t.page(p)
+		for k := range now {
+			replace(int32(p*pageSize+k), &now[k], &then[k])
+		}
+		*now = *then
+	}
+	t.items, t.saved = t.items[:len(from.Pages)*pageSize], append(t.saved[:0], from.Pages...)
+	t.count, t.free = from.Count, append(t.free[:0], from.Free...)
+}
