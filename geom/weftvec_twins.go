@@ -11,6 +11,10 @@ import (
 
 // lerpVec does what lerp does, on vector instructions where it can.
 func lerpVec(dst []float32, a []float32, b []float32, t float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		lerp(dst, a, b, t)
+		return
+	}
 	v5 := int64(len(dst))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -63,6 +67,10 @@ func lerpVec(dst []float32, a []float32, b []float32, t float32) {
 
 // lerpFirstVec does what lerpFirst does, on vector instructions where it can.
 func lerpFirstVec(a []float32, b []float32, t float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		lerpFirst(a, b, t)
+		return
+	}
 	v4 := int64(len(a))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -110,6 +118,10 @@ func lerpFirstVec(a []float32, b []float32, t float32) {
 
 // lerpSecondVec does what lerpSecond does, on vector instructions where it can.
 func lerpSecondVec(a []float32, b []float32, t float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		lerpSecond(a, b, t)
+		return
+	}
 	v4 := int64(len(b))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -157,6 +169,10 @@ func lerpSecondVec(a []float32, b []float32, t float32) {
 
 // composeAllVec does what composeAll does, on vector instructions where it can.
 func composeAllVec(dst []Mat4, src []TRS) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		composeAll(dst, src)
+		return
+	}
 	v3 := int64(len(dst))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&

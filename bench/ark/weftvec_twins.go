@@ -12,6 +12,9 @@ import (
 
 // flyVec does what fly does, on vector instructions where it can.
 func flyVec(places []place, headings []heading, lives []life, due []int32) (result []int32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		return fly(places, headings, lives, due)
+	}
 	var due_6 []int32
 	_ = due_6
 	var v []int32
@@ -27,51 +30,70 @@ func flyVec(places []place, headings []heading, lives []life, due []int32) (resu
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(places)), len(places)*8, unsafe.Pointer(unsafe.SliceData(due_6)), cap(due_6)*4) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(lives)), len(lives)*4, unsafe.Pointer(unsafe.SliceData(due_6)), cap(due_6)*4) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(headings)), len(headings)*8, unsafe.Pointer(unsafe.SliceData(due_6)), cap(due_6)*4)
-	for i < v8 {
-		stop := v8
-		if usable {
-			count := min(v8-i, 256)
-			count = min(count, int64(len(places))-i)
-			count = min(count, int64(len(lives))-i)
-			count = min(count, int64(len(headings))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
-			}
-			if count >= lanes {
-				count &^= lanes - 1
-				if count > 4*lanes {
-					count &^= lanes
+	sample, before := i+16, len(due_6)
+	switch {
+	default:
+		for usable && i < v8 && (i != sample || len(due_6)-before < 12) {
+			stop := min(v8, sample)
+			if i >= sample {
+				count := min(v8-i, 256)
+				count = min(count, int64(len(places))-i)
+				count = min(count, int64(len(lives))-i)
+				count = min(count, int64(len(headings))-i)
+				if count < lanes {
+					lanes = min(lanes, 8)
 				}
-				var frame struct {
-					first, count, done, lanes int64
-					places0                   unsafe.Pointer
-					lives1                    unsafe.Pointer
-					headings2                 unsafe.Pointer
-					marks3                    [4]uint64
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.places0 = unsafe.Pointer(&places[i])
-				frame.lives1 = unsafe.Pointer(&lives[i])
-				frame.headings2 = unsafe.Pointer(&headings[i])
-				exited := weftvec0_fly(unsafe.Pointer(&frame))
-				for word := range int64(4) {
-					for pending := frame.marks3[word]; pending != 0; pending &= pending - 1 {
-						k := word*64 + int64(bits.TrailingZeros64(pending))
-						i := i + k
-						_ = i
-						var element int32
-						element = int32(i)
-						due_6 = append(due_6, element)
+				if count >= lanes {
+					count &^= lanes - 1
+					if count > 4*lanes {
+						count &^= lanes
+					}
+					var frame struct {
+						first, count, done, lanes int64
+						places0                   unsafe.Pointer
+						lives1                    unsafe.Pointer
+						headings2                 unsafe.Pointer
+						marks3                    [4]uint64
+					}
+					frame.first, frame.count, frame.lanes = i, count, lanes
+					frame.places0 = unsafe.Pointer(&places[i])
+					frame.lives1 = unsafe.Pointer(&lives[i])
+					frame.headings2 = unsafe.Pointer(&headings[i])
+					exited := weftvec0_fly(unsafe.Pointer(&frame))
+					for word := range int64(4) {
+						for pending := frame.marks3[word]; pending != 0; pending &= pending - 1 {
+							k := word*64 + int64(bits.TrailingZeros64(pending))
+							i := i + k
+							_ = i
+							v21 := int32(i)
+							var element int32
+							element = v21
+							due_6 = append(due_6, element)
+						}
+					}
+					i += frame.done
+					if !exited {
+						continue
 					}
 				}
-				i += frame.done
-				if !exited {
-					continue
+				stop = min(v8, i+lanes)
+			}
+			for ; i < stop; i++ {
+				_ = &places[i]
+				_ = &headings[i]
+				places[i].X = places[i].X + headings[i].X
+				places[i].Y = places[i].Y + headings[i].Y
+				_ = &lives[i]
+				lives[i].Frames = lives[i].Frames + -1
+				if (lives[i].Frames % 20) == 0 {
+					v23 := int32(i)
+					var element_24 int32
+					element_24 = v23
+					due_6 = append(due_6, element_24)
 				}
 			}
-			stop = min(v8, i+lanes)
 		}
-		for ; i < stop; i++ {
+		for ; i < v8; i++ {
 			_ = &places[i]
 			_ = &headings[i]
 			places[i].X = places[i].X + headings[i].X
@@ -79,15 +101,16 @@ func flyVec(places []place, headings []heading, lives []life, due []int32) (resu
 			_ = &lives[i]
 			lives[i].Frames = lives[i].Frames + -1
 			if (lives[i].Frames % 20) == 0 {
-				var element_20 int32
-				element_20 = int32(i)
-				due_6 = append(due_6, element_20)
+				v25 := int32(i)
+				var element_26 int32
+				element_26 = v25
+				due_6 = append(due_6, element_26)
 			}
 		}
 	}
-	due_21 := due_6
-	_ = due_21
-	result = ([]int32)(due_21)
+	due_27 := due_6
+	_ = due_27
+	result = ([]int32)(due_27)
 	return
 }
 

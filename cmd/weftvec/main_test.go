@@ -319,6 +319,48 @@ func grow(rows []Wide) {
 	}
 }
 
+func TestKernelIsNotCalledIfTheFirstRowsAllAppend(t *testing.T) {
+	t.Parallel()
+	m := scratch.New(t, map[string]string{"main.go": `package main
+
+import (
+	"fmt"
+
+	"github.com/weft/weft/twin"
+)
+
+type hit struct{ row, value int32 }
+
+//weft:vectorize
+func above(x []int32, least int32) (hits []hit) {
+	for i := range x {
+		if x[i] >= least {
+			hits = append(hits, hit{int32(i), x[i]})
+		}
+	}
+	return hits
+}
+
+var calls int
+
+func main() {
+	x := make([]int32, 256)
+	for i := range x {
+		x[i] = int32(i % 16)
+	}
+	dense := aboveVec(x, 1)
+	fmt.Println(len(dense), calls > 0)
+	sparse := aboveVec(x, 15)
+	fmt.Println(len(sparse), calls > 0 || twin.Lanes() < 8)
+}
+`})
+	generate(t, m)
+	edit(t, m, "weftvec_twins.go", "exited :=", "calls++\nexited :=")
+	if got := m.Must(nil, "go", "run", "."); got != "240 false\n16 true\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 // With one thread, the main goroutine only runs again if the other is preempted.
 func TestTwinsCanBePreempted(t *testing.T) {
 	t.Parallel()

@@ -12,6 +12,9 @@ import (
 
 // steerVec does what steer does, on vector instructions where it can.
 func steerVec(headings []Heading, pos []Position, grid *Grid, turn float64) (result float64) {
+	if twin.Exact() && twin.Lanes()&16 == 0 {
+		return steer(headings, pos, grid, turn)
+	}
 	var agreement float64
 	agreement = 0
 	v7 := int64(len(headings))
@@ -393,6 +396,10 @@ func steerVec(headings []Heading, pos []Position, grid *Grid, turn float64) (res
 
 // flyVec does what fly does, on vector instructions where it can.
 func flyVec(pos []Position, headings []Heading, grid *Grid, step float64) {
+	if twin.Exact() && twin.Lanes()&24 == 0 {
+		fly(pos, headings, grid, step)
+		return
+	}
 	v5 := int64(len(headings))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&

@@ -18,6 +18,10 @@ type weftvecMirror0 struct {
 
 // fallVec does what fall does, on vector instructions where it can.
 func fallVec(pos []Position, vel []Velocity, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		fall(pos, vel, dt)
+		return
+	}
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -74,6 +78,9 @@ func fallVec(pos []Position, vel []Velocity, dt float32) {
 
 // burnVec does what burn does, on vector instructions where it can.
 func burnVec(sparks []Burning, rows ecs.Rows, ids []ecs.Entity, random ecs.Streams, spent []ecs.Entity) (result []ecs.Entity) {
+	if twin.Exact() && twin.Lanes()&24 == 0 {
+		return burn(sparks, rows, ids, random, spent)
+	}
 	var spent_7 []ecs.Entity
 	_ = spent_7
 	var v []ecs.Entity
@@ -82,7 +89,7 @@ func burnVec(sparks []Burning, rows ecs.Rows, ids []ecs.Entity, random ecs.Strea
 	v = ([]ecs.Entity)(nil)
 	v9 := int64(len(sparks))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v9 && v9 <= 1073741824 &&
+	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v9 && v9 <= 1073741824 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(sparks)), len(sparks)*4, unsafe.Pointer(unsafe.SliceData(ids)), len(ids)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(sparks)), len(sparks)*4, unsafe.Pointer(unsafe.SliceData(spent_7)), cap(spent_7)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(ids)), len(ids)*8, unsafe.Pointer(unsafe.SliceData(spent_7)), cap(spent_7)*8)
@@ -119,8 +126,9 @@ func burnVec(sparks []Burning, rows ecs.Rows, ids []ecs.Entity, random ecs.Strea
 						k := word*64 + int64(bits.TrailingZeros64(pending))
 						i := i + k
 						_ = i
+						v20 := uint64(ids[i])
 						var element ecs.Entity
-						element = ecs.Entity(uint64(ids[i]))
+						element = ecs.Entity(v20)
 						spent_7 = append(spent_7, element)
 					}
 				}
@@ -135,55 +143,40 @@ func burnVec(sparks []Burning, rows ecs.Rows, ids []ecs.Entity, random ecs.Strea
 		out:
 			switch {
 			default:
-				v22 := rows[0]
-				v23 := rows[1]
-				v24 := rows[2]
-				v25 := rows[3]
-				v26 := i >> 6
-				if uint64(v26) >= 4 {
-					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v26, int64(4)))
+				v23 := i >> 6
+				if uint64(v23) >= 4 {
+					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v23, int64(4)))
 				}
-				v27 := v22
-				if v26 == 1 {
-					v27 = v23
-				}
-				v28 := v27
-				if v26 == 2 {
-					v28 = v24
-				}
-				v29 := v28
-				if v26 == 3 {
-					v29 = v25
-				}
-				if ((v29 >> uint64(i&63)) & 1) == 0 {
+				if ((rows[v23] >> uint64(i&63)) & 1) == 0 {
 					break out
 				}
-				v30 := (*(*weftvecMirror0)(unsafe.Pointer(&random))).key
+				v24 := (*(*weftvecMirror0)(unsafe.Pointer(&random))).key
 				_ = &ids[i]
-				v31 := uint64(ids[i])
-				if (v31 & 0x80000000) != 0 {
+				v25 := uint64(ids[i])
+				if (v25 & 0x80000000) != 0 {
 					panic(string("ecs: Streams.For with a placeholder: it is not an entity yet; draw its numbers from the entity that creates it"))
 				}
-				v32 := v30 ^ v31
-				v33 := (v32 ^ (v32 >> 30)) * 0xbf58476d1ce4e5b9
-				v34 := (v33 ^ (v33 >> 27)) * 0x94d049bb133111eb
-				v35 := (v34 ^ (v34 >> 31)) + 0x9e3779b97f4a7c15
-				v36 := (v35 ^ (v35 >> 30)) * 0xbf58476d1ce4e5b9
-				v37 := (v36 ^ (v36 >> 27)) * 0x94d049bb133111eb
+				v26 := v24 ^ v25
+				v27 := (v26 ^ (v26 >> 30)) * 0xbf58476d1ce4e5b9
+				v28 := (v27 ^ (v27 >> 27)) * 0x94d049bb133111eb
+				v29 := (v28 ^ (v28 >> 31)) + 0x9e3779b97f4a7c15
+				v30 := (v29 ^ (v29 >> 30)) * 0xbf58476d1ce4e5b9
+				v31 := (v30 ^ (v30 >> 27)) * 0x94d049bb133111eb
 				_ = &sparks[i]
-				v38 := sparks[i].Fuel - float32(float32((v37^(v37>>31))>>40)*5.9604645e-08)
-				sparks[i].Fuel = v38
+				v32 := sparks[i].Fuel - float32(float32((v31^(v31>>31))>>40)*5.9604645e-08)
+				sparks[i].Fuel = v32
 				if sparks[i].Fuel < 0 {
-					var element_39 ecs.Entity
-					element_39 = ecs.Entity(uint64(ids[i]))
-					spent_7 = append(spent_7, element_39)
+					v33 := uint64(ids[i])
+					var element_34 ecs.Entity
+					element_34 = ecs.Entity(v33)
+					spent_7 = append(spent_7, element_34)
 				}
 			}
 		}
 	}
-	spent_40 := spent_7
-	_ = spent_40
-	result = ([]ecs.Entity)(spent_40)
+	spent_35 := spent_7
+	_ = spent_35
+	result = ([]ecs.Entity)(spent_35)
 	return
 }
 

@@ -55,48 +55,48 @@ neon_loop1:
 	FMOVQ F8, 80(R3)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 64(R3)
-	MADD R6, R9, R7, R12
-	FMOVQ 0(R12), F7
-	FMOVQ 16(R12), F9
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	FMOVQ F10, 112(R3)
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 96(R3)
-	FMOVQ 0(R3), F9
-	WORD $0x4ea9d50b // fsub v11.4s, v8.4s, v9.4s
-	FMOVQ 16(R3), F12
-	WORD $0x4eacd4cd // fsub v13.4s, v6.4s, v12.4s
-	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	FMOVQ 0(R3), F7
+	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
+	FMOVQ 16(R3), F10
+	WORD $0x4eaad4cb // fsub v11.4s, v6.4s, v10.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 	FMOVD F31, R4
-	CBZ R4, neon_skip2
-	WORD $0x0e6179b0 // fcvtl v16.2d, v13.2s
-	WORD $0x4e6179b1 // fcvtl2 v17.2d, v13.4s
+	CBZ R4, neon_after3
+	MADD R6, R9, R7, R12
+	FMOVQ 0(R12), F14
+	FMOVQ 16(R12), F15
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 112(R3)
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 96(R3)
+	WORD $0x0e61796f // fcvtl v15.2d, v11.2s
+	WORD $0x4e617971 // fcvtl2 v17.2d, v11.4s
 	FMOVQ 96(R2), F18
-	WORD $0x4e321d73 // and v19.16b, v11.16b, v18.16b
+	WORD $0x4e321d33 // and v19.16b, v9.16b, v18.16b
 	WORD $0x0e617a74 // fcvtl v20.2d, v19.2s
 	WORD $0x4e617a75 // fcvtl2 v21.2d, v19.4s
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	WORD $0x0e6179b6 // fcvtl v22.2d, v13.2s
-	WORD $0x4e6179b7 // fcvtl2 v23.2d, v13.4s
-	WORD $0x4e20e5b8 // fcmeq v24.4s, v13.4s, v0.4s
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x0e617976 // fcvtl v22.2d, v11.2s
+	WORD $0x4e617977 // fcvtl2 v23.2d, v11.4s
+	WORD $0x4e20e578 // fcmeq v24.4s, v11.4s, v0.4s
 	WORD $0x4e20e679 // fcmeq v25.4s, v19.4s, v0.4s
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x4e781dd9 // bic v25.16b, v14.16b, v24.16b
+	WORD $0x4e781d99 // bic v25.16b, v12.16b, v24.16b
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	WORD $0x4e33e5ba // fcmeq v26.4s, v13.4s, v19.4s
+	WORD $0x4e33e57a // fcmeq v26.4s, v11.4s, v19.4s
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
-	WORD $0x4e2d1f33 // and v19.16b, v25.16b, v13.16b
+	WORD $0x6eabe66b // fcmgt v11.4s, v19.4s, v11.4s
+	WORD $0x4e2b1f33 // and v19.16b, v25.16b, v11.16b
 	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
@@ -105,165 +105,165 @@ neon_loop1:
 	WORD $0x6ee4e67c // fcmgt v28.2d, v19.2d, v4.2d
 	WORD $0x6ee4e77d // fcmgt v29.2d, v27.2d, v4.2d
 	WORD $0x4ee2d67e // fsub v30.2d, v19.2d, v2.2d
-	WORD $0x4ee2d76f // fsub v15.2d, v27.2d, v2.2d
-	WORD $0x6e62de6c // fmul v12.2d, v19.2d, v2.2d
-	WORD $0x6e62df69 // fmul v9.2d, v27.2d, v2.2d
-	WORD $0x4e61d58c // fadd v12.2d, v12.2d, v1.2d
-	WORD $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD $0x6e6cffcc // fdiv v12.2d, v30.2d, v12.2d
-	WORD $0x6e69fde9 // fdiv v9.2d, v15.2d, v9.2d
-	WORD $0x6ebc1d93 // bit v19.16b, v12.16b, v28.16b
-	WORD $0x6ebd1d3b // bit v27.16b, v9.16b, v29.16b
-	VMOV V0.B16, V9.B16
-	WORD $0x6ebc1ca9 // bit v9.16b, v5.16b, v28.16b
-	VMOV V0.B16, V12.B16
-	WORD $0x6ebd1cac // bit v12.16b, v5.16b, v29.16b
-	WORD $0x6e73de6f // fmul v15.2d, v19.2d, v19.2d
+	WORD $0x4ee2d76d // fsub v13.2d, v27.2d, v2.2d
+	WORD $0x6e62de6a // fmul v10.2d, v19.2d, v2.2d
+	WORD $0x6e62df67 // fmul v7.2d, v27.2d, v2.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
+	WORD $0x6e6affca // fdiv v10.2d, v30.2d, v10.2d
+	WORD $0x6e67fda7 // fdiv v7.2d, v13.2d, v7.2d
+	WORD $0x6ebc1d53 // bit v19.16b, v10.16b, v28.16b
+	WORD $0x6ebd1cfb // bit v27.16b, v7.16b, v29.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6ebc1ca7 // bit v7.16b, v5.16b, v28.16b
+	VMOV V0.B16, V10.B16
+	WORD $0x6ebd1caa // bit v10.16b, v5.16b, v29.16b
+	WORD $0x6e73de6d // fmul v13.2d, v19.2d, v19.2d
 	WORD $0x6e7bdf7c // fmul v28.2d, v27.2d, v27.2d
 	FMOVQ 112(R2), F29
-	WORD $0x6e7dddfe // fmul v30.2d, v15.2d, v29.2d
+	WORD $0x6e7dddbe // fmul v30.2d, v13.2d, v29.2d
 	WORD $0x6e7ddf86 // fmul v6.2d, v28.2d, v29.2d
 	FMOVQ 128(R2), F8
 	WORD $0x4e68d7de // fadd v30.2d, v30.2d, v8.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
+	WORD $0x6e6ddfde // fmul v30.2d, v30.2d, v13.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	FMOVQ 144(R2), F7
-	WORD $0x4e67d7de // fadd v30.2d, v30.2d, v7.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
+	FMOVQ 144(R2), F14
+	WORD $0x4e6ed7de // fadd v30.2d, v30.2d, v14.2d
+	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
+	WORD $0x6e6ddfde // fmul v30.2d, v30.2d, v13.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	FMOVQ 160(R2), F10
-	WORD $0x4e6ad7de // fadd v30.2d, v30.2d, v10.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
+	FMOVQ 160(R2), F16
+	WORD $0x4e70d7de // fadd v30.2d, v30.2d, v16.2d
+	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	WORD $0x6e6ddfde // fmul v30.2d, v30.2d, v13.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
 	FMOVQ 176(R2), F18
 	WORD $0x4e72d7de // fadd v30.2d, v30.2d, v18.2d
 	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	WORD $0x6e6fdfde // fmul v30.2d, v30.2d, v15.2d
+	WORD $0x6e6ddfde // fmul v30.2d, v30.2d, v13.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
 	FMOVQ 192(R2), F3
 	WORD $0x4e63d7de // fadd v30.2d, v30.2d, v3.2d
 	WORD $0x4e63d4c6 // fadd v6.2d, v6.2d, v3.2d
-	WORD $0x6e6fdfcf // fmul v15.2d, v30.2d, v15.2d
+	WORD $0x6e6ddfcd // fmul v13.2d, v30.2d, v13.2d
 	WORD $0x6e7cdcc6 // fmul v6.2d, v6.2d, v28.2d
-	WORD $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
 	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
+	WORD $0x6e6dde6d // fmul v13.2d, v19.2d, v13.2d
 	WORD $0x6e66df66 // fmul v6.2d, v27.2d, v6.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
+	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
 neon_after9:
-	WORD $0x4e6d1f23 // bic v3.16b, v25.16b, v13.16b
+	WORD $0x4e6b1f23 // bic v3.16b, v25.16b, v11.16b
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
 	WORD $0x6e76fe83 // fdiv v3.2d, v20.2d, v22.2d
-	WORD $0x6e77fea7 // fdiv v7.2d, v21.2d, v23.2d
-	WORD $0x6ee4e468 // fcmgt v8.2d, v3.2d, v4.2d
-	WORD $0x6ee4e4ea // fcmgt v10.2d, v7.2d, v4.2d
-	WORD $0x4ee2d46c // fsub v12.2d, v3.2d, v2.2d
-	WORD $0x4ee2d4ef // fsub v15.2d, v7.2d, v2.2d
+	WORD $0x6e77fea8 // fdiv v8.2d, v21.2d, v23.2d
+	WORD $0x6ee4e46a // fcmgt v10.2d, v3.2d, v4.2d
+	WORD $0x6ee4e50d // fcmgt v13.2d, v8.2d, v4.2d
+	WORD $0x4ee2d46e // fsub v14.2d, v3.2d, v2.2d
+	WORD $0x4ee2d510 // fsub v16.2d, v8.2d, v2.2d
 	WORD $0x6e62dc72 // fmul v18.2d, v3.2d, v2.2d
-	WORD $0x6e62dcf3 // fmul v19.2d, v7.2d, v2.2d
+	WORD $0x6e62dd13 // fmul v19.2d, v8.2d, v2.2d
 	WORD $0x4e61d652 // fadd v18.2d, v18.2d, v1.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD $0x6e72fd8c // fdiv v12.2d, v12.2d, v18.2d
-	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
-	WORD $0x6ea81d83 // bit v3.16b, v12.16b, v8.16b
-	WORD $0x6eaa1de7 // bit v7.16b, v15.16b, v10.16b
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81cac // bit v12.16b, v5.16b, v8.16b
-	VMOV V0.B16, V8.B16
-	WORD $0x6eaa1ca8 // bit v8.16b, v5.16b, v10.16b
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
+	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
+	WORD $0x6e73fe10 // fdiv v16.2d, v16.2d, v19.2d
+	WORD $0x6eaa1dc3 // bit v3.16b, v14.16b, v10.16b
+	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
+	VMOV V0.B16, V14.B16
+	WORD $0x6eaa1cae // bit v14.16b, v5.16b, v10.16b
+	VMOV V0.B16, V10.B16
+	WORD $0x6ead1caa // bit v10.16b, v5.16b, v13.16b
+	WORD $0x6e63dc6d // fmul v13.2d, v3.2d, v3.2d
+	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
 	FMOVQ 112(R2), F18
-	WORD $0x6e72dd53 // fmul v19.2d, v10.2d, v18.2d
-	WORD $0x6e72ddf4 // fmul v20.2d, v15.2d, v18.2d
+	WORD $0x6e72ddb3 // fmul v19.2d, v13.2d, v18.2d
+	WORD $0x6e72de14 // fmul v20.2d, v16.2d, v18.2d
 	FMOVQ 128(R2), F21
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
-	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
 	FMOVQ 144(R2), F22
 	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
 	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
-	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
 	FMOVQ 160(R2), F23
 	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
 	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
-	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
-	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
 	FMOVQ 176(R2), F25
 	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
 	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x6e6ade73 // fmul v19.2d, v19.2d, v10.2d
-	WORD $0x6e6fde94 // fmul v20.2d, v20.2d, v15.2d
+	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
+	WORD $0x6e70de94 // fmul v20.2d, v20.2d, v16.2d
 	FMOVQ 192(R2), F27
 	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
 	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
-	WORD $0x6e6fde8f // fmul v15.2d, v20.2d, v15.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4e61d5ef // fadd v15.2d, v15.2d, v1.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	FMOVQ 208(R2), F8
-	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
+	WORD $0x6e6dde6d // fmul v13.2d, v19.2d, v13.2d
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
+	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	FMOVQ 208(R2), F10
+	WORD $0x4ee3d543 // fsub v3.2d, v10.2d, v3.2d
+	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
 neon_after11:
-	WORD $0x0f20a5a8 // sxtl v8.2d, v13.2s
-	WORD $0x4f20a5aa // sxtl2 v10.2d, v13.4s
-	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
-	WORD $0x6eaa1cc7 // bit v7.16b, v6.16b, v10.16b
+	WORD $0x0f20a56a // sxtl v10.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x6eaa1ce3 // bit v3.16b, v7.16b, v10.16b
+	WORD $0x6eab1cc8 // bit v8.16b, v6.16b, v11.16b
 neon_after7:
 	WORD $0x0f20a746 // sxtl v6.2d, v26.2s
-	WORD $0x4f20a748 // sxtl2 v8.2d, v26.4s
-	FMOVQ 224(R2), F9
-	WORD $0x6ea61d23 // bit v3.16b, v9.16b, v6.16b
-	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
+	WORD $0x4f20a747 // sxtl2 v7.2d, v26.4s
+	FMOVQ 224(R2), F10
+	WORD $0x6ea61d43 // bit v3.16b, v10.16b, v6.16b
+	WORD $0x6ea71d48 // bit v8.16b, v10.16b, v7.16b
 neon_after5:
 	WORD $0x0f20a706 // sxtl v6.2d, v24.2s
-	WORD $0x4f20a708 // sxtl2 v8.2d, v24.4s
+	WORD $0x4f20a707 // sxtl2 v7.2d, v24.4s
 	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
-	WORD $0x4eab3406 // cmgt v6.4s, v0.4s, v11.4s
-	FMOVQ 240(R2), F8
-	WORD $0x4ee3d509 // fsub v9.2d, v8.2d, v3.2d
-	WORD $0x4ee7d50a // fsub v10.2d, v8.2d, v7.2d
+	WORD $0x6ea71c08 // bit v8.16b, v0.16b, v7.16b
+	WORD $0x4ea93406 // cmgt v6.4s, v0.4s, v9.4s
+	FMOVQ 240(R2), F7
+	WORD $0x4ee3d4e9 // fsub v9.2d, v7.2d, v3.2d
+	WORD $0x4ee8d4ea // fsub v10.2d, v7.2d, v8.2d
 	WORD $0x0f20a4cb // sxtl v11.2d, v6.2s
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
 	WORD $0x6eab1d23 // bit v3.16b, v9.16b, v11.16b
-	WORD $0x6ea61d47 // bit v7.16b, v10.16b, v6.16b
+	WORD $0x6ea61d48 // bit v8.16b, v10.16b, v6.16b
 	FMOVQ 32(R2), F6
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
 	FMOVQ 256(R2), F9
-	WORD $0x4e291e0a // and v10.16b, v16.16b, v9.16b
+	WORD $0x4e291dea // and v10.16b, v15.16b, v9.16b
 	WORD $0x4e291e2b // and v11.16b, v17.16b, v9.16b
 	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4e6168e3 // fcvtn2 v3.4s, v7.2d
-	WORD $0x4ea3d467 // fsub v7.4s, v3.4s, v3.4s
-	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
-	WORD $0x4e671dca // bic v10.16b, v14.16b, v7.16b
-	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x4e616903 // fcvtn2 v3.4s, v8.2d
+	WORD $0x4ea3d468 // fsub v8.4s, v3.4s, v3.4s
+	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
+	WORD $0x4e681d8a // bic v10.16b, v12.16b, v8.16b
+	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
 	WORD $0x0e61786b // fcvtl v11.2d, v3.2s
-	WORD $0x4e61786c // fcvtl2 v12.2d, v3.4s
-	FMOVQ 96(R2), F13
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x4e61786d // fcvtl2 v13.2d, v3.4s
+	FMOVQ 96(R2), F14
+	WORD $0x4e2e1c63 // and v3.16b, v3.16b, v14.16b
 	FMOVQ 272(R2), F15
 	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
-	WORD $0x4e301cf1 // and v17.16b, v7.16b, v16.16b
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
 	WORD $0x0e617872 // fcvtl v18.2d, v3.2s
 	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
 	FMOVQ 288(R2), F19
@@ -298,16 +298,16 @@ neon_after5:
 	WORD $0x4e261e52 // and v18.16b, v18.16b, v6.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
 	WORD $0x4e291d74 // and v20.16b, v11.16b, v9.16b
-	WORD $0x4e291d95 // and v21.16b, v12.16b, v9.16b
+	WORD $0x4e291db5 // and v21.16b, v13.16b, v9.16b
 	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
 	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
 	WORD $0x0f20a614 // sxtl v20.2d, v16.2s
 	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
 	WORD $0x6eb41e4b // bit v11.16b, v18.16b, v20.16b
-	WORD $0x6eb01c6c // bit v12.16b, v3.16b, v16.16b
+	WORD $0x6eb01c6d // bit v13.16b, v3.16b, v16.16b
 	FMOVQ 352(R2), F3
 	WORD $0x6e63dd70 // fmul v16.2d, v11.2d, v3.2d
-	WORD $0x6e63dd92 // fmul v18.2d, v12.2d, v3.2d
+	WORD $0x6e63ddb2 // fmul v18.2d, v13.2d, v3.2d
 	FMOVQ 368(R2), F20
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
 	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
@@ -317,9 +317,9 @@ neon_after5:
 	WORD $0x6e75de18 // fmul v24.2d, v16.2d, v21.2d
 	WORD $0x6e75de59 // fmul v25.2d, v18.2d, v21.2d
 	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4ef9d58c // fsub v12.2d, v12.2d, v25.2d
+	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
 	WORD $0x6e6bdd78 // fmul v24.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd99 // fmul v25.2d, v12.2d, v12.2d
+	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
 	FMOVQ 384(R2), F26
 	WORD $0x6e7adf1b // fmul v27.2d, v24.2d, v26.2d
 	WORD $0x6e7adf3c // fmul v28.2d, v25.2d, v26.2d
@@ -346,12 +346,12 @@ neon_after5:
 	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
 	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
 	WORD $0x6e7bdd6b // fmul v11.2d, v11.2d, v27.2d
-	WORD $0x6e7cdd8c // fmul v12.2d, v12.2d, v28.2d
+	WORD $0x6e7cddad // fmul v13.2d, v13.2d, v28.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x4e61698b // fcvtn2 v11.4s, v12.2d
-	FMOVQ 464(R2), F12
-	WORD $0x6e6cdf1b // fmul v27.2d, v24.2d, v12.2d
-	WORD $0x6e6cdf3c // fmul v28.2d, v25.2d, v12.2d
+	WORD $0x4e6169ab // fcvtn2 v11.4s, v13.2d
+	FMOVQ 464(R2), F13
+	WORD $0x6e6ddf1b // fmul v27.2d, v24.2d, v13.2d
+	WORD $0x6e6ddf3c // fmul v28.2d, v25.2d, v13.2d
 	FMOVQ 480(R2), F2
 	WORD $0x4e62d77b // fadd v27.2d, v27.2d, v2.2d
 	WORD $0x4e62d79c // fadd v28.2d, v28.2d, v2.2d
@@ -391,8 +391,8 @@ neon_after5:
 	FMOVQ 576(R2), F18
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x6ea08e19 // cmeq v25.4s, v16.4s, v0.4s
-	WORD $0x4e391cfc // and v28.16b, v7.16b, v25.16b
-	WORD $0x4e791cf9 // bic v25.16b, v7.16b, v25.16b
+	WORD $0x4e391d1c // and v28.16b, v8.16b, v25.16b
+	WORD $0x4e791d19 // bic v25.16b, v8.16b, v25.16b
 	FMOVQ 592(R2), F1
 	WORD $0x6ea18e02 // cmeq v2.4s, v16.4s, v1.4s
 	WORD $0x4e221f21 // and v1.16b, v25.16b, v2.16b
@@ -404,64 +404,62 @@ neon_after5:
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x6e231f10 // eor v16.16b, v24.16b, v3.16b
 neon_after13:
-	WORD $0x4e3c1ce3 // and v3.16b, v7.16b, v28.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-	VMOV V16.B16, V7.B16
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	VMOV V11.B16, V12.B16
-	WORD $0x6ea21e0c // bit v12.16b, v16.16b, v2.16b
-	WORD $0x6ea11f07 // bit v7.16b, v24.16b, v1.16b
-	WORD $0x6ea11c8c // bit v12.16b, v4.16b, v1.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	WORD $0x6ea31f0c // bit v12.16b, v24.16b, v3.16b
+	WORD $0x4e3c1d03 // and v3.16b, v8.16b, v28.16b
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	VMOV V16.B16, V8.B16
+	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
+	VMOV V11.B16, V13.B16
+	WORD $0x6ea21e0d // bit v13.16b, v16.16b, v2.16b
+	WORD $0x6ea11f08 // bit v8.16b, v24.16b, v1.16b
+	WORD $0x6ea11c8d // bit v13.16b, v4.16b, v1.16b
+	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
+	WORD $0x6ea31f0d // bit v13.16b, v24.16b, v3.16b
 	FMOVQ 640(R2), F1
-	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
-	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
+	WORD $0x6eaa1c28 // bit v8.16b, v1.16b, v10.16b
+	WORD $0x6eaa1c2d // bit v13.16b, v1.16b, v10.16b
 	FMOVQ 32(R3), F2
-	WORD $0x6e22dd83 // fmul v3.4s, v12.4s, v2.4s
+	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
 	FMOVQ 0(R3), F4
 	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
+	WORD $0x6e22dd0a // fmul v10.4s, v8.4s, v2.4s
 	FMOVQ 16(R3), F11
 	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	FMOVQ 112(R3), F13
-	WORD $0x6e2cddaf // fmul v15.4s, v13.4s, v12.4s
+	FMOVQ 112(R3), F14
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
 	FMOVQ 96(R3), F16
-	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
+	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x4ea0f5ef // fmin v15.4s, v15.4s, v0.4s
 	FMOVQ 656(R2), F17
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-neon_after3:
-	FMOVQ 80(R3), F1
-	WORD $0x6eae1c61 // bit v1.16b, v3.16b, v14.16b
-	FMOVQ 64(R3), F2
-	WORD $0x6eae1d42 // bit v2.16b, v10.16b, v14.16b
-	FMOVQ 112(R3), F3
-	WORD $0x6eae1d83 // bit v3.16b, v12.16b, v14.16b
-	FMOVQ 96(R3), F4
-	WORD $0x6eae1ce4 // bit v4.16b, v7.16b, v14.16b
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
+	FMOVQ 80(R3), F15
+	WORD $0x6eac1c6f // bit v15.16b, v3.16b, v12.16b
+	FMOVQ 64(R3), F3
+	WORD $0x6eac1d43 // bit v3.16b, v10.16b, v12.16b
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
+	WORD $0x6eac1d10 // bit v16.16b, v8.16b, v12.16b
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 	FMOVD F31, R4
 	CBZ R4, neon_after15
-	WORD $0x4e823826 // zip1 v6.4s, v1.4s, v2.4s
-	FMOVQ F6, 0(R11)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R11)
+	WORD $0x4e8339e8 // zip1 v8.4s, v15.4s, v3.4s
+	FMOVQ F8, 0(R11)
+	WORD $0x4e8379e3 // zip2 v3.4s, v15.4s, v3.4s
+	FMOVQ F3, 16(R11)
 neon_after15:
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 	FMOVD F31, R4
 	CBZ R4, neon_after17
-	WORD $0x4e843861 // zip1 v1.4s, v3.4s, v4.4s
-	FMOVQ F1, 0(R12)
-	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
-	FMOVQ F1, 16(R12)
+	WORD $0x4e9039c3 // zip1 v3.4s, v14.4s, v16.4s
+	FMOVQ F3, 0(R12)
+	WORD $0x4e9079c3 // zip2 v3.4s, v14.4s, v16.4s
+	FMOVQ F3, 16(R12)
 neon_after17:
+neon_after3:
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R10, R6
@@ -474,20 +472,20 @@ neon_after17:
 neon_after18:
 	B pause
 neon_skip8:
-	VMOVI $0, V9.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V6.B16
 	B neon_after9
 neon_skip10:
 	VMOVI $0, V3.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	B neon_after11
 neon_skip6:
 	VMOVI $0, V3.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	B neon_after7
 neon_skip4:
 	VMOVI $0, V3.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
 	B neon_after5
 neon_skip12:
 	VMOVI $0, V11.B16
@@ -498,12 +496,6 @@ neon_skip12:
 	VMOVI $0, V2.B16
 	VMOVI $0, V16.B16
 	B neon_after13
-neon_skip2:
-	VMOVI $0, V3.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V7.B16
-	B neon_after3
 pause:
 	MOVB ZR, exited+8(FP)
 	RET

@@ -18,6 +18,10 @@ type weftvecMirror0 struct {
 
 // driftVec does what drift does, on vector instructions where it can.
 func driftVec(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Streams, dt float32) {
+	if twin.Exact() && twin.Lanes()&24 == 0 {
+		drift(pos, vel, motes, random, dt)
+		return
+	}
 	v6 := int64(len(motes))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
@@ -106,6 +110,10 @@ func driftVec(pos []Position, vel []Velocity, motes []ecs.Entity, random ecs.Str
 
 // bounceVec does what bounce does, on vector instructions where it can.
 func (d Disc) bounceVec(pos []Position, vel []Velocity) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		d.bounce(pos, vel)
+		return
+	}
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&

@@ -195,81 +195,81 @@ TEXT ·weftvec2_aim(SB), 0, $256-9
 	MOVD ZR, R6
 	FMOVQ 128(R2), F0
 	FMOVQ 144(R2), F1
-	MOVD 0(R2), R7
 	FMOVQ 160(R2), F2
+	MOVD 0(R2), R7
 	FMOVQ 176(R2), F3
 	FMOVQ 192(R2), F4
 	FMOVQ 208(R2), F5
 	MOVD 32(R0), R8
 	MOVD 64(R2), R9
-	MOVD 40(R0), R10
 	FMOVQ 224(R2), F6
 	VMOVI $0, V7.B16
+	MOVD 40(R0), R10
 	MOVD 48(R0), R11
 	MOVD 8(R0), R12
 neon_loop1:
 	MADD R6, R8, R9, R13
-	FMOVQ 24(R13), F8
-	FMOVQ 72(R13), F9
-	FMOVQ 120(R13), F10
-	FMOVQ 168(R13), F11
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d598e // uzp2 v14.4s, v12.4s, v13.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e89590a // uzp2 v10.4s, v8.4s, v9.4s
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8d1989 // uzp1 v9.4s, v12.4s, v13.4s
-	MADD R6, R10, R7, R14
-	FMOVQ 0(R14), F11
-	FMOVQ 16(R14), F12
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVS 0(R13), F12
+	FMOVS 0(R13), F8
 	ADD $48, R13, R5
-	VLD1 (R5), V12.S[1]
+	VLD1 (R5), V8.S[1]
 	ADD $96, R13, R5
-	VLD1 (R5), V12.S[2]
+	VLD1 (R5), V8.S[2]
 	ADD $144, R13, R5
-	VLD1 (R5), V12.S[3]
-	WORD $0x4f21058f // sshr v15.4s, v12.4s, #31
-	WORD $0x6e2f1d90 // eor v16.16b, v12.16b, v15.16b
-	WORD $0x6eaf8610 // sub v16.4s, v16.4s, v15.4s
-	WORD $0x2ea2c211 // umull v17.2d, v16.2s, v2.2s
-	WORD $0x6ea2c210 // umull2 v16.2d, v16.4s, v2.4s
-	WORD $0x4e905a30 // uzp2 v16.4s, v17.4s, v16.4s
-	WORD $0x6f3d0610 // ushr v16.4s, v16.4s, #3
-	WORD $0x6e2f1e10 // eor v16.16b, v16.16b, v15.16b
-	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
-	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
-	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	WORD $0x6ea78d8c // cmeq v12.4s, v12.4s, v7.4s
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	VLD1 (R5), V8.S[3]
+	WORD $0x4f210509 // sshr v9.4s, v8.4s, #31
+	WORD $0x6e291d0a // eor v10.16b, v8.16b, v9.16b
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x2ea2c14b // umull v11.2d, v10.2s, v2.2s
+	WORD $0x6ea2c14a // umull2 v10.2d, v10.4s, v2.4s
+	WORD $0x4e8a596a // uzp2 v10.4s, v11.4s, v10.4s
+	WORD $0x6f3d054a // ushr v10.4s, v10.4s, #3
+	WORD $0x6e291d4a // eor v10.16b, v10.16b, v9.16b
+	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
+	WORD $0x4ea69d29 // mul v9.4s, v9.4s, v6.4s
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x6ea78d08 // cmeq v8.4s, v8.4s, v7.4s
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
-	CBZ R4, neon_skip2
+	CBZ R4, neon_after3
+	FMOVQ 24(R13), F9
+	FMOVQ 72(R13), F10
+	FMOVQ 120(R13), F11
+	FMOVQ 168(R13), F12
+	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
+	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
+	WORD $0x4e8e59af // uzp2 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8a592b // uzp2 v11.4s, v9.4s, v10.4s
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8e19aa // uzp1 v10.4s, v13.4s, v14.4s
+	MADD R6, R10, R7, R14
+	FMOVQ 0(R14), F12
+	FMOVQ 16(R14), F13
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	MADD R6, R11, R7, R15
-	FMOVQ 0(R15), F15
+	FMOVQ 0(R15), F13
 	FMOVQ 16(R15), F16
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
-	WORD $0x4e2f1d90 // and v16.16b, v12.16b, v15.16b
+	WORD $0x4e9019b1 // uzp1 v17.4s, v13.4s, v16.4s
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	WORD $0x6eade62d // fcmgt v13.4s, v17.4s, v13.4s
+	WORD $0x4e2d1d10 // and v16.16b, v8.16b, v13.16b
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	WORD $0x4f225510 // shl v16.4s, v8.4s, #2
-	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
+	WORD $0x4f225530 // shl v16.4s, v9.4s, #2
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
 	WORD $0x4f275611 // shl v17.4s, v16.4s, #7
 	WORD $0x6f270610 // ushr v16.4s, v16.4s, #25
 	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
 	WORD $0x4f235611 // shl v17.4s, v16.4s, #3
 	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
-	WORD $0x4f295511 // shl v17.4s, v8.4s, #9
-	WORD $0x6e291dd2 // eor v18.16b, v14.16b, v9.16b
-	WORD $0x6e281d53 // eor v19.16b, v10.16b, v8.16b
-	WORD $0x6e321d14 // eor v20.16b, v8.16b, v18.16b
-	WORD $0x6e331d35 // eor v21.16b, v9.16b, v19.16b
+	WORD $0x4f295531 // shl v17.4s, v9.4s, #9
+	WORD $0x6e2a1df2 // eor v18.16b, v15.16b, v10.16b
+	WORD $0x6e291d73 // eor v19.16b, v11.16b, v9.16b
+	WORD $0x6e321d34 // eor v20.16b, v9.16b, v18.16b
+	WORD $0x6e331d55 // eor v21.16b, v10.16b, v19.16b
 	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
 	WORD $0x4f2b5672 // shl v18.4s, v19.4s, #11
 	WORD $0x6f2b0673 // ushr v19.4s, v19.4s, #21
@@ -314,22 +314,22 @@ neon_loop1:
 	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
 	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
 neon_after5:
-	WORD $0x4e6f1d96 // bic v22.16b, v12.16b, v15.16b
+	WORD $0x4e6d1d16 // bic v22.16b, v8.16b, v13.16b
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	WORD $0x4f225516 // shl v22.4s, v8.4s, #2
-	WORD $0x4ea886d6 // add v22.4s, v22.4s, v8.4s
+	WORD $0x4f225536 // shl v22.4s, v9.4s, #2
+	WORD $0x4ea986d6 // add v22.4s, v22.4s, v9.4s
 	WORD $0x4f2756d7 // shl v23.4s, v22.4s, #7
 	WORD $0x6f2706d6 // ushr v22.4s, v22.4s, #25
 	WORD $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
 	WORD $0x4f2356d7 // shl v23.4s, v22.4s, #3
 	WORD $0x4eb686f6 // add v22.4s, v23.4s, v22.4s
-	WORD $0x4f295517 // shl v23.4s, v8.4s, #9
-	WORD $0x6e291dd8 // eor v24.16b, v14.16b, v9.16b
-	WORD $0x6e281d59 // eor v25.16b, v10.16b, v8.16b
-	WORD $0x6e381d1a // eor v26.16b, v8.16b, v24.16b
-	WORD $0x6e391d3b // eor v27.16b, v9.16b, v25.16b
+	WORD $0x4f295537 // shl v23.4s, v9.4s, #9
+	WORD $0x6e2a1df8 // eor v24.16b, v15.16b, v10.16b
+	WORD $0x6e291d79 // eor v25.16b, v11.16b, v9.16b
+	WORD $0x6e381d3a // eor v26.16b, v9.16b, v24.16b
+	WORD $0x6e391d5b // eor v27.16b, v10.16b, v25.16b
 	WORD $0x6e371f17 // eor v23.16b, v24.16b, v23.16b
 	WORD $0x4f2b5738 // shl v24.4s, v25.4s, #11
 	WORD $0x6f2b0739 // ushr v25.4s, v25.4s, #21
@@ -374,43 +374,43 @@ neon_after5:
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
 neon_after7:
-	WORD $0x6eaf1e37 // bit v23.16b, v17.16b, v15.16b
-	WORD $0x6eaf1e58 // bit v24.16b, v18.16b, v15.16b
-	WORD $0x6eaf1e9a // bit v26.16b, v20.16b, v15.16b
-	WORD $0x6eaf1ebb // bit v27.16b, v21.16b, v15.16b
-	WORD $0x6eaf1e16 // bit v22.16b, v16.16b, v15.16b
-	WORD $0x6eaf1e79 // bit v25.16b, v19.16b, v15.16b
-neon_after3:
-	WORD $0x6eac1eee // bit v14.16b, v23.16b, v12.16b
-	WORD $0x6eac1f0a // bit v10.16b, v24.16b, v12.16b
-	WORD $0x6eac1f48 // bit v8.16b, v26.16b, v12.16b
-	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
-	WORD $0x6eac1ecd // bit v13.16b, v22.16b, v12.16b
-	WORD $0x6eac1f2b // bit v11.16b, v25.16b, v12.16b
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	WORD $0x6ead1e37 // bit v23.16b, v17.16b, v13.16b
+	WORD $0x6ead1e58 // bit v24.16b, v18.16b, v13.16b
+	WORD $0x6ead1e9a // bit v26.16b, v20.16b, v13.16b
+	WORD $0x6ead1ebb // bit v27.16b, v21.16b, v13.16b
+	WORD $0x6ead1e16 // bit v22.16b, v16.16b, v13.16b
+	WORD $0x6ead1e79 // bit v25.16b, v19.16b, v13.16b
+	WORD $0x6ea81eef // bit v15.16b, v23.16b, v8.16b
+	WORD $0x6ea81f0b // bit v11.16b, v24.16b, v8.16b
+	WORD $0x6ea81f49 // bit v9.16b, v26.16b, v8.16b
+	WORD $0x6ea81f6a // bit v10.16b, v27.16b, v8.16b
+	WORD $0x6ea81ece // bit v14.16b, v22.16b, v8.16b
+	WORD $0x6ea81f2c // bit v12.16b, v25.16b, v8.16b
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBZ R4, neon_after9
-	WORD $0x4e8e392f // zip1 v15.4s, v9.4s, v14.4s
-	WORD $0x4e8a3910 // zip1 v16.4s, v8.4s, v10.4s
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8f394d // zip1 v13.4s, v10.4s, v15.4s
+	WORD $0x4e8b3930 // zip1 v16.4s, v9.4s, v11.4s
+	WORD $0x4e9039b1 // zip1 v17.4s, v13.4s, v16.4s
 	FMOVQ F17, 24(R13)
-	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 72(R13)
-	WORD $0x4e8e7929 // zip2 v9.4s, v9.4s, v14.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e88392a // zip1 v10.4s, v9.4s, v8.4s
-	FMOVQ F10, 120(R13)
-	WORD $0x4e887928 // zip2 v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 168(R13)
+	WORD $0x4e9079ad // zip2 v13.4s, v13.4s, v16.4s
+	FMOVQ F13, 72(R13)
+	WORD $0x4e8f794a // zip2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8b7929 // zip2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e89394b // zip1 v11.4s, v10.4s, v9.4s
+	FMOVQ F11, 120(R13)
+	WORD $0x4e897949 // zip2 v9.4s, v10.4s, v9.4s
+	FMOVQ F9, 168(R13)
 neon_after9:
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBZ R4, neon_after11
-	WORD $0x4e8b39a8 // zip1 v8.4s, v13.4s, v11.4s
+	WORD $0x4e8c39c8 // zip1 v8.4s, v14.4s, v12.4s
 	FMOVQ F8, 0(R14)
-	WORD $0x4e8b79a8 // zip2 v8.4s, v13.4s, v11.4s
+	WORD $0x4e8c79c8 // zip2 v8.4s, v14.4s, v12.4s
 	FMOVQ F8, 16(R14)
 neon_after11:
+neon_after3:
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R12, R6
@@ -432,14 +432,6 @@ neon_skip6:
 	VMOVI $0, V24.B16
 	VMOVI $0, V25.B16
 	B neon_after7
-neon_skip2:
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V25.B16
-	B neon_after3
 pause:
 	MOVB ZR, exited+8(FP)
 	RET

@@ -11,6 +11,10 @@ import (
 
 // moveVec does what move does, on vector instructions where it can.
 func moveVec(pos []Position, vel []Velocity, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		move(pos, vel, dt)
+		return
+	}
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -58,6 +62,10 @@ func moveVec(pos []Position, vel []Velocity, dt float32) {
 
 // thinkVec does what think does, on vector instructions where it can.
 func thinkVec(minds []Mind, dt float64) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		think(minds, dt)
+		return
+	}
 	v3 := int64(len(minds))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824
@@ -109,6 +117,10 @@ func thinkVec(minds []Mind, dt float64) {
 
 // aimVec does what aim does, on vector instructions where it can.
 func aimVec(vel []Velocity, pos []Position, minds []Mind) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		aim(vel, pos, minds)
+		return
+	}
 	v4 := int64(len(vel))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -214,6 +226,10 @@ func aimVec(vel []Velocity, pos []Position, minds []Mind) {
 
 // liveVec does what live does, on vector instructions where it can.
 func liveVec(healths []Health) {
+	if twin.Exact() && twin.Lanes()&24 == 0 {
+		live(healths)
+		return
+	}
 	v2 := int64(len(healths))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v2 && v2 <= 1073741824
@@ -269,6 +285,10 @@ func liveVec(healths []Health) {
 
 // hurtVec does what hurt does, on vector instructions where it can.
 func hurtVec(healths []Health, damages []Damage) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		hurt(healths, damages)
+		return
+	}
 	v3 := int64(len(healths))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
@@ -321,6 +341,10 @@ func hurtVec(healths []Health, damages []Damage) {
 
 // dressVec does what dress does, on vector instructions where it can.
 func dressVec(sprites []Sprite, kinds []Kind, healths []Health) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		dress(sprites, kinds, healths)
+		return
+	}
 	v4 := int64(len(sprites))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -392,6 +416,10 @@ func dressVec(sprites []Sprite, kinds []Kind, healths []Health) {
 
 // plotVec does what plot does, on vector instructions where it can.
 func plotVec(screen *Screen, pos []Position, sprites []Sprite) {
+	if twin.Exact() {
+		plot(screen, pos, sprites)
+		return
+	}
 	v4 := int64(len(pos))
 	for i := int64(0); i < v4; i++ {
 		_ = &pos[i]

@@ -10,127 +10,6 @@ TEXT ·weftvec0_expire(SB), 0, $256-9
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
-	ADD $48, R0, R5
-	VLD1R (R5), [V0.S4]
-	ADD $0, R0, R5
-	VLD1R (R5), [V1.S4]
-	FMOVQ 0(R2), F2
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	MOVD ZR, R6
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F4
-	VMOVI $0, V5.B16
-	FMOVQ 48(R2), F6
-	MOVD 64(R2), R7
-	MOVD 32(R0), R8
-	FMOVQ 80(R2), F7
-	FMOVQ 96(R2), F8
-	FMOVQ 112(R2), F9
-	MOVD 40(R0), R9
-	FMOVQ 128(R2), F10
-	FMOVQ 144(R2), F11
-	FMOVQ 160(R2), F12
-	FMOVQ 176(R2), F13
-	FMOVQ 192(R2), F14
-	FMOVQ 208(R2), F15
-	FMOVQ 224(R2), F16
-	FMOVQ 240(R2), F17
-	FMOVQ 256(R2), F18
-	MOVD 8(R0), R10
-neon_loop1:
-	VDUP R6, V19.S4
-	WORD $0x4ea28674 // add v20.4s, v19.4s, v2.4s
-	MADD R6, R8, R7, R11
-	FMOVQ 0(R11), F21
-	FMOVQ 16(R11), F22
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e241eb6 // and v22.16b, v21.16b, v4.16b
-	WORD $0x6f2806b8 // ushr v24.4s, v21.4s, #24
-	WORD $0x6ea38f18 // cmeq v24.4s, v24.4s, v3.4s
-	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
-	WORD $0x4f3a0679 // sshr v25.4s, v19.4s, #6
-	WORD $0x6eb934fa // cmhi v26.4s, v7.4s, v25.4s
-	WORD $0x6e281f5a // eor v26.16b, v26.16b, v8.16b
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6ea96f39 // umin v25.4s, v25.4s, v9.4s
-	VMOV V25.S[0], R12
-	MADD R12, R9, R7, R12
-	ADD $0, R12, R5
-	VLD1R (R5), [V25.D2]
-	WORD $0x4e2a1e73 // and v19.16b, v19.16b, v10.16b
-	WORD $0x0f20a67a // sxtl v26.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x6ee0bb5a // neg v26.2d, v26.2d
-	WORD $0x6efa473a // ushl v26.2d, v25.2d, v26.2d
-	WORD $0x6ee0ba73 // neg v19.2d, v19.2d
-	WORD $0x6ef34733 // ushl v19.2d, v25.2d, v19.2d
-	WORD $0x4e931b53 // uzp1 v19.4s, v26.4s, v19.4s
-	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
-	WORD $0x6ea0ba94 // neg v20.4s, v20.4s
-	WORD $0x6eb44673 // ushl v19.4s, v19.4s, v20.4s
-	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
-	WORD $0x6ea58e73 // cmeq v19.4s, v19.4s, v5.4s
-	WORD $0x6f3006b4 // ushr v20.4s, v21.4s, #16
-	WORD $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD $0x4eac9e99 // mul v25.4s, v20.4s, v12.4s
-	WORD $0x6f370739 // ushr v25.4s, v25.4s, #9
-	WORD $0x4f21573a // shl v26.4s, v25.4s, #1
-	WORD $0x4eb98759 // add v25.4s, v26.4s, v25.4s
-	WORD $0x6eb98694 // sub v20.4s, v20.4s, v25.4s
-	WORD $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD $0x4ea38694 // add v20.4s, v20.4s, v3.4s
-	WORD $0x4e261e94 // and v20.16b, v20.16b, v6.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x6eb4e5b9 // fcmgt v25.4s, v13.4s, v20.4s
-	WORD $0x4ea386da // add v26.4s, v22.4s, v3.4s
-	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
-	WORD $0x4eae9f5b // mul v27.4s, v26.4s, v14.4s
-	WORD $0x6f2d077b // ushr v27.4s, v27.4s, #19
-	WORD $0x4eaf9f7b // mul v27.4s, v27.4s, v15.4s
-	WORD $0x6ebb875b // sub v27.4s, v26.4s, v27.4s
-	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
-	WORD $0x6ebb361b // cmhi v27.4s, v16.4s, v27.4s
-	VMOV V22.B16, V28.B16
-	WORD $0x6eb91f5c // bit v28.16b, v26.16b, v25.16b
-	WORD $0x4e3b1f3a // and v26.16b, v25.16b, v27.16b
-	WORD $0x4e791f19 // bic v25.16b, v24.16b, v25.16b
-	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
-	WORD $0x6e34e4ba // fcmge v26.4s, v5.4s, v20.4s
-	WORD $0x4e731f5a // bic v26.16b, v26.16b, v19.16b
-	WORD $0x6eb31ef4 // bit v20.16b, v23.16b, v19.16b
-	WORD $0x6eb31edc // bit v28.16b, v22.16b, v19.16b
-	WORD $0x4e381e76 // and v22.16b, v19.16b, v24.16b
-	WORD $0x4e731f33 // bic v19.16b, v25.16b, v19.16b
-	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
-	VMOV V5.B16, V22.B16
-	WORD $0x6eb31c76 // bit v22.16b, v3.16b, v19.16b
-	WORD $0x4f3856d3 // shl v19.4s, v22.4s, #24
-	WORD $0x4eb31f93 // orr v19.16b, v28.16b, v19.16b
-	WORD $0x4e311eb5 // and v21.16b, v21.16b, v17.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4e933a95 // zip1 v21.4s, v20.4s, v19.4s
-	FMOVQ F21, 0(R11)
-	WORD $0x4e937a93 // zip2 v19.4s, v20.4s, v19.4s
-	FMOVQ F19, 16(R11)
-	WORD $0x4e321f53 // and v19.16b, v26.16b, v18.16b
-	WORD $0x4eb1ba73 // addv s19, v19.4s
-	VMOV V19.S[0], R11
-	LSL R6, R11, R11
-	LSR $6, R6, R4
-	ADD R4<<3, R0, R4
-	MOVD 56(R4), R5
-	ORR R11, R5
-	MOVD R5, 56(R4)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R10, R6
-	BLT neon_loop1
-	B pause
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -147,19 +26,19 @@ TEXT ·weftvec1_spin(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 176(R2), F1
+	FMOVQ 0(R2), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	MOVD ZR, R6
-	FMOVQ 272(R2), F1
+	FMOVQ 16(R2), F1
 	VMOVI $0, V2.B16
-	FMOVQ 288(R2), F3
-	FMOVQ 304(R2), F4
-	MOVD 320(R2), R7
-	FMOVQ 336(R2), F5
-	FMOVQ 352(R2), F6
-	FMOVQ 368(R2), F7
+	FMOVQ 32(R2), F3
+	FMOVQ 48(R2), F4
+	MOVD 64(R2), R7
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
 	MOVD 32(R0), R8
-	MOVD 384(R2), R9
+	MOVD 128(R2), R9
 	MOVD 48(R0), R10
 	MOVD 40(R0), R11
 	MOVD 8(R0), R12
@@ -318,26 +197,26 @@ TEXT ·weftvec2_land(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $40, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 400(R2), F1
+	FMOVQ 144(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 416(R2), F2
+	FMOVQ 160(R2), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
 	WORD $0x4f20a403 // sxtl2 v3.2d, v0.4s
-	FMOVQ 96(R2), F4
+	FMOVQ 176(R2), F4
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	MOVD ZR, R6
 	MOVD 48(R0), R7
-	FMOVQ 288(R2), F5
-	FMOVQ 304(R2), F6
-	FMOVQ 432(R2), F7
-	FMOVQ 448(R2), F8
-	FMOVQ 464(R2), F9
+	FMOVQ 32(R2), F5
+	FMOVQ 48(R2), F6
+	FMOVQ 192(R2), F7
+	FMOVQ 208(R2), F8
+	FMOVQ 224(R2), F9
 	MOVD 32(R0), R8
-	MOVD 320(R2), R9
-	FMOVQ 352(R2), F10
-	FMOVQ 336(R2), F11
-	FMOVQ 368(R2), F12
+	MOVD 64(R2), R9
+	FMOVQ 96(R2), F10
+	FMOVQ 80(R2), F11
+	FMOVQ 112(R2), F12
 	MOVD 8(R0), R10
 neon_loop1:
 	MADD R6, R8, R9, R11
@@ -459,12 +338,12 @@ TEXT ·weftvec3_tally(SB), 0, $256-9
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	FMOVQ 464(R2), F4
+	FMOVQ 224(R2), F4
 	MOVD ZR, R6
-	FMOVQ 480(R2), F5
+	FMOVQ 240(R2), F5
 	MOVD 56(R0), R7
-	MOVD 64(R2), R8
-	FMOVQ 496(R2), F6
+	MOVD 256(R2), R8
+	FMOVQ 272(R2), F6
 	MOVD 8(R0), R9
 neon_loop1:
 	MADD R6, R7, R8, R10
@@ -530,19 +409,19 @@ TEXT ·weftvec4_flight(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 512(R2), F1
+	FMOVQ 288(R2), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	MOVD ZR, R6
 	VMOVI $0, V2.B16
-	FMOVQ 528(R2), F3
-	FMOVQ 544(R2), F4
-	FMOVQ 16(R2), F5
-	MOVD 64(R2), R7
+	FMOVQ 304(R2), F3
+	FMOVQ 320(R2), F4
+	FMOVQ 336(R2), F5
+	MOVD 256(R2), R7
 	MOVD 40(R0), R8
 	MOVD 48(R0), R9
-	FMOVQ 96(R2), F6
+	FMOVQ 176(R2), F6
 	MOVD 32(R0), R10
-	MOVD 560(R2), R11
+	MOVD 352(R2), R11
 	MOVD 8(R0), R12
 neon_loop1:
 	MADD R6, R8, R7, R13
@@ -606,7 +485,7 @@ TEXT ·weftvec5_integrate(SB), 0, $256-9
 	ADD $48, R0, R5
 	VLD1R (R5), [V0.D2]
 	MOVD ZR, R6
-	MOVD 384(R2), R7
+	MOVD 128(R2), R7
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 8(R0), R10
@@ -654,13 +533,13 @@ TEXT ·weftvec6_bounce(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $48, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 512(R2), F1
+	FMOVQ 288(R2), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	MOVD ZR, R6
 	VMOVI $0, V2.B16
-	FMOVQ 576(R2), F3
-	MOVD 64(R2), R7
-	FMOVQ 464(R2), F4
+	FMOVQ 368(R2), F3
+	MOVD 256(R2), R7
+	FMOVQ 224(R2), F4
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 8(R0), R10
@@ -723,20 +602,20 @@ TEXT ·weftvec7_steer(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 592(R2), F1
+	FMOVQ 384(R2), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	MOVD ZR, R6
-	FMOVQ 288(R2), F2
-	FMOVQ 304(R2), F3
-	FMOVQ 336(R2), F4
-	FMOVQ 352(R2), F5
-	FMOVQ 368(R2), F6
-	MOVD 320(R2), R7
-	FMOVQ 608(R2), F7
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 80(R2), F4
+	FMOVQ 96(R2), F5
+	FMOVQ 112(R2), F6
+	MOVD 64(R2), R7
+	FMOVQ 400(R2), F7
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 48(R0), R10
-	FMOVQ 624(R2), F8
+	FMOVQ 416(R2), F8
 	MOVD 8(R0), R11
 neon_loop1:
 	MADD R6, R8, R7, R12
@@ -794,6 +673,9 @@ neon_loop1:
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 	WORD $0x6ea7e5d1 // fcmgt v17.4s, v14.4s, v7.4s
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
 	WORD $0x6e2efc2e // fdiv v14.4s, v1.4s, v14.4s
 	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
 	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
@@ -801,6 +683,7 @@ neon_loop1:
 	WORD $0x4e33d5b3 // fadd v19.4s, v13.4s, v19.4s
 	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
+neon_after3:
 	WORD $0x6eb11e4c // bit v12.16b, v18.16b, v17.16b
 	WORD $0x6eb11e6d // bit v13.16b, v19.16b, v17.16b
 	WORD $0x6eb11d69 // bit v9.16b, v11.16b, v17.16b
@@ -810,13 +693,18 @@ neon_loop1:
 	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x6ea8e56e // fcmgt v14.4s, v11.4s, v8.4s
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip4
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
 	WORD $0x6e2bfceb // fdiv v11.4s, v7.4s, v11.4s
-	WORD $0x6e2bdd91 // fmul v17.4s, v12.4s, v11.4s
-	WORD $0x6e2bddb2 // fmul v18.4s, v13.4s, v11.4s
+	WORD $0x6e2bdd92 // fmul v18.4s, v12.4s, v11.4s
+	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
 	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x6eae1e2c // bit v12.16b, v17.16b, v14.16b
-	WORD $0x6eae1e4d // bit v13.16b, v18.16b, v14.16b
+neon_after5:
+	WORD $0x4eb11dd1 // orr v17.16b, v14.16b, v17.16b
+	WORD $0x6eae1e4c // bit v12.16b, v18.16b, v14.16b
+	WORD $0x6eae1e6d // bit v13.16b, v19.16b, v14.16b
 	WORD $0x6eae1d69 // bit v9.16b, v11.16b, v14.16b
 	WORD $0x6e20dd8b // fmul v11.4s, v12.4s, v0.4s
 	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
@@ -824,6 +712,9 @@ neon_loop1:
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x6e20dd2f // fmul v15.4s, v9.4s, v0.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	FMOVD F31, R4
+	CBZ R4, neon_after7
 	WORD $0x4e04018c // tbl v12.16b, {v12.16b}, v4.16b
 	WORD $0x4e0501ad // tbl v13.16b, {v13.16b}, v5.16b
 	WORD $0x4e060129 // tbl v9.16b, {v9.16b}, v6.16b
@@ -838,6 +729,7 @@ neon_loop1:
 	WORD $0x6ea21d89 // bit v9.16b, v12.16b, v2.16b
 	WORD $0x6ea31da9 // bit v9.16b, v13.16b, v3.16b
 	FMOVQ F9, 32(R12)
+neon_after7:
 	WORD $0x4e040169 // tbl v9.16b, {v11.16b}, v4.16b
 	WORD $0x4e0501cb // tbl v11.16b, {v14.16b}, v5.16b
 	WORD $0x4e06014a // tbl v10.16b, {v10.16b}, v6.16b
@@ -857,6 +749,16 @@ neon_loop1:
 	CMP R11, R6
 	BLT neon_loop1
 	B pause
+neon_skip2:
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V11.B16
+	B neon_after3
+neon_skip4:
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V11.B16
+	B neon_after5
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -872,18 +774,18 @@ TEXT ·weftvec8_damage(SB), 0, $256-9
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
 	MOVD ZR, R6
-	FMOVQ 288(R2), F0
-	FMOVQ 304(R2), F1
+	FMOVQ 32(R2), F0
+	FMOVQ 48(R2), F1
 	VMOVI $0, V2.B16
-	FMOVQ 336(R2), F3
-	FMOVQ 368(R2), F4
-	FMOVQ 16(R2), F5
-	FMOVQ 352(R2), F6
+	FMOVQ 80(R2), F3
+	FMOVQ 112(R2), F4
+	FMOVQ 336(R2), F5
+	FMOVQ 96(R2), F6
 	MOVD 32(R0), R7
-	MOVD 320(R2), R8
+	MOVD 64(R2), R8
 	MOVD 40(R0), R9
-	MOVD 64(R2), R10
-	FMOVQ 640(R2), F7
+	MOVD 256(R2), R10
+	FMOVQ 432(R2), F7
 	MOVD 8(R0), R11
 neon_loop1:
 	MADD R6, R7, R8, R12
@@ -957,24 +859,24 @@ TEXT ·weftvec9_attract(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $48, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 400(R2), F1
+	FMOVQ 144(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VMOVI $0, V1.B16
 	WORD $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 656(R2), F3
+	FMOVQ 448(R2), F3
 	WORD $0x4ea36c00 // smin v0.4s, v0.4s, v3.4s
 	ADD $64, R0, R5
 	VLD1R (R5), [V3.S4]
 	VMOV V0.S[0], R6
 	MOVD ZR, R7
-	FMOVQ 272(R2), F0
-	MOVD 320(R2), R8
-	FMOVQ 288(R2), F4
-	FMOVQ 304(R2), F5
+	FMOVQ 16(R2), F0
+	MOVD 64(R2), R8
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
 	MOVD 56(R0), R9
-	FMOVQ 336(R2), F6
-	FMOVQ 352(R2), F7
-	FMOVQ 368(R2), F8
+	FMOVQ 80(R2), F6
+	FMOVQ 96(R2), F7
+	FMOVQ 112(R2), F8
 	MOVD 32(R0), R10
 	MOVD 40(R0), R11
 	MOVD ZR, R12
@@ -1096,82 +998,56 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000100000000
-DATA constants<>+8(SB)/8, $0x0000000300000002
-DATA constants<>+16(SB)/8, $0x0000000100000001
-DATA constants<>+24(SB)/8, $0x0000000100000001
-DATA constants<>+32(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+40(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+48(SB)/8, $0x000000ff000000ff
-DATA constants<>+56(SB)/8, $0x000000ff000000ff
-DATA constants<>+64(SB)/8, $0x0000000000000008
-DATA constants<>+80(SB)/8, $0x0000000400000004
-DATA constants<>+88(SB)/8, $0x0000000400000004
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0x0000000300000003
-DATA constants<>+120(SB)/8, $0x0000000300000003
-DATA constants<>+128(SB)/8, $0x0000003000000030
-DATA constants<>+136(SB)/8, $0x0000003000000030
-DATA constants<>+144(SB)/8, $0x0000000f0000000f
-DATA constants<>+152(SB)/8, $0x0000000f0000000f
-DATA constants<>+160(SB)/8, $0x000000ab000000ab
-DATA constants<>+168(SB)/8, $0x000000ab000000ab
-DATA constants<>+176(SB)/8, $0x3f0000003f000000
-DATA constants<>+184(SB)/8, $0x3f0000003f000000
-DATA constants<>+192(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+200(SB)/8, $0x0000cccd0000cccd
-DATA constants<>+208(SB)/8, $0x0000000a0000000a
-DATA constants<>+216(SB)/8, $0x0000000a0000000a
-DATA constants<>+224(SB)/8, $0x0000000500000005
-DATA constants<>+232(SB)/8, $0x0000000500000005
-DATA constants<>+240(SB)/8, $0x00ff000000ff0000
-DATA constants<>+248(SB)/8, $0x00ff000000ff0000
-DATA constants<>+256(SB)/8, $0x0000000200000001
-DATA constants<>+264(SB)/8, $0x0000000800000004
-DATA constants<>+272(SB)/8, $0x3f8000003f800000
-DATA constants<>+280(SB)/8, $0x3f8000003f800000
-DATA constants<>+288(SB)/8, $0xffffffff00000000
-DATA constants<>+312(SB)/8, $0x00000000ffffffff
-DATA constants<>+320(SB)/8, $0x000000000000000c
-DATA constants<>+336(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+344(SB)/8, $0x070605040b0a0908
-DATA constants<>+352(SB)/8, $0x0302010007060504
-DATA constants<>+360(SB)/8, $0x0b0a09080f0e0d0c
-DATA constants<>+368(SB)/8, $0x070605040b0a0908
-DATA constants<>+376(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+384(SB)/8, $0x0000000000000010
-DATA constants<>+400(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+408(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+416(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+424(SB)/8, $0xffffffbfffffffbf
-DATA constants<>+432(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+440(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+448(SB)/8, $0x4f0000004f000000
-DATA constants<>+456(SB)/8, $0x4f0000004f000000
-DATA constants<>+464(SB)/8, $0x8000000080000000
-DATA constants<>+472(SB)/8, $0x8000000080000000
-DATA constants<>+480(SB)/8, $0x0000000000000001
-DATA constants<>+488(SB)/8, $0x0000000000000001
-DATA constants<>+496(SB)/8, $0x0000001400000014
-DATA constants<>+504(SB)/8, $0x0000001400000014
-DATA constants<>+512(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+520(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+528(SB)/8, $0x0000002000000020
-DATA constants<>+536(SB)/8, $0x0000002000000020
-DATA constants<>+544(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+552(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+560(SB)/8, $0x0000000000000004
-DATA constants<>+576(SB)/8, $0x42c8000042c80000
-DATA constants<>+584(SB)/8, $0x42c8000042c80000
-DATA constants<>+592(SB)/8, $0x41f0000041f00000
-DATA constants<>+600(SB)/8, $0x41f0000041f00000
-DATA constants<>+608(SB)/8, $0x41a0000041a00000
-DATA constants<>+616(SB)/8, $0x41a0000041a00000
-DATA constants<>+624(SB)/8, $0x43c8000043c80000
-DATA constants<>+632(SB)/8, $0x43c8000043c80000
-DATA constants<>+640(SB)/8, $0x0000000200000002
-DATA constants<>+648(SB)/8, $0x0000000200000002
-DATA constants<>+656(SB)/8, $0x0400000004000000
-DATA constants<>+664(SB)/8, $0x0400000004000000
-GLOBL constants<>(SB), RODATA|NOPTR, $704
+DATA constants<>+0(SB)/8, $0x3f0000003f000000
+DATA constants<>+8(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x3f8000003f800000
+DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+32(SB)/8, $0xffffffff00000000
+DATA constants<>+56(SB)/8, $0x00000000ffffffff
+DATA constants<>+64(SB)/8, $0x000000000000000c
+DATA constants<>+80(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+88(SB)/8, $0x070605040b0a0908
+DATA constants<>+96(SB)/8, $0x0302010007060504
+DATA constants<>+104(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+112(SB)/8, $0x070605040b0a0908
+DATA constants<>+120(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+128(SB)/8, $0x0000000000000010
+DATA constants<>+144(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+152(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+160(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+168(SB)/8, $0xffffffbfffffffbf
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+200(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+208(SB)/8, $0x4f0000004f000000
+DATA constants<>+216(SB)/8, $0x4f0000004f000000
+DATA constants<>+224(SB)/8, $0x8000000080000000
+DATA constants<>+232(SB)/8, $0x8000000080000000
+DATA constants<>+240(SB)/8, $0x0000000000000001
+DATA constants<>+248(SB)/8, $0x0000000000000001
+DATA constants<>+256(SB)/8, $0x0000000000000008
+DATA constants<>+272(SB)/8, $0x0000001400000014
+DATA constants<>+280(SB)/8, $0x0000001400000014
+DATA constants<>+288(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+296(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+304(SB)/8, $0x0000002000000020
+DATA constants<>+312(SB)/8, $0x0000002000000020
+DATA constants<>+320(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+328(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+336(SB)/8, $0x0000000100000001
+DATA constants<>+344(SB)/8, $0x0000000100000001
+DATA constants<>+352(SB)/8, $0x0000000000000004
+DATA constants<>+368(SB)/8, $0x42c8000042c80000
+DATA constants<>+376(SB)/8, $0x42c8000042c80000
+DATA constants<>+384(SB)/8, $0x41f0000041f00000
+DATA constants<>+392(SB)/8, $0x41f0000041f00000
+DATA constants<>+400(SB)/8, $0x41a0000041a00000
+DATA constants<>+408(SB)/8, $0x41a0000041a00000
+DATA constants<>+416(SB)/8, $0x43c8000043c80000
+DATA constants<>+424(SB)/8, $0x43c8000043c80000
+DATA constants<>+432(SB)/8, $0x0000000200000002
+DATA constants<>+440(SB)/8, $0x0000000200000002
+DATA constants<>+448(SB)/8, $0x0400000004000000
+DATA constants<>+456(SB)/8, $0x0400000004000000
+GLOBL constants<>(SB), RODATA|NOPTR, $512

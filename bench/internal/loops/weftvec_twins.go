@@ -14,6 +14,9 @@ import (
 
 // expireVec does what expire does, on vector instructions where it can.
 func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []int32) {
+	if twin.Exact() && twin.Lanes()&24 == 0 {
+		return expire(lives, on, dt, dead)
+	}
 	var dead_6 []int32
 	_ = dead_6
 	var v []int32
@@ -22,7 +25,7 @@ func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []
 	v = ([]int32)(nil)
 	v8 := int64(len(lives))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v8 && v8 <= 1073741824 &&
+	usable := lanes&24 != 0 && 0 <= i && i+lanes <= v8 && v8 <= 1073741824 &&
 		on != nil &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(lives)), len(lives)*8, unsafe.Pointer(on), 32) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(lives)), len(lives)*8, unsafe.Pointer(unsafe.SliceData(dead_6)), cap(dead_6)*4) &&
@@ -57,8 +60,9 @@ func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []
 						k := word*64 + int64(bits.TrailingZeros64(pending))
 						i := i + k
 						_ = i
+						v19 := int32(i)
 						var element int32
-						element = int32(i)
+						element = v19
 						dead_6 = append(dead_6, element)
 					}
 				}
@@ -73,37 +77,42 @@ func expireVec(lives []life, on *[4]uint64, dt float32, dead []int32) (result []
 		out:
 			switch {
 			default:
-				v21 := i >> 6
-				if uint64(v21) >= 4 {
-					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v21, int64(4)))
+				v22 := i >> 6
+				if uint64(v22) >= 4 {
+					panic(func(a, b int64) any { return make([]struct{}, b)[a] }(v22, int64(4)))
 				}
 				_ = &(*on)
-				if (((*on)[v21] >> uint64(i&63)) & 1) == 0 {
+				if (((*on)[v22] >> uint64(i&63)) & 1) == 0 {
 					break out
 				}
 				_ = &lives[i]
-				v22 := lives[i].Left - float32(dt*float32((lives[i].Kind%3)+1))
-				lives[i].Left = v22
+				v23 := lives[i].Left - float32(dt*float32((lives[i].Kind%3)+1))
+				lives[i].Left = v23
 				if lives[i].Left < 0.5 {
 					lives[i].Blinks = lives[i].Blinks + 1
 					lives[i].Visible = (lives[i].Blinks % 10) < 5
 				}
 				if lives[i].Left <= 0 {
-					var element_23 int32
-					element_23 = int32(i)
-					dead_6 = append(dead_6, element_23)
+					v24 := int32(i)
+					var element_25 int32
+					element_25 = v24
+					dead_6 = append(dead_6, element_25)
 				}
 			}
 		}
 	}
-	dead_24 := dead_6
-	_ = dead_24
-	result = ([]int32)(dead_24)
+	dead_26 := dead_6
+	_ = dead_26
+	result = ([]int32)(dead_26)
 	return
 }
 
 // spinVec does what spin does, on vector instructions where it can.
 func spinVec(rotations []geom.Quat, rates []geom.Vec3, forward []geom.Vec3, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		spin(rotations, rates, forward, dt)
+		return
+	}
 	v5 := int64(len(rotations))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -219,6 +228,10 @@ func spinVec(rotations []geom.Quat, rates []geom.Vec3, forward []geom.Vec3, dt f
 
 // landVec does what land does, on vector instructions where it can.
 func landVec(pos []vec3, heights []float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		land(pos, heights)
+		return
+	}
 	v3 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
@@ -283,6 +296,9 @@ func landVec(pos []vec3, heights []float32) {
 
 // tallyVec does what tally does, on vector instructions where it can.
 func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		return tally(stocks)
+	}
 	var worth int64
 	worth = 0
 	var scarce int64
@@ -352,6 +368,10 @@ func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 
 // flightVec does what flight does, on vector instructions where it can.
 func flightVec(steps []int32, pos []vec2, vel []vec2, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		flight(steps, pos, vel, dt)
+		return
+	}
 	v5 := int64(len(steps))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -426,6 +446,10 @@ func flightVec(steps []int32, pos []vec2, vel []vec2, dt float32) {
 
 // integrateVec does what integrate does, on vector instructions where it can.
 func integrateVec(pos []vec2d, vel []vec2d, dt float64) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		integrate(pos, vel, dt)
+		return
+	}
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -473,6 +497,10 @@ func integrateVec(pos []vec2d, vel []vec2d, dt float64) {
 
 // bounceVec does what bounce does, on vector instructions where it can.
 func bounceVec(pos []vec2, vel []vec2, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		bounce(pos, vel, dt)
+		return
+	}
 	v4 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
@@ -543,6 +571,10 @@ func bounceVec(pos []vec2, vel []vec2, dt float32) {
 
 // steerVec does what steer does, on vector instructions where it can.
 func steerVec(pos []vec3, vel []vec3, goal []vec3, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		steer(pos, vel, goal, dt)
+		return
+	}
 	v5 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -552,7 +584,7 @@ func steerVec(pos []vec3, vel []vec3, goal []vec3, dt float32) {
 	for i < v5 {
 		stop := v5
 		if usable {
-			count := min(v5-i, 3840)
+			count := min(v5-i, 3584)
 			count = min(count, int64(len(vel))-i)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(goal))-i)
@@ -620,6 +652,10 @@ func steerVec(pos []vec3, vel []vec3, goal []vec3, dt float32) {
 
 // damageVec does what damage does, on vector instructions where it can.
 func damageVec(healths []health, hits []hit) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		damage(healths, hits)
+		return
+	}
 	v3 := int64(len(healths))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
@@ -688,6 +724,10 @@ func damageVec(healths []health, hits []hit) {
 
 // attractVec does what attract does, on vector instructions where it can.
 func attractVec(pos []vec3, vel []vec3, wells []vec3, dt float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		attract(pos, vel, wells, dt)
+		return
+	}
 	v5 := int64(len(pos))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&

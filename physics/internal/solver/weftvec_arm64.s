@@ -306,104 +306,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec1_accelerate(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec1_accelerate(SB), 0, $256-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-	MOVD ZR, R6
-	MOVD 32(R0), R7
-	MOVD 24(R2), R8
-	MOVD 40(R0), R9
-	MOVD 16(R2), R10
-	MOVD 8(R0), R11
-neon_loop1:
-	MADD R6, R7, R8, R12
-	FMOVQ 12(R12), F0
-	FMOVQ 140(R12), F1
-	FMOVQ 268(R12), F2
-	FMOVQ 396(R12), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVD 28(R12), F1
-	ADD $156, R12, R5
-	VLD1 (R5), V1.D[1]
-	FMOVD 284(R12), F4
-	ADD $412, R12, R5
-	VLD1 (R5), V4.D[1]
-	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	MADD R6, R9, R10, R13
-	FMOVQ 0(R13), F4
-	FMOVQ 56(R13), F7
-	FMOVQ 112(R13), F8
-	FMOVQ 168(R13), F9
-	WORD $0x4e87188a // uzp1 v10.4s, v4.4s, v7.4s
-	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
-	WORD $0x4e871888 // uzp1 v8.4s, v4.4s, v7.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVS 16(R13), F4
-	ADD $72, R13, R5
-	VLD1 (R5), V4.S[1]
-	ADD $128, R13, R5
-	VLD1 (R5), V4.S[2]
-	ADD $184, R13, R5
-	VLD1 (R5), V4.S[3]
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e8338c4 // zip1 v4.4s, v6.4s, v3.4s
-	WORD $0x4e803847 // zip1 v7.4s, v2.4s, v0.4s
-	WORD $0x4e873888 // zip1 v8.4s, v4.4s, v7.4s
-	FMOVQ F8, 12(R12)
-	WORD $0x4e877884 // zip2 v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 140(R12)
-	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	WORD $0x4e803862 // zip1 v2.4s, v3.4s, v0.4s
-	FMOVQ F2, 268(R12)
-	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 396(R12)
-	WORD $0x4e8138a0 // zip1 v0.4s, v5.4s, v1.4s
-	FMOVD F0, 28(R12)
-	ADD $156, R12, R5
-	VST1 V0.D[1], (R5)
-	WORD $0x4e8178a0 // zip2 v0.4s, v5.4s, v1.4s
-	FMOVD F0, 284(R12)
-	ADD $412, R12, R5
-	VST1 V0.D[1], (R5)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R11, R6
-	BLT neon_loop1
-	B pause
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
-// func weftvec2_move(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec2_move(SB), 0, $304-9
+// func weftvec1_move(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec1_move(SB), 0, $304-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -922,8 +826,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec3_warmContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec3_warmContacts(SB), 0, $560-9
+// func weftvec2_warmContacts(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec2_warmContacts(SB), 0, $560-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -1583,8 +1487,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec4_solveContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_solveContacts(SB), 0, $2176-9
+// func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec3_solveContacts(SB), 0, $2176-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -3876,8 +3780,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec5_warmJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_warmJoints(SB), 0, $576-9
+// func weftvec4_warmJoints(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec4_warmJoints(SB), 0, $576-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -4622,8 +4526,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec6_solveJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec6_solveJoints(SB), 0, $2352-9
+// func weftvec5_solveJoints(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec5_solveJoints(SB), 0, $2352-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2

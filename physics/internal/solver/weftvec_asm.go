@@ -12,19 +12,16 @@ import (
 func weftvec0_orient(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec1_accelerate(frame unsafe.Pointer) (exited bool)
+func weftvec1_move(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec2_move(frame unsafe.Pointer) (exited bool)
+func weftvec2_warmContacts(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec3_warmContacts(frame unsafe.Pointer) (exited bool)
+func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec4_solveContacts(frame unsafe.Pointer) (exited bool)
+func weftvec4_warmJoints(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec5_warmJoints(frame unsafe.Pointer) (exited bool)
-
-//go:noescape
-func weftvec6_solveJoints(frame unsafe.Pointer) (exited bool)
+func weftvec5_solveJoints(frame unsafe.Pointer) (exited bool)

@@ -10,14 +10,12 @@ import (
 
 func weftvec0_orient(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec1_accelerate(unsafe.Pointer) (exited bool) { return true }
+func weftvec1_move(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec2_move(unsafe.Pointer) (exited bool) { return true }
+func weftvec2_warmContacts(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec3_warmContacts(unsafe.Pointer) (exited bool) { return true }
+func weftvec3_solveContacts(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec4_solveContacts(unsafe.Pointer) (exited bool) { return true }
+func weftvec4_warmJoints(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec5_warmJoints(unsafe.Pointer) (exited bool) { return true }
-
-func weftvec6_solveJoints(unsafe.Pointer) (exited bool) { return true }
+func weftvec5_solveJoints(unsafe.Pointer) (exited bool) { return true }

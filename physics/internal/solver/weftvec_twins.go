@@ -12,6 +12,10 @@ import (
 
 // orientVec does what orient does, on vector instructions where it can.
 func orientVec(movers []mover, traits_2 []traits) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		orient(movers, traits_2)
+		return
+	}
 	v3 := int64(len(movers))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
@@ -215,59 +219,35 @@ func orientVec(movers []mover, traits_2 []traits) {
 
 // accelerateVec does what accelerate does, on vector instructions where it can.
 func accelerateVec(movers []mover, traits_2 []traits) {
+	if twin.Exact() {
+		accelerate(movers, traits_2)
+		return
+	}
 	v3 := int64(len(movers))
-	i, lanes := int64(0), int64(twin.Lanes())
-	lanes = min(lanes, 8)
-	usable := lanes&12 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128, unsafe.Pointer(unsafe.SliceData(traits_2)), len(traits_2)*56)
-	for i < v3 {
-		stop := v3
-		if usable {
-			count := min(v3-i, 5888)
-			count = min(count, int64(len(movers))-i)
-			count = min(count, int64(len(traits_2))-i)
-			if count >= lanes {
-				count &^= lanes - 1
-				if count > 4*lanes {
-					count &^= lanes
-				}
-				var frame struct {
-					first, count, done, lanes int64
-					movers0                   unsafe.Pointer
-					traits1                   unsafe.Pointer
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.movers0 = unsafe.Pointer(&movers[i])
-				frame.traits1 = unsafe.Pointer(&traits_2[i])
-				exited := weftvec1_accelerate(unsafe.Pointer(&frame))
-				i += frame.done
-				if !exited {
-					continue
-				}
-			}
-			stop = min(v3, i+lanes)
-		}
-		for ; i < stop; i++ {
-			_ = &movers[i]
-			_ = &traits_2[i]
-			v11 := traits_2[i].keepSpeed
-			v12 := float32((movers[i].velocity.linear.Y + traits_2[i].fall.Y) * v11)
-			v13 := float32((movers[i].velocity.linear.Z + traits_2[i].fall.Z) * v11)
-			movers[i].velocity.linear.X = float32((movers[i].velocity.linear.X + traits_2[i].fall.X) * v11)
-			movers[i].velocity.linear.Y = v12
-			movers[i].velocity.linear.Z = v13
-			v14 := traits_2[i].keepSpin
-			v15 := float32(movers[i].velocity.angular.Y * v14)
-			v16 := float32(movers[i].velocity.angular.Z * v14)
-			movers[i].velocity.angular.X = float32(movers[i].velocity.angular.X * v14)
-			movers[i].velocity.angular.Y = v15
-			movers[i].velocity.angular.Z = v16
-		}
+	for i := int64(0); i < v3; i++ {
+		_ = &movers[i]
+		_ = &traits_2[i]
+		v5 := traits_2[i].keepSpeed
+		v6 := float32((movers[i].velocity.linear.Y + traits_2[i].fall.Y) * v5)
+		v7 := float32((movers[i].velocity.linear.Z + traits_2[i].fall.Z) * v5)
+		movers[i].velocity.linear.X = float32((movers[i].velocity.linear.X + traits_2[i].fall.X) * v5)
+		movers[i].velocity.linear.Y = v6
+		movers[i].velocity.linear.Z = v7
+		v8 := traits_2[i].keepSpin
+		v9 := float32(movers[i].velocity.angular.Y * v8)
+		v10 := float32(movers[i].velocity.angular.Z * v8)
+		movers[i].velocity.angular.X = float32(movers[i].velocity.angular.X * v8)
+		movers[i].velocity.angular.Y = v9
+		movers[i].velocity.angular.Z = v10
 	}
 }
 
 // moveVec does what move does, on vector instructions where it can.
 func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		move(movers, traits_2, h, maxSpin)
+		return
+	}
 	v5 := int64(len(movers))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -295,7 +275,7 @@ func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
 				frame.traits3 = unsafe.Pointer(&traits_2[i])
 				frame.maxSpin1 = maxSpin
 				frame.h2 = h
-				exited := weftvec2_move(unsafe.Pointer(&frame))
+				exited := weftvec1_move(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -602,6 +582,10 @@ func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
 
 // warmContactsVec does what warmContacts does, on vector instructions where it can.
 func warmContactsVec(rows []contactRow, totals []contactTotals, movers []mover, output []exchange) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		warmContacts(rows, totals, movers, output)
+		return
+	}
 	v5 := int64(len(rows))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -635,7 +619,7 @@ func warmContactsVec(rows []contactRow, totals []contactTotals, movers []mover, 
 				frame.totals2 = unsafe.Pointer(&totals[i])
 				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
 				frame.len3 = int32(int64(len(movers)))
-				exited := weftvec3_warmContacts(unsafe.Pointer(&frame))
+				exited := weftvec2_warmContacts(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -810,6 +794,10 @@ func warmContactsVec(rows []contactRow, totals []contactTotals, movers []mover, 
 
 // solveContactsVec does what solveContacts does, on vector instructions where it can.
 func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover, output []exchange, p pass) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		solveContacts(rows, totals, movers, output, p)
+		return
+	}
 	v6 := p.invH
 	v7 := p.soft.rate
 	v8 := p.soft.scale
@@ -870,7 +858,7 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 				frame.psoftleak7 = psoftleak
 				frame.pinvH8 = pinvH
 				frame.prelax9 = prelax
-				exited := weftvec4_solveContacts(unsafe.Pointer(&frame))
+				exited := weftvec3_solveContacts(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -1772,6 +1760,10 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 
 // warmJointsVec does what warmJoints does, on vector instructions where it can.
 func warmJointsVec(rows []jointRow, totals []JointForces, movers []mover, output []exchange) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		warmJoints(rows, totals, movers, output)
+		return
+	}
 	v5 := int64(len(rows))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
@@ -1805,7 +1797,7 @@ func warmJointsVec(rows []jointRow, totals []JointForces, movers []mover, output
 				frame.totals2 = unsafe.Pointer(&totals[i])
 				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
 				frame.len3 = int32(int64(len(movers)))
-				exited := weftvec5_warmJoints(unsafe.Pointer(&frame))
+				exited := weftvec4_warmJoints(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -1992,6 +1984,10 @@ func warmJointsVec(rows []jointRow, totals []JointForces, movers []mover, output
 
 // solveJointsVec does what solveJoints does, on vector instructions where it can.
 func solveJointsVec(rows []jointRow, totals []JointForces, movers []mover, output []exchange, p pass) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		solveJoints(rows, totals, movers, output, p)
+		return
+	}
 	v6 := p.invH
 	v7 := p.soft.rate
 	v8 := p.soft.scale
@@ -2052,7 +2048,7 @@ func solveJointsVec(rows []jointRow, totals []JointForces, movers []mover, outpu
 				frame.psoftleak7 = psoftleak
 				frame.pinvH8 = pinvH
 				frame.pprogress9 = pprogress
-				exited := weftvec6_solveJoints(unsafe.Pointer(&frame))
+				exited := weftvec5_solveJoints(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue

@@ -36,7 +36,8 @@ var Targets = []mach.ISA{x86.AVX512, x86.AVX2, neon.ISA{}}
 
 // Options change what is compiled.
 type Options struct {
-	// Always makes vector code even where it would be slower, so that tests reach it.
+	// Always uses vector code and the portable form even where something else would
+	// be quicker, so that tests reach them.
 	Always bool
 }
 
@@ -107,14 +108,17 @@ func (c *compiler) function(fn *types.Func) (*lower.Result, error) {
 		return nil, err
 	}
 	loops := mask.Loops(lowered.Func.Body)
+	if len(loops) == 0 && lowered.Irregular != nil {
+		return nil, lowered.Irregular
+	}
 	if len(loops) == 0 {
 		return nil, &ir.Error{
 			Pos:    fn.Pos(),
 			Reason: fn.Name() + " has no loop over rows that does anything",
-			Remedy: "write one as for i := range rows, or as for i := a; i < b; i++ with a b that stays the same",
+			Remedy: "write one as for i := range rows",
 		}
 	}
-	twin := &gogen.Twin{Func: lowered.Func}
+	twin := &gogen.Twin{Func: lowered.Func, Standalone: c.options.Always}
 	for _, loop := range loops {
 		plan, err := mask.Loop(loop)
 		if err != nil {
@@ -140,10 +144,15 @@ func (c *compiler) loop(fn *types.Func, plan *mask.Plan) *gogen.Loop {
 		// A trial, so that code which is dropped leaves no constants behind.
 		code := mach.Compile(isa, kernel, &mach.Pool{})
 		outcome := c.judge(plan, machine, code)
-		outcome.Used = outcome.Used || c.options.Always
+		if c.options.Always {
+			outcome.Used, outcome.Sampled = true, false
+		}
 		if outcome.Used {
+			loop.Sampled = loop.Sampled || outcome.Sampled
 			loop.Code[machine.Lanes] = new(mach.Compile(isa, kernel, c.pools[machine.Arch]))
-			loop.Code[machine.Lanes].Paired = c.pair(isa, kernel, code)
+			if !hasWideRows(plan) || c.options.Always {
+				loop.Code[machine.Lanes].Paired = c.pair(isa, kernel, code)
+			}
 		}
 		report.Outcomes = append(report.Outcomes, outcome)
 	}
@@ -158,8 +167,11 @@ func (c *compiler) pair(isa mach.ISA, kernel []*ir.Value, single mach.Code) *mac
 	if machine.Arch != "amd64" || len(single.Lines) > maxPaired && !c.options.Always {
 		return nil
 	}
-	paired := layout.Pair(kernel, machine.Lanes)
-	if paired == nil || mach.Compile(isa, paired, &mach.Pool{}).Cost > 2*single.Cost*pairedCost && !c.options.Always {
+	paired, most := layout.Pair(kernel, machine.Lanes), 2*single.Cost*pairedCost
+	if diverges(kernel) {
+		most = 2 * single.Cost * divergentPairedCost
+	}
+	if paired == nil || mach.Compile(isa, paired, &mach.Pool{}).Cost > most && !c.options.Always {
 		return nil
 	}
 	return new(mach.Compile(isa, paired, c.pools[machine.Arch]))

@@ -43,8 +43,10 @@ func TestRandomPrograms(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			// Every fourth is compiled as a user's is, with vectors only where they pay.
+			options := compile.Options{Always: seed%4 != 0}
 			// Some functions panic or leave the loop at once, whatever their arguments.
-			if idle := compare(t, map[string]string{"loops.go": string(text)}); len(idle) > *functions/2 {
+			if idle := compare(t, map[string]string{"loops.go": string(text)}, options); options.Always && len(idle) > *functions/2 {
 				t.Errorf("no kernel did any rows of %q", idle)
 			}
 		})
@@ -66,9 +68,12 @@ func TestWrittenPrograms(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if idle := compare(t, files); len(idle) > 0 {
-		t.Errorf("no kernel did any rows of %q", idle)
-	}
+	t.Run("always", func(t *testing.T) {
+		if idle := compare(t, files, compile.Options{Always: true}); len(idle) > 0 {
+			t.Errorf("no kernel did any rows of %q", idle)
+		}
+	})
+	t.Run("paying", func(t *testing.T) { compare(t, files, compile.Options{}) })
 }
 
 // A backEnd is a way to run the twins.
@@ -81,14 +86,14 @@ type backEnd struct {
 
 // compare checks that each back end does what plain Go does, and returns the
 // functions of which the kernels did no rows.
-func compare(t *testing.T, files map[string]string) (idle []string) {
+func compare(t *testing.T, files map[string]string, options compile.Options) (idle []string) {
 	m := scratch.New(t, files)
 	t.Cleanup(func() {
 		if t.Failed() && *keep != "" {
 			t.Log("keeping it:", os.CopyFS(filepath.Join(*keep, filepath.Base(t.Name())), os.DirFS(m.Dir)))
 		}
 	})
-	backEnds := build(t, m)
+	backEnds := build(t, m, options)
 	plain := backEnd{command: []string{"./amd64", "-plain"}}
 	want, _ := plain.run(m)
 	for _, b := range backEnds {
@@ -144,12 +149,12 @@ var (
 )
 
 // build generates the twins, makes a program of them, and returns the ways to run it.
-func build(t *testing.T, m *scratch.Module) []backEnd {
+func build(t *testing.T, m *scratch.Module, options compile.Options) []backEnd {
 	program, err := source.Load(m.Dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	output, err := compile.Package(program, compile.Options{Always: true})
+	output, err := compile.Package(program, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -193,6 +198,9 @@ func build(t *testing.T, m *scratch.Module) []backEnd {
 		backEnds = append(backEnds, backEnd{"NEON", nil, []string{"qemu-aarch64", "./arm64"}, 4})
 	} else {
 		t.Log("NEON is not run: install qemu-aarch64")
+	}
+	if !options.Always {
+		return backEnds // a loop need not have a kernel for each interpreter
 	}
 	return append(backEnds, interpreters(t, m, output)...)
 }

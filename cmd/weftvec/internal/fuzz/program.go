@@ -93,7 +93,10 @@ func (g *generator) function(name string) {
 	if g.oneIn(10) {
 		s.jumps = append(s.jumps, "if "+g.rarely(s)+" {\n"+pick(g, []string{"break rows", "return", `panic("stop")`})+"\n}")
 	}
-	header := pick(g, []string{"i := range first", "i := range first", "i := 0; i < len(first); i++", "i := 3; i < len(first)-1; i++"})
+	header := pick(g, []string{
+		"i := range first", "i := range first", "i := range first", "i := 0; i < len(first); i++", "i := 3; i < len(first)-1; i++",
+		"i := len(first) - 1; i >= 0; i--", "i := 1; i <= len(first)-1; i += 2", "i := len(first) - 2; i > 0; i -= 3",
+	})
 	body := g.assignment(s.only(0)) + g.block(s, 6)
 	if g.oneIn(8) {
 		body = g.alike(s)

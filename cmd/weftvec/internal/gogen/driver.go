@@ -25,63 +25,100 @@ type driver struct {
 // drive prints a loop from start to end that gives rows to a kernel.
 func (w *writer) drive(loop *Loop, start, end string) {
 	d := driver{w, loop.Plan, w.nameOf(loop.Plan.Loop, "i"), w.local("lanes"), w.local("frame")}
-	usable, stop, count, exited, least := w.local("usable"), w.local("stop"), w.local("count"), w.local("exited"), w.builtin("min")
-	widths, piece := 0, ir.MaxRows
-	for _, lanes := range slices.Sorted(maps.Keys(loop.Code)) {
-		widths |= lanes
-		piece = min(piece, lanes*pieceCost/int(loop.Code[lanes].Cost+1))
+	usable, widths := w.local("usable"), loop.widths()
+	w.line("%s, %s := %s, int64(%s.Lanes())", d.row, d.lanes, start, w.use(twinPath))
+	if widths&(16|8) == 8 {
+		w.line("%s = %s(%[1]s, 8)", d.lanes, w.builtin("min"))
+	}
+	conditions := []string{fmt.Sprintf("%s&%d != 0 && 0 <= %s && %[3]s+%[1]s <= %[4]s && %[4]s <= %[5]d", d.lanes, widths, d.row, end, ir.MaxRows)}
+	w.line("%s := %s", usable, strings.Join(append(conditions, d.assumptions()...), " &&\n"))
+	if loop.Sampled {
+		d.sampled(loop, usable, end)
+		return
+	}
+	stop := w.local("stop")
+	w.labelled(d.Loop)
+	w.line("for %s < %s {", d.row, end)
+	w.line("%s := %s", stop, end)
+	w.line("if %s {", usable)
+	d.call(loop, stop, end)
+	w.line("}")
+	d.portable(stop)
+	w.line("}")
+}
+
+// call gives the kernel as many rows as it can take. If it does them all, the loop
+// around continues. Otherwise stop is the end of the block that must be done one by one.
+func (d driver) call(loop *Loop, stop, end string) {
+	count, exited, least := d.local("count"), d.local("exited"), d.builtin("min")
+	widths, piece := loop.widths(), ir.MaxRows
+	for lanes, code := range loop.Code {
+		piece = min(piece, lanes*pieceCost/int(code.Cost+1))
 	}
 	piece = max(piece&^(mask.EffectRows-1), mask.EffectRows)
 	if len(d.Effects) > 0 {
 		piece = mask.EffectRows
 	}
-
-	w.line("%s, %s := %s, int64(%s.Lanes())", d.row, d.lanes, start, w.use(twinPath))
-	if widths&(16|8) == 8 {
-		w.line("%s = %s(%[1]s, 8)", d.lanes, least)
-	}
-	conditions := []string{fmt.Sprintf("%s&%d != 0 && 0 <= %s && %[3]s+%[1]s <= %[4]s && %[4]s <= %[5]d", d.lanes, widths, d.row, end, ir.MaxRows)}
-	w.line("%s := %s", usable, strings.Join(append(conditions, d.assumptions()...), " &&\n"))
-	w.labelled(d.Loop)
-	w.line("for %s < %s {", d.row, end)
-	w.line("%s := %s", stop, end)
-	w.line("if %s {", usable)
-	w.line("%s := %s(%s-%s, %d)", count, least, end, d.row, piece)
+	d.line("%s := %s(%s-%s, %d)", count, least, end, d.row, piece)
 	elements := make([]string, len(d.Streams))
 	for i, stream := range d.Streams {
-		index, slice := d.row, w.memoryText(stream.Mem)
-		if stream.Index != d.Loop {
-			index = w.variable(w.expr(stream.Index))
-			w.line("if %s < 0 {\n%s = 0\n}", index, count)
-		}
-		w.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, slice, index)
-		elements[i] = fmt.Sprintf("%s[%s]", slice, index)
+		elements[i] = d.limit(count, stream)
 	}
 	for _, cursor := range d.Cursors {
-		index := w.variable("int64(" + w.nameOf(cursor.Var, "") + ")")
-		w.line("if %s < 0 || %[1]s > %d {\n%s = 0\n}", index, ir.MaxRows, count)
-		w.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, w.memoryText(cursor.Mem), index)
+		index := d.variable("int64(" + d.nameOf(cursor.Var, "") + ")")
+		d.line("if %s < 0 || %[1]s > %d {\n%s = 0\n}", index, ir.MaxRows, count)
+		d.line("%s = %s(%[1]s, int64(len(%[3]s))-%[4]s)", count, least, d.memoryText(cursor.Mem), index)
 	}
 	if widths&(16|8) == 16|8 { // AVX2 can take half a block that is left over
-		w.line("if %s < %s {\n%[2]s = %[3]s(%[2]s, 8)\n}", count, d.lanes, least)
+		d.line("if %s < %s {\n%[2]s = %[3]s(%[2]s, 8)\n}", count, d.lanes, least)
 	}
-	w.line("if %s >= %s {", count, d.lanes)
-	w.line("%s &^= %s - 1", count, d.lanes)
+	d.line("if %s >= %s {", count, d.lanes)
+	d.line("%s &^= %s - 1", count, d.lanes)
 	if slices.ContainsFunc(slices.Collect(maps.Values(loop.Code)), func(c *mach.Code) bool { return c.Paired != nil }) {
-		w.line("if %s > 4*%s {\n%[1]s &^= %[2]s\n}", count, d.lanes) // an odd block is left for the next call
+		d.line("if %s > 4*%s {\n%[1]s &^= %[2]s\n}", count, d.lanes) // an odd block is left for the next call
 	}
 	d.fill(count, elements)
-	w.line("%s := %s(%s.Pointer(&%s))", exited, loop.name, w.use("unsafe"), d.frame)
+	d.line("%s := %s(%s.Pointer(&%s))", exited, loop.name, d.use("unsafe"), d.frame)
 	d.replay()
 	d.merge()
-	w.line("%s += %s.done", d.row, d.frame)
-	w.line("if !%s {\ncontinue\n}", exited)
-	w.line("}")
-	w.line("%s = %s(%s, %s+%s)", stop, least, end, d.row, d.lanes)
-	w.line("}")
-	w.line("for ; %s < %s; %[1]s++ {", d.row, stop)
-	w.list(d.Loop.Body)
-	w.line("}\n}")
+	d.line("%s += %s.done", d.row, d.frame)
+	d.line("if !%s {\ncontinue\n}", exited)
+	d.line("}")
+	d.line("%s = %s(%s, %s+%s)", stop, least, end, d.row, d.lanes)
+}
+
+// portable does the rows before stop one by one.
+func (d driver) portable(stop string) {
+	outside := maps.Clone(d.names)
+	d.line("for ; %s < %s; %[1]s++ {", d.row, stop)
+	d.list(d.Loop.Body)
+	d.line("}")
+	d.names = outside
+}
+
+// limit cuts count down to the rows whose shares a stream has, and returns the present row's first element.
+func (d driver) limit(count string, stream *mask.Stream) string {
+	index, slice := d.row, d.memoryText(stream.Mem)
+	if stream.Index != d.Loop || stream.Lead > 0 {
+		index = d.variable(d.expr(stream.Index))
+		if stream.Lead > 0 {
+			d.line("%s -= %d", index, stream.Lead)
+		}
+		outside := index + " < 0"
+		if stream.Down {
+			outside += fmt.Sprintf(" || %s > int64(len(%s))-%d", index, slice, stream.Share)
+		}
+		d.line("if %s {\n%s = 0\n}", outside, count)
+	}
+	elements := fmt.Sprintf("int64(len(%s))-%s", slice, index)
+	if stream.Down {
+		elements = fmt.Sprint(index, "+", stream.Share)
+	}
+	if stream.Share > 1 {
+		elements = fmt.Sprintf("(%s)/%d", elements, stream.Share)
+	}
+	d.line("%s = %s(%[1]s, %[3]s)", count, d.builtin("min"), elements)
+	return fmt.Sprintf("%s[%s]", slice, index)
 }
 
 // assumptions returns the conditions under which the kernel is right.
@@ -173,53 +210,6 @@ func (d driver) element(field *mask.Field, index string, t ir.Type) string {
 		return text + " == 1"
 	}
 	return t.String() + "(" + text + ")"
-}
-
-// replay does the effects of the rows that the kernel has done.
-func (d driver) replay() {
-	if len(d.Effects) == 0 {
-		return
-	}
-	k, word, pending := d.local("k"), d.local("word"), d.local("pending")
-	var marks []string
-	for _, e := range d.Effects {
-		if e.Marks == nil {
-			marks = nil
-			break
-		}
-		if text := d.element(e.Marks, word, ir.U64); !slices.Contains(marks, text) {
-			marks = append(marks, text)
-		}
-	}
-	if marks == nil {
-		d.line("for %s := range %s.done {\n{", k, d.frame)
-	} else {
-		d.line("for %s := range int64(%d) {", word, mask.EffectRows/64)
-		d.line("for %s := %s; %[1]s != 0; %[1]s &= %[1]s - 1 {", pending, strings.Join(marks, " | "))
-		d.line("%s := %s*64 + int64(%s.TrailingZeros64(%s))", k, word, d.use("math/bits"), pending)
-	}
-	d.line("%s := %[1]s + %s\n_ = %[1]s", d.row, k)
-	for _, e := range d.Effects {
-		tested := e.Marks != nil && len(marks) != 1
-		if tested {
-			d.line("if %s>>(%s%%64)&1 != 0 {", d.element(e.Marks, k+"/64", ir.U64), k)
-		}
-		for i, array := range e.Operands {
-			if a := e.Instr.Args[i]; array != nil {
-				d.names[a] = d.element(array, fmt.Sprintf("%s&%d", k, mask.EffectRows-1), a.Type)
-			}
-		}
-		d.statement(e.Instr)
-		for i, array := range e.Operands {
-			if a := e.Instr.Args[i]; array != nil && a.Within(d.Loop) {
-				delete(d.names, a)
-			}
-		}
-		if tested {
-			d.line("}")
-		}
-	}
-	d.line("}\n}")
 }
 
 // merge combines the lanes of each result.

@@ -64,6 +64,9 @@ func (f *file) writeTwin(twin *Twin) (err error) {
 		names: map[any]string{}, used: map[string]bool{"high": true}, uses: map[*ir.Value]int{}, broken: map[*ir.Value]bool{},
 	}
 	w.signature()
+	if !twin.Standalone {
+		w.delegate()
+	}
 	for v := range ir.All(fn.Body) {
 		for _, a := range v.Args {
 			w.uses[a]++
@@ -107,6 +110,38 @@ func (w *writer) signature() {
 	name := fn.Source.Name()
 	w.line("// %s%s does what %[1]s does, on vector instructions where it can.", name, source.Suffix)
 	w.line("func %s%s%s(%s) (%s) {", receiver, name, source.Suffix, strings.Join(params, ", "), strings.Join(results, ", "))
+}
+
+// delegate calls the function itself where that has the same bits and no loop has
+// a kernel. The portable form could at best be as quick.
+func (w *writer) delegate() {
+	fn, widths := w.twin.Func, 0
+	for _, loop := range w.twin.Loops {
+		widths |= loop.widths()
+	}
+	if widths&8 != 0 {
+		widths |= 16 // AVX-512 can run the code for AVX2
+	}
+	var args []string
+	for _, param := range fn.Params {
+		args = append(args, w.names[param])
+	}
+	if fn.Source.Signature().Variadic() {
+		args[len(args)-1] += "..."
+	}
+	callee := fn.Source.Name()
+	if fn.Source.Signature().Recv() != nil {
+		callee, args = args[0]+"."+callee, args[1:]
+	}
+	condition := w.use(twinPath) + ".Exact()"
+	if widths != 0 {
+		condition += fmt.Sprintf(" && %s.Lanes()&%d == 0", w.use(twinPath), widths)
+	}
+	form := "if %s {\n%s(%s)\nreturn\n}"
+	if len(fn.Results) > 0 {
+		form = "if %s {\nreturn %s(%s)\n}"
+	}
+	w.line(form, condition, callee, strings.Join(args, ", "))
 }
 
 // terminates reports whether control cannot pass the end of a list.
@@ -251,16 +286,6 @@ func (w *writer) statement(v *ir.Value) {
 	default:
 		w.names[v] = w.variable(w.expr(v))
 	}
-}
-
-func (w *writer) appendTo(v *ir.Value) {
-	element := w.local("element")
-	w.line("var %s %s", element, w.spell(v.Mem.Elem()))
-	for i, field := range v.Fields {
-		w.names[field.Mem] = element
-		w.write(field, v.Args[i].Type, w.expr(v.Args[i]))
-	}
-	w.line("%s = append(%[1]s, %s)", w.memoryText(v.Mem), element)
 }
 
 // labelled writes a region's label, if any break names it.

@@ -29,13 +29,25 @@ type Package struct {
 type Twin struct {
 	Func  *ir.Func
 	Loops []*Loop
+	// Standalone is set if it must never call the function in place of its portable form.
+	Standalone bool
 }
 
 // A Loop has code for the instruction sets on which that pays, by their lanes.
 type Loop struct {
 	Plan *mask.Plan
 	Code map[int]*mach.Code
-	name string
+	// Sampled is set if the code pays only while few rows append.
+	Sampled bool
+	name    string
+}
+
+// widths returns the lanes of all instruction sets that have code, as a set of bits.
+func (l *Loop) widths() (all int) {
+	for lanes := range l.Code {
+		all |= lanes
+	}
+	return all
 }
 
 // Name returns that of the loop's assembly function, once [Files] has given it one.

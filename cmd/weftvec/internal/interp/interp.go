@@ -125,6 +125,11 @@ func (m *machine) word(v *ir.Value, words, lane int) (row, word int) {
 	return n / words, n % words
 }
 
+// offset returns that of the present block's nth run in memory, less the place's own.
+func (m *machine) offset(at ir.Place, n int) int {
+	return at.Start(m.lanes) - at.Offset + at.Advance(m.done) + n*at.Stride
+}
+
 // lane returns one lane of a value that is not arithmetic. x is its first operand.
 func (m *machine) lane(v *ir.Value, x vector, lane int) uint64 {
 	at, t := v.Place, v.Type
@@ -140,7 +145,9 @@ func (m *machine) lane(v *ir.Value, x vector, lane int) uint64 {
 		return m.load(t, at, int(x[row])+word*t.Size())
 	case ir.Load:
 		row, word := m.word(v, at.Words, lane)
-		return m.load(t, at, (m.done+row)*at.Stride+word*t.Size())
+		return m.load(t, at, m.offset(at, row)+word*t.Size())
+	case ir.Reverse:
+		return x[m.lanes-1-lane]
 	case ir.Weave:
 		row, word := m.word(v, len(v.Args), lane)
 		return m.get(v.Args[word])[row]
@@ -169,7 +176,7 @@ func (m *machine) effect(v *ir.Value, x vector) {
 		switch v.Op {
 		case ir.Store:
 			row, word := m.word(v, at.Words, lane)
-			m.store(t, at, (m.done+row)*at.Stride+word*t.Size(), bits)
+			m.store(t, at, m.offset(at, row)+word*t.Size(), bits)
 		case ir.Save:
 			m.store(t.Held(), at, lane*at.Stride, bits)
 		case ir.Mark:

@@ -43,7 +43,7 @@ func widestCopy(list []*Value, fresh map[*Value]bool) (Copy, bool) {
 		if !ok || Sizes.Sizeof(to.Type()) < CopyUnit {
 			continue
 		}
-		n, ok := numbers(to.Type())
+		n, ok := Numbers(to.Type())
 		if !ok || n > len(list) {
 			continue
 		}
@@ -81,6 +81,23 @@ func (c Copy) holds(fresh map[*Value]bool) bool {
 	return true
 }
 
+// Appended returns where the element of an Append was read from, if it is a whole struct or array.
+func Appended(v *Value) (from Addr, ok bool) {
+	if len(v.Args) < 2 || v.Args[0].Op != Read {
+		return Addr{}, false
+	}
+	from, ok = v.Args[0].Addr.outer(len(v.Fields[0].Path))
+	if !ok || !types.Identical(from.Type(), v.Mem.Elem()) {
+		return Addr{}, false
+	}
+	for i, a := range v.Args {
+		if offset, _ := Split(v.Fields[i].Path); a.Op != Read || a.Addr.offsetIn(from) != offset {
+			return Addr{}, false
+		}
+	}
+	return from, true
+}
+
 // Cleared returns the slice that a For zeroes from end to end, if it does nothing else.
 func Cleared(loop *Value) *Memory {
 	end := loop.Args[1]
@@ -93,7 +110,7 @@ func Cleared(loop *Value) *Memory {
 			c.Writes = append(c.Writes, v)
 		}
 	}
-	if n, ok := numbers(end.Mem.Elem()); !ok || n != len(c.Writes) || !c.holds(nil) {
+	if n, ok := Numbers(end.Mem.Elem()); !ok || n != len(c.Writes) || !c.holds(nil) {
 		return nil
 	}
 	return end.Mem
@@ -123,17 +140,17 @@ func (a Addr) offsetIn(outer Addr) int {
 	return offset
 }
 
-// numbers counts those in a type, and reports whether it has nothing else.
-func numbers(t types.Type) (n int, only bool) {
+// Numbers counts those in a type, and reports whether it has nothing else.
+func Numbers(t types.Type) (n int, only bool) {
 	switch t := t.Underlying().(type) {
 	case *types.Basic:
 		return 1, t.Info()&(types.IsInteger|types.IsFloat|types.IsBoolean) != 0
 	case *types.Array:
-		n, only = numbers(t.Elem())
+		n, only = Numbers(t.Elem())
 		return n * int(t.Len()), only
 	case *types.Struct:
 		for field := range t.Fields() {
-			more, only := numbers(field.Type())
+			more, only := Numbers(field.Type())
 			if !only || field.Name() == "_" {
 				return 0, false
 			}

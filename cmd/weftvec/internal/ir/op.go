@@ -70,6 +70,7 @@ const (
 	Splat    // the number at Place, element Args[0] if given, in all lanes
 	Gather   // part Bits of Place, each row's at the byte offset Args[0]
 	Load     // part Bits of Place
+	Reverse  // the lanes of Args[0], last first
 	Unweave  // word Bits of each row, given all parts
 	Weave    // part Bits, given all words of each row
 	Store    // part Bits of Place = Args[0]
@@ -90,7 +91,7 @@ var opNames = [...]string{
 	"leadingzeros", "eq", "lt", "le", "select", "convert", "bitcast",
 	"input", "declare", "get", "set", "len", "cap", "isnil", "touch", "read", "write", "assign", "append", "panic",
 	"if", "block", "forever", "for", "break",
-	"rows", "row", "firstrow", "splat", "gather", "load", "unweave", "weave", "store", "mark", "save", "addlanes", "fold",
+	"rows", "row", "firstrow", "splat", "gather", "load", "reverse", "unweave", "weave", "store", "mark", "save", "addlanes", "fold",
 	"exit", "skip", "loop", "while", "phi",
 }
 

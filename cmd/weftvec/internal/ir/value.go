@@ -99,7 +99,21 @@ type Place struct {
 	Stride  int // bytes from row to row
 	Offset  int // bytes from the start of a row to the run
 	Words   int
+	// Down is set if each block is before the last in memory. The call's first row is
+	// then the last of its block there, so the words are in the reverse of the rows' order.
+	Down bool
 }
+
+// Advance returns the bytes from one block to the block so many rows later.
+func (p Place) Advance(rows int) int {
+	if p.Down {
+		return -rows * p.Stride
+	}
+	return rows * p.Stride
+}
+
+// Start returns the bytes from the array's address to the lowest run of the first block.
+func (p Place) Start(lanes int) int { return p.Offset + min(p.Advance(lanes-1), 0) }
 
 // A kernel's one argument is its frame. These are the offsets of the int64
 // fields with which every frame begins.

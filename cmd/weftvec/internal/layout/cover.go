@@ -15,7 +15,7 @@ func (r run) end() int { return r.offset + r.unit*r.words }
 func (r run) holds(offset int) bool { return r.offset <= offset && offset < r.end() }
 
 func (r run) place(a array) ir.Place {
-	return ir.Place{Base: a.base, Stride: a.stride, Offset: r.offset, Words: r.words}
+	return ir.Place{Base: a.base, Stride: a.stride, Offset: r.offset, Words: r.words, Down: a.down}
 }
 
 // gaps returns the offsets of the words that the fields do not fill.

@@ -22,10 +22,11 @@ type array struct {
 	base   int
 	index  *ir.Value // of a Gather
 	stride int
+	down   bool
 }
 
 func arrayOf(v *ir.Value) array {
-	a := array{op: v.Op, base: v.Place.Base, stride: v.Place.Stride}
+	a := array{op: v.Op, base: v.Place.Base, stride: v.Place.Stride, down: v.Place.Down}
 	if v.Op == ir.Gather {
 		a.index = v.Args[0]
 	}

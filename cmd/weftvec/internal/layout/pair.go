@@ -78,7 +78,7 @@ func (p pairer) copy(old *ir.Value, block int) *ir.Value {
 	case ir.Row, ir.FirstRow:
 		return p.With(ir.Add, p.Pure(v), uint64(rows))
 	case ir.Load, ir.Store:
-		v.Place.Offset += rows * v.Place.Stride
+		v.Place.Offset += v.Place.Advance(rows)
 	case ir.Mark:
 		v.Bits = uint64(rows)
 	case ir.Phi:

@@ -37,6 +37,8 @@ type Result struct {
 	Inlined  []*types.Func // the function itself among them
 	Memories []*ir.Memory  // all that its callers can reach
 	Promoted []source.Promotion
+	// Irregular, if set, says why the first outermost loop that is not a For is not.
+	Irregular *ir.Error
 }
 
 type lowerer struct {
@@ -53,6 +55,8 @@ type lowerer struct {
 	globals map[*types.Var]*ir.Memory
 	held    map[heldAt]*ir.Memory
 	changes map[ast.Node]changes
+	// originals has where each record that can be read again at any time came from, by its first part.
+	originals map[*value]ir.Addr
 }
 
 // A frame is one inlined call.
@@ -87,6 +91,8 @@ func Func(program *source.Program, fn *types.Func) (_ *Result, err error) {
 		globals: map[*types.Var]*ir.Memory{},
 		held:    map[heldAt]*ir.Memory{},
 		changes: map[ast.Node]changes{},
+
+		originals: map[*value]ir.Addr{},
 	}
 	l.Builder = ir.NewFunction(&l.Func.Body)
 	l.Pos = fn.Pos()

@@ -52,6 +52,10 @@ func (l *lowerer) read(a ir.Addr) value {
 				r[i] = l.read(l.part(a, i).(ir.Addr))
 			}
 		}
+		// Nothing writes to a parameter's memory: one that changes is copied first.
+		if len(r) > 0 && a.Mem.Kind == ir.Variable && a.Mem.Global == nil {
+			l.originals[&r[0]] = a
+		}
 		return r
 	}
 	o := opaqueOf(t)

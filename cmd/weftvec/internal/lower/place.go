@@ -74,9 +74,25 @@ func fieldOf(t types.Type, i int) *types.Var {
 	return nil
 }
 
-// declare brings a variable of the user's into scope.
+// declare brings a variable of the user's into scope. A copy that never changes, of
+// an array that never does, is that array. A computed index then costs one load.
 func (l *lowerer) declare(obj types.Object, v value) {
-	l.frame.vars[obj] = l.newCell(obj.Name(), l.resolve(obj.Type()), v, l.frame.changes[obj])
+	t, how := l.resolve(obj.Type()), l.frame.changes[obj]
+	if r, _ := v.(record); len(r) > 0 && how == 0 && hasArray(t) {
+		if a, ok := l.originals[&r[0]]; ok && types.Identical(a.Type(), t) {
+			l.frame.vars[obj] = a
+			return
+		}
+	}
+	l.frame.vars[obj] = l.newCell(obj.Name(), t, v, how)
+}
+
+func hasArray(t types.Type) bool {
+	if _, ok := t.Underlying().(*types.Array); ok {
+		return true
+	}
+	fields, _ := parts(t)
+	return slices.ContainsFunc(fields, hasArray)
 }
 
 func typeAt(p place) types.Type {

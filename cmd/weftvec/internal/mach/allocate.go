@@ -37,6 +37,8 @@ type allocator struct {
 	cause  *ir.Value
 	costs  map[*ir.Value]float64
 	cost   float64
+	least  float64 // of the lines that no skip holds, each once
+	skips  int     // that are open
 }
 
 // A blank is the line that is kept for storing a value, and its register there.
@@ -48,7 +50,11 @@ type blank struct {
 
 func (a *allocator) emit(text string) {
 	a.lines = append(a.lines, text)
-	a.charge(a.cause, a.weight*costOf(text, a.machine.Lanes))
+	cost := costOf(text, a.machine.Lanes)
+	a.charge(a.cause, a.weight*cost)
+	if a.skips == 0 && a.weight > 0 {
+		a.least += cost
+	}
 }
 
 func (a *allocator) charge(cause *ir.Value, cost float64) {
@@ -82,9 +88,8 @@ func (a *allocator) backing(v *Inst) Location {
 		return at
 	}
 	if _, ok := a.slots[v]; !ok {
-		a.slots[v] = a.newSlot(v)
 		b := a.blanks[v]
-		a.lines[b.line] = a.isa.Move(v.Class, a.slots[v], Location{Register: b.register})
+		a.lines[b.line] = a.isa.Move(v.Class, a.newSlot(v), Location{Register: b.register})
 		a.charge(nil, b.weight)
 	}
 	return a.slots[v]
@@ -151,20 +156,17 @@ func isPinned(v *Inst) bool { return v.home != nil && !v.home.InMemory() }
 // load brings v into a register.
 func (a *allocator) load(v *Inst, keep []*Inst) {
 	if a.find(v) < 0 && !isPinned(v) {
-		a.copy(v, a.take(v, keep), Location{}, false)
+		a.restore(v, a.take(v, keep))
 	}
 }
 
-// copy puts v in a register, from another if inRegister, or else from its backing.
-func (a *allocator) copy(v *Inst, to, from Location, inRegister bool) {
-	switch {
-	case inRegister:
-		a.emit(a.isa.Move(v.Class, to, from))
-	case v.IsZero():
+// restore puts v, which is in no register, in one.
+func (a *allocator) restore(v *Inst, to Location) {
+	if v.IsZero() {
 		a.emit(a.isa.Zero(v.Class, to.Register))
-	default:
-		a.emit(a.isa.Move(v.Class, to, a.backing(v)))
+		return
 	}
+	a.move(move{v.Class, to, a.backing(v)})
 }
 
 // duplicate gives v a register, with the bits of from in it. If from has no
@@ -173,11 +175,11 @@ func (a *allocator) duplicate(v, from *Inst, keep []*Inst, mayReuse bool) {
 	n := a.find(from)
 	switch {
 	case n < 0:
-		a.copy(from, a.take(v, keep), Location{}, false)
+		a.restore(from, a.take(v, keep))
 	case mayReuse && a.values[from].end() <= a.now:
 		a.held[v.Class][n] = v
 	default:
-		a.copy(from, a.take(v, keep), a.register(v.Class, n), true)
+		a.move(move{v.Class, a.take(v, keep), a.register(v.Class, n)})
 	}
 }
 

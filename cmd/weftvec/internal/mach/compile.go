@@ -18,7 +18,9 @@ type Code struct {
 	Stack  int // and the bytes that they take
 	// Cost estimates the time of a block, in simple instructions.
 	Cost float64
-	// Costs divides it among the kernel's instructions. nil stands for spilling.
+	// Least is the same if all that can be skipped is, and inner loops have one round.
+	Least float64
+	// Costs divides Cost among the kernel's instructions. nil stands for spilling.
 	Costs map[*ir.Value]float64
 }
 
@@ -46,7 +48,7 @@ func Compile(isa ISA, kernel []*ir.Value, pool *Pool) Code {
 	a.list(list)
 	a.emit(isa.Jump() + " pause")
 
-	code := Code{Spills: len(a.slots), Stack: len(a.slots) * 4 * machine.Lanes, Cost: a.cost, Costs: a.costs}
+	code := Code{Spills: len(a.slots), Stack: len(a.slots) * 4 * machine.Lanes, Cost: a.cost, Least: a.least, Costs: a.costs}
 	for _, text := range append(a.lines, a.cold...) {
 		for line := range strings.Lines(text) {
 			code.Lines = append(code.Lines, isa.Finish(strings.TrimSpace(line)))

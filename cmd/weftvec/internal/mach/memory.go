@@ -10,10 +10,10 @@ import (
 func (s *selector) address(at ir.Place, index *Inst) Address {
 	a := Address{Base: s.frame(), Offset: at.Base + at.Offset}
 	if !at.InFrame {
-		a = Address{Base: s.field(at.Base), Offset: at.Offset}
+		a = Address{Base: s.field(at.Base), Offset: at.Start(s.machine.Lanes)}
 	}
 	if index != nil {
-		a.Base = s.isa.Index(s.Builder, a.Base, index, at.Stride)
+		a.Base = s.isa.Index(s.Builder, a.Base, index, at.Advance(1))
 	}
 	return a
 }
@@ -119,6 +119,18 @@ func (s *selector) shuffle(v *ir.Value) (result regs) {
 			words = append(words, s.of(word)[i/n])
 		}
 		result = append(result, t.weave(words, i%n))
+	}
+	return result
+}
+
+func (s *selector) reverse(v *ir.Value) (result regs) {
+	w := width(v.Type)
+	from := make([]int, s.machine.Lanes/w)
+	for lane := range from {
+		from[lane] = len(from) - 1 - lane
+	}
+	for _, x := range slices.Backward(s.of(v.Args[0])) {
+		result = append(result, s.isa.Permute(s.Builder, 4*w, x, from))
 	}
 	return result
 }

@@ -55,7 +55,9 @@ func (a *allocator) skip(in *Inst) {
 	jump := len(a.lines)
 	a.emit(in.branch.No + " " + after)
 	before := a.snapshot()
+	a.skips++
 	a.list(in.body)
+	a.skips--
 
 	for class, held := range a.held {
 		for n, v := range held {
@@ -179,7 +181,7 @@ func (a *allocator) enter(s *span, phis []*Inst) {
 		}
 	}
 	for _, v := range keep {
-		if v.kind != phi || !slices.Contains(phis, v) {
+		if !slices.Contains(phis, v) {
 			a.load(v, keep)
 		}
 	}

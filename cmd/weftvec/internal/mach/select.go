@@ -147,6 +147,8 @@ func (s *selector) value(v *ir.Value) regs {
 		s.isa.Mark(s.Builder, v.Place.Base, row, s.mask(v.Args[0], 1)[0])
 	case ir.Weave, ir.Unweave:
 		return s.shuffle(v)
+	case ir.Reverse:
+		return s.reverse(v)
 	case ir.AddLanes:
 		return s.addLanes(v)
 	default:
@@ -198,17 +200,16 @@ func (s *selector) loop(v *ir.Value) Branch {
 	counter.Args = append(counter.Args, next)
 
 	fuel := max(min(s.count-before, 1000), 2)
-	switch {
-	case v.Op == ir.Rows:
+	if v.Op == ir.Rows {
 		s.Effect("r", s.isa.Move(General, *s.field(ir.FrameDone).home, Location{Register: "{0}"}), next)
 		if s.fueled {
 			s.isa.Burn(s.Builder, fuel, ir.Fuel-pauseAfter, "{pause}")
 		}
-	case len(v.Args) == 0:
-		s.isa.Burn(s.Builder, fuel, 0, "{exit}")
+		return s.isa.Less(next, count)
+	}
+	s.isa.Burn(s.Builder, fuel, 0, "{exit}")
+	if len(v.Args) == 0 {
 		return s.any(v.Body[len(v.Body)-1].Args[0])
-	default:
-		s.isa.Burn(s.Builder, fuel, 0, "{exit}")
 	}
 	return s.isa.Less(next, count)
 }

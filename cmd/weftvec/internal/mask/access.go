@@ -19,21 +19,6 @@ func (m *masker) use(mem *ir.Memory) *Use {
 	return m.uses[mem]
 }
 
-// stream returns the stream in which an address is, or nil.
-func (m *masker) stream(a *ir.Addr) *Stream {
-	key := m.streamKey(a)
-	if key != "" && m.streams[key] == nil {
-		mem := m.use(a.Mem).Mem
-		m.streams[key] = &Stream{Mem: mem, Index: a.Path[0].Index, Field: m.plan.field(mem.Name, ir.Void, 0)}
-		m.plan.Streams = append(m.plan.Streams, m.streams[key])
-	}
-	return m.streams[key]
-}
-
-func (s *Stream) place(offset int) ir.Place {
-	return ir.Place{Base: s.Field.Offset, Stride: s.Mem.ElemSize(), Offset: offset, Words: 1}
-}
-
 // input returns an invariant that Go computes and passes as a t.
 func (m *masker) input(key any, name string, v *ir.Value, t ir.Type) *ir.Value {
 	if m.inputs[key] == nil {
@@ -89,9 +74,9 @@ func (m *masker) measure(op ir.Op, mem *ir.Memory) *ir.Value {
 func (m *masker) load(v ir.Value) *ir.Value {
 	if v.Type == ir.Bool {
 		v.Type = ir.U8
-		return m.isTrue(m.Pure(v))
+		return m.isTrue(m.ordered(v.Place, m.Pure(v)))
 	}
-	return m.Pure(v)
+	return m.ordered(v.Place, m.Pure(v))
 }
 
 func (m *masker) read(v *ir.Value) *ir.Value {
@@ -101,7 +86,7 @@ func (m *masker) read(v *ir.Value) *ir.Value {
 		return m.lookUp(v, v.Type)
 	}
 	var result *ir.Value
-	for i, offset := range offsets(v) {
+	for i, offset := range m.offsets(v) {
 		var option *ir.Value
 		switch slot, isCell := m.slots[cellKey{use.Mem, offset}]; {
 		case isCell:
@@ -119,7 +104,7 @@ func (m *masker) read(v *ir.Value) *ir.Value {
 	return result
 }
 
-// chooses returns the lanes in which an address is at the ith of its [offsets].
+// chooses returns the lanes in which an address is at the ith of its [survey.offsets].
 func (m *masker) chooses(a *ir.Addr, i int) *ir.Value {
 	_, computed := ir.Split(a.Path)
 	all := m.Bool(true)
@@ -143,6 +128,7 @@ func (m *masker) write(v *ir.Value) {
 		if c.stream != nil {
 			m.env[m.slots[c.stream]] = m.Bool(true)
 			c.stream.often = c.stream.often || m.regions == 0 || m.rounds > 0
+			m.writers = slices.Compact(append(m.writers, m.outermost))
 		}
 	}
 }

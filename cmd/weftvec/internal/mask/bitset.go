@@ -47,6 +47,14 @@ func (m *masker) rowBit(word, n *ir.Value) *ir.Value {
 	if !word.Uniform || word.Type != ir.U64 || n.Op != ir.And || n.Args[0].Op != ir.Row || !n.Args[1].Is(63) {
 		return nil
 	}
+	row := m.Bitcast(ir.U32, n.Args[0])
+	if word.Op == ir.Splat && len(word.Args) == 1 && word.Place.Stride == 8 {
+		// Loading the right half of the word saves working in 64 bits.
+		half := ir.Value{Op: ir.Splat, Type: ir.U32, Place: word.Place}
+		half.Place.Stride = 4
+		half.Args = []*ir.Value{m.Op(ir.Add, m.With(ir.Shl, word.Args[0], 1), m.With(ir.And, m.With(ir.Shr, m.firstRow(), 5), 1))}
+		return m.With(ir.And, m.Op(ir.Shr, m.Pure(half), m.With(ir.And, row, 31)), 1)
+	}
 	window := m.Op(ir.Shr, word, m.Convert(ir.U64, m.With(ir.And, m.firstRow(), 48)))
-	return m.With(ir.And, m.Op(ir.Shr, m.Convert(ir.U32, window), m.Bitcast(ir.U32, m.With(ir.And, n.Args[0], 15))), 1)
+	return m.With(ir.And, m.Op(ir.Shr, m.Convert(ir.U32, window), m.With(ir.And, row, 15)), 1)
 }

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
@@ -96,8 +97,10 @@ func (m *masker) worthSkipping(list []*ir.Value) bool {
 			cost += skipCost
 		case v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.Sqrt || v.Op == ir.MulHigh:
 			cost += 2 * v.Type.Size()
-		case v.Op == ir.Read && len(v.Args) > 0 && m.streamKey(v.Addr) == "":
+		case v.Op == ir.Read && len(v.Args) > 0 && !m.inStream(v.Addr):
 			cost += 8
+		case v.Op == ir.Write && m.rounds == 0:
+			cost += 3 // its shuffles
 		case v.Op.IsArithmetic():
 			cost += (v.Type.Size() + 3) / 4
 		}
@@ -117,9 +120,12 @@ func (m *masker) skippable(build func()) {
 	}
 	skip := &ir.Value{Op: ir.Skip, Args: []*ir.Value{entry}}
 	m.Open(skip, &skip.Body)
+	outermost := m.outermost
+	m.outermost = cmp.Or(outermost, skip)
 	m.regions++
 	build()
 	m.regions--
+	m.outermost = outermost
 	m.Close()
 	m.Add(skip)
 

@@ -35,7 +35,7 @@ func (m *masker) recordEffects() {
 		}
 		record := Effect{Instr: e.instr, Marks: marks[e.active], Operands: make([]*Field, len(e.args))}
 		for i, a := range e.args {
-			if a == nil || m.repeatable(e.instr.Args[i]) {
+			if a == nil || m.recomputing(e.instr.Args[i], 0) <= maxRecomputed {
 				continue
 			}
 			if a.Op == ir.Convert && a.Type.IsInt() && a.Args[0].Type.IsInt() && a.Args[0].Type.Size() < a.Type.Size() {
@@ -51,13 +51,33 @@ func (m *masker) recordEffects() {
 	}
 }
 
-// repeatable reports whether Go can cheaply compute a value of a row again, after the kernel.
-func (m *masker) repeatable(v *ir.Value) bool {
-	switch {
-	case m.rowKey(v, 0) != "" || m.invariantKey(v, 0) != "":
-		return true
-	case v.Op == ir.Convert && v.Type.IsInt() && v.Args[0].Type.IsInt():
-		return m.repeatable(v.Args[0])
+// maxRecomputed is the most operations that Go does again for an operand, in the rows
+// that need it. More cost less in the kernel, though it then stores them for all rows.
+const maxRecomputed = 3
+
+// recomputing returns how many operations Go needs to compute a value of a row
+// again, after the kernel. If it cannot, that is over maxRecomputed.
+func (m *masker) recomputing(v *ir.Value, depth int) (operations int) {
+	const impossible = maxRecomputed + 1
+	if _, isLinear := m.linear(v, 0); isLinear || m.invariantKey(v, 0) != "" || m.isUnchanged(v) {
+		return 0
 	}
-	return v.Op == ir.Read && len(v.Args) == 1 && m.streamKey(v.Addr) != "" && m.written[v.Addr.Mem] == nil && m.copyOf[v.Addr.Mem] == nil
+	switch {
+	case depth > maxTerms:
+		return impossible
+	case v.Op == ir.Convert && v.Type.IsInt() && v.Args[0].Type.IsInt():
+	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Mul || v.Op == ir.Neg:
+		operations = 1
+	default:
+		return impossible
+	}
+	for _, a := range v.Args {
+		operations += m.recomputing(a, depth+1)
+	}
+	return operations
+}
+
+// isUnchanged reports whether v reads the row's part of a stream that the loop does not write.
+func (m *masker) isUnchanged(v *ir.Value) bool {
+	return v.Op == ir.Read && len(v.Args) == 1 && m.inStream(v.Addr) && m.written[v.Addr.Mem] == nil && m.copyOf[v.Addr.Mem] == nil
 }

@@ -35,7 +35,7 @@ type masker struct {
 	slots    map[any]int             // from a *ir.Var or cell to its place in an env
 	inputs   map[any]*ir.Value
 	uses     map[*ir.Memory]*Use
-	streams  map[string]*Stream
+	streams  map[streamKey]*Stream
 	within   map[*ir.Value]*ir.Value // for an inner loop's counter, what it is less than
 	reaches  map[neighbourhood]reach
 	exits    map[*ir.Value]bool // the masks that have been tested
@@ -49,6 +49,9 @@ type masker struct {
 	carried []*carried
 	effects []effect
 	kept    []*carried // those, and the rows of picks
+
+	outermost *ir.Value   // the open Skip that no other holds, if any
+	writers   []*ir.Value // what that was at each write to a stream, without repeats
 }
 
 // A path is a set of lanes, and the value that each slot has in them. What the
@@ -76,7 +79,7 @@ func Loop(loop *ir.Value) (_ *Plan, err error) {
 		slots:    map[any]int{},
 		inputs:   map[any]*ir.Value{},
 		uses:     map[*ir.Memory]*Use{},
-		streams:  map[string]*Stream{},
+		streams:  map[streamKey]*Stream{},
 		reaches:  map[neighbourhood]reach{},
 		exits:    map[*ir.Value]bool{},
 		ofCursor: map[*ir.Value]bool{},
@@ -103,7 +106,7 @@ func Loop(loop *ir.Value) (_ *Plan, err error) {
 	if plan.Folded {
 		m.saveResults()
 	}
-	plan.Kernel = ir.Sweep(plan.Kernel)
+	plan.Kernel = m.guarded(ir.Sweep(plan.Kernel), rows)
 	return plan, nil
 }
 

@@ -69,15 +69,6 @@ type Use struct {
 	Reach int
 }
 
-// A Stream is a slice of which each row uses the next element.
-type Stream struct {
-	Mem   *ir.Memory
-	Index *ir.Value // the row plus something invariant
-	Field *Field    // the address of the element for the call's first row
-
-	often bool // it is written outside the code that may be skipped
-}
-
 // An Input is an invariant of the loop that goes into the frame.
 type Input struct {
 	Value *ir.Value
@@ -112,8 +103,8 @@ type Pick struct {
 }
 
 // An Effect is an Append, a Write at a computed index, or the Set of a cursor.
-// The kernel only notes
-// the rows in which it happens, and Go code then does it for each in order.
+// The kernel only notes the rows in which it happens, and Go code then does it
+// for each in order.
 type Effect struct {
 	Instr *ir.Value
 	Marks *Field // nil if it happens in all rows

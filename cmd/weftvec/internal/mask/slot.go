@@ -66,27 +66,28 @@ func (m *masker) checkIndependent(v *ir.Value) {
 	if first == nil {
 		return
 	}
-	stream := m.streamKey(first.Addr)
+	stream := m.inStream(first.Addr)
 	switch {
-	case stream != m.streamKey(v.Addr):
+	case m.streamKey(first.Addr) != m.streamKey(v.Addr):
 		refuse(v.Pos, "the loop writes "+mem.Name+" and uses it at another index, so rows depend on each other",
 			"read from one slice and write to another")
-	case stream == "" && mem.Kind != ir.Slice && slices.Contains(v.Args, m.loop) && v.Op == ir.Read:
+	case !stream && mem.Kind != ir.Slice && slices.Contains(v.Args, m.loop) && v.Op == ir.Read:
 		refuse(v.Pos, "the rows of "+mem.Name+" are in an array", "make a slice of it before the loop, and use that")
-	case stream == "" && (isFixed(first.Addr) != isFixed(v.Addr) || v.Op == ir.Read && !isFixed(v.Addr)):
-		refuse(v.Pos, "the loop writes "+mem.Name+" and uses it at an index that is not the row's, so rows depend on each other",
-			"store each row's index and value, and apply them in a plain loop; for a total, use a local variable")
+	case !stream && (isFixed(first.Addr) != isFixed(v.Addr) || v.Op == ir.Read && !isFixed(v.Addr)):
+		refuse(v.Pos, "the loop writes "+mem.Name+" and uses it at an index that is not the row's, so two rows may meet there",
+			"index with the counter, or a constant multiple of it; or store each row's index and value, and apply them in a plain loop")
 	}
 }
 
-// offsets returns where in an element, or in a variable, an access may be.
-func offsets(v *ir.Value) []int {
+// offsets returns where in a row's share, or in a variable, an access may be.
+func (s *survey) offsets(v *ir.Value) []int {
 	path := v.Addr.Path
 	if v.Addr.Mem.Kind == ir.Slice {
 		path = path[1:]
 	}
 	offset, computed := ir.Split(path)
-	all := []int{offset}
+	_, element := s.share(v.Addr)
+	all := []int{element*v.Addr.Mem.ElemSize() + offset}
 	for _, step := range computed {
 		if len(all)*step.Len > maxChoices {
 			refuse(v.Pos, "a computed index chooses among more than 64 numbers in a row", "keep that array in a slice of its own")
@@ -118,7 +119,7 @@ func (m *masker) newCells(v *ir.Value) {
 	if _, known := m.slots[stream]; !known && stream != nil {
 		m.newSlot(stream, m.Bool(false))
 	}
-	for _, offset := range offsets(v) {
+	for _, offset := range m.offsets(v) {
 		key := cellKey{m.memory(v.Addr.Mem), offset}
 		if _, known := m.slots[key]; known {
 			continue
@@ -134,12 +135,12 @@ func (m *masker) newCells(v *ir.Value) {
 	}
 }
 
-// cellsAt returns the cells that a Write may assign, in the order of [offsets].
+// cellsAt returns the cells that a Write may assign, in the order of [survey.offsets].
 func (m *masker) cellsAt(v *ir.Value) (cells []*cell) {
-	if m.streamKey(v.Addr) == "" && !isFixed(v.Addr) {
+	if !m.inStream(v.Addr) && !isFixed(v.Addr) {
 		return nil
 	}
-	for _, offset := range offsets(v) {
+	for _, offset := range m.offsets(v) {
 		slot := m.slots[cellKey{m.memory(v.Addr.Mem), offset}]
 		i, _ := slices.BinarySearchFunc(m.cells, slot, func(c *cell, slot int) int { return c.slot - slot })
 		cells = append(cells, m.cells[i])
@@ -208,7 +209,7 @@ func (m *masker) storeCells() {
 		store := func() {
 			for _, c := range m.cells {
 				if c.stream == stream {
-					m.Add(&ir.Value{Op: ir.Store, Place: c.place, Args: []*ir.Value{m.asNumber(m.env[c.slot])}})
+					m.Add(&ir.Value{Op: ir.Store, Place: c.place, Args: []*ir.Value{m.ordered(c.place, m.asNumber(m.env[c.slot]))}})
 				}
 			}
 		}

@@ -2,7 +2,6 @@ package mask
 
 import (
 	"fmt"
-	"go/types"
 	"slices"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
@@ -24,7 +23,7 @@ func Loops(list []*ir.Value) (loops []*ir.Value) {
 // writesRows reports whether a loop writes to an element that follows its counter.
 func writesRows(loop *ir.Value) bool {
 	s := newSurvey(loop)
-	return slices.ContainsFunc(s.body, func(v *ir.Value) bool { return v.Op == ir.Write && s.streamKey(v.Addr) != "" })
+	return slices.ContainsFunc(s.body, func(v *ir.Value) bool { return v.Op == ir.Write && s.inStream(v.Addr) })
 }
 
 // A survey is what can be said of a loop before it is masked.
@@ -37,6 +36,7 @@ type survey struct {
 	appended map[*ir.Memory]bool
 	copyOf   map[*ir.Memory]*ir.Memory
 	written  map[*ir.Memory]*ir.Value // the first Write
+	lowest   map[streamKey]int64      // the least constant of the indices that differ in nothing else
 }
 
 func newSurvey(loop *ir.Value) *survey {
@@ -47,6 +47,7 @@ func newSurvey(loop *ir.Value) *survey {
 		appended: map[*ir.Memory]bool{},
 		copyOf:   map[*ir.Memory]*ir.Memory{},
 		written:  map[*ir.Memory]*ir.Value{},
+		lowest:   map[streamKey]int64{},
 	}
 	s.body = s.staying(loop.Body)
 	for _, v := range s.body {
@@ -67,6 +68,7 @@ func newSurvey(loop *ir.Value) *survey {
 			}
 		}
 	}
+	s.findLowest()
 	return s
 }
 
@@ -142,68 +144,4 @@ func (s *survey) invariantKey(v *ir.Value, depth int) string {
 		return ""
 	}
 	return fmt.Sprint("(", v.Op, v.Type, operands, ")")
-}
-
-// rowKey identifies an index that is the row plus an invariant, or returns "".
-func (s *survey) rowKey(v *ir.Value, depth int) string {
-	if v == s.loop {
-		return "row"
-	}
-	if v.Op != ir.Add && v.Op != ir.Sub || depth > maxTerms {
-		return ""
-	}
-	x, y := v.Args[0], v.Args[1]
-	if v.Op == ir.Add && s.rowKey(x, depth+1) == "" {
-		x, y = y, x
-	}
-	if row, shift := s.rowKey(x, depth+1), s.invariantKey(y, 0); row != "" && shift != "" {
-		return fmt.Sprint(row, " ", v.Op, " ", shift)
-	}
-	return ""
-}
-
-// streamKey identifies the stream in which an address is, or returns "".
-func (s *survey) streamKey(a *ir.Addr) string {
-	if a.Mem.Kind != ir.Slice {
-		return ""
-	}
-	if row := s.rowKey(a.Path[0].Index, 0); row != "" {
-		return fmt.Sprintf("%p %s", s.memory(a.Mem), row)
-	}
-	return ""
-}
-
-// pointerFree reports whether the garbage collector ignores the bytes of a type
-// from one offset up to another.
-func pointerFree(t types.Type, from, to int) bool {
-	if from >= int(ir.Sizes.Sizeof(t)) || to <= 0 {
-		return true
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return t.Info()&(types.IsNumeric|types.IsBoolean) != 0
-	case *types.Array:
-		size := int(ir.Sizes.Sizeof(t.Elem()))
-		for at := max(from, 0) / size * size; at < min(to, size*int(t.Len())); at += size {
-			if !pointerFree(t.Elem(), from-at, to-at) {
-				return false
-			}
-		}
-		return true
-	case *types.Struct:
-		for i, at := range ir.Sizes.Offsetsof(slices.Collect(t.Fields())) {
-			if field := t.Field(i).Type(); ir.Sizes.Sizeof(field) > 0 && !pointerFree(field, from-int(at), to-int(at)) {
-				return false
-			}
-		}
-		return true
-	}
-	return false
-}
-
-// Rewritable reports whether a kernel may store some bytes of each element of a
-// stream, if only to put back what it read there. It may if they hold no pointer.
-func (p *Plan) Rewritable(base, from, to int) bool {
-	i := slices.IndexFunc(p.Streams, func(s *Stream) bool { return s.Field.Offset == base })
-	return pointerFree(p.Streams[i].Mem.Elem(), from, to)
 }

@@ -34,6 +34,9 @@ func store(b *mach.Builder, text string, to mach.Address, v *mach.Inst) {
 // letters name the sizes of integers in mnemonics.
 var letters = map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}
 
+// firstPiece moves some bytes to or from the start of a vector.
+var firstPiece = map[int]string{4: "VMOVSS", 8: "VMOVSD", 16: "VMOVUPS"}
+
 // Load implements [mach.ISA].
 func (*ISA) Load(b *mach.Builder, size int, from mach.Address) *mach.Inst {
 	if size < 4 {
@@ -78,7 +81,7 @@ func (x *ISA) LoadPieces(b *mach.Builder, size int, from []mach.Address) (v *mac
 		quarter := b.Const(4, 0)
 		for j, at := range pieces {
 			if j == 0 && size >= 4 {
-				quarter = load(b, map[int]string{4: "VMOVSS", 8: "VMOVSD", 16: "VMOVUPS"}[size]+" @, {d:X}", at)
+				quarter = load(b, firstPiece[size]+" @, {d:X}", at)
 			} else {
 				quarter = load(b, fmt.Sprintf("VPINSR%s $%d, @, {0:X}, {d:X}", letters[size], j*slot/size), at, quarter)
 			}
@@ -102,7 +105,7 @@ func (x *ISA) StorePieces(b *mach.Builder, size int, to []mach.Address, v *mach.
 		for j, at := range pieces {
 			switch {
 			case j == 0 && size >= 4:
-				store(b, map[int]string{4: "VMOVSS", 8: "VMOVSD", 16: "VMOVUPS"}[size]+" {0:X}, @", at, quarter)
+				store(b, firstPiece[size]+" {0:X}, @", at, quarter)
 			case size == 8:
 				store(b, "VMOVHPS {0:X}, @", at, quarter)
 			default:

@@ -260,3 +260,74 @@ func tuned(x []int) {
 
 //weft:vectorise // want this comment is almost a mark; write exactly //weft:vectorize
 func british() {}
+
+//weft:vectorize
+func noCounter(x []int, n int) {
+	for n < len(x) { // want it declares no counter
+		x[n]++
+		n++
+	}
+}
+
+//weft:vectorize
+func unequal(x []int, n int) {
+	for i := 0; i != n; i++ { // want its condition is not its counter
+		x[i]++
+	}
+}
+
+//weft:vectorize
+func variableStep(x []int, n int) {
+	for i := 0; i < len(x); i += n { // want its step is no constant
+		x[i]++
+	}
+}
+
+//weft:vectorize
+func hugeStep(x []int, n int) {
+	for i := 0; i < n; i += 5000 { // want its step is over 4096
+		x[i]++
+	}
+}
+
+//weft:vectorize
+func skips(x []int, n int) {
+	for i := 0; i < n; i++ { // want its body may change its counter
+		i += x[i]
+	}
+}
+
+//weft:vectorize
+func shrinks(x []int, n int) {
+	for i := 0; i < n; i++ { // want its bound may change
+		n -= x[i]
+	}
+}
+
+//weft:vectorize
+func smallCounter(x []int, n int) {
+	for i := int32(n); i >= 0; i-- { // want its counter is no int
+		x[i]++
+	}
+}
+
+//weft:vectorize
+func wrongWay(x []int, n int) {
+	for i := 0; i < n; i-- { // want does not step towards its bound
+		x[i]++
+	}
+}
+
+//weft:vectorize
+func column(x []int, width int) {
+	for i := range 100 {
+		x[i*width]++ // want two rows may meet there; index with the counter, or a constant multiple
+	}
+}
+
+//weft:vectorize
+func nextShare(x []int) {
+	for i := range 100 {
+		x[2*i] += x[2*i+2] // want rows depend on each other
+	}
+}

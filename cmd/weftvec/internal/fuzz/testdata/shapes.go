@@ -287,3 +287,76 @@ func wholes(rows []Quads, inFrom []Quad) {
 		}
 	}
 }
+
+type Spark struct {
+	At   [3]float32
+	Life float32
+	Kind uint8
+}
+
+// Nearly all rows pass, and out may be the front of sparks.
+//
+//weft:vectorize
+func survivors(sparks, out, outAged []Spark) ([]Spark, []Spark) {
+	for i := range sparks {
+		if sparks[i].Kind == 0 {
+			continue
+		}
+		out = append(out, sparks[i])
+		if s := sparks[i]; s.Life != 1 {
+			outAged = append(outAged, Spark{[3]float32{s.At[2], s.At[0], s.At[1]}, s.Life - 1, s.Kind})
+		}
+	}
+	return out, outAged
+}
+
+// The kernel only chooses the rows, so it is not used if the first ones nearly all pass.
+//
+//weft:vectorize
+func filter(inSparks, out []Spark, least uint8) []Spark {
+	for i, s := range inSparks {
+		if s.Kind == 9 && i > 200 {
+			break
+		}
+		if s.Kind >= least {
+			out = append(out, s)
+		}
+	}
+	return out
+}
+
+type Set [4]uint64
+
+func (s Set) Has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
+
+type Sets struct {
+	On, Off Set
+	Weights [2][3]float32
+}
+
+// Copies of a parameter's arrays, of which one changes.
+//
+//weft:vectorize
+func copiedSets(x []float32, sets Sets) {
+	on, flipped := sets.On, sets.Off
+	flipped[1] = ^flipped[1]
+	for i := range x {
+		if weights := sets.Weights[i&1]; on.Has(i) && !sets.Off.Has(i) || flipped.Has(i) {
+			x[i] *= weights[i%3]
+		}
+	}
+}
+
+//weft:vectorize
+func mostlyIdle(sparks []Spark, ages []int32, tableLives []float32) {
+	for i := range sparks {
+		if ages[i] != 3 {
+			continue
+		}
+		s := &sparks[i]
+		s.At = [3]float32{s.At[1] / s.Life, s.At[2] / s.Life, s.At[0] / s.Life}
+		if s.Kind > 7 {
+			s.Life, ages[i] = tableLives[s.Kind%2], 0
+		}
+	}
+}
