@@ -30,7 +30,9 @@ type pair struct {
 
 func (p *pair) support(d vec) vertex {
 	onB := p.b.support(d.neg())
-	return vertex{p.a.support(d).add(p.shift).sub(onB), onB}
+	at := p.a.support(d).add(p.shift).sub(onB)
+	p.size = max(p.size, at.dot(at))
+	return vertex{at, onB}
 }
 
 // start begins a search from the line between the shapes' origins.
@@ -59,7 +61,6 @@ func (p *pair) search() bool {
 			return false
 		}
 		w := p.support(v.neg())
-		p.size = max(p.size, w.at.dot(w.at))
 		if square-v.dot(w.at) <= 1e-12*square {
 			break // nothing lies nearer than the plane through v
 		}

@@ -28,8 +28,7 @@ type facet struct {
 
 // penetrate returns the separation of cores that search has found to overlap.
 func (p *pair) penetrate() Separation {
-	tolerance := float64(1e-9 * math.Sqrt(p.size))
-	if outward, ok := p.inflate(tolerance); !ok {
+	if outward, ok := p.inflate(); !ok {
 		return p.separation(0, outward.neg())
 	}
 	var solid polytope
@@ -39,20 +38,23 @@ func (p *pair) penetrate() Separation {
 	for {
 		f := solid.nearestFacet()
 		w := p.support(f.normal)
-		reach := w.at.dot(f.normal)
-		if reach < depth {
-			depth, outward = reach, f.normal
+		reach, tolerance := w.at.dot(f.normal), p.tolerance()
+		onSurface := reach-f.distance <= tolerance
+		if onSurface || reach < depth {
+			depth, outward, p.nearest = reach, f.normal, solid.foot(f.normal)
 		}
-		p.nearest = solid.foot(f.distance + tolerance)
-		if depth-f.distance <= tolerance || !solid.expand(w, tolerance/16) {
+		if onSurface || !solid.expand(w, tolerance/16) {
 			return p.separation(-depth, outward.neg())
 		}
 	}
 }
 
+// tolerance returns the distance that is lost in rounding.
+func (p *pair) tolerance() float64 { return float64(1e-9 * math.Sqrt(p.size)) }
+
 // inflate makes a tetrahedron of a simplex that holds the origin. It fails on
 // finding that the origin is on the surface, and returns the normal there.
-func (p *pair) inflate(tolerance float64) (outward vec, ok bool) {
+func (p *pair) inflate() (outward vec, ok bool) {
 	s := &p.simplex
 	for s.count < 4 {
 		first := s.vertices[0].at
@@ -65,7 +67,7 @@ func (p *pair) inflate(tolerance float64) (outward vec, ok bool) {
 			outward = s.vertices[1].at.sub(first).cross(s.vertices[2].at.sub(first)).unit()
 		}
 		w := p.support(outward)
-		if w.at.dot(outward) <= tolerance {
+		if w.at.dot(outward) <= p.tolerance() {
 			return outward, false
 		}
 		s.vertices[s.count] = w
@@ -107,13 +109,13 @@ func (t *polytope) nearestFacet() facet {
 	return *nearest
 }
 
-// foot returns the point nearest to the origin on the facets within a distance.
-// Several may share the nearest plane, and only one of them holds the point.
-func (t *polytope) foot(within float64) vertex {
+// foot returns the point nearest to the origin on the facets with a normal.
+// Several may share that plane, and only one of them holds the point.
+func (t *polytope) foot(normal vec) vertex {
 	nearest := vertex{at: noFoot.at}
 	for i := range t.facetCount {
 		f := &t.facets[i]
-		if f.distance > within {
+		if f.normal.dot(normal) < 1-1e-9 {
 			continue
 		}
 		s := simplex{3, [4]vertex{t.vertices[f.corners[0]], t.vertices[f.corners[1]], t.vertices[f.corners[2]]}}
@@ -131,7 +133,8 @@ func (t *polytope) expand(w vertex, tolerance float64) bool {
 	rim, kept := room[:0], 0
 	for i := range t.facetCount {
 		f := &t.facets[i]
-		if f.normal.dot(w.at)-f.distance > tolerance {
+		// A facet that w is level with goes too: w may be in line with one of its edges.
+		if f.normal.dot(w.at)-f.distance > -tolerance {
 			rim = addToRim(rim, f.corners)
 			continue
 		}
