@@ -127,3 +127,16 @@ func ExampleMesh() {
 	fmt.Println(hit.Triangle, hit.Distance, err)
 	// Output: 0 4 <nil>
 }
+
+func ExampleWorld_Sweep() {
+	var w collide.World
+	if _, err := w.Add(collide.Body{Collider: collide.Plane(), Transform: geom.IdentityTRS()}); err != nil {
+		log.Fatal(err)
+	}
+	w.Build()
+
+	ball := collide.Probe{Shape: collide.Sphere(0.5), Position: geom.V3(0, 10, 0)}
+	hit, ok, err := w.Sweep(ball, geom.V3(0, -10, 0))
+	fmt.Println(hit.Distance, hit.Normal, ok, err)
+	// Output: 0.95 {0 1 0} true <nil>
+}

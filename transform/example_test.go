@@ -27,3 +27,27 @@ func Example() {
 	// {10 2 0}
 	// false
 }
+
+func ExampleInterpolated() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	var puck ecs.Entity
+	slide := func(w *ecs.World) {
+		local, _ := ecs.Get[transform.Local](w, puck)
+		local.Translation.X++
+		ecs.Set(w, puck, local)
+	}
+
+	fixed := w.AddGroup("fixed", ecs.FixedStep(20*time.Millisecond, 4))
+	fixed.AddSystem("slide", slide)
+	transform.AddInterpolatedSystems(w.Root(), fixed) // in place of AddSystems
+	puck = w.Spawn(transform.At(0, 0, 0), transform.World{}, transform.Interpolated{})
+
+	if err := w.Update(65 * time.Millisecond); err != nil { // three steps and a quarter
+		panic(err)
+	}
+	local, _ := ecs.Get[transform.Local](w, puck)
+	world, _ := ecs.Get[transform.World](w, puck)
+	fmt.Println(local.Translation.X, world.Translation().X)
+	// Output: 3 2.25
+}
