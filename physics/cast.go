@@ -9,8 +9,8 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// A Hit is a place where a ray crosses a body's surface. Its fields mean what
-// those of a [collide.Hit] do.
+// A Hit is a place where a ray crosses a body's surface, or a probe meets it. Its
+// fields mean what those of a [collide.Hit] do.
 type Hit struct {
 	Entity        ecs.Entity
 	Distance      float32
@@ -59,9 +59,46 @@ func (w *World) AppendHits(dst []Hit, ray collide.Ray) ([]Hit, error) {
 			return dst, err
 		}
 	}
-	slices.SortFunc(dst[start:], func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Entity, b.Entity), cmp.Compare(a.Triangle, b.Triangle))
-	})
+	slices.SortFunc(dst[start:], compareHits)
+	return dst, nil
+}
+
+func compareHits(a, b Hit) int {
+	return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Entity, b.Entity), cmp.Compare(a.Triangle, b.Triangle))
+}
+
+// Sweep moves a probe without turning it, and returns the first hit, if there is
+// one. Its Distance is a fraction of the move, and 0 for a body that the probe
+// starts in. The only error is an invalid argument.
+func (w *World) Sweep(probe collide.Probe, move geom.Vec3) (hit Hit, ok bool, err error) {
+	for _, tree := range w.sim.Trees() {
+		h, found, err := tree.Sweep(probe, move)
+		if err != nil {
+			return Hit{}, false, err
+		}
+		if found && (!ok || h.Distance < hit.Distance) {
+			hit, ok = hitOf(h), true
+		}
+	}
+	return hit, ok, nil
+}
+
+// AppendTouching appends a hit for each triangle, and each other shape, that is
+// within margin of a probe, nearest first. Its Distance is the gap between them,
+// which is negative if they overlap. The only error is an invalid argument.
+func (w *World) AppendTouching(dst []Hit, probe collide.Probe, margin float32) ([]Hit, error) {
+	start := len(dst)
+	var few [32]collide.Hit // spares small queries an allocation
+	for _, tree := range w.sim.Trees() {
+		found, err := tree.AppendTouching(few[:0], probe, margin)
+		if err != nil {
+			return dst, err
+		}
+		for _, h := range found {
+			dst = append(dst, hitOf(h))
+		}
+	}
+	slices.SortFunc(dst[start:], compareHits)
 	return dst, nil
 }
 
