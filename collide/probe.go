@@ -100,7 +100,7 @@ func (p *placed) convex() convex.Shape {
 		s.Half.Y = c.HalfSize.Y
 		fallthrough
 	case KindSphere:
-		if scale := t.Scale.Abs(); scale.X == scale.Y && scale.X == scale.Z {
+		if scale := t.Scale.Abs(); scale == geom.V3(scale.X, scale.X, scale.X) {
 			s.Radius = c.Radius * scale.X
 		} else {
 			s.Swell = c.Radius

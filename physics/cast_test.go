@@ -96,3 +96,42 @@ func TestQueriesSeeBodiesWhereTheStepLeftThem(t *testing.T) {
 		t.Error("a ray from NaN gave no error")
 	}
 }
+
+func TestProbesMeetBodiesOfEveryMotion(t *testing.T) {
+	s := newStage(t)
+	s.physics.Gravity = geom.Vec3{}
+	large := at(9, 0, 0)
+	large.Scale = geom.V3(2, 2, 2)
+	row := []ecs.Entity{
+		s.Spawn(at(3, 0, 0), ball, physics.Dynamic{}),
+		s.Spawn(at(6, 0, 0), physics.Collider{Shape: ofMeshes.shape(t, geom.V3(0.5, 0.5, 0.5)), Layers: 1}),
+		s.Spawn(large, physics.Collider{Shape: ofHulls.shape(t, geom.V3(0.25, 0.25, 0.25)), Layers: 2}, physics.Kinematic{}),
+	}
+	s.Spawn(at(1.5, 0, 0), cube, physics.Trigger{})
+	s.run(1)
+	for _, shape := range []collide.Collider{ball.Shape, cube.Shape, collide.Capsule(0.5, 2)} {
+		for i, want := range row {
+			probe := collide.Probe{Shape: shape, Position: geom.Vec3{X: float32(3*i) + 1.5}}
+			hit, ok, err := s.physics.Sweep(probe, geom.Vec3{X: 10})
+			if err != nil || !ok || hit.Entity != want {
+				t.Fatalf("a %v hits %+v (%v), want %v", shape.Kind, hit, err, want)
+			}
+			s.near("the share of the move", hit.Distance, 0.05, 1e-6)
+			s.nearPoint("the normal", hit.Normal, xAxis.Neg(), 1e-4)
+		}
+	}
+	if hit, ok, _ := s.physics.Sweep(collide.Probe{Shape: ball.Shape, Position: geom.Vec3{X: 4.5}, Ignore: 3}, geom.Vec3{X: 10}); ok {
+		t.Errorf("a probe that ignores them hits %+v", hit)
+	}
+
+	// The first is within the ball's bounds, but does not touch it.
+	for place, want := range map[geom.Vec3][]ecs.Entity{geom.V3(3.8, 0.8, 0): nil, {X: 3.9}: row[:1], {X: 9.9}: row[2:]} {
+		hits, err := s.physics.AppendTouching(nil, collide.Probe{Shape: ball.Shape, Position: place}, 0)
+		if err != nil || len(hits) != len(want) || len(want) > 0 && (hits[0].Entity != want[0] || geom.Abs(hits[0].Distance+0.1) > 1e-5) {
+			t.Errorf("at %v it touches %+v (%v), want %v", place, hits, err, want)
+		}
+	}
+	if _, _, err := s.physics.Sweep(collide.Probe{}, xAxis); err == nil {
+		t.Error("a probe with no shape is no error")
+	}
+}

@@ -8,18 +8,19 @@ import (
 // Types returns the names under which scenes store the components of this package and of transform.
 func Types() scene.Types {
 	return scene.Types{
-		"physics.Collider":  Collider{},
-		"physics.Material":  Material{},
-		"physics.Dynamic":   Dynamic{},
-		"physics.Kinematic": Kinematic{},
-		"physics.Lock":      Lock{},
-		"physics.Trigger":   Trigger{},
-		"physics.Monitor":   Monitor{},
-		"physics.Joint":     Joint{},
-		"physics.Ragdoll":   Ragdoll{},
-		"physics.Limb":      Limb{},
-		"physics.Part":      Part{},
-		"physics.Muscle":    muscle{},
-		"physics.Guide":     guide{},
+		"physics.Collider":   Collider{},
+		"physics.Material":   Material{},
+		"physics.Dynamic":    Dynamic{},
+		"physics.Kinematic":  Kinematic{},
+		"physics.Lock":       Lock{},
+		"physics.Trigger":    Trigger{},
+		"physics.Monitor":    Monitor{},
+		"physics.Controller": Controller{},
+		"physics.Joint":      Joint{},
+		"physics.Ragdoll":    Ragdoll{},
+		"physics.Limb":       Limb{},
+		"physics.Part":       Part{},
+		"physics.Muscle":     muscle{},
+		"physics.Guide":      guide{},
 	}.With(transform.Types())
 }

@@ -58,7 +58,7 @@ func AddSystems(g *ecs.Group) *ecs.System {
 	w.Settings = Settings{Gravity: geom.Vec3{Y: -9.81}, Substeps: 6, SleepSpeed: 0.05}
 	w.added = true
 	w.ResetState()
-	return g.AddSystem("physics", &step{})
+	return g.AddSystem("physics", &step{}, &moveControllers{})
 }
 
 // Stats returns the counts.
