@@ -30,10 +30,17 @@ func flyVec(places []place, headings []heading, lives []life, due []int32) (resu
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(places)), len(places)*8, unsafe.Pointer(unsafe.SliceData(due_6)), cap(due_6)*4) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(lives)), len(lives)*4, unsafe.Pointer(unsafe.SliceData(due_6)), cap(due_6)*4) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(headings)), len(headings)*8, unsafe.Pointer(unsafe.SliceData(due_6)), cap(due_6)*4)
-	sample, before := i+16, len(due_6)
+	sample := i
+	if lanes&4 != 0 {
+		sample += 16
+	}
+	before := len(due_6)
 	switch {
 	default:
-		for usable && i < v8 && (i != sample || len(due_6)-before < 12) {
+		for usable && i < v8 {
+			if i == sample && (len(due_6)-before >= 12) {
+				break
+			}
 			stop := min(v8, sample)
 			if i >= sample {
 				count := min(v8-i, 256)

@@ -319,12 +319,13 @@ func grow(rows []Wide) {
 	}
 }
 
-func TestKernelIsNotCalledIfTheFirstRowsAllAppend(t *testing.T) {
+func TestKernelsAreNotCalledOnDataWhereTheyWouldLose(t *testing.T) {
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/twin"
 )
@@ -341,22 +342,42 @@ func above(x []int32, least int32) (hits []hit) {
 	return hits
 }
 
+//weft:vectorize
+func halve(x []uint32) {
+	for i := range x {
+		for x[i] > 1 {
+			x[i] /= x[i]&1 + 2
+		}
+	}
+}
+
 var calls int
+
+func called() bool {
+	defer func() { calls = 0 }()
+	return calls > 0
+}
 
 func main() {
 	x := make([]int32, 256)
 	for i := range x {
 		x[i] = int32(i % 16)
 	}
-	dense := aboveVec(x, 1)
-	fmt.Println(len(dense), calls > 0)
-	sparse := aboveVec(x, 15)
-	fmt.Println(len(sparse), calls > 0 || twin.Lanes() < 8)
+	fmt.Println(len(aboveVec(x, 1)), called())
+	fmt.Println(len(aboveVec(x, 15)), called() || twin.Lanes() < 8)
+
+	y := make([]uint32, 256)
+	y[3] = 1 << 30
+	halveVec(y)
+	fmt.Println(y[3], called())
+	y = slices.Repeat([]uint32{1 << 30}, 256)
+	halveVec(y)
+	fmt.Println(y[255], called() || twin.Lanes() < 8)
 }
 `})
 	generate(t, m)
-	edit(t, m, "weftvec_twins.go", "exited :=", "calls++\nexited :=")
-	if got := m.Must(nil, "go", "run", "."); got != "240 false\n16 true\n" {
+	m.Write("weftvec_twins.go", strings.ReplaceAll(m.Read("weftvec_twins.go"), "exited :=", "calls++\nexited :="))
+	if got := m.Must(nil, "go", "run", "."); got != "240 false\n16 true\n1 false\n1 true\n" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -27,367 +27,701 @@ func steerVec(headings []Heading, pos []Position, grid *Grid, turn float64) (res
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(headings)), len(headings)*16, unsafe.Pointer(grid), 80) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(headings)), len(headings)*16, unsafe.Pointer(unsafe.SliceData((*grid).starts)), len((*grid).starts)*4) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(headings)), len(headings)*16, unsafe.Pointer(unsafe.SliceData((*grid).birds)), len((*grid).birds)*32)
-	for i < v7 {
-		stop := v7
-		if usable {
-			count := min(v7-i, 256)
-			count = min(count, int64(len(headings))-i)
-			count = min(count, int64(len(pos))-i)
-			if count >= lanes {
-				count &^= lanes - 1
-				var frame struct {
-					first, count, done, lanes int64
-					agreement0                float64
-					headings1                 unsafe.Pointer
-					pos2                      unsafe.Pointer
-					grid3                     unsafe.Pointer
-					len4                      int32
-					starts5                   unsafe.Pointer
-					len6                      int32
-					birds7                    unsafe.Pointer
-					turn8                     float64
-					lanes9                    [16]float64
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.headings1 = unsafe.Pointer(&headings[i])
-				frame.pos2 = unsafe.Pointer(&pos[i])
-				frame.grid3 = unsafe.Pointer(grid)
-				frame.starts5 = unsafe.Pointer(unsafe.SliceData((*grid).starts))
-				frame.birds7 = unsafe.Pointer(unsafe.SliceData((*grid).birds))
-				frame.agreement0 = agreement
-				frame.len4 = int32(int64(len((*grid).starts)))
-				frame.len6 = int32(int64(len((*grid).birds)))
-				frame.turn8 = turn
-				exited := weftvec0_steer(unsafe.Pointer(&frame))
-				if frame.done > 0 {
-					agreement = frame.lanes9[0]
-				}
-				i += frame.done
-				if !exited {
-					continue
-				}
+	sample := i
+	if lanes&16 != 0 {
+		sample += 16
+	}
+	var rounds, total, longest int
+	switch {
+	default:
+		for usable && i < v7 {
+			if i == sample && (longest*16 > total*4) {
+				break
 			}
-			stop = min(v7, i+lanes)
-		}
-		for ; i < stop; i++ {
-			var alongX float64
-			alongX = 0
-			var alongY float64
-			alongY = 0
-			var centreX float64
-			centreX = 0
-			var centreY float64
-			centreY = 0
-			var awayX float64
-			awayX = 0
-			var awayY float64
-			awayY = 0
-			_ = &pos[i]
-			v22 := pos[i].Vec.X
-			v23 := pos[i].Vec.Y
-			v24 := twin.Int32(v22)
-			_ = &(*grid)
-			v25 := (twin.Int32(v23) + -1) + (*grid).side
-			v26 := (*grid).side
-			v27 := int64(v26)
-			if v26 == 0 {
-				panic(func(a int64) any { return 1 / a }(v27))
+			stop := min(v7, sample)
+			if i >= sample {
+				count := min(v7-i, 256)
+				count = min(count, int64(len(headings))-i)
+				count = min(count, int64(len(pos))-i)
+				if count >= lanes {
+					count &^= lanes - 1
+					var frame struct {
+						first, count, done, lanes int64
+						agreement0                float64
+						headings1                 unsafe.Pointer
+						pos2                      unsafe.Pointer
+						grid3                     unsafe.Pointer
+						len4                      int32
+						starts5                   unsafe.Pointer
+						len6                      int32
+						birds7                    unsafe.Pointer
+						turn8                     float64
+						lanes9                    [16]float64
+					}
+					frame.first, frame.count, frame.lanes = i, count, lanes
+					frame.headings1 = unsafe.Pointer(&headings[i])
+					frame.pos2 = unsafe.Pointer(&pos[i])
+					frame.grid3 = unsafe.Pointer(grid)
+					frame.starts5 = unsafe.Pointer(unsafe.SliceData((*grid).starts))
+					frame.birds7 = unsafe.Pointer(unsafe.SliceData((*grid).birds))
+					frame.agreement0 = agreement
+					frame.len4 = int32(int64(len((*grid).starts)))
+					frame.len6 = int32(int64(len((*grid).birds)))
+					frame.turn8 = turn
+					exited := weftvec0_steer(unsafe.Pointer(&frame))
+					if frame.done > 0 {
+						agreement = frame.lanes9[0]
+					}
+					i += frame.done
+					if !exited {
+						continue
+					}
+				}
+				stop = min(v7, i+lanes)
 			}
-			v28 := ((v25 % v26) * ((*grid).side + 2)) + v24
-			v29 := int64(v28)
-			_ = &(*grid).starts[v29]
-			v30 := int64(v28 + 3)
-			_ = &(*grid).starts[v30]
-			v31 := int64((*grid).starts[v30])
-			for i_32 := int64((*grid).starts[v29]); i_32 < v31; i_32++ {
-				_ = &(*grid).birds[i_32]
-				v33 := (*grid).birds[i_32].pos.Y
-				v34 := (*grid).birds[i_32].heading.X
-				v35 := (*grid).birds[i_32].heading.Y
-				v36 := (*grid).birds[i_32].pos.X - v22
-				var v float64
-				v = 0
-			out:
-				switch {
-				default:
-					v39 := float64((*grid).side)
-					if float64(v39*0.5) < math.Abs(v36) {
-						v = v36 - math.Copysign(v39, v36)
+			for ; i < stop; i, total, longest, rounds = i+1, total+rounds, max(longest, rounds), 0 {
+				var alongX float64
+				alongX = 0
+				var alongY float64
+				alongY = 0
+				var centreX float64
+				centreX = 0
+				var centreY float64
+				centreY = 0
+				var awayX float64
+				awayX = 0
+				var awayY float64
+				awayY = 0
+				_ = &pos[i]
+				v26 := pos[i].Vec.X
+				v27 := pos[i].Vec.Y
+				v28 := twin.Int32(v26)
+				_ = &(*grid)
+				v29 := (twin.Int32(v27) + -1) + (*grid).side
+				v30 := (*grid).side
+				v31 := int64(v30)
+				if v30 == 0 {
+					panic(func(a int64) any { return 1 / a }(v31))
+				}
+				v32 := ((v29 % v30) * ((*grid).side + 2)) + v28
+				v33 := int64(v32)
+				_ = &(*grid).starts[v33]
+				v34 := int64(v32 + 3)
+				_ = &(*grid).starts[v34]
+				v35 := int64((*grid).starts[v34])
+				for i_36 := int64((*grid).starts[v33]); i_36 < v35; i_36++ {
+					rounds++
+					_ = &(*grid).birds[i_36]
+					v37 := (*grid).birds[i_36].pos.Y
+					v38 := (*grid).birds[i_36].heading.X
+					v39 := (*grid).birds[i_36].heading.Y
+					v40 := (*grid).birds[i_36].pos.X - v26
+					var v float64
+					v = 0
+				out:
+					switch {
+					default:
+						v43 := float64((*grid).side)
+						if float64(v43*0.5) < math.Abs(v40) {
+							v = v40 - math.Copysign(v43, v40)
+							break out
+						}
+						v = v40
 						break out
 					}
-					v = v36
-					break out
-				}
-				v40 := v
-				v41 := v33 - v23
-				var v_42 float64
-				v_42 = 0
-			out_43:
-				switch {
-				default:
-					v44 := float64((*grid).side)
-					if float64(v44*0.5) < math.Abs(v41) {
-						v_42 = v41 - math.Copysign(v44, v41)
-						break out_43
+					v44 := v
+					v45 := v37 - v27
+					var v_46 float64
+					v_46 = 0
+				out_47:
+					switch {
+					default:
+						v48 := float64((*grid).side)
+						if float64(v48*0.5) < math.Abs(v45) {
+							v_46 = v45 - math.Copysign(v48, v45)
+							break out_47
+						}
+						v_46 = v45
+						break out_47
 					}
-					v_42 = v41
-					break out_43
-				}
-				v45 := v_42
-				v46 := float64(v40*v40) + float64(v45*v45)
-				v47 := 0 < v46
-				var holds bool
-				if v47 {
-					holds = v46 < 1
-				}
-				if holds {
-					v49 := alongY + v35
-					v50 := centreX + v40
-					v51 := centreY + v45
-					alongX = alongX + v34
-					alongY = v49
-					centreX = v50
-					centreY = v51
-					if (float64(v40*v40) + float64(v45*v45)) < 0.25 {
-						v52 := awayY + float64(v45*-1)
-						awayX = awayX + float64(v40*-1)
-						awayY = v52
+					v49 := v_46
+					v50 := float64(v44*v44) + float64(v49*v49)
+					v51 := 0 < v50
+					var holds bool
+					if v51 {
+						holds = v50 < 1
+					}
+					if holds {
+						v53 := alongY + v39
+						v54 := centreX + v44
+						v55 := centreY + v49
+						alongX = alongX + v38
+						alongY = v53
+						centreX = v54
+						centreY = v55
+						if (float64(v44*v44) + float64(v49*v49)) < 0.25 {
+							v56 := awayY + float64(v49*-1)
+							awayX = awayX + float64(v44*-1)
+							awayY = v56
+						}
 					}
 				}
-			}
-			v53 := twin.Int32(v22)
-			v54 := twin.Int32(v23) + (*grid).side
-			v55 := (*grid).side
-			v56 := int64(v55)
-			if v55 == 0 {
-				panic(func(a int64) any { return 1 / a }(v56))
-			}
-			v57 := ((v54 % v55) * ((*grid).side + 2)) + v53
-			v58 := int64(v57)
-			_ = &(*grid).starts[v58]
-			v59 := int64(v57 + 3)
-			_ = &(*grid).starts[v59]
-			v60 := int64((*grid).starts[v59])
-			for i_61 := int64((*grid).starts[v58]); i_61 < v60; i_61++ {
-				_ = &(*grid).birds[i_61]
-				v62 := (*grid).birds[i_61].pos.Y
-				v63 := (*grid).birds[i_61].heading.X
-				v64 := (*grid).birds[i_61].heading.Y
-				v65 := (*grid).birds[i_61].pos.X - v22
-				var v_66 float64
-				v_66 = 0
-			out_67:
-				switch {
-				default:
-					v68 := float64((*grid).side)
-					if float64(v68*0.5) < math.Abs(v65) {
-						v_66 = v65 - math.Copysign(v68, v65)
-						break out_67
+				v57 := twin.Int32(v26)
+				v58 := twin.Int32(v27) + (*grid).side
+				v59 := (*grid).side
+				v60 := int64(v59)
+				if v59 == 0 {
+					panic(func(a int64) any { return 1 / a }(v60))
+				}
+				v61 := ((v58 % v59) * ((*grid).side + 2)) + v57
+				v62 := int64(v61)
+				_ = &(*grid).starts[v62]
+				v63 := int64(v61 + 3)
+				_ = &(*grid).starts[v63]
+				v64 := int64((*grid).starts[v63])
+				for i_65 := int64((*grid).starts[v62]); i_65 < v64; i_65++ {
+					rounds++
+					_ = &(*grid).birds[i_65]
+					v66 := (*grid).birds[i_65].pos.Y
+					v67 := (*grid).birds[i_65].heading.X
+					v68 := (*grid).birds[i_65].heading.Y
+					v69 := (*grid).birds[i_65].pos.X - v26
+					var v_70 float64
+					v_70 = 0
+				out_71:
+					switch {
+					default:
+						v72 := float64((*grid).side)
+						if float64(v72*0.5) < math.Abs(v69) {
+							v_70 = v69 - math.Copysign(v72, v69)
+							break out_71
+						}
+						v_70 = v69
+						break out_71
 					}
-					v_66 = v65
-					break out_67
-				}
-				v69 := v_66
-				v70 := v62 - v23
-				var v_71 float64
-				v_71 = 0
-			out_72:
-				switch {
-				default:
-					v73 := float64((*grid).side)
-					if float64(v73*0.5) < math.Abs(v70) {
-						v_71 = v70 - math.Copysign(v73, v70)
-						break out_72
+					v73 := v_70
+					v74 := v66 - v27
+					var v_75 float64
+					v_75 = 0
+				out_76:
+					switch {
+					default:
+						v77 := float64((*grid).side)
+						if float64(v77*0.5) < math.Abs(v74) {
+							v_75 = v74 - math.Copysign(v77, v74)
+							break out_76
+						}
+						v_75 = v74
+						break out_76
 					}
-					v_71 = v70
-					break out_72
-				}
-				v74 := v_71
-				v75 := float64(v69*v69) + float64(v74*v74)
-				v76 := 0 < v75
-				var holds_77 bool
-				if v76 {
-					holds_77 = v75 < 1
-				}
-				if holds_77 {
-					v78 := alongY + v64
-					v79 := centreX + v69
-					v80 := centreY + v74
-					alongX = alongX + v63
-					alongY = v78
-					centreX = v79
-					centreY = v80
-					if (float64(v69*v69) + float64(v74*v74)) < 0.25 {
-						v81 := awayY + float64(v74*-1)
-						awayX = awayX + float64(v69*-1)
-						awayY = v81
+					v78 := v_75
+					v79 := float64(v73*v73) + float64(v78*v78)
+					v80 := 0 < v79
+					var holds_81 bool
+					if v80 {
+						holds_81 = v79 < 1
 					}
-				}
-			}
-			v82 := twin.Int32(v22)
-			v83 := (twin.Int32(v23) + 1) + (*grid).side
-			v84 := (*grid).side
-			v85 := int64(v84)
-			if v84 == 0 {
-				panic(func(a int64) any { return 1 / a }(v85))
-			}
-			v86 := ((v83 % v84) * ((*grid).side + 2)) + v82
-			v87 := int64(v86)
-			_ = &(*grid).starts[v87]
-			v88 := int64(v86 + 3)
-			_ = &(*grid).starts[v88]
-			v89 := int64((*grid).starts[v88])
-			for i_90 := int64((*grid).starts[v87]); i_90 < v89; i_90++ {
-				_ = &(*grid).birds[i_90]
-				v91 := (*grid).birds[i_90].pos.Y
-				v92 := (*grid).birds[i_90].heading.X
-				v93 := (*grid).birds[i_90].heading.Y
-				v94 := (*grid).birds[i_90].pos.X - v22
-				var v_95 float64
-				v_95 = 0
-			out_96:
-				switch {
-				default:
-					v97 := float64((*grid).side)
-					if float64(v97*0.5) < math.Abs(v94) {
-						v_95 = v94 - math.Copysign(v97, v94)
-						break out_96
-					}
-					v_95 = v94
-					break out_96
-				}
-				v98 := v_95
-				v99 := v91 - v23
-				var v_100 float64
-				v_100 = 0
-			out_101:
-				switch {
-				default:
-					v102 := float64((*grid).side)
-					if float64(v102*0.5) < math.Abs(v99) {
-						v_100 = v99 - math.Copysign(v102, v99)
-						break out_101
-					}
-					v_100 = v99
-					break out_101
-				}
-				v103 := v_100
-				v104 := float64(v98*v98) + float64(v103*v103)
-				v105 := 0 < v104
-				var holds_106 bool
-				if v105 {
-					holds_106 = v104 < 1
-				}
-				if holds_106 {
-					v107 := alongY + v93
-					v108 := centreX + v98
-					v109 := centreY + v103
-					alongX = alongX + v92
-					alongY = v107
-					centreX = v108
-					centreY = v109
-					if (float64(v98*v98) + float64(v103*v103)) < 0.25 {
-						v110 := awayY + float64(v103*-1)
-						awayX = awayX + float64(v98*-1)
-						awayY = v110
+					if holds_81 {
+						v82 := alongY + v68
+						v83 := centreX + v73
+						v84 := centreY + v78
+						alongX = alongX + v67
+						alongY = v82
+						centreX = v83
+						centreY = v84
+						if (float64(v73*v73) + float64(v78*v78)) < 0.25 {
+							v85 := awayY + float64(v78*-1)
+							awayX = awayX + float64(v73*-1)
+							awayY = v85
+						}
 					}
 				}
-			}
-			v111 := alongX
-			v112 := alongY
-			var X float64
-			X = 0
-			var Y float64
-			Y = 0
-		out_115:
-			switch {
-			default:
-				v116 := float64(v111*v111) + float64(v112*v112)
-				if 0 < v116 {
-					v117 := float64(1 / math.Sqrt(v116))
-					v118 := float64(v117 * v112)
-					X = float64(v117 * v111)
-					Y = v118
-					break out_115
+				v86 := twin.Int32(v26)
+				v87 := (twin.Int32(v27) + 1) + (*grid).side
+				v88 := (*grid).side
+				v89 := int64(v88)
+				if v88 == 0 {
+					panic(func(a int64) any { return 1 / a }(v89))
 				}
+				v90 := ((v87 % v88) * ((*grid).side + 2)) + v86
+				v91 := int64(v90)
+				_ = &(*grid).starts[v91]
+				v92 := int64(v90 + 3)
+				_ = &(*grid).starts[v92]
+				v93 := int64((*grid).starts[v92])
+				for i_94 := int64((*grid).starts[v91]); i_94 < v93; i_94++ {
+					rounds++
+					_ = &(*grid).birds[i_94]
+					v95 := (*grid).birds[i_94].pos.Y
+					v96 := (*grid).birds[i_94].heading.X
+					v97 := (*grid).birds[i_94].heading.Y
+					v98 := (*grid).birds[i_94].pos.X - v26
+					var v_99 float64
+					v_99 = 0
+				out_100:
+					switch {
+					default:
+						v101 := float64((*grid).side)
+						if float64(v101*0.5) < math.Abs(v98) {
+							v_99 = v98 - math.Copysign(v101, v98)
+							break out_100
+						}
+						v_99 = v98
+						break out_100
+					}
+					v102 := v_99
+					v103 := v95 - v27
+					var v_104 float64
+					v_104 = 0
+				out_105:
+					switch {
+					default:
+						v106 := float64((*grid).side)
+						if float64(v106*0.5) < math.Abs(v103) {
+							v_104 = v103 - math.Copysign(v106, v103)
+							break out_105
+						}
+						v_104 = v103
+						break out_105
+					}
+					v107 := v_104
+					v108 := float64(v102*v102) + float64(v107*v107)
+					v109 := 0 < v108
+					var holds_110 bool
+					if v109 {
+						holds_110 = v108 < 1
+					}
+					if holds_110 {
+						v111 := alongY + v97
+						v112 := centreX + v102
+						v113 := centreY + v107
+						alongX = alongX + v96
+						alongY = v111
+						centreX = v112
+						centreY = v113
+						if (float64(v102*v102) + float64(v107*v107)) < 0.25 {
+							v114 := awayY + float64(v107*-1)
+							awayX = awayX + float64(v102*-1)
+							awayY = v114
+						}
+					}
+				}
+				v115 := alongX
+				v116 := alongY
+				var X float64
 				X = 0
+				var Y float64
 				Y = 0
-				break out_115
+			out_119:
+				switch {
+				default:
+					v120 := float64(v115*v115) + float64(v116*v116)
+					if 0 < v120 {
+						v121 := float64(1 / math.Sqrt(v120))
+						v122 := float64(v121 * v116)
+						X = float64(v121 * v115)
+						Y = v122
+						break out_119
+					}
+					X = 0
+					Y = 0
+					break out_119
+				}
+				v123 := X
+				v124 := Y
+				alongX = v123
+				alongY = v124
+				_ = &headings[i]
+				agreement = agreement + (float64(v123*headings[i].Vec.X) + float64(v124*headings[i].Vec.Y))
+				v125 := centreX
+				v126 := centreY
+				var X_127 float64
+				X_127 = 0
+				var Y_128 float64
+				Y_128 = 0
+			out_129:
+				switch {
+				default:
+					v130 := float64(v125*v125) + float64(v126*v126)
+					if 0 < v130 {
+						v131 := float64(1 / math.Sqrt(v130))
+						v132 := float64(v131 * v126)
+						X_127 = float64(v131 * v125)
+						Y_128 = v132
+						break out_129
+					}
+					X_127 = 0
+					Y_128 = 0
+					break out_129
+				}
+				v133 := v123 + float64(X_127*0.2)
+				v134 := v124 + float64(Y_128*0.2)
+				v135 := awayX
+				v136 := awayY
+				var X_137 float64
+				X_137 = 0
+				var Y_138 float64
+				Y_138 = 0
+			out_139:
+				switch {
+				default:
+					v140 := float64(v135*v135) + float64(v136*v136)
+					if 0 < v140 {
+						v141 := float64(1 / math.Sqrt(v140))
+						v142 := float64(v141 * v136)
+						X_137 = float64(v141 * v135)
+						Y_138 = v142
+						break out_139
+					}
+					X_137 = 0
+					Y_138 = 0
+					break out_139
+				}
+				v143 := headings[i].Vec.X + float64(turn*(v133+float64(X_137*1.2)))
+				v144 := headings[i].Vec.Y + float64(turn*(v134+float64(Y_138*1.2)))
+				var X_145 float64
+				X_145 = 0
+				var Y_146 float64
+				Y_146 = 0
+			out_147:
+				switch {
+				default:
+					v148 := float64(v143*v143) + float64(v144*v144)
+					if 0 < v148 {
+						v149 := float64(1 / math.Sqrt(v148))
+						v150 := float64(v149 * v144)
+						X_145 = float64(v149 * v143)
+						Y_146 = v150
+						break out_147
+					}
+					X_145 = 0
+					Y_146 = 0
+					break out_147
+				}
+				v151 := Y_146
+				headings[i].Vec.X = X_145
+				headings[i].Vec.Y = v151
 			}
-			v119 := X
-			v120 := Y
-			alongX = v119
-			alongY = v120
+		}
+		for ; i < v7; i++ {
+			var alongX_152 float64
+			alongX_152 = 0
+			var alongY_153 float64
+			alongY_153 = 0
+			var centreX_154 float64
+			centreX_154 = 0
+			var centreY_155 float64
+			centreY_155 = 0
+			var awayX_156 float64
+			awayX_156 = 0
+			var awayY_157 float64
+			awayY_157 = 0
+			_ = &pos[i]
+			v158 := pos[i].Vec.X
+			v159 := pos[i].Vec.Y
+			v160 := twin.Int32(v158)
+			_ = &(*grid)
+			v161 := (twin.Int32(v159) + -1) + (*grid).side
+			v162 := (*grid).side
+			v163 := int64(v162)
+			if v162 == 0 {
+				panic(func(a int64) any { return 1 / a }(v163))
+			}
+			v164 := ((v161 % v162) * ((*grid).side + 2)) + v160
+			v165 := int64(v164)
+			_ = &(*grid).starts[v165]
+			v166 := int64(v164 + 3)
+			_ = &(*grid).starts[v166]
+			v167 := int64((*grid).starts[v166])
+			for i_168 := int64((*grid).starts[v165]); i_168 < v167; i_168++ {
+				_ = &(*grid).birds[i_168]
+				v169 := (*grid).birds[i_168].pos.Y
+				v170 := (*grid).birds[i_168].heading.X
+				v171 := (*grid).birds[i_168].heading.Y
+				v172 := (*grid).birds[i_168].pos.X - v158
+				var v_173 float64
+				v_173 = 0
+			out_174:
+				switch {
+				default:
+					v175 := float64((*grid).side)
+					if float64(v175*0.5) < math.Abs(v172) {
+						v_173 = v172 - math.Copysign(v175, v172)
+						break out_174
+					}
+					v_173 = v172
+					break out_174
+				}
+				v176 := v_173
+				v177 := v169 - v159
+				var v_178 float64
+				v_178 = 0
+			out_179:
+				switch {
+				default:
+					v180 := float64((*grid).side)
+					if float64(v180*0.5) < math.Abs(v177) {
+						v_178 = v177 - math.Copysign(v180, v177)
+						break out_179
+					}
+					v_178 = v177
+					break out_179
+				}
+				v181 := v_178
+				v182 := float64(v176*v176) + float64(v181*v181)
+				v183 := 0 < v182
+				var holds_184 bool
+				if v183 {
+					holds_184 = v182 < 1
+				}
+				if holds_184 {
+					v185 := alongY_153 + v171
+					v186 := centreX_154 + v176
+					v187 := centreY_155 + v181
+					alongX_152 = alongX_152 + v170
+					alongY_153 = v185
+					centreX_154 = v186
+					centreY_155 = v187
+					if (float64(v176*v176) + float64(v181*v181)) < 0.25 {
+						v188 := awayY_157 + float64(v181*-1)
+						awayX_156 = awayX_156 + float64(v176*-1)
+						awayY_157 = v188
+					}
+				}
+			}
+			v189 := twin.Int32(v158)
+			v190 := twin.Int32(v159) + (*grid).side
+			v191 := (*grid).side
+			v192 := int64(v191)
+			if v191 == 0 {
+				panic(func(a int64) any { return 1 / a }(v192))
+			}
+			v193 := ((v190 % v191) * ((*grid).side + 2)) + v189
+			v194 := int64(v193)
+			_ = &(*grid).starts[v194]
+			v195 := int64(v193 + 3)
+			_ = &(*grid).starts[v195]
+			v196 := int64((*grid).starts[v195])
+			for i_197 := int64((*grid).starts[v194]); i_197 < v196; i_197++ {
+				_ = &(*grid).birds[i_197]
+				v198 := (*grid).birds[i_197].pos.Y
+				v199 := (*grid).birds[i_197].heading.X
+				v200 := (*grid).birds[i_197].heading.Y
+				v201 := (*grid).birds[i_197].pos.X - v158
+				var v_202 float64
+				v_202 = 0
+			out_203:
+				switch {
+				default:
+					v204 := float64((*grid).side)
+					if float64(v204*0.5) < math.Abs(v201) {
+						v_202 = v201 - math.Copysign(v204, v201)
+						break out_203
+					}
+					v_202 = v201
+					break out_203
+				}
+				v205 := v_202
+				v206 := v198 - v159
+				var v_207 float64
+				v_207 = 0
+			out_208:
+				switch {
+				default:
+					v209 := float64((*grid).side)
+					if float64(v209*0.5) < math.Abs(v206) {
+						v_207 = v206 - math.Copysign(v209, v206)
+						break out_208
+					}
+					v_207 = v206
+					break out_208
+				}
+				v210 := v_207
+				v211 := float64(v205*v205) + float64(v210*v210)
+				v212 := 0 < v211
+				var holds_213 bool
+				if v212 {
+					holds_213 = v211 < 1
+				}
+				if holds_213 {
+					v214 := alongY_153 + v200
+					v215 := centreX_154 + v205
+					v216 := centreY_155 + v210
+					alongX_152 = alongX_152 + v199
+					alongY_153 = v214
+					centreX_154 = v215
+					centreY_155 = v216
+					if (float64(v205*v205) + float64(v210*v210)) < 0.25 {
+						v217 := awayY_157 + float64(v210*-1)
+						awayX_156 = awayX_156 + float64(v205*-1)
+						awayY_157 = v217
+					}
+				}
+			}
+			v218 := twin.Int32(v158)
+			v219 := (twin.Int32(v159) + 1) + (*grid).side
+			v220 := (*grid).side
+			v221 := int64(v220)
+			if v220 == 0 {
+				panic(func(a int64) any { return 1 / a }(v221))
+			}
+			v222 := ((v219 % v220) * ((*grid).side + 2)) + v218
+			v223 := int64(v222)
+			_ = &(*grid).starts[v223]
+			v224 := int64(v222 + 3)
+			_ = &(*grid).starts[v224]
+			v225 := int64((*grid).starts[v224])
+			for i_226 := int64((*grid).starts[v223]); i_226 < v225; i_226++ {
+				_ = &(*grid).birds[i_226]
+				v227 := (*grid).birds[i_226].pos.Y
+				v228 := (*grid).birds[i_226].heading.X
+				v229 := (*grid).birds[i_226].heading.Y
+				v230 := (*grid).birds[i_226].pos.X - v158
+				var v_231 float64
+				v_231 = 0
+			out_232:
+				switch {
+				default:
+					v233 := float64((*grid).side)
+					if float64(v233*0.5) < math.Abs(v230) {
+						v_231 = v230 - math.Copysign(v233, v230)
+						break out_232
+					}
+					v_231 = v230
+					break out_232
+				}
+				v234 := v_231
+				v235 := v227 - v159
+				var v_236 float64
+				v_236 = 0
+			out_237:
+				switch {
+				default:
+					v238 := float64((*grid).side)
+					if float64(v238*0.5) < math.Abs(v235) {
+						v_236 = v235 - math.Copysign(v238, v235)
+						break out_237
+					}
+					v_236 = v235
+					break out_237
+				}
+				v239 := v_236
+				v240 := float64(v234*v234) + float64(v239*v239)
+				v241 := 0 < v240
+				var holds_242 bool
+				if v241 {
+					holds_242 = v240 < 1
+				}
+				if holds_242 {
+					v243 := alongY_153 + v229
+					v244 := centreX_154 + v234
+					v245 := centreY_155 + v239
+					alongX_152 = alongX_152 + v228
+					alongY_153 = v243
+					centreX_154 = v244
+					centreY_155 = v245
+					if (float64(v234*v234) + float64(v239*v239)) < 0.25 {
+						v246 := awayY_157 + float64(v239*-1)
+						awayX_156 = awayX_156 + float64(v234*-1)
+						awayY_157 = v246
+					}
+				}
+			}
+			v247 := alongX_152
+			v248 := alongY_153
+			var X_249 float64
+			X_249 = 0
+			var Y_250 float64
+			Y_250 = 0
+		out_251:
+			switch {
+			default:
+				v252 := float64(v247*v247) + float64(v248*v248)
+				if 0 < v252 {
+					v253 := float64(1 / math.Sqrt(v252))
+					v254 := float64(v253 * v248)
+					X_249 = float64(v253 * v247)
+					Y_250 = v254
+					break out_251
+				}
+				X_249 = 0
+				Y_250 = 0
+				break out_251
+			}
+			v255 := X_249
+			v256 := Y_250
+			alongX_152 = v255
+			alongY_153 = v256
 			_ = &headings[i]
-			agreement = agreement + (float64(v119*headings[i].Vec.X) + float64(v120*headings[i].Vec.Y))
-			v121 := centreX
-			v122 := centreY
-			var X_123 float64
-			X_123 = 0
-			var Y_124 float64
-			Y_124 = 0
-		out_125:
+			agreement = agreement + (float64(v255*headings[i].Vec.X) + float64(v256*headings[i].Vec.Y))
+			v257 := centreX_154
+			v258 := centreY_155
+			var X_259 float64
+			X_259 = 0
+			var Y_260 float64
+			Y_260 = 0
+		out_261:
 			switch {
 			default:
-				v126 := float64(v121*v121) + float64(v122*v122)
-				if 0 < v126 {
-					v127 := float64(1 / math.Sqrt(v126))
-					v128 := float64(v127 * v122)
-					X_123 = float64(v127 * v121)
-					Y_124 = v128
-					break out_125
+				v262 := float64(v257*v257) + float64(v258*v258)
+				if 0 < v262 {
+					v263 := float64(1 / math.Sqrt(v262))
+					v264 := float64(v263 * v258)
+					X_259 = float64(v263 * v257)
+					Y_260 = v264
+					break out_261
 				}
-				X_123 = 0
-				Y_124 = 0
-				break out_125
+				X_259 = 0
+				Y_260 = 0
+				break out_261
 			}
-			v129 := v119 + float64(X_123*0.2)
-			v130 := v120 + float64(Y_124*0.2)
-			v131 := awayX
-			v132 := awayY
-			var X_133 float64
-			X_133 = 0
-			var Y_134 float64
-			Y_134 = 0
-		out_135:
+			v265 := v255 + float64(X_259*0.2)
+			v266 := v256 + float64(Y_260*0.2)
+			v267 := awayX_156
+			v268 := awayY_157
+			var X_269 float64
+			X_269 = 0
+			var Y_270 float64
+			Y_270 = 0
+		out_271:
 			switch {
 			default:
-				v136 := float64(v131*v131) + float64(v132*v132)
-				if 0 < v136 {
-					v137 := float64(1 / math.Sqrt(v136))
-					v138 := float64(v137 * v132)
-					X_133 = float64(v137 * v131)
-					Y_134 = v138
-					break out_135
+				v272 := float64(v267*v267) + float64(v268*v268)
+				if 0 < v272 {
+					v273 := float64(1 / math.Sqrt(v272))
+					v274 := float64(v273 * v268)
+					X_269 = float64(v273 * v267)
+					Y_270 = v274
+					break out_271
 				}
-				X_133 = 0
-				Y_134 = 0
-				break out_135
+				X_269 = 0
+				Y_270 = 0
+				break out_271
 			}
-			v139 := headings[i].Vec.X + float64(turn*(v129+float64(X_133*1.2)))
-			v140 := headings[i].Vec.Y + float64(turn*(v130+float64(Y_134*1.2)))
-			var X_141 float64
-			X_141 = 0
-			var Y_142 float64
-			Y_142 = 0
-		out_143:
+			v275 := headings[i].Vec.X + float64(turn*(v265+float64(X_269*1.2)))
+			v276 := headings[i].Vec.Y + float64(turn*(v266+float64(Y_270*1.2)))
+			var X_277 float64
+			X_277 = 0
+			var Y_278 float64
+			Y_278 = 0
+		out_279:
 			switch {
 			default:
-				v144 := float64(v139*v139) + float64(v140*v140)
-				if 0 < v144 {
-					v145 := float64(1 / math.Sqrt(v144))
-					v146 := float64(v145 * v140)
-					X_141 = float64(v145 * v139)
-					Y_142 = v146
-					break out_143
+				v280 := float64(v275*v275) + float64(v276*v276)
+				if 0 < v280 {
+					v281 := float64(1 / math.Sqrt(v280))
+					v282 := float64(v281 * v276)
+					X_277 = float64(v281 * v275)
+					Y_278 = v282
+					break out_279
 				}
-				X_141 = 0
-				Y_142 = 0
-				break out_143
+				X_277 = 0
+				Y_278 = 0
+				break out_279
 			}
-			v147 := Y_142
-			headings[i].Vec.X = X_141
-			headings[i].Vec.Y = v147
+			v283 := Y_278
+			headings[i].Vec.X = X_277
+			headings[i].Vec.Y = v283
 		}
 	}
 	result = agreement

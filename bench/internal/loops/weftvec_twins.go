@@ -377,69 +377,110 @@ func flightVec(steps []int32, pos []vec2, vel []vec2, dt float32) {
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(steps)), len(steps)*4, unsafe.Pointer(unsafe.SliceData(pos)), len(pos)*8) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(steps)), len(steps)*4, unsafe.Pointer(unsafe.SliceData(vel)), len(vel)*8)
-	for i < v5 {
-		stop := v5
-		if usable {
-			count := min(v5-i, 2560)
-			count = min(count, int64(len(steps))-i)
-			count = min(count, int64(len(pos))-i)
-			count = min(count, int64(len(vel))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
+	sample := i
+	if lanes&4 != 0 {
+		sample += 16
+	}
+	var rounds, total, longest int
+	switch {
+	default:
+		for usable && i < v5 {
+			if i == sample && (longest*16 > total*4) {
+				break
 			}
-			if count >= lanes {
-				count &^= lanes - 1
-				if count > 4*lanes {
-					count &^= lanes
+			stop := min(v5, sample)
+			if i >= sample {
+				count := min(v5-i, 2560)
+				count = min(count, int64(len(steps))-i)
+				count = min(count, int64(len(pos))-i)
+				count = min(count, int64(len(vel))-i)
+				if count < lanes {
+					lanes = min(lanes, 8)
 				}
-				var frame struct {
-					first, count, done, lanes int64
-					steps0                    unsafe.Pointer
-					pos1                      unsafe.Pointer
-					vel2                      unsafe.Pointer
-					dt3                       float32
+				if count >= lanes {
+					count &^= lanes - 1
+					if count > 4*lanes {
+						count &^= lanes
+					}
+					var frame struct {
+						first, count, done, lanes int64
+						steps0                    unsafe.Pointer
+						pos1                      unsafe.Pointer
+						vel2                      unsafe.Pointer
+						dt3                       float32
+					}
+					frame.first, frame.count, frame.lanes = i, count, lanes
+					frame.steps0 = unsafe.Pointer(&steps[i])
+					frame.pos1 = unsafe.Pointer(&pos[i])
+					frame.vel2 = unsafe.Pointer(&vel[i])
+					frame.dt3 = dt
+					exited := weftvec4_flight(unsafe.Pointer(&frame))
+					i += frame.done
+					if !exited {
+						continue
+					}
 				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.steps0 = unsafe.Pointer(&steps[i])
-				frame.pos1 = unsafe.Pointer(&pos[i])
-				frame.vel2 = unsafe.Pointer(&vel[i])
-				frame.dt3 = dt
-				exited := weftvec4_flight(unsafe.Pointer(&frame))
-				i += frame.done
-				if !exited {
-					continue
-				}
+				stop = min(v5, i+lanes)
 			}
-			stop = min(v5, i+lanes)
+			for ; i < stop; i, total, longest, rounds = i+1, total+rounds, max(longest, rounds), 0 {
+				_ = &pos[i]
+				v17 := pos[i].Y
+				_ = &vel[i]
+				v18 := vel[i].Y
+				var y float32
+				y = v17
+				var rise float32
+				rise = v18
+				var n int32
+				n = 0
+			out:
+				for {
+					rounds++
+					if n < 32 {
+					} else {
+						break out
+					}
+					v23 := float32(rise*0.98) - float32(dt*9.8)
+					rise = v23
+					v24 := y + float32(v23*dt)
+					y = v24
+					if v24 < 0 {
+						break out
+					}
+					n = n + 1
+				}
+				_ = &steps[i]
+				steps[i] = n
+			}
 		}
-		for ; i < stop; i++ {
+		for ; i < v5; i++ {
 			_ = &pos[i]
-			v13 := pos[i].Y
+			v25 := pos[i].Y
 			_ = &vel[i]
-			v14 := vel[i].Y
-			var y float32
-			y = v13
-			var rise float32
-			rise = v14
-			var n int32
-			n = 0
-		out:
+			v26 := vel[i].Y
+			var y_27 float32
+			y_27 = v25
+			var rise_28 float32
+			rise_28 = v26
+			var n_29 int32
+			n_29 = 0
+		out_30:
 			for {
-				if n < 32 {
+				if n_29 < 32 {
 				} else {
-					break out
+					break out_30
 				}
-				v19 := float32(rise*0.98) - float32(dt*9.8)
-				rise = v19
-				v20 := y + float32(v19*dt)
-				y = v20
-				if v20 < 0 {
-					break out
+				v31 := float32(rise_28*0.98) - float32(dt*9.8)
+				rise_28 = v31
+				v32 := y_27 + float32(v31*dt)
+				y_27 = v32
+				if v32 < 0 {
+					break out_30
 				}
-				n = n + 1
+				n_29 = n_29 + 1
 			}
 			_ = &steps[i]
-			steps[i] = n
+			steps[i] = n_29
 		}
 	}
 }

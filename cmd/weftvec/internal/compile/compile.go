@@ -137,7 +137,7 @@ func Prepare(plan *mask.Plan, isa mach.ISA) []*ir.Value {
 
 // loop compiles a plan for each target on which that pays.
 func (c *compiler) loop(fn *types.Func, plan *mask.Plan) *gogen.Loop {
-	loop := &gogen.Loop{Plan: plan, Code: map[int]*mach.Code{}}
+	loop := &gogen.Loop{Plan: plan, Code: map[int]*mach.Code{}, Risks: map[int]gogen.Risks{}}
 	report := Report{Func: fn.Name(), Pos: c.position(plan.Loop.Pos)}
 	for _, isa := range Targets {
 		machine, kernel := isa.Machine(), Prepare(plan, isa)
@@ -145,10 +145,12 @@ func (c *compiler) loop(fn *types.Func, plan *mask.Plan) *gogen.Loop {
 		code := mach.Compile(isa, kernel, &mach.Pool{})
 		outcome := c.judge(plan, machine, code)
 		if c.options.Always {
-			outcome.Used, outcome.Sampled = true, false
+			outcome.Used, outcome.Risks = true, gogen.Risks{}
 		}
 		if outcome.Used {
-			loop.Sampled = loop.Sampled || outcome.Sampled
+			if outcome.Risks != (gogen.Risks{}) {
+				loop.Risks[machine.Lanes] = outcome.Risks
+			}
 			loop.Code[machine.Lanes] = new(mach.Compile(isa, kernel, c.pools[machine.Arch]))
 			if !hasWideRows(plan) || c.options.Always {
 				loop.Code[machine.Lanes].Paired = c.pair(isa, kernel, code)

@@ -13,6 +13,8 @@ import (
 const (
 	// leastGain leaves room for the errors of the estimate.
 	leastGain = 1.25
+	// safeGain is enough to pay even if few lanes go round an inner loop.
+	safeGain = 3.5
 	// leastIdleGain is the least if every row takes its shortest path, which plain Go predicts.
 	leastIdleGain = 0.9
 	// wideRow is the least stride, in bytes, at which a block jumps about among so many

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weft/weft/cmd/weftvec/internal/gogen"
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
 	"github.com/weft/weft/cmd/weftvec/internal/mach"
 	"github.com/weft/weft/cmd/weftvec/internal/mask"
@@ -22,8 +23,8 @@ type Report struct {
 type Outcome struct {
 	Target        string
 	Lanes         int
-	Used          bool // otherwise the portable form runs
-	Sampled       bool // it also runs if nearly all of a call's first rows append
+	Used          bool        // otherwise the portable form runs
+	Risks         gogen.Risks // for which it also does
 	Lines, Spills int
 	Gain          float64  // an estimate, over plain Go
 	Idle          float64  // the same if every row takes its shortest path
@@ -34,8 +35,11 @@ func (r Report) String() string {
 	lines := []string{r.Pos + ": " + r.Func}
 	for _, o := range r.Outcomes {
 		verdict := fmt.Sprintf("%d rows in %d instructions, %d values spilled", o.Lanes, o.Lines, o.Spills)
-		if o.Sampled {
-			verdict += ", unless nearly all rows append"
+		if o.Risks.Dense {
+			verdict += ", but not if nearly all rows append"
+		}
+		if o.Risks.Uneven {
+			verdict += ", but not if a few rows have most of the rounds"
 		}
 		if !o.Used {
 			verdict = r.instead(o) + ", since these vectors would not pay"
@@ -77,7 +81,8 @@ func (c *compiler) judge(plan *mask.Plan, machine *mach.Machine, code mach.Code)
 	gain := estimate(plan, machine, code)
 	o := Outcome{Target: machine.Name, Lanes: machine.Lanes, Spills: code.Spills, Gain: gain.typical, Idle: gain.idle}
 	o.Used = gain.typical >= leastGain && gain.idle >= leastIdleGain
-	o.Sampled = gain.dense < leastGain && slices.ContainsFunc(plan.Effects, isOptionalAppend)
+	o.Risks.Dense = gain.dense < leastGain && slices.ContainsFunc(plan.Effects, isOptionalAppend)
+	o.Risks.Uneven = gain.typical < safeGain && diverges(plan.Kernel)
 	for _, line := range code.Lines {
 		if !strings.HasSuffix(line, ":") {
 			o.Lines++

@@ -32,7 +32,7 @@ func (w *writer) drive(loop *Loop, start, end string) {
 	}
 	conditions := []string{fmt.Sprintf("%s&%d != 0 && 0 <= %s && %[3]s+%[1]s <= %[4]s && %[4]s <= %[5]d", d.lanes, widths, d.row, end, ir.MaxRows)}
 	w.line("%s := %s", usable, strings.Join(append(conditions, d.assumptions()...), " &&\n"))
-	if loop.Sampled {
+	if len(loop.Risks) > 0 {
 		d.sampled(loop, usable, end)
 		return
 	}
@@ -43,7 +43,7 @@ func (w *writer) drive(loop *Loop, start, end string) {
 	w.line("if %s {", usable)
 	d.call(loop, stop, end)
 	w.line("}")
-	d.portable(stop)
+	d.portable(stop, d.row+"++")
 	w.line("}")
 }
 
@@ -87,10 +87,10 @@ func (d driver) call(loop *Loop, stop, end string) {
 	d.line("%s = %s(%s, %s+%s)", stop, least, end, d.row, d.lanes)
 }
 
-// portable does the rows before stop one by one.
-func (d driver) portable(stop string) {
+// portable does the rows before stop one by one. next is the statement that goes on to the next.
+func (d driver) portable(stop, next string) {
 	outside := maps.Clone(d.names)
-	d.line("for ; %s < %s; %[1]s++ {", d.row, stop)
+	d.line("for ; %s < %s; %s {", d.row, stop, next)
 	d.list(d.Loop.Body)
 	d.line("}")
 	d.names = outside

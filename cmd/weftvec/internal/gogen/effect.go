@@ -35,43 +35,6 @@ func (d driver) replay() {
 	d.line("}\n}")
 }
 
-// A kernel that only chooses rows for Go to append is a waste if it chooses nearly all.
-// So the portable form does the first sampleRows, and the rest too if those append denseRows.
-const sampleRows, denseRows = ir.MaxLanes, ir.MaxLanes * 3 / 4
-
-// sampled prints a loop that uses its kernel only if the first rows are not dense.
-// Otherwise the rest have a loop of their own, which Go compiles as it would the original.
-func (d driver) sampled(loop *Loop, usable, end string) {
-	sample, before, stop := d.local("sample"), d.local("before"), d.local("stop")
-	d.line("%s, %s := %s+%d, %s", sample, before, d.row, sampleRows, d.appended())
-	d.labelled(d.Loop)
-	d.line("switch {\ndefault:")
-	d.line("for %s && %s < %s && (%[2]s != %[4]s || %s-%s < %d) {", usable, d.row, end, sample, d.appended(), before, denseRows)
-	d.line("%s := %s(%s, %s)", stop, d.builtin("min"), end, sample)
-	d.line("if %s >= %s {", d.row, sample)
-	d.call(loop, stop, end)
-	d.line("}")
-	d.portable(stop)
-	d.line("}")
-	d.portable(end)
-	d.line("}")
-}
-
-// appended returns an expression that grows by one with each append, or step of a cursor.
-func (d driver) appended() string {
-	var terms []string
-	for _, e := range d.Effects {
-		switch e.Instr.Op {
-		case ir.Append:
-			terms = append(terms, "len("+d.memoryText(e.Instr.Mem)+")")
-		case ir.Set:
-			terms = append(terms, "int("+d.nameOf(e.Instr.Var, "")+")")
-		}
-	}
-	slices.Sort(terms)
-	return strings.Join(slices.Compact(terms), " + ")
-}
-
 // effects does those of the call's row k. With test, it looks at the marks of each.
 func (d driver) effects(k string, test bool) {
 	d.line("%s := %[1]s + %s\n_ = %[1]s", d.row, k)

@@ -21,6 +21,7 @@ type writer struct {
 	used   map[string]bool
 	uses   map[*ir.Value]int
 	broken map[*ir.Value]bool // the targets of breaks
+	rounds string             // if set, the variable that counts the rounds of loops
 }
 
 // A label is the key under which a region's label is kept.
@@ -317,6 +318,9 @@ func (w *writer) region(v *ir.Value) {
 		}
 		w.labelled(v)
 		w.line("for %s := %s; %[1]s < %[3]s; %[1]s++ {", w.nameOf(v, "i"), start, end)
+	}
+	if w.rounds != "" && (v.Op == ir.For || v.Op == ir.Forever) {
+		w.line("%s++", w.rounds)
 	}
 	w.list(v.Body)
 	if len(v.Else) > 0 {

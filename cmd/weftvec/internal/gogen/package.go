@@ -35,11 +35,10 @@ type Twin struct {
 
 // A Loop has code for the instruction sets on which that pays, by their lanes.
 type Loop struct {
-	Plan *mask.Plan
-	Code map[int]*mach.Code
-	// Sampled is set if the code pays only while few rows append.
-	Sampled bool
-	name    string
+	Plan  *mask.Plan
+	Code  map[int]*mach.Code
+	Risks map[int]Risks // of the code that has any
+	name  string
 }
 
 // widths returns the lanes of all instruction sets that have code, as a set of bits.

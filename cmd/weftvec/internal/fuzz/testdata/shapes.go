@@ -325,6 +325,19 @@ func filter(inSparks, out []Spark, least uint8) []Spark {
 	return out
 }
 
+// Rows have very different rounds, so the kernel is used only if the first ones do not.
+//
+//weft:vectorize
+func leastFactors(inNumbers []uint8, factors []uint32) {
+	for i, n := range inNumbers {
+		factor := uint32(2)
+		for factor < uint32(n) && uint32(n)%factor != 0 {
+			factor++
+		}
+		factors[i] = factor
+	}
+}
+
 type Set [4]uint64
 
 func (s Set) Has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
