@@ -21,6 +21,7 @@ func main() {
 	addScaled32()
 	addScaled64()
 	slerp()
+	compose()
 	mulMatrices()
 	propagate()
 	skinMatrices()
