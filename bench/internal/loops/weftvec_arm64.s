@@ -336,14 +336,14 @@ TEXT ·weftvec3_tally(SB), 0, $256-9
 	ADD $16, RSP, R3
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	FMOVQ 224(R2), F2
 	VMOVI $0, V3.B16
-	FMOVQ 224(R2), F4
 	MOVD ZR, R6
-	FMOVQ 240(R2), F5
 	MOVD 56(R0), R7
-	MOVD 256(R2), R8
-	FMOVQ 272(R2), F6
+	MOVD 240(R2), R8
+	FMOVQ 256(R2), F4
+	VMOVI $0, V5.B16
+	FMOVQ 176(R2), F6
 	MOVD 8(R0), R9
 neon_loop1:
 	MADD R6, R7, R8, R10
@@ -356,42 +356,38 @@ neon_loop1:
 	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
 	WORD $0x4eea8400 // add v0.2d, v0.2d, v10.2d
 	WORD $0x4ee88421 // add v1.2d, v1.2d, v8.2d
-	WORD $0x4ea934c8 // cmgt v8.4s, v6.4s, v9.4s
-	WORD $0x4ee58449 // add v9.2d, v2.2d, v5.2d
-	WORD $0x4ee5846a // add v10.2d, v3.2d, v5.2d
-	WORD $0x4ea76487 // smax v7.4s, v4.4s, v7.4s
-	WORD $0x0f20a50b // sxtl v11.2d, v8.2s
-	WORD $0x4f20a50c // sxtl2 v12.2d, v8.4s
-	WORD $0x6eab1d22 // bit v2.16b, v9.16b, v11.16b
-	WORD $0x6eac1d43 // bit v3.16b, v10.16b, v12.16b
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
+	WORD $0x4ea93488 // cmgt v8.4s, v4.4s, v9.4s
+	WORD $0x4ea76447 // smax v7.4s, v2.4s, v7.4s
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	VMOV V5.B16, V7.B16
+	WORD $0x6ea81cc7 // bit v7.16b, v6.16b, v8.16b
+	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R9, R6
 	BLT neon_loop1
-	WORD $0x4ec11805 // uzp1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec11804 // uzp1 v4.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
 	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	FMOVQ F0, 64(R0)
 	FMOVQ F0, 80(R0)
-	WORD $0x4ec31840 // uzp1 v0.2d, v2.2d, v3.2d
-	WORD $0x4ec35841 // uzp2 v1.2d, v2.2d, v3.2d
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x4e831860 // uzp1 v0.4s, v3.4s, v3.4s
+	WORD $0x4e835861 // uzp2 v1.4s, v3.4s, v3.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 192(R0)
-	FMOVQ F0, 208(R0)
-	WORD $0x4e841880 // uzp1 v0.4s, v4.4s, v4.4s
-	WORD $0x4e845881 // uzp2 v1.4s, v4.4s, v4.4s
+	WORD $0x4e821840 // uzp1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e825841 // uzp2 v1.4s, v2.4s, v2.4s
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
 	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
 	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
 	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 320(R0)
+	FMOVQ F0, 256(R0)
 	B pause
 pause:
 	MOVB ZR, exited+8(FP)
@@ -409,19 +405,19 @@ TEXT ·weftvec4_flight(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 288(R2), F1
+	FMOVQ 272(R2), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	MOVD ZR, R6
 	VMOVI $0, V2.B16
-	FMOVQ 304(R2), F3
-	FMOVQ 320(R2), F4
-	FMOVQ 336(R2), F5
-	MOVD 256(R2), R7
+	FMOVQ 288(R2), F3
+	FMOVQ 304(R2), F4
+	FMOVQ 320(R2), F5
+	MOVD 240(R2), R7
 	MOVD 40(R0), R8
 	MOVD 48(R0), R9
 	FMOVQ 176(R2), F6
 	MOVD 32(R0), R10
-	MOVD 352(R2), R11
+	MOVD 336(R2), R11
 	MOVD 8(R0), R12
 neon_loop1:
 	MADD R6, R8, R7, R13
@@ -533,12 +529,12 @@ TEXT ·weftvec6_bounce(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $48, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 288(R2), F1
+	FMOVQ 272(R2), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	MOVD ZR, R6
 	VMOVI $0, V2.B16
-	FMOVQ 368(R2), F3
-	MOVD 256(R2), R7
+	FMOVQ 352(R2), F3
+	MOVD 240(R2), R7
 	FMOVQ 224(R2), F4
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
@@ -602,7 +598,7 @@ TEXT ·weftvec7_steer(SB), 0, $256-9
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 384(R2), F1
+	FMOVQ 368(R2), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
 	MOVD ZR, R6
 	FMOVQ 32(R2), F2
@@ -611,11 +607,11 @@ TEXT ·weftvec7_steer(SB), 0, $256-9
 	FMOVQ 96(R2), F5
 	FMOVQ 112(R2), F6
 	MOVD 64(R2), R7
-	FMOVQ 400(R2), F7
+	FMOVQ 384(R2), F7
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 48(R0), R10
-	FMOVQ 416(R2), F8
+	FMOVQ 400(R2), F8
 	MOVD 8(R0), R11
 neon_loop1:
 	MADD R6, R8, R7, R12
@@ -779,13 +775,13 @@ TEXT ·weftvec8_damage(SB), 0, $256-9
 	VMOVI $0, V2.B16
 	FMOVQ 80(R2), F3
 	FMOVQ 112(R2), F4
-	FMOVQ 336(R2), F5
+	FMOVQ 320(R2), F5
 	FMOVQ 96(R2), F6
 	MOVD 32(R0), R7
 	MOVD 64(R2), R8
 	MOVD 40(R0), R9
-	MOVD 256(R2), R10
-	FMOVQ 432(R2), F7
+	MOVD 240(R2), R10
+	FMOVQ 416(R2), F7
 	MOVD 8(R0), R11
 neon_loop1:
 	MADD R6, R7, R8, R12
@@ -863,7 +859,7 @@ TEXT ·weftvec9_attract(SB), 0, $256-9
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VMOVI $0, V1.B16
 	WORD $0x4ea13402 // cmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 448(R2), F3
+	FMOVQ 432(R2), F3
 	WORD $0x4ea36c00 // smin v0.4s, v0.4s, v3.4s
 	ADD $64, R0, R5
 	VLD1R (R5), [V3.S4]
@@ -1024,30 +1020,28 @@ DATA constants<>+208(SB)/8, $0x4f0000004f000000
 DATA constants<>+216(SB)/8, $0x4f0000004f000000
 DATA constants<>+224(SB)/8, $0x8000000080000000
 DATA constants<>+232(SB)/8, $0x8000000080000000
-DATA constants<>+240(SB)/8, $0x0000000000000001
-DATA constants<>+248(SB)/8, $0x0000000000000001
-DATA constants<>+256(SB)/8, $0x0000000000000008
-DATA constants<>+272(SB)/8, $0x0000001400000014
-DATA constants<>+280(SB)/8, $0x0000001400000014
-DATA constants<>+288(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+296(SB)/8, $0x411ccccd411ccccd
-DATA constants<>+304(SB)/8, $0x0000002000000020
-DATA constants<>+312(SB)/8, $0x0000002000000020
-DATA constants<>+320(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+328(SB)/8, $0x3f7ae1483f7ae148
-DATA constants<>+336(SB)/8, $0x0000000100000001
-DATA constants<>+344(SB)/8, $0x0000000100000001
-DATA constants<>+352(SB)/8, $0x0000000000000004
-DATA constants<>+368(SB)/8, $0x42c8000042c80000
-DATA constants<>+376(SB)/8, $0x42c8000042c80000
-DATA constants<>+384(SB)/8, $0x41f0000041f00000
-DATA constants<>+392(SB)/8, $0x41f0000041f00000
-DATA constants<>+400(SB)/8, $0x41a0000041a00000
-DATA constants<>+408(SB)/8, $0x41a0000041a00000
-DATA constants<>+416(SB)/8, $0x43c8000043c80000
-DATA constants<>+424(SB)/8, $0x43c8000043c80000
-DATA constants<>+432(SB)/8, $0x0000000200000002
-DATA constants<>+440(SB)/8, $0x0000000200000002
-DATA constants<>+448(SB)/8, $0x0400000004000000
-DATA constants<>+456(SB)/8, $0x0400000004000000
+DATA constants<>+240(SB)/8, $0x0000000000000008
+DATA constants<>+256(SB)/8, $0x0000001400000014
+DATA constants<>+264(SB)/8, $0x0000001400000014
+DATA constants<>+272(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+280(SB)/8, $0x411ccccd411ccccd
+DATA constants<>+288(SB)/8, $0x0000002000000020
+DATA constants<>+296(SB)/8, $0x0000002000000020
+DATA constants<>+304(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+312(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+320(SB)/8, $0x0000000100000001
+DATA constants<>+328(SB)/8, $0x0000000100000001
+DATA constants<>+336(SB)/8, $0x0000000000000004
+DATA constants<>+352(SB)/8, $0x42c8000042c80000
+DATA constants<>+360(SB)/8, $0x42c8000042c80000
+DATA constants<>+368(SB)/8, $0x41f0000041f00000
+DATA constants<>+376(SB)/8, $0x41f0000041f00000
+DATA constants<>+384(SB)/8, $0x41a0000041a00000
+DATA constants<>+392(SB)/8, $0x41a0000041a00000
+DATA constants<>+400(SB)/8, $0x43c8000043c80000
+DATA constants<>+408(SB)/8, $0x43c8000043c80000
+DATA constants<>+416(SB)/8, $0x0000000200000002
+DATA constants<>+424(SB)/8, $0x0000000200000002
+DATA constants<>+432(SB)/8, $0x0400000004000000
+DATA constants<>+440(SB)/8, $0x0400000004000000
 GLOBL constants<>(SB), RODATA|NOPTR, $512

@@ -311,7 +311,7 @@ func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 	for i < v8 {
 		stop := v8
 		if usable {
-			count := min(v8-i, 21760)
+			count := min(v8-i, 24832)
 			count = min(count, int64(len(stocks))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
@@ -325,7 +325,7 @@ func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 					dearest2                  int32
 					stocks3                   unsafe.Pointer
 					lanes4                    [16]int64
-					lanes5                    [16]int64
+					lanes5                    [16]int32
 					lanes6                    [16]int32
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
@@ -336,7 +336,7 @@ func tallyVec(stocks []stock) (result int64, result_3 int, result_4 int32) {
 				exited := weftvec3_tally(unsafe.Pointer(&frame))
 				if frame.done > 0 {
 					worth = worth + frame.lanes4[0]
-					scarce = scarce + frame.lanes5[0]
+					scarce = scarce + int64(frame.lanes5[0])
 					dearest = max(dearest, frame.lanes6[0])
 				}
 				i += frame.done

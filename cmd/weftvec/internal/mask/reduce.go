@@ -15,6 +15,7 @@ import (
 // the row's final value is made from that Phi. Selects and inner loops aside:
 //
 //	total + x, min(least, x), ...     any order will do: a Reduction
+//	n + 1, in some rows               the same, in 32 bits
 //	sum + x, of floats                add the lanes' terms one by one
 //	x, in some rows                   a Pick of the last such row
 //	x, in the rows where x < least    a Pick with a key, which others may follow
@@ -181,11 +182,33 @@ func (m *masker) reduction(c *carried, op ir.Op, next *ir.Value) {
 	if neutral := m.Const(c.phi.Type, bits); op == ir.Add && c.Type.IsFloat() {
 		terms := m.terms(c, next, neutral, map[*ir.Value][]*ir.Value{c.phi: {}})
 		next = m.Add(&ir.Value{Op: ir.AddLanes, Type: c.Type, Args: append([]*ir.Value{c.phi}, terms...)})
+	} else if counts := m.counts(c, next, 0); counts != nil && c.Type.Size() == 8 {
+		// No call has so many rows that a count needs more than 32 bits.
+		c.phi, c.op = m.phi(m.Int(ir.I32, 0)), op
+		next = m.Op(ir.Sub, c.phi, m.Op(ir.Select, counts, m.Int(ir.I32, -1), m.Int(ir.I32, 0)))
 	} else {
 		c.phi.Args[0], c.op = neutral, op
 	}
 	m.keep(c, next)
 	m.plan.Reductions = append(m.plan.Reductions, Reduction{c.Result, op})
+}
+
+// counts returns the lanes in which v is one more than the Phi, if it is the Phi in
+// all others. Otherwise it returns nil.
+func (m *masker) counts(c *carried, v *ir.Value, depth int) *ir.Value {
+	switch {
+	case v == c.phi:
+		return m.Bool(false)
+	case v.Op == ir.Add && v.Type.IsInt() && v.Args[0] == c.phi && v.Args[1].Is(1):
+		return m.Bool(true)
+	case v.Op != ir.Select || depth > maxTerms:
+		return nil
+	}
+	yes, no := m.counts(c, v.Args[1], depth+1), m.counts(c, v.Args[2], depth+1)
+	if yes == nil || no == nil {
+		return nil
+	}
+	return m.Op(ir.Or, m.Op(ir.And, yes, v.Args[0]), m.Op(ir.AndNot, no, v.Args[0]))
 }
 
 // keep carries next to the following block.

@@ -338,6 +338,28 @@ func leastFactors(inNumbers []uint8, factors []uint32) {
 	}
 }
 
+// seen, odd and large gain at most one in a row, so they need no more than 32 bits in a kernel.
+//
+//weft:vectorize
+func counted(inX []int32, seen *uint64) (odd, large, twice, inner int) {
+	large = 1<<32 - 3
+	for _, x := range inX {
+		*seen++
+		if x&1 == 0 {
+			twice++
+		} else if odd++; 1000/x+100/x+10/x < 5 {
+			large++
+		}
+		if x > 0 {
+			twice++
+		}
+		for range x & 3 {
+			inner++
+		}
+	}
+	return
+}
+
 type Set [4]uint64
 
 func (s Set) Has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
