@@ -180,7 +180,7 @@ func composeAllVec(dst []Mat4, src []TRS) {
 	for i < v3 {
 		stop := v3
 		if usable {
-			count := min(v3-i, 3840)
+			count := min(v3-i, 4096)
 			count = min(count, int64(len(dst))-i)
 			count = min(count, int64(len(src))-i)
 			if count < lanes {

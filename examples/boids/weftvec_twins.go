@@ -743,7 +743,7 @@ func flyVec(pos []Position, headings []Heading, grid *Grid, step float64) {
 	for i < v5 {
 		stop := v5
 		if usable {
-			count := min(v5-i, 4864)
+			count := min(v5-i, 4608)
 			count = min(count, int64(len(pos))-i)
 			count = min(count, int64(len(headings))-i)
 			if count < lanes {

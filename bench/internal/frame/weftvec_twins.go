@@ -79,6 +79,9 @@ func thinkVec(minds []Mind, dt float64) {
 			}
 			if count >= lanes {
 				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
 					minds0                    unsafe.Pointer
@@ -236,7 +239,7 @@ func liveVec(healths []Health) {
 	for i < v2 {
 		stop := v2
 		if usable {
-			count := min(v2-i, 23808)
+			count := min(v2-i, 21248)
 			count = min(count, int64(len(healths))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)

@@ -201,120 +201,113 @@ TEXT ·weftvec2_land(SB), 0, $256-9
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ 160(R2), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a403 // sxtl2 v3.2d, v0.4s
-	FMOVQ 176(R2), F4
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FMOVQ 176(R2), F2
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
 	MOVD ZR, R6
 	MOVD 48(R0), R7
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F6
-	FMOVQ 192(R2), F7
-	FMOVQ 208(R2), F8
-	FMOVQ 224(R2), F9
+	FMOVQ 32(R2), F4
+	FMOVQ 48(R2), F5
+	FMOVQ 192(R2), F6
+	FMOVQ 208(R2), F7
+	FMOVQ 224(R2), F8
 	MOVD 32(R0), R8
 	MOVD 64(R2), R9
-	FMOVQ 96(R2), F10
-	FMOVQ 80(R2), F11
-	FMOVQ 112(R2), F12
+	FMOVQ 96(R2), F9
+	FMOVQ 80(R2), F10
+	FMOVQ 112(R2), F11
 	MOVD 8(R0), R10
 neon_loop1:
 	MADD R6, R8, R9, R11
-	FMOVQ 0(R11), F13
-	FMOVQ 16(R11), F14
-	FMOVQ 32(R11), F15
-	VMOV V14.B16, V16.B16
-	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
-	WORD $0x6ea61df0 // bit v16.16b, v15.16b, v6.16b
-	WORD $0x4e0a0210 // tbl v16.16b, {v16.16b}, v10.16b
-	VMOV V13.B16, V17.B16
-	WORD $0x6ea51df1 // bit v17.16b, v15.16b, v5.16b
-	WORD $0x6ea61dd1 // bit v17.16b, v14.16b, v6.16b
-	WORD $0x4e0b0231 // tbl v17.16b, {v17.16b}, v11.16b
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	FMOVQ 0(R11), F12
+	FMOVQ 16(R11), F13
+	FMOVQ 32(R11), F14
+	VMOV V13.B16, V15.B16
+	WORD $0x6ea41d8f // bit v15.16b, v12.16b, v4.16b
 	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
-	WORD $0x6ea61daf // bit v15.16b, v13.16b, v6.16b
-	WORD $0x4e0c01ed // tbl v13.16b, {v15.16b}, v12.16b
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x4e211e2e // and v14.16b, v17.16b, v1.16b
-	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
-	WORD $0x4ea1ba2f // fcvtzs v15.4s, v17.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x6eae1df2 // bit v18.16b, v15.16b, v14.16b
-	WORD $0x4e211dae // and v14.16b, v13.16b, v1.16b
-	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
-	WORD $0x4ea1b9af // fcvtzs v15.4s, v13.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x6eae1df3 // bit v19.16b, v15.16b, v14.16b
+	WORD $0x4e0901ef // tbl v15.16b, {v15.16b}, v9.16b
+	VMOV V12.B16, V16.B16
+	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
+	WORD $0x6ea51db0 // bit v16.16b, v13.16b, v5.16b
+	WORD $0x4e0a0210 // tbl v16.16b, {v16.16b}, v10.16b
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
+	WORD $0x6ea51d8e // bit v14.16b, v12.16b, v5.16b
+	WORD $0x4e0b01cc // tbl v12.16b, {v14.16b}, v11.16b
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4e211e0d // and v13.16b, v16.16b, v1.16b
+	WORD $0x6eade4ed // fcmgt v13.4s, v7.4s, v13.4s
+	WORD $0x4ea1ba0e // fcvtzs v14.4s, v16.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x6ead1dd1 // bit v17.16b, v14.16b, v13.16b
+	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
+	WORD $0x6eade4ed // fcmgt v13.4s, v7.4s, v13.4s
+	WORD $0x4ea1b98e // fcvtzs v14.4s, v12.4s
+	VMOV V8.B16, V18.B16
+	WORD $0x6ead1dd2 // bit v18.16b, v14.16b, v13.16b
+	WORD $0x4e21da2d // scvtf v13.4s, v17.4s
+	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
 	WORD $0x4e21da4e // scvtf v14.4s, v18.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4e21da6f // scvtf v15.4s, v19.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x4f26566f // shl v15.4s, v19.4s, #6
-	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
-	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
-	WORD $0x4f20a5f2 // sxtl2 v18.2d, v15.4s
-	WORD $0x6ef13451 // cmhi v17.2d, v2.2d, v17.2d
-	WORD $0x6ef23472 // cmhi v18.2d, v3.2d, v18.2d
-	WORD $0x6e241e31 // eor v17.16b, v17.16b, v4.16b
-	WORD $0x6e241e52 // eor v18.16b, v18.16b, v4.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4f26564e // shl v14.4s, v18.4s, #6
+	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
+	WORD $0x6eae3410 // cmhi v16.4s, v0.4s, v14.4s
+	WORD $0x6e221e10 // eor v16.16b, v16.16b, v2.16b
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6ea06def // umin v15.4s, v15.4s, v0.4s
-	WORD $0x4f2255ef // shl v15.4s, v15.4s, #2
-	FMOVQ F15, 0(R3)
+	WORD $0x6ea36dce // umin v14.4s, v14.4s, v3.4s
+	WORD $0x4f2255ce // shl v14.4s, v14.4s, #2
+	FMOVQ F14, 0(R3)
 	MOVWU 0(R3), R5
 	ADD R7, R5
-	FMOVD 0(R5), F17
+	FMOVD 0(R5), F16
 	MOVWU 4(R3), R5
+	ADD R7, R5
+	ADD $0, R5, R5
+	VLD1 (R5), V16.D[1]
+	MOVWU 8(R3), R5
+	ADD R7, R5
+	FMOVD 0(R5), F17
+	MOVWU 12(R3), R5
 	ADD R7, R5
 	ADD $0, R5, R5
 	VLD1 (R5), V17.D[1]
-	MOVWU 8(R3), R5
-	ADD R7, R5
-	FMOVD 0(R5), F18
-	MOVWU 12(R3), R5
-	ADD R7, R5
-	ADD $0, R5, R5
-	VLD1 (R5), V18.D[1]
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
 	MOVWU 0(R3), R5
 	ADD R7, R5
-	FMOVD 256(R5), F18
+	FMOVD 256(R5), F17
 	MOVWU 4(R3), R5
 	ADD R7, R5
 	ADD $256, R5, R5
-	VLD1 (R5), V18.D[1]
+	VLD1 (R5), V17.D[1]
 	MOVWU 8(R3), R5
 	ADD R7, R5
-	FMOVD 256(R5), F19
+	FMOVD 256(R5), F18
 	MOVWU 12(R3), R5
 	ADD R7, R5
 	ADD $256, R5, R5
-	VLD1 (R5), V19.D[1]
-	WORD $0x4e931a4f // uzp1 v15.4s, v18.4s, v19.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD $0x6eb0e5ae // fcmgt v14.4s, v13.4s, v16.4s
-	WORD $0x6eae1db0 // bit v16.16b, v13.16b, v14.16b
-	FMOVS F16, 4(R11)
+	VLD1 (R5), V18.D[1]
+	WORD $0x4e921a2e // uzp1 v14.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	WORD $0x6eafe58d // fcmgt v13.4s, v12.4s, v15.4s
+	WORD $0x6ead1d8f // bit v15.16b, v12.16b, v13.16b
+	FMOVS F15, 4(R11)
 	ADD $16, R11, R5
-	VST1 V16.S[1], (R5)
+	VST1 V15.S[1], (R5)
 	ADD $28, R11, R5
-	VST1 V16.S[2], (R5)
+	VST1 V15.S[2], (R5)
 	ADD $40, R11, R5
-	VST1 V16.S[3], (R5)
+	VST1 V15.S[3], (R5)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R10, R6

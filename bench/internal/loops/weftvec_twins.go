@@ -240,7 +240,7 @@ func landVec(pos []vec3, heights []float32) {
 	for i < v3 {
 		stop := v3
 		if usable {
-			count := min(v3-i, 4608)
+			count := min(v3-i, 4864)
 			count = min(count, int64(len(pos))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)

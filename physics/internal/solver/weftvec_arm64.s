@@ -827,7 +827,7 @@ exit:
 	RET
 
 // func weftvec2_warmContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec2_warmContacts(SB), 0, $560-9
+TEXT ·weftvec2_warmContacts(SB), 0, $544-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -836,13 +836,10 @@ TEXT ·weftvec2_warmContacts(SB), 0, $560-9
 	VLD1R (R5), [V0.S4]
 	FMOVQ 128(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	FMOVQ F1, 16(R3)
-	WORD $0x4f20a402 // sxtl2 v2.2d, v0.4s
-	FMOVQ F2, 32(R3)
-	FMOVQ 48(R2), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R3)
+	FMOVQ 48(R2), F1
+	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
 	MOVD 40(R0), R8
@@ -861,614 +858,603 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD $0x4f20a4c8 // sxtl2 v8.2d, v6.4s
-	FMOVQ 16(R3), F9
-	WORD $0x6ee73527 // cmhi v7.2d, v9.2d, v7.2d
-	FMOVQ 32(R3), F10
-	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
-	FMOVQ 48(R2), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	FMOVQ 0(R3), F7
+	WORD $0x6ea634e8 // cmhi v8.4s, v7.4s, v6.4s
+	FMOVQ 48(R2), F9
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 0(R3), F7
-	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
 	WORD $0x4f2754c6 // shl v6.4s, v6.4s, #7
-	FMOVQ F6, 48(R3)
-	MOVWU 48(R3), R5
+	FMOVQ F6, 32(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F8
-	MOVWU 52(R3), R5
+	FMOVQ 12(R5), F10
+	MOVWU 36(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F11
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F12
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F13
-	MOVWU 60(R3), R5
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 480(R3)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ F12, 464(R3)
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	FMOVQ F13, 448(R3)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 336(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F14
-	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
-	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 496(R3)
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8c190d // uzp1 v13.4s, v8.4s, v12.4s
-	FMOVQ F13, 480(R3)
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	FMOVQ F14, 464(R3)
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 352(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F12
-	MOVWU 52(R3), R5
+	FMOVD 28(R5), F11
+	MOVWU 36(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
-	VLD1 (R5), V12.D[1]
-	MOVWU 56(R3), R5
+	VLD1 (R5), V11.D[1]
+	MOVWU 40(R3), R5
 	ADD R7, R5
-	FMOVD 28(R5), F15
-	MOVWU 60(R3), R5
+	FMOVD 28(R5), F14
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
-	VLD1 (R5), V15.D[1]
-	WORD $0x4e8f1990 // uzp1 v16.4s, v12.4s, v15.4s
-	FMOVQ F16, 336(R3)
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 320(R3)
-	MOVWU 48(R3), R5
+	VLD1 (R5), V14.D[1]
+	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
+	FMOVQ F15, 320(R3)
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 304(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F15
-	MOVWU 52(R3), R5
+	FMOVQ 48(R5), F14
+	MOVWU 36(R3), R5
+	ADD R7, R5
+	FMOVQ 48(R5), F17
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F18
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F19
-	MOVWU 60(R3), R5
+	WORD $0x4e9119d4 // uzp1 v20.4s, v14.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e9119d2 // uzp1 v18.4s, v14.4s, v17.4s
+	FMOVQ F18, 512(R3)
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	FMOVQ F19, 496(R3)
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	FMOVQ F14, 432(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F20
-	WORD $0x4e9219f5 // uzp1 v21.4s, v15.4s, v18.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
-	WORD $0x4e9219f3 // uzp1 v19.4s, v15.4s, v18.4s
-	FMOVQ F19, 528(R3)
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	FMOVQ F20, 512(R3)
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 448(R3)
-	MOVWU 48(R3), R5
+	FMOVQ 64(R5), F17
+	MOVWU 36(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F18
-	MOVWU 52(R3), R5
+	FMOVQ 64(R5), F20
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F21
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F22
-	MOVWU 60(R3), R5
+	FMOVQ 64(R5), F23
+	WORD $0x4e941a38 // uzp1 v24.4s, v17.4s, v20.4s
+	WORD $0x4e971ab9 // uzp1 v25.4s, v21.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 384(R3)
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
+	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
+	FMOVQ F21, 352(R3)
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	FMOVQ F23, 416(R3)
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	FMOVQ F17, 400(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F24
-	WORD $0x4e951a59 // uzp1 v25.4s, v18.4s, v21.4s
-	WORD $0x4e981ada // uzp1 v26.4s, v22.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	FMOVQ F27, 400(R3)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
-	WORD $0x4e951a56 // uzp1 v22.4s, v18.4s, v21.4s
-	FMOVQ F22, 368(R3)
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	FMOVQ F24, 432(R3)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 416(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVS 80(R5), F21
-	MOVWU 52(R3), R5
+	FMOVS 80(R5), F20
+	MOVWU 36(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V21.S[1]
-	MOVWU 56(R3), R5
+	VLD1 (R5), V20.S[1]
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V21.S[2]
-	MOVWU 60(R3), R5
+	VLD1 (R5), V20.S[2]
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V21.S[3]
-	FMOVQ F21, 384(R3)
+	VLD1 (R5), V20.S[3]
+	FMOVQ F20, 368(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4f20a402 // sxtl2 v2.2d, v0.4s
-	WORD $0x6ee13521 // cmhi v1.2d, v9.2d, v1.2d
-	WORD $0x6ee23542 // cmhi v2.2d, v10.2d, v2.2d
-	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x6ea034e1 // cmhi v1.4s, v7.4s, v0.4s
+	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6ea76c00 // umin v0.4s, v0.4s, v7.4s
+	WORD $0x6ea86c00 // umin v0.4s, v0.4s, v8.4s
 	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
-	FMOVQ F0, 64(R3)
-	MOVWU 64(R3), R5
+	FMOVQ F0, 48(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F1
-	MOVWU 68(R3), R5
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F2
-	MOVWU 72(R3), R5
+	MOVWU 56(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F3
-	MOVWU 76(R3), R5
+	MOVWU 60(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F6
-	WORD $0x4e821839 // uzp1 v25.4s, v1.4s, v2.4s
-	WORD $0x4e86187a // uzp1 v26.4s, v3.4s, v6.4s
-	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
-	FMOVQ F28, 256(R3)
+	WORD $0x4e821838 // uzp1 v24.4s, v1.4s, v2.4s
+	WORD $0x4e861879 // uzp1 v25.4s, v3.4s, v6.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	FMOVQ F27, 240(R3)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e865862 // uzp2 v2.4s, v3.4s, v6.4s
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 240(R3)
-	WORD $0x4e9a5b26 // uzp2 v6.4s, v25.4s, v26.4s
-	FMOVQ F6, 224(R3)
+	FMOVQ F3, 224(R3)
+	WORD $0x4e995b06 // uzp2 v6.4s, v24.4s, v25.4s
+	FMOVQ F6, 208(R3)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 112(R3)
-	MOVWU 64(R3), R5
+	FMOVQ F1, 96(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
 	FMOVD 28(R5), F2
-	MOVWU 68(R3), R5
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
 	VLD1 (R5), V2.D[1]
-	MOVWU 72(R3), R5
+	MOVWU 56(R3), R5
 	ADD R7, R5
-	FMOVD 28(R5), F25
-	MOVWU 76(R3), R5
+	FMOVD 28(R5), F24
+	MOVWU 60(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
-	VLD1 (R5), V25.D[1]
-	WORD $0x4e99185a // uzp1 v26.4s, v2.4s, v25.4s
-	FMOVQ F26, 96(R3)
-	WORD $0x4e995842 // uzp2 v2.4s, v2.4s, v25.4s
-	FMOVQ F2, 80(R3)
-	MOVWU 64(R3), R5
+	VLD1 (R5), V24.D[1]
+	WORD $0x4e981859 // uzp1 v25.4s, v2.4s, v24.4s
+	FMOVQ F25, 80(R3)
+	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
+	FMOVQ F2, 64(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F25
-	MOVWU 68(R3), R5
+	FMOVQ 48(R5), F24
+	MOVWU 52(R3), R5
+	ADD R7, R5
+	FMOVQ 48(R5), F28
+	MOVWU 56(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F29
-	MOVWU 72(R3), R5
+	MOVWU 60(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 76(R3), R5
+	WORD $0x4e9c1b07 // uzp1 v7.4s, v24.4s, v28.4s
+	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	FMOVQ F9, 288(R3)
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9c1b1d // uzp1 v29.4s, v24.4s, v28.4s
+	FMOVQ F29, 272(R3)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 256(R3)
+	WORD $0x4e9c5b08 // uzp2 v8.4s, v24.4s, v28.4s
+	FMOVQ F8, 112(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F7
-	WORD $0x4e9d1b29 // uzp1 v9.4s, v25.4s, v29.4s
-	WORD $0x4e871bca // uzp1 v10.4s, v30.4s, v7.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	FMOVQ F11, 304(R3)
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
-	WORD $0x4e871b3d // uzp1 v29.4s, v25.4s, v7.4s
-	FMOVQ F29, 288(R3)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 272(R3)
-	WORD $0x4e875b27 // uzp2 v7.4s, v25.4s, v7.4s
-	FMOVQ F7, 128(R3)
-	MOVWU 64(R3), R5
+	FMOVQ 64(R5), F24
+	MOVWU 52(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F10
-	MOVWU 68(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F25
-	MOVWU 72(R3), R5
+	FMOVQ 64(R5), F28
+	MOVWU 56(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 76(R3), R5
+	MOVWU 60(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F2
-	WORD $0x4e99195a // uzp1 v26.4s, v10.4s, v25.4s
+	WORD $0x4e9c1b19 // uzp1 v25.4s, v24.4s, v28.4s
 	WORD $0x4e821bc1 // uzp1 v1.4s, v30.4s, v2.4s
-	WORD $0x4e811b47 // uzp1 v7.4s, v26.4s, v1.4s
-	FMOVQ F7, 176(R3)
-	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	WORD $0x4e811b28 // uzp1 v8.4s, v25.4s, v1.4s
+	FMOVQ F8, 160(R3)
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
 	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
-	WORD $0x4e821959 // uzp1 v25.4s, v10.4s, v2.4s
-	FMOVQ F25, 144(R3)
-	WORD $0x4e815b41 // uzp2 v1.4s, v26.4s, v1.4s
-	FMOVQ F1, 208(R3)
-	WORD $0x4e825942 // uzp2 v2.4s, v10.4s, v2.4s
-	FMOVQ F2, 192(R3)
-	MOVWU 64(R3), R5
+	WORD $0x4e821b1c // uzp1 v28.4s, v24.4s, v2.4s
+	FMOVQ F28, 128(R3)
+	WORD $0x4e815b21 // uzp2 v1.4s, v25.4s, v1.4s
+	FMOVQ F1, 192(R3)
+	WORD $0x4e825b02 // uzp2 v2.4s, v24.4s, v2.4s
+	FMOVQ F2, 176(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
-	FMOVS 80(R5), F10
-	MOVWU 68(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V10.S[1]
-	MOVWU 72(R3), R5
+	FMOVS 80(R5), F24
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V10.S[2]
-	MOVWU 76(R3), R5
+	VLD1 (R5), V24.S[1]
+	MOVWU 56(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V10.S[3]
-	FMOVQ F10, 160(R3)
+	VLD1 (R5), V24.S[2]
+	MOVWU 60(R3), R5
+	ADD R7, R5
+	ADD $80, R5, R5
+	VLD1 (R5), V24.S[3]
+	FMOVQ F24, 144(R3)
 	MADD R6, R10, R11, R19
 	FMOVQ 32(R19), F0
-	FMOVQ 96(R19), F26
+	FMOVQ 96(R19), F25
 	FMOVQ 160(R19), F30
-	FMOVQ 224(R19), F25
-	WORD $0x4e9a180a // uzp1 v10.4s, v0.4s, v26.4s
-	WORD $0x4e991bc7 // uzp1 v7.4s, v30.4s, v25.4s
-	WORD $0x4e871942 // uzp1 v2.4s, v10.4s, v7.4s
-	WORD $0x4e9a5800 // uzp2 v0.4s, v0.4s, v26.4s
-	WORD $0x4e995bd9 // uzp2 v25.4s, v30.4s, v25.4s
+	FMOVQ 224(R19), F28
+	WORD $0x4e991818 // uzp1 v24.4s, v0.4s, v25.4s
+	WORD $0x4e9c1bc8 // uzp1 v8.4s, v30.4s, v28.4s
+	WORD $0x4e881b02 // uzp1 v2.4s, v24.4s, v8.4s
+	WORD $0x4e995800 // uzp2 v0.4s, v0.4s, v25.4s
+	WORD $0x4e9c5bd9 // uzp2 v25.4s, v30.4s, v28.4s
 	WORD $0x4e991800 // uzp1 v0.4s, v0.4s, v25.4s
-	WORD $0x4e875947 // uzp2 v7.4s, v10.4s, v7.4s
-	FMOVQ 16(R15), F10
+	WORD $0x4e885b08 // uzp2 v8.4s, v24.4s, v8.4s
+	FMOVQ 16(R15), F24
 	FMOVQ 200(R15), F25
-	FMOVQ 384(R15), F26
+	FMOVQ 384(R15), F28
 	FMOVQ 568(R15), F30
-	WORD $0x4e991941 // uzp1 v1.4s, v10.4s, v25.4s
-	WORD $0x4e9e1b46 // uzp1 v6.4s, v26.4s, v30.4s
+	WORD $0x4e991b01 // uzp1 v1.4s, v24.4s, v25.4s
+	WORD $0x4e9e1b86 // uzp1 v6.4s, v28.4s, v30.4s
 	WORD $0x4e861823 // uzp1 v3.4s, v1.4s, v6.4s
-	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
-	WORD $0x4e9e5b59 // uzp2 v25.4s, v26.4s, v30.4s
-	WORD $0x4e99194a // uzp1 v10.4s, v10.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9e5b99 // uzp2 v25.4s, v28.4s, v30.4s
+	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
 	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
 	FMOVQ 16(R19), F6
 	FMOVQ 80(R19), F25
-	FMOVQ 144(R19), F26
+	FMOVQ 144(R19), F28
 	FMOVQ 208(R19), F30
-	WORD $0x4e9958dc // uzp2 v28.4s, v6.4s, v25.4s
-	WORD $0x4e9e5b49 // uzp2 v9.4s, v26.4s, v30.4s
-	WORD $0x4e895b9d // uzp2 v29.4s, v28.4s, v9.4s
-	WORD $0x6e3ddc6b // fmul v11.4s, v3.4s, v29.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6e3ddd4b // fmul v11.4s, v10.4s, v29.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e3ddc2b // fmul v11.4s, v1.4s, v29.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 32(R15), F11
+	WORD $0x4e9958db // uzp2 v27.4s, v6.4s, v25.4s
+	WORD $0x4e9e5b87 // uzp2 v7.4s, v28.4s, v30.4s
+	WORD $0x4e875b7d // uzp2 v29.4s, v27.4s, v7.4s
+	WORD $0x6e3ddc69 // fmul v9.4s, v3.4s, v29.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e3ddf09 // fmul v9.4s, v24.4s, v29.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x6e3ddc29 // fmul v9.4s, v1.4s, v29.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 32(R15), F9
 	FMOVQ 216(R15), F29
-	FMOVQ 400(R15), F12
-	FMOVQ 584(R15), F16
-	WORD $0x4e9d1968 // uzp1 v8.4s, v11.4s, v29.4s
-	WORD $0x4e901996 // uzp1 v22.4s, v12.4s, v16.4s
-	WORD $0x4e961915 // uzp1 v21.4s, v8.4s, v22.4s
-	WORD $0x4e9d596b // uzp2 v11.4s, v11.4s, v29.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e8c1970 // uzp1 v16.4s, v11.4s, v12.4s
-	WORD $0x4e965908 // uzp2 v8.4s, v8.4s, v22.4s
+	FMOVQ 400(R15), F11
+	FMOVQ 584(R15), F15
+	WORD $0x4e9d192a // uzp1 v10.4s, v9.4s, v29.4s
+	WORD $0x4e8f1975 // uzp1 v21.4s, v11.4s, v15.4s
+	WORD $0x4e951954 // uzp1 v20.4s, v10.4s, v21.4s
+	WORD $0x4e9d5929 // uzp2 v9.4s, v9.4s, v29.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e8b192f // uzp1 v15.4s, v9.4s, v11.4s
+	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
 	WORD $0x4e9918c6 // uzp1 v6.4s, v6.4s, v25.4s
-	WORD $0x4e9e1b56 // uzp1 v22.4s, v26.4s, v30.4s
-	WORD $0x4e9618d9 // uzp1 v25.4s, v6.4s, v22.4s
-	WORD $0x4e891b89 // uzp1 v9.4s, v28.4s, v9.4s
-	WORD $0x4e9658c6 // uzp2 v6.4s, v6.4s, v22.4s
-	WORD $0x6e26de16 // fmul v22.4s, v16.4s, v6.4s
-	WORD $0x6e29dd1a // fmul v26.4s, v8.4s, v9.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x6e26deba // fmul v26.4s, v21.4s, v6.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	WORD $0x4e36d455 // fadd v21.4s, v2.4s, v22.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x4e30d4f0 // fadd v16.4s, v7.4s, v16.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ 48(R15), F12
-	FMOVQ 232(R15), F22
-	FMOVQ 416(R15), F26
+	WORD $0x4e9e1b95 // uzp1 v21.4s, v28.4s, v30.4s
+	WORD $0x4e9518d9 // uzp1 v25.4s, v6.4s, v21.4s
+	WORD $0x4e871b67 // uzp1 v7.4s, v27.4s, v7.4s
+	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
+	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
+	WORD $0x6e27dd5b // fmul v27.4s, v10.4s, v7.4s
+	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e26de9b // fmul v27.4s, v20.4s, v6.4s
+	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	WORD $0x4e35d454 // fadd v20.4s, v2.4s, v21.4s
+	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
+	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	FMOVQ 48(R15), F11
+	FMOVQ 232(R15), F21
+	FMOVQ 416(R15), F27
 	FMOVQ 600(R15), F28
-	WORD $0x4e96199d // uzp1 v29.4s, v12.4s, v22.4s
-	WORD $0x4e9c1b5e // uzp1 v30.4s, v26.4s, v28.4s
-	WORD $0x4e9e1bbb // uzp1 v27.4s, v29.4s, v30.4s
-	WORD $0x4e96598c // uzp2 v12.4s, v12.4s, v22.4s
-	WORD $0x4e9c5b56 // uzp2 v22.4s, v26.4s, v28.4s
-	WORD $0x4e96199a // uzp1 v26.4s, v12.4s, v22.4s
-	WORD $0x6e26df7c // fmul v28.4s, v27.4s, v6.4s
-	WORD $0x6e29df52 // fmul v18.4s, v26.4s, v9.4s
-	WORD $0x4eb2d792 // fsub v18.4s, v28.4s, v18.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e26dd7c // fmul v28.4s, v11.4s, v6.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e95197d // uzp1 v29.4s, v11.4s, v21.4s
+	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
+	WORD $0x4e9e1bba // uzp1 v26.4s, v29.4s, v30.4s
+	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
+	WORD $0x4e9c5b75 // uzp2 v21.4s, v27.4s, v28.4s
+	WORD $0x4e95197b // uzp1 v27.4s, v11.4s, v21.4s
+	WORD $0x6e26df5c // fmul v28.4s, v26.4s, v6.4s
+	WORD $0x6e27df71 // fmul v17.4s, v27.4s, v7.4s
+	WORD $0x4eb1d791 // fsub v17.4s, v28.4s, v17.4s
 	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e9e5bab // uzp2 v11.4s, v29.4s, v30.4s
-	WORD $0x4e96598c // uzp2 v12.4s, v12.4s, v22.4s
-	FMOVQ 64(R15), F18
-	FMOVQ 248(R15), F22
+	WORD $0x6e26dd3c // fmul v28.4s, v9.4s, v6.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e9e5ba9 // uzp2 v9.4s, v29.4s, v30.4s
+	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
+	FMOVQ 64(R15), F17
+	FMOVQ 248(R15), F21
 	FMOVQ 432(R15), F26
 	FMOVQ 616(R15), F27
-	WORD $0x4e961a5c // uzp1 v28.4s, v18.4s, v22.4s
+	WORD $0x4e951a3c // uzp1 v28.4s, v17.4s, v21.4s
 	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
 	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ 0(R19), F24
-	FMOVQ 64(R19), F15
-	FMOVQ 128(R19), F14
-	FMOVQ 192(R19), F13
-	WORD $0x4e8f1b11 // uzp1 v17.4s, v24.4s, v15.4s
-	WORD $0x4e8d19d4 // uzp1 v20.4s, v14.4s, v13.4s
-	WORD $0x4e941a33 // uzp1 v19.4s, v17.4s, v20.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e33dfcc // fmul v12.4s, v30.4s, v19.4s
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4e965a50 // uzp2 v16.4s, v18.4s, v22.4s
-	WORD $0x4e9b5b52 // uzp2 v18.4s, v26.4s, v27.4s
-	WORD $0x4e921a15 // uzp1 v21.4s, v16.4s, v18.4s
-	WORD $0x4e9d5b96 // uzp2 v22.4s, v28.4s, v29.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x6e33deb2 // fmul v18.4s, v21.4s, v19.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e33ded2 // fmul v18.4s, v22.4s, v19.4s
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	FMOVQ 0(R19), F23
+	FMOVQ 64(R19), F14
+	FMOVQ 128(R19), F13
+	FMOVQ 192(R19), F12
+	WORD $0x4e8e1af0 // uzp1 v16.4s, v23.4s, v14.4s
+	WORD $0x4e8c19b3 // uzp1 v19.4s, v13.4s, v12.4s
+	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e32dfcb // fmul v11.4s, v30.4s, v18.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x4e955a2f // uzp2 v15.4s, v17.4s, v21.4s
+	WORD $0x4e9b5b51 // uzp2 v17.4s, v26.4s, v27.4s
+	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
+	WORD $0x4e9d5b95 // uzp2 v21.4s, v28.4s, v29.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x6e32de91 // fmul v17.4s, v20.4s, v18.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x6e32deb1 // fmul v17.4s, v21.4s, v18.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	FMOVQ 176(R2), F5
-	WORD $0x4ea53490 // cmgt v16.4s, v4.4s, v5.4s
-	FMOVQ 88(R15), F18
-	FMOVQ 272(R15), F21
-	FMOVQ 456(R15), F22
+	WORD $0x4ea5348f // cmgt v15.4s, v4.4s, v5.4s
+	FMOVQ 88(R15), F17
+	FMOVQ 272(R15), F20
+	FMOVQ 456(R15), F21
 	FMOVQ 640(R15), F26
-	WORD $0x4e951a5b // uzp1 v27.4s, v18.4s, v21.4s
-	WORD $0x4e9a1adc // uzp1 v28.4s, v22.4s, v26.4s
+	WORD $0x4e941a3b // uzp1 v27.4s, v17.4s, v20.4s
+	WORD $0x4e9a1abc // uzp1 v28.4s, v21.4s, v26.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	WORD $0x4e9a5ad5 // uzp2 v21.4s, v22.4s, v26.4s
-	WORD $0x4e951a56 // uzp1 v22.4s, v18.4s, v21.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e9a5ab4 // uzp2 v20.4s, v21.4s, v26.4s
+	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
 	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e8f5b0f // uzp2 v15.4s, v24.4s, v15.4s
-	WORD $0x4e8d59cd // uzp2 v13.4s, v14.4s, v13.4s
-	WORD $0x4e8d19ee // uzp1 v14.4s, v15.4s, v13.4s
-	WORD $0x6e2edfb8 // fmul v24.4s, v29.4s, v14.4s
-	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVD 104(R15), F21
+	WORD $0x4e8e5aee // uzp2 v14.4s, v23.4s, v14.4s
+	WORD $0x4e8c59ac // uzp2 v12.4s, v13.4s, v12.4s
+	WORD $0x4e8c19cd // uzp1 v13.4s, v14.4s, v12.4s
+	WORD $0x6e2ddfb7 // fmul v23.4s, v29.4s, v13.4s
+	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	FMOVD 104(R15), F20
 	ADD $288, R15, R5
-	VLD1 (R5), V21.D[1]
+	VLD1 (R5), V20.D[1]
 	FMOVD 472(R15), F27
 	ADD $656, R15, R5
 	VLD1 (R5), V27.D[1]
-	WORD $0x4e9b1abc // uzp1 v28.4s, v21.4s, v27.4s
-	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x4e32d452 // fadd v18.4s, v2.4s, v18.4s
-	WORD $0x6e2edf9b // fmul v27.4s, v28.4s, v14.4s
+	WORD $0x4e9b1a9c // uzp1 v28.4s, v20.4s, v27.4s
+	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
+	WORD $0x6e2ddf9b // fmul v27.4s, v28.4s, v13.4s
 	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	WORD $0x6eb01f0b // bit v11.16b, v24.16b, v16.16b
-	WORD $0x6eb01ec8 // bit v8.16b, v22.16b, v16.16b
-	WORD $0x6eb01f4c // bit v12.16b, v26.16b, v16.16b
-	WORD $0x6eb01e42 // bit v2.16b, v18.16b, v16.16b
-	WORD $0x6eb01f60 // bit v0.16b, v27.16b, v16.16b
-	WORD $0x6eb01ea7 // bit v7.16b, v21.16b, v16.16b
-	FMOVQ 192(R2), F16
-	WORD $0x4eb03492 // cmgt v18.4s, v4.4s, v16.4s
-	FMOVQ 120(R15), F21
-	FMOVQ 304(R15), F22
-	FMOVQ 488(R15), F24
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
+	WORD $0x6eaf1ee9 // bit v9.16b, v23.16b, v15.16b
+	WORD $0x6eaf1eaa // bit v10.16b, v21.16b, v15.16b
+	WORD $0x6eaf1f4b // bit v11.16b, v26.16b, v15.16b
+	WORD $0x6eaf1e22 // bit v2.16b, v17.16b, v15.16b
+	WORD $0x6eaf1f60 // bit v0.16b, v27.16b, v15.16b
+	WORD $0x6eaf1e88 // bit v8.16b, v20.16b, v15.16b
+	FMOVQ 192(R2), F15
+	WORD $0x4eaf3491 // cmgt v17.4s, v4.4s, v15.4s
+	FMOVQ 120(R15), F20
+	FMOVQ 304(R15), F21
+	FMOVQ 488(R15), F23
 	FMOVQ 672(R15), F26
-	WORD $0x4e961abb // uzp1 v27.4s, v21.4s, v22.4s
-	WORD $0x4e9a1b1c // uzp1 v28.4s, v24.4s, v26.4s
+	WORD $0x4e951a9b // uzp1 v27.4s, v20.4s, v21.4s
+	WORD $0x4e9a1afc // uzp1 v28.4s, v23.4s, v26.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e9a5b16 // uzp2 v22.4s, v24.4s, v26.4s
-	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e9a5af5 // uzp2 v21.4s, v23.4s, v26.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
 	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	WORD $0x6e31dfb4 // fmul v20.4s, v29.4s, v17.4s
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x4e38d518 // fadd v24.4s, v8.4s, v24.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	FMOVD 136(R15), F22
+	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
+	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
+	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVD 136(R15), F21
 	ADD $320, R15, R5
-	VLD1 (R5), V22.D[1]
+	VLD1 (R5), V21.D[1]
 	FMOVD 504(R15), F27
 	ADD $688, R15, R5
 	VLD1 (R5), V27.D[1]
-	WORD $0x4e9b1adc // uzp1 v28.4s, v22.4s, v27.4s
-	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
-	WORD $0x6e31df9b // fmul v27.4s, v28.4s, v17.4s
+	WORD $0x4e9b1abc // uzp1 v28.4s, v21.4s, v27.4s
+	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
+	WORD $0x6e30df9b // fmul v27.4s, v28.4s, v16.4s
 	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
-	WORD $0x6eb21e8b // bit v11.16b, v20.16b, v18.16b
-	WORD $0x6eb21f08 // bit v8.16b, v24.16b, v18.16b
-	WORD $0x6eb21f4c // bit v12.16b, v26.16b, v18.16b
-	WORD $0x6eb21ea2 // bit v2.16b, v21.16b, v18.16b
-	WORD $0x6eb21f60 // bit v0.16b, v27.16b, v18.16b
-	WORD $0x6eb21ec7 // bit v7.16b, v22.16b, v18.16b
-	FMOVQ 208(R2), F18
-	WORD $0x4eb23484 // cmgt v4.4s, v4.4s, v18.4s
-	FMOVQ 152(R15), F20
-	FMOVQ 336(R15), F21
-	FMOVQ 520(R15), F22
-	FMOVQ 704(R15), F24
-	WORD $0x4e951a9a // uzp1 v26.4s, v20.4s, v21.4s
-	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
+	WORD $0x6eb11e69 // bit v9.16b, v19.16b, v17.16b
+	WORD $0x6eb11eea // bit v10.16b, v23.16b, v17.16b
+	WORD $0x6eb11f4b // bit v11.16b, v26.16b, v17.16b
+	WORD $0x6eb11e82 // bit v2.16b, v20.16b, v17.16b
+	WORD $0x6eb11f60 // bit v0.16b, v27.16b, v17.16b
+	WORD $0x6eb11ea8 // bit v8.16b, v21.16b, v17.16b
+	FMOVQ 208(R2), F17
+	WORD $0x4eb13484 // cmgt v4.4s, v4.4s, v17.4s
+	FMOVQ 152(R15), F19
+	FMOVQ 336(R15), F20
+	FMOVQ 520(R15), F21
+	FMOVQ 704(R15), F23
+	WORD $0x4e941a7a // uzp1 v26.4s, v19.4s, v20.4s
+	WORD $0x4e971abb // uzp1 v27.4s, v21.4s, v23.4s
 	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e9b5b58 // uzp2 v24.4s, v26.4s, v27.4s
-	WORD $0x4e8d59ed // uzp2 v13.4s, v15.4s, v13.4s
-	WORD $0x6e2ddf8f // fmul v15.4s, v28.4s, v13.4s
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	FMOVD 168(R15), F21
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e9b5b57 // uzp2 v23.4s, v26.4s, v27.4s
+	WORD $0x4e8c59cc // uzp2 v12.4s, v14.4s, v12.4s
+	WORD $0x6e2cdf8e // fmul v14.4s, v28.4s, v12.4s
+	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVD 168(R15), F20
 	ADD $352, R15, R5
-	VLD1 (R5), V21.D[1]
+	VLD1 (R5), V20.D[1]
 	FMOVD 536(R15), F26
 	ADD $720, R15, R5
 	VLD1 (R5), V26.D[1]
-	WORD $0x4e9a1abb // uzp1 v27.4s, v21.4s, v26.4s
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
-	WORD $0x6e2ddf7a // fmul v26.4s, v27.4s, v13.4s
+	WORD $0x4e9a1a9b // uzp1 v27.4s, v20.4s, v26.4s
+	WORD $0x4e9a5a94 // uzp2 v20.4s, v20.4s, v26.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x4e33d453 // fadd v19.4s, v2.4s, v19.4s
+	WORD $0x6e2cdf7a // fmul v26.4s, v27.4s, v12.4s
 	WORD $0x4e3ad41a // fadd v26.4s, v0.4s, v26.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	WORD $0x6ea41deb // bit v11.16b, v15.16b, v4.16b
-	WORD $0x6ea41ec8 // bit v8.16b, v22.16b, v4.16b
-	WORD $0x6ea41f0c // bit v12.16b, v24.16b, v4.16b
-	WORD $0x6ea41e82 // bit v2.16b, v20.16b, v4.16b
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
+	WORD $0x6ea41dc9 // bit v9.16b, v14.16b, v4.16b
+	WORD $0x6ea41eaa // bit v10.16b, v21.16b, v4.16b
+	WORD $0x6ea41eeb // bit v11.16b, v23.16b, v4.16b
+	WORD $0x6ea41e62 // bit v2.16b, v19.16b, v4.16b
 	WORD $0x6ea41f40 // bit v0.16b, v26.16b, v4.16b
-	WORD $0x6ea41ea7 // bit v7.16b, v21.16b, v4.16b
-	WORD $0x4e2ed664 // fadd v4.4s, v19.4s, v14.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6ea41e88 // bit v8.16b, v20.16b, v4.16b
+	WORD $0x4e2dd644 // fadd v4.4s, v18.4s, v13.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e24df0c // fmul v12.4s, v24.4s, v4.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x6e37dc64 // fmul v4.4s, v3.4s, v23.4s
-	FMOVQ 528(R3), F6
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ 512(R3), F10
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	FMOVQ 496(R3), F13
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x6e36dc64 // fmul v4.4s, v3.4s, v22.4s
+	FMOVQ 512(R3), F6
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 496(R3), F12
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
 	FMOVQ 480(R3), F13
-	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
 	FMOVQ 464(R3), F13
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
 	FMOVQ 448(R3), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	FMOVQ 432(R3), F14
-	WORD $0x6e2bddcf // fmul v15.4s, v14.4s, v11.4s
-	FMOVQ 416(R3), F17
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	FMOVQ 432(R3), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	FMOVQ 416(R3), F14
+	WORD $0x6e29ddd0 // fmul v16.4s, v14.4s, v9.4s
+	FMOVQ 400(R3), F18
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 400(R3), F14
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ 384(R3), F15
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x6e2cde2b // fmul v11.4s, v17.4s, v12.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x6e2cdded // fmul v13.4s, v15.4s, v12.4s
+	FMOVQ 384(R3), F14
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ 368(R3), F16
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e2bde4a // fmul v10.4s, v18.4s, v11.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6e2bde0d // fmul v13.4s, v16.4s, v11.4s
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ 368(R3), F14
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 352(R3), F12
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 336(R3), F12
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 320(R3), F13
-	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	FMOVQ 352(R3), F14
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 336(R3), F11
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	FMOVQ 320(R3), F11
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	FMOVQ 304(R3), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
 	FMOVQ 288(R3), F13
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	FMOVQ 272(R3), F13
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	FMOVQ 256(R3), F13
-	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	FMOVQ 240(R3), F13
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
 	FMOVQ 224(R3), F13
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	FMOVQ 208(R3), F13
 	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	FMOVQ 128(R3), F13
+	FMOVQ 112(R3), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 208(R3), F14
-	WORD $0x6e22ddcf // fmul v15.4s, v14.4s, v2.4s
-	FMOVQ 192(R3), F17
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	FMOVQ 192(R3), F14
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	FMOVQ 176(R3), F18
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 176(R3), F14
+	FMOVQ 160(R3), F14
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ 160(R3), F15
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ 144(R3), F16
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6e27de22 // fmul v2.4s, v17.4s, v7.4s
+	WORD $0x6e28de42 // fmul v2.4s, v18.4s, v8.4s
 	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
-	WORD $0x6e27dded // fmul v13.4s, v15.4s, v7.4s
+	WORD $0x6e28de0d // fmul v13.4s, v16.4s, v8.4s
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ 144(R3), F14
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 112(R3), F7
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	FMOVQ 96(R3), F7
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	FMOVQ 80(R3), F13
+	FMOVQ 128(R3), F14
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 96(R3), F8
+	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
+	FMOVQ 80(R3), F8
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	FMOVQ 64(R3), F13
 	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x4e8a388d // zip1 v13.4s, v4.4s, v10.4s
-	WORD $0x4e8b38ce // zip1 v14.4s, v6.4s, v11.4s
-	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8c388d // zip1 v13.4s, v4.4s, v12.4s
+	WORD $0x4e8a38ce // zip1 v14.4s, v6.4s, v10.4s
+	WORD $0x4e8e39b0 // zip1 v16.4s, v13.4s, v14.4s
 	MADD R6, R12, R13, R15
-	FMOVQ F15, 0(R15)
+	FMOVQ F16, 0(R15)
 	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 48(R15)
-	WORD $0x4e8a7884 // zip2 v4.4s, v4.4s, v10.4s
-	WORD $0x4e8b78c6 // zip2 v6.4s, v6.4s, v11.4s
+	WORD $0x4e8c7884 // zip2 v4.4s, v4.4s, v12.4s
+	WORD $0x4e8a78c6 // zip2 v6.4s, v6.4s, v10.4s
 	WORD $0x4e86388a // zip1 v10.4s, v4.4s, v6.4s
 	FMOVQ F10, 96(R15)
 	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 144(R15)
-	WORD $0x4e833984 // zip1 v4.4s, v12.4s, v3.4s
-	WORD $0x4e893906 // zip1 v6.4s, v8.4s, v9.4s
+	WORD $0x4e833964 // zip1 v4.4s, v11.4s, v3.4s
+	WORD $0x4e873926 // zip1 v6.4s, v9.4s, v7.4s
 	WORD $0x4e86388a // zip1 v10.4s, v4.4s, v6.4s
 	FMOVQ F10, 16(R15)
 	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 64(R15)
-	WORD $0x4e837983 // zip2 v3.4s, v12.4s, v3.4s
-	WORD $0x4e897904 // zip2 v4.4s, v8.4s, v9.4s
+	WORD $0x4e837963 // zip2 v3.4s, v11.4s, v3.4s
+	WORD $0x4e877924 // zip2 v4.4s, v9.4s, v7.4s
 	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
 	FMOVQ F6, 112(R15)
 	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 160(R15)
-	WORD $0x4e873823 // zip1 v3.4s, v1.4s, v7.4s
+	WORD $0x4e883823 // zip1 v3.4s, v1.4s, v8.4s
 	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
 	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
 	FMOVQ F6, 32(R15)
 	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 80(R15)
-	WORD $0x4e877821 // zip2 v1.4s, v1.4s, v7.4s
+	WORD $0x4e887821 // zip2 v1.4s, v1.4s, v8.4s
 	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
 	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
 	FMOVQ F2, 128(R15)
@@ -1488,7 +1474,7 @@ exit:
 	RET
 
 // func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec3_solveContacts(SB), 0, $2176-9
+TEXT ·weftvec3_solveContacts(SB), 0, $2160-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -1497,30 +1483,27 @@ TEXT ·weftvec3_solveContacts(SB), 0, $2176-9
 	VLD1R (R5), [V0.S4]
 	FMOVQ 128(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	FMOVQ F2, 16(R3)
-	WORD $0x4f20a403 // sxtl2 v3.2d, v0.4s
-	FMOVQ F3, 32(R3)
-	FMOVQ 48(R2), F4
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R3)
+	FMOVQ 48(R2), F2
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 16(R3)
 	ADD $72, R0, R5
+	VLD1R (R5), [V4.S4]
+	FMOVQ F4, 32(R3)
+	ADD $76, R0, R5
 	VLD1R (R5), [V5.S4]
 	FMOVQ F5, 48(R3)
-	ADD $76, R0, R5
+	ADD $80, R0, R5
 	VLD1R (R5), [V6.S4]
 	FMOVQ F6, 64(R3)
-	ADD $80, R0, R5
+	ADD $84, R0, R5
 	VLD1R (R5), [V7.S4]
 	FMOVQ F7, 80(R3)
-	ADD $84, R0, R5
-	VLD1R (R5), [V8.S4]
-	FMOVQ F8, 96(R3)
 	MOVBU 88(R0), R4
-	VDUP R4, V9.S4
-	FMOVQ 176(R2), F10
-	WORD $0x6eaa8d29 // cmeq v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 112(R3)
+	VDUP R4, V8.S4
+	FMOVQ 176(R2), F9
+	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 96(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
 	MOVD 32(R0), R8
@@ -1539,15 +1522,15 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 432(R3)
+	FMOVQ F6, 416(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 384(R3)
+	FMOVQ F2, 368(R3)
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	FMOVQ F3, 368(R3)
+	FMOVQ F3, 352(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 352(R3)
+	FMOVQ F0, 336(R3)
 	FMOVQ 32(R15), F1
 	FMOVQ 96(R15), F4
 	FMOVQ 160(R15), F5
@@ -1555,7 +1538,7 @@ neon_loop1:
 	WORD $0x4e845828 // uzp2 v8.4s, v1.4s, v4.4s
 	WORD $0x4e8758a9 // uzp2 v9.4s, v5.4s, v7.4s
 	WORD $0x4e89590a // uzp2 v10.4s, v8.4s, v9.4s
-	FMOVQ F10, 336(R3)
+	FMOVQ F10, 320(R3)
 	FMOVQ 48(R15), F11
 	FMOVQ 112(R15), F12
 	FMOVQ 176(R15), F13
@@ -1563,15 +1546,15 @@ neon_loop1:
 	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
 	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 320(R3)
+	FMOVQ F17, 304(R3)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 144(R3)
+	FMOVQ F11, 128(R3)
 	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	FMOVQ F12, 160(R3)
+	FMOVQ F12, 144(R3)
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 304(R3)
+	FMOVQ F13, 288(R3)
 	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	FMOVQ F14, 288(R3)
+	FMOVQ F14, 272(R3)
 	FMOVQ 16(R15), F15
 	FMOVQ 80(R15), F16
 	FMOVQ 144(R15), F18
@@ -1579,1824 +1562,1813 @@ neon_loop1:
 	WORD $0x4e9059f4 // uzp2 v20.4s, v15.4s, v16.4s
 	WORD $0x4e935a55 // uzp2 v21.4s, v18.4s, v19.4s
 	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	FMOVQ F22, 272(R3)
+	FMOVQ F22, 256(R3)
 	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
 	WORD $0x4e8718a4 // uzp1 v4.4s, v5.4s, v7.4s
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 256(R3)
+	FMOVQ F5, 240(R3)
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	FMOVQ F7, 240(R3)
+	FMOVQ F7, 224(R3)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 224(R3)
+	FMOVQ F1, 208(R3)
 	WORD $0x4e9019e4 // uzp1 v4.4s, v15.4s, v16.4s
 	WORD $0x4e931a48 // uzp1 v8.4s, v18.4s, v19.4s
 	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
-	FMOVQ F9, 208(R3)
+	FMOVQ F9, 192(R3)
 	WORD $0x4e951a8f // uzp1 v15.4s, v20.4s, v21.4s
-	FMOVQ F15, 192(R3)
+	FMOVQ F15, 176(R3)
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 176(R3)
+	FMOVQ F4, 160(R3)
 	MADD R6, R10, R11, R19
 	FMOVQ 0(R19), F8
 	FMOVQ 184(R19), F16
 	FMOVQ 368(R19), F18
 	FMOVQ 552(R19), F19
 	WORD $0x4e901914 // uzp1 v20.4s, v8.4s, v16.4s
-	FMOVQ F20, 400(R3)
+	FMOVQ F20, 384(R3)
 	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	FMOVQ F21, 416(R3)
+	FMOVQ F21, 400(R3)
 	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x0f20a6f8 // sxtl v24.2d, v23.2s
-	WORD $0x4f20a6f9 // sxtl2 v25.2d, v23.4s
-	FMOVQ 16(R3), F26
-	WORD $0x6ef83758 // cmhi v24.2d, v26.2d, v24.2d
-	FMOVQ 32(R3), F27
-	WORD $0x6ef93779 // cmhi v25.2d, v27.2d, v25.2d
-	FMOVQ 48(R2), F28
-	WORD $0x6e3c1f18 // eor v24.16b, v24.16b, v28.16b
-	WORD $0x6e3c1f39 // eor v25.16b, v25.16b, v28.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+	FMOVQ 0(R3), F24
+	WORD $0x6eb73719 // cmhi v25.4s, v24.4s, v23.4s
+	FMOVQ 48(R2), F26
+	WORD $0x6e3a1f39 // eor v25.16b, v25.16b, v26.16b
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 0(R3), F24
-	WORD $0x6eb86ef7 // umin v23.4s, v23.4s, v24.4s
+	FMOVQ 16(R3), F25
+	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
 	WORD $0x4f2756f7 // shl v23.4s, v23.4s, #7
-	FMOVQ F23, 128(R3)
-	MOVWU 128(R3), R5
+	FMOVQ F23, 112(R3)
+	MOVWU 112(R3), R5
 	ADD R7, R5
-	FMOVQ 0(R5), F25
-	MOVWU 132(R3), R5
+	FMOVQ 0(R5), F27
+	MOVWU 116(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F28
+	MOVWU 120(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F29
-	MOVWU 136(R3), R5
+	MOVWU 124(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F30
-	MOVWU 140(R3), R5
+	WORD $0x4e9c1b6b // uzp1 v11.4s, v27.4s, v28.4s
+	WORD $0x4e9e1bac // uzp1 v12.4s, v29.4s, v30.4s
+	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
+	FMOVQ F4, 656(R3)
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	FMOVQ F29, 640(R3)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 624(R3)
+	WORD $0x4e9c5b6c // uzp2 v12.4s, v27.4s, v28.4s
+	FMOVQ F12, 1168(R3)
+	MOVWU 112(R3), R5
 	ADD R7, R5
-	FMOVQ 0(R5), F11
-	WORD $0x4e9d1b2c // uzp1 v12.4s, v25.4s, v29.4s
-	WORD $0x4e8b1bc4 // uzp1 v4.4s, v30.4s, v11.4s
-	WORD $0x4e84198f // uzp1 v15.4s, v12.4s, v4.4s
-	FMOVQ F15, 672(R3)
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	WORD $0x4e8b5bcb // uzp2 v11.4s, v30.4s, v11.4s
-	WORD $0x4e8b1b3d // uzp1 v29.4s, v25.4s, v11.4s
-	FMOVQ F29, 656(R3)
-	WORD $0x4e845984 // uzp2 v4.4s, v12.4s, v4.4s
-	FMOVQ F4, 640(R3)
-	WORD $0x4e8b5b2b // uzp2 v11.4s, v25.4s, v11.4s
-	FMOVQ F11, 1184(R3)
-	MOVWU 128(R3), R5
+	FMOVQ 16(R5), F27
+	MOVWU 116(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F12
-	MOVWU 132(R3), R5
-	ADD R7, R5
-	FMOVQ 16(R5), F25
-	MOVWU 136(R3), R5
+	FMOVQ 16(R5), F28
+	MOVWU 120(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 124(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F9
-	WORD $0x4e991981 // uzp1 v1.4s, v12.4s, v25.4s
-	WORD $0x4e891bc7 // uzp1 v7.4s, v30.4s, v9.4s
-	WORD $0x4e871825 // uzp1 v5.4s, v1.4s, v7.4s
-	FMOVQ F5, 1152(R3)
-	WORD $0x4e99598c // uzp2 v12.4s, v12.4s, v25.4s
-	WORD $0x4e895bc9 // uzp2 v9.4s, v30.4s, v9.4s
-	WORD $0x4e891999 // uzp1 v25.4s, v12.4s, v9.4s
-	FMOVQ F25, 1120(R3)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 560(R3)
-	WORD $0x4e895987 // uzp2 v7.4s, v12.4s, v9.4s
-	FMOVQ F7, 512(R3)
-	MOVWU 128(R3), R5
+	FMOVQ 16(R5), F15
+	WORD $0x4e9c1b69 // uzp1 v9.4s, v27.4s, v28.4s
+	WORD $0x4e8f1bc1 // uzp1 v1.4s, v30.4s, v15.4s
+	WORD $0x4e811927 // uzp1 v7.4s, v9.4s, v1.4s
+	FMOVQ F7, 1136(R3)
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e8f5bcf // uzp2 v15.4s, v30.4s, v15.4s
+	WORD $0x4e8f1b7c // uzp1 v28.4s, v27.4s, v15.4s
+	FMOVQ F28, 1104(R3)
+	WORD $0x4e815921 // uzp2 v1.4s, v9.4s, v1.4s
+	FMOVQ F1, 544(R3)
+	WORD $0x4e8f5b69 // uzp2 v9.4s, v27.4s, v15.4s
+	FMOVQ F9, 496(R3)
+	MOVWU 112(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F9
-	MOVWU 132(R3), R5
+	FMOVQ 32(R5), F15
+	MOVWU 116(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F12
-	MOVWU 136(R3), R5
+	FMOVQ 32(R5), F27
+	MOVWU 120(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 124(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F22
-	WORD $0x4e8c192e // uzp1 v14.4s, v9.4s, v12.4s
-	WORD $0x4e961bcd // uzp1 v13.4s, v30.4s, v22.4s
-	WORD $0x4e8d19d1 // uzp1 v17.4s, v14.4s, v13.4s
-	FMOVQ F17, 448(R3)
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e965bcc // uzp2 v12.4s, v30.4s, v22.4s
-	WORD $0x4e8c1936 // uzp1 v22.4s, v9.4s, v12.4s
-	WORD $0x4e8d59cd // uzp2 v13.4s, v14.4s, v13.4s
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	MOVWU 128(R3), R5
+	FMOVQ 32(R5), F5
+	WORD $0x4e9b19f6 // uzp1 v22.4s, v15.4s, v27.4s
+	WORD $0x4e851bce // uzp1 v14.4s, v30.4s, v5.4s
+	WORD $0x4e8e1acd // uzp1 v13.4s, v22.4s, v14.4s
+	FMOVQ F13, 480(R3)
+	WORD $0x4e9b59ef // uzp2 v15.4s, v15.4s, v27.4s
+	WORD $0x4e855bc5 // uzp2 v5.4s, v30.4s, v5.4s
+	WORD $0x4e8519fb // uzp1 v27.4s, v15.4s, v5.4s
+	WORD $0x4e8e5ace // uzp2 v14.4s, v22.4s, v14.4s
+	WORD $0x4e8559e5 // uzp2 v5.4s, v15.4s, v5.4s
+	MOVWU 112(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F12
-	MOVWU 132(R3), R5
+	FMOVQ 48(R5), F15
+	MOVWU 116(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F14
-	MOVWU 136(R3), R5
+	FMOVQ 48(R5), F22
+	MOVWU 120(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 124(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F10
-	WORD $0x4e8e1980 // uzp1 v0.4s, v12.4s, v14.4s
-	WORD $0x4e8a1bc3 // uzp1 v3.4s, v30.4s, v10.4s
-	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 816(R3)
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8a5bca // uzp2 v10.4s, v30.4s, v10.4s
-	WORD $0x4e8a198e // uzp1 v14.4s, v12.4s, v10.4s
-	FMOVQ F14, 784(R3)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 800(R3)
-	WORD $0x4e8a5983 // uzp2 v3.4s, v12.4s, v10.4s
-	FMOVQ F3, 1360(R3)
-	MOVWU 128(R3), R5
+	FMOVQ 48(R5), F17
+	WORD $0x4e9619ea // uzp1 v10.4s, v15.4s, v22.4s
+	WORD $0x4e911bc0 // uzp1 v0.4s, v30.4s, v17.4s
+	WORD $0x4e801943 // uzp1 v3.4s, v10.4s, v0.4s
+	FMOVQ F3, 800(R3)
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	WORD $0x4e915bd1 // uzp2 v17.4s, v30.4s, v17.4s
+	WORD $0x4e9119f6 // uzp1 v22.4s, v15.4s, v17.4s
+	FMOVQ F22, 768(R3)
+	WORD $0x4e805940 // uzp2 v0.4s, v10.4s, v0.4s
+	FMOVQ F0, 784(R3)
+	WORD $0x4e9159ea // uzp2 v10.4s, v15.4s, v17.4s
+	FMOVQ F10, 1344(R3)
+	MOVWU 112(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F10
-	MOVWU 132(R3), R5
+	FMOVQ 64(R5), F15
+	MOVWU 116(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F12
-	MOVWU 136(R3), R5
+	FMOVQ 64(R5), F17
+	MOVWU 120(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 124(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F20
-	WORD $0x4e8c1955 // uzp1 v21.4s, v10.4s, v12.4s
-	WORD $0x4e941bc6 // uzp1 v6.4s, v30.4s, v20.4s
-	WORD $0x4e861ab1 // uzp1 v17.4s, v21.4s, v6.4s
-	FMOVQ F17, 1312(R3)
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e945bcc // uzp2 v12.4s, v30.4s, v20.4s
-	WORD $0x4e8c1954 // uzp1 v20.4s, v10.4s, v12.4s
-	FMOVQ F20, 704(R3)
-	WORD $0x4e865aa6 // uzp2 v6.4s, v21.4s, v6.4s
-	FMOVQ F6, 1344(R3)
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 1328(R3)
-	MOVWU 128(R3), R5
+	FMOVQ 64(R5), F2
+	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
+	WORD $0x4e821bd5 // uzp1 v21.4s, v30.4s, v2.4s
+	WORD $0x4e951a86 // uzp1 v6.4s, v20.4s, v21.4s
+	FMOVQ F6, 1296(R3)
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
+	WORD $0x4e8219f1 // uzp1 v17.4s, v15.4s, v2.4s
+	FMOVQ F17, 688(R3)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 1328(R3)
+	WORD $0x4e8259e2 // uzp2 v2.4s, v15.4s, v2.4s
+	FMOVQ F2, 1312(R3)
+	MOVWU 112(R3), R5
 	ADD R7, R5
-	FMOVS 80(R5), F12
-	MOVWU 132(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V12.S[1]
-	MOVWU 136(R3), R5
+	FMOVS 80(R5), F15
+	MOVWU 116(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V12.S[2]
-	MOVWU 140(R3), R5
+	VLD1 (R5), V15.S[1]
+	MOVWU 120(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V12.S[3]
-	FMOVQ F12, 1296(R3)
+	VLD1 (R5), V15.S[2]
+	MOVWU 124(R3), R5
+	ADD R7, R5
+	ADD $80, R5, R5
+	VLD1 (R5), V15.S[3]
+	FMOVQ F15, 1280(R3)
 	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 480(R3)
+	FMOVQ F8, 448(R3)
 	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	FMOVQ F16, 496(R3)
+	FMOVQ F16, 464(R3)
 	WORD $0x4e901912 // uzp1 v18.4s, v8.4s, v16.4s
-	WORD $0x0f20a653 // sxtl v19.2d, v18.2s
-	WORD $0x4f20a655 // sxtl2 v21.2d, v18.4s
-	WORD $0x6ef33753 // cmhi v19.2d, v26.2d, v19.2d
-	WORD $0x6ef53775 // cmhi v21.2d, v27.2d, v21.2d
-	WORD $0x6e3c1e73 // eor v19.16b, v19.16b, v28.16b
-	WORD $0x6e3c1eb5 // eor v21.16b, v21.16b, v28.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6eb23713 // cmhi v19.4s, v24.4s, v18.4s
+	WORD $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
 	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6eb86e52 // umin v18.4s, v18.4s, v24.4s
+	WORD $0x6eb96e52 // umin v18.4s, v18.4s, v25.4s
 	WORD $0x4f275652 // shl v18.4s, v18.4s, #7
-	FMOVQ F18, 464(R3)
-	MOVWU 464(R3), R5
+	FMOVQ F18, 432(R3)
+	MOVWU 432(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F19
-	MOVWU 468(R3), R5
+	MOVWU 436(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F21
-	MOVWU 472(R3), R5
+	MOVWU 440(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F23
-	MOVWU 476(R3), R5
+	MOVWU 444(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F30
 	WORD $0x4e951a78 // uzp1 v24.4s, v19.4s, v21.4s
-	WORD $0x4e9e1afa // uzp1 v26.4s, v23.4s, v30.4s
-	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
-	FMOVQ F27, 624(R3)
+	WORD $0x4e9e1af9 // uzp1 v25.4s, v23.4s, v30.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 608(R3)
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e9e5af5 // uzp2 v21.4s, v23.4s, v30.4s
 	WORD $0x4e951a77 // uzp1 v23.4s, v19.4s, v21.4s
-	FMOVQ F23, 608(R3)
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	FMOVQ F24, 576(R3)
+	FMOVQ F23, 592(R3)
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 560(R3)
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 1088(R3)
-	MOVWU 464(R3), R5
+	FMOVQ F19, 1072(R3)
+	MOVWU 432(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F21
-	MOVWU 468(R3), R5
+	MOVWU 436(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F26
-	MOVWU 472(R3), R5
+	FMOVQ 16(R5), F25
+	MOVWU 440(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F30
-	MOVWU 476(R3), R5
+	MOVWU 444(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F28
-	WORD $0x4e9a1aa8 // uzp1 v8.4s, v21.4s, v26.4s
-	WORD $0x4e9c1bd0 // uzp1 v16.4s, v30.4s, v28.4s
-	WORD $0x4e901907 // uzp1 v7.4s, v8.4s, v16.4s
-	FMOVQ F7, 1056(R3)
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
-	WORD $0x4e9c5bda // uzp2 v26.4s, v30.4s, v28.4s
-	WORD $0x4e9a1abc // uzp1 v28.4s, v21.4s, v26.4s
-	FMOVQ F28, 1024(R3)
-	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 544(R3)
-	WORD $0x4e9a5ab0 // uzp2 v16.4s, v21.4s, v26.4s
-	FMOVQ F16, 528(R3)
-	MOVWU 464(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F21
-	MOVWU 468(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F26
-	MOVWU 472(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F30
-	MOVWU 476(R3), R5
+	FMOVQ 16(R5), F8
+	WORD $0x4e991ab0 // uzp1 v16.4s, v21.4s, v25.4s
+	WORD $0x4e881bcd // uzp1 v13.4s, v30.4s, v8.4s
+	WORD $0x4e8d1a09 // uzp1 v9.4s, v16.4s, v13.4s
+	FMOVQ F9, 1040(R3)
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
+	WORD $0x4e881ab9 // uzp1 v25.4s, v21.4s, v8.4s
+	FMOVQ F25, 1008(R3)
+	WORD $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
+	FMOVQ F13, 528(R3)
+	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
+	FMOVQ F8, 512(R3)
+	MOVWU 432(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F16
-	WORD $0x4e9a1aa8 // uzp1 v8.4s, v21.4s, v26.4s
-	WORD $0x4e901bc1 // uzp1 v1.4s, v30.4s, v16.4s
-	WORD $0x4e811918 // uzp1 v24.4s, v8.4s, v1.4s
-	FMOVQ F24, 592(R3)
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
-	WORD $0x4e905bd0 // uzp2 v16.4s, v30.4s, v16.4s
-	WORD $0x4e901aba // uzp1 v26.4s, v21.4s, v16.4s
-	WORD $0x4e815901 // uzp2 v1.4s, v8.4s, v1.4s
-	WORD $0x4e905aa8 // uzp2 v8.4s, v21.4s, v16.4s
-	MOVWU 464(R3), R5
+	MOVWU 436(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F21
+	MOVWU 440(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F30
+	MOVWU 444(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F8
+	WORD $0x4e951a0d // uzp1 v13.4s, v16.4s, v21.4s
+	WORD $0x4e881bc1 // uzp1 v1.4s, v30.4s, v8.4s
+	WORD $0x4e8119b8 // uzp1 v24.4s, v13.4s, v1.4s
+	FMOVQ F24, 576(R3)
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
+	WORD $0x4e881a15 // uzp1 v21.4s, v16.4s, v8.4s
+	WORD $0x4e8159a1 // uzp2 v1.4s, v13.4s, v1.4s
+	WORD $0x4e885a08 // uzp2 v8.4s, v16.4s, v8.4s
+	MOVWU 432(R3), R5
+	ADD R7, R5
+	FMOVQ 48(R5), F13
+	MOVWU 436(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F16
-	MOVWU 468(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F21
-	MOVWU 472(R3), R5
+	MOVWU 440(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 476(R3), R5
+	MOVWU 444(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F24
-	WORD $0x4e951a17 // uzp1 v23.4s, v16.4s, v21.4s
-	WORD $0x4e981bdb // uzp1 v27.4s, v30.4s, v24.4s
-	WORD $0x4e9b1ae4 // uzp1 v4.4s, v23.4s, v27.4s
-	FMOVQ F4, 864(R3)
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e985bd5 // uzp2 v21.4s, v30.4s, v24.4s
-	WORD $0x4e951a18 // uzp1 v24.4s, v16.4s, v21.4s
-	FMOVQ F24, 832(R3)
-	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 848(R3)
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 688(R3)
-	MOVWU 464(R3), R5
+	WORD $0x4e9019b7 // uzp1 v23.4s, v13.4s, v16.4s
+	WORD $0x4e981bda // uzp1 v26.4s, v30.4s, v24.4s
+	WORD $0x4e9a1aeb // uzp1 v11.4s, v23.4s, v26.4s
+	FMOVQ F11, 848(R3)
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	WORD $0x4e985bd0 // uzp2 v16.4s, v30.4s, v24.4s
+	WORD $0x4e9019b8 // uzp1 v24.4s, v13.4s, v16.4s
+	FMOVQ F24, 816(R3)
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 832(R3)
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	FMOVQ F13, 672(R3)
+	MOVWU 432(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F21
-	MOVWU 468(R3), R5
+	FMOVQ 64(R5), F16
+	MOVWU 436(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F27
-	MOVWU 472(R3), R5
+	FMOVQ 64(R5), F26
+	MOVWU 440(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 476(R3), R5
+	MOVWU 444(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F29
-	WORD $0x4e9b1aaf // uzp1 v15.4s, v21.4s, v27.4s
-	WORD $0x4e9d1bd0 // uzp1 v16.4s, v30.4s, v29.4s
-	WORD $0x4e9019f4 // uzp1 v20.4s, v15.4s, v16.4s
-	FMOVQ F20, 752(R3)
-	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
-	WORD $0x4e9d5bdb // uzp2 v27.4s, v30.4s, v29.4s
-	WORD $0x4e9b1abd // uzp1 v29.4s, v21.4s, v27.4s
-	FMOVQ F29, 720(R3)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 1264(R3)
-	WORD $0x4e9b5ab0 // uzp2 v16.4s, v21.4s, v27.4s
-	FMOVQ F16, 768(R3)
-	MOVWU 464(R3), R5
+	WORD $0x4e9a1a04 // uzp1 v4.4s, v16.4s, v26.4s
+	WORD $0x4e9d1bcd // uzp1 v13.4s, v30.4s, v29.4s
+	WORD $0x4e8d1891 // uzp1 v17.4s, v4.4s, v13.4s
+	FMOVQ F17, 736(R3)
+	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
+	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
+	WORD $0x4e9a1a1d // uzp1 v29.4s, v16.4s, v26.4s
+	FMOVQ F29, 704(R3)
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 1248(R3)
+	WORD $0x4e9a5a0d // uzp2 v13.4s, v16.4s, v26.4s
+	FMOVQ F13, 752(R3)
+	MOVWU 432(R3), R5
 	ADD R7, R5
-	FMOVS 80(R5), F21
-	MOVWU 468(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V21.S[1]
-	MOVWU 472(R3), R5
+	FMOVS 80(R5), F16
+	MOVWU 436(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V21.S[2]
-	MOVWU 476(R3), R5
+	VLD1 (R5), V16.S[1]
+	MOVWU 440(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
-	VLD1 (R5), V21.S[3]
-	FMOVQ F21, 736(R3)
+	VLD1 (R5), V16.S[2]
+	MOVWU 444(R3), R5
+	ADD R7, R5
+	ADD $80, R5, R5
+	VLD1 (R5), V16.S[3]
+	FMOVQ F16, 720(R3)
 	FMOVQ 16(R19), F18
-	FMOVQ 200(R19), F27
+	FMOVQ 200(R19), F26
 	FMOVQ 384(R19), F30
 	FMOVQ 568(R19), F29
-	WORD $0x4e9b1a55 // uzp1 v21.4s, v18.4s, v27.4s
-	WORD $0x4e9d1bd4 // uzp1 v20.4s, v30.4s, v29.4s
-	WORD $0x4e941ab0 // uzp1 v16.4s, v21.4s, v20.4s
-	FMOVQ F16, 1008(R3)
-	WORD $0x4e9b5a52 // uzp2 v18.4s, v18.4s, v27.4s
-	FMOVQ F18, 880(R3)
-	WORD $0x4e9d5bdb // uzp2 v27.4s, v30.4s, v29.4s
-	FMOVQ F27, 896(R3)
-	WORD $0x4e9b1a5d // uzp1 v29.4s, v18.4s, v27.4s
-	FMOVQ F29, 992(R3)
-	WORD $0x4e945ab4 // uzp2 v20.4s, v21.4s, v20.4s
-	FMOVQ F20, 976(R3)
-	WORD $0x6e30dc55 // fmul v21.4s, v2.4s, v16.4s
-	FMOVQ F21, 1200(R3)
-	WORD $0x6e3dddde // fmul v30.4s, v14.4s, v29.4s
-	FMOVQ F30, 1168(R3)
-	WORD $0x6e34dc0e // fmul v14.4s, v0.4s, v20.4s
-	FMOVQ F14, 1136(R3)
-	WORD $0x6e30dc80 // fmul v0.4s, v4.4s, v16.4s
-	FMOVQ F0, 1104(R3)
-	WORD $0x6e3ddf02 // fmul v2.4s, v24.4s, v29.4s
-	FMOVQ F2, 1072(R3)
-	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
-	FMOVQ F24, 1040(R3)
-	WORD $0x4e20d6b7 // fadd v23.4s, v21.4s, v0.4s
-	WORD $0x4e22d7c4 // fadd v4.4s, v30.4s, v2.4s
-	WORD $0x4e38d5d2 // fadd v18.4s, v14.4s, v24.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	FMOVQ F4, 1248(R3)
-	WORD $0x4eb3d572 // fsub v18.4s, v11.4s, v19.4s
-	WORD $0x4ea7d4b7 // fsub v23.4s, v5.4s, v7.4s
-	WORD $0x4ebcd73b // fsub v27.4s, v25.4s, v28.4s
+	WORD $0x4e9a1a50 // uzp1 v16.4s, v18.4s, v26.4s
+	WORD $0x4e9d1bd1 // uzp1 v17.4s, v30.4s, v29.4s
+	WORD $0x4e911a0d // uzp1 v13.4s, v16.4s, v17.4s
+	FMOVQ F13, 992(R3)
+	WORD $0x4e9a5a52 // uzp2 v18.4s, v18.4s, v26.4s
+	FMOVQ F18, 864(R3)
+	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
+	FMOVQ F26, 880(R3)
+	WORD $0x4e9a1a5d // uzp1 v29.4s, v18.4s, v26.4s
+	FMOVQ F29, 976(R3)
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 960(R3)
+	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
+	FMOVQ F17, 1184(R3)
+	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
+	FMOVQ F30, 1152(R3)
+	WORD $0x6e30dc16 // fmul v22.4s, v0.4s, v16.4s
+	FMOVQ F22, 1120(R3)
+	WORD $0x6e2ddd60 // fmul v0.4s, v11.4s, v13.4s
+	FMOVQ F0, 1088(R3)
+	WORD $0x6e3ddf03 // fmul v3.4s, v24.4s, v29.4s
+	FMOVQ F3, 1056(R3)
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
+	FMOVQ F24, 1024(R3)
+	WORD $0x4e20d637 // fadd v23.4s, v17.4s, v0.4s
+	WORD $0x4e23d7cb // fadd v11.4s, v30.4s, v3.4s
+	WORD $0x4e38d6d2 // fadd v18.4s, v22.4s, v24.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	FMOVQ F11, 1232(R3)
+	WORD $0x4eb3d592 // fsub v18.4s, v12.4s, v19.4s
+	WORD $0x4ea9d4f7 // fsub v23.4s, v7.4s, v9.4s
+	WORD $0x4eb9d79a // fsub v26.4s, v28.4s, v25.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e34df77 // fmul v23.4s, v27.4s, v20.4s
+	WORD $0x6e30df57 // fmul v23.4s, v26.4s, v16.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1232(R3)
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
-	WORD $0x6e30dec9 // fmul v9.4s, v22.4s, v16.4s
+	FMOVQ F18, 1216(R3)
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e2ddea8 // fmul v8.4s, v21.4s, v13.4s
 	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 1216(R3)
-	FMOVQ 48(R19), F8
-	FMOVQ 232(R19), F9
-	FMOVQ 416(R19), F13
-	FMOVQ 600(R19), F22
-	WORD $0x4e891917 // uzp1 v23.4s, v8.4s, v9.4s
-	FMOVQ F23, 944(R3)
-	WORD $0x4e9619ba // uzp1 v26.4s, v13.4s, v22.4s
-	FMOVQ F26, 960(R3)
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 1200(R3)
+	FMOVQ 48(R19), F5
+	FMOVQ 232(R19), F8
+	FMOVQ 416(R19), F14
+	FMOVQ 600(R19), F21
+	WORD $0x4e8818b7 // uzp1 v23.4s, v5.4s, v8.4s
+	FMOVQ F23, 928(R3)
+	WORD $0x4e9519da // uzp1 v26.4s, v14.4s, v21.4s
+	FMOVQ F26, 944(R3)
 	WORD $0x4e9a5afb // uzp2 v27.4s, v23.4s, v26.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 896(R3)
+	WORD $0x4e9559c8 // uzp2 v8.4s, v14.4s, v21.4s
 	FMOVQ F8, 912(R3)
-	WORD $0x4e9659a9 // uzp2 v9.4s, v13.4s, v22.4s
-	FMOVQ F9, 928(R3)
-	WORD $0x4e89590d // uzp2 v13.4s, v8.4s, v9.4s
-	FMOVQ 64(R19), F22
-	FMOVQ 248(R19), F8
-	FMOVQ 432(R19), F9
+	WORD $0x4e8858ae // uzp2 v14.4s, v5.4s, v8.4s
+	FMOVQ 64(R19), F21
+	FMOVQ 248(R19), F5
+	FMOVQ 432(R19), F8
 	FMOVQ 616(R19), F23
-	WORD $0x4e881ada // uzp1 v26.4s, v22.4s, v8.4s
-	WORD $0x4e971934 // uzp1 v20.4s, v9.4s, v23.4s
-	WORD $0x4e941b5d // uzp1 v29.4s, v26.4s, v20.4s
-	WORD $0x6e3bdc70 // fmul v16.4s, v3.4s, v27.4s
-	WORD $0x6e3bdcdc // fmul v28.4s, v6.4s, v27.4s
-	WORD $0x6e3bdd58 // fmul v24.4s, v10.4s, v27.4s
-	WORD $0x6e2ddcc7 // fmul v7.4s, v6.4s, v13.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x6e2dde30 // fmul v16.4s, v17.4s, v13.4s
-	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
-	WORD $0x6e2ddd9c // fmul v28.4s, v12.4s, v13.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e3ddd5c // fmul v28.4s, v10.4s, v29.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x6e3ddd9c // fmul v28.4s, v12.4s, v29.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	FMOVQ 704(R3), F28
-	WORD $0x6e3ddf82 // fmul v2.4s, v28.4s, v29.4s
-	WORD $0x4e22d702 // fadd v2.4s, v24.4s, v2.4s
-	WORD $0x4e885ac8 // uzp2 v8.4s, v22.4s, v8.4s
-	WORD $0x4e975929 // uzp2 v9.4s, v9.4s, v23.4s
-	WORD $0x4e891916 // uzp1 v22.4s, v8.4s, v9.4s
-	WORD $0x4e945b54 // uzp2 v20.4s, v26.4s, v20.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 688(R3), F9
-	WORD $0x6e36dd37 // fmul v23.4s, v9.4s, v22.4s
-	WORD $0x6e36ddf8 // fmul v24.4s, v15.4s, v22.4s
-	FMOVQ 768(R3), F26
-	WORD $0x6e36df53 // fmul v19.4s, v26.4s, v22.4s
-	WORD $0x6e34dde0 // fmul v0.4s, v15.4s, v20.4s
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 752(R3), F23
-	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
+	WORD $0x4e851aba // uzp1 v26.4s, v21.4s, v5.4s
+	WORD $0x4e971910 // uzp1 v16.4s, v8.4s, v23.4s
+	WORD $0x4e901b5d // uzp1 v29.4s, v26.4s, v16.4s
+	WORD $0x6e3bdd4d // fmul v13.4s, v10.4s, v27.4s
+	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
+	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
+	WORD $0x6e2ede89 // fmul v9.4s, v20.4s, v14.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x6e2edccd // fmul v13.4s, v6.4s, v14.4s
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	WORD $0x6e2eddf9 // fmul v25.4s, v15.4s, v14.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ 736(R3), F25
-	WORD $0x6e34df2e // fmul v14.4s, v25.4s, v20.4s
-	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
-	WORD $0x6e28df53 // fmul v19.4s, v26.4s, v8.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6e28df33 // fmul v19.4s, v25.4s, v8.4s
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	FMOVQ 720(R3), F24
-	WORD $0x6e28df05 // fmul v5.4s, v24.4s, v8.4s
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6e3bdcee // fmul v14.4s, v7.4s, v27.4s
-	WORD $0x6e2dde1e // fmul v30.4s, v16.4s, v13.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e3ddc5e // fmul v30.4s, v2.4s, v29.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e36dc1e // fmul v30.4s, v0.4s, v22.4s
-	WORD $0x6e34de6b // fmul v11.4s, v19.4s, v20.4s
-	WORD $0x4e2bd7cb // fadd v11.4s, v30.4s, v11.4s
-	WORD $0x6e28dcbe // fmul v30.4s, v5.4s, v8.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	FMOVQ 64(R2), F14
-	WORD $0x6eaee57e // fcmgt v30.4s, v11.4s, v14.4s
-	FMOVQ 0(R2), F21
-	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
-	VMOVI $0, V14.B16
-	WORD $0x6ebe1d6e // bit v14.16b, v11.16b, v30.16b
-	FMOVQ 672(R3), F11
-	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
-	FMOVQ 656(R3), F11
-	WORD $0x6e2bddb8 // fmul v24.4s, v13.4s, v11.4s
+	WORD $0x6e3ddc59 // fmul v25.4s, v2.4s, v29.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6e3dddf9 // fmul v25.4s, v15.4s, v29.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	FMOVQ 688(R3), F25
+	WORD $0x6e3ddf23 // fmul v3.4s, v25.4s, v29.4s
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x4e855aa5 // uzp2 v5.4s, v21.4s, v5.4s
+	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
+	WORD $0x4e8818b5 // uzp1 v21.4s, v5.4s, v8.4s
+	WORD $0x4e905b50 // uzp2 v16.4s, v26.4s, v16.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	FMOVQ 672(R3), F8
+	WORD $0x6e35dd17 // fmul v23.4s, v8.4s, v21.4s
+	WORD $0x6e35dc98 // fmul v24.4s, v4.4s, v21.4s
+	FMOVQ 752(R3), F26
+	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
+	WORD $0x6e30dc80 // fmul v0.4s, v4.4s, v16.4s
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	FMOVQ 736(R3), F23
+	WORD $0x6e30defc // fmul v28.4s, v23.4s, v16.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 720(R3), F28
+	WORD $0x6e30df96 // fmul v22.4s, v28.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e25df56 // fmul v22.4s, v26.4s, v5.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6e25df96 // fmul v22.4s, v28.4s, v5.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	FMOVQ 704(R3), F24
+	WORD $0x6e25df07 // fmul v7.4s, v24.4s, v5.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x6e3bdd33 // fmul v19.4s, v9.4s, v27.4s
+	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e3ddc7e // fmul v30.4s, v3.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e35dc1e // fmul v30.4s, v0.4s, v21.4s
+	WORD $0x6e30decc // fmul v12.4s, v22.4s, v16.4s
+	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
+	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
+	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6eb3e59e // fcmgt v30.4s, v12.4s, v19.4s
+	FMOVQ 0(R2), F17
+	WORD $0x6e2cfe2c // fdiv v12.4s, v17.4s, v12.4s
+	VMOVI $0, V19.B16
+	WORD $0x6ebe1d93 // bit v19.16b, v12.16b, v30.16b
+	FMOVQ 656(R3), F12
+	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
+	FMOVQ 640(R3), F12
+	WORD $0x6e2cddd8 // fmul v24.4s, v14.4s, v12.4s
 	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	FMOVQ 640(R3), F30
-	WORD $0x6e3edfab // fmul v11.4s, v29.4s, v30.4s
-	WORD $0x4e2bd70b // fadd v11.4s, v24.4s, v11.4s
-	FMOVQ 624(R3), F24
-	WORD $0x6e38dede // fmul v30.4s, v22.4s, v24.4s
+	FMOVQ 624(R3), F30
+	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
+	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
 	FMOVQ 608(R3), F24
-	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
-	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
-	FMOVQ 576(R3), F30
-	WORD $0x6e3edd18 // fmul v24.4s, v8.4s, v30.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	FMOVQ 592(R3), F24
+	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
+	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	FMOVQ 560(R3), F30
+	WORD $0x6e3edcb8 // fmul v24.4s, v5.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
 	FMOVQ 80(R19), F24
-	FMOVQ 264(R19), F25
+	FMOVQ 264(R19), F28
 	FMOVQ 448(R19), F30
 	FMOVQ 632(R19), F23
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e971bc9 // uzp1 v9.4s, v30.4s, v23.4s
-	WORD $0x4e891b5c // uzp1 v28.4s, v26.4s, v9.4s
-	WORD $0x4e2bd78b // fadd v11.4s, v28.4s, v11.4s
-	VMOVI $0, V28.B16
-	WORD $0x6e3cdc81 // fmul v1.4s, v4.4s, v28.4s
+	WORD $0x4e9c1b1a // uzp1 v26.4s, v24.4s, v28.4s
+	WORD $0x4e971bc8 // uzp1 v8.4s, v30.4s, v23.4s
+	WORD $0x4e881b59 // uzp1 v25.4s, v26.4s, v8.4s
+	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
+	VMOVI $0, V25.B16
+	WORD $0x6e39dd61 // fmul v1.4s, v11.4s, v25.4s
 	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
-	FMOVQ 560(R3), F18
+	FMOVQ 544(R3), F18
 	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	FMOVQ 512(R3), F4
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
-	FMOVQ 448(R3), F27
+	FMOVQ 496(R3), F11
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	FMOVQ 480(R3), F27
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	FMOVQ 544(R3), F29
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	FMOVQ 528(R3), F15
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
-	FMOVQ 592(R3), F22
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	FMOVQ 48(R3), F8
-	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
-	FMOVQ 224(R2), F20
-	WORD $0x6eade688 // fcmgt v8.4s, v20.4s, v13.4s
-	WORD $0x6ea81e8d // bit v13.16b, v20.16b, v8.16b
-	WORD $0x6ebce568 // fcmgt v8.4s, v11.4s, v28.4s
-	FMOVQ 96(R3), F20
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 64(R3), F20
-	WORD $0x6ea81eb4 // bit v20.16b, v21.16b, v8.16b
-	FMOVQ 80(R3), F21
-	WORD $0x6ea81f95 // bit v21.16b, v28.16b, v8.16b
-	WORD $0x6ea81d6d // bit v13.16b, v11.16b, v8.16b
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6e2ede88 // fmul v8.4s, v20.4s, v14.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	FMOVQ 432(R3), F11
-	WORD $0x6e2bdead // fmul v13.4s, v21.4s, v11.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e281d6d // eor v13.16b, v11.16b, v8.16b
-	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
-	WORD $0x6eae1da1 // bit v1.16b, v13.16b, v14.16b
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	FMOVQ F11, 1280(R3)
-	WORD $0x4e3cd42d // fadd v13.4s, v1.4s, v28.4s
-	WORD $0x4e995b0e // uzp2 v14.4s, v24.4s, v25.4s
-	WORD $0x4e975bd4 // uzp2 v20.4s, v30.4s, v23.4s
-	WORD $0x4e9419d5 // uzp1 v21.4s, v14.4s, v20.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ 528(R3), F29
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	FMOVQ 512(R3), F4
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	FMOVQ 576(R3), F21
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
+	FMOVQ 224(R2), F16
+	WORD $0x6eaee605 // fcmgt v5.4s, v16.4s, v14.4s
+	WORD $0x6ea51e0e // bit v14.16b, v16.16b, v5.16b
+	WORD $0x6eb9e585 // fcmgt v5.4s, v12.4s, v25.4s
+	FMOVQ 80(R3), F16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
+	FMOVQ 64(R3), F17
+	WORD $0x6ea51f31 // bit v17.16b, v25.16b, v5.16b
+	WORD $0x6ea51d8e // bit v14.16b, v12.16b, v5.16b
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x6e33de05 // fmul v5.4s, v16.4s, v19.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ 240(R2), F5
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	FMOVQ 416(R3), F12
+	WORD $0x6e2cde2e // fmul v14.4s, v17.4s, v12.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x6e251d8e // eor v14.16b, v12.16b, v5.16b
+	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
+	WORD $0x6eb01dc1 // bit v1.16b, v14.16b, v16.16b
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ F12, 1264(R3)
+	WORD $0x4e39d42e // fadd v14.4s, v1.4s, v25.4s
+	WORD $0x4e9c5b10 // uzp2 v16.4s, v24.4s, v28.4s
+	WORD $0x4e975bd1 // uzp2 v17.4s, v30.4s, v23.4s
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
-	WORD $0x6e21de70 // fmul v16.4s, v19.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	FMOVQ 400(R3), F5
-	FMOVQ 416(R3), F16
-	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 1376(R3)
-	FMOVQ 176(R2), F16
-	WORD $0x4eb034b2 // cmgt v18.4s, v5.4s, v16.4s
+	WORD $0x6e21decd // fmul v13.4s, v22.4s, v1.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
+	FMOVQ 384(R3), F7
+	FMOVQ 400(R3), F13
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	FMOVQ F7, 1360(R3)
+	FMOVQ 176(R2), F13
+	WORD $0x4ead34f2 // cmgt v18.4s, v7.4s, v13.4s
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x4e895b49 // uzp2 v9.4s, v26.4s, v9.4s
-	WORD $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
-	FMOVQ 96(R19), F19
-	FMOVQ 280(R19), F20
+	WORD $0x4e885b48 // uzp2 v8.4s, v26.4s, v8.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ 96(R19), F17
+	FMOVQ 280(R19), F21
 	FMOVQ 464(R19), F22
 	FMOVQ 648(R19), F23
-	WORD $0x4e941a78 // uzp1 v24.4s, v19.4s, v20.4s
-	WORD $0x4e971ad9 // uzp1 v25.4s, v22.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x6e29dc7b // fmul v27.4s, v3.4s, v9.4s
-	WORD $0x6e29dcdd // fmul v29.4s, v6.4s, v9.4s
-	WORD $0x6e29dd5e // fmul v30.4s, v10.4s, v9.4s
-	WORD $0x6e2edcd0 // fmul v16.4s, v6.4s, v14.4s
-	WORD $0x4e30d770 // fadd v16.4s, v27.4s, v16.4s
-	WORD $0x6e2ede3b // fmul v27.4s, v17.4s, v14.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x6e2edd9d // fmul v29.4s, v12.4s, v14.4s
+	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
+	WORD $0x6e28dd5c // fmul v28.4s, v10.4s, v8.4s
+	WORD $0x6e28de9d // fmul v29.4s, v20.4s, v8.4s
+	WORD $0x6e28dc5e // fmul v30.4s, v2.4s, v8.4s
+	WORD $0x6e30de8d // fmul v13.4s, v20.4s, v16.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x6e30dcdc // fmul v28.4s, v6.4s, v16.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	WORD $0x6e30ddfd // fmul v29.4s, v15.4s, v16.4s
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e3add5e // fmul v30.4s, v10.4s, v26.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x6e3add9e // fmul v30.4s, v12.4s, v26.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 704(R3), F30
-	WORD $0x6e3adfcb // fmul v11.4s, v30.4s, v26.4s
-	WORD $0x4e2bd7ab // fadd v11.4s, v29.4s, v11.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e975ad4 // uzp2 v20.4s, v22.4s, v23.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVQ 688(R3), F20
-	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
-	FMOVQ 1264(R3), F25
-	WORD $0x6e36df3d // fmul v29.4s, v25.4s, v22.4s
-	FMOVQ 768(R3), F20
-	WORD $0x6e36de9e // fmul v30.4s, v20.4s, v22.4s
-	WORD $0x6e37df28 // fmul v8.4s, v25.4s, v23.4s
-	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
-	FMOVQ 752(R3), F24
-	WORD $0x6e37df19 // fmul v25.4s, v24.4s, v23.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	FMOVQ 736(R3), F29
+	WORD $0x6e3bdc5e // fmul v30.4s, v2.4s, v27.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e3bddfe // fmul v30.4s, v15.4s, v27.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	FMOVQ 688(R3), F30
+	WORD $0x6e3bdfcc // fmul v12.4s, v30.4s, v27.4s
+	WORD $0x4e2cd7ac // fadd v12.4s, v29.4s, v12.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
+	WORD $0x4e9a5b17 // uzp2 v23.4s, v24.4s, v26.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	FMOVQ 672(R3), F21
+	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
+	FMOVQ 1248(R3), F26
+	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
+	FMOVQ 752(R3), F21
+	WORD $0x6e36debe // fmul v30.4s, v21.4s, v22.4s
+	WORD $0x6e37df45 // fmul v5.4s, v26.4s, v23.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	FMOVQ 736(R3), F24
+	WORD $0x6e37df1a // fmul v26.4s, v24.4s, v23.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	FMOVQ 720(R3), F29
 	WORD $0x6e37dfb8 // fmul v24.4s, v29.4s, v23.4s
 	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	WORD $0x6e33de9e // fmul v30.4s, v20.4s, v19.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 720(R3), F30
-	WORD $0x6e33dfdd // fmul v29.4s, v30.4s, v19.4s
+	WORD $0x6e31debe // fmul v30.4s, v21.4s, v17.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 704(R3), F30
+	WORD $0x6e31dfdd // fmul v29.4s, v30.4s, v17.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 1392(R3)
-	WORD $0x6e29de1d // fmul v29.4s, v16.4s, v9.4s
-	WORD $0x6e2edf7e // fmul v30.4s, v27.4s, v14.4s
+	FMOVQ F24, 1376(R3)
+	WORD $0x6e28ddbd // fmul v29.4s, v13.4s, v8.4s
+	WORD $0x6e30df9e // fmul v30.4s, v28.4s, v16.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e3add7e // fmul v30.4s, v11.4s, v26.4s
+	WORD $0x6e3bdd9e // fmul v30.4s, v12.4s, v27.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e36dd1e // fmul v30.4s, v8.4s, v22.4s
-	WORD $0x6e37df34 // fmul v20.4s, v25.4s, v23.4s
-	WORD $0x4e34d7d4 // fadd v20.4s, v30.4s, v20.4s
-	WORD $0x6e33df1e // fmul v30.4s, v24.4s, v19.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	FMOVQ 1248(R3), F30
+	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
+	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
+	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
+	WORD $0x6e31df1e // fmul v30.4s, v24.4s, v17.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 1232(R3), F30
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
 	FMOVQ 64(R2), F29
-	WORD $0x6ebde68c // fcmgt v12.4s, v20.4s, v29.4s
-	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
+	WORD $0x6ebde6af // fcmgt v15.4s, v21.4s, v29.4s
+	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
 	FMOVQ 0(R2), F29
-	WORD $0x6e34ffb4 // fdiv v20.4s, v29.4s, v20.4s
-	VMOV V28.B16, V17.B16
-	WORD $0x6eac1e91 // bit v17.16b, v20.16b, v12.16b
-	FMOVQ 672(R3), F12
-	WORD $0x6e2cdd34 // fmul v20.4s, v9.4s, v12.4s
-	FMOVQ 656(R3), F12
-	WORD $0x6e2cddca // fmul v10.4s, v14.4s, v12.4s
-	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
-	FMOVQ 640(R3), F20
-	WORD $0x6e34df4c // fmul v12.4s, v26.4s, v20.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 624(R3), F12
-	WORD $0x6e2cded4 // fmul v20.4s, v22.4s, v12.4s
-	FMOVQ 608(R3), F12
-	WORD $0x6e2cdee6 // fmul v6.4s, v23.4s, v12.4s
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-	FMOVQ 576(R3), F20
-	WORD $0x6e34de6c // fmul v12.4s, v19.4s, v20.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 1216(R3), F12
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	FMOVQ 112(R19), F10
-	FMOVQ 296(R19), F12
-	FMOVQ 480(R19), F20
-	FMOVQ 664(R19), F3
-	WORD $0x4e8c1945 // uzp1 v5.4s, v10.4s, v12.4s
-	WORD $0x4e831a98 // uzp1 v24.4s, v20.4s, v3.4s
-	WORD $0x4e9818a5 // uzp1 v5.4s, v5.4s, v24.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e3edda6 // fmul v6.4s, v13.4s, v30.4s
-	FMOVQ 1232(R3), F24
-	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e22df4e // fmul v14.4s, v26.4s, v2.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e20dece // fmul v14.4s, v22.4s, v0.4s
-	WORD $0x6e2fdef6 // fmul v22.4s, v23.4s, v15.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	FMOVQ 48(R3), F9
-	WORD $0x6e29dcae // fmul v14.4s, v5.4s, v9.4s
-	FMOVQ 224(R2), F19
-	WORD $0x6eaee676 // fcmgt v22.4s, v19.4s, v14.4s
+	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
+	VMOV V25.B16, V6.B16
+	WORD $0x6eaf1ea6 // bit v6.16b, v21.16b, v15.16b
+	FMOVQ 656(R3), F15
+	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
+	FMOVQ 640(R3), F15
+	WORD $0x6e2fde02 // fmul v2.4s, v16.4s, v15.4s
+	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
+	FMOVQ 624(R3), F21
+	WORD $0x6e35df6f // fmul v15.4s, v27.4s, v21.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ 608(R3), F15
+	WORD $0x6e2fded5 // fmul v21.4s, v22.4s, v15.4s
+	FMOVQ 592(R3), F15
+	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	FMOVQ 560(R3), F21
+	WORD $0x6e35de2f // fmul v15.4s, v17.4s, v21.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	FMOVQ 1200(R3), F20
+	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	FMOVQ 112(R19), F15
+	FMOVQ 296(R19), F20
+	FMOVQ 480(R19), F21
+	FMOVQ 664(R19), F10
+	WORD $0x4e9419e7 // uzp1 v7.4s, v15.4s, v20.4s
+	WORD $0x4e8a1ab8 // uzp1 v24.4s, v21.4s, v10.4s
+	WORD $0x4e9818e7 // uzp1 v7.4s, v7.4s, v24.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x6e3eddc7 // fmul v7.4s, v14.4s, v30.4s
+	FMOVQ 1216(R3), F24
+	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e23df70 // fmul v16.4s, v27.4s, v3.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e20ded0 // fmul v16.4s, v22.4s, v0.4s
+	WORD $0x6e24def6 // fmul v22.4s, v23.4s, v4.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	FMOVQ 32(R3), F8
+	WORD $0x6e28dc50 // fmul v16.4s, v2.4s, v8.4s
+	FMOVQ 224(R2), F17
+	WORD $0x6eb0e636 // fcmgt v22.4s, v17.4s, v16.4s
 	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6eb61e6e // bit v14.16b, v19.16b, v22.16b
-	WORD $0x6ebce4b6 // fcmgt v22.4s, v5.4s, v28.4s
-	FMOVQ 96(R3), F23
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	FMOVQ 64(R3), F26
-	WORD $0x6eb61fba // bit v26.16b, v29.16b, v22.16b
+	WORD $0x6eb61e30 // bit v16.16b, v17.16b, v22.16b
+	WORD $0x6eb9e456 // fcmgt v22.4s, v2.4s, v25.4s
 	FMOVQ 80(R3), F23
-	WORD $0x6eb61f97 // bit v23.16b, v28.16b, v22.16b
-	WORD $0x6eb61cae // bit v14.16b, v5.16b, v22.16b
-	WORD $0x4e2ed4c5 // fadd v5.4s, v6.4s, v14.4s
-	WORD $0x6e31df46 // fmul v6.4s, v26.4s, v17.4s
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 48(R3), F27
+	WORD $0x6eb61fbb // bit v27.16b, v29.16b, v22.16b
+	FMOVQ 64(R3), F23
+	WORD $0x6eb61f37 // bit v23.16b, v25.16b, v22.16b
+	WORD $0x6eb61c50 // bit v16.16b, v2.16b, v22.16b
+	WORD $0x4e30d4e2 // fadd v2.4s, v7.4s, v16.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	FMOVQ 240(R2), F6
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	FMOVQ 384(R3), F14
-	WORD $0x6e2edef1 // fmul v17.4s, v23.4s, v14.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x6e261dd1 // eor v17.16b, v14.16b, v6.16b
-	WORD $0x6ea5e636 // fcmgt v22.4s, v17.4s, v5.4s
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 368(R3), F7
+	WORD $0x6e27def0 // fmul v16.4s, v23.4s, v7.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x6e261cf0 // eor v16.16b, v7.16b, v6.16b
+	WORD $0x6ea2e616 // fcmgt v22.4s, v16.4s, v2.4s
 	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
-	WORD $0x4e25d5d1 // fadd v17.4s, v14.4s, v5.4s
-	WORD $0x4e25d5b6 // fadd v22.4s, v13.4s, v5.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
-	WORD $0x4e831943 // uzp1 v3.4s, v10.4s, v3.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-	WORD $0x6e25de0a // fmul v10.4s, v16.4s, v5.4s
-	WORD $0x4e2ad4ea // fadd v10.4s, v7.4s, v10.4s
-	WORD $0x6e25df6c // fmul v12.4s, v27.4s, v5.4s
-	WORD $0x4e2cd48c // fadd v12.4s, v4.4s, v12.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x6e25df30 // fmul v16.4s, v25.4s, v5.4s
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	FMOVQ 1392(R3), F20
-	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x6eb61e02 // bit v2.16b, v16.16b, v22.16b
+	WORD $0x4e22d4f0 // fadd v16.4s, v7.4s, v2.4s
+	WORD $0x4e22d5d6 // fadd v22.4s, v14.4s, v2.4s
+	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
+	WORD $0x4e8a5aaa // uzp2 v10.4s, v21.4s, v10.4s
+	WORD $0x4e8a19ea // uzp1 v10.4s, v15.4s, v10.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	WORD $0x6e22df8f // fmul v15.4s, v28.4s, v2.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x6e22df54 // fmul v20.4s, v26.4s, v2.4s
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+	FMOVQ 1376(R3), F21
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
 neon_after3:
-	WORD $0x6eb21d47 // bit v7.16b, v10.16b, v18.16b
-	WORD $0x6eb21d84 // bit v4.16b, v12.16b, v18.16b
-	WORD $0x6eb21d62 // bit v2.16b, v11.16b, v18.16b
-	WORD $0x6eb21d00 // bit v0.16b, v8.16b, v18.16b
-	WORD $0x6eb21e0f // bit v15.16b, v16.16b, v18.16b
-	WORD $0x6eb21ca1 // bit v1.16b, v5.16b, v18.16b
-	WORD $0x6eb21c75 // bit v21.16b, v3.16b, v18.16b
-	WORD $0x6eb21ecd // bit v13.16b, v22.16b, v18.16b
-	FMOVQ 384(R3), F3
-	WORD $0x6eb21e23 // bit v3.16b, v17.16b, v18.16b
-	FMOVQ F3, 1408(R3)
-	FMOVQ 1376(R3), F5
+	WORD $0x6eb21da9 // bit v9.16b, v13.16b, v18.16b
+	WORD $0x6eb21deb // bit v11.16b, v15.16b, v18.16b
+	WORD $0x6eb21d83 // bit v3.16b, v12.16b, v18.16b
+	WORD $0x6eb21ca0 // bit v0.16b, v5.16b, v18.16b
+	WORD $0x6eb21e84 // bit v4.16b, v20.16b, v18.16b
+	WORD $0x6eb21c41 // bit v1.16b, v2.16b, v18.16b
+	WORD $0x6eb21d53 // bit v19.16b, v10.16b, v18.16b
+	WORD $0x6eb21ece // bit v14.16b, v22.16b, v18.16b
+	FMOVQ 368(R3), F2
+	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
+	FMOVQ F2, 1392(R3)
+	FMOVQ 1360(R3), F5
 	FMOVQ 192(R2), F6
-	WORD $0x4ea634a8 // cmgt v8.4s, v5.4s, v6.4s
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x4ea634a7 // cmgt v7.4s, v5.4s, v6.4s
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 112(R19), F9
+	FMOVQ 112(R19), F8
 	FMOVQ 296(R19), F10
-	FMOVQ 480(R19), F11
-	FMOVQ 664(R19), F12
-	WORD $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
-	WORD $0x4e8c1970 // uzp1 v16.4s, v11.4s, v12.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ 480(R19), F12
+	FMOVQ 664(R19), F13
+	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	FMOVQ 128(R19), F10
-	FMOVQ 312(R19), F11
-	FMOVQ 496(R19), F12
+	FMOVQ 312(R19), F12
+	FMOVQ 496(R19), F13
 	FMOVQ 680(R19), F16
-	WORD $0x4e8b1951 // uzp1 v17.4s, v10.4s, v11.4s
-	WORD $0x4e901992 // uzp1 v18.4s, v12.4s, v16.4s
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	FMOVQ 1360(R3), F20
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
-	FMOVQ 1344(R3), F23
-	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
-	FMOVQ 1328(R3), F25
-	WORD $0x6e2edf3a // fmul v26.4s, v25.4s, v14.4s
-	WORD $0x6e29defb // fmul v27.4s, v23.4s, v9.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ 1312(R3), F27
-	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
+	WORD $0x4e9019b2 // uzp1 v18.4s, v13.4s, v16.4s
+	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
+	FMOVQ 1344(R3), F21
+	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
+	FMOVQ 1328(R3), F23
+	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
+	FMOVQ 1312(R3), F26
+	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
+	WORD $0x6e28defc // fmul v28.4s, v23.4s, v8.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 1296(R3), F28
+	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 1296(R3), F29
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e33df3e // fmul v30.4s, v25.4s, v19.4s
+	FMOVQ 1280(R3), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 704(R3), F30
-	WORD $0x6e33dfc6 // fmul v6.4s, v30.4s, v19.4s
-	WORD $0x4e26d746 // fadd v6.4s, v26.4s, v6.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e90598b // uzp2 v11.4s, v12.4s, v16.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ 688(R3), F30
+	WORD $0x6e34dfc6 // fmul v6.4s, v30.4s, v20.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e9059ac // uzp2 v12.4s, v13.4s, v16.4s
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
 	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ 688(R3), F11
-	WORD $0x6e2cdd71 // fmul v17.4s, v11.4s, v12.4s
-	FMOVQ 1264(R3), F18
-	WORD $0x6e2cde5a // fmul v26.4s, v18.4s, v12.4s
-	FMOVQ 768(R3), F11
-	WORD $0x6e2cdd7e // fmul v30.4s, v11.4s, v12.4s
-	WORD $0x6e30de43 // fmul v3.4s, v18.4s, v16.4s
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	FMOVQ 752(R3), F17
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	FMOVQ 672(R3), F12
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	FMOVQ 1248(R3), F18
+	WORD $0x6e2dde5b // fmul v27.4s, v18.4s, v13.4s
+	FMOVQ 752(R3), F12
+	WORD $0x6e2ddd9e // fmul v30.4s, v12.4s, v13.4s
+	WORD $0x6e30de42 // fmul v2.4s, v18.4s, v16.4s
+	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
+	FMOVQ 736(R3), F17
 	WORD $0x6e30de32 // fmul v18.4s, v17.4s, v16.4s
-	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	FMOVQ 736(R3), F26
-	WORD $0x6e30df51 // fmul v17.4s, v26.4s, v16.4s
+	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
+	FMOVQ 720(R3), F27
+	WORD $0x6e30df71 // fmul v17.4s, v27.4s, v16.4s
 	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
-	WORD $0x6e2add7e // fmul v30.4s, v11.4s, v10.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e2adf5e // fmul v30.4s, v26.4s, v10.4s
+	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
 	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	FMOVQ 720(R3), F30
-	WORD $0x6e2adfda // fmul v26.4s, v30.4s, v10.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ F17, 1424(R3)
-	WORD $0x6e2ededa // fmul v26.4s, v22.4s, v14.4s
-	WORD $0x6e29df1e // fmul v30.4s, v24.4s, v9.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e33dcde // fmul v30.4s, v6.4s, v19.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e2cdc7e // fmul v30.4s, v3.4s, v12.4s
-	WORD $0x6e30de4b // fmul v11.4s, v18.4s, v16.4s
-	WORD $0x4e2bd7cb // fadd v11.4s, v30.4s, v11.4s
+	FMOVQ 704(R3), F30
+	WORD $0x6e2adfdb // fmul v27.4s, v30.4s, v10.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	FMOVQ F17, 1408(R3)
+	WORD $0x6e2fdedb // fmul v27.4s, v22.4s, v15.4s
+	WORD $0x6e28df1e // fmul v30.4s, v24.4s, v8.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e34dcde // fmul v30.4s, v6.4s, v20.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e2ddc5e // fmul v30.4s, v2.4s, v13.4s
+	WORD $0x6e30de4c // fmul v12.4s, v18.4s, v16.4s
+	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
 	WORD $0x6e2ade3e // fmul v30.4s, v17.4s, v10.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	FMOVQ 1248(R3), F30
-	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x4e2bd74b // fadd v11.4s, v26.4s, v11.4s
-	FMOVQ 64(R2), F26
-	WORD $0x6ebae57d // fcmgt v29.4s, v11.4s, v26.4s
-	WORD $0x4e3d1d1d // and v29.16b, v8.16b, v29.16b
-	FMOVQ 0(R2), F26
-	WORD $0x6e2bff4b // fdiv v11.4s, v26.4s, v11.4s
-	VMOV V28.B16, V27.B16
-	WORD $0x6ebd1d7b // bit v27.16b, v11.16b, v29.16b
-	FMOVQ 672(R3), F11
-	WORD $0x6e2bdddd // fmul v29.4s, v14.4s, v11.4s
-	FMOVQ 656(R3), F11
-	WORD $0x6e2bdd39 // fmul v25.4s, v9.4s, v11.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	FMOVQ 640(R3), F29
-	WORD $0x6e3dde6b // fmul v11.4s, v19.4s, v29.4s
-	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
-	FMOVQ 624(R3), F25
-	WORD $0x6e39dd9d // fmul v29.4s, v12.4s, v25.4s
-	FMOVQ 608(R3), F25
-	WORD $0x6e39de17 // fmul v23.4s, v16.4s, v25.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 1232(R3), F30
+	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
+	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe59d // fcmgt v29.4s, v12.4s, v27.4s
+	WORD $0x4e3d1cfd // and v29.16b, v7.16b, v29.16b
+	FMOVQ 0(R2), F27
+	WORD $0x6e2cff6c // fdiv v12.4s, v27.4s, v12.4s
+	VMOV V25.B16, V28.B16
+	WORD $0x6ebd1d9c // bit v28.16b, v12.16b, v29.16b
+	FMOVQ 656(R3), F12
+	WORD $0x6e2cddfd // fmul v29.4s, v15.4s, v12.4s
+	FMOVQ 640(R3), F12
+	WORD $0x6e2cdd1a // fmul v26.4s, v8.4s, v12.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	FMOVQ 624(R3), F29
+	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
+	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	FMOVQ 608(R3), F26
+	WORD $0x6e3addbd // fmul v29.4s, v13.4s, v26.4s
+	FMOVQ 592(R3), F26
+	WORD $0x6e3ade17 // fmul v23.4s, v16.4s, v26.4s
 	WORD $0x4e37d7b7 // fadd v23.4s, v29.4s, v23.4s
-	FMOVQ 576(R3), F29
-	WORD $0x6e3ddd59 // fmul v25.4s, v10.4s, v29.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 1216(R3), F25
-	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	FMOVQ 560(R3), F29
+	WORD $0x6e3ddd5a // fmul v26.4s, v10.4s, v29.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 1200(R3), F26
+	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
 	FMOVQ 144(R19), F23
-	FMOVQ 328(R19), F25
+	FMOVQ 328(R19), F26
 	FMOVQ 512(R19), F29
-	FMOVQ 696(R19), F20
-	WORD $0x4e991ae5 // uzp1 v5.4s, v23.4s, v25.4s
-	WORD $0x4e941bb1 // uzp1 v17.4s, v29.4s, v20.4s
+	FMOVQ 696(R19), F21
+	WORD $0x4e9a1ae5 // uzp1 v5.4s, v23.4s, v26.4s
+	WORD $0x4e951bb1 // uzp1 v17.4s, v29.4s, v21.4s
 	WORD $0x4e9118a5 // uzp1 v5.4s, v5.4s, v17.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e3eddab // fmul v11.4s, v13.4s, v30.4s
-	FMOVQ 1232(R3), F17
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x6e22de6e // fmul v14.4s, v19.4s, v2.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e2fde0e // fmul v14.4s, v16.4s, v15.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6e3eddcc // fmul v12.4s, v14.4s, v30.4s
+	FMOVQ 1216(R3), F17
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e24de0f // fmul v15.4s, v16.4s, v4.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 48(R3), F10
-	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6eabe58e // fcmgt v14.4s, v12.4s, v11.4s
-	WORD $0x4e2e1d0e // and v14.16b, v8.16b, v14.16b
-	WORD $0x6eae1d8b // bit v11.16b, v12.16b, v14.16b
-	WORD $0x6ebce4ae // fcmgt v14.4s, v5.4s, v28.4s
-	FMOVQ 96(R3), F16
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 64(R3), F19
-	WORD $0x6eae1f53 // bit v19.16b, v26.16b, v14.16b
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	FMOVQ 32(R3), F10
+	WORD $0x6e2adcac // fmul v12.4s, v5.4s, v10.4s
+	FMOVQ 224(R2), F13
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x4e2f1cef // and v15.16b, v7.16b, v15.16b
+	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
+	WORD $0x6eb9e4af // fcmgt v15.4s, v5.4s, v25.4s
 	FMOVQ 80(R3), F16
-	WORD $0x6eae1f90 // bit v16.16b, v28.16b, v14.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	WORD $0x4e2bd525 // fadd v5.4s, v9.4s, v11.4s
-	WORD $0x6e3bde69 // fmul v9.4s, v19.4s, v27.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	FMOVQ 240(R2), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 368(R3), F11
-	WORD $0x6e2bde0e // fmul v14.4s, v16.4s, v11.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x6e291d6e // eor v14.16b, v11.16b, v9.16b
-	WORD $0x6ea5e5d0 // fcmgt v16.4s, v14.4s, v5.4s
-	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
-	WORD $0x6eb01dc5 // bit v5.16b, v14.16b, v16.16b
-	WORD $0x4e25d56e // fadd v14.4s, v11.4s, v5.4s
-	WORD $0x4e25d5b0 // fadd v16.4s, v13.4s, v5.4s
-	WORD $0x4e995af3 // uzp2 v19.4s, v23.4s, v25.4s
-	WORD $0x4e945bb4 // uzp2 v20.4s, v29.4s, v20.4s
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
-	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
-	WORD $0x6e25ded4 // fmul v20.4s, v22.4s, v5.4s
-	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	FMOVQ 48(R3), F20
+	WORD $0x6eaf1f74 // bit v20.16b, v27.16b, v15.16b
+	FMOVQ 64(R3), F16
+	WORD $0x6eaf1f30 // bit v16.16b, v25.16b, v15.16b
+	WORD $0x6eaf1cac // bit v12.16b, v5.16b, v15.16b
+	WORD $0x4e2cd505 // fadd v5.4s, v8.4s, v12.4s
+	WORD $0x6e3cde88 // fmul v8.4s, v20.4s, v28.4s
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 352(R3), F12
+	WORD $0x6e2cde0f // fmul v15.4s, v16.4s, v12.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x6e281d8f // eor v15.16b, v12.16b, v8.16b
+	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
+	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	WORD $0x6eb01de5 // bit v5.16b, v15.16b, v16.16b
+	WORD $0x4e25d58f // fadd v15.4s, v12.4s, v5.4s
+	WORD $0x4e25d5d0 // fadd v16.4s, v14.4s, v5.4s
+	WORD $0x4e9a5af4 // uzp2 v20.4s, v23.4s, v26.4s
+	WORD $0x4e955bb5 // uzp2 v21.4s, v29.4s, v21.4s
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	WORD $0x6e25ded5 // fmul v21.4s, v22.4s, v5.4s
+	WORD $0x4e35d535 // fadd v21.4s, v9.4s, v21.4s
 	WORD $0x6e25df16 // fmul v22.4s, v24.4s, v5.4s
-	WORD $0x4e36d496 // fadd v22.4s, v4.4s, v22.4s
+	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4e32d5f2 // fadd v18.4s, v15.4s, v18.4s
-	FMOVQ 1424(R3), F23
+	WORD $0x4e32d492 // fadd v18.4s, v4.4s, v18.4s
+	FMOVQ 1408(R3), F23
 	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
 	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
 neon_after5:
-	WORD $0x6ea81e87 // bit v7.16b, v20.16b, v8.16b
-	WORD $0x6ea81ec4 // bit v4.16b, v22.16b, v8.16b
-	WORD $0x6ea81cc2 // bit v2.16b, v6.16b, v8.16b
-	WORD $0x6ea81c60 // bit v0.16b, v3.16b, v8.16b
-	WORD $0x6ea81e4f // bit v15.16b, v18.16b, v8.16b
-	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
-	WORD $0x6ea81e75 // bit v21.16b, v19.16b, v8.16b
-	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
-	FMOVQ 368(R3), F3
-	WORD $0x6ea81dc3 // bit v3.16b, v14.16b, v8.16b
-	FMOVQ F3, 1632(R3)
-	FMOVQ 1376(R3), F5
+	WORD $0x6ea71ea9 // bit v9.16b, v21.16b, v7.16b
+	WORD $0x6ea71ecb // bit v11.16b, v22.16b, v7.16b
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
+	WORD $0x6ea71ca1 // bit v1.16b, v5.16b, v7.16b
+	WORD $0x6ea71e93 // bit v19.16b, v20.16b, v7.16b
+	WORD $0x6ea71e0e // bit v14.16b, v16.16b, v7.16b
+	FMOVQ 352(R3), F2
+	WORD $0x6ea71de2 // bit v2.16b, v15.16b, v7.16b
+	FMOVQ F2, 1616(R3)
+	FMOVQ 1360(R3), F5
 	FMOVQ 208(R2), F6
 	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 144(R19), F8
-	FMOVQ 328(R19), F9
+	FMOVQ 144(R19), F7
+	FMOVQ 328(R19), F8
 	FMOVQ 512(R19), F10
-	FMOVQ 696(R19), F11
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R19), F9
+	FMOVQ 696(R19), F12
+	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
+	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8c5948 // uzp2 v8.4s, v10.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 160(R19), F8
 	FMOVQ 344(R19), F10
-	FMOVQ 528(R19), F11
-	FMOVQ 712(R19), F14
-	WORD $0x4e8a1930 // uzp1 v16.4s, v9.4s, v10.4s
-	WORD $0x4e8e1971 // uzp1 v17.4s, v11.4s, v14.4s
+	FMOVQ 528(R19), F12
+	FMOVQ 712(R19), F15
+	WORD $0x4e8a1910 // uzp1 v16.4s, v8.4s, v10.4s
+	WORD $0x4e8f1991 // uzp1 v17.4s, v12.4s, v15.4s
 	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	FMOVQ 1360(R3), F19
-	WORD $0x6e2cde74 // fmul v20.4s, v19.4s, v12.4s
-	FMOVQ 1344(R3), F22
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	FMOVQ 1328(R3), F24
-	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
-	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	FMOVQ 1312(R3), F26
-	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVQ 1344(R3), F20
+	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
+	FMOVQ 1328(R3), F22
+	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	FMOVQ 1312(R3), F24
+	WORD $0x6e2ddf1a // fmul v26.4s, v24.4s, v13.4s
+	WORD $0x6e27dedb // fmul v27.4s, v22.4s, v7.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	FMOVQ 1296(R3), F27
-	WORD $0x6e28df7d // fmul v29.4s, v27.4s, v8.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 1280(R3), F28
+	WORD $0x6e27df9d // fmul v29.4s, v28.4s, v7.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e32df1d // fmul v29.4s, v24.4s, v18.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e32df7d // fmul v29.4s, v27.4s, v18.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FMOVQ 704(R3), F29
+	FMOVQ 688(R3), F29
 	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8e596a // uzp2 v10.4s, v11.4s, v14.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ 688(R3), F10
-	WORD $0x6e2bdd50 // fmul v16.4s, v10.4s, v11.4s
-	FMOVQ 1264(R3), F17
-	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
-	FMOVQ 768(R3), F6
-	WORD $0x6e2bdcca // fmul v10.4s, v6.4s, v11.4s
-	WORD $0x6e2ede3d // fmul v29.4s, v17.4s, v14.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8f598a // uzp2 v10.4s, v12.4s, v15.4s
+	WORD $0x4e8a190c // uzp1 v12.4s, v8.4s, v10.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	FMOVQ 672(R3), F10
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
+	FMOVQ 1248(R3), F17
+	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
+	FMOVQ 752(R3), F6
+	WORD $0x6e2cdcca // fmul v10.4s, v6.4s, v12.4s
+	WORD $0x6e2fde3d // fmul v29.4s, v17.4s, v15.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 752(R3), F29
-	WORD $0x6e2edfb1 // fmul v17.4s, v29.4s, v14.4s
+	FMOVQ 736(R3), F29
+	WORD $0x6e2fdfb1 // fmul v17.4s, v29.4s, v15.4s
 	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
-	FMOVQ 736(R3), F30
-	WORD $0x6e2edfdd // fmul v29.4s, v30.4s, v14.4s
+	FMOVQ 720(R3), F30
+	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
 	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x6e29dcdd // fmul v29.4s, v6.4s, v9.4s
+	WORD $0x6e28dcdd // fmul v29.4s, v6.4s, v8.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e29dfdd // fmul v29.4s, v30.4s, v9.4s
+	WORD $0x6e28dfdd // fmul v29.4s, v30.4s, v8.4s
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	FMOVQ 720(R3), F29
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
+	FMOVQ 704(R3), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
 	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6e2cde9e // fmul v30.4s, v20.4s, v12.4s
-	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
+	WORD $0x6e2ddebe // fmul v30.4s, v21.4s, v13.4s
+	WORD $0x6e27defd // fmul v29.4s, v23.4s, v7.4s
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e32df3e // fmul v30.4s, v25.4s, v18.4s
+	WORD $0x6e32df5e // fmul v30.4s, v26.4s, v18.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2bde1e // fmul v30.4s, v16.4s, v11.4s
-	WORD $0x6e2ede26 // fmul v6.4s, v17.4s, v14.4s
+	WORD $0x6e2cde1e // fmul v30.4s, v16.4s, v12.4s
+	WORD $0x6e2fde26 // fmul v6.4s, v17.4s, v15.4s
 	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
-	WORD $0x6e29dd5e // fmul v30.4s, v10.4s, v9.4s
+	WORD $0x6e28dd5e // fmul v30.4s, v10.4s, v8.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 1248(R3), F30
+	FMOVQ 1232(R3), F30
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
 	FMOVQ 64(R2), F29
-	WORD $0x6ebde4db // fcmgt v27.4s, v6.4s, v29.4s
-	WORD $0x4e3b1cbb // and v27.16b, v5.16b, v27.16b
+	WORD $0x6ebde4dc // fcmgt v28.4s, v6.4s, v29.4s
+	WORD $0x4e3c1cbc // and v28.16b, v5.16b, v28.16b
 	FMOVQ 0(R2), F29
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
-	VMOV V28.B16, V26.B16
-	WORD $0x6ebb1cda // bit v26.16b, v6.16b, v27.16b
-	FMOVQ 672(R3), F6
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	FMOVQ 656(R3), F27
-	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ 640(R3), F27
-	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ 624(R3), F27
-	WORD $0x6e3bdd7b // fmul v27.4s, v11.4s, v27.4s
-	FMOVQ 608(R3), F24
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
-	FMOVQ 576(R3), F27
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 1216(R3), F27
-	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	VMOV V25.B16, V27.B16
+	WORD $0x6ebc1cdb // bit v27.16b, v6.16b, v28.16b
+	FMOVQ 656(R3), F6
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	FMOVQ 640(R3), F28
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 624(R3), F28
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 608(R3), F28
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	FMOVQ 592(R3), F24
+	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ 560(R3), F28
+	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 1200(R3), F28
+	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
 	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
 	FMOVD 176(R19), F24
 	ADD $360, R19, R5
 	VLD1 (R5), V24.D[1]
-	FMOVD 544(R19), F27
+	FMOVD 544(R19), F28
 	ADD $728, R19, R5
-	VLD1 (R5), V27.D[1]
-	WORD $0x4e9b1b16 // uzp1 v22.4s, v24.4s, v27.4s
+	VLD1 (R5), V28.D[1]
+	WORD $0x4e9c1b16 // uzp1 v22.4s, v24.4s, v28.4s
 	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
-	WORD $0x6e3eddb6 // fmul v22.4s, v13.4s, v30.4s
-	FMOVQ 1232(R3), F30
+	WORD $0x6e3eddd6 // fmul v22.4s, v14.4s, v30.4s
+	FMOVQ 1216(R3), F30
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
+	WORD $0x6e23de4d // fmul v13.4s, v18.4s, v3.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e24dded // fmul v13.4s, v15.4s, v4.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x6e22de4c // fmul v12.4s, v18.4s, v2.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e2fddcc // fmul v12.4s, v14.4s, v15.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 48(R3), F9
-	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6eabe58e // fcmgt v14.4s, v12.4s, v11.4s
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
-	WORD $0x6eae1d8b // bit v11.16b, v12.16b, v14.16b
-	WORD $0x6ebce4ce // fcmgt v14.4s, v6.4s, v28.4s
-	FMOVQ 96(R3), F18
+	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	FMOVQ 32(R3), F8
+	WORD $0x6e28dccc // fmul v12.4s, v6.4s, v8.4s
+	FMOVQ 224(R2), F13
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
+	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
+	WORD $0x6eb9e4cf // fcmgt v15.4s, v6.4s, v25.4s
+	FMOVQ 80(R3), F18
 	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	FMOVQ 64(R3), F22
-	WORD $0x6eae1fb6 // bit v22.16b, v29.16b, v14.16b
-	FMOVQ 80(R3), F30
-	WORD $0x6eae1f9e // bit v30.16b, v28.16b, v14.16b
-	WORD $0x6eae1ccb // bit v11.16b, v6.16b, v14.16b
-	WORD $0x4e2bd506 // fadd v6.4s, v8.4s, v11.4s
-	WORD $0x6e3adec8 // fmul v8.4s, v22.4s, v26.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	FMOVQ 352(R3), F11
-	WORD $0x6e2bdfce // fmul v14.4s, v30.4s, v11.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	WORD $0x6e281d6e // eor v14.16b, v11.16b, v8.16b
-	WORD $0x6ea6e5d6 // fcmgt v22.4s, v14.4s, v6.4s
+	FMOVQ 48(R3), F22
+	WORD $0x6eaf1fb6 // bit v22.16b, v29.16b, v15.16b
+	FMOVQ 64(R3), F30
+	WORD $0x6eaf1f3e // bit v30.16b, v25.16b, v15.16b
+	WORD $0x6eaf1ccc // bit v12.16b, v6.16b, v15.16b
+	WORD $0x4e2cd4e6 // fadd v6.4s, v7.4s, v12.4s
+	WORD $0x6e3bdec7 // fmul v7.4s, v22.4s, v27.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 240(R2), F7
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	FMOVQ 336(R3), F12
+	WORD $0x6e2cdfcf // fmul v15.4s, v30.4s, v12.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x6e271d8f // eor v15.16b, v12.16b, v7.16b
+	WORD $0x6ea6e5f6 // fcmgt v22.4s, v15.4s, v6.4s
 	WORD $0x4e361cb6 // and v22.16b, v5.16b, v22.16b
-	WORD $0x6eb61dc6 // bit v6.16b, v14.16b, v22.16b
-	WORD $0x4e26d56e // fadd v14.4s, v11.4s, v6.4s
-	WORD $0x4e26d5b6 // fadd v22.4s, v13.4s, v6.4s
-	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x6eb61de6 // bit v6.16b, v15.16b, v22.16b
+	WORD $0x4e26d58f // fadd v15.4s, v12.4s, v6.4s
+	WORD $0x4e26d5d6 // fadd v22.4s, v14.4s, v6.4s
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
+	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
+	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e35d535 // fadd v21.4s, v9.4s, v21.4s
 	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x4e39d459 // fadd v25.4s, v2.4s, v25.4s
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
 	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
 	WORD $0x4e30d410 // fadd v16.4s, v0.4s, v16.4s
 	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
+	WORD $0x4e31d491 // fadd v17.4s, v4.4s, v17.4s
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
 	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
 neon_after7:
-	WORD $0x6ea51e87 // bit v7.16b, v20.16b, v5.16b
-	FMOVQ F7, 1744(R3)
-	WORD $0x6ea51ee4 // bit v4.16b, v23.16b, v5.16b
-	FMOVQ F4, 1728(R3)
-	WORD $0x6ea51f22 // bit v2.16b, v25.16b, v5.16b
-	FMOVQ F2, 1712(R3)
+	WORD $0x6ea51ea9 // bit v9.16b, v21.16b, v5.16b
+	FMOVQ F9, 1728(R3)
+	WORD $0x6ea51eeb // bit v11.16b, v23.16b, v5.16b
+	FMOVQ F11, 1712(R3)
+	WORD $0x6ea51f43 // bit v3.16b, v26.16b, v5.16b
+	FMOVQ F3, 1696(R3)
 	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
-	FMOVQ F0, 1696(R3)
-	WORD $0x6ea51e2f // bit v15.16b, v17.16b, v5.16b
-	FMOVQ F15, 1680(R3)
+	FMOVQ F0, 1680(R3)
+	WORD $0x6ea51e24 // bit v4.16b, v17.16b, v5.16b
+	FMOVQ F4, 1664(R3)
 	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
-	FMOVQ F1, 1664(R3)
-	WORD $0x6ea51f15 // bit v21.16b, v24.16b, v5.16b
-	WORD $0x6ea51ecd // bit v13.16b, v22.16b, v5.16b
-	FMOVQ 352(R3), F6
-	WORD $0x6ea51dc6 // bit v6.16b, v14.16b, v5.16b
-	FMOVQ F6, 1616(R3)
-	FMOVQ 1200(R3), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 1184(R3), F8
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	FMOVQ F5, 1584(R3)
-	FMOVQ 1168(R3), F8
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 1152(R3), F9
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 1552(R3)
-	FMOVQ 1136(R3), F9
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	FMOVQ 1120(R3), F10
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ F9, 1520(R3)
+	FMOVQ F1, 1648(R3)
+	WORD $0x6ea51f13 // bit v19.16b, v24.16b, v5.16b
+	WORD $0x6ea51ece // bit v14.16b, v22.16b, v5.16b
+	FMOVQ 336(R3), F6
+	WORD $0x6ea51de6 // bit v6.16b, v15.16b, v5.16b
+	FMOVQ F6, 1600(R3)
+	FMOVQ 1184(R3), F5
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	FMOVQ 1168(R3), F7
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	FMOVQ F5, 1568(R3)
+	FMOVQ 1152(R3), F7
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	FMOVQ 1136(R3), F8
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	FMOVQ F7, 1536(R3)
+	FMOVQ 1120(R3), F8
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	FMOVQ 1104(R3), F10
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	FMOVQ F8, 1504(R3)
 	FMOVQ 240(R2), F10
-	WORD $0x6e2a1dab // eor v11.16b, v13.16b, v10.16b
-	FMOVQ 1104(R3), F12
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2a1dcc // eor v12.16b, v14.16b, v10.16b
 	FMOVQ 1088(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ F12, 1600(R3)
-	FMOVQ 1072(R3), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	FMOVQ 1056(R3), F14
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 1072(R3), F14
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 1568(R3)
-	FMOVQ 1040(R3), F14
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	FMOVQ 1024(R3), F14
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	FMOVQ F11, 1536(R3)
-	FMOVQ 336(R3), F14
-	FMOVQ 1280(R3), F16
-	WORD $0x4e30d5d1 // fadd v17.4s, v14.4s, v16.4s
-	FMOVQ 320(R3), F18
-	FMOVQ 1408(R3), F19
-	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
-	FMOVQ 304(R3), F22
-	WORD $0x4e23d6d7 // fadd v23.4s, v22.4s, v3.4s
-	FMOVQ 288(R3), F24
-	WORD $0x4e26d719 // fadd v25.4s, v24.4s, v6.4s
-	FMOVQ 112(R3), F26
-	WORD $0x6eba1e2e // bit v14.16b, v17.16b, v26.16b
-	FMOVQ F14, 1488(R3)
-	WORD $0x6eba1e92 // bit v18.16b, v20.16b, v26.16b
-	FMOVQ F18, 1456(R3)
-	WORD $0x6eba1ef6 // bit v22.16b, v23.16b, v26.16b
-	FMOVQ F22, 1440(R3)
-	WORD $0x6eba1f38 // bit v24.16b, v25.16b, v26.16b
-	FMOVQ F24, 1472(R3)
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	FMOVQ F13, 1584(R3)
+	FMOVQ 1056(R3), F14
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 1040(R3), F15
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	FMOVQ F14, 1552(R3)
+	FMOVQ 1024(R3), F15
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	FMOVQ 1008(R3), F15
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ F12, 1520(R3)
+	FMOVQ 320(R3), F15
+	FMOVQ 1264(R3), F16
+	WORD $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
+	FMOVQ 304(R3), F18
+	FMOVQ 1392(R3), F20
+	WORD $0x4e34d655 // fadd v21.4s, v18.4s, v20.4s
+	FMOVQ 288(R3), F22
+	WORD $0x4e22d6d7 // fadd v23.4s, v22.4s, v2.4s
+	FMOVQ 272(R3), F24
+	WORD $0x4e26d71a // fadd v26.4s, v24.4s, v6.4s
+	FMOVQ 96(R3), F27
+	WORD $0x6ebb1e2f // bit v15.16b, v17.16b, v27.16b
+	FMOVQ F15, 1472(R3)
+	WORD $0x6ebb1eb2 // bit v18.16b, v21.16b, v27.16b
+	FMOVQ F18, 1440(R3)
+	WORD $0x6ebb1ef6 // bit v22.16b, v23.16b, v27.16b
+	FMOVQ F22, 1424(R3)
+	WORD $0x6ebb1f58 // bit v24.16b, v26.16b, v27.16b
+	FMOVQ F24, 1456(R3)
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
-	FMOVQ 480(R3), F17
-	FMOVQ 496(R3), F20
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	FMOVQ F17, 1504(R3)
-	WORD $0x6e35de34 // fmul v20.4s, v17.4s, v21.4s
-	FMOVQ 1360(R3), F21
-	FMOVQ 1008(R3), F23
-	WORD $0x6e37deb9 // fmul v25.4s, v21.4s, v23.4s
-	FMOVQ 1344(R3), F27
-	WORD $0x6e37df7d // fmul v29.4s, v27.4s, v23.4s
-	FMOVQ 1328(R3), F30
+	FMOVQ 448(R3), F17
+	FMOVQ 464(R3), F21
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	FMOVQ F17, 1488(R3)
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	FMOVQ 1344(R3), F21
+	FMOVQ 992(R3), F23
+	WORD $0x6e37deba // fmul v26.4s, v21.4s, v23.4s
+	FMOVQ 1328(R3), F28
+	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
+	FMOVQ 1312(R3), F30
 	WORD $0x6e37dfd6 // fmul v22.4s, v30.4s, v23.4s
-	FMOVQ 992(R3), F18
-	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	FMOVQ 1312(R3), F25
-	WORD $0x6e32df2e // fmul v14.4s, v25.4s, v18.4s
-	WORD $0x4e2ed7ae // fadd v14.4s, v29.4s, v14.4s
-	FMOVQ 1296(R3), F29
+	FMOVQ 976(R3), F18
+	WORD $0x6e32df98 // fmul v24.4s, v28.4s, v18.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	FMOVQ 1296(R3), F26
+	WORD $0x6e32df4f // fmul v15.4s, v26.4s, v18.4s
+	WORD $0x4e2fd7af // fadd v15.4s, v29.4s, v15.4s
+	FMOVQ 1280(R3), F29
 	WORD $0x6e32dfb1 // fmul v17.4s, v29.4s, v18.4s
 	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
-	FMOVQ 976(R3), F22
-	WORD $0x6e36dfc9 // fmul v9.4s, v30.4s, v22.4s
-	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
+	FMOVQ 960(R3), F22
+	WORD $0x6e36dfc8 // fmul v8.4s, v30.4s, v22.4s
+	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
 	WORD $0x6e36dfb8 // fmul v24.4s, v29.4s, v22.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 704(R3), F24
-	WORD $0x6e36df0b // fmul v11.4s, v24.4s, v22.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	FMOVQ 688(R3), F17
-	WORD $0x6e37de28 // fmul v8.4s, v17.4s, v23.4s
-	FMOVQ 1264(R3), F13
-	WORD $0x6e37dda5 // fmul v5.4s, v13.4s, v23.4s
-	FMOVQ 768(R3), F12
-	WORD $0x6e37dd90 // fmul v16.4s, v12.4s, v23.4s
-	WORD $0x6e32ddb3 // fmul v19.4s, v13.4s, v18.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 752(R3), F19
-	WORD $0x6e32de66 // fmul v6.4s, v19.4s, v18.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	FMOVQ 688(R3), F24
+	WORD $0x6e36df0c // fmul v12.4s, v24.4s, v22.4s
+	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
+	FMOVQ 672(R3), F17
+	WORD $0x6e37de27 // fmul v7.4s, v17.4s, v23.4s
+	FMOVQ 1248(R3), F14
+	WORD $0x6e37ddc5 // fmul v5.4s, v14.4s, v23.4s
+	FMOVQ 752(R3), F13
+	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
+	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 736(R3), F20
+	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 736(R3), F6
-	WORD $0x6e32dcc3 // fmul v3.4s, v6.4s, v18.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	WORD $0x6e36dd90 // fmul v16.4s, v12.4s, v22.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 720(R3), F6
+	WORD $0x6e32dcc2 // fmul v2.4s, v6.4s, v18.4s
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	WORD $0x6e36ddb0 // fmul v16.4s, v13.4s, v22.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	WORD $0x6e36dcd0 // fmul v16.4s, v6.4s, v22.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 720(R3), F16
+	FMOVQ 704(R3), F16
 	WORD $0x6e36de06 // fmul v6.4s, v16.4s, v22.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e28d526 // fadd v6.4s, v9.4s, v8.4s
-	WORD $0x4e25d5dd // fadd v29.4s, v14.4s, v5.4s
-	WORD $0x4e23d56c // fadd v12.4s, v11.4s, v3.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d506 // fadd v6.4s, v8.4s, v7.4s
+	WORD $0x4e25d5fd // fadd v29.4s, v15.4s, v5.4s
+	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
 	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
 	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6eace4dd // fcmgt v29.4s, v6.4s, v12.4s
-	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
-	FMOVQ 0(R2), F12
-	WORD $0x6e26fd86 // fdiv v6.4s, v12.4s, v6.4s
-	VMOV V28.B16, V12.B16
-	WORD $0x6ebd1ccc // bit v12.16b, v6.16b, v29.16b
-	WORD $0x4ea0d4e6 // fsub v6.4s, v7.4s, v0.4s
-	WORD $0x4eafd49d // fsub v29.4s, v4.4s, v15.4s
-	WORD $0x4ea1d45e // fsub v30.4s, v2.4s, v1.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 64(R2), F13
+	WORD $0x6eade4dd // fcmgt v29.4s, v6.4s, v13.4s
+	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	FMOVQ 0(R2), F13
+	WORD $0x6e26fda6 // fdiv v6.4s, v13.4s, v6.4s
+	VMOV V25.B16, V13.B16
+	WORD $0x6ebd1ccd // bit v13.16b, v6.16b, v29.16b
+	WORD $0x4ea0d526 // fsub v6.4s, v9.4s, v0.4s
+	WORD $0x4ea4d57d // fsub v29.4s, v11.4s, v4.4s
+	WORD $0x4ea1d47e // fsub v30.4s, v3.4s, v1.4s
 	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
 	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
 	WORD $0x6e36dfdd // fmul v29.4s, v30.4s, v22.4s
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	FMOVQ 272(R3), F12
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
-	WORD $0x6ea6e69d // fcmgt v29.4s, v20.4s, v6.4s
-	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
-	WORD $0x6ebd1e86 // bit v6.16b, v20.16b, v29.16b
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	FMOVQ 256(R3), F13
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	WORD $0x6e2a1e73 // eor v19.16b, v19.16b, v10.16b
+	WORD $0x6ea6e67d // fcmgt v29.4s, v19.4s, v6.4s
+	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	WORD $0x6ebd1e66 // bit v6.16b, v19.16b, v29.16b
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6ea6e69d // fcmgt v29.4s, v20.4s, v6.4s
-	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
-	WORD $0x6ebd1e86 // bit v6.16b, v20.16b, v29.16b
+	WORD $0x6ea6e67d // fcmgt v29.4s, v19.4s, v6.4s
+	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	WORD $0x6ebd1e66 // bit v6.16b, v19.16b, v29.16b
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ F6, 1648(R3)
-	WORD $0x4eacd4d4 // fsub v20.4s, v6.4s, v12.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
-	WORD $0x6e2a1e94 // eor v20.16b, v20.16b, v10.16b
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 880(R3), F20
-	FMOVQ 896(R3), F29
-	WORD $0x4e9d5a94 // uzp2 v20.4s, v20.4s, v29.4s
-	WORD $0x6ebce69d // fcmgt v29.4s, v20.4s, v28.4s
-	WORD $0x4e3d1f5e // and v30.16b, v26.16b, v29.16b
+	FMOVQ F6, 1632(R3)
+	WORD $0x4eadd4d3 // fsub v19.4s, v6.4s, v13.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x6e2a1e73 // eor v19.16b, v19.16b, v10.16b
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	FMOVQ 864(R3), F19
+	FMOVQ 880(R3), F29
+	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
+	WORD $0x6eb9e67d // fcmgt v29.4s, v19.4s, v25.4s
+	WORD $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
 	WORD $0x6ebea7df // umaxp v31.4s, v30.4s, v30.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
-	WORD $0x4e31d6ac // fadd v12.4s, v21.4s, v17.4s
-	WORD $0x4e33d726 // fadd v6.4s, v25.4s, v19.4s
+	WORD $0x4e31d6ad // fadd v13.4s, v21.4s, v17.4s
+	WORD $0x4e34d746 // fadd v6.4s, v26.4s, v20.4s
 	WORD $0x4e30d701 // fadd v1.4s, v24.4s, v16.4s
-	WORD $0x4e2dd76f // fadd v15.4s, v27.4s, v13.4s
-	FMOVQ 1328(R3), F0
-	FMOVQ 768(R3), F2
-	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
-	FMOVQ 1296(R3), F7
-	FMOVQ 736(R3), F10
-	WORD $0x4e2ad4f2 // fadd v18.4s, v7.4s, v10.4s
-	WORD $0x4e26d59a // fadd v26.4s, v12.4s, v6.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e2ed784 // fadd v4.4s, v28.4s, v14.4s
+	FMOVQ 1312(R3), F0
+	FMOVQ 752(R3), F3
+	WORD $0x4e23d40b // fadd v11.4s, v0.4s, v3.4s
+	FMOVQ 1280(R3), F9
+	FMOVQ 720(R3), F10
+	WORD $0x4e2ad532 // fadd v18.4s, v9.4s, v10.4s
+	WORD $0x4e26d5bb // fadd v27.4s, v13.4s, v6.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
 	FMOVQ 256(R2), F22
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e26d59a // fadd v26.4s, v12.4s, v6.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	WORD $0x4e26d5bb // fadd v27.4s, v13.4s, v6.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
 	FMOVQ 64(R2), F22
-	WORD $0x6eb6e757 // fcmgt v23.4s, v26.4s, v22.4s
+	WORD $0x6eb6e777 // fcmgt v23.4s, v27.4s, v22.4s
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
 	FMOVQ 0(R2), F16
-	WORD $0x6e3afe1a // fdiv v26.4s, v16.4s, v26.4s
-	VMOV V28.B16, V10.B16
-	WORD $0x6eb71f4a // bit v10.16b, v26.16b, v23.16b
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e3bfe1b // fdiv v27.4s, v16.4s, v27.4s
+	VMOV V25.B16, V10.B16
+	WORD $0x6eb71f6a // bit v10.16b, v27.16b, v23.16b
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
 	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x6e21dcd7 // fmul v23.4s, v6.4s, v1.4s
-	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e24de5a // fmul v26.4s, v18.4s, v4.4s
-	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
-	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
-	WORD $0x6e32dde2 // fmul v2.4s, v15.4s, v18.4s
-	WORD $0x6e24dccd // fmul v13.4s, v6.4s, v4.4s
-	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
-	WORD $0x6e2fdc31 // fmul v17.4s, v1.4s, v15.4s
-	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e24dc9a // fmul v26.4s, v4.4s, v4.4s
-	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
-	WORD $0x6e26dc9a // fmul v26.4s, v4.4s, v6.4s
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	WORD $0x6e2fdc9a // fmul v26.4s, v4.4s, v15.4s
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x6eb6e48c // fcmgt v12.4s, v4.4s, v22.4s
-	WORD $0x4e2c1fcc // and v12.16b, v30.16b, v12.16b
+	WORD $0x6e32de5b // fmul v27.4s, v18.4s, v18.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e2bde5b // fmul v27.4s, v18.4s, v11.4s
+	WORD $0x6e21dc94 // fmul v20.4s, v4.4s, v1.4s
+	WORD $0x4eb4d774 // fsub v20.4s, v27.4s, v20.4s
+	WORD $0x6e32dc83 // fmul v3.4s, v4.4s, v18.4s
+	WORD $0x6e2bdcce // fmul v14.4s, v6.4s, v11.4s
+	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
+	WORD $0x6e24dc31 // fmul v17.4s, v1.4s, v4.4s
+	WORD $0x4eb1d771 // fsub v17.4s, v27.4s, v17.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2bdd7b // fmul v27.4s, v11.4s, v11.4s
+	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
+	WORD $0x6e26dd7b // fmul v27.4s, v11.4s, v6.4s
+	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
+	WORD $0x6e24dd7b // fmul v27.4s, v11.4s, v4.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4eb2d772 // fsub v18.4s, v27.4s, v18.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6eb6e48b // fcmgt v11.4s, v4.4s, v22.4s
+	WORD $0x4e2b1fcb // and v11.16b, v30.16b, v11.16b
 	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
-	VMOV V28.B16, V13.B16
-	WORD $0x6eac1c8d // bit v13.16b, v4.16b, v12.16b
+	VMOV V25.B16, V13.B16
+	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
 	WORD $0x6e2ddd44 // fmul v4.4s, v10.4s, v13.4s
 	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24de2c // fmul v12.4s, v17.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24de2b // fmul v11.4s, v17.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4ea9d50d // fsub v13.4s, v8.4s, v9.4s
-	WORD $0x4eaed4af // fsub v15.4s, v5.4s, v14.4s
-	WORD $0x4eabd471 // fsub v17.4s, v3.4s, v11.4s
+	WORD $0x4ea8d4ed // fsub v13.4s, v7.4s, v8.4s
+	WORD $0x4eafd4ae // fsub v14.4s, v5.4s, v15.4s
+	WORD $0x4eacd451 // fsub v17.4s, v2.4s, v12.4s
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddd92 // fmul v18.4s, v12.4s, v13.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e2ddd72 // fmul v18.4s, v11.4s, v13.4s
+	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
-	WORD $0x6e2fdc8c // fmul v12.4s, v4.4s, v15.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x6e2edc8b // fmul v11.4s, v4.4s, v14.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
 	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x6e31dcc4 // fmul v4.4s, v6.4s, v17.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	FMOVQ 256(R3), F6
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 240(R3), F10
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	FMOVQ 240(R3), F6
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	FMOVQ 224(R3), F10
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	FMOVQ 224(R3), F12
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	FMOVQ 1280(R3), F13
-	FMOVQ 1408(R3), F15
-	WORD $0x4e2fd5b1 // fadd v17.4s, v13.4s, v15.4s
-	FMOVQ 1632(R3), F18
+	FMOVQ 208(R3), F11
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	FMOVQ 1264(R3), F13
+	FMOVQ 1392(R3), F14
+	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
+	FMOVQ 1616(R3), F18
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 1616(R3), F19
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
+	FMOVQ 1600(R3), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
 	WORD $0x6e21dc37 // fmul v23.4s, v1.4s, v1.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x6eb7e697 // fcmgt v23.4s, v20.4s, v23.4s
+	WORD $0x6eb7e677 // fcmgt v23.4s, v19.4s, v23.4s
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6e34fe31 // fdiv v17.4s, v17.4s, v20.4s
-	WORD $0x6e31dc54 // fmul v20.4s, v2.4s, v17.4s
-	WORD $0x6e31dc3a // fmul v26.4s, v1.4s, v17.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e33fe31 // fdiv v17.4s, v17.4s, v19.4s
+	WORD $0x6e31dc73 // fmul v19.4s, v3.4s, v17.4s
+	WORD $0x6e31dc3b // fmul v27.4s, v1.4s, v17.4s
 	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6eb71e82 // bit v2.16b, v20.16b, v23.16b
-	WORD $0x6eb71f41 // bit v1.16b, v26.16b, v23.16b
+	WORD $0x6eb71e63 // bit v3.16b, v19.16b, v23.16b
+	WORD $0x6eb71f61 // bit v1.16b, v27.16b, v23.16b
 	WORD $0x6eb71e24 // bit v4.16b, v17.16b, v23.16b
-	WORD $0x4ea6d451 // fsub v17.4s, v2.4s, v6.4s
-	WORD $0x4eaad434 // fsub v20.4s, v1.4s, v10.4s
-	WORD $0x4eacd497 // fsub v23.4s, v4.4s, v12.4s
-	WORD $0x6e31deba // fmul v26.4s, v21.4s, v17.4s
-	WORD $0x6e31df7e // fmul v30.4s, v27.4s, v17.4s
-	WORD $0x6e31dc13 // fmul v19.4s, v0.4s, v17.4s
-	WORD $0x6e34df72 // fmul v18.4s, v27.4s, v20.4s
-	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
-	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x6e34dcfe // fmul v30.4s, v7.4s, v20.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4ea6d471 // fsub v17.4s, v3.4s, v6.4s
+	WORD $0x4eaad433 // fsub v19.4s, v1.4s, v10.4s
+	WORD $0x4eabd497 // fsub v23.4s, v4.4s, v11.4s
+	WORD $0x6e31debb // fmul v27.4s, v21.4s, v17.4s
+	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
+	WORD $0x6e31dc14 // fmul v20.4s, v0.4s, v17.4s
+	WORD $0x6e33df92 // fmul v18.4s, v28.4s, v19.4s
+	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
+	WORD $0x6e33dd3e // fmul v30.4s, v9.4s, v19.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x6e37dc1e // fmul v30.4s, v0.4s, v23.4s
 	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e37dcfe // fmul v30.4s, v7.4s, v23.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e37dd3e // fmul v30.4s, v9.4s, v23.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e37df1e // fmul v30.4s, v24.4s, v23.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x4e32d532 // fadd v18.4s, v9.4s, v18.4s
-	WORD $0x4e3ad5da // fadd v26.4s, v14.4s, v26.4s
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	FMOVQ 688(R3), F30
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e32d512 // fadd v18.4s, v8.4s, v18.4s
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	FMOVQ 672(R3), F30
 	WORD $0x6e31dfcd // fmul v13.4s, v30.4s, v17.4s
-	FMOVQ 1264(R3), F15
-	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
-	FMOVQ 768(R3), F30
+	FMOVQ 1248(R3), F14
+	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
+	FMOVQ 752(R3), F30
 	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	WORD $0x6e34ddf8 // fmul v24.4s, v15.4s, v20.4s
+	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	FMOVQ 752(R3), F24
-	WORD $0x6e34df0f // fmul v15.4s, v24.4s, v20.4s
-	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
-	FMOVQ 736(R3), F22
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e37dfd4 // fmul v20.4s, v30.4s, v23.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e37ded4 // fmul v20.4s, v22.4s, v23.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 720(R3), F20
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	FMOVQ 736(R3), F24
+	WORD $0x6e33df0e // fmul v14.4s, v24.4s, v19.4s
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	FMOVQ 720(R3), F22
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e37dfd3 // fmul v19.4s, v30.4s, v23.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 704(R3), F19
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
-	WORD $0x4eb1d471 // fsub v17.4s, v3.4s, v17.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
 neon_after11:
-	WORD $0x6ebd1e49 // bit v9.16b, v18.16b, v29.16b
-	FMOVQ F9, 1888(R3)
-	WORD $0x6ebd1f4e // bit v14.16b, v26.16b, v29.16b
-	FMOVQ F14, 1872(R3)
-	WORD $0x6ebd1e6b // bit v11.16b, v19.16b, v29.16b
-	FMOVQ F11, 1856(R3)
-	WORD $0x6ebd1da8 // bit v8.16b, v13.16b, v29.16b
-	FMOVQ F8, 1840(R3)
-	WORD $0x6ebd1de5 // bit v5.16b, v15.16b, v29.16b
-	FMOVQ F5, 1824(R3)
-	WORD $0x6ebd1e23 // bit v3.16b, v17.16b, v29.16b
-	FMOVQ F3, 1808(R3)
-	FMOVQ 256(R3), F0
-	WORD $0x6ebd1c40 // bit v0.16b, v2.16b, v29.16b
-	FMOVQ F0, 1792(R3)
-	FMOVQ 240(R3), F2
-	WORD $0x6ebd1c22 // bit v2.16b, v1.16b, v29.16b
-	FMOVQ F2, 1776(R3)
-	FMOVQ 224(R3), F1
+	WORD $0x6ebd1e48 // bit v8.16b, v18.16b, v29.16b
+	FMOVQ F8, 1872(R3)
+	WORD $0x6ebd1f6f // bit v15.16b, v27.16b, v29.16b
+	FMOVQ F15, 1856(R3)
+	WORD $0x6ebd1e8c // bit v12.16b, v20.16b, v29.16b
+	FMOVQ F12, 1840(R3)
+	WORD $0x6ebd1da7 // bit v7.16b, v13.16b, v29.16b
+	FMOVQ F7, 1824(R3)
+	WORD $0x6ebd1dc5 // bit v5.16b, v14.16b, v29.16b
+	FMOVQ F5, 1808(R3)
+	WORD $0x6ebd1e22 // bit v2.16b, v17.16b, v29.16b
+	FMOVQ F2, 1792(R3)
+	FMOVQ 240(R3), F0
+	WORD $0x6ebd1c60 // bit v0.16b, v3.16b, v29.16b
+	FMOVQ F0, 1776(R3)
+	FMOVQ 224(R3), F3
+	WORD $0x6ebd1c23 // bit v3.16b, v1.16b, v29.16b
+	FMOVQ F3, 1760(R3)
+	FMOVQ 208(R3), F1
 	WORD $0x6ebd1c81 // bit v1.16b, v4.16b, v29.16b
-	FMOVQ F1, 1760(R3)
-	FMOVQ 1008(R3), F4
+	FMOVQ F1, 1744(R3)
+	FMOVQ 992(R3), F4
 	FMOVQ 128(R2), F6
-	WORD $0x4e261c87 // and v7.16b, v4.16b, v6.16b
-	FMOVQ 976(R3), F10
-	WORD $0x4e261d4c // and v12.16b, v10.16b, v6.16b
-	WORD $0x6eace4e7 // fcmgt v7.4s, v7.4s, v12.4s
-	FMOVQ 112(R3), F12
-	WORD $0x4e271d8d // and v13.16b, v12.16b, v7.16b
+	WORD $0x4e261c89 // and v9.16b, v4.16b, v6.16b
+	FMOVQ 960(R3), F10
+	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
+	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
+	FMOVQ 96(R3), F11
+	WORD $0x4e291d6d // and v13.16b, v11.16b, v9.16b
 	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	FMOVQ 992(R3), F15
+	FMOVQ 976(R3), F14
 	FMOVQ 240(R2), F16
-	WORD $0x6e301df1 // eor v17.16b, v15.16b, v16.16b
+	WORD $0x6e301dd1 // eor v17.16b, v14.16b, v16.16b
 	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 	WORD $0x6e24dc93 // fmul v19.4s, v4.4s, v4.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	WORD $0x4e3ce653 // fcmeq v19.4s, v18.4s, v28.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e39e653 // fcmeq v19.4s, v18.4s, v25.4s
 	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
 	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
 	FMOVQ 0(R2), F20
 	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
-	WORD $0x6eb31f92 // bit v18.16b, v28.16b, v19.16b
+	WORD $0x6eb31f32 // bit v18.16b, v25.16b, v19.16b
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
 neon_after13:
-	WORD $0x4e671d87 // bic v7.16b, v12.16b, v7.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 240(R2), F15
-	WORD $0x6e2f1d50 // eor v16.16b, v10.16b, v15.16b
+	FMOVQ 240(R2), F14
+	WORD $0x6e2e1d50 // eor v16.16b, v10.16b, v14.16b
 	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	FMOVQ 992(R3), F22
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ 976(R3), F22
 	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e3ce697 // fcmeq v23.4s, v20.4s, v28.4s
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
+	WORD $0x4e39e697 // fcmeq v23.4s, v20.4s, v25.4s
+	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 	FMOVQ 0(R2), F23
 	WORD $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
-	WORD $0x6ea71f94 // bit v20.16b, v28.16b, v7.16b
-	WORD $0x6e3cde87 // fmul v7.4s, v20.4s, v28.4s
+	WORD $0x6ea91f34 // bit v20.16b, v25.16b, v9.16b
+	WORD $0x6e39de89 // fmul v9.4s, v20.4s, v25.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
 neon_after15:
-	WORD $0x6ead1e27 // bit v7.16b, v17.16b, v13.16b
-	FMOVQ F7, 2000(R3)
+	WORD $0x6ead1e29 // bit v9.16b, v17.16b, v13.16b
+	FMOVQ F9, 1984(R3)
 	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
 	WORD $0x6ead1e54 // bit v20.16b, v18.16b, v13.16b
 	FMOVQ 32(R19), F13
-	FMOVQ 216(R19), F15
+	FMOVQ 216(R19), F14
 	FMOVQ 400(R19), F17
 	FMOVQ 584(R19), F18
-	WORD $0x4e8f19b3 // uzp1 v19.4s, v13.4s, v15.4s
+	WORD $0x4e8e19b3 // uzp1 v19.4s, v13.4s, v14.4s
 	WORD $0x4e921a36 // uzp1 v22.4s, v17.4s, v18.4s
 	WORD $0x4e961a77 // uzp1 v23.4s, v19.4s, v22.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e925a2f // uzp2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8f19b1 // uzp1 v17.4s, v13.4s, v15.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e925a2e // uzp2 v14.4s, v17.4s, v18.4s
+	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
 	WORD $0x4e965a72 // uzp2 v18.4s, v19.4s, v22.4s
 	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
 	WORD $0x6e30de56 // fmul v22.4s, v18.4s, v16.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e27de56 // fmul v22.4s, v18.4s, v7.4s
+	WORD $0x6e29de56 // fmul v22.4s, v18.4s, v9.4s
 	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	WORD $0x6e27de3a // fmul v26.4s, v17.4s, v7.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	FMOVQ 944(R3), F15
-	FMOVQ 960(R3), F26
-	WORD $0x4e9a19ef // uzp1 v15.4s, v15.4s, v26.4s
-	FMOVQ 912(R3), F26
-	FMOVQ 928(R3), F29
-	WORD $0x4e9d1b5a // uzp1 v26.4s, v26.4s, v29.4s
-	WORD $0x6e34ddfd // fmul v29.4s, v15.4s, v20.4s
-	WORD $0x6e30df5e // fmul v30.4s, v26.4s, v16.4s
+	WORD $0x6e29de3b // fmul v27.4s, v17.4s, v9.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ 928(R3), F14
+	FMOVQ 944(R3), F27
+	WORD $0x4e9b19ce // uzp1 v14.4s, v14.4s, v27.4s
+	FMOVQ 896(R3), F27
+	FMOVQ 912(R3), F29
+	WORD $0x4e9d1b7b // uzp1 v27.4s, v27.4s, v29.4s
+	WORD $0x6e34dddd // fmul v29.4s, v14.4s, v20.4s
+	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e27df5e // fmul v30.4s, v26.4s, v7.4s
+	WORD $0x6e29df7e // fmul v30.4s, v27.4s, v9.4s
 	WORD $0x6e34dda6 // fmul v6.4s, v13.4s, v20.4s
 	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
 	WORD $0x6e30ddbe // fmul v30.4s, v13.4s, v16.4s
-	WORD $0x6e27ddfc // fmul v28.4s, v15.4s, v7.4s
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	WORD $0x6e29ddd9 // fmul v25.4s, v14.4s, v9.4s
+	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
 	WORD $0x6e33debe // fmul v30.4s, v21.4s, v19.4s
-	WORD $0x6e33df6c // fmul v12.4s, v27.4s, v19.4s
-	FMOVQ 1328(R3), F1
-	WORD $0x6e33dc22 // fmul v2.4s, v1.4s, v19.4s
-	WORD $0x6e36df60 // fmul v0.4s, v27.4s, v22.4s
+	WORD $0x6e33df8b // fmul v11.4s, v28.4s, v19.4s
+	FMOVQ 1312(R3), F1
+	WORD $0x6e33dc23 // fmul v3.4s, v1.4s, v19.4s
+	WORD $0x6e36df80 // fmul v0.4s, v28.4s, v22.4s
 	WORD $0x4e20d7c0 // fadd v0.4s, v30.4s, v0.4s
-	WORD $0x6e36df3e // fmul v30.4s, v25.4s, v22.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 1296(R3), F30
-	WORD $0x6e36dfc3 // fmul v3.4s, v30.4s, v22.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e36df5e // fmul v30.4s, v26.4s, v22.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ 1280(R3), F30
+	WORD $0x6e36dfc2 // fmul v2.4s, v30.4s, v22.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e38dc23 // fmul v3.4s, v1.4s, v24.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 2016(R3)
+	FMOVQ F0, 2000(R3)
 	WORD $0x6e38dfc3 // fmul v3.4s, v30.4s, v24.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	FMOVQ 704(R3), F12
-	WORD $0x6e38dd85 // fmul v5.4s, v12.4s, v24.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	FMOVQ 688(R3), F11
+	WORD $0x6e38dd65 // fmul v5.4s, v11.4s, v24.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 688(R3), F5
-	WORD $0x6e3ddca8 // fmul v8.4s, v5.4s, v29.4s
-	FMOVQ 1264(R3), F11
-	WORD $0x6e3ddd6e // fmul v14.4s, v11.4s, v29.4s
-	FMOVQ 768(R3), F9
-	WORD $0x6e3ddd25 // fmul v5.4s, v9.4s, v29.4s
-	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 752(R3), F12
+	FMOVQ 672(R3), F5
+	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
+	FMOVQ 1248(R3), F12
+	WORD $0x6e3ddd8f // fmul v15.4s, v12.4s, v29.4s
+	FMOVQ 752(R3), F8
+	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
 	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	FMOVQ 736(R3), F14
-	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e3cdd2c // fmul v12.4s, v9.4s, v28.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 2032(R3)
-	WORD $0x6e3cddcc // fmul v12.4s, v14.4s, v28.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 2112(R3)
-	FMOVQ 720(R3), F12
-	WORD $0x6e3cdd8e // fmul v14.4s, v12.4s, v28.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ F5, 2096(R3)
-	FMOVQ 992(R3), F14
-	WORD $0x6e34ddcc // fmul v12.4s, v14.4s, v20.4s
-	WORD $0x6e30dd49 // fmul v9.4s, v10.4s, v16.4s
-	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 736(R3), F11
+	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 720(R3), F15
+	WORD $0x6e26ddeb // fmul v11.4s, v15.4s, v6.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e39dd0b // fmul v11.4s, v8.4s, v25.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 2016(R3)
+	WORD $0x6e39ddeb // fmul v11.4s, v15.4s, v25.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ F11, 2096(R3)
+	FMOVQ 704(R3), F12
+	WORD $0x6e39dd8f // fmul v15.4s, v12.4s, v25.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ F5, 2080(R3)
+	FMOVQ 976(R3), F15
+	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
+	WORD $0x6e30dd48 // fmul v8.4s, v10.4s, v16.4s
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
 	WORD $0x6e34dc8c // fmul v12.4s, v4.4s, v20.4s
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e27ddcc // fmul v12.4s, v14.4s, v7.4s
+	WORD $0x6e29ddec // fmul v12.4s, v15.4s, v9.4s
 	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 	WORD $0x6e24de2c // fmul v12.4s, v17.4s, v4.4s
-	WORD $0x6e2ade4e // fmul v14.4s, v18.4s, v10.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 1984(R3)
-	WORD $0x6e29de4e // fmul v14.4s, v18.4s, v9.4s
+	WORD $0x6e2ade4f // fmul v15.4s, v18.4s, v10.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 1968(R3)
+	WORD $0x6e28de4f // fmul v15.4s, v18.4s, v8.4s
 	WORD $0x6e24def2 // fmul v18.4s, v23.4s, v4.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 1968(R3)
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 1952(R3)
 	WORD $0x6e2adef2 // fmul v18.4s, v23.4s, v10.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
 	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 1904(R3)
-	WORD $0x6e24ddf2 // fmul v18.4s, v15.4s, v4.4s
-	WORD $0x6e2adf57 // fmul v23.4s, v26.4s, v10.4s
+	FMOVQ F17, 1888(R3)
+	WORD $0x6e24ddd2 // fmul v18.4s, v14.4s, v4.4s
+	WORD $0x6e2adf77 // fmul v23.4s, v27.4s, v10.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1920(R3)
-	WORD $0x6e29df57 // fmul v23.4s, v26.4s, v9.4s
-	WORD $0x6e24ddba // fmul v26.4s, v13.4s, v4.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 1952(R3)
+	FMOVQ F18, 1904(R3)
+	WORD $0x6e28df77 // fmul v23.4s, v27.4s, v8.4s
+	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	FMOVQ F23, 1936(R3)
 	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 1936(R3)
-	WORD $0x6e2cdeaf // fmul v15.4s, v21.4s, v12.4s
-	WORD $0x6e2cdf75 // fmul v21.4s, v27.4s, v12.4s
-	WORD $0x6e2cdc3a // fmul v26.4s, v1.4s, v12.4s
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e2edfd9 // fmul v25.4s, v30.4s, v14.4s
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	WORD $0x6e31dfcf // fmul v15.4s, v30.4s, v17.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	FMOVQ F15, 2144(R3)
-	FMOVQ 704(R3), F21
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
-	FMOVQ F21, 2128(R3)
-	FMOVQ 688(R3), F25
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	FMOVQ 1264(R3), F26
-	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
-	FMOVQ 768(R3), F30
-	WORD $0x6e32dfd1 // fmul v17.4s, v30.4s, v18.4s
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ 752(R3), F26
-	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 1920(R3)
+	WORD $0x6e2cdeae // fmul v14.4s, v21.4s, v12.4s
+	WORD $0x6e2cdf95 // fmul v21.4s, v28.4s, v12.4s
+	WORD $0x6e2cdc3b // fmul v27.4s, v1.4s, v12.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e2fdfda // fmul v26.4s, v30.4s, v15.4s
 	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e31dfce // fmul v14.4s, v30.4s, v17.4s
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
+	FMOVQ F14, 2128(R3)
+	FMOVQ 688(R3), F21
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	FMOVQ F21, 2112(R3)
+	FMOVQ 672(R3), F26
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 1248(R3), F27
+	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
+	FMOVQ 752(R3), F30
+	WORD $0x6e32dfd1 // fmul v17.4s, v30.4s, v18.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	FMOVQ 736(R3), F27
-	WORD $0x6e37df72 // fmul v18.4s, v27.4s, v23.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	FMOVQ 720(R3), F28
+	WORD $0x6e37df92 // fmul v18.4s, v28.4s, v23.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x6e2ddfd2 // fmul v18.4s, v30.4s, v13.4s
-	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
-	FMOVQ F18, 2048(R3)
-	WORD $0x6e2ddf79 // fmul v25.4s, v27.4s, v13.4s
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	FMOVQ F25, 2064(R3)
-	FMOVQ 720(R3), F26
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ F17, 2080(R3)
-	FMOVQ 816(R3), F26
-	FMOVQ 864(R3), F27
-	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
+	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
+	FMOVQ F18, 2032(R3)
+	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	FMOVQ F26, 2048(R3)
+	FMOVQ 704(R3), F27
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	FMOVQ F17, 2064(R3)
+	FMOVQ 800(R3), F27
+	FMOVQ 848(R3), F28
+	WORD $0x4e3cd77e // fadd v30.4s, v27.4s, v28.4s
+	FMOVQ 768(R3), F28
+	FMOVQ 816(R3), F27
+	WORD $0x4e3bd78d // fadd v13.4s, v28.4s, v27.4s
 	FMOVQ 784(R3), F27
-	FMOVQ 832(R3), F26
-	WORD $0x4e3ad76d // fadd v13.4s, v27.4s, v26.4s
-	FMOVQ 800(R3), F26
-	FMOVQ 848(R3), F27
-	WORD $0x4e3bd757 // fadd v23.4s, v26.4s, v27.4s
-	WORD $0x6e3edcfb // fmul v27.4s, v7.4s, v30.4s
-	WORD $0x6e2dde1a // fmul v26.4s, v16.4s, v13.4s
-	WORD $0x6e37de8e // fmul v14.4s, v20.4s, v23.4s
-	WORD $0x6e27df6c // fmul v12.4s, v27.4s, v7.4s
-	WORD $0x6e30df47 // fmul v7.4s, v26.4s, v16.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	WORD $0x6e34ddcc // fmul v12.4s, v14.4s, v20.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 832(R3), F28
+	WORD $0x4e3cd777 // fadd v23.4s, v27.4s, v28.4s
+	WORD $0x6e3edd3c // fmul v28.4s, v9.4s, v30.4s
+	WORD $0x6e2dde1b // fmul v27.4s, v16.4s, v13.4s
+	WORD $0x6e37de8f // fmul v15.4s, v20.4s, v23.4s
+	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
+	WORD $0x6e30df69 // fmul v9.4s, v27.4s, v16.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x6e20de6c // fmul v12.4s, v19.4s, v0.4s
 	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
 	WORD $0x6e22df0c // fmul v12.4s, v24.4s, v2.4s
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e28dfac // fmul v12.4s, v29.4s, v8.4s
-	WORD $0x6e2bdcc8 // fmul v8.4s, v6.4s, v11.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x6e25df8c // fmul v12.4s, v28.4s, v5.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e29df67 // fmul v7.4s, v27.4s, v9.4s
-	WORD $0x6e2adf48 // fmul v8.4s, v26.4s, v10.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e24ddc8 // fmul v8.4s, v14.4s, v4.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e21de68 // fmul v8.4s, v19.4s, v1.4s
-	WORD $0x6e2fdecc // fmul v12.4s, v22.4s, v15.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e35df0c // fmul v12.4s, v24.4s, v21.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e32dfac // fmul v12.4s, v29.4s, v18.4s
-	WORD $0x6e39dcce // fmul v14.4s, v6.4s, v25.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e31df8e // fmul v14.4s, v28.4s, v17.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e27dfac // fmul v12.4s, v29.4s, v7.4s
+	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x6e25df2c // fmul v12.4s, v25.4s, v5.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e3edd28 // fmul v8.4s, v9.4s, v30.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e28df87 // fmul v7.4s, v28.4s, v8.4s
+	WORD $0x6e2adf69 // fmul v9.4s, v27.4s, v10.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e24dde9 // fmul v9.4s, v15.4s, v4.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e21de69 // fmul v9.4s, v19.4s, v1.4s
+	WORD $0x6e2edecc // fmul v12.4s, v22.4s, v14.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e35df0c // fmul v12.4s, v24.4s, v21.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e32dfac // fmul v12.4s, v29.4s, v18.4s
+	WORD $0x6e3adccf // fmul v15.4s, v6.4s, v26.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e31df2f // fmul v15.4s, v25.4s, v17.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e3edd09 // fmul v9.4s, v8.4s, v30.4s
 	WORD $0x6e2ddd4c // fmul v12.4s, v10.4s, v13.4s
 	WORD $0x6e37dc8d // fmul v13.4s, v4.4s, v23.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x6e24ddac // fmul v12.4s, v13.4s, v4.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 1984(R3), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 1968(R3), F12
 	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	FMOVQ 1968(R3), F14
-	WORD $0x6e2fddd7 // fmul v23.4s, v14.4s, v15.4s
+	FMOVQ 1952(R3), F15
+	WORD $0x6e2eddf7 // fmul v23.4s, v15.4s, v14.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 1904(R3), F23
-	WORD $0x6e35defa // fmul v26.4s, v23.4s, v21.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	FMOVQ 1920(R3), F26
-	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
-	FMOVQ 1952(R3), F30
-	WORD $0x6e39dfd2 // fmul v18.4s, v30.4s, v25.4s
-	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
-	FMOVQ 1936(R3), F27
-	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 1584(R3), F13
-	FMOVQ 1600(R3), F18
-	WORD $0x4eb2d5b9 // fsub v25.4s, v13.4s, v18.4s
-	FMOVQ 1552(R3), F18
+	FMOVQ 1888(R3), F23
+	WORD $0x6e35defb // fmul v27.4s, v23.4s, v21.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	FMOVQ 1904(R3), F27
+	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
+	FMOVQ 1936(R3), F30
+	WORD $0x6e3adfd2 // fmul v18.4s, v30.4s, v26.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	FMOVQ 1920(R3), F28
+	WORD $0x6e31df9a // fmul v26.4s, v28.4s, v17.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
 	FMOVQ 1568(R3), F13
-	WORD $0x4eadd651 // fsub v17.4s, v18.4s, v13.4s
-	FMOVQ 1520(R3), F13
+	FMOVQ 1584(R3), F18
+	WORD $0x4eb2d5ba // fsub v26.4s, v13.4s, v18.4s
 	FMOVQ 1536(R3), F18
+	FMOVQ 1552(R3), F13
+	WORD $0x4eadd651 // fsub v17.4s, v18.4s, v13.4s
+	FMOVQ 1504(R3), F13
+	FMOVQ 1520(R3), F18
 	WORD $0x4eb2d5a5 // fsub v5.4s, v13.4s, v18.4s
-	FMOVQ 2000(R3), F18
-	WORD $0x6e32df2d // fmul v13.4s, v25.4s, v18.4s
+	FMOVQ 1984(R3), F18
+	WORD $0x6e32df4d // fmul v13.4s, v26.4s, v18.4s
 	WORD $0x6e30de2b // fmul v11.4s, v17.4s, v16.4s
 	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
 	WORD $0x6e34dcad // fmul v13.4s, v5.4s, v20.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 1888(R3), F13
+	FMOVQ 1872(R3), F13
 	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	FMOVQ 1872(R3), F21
+	FMOVQ 1856(R3), F21
 	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 1856(R3), F22
+	FMOVQ 1840(R3), F22
 	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ 1840(R3), F24
+	FMOVQ 1824(R3), F24
 	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
-	FMOVQ 1824(R3), F15
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	FMOVQ 1808(R3), F14
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
-	FMOVQ 1808(R3), F29
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 1792(R3), F29
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
-	WORD $0x6e29df2b // fmul v11.4s, v25.4s, v9.4s
+	WORD $0x6e28df4b // fmul v11.4s, v26.4s, v8.4s
 	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
 	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
 	WORD $0x6e2ddd8b // fmul v11.4s, v12.4s, v13.4s
-	WORD $0x6e35ddcc // fmul v12.4s, v14.4s, v21.4s
+	WORD $0x6e35ddec // fmul v12.4s, v15.4s, v21.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e36deec // fmul v12.4s, v23.4s, v22.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e38df4c // fmul v12.4s, v26.4s, v24.4s
-	WORD $0x6e2fdfce // fmul v14.4s, v30.4s, v15.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e3ddf6e // fmul v14.4s, v27.4s, v29.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e38df6c // fmul v12.4s, v27.4s, v24.4s
+	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e3ddf8f // fmul v15.4s, v28.4s, v29.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 208(R3), F11
+	FMOVQ 192(R3), F11
 	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
-	FMOVQ 192(R3), F14
-	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	FMOVQ 176(R3), F15
+	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 176(R3), F17
+	FMOVQ 160(R3), F17
 	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e29dd73 // fmul v19.4s, v11.4s, v9.4s
-	WORD $0x6e2addd7 // fmul v23.4s, v14.4s, v10.4s
+	WORD $0x6e28dd73 // fmul v19.4s, v11.4s, v8.4s
+	WORD $0x6e2addf7 // fmul v23.4s, v15.4s, v10.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e28d417 // fadd v23.4s, v0.4s, v8.4s
+	WORD $0x4e29d417 // fadd v23.4s, v0.4s, v9.4s
 	FMOVQ 64(R2), F25
 	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
-	FMOVQ 112(R3), F27
+	FMOVQ 96(R3), F27
 	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
 	FMOVQ 0(R2), F28
 	WORD $0x6e37ff97 // fdiv v23.4s, v28.4s, v23.4s
@@ -3406,15 +3378,15 @@ neon_after15:
 	FMOVQ 272(R2), F23
 	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e26dd1a // fmul v26.4s, v8.4s, v6.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e26dd3a // fmul v26.4s, v9.4s, v6.4s
 	WORD $0x6e25dcf7 // fmul v23.4s, v7.4s, v5.4s
 	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
 	WORD $0x6e25dc1a // fmul v26.4s, v0.4s, v5.4s
 	WORD $0x6e26dcf9 // fmul v25.4s, v7.4s, v6.4s
 	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	WORD $0x6e28dc1a // fmul v26.4s, v0.4s, v8.4s
+	WORD $0x6e29dc1a // fmul v26.4s, v0.4s, v9.4s
 	WORD $0x6e27dcfc // fmul v28.4s, v7.4s, v7.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x6e3affda // fdiv v26.4s, v30.4s, v26.4s
@@ -3422,14 +3394,14 @@ neon_after15:
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
 	WORD $0x4eb7d597 // fsub v23.4s, v12.4s, v23.4s
 	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
-	FMOVQ 1280(R3), F26
-	FMOVQ 1408(R3), F28
+	FMOVQ 1264(R3), F26
+	FMOVQ 1392(R3), F28
 	WORD $0x4e3cd751 // fadd v17.4s, v26.4s, v28.4s
-	FMOVQ 1632(R3), F28
+	FMOVQ 1616(R3), F28
 	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	FMOVQ 1616(R3), F26
+	FMOVQ 1600(R3), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ 1504(R3), F26
+	FMOVQ 1488(R3), F26
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
 	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
 	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
@@ -3440,11 +3412,11 @@ neon_after15:
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip16
-	WORD $0x6ea0e50e // fcmgt v14.4s, v8.4s, v0.4s
-	WORD $0x4e2e1f8e // and v14.16b, v28.16b, v14.16b
-	WORD $0x6eae1d00 // bit v0.16b, v8.16b, v14.16b
-	FMOVQ 128(R2), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea0e52f // fcmgt v15.4s, v9.4s, v0.4s
+	WORD $0x4e2f1f8f // and v15.16b, v28.16b, v15.16b
+	WORD $0x6eaf1d20 // bit v0.16b, v9.16b, v15.16b
+	FMOVQ 128(R2), F9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
@@ -3457,9 +3429,9 @@ neon_after15:
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6eb1e4c7 // fcmgt v7.4s, v6.4s, v17.4s
 	WORD $0x6e26fe26 // fdiv v6.4s, v17.4s, v6.4s
-	WORD $0x6e26dcae // fmul v14.4s, v5.4s, v6.4s
+	WORD $0x6e26dcaf // fmul v15.4s, v5.4s, v6.4s
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6ea71dc5 // bit v5.16b, v14.16b, v7.16b
+	WORD $0x6ea71de5 // bit v5.16b, v15.16b, v7.16b
 	WORD $0x6ea71cc0 // bit v0.16b, v6.16b, v7.16b
 neon_after17:
 	WORD $0x6eba1cb7 // bit v23.16b, v5.16b, v26.16b
@@ -3467,219 +3439,218 @@ neon_after17:
 	WORD $0x6e37de40 // fmul v0.4s, v18.4s, v23.4s
 	WORD $0x6e37de05 // fmul v5.4s, v16.4s, v23.4s
 	WORD $0x6e37de86 // fmul v6.4s, v20.4s, v23.4s
-	WORD $0x6e39dd27 // fmul v7.4s, v9.4s, v25.4s
+	WORD $0x6e39dd07 // fmul v7.4s, v8.4s, v25.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e39dd47 // fmul v7.4s, v10.4s, v25.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6e39dc87 // fmul v7.4s, v4.4s, v25.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4eacd6e7 // fsub v7.4s, v23.4s, v12.4s
-	WORD $0x4eb3d728 // fsub v8.4s, v25.4s, v19.4s
+	WORD $0x4eb3d729 // fsub v9.4s, v25.4s, v19.4s
 	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
-	WORD $0x6e27de0e // fmul v14.4s, v16.4s, v7.4s
+	WORD $0x6e27de0f // fmul v15.4s, v16.4s, v7.4s
 	WORD $0x6e27de90 // fmul v16.4s, v20.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	FMOVQ 816(R3), F12
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	FMOVQ 784(R3), F14
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	FMOVQ 800(R3), F16
+	FMOVQ 800(R3), F12
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	FMOVQ 768(R3), F15
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	FMOVQ 784(R3), F16
 	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 1584(R3), F17
+	FMOVQ 1568(R3), F17
 	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 1552(R3), F18
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	FMOVQ 1520(R3), F19
+	FMOVQ 1536(R3), F18
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	FMOVQ 1504(R3), F19
 	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
-	FMOVQ 864(R3), F20
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 832(R3), F20
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
 	FMOVQ 848(R3), F20
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	FMOVQ 816(R3), F20
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	FMOVQ 832(R3), F20
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 1600(R3), F20
-	WORD $0x4ea9d689 // fsub v9.4s, v20.4s, v9.4s
-	FMOVQ 1568(R3), F23
+	FMOVQ 1584(R3), F20
+	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	FMOVQ 1552(R3), F23
 	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	FMOVQ 1536(R3), F25
+	FMOVQ 1520(R3), F25
 	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	FMOVQ 2016(R3), F26
+	FMOVQ 2000(R3), F26
 	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
 	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	FMOVQ 2144(R3), F13
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
 	FMOVQ 2128(R3), F13
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ 2112(R3), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	FMOVQ 240(R2), F13
 	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ 2032(R3), F21
+	FMOVQ 2016(R3), F21
 	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
 	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	FMOVQ 2112(R3), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	FMOVQ 2096(R3), F22
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 2080(R3), F22
 	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
 	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	FMOVQ 2048(R3), F22
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
+	FMOVQ 2032(R3), F22
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 2048(R3), F22
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	FMOVQ 2064(R3), F22
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 2080(R3), F22
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 neon_after9:
-	FMOVQ 112(R3), F8
-	FMOVQ 1584(R3), F11
-	WORD $0x6ea81d8b // bit v11.16b, v12.16b, v8.16b
-	FMOVQ 1552(R3), F12
-	WORD $0x6ea81dcc // bit v12.16b, v14.16b, v8.16b
-	FMOVQ 1520(R3), F13
-	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
-	FMOVQ 1744(R3), F14
-	WORD $0x6ea81c2e // bit v14.16b, v1.16b, v8.16b
-	FMOVQ 1728(R3), F1
-	WORD $0x6ea81c61 // bit v1.16b, v3.16b, v8.16b
-	FMOVQ 1712(R3), F3
-	WORD $0x6ea81c43 // bit v3.16b, v2.16b, v8.16b
-	FMOVQ 1600(R3), F2
-	WORD $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
 	FMOVQ 1568(R3), F9
-	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
-	FMOVQ 1536(R3), F10
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
-	FMOVQ 1696(R3), F4
-	WORD $0x6ea81ea4 // bit v4.16b, v21.16b, v8.16b
-	FMOVQ 1680(R3), F16
-	WORD $0x6ea81df0 // bit v16.16b, v15.16b, v8.16b
+	WORD $0x6ebb1d89 // bit v9.16b, v12.16b, v27.16b
+	FMOVQ 1536(R3), F11
+	WORD $0x6ebb1deb // bit v11.16b, v15.16b, v27.16b
+	FMOVQ 1504(R3), F12
+	WORD $0x6ebb1e0c // bit v12.16b, v16.16b, v27.16b
+	FMOVQ 1728(R3), F13
+	WORD $0x6ebb1c2d // bit v13.16b, v1.16b, v27.16b
+	FMOVQ 1712(R3), F1
+	WORD $0x6ebb1c61 // bit v1.16b, v3.16b, v27.16b
+	FMOVQ 1696(R3), F3
+	WORD $0x6ebb1c43 // bit v3.16b, v2.16b, v27.16b
+	FMOVQ 1584(R3), F2
+	WORD $0x6ebb1d02 // bit v2.16b, v8.16b, v27.16b
+	FMOVQ 1552(R3), F8
+	WORD $0x6ebb1d48 // bit v8.16b, v10.16b, v27.16b
+	FMOVQ 1520(R3), F10
+	WORD $0x6ebb1c8a // bit v10.16b, v4.16b, v27.16b
+	FMOVQ 1680(R3), F4
+	WORD $0x6ebb1ea4 // bit v4.16b, v21.16b, v27.16b
 	FMOVQ 1664(R3), F15
-	WORD $0x6ea81cef // bit v15.16b, v7.16b, v8.16b
-	FMOVQ 1648(R3), F7
-	FMOVQ 272(R3), F17
-	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
-	FMOVQ 1792(R3), F7
-	FMOVQ 256(R3), F18
-	WORD $0x6ea81cf2 // bit v18.16b, v7.16b, v8.16b
+	WORD $0x6ebb1dcf // bit v15.16b, v14.16b, v27.16b
+	FMOVQ 1648(R3), F14
+	WORD $0x6ebb1cee // bit v14.16b, v7.16b, v27.16b
+	FMOVQ 1632(R3), F7
+	FMOVQ 256(R3), F16
+	WORD $0x6ebb1cf0 // bit v16.16b, v7.16b, v27.16b
 	FMOVQ 1776(R3), F7
-	FMOVQ 240(R3), F19
-	WORD $0x6ea81cf3 // bit v19.16b, v7.16b, v8.16b
+	FMOVQ 240(R3), F17
+	WORD $0x6ebb1cf1 // bit v17.16b, v7.16b, v27.16b
 	FMOVQ 1760(R3), F7
-	FMOVQ 224(R3), F20
-	WORD $0x6ea81cf4 // bit v20.16b, v7.16b, v8.16b
-	FMOVQ 208(R3), F7
-	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
-	FMOVQ 192(R3), F0
-	WORD $0x6ea81ca0 // bit v0.16b, v5.16b, v8.16b
-	FMOVQ 176(R3), F5
-	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	FMOVQ 144(R3), F6
-	FMOVQ 160(R3), F21
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	FMOVQ 1280(R3), F21
-	FMOVQ 1632(R3), F22
-	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
-	FMOVQ 1408(R3), F24
-	FMOVQ 1616(R3), F25
-	WORD $0x4e993b1a // zip1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e9a3afb // zip1 v27.4s, v23.4s, v26.4s
-	FMOVQ F27, 0(R15)
-	WORD $0x4e9a7af7 // zip2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 64(R15)
-	WORD $0x4e967ab5 // zip2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e997b16 // zip2 v22.4s, v24.4s, v25.4s
-	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
-	FMOVQ F23, 128(R15)
-	WORD $0x4e967ab5 // zip2 v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 192(R15)
-	WORD $0x4e8538f5 // zip1 v21.4s, v7.4s, v5.4s
-	WORD $0x4e913816 // zip1 v22.4s, v0.4s, v17.4s
-	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
-	FMOVQ F23, 16(R15)
-	WORD $0x4e967ab5 // zip2 v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 80(R15)
+	FMOVQ 224(R3), F18
+	WORD $0x6ebb1cf2 // bit v18.16b, v7.16b, v27.16b
+	FMOVQ 1744(R3), F7
+	FMOVQ 208(R3), F19
+	WORD $0x6ebb1cf3 // bit v19.16b, v7.16b, v27.16b
+	FMOVQ 192(R3), F7
+	WORD $0x6ebb1c07 // bit v7.16b, v0.16b, v27.16b
+	FMOVQ 176(R3), F0
+	WORD $0x6ebb1ca0 // bit v0.16b, v5.16b, v27.16b
+	FMOVQ 160(R3), F5
+	WORD $0x6ebb1cc5 // bit v5.16b, v6.16b, v27.16b
+	FMOVQ 128(R3), F6
+	FMOVQ 144(R3), F20
+	WORD $0x4e9458c6 // uzp2 v6.4s, v6.4s, v20.4s
+	FMOVQ 1264(R3), F20
+	FMOVQ 1616(R3), F21
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	FMOVQ 1392(R3), F23
+	FMOVQ 1600(R3), F24
+	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
+	FMOVQ F26, 0(R15)
+	WORD $0x4e997ad6 // zip2 v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 64(R15)
+	WORD $0x4e957a94 // zip2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e987af5 // zip2 v21.4s, v23.4s, v24.4s
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	FMOVQ F22, 128(R15)
+	WORD $0x4e957a94 // zip2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 192(R15)
+	WORD $0x4e8538f4 // zip1 v20.4s, v7.4s, v5.4s
+	WORD $0x4e903815 // zip1 v21.4s, v0.4s, v16.4s
+	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	FMOVQ F22, 16(R15)
+	WORD $0x4e957a94 // zip2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 80(R15)
 	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
-	WORD $0x4e917800 // zip2 v0.4s, v0.4s, v17.4s
+	WORD $0x4e907800 // zip2 v0.4s, v0.4s, v16.4s
 	WORD $0x4e8038a7 // zip1 v7.4s, v5.4s, v0.4s
 	FMOVQ F7, 144(R15)
 	WORD $0x4e8078a0 // zip2 v0.4s, v5.4s, v0.4s
 	FMOVQ F0, 208(R15)
-	WORD $0x4e943a40 // zip1 v0.4s, v18.4s, v20.4s
-	FMOVQ 1488(R3), F5
-	WORD $0x4e853a67 // zip1 v7.4s, v19.4s, v5.4s
-	WORD $0x4e873811 // zip1 v17.4s, v0.4s, v7.4s
-	FMOVQ F17, 32(R15)
+	WORD $0x4e933a20 // zip1 v0.4s, v17.4s, v19.4s
+	FMOVQ 1472(R3), F5
+	WORD $0x4e853a47 // zip1 v7.4s, v18.4s, v5.4s
+	WORD $0x4e873810 // zip1 v16.4s, v0.4s, v7.4s
+	FMOVQ F16, 32(R15)
 	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
 	FMOVQ F0, 96(R15)
-	WORD $0x4e947a40 // zip2 v0.4s, v18.4s, v20.4s
-	WORD $0x4e857a65 // zip2 v5.4s, v19.4s, v5.4s
+	WORD $0x4e937a20 // zip2 v0.4s, v17.4s, v19.4s
+	WORD $0x4e857a45 // zip2 v5.4s, v18.4s, v5.4s
 	WORD $0x4e853807 // zip1 v7.4s, v0.4s, v5.4s
 	FMOVQ F7, 160(R15)
 	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 224(R15)
-	FMOVQ 1456(R3), F0
-	FMOVQ 1472(R3), F5
+	FMOVQ 1440(R3), F0
+	FMOVQ 1456(R3), F5
 	WORD $0x4e853807 // zip1 v7.4s, v0.4s, v5.4s
-	FMOVQ 1440(R3), F17
-	WORD $0x4e863a32 // zip1 v18.4s, v17.4s, v6.4s
-	WORD $0x4e9238f3 // zip1 v19.4s, v7.4s, v18.4s
-	FMOVQ F19, 48(R15)
-	WORD $0x4e9278e7 // zip2 v7.4s, v7.4s, v18.4s
+	FMOVQ 1424(R3), F16
+	WORD $0x4e863a11 // zip1 v17.4s, v16.4s, v6.4s
+	WORD $0x4e9138f2 // zip1 v18.4s, v7.4s, v17.4s
+	FMOVQ F18, 48(R15)
+	WORD $0x4e9178e7 // zip2 v7.4s, v7.4s, v17.4s
 	FMOVQ F7, 112(R15)
 	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	WORD $0x4e867a25 // zip2 v5.4s, v17.4s, v6.4s
+	WORD $0x4e867a05 // zip2 v5.4s, v16.4s, v6.4s
 	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
 	FMOVQ F6, 176(R15)
 	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 240(R15)
-	WORD $0x4e8d3960 // zip1 v0.4s, v11.4s, v13.4s
-	WORD $0x4e8e3985 // zip1 v5.4s, v12.4s, v14.4s
+	WORD $0x4e8c3920 // zip1 v0.4s, v9.4s, v12.4s
+	WORD $0x4e8d3965 // zip1 v5.4s, v11.4s, v13.4s
 	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
 	MADD R6, R12, R13, R15
 	FMOVQ F6, 0(R15)
 	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 48(R15)
-	WORD $0x4e8d7960 // zip2 v0.4s, v11.4s, v13.4s
-	WORD $0x4e8e7985 // zip2 v5.4s, v12.4s, v14.4s
+	WORD $0x4e8c7920 // zip2 v0.4s, v9.4s, v12.4s
+	WORD $0x4e8d7965 // zip2 v5.4s, v11.4s, v13.4s
 	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
 	FMOVQ F6, 96(R15)
 	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 144(R15)
 	WORD $0x4e823820 // zip1 v0.4s, v1.4s, v2.4s
-	WORD $0x4e893865 // zip1 v5.4s, v3.4s, v9.4s
+	WORD $0x4e883865 // zip1 v5.4s, v3.4s, v8.4s
 	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
 	FMOVQ F6, 16(R15)
 	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 64(R15)
 	WORD $0x4e827820 // zip2 v0.4s, v1.4s, v2.4s
-	WORD $0x4e897861 // zip2 v1.4s, v3.4s, v9.4s
+	WORD $0x4e887861 // zip2 v1.4s, v3.4s, v8.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 112(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(R15)
-	WORD $0x4e903940 // zip1 v0.4s, v10.4s, v16.4s
-	WORD $0x4e8f3881 // zip1 v1.4s, v4.4s, v15.4s
+	WORD $0x4e8f3940 // zip1 v0.4s, v10.4s, v15.4s
+	WORD $0x4e8e3881 // zip1 v1.4s, v4.4s, v14.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 32(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 80(R15)
-	WORD $0x4e907940 // zip2 v0.4s, v10.4s, v16.4s
-	WORD $0x4e8f7881 // zip2 v1.4s, v4.4s, v15.4s
+	WORD $0x4e8f7940 // zip2 v0.4s, v10.4s, v15.4s
+	WORD $0x4e8e7881 // zip2 v1.4s, v4.4s, v14.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 128(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -3690,47 +3661,47 @@ neon_after9:
 	BLT neon_loop1
 	B pause
 neon_skip2:
-	VMOVI $0, V17.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V8.B16
 	VMOVI $0, V16.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V12.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V2.B16
 	B neon_after3
 neon_skip4:
-	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
-	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V6.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V5.B16
 	B neon_after5
 neon_skip6:
-	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V24.B16
-	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
 	VMOVI $0, V23.B16
-	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V6.B16
 	B neon_after7
 neon_skip10:
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V20.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V17.B16
 	B neon_after11
 neon_skip12:
@@ -3739,7 +3710,7 @@ neon_skip12:
 	VMOVI $0, V18.B16
 	B neon_after13
 neon_skip14:
-	VMOVI $0, V7.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V20.B16
 	B neon_after15
@@ -3749,27 +3720,27 @@ neon_skip16:
 	B neon_after17
 neon_skip8:
 	VMOVI $0, V31.B16
-	FMOVQ F31, 1648(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1792(R3)
+	FMOVQ F31, 1632(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 1776(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 1760(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 1744(R3)
 	VMOVI $0, V0.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
-	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V7.B16
 	B neon_after9
 pause:
@@ -3781,7 +3752,7 @@ exit:
 	RET
 
 // func weftvec4_warmJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_warmJoints(SB), 0, $576-9
+TEXT ·weftvec4_warmJoints(SB), 0, $560-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -3790,13 +3761,10 @@ TEXT ·weftvec4_warmJoints(SB), 0, $576-9
 	VLD1R (R5), [V0.S4]
 	FMOVQ 128(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	FMOVQ F1, 16(R3)
-	WORD $0x4f20a402 // sxtl2 v2.2d, v0.4s
-	FMOVQ F2, 32(R3)
-	FMOVQ 48(R2), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R3)
+	FMOVQ 48(R2), F1
+	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
 	MOVD 160(R2), R8
@@ -3814,685 +3782,674 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD $0x4f20a4c8 // sxtl2 v8.2d, v6.4s
-	FMOVQ 16(R3), F9
-	WORD $0x6ee73527 // cmhi v7.2d, v9.2d, v7.2d
-	FMOVQ 32(R3), F10
-	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
-	FMOVQ 48(R2), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	FMOVQ 0(R3), F7
+	WORD $0x6ea634e8 // cmhi v8.4s, v7.4s, v6.4s
+	FMOVQ 48(R2), F9
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 0(R3), F7
-	WORD $0x6ea76cc6 // umin v6.4s, v6.4s, v7.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
 	WORD $0x4f2754c6 // shl v6.4s, v6.4s, #7
-	FMOVQ F6, 48(R3)
-	MOVWU 48(R3), R5
+	FMOVQ F6, 32(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F8
-	MOVWU 52(R3), R5
+	FMOVQ 12(R5), F10
+	MOVWU 36(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F11
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F12
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F13
-	MOVWU 60(R3), R5
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 528(R3)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ F12, 512(R3)
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	FMOVQ F13, 496(R3)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 336(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F14
-	WORD $0x4e8c190f // uzp1 v15.4s, v8.4s, v12.4s
-	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 544(R3)
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8c190d // uzp1 v13.4s, v8.4s, v12.4s
-	FMOVQ F13, 528(R3)
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	FMOVQ F14, 512(R3)
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 352(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F12
-	MOVWU 52(R3), R5
+	FMOVD 28(R5), F11
+	MOVWU 36(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
-	VLD1 (R5), V12.D[1]
-	MOVWU 56(R3), R5
+	VLD1 (R5), V11.D[1]
+	MOVWU 40(R3), R5
 	ADD R7, R5
-	FMOVD 28(R5), F15
-	MOVWU 60(R3), R5
+	FMOVD 28(R5), F14
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
-	VLD1 (R5), V15.D[1]
-	WORD $0x4e8f1990 // uzp1 v16.4s, v12.4s, v15.4s
-	FMOVQ F16, 336(R3)
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 64(R3)
-	MOVWU 48(R3), R5
+	VLD1 (R5), V14.D[1]
+	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
+	FMOVQ F15, 320(R3)
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 304(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F15
-	MOVWU 52(R3), R5
+	FMOVQ 48(R5), F14
+	MOVWU 36(R3), R5
+	ADD R7, R5
+	FMOVQ 48(R5), F17
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F18
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F19
-	MOVWU 60(R3), R5
+	WORD $0x4e9119d4 // uzp1 v20.4s, v14.4s, v17.4s
+	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e9119d2 // uzp1 v18.4s, v14.4s, v17.4s
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	FMOVQ F14, 480(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F20
-	WORD $0x4e9219f5 // uzp1 v21.4s, v15.4s, v18.4s
-	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
-	WORD $0x4e9219f3 // uzp1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 496(R3)
-	MOVWU 48(R3), R5
+	FMOVQ 64(R5), F17
+	MOVWU 36(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F18
-	MOVWU 52(R3), R5
+	FMOVQ 64(R5), F20
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F21
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F22
-	MOVWU 60(R3), R5
+	FMOVQ 64(R5), F23
+	WORD $0x4e941a38 // uzp1 v24.4s, v17.4s, v20.4s
+	WORD $0x4e971ab9 // uzp1 v25.4s, v21.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 384(R3)
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
+	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
+	FMOVQ F21, 352(R3)
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	FMOVQ F23, 464(R3)
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	FMOVQ F17, 448(R3)
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F24
-	WORD $0x4e951a59 // uzp1 v25.4s, v18.4s, v21.4s
-	WORD $0x4e981ada // uzp1 v26.4s, v22.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	FMOVQ F27, 400(R3)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
-	WORD $0x4e951a56 // uzp1 v22.4s, v18.4s, v21.4s
-	FMOVQ F22, 368(R3)
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	FMOVQ F24, 480(R3)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 464(R3)
-	MOVWU 48(R3), R5
+	FMOVQ 80(R5), F20
+	MOVWU 36(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F21
-	MOVWU 52(R3), R5
+	FMOVQ 80(R5), F24
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	FMOVQ 80(R5), F25
-	MOVWU 56(R3), R5
+	MOVWU 44(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F26
-	MOVWU 60(R3), R5
+	FMOVQ 80(R5), F27
+	WORD $0x4e981a9c // uzp1 v28.4s, v20.4s, v24.4s
+	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	FMOVQ F30, 368(R3)
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	WORD $0x4e9b5b38 // uzp2 v24.4s, v25.4s, v27.4s
+	WORD $0x4e981a99 // uzp1 v25.4s, v20.4s, v24.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	MOVWU 32(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F28
-	WORD $0x4e991abd // uzp1 v29.4s, v21.4s, v25.4s
-	WORD $0x4e9c1b5e // uzp1 v30.4s, v26.4s, v28.4s
-	WORD $0x4e9e1bac // uzp1 v12.4s, v29.4s, v30.4s
-	FMOVQ F12, 384(R3)
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4e9c5b59 // uzp2 v25.4s, v26.4s, v28.4s
-	WORD $0x4e991aba // uzp1 v26.4s, v21.4s, v25.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVS 96(R5), F25
-	MOVWU 52(R3), R5
+	FMOVS 96(R5), F24
+	MOVWU 36(R3), R5
 	ADD R7, R5
 	ADD $96, R5, R5
-	VLD1 (R5), V25.S[1]
-	MOVWU 56(R3), R5
+	VLD1 (R5), V24.S[1]
+	MOVWU 40(R3), R5
 	ADD R7, R5
 	ADD $96, R5, R5
-	VLD1 (R5), V25.S[2]
-	MOVWU 60(R3), R5
+	VLD1 (R5), V24.S[2]
+	MOVWU 44(R3), R5
 	ADD R7, R5
 	ADD $96, R5, R5
-	VLD1 (R5), V25.S[3]
+	VLD1 (R5), V24.S[3]
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a446 // sxtl2 v6.2d, v2.4s
-	WORD $0x6ee33523 // cmhi v3.2d, v9.2d, v3.2d
-	WORD $0x6ee63546 // cmhi v6.2d, v10.2d, v6.2d
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x6ea234e3 // cmhi v3.4s, v7.4s, v2.4s
+	WORD $0x6e291c63 // eor v3.16b, v3.16b, v9.16b
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6ea76c42 // umin v2.4s, v2.4s, v7.4s
+	WORD $0x6ea86c42 // umin v2.4s, v2.4s, v8.4s
 	WORD $0x4f275442 // shl v2.4s, v2.4s, #7
-	FMOVQ F2, 80(R3)
-	MOVWU 80(R3), R5
+	FMOVQ F2, 48(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F3
-	MOVWU 84(R3), R5
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F6
-	MOVWU 88(R3), R5
+	MOVWU 56(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F28
+	MOVWU 60(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F29
-	MOVWU 92(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F30
 	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e9e1ba9 // uzp1 v9.4s, v29.4s, v30.4s
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	FMOVQ F10, 192(R3)
+	WORD $0x4e9d1b88 // uzp1 v8.4s, v28.4s, v29.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	FMOVQ F9, 144(R3)
 	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e9e5ba6 // uzp2 v6.4s, v29.4s, v30.4s
-	WORD $0x4e86187d // uzp1 v29.4s, v3.4s, v6.4s
-	FMOVQ F29, 160(R3)
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 144(R3)
+	WORD $0x4e9d5b86 // uzp2 v6.4s, v28.4s, v29.4s
+	WORD $0x4e86187c // uzp1 v28.4s, v3.4s, v6.4s
+	FMOVQ F28, 128(R3)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 112(R3)
 	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 128(R3)
-	MOVWU 80(R3), R5
+	FMOVQ F3, 96(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
 	FMOVD 28(R5), F6
-	MOVWU 84(R3), R5
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
 	VLD1 (R5), V6.D[1]
-	MOVWU 88(R3), R5
+	MOVWU 56(R3), R5
 	ADD R7, R5
-	FMOVD 28(R5), F9
-	MOVWU 92(R3), R5
+	FMOVD 28(R5), F8
+	MOVWU 60(R3), R5
 	ADD R7, R5
 	ADD $28, R5, R5
-	VLD1 (R5), V9.D[1]
-	WORD $0x4e8918de // uzp1 v30.4s, v6.4s, v9.4s
-	FMOVQ F30, 112(R3)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 96(R3)
-	MOVWU 80(R3), R5
+	VLD1 (R5), V8.D[1]
+	WORD $0x4e8818dd // uzp1 v29.4s, v6.4s, v8.4s
+	FMOVQ F29, 80(R3)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 64(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F9
-	MOVWU 84(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F11
-	MOVWU 88(R3), R5
+	FMOVQ 48(R5), F8
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F6
-	MOVWU 92(R3), R5
+	MOVWU 56(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F30
-	WORD $0x4e8b1923 // uzp1 v3.4s, v9.4s, v11.4s
-	WORD $0x4e9e18c7 // uzp1 v7.4s, v6.4s, v30.4s
-	WORD $0x4e87187d // uzp1 v29.4s, v3.4s, v7.4s
-	FMOVQ F29, 320(R3)
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e9e58c6 // uzp2 v6.4s, v6.4s, v30.4s
-	WORD $0x4e86192b // uzp1 v11.4s, v9.4s, v6.4s
-	FMOVQ F11, 224(R3)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 208(R3)
-	WORD $0x4e865926 // uzp2 v6.4s, v9.4s, v6.4s
-	FMOVQ F6, 176(R3)
-	MOVWU 80(R3), R5
+	FMOVQ 48(R5), F29
+	MOVWU 60(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F7
-	MOVWU 84(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F9
-	MOVWU 88(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F30
-	MOVWU 92(R3), R5
+	FMOVQ 48(R5), F3
+	WORD $0x4e861907 // uzp1 v7.4s, v8.4s, v6.4s
+	WORD $0x4e831bbc // uzp1 v28.4s, v29.4s, v3.4s
+	WORD $0x4e9c18e9 // uzp1 v9.4s, v7.4s, v28.4s
+	FMOVQ F9, 208(R3)
+	WORD $0x4e865906 // uzp2 v6.4s, v8.4s, v6.4s
+	WORD $0x4e835ba3 // uzp2 v3.4s, v29.4s, v3.4s
+	WORD $0x4e8318c8 // uzp1 v8.4s, v6.4s, v3.4s
+	FMOVQ F8, 192(R3)
+	WORD $0x4e9c58e7 // uzp2 v7.4s, v7.4s, v28.4s
+	FMOVQ F7, 176(R3)
+	WORD $0x4e8358c3 // uzp2 v3.4s, v6.4s, v3.4s
+	FMOVQ F3, 160(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F6
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e861bc3 // uzp1 v3.4s, v30.4s, v6.4s
-	WORD $0x4e83194b // uzp1 v11.4s, v10.4s, v3.4s
-	FMOVQ F11, 256(R3)
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e865bc6 // uzp2 v6.4s, v30.4s, v6.4s
-	WORD $0x4e8618e9 // uzp1 v9.4s, v7.4s, v6.4s
+	MOVWU 52(R3), R5
+	ADD R7, R5
+	FMOVQ 64(R5), F28
+	MOVWU 56(R3), R5
+	ADD R7, R5
+	FMOVQ 64(R5), F29
+	MOVWU 60(R3), R5
+	ADD R7, R5
+	FMOVQ 64(R5), F3
+	WORD $0x4e9c18c7 // uzp1 v7.4s, v6.4s, v28.4s
+	WORD $0x4e831ba8 // uzp1 v8.4s, v29.4s, v3.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
 	FMOVQ F9, 240(R3)
-	WORD $0x4e835943 // uzp2 v3.4s, v10.4s, v3.4s
-	FMOVQ F3, 288(R3)
-	WORD $0x4e8658e6 // uzp2 v6.4s, v7.4s, v6.4s
-	FMOVQ F6, 272(R3)
-	MOVWU 80(R3), R5
+	WORD $0x4e9c58c6 // uzp2 v6.4s, v6.4s, v28.4s
+	WORD $0x4e835ba3 // uzp2 v3.4s, v29.4s, v3.4s
+	WORD $0x4e8318dc // uzp1 v28.4s, v6.4s, v3.4s
+	FMOVQ F28, 224(R3)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 272(R3)
+	WORD $0x4e8358c3 // uzp2 v3.4s, v6.4s, v3.4s
+	FMOVQ F3, 256(R3)
+	MOVWU 48(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F7
-	MOVWU 84(R3), R5
+	FMOVQ 80(R5), F6
+	MOVWU 52(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F10
-	MOVWU 88(R3), R5
+	FMOVQ 80(R5), F8
+	MOVWU 56(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F30
-	MOVWU 92(R3), R5
+	FMOVQ 80(R5), F29
+	MOVWU 60(R3), R5
 	ADD R7, R5
-	FMOVQ 80(R5), F9
-	WORD $0x4e8a18eb // uzp1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e891bc6 // uzp1 v6.4s, v30.4s, v9.4s
-	WORD $0x4e861963 // uzp1 v3.4s, v11.4s, v6.4s
-	FMOVQ F3, 304(R3)
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e895bc9 // uzp2 v9.4s, v30.4s, v9.4s
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e865966 // uzp2 v6.4s, v11.4s, v6.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	MOVWU 80(R3), R5
+	FMOVQ 80(R5), F28
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	WORD $0x4e9c1ba3 // uzp1 v3.4s, v29.4s, v28.4s
+	WORD $0x4e831927 // uzp1 v7.4s, v9.4s, v3.4s
+	FMOVQ F7, 288(R3)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e9c5ba8 // uzp2 v8.4s, v29.4s, v28.4s
+	WORD $0x4e8818dc // uzp1 v28.4s, v6.4s, v8.4s
+	WORD $0x4e835923 // uzp2 v3.4s, v9.4s, v3.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	MOVWU 48(R3), R5
 	ADD R7, R5
-	FMOVS 96(R5), F9
-	MOVWU 84(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V9.S[1]
-	MOVWU 88(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V9.S[2]
-	MOVWU 92(R3), R5
+	FMOVS 96(R5), F8
+	MOVWU 52(R3), R5
 	ADD R7, R5
 	ADD $96, R5, R5
-	VLD1 (R5), V9.S[3]
+	VLD1 (R5), V8.S[1]
+	MOVWU 56(R3), R5
+	ADD R7, R5
+	ADD $96, R5, R5
+	VLD1 (R5), V8.S[2]
+	MOVWU 60(R3), R5
+	ADD R7, R5
+	ADD $96, R5, R5
+	VLD1 (R5), V8.S[3]
 	WORD $0x4e855882 // uzp2 v2.4s, v4.4s, v5.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ 16(R14), F1
 	FMOVQ 196(R14), F4
 	FMOVQ 376(R14), F5
-	FMOVQ 556(R14), F11
-	WORD $0x4e84183e // uzp1 v30.4s, v1.4s, v4.4s
-	WORD $0x4e8b18a3 // uzp1 v3.4s, v5.4s, v11.4s
-	WORD $0x4e831bdd // uzp1 v29.4s, v30.4s, v3.4s
-	WORD $0x6e3ddf90 // fmul v16.4s, v28.4s, v29.4s
-	WORD $0x6e20dea8 // fmul v8.4s, v21.4s, v0.4s
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x6e22deb0 // fmul v16.4s, v21.4s, v2.4s
-	WORD $0x6e3ddf56 // fmul v22.4s, v26.4s, v29.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e20df56 // fmul v22.4s, v26.4s, v0.4s
-	WORD $0x6e22df8c // fmul v12.4s, v28.4s, v2.4s
-	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x6e39dd16 // fmul v22.4s, v8.4s, v25.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e39de16 // fmul v22.4s, v16.4s, v25.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e39dd96 // fmul v22.4s, v12.4s, v25.4s
-	WORD $0x4e36d7b6 // fadd v22.4s, v29.4s, v22.4s
-	WORD $0x6e2cdf9d // fmul v29.4s, v28.4s, v12.4s
-	WORD $0x6e30debb // fmul v27.4s, v21.4s, v16.4s
-	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	WORD $0x6e28debd // fmul v29.4s, v21.4s, v8.4s
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
-	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
+	FMOVQ 556(R14), F9
+	WORD $0x4e84183d // uzp1 v29.4s, v1.4s, v4.4s
+	WORD $0x4e8918a7 // uzp1 v7.4s, v5.4s, v9.4s
+	WORD $0x4e871bab // uzp1 v11.4s, v29.4s, v7.4s
+	WORD $0x6e2bdf6f // fmul v15.4s, v27.4s, v11.4s
+	WORD $0x6e20de8a // fmul v10.4s, v20.4s, v0.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x6e22de8f // fmul v15.4s, v20.4s, v2.4s
+	WORD $0x6e2bdf35 // fmul v21.4s, v25.4s, v11.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x6e20df35 // fmul v21.4s, v25.4s, v0.4s
+	WORD $0x6e22df7e // fmul v30.4s, v27.4s, v2.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x6e38dd5e // fmul v30.4s, v10.4s, v24.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e38ddfe // fmul v30.4s, v15.4s, v24.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x6e35df7e // fmul v30.4s, v27.4s, v21.4s
+	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
+	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
+	WORD $0x6e2ade9e // fmul v30.4s, v20.4s, v10.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4eb5d7d5 // fsub v21.4s, v30.4s, v21.4s
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	WORD $0x6e2adf6a // fmul v10.4s, v27.4s, v10.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e8b58a4 // uzp2 v4.4s, v5.4s, v11.4s
+	WORD $0x4e8958a4 // uzp2 v4.4s, v5.4s, v9.4s
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
+	WORD $0x4e875ba7 // uzp2 v7.4s, v29.4s, v7.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	WORD $0x6e23dceb // fmul v11.4s, v7.4s, v3.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6e25dceb // fmul v11.4s, v7.4s, v5.4s
-	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e23dd4c // fmul v12.4s, v10.4s, v3.4s
-	WORD $0x6e25dcd0 // fmul v16.4s, v6.4s, v5.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
+	WORD $0x6e21df8b // fmul v11.4s, v28.4s, v1.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e27df8b // fmul v11.4s, v28.4s, v7.4s
+	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x6e29dc90 // fmul v16.4s, v4.4s, v9.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e29dd70 // fmul v16.4s, v11.4s, v9.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e29dd90 // fmul v16.4s, v12.4s, v9.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
-	WORD $0x6e2bdcf6 // fmul v22.4s, v7.4s, v11.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6e24dcf6 // fmul v22.4s, v7.4s, v4.4s
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 416(R3)
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 448(R3)
+	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x6e28dd2f // fmul v15.4s, v9.4s, v8.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e28dd6f // fmul v15.4s, v11.4s, v8.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e2bdc6f // fmul v15.4s, v3.4s, v11.4s
+	WORD $0x6e29dcd5 // fmul v21.4s, v6.4s, v9.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x6e24dcd5 // fmul v21.4s, v6.4s, v4.4s
+	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ F5, 400(R3)
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 432(R3)
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 432(R3)
+	FMOVQ F1, 416(R3)
 	FMOVQ 32(R14), F4
-	FMOVQ 212(R14), F11
-	FMOVQ 392(R14), F12
-	FMOVQ 572(R14), F16
-	WORD $0x4e8b1896 // uzp1 v22.4s, v4.4s, v11.4s
-	WORD $0x4e90199b // uzp1 v27.4s, v12.4s, v16.4s
-	WORD $0x4e9b1add // uzp1 v29.4s, v22.4s, v27.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	WORD $0x4e90598b // uzp2 v11.4s, v12.4s, v16.4s
-	WORD $0x4e8b188c // uzp1 v12.4s, v4.4s, v11.4s
-	WORD $0x4e9b5ad0 // uzp2 v16.4s, v22.4s, v27.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	WORD $0x6e3ddf2b // fmul v11.4s, v25.4s, v29.4s
-	WORD $0x6e24df56 // fmul v22.4s, v26.4s, v4.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e30df96 // fmul v22.4s, v28.4s, v16.4s
-	WORD $0x6e2cdebb // fmul v27.4s, v21.4s, v12.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e2cdf36 // fmul v22.4s, v25.4s, v12.4s
-	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
-	WORD $0x6e30df5e // fmul v30.4s, v26.4s, v16.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e30df3b // fmul v27.4s, v25.4s, v16.4s
-	WORD $0x6e24debe // fmul v30.4s, v21.4s, v4.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e2cdf5e // fmul v30.4s, v26.4s, v12.4s
-	WORD $0x6e3ddf85 // fmul v5.4s, v28.4s, v29.4s
+	FMOVQ 212(R14), F9
+	FMOVQ 392(R14), F11
+	FMOVQ 572(R14), F15
+	WORD $0x4e891895 // uzp1 v21.4s, v4.4s, v9.4s
+	WORD $0x4e8f197a // uzp1 v26.4s, v11.4s, v15.4s
+	WORD $0x4e9a1abd // uzp1 v29.4s, v21.4s, v26.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e8f5969 // uzp2 v9.4s, v11.4s, v15.4s
+	WORD $0x4e89188b // uzp1 v11.4s, v4.4s, v9.4s
+	WORD $0x4e9a5aaf // uzp2 v15.4s, v21.4s, v26.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x6e3ddf09 // fmul v9.4s, v24.4s, v29.4s
+	WORD $0x6e24df35 // fmul v21.4s, v25.4s, v4.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e2fdf75 // fmul v21.4s, v27.4s, v15.4s
+	WORD $0x6e2bde9a // fmul v26.4s, v20.4s, v11.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e2bdf15 // fmul v21.4s, v24.4s, v11.4s
+	WORD $0x6e24df7a // fmul v26.4s, v27.4s, v4.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e3dde9a // fmul v26.4s, v20.4s, v29.4s
+	WORD $0x6e2fdf3e // fmul v30.4s, v25.4s, v15.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e2fdf1a // fmul v26.4s, v24.4s, v15.4s
+	WORD $0x6e24de9e // fmul v30.4s, v20.4s, v4.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e2bdf3e // fmul v30.4s, v25.4s, v11.4s
+	WORD $0x6e3ddf65 // fmul v5.4s, v27.4s, v29.4s
 	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	WORD $0x6e3ddf59 // fmul v25.4s, v26.4s, v29.4s
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	FMOVQ 48(R14), F12
-	FMOVQ 228(R14), F16
-	FMOVQ 408(R14), F21
-	FMOVQ 588(R14), F25
-	WORD $0x4e90199a // uzp1 v26.4s, v12.4s, v16.4s
-	WORD $0x4e991abb // uzp1 v27.4s, v21.4s, v25.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e995ab0 // uzp2 v16.4s, v21.4s, v25.4s
-	WORD $0x4e901995 // uzp1 v21.4s, v12.4s, v16.4s
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x6e3cdd30 // fmul v16.4s, v9.4s, v28.4s
-	WORD $0x6e2cdd5a // fmul v26.4s, v10.4s, v12.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
-	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e35dd3a // fmul v26.4s, v9.4s, v21.4s
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e3cdcfb // fmul v27.4s, v7.4s, v28.4s
-	WORD $0x6e39dd5d // fmul v29.4s, v10.4s, v25.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e39dd3b // fmul v27.4s, v9.4s, v25.4s
-	WORD $0x6e2cdcfd // fmul v29.4s, v7.4s, v12.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e35dd5d // fmul v29.4s, v10.4s, v21.4s
-	WORD $0x6e3cdcde // fmul v30.4s, v6.4s, v28.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	WORD $0x4e36d6c7 // fadd v7.4s, v22.4s, v22.4s
-	WORD $0x4e25d4a9 // fadd v9.4s, v5.4s, v5.4s
-	WORD $0x6e2bdcea // fmul v10.4s, v7.4s, v11.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x6e36dcec // fmul v12.4s, v7.4s, v22.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	FMOVQ 0(R2), F9
-	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	WORD $0x4e3ad74a // fadd v10.4s, v26.4s, v26.4s
-	WORD $0x4e3bd76b // fadd v11.4s, v27.4s, v27.4s
-	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
-	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
-	WORD $0x6e3add55 // fmul v21.4s, v10.4s, v26.4s
-	WORD $0x6e3bdd76 // fmul v22.4s, v11.4s, v27.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x4eb5d52b // fsub v11.4s, v9.4s, v21.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	MADD R6, R11, R8, R14
-	FMOVQ 0(R14), F12
-	FMOVQ 48(R14), F16
-	FMOVQ 96(R14), F21
-	FMOVQ 144(R14), F22
-	WORD $0x4e901999 // uzp1 v25.4s, v12.4s, v16.4s
-	WORD $0x4e961aba // uzp1 v26.4s, v21.4s, v22.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	WORD $0x6e3ddf38 // fmul v24.4s, v25.4s, v29.4s
+	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	FMOVQ 48(R14), F11
+	FMOVQ 228(R14), F15
+	FMOVQ 408(R14), F20
+	FMOVQ 588(R14), F24
+	WORD $0x4e8f1979 // uzp1 v25.4s, v11.4s, v15.4s
+	WORD $0x4e981a9a // uzp1 v26.4s, v20.4s, v24.4s
 	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e965ab0 // uzp2 v16.4s, v21.4s, v22.4s
-	WORD $0x4e901995 // uzp1 v21.4s, v12.4s, v16.4s
-	WORD $0x4e9a5b36 // uzp2 v22.4s, v25.4s, v26.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	FMOVQ 16(R14), F16
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4e985a8f // uzp2 v15.4s, v20.4s, v24.4s
+	WORD $0x4e8f1974 // uzp1 v20.4s, v11.4s, v15.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x6e3bdd0f // fmul v15.4s, v8.4s, v27.4s
+	WORD $0x6e2bdf99 // fmul v25.4s, v28.4s, v11.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
+	WORD $0x6e34dcda // fmul v26.4s, v6.4s, v20.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e34dd19 // fmul v25.4s, v8.4s, v20.4s
+	WORD $0x6e2bdc7a // fmul v26.4s, v3.4s, v11.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e3bdcda // fmul v26.4s, v6.4s, v27.4s
+	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e38dd1a // fmul v26.4s, v8.4s, v24.4s
+	WORD $0x6e2bdcdd // fmul v29.4s, v6.4s, v11.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
+	WORD $0x6e3bdc7e // fmul v30.4s, v3.4s, v27.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e3bdf8b // fmul v11.4s, v28.4s, v27.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x4e35d6a6 // fadd v6.4s, v21.4s, v21.4s
+	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
+	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x6e35dcd4 // fmul v20.4s, v6.4s, v21.4s
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	FMOVQ 0(R2), F8
+	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x4e39d729 // fadd v9.4s, v25.4s, v25.4s
+	WORD $0x4e3ad74b // fadd v11.4s, v26.4s, v26.4s
+	WORD $0x6e2fdd34 // fmul v20.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e39dd35 // fmul v21.4s, v9.4s, v25.4s
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x4eb5d50b // fsub v11.4s, v8.4s, v21.4s
+	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
+	WORD $0x4e23d683 // fadd v3.4s, v20.4s, v3.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	MADD R6, R11, R8, R14
+	FMOVQ 0(R14), F15
+	FMOVQ 48(R14), F20
+	FMOVQ 96(R14), F21
+	FMOVQ 144(R14), F24
+	WORD $0x4e9419f9 // uzp1 v25.4s, v15.4s, v20.4s
+	WORD $0x4e981aba // uzp1 v26.4s, v21.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
+	WORD $0x4e985ab4 // uzp2 v20.4s, v21.4s, v24.4s
+	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
+	FMOVQ 16(R14), F20
 	FMOVQ 64(R14), F25
 	FMOVQ 112(R14), F26
 	FMOVQ 160(R14), F28
-	WORD $0x4e991a1d // uzp1 v29.4s, v16.4s, v25.4s
+	WORD $0x4e991a9d // uzp1 v29.4s, v20.4s, v25.4s
 	WORD $0x4e9c1b5e // uzp1 v30.4s, v26.4s, v28.4s
 	WORD $0x4e9e1ba1 // uzp1 v1.4s, v29.4s, v30.4s
-	WORD $0x4e995a10 // uzp2 v16.4s, v16.4s, v25.4s
+	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
 	WORD $0x4e9c5b59 // uzp2 v25.4s, v26.4s, v28.4s
-	WORD $0x4e991a1a // uzp1 v26.4s, v16.4s, v25.4s
+	WORD $0x4e991a9a // uzp1 v26.4s, v20.4s, v25.4s
 	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e995a10 // uzp2 v16.4s, v16.4s, v25.4s
+	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
 	FMOVQ 32(R14), F25
 	FMOVQ 80(R14), F29
 	FMOVQ 128(R14), F30
-	FMOVQ 176(R14), F3
-	WORD $0x4e9d1b32 // uzp1 v18.4s, v25.4s, v29.4s
-	WORD $0x4e831bd8 // uzp1 v24.4s, v30.4s, v3.4s
-	WORD $0x4e981a4f // uzp1 v15.4s, v18.4s, v24.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e2fd74f // fadd v15.4s, v26.4s, v15.4s
-	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
-	WORD $0x6e26dcfa // fmul v26.4s, v7.4s, v6.4s
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
-	WORD $0x6e2bdcfa // fmul v26.4s, v7.4s, v11.4s
-	WORD $0x6e2adcbc // fmul v28.4s, v5.4s, v10.4s
+	FMOVQ 176(R14), F7
+	WORD $0x4e9d1b31 // uzp1 v17.4s, v25.4s, v29.4s
+	WORD $0x4e871bd7 // uzp1 v23.4s, v30.4s, v7.4s
+	WORD $0x4e971a2e // uzp1 v14.4s, v17.4s, v23.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e2ed74e // fadd v14.4s, v26.4s, v14.4s
+	WORD $0x6e29dc94 // fmul v20.4s, v4.4s, v9.4s
+	WORD $0x6e23dcda // fmul v26.4s, v6.4s, v3.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e2bdcda // fmul v26.4s, v6.4s, v11.4s
+	WORD $0x6e29dcbc // fmul v28.4s, v5.4s, v9.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e26dcbc // fmul v28.4s, v5.4s, v6.4s
-	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
-	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
-	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
-	WORD $0x6e3adf4d // fmul v13.4s, v26.4s, v26.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x6e2edddc // fmul v28.4s, v14.4s, v14.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e23dcbc // fmul v28.4s, v5.4s, v3.4s
+	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
+	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x6e3adf4c // fmul v12.4s, v26.4s, v26.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x6e2dddbc // fmul v28.4s, v13.4s, v13.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	VMOVI $0, V28.B16
-	WORD $0x4e3ce5b1 // fcmeq v17.4s, v13.4s, v28.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2dfd2d // fdiv v13.4s, v9.4s, v13.4s
-	WORD $0x6eb11f8d // bit v13.16b, v28.16b, v17.16b
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2ddf51 // fmul v17.4s, v26.4s, v13.4s
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	FMOVQ 240(R2), F14
-	WORD $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
-	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD $0x4e3ce590 // fcmeq v16.4s, v12.4s, v28.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
+	WORD $0x6eb01f8c // bit v12.16b, v28.16b, v16.16b
+	WORD $0x6e2cde90 // fmul v16.4s, v20.4s, v12.4s
+	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	FMOVQ 240(R2), F13
+	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
+	WORD $0x6e2d1e94 // eor v20.16b, v20.16b, v13.16b
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
 	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
-	WORD $0x4e835b3a // uzp2 v26.4s, v25.4s, v3.4s
+	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
+	WORD $0x4e875b3a // uzp2 v26.4s, v25.4s, v7.4s
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e3ade30 // fmul v16.4s, v17.4s, v26.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e3ade90 // fmul v16.4s, v20.4s, v26.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x4e2bd4af // fadd v15.4s, v5.4s, v11.4s
-	WORD $0x4e26d490 // fadd v16.4s, v4.4s, v6.4s
-	WORD $0x4e2ad4f1 // fadd v17.4s, v7.4s, v10.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2bd4ae // fadd v14.4s, v5.4s, v11.4s
+	WORD $0x4e23d490 // fadd v16.4s, v4.4s, v3.4s
+	WORD $0x4e29d4d4 // fadd v20.4s, v6.4s, v9.4s
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x6e2adce5 // fmul v5.4s, v7.4s, v10.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 64(R2), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
-	VMOV V28.B16, V7.B16
-	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
-	WORD $0x6e27dde4 // fmul v4.4s, v15.4s, v7.4s
-	WORD $0x6e27de06 // fmul v6.4s, v16.4s, v7.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e831b23 // uzp1 v3.4s, v25.4s, v3.4s
-	WORD $0x4e985a4a // uzp2 v10.4s, v18.4s, v24.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x6e36dc06 // fmul v6.4s, v0.4s, v22.4s
-	WORD $0x6e35dd07 // fmul v7.4s, v8.4s, v21.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x6e29dcc4 // fmul v4.4s, v6.4s, v9.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 64(R2), F4
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
+	VMOV V28.B16, V6.B16
+	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
+	WORD $0x6e26ddc3 // fmul v3.4s, v14.4s, v6.4s
+	WORD $0x6e26de05 // fmul v5.4s, v16.4s, v6.4s
+	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	WORD $0x4e871b27 // uzp1 v7.4s, v25.4s, v7.4s
+	WORD $0x4e975a29 // uzp2 v9.4s, v17.4s, v23.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e27dcc5 // fmul v5.4s, v6.4s, v7.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e38dc06 // fmul v6.4s, v0.4s, v24.4s
+	WORD $0x6e35dd47 // fmul v7.4s, v10.4s, v21.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e3bdd07 // fmul v7.4s, v8.4s, v27.4s
-	WORD $0x6e36dc48 // fmul v8.4s, v2.4s, v22.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e3bdd47 // fmul v7.4s, v10.4s, v27.4s
+	WORD $0x6e38dc49 // fmul v9.4s, v2.4s, v24.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
 	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
 	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4e26d482 // fadd v2.4s, v4.4s, v6.4s
+	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
 	WORD $0x4e27d426 // fadd v6.4s, v1.4s, v7.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x6e37df67 // fmul v7.4s, v27.4s, v23.4s
-	WORD $0x6e33dea8 // fmul v8.4s, v21.4s, v19.4s
-	WORD $0x6e34deca // fmul v10.4s, v22.4s, v20.4s
-	FMOVQ 544(R3), F11
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x6e36df67 // fmul v7.4s, v27.4s, v22.4s
+	WORD $0x6e32dea9 // fmul v9.4s, v21.4s, v18.4s
+	WORD $0x6e33df0a // fmul v10.4s, v24.4s, v19.4s
 	FMOVQ 528(R3), F11
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
 	FMOVQ 512(R3), F11
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	FMOVQ 496(R3), F11
+	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
+	FMOVQ 480(R3), F11
 	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 480(R3), F12
-	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
-	FMOVQ 464(R3), F15
+	FMOVQ 464(R3), F12
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	FMOVQ 448(R3), F15
 	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
 	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 400(R3), F12
+	FMOVQ 384(R3), F12
 	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 384(R3), F13
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	FMOVQ 368(R3), F14
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x6e20dde6 // fmul v6.4s, v15.4s, v0.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x6e20ddab // fmul v11.4s, v13.4s, v0.4s
+	WORD $0x6e20ddcb // fmul v11.4s, v14.4s, v0.4s
 	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 368(R3), F12
+	FMOVQ 352(R3), F12
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 352(R3), F2
+	FMOVQ 336(R3), F2
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 336(R3), F6
+	FMOVQ 320(R3), F6
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R3), F11
+	FMOVQ 304(R3), F11
 	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
-	FMOVQ 448(R3), F11
-	WORD $0x6e36dd6c // fmul v12.4s, v11.4s, v22.4s
-	FMOVQ 432(R3), F13
-	WORD $0x6e35ddaf // fmul v15.4s, v13.4s, v21.4s
+	FMOVQ 432(R3), F11
+	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
+	FMOVQ 416(R3), F14
+	WORD $0x6e35ddcf // fmul v15.4s, v14.4s, v21.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	FMOVQ 416(R3), F15
-	WORD $0x6e36ddf0 // fmul v16.4s, v15.4s, v22.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	FMOVQ 400(R3), F15
+	WORD $0x6e38ddf0 // fmul v16.4s, v15.4s, v24.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
 	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 320(R3), F11
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 208(R3), F11
 	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	FMOVQ 224(R3), F12
+	FMOVQ 192(R3), F12
 	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	FMOVQ 208(R3), F13
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	FMOVQ 192(R3), F15
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	FMOVQ 160(R3), F15
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 176(R3), F14
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
 	FMOVQ 144(R3), F15
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	FMOVQ 176(R3), F15
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 288(R3), F16
-	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
-	FMOVQ 272(R3), F18
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	FMOVQ 128(R3), F15
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 112(R3), F15
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	FMOVQ 160(R3), F15
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	FMOVQ 272(R3), F16
+	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	FMOVQ 256(R3), F18
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 256(R3), F16
+	FMOVQ 240(R3), F16
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 304(R3), F17
+	FMOVQ 288(R3), F17
 	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	WORD $0x6e23de2f // fmul v15.4s, v17.4s, v3.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e25de43 // fmul v3.4s, v18.4s, v5.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x6e25de2f // fmul v15.4s, v17.4s, v5.4s
 	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 240(R3), F16
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 128(R3), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R3), F4
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 96(R3), F15
+	FMOVQ 224(R3), F16
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 96(R3), F5
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	FMOVQ 80(R3), F5
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 64(R3), F15
 	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
 	WORD $0x4e8a38ef // zip1 v15.4s, v7.4s, v10.4s
-	WORD $0x4e823910 // zip1 v16.4s, v8.4s, v2.4s
+	WORD $0x4e823930 // zip1 v16.4s, v9.4s, v2.4s
 	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
 	MADD R6, R12, R8, R14
 	FMOVQ F17, 0(R14)
 	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 48(R14)
 	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
-	WORD $0x4e8238e8 // zip1 v8.4s, v7.4s, v2.4s
-	FMOVQ F8, 96(R14)
+	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
+	WORD $0x4e8238e9 // zip1 v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 96(R14)
 	WORD $0x4e8278e2 // zip2 v2.4s, v7.4s, v2.4s
 	FMOVQ F2, 144(R14)
 	WORD $0x4e8b38c2 // zip1 v2.4s, v6.4s, v11.4s
 	WORD $0x4e8c3807 // zip1 v7.4s, v0.4s, v12.4s
-	WORD $0x4e873848 // zip1 v8.4s, v2.4s, v7.4s
-	FMOVQ F8, 16(R14)
+	WORD $0x4e873849 // zip1 v9.4s, v2.4s, v7.4s
+	FMOVQ F9, 16(R14)
 	WORD $0x4e877842 // zip2 v2.4s, v2.4s, v7.4s
 	FMOVQ F2, 64(R14)
 	WORD $0x4e8b78c2 // zip2 v2.4s, v6.4s, v11.4s
@@ -4501,13 +4458,13 @@ neon_loop1:
 	FMOVQ F6, 112(R14)
 	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 160(R14)
-	WORD $0x4e8439a0 // zip1 v0.4s, v13.4s, v4.4s
+	WORD $0x4e8539c0 // zip1 v0.4s, v14.4s, v5.4s
 	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
 	WORD $0x4e823806 // zip1 v6.4s, v0.4s, v2.4s
 	FMOVQ F6, 32(R14)
 	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 80(R14)
-	WORD $0x4e8479a0 // zip2 v0.4s, v13.4s, v4.4s
+	WORD $0x4e8579c0 // zip2 v0.4s, v14.4s, v5.4s
 	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 128(R14)
@@ -4527,7 +4484,7 @@ exit:
 	RET
 
 // func weftvec5_solveJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_solveJoints(SB), 0, $2352-9
+TEXT ·weftvec5_solveJoints(SB), 0, $2336-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -4536,33 +4493,30 @@ TEXT ·weftvec5_solveJoints(SB), 0, $2352-9
 	VLD1R (R5), [V0.S4]
 	FMOVQ 128(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	FMOVQ F2, 16(R3)
-	WORD $0x4f20a403 // sxtl2 v3.2d, v0.4s
-	FMOVQ F3, 32(R3)
-	FMOVQ 48(R2), F4
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R3)
+	FMOVQ 48(R2), F2
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 16(R3)
 	ADD $72, R0, R5
+	VLD1R (R5), [V4.S4]
+	FMOVQ F4, 32(R3)
+	ADD $76, R0, R5
 	VLD1R (R5), [V5.S4]
 	FMOVQ F5, 48(R3)
-	ADD $76, R0, R5
+	ADD $80, R0, R5
 	VLD1R (R5), [V6.S4]
 	FMOVQ F6, 64(R3)
-	ADD $80, R0, R5
-	VLD1R (R5), [V7.S4]
-	FMOVQ F7, 80(R3)
-	FMOVQ 240(R2), F8
-	WORD $0x6e281cc9 // eor v9.16b, v6.16b, v8.16b
+	FMOVQ 240(R2), F7
+	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
+	FMOVQ F8, 80(R3)
+	WORD $0x6e271cc9 // eor v9.16b, v6.16b, v7.16b
 	FMOVQ F9, 96(R3)
-	WORD $0x6e281cea // eor v10.16b, v7.16b, v8.16b
-	FMOVQ F10, 112(R3)
 	ADD $84, R0, R5
+	VLD1R (R5), [V10.S4]
+	FMOVQ F10, 112(R3)
+	ADD $88, R0, R5
 	VLD1R (R5), [V11.S4]
 	FMOVQ F11, 128(R3)
-	ADD $88, R0, R5
-	VLD1R (R5), [V12.S4]
-	FMOVQ F12, 144(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
 	MOVD 160(R2), R8
@@ -4580,11 +4534,11 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 304(R3)
+	FMOVQ F6, 288(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 288(R3)
+	FMOVQ F2, 272(R3)
 	FMOVQ 32(R14), F3
 	FMOVQ 80(R14), F7
 	FMOVQ 128(R14), F8
@@ -4592,15 +4546,15 @@ neon_loop1:
 	WORD $0x4e87186a // uzp1 v10.4s, v3.4s, v7.4s
 	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
 	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ F12, 272(R3)
+	FMOVQ F12, 256(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e871868 // uzp1 v8.4s, v3.4s, v7.4s
-	FMOVQ F8, 256(R3)
+	FMOVQ F8, 240(R3)
 	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	FMOVQ F9, 240(R3)
+	FMOVQ F9, 224(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 224(R3)
+	FMOVQ F3, 208(R3)
 	FMOVQ 0(R14), F7
 	FMOVQ 48(R14), F10
 	FMOVQ 96(R14), F11
@@ -4608,19 +4562,19 @@ neon_loop1:
 	WORD $0x4e8a58ee // uzp2 v14.4s, v7.4s, v10.4s
 	WORD $0x4e8d596f // uzp2 v15.4s, v11.4s, v13.4s
 	WORD $0x4e8f59d0 // uzp2 v16.4s, v14.4s, v15.4s
-	FMOVQ F16, 208(R3)
+	FMOVQ F16, 192(R3)
 	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 192(R3)
+	FMOVQ F4, 176(R3)
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R3)
+	FMOVQ F0, 160(R3)
 	WORD $0x4e8a18e1 // uzp1 v1.4s, v7.4s, v10.4s
 	WORD $0x4e8d1965 // uzp1 v5.4s, v11.4s, v13.4s
 	WORD $0x4e851827 // uzp1 v7.4s, v1.4s, v5.4s
-	FMOVQ F7, 352(R3)
+	FMOVQ F7, 336(R3)
 	WORD $0x4e8f19ca // uzp1 v10.4s, v14.4s, v15.4s
-	FMOVQ F10, 336(R3)
+	FMOVQ F10, 320(R3)
 	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 320(R3)
+	FMOVQ F1, 304(R3)
 	MADD R6, R10, R11, R15
 	FMOVQ 0(R15), F5
 	FMOVQ 180(R15), F11
@@ -4629,933 +4583,922 @@ neon_loop1:
 	WORD $0x4e8b18af // uzp1 v15.4s, v5.4s, v11.4s
 	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
 	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
-	WORD $0x0f20a653 // sxtl v19.2d, v18.2s
-	WORD $0x4f20a654 // sxtl2 v20.2d, v18.4s
-	FMOVQ 16(R3), F21
-	WORD $0x6ef336b3 // cmhi v19.2d, v21.2d, v19.2d
-	FMOVQ 32(R3), F22
-	WORD $0x6ef436d4 // cmhi v20.2d, v22.2d, v20.2d
-	FMOVQ 48(R2), F23
-	WORD $0x6e371e73 // eor v19.16b, v19.16b, v23.16b
-	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	FMOVQ 0(R3), F19
+	WORD $0x6eb23674 // cmhi v20.4s, v19.4s, v18.4s
+	FMOVQ 48(R2), F21
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 0(R3), F19
-	WORD $0x6eb36e52 // umin v18.4s, v18.4s, v19.4s
+	FMOVQ 16(R3), F20
+	WORD $0x6eb46e52 // umin v18.4s, v18.4s, v20.4s
 	WORD $0x4f275652 // shl v18.4s, v18.4s, #7
-	FMOVQ F18, 160(R3)
-	MOVWU 160(R3), R5
+	FMOVQ F18, 144(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F20
-	MOVWU 164(R3), R5
+	FMOVQ 12(R5), F22
+	MOVWU 148(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F23
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F24
-	MOVWU 168(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F25
-	MOVWU 172(R3), R5
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	FMOVQ F28, 400(R3)
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	FMOVQ F24, 368(R3)
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	FMOVQ F25, 352(R3)
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 416(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F26
-	WORD $0x4e981a9b // uzp1 v27.4s, v20.4s, v24.4s
-	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ F29, 400(R3)
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e981a99 // uzp1 v25.4s, v20.4s, v24.4s
-	FMOVQ F25, 384(R3)
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	FMOVQ F26, 368(R3)
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 432(R3)
-	MOVWU 160(R3), R5
+	FMOVQ 28(R5), F23
+	MOVWU 148(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F24
-	MOVWU 164(R3), R5
+	FMOVQ 28(R5), F26
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 28(R5), F27
-	MOVWU 168(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F28
-	MOVWU 172(R3), R5
+	FMOVQ 28(R5), F29
+	WORD $0x4e9a1afe // uzp1 v30.4s, v23.4s, v26.4s
+	WORD $0x4e9d1b60 // uzp1 v0.4s, v27.4s, v29.4s
+	WORD $0x4e801bc4 // uzp1 v4.4s, v30.4s, v0.4s
+	FMOVQ F4, 448(R3)
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
+	WORD $0x4e9a1afb // uzp1 v27.4s, v23.4s, v26.4s
+	FMOVQ F27, 432(R3)
+	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
+	FMOVQ F0, 624(R3)
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 608(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F30
-	WORD $0x4e9b1b00 // uzp1 v0.4s, v24.4s, v27.4s
-	WORD $0x4e9e1b84 // uzp1 v4.4s, v28.4s, v30.4s
-	WORD $0x4e841810 // uzp1 v16.4s, v0.4s, v4.4s
-	FMOVQ F16, 464(R3)
-	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
-	WORD $0x4e9e5b9b // uzp2 v27.4s, v28.4s, v30.4s
-	WORD $0x4e9b1b1c // uzp1 v28.4s, v24.4s, v27.4s
-	FMOVQ F28, 448(R3)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 640(R3)
-	WORD $0x4e9b5b04 // uzp2 v4.4s, v24.4s, v27.4s
-	FMOVQ F4, 608(R3)
-	MOVWU 160(R3), R5
+	FMOVQ 44(R5), F26
+	MOVWU 148(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F24
-	MOVWU 164(R3), R5
-	ADD R7, R5
-	FMOVQ 44(R5), F27
-	MOVWU 168(R3), R5
+	FMOVQ 44(R5), F29
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 44(R5), F30
-	MOVWU 172(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F3
-	WORD $0x4e9b1b09 // uzp1 v9.4s, v24.4s, v27.4s
-	WORD $0x4e831bc8 // uzp1 v8.4s, v30.4s, v3.4s
-	WORD $0x4e88192c // uzp1 v12.4s, v9.4s, v8.4s
-	FMOVQ F12, 576(R3)
-	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
-	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
-	WORD $0x4e831b1b // uzp1 v27.4s, v24.4s, v3.4s
-	FMOVQ F27, 752(R3)
-	WORD $0x4e885928 // uzp2 v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 704(R3)
-	WORD $0x4e835b03 // uzp2 v3.4s, v24.4s, v3.4s
-	FMOVQ F3, 672(R3)
-	MOVWU 160(R3), R5
+	FMOVQ 44(R5), F16
+	WORD $0x4e9d1b43 // uzp1 v3.4s, v26.4s, v29.4s
+	WORD $0x4e901bc9 // uzp1 v9.4s, v30.4s, v16.4s
+	WORD $0x4e891868 // uzp1 v8.4s, v3.4s, v9.4s
+	FMOVQ F8, 560(R3)
+	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
+	WORD $0x4e905bd0 // uzp2 v16.4s, v30.4s, v16.4s
+	WORD $0x4e901b5d // uzp1 v29.4s, v26.4s, v16.4s
+	FMOVQ F29, 736(R3)
+	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 688(R3)
+	WORD $0x4e905b49 // uzp2 v9.4s, v26.4s, v16.4s
+	FMOVQ F9, 656(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F9
-	MOVWU 164(R3), R5
+	FMOVQ 60(R5), F16
+	MOVWU 148(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F24
-	MOVWU 168(R3), R5
+	FMOVQ 60(R5), F26
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 60(R5), F30
-	MOVWU 172(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F2
-	WORD $0x4e981926 // uzp1 v6.4s, v9.4s, v24.4s
-	WORD $0x4e821bc1 // uzp1 v1.4s, v30.4s, v2.4s
-	WORD $0x4e8118ca // uzp1 v10.4s, v6.4s, v1.4s
-	FMOVQ F10, 1552(R3)
-	WORD $0x4e985929 // uzp2 v9.4s, v9.4s, v24.4s
-	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
-	WORD $0x4e821938 // uzp1 v24.4s, v9.4s, v2.4s
-	FMOVQ F24, 1392(R3)
-	WORD $0x4e8158c1 // uzp2 v1.4s, v6.4s, v1.4s
-	FMOVQ F1, 1360(R3)
-	WORD $0x4e825922 // uzp2 v2.4s, v9.4s, v2.4s
+	FMOVQ 60(R5), F12
+	WORD $0x4e9a1a02 // uzp1 v2.4s, v16.4s, v26.4s
+	WORD $0x4e8c1bc6 // uzp1 v6.4s, v30.4s, v12.4s
+	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
+	FMOVQ F1, 1536(R3)
+	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
+	WORD $0x4e8c5bcc // uzp2 v12.4s, v30.4s, v12.4s
+	WORD $0x4e8c1a1a // uzp1 v26.4s, v16.4s, v12.4s
+	FMOVQ F26, 1376(R3)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 1344(R3)
-	MOVWU 160(R3), R5
+	WORD $0x4e8c5a06 // uzp2 v6.4s, v16.4s, v12.4s
+	FMOVQ F6, 1328(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVQ 76(R5), F6
-	MOVWU 164(R3), R5
+	FMOVQ 76(R5), F12
+	MOVWU 148(R3), R5
 	ADD R7, R5
-	FMOVQ 76(R5), F9
-	MOVWU 168(R3), R5
+	FMOVQ 76(R5), F16
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 76(R5), F30
-	MOVWU 172(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
-	FMOVQ 76(R5), F7
-	WORD $0x4e8918da // uzp1 v26.4s, v6.4s, v9.4s
-	WORD $0x4e871bd9 // uzp1 v25.4s, v30.4s, v7.4s
-	WORD $0x4e991b5d // uzp1 v29.4s, v26.4s, v25.4s
-	FMOVQ F29, 1312(R3)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ F9, 1296(R3)
-	WORD $0x4e995b59 // uzp2 v25.4s, v26.4s, v25.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	MOVWU 160(R3), R5
+	FMOVQ 76(R5), F10
+	WORD $0x4e901987 // uzp1 v7.4s, v12.4s, v16.4s
+	WORD $0x4e8a1bd9 // uzp1 v25.4s, v30.4s, v10.4s
+	WORD $0x4e9918f8 // uzp1 v24.4s, v7.4s, v25.4s
+	FMOVQ F24, 1296(R3)
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e8a5bca // uzp2 v10.4s, v30.4s, v10.4s
+	WORD $0x4e8a1990 // uzp1 v16.4s, v12.4s, v10.4s
+	FMOVQ F16, 1280(R3)
+	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
+	WORD $0x4e8a598a // uzp2 v10.4s, v12.4s, v10.4s
+	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVD 92(R5), F7
-	MOVWU 164(R3), R5
-	ADD R7, R5
-	ADD $92, R5, R5
-	VLD1 (R5), V7.D[1]
-	MOVWU 168(R3), R5
-	ADD R7, R5
-	FMOVD 92(R5), F26
-	MOVWU 172(R3), R5
+	FMOVD 92(R5), F12
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	ADD $92, R5, R5
-	VLD1 (R5), V26.D[1]
-	WORD $0x4e9a18f2 // uzp1 v18.4s, v7.4s, v26.4s
-	WORD $0x4e9a58e7 // uzp2 v7.4s, v7.4s, v26.4s
+	VLD1 (R5), V12.D[1]
+	MOVWU 152(R3), R5
+	ADD R7, R5
+	FMOVD 92(R5), F25
+	MOVWU 156(R3), R5
+	ADD R7, R5
+	ADD $92, R5, R5
+	VLD1 (R5), V25.D[1]
+	WORD $0x4e991992 // uzp1 v18.4s, v12.4s, v25.4s
+	WORD $0x4e99598c // uzp2 v12.4s, v12.4s, v25.4s
 	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
 	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
 	WORD $0x4e8b18ad // uzp1 v13.4s, v5.4s, v11.4s
-	WORD $0x0f20a5ae // sxtl v14.2d, v13.2s
-	WORD $0x4f20a5ba // sxtl2 v26.2d, v13.4s
-	WORD $0x6eee36ae // cmhi v14.2d, v21.2d, v14.2d
-	WORD $0x6efa36da // cmhi v26.2d, v22.2d, v26.2d
-	WORD $0x6e371dce // eor v14.16b, v14.16b, v23.16b
-	WORD $0x6e371f5a // eor v26.16b, v26.16b, v23.16b
-	WORD $0x4eba1dce // orr v14.16b, v14.16b, v26.16b
+	WORD $0x6ead366e // cmhi v14.4s, v19.4s, v13.4s
+	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
 	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6eb36dad // umin v13.4s, v13.4s, v19.4s
+	WORD $0x6eb46dad // umin v13.4s, v13.4s, v20.4s
 	WORD $0x4f2755ad // shl v13.4s, v13.4s, #7
-	FMOVQ F13, 416(R3)
-	MOVWU 416(R3), R5
+	FMOVQ F13, 384(R3)
+	MOVWU 384(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F14
-	MOVWU 420(R3), R5
+	MOVWU 388(R3), R5
 	ADD R7, R5
-	FMOVQ 12(R5), F26
-	MOVWU 424(R3), R5
+	FMOVQ 12(R5), F25
+	MOVWU 392(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F30
-	MOVWU 428(R3), R5
+	MOVWU 396(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F19
-	WORD $0x4e9a19d5 // uzp1 v21.4s, v14.4s, v26.4s
-	WORD $0x4e931bd6 // uzp1 v22.4s, v30.4s, v19.4s
-	WORD $0x4e961ab4 // uzp1 v20.4s, v21.4s, v22.4s
-	FMOVQ F20, 512(R3)
-	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
+	WORD $0x4e9919d4 // uzp1 v20.4s, v14.4s, v25.4s
+	WORD $0x4e931bdc // uzp1 v28.4s, v30.4s, v19.4s
+	WORD $0x4e9c1a96 // uzp1 v22.4s, v20.4s, v28.4s
+	FMOVQ F22, 496(R3)
+	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
 	WORD $0x4e935bd3 // uzp2 v19.4s, v30.4s, v19.4s
-	WORD $0x4e9319da // uzp1 v26.4s, v14.4s, v19.4s
-	FMOVQ F26, 496(R3)
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 480(R3)
+	WORD $0x4e9319d9 // uzp1 v25.4s, v14.4s, v19.4s
+	FMOVQ F25, 480(R3)
+	WORD $0x4e9c5a94 // uzp2 v20.4s, v20.4s, v28.4s
+	FMOVQ F20, 464(R3)
 	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	FMOVQ F14, 528(R3)
-	MOVWU 416(R3), R5
+	FMOVQ F14, 512(R3)
+	MOVWU 384(R3), R5
 	ADD R7, R5
 	FMOVQ 28(R5), F19
-	MOVWU 420(R3), R5
-	ADD R7, R5
-	FMOVQ 28(R5), F22
-	MOVWU 424(R3), R5
-	ADD R7, R5
-	FMOVQ 28(R5), F30
-	MOVWU 428(R3), R5
+	MOVWU 388(R3), R5
 	ADD R7, R5
 	FMOVQ 28(R5), F28
-	WORD $0x4e961a70 // uzp1 v16.4s, v19.4s, v22.4s
-	WORD $0x4e9c1bd5 // uzp1 v21.4s, v30.4s, v28.4s
-	WORD $0x4e951a1a // uzp1 v26.4s, v16.4s, v21.4s
-	FMOVQ F26, 560(R3)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	WORD $0x4e9c5bd6 // uzp2 v22.4s, v30.4s, v28.4s
-	WORD $0x4e961a7c // uzp1 v28.4s, v19.4s, v22.4s
-	FMOVQ F28, 544(R3)
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 656(R3)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 624(R3)
-	MOVWU 416(R3), R5
+	MOVWU 392(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F21
-	MOVWU 420(R3), R5
+	FMOVQ 28(R5), F30
+	MOVWU 396(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F22
-	MOVWU 424(R3), R5
-	ADD R7, R5
-	FMOVQ 44(R5), F30
-	MOVWU 428(R3), R5
+	FMOVQ 28(R5), F27
+	WORD $0x4e9c1a64 // uzp1 v4.4s, v19.4s, v28.4s
+	WORD $0x4e9b1bd4 // uzp1 v20.4s, v30.4s, v27.4s
+	WORD $0x4e941899 // uzp1 v25.4s, v4.4s, v20.4s
+	FMOVQ F25, 544(R3)
+	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
+	WORD $0x4e9b5bdb // uzp2 v27.4s, v30.4s, v27.4s
+	WORD $0x4e9b1a7c // uzp1 v28.4s, v19.4s, v27.4s
+	FMOVQ F28, 528(R3)
+	WORD $0x4e945884 // uzp2 v4.4s, v4.4s, v20.4s
+	FMOVQ F4, 640(R3)
+	WORD $0x4e9b5a73 // uzp2 v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 592(R3)
+	MOVWU 384(R3), R5
 	ADD R7, R5
 	FMOVQ 44(R5), F20
-	WORD $0x4e961aae // uzp1 v14.4s, v21.4s, v22.4s
-	WORD $0x4e941bdc // uzp1 v28.4s, v30.4s, v20.4s
-	WORD $0x4e9c19da // uzp1 v26.4s, v14.4s, v28.4s
-	FMOVQ F26, 592(R3)
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e945bd4 // uzp2 v20.4s, v30.4s, v20.4s
-	WORD $0x4e941ab6 // uzp1 v22.4s, v21.4s, v20.4s
-	FMOVQ F22, 736(R3)
-	WORD $0x4e9c59ce // uzp2 v14.4s, v14.4s, v28.4s
-	FMOVQ F14, 720(R3)
-	WORD $0x4e945ab4 // uzp2 v20.4s, v21.4s, v20.4s
-	FMOVQ F20, 688(R3)
-	MOVWU 416(R3), R5
+	MOVWU 388(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F21
-	MOVWU 420(R3), R5
+	FMOVQ 44(R5), F27
+	MOVWU 392(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F30
+	MOVWU 396(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F22
+	WORD $0x4e9b1a8e // uzp1 v14.4s, v20.4s, v27.4s
+	WORD $0x4e961bdc // uzp1 v28.4s, v30.4s, v22.4s
+	WORD $0x4e9c19d9 // uzp1 v25.4s, v14.4s, v28.4s
+	FMOVQ F25, 576(R3)
+	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
+	WORD $0x4e965bd6 // uzp2 v22.4s, v30.4s, v22.4s
+	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
+	FMOVQ F27, 720(R3)
+	WORD $0x4e9c59ce // uzp2 v14.4s, v14.4s, v28.4s
+	FMOVQ F14, 704(R3)
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 672(R3)
+	MOVWU 384(R3), R5
+	ADD R7, R5
+	FMOVQ 60(R5), F22
+	MOVWU 388(R3), R5
 	ADD R7, R5
 	FMOVQ 60(R5), F28
-	MOVWU 424(R3), R5
+	MOVWU 392(R3), R5
 	ADD R7, R5
 	FMOVQ 60(R5), F30
-	MOVWU 428(R3), R5
+	MOVWU 396(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F12
-	WORD $0x4e9c1aba // uzp1 v26.4s, v21.4s, v28.4s
-	WORD $0x4e8c1bc4 // uzp1 v4.4s, v30.4s, v12.4s
-	WORD $0x4e841b53 // uzp1 v19.4s, v26.4s, v4.4s
+	FMOVQ 60(R5), F8
+	WORD $0x4e9c1ad9 // uzp1 v25.4s, v22.4s, v28.4s
+	WORD $0x4e881bd3 // uzp1 v19.4s, v30.4s, v8.4s
+	WORD $0x4e931b37 // uzp1 v23.4s, v25.4s, v19.4s
+	FMOVQ F23, 752(R3)
+	WORD $0x4e9c5ad6 // uzp2 v22.4s, v22.4s, v28.4s
+	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
+	WORD $0x4e881adc // uzp1 v28.4s, v22.4s, v8.4s
+	FMOVQ F28, 1392(R3)
+	WORD $0x4e935b33 // uzp2 v19.4s, v25.4s, v19.4s
 	FMOVQ F19, 768(R3)
-	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
-	WORD $0x4e8c5bcc // uzp2 v12.4s, v30.4s, v12.4s
-	WORD $0x4e8c1abc // uzp1 v28.4s, v21.4s, v12.4s
-	FMOVQ F28, 1408(R3)
-	WORD $0x4e845b44 // uzp2 v4.4s, v26.4s, v4.4s
-	FMOVQ F4, 784(R3)
-	WORD $0x4e8c5aac // uzp2 v12.4s, v21.4s, v12.4s
-	FMOVQ F12, 1376(R3)
-	MOVWU 416(R3), R5
+	WORD $0x4e885ac8 // uzp2 v8.4s, v22.4s, v8.4s
+	FMOVQ F8, 1360(R3)
+	MOVWU 384(R3), R5
 	ADD R7, R5
-	FMOVQ 76(R5), F21
-	MOVWU 420(R3), R5
+	FMOVQ 76(R5), F22
+	MOVWU 388(R3), R5
 	ADD R7, R5
-	FMOVQ 76(R5), F26
-	MOVWU 424(R3), R5
+	FMOVQ 76(R5), F25
+	MOVWU 392(R3), R5
 	ADD R7, R5
 	FMOVQ 76(R5), F30
-	MOVWU 428(R3), R5
+	MOVWU 396(R3), R5
 	ADD R7, R5
 	FMOVQ 76(R5), F0
-	WORD $0x4e9a1ab0 // uzp1 v16.4s, v21.4s, v26.4s
-	WORD $0x4e801bd7 // uzp1 v23.4s, v30.4s, v0.4s
-	WORD $0x4e971a03 // uzp1 v3.4s, v16.4s, v23.4s
-	FMOVQ F3, 800(R3)
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	WORD $0x4e991ac4 // uzp1 v4.4s, v22.4s, v25.4s
+	WORD $0x4e801bd5 // uzp1 v21.4s, v30.4s, v0.4s
+	WORD $0x4e951889 // uzp1 v9.4s, v4.4s, v21.4s
+	FMOVQ F9, 784(R3)
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
 	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
-	WORD $0x4e801aba // uzp1 v26.4s, v21.4s, v0.4s
-	FMOVQ F26, 1328(R3)
-	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4e805aa0 // uzp2 v0.4s, v21.4s, v0.4s
-	MOVWU 416(R3), R5
+	WORD $0x4e801ad9 // uzp1 v25.4s, v22.4s, v0.4s
+	FMOVQ F25, 1312(R3)
+	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
+	WORD $0x4e805ac0 // uzp2 v0.4s, v22.4s, v0.4s
+	MOVWU 384(R3), R5
 	ADD R7, R5
 	FMOVD 92(R5), F21
-	MOVWU 420(R3), R5
+	MOVWU 388(R3), R5
 	ADD R7, R5
 	ADD $92, R5, R5
 	VLD1 (R5), V21.D[1]
-	MOVWU 424(R3), R5
+	MOVWU 392(R3), R5
 	ADD R7, R5
-	FMOVD 92(R5), F23
-	MOVWU 428(R3), R5
+	FMOVD 92(R5), F22
+	MOVWU 396(R3), R5
 	ADD R7, R5
 	ADD $92, R5, R5
-	VLD1 (R5), V23.D[1]
-	WORD $0x4e971aad // uzp1 v13.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	VLD1 (R5), V22.D[1]
+	WORD $0x4e961aad // uzp1 v13.4s, v21.4s, v22.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
 	FMOVQ 16(R15), F11
 	FMOVQ 196(R15), F17
-	FMOVQ 376(R15), F23
+	FMOVQ 376(R15), F22
 	FMOVQ 556(R15), F30
 	WORD $0x4e911974 // uzp1 v20.4s, v11.4s, v17.4s
-	WORD $0x4e9e1ae8 // uzp1 v8.4s, v23.4s, v30.4s
-	WORD $0x4e881a8e // uzp1 v14.4s, v20.4s, v8.4s
-	WORD $0x6e2edcd6 // fmul v22.4s, v6.4s, v14.4s
-	WORD $0x6e25de5b // fmul v27.4s, v18.4s, v5.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e2fde5b // fmul v27.4s, v18.4s, v15.4s
-	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
-	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
-	WORD $0x6e25df3b // fmul v27.4s, v25.4s, v5.4s
-	WORD $0x6e2fdcc4 // fmul v4.4s, v6.4s, v15.4s
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
+	WORD $0x4e9e1ac3 // uzp1 v3.4s, v22.4s, v30.4s
+	WORD $0x4e831a8e // uzp1 v14.4s, v20.4s, v3.4s
+	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
+	WORD $0x6e25de5d // fmul v29.4s, v18.4s, v5.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e2fde5d // fmul v29.4s, v18.4s, v15.4s
+	WORD $0x6e2edcf7 // fmul v23.4s, v7.4s, v14.4s
+	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
+	WORD $0x6e25dcfd // fmul v29.4s, v7.4s, v5.4s
+	WORD $0x6e2fdd53 // fmul v19.4s, v10.4s, v15.4s
+	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
+	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
+	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
 	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
-	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x6e27dedb // fmul v27.4s, v22.4s, v7.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x6e27de7b // fmul v27.4s, v19.4s, v7.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6e27dc9b // fmul v27.4s, v4.4s, v7.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x6e24dcdb // fmul v27.4s, v6.4s, v4.4s
-	WORD $0x6e33de43 // fmul v3.4s, v18.4s, v19.4s
-	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
-	WORD $0x6e36de5b // fmul v27.4s, v18.4s, v22.4s
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ F3, 1456(R3)
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ F4, 1440(R3)
-	WORD $0x4e33d5c5 // fadd v5.4s, v14.4s, v19.4s
-	FMOVQ F5, 1424(R3)
-	WORD $0x4e91596b // uzp2 v11.4s, v11.4s, v17.4s
-	WORD $0x4e9e5aee // uzp2 v14.4s, v23.4s, v30.4s
-	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
-	WORD $0x4e885a88 // uzp2 v8.4s, v20.4s, v8.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x6e2bdc0e // fmul v14.4s, v0.4s, v11.4s
-	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	WORD $0x6e2bde13 // fmul v19.4s, v16.4s, v11.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e28de13 // fmul v19.4s, v16.4s, v8.4s
-	WORD $0x6e2fdc14 // fmul v20.4s, v0.4s, v15.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
-	WORD $0x6e35ddd4 // fmul v20.4s, v14.4s, v21.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6e35de34 // fmul v20.4s, v17.4s, v21.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e35de74 // fmul v20.4s, v19.4s, v21.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
-	WORD $0x6e31ddb6 // fmul v22.4s, v13.4s, v17.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e2eddb6 // fmul v22.4s, v13.4s, v14.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4eb3d6d3 // fsub v19.4s, v22.4s, v19.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ F15, 816(R3)
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ F8, 1536(R3)
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 1472(R3)
-	FMOVQ 32(R15), F14
-	FMOVQ 212(R15), F17
-	FMOVQ 392(R15), F19
-	FMOVQ 572(R15), F20
-	WORD $0x4e9119d6 // uzp1 v22.4s, v14.4s, v17.4s
-	WORD $0x4e941a77 // uzp1 v23.4s, v19.4s, v20.4s
-	WORD $0x4e971adb // uzp1 v27.4s, v22.4s, v23.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e945a71 // uzp2 v17.4s, v19.4s, v20.4s
-	WORD $0x4e9119d3 // uzp1 v19.4s, v14.4s, v17.4s
-	WORD $0x4e975ad4 // uzp2 v20.4s, v22.4s, v23.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x6e3bdcf1 // fmul v17.4s, v7.4s, v27.4s
-	WORD $0x6e2edf36 // fmul v22.4s, v25.4s, v14.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e34dcd6 // fmul v22.4s, v6.4s, v20.4s
-	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ F17, 1136(R3)
-	WORD $0x6e33dcf6 // fmul v22.4s, v7.4s, v19.4s
-	WORD $0x6e2edcd7 // fmul v23.4s, v6.4s, v14.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e3bde57 // fmul v23.4s, v18.4s, v27.4s
-	WORD $0x6e34df3e // fmul v30.4s, v25.4s, v20.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 848(R3)
-	WORD $0x6e34dcf7 // fmul v23.4s, v7.4s, v20.4s
-	WORD $0x6e2ede5e // fmul v30.4s, v18.4s, v14.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e33df3e // fmul v30.4s, v25.4s, v19.4s
-	WORD $0x6e3bdccf // fmul v15.4s, v6.4s, v27.4s
-	WORD $0x4eafd7cf // fsub v15.4s, v30.4s, v15.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	FMOVQ F15, 832(R3)
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e3bdf2e // fmul v14.4s, v25.4s, v27.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e34de4e // fmul v14.4s, v18.4s, v20.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	FMOVQ F6, 1152(R3)
-	FMOVQ 48(R15), F7
-	FMOVQ 228(R15), F14
-	FMOVQ 408(R15), F18
-	FMOVQ 588(R15), F19
-	WORD $0x4e8e18f4 // uzp1 v20.4s, v7.4s, v14.4s
-	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
-	WORD $0x4e971a99 // uzp1 v25.4s, v20.4s, v23.4s
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	WORD $0x4e935a4e // uzp2 v14.4s, v18.4s, v19.4s
-	WORD $0x4e8e18f2 // uzp1 v18.4s, v7.4s, v14.4s
-	WORD $0x4e975a93 // uzp2 v19.4s, v20.4s, v23.4s
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
-	WORD $0x6e27de14 // fmul v20.4s, v16.4s, v7.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
-	WORD $0x6e32ddb7 // fmul v23.4s, v13.4s, v18.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ F14, 1104(R3)
-	WORD $0x6e32deb4 // fmul v20.4s, v21.4s, v18.4s
-	WORD $0x6e27dc17 // fmul v23.4s, v0.4s, v7.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e39ddb7 // fmul v23.4s, v13.4s, v25.4s
-	WORD $0x6e33de1b // fmul v27.4s, v16.4s, v19.4s
+	WORD $0x6e2cdf7d // fmul v29.4s, v27.4s, v12.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x6e2cde7d // fmul v29.4s, v19.4s, v12.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x6e33dd5d // fmul v29.4s, v10.4s, v19.4s
+	WORD $0x6e37de49 // fmul v9.4s, v18.4s, v23.4s
+	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	WORD $0x6e3bde5d // fmul v29.4s, v18.4s, v27.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
 	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1088(R3)
-	WORD $0x6e33deb7 // fmul v23.4s, v21.4s, v19.4s
-	WORD $0x6e27ddbb // fmul v27.4s, v13.4s, v7.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	FMOVQ F9, 1440(R3)
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ F5, 1424(R3)
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ F14, 1408(R3)
+	WORD $0x4e91596b // uzp2 v11.4s, v11.4s, v17.4s
+	WORD $0x4e9e5acf // uzp2 v15.4s, v22.4s, v30.4s
+	WORD $0x4e8f1971 // uzp1 v17.4s, v11.4s, v15.4s
+	WORD $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x6e2bdc0f // fmul v15.4s, v0.4s, v11.4s
+	WORD $0x6e23ddb3 // fmul v19.4s, v13.4s, v3.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
+	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e23dc94 // fmul v20.4s, v4.4s, v3.4s
+	WORD $0x6e31dc16 // fmul v22.4s, v0.4s, v17.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e34dc16 // fmul v22.4s, v0.4s, v20.4s
+	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e2fddb7 // fmul v23.4s, v13.4s, v15.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ F17, 800(R3)
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ F3, 1520(R3)
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 1456(R3)
+	FMOVQ 32(R15), F15
+	FMOVQ 212(R15), F19
+	FMOVQ 392(R15), F20
+	FMOVQ 572(R15), F22
+	WORD $0x4e9319f7 // uzp1 v23.4s, v15.4s, v19.4s
+	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
+	WORD $0x4e9b1afd // uzp1 v29.4s, v23.4s, v27.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e965a93 // uzp2 v19.4s, v20.4s, v22.4s
+	WORD $0x4e9319f4 // uzp1 v20.4s, v15.4s, v19.4s
+	WORD $0x4e9b5af6 // uzp2 v22.4s, v23.4s, v27.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x6e3ddd93 // fmul v19.4s, v12.4s, v29.4s
+	WORD $0x6e2fdcf7 // fmul v23.4s, v7.4s, v15.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD $0x6e34de5b // fmul v27.4s, v18.4s, v20.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1120(R3)
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	WORD $0x6e2fdd5b // fmul v27.4s, v10.4s, v15.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
-	WORD $0x6e39dc1e // fmul v30.4s, v0.4s, v25.4s
+	WORD $0x6e3dde5b // fmul v27.4s, v18.4s, v29.4s
+	WORD $0x6e36dcfe // fmul v30.4s, v7.4s, v22.4s
 	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 1072(R3)
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	FMOVQ F0, 1120(R3)
-	WORD $0x4e31d627 // fadd v7.4s, v17.4s, v17.4s
-	WORD $0x4e36d6cd // fadd v13.4s, v22.4s, v22.4s
-	WORD $0x4e2fd5f0 // fadd v16.4s, v15.4s, v15.4s
-	WORD $0x6e31dcf2 // fmul v18.4s, v7.4s, v17.4s
-	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	WORD $0x6e31de15 // fmul v21.4s, v16.4s, v17.4s
-	WORD $0x6e36ddb9 // fmul v25.4s, v13.4s, v22.4s
-	WORD $0x6e36de1b // fmul v27.4s, v16.4s, v22.4s
-	WORD $0x6e2fde1e // fmul v30.4s, v16.4s, v15.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	FMOVQ 0(R2), F15
-	WORD $0x4eb9d5f6 // fsub v22.4s, v15.4s, v25.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	FMOVQ F22, 864(R3)
-	WORD $0x4e30d676 // fadd v22.4s, v19.4s, v16.4s
-	FMOVQ F22, 880(R3)
-	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	FMOVQ F23, 832(R3)
+	WORD $0x6e36dd9b // fmul v27.4s, v12.4s, v22.4s
+	WORD $0x6e2fde5e // fmul v30.4s, v18.4s, v15.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e34dcfe // fmul v30.4s, v7.4s, v20.4s
+	WORD $0x6e3ddd51 // fmul v17.4s, v10.4s, v29.4s
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
+	FMOVQ F17, 816(R3)
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e36de4c // fmul v12.4s, v18.4s, v22.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 1136(R3)
+	FMOVQ 48(R15), F10
+	FMOVQ 228(R15), F12
+	FMOVQ 408(R15), F15
+	FMOVQ 588(R15), F18
+	WORD $0x4e8c1954 // uzp1 v20.4s, v10.4s, v12.4s
+	WORD $0x4e9219f6 // uzp1 v22.4s, v15.4s, v18.4s
+	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e9259ec // uzp2 v12.4s, v15.4s, v18.4s
+	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
+	WORD $0x4e965a92 // uzp2 v18.4s, v20.4s, v22.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x6e3bdeac // fmul v12.4s, v21.4s, v27.4s
+	WORD $0x6e2adc94 // fmul v20.4s, v4.4s, v10.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e32dc14 // fmul v20.4s, v0.4s, v18.4s
+	WORD $0x6e2fddb6 // fmul v22.4s, v13.4s, v15.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	FMOVQ F12, 1088(R3)
+	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
+	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e3bddb6 // fmul v22.4s, v13.4s, v27.4s
+	WORD $0x6e32dc9d // fmul v29.4s, v4.4s, v18.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 1072(R3)
+	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
+	WORD $0x6e2addbd // fmul v29.4s, v13.4s, v10.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e2fdc9d // fmul v29.4s, v4.4s, v15.4s
+	WORD $0x6e3bdc1e // fmul v30.4s, v0.4s, v27.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	FMOVQ F22, 1056(R3)
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	FMOVQ F16, 1024(R3)
-	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	WORD $0x4ebed653 // fsub v19.4s, v18.4s, v30.4s
-	FMOVQ F19, 1008(R3)
-	WORD $0x4e27d77e // fadd v30.4s, v27.4s, v7.4s
-	FMOVQ F30, 992(R3)
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	FMOVQ F13, 928(R3)
-	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	FMOVQ F7, 912(R3)
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	FMOVQ F18, 896(R3)
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e32ddaa // fmul v10.4s, v13.4s, v18.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 1104(R3)
+	WORD $0x4e33d664 // fadd v4.4s, v19.4s, v19.4s
+	WORD $0x4e37d6ea // fadd v10.4s, v23.4s, v23.4s
+	WORD $0x4e31d62d // fadd v13.4s, v17.4s, v17.4s
+	WORD $0x6e33dc8f // fmul v15.4s, v4.4s, v19.4s
+	WORD $0x6e33dd52 // fmul v18.4s, v10.4s, v19.4s
+	WORD $0x6e33ddb5 // fmul v21.4s, v13.4s, v19.4s
+	WORD $0x6e37dd5b // fmul v27.4s, v10.4s, v23.4s
+	WORD $0x6e37ddbd // fmul v29.4s, v13.4s, v23.4s
+	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	FMOVQ 0(R2), F17
+	WORD $0x4ebbd637 // fsub v23.4s, v17.4s, v27.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	FMOVQ F23, 848(R3)
+	WORD $0x4e2dd657 // fadd v23.4s, v18.4s, v13.4s
+	FMOVQ F23, 864(R3)
+	WORD $0x4eaad6b7 // fsub v23.4s, v21.4s, v10.4s
+	FMOVQ F23, 1040(R3)
+	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
+	FMOVQ F13, 1008(R3)
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	WORD $0x4ebed5f2 // fsub v18.4s, v15.4s, v30.4s
+	FMOVQ F18, 992(R3)
+	WORD $0x4e24d7be // fadd v30.4s, v29.4s, v4.4s
+	FMOVQ F30, 976(R3)
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	FMOVQ F10, 912(R3)
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	FMOVQ F4, 896(R3)
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	FMOVQ F15, 880(R3)
 	WORD $0x4e34d695 // fadd v21.4s, v20.4s, v20.4s
-	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
-	WORD $0x6e2edebb // fmul v27.4s, v21.4s, v14.4s
-	WORD $0x6e2edf32 // fmul v18.4s, v25.4s, v14.4s
-	WORD $0x6e34dea7 // fmul v7.4s, v21.4s, v20.4s
-	WORD $0x6e37df2d // fmul v13.4s, v25.4s, v23.4s
+	WORD $0x4e36d6db // fadd v27.4s, v22.4s, v22.4s
+	WORD $0x6e2cdebd // fmul v29.4s, v21.4s, v12.4s
+	WORD $0x6e2cdf6f // fmul v15.4s, v27.4s, v12.4s
+	WORD $0x6e34dea4 // fmul v4.4s, v21.4s, v20.4s
+	WORD $0x6e36df6a // fmul v10.4s, v27.4s, v22.4s
 	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	FMOVQ F7, 976(R3)
-	WORD $0x4e39d76d // fadd v13.4s, v27.4s, v25.4s
-	FMOVQ F13, 960(R3)
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 944(R3)
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 960(R3)
+	WORD $0x4e3bd7aa // fadd v10.4s, v29.4s, v27.4s
+	FMOVQ F10, 944(R3)
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ F15, 928(R3)
 	FMOVQ 64(R15), F21
-	FMOVQ F21, 1232(R3)
-	FMOVQ 244(R15), F25
-	FMOVQ F25, 1248(R3)
-	FMOVQ 424(R15), F27
-	FMOVQ F27, 1216(R3)
-	FMOVQ 604(R15), F18
-	FMOVQ F18, 1200(R3)
-	WORD $0x4e991aad // uzp1 v13.4s, v21.4s, v25.4s
-	FMOVQ F13, 1184(R3)
-	WORD $0x4e921b67 // uzp1 v7.4s, v27.4s, v18.4s
-	FMOVQ F7, 1168(R3)
-	WORD $0x4e8719be // uzp1 v30.4s, v13.4s, v7.4s
-	FMOVQ F30, 1040(R3)
-	FMOVQ 208(R2), F19
-	WORD $0x6eb38fd0 // cmeq v16.4s, v30.4s, v19.4s
-	FMOVQ F16, 1264(R3)
-	FMOVQ 48(R2), F19
-	WORD $0x6e331e1e // eor v30.16b, v16.16b, v19.16b
-	FMOVQ F30, 1280(R3)
-	WORD $0x6e25dc53 // fmul v19.4s, v2.4s, v5.4s
-	WORD $0x6e25df16 // fmul v22.4s, v24.4s, v5.4s
-	WORD $0x6e25dd37 // fmul v23.4s, v9.4s, v5.4s
-	WORD $0x6e24dfb4 // fmul v20.4s, v29.4s, v4.4s
-	WORD $0x6e24dd2e // fmul v14.4s, v9.4s, v4.4s
-	WORD $0x6e24dc20 // fmul v0.4s, v1.4s, v4.4s
-	WORD $0x4eb4d671 // fsub v17.4s, v19.4s, v20.4s
-	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
-	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
-	WORD $0x6e23dfb6 // fmul v22.4s, v29.4s, v3.4s
-	WORD $0x6e23dd37 // fmul v23.4s, v9.4s, v3.4s
-	WORD $0x6e23dc26 // fmul v6.4s, v1.4s, v3.4s
-	WORD $0x6e25dd47 // fmul v7.4s, v10.4s, v5.4s
-	WORD $0x6e25dfad // fmul v13.4s, v29.4s, v5.4s
-	WORD $0x4ea7d6c7 // fsub v7.4s, v22.4s, v7.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x6e24dd4d // fmul v13.4s, v10.4s, v4.4s
-	WORD $0x6e24dc56 // fmul v22.4s, v2.4s, v4.4s
-	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
-	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x4ebbd6d2 // fsub v18.4s, v22.4s, v27.4s
+	FMOVQ F21, 1216(R3)
+	FMOVQ 244(R15), F27
+	FMOVQ F27, 1232(R3)
+	FMOVQ 424(R15), F29
+	FMOVQ F29, 1200(R3)
+	FMOVQ 604(R15), F15
+	FMOVQ F15, 1184(R3)
+	WORD $0x4e9b1aaa // uzp1 v10.4s, v21.4s, v27.4s
+	FMOVQ F10, 1168(R3)
+	WORD $0x4e8f1ba4 // uzp1 v4.4s, v29.4s, v15.4s
+	FMOVQ F4, 1152(R3)
+	WORD $0x4e84195e // uzp1 v30.4s, v10.4s, v4.4s
+	FMOVQ F30, 1024(R3)
+	FMOVQ 208(R2), F18
+	WORD $0x6eb28fcd // cmeq v13.4s, v30.4s, v18.4s
+	FMOVQ F13, 1248(R3)
+	FMOVQ 48(R2), F18
+	WORD $0x6e321dbe // eor v30.16b, v13.16b, v18.16b
+	FMOVQ F30, 1264(R3)
+	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
+	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
+	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
+	WORD $0x6e25df14 // fmul v20.4s, v24.4s, v5.4s
+	WORD $0x6e25de0c // fmul v12.4s, v16.4s, v5.4s
+	WORD $0x6e25dc40 // fmul v0.4s, v2.4s, v5.4s
+	WORD $0x4eb4d653 // fsub v19.4s, v18.4s, v20.4s
+	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
+	WORD $0x6e29de17 // fmul v23.4s, v16.4s, v9.4s
+	WORD $0x6e29dc47 // fmul v7.4s, v2.4s, v9.4s
+	WORD $0x6e2edc24 // fmul v4.4s, v1.4s, v14.4s
+	WORD $0x6e2edf0a // fmul v10.4s, v24.4s, v14.4s
+	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
+	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
+	WORD $0x6e25dcd6 // fmul v22.4s, v6.4s, v5.4s
+	WORD $0x6e29dccf // fmul v15.4s, v6.4s, v9.4s
+	WORD $0x6e29df5d // fmul v29.4s, v26.4s, v9.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x4ebdd6cf // fsub v15.4s, v22.4s, v29.4s
 	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e2bdd96 // fmul v22.4s, v12.4s, v11.4s
+	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
 	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
-	WORD $0x6e2bdf5b // fmul v27.4s, v26.4s, v11.4s
-	FMOVQ 800(R3), F21
-	WORD $0x6e28deb9 // fmul v25.4s, v21.4s, v8.4s
-	WORD $0x6e28df50 // fmul v16.4s, v26.4s, v8.4s
-	FMOVQ 784(R3), F15
-	WORD $0x6e28ddfe // fmul v30.4s, v15.4s, v8.4s
-	WORD $0x4eb9d6c9 // fsub v9.4s, v22.4s, v25.4s
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	WORD $0x4ebed777 // fsub v23.4s, v27.4s, v30.4s
-	FMOVQ 816(R3), F27
-	WORD $0x6e3bdebe // fmul v30.4s, v21.4s, v27.4s
-	WORD $0x6e3bdf5d // fmul v29.4s, v26.4s, v27.4s
-	WORD $0x6e3bddfa // fmul v26.4s, v15.4s, v27.4s
-	FMOVQ 768(R3), F15
-	WORD $0x6e2bdde2 // fmul v2.4s, v15.4s, v11.4s
-	WORD $0x6e2bdea1 // fmul v1.4s, v21.4s, v11.4s
-	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
-	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	WORD $0x6e28ddfa // fmul v26.4s, v15.4s, v8.4s
-	WORD $0x6e28dd9e // fmul v30.4s, v12.4s, v8.4s
-	WORD $0x6e3bdd95 // fmul v21.4s, v12.4s, v27.4s
-	WORD $0x6e3bdf8f // fmul v15.4s, v28.4s, v27.4s
-	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
-	WORD $0x4eafd7cf // fsub v15.4s, v30.4s, v15.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e25ddda // fmul v26.4s, v14.4s, v5.4s
-	WORD $0x6e24dc1d // fmul v29.4s, v0.4s, v4.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e2bde1d // fmul v29.4s, v16.4s, v11.4s
-	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e25de7d // fmul v29.4s, v19.4s, v5.4s
-	WORD $0x6e24dcde // fmul v30.4s, v6.4s, v4.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
-	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
-	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
+	FMOVQ 784(R3), F21
+	WORD $0x6e23debb // fmul v27.4s, v21.4s, v3.4s
+	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
+	FMOVQ 768(R3), F17
+	WORD $0x6e23de3e // fmul v30.4s, v17.4s, v3.4s
+	WORD $0x4ebbd6d0 // fsub v16.4s, v22.4s, v27.4s
+	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
+	WORD $0x4ebed7b7 // fsub v23.4s, v29.4s, v30.4s
+	FMOVQ 800(R3), F29
+	WORD $0x6e3ddebe // fmul v30.4s, v21.4s, v29.4s
+	WORD $0x6e3ddf38 // fmul v24.4s, v25.4s, v29.4s
+	WORD $0x6e3dde39 // fmul v25.4s, v17.4s, v29.4s
+	FMOVQ 752(R3), F17
+	WORD $0x6e2bde26 // fmul v6.4s, v17.4s, v11.4s
+	WORD $0x6e2bdea2 // fmul v2.4s, v21.4s, v11.4s
+	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
+	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
+	WORD $0x6e23de39 // fmul v25.4s, v17.4s, v3.4s
+	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
+	WORD $0x6e3ddd15 // fmul v21.4s, v8.4s, v29.4s
+	WORD $0x6e3ddf91 // fmul v17.4s, v28.4s, v29.4s
+	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
+	WORD $0x6e2edd99 // fmul v25.4s, v12.4s, v14.4s
+	WORD $0x6e25dc1b // fmul v27.4s, v0.4s, v5.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e2bddbb // fmul v27.4s, v13.4s, v11.4s
+	WORD $0x6e23defe // fmul v30.4s, v23.4s, v3.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e2ede5b // fmul v27.4s, v18.4s, v14.4s
+	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e29dcfe // fmul v30.4s, v7.4s, v9.4s
+	WORD $0x6e2edc88 // fmul v8.4s, v4.4s, v14.4s
+	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
 	WORD $0x6e2bdede // fmul v30.4s, v22.4s, v11.4s
-	WORD $0x6e28dc38 // fmul v24.4s, v1.4s, v8.4s
-	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
-	WORD $0x6e3bdc3e // fmul v30.4s, v1.4s, v27.4s
-	WORD $0x6e2bdc5c // fmul v28.4s, v2.4s, v11.4s
+	WORD $0x6e23dc5a // fmul v26.4s, v2.4s, v3.4s
+	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
+	WORD $0x6e3ddc5e // fmul v30.4s, v2.4s, v29.4s
+	WORD $0x6e2bdcdc // fmul v28.4s, v6.4s, v11.4s
 	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x6e25de5c // fmul v28.4s, v18.4s, v5.4s
-	WORD $0x6e24de9d // fmul v29.4s, v20.4s, v4.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e23de9d // fmul v29.4s, v20.4s, v3.4s
-	WORD $0x6e25ddbe // fmul v30.4s, v13.4s, v5.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e24ddbe // fmul v30.4s, v13.4s, v4.4s
-	WORD $0x6e23de45 // fmul v5.4s, v18.4s, v3.4s
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	WORD $0x6e2bddfe // fmul v30.4s, v15.4s, v11.4s
-	WORD $0x6e28df24 // fmul v4.4s, v25.4s, v8.4s
-	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
-	WORD $0x6e3bdf3e // fmul v30.4s, v25.4s, v27.4s
-	WORD $0x6e2bdea3 // fmul v3.4s, v21.4s, v11.4s
-	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	WORD $0x6e28debe // fmul v30.4s, v21.4s, v8.4s
-	WORD $0x6e3bddeb // fmul v11.4s, v15.4s, v27.4s
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
-	WORD $0x4e24d784 // fadd v4.4s, v28.4s, v4.4s
-	WORD $0x4e23d7a3 // fadd v3.4s, v29.4s, v3.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 752(R3), F11
-	FMOVQ 736(R3), F28
-	WORD $0x4e3cd57d // fadd v29.4s, v11.4s, v28.4s
-	FMOVQ F29, 1488(R3)
-	FMOVQ 704(R3), F30
-	FMOVQ 720(R3), F28
-	WORD $0x4e3cd7cb // fadd v11.4s, v30.4s, v28.4s
-	FMOVQ F11, 1504(R3)
-	FMOVQ 672(R3), F28
-	FMOVQ 688(R3), F30
-	WORD $0x4e3ed79b // fadd v27.4s, v28.4s, v30.4s
-	FMOVQ F27, 1520(R3)
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	VMOVI $0, V30.B16
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4e2cd75c // fadd v28.4s, v26.4s, v12.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	FMOVQ 256(R2), F29
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e2cd75c // fadd v28.4s, v26.4s, v12.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	FMOVQ 64(R2), F29
-	WORD $0x6ebde78b // fcmgt v11.4s, v28.4s, v29.4s
-	FMOVQ 0(R2), F27
-	WORD $0x6e3cff7c // fdiv v28.4s, v27.4s, v28.4s
-	VMOV V30.B16, V8.B16
-	WORD $0x6eab1f88 // bit v8.16b, v28.16b, v11.16b
-	WORD $0x6e28df4b // fmul v11.4s, v26.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e25dd9a // fmul v26.4s, v12.4s, v5.4s
-	WORD $0x6e23dc7c // fmul v28.4s, v3.4s, v3.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e24dc7c // fmul v28.4s, v3.4s, v4.4s
-	WORD $0x6e25df1e // fmul v30.4s, v24.4s, v5.4s
-	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
-	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
-	WORD $0x6e24dd9d // fmul v29.4s, v12.4s, v4.4s
-	WORD $0x4ebdd77d // fsub v29.4s, v27.4s, v29.4s
-	WORD $0x6e38dcaa // fmul v10.4s, v5.4s, v24.4s
-	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x6e2eddfb // fmul v27.4s, v15.4s, v14.4s
+	WORD $0x6e25de9c // fmul v28.4s, v20.4s, v5.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e38dc9c // fmul v28.4s, v4.4s, v24.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6eabe498 // fcmgt v24.4s, v4.4s, v11.4s
+	WORD $0x6e29de9c // fmul v28.4s, v20.4s, v9.4s
+	WORD $0x6e2edd5e // fmul v30.4s, v10.4s, v14.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
+	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
+	WORD $0x6e23df05 // fmul v5.4s, v24.4s, v3.4s
+	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
+	WORD $0x6e3ddf1e // fmul v30.4s, v24.4s, v29.4s
+	WORD $0x6e2bdea9 // fmul v9.4s, v21.4s, v11.4s
+	WORD $0x4ea9d7c9 // fsub v9.4s, v30.4s, v9.4s
+	WORD $0x6e23debe // fmul v30.4s, v21.4s, v3.4s
+	WORD $0x6e3dde2b // fmul v11.4s, v17.4s, v29.4s
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	FMOVQ 736(R3), F14
+	FMOVQ 720(R3), F27
+	WORD $0x4e3bd5dc // fadd v28.4s, v14.4s, v27.4s
+	FMOVQ F28, 1472(R3)
+	FMOVQ 688(R3), F30
+	FMOVQ 704(R3), F27
+	WORD $0x4e3bd7ce // fadd v14.4s, v30.4s, v27.4s
+	FMOVQ F14, 1488(R3)
+	FMOVQ 656(R3), F27
+	FMOVQ 672(R3), F30
+	WORD $0x4e3ed77d // fadd v29.4s, v27.4s, v30.4s
+	FMOVQ F29, 1504(R3)
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	VMOVI $0, V30.B16
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x4e28d73b // fadd v27.4s, v25.4s, v8.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	FMOVQ 256(R2), F28
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e28d73b // fadd v27.4s, v25.4s, v8.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	FMOVQ 64(R2), F28
+	WORD $0x6ebce76e // fcmgt v14.4s, v27.4s, v28.4s
+	FMOVQ 0(R2), F29
+	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
+	VMOV V30.B16, V3.B16
+	WORD $0x6eae1f63 // bit v3.16b, v27.16b, v14.16b
+	WORD $0x6e23df2e // fmul v14.4s, v25.4s, v3.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e23df59 // fmul v25.4s, v26.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e2bdd1a // fmul v26.4s, v8.4s, v11.4s
+	WORD $0x6e29dd3b // fmul v27.4s, v9.4s, v9.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e25dd3b // fmul v27.4s, v9.4s, v5.4s
+	WORD $0x6e2bdf3e // fmul v30.4s, v25.4s, v11.4s
+	WORD $0x4ebed77e // fsub v30.4s, v27.4s, v30.4s
+	WORD $0x6e29df3d // fmul v29.4s, v25.4s, v9.4s
+	WORD $0x6e25dd1c // fmul v28.4s, v8.4s, v5.4s
+	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
+	WORD $0x6e39dd61 // fmul v1.4s, v11.4s, v25.4s
+	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD $0x6e28dcbb // fmul v27.4s, v5.4s, v8.4s
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	FMOVQ 64(R2), F14
+	WORD $0x6eaee4b9 // fcmgt v25.4s, v5.4s, v14.4s
 	FMOVQ 0(R2), F28
-	WORD $0x6e24ff84 // fdiv v4.4s, v28.4s, v4.4s
+	WORD $0x6e25ff85 // fdiv v5.4s, v28.4s, v5.4s
 	VMOVI $0, V29.B16
-	WORD $0x6eb81c9d // bit v29.16b, v4.16b, v24.16b
-	WORD $0x6e3ddd04 // fmul v4.4s, v8.4s, v29.4s
-	WORD $0x6e24df48 // fmul v8.4s, v26.4s, v4.4s
-	FMOVQ F8, 1888(R3)
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 1840(R3)
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ F12, 1808(R3)
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 1872(R3)
-	WORD $0x6e24df78 // fmul v24.4s, v27.4s, v4.4s
-	FMOVQ F24, 1856(R3)
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 1824(R3)
-	WORD $0x4e29d624 // fadd v4.4s, v17.4s, v9.4s
-	FMOVQ F4, 1984(R3)
-	WORD $0x4e30d5c9 // fadd v9.4s, v14.4s, v16.4s
+	WORD $0x6eb91cbd // bit v29.16b, v5.16b, v25.16b
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
+	FMOVQ F5, 1872(R3)
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ F11, 1824(R3)
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ F8, 1792(R3)
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 1856(R3)
+	WORD $0x6e23df79 // fmul v25.4s, v27.4s, v3.4s
+	FMOVQ F25, 1840(R3)
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ F3, 1808(R3)
+	WORD $0x4e30d669 // fadd v9.4s, v19.4s, v16.4s
 	FMOVQ F9, 1968(R3)
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 1952(R3)
 	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 1952(R3)
+	FMOVQ F0, 1936(R3)
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 1920(R3)
+	WORD $0x4e36d646 // fadd v6.4s, v18.4s, v22.4s
+	FMOVQ F6, 1904(R3)
 	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVQ F2, 1936(R3)
-	WORD $0x4e36d667 // fadd v7.4s, v19.4s, v22.4s
-	FMOVQ F7, 1920(R3)
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	FMOVQ F1, 1904(R3)
-	WORD $0x4e35d5a6 // fadd v6.4s, v13.4s, v21.4s
-	FMOVQ F6, 1696(R3)
-	WORD $0x4e2fd64d // fadd v13.4s, v18.4s, v15.4s
-	FMOVQ F13, 1680(R3)
-	WORD $0x4e39d68e // fadd v14.4s, v20.4s, v25.4s
-	FMOVQ F14, 1664(R3)
-	FMOVQ 1552(R3), F15
-	FMOVQ 768(R3), F16
+	FMOVQ F2, 1888(R3)
+	WORD $0x4e35d547 // fadd v7.4s, v10.4s, v21.4s
+	FMOVQ F7, 1680(R3)
+	WORD $0x4e31d5ea // fadd v10.4s, v15.4s, v17.4s
+	FMOVQ F10, 1664(R3)
+	WORD $0x4e38d68d // fadd v13.4s, v20.4s, v24.4s
+	FMOVQ F13, 1648(R3)
+	FMOVQ 1536(R3), F15
+	FMOVQ 752(R3), F16
 	WORD $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
-	FMOVQ 1392(R3), F18
-	FMOVQ 1408(R3), F19
+	FMOVQ 1376(R3), F18
+	FMOVQ 1392(R3), F19
 	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
-	FMOVQ 1360(R3), F21
-	FMOVQ 784(R3), F22
+	FMOVQ 1344(R3), F21
+	FMOVQ 768(R3), F22
 	WORD $0x4e36d6b7 // fadd v23.4s, v21.4s, v22.4s
-	FMOVQ 1344(R3), F25
-	FMOVQ 1376(R3), F26
-	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
-	FMOVQ 1312(R3), F29
-	FMOVQ 800(R3), F30
+	FMOVQ 1328(R3), F24
+	FMOVQ 1360(R3), F26
+	WORD $0x4e3ad71b // fadd v27.4s, v24.4s, v26.4s
+	FMOVQ 1296(R3), F29
+	FMOVQ 784(R3), F30
 	WORD $0x4e3ed7b6 // fadd v22.4s, v29.4s, v30.4s
-	FMOVQ 1296(R3), F19
-	FMOVQ 1328(R3), F30
+	FMOVQ 1280(R3), F19
+	FMOVQ 1312(R3), F30
 	WORD $0x4e3ed67a // fadd v26.4s, v19.4s, v30.4s
-	FMOVQ 1280(R3), F30
+	FMOVQ 1264(R3), F30
 	WORD $0x6ebea7df // umaxp v31.4s, v30.4s, v30.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x6e24dd10 // fmul v16.4s, v8.4s, v4.4s
-	WORD $0x6e24dd55 // fmul v21.4s, v10.4s, v4.4s
-	WORD $0x6e24df13 // fmul v19.4s, v24.4s, v4.4s
-	WORD $0x6e22dd52 // fmul v18.4s, v10.4s, v2.4s
+	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
+	WORD $0x6e29dc35 // fmul v21.4s, v1.4s, v9.4s
+	WORD $0x6e29df33 // fmul v19.4s, v25.4s, v9.4s
+	WORD $0x6e24dc32 // fmul v18.4s, v1.4s, v4.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
+	WORD $0x6e24dd72 // fmul v18.4s, v11.4s, v4.4s
 	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	WORD $0x6e22dc75 // fmul v21.4s, v3.4s, v2.4s
+	WORD $0x6e24dc75 // fmul v21.4s, v3.4s, v4.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e26df15 // fmul v21.4s, v24.4s, v6.4s
+	WORD $0x6e27df35 // fmul v21.4s, v25.4s, v7.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x6e26dc75 // fmul v21.4s, v3.4s, v6.4s
+	WORD $0x6e27dc75 // fmul v21.4s, v3.4s, v7.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e26dd95 // fmul v21.4s, v12.4s, v6.4s
+	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e29dd15 // fmul v21.4s, v8.4s, v9.4s
-	WORD $0x6e29dd5d // fmul v29.4s, v10.4s, v9.4s
-	WORD $0x6e29df19 // fmul v25.4s, v24.4s, v9.4s
-	WORD $0x6e27dd4f // fmul v15.4s, v10.4s, v7.4s
+	WORD $0x6e2cdcb5 // fmul v21.4s, v5.4s, v12.4s
+	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
+	WORD $0x6e2cdf38 // fmul v24.4s, v25.4s, v12.4s
+	WORD $0x6e26dc2f // fmul v15.4s, v1.4s, v6.4s
 	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x6e27dcb5 // fmul v21.4s, v5.4s, v7.4s
+	WORD $0x6e26dd75 // fmul v21.4s, v11.4s, v6.4s
 	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x6e27dc7d // fmul v29.4s, v3.4s, v7.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2ddf1d // fmul v29.4s, v24.4s, v13.4s
+	WORD $0x6e26dc7d // fmul v29.4s, v3.4s, v6.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e2adf3d // fmul v29.4s, v25.4s, v10.4s
 	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e2ddc7d // fmul v29.4s, v3.4s, v13.4s
+	WORD $0x6e2adc7d // fmul v29.4s, v3.4s, v10.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e2ddd9d // fmul v29.4s, v12.4s, v13.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e20dd1d // fmul v29.4s, v8.4s, v0.4s
-	WORD $0x6e20dd5e // fmul v30.4s, v10.4s, v0.4s
-	WORD $0x6e20df0b // fmul v11.4s, v24.4s, v0.4s
-	WORD $0x6e21dd5c // fmul v28.4s, v10.4s, v1.4s
+	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e20dcbd // fmul v29.4s, v5.4s, v0.4s
+	WORD $0x6e20dc3e // fmul v30.4s, v1.4s, v0.4s
+	WORD $0x6e20df2e // fmul v14.4s, v25.4s, v0.4s
+	WORD $0x6e22dc3c // fmul v28.4s, v1.4s, v2.4s
 	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x6e21dcbd // fmul v29.4s, v5.4s, v1.4s
+	WORD $0x6e22dd7d // fmul v29.4s, v11.4s, v2.4s
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e21dc7e // fmul v30.4s, v3.4s, v1.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x6e2edf1e // fmul v30.4s, v24.4s, v14.4s
+	WORD $0x6e22dc7e // fmul v30.4s, v3.4s, v2.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e2ddf3e // fmul v30.4s, v25.4s, v13.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e2edc7e // fmul v30.4s, v3.4s, v14.4s
+	WORD $0x6e2ddc7e // fmul v30.4s, v3.4s, v13.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x6e2ddd1e // fmul v30.4s, v8.4s, v13.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e33dcd2 // fmul v18.4s, v6.4s, v19.4s
+	WORD $0x6e33dcf2 // fmul v18.4s, v7.4s, v19.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
-	WORD $0x6e35dcf3 // fmul v19.4s, v7.4s, v21.4s
+	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
+	WORD $0x6e35dcd3 // fmul v19.4s, v6.4s, v21.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e39ddb3 // fmul v19.4s, v13.4s, v25.4s
+	WORD $0x6e38dd53 // fmul v19.4s, v10.4s, v24.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6e3cdc13 // fmul v19.4s, v0.4s, v28.4s
-	WORD $0x6e3ddc3e // fmul v30.4s, v1.4s, v29.4s
+	WORD $0x6e3ddc5e // fmul v30.4s, v2.4s, v29.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e2bddde // fmul v30.4s, v14.4s, v11.4s
+	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e39dcd5 // fmul v21.4s, v6.4s, v25.4s
+	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3cdc95 // fmul v21.4s, v4.4s, v28.4s
-	WORD $0x6e3ddc59 // fmul v25.4s, v2.4s, v29.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e2bdcd9 // fmul v25.4s, v6.4s, v11.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e3cdd39 // fmul v25.4s, v9.4s, v28.4s
-	WORD $0x6e3ddcfc // fmul v28.4s, v7.4s, v29.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
+	WORD $0x6e3cdd35 // fmul v21.4s, v9.4s, v28.4s
+	WORD $0x6e3ddc98 // fmul v24.4s, v4.4s, v29.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e2edcf8 // fmul v24.4s, v7.4s, v14.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e3cdd98 // fmul v24.4s, v12.4s, v28.4s
+	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
 	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
 	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
+	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
 neon_after3:
-	FMOVQ 1264(R3), F25
-	WORD $0x6eb91e30 // bit v16.16b, v17.16b, v25.16b
-	FMOVQ F16, 1648(R3)
-	WORD $0x6eb91e92 // bit v18.16b, v20.16b, v25.16b
-	FMOVQ F18, 1600(R3)
-	WORD $0x6eb91ef3 // bit v19.16b, v23.16b, v25.16b
-	FMOVQ F19, 1568(R3)
-	WORD $0x6eb91f6f // bit v15.16b, v27.16b, v25.16b
-	FMOVQ F15, 1632(R3)
-	WORD $0x6eb91ed5 // bit v21.16b, v22.16b, v25.16b
-	FMOVQ F21, 1616(R3)
-	WORD $0x6eb91f4b // bit v11.16b, v26.16b, v25.16b
-	FMOVQ F11, 1584(R3)
-	FMOVQ 656(R3), F17
-	FMOVQ 640(R3), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 1248(R3), F24
+	WORD $0x6eb81e30 // bit v16.16b, v17.16b, v24.16b
+	FMOVQ F16, 1632(R3)
+	WORD $0x6eb81e92 // bit v18.16b, v20.16b, v24.16b
+	FMOVQ F18, 1584(R3)
+	WORD $0x6eb81ef3 // bit v19.16b, v23.16b, v24.16b
+	FMOVQ F19, 1552(R3)
+	WORD $0x6eb81f6f // bit v15.16b, v27.16b, v24.16b
+	FMOVQ F15, 1616(R3)
+	WORD $0x6eb81ed5 // bit v21.16b, v22.16b, v24.16b
+	FMOVQ F21, 1600(R3)
+	WORD $0x6eb81f4e // bit v14.16b, v26.16b, v24.16b
+	FMOVQ F14, 1568(R3)
+	FMOVQ 640(R3), F17
 	FMOVQ 624(R3), F20
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 592(R3), F20
 	FMOVQ 608(R3), F22
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 592(R3), F22
-	FMOVQ 576(R3), F23
+	FMOVQ 576(R3), F22
+	FMOVQ 560(R3), F23
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 1232(R3), F23
-	FMOVQ 1248(R3), F26
+	FMOVQ 1216(R3), F23
+	FMOVQ 1232(R3), F26
 	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ 1216(R3), F26
-	FMOVQ 1200(R3), F27
+	FMOVQ 1200(R3), F26
+	FMOVQ 1184(R3), F27
 	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
 	WORD $0x4e9a1afb // uzp1 v27.4s, v23.4s, v26.4s
-	FMOVQ 1184(R3), F28
-	FMOVQ 1168(R3), F29
+	FMOVQ 1168(R3), F28
+	FMOVQ 1152(R3), F29
 	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
 	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
 	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	FMOVQ 816(R3), F23
-	FMOVQ 1456(R3), F26
+	FMOVQ 800(R3), F23
+	FMOVQ 1440(R3), F26
 	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	FMOVQ 1536(R3), F28
-	FMOVQ 1440(R3), F29
+	FMOVQ 1520(R3), F28
+	FMOVQ 1424(R3), F29
 	WORD $0x4ebdd79e // fsub v30.4s, v28.4s, v29.4s
-	FMOVQ 1472(R3), F19
-	FMOVQ 1424(R3), F11
-	WORD $0x4eabd672 // fsub v18.4s, v19.4s, v11.4s
+	FMOVQ 1456(R3), F19
+	FMOVQ 1408(R3), F14
+	WORD $0x4eaed672 // fsub v18.4s, v19.4s, v14.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	FMOVQ 560(R3), F22
+	FMOVQ 544(R3), F22
 	WORD $0x6e33dedb // fmul v27.4s, v22.4s, v19.4s
-	FMOVQ 544(R3), F30
+	FMOVQ 528(R3), F30
 	WORD $0x6e3cdfd5 // fmul v21.4s, v30.4s, v28.4s
 	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
 	WORD $0x6e37dfdb // fmul v27.4s, v30.4s, v23.4s
-	FMOVQ 528(R3), F30
+	FMOVQ 512(R3), F30
 	WORD $0x6e33dfcf // fmul v15.4s, v30.4s, v19.4s
 	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
 	WORD $0x6e3cdfdb // fmul v27.4s, v30.4s, v28.4s
 	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
 	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
-	FMOVQ 512(R3), F27
-	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
 	FMOVQ 496(R3), F27
-	WORD $0x4e2fd76f // fadd v15.4s, v27.4s, v15.4s
+	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
 	FMOVQ 480(R3), F27
-	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	WORD $0x4e2fd76f // fadd v15.4s, v27.4s, v15.4s
 	FMOVQ 464(R3), F27
-	WORD $0x6e2bdf77 // fmul v23.4s, v27.4s, v11.4s
-	FMOVQ 448(R3), F28
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	FMOVQ 448(R3), F27
+	WORD $0x6e2edf77 // fmul v23.4s, v27.4s, v14.4s
+	FMOVQ 432(R3), F28
 	WORD $0x6e3ddf96 // fmul v22.4s, v28.4s, v29.4s
 	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
 	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	FMOVQ 432(R3), F28
-	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
+	FMOVQ 416(R3), F28
+	WORD $0x6e2edf9e // fmul v30.4s, v28.4s, v14.4s
 	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
 	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
-	WORD $0x6e3adf6b // fmul v11.4s, v27.4s, v26.4s
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x6e3adf6e // fmul v14.4s, v27.4s, v26.4s
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
 	FMOVQ 400(R3), F30
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	FMOVQ 384(R3), F30
-	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
 	FMOVQ 368(R3), F30
-	WORD $0x4e2bd7cb // fadd v11.4s, v30.4s, v11.4s
+	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
+	FMOVQ 352(R3), F30
+	WORD $0x4e2ed7ce // fadd v14.4s, v30.4s, v14.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
-	FMOVQ 48(R3), F19
+	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
+	FMOVQ 32(R3), F19
 	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
 	WORD $0x6e33de97 // fmul v23.4s, v20.4s, v19.4s
 	WORD $0x6e33de5e // fmul v30.4s, v18.4s, v19.4s
@@ -5577,37 +5520,37 @@ neon_after3:
 	WORD $0x6eb31f5e // bit v30.16b, v26.16b, v19.16b
 	WORD $0x4e36d6b0 // fadd v16.4s, v21.4s, v22.4s
 	WORD $0x4e37d5f3 // fadd v19.4s, v15.4s, v23.4s
-	WORD $0x4e3ed576 // fadd v22.4s, v11.4s, v30.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
-	WORD $0x6e30dd5a // fmul v26.4s, v10.4s, v16.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x6e33dd5d // fmul v29.4s, v10.4s, v19.4s
+	WORD $0x4e3ed5d6 // fadd v22.4s, v14.4s, v30.4s
+	WORD $0x6e30dcb7 // fmul v23.4s, v5.4s, v16.4s
+	WORD $0x6e30dc3a // fmul v26.4s, v1.4s, v16.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD $0x6e33dc3d // fmul v29.4s, v1.4s, v19.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e33dcbd // fmul v29.4s, v5.4s, v19.4s
+	WORD $0x6e33dd7d // fmul v29.4s, v11.4s, v19.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e36df13 // fmul v19.4s, v24.4s, v22.4s
+	WORD $0x6e36df33 // fmul v19.4s, v25.4s, v22.4s
 	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
 	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
 	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
-	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
 	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 96(R3), F22
+	FMOVQ 80(R3), F22
 	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
 	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 352(R3), F26
-	FMOVQ 112(R3), F29
+	FMOVQ 336(R3), F26
+	FMOVQ 96(R3), F29
 	WORD $0x6e3ddf5e // fmul v30.4s, v26.4s, v29.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 336(R3), F30
+	FMOVQ 320(R3), F30
 	WORD $0x6e3ddfd6 // fmul v22.4s, v30.4s, v29.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	FMOVQ 320(R3), F23
+	FMOVQ 304(R3), F23
 	WORD $0x6e3ddefb // fmul v27.4s, v23.4s, v29.4s
 	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
 	FMOVQ 160(R15), F27
@@ -5619,115 +5562,115 @@ neon_after3:
 	WORD $0x4e975b77 // uzp2 v23.4s, v27.4s, v23.4s
 	VMOVI $0, V27.B16
 	WORD $0x6ebbe6fc // fcmgt v28.4s, v23.4s, v27.4s
-	WORD $0x4e3c1f3d // and v29.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f1d // and v29.16b, v24.16b, v28.16b
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 1520(R3), F27
-	FMOVQ 1504(R3), F25
-	WORD $0x6eb9e77e // fcmgt v30.4s, v27.4s, v25.4s
+	FMOVQ 1504(R3), F27
+	FMOVQ 1488(R3), F24
+	WORD $0x6eb8e77e // fcmgt v30.4s, v27.4s, v24.4s
 	WORD $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
-	WORD $0x6ebe1f79 // bit v25.16b, v27.16b, v30.16b
-	FMOVQ 1488(R3), F27
-	WORD $0x6ebbe73e // fcmgt v30.4s, v25.4s, v27.4s
+	WORD $0x6ebe1f78 // bit v24.16b, v27.16b, v30.16b
+	FMOVQ 1472(R3), F27
+	WORD $0x6ebbe71e // fcmgt v30.4s, v24.4s, v27.4s
 	WORD $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
-	WORD $0x6ebe1f3b // bit v27.16b, v25.16b, v30.16b
-	FMOVS 176(R15), F25
+	WORD $0x6ebe1f1b // bit v27.16b, v24.16b, v30.16b
+	FMOVS 176(R15), F24
 	ADD $356, R15, R5
-	VLD1 (R5), V25.S[1]
+	VLD1 (R5), V24.S[1]
 	ADD $536, R15, R5
-	VLD1 (R5), V25.S[2]
+	VLD1 (R5), V24.S[2]
 	ADD $716, R15, R5
-	VLD1 (R5), V25.S[3]
-	FMOVQ 128(R3), F30
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	VLD1 (R5), V24.S[3]
+	FMOVQ 112(R3), F30
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
+	WORD $0x6e37ff17 // fdiv v23.4s, v24.4s, v23.4s
 	WORD $0x6e31de3b // fmul v27.4s, v17.4s, v17.4s
 	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6ea1fb7e // fsqrt v30.4s, v27.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
 	FMOVQ 320(R2), F26
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	FMOVQ 112(R15), F26
-	FMOVQ 292(R15), F14
-	FMOVQ 472(R15), F13
-	FMOVQ 652(R15), F6
-	WORD $0x4e8e5b4e // uzp2 v14.4s, v26.4s, v14.4s
-	WORD $0x4e8659a6 // uzp2 v6.4s, v13.4s, v6.4s
-	WORD $0x4e8619c6 // uzp1 v6.4s, v14.4s, v6.4s
-	WORD $0x6e26ff2d // fdiv v13.4s, v25.4s, v6.4s
-	WORD $0x6eb7e5ae // fcmgt v14.4s, v13.4s, v23.4s
-	WORD $0x4e2e1fae // and v14.16b, v29.16b, v14.16b
-	WORD $0x6eae1db7 // bit v23.16b, v13.16b, v14.16b
-	WORD $0x6e37deed // fmul v13.4s, v23.4s, v23.4s
-	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
-	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
-	WORD $0x6e3efeee // fdiv v14.4s, v23.4s, v30.4s
-	WORD $0x6e2ede37 // fmul v23.4s, v17.4s, v14.4s
-	WORD $0x6e2ede99 // fmul v25.4s, v20.4s, v14.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x6ead1ef1 // bit v17.16b, v23.16b, v13.16b
-	WORD $0x6ead1f34 // bit v20.16b, v25.16b, v13.16b
-	WORD $0x6ead1dd2 // bit v18.16b, v14.16b, v13.16b
-	WORD $0x6e26de2d // fmul v13.4s, v17.4s, v6.4s
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	WORD $0x6e26de8e // fmul v14.4s, v20.4s, v6.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-neon_after7:
-	WORD $0x6ebc1db5 // bit v21.16b, v13.16b, v28.16b
-	WORD $0x6ebc1dcf // bit v15.16b, v14.16b, v28.16b
-	WORD $0x6ebc1ccb // bit v11.16b, v6.16b, v28.16b
-	FMOVQ 112(R15), F6
 	FMOVQ 292(R15), F13
-	FMOVQ 472(R15), F14
+	FMOVQ 472(R15), F10
+	FMOVQ 652(R15), F7
+	WORD $0x4e8d5b4d // uzp2 v13.4s, v26.4s, v13.4s
+	WORD $0x4e875947 // uzp2 v7.4s, v10.4s, v7.4s
+	WORD $0x4e8719a7 // uzp1 v7.4s, v13.4s, v7.4s
+	WORD $0x6e27ff0a // fdiv v10.4s, v24.4s, v7.4s
+	WORD $0x6eb7e54d // fcmgt v13.4s, v10.4s, v23.4s
+	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
+	WORD $0x6ead1d57 // bit v23.16b, v10.16b, v13.16b
+	WORD $0x6e37deea // fmul v10.4s, v23.4s, v23.4s
+	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
+	WORD $0x4e2a1faa // and v10.16b, v29.16b, v10.16b
+	WORD $0x6e3efeed // fdiv v13.4s, v23.4s, v30.4s
+	WORD $0x6e2dde37 // fmul v23.4s, v17.4s, v13.4s
+	WORD $0x6e2dde98 // fmul v24.4s, v20.4s, v13.4s
+	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
+	WORD $0x6eaa1ef1 // bit v17.16b, v23.16b, v10.16b
+	WORD $0x6eaa1f14 // bit v20.16b, v24.16b, v10.16b
+	WORD $0x6eaa1db2 // bit v18.16b, v13.16b, v10.16b
+	WORD $0x6e27de2a // fmul v10.4s, v17.4s, v7.4s
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	WORD $0x6e27de8d // fmul v13.4s, v20.4s, v7.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+neon_after7:
+	WORD $0x6ebc1d55 // bit v21.16b, v10.16b, v28.16b
+	WORD $0x6ebc1daf // bit v15.16b, v13.16b, v28.16b
+	WORD $0x6ebc1cee // bit v14.16b, v7.16b, v28.16b
+	FMOVQ 112(R15), F7
+	FMOVQ 292(R15), F10
+	FMOVQ 472(R15), F13
 	FMOVQ 652(R15), F17
-	WORD $0x4e8d18d2 // uzp1 v18.4s, v6.4s, v13.4s
-	WORD $0x4e9119d4 // uzp1 v20.4s, v14.4s, v17.4s
+	WORD $0x4e8a18f2 // uzp1 v18.4s, v7.4s, v10.4s
+	WORD $0x4e9119b4 // uzp1 v20.4s, v13.4s, v17.4s
 	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x4e9159cd // uzp2 v13.4s, v14.4s, v17.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x6e35dd0d // fmul v13.4s, v8.4s, v21.4s
-	WORD $0x6e35dd4e // fmul v14.4s, v10.4s, v21.4s
-	WORD $0x6e35df11 // fmul v17.4s, v24.4s, v21.4s
-	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e9159aa // uzp2 v10.4s, v13.4s, v17.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x6e35dcaa // fmul v10.4s, v5.4s, v21.4s
+	WORD $0x6e35dc2d // fmul v13.4s, v1.4s, v21.4s
+	WORD $0x6e35df31 // fmul v17.4s, v25.4s, v21.4s
+	WORD $0x6e2fdc34 // fmul v20.4s, v1.4s, v15.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
 	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
 	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-	WORD $0x6e2bdf11 // fmul v17.4s, v24.4s, v11.4s
+	WORD $0x6e2edf31 // fmul v17.4s, v25.4s, v14.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6e2edc71 // fmul v17.4s, v3.4s, v14.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e2bdc71 // fmul v17.4s, v3.4s, v11.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
 	FMOVQ 240(R2), F15
 	WORD $0x6e2f1e51 // eor v17.16b, v18.16b, v15.16b
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e2f1cc6 // eor v6.16b, v6.16b, v15.16b
-	FMOVQ 352(R3), F17
-	WORD $0x6e26de32 // fmul v18.4s, v17.4s, v6.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ 336(R3), F18
-	WORD $0x6e26de54 // fmul v20.4s, v18.4s, v6.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 320(R3), F20
-	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e2dd62b // fadd v11.4s, v17.4s, v13.4s
-	WORD $0x4e2ed64d // fadd v13.4s, v18.4s, v14.4s
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
+	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
+	FMOVQ 336(R3), F17
+	WORD $0x6e27de32 // fmul v18.4s, v17.4s, v7.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 320(R3), F18
+	WORD $0x6e27de54 // fmul v20.4s, v18.4s, v7.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ 304(R3), F20
+	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e2ad62a // fadd v10.4s, v17.4s, v10.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
 	FMOVS 176(R15), F14
 	ADD $356, R15, R5
 	VLD1 (R5), V14.S[1]
@@ -5735,422 +5678,422 @@ neon_after7:
 	VLD1 (R5), V14.S[2]
 	ADD $716, R15, R5
 	VLD1 (R5), V14.S[3]
-	WORD $0x6e2bdd75 // fmul v21.4s, v11.4s, v11.4s
+	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
 	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
+	WORD $0x6e27dcf7 // fmul v23.4s, v7.4s, v7.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
 	WORD $0x6eb7e6b7 // fcmgt v23.4s, v21.4s, v23.4s
-	FMOVQ 1264(R3), F25
-	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	FMOVQ 1248(R3), F24
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
 	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
 	WORD $0x6e35fdce // fdiv v14.4s, v14.4s, v21.4s
-	WORD $0x6e2edd75 // fmul v21.4s, v11.4s, v14.4s
+	WORD $0x6e2edd55 // fmul v21.4s, v10.4s, v14.4s
 	WORD $0x6e2eddba // fmul v26.4s, v13.4s, v14.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x6eb71eab // bit v11.16b, v21.16b, v23.16b
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x6eb71eaa // bit v10.16b, v21.16b, v23.16b
 	WORD $0x6eb71f4d // bit v13.16b, v26.16b, v23.16b
-	WORD $0x6eb71dc6 // bit v6.16b, v14.16b, v23.16b
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x6eb71dc7 // bit v7.16b, v14.16b, v23.16b
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
 	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
 neon_after5:
-	FMOVQ F6, 1712(R3)
-	FMOVQ F11, 1744(R3)
-	FMOVQ F13, 1728(R3)
-	WORD $0x6eb91d73 // bit v19.16b, v11.16b, v25.16b
-	FMOVQ F19, 1792(R3)
-	WORD $0x6eb91db6 // bit v22.16b, v13.16b, v25.16b
-	FMOVQ F22, 1776(R3)
-	WORD $0x6eb91cd0 // bit v16.16b, v6.16b, v25.16b
-	FMOVQ F16, 1760(R3)
-	FMOVQ 528(R3), F14
-	FMOVQ 432(R3), F15
+	FMOVQ F7, 1696(R3)
+	FMOVQ F10, 1728(R3)
+	FMOVQ F13, 1712(R3)
+	WORD $0x6eb81d53 // bit v19.16b, v10.16b, v24.16b
+	FMOVQ F19, 1776(R3)
+	WORD $0x6eb81db6 // bit v22.16b, v13.16b, v24.16b
+	FMOVQ F22, 1760(R3)
+	WORD $0x6eb81cf0 // bit v16.16b, v7.16b, v24.16b
+	FMOVQ F16, 1744(R3)
+	FMOVQ 512(R3), F14
+	FMOVQ 416(R3), F15
 	WORD $0x4eafd5d1 // fsub v17.4s, v14.4s, v15.4s
-	FMOVQ 560(R3), F18
-	FMOVQ 464(R3), F20
+	FMOVQ 544(R3), F18
+	FMOVQ 448(R3), F20
 	WORD $0x4eb4d655 // fsub v21.4s, v18.4s, v20.4s
-	FMOVQ 544(R3), F23
-	FMOVQ 448(R3), F26
+	FMOVQ 528(R3), F23
+	FMOVQ 432(R3), F26
 	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	WORD $0x6e33dc9c // fmul v28.4s, v4.4s, v19.4s
-	WORD $0x6e33dd3d // fmul v29.4s, v9.4s, v19.4s
+	WORD $0x6e33dd3c // fmul v28.4s, v9.4s, v19.4s
+	WORD $0x6e33dd9d // fmul v29.4s, v12.4s, v19.4s
 	WORD $0x6e33dc1e // fmul v30.4s, v0.4s, v19.4s
-	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
+	WORD $0x6e36dc97 // fmul v23.4s, v4.4s, v22.4s
 	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	WORD $0x6e36dcfc // fmul v28.4s, v7.4s, v22.4s
+	WORD $0x6e36dcdc // fmul v28.4s, v6.4s, v22.4s
 	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x6e36dc3d // fmul v29.4s, v1.4s, v22.4s
+	WORD $0x6e36dc5d // fmul v29.4s, v2.4s, v22.4s
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	FMOVQ 1696(R3), F30
+	FMOVQ 1680(R3), F30
 	WORD $0x6e30dfd2 // fmul v18.4s, v30.4s, v16.4s
 	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	FMOVQ 1680(R3), F23
+	FMOVQ 1664(R3), F23
 	WORD $0x6e30deee // fmul v14.4s, v23.4s, v16.4s
 	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
-	FMOVQ 1664(R3), F28
+	FMOVQ 1648(R3), F28
 	WORD $0x6e30df9a // fmul v26.4s, v28.4s, v16.4s
 	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ F17, 2096(R3)
+	FMOVQ F17, 2080(R3)
 	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	FMOVQ F14, 2080(R3)
+	FMOVQ F14, 2064(R3)
 	WORD $0x4e3ad772 // fadd v18.4s, v27.4s, v26.4s
-	FMOVQ F18, 2064(R3)
+	FMOVQ F18, 2048(R3)
 	FMOVQ 112(R15), F21
 	FMOVQ 292(R15), F26
 	FMOVQ 472(R15), F27
 	FMOVQ 652(R15), F29
 	WORD $0x4e9a1ab4 // uzp1 v20.4s, v21.4s, v26.4s
-	FMOVQ F20, 2016(R3)
+	FMOVQ F20, 2000(R3)
 	WORD $0x4e9d1b6f // uzp1 v15.4s, v27.4s, v29.4s
-	FMOVQ F15, 2000(R3)
-	WORD $0x4e8f1a99 // uzp1 v25.4s, v20.4s, v15.4s
-	FMOVQ F25, 2112(R3)
+	FMOVQ F15, 1984(R3)
+	WORD $0x4e8f1a98 // uzp1 v24.4s, v20.4s, v15.4s
+	FMOVQ F24, 2096(R3)
 	VMOVI $0, V28.B16
-	WORD $0x6ebce737 // fcmgt v23.4s, v25.4s, v28.4s
-	FMOVQ F23, 2032(R3)
+	WORD $0x6ebce717 // fcmgt v23.4s, v24.4s, v28.4s
+	FMOVQ F23, 2016(R3)
 	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
 	FMOVQ 160(R15), F30
-	FMOVQ 340(R15), F6
+	FMOVQ 340(R15), F7
 	FMOVQ 520(R15), F13
-	FMOVQ 700(R15), F11
-	WORD $0x4e865bd0 // uzp2 v16.4s, v30.4s, v6.4s
-	WORD $0x4e8b59b6 // uzp2 v22.4s, v13.4s, v11.4s
+	FMOVQ 700(R15), F10
+	WORD $0x4e875bd0 // uzp2 v16.4s, v30.4s, v7.4s
+	WORD $0x4e8a59b6 // uzp2 v22.4s, v13.4s, v10.4s
 	WORD $0x4e965a13 // uzp2 v19.4s, v16.4s, v22.4s
-	WORD $0x6ebce66c // fcmgt v12.4s, v19.4s, v28.4s
-	FMOVQ F12, 2048(R3)
-	WORD $0x4e2c1ee3 // and v3.16b, v23.16b, v12.16b
+	WORD $0x6ebce668 // fcmgt v8.4s, v19.4s, v28.4s
+	FMOVQ F8, 2032(R3)
+	WORD $0x4e281ee3 // and v3.16b, v23.16b, v8.16b
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
-	FMOVQ 128(R15), F5
-	FMOVQ 308(R15), F24
-	FMOVQ 488(R15), F10
-	FMOVQ 668(R15), F8
-	WORD $0x4e9818a1 // uzp1 v1.4s, v5.4s, v24.4s
-	WORD $0x4e881947 // uzp1 v7.4s, v10.4s, v8.4s
-	WORD $0x4e871822 // uzp1 v2.4s, v1.4s, v7.4s
-	WORD $0x4e9858a5 // uzp2 v5.4s, v5.4s, v24.4s
-	WORD $0x4e885948 // uzp2 v8.4s, v10.4s, v8.4s
-	WORD $0x4e8818aa // uzp1 v10.4s, v5.4s, v8.4s
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	FMOVQ 144(R15), F7
-	FMOVQ 324(R15), F8
-	FMOVQ 504(R15), F24
+	FMOVQ 128(R15), F11
+	FMOVQ 308(R15), F25
+	FMOVQ 488(R15), F1
+	FMOVQ 668(R15), F5
+	WORD $0x4e991962 // uzp1 v2.4s, v11.4s, v25.4s
+	WORD $0x4e851826 // uzp1 v6.4s, v1.4s, v5.4s
+	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
+	WORD $0x4e99596b // uzp2 v11.4s, v11.4s, v25.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e811965 // uzp1 v5.4s, v11.4s, v1.4s
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	WORD $0x4e815961 // uzp2 v1.4s, v11.4s, v1.4s
+	FMOVQ 144(R15), F6
+	FMOVQ 324(R15), F11
+	FMOVQ 504(R15), F25
 	FMOVQ 684(R15), F0
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e801b04 // uzp1 v4.4s, v24.4s, v0.4s
-	WORD $0x4e84192f // uzp1 v15.4s, v9.4s, v4.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e805b00 // uzp2 v0.4s, v24.4s, v0.4s
-	WORD $0x4e8018e8 // uzp1 v8.4s, v7.4s, v0.4s
-	WORD $0x4e845924 // uzp2 v4.4s, v9.4s, v4.4s
-	WORD $0x4e8058e0 // uzp2 v0.4s, v7.4s, v0.4s
-	WORD $0x6e2fdc47 // fmul v7.4s, v2.4s, v15.4s
-	WORD $0x6e28dd49 // fmul v9.4s, v10.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e24dc29 // fmul v9.4s, v1.4s, v4.4s
-	WORD $0x6e20dcb8 // fmul v24.4s, v5.4s, v0.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6ea7e787 // fcmgt v7.4s, v28.4s, v7.4s
-	FMOVQ 240(R2), F9
-	WORD $0x6e291df8 // eor v24.16b, v15.16b, v9.16b
-	WORD $0x6e291d14 // eor v20.16b, v8.16b, v9.16b
-	WORD $0x6e291c97 // eor v23.16b, v4.16b, v9.16b
-	WORD $0x6e291c0c // eor v12.16b, v0.16b, v9.16b
-	WORD $0x6ea71f0f // bit v15.16b, v24.16b, v7.16b
-	WORD $0x6ea71e88 // bit v8.16b, v20.16b, v7.16b
-	WORD $0x6ea71ee4 // bit v4.16b, v23.16b, v7.16b
-	WORD $0x6ea71d80 // bit v0.16b, v12.16b, v7.16b
-	WORD $0x4ea2d5e7 // fsub v7.4s, v15.4s, v2.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 144(R3), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e2cdd07 // fmul v7.4s, v8.4s, v12.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x4e8b18cc // uzp1 v12.4s, v6.4s, v11.4s
+	WORD $0x4e801b29 // uzp1 v9.4s, v25.4s, v0.4s
+	WORD $0x4e89198f // uzp1 v15.4s, v12.4s, v9.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	WORD $0x4e805b20 // uzp2 v0.4s, v25.4s, v0.4s
+	WORD $0x4e8018cb // uzp1 v11.4s, v6.4s, v0.4s
+	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
+	WORD $0x4e8058c0 // uzp2 v0.4s, v6.4s, v0.4s
+	WORD $0x6e2fdc86 // fmul v6.4s, v4.4s, v15.4s
+	WORD $0x6e2bdcac // fmul v12.4s, v5.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
+	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6ea6e786 // fcmgt v6.4s, v28.4s, v6.4s
+	FMOVQ 240(R2), F12
+	WORD $0x6e2c1df9 // eor v25.16b, v15.16b, v12.16b
+	WORD $0x6e2c1d74 // eor v20.16b, v11.16b, v12.16b
+	WORD $0x6e2c1d37 // eor v23.16b, v9.16b, v12.16b
+	WORD $0x6e2c1c08 // eor v8.16b, v0.16b, v12.16b
+	WORD $0x6ea61f2f // bit v15.16b, v25.16b, v6.16b
+	WORD $0x6ea61e8b // bit v11.16b, v20.16b, v6.16b
+	WORD $0x6ea61ee9 // bit v9.16b, v23.16b, v6.16b
+	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
+	WORD $0x4ea4d5e6 // fsub v6.4s, v15.4s, v4.4s
+	WORD $0x4ea5d568 // fsub v8.4s, v11.4s, v5.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 128(R3), F11
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e2bdd06 // fmul v6.4s, v8.4s, v11.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e2bdd26 // fmul v6.4s, v9.4s, v11.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
 	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e3ce485 // fcmeq v5.4s, v4.4s, v28.4s
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e3ce426 // fcmeq v6.4s, v1.4s, v28.4s
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	FMOVQ 0(R2), F8
-	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6ea51f82 // bit v2.16b, v28.16b, v5.16b
-	WORD $0x6ea51f87 // bit v7.16b, v28.16b, v5.16b
-	WORD $0x6ea51f81 // bit v1.16b, v28.16b, v5.16b
-	WORD $0x6ea51d00 // bit v0.16b, v8.16b, v5.16b
-	FMOVQ 1152(R3), F4
-	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
-	FMOVQ 1136(R3), F10
-	WORD $0x6e20dd4f // fmul v15.4s, v10.4s, v0.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ 848(R3), F15
-	WORD $0x6e21ddf4 // fmul v20.4s, v15.4s, v1.4s
-	FMOVQ 832(R3), F23
-	WORD $0x6e27def8 // fmul v24.4s, v23.4s, v7.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x6e27dc94 // fmul v20.4s, v4.4s, v7.4s
-	WORD $0x6e20ddf8 // fmul v24.4s, v15.4s, v0.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
-	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
-	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
-	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
-	WORD $0x6e21dc94 // fmul v20.4s, v4.4s, v1.4s
-	WORD $0x6e20def8 // fmul v24.4s, v23.4s, v0.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e27dd58 // fmul v24.4s, v10.4s, v7.4s
-	WORD $0x6e22dde8 // fmul v8.4s, v15.4s, v2.4s
-	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
+	WORD $0x6e21fd01 // fdiv v1.4s, v8.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6ea61f84 // bit v4.16b, v28.16b, v6.16b
+	WORD $0x6ea61f85 // bit v5.16b, v28.16b, v6.16b
+	WORD $0x6ea61f82 // bit v2.16b, v28.16b, v6.16b
+	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
+	FMOVQ 1136(R3), F1
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
+	FMOVQ 1120(R3), F9
+	WORD $0x6e20dd2f // fmul v15.4s, v9.4s, v0.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 832(R3), F15
+	WORD $0x6e22ddf4 // fmul v20.4s, v15.4s, v2.4s
+	FMOVQ 816(R3), F23
+	WORD $0x6e25def9 // fmul v25.4s, v23.4s, v5.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e25dc34 // fmul v20.4s, v1.4s, v5.4s
+	WORD $0x6e20ddf9 // fmul v25.4s, v15.4s, v0.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e24def9 // fmul v25.4s, v23.4s, v4.4s
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x4eabd72b // fsub v11.4s, v25.4s, v11.4s
+	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
+	WORD $0x6e22dc34 // fmul v20.4s, v1.4s, v2.4s
+	WORD $0x6e20def9 // fmul v25.4s, v23.4s, v0.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e25dd39 // fmul v25.4s, v9.4s, v5.4s
+	WORD $0x6e24dde8 // fmul v8.4s, v15.4s, v4.4s
+	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
 	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dde4 // fmul v4.4s, v15.4s, v5.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e27dde2 // fmul v2.4s, v15.4s, v7.4s
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e291ca1 // eor v1.16b, v5.16b, v9.16b
-	WORD $0x6e291d82 // eor v2.16b, v12.16b, v9.16b
-	WORD $0x6e291d05 // eor v5.16b, v8.16b, v9.16b
-	FMOVQ 1120(R3), F7
-	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
-	FMOVQ 1104(R3), F12
-	WORD $0x6e20dd94 // fmul v20.4s, v12.4s, v0.4s
+	WORD $0x6e2c1cc2 // eor v2.16b, v6.16b, v12.16b
+	WORD $0x6e2c1d64 // eor v4.16b, v11.16b, v12.16b
+	WORD $0x6e2c1d05 // eor v5.16b, v8.16b, v12.16b
+	FMOVQ 1104(R3), F6
+	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
+	FMOVQ 1088(R3), F11
+	WORD $0x6e20dd74 // fmul v20.4s, v11.4s, v0.4s
 	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 1088(R3), F20
-	WORD $0x6e25de98 // fmul v24.4s, v20.4s, v5.4s
-	FMOVQ 1072(R3), F4
-	WORD $0x6e22dc97 // fmul v23.4s, v4.4s, v2.4s
-	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	FMOVQ 1072(R3), F20
+	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
+	FMOVQ 1056(R3), F1
+	WORD $0x6e24dc37 // fmul v23.4s, v1.4s, v4.4s
+	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
 	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e22dcf7 // fmul v23.4s, v7.4s, v2.4s
-	WORD $0x6e20de98 // fmul v24.4s, v20.4s, v0.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e21dc98 // fmul v24.4s, v4.4s, v1.4s
-	WORD $0x6e25dd8f // fmul v15.4s, v12.4s, v5.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
+	WORD $0x6e24dcd7 // fmul v23.4s, v6.4s, v4.4s
+	WORD $0x6e20de99 // fmul v25.4s, v20.4s, v0.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e22dc39 // fmul v25.4s, v1.4s, v2.4s
+	WORD $0x6e25dd6f // fmul v15.4s, v11.4s, v5.4s
+	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
 	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	WORD $0x6e25dcf7 // fmul v23.4s, v7.4s, v5.4s
-	WORD $0x6e20dc98 // fmul v24.4s, v4.4s, v0.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e22dd98 // fmul v24.4s, v12.4s, v2.4s
-	WORD $0x6e21de8a // fmul v10.4s, v20.4s, v1.4s
-	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
-	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e22de81 // fmul v1.4s, v20.4s, v2.4s
-	WORD $0x6e25dc82 // fmul v2.4s, v4.4s, v5.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e25dcd7 // fmul v23.4s, v6.4s, v5.4s
+	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e24dd79 // fmul v25.4s, v11.4s, v4.4s
+	WORD $0x6e22de89 // fmul v9.4s, v20.4s, v2.4s
+	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
+	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e24de82 // fmul v2.4s, v20.4s, v4.4s
+	WORD $0x6e25dc24 // fmul v4.4s, v1.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 336(R2), F1
-	WORD $0x6e21dd02 // fmul v2.4s, v8.4s, v1.4s
-	WORD $0x6e21dde5 // fmul v5.4s, v15.4s, v1.4s
-	WORD $0x6e21dd57 // fmul v23.4s, v10.4s, v1.4s
-	FMOVQ 352(R2), F24
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
+	FMOVQ 336(R2), F2
+	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
+	WORD $0x6e22dde5 // fmul v5.4s, v15.4s, v2.4s
+	WORD $0x6e22dd37 // fmul v23.4s, v9.4s, v2.4s
+	FMOVQ 352(R2), F25
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
 	WORD $0x6ea01caf // bit v15.16b, v5.16b, v0.16b
-	WORD $0x6ea01eea // bit v10.16b, v23.16b, v0.16b
-	FMOVQ 1648(R3), F0
-	WORD $0x6e28dc02 // fmul v2.4s, v0.4s, v8.4s
-	FMOVQ 1632(R3), F5
+	WORD $0x6ea01ee9 // bit v9.16b, v23.16b, v0.16b
+	FMOVQ 1632(R3), F0
+	WORD $0x6e28dc04 // fmul v4.4s, v0.4s, v8.4s
+	FMOVQ 1616(R3), F5
 	WORD $0x6e28dcb7 // fmul v23.4s, v5.4s, v8.4s
-	FMOVQ 1616(R3), F1
-	WORD $0x6e28dc38 // fmul v24.4s, v1.4s, v8.4s
+	FMOVQ 1600(R3), F2
+	WORD $0x6e28dc59 // fmul v25.4s, v2.4s, v8.4s
 	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ 1600(R3), F20
-	WORD $0x6e2fde84 // fmul v4.4s, v20.4s, v15.4s
-	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
-	FMOVQ 1584(R3), F23
-	WORD $0x6e2fdee7 // fmul v7.4s, v23.4s, v15.4s
-	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
-	WORD $0x6e2adc38 // fmul v24.4s, v1.4s, v10.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	FMOVQ 1568(R3), F24
-	WORD $0x6e2adf0c // fmul v12.4s, v24.4s, v10.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e2adce4 // fmul v4.4s, v7.4s, v10.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 1584(R3), F20
+	WORD $0x6e2fde81 // fmul v1.4s, v20.4s, v15.4s
+	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
+	FMOVQ 1568(R3), F23
+	WORD $0x6e2fdee6 // fmul v6.4s, v23.4s, v15.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	WORD $0x6e29dc59 // fmul v25.4s, v2.4s, v9.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e29def9 // fmul v25.4s, v23.4s, v9.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	FMOVQ 1552(R3), F25
+	WORD $0x6e29df2b // fmul v11.4s, v25.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x6e29dcc4 // fmul v4.4s, v6.4s, v9.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	FMOVQ 128(R2), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6eace4e4 // fcmgt v4.4s, v7.4s, v12.4s
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6eabe4c4 // fcmgt v4.4s, v6.4s, v11.4s
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	FMOVQ 0(R2), F9
-	WORD $0x6e27fd2c // fdiv v12.4s, v9.4s, v7.4s
-	VMOV V28.B16, V9.B16
-	WORD $0x6ea41d89 // bit v9.16b, v12.16b, v4.16b
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 128(R3), F4
-	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e33de69 // fmul v9.4s, v19.4s, v19.4s
-	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
-	WORD $0x6ea1f8ec // fsqrt v12.4s, v7.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 0(R2), F12
+	WORD $0x6e26fd8b // fdiv v11.4s, v12.4s, v6.4s
+	VMOV V28.B16, V12.B16
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	FMOVQ 112(R3), F4
+	WORD $0x6e24df0b // fmul v11.4s, v24.4s, v4.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
+	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
+	WORD $0x6ea1f8cc // fsqrt v12.4s, v6.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	FMOVQ 320(R2), F19
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
 	WORD $0x4e9a5ab3 // uzp2 v19.4s, v21.4s, v26.4s
 	WORD $0x4e9d5b64 // uzp2 v4.4s, v27.4s, v29.4s
 	WORD $0x4e841a64 // uzp1 v4.4s, v19.4s, v4.4s
-	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
-	WORD $0x6ea9e453 // fcmgt v19.4s, v2.4s, v9.4s
+	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
+	WORD $0x6eabe433 // fcmgt v19.4s, v1.4s, v11.4s
 	WORD $0x4e331c73 // and v19.16b, v3.16b, v19.16b
-	WORD $0x6eb31c49 // bit v9.16b, v2.16b, v19.16b
-	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
-	WORD $0x6ea2e4e2 // fcmgt v2.4s, v7.4s, v2.4s
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x6e2cfd23 // fdiv v3.4s, v9.4s, v12.4s
-	WORD $0x6e23dd07 // fmul v7.4s, v8.4s, v3.4s
-	WORD $0x6e23dde9 // fmul v9.4s, v15.4s, v3.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x6ea21ce8 // bit v8.16b, v7.16b, v2.16b
-	WORD $0x6ea21d2f // bit v15.16b, v9.16b, v2.16b
-	WORD $0x6ea21c6a // bit v10.16b, v3.16b, v2.16b
-	WORD $0x4e861bc2 // uzp1 v2.4s, v30.4s, v6.4s
-	WORD $0x4e8b19a3 // uzp1 v3.4s, v13.4s, v11.4s
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x6e2cfd63 // fdiv v3.4s, v11.4s, v12.4s
+	WORD $0x6e23dd06 // fmul v6.4s, v8.4s, v3.4s
+	WORD $0x6e23ddeb // fmul v11.4s, v15.4s, v3.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
+	WORD $0x6ea11d6f // bit v15.16b, v11.16b, v1.16b
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x4e871bc1 // uzp1 v1.4s, v30.4s, v7.4s
+	WORD $0x4e8a19a3 // uzp1 v3.4s, v13.4s, v10.4s
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
 	WORD $0x4e961a07 // uzp1 v7.4s, v16.4s, v22.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ 864(R3), F3
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	FMOVQ 880(R3), F11
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ 848(R3), F3
+	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
+	FMOVQ 864(R3), F11
 	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	FMOVQ 1056(R3), F13
+	FMOVQ 1040(R3), F13
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 1024(R3), F16
+	FMOVQ 1008(R3), F16
 	WORD $0x6e27de13 // fmul v19.4s, v16.4s, v7.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 1008(R3), F19
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 992(R3), F19
 	WORD $0x6e27de76 // fmul v22.4s, v19.4s, v7.4s
 	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 992(R3), F22
+	FMOVQ 976(R3), F22
 	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 928(R3), F7
-	WORD $0x6e22dcfe // fmul v30.4s, v7.4s, v2.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	FMOVQ 912(R3), F30
-	WORD $0x6e22dfc7 // fmul v7.4s, v30.4s, v2.4s
+	FMOVQ 912(R3), F7
+	WORD $0x6e21dcfe // fmul v30.4s, v7.4s, v1.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	FMOVQ 896(R3), F30
+	WORD $0x6e21dfc7 // fmul v7.4s, v30.4s, v1.4s
 	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	FMOVQ 896(R3), F12
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4ea9d626 // fsub v6.4s, v17.4s, v9.4s
+	FMOVQ 880(R3), F12
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4eaad626 // fsub v6.4s, v17.4s, v10.4s
 	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x6e24dde8 // fmul v8.4s, v15.4s, v4.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 neon_after11:
-	FMOVQ 2048(R3), F0
-	VMOV V17.B16, V1.B16
-	WORD $0x6ea01cc1 // bit v1.16b, v6.16b, v0.16b
+	FMOVQ 2032(R3), F0
+	VMOV V17.B16, V2.B16
+	WORD $0x6ea01cc2 // bit v2.16b, v6.16b, v0.16b
 	VMOV V14.B16, V3.B16
 	WORD $0x6ea01ce3 // bit v3.16b, v7.16b, v0.16b
 	VMOV V18.B16, V4.B16
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ 1040(R3), F0
-	FMOVQ 176(R2), F2
-	WORD $0x6ea28c05 // cmeq v5.4s, v0.4s, v2.4s
-	FMOVQ 2032(R3), F6
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	FMOVQ 1024(R3), F0
+	FMOVQ 176(R2), F1
+	WORD $0x6ea18c05 // cmeq v5.4s, v0.4s, v1.4s
+	FMOVQ 2016(R3), F6
 	WORD $0x4e251cc7 // and v7.16b, v6.16b, v5.16b
 	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	FMOVQ 304(R3), F8
-	FMOVQ 864(R3), F9
+	FMOVQ 288(R3), F8
+	FMOVQ 848(R3), F9
 	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 288(R3), F11
-	FMOVQ 880(R3), F12
+	FMOVQ 272(R3), F11
+	FMOVQ 864(R3), F12
 	WORD $0x6e2cdd6d // fmul v13.4s, v11.4s, v12.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 272(R3), F13
-	FMOVQ 1056(R3), F15
+	FMOVQ 256(R3), F13
+	FMOVQ 1040(R3), F15
 	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
 	WORD $0x6e2add93 // fmul v19.4s, v12.4s, v10.4s
 	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	FMOVQ 1648(R3), F20
+	FMOVQ 1632(R3), F20
 	WORD $0x6e29de96 // fmul v22.4s, v20.4s, v9.4s
-	FMOVQ 1632(R3), F23
-	WORD $0x6e29def8 // fmul v24.4s, v23.4s, v9.4s
-	FMOVQ 1616(R3), F30
+	FMOVQ 1616(R3), F23
+	WORD $0x6e29def9 // fmul v25.4s, v23.4s, v9.4s
+	FMOVQ 1600(R3), F30
 	WORD $0x6e29dfc0 // fmul v0.4s, v30.4s, v9.4s
-	WORD $0x6e2cdee2 // fmul v2.4s, v23.4s, v12.4s
-	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	FMOVQ 1600(R3), F22
+	WORD $0x6e2cdee1 // fmul v1.4s, v23.4s, v12.4s
+	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
+	FMOVQ 1584(R3), F22
 	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	FMOVQ 1584(R3), F24
-	WORD $0x6e2cdf0b // fmul v11.4s, v24.4s, v12.4s
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	FMOVQ 1568(R3), F25
+	WORD $0x6e2cdf2b // fmul v11.4s, v25.4s, v12.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	WORD $0x6e2fdfcb // fmul v11.4s, v30.4s, v15.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6e2fdf0b // fmul v11.4s, v24.4s, v15.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x6e2fdf2b // fmul v11.4s, v25.4s, v15.4s
 	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	FMOVQ 1568(R3), F13
+	FMOVQ 1552(R3), F13
 	WORD $0x6e2fdda8 // fmul v8.4s, v13.4s, v15.4s
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	WORD $0x6e2cdd68 // fmul v8.4s, v11.4s, v12.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 64(R2), F2
-	WORD $0x6ea2e408 // fcmgt v8.4s, v0.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6ea1e408 // fcmgt v8.4s, v0.4s, v1.4s
 	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 	FMOVQ 0(R2), F8
 	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
 	VMOV V28.B16, V11.B16
 	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
-	WORD $0x6e29dc20 // fmul v0.4s, v1.4s, v9.4s
+	WORD $0x6e29dc40 // fmul v0.4s, v2.4s, v9.4s
 	WORD $0x6e2cdc67 // fmul v7.4s, v3.4s, v12.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e2fdc87 // fmul v7.4s, v4.4s, v15.4s
@@ -6160,8 +6103,8 @@ neon_after11:
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
 	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 2016(R3), F18
-	FMOVQ 2000(R3), F14
+	FMOVQ 2000(R3), F18
+	FMOVQ 1984(R3), F14
 	WORD $0x4e8e5a51 // uzp2 v17.4s, v18.4s, v14.4s
 	WORD $0x4e9a5aae // uzp2 v14.4s, v21.4s, v26.4s
 	WORD $0x4e9d5b72 // uzp2 v18.4s, v27.4s, v29.4s
@@ -6176,14 +6119,14 @@ neon_after11:
 	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
 	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
 neon_after13:
-	WORD $0x4e651cc2 // bic v2.16b, v6.16b, v5.16b
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x4e651cc1 // bic v1.16b, v6.16b, v5.16b
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 1648(R3), F8
-	FMOVQ 1600(R3), F9
+	FMOVQ 1632(R3), F8
+	FMOVQ 1584(R3), F9
 	WORD $0x4e29d50b // fadd v11.4s, v8.4s, v9.4s
-	FMOVQ 1568(R3), F12
+	FMOVQ 1552(R3), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	FMOVQ 256(R2), F13
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
@@ -6194,20 +6137,20 @@ neon_after13:
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
 	FMOVQ 64(R2), F20
 	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
-	WORD $0x4e361c56 // and v22.16b, v2.16b, v22.16b
+	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
 	FMOVQ 0(R2), F23
 	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
-	VMOV V28.B16, V24.B16
-	WORD $0x6eb61e58 // bit v24.16b, v18.16b, v22.16b
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	FMOVQ 1632(R3), F18
-	WORD $0x6e38de56 // fmul v22.4s, v18.4s, v24.4s
-	FMOVQ 1616(R3), F30
-	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
-	FMOVQ 1584(R3), F12
-	WORD $0x6e38dd89 // fmul v9.4s, v12.4s, v24.4s
+	VMOV V28.B16, V25.B16
+	WORD $0x6eb61e59 // bit v25.16b, v18.16b, v22.16b
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 1616(R3), F18
+	WORD $0x6e39de56 // fmul v22.4s, v18.4s, v25.4s
+	FMOVQ 1600(R3), F30
+	WORD $0x6e39dfcd // fmul v13.4s, v30.4s, v25.4s
+	FMOVQ 1568(R3), F12
+	WORD $0x6e39dd89 // fmul v9.4s, v12.4s, v25.4s
 	WORD $0x6e2bde2c // fmul v12.4s, v17.4s, v11.4s
 	WORD $0x6e29dd3e // fmul v30.4s, v9.4s, v9.4s
 	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
@@ -6217,8 +6160,8 @@ neon_after13:
 	WORD $0x6e29dec8 // fmul v8.4s, v22.4s, v9.4s
 	WORD $0x6e2dde26 // fmul v6.4s, v17.4s, v13.4s
 	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
+	WORD $0x6e36dd78 // fmul v24.4s, v11.4s, v22.4s
+	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
 	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
 	WORD $0x6e2dddbe // fmul v30.4s, v13.4s, v13.4s
 	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
@@ -6236,158 +6179,158 @@ neon_after13:
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
 	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
 	WORD $0x6eb4e4cd // fcmgt v13.4s, v6.4s, v20.4s
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
 	WORD $0x6e26fee6 // fdiv v6.4s, v23.4s, v6.4s
 	VMOV V28.B16, V13.B16
-	WORD $0x6ea21ccd // bit v13.16b, v6.16b, v2.16b
-	WORD $0x6e2ddf02 // fmul v2.4s, v24.4s, v13.4s
-	WORD $0x6e22dd86 // fmul v6.4s, v12.4s, v2.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e22de2c // fmul v12.4s, v17.4s, v2.4s
-	WORD $0x6e22df2d // fmul v13.4s, v25.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	FMOVQ 2016(R3), F9
-	FMOVQ 2000(R3), F15
+	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
+	WORD $0x6e2ddf21 // fmul v1.4s, v25.4s, v13.4s
+	WORD $0x6e21dd86 // fmul v6.4s, v12.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
+	WORD $0x6e21df0d // fmul v13.4s, v24.4s, v1.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	FMOVQ 2000(R3), F9
+	FMOVQ 1984(R3), F15
 	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
 	WORD $0x4e9a5aaf // uzp2 v15.4s, v21.4s, v26.4s
 	WORD $0x4e9d5b71 // uzp2 v17.4s, v27.4s, v29.4s
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e24dd03 // fmul v3.4s, v8.4s, v4.4s
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	FMOVQ 240(R2), F4
 	WORD $0x6e241d26 // eor v6.16b, v9.16b, v4.16b
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e241de6 // eor v6.16b, v15.16b, v4.16b
-	FMOVQ 304(R3), F8
+	FMOVQ 288(R3), F8
 	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 288(R3), F9
+	FMOVQ 272(R3), F9
 	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 272(R3), F11
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 256(R3), F11
 	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 neon_after15:
-	FMOVQ 304(R3), F4
+	FMOVQ 288(R3), F4
 	WORD $0x6ea51e04 // bit v4.16b, v16.16b, v5.16b
-	FMOVQ 288(R3), F6
+	FMOVQ 272(R3), F6
 	WORD $0x6ea51e66 // bit v6.16b, v19.16b, v5.16b
-	FMOVQ 272(R3), F8
+	FMOVQ 256(R3), F8
 	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
 	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
-	WORD $0x6ea51dc2 // bit v2.16b, v14.16b, v5.16b
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x6ea51dc1 // bit v1.16b, v14.16b, v5.16b
+	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
 	WORD $0x4e23d480 // fadd v0.4s, v4.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
 	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 2112(R3), F5
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 2096(R3), F5
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
 	WORD $0x6ea7e467 // fcmgt v7.4s, v3.4s, v7.4s
-	FMOVQ 2032(R3), F9
+	FMOVQ 2016(R3), F9
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
 	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x6e23dc4a // fmul v10.4s, v2.4s, v3.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e23dc2a // fmul v10.4s, v1.4s, v3.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
 	WORD $0x6ea71ca0 // bit v0.16b, v5.16b, v7.16b
-	WORD $0x6ea71d42 // bit v2.16b, v10.16b, v7.16b
-	WORD $0x6ea71c61 // bit v1.16b, v3.16b, v7.16b
+	WORD $0x6ea71d41 // bit v1.16b, v10.16b, v7.16b
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
 	WORD $0x4ea4d403 // fsub v3.4s, v0.4s, v4.4s
-	WORD $0x4ea6d444 // fsub v4.4s, v2.4s, v6.4s
-	WORD $0x4ea8d425 // fsub v5.4s, v1.4s, v8.4s
+	WORD $0x4ea6d424 // fsub v4.4s, v1.4s, v6.4s
+	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
 	WORD $0x4e3cd466 // fadd v6.4s, v3.4s, v28.4s
 	WORD $0x4e3cd487 // fadd v7.4s, v4.4s, v28.4s
 	WORD $0x4e3cd4a8 // fadd v8.4s, v5.4s, v28.4s
-	FMOVQ 1648(R3), F10
+	FMOVQ 1632(R3), F10
 	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	FMOVQ 1632(R3), F12
+	FMOVQ 1616(R3), F12
 	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
-	FMOVQ 1616(R3), F14
+	FMOVQ 1600(R3), F14
 	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
 	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ 1600(R3), F15
+	FMOVQ 1584(R3), F15
 	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 1584(R3), F16
+	FMOVQ 1568(R3), F16
 	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e25ddc4 // fmul v4.4s, v14.4s, v5.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
 	WORD $0x6e25de0b // fmul v11.4s, v16.4s, v5.4s
 	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	FMOVQ 1568(R3), F13
+	FMOVQ 1552(R3), F13
 	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 2096(R3), F5
+	FMOVQ 2080(R3), F5
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 2080(R3), F17
+	FMOVQ 2064(R3), F17
 	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	FMOVQ 2064(R3), F18
+	FMOVQ 2048(R3), F18
 	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
 neon_after9:
-	FMOVQ 2032(R3), F5
+	FMOVQ 2016(R3), F5
 	VMOV V28.B16, V9.B16
 	WORD $0x6ea51cc9 // bit v9.16b, v6.16b, v5.16b
 	VMOV V28.B16, V6.B16
 	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
 	VMOV V28.B16, V7.B16
 	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	FMOVQ 2096(R3), F8
+	FMOVQ 2080(R3), F8
 	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
-	FMOVQ 2080(R3), F4
+	FMOVQ 2064(R3), F4
 	WORD $0x6ea51d64 // bit v4.16b, v11.16b, v5.16b
 	WORD $0x6ea51c72 // bit v18.16b, v3.16b, v5.16b
-	FMOVQ 304(R3), F3
+	FMOVQ 288(R3), F3
 	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
-	FMOVQ F3, 2160(R3)
-	FMOVQ 288(R3), F0
-	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
-	FMOVQ F0, 2144(R3)
-	FMOVQ 272(R3), F2
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	FMOVQ F2, 2128(R3)
-	FMOVQ 1136(R3), F1
+	FMOVQ F3, 2144(R3)
+	FMOVQ 272(R3), F0
+	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
+	FMOVQ F0, 2128(R3)
+	FMOVQ 256(R3), F1
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	FMOVQ F1, 2112(R3)
+	FMOVQ 1120(R3), F2
 	FMOVQ 240(R2), F5
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	FMOVQ F1, 2208(R3)
-	FMOVQ 848(R3), F10
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	FMOVQ F2, 2192(R3)
+	FMOVQ 832(R3), F10
 	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
-	FMOVQ F10, 2176(R3)
-	FMOVQ 832(R3), F11
+	FMOVQ F10, 2160(R3)
+	FMOVQ 816(R3), F11
 	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
-	FMOVQ F11, 2192(R3)
-	FMOVQ 1152(R3), F12
-	FMOVQ 1104(R3), F13
+	FMOVQ F11, 2176(R3)
+	FMOVQ 1136(R3), F12
+	FMOVQ 1088(R3), F13
 	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
-	FMOVQ 1120(R3), F15
-	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
+	FMOVQ 1104(R3), F15
+	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 1072(R3), F16
+	FMOVQ 1056(R3), F16
 	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
-	FMOVQ 1088(R3), F19
+	FMOVQ 1072(R3), F19
 	WORD $0x6e33dd74 // fmul v20.4s, v11.4s, v19.4s
 	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
@@ -6395,20 +6338,20 @@ neon_after9:
 	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e2ddd74 // fmul v20.4s, v11.4s, v13.4s
-	WORD $0x6e30dc35 // fmul v21.4s, v1.4s, v16.4s
+	WORD $0x6e30dc55 // fmul v21.4s, v2.4s, v16.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ F17, 2256(R3)
+	FMOVQ F17, 2240(R3)
 	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
 	WORD $0x6e2fdd75 // fmul v21.4s, v11.4s, v15.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e33dc35 // fmul v21.4s, v1.4s, v19.4s
+	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
 	WORD $0x6e2ddd56 // fmul v22.4s, v10.4s, v13.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 2240(R3)
+	FMOVQ F20, 2224(R3)
 	WORD $0x6e2fdd95 // fmul v21.4s, v12.4s, v15.4s
-	WORD $0x6e2ddc36 // fmul v22.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc56 // fmul v22.4s, v2.4s, v13.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x6e33dd56 // fmul v22.4s, v10.4s, v19.4s
 	WORD $0x6e30dd77 // fmul v23.4s, v11.4s, v16.4s
@@ -6418,7 +6361,7 @@ neon_after9:
 	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	FMOVQ F22, 2224(R3)
+	FMOVQ F22, 2208(R3)
 	FMOVQ 96(R15), F23
 	FMOVQ 276(R15), F24
 	FMOVQ 456(R15), F25
@@ -6467,14 +6410,14 @@ neon_after19:
 	WORD $0x6eb31ef0 // bit v16.16b, v23.16b, v19.16b
 	FMOVQ 352(R2), F21
 	WORD $0x6eb31dd5 // bit v21.16b, v14.16b, v19.16b
-	FMOVQ 864(R3), F14
-	FMOVQ 976(R3), F19
+	FMOVQ 848(R3), F14
+	FMOVQ 960(R3), F19
 	WORD $0x4e33d5d7 // fadd v23.4s, v14.4s, v19.4s
-	FMOVQ 880(R3), F24
-	FMOVQ 960(R3), F25
+	FMOVQ 864(R3), F24
+	FMOVQ 944(R3), F25
 	WORD $0x4e39d71b // fadd v27.4s, v24.4s, v25.4s
-	FMOVQ 1056(R3), F29
-	FMOVQ 944(R3), F30
+	FMOVQ 1040(R3), F29
+	FMOVQ 928(R3), F30
 	WORD $0x4e3ed7ac // fadd v12.4s, v29.4s, v30.4s
 	WORD $0x6e33ddcd // fmul v13.4s, v14.4s, v19.4s
 	WORD $0x6e39df0f // fmul v15.4s, v24.4s, v25.4s
@@ -6483,8 +6426,8 @@ neon_after19:
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	FMOVQ 0(R2), F15
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 64(R2), F2
-	WORD $0x6ea2e5a0 // fcmgt v0.4s, v13.4s, v2.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6ea1e5a0 // fcmgt v0.4s, v13.4s, v1.4s
 	WORD $0x4e201f40 // and v0.16b, v26.16b, v0.16b
 	WORD $0x6e2dfded // fdiv v13.4s, v15.4s, v13.4s
 	VMOV V28.B16, V3.B16
@@ -6494,86 +6437,86 @@ neon_after19:
 	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
 	FMOVQ 112(R2), F12
 	WORD $0x6eb0e597 // fcmgt v23.4s, v12.4s, v16.4s
-	FMOVQ 256(R3), F27
+	FMOVQ 240(R3), F27
 	WORD $0x6ebce76a // fcmgt v10.4s, v27.4s, v28.4s
 	WORD $0x4eaa1eea // orr v10.16b, v23.16b, v10.16b
 	WORD $0x4e2a1f57 // and v23.16b, v26.16b, v10.16b
 	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip20
-	FMOVQ 1648(R3), F11
-	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
-	FMOVQ 1632(R3), F14
+	FMOVQ 1632(R3), F11
+	WORD $0x6e20dd62 // fmul v2.4s, v11.4s, v0.4s
+	FMOVQ 1616(R3), F14
 	WORD $0x6e20ddd3 // fmul v19.4s, v14.4s, v0.4s
-	FMOVQ 1616(R3), F25
+	FMOVQ 1600(R3), F25
 	WORD $0x6e20df3d // fmul v29.4s, v25.4s, v0.4s
 	WORD $0x6e2dddd8 // fmul v24.4s, v14.4s, v13.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ 1600(R3), F24
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	FMOVQ 1584(R3), F24
 	WORD $0x6e2ddf1e // fmul v30.4s, v24.4s, v13.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 1584(R3), F30
+	FMOVQ 1568(R3), F30
 	WORD $0x6e2ddfd6 // fmul v22.4s, v30.4s, v13.4s
 	WORD $0x4e36d7b6 // fadd v22.4s, v29.4s, v22.4s
 	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
 	WORD $0x6e23dfdd // fmul v29.4s, v30.4s, v3.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ 1568(R3), F29
+	FMOVQ 1552(R3), F29
 	WORD $0x6e23dfb4 // fmul v20.4s, v29.4s, v3.4s
 	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
-	WORD $0x6e20dc36 // fmul v22.4s, v1.4s, v0.4s
+	WORD $0x6e20dc56 // fmul v22.4s, v2.4s, v0.4s
 	WORD $0x6e2dde71 // fmul v17.4s, v19.4s, v13.4s
 	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
 	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6ea2e636 // fcmgt v22.4s, v17.4s, v2.4s
+	WORD $0x6ea1e636 // fcmgt v22.4s, v17.4s, v1.4s
 	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
 	WORD $0x6e31fdf1 // fdiv v17.4s, v15.4s, v17.4s
-	VMOV V28.B16, V2.B16
-	WORD $0x6eb61e22 // bit v2.16b, v17.16b, v22.16b
+	VMOV V28.B16, V1.B16
+	WORD $0x6eb61e21 // bit v1.16b, v17.16b, v22.16b
 	WORD $0x6e20dd11 // fmul v17.4s, v8.4s, v0.4s
 	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 48(R3), F22
+	FMOVQ 32(R3), F22
 	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
 	FMOVQ 384(R2), F22
 	WORD $0x6ebde6de // fcmgt v30.4s, v22.4s, v29.4s
 	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
 	WORD $0x6ebe1edd // bit v29.16b, v22.16b, v30.16b
 	WORD $0x6ebce61e // fcmgt v30.4s, v16.4s, v28.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 112(R3), F22
 	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 64(R3), F22
+	FMOVQ 48(R3), F22
 	WORD $0x6ebe1df6 // bit v22.16b, v15.16b, v30.16b
-	FMOVQ 80(R3), F15
+	FMOVQ 64(R3), F15
 	WORD $0x6ebe1f8f // bit v15.16b, v28.16b, v30.16b
 	WORD $0x6ebe1e1d // bit v29.16b, v16.16b, v30.16b
 	WORD $0x4e3dd630 // fadd v16.4s, v17.4s, v29.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
 	WORD $0x6e251f6f // eor v15.16b, v27.16b, v5.16b
-	WORD $0x6ea2e5f0 // fcmgt v16.4s, v15.4s, v2.4s
+	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
 	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
-	WORD $0x6eb01de2 // bit v2.16b, v15.16b, v16.16b
-	WORD $0x4e22d76f // fadd v15.4s, v27.4s, v2.4s
-	WORD $0x6e22dc10 // fmul v16.4s, v0.4s, v2.4s
+	WORD $0x6eb01de1 // bit v1.16b, v15.16b, v16.16b
+	WORD $0x4e21d76f // fadd v15.4s, v27.4s, v1.4s
+	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
 	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
-	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
 	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
-	WORD $0x6e22dc76 // fmul v22.4s, v3.4s, v2.4s
+	WORD $0x6e21dc76 // fmul v22.4s, v3.4s, v1.4s
 	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
 	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
-	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
 neon_after21:
 	VMOV V9.B16, V11.B16
 	WORD $0x6eaa1e0b // bit v11.16b, v16.16b, v10.16b
@@ -6582,44 +6525,44 @@ neon_after21:
 	VMOV V7.B16, V16.B16
 	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
 	VMOV V8.B16, V17.B16
-	WORD $0x6eaa1c31 // bit v17.16b, v1.16b, v10.16b
-	VMOV V4.B16, V1.B16
-	WORD $0x6eaa1e61 // bit v1.16b, v19.16b, v10.16b
+	WORD $0x6eaa1c51 // bit v17.16b, v2.16b, v10.16b
+	VMOV V4.B16, V2.B16
+	WORD $0x6eaa1e62 // bit v2.16b, v19.16b, v10.16b
 	VMOV V18.B16, V19.B16
-	WORD $0x6eaa1c53 // bit v19.16b, v2.16b, v10.16b
-	VMOV V27.B16, V2.B16
-	WORD $0x6eaa1de2 // bit v2.16b, v15.16b, v10.16b
-	FMOVQ F2, 2272(R3)
+	WORD $0x6eaa1c33 // bit v19.16b, v1.16b, v10.16b
+	VMOV V27.B16, V1.B16
+	WORD $0x6eaa1de1 // bit v1.16b, v15.16b, v10.16b
+	FMOVQ F1, 2256(R3)
 	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
 	WORD $0x6e251daa // eor v10.16b, v13.16b, v5.16b
 	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	WORD $0x6eb5e58d // fcmgt v13.4s, v12.4s, v21.4s
-	FMOVQ 240(R3), F15
+	FMOVQ 224(R3), F15
 	WORD $0x6ebce5f4 // fcmgt v20.4s, v15.4s, v28.4s
 	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
 	WORD $0x4e2d1f54 // and v20.16b, v26.16b, v13.16b
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip22
-	FMOVQ 1648(R3), F22
+	FMOVQ 1632(R3), F22
 	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
-	FMOVQ 1632(R3), F24
+	FMOVQ 1616(R3), F24
 	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
-	FMOVQ 1616(R3), F29
+	FMOVQ 1600(R3), F29
 	WORD $0x6e20dfbe // fmul v30.4s, v29.4s, v0.4s
 	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	FMOVQ 1600(R3), F23
+	FMOVQ 1584(R3), F23
 	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
 	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	FMOVQ 1584(R3), F25
+	FMOVQ 1568(R3), F25
 	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
 	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
 	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	WORD $0x6e23df3e // fmul v30.4s, v25.4s, v3.4s
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 1568(R3), F30
+	FMOVQ 1552(R3), F30
 	WORD $0x6e23dfd9 // fmul v25.4s, v30.4s, v3.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
@@ -6635,54 +6578,54 @@ neon_after21:
 	VMOV V28.B16, V12.B16
 	WORD $0x6ebd1f2c // bit v12.16b, v25.16b, v29.16b
 	WORD $0x6e20de39 // fmul v25.4s, v17.4s, v0.4s
-	WORD $0x6e2adc3d // fmul v29.4s, v1.4s, v10.4s
+	WORD $0x6e2adc5d // fmul v29.4s, v2.4s, v10.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	WORD $0x6e23de7d // fmul v29.4s, v19.4s, v3.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 48(R3), F29
+	FMOVQ 32(R3), F29
 	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
 	FMOVQ 384(R2), F29
-	WORD $0x6ebbe7a2 // fcmgt v2.4s, v29.4s, v27.4s
-	WORD $0x4e221e82 // and v2.16b, v20.16b, v2.16b
-	WORD $0x6ea21fbb // bit v27.16b, v29.16b, v2.16b
-	WORD $0x6ebce6a2 // fcmgt v2.4s, v21.4s, v28.4s
-	FMOVQ 128(R3), F29
+	WORD $0x6ebbe7a1 // fcmgt v1.4s, v29.4s, v27.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x6ea11fbb // bit v27.16b, v29.16b, v1.16b
+	WORD $0x6ebce6a1 // fcmgt v1.4s, v21.4s, v28.4s
+	FMOVQ 112(R3), F29
 	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 64(R3), F29
-	WORD $0x6ea21fdd // bit v29.16b, v30.16b, v2.16b
-	FMOVQ 80(R3), F30
-	WORD $0x6ea21f9e // bit v30.16b, v28.16b, v2.16b
-	WORD $0x6ea21ebb // bit v27.16b, v21.16b, v2.16b
-	WORD $0x4e3bd722 // fadd v2.4s, v25.4s, v27.4s
+	FMOVQ 48(R3), F29
+	WORD $0x6ea11fdd // bit v29.16b, v30.16b, v1.16b
+	FMOVQ 64(R3), F30
+	WORD $0x6ea11f9e // bit v30.16b, v28.16b, v1.16b
+	WORD $0x6ea11ebb // bit v27.16b, v21.16b, v1.16b
+	WORD $0x4e3bd721 // fadd v1.4s, v25.4s, v27.4s
 	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e2fdfcc // fmul v12.4s, v30.4s, v15.4s
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
 	WORD $0x6e251dec // eor v12.16b, v15.16b, v5.16b
-	WORD $0x6ea2e595 // fcmgt v21.4s, v12.4s, v2.4s
+	WORD $0x6ea1e595 // fcmgt v21.4s, v12.4s, v1.4s
 	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x6eb41d82 // bit v2.16b, v12.16b, v20.16b
-	WORD $0x4e22d5ec // fadd v12.4s, v15.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6eb41d81 // bit v1.16b, v12.16b, v20.16b
+	WORD $0x4e21d5ec // fadd v12.4s, v15.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	WORD $0x6e22ded4 // fmul v20.4s, v22.4s, v2.4s
+	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
 	WORD $0x4e34d634 // fadd v20.4s, v17.4s, v20.4s
-	WORD $0x6e22df15 // fmul v21.4s, v24.4s, v2.4s
-	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x6e21df15 // fmul v21.4s, v24.4s, v1.4s
+	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x4e21d661 // fadd v1.4s, v19.4s, v1.4s
 neon_after23:
 	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
 	WORD $0x6ead1d4e // bit v14.16b, v10.16b, v13.16b
 	WORD $0x6ead1c70 // bit v16.16b, v3.16b, v13.16b
 	WORD $0x6ead1e91 // bit v17.16b, v20.16b, v13.16b
-	WORD $0x6ead1ea1 // bit v1.16b, v21.16b, v13.16b
-	WORD $0x6ead1c53 // bit v19.16b, v2.16b, v13.16b
+	WORD $0x6ead1ea2 // bit v2.16b, v21.16b, v13.16b
+	WORD $0x6ead1c33 // bit v19.16b, v1.16b, v13.16b
 	VMOV V15.B16, V0.B16
 	WORD $0x6ead1d80 // bit v0.16b, v12.16b, v13.16b
 neon_after17:
@@ -6690,15 +6633,15 @@ neon_after17:
 	WORD $0x6eba1dc6 // bit v6.16b, v14.16b, v26.16b
 	WORD $0x6eba1e07 // bit v7.16b, v16.16b, v26.16b
 	WORD $0x6eba1e28 // bit v8.16b, v17.16b, v26.16b
-	WORD $0x6eba1c24 // bit v4.16b, v1.16b, v26.16b
+	WORD $0x6eba1c44 // bit v4.16b, v2.16b, v26.16b
 	WORD $0x6eba1e72 // bit v18.16b, v19.16b, v26.16b
-	FMOVQ 2272(R3), F1
-	FMOVQ 256(R3), F2
+	FMOVQ 2256(R3), F1
+	FMOVQ 240(R3), F2
 	WORD $0x6eba1c22 // bit v2.16b, v1.16b, v26.16b
-	FMOVQ F2, 2288(R3)
-	FMOVQ 240(R3), F1
+	FMOVQ F2, 2272(R3)
+	FMOVQ 224(R3), F1
 	WORD $0x6eba1c01 // bit v1.16b, v0.16b, v26.16b
-	FMOVQ F1, 2304(R3)
+	FMOVQ F1, 2288(R3)
 	FMOVQ 80(R15), F0
 	FMOVQ 260(R15), F3
 	FMOVQ 440(R15), F10
@@ -6714,16 +6657,16 @@ neon_after17:
 	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip24
-	FMOVQ 2256(R3), F15
+	FMOVQ 2240(R3), F15
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 2240(R3), F16
+	FMOVQ 2224(R3), F16
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
 	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dde3 // fmul v3.4s, v15.4s, v0.4s
 	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	FMOVQ 2224(R3), F13
+	FMOVQ 2208(R3), F13
 	WORD $0x6e2cddb0 // fmul v16.4s, v13.4s, v12.4s
 	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
 	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
@@ -6740,16 +6683,16 @@ neon_after17:
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 880(R3), F3
-	FMOVQ 944(R3), F10
+	FMOVQ 864(R3), F3
+	FMOVQ 928(R3), F10
 	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
-	FMOVQ 1056(R3), F14
-	FMOVQ 960(R3), F15
+	FMOVQ 1040(R3), F14
+	FMOVQ 944(R3), F15
 	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
 	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 976(R3), F16
+	FMOVQ 960(R3), F16
 	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
-	FMOVQ 864(R3), F19
+	FMOVQ 848(R3), F19
 	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
 	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
 	WORD $0x6e2fde74 // fmul v20.4s, v19.4s, v15.4s
@@ -6774,32 +6717,32 @@ neon_after17:
 	WORD $0x6e251e94 // eor v20.16b, v20.16b, v5.16b
 	FMOVQ 112(R2), F21
 	WORD $0x6ea0e6b6 // fcmgt v22.4s, v21.4s, v0.4s
-	FMOVQ 224(R3), F24
+	FMOVQ 208(R3), F24
 	WORD $0x6ebce719 // fcmgt v25.4s, v24.4s, v28.4s
 	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
 	WORD $0x4e361d79 // and v25.16b, v11.16b, v22.16b
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip26
-	FMOVQ 1648(R3), F26
+	FMOVQ 1632(R3), F26
 	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
-	FMOVQ 1632(R3), F29
+	FMOVQ 1616(R3), F29
 	WORD $0x6e2ddfbe // fmul v30.4s, v29.4s, v13.4s
-	FMOVQ 1616(R3), F21
+	FMOVQ 1600(R3), F21
 	WORD $0x6e2ddeac // fmul v12.4s, v21.4s, v13.4s
 	WORD $0x6e31dfa2 // fmul v2.4s, v29.4s, v17.4s
 	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	FMOVQ 1600(R3), F27
+	FMOVQ 1584(R3), F27
 	WORD $0x6e31df61 // fmul v1.4s, v27.4s, v17.4s
 	WORD $0x4e21d7c1 // fadd v1.4s, v30.4s, v1.4s
-	FMOVQ 1584(R3), F30
+	FMOVQ 1568(R3), F30
 	WORD $0x6e31dfd3 // fmul v19.4s, v30.4s, v17.4s
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
 	WORD $0x6e34deb3 // fmul v19.4s, v21.4s, v20.4s
 	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
 	WORD $0x6e34dfd3 // fmul v19.4s, v30.4s, v20.4s
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 1568(R3), F19
+	FMOVQ 1552(R3), F19
 	WORD $0x6e34de70 // fmul v16.4s, v19.4s, v20.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x6e2ddc50 // fmul v16.4s, v2.4s, v13.4s
@@ -6818,18 +6761,18 @@ neon_after17:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 48(R3), F15
+	FMOVQ 32(R3), F15
 	WORD $0x6e2fdc0a // fmul v10.4s, v0.4s, v15.4s
 	FMOVQ 384(R2), F15
 	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
 	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
 	WORD $0x6eb01dea // bit v10.16b, v15.16b, v16.16b
 	WORD $0x6ebce410 // fcmgt v16.4s, v0.4s, v28.4s
-	FMOVQ 128(R3), F15
+	FMOVQ 112(R3), F15
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	FMOVQ 64(R3), F15
+	FMOVQ 48(R3), F15
 	WORD $0x6eb01eef // bit v15.16b, v23.16b, v16.16b
-	FMOVQ 80(R3), F23
+	FMOVQ 64(R3), F23
 	WORD $0x6eb01f97 // bit v23.16b, v28.16b, v16.16b
 	WORD $0x6eb01c0a // bit v10.16b, v0.16b, v16.16b
 	WORD $0x4e2ad5c0 // fadd v0.4s, v14.4s, v10.4s
@@ -6877,37 +6820,37 @@ neon_after25:
 	WORD $0x6eab1dc8 // bit v8.16b, v14.16b, v11.16b
 	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
 	WORD $0x6eab1c32 // bit v18.16b, v1.16b, v11.16b
-	FMOVQ 224(R3), F1
+	FMOVQ 208(R3), F1
 	WORD $0x6eab1c01 // bit v1.16b, v0.16b, v11.16b
-	FMOVQ F1, 2320(R3)
-	FMOVQ 1040(R3), F0
+	FMOVQ F1, 2304(R3)
+	FMOVQ 1024(R3), F0
 	FMOVQ 176(R2), F2
 	WORD $0x6ea28c03 // cmeq v3.4s, v0.4s, v2.4s
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip28
-	FMOVQ 1648(R3), F10
-	FMOVQ 1024(R3), F11
+	FMOVQ 1632(R3), F10
+	FMOVQ 1008(R3), F11
 	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
-	FMOVQ 1632(R3), F13
+	FMOVQ 1616(R3), F13
 	WORD $0x6e2bddae // fmul v14.4s, v13.4s, v11.4s
-	FMOVQ 1616(R3), F15
+	FMOVQ 1600(R3), F15
 	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	FMOVQ 1008(R3), F17
+	FMOVQ 992(R3), F17
 	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 1600(R3), F19
+	FMOVQ 1584(R3), F19
 	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 1584(R3), F20
+	FMOVQ 1568(R3), F20
 	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ 992(R3), F21
+	FMOVQ 976(R3), F21
 	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
 	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 1568(R3), F22
+	FMOVQ 1552(R3), F22
 	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
 	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
 	WORD $0x6e2bdd97 // fmul v23.4s, v12.4s, v11.4s
@@ -6915,12 +6858,12 @@ neon_after25:
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 928(R3), F24
+	FMOVQ 912(R3), F24
 	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	FMOVQ 912(R3), F25
+	FMOVQ 896(R3), F25
 	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 896(R3), F14
+	FMOVQ 880(R3), F14
 	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x6e38dd50 // fmul v16.4s, v10.4s, v24.4s
@@ -6966,22 +6909,22 @@ neon_after25:
 	VMOV V28.B16, V20.B16
 	WORD $0x6ebd1c34 // bit v20.16b, v1.16b, v29.16b
 	WORD $0x6e34dc41 // fmul v1.4s, v2.4s, v20.4s
-	FMOVQ 880(R3), F2
-	FMOVQ 944(R3), F20
+	FMOVQ 864(R3), F2
+	FMOVQ 928(R3), F20
 	WORD $0x6e34dc5d // fmul v29.4s, v2.4s, v20.4s
-	FMOVQ 1056(R3), F15
-	FMOVQ 960(R3), F13
+	FMOVQ 1040(R3), F15
+	FMOVQ 944(R3), F13
 	WORD $0x6e2dddfe // fmul v30.4s, v15.4s, v13.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	FMOVQ 976(R3), F30
+	FMOVQ 960(R3), F30
 	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	FMOVQ 864(R3), F27
+	FMOVQ 848(R3), F27
 	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
 	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
 	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 48(R3), F13
+	FMOVQ 32(R3), F13
 	WORD $0x6e2ddfb4 // fmul v20.4s, v29.4s, v13.4s
 	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
 	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
@@ -7005,12 +6948,12 @@ neon_after25:
 	WORD $0x4e34d50a // fadd v10.4s, v8.4s, v20.4s
 	WORD $0x4e2fd48f // fadd v15.4s, v4.4s, v15.4s
 	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FMOVQ 208(R3), F20
+	FMOVQ 192(R3), F20
 	WORD $0x6e2bde96 // fmul v22.4s, v20.4s, v11.4s
-	FMOVQ 192(R3), F27
+	FMOVQ 176(R3), F27
 	WORD $0x6e31df7e // fmul v30.4s, v27.4s, v17.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	FMOVQ 176(R3), F30
+	FMOVQ 160(R3), F30
 	WORD $0x6e35dfd3 // fmul v19.4s, v30.4s, v21.4s
 	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
 	WORD $0x6e38de96 // fmul v22.4s, v20.4s, v24.4s
@@ -7031,11 +6974,11 @@ neon_after25:
 	WORD $0x6e3ade0a // fmul v10.4s, v16.4s, v26.4s
 	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	FMOVQ 64(R3), F15
+	FMOVQ 48(R3), F15
 	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
 	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
 	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
-	FMOVQ 80(R3), F16
+	FMOVQ 64(R3), F16
 	WORD $0x6e33de1d // fmul v29.4s, v16.4s, v19.4s
 	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
 	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
@@ -7072,29 +7015,29 @@ neon_after29:
 	WORD $0x6ea31d69 // bit v9.16b, v11.16b, v3.16b
 	WORD $0x6ea31e26 // bit v6.16b, v17.16b, v3.16b
 	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	FMOVQ 208(R3), F1
+	FMOVQ 192(R3), F1
 	WORD $0x6ea31d81 // bit v1.16b, v12.16b, v3.16b
-	FMOVQ 192(R3), F10
+	FMOVQ 176(R3), F10
 	WORD $0x6ea31e6a // bit v10.16b, v19.16b, v3.16b
-	FMOVQ 176(R3), F11
+	FMOVQ 160(R3), F11
 	WORD $0x6ea31c4b // bit v11.16b, v2.16b, v3.16b
 	FMOVQ 192(R2), F2
 	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip30
-	FMOVQ 1120(R3), F3
-	FMOVQ 2208(R3), F12
+	FMOVQ 1104(R3), F3
+	FMOVQ 2192(R3), F12
 	WORD $0x6e2cdc6d // fmul v13.4s, v3.4s, v12.4s
-	FMOVQ 1104(R3), F14
-	FMOVQ 1152(R3), F15
+	FMOVQ 1088(R3), F14
+	FMOVQ 1136(R3), F15
 	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 1088(R3), F16
-	FMOVQ 2192(R3), F17
+	FMOVQ 1072(R3), F16
+	FMOVQ 2176(R3), F17
 	WORD $0x6e31de13 // fmul v19.4s, v16.4s, v17.4s
-	FMOVQ 1072(R3), F20
-	FMOVQ 2176(R3), F21
+	FMOVQ 1056(R3), F20
+	FMOVQ 2160(R3), F21
 	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
 	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
@@ -7132,7 +7075,7 @@ neon_after29:
 	WORD $0x6ea31dcd // bit v13.16b, v14.16b, v3.16b
 	WORD $0x6ea31df3 // bit v19.16b, v15.16b, v3.16b
 	WORD $0x6ea31e14 // bit v20.16b, v16.16b, v3.16b
-	FMOVQ 48(R3), F3
+	FMOVQ 32(R3), F3
 	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	WORD $0x6e23de6e // fmul v14.4s, v19.4s, v3.4s
 	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
@@ -7156,10 +7099,10 @@ neon_after29:
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 	WORD $0x4e2fd64d // fadd v13.4s, v18.4s, v15.4s
-	FMOVQ 1648(R3), F14
-	FMOVQ 1600(R3), F15
+	FMOVQ 1632(R3), F14
+	FMOVQ 1584(R3), F15
 	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	FMOVQ 1568(R3), F18
+	FMOVQ 1552(R3), F18
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	FMOVQ 256(R2), F20
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
@@ -7178,11 +7121,11 @@ neon_after29:
 	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	FMOVQ 1632(R3), F18
+	FMOVQ 1616(R3), F18
 	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	FMOVQ 1616(R3), F23
+	FMOVQ 1600(R3), F23
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ 1584(R3), F26
+	FMOVQ 1568(R3), F26
 	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
 	WORD $0x6e30ddfb // fmul v27.4s, v15.4s, v16.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
@@ -7238,11 +7181,11 @@ neon_after29:
 	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
 	WORD $0x6e2ddde5 // fmul v5.4s, v15.4s, v13.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R3), F5
+	FMOVQ 80(R3), F5
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 112(R3), F8
+	FMOVQ 96(R3), F8
 	WORD $0x6e28dc2d // fmul v13.4s, v1.4s, v8.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	WORD $0x6e28dd4d // fmul v13.4s, v10.4s, v8.4s
@@ -7262,82 +7205,82 @@ neon_after31:
 	WORD $0x6ea01da1 // bit v1.16b, v13.16b, v0.16b
 	WORD $0x6ea01dca // bit v10.16b, v14.16b, v0.16b
 	WORD $0x6ea01deb // bit v11.16b, v15.16b, v0.16b
-	FMOVQ 1280(R3), F0
+	FMOVQ 1264(R3), F0
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip32
-	FMOVQ 1984(R3), F0
+	FMOVQ 1968(R3), F0
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 1968(R3), F2
+	FMOVQ 1952(R3), F2
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 1952(R3), F2
+	FMOVQ 1936(R3), F2
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 1936(R3), F2
+	FMOVQ 1920(R3), F2
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 1920(R3), F3
+	FMOVQ 1904(R3), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 1904(R3), F3
+	FMOVQ 1888(R3), F3
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 1696(R3), F3
+	FMOVQ 1680(R3), F3
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 1680(R3), F4
+	FMOVQ 1664(R3), F4
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 1664(R3), F4
+	FMOVQ 1648(R3), F4
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 1888(R3), F4
+	FMOVQ 1872(R3), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 1872(R3), F5
+	FMOVQ 1856(R3), F5
 	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
-	FMOVQ 1856(R3), F12
+	FMOVQ 1840(R3), F12
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1840(R3), F5
+	FMOVQ 1824(R3), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	FMOVQ 1824(R3), F8
+	FMOVQ 1808(R3), F8
 	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e23dd82 // fmul v2.4s, v12.4s, v3.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x6e23dd04 // fmul v4.4s, v8.4s, v3.4s
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 1808(R3), F5
+	FMOVQ 1792(R3), F5
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 1792(R3), F3
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
 	FMOVQ 1776(R3), F3
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ 1760(R3), F3
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 1760(R3), F4
+	FMOVQ 1744(R3), F4
 	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
 neon_after33:
-	FMOVQ 1744(R3), F4
-	FMOVQ 1264(R3), F5
-	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
 	FMOVQ 1728(R3), F4
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	FMOVQ 1248(R3), F5
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
 	FMOVQ 1712(R3), F4
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	FMOVQ 1696(R3), F4
 	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	FMOVQ 352(R3), F4
+	FMOVQ 336(R3), F4
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 336(R3), F5
+	FMOVQ 320(R3), F5
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 320(R3), F8
+	FMOVQ 304(R3), F8
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	FMOVQ 1440(R3), F12
+	FMOVQ 1424(R3), F12
 	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
-	FMOVQ 1424(R3), F14
+	FMOVQ 1408(R3), F14
 	WORD $0x6e23ddcf // fmul v15.4s, v14.4s, v3.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	FMOVQ 1456(R3), F15
+	FMOVQ 1440(R3), F15
 	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
@@ -7346,52 +7289,52 @@ neon_after33:
 	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
 	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
 	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
-	FMOVQ 752(R3), F15
+	FMOVQ 736(R3), F15
 	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FMOVQ 704(R3), F16
+	FMOVQ 688(R3), F16
 	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	FMOVQ 672(R3), F17
+	FMOVQ 656(R3), F17
 	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
 	FMOVQ 400(R3), F18
 	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	FMOVQ 384(R3), F18
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
 	FMOVQ 368(R3), F18
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	FMOVQ 352(R3), F18
 	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	FMOVQ 1552(R3), F18
+	FMOVQ 1536(R3), F18
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 1344(R3), F19
+	FMOVQ 1328(R3), F19
 	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
-	FMOVQ 1312(R3), F21
+	FMOVQ 1296(R3), F21
 	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
 	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1392(R3), F19
+	FMOVQ 1376(R3), F19
 	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
 	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 1296(R3), F20
+	FMOVQ 1280(R3), F20
 	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x6e2cdeae // fmul v14.4s, v21.4s, v12.4s
 	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
 	WORD $0x6e2cde92 // fmul v18.4s, v20.4s, v12.4s
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ 1360(R3), F19
+	FMOVQ 1344(R3), F19
 	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
 	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 432(R3), F13
+	FMOVQ 416(R3), F13
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	FMOVQ 464(R3), F14
+	FMOVQ 448(R3), F14
 	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	FMOVQ 448(R3), F18
+	FMOVQ 432(R3), F18
 	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	FMOVQ 1536(R3), F18
+	FMOVQ 1520(R3), F18
 	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	FMOVQ 1472(R3), F20
+	FMOVQ 1456(R3), F20
 	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	FMOVQ 816(R3), F21
+	FMOVQ 800(R3), F21
 	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
@@ -7400,44 +7343,44 @@ neon_after33:
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
 	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 736(R3), F18
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	FMOVQ 720(R3), F18
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	FMOVQ 704(R3), F18
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ 688(R3), F18
+	FMOVQ 672(R3), F18
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	FMOVQ 512(R3), F18
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
 	FMOVQ 496(R3), F18
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
 	FMOVQ 480(R3), F18
+	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
+	FMOVQ 464(R3), F18
 	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
-	FMOVQ 768(R3), F18
+	FMOVQ 752(R3), F18
 	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	FMOVQ 1376(R3), F19
+	FMOVQ 1360(R3), F19
 	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
-	FMOVQ 800(R3), F21
+	FMOVQ 784(R3), F21
 	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
 	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1408(R3), F19
+	FMOVQ 1392(R3), F19
 	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
 	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 1328(R3), F20
+	FMOVQ 1312(R3), F20
 	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
 	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
 	WORD $0x6e27dea9 // fmul v9.4s, v21.4s, v7.4s
 	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
 	WORD $0x6e27de92 // fmul v18.4s, v20.4s, v7.4s
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ 784(R3), F19
+	FMOVQ 768(R3), F19
 	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 528(R3), F7
+	FMOVQ 512(R3), F7
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 560(R3), F9
+	FMOVQ 544(R3), F9
 	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 544(R3), F18
+	FMOVQ 528(R3), F18
 	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
 	WORD $0x4e883892 // zip1 v18.4s, v4.4s, v8.4s
 	WORD $0x4e8138b3 // zip1 v19.4s, v5.4s, v1.4s
@@ -7451,9 +7394,9 @@ neon_after33:
 	FMOVQ F5, 96(R14)
 	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
 	FMOVQ F1, 144(R14)
-	FMOVQ 2160(R3), F1
+	FMOVQ 2144(R3), F1
 	WORD $0x4e813944 // zip1 v4.4s, v10.4s, v1.4s
-	FMOVQ 2144(R3), F5
+	FMOVQ 2128(R3), F5
 	WORD $0x4e853968 // zip1 v8.4s, v11.4s, v5.4s
 	WORD $0x4e883892 // zip1 v18.4s, v4.4s, v8.4s
 	FMOVQ F18, 16(R14)
@@ -7465,11 +7408,11 @@ neon_after33:
 	FMOVQ F5, 112(R14)
 	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 160(R14)
-	FMOVQ 2128(R3), F1
-	FMOVQ 2304(R3), F4
+	FMOVQ 2112(R3), F1
+	FMOVQ 2288(R3), F4
 	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ 2288(R3), F8
-	FMOVQ 2320(R3), F10
+	FMOVQ 2272(R3), F8
+	FMOVQ 2304(R3), F10
 	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
 	WORD $0x4e8b38b2 // zip1 v18.4s, v5.4s, v11.4s
 	FMOVQ F18, 32(R14)
@@ -7529,22 +7472,22 @@ neon_skip2:
 	VMOVI $0, V19.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
 	B neon_after3
 neon_skip6:
+	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	B neon_after7
 neon_skip4:
-	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	B neon_after5
 neon_skip10:
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
 	B neon_after11
 neon_skip12:
 	VMOVI $0, V16.B16
@@ -7556,13 +7499,13 @@ neon_skip12:
 	B neon_after13
 neon_skip14:
 	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 	B neon_after15
 neon_skip8:
 	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
@@ -7579,9 +7522,9 @@ neon_skip20:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V19.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V1.B16
 	B neon_after21
 neon_skip22:
 	VMOVI $0, V12.B16
@@ -7590,16 +7533,16 @@ neon_skip22:
 	VMOVI $0, V3.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
 	B neon_after23
 neon_skip16:
 	VMOVI $0, V31.B16
-	FMOVQ F31, 2272(R3)
+	FMOVQ F31, 2256(R3)
 	VMOVI $0, V11.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V0.B16
 	B neon_after17

@@ -25,7 +25,8 @@ const (
 	// addLatency is how long a float takes to add, when the next sum must wait for it.
 	addLatency = 9
 	// effectCost is that of doing an append or a scattered write afterwards, in Go.
-	effectCost = 16
+	// Each of its operands but the first adds operandCost.
+	effectCost, operandCost = 16, 2
 	// wideCost is that of an AVX-512 instruction, which some processors do in halves.
 	wideCost = 1.35
 	// pairedCost is how much more, for each row, two blocks at a time may cost.
@@ -73,7 +74,7 @@ func estimate(plan *mask.Plan, machine *mach.Machine, code mach.Code) gain {
 
 	var usual, all float64 // of the effects
 	for _, e := range plan.Effects {
-		all += effectCost
+		all += effectCost + operandCost*float64(max(len(e.Operands)-1, 0))
 		if e.Marks == nil || e.Instr.Op == ir.Write && plan.Cursors == nil {
 			usual += effectCost
 		} else {

@@ -59,7 +59,7 @@ func cover(a array, fields map[int]int, lanes int, allowed func(from, to int) bo
 func shuffles(words, used, lanes int) (n int) {
 	each := 1
 	if lanes == 8 {
-		each = 2 // AVX2 has no shuffle of two registers across their halves
+		each = 2 // AVX2 shuffles only within halves, so it moves those one by one
 	}
 	groups := 1
 	for ; words%2 == 0; words /= 2 {

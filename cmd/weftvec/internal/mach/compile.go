@@ -66,6 +66,8 @@ func costOf(text string, lanes int) (cost float64) {
 		switch {
 		case has("DIV") || has("SQRT"):
 			cost += float64(1 + lanes)
+		case has("F128") && strings.Contains(line, "("): // a load or store of half a register
+			cost++
 		case has("EXTR") || has("VST1") || has("MOVHPS"):
 			cost += 3
 		case has("INS") || has("VLD1"):

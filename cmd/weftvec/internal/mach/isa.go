@@ -15,6 +15,10 @@ type Machine struct {
 	Frame  string   // the register that points to the frame
 	Spills string   // and the one that points to the spilled values
 	Pool   Location // of the first constant
+
+	// Halves, if set, shuffles both halves of a register alike, each as a vector of its
+	// own. It is for instruction sets in which that is quicker than shuffling the whole.
+	Halves Shuffler
 }
 
 // An Address is Base + Offset, plus one lane of Offsets if that is set.
@@ -23,6 +27,18 @@ type Address struct {
 	Offset  int
 	Offsets *Inst
 	Lane    int
+}
+
+// A Shuffler moves lanes of some size about.
+type Shuffler interface {
+	// Unzip returns the even or the odd lanes of x and then y.
+	Unzip(b *Builder, size int, x, y *Inst, odd int) *Inst
+	// Zip alternates the lanes of the lower or the upper halves of x and y.
+	Zip(b *Builder, size int, x, y *Inst, upper int) *Inst
+	// Permute returns the given lanes of x.
+	Permute(b *Builder, size int, x *Inst, from []int) *Inst
+	// Blend returns x, with the lanes of y for which a bit is set.
+	Blend(b *Builder, size int, x, y *Inst, lanes uint) *Inst
 }
 
 // An ISA is a back end. Its methods deal in single registers, and in types of 32
@@ -50,14 +66,7 @@ type ISA interface {
 	// Mark sets bits of the array at an offset in the frame, from bit row on.
 	Mark(b *Builder, offset int, row, mask *Inst)
 
-	// Unzip returns the even or the odd lanes of x and then y.
-	Unzip(b *Builder, size int, x, y *Inst, odd int) *Inst
-	// Zip alternates the lanes of the lower or the upper halves of x and y.
-	Zip(b *Builder, size int, x, y *Inst, upper int) *Inst
-	// Permute returns the given lanes of x.
-	Permute(b *Builder, size int, x *Inst, from []int) *Inst
-	// Blend returns x, with the lanes of y for which a bit is set.
-	Blend(b *Builder, size int, x, y *Inst, lanes uint) *Inst
+	Shuffler
 
 	// Load fills a vector from adjacent words of some size. Those of 1 or 2 bytes
 	// are zero-extended to 4, and Store cuts them down again.

@@ -17,6 +17,7 @@ type selector struct {
 	*Builder
 	isa    ISA
 	values map[*ir.Value]regs
+	split  map[*ir.Value]regs  // of a Load or Gather, in split registers
 	rounds map[*ir.Value]*Inst // the counters of Loops, in general registers
 	done   *Inst               // the rows that this call did before the present block
 	wide   bool                // most masks are for 64-bit lanes
@@ -34,6 +35,7 @@ func selectInsts(isa ISA, kernel []*ir.Value) []*Inst {
 		Builder: &Builder{machine: isa.Machine(), lists: []*[]*Inst{&list}, known: []map[string]*Inst{{}}},
 		isa:     isa,
 		values:  map[*ir.Value]regs{},
+		split:   map[*ir.Value]regs{},
 		rounds:  map[*ir.Value]*Inst{},
 	}
 	balance := 0
@@ -145,8 +147,10 @@ func (s *selector) value(v *ir.Value) regs {
 			row = s.isa.Plus(s.Builder, row, int(v.Bits))
 		}
 		s.isa.Mark(s.Builder, v.Place.Base, row, s.mask(v.Args[0], 1)[0])
-	case ir.Weave, ir.Unweave:
-		return s.shuffle(v)
+	case ir.Weave:
+		return s.weave(v, s.whole(v.Type))
+	case ir.Unweave:
+		return s.unweave(v)
 	case ir.Reverse:
 		return s.reverse(v)
 	case ir.AddLanes:

@@ -92,9 +92,14 @@ func (m *masker) window(v *ir.Value, step ir.Step) window {
 
 // check exits if a window is out of range.
 func (m *masker) check(w window) {
-	if m.within[w.first] != w.limit {
-		m.exitIf(m.Op(ir.Le, m.Convert(ir.U64, w.limit), m.Convert(ir.U64, w.first)))
+	if m.within[w.first] == w.limit {
+		return
 	}
+	t, index := ir.U64, w.first.Bounds()
+	if (index.Fits(ir.I32) || index.Fits(ir.U32)) && w.limit.Bounds().Fits(ir.I32) {
+		t = ir.U32 // in which a negative index is still too large
+	}
+	m.exitIf(m.Op(ir.Le, m.Convert(t, w.limit), m.Convert(t, w.first)))
 }
 
 // touch checks an index into a table. Go has seen to streams and pointers.

@@ -99,6 +99,10 @@ func (x *ISA) StorePieces(b *mach.Builder, size int, to []mach.Address, v *mach.
 	slot := max(size, 4)
 	for i, pieces := range slices.Collect(slices.Chunk(to, 16/slot)) {
 		extract, quarter := fmt.Sprintf("%s $%d, {0},", x.either("VEXTRACTF128", "VEXTRACTF32X4"), i), v
+		if size == 16 && i > 0 && !x.evex {
+			store(b, extract+" @", pieces[0], v)
+			continue
+		}
 		if i > 0 {
 			quarter = b.Inst(mach.Vector, "r", extract+" {d:X}", v)
 		}

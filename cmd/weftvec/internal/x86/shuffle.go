@@ -58,17 +58,12 @@ func swapMiddle(b *mach.Builder, v *mach.Inst) *mach.Inst {
 	return unary(b, "VPERMPD $0xd8,", v)
 }
 
-var unpack = [2]string{"VUNPCKL", "VUNPCKH"}
-
 // Unzip implements [mach.ISA].
 func (x *ISA) Unzip(b *mach.Builder, size int, v, w *mach.Inst, odd int) *mach.Inst {
-	switch {
-	case x.evex:
+	if x.evex {
 		return permute2(b, size, v, w, func(lane int) int { return 2*lane + odd })
-	case size == 8:
-		return swapMiddle(b, binary(b, unpack[odd]+"PD", v, w))
 	}
-	return swapMiddle(b, binary(b, [2]string{"VSHUFPS $0x88,", "VSHUFPS $0xdd,"}[odd], v, w))
+	return swapMiddle(b, halves{}.Unzip(b, size, v, w, odd))
 }
 
 // Zip implements [mach.ISA].
@@ -76,7 +71,7 @@ func (x *ISA) Zip(b *mach.Builder, size int, v, w *mach.Inst, upper int) *mach.I
 	if lanes := 64 / size; x.evex {
 		return permute2(b, size, v, w, func(lane int) int { return lane%2*lanes + upper*lanes/2 + lane/2 })
 	}
-	return binary(b, unpack[upper]+suffix(floatOf(size)), swapMiddle(b, v), swapMiddle(b, w))
+	return halves{}.Zip(b, size, swapMiddle(b, v), swapMiddle(b, w), upper)
 }
 
 // Permute implements [mach.ISA].
@@ -92,5 +87,35 @@ func (x *ISA) Blend(b *mach.Builder, size int, v, w *mach.Inst, lanes uint) *mac
 	if x.evex {
 		return x.choose(b, size, b.Bytes(mach.Mask, []byte{byte(lanes), byte(lanes >> 8)}), w, v)
 	}
+	return blend(b, size, v, w, lanes)
+}
+
+func blend(b *mach.Builder, size int, v, w *mach.Inst, lanes uint) *mach.Inst {
 	return binary(b, fmt.Sprintf("VBLEND%s $%#02x,", suffix(floatOf(size)), byte(lanes)), v, w)
+}
+
+// halves is the [mach.Shuffler] for the halves of AVX2's registers.
+type halves struct{}
+
+func (h halves) Unzip(b *mach.Builder, size int, v, w *mach.Inst, odd int) *mach.Inst {
+	if size == 8 {
+		return h.Zip(b, size, v, w, odd) // of two lanes, the odd one is the upper
+	}
+	return binary(b, [2]string{"VSHUFPS $0x88,", "VSHUFPS $0xdd,"}[odd], v, w)
+}
+
+func (halves) Zip(b *mach.Builder, size int, v, w *mach.Inst, upper int) *mach.Inst {
+	return binary(b, [2]string{"VUNPCKL", "VUNPCKH"}[upper]+suffix(floatOf(size)), v, w)
+}
+
+func (halves) Permute(b *mach.Builder, size int, v *mach.Inst, from []int) *mach.Inst {
+	choices, per := 0, size/4
+	for word := range 4 {
+		choices |= (from[word/per]*per + word%per) << (2 * word)
+	}
+	return unary(b, fmt.Sprintf("VPSHUFD $%#02x,", choices), v)
+}
+
+func (halves) Blend(b *mach.Builder, size int, v, w *mach.Inst, lanes uint) *mach.Inst {
+	return blend(b, size, v, w, lanes|lanes<<(16/size))
 }

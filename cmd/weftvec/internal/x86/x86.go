@@ -41,6 +41,8 @@ func newISA(name string, lanes int, letter string, vectors int) *ISA {
 	if lanes == 16 {
 		m.Masks = mach.Mask
 		m.Registers[mach.Mask], m.Scratch[mach.Mask] = strings.Fields("K1 K2 K3 K4 K5 K6 K7"), "K0"
+	} else {
+		m.Halves = halves{}
 	}
 	return &ISA{m, lanes == 16}
 }
