@@ -9,7 +9,6 @@ var (
 	addScaled32AVX2  = addScaledGo[float32]
 	addScaled64AVX2  = addScaledGo[float64]
 	slerpAVX2        = slerpGo
-	composeAVX2      = composeAll
 	mulAVX2          = mulGo
 	propagateAVX2    = propagateGo
 	skinMatricesAVX2 = skinMatricesGo

@@ -1,10 +1,6 @@
 package geom
 
-import (
-	"fmt"
-
-	"github.com/weft/weft/twin"
-)
+import "fmt"
 
 // Kernel names the hand-written kernels in use: "avx2" or "go".
 func Kernel() string {
@@ -78,10 +74,6 @@ func Slerp(dst, a, b []Quat, t float32) {
 // Compose sets each dst[i] to the matrix of src[i].
 func Compose[M Matrix, T Transform](dst []M, src []T) {
 	sameLen("Compose", len(dst), len(src))
-	if useAVX2 && twin.Lanes() <= 8 { // the twin needs AVX-512 to keep up
-		composeAVX2(view[Mat4](dst), view[TRS](src))
-		return
-	}
 	composeAllVec(view[Mat4](dst), view[TRS](src))
 }
 

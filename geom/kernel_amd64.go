@@ -14,9 +14,6 @@ func addScaled64AVX2(dst []float64, src []float64, k float64)
 func slerpAVX2(dst []Quat, a []Quat, b []Quat, t float32)
 
 //go:noescape
-func composeAVX2(dst []Mat4, src []TRS)
-
-//go:noescape
 func mulAVX2(dst []Mat4, a []Mat4, b []Mat4)
 
 //go:noescape

@@ -397,70 +397,6 @@ DATA lanes12<>+24(SB)/4, $(4.0)
 DATA lanes12<>+28(SB)/4, $(4.0)
 GLOBL lanes12<>(SB), RODATA|NOPTR, $32
 
-// func composeAVX2(dst []Mat4, src []TRS)
-// Requires: AVX
-TEXT ·composeAVX2(SB), NOSPLIT, $0-48
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	VMOVUPS lanes0<>+0(SB), Y0
-	VMOVUPS lanes13<>+0(SB), Y1
-	MOVQ    dst_len+8(FP), DX
-	JMP     next_test
-
-next:
-	VBROADCASTF128 12(CX), Y2
-	VBROADCASTF128 24(CX), Y3
-	VADDPS         Y2, Y2, Y4
-	VMULPS         Y4, Y2, Y5
-	VPERMILPS      $0xc9, Y4, Y6
-	VMULPS         Y6, Y2, Y6
-	VPERMILPS      $0xff, Y2, Y2
-	VPERMILPS      $0xd2, Y4, Y4
-	VMULPS         Y4, Y2, Y2
-	VPERMILPS      $0xc9, Y5, Y4
-	VPERMILPS      $0xd2, Y5, Y5
-	VADDPS         Y5, Y4, Y4
-	VSUBPS         Y4, Y0, Y4
-	VPERMILPS      $0xf9, Y3, Y5
-	VMULPS         Y5, Y4, Y4
-	VSUBPS         Y2, Y6, Y5
-	VPERMILPS      $0xde, Y3, Y7
-	VMULPS         Y7, Y5, Y5
-	VADDPS         Y2, Y6, Y2
-	VPERMILPS      $0xd2, Y2, Y2
-	VPERMILPS      $0xe7, Y3, Y3
-	VMULPS         Y3, Y2, Y2
-	VXORPS         Y3, Y3, Y3
-	VBLENDPS       $0x14, Y5, Y4, Y6
-	VBLENDPS       $0x42, Y2, Y6, Y6
-	VBLENDPS       $0x88, Y3, Y6, Y3
-	VBROADCASTF128 (CX), Y6
-	VBLENDPS       $0x02, Y5, Y4, Y4
-	VBLENDPS       $0x01, Y2, Y4, Y2
-	VBLENDPS       $0x70, Y6, Y2, Y2
-	VBLENDPS       $0x88, Y1, Y2, Y2
-	VMOVUPS        Y3, (AX)
-	VMOVUPS        Y2, 32(AX)
-	ADDQ           $0x00000040, AX
-	ADDQ           $0x00000028, CX
-	SUBQ           $0x01, DX
-
-next_test:
-	CMPQ DX, $0x01
-	JGE  next
-	VZEROUPPER
-	RET
-
-DATA lanes13<>+0(SB)/4, $(0.0)
-DATA lanes13<>+4(SB)/4, $(0.0)
-DATA lanes13<>+8(SB)/4, $(0.0)
-DATA lanes13<>+12(SB)/4, $(0.0)
-DATA lanes13<>+16(SB)/4, $(0.0)
-DATA lanes13<>+20(SB)/4, $(0.0)
-DATA lanes13<>+24(SB)/4, $(0.0)
-DATA lanes13<>+28(SB)/4, $(1.0)
-GLOBL lanes13<>(SB), RODATA|NOPTR, $32
-
 // func mulAVX2(dst []Mat4, a []Mat4, b []Mat4)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-72
@@ -592,6 +528,16 @@ next_test:
 	JGE  next
 	VZEROUPPER
 	RET
+
+DATA lanes13<>+0(SB)/4, $(0.0)
+DATA lanes13<>+4(SB)/4, $(0.0)
+DATA lanes13<>+8(SB)/4, $(0.0)
+DATA lanes13<>+12(SB)/4, $(0.0)
+DATA lanes13<>+16(SB)/4, $(0.0)
+DATA lanes13<>+20(SB)/4, $(0.0)
+DATA lanes13<>+24(SB)/4, $(0.0)
+DATA lanes13<>+28(SB)/4, $(1.0)
+GLOBL lanes13<>(SB), RODATA|NOPTR, $32
 
 // func skinMatricesAVX2(dst []Mat4, toMesh *Mat4, bones []Mat4, inverseBind []Mat4)
 // Requires: AVX

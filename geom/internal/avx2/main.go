@@ -21,7 +21,6 @@ func main() {
 	addScaled32()
 	addScaled64()
 	slerp()
-	compose()
 	mulMatrices()
 	propagate()
 	skinMatrices()

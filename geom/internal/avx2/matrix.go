@@ -62,15 +62,6 @@ func (c composer) matrix(trs Mem) matrix {
 	}
 }
 
-func compose() {
-	kernel("compose", "func(dst []Mat4, src []TRS)")
-	dst, src, c := walk("dst", mat4Size), walk("src", trsSize), newComposer()
-	loop("next", length("dst"), 1, []cursor{dst, src}, func() {
-		c.matrix(src.at(0)).store(dst.at(0))
-	})
-	finish()
-}
-
 func mulMatrices() {
 	kernel("mul", "func(dst, a, b []Mat4)")
 	dst, a, b := walk("dst", mat4Size), walk("a", mat4Size), walk("b", mat4Size)
