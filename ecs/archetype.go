@@ -30,6 +30,12 @@ func NewArchetype[B any](w *World) Archetype[B] {
 
 func (a *Archetype[B]) bind(b *binder) { *a = NewArchetype[B](b.world) }
 
+// owns reports whether the target is the archetype's own world.
+func (s *spawner) owns(to Target) bool {
+	w, ok := to.(*World)
+	return ok && s != nil && w.core() == s.core
+}
+
 // open returns the stream to record in, or nil if the target is a world that may be changed.
 func (s *spawner) open(op string, to Target, n int) (*command.Lane, *command.Stream) {
 	if s == nil {
@@ -52,11 +58,14 @@ func (s *spawner) open(op string, to Target, n int) (*command.Lane, *command.Str
 // Spawn creates one entity.
 func (a Archetype[B]) Spawn(to Target, components B) Entity {
 	s := a.spawner
-	if w, ok := to.(*World); !ok || s == nil || w.core() != s.core || !s.core.Unwatched() {
-		if lane, stream := s.open("Spawn", to, 1); lane != nil {
-			*mem.As[B](stream.Extend(1)) = components
-			return lane.SpawnBundles(stream, 1, false)[0]
+	if s.owns(to) {
+		if e := s.core.SpawnQuickly(s.bundle, mem.Of(&components)); e != 0 {
+			return e
 		}
+	}
+	if lane, stream := s.open("Spawn", to, 1); lane != nil {
+		*mem.As[B](stream.Extend(1)) = components
+		return lane.SpawnBundles(stream, 1, false)[0]
 	}
 	*mem.As[B](s.bundle.Type.Scratch()) = components
 	return s.core.SpawnBundle(s.bundle)
@@ -64,6 +73,9 @@ func (a Archetype[B]) Spawn(to Target, components B) Entity {
 
 // SpawnN creates n entities that start out alike. Each gets its own copy of slices and maps.
 func (a Archetype[B]) SpawnN(to Target, n int, components B) {
+	if s := a.spawner; s.owns(to) && s.core.SpawnCopiesQuickly(s.bundle, mem.Of(&components), n) {
+		return
+	}
 	lane, stream := a.spawner.open("SpawnN", to, n)
 	if lane != nil {
 		*mem.As[B](stream.Extend(1)) = components

@@ -41,27 +41,45 @@ func resolve(r recording, op string, change Change) edit.Change {
 // of the value's slices and maps. A chunk that the list covers is not copied.
 func AddMany[T any](to Target, entities []Entity, value T) {
 	r := record(to)
-	byList(r, "AddMany", edit.Change{Add: []edit.Arg{hold(r, "AddMany", value)}}, entities)
+	arg := hold(r, "AddMany", value)
+	byList(r, "AddMany", edit.Change{Add: []edit.Arg{arg}}, entities)
+	r.release(arg)
 }
 
 // AddAll is [Add] for every entity that matches a query. Chunks that match as a
 // whole are not copied, which also makes it the quick way to set a shared value.
 func AddAll[T any](to Target, q Querier, value T) {
+	if w, ok := to.(*World); ok && w.core().AddAllQuickly(reflect.TypeFor[T](), q.query(), mem.Of(&value)) {
+		return
+	}
 	r := record(to)
-	changeAll(r, "AddAll", edit.Change{Add: []edit.Arg{hold(r, "AddAll", value)}}, q)
+	arg := hold(r, "AddAll", value)
+	changeAll(r, "AddAll", edit.Change{Add: []edit.Arg{arg}}, q)
+	r.release(arg)
 }
 
-// hold parks a value in the lane, where it has an address without escaping to the heap.
+// hold parks a value where it has an address without escaping to the heap, until release.
 func hold[T any](r recording, op string, value T) edit.Arg {
 	t := r.core.Type(op, reflect.TypeFor[T](), world.AsAdded)
+	arg := edit.Arg{Type: t, Len: 1}
 	if r.direct {
 		r.core.Allow(op, t, 0, true)
+		arg.Data = t.Scratch()
+	} else {
+		arg.Data = r.lane.Stream(t).Extend(1)
+		r.lane.Seal()
 	}
-	arg := edit.Arg{Type: t, Data: r.lane.Stream(t).Extend(1), Len: 1}
-	r.lane.Seal()
 	*mem.As[T](arg.Data) = value
-	r.core.VetFor(r.lane, op, arg)
+	if t.Has(store.Checked) {
+		r.core.VetFor(r.lane, op, arg)
+	}
 	return arg
+}
+
+func (r recording) release(arg edit.Arg) {
+	if r.direct {
+		arg.Type.Value.Drop(arg.Data, 1)
+	}
 }
 
 // AddEach gives values[i] to entities[i], as [Add] does.
@@ -73,7 +91,9 @@ func AddEach[T any](to Target, entities []Entity, values []T) {
 	}
 	if r.direct {
 		r.core.Allow("AddEach", t, 0, true)
-		r.core.Select("AddEach", t, entities)
+		if r.core.AddEachQuickly(r.core.Select("AddEach", t, entities), t, entities, mem.Data(values)) {
+			return
+		}
 	}
 	r.lane.PushEach(command.Add, stage(r.lane, t, values), len(values), entities)
 	r.end()
@@ -96,6 +116,9 @@ func RemoveMany[T any](to Target, entities []Entity) {
 
 // RemoveAll is [Remove] for every entity that matches a query.
 func RemoveAll[T any](to Target, q Querier) {
+	if w, ok := to.(*World); ok && w.core().RemoveAllQuickly(reflect.TypeFor[T](), q.query()) {
+		return
+	}
 	r := record(to)
 	changeAll(r, "RemoveAll", edit.Change{Remove: []*store.Type{r.core.Type("RemoveAll", reflect.TypeFor[T](), world.AsRemoved)}}, q)
 }
@@ -124,8 +147,6 @@ func SetEnabledAll[T any](to Target, q Querier, on bool) {
 
 func byList(r recording, op string, change edit.Change, entities []Entity) {
 	if r.direct {
-		r.core.Begin(op)
-		defer r.lane.Buffer.Reset()
 		r.core.Change(op, change, entities)
 		return
 	}
@@ -138,10 +159,11 @@ func byList(r recording, op string, change edit.Change, entities []Entity) {
 }
 
 func changeAll(r recording, op string, change edit.Change, q Querier) {
-	r.core.Own(op, q.query())
 	if r.direct {
-		r.core.Begin(op)
+		r.core.ChangeAll(op, change, q.query())
+		return
 	}
+	r.core.Own(op, q.query())
 	for _, t := range change.Remove {
 		r.lane.PushRemoval(t)
 	}
@@ -151,10 +173,7 @@ func changeAll(r recording, op string, change edit.Change, q Querier) {
 	byQuery(r, command.ChangeAll, nil, q)
 }
 
+// byQuery records a command for the entities that will match a query.
 func byQuery(r recording, kind command.Kind, s *command.Stream, q Querier) {
-	if r.direct {
-		r.core.Begin(kind.String())
-	}
 	r.lane.PushAll(kind, s, r.core.Own(kind.String(), q.query()))
-	r.end()
 }

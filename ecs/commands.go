@@ -97,7 +97,7 @@ func (e *CommandError) Error() string { return fmt.Sprint(e.err) }
 // Unwrap returns the cause.
 func (e *CommandError) Unwrap() error { return e.err }
 
-// recording is a call that is recorded whatever its target. A world plays it back at once.
+// recording is a call with a lane to record in. For a world that is its staging lane, which end plays back at once.
 type recording struct {
 	core   *world.Core
 	lane   *command.Lane

@@ -80,7 +80,11 @@ func (c Commands) Destroy(entities ...Entity) {
 }
 
 // DestroyAll destroys the entities that match a query.
-func (w *World) DestroyAll(q Querier) { byQuery(record(w), command.DestroyAll, nil, q) }
+func (w *World) DestroyAll(q Querier) {
+	if !w.core().DestroyAllQuickly(q.query()) {
+		w.core().DestroyAll(q.query())
+	}
+}
 
 // DestroyAll destroys the entities that match a query at playback.
 func (c Commands) DestroyAll(q Querier) { byQuery(record(c), command.DestroyAll, nil, q) }

@@ -168,9 +168,6 @@ func (t *tracer) Playing() { t.clock, t.last = time.Now(), nil }
 
 func (t *tracer) Ran(r view.Ran) {
 	if r.Direct { // Called counts it
-		if r.Effect&view.Part != 0 {
-			t.call.op, t.call.cell.typ = r.Op, r.Type
-		}
 		t.follow(&r, write{t.inControl(), t.call.site, t.world.Now()})
 		return
 	}

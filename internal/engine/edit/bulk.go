@@ -138,6 +138,12 @@ func (ed *Editor) Destroy(batch *store.Batch) {
 // and if cascade is set, to the entities that die with it. The selection is
 // its own record of who has been seen, so cycles end, and nothing recurses.
 func (ed *Editor) SelectDependents(batch *store.Batch, cascade bool) {
+	if cascade || batch.Has(store.Entangled) {
+		ed.widen(batch, cascade)
+	}
+}
+
+func (ed *Editor) widen(batch *store.Batch, cascade bool) {
 	ed.idle.Resume(&ed.scratch)
 	s, work := ed.Store, ed.work[:0]
 	for i := range batch.Groups {

@@ -16,6 +16,7 @@ type Bundle struct {
 
 	table *store.Table // that BundleTable returned last
 	epoch uint64
+	parts []store.Part // of that table, if all its columns are plain
 	args  []Arg
 }
 
@@ -66,6 +67,22 @@ func (ed *Editor) findTable(b *Bundle, p mem.Ptr) {
 	for i := range b.Fields {
 		b.Fields[i].col = b.table.Column(b.Fields[i].Type)
 	}
+	b.parts = nil
+	for i := 0; i < len(b.Fields) && !b.table.Has(store.Checked|store.NotBytes); i++ {
+		part := store.Part{Col: b.Fields[i].col}
+		if part.Col.Stride > 0 { // the address of a tag may be past the end
+			part.Offset = b.Fields[i].Offset
+		}
+		b.parts = append(b.parts, part)
+	}
+}
+
+// Plain returns the bundle's table and its parts, if that is known and needs nothing but their bytes.
+func (b *Bundle) Plain(s *store.Store) (*store.Table, []store.Part) {
+	if b.parts == nil || b.epoch != s.Epoch {
+		return nil, nil
+	}
+	return b.table, b.parts
 }
 
 // SpawnBundle creates an entity from the bundle value at p.

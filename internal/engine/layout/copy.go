@@ -101,16 +101,15 @@ func gather[T any](dst, src mem.Ptr, stride uintptr, n int) {
 
 // Fill makes n shallow copies of the value at src.
 func (l *Layout) Fill(dst, src mem.Ptr, n int) {
-	if n == 0 || l.Size == 0 {
+	if len(l.pointers) == 0 {
+		mem.Repeat(dst, src, l.Size, n)
 		return
 	}
-	// Make a short pattern and repeat it with wide moves, which all read the same few cache lines.
-	pattern := min(n, max(1, 512/int(l.Size)))
-	l.Gather(dst, src, 0, pattern)
-	for done := pattern; done < n; done += pattern {
-		l.CopyN(l.At(dst, done), dst, min(pattern, n-done))
+	for i := range n {
+		l.CopyN(l.At(dst, i), src, 1)
 	}
 }
+
 
 // Zero sets n values to zero.
 func (l *Layout) Zero(p mem.Ptr, n int) {

@@ -97,6 +97,43 @@ func Move(dst, src Ptr, size uintptr) {
 	}
 }
 
+// Repeat makes n copies of a value that holds no pointers, one after another.
+func Repeat(dst, src Ptr, size uintptr, n int) {
+	const few = 16
+	switch {
+	case n <= few && size == 16:
+		repeat[[2]uint64](dst, src, n)
+	case n <= few && size == 8:
+		repeat[uint64](dst, src, n)
+	case n <= few:
+		for i := range uintptr(n) {
+			Move(unsafe.Add(dst, i*size), src, size)
+		}
+	case isClear(Bytes(src, size)):
+		clear(Bytes(dst, uintptr(n)*size))
+	default:
+		// Double what is there up to a short pattern, whose cache lines all later moves read.
+		out := Bytes(dst, uintptr(n)*size)
+		pattern := out[:max(size, min(uintptr(len(out)), 512/size*size))]
+		Repeat(dst, src, size, min(few, len(pattern)/int(size)))
+		for done := few * int(size); done < len(pattern); done *= 2 {
+			copy(pattern[done:], pattern[:done])
+		}
+		for rest := out[len(pattern):]; len(rest) > 0; {
+			rest = rest[copy(rest, pattern):]
+		}
+	}
+}
+
+func repeat[T any](dst, src Ptr, n int) {
+	value, out := *(*T)(src), Slice[T](dst, n)
+	for i := range out {
+		out[i] = value
+	}
+}
+
+func isClear(b []byte) bool { return len(b) == 0 || b[0] == 0 && string(b[1:]) == string(b[:len(b)-1]) }
+
 // Lengthen returns s with at least n elements, the new ones zero. Appending a
 // made slice would do the same, but allocates under the race detector.
 func Lengthen[T any](s []T, n int) []T {

@@ -25,8 +25,10 @@ type Cursor struct {
 
 // Start readies the cursor for a loop that runs no user code.
 func (c *Cursor) Start(q *Query, op string) {
-	q.Ready(op)
-	c.query, c.rest, c.since = q, q.Matches, q.Owner.Last
+	if !q.steady() {
+		q.Ready(op)
+	}
+	c.query, c.rest, c.since, c.Index = q, q.Matches, q.Owner.Last, -1
 	if q.remembers || q.Owner.Phase == Parallel {
 		c.startWithCare(op)
 	}
@@ -172,16 +174,30 @@ func (c *Cursor) step() int {
 	return 0
 }
 
-// hop is like step, from the end of such a table to the next, if that is one chunk.
+// hop is like step, from the end of such a table to the next that has rows, if that is short.
 func (c *Cursor) hop() int {
-	if len(c.rest) == 0 || c.Index+1 != len(c.chunks) {
-		return 0
+	const short = 8 // chunks, for which warming is not worth while
+	for c.Index+1 == len(c.chunks) && len(c.rest) > 0 {
+		m := &c.rest[0]
+		chunks := m.Table.Chunks
+		if m.Table.Len == 0 {
+			c.rest = c.rest[1:]
+			continue
+		}
+		if !m.whole || len(chunks) > short || chunks[0].Len == 0 {
+			break
+		}
+		c.Match, c.chunks, c.Index, c.rest = m, chunks, 0, c.rest[1:]
+		return int(chunks[0].Len)
 	}
-	m := &c.rest[0]
-	chunks := m.Table.Chunks
-	if !m.whole || len(chunks) != 1 || chunks[0].Len == 0 {
-		return 0
+	return 0
+}
+
+// finish is like hop, from the end of the last table. It reports whether the loop has ended.
+func (c *Cursor) finish() bool {
+	if c.Index+1 != len(c.chunks) || len(c.rest)+len(c.picked) > 0 {
+		return false
 	}
-	c.Match, c.chunks, c.Index, c.rest = m, chunks, 0, c.rest[1:]
-	return int(chunks[0].Len)
+	c.Stop()
+	return true
 }

@@ -31,7 +31,7 @@ func (r *Runs) Next() bool {
 		n = r.hop()
 	}
 	if n == 0 {
-		return r.nextSlowly()
+		return !r.finish() && r.nextSlowly()
 	}
 	c, m := &r.Chunk, r.Match
 	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed = m, n, int32(r.Index), 0, m.changed(r.Index)
@@ -73,12 +73,8 @@ type Walk struct {
 
 // Begin starts a loop over the values of a and b, which may be the same.
 func (w *Walk) Begin(op string, a, b *Field) {
-	a.Walkable(op)
-	if b != a {
-		b.Walkable(op)
-		if a.Query != b.Query {
-			b.fail(op, "it belongs to another query than %s; pass two fields of one query", a.Name)
-		}
+	if !a.walksFreely() || !b.walksFreely() || a.Query != b.Query {
+		checkWalks(op, a, b)
 	}
 	w.Start(a.Query, op)
 	w.Lock()
@@ -88,12 +84,22 @@ func (w *Walk) Begin(op string, a, b *Field) {
 	}
 }
 
+func checkWalks(op string, a, b *Field) {
+	if a.Walkable(op).Query != b.Walkable(op).Query {
+		b.fail(op, "it belongs to another query than %s; pass two fields of one query", a.Name)
+	}
+}
+
 // Walkable panics unless a loop may visit the field in every matching entity.
 func (f *Field) Walkable(op string) *Field {
-	if f == nil || f.Optional || f.Group != "" || f.Query.Owner.Phase == Parallel {
+	if !f.walksFreely() {
 		f.checkWalk(op)
 	}
 	return f
+}
+
+func (f *Field) walksFreely() bool {
+	return f != nil && !f.Optional && f.Group == "" && f.Query.Owner.Phase != Parallel
 }
 
 func (f *Field) checkWalk(op string) {
@@ -119,7 +125,7 @@ func (w *Walk) Next() bool {
 		n = w.hop()
 	}
 	if n == 0 {
-		return w.nextSlowly()
+		return !w.finish() && w.nextSlowly()
 	}
 	a, b := &w.Match.Cols[w.a.slot].Blocks[w.Index], &w.Match.Cols[w.b.slot].Blocks[w.Index]
 	if w.a.Role == Write {

@@ -165,6 +165,11 @@ func (q *Query) MatchOf(t *store.Table) *Match {
 	return nil
 }
 
+// steady is a short cut through Ready: it reports whether that would have nothing to do.
+func (q *Query) steady() bool {
+	return q != nil && q.listing == q.Store.Listing && (q.Owner.Phase != Outside || q.Store.Guard.Busy() != store.Running)
+}
+
 // Ready prepares the query for use by the caller, who is attempting op.
 func (q *Query) Ready(op string) {
 	if q == nil || q.Owner.Phase == Outside {

@@ -41,12 +41,41 @@ func (q *Query) Nth(op string, n int) store.Entity {
 	return 0
 }
 
+// SoleChunk returns the table of the matching rows if they are all of one chunk, and that is all of the table.
+func (q *Query) SoleChunk() (sole *store.Table) {
+	q.Refresh()
+	for i := range q.Matches {
+		m := &q.Matches[i]
+		if m.Table.Len == 0 {
+			continue
+		}
+		if sole != nil || !m.whole || len(m.Table.Chunks) > 1 {
+			return nil
+		}
+		sole = m.Table
+	}
+	return sole
+}
+
+// Select selects the matching rows.
+func (q *Query) Select() *store.Batch {
+	q.Refresh()
+	return q.selectSince(q.since())
+}
+
 // selectSince selects the matching rows.
 func (q *Query) selectSince(since store.Version) *store.Batch {
 	batch := q.Store.NewBatch()
 	var c Cursor
-	for c.start(q, since); c.Next(); {
-		batch.Group(c.Match.Table, c.Index, nil).Rows = c.Mask()
+	for c.start(q, since); c.nextMatch(); {
+		m := c.Match
+		if m.filter == nil {
+			batch.SelectTable(m.Table)
+			continue
+		}
+		for i := m.next(0, since, &c.Rows); i < len(m.Table.Chunks); i = m.next(i+1, since, &c.Rows) {
+			batch.Group(m.Table, i, nil).Rows = c.Rows
+		}
 	}
 	return batch
 }

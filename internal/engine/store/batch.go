@@ -53,16 +53,32 @@ type Arrival struct {
 
 // Group returns the group of a chunk's rows that go to the given table.
 func (b *Batch) Group(t *Table, chunk int, to *Table) *Group {
-	id := t.Chunks[chunk].ID
-	entry := &b.store.chunks[id]
-	for i := entry.group; i != 0; i = b.Groups[i-1].next {
+	for i := b.store.chunks[t.Chunks[chunk].ID].group; i != 0; i = b.Groups[i-1].next {
 		if g := &b.Groups[i-1]; g.To == to {
 			return g
 		}
 	}
-	b.Groups = append(b.Groups, Group{Table: t, Chunk: chunk, To: to, id: id, next: entry.group})
-	entry.group = int32(len(b.Groups))
-	return &b.Groups[entry.group-1]
+	return b.push(t, chunk, to)
+}
+
+// push starts a group. It writes in place: one built on the stack and then copied would be read back before its stores had landed.
+func (b *Batch) push(t *Table, chunk int, to *Table) *Group {
+	b.Groups = append(b.Groups, Group{})
+	g := &b.Groups[len(b.Groups)-1]
+	g.Table, g.Chunk, g.To, g.id = t, chunk, to, t.Chunks[chunk].ID
+	entry := &b.store.chunks[g.id]
+	g.next, entry.group = entry.group, int32(len(b.Groups))
+	return g
+}
+
+// Has reports whether any of the batch's rows is in a table with any of the traits.
+func (b *Batch) Has(some Traits) bool {
+	for i := range b.Groups {
+		if b.Groups[i].Table.Has(some) {
+			return true
+		}
+	}
+	return false
 }
 
 // Add sends one row to a table, and reports whether that is news.
@@ -113,11 +129,18 @@ func (b *Batch) Select(entities []Entity) []Entity {
 func (s *Store) SelectAll() *Batch {
 	b := s.NewBatch()
 	for _, t := range s.Tables {
-		for i := 0; i < len(t.Chunks) && t.Len > 0; i++ {
-			b.Group(t, i, nil).Rows.SetFirst(int(t.Chunks[i].Len))
-		}
+		b.SelectTable(t)
 	}
 	return b
+}
+
+// SelectTable adds every row of a table of which the batch has none, with no destination.
+func (b *Batch) SelectTable(t *Table) {
+	for i := range t.Chunks {
+		if c := &t.Chunks[i]; c.Len > 0 {
+			b.push(t, i, nil).Rows.SetFirst(int(c.Len))
+		}
+	}
 }
 
 // Covered returns the chunk's length if the list begins with all its entities

@@ -6,9 +6,9 @@ import "github.com/weft/weft/internal/engine/mem"
 var capacities = [...]int32{4, 16, 64, Rows}
 
 // class returns the index of the least capacity that holds the rows.
-func class(rows int32) int {
-	i := 0
-	for i < len(capacities)-1 && capacities[i] < rows {
+func class(rows int) uint8 {
+	i := uint8(0)
+	for i < uint8(len(capacities)-1) && int(capacities[i]) < rows {
 		i++
 	}
 	return i
@@ -28,7 +28,7 @@ func (t *Type) cells(rows int32) int {
 // newBlock returns a block for a chunk. If prev is not nil, it is that of the chunk before.
 func (t *Type) newBlock(c *Chunk, prev mem.Ptr) mem.Ptr {
 	block := nothing
-	switch pool := &t.pools[class(c.Cap)]; {
+	switch pool := &t.pools[c.class]; {
 	case t.Cell.Size == 0:
 	case t.Kind == PerChunk:
 		block = pool.Get()
@@ -46,7 +46,7 @@ func (t *Type) newBlock(c *Chunk, prev mem.Ptr) mem.Ptr {
 func (t *Type) freeBlock(block mem.Ptr, c *Chunk) {
 	if t.Cell.Size > 0 {
 		t.Cell.Drop(block, t.cells(c.Len))
-		t.pools[class(c.Cap)].Put(block)
+		t.pools[c.class].Put(block)
 		t.loosen()
 	}
 	t.enter(c.ID, nil)
@@ -120,6 +120,14 @@ func (t *Type) enter(chunkID uint32, block mem.Ptr) {
 	if t.indexed {
 		t.Directory = mem.Lengthen(t.Directory, int(chunkID)+1)
 		t.Directory[chunkID] = block
+	}
+}
+
+// reenter notes that the type's block of one chunk has become another's.
+func (t *Type) reenter(from, to uint32) {
+	if t.indexed {
+		t.enter(to, t.Directory[from])
+		t.Directory[from] = nil
 	}
 }
 

@@ -58,7 +58,9 @@ func (s *Store) checkTable(t *Table, blocks map[mem.Ptr]bool) error {
 			return fmt.Errorf("chunk %d has %d rows of %d", i, c.Len, c.Cap)
 		case c.Len <= Rows/2 && i < len(t.Chunks)-1:
 			return fmt.Errorf("chunk %d of %d has only %d rows", i, len(t.Chunks), c.Len)
-		case c.Len < Rows && (i < t.fill || t.open[i/64]>>(i%64)&1 == 0):
+		case t.vacant && (c.Len > 0 || t.hasRoom()):
+			return errors.New("its vacant chunk is in use")
+		case c.Len < Rows && !t.vacant && (i < t.fill || t.open[i/64]>>(i%64)&1 == 0):
 			return fmt.Errorf("the room in chunk %d has been forgotten", i)
 		case c.arrived > t.arrived || c.restored > t.restored || c.order > s.Now():
 			return fmt.Errorf("the stamps of chunk %d are out of order", i)

@@ -21,7 +21,14 @@ func (t *Table) hasRoom() bool {
 }
 
 func (s *Store) makeRoom(t *Table, want int) int {
-	for w := t.fill / 64; w < len(t.open); w++ {
+	size := class(Rows)
+	if t.Len == 0 {
+		size = class(want)
+	}
+	if t.occupy(size) {
+		return 0
+	}
+	for w := t.fill / 64; w < len(t.open) && !t.vacant; w++ {
 		for ; t.open[w] != 0; t.open[w] &= t.open[w] - 1 {
 			i := 64*w + bits.TrailingZeros64(t.open[w])
 			if i < len(t.Chunks) && t.Chunks[i].Cap > 0 && t.Chunks[i].Len < Rows {
@@ -34,11 +41,7 @@ func (s *Store) makeRoom(t *Table, want int) int {
 	if want >= reserveFrom {
 		s.reserve(t, want)
 	}
-	capacity := int32(Rows)
-	if t.Len == 0 {
-		capacity = capacities[class(int32(min(want, Rows)))]
-	}
-	c := Chunk{ID: s.newChunkID(), Cap: capacity}
+	c := Chunk{ID: s.newChunkID(), Cap: capacities[size], class: size}
 	c.entities = s.Types.entity.newBlock(&c, nil)
 	t.fill = s.attach(t, c)
 	for i := range t.Cols {
@@ -62,6 +65,9 @@ func (s *Store) attach(t *Table, c Chunk) int {
 	if t.Serial == 0 {
 		s.list(t)
 	}
+	if t.vacant {
+		s.clearTable(t)
+	}
 	i := len(t.Chunks)
 	t.Chunks = append(t.Chunks, c)
 	t.Len += int(c.Len)
@@ -84,12 +90,13 @@ func (t *Table) reopen(chunk int) {
 // grow gives a chunk the capacity for the given number of rows, or all it can have.
 func (s *Store) grow(t *Table, chunk, rows int) {
 	c := &t.Chunks[chunk]
-	capacity := capacities[class(int32(min(rows, Rows)))]
-	if capacity <= c.Cap {
+	size := class(rows)
+	c.Cap = max(c.Cap, capacities[size])
+	if size <= c.class {
 		return
 	}
 	old := *c
-	c.Cap = capacity
+	c.class = size
 	regrow := func(typ *Type, block *mem.Ptr) {
 		grown := typ.newBlock(c, nil)
 		typ.Cell.CopyN(grown, *block, typ.cells(c.Len))
@@ -132,16 +139,29 @@ func (s *Store) detach(t *Table, chunk int) {
 // that is nil, and returns its index there. No row is copied, and the entity
 // table stays as it is. The caller writes the cells of the columns gained.
 func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
-	c := from.Chunks[chunk]
+	c := &from.Chunks[chunk]
 	s.touch(from)
 	if from.Has(Tracked) {
 		s.logRemovals(from, to, c.Entities()...)
 	}
 	if to == nil {
 		s.Entities.Free(c.Entities()...)
-		s.release(from, chunk)
+		if from.keepsChunk() {
+			s.dropAllRows(from)
+		} else {
+			s.release(from, chunk)
+		}
 		return -1
 	}
+	if from.keepsChunk() && (to.vacant || len(to.Chunks) == 0) {
+		s.exchange(from, to)
+		return 0
+	}
+	return s.handOver(from, chunk, to)
+}
+
+func (s *Store) handOver(from *Table, chunk int, to *Table) int {
+	c := from.Chunks[chunk]
 	for i := range from.Cols {
 		if src := &from.Cols[i]; to.Column(src.Type) == nil {
 			src.Type.freeBlock(src.Blocks[chunk].Data, &c)

@@ -70,7 +70,7 @@ func (s *Store) renameChunk(from *Table, chunk int, r Renamer) {
 
 func (s *Store) graftChunk(to, from *Table, chunk int, entities *Type) Run {
 	old := &from.Chunks[chunk]
-	c := Chunk{ID: s.newChunkID(), Len: old.Len, Cap: old.Cap}
+	c := Chunk{ID: s.newChunkID(), Len: old.Len, Cap: old.Cap, class: old.class}
 	c.entities = s.Types.entity.takeBlock(&c, nil, entities, old, old.entities)
 	s.Entities.PlaceMany(c.Entities(), c.location(0))
 	run := Run{to, s.adopt(to, c), 0, int(c.Len)}
@@ -106,7 +106,7 @@ func (c *Column) graft(to *Chunk, src *Column, old *Chunk, chunk int) {
 
 // takeBlock returns a block for c with the contents of one that another store's type has for the chunk old.
 func (t *Type) takeBlock(c *Chunk, prev mem.Ptr, other *Type, old *Chunk, block mem.Ptr) mem.Ptr {
-	if t.Cell.Size == 0 || other.handsOver(class(c.Cap)) {
+	if t.Cell.Size == 0 || other.handsOver(int(c.class)) {
 		t.enter(c.ID, block)
 		return block
 	}

@@ -36,6 +36,26 @@ func (s *Store) CreateOne(t *Table) (Entity, Place) {
 	return e, Place{t, chunk, row}
 }
 
+// Part is where a struct holds the value for a column that is nothing but bytes.
+type Part struct {
+	Col    *Column
+	Offset uintptr
+}
+
+// CreateFrom is CreateOne for a table of such columns, whose values it takes from the struct at p.
+func (s *Store) CreateFrom(t *Table, parts []Part, p mem.Ptr) Entity {
+	e := s.Entities.Issue()
+	c, row := s.appendRow(t, e)
+	s.Entities.Place(e, c.location(row))
+	chunk, now := t.fill, s.Now()
+	for _, part := range parts {
+		block, size := &part.Col.Blocks[chunk], part.Col.Stride
+		block.Stamp(now)
+		mem.Move(mem.Add(block.Data, uintptr(row)*size), mem.Add(p, part.Offset), size)
+	}
+	return e
+}
+
 // Move takes the row of e to another table, which has at most one column more:
 // gained, whose cell the caller writes. The chunk's last row fills the gap.
 func (s *Store) Move(e Entity, from Place, to *Table, gained *Column) Place {

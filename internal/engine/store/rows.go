@@ -57,6 +57,22 @@ func (s *Store) Create(t *Table, want int) Run {
 	return run
 }
 
+// CreateCopies is CreateFrom for n entities.
+func (s *Store) CreateCopies(t *Table, parts []Part, p mem.Ptr, n int) {
+	s.Reserve(t, n)
+	for n > 0 {
+		run := s.extend(t, n)
+		s.Entities.IssueMany(run.Entities())
+		s.Entities.PlaceMany(run.Entities(), t.Chunks[run.Chunk].location(run.Lo))
+		for _, part := range parts {
+			col := part.Col
+			col.Blocks[run.Chunk].Stamp(s.Now())
+			mem.Repeat(col.Cell(run.Chunk, run.Lo), mem.Add(p, part.Offset), col.Stride, run.N)
+		}
+		n -= run.N
+	}
+}
+
 func (s *Store) enter(run Run) {
 	t := run.Table
 	s.Entities.PlaceMany(run.Entities(), t.Chunks[run.Chunk].location(run.Lo))

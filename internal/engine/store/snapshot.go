@@ -50,6 +50,7 @@ func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 	if prev == nil {
 		prev = &Snapshot{}
 	}
+	s.freeVacant()
 	s.Take()
 	snap := &Snapshot{
 		tables: make([]savedTable, 0, s.listed()), chunks: make([]*savedChunk, len(s.chunks)),
@@ -154,6 +155,7 @@ func (t *Type) clone(dst, src mem.Ptr, n int) {
 // Restore makes the store what it was at the snapshot, stamps included. The
 // clocks run on, and the chunks that it alters are stamped as restored.
 func (s *Store) Restore(snap *Snapshot) {
+	s.freeVacant()
 	s.presentRestore(snap)
 	clock := s.Take()
 	now := clock.Now()

@@ -31,6 +31,7 @@ type Table struct {
 	index   []*Column // a perfect hash by type id; its length is a power of two
 	idle    bool      // empty and untouched since the last Age
 	emptied bool      // on the store's list of those
+	vacant  bool      // its sole chunk is kept only to be used again
 	retired bool
 	edges   edges
 	key     string
@@ -50,6 +51,8 @@ type Chunk struct {
 	// Len is zero only in a table's sole chunk, or until Settle. Cap is zero if
 	// the chunk is gone and its place is all that is left.
 	Len, Cap int32
+	// class is that of its blocks. They hold Cap rows, or more if the chunk has been vacant.
+	class uint8
 }
 
 // Entities returns the entity in each row.

@@ -80,7 +80,7 @@ func (s *Store) closeGaps(t *Table, first int) {
 
 func (t *Table) truncate(n int) {
 	clear(t.Chunks[n:])
-	t.Chunks = t.Chunks[:n]
+	t.Chunks, t.vacant = t.Chunks[:n], false
 	for i := range t.Cols {
 		col := &t.Cols[i]
 		clear(col.Blocks[n:])
@@ -146,7 +146,7 @@ func (t *Type) evacuate(capacity int) {
 	for _, table := range tables {
 		for i := range table.Chunks {
 			c := &table.Chunks[i]
-			if class(c.Cap) != capacity {
+			if int(c.class) != capacity {
 				continue
 			}
 			block := &c.entities

@@ -170,6 +170,14 @@ func (c *Chunk) stampOrder(now Version) { c.order = now }
 
 func (t *Table) stampArrival(c *Chunk, now Version) { c.order, c.arrived, t.arrived = now, now, now }
 
+// clearStamps makes an empty chunk look as if it had never been used.
+func (t *Table) clearStamps(chunk int) {
+	t.Chunks[chunk].orderStamps = orderStamps{}
+	for i := range t.Cols {
+		t.Cols[i].Blocks[chunk].version = 0
+	}
+}
+
 func (t *Table) stampRestored(c *Chunk, now Version) { c.restored, t.restored = now, now }
 
 // inheritRestored lets rows that move from src to c stay news to those who watch for restores.

@@ -80,9 +80,12 @@ func (c *Core) SpawnN(n int, values []any) []Entity {
 	return entities
 }
 
+// mostAtOnce is the number of entities that one call may create.
+const mostAtOnce = 1 << 30
+
 // Count panics if n is not a number of entities.
 func (c *Core) Count(op string, n int) {
-	if n < 0 || n > 1<<30 {
+	if n < 0 || n > mostAtOnce {
 		c.Fail(op, nil, 0, "%d is not a number of entities; pass one from 0 to 2^30", n)
 	}
 }
@@ -124,36 +127,6 @@ func (c *Core) Destroy(entities []Entity) {
 	}
 	c.editor.Destroy(batch)
 	c.End()
-}
-
-// SetActive activates or deactivates entities and their linked groups.
-func (c *Core) SetActive(active bool, entities []Entity) {
-	c.Begin("SetActive")
-	c.editor.SetActive(c.Select("SetActive", c.Store.Types.Inactive, entities), active)
-	c.End()
-}
-
-// Select returns a batch of the entities, which must be alive. If t is not nil
-// they are to be given one, so those that linger must have it already.
-func (c *Core) Select(op string, t *store.Type, entities []Entity) *store.Batch {
-	batch := c.Store.NewBatch()
-	if rest := batch.Select(entities); len(rest) > 0 {
-		c.failDead(op, t, rest[0])
-	}
-	if t != nil {
-		c.mustHave(batch, op, t, true)
-	}
-	return batch
-}
-
-// mustHave panics if a selected entity lacks t, or if onlyDead is set, a lingering one.
-func (c *Core) mustHave(batch *store.Batch, op string, t *store.Type, onlyDead bool) {
-	for i := range batch.Groups {
-		if g := &batch.Groups[i]; (g.Table.Has(store.Lingering) || !onlyDead) && g.Table.Column(t) == nil {
-			row, _ := g.Rows.Run(0)
-			c.Holding(op, t, g.Table.Chunks[g.Chunk].Entities()[row])
-		}
-	}
 }
 
 // Relate links two entities with the value in t's scratch.
@@ -226,16 +199,6 @@ func (c *Core) SetEnabled(op string, t *store.Type, on bool, entities ...Entity)
 	batch := c.Select(op, t, entities)
 	c.mustHave(batch, op, t, false)
 	c.editor.Switch(batch, t, on)
-}
-
-// Change applies a change to a list of entities.
-func (c *Core) Change(op string, change edit.Change, entities []Entity) {
-	batch := c.Select(op, nil, entities)
-	for _, arg := range change.Add {
-		c.mustHave(batch, op, arg.Type, true)
-	}
-	c.editor.Change(batch, change)
-	c.End()
 }
 
 // Find returns the column and place of an entity's component. The column is nil if there is none.

@@ -3,7 +3,9 @@ package world
 import (
 	"reflect"
 
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -26,6 +28,32 @@ func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
 	}
 	at = s.Move(e, at, t.Gain.To, t.Gain.Gained)
 	return t.Gain.Gained.Cell(at.Chunk, at.Row)
+}
+
+// SpawnQuickly creates an entity from the bundle value at p, or returns zero.
+func (c *Core) SpawnQuickly(b *edit.Bundle, p mem.Ptr) Entity {
+	t, parts := b.Plain(c.Store)
+	if t == nil || !c.Unwatched() {
+		return 0
+	}
+	e := c.Store.CreateFrom(t, parts, p)
+	c.Store.Settle()
+	return e
+}
+
+// SpawnCopiesQuickly is SpawnQuickly for n entities, and reports whether it did.
+func (c *Core) SpawnCopiesQuickly(b *edit.Bundle, p mem.Ptr, n int) bool {
+	t, parts := b.Plain(c.Store)
+	switch {
+	case t == nil || !c.Unwatched() || n < 1 || n > mostAtOnce:
+		return false
+	case n == 1:
+		c.Store.CreateFrom(t, parts, p)
+	default:
+		c.Store.CreateCopies(t, parts, p, n)
+	}
+	c.Store.Settle()
+	return true
 }
 
 // SetQuickly stamps an entity's component and returns its cell, or nil.
@@ -64,5 +92,51 @@ func (c *Core) DestroyQuickly(e Entity) bool {
 	}
 	s.Drop(e, at)
 	s.Settle()
+	return true
+}
+
+// Setting up a batch costs more than a change to a few entities, so a query that matches just one chunk goes without.
+
+func (c *Core) soleChunk(q *query.Query) *store.Table {
+	if q == nil || q.Store != c.Store || !c.Unwatched() {
+		return nil
+	}
+	return q.SoleChunk()
+}
+
+// AddAllQuickly gives the value at p to matching entities that lack its type, and reports whether it did.
+func (c *Core) AddAllQuickly(rt reflect.Type, q *query.Query, p mem.Ptr) bool {
+	s := c.Store
+	t, from := s.Types.Seen(rt), c.soleChunk(q)
+	if t == nil || from == nil || t.Has(store.NotBytes) || from != t.Gain.From && !s.Learn(t, from, false) {
+		return false
+	}
+	n, col := from.Len, t.Gain.Gained
+	chunk := s.Relabel(from, 0, t.Gain.To)
+	mem.Repeat(col.Cell(chunk, 0), p, col.Stride, n)
+	s.Settle()
+	return true
+}
+
+// RemoveAllQuickly takes a component from the matching entities, and reports whether it did.
+func (c *Core) RemoveAllQuickly(rt reflect.Type, q *query.Query) bool {
+	s := c.Store
+	t, from := s.Types.Seen(rt), c.soleChunk(q)
+	if t == nil || from == nil || from != t.Loss.From && !s.Learn(t, from, true) {
+		return false
+	}
+	s.Relabel(from, 0, t.Loss.To)
+	s.Settle()
+	return true
+}
+
+// DestroyAllQuickly destroys matching entities that take no others with them, and reports whether it did.
+func (c *Core) DestroyAllQuickly(q *query.Query) bool {
+	from := c.soleChunk(q)
+	if from == nil || !c.editor.AllAlone(from) {
+		return false
+	}
+	c.Store.Relabel(from, 0, nil)
+	c.Store.Settle()
 	return true
 }
