@@ -62,6 +62,11 @@ func (a Archetype[B]) Spawn(to Target, components B) Entity {
 		if e := s.core.SpawnQuickly(s.bundle, mem.Of(&components)); e != 0 {
 			return e
 		}
+	} else if c, ok := to.(Commands); ok && s != nil {
+		if value, e := c.lane.SpawnQuickly(s.bundle); value != nil {
+			*mem.As[B](value) = components
+			return e
+		}
 	}
 	if lane, stream := s.open("Spawn", to, 1); lane != nil {
 		*mem.As[B](stream.Extend(1)) = components

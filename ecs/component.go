@@ -122,8 +122,15 @@ func Modify[T, A any](to Target, e Entity, arg A, change func(component *T, arg 
 
 // Remove takes a component from an entity, if it has one.
 func Remove[T any](to Target, e Entity) {
-	if w, ok := to.(*World); ok && w.core().RemoveQuickly(reflect.TypeFor[T](), e) {
-		return
+	switch to := to.(type) {
+	case *World:
+		if to.core().RemoveQuickly(reflect.TypeFor[T](), e) {
+			return
+		}
+	case Commands:
+		if to.lane.RemoveQuickly(reflect.TypeFor[T](), e) {
+			return
+		}
 	}
 	core, lane := to.target()
 	if t := core.Type("Remove", reflect.TypeFor[T](), world.AsRemoved); lane == nil {

@@ -151,12 +151,12 @@ type part struct {
 func (b *Buffer) parts(parts []part) []part {
 	for _, l := range b.lanes {
 		for i, s := range l.segments {
-			end := len(l.ops)
+			end := segment{op: len(l.ops), target: len(l.targets)}
 			if i+1 < len(l.segments) {
-				end = l.segments[i+1].op
+				end = l.segments[i+1]
 			}
-			if end > s.op {
-				parts = append(parts, part{l, s.order, l.ops[s.op:end], l.targets[s.target:]})
+			if end.op > s.op {
+				parts = append(parts, part{l, s.order, l.ops[s.op:end.op], l.targets[s.target:end.target]})
 			}
 		}
 	}

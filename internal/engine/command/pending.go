@@ -1,6 +1,7 @@
 package command
 
 import (
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -8,8 +9,9 @@ import (
 // entity table is held, and carries the index of this record.
 type pending struct {
 	entity Entity
-	to     *store.Table // nil if it has been destroyed
-	prefab Entity       // what a newborn is a copy of, if anything
+	to     *store.Table    // nil if it has been destroyed
+	prefab Entity          // what a newborn is a copy of, if anything
+	at     entity.Location // of its row, unless it is a newborn
 	state  state
 	lost   bool // a tracked component, which a later command may give back
 
@@ -102,7 +104,7 @@ func (p *Player) holdSlot(e Entity, to *store.Table, how state) *pending {
 func (p *Player) push(e Entity, to *store.Table, how state) *pending {
 	p.pending = append(p.pending, pending{})
 	pd := &p.pending[len(p.pending)-1]
-	pd.entity, pd.to, pd.state = e, to, how
+	pd.entity, pd.to, pd.at, pd.state = e, to, p.store.Entities.HeldAt(e), how
 	return pd
 }
 
@@ -139,7 +141,8 @@ func (p *Player) move() {
 	s, batch := p.store, p.store.NewBatch()
 	for i := range p.pending {
 		if pd := &p.pending[i]; pd.state != newborn {
-			batch.AddAt(s.Entities.Release(pd.entity), pd.to)
+			s.Entities.Release(pd.entity)
+			batch.AddAt(pd.at, pd.to)
 		}
 	}
 	batch.Apply()

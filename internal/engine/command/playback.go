@@ -22,6 +22,7 @@ type Player struct {
 	editor *edit.Editor
 	store  *store.Store
 	watch  *edit.Watch // the editor's, during a playback
+	quick  bool        // the short cuts apply to this playback
 	scratch
 	idle mem.Idle[scratch]
 	watched
@@ -66,6 +67,7 @@ func (p *Player) Play(buffers ...*Buffer) error {
 		p.Probe.Playing()
 	}
 	p.watch = p.editor.Watch
+	p.quick = store.ShortCuts && p.watch == nil && p.Probe == nil
 	p.idle.Resume(&p.scratch)
 	commands := 0
 	for _, b := range buffers {
@@ -99,7 +101,7 @@ func (p *Player) read(b *Buffer) {
 	p.resolved = mem.Lengthen(p.resolved[:0], int(b.serials.Load()))
 	p.parts = b.parts(p.parts[:0])
 	for _, part := range p.parts {
-		if store.ShortCuts && p.watch == nil && p.Probe == nil {
+		if p.quick {
 			p.readQuickly(part.lane, part.ops, part.targets)
 		} else {
 			p.readOps(part.lane, part.ops, part.targets)
@@ -224,6 +226,12 @@ func (p *Player) selectLiving(kind Kind, targets []Entity) *store.Batch {
 
 func (p *Player) byEntity(o *op, targets []Entity) {
 	for i := 0; i < len(targets); i++ {
+		if p.quick {
+			i = p.sendQuickly(o, targets, i)
+		}
+		if i == len(targets) {
+			return
+		}
 		t := p.locate(p.entityFor(targets[i]))
 		if t.table == nil {
 			p.buffer.Skipped++
@@ -286,7 +294,7 @@ func (p *Player) assign(o *op, i int, t *target) {
 
 // hadAtFirst reports whether the row of a pending entity, which has yet to move, has a type.
 func (p *Player) hadAtFirst(pd *pending, t *store.Type) bool {
-	return pd.state == moving && p.store.PlaceOf(p.store.Entities.HeldAt(pd.entity)).Table.Column(t) != nil
+	return pd.state == moving && p.store.PlaceOf(pd.at).Table.Column(t) != nil
 }
 
 func (p *Player) link(o *op, i int, source target) {

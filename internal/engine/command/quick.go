@@ -3,6 +3,7 @@ package command
 import (
 	"reflect"
 
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
@@ -15,16 +16,22 @@ import (
 
 func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
 
+// recentStream returns the stream of a type, if the lane is open and has used it.
+func (l *Lane) recentStream(rt reflect.Type) *Stream {
+	if key := mem.TypeKey(rt); store.ShortCuts && l != nil && !l.closed {
+		if s := l.recent[recentSlot(key)]; s != nil && s.key == key {
+			return s
+		}
+	}
+	return nil
+}
+
 // PushQuickly is a short cut through Stream and Push. It returns where the caller
 // writes the value, or nil. The caller then calls TakeBack unless
 // the entity at each of the offsets in refs is Usable.
 func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr, refs []uintptr) {
-	if !store.ShortCuts || l == nil || l.closed {
-		return nil, nil
-	}
-	key := mem.TypeKey(rt)
-	s := l.recent[recentSlot(key)]
-	if s == nil || s.key != key || !s.HasRoom() || !l.Usable(e) {
+	s := l.recentStream(rt)
+	if s == nil || !s.HasRoom() || !l.Usable(e) {
 		return nil, nil
 	}
 	if o := l.last(); o != nil && o.stream == s && o.kind == kind && !o.same {
@@ -34,6 +41,38 @@ func (l *Lane) PushQuickly(kind Kind, rt reflect.Type, e Entity) (value mem.Ptr,
 	}
 	l.targets = append(l.targets, e)
 	return s.Push(), s.refs
+}
+
+// RemoveQuickly is a short cut through Stream and Push for a Remove, and reports whether it was recorded.
+func (l *Lane) RemoveQuickly(rt reflect.Type, e Entity) bool {
+	s := l.recentStream(rt)
+	if s == nil || !l.Usable(e) {
+		return false
+	}
+	if o := l.last(); o != nil && o.stream == s && o.kind == Remove {
+		o.n++
+	} else {
+		l.push(Remove, s)
+	}
+	l.targets = append(l.targets, e)
+	return true
+}
+
+// SpawnQuickly is a short cut through SpawnBundles for one more of the bundle that the last
+// command spawned. It returns where the caller writes the value, or nil, and a placeholder.
+func (l *Lane) SpawnQuickly(b *edit.Bundle) (value mem.Ptr, e Entity) {
+	if !store.ShortCuts || l == nil || l.closed {
+		return nil, 0
+	}
+	o := l.last()
+	if o == nil || o.kind != Spawn || o.same || o.stream == nil || o.stream.Bundle != b ||
+		o.stream.Has(store.Refs) || o.stream.Layout.Deep() || !o.stream.HasRoom() {
+		return nil, 0
+	}
+	o.n++
+	e = l.Placeholder()
+	l.targets = append(l.targets, e)
+	return o.stream.Push(), e
 }
 
 // TakeBack undoes PushQuickly for a value that holds another buffer's placeholder, and panics.
@@ -66,7 +105,11 @@ func (p *Player) readQuickly(l *Lane, ops []op, targets []Entity) {
 				continue
 			}
 		}
-		p.run(l, o, targets[next-int(o.n):next])
+		if list := targets[next-int(o.n) : next]; o.sends() {
+			p.byEntity(o, list)
+		} else {
+			p.run(l, o, list)
+		}
 	}
 }
 
@@ -76,6 +119,54 @@ func (p *Player) destroyQuickly(e Entity) bool {
 		return false
 	}
 	p.holdSlot(e, nil, moving)
+	return true
+}
+
+// sends reports whether an op may do no more than send its targets to another table, with plain values.
+func (o *op) sends() bool {
+	return o.kind == Destroy || (o.kind == Add || o.kind == Remove) && !o.stream.Has(store.Checked)
+}
+
+// sendQuickly takes the targets of such an op from i on, for as long as each is the subject
+// of no earlier command and does move. It returns the index of the first that it leaves.
+func (p *Player) sendQuickly(o *op, targets []Entity, first int) int {
+	if !o.sends() {
+		return first
+	}
+	s, i := p.store, first
+	var step store.Step
+	for ; i < len(targets); i++ {
+		at, alive := s.Entities.Locate(targets[i])
+		if !alive || at%store.Rows == 0 && len(targets)-i > store.Rows/2 { // which may begin a whole chunk
+			break
+		}
+		if from := s.PlaceOf(at).Table; from != step.From && !p.stepFrom(o, from, &step) {
+			break
+		}
+		p.holdSlot(targets[i], step.To, moving)
+	}
+	if o.kind == Add && i > first {
+		p.postpone(o, first, i-first)
+		o.stream.waiting = append(o.stream.waiting, targets[first:i]...)
+	}
+	return i
+}
+
+// stepFrom finds where an op sends the entities of a table, and reports whether that is all that it does.
+func (p *Player) stepFrom(o *op, from *store.Table, step *store.Step) bool {
+	if o.kind == Destroy {
+		step.From = from
+		return p.editor.AllAlone(from)
+	}
+	t := o.stream.Type
+	known := &t.Gain
+	if o.kind == Remove {
+		known = &t.Loss
+	}
+	if known.From != from && !p.store.Learn(t, from, o.kind == Remove) {
+		return false
+	}
+	step.From, step.To = from, known.To
 	return true
 }
 
@@ -95,7 +186,7 @@ func (p *Player) assignQuickly(o *op, e Entity) bool {
 	if n := len(p.pending) - 1; n >= 0 && o.kind == Add {
 		if pd := &p.pending[n]; pd.entity == e && pd.to == s.edge.from && pd.to != nil && pd.state != pinned && !pd.lost {
 			pd.to = s.edge.to
-			p.postpone(o, e)
+			p.postponeOne(o, e)
 			return true
 		}
 	}
@@ -119,37 +210,63 @@ func (p *Player) assignMoving(o *op, e Entity) bool {
 	case t.table.Column(s.Type) == nil || t.pending == nil:
 		return false
 	}
-	p.postpone(o, e)
+	p.postponeOne(o, e)
 	return true
 }
 
-// postpone is later for the value of an op that has one target. It extends the stream's run of writes if it can.
-func (p *Player) postpone(o *op, e Entity) {
+// postponeOne is postpone for an op with one target, which is now known to be e.
+func (p *Player) postponeOne(o *op, e Entity) {
 	s := o.stream
-	if run := &s.run; run.era == p.era && run.next == o.value && run.kind == o.kind {
-		p.writes[run.write].n++
+	if s.continues(p.era, o, 0) {
+		p.writes[s.run.write].n++
+		s.run.next++
 	} else {
-		run.era, run.write, run.kind = p.era, len(p.writes), o.kind
-		p.writes = append(p.writes, write{op: o, index: int32(len(s.waiting)), n: 1, kind: o.kind})
+		p.postpone(o, 0, 1)
 	}
-	s.run.next, s.waiting = o.value+1, append(s.waiting, e)
+	s.waiting = append(s.waiting, e)
 }
 
-func (p *Player) writeRun(o *op, kind Kind, entities []Entity) {
+// postpone is later for the values of n targets of an op, from i on. It extends the
+// stream's run of writes if it can. The caller adds the entities to those waiting.
+func (p *Player) postpone(o *op, i, n int) {
+	s := o.stream
+	if !s.continues(p.era, o, i) {
+		s.run.era, s.run.write, s.run.kind = p.era, len(p.writes), o.kind
+		p.writes = append(p.writes, write{op: o, index: int32(i), waiting: int32(len(s.waiting)), kind: o.kind})
+	}
+	p.writes[s.run.write].n += int32(n)
+	s.run.next = o.value + int32(i+n)
+	if o.same {
+		s.run.next = -1 // no value extends it
+	}
+}
+
+// continues reports whether the value of an op's target i can extend the stream's run of writes.
+func (s *Stream) continues(era uint64, o *op, i int) bool {
+	return s.run.era == era && s.run.next == o.value+int32(i) && s.run.kind == o.kind && !o.same
+}
+
+func (p *Player) writeRun(w *write) {
+	o, entities := w.op, w.op.stream.waiting[w.waiting:][:w.n]
 	for i := 0; i < len(entities); {
-		run := p.store.RunOf(entities[i:])
+		run, index := p.store.RunOf(entities[i:]), int(w.index)+i
 		if run.Table == nil {
 			i++
 			continue
 		}
-		if col := run.Table.Column(o.stream.Type); col != nil && !col.Has(store.NotBytes) {
-			col.Blocks[run.Chunk].Stamp(p.store.Now())
-			col.Type.Cell.CopyN(col.Cell(run.Chunk, run.Lo), o.values(i), run.N)
-		} else {
-			for k := range run.N {
-				p.write(&write{op: o, index: int32(i + k), kind: kind}, store.Place{Table: run.Table, Chunk: run.Chunk, Row: run.Lo + k})
-			}
-		}
 		i += run.N
+		col := run.Table.Column(o.stream.Type)
+		if col == nil || col.Has(store.NotBytes) {
+			for k := range run.N {
+				p.write(&write{op: o, index: int32(index + k), kind: w.kind}, store.Place{Table: run.Table, Chunk: run.Chunk, Row: run.Lo + k})
+			}
+			continue
+		}
+		col.Blocks[run.Chunk].Stamp(p.store.Now())
+		if o.same {
+			mem.Repeat(col.Cell(run.Chunk, run.Lo), o.values(0), col.Stride, run.N)
+		} else {
+			col.Type.Cell.CopyN(col.Cell(run.Chunk, run.Lo), o.values(index), run.N)
+		}
 	}
 }

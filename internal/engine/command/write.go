@@ -10,14 +10,14 @@ import (
 // write is a value, or an enabled bit, that waits for its entity to arrive.
 //
 // If n is not zero it stands for n values instead, which lie one after another
-// from the op's on, and index is where their entities start in the stream's
-// waiting list. When those entities end up as neighbours, one copy does them all.
+// from the target's on, and waiting is where their entities start in the stream's
+// list of those. When those entities end up as neighbours, one copy does them all.
 type write struct {
-	entity Entity
-	op     *op
-	index  int32 // of the target in the op
-	n      int32
-	kind   Kind
+	entity     Entity
+	op         *op
+	index      int32 // of the target in the op
+	n, waiting int32
+	kind       Kind
 
 	// Under a watch: whether it waits for an announcement, whether the value has been
 	// stored already, whether that flipped the row's bit, and 1 + the index of the entity's write before.
@@ -39,7 +39,7 @@ func (p *Player) writeAll() {
 		if w := &p.writes[i]; w.n == 0 {
 			p.write(w, p.store.Find(w.entity))
 		} else {
-			p.writeRun(w.op, w.kind, w.op.stream.waiting[w.index:][:w.n])
+			p.writeRun(w)
 		}
 	}
 }

@@ -184,12 +184,8 @@ func (t *Table) Held(e Entity) (int, bool) {
 // HeldAt returns the location of a living entity, held or not.
 func (t *Table) HeldAt(e Entity) Location { return t.slots[e>>32].location }
 
-// Release undoes Hold, if e is held, and returns its location.
-func (t *Table) Release(e Entity) Location {
-	s := &t.slots[e>>32]
-	s.generation = uint32(e)
-	return s.location
-}
+// Release undoes Hold, if e is held.
+func (t *Table) Release(e Entity) { t.slots[e>>32].generation = uint32(e) }
 
 // Reset forgets every entity and keeps the memory.
 func (t *Table) Reset() { *t = Table{slots: t.slots[:0], free: t.free[:0], huge: t.huge} }

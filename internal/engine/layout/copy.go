@@ -110,7 +110,6 @@ func (l *Layout) Fill(dst, src mem.Ptr, n int) {
 	}
 }
 
-
 // Zero sets n values to zero.
 func (l *Layout) Zero(p mem.Ptr, n int) {
 	size := uintptr(n) * l.Size

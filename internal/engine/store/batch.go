@@ -227,22 +227,22 @@ func (b *Batch) applyChunk(newest int32) {
 
 func (b *Batch) copyOut(g *Group) {
 	s := b.store
-	if g.To == nil || g.Table.Has(Tracked) {
+	if g.Table.Has(Tracked) {
 		for entities := range g.Entities {
-			if g.Table.Has(Tracked) {
-				s.logRemovals(g.Table, g.To, entities...)
-			}
-			if g.To == nil {
-				s.Entities.Free(entities...)
-			}
+			s.logRemovals(g.Table, g.To, entities...)
 		}
 	}
+	var buf [Rows]uint8
+	rows := g.Rows.List(&buf)
 	if g.To == nil {
+		entities := g.Table.Chunks[g.Chunk].Entities()
+		for _, row := range rows {
+			s.Entities.FreeOne(entities[row])
+		}
 		return
 	}
 	s.zeroChunkValues(g.Table, g.Chunk)
-	var buf [Rows]uint8
-	for rows := g.Rows.List(&buf); len(rows) > 0; {
+	for len(rows) > 0 {
 		run := s.extend(g.To, len(rows))
 		s.copyRows(run, g.Table, g.Chunk, rows[:run.N])
 		b.arrivals = append(b.arrivals, Arrival{run, g.Table})
