@@ -84,7 +84,7 @@ func TestBoxHoldsOrSlidesAsItsFrictionSays(t *testing.T) {
 			s.run(120)
 			slid := max(0, gravity*(sin-friction*cos)*2*2/2)
 			s.nearPoint(fmt.Sprintf("on a %s with friction %v, the box", name, friction),
-				tilt.Conjugate().Rotate(s.position(box)), geom.V3(-slid, 0.25, 0), 0.004+0.01*slid)
+				tilt.Conjugate().Rotate(s.position(box)), geom.V3(-slid, 0.25, 0), 0.002+0.01*slid)
 		}
 	}
 }

@@ -160,7 +160,7 @@ func (l *lineage) add(q *placeQuery, e ecs.Entity) *kin {
 	if !ok {
 		return nil
 	}
-	r := &kin{entity: e, chunk: c.ID(), seen: q.placing(c, row)}
+	r := &kin{entity: e, chunk: c.ID(), seen: q.placing(c, row), stale: l.round}
 	l.marks(r.chunk).watched = true
 	l.numbers.set(e, int32(len(l.all)))
 	l.all = append(l.all, r)

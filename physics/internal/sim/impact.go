@@ -14,30 +14,34 @@ import (
 // the next step finds the contact.
 
 // firstImpact returns the share of its motion that a shape makes before it hits
-// something that stands still.
-func (w *World) firstImpact(wk *worker, p *place, kinematic bool) float32 {
-	first := float32(1)
+// something that stands still, and the way out of the static shapes that it hits.
+func (w *World) firstImpact(wk *worker, p *place, kinematic bool) (first float32, out geom.Vec3) {
+	first = 1
 	if p.motion != Dynamic || p.sensor || p.weightless {
-		return first
+		return first, out
 	}
 	wk.ground.world, wk.ground.of = w, p
 	wk.movers[0] = p.mover()
 	for _, i := range wk.ground.find(p.swept, kinematic) {
 		if wall := &w.places[i]; wall.reach == 0 {
 			wk.movers[1] = wall.mover()
-			if share, _, ok := wk.finder.Impact(&wk.movers[0], &wk.movers[1]); ok {
+			share, normal, ok := wk.finder.Impact(&wk.movers[0], &wk.movers[1])
+			if ok {
 				first = min(first, share)
+			}
+			if ok && wall.motion == Static {
+				out = out.Add(normal)
 			}
 		}
 	}
-	return first
+	return first, out
 }
 
 // foresee cuts a fast shape's travel short at the first static shape in its way,
 // so that it has no contacts with what lies behind that.
 func (w *World) foresee(wk *worker, p *place) {
 	if p.travel.Len() > 2*p.thickness+margin {
-		if share := w.firstImpact(wk, p, false); share < 1 {
+		if share, _ := w.firstImpact(wk, p, false); share < 1 {
 			p.launch(p.travel.Scale(share), p.turn.Scale(share))
 		}
 	}
@@ -59,30 +63,45 @@ func (w *World) arrive(wk *worker, lo, hi int) {
 			continue
 		}
 
-		share := float32(1)
-		for s := range w.ShapesOf(i) {
-			p := &w.places[s]
-			p.travel, p.turn = travel, turn
-			if moved > 0 && moved+p.depth > p.thickness/2 {
-				p.launch(travel, turn)
-				share = min(share, w.firstImpact(wk, p, true))
-			}
-		}
-		if share < 1 {
-			whole := contact.Mover{Pose: from, Arm: from.Position.Sub(centre), Travel: travel, Turn: turn}
-			b.Pose = whole.At(share)
-			b.odometer++ // the gaps in its contacts are wrong
-			for s := range w.ShapesOf(i) {
-				w.places[s].launch(travel.Scale(share), turn.Scale(share))
-			}
-		}
+		w.stopAtWalls(wk, i, contact.Mover{Pose: from, Arm: from.Position.Sub(centre), Travel: travel, Turn: turn}, moved)
 
-		// A body that is being eased out of an overlap moves, yet has no velocity.
-		if max(b.Linear.Len(), travel.Len()/w.dt)+float32(b.Angular.Len()*b.extent) < w.settings.SleepSpeed {
+		// Its velocity would not do. A body that is being eased out of an overlap has
+		// none, and one that is held fast under a heavy load may be left with some.
+		if moved < w.settings.SleepSpeed*w.dt {
 			b.still += w.dt
 		} else {
 			b.still = 0
 		}
+	}
+}
+
+// stopAtWalls takes a body back to the first impact of its motion, in which no part
+// of it has moved more than some distance.
+func (w *World) stopAtWalls(wk *worker, body int32, motion contact.Mover, moved float32) {
+	share, relief := float32(1), geom.Vec3{}
+	for s := range w.ShapesOf(body) {
+		p := &w.places[s]
+		p.travel, p.turn = motion.Travel, motion.Turn
+		if moved == 0 || moved+p.depth <= p.thickness/2 {
+			continue
+		}
+		p.launch(motion.Travel, motion.Turn)
+		first, out := w.firstImpact(wk, p, true)
+		share = min(share, first)
+		// An impact is allowed a little depth, by which a body that is crushed would creep through.
+		if p.depth > p.thickness/2 {
+			relief = relief.AddScaled(out, min(0.002, p.thickness/16))
+		}
+	}
+	if share == 1 {
+		return
+	}
+	b := w.Body(body)
+	b.Pose = motion.At(share)
+	b.Pose.Position = b.Pose.Position.Add(relief)
+	b.odometer++ // the gaps in its contacts are wrong
+	for s := range w.ShapesOf(body) {
+		w.places[s].launch(motion.Travel.Scale(share), motion.Turn.Scale(share))
 	}
 }
 

@@ -34,14 +34,19 @@ type islands struct {
 }
 
 type island struct {
-	size               int
-	lightest, heaviest float32
-	burden             float32 // see [World.burden]
-	parts              uint8
-	batch              int32
-	restless           bool // whether any of its bodies is not ready to sleep
-	nap                *nap
+	size                     int
+	mass, lightest, heaviest float32
+	jointed                  bool
+	burden                   float32 // see [World.burden]
+	parts                    uint8
+	batch                    int32
+	restless                 bool // whether any of its bodies is not ready to sleep
+	nap                      *nap
+	pairs, contacts          int // that the nap takes
 }
+
+// of returns the island of the dynamic body in a seat.
+func (is *islands) of(seat int32) *island { return &is.all[is.number[seat]] }
 
 type batch struct {
 	size  int
@@ -123,7 +128,7 @@ func (w *World) numberIslands() {
 			is.number[k] = is.number[root]
 		}
 		at := &is.all[is.number[k]]
-		at.size++
+		at.size, at.mass = at.size+1, at.mass+b.Def.Mass
 		at.lightest, at.heaviest, at.parts = min(at.lightest, b.Def.Mass), max(at.heaviest, b.Def.Mass), max(at.parts, b.parts)
 	}
 	w.stats.Islands = len(is.all)

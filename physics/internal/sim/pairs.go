@@ -33,8 +33,6 @@ type pairList struct {
 	Contacts []solver.Contact
 }
 
-func (l *pairList) reset() { l.Pairs, l.Sorted, l.Contacts = l.Pairs[:0], 0, l.Contacts[:0] }
-
 func (l *pairList) contactsOf(p *pair) []solver.Contact {
 	if p.count == 0 {
 		return nil

@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/weft/weft/geom"
+import (
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/solver"
+)
 
 // sleepAfter is how long, in seconds, a whole island must be slow to fall asleep.
 const sleepAfter = 0.5
@@ -10,7 +13,24 @@ const sleepAfter = 0.5
 type nap struct {
 	Bodies []int32
 	Pairs  pairList
-	Epoch  uint64 // in which it began; no state has it until that ends
+}
+
+// A napStock hands out the memory of naps, so that few of them cost an allocation.
+type napStock struct {
+	naps     []nap
+	bodies   []int32
+	pairs    []pair
+	contacts []solver.Contact
+}
+
+// carve returns an empty slice with room for n.
+func carve[T any](stock *[]T, n int) []T {
+	if len(*stock) < n {
+		*stock = make([]T, max(n, 32))
+	}
+	s := (*stock)[:0:n]
+	*stock = (*stock)[n:]
+	return s
 }
 
 // Wake makes a dynamic body, and so its island, take part in the coming steps.
@@ -38,9 +58,6 @@ func (w *World) rouse(i int32) {
 	}
 	for _, p := range n.Pairs.Pairs {
 		w.pairs.add(&n.Pairs, p)
-	}
-	if n.Epoch == w.epoch {
-		w.spare = append(w.spare, n)
 	}
 }
 
@@ -110,39 +127,29 @@ func (w *World) rest() {
 func (w *World) lull(body int32, at *island) {
 	b := w.Body(body)
 	if at.nap == nil {
-		at.nap = w.newNap()
+		at.nap = &append(carve(&w.stock.naps, 1), nap{Bodies: carve(&w.stock.bodies, at.size)})[0]
 		b.nap = at.nap
 	}
 	at.nap.Bodies = append(at.nap.Bodies, body)
 	b.awake, b.head, b.Linear, b.Angular = false, at.nap.Bodies[0], geom.Vec3{}, geom.Vec3{}
 }
 
-func (w *World) newNap() *nap {
-	last := len(w.spare) - 1
-	if last < 0 {
-		return &nap{Epoch: w.epoch}
-	}
-	n := w.spare[last]
-	w.spare = w.spare[:last]
-	n.Bodies, n.Epoch = n.Bodies[:0], w.epoch
-	n.Pairs.reset()
-	return n
-}
-
 // stowPairs moves the contacts of the islands that have fallen asleep into their naps.
 func (w *World) stowPairs() {
-	is, list := &w.islands, &w.pairs
+	list := &w.pairs
+	for i := range list.Pairs {
+		if at := w.nappingIsland(&list.Pairs[i]); at != nil {
+			at.pairs, at.contacts = at.pairs+1, at.contacts+int(list.Pairs[i].count)
+		}
+	}
 	kept, sorted := list.Pairs[:0], 0
 	for i, p := range list.Pairs {
-		if p.count > 0 {
-			held := &w.places[p.a]
-			if held.motion != Dynamic {
-				held = &w.places[p.b]
+		if at := w.nappingIsland(&p); at != nil {
+			if at.nap.Pairs.Pairs == nil {
+				at.nap.Pairs = pairList{Pairs: carve(&w.stock.pairs, at.pairs), Contacts: carve(&w.stock.contacts, at.contacts)}
 			}
-			if n := is.all[is.number[is.seats[held.body]]].nap; n != nil {
-				n.Pairs.add(list, p)
-				continue
-			}
+			at.nap.Pairs.add(list, p)
+			continue
 		}
 		kept = append(kept, p)
 		if i < list.Sorted {
@@ -150,4 +157,19 @@ func (w *World) stowPairs() {
 		}
 	}
 	list.Pairs, list.Sorted = kept, sorted
+}
+
+// nappingIsland returns the island of a pair's contacts, if it has any and that has fallen asleep.
+func (w *World) nappingIsland(p *pair) *island {
+	if p.count == 0 {
+		return nil
+	}
+	held := &w.places[p.a]
+	if held.motion != Dynamic {
+		held = &w.places[p.b]
+	}
+	if at := w.islands.of(w.islands.seats[held.body]); at.nap != nil {
+		return at
+	}
+	return nil
 }

@@ -12,15 +12,13 @@ type State struct {
 	Awake    []int32
 	Pairs    pairList
 	Settings Settings
-	Epoch    uint64
 }
 
 // Save returns the state after the last step.
 func (w *World) Save() State {
-	w.epoch++
 	s := State{
 		Bodies: w.bodies.save(), Shapes: w.shapes.save(), Joints: w.joints.save(),
-		Awake: slices.Clone(w.awake), Settings: w.settings, Epoch: w.epoch,
+		Awake: slices.Clone(w.awake), Settings: w.settings,
 	}
 	s.Pairs.copyFrom(&w.pairs)
 	return s
@@ -54,7 +52,7 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 		sameSlots = sameSlots && now.Def.ID == then.Def.ID
 		w.graph.stale = w.graph.stale || now.Live != then.Live || now.Def.A != then.Def.A || now.Def.B != then.Def.B
 	})
-	w.awake, w.settings, w.epoch = append(w.awake[:0], s.Awake...), s.Settings, max(w.epoch, s.Epoch)+1
+	w.awake, w.settings = append(w.awake[:0], s.Awake...), s.Settings
 	w.pairs.copyFrom(&s.Pairs)
 	w.moved, w.events = w.moved[:0], w.events[:0]
 

@@ -50,7 +50,6 @@ type World struct {
 	awake    []int32 // dynamic bodies that are not asleep, and kinematic ones that move
 	pairs    pairList
 	settings Settings
-	epoch    uint64 // counts saves and restores
 
 	// What follows from the state.
 	places  []place                 // by shape
@@ -72,7 +71,7 @@ type World struct {
 	islands  islands
 	sets     sets
 	leaps    []leap
-	spare    []*nap
+	stock    napStock
 	workers  []worker
 	moved    []int32
 	events   []Event

@@ -59,7 +59,8 @@ func solveContacts(rows []contactRow, totals []contactTotals, movers []mover, ou
 				total.pushed[k] += total.Normal[k]
 			}
 		}
-		if p.relax {
+		// Friction can wait for the relaxation, except that a new contact has none to start from.
+		if p.relax || p.progress == 0 && total.Friction == (geom.Vec3{}) {
 			c.resistTwisting(&a, &b, total, c.friction*leverage)
 			if c.rolling > 0 {
 				c.resistRolling(&a, &b, total)

@@ -11,12 +11,14 @@ import (
 // are, two visits remove little of its error, and it becomes a controller that
 // adds up errors over many substeps. That is stable only while the spring's leak
 // outweighs its push, which works out to (2π·stiffness)² < 1 + scale, or a
-// stiffness under 0.22. Above that, piles shiver for ever.
+// stiffness under 0.22. Near that, piles shiver for ever.
 const (
-	stiffness    = 0.18 // the springs' frequency, in cycles a substep
-	dampingRatio = 3
-	// A joint has few neighbours, so it stays steady with a stiffer spring.
-	jointStiffness = 0.25
+	// The springs' frequencies, in cycles a substep, and their damping ratios.
+	contactStiffness, contactDamping = 0.125, 4
+	// Substeps are split for the worst loads, which need a wider margin.
+	splitStiffness, splitDamping = 0.08, 10
+	// A joint has no friction to shake loose, so it stays steady with a stiffer spring.
+	jointStiffness, jointDamping = 0.25, 3
 
 	// maxMotor is the highest frequency of a motor, in cycles a substep. A motor
 	// also acts in the relaxation, so it has no such bound.
@@ -40,8 +42,11 @@ func newClock(dt float32, substeps, parts int) clock {
 	c := clock{substeps: substeps * parts, dt: dt, maxSpin: maxTurn * rate, maxHertz: maxMotor * rate}
 	c.h = dt / float32(c.substeps)
 	c.invH = 1 / c.h
-	c.contactSpring = soften(stiffness*c.invH, dampingRatio, c.h)
-	c.jointSpring = soften(jointStiffness*c.invH, dampingRatio, c.h)
+	c.contactSpring = soften(contactStiffness*c.invH, contactDamping, c.h)
+	if parts > 1 {
+		c.contactSpring = soften(splitStiffness*c.invH, splitDamping, c.h)
+	}
+	c.jointSpring = soften(jointStiffness*c.invH, jointDamping, c.h)
 	return c
 }
 

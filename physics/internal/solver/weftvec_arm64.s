@@ -1474,7 +1474,7 @@ exit:
 	RET
 
 // func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec3_solveContacts(SB), 0, $2160-9
+TEXT ·weftvec3_solveContacts(SB), 0, $2192-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -1504,6 +1504,11 @@ TEXT ·weftvec3_solveContacts(SB), 0, $2160-9
 	FMOVQ 176(R2), F9
 	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 96(R3)
+	ADD $92, R0, R5
+	VLD1R (R5), [V10.S4]
+	VMOVI $0, V11.B16
+	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 112(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
 	MOVD 32(R0), R8
@@ -1522,15 +1527,15 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 416(R3)
+	FMOVQ F6, 432(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 368(R3)
+	FMOVQ F2, 384(R3)
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	FMOVQ F3, 352(R3)
+	FMOVQ F3, 368(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 336(R3)
+	FMOVQ F0, 352(R3)
 	FMOVQ 32(R15), F1
 	FMOVQ 96(R15), F4
 	FMOVQ 160(R15), F5
@@ -1538,7 +1543,7 @@ neon_loop1:
 	WORD $0x4e845828 // uzp2 v8.4s, v1.4s, v4.4s
 	WORD $0x4e8758a9 // uzp2 v9.4s, v5.4s, v7.4s
 	WORD $0x4e89590a // uzp2 v10.4s, v8.4s, v9.4s
-	FMOVQ F10, 320(R3)
+	FMOVQ F10, 336(R3)
 	FMOVQ 48(R15), F11
 	FMOVQ 112(R15), F12
 	FMOVQ 176(R15), F13
@@ -1546,15 +1551,15 @@ neon_loop1:
 	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
 	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 304(R3)
+	FMOVQ F17, 320(R3)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 128(R3)
+	FMOVQ F11, 144(R3)
 	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	FMOVQ F12, 144(R3)
+	FMOVQ F12, 160(R3)
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 288(R3)
+	FMOVQ F13, 304(R3)
 	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	FMOVQ F14, 272(R3)
+	FMOVQ F14, 288(R3)
 	FMOVQ 16(R15), F15
 	FMOVQ 80(R15), F16
 	FMOVQ 144(R15), F18
@@ -1562,32 +1567,32 @@ neon_loop1:
 	WORD $0x4e9059f4 // uzp2 v20.4s, v15.4s, v16.4s
 	WORD $0x4e935a55 // uzp2 v21.4s, v18.4s, v19.4s
 	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	FMOVQ F22, 256(R3)
+	FMOVQ F22, 224(R3)
 	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
 	WORD $0x4e8718a4 // uzp1 v4.4s, v5.4s, v7.4s
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 240(R3)
+	FMOVQ F5, 208(R3)
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	FMOVQ F7, 224(R3)
+	FMOVQ F7, 192(R3)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 208(R3)
+	FMOVQ F1, 176(R3)
 	WORD $0x4e9019e4 // uzp1 v4.4s, v15.4s, v16.4s
 	WORD $0x4e931a48 // uzp1 v8.4s, v18.4s, v19.4s
 	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
-	FMOVQ F9, 192(R3)
+	FMOVQ F9, 272(R3)
 	WORD $0x4e951a8f // uzp1 v15.4s, v20.4s, v21.4s
-	FMOVQ F15, 176(R3)
+	FMOVQ F15, 256(R3)
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 160(R3)
+	FMOVQ F4, 240(R3)
 	MADD R6, R10, R11, R19
 	FMOVQ 0(R19), F8
 	FMOVQ 184(R19), F16
 	FMOVQ 368(R19), F18
 	FMOVQ 552(R19), F19
 	WORD $0x4e901914 // uzp1 v20.4s, v8.4s, v16.4s
-	FMOVQ F20, 384(R3)
+	FMOVQ F20, 400(R3)
 	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	FMOVQ F21, 400(R3)
+	FMOVQ F21, 416(R3)
 	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
 	FMOVQ 0(R3), F24
 	WORD $0x6eb73719 // cmhi v25.4s, v24.4s, v23.4s
@@ -1599,144 +1604,144 @@ neon_loop1:
 	FMOVQ 16(R3), F25
 	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
 	WORD $0x4f2756f7 // shl v23.4s, v23.4s, #7
-	FMOVQ F23, 112(R3)
-	MOVWU 112(R3), R5
+	FMOVQ F23, 128(R3)
+	MOVWU 128(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F27
-	MOVWU 116(R3), R5
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F28
-	MOVWU 120(R3), R5
+	MOVWU 136(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F29
-	MOVWU 124(R3), R5
+	MOVWU 140(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F30
 	WORD $0x4e9c1b6b // uzp1 v11.4s, v27.4s, v28.4s
 	WORD $0x4e9e1bac // uzp1 v12.4s, v29.4s, v30.4s
-	WORD $0x4e8c1964 // uzp1 v4.4s, v11.4s, v12.4s
-	FMOVQ F4, 656(R3)
+	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
+	FMOVQ F1, 672(R3)
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
 	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ F29, 640(R3)
+	FMOVQ F29, 656(R3)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 624(R3)
+	FMOVQ F11, 640(R3)
 	WORD $0x4e9c5b6c // uzp2 v12.4s, v27.4s, v28.4s
-	FMOVQ F12, 1168(R3)
-	MOVWU 112(R3), R5
+	FMOVQ F12, 1184(R3)
+	MOVWU 128(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F27
-	MOVWU 116(R3), R5
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F28
-	MOVWU 120(R3), R5
+	MOVWU 136(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F30
-	MOVWU 124(R3), R5
+	MOVWU 140(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F15
-	WORD $0x4e9c1b69 // uzp1 v9.4s, v27.4s, v28.4s
-	WORD $0x4e8f1bc1 // uzp1 v1.4s, v30.4s, v15.4s
-	WORD $0x4e811927 // uzp1 v7.4s, v9.4s, v1.4s
-	FMOVQ F7, 1136(R3)
+	FMOVQ 16(R5), F7
+	WORD $0x4e9c1b65 // uzp1 v5.4s, v27.4s, v28.4s
+	WORD $0x4e871bd6 // uzp1 v22.4s, v30.4s, v7.4s
+	WORD $0x4e9618a4 // uzp1 v4.4s, v5.4s, v22.4s
+	FMOVQ F4, 1152(R3)
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e8f5bcf // uzp2 v15.4s, v30.4s, v15.4s
-	WORD $0x4e8f1b7c // uzp1 v28.4s, v27.4s, v15.4s
-	FMOVQ F28, 1104(R3)
-	WORD $0x4e815921 // uzp2 v1.4s, v9.4s, v1.4s
-	FMOVQ F1, 544(R3)
-	WORD $0x4e8f5b69 // uzp2 v9.4s, v27.4s, v15.4s
-	FMOVQ F9, 496(R3)
-	MOVWU 112(R3), R5
+	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
+	WORD $0x4e871b7c // uzp1 v28.4s, v27.4s, v7.4s
+	FMOVQ F28, 1120(R3)
+	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
+	FMOVQ F5, 560(R3)
+	WORD $0x4e875b67 // uzp2 v7.4s, v27.4s, v7.4s
+	FMOVQ F7, 512(R3)
+	MOVWU 128(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F15
-	MOVWU 116(R3), R5
+	FMOVQ 32(R5), F22
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F27
-	MOVWU 120(R3), R5
+	MOVWU 136(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F30
-	MOVWU 124(R3), R5
+	MOVWU 140(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F5
-	WORD $0x4e9b19f6 // uzp1 v22.4s, v15.4s, v27.4s
-	WORD $0x4e851bce // uzp1 v14.4s, v30.4s, v5.4s
-	WORD $0x4e8e1acd // uzp1 v13.4s, v22.4s, v14.4s
-	FMOVQ F13, 480(R3)
-	WORD $0x4e9b59ef // uzp2 v15.4s, v15.4s, v27.4s
-	WORD $0x4e855bc5 // uzp2 v5.4s, v30.4s, v5.4s
-	WORD $0x4e8519fb // uzp1 v27.4s, v15.4s, v5.4s
-	WORD $0x4e8e5ace // uzp2 v14.4s, v22.4s, v14.4s
-	WORD $0x4e8559e5 // uzp2 v5.4s, v15.4s, v5.4s
-	MOVWU 112(R3), R5
+	FMOVQ 32(R5), F15
+	WORD $0x4e9b1ac9 // uzp1 v9.4s, v22.4s, v27.4s
+	WORD $0x4e8f1bce // uzp1 v14.4s, v30.4s, v15.4s
+	WORD $0x4e8e192d // uzp1 v13.4s, v9.4s, v14.4s
+	FMOVQ F13, 496(R3)
+	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
+	WORD $0x4e8f5bcf // uzp2 v15.4s, v30.4s, v15.4s
+	WORD $0x4e8f1adb // uzp1 v27.4s, v22.4s, v15.4s
+	WORD $0x4e8e5929 // uzp2 v9.4s, v9.4s, v14.4s
+	WORD $0x4e8f5ace // uzp2 v14.4s, v22.4s, v15.4s
+	MOVWU 128(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F15
-	MOVWU 116(R3), R5
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F22
-	MOVWU 120(R3), R5
+	MOVWU 136(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 124(R3), R5
+	MOVWU 140(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F17
 	WORD $0x4e9619ea // uzp1 v10.4s, v15.4s, v22.4s
 	WORD $0x4e911bc0 // uzp1 v0.4s, v30.4s, v17.4s
 	WORD $0x4e801943 // uzp1 v3.4s, v10.4s, v0.4s
-	FMOVQ F3, 800(R3)
+	FMOVQ F3, 816(R3)
 	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
 	WORD $0x4e915bd1 // uzp2 v17.4s, v30.4s, v17.4s
 	WORD $0x4e9119f6 // uzp1 v22.4s, v15.4s, v17.4s
-	FMOVQ F22, 768(R3)
+	FMOVQ F22, 784(R3)
 	WORD $0x4e805940 // uzp2 v0.4s, v10.4s, v0.4s
-	FMOVQ F0, 784(R3)
+	FMOVQ F0, 800(R3)
 	WORD $0x4e9159ea // uzp2 v10.4s, v15.4s, v17.4s
-	FMOVQ F10, 1344(R3)
-	MOVWU 112(R3), R5
+	FMOVQ F10, 1360(R3)
+	MOVWU 128(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F15
-	MOVWU 116(R3), R5
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F17
-	MOVWU 120(R3), R5
+	MOVWU 136(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 124(R3), R5
+	MOVWU 140(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F2
 	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
 	WORD $0x4e821bd5 // uzp1 v21.4s, v30.4s, v2.4s
 	WORD $0x4e951a86 // uzp1 v6.4s, v20.4s, v21.4s
-	FMOVQ F6, 1296(R3)
+	FMOVQ F6, 1312(R3)
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
 	WORD $0x4e8219f1 // uzp1 v17.4s, v15.4s, v2.4s
-	FMOVQ F17, 688(R3)
+	FMOVQ F17, 704(R3)
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 1328(R3)
+	FMOVQ F20, 1344(R3)
 	WORD $0x4e8259e2 // uzp2 v2.4s, v15.4s, v2.4s
-	FMOVQ F2, 1312(R3)
-	MOVWU 112(R3), R5
+	FMOVQ F2, 1328(R3)
+	MOVWU 128(R3), R5
 	ADD R7, R5
 	FMOVS 80(R5), F15
-	MOVWU 116(R3), R5
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V15.S[1]
-	MOVWU 120(R3), R5
+	MOVWU 136(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V15.S[2]
-	MOVWU 124(R3), R5
+	MOVWU 140(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V15.S[3]
-	FMOVQ F15, 1280(R3)
+	FMOVQ F15, 1296(R3)
 	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 448(R3)
+	FMOVQ F8, 464(R3)
 	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	FMOVQ F16, 464(R3)
+	FMOVQ F16, 480(R3)
 	WORD $0x4e901912 // uzp1 v18.4s, v8.4s, v16.4s
 	WORD $0x6eb23713 // cmhi v19.4s, v24.4s, v18.4s
 	WORD $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
@@ -1745,140 +1750,140 @@ neon_loop1:
 	CBNZ R4, exit
 	WORD $0x6eb96e52 // umin v18.4s, v18.4s, v25.4s
 	WORD $0x4f275652 // shl v18.4s, v18.4s, #7
-	FMOVQ F18, 432(R3)
-	MOVWU 432(R3), R5
+	FMOVQ F18, 448(R3)
+	MOVWU 448(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F19
-	MOVWU 436(R3), R5
+	MOVWU 452(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F21
-	MOVWU 440(R3), R5
+	MOVWU 456(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F23
-	MOVWU 444(R3), R5
+	MOVWU 460(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F30
 	WORD $0x4e951a78 // uzp1 v24.4s, v19.4s, v21.4s
 	WORD $0x4e9e1af9 // uzp1 v25.4s, v23.4s, v30.4s
 	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 608(R3)
+	FMOVQ F26, 624(R3)
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e9e5af5 // uzp2 v21.4s, v23.4s, v30.4s
 	WORD $0x4e951a77 // uzp1 v23.4s, v19.4s, v21.4s
-	FMOVQ F23, 592(R3)
+	FMOVQ F23, 608(R3)
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 560(R3)
+	FMOVQ F24, 576(R3)
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 1072(R3)
-	MOVWU 432(R3), R5
+	FMOVQ F19, 1088(R3)
+	MOVWU 448(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F21
-	MOVWU 436(R3), R5
+	MOVWU 452(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F25
-	MOVWU 440(R3), R5
+	MOVWU 456(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F30
-	MOVWU 444(R3), R5
+	MOVWU 460(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F8
 	WORD $0x4e991ab0 // uzp1 v16.4s, v21.4s, v25.4s
 	WORD $0x4e881bcd // uzp1 v13.4s, v30.4s, v8.4s
-	WORD $0x4e8d1a09 // uzp1 v9.4s, v16.4s, v13.4s
-	FMOVQ F9, 1040(R3)
+	WORD $0x4e8d1a07 // uzp1 v7.4s, v16.4s, v13.4s
+	FMOVQ F7, 1056(R3)
 	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
 	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
 	WORD $0x4e881ab9 // uzp1 v25.4s, v21.4s, v8.4s
-	FMOVQ F25, 1008(R3)
+	FMOVQ F25, 1024(R3)
 	WORD $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
-	FMOVQ F13, 528(R3)
+	FMOVQ F13, 544(R3)
 	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
-	FMOVQ F8, 512(R3)
-	MOVWU 432(R3), R5
+	FMOVQ F8, 528(R3)
+	MOVWU 448(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F16
-	MOVWU 436(R3), R5
+	MOVWU 452(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F21
-	MOVWU 440(R3), R5
+	MOVWU 456(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F30
-	MOVWU 444(R3), R5
+	MOVWU 460(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F8
 	WORD $0x4e951a0d // uzp1 v13.4s, v16.4s, v21.4s
-	WORD $0x4e881bc1 // uzp1 v1.4s, v30.4s, v8.4s
-	WORD $0x4e8119b8 // uzp1 v24.4s, v13.4s, v1.4s
-	FMOVQ F24, 576(R3)
+	WORD $0x4e881bc5 // uzp1 v5.4s, v30.4s, v8.4s
+	WORD $0x4e8519b8 // uzp1 v24.4s, v13.4s, v5.4s
+	FMOVQ F24, 592(R3)
 	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
 	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
 	WORD $0x4e881a15 // uzp1 v21.4s, v16.4s, v8.4s
-	WORD $0x4e8159a1 // uzp2 v1.4s, v13.4s, v1.4s
+	WORD $0x4e8559a5 // uzp2 v5.4s, v13.4s, v5.4s
 	WORD $0x4e885a08 // uzp2 v8.4s, v16.4s, v8.4s
-	MOVWU 432(R3), R5
+	MOVWU 448(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F13
-	MOVWU 436(R3), R5
+	MOVWU 452(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F16
-	MOVWU 440(R3), R5
+	MOVWU 456(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 444(R3), R5
+	MOVWU 460(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F24
 	WORD $0x4e9019b7 // uzp1 v23.4s, v13.4s, v16.4s
 	WORD $0x4e981bda // uzp1 v26.4s, v30.4s, v24.4s
 	WORD $0x4e9a1aeb // uzp1 v11.4s, v23.4s, v26.4s
-	FMOVQ F11, 848(R3)
+	FMOVQ F11, 864(R3)
 	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
 	WORD $0x4e985bd0 // uzp2 v16.4s, v30.4s, v24.4s
 	WORD $0x4e9019b8 // uzp1 v24.4s, v13.4s, v16.4s
-	FMOVQ F24, 816(R3)
+	FMOVQ F24, 832(R3)
 	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 832(R3)
+	FMOVQ F23, 848(R3)
 	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 672(R3)
-	MOVWU 432(R3), R5
+	FMOVQ F13, 688(R3)
+	MOVWU 448(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F16
-	MOVWU 436(R3), R5
+	MOVWU 452(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F26
-	MOVWU 440(R3), R5
+	MOVWU 456(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 444(R3), R5
+	MOVWU 460(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F29
-	WORD $0x4e9a1a04 // uzp1 v4.4s, v16.4s, v26.4s
+	WORD $0x4e9a1a01 // uzp1 v1.4s, v16.4s, v26.4s
 	WORD $0x4e9d1bcd // uzp1 v13.4s, v30.4s, v29.4s
-	WORD $0x4e8d1891 // uzp1 v17.4s, v4.4s, v13.4s
-	FMOVQ F17, 736(R3)
+	WORD $0x4e8d1831 // uzp1 v17.4s, v1.4s, v13.4s
+	FMOVQ F17, 752(R3)
 	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
 	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
 	WORD $0x4e9a1a1d // uzp1 v29.4s, v16.4s, v26.4s
-	FMOVQ F29, 704(R3)
-	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 1248(R3)
+	FMOVQ F29, 720(R3)
+	WORD $0x4e8d5821 // uzp2 v1.4s, v1.4s, v13.4s
+	FMOVQ F1, 1264(R3)
 	WORD $0x4e9a5a0d // uzp2 v13.4s, v16.4s, v26.4s
-	FMOVQ F13, 752(R3)
-	MOVWU 432(R3), R5
+	FMOVQ F13, 768(R3)
+	MOVWU 448(R3), R5
 	ADD R7, R5
 	FMOVS 80(R5), F16
-	MOVWU 436(R3), R5
+	MOVWU 452(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V16.S[1]
-	MOVWU 440(R3), R5
+	MOVWU 456(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V16.S[2]
-	MOVWU 444(R3), R5
+	MOVWU 460(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V16.S[3]
-	FMOVQ F16, 720(R3)
+	FMOVQ F16, 736(R3)
 	FMOVQ 16(R19), F18
 	FMOVQ 200(R19), F26
 	FMOVQ 384(R19), F30
@@ -1886,27 +1891,27 @@ neon_loop1:
 	WORD $0x4e9a1a50 // uzp1 v16.4s, v18.4s, v26.4s
 	WORD $0x4e9d1bd1 // uzp1 v17.4s, v30.4s, v29.4s
 	WORD $0x4e911a0d // uzp1 v13.4s, v16.4s, v17.4s
-	FMOVQ F13, 992(R3)
+	FMOVQ F13, 1008(R3)
 	WORD $0x4e9a5a52 // uzp2 v18.4s, v18.4s, v26.4s
-	FMOVQ F18, 864(R3)
+	FMOVQ F18, 880(R3)
 	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
-	FMOVQ F26, 880(R3)
+	FMOVQ F26, 896(R3)
 	WORD $0x4e9a1a5d // uzp1 v29.4s, v18.4s, v26.4s
-	FMOVQ F29, 976(R3)
+	FMOVQ F29, 992(R3)
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 960(R3)
+	FMOVQ F16, 976(R3)
 	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
-	FMOVQ F17, 1184(R3)
+	FMOVQ F17, 1200(R3)
 	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
-	FMOVQ F30, 1152(R3)
+	FMOVQ F30, 1168(R3)
 	WORD $0x6e30dc16 // fmul v22.4s, v0.4s, v16.4s
-	FMOVQ F22, 1120(R3)
+	FMOVQ F22, 1136(R3)
 	WORD $0x6e2ddd60 // fmul v0.4s, v11.4s, v13.4s
-	FMOVQ F0, 1088(R3)
+	FMOVQ F0, 1104(R3)
 	WORD $0x6e3ddf03 // fmul v3.4s, v24.4s, v29.4s
-	FMOVQ F3, 1056(R3)
+	FMOVQ F3, 1072(R3)
 	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	FMOVQ F24, 1024(R3)
+	FMOVQ F24, 1040(R3)
 	WORD $0x4e20d637 // fadd v23.4s, v17.4s, v0.4s
 	WORD $0x4e23d7cb // fadd v11.4s, v30.4s, v3.4s
 	WORD $0x4e38d6d2 // fadd v18.4s, v22.4s, v24.4s
@@ -1915,88 +1920,88 @@ neon_loop1:
 	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ F11, 1232(R3)
+	FMOVQ F11, 1248(R3)
 	WORD $0x4eb3d592 // fsub v18.4s, v12.4s, v19.4s
-	WORD $0x4ea9d4f7 // fsub v23.4s, v7.4s, v9.4s
+	WORD $0x4ea7d497 // fsub v23.4s, v4.4s, v7.4s
 	WORD $0x4eb9d79a // fsub v26.4s, v28.4s, v25.4s
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x6e30df57 // fmul v23.4s, v26.4s, v16.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1216(R3)
+	FMOVQ F18, 1232(R3)
 	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e2ddea8 // fmul v8.4s, v21.4s, v13.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 1200(R3)
-	FMOVQ 48(R19), F5
-	FMOVQ 232(R19), F8
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x6e2ddea9 // fmul v9.4s, v21.4s, v13.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 1216(R3)
+	FMOVQ 48(R19), F8
+	FMOVQ 232(R19), F9
 	FMOVQ 416(R19), F14
 	FMOVQ 600(R19), F21
-	WORD $0x4e8818b7 // uzp1 v23.4s, v5.4s, v8.4s
-	FMOVQ F23, 928(R3)
+	WORD $0x4e891917 // uzp1 v23.4s, v8.4s, v9.4s
+	FMOVQ F23, 944(R3)
 	WORD $0x4e9519da // uzp1 v26.4s, v14.4s, v21.4s
-	FMOVQ F26, 944(R3)
+	FMOVQ F26, 960(R3)
 	WORD $0x4e9a5afb // uzp2 v27.4s, v23.4s, v26.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 896(R3)
-	WORD $0x4e9559c8 // uzp2 v8.4s, v14.4s, v21.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
 	FMOVQ F8, 912(R3)
-	WORD $0x4e8858ae // uzp2 v14.4s, v5.4s, v8.4s
+	WORD $0x4e9559c9 // uzp2 v9.4s, v14.4s, v21.4s
+	FMOVQ F9, 928(R3)
+	WORD $0x4e89590e // uzp2 v14.4s, v8.4s, v9.4s
 	FMOVQ 64(R19), F21
-	FMOVQ 248(R19), F5
-	FMOVQ 432(R19), F8
+	FMOVQ 248(R19), F8
+	FMOVQ 432(R19), F9
 	FMOVQ 616(R19), F23
-	WORD $0x4e851aba // uzp1 v26.4s, v21.4s, v5.4s
-	WORD $0x4e971910 // uzp1 v16.4s, v8.4s, v23.4s
+	WORD $0x4e881aba // uzp1 v26.4s, v21.4s, v8.4s
+	WORD $0x4e971930 // uzp1 v16.4s, v9.4s, v23.4s
 	WORD $0x4e901b5d // uzp1 v29.4s, v26.4s, v16.4s
 	WORD $0x6e3bdd4d // fmul v13.4s, v10.4s, v27.4s
 	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
 	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
-	WORD $0x6e2ede89 // fmul v9.4s, v20.4s, v14.4s
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x6e2ede87 // fmul v7.4s, v20.4s, v14.4s
+	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
 	WORD $0x6e2edccd // fmul v13.4s, v6.4s, v14.4s
 	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
 	WORD $0x6e2eddf9 // fmul v25.4s, v15.4s, v14.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x6e3ddc59 // fmul v25.4s, v2.4s, v29.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	WORD $0x6e3dddf9 // fmul v25.4s, v15.4s, v29.4s
 	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ 688(R3), F25
+	FMOVQ 704(R3), F25
 	WORD $0x6e3ddf23 // fmul v3.4s, v25.4s, v29.4s
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
-	WORD $0x4e855aa5 // uzp2 v5.4s, v21.4s, v5.4s
-	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
-	WORD $0x4e8818b5 // uzp1 v21.4s, v5.4s, v8.4s
+	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
+	WORD $0x4e975929 // uzp2 v9.4s, v9.4s, v23.4s
+	WORD $0x4e891915 // uzp1 v21.4s, v8.4s, v9.4s
 	WORD $0x4e905b50 // uzp2 v16.4s, v26.4s, v16.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	FMOVQ 672(R3), F8
-	WORD $0x6e35dd17 // fmul v23.4s, v8.4s, v21.4s
-	WORD $0x6e35dc98 // fmul v24.4s, v4.4s, v21.4s
-	FMOVQ 752(R3), F26
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ 688(R3), F9
+	WORD $0x6e35dd37 // fmul v23.4s, v9.4s, v21.4s
+	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
+	FMOVQ 768(R3), F26
 	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
-	WORD $0x6e30dc80 // fmul v0.4s, v4.4s, v16.4s
+	WORD $0x6e30dc20 // fmul v0.4s, v1.4s, v16.4s
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 736(R3), F23
+	FMOVQ 752(R3), F23
 	WORD $0x6e30defc // fmul v28.4s, v23.4s, v16.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 720(R3), F28
+	FMOVQ 736(R3), F28
 	WORD $0x6e30df96 // fmul v22.4s, v28.4s, v16.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e25df56 // fmul v22.4s, v26.4s, v5.4s
+	WORD $0x6e28df56 // fmul v22.4s, v26.4s, v8.4s
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e25df96 // fmul v22.4s, v28.4s, v5.4s
+	WORD $0x6e28df96 // fmul v22.4s, v28.4s, v8.4s
 	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	FMOVQ 704(R3), F24
-	WORD $0x6e25df07 // fmul v7.4s, v24.4s, v5.4s
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-	WORD $0x6e3bdd33 // fmul v19.4s, v9.4s, v27.4s
+	FMOVQ 720(R3), F24
+	WORD $0x6e28df04 // fmul v4.4s, v24.4s, v8.4s
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x6e3bdcf3 // fmul v19.4s, v7.4s, v27.4s
 	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	WORD $0x6e3ddc7e // fmul v30.4s, v3.4s, v29.4s
@@ -2004,7 +2009,7 @@ neon_loop1:
 	WORD $0x6e35dc1e // fmul v30.4s, v0.4s, v21.4s
 	WORD $0x6e30decc // fmul v12.4s, v22.4s, v16.4s
 	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
-	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
+	WORD $0x6e28dc9e // fmul v30.4s, v4.4s, v8.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
 	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
@@ -2014,108 +2019,108 @@ neon_loop1:
 	WORD $0x6e2cfe2c // fdiv v12.4s, v17.4s, v12.4s
 	VMOVI $0, V19.B16
 	WORD $0x6ebe1d93 // bit v19.16b, v12.16b, v30.16b
-	FMOVQ 656(R3), F12
+	FMOVQ 672(R3), F12
 	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
-	FMOVQ 640(R3), F12
+	FMOVQ 656(R3), F12
 	WORD $0x6e2cddd8 // fmul v24.4s, v14.4s, v12.4s
 	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	FMOVQ 624(R3), F30
+	FMOVQ 640(R3), F30
 	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
 	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
-	FMOVQ 608(R3), F24
+	FMOVQ 624(R3), F24
 	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	FMOVQ 592(R3), F24
+	FMOVQ 608(R3), F24
 	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
 	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	FMOVQ 560(R3), F30
-	WORD $0x6e3edcb8 // fmul v24.4s, v5.4s, v30.4s
+	FMOVQ 576(R3), F30
+	WORD $0x6e3edd18 // fmul v24.4s, v8.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
+	WORD $0x4e2cd4ac // fadd v12.4s, v5.4s, v12.4s
 	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
 	FMOVQ 80(R19), F24
 	FMOVQ 264(R19), F28
 	FMOVQ 448(R19), F30
 	FMOVQ 632(R19), F23
 	WORD $0x4e9c1b1a // uzp1 v26.4s, v24.4s, v28.4s
-	WORD $0x4e971bc8 // uzp1 v8.4s, v30.4s, v23.4s
-	WORD $0x4e881b59 // uzp1 v25.4s, v26.4s, v8.4s
+	WORD $0x4e971bc9 // uzp1 v9.4s, v30.4s, v23.4s
+	WORD $0x4e891b59 // uzp1 v25.4s, v26.4s, v9.4s
 	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
 	VMOVI $0, V25.B16
-	WORD $0x6e39dd61 // fmul v1.4s, v11.4s, v25.4s
-	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
-	FMOVQ 544(R3), F18
+	WORD $0x6e39dd65 // fmul v5.4s, v11.4s, v25.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	FMOVQ 560(R3), F18
 	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	FMOVQ 496(R3), F11
+	FMOVQ 512(R3), F11
 	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
 	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
-	FMOVQ 480(R3), F27
+	FMOVQ 496(R3), F27
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	FMOVQ 528(R3), F29
+	FMOVQ 544(R3), F29
 	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 512(R3), F4
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	FMOVQ 528(R3), F1
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	FMOVQ 576(R3), F21
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	FMOVQ 32(R3), F5
-	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
+	FMOVQ 592(R3), F21
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	FMOVQ 32(R3), F8
+	WORD $0x6e28dd8e // fmul v14.4s, v12.4s, v8.4s
 	FMOVQ 224(R2), F16
-	WORD $0x6eaee605 // fcmgt v5.4s, v16.4s, v14.4s
-	WORD $0x6ea51e0e // bit v14.16b, v16.16b, v5.16b
-	WORD $0x6eb9e585 // fcmgt v5.4s, v12.4s, v25.4s
+	WORD $0x6eaee608 // fcmgt v8.4s, v16.4s, v14.4s
+	WORD $0x6ea81e0e // bit v14.16b, v16.16b, v8.16b
+	WORD $0x6eb9e588 // fcmgt v8.4s, v12.4s, v25.4s
 	FMOVQ 80(R3), F16
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	FMOVQ 48(R3), F16
-	WORD $0x6ea51e30 // bit v16.16b, v17.16b, v5.16b
+	WORD $0x6ea81e30 // bit v16.16b, v17.16b, v8.16b
 	FMOVQ 64(R3), F17
-	WORD $0x6ea51f31 // bit v17.16b, v25.16b, v5.16b
-	WORD $0x6ea51d8e // bit v14.16b, v12.16b, v5.16b
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x6e33de05 // fmul v5.4s, v16.4s, v19.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 240(R2), F5
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	FMOVQ 416(R3), F12
+	WORD $0x6ea81f31 // bit v17.16b, v25.16b, v8.16b
+	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e33de08 // fmul v8.4s, v16.4s, v19.4s
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 432(R3), F12
 	WORD $0x6e2cde2e // fmul v14.4s, v17.4s, v12.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6e251d8e // eor v14.16b, v12.16b, v5.16b
-	WORD $0x6ea1e5d0 // fcmgt v16.4s, v14.4s, v1.4s
-	WORD $0x6eb01dc1 // bit v1.16b, v14.16b, v16.16b
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	FMOVQ F12, 1264(R3)
-	WORD $0x4e39d42e // fadd v14.4s, v1.4s, v25.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x6e281d8e // eor v14.16b, v12.16b, v8.16b
+	WORD $0x6ea5e5d0 // fcmgt v16.4s, v14.4s, v5.4s
+	WORD $0x6eb01dc5 // bit v5.16b, v14.16b, v16.16b
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ F12, 1280(R3)
+	WORD $0x4e39d4ae // fadd v14.4s, v5.4s, v25.4s
 	WORD $0x4e9c5b10 // uzp2 v16.4s, v24.4s, v28.4s
 	WORD $0x4e975bd1 // uzp2 v17.4s, v30.4s, v23.4s
 	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
 	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
-	WORD $0x6e21decd // fmul v13.4s, v22.4s, v1.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	FMOVQ 384(R3), F7
-	FMOVQ 400(R3), F13
-	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
-	FMOVQ F7, 1360(R3)
+	WORD $0x6e25decd // fmul v13.4s, v22.4s, v5.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	FMOVQ 400(R3), F5
+	FMOVQ 416(R3), F13
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 1376(R3)
 	FMOVQ 176(R2), F13
-	WORD $0x4ead34f2 // cmgt v18.4s, v7.4s, v13.4s
+	WORD $0x4ead34b2 // cmgt v18.4s, v5.4s, v13.4s
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x4e885b48 // uzp2 v8.4s, v26.4s, v8.4s
+	WORD $0x4e895b49 // uzp2 v9.4s, v26.4s, v9.4s
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	FMOVQ 96(R19), F17
 	FMOVQ 280(R19), F21
@@ -2124,9 +2129,9 @@ neon_loop1:
 	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
 	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
 	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
-	WORD $0x6e28dd5c // fmul v28.4s, v10.4s, v8.4s
-	WORD $0x6e28de9d // fmul v29.4s, v20.4s, v8.4s
-	WORD $0x6e28dc5e // fmul v30.4s, v2.4s, v8.4s
+	WORD $0x6e29dd5c // fmul v28.4s, v10.4s, v9.4s
+	WORD $0x6e29de9d // fmul v29.4s, v20.4s, v9.4s
+	WORD $0x6e29dc5e // fmul v30.4s, v2.4s, v9.4s
 	WORD $0x6e30de8d // fmul v13.4s, v20.4s, v16.4s
 	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
 	WORD $0x6e30dcdc // fmul v28.4s, v6.4s, v16.4s
@@ -2137,7 +2142,7 @@ neon_loop1:
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x6e3bddfe // fmul v30.4s, v15.4s, v27.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 688(R3), F30
+	FMOVQ 704(R3), F30
 	WORD $0x6e3bdfcc // fmul v12.4s, v30.4s, v27.4s
 	WORD $0x4e2cd7ac // fadd v12.4s, v29.4s, v12.4s
 	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
@@ -2145,39 +2150,39 @@ neon_loop1:
 	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
 	WORD $0x4e9a5b17 // uzp2 v23.4s, v24.4s, v26.4s
 	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	FMOVQ 672(R3), F21
+	FMOVQ 688(R3), F21
 	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
-	FMOVQ 1248(R3), F26
+	FMOVQ 1264(R3), F26
 	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
-	FMOVQ 752(R3), F21
+	FMOVQ 768(R3), F21
 	WORD $0x6e36debe // fmul v30.4s, v21.4s, v22.4s
-	WORD $0x6e37df45 // fmul v5.4s, v26.4s, v23.4s
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
-	FMOVQ 736(R3), F24
+	WORD $0x6e37df48 // fmul v8.4s, v26.4s, v23.4s
+	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
+	FMOVQ 752(R3), F24
 	WORD $0x6e37df1a // fmul v26.4s, v24.4s, v23.4s
 	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 720(R3), F29
+	FMOVQ 736(R3), F29
 	WORD $0x6e37dfb8 // fmul v24.4s, v29.4s, v23.4s
 	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
 	WORD $0x6e31debe // fmul v30.4s, v21.4s, v17.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ 704(R3), F30
+	FMOVQ 720(R3), F30
 	WORD $0x6e31dfdd // fmul v29.4s, v30.4s, v17.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 1376(R3)
-	WORD $0x6e28ddbd // fmul v29.4s, v13.4s, v8.4s
+	FMOVQ F24, 1392(R3)
+	WORD $0x6e29ddbd // fmul v29.4s, v13.4s, v9.4s
 	WORD $0x6e30df9e // fmul v30.4s, v28.4s, v16.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	WORD $0x6e3bdd9e // fmul v30.4s, v12.4s, v27.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
+	WORD $0x6e36dd1e // fmul v30.4s, v8.4s, v22.4s
 	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
 	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
 	WORD $0x6e31df1e // fmul v30.4s, v24.4s, v17.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 1232(R3), F30
+	FMOVQ 1248(R3), F30
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
 	FMOVQ 64(R2), F29
@@ -2187,50 +2192,50 @@ neon_loop1:
 	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
 	VMOV V25.B16, V6.B16
 	WORD $0x6eaf1ea6 // bit v6.16b, v21.16b, v15.16b
+	FMOVQ 672(R3), F15
+	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
 	FMOVQ 656(R3), F15
-	WORD $0x6e2fdd15 // fmul v21.4s, v8.4s, v15.4s
-	FMOVQ 640(R3), F15
 	WORD $0x6e2fde02 // fmul v2.4s, v16.4s, v15.4s
 	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ 624(R3), F21
+	FMOVQ 640(R3), F21
 	WORD $0x6e35df6f // fmul v15.4s, v27.4s, v21.4s
 	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 608(R3), F15
+	FMOVQ 624(R3), F15
 	WORD $0x6e2fded5 // fmul v21.4s, v22.4s, v15.4s
-	FMOVQ 592(R3), F15
+	FMOVQ 608(R3), F15
 	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
 	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	FMOVQ 560(R3), F21
+	FMOVQ 576(R3), F21
 	WORD $0x6e35de2f // fmul v15.4s, v17.4s, v21.4s
 	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	FMOVQ 1200(R3), F20
+	FMOVQ 1216(R3), F20
 	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
 	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
 	FMOVQ 112(R19), F15
 	FMOVQ 296(R19), F20
 	FMOVQ 480(R19), F21
 	FMOVQ 664(R19), F10
-	WORD $0x4e9419e7 // uzp1 v7.4s, v15.4s, v20.4s
+	WORD $0x4e9419e5 // uzp1 v5.4s, v15.4s, v20.4s
 	WORD $0x4e8a1ab8 // uzp1 v24.4s, v21.4s, v10.4s
-	WORD $0x4e9818e7 // uzp1 v7.4s, v7.4s, v24.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x6e3eddc7 // fmul v7.4s, v14.4s, v30.4s
-	FMOVQ 1216(R3), F24
-	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e9818a5 // uzp1 v5.4s, v5.4s, v24.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e3eddc5 // fmul v5.4s, v14.4s, v30.4s
+	FMOVQ 1232(R3), F24
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x6e23df70 // fmul v16.4s, v27.4s, v3.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x6e20ded0 // fmul v16.4s, v22.4s, v0.4s
-	WORD $0x6e24def6 // fmul v22.4s, v23.4s, v4.4s
+	WORD $0x6e21def6 // fmul v22.4s, v23.4s, v1.4s
 	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	FMOVQ 32(R3), F8
-	WORD $0x6e28dc50 // fmul v16.4s, v2.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
 	FMOVQ 224(R2), F17
 	WORD $0x6eb0e636 // fcmgt v22.4s, v17.4s, v16.4s
 	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
@@ -2243,19 +2248,19 @@ neon_loop1:
 	FMOVQ 64(R3), F23
 	WORD $0x6eb61f37 // bit v23.16b, v25.16b, v22.16b
 	WORD $0x6eb61c50 // bit v16.16b, v2.16b, v22.16b
-	WORD $0x4e30d4e2 // fadd v2.4s, v7.4s, v16.4s
-	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	FMOVQ 240(R2), F6
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 368(R3), F7
-	WORD $0x6e27def0 // fmul v16.4s, v23.4s, v7.4s
+	WORD $0x4e30d4a2 // fadd v2.4s, v5.4s, v16.4s
+	WORD $0x6e26df65 // fmul v5.4s, v27.4s, v6.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	FMOVQ 240(R2), F5
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	FMOVQ 384(R3), F6
+	WORD $0x6e26def0 // fmul v16.4s, v23.4s, v6.4s
 	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x6e261cf0 // eor v16.16b, v7.16b, v6.16b
+	WORD $0x6e251cd0 // eor v16.16b, v6.16b, v5.16b
 	WORD $0x6ea2e616 // fcmgt v22.4s, v16.4s, v2.4s
 	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
 	WORD $0x6eb61e02 // bit v2.16b, v16.16b, v22.16b
-	WORD $0x4e22d4f0 // fadd v16.4s, v7.4s, v2.4s
+	WORD $0x4e22d4d0 // fadd v16.4s, v6.4s, v2.4s
 	WORD $0x4e22d5d6 // fadd v22.4s, v14.4s, v2.4s
 	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
 	WORD $0x4e8a5aaa // uzp2 v10.4s, v21.4s, v10.4s
@@ -2263,47 +2268,47 @@ neon_loop1:
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
+	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
 	WORD $0x6e22df8f // fmul v15.4s, v28.4s, v2.4s
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
 	WORD $0x6e22df54 // fmul v20.4s, v26.4s, v2.4s
-	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
-	FMOVQ 1376(R3), F21
+	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
+	FMOVQ 1392(R3), F21
 	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 neon_after3:
-	WORD $0x6eb21da9 // bit v9.16b, v13.16b, v18.16b
+	WORD $0x6eb21da7 // bit v7.16b, v13.16b, v18.16b
 	WORD $0x6eb21deb // bit v11.16b, v15.16b, v18.16b
 	WORD $0x6eb21d83 // bit v3.16b, v12.16b, v18.16b
-	WORD $0x6eb21ca0 // bit v0.16b, v5.16b, v18.16b
-	WORD $0x6eb21e84 // bit v4.16b, v20.16b, v18.16b
-	WORD $0x6eb21c41 // bit v1.16b, v2.16b, v18.16b
+	WORD $0x6eb21d00 // bit v0.16b, v8.16b, v18.16b
+	WORD $0x6eb21e81 // bit v1.16b, v20.16b, v18.16b
+	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
 	WORD $0x6eb21d53 // bit v19.16b, v10.16b, v18.16b
 	WORD $0x6eb21ece // bit v14.16b, v22.16b, v18.16b
-	FMOVQ 368(R3), F2
+	FMOVQ 384(R3), F2
 	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
-	FMOVQ F2, 1392(R3)
-	FMOVQ 1360(R3), F5
+	FMOVQ F2, 1408(R3)
+	FMOVQ 1376(R3), F5
 	FMOVQ 192(R2), F6
-	WORD $0x4ea634a7 // cmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x4ea634a8 // cmgt v8.4s, v5.4s, v6.4s
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 112(R19), F8
+	FMOVQ 112(R19), F9
 	FMOVQ 296(R19), F10
 	FMOVQ 480(R19), F12
 	FMOVQ 664(R19), F13
-	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
 	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	FMOVQ 128(R19), F10
 	FMOVQ 312(R19), F12
 	FMOVQ 496(R19), F13
@@ -2311,25 +2316,25 @@ neon_after3:
 	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
 	WORD $0x4e9019b2 // uzp1 v18.4s, v13.4s, v16.4s
 	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	FMOVQ 1344(R3), F21
+	FMOVQ 1360(R3), F21
 	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	FMOVQ 1328(R3), F23
+	FMOVQ 1344(R3), F23
 	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
-	FMOVQ 1312(R3), F26
+	FMOVQ 1328(R3), F26
 	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
-	WORD $0x6e28defc // fmul v28.4s, v23.4s, v8.4s
+	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	FMOVQ 1296(R3), F28
-	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
+	FMOVQ 1312(R3), F28
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 1280(R3), F29
-	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	FMOVQ 1296(R3), F29
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 688(R3), F30
+	FMOVQ 704(R3), F30
 	WORD $0x6e34dfc6 // fmul v6.4s, v30.4s, v20.4s
 	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
@@ -2337,30 +2342,30 @@ neon_after3:
 	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
 	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	FMOVQ 672(R3), F12
+	FMOVQ 688(R3), F12
 	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
-	FMOVQ 1248(R3), F18
+	FMOVQ 1264(R3), F18
 	WORD $0x6e2dde5b // fmul v27.4s, v18.4s, v13.4s
-	FMOVQ 752(R3), F12
+	FMOVQ 768(R3), F12
 	WORD $0x6e2ddd9e // fmul v30.4s, v12.4s, v13.4s
 	WORD $0x6e30de42 // fmul v2.4s, v18.4s, v16.4s
 	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
-	FMOVQ 736(R3), F17
+	FMOVQ 752(R3), F17
 	WORD $0x6e30de32 // fmul v18.4s, v17.4s, v16.4s
 	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
-	FMOVQ 720(R3), F27
+	FMOVQ 736(R3), F27
 	WORD $0x6e30df71 // fmul v17.4s, v27.4s, v16.4s
 	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
 	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
 	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	FMOVQ 704(R3), F30
+	FMOVQ 720(R3), F30
 	WORD $0x6e2adfdb // fmul v27.4s, v30.4s, v10.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ F17, 1408(R3)
+	FMOVQ F17, 1424(R3)
 	WORD $0x6e2fdedb // fmul v27.4s, v22.4s, v15.4s
-	WORD $0x6e28df1e // fmul v30.4s, v24.4s, v8.4s
+	WORD $0x6e29df1e // fmul v30.4s, v24.4s, v9.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e34dcde // fmul v30.4s, v6.4s, v20.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
@@ -2369,33 +2374,33 @@ neon_after3:
 	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
 	WORD $0x6e2ade3e // fmul v30.4s, v17.4s, v10.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 1232(R3), F30
+	FMOVQ 1248(R3), F30
 	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
 	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
 	FMOVQ 64(R2), F27
 	WORD $0x6ebbe59d // fcmgt v29.4s, v12.4s, v27.4s
-	WORD $0x4e3d1cfd // and v29.16b, v7.16b, v29.16b
+	WORD $0x4e3d1d1d // and v29.16b, v8.16b, v29.16b
 	FMOVQ 0(R2), F27
 	WORD $0x6e2cff6c // fdiv v12.4s, v27.4s, v12.4s
 	VMOV V25.B16, V28.B16
 	WORD $0x6ebd1d9c // bit v28.16b, v12.16b, v29.16b
-	FMOVQ 656(R3), F12
+	FMOVQ 672(R3), F12
 	WORD $0x6e2cddfd // fmul v29.4s, v15.4s, v12.4s
-	FMOVQ 640(R3), F12
-	WORD $0x6e2cdd1a // fmul v26.4s, v8.4s, v12.4s
+	FMOVQ 656(R3), F12
+	WORD $0x6e2cdd3a // fmul v26.4s, v9.4s, v12.4s
 	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 624(R3), F29
+	FMOVQ 640(R3), F29
 	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
-	FMOVQ 608(R3), F26
+	FMOVQ 624(R3), F26
 	WORD $0x6e3addbd // fmul v29.4s, v13.4s, v26.4s
-	FMOVQ 592(R3), F26
+	FMOVQ 608(R3), F26
 	WORD $0x6e3ade17 // fmul v23.4s, v16.4s, v26.4s
 	WORD $0x4e37d7b7 // fadd v23.4s, v29.4s, v23.4s
-	FMOVQ 560(R3), F29
+	FMOVQ 576(R3), F29
 	WORD $0x6e3ddd5a // fmul v26.4s, v10.4s, v29.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 1200(R3), F26
+	FMOVQ 1216(R3), F26
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
 	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
 	FMOVQ 144(R19), F23
@@ -2407,25 +2412,25 @@ neon_after3:
 	WORD $0x4e9118a5 // uzp1 v5.4s, v5.4s, v17.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	WORD $0x6e3eddcc // fmul v12.4s, v14.4s, v30.4s
-	FMOVQ 1216(R3), F17
+	FMOVQ 1232(R3), F17
 	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
 	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e24de0f // fmul v15.4s, v16.4s, v4.4s
+	WORD $0x6e21de0f // fmul v15.4s, v16.4s, v1.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 	FMOVQ 32(R3), F10
 	WORD $0x6e2adcac // fmul v12.4s, v5.4s, v10.4s
 	FMOVQ 224(R2), F13
 	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x4e2f1cef // and v15.16b, v7.16b, v15.16b
+	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
 	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
 	WORD $0x6eb9e4af // fcmgt v15.4s, v5.4s, v25.4s
 	FMOVQ 80(R3), F16
@@ -2435,17 +2440,17 @@ neon_after3:
 	FMOVQ 64(R3), F16
 	WORD $0x6eaf1f30 // bit v16.16b, v25.16b, v15.16b
 	WORD $0x6eaf1cac // bit v12.16b, v5.16b, v15.16b
-	WORD $0x4e2cd505 // fadd v5.4s, v8.4s, v12.4s
-	WORD $0x6e3cde88 // fmul v8.4s, v20.4s, v28.4s
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	FMOVQ 352(R3), F12
+	WORD $0x4e2cd525 // fadd v5.4s, v9.4s, v12.4s
+	WORD $0x6e3cde89 // fmul v9.4s, v20.4s, v28.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	FMOVQ 240(R2), F9
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
+	FMOVQ 368(R3), F12
 	WORD $0x6e2cde0f // fmul v15.4s, v16.4s, v12.4s
 	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x6e281d8f // eor v15.16b, v12.16b, v8.16b
+	WORD $0x6e291d8f // eor v15.16b, v12.16b, v9.16b
 	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
-	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
 	WORD $0x6eb01de5 // bit v5.16b, v15.16b, v16.16b
 	WORD $0x4e25d58f // fadd v15.4s, v12.4s, v5.4s
 	WORD $0x4e25d5d0 // fadd v16.4s, v14.4s, v5.4s
@@ -2455,112 +2460,112 @@ neon_after3:
 	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
 	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
 	WORD $0x6e25ded5 // fmul v21.4s, v22.4s, v5.4s
-	WORD $0x4e35d535 // fadd v21.4s, v9.4s, v21.4s
+	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
 	WORD $0x6e25df16 // fmul v22.4s, v24.4s, v5.4s
 	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4e32d492 // fadd v18.4s, v4.4s, v18.4s
-	FMOVQ 1408(R3), F23
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	FMOVQ 1424(R3), F23
 	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
 neon_after5:
-	WORD $0x6ea71ea9 // bit v9.16b, v21.16b, v7.16b
-	WORD $0x6ea71ecb // bit v11.16b, v22.16b, v7.16b
-	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
-	WORD $0x6ea71e44 // bit v4.16b, v18.16b, v7.16b
-	WORD $0x6ea71ca1 // bit v1.16b, v5.16b, v7.16b
-	WORD $0x6ea71e93 // bit v19.16b, v20.16b, v7.16b
-	WORD $0x6ea71e0e // bit v14.16b, v16.16b, v7.16b
-	FMOVQ 352(R3), F2
-	WORD $0x6ea71de2 // bit v2.16b, v15.16b, v7.16b
-	FMOVQ F2, 1616(R3)
-	FMOVQ 1360(R3), F5
+	WORD $0x6ea81ea7 // bit v7.16b, v21.16b, v8.16b
+	WORD $0x6ea81ecb // bit v11.16b, v22.16b, v8.16b
+	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
+	WORD $0x6ea81c40 // bit v0.16b, v2.16b, v8.16b
+	WORD $0x6ea81e41 // bit v1.16b, v18.16b, v8.16b
+	WORD $0x6ea81ca4 // bit v4.16b, v5.16b, v8.16b
+	WORD $0x6ea81e93 // bit v19.16b, v20.16b, v8.16b
+	WORD $0x6ea81e0e // bit v14.16b, v16.16b, v8.16b
+	FMOVQ 368(R3), F2
+	WORD $0x6ea81de2 // bit v2.16b, v15.16b, v8.16b
+	FMOVQ F2, 1632(R3)
+	FMOVQ 1376(R3), F5
 	FMOVQ 208(R2), F6
 	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 144(R19), F7
-	FMOVQ 328(R19), F8
+	FMOVQ 144(R19), F8
+	FMOVQ 328(R19), F9
 	FMOVQ 512(R19), F10
 	FMOVQ 696(R19), F12
-	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
+	WORD $0x4e89190d // uzp1 v13.4s, v8.4s, v9.4s
 	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
 	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8c5948 // uzp2 v8.4s, v10.4s, v12.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ 160(R19), F8
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e8c5949 // uzp2 v9.4s, v10.4s, v12.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ 160(R19), F9
 	FMOVQ 344(R19), F10
 	FMOVQ 528(R19), F12
 	FMOVQ 712(R19), F15
-	WORD $0x4e8a1910 // uzp1 v16.4s, v8.4s, v10.4s
+	WORD $0x4e8a1930 // uzp1 v16.4s, v9.4s, v10.4s
 	WORD $0x4e8f1991 // uzp1 v17.4s, v12.4s, v15.4s
 	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	FMOVQ 1344(R3), F20
+	FMOVQ 1360(R3), F20
 	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
-	FMOVQ 1328(R3), F22
+	FMOVQ 1344(R3), F22
 	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
-	FMOVQ 1312(R3), F24
+	FMOVQ 1328(R3), F24
 	WORD $0x6e2ddf1a // fmul v26.4s, v24.4s, v13.4s
-	WORD $0x6e27dedb // fmul v27.4s, v22.4s, v7.4s
+	WORD $0x6e28dedb // fmul v27.4s, v22.4s, v8.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 1296(R3), F27
-	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	FMOVQ 1312(R3), F27
+	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 1280(R3), F28
-	WORD $0x6e27df9d // fmul v29.4s, v28.4s, v7.4s
+	FMOVQ 1296(R3), F28
+	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e32df1d // fmul v29.4s, v24.4s, v18.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FMOVQ 688(R3), F29
+	FMOVQ 704(R3), F29
 	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
 	WORD $0x4e8f598a // uzp2 v10.4s, v12.4s, v15.4s
-	WORD $0x4e8a190c // uzp1 v12.4s, v8.4s, v10.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
 	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ 672(R3), F10
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ 688(R3), F10
 	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
-	FMOVQ 1248(R3), F17
+	FMOVQ 1264(R3), F17
 	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
-	FMOVQ 752(R3), F6
+	FMOVQ 768(R3), F6
 	WORD $0x6e2cdcca // fmul v10.4s, v6.4s, v12.4s
 	WORD $0x6e2fde3d // fmul v29.4s, v17.4s, v15.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 736(R3), F29
+	FMOVQ 752(R3), F29
 	WORD $0x6e2fdfb1 // fmul v17.4s, v29.4s, v15.4s
 	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
-	FMOVQ 720(R3), F30
+	FMOVQ 736(R3), F30
 	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
 	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x6e28dcdd // fmul v29.4s, v6.4s, v8.4s
+	WORD $0x6e29dcdd // fmul v29.4s, v6.4s, v9.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e28dfdd // fmul v29.4s, v30.4s, v8.4s
+	WORD $0x6e29dfdd // fmul v29.4s, v30.4s, v9.4s
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	FMOVQ 704(R3), F29
-	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	FMOVQ 720(R3), F29
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
 	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
 	WORD $0x6e2ddebe // fmul v30.4s, v21.4s, v13.4s
-	WORD $0x6e27defd // fmul v29.4s, v23.4s, v7.4s
+	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x6e32df5e // fmul v30.4s, v26.4s, v18.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	WORD $0x6e2cde1e // fmul v30.4s, v16.4s, v12.4s
 	WORD $0x6e2fde26 // fmul v6.4s, v17.4s, v15.4s
 	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
-	WORD $0x6e28dd5e // fmul v30.4s, v10.4s, v8.4s
+	WORD $0x6e29dd5e // fmul v30.4s, v10.4s, v9.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 1232(R3), F30
+	FMOVQ 1248(R3), F30
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
 	FMOVQ 64(R2), F29
@@ -2570,23 +2575,23 @@ neon_after5:
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
 	VMOV V25.B16, V27.B16
 	WORD $0x6ebc1cdb // bit v27.16b, v6.16b, v28.16b
-	FMOVQ 656(R3), F6
+	FMOVQ 672(R3), F6
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 640(R3), F28
-	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	FMOVQ 656(R3), F28
+	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ 624(R3), F28
+	FMOVQ 640(R3), F28
 	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ 608(R3), F28
+	FMOVQ 624(R3), F28
 	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	FMOVQ 592(R3), F24
+	FMOVQ 608(R3), F24
 	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	FMOVQ 560(R3), F28
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
+	FMOVQ 576(R3), F28
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 1200(R3), F28
+	FMOVQ 1216(R3), F28
 	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
 	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
 	FMOVD 176(R19), F24
@@ -2598,22 +2603,22 @@ neon_after5:
 	WORD $0x4e9c1b16 // uzp1 v22.4s, v24.4s, v28.4s
 	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
 	WORD $0x6e3eddd6 // fmul v22.4s, v14.4s, v30.4s
-	FMOVQ 1216(R3), F30
+	FMOVQ 1232(R3), F30
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
 	WORD $0x6e23de4d // fmul v13.4s, v18.4s, v3.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e24dded // fmul v13.4s, v15.4s, v4.4s
+	WORD $0x6e21dded // fmul v13.4s, v15.4s, v1.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 32(R3), F8
-	WORD $0x6e28dccc // fmul v12.4s, v6.4s, v8.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e29dccc // fmul v12.4s, v6.4s, v9.4s
 	FMOVQ 224(R2), F13
 	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
 	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
@@ -2626,15 +2631,15 @@ neon_after5:
 	FMOVQ 64(R3), F30
 	WORD $0x6eaf1f3e // bit v30.16b, v25.16b, v15.16b
 	WORD $0x6eaf1ccc // bit v12.16b, v6.16b, v15.16b
-	WORD $0x4e2cd4e6 // fadd v6.4s, v7.4s, v12.4s
-	WORD $0x6e3bdec7 // fmul v7.4s, v22.4s, v27.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	FMOVQ 240(R2), F7
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	FMOVQ 336(R3), F12
+	WORD $0x4e2cd506 // fadd v6.4s, v8.4s, v12.4s
+	WORD $0x6e3bdec8 // fmul v8.4s, v22.4s, v27.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	FMOVQ 352(R3), F12
 	WORD $0x6e2cdfcf // fmul v15.4s, v30.4s, v12.4s
 	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x6e271d8f // eor v15.16b, v12.16b, v7.16b
+	WORD $0x6e281d8f // eor v15.16b, v12.16b, v8.16b
 	WORD $0x6ea6e5f6 // fcmgt v22.4s, v15.4s, v6.4s
 	WORD $0x4e361cb6 // and v22.16b, v5.16b, v22.16b
 	WORD $0x6eb61de6 // bit v6.16b, v15.16b, v22.16b
@@ -2644,1013 +2649,1026 @@ neon_after5:
 	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
 	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
 	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x4e35d535 // fadd v21.4s, v9.4s, v21.4s
+	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
 	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
 	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
 	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
 	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
 	WORD $0x4e30d410 // fadd v16.4s, v0.4s, v16.4s
 	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x4e31d491 // fadd v17.4s, v4.4s, v17.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
 neon_after7:
-	WORD $0x6ea51ea9 // bit v9.16b, v21.16b, v5.16b
-	FMOVQ F9, 1728(R3)
+	WORD $0x6ea51ea7 // bit v7.16b, v21.16b, v5.16b
+	FMOVQ F7, 1744(R3)
 	WORD $0x6ea51eeb // bit v11.16b, v23.16b, v5.16b
-	FMOVQ F11, 1712(R3)
+	FMOVQ F11, 1728(R3)
 	WORD $0x6ea51f43 // bit v3.16b, v26.16b, v5.16b
-	FMOVQ F3, 1696(R3)
+	FMOVQ F3, 1712(R3)
 	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
-	FMOVQ F0, 1680(R3)
-	WORD $0x6ea51e24 // bit v4.16b, v17.16b, v5.16b
+	FMOVQ F0, 1696(R3)
+	WORD $0x6ea51e21 // bit v1.16b, v17.16b, v5.16b
+	FMOVQ F1, 1680(R3)
+	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
 	FMOVQ F4, 1664(R3)
-	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
-	FMOVQ F1, 1648(R3)
 	WORD $0x6ea51f13 // bit v19.16b, v24.16b, v5.16b
 	WORD $0x6ea51ece // bit v14.16b, v22.16b, v5.16b
-	FMOVQ 336(R3), F6
+	FMOVQ 352(R3), F6
 	WORD $0x6ea51de6 // bit v6.16b, v15.16b, v5.16b
-	FMOVQ F6, 1600(R3)
-	FMOVQ 1184(R3), F5
+	FMOVQ F6, 1616(R3)
+	FMOVQ 1200(R3), F5
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 1168(R3), F7
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	FMOVQ F5, 1568(R3)
-	FMOVQ 1152(R3), F7
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	FMOVQ 1136(R3), F8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 1536(R3)
-	FMOVQ 1120(R3), F8
+	FMOVQ 1184(R3), F8
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	FMOVQ F5, 1584(R3)
+	FMOVQ 1168(R3), F8
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 1104(R3), F10
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	FMOVQ F8, 1504(R3)
+	FMOVQ 1152(R3), F9
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 1552(R3)
+	FMOVQ 1136(R3), F9
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	FMOVQ 1120(R3), F10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	FMOVQ F9, 1520(R3)
 	FMOVQ 240(R2), F10
 	WORD $0x6e2a1dcc // eor v12.16b, v14.16b, v10.16b
-	FMOVQ 1088(R3), F13
+	FMOVQ 1104(R3), F13
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	FMOVQ 1072(R3), F14
+	FMOVQ 1088(R3), F14
 	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 1584(R3)
-	FMOVQ 1056(R3), F14
+	FMOVQ F13, 1600(R3)
+	FMOVQ 1072(R3), F14
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ 1040(R3), F15
+	FMOVQ 1056(R3), F15
 	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ F14, 1552(R3)
-	FMOVQ 1024(R3), F15
+	FMOVQ F14, 1568(R3)
+	FMOVQ 1040(R3), F15
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	FMOVQ 1008(R3), F15
+	FMOVQ 1024(R3), F15
 	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ F12, 1520(R3)
-	FMOVQ 320(R3), F15
-	FMOVQ 1264(R3), F16
+	FMOVQ F12, 1536(R3)
+	FMOVQ 336(R3), F15
+	FMOVQ 1280(R3), F16
 	WORD $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
-	FMOVQ 304(R3), F18
-	FMOVQ 1392(R3), F20
+	FMOVQ 320(R3), F18
+	FMOVQ 1408(R3), F20
 	WORD $0x4e34d655 // fadd v21.4s, v18.4s, v20.4s
-	FMOVQ 288(R3), F22
+	FMOVQ 304(R3), F22
 	WORD $0x4e22d6d7 // fadd v23.4s, v22.4s, v2.4s
-	FMOVQ 272(R3), F24
+	FMOVQ 288(R3), F24
 	WORD $0x4e26d71a // fadd v26.4s, v24.4s, v6.4s
 	FMOVQ 96(R3), F27
 	WORD $0x6ebb1e2f // bit v15.16b, v17.16b, v27.16b
-	FMOVQ F15, 1472(R3)
+	FMOVQ F15, 1488(R3)
 	WORD $0x6ebb1eb2 // bit v18.16b, v21.16b, v27.16b
-	FMOVQ F18, 1440(R3)
+	FMOVQ F18, 1456(R3)
 	WORD $0x6ebb1ef6 // bit v22.16b, v23.16b, v27.16b
-	FMOVQ F22, 1424(R3)
+	FMOVQ F22, 1440(R3)
 	WORD $0x6ebb1f58 // bit v24.16b, v26.16b, v27.16b
-	FMOVQ F24, 1456(R3)
-	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
+	FMOVQ F24, 1472(R3)
+	FMOVQ 272(R3), F17
+	WORD $0x4e39e635 // fcmeq v21.4s, v17.4s, v25.4s
+	FMOVQ 256(R3), F23
+	WORD $0x4e39e6fa // fcmeq v26.4s, v23.4s, v25.4s
+	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
+	FMOVQ 240(R3), F26
+	WORD $0x4e39e75c // fcmeq v28.4s, v26.4s, v25.4s
+	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	FMOVQ 112(R3), F28
+	WORD $0x4e351f95 // and v21.16b, v28.16b, v21.16b
+	WORD $0x4eb51f75 // orr v21.16b, v27.16b, v21.16b
+	FMOVQ F21, 1808(R3)
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
-	FMOVQ 448(R3), F17
-	FMOVQ 464(R3), F21
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	FMOVQ F17, 1488(R3)
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FMOVQ 1344(R3), F21
-	FMOVQ 992(R3), F23
-	WORD $0x6e37deba // fmul v26.4s, v21.4s, v23.4s
-	FMOVQ 1328(R3), F28
-	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
-	FMOVQ 1312(R3), F30
-	WORD $0x6e37dfd6 // fmul v22.4s, v30.4s, v23.4s
-	FMOVQ 976(R3), F18
-	WORD $0x6e32df98 // fmul v24.4s, v28.4s, v18.4s
-	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	FMOVQ 1296(R3), F26
-	WORD $0x6e32df4f // fmul v15.4s, v26.4s, v18.4s
-	WORD $0x4e2fd7af // fadd v15.4s, v29.4s, v15.4s
-	FMOVQ 1280(R3), F29
-	WORD $0x6e32dfb1 // fmul v17.4s, v29.4s, v18.4s
-	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
-	FMOVQ 960(R3), F22
-	WORD $0x6e36dfc8 // fmul v8.4s, v30.4s, v22.4s
-	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
-	WORD $0x6e36dfb8 // fmul v24.4s, v29.4s, v22.4s
+	FMOVQ 464(R3), F29
+	FMOVQ 480(R3), F30
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	FMOVQ F29, 1504(R3)
+	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
+	FMOVQ 1360(R3), F30
+	FMOVQ 1008(R3), F27
+	WORD $0x6e3bdfdc // fmul v28.4s, v30.4s, v27.4s
+	FMOVQ 1344(R3), F26
+	WORD $0x6e3bdf57 // fmul v23.4s, v26.4s, v27.4s
+	FMOVQ 1328(R3), F17
+	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
+	FMOVQ 992(R3), F18
+	WORD $0x6e32df58 // fmul v24.4s, v26.4s, v18.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	FMOVQ 1312(R3), F28
+	WORD $0x6e32df8f // fmul v15.4s, v28.4s, v18.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	FMOVQ 1296(R3), F23
+	WORD $0x6e32defd // fmul v29.4s, v23.4s, v18.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	FMOVQ 976(R3), F29
+	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
+	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
+	WORD $0x6e3ddef8 // fmul v24.4s, v23.4s, v29.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	FMOVQ 688(R3), F24
-	WORD $0x6e36df0c // fmul v12.4s, v24.4s, v22.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 672(R3), F17
-	WORD $0x6e37de27 // fmul v7.4s, v17.4s, v23.4s
-	FMOVQ 1248(R3), F14
-	WORD $0x6e37ddc5 // fmul v5.4s, v14.4s, v23.4s
-	FMOVQ 752(R3), F13
-	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
+	FMOVQ 704(R3), F24
+	WORD $0x6e3ddf0c // fmul v12.4s, v24.4s, v29.4s
+	WORD $0x4e2cd6cc // fadd v12.4s, v22.4s, v12.4s
+	FMOVQ 688(R3), F22
+	WORD $0x6e3bdec8 // fmul v8.4s, v22.4s, v27.4s
+	FMOVQ 1264(R3), F14
+	WORD $0x6e3bddc5 // fmul v5.4s, v14.4s, v27.4s
+	FMOVQ 768(R3), F13
+	WORD $0x6e3bddb0 // fmul v16.4s, v13.4s, v27.4s
 	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 736(R3), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 752(R3), F20
 	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 720(R3), F6
+	FMOVQ 736(R3), F6
 	WORD $0x6e32dcc2 // fmul v2.4s, v6.4s, v18.4s
 	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x6e36ddb0 // fmul v16.4s, v13.4s, v22.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e36dcd0 // fmul v16.4s, v6.4s, v22.4s
+	WORD $0x6e3dddb0 // fmul v16.4s, v13.4s, v29.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e3ddcd0 // fmul v16.4s, v6.4s, v29.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 704(R3), F16
-	WORD $0x6e36de06 // fmul v6.4s, v16.4s, v22.4s
+	FMOVQ 720(R3), F16
+	WORD $0x6e3dde06 // fmul v6.4s, v16.4s, v29.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d506 // fadd v6.4s, v8.4s, v7.4s
-	WORD $0x4e25d5fd // fadd v29.4s, v15.4s, v5.4s
+	WORD $0x4e28d526 // fadd v6.4s, v9.4s, v8.4s
+	WORD $0x4e25d5f7 // fadd v23.4s, v15.4s, v5.4s
 	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	FMOVQ 64(R2), F13
-	WORD $0x6eade4dd // fcmgt v29.4s, v6.4s, v13.4s
-	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	WORD $0x6eade4d7 // fcmgt v23.4s, v6.4s, v13.4s
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
 	FMOVQ 0(R2), F13
 	WORD $0x6e26fda6 // fdiv v6.4s, v13.4s, v6.4s
 	VMOV V25.B16, V13.B16
-	WORD $0x6ebd1ccd // bit v13.16b, v6.16b, v29.16b
-	WORD $0x4ea0d526 // fsub v6.4s, v9.4s, v0.4s
-	WORD $0x4ea4d57d // fsub v29.4s, v11.4s, v4.4s
-	WORD $0x4ea1d47e // fsub v30.4s, v3.4s, v1.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6e36dfdd // fmul v29.4s, v30.4s, v22.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x6eb71ccd // bit v13.16b, v6.16b, v23.16b
+	WORD $0x4ea0d4e6 // fsub v6.4s, v7.4s, v0.4s
+	WORD $0x4ea1d577 // fsub v23.4s, v11.4s, v1.4s
+	WORD $0x4ea4d471 // fsub v17.4s, v3.4s, v4.4s
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 256(R3), F13
+	FMOVQ 224(R3), F13
 	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x6e2a1e73 // eor v19.16b, v19.16b, v10.16b
-	WORD $0x6ea6e67d // fcmgt v29.4s, v19.4s, v6.4s
-	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
-	WORD $0x6ebd1e66 // bit v6.16b, v19.16b, v29.16b
+	WORD $0x6e2a1e71 // eor v17.16b, v19.16b, v10.16b
+	WORD $0x6ea6e633 // fcmgt v19.4s, v17.4s, v6.4s
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x6eb31e26 // bit v6.16b, v17.16b, v19.16b
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6ea6e67d // fcmgt v29.4s, v19.4s, v6.4s
-	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
-	WORD $0x6ebd1e66 // bit v6.16b, v19.16b, v29.16b
+	WORD $0x6ea6e633 // fcmgt v19.4s, v17.4s, v6.4s
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x6eb31e26 // bit v6.16b, v17.16b, v19.16b
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ F6, 1632(R3)
-	WORD $0x4eadd4d3 // fsub v19.4s, v6.4s, v13.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	FMOVQ F6, 1648(R3)
+	WORD $0x4eadd4d1 // fsub v17.4s, v6.4s, v13.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
 	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x6e2a1e73 // eor v19.16b, v19.16b, v10.16b
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVQ 864(R3), F19
-	FMOVQ 880(R3), F29
-	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
-	WORD $0x6eb9e67d // fcmgt v29.4s, v19.4s, v25.4s
-	WORD $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
-	WORD $0x6ebea7df // umaxp v31.4s, v30.4s, v30.4s
+	WORD $0x6e2a1e31 // eor v17.16b, v17.16b, v10.16b
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	FMOVQ 880(R3), F17
+	FMOVQ 896(R3), F19
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x6eb9e633 // fcmgt v19.4s, v17.4s, v25.4s
+	WORD $0x4e331eb7 // and v23.16b, v21.16b, v19.16b
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
-	WORD $0x4e31d6ad // fadd v13.4s, v21.4s, v17.4s
-	WORD $0x4e34d746 // fadd v6.4s, v26.4s, v20.4s
-	WORD $0x4e30d701 // fadd v1.4s, v24.4s, v16.4s
-	WORD $0x4e2ed784 // fadd v4.4s, v28.4s, v14.4s
-	FMOVQ 1312(R3), F0
-	FMOVQ 752(R3), F3
+	WORD $0x4e36d7cd // fadd v13.4s, v30.4s, v22.4s
+	WORD $0x4e34d786 // fadd v6.4s, v28.4s, v20.4s
+	WORD $0x4e30d704 // fadd v4.4s, v24.4s, v16.4s
+	WORD $0x4e2ed741 // fadd v1.4s, v26.4s, v14.4s
+	FMOVQ 1328(R3), F0
+	FMOVQ 768(R3), F3
 	WORD $0x4e23d40b // fadd v11.4s, v0.4s, v3.4s
-	FMOVQ 1280(R3), F9
-	FMOVQ 720(R3), F10
-	WORD $0x4e2ad532 // fadd v18.4s, v9.4s, v10.4s
-	WORD $0x4e26d5bb // fadd v27.4s, v13.4s, v6.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	WORD $0x4e26d5bb // fadd v27.4s, v13.4s, v6.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ 64(R2), F22
-	WORD $0x6eb6e777 // fcmgt v23.4s, v27.4s, v22.4s
-	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 0(R2), F16
-	WORD $0x6e3bfe1b // fdiv v27.4s, v16.4s, v27.4s
-	VMOV V25.B16, V10.B16
-	WORD $0x6eb71f6a // bit v10.16b, v27.16b, v23.16b
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e21dcd7 // fmul v23.4s, v6.4s, v1.4s
-	WORD $0x6e32de5b // fmul v27.4s, v18.4s, v18.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e2bde5b // fmul v27.4s, v18.4s, v11.4s
-	WORD $0x6e21dc94 // fmul v20.4s, v4.4s, v1.4s
-	WORD $0x4eb4d774 // fsub v20.4s, v27.4s, v20.4s
-	WORD $0x6e32dc83 // fmul v3.4s, v4.4s, v18.4s
-	WORD $0x6e2bdcce // fmul v14.4s, v6.4s, v11.4s
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x6e24dc31 // fmul v17.4s, v1.4s, v4.4s
-	WORD $0x4eb1d771 // fsub v17.4s, v27.4s, v17.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2bdd7b // fmul v27.4s, v11.4s, v11.4s
-	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
-	WORD $0x6e26dd7b // fmul v27.4s, v11.4s, v6.4s
-	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
-	WORD $0x6e24dd7b // fmul v27.4s, v11.4s, v4.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4eb2d772 // fsub v18.4s, v27.4s, v18.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	FMOVQ 1296(R3), F7
+	FMOVQ 736(R3), F10
+	WORD $0x4e2ad4f2 // fadd v18.4s, v7.4s, v10.4s
+	WORD $0x4e26d5bd // fadd v29.4s, v13.4s, v6.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	FMOVQ 256(R2), F27
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e26d5bd // fadd v29.4s, v13.4s, v6.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe7b0 // fcmgt v16.4s, v29.4s, v27.4s
+	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
+	FMOVQ 0(R2), F10
+	WORD $0x6e3dfd5d // fdiv v29.4s, v10.4s, v29.4s
+	VMOV V25.B16, V20.B16
+	WORD $0x6eb01fb4 // bit v20.16b, v29.16b, v16.16b
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6eb6e48b // fcmgt v11.4s, v4.4s, v22.4s
-	WORD $0x4e2b1fcb // and v11.16b, v30.16b, v11.16b
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
-	VMOV V25.B16, V13.B16
-	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
-	WORD $0x6e2ddd44 // fmul v4.4s, v10.4s, v13.4s
-	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24de2b // fmul v11.4s, v17.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4ea8d4ed // fsub v13.4s, v7.4s, v8.4s
-	WORD $0x4eafd4ae // fsub v14.4s, v5.4s, v15.4s
-	WORD $0x4eacd451 // fsub v17.4s, v2.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddd72 // fmul v18.4s, v11.4s, v13.4s
-	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
-	WORD $0x6e2edc8b // fmul v11.4s, v4.4s, v14.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e31dcc4 // fmul v4.4s, v6.4s, v17.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e34de50 // fmul v16.4s, v18.4s, v20.4s
+	WORD $0x6e24dcd2 // fmul v18.4s, v6.4s, v4.4s
+	WORD $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x6e2bde1d // fmul v29.4s, v16.4s, v11.4s
+	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x6e30dc2e // fmul v14.4s, v1.4s, v16.4s
+	WORD $0x6e2bdcd6 // fmul v22.4s, v6.4s, v11.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6e21dc98 // fmul v24.4s, v4.4s, v1.4s
+	WORD $0x4eb8d7b8 // fsub v24.4s, v29.4s, v24.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	WORD $0x6e26dd7d // fmul v29.4s, v11.4s, v6.4s
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
+	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x6e36dd63 // fmul v3.4s, v11.4s, v22.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
+	WORD $0x4e231ee3 // and v3.16b, v23.16b, v3.16b
+	WORD $0x6e21fd41 // fdiv v1.4s, v10.4s, v1.4s
+	VMOV V25.B16, V11.B16
+	WORD $0x6ea31c2b // bit v11.16b, v1.16b, v3.16b
+	WORD $0x6e2bde81 // fmul v1.4s, v20.4s, v11.4s
+	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21df0b // fmul v11.4s, v24.4s, v1.4s
+	WORD $0x6e21ddcd // fmul v13.4s, v14.4s, v1.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4ea9d50e // fsub v14.4s, v8.4s, v9.4s
+	WORD $0x4eafd4b0 // fsub v16.4s, v5.4s, v15.4s
+	WORD $0x4eacd452 // fsub v18.4s, v2.4s, v12.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edd74 // fmul v20.4s, v11.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
+	WORD $0x6e30dc2b // fmul v11.4s, v1.4s, v16.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x6e32dcc4 // fmul v4.4s, v6.4s, v18.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 240(R3), F6
+	FMOVQ 208(R3), F6
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	FMOVQ 224(R3), F10
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	FMOVQ 208(R3), F11
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 1264(R3), F13
-	FMOVQ 1392(R3), F14
-	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
-	FMOVQ 1616(R3), F18
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 1600(R3), F20
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
-	WORD $0x6e21dc37 // fmul v23.4s, v1.4s, v1.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x6eb7e677 // fcmgt v23.4s, v19.4s, v23.4s
-	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6e33fe31 // fdiv v17.4s, v17.4s, v19.4s
-	WORD $0x6e31dc73 // fmul v19.4s, v3.4s, v17.4s
-	WORD $0x6e31dc3b // fmul v27.4s, v1.4s, v17.4s
+	FMOVQ 192(R3), F11
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	FMOVQ 176(R3), F13
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	FMOVQ 1280(R3), F14
+	FMOVQ 1408(R3), F16
+	WORD $0x4e30d5d2 // fadd v18.4s, v14.4s, v16.4s
+	FMOVQ 1632(R3), F20
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 1616(R3), F22
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
+	WORD $0x6e21dc38 // fmul v24.4s, v1.4s, v1.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e24dc98 // fmul v24.4s, v4.4s, v4.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
+	WORD $0x6eb8e658 // fcmgt v24.4s, v18.4s, v24.4s
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
+	WORD $0x6e31dc72 // fmul v18.4s, v3.4s, v17.4s
+	WORD $0x6e31dc38 // fmul v24.4s, v1.4s, v17.4s
 	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6eb71e63 // bit v3.16b, v19.16b, v23.16b
-	WORD $0x6eb71f61 // bit v1.16b, v27.16b, v23.16b
+	WORD $0x6eb71e43 // bit v3.16b, v18.16b, v23.16b
+	WORD $0x6eb71f01 // bit v1.16b, v24.16b, v23.16b
 	WORD $0x6eb71e24 // bit v4.16b, v17.16b, v23.16b
 	WORD $0x4ea6d471 // fsub v17.4s, v3.4s, v6.4s
-	WORD $0x4eaad433 // fsub v19.4s, v1.4s, v10.4s
-	WORD $0x4eabd497 // fsub v23.4s, v4.4s, v11.4s
-	WORD $0x6e31debb // fmul v27.4s, v21.4s, v17.4s
-	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
-	WORD $0x6e31dc14 // fmul v20.4s, v0.4s, v17.4s
-	WORD $0x6e33df92 // fmul v18.4s, v28.4s, v19.4s
-	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
-	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
-	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
-	WORD $0x6e33dd3e // fmul v30.4s, v9.4s, v19.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e37dc1e // fmul v30.4s, v0.4s, v23.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e37dd3e // fmul v30.4s, v9.4s, v23.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e37df1e // fmul v30.4s, v24.4s, v23.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e32d512 // fadd v18.4s, v8.4s, v18.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	FMOVQ 672(R3), F30
-	WORD $0x6e31dfcd // fmul v13.4s, v30.4s, v17.4s
-	FMOVQ 1248(R3), F14
-	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
-	FMOVQ 752(R3), F30
-	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
-	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	FMOVQ 736(R3), F24
-	WORD $0x6e33df0e // fmul v14.4s, v24.4s, v19.4s
+	WORD $0x4eabd432 // fsub v18.4s, v1.4s, v11.4s
+	WORD $0x4eadd497 // fsub v23.4s, v4.4s, v13.4s
+	WORD $0x6e31dfd8 // fmul v24.4s, v30.4s, v17.4s
+	WORD $0x6e31df5d // fmul v29.4s, v26.4s, v17.4s
+	WORD $0x6e31dc16 // fmul v22.4s, v0.4s, v17.4s
+	WORD $0x6e32df54 // fmul v20.4s, v26.4s, v18.4s
+	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
+	WORD $0x6e32df98 // fmul v24.4s, v28.4s, v18.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x6e32dcfd // fmul v29.4s, v7.4s, v18.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e37dc1d // fmul v29.4s, v0.4s, v23.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 704(R3), F29
+	WORD $0x6e37dfae // fmul v14.4s, v29.4s, v23.4s
 	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	FMOVQ 720(R3), F22
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e37dfd3 // fmul v19.4s, v30.4s, v23.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 704(R3), F19
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	WORD $0x4e38d5f6 // fadd v22.4s, v15.4s, v24.4s
+	WORD $0x4e2ed58e // fadd v14.4s, v12.4s, v14.4s
+	FMOVQ 688(R3), F24
+	WORD $0x6e31df10 // fmul v16.4s, v24.4s, v17.4s
+	FMOVQ 1264(R3), F27
+	WORD $0x6e31df78 // fmul v24.4s, v27.4s, v17.4s
+	FMOVQ 768(R3), F29
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e32df67 // fmul v7.4s, v27.4s, v18.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	FMOVQ 752(R3), F16
+	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 736(R3), F27
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e37dfb2 // fmul v18.4s, v29.4s, v23.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e37df72 // fmul v18.4s, v27.4s, v23.4s
+	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
+	FMOVQ 720(R3), F24
+	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
 	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
 	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
 neon_after11:
-	WORD $0x6ebd1e48 // bit v8.16b, v18.16b, v29.16b
-	FMOVQ F8, 1872(R3)
-	WORD $0x6ebd1f6f // bit v15.16b, v27.16b, v29.16b
-	FMOVQ F15, 1856(R3)
-	WORD $0x6ebd1e8c // bit v12.16b, v20.16b, v29.16b
-	FMOVQ F12, 1840(R3)
-	WORD $0x6ebd1da7 // bit v7.16b, v13.16b, v29.16b
-	FMOVQ F7, 1824(R3)
-	WORD $0x6ebd1dc5 // bit v5.16b, v14.16b, v29.16b
-	FMOVQ F5, 1808(R3)
-	WORD $0x6ebd1e22 // bit v2.16b, v17.16b, v29.16b
-	FMOVQ F2, 1792(R3)
-	FMOVQ 240(R3), F0
-	WORD $0x6ebd1c60 // bit v0.16b, v3.16b, v29.16b
-	FMOVQ F0, 1776(R3)
-	FMOVQ 224(R3), F3
-	WORD $0x6ebd1c23 // bit v3.16b, v1.16b, v29.16b
-	FMOVQ F3, 1760(R3)
-	FMOVQ 208(R3), F1
-	WORD $0x6ebd1c81 // bit v1.16b, v4.16b, v29.16b
-	FMOVQ F1, 1744(R3)
-	FMOVQ 992(R3), F4
+	WORD $0x6eb31e89 // bit v9.16b, v20.16b, v19.16b
+	FMOVQ F9, 1904(R3)
+	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
+	FMOVQ F15, 1888(R3)
+	WORD $0x6eb31dcc // bit v12.16b, v14.16b, v19.16b
+	FMOVQ F12, 1872(R3)
+	WORD $0x6eb31ce8 // bit v8.16b, v7.16b, v19.16b
+	FMOVQ F8, 1856(R3)
+	WORD $0x6eb31e45 // bit v5.16b, v18.16b, v19.16b
+	FMOVQ F5, 1840(R3)
+	WORD $0x6eb31e22 // bit v2.16b, v17.16b, v19.16b
+	FMOVQ F2, 1824(R3)
+	FMOVQ 208(R3), F0
+	WORD $0x6eb31c60 // bit v0.16b, v3.16b, v19.16b
+	FMOVQ F0, 1792(R3)
+	FMOVQ 192(R3), F3
+	WORD $0x6eb31c23 // bit v3.16b, v1.16b, v19.16b
+	FMOVQ F3, 1776(R3)
+	FMOVQ 176(R3), F1
+	WORD $0x6eb31c81 // bit v1.16b, v4.16b, v19.16b
+	FMOVQ F1, 1760(R3)
+	FMOVQ 1008(R3), F4
 	FMOVQ 128(R2), F6
-	WORD $0x4e261c89 // and v9.16b, v4.16b, v6.16b
-	FMOVQ 960(R3), F10
+	WORD $0x4e261c87 // and v7.16b, v4.16b, v6.16b
+	FMOVQ 976(R3), F10
 	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
-	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
-	FMOVQ 96(R3), F11
-	WORD $0x4e291d6d // and v13.16b, v11.16b, v9.16b
-	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
+	WORD $0x4e271eab // and v11.16b, v21.16b, v7.16b
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	FMOVQ 976(R3), F14
-	FMOVQ 240(R2), F16
-	WORD $0x6e301dd1 // eor v17.16b, v14.16b, v16.16b
-	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
-	WORD $0x6e24dc93 // fmul v19.4s, v4.4s, v4.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e39e653 // fcmeq v19.4s, v18.4s, v25.4s
-	WORD $0x4e331db3 // and v19.16b, v13.16b, v19.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	FMOVQ 0(R2), F20
-	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
-	WORD $0x6eb31f32 // bit v18.16b, v25.16b, v19.16b
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	FMOVQ 992(R3), F13
+	FMOVQ 240(R2), F14
+	WORD $0x6e2e1db0 // eor v16.16b, v13.16b, v14.16b
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+	WORD $0x6e24dc92 // fmul v18.4s, v4.4s, v4.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e39e632 // fcmeq v18.4s, v17.4s, v25.4s
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	FMOVQ 0(R2), F19
+	WORD $0x6e31fe71 // fdiv v17.4s, v19.4s, v17.4s
+	WORD $0x6eb21f31 // bit v17.16b, v25.16b, v18.16b
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31dc92 // fmul v18.4s, v4.4s, v17.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 neon_after13:
-	WORD $0x4e691d69 // bic v9.16b, v11.16b, v9.16b
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	WORD $0x4e671ea7 // bic v7.16b, v21.16b, v7.16b
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 240(R2), F14
-	WORD $0x6e2e1d50 // eor v16.16b, v10.16b, v14.16b
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ 976(R3), F22
-	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e39e697 // fcmeq v23.4s, v20.4s, v25.4s
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 0(R2), F23
-	WORD $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
-	WORD $0x6ea91f34 // bit v20.16b, v25.16b, v9.16b
-	WORD $0x6e39de89 // fmul v9.4s, v20.4s, v25.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-neon_after15:
-	WORD $0x6ead1e29 // bit v9.16b, v17.16b, v13.16b
-	FMOVQ F9, 1984(R3)
-	WORD $0x6ead1e70 // bit v16.16b, v19.16b, v13.16b
-	WORD $0x6ead1e54 // bit v20.16b, v18.16b, v13.16b
-	FMOVQ 32(R19), F13
-	FMOVQ 216(R19), F14
-	FMOVQ 400(R19), F17
-	FMOVQ 584(R19), F18
-	WORD $0x4e8e19b3 // uzp1 v19.4s, v13.4s, v14.4s
-	WORD $0x4e921a36 // uzp1 v22.4s, v17.4s, v18.4s
-	WORD $0x4e961a77 // uzp1 v23.4s, v19.4s, v22.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e925a2e // uzp2 v14.4s, v17.4s, v18.4s
-	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
-	WORD $0x4e965a72 // uzp2 v18.4s, v19.4s, v22.4s
-	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
-	WORD $0x6e30de56 // fmul v22.4s, v18.4s, v16.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e29de56 // fmul v22.4s, v18.4s, v9.4s
-	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	WORD $0x6e29de3b // fmul v27.4s, v17.4s, v9.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ 928(R3), F14
-	FMOVQ 944(R3), F27
-	WORD $0x4e9b19ce // uzp1 v14.4s, v14.4s, v27.4s
-	FMOVQ 896(R3), F27
-	FMOVQ 912(R3), F29
-	WORD $0x4e9d1b7b // uzp1 v27.4s, v27.4s, v29.4s
-	WORD $0x6e34dddd // fmul v29.4s, v14.4s, v20.4s
-	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e29df7e // fmul v30.4s, v27.4s, v9.4s
-	WORD $0x6e34dda6 // fmul v6.4s, v13.4s, v20.4s
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x6e30ddbe // fmul v30.4s, v13.4s, v16.4s
-	WORD $0x6e29ddd9 // fmul v25.4s, v14.4s, v9.4s
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x6e33debe // fmul v30.4s, v21.4s, v19.4s
-	WORD $0x6e33df8b // fmul v11.4s, v28.4s, v19.4s
-	FMOVQ 1312(R3), F1
-	WORD $0x6e33dc23 // fmul v3.4s, v1.4s, v19.4s
-	WORD $0x6e36df80 // fmul v0.4s, v28.4s, v22.4s
-	WORD $0x4e20d7c0 // fadd v0.4s, v30.4s, v0.4s
-	WORD $0x6e36df5e // fmul v30.4s, v26.4s, v22.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	FMOVQ 1280(R3), F30
-	WORD $0x6e36dfc2 // fmul v2.4s, v30.4s, v22.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x6e38dc23 // fmul v3.4s, v1.4s, v24.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 2000(R3)
-	WORD $0x6e38dfc3 // fmul v3.4s, v30.4s, v24.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	FMOVQ 688(R3), F11
-	WORD $0x6e38dd65 // fmul v5.4s, v11.4s, v24.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 672(R3), F5
-	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
-	FMOVQ 1248(R3), F12
-	WORD $0x6e3ddd8f // fmul v15.4s, v12.4s, v29.4s
-	FMOVQ 752(R3), F8
-	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 736(R3), F11
-	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ 720(R3), F15
-	WORD $0x6e26ddeb // fmul v11.4s, v15.4s, v6.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e39dd0b // fmul v11.4s, v8.4s, v25.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 2016(R3)
-	WORD $0x6e39ddeb // fmul v11.4s, v15.4s, v25.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ F11, 2096(R3)
-	FMOVQ 704(R3), F12
-	WORD $0x6e39dd8f // fmul v15.4s, v12.4s, v25.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ F5, 2080(R3)
-	FMOVQ 976(R3), F15
-	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
-	WORD $0x6e30dd48 // fmul v8.4s, v10.4s, v16.4s
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e34dc8c // fmul v12.4s, v4.4s, v20.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e29ddec // fmul v12.4s, v15.4s, v9.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e24de2c // fmul v12.4s, v17.4s, v4.4s
-	WORD $0x6e2ade4f // fmul v15.4s, v18.4s, v10.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 1968(R3)
-	WORD $0x6e28de4f // fmul v15.4s, v18.4s, v8.4s
-	WORD $0x6e24def2 // fmul v18.4s, v23.4s, v4.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 1952(R3)
-	WORD $0x6e2adef2 // fmul v18.4s, v23.4s, v10.4s
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	FMOVQ F17, 1888(R3)
-	WORD $0x6e24ddd2 // fmul v18.4s, v14.4s, v4.4s
-	WORD $0x6e2adf77 // fmul v23.4s, v27.4s, v10.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1904(R3)
-	WORD $0x6e28df77 // fmul v23.4s, v27.4s, v8.4s
-	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 1936(R3)
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 1920(R3)
-	WORD $0x6e2cdeae // fmul v14.4s, v21.4s, v12.4s
-	WORD $0x6e2cdf95 // fmul v21.4s, v28.4s, v12.4s
-	WORD $0x6e2cdc3b // fmul v27.4s, v1.4s, v12.4s
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e2fdfda // fmul v26.4s, v30.4s, v15.4s
-	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x6e31dfce // fmul v14.4s, v30.4s, v17.4s
-	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	FMOVQ F14, 2128(R3)
-	FMOVQ 688(R3), F21
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
-	FMOVQ F21, 2112(R3)
-	FMOVQ 672(R3), F26
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	FMOVQ 1248(R3), F27
-	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
-	FMOVQ 752(R3), F30
-	WORD $0x6e32dfd1 // fmul v17.4s, v30.4s, v18.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	FMOVQ 736(R3), F27
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	FMOVQ 720(R3), F28
-	WORD $0x6e37df92 // fmul v18.4s, v28.4s, v23.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e2ddfd2 // fmul v18.4s, v30.4s, v13.4s
-	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	FMOVQ F18, 2032(R3)
-	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
-	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	FMOVQ F26, 2048(R3)
-	FMOVQ 704(R3), F27
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ F17, 2064(R3)
-	FMOVQ 800(R3), F27
-	FMOVQ 848(R3), F28
-	WORD $0x4e3cd77e // fadd v30.4s, v27.4s, v28.4s
-	FMOVQ 768(R3), F28
-	FMOVQ 816(R3), F27
-	WORD $0x4e3bd78d // fadd v13.4s, v28.4s, v27.4s
-	FMOVQ 784(R3), F27
-	FMOVQ 832(R3), F28
-	WORD $0x4e3cd777 // fadd v23.4s, v27.4s, v28.4s
-	WORD $0x6e3edd3c // fmul v28.4s, v9.4s, v30.4s
-	WORD $0x6e2dde1b // fmul v27.4s, v16.4s, v13.4s
-	WORD $0x6e37de8f // fmul v15.4s, v20.4s, v23.4s
-	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
-	WORD $0x6e30df69 // fmul v9.4s, v27.4s, v16.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x6e34ddec // fmul v12.4s, v15.4s, v20.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e20de6c // fmul v12.4s, v19.4s, v0.4s
-	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x6e22df0c // fmul v12.4s, v24.4s, v2.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e27dfac // fmul v12.4s, v29.4s, v7.4s
-	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	WORD $0x6e25df2c // fmul v12.4s, v25.4s, v5.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e28df87 // fmul v7.4s, v28.4s, v8.4s
-	WORD $0x6e2adf69 // fmul v9.4s, v27.4s, v10.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e24dde9 // fmul v9.4s, v15.4s, v4.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e21de69 // fmul v9.4s, v19.4s, v1.4s
-	WORD $0x6e2edecc // fmul v12.4s, v22.4s, v14.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e35df0c // fmul v12.4s, v24.4s, v21.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e32dfac // fmul v12.4s, v29.4s, v18.4s
-	WORD $0x6e3adccf // fmul v15.4s, v6.4s, v26.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e31df2f // fmul v15.4s, v25.4s, v17.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e3edd09 // fmul v9.4s, v8.4s, v30.4s
-	WORD $0x6e2ddd4c // fmul v12.4s, v10.4s, v13.4s
-	WORD $0x6e37dc8d // fmul v13.4s, v4.4s, v23.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e24ddac // fmul v12.4s, v13.4s, v4.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 1968(R3), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	FMOVQ 1952(R3), F15
-	WORD $0x6e2eddf7 // fmul v23.4s, v15.4s, v14.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 1888(R3), F23
-	WORD $0x6e35defb // fmul v27.4s, v23.4s, v21.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	FMOVQ 1904(R3), F27
-	WORD $0x6e32df7c // fmul v28.4s, v27.4s, v18.4s
-	FMOVQ 1936(R3), F30
-	WORD $0x6e3adfd2 // fmul v18.4s, v30.4s, v26.4s
-	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
-	FMOVQ 1920(R3), F28
-	WORD $0x6e31df9a // fmul v26.4s, v28.4s, v17.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 1568(R3), F13
-	FMOVQ 1584(R3), F18
-	WORD $0x4eb2d5ba // fsub v26.4s, v13.4s, v18.4s
-	FMOVQ 1536(R3), F18
-	FMOVQ 1552(R3), F13
-	WORD $0x4eadd651 // fsub v17.4s, v18.4s, v13.4s
-	FMOVQ 1504(R3), F13
-	FMOVQ 1520(R3), F18
-	WORD $0x4eb2d5a5 // fsub v5.4s, v13.4s, v18.4s
-	FMOVQ 1984(R3), F18
-	WORD $0x6e32df4d // fmul v13.4s, v26.4s, v18.4s
-	WORD $0x6e30de2b // fmul v11.4s, v17.4s, v16.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x6e34dcad // fmul v13.4s, v5.4s, v20.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 1872(R3), F13
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	FMOVQ 1856(R3), F21
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 240(R2), F13
+	WORD $0x6e2d1d4e // eor v14.16b, v10.16b, v13.16b
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	FMOVQ 992(R3), F20
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 1840(R3), F22
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ 1824(R3), F24
-	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
-	FMOVQ 1808(R3), F14
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
-	FMOVQ 1792(R3), F29
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x4e39e676 // fcmeq v22.4s, v19.4s, v25.4s
+	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	FMOVQ 0(R2), F22
+	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
+	WORD $0x6ea71f33 // bit v19.16b, v25.16b, v7.16b
+	WORD $0x6e39de67 // fmul v7.4s, v19.4s, v25.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+neon_after15:
+	WORD $0x6eab1e07 // bit v7.16b, v16.16b, v11.16b
+	FMOVQ F7, 2016(R3)
+	WORD $0x6eab1e4e // bit v14.16b, v18.16b, v11.16b
+	WORD $0x6eab1e33 // bit v19.16b, v17.16b, v11.16b
+	FMOVQ 32(R19), F11
+	FMOVQ 216(R19), F13
+	FMOVQ 400(R19), F16
+	FMOVQ 584(R19), F17
+	WORD $0x4e8d1972 // uzp1 v18.4s, v11.4s, v13.4s
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	WORD $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e915a0d // uzp2 v13.4s, v16.4s, v17.4s
+	WORD $0x4e8d1970 // uzp1 v16.4s, v11.4s, v13.4s
+	WORD $0x4e945a51 // uzp2 v17.4s, v18.4s, v20.4s
+	WORD $0x6e33de12 // fmul v18.4s, v16.4s, v19.4s
+	WORD $0x6e2ede34 // fmul v20.4s, v17.4s, v14.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e27de34 // fmul v20.4s, v17.4s, v7.4s
+	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
+	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ 944(R3), F13
+	FMOVQ 960(R3), F24
+	WORD $0x4e9819ad // uzp1 v13.4s, v13.4s, v24.4s
+	FMOVQ 912(R3), F24
+	FMOVQ 928(R3), F27
+	WORD $0x4e9b1b18 // uzp1 v24.4s, v24.4s, v27.4s
+	WORD $0x6e33ddbb // fmul v27.4s, v13.4s, v19.4s
+	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e27df1d // fmul v29.4s, v24.4s, v7.4s
+	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	WORD $0x6e2edd7d // fmul v29.4s, v11.4s, v14.4s
+	WORD $0x6e27ddb9 // fmul v25.4s, v13.4s, v7.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x6e32dfdd // fmul v29.4s, v30.4s, v18.4s
+	WORD $0x6e32df41 // fmul v1.4s, v26.4s, v18.4s
+	FMOVQ 1328(R3), F3
+	WORD $0x6e32dc60 // fmul v0.4s, v3.4s, v18.4s
+	WORD $0x6e34df55 // fmul v21.4s, v26.4s, v20.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	FMOVQ 1296(R3), F29
+	WORD $0x6e34dfa2 // fmul v2.4s, v29.4s, v20.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e37dc62 // fmul v2.4s, v3.4s, v23.4s
+	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
+	FMOVQ F2, 2032(R3)
+	WORD $0x6e37dfb5 // fmul v21.4s, v29.4s, v23.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 704(R3), F21
+	WORD $0x6e37dea5 // fmul v5.4s, v21.4s, v23.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 688(R3), F5
+	WORD $0x6e3bdca8 // fmul v8.4s, v5.4s, v27.4s
+	FMOVQ 1264(R3), F12
+	WORD $0x6e3bdd8f // fmul v15.4s, v12.4s, v27.4s
+	FMOVQ 768(R3), F9
+	WORD $0x6e3bdd25 // fmul v5.4s, v9.4s, v27.4s
+	WORD $0x6e26dd95 // fmul v21.4s, v12.4s, v6.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 752(R3), F21
+	WORD $0x6e26deac // fmul v12.4s, v21.4s, v6.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 736(R3), F15
+	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e39dd35 // fmul v21.4s, v9.4s, v25.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ F8, 2048(R3)
+	WORD $0x6e39ddf5 // fmul v21.4s, v15.4s, v25.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ F12, 2128(R3)
+	FMOVQ 720(R3), F21
+	WORD $0x6e39deaf // fmul v15.4s, v21.4s, v25.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ F5, 2112(R3)
+	FMOVQ 992(R3), F15
+	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
+	WORD $0x6e2edd49 // fmul v9.4s, v10.4s, v14.4s
+	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x6e24de0f // fmul v15.4s, v16.4s, v4.4s
+	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ F15, 2000(R3)
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e24ded5 // fmul v21.4s, v22.4s, v4.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	FMOVQ F17, 1984(R3)
+	WORD $0x6e2aded5 // fmul v21.4s, v22.4s, v10.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	FMOVQ F16, 1920(R3)
+	WORD $0x6e24ddb5 // fmul v21.4s, v13.4s, v4.4s
+	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 1936(R3)
+	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
+	WORD $0x6e24dd78 // fmul v24.4s, v11.4s, v4.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ F22, 1968(R3)
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 1952(R3)
+	WORD $0x6e2fdfcd // fmul v13.4s, v30.4s, v15.4s
+	WORD $0x6e2fdf58 // fmul v24.4s, v26.4s, v15.4s
+	WORD $0x6e2fdc7e // fmul v30.4s, v3.4s, v15.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6e31df9a // fmul v26.4s, v28.4s, v17.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e31dfba // fmul v26.4s, v29.4s, v17.4s
+	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x6e30dfad // fmul v13.4s, v29.4s, v16.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	FMOVQ F13, 2160(R3)
+	FMOVQ 704(R3), F24
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	FMOVQ F24, 2144(R3)
+	FMOVQ 688(R3), F26
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	FMOVQ 1264(R3), F28
+	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
+	FMOVQ 768(R3), F30
+	WORD $0x6e35dfd0 // fmul v16.4s, v30.4s, v21.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 752(R3), F28
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
+	FMOVQ 736(R3), F29
+	WORD $0x6e36dfb5 // fmul v21.4s, v29.4s, v22.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e2bdfd5 // fmul v21.4s, v30.4s, v11.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	FMOVQ F21, 2064(R3)
+	WORD $0x6e2bdfba // fmul v26.4s, v29.4s, v11.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	FMOVQ F26, 2080(R3)
+	FMOVQ 720(R3), F28
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	FMOVQ F16, 2096(R3)
+	FMOVQ 816(R3), F28
+	FMOVQ 864(R3), F29
+	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
+	FMOVQ 784(R3), F29
+	FMOVQ 832(R3), F28
+	WORD $0x4e3cd7ab // fadd v11.4s, v29.4s, v28.4s
+	FMOVQ 800(R3), F28
+	FMOVQ 848(R3), F29
+	WORD $0x4e3dd796 // fadd v22.4s, v28.4s, v29.4s
+	WORD $0x6e3edcfd // fmul v29.4s, v7.4s, v30.4s
+	WORD $0x6e2bdddc // fmul v28.4s, v14.4s, v11.4s
+	WORD $0x6e36de71 // fmul v17.4s, v19.4s, v22.4s
+	WORD $0x6e27dfaf // fmul v15.4s, v29.4s, v7.4s
+	WORD $0x6e2edf87 // fmul v7.4s, v28.4s, v14.4s
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x6e33de2f // fmul v15.4s, v17.4s, v19.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e22de4f // fmul v15.4s, v18.4s, v2.4s
+	WORD $0x6e21de82 // fmul v2.4s, v20.4s, v1.4s
+	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
+	WORD $0x6e20deef // fmul v15.4s, v23.4s, v0.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e28df6f // fmul v15.4s, v27.4s, v8.4s
+	WORD $0x6e2cdcc8 // fmul v8.4s, v6.4s, v12.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x6e25df2f // fmul v15.4s, v25.4s, v5.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e29dfa7 // fmul v7.4s, v29.4s, v9.4s
+	WORD $0x6e2adf88 // fmul v8.4s, v28.4s, v10.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e24de28 // fmul v8.4s, v17.4s, v4.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e23de48 // fmul v8.4s, v18.4s, v3.4s
+	WORD $0x6e2dde8f // fmul v15.4s, v20.4s, v13.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6e38deef // fmul v15.4s, v23.4s, v24.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6e35df6f // fmul v15.4s, v27.4s, v21.4s
+	WORD $0x6e3adcd1 // fmul v17.4s, v6.4s, v26.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e30df31 // fmul v17.4s, v25.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e3edd28 // fmul v8.4s, v9.4s, v30.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x6e36dc8f // fmul v15.4s, v4.4s, v22.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e24ddeb // fmul v11.4s, v15.4s, v4.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 2000(R3), F11
+	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
+	FMOVQ 1984(R3), F17
+	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 1920(R3), F22
+	WORD $0x6e38dedc // fmul v28.4s, v22.4s, v24.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 1936(R3), F28
+	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
+	FMOVQ 1968(R3), F30
+	WORD $0x6e3adfd5 // fmul v21.4s, v30.4s, v26.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	FMOVQ 1952(R3), F29
+	WORD $0x6e30dfba // fmul v26.4s, v29.4s, v16.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1584(R3), F15
+	FMOVQ 1600(R3), F21
+	WORD $0x4eb5d5fa // fsub v26.4s, v15.4s, v21.4s
+	FMOVQ 1552(R3), F21
+	FMOVQ 1568(R3), F15
+	WORD $0x4eafd6b0 // fsub v16.4s, v21.4s, v15.4s
+	FMOVQ 1520(R3), F15
+	FMOVQ 1536(R3), F21
+	WORD $0x4eb5d5e5 // fsub v5.4s, v15.4s, v21.4s
+	FMOVQ 2016(R3), F21
+	WORD $0x6e35df4f // fmul v15.4s, v26.4s, v21.4s
+	WORD $0x6e2ede0c // fmul v12.4s, v16.4s, v14.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x6e33dcaf // fmul v15.4s, v5.4s, v19.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 1904(R3), F15
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	FMOVQ 1888(R3), F24
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 1872(R3), F20
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ 1856(R3), F23
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 1840(R3), F13
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	FMOVQ 1824(R3), F27
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
 	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4ea6d566 // fsub v6.4s, v11.4s, v6.4s
-	WORD $0x6e28df4b // fmul v11.4s, v26.4s, v8.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x6e2ddd8b // fmul v11.4s, v12.4s, v13.4s
-	WORD $0x6e35ddec // fmul v12.4s, v15.4s, v21.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e38de2c // fmul v12.4s, v17.4s, v24.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e36deec // fmul v12.4s, v23.4s, v22.4s
+	WORD $0x6e34decc // fmul v12.4s, v22.4s, v20.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e38df6c // fmul v12.4s, v27.4s, v24.4s
-	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e3ddf8f // fmul v15.4s, v28.4s, v29.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e37df8c // fmul v12.4s, v28.4s, v23.4s
+	WORD $0x6e2ddfd0 // fmul v16.4s, v30.4s, v13.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 192(R3), F11
-	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
-	FMOVQ 176(R3), F15
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
+	FMOVQ 272(R3), F11
+	WORD $0x6e35dd6c // fmul v12.4s, v11.4s, v21.4s
+	FMOVQ 256(R3), F16
+	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 160(R3), F17
-	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e28dd73 // fmul v19.4s, v11.4s, v8.4s
-	WORD $0x6e2addf7 // fmul v23.4s, v15.4s, v10.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e29d417 // fadd v23.4s, v0.4s, v9.4s
+	FMOVQ 240(R3), F17
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
+	WORD $0x6e2ade16 // fmul v22.4s, v16.4s, v10.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e24de36 // fmul v22.4s, v17.4s, v4.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e28d456 // fadd v22.4s, v2.4s, v8.4s
 	FMOVQ 64(R2), F25
-	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
-	FMOVQ 96(R3), F27
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-	FMOVQ 0(R2), F28
-	WORD $0x6e37ff97 // fdiv v23.4s, v28.4s, v23.4s
+	WORD $0x6eb9e6da // fcmgt v26.4s, v22.4s, v25.4s
+	FMOVQ 1808(R3), F28
+	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
+	FMOVQ 0(R2), F29
+	WORD $0x6e36ffb6 // fdiv v22.4s, v29.4s, v22.4s
 	VMOVI $0, V30.B16
-	WORD $0x6eba1efe // bit v30.16b, v23.16b, v26.16b
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	FMOVQ 272(R2), F23
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x6eba1ede // bit v30.16b, v22.16b, v26.16b
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 272(R2), F22
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
 	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e26dd3a // fmul v26.4s, v9.4s, v6.4s
-	WORD $0x6e25dcf7 // fmul v23.4s, v7.4s, v5.4s
-	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
-	WORD $0x6e25dc1a // fmul v26.4s, v0.4s, v5.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x6e26dd1a // fmul v26.4s, v8.4s, v6.4s
+	WORD $0x6e25dcf6 // fmul v22.4s, v7.4s, v5.4s
+	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
+	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
 	WORD $0x6e26dcf9 // fmul v25.4s, v7.4s, v6.4s
 	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	WORD $0x6e29dc1a // fmul v26.4s, v0.4s, v9.4s
-	WORD $0x6e27dcfc // fmul v28.4s, v7.4s, v7.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e28dc5a // fmul v26.4s, v2.4s, v8.4s
+	WORD $0x6e27dcfd // fmul v29.4s, v7.4s, v7.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e3affda // fdiv v26.4s, v30.4s, v26.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4eb7d597 // fsub v23.4s, v12.4s, v23.4s
-	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
-	FMOVQ 1264(R3), F26
-	FMOVQ 1392(R3), F28
-	WORD $0x4e3cd751 // fadd v17.4s, v26.4s, v28.4s
-	FMOVQ 1616(R3), F28
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	FMOVQ 1600(R3), F26
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x4eb9d659 // fsub v25.4s, v18.4s, v25.4s
+	FMOVQ 1280(R3), F26
+	FMOVQ 1408(R3), F29
+	WORD $0x4e3dd751 // fadd v17.4s, v26.4s, v29.4s
+	FMOVQ 1632(R3), F29
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	FMOVQ 1616(R3), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ 1488(R3), F26
+	FMOVQ 1504(R3), F26
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e31de3c // fmul v28.4s, v17.4s, v17.4s
-	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
-	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x6ebde75a // fcmgt v26.4s, v26.4s, v29.4s
+	WORD $0x4e3a1f9d // and v29.16b, v28.16b, v26.16b
+	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip16
-	WORD $0x6ea0e52f // fcmgt v15.4s, v9.4s, v0.4s
-	WORD $0x4e2f1f8f // and v15.16b, v28.16b, v15.16b
-	WORD $0x6eaf1d20 // bit v0.16b, v9.16b, v15.16b
-	FMOVQ 128(R2), F9
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x6ea2e510 // fcmgt v16.4s, v8.4s, v2.4s
+	WORD $0x4e301fb0 // and v16.16b, v29.16b, v16.16b
+	WORD $0x6eb01d02 // bit v2.16b, v8.16b, v16.16b
+	FMOVQ 128(R2), F8
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e22ffc2 // fdiv v2.4s, v30.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4ea6d585 // fsub v5.4s, v12.4s, v6.4s
-	WORD $0x4ea0d660 // fsub v0.4s, v19.4s, v0.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6eb1e4c7 // fcmgt v7.4s, v6.4s, v17.4s
 	WORD $0x6e26fe26 // fdiv v6.4s, v17.4s, v6.4s
-	WORD $0x6e26dcaf // fmul v15.4s, v5.4s, v6.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6ea71de5 // bit v5.16b, v15.16b, v7.16b
-	WORD $0x6ea71cc0 // bit v0.16b, v6.16b, v7.16b
+	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6ea71e05 // bit v5.16b, v16.16b, v7.16b
+	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
 neon_after17:
-	WORD $0x6eba1cb7 // bit v23.16b, v5.16b, v26.16b
-	WORD $0x6eba1c19 // bit v25.16b, v0.16b, v26.16b
-	WORD $0x6e37de40 // fmul v0.4s, v18.4s, v23.4s
-	WORD $0x6e37de05 // fmul v5.4s, v16.4s, v23.4s
-	WORD $0x6e37de86 // fmul v6.4s, v20.4s, v23.4s
-	WORD $0x6e39dd07 // fmul v7.4s, v8.4s, v25.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6eba1cb6 // bit v22.16b, v5.16b, v26.16b
+	WORD $0x6eba1c59 // bit v25.16b, v2.16b, v26.16b
+	WORD $0x6e36dea2 // fmul v2.4s, v21.4s, v22.4s
+	WORD $0x6e36ddc5 // fmul v5.4s, v14.4s, v22.4s
+	WORD $0x6e36de66 // fmul v6.4s, v19.4s, v22.4s
+	WORD $0x6e39dd27 // fmul v7.4s, v9.4s, v25.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x6e39dd47 // fmul v7.4s, v10.4s, v25.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6e39dc87 // fmul v7.4s, v4.4s, v25.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4eacd6e7 // fsub v7.4s, v23.4s, v12.4s
-	WORD $0x4eb3d729 // fsub v9.4s, v25.4s, v19.4s
-	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
-	WORD $0x6e27de0f // fmul v15.4s, v16.4s, v7.4s
-	WORD $0x6e27de90 // fmul v16.4s, v20.4s, v7.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4eacd6c7 // fsub v7.4s, v22.4s, v12.4s
+	WORD $0x4eb2d728 // fsub v8.4s, v25.4s, v18.4s
+	WORD $0x6e27deac // fmul v12.4s, v21.4s, v7.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x6e27de70 // fmul v16.4s, v19.4s, v7.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	FMOVQ 800(R3), F12
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	FMOVQ 768(R3), F15
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	FMOVQ 784(R3), F16
+	FMOVQ 816(R3), F12
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	FMOVQ 784(R3), F14
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	FMOVQ 800(R3), F16
 	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 1568(R3), F17
+	FMOVQ 1584(R3), F17
 	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 1536(R3), F18
-	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
-	FMOVQ 1504(R3), F19
+	FMOVQ 1552(R3), F18
+	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
+	FMOVQ 1520(R3), F19
 	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
-	FMOVQ 848(R3), F20
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 816(R3), F20
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	FMOVQ 832(R3), F20
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 1584(R3), F20
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	FMOVQ 1552(R3), F23
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
-	FMOVQ 1520(R3), F25
+	FMOVQ 864(R3), F21
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	FMOVQ 832(R3), F21
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	FMOVQ 848(R3), F21
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	FMOVQ 1600(R3), F21
+	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	FMOVQ 1568(R3), F22
+	WORD $0x4eaad6ca // fsub v10.4s, v22.4s, v10.4s
+	FMOVQ 1536(R3), F25
 	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	FMOVQ 2000(R3), F26
+	FMOVQ 2032(R3), F26
 	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	FMOVQ 2128(R3), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 2112(R3), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	FMOVQ 240(R2), F13
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	FMOVQ 2016(R3), F21
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	FMOVQ 2096(R3), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 2080(R3), F22
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
-	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
-	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
-	FMOVQ 2032(R3), F22
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 2048(R3), F22
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 2064(R3), F22
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	FMOVQ 2160(R3), F15
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ 2144(R3), F15
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 240(R2), F15
+	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
+	FMOVQ 2048(R3), F20
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	FMOVQ 2128(R3), F23
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ 2112(R3), F23
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x6e2f1d08 // eor v8.16b, v8.16b, v15.16b
+	FMOVQ 2064(R3), F23
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 2080(R3), F23
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ 2096(R3), F23
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 neon_after9:
-	FMOVQ 1568(R3), F9
-	WORD $0x6ebb1d89 // bit v9.16b, v12.16b, v27.16b
-	FMOVQ 1536(R3), F11
-	WORD $0x6ebb1deb // bit v11.16b, v15.16b, v27.16b
-	FMOVQ 1504(R3), F12
-	WORD $0x6ebb1e0c // bit v12.16b, v16.16b, v27.16b
-	FMOVQ 1728(R3), F13
-	WORD $0x6ebb1c2d // bit v13.16b, v1.16b, v27.16b
+	FMOVQ 1808(R3), F8
+	FMOVQ 1584(R3), F11
+	WORD $0x6ea81d8b // bit v11.16b, v12.16b, v8.16b
+	FMOVQ 1552(R3), F12
+	WORD $0x6ea81dcc // bit v12.16b, v14.16b, v8.16b
+	FMOVQ 1520(R3), F14
+	WORD $0x6ea81e0e // bit v14.16b, v16.16b, v8.16b
+	FMOVQ 1744(R3), F15
+	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
+	FMOVQ 1728(R3), F3
+	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
 	FMOVQ 1712(R3), F1
-	WORD $0x6ebb1c61 // bit v1.16b, v3.16b, v27.16b
-	FMOVQ 1696(R3), F3
-	WORD $0x6ebb1c43 // bit v3.16b, v2.16b, v27.16b
-	FMOVQ 1584(R3), F2
-	WORD $0x6ebb1d02 // bit v2.16b, v8.16b, v27.16b
-	FMOVQ 1552(R3), F8
-	WORD $0x6ebb1d48 // bit v8.16b, v10.16b, v27.16b
-	FMOVQ 1520(R3), F10
-	WORD $0x6ebb1c8a // bit v10.16b, v4.16b, v27.16b
-	FMOVQ 1680(R3), F4
-	WORD $0x6ebb1ea4 // bit v4.16b, v21.16b, v27.16b
-	FMOVQ 1664(R3), F15
-	WORD $0x6ebb1dcf // bit v15.16b, v14.16b, v27.16b
-	FMOVQ 1648(R3), F14
-	WORD $0x6ebb1cee // bit v14.16b, v7.16b, v27.16b
-	FMOVQ 1632(R3), F7
-	FMOVQ 256(R3), F16
-	WORD $0x6ebb1cf0 // bit v16.16b, v7.16b, v27.16b
+	WORD $0x6ea81c01 // bit v1.16b, v0.16b, v8.16b
+	FMOVQ 1600(R3), F0
+	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
+	FMOVQ 1568(R3), F9
+	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
+	FMOVQ 1536(R3), F10
+	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
+	FMOVQ 1696(R3), F4
+	WORD $0x6ea81e84 // bit v4.16b, v20.16b, v8.16b
+	FMOVQ 1680(R3), F16
+	WORD $0x6ea81db0 // bit v16.16b, v13.16b, v8.16b
+	FMOVQ 1664(R3), F13
+	WORD $0x6ea81ced // bit v13.16b, v7.16b, v8.16b
+	FMOVQ 1648(R3), F7
+	FMOVQ 224(R3), F17
+	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
+	FMOVQ 1792(R3), F7
+	FMOVQ 208(R3), F18
+	WORD $0x6ea81cf2 // bit v18.16b, v7.16b, v8.16b
 	FMOVQ 1776(R3), F7
-	FMOVQ 240(R3), F17
-	WORD $0x6ebb1cf1 // bit v17.16b, v7.16b, v27.16b
+	FMOVQ 192(R3), F19
+	WORD $0x6ea81cf3 // bit v19.16b, v7.16b, v8.16b
 	FMOVQ 1760(R3), F7
-	FMOVQ 224(R3), F18
-	WORD $0x6ebb1cf2 // bit v18.16b, v7.16b, v27.16b
-	FMOVQ 1744(R3), F7
-	FMOVQ 208(R3), F19
-	WORD $0x6ebb1cf3 // bit v19.16b, v7.16b, v27.16b
-	FMOVQ 192(R3), F7
-	WORD $0x6ebb1c07 // bit v7.16b, v0.16b, v27.16b
-	FMOVQ 176(R3), F0
-	WORD $0x6ebb1ca0 // bit v0.16b, v5.16b, v27.16b
-	FMOVQ 160(R3), F5
-	WORD $0x6ebb1cc5 // bit v5.16b, v6.16b, v27.16b
-	FMOVQ 128(R3), F6
-	FMOVQ 144(R3), F20
-	WORD $0x4e9458c6 // uzp2 v6.4s, v6.4s, v20.4s
-	FMOVQ 1264(R3), F20
-	FMOVQ 1616(R3), F21
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
-	FMOVQ 1392(R3), F23
-	FMOVQ 1600(R3), F24
+	FMOVQ 176(R3), F20
+	WORD $0x6ea81cf4 // bit v20.16b, v7.16b, v8.16b
+	FMOVQ 272(R3), F7
+	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
+	FMOVQ 256(R3), F2
+	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
+	FMOVQ 240(R3), F5
+	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
+	FMOVQ 144(R3), F6
+	FMOVQ 160(R3), F8
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ 1280(R3), F8
+	FMOVQ 1632(R3), F21
+	WORD $0x4e953916 // zip1 v22.4s, v8.4s, v21.4s
+	FMOVQ 1408(R3), F23
+	FMOVQ 1616(R3), F24
 	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
 	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
 	FMOVQ F26, 0(R15)
 	WORD $0x4e997ad6 // zip2 v22.4s, v22.4s, v25.4s
 	FMOVQ F22, 64(R15)
-	WORD $0x4e957a94 // zip2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e957908 // zip2 v8.4s, v8.4s, v21.4s
 	WORD $0x4e987af5 // zip2 v21.4s, v23.4s, v24.4s
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e953916 // zip1 v22.4s, v8.4s, v21.4s
 	FMOVQ F22, 128(R15)
-	WORD $0x4e957a94 // zip2 v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 192(R15)
-	WORD $0x4e8538f4 // zip1 v20.4s, v7.4s, v5.4s
-	WORD $0x4e903815 // zip1 v21.4s, v0.4s, v16.4s
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
+	WORD $0x4e957908 // zip2 v8.4s, v8.4s, v21.4s
+	FMOVQ F8, 192(R15)
+	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
+	WORD $0x4e913855 // zip1 v21.4s, v2.4s, v17.4s
+	WORD $0x4e953916 // zip1 v22.4s, v8.4s, v21.4s
 	FMOVQ F22, 16(R15)
-	WORD $0x4e957a94 // zip2 v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 80(R15)
+	WORD $0x4e957908 // zip2 v8.4s, v8.4s, v21.4s
+	FMOVQ F8, 80(R15)
 	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
-	WORD $0x4e907800 // zip2 v0.4s, v0.4s, v16.4s
-	WORD $0x4e8038a7 // zip1 v7.4s, v5.4s, v0.4s
+	WORD $0x4e917842 // zip2 v2.4s, v2.4s, v17.4s
+	WORD $0x4e8238a7 // zip1 v7.4s, v5.4s, v2.4s
 	FMOVQ F7, 144(R15)
-	WORD $0x4e8078a0 // zip2 v0.4s, v5.4s, v0.4s
-	FMOVQ F0, 208(R15)
-	WORD $0x4e933a20 // zip1 v0.4s, v17.4s, v19.4s
-	FMOVQ 1472(R3), F5
-	WORD $0x4e853a47 // zip1 v7.4s, v18.4s, v5.4s
-	WORD $0x4e873810 // zip1 v16.4s, v0.4s, v7.4s
-	FMOVQ F16, 32(R15)
-	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 96(R15)
-	WORD $0x4e937a20 // zip2 v0.4s, v17.4s, v19.4s
-	WORD $0x4e857a45 // zip2 v5.4s, v18.4s, v5.4s
-	WORD $0x4e853807 // zip1 v7.4s, v0.4s, v5.4s
+	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
+	FMOVQ F2, 208(R15)
+	WORD $0x4e943a42 // zip1 v2.4s, v18.4s, v20.4s
+	FMOVQ 1488(R3), F5
+	WORD $0x4e853a67 // zip1 v7.4s, v19.4s, v5.4s
+	WORD $0x4e873848 // zip1 v8.4s, v2.4s, v7.4s
+	FMOVQ F8, 32(R15)
+	WORD $0x4e877842 // zip2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 96(R15)
+	WORD $0x4e947a42 // zip2 v2.4s, v18.4s, v20.4s
+	WORD $0x4e857a65 // zip2 v5.4s, v19.4s, v5.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
 	FMOVQ F7, 160(R15)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 224(R15)
-	FMOVQ 1440(R3), F0
-	FMOVQ 1456(R3), F5
-	WORD $0x4e853807 // zip1 v7.4s, v0.4s, v5.4s
-	FMOVQ 1424(R3), F16
-	WORD $0x4e863a11 // zip1 v17.4s, v16.4s, v6.4s
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 224(R15)
+	FMOVQ 1456(R3), F2
+	FMOVQ 1472(R3), F5
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ 1440(R3), F8
+	WORD $0x4e863911 // zip1 v17.4s, v8.4s, v6.4s
 	WORD $0x4e9138f2 // zip1 v18.4s, v7.4s, v17.4s
 	FMOVQ F18, 48(R15)
 	WORD $0x4e9178e7 // zip2 v7.4s, v7.4s, v17.4s
 	FMOVQ F7, 112(R15)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	WORD $0x4e867a05 // zip2 v5.4s, v16.4s, v6.4s
-	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e867905 // zip2 v5.4s, v8.4s, v6.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	FMOVQ F6, 176(R15)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 240(R15)
-	WORD $0x4e8c3920 // zip1 v0.4s, v9.4s, v12.4s
-	WORD $0x4e8d3965 // zip1 v5.4s, v11.4s, v13.4s
-	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 240(R15)
+	WORD $0x4e8e3962 // zip1 v2.4s, v11.4s, v14.4s
+	WORD $0x4e8f3985 // zip1 v5.4s, v12.4s, v15.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	MADD R6, R12, R13, R15
 	FMOVQ F6, 0(R15)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 48(R15)
-	WORD $0x4e8c7920 // zip2 v0.4s, v9.4s, v12.4s
-	WORD $0x4e8d7965 // zip2 v5.4s, v11.4s, v13.4s
-	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 48(R15)
+	WORD $0x4e8e7962 // zip2 v2.4s, v11.4s, v14.4s
+	WORD $0x4e8f7985 // zip2 v5.4s, v12.4s, v15.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	FMOVQ F6, 96(R15)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 144(R15)
-	WORD $0x4e823820 // zip1 v0.4s, v1.4s, v2.4s
-	WORD $0x4e883865 // zip1 v5.4s, v3.4s, v8.4s
-	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 144(R15)
+	WORD $0x4e803862 // zip1 v2.4s, v3.4s, v0.4s
+	WORD $0x4e893825 // zip1 v5.4s, v1.4s, v9.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	FMOVQ F6, 16(R15)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 64(R15)
-	WORD $0x4e827820 // zip2 v0.4s, v1.4s, v2.4s
-	WORD $0x4e887861 // zip2 v1.4s, v3.4s, v8.4s
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 64(R15)
+	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
+	WORD $0x4e897821 // zip2 v1.4s, v1.4s, v9.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 112(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(R15)
-	WORD $0x4e8f3940 // zip1 v0.4s, v10.4s, v15.4s
-	WORD $0x4e8e3881 // zip1 v1.4s, v4.4s, v14.4s
+	WORD $0x4e903940 // zip1 v0.4s, v10.4s, v16.4s
+	WORD $0x4e8d3881 // zip1 v1.4s, v4.4s, v13.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 32(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 80(R15)
-	WORD $0x4e8f7940 // zip2 v0.4s, v10.4s, v15.4s
-	WORD $0x4e8e7881 // zip2 v1.4s, v4.4s, v14.4s
+	WORD $0x4e907940 // zip2 v0.4s, v10.4s, v16.4s
+	WORD $0x4e8d7881 // zip2 v1.4s, v4.4s, v13.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 128(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -3667,7 +3685,7 @@ neon_skip2:
 	VMOVI $0, V13.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V8.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V2.B16
 	B neon_after3
@@ -3697,50 +3715,50 @@ neon_skip10:
 	VMOVI $0, V3.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V27.B16
 	VMOVI $0, V20.B16
-	VMOVI $0, V13.B16
+	VMOVI $0, V22.B16
 	VMOVI $0, V14.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V18.B16
 	VMOVI $0, V17.B16
 	B neon_after11
 neon_skip12:
-	VMOVI $0, V17.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V18.B16
+	VMOVI $0, V17.B16
 	B neon_after13
 neon_skip14:
-	VMOVI $0, V9.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V20.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V19.B16
 	B neon_after15
 neon_skip16:
 	VMOVI $0, V5.B16
-	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	B neon_after17
 neon_skip8:
 	VMOVI $0, V31.B16
-	FMOVQ F31, 1632(R3)
+	FMOVQ F31, 1648(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 1792(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 1776(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 1760(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1744(R3)
-	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V16.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V7.B16
 	B neon_after9
 pause:

@@ -803,6 +803,7 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 	v8 := p.soft.scale
 	v9 := p.soft.leak
 	v10 := p.relax
+	v11 := p.progress
 	var pinvH float32
 	pinvH = v6
 	var psoftrate float32
@@ -813,19 +814,21 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 	psoftleak = v9
 	var prelax bool
 	prelax = v10
-	v16 := int64(len(rows))
+	var pprogress float32
+	pprogress = v11
+	v18 := int64(len(rows))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v16 && v16 <= 1073741824 &&
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v18 && v18 <= 1073741824 &&
 		0 < len(movers) && len(movers) <= 8388608 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(output)), len(output)*48) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128)
-	for i < v16 {
-		stop := v16
+	for i < v18 {
+		stop := v18
 		if usable {
-			count := min(v16-i, 256)
+			count := min(v18-i, 256)
 			count = min(count, int64(len(totals))-i)
 			count = min(count, int64(len(output))-i)
 			count = min(count, int64(len(rows))-i)
@@ -846,6 +849,7 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 					psoftleak7                float32
 					pinvH8                    float32
 					prelax9                   bool
+					pprogress10               float32
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.totals0 = unsafe.Pointer(&totals[i])
@@ -858,902 +862,919 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 				frame.psoftleak7 = psoftleak
 				frame.pinvH8 = pinvH
 				frame.prelax9 = prelax
+				frame.pprogress10 = pprogress
 				exited := weftvec3_solveContacts(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v16, i+lanes)
+			stop = min(v18, i+lanes)
 		}
 		for ; i < stop; i++ {
 			_ = &rows[i]
 			_ = &totals[i]
-			v24 := int64(rows[i].link.a)
-			_ = &movers[v24]
-			v25 := movers[v24].turn.X
-			v26 := movers[v24].turn.Y
-			v27 := movers[v24].turn.Z
-			v28 := movers[v24].velocity.linear.X
-			v29 := movers[v24].velocity.linear.Y
-			v30 := movers[v24].velocity.linear.Z
-			v31 := movers[v24].velocity.angular.X
-			v32 := movers[v24].velocity.angular.Y
-			v33 := movers[v24].velocity.angular.Z
-			v34 := movers[v24].shift.X
-			v35 := movers[v24].shift.Y
-			v36 := movers[v24].shift.Z
-			v37 := movers[v24].invMass.X
-			v38 := movers[v24].invMass.Y
-			v39 := movers[v24].invMass.Z
-			v40 := movers[v24].tensor.XX
-			v41 := movers[v24].tensor.YY
-			v42 := movers[v24].tensor.ZZ
-			v43 := movers[v24].tensor.XY
-			v44 := movers[v24].tensor.XZ
-			v45 := movers[v24].tensor.YZ
-			v46 := int64(rows[i].link.b)
-			_ = &movers[v46]
-			v47 := movers[v46].turn.X
-			v48 := movers[v46].turn.Y
-			v49 := movers[v46].turn.Z
-			v50 := movers[v46].velocity.linear.X
-			v51 := movers[v46].velocity.linear.Y
-			v52 := movers[v46].velocity.linear.Z
-			v53 := movers[v46].velocity.angular.X
-			v54 := movers[v46].velocity.angular.Y
-			v55 := movers[v46].velocity.angular.Z
-			v56 := movers[v46].shift.X
-			v57 := movers[v46].shift.Y
-			v58 := movers[v46].shift.Z
-			v59 := movers[v46].invMass.X
-			v60 := movers[v46].invMass.Y
-			v61 := movers[v46].invMass.Z
-			v62 := movers[v46].tensor.XX
-			v63 := movers[v46].tensor.YY
-			v64 := movers[v46].tensor.ZZ
-			v65 := movers[v46].tensor.XY
-			v66 := movers[v46].tensor.XZ
-			v67 := movers[v46].tensor.YZ
+			v26 := int64(rows[i].link.a)
+			_ = &movers[v26]
+			v27 := movers[v26].turn.X
+			v28 := movers[v26].turn.Y
+			v29 := movers[v26].turn.Z
+			v30 := movers[v26].velocity.linear.X
+			v31 := movers[v26].velocity.linear.Y
+			v32 := movers[v26].velocity.linear.Z
+			v33 := movers[v26].velocity.angular.X
+			v34 := movers[v26].velocity.angular.Y
+			v35 := movers[v26].velocity.angular.Z
+			v36 := movers[v26].shift.X
+			v37 := movers[v26].shift.Y
+			v38 := movers[v26].shift.Z
+			v39 := movers[v26].invMass.X
+			v40 := movers[v26].invMass.Y
+			v41 := movers[v26].invMass.Z
+			v42 := movers[v26].tensor.XX
+			v43 := movers[v26].tensor.YY
+			v44 := movers[v26].tensor.ZZ
+			v45 := movers[v26].tensor.XY
+			v46 := movers[v26].tensor.XZ
+			v47 := movers[v26].tensor.YZ
+			v48 := int64(rows[i].link.b)
+			_ = &movers[v48]
+			v49 := movers[v48].turn.X
+			v50 := movers[v48].turn.Y
+			v51 := movers[v48].turn.Z
+			v52 := movers[v48].velocity.linear.X
+			v53 := movers[v48].velocity.linear.Y
+			v54 := movers[v48].velocity.linear.Z
+			v55 := movers[v48].velocity.angular.X
+			v56 := movers[v48].velocity.angular.Y
+			v57 := movers[v48].velocity.angular.Z
+			v58 := movers[v48].shift.X
+			v59 := movers[v48].shift.Y
+			v60 := movers[v48].shift.Z
+			v61 := movers[v48].invMass.X
+			v62 := movers[v48].invMass.Y
+			v63 := movers[v48].invMass.Z
+			v64 := movers[v48].tensor.XX
+			v65 := movers[v48].tensor.YY
+			v66 := movers[v48].tensor.ZZ
+			v67 := movers[v48].tensor.XY
+			v68 := movers[v48].tensor.XZ
+			v69 := movers[v48].tensor.YZ
 			var avelocitylinearX float32
-			avelocitylinearX = v28
+			avelocitylinearX = v30
 			var avelocitylinearY float32
-			avelocitylinearY = v29
+			avelocitylinearY = v31
 			var avelocitylinearZ float32
-			avelocitylinearZ = v30
+			avelocitylinearZ = v32
 			var avelocityangularX float32
-			avelocityangularX = v31
+			avelocityangularX = v33
 			var avelocityangularY float32
-			avelocityangularY = v32
+			avelocityangularY = v34
 			var avelocityangularZ float32
-			avelocityangularZ = v33
+			avelocityangularZ = v35
 			var bvelocitylinearX float32
-			bvelocitylinearX = v50
+			bvelocitylinearX = v52
 			var bvelocitylinearY float32
-			bvelocitylinearY = v51
+			bvelocitylinearY = v53
 			var bvelocitylinearZ float32
-			bvelocitylinearZ = v52
+			bvelocitylinearZ = v54
 			var bvelocityangularX float32
-			bvelocityangularX = v53
+			bvelocityangularX = v55
 			var bvelocityangularY float32
-			bvelocityangularY = v54
+			bvelocityangularY = v56
 			var bvelocityangularZ float32
-			bvelocityangularZ = v55
+			bvelocityangularZ = v57
 			var leverage float32
 			leverage = 0
-			v81 := float32(v37 * rows[i].normal.X)
-			v82 := float32(v38 * rows[i].normal.Y)
-			v83 := float32(v39 * rows[i].normal.Z)
-			v84 := float32(v59 * rows[i].normal.X)
-			v85 := float32(v60 * rows[i].normal.Y)
-			v86 := float32(v61 * rows[i].normal.Z)
-			v87 := (float32((v81+v84)*rows[i].normal.X) + float32((v82+v85)*rows[i].normal.Y)) + float32((v83+v86)*rows[i].normal.Z)
-			v88 := (float32((v28-v50)*rows[i].normal.X) + float32((v29-v51)*rows[i].normal.Y)) + float32((v30-v52)*rows[i].normal.Z)
-			v89 := (float32((v34-v56)*rows[i].normal.X) + float32((v35-v57)*rows[i].normal.Y)) + float32((v36-v58)*rows[i].normal.Z)
+			v83 := float32(v39 * rows[i].normal.X)
+			v84 := float32(v40 * rows[i].normal.Y)
+			v85 := float32(v41 * rows[i].normal.Z)
+			v86 := float32(v61 * rows[i].normal.X)
+			v87 := float32(v62 * rows[i].normal.Y)
+			v88 := float32(v63 * rows[i].normal.Z)
+			v89 := (float32((v83+v86)*rows[i].normal.X) + float32((v84+v87)*rows[i].normal.Y)) + float32((v85+v88)*rows[i].normal.Z)
+			v90 := (float32((v30-v52)*rows[i].normal.X) + float32((v31-v53)*rows[i].normal.Y)) + float32((v32-v54)*rows[i].normal.Z)
+			v91 := (float32((v36-v58)*rows[i].normal.X) + float32((v37-v59)*rows[i].normal.Y)) + float32((v38-v60)*rows[i].normal.Z)
 			var sum float32
 			sum = 0
-			v91 := rows[i].points[0].armA.X
-			v92 := rows[i].points[0].armA.Y
-			v93 := rows[i].points[0].armA.Z
-			v94 := (float32(v40*v91) + float32(v43*v92)) + float32(v44*v93)
-			v95 := (float32(v43*v91) + float32(v41*v92)) + float32(v45*v93)
-			v96 := (float32(v44*v91) + float32(v45*v92)) + float32(v42*v93)
-			v97 := rows[i].points[0].armB.X
-			v98 := rows[i].points[0].armB.Y
-			v99 := rows[i].points[0].armB.Z
-			v100 := (float32(v62*v97) + float32(v65*v98)) + float32(v66*v99)
-			v101 := (float32(v65*v97) + float32(v63*v98)) + float32(v67*v99)
-			v102 := (float32(v66*v97) + float32(v67*v98)) + float32(v64*v99)
-			v103 := (v87 + ((float32(v94*rows[i].points[0].armA.X) + float32(v95*rows[i].points[0].armA.Y)) + float32(v96*rows[i].points[0].armA.Z))) + ((float32(v100*rows[i].points[0].armB.X) + float32(v101*rows[i].points[0].armB.Y)) + float32(v102*rows[i].points[0].armB.Z))
+			v93 := rows[i].points[0].armA.X
+			v94 := rows[i].points[0].armA.Y
+			v95 := rows[i].points[0].armA.Z
+			v96 := (float32(v42*v93) + float32(v45*v94)) + float32(v46*v95)
+			v97 := (float32(v45*v93) + float32(v43*v94)) + float32(v47*v95)
+			v98 := (float32(v46*v93) + float32(v47*v94)) + float32(v44*v95)
+			v99 := rows[i].points[0].armB.X
+			v100 := rows[i].points[0].armB.Y
+			v101 := rows[i].points[0].armB.Z
+			v102 := (float32(v64*v99) + float32(v67*v100)) + float32(v68*v101)
+			v103 := (float32(v67*v99) + float32(v65*v100)) + float32(v69*v101)
+			v104 := (float32(v68*v99) + float32(v69*v100)) + float32(v66*v101)
+			v105 := (v89 + ((float32(v96*rows[i].points[0].armA.X) + float32(v97*rows[i].points[0].armA.Y)) + float32(v98*rows[i].points[0].armA.Z))) + ((float32(v102*rows[i].points[0].armB.X) + float32(v103*rows[i].points[0].armB.Y)) + float32(v104*rows[i].points[0].armB.Z))
 			var v float32
 			v = 0
 		out:
 			switch {
 			default:
-				if 1e-36 < v103 {
-					v = float32(1 / v103)
+				if 1e-36 < v105 {
+					v = float32(1 / v105)
 					break out
 				}
 				v = 0
 				break out
 			}
-			v106 := v
-			v107 := (v89 + ((float32(rows[i].points[0].armA.X*v25) + float32(rows[i].points[0].armA.Y*v26)) + float32(rows[i].points[0].armA.Z*v27))) - ((float32(rows[i].points[0].armB.X*v47) + float32(rows[i].points[0].armB.Y*v48)) + float32(rows[i].points[0].armB.Z*v49))
-			v108 := rows[i].points[0].gap + v107
-			v109 := ((v88 + float32(v87*0)) + ((float32(rows[i].points[0].armA.X*v31) + float32(rows[i].points[0].armA.Y*v32)) + float32(rows[i].points[0].armA.Z*v33))) - ((float32(rows[i].points[0].armB.X*v53) + float32(rows[i].points[0].armB.Y*v54)) + float32(rows[i].points[0].armB.Z*v55))
-			v110 := totals[i].ContactForces.Normal[0]
-			v111 := float32(v108 * psoftrate)
-			var v_112 float32
-			v_112 = 0
-		out_113:
+			v108 := v
+			v109 := (v91 + ((float32(rows[i].points[0].armA.X*v27) + float32(rows[i].points[0].armA.Y*v28)) + float32(rows[i].points[0].armA.Z*v29))) - ((float32(rows[i].points[0].armB.X*v49) + float32(rows[i].points[0].armB.Y*v50)) + float32(rows[i].points[0].armB.Z*v51))
+			v110 := rows[i].points[0].gap + v109
+			v111 := ((v90 + float32(v89*0)) + ((float32(rows[i].points[0].armA.X*v33) + float32(rows[i].points[0].armA.Y*v34)) + float32(rows[i].points[0].armA.Z*v35))) - ((float32(rows[i].points[0].armB.X*v55) + float32(rows[i].points[0].armB.Y*v56)) + float32(rows[i].points[0].armB.Z*v57))
+			v112 := totals[i].ContactForces.Normal[0]
+			v113 := float32(v110 * psoftrate)
+			var v_114 float32
+			v_114 = 0
+		out_115:
 			switch {
 			default:
-				if v111 < -3 {
-					v_112 = -3
-					break out_113
+				if v113 < -3 {
+					v_114 = -3
+					break out_115
 				}
-				v_112 = v111
-				break out_113
+				v_114 = v113
+				break out_115
 			}
-			v114 := v_112
-			v115 := psoftscale
-			v116 := psoftleak
+			v116 := v_114
+			v117 := psoftscale
+			v118 := psoftleak
 			var softscale float32
-			softscale = v115
+			softscale = v117
 			var softleak float32
-			softleak = v116
+			softleak = v118
 			var bias float32
-			bias = v114
-			if 0 < v108 {
-				v120 := float32(v108 * pinvH)
+			bias = v116
+			if 0 < v110 {
+				v122 := float32(v110 * pinvH)
 				softscale = 1
 				softleak = 0
-				bias = v120
+				bias = v122
 			}
-			v121 := (-float32(float32(softscale*v106) * (v109 + bias))) - float32(softleak*v110)
-			v122 := -v110
-			var v_123 float32
-			v_123 = 0
-		out_124:
+			v123 := (-float32(float32(softscale*v108) * (v111 + bias))) - float32(softleak*v112)
+			v124 := -v112
+			var v_125 float32
+			v_125 = 0
+		out_126:
 			switch {
 			default:
-				if v121 < v122 {
-					v_123 = v122
-					break out_124
+				if v123 < v124 {
+					v_125 = v124
+					break out_126
 				}
-				v_123 = v121
-				break out_124
+				v_125 = v123
+				break out_126
 			}
-			v125 := v_123
-			totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v125
-			v126 := v125 + 0
-			v127 := float32(totals[i].ContactForces.Normal[0]*rows[i].points[0].lever) + 0
-			sum = v126
-			leverage = v127
-			v128 := v31 + float32(v94*v125)
-			v129 := v32 + float32(v95*v125)
-			v130 := v33 + float32(v96*v125)
-			v131 := -v125
-			v132 := v53 + float32(v100*v131)
-			v133 := v54 + float32(v101*v131)
-			v134 := v55 + float32(v102*v131)
-			avelocityangularX = v128
-			avelocityangularY = v129
-			avelocityangularZ = v130
-			bvelocityangularX = v132
-			bvelocityangularY = v133
-			bvelocityangularZ = v134
-		out_135:
+			v127 := v_125
+			totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v127
+			v128 := v127 + 0
+			v129 := float32(totals[i].ContactForces.Normal[0]*rows[i].points[0].lever) + 0
+			sum = v128
+			leverage = v129
+			v130 := v33 + float32(v96*v127)
+			v131 := v34 + float32(v97*v127)
+			v132 := v35 + float32(v98*v127)
+			v133 := -v127
+			v134 := v55 + float32(v102*v133)
+			v135 := v56 + float32(v103*v133)
+			v136 := v57 + float32(v104*v133)
+			avelocityangularX = v130
+			avelocityangularY = v131
+			avelocityangularZ = v132
+			bvelocityangularX = v134
+			bvelocityangularY = v135
+			bvelocityangularZ = v136
+		out_137:
 			switch {
 			default:
 				if 1 >= rows[i].count {
-					break out_135
+					break out_137
 				}
-				v136 := rows[i].points[1].armA.X
-				v137 := rows[i].points[1].armA.Y
-				v138 := rows[i].points[1].armA.Z
-				v139 := (float32(v40*v136) + float32(v43*v137)) + float32(v44*v138)
-				v140 := (float32(v43*v136) + float32(v41*v137)) + float32(v45*v138)
-				v141 := (float32(v44*v136) + float32(v45*v137)) + float32(v42*v138)
-				v142 := rows[i].points[1].armB.X
-				v143 := rows[i].points[1].armB.Y
-				v144 := rows[i].points[1].armB.Z
-				v145 := (float32(v62*v142) + float32(v65*v143)) + float32(v66*v144)
-				v146 := (float32(v65*v142) + float32(v63*v143)) + float32(v67*v144)
-				v147 := (float32(v66*v142) + float32(v67*v143)) + float32(v64*v144)
-				v148 := (v87 + ((float32(v139*rows[i].points[1].armA.X) + float32(v140*rows[i].points[1].armA.Y)) + float32(v141*rows[i].points[1].armA.Z))) + ((float32(v145*rows[i].points[1].armB.X) + float32(v146*rows[i].points[1].armB.Y)) + float32(v147*rows[i].points[1].armB.Z))
-				var v_149 float32
-				v_149 = 0
-			out_150:
+				v138 := rows[i].points[1].armA.X
+				v139 := rows[i].points[1].armA.Y
+				v140 := rows[i].points[1].armA.Z
+				v141 := (float32(v42*v138) + float32(v45*v139)) + float32(v46*v140)
+				v142 := (float32(v45*v138) + float32(v43*v139)) + float32(v47*v140)
+				v143 := (float32(v46*v138) + float32(v47*v139)) + float32(v44*v140)
+				v144 := rows[i].points[1].armB.X
+				v145 := rows[i].points[1].armB.Y
+				v146 := rows[i].points[1].armB.Z
+				v147 := (float32(v64*v144) + float32(v67*v145)) + float32(v68*v146)
+				v148 := (float32(v67*v144) + float32(v65*v145)) + float32(v69*v146)
+				v149 := (float32(v68*v144) + float32(v69*v145)) + float32(v66*v146)
+				v150 := (v89 + ((float32(v141*rows[i].points[1].armA.X) + float32(v142*rows[i].points[1].armA.Y)) + float32(v143*rows[i].points[1].armA.Z))) + ((float32(v147*rows[i].points[1].armB.X) + float32(v148*rows[i].points[1].armB.Y)) + float32(v149*rows[i].points[1].armB.Z))
+				var v_151 float32
+				v_151 = 0
+			out_152:
 				switch {
 				default:
-					if 1e-36 < v148 {
-						v_149 = float32(1 / v148)
-						break out_150
+					if 1e-36 < v150 {
+						v_151 = float32(1 / v150)
+						break out_152
 					}
-					v_149 = 0
-					break out_150
+					v_151 = 0
+					break out_152
 				}
-				v151 := v_149
-				v152 := (v89 + ((float32(rows[i].points[1].armA.X*v25) + float32(rows[i].points[1].armA.Y*v26)) + float32(rows[i].points[1].armA.Z*v27))) - ((float32(rows[i].points[1].armB.X*v47) + float32(rows[i].points[1].armB.Y*v48)) + float32(rows[i].points[1].armB.Z*v49))
-				v153 := rows[i].points[1].gap + v152
-				v154 := ((v88 + float32(v126*v87)) + ((float32(rows[i].points[1].armA.X*v128) + float32(rows[i].points[1].armA.Y*v129)) + float32(rows[i].points[1].armA.Z*v130))) - ((float32(rows[i].points[1].armB.X*v132) + float32(rows[i].points[1].armB.Y*v133)) + float32(rows[i].points[1].armB.Z*v134))
-				v155 := totals[i].ContactForces.Normal[1]
-				v156 := float32(v153 * psoftrate)
-				var v_157 float32
-				v_157 = 0
-			out_158:
+				v153 := v_151
+				v154 := (v91 + ((float32(rows[i].points[1].armA.X*v27) + float32(rows[i].points[1].armA.Y*v28)) + float32(rows[i].points[1].armA.Z*v29))) - ((float32(rows[i].points[1].armB.X*v49) + float32(rows[i].points[1].armB.Y*v50)) + float32(rows[i].points[1].armB.Z*v51))
+				v155 := rows[i].points[1].gap + v154
+				v156 := ((v90 + float32(v128*v89)) + ((float32(rows[i].points[1].armA.X*v130) + float32(rows[i].points[1].armA.Y*v131)) + float32(rows[i].points[1].armA.Z*v132))) - ((float32(rows[i].points[1].armB.X*v134) + float32(rows[i].points[1].armB.Y*v135)) + float32(rows[i].points[1].armB.Z*v136))
+				v157 := totals[i].ContactForces.Normal[1]
+				v158 := float32(v155 * psoftrate)
+				var v_159 float32
+				v_159 = 0
+			out_160:
 				switch {
 				default:
-					if v156 < -3 {
-						v_157 = -3
-						break out_158
+					if v158 < -3 {
+						v_159 = -3
+						break out_160
 					}
-					v_157 = v156
-					break out_158
+					v_159 = v158
+					break out_160
 				}
-				v159 := v_157
-				v160 := psoftscale
-				v161 := psoftleak
-				var softscale_162 float32
-				softscale_162 = v160
-				var softleak_163 float32
-				softleak_163 = v161
-				var bias_164 float32
-				bias_164 = v159
-				if 0 < v153 {
-					v165 := float32(v153 * pinvH)
-					softscale_162 = 1
-					softleak_163 = 0
-					bias_164 = v165
+				v161 := v_159
+				v162 := psoftscale
+				v163 := psoftleak
+				var softscale_164 float32
+				softscale_164 = v162
+				var softleak_165 float32
+				softleak_165 = v163
+				var bias_166 float32
+				bias_166 = v161
+				if 0 < v155 {
+					v167 := float32(v155 * pinvH)
+					softscale_164 = 1
+					softleak_165 = 0
+					bias_166 = v167
 				}
-				v166 := (-float32(float32(softscale_162*v151) * (v154 + bias_164))) - float32(softleak_163*v155)
-				v167 := -v155
-				var v_168 float32
-				v_168 = 0
-			out_169:
+				v168 := (-float32(float32(softscale_164*v153) * (v156 + bias_166))) - float32(softleak_165*v157)
+				v169 := -v157
+				var v_170 float32
+				v_170 = 0
+			out_171:
 				switch {
 				default:
-					if v166 < v167 {
-						v_168 = v167
-						break out_169
+					if v168 < v169 {
+						v_170 = v169
+						break out_171
 					}
-					v_168 = v166
-					break out_169
+					v_170 = v168
+					break out_171
 				}
-				v170 := v_168
-				totals[i].ContactForces.Normal[1] = totals[i].ContactForces.Normal[1] + v170
-				v171 := v127 + float32(totals[i].ContactForces.Normal[1]*rows[i].points[1].lever)
-				sum = v126 + v170
-				leverage = v171
-				v172 := v129 + float32(v140*v170)
-				v173 := v130 + float32(v141*v170)
-				v174 := -v170
-				v175 := v132 + float32(v145*v174)
-				v176 := v133 + float32(v146*v174)
-				v177 := v134 + float32(v147*v174)
-				avelocityangularX = v128 + float32(v139*v170)
-				avelocityangularY = v172
-				avelocityangularZ = v173
-				bvelocityangularX = v175
-				bvelocityangularY = v176
-				bvelocityangularZ = v177
+				v172 := v_170
+				totals[i].ContactForces.Normal[1] = totals[i].ContactForces.Normal[1] + v172
+				v173 := v129 + float32(totals[i].ContactForces.Normal[1]*rows[i].points[1].lever)
+				sum = v128 + v172
+				leverage = v173
+				v174 := v131 + float32(v142*v172)
+				v175 := v132 + float32(v143*v172)
+				v176 := -v172
+				v177 := v134 + float32(v147*v176)
+				v178 := v135 + float32(v148*v176)
+				v179 := v136 + float32(v149*v176)
+				avelocityangularX = v130 + float32(v141*v172)
+				avelocityangularY = v174
+				avelocityangularZ = v175
+				bvelocityangularX = v177
+				bvelocityangularY = v178
+				bvelocityangularZ = v179
 			}
-		out_178:
+		out_180:
 			switch {
 			default:
 				if 2 >= rows[i].count {
-					break out_178
+					break out_180
 				}
-				v179 := rows[i].points[2].armA.X
-				v180 := rows[i].points[2].armA.Y
-				v181 := rows[i].points[2].armA.Z
-				v182 := (float32(v40*v179) + float32(v43*v180)) + float32(v44*v181)
-				v183 := (float32(v43*v179) + float32(v41*v180)) + float32(v45*v181)
-				v184 := (float32(v44*v179) + float32(v45*v180)) + float32(v42*v181)
-				v185 := rows[i].points[2].armB.X
-				v186 := rows[i].points[2].armB.Y
-				v187 := rows[i].points[2].armB.Z
-				v188 := (float32(v62*v185) + float32(v65*v186)) + float32(v66*v187)
-				v189 := (float32(v65*v185) + float32(v63*v186)) + float32(v67*v187)
-				v190 := (float32(v66*v185) + float32(v67*v186)) + float32(v64*v187)
-				v191 := (v87 + ((float32(v182*rows[i].points[2].armA.X) + float32(v183*rows[i].points[2].armA.Y)) + float32(v184*rows[i].points[2].armA.Z))) + ((float32(v188*rows[i].points[2].armB.X) + float32(v189*rows[i].points[2].armB.Y)) + float32(v190*rows[i].points[2].armB.Z))
-				var v_192 float32
-				v_192 = 0
-			out_193:
+				v181 := rows[i].points[2].armA.X
+				v182 := rows[i].points[2].armA.Y
+				v183 := rows[i].points[2].armA.Z
+				v184 := (float32(v42*v181) + float32(v45*v182)) + float32(v46*v183)
+				v185 := (float32(v45*v181) + float32(v43*v182)) + float32(v47*v183)
+				v186 := (float32(v46*v181) + float32(v47*v182)) + float32(v44*v183)
+				v187 := rows[i].points[2].armB.X
+				v188 := rows[i].points[2].armB.Y
+				v189 := rows[i].points[2].armB.Z
+				v190 := (float32(v64*v187) + float32(v67*v188)) + float32(v68*v189)
+				v191 := (float32(v67*v187) + float32(v65*v188)) + float32(v69*v189)
+				v192 := (float32(v68*v187) + float32(v69*v188)) + float32(v66*v189)
+				v193 := (v89 + ((float32(v184*rows[i].points[2].armA.X) + float32(v185*rows[i].points[2].armA.Y)) + float32(v186*rows[i].points[2].armA.Z))) + ((float32(v190*rows[i].points[2].armB.X) + float32(v191*rows[i].points[2].armB.Y)) + float32(v192*rows[i].points[2].armB.Z))
+				var v_194 float32
+				v_194 = 0
+			out_195:
 				switch {
 				default:
-					if 1e-36 < v191 {
-						v_192 = float32(1 / v191)
-						break out_193
+					if 1e-36 < v193 {
+						v_194 = float32(1 / v193)
+						break out_195
 					}
-					v_192 = 0
-					break out_193
+					v_194 = 0
+					break out_195
 				}
-				v194 := v_192
-				v195 := (v89 + ((float32(rows[i].points[2].armA.X*v25) + float32(rows[i].points[2].armA.Y*v26)) + float32(rows[i].points[2].armA.Z*v27))) - ((float32(rows[i].points[2].armB.X*v47) + float32(rows[i].points[2].armB.Y*v48)) + float32(rows[i].points[2].armB.Z*v49))
-				v196 := rows[i].points[2].gap + v195
-				v197 := ((v88 + float32(sum*v87)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
-				v198 := totals[i].ContactForces.Normal[2]
-				v199 := float32(v196 * psoftrate)
-				var v_200 float32
-				v_200 = 0
-			out_201:
+				v196 := v_194
+				v197 := (v91 + ((float32(rows[i].points[2].armA.X*v27) + float32(rows[i].points[2].armA.Y*v28)) + float32(rows[i].points[2].armA.Z*v29))) - ((float32(rows[i].points[2].armB.X*v49) + float32(rows[i].points[2].armB.Y*v50)) + float32(rows[i].points[2].armB.Z*v51))
+				v198 := rows[i].points[2].gap + v197
+				v199 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
+				v200 := totals[i].ContactForces.Normal[2]
+				v201 := float32(v198 * psoftrate)
+				var v_202 float32
+				v_202 = 0
+			out_203:
 				switch {
 				default:
-					if v199 < -3 {
-						v_200 = -3
-						break out_201
+					if v201 < -3 {
+						v_202 = -3
+						break out_203
 					}
-					v_200 = v199
-					break out_201
+					v_202 = v201
+					break out_203
 				}
-				v202 := v_200
-				v203 := psoftscale
-				v204 := psoftleak
-				var softscale_205 float32
-				softscale_205 = v203
-				var softleak_206 float32
-				softleak_206 = v204
-				var bias_207 float32
-				bias_207 = v202
-				if 0 < v196 {
-					v208 := float32(v196 * pinvH)
-					softscale_205 = 1
-					softleak_206 = 0
-					bias_207 = v208
+				v204 := v_202
+				v205 := psoftscale
+				v206 := psoftleak
+				var softscale_207 float32
+				softscale_207 = v205
+				var softleak_208 float32
+				softleak_208 = v206
+				var bias_209 float32
+				bias_209 = v204
+				if 0 < v198 {
+					v210 := float32(v198 * pinvH)
+					softscale_207 = 1
+					softleak_208 = 0
+					bias_209 = v210
 				}
-				v209 := (-float32(float32(softscale_205*v194) * (v197 + bias_207))) - float32(softleak_206*v198)
-				v210 := -v198
-				var v_211 float32
-				v_211 = 0
-			out_212:
+				v211 := (-float32(float32(softscale_207*v196) * (v199 + bias_209))) - float32(softleak_208*v200)
+				v212 := -v200
+				var v_213 float32
+				v_213 = 0
+			out_214:
 				switch {
 				default:
-					if v209 < v210 {
-						v_211 = v210
-						break out_212
+					if v211 < v212 {
+						v_213 = v212
+						break out_214
 					}
-					v_211 = v209
-					break out_212
+					v_213 = v211
+					break out_214
 				}
-				v213 := v_211
-				totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v213
-				v214 := leverage + float32(totals[i].ContactForces.Normal[2]*rows[i].points[2].lever)
-				sum = sum + v213
-				leverage = v214
-				v215 := avelocityangularY + float32(v183*v213)
-				v216 := avelocityangularZ + float32(v184*v213)
-				v217 := -v213
-				v218 := bvelocityangularX + float32(v188*v217)
-				v219 := bvelocityangularY + float32(v189*v217)
-				v220 := bvelocityangularZ + float32(v190*v217)
-				avelocityangularX = avelocityangularX + float32(v182*v213)
-				avelocityangularY = v215
-				avelocityangularZ = v216
-				bvelocityangularX = v218
-				bvelocityangularY = v219
-				bvelocityangularZ = v220
+				v215 := v_213
+				totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v215
+				v216 := leverage + float32(totals[i].ContactForces.Normal[2]*rows[i].points[2].lever)
+				sum = sum + v215
+				leverage = v216
+				v217 := avelocityangularY + float32(v185*v215)
+				v218 := avelocityangularZ + float32(v186*v215)
+				v219 := -v215
+				v220 := bvelocityangularX + float32(v190*v219)
+				v221 := bvelocityangularY + float32(v191*v219)
+				v222 := bvelocityangularZ + float32(v192*v219)
+				avelocityangularX = avelocityangularX + float32(v184*v215)
+				avelocityangularY = v217
+				avelocityangularZ = v218
+				bvelocityangularX = v220
+				bvelocityangularY = v221
+				bvelocityangularZ = v222
 			}
-		out_221:
+		out_223:
 			switch {
 			default:
 				if 3 >= rows[i].count {
-					break out_221
+					break out_223
 				}
-				v222 := rows[i].points[3].armA.X
-				v223 := rows[i].points[3].armA.Y
-				v224 := rows[i].points[3].armA.Z
-				v225 := (float32(v40*v222) + float32(v43*v223)) + float32(v44*v224)
-				v226 := (float32(v43*v222) + float32(v41*v223)) + float32(v45*v224)
-				v227 := (float32(v44*v222) + float32(v45*v223)) + float32(v42*v224)
-				v228 := rows[i].points[3].armB.X
-				v229 := rows[i].points[3].armB.Y
-				v230 := rows[i].points[3].armB.Z
-				v231 := (float32(v62*v228) + float32(v65*v229)) + float32(v66*v230)
-				v232 := (float32(v65*v228) + float32(v63*v229)) + float32(v67*v230)
-				v233 := (float32(v66*v228) + float32(v67*v229)) + float32(v64*v230)
-				v234 := (v87 + ((float32(v225*rows[i].points[3].armA.X) + float32(v226*rows[i].points[3].armA.Y)) + float32(v227*rows[i].points[3].armA.Z))) + ((float32(v231*rows[i].points[3].armB.X) + float32(v232*rows[i].points[3].armB.Y)) + float32(v233*rows[i].points[3].armB.Z))
-				var v_235 float32
-				v_235 = 0
-			out_236:
+				v224 := rows[i].points[3].armA.X
+				v225 := rows[i].points[3].armA.Y
+				v226 := rows[i].points[3].armA.Z
+				v227 := (float32(v42*v224) + float32(v45*v225)) + float32(v46*v226)
+				v228 := (float32(v45*v224) + float32(v43*v225)) + float32(v47*v226)
+				v229 := (float32(v46*v224) + float32(v47*v225)) + float32(v44*v226)
+				v230 := rows[i].points[3].armB.X
+				v231 := rows[i].points[3].armB.Y
+				v232 := rows[i].points[3].armB.Z
+				v233 := (float32(v64*v230) + float32(v67*v231)) + float32(v68*v232)
+				v234 := (float32(v67*v230) + float32(v65*v231)) + float32(v69*v232)
+				v235 := (float32(v68*v230) + float32(v69*v231)) + float32(v66*v232)
+				v236 := (v89 + ((float32(v227*rows[i].points[3].armA.X) + float32(v228*rows[i].points[3].armA.Y)) + float32(v229*rows[i].points[3].armA.Z))) + ((float32(v233*rows[i].points[3].armB.X) + float32(v234*rows[i].points[3].armB.Y)) + float32(v235*rows[i].points[3].armB.Z))
+				var v_237 float32
+				v_237 = 0
+			out_238:
 				switch {
 				default:
-					if 1e-36 < v234 {
-						v_235 = float32(1 / v234)
-						break out_236
+					if 1e-36 < v236 {
+						v_237 = float32(1 / v236)
+						break out_238
 					}
-					v_235 = 0
-					break out_236
+					v_237 = 0
+					break out_238
 				}
-				v237 := v_235
-				v238 := (v89 + ((float32(rows[i].points[3].armA.X*v25) + float32(rows[i].points[3].armA.Y*v26)) + float32(rows[i].points[3].armA.Z*v27))) - ((float32(rows[i].points[3].armB.X*v47) + float32(rows[i].points[3].armB.Y*v48)) + float32(rows[i].points[3].armB.Z*v49))
-				v239 := rows[i].points[3].gap + v238
-				v240 := ((v88 + float32(sum*v87)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
-				v241 := totals[i].ContactForces.Normal[3]
-				v242 := float32(v239 * psoftrate)
-				var v_243 float32
-				v_243 = 0
-			out_244:
+				v239 := v_237
+				v240 := (v91 + ((float32(rows[i].points[3].armA.X*v27) + float32(rows[i].points[3].armA.Y*v28)) + float32(rows[i].points[3].armA.Z*v29))) - ((float32(rows[i].points[3].armB.X*v49) + float32(rows[i].points[3].armB.Y*v50)) + float32(rows[i].points[3].armB.Z*v51))
+				v241 := rows[i].points[3].gap + v240
+				v242 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
+				v243 := totals[i].ContactForces.Normal[3]
+				v244 := float32(v241 * psoftrate)
+				var v_245 float32
+				v_245 = 0
+			out_246:
 				switch {
 				default:
-					if v242 < -3 {
-						v_243 = -3
-						break out_244
+					if v244 < -3 {
+						v_245 = -3
+						break out_246
 					}
-					v_243 = v242
-					break out_244
+					v_245 = v244
+					break out_246
 				}
-				v245 := v_243
-				v246 := psoftscale
-				v247 := psoftleak
-				var softscale_248 float32
-				softscale_248 = v246
-				var softleak_249 float32
-				softleak_249 = v247
-				var bias_250 float32
-				bias_250 = v245
-				if 0 < v239 {
-					v251 := float32(v239 * pinvH)
-					softscale_248 = 1
-					softleak_249 = 0
-					bias_250 = v251
+				v247 := v_245
+				v248 := psoftscale
+				v249 := psoftleak
+				var softscale_250 float32
+				softscale_250 = v248
+				var softleak_251 float32
+				softleak_251 = v249
+				var bias_252 float32
+				bias_252 = v247
+				if 0 < v241 {
+					v253 := float32(v241 * pinvH)
+					softscale_250 = 1
+					softleak_251 = 0
+					bias_252 = v253
 				}
-				v252 := (-float32(float32(softscale_248*v237) * (v240 + bias_250))) - float32(softleak_249*v241)
-				v253 := -v241
-				var v_254 float32
-				v_254 = 0
-			out_255:
+				v254 := (-float32(float32(softscale_250*v239) * (v242 + bias_252))) - float32(softleak_251*v243)
+				v255 := -v243
+				var v_256 float32
+				v_256 = 0
+			out_257:
 				switch {
 				default:
-					if v252 < v253 {
-						v_254 = v253
-						break out_255
+					if v254 < v255 {
+						v_256 = v255
+						break out_257
 					}
-					v_254 = v252
-					break out_255
+					v_256 = v254
+					break out_257
 				}
-				v256 := v_254
-				totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v256
-				v257 := leverage + float32(totals[i].ContactForces.Normal[3]*rows[i].points[3].lever)
-				sum = sum + v256
-				leverage = v257
-				v258 := avelocityangularY + float32(v226*v256)
-				v259 := avelocityangularZ + float32(v227*v256)
-				v260 := -v256
-				v261 := bvelocityangularX + float32(v231*v260)
-				v262 := bvelocityangularY + float32(v232*v260)
-				v263 := bvelocityangularZ + float32(v233*v260)
-				avelocityangularX = avelocityangularX + float32(v225*v256)
-				avelocityangularY = v258
-				avelocityangularZ = v259
-				bvelocityangularX = v261
-				bvelocityangularY = v262
-				bvelocityangularZ = v263
+				v258 := v_256
+				totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v258
+				v259 := leverage + float32(totals[i].ContactForces.Normal[3]*rows[i].points[3].lever)
+				sum = sum + v258
+				leverage = v259
+				v260 := avelocityangularY + float32(v228*v258)
+				v261 := avelocityangularZ + float32(v229*v258)
+				v262 := -v258
+				v263 := bvelocityangularX + float32(v233*v262)
+				v264 := bvelocityangularY + float32(v234*v262)
+				v265 := bvelocityangularZ + float32(v235*v262)
+				avelocityangularX = avelocityangularX + float32(v227*v258)
+				avelocityangularY = v260
+				avelocityangularZ = v261
+				bvelocityangularX = v263
+				bvelocityangularY = v264
+				bvelocityangularZ = v265
 			}
-			v264 := sum
-			v265 := v28 + float32(v81*v264)
-			v266 := v29 + float32(v82*v264)
-			v267 := v30 + float32(v83*v264)
-			v268 := -sum
-			v269 := v50 + float32(v84*v268)
-			v270 := v51 + float32(v85*v268)
-			v271 := v52 + float32(v86*v268)
-			avelocitylinearX = v265
-			avelocitylinearY = v266
-			avelocitylinearZ = v267
-			bvelocitylinearX = v269
-			bvelocitylinearY = v270
-			bvelocitylinearZ = v271
-			v272 := leverage
+			v266 := sum
+			v267 := v30 + float32(v83*v266)
+			v268 := v31 + float32(v84*v266)
+			v269 := v32 + float32(v85*v266)
+			v270 := -sum
+			v271 := v52 + float32(v86*v270)
+			v272 := v53 + float32(v87*v270)
+			v273 := v54 + float32(v88*v270)
+			avelocitylinearX = v267
+			avelocitylinearY = v268
+			avelocitylinearZ = v269
+			bvelocitylinearX = v271
+			bvelocitylinearY = v272
+			bvelocitylinearZ = v273
+			v274 := leverage
 			if prelax {
 				totals[i].pushed[0] = totals[i].pushed[0] + totals[i].ContactForces.Normal[0]
 				totals[i].pushed[1] = totals[i].pushed[1] + totals[i].ContactForces.Normal[1]
 				totals[i].pushed[2] = totals[i].pushed[2] + totals[i].ContactForces.Normal[2]
 				totals[i].pushed[3] = totals[i].pushed[3] + totals[i].ContactForces.Normal[3]
 			}
-			if prelax {
-				v273 := float32(rows[i].friction * v272)
-				v274 := rows[i].normal.X
-				v275 := rows[i].normal.Y
-				v276 := rows[i].normal.Z
-				v277 := (float32(v40*v274) + float32(v43*v275)) + float32(v44*v276)
-				v278 := (float32(v43*v274) + float32(v41*v275)) + float32(v45*v276)
-				v279 := (float32(v44*v274) + float32(v45*v275)) + float32(v42*v276)
-				v280 := rows[i].normal.X
-				v281 := rows[i].normal.Y
-				v282 := rows[i].normal.Z
-				v283 := (float32(v62*v280) + float32(v65*v281)) + float32(v66*v282)
-				v284 := (float32(v65*v280) + float32(v63*v281)) + float32(v67*v282)
-				v285 := (float32(v66*v280) + float32(v67*v281)) + float32(v64*v282)
-				v286 := (float32((v277+v283)*rows[i].normal.X) + float32((v278+v284)*rows[i].normal.Y)) + float32((v279+v285)*rows[i].normal.Z)
-				var v_287 float32
-				v_287 = 0
-			out_288:
+			v275 := prelax
+			var holds bool
+			if v275 {
+				holds = true
+			} else {
+				v277 := pprogress == 0
+				var holds_278 bool
+				if v277 {
+					v279 := totals[i].ContactForces.Friction.X == 0
+					v280 := totals[i].ContactForces.Friction.Y == 0
+					v281 := v279 && v280
+					v282 := totals[i].ContactForces.Friction.Z == 0
+					holds_278 = v281 && v282
+				}
+				holds = holds_278
+			}
+			if holds {
+				v283 := float32(rows[i].friction * v274)
+				v284 := rows[i].normal.X
+				v285 := rows[i].normal.Y
+				v286 := rows[i].normal.Z
+				v287 := (float32(v42*v284) + float32(v45*v285)) + float32(v46*v286)
+				v288 := (float32(v45*v284) + float32(v43*v285)) + float32(v47*v286)
+				v289 := (float32(v46*v284) + float32(v47*v285)) + float32(v44*v286)
+				v290 := rows[i].normal.X
+				v291 := rows[i].normal.Y
+				v292 := rows[i].normal.Z
+				v293 := (float32(v64*v290) + float32(v67*v291)) + float32(v68*v292)
+				v294 := (float32(v67*v290) + float32(v65*v291)) + float32(v69*v292)
+				v295 := (float32(v68*v290) + float32(v69*v291)) + float32(v66*v292)
+				v296 := (float32((v287+v293)*rows[i].normal.X) + float32((v288+v294)*rows[i].normal.Y)) + float32((v289+v295)*rows[i].normal.Z)
+				var v_297 float32
+				v_297 = 0
+			out_298:
 				switch {
 				default:
-					if 1e-36 < v286 {
-						v_287 = float32(1 / v286)
-						break out_288
+					if 1e-36 < v296 {
+						v_297 = float32(1 / v296)
+						break out_298
 					}
-					v_287 = 0
-					break out_288
+					v_297 = 0
+					break out_298
 				}
-				v289 := float32(v_287 * ((float32((avelocityangularX-bvelocityangularX)*rows[i].normal.X) + float32((avelocityangularY-bvelocityangularY)*rows[i].normal.Y)) + float32((avelocityangularZ-bvelocityangularZ)*rows[i].normal.Z)))
-				v290 := totals[i].ContactForces.Twist - v289
-				v291 := -v273
-				var v_292 float32
-				v_292 = 0
-			out_293:
+				v299 := float32(v_297 * ((float32((avelocityangularX-bvelocityangularX)*rows[i].normal.X) + float32((avelocityangularY-bvelocityangularY)*rows[i].normal.Y)) + float32((avelocityangularZ-bvelocityangularZ)*rows[i].normal.Z)))
+				v300 := totals[i].ContactForces.Twist - v299
+				v301 := -v283
+				var v_302 float32
+				v_302 = 0
+			out_303:
 				switch {
 				default:
-					if v290 < v291 {
-						v_292 = v291
-						break out_293
+					if v300 < v301 {
+						v_302 = v301
+						break out_303
 					}
-					v_292 = v290
-					break out_293
+					v_302 = v300
+					break out_303
 				}
-				v294 := -v_292
-				var v_295 float32
-				v_295 = 0
-			out_296:
+				v304 := -v_302
+				var v_305 float32
+				v_305 = 0
+			out_306:
 				switch {
 				default:
-					if v294 < v291 {
-						v_295 = v291
-						break out_296
+					if v304 < v301 {
+						v_305 = v301
+						break out_306
 					}
-					v_295 = v294
-					break out_296
+					v_305 = v304
+					break out_306
 				}
-				v297 := -v_295
-				v298 := v297 - totals[i].ContactForces.Twist
-				totals[i].ContactForces.Twist = v297
-				v299 := avelocityangularX + float32(v277*v298)
-				v300 := avelocityangularY + float32(v278*v298)
-				v301 := avelocityangularZ + float32(v279*v298)
-				v302 := -v298
-				v303 := bvelocityangularX + float32(v283*v302)
-				v304 := bvelocityangularY + float32(v284*v302)
-				v305 := bvelocityangularZ + float32(v285*v302)
-				avelocityangularX = v299
-				avelocityangularY = v300
-				avelocityangularZ = v301
-				bvelocityangularX = v303
-				bvelocityangularY = v304
-				bvelocityangularZ = v305
+				v307 := -v_305
+				v308 := v307 - totals[i].ContactForces.Twist
+				totals[i].ContactForces.Twist = v307
+				v309 := avelocityangularX + float32(v287*v308)
+				v310 := avelocityangularY + float32(v288*v308)
+				v311 := avelocityangularZ + float32(v289*v308)
+				v312 := -v308
+				v313 := bvelocityangularX + float32(v293*v312)
+				v314 := bvelocityangularY + float32(v294*v312)
+				v315 := bvelocityangularZ + float32(v295*v312)
+				avelocityangularX = v309
+				avelocityangularY = v310
+				avelocityangularZ = v311
+				bvelocityangularX = v313
+				bvelocityangularY = v314
+				bvelocityangularZ = v315
 				if 0 < rows[i].rolling {
-					v306 := v40 + v62
-					v307 := v41 + v63
-					v308 := v42 + v64
-					v309 := v43 + v65
-					v310 := v44 + v66
-					v311 := v45 + v67
-					v312 := float32(((v306 + v307) + v308) * 2e-06)
-					v313 := v306 + v312
-					v314 := v307 + v312
-					v315 := v308 + v312
-					v316 := (v313 + v314) + v315
-					var v_317 float32
-					v_317 = 0
-				out_318:
+					v316 := v42 + v64
+					v317 := v43 + v65
+					v318 := v44 + v66
+					v319 := v45 + v67
+					v320 := v46 + v68
+					v321 := v47 + v69
+					v322 := float32(((v316 + v317) + v318) * 2e-06)
+					v323 := v316 + v322
+					v324 := v317 + v322
+					v325 := v318 + v322
+					v326 := (v323 + v324) + v325
+					var v_327 float32
+					v_327 = 0
+				out_328:
 					switch {
 					default:
-						if 1e-36 < v316 {
-							v_317 = float32(1 / v316)
-							break out_318
+						if 1e-36 < v326 {
+							v_327 = float32(1 / v326)
+							break out_328
 						}
-						v_317 = 0
-						break out_318
+						v_327 = 0
+						break out_328
 					}
-					v319 := v_317
-					v320 := float32(v313 * v319)
-					v321 := float32(v314 * v319)
-					v322 := float32(v315 * v319)
-					v323 := float32(v309 * v319)
-					v324 := float32(v310 * v319)
-					v325 := float32(v311 * v319)
-					v326 := float32(v321*v322) - float32(v325*v325)
-					v327 := float32(v325*v324) - float32(v322*v323)
-					v328 := float32(v322*v320) - float32(v324*v324)
-					v329 := float32(v323*v325) - float32(v324*v321)
-					v330 := float32(v324*v323) - float32(v320*v325)
-					v331 := float32(v320*v321) - float32(v323*v323)
-					v332 := (float32(v320*v326) + float32(v323*(float32(v325*v324)-float32(v323*v322)))) + float32(v324*(float32(v323*v325)-float32(v321*v324)))
-					var v_333 float32
-					v_333 = 0
-				out_334:
+					v329 := v_327
+					v330 := float32(v323 * v329)
+					v331 := float32(v324 * v329)
+					v332 := float32(v325 * v329)
+					v333 := float32(v319 * v329)
+					v334 := float32(v320 * v329)
+					v335 := float32(v321 * v329)
+					v336 := float32(v331*v332) - float32(v335*v335)
+					v337 := float32(v335*v334) - float32(v332*v333)
+					v338 := float32(v332*v330) - float32(v334*v334)
+					v339 := float32(v333*v335) - float32(v334*v331)
+					v340 := float32(v334*v333) - float32(v330*v335)
+					v341 := float32(v330*v331) - float32(v333*v333)
+					v342 := (float32(v330*v336) + float32(v333*(float32(v335*v334)-float32(v333*v332)))) + float32(v334*(float32(v333*v335)-float32(v331*v334)))
+					var v_343 float32
+					v_343 = 0
+				out_344:
 					switch {
 					default:
-						if 1e-36 < v332 {
-							v_333 = float32(1 / v332)
-							break out_334
+						if 1e-36 < v342 {
+							v_343 = float32(1 / v342)
+							break out_344
 						}
-						v_333 = 0
-						break out_334
+						v_343 = 0
+						break out_344
 					}
-					v335 := float32(v319 * v_333)
-					v336 := float32(v327 * v335)
-					v337 := float32(v329 * v335)
-					v338 := float32(v330 * v335)
-					v339 := totals[i].ContactForces.Rolling.X
-					v340 := totals[i].ContactForces.Rolling.Y
-					v341 := totals[i].ContactForces.Rolling.Z
-					v342 := v303 - v299
-					v343 := v304 - v300
-					v344 := v305 - v301
-					v345 := v339 + ((float32(float32(v326*v335)*v342) + float32(v336*v343)) + float32(v337*v344))
-					v346 := v340 + ((float32(v336*v342) + float32(float32(v328*v335)*v343)) + float32(v338*v344))
-					v347 := v341 + ((float32(v337*v342) + float32(v338*v343)) + float32(float32(v331*v335)*v344))
-					v348 := float32(rows[i].rolling * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+					v345 := float32(v329 * v_343)
+					v346 := float32(v337 * v345)
+					v347 := float32(v339 * v345)
+					v348 := float32(v340 * v345)
+					v349 := totals[i].ContactForces.Rolling.X
+					v350 := totals[i].ContactForces.Rolling.Y
+					v351 := totals[i].ContactForces.Rolling.Z
+					v352 := v313 - v309
+					v353 := v314 - v310
+					v354 := v315 - v311
+					v355 := v349 + ((float32(float32(v336*v345)*v352) + float32(v346*v353)) + float32(v347*v354))
+					v356 := v350 + ((float32(v346*v352) + float32(float32(v338*v345)*v353)) + float32(v348*v354))
+					v357 := v351 + ((float32(v347*v352) + float32(v348*v353)) + float32(float32(v341*v345)*v354))
+					v358 := float32(rows[i].rolling * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
 					var X float32
 					X = 0
 					var Y float32
 					Y = 0
 					var Z float32
 					Z = 0
-				out_352:
+				out_362:
 					switch {
 					default:
-						v353 := (float32(v345*v345) + float32(v346*v346)) + float32(v347*v347)
-						if float32(v348*v348) < v353 {
-							v354 := float32(v348 / float32(math.Sqrt(float64(v353))))
-							v355 := float32(v346 * v354)
-							v356 := float32(v347 * v354)
-							X = float32(v345 * v354)
-							Y = v355
-							Z = v356
-							break out_352
+						v363 := (float32(v355*v355) + float32(v356*v356)) + float32(v357*v357)
+						if float32(v358*v358) < v363 {
+							v364 := float32(v358 / float32(math.Sqrt(float64(v363))))
+							v365 := float32(v356 * v364)
+							v366 := float32(v357 * v364)
+							X = float32(v355 * v364)
+							Y = v365
+							Z = v366
+							break out_362
 						}
-						X = v345
-						Y = v346
-						Z = v347
-						break out_352
+						X = v355
+						Y = v356
+						Z = v357
+						break out_362
 					}
-					v357 := Y
-					v358 := Z
+					v367 := Y
+					v368 := Z
 					totals[i].ContactForces.Rolling.X = X
-					totals[i].ContactForces.Rolling.Y = v357
-					totals[i].ContactForces.Rolling.Z = v358
-					v359 := totals[i].ContactForces.Rolling.X - v339
-					v360 := totals[i].ContactForces.Rolling.Y - v340
-					v361 := totals[i].ContactForces.Rolling.Z - v341
-					v362 := v300 + ((float32(v43*v359) + float32(v41*v360)) + float32(v45*v361))
-					v363 := v301 + ((float32(v44*v359) + float32(v45*v360)) + float32(v42*v361))
-					v364 := v303 - ((float32(v62*v359) + float32(v65*v360)) + float32(v66*v361))
-					v365 := v304 - ((float32(v65*v359) + float32(v63*v360)) + float32(v67*v361))
-					v366 := v305 - ((float32(v66*v359) + float32(v67*v360)) + float32(v64*v361))
-					avelocityangularX = v299 + ((float32(v40*v359) + float32(v43*v360)) + float32(v44*v361))
-					avelocityangularY = v362
-					avelocityangularZ = v363
-					bvelocityangularX = v364
-					bvelocityangularY = v365
-					bvelocityangularZ = v366
+					totals[i].ContactForces.Rolling.Y = v367
+					totals[i].ContactForces.Rolling.Z = v368
+					v369 := totals[i].ContactForces.Rolling.X - v349
+					v370 := totals[i].ContactForces.Rolling.Y - v350
+					v371 := totals[i].ContactForces.Rolling.Z - v351
+					v372 := v310 + ((float32(v45*v369) + float32(v43*v370)) + float32(v47*v371))
+					v373 := v311 + ((float32(v46*v369) + float32(v47*v370)) + float32(v44*v371))
+					v374 := v313 - ((float32(v64*v369) + float32(v67*v370)) + float32(v68*v371))
+					v375 := v314 - ((float32(v67*v369) + float32(v65*v370)) + float32(v69*v371))
+					v376 := v315 - ((float32(v68*v369) + float32(v69*v370)) + float32(v66*v371))
+					avelocityangularX = v309 + ((float32(v42*v369) + float32(v45*v370)) + float32(v46*v371))
+					avelocityangularY = v372
+					avelocityangularZ = v373
+					bvelocityangularX = v374
+					bvelocityangularY = v375
+					bvelocityangularZ = v376
 				}
-				v367 := rows[i].normal.X
-				v368 := rows[i].normal.Y
-				v369 := rows[i].normal.Z
-				var X_370 float32
-				X_370 = 0
-				var Y_371 float32
-				Y_371 = 0
-				var Z_372 float32
-				Z_372 = 0
-			out_373:
+				v377 := rows[i].normal.X
+				v378 := rows[i].normal.Y
+				v379 := rows[i].normal.Z
+				var X_380 float32
+				X_380 = 0
+				var Y_381 float32
+				Y_381 = 0
+				var Z_382 float32
+				Z_382 = 0
+			out_383:
 				switch {
 				default:
-					if math.Float32frombits(math.Float32bits(v369)&0x7fffffff) < math.Float32frombits(math.Float32bits(v367)&0x7fffffff) {
-						v374 := -v368
-						v375 := (float32(v374*v374) + float32(v367*v367)) + 0
-						var v_376 float32
-						v_376 = 0
-					out_377:
+					if math.Float32frombits(math.Float32bits(v379)&0x7fffffff) < math.Float32frombits(math.Float32bits(v377)&0x7fffffff) {
+						v384 := -v378
+						v385 := (float32(v384*v384) + float32(v377*v377)) + 0
+						var v_386 float32
+						v_386 = 0
+					out_387:
 						switch {
 						default:
-							if v375 == 0 {
-								v_376 = 0
-								break out_377
+							if v385 == 0 {
+								v_386 = 0
+								break out_387
 							}
-							v_376 = float32(1 / float32(math.Sqrt(float64(v375))))
-							break out_377
+							v_386 = float32(1 / float32(math.Sqrt(float64(v385))))
+							break out_387
 						}
-						v378 := v_376
-						v379 := float32(v367 * v378)
-						v380 := float32(v378 * 0)
-						X_370 = float32(v374 * v378)
-						Y_371 = v379
-						Z_372 = v380
-						break out_373
+						v388 := v_386
+						v389 := float32(v377 * v388)
+						v390 := float32(v388 * 0)
+						X_380 = float32(v384 * v388)
+						Y_381 = v389
+						Z_382 = v390
+						break out_383
 					}
-					v381 := -v369
-					v382 := (float32(v381*v381) + 0) + float32(v368*v368)
-					var v_383 float32
-					v_383 = 0
-				out_384:
+					v391 := -v379
+					v392 := (float32(v391*v391) + 0) + float32(v378*v378)
+					var v_393 float32
+					v_393 = 0
+				out_394:
 					switch {
 					default:
-						if v382 == 0 {
-							v_383 = 0
-							break out_384
+						if v392 == 0 {
+							v_393 = 0
+							break out_394
 						}
-						v_383 = float32(1 / float32(math.Sqrt(float64(v382))))
-						break out_384
+						v_393 = float32(1 / float32(math.Sqrt(float64(v392))))
+						break out_394
 					}
-					v385 := v_383
-					v386 := float32(v381 * v385)
-					v387 := float32(v368 * v385)
-					X_370 = float32(v385 * 0)
-					Y_371 = v386
-					Z_372 = v387
-					break out_373
+					v395 := v_393
+					v396 := float32(v391 * v395)
+					v397 := float32(v378 * v395)
+					X_380 = float32(v395 * 0)
+					Y_381 = v396
+					Z_382 = v397
+					break out_383
 				}
-				v388 := X_370
-				v389 := Y_371
-				v390 := Z_372
-				v391 := rows[i].centreA.X
-				v392 := rows[i].centreA.Y
-				v393 := rows[i].centreA.Z
-				v394 := float32(v392*v390) - float32(v393*v389)
-				v395 := float32(v393*v388) - float32(v391*v390)
-				v396 := float32(v391*v389) - float32(v392*v388)
-				v397 := rows[i].centreB.X
-				v398 := rows[i].centreB.Y
-				v399 := rows[i].centreB.Z
-				v400 := float32(v398*v390) - float32(v399*v389)
-				v401 := float32(v399*v388) - float32(v397*v390)
-				v402 := float32(v397*v389) - float32(v398*v388)
-				v403 := (float32(v40*v394) + float32(v43*v395)) + float32(v44*v396)
-				v404 := (float32(v43*v394) + float32(v41*v395)) + float32(v45*v396)
-				v405 := (float32(v44*v394) + float32(v45*v395)) + float32(v42*v396)
-				v406 := (float32(v62*v400) + float32(v65*v401)) + float32(v66*v402)
-				v407 := (float32(v65*v400) + float32(v63*v401)) + float32(v67*v402)
-				v408 := (float32(v66*v400) + float32(v67*v401)) + float32(v64*v402)
-				v409 := rows[i].normal.X
-				v410 := rows[i].normal.Y
-				v411 := rows[i].normal.Z
-				v412 := float32(v410*v390) - float32(v411*v389)
-				v413 := float32(v411*v388) - float32(v409*v390)
-				v414 := float32(v409*v389) - float32(v410*v388)
-				v415 := rows[i].centreA.X
-				v416 := rows[i].centreA.Y
-				v417 := rows[i].centreA.Z
-				v418 := float32(v416*v414) - float32(v417*v413)
-				v419 := float32(v417*v412) - float32(v415*v414)
-				v420 := float32(v415*v413) - float32(v416*v412)
-				v421 := rows[i].centreB.X
-				v422 := rows[i].centreB.Y
-				v423 := rows[i].centreB.Z
-				v424 := float32(v422*v414) - float32(v423*v413)
-				v425 := float32(v423*v412) - float32(v421*v414)
-				v426 := float32(v421*v413) - float32(v422*v412)
-				v427 := (float32(v40*v418) + float32(v43*v419)) + float32(v44*v420)
-				v428 := (float32(v43*v418) + float32(v41*v419)) + float32(v45*v420)
-				v429 := (float32(v44*v418) + float32(v45*v419)) + float32(v42*v420)
-				v430 := (float32(v62*v424) + float32(v65*v425)) + float32(v66*v426)
-				v431 := (float32(v65*v424) + float32(v63*v425)) + float32(v67*v426)
-				v432 := (float32(v66*v424) + float32(v67*v425)) + float32(v64*v426)
-				v433 := v37 + v59
-				v434 := v38 + v60
-				v435 := v39 + v61
-				v436 := (((float32(float32(v388*v433)*v388) + float32(float32(v389*v434)*v389)) + float32(float32(v390*v435)*v390)) + ((float32(v394*v403) + float32(v395*v404)) + float32(v396*v405))) + ((float32(v400*v406) + float32(v401*v407)) + float32(v402*v408))
-				v437 := (((float32(float32(v388*v433)*v412) + float32(float32(v389*v434)*v413)) + float32(float32(v390*v435)*v414)) + ((float32(v394*v427) + float32(v395*v428)) + float32(v396*v429))) + ((float32(v400*v430) + float32(v401*v431)) + float32(v402*v432))
-				v438 := (((float32(float32(v412*v433)*v412) + float32(float32(v413*v434)*v413)) + float32(float32(v414*v435)*v414)) + ((float32(v418*v427) + float32(v419*v428)) + float32(v420*v429))) + ((float32(v424*v430) + float32(v425*v431)) + float32(v426*v432))
-				v439 := (((float32((v265-v269)*v388) + float32((v266-v270)*v389)) + float32((v267-v271)*v390)) + ((float32(v394*avelocityangularX) + float32(v395*avelocityangularY)) + float32(v396*avelocityangularZ))) - ((float32(v400*bvelocityangularX) + float32(v401*bvelocityangularY)) + float32(v402*bvelocityangularZ))
-				v440 := (((float32((v265-v269)*v412) + float32((v266-v270)*v413)) + float32((v267-v271)*v414)) + ((float32(v418*avelocityangularX) + float32(v419*avelocityangularY)) + float32(v420*avelocityangularZ))) - ((float32(v424*bvelocityangularX) + float32(v425*bvelocityangularY)) + float32(v426*bvelocityangularZ))
-				v441 := (float32(totals[i].ContactForces.Friction.X*v388) + float32(totals[i].ContactForces.Friction.Y*v389)) + float32(totals[i].ContactForces.Friction.Z*v390)
-				v442 := (float32(totals[i].ContactForces.Friction.X*v412) + float32(totals[i].ContactForces.Friction.Y*v413)) + float32(totals[i].ContactForces.Friction.Z*v414)
-				v443 := v436 + v438
-				var v_444 float32
-				v_444 = 0
-			out_445:
+				v398 := X_380
+				v399 := Y_381
+				v400 := Z_382
+				v401 := rows[i].centreA.X
+				v402 := rows[i].centreA.Y
+				v403 := rows[i].centreA.Z
+				v404 := float32(v402*v400) - float32(v403*v399)
+				v405 := float32(v403*v398) - float32(v401*v400)
+				v406 := float32(v401*v399) - float32(v402*v398)
+				v407 := rows[i].centreB.X
+				v408 := rows[i].centreB.Y
+				v409 := rows[i].centreB.Z
+				v410 := float32(v408*v400) - float32(v409*v399)
+				v411 := float32(v409*v398) - float32(v407*v400)
+				v412 := float32(v407*v399) - float32(v408*v398)
+				v413 := (float32(v42*v404) + float32(v45*v405)) + float32(v46*v406)
+				v414 := (float32(v45*v404) + float32(v43*v405)) + float32(v47*v406)
+				v415 := (float32(v46*v404) + float32(v47*v405)) + float32(v44*v406)
+				v416 := (float32(v64*v410) + float32(v67*v411)) + float32(v68*v412)
+				v417 := (float32(v67*v410) + float32(v65*v411)) + float32(v69*v412)
+				v418 := (float32(v68*v410) + float32(v69*v411)) + float32(v66*v412)
+				v419 := rows[i].normal.X
+				v420 := rows[i].normal.Y
+				v421 := rows[i].normal.Z
+				v422 := float32(v420*v400) - float32(v421*v399)
+				v423 := float32(v421*v398) - float32(v419*v400)
+				v424 := float32(v419*v399) - float32(v420*v398)
+				v425 := rows[i].centreA.X
+				v426 := rows[i].centreA.Y
+				v427 := rows[i].centreA.Z
+				v428 := float32(v426*v424) - float32(v427*v423)
+				v429 := float32(v427*v422) - float32(v425*v424)
+				v430 := float32(v425*v423) - float32(v426*v422)
+				v431 := rows[i].centreB.X
+				v432 := rows[i].centreB.Y
+				v433 := rows[i].centreB.Z
+				v434 := float32(v432*v424) - float32(v433*v423)
+				v435 := float32(v433*v422) - float32(v431*v424)
+				v436 := float32(v431*v423) - float32(v432*v422)
+				v437 := (float32(v42*v428) + float32(v45*v429)) + float32(v46*v430)
+				v438 := (float32(v45*v428) + float32(v43*v429)) + float32(v47*v430)
+				v439 := (float32(v46*v428) + float32(v47*v429)) + float32(v44*v430)
+				v440 := (float32(v64*v434) + float32(v67*v435)) + float32(v68*v436)
+				v441 := (float32(v67*v434) + float32(v65*v435)) + float32(v69*v436)
+				v442 := (float32(v68*v434) + float32(v69*v435)) + float32(v66*v436)
+				v443 := v39 + v61
+				v444 := v40 + v62
+				v445 := v41 + v63
+				v446 := (((float32(float32(v398*v443)*v398) + float32(float32(v399*v444)*v399)) + float32(float32(v400*v445)*v400)) + ((float32(v404*v413) + float32(v405*v414)) + float32(v406*v415))) + ((float32(v410*v416) + float32(v411*v417)) + float32(v412*v418))
+				v447 := (((float32(float32(v398*v443)*v422) + float32(float32(v399*v444)*v423)) + float32(float32(v400*v445)*v424)) + ((float32(v404*v437) + float32(v405*v438)) + float32(v406*v439))) + ((float32(v410*v440) + float32(v411*v441)) + float32(v412*v442))
+				v448 := (((float32(float32(v422*v443)*v422) + float32(float32(v423*v444)*v423)) + float32(float32(v424*v445)*v424)) + ((float32(v428*v437) + float32(v429*v438)) + float32(v430*v439))) + ((float32(v434*v440) + float32(v435*v441)) + float32(v436*v442))
+				v449 := (((float32((v267-v271)*v398) + float32((v268-v272)*v399)) + float32((v269-v273)*v400)) + ((float32(v404*avelocityangularX) + float32(v405*avelocityangularY)) + float32(v406*avelocityangularZ))) - ((float32(v410*bvelocityangularX) + float32(v411*bvelocityangularY)) + float32(v412*bvelocityangularZ))
+				v450 := (((float32((v267-v271)*v422) + float32((v268-v272)*v423)) + float32((v269-v273)*v424)) + ((float32(v428*avelocityangularX) + float32(v429*avelocityangularY)) + float32(v430*avelocityangularZ))) - ((float32(v434*bvelocityangularX) + float32(v435*bvelocityangularY)) + float32(v436*bvelocityangularZ))
+				v451 := (float32(totals[i].ContactForces.Friction.X*v398) + float32(totals[i].ContactForces.Friction.Y*v399)) + float32(totals[i].ContactForces.Friction.Z*v400)
+				v452 := (float32(totals[i].ContactForces.Friction.X*v422) + float32(totals[i].ContactForces.Friction.Y*v423)) + float32(totals[i].ContactForces.Friction.Z*v424)
+				v453 := v446 + v448
+				var v_454 float32
+				v_454 = 0
+			out_455:
 				switch {
 				default:
-					if 1e-36 < v443 {
-						v_444 = float32(1 / v443)
-						break out_445
+					if 1e-36 < v453 {
+						v_454 = float32(1 / v453)
+						break out_455
 					}
-					v_444 = 0
-					break out_445
+					v_454 = 0
+					break out_455
 				}
-				v446 := v_444
-				v447 := float32(v436*v446) + 1e-05
-				v448 := float32(v437 * v446)
-				v449 := float32(v438*v446) + 1e-05
-				v450 := float32(v446 / (float32(v447*v449) - float32(v448*v448)))
-				v451 := v441 - float32((float32(v449*v439)-float32(v448*v440))*v450)
-				v452 := v442 - float32((float32(v447*v440)-float32(v448*v439))*v450)
+				v456 := v_454
+				v457 := float32(v446*v456) + 1e-05
+				v458 := float32(v447 * v456)
+				v459 := float32(v448*v456) + 1e-05
+				v460 := float32(v456 / (float32(v457*v459) - float32(v458*v458)))
+				v461 := v451 - float32((float32(v459*v449)-float32(v458*v450))*v460)
+				v462 := v452 - float32((float32(v457*v450)-float32(v458*v449))*v460)
 				var nextX float32
-				nextX = v451
+				nextX = v461
 				var nextY float32
-				nextY = v452
-				v455 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
-				if float32(v455*v455) < (float32(v451*v451) + float32(v452*v452)) {
-					var v_456 float32
-					v_456 = 0
-				out_457:
+				nextY = v462
+				v465 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+				if float32(v465*v465) < (float32(v461*v461) + float32(v462*v462)) {
+					var v_466 float32
+					v_466 = 0
+				out_467:
 					switch {
 					default:
-						if v447 < v449 {
-							v_456 = v449
-							break out_457
+						if v457 < v459 {
+							v_466 = v459
+							break out_467
 						}
-						v_456 = v447
-						break out_457
+						v_466 = v457
+						break out_467
 					}
-					v458 := float32(v446 / (v_456 + math.Float32frombits(math.Float32bits(v448)&0x7fffffff)))
-					v459 := v441 - float32(v439*v458)
-					v460 := v442 - float32(v440*v458)
-					nextX = v459
-					nextY = v460
-					v461 := float32(math.Sqrt(float64(float32(v459*v459) + float32(v460*v460))))
-					if v455 < v461 {
-						v462 := float32(v455 / v461)
-						v463 := float32(v460 * v462)
-						nextX = float32(v459 * v462)
-						nextY = v463
+					v468 := float32(v456 / (v_466 + math.Float32frombits(math.Float32bits(v458)&0x7fffffff)))
+					v469 := v451 - float32(v449*v468)
+					v470 := v452 - float32(v450*v468)
+					nextX = v469
+					nextY = v470
+					v471 := float32(math.Sqrt(float64(float32(v469*v469) + float32(v470*v470))))
+					if v465 < v471 {
+						v472 := float32(v465 / v471)
+						v473 := float32(v470 * v472)
+						nextX = float32(v469 * v472)
+						nextY = v473
 					}
 				}
-				v464 := nextX
-				v465 := nextY
-				v466 := float32(v389*v464) + float32(v413*v465)
-				v467 := float32(v390*v464) + float32(v414*v465)
-				totals[i].ContactForces.Friction.X = float32(v388*v464) + float32(v412*v465)
-				totals[i].ContactForces.Friction.Y = v466
-				totals[i].ContactForces.Friction.Z = v467
-				v468 := nextX - v441
-				v469 := nextY - v442
-				v470 := float32(v388*v468) + float32(v412*v469)
-				v471 := float32(v389*v468) + float32(v413*v469)
-				v472 := float32(v390*v468) + float32(v414*v469)
-				v473 := v266 + float32(v471*v38)
-				v474 := v267 + float32(v472*v39)
-				v475 := v269 - float32(v470*v59)
-				v476 := v270 - float32(v471*v60)
-				v477 := v271 - float32(v472*v61)
-				avelocitylinearX = v265 + float32(v470*v37)
-				avelocitylinearY = v473
-				avelocitylinearZ = v474
-				bvelocitylinearX = v475
-				bvelocitylinearY = v476
-				bvelocitylinearZ = v477
-				v478 := (avelocityangularY + float32(v404*v468)) + float32(v428*v469)
-				v479 := (avelocityangularZ + float32(v405*v468)) + float32(v429*v469)
-				avelocityangularX = (avelocityangularX + float32(v403*v468)) + float32(v427*v469)
-				avelocityangularY = v478
-				avelocityangularZ = v479
-				v480 := -v468
-				v481 := -v469
-				v482 := (bvelocityangularY + float32(v407*v480)) + float32(v431*v481)
-				v483 := (bvelocityangularZ + float32(v408*v480)) + float32(v432*v481)
-				bvelocityangularX = (bvelocityangularX + float32(v406*v480)) + float32(v430*v481)
-				bvelocityangularY = v482
-				bvelocityangularZ = v483
+				v474 := nextX
+				v475 := nextY
+				v476 := float32(v399*v474) + float32(v423*v475)
+				v477 := float32(v400*v474) + float32(v424*v475)
+				totals[i].ContactForces.Friction.X = float32(v398*v474) + float32(v422*v475)
+				totals[i].ContactForces.Friction.Y = v476
+				totals[i].ContactForces.Friction.Z = v477
+				v478 := nextX - v451
+				v479 := nextY - v452
+				v480 := float32(v398*v478) + float32(v422*v479)
+				v481 := float32(v399*v478) + float32(v423*v479)
+				v482 := float32(v400*v478) + float32(v424*v479)
+				v483 := v268 + float32(v481*v40)
+				v484 := v269 + float32(v482*v41)
+				v485 := v271 - float32(v480*v61)
+				v486 := v272 - float32(v481*v62)
+				v487 := v273 - float32(v482*v63)
+				avelocitylinearX = v267 + float32(v480*v39)
+				avelocitylinearY = v483
+				avelocitylinearZ = v484
+				bvelocitylinearX = v485
+				bvelocitylinearY = v486
+				bvelocitylinearZ = v487
+				v488 := (avelocityangularY + float32(v414*v478)) + float32(v438*v479)
+				v489 := (avelocityangularZ + float32(v415*v478)) + float32(v439*v479)
+				avelocityangularX = (avelocityangularX + float32(v413*v478)) + float32(v437*v479)
+				avelocityangularY = v488
+				avelocityangularZ = v489
+				v490 := -v478
+				v491 := -v479
+				v492 := (bvelocityangularY + float32(v417*v490)) + float32(v441*v491)
+				v493 := (bvelocityangularZ + float32(v418*v490)) + float32(v442*v491)
+				bvelocityangularX = (bvelocityangularX + float32(v416*v490)) + float32(v440*v491)
+				bvelocityangularY = v492
+				bvelocityangularZ = v493
 			}
-			v484 := avelocitylinearY
-			v485 := avelocitylinearZ
-			v486 := avelocityangularX
-			v487 := avelocityangularY
-			v488 := avelocityangularZ
-			v489 := bvelocitylinearX
-			v490 := bvelocitylinearY
-			v491 := bvelocitylinearZ
-			v492 := bvelocityangularX
-			v493 := bvelocityangularY
-			v494 := bvelocityangularZ
+			v494 := avelocitylinearY
+			v495 := avelocitylinearZ
+			v496 := avelocityangularX
+			v497 := avelocityangularY
+			v498 := avelocityangularZ
+			v499 := bvelocitylinearX
+			v500 := bvelocitylinearY
+			v501 := bvelocitylinearZ
+			v502 := bvelocityangularX
+			v503 := bvelocityangularY
+			v504 := bvelocityangularZ
 			_ = &output[i]
 			output[i].a.linear.X = avelocitylinearX
-			output[i].a.linear.Y = v484
-			output[i].a.linear.Z = v485
-			output[i].a.angular.X = v486
-			output[i].a.angular.Y = v487
-			output[i].a.angular.Z = v488
-			output[i].b.linear.X = v489
-			output[i].b.linear.Y = v490
-			output[i].b.linear.Z = v491
-			output[i].b.angular.X = v492
-			output[i].b.angular.Y = v493
-			output[i].b.angular.Z = v494
+			output[i].a.linear.Y = v494
+			output[i].a.linear.Z = v495
+			output[i].a.angular.X = v496
+			output[i].a.angular.Y = v497
+			output[i].a.angular.Z = v498
+			output[i].b.linear.X = v499
+			output[i].b.linear.Y = v500
+			output[i].b.linear.Z = v501
+			output[i].b.angular.X = v502
+			output[i].b.angular.Y = v503
+			output[i].b.angular.Z = v504
 		}
 	}
 }
@@ -3569,7 +3590,7 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistTwisting\t10a0cdbde7518448\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresponse\t3b1c6ccbdb249436\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tseparate\t692458ddac56632b\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tsolveContacts\tda70798d01a7c73e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tsolveContacts\tc08f9782df2385eb\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tspeed\ta477058a76371a86\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\ttangent\t1e0420ca4430084a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\ttangent\t965ea2128b156f1a\n"+
@@ -3611,13 +3632,13 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tatLeast\taed510fd9dc9f9b2\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tcontactStiffness\t9fcb2beb25993989\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\timpulse\tdd49a18dfcfb9dec\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\timpulse3\ta4da1e098b862d3d\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tinvert\t8285b9f259c97d1b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\toneWay\t2df6fee42361d4c7\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tpass\tb70f3ce619cd28a0\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tsoftness\td033895993fe471d\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tstiffness\tdb08cf204ab9b227\n"+
 		"type\tsolver.mover\t970d47949fd803db\t. *\n"+
 		"type\tsolver.traits\te97bbc008fa959ce\t. *\n"+
 		"type\tsolver.contactRow\t8da0423bd96a9a5e\t. *\n"+
