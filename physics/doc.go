@@ -3,6 +3,8 @@
 //   - Run it: [AddSystems], in a group with a fixed step. Tune it: [Settings].
 //   - Make a body: give an entity a [transform.Local] and a [Collider]. It is
 //     static unless it is also [Dynamic] or [Kinematic]. See also [Material].
+//     Colliders on its children are its parts. Hold it on some axes: [Lock].
+//   - Hear what touches: [Monitor] and [ContactEvent], [Trigger] and [TriggerEvent].
 //   - Tie bodies together, to the world or to a bone: [Joint].
 //   - Cast a ray and get an entity: [World.Closest].
 //   - Make a character a ragdoll: [FitLimbs], [Ragdoll], [AddRagdollSystems].

@@ -141,3 +141,48 @@ func ExampleRagdoll() {
 	// upright: true
 	// upright: false
 }
+
+// Shatter destroys the monitored things that land hard.
+type Shatter struct {
+	Contacts ecs.Receive[physics.ContactEvent]
+	Cmd      ecs.Commands
+}
+
+func (s *Shatter) Update() {
+	for _, e := range s.Contacts.All() {
+		if e.Phase == physics.Began && e.Impulse > 50 {
+			s.Cmd.Destroy(e.A)
+		}
+	}
+}
+
+func ExampleMonitor() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.Root())
+	w.AddSystem("shatter", &Shatter{})
+	w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Plane()})
+
+	vase := physics.Collider{Shape: collide.Sphere(0.2)}
+	low := w.Spawn(transform.At(0, 0.5, 0), vase, physics.Dynamic{Mass: 10}, physics.Monitor{})
+	high := w.Spawn(transform.At(1, 4, 0), vase, physics.Dynamic{Mass: 10}, physics.Monitor{})
+	runFor(w, 2)
+	fmt.Println(w.Alive(low), w.Alive(high))
+	// Output: true false
+}
+
+func ExampleWorld_BodyOf() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.Root())
+	w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Plane()})
+
+	table := w.Spawn(transform.At(0, 1, 0), physics.Collider{Shape: collide.Box(geom.V3(1, 0.05, 1))}, physics.Dynamic{Mass: 20})
+	w.Spawn(transform.At(0, -0.5, 0), transform.Parent{Entity: table}, physics.Collider{Shape: collide.Box(geom.V3(0.2, 0.5, 0.2))})
+	runFor(w, 1)
+
+	bodies := ecs.Resource[physics.World](w)
+	leg, _, _ := bodies.Closest(collide.Ray{Origin: geom.V3(-5, 0.5, 0), Direction: geom.V3(1, 0, 0), Length: 10})
+	fmt.Println(leg.Entity == table, bodies.BodyOf(leg.Entity) == table)
+	// Output: false true
+}

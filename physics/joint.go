@@ -32,8 +32,8 @@ type Limit struct{ Min, Max float32 }
 // it is a body itself; then it only loses the Joint.
 type Joint struct {
 	// A and B are bodies, or any entities with a transform, such as animated
-	// bones, which then act as [Kinematic] ones. A bone of a [Ragdoll] stands for
-	// its limb. A may also be zero, for the world.
+	// bones, which then act as [Kinematic] ones. An entity below a dynamic body stands
+	// for that, and a bone of a [Ragdoll] for its limb. A may also be zero, for the world.
 	A, B           ecs.Entity
 	FrameA, FrameB Frame
 	Kind           JointKind
@@ -49,7 +49,7 @@ type Joint struct {
 	// Collide lets A and B collide with each other.
 	Collide bool
 	// Snap makes a new joint first move B, and all that is jointed to it, so that
-	// the frames coincide.
+	// the frames coincide. If the joint holds already, nothing moves.
 	Snap bool
 }
 
