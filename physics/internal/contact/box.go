@@ -109,7 +109,6 @@ func (p *patch) boxes(a, b *solid) {
 }
 
 func sharesAxis(cosines *[3]geom.Vec3) bool {
-	const same = 1 - 1e-6
 	for _, c := range cosines {
 		if c.X > same || c.Y > same || c.Z > same {
 			return true

@@ -41,9 +41,11 @@ type Finder struct {
 	ground       Ground
 
 	patch      patch
+	seam       seam
 	triangles  []collide.Triangle
 	neighbours []Mover
 	around     []solid // those of the neighbours
+	surveyed   bool    // whether around is up to date
 	groups     []group
 	points     []Point
 	merged     []Point
@@ -55,13 +57,13 @@ type Finder struct {
 // one. The ground, which may be nil, is what surrounds b.
 func (f *Finder) Collide(a, b *Mover, margin float32, ground Ground) []Manifold {
 	f.start(a, b)
-	f.margin, f.ground = margin, ground
+	f.margin, f.ground, f.surveyed = margin, ground, false
 	f.gather(margin)
 	if b.Shape.Kind == Mesh {
 		return f.collideMesh()
 	}
 	f.points = f.points[:0]
-	normal := f.meet(&f.solids[0])
+	normal, _ := f.meet(&f.solids[0])
 	if len(f.points) == 0 {
 		return nil
 	}
@@ -96,42 +98,50 @@ func (f *Finder) bounds() geom.Box {
 	return f.a.Shape.Bounds(rigid.Pose{Rotation: f.a.Pose.Rotation})
 }
 
-// gather lists the solids of b that may come within margin of a.
-func (f *Finder) gather(margin float32) {
-	var path geom.Box
-	if f.b.Shape.Kind == Mesh {
-		box, travel := f.bounds(), f.a.Travel.Sub(f.b.Travel)
-		path = box.Union(geom.Box{Min: box.Min.Add(travel), Max: box.Max.Add(travel)}).Grow(margin + f.swing)
-	}
-	f.solids = f.appendSolids(f.solids[:0], &f.b, path)
+// path returns the box that a stays in, as b sees it.
+func (f *Finder) path() geom.Box {
+	box, travel := f.bounds(), f.a.Travel.Sub(f.b.Travel)
+	return box.Union(geom.Box{Min: box.Min.Add(travel), Max: box.Max.Add(travel)}).Grow(f.swing)
 }
 
-// meet appends the points of a's contact with one solid, and returns their normal.
-func (f *Finder) meet(b *solid) geom.Vec3 {
+// gather lists the solids of b that may come within margin of a.
+func (f *Finder) gather(margin float32) {
+	var reach geom.Box
+	if f.b.Shape.Kind == Mesh {
+		reach = f.path().Grow(margin)
+	}
+	f.solids = f.appendSolids(f.solids[:0], &f.b, reach)
+}
+
+// meet appends the points of a's contact with one solid. It returns their normal,
+// and whether the pair misses, so that they are only there in case it is pushed.
+func (f *Finder) meet(b *solid) (normal geom.Vec3, misses bool) {
 	p := &f.patch
 	p.find(&f.first, b, f.margin+f.stride)
 	if p.clearance > p.margin {
-		return geom.Vec3{}
+		return geom.Vec3{}, true
 	}
 	closing := p.normal.Dot(f.b.Travel.Sub(f.a.Travel)) + f.swing
 	switch {
 	case p.leastGap() <= hair || f.stride <= hair || f.isSureToMeet(b):
-		f.dropSpots(false)
-	case p.clearance >= closing:
-		f.dropSpots(true)
+	case p.clearance >= max(closing, 0):
+		misses = true
 	default:
 		var search approach
 		search.start(f, b, hair)
 		if search.advance(0) {
-			return f.meetLater(b, &search)
+			return f.meetLater(b, &search), false
 		}
-		f.dropSpots(true)
+		misses = true
 	}
-	f.weld(&f.first, b)
+	f.dropSpots(misses)
+	if f.mend(&f.first, b) {
+		f.dropSpots(misses)
+	}
 	for _, s := range p.spots[:p.count] {
 		f.points = append(f.points, f.pointOf(s, b))
 	}
-	return p.normal
+	return p.normal, misses
 }
 
 func (f *Finder) pointOf(s spot, b *solid) Point {
@@ -157,7 +167,7 @@ func (f *Finder) dropSpots(misses bool) {
 	for i := range p.count {
 		s := &p.spots[i]
 		if misses || s.gap > f.margin {
-			if final := f.finalGap(s); misses && final < 0 || min(s.gap, final) > f.margin {
+			if final := f.finalGap(s); misses && wouldAct(s.gap, final) || min(s.gap, final) > f.margin {
 				continue
 			}
 		}
@@ -166,6 +176,10 @@ func (f *Finder) dropSpots(misses bool) {
 	}
 	p.count = kept
 }
+
+// wouldAct reports whether the solver may push at a point whose gap goes from one
+// size to another in the step.
+func wouldAct(gap, final float32) bool { return gap < 0 || final < min(slack, gap/2) }
 
 // isSureToMeet spares a search for a Round that comes at b nearly head on. Its
 // surface then curves away from the contact's plane by less than it would cross it.
@@ -194,11 +208,14 @@ func (f *Finder) meetLater(b *solid, search *approach) geom.Vec3 {
 	a := f.first
 	a.displace(back.Mul(f.pathA.after(t)))
 	p.find(&a, b, f.margin+float32(f.stride*(1-t)))
-	if exact := search.now; p.leastGap() > exact.Distance+slack { // corners have met, and clipping lost them
-		exact.Normal, exact.Point = back.Rotation.Rotate(exact.Normal), back.Apply(exact.Point)
+	exact := search.now
+	exact.Normal, exact.Point = back.Rotation.Rotate(exact.Normal), back.Apply(exact.Point)
+	// Where corners meet, clipping may lose them, or find a face that the body is not coming at.
+	left := back.Rotation.Rotate(f.b.Travel.Sub(f.a.Travel)).Scale(1 - t)
+	if p.leastGap() > exact.Distance+slack || exact.Normal.Sub(p.normal).Dot(left) > slack {
 		p.only(exact)
 	}
-	f.weld(&a, b)
+	f.mend(&a, b)
 
 	normal := moveB.Rotation.Rotate(p.normal)
 	for _, s := range p.spots[:p.count] {

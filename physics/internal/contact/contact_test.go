@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/rigid"
@@ -27,6 +28,26 @@ func (d dice) shape(name string) contact.Shape {
 		return contact.Shape{Kind: contact.Round, Radius: d.between(0.05, 0.3), Half: geom.Vec3{Y: d.between(0.1, 0.8)}}
 	}
 	return contact.Shape{Kind: contact.Box, Half: geom.V3(d.between(0.1, 0.8), d.between(0.1, 0.8), d.between(0.1, 0.8))}
+}
+
+// still returns the manifolds of two shapes that stand still.
+func still(a *contact.Shape, pa rigid.Pose, b *contact.Shape, pb rigid.Pose, margin float32) []contact.Manifold {
+	return finder.Collide(&contact.Mover{Shape: a, Pose: pa}, &contact.Mover{Shape: b, Pose: pb}, margin, nil)
+}
+
+var finder contact.Finder
+
+// meshOf returns the shape of some triangles, three corners each.
+func meshOf(corners ...geom.Vec3) contact.Shape {
+	indices := make([]uint32, len(corners))
+	for i := range indices {
+		indices[i] = uint32(i)
+	}
+	mesh, err := collide.BakeMesh(corners, indices)
+	if err != nil {
+		panic(err)
+	}
+	return contact.ShapeOf(mesh, geom.V3(1, 1, 1))
 }
 
 // support returns the point of s that is farthest along the unit vector n.
@@ -84,13 +105,13 @@ func (d dice) touch(first, second string, distance float32) (gap float32, found 
 	const margin = 0.04
 	a, qa, b, qb := d.shape(first), d.rotation(), d.shape(second), d.rotation()
 	n = d.direction()
-	var tri contact.Triangle
+	var tri [3]geom.Vec3
 	onB := support(b, qb, n)
 	switch second {
 	case "plane":
 		b.Kind, n, onB = contact.Plane, qb.Rotate(geom.Vec3{Y: 1}), geom.Vec3{}
 	case "triangle":
-		tri = contact.Triangle{d.direction(), d.direction(), d.direction()}
+		tri = [3]geom.Vec3{d.direction(), d.direction(), d.direction()}
 		onB = tri[0]
 		switch d.IntN(3) {
 		case 0: // the face
@@ -110,17 +131,10 @@ func (d dice) touch(first, second string, distance float32) (gap float32, found 
 		}
 	}
 	centre := onB.AddScaled(n, distance).Sub(support(a, qa, n.Neg()))
-	var manifolds []contact.Manifold
 	if second == "triangle" {
-		for i := range tri {
-			tri[i] = tri[i].Sub(centre)
-		}
-		manifolds = new(contact.Mesher).Collide(&a, qa, []contact.Triangle{tri}, margin)
-	} else {
-		manifolds = make([]contact.Manifold, 1)
-		contact.Collide(&manifolds[0], &a, rigid.Pose{Position: centre, Rotation: qa}, &b, rigid.Pose{Rotation: qb}, margin)
+		b, qb = meshOf(tri[:]...), geom.IdentityQuat()
 	}
-	for _, m := range manifolds {
+	for _, m := range still(&a, rigid.Pose{Position: centre, Rotation: qa}, &b, rigid.Pose{Rotation: qb}, margin) {
 		for _, p := range m.Points[:m.Count] {
 			if !found || p.Gap < gap {
 				gap, found, normal = p.Gap, true, m.Normal
@@ -152,8 +166,7 @@ func TestRestingShapesGetAllTheirSupports(t *testing.T) {
 		{"capsule across capsule", capsule, capsule, lying, geom.AxisAngle(geom.Vec3{X: 1}, 1.5707964), 1},
 		{"ball on box", ball, cube, upright, upright, 1},
 	} {
-		var m contact.Manifold
-		contact.Collide(&m, &c.a, rigid.Pose{Position: geom.Vec3{Y: 0.99}, Rotation: c.qa}, &c.b, rigid.Pose{Rotation: c.qb}, 0.02)
+		m := still(&c.a, rigid.Pose{Position: geom.Vec3{Y: 0.99}, Rotation: c.qa}, &c.b, rigid.Pose{Rotation: c.qb}, 0.02)[0]
 		if m.Count != c.points || m.Normal.Y < 0.9999 {
 			t.Errorf("%s: %d points along %v, want %d upward", c.name, m.Count, m.Normal, c.points)
 		}
@@ -169,8 +182,7 @@ func TestCoincidentShapesArePushedApart(t *testing.T) {
 	shapes := []contact.Shape{ball, capsule, cube}
 	for i, a := range shapes {
 		for _, b := range shapes[i:] {
-			var m contact.Manifold
-			contact.Collide(&m, &a, rigid.Identity(), &b, rigid.Identity(), 0.02)
+			m := still(&a, rigid.Identity(), &b, rigid.Identity(), 0.02)[0]
 			if m.Count == 0 || geom.Abs(m.Normal.Len()-1) > 1e-5 || geom.Abs(m.Points[0].Gap+1) > 1e-5 {
 				t.Errorf("%v in %v: %+v, want a gap of -1", a, b, m)
 			}
@@ -180,22 +192,58 @@ func TestCoincidentShapesArePushedApart(t *testing.T) {
 
 func TestSeamsOfAFlatMeshGiveOnlyUpwardNormals(t *testing.T) {
 	d := dice{rand.New(rand.NewPCG(3, 4))}
-	var mesher contact.Mesher
 	for i := range 1000 {
 		s, q := d.shape([]string{"sphere", "capsule", "box"}[i%3]), d.rotation()
 		if i%2 == 0 {
 			q = geom.AxisAngle(geom.Vec3{Y: 1}, d.between(0, 6)).Mul(lying)
 		}
 		corner := geom.V3(d.between(-3, -2), support(s, q, geom.Vec3{Y: -1}).Y+d.between(0, 0.01), d.between(-3, -2))
-		var floor []contact.Triangle
+		var corners []geom.Vec3
 		for tile := range 25 {
 			p := corner.Add(geom.V3(float32(tile%5), 0, float32(tile/5)))
 			x, z, xz := p.Add(geom.Vec3{X: 1}), p.Add(geom.Vec3{Z: 1}), p.Add(geom.V3(1, 0, 1))
-			floor = append(floor, contact.Triangle{p, z, xz}, contact.Triangle{p, x, xz})
+			corners = append(corners, p, z, xz, p, x, xz)
 		}
-		found := mesher.Collide(&s, q, floor, 0.1)
+		floor := meshOf(corners...)
+		found := still(&s, rigid.Pose{Rotation: q}, &floor, rigid.Identity(), 0.1)
 		if len(found) != 1 || found[0].Normal.Y < 0.9999 {
 			t.Fatalf("case %d: %v gives %+v, want one upward manifold", i, s, found)
+		}
+	}
+}
+
+func TestAHullWeighsAndRestsAsTheBoxThatItIs(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(5, 6))}
+	for i := range 300 {
+		box, q, middle, scale := d.shape("box"), d.rotation(), d.direction(), d.between(0.5, 2)
+		var points []geom.Vec3
+		for k := range 40 { // its corners, and then points on its faces
+			p := geom.V3(float32(k&1*2-1), float32(k&2-1), float32(k&4/2-1))
+			if k >= 8 {
+				p.X, p.Y = d.between(-1, 1), d.between(-1, 1)
+			}
+			points = append(points, middle.Add(q.Rotate(p.Mul(box.Half))).Scale(1/scale))
+		}
+		collider, err := collide.Hull(points)
+		if err != nil {
+			t.Fatal(err)
+		}
+		hull, axis := contact.ShapeOf(collider, geom.V3(scale, scale, scale)), d.direction()
+		volume, centre, inertia := hull.Mass()
+		wantVolume, _, wantInertia := box.Mass()
+		moment, wantMoment := inertia.Mul(q.Rotate(axis)), q.Rotate(wantInertia.Mul(axis))
+		if geom.Abs(volume/wantVolume-1) > 1e-4 || centre.Sub(middle).Len() > 1e-4 || moment.Sub(wantMoment).Len() > 1e-4 {
+			t.Fatalf("case %d: volume %v, centre %v and moment %v, want %v, %v and %v", i, volume, centre, moment, wantVolume, middle, wantMoment)
+		}
+
+		// Turned back, it stands squarely on a slab.
+		slab := contact.Shape{Kind: contact.Box, Half: geom.V3(9, 1, 9)}
+		pose := rigid.Pose{Position: geom.Vec3{Y: 0.999 + box.Half.Y}.Sub(q.Conjugate().Rotate(middle)), Rotation: q.Conjugate()}
+		m := still(&hull, pose, &slab, rigid.Identity(), 0.02)[0]
+		for _, p := range m.Points {
+			if m.Count != 4 || m.Normal.Y < 0.9999 || geom.Abs(p.Gap+0.001) > 1e-4 {
+				t.Fatalf("case %d: %+v, want four points 1 mm deep", i, m)
+			}
 		}
 	}
 }

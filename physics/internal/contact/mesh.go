@@ -47,6 +47,7 @@ type group struct {
 	normal geom.Vec3
 	points []Point
 	gap    float32 // the least
+	misses bool
 }
 
 // collideMesh gives a group to each of the second shape's solids, and merges them.
@@ -54,9 +55,9 @@ func (f *Finder) collideMesh() []Manifold {
 	f.groups, f.points = f.groups[:0], f.points[:0]
 	for i := range f.solids {
 		start := len(f.points)
-		normal := f.meet(&f.solids[i])
+		normal, misses := f.meet(&f.solids[i])
 		if points := f.points[start:]; len(points) > 0 {
-			f.groups = append(f.groups, group{normal, points, best(points, func(p *Point) float32 { return -p.Gap }).Gap})
+			f.groups = append(f.groups, group{normal, points, best(points, func(p *Point) float32 { return -p.Gap }).Gap, misses})
 		}
 	}
 	for count := range f.found {
@@ -83,6 +84,11 @@ func (f *Finder) merge(m *Manifold) bool {
 	for i := range f.groups {
 		if g := &f.groups[i]; g.normal.Dot(lead.normal) > aligned {
 			g.forget(f.merged)
+			if g.misses { // and must not come to act by taking another normal
+				g.points = slices.DeleteFunc(g.points, func(p Point) bool {
+					return wouldAct(p.Gap, p.Gap+f.opening(p.Offset, p.Other, lead.normal))
+				})
+			}
 			f.merged, g.points = append(f.merged, g.points...), nil
 		}
 	}

@@ -1,26 +1,35 @@
 package contact
 
-import "github.com/weft/weft/geom"
+import (
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/rigid"
+)
 
 // A body that rests on a floor sinks into it a little. Where the floor is made of
 // pieces, it then runs into the rim of the next one, and gets a normal that the
 // floor as a whole does not have:
 //
 //	      +-----+
-//	      |     | -->
-//	------+-----+-+-----------
+//	      |   * | -->
+//	------+---:-+-+-----------
 //	     this     |<- normal   next
 //
-// Such a normal gives itself away: a face of some other piece passes through the
-// same point and rises along it. The contact is then welded to that face. Looking
-// at geometry needs no adjacency, so it serves the triangles of a mesh, with split
-// vertices and T-junctions, just as it does separate boxes, hulls and meshes.
+// Such a normal gives itself away: a face lies under the body, level with the
+// contact, and reaches out in front of it. The contact is then welded to that face.
+// "Under the body" is under a point inside it (*), and so the sides that are buried
+// between the pieces do not count. Looking at geometry needs no adjacency, so it
+// serves the triangles of a mesh, with split vertices and T-junctions, just as it
+// does separate boxes, hulls and meshes.
 
 const (
 	// seamWidth is the gap or the step, in metres, up to which two pieces are one surface.
 	seamWidth = 3e-3
 	// sunk is how far, in metres, a resting body may be below a surface.
 	sunk = 0.03
+	// inward is how far the point inside a body is from the contact, as a share of the way to its centre.
+	inward = 0.25
+	// same is the cosine above which two directions differ only by rounding.
+	same = 1 - 1e-6
 )
 
 // Ground is the shapes that a body may slide from one to the next of.
@@ -29,94 +38,147 @@ type Ground interface {
 	AppendNear(dst []Mover, box geom.Box) []Mover
 }
 
-// weld mends the patch of a and b if it lies on a seam.
-func (f *Finder) weld(a, b *solid) {
-	p := &f.patch
-	if p.count == 0 || f.ground == nil && b.kind != triangle || !b.mayMeetAtRim(a.centre(), p.normal) {
-		return
+// mend corrects the patch of a and b if it lies on a seam, and reports whether it does.
+func (f *Finder) mend(a, b *solid) bool {
+	if f.patch.count == 0 || b.kind == Plane || f.ground == nil && b.kind != triangle {
+		return false
 	}
-	s := seam{patch: p, a: a, b: b, depth: sunk + f.stride, bearing: max(p.leastGap(), 0) + slack}
-	if b.kind == triangle && s.weldToAny(f.solids) || f.ground == nil {
-		return
+	start := f.first.centre()
+	if b.isSquareTo(start, f.patch.normal) {
+		return false
 	}
-	box := geom.EmptyBox()
-	for _, spot := range p.spots[:p.count] {
-		box = box.Extend(spot.at.AddScaled(p.normal, -spot.gap))
+	thickness := f.a.Shape.Thickness()
+	s := &f.seam
+	*s = seam{
+		patch: &f.patch, b: b, pieces: [2][]solid{f.solids, f.surroundings()},
+		radius: a.radius, start: start, centre: a.centre(),
+		depth: min(sunk, thickness) + f.stride, play: min(seamWidth, thickness*inward/2), bearing: max(f.patch.leastGap(), 0) + slack,
 	}
-	// A deep point is on the side of b, which its neighbour may meet only at the top.
-	if b.kind == triangle {
-		box = box.Grow(seamWidth)
-	} else {
-		box = box.Grow(s.depth)
+	if a != &f.first || s.leastGap() > hair { // the contact is yet to come
+		s.try((*seam).bury)
 	}
+	s.try((*seam).weld)
+	return s.mended
+}
+
+// isSquareTo reports whether a point is over the face of s that has a normal, and over no other.
+func (s *solid) isSquareTo(p, normal geom.Vec3) bool {
+	if s.kind == triangle {
+		return geom.Abs(s.axes[1].Dot(normal)) >= same && s.isUnder(p)
+	}
+	for face := range s.faceCount() {
+		if h := s.plane(face); h.height(p) > 0 && h.normal.Dot(normal) < same {
+			return false
+		}
+	}
+	return true
+}
+
+// surroundings returns the solids of the other shapes that a may pass on its way to b.
+func (f *Finder) surroundings() []solid {
+	if f.surveyed {
+		return f.around
+	}
+	f.around, f.surveyed = f.around[:0], true
+	if f.ground == nil {
+		return nil
+	}
+	path := f.path().Grow(f.margin)
+	near := f.b.Shape.Bounds(rigid.Pose{Position: f.b.Pose.Position.Sub(f.origin), Rotation: f.b.Pose.Rotation})
+	near = near.Grow(f.margin + f.stride + float32(2*inward*f.a.Shape.Extent()))
+	box := geom.Box{Min: path.Min.Max(near.Min), Max: path.Max.Min(near.Max)}
 	f.neighbours = f.ground.AppendNear(f.neighbours[:0], geom.Box{Min: box.Min.Add(f.origin), Max: box.Max.Add(f.origin)})
-	f.around = f.around[:0]
 	for i := range f.neighbours {
 		if m := &f.neighbours[i]; m.Pose != f.b.Pose || *m.Shape != *f.b.Shape {
 			f.around = f.appendSolids(f.around, m, box)
 		}
 	}
-	s.weldToAny(f.around)
+	return f.around
 }
 
-// mayMeetAtRim reports whether a body with the given centre is in front of a
-// face of s that is not the one with the given normal.
-func (s *solid) mayMeetAtRim(centre, normal geom.Vec3) bool {
-	for face := range s.faceCount() {
-		if h := s.plane(face); h.height(centre) > 0 && h.normal.Dot(normal) < 1-1e-6 {
-			return true
-		}
-	}
-	return false
-}
-
-// A seam is a patch under suspicion.
+// A seam is a patch under suspicion, between a body and b.
 type seam struct {
 	*patch
-	a, b    *solid
+	b      *solid
+	pieces [2][]solid // all that are near, b among them
+	radius float32    // of the body
+	// start and centre are the body's centre as the step begins, and at the patch.
+	// By then it may have gone through the floor, which nothing has stopped it at yet.
+	start, centre geom.Vec3
+
 	depth   float32 // how far under a face the patch may lie
+	play    float32 // how far beyond its rim a point is still over a face
 	bearing float32 // the gap up to which a spot is one of the deepest
+	mended  bool
 }
 
-// weldToAny tries the faces of some solids that a is in front of.
-func (s *seam) weldToAny(neighbours []solid) bool {
-	centre := s.a.centre()
-	for i := range neighbours {
-		n := &neighbours[i]
-		for face := range n.faceCount() {
-			if n != s.b && n.plane(face).height(centre) > 0 && s.weldTo(n, face) {
-				return true
+// A floor is a face of one of the pieces.
+type floor struct {
+	halfSpace
+	piece *solid
+	face  int
+}
+
+// floors yields the faces that the body starts in front of.
+func (s *seam) floors(yield func(floor) bool) {
+	for _, pieces := range s.pieces {
+		for i := range pieces {
+			piece := &pieces[i]
+			for face := range piece.faceCount() {
+				if h := piece.plane(face); h.height(s.start) > 0 && !yield(floor{h, piece, face}) {
+					return
+				}
 			}
 		}
 	}
-	return false
 }
 
-// weldTo welds the patch if it lies on a seam with a neighbour's face.
-func (s *seam) weldTo(neighbour *solid, face int) bool {
-	floor := neighbour.plane(face)
-	for _, spot := range s.spots[:s.count] {
-		at := spot.at.AddScaled(s.normal, -spot.gap)
-		height := floor.height(at)
-		if spot.gap > s.bearing || height > seamWidth || height < -s.depth {
-			continue
-		}
-		at = at.AddScaled(floor.normal, -height)
-		if !s.risesFrom(neighbour, face, at) {
-			continue
-		}
-		if s.b.top(floor.normal) <= floor.offset+seamWidth { // b is flush with the floor, or falls away
-			s.turnTo(floor)
-			return true
-		}
-		// Or it is the foot of a slope. Anything steeper is a wall, and really in the way.
-		if slope := s.b.slopeAt(at, floor.normal); slope.normal.Dot(floor.normal) > 0.5 {
-			s.turnTo(slope)
-			return true
+// try calls a method with each floor, and the place on b of each of the deepest spots
+// that is just under it. The method reports whether it has changed the patch.
+func (s *seam) try(method func(*seam, floor, geom.Vec3) bool) {
+	for f := range s.floors {
+		for _, spot := range s.spots[:s.count] {
+			at := spot.at.AddScaled(s.normal, -spot.gap)
+			if height := f.height(at); spot.gap <= s.bearing && height <= seamWidth && height >= -s.depth && method(s, f, at) {
+				s.mended, s.bearing = true, max(s.leastGap(), 0)+slack
+				break
+			}
 		}
 	}
-	return false
 }
+
+// bury voids the patch if the body would have to go through a face to get to it.
+func (s *seam) bury(f floor, at geom.Vec3) bool {
+	inside := at.Lerp(s.centre, inward)
+	from, to := f.height(s.start), f.height(inside)
+	if to >= 0 || !s.isFlush(f.halfSpace) || !s.isUnder(f, s.start.Lerp(inside, from/(from-to))) {
+		return false
+	}
+	s.count = 0
+	return true
+}
+
+// weld turns the patch to a face if it lies on a seam with that.
+func (s *seam) weld(f floor, at geom.Vec3) bool {
+	inside := at.Lerp(s.centre, inward)
+	at = at.AddScaled(f.normal, -f.height(at))
+	if f.normal.Dot(s.normal) >= same || f.height(inside) < 0 || !s.isUnder(f, inside) || !s.goesOn(f, at) {
+		return false
+	}
+	// What rises from the floor is a slope or, if steeper, a wall that is really in the way.
+	if !s.isFlush(f.halfSpace) {
+		slope := s.b.slopeAt(at, f.normal)
+		if slope.normal.Dot(f.normal) <= 0.5 || slope.normal.Dot(s.normal) >= same {
+			return false
+		}
+		f.halfSpace = slope
+	}
+	s.turnTo(f.halfSpace)
+	return true
+}
+
+// isFlush reports whether b is level with a floor, or below it.
+func (s *seam) isFlush(floor halfSpace) bool { return s.b.top(floor.normal) <= floor.offset+seamWidth }
 
 // slopeAt returns the face through a point that looks most nearly along up, or zero.
 func (s *solid) slopeAt(at, up geom.Vec3) (slope halfSpace) {
@@ -128,27 +190,41 @@ func (s *solid) slopeAt(at, up geom.Vec3) (slope halfSpace) {
 	return slope
 }
 
-// risesFrom reports whether a face holds a point of its plane, and goes on from
-// there along the patch's normal.
-func (s *seam) risesFrom(n *solid, face int, at geom.Vec3) bool {
-	if n.kind == Plane {
-		return n.axes[1].Dot(s.normal) < 1-1e-6
-	}
-	n.outline(&s.face, face)
-	if !s.face.leaves(halfSpace{s.normal, at.Dot(s.normal)}) {
-		return false
-	}
-	for _, side := range s.window.of(n, face) {
-		if side.height(at) > seamWidth {
+// isUnder reports whether a point lies over or under a face.
+func (s *seam) isUnder(f floor, p geom.Vec3) bool {
+	for _, side := range s.window.of(f.piece, f.face) {
+		if side.height(p) > s.play {
 			return false
 		}
 	}
 	return true
 }
 
+// goesOn reports whether a floor reaches out in front of the patch from a point of
+// its plane: by itself, or through a face that is level with it and holds the point.
+func (s *seam) goesOn(f floor, at geom.Vec3) bool {
+	if s.reachesOut(f, at) {
+		return true
+	}
+	for next := range s.floors {
+		if next.normal.Dot(f.normal) > aligned && geom.Abs(next.height(at)) <= seamWidth && s.isUnder(next, at) && s.reachesOut(next, at) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *seam) reachesOut(f floor, at geom.Vec3) bool {
+	if f.piece == s.b || f.piece.kind == Plane { // b is convex, and so all behind its own contact
+		return f.piece != s.b
+	}
+	f.piece.outline(&s.face, f.face)
+	return s.face.leaves(halfSpace{s.normal, at.Dot(s.normal)})
+}
+
 // turnTo makes the deepest spots a contact with a plane, and drops the others.
 func (s *seam) turnTo(floor halfSpace) {
-	roll := s.normal.Sub(floor.normal).Scale(s.a.radius) // takes a spot round a Round to its lowest point
+	roll := s.normal.Sub(floor.normal).Scale(s.radius) // takes a spot round a Round to its lowest point
 	spots := s.spots[:s.count]
 	s.normal, s.count = floor.normal, 0
 	for _, spot := range spots {

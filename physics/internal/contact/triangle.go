@@ -7,6 +7,16 @@ func (s *solid) side(i int) rod {
 	return rod{start: s.corners[i], span: s.corners[(i+1)%3].Sub(s.corners[i])}
 }
 
+// isUnder reports whether a point lies over or under a triangle.
+func (s *solid) isUnder(p geom.Vec3) bool {
+	for i := range s.corners {
+		if edge := s.side(i); edge.span.Cross(p.Sub(edge.start)).Dot(s.axes[1]) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // rodTriangle pushes a Round out on the side of the triangle that its centre is on.
 func (p *patch) rodTriangle(a, t *solid) {
 	r, face := a.rod(), t.facing(a.origin.Sub(t.origin))

@@ -8,6 +8,11 @@ import (
 // maxPush is the speed at which overlapping bodies are eased apart.
 const maxPush = 3
 
+// A gap limits the speed for the substep to come. After the last there is none, and
+// the contact's plane may lie across a path that misses the shape. So a point that
+// ends the step more than openGap metres away is left to the next step's contacts.
+const openGap, farAway = 2e-4, 1e9
+
 func (s *Batch) warmContacts(worker, lo, hi int) {
 	c, output := &s.contacts, s.output[worker][:]
 	for ; lo < hi; lo += piece {
@@ -86,6 +91,9 @@ func (c *contactRow) separate(a, b *mover, total *contactTotals, p *pass) (lever
 		spinA, spinB := a.tensor.Mul(point.armA), b.tensor.Mul(point.armB)
 		mass := rigid.Reciprocal(invMass + spinA.Dot(point.armA) + spinB.Dot(point.armB))
 		gap := point.gap + point.speed(opened, a.turn, b.turn)
+		if p.progress == 1 && gap > openGap {
+			gap = farAway
+		}
 		speed := point.speed(parting+sum*invMass, a.angular, b.angular)
 		impulse := p.oneWay(mass, speed, gap, total.Normal[k], maxPush)
 

@@ -1474,7 +1474,7 @@ exit:
 	RET
 
 // func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec3_solveContacts(SB), 0, $2192-9
+TEXT ·weftvec3_solveContacts(SB), 0, $2208-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -1489,26 +1489,29 @@ TEXT ·weftvec3_solveContacts(SB), 0, $2192-9
 	FMOVQ F3, 16(R3)
 	ADD $72, R0, R5
 	VLD1R (R5), [V4.S4]
-	FMOVQ F4, 32(R3)
+	FMOVQ 0(R2), F5
+	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
+	FMOVQ F6, 48(R3)
 	ADD $76, R0, R5
-	VLD1R (R5), [V5.S4]
-	FMOVQ F5, 48(R3)
-	ADD $80, R0, R5
-	VLD1R (R5), [V6.S4]
-	FMOVQ F6, 64(R3)
-	ADD $84, R0, R5
 	VLD1R (R5), [V7.S4]
-	FMOVQ F7, 80(R3)
-	MOVBU 88(R0), R4
-	VDUP R4, V8.S4
-	FMOVQ 176(R2), F9
-	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 96(R3)
-	ADD $92, R0, R5
+	FMOVQ F7, 64(R3)
+	ADD $80, R0, R5
+	VLD1R (R5), [V8.S4]
+	FMOVQ F8, 80(R3)
+	ADD $84, R0, R5
+	VLD1R (R5), [V9.S4]
+	FMOVQ F9, 96(R3)
+	ADD $88, R0, R5
 	VLD1R (R5), [V10.S4]
-	VMOVI $0, V11.B16
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 112(R3)
+	MOVBU 92(R0), R4
+	VDUP R4, V11.S4
+	FMOVQ 176(R2), F12
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 128(R3)
+	VMOVI $0, V13.B16
+	WORD $0x4e2de484 // fcmeq v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 32(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
 	MOVD 32(R0), R8
@@ -1527,15 +1530,15 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 432(R3)
+	FMOVQ F6, 448(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 384(R3)
+	FMOVQ F2, 400(R3)
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	FMOVQ F3, 368(R3)
+	FMOVQ F3, 384(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 352(R3)
+	FMOVQ F0, 368(R3)
 	FMOVQ 32(R15), F1
 	FMOVQ 96(R15), F4
 	FMOVQ 160(R15), F5
@@ -1543,7 +1546,7 @@ neon_loop1:
 	WORD $0x4e845828 // uzp2 v8.4s, v1.4s, v4.4s
 	WORD $0x4e8758a9 // uzp2 v9.4s, v5.4s, v7.4s
 	WORD $0x4e89590a // uzp2 v10.4s, v8.4s, v9.4s
-	FMOVQ F10, 336(R3)
+	FMOVQ F10, 352(R3)
 	FMOVQ 48(R15), F11
 	FMOVQ 112(R15), F12
 	FMOVQ 176(R15), F13
@@ -1551,15 +1554,15 @@ neon_loop1:
 	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
 	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 320(R3)
+	FMOVQ F17, 336(R3)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 144(R3)
+	FMOVQ F11, 160(R3)
 	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	FMOVQ F12, 160(R3)
+	FMOVQ F12, 176(R3)
 	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 304(R3)
+	FMOVQ F13, 320(R3)
 	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	FMOVQ F14, 288(R3)
+	FMOVQ F14, 304(R3)
 	FMOVQ 16(R15), F15
 	FMOVQ 80(R15), F16
 	FMOVQ 144(R15), F18
@@ -1567,32 +1570,32 @@ neon_loop1:
 	WORD $0x4e9059f4 // uzp2 v20.4s, v15.4s, v16.4s
 	WORD $0x4e935a55 // uzp2 v21.4s, v18.4s, v19.4s
 	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	FMOVQ F22, 224(R3)
+	FMOVQ F22, 240(R3)
 	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
 	WORD $0x4e8718a4 // uzp1 v4.4s, v5.4s, v7.4s
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 208(R3)
+	FMOVQ F5, 224(R3)
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	FMOVQ F7, 192(R3)
+	FMOVQ F7, 208(R3)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 176(R3)
+	FMOVQ F1, 192(R3)
 	WORD $0x4e9019e4 // uzp1 v4.4s, v15.4s, v16.4s
 	WORD $0x4e931a48 // uzp1 v8.4s, v18.4s, v19.4s
 	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
-	FMOVQ F9, 272(R3)
+	FMOVQ F9, 288(R3)
 	WORD $0x4e951a8f // uzp1 v15.4s, v20.4s, v21.4s
-	FMOVQ F15, 256(R3)
+	FMOVQ F15, 272(R3)
 	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 240(R3)
+	FMOVQ F4, 256(R3)
 	MADD R6, R10, R11, R19
 	FMOVQ 0(R19), F8
 	FMOVQ 184(R19), F16
 	FMOVQ 368(R19), F18
 	FMOVQ 552(R19), F19
 	WORD $0x4e901914 // uzp1 v20.4s, v8.4s, v16.4s
-	FMOVQ F20, 400(R3)
+	FMOVQ F20, 416(R3)
 	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	FMOVQ F21, 416(R3)
+	FMOVQ F21, 432(R3)
 	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
 	FMOVQ 0(R3), F24
 	WORD $0x6eb73719 // cmhi v25.4s, v24.4s, v23.4s
@@ -1604,144 +1607,144 @@ neon_loop1:
 	FMOVQ 16(R3), F25
 	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
 	WORD $0x4f2756f7 // shl v23.4s, v23.4s, #7
-	FMOVQ F23, 128(R3)
-	MOVWU 128(R3), R5
+	FMOVQ F23, 144(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F27
-	MOVWU 132(R3), R5
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F28
-	MOVWU 136(R3), R5
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F29
-	MOVWU 140(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F30
 	WORD $0x4e9c1b6b // uzp1 v11.4s, v27.4s, v28.4s
 	WORD $0x4e9e1bac // uzp1 v12.4s, v29.4s, v30.4s
 	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
-	FMOVQ F1, 672(R3)
+	FMOVQ F1, 688(R3)
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
 	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
 	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ F29, 656(R3)
+	FMOVQ F29, 672(R3)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 640(R3)
+	FMOVQ F11, 656(R3)
 	WORD $0x4e9c5b6c // uzp2 v12.4s, v27.4s, v28.4s
-	FMOVQ F12, 1184(R3)
-	MOVWU 128(R3), R5
+	FMOVQ F12, 1200(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F27
-	MOVWU 132(R3), R5
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F28
-	MOVWU 136(R3), R5
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F7
 	WORD $0x4e9c1b65 // uzp1 v5.4s, v27.4s, v28.4s
 	WORD $0x4e871bd6 // uzp1 v22.4s, v30.4s, v7.4s
 	WORD $0x4e9618a4 // uzp1 v4.4s, v5.4s, v22.4s
-	FMOVQ F4, 1152(R3)
+	FMOVQ F4, 1168(R3)
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
 	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
 	WORD $0x4e871b7c // uzp1 v28.4s, v27.4s, v7.4s
-	FMOVQ F28, 1120(R3)
+	FMOVQ F28, 1136(R3)
 	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 560(R3)
+	FMOVQ F5, 576(R3)
 	WORD $0x4e875b67 // uzp2 v7.4s, v27.4s, v7.4s
-	FMOVQ F7, 512(R3)
-	MOVWU 128(R3), R5
+	FMOVQ F7, 528(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F22
-	MOVWU 132(R3), R5
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F27
-	MOVWU 136(R3), R5
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F15
 	WORD $0x4e9b1ac9 // uzp1 v9.4s, v22.4s, v27.4s
 	WORD $0x4e8f1bce // uzp1 v14.4s, v30.4s, v15.4s
 	WORD $0x4e8e192d // uzp1 v13.4s, v9.4s, v14.4s
-	FMOVQ F13, 496(R3)
+	FMOVQ F13, 512(R3)
 	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
 	WORD $0x4e8f5bcf // uzp2 v15.4s, v30.4s, v15.4s
 	WORD $0x4e8f1adb // uzp1 v27.4s, v22.4s, v15.4s
 	WORD $0x4e8e5929 // uzp2 v9.4s, v9.4s, v14.4s
 	WORD $0x4e8f5ace // uzp2 v14.4s, v22.4s, v15.4s
-	MOVWU 128(R3), R5
+	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F15
-	MOVWU 132(R3), R5
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F22
-	MOVWU 136(R3), R5
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F17
 	WORD $0x4e9619ea // uzp1 v10.4s, v15.4s, v22.4s
 	WORD $0x4e911bc0 // uzp1 v0.4s, v30.4s, v17.4s
 	WORD $0x4e801943 // uzp1 v3.4s, v10.4s, v0.4s
-	FMOVQ F3, 816(R3)
+	FMOVQ F3, 832(R3)
 	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
 	WORD $0x4e915bd1 // uzp2 v17.4s, v30.4s, v17.4s
 	WORD $0x4e9119f6 // uzp1 v22.4s, v15.4s, v17.4s
-	FMOVQ F22, 784(R3)
+	FMOVQ F22, 800(R3)
 	WORD $0x4e805940 // uzp2 v0.4s, v10.4s, v0.4s
-	FMOVQ F0, 800(R3)
+	FMOVQ F0, 816(R3)
 	WORD $0x4e9159ea // uzp2 v10.4s, v15.4s, v17.4s
-	FMOVQ F10, 1360(R3)
-	MOVWU 128(R3), R5
+	FMOVQ F10, 1376(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F15
-	MOVWU 132(R3), R5
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F17
-	MOVWU 136(R3), R5
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 140(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F2
 	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
 	WORD $0x4e821bd5 // uzp1 v21.4s, v30.4s, v2.4s
 	WORD $0x4e951a86 // uzp1 v6.4s, v20.4s, v21.4s
-	FMOVQ F6, 1312(R3)
+	FMOVQ F6, 1328(R3)
 	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
 	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
 	WORD $0x4e8219f1 // uzp1 v17.4s, v15.4s, v2.4s
-	FMOVQ F17, 704(R3)
+	FMOVQ F17, 720(R3)
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 1344(R3)
+	FMOVQ F20, 1360(R3)
 	WORD $0x4e8259e2 // uzp2 v2.4s, v15.4s, v2.4s
-	FMOVQ F2, 1328(R3)
-	MOVWU 128(R3), R5
+	FMOVQ F2, 1344(R3)
+	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVS 80(R5), F15
-	MOVWU 132(R3), R5
+	MOVWU 148(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V15.S[1]
-	MOVWU 136(R3), R5
+	MOVWU 152(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V15.S[2]
-	MOVWU 140(R3), R5
+	MOVWU 156(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V15.S[3]
-	FMOVQ F15, 1296(R3)
+	FMOVQ F15, 1312(R3)
 	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 464(R3)
+	FMOVQ F8, 480(R3)
 	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	FMOVQ F16, 480(R3)
+	FMOVQ F16, 496(R3)
 	WORD $0x4e901912 // uzp1 v18.4s, v8.4s, v16.4s
 	WORD $0x6eb23713 // cmhi v19.4s, v24.4s, v18.4s
 	WORD $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
@@ -1750,140 +1753,140 @@ neon_loop1:
 	CBNZ R4, exit
 	WORD $0x6eb96e52 // umin v18.4s, v18.4s, v25.4s
 	WORD $0x4f275652 // shl v18.4s, v18.4s, #7
-	FMOVQ F18, 448(R3)
-	MOVWU 448(R3), R5
+	FMOVQ F18, 464(R3)
+	MOVWU 464(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F19
-	MOVWU 452(R3), R5
+	MOVWU 468(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F21
-	MOVWU 456(R3), R5
+	MOVWU 472(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F23
-	MOVWU 460(R3), R5
+	MOVWU 476(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F30
 	WORD $0x4e951a78 // uzp1 v24.4s, v19.4s, v21.4s
 	WORD $0x4e9e1af9 // uzp1 v25.4s, v23.4s, v30.4s
 	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 624(R3)
+	FMOVQ F26, 640(R3)
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e9e5af5 // uzp2 v21.4s, v23.4s, v30.4s
 	WORD $0x4e951a77 // uzp1 v23.4s, v19.4s, v21.4s
-	FMOVQ F23, 608(R3)
+	FMOVQ F23, 624(R3)
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 576(R3)
+	FMOVQ F24, 592(R3)
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 1088(R3)
-	MOVWU 448(R3), R5
+	FMOVQ F19, 1104(R3)
+	MOVWU 464(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F21
-	MOVWU 452(R3), R5
+	MOVWU 468(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F25
-	MOVWU 456(R3), R5
+	MOVWU 472(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F30
-	MOVWU 460(R3), R5
+	MOVWU 476(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F8
 	WORD $0x4e991ab0 // uzp1 v16.4s, v21.4s, v25.4s
 	WORD $0x4e881bcd // uzp1 v13.4s, v30.4s, v8.4s
 	WORD $0x4e8d1a07 // uzp1 v7.4s, v16.4s, v13.4s
-	FMOVQ F7, 1056(R3)
+	FMOVQ F7, 1072(R3)
 	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
 	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
 	WORD $0x4e881ab9 // uzp1 v25.4s, v21.4s, v8.4s
-	FMOVQ F25, 1024(R3)
+	FMOVQ F25, 1040(R3)
 	WORD $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
-	FMOVQ F13, 544(R3)
+	FMOVQ F13, 560(R3)
 	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
-	FMOVQ F8, 528(R3)
-	MOVWU 448(R3), R5
+	FMOVQ F8, 544(R3)
+	MOVWU 464(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F16
-	MOVWU 452(R3), R5
+	MOVWU 468(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F21
-	MOVWU 456(R3), R5
+	MOVWU 472(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F30
-	MOVWU 460(R3), R5
+	MOVWU 476(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F8
 	WORD $0x4e951a0d // uzp1 v13.4s, v16.4s, v21.4s
 	WORD $0x4e881bc5 // uzp1 v5.4s, v30.4s, v8.4s
 	WORD $0x4e8519b8 // uzp1 v24.4s, v13.4s, v5.4s
-	FMOVQ F24, 592(R3)
+	FMOVQ F24, 608(R3)
 	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
 	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
 	WORD $0x4e881a15 // uzp1 v21.4s, v16.4s, v8.4s
 	WORD $0x4e8559a5 // uzp2 v5.4s, v13.4s, v5.4s
 	WORD $0x4e885a08 // uzp2 v8.4s, v16.4s, v8.4s
-	MOVWU 448(R3), R5
+	MOVWU 464(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F13
-	MOVWU 452(R3), R5
+	MOVWU 468(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F16
-	MOVWU 456(R3), R5
+	MOVWU 472(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F30
-	MOVWU 460(R3), R5
+	MOVWU 476(R3), R5
 	ADD R7, R5
 	FMOVQ 48(R5), F24
 	WORD $0x4e9019b7 // uzp1 v23.4s, v13.4s, v16.4s
 	WORD $0x4e981bda // uzp1 v26.4s, v30.4s, v24.4s
 	WORD $0x4e9a1aeb // uzp1 v11.4s, v23.4s, v26.4s
-	FMOVQ F11, 864(R3)
+	FMOVQ F11, 880(R3)
 	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
 	WORD $0x4e985bd0 // uzp2 v16.4s, v30.4s, v24.4s
 	WORD $0x4e9019b8 // uzp1 v24.4s, v13.4s, v16.4s
-	FMOVQ F24, 832(R3)
+	FMOVQ F24, 848(R3)
 	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 848(R3)
+	FMOVQ F23, 864(R3)
 	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 688(R3)
-	MOVWU 448(R3), R5
+	FMOVQ F13, 704(R3)
+	MOVWU 464(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F16
-	MOVWU 452(R3), R5
+	MOVWU 468(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F26
-	MOVWU 456(R3), R5
+	MOVWU 472(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F30
-	MOVWU 460(R3), R5
+	MOVWU 476(R3), R5
 	ADD R7, R5
 	FMOVQ 64(R5), F29
 	WORD $0x4e9a1a01 // uzp1 v1.4s, v16.4s, v26.4s
 	WORD $0x4e9d1bcd // uzp1 v13.4s, v30.4s, v29.4s
 	WORD $0x4e8d1831 // uzp1 v17.4s, v1.4s, v13.4s
-	FMOVQ F17, 752(R3)
+	FMOVQ F17, 768(R3)
 	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
 	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
 	WORD $0x4e9a1a1d // uzp1 v29.4s, v16.4s, v26.4s
-	FMOVQ F29, 720(R3)
+	FMOVQ F29, 736(R3)
 	WORD $0x4e8d5821 // uzp2 v1.4s, v1.4s, v13.4s
-	FMOVQ F1, 1264(R3)
+	FMOVQ F1, 1280(R3)
 	WORD $0x4e9a5a0d // uzp2 v13.4s, v16.4s, v26.4s
-	FMOVQ F13, 768(R3)
-	MOVWU 448(R3), R5
+	FMOVQ F13, 784(R3)
+	MOVWU 464(R3), R5
 	ADD R7, R5
 	FMOVS 80(R5), F16
-	MOVWU 452(R3), R5
+	MOVWU 468(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V16.S[1]
-	MOVWU 456(R3), R5
+	MOVWU 472(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V16.S[2]
-	MOVWU 460(R3), R5
+	MOVWU 476(R3), R5
 	ADD R7, R5
 	ADD $80, R5, R5
 	VLD1 (R5), V16.S[3]
-	FMOVQ F16, 736(R3)
+	FMOVQ F16, 752(R3)
 	FMOVQ 16(R19), F18
 	FMOVQ 200(R19), F26
 	FMOVQ 384(R19), F30
@@ -1891,27 +1894,27 @@ neon_loop1:
 	WORD $0x4e9a1a50 // uzp1 v16.4s, v18.4s, v26.4s
 	WORD $0x4e9d1bd1 // uzp1 v17.4s, v30.4s, v29.4s
 	WORD $0x4e911a0d // uzp1 v13.4s, v16.4s, v17.4s
-	FMOVQ F13, 1008(R3)
+	FMOVQ F13, 1024(R3)
 	WORD $0x4e9a5a52 // uzp2 v18.4s, v18.4s, v26.4s
-	FMOVQ F18, 880(R3)
+	FMOVQ F18, 896(R3)
 	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
-	FMOVQ F26, 896(R3)
+	FMOVQ F26, 912(R3)
 	WORD $0x4e9a1a5d // uzp1 v29.4s, v18.4s, v26.4s
-	FMOVQ F29, 992(R3)
+	FMOVQ F29, 1008(R3)
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 976(R3)
+	FMOVQ F16, 992(R3)
 	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
-	FMOVQ F17, 1200(R3)
+	FMOVQ F17, 1216(R3)
 	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
-	FMOVQ F30, 1168(R3)
+	FMOVQ F30, 1184(R3)
 	WORD $0x6e30dc16 // fmul v22.4s, v0.4s, v16.4s
-	FMOVQ F22, 1136(R3)
+	FMOVQ F22, 1152(R3)
 	WORD $0x6e2ddd60 // fmul v0.4s, v11.4s, v13.4s
-	FMOVQ F0, 1104(R3)
+	FMOVQ F0, 1120(R3)
 	WORD $0x6e3ddf03 // fmul v3.4s, v24.4s, v29.4s
-	FMOVQ F3, 1072(R3)
+	FMOVQ F3, 1088(R3)
 	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	FMOVQ F24, 1040(R3)
+	FMOVQ F24, 1056(R3)
 	WORD $0x4e20d637 // fadd v23.4s, v17.4s, v0.4s
 	WORD $0x4e23d7cb // fadd v11.4s, v30.4s, v3.4s
 	WORD $0x4e38d6d2 // fadd v18.4s, v22.4s, v24.4s
@@ -1920,7 +1923,7 @@ neon_loop1:
 	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
 	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ F11, 1248(R3)
+	FMOVQ F11, 1264(R3)
 	WORD $0x4eb3d592 // fsub v18.4s, v12.4s, v19.4s
 	WORD $0x4ea7d497 // fsub v23.4s, v4.4s, v7.4s
 	WORD $0x4eb9d79a // fsub v26.4s, v28.4s, v25.4s
@@ -1929,7 +1932,7 @@ neon_loop1:
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x6e30df57 // fmul v23.4s, v26.4s, v16.4s
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1232(R3)
+	FMOVQ F18, 1248(R3)
 	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
 	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
 	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
@@ -1938,20 +1941,20 @@ neon_loop1:
 	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 1216(R3)
+	FMOVQ F5, 1232(R3)
 	FMOVQ 48(R19), F8
 	FMOVQ 232(R19), F9
 	FMOVQ 416(R19), F14
 	FMOVQ 600(R19), F21
 	WORD $0x4e891917 // uzp1 v23.4s, v8.4s, v9.4s
-	FMOVQ F23, 944(R3)
+	FMOVQ F23, 960(R3)
 	WORD $0x4e9519da // uzp1 v26.4s, v14.4s, v21.4s
-	FMOVQ F26, 960(R3)
+	FMOVQ F26, 976(R3)
 	WORD $0x4e9a5afb // uzp2 v27.4s, v23.4s, v26.4s
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 912(R3)
+	FMOVQ F8, 928(R3)
 	WORD $0x4e9559c9 // uzp2 v9.4s, v14.4s, v21.4s
-	FMOVQ F9, 928(R3)
+	FMOVQ F9, 944(R3)
 	WORD $0x4e89590e // uzp2 v14.4s, v8.4s, v9.4s
 	FMOVQ 64(R19), F21
 	FMOVQ 248(R19), F8
@@ -1973,7 +1976,7 @@ neon_loop1:
 	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	WORD $0x6e3dddf9 // fmul v25.4s, v15.4s, v29.4s
 	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ 704(R3), F25
+	FMOVQ 720(R3), F25
 	WORD $0x6e3ddf23 // fmul v3.4s, v25.4s, v29.4s
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
 	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
@@ -1981,24 +1984,24 @@ neon_loop1:
 	WORD $0x4e891915 // uzp1 v21.4s, v8.4s, v9.4s
 	WORD $0x4e905b50 // uzp2 v16.4s, v26.4s, v16.4s
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 688(R3), F9
+	FMOVQ 704(R3), F9
 	WORD $0x6e35dd37 // fmul v23.4s, v9.4s, v21.4s
 	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
-	FMOVQ 768(R3), F26
+	FMOVQ 784(R3), F26
 	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
 	WORD $0x6e30dc20 // fmul v0.4s, v1.4s, v16.4s
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 752(R3), F23
+	FMOVQ 768(R3), F23
 	WORD $0x6e30defc // fmul v28.4s, v23.4s, v16.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 736(R3), F28
+	FMOVQ 752(R3), F28
 	WORD $0x6e30df96 // fmul v22.4s, v28.4s, v16.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x6e28df56 // fmul v22.4s, v26.4s, v8.4s
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	WORD $0x6e28df96 // fmul v22.4s, v28.4s, v8.4s
 	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	FMOVQ 720(R3), F24
+	FMOVQ 736(R3), F24
 	WORD $0x6e28df04 // fmul v4.4s, v24.4s, v8.4s
 	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
 	WORD $0x6e3bdcf3 // fmul v19.4s, v7.4s, v27.4s
@@ -2019,20 +2022,20 @@ neon_loop1:
 	WORD $0x6e2cfe2c // fdiv v12.4s, v17.4s, v12.4s
 	VMOVI $0, V19.B16
 	WORD $0x6ebe1d93 // bit v19.16b, v12.16b, v30.16b
-	FMOVQ 672(R3), F12
+	FMOVQ 688(R3), F12
 	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
-	FMOVQ 656(R3), F12
+	FMOVQ 672(R3), F12
 	WORD $0x6e2cddd8 // fmul v24.4s, v14.4s, v12.4s
 	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	FMOVQ 640(R3), F30
+	FMOVQ 656(R3), F30
 	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
 	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
-	FMOVQ 624(R3), F24
+	FMOVQ 640(R3), F24
 	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	FMOVQ 608(R3), F24
+	FMOVQ 624(R3), F24
 	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
 	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	FMOVQ 576(R3), F30
+	FMOVQ 592(R3), F30
 	WORD $0x6e3edd18 // fmul v24.4s, v8.4s, v30.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e2cd4ac // fadd v12.4s, v5.4s, v12.4s
@@ -2045,144 +2048,150 @@ neon_loop1:
 	WORD $0x4e971bc9 // uzp1 v9.4s, v30.4s, v23.4s
 	WORD $0x4e891b59 // uzp1 v25.4s, v26.4s, v9.4s
 	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
-	VMOVI $0, V25.B16
-	WORD $0x6e39dd65 // fmul v5.4s, v11.4s, v25.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
-	FMOVQ 560(R3), F18
+	FMOVQ 224(R2), F25
+	WORD $0x6eb9e585 // fcmgt v5.4s, v12.4s, v25.4s
+	FMOVQ 48(R3), F25
+	WORD $0x4e251f25 // and v5.16b, v25.16b, v5.16b
+	FMOVQ 240(R2), F25
+	WORD $0x6ea51f2c // bit v12.16b, v25.16b, v5.16b
+	VMOVI $0, V5.B16
+	WORD $0x6e25dd79 // fmul v25.4s, v11.4s, v5.4s
+	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
+	FMOVQ 576(R3), F18
 	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	FMOVQ 512(R3), F11
+	FMOVQ 528(R3), F11
 	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
 	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
-	FMOVQ 496(R3), F27
+	FMOVQ 512(R3), F27
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
 	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	FMOVQ 544(R3), F29
+	FMOVQ 560(R3), F29
 	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 528(R3), F1
+	FMOVQ 544(R3), F1
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	FMOVQ 592(R3), F21
+	FMOVQ 608(R3), F21
 	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
 	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	FMOVQ 32(R3), F8
-	WORD $0x6e28dd8e // fmul v14.4s, v12.4s, v8.4s
-	FMOVQ 224(R2), F16
-	WORD $0x6eaee608 // fcmgt v8.4s, v16.4s, v14.4s
-	WORD $0x6ea81e0e // bit v14.16b, v16.16b, v8.16b
-	WORD $0x6eb9e588 // fcmgt v8.4s, v12.4s, v25.4s
-	FMOVQ 80(R3), F16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 48(R3), F16
-	WORD $0x6ea81e30 // bit v16.16b, v17.16b, v8.16b
-	FMOVQ 64(R3), F17
-	WORD $0x6ea81f31 // bit v17.16b, v25.16b, v8.16b
-	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e33de08 // fmul v8.4s, v16.4s, v19.4s
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	FMOVQ 432(R3), F12
-	WORD $0x6e2cde2e // fmul v14.4s, v17.4s, v12.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x6e281d8e // eor v14.16b, v12.16b, v8.16b
-	WORD $0x6ea5e5d0 // fcmgt v16.4s, v14.4s, v5.4s
-	WORD $0x6eb01dc5 // bit v5.16b, v14.16b, v16.16b
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ F12, 1280(R3)
-	WORD $0x4e39d4ae // fadd v14.4s, v5.4s, v25.4s
-	WORD $0x4e9c5b10 // uzp2 v16.4s, v24.4s, v28.4s
-	WORD $0x4e975bd1 // uzp2 v17.4s, v30.4s, v23.4s
-	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
-	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 64(R3), F14
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	FMOVQ 256(R2), F25
+	WORD $0x6eb0e72e // fcmgt v14.4s, v25.4s, v16.4s
+	WORD $0x6eae1f30 // bit v16.16b, v25.16b, v14.16b
+	WORD $0x6ea5e58e // fcmgt v14.4s, v12.4s, v5.4s
+	FMOVQ 112(R3), F25
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	FMOVQ 80(R3), F25
+	WORD $0x6eae1e39 // bit v25.16b, v17.16b, v14.16b
+	FMOVQ 96(R3), F17
+	WORD $0x6eae1cb1 // bit v17.16b, v5.16b, v14.16b
+	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e33df2c // fmul v12.4s, v25.4s, v19.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	FMOVQ 272(R2), F12
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	FMOVQ 448(R3), F14
+	WORD $0x6e2ede30 // fmul v16.4s, v17.4s, v14.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x6e2c1dd0 // eor v16.16b, v14.16b, v12.16b
+	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
+	WORD $0x6eb11e08 // bit v8.16b, v16.16b, v17.16b
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ F14, 1296(R3)
+	WORD $0x4e25d510 // fadd v16.4s, v8.4s, v5.4s
+	WORD $0x4e9c5b11 // uzp2 v17.4s, v24.4s, v28.4s
+	WORD $0x4e975bd3 // uzp2 v19.4s, v30.4s, v23.4s
+	WORD $0x4e931a37 // uzp1 v23.4s, v17.4s, v19.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
-	WORD $0x6e25decd // fmul v13.4s, v22.4s, v5.4s
+	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	FMOVQ 400(R3), F5
-	FMOVQ 416(R3), F13
-	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 1376(R3)
+	FMOVQ 416(R3), F8
+	FMOVQ 432(R3), F13
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 1392(R3)
 	FMOVQ 176(R2), F13
-	WORD $0x4ead34b2 // cmgt v18.4s, v5.4s, v13.4s
+	WORD $0x4ead3512 // cmgt v18.4s, v8.4s, v13.4s
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
 	WORD $0x4e895b49 // uzp2 v9.4s, v26.4s, v9.4s
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ 96(R19), F17
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	FMOVQ 96(R19), F19
 	FMOVQ 280(R19), F21
 	FMOVQ 464(R19), F22
-	FMOVQ 648(R19), F23
-	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
-	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
+	FMOVQ 648(R19), F24
+	WORD $0x4e951a79 // uzp1 v25.4s, v19.4s, v21.4s
+	WORD $0x4e981ada // uzp1 v26.4s, v22.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
 	WORD $0x6e29dd5c // fmul v28.4s, v10.4s, v9.4s
 	WORD $0x6e29de9d // fmul v29.4s, v20.4s, v9.4s
 	WORD $0x6e29dc5e // fmul v30.4s, v2.4s, v9.4s
-	WORD $0x6e30de8d // fmul v13.4s, v20.4s, v16.4s
+	WORD $0x6e31de8d // fmul v13.4s, v20.4s, v17.4s
 	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x6e30dcdc // fmul v28.4s, v6.4s, v16.4s
+	WORD $0x6e31dcdc // fmul v28.4s, v6.4s, v17.4s
 	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x6e30ddfd // fmul v29.4s, v15.4s, v16.4s
+	WORD $0x6e31ddfd // fmul v29.4s, v15.4s, v17.4s
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x6e3bdc5e // fmul v30.4s, v2.4s, v27.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 	WORD $0x6e3bddfe // fmul v30.4s, v15.4s, v27.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 704(R3), F30
-	WORD $0x6e3bdfcc // fmul v12.4s, v30.4s, v27.4s
-	WORD $0x4e2cd7ac // fadd v12.4s, v29.4s, v12.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
-	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
-	WORD $0x4e9a5b17 // uzp2 v23.4s, v24.4s, v26.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	FMOVQ 688(R3), F21
-	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
-	FMOVQ 1264(R3), F26
-	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
-	FMOVQ 768(R3), F21
-	WORD $0x6e36debe // fmul v30.4s, v21.4s, v22.4s
-	WORD $0x6e37df48 // fmul v8.4s, v26.4s, v23.4s
-	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
-	FMOVQ 752(R3), F24
-	WORD $0x6e37df1a // fmul v26.4s, v24.4s, v23.4s
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 736(R3), F29
-	WORD $0x6e37dfb8 // fmul v24.4s, v29.4s, v23.4s
-	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	WORD $0x6e31debe // fmul v30.4s, v21.4s, v17.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
 	FMOVQ 720(R3), F30
-	WORD $0x6e31dfdd // fmul v29.4s, v30.4s, v17.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 1392(R3)
+	WORD $0x6e3bdfce // fmul v14.4s, v30.4s, v27.4s
+	WORD $0x4e2ed7ae // fadd v14.4s, v29.4s, v14.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
+	WORD $0x4e951a76 // uzp1 v22.4s, v19.4s, v21.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	FMOVQ 704(R3), F21
+	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
+	FMOVQ 1280(R3), F26
+	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
+	FMOVQ 784(R3), F21
+	WORD $0x6e36debe // fmul v30.4s, v21.4s, v22.4s
+	WORD $0x6e38df4c // fmul v12.4s, v26.4s, v24.4s
+	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
+	FMOVQ 768(R3), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	FMOVQ 752(R3), F29
+	WORD $0x6e38dfb9 // fmul v25.4s, v29.4s, v24.4s
+	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
+	WORD $0x6e33debe // fmul v30.4s, v21.4s, v19.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 736(R3), F30
+	WORD $0x6e33dfdd // fmul v29.4s, v30.4s, v19.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ F25, 1408(R3)
 	WORD $0x6e29ddbd // fmul v29.4s, v13.4s, v9.4s
-	WORD $0x6e30df9e // fmul v30.4s, v28.4s, v16.4s
+	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e3bdd9e // fmul v30.4s, v12.4s, v27.4s
+	WORD $0x6e3bddde // fmul v30.4s, v14.4s, v27.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e36dd1e // fmul v30.4s, v8.4s, v22.4s
-	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
+	WORD $0x6e36dd9e // fmul v30.4s, v12.4s, v22.4s
+	WORD $0x6e38df55 // fmul v21.4s, v26.4s, v24.4s
 	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
-	WORD $0x6e31df1e // fmul v30.4s, v24.4s, v17.4s
+	WORD $0x6e33df3e // fmul v30.4s, v25.4s, v19.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 1248(R3), F30
+	FMOVQ 1264(R3), F30
 	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
 	FMOVQ 64(R2), F29
@@ -2190,1238 +2199,1256 @@ neon_loop1:
 	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
 	FMOVQ 0(R2), F29
 	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
-	VMOV V25.B16, V6.B16
+	VMOV V5.B16, V6.B16
 	WORD $0x6eaf1ea6 // bit v6.16b, v21.16b, v15.16b
-	FMOVQ 672(R3), F15
+	FMOVQ 688(R3), F15
 	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
-	FMOVQ 656(R3), F15
-	WORD $0x6e2fde02 // fmul v2.4s, v16.4s, v15.4s
+	FMOVQ 672(R3), F15
+	WORD $0x6e2fde22 // fmul v2.4s, v17.4s, v15.4s
 	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ 640(R3), F21
+	FMOVQ 656(R3), F21
 	WORD $0x6e35df6f // fmul v15.4s, v27.4s, v21.4s
 	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 624(R3), F15
+	FMOVQ 640(R3), F15
 	WORD $0x6e2fded5 // fmul v21.4s, v22.4s, v15.4s
-	FMOVQ 608(R3), F15
-	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	FMOVQ 624(R3), F15
+	WORD $0x6e2fdf14 // fmul v20.4s, v24.4s, v15.4s
 	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	FMOVQ 576(R3), F21
-	WORD $0x6e35de2f // fmul v15.4s, v17.4s, v21.4s
+	FMOVQ 592(R3), F21
+	WORD $0x6e35de6f // fmul v15.4s, v19.4s, v21.4s
 	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	FMOVQ 1216(R3), F20
+	FMOVQ 1232(R3), F20
 	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
 	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
 	FMOVQ 112(R19), F15
 	FMOVQ 296(R19), F20
 	FMOVQ 480(R19), F21
 	FMOVQ 664(R19), F10
-	WORD $0x4e9419e5 // uzp1 v5.4s, v15.4s, v20.4s
-	WORD $0x4e8a1ab8 // uzp1 v24.4s, v21.4s, v10.4s
-	WORD $0x4e9818a5 // uzp1 v5.4s, v5.4s, v24.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x6e3eddc5 // fmul v5.4s, v14.4s, v30.4s
-	FMOVQ 1232(R3), F24
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x4e9419e8 // uzp1 v8.4s, v15.4s, v20.4s
+	WORD $0x4e8a1ab9 // uzp1 v25.4s, v21.4s, v10.4s
+	WORD $0x4e991908 // uzp1 v8.4s, v8.4s, v25.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	FMOVQ 224(R2), F8
+	WORD $0x6ea8e459 // fcmgt v25.4s, v2.4s, v8.4s
+	FMOVQ 48(R3), F8
+	WORD $0x4e391d19 // and v25.16b, v8.16b, v25.16b
+	FMOVQ 240(R2), F8
+	WORD $0x6eb91d02 // bit v2.16b, v8.16b, v25.16b
+	WORD $0x6e3ede19 // fmul v25.4s, v16.4s, v30.4s
+	FMOVQ 1248(R3), F8
+	WORD $0x4e39d519 // fadd v25.4s, v8.4s, v25.4s
 	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e23df70 // fmul v16.4s, v27.4s, v3.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e20ded0 // fmul v16.4s, v22.4s, v0.4s
-	WORD $0x6e21def6 // fmul v22.4s, v23.4s, v1.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	FMOVQ 32(R3), F9
-	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6eb0e636 // fcmgt v22.4s, v17.4s, v16.4s
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6eb61e30 // bit v16.16b, v17.16b, v22.16b
-	WORD $0x6eb9e456 // fcmgt v22.4s, v2.4s, v25.4s
-	FMOVQ 80(R3), F23
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
-	FMOVQ 48(R3), F27
-	WORD $0x6eb61fbb // bit v27.16b, v29.16b, v22.16b
-	FMOVQ 64(R3), F23
-	WORD $0x6eb61f37 // bit v23.16b, v25.16b, v22.16b
-	WORD $0x6eb61c50 // bit v16.16b, v2.16b, v22.16b
-	WORD $0x4e30d4a2 // fadd v2.4s, v5.4s, v16.4s
-	WORD $0x6e26df65 // fmul v5.4s, v27.4s, v6.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	FMOVQ 240(R2), F5
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	FMOVQ 384(R3), F6
-	WORD $0x6e26def0 // fmul v16.4s, v23.4s, v6.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x6e251cd0 // eor v16.16b, v6.16b, v5.16b
-	WORD $0x6ea2e616 // fcmgt v22.4s, v16.4s, v2.4s
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-	WORD $0x6eb61e02 // bit v2.16b, v16.16b, v22.16b
-	WORD $0x4e22d4d0 // fadd v16.4s, v6.4s, v2.4s
-	WORD $0x4e22d5d6 // fadd v22.4s, v14.4s, v2.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e23df71 // fmul v17.4s, v27.4s, v3.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e20ded1 // fmul v17.4s, v22.4s, v0.4s
+	WORD $0x6e21df16 // fmul v22.4s, v24.4s, v1.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e29d729 // fadd v9.4s, v25.4s, v9.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	FMOVQ 64(R3), F17
+	WORD $0x6e31dc53 // fmul v19.4s, v2.4s, v17.4s
+	FMOVQ 256(R2), F22
+	WORD $0x6eb3e6d8 // fcmgt v24.4s, v22.4s, v19.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6eb81ed3 // bit v19.16b, v22.16b, v24.16b
+	WORD $0x6ea5e458 // fcmgt v24.4s, v2.4s, v5.4s
+	FMOVQ 112(R3), F25
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	FMOVQ 80(R3), F27
+	WORD $0x6eb81fbb // bit v27.16b, v29.16b, v24.16b
+	FMOVQ 96(R3), F25
+	WORD $0x6eb81cb9 // bit v25.16b, v5.16b, v24.16b
+	WORD $0x6eb81c53 // bit v19.16b, v2.16b, v24.16b
+	WORD $0x4e33d522 // fadd v2.4s, v9.4s, v19.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+	FMOVQ 400(R3), F9
+	WORD $0x6e29df33 // fmul v19.4s, v25.4s, v9.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x6e261d33 // eor v19.16b, v9.16b, v6.16b
+	WORD $0x6ea2e678 // fcmgt v24.4s, v19.4s, v2.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6eb81e62 // bit v2.16b, v19.16b, v24.16b
+	WORD $0x4e22d533 // fadd v19.4s, v9.4s, v2.4s
+	WORD $0x4e22d618 // fadd v24.4s, v16.4s, v2.4s
 	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
 	WORD $0x4e8a5aaa // uzp2 v10.4s, v21.4s, v10.4s
 	WORD $0x4e8a19ea // uzp1 v10.4s, v15.4s, v10.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
+	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
+	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
 	WORD $0x6e22df8f // fmul v15.4s, v28.4s, v2.4s
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x4e2cd40c // fadd v12.4s, v0.4s, v12.4s
 	WORD $0x6e22df54 // fmul v20.4s, v26.4s, v2.4s
 	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
-	FMOVQ 1392(R3), F21
+	FMOVQ 1408(R3), F21
 	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 neon_after3:
 	WORD $0x6eb21da7 // bit v7.16b, v13.16b, v18.16b
 	WORD $0x6eb21deb // bit v11.16b, v15.16b, v18.16b
-	WORD $0x6eb21d83 // bit v3.16b, v12.16b, v18.16b
-	WORD $0x6eb21d00 // bit v0.16b, v8.16b, v18.16b
+	WORD $0x6eb21dc3 // bit v3.16b, v14.16b, v18.16b
+	WORD $0x6eb21d80 // bit v0.16b, v12.16b, v18.16b
 	WORD $0x6eb21e81 // bit v1.16b, v20.16b, v18.16b
 	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
-	WORD $0x6eb21d53 // bit v19.16b, v10.16b, v18.16b
-	WORD $0x6eb21ece // bit v14.16b, v22.16b, v18.16b
-	FMOVQ 384(R3), F2
-	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
-	FMOVQ F2, 1408(R3)
-	FMOVQ 1376(R3), F5
-	FMOVQ 192(R2), F6
-	WORD $0x4ea634a8 // cmgt v8.4s, v5.4s, v6.4s
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x6eb21d57 // bit v23.16b, v10.16b, v18.16b
+	WORD $0x6eb21f10 // bit v16.16b, v24.16b, v18.16b
+	FMOVQ 400(R3), F2
+	WORD $0x6eb21e62 // bit v2.16b, v19.16b, v18.16b
+	FMOVQ F2, 1424(R3)
+	FMOVQ 1392(R3), F6
+	FMOVQ 192(R2), F8
+	WORD $0x4ea834c9 // cmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 112(R19), F9
-	FMOVQ 296(R19), F10
-	FMOVQ 480(R19), F12
-	FMOVQ 664(R19), F13
-	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
-	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ 128(R19), F10
-	FMOVQ 312(R19), F12
-	FMOVQ 496(R19), F13
-	FMOVQ 680(R19), F16
-	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
-	WORD $0x4e9019b2 // uzp1 v18.4s, v13.4s, v16.4s
-	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	FMOVQ 1360(R3), F21
+	FMOVQ 112(R19), F10
+	FMOVQ 296(R19), F12
+	FMOVQ 480(R19), F13
+	FMOVQ 664(R19), F14
+	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
+	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	FMOVQ 128(R19), F12
+	FMOVQ 312(R19), F13
+	FMOVQ 496(R19), F14
+	FMOVQ 680(R19), F17
+	WORD $0x4e8d1992 // uzp1 v18.4s, v12.4s, v13.4s
+	WORD $0x4e9119d3 // uzp1 v19.4s, v14.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	FMOVQ 1376(R3), F21
 	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	FMOVQ 1344(R3), F23
-	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
-	FMOVQ 1328(R3), F26
+	FMOVQ 1360(R3), F24
+	WORD $0x6e2fdf19 // fmul v25.4s, v24.4s, v15.4s
+	FMOVQ 1344(R3), F26
 	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
-	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
+	WORD $0x6e2adf1c // fmul v28.4s, v24.4s, v10.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	FMOVQ 1312(R3), F28
-	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 1296(R3), F29
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
+	FMOVQ 1328(R3), F28
+	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 1312(R3), F29
+	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 704(R3), F30
-	WORD $0x6e34dfc6 // fmul v6.4s, v30.4s, v20.4s
-	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e9059ac // uzp2 v12.4s, v13.4s, v16.4s
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	FMOVQ 688(R3), F12
-	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
-	FMOVQ 1264(R3), F18
-	WORD $0x6e2dde5b // fmul v27.4s, v18.4s, v13.4s
-	FMOVQ 768(R3), F12
-	WORD $0x6e2ddd9e // fmul v30.4s, v12.4s, v13.4s
-	WORD $0x6e30de42 // fmul v2.4s, v18.4s, v16.4s
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
-	FMOVQ 752(R3), F17
-	WORD $0x6e30de32 // fmul v18.4s, v17.4s, v16.4s
-	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
-	FMOVQ 736(R3), F27
-	WORD $0x6e30df71 // fmul v17.4s, v27.4s, v16.4s
-	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
-	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	FMOVQ 720(R3), F30
-	WORD $0x6e2adfdb // fmul v27.4s, v30.4s, v10.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ F17, 1424(R3)
+	WORD $0x6e34dfc8 // fmul v8.4s, v30.4s, v20.4s
+	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e9159cd // uzp2 v13.4s, v14.4s, v17.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ 704(R3), F13
+	WORD $0x6e2eddb2 // fmul v18.4s, v13.4s, v14.4s
+	FMOVQ 1280(R3), F19
+	WORD $0x6e2ede7b // fmul v27.4s, v19.4s, v14.4s
+	FMOVQ 784(R3), F13
+	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
+	WORD $0x6e31de62 // fmul v2.4s, v19.4s, v17.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	FMOVQ 768(R3), F18
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	FMOVQ 752(R3), F27
+	WORD $0x6e31df72 // fmul v18.4s, v27.4s, v17.4s
+	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
+	WORD $0x6e2cddbe // fmul v30.4s, v13.4s, v12.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	FMOVQ 736(R3), F30
+	WORD $0x6e2cdfdb // fmul v27.4s, v30.4s, v12.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	FMOVQ F18, 1440(R3)
 	WORD $0x6e2fdedb // fmul v27.4s, v22.4s, v15.4s
-	WORD $0x6e29df1e // fmul v30.4s, v24.4s, v9.4s
+	WORD $0x6e2adf3e // fmul v30.4s, v25.4s, v10.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e34dcde // fmul v30.4s, v6.4s, v20.4s
+	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e2ddc5e // fmul v30.4s, v2.4s, v13.4s
-	WORD $0x6e30de4c // fmul v12.4s, v18.4s, v16.4s
-	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
-	WORD $0x6e2ade3e // fmul v30.4s, v17.4s, v10.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 1248(R3), F30
+	WORD $0x6e2edc5e // fmul v30.4s, v2.4s, v14.4s
+	WORD $0x6e31de6d // fmul v13.4s, v19.4s, v17.4s
+	WORD $0x4e2dd7cd // fadd v13.4s, v30.4s, v13.4s
+	WORD $0x6e2cde5e // fmul v30.4s, v18.4s, v12.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	FMOVQ 1264(R3), F30
 	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
-	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
 	FMOVQ 64(R2), F27
-	WORD $0x6ebbe59d // fcmgt v29.4s, v12.4s, v27.4s
-	WORD $0x4e3d1d1d // and v29.16b, v8.16b, v29.16b
+	WORD $0x6ebbe5bd // fcmgt v29.4s, v13.4s, v27.4s
+	WORD $0x4e3d1d3d // and v29.16b, v9.16b, v29.16b
 	FMOVQ 0(R2), F27
-	WORD $0x6e2cff6c // fdiv v12.4s, v27.4s, v12.4s
-	VMOV V25.B16, V28.B16
-	WORD $0x6ebd1d9c // bit v28.16b, v12.16b, v29.16b
-	FMOVQ 672(R3), F12
-	WORD $0x6e2cddfd // fmul v29.4s, v15.4s, v12.4s
-	FMOVQ 656(R3), F12
-	WORD $0x6e2cdd3a // fmul v26.4s, v9.4s, v12.4s
+	WORD $0x6e2dff6d // fdiv v13.4s, v27.4s, v13.4s
+	VMOV V5.B16, V28.B16
+	WORD $0x6ebd1dbc // bit v28.16b, v13.16b, v29.16b
+	FMOVQ 688(R3), F13
+	WORD $0x6e2dddfd // fmul v29.4s, v15.4s, v13.4s
+	FMOVQ 672(R3), F13
+	WORD $0x6e2ddd5a // fmul v26.4s, v10.4s, v13.4s
 	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 640(R3), F29
-	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
-	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	FMOVQ 656(R3), F29
+	WORD $0x6e3dde8d // fmul v13.4s, v20.4s, v29.4s
+	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
+	FMOVQ 640(R3), F26
+	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
 	FMOVQ 624(R3), F26
-	WORD $0x6e3addbd // fmul v29.4s, v13.4s, v26.4s
-	FMOVQ 608(R3), F26
-	WORD $0x6e3ade17 // fmul v23.4s, v16.4s, v26.4s
-	WORD $0x4e37d7b7 // fadd v23.4s, v29.4s, v23.4s
-	FMOVQ 576(R3), F29
-	WORD $0x6e3ddd5a // fmul v26.4s, v10.4s, v29.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 1216(R3), F26
-	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
-	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
-	FMOVQ 144(R19), F23
+	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	FMOVQ 592(R3), F29
+	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 1232(R3), F26
+	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
+	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
+	FMOVQ 144(R19), F24
 	FMOVQ 328(R19), F26
 	FMOVQ 512(R19), F29
 	FMOVQ 696(R19), F21
-	WORD $0x4e9a1ae5 // uzp1 v5.4s, v23.4s, v26.4s
-	WORD $0x4e951bb1 // uzp1 v17.4s, v29.4s, v21.4s
-	WORD $0x4e9118a5 // uzp1 v5.4s, v5.4s, v17.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e3eddcc // fmul v12.4s, v14.4s, v30.4s
-	FMOVQ 1232(R3), F17
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e21de0f // fmul v15.4s, v16.4s, v1.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 32(R3), F10
-	WORD $0x6e2adcac // fmul v12.4s, v5.4s, v10.4s
+	WORD $0x4e9a1b06 // uzp1 v6.4s, v24.4s, v26.4s
+	WORD $0x4e951bb2 // uzp1 v18.4s, v29.4s, v21.4s
+	WORD $0x4e9218c6 // uzp1 v6.4s, v6.4s, v18.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	FMOVQ 224(R2), F13
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
-	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
-	WORD $0x6eb9e4af // fcmgt v15.4s, v5.4s, v25.4s
-	FMOVQ 80(R3), F16
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 48(R3), F20
-	WORD $0x6eaf1f74 // bit v20.16b, v27.16b, v15.16b
-	FMOVQ 64(R3), F16
-	WORD $0x6eaf1f30 // bit v16.16b, v25.16b, v15.16b
-	WORD $0x6eaf1cac // bit v12.16b, v5.16b, v15.16b
-	WORD $0x4e2cd525 // fadd v5.4s, v9.4s, v12.4s
-	WORD $0x6e3cde89 // fmul v9.4s, v20.4s, v28.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	FMOVQ 240(R2), F9
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ 368(R3), F12
-	WORD $0x6e2cde0f // fmul v15.4s, v16.4s, v12.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x6e291d8f // eor v15.16b, v12.16b, v9.16b
-	WORD $0x6ea5e5f0 // fcmgt v16.4s, v15.4s, v5.4s
-	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
-	WORD $0x6eb01de5 // bit v5.16b, v15.16b, v16.16b
-	WORD $0x4e25d58f // fadd v15.4s, v12.4s, v5.4s
-	WORD $0x4e25d5d0 // fadd v16.4s, v14.4s, v5.4s
-	WORD $0x4e9a5af4 // uzp2 v20.4s, v23.4s, v26.4s
+	WORD $0x6eade4d2 // fcmgt v18.4s, v6.4s, v13.4s
+	FMOVQ 48(R3), F13
+	WORD $0x4e321db2 // and v18.16b, v13.16b, v18.16b
+	FMOVQ 240(R2), F13
+	WORD $0x6eb21da6 // bit v6.16b, v13.16b, v18.16b
+	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
+	FMOVQ 1248(R3), F13
+	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 64(R3), F12
+	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
+	FMOVQ 256(R2), F15
+	WORD $0x6eaee5f1 // fcmgt v17.4s, v15.4s, v14.4s
+	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
+	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
+	WORD $0x6ea5e4d1 // fcmgt v17.4s, v6.4s, v5.4s
+	FMOVQ 112(R3), F18
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	FMOVQ 80(R3), F20
+	WORD $0x6eb11f74 // bit v20.16b, v27.16b, v17.16b
+	FMOVQ 96(R3), F18
+	WORD $0x6eb11cb2 // bit v18.16b, v5.16b, v17.16b
+	WORD $0x6eb11cce // bit v14.16b, v6.16b, v17.16b
+	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
+	WORD $0x6e3cde8a // fmul v10.4s, v20.4s, v28.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	FMOVQ 272(R2), F10
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	FMOVQ 384(R3), F14
+	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e2a1dd1 // eor v17.16b, v14.16b, v10.16b
+	WORD $0x6ea6e632 // fcmgt v18.4s, v17.4s, v6.4s
+	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
+	WORD $0x6eb21e26 // bit v6.16b, v17.16b, v18.16b
+	WORD $0x4e26d5d1 // fadd v17.4s, v14.4s, v6.4s
+	WORD $0x4e26d612 // fadd v18.4s, v16.4s, v6.4s
+	WORD $0x4e9a5b14 // uzp2 v20.4s, v24.4s, v26.4s
 	WORD $0x4e955bb5 // uzp2 v21.4s, v29.4s, v21.4s
 	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	WORD $0x6e25ded5 // fmul v21.4s, v22.4s, v5.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	WORD $0x6e26ded5 // fmul v21.4s, v22.4s, v6.4s
 	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	WORD $0x6e25df16 // fmul v22.4s, v24.4s, v5.4s
+	WORD $0x6e26df36 // fmul v22.4s, v25.4s, v6.4s
 	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	FMOVQ 1424(R3), F23
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4e33d433 // fadd v19.4s, v1.4s, v19.4s
+	FMOVQ 1440(R3), F24
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
 neon_after5:
-	WORD $0x6ea81ea7 // bit v7.16b, v21.16b, v8.16b
-	WORD $0x6ea81ecb // bit v11.16b, v22.16b, v8.16b
-	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
-	WORD $0x6ea81c40 // bit v0.16b, v2.16b, v8.16b
-	WORD $0x6ea81e41 // bit v1.16b, v18.16b, v8.16b
-	WORD $0x6ea81ca4 // bit v4.16b, v5.16b, v8.16b
-	WORD $0x6ea81e93 // bit v19.16b, v20.16b, v8.16b
-	WORD $0x6ea81e0e // bit v14.16b, v16.16b, v8.16b
-	FMOVQ 368(R3), F2
-	WORD $0x6ea81de2 // bit v2.16b, v15.16b, v8.16b
-	FMOVQ F2, 1632(R3)
-	FMOVQ 1376(R3), F5
-	FMOVQ 208(R2), F6
-	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x6ea91ea7 // bit v7.16b, v21.16b, v9.16b
+	WORD $0x6ea91ecb // bit v11.16b, v22.16b, v9.16b
+	WORD $0x6ea91d03 // bit v3.16b, v8.16b, v9.16b
+	WORD $0x6ea91c40 // bit v0.16b, v2.16b, v9.16b
+	WORD $0x6ea91e61 // bit v1.16b, v19.16b, v9.16b
+	WORD $0x6ea91cc4 // bit v4.16b, v6.16b, v9.16b
+	WORD $0x6ea91e97 // bit v23.16b, v20.16b, v9.16b
+	WORD $0x6ea91e50 // bit v16.16b, v18.16b, v9.16b
+	FMOVQ 384(R3), F2
+	WORD $0x6ea91e22 // bit v2.16b, v17.16b, v9.16b
+	FMOVQ F2, 1648(R3)
+	FMOVQ 1392(R3), F6
+	FMOVQ 208(R2), F8
+	WORD $0x4ea834c6 // cmgt v6.4s, v6.4s, v8.4s
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 144(R19), F8
-	FMOVQ 328(R19), F9
-	FMOVQ 512(R19), F10
-	FMOVQ 696(R19), F12
-	WORD $0x4e89190d // uzp1 v13.4s, v8.4s, v9.4s
-	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8c5949 // uzp2 v9.4s, v10.4s, v12.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R19), F9
-	FMOVQ 344(R19), F10
-	FMOVQ 528(R19), F12
+	FMOVQ 144(R19), F9
+	FMOVQ 328(R19), F10
+	FMOVQ 512(R19), F12
+	FMOVQ 696(R19), F13
+	WORD $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
+	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ 160(R19), F10
+	FMOVQ 344(R19), F12
+	FMOVQ 528(R19), F13
 	FMOVQ 712(R19), F15
-	WORD $0x4e8a1930 // uzp1 v16.4s, v9.4s, v10.4s
-	WORD $0x4e8f1991 // uzp1 v17.4s, v12.4s, v15.4s
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	FMOVQ 1360(R3), F20
-	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
-	FMOVQ 1344(R3), F22
-	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
-	FMOVQ 1328(R3), F24
-	WORD $0x6e2ddf1a // fmul v26.4s, v24.4s, v13.4s
-	WORD $0x6e28dedb // fmul v27.4s, v22.4s, v8.4s
+	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
+	WORD $0x4e8f19b2 // uzp1 v18.4s, v13.4s, v15.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	FMOVQ 1376(R3), F20
+	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
+	FMOVQ 1360(R3), F22
+	WORD $0x6e2eded8 // fmul v24.4s, v22.4s, v14.4s
+	FMOVQ 1344(R3), F25
+	WORD $0x6e2edf3a // fmul v26.4s, v25.4s, v14.4s
+	WORD $0x6e29dedb // fmul v27.4s, v22.4s, v9.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 1312(R3), F27
-	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 1296(R3), F28
-	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e32df1d // fmul v29.4s, v24.4s, v18.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FMOVQ 704(R3), F29
-	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8f598a // uzp2 v10.4s, v12.4s, v15.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ 688(R3), F10
-	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
-	FMOVQ 1264(R3), F17
-	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
-	FMOVQ 768(R3), F6
-	WORD $0x6e2cdcca // fmul v10.4s, v6.4s, v12.4s
-	WORD $0x6e2fde3d // fmul v29.4s, v17.4s, v15.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 752(R3), F29
-	WORD $0x6e2fdfb1 // fmul v17.4s, v29.4s, v15.4s
-	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
-	FMOVQ 736(R3), F30
-	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x6e29dcdd // fmul v29.4s, v6.4s, v9.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e29dfdd // fmul v29.4s, v30.4s, v9.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	FMOVQ 720(R3), F29
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6e2ddebe // fmul v30.4s, v21.4s, v13.4s
-	WORD $0x6e28defd // fmul v29.4s, v23.4s, v8.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e32df5e // fmul v30.4s, v26.4s, v18.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2cde1e // fmul v30.4s, v16.4s, v12.4s
-	WORD $0x6e2fde26 // fmul v6.4s, v17.4s, v15.4s
-	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
-	WORD $0x6e29dd5e // fmul v30.4s, v10.4s, v9.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 1248(R3), F30
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
-	FMOVQ 64(R2), F29
-	WORD $0x6ebde4dc // fcmgt v28.4s, v6.4s, v29.4s
-	WORD $0x4e3c1cbc // and v28.16b, v5.16b, v28.16b
-	FMOVQ 0(R2), F29
-	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
-	VMOV V25.B16, V27.B16
-	WORD $0x6ebc1cdb // bit v27.16b, v6.16b, v28.16b
-	FMOVQ 672(R3), F6
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 656(R3), F28
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ 640(R3), F28
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ 624(R3), F28
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	FMOVQ 608(R3), F24
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	FMOVQ 576(R3), F28
-	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	FMOVQ 1328(R3), F27
+	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 1216(R3), F28
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	FMOVD 176(R19), F24
+	FMOVQ 1312(R3), F28
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e33df3d // fmul v29.4s, v25.4s, v19.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e33df9d // fmul v29.4s, v28.4s, v19.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 720(R3), F29
+	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
+	WORD $0x4e925a2f // uzp2 v15.4s, v17.4s, v18.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	FMOVQ 704(R3), F12
+	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
+	FMOVQ 1280(R3), F18
+	WORD $0x6e2dde5e // fmul v30.4s, v18.4s, v13.4s
+	FMOVQ 784(R3), F8
+	WORD $0x6e2ddd0c // fmul v12.4s, v8.4s, v13.4s
+	WORD $0x6e2fde5d // fmul v29.4s, v18.4s, v15.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	FMOVQ 768(R3), F29
+	WORD $0x6e2fdfb2 // fmul v18.4s, v29.4s, v15.4s
+	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
+	FMOVQ 752(R3), F30
+	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6e2adfdd // fmul v29.4s, v30.4s, v10.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	FMOVQ 736(R3), F29
+	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x6e2edebe // fmul v30.4s, v21.4s, v14.4s
+	WORD $0x6e29df1d // fmul v29.4s, v24.4s, v9.4s
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
+	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
+	WORD $0x6e2fde48 // fmul v8.4s, v18.4s, v15.4s
+	WORD $0x4e28d7c8 // fadd v8.4s, v30.4s, v8.4s
+	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 1264(R3), F30
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
+	WORD $0x4e28d7a8 // fadd v8.4s, v29.4s, v8.4s
+	FMOVQ 64(R2), F29
+	WORD $0x6ebde51c // fcmgt v28.4s, v8.4s, v29.4s
+	WORD $0x4e3c1cdc // and v28.16b, v6.16b, v28.16b
+	FMOVQ 0(R2), F29
+	WORD $0x6e28ffa8 // fdiv v8.4s, v29.4s, v8.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x6ebc1d1b // bit v27.16b, v8.16b, v28.16b
+	FMOVQ 688(R3), F8
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	FMOVQ 672(R3), F28
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 656(R3), F28
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 640(R3), F28
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	FMOVQ 624(R3), F25
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	FMOVQ 592(R3), F28
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ 1232(R3), F28
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
+	FMOVD 176(R19), F25
 	ADD $360, R19, R5
-	VLD1 (R5), V24.D[1]
+	VLD1 (R5), V25.D[1]
 	FMOVD 544(R19), F28
 	ADD $728, R19, R5
 	VLD1 (R5), V28.D[1]
-	WORD $0x4e9c1b16 // uzp1 v22.4s, v24.4s, v28.4s
-	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
-	WORD $0x6e3eddd6 // fmul v22.4s, v14.4s, v30.4s
-	FMOVQ 1232(R3), F30
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
-	WORD $0x6e23de4d // fmul v13.4s, v18.4s, v3.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e21dded // fmul v13.4s, v15.4s, v1.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x4e9c1b36 // uzp1 v22.4s, v25.4s, v28.4s
 	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 32(R3), F9
-	WORD $0x6e29dccc // fmul v12.4s, v6.4s, v9.4s
-	FMOVQ 224(R2), F13
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
-	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
-	WORD $0x6eb9e4cf // fcmgt v15.4s, v6.4s, v25.4s
-	FMOVQ 80(R3), F18
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	FMOVQ 224(R2), F22
+	WORD $0x6eb6e514 // fcmgt v20.4s, v8.4s, v22.4s
 	FMOVQ 48(R3), F22
-	WORD $0x6eaf1fb6 // bit v22.16b, v29.16b, v15.16b
-	FMOVQ 64(R3), F30
-	WORD $0x6eaf1f3e // bit v30.16b, v25.16b, v15.16b
-	WORD $0x6eaf1ccc // bit v12.16b, v6.16b, v15.16b
-	WORD $0x4e2cd506 // fadd v6.4s, v8.4s, v12.4s
-	WORD $0x6e3bdec8 // fmul v8.4s, v22.4s, v27.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	FMOVQ 352(R3), F12
-	WORD $0x6e2cdfcf // fmul v15.4s, v30.4s, v12.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x6e281d8f // eor v15.16b, v12.16b, v8.16b
-	WORD $0x6ea6e5f6 // fcmgt v22.4s, v15.4s, v6.4s
-	WORD $0x4e361cb6 // and v22.16b, v5.16b, v22.16b
-	WORD $0x6eb61de6 // bit v6.16b, v15.16b, v22.16b
-	WORD $0x4e26d58f // fadd v15.4s, v12.4s, v6.4s
-	WORD $0x4e26d5d6 // fadd v22.4s, v14.4s, v6.4s
-	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	FMOVQ 240(R2), F22
+	WORD $0x6eb41ec8 // bit v8.16b, v22.16b, v20.16b
+	WORD $0x6e3ede14 // fmul v20.4s, v16.4s, v30.4s
+	FMOVQ 1248(R3), F30
+	WORD $0x4e34d7d4 // fadd v20.4s, v30.4s, v20.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x6e23de6e // fmul v14.4s, v19.4s, v3.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e21ddee // fmul v14.4s, v15.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	FMOVQ 64(R3), F10
+	WORD $0x6e2add0d // fmul v13.4s, v8.4s, v10.4s
+	FMOVQ 256(R2), F14
+	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
+	WORD $0x4e2f1ccf // and v15.16b, v6.16b, v15.16b
+	WORD $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
+	WORD $0x6ea5e50f // fcmgt v15.4s, v8.4s, v5.4s
+	FMOVQ 112(R3), F19
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	FMOVQ 80(R3), F20
+	WORD $0x6eaf1fb4 // bit v20.16b, v29.16b, v15.16b
+	FMOVQ 96(R3), F30
+	WORD $0x6eaf1cbe // bit v30.16b, v5.16b, v15.16b
+	WORD $0x6eaf1d0d // bit v13.16b, v8.16b, v15.16b
+	WORD $0x4e2dd528 // fadd v8.4s, v9.4s, v13.4s
+	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	FMOVQ 272(R2), F9
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	FMOVQ 368(R3), F13
+	WORD $0x6e2ddfcf // fmul v15.4s, v30.4s, v13.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e291daf // eor v15.16b, v13.16b, v9.16b
+	WORD $0x6ea8e5f4 // fcmgt v20.4s, v15.4s, v8.4s
+	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
+	WORD $0x6eb41de8 // bit v8.16b, v15.16b, v20.16b
+	WORD $0x4e28d5af // fadd v15.4s, v13.4s, v8.4s
+	WORD $0x4e28d614 // fadd v20.4s, v16.4s, v8.4s
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
 	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
 	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x4e30d410 // fadd v16.4s, v0.4s, v16.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x4e31d411 // fadd v17.4s, v0.4s, v17.4s
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
 neon_after7:
-	WORD $0x6ea51ea7 // bit v7.16b, v21.16b, v5.16b
-	FMOVQ F7, 1744(R3)
-	WORD $0x6ea51eeb // bit v11.16b, v23.16b, v5.16b
-	FMOVQ F11, 1728(R3)
-	WORD $0x6ea51f43 // bit v3.16b, v26.16b, v5.16b
-	FMOVQ F3, 1712(R3)
-	WORD $0x6ea51e00 // bit v0.16b, v16.16b, v5.16b
-	FMOVQ F0, 1696(R3)
-	WORD $0x6ea51e21 // bit v1.16b, v17.16b, v5.16b
-	FMOVQ F1, 1680(R3)
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	FMOVQ F4, 1664(R3)
-	WORD $0x6ea51f13 // bit v19.16b, v24.16b, v5.16b
-	WORD $0x6ea51ece // bit v14.16b, v22.16b, v5.16b
-	FMOVQ 352(R3), F6
-	WORD $0x6ea51de6 // bit v6.16b, v15.16b, v5.16b
-	FMOVQ F6, 1616(R3)
-	FMOVQ 1200(R3), F5
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 1184(R3), F8
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	FMOVQ F5, 1584(R3)
-	FMOVQ 1168(R3), F8
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ 1152(R3), F9
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 1552(R3)
-	FMOVQ 1136(R3), F9
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	FMOVQ 1120(R3), F10
+	WORD $0x6ea61ea7 // bit v7.16b, v21.16b, v6.16b
+	FMOVQ F7, 1760(R3)
+	WORD $0x6ea61f0b // bit v11.16b, v24.16b, v6.16b
+	FMOVQ F11, 1744(R3)
+	WORD $0x6ea61f43 // bit v3.16b, v26.16b, v6.16b
+	FMOVQ F3, 1728(R3)
+	WORD $0x6ea61e20 // bit v0.16b, v17.16b, v6.16b
+	FMOVQ F0, 1712(R3)
+	WORD $0x6ea61e41 // bit v1.16b, v18.16b, v6.16b
+	FMOVQ F1, 1696(R3)
+	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	FMOVQ F4, 1680(R3)
+	WORD $0x6ea61f37 // bit v23.16b, v25.16b, v6.16b
+	WORD $0x6ea61e90 // bit v16.16b, v20.16b, v6.16b
+	FMOVQ 368(R3), F8
+	WORD $0x6ea61de8 // bit v8.16b, v15.16b, v6.16b
+	FMOVQ F8, 1632(R3)
+	FMOVQ 1216(R3), F6
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 1200(R3), F9
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	FMOVQ F6, 1600(R3)
+	FMOVQ 1184(R3), F9
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	FMOVQ 1168(R3), F10
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ F9, 1520(R3)
-	FMOVQ 240(R2), F10
-	WORD $0x6e2a1dcc // eor v12.16b, v14.16b, v10.16b
-	FMOVQ 1104(R3), F13
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	FMOVQ 1088(R3), F14
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ F13, 1600(R3)
-	FMOVQ 1072(R3), F14
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	FMOVQ 1056(R3), F15
+	FMOVQ F9, 1568(R3)
+	FMOVQ 1152(R3), F10
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 1136(R3), F12
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	FMOVQ F10, 1536(R3)
+	FMOVQ 272(R2), F12
+	WORD $0x6e2c1e0d // eor v13.16b, v16.16b, v12.16b
+	FMOVQ 1120(R3), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	FMOVQ 1104(R3), F15
 	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ F14, 1568(R3)
-	FMOVQ 1040(R3), F15
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	FMOVQ 1024(R3), F15
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ F12, 1536(R3)
-	FMOVQ 336(R3), F15
-	FMOVQ 1280(R3), F16
-	WORD $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
-	FMOVQ 320(R3), F18
-	FMOVQ 1408(R3), F20
-	WORD $0x4e34d655 // fadd v21.4s, v18.4s, v20.4s
-	FMOVQ 304(R3), F22
-	WORD $0x4e22d6d7 // fadd v23.4s, v22.4s, v2.4s
-	FMOVQ 288(R3), F24
-	WORD $0x4e26d71a // fadd v26.4s, v24.4s, v6.4s
-	FMOVQ 96(R3), F27
-	WORD $0x6ebb1e2f // bit v15.16b, v17.16b, v27.16b
-	FMOVQ F15, 1488(R3)
-	WORD $0x6ebb1eb2 // bit v18.16b, v21.16b, v27.16b
-	FMOVQ F18, 1456(R3)
-	WORD $0x6ebb1ef6 // bit v22.16b, v23.16b, v27.16b
-	FMOVQ F22, 1440(R3)
-	WORD $0x6ebb1f58 // bit v24.16b, v26.16b, v27.16b
-	FMOVQ F24, 1472(R3)
-	FMOVQ 272(R3), F17
-	WORD $0x4e39e635 // fcmeq v21.4s, v17.4s, v25.4s
-	FMOVQ 256(R3), F23
-	WORD $0x4e39e6fa // fcmeq v26.4s, v23.4s, v25.4s
+	FMOVQ F14, 1616(R3)
+	FMOVQ 1088(R3), F15
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	FMOVQ 1072(R3), F16
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 1584(R3)
+	FMOVQ 1056(R3), F16
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	FMOVQ 1040(R3), F16
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ F13, 1552(R3)
+	FMOVQ 352(R3), F16
+	FMOVQ 1296(R3), F17
+	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
+	FMOVQ 336(R3), F19
+	FMOVQ 1424(R3), F20
+	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
+	FMOVQ 320(R3), F22
+	WORD $0x4e22d6d8 // fadd v24.4s, v22.4s, v2.4s
+	FMOVQ 304(R3), F25
+	WORD $0x4e28d73a // fadd v26.4s, v25.4s, v8.4s
+	FMOVQ 128(R3), F27
+	WORD $0x6ebb1e50 // bit v16.16b, v18.16b, v27.16b
+	FMOVQ F16, 1504(R3)
+	WORD $0x6ebb1eb3 // bit v19.16b, v21.16b, v27.16b
+	FMOVQ F19, 1472(R3)
+	WORD $0x6ebb1f16 // bit v22.16b, v24.16b, v27.16b
+	FMOVQ F22, 1456(R3)
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	FMOVQ F25, 1488(R3)
+	FMOVQ 288(R3), F18
+	WORD $0x4e25e655 // fcmeq v21.4s, v18.4s, v5.4s
+	FMOVQ 272(R3), F24
+	WORD $0x4e25e71a // fcmeq v26.4s, v24.4s, v5.4s
 	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	FMOVQ 240(R3), F26
-	WORD $0x4e39e75c // fcmeq v28.4s, v26.4s, v25.4s
+	FMOVQ 256(R3), F26
+	WORD $0x4e25e75c // fcmeq v28.4s, v26.4s, v5.4s
 	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
-	FMOVQ 112(R3), F28
+	FMOVQ 32(R3), F28
 	WORD $0x4e351f95 // and v21.16b, v28.16b, v21.16b
 	WORD $0x4eb51f75 // orr v21.16b, v27.16b, v21.16b
-	FMOVQ F21, 1808(R3)
+	FMOVQ F21, 1824(R3)
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
-	FMOVQ 464(R3), F29
-	FMOVQ 480(R3), F30
+	FMOVQ 480(R3), F29
+	FMOVQ 496(R3), F30
 	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 1504(R3)
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	FMOVQ 1360(R3), F30
-	FMOVQ 1008(R3), F27
+	FMOVQ F29, 1520(R3)
+	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
+	FMOVQ 1376(R3), F30
+	FMOVQ 1024(R3), F27
 	WORD $0x6e3bdfdc // fmul v28.4s, v30.4s, v27.4s
-	FMOVQ 1344(R3), F26
-	WORD $0x6e3bdf57 // fmul v23.4s, v26.4s, v27.4s
-	FMOVQ 1328(R3), F17
-	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
-	FMOVQ 992(R3), F18
-	WORD $0x6e32df58 // fmul v24.4s, v26.4s, v18.4s
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	FMOVQ 1312(R3), F28
-	WORD $0x6e32df8f // fmul v15.4s, v28.4s, v18.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	FMOVQ 1296(R3), F23
-	WORD $0x6e32defd // fmul v29.4s, v23.4s, v18.4s
+	FMOVQ 1360(R3), F26
+	WORD $0x6e3bdf58 // fmul v24.4s, v26.4s, v27.4s
+	FMOVQ 1344(R3), F18
+	WORD $0x6e3bde56 // fmul v22.4s, v18.4s, v27.4s
+	FMOVQ 1008(R3), F19
+	WORD $0x6e33df59 // fmul v25.4s, v26.4s, v19.4s
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	FMOVQ 1328(R3), F28
+	WORD $0x6e33df90 // fmul v16.4s, v28.4s, v19.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	FMOVQ 1312(R3), F24
+	WORD $0x6e33df1d // fmul v29.4s, v24.4s, v19.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	FMOVQ 976(R3), F29
-	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
-	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
-	WORD $0x6e3ddef8 // fmul v24.4s, v23.4s, v29.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	FMOVQ 704(R3), F24
-	WORD $0x6e3ddf0c // fmul v12.4s, v24.4s, v29.4s
-	WORD $0x4e2cd6cc // fadd v12.4s, v22.4s, v12.4s
-	FMOVQ 688(R3), F22
-	WORD $0x6e3bdec8 // fmul v8.4s, v22.4s, v27.4s
-	FMOVQ 1264(R3), F14
-	WORD $0x6e3bddc5 // fmul v5.4s, v14.4s, v27.4s
-	FMOVQ 768(R3), F13
-	WORD $0x6e3bddb0 // fmul v16.4s, v13.4s, v27.4s
-	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 752(R3), F20
-	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 736(R3), F6
-	WORD $0x6e32dcc2 // fmul v2.4s, v6.4s, v18.4s
-	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x6e3dddb0 // fmul v16.4s, v13.4s, v29.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e3ddcd0 // fmul v16.4s, v6.4s, v29.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 720(R3), F16
-	WORD $0x6e3dde06 // fmul v6.4s, v16.4s, v29.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e28d526 // fadd v6.4s, v9.4s, v8.4s
-	WORD $0x4e25d5f7 // fadd v23.4s, v15.4s, v5.4s
-	WORD $0x4e22d58d // fadd v13.4s, v12.4s, v2.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 64(R2), F13
-	WORD $0x6eade4d7 // fcmgt v23.4s, v6.4s, v13.4s
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	FMOVQ 0(R2), F13
-	WORD $0x6e26fda6 // fdiv v6.4s, v13.4s, v6.4s
-	VMOV V25.B16, V13.B16
-	WORD $0x6eb71ccd // bit v13.16b, v6.16b, v23.16b
-	WORD $0x4ea0d4e6 // fsub v6.4s, v7.4s, v0.4s
-	WORD $0x4ea1d577 // fsub v23.4s, v11.4s, v1.4s
-	WORD $0x4ea4d471 // fsub v17.4s, v3.4s, v4.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	FMOVQ 992(R3), F29
+	WORD $0x6e3dde4a // fmul v10.4s, v18.4s, v29.4s
+	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
+	WORD $0x6e3ddf19 // fmul v25.4s, v24.4s, v29.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	FMOVQ 720(R3), F25
+	WORD $0x6e3ddf2d // fmul v13.4s, v25.4s, v29.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	FMOVQ 704(R3), F22
+	WORD $0x6e3bdec9 // fmul v9.4s, v22.4s, v27.4s
+	FMOVQ 1280(R3), F15
+	WORD $0x6e3bdde6 // fmul v6.4s, v15.4s, v27.4s
+	FMOVQ 784(R3), F14
+	WORD $0x6e3bddd1 // fmul v17.4s, v14.4s, v27.4s
+	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 768(R3), F20
+	WORD $0x6e33de88 // fmul v8.4s, v20.4s, v19.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 752(R3), F8
+	WORD $0x6e33dd02 // fmul v2.4s, v8.4s, v19.4s
+	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
+	WORD $0x6e3dddd1 // fmul v17.4s, v14.4s, v29.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e3ddd11 // fmul v17.4s, v8.4s, v29.4s
 	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 224(R3), F13
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	WORD $0x6e2a1e71 // eor v17.16b, v19.16b, v10.16b
-	WORD $0x6ea6e633 // fcmgt v19.4s, v17.4s, v6.4s
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x6eb31e26 // bit v6.16b, v17.16b, v19.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6ea6e633 // fcmgt v19.4s, v17.4s, v6.4s
-	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
-	WORD $0x6eb31e26 // bit v6.16b, v17.16b, v19.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ F6, 1648(R3)
-	WORD $0x4eadd4d1 // fsub v17.4s, v6.4s, v13.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x6e2a1e31 // eor v17.16b, v17.16b, v10.16b
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 736(R3), F17
+	WORD $0x6e3dde28 // fmul v8.4s, v17.4s, v29.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d548 // fadd v8.4s, v10.4s, v9.4s
+	WORD $0x4e26d618 // fadd v24.4s, v16.4s, v6.4s
+	WORD $0x4e22d5ae // fadd v14.4s, v13.4s, v2.4s
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 64(R2), F14
+	WORD $0x6eaee518 // fcmgt v24.4s, v8.4s, v14.4s
+	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
+	FMOVQ 0(R2), F14
+	WORD $0x6e28fdc8 // fdiv v8.4s, v14.4s, v8.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x6eb81d0e // bit v14.16b, v8.16b, v24.16b
+	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
+	WORD $0x4ea1d578 // fsub v24.4s, v11.4s, v1.4s
+	WORD $0x4ea4d472 // fsub v18.4s, v3.4s, v4.4s
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	FMOVQ 240(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x6e2c1ef2 // eor v18.16b, v23.16b, v12.16b
+	WORD $0x6ea8e657 // fcmgt v23.4s, v18.4s, v8.4s
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
+	WORD $0x6eb71e48 // bit v8.16b, v18.16b, v23.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6ea8e657 // fcmgt v23.4s, v18.4s, v8.4s
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
+	WORD $0x6eb71e48 // bit v8.16b, v18.16b, v23.16b
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	FMOVQ F8, 1664(R3)
+	WORD $0x4eaed512 // fsub v18.4s, v8.4s, v14.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x4e2ad4ea // fadd v10.4s, v7.4s, v10.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x6e2c1e52 // eor v18.16b, v18.16b, v12.16b
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FMOVQ 880(R3), F17
-	FMOVQ 896(R3), F19
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x6eb9e633 // fcmgt v19.4s, v17.4s, v25.4s
-	WORD $0x4e331eb7 // and v23.16b, v21.16b, v19.16b
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	FMOVQ 896(R3), F18
+	FMOVQ 912(R3), F23
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	WORD $0x6ea5e657 // fcmgt v23.4s, v18.4s, v5.4s
+	WORD $0x4e371eb8 // and v24.16b, v21.16b, v23.16b
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
-	WORD $0x4e36d7cd // fadd v13.4s, v30.4s, v22.4s
-	WORD $0x4e34d786 // fadd v6.4s, v28.4s, v20.4s
-	WORD $0x4e30d704 // fadd v4.4s, v24.4s, v16.4s
-	WORD $0x4e2ed741 // fadd v1.4s, v26.4s, v14.4s
-	FMOVQ 1328(R3), F0
-	FMOVQ 768(R3), F3
+	WORD $0x4e36d7ce // fadd v14.4s, v30.4s, v22.4s
+	WORD $0x4e34d788 // fadd v8.4s, v28.4s, v20.4s
+	WORD $0x4e31d724 // fadd v4.4s, v25.4s, v17.4s
+	WORD $0x4e2fd741 // fadd v1.4s, v26.4s, v15.4s
+	FMOVQ 1344(R3), F0
+	FMOVQ 784(R3), F3
 	WORD $0x4e23d40b // fadd v11.4s, v0.4s, v3.4s
-	FMOVQ 1296(R3), F7
-	FMOVQ 736(R3), F10
-	WORD $0x4e2ad4f2 // fadd v18.4s, v7.4s, v10.4s
-	WORD $0x4e26d5bd // fadd v29.4s, v13.4s, v6.4s
+	FMOVQ 1312(R3), F7
+	FMOVQ 752(R3), F12
+	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
+	WORD $0x4e28d5dd // fadd v29.4s, v14.4s, v8.4s
 	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	FMOVQ 256(R2), F27
+	FMOVQ 288(R2), F27
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
 	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e26d5bd // fadd v29.4s, v13.4s, v6.4s
+	WORD $0x4e28d5dd // fadd v29.4s, v14.4s, v8.4s
 	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
 	FMOVQ 64(R2), F27
-	WORD $0x6ebbe7b0 // fcmgt v16.4s, v29.4s, v27.4s
-	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
-	FMOVQ 0(R2), F10
-	WORD $0x6e3dfd5d // fdiv v29.4s, v10.4s, v29.4s
-	VMOV V25.B16, V20.B16
-	WORD $0x6eb01fb4 // bit v20.16b, v29.16b, v16.16b
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6ebbe7b1 // fcmgt v17.4s, v29.4s, v27.4s
+	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
+	FMOVQ 0(R2), F12
+	WORD $0x6e3dfd9d // fdiv v29.4s, v12.4s, v29.4s
+	VMOV V5.B16, V20.B16
+	WORD $0x6eb11fb4 // bit v20.16b, v29.16b, v17.16b
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
 	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x6e34de50 // fmul v16.4s, v18.4s, v20.4s
-	WORD $0x6e24dcd2 // fmul v18.4s, v6.4s, v4.4s
-	WORD $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
-	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
-	WORD $0x6e2bde1d // fmul v29.4s, v16.4s, v11.4s
+	WORD $0x6e34de71 // fmul v17.4s, v19.4s, v20.4s
+	WORD $0x6e24dd13 // fmul v19.4s, v8.4s, v4.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e2bde3d // fmul v29.4s, v17.4s, v11.4s
 	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
 	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
-	WORD $0x6e30dc2e // fmul v14.4s, v1.4s, v16.4s
-	WORD $0x6e2bdcd6 // fmul v22.4s, v6.4s, v11.4s
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	WORD $0x6e21dc98 // fmul v24.4s, v4.4s, v1.4s
-	WORD $0x4eb8d7b8 // fsub v24.4s, v29.4s, v24.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e31dc2f // fmul v15.4s, v1.4s, v17.4s
+	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x6e21dc99 // fmul v25.4s, v4.4s, v1.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
 	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
 	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	WORD $0x6e26dd7d // fmul v29.4s, v11.4s, v6.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	WORD $0x6e28dd7d // fmul v29.4s, v11.4s, v8.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
+	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
-	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
 	WORD $0x6e36dd63 // fmul v3.4s, v11.4s, v22.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x4e231ee3 // and v3.16b, v23.16b, v3.16b
-	WORD $0x6e21fd41 // fdiv v1.4s, v10.4s, v1.4s
-	VMOV V25.B16, V11.B16
+	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD $0x6e21fd81 // fdiv v1.4s, v12.4s, v1.4s
+	VMOV V5.B16, V11.B16
 	WORD $0x6ea31c2b // bit v11.16b, v1.16b, v3.16b
 	WORD $0x6e2bde81 // fmul v1.4s, v20.4s, v11.4s
-	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
+	WORD $0x6e21de63 // fmul v3.4s, v19.4s, v1.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21df0b // fmul v11.4s, v24.4s, v1.4s
-	WORD $0x6e21ddcd // fmul v13.4s, v14.4s, v1.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x4ea9d50e // fsub v14.4s, v8.4s, v9.4s
-	WORD $0x4eafd4b0 // fsub v16.4s, v5.4s, v15.4s
-	WORD $0x4eacd452 // fsub v18.4s, v2.4s, v12.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e2edd74 // fmul v20.4s, v11.4s, v14.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e21df2b // fmul v11.4s, v25.4s, v1.4s
+	WORD $0x6e21ddee // fmul v14.4s, v15.4s, v1.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4eaad52f // fsub v15.4s, v9.4s, v10.4s
+	WORD $0x4eb0d4d1 // fsub v17.4s, v6.4s, v16.4s
+	WORD $0x4eadd453 // fsub v19.4s, v2.4s, v13.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
 	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	WORD $0x6e30dc2b // fmul v11.4s, v1.4s, v16.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x6e31dc2b // fmul v11.4s, v1.4s, v17.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6e32dcc4 // fmul v4.4s, v6.4s, v18.4s
+	WORD $0x6e33dd04 // fmul v4.4s, v8.4s, v19.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 208(R3), F6
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	FMOVQ 192(R3), F11
+	FMOVQ 224(R3), F8
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	FMOVQ 208(R3), F11
 	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	FMOVQ 176(R3), F13
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	FMOVQ 1280(R3), F14
-	FMOVQ 1408(R3), F16
-	WORD $0x4e30d5d2 // fadd v18.4s, v14.4s, v16.4s
-	FMOVQ 1632(R3), F20
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1616(R3), F22
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
-	WORD $0x6e21dc38 // fmul v24.4s, v1.4s, v1.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x6e24dc98 // fmul v24.4s, v4.4s, v4.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
-	WORD $0x6eb8e658 // fcmgt v24.4s, v18.4s, v24.4s
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
-	WORD $0x6e31dc72 // fmul v18.4s, v3.4s, v17.4s
-	WORD $0x6e31dc38 // fmul v24.4s, v1.4s, v17.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6eb71e43 // bit v3.16b, v18.16b, v23.16b
-	WORD $0x6eb71f01 // bit v1.16b, v24.16b, v23.16b
-	WORD $0x6eb71e24 // bit v4.16b, v17.16b, v23.16b
-	WORD $0x4ea6d471 // fsub v17.4s, v3.4s, v6.4s
-	WORD $0x4eabd432 // fsub v18.4s, v1.4s, v11.4s
-	WORD $0x4eadd497 // fsub v23.4s, v4.4s, v13.4s
-	WORD $0x6e31dfd8 // fmul v24.4s, v30.4s, v17.4s
-	WORD $0x6e31df5d // fmul v29.4s, v26.4s, v17.4s
-	WORD $0x6e31dc16 // fmul v22.4s, v0.4s, v17.4s
-	WORD $0x6e32df54 // fmul v20.4s, v26.4s, v18.4s
-	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
-	WORD $0x6e32df98 // fmul v24.4s, v28.4s, v18.4s
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	WORD $0x6e32dcfd // fmul v29.4s, v7.4s, v18.4s
+	FMOVQ 192(R3), F14
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
+	FMOVQ 1296(R3), F15
+	FMOVQ 1424(R3), F17
+	WORD $0x4e31d5f3 // fadd v19.4s, v15.4s, v17.4s
+	FMOVQ 1648(R3), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 1632(R3), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
+	WORD $0x6e21dc39 // fmul v25.4s, v1.4s, v1.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
+	WORD $0x6eb9e679 // fcmgt v25.4s, v19.4s, v25.4s
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e33fe52 // fdiv v18.4s, v18.4s, v19.4s
+	WORD $0x6e32dc73 // fmul v19.4s, v3.4s, v18.4s
+	WORD $0x6e32dc39 // fmul v25.4s, v1.4s, v18.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x6eb81e63 // bit v3.16b, v19.16b, v24.16b
+	WORD $0x6eb81f21 // bit v1.16b, v25.16b, v24.16b
+	WORD $0x6eb81e44 // bit v4.16b, v18.16b, v24.16b
+	WORD $0x4ea8d472 // fsub v18.4s, v3.4s, v8.4s
+	WORD $0x4eabd433 // fsub v19.4s, v1.4s, v11.4s
+	WORD $0x4eaed498 // fsub v24.4s, v4.4s, v14.4s
+	WORD $0x6e32dfd9 // fmul v25.4s, v30.4s, v18.4s
+	WORD $0x6e32df5d // fmul v29.4s, v26.4s, v18.4s
+	WORD $0x6e32dc16 // fmul v22.4s, v0.4s, v18.4s
+	WORD $0x6e33df54 // fmul v20.4s, v26.4s, v19.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x6e33dcfd // fmul v29.4s, v7.4s, v19.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e37dc1d // fmul v29.4s, v0.4s, v23.4s
+	WORD $0x6e38dc1d // fmul v29.4s, v0.4s, v24.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 704(R3), F29
-	WORD $0x6e37dfae // fmul v14.4s, v29.4s, v23.4s
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	WORD $0x4e38d5f6 // fadd v22.4s, v15.4s, v24.4s
-	WORD $0x4e2ed58e // fadd v14.4s, v12.4s, v14.4s
-	FMOVQ 688(R3), F24
-	WORD $0x6e31df10 // fmul v16.4s, v24.4s, v17.4s
-	FMOVQ 1264(R3), F27
-	WORD $0x6e31df78 // fmul v24.4s, v27.4s, v17.4s
-	FMOVQ 768(R3), F29
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6e32df67 // fmul v7.4s, v27.4s, v18.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	FMOVQ 752(R3), F16
-	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 736(R3), F27
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e37dfb2 // fmul v18.4s, v29.4s, v23.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e37df72 // fmul v18.4s, v27.4s, v23.4s
-	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
-	FMOVQ 720(R3), F24
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
-	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
+	WORD $0x6e38dcfd // fmul v29.4s, v7.4s, v24.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 720(R3), F29
+	WORD $0x6e38dfaf // fmul v15.4s, v29.4s, v24.4s
+	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
+	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
+	WORD $0x4e39d616 // fadd v22.4s, v16.4s, v25.4s
+	WORD $0x4e2fd5af // fadd v15.4s, v13.4s, v15.4s
+	FMOVQ 704(R3), F25
+	WORD $0x6e32df31 // fmul v17.4s, v25.4s, v18.4s
+	FMOVQ 1280(R3), F27
+	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
+	FMOVQ 784(R3), F29
+	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
+	WORD $0x6e33df67 // fmul v7.4s, v27.4s, v19.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	FMOVQ 768(R3), F17
+	WORD $0x6e33de3b // fmul v27.4s, v17.4s, v19.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 752(R3), F27
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e38dfb3 // fmul v19.4s, v29.4s, v24.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6e38df73 // fmul v19.4s, v27.4s, v24.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	FMOVQ 736(R3), F25
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
 neon_after11:
-	WORD $0x6eb31e89 // bit v9.16b, v20.16b, v19.16b
-	FMOVQ F9, 1904(R3)
-	WORD $0x6eb31ecf // bit v15.16b, v22.16b, v19.16b
-	FMOVQ F15, 1888(R3)
-	WORD $0x6eb31dcc // bit v12.16b, v14.16b, v19.16b
-	FMOVQ F12, 1872(R3)
-	WORD $0x6eb31ce8 // bit v8.16b, v7.16b, v19.16b
-	FMOVQ F8, 1856(R3)
-	WORD $0x6eb31e45 // bit v5.16b, v18.16b, v19.16b
-	FMOVQ F5, 1840(R3)
-	WORD $0x6eb31e22 // bit v2.16b, v17.16b, v19.16b
-	FMOVQ F2, 1824(R3)
-	FMOVQ 208(R3), F0
-	WORD $0x6eb31c60 // bit v0.16b, v3.16b, v19.16b
-	FMOVQ F0, 1792(R3)
-	FMOVQ 192(R3), F3
-	WORD $0x6eb31c23 // bit v3.16b, v1.16b, v19.16b
-	FMOVQ F3, 1776(R3)
-	FMOVQ 176(R3), F1
-	WORD $0x6eb31c81 // bit v1.16b, v4.16b, v19.16b
-	FMOVQ F1, 1760(R3)
-	FMOVQ 1008(R3), F4
-	FMOVQ 128(R2), F6
-	WORD $0x4e261c87 // and v7.16b, v4.16b, v6.16b
-	FMOVQ 976(R3), F10
-	WORD $0x4e261d4b // and v11.16b, v10.16b, v6.16b
-	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
-	WORD $0x4e271eab // and v11.16b, v21.16b, v7.16b
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	WORD $0x6eb71e8a // bit v10.16b, v20.16b, v23.16b
+	FMOVQ F10, 1920(R3)
+	WORD $0x6eb71ed0 // bit v16.16b, v22.16b, v23.16b
+	FMOVQ F16, 1904(R3)
+	WORD $0x6eb71ded // bit v13.16b, v15.16b, v23.16b
+	FMOVQ F13, 1888(R3)
+	WORD $0x6eb71ce9 // bit v9.16b, v7.16b, v23.16b
+	FMOVQ F9, 1872(R3)
+	WORD $0x6eb71e66 // bit v6.16b, v19.16b, v23.16b
+	FMOVQ F6, 1856(R3)
+	WORD $0x6eb71e42 // bit v2.16b, v18.16b, v23.16b
+	FMOVQ F2, 1840(R3)
+	FMOVQ 224(R3), F0
+	WORD $0x6eb71c60 // bit v0.16b, v3.16b, v23.16b
+	FMOVQ F0, 1808(R3)
+	FMOVQ 208(R3), F3
+	WORD $0x6eb71c23 // bit v3.16b, v1.16b, v23.16b
+	FMOVQ F3, 1792(R3)
+	FMOVQ 192(R3), F1
+	WORD $0x6eb71c81 // bit v1.16b, v4.16b, v23.16b
+	FMOVQ F1, 1776(R3)
+	FMOVQ 1024(R3), F4
+	FMOVQ 128(R2), F7
+	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
+	FMOVQ 992(R3), F11
+	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
+	WORD $0x6eace508 // fcmgt v8.4s, v8.4s, v12.4s
+	WORD $0x4e281eac // and v12.16b, v21.16b, v8.16b
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	FMOVQ 992(R3), F13
-	FMOVQ 240(R2), F14
-	WORD $0x6e2e1db0 // eor v16.16b, v13.16b, v14.16b
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
-	WORD $0x6e24dc92 // fmul v18.4s, v4.4s, v4.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e39e632 // fcmeq v18.4s, v17.4s, v25.4s
-	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	FMOVQ 0(R2), F19
-	WORD $0x6e31fe71 // fdiv v17.4s, v19.4s, v17.4s
-	WORD $0x6eb21f31 // bit v17.16b, v25.16b, v18.16b
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e31dc92 // fmul v18.4s, v4.4s, v17.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	FMOVQ 1008(R3), F14
+	FMOVQ 272(R2), F15
+	WORD $0x6e2f1dd1 // eor v17.16b, v14.16b, v15.16b
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+	WORD $0x6e24dc93 // fmul v19.4s, v4.4s, v4.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e25e653 // fcmeq v19.4s, v18.4s, v5.4s
+	WORD $0x4e331d93 // and v19.16b, v12.16b, v19.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
+	WORD $0x6eb31cb2 // bit v18.16b, v5.16b, v19.16b
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 neon_after13:
-	WORD $0x4e671ea7 // bic v7.16b, v21.16b, v7.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x4e681ea8 // bic v8.16b, v21.16b, v8.16b
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 240(R2), F13
-	WORD $0x6e2d1d4e // eor v14.16b, v10.16b, v13.16b
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 992(R3), F20
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e39e676 // fcmeq v22.4s, v19.4s, v25.4s
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	FMOVQ 0(R2), F22
-	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
-	WORD $0x6ea71f33 // bit v19.16b, v25.16b, v7.16b
-	WORD $0x6e39de67 // fmul v7.4s, v19.4s, v25.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	FMOVQ 272(R2), F14
+	WORD $0x6e2e1d6f // eor v15.16b, v11.16b, v14.16b
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	FMOVQ 1008(R3), F22
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e25e697 // fcmeq v23.4s, v20.4s, v5.4s
+	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 0(R2), F23
+	WORD $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
+	WORD $0x6ea81cb4 // bit v20.16b, v5.16b, v8.16b
+	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
 neon_after15:
-	WORD $0x6eab1e07 // bit v7.16b, v16.16b, v11.16b
-	FMOVQ F7, 2016(R3)
-	WORD $0x6eab1e4e // bit v14.16b, v18.16b, v11.16b
-	WORD $0x6eab1e33 // bit v19.16b, v17.16b, v11.16b
-	FMOVQ 32(R19), F11
-	FMOVQ 216(R19), F13
-	FMOVQ 400(R19), F16
-	FMOVQ 584(R19), F17
-	WORD $0x4e8d1972 // uzp1 v18.4s, v11.4s, v13.4s
-	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
-	WORD $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e915a0d // uzp2 v13.4s, v16.4s, v17.4s
-	WORD $0x4e8d1970 // uzp1 v16.4s, v11.4s, v13.4s
-	WORD $0x4e945a51 // uzp2 v17.4s, v18.4s, v20.4s
-	WORD $0x6e33de12 // fmul v18.4s, v16.4s, v19.4s
-	WORD $0x6e2ede34 // fmul v20.4s, v17.4s, v14.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e27de34 // fmul v20.4s, v17.4s, v7.4s
-	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	FMOVQ 944(R3), F13
-	FMOVQ 960(R3), F24
-	WORD $0x4e9819ad // uzp1 v13.4s, v13.4s, v24.4s
-	FMOVQ 912(R3), F24
-	FMOVQ 928(R3), F27
-	WORD $0x4e9b1b18 // uzp1 v24.4s, v24.4s, v27.4s
-	WORD $0x6e33ddbb // fmul v27.4s, v13.4s, v19.4s
-	WORD $0x6e2edf1d // fmul v29.4s, v24.4s, v14.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e27df1d // fmul v29.4s, v24.4s, v7.4s
-	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
-	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
-	WORD $0x6e2edd7d // fmul v29.4s, v11.4s, v14.4s
-	WORD $0x6e27ddb9 // fmul v25.4s, v13.4s, v7.4s
-	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
-	WORD $0x6e32dfdd // fmul v29.4s, v30.4s, v18.4s
-	WORD $0x6e32df41 // fmul v1.4s, v26.4s, v18.4s
-	FMOVQ 1328(R3), F3
-	WORD $0x6e32dc60 // fmul v0.4s, v3.4s, v18.4s
-	WORD $0x6e34df55 // fmul v21.4s, v26.4s, v20.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
-	FMOVQ 1296(R3), F29
-	WORD $0x6e34dfa2 // fmul v2.4s, v29.4s, v20.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e37dc62 // fmul v2.4s, v3.4s, v23.4s
-	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ F2, 2032(R3)
-	WORD $0x6e37dfb5 // fmul v21.4s, v29.4s, v23.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 704(R3), F21
-	WORD $0x6e37dea5 // fmul v5.4s, v21.4s, v23.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 688(R3), F5
-	WORD $0x6e3bdca8 // fmul v8.4s, v5.4s, v27.4s
-	FMOVQ 1264(R3), F12
-	WORD $0x6e3bdd8f // fmul v15.4s, v12.4s, v27.4s
-	FMOVQ 768(R3), F9
-	WORD $0x6e3bdd25 // fmul v5.4s, v9.4s, v27.4s
-	WORD $0x6e26dd95 // fmul v21.4s, v12.4s, v6.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 752(R3), F21
-	WORD $0x6e26deac // fmul v12.4s, v21.4s, v6.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ 736(R3), F15
-	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x6e39dd35 // fmul v21.4s, v9.4s, v25.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ F8, 2048(R3)
-	WORD $0x6e39ddf5 // fmul v21.4s, v15.4s, v25.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ F12, 2128(R3)
-	FMOVQ 720(R3), F21
-	WORD $0x6e39deaf // fmul v15.4s, v21.4s, v25.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ F5, 2112(R3)
-	FMOVQ 992(R3), F15
-	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
-	WORD $0x6e2edd49 // fmul v9.4s, v10.4s, v14.4s
-	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
-	WORD $0x6e24de0f // fmul v15.4s, v16.4s, v4.4s
-	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	FMOVQ F15, 2000(R3)
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e24ded5 // fmul v21.4s, v22.4s, v4.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	FMOVQ F17, 1984(R3)
-	WORD $0x6e2aded5 // fmul v21.4s, v22.4s, v10.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	FMOVQ F16, 1920(R3)
-	WORD $0x6e24ddb5 // fmul v21.4s, v13.4s, v4.4s
-	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 1936(R3)
-	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
-	WORD $0x6e24dd78 // fmul v24.4s, v11.4s, v4.4s
+	WORD $0x6eac1e28 // bit v8.16b, v17.16b, v12.16b
+	FMOVQ F8, 2032(R3)
+	WORD $0x6eac1e6f // bit v15.16b, v19.16b, v12.16b
+	WORD $0x6eac1e54 // bit v20.16b, v18.16b, v12.16b
+	FMOVQ 32(R19), F12
+	FMOVQ 216(R19), F14
+	FMOVQ 400(R19), F17
+	FMOVQ 584(R19), F18
+	WORD $0x4e8e1993 // uzp1 v19.4s, v12.4s, v14.4s
+	WORD $0x4e921a36 // uzp1 v22.4s, v17.4s, v18.4s
+	WORD $0x4e961a77 // uzp1 v23.4s, v19.4s, v22.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e925a2e // uzp2 v14.4s, v17.4s, v18.4s
+	WORD $0x4e8e1991 // uzp1 v17.4s, v12.4s, v14.4s
+	WORD $0x4e965a72 // uzp2 v18.4s, v19.4s, v22.4s
+	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
+	WORD $0x6e2fde56 // fmul v22.4s, v18.4s, v15.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e28de56 // fmul v22.4s, v18.4s, v8.4s
+	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 1968(R3)
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 1952(R3)
-	WORD $0x6e2fdfcd // fmul v13.4s, v30.4s, v15.4s
-	WORD $0x6e2fdf58 // fmul v24.4s, v26.4s, v15.4s
-	WORD $0x6e2fdc7e // fmul v30.4s, v3.4s, v15.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e31df9a // fmul v26.4s, v28.4s, v17.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e31dfba // fmul v26.4s, v29.4s, v17.4s
+	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
+	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	FMOVQ 960(R3), F14
+	FMOVQ 976(R3), F25
+	WORD $0x4e9919ce // uzp1 v14.4s, v14.4s, v25.4s
+	FMOVQ 928(R3), F25
+	FMOVQ 944(R3), F27
+	WORD $0x4e9b1b39 // uzp1 v25.4s, v25.4s, v27.4s
+	WORD $0x6e34dddb // fmul v27.4s, v14.4s, v20.4s
+	WORD $0x6e2fdf3d // fmul v29.4s, v25.4s, v15.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e28df3d // fmul v29.4s, v25.4s, v8.4s
+	WORD $0x6e34dd87 // fmul v7.4s, v12.4s, v20.4s
+	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
+	WORD $0x6e2fdd9d // fmul v29.4s, v12.4s, v15.4s
+	WORD $0x6e28ddc5 // fmul v5.4s, v14.4s, v8.4s
+	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
+	WORD $0x6e33dfdd // fmul v29.4s, v30.4s, v19.4s
+	WORD $0x6e33df41 // fmul v1.4s, v26.4s, v19.4s
+	FMOVQ 1344(R3), F3
+	WORD $0x6e33dc60 // fmul v0.4s, v3.4s, v19.4s
+	WORD $0x6e36df55 // fmul v21.4s, v26.4s, v22.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	FMOVQ 1312(R3), F29
+	WORD $0x6e36dfa2 // fmul v2.4s, v29.4s, v22.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
+	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
+	FMOVQ F2, 2048(R3)
+	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 720(R3), F21
+	WORD $0x6e38dea6 // fmul v6.4s, v21.4s, v24.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 704(R3), F6
+	WORD $0x6e3bdcc9 // fmul v9.4s, v6.4s, v27.4s
+	FMOVQ 1280(R3), F13
+	WORD $0x6e3bddb0 // fmul v16.4s, v13.4s, v27.4s
+	FMOVQ 784(R3), F10
+	WORD $0x6e3bdd46 // fmul v6.4s, v10.4s, v27.4s
+	WORD $0x6e27ddb5 // fmul v21.4s, v13.4s, v7.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 768(R3), F21
+	WORD $0x6e27dead // fmul v13.4s, v21.4s, v7.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ 752(R3), F16
+	WORD $0x6e27de15 // fmul v21.4s, v16.4s, v7.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e25dd55 // fmul v21.4s, v10.4s, v5.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ F9, 2064(R3)
+	WORD $0x6e25de15 // fmul v21.4s, v16.4s, v5.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	FMOVQ F13, 2144(R3)
+	FMOVQ 736(R3), F21
+	WORD $0x6e25deb0 // fmul v16.4s, v21.4s, v5.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVQ F6, 2128(R3)
+	FMOVQ 1008(R3), F16
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x6e2fdd6a // fmul v10.4s, v11.4s, v15.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e24de30 // fmul v16.4s, v17.4s, v4.4s
+	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	FMOVQ F16, 2016(R3)
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e24def5 // fmul v21.4s, v23.4s, v4.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 2000(R3)
+	WORD $0x6e2bdef5 // fmul v21.4s, v23.4s, v11.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	FMOVQ F17, 1936(R3)
+	WORD $0x6e24ddd5 // fmul v21.4s, v14.4s, v4.4s
+	WORD $0x6e2bdf37 // fmul v23.4s, v25.4s, v11.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 1952(R3)
+	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
+	WORD $0x6e24dd99 // fmul v25.4s, v12.4s, v4.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 1984(R3)
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 1968(R3)
+	WORD $0x6e30dfce // fmul v14.4s, v30.4s, v16.4s
+	WORD $0x6e30df59 // fmul v25.4s, v26.4s, v16.4s
+	WORD $0x6e30dc7e // fmul v30.4s, v3.4s, v16.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x6e32df9a // fmul v26.4s, v28.4s, v18.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e32dfba // fmul v26.4s, v29.4s, v18.4s
 	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x6e30dfad // fmul v13.4s, v29.4s, v16.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	FMOVQ F13, 2160(R3)
-	FMOVQ 704(R3), F24
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	FMOVQ F24, 2144(R3)
-	FMOVQ 688(R3), F26
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
+	WORD $0x6e31dfae // fmul v14.4s, v29.4s, v17.4s
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
+	FMOVQ F14, 2176(R3)
+	FMOVQ 720(R3), F25
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	FMOVQ F25, 2160(R3)
+	FMOVQ 704(R3), F26
 	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	FMOVQ 1264(R3), F28
+	FMOVQ 1280(R3), F28
 	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
-	FMOVQ 768(R3), F30
-	WORD $0x6e35dfd0 // fmul v16.4s, v30.4s, v21.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	FMOVQ 784(R3), F30
+	WORD $0x6e35dfd1 // fmul v17.4s, v30.4s, v21.4s
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 752(R3), F28
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	FMOVQ 768(R3), F28
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
 	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVQ 736(R3), F29
-	WORD $0x6e36dfb5 // fmul v21.4s, v29.4s, v22.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x6e2bdfd5 // fmul v21.4s, v30.4s, v11.4s
+	FMOVQ 752(R3), F29
+	WORD $0x6e37dfb5 // fmul v21.4s, v29.4s, v23.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6e2cdfd5 // fmul v21.4s, v30.4s, v12.4s
 	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
-	FMOVQ F21, 2064(R3)
-	WORD $0x6e2bdfba // fmul v26.4s, v29.4s, v11.4s
+	FMOVQ F21, 2080(R3)
+	WORD $0x6e2cdfba // fmul v26.4s, v29.4s, v12.4s
 	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	FMOVQ F26, 2080(R3)
-	FMOVQ 720(R3), F28
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	FMOVQ F16, 2096(R3)
+	FMOVQ F26, 2096(R3)
+	FMOVQ 736(R3), F28
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	FMOVQ F17, 2112(R3)
+	FMOVQ 832(R3), F28
+	FMOVQ 880(R3), F29
+	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
+	FMOVQ 800(R3), F29
+	FMOVQ 848(R3), F28
+	WORD $0x4e3cd7ac // fadd v12.4s, v29.4s, v28.4s
 	FMOVQ 816(R3), F28
 	FMOVQ 864(R3), F29
-	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 784(R3), F29
-	FMOVQ 832(R3), F28
-	WORD $0x4e3cd7ab // fadd v11.4s, v29.4s, v28.4s
-	FMOVQ 800(R3), F28
-	FMOVQ 848(R3), F29
-	WORD $0x4e3dd796 // fadd v22.4s, v28.4s, v29.4s
-	WORD $0x6e3edcfd // fmul v29.4s, v7.4s, v30.4s
-	WORD $0x6e2bdddc // fmul v28.4s, v14.4s, v11.4s
-	WORD $0x6e36de71 // fmul v17.4s, v19.4s, v22.4s
-	WORD $0x6e27dfaf // fmul v15.4s, v29.4s, v7.4s
-	WORD $0x6e2edf87 // fmul v7.4s, v28.4s, v14.4s
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x6e33de2f // fmul v15.4s, v17.4s, v19.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e22de4f // fmul v15.4s, v18.4s, v2.4s
-	WORD $0x6e21de82 // fmul v2.4s, v20.4s, v1.4s
-	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
-	WORD $0x6e20deef // fmul v15.4s, v23.4s, v0.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e28df6f // fmul v15.4s, v27.4s, v8.4s
-	WORD $0x6e2cdcc8 // fmul v8.4s, v6.4s, v12.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x6e25df2f // fmul v15.4s, v25.4s, v5.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e29dfa7 // fmul v7.4s, v29.4s, v9.4s
-	WORD $0x6e2adf88 // fmul v8.4s, v28.4s, v10.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e24de28 // fmul v8.4s, v17.4s, v4.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e23de48 // fmul v8.4s, v18.4s, v3.4s
-	WORD $0x6e2dde8f // fmul v15.4s, v20.4s, v13.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x6e38deef // fmul v15.4s, v23.4s, v24.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x6e35df6f // fmul v15.4s, v27.4s, v21.4s
-	WORD $0x6e3adcd1 // fmul v17.4s, v6.4s, v26.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e30df31 // fmul v17.4s, v25.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e3edd28 // fmul v8.4s, v9.4s, v30.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x6e36dc8f // fmul v15.4s, v4.4s, v22.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e24ddeb // fmul v11.4s, v15.4s, v4.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ 2000(R3), F11
-	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
-	FMOVQ 1984(R3), F17
-	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	FMOVQ 1920(R3), F22
-	WORD $0x6e38dedc // fmul v28.4s, v22.4s, v24.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	FMOVQ 1936(R3), F28
+	WORD $0x4e3dd797 // fadd v23.4s, v28.4s, v29.4s
+	WORD $0x6e3edd1d // fmul v29.4s, v8.4s, v30.4s
+	WORD $0x6e2cddfc // fmul v28.4s, v15.4s, v12.4s
+	WORD $0x6e37de92 // fmul v18.4s, v20.4s, v23.4s
+	WORD $0x6e28dfb0 // fmul v16.4s, v29.4s, v8.4s
+	WORD $0x6e2fdf88 // fmul v8.4s, v28.4s, v15.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x6e34de50 // fmul v16.4s, v18.4s, v20.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e22de70 // fmul v16.4s, v19.4s, v2.4s
+	WORD $0x6e21dec2 // fmul v2.4s, v22.4s, v1.4s
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	WORD $0x6e20df10 // fmul v16.4s, v24.4s, v0.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e29df70 // fmul v16.4s, v27.4s, v9.4s
+	WORD $0x6e2ddce9 // fmul v9.4s, v7.4s, v13.4s
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e2adfa8 // fmul v8.4s, v29.4s, v10.4s
+	WORD $0x6e2bdf89 // fmul v9.4s, v28.4s, v11.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e24de49 // fmul v9.4s, v18.4s, v4.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
+	WORD $0x6e2eded0 // fmul v16.4s, v22.4s, v14.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e39df10 // fmul v16.4s, v24.4s, v25.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e35df70 // fmul v16.4s, v27.4s, v21.4s
+	WORD $0x6e3adcf2 // fmul v18.4s, v7.4s, v26.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e3edd49 // fmul v9.4s, v10.4s, v30.4s
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x6e37dc90 // fmul v16.4s, v4.4s, v23.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e24de0c // fmul v12.4s, v16.4s, v4.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 2016(R3), F12
+	WORD $0x6e23dd90 // fmul v16.4s, v12.4s, v3.4s
+	FMOVQ 2000(R3), F18
+	WORD $0x6e2ede57 // fmul v23.4s, v18.4s, v14.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ 1936(R3), F23
+	WORD $0x6e39defc // fmul v28.4s, v23.4s, v25.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	FMOVQ 1952(R3), F28
 	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
-	FMOVQ 1968(R3), F30
+	FMOVQ 1984(R3), F30
 	WORD $0x6e3adfd5 // fmul v21.4s, v30.4s, v26.4s
 	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	FMOVQ 1952(R3), F29
-	WORD $0x6e30dfba // fmul v26.4s, v29.4s, v16.4s
+	FMOVQ 1968(R3), F29
+	WORD $0x6e31dfba // fmul v26.4s, v29.4s, v17.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 1584(R3), F15
-	FMOVQ 1600(R3), F21
-	WORD $0x4eb5d5fa // fsub v26.4s, v15.4s, v21.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 1600(R3), F16
+	FMOVQ 1616(R3), F21
+	WORD $0x4eb5d61a // fsub v26.4s, v16.4s, v21.4s
+	FMOVQ 1568(R3), F21
+	FMOVQ 1584(R3), F16
+	WORD $0x4eb0d6b1 // fsub v17.4s, v21.4s, v16.4s
+	FMOVQ 1536(R3), F16
 	FMOVQ 1552(R3), F21
-	FMOVQ 1568(R3), F15
-	WORD $0x4eafd6b0 // fsub v16.4s, v21.4s, v15.4s
-	FMOVQ 1520(R3), F15
-	FMOVQ 1536(R3), F21
-	WORD $0x4eb5d5e5 // fsub v5.4s, v15.4s, v21.4s
-	FMOVQ 2016(R3), F21
-	WORD $0x6e35df4f // fmul v15.4s, v26.4s, v21.4s
-	WORD $0x6e2ede0c // fmul v12.4s, v16.4s, v14.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x6e33dcaf // fmul v15.4s, v5.4s, v19.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 1904(R3), F15
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	FMOVQ 1888(R3), F24
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1872(R3), F20
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 1856(R3), F23
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 1840(R3), F13
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
-	FMOVQ 1824(R3), F27
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e38de2c // fmul v12.4s, v17.4s, v24.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e34decc // fmul v12.4s, v22.4s, v20.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e37df8c // fmul v12.4s, v28.4s, v23.4s
-	WORD $0x6e2ddfd0 // fmul v16.4s, v30.4s, v13.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 272(R3), F11
-	WORD $0x6e35dd6c // fmul v12.4s, v11.4s, v21.4s
-	FMOVQ 256(R3), F16
-	WORD $0x6e2ede11 // fmul v17.4s, v16.4s, v14.4s
+	WORD $0x4eb5d606 // fsub v6.4s, v16.4s, v21.4s
+	FMOVQ 2032(R3), F21
+	WORD $0x6e35df50 // fmul v16.4s, v26.4s, v21.4s
+	WORD $0x6e2fde2d // fmul v13.4s, v17.4s, v15.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	WORD $0x6e34dcd0 // fmul v16.4s, v6.4s, v20.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 1920(R3), F16
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	FMOVQ 1904(R3), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FMOVQ 1888(R3), F22
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	FMOVQ 1872(R3), F24
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	FMOVQ 1856(R3), F14
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	FMOVQ 1840(R3), F27
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e33d5a7 // fadd v7.4s, v13.4s, v19.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x6e2adf47 // fmul v7.4s, v26.4s, v10.4s
+	WORD $0x6e2bde2d // fmul v13.4s, v17.4s, v11.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e30dd87 // fmul v7.4s, v12.4s, v16.4s
+	WORD $0x6e39de4c // fmul v12.4s, v18.4s, v25.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e36deec // fmul v12.4s, v23.4s, v22.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e38df8c // fmul v12.4s, v28.4s, v24.4s
+	WORD $0x6e2edfcd // fmul v13.4s, v30.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e3bdfad // fmul v13.4s, v29.4s, v27.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	FMOVQ 288(R3), F7
+	WORD $0x6e35dcec // fmul v12.4s, v7.4s, v21.4s
+	FMOVQ 272(R3), F13
+	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 240(R3), F17
-	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	FMOVQ 256(R3), F17
+	WORD $0x6e34de32 // fmul v18.4s, v17.4s, v20.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
-	WORD $0x6e2ade16 // fmul v22.4s, v16.4s, v10.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24de36 // fmul v22.4s, v17.4s, v4.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e28d456 // fadd v22.4s, v2.4s, v8.4s
-	FMOVQ 64(R2), F25
-	WORD $0x6eb9e6da // fcmgt v26.4s, v22.4s, v25.4s
-	FMOVQ 1808(R3), F28
+	WORD $0x6e2adcf2 // fmul v18.4s, v7.4s, v10.4s
+	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e29d453 // fadd v19.4s, v2.4s, v9.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6eb7e67a // fcmgt v26.4s, v19.4s, v23.4s
+	FMOVQ 1824(R3), F28
 	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
 	FMOVQ 0(R2), F29
-	WORD $0x6e36ffb6 // fdiv v22.4s, v29.4s, v22.4s
+	WORD $0x6e33ffb3 // fdiv v19.4s, v29.4s, v19.4s
 	VMOVI $0, V30.B16
-	WORD $0x6eba1ede // bit v30.16b, v22.16b, v26.16b
+	WORD $0x6eba1e7e // bit v30.16b, v19.16b, v26.16b
 	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	FMOVQ 272(R2), F22
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	FMOVQ 304(R2), F19
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
 	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x6e26dd1a // fmul v26.4s, v8.4s, v6.4s
-	WORD $0x6e25dcf6 // fmul v22.4s, v7.4s, v5.4s
-	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
-	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
-	WORD $0x6e26dcf9 // fmul v25.4s, v7.4s, v6.4s
-	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	WORD $0x6e28dc5a // fmul v26.4s, v2.4s, v8.4s
-	WORD $0x6e27dcfd // fmul v29.4s, v7.4s, v7.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e25dd3a // fmul v26.4s, v9.4s, v5.4s
+	WORD $0x6e26dd13 // fmul v19.4s, v8.4s, v6.4s
+	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
+	WORD $0x6e26dc5a // fmul v26.4s, v2.4s, v6.4s
+	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	WORD $0x6e29dc5a // fmul v26.4s, v2.4s, v9.4s
+	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e3affda // fdiv v26.4s, v30.4s, v26.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
-	WORD $0x4eb9d659 // fsub v25.4s, v18.4s, v25.4s
-	FMOVQ 1280(R3), F26
-	FMOVQ 1408(R3), F29
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	FMOVQ 1296(R3), F26
+	FMOVQ 1424(R3), F29
 	WORD $0x4e3dd751 // fadd v17.4s, v26.4s, v29.4s
-	FMOVQ 1632(R3), F29
+	FMOVQ 1648(R3), F29
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	FMOVQ 1616(R3), F26
+	FMOVQ 1632(R3), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ 1504(R3), F26
+	FMOVQ 1520(R3), F26
 	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
 	WORD $0x6ebde75a // fcmgt v26.4s, v26.4s, v29.4s
@@ -3429,187 +3456,187 @@ neon_after15:
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip16
-	WORD $0x6ea2e510 // fcmgt v16.4s, v8.4s, v2.4s
-	WORD $0x4e301fb0 // and v16.16b, v29.16b, v16.16b
-	WORD $0x6eb01d02 // bit v2.16b, v8.16b, v16.16b
-	FMOVQ 128(R2), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6ea2e52d // fcmgt v13.4s, v9.4s, v2.4s
+	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
+	WORD $0x6ead1d22 // bit v2.16b, v9.16b, v13.16b
+	FMOVQ 128(R2), F9
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x6e22ffc2 // fdiv v2.4s, v30.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4ea6d585 // fsub v5.4s, v12.4s, v6.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
 	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6eb1e4c7 // fcmgt v7.4s, v6.4s, v17.4s
+	WORD $0x6eb1e4c8 // fcmgt v8.4s, v6.4s, v17.4s
 	WORD $0x6e26fe26 // fdiv v6.4s, v17.4s, v6.4s
-	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	WORD $0x6e26dcad // fmul v13.4s, v5.4s, v6.4s
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6ea71e05 // bit v5.16b, v16.16b, v7.16b
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x6ea81da5 // bit v5.16b, v13.16b, v8.16b
+	WORD $0x6ea81cc2 // bit v2.16b, v6.16b, v8.16b
 neon_after17:
-	WORD $0x6eba1cb6 // bit v22.16b, v5.16b, v26.16b
-	WORD $0x6eba1c59 // bit v25.16b, v2.16b, v26.16b
-	WORD $0x6e36dea2 // fmul v2.4s, v21.4s, v22.4s
-	WORD $0x6e36ddc5 // fmul v5.4s, v14.4s, v22.4s
-	WORD $0x6e36de66 // fmul v6.4s, v19.4s, v22.4s
-	WORD $0x6e39dd27 // fmul v7.4s, v9.4s, v25.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e39dd47 // fmul v7.4s, v10.4s, v25.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e39dc87 // fmul v7.4s, v4.4s, v25.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4eacd6c7 // fsub v7.4s, v22.4s, v12.4s
-	WORD $0x4eb2d728 // fsub v8.4s, v25.4s, v18.4s
-	WORD $0x6e27deac // fmul v12.4s, v21.4s, v7.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e27de70 // fmul v16.4s, v19.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	FMOVQ 816(R3), F12
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	FMOVQ 784(R3), F14
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	FMOVQ 800(R3), F16
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 1584(R3), F17
+	WORD $0x6eba1cb3 // bit v19.16b, v5.16b, v26.16b
+	WORD $0x6eba1c57 // bit v23.16b, v2.16b, v26.16b
+	WORD $0x6e33dea2 // fmul v2.4s, v21.4s, v19.4s
+	WORD $0x6e33dde5 // fmul v5.4s, v15.4s, v19.4s
+	WORD $0x6e33de86 // fmul v6.4s, v20.4s, v19.4s
+	WORD $0x6e37dd48 // fmul v8.4s, v10.4s, v23.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e37dd68 // fmul v8.4s, v11.4s, v23.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6e37dc88 // fmul v8.4s, v4.4s, v23.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4eacd668 // fsub v8.4s, v19.4s, v12.4s
+	WORD $0x4eb2d6e9 // fsub v9.4s, v23.4s, v18.4s
+	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
+	WORD $0x6e28dded // fmul v13.4s, v15.4s, v8.4s
+	WORD $0x6e28de8f // fmul v15.4s, v20.4s, v8.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+	FMOVQ 832(R3), F12
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	FMOVQ 800(R3), F13
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	FMOVQ 816(R3), F15
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	FMOVQ 1600(R3), F17
 	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 1552(R3), F18
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	FMOVQ 1520(R3), F19
-	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
-	FMOVQ 864(R3), F21
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	FMOVQ 832(R3), F21
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	FMOVQ 848(R3), F21
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	FMOVQ 1600(R3), F21
-	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	FMOVQ 1568(R3), F22
-	WORD $0x4eaad6ca // fsub v10.4s, v22.4s, v10.4s
-	FMOVQ 1536(R3), F25
-	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	FMOVQ 2032(R3), F26
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ 2160(R3), F15
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	FMOVQ 2144(R3), F15
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVQ 240(R2), F15
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	FMOVQ 2048(R3), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	FMOVQ 2128(R3), F23
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 2112(R3), F23
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
-	WORD $0x6e2f1d08 // eor v8.16b, v8.16b, v15.16b
-	FMOVQ 2064(R3), F23
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ 2080(R3), F23
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 2096(R3), F23
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 1568(R3), F18
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 1536(R3), F19
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	FMOVQ 880(R3), F20
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	FMOVQ 848(R3), F20
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	FMOVQ 864(R3), F20
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	FMOVQ 1616(R3), F20
+	WORD $0x4eaad68a // fsub v10.4s, v20.4s, v10.4s
+	FMOVQ 1584(R3), F21
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	FMOVQ 1552(R3), F23
+	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
+	FMOVQ 2048(R3), F26
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	FMOVQ 2176(R3), F16
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 2160(R3), F16
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ 272(R2), F16
+	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
+	FMOVQ 2064(R3), F22
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	FMOVQ 2144(R3), F24
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 2128(R3), F24
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x6e301d29 // eor v9.16b, v9.16b, v16.16b
+	FMOVQ 2080(R3), F24
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ 2096(R3), F24
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 2112(R3), F24
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 neon_after9:
+	FMOVQ 1824(R3), F7
+	FMOVQ 1600(R3), F9
+	WORD $0x6ea71d89 // bit v9.16b, v12.16b, v7.16b
+	FMOVQ 1568(R3), F12
+	WORD $0x6ea71dac // bit v12.16b, v13.16b, v7.16b
+	FMOVQ 1536(R3), F13
+	WORD $0x6ea71ded // bit v13.16b, v15.16b, v7.16b
+	FMOVQ 1760(R3), F15
+	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
+	FMOVQ 1744(R3), F3
+	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
+	FMOVQ 1728(R3), F1
+	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
+	FMOVQ 1616(R3), F0
+	WORD $0x6ea71d40 // bit v0.16b, v10.16b, v7.16b
+	FMOVQ 1584(R3), F10
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	FMOVQ 1552(R3), F11
+	WORD $0x6ea71c8b // bit v11.16b, v4.16b, v7.16b
+	FMOVQ 1712(R3), F4
+	WORD $0x6ea71ec4 // bit v4.16b, v22.16b, v7.16b
+	FMOVQ 1696(R3), F16
+	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
+	FMOVQ 1680(R3), F14
+	WORD $0x6ea71d0e // bit v14.16b, v8.16b, v7.16b
+	FMOVQ 1664(R3), F8
+	FMOVQ 240(R3), F17
+	WORD $0x6ea71d11 // bit v17.16b, v8.16b, v7.16b
 	FMOVQ 1808(R3), F8
-	FMOVQ 1584(R3), F11
-	WORD $0x6ea81d8b // bit v11.16b, v12.16b, v8.16b
-	FMOVQ 1552(R3), F12
-	WORD $0x6ea81dcc // bit v12.16b, v14.16b, v8.16b
-	FMOVQ 1520(R3), F14
-	WORD $0x6ea81e0e // bit v14.16b, v16.16b, v8.16b
-	FMOVQ 1744(R3), F15
-	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
-	FMOVQ 1728(R3), F3
-	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
-	FMOVQ 1712(R3), F1
-	WORD $0x6ea81c01 // bit v1.16b, v0.16b, v8.16b
-	FMOVQ 1600(R3), F0
-	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	FMOVQ 1568(R3), F9
-	WORD $0x6ea81d49 // bit v9.16b, v10.16b, v8.16b
-	FMOVQ 1536(R3), F10
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
-	FMOVQ 1696(R3), F4
-	WORD $0x6ea81e84 // bit v4.16b, v20.16b, v8.16b
-	FMOVQ 1680(R3), F16
-	WORD $0x6ea81db0 // bit v16.16b, v13.16b, v8.16b
-	FMOVQ 1664(R3), F13
-	WORD $0x6ea81ced // bit v13.16b, v7.16b, v8.16b
-	FMOVQ 1648(R3), F7
-	FMOVQ 224(R3), F17
-	WORD $0x6ea81cf1 // bit v17.16b, v7.16b, v8.16b
-	FMOVQ 1792(R3), F7
-	FMOVQ 208(R3), F18
-	WORD $0x6ea81cf2 // bit v18.16b, v7.16b, v8.16b
-	FMOVQ 1776(R3), F7
-	FMOVQ 192(R3), F19
-	WORD $0x6ea81cf3 // bit v19.16b, v7.16b, v8.16b
-	FMOVQ 1760(R3), F7
-	FMOVQ 176(R3), F20
-	WORD $0x6ea81cf4 // bit v20.16b, v7.16b, v8.16b
-	FMOVQ 272(R3), F7
-	WORD $0x6ea81c47 // bit v7.16b, v2.16b, v8.16b
-	FMOVQ 256(R3), F2
-	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
-	FMOVQ 240(R3), F5
-	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	FMOVQ 144(R3), F6
-	FMOVQ 160(R3), F8
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ 1280(R3), F8
-	FMOVQ 1632(R3), F21
-	WORD $0x4e953916 // zip1 v22.4s, v8.4s, v21.4s
-	FMOVQ 1408(R3), F23
-	FMOVQ 1616(R3), F24
+	FMOVQ 224(R3), F18
+	WORD $0x6ea71d12 // bit v18.16b, v8.16b, v7.16b
+	FMOVQ 1792(R3), F8
+	FMOVQ 208(R3), F19
+	WORD $0x6ea71d13 // bit v19.16b, v8.16b, v7.16b
+	FMOVQ 1776(R3), F8
+	FMOVQ 192(R3), F20
+	WORD $0x6ea71d14 // bit v20.16b, v8.16b, v7.16b
+	FMOVQ 288(R3), F8
+	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
+	FMOVQ 272(R3), F2
+	WORD $0x6ea71ca2 // bit v2.16b, v5.16b, v7.16b
+	FMOVQ 256(R3), F5
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	FMOVQ 160(R3), F6
+	FMOVQ 176(R3), F7
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ 1296(R3), F7
+	FMOVQ 1648(R3), F21
+	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
+	FMOVQ 1424(R3), F23
+	FMOVQ 1632(R3), F24
 	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
 	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
 	FMOVQ F26, 0(R15)
 	WORD $0x4e997ad6 // zip2 v22.4s, v22.4s, v25.4s
 	FMOVQ F22, 64(R15)
-	WORD $0x4e957908 // zip2 v8.4s, v8.4s, v21.4s
+	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
 	WORD $0x4e987af5 // zip2 v21.4s, v23.4s, v24.4s
-	WORD $0x4e953916 // zip1 v22.4s, v8.4s, v21.4s
+	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
 	FMOVQ F22, 128(R15)
-	WORD $0x4e957908 // zip2 v8.4s, v8.4s, v21.4s
-	FMOVQ F8, 192(R15)
-	WORD $0x4e8538e8 // zip1 v8.4s, v7.4s, v5.4s
+	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 192(R15)
+	WORD $0x4e853907 // zip1 v7.4s, v8.4s, v5.4s
 	WORD $0x4e913855 // zip1 v21.4s, v2.4s, v17.4s
-	WORD $0x4e953916 // zip1 v22.4s, v8.4s, v21.4s
+	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
 	FMOVQ F22, 16(R15)
-	WORD $0x4e957908 // zip2 v8.4s, v8.4s, v21.4s
-	FMOVQ F8, 80(R15)
-	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
+	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 80(R15)
+	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
 	WORD $0x4e917842 // zip2 v2.4s, v2.4s, v17.4s
 	WORD $0x4e8238a7 // zip1 v7.4s, v5.4s, v2.4s
 	FMOVQ F7, 144(R15)
 	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
 	FMOVQ F2, 208(R15)
 	WORD $0x4e943a42 // zip1 v2.4s, v18.4s, v20.4s
-	FMOVQ 1488(R3), F5
+	FMOVQ 1504(R3), F5
 	WORD $0x4e853a67 // zip1 v7.4s, v19.4s, v5.4s
 	WORD $0x4e873848 // zip1 v8.4s, v2.4s, v7.4s
 	FMOVQ F8, 32(R15)
@@ -3621,10 +3648,10 @@ neon_after9:
 	FMOVQ F7, 160(R15)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 224(R15)
-	FMOVQ 1456(R3), F2
-	FMOVQ 1472(R3), F5
+	FMOVQ 1472(R3), F2
+	FMOVQ 1488(R3), F5
 	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
-	FMOVQ 1440(R3), F8
+	FMOVQ 1456(R3), F8
 	WORD $0x4e863911 // zip1 v17.4s, v8.4s, v6.4s
 	WORD $0x4e9138f2 // zip1 v18.4s, v7.4s, v17.4s
 	FMOVQ F18, 48(R15)
@@ -3636,39 +3663,39 @@ neon_after9:
 	FMOVQ F6, 176(R15)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 240(R15)
-	WORD $0x4e8e3962 // zip1 v2.4s, v11.4s, v14.4s
+	WORD $0x4e8d3922 // zip1 v2.4s, v9.4s, v13.4s
 	WORD $0x4e8f3985 // zip1 v5.4s, v12.4s, v15.4s
 	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	MADD R6, R12, R13, R15
 	FMOVQ F6, 0(R15)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 48(R15)
-	WORD $0x4e8e7962 // zip2 v2.4s, v11.4s, v14.4s
+	WORD $0x4e8d7922 // zip2 v2.4s, v9.4s, v13.4s
 	WORD $0x4e8f7985 // zip2 v5.4s, v12.4s, v15.4s
 	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	FMOVQ F6, 96(R15)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 144(R15)
 	WORD $0x4e803862 // zip1 v2.4s, v3.4s, v0.4s
-	WORD $0x4e893825 // zip1 v5.4s, v1.4s, v9.4s
+	WORD $0x4e8a3825 // zip1 v5.4s, v1.4s, v10.4s
 	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
 	FMOVQ F6, 16(R15)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 64(R15)
 	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	WORD $0x4e897821 // zip2 v1.4s, v1.4s, v9.4s
+	WORD $0x4e8a7821 // zip2 v1.4s, v1.4s, v10.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 112(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(R15)
-	WORD $0x4e903940 // zip1 v0.4s, v10.4s, v16.4s
-	WORD $0x4e8d3881 // zip1 v1.4s, v4.4s, v13.4s
+	WORD $0x4e903960 // zip1 v0.4s, v11.4s, v16.4s
+	WORD $0x4e8e3881 // zip1 v1.4s, v4.4s, v14.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 32(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 80(R15)
-	WORD $0x4e907940 // zip2 v0.4s, v10.4s, v16.4s
-	WORD $0x4e8d7881 // zip2 v1.4s, v4.4s, v13.4s
+	WORD $0x4e907960 // zip2 v0.4s, v11.4s, v16.4s
+	WORD $0x4e8e7881 // zip2 v1.4s, v4.4s, v14.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 128(R15)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -3679,37 +3706,37 @@ neon_after9:
 	BLT neon_loop1
 	B pause
 neon_skip2:
-	VMOVI $0, V16.B16
-	VMOVI $0, V22.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V24.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V8.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V2.B16
 	B neon_after3
 neon_skip4:
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
 	VMOVI $0, V2.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V6.B16
 	B neon_after5
 neon_skip6:
 	VMOVI $0, V15.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V24.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V25.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V8.B16
 	B neon_after7
 neon_skip10:
 	VMOVI $0, V3.B16
@@ -3717,20 +3744,20 @@ neon_skip10:
 	VMOVI $0, V4.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V19.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V17.B16
 	B neon_after11
 neon_skip12:
-	VMOVI $0, V16.B16
-	VMOVI $0, V18.B16
 	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V18.B16
 	B neon_after13
 neon_skip14:
-	VMOVI $0, V7.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V20.B16
 	B neon_after15
 neon_skip16:
 	VMOVI $0, V5.B16
@@ -3738,28 +3765,28 @@ neon_skip16:
 	B neon_after17
 neon_skip8:
 	VMOVI $0, V31.B16
-	FMOVQ F31, 1648(R3)
+	FMOVQ F31, 1664(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 1808(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 1792(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 1776(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1760(R3)
 	VMOVI $0, V2.B16
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V9.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
 	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V8.B16
 	B neon_after9
 pause:
 	MOVB ZR, exited+8(FP)
@@ -3787,7 +3814,7 @@ TEXT ·weftvec4_warmJoints(SB), 0, $560-9
 	MOVD 64(R0), R7
 	MOVD 160(R2), R8
 	MOVD 40(R0), R9
-	MOVD 288(R2), R10
+	MOVD 320(R2), R10
 	MOVD 48(R0), R11
 	MOVD 32(R0), R12
 	MOVD 8(R0), R13
@@ -4310,7 +4337,7 @@ neon_loop1:
 	WORD $0x6e2cde90 // fmul v16.4s, v20.4s, v12.4s
 	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	FMOVQ 240(R2), F13
+	FMOVQ 272(R2), F13
 	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
 	WORD $0x6e2d1e94 // eor v20.16b, v20.16b, v13.16b
 	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
@@ -4524,7 +4551,7 @@ TEXT ·weftvec5_solveJoints(SB), 0, $2336-9
 	ADD $80, R0, R5
 	VLD1R (R5), [V6.S4]
 	FMOVQ F6, 64(R3)
-	FMOVQ 240(R2), F7
+	FMOVQ 272(R2), F7
 	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
 	FMOVQ F8, 80(R3)
 	WORD $0x6e271cc9 // eor v9.16b, v6.16b, v7.16b
@@ -4540,7 +4567,7 @@ TEXT ·weftvec5_solveJoints(SB), 0, $2336-9
 	MOVD 160(R2), R8
 	MOVD 32(R0), R9
 	MOVD 48(R0), R10
-	MOVD 288(R2), R11
+	MOVD 320(R2), R11
 	MOVD 40(R0), R12
 	MOVD 8(R0), R13
 neon_loop1:
@@ -5242,7 +5269,7 @@ neon_loop1:
 	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
 	WORD $0x4e28d73b // fadd v27.4s, v25.4s, v8.4s
 	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	FMOVQ 256(R2), F28
+	FMOVQ 288(R2), F28
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
@@ -5528,7 +5555,7 @@ neon_after3:
 	FMOVQ 96(R2), F29
 	WORD $0x6ebde753 // fcmgt v19.4s, v26.4s, v29.4s
 	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	FMOVQ 304(R2), F29
+	FMOVQ 336(R2), F29
 	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
 	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
 	WORD $0x6e3adef0 // fmul v16.4s, v23.4s, v26.4s
@@ -5613,7 +5640,7 @@ neon_after3:
 	WORD $0x6ea1fb7e // fsqrt v30.4s, v27.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	FMOVQ 320(R2), F26
+	FMOVQ 352(R2), F26
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	FMOVQ 112(R15), F26
 	FMOVQ 292(R15), F13
@@ -5671,7 +5698,7 @@ neon_after7:
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
 	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ 240(R2), F15
+	FMOVQ 272(R2), F15
 	WORD $0x6e2f1e51 // eor v17.16b, v18.16b, v15.16b
 	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
@@ -5820,7 +5847,7 @@ neon_after5:
 	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x6ea6e786 // fcmgt v6.4s, v28.4s, v6.4s
-	FMOVQ 240(R2), F12
+	FMOVQ 272(R2), F12
 	WORD $0x6e2c1df9 // eor v25.16b, v15.16b, v12.16b
 	WORD $0x6e2c1d74 // eor v20.16b, v11.16b, v12.16b
 	WORD $0x6e2c1d37 // eor v23.16b, v9.16b, v12.16b
@@ -5931,11 +5958,11 @@ neon_after5:
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 336(R2), F2
+	FMOVQ 368(R2), F2
 	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
 	WORD $0x6e22dde5 // fmul v5.4s, v15.4s, v2.4s
 	WORD $0x6e22dd37 // fmul v23.4s, v9.4s, v2.4s
-	FMOVQ 352(R2), F25
+	FMOVQ 384(R2), F25
 	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
@@ -5991,7 +6018,7 @@ neon_after5:
 	WORD $0x6ea1f8cc // fsqrt v12.4s, v6.4s
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 320(R2), F19
+	FMOVQ 352(R2), F19
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
 	WORD $0x4e9a5ab3 // uzp2 v19.4s, v21.4s, v26.4s
 	WORD $0x4e9d5b64 // uzp2 v4.4s, v27.4s, v29.4s
@@ -6129,7 +6156,7 @@ neon_after11:
 	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	FMOVQ 240(R2), F11
+	FMOVQ 272(R2), F11
 	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
 	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
 	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
@@ -6146,7 +6173,7 @@ neon_after13:
 	WORD $0x4e29d50b // fadd v11.4s, v8.4s, v9.4s
 	FMOVQ 1552(R3), F12
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 256(R2), F13
+	FMOVQ 288(R2), F13
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x4e2bd50f // fadd v15.4s, v8.4s, v11.4s
 	WORD $0x4e2bd531 // fadd v17.4s, v9.4s, v11.4s
@@ -6229,7 +6256,7 @@ neon_after13:
 	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 240(R2), F4
+	FMOVQ 272(R2), F4
 	WORD $0x6e241d26 // eor v6.16b, v9.16b, v4.16b
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
@@ -6331,7 +6358,7 @@ neon_after9:
 	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
 	FMOVQ F1, 2112(R3)
 	FMOVQ 1120(R3), F2
-	FMOVQ 240(R2), F5
+	FMOVQ 272(R2), F5
 	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
 	FMOVQ F2, 2192(R3)
 	FMOVQ 832(R3), F10
@@ -6395,7 +6422,7 @@ neon_after9:
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip16
-	FMOVQ 368(R2), F16
+	FMOVQ 400(R2), F16
 	WORD $0x6eb0e6d3 // fcmgt v19.4s, v22.4s, v16.4s
 	WORD $0x4e331f50 // and v16.16b, v26.16b, v19.16b
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
@@ -6416,7 +6443,7 @@ neon_after9:
 	WORD $0x6e251dd8 // eor v24.16b, v14.16b, v5.16b
 	WORD $0x6eb01eb7 // bit v23.16b, v21.16b, v16.16b
 	WORD $0x6eb01f0e // bit v14.16b, v24.16b, v16.16b
-	FMOVQ 352(R2), F16
+	FMOVQ 384(R2), F16
 	WORD $0x6e30dfd5 // fmul v21.4s, v30.4s, v16.4s
 	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
 	WORD $0x6e30df35 // fmul v21.4s, v25.4s, v16.4s
@@ -6424,9 +6451,9 @@ neon_after9:
 	WORD $0x4e35d5d7 // fadd v23.4s, v14.4s, v21.4s
 	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
 neon_after19:
-	FMOVQ 352(R2), F16
+	FMOVQ 384(R2), F16
 	WORD $0x6eb31ef0 // bit v16.16b, v23.16b, v19.16b
-	FMOVQ 352(R2), F21
+	FMOVQ 384(R2), F21
 	WORD $0x6eb31dd5 // bit v21.16b, v14.16b, v19.16b
 	FMOVQ 848(R3), F14
 	FMOVQ 960(R3), F19
@@ -6500,7 +6527,7 @@ neon_after19:
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	FMOVQ 32(R3), F22
 	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
-	FMOVQ 384(R2), F22
+	FMOVQ 416(R2), F22
 	WORD $0x6ebde6de // fcmgt v30.4s, v22.4s, v29.4s
 	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
 	WORD $0x6ebe1edd // bit v29.16b, v22.16b, v30.16b
@@ -6602,7 +6629,7 @@ neon_after21:
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	FMOVQ 32(R3), F29
 	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
-	FMOVQ 384(R2), F29
+	FMOVQ 416(R2), F29
 	WORD $0x6ebbe7a1 // fcmgt v1.4s, v29.4s, v27.4s
 	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
 	WORD $0x6ea11fbb // bit v27.16b, v29.16b, v1.16b
@@ -6695,7 +6722,7 @@ neon_after17:
 	WORD $0x6e251c0f // eor v15.16b, v0.16b, v5.16b
 	WORD $0x6eac1da3 // bit v3.16b, v13.16b, v12.16b
 	WORD $0x6eac1de0 // bit v0.16b, v15.16b, v12.16b
-	FMOVQ 352(R2), F12
+	FMOVQ 384(R2), F12
 	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
 	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
@@ -6781,7 +6808,7 @@ neon_after17:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ 32(R3), F15
 	WORD $0x6e2fdc0a // fmul v10.4s, v0.4s, v15.4s
-	FMOVQ 384(R2), F15
+	FMOVQ 416(R2), F15
 	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
 	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
 	WORD $0x6eb01dea // bit v10.16b, v15.16b, v16.16b
@@ -6913,7 +6940,7 @@ neon_after25:
 	VMOV V28.B16, V2.B16
 	WORD $0x6ebd1f42 // bit v2.16b, v26.16b, v29.16b
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 256(R2), F26
+	FMOVQ 288(R2), F26
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
@@ -6955,7 +6982,7 @@ neon_after25:
 	WORD $0x6ebde77e // fcmgt v30.4s, v27.4s, v29.4s
 	WORD $0x4e3e1c7e // and v30.16b, v3.16b, v30.16b
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 304(R2), F26
+	FMOVQ 336(R2), F26
 	WORD $0x6e3bff5b // fdiv v27.4s, v26.4s, v27.4s
 	WORD $0x6e3bde96 // fmul v22.4s, v20.4s, v27.4s
 	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
@@ -7082,11 +7109,11 @@ neon_after29:
 	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
 	WORD $0x6ea3e783 // fcmgt v3.4s, v28.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	FMOVQ 336(R2), F12
+	FMOVQ 368(R2), F12
 	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
 	WORD $0x6e2cde6f // fmul v15.4s, v19.4s, v12.4s
 	WORD $0x6e2cded0 // fmul v16.4s, v22.4s, v12.4s
-	FMOVQ 352(R2), F17
+	FMOVQ 384(R2), F17
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
 	WORD $0x6e31ded4 // fmul v20.4s, v22.4s, v17.4s
@@ -7106,7 +7133,7 @@ neon_after29:
 	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
 	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	FMOVQ 304(R2), F21
+	FMOVQ 336(R2), F21
 	WORD $0x6e30feb0 // fdiv v16.4s, v21.4s, v16.4s
 	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
 	WORD $0x6e30ddd7 // fmul v23.4s, v14.4s, v16.4s
@@ -7122,7 +7149,7 @@ neon_after29:
 	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
 	FMOVQ 1552(R3), F18
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 256(R2), F20
+	FMOVQ 288(R2), F20
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
@@ -7638,25 +7665,29 @@ DATA constants<>+192(SB)/8, $0x0000000200000002
 DATA constants<>+200(SB)/8, $0x0000000200000002
 DATA constants<>+208(SB)/8, $0x0000000300000003
 DATA constants<>+216(SB)/8, $0x0000000300000003
-DATA constants<>+224(SB)/8, $0xc0400000c0400000
-DATA constants<>+232(SB)/8, $0xc0400000c0400000
-DATA constants<>+240(SB)/8, $0x8000000080000000
-DATA constants<>+248(SB)/8, $0x8000000080000000
-DATA constants<>+256(SB)/8, $0x360637bd360637bd
-DATA constants<>+264(SB)/8, $0x360637bd360637bd
-DATA constants<>+272(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+280(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+288(SB)/8, $0x00000000000000b4
-DATA constants<>+304(SB)/8, $0x41a0000041a00000
-DATA constants<>+312(SB)/8, $0x41a0000041a00000
-DATA constants<>+320(SB)/8, $0x3e8000003e800000
-DATA constants<>+328(SB)/8, $0x3e8000003e800000
-DATA constants<>+336(SB)/8, $0xc0000000c0000000
-DATA constants<>+344(SB)/8, $0xc0000000c0000000
-DATA constants<>+352(SB)/8, $0x4000000040000000
-DATA constants<>+360(SB)/8, $0x4000000040000000
-DATA constants<>+368(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+376(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+384(SB)/8, $0xc1a00000c1a00000
-DATA constants<>+392(SB)/8, $0xc1a00000c1a00000
+DATA constants<>+224(SB)/8, $0x3951b7173951b717
+DATA constants<>+232(SB)/8, $0x3951b7173951b717
+DATA constants<>+240(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+248(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+256(SB)/8, $0xc0400000c0400000
+DATA constants<>+264(SB)/8, $0xc0400000c0400000
+DATA constants<>+272(SB)/8, $0x8000000080000000
+DATA constants<>+280(SB)/8, $0x8000000080000000
+DATA constants<>+288(SB)/8, $0x360637bd360637bd
+DATA constants<>+296(SB)/8, $0x360637bd360637bd
+DATA constants<>+304(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+312(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+320(SB)/8, $0x00000000000000b4
+DATA constants<>+336(SB)/8, $0x41a0000041a00000
+DATA constants<>+344(SB)/8, $0x41a0000041a00000
+DATA constants<>+352(SB)/8, $0x3e8000003e800000
+DATA constants<>+360(SB)/8, $0x3e8000003e800000
+DATA constants<>+368(SB)/8, $0xc0000000c0000000
+DATA constants<>+376(SB)/8, $0xc0000000c0000000
+DATA constants<>+384(SB)/8, $0x4000000040000000
+DATA constants<>+392(SB)/8, $0x4000000040000000
+DATA constants<>+400(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+408(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+416(SB)/8, $0xc1a00000c1a00000
+DATA constants<>+424(SB)/8, $0xc1a00000c1a00000
 GLOBL constants<>(SB), RODATA|NOPTR, $448

@@ -844,12 +844,12 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 					rows2                     unsafe.Pointer
 					len3                      int32
 					movers4                   unsafe.Pointer
-					psoftrate5                float32
-					psoftscale6               float32
-					psoftleak7                float32
-					pinvH8                    float32
-					prelax9                   bool
-					pprogress10               float32
+					pprogress5                float32
+					psoftrate6                float32
+					psoftscale7               float32
+					psoftleak8                float32
+					pinvH9                    float32
+					prelax10                  bool
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.totals0 = unsafe.Pointer(&totals[i])
@@ -857,12 +857,12 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 				frame.rows2 = unsafe.Pointer(&rows[i])
 				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
 				frame.len3 = int32(int64(len(movers)))
-				frame.psoftrate5 = psoftrate
-				frame.psoftscale6 = psoftscale
-				frame.psoftleak7 = psoftleak
-				frame.pinvH8 = pinvH
-				frame.prelax9 = prelax
-				frame.pprogress10 = pprogress
+				frame.pprogress5 = pprogress
+				frame.psoftrate6 = psoftrate
+				frame.psoftscale7 = psoftscale
+				frame.psoftleak8 = psoftleak
+				frame.pinvH9 = pinvH
+				frame.prelax10 = prelax
 				exited := weftvec3_solveContacts(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
@@ -985,503 +985,521 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 			v108 := v
 			v109 := (v91 + ((float32(rows[i].points[0].armA.X*v27) + float32(rows[i].points[0].armA.Y*v28)) + float32(rows[i].points[0].armA.Z*v29))) - ((float32(rows[i].points[0].armB.X*v49) + float32(rows[i].points[0].armB.Y*v50)) + float32(rows[i].points[0].armB.Z*v51))
 			v110 := rows[i].points[0].gap + v109
-			v111 := ((v90 + float32(v89*0)) + ((float32(rows[i].points[0].armA.X*v33) + float32(rows[i].points[0].armA.Y*v34)) + float32(rows[i].points[0].armA.Z*v35))) - ((float32(rows[i].points[0].armB.X*v55) + float32(rows[i].points[0].armB.Y*v56)) + float32(rows[i].points[0].armB.Z*v57))
-			v112 := totals[i].ContactForces.Normal[0]
-			v113 := float32(v110 * psoftrate)
-			var v_114 float32
-			v_114 = 0
-		out_115:
+			var gap float32
+			gap = v110
+			v112 := pprogress == 1
+			var holds bool
+			if v112 {
+				holds = 0.0002 < v110
+			}
+			if holds {
+				gap = 1e+09
+			}
+			v114 := ((v90 + float32(v89*0)) + ((float32(rows[i].points[0].armA.X*v33) + float32(rows[i].points[0].armA.Y*v34)) + float32(rows[i].points[0].armA.Z*v35))) - ((float32(rows[i].points[0].armB.X*v55) + float32(rows[i].points[0].armB.Y*v56)) + float32(rows[i].points[0].armB.Z*v57))
+			v115 := gap
+			v116 := totals[i].ContactForces.Normal[0]
+			v117 := float32(v115 * psoftrate)
+			var v_118 float32
+			v_118 = 0
+		out_119:
 			switch {
 			default:
-				if v113 < -3 {
-					v_114 = -3
-					break out_115
+				if v117 < -3 {
+					v_118 = -3
+					break out_119
 				}
-				v_114 = v113
-				break out_115
+				v_118 = v117
+				break out_119
 			}
-			v116 := v_114
-			v117 := psoftscale
-			v118 := psoftleak
+			v120 := v_118
+			v121 := psoftscale
+			v122 := psoftleak
 			var softscale float32
-			softscale = v117
+			softscale = v121
 			var softleak float32
-			softleak = v118
+			softleak = v122
 			var bias float32
-			bias = v116
-			if 0 < v110 {
-				v122 := float32(v110 * pinvH)
+			bias = v120
+			if 0 < v115 {
+				v126 := float32(v115 * pinvH)
 				softscale = 1
 				softleak = 0
-				bias = v122
+				bias = v126
 			}
-			v123 := (-float32(float32(softscale*v108) * (v111 + bias))) - float32(softleak*v112)
-			v124 := -v112
-			var v_125 float32
-			v_125 = 0
-		out_126:
+			v127 := (-float32(float32(softscale*v108) * (v114 + bias))) - float32(softleak*v116)
+			v128 := -v116
+			var v_129 float32
+			v_129 = 0
+		out_130:
 			switch {
 			default:
-				if v123 < v124 {
-					v_125 = v124
-					break out_126
+				if v127 < v128 {
+					v_129 = v128
+					break out_130
 				}
-				v_125 = v123
-				break out_126
+				v_129 = v127
+				break out_130
 			}
-			v127 := v_125
-			totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v127
-			v128 := v127 + 0
-			v129 := float32(totals[i].ContactForces.Normal[0]*rows[i].points[0].lever) + 0
-			sum = v128
-			leverage = v129
-			v130 := v33 + float32(v96*v127)
-			v131 := v34 + float32(v97*v127)
-			v132 := v35 + float32(v98*v127)
-			v133 := -v127
-			v134 := v55 + float32(v102*v133)
-			v135 := v56 + float32(v103*v133)
-			v136 := v57 + float32(v104*v133)
-			avelocityangularX = v130
-			avelocityangularY = v131
-			avelocityangularZ = v132
-			bvelocityangularX = v134
-			bvelocityangularY = v135
-			bvelocityangularZ = v136
-		out_137:
+			v131 := v_129
+			totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v131
+			v132 := v131 + 0
+			v133 := float32(totals[i].ContactForces.Normal[0]*rows[i].points[0].lever) + 0
+			sum = v132
+			leverage = v133
+			v134 := v33 + float32(v96*v131)
+			v135 := v34 + float32(v97*v131)
+			v136 := v35 + float32(v98*v131)
+			v137 := -v131
+			v138 := v55 + float32(v102*v137)
+			v139 := v56 + float32(v103*v137)
+			v140 := v57 + float32(v104*v137)
+			avelocityangularX = v134
+			avelocityangularY = v135
+			avelocityangularZ = v136
+			bvelocityangularX = v138
+			bvelocityangularY = v139
+			bvelocityangularZ = v140
+		out_141:
 			switch {
 			default:
 				if 1 >= rows[i].count {
-					break out_137
+					break out_141
 				}
-				v138 := rows[i].points[1].armA.X
-				v139 := rows[i].points[1].armA.Y
-				v140 := rows[i].points[1].armA.Z
-				v141 := (float32(v42*v138) + float32(v45*v139)) + float32(v46*v140)
-				v142 := (float32(v45*v138) + float32(v43*v139)) + float32(v47*v140)
-				v143 := (float32(v46*v138) + float32(v47*v139)) + float32(v44*v140)
-				v144 := rows[i].points[1].armB.X
-				v145 := rows[i].points[1].armB.Y
-				v146 := rows[i].points[1].armB.Z
-				v147 := (float32(v64*v144) + float32(v67*v145)) + float32(v68*v146)
-				v148 := (float32(v67*v144) + float32(v65*v145)) + float32(v69*v146)
-				v149 := (float32(v68*v144) + float32(v69*v145)) + float32(v66*v146)
-				v150 := (v89 + ((float32(v141*rows[i].points[1].armA.X) + float32(v142*rows[i].points[1].armA.Y)) + float32(v143*rows[i].points[1].armA.Z))) + ((float32(v147*rows[i].points[1].armB.X) + float32(v148*rows[i].points[1].armB.Y)) + float32(v149*rows[i].points[1].armB.Z))
-				var v_151 float32
-				v_151 = 0
-			out_152:
+				v142 := rows[i].points[1].armA.X
+				v143 := rows[i].points[1].armA.Y
+				v144 := rows[i].points[1].armA.Z
+				v145 := (float32(v42*v142) + float32(v45*v143)) + float32(v46*v144)
+				v146 := (float32(v45*v142) + float32(v43*v143)) + float32(v47*v144)
+				v147 := (float32(v46*v142) + float32(v47*v143)) + float32(v44*v144)
+				v148 := rows[i].points[1].armB.X
+				v149 := rows[i].points[1].armB.Y
+				v150 := rows[i].points[1].armB.Z
+				v151 := (float32(v64*v148) + float32(v67*v149)) + float32(v68*v150)
+				v152 := (float32(v67*v148) + float32(v65*v149)) + float32(v69*v150)
+				v153 := (float32(v68*v148) + float32(v69*v149)) + float32(v66*v150)
+				v154 := (v89 + ((float32(v145*rows[i].points[1].armA.X) + float32(v146*rows[i].points[1].armA.Y)) + float32(v147*rows[i].points[1].armA.Z))) + ((float32(v151*rows[i].points[1].armB.X) + float32(v152*rows[i].points[1].armB.Y)) + float32(v153*rows[i].points[1].armB.Z))
+				var v_155 float32
+				v_155 = 0
+			out_156:
 				switch {
 				default:
-					if 1e-36 < v150 {
-						v_151 = float32(1 / v150)
-						break out_152
+					if 1e-36 < v154 {
+						v_155 = float32(1 / v154)
+						break out_156
 					}
-					v_151 = 0
-					break out_152
+					v_155 = 0
+					break out_156
 				}
-				v153 := v_151
-				v154 := (v91 + ((float32(rows[i].points[1].armA.X*v27) + float32(rows[i].points[1].armA.Y*v28)) + float32(rows[i].points[1].armA.Z*v29))) - ((float32(rows[i].points[1].armB.X*v49) + float32(rows[i].points[1].armB.Y*v50)) + float32(rows[i].points[1].armB.Z*v51))
-				v155 := rows[i].points[1].gap + v154
-				v156 := ((v90 + float32(v128*v89)) + ((float32(rows[i].points[1].armA.X*v130) + float32(rows[i].points[1].armA.Y*v131)) + float32(rows[i].points[1].armA.Z*v132))) - ((float32(rows[i].points[1].armB.X*v134) + float32(rows[i].points[1].armB.Y*v135)) + float32(rows[i].points[1].armB.Z*v136))
-				v157 := totals[i].ContactForces.Normal[1]
-				v158 := float32(v155 * psoftrate)
-				var v_159 float32
-				v_159 = 0
-			out_160:
+				v157 := v_155
+				v158 := (v91 + ((float32(rows[i].points[1].armA.X*v27) + float32(rows[i].points[1].armA.Y*v28)) + float32(rows[i].points[1].armA.Z*v29))) - ((float32(rows[i].points[1].armB.X*v49) + float32(rows[i].points[1].armB.Y*v50)) + float32(rows[i].points[1].armB.Z*v51))
+				v159 := rows[i].points[1].gap + v158
+				var gap_160 float32
+				gap_160 = v159
+				v161 := pprogress == 1
+				var holds_162 bool
+				if v161 {
+					holds_162 = 0.0002 < v159
+				}
+				if holds_162 {
+					gap_160 = 1e+09
+				}
+				v163 := ((v90 + float32(v132*v89)) + ((float32(rows[i].points[1].armA.X*v134) + float32(rows[i].points[1].armA.Y*v135)) + float32(rows[i].points[1].armA.Z*v136))) - ((float32(rows[i].points[1].armB.X*v138) + float32(rows[i].points[1].armB.Y*v139)) + float32(rows[i].points[1].armB.Z*v140))
+				v164 := gap_160
+				v165 := totals[i].ContactForces.Normal[1]
+				v166 := float32(v164 * psoftrate)
+				var v_167 float32
+				v_167 = 0
+			out_168:
 				switch {
 				default:
-					if v158 < -3 {
-						v_159 = -3
-						break out_160
+					if v166 < -3 {
+						v_167 = -3
+						break out_168
 					}
-					v_159 = v158
-					break out_160
+					v_167 = v166
+					break out_168
 				}
-				v161 := v_159
-				v162 := psoftscale
-				v163 := psoftleak
-				var softscale_164 float32
-				softscale_164 = v162
-				var softleak_165 float32
-				softleak_165 = v163
-				var bias_166 float32
-				bias_166 = v161
-				if 0 < v155 {
-					v167 := float32(v155 * pinvH)
-					softscale_164 = 1
-					softleak_165 = 0
-					bias_166 = v167
+				v169 := v_167
+				v170 := psoftscale
+				v171 := psoftleak
+				var softscale_172 float32
+				softscale_172 = v170
+				var softleak_173 float32
+				softleak_173 = v171
+				var bias_174 float32
+				bias_174 = v169
+				if 0 < v164 {
+					v175 := float32(v164 * pinvH)
+					softscale_172 = 1
+					softleak_173 = 0
+					bias_174 = v175
 				}
-				v168 := (-float32(float32(softscale_164*v153) * (v156 + bias_166))) - float32(softleak_165*v157)
-				v169 := -v157
-				var v_170 float32
-				v_170 = 0
-			out_171:
+				v176 := (-float32(float32(softscale_172*v157) * (v163 + bias_174))) - float32(softleak_173*v165)
+				v177 := -v165
+				var v_178 float32
+				v_178 = 0
+			out_179:
 				switch {
 				default:
-					if v168 < v169 {
-						v_170 = v169
-						break out_171
+					if v176 < v177 {
+						v_178 = v177
+						break out_179
 					}
-					v_170 = v168
-					break out_171
+					v_178 = v176
+					break out_179
 				}
-				v172 := v_170
-				totals[i].ContactForces.Normal[1] = totals[i].ContactForces.Normal[1] + v172
-				v173 := v129 + float32(totals[i].ContactForces.Normal[1]*rows[i].points[1].lever)
-				sum = v128 + v172
-				leverage = v173
-				v174 := v131 + float32(v142*v172)
-				v175 := v132 + float32(v143*v172)
-				v176 := -v172
-				v177 := v134 + float32(v147*v176)
-				v178 := v135 + float32(v148*v176)
-				v179 := v136 + float32(v149*v176)
-				avelocityangularX = v130 + float32(v141*v172)
-				avelocityangularY = v174
-				avelocityangularZ = v175
-				bvelocityangularX = v177
-				bvelocityangularY = v178
-				bvelocityangularZ = v179
+				v180 := v_178
+				totals[i].ContactForces.Normal[1] = totals[i].ContactForces.Normal[1] + v180
+				v181 := v133 + float32(totals[i].ContactForces.Normal[1]*rows[i].points[1].lever)
+				sum = v132 + v180
+				leverage = v181
+				v182 := v135 + float32(v146*v180)
+				v183 := v136 + float32(v147*v180)
+				v184 := -v180
+				v185 := v138 + float32(v151*v184)
+				v186 := v139 + float32(v152*v184)
+				v187 := v140 + float32(v153*v184)
+				avelocityangularX = v134 + float32(v145*v180)
+				avelocityangularY = v182
+				avelocityangularZ = v183
+				bvelocityangularX = v185
+				bvelocityangularY = v186
+				bvelocityangularZ = v187
 			}
-		out_180:
+		out_188:
 			switch {
 			default:
 				if 2 >= rows[i].count {
-					break out_180
+					break out_188
 				}
-				v181 := rows[i].points[2].armA.X
-				v182 := rows[i].points[2].armA.Y
-				v183 := rows[i].points[2].armA.Z
-				v184 := (float32(v42*v181) + float32(v45*v182)) + float32(v46*v183)
-				v185 := (float32(v45*v181) + float32(v43*v182)) + float32(v47*v183)
-				v186 := (float32(v46*v181) + float32(v47*v182)) + float32(v44*v183)
-				v187 := rows[i].points[2].armB.X
-				v188 := rows[i].points[2].armB.Y
-				v189 := rows[i].points[2].armB.Z
-				v190 := (float32(v64*v187) + float32(v67*v188)) + float32(v68*v189)
-				v191 := (float32(v67*v187) + float32(v65*v188)) + float32(v69*v189)
-				v192 := (float32(v68*v187) + float32(v69*v188)) + float32(v66*v189)
-				v193 := (v89 + ((float32(v184*rows[i].points[2].armA.X) + float32(v185*rows[i].points[2].armA.Y)) + float32(v186*rows[i].points[2].armA.Z))) + ((float32(v190*rows[i].points[2].armB.X) + float32(v191*rows[i].points[2].armB.Y)) + float32(v192*rows[i].points[2].armB.Z))
-				var v_194 float32
-				v_194 = 0
-			out_195:
-				switch {
-				default:
-					if 1e-36 < v193 {
-						v_194 = float32(1 / v193)
-						break out_195
-					}
-					v_194 = 0
-					break out_195
-				}
-				v196 := v_194
-				v197 := (v91 + ((float32(rows[i].points[2].armA.X*v27) + float32(rows[i].points[2].armA.Y*v28)) + float32(rows[i].points[2].armA.Z*v29))) - ((float32(rows[i].points[2].armB.X*v49) + float32(rows[i].points[2].armB.Y*v50)) + float32(rows[i].points[2].armB.Z*v51))
-				v198 := rows[i].points[2].gap + v197
-				v199 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
-				v200 := totals[i].ContactForces.Normal[2]
-				v201 := float32(v198 * psoftrate)
+				v189 := rows[i].points[2].armA.X
+				v190 := rows[i].points[2].armA.Y
+				v191 := rows[i].points[2].armA.Z
+				v192 := (float32(v42*v189) + float32(v45*v190)) + float32(v46*v191)
+				v193 := (float32(v45*v189) + float32(v43*v190)) + float32(v47*v191)
+				v194 := (float32(v46*v189) + float32(v47*v190)) + float32(v44*v191)
+				v195 := rows[i].points[2].armB.X
+				v196 := rows[i].points[2].armB.Y
+				v197 := rows[i].points[2].armB.Z
+				v198 := (float32(v64*v195) + float32(v67*v196)) + float32(v68*v197)
+				v199 := (float32(v67*v195) + float32(v65*v196)) + float32(v69*v197)
+				v200 := (float32(v68*v195) + float32(v69*v196)) + float32(v66*v197)
+				v201 := (v89 + ((float32(v192*rows[i].points[2].armA.X) + float32(v193*rows[i].points[2].armA.Y)) + float32(v194*rows[i].points[2].armA.Z))) + ((float32(v198*rows[i].points[2].armB.X) + float32(v199*rows[i].points[2].armB.Y)) + float32(v200*rows[i].points[2].armB.Z))
 				var v_202 float32
 				v_202 = 0
 			out_203:
 				switch {
 				default:
-					if v201 < -3 {
-						v_202 = -3
+					if 1e-36 < v201 {
+						v_202 = float32(1 / v201)
 						break out_203
 					}
-					v_202 = v201
+					v_202 = 0
 					break out_203
 				}
 				v204 := v_202
-				v205 := psoftscale
-				v206 := psoftleak
-				var softscale_207 float32
-				softscale_207 = v205
-				var softleak_208 float32
-				softleak_208 = v206
-				var bias_209 float32
-				bias_209 = v204
-				if 0 < v198 {
-					v210 := float32(v198 * pinvH)
-					softscale_207 = 1
-					softleak_208 = 0
-					bias_209 = v210
+				v205 := (v91 + ((float32(rows[i].points[2].armA.X*v27) + float32(rows[i].points[2].armA.Y*v28)) + float32(rows[i].points[2].armA.Z*v29))) - ((float32(rows[i].points[2].armB.X*v49) + float32(rows[i].points[2].armB.Y*v50)) + float32(rows[i].points[2].armB.Z*v51))
+				v206 := rows[i].points[2].gap + v205
+				var gap_207 float32
+				gap_207 = v206
+				v208 := pprogress == 1
+				var holds_209 bool
+				if v208 {
+					holds_209 = 0.0002 < v206
 				}
-				v211 := (-float32(float32(softscale_207*v196) * (v199 + bias_209))) - float32(softleak_208*v200)
-				v212 := -v200
-				var v_213 float32
-				v_213 = 0
-			out_214:
+				if holds_209 {
+					gap_207 = 1e+09
+				}
+				v210 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
+				v211 := gap_207
+				v212 := totals[i].ContactForces.Normal[2]
+				v213 := float32(v211 * psoftrate)
+				var v_214 float32
+				v_214 = 0
+			out_215:
 				switch {
 				default:
-					if v211 < v212 {
-						v_213 = v212
-						break out_214
+					if v213 < -3 {
+						v_214 = -3
+						break out_215
 					}
-					v_213 = v211
-					break out_214
+					v_214 = v213
+					break out_215
 				}
-				v215 := v_213
-				totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v215
-				v216 := leverage + float32(totals[i].ContactForces.Normal[2]*rows[i].points[2].lever)
-				sum = sum + v215
-				leverage = v216
-				v217 := avelocityangularY + float32(v185*v215)
-				v218 := avelocityangularZ + float32(v186*v215)
-				v219 := -v215
-				v220 := bvelocityangularX + float32(v190*v219)
-				v221 := bvelocityangularY + float32(v191*v219)
-				v222 := bvelocityangularZ + float32(v192*v219)
-				avelocityangularX = avelocityangularX + float32(v184*v215)
-				avelocityangularY = v217
-				avelocityangularZ = v218
-				bvelocityangularX = v220
-				bvelocityangularY = v221
-				bvelocityangularZ = v222
+				v216 := v_214
+				v217 := psoftscale
+				v218 := psoftleak
+				var softscale_219 float32
+				softscale_219 = v217
+				var softleak_220 float32
+				softleak_220 = v218
+				var bias_221 float32
+				bias_221 = v216
+				if 0 < v211 {
+					v222 := float32(v211 * pinvH)
+					softscale_219 = 1
+					softleak_220 = 0
+					bias_221 = v222
+				}
+				v223 := (-float32(float32(softscale_219*v204) * (v210 + bias_221))) - float32(softleak_220*v212)
+				v224 := -v212
+				var v_225 float32
+				v_225 = 0
+			out_226:
+				switch {
+				default:
+					if v223 < v224 {
+						v_225 = v224
+						break out_226
+					}
+					v_225 = v223
+					break out_226
+				}
+				v227 := v_225
+				totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v227
+				v228 := leverage + float32(totals[i].ContactForces.Normal[2]*rows[i].points[2].lever)
+				sum = sum + v227
+				leverage = v228
+				v229 := avelocityangularY + float32(v193*v227)
+				v230 := avelocityangularZ + float32(v194*v227)
+				v231 := -v227
+				v232 := bvelocityangularX + float32(v198*v231)
+				v233 := bvelocityangularY + float32(v199*v231)
+				v234 := bvelocityangularZ + float32(v200*v231)
+				avelocityangularX = avelocityangularX + float32(v192*v227)
+				avelocityangularY = v229
+				avelocityangularZ = v230
+				bvelocityangularX = v232
+				bvelocityangularY = v233
+				bvelocityangularZ = v234
 			}
-		out_223:
+		out_235:
 			switch {
 			default:
 				if 3 >= rows[i].count {
-					break out_223
+					break out_235
 				}
-				v224 := rows[i].points[3].armA.X
-				v225 := rows[i].points[3].armA.Y
-				v226 := rows[i].points[3].armA.Z
-				v227 := (float32(v42*v224) + float32(v45*v225)) + float32(v46*v226)
-				v228 := (float32(v45*v224) + float32(v43*v225)) + float32(v47*v226)
-				v229 := (float32(v46*v224) + float32(v47*v225)) + float32(v44*v226)
-				v230 := rows[i].points[3].armB.X
-				v231 := rows[i].points[3].armB.Y
-				v232 := rows[i].points[3].armB.Z
-				v233 := (float32(v64*v230) + float32(v67*v231)) + float32(v68*v232)
-				v234 := (float32(v67*v230) + float32(v65*v231)) + float32(v69*v232)
-				v235 := (float32(v68*v230) + float32(v69*v231)) + float32(v66*v232)
-				v236 := (v89 + ((float32(v227*rows[i].points[3].armA.X) + float32(v228*rows[i].points[3].armA.Y)) + float32(v229*rows[i].points[3].armA.Z))) + ((float32(v233*rows[i].points[3].armB.X) + float32(v234*rows[i].points[3].armB.Y)) + float32(v235*rows[i].points[3].armB.Z))
-				var v_237 float32
-				v_237 = 0
-			out_238:
+				v236 := rows[i].points[3].armA.X
+				v237 := rows[i].points[3].armA.Y
+				v238 := rows[i].points[3].armA.Z
+				v239 := (float32(v42*v236) + float32(v45*v237)) + float32(v46*v238)
+				v240 := (float32(v45*v236) + float32(v43*v237)) + float32(v47*v238)
+				v241 := (float32(v46*v236) + float32(v47*v237)) + float32(v44*v238)
+				v242 := rows[i].points[3].armB.X
+				v243 := rows[i].points[3].armB.Y
+				v244 := rows[i].points[3].armB.Z
+				v245 := (float32(v64*v242) + float32(v67*v243)) + float32(v68*v244)
+				v246 := (float32(v67*v242) + float32(v65*v243)) + float32(v69*v244)
+				v247 := (float32(v68*v242) + float32(v69*v243)) + float32(v66*v244)
+				v248 := (v89 + ((float32(v239*rows[i].points[3].armA.X) + float32(v240*rows[i].points[3].armA.Y)) + float32(v241*rows[i].points[3].armA.Z))) + ((float32(v245*rows[i].points[3].armB.X) + float32(v246*rows[i].points[3].armB.Y)) + float32(v247*rows[i].points[3].armB.Z))
+				var v_249 float32
+				v_249 = 0
+			out_250:
 				switch {
 				default:
-					if 1e-36 < v236 {
-						v_237 = float32(1 / v236)
-						break out_238
+					if 1e-36 < v248 {
+						v_249 = float32(1 / v248)
+						break out_250
 					}
-					v_237 = 0
-					break out_238
+					v_249 = 0
+					break out_250
 				}
-				v239 := v_237
-				v240 := (v91 + ((float32(rows[i].points[3].armA.X*v27) + float32(rows[i].points[3].armA.Y*v28)) + float32(rows[i].points[3].armA.Z*v29))) - ((float32(rows[i].points[3].armB.X*v49) + float32(rows[i].points[3].armB.Y*v50)) + float32(rows[i].points[3].armB.Z*v51))
-				v241 := rows[i].points[3].gap + v240
-				v242 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
-				v243 := totals[i].ContactForces.Normal[3]
-				v244 := float32(v241 * psoftrate)
-				var v_245 float32
-				v_245 = 0
-			out_246:
+				v251 := v_249
+				v252 := (v91 + ((float32(rows[i].points[3].armA.X*v27) + float32(rows[i].points[3].armA.Y*v28)) + float32(rows[i].points[3].armA.Z*v29))) - ((float32(rows[i].points[3].armB.X*v49) + float32(rows[i].points[3].armB.Y*v50)) + float32(rows[i].points[3].armB.Z*v51))
+				v253 := rows[i].points[3].gap + v252
+				var gap_254 float32
+				gap_254 = v253
+				v255 := pprogress == 1
+				var holds_256 bool
+				if v255 {
+					holds_256 = 0.0002 < v253
+				}
+				if holds_256 {
+					gap_254 = 1e+09
+				}
+				v257 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
+				v258 := gap_254
+				v259 := totals[i].ContactForces.Normal[3]
+				v260 := float32(v258 * psoftrate)
+				var v_261 float32
+				v_261 = 0
+			out_262:
 				switch {
 				default:
-					if v244 < -3 {
-						v_245 = -3
-						break out_246
+					if v260 < -3 {
+						v_261 = -3
+						break out_262
 					}
-					v_245 = v244
-					break out_246
+					v_261 = v260
+					break out_262
 				}
-				v247 := v_245
-				v248 := psoftscale
-				v249 := psoftleak
-				var softscale_250 float32
-				softscale_250 = v248
-				var softleak_251 float32
-				softleak_251 = v249
-				var bias_252 float32
-				bias_252 = v247
-				if 0 < v241 {
-					v253 := float32(v241 * pinvH)
-					softscale_250 = 1
-					softleak_251 = 0
-					bias_252 = v253
+				v263 := v_261
+				v264 := psoftscale
+				v265 := psoftleak
+				var softscale_266 float32
+				softscale_266 = v264
+				var softleak_267 float32
+				softleak_267 = v265
+				var bias_268 float32
+				bias_268 = v263
+				if 0 < v258 {
+					v269 := float32(v258 * pinvH)
+					softscale_266 = 1
+					softleak_267 = 0
+					bias_268 = v269
 				}
-				v254 := (-float32(float32(softscale_250*v239) * (v242 + bias_252))) - float32(softleak_251*v243)
-				v255 := -v243
-				var v_256 float32
-				v_256 = 0
-			out_257:
+				v270 := (-float32(float32(softscale_266*v251) * (v257 + bias_268))) - float32(softleak_267*v259)
+				v271 := -v259
+				var v_272 float32
+				v_272 = 0
+			out_273:
 				switch {
 				default:
-					if v254 < v255 {
-						v_256 = v255
-						break out_257
+					if v270 < v271 {
+						v_272 = v271
+						break out_273
 					}
-					v_256 = v254
-					break out_257
+					v_272 = v270
+					break out_273
 				}
-				v258 := v_256
-				totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v258
-				v259 := leverage + float32(totals[i].ContactForces.Normal[3]*rows[i].points[3].lever)
-				sum = sum + v258
-				leverage = v259
-				v260 := avelocityangularY + float32(v228*v258)
-				v261 := avelocityangularZ + float32(v229*v258)
-				v262 := -v258
-				v263 := bvelocityangularX + float32(v233*v262)
-				v264 := bvelocityangularY + float32(v234*v262)
-				v265 := bvelocityangularZ + float32(v235*v262)
-				avelocityangularX = avelocityangularX + float32(v227*v258)
-				avelocityangularY = v260
-				avelocityangularZ = v261
-				bvelocityangularX = v263
-				bvelocityangularY = v264
-				bvelocityangularZ = v265
+				v274 := v_272
+				totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v274
+				v275 := leverage + float32(totals[i].ContactForces.Normal[3]*rows[i].points[3].lever)
+				sum = sum + v274
+				leverage = v275
+				v276 := avelocityangularY + float32(v240*v274)
+				v277 := avelocityangularZ + float32(v241*v274)
+				v278 := -v274
+				v279 := bvelocityangularX + float32(v245*v278)
+				v280 := bvelocityangularY + float32(v246*v278)
+				v281 := bvelocityangularZ + float32(v247*v278)
+				avelocityangularX = avelocityangularX + float32(v239*v274)
+				avelocityangularY = v276
+				avelocityangularZ = v277
+				bvelocityangularX = v279
+				bvelocityangularY = v280
+				bvelocityangularZ = v281
 			}
-			v266 := sum
-			v267 := v30 + float32(v83*v266)
-			v268 := v31 + float32(v84*v266)
-			v269 := v32 + float32(v85*v266)
-			v270 := -sum
-			v271 := v52 + float32(v86*v270)
-			v272 := v53 + float32(v87*v270)
-			v273 := v54 + float32(v88*v270)
-			avelocitylinearX = v267
-			avelocitylinearY = v268
-			avelocitylinearZ = v269
-			bvelocitylinearX = v271
-			bvelocitylinearY = v272
-			bvelocitylinearZ = v273
-			v274 := leverage
+			v282 := sum
+			v283 := v30 + float32(v83*v282)
+			v284 := v31 + float32(v84*v282)
+			v285 := v32 + float32(v85*v282)
+			v286 := -sum
+			v287 := v52 + float32(v86*v286)
+			v288 := v53 + float32(v87*v286)
+			v289 := v54 + float32(v88*v286)
+			avelocitylinearX = v283
+			avelocitylinearY = v284
+			avelocitylinearZ = v285
+			bvelocitylinearX = v287
+			bvelocitylinearY = v288
+			bvelocitylinearZ = v289
+			v290 := leverage
 			if prelax {
 				totals[i].pushed[0] = totals[i].pushed[0] + totals[i].ContactForces.Normal[0]
 				totals[i].pushed[1] = totals[i].pushed[1] + totals[i].ContactForces.Normal[1]
 				totals[i].pushed[2] = totals[i].pushed[2] + totals[i].ContactForces.Normal[2]
 				totals[i].pushed[3] = totals[i].pushed[3] + totals[i].ContactForces.Normal[3]
 			}
-			v275 := prelax
-			var holds bool
-			if v275 {
-				holds = true
+			v291 := prelax
+			var holds_292 bool
+			if v291 {
+				holds_292 = true
 			} else {
-				v277 := pprogress == 0
-				var holds_278 bool
-				if v277 {
-					v279 := totals[i].ContactForces.Friction.X == 0
-					v280 := totals[i].ContactForces.Friction.Y == 0
-					v281 := v279 && v280
-					v282 := totals[i].ContactForces.Friction.Z == 0
-					holds_278 = v281 && v282
+				v293 := pprogress == 0
+				var holds_294 bool
+				if v293 {
+					v295 := totals[i].ContactForces.Friction.X == 0
+					v296 := totals[i].ContactForces.Friction.Y == 0
+					v297 := v295 && v296
+					v298 := totals[i].ContactForces.Friction.Z == 0
+					holds_294 = v297 && v298
 				}
-				holds = holds_278
+				holds_292 = holds_294
 			}
-			if holds {
-				v283 := float32(rows[i].friction * v274)
-				v284 := rows[i].normal.X
-				v285 := rows[i].normal.Y
-				v286 := rows[i].normal.Z
-				v287 := (float32(v42*v284) + float32(v45*v285)) + float32(v46*v286)
-				v288 := (float32(v45*v284) + float32(v43*v285)) + float32(v47*v286)
-				v289 := (float32(v46*v284) + float32(v47*v285)) + float32(v44*v286)
-				v290 := rows[i].normal.X
-				v291 := rows[i].normal.Y
-				v292 := rows[i].normal.Z
-				v293 := (float32(v64*v290) + float32(v67*v291)) + float32(v68*v292)
-				v294 := (float32(v67*v290) + float32(v65*v291)) + float32(v69*v292)
-				v295 := (float32(v68*v290) + float32(v69*v291)) + float32(v66*v292)
-				v296 := (float32((v287+v293)*rows[i].normal.X) + float32((v288+v294)*rows[i].normal.Y)) + float32((v289+v295)*rows[i].normal.Z)
-				var v_297 float32
-				v_297 = 0
-			out_298:
+			if holds_292 {
+				v299 := float32(rows[i].friction * v290)
+				v300 := rows[i].normal.X
+				v301 := rows[i].normal.Y
+				v302 := rows[i].normal.Z
+				v303 := (float32(v42*v300) + float32(v45*v301)) + float32(v46*v302)
+				v304 := (float32(v45*v300) + float32(v43*v301)) + float32(v47*v302)
+				v305 := (float32(v46*v300) + float32(v47*v301)) + float32(v44*v302)
+				v306 := rows[i].normal.X
+				v307 := rows[i].normal.Y
+				v308 := rows[i].normal.Z
+				v309 := (float32(v64*v306) + float32(v67*v307)) + float32(v68*v308)
+				v310 := (float32(v67*v306) + float32(v65*v307)) + float32(v69*v308)
+				v311 := (float32(v68*v306) + float32(v69*v307)) + float32(v66*v308)
+				v312 := (float32((v303+v309)*rows[i].normal.X) + float32((v304+v310)*rows[i].normal.Y)) + float32((v305+v311)*rows[i].normal.Z)
+				var v_313 float32
+				v_313 = 0
+			out_314:
 				switch {
 				default:
-					if 1e-36 < v296 {
-						v_297 = float32(1 / v296)
-						break out_298
+					if 1e-36 < v312 {
+						v_313 = float32(1 / v312)
+						break out_314
 					}
-					v_297 = 0
-					break out_298
+					v_313 = 0
+					break out_314
 				}
-				v299 := float32(v_297 * ((float32((avelocityangularX-bvelocityangularX)*rows[i].normal.X) + float32((avelocityangularY-bvelocityangularY)*rows[i].normal.Y)) + float32((avelocityangularZ-bvelocityangularZ)*rows[i].normal.Z)))
-				v300 := totals[i].ContactForces.Twist - v299
-				v301 := -v283
-				var v_302 float32
-				v_302 = 0
-			out_303:
+				v315 := float32(v_313 * ((float32((avelocityangularX-bvelocityangularX)*rows[i].normal.X) + float32((avelocityangularY-bvelocityangularY)*rows[i].normal.Y)) + float32((avelocityangularZ-bvelocityangularZ)*rows[i].normal.Z)))
+				v316 := totals[i].ContactForces.Twist - v315
+				v317 := -v299
+				var v_318 float32
+				v_318 = 0
+			out_319:
 				switch {
 				default:
-					if v300 < v301 {
-						v_302 = v301
-						break out_303
+					if v316 < v317 {
+						v_318 = v317
+						break out_319
 					}
-					v_302 = v300
-					break out_303
+					v_318 = v316
+					break out_319
 				}
-				v304 := -v_302
-				var v_305 float32
-				v_305 = 0
-			out_306:
+				v320 := -v_318
+				var v_321 float32
+				v_321 = 0
+			out_322:
 				switch {
 				default:
-					if v304 < v301 {
-						v_305 = v301
-						break out_306
+					if v320 < v317 {
+						v_321 = v317
+						break out_322
 					}
-					v_305 = v304
-					break out_306
+					v_321 = v320
+					break out_322
 				}
-				v307 := -v_305
-				v308 := v307 - totals[i].ContactForces.Twist
-				totals[i].ContactForces.Twist = v307
-				v309 := avelocityangularX + float32(v287*v308)
-				v310 := avelocityangularY + float32(v288*v308)
-				v311 := avelocityangularZ + float32(v289*v308)
-				v312 := -v308
-				v313 := bvelocityangularX + float32(v293*v312)
-				v314 := bvelocityangularY + float32(v294*v312)
-				v315 := bvelocityangularZ + float32(v295*v312)
-				avelocityangularX = v309
-				avelocityangularY = v310
-				avelocityangularZ = v311
-				bvelocityangularX = v313
-				bvelocityangularY = v314
-				bvelocityangularZ = v315
+				v323 := -v_321
+				v324 := v323 - totals[i].ContactForces.Twist
+				totals[i].ContactForces.Twist = v323
+				v325 := avelocityangularX + float32(v303*v324)
+				v326 := avelocityangularY + float32(v304*v324)
+				v327 := avelocityangularZ + float32(v305*v324)
+				v328 := -v324
+				v329 := bvelocityangularX + float32(v309*v328)
+				v330 := bvelocityangularY + float32(v310*v328)
+				v331 := bvelocityangularZ + float32(v311*v328)
+				avelocityangularX = v325
+				avelocityangularY = v326
+				avelocityangularZ = v327
+				bvelocityangularX = v329
+				bvelocityangularY = v330
+				bvelocityangularZ = v331
 				if 0 < rows[i].rolling {
-					v316 := v42 + v64
-					v317 := v43 + v65
-					v318 := v44 + v66
-					v319 := v45 + v67
-					v320 := v46 + v68
-					v321 := v47 + v69
-					v322 := float32(((v316 + v317) + v318) * 2e-06)
-					v323 := v316 + v322
-					v324 := v317 + v322
-					v325 := v318 + v322
-					v326 := (v323 + v324) + v325
-					var v_327 float32
-					v_327 = 0
-				out_328:
-					switch {
-					default:
-						if 1e-36 < v326 {
-							v_327 = float32(1 / v326)
-							break out_328
-						}
-						v_327 = 0
-						break out_328
-					}
-					v329 := v_327
-					v330 := float32(v323 * v329)
-					v331 := float32(v324 * v329)
-					v332 := float32(v325 * v329)
-					v333 := float32(v319 * v329)
-					v334 := float32(v320 * v329)
-					v335 := float32(v321 * v329)
-					v336 := float32(v331*v332) - float32(v335*v335)
-					v337 := float32(v335*v334) - float32(v332*v333)
-					v338 := float32(v332*v330) - float32(v334*v334)
-					v339 := float32(v333*v335) - float32(v334*v331)
-					v340 := float32(v334*v333) - float32(v330*v335)
-					v341 := float32(v330*v331) - float32(v333*v333)
-					v342 := (float32(v330*v336) + float32(v333*(float32(v335*v334)-float32(v333*v332)))) + float32(v334*(float32(v333*v335)-float32(v331*v334)))
+					v332 := v42 + v64
+					v333 := v43 + v65
+					v334 := v44 + v66
+					v335 := v45 + v67
+					v336 := v46 + v68
+					v337 := v47 + v69
+					v338 := float32(((v332 + v333) + v334) * 2e-06)
+					v339 := v332 + v338
+					v340 := v333 + v338
+					v341 := v334 + v338
+					v342 := (v339 + v340) + v341
 					var v_343 float32
 					v_343 = 0
 				out_344:
@@ -1494,287 +1512,313 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 						v_343 = 0
 						break out_344
 					}
-					v345 := float32(v329 * v_343)
-					v346 := float32(v337 * v345)
-					v347 := float32(v339 * v345)
-					v348 := float32(v340 * v345)
-					v349 := totals[i].ContactForces.Rolling.X
-					v350 := totals[i].ContactForces.Rolling.Y
-					v351 := totals[i].ContactForces.Rolling.Z
-					v352 := v313 - v309
-					v353 := v314 - v310
-					v354 := v315 - v311
-					v355 := v349 + ((float32(float32(v336*v345)*v352) + float32(v346*v353)) + float32(v347*v354))
-					v356 := v350 + ((float32(v346*v352) + float32(float32(v338*v345)*v353)) + float32(v348*v354))
-					v357 := v351 + ((float32(v347*v352) + float32(v348*v353)) + float32(float32(v341*v345)*v354))
-					v358 := float32(rows[i].rolling * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+					v345 := v_343
+					v346 := float32(v339 * v345)
+					v347 := float32(v340 * v345)
+					v348 := float32(v341 * v345)
+					v349 := float32(v335 * v345)
+					v350 := float32(v336 * v345)
+					v351 := float32(v337 * v345)
+					v352 := float32(v347*v348) - float32(v351*v351)
+					v353 := float32(v351*v350) - float32(v348*v349)
+					v354 := float32(v348*v346) - float32(v350*v350)
+					v355 := float32(v349*v351) - float32(v350*v347)
+					v356 := float32(v350*v349) - float32(v346*v351)
+					v357 := float32(v346*v347) - float32(v349*v349)
+					v358 := (float32(v346*v352) + float32(v349*(float32(v351*v350)-float32(v349*v348)))) + float32(v350*(float32(v349*v351)-float32(v347*v350)))
+					var v_359 float32
+					v_359 = 0
+				out_360:
+					switch {
+					default:
+						if 1e-36 < v358 {
+							v_359 = float32(1 / v358)
+							break out_360
+						}
+						v_359 = 0
+						break out_360
+					}
+					v361 := float32(v345 * v_359)
+					v362 := float32(v353 * v361)
+					v363 := float32(v355 * v361)
+					v364 := float32(v356 * v361)
+					v365 := totals[i].ContactForces.Rolling.X
+					v366 := totals[i].ContactForces.Rolling.Y
+					v367 := totals[i].ContactForces.Rolling.Z
+					v368 := v329 - v325
+					v369 := v330 - v326
+					v370 := v331 - v327
+					v371 := v365 + ((float32(float32(v352*v361)*v368) + float32(v362*v369)) + float32(v363*v370))
+					v372 := v366 + ((float32(v362*v368) + float32(float32(v354*v361)*v369)) + float32(v364*v370))
+					v373 := v367 + ((float32(v363*v368) + float32(v364*v369)) + float32(float32(v357*v361)*v370))
+					v374 := float32(rows[i].rolling * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
 					var X float32
 					X = 0
 					var Y float32
 					Y = 0
 					var Z float32
 					Z = 0
-				out_362:
+				out_378:
 					switch {
 					default:
-						v363 := (float32(v355*v355) + float32(v356*v356)) + float32(v357*v357)
-						if float32(v358*v358) < v363 {
-							v364 := float32(v358 / float32(math.Sqrt(float64(v363))))
-							v365 := float32(v356 * v364)
-							v366 := float32(v357 * v364)
-							X = float32(v355 * v364)
-							Y = v365
-							Z = v366
-							break out_362
+						v379 := (float32(v371*v371) + float32(v372*v372)) + float32(v373*v373)
+						if float32(v374*v374) < v379 {
+							v380 := float32(v374 / float32(math.Sqrt(float64(v379))))
+							v381 := float32(v372 * v380)
+							v382 := float32(v373 * v380)
+							X = float32(v371 * v380)
+							Y = v381
+							Z = v382
+							break out_378
 						}
-						X = v355
-						Y = v356
-						Z = v357
-						break out_362
+						X = v371
+						Y = v372
+						Z = v373
+						break out_378
 					}
-					v367 := Y
-					v368 := Z
+					v383 := Y
+					v384 := Z
 					totals[i].ContactForces.Rolling.X = X
-					totals[i].ContactForces.Rolling.Y = v367
-					totals[i].ContactForces.Rolling.Z = v368
-					v369 := totals[i].ContactForces.Rolling.X - v349
-					v370 := totals[i].ContactForces.Rolling.Y - v350
-					v371 := totals[i].ContactForces.Rolling.Z - v351
-					v372 := v310 + ((float32(v45*v369) + float32(v43*v370)) + float32(v47*v371))
-					v373 := v311 + ((float32(v46*v369) + float32(v47*v370)) + float32(v44*v371))
-					v374 := v313 - ((float32(v64*v369) + float32(v67*v370)) + float32(v68*v371))
-					v375 := v314 - ((float32(v67*v369) + float32(v65*v370)) + float32(v69*v371))
-					v376 := v315 - ((float32(v68*v369) + float32(v69*v370)) + float32(v66*v371))
-					avelocityangularX = v309 + ((float32(v42*v369) + float32(v45*v370)) + float32(v46*v371))
-					avelocityangularY = v372
-					avelocityangularZ = v373
-					bvelocityangularX = v374
-					bvelocityangularY = v375
-					bvelocityangularZ = v376
+					totals[i].ContactForces.Rolling.Y = v383
+					totals[i].ContactForces.Rolling.Z = v384
+					v385 := totals[i].ContactForces.Rolling.X - v365
+					v386 := totals[i].ContactForces.Rolling.Y - v366
+					v387 := totals[i].ContactForces.Rolling.Z - v367
+					v388 := v326 + ((float32(v45*v385) + float32(v43*v386)) + float32(v47*v387))
+					v389 := v327 + ((float32(v46*v385) + float32(v47*v386)) + float32(v44*v387))
+					v390 := v329 - ((float32(v64*v385) + float32(v67*v386)) + float32(v68*v387))
+					v391 := v330 - ((float32(v67*v385) + float32(v65*v386)) + float32(v69*v387))
+					v392 := v331 - ((float32(v68*v385) + float32(v69*v386)) + float32(v66*v387))
+					avelocityangularX = v325 + ((float32(v42*v385) + float32(v45*v386)) + float32(v46*v387))
+					avelocityangularY = v388
+					avelocityangularZ = v389
+					bvelocityangularX = v390
+					bvelocityangularY = v391
+					bvelocityangularZ = v392
 				}
-				v377 := rows[i].normal.X
-				v378 := rows[i].normal.Y
-				v379 := rows[i].normal.Z
-				var X_380 float32
-				X_380 = 0
-				var Y_381 float32
-				Y_381 = 0
-				var Z_382 float32
-				Z_382 = 0
-			out_383:
+				v393 := rows[i].normal.X
+				v394 := rows[i].normal.Y
+				v395 := rows[i].normal.Z
+				var X_396 float32
+				X_396 = 0
+				var Y_397 float32
+				Y_397 = 0
+				var Z_398 float32
+				Z_398 = 0
+			out_399:
 				switch {
 				default:
-					if math.Float32frombits(math.Float32bits(v379)&0x7fffffff) < math.Float32frombits(math.Float32bits(v377)&0x7fffffff) {
-						v384 := -v378
-						v385 := (float32(v384*v384) + float32(v377*v377)) + 0
-						var v_386 float32
-						v_386 = 0
-					out_387:
+					if math.Float32frombits(math.Float32bits(v395)&0x7fffffff) < math.Float32frombits(math.Float32bits(v393)&0x7fffffff) {
+						v400 := -v394
+						v401 := (float32(v400*v400) + float32(v393*v393)) + 0
+						var v_402 float32
+						v_402 = 0
+					out_403:
 						switch {
 						default:
-							if v385 == 0 {
-								v_386 = 0
-								break out_387
+							if v401 == 0 {
+								v_402 = 0
+								break out_403
 							}
-							v_386 = float32(1 / float32(math.Sqrt(float64(v385))))
-							break out_387
+							v_402 = float32(1 / float32(math.Sqrt(float64(v401))))
+							break out_403
 						}
-						v388 := v_386
-						v389 := float32(v377 * v388)
-						v390 := float32(v388 * 0)
-						X_380 = float32(v384 * v388)
-						Y_381 = v389
-						Z_382 = v390
-						break out_383
+						v404 := v_402
+						v405 := float32(v393 * v404)
+						v406 := float32(v404 * 0)
+						X_396 = float32(v400 * v404)
+						Y_397 = v405
+						Z_398 = v406
+						break out_399
 					}
-					v391 := -v379
-					v392 := (float32(v391*v391) + 0) + float32(v378*v378)
-					var v_393 float32
-					v_393 = 0
-				out_394:
+					v407 := -v395
+					v408 := (float32(v407*v407) + 0) + float32(v394*v394)
+					var v_409 float32
+					v_409 = 0
+				out_410:
 					switch {
 					default:
-						if v392 == 0 {
-							v_393 = 0
-							break out_394
+						if v408 == 0 {
+							v_409 = 0
+							break out_410
 						}
-						v_393 = float32(1 / float32(math.Sqrt(float64(v392))))
-						break out_394
+						v_409 = float32(1 / float32(math.Sqrt(float64(v408))))
+						break out_410
 					}
-					v395 := v_393
-					v396 := float32(v391 * v395)
-					v397 := float32(v378 * v395)
-					X_380 = float32(v395 * 0)
-					Y_381 = v396
-					Z_382 = v397
-					break out_383
+					v411 := v_409
+					v412 := float32(v407 * v411)
+					v413 := float32(v394 * v411)
+					X_396 = float32(v411 * 0)
+					Y_397 = v412
+					Z_398 = v413
+					break out_399
 				}
-				v398 := X_380
-				v399 := Y_381
-				v400 := Z_382
-				v401 := rows[i].centreA.X
-				v402 := rows[i].centreA.Y
-				v403 := rows[i].centreA.Z
-				v404 := float32(v402*v400) - float32(v403*v399)
-				v405 := float32(v403*v398) - float32(v401*v400)
-				v406 := float32(v401*v399) - float32(v402*v398)
-				v407 := rows[i].centreB.X
-				v408 := rows[i].centreB.Y
-				v409 := rows[i].centreB.Z
-				v410 := float32(v408*v400) - float32(v409*v399)
-				v411 := float32(v409*v398) - float32(v407*v400)
-				v412 := float32(v407*v399) - float32(v408*v398)
-				v413 := (float32(v42*v404) + float32(v45*v405)) + float32(v46*v406)
-				v414 := (float32(v45*v404) + float32(v43*v405)) + float32(v47*v406)
-				v415 := (float32(v46*v404) + float32(v47*v405)) + float32(v44*v406)
-				v416 := (float32(v64*v410) + float32(v67*v411)) + float32(v68*v412)
-				v417 := (float32(v67*v410) + float32(v65*v411)) + float32(v69*v412)
-				v418 := (float32(v68*v410) + float32(v69*v411)) + float32(v66*v412)
-				v419 := rows[i].normal.X
-				v420 := rows[i].normal.Y
-				v421 := rows[i].normal.Z
-				v422 := float32(v420*v400) - float32(v421*v399)
-				v423 := float32(v421*v398) - float32(v419*v400)
-				v424 := float32(v419*v399) - float32(v420*v398)
-				v425 := rows[i].centreA.X
-				v426 := rows[i].centreA.Y
-				v427 := rows[i].centreA.Z
-				v428 := float32(v426*v424) - float32(v427*v423)
-				v429 := float32(v427*v422) - float32(v425*v424)
-				v430 := float32(v425*v423) - float32(v426*v422)
-				v431 := rows[i].centreB.X
-				v432 := rows[i].centreB.Y
-				v433 := rows[i].centreB.Z
-				v434 := float32(v432*v424) - float32(v433*v423)
-				v435 := float32(v433*v422) - float32(v431*v424)
-				v436 := float32(v431*v423) - float32(v432*v422)
-				v437 := (float32(v42*v428) + float32(v45*v429)) + float32(v46*v430)
-				v438 := (float32(v45*v428) + float32(v43*v429)) + float32(v47*v430)
-				v439 := (float32(v46*v428) + float32(v47*v429)) + float32(v44*v430)
-				v440 := (float32(v64*v434) + float32(v67*v435)) + float32(v68*v436)
-				v441 := (float32(v67*v434) + float32(v65*v435)) + float32(v69*v436)
-				v442 := (float32(v68*v434) + float32(v69*v435)) + float32(v66*v436)
-				v443 := v39 + v61
-				v444 := v40 + v62
-				v445 := v41 + v63
-				v446 := (((float32(float32(v398*v443)*v398) + float32(float32(v399*v444)*v399)) + float32(float32(v400*v445)*v400)) + ((float32(v404*v413) + float32(v405*v414)) + float32(v406*v415))) + ((float32(v410*v416) + float32(v411*v417)) + float32(v412*v418))
-				v447 := (((float32(float32(v398*v443)*v422) + float32(float32(v399*v444)*v423)) + float32(float32(v400*v445)*v424)) + ((float32(v404*v437) + float32(v405*v438)) + float32(v406*v439))) + ((float32(v410*v440) + float32(v411*v441)) + float32(v412*v442))
-				v448 := (((float32(float32(v422*v443)*v422) + float32(float32(v423*v444)*v423)) + float32(float32(v424*v445)*v424)) + ((float32(v428*v437) + float32(v429*v438)) + float32(v430*v439))) + ((float32(v434*v440) + float32(v435*v441)) + float32(v436*v442))
-				v449 := (((float32((v267-v271)*v398) + float32((v268-v272)*v399)) + float32((v269-v273)*v400)) + ((float32(v404*avelocityangularX) + float32(v405*avelocityangularY)) + float32(v406*avelocityangularZ))) - ((float32(v410*bvelocityangularX) + float32(v411*bvelocityangularY)) + float32(v412*bvelocityangularZ))
-				v450 := (((float32((v267-v271)*v422) + float32((v268-v272)*v423)) + float32((v269-v273)*v424)) + ((float32(v428*avelocityangularX) + float32(v429*avelocityangularY)) + float32(v430*avelocityangularZ))) - ((float32(v434*bvelocityangularX) + float32(v435*bvelocityangularY)) + float32(v436*bvelocityangularZ))
-				v451 := (float32(totals[i].ContactForces.Friction.X*v398) + float32(totals[i].ContactForces.Friction.Y*v399)) + float32(totals[i].ContactForces.Friction.Z*v400)
-				v452 := (float32(totals[i].ContactForces.Friction.X*v422) + float32(totals[i].ContactForces.Friction.Y*v423)) + float32(totals[i].ContactForces.Friction.Z*v424)
-				v453 := v446 + v448
-				var v_454 float32
-				v_454 = 0
-			out_455:
+				v414 := X_396
+				v415 := Y_397
+				v416 := Z_398
+				v417 := rows[i].centreA.X
+				v418 := rows[i].centreA.Y
+				v419 := rows[i].centreA.Z
+				v420 := float32(v418*v416) - float32(v419*v415)
+				v421 := float32(v419*v414) - float32(v417*v416)
+				v422 := float32(v417*v415) - float32(v418*v414)
+				v423 := rows[i].centreB.X
+				v424 := rows[i].centreB.Y
+				v425 := rows[i].centreB.Z
+				v426 := float32(v424*v416) - float32(v425*v415)
+				v427 := float32(v425*v414) - float32(v423*v416)
+				v428 := float32(v423*v415) - float32(v424*v414)
+				v429 := (float32(v42*v420) + float32(v45*v421)) + float32(v46*v422)
+				v430 := (float32(v45*v420) + float32(v43*v421)) + float32(v47*v422)
+				v431 := (float32(v46*v420) + float32(v47*v421)) + float32(v44*v422)
+				v432 := (float32(v64*v426) + float32(v67*v427)) + float32(v68*v428)
+				v433 := (float32(v67*v426) + float32(v65*v427)) + float32(v69*v428)
+				v434 := (float32(v68*v426) + float32(v69*v427)) + float32(v66*v428)
+				v435 := rows[i].normal.X
+				v436 := rows[i].normal.Y
+				v437 := rows[i].normal.Z
+				v438 := float32(v436*v416) - float32(v437*v415)
+				v439 := float32(v437*v414) - float32(v435*v416)
+				v440 := float32(v435*v415) - float32(v436*v414)
+				v441 := rows[i].centreA.X
+				v442 := rows[i].centreA.Y
+				v443 := rows[i].centreA.Z
+				v444 := float32(v442*v440) - float32(v443*v439)
+				v445 := float32(v443*v438) - float32(v441*v440)
+				v446 := float32(v441*v439) - float32(v442*v438)
+				v447 := rows[i].centreB.X
+				v448 := rows[i].centreB.Y
+				v449 := rows[i].centreB.Z
+				v450 := float32(v448*v440) - float32(v449*v439)
+				v451 := float32(v449*v438) - float32(v447*v440)
+				v452 := float32(v447*v439) - float32(v448*v438)
+				v453 := (float32(v42*v444) + float32(v45*v445)) + float32(v46*v446)
+				v454 := (float32(v45*v444) + float32(v43*v445)) + float32(v47*v446)
+				v455 := (float32(v46*v444) + float32(v47*v445)) + float32(v44*v446)
+				v456 := (float32(v64*v450) + float32(v67*v451)) + float32(v68*v452)
+				v457 := (float32(v67*v450) + float32(v65*v451)) + float32(v69*v452)
+				v458 := (float32(v68*v450) + float32(v69*v451)) + float32(v66*v452)
+				v459 := v39 + v61
+				v460 := v40 + v62
+				v461 := v41 + v63
+				v462 := (((float32(float32(v414*v459)*v414) + float32(float32(v415*v460)*v415)) + float32(float32(v416*v461)*v416)) + ((float32(v420*v429) + float32(v421*v430)) + float32(v422*v431))) + ((float32(v426*v432) + float32(v427*v433)) + float32(v428*v434))
+				v463 := (((float32(float32(v414*v459)*v438) + float32(float32(v415*v460)*v439)) + float32(float32(v416*v461)*v440)) + ((float32(v420*v453) + float32(v421*v454)) + float32(v422*v455))) + ((float32(v426*v456) + float32(v427*v457)) + float32(v428*v458))
+				v464 := (((float32(float32(v438*v459)*v438) + float32(float32(v439*v460)*v439)) + float32(float32(v440*v461)*v440)) + ((float32(v444*v453) + float32(v445*v454)) + float32(v446*v455))) + ((float32(v450*v456) + float32(v451*v457)) + float32(v452*v458))
+				v465 := (((float32((v283-v287)*v414) + float32((v284-v288)*v415)) + float32((v285-v289)*v416)) + ((float32(v420*avelocityangularX) + float32(v421*avelocityangularY)) + float32(v422*avelocityangularZ))) - ((float32(v426*bvelocityangularX) + float32(v427*bvelocityangularY)) + float32(v428*bvelocityangularZ))
+				v466 := (((float32((v283-v287)*v438) + float32((v284-v288)*v439)) + float32((v285-v289)*v440)) + ((float32(v444*avelocityangularX) + float32(v445*avelocityangularY)) + float32(v446*avelocityangularZ))) - ((float32(v450*bvelocityangularX) + float32(v451*bvelocityangularY)) + float32(v452*bvelocityangularZ))
+				v467 := (float32(totals[i].ContactForces.Friction.X*v414) + float32(totals[i].ContactForces.Friction.Y*v415)) + float32(totals[i].ContactForces.Friction.Z*v416)
+				v468 := (float32(totals[i].ContactForces.Friction.X*v438) + float32(totals[i].ContactForces.Friction.Y*v439)) + float32(totals[i].ContactForces.Friction.Z*v440)
+				v469 := v462 + v464
+				var v_470 float32
+				v_470 = 0
+			out_471:
 				switch {
 				default:
-					if 1e-36 < v453 {
-						v_454 = float32(1 / v453)
-						break out_455
+					if 1e-36 < v469 {
+						v_470 = float32(1 / v469)
+						break out_471
 					}
-					v_454 = 0
-					break out_455
+					v_470 = 0
+					break out_471
 				}
-				v456 := v_454
-				v457 := float32(v446*v456) + 1e-05
-				v458 := float32(v447 * v456)
-				v459 := float32(v448*v456) + 1e-05
-				v460 := float32(v456 / (float32(v457*v459) - float32(v458*v458)))
-				v461 := v451 - float32((float32(v459*v449)-float32(v458*v450))*v460)
-				v462 := v452 - float32((float32(v457*v450)-float32(v458*v449))*v460)
+				v472 := v_470
+				v473 := float32(v462*v472) + 1e-05
+				v474 := float32(v463 * v472)
+				v475 := float32(v464*v472) + 1e-05
+				v476 := float32(v472 / (float32(v473*v475) - float32(v474*v474)))
+				v477 := v467 - float32((float32(v475*v465)-float32(v474*v466))*v476)
+				v478 := v468 - float32((float32(v473*v466)-float32(v474*v465))*v476)
 				var nextX float32
-				nextX = v461
+				nextX = v477
 				var nextY float32
-				nextY = v462
-				v465 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
-				if float32(v465*v465) < (float32(v461*v461) + float32(v462*v462)) {
-					var v_466 float32
-					v_466 = 0
-				out_467:
+				nextY = v478
+				v481 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+				if float32(v481*v481) < (float32(v477*v477) + float32(v478*v478)) {
+					var v_482 float32
+					v_482 = 0
+				out_483:
 					switch {
 					default:
-						if v457 < v459 {
-							v_466 = v459
-							break out_467
+						if v473 < v475 {
+							v_482 = v475
+							break out_483
 						}
-						v_466 = v457
-						break out_467
+						v_482 = v473
+						break out_483
 					}
-					v468 := float32(v456 / (v_466 + math.Float32frombits(math.Float32bits(v458)&0x7fffffff)))
-					v469 := v451 - float32(v449*v468)
-					v470 := v452 - float32(v450*v468)
-					nextX = v469
-					nextY = v470
-					v471 := float32(math.Sqrt(float64(float32(v469*v469) + float32(v470*v470))))
-					if v465 < v471 {
-						v472 := float32(v465 / v471)
-						v473 := float32(v470 * v472)
-						nextX = float32(v469 * v472)
-						nextY = v473
+					v484 := float32(v472 / (v_482 + math.Float32frombits(math.Float32bits(v474)&0x7fffffff)))
+					v485 := v467 - float32(v465*v484)
+					v486 := v468 - float32(v466*v484)
+					nextX = v485
+					nextY = v486
+					v487 := float32(math.Sqrt(float64(float32(v485*v485) + float32(v486*v486))))
+					if v481 < v487 {
+						v488 := float32(v481 / v487)
+						v489 := float32(v486 * v488)
+						nextX = float32(v485 * v488)
+						nextY = v489
 					}
 				}
-				v474 := nextX
-				v475 := nextY
-				v476 := float32(v399*v474) + float32(v423*v475)
-				v477 := float32(v400*v474) + float32(v424*v475)
-				totals[i].ContactForces.Friction.X = float32(v398*v474) + float32(v422*v475)
-				totals[i].ContactForces.Friction.Y = v476
-				totals[i].ContactForces.Friction.Z = v477
-				v478 := nextX - v451
-				v479 := nextY - v452
-				v480 := float32(v398*v478) + float32(v422*v479)
-				v481 := float32(v399*v478) + float32(v423*v479)
-				v482 := float32(v400*v478) + float32(v424*v479)
-				v483 := v268 + float32(v481*v40)
-				v484 := v269 + float32(v482*v41)
-				v485 := v271 - float32(v480*v61)
-				v486 := v272 - float32(v481*v62)
-				v487 := v273 - float32(v482*v63)
-				avelocitylinearX = v267 + float32(v480*v39)
-				avelocitylinearY = v483
-				avelocitylinearZ = v484
-				bvelocitylinearX = v485
-				bvelocitylinearY = v486
-				bvelocitylinearZ = v487
-				v488 := (avelocityangularY + float32(v414*v478)) + float32(v438*v479)
-				v489 := (avelocityangularZ + float32(v415*v478)) + float32(v439*v479)
-				avelocityangularX = (avelocityangularX + float32(v413*v478)) + float32(v437*v479)
-				avelocityangularY = v488
-				avelocityangularZ = v489
-				v490 := -v478
-				v491 := -v479
-				v492 := (bvelocityangularY + float32(v417*v490)) + float32(v441*v491)
-				v493 := (bvelocityangularZ + float32(v418*v490)) + float32(v442*v491)
-				bvelocityangularX = (bvelocityangularX + float32(v416*v490)) + float32(v440*v491)
-				bvelocityangularY = v492
-				bvelocityangularZ = v493
+				v490 := nextX
+				v491 := nextY
+				v492 := float32(v415*v490) + float32(v439*v491)
+				v493 := float32(v416*v490) + float32(v440*v491)
+				totals[i].ContactForces.Friction.X = float32(v414*v490) + float32(v438*v491)
+				totals[i].ContactForces.Friction.Y = v492
+				totals[i].ContactForces.Friction.Z = v493
+				v494 := nextX - v467
+				v495 := nextY - v468
+				v496 := float32(v414*v494) + float32(v438*v495)
+				v497 := float32(v415*v494) + float32(v439*v495)
+				v498 := float32(v416*v494) + float32(v440*v495)
+				v499 := v284 + float32(v497*v40)
+				v500 := v285 + float32(v498*v41)
+				v501 := v287 - float32(v496*v61)
+				v502 := v288 - float32(v497*v62)
+				v503 := v289 - float32(v498*v63)
+				avelocitylinearX = v283 + float32(v496*v39)
+				avelocitylinearY = v499
+				avelocitylinearZ = v500
+				bvelocitylinearX = v501
+				bvelocitylinearY = v502
+				bvelocitylinearZ = v503
+				v504 := (avelocityangularY + float32(v430*v494)) + float32(v454*v495)
+				v505 := (avelocityangularZ + float32(v431*v494)) + float32(v455*v495)
+				avelocityangularX = (avelocityangularX + float32(v429*v494)) + float32(v453*v495)
+				avelocityangularY = v504
+				avelocityangularZ = v505
+				v506 := -v494
+				v507 := -v495
+				v508 := (bvelocityangularY + float32(v433*v506)) + float32(v457*v507)
+				v509 := (bvelocityangularZ + float32(v434*v506)) + float32(v458*v507)
+				bvelocityangularX = (bvelocityangularX + float32(v432*v506)) + float32(v456*v507)
+				bvelocityangularY = v508
+				bvelocityangularZ = v509
 			}
-			v494 := avelocitylinearY
-			v495 := avelocitylinearZ
-			v496 := avelocityangularX
-			v497 := avelocityangularY
-			v498 := avelocityangularZ
-			v499 := bvelocitylinearX
-			v500 := bvelocitylinearY
-			v501 := bvelocitylinearZ
-			v502 := bvelocityangularX
-			v503 := bvelocityangularY
-			v504 := bvelocityangularZ
+			v510 := avelocitylinearY
+			v511 := avelocitylinearZ
+			v512 := avelocityangularX
+			v513 := avelocityangularY
+			v514 := avelocityangularZ
+			v515 := bvelocitylinearX
+			v516 := bvelocitylinearY
+			v517 := bvelocitylinearZ
+			v518 := bvelocityangularX
+			v519 := bvelocityangularY
+			v520 := bvelocityangularZ
 			_ = &output[i]
 			output[i].a.linear.X = avelocitylinearX
-			output[i].a.linear.Y = v494
-			output[i].a.linear.Z = v495
-			output[i].a.angular.X = v496
-			output[i].a.angular.Y = v497
-			output[i].a.angular.Z = v498
-			output[i].b.linear.X = v499
-			output[i].b.linear.Y = v500
-			output[i].b.linear.Z = v501
-			output[i].b.angular.X = v502
-			output[i].b.angular.Y = v503
-			output[i].b.angular.Z = v504
+			output[i].a.linear.Y = v510
+			output[i].a.linear.Z = v511
+			output[i].a.angular.X = v512
+			output[i].a.angular.Y = v513
+			output[i].a.angular.Z = v514
+			output[i].b.linear.X = v515
+			output[i].b.linear.Y = v516
+			output[i].b.linear.Z = v517
+			output[i].b.angular.X = v518
+			output[i].b.angular.Y = v519
+			output[i].b.angular.Z = v520
 		}
 	}
 }
@@ -3585,11 +3629,12 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tmaxPush\tfee743ff5d4a19c8\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\topenGap\tf292f375ae476063\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistRolling\t19eb482f0572e2ed\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistSliding\t2d7a2cd0a06bc447\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistTwisting\t10a0cdbde7518448\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresponse\t3b1c6ccbdb249436\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tseparate\t692458ddac56632b\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tseparate\tfd6fa0fd9c6e87ce\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tsolveContacts\tc08f9782df2385eb\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tspeed\ta477058a76371a86\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\ttangent\t1e0420ca4430084a\n"+

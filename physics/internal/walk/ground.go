@@ -17,7 +17,7 @@ func (w *Walker) Fall(velocity geom.Vec3, dt float32) (geom.Vec3, Footing) {
 	var c corner
 	for range maxSlides {
 		left := c.clip(velocity)
-		share, hit, blocked := w.advance(left.Scale(dt), 0)
+		share, hit, blocked := w.advance(left.Scale(dt))
 		if !blocked {
 			break
 		}

@@ -26,14 +26,8 @@ func (w *Walker) Walk(move geom.Vec3) Footing {
 	return w.drop(risen + float32(length*min(w.sin/w.cos, steepestDescent)) + w.StepHeight + 2*w.skin)
 }
 
-const (
-	// steepestDescent keeps a walker that can stand on anything from snapping down cliffs.
-	steepestDescent = 3
-	// shyness is the share of a move by which a walker stops short of a wall that
-	// yields. The solver takes a body that arrives at speed to be going on, and would
-	// have the character kick anything, however heavy.
-	shyness = 0.5
-)
+// steepestDescent keeps a walker that can stand on anything from snapping down cliffs.
+const steepestDescent = 3
 
 // tryStep makes a blocked move again by way of a step. It keeps the outcome only if
 // that gets farther, and gains some height.
@@ -56,7 +50,7 @@ func (w *Walker) climb(move geom.Vec3) Footing {
 		from.height = w.altitude()
 	}
 	feet := w.altitude()
-	w.advance(w.Up.Scale(from.height-feet+w.StepHeight+2*w.skin), 0)
+	w.advance(w.Up.Scale(from.height - feet + w.StepHeight + 2*w.skin))
 	w.cross(move)
 	to := w.drop(w.altitude() - feet + 2*w.skin)
 	if to.height > from.height+w.StepHeight+w.skin {
@@ -76,7 +70,7 @@ func (w *Walker) cross(move geom.Vec3) {
 			c.add(wall.Normal.AddScaled(floor, -wall.Normal.Dot(w.Up)/floor.Dot(w.Up)).Normalize())
 		}
 		along := c.clip(move)
-		share, hit, blocked := w.advance(along.AddScaled(w.Up, -along.Dot(floor)/floor.Dot(w.Up)), shyness)
+		share, hit, blocked := w.advance(along.AddScaled(w.Up, -along.Dot(floor)/floor.Dot(w.Up)))
 		switch {
 		case !blocked:
 			return

@@ -69,9 +69,8 @@ func (w *Walker) Start() {
 	w.Walls = w.Walls[:0]
 }
 
-// advance moves until a surface is a skin away, and returns the share of the move
-// made. From walls that yield it keeps a further share, shy.
-func (w *Walker) advance(move geom.Vec3, shy float32) (share float32, hit collide.Hit, blocked bool) {
+// advance moves until a surface is a skin away, and returns the share of the move made.
+func (w *Walker) advance(move geom.Vec3) (share float32, hit collide.Hit, blocked bool) {
 	length := move.Len()
 	if length < grazing*w.skin {
 		return 1, hit, false
@@ -79,27 +78,20 @@ func (w *Walker) advance(move geom.Vec3, shy float32) (share float32, hit collid
 	// Looking a little further finds what the move would end too near to.
 	reach := 1 + 2*w.skin/length
 	for _, tree := range w.Trees {
-		_ = tree.SweepEach(w.Probe, move.Scale(reach+shy), func(h collide.Hit) collide.Verdict {
+		_ = tree.SweepEach(w.Probe, move.Scale(reach), func(h collide.Hit) collide.Verdict {
 			// A convex piece that the shape is not heading into can only fall behind.
 			if h.Normal.Dot(move) >= -grazing*length || h.ID == w.carrier || !w.Bodies.Blocks(h.ID) {
 				return collide.Continue
 			}
-			h.Distance = float32(h.Distance * (reach + shy))
-			if shy > 0 && !w.isGentle(h.Normal) && w.Bodies.Yields(h.ID) {
-				h.Distance -= shy
-			}
-			if h.Distance <= reach && (!blocked || precedes(&h, &hit)) {
+			if !blocked || precedes(&h, &hit) {
 				hit, blocked = h, true
-			}
-			if shy > 0 { // a farther hit may yet come first
-				return collide.Continue
 			}
 			return collide.Clip
 		})
 	}
 	share = 1
 	if blocked {
-		share = min(max(hit.Distance+w.skin/hit.Normal.Dot(move), 0), 1)
+		share = min(max(float32(hit.Distance*reach)+w.skin/hit.Normal.Dot(move), 0), 1)
 	}
 	w.Position = w.Position.AddScaled(move, share)
 	return share, hit, blocked
@@ -114,7 +106,7 @@ func precedes(a, b *collide.Hit) bool {
 func (w *Walker) slide(move geom.Vec3) {
 	var c corner
 	for range maxSlides {
-		share, hit, blocked := w.advance(c.clip(move), 0)
+		share, hit, blocked := w.advance(c.clip(move))
 		if !blocked {
 			return
 		}
@@ -169,6 +161,6 @@ func (w *Walker) surface() bool {
 		w.Position = start
 		return false
 	}
-	w.advance(lift.Neg(), 0)
+	w.advance(lift.Neg())
 	return true
 }
