@@ -147,11 +147,12 @@ func TestWhatCannotBeRemappedIsRefusedBeforeAnyHarm(t *testing.T) {
 		Foes map[string]ecs.Entity
 	}
 	for want, value := range map[string]func(*ecs.World, ecs.Entity) any{
-		"halfCovered.Foes": func(_ *ecs.World, e ecs.Entity) any { return halfCovered{Foes: befriending(e).Of} },
-		"parcel.Content":   func(_ *ecs.World, e ecs.Entity) any { return parcel{map[int]Master{0: Master(e)}} },
-		"tripped":          func(*ecs.World, ecs.Entity) any { return touchy{} },
-		"Destroy":          func(w *ecs.World, e ecs.Entity) any { return meddler{Meddle: armed(w, func() { w.Destroy(e) })} },
-		"Spawn":            func(w *ecs.World, _ ecs.Entity) any { return meddler{Meddle: armed(w, func() { w.Spawn() })} },
+		"halfCovered.Foes":     func(_ *ecs.World, e ecs.Entity) any { return halfCovered{Foes: befriending(e).Of} },
+		"parcel.Content":       func(_ *ecs.World, e ecs.Entity) any { return parcel{map[int]Master{0: Master(e)}} },
+		"tripped":              func(*ecs.World, ecs.Entity) any { return touchy{} },
+		"touchy.RemapEntities": func(*ecs.World, ecs.Entity) any { return parcel{map[int]touchy{0: {}}} },
+		"Destroy":              func(w *ecs.World, e ecs.Entity) any { return meddler{Meddle: armed(w, func() { w.Destroy(e) })} },
+		"Spawn":                func(w *ecs.World, _ ecs.Entity) any { return meddler{Meddle: armed(w, func() { w.Spawn() })} },
 	} {
 		t.Run(want, func(t *testing.T) {
 			w, other := newWorld(t), newWorld(t)
@@ -168,6 +169,15 @@ func TestWhatCannotBeRemappedIsRefusedBeforeAnyHarm(t *testing.T) {
 			same(t, []int{w.Len(), other.Len()}, []int{1, 0})
 		})
 	}
+}
+
+func TestAValueThatCannotBeSearchedIsRefusedWhereItCouldHideAPlaceholder(t *testing.T) {
+	w, sealed := newWorld(t), parcel{map[int]touchy{0: {}}}
+	e, cmd := w.Spawn(sealed), ecs.NewCommands(w)
+	ecs.Set(cmd, e, sealed)
+	cmd.Spawn()
+	panics(t, func() { ecs.Set(cmd, e, sealed) }, "parcel", "touchy.RemapEntities", "tripped")
+	must(t, cmd.Playback())
 }
 
 // armed returns a function that calls f once the world has a Tag, so that the set-up can go ahead.

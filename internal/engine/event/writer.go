@@ -84,7 +84,7 @@ func (l *Lane) Vet(p mem.Ptr) {
 	if !l.events.Layout.Refs() {
 		return
 	}
-	if found, ok := l.events.Layout.Find(p, 1, func(e entity.Entity, _ bool) bool { return entity.IsPlaceholder(e) }); ok {
+	if found, ok := l.events.Layout.Find(p, 1, func(e entity.Entity, _ bool) bool { return entity.IsPlaceholder(e) }); ok && found.Err == nil {
 		l.events.Truncate(l.events.Len() - 1)
 		l.Writer.guard.RefusePlaceholder("Send["+l.Writer.channel.Name+"]", found.Entity)
 	}

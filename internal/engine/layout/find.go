@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"cmp"
+
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 )
@@ -12,18 +14,23 @@ type Found struct {
 	Field string
 	// Reached is set if Remap would come to it.
 	Reached bool
+	// Err is set, in place of the others, if a RemapEntities method has panicked, so that the value may hold any entity.
+	Err error
 }
 
 // Find returns an entity in n values that match accepts, which is told whether
 // Remap would come to it. It only reads. Of a Remapper that is out of reach it asks a copy.
 func (l *Layout) Find(p mem.Ptr, n int, match func(e entity.Entity, reached bool) bool) (Found, bool) {
 	var s search
-	ok := s.values(l, p, n, 0, match)
-	return s.found, ok
+	if s.values(l, p, n, 0, match) {
+		return s.found, true
+	}
+	return Found{Err: s.err}, s.err != nil
 }
 
 type search struct {
 	found Found
+	err   error
 	seen  map[visit]bool
 }
 
@@ -46,7 +53,7 @@ func (s *search) values(l *Layout, p mem.Ptr, n int, via Route, match matcher) b
 func (s *search) value(l *Layout, p mem.Ptr, via Route, match matcher) bool {
 	via = via.Enter(l)
 	if l.Remaps && !via.Remapped() {
-		return s.ask(l, l.duplicate(p, 1), match)
+		return s.ask(l, p, match)
 	}
 	switch l.Kind {
 	case Entity:
@@ -73,13 +80,9 @@ func (s *search) value(l *Layout, p mem.Ptr, via Route, match matcher) bool {
 }
 
 // ask searches a Remapper, whose entities may be in any form, through its method.
-func (s *search) ask(l *Layout, copied mem.Ptr, match matcher) bool {
+func (s *search) ask(l *Layout, p mem.Ptr, match matcher) bool {
 	var entities []entity.Entity
-	r := remapper{to: func(e entity.Entity) entity.Entity {
-		entities = append(entities, e)
-		return e
-	}}
-	r.call(l, copied)
+	s.err = cmp.Or(s.err, l.Visit(p, 1, func(e entity.Entity) { entities = append(entities, e) }))
 	for _, e := range entities {
 		if match(e, false) {
 			s.found = Found{Entity: e}

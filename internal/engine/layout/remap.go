@@ -231,11 +231,14 @@ func (l *Layout) Rehearse(p mem.Ptr, n int, moves func(entity.Entity) bool) erro
 	if err := l.Remappable(); err != nil {
 		return err
 	}
-	if found, ok := l.Find(p, n, func(e entity.Entity, reached bool) bool { return !reached && moves(e) }); ok {
+	found, ok := l.Find(p, n, func(e entity.Entity, reached bool) bool { return !reached && moves(e) })
+	switch {
+	case found.Err != nil:
+		return found.Err
+	case ok:
 		return l.OutOfReach(l.name() + found.Field)
+	case l.CallsMethods():
+		return l.Visit(p, n, func(entity.Entity) {})
 	}
-	if l.facts&remaps == 0 || n == 0 {
-		return nil
-	}
-	return l.Remap(l.duplicate(p, n), n, func(e entity.Entity) entity.Entity { return e })
+	return nil
 }
