@@ -18,13 +18,23 @@ type Rows [4]uint64
 // In yields each of the rows with its entity, in ascending order.
 func (r Rows) In(c Chunk) iter.Seq2[int, Entity] {
 	return func(yield func(int, Entity) bool) {
+		// The compiler inlines a large body only if it is called in one place. So a word's
+		// leading run, which is mostly all of it, and its single rows share the inner loop.
 		entities := c.Entities()
 		for w := 0; 64*w < len(entities); w++ {
-			for word := r[w%len(r)]; word != 0; word &= word - 1 {
-				i := 64*w + bits.TrailingZeros64(word)
-				if uint(i) >= uint(len(entities)) || !yield(i, entities[i]) {
-					return
+			word := r[uint(w)%uint(len(r))]
+			i, end := 64*w, 64*w+bits.TrailingZeros64(^word)
+			for word &= word + 1; ; word &= word - 1 {
+				for end = min(end, len(entities)); i < end; i++ {
+					if !yield(i, entities[i]) {
+						return
+					}
 				}
+				if word == 0 {
+					break
+				}
+				i = 64*w + bits.TrailingZeros64(word)
+				end = i + 1
 			}
 		}
 	}
