@@ -38,6 +38,9 @@ var whole = []contest{
 	{"weapon-swap", []int{4096}, weftWeapons, arkWeapons},
 	{"1000-archetypes/each", []int{1 << 14}, weftLoop(scattered(1000), weftEach), arkLoop(scattered(1000), arkEach)},
 	{"1000-archetypes/chunks", []int{1 << 14}, weftLoop(scattered(1000), weftChunks), arkLoop(scattered(1000), arkTables)},
+	{"families/link", []int{100_000}, linking(weftFamilies), linking(arkFamilies)},
+	{"families/walk", []int{100_000}, walking(weftFamilies), walking(arkFamilies)},
+	{"families/destroy", []int{100_000}, ending(weftFamilies), ending(arkFamilies)},
 }
 
 // basics are the twelve kinds of work on which Go's ECS libraries are usually compared.

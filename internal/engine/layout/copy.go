@@ -35,8 +35,13 @@ func (l *Layout) CopyN(dst, src mem.Ptr, n int) {
 	copy(mem.Bytes(dst, size), mem.Bytes(src, size))
 }
 
-// CopyRows copies src[from[i]] to dst[to[i]] for every i.
+// CopyRows copies src[from[i]] to dst[to[i]] for every i. Both lists ascend.
 func (l *Layout) CopyRows(dst, src mem.Ptr, to, from []uint8) {
+	const long = 16
+	if last := len(from) - 1; last >= long && int(from[last]-from[0]) == last && int(to[last]-to[0]) == last {
+		l.CopyN(l.At(dst, int(to[0])), l.At(src, int(from[0])), len(from))
+		return
+	}
 	if len(l.pointers) == 0 {
 		switch l.Size {
 		case 0:

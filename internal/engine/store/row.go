@@ -69,7 +69,26 @@ func (s *Store) Move(e Entity, from Place, to *Table, gained *Column) Place {
 			s.createCell(gained, at)
 		}
 	}
-	s.vacate(from, at)
+	cols := from.Table.Cols
+	if from.Table.Has(NotBytes) {
+		s.moveOtherCells(at, from)
+	}
+	last := s.takeRow(from)
+	for i := range cols {
+		src := &cols[i]
+		if src.Has(NotBytes) {
+			continue
+		}
+		block, size := &src.Blocks[from.Chunk], src.Stride
+		cell, filler := mem.Add(block.Data, uintptr(from.Row)*size), mem.Add(block.Data, uintptr(last)*size)
+		if dst := to.Column(src.Type); dst != nil {
+			into := &dst.Blocks[at.Chunk]
+			copied := mem.Add(into.Data, uintptr(row)*size)
+			into.inherit(block)
+			mem.Move(copied, cell, size)
+		}
+		mem.Move(cell, filler, size)
+	}
 	return at
 }
 
@@ -83,54 +102,40 @@ func (s *Store) createCell(col *Column, at Place) {
 // Drop is Move to nowhere: it ends the life of e.
 func (s *Store) Drop(e Entity, from Place) {
 	s.Entities.FreeOne(e)
-	s.vacate(from, Place{})
+	cols := from.Table.Cols
+	if from.Table.Has(NotBytes) {
+		s.moveOtherCells(Place{}, from)
+	}
+	last := s.takeRow(from)
+	for i := range cols {
+		if col := &cols[i]; !col.Has(NotBytes) {
+			data, size := col.Blocks[from.Chunk].Data, col.Stride
+			mem.Move(mem.Add(data, uintptr(from.Row)*size), mem.Add(data, uintptr(last)*size), size)
+		}
+	}
 }
 
-// vacate removes a row, after copying its cells to another table, if there is
-// one and where that has their types.
-func (s *Store) vacate(from, to Place) {
-	t := from.Table
-	if t.Has(NotBytes) {
-		s.moveOtherCells(to, from)
-	}
-	c := &t.Chunks[from.Chunk]
-	c.Len--
+// takeRow gives a row's place to the chunk's last entity, and returns the row that that had. The caller moves the cells.
+func (s *Store) takeRow(at Place) (last int) {
+	t := at.Table
+	c := &t.Chunks[at.Chunk]
+	last = int(c.Len) - 1
+	moved, location := *mem.At[Entity](c.entities, last), c.location(at.Row)
+	c.Len = int32(last)
 	c.stampOrder(s.Now())
 	t.Len--
 	s.touch(t)
-	last := int(c.Len)
-	if from.Row != last {
-		moved := *mem.At[Entity](c.entities, last)
-		*mem.At[Entity](c.entities, from.Row) = moved
-		s.Entities.Relocate(moved, c.location(from.Row))
+	if at.Row != last {
+		*mem.At[Entity](c.entities, at.Row) = moved
+		s.Entities.Relocate(moved, location)
 	}
-	if last == Rows-1 || last <= Rows/2 {
-		s.shrunk(t, from.Chunk)
+	if last == Rows-1 || last == 0 || last <= Rows/2 && at.Chunk < len(t.Chunks)-1 {
+		s.shrunk(t, at.Chunk)
 	}
-	if to.Table == nil {
-		for i := range t.Cols {
-			if col := &t.Cols[i]; !col.Has(NotBytes) {
-				mem.Move(col.Cell(from.Chunk, from.Row), col.Cell(from.Chunk, last), col.Stride)
-			}
-		}
-		return
-	}
-	for i := range t.Cols {
-		src := &t.Cols[i]
-		if src.Has(NotBytes) {
-			continue
-		}
-		block, size := &src.Blocks[from.Chunk], src.Stride
-		cell := mem.Add(block.Data, uintptr(from.Row)*size)
-		if dst := to.Table.Column(src.Type); dst != nil {
-			into := &dst.Blocks[to.Chunk]
-			into.inherit(block)
-			mem.Move(mem.Add(into.Data, uintptr(to.Row)*size), cell, size)
-		}
-		mem.Move(cell, mem.Add(block.Data, uintptr(last)*size), size)
-	}
+	return last
 }
 
+// moveOtherCells moves the cells that are more than bytes: out, if there is a table to go to, and the last row's in.
 func (s *Store) moveOtherCells(to, from Place) {
 	entities := from.Table.Chunks[from.Chunk].Entities()
 	if from.Table.Has(Tracked) {
