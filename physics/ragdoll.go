@@ -18,6 +18,13 @@ type Ragdoll struct {
 	// Unsupported leaves a driven ragdoll to fall over. Otherwise an outside force
 	// holds its root to the animation, since it has no sense of balance.
 	Unsupported bool
+	// Mass, unless zero, is that of the whole ragdoll, which the limbs share in
+	// proportion to their own. Like them, it is read when the bodies appear.
+	Mass float32
+	// Blend takes the bones from the pose of the bodies, at 0, to that of their
+	// animation, at 1. The bodies do not feel it. Raise it to 1 before you remove
+	// the component, and the character gets up without a jump.
+	Blend float32
 }
 
 // A Limb describes the body that a [Ragdoll] gives one bone, and its joint, at
@@ -25,7 +32,8 @@ type Ragdoll struct {
 // animation. [FitLimbs] proposes limbs, which can be edited until the bodies appear.
 //
 // The limbs take the character's [Material], if it has one. Those that are
-// jointed, or overlap when they appear, do not collide with each other.
+// jointed, or overlap when they appear, do not collide with each other, and none
+// does with a [Controller] that the character has or is below.
 type Limb struct {
 	ecs.Element
 	Bone ecs.Entity

@@ -47,10 +47,11 @@ type buildRagdolls struct {
 		ecs.Query
 		Local ecs.Write[transform.Local]
 	}
-	Locals  ecs.Lookup[transform.Local]
-	Parents ecs.Lookup[transform.Parent]
-	Names   ecs.Lookup[ecs.Name]
-	Cmd     ecs.Commands
+	Locals      ecs.Lookup[transform.Local]
+	Parents     ecs.Lookup[transform.Parent]
+	Controllers ecs.Lookup[Controller]
+	Names       ecs.Lookup[ecs.Name]
+	Cmd         ecs.Commands
 
 	compared ecs.Version // the sum of the order versions then, or zero if it is due
 	built    map[ecs.Entity]bool
@@ -63,6 +64,7 @@ type plan struct {
 	bone   geom.TRS // in the world
 	pose   rigid.Pose
 	shape  collide.Collider
+	mass   float32
 	above  int // an index of a limb, or -1
 	entity ecs.Entity
 }
@@ -91,7 +93,7 @@ func (b *buildRagdolls) Update() error {
 			if q.Material.Has(c) {
 				material = q.Material.Read(c)[row]
 			}
-			if err := b.plan(limbs); err != nil {
+			if err := b.plan(limbs, q.Ragdoll.Read(c)[row].Mass); err != nil {
 				b.faults.add("ragdoll", e, b.Names, err)
 				continue
 			}
@@ -130,9 +132,12 @@ func (b *buildRagdolls) dismantle() {
 }
 
 // plan checks the limbs, and works out where their bodies are.
-func (b *buildRagdolls) plan(limbs []Limb) error {
+func (b *buildRagdolls) plan(limbs []Limb, mass float32) error {
 	if len(limbs) == 0 {
 		return errors.New("it has no limbs; give it a buffer of Limb, such as FitLimbs returns")
+	}
+	if err := between("Ragdoll.Mass", mass, 0, maxMass); err != nil {
+		return err
 	}
 	h := hierarchy{b.Locals, b.Parents}
 	indexOf := func(bone ecs.Entity) int {
@@ -152,7 +157,7 @@ func (b *buildRagdolls) plan(limbs []Limb) error {
 		// That did not meet a cycle, so neither will this.
 		_, above, _ := h.climb(l.Bone, local.TRS, func(e ecs.Entity) bool { return indexOf(e) >= 0 })
 		at := compose(bone, l.Offset.trs())
-		p := plan{bone: bone, pose: poseOf(at), shape: scaled(l.Collider.Shape, at.Scale), above: indexOf(above)}
+		p := plan{bone: bone, pose: poseOf(at), shape: scaled(l.Collider.Shape, at.Scale), mass: cmp.Or(l.Mass, 1), above: indexOf(above)}
 		joint := Joint{B: l.Bone, Kind: l.Kind, Cone: l.Cone, Twist: l.Twist}
 		err = cmp.Or(validateTransform(at), validateScale(at.Scale), p.shape.Validate(),
 			(&Dynamic{Mass: l.Mass}).validate(p.shape), joint.validate(),
@@ -162,14 +167,40 @@ func (b *buildRagdolls) plan(limbs []Limb) error {
 		}
 		b.plans = append(b.plans, p)
 	}
+	if mass > 0 {
+		b.share(mass)
+	}
 	return nil
+}
+
+// share scales the masses of the limbs to a total.
+func (b *buildRagdolls) share(mass float32) {
+	var total float32
+	for _, p := range b.plans {
+		total += p.mass
+	}
+	for i := range b.plans {
+		b.plans[i].mass = max(b.plans[i].mass/total*mass, minMass)
+	}
+}
+
+// controllerOf returns the entity at the top of a character's hierarchy, if that has a Controller.
+func (b *buildRagdolls) controllerOf(e ecs.Entity) (ecs.Entity, bool) {
+	for range maxDepth {
+		parent, ok := b.Parents.Get(e)
+		if !ok || !b.Locals.Has(parent.Entity) {
+			break
+		}
+		e = parent.Entity
+	}
+	return e, b.Controllers.Has(e)
 }
 
 func (b *buildRagdolls) build(character ecs.Entity, limbs []Limb, material Material) {
 	const gravity = 10
 	var weight, size float32
 	for i, p := range b.plans {
-		weight += float32(gravity * cmp.Or(limbs[i].Mass, 1))
+		weight += float32(gravity * p.mass)
 		for _, q := range b.plans[:i+1] {
 			size = max(size, p.pose.Position.Sub(q.pose.Position).Len()+p.shape.Radius+p.shape.HalfSize.Len())
 		}
@@ -185,17 +216,21 @@ func (b *buildRagdolls) build(character ecs.Entity, limbs []Limb, material Mater
 		at := transform.Local{TRS: trsOf(p.pose)}
 		p.entity = b.Cmd.Spawn(at, Part{character, l.Bone}, m, material,
 			Collider{p.shape, l.Collider.Layers, l.Collider.Ignore},
-			Dynamic{Mass: l.Mass, Gyration: min(limbGyration*size, maxSize), SpinDamping: 0.5})
+			Dynamic{Mass: p.mass, Gyration: min(limbGyration*size, maxSize), SpinDamping: 0.5})
 		if p.above < 0 {
 			g := b.Cmd.Spawn(at, Kinematic{}, guide{character, guideForce * weight, 2 * m.Torque})
 			ecs.Add(b.Cmd, g, Joint{A: g, B: p.entity, Kind: Free})
 		}
 	}
+	controller, controlled := b.controllerOf(character)
 	for i := range b.plans {
 		p := &b.plans[i]
+		if controlled {
+			b.Cmd.Spawn(Joint{A: controller, B: p.entity, Kind: Free})
+		}
 		if p.above >= 0 {
 			joint := p.joint(&limbs[i], &b.plans[p.above])
-			joint.Friction = limbFriction * gravity * cmp.Or(limbs[i].Mass, 1) * size
+			joint.Friction = limbFriction * gravity * p.mass * size
 			ecs.Add(b.Cmd, p.entity, joint)
 		}
 		for k, q := range b.plans[:i] {

@@ -59,7 +59,7 @@ func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
 			continue
 		}
 		parent := compose(m.AboveBone, between) // of the bone, in the space of the body above
-		p.override(e, part.Bone, m, compose(above.TRS, parent))
+		p.override(e, part.Bone, m, compose(above.TRS, parent), doll.Blend)
 
 		joint.Motor = Motor{}
 		if drive := doll.drive(); drive > 0 {
@@ -78,8 +78,8 @@ func (p *poseRagdolls) EndParallel() {
 	for c := range p.Loose.Chunks() {
 		muscles := p.Loose.Muscle.Write(c)
 		for row, part := range p.Loose.Part.Read(c) {
-			if p.Ragdolls.Has(part.Character) {
-				p.override(c.Entities()[row], part.Bone, &muscles[row], p.parentOf(part.Bone))
+			if doll, ok := p.Ragdolls.Get(part.Character); ok {
+				p.override(c.Entities()[row], part.Bone, &muscles[row], p.parentOf(part.Bone), doll.Blend)
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (p *poseRagdolls) lead(guide, root ecs.Entity) {
 }
 
 // override notes what the animation wants of a bone, and moves it to its body.
-func (p *poseRagdolls) override(body, bone ecs.Entity, m *muscle, parent geom.TRS) {
+func (p *poseRagdolls) override(body, bone ecs.Entity, m *muscle, parent geom.TRS, blend float32) {
 	local, ok := p.Locals.Get(bone)
 	if !ok {
 		return
@@ -123,6 +123,13 @@ func (p *poseRagdolls) override(body, bone ecs.Entity, m *muscle, parent geom.TR
 	at, _ := p.Locals.Get(body)
 	m.Animated = m.intent(local.TRS)
 	m.Overridden = relative(parent, compose(at.TRS, m.Bone))
+	// Each bone is blended in its parent's space, so that none leaves its socket.
+	switch {
+	case blend >= 1:
+		m.Overridden = m.Animated
+	case blend > 0:
+		m.Overridden = m.Overridden.Blend(m.Animated, blend)
+	}
 	m.Overridden.Scale = m.Animated.Scale
 	if m.Overridden != local.TRS {
 		p.setLocal(bone, m.Overridden)

@@ -378,3 +378,75 @@ func TestFallenRagdollGetsUpWithoutFlailing(t *testing.T) {
 		}
 	}
 }
+
+func TestARagdollWeighsWhatItIsTold(t *testing.T) {
+	for _, mass := range []float32{3, 70, 900} {
+		s := newStreet(t)
+		edit(s.stage, s.prefab, func(p *anim.Player) { p.Speed = 0 })
+		doll, twin := s.add(at(0, 0, 0), physics.Ragdoll{Drive: 1, Mass: mass}), s.add(at(9, 0, 0), physics.Ragdoll{Drive: 1})
+		s.run(60)
+		totals := map[ecs.Entity]float32{}
+		for _, e := range ecs.NewQuery[parts](s.World).AppendEntities(nil) {
+			totals[get[physics.Part](s.stage, e).Character] += s.dynamic(e).Mass
+		}
+		s.near("the mass", totals[doll], mass, mass*1e-5)
+		share := func(e ecs.Entity) float32 { return s.dynamic(s.body(e, figure.Head)).Mass / totals[e] }
+		s.near("the head's share", share(doll), share(twin), 1e-5)
+		s.nearPoint("the hand that its muscles hold", s.where(doll, figure.LeftHand).AddScaled(xAxis, 9), s.where(twin, figure.LeftHand), 0.005)
+	}
+	s := newStreet(t)
+	s.add(at(0, 0, 0), physics.Ragdoll{Mass: -70})
+	if err := s.Update(tick); err == nil || !strings.Contains(err.Error(), "Ragdoll.Mass is -70") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestAFallenRagdollBlendsBackToItsAnimation(t *testing.T) {
+	for _, speed := range []float64{0, 1} {
+		s := newStreet(t)
+		doll, twin := s.add(at(0, 0, 0), physics.Ragdoll{}), s.add(at(0, 0, 0))
+		s.run(150)
+		for _, e := range []ecs.Entity{doll, twin} {
+			edit(s.stage, e, func(p *anim.Player) { p.Speed = float32(speed) })
+		}
+		const steps = 60
+		for step := range steps + 3 {
+			var was [figure.Bones]geom.Vec3
+			for b := range figure.Bones {
+				was[b] = s.where(doll, b)
+			}
+			if step <= steps {
+				ecs.Set(s.World, doll, physics.Ragdoll{Blend: float32(step) / steps})
+			} else {
+				ecs.Remove[physics.Ragdoll](s.World, doll)
+			}
+			s.run(1)
+			for b := range figure.Bones {
+				what := fmt.Sprintf("at speed %v, step %d, the %v", speed, step, b)
+				s.nearPoint(what, s.where(doll, b), was[b], 0.1)
+				if b != figure.Hips {
+					s.nearPoint(what+"'s place on its parent", s.position(s.bone(doll, b)), s.position(s.bone(twin, b)), 0.015)
+				}
+				if step >= steps {
+					s.nearPoint(what+" beside the animation's", s.where(doll, b), s.where(twin, b), 1e-5)
+				}
+			}
+		}
+	}
+}
+
+func TestARagdollAndItsControllerPassThroughEachOther(t *testing.T) {
+	s := newStreet(t)
+	w := s.walker(person, geom.Vec3{})
+	doll, twin := s.add(at(0, -0.9, 0), physics.Ragdoll{Drive: 1}), s.add(at(0, -0.9, 0))
+	ecs.AddMany(s.World, []ecs.Entity{doll, twin}, transform.Parent{Entity: w.entity})
+	ecs.Add(s.World, w.entity, transform.World{})
+	w.walk(geom.Vec3{Z: figure.Speed}, 120)
+	s.nearPoint("the character", w.feet(), geom.Vec3{Z: 2 * figure.Speed}, 0.005)
+	s.nearPoint("its head", s.where(doll, figure.Head), s.where(twin, figure.Head), 0.06)
+
+	ecs.Remove[physics.Ragdoll](s.World, doll)
+	if s.run(3); s.physics.Stats().Joints != 0 {
+		t.Errorf("afterwards there are %+v", s.physics.Stats())
+	}
+}

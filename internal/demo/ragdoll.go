@@ -9,6 +9,7 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/demo/figure"
 	"github.com/weft/weft/internal/demo/wardrobe"
+	"github.com/weft/weft/outfit"
 	"github.com/weft/weft/physics"
 	"github.com/weft/weft/transform"
 )
@@ -59,10 +60,59 @@ func (j *faint) UpdateParallel(c ecs.Chunk) {
 	}
 }
 
+// drape lets go of the capes of those who have fainted, also one that they put on later.
+type drape struct {
+	ecs.Query
+	Ragdoll ecs.Read[physics.Ragdoll]
+	Worn    ecs.ReadBuffer[outfit.Worn]
+	_       ecs.With[Faint]
+	_       ecs.Changed[physics.Ragdoll]
+	_       ecs.Changed[outfit.Worn]
+
+	Groups struct {
+		ecs.Query
+		Members ecs.ReadBuffer[ecs.Linked]
+	}
+	Panels struct {
+		ecs.Query
+		_ ecs.With[wardrobe.Panel]
+		_ ecs.Without[physics.Collider]
+	}
+	Joints ecs.Lookup[physics.Joint]
+	Cmd    ecs.Commands
+}
+
+func (j *drape) Update() {
+	for c := range j.Chunks() {
+		for i, doll := range j.Ragdoll.Read(c) {
+			if doll.Drive > 0 {
+				continue
+			}
+			for _, worn := range j.Worn.Read(c).At(i) {
+				j.drape(worn.Instance)
+			}
+		}
+	}
+}
+
+// drape looks through a linked group, and the groups of its members.
+func (j *drape) drape(owner ecs.Entity) {
+	members, _ := j.Groups.Members.Get(owner)
+	for _, member := range members {
+		if joint, ok := j.Joints.Get(member.Entity); ok && j.Panels.Contains(joint.B) {
+			collider, body, loose := wardrobe.Drape(joint)
+			ecs.Add(j.Cmd, joint.B, collider)
+			ecs.Set(j.Cmd, joint.B, body)
+			ecs.Set(j.Cmd, member.Entity, loose)
+		}
+		j.drape(member.Entity)
+	}
+}
+
 // addPhysics adds the systems that come between animation and transforms.
 func (c *Crowd) addPhysics(ragdolls bool) {
 	if ragdolls {
-		c.World.AddSystem("faint", &faint{})
+		c.World.AddSystem("faint", &faint{}, &drape{})
 	}
 	fixed := c.World.AddGroup("physics", ecs.FixedStep(FrameTime, 4))
 	physics.AddSystems(fixed)

@@ -6,6 +6,8 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/internal/demo"
+	"github.com/weft/weft/outfit"
+	"github.com/weft/weft/skin"
 )
 
 func TestRagdollsThatFaintLieAndTheOthersWalkOn(t *testing.T) {
@@ -31,5 +33,34 @@ func TestRagdollsThatFaintLieAndTheOthersWalkOn(t *testing.T) {
 	}
 	if fallen != 2 {
 		t.Errorf("%d fainted, want the two of the outer ring", fallen)
+	}
+}
+
+func TestTheCapesOfTheFallenLieDown(t *testing.T) {
+	w := ecs.NewWorld()
+	defer w.Close()
+	c := newCrowd(t, w, demo.Options{Characters: 64, Ragdolls: demo.Limp, Outfits: true})
+	step(t, c, 220)
+	capes, above := 0, float32(0)
+	for _, e := range c.Characters {
+		var top float32
+		for _, vertices := range demo.Vertices(w, e) {
+			top = max(top, geom.BoxOf(vertices...).Max.Y)
+		}
+		for _, member := range ecs.Elements[ecs.Linked](w, ecs.Elements[outfit.Worn](w, e)[0].Instance) {
+			if name, _ := ecs.Get[ecs.Name](w, member.Entity); name != "cape" || !ecs.Has[skin.Model](w, member.Entity) {
+				continue
+			}
+			capes++
+			vertices, _ := skin.Pose(w, member.Entity, nil, nil)
+			box := geom.BoxOf(vertices...)
+			above += box.Max.Y - top
+			if box.Min.Y < -0.2 {
+				t.Errorf("a cape reaches down to y = %v", box.Min.Y)
+			}
+		}
+	}
+	if mean := above / float32(capes); capes < 8 || mean > 0.12 {
+		t.Errorf("%d capes stand %v m above their figures, on average", capes, mean)
 	}
 }

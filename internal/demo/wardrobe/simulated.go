@@ -47,14 +47,30 @@ func (s strand) part(w *ecs.World) (_ outfit.Part, _ outfit.Skin, bodies []ecs.E
 	return part, binding, bodies
 }
 
+// Panel marks the bodies of a cape. On a figure that walks they touch nothing, which
+// is cheap, and their hinges keep them off its back.
+type Panel struct{}
+
+// Drape returns what a panel and its joint become when the figure falls: a slab that
+// is free to lie on the figure and the floor.
+func Drape(j physics.Joint) (physics.Collider, physics.Dynamic, physics.Joint) {
+	down := geom.AxisAngle(geom.Vec3{Z: 1}, -math.Pi/2) // takes the joint's axis along the cape
+	j.Kind, j.Cone, j.Twist = physics.Ball, 2, physics.Limit{Min: -2.2, Max: 2.2}
+	j.FrameA.Rotation, j.FrameB.Rotation, j.Friction = down, down, 0.02
+	// The figure may come to lie on it, and would crush a lighter one into the floor.
+	body := physics.Dynamic{Mass: 2, Damping: 2.5, SpinDamping: 4, Gyration: 0.2}
+	return physics.Collider{Shape: collide.Box(geom.V3(0.25, 0.2, 0.015))}, body, j
+}
+
 // cape is skinned to the shoulders and to two hinged panels, which the air holds back.
 func (t *tailor) cape(color geom.Vec3) []outfit.Part {
-	panels, binding, _ := strand{
+	panels, binding, bodies := strand{
 		name: "cape", bone: figure.UpperChest,
 		points: []geom.Vec3{geom.V3(0, 1.38, -0.16), geom.V3(0, 0.93, -0.22), geom.V3(0, 0.5, -0.3)},
 		body:   physics.Dynamic{Mass: 0.3, Damping: 2.5, SpinDamping: 2, Gyration: 0.2},
 		joint:  physics.Joint{Kind: physics.Hinge, Twist: physics.Limit{Min: -0.02, Max: 1}},
 	}.part(t.w)
+	ecs.AddMany(t.w, bodies, Panel{})
 
 	rows := [...]struct {
 		y, back, halfWidth, wrap float32
