@@ -118,7 +118,9 @@ func (b *buildRagdolls) dismantle() {
 			}
 			b.Cmd.Destroy(c.Entities()[row])
 			if local := b.Bones.Local.Ref(part.Bone); local != nil {
-				local.TRS = muscles[row].intent(local.TRS)
+				m := muscles[row]
+				m.notice(&local.TRS)
+				local.TRS = m.Animated
 			}
 		}
 	}

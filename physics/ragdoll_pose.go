@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/weft/weft/ecs"
@@ -26,11 +27,13 @@ type poseRagdolls struct {
 	Part   ecs.Read[Part]
 	Muscle ecs.Write[muscle]
 	Joint  ecs.Write[Joint]
+	Body   ecs.Read[transform.Local]
 
 	Loose struct {
 		ecs.Query
 		Part   ecs.Read[Part]
 		Muscle ecs.Write[muscle]
+		Body   ecs.Read[transform.Local]
 		_      ecs.Without[Joint]
 	}
 	Guides struct {
@@ -48,38 +51,64 @@ type poseRagdolls struct {
 }
 
 func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
-	parts, muscles, joints := p.Part.Read(c), p.Muscle.Write(c), p.Joint.Read(c)
-	for row, e := range c.Entities() {
-		part, m, joint := parts[row], &muscles[row], joints[row]
-		doll, isDoll := p.Ragdolls.Get(part.Character)
+	parts, muscles, joints, bodies := p.Part.Read(c), p.Muscle.Write(c), p.Joint.Read(c), p.Body.Read(c)
+	var character ecs.Entity
+	var doll Ragdoll
+	var isDoll bool
+	var aimed []Joint // joints, once one has changed
+	for row := range parts {
+		part, m, joint := &parts[row], &muscles[row], &joints[row]
+		if part.Character != character { // the limbs of one are mostly together
+			character = part.Character
+			doll, isDoll = p.Ragdolls.Get(character)
+		}
 		above, ok := p.Locals.Get(joint.A)
-		between, reached, _ := hierarchy{p.Locals, p.Parents}.climb(part.Bone, geom.IdentityTRS(),
-			func(bone ecs.Entity) bool { return bone == m.Above })
-		if !isDoll || !ok || reached == 0 {
+		parent := &m.AboveBone // of the bone, in the space of the body above
+		if link, _ := p.Parents.Get(part.Bone); link.Entity != m.Above {
+			between, reached, _ := hierarchy{p.Locals, p.Parents}.climb(part.Bone, geom.IdentityTRS(),
+				func(bone ecs.Entity) bool { return bone == m.Above })
+			between = compose(m.AboveBone, between)
+			parent, ok = &between, ok && reached != 0
+		}
+		if !isDoll || !ok {
 			continue
 		}
-		parent := compose(m.AboveBone, between) // of the bone, in the space of the body above
-		p.override(e, part.Bone, m, compose(above.TRS, parent), doll.Blend)
+		p.override(part.Bone, m, &bodies[row].TRS, &above.TRS, parent, doll.Blend)
 
-		joint.Motor = Motor{}
+		var motor Motor
 		if drive := doll.drive(); drive > 0 {
-			body := compose(parent, m.Animated).Rotation.Mul(m.Bone.Rotation.Conjugate())
-			target := joint.FrameA.Rotation.Conjugate().Mul(body).Mul(joint.FrameB.Rotation)
-			joint.Motor = Motor{Target: target, Hertz: muscleHertz * drive, DampingRatio: muscleDamping, MaxTorque: m.Torque * drive}
-			joint.admit(target)
+			target := joint.FrameA.Rotation.Conjugate().Mul(m.aim(parent)).Mul(joint.FrameB.Rotation)
+			motor = Motor{Target: target, Hertz: muscleHertz * drive, DampingRatio: muscleDamping, MaxTorque: m.Torque * drive}
 		}
-		if joint != joints[row] {
-			*p.Joint.At(c, row) = joint
+		if motor == joint.Motor {
+			continue
+		}
+		if aimed == nil {
+			aimed = p.Joint.Write(c)
+		}
+		aimed[row].Motor = motor
+		if motor.Hertz > 0 {
+			aimed[row].admit(motor.Target)
 		}
 	}
 }
 
+// aim returns the rotation that the animation wants of the body, in the space that its bone's parent is given in.
+func (m *muscle) aim(parent *geom.TRS) geom.Quat {
+	bone := parent.Rotation.Mul(m.Animated.Rotation)
+	if !isEven(parent.Scale) {
+		bone = compose(*parent, m.Animated).Rotation
+	}
+	return bone.Mul(m.Bone.Rotation.Conjugate())
+}
+
 func (p *poseRagdolls) EndParallel() {
 	for c := range p.Loose.Chunks() {
-		muscles := p.Loose.Muscle.Write(c)
+		muscles, bodies := p.Loose.Muscle.Write(c), p.Loose.Body.Read(c)
 		for row, part := range p.Loose.Part.Read(c) {
 			if doll, ok := p.Ragdolls.Get(part.Character); ok {
-				p.override(c.Entities()[row], part.Bone, &muscles[row], p.parentOf(part.Bone), doll.Blend)
+				world, parent := geom.IdentityTRS(), p.parentOf(part.Bone)
+				p.override(part.Bone, &muscles[row], &bodies[row].TRS, &world, &parent, doll.Blend)
 			}
 		}
 	}
@@ -114,15 +143,22 @@ func (p *poseRagdolls) lead(guide, root ecs.Entity) {
 	}
 }
 
-// override notes what the animation wants of a bone, and moves it to its body.
-func (p *poseRagdolls) override(body, bone ecs.Entity, m *muscle, parent geom.TRS, blend float32) {
+// override notes what the animation wants of a bone, and moves it to its body. The
+// bone's parent is given in the space of another body.
+func (p *poseRagdolls) override(bone ecs.Entity, m *muscle, body, other, parent *geom.TRS, blend float32) {
 	local, ok := p.Locals.Get(bone)
 	if !ok {
 		return
 	}
-	at, _ := p.Locals.Get(body)
-	m.Animated = m.intent(local.TRS)
-	m.Overridden = relative(parent, compose(at.TRS, m.Bone))
+	m.notice(&local.TRS)
+	if isEven(parent.Scale) { // the same as below, in half the time
+		back := other.Rotation.Mul(parent.Rotation).Conjugate()
+		arm := body.Translation.Sub(other.Translation).Add(body.Rotation.Rotate(m.Bone.Translation)).Sub(other.Rotation.Rotate(parent.Translation))
+		m.Overridden.Translation = back.Rotate(arm).Scale(1 / parent.Scale.X)
+		m.Overridden.Rotation = back.Mul(body.Rotation).Mul(m.Bone.Rotation)
+	} else {
+		m.Overridden = relative(compose(*other, *parent), compose(*body, m.Bone))
+	}
 	// Each bone is blended in its parent's space, so that none leaves its socket.
 	switch {
 	case blend >= 1:
@@ -132,7 +168,9 @@ func (p *poseRagdolls) override(body, bone ecs.Entity, m *muscle, parent geom.TR
 	}
 	m.Overridden.Scale = m.Animated.Scale
 	if m.Overridden != local.TRS {
-		p.setLocal(bone, m.Overridden)
+		if to := p.Bones.Local.Ref(bone); to != nil {
+			to.TRS = m.Overridden
+		}
 	}
 }
 
@@ -142,17 +180,17 @@ func (p *poseRagdolls) setLocal(e ecs.Entity, t geom.TRS) {
 	}
 }
 
-// intent returns the pose that others want for a bone that now has the given one.
+// notice takes in the pose that others want for a bone that now has the given one.
 // A part that is as the ragdoll left it has not been set again, and so a paused
 // animation, or one that leaves out a channel, does not chase the ragdoll.
-func (m *muscle) intent(now geom.TRS) geom.TRS {
-	if now.Translation == m.Overridden.Translation {
-		now.Translation = m.Animated.Translation
+func (m *muscle) notice(now *geom.TRS) {
+	if now.Translation != m.Overridden.Translation {
+		m.Animated.Translation = now.Translation
 	}
-	if now.Rotation == m.Overridden.Rotation {
-		now.Rotation = m.Animated.Rotation
+	if now.Rotation != m.Overridden.Rotation {
+		m.Animated.Rotation = now.Rotation
 	}
-	return now
+	m.Animated.Scale = now.Scale
 }
 
 func (r Ragdoll) drive() float32 {
@@ -162,11 +200,27 @@ func (r Ragdoll) drive() float32 {
 	return 0
 }
 
+// play is the angle that a joint is widened by, beyond what it must admit.
+const play = 0.05
+
+// clearlyAdmits spares most joints two arctangents: it tests the tangents of the
+// half angles, which are larger than those. W must not be negative.
+func (j *Joint) clearlyAdmits(q geom.Quat) bool {
+	bend, cone := float32(q.Y*q.Y)+float32(q.Z*q.Z), j.Cone
+	if j.Kind == Hinge {
+		cone = min(play, cmp.Or(cone, play))
+	}
+	twist := 2 * q.X
+	return 4*bend <= cone*cone*(1-bend) && j.Twist.Min*q.W <= min(twist, 0) && j.Twist.Max*q.W >= max(twist, 0)
+}
+
 // admit widens a joint's limits until frame B may have the rotation q in frame A.
 func (j *Joint) admit(q geom.Quat) {
-	const play = 0.05
 	if q.W < 0 {
 		q = q.Neg()
+	}
+	if j.clearlyAdmits(q) {
+		return
 	}
 	swing := float32(2 * geom.Atan2(geom.Vec2{X: q.Y, Y: q.Z}.Len(), geom.Vec2{X: q.X, Y: q.W}.Len()))
 	twist := float32(2 * geom.Atan2(q.X, q.W))

@@ -73,7 +73,7 @@ func (y *yard) digest() uint64 {
 
 func TestOneResultForAnyWorkersAndPlatform(t *testing.T) {
 	// What amd64 gives. It changes with any change to the solver's arithmetic.
-	const want = 0x2b98cf8602abca18
+	const want = 0x2c137881dc036a58
 	var hash uint64
 	for _, workers := range []int{1, 2, 3, 8} {
 		y := newYard(t, workers)

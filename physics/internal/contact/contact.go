@@ -30,7 +30,7 @@ const hair = 5e-5
 // A Finder does the work for one goroutine. It holds only scratch memory.
 type Finder struct {
 	// The pair in hand.
-	a, b         Mover
+	a, b         *Mover
 	origin       geom.Vec3
 	pathA, pathB motion
 	first        solid   // a
@@ -72,7 +72,7 @@ func (f *Finder) Collide(a, b *Mover, margin float32, ground Ground) []Manifold 
 }
 
 func (f *Finder) start(a, b *Mover) {
-	f.a, f.b, f.origin = *a, *b, a.Pose.Position
+	f.a, f.b, f.origin = a, b, a.Pose.Position
 	f.pathA.set(a, f.origin)
 	f.pathB.set(b, f.origin)
 	f.first.place(a.Shape, geom.Vec3{}, a.Pose.Rotation)
@@ -110,7 +110,7 @@ func (f *Finder) gather(margin float32) {
 	if f.b.Shape.Kind == Mesh {
 		reach = f.path().Grow(margin)
 	}
-	f.solids = f.appendSolids(f.solids[:0], &f.b, reach)
+	f.solids = f.appendSolids(f.solids[:0], f.b, reach)
 }
 
 // meet appends the points of a's contact with one solid. It returns their normal,

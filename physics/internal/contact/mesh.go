@@ -18,7 +18,7 @@ const similar = 0.9
 func (f *Finder) appendSolids(dst []solid, m *Mover, box geom.Box) []solid {
 	position := m.Pose.Position.Sub(f.origin)
 	if m.Shape.Kind != Mesh {
-		dst = append(dst, solid{})
+		dst = slices.Grow(dst, 1)[:len(dst)+1] // place sets all that matters
 		dst[len(dst)-1].place(m.Shape, position, m.Pose.Rotation)
 		return dst
 	}

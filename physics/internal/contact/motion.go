@@ -40,6 +40,8 @@ func (m *motion) after(t float32) rigid.Pose {
 	return rigid.Pose{Position: m.pivot.Sub(q.Rotate(m.pivot)).AddScaled(m.travel, t), Rotation: q}
 }
 
+func (m *motion) isStill() bool { return m.travel == geom.Vec3{} && m.turn == geom.Vec3{} }
+
 // velocity returns how far the point at an offset from the pivot would move in
 // the step, if it kept its direction.
 func (m *motion) velocity(offset geom.Vec3) geom.Vec3 { return m.travel.Add(m.turn.Cross(offset)) }
@@ -98,7 +100,10 @@ const maxAdvances = 100
 // start puts the pair at the beginning of the step.
 func (s *approach) start(f *Finder, b *solid, grain float32) {
 	*s = approach{a: &f.first, b: b, pathA: &f.pathA, pathB: &f.pathB, grain: grain}
-	s.swingA, s.swingB = s.pathA.swing(s.a, 0), s.pathB.swing(b, f.distance())
+	s.swingA = s.pathA.swing(s.a, 0)
+	if s.pathB.turn != (geom.Vec3{}) {
+		s.swingB = s.pathB.swing(b, f.distance())
+	}
 	s.now = separate(s.a, b)
 }
 
@@ -116,7 +121,9 @@ func (s *approach) advance(goal float32) bool {
 		s.time += (gap - float32(s.grain/2)) / closing
 		a, b := *s.a, *s.b
 		a.displace(s.pathA.after(s.time))
-		b.displace(s.pathB.after(s.time))
+		if !s.pathB.isStill() {
+			b.displace(s.pathB.after(s.time))
+		}
 		s.now = separate(&a, &b)
 	}
 	return true

@@ -4,11 +4,7 @@ import "github.com/weft/weft/geom"
 
 func (p *patch) rodBox(a, b *solid) {
 	r := a.rod()
-	local := boxedRod{half: b.half}
-	away := r.start.Sub(b.origin)
-	for i := range b.axes {
-		local.from[i], local.rate[i] = away.Dot(b.axes[i]), r.span.Dot(b.axes[i])
-	}
+	local := b.box(&r)
 	if face, ok := local.overFace(); ok { // as on a floor
 		floor := b.plane(face)
 		p.normal = floor.normal
@@ -50,6 +46,15 @@ func (p *patch) rodBox(a, b *solid) {
 
 // A boxedRod is a segment, from + t*rate, in the space of a box.
 type boxedRod struct{ from, rate, half [3]float32 }
+
+// box takes a segment to the space of a Box.
+func (s *solid) box(r *rod) (local boxedRod) {
+	away := r.start.Sub(s.origin)
+	for i := range s.axes {
+		local.from[i], local.rate[i], local.half[i] = away.Dot(s.axes[i]), r.span.Dot(s.axes[i]), s.half[i]
+	}
+	return local
+}
 
 // excess returns how far the point at t is outside the box along an axis.
 func (r *boxedRod) excess(axis int, t float32) float32 {

@@ -23,10 +23,10 @@ type solid struct {
 // place makes s any shape but a Mesh.
 func (s *solid) place(shape *Shape, origin geom.Vec3, q geom.Quat) {
 	s.kind, s.origin, s.radius, s.index = shape.Kind, origin, shape.Radius, 0
-	s.half = [3]float32{shape.Half.X, shape.Half.Y, shape.Half.Z}
+	s.half[0], s.half[1], s.half[2] = shape.Half.X, shape.Half.Y, shape.Half.Z
 	var r rigid.Mat
 	r.SetRotation(q)
-	s.axes = [3]geom.Vec3{r.X, r.Y, r.Z}
+	s.axes[0], s.axes[1], s.axes[2] = r.X, r.Y, r.Z
 	if shape.Kind == Hull {
 		s.hull = shape.baked.hull
 	}
@@ -64,6 +64,26 @@ func (s *solid) centre() geom.Vec3 {
 	return s.origin
 }
 
+// tip returns the point of any solid but a Plane that lies farthest along a unit direction.
+func (s *solid) tip(n geom.Vec3) geom.Vec3 {
+	switch s.kind {
+	case Round:
+		return s.origin.AddScaled(toward(s.axes[1], n), s.half[1]).AddScaled(n, s.radius)
+	case Box:
+		return s.origin.AddScaled(toward(s.axes[0], n), s.half[0]).AddScaled(toward(s.axes[1], n), s.half[1]).AddScaled(toward(s.axes[2], n), s.half[2])
+	case Hull:
+		return s.origin.Add(s.worldDir(s.hull.Support(s.localDir(n))))
+	default:
+		tip := s.corners[0]
+		for _, v := range s.corners[1:] {
+			if v.Dot(n) > tip.Dot(n) {
+				tip = v
+			}
+		}
+		return tip
+	}
+}
+
 // top returns how far any solid but a Plane extends along a unit direction.
 func (s *solid) top(n geom.Vec3) float32 {
 	switch s.kind {
@@ -86,33 +106,4 @@ func (s *solid) reach(n geom.Vec3) float32 {
 func (s *solid) rod() rod {
 	half := s.axes[1].Scale(s.half[1])
 	return rod{s.origin.Sub(half), half.Add(half), s.radius}
-}
-
-// convex returns any solid but a Plane as its support function.
-func (s *solid) convex() convex.Shape {
-	c := convex.Shape{Origin: s.origin, Axes: s.axes, Radius: s.radius, Half: geom.V3(s.half[0], s.half[1], s.half[2])}
-	switch s.kind {
-	case Hull:
-		c.Cloud = s.hull
-	case triangle:
-		c = convex.Shape{Axes: [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}}
-		c.SetTriangle(s.corners[0], s.corners[1], s.corners[2])
-	default:
-	}
-	return c
-}
-
-// separate returns the exact distance between two solids, or depth of their overlap.
-func separate(a, b *solid) convex.Separation {
-	if a.kind == Round && b.kind == Round {
-		ra, rb := a.rod(), b.rod()
-		onB, normal, distance := between(&ra, &rb)
-		return convex.Separation{Distance: distance - a.radius - b.radius, Normal: normal, Point: onB.AddScaled(normal, b.radius)}
-	}
-	first := a.convex()
-	if b.kind == Plane {
-		return convex.OverPlane(&first, b.origin, b.axes[1])
-	}
-	second := b.convex()
-	return convex.Separate(&first, &second)
 }
