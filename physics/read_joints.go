@@ -30,17 +30,25 @@ func (s *step) readJoints(w *World) {
 	if s.rewire {
 		w.unwired = false
 	}
+	st := &s.steering
 	for c := range q.Chunks() {
-		if !s.rewire && !c.OrderChanged() && !q.Joint.Changed(c) {
-			continue
+		if s.rewire || c.OrderChanged() || q.Joint.Changed(c) {
+			st.chunks = append(st.chunks, jointChunk{entities: c.Entities(), joints: q.Joint.Read(c)})
 		}
-		joints := q.Joint.Read(c)
-		for row, e := range c.Entities() {
-			if err := s.readJoint(w, e, &joints[row]); err != nil {
-				s.leaveOut(w, e, err)
+	}
+	if !s.rewire {
+		st.run(s.Pool, w)
+	}
+	for i := range st.chunks {
+		c := &st.chunks[i]
+		for row, e := range c.entities {
+			if !c.isDone(row) {
+				s.readJoint(w, e, &c.joints[row])
 			}
 		}
 	}
+	clear(st.chunks)
+	st.chunks = st.chunks[:0]
 	if s.recount {
 		s.dropAnchors(w)
 		s.listRiders(w)
@@ -52,10 +60,24 @@ func (s *step) followRiders(w *World) {
 	for _, i := range s.riders {
 		e := ecs.Entity(w.sim.Joint(i).Def.ID)
 		j, _ := s.Joints.Joint.Get(e)
+		if def := &w.sim.Joint(i).Def; s.staysOn(w, j.A, def.A) && s.staysOn(w, j.B, def.B) {
+			continue
+		}
 		if _, err := s.wireJoint(w, e, &j); err != nil {
 			s.rewire = true // which will meet the error again
 		}
 	}
+}
+
+// staysOn reports whether an end cannot have moved on its body: it is that, or its bone.
+func (s *step) staysOn(w *World, end ecs.Entity, body int32) bool {
+	if body == sim.NoBody {
+		return true
+	}
+	if i, ok := s.limbOf.get(end); ok {
+		return uint64(s.limbs[i].body) == w.sim.Body(body).Def.ID && s.Locals.Has(end)
+	}
+	return !w.rides(end, body)
 }
 
 // leaveOut takes a joint that cannot be wired out of the simulation.
@@ -73,24 +95,16 @@ func (s *step) leaveOut(w *World, e ecs.Entity, err error) {
 	}
 }
 
-func (s *step) readJoint(w *World, e ecs.Entity, j *Joint) error {
-	// Motors are aimed anew on every step, and little else ever changes.
-	if i, ok := w.joints.get(e); ok && !s.rewire && int(i) < len(w.lastRead) && !w.sim.Joint(i).Def.Riding {
-		last := &w.lastRead[i]
-		if last.Motor = j.Motor; *last == *j && j.B != 0 && j.Motor.validate() == nil {
-			w.sim.SetMotor(i, j.motor())
-			return nil
-		}
-	}
+func (s *step) readJoint(w *World, e ecs.Entity, j *Joint) {
 	i, err := s.wireJoint(w, e, j)
 	if err != nil {
-		return err
+		s.leaveOut(w, e, err)
+		return
 	}
 	for int(i) >= len(w.lastRead) {
 		w.lastRead = append(w.lastRead, Joint{})
 	}
 	w.lastRead[i] = *j
-	return nil
 }
 
 // wireJoint adds or updates a joint, and returns its number.
@@ -195,7 +209,7 @@ func (s *step) setAnchor(w *World, e ecs.Entity, at geom.TRS) int32 {
 
 // rides reports whether an end is something other than the body that stands for it.
 func (w *World) rides(end ecs.Entity, body int32) bool {
-	return end != 0 && (w.sim.Body(body).Def.Anchor || w.sim.Body(body).Def.ID != uint64(end))
+	return body != sim.NoBody && (w.sim.Body(body).Def.Anchor || w.sim.Body(body).Def.ID != uint64(end))
 }
 
 func (s *step) removeJoint(w *World, e ecs.Entity) {

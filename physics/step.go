@@ -44,11 +44,13 @@ type step struct {
 	// step, so that all must find their ends again.
 	rewire bool
 	// recount means that joints have come, gone or changed ends.
-	recount bool
-	riders  []int32 // the joints with an end that is not a body itself
-	struck  []int32 // scratch: the bodies that have an impulse
-	held    []bool  // scratch, by body: whether a joint holds it
-	faults  faults
+	recount  bool
+	riders   []int32 // the joints with an end that is not a body itself
+	struck   []int32 // scratch: the bodies that have an impulse
+	held     []bool  // scratch, by body: whether a joint holds it
+	steering steering
+	exporter exporter
+	faults   faults
 }
 
 func (s *step) Update() error {
@@ -70,7 +72,7 @@ func (s *step) Update() error {
 	s.readJoints(w)
 
 	w.sim.Step(s.Pool, s.dt, sim.Settings(w.Settings))
-	s.export(w)
+	s.exporter.export(s.Pool, &s.Bodies, &w.sim)
 	s.sendEvents(w.sim.Events())
 	return s.faults.take()
 }
@@ -95,16 +97,6 @@ func (s *step) sweep(w *World) {
 	}
 	s.listRiders(w)
 	s.listLimbs()
-}
-
-func (s *step) export(w *World) {
-	for _, i := range w.sim.Moved() {
-		b := w.sim.Body(i)
-		e := ecs.Entity(b.Def.ID)
-		local, d := s.Bodies.Local.Ref(e), s.Bodies.Dynamic.Ref(e)
-		local.Translation, local.Rotation = b.Pose.Position, b.Pose.Rotation
-		d.Velocity, d.Spin, d.Asleep = b.Linear, b.Angular, b.Asleep()
-	}
 }
 
 // maxFaults is how many faults of one run are spelled out.

@@ -113,6 +113,12 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 	return dst
 }
 
+// Box returns the box of an item that is in the tree.
+func (t *Tree) Box(item int32) geom.Box { return t.nodes[t.leaves[item]].box }
+
+// Overlap reports whether two boxes touch, with a single branch to mispredict.
+func Overlap(a, b *geom.Box) bool { return overlaps(a, b) != 0 }
+
 // overlaps returns 1 if two boxes touch, and otherwise 0.
 func overlaps(a, b *geom.Box) int {
 	return atMost(a.Min.X, b.Max.X) & atMost(b.Min.X, a.Max.X) &

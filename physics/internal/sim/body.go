@@ -69,9 +69,19 @@ func (w *World) AddBody(def BodyDef, pose rigid.Pose) int32 {
 	i := w.bodies.add()
 	b := w.bodies.edit(i)
 	b.Def, b.unweighed, b.head = def, true, i
+	w.noteMotion(i, def.Motion)
 	w.Place(i, pose)
 	return i
 }
+
+func (w *World) noteMotion(i int32, m Motion) {
+	for int(i) >= len(w.motions) {
+		w.motions = append(w.motions, 0)
+	}
+	w.motions[i] = m
+}
+
+func (w *World) isDynamic(i int32) bool { return i != NoBody && w.motions[i] == Dynamic }
 
 // RemoveBody removes a body and its shapes. Its joints must be removed too before the next step.
 func (w *World) RemoveBody(i int32) {
@@ -80,6 +90,8 @@ func (w *World) RemoveBody(i int32) {
 		w.RemoveShape(w.Body(i).shapes.index())
 	}
 	listed := w.Body(i).disturbed
+	w.noteMotion(i, 0)
+	w.untidy = true
 	w.bodies.remove(i)
 	w.bodies.edit(i).disturbed = listed
 }
@@ -95,6 +107,8 @@ func (w *World) Redefine(i int32, def BodyDef) {
 	b.Def, b.unweighed = def, true
 	if def.Motion != old.Motion {
 		b.Linear, b.Angular, b.target, b.awake, b.head = geom.Vec3{}, geom.Vec3{}, b.Pose, false, i
+		w.untidy = true
+		w.noteMotion(i, def.Motion)
 		for k := range w.ShapesOf(i) {
 			w.reshape(k, w.Shape(k).Def)
 		}
@@ -129,7 +143,7 @@ func (w *World) Follow(i int32, pose rigid.Pose, maxDistance float32) {
 	b.jumped = pose.Position.Sub(b.Pose.Position).Len() > maxDistance
 	w.leaping = w.leaping || b.jumped
 	if !b.awake {
-		b.awake = true
+		b.awake, w.untidy = true, true
 		w.awake = append(w.awake, i)
 		w.disturb(i)
 	}

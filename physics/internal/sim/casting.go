@@ -26,8 +26,8 @@ type castTree struct {
 	collide.World
 	numbers []int32 // by shape: its number in the tree, or nowhere
 	stale   bool    // whether shapes have come or gone
-	moved   []int32
-	listed  []bool // by shape: whether it is in moved
+	moved   []int32 // besides those of the bodies that are awake
+	listed  []bool  // by shape: whether it is in moved
 	refits  int
 }
 
@@ -53,13 +53,19 @@ func (c *casting) move(i int32, s *Shape) {
 	}
 }
 
+func (c *casting) moveBody(w *World, body int32) {
+	for i := range w.ShapesOf(body) {
+		c.move(i, w.Shape(i))
+	}
+}
+
 // commit ends a round of changes.
 func (c *casting) commit(w *World) {
 	if c.static.stale {
 		w.stats.StaticBuilds++
 	}
 	w.update(&c.static)
-	c.behind.Store(c.moving.stale || len(c.moving.moved) > 0)
+	c.behind.Store(c.moving.stale || len(c.moving.moved)+len(w.awake) > 0)
 }
 
 // Trees returns the static and the moving shapes, for queries. Between steps, any
@@ -68,8 +74,13 @@ func (w *World) Trees() [2]*collide.World {
 	c := &w.casting
 	if c.behind.Load() {
 		c.catchingUp.Lock()
-		w.update(&c.moving)
-		c.behind.Store(false)
+		if c.behind.Load() {
+			for _, body := range w.awake {
+				c.moveBody(w, body)
+			}
+			w.update(&c.moving)
+			c.behind.Store(false)
+		}
 		c.catchingUp.Unlock()
 	}
 	return [...]*collide.World{&c.static.World, &c.moving.World}

@@ -23,7 +23,7 @@ func (w *World) firstImpact(wk *worker, p *place, kinematic bool) (first float32
 	wk.ground.world, wk.ground.of = w, p
 	wk.movers[0] = p.mover()
 	for _, i := range wk.ground.find(p.swept, kinematic) {
-		if wall := &w.places[i]; wall.reach == 0 {
+		if wall := &w.places[i]; wall.reach == 0 && wall.touches(p.swept) {
 			wk.movers[1] = wall.mover()
 			share, normal, ok := wk.finder.Impact(&wk.movers[0], &wk.movers[1])
 			if ok {
@@ -51,7 +51,7 @@ func (w *World) foresee(wk *worker, p *place) {
 func (w *World) arrive(wk *worker, lo, hi int) {
 	for k := lo; k < hi; k++ {
 		i := w.awake[k]
-		b, from := w.Body(i), w.islands.from[k]
+		b, from, seat := w.bodies.edit(i), w.islands.from[k], &w.islands.seated[k]
 		if !b.dynamic() {
 			b.Pose = b.target
 		}
@@ -60,6 +60,7 @@ func (w *World) arrive(wk *worker, lo, hi int) {
 		moved := travel.Len() + float32(turn.Len()*b.extent)
 		b.odometer += float64(moved)
 		if !b.dynamic() {
+			seat.restless = b.Pose != from
 			continue
 		}
 
@@ -72,6 +73,7 @@ func (w *World) arrive(wk *worker, lo, hi int) {
 		} else {
 			b.still = 0
 		}
+		seat.restless = b.still < sleepAfter
 	}
 }
 

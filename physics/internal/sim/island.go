@@ -22,7 +22,8 @@ type islands struct {
 	large   []int32 // batches
 	small   []int32
 
-	seats    []int32      // by body; valid only if it is awake
+	seats    []int32 // by body; valid only if it is awake
+	seated   []seat
 	number   []int32      // by seat: the island, or nowhere if it is kinematic
 	local    []int32      // by seat: the index in the solver's batch
 	from     []rigid.Pose // by seat: the pose as the step began
@@ -31,6 +32,15 @@ type islands struct {
 
 	// Positions in the lists above, by batch.
 	bodies, joints, pairs buckets
+}
+
+// A seat is what the serial stages need of a body, without the cost of fetching it.
+type seat struct {
+	id       uint64
+	mass     float32
+	parts    uint8
+	dynamic  bool
+	restless bool // whether it has to stay awake after the step
 }
 
 type island struct {
@@ -69,11 +79,10 @@ func (w *World) solve() {
 // holds, and joins the sets of their bodies.
 func (w *World) connect() {
 	is := &w.islands
-	is.seats, is.from = resize(is.seats, int(w.BodySlots())), resize(is.from, len(w.awake))
-	for k, i := range w.awake {
-		is.seats[i], is.from[k] = int32(k), w.Body(i).Pose
-	}
-	w.sets.reset(len(w.awake))
+	n := len(w.awake)
+	is.seats, is.seated, is.from = resize(is.seats, int(w.BodySlots())), resize(is.seated, n), resize(is.from, n)
+	w.run((*World).seat, n, 512)
+	w.sets.reset(n)
 
 	is.jointOf, is.joints.keys = is.jointOf[:0], is.joints.keys[:0]
 	for k, body := range w.awake {
@@ -82,14 +91,13 @@ func (w *World) connect() {
 		}
 		for _, i := range w.graph.of(body) {
 			// Each is listed once: by its second body, if that is dynamic.
-			j := w.Joint(i)
-			if j.Def.B != body && w.isDynamic(j.Def.B) || !j.holds() {
+			a, b := w.graph.endsOf(i)
+			if b != body && w.isDynamic(b) || !w.graph.holds[i] {
 				continue
 			}
-			if j.Def.A != body && w.isDynamic(j.Def.A) {
-				w.sets.join(int32(k), is.seats[j.Def.A])
+			if a != body && w.isDynamic(a) {
+				w.sets.join(int32(k), is.seats[a])
 			}
-			w.joints.edit(i) // the solver will write to it
 			is.jointOf, is.joints.keys = append(is.jointOf, i), append(is.joints.keys, int32(k))
 		}
 	}
@@ -112,24 +120,39 @@ func (w *World) connect() {
 	}
 }
 
+func (w *World) seat(_ *worker, lo, hi int) {
+	is := &w.islands
+	for k := lo; k < hi; k++ {
+		b := w.Body(w.awake[k])
+		is.seats[w.awake[k]], is.from[k] = int32(k), b.Pose
+		is.seated[k] = seat{id: b.Def.ID, mass: b.Def.Mass, parts: b.parts, dynamic: b.dynamic()}
+	}
+}
+
 func (w *World) numberIslands() {
 	is := &w.islands
 	is.all, is.number = is.all[:0], resize(is.number, len(w.awake))
-	for k, i := range w.awake {
-		b := w.Body(i)
+	for k := range is.seated {
+		b := &is.seated[k]
 		switch root := w.sets.root(int32(k)); { // which comes before its members
-		case !b.dynamic():
+		case !b.dynamic:
 			is.number[k] = nowhere
 			continue
 		case root == int32(k):
 			is.number[k] = int32(len(is.all))
-			is.all = append(is.all, island{lightest: b.Def.Mass})
+			is.all = append(is.all, island{lightest: b.mass})
 		default:
 			is.number[k] = is.number[root]
 		}
 		at := &is.all[is.number[k]]
-		at.size, at.mass = at.size+1, at.mass+b.Def.Mass
-		at.lightest, at.heaviest, at.parts = min(at.lightest, b.Def.Mass), max(at.heaviest, b.Def.Mass), max(at.parts, b.parts)
+		at.size, at.mass = at.size+1, at.mass+b.mass
+		at.parts = max(at.parts, b.parts)
+		if b.mass < at.lightest {
+			at.lightest = b.mass
+		}
+		if b.mass > at.heaviest {
+			at.heaviest = b.mass
+		}
 	}
 	w.stats.Islands = len(is.all)
 }
@@ -187,12 +210,16 @@ func (w *World) solveBatch(s *solver.Batch, number int, pool *jobs.Pool) {
 	parts := is.batches[number].parts
 	s.Reset(w.dt, w.settings.Substeps, int(parts))
 	for _, seat := range is.bodies.of(number) {
-		b := w.Body(w.awake[seat])
+		b := w.bodies.edit(w.awake[seat])
 		b.Gravity, b.parts = w.settings.Gravity.Scale(b.Def.GravityScale), parts
 		is.local[seat] = s.AddBody(&b.Body)
 	}
 	for _, i := range is.joints.of(number) {
-		j := w.Joint(is.jointOf[i])
+		j := w.joints.edit(is.jointOf[i])
+		if j.steered {
+			j.steered = false
+			w.wakeEnds(j.Def.A, j.Def.B) // which are awake, and this batch's
+		}
 		s.AddJoint(w.jointEnd(s, j.Def.A), w.jointEnd(s, j.Def.B), &j.Def.Joint, &j.forces)
 	}
 	for _, i := range is.pairs.of(number) {

@@ -17,10 +17,11 @@ type JointDef struct {
 
 // A Joint ties two bodies together.
 type Joint struct {
-	Def    JointDef
-	Live   bool // false in a free slot
-	snap   bool // whether Snap is still to be done
-	forces solver.JointForces
+	Def     JointDef
+	Live    bool // false in a free slot
+	snap    bool // whether Snap is still to be done
+	steered bool // whether it is yet to keep its bodies from sleep
+	forces  solver.JointForces
 }
 
 // Joint returns a joint to look at, valid until one is added.
@@ -47,7 +48,7 @@ func (w *World) SetJoint(i int32, def JointDef) {
 		return
 	}
 	w.joints.edit(i)
-	w.wakeEnds(old)
+	w.wakeEnds(old.A, old.B)
 	if def.A != old.A || def.B != old.B || def.Kind != old.Kind || def.Collide != old.Collide {
 		w.rejoin(old)
 		w.attach(j, def)
@@ -56,7 +57,9 @@ func (w *World) SetJoint(i int32, def JointDef) {
 	if def.Cone != old.Cone || def.Twist != old.Twist {
 		j.forces.ReleaseLimits()
 	}
+	held := j.holds()
 	j.Def = def
+	w.graph.stale = w.graph.stale || held != j.holds()
 }
 
 // SetMotor changes a joint's motor. The target moves from the old to the new one
@@ -74,8 +77,26 @@ func (w *World) SetMotor(i int32, m solver.Motor) {
 	if m.MaxTorque == 0 {
 		j.forces.ReleaseMotor(j.Def.Kind)
 	}
+	held := j.holds()
 	*old = m
-	w.wakeEnds(&j.Def)
+	w.graph.stale = w.graph.stale || held != j.holds()
+	w.wakeEnds(j.Def.A, j.Def.B)
+}
+
+// Steer is [World.SetMotor] for a spring that is at work and stays so. It reports
+// whether that was the case, and otherwise does nothing. Workers may call it at
+// once for different joints.
+func (w *World) Steer(i int32, m *solver.Motor) bool {
+	j := w.Joint(i)
+	old := &j.Def.Motor
+	if old.Hertz == 0 || m.Hertz == 0 || !w.isDynamic(j.Def.B) || !w.Body(j.Def.B).awake {
+		return false
+	}
+	if m.From = old.From; *m != *old {
+		w.joints.edit(i)
+		*old, j.steered = *m, true
+	}
+	return true
 }
 
 // RemoveJoint removes a joint.
@@ -100,11 +121,11 @@ func (w *World) rejoin(def *JointDef) {
 	}
 }
 
-func (w *World) wakeEnds(def *JointDef) {
-	if def.A != NoBody {
-		w.Wake(def.A)
+func (w *World) wakeEnds(a, b int32) {
+	if a != NoBody {
+		w.Wake(a)
 	}
-	w.Wake(def.B)
+	w.Wake(b)
 }
 
 // holds reports whether a joint passes any force.
@@ -114,14 +135,13 @@ func (j *Joint) holds() bool {
 		d.Cone != solver.Arc{} || d.Twist != solver.Arc{})
 }
 
-func (w *World) isDynamic(i int32) bool { return i != NoBody && w.Body(i).dynamic() }
-
 // Jointed reports whether a body had joints in the last step.
 func (w *World) Jointed(body int32) bool { return len(w.graph.of(body)) > 0 }
 
 // A jointGraph lists the joints of each body.
 type jointGraph struct {
 	ends   buckets // item 2i is the first end of joint i, and the next is its second
+	holds  []bool  // by joint
 	bodies int32
 	stale  bool
 }
@@ -131,7 +151,9 @@ func (g *jointGraph) update(w *World) {
 		return
 	}
 	g.ends.keys, g.bodies, g.stale = g.ends.keys[:0], w.BodySlots(), false
+	g.holds = resize(g.holds, int(w.JointSlots()))
 	for i := range w.JointSlots() {
+		g.holds[i] = w.Joint(i).holds()
 		if j := w.Joint(i); j.Live {
 			g.ends.keys = append(g.ends.keys, j.Def.A, j.Def.B) // NoBody is nowhere
 		} else {
@@ -142,6 +164,10 @@ func (g *jointGraph) update(w *World) {
 	for i := range g.ends.items {
 		g.ends.items[i] /= 2
 	}
+}
+
+func (g *jointGraph) endsOf(joint int32) (a, b int32) {
+	return g.ends.keys[2*joint], g.ends.keys[2*joint+1]
 }
 
 // of returns a body's joints, in order.
@@ -159,7 +185,7 @@ func (w *World) excused(a, b int32) bool {
 		joints, b = others, a
 	}
 	for _, i := range joints {
-		if ends := w.graph.ends.keys[2*i:]; (ends[0] == b || ends[1] == b) && !w.Joint(i).Def.Collide {
+		if first, second := w.graph.endsOf(i); (first == b || second == b) && !w.Joint(i).Def.Collide {
 			return true
 		}
 	}

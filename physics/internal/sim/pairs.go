@@ -16,12 +16,16 @@ type pair struct {
 	expiry float64
 	first  int32 // of its contacts
 	count  uint8
+	room   uint8 // the most contacts that it can have in this step, or over
 
 	sensing  bool // whether one is a sensor
 	reported bool // whether it has events
 	touching bool // as the events have it
 	flipped  bool // whether they name b first
 }
+
+// over is the room of a pair that is to be dropped.
+const over = 255
 
 // key orders pairs. It does not depend on which shape is first.
 func (p *pair) key() uint64 { return uint64(min(p.a, p.b))<<32 | uint64(max(p.a, p.b)) }
@@ -60,41 +64,6 @@ func (l *pairList) copyFrom(from *pairList) {
 	}
 }
 
-// seek lists the pairs that some shapes have with all their neighbours, unless they are known.
-func (w *World) seek(wk *worker, lo, hi int) {
-	known := w.pairs.Pairs[:w.pairs.Sorted]
-	for _, i := range w.seekers[lo:hi] {
-		wk.near = wk.near[:0]
-		for motion := range w.trees {
-			if Motion(motion) != Static || w.places[i].motion != Static {
-				wk.near = w.trees[motion].AppendOverlaps(wk.near, w.Shape(i).fat)
-			}
-		}
-		a := &w.places[i]
-		for _, k := range wk.near {
-			b := &w.places[k]
-			if b.refit && k <= i || !a.meets(b) { // the first does for two seekers
-				continue
-			}
-			if p := (pair{a: i, b: k}); !contains(known, p.key()) && !w.excused(a.body, b.body) {
-				wk.found = append(wk.found, w.open(p))
-			}
-		}
-	}
-}
-
-func contains(sorted []pair, key uint64) bool {
-	for len(sorted) > 1 {
-		half := len(sorted) / 2
-		if sorted[half].key() <= key {
-			sorted = sorted[half:]
-		} else {
-			sorted = sorted[:half]
-		}
-	}
-	return len(sorted) == 1 && sorted[0].key() == key
-}
-
 // meets reports whether two shapes may collide, or one may sense the other.
 func (a *place) meets(b *place) bool {
 	switch {
@@ -128,12 +97,9 @@ func (w *World) open(p pair) pair {
 
 // renewPairs adds the pairs that have appeared, drops those that are over, and sorts them.
 func (w *World) renewPairs() {
-	w.run((*World).seek, len(w.seekers), 32)
+	w.findPairs()
 	list := &w.pairs
-	for i := range w.workers {
-		wk := &w.workers[i]
-		list.Pairs, wk.found = append(list.Pairs, wk.found...), wk.found[:0]
-	}
+	w.run((*World).review, len(list.Pairs), 512)
 	// A pair that has just woken may have been found again. The one with a past comes first.
 	head, tail := list.Pairs[:list.Sorted], list.Pairs[list.Sorted:]
 	slices.SortFunc(tail, func(p, q pair) int {
@@ -154,13 +120,24 @@ func (w *World) renewPairs() {
 			continue
 		}
 		last = p.key()
-		if w.lasts(p) {
-			merged = append(merged, *p)
-		} else {
+		if p.room == over || !p.reported {
 			w.part(p)
+		}
+		if p.room != over {
+			merged = append(merged, *p)
 		}
 	}
 	list.Pairs, list.Sorted, w.previous.Pairs = merged, len(merged), list.Pairs
+}
+
+func (w *World) review(_ *worker, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		p := &w.pairs.Pairs[i]
+		p.room = over
+		if w.lasts(p) {
+			p.room = w.room(p)
+		}
+	}
 }
 
 // lasts reports whether a pair is still wanted, and brings it up to date with any disturbance.
@@ -175,14 +152,11 @@ func (w *World) lasts(p *pair) bool {
 		if !a.meets(b) || w.excused(a.body, b.body) {
 			return false
 		}
-		renewed := w.open(*p)
-		if !renewed.reported {
-			w.part(&renewed)
-		}
-		*p = renewed
+		*p = w.open(*p)
 		p.expiry = 0
 	case !a.refit && !b.refit:
 		return true
 	}
-	return w.Shape(p.a).fat.Overlaps(w.Shape(p.b).fat)
+	fat := w.Shape(p.a).fat
+	return fat.Overlaps(w.Shape(p.b).fat) && b.touches(fat)
 }

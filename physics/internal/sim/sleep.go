@@ -35,7 +35,7 @@ func carve[T any](stock *[]T, n int) []T {
 
 // Wake makes a dynamic body, and so its island, take part in the coming steps.
 func (w *World) Wake(i int32) {
-	if w.Body(i).dynamic() {
+	if w.isDynamic(i) {
 		w.rouse(i)
 		w.bodies.edit(i).still = 0
 	}
@@ -63,7 +63,7 @@ func (w *World) rouse(i int32) {
 
 func (w *World) enlist(body int32) {
 	b := w.bodies.edit(body)
-	b.awake, b.head = true, body
+	b.awake, b.head, w.untidy = true, body, true
 	w.awake = append(w.awake, body)
 	for i := range w.ShapesOf(body) {
 		w.shapes.edit(i).seek = true // it has kept only the pairs that touched
@@ -93,29 +93,30 @@ func (w *World) soundAlarms() {
 func (w *World) rest() {
 	is := &w.islands
 	for k, i := range w.awake {
-		b := w.Body(i)
-		if !b.dynamic() {
-			b.awake = b.Pose != is.from[k]
-			continue
-		}
-		w.moved = append(w.moved, i)
-		if b.still < sleepAfter {
-			is.all[is.number[k]].restless = true
+		if seat := &is.seated[k]; seat.dynamic {
+			w.moved = append(w.moved, Moved{seat.id, i})
+			if seat.restless {
+				is.of(int32(k)).restless = true
+			}
 		}
 	}
 	w.stats.Awake = len(w.moved)
 
 	napping := false
 	for k, i := range w.awake {
-		if number := is.number[k]; number != nowhere && !is.all[number].restless {
-			w.lull(i, &is.all[number])
+		switch seat := &is.seated[k]; {
+		case seat.dynamic && !is.of(int32(k)).restless:
+			w.lull(i, is.of(int32(k)))
 			napping = true
+		case !seat.dynamic && !seat.restless:
+			w.bodies.edit(i).awake = false
+		default:
+			continue
 		}
+		w.untidy = true
+		w.casting.moveBody(w, i)
 		for s := range w.ShapesOf(i) {
-			w.casting.move(s, w.Shape(s))
-			if !w.Body(i).awake {
-				w.settle(s)
-			}
+			w.settle(s)
 		}
 	}
 	if napping {
@@ -125,7 +126,7 @@ func (w *World) rest() {
 }
 
 func (w *World) lull(body int32, at *island) {
-	b := w.Body(body)
+	b := w.bodies.edit(body)
 	if at.nap == nil {
 		at.nap = &append(carve(&w.stock.naps, 1), nap{Bodies: carve(&w.stock.bodies, at.size)})[0]
 		b.nap = at.nap

@@ -44,13 +44,14 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 	})
 	w.bodies.restore(&s.Bodies, func(i int32, now, then *Body) {
 		sameSlots = sameSlots && now.Def.ID == then.Def.ID
+		w.noteMotion(i, then.Def.Motion)
 		if now.Pose != then.Pose || now.awake != then.awake || now.Centre != then.Centre {
 			bodies = append(bodies, i)
 		}
 	})
 	w.joints.restore(&s.Joints, func(_ int32, now, then *Joint) {
 		sameSlots = sameSlots && now.Def.ID == then.Def.ID
-		w.graph.stale = w.graph.stale || now.Live != then.Live || now.Def.A != then.Def.A || now.Def.B != then.Def.B
+		w.graph.stale = w.graph.stale || now.Live != then.Live || now.holds() != then.holds() || now.Def.A != then.Def.A || now.Def.B != then.Def.B
 	})
 	w.awake, w.settings = append(w.awake[:0], s.Awake...), s.Settings
 	w.pairs.copyFrom(&s.Pairs)

@@ -50,6 +50,16 @@ func (p *place) setForm(form contact.Shape) {
 
 func (p *place) convex() bool { return p.form.Kind < contact.Plane }
 
+// touches reports whether a shape may touch a box that its bounds do. It is for
+// planes, whose bounds are everything.
+func (p *place) touches(box geom.Box) bool {
+	if p.form.Kind != contact.Plane || p.motion != Static {
+		return true
+	}
+	up := p.pose.Rotation.Rotate(geom.Vec3{Y: 1})
+	return box.Center().Sub(p.pose.Position).Dot(up)-box.Size().Dot(up.Abs().Scale(0.5)) <= margin
+}
+
 func (p *place) mover() contact.Mover {
 	return contact.Mover{Shape: &p.form, Pose: p.pose, Arm: p.arm, Travel: p.travel, Turn: p.turn}
 }
@@ -83,8 +93,8 @@ func within(inner, outer geom.Box) bool {
 	return outer.Contains(inner.Min) && outer.Contains(inner.Max)
 }
 
-// sweep lists the active shapes, and brings their places and the trees up to date.
-// The other bodies go first, since they may wake dynamic ones or stand in their way.
+// sweep lists the active bodies, and brings their shapes' places and the trees up to
+// date. The other bodies go first, since they may wake dynamic ones or stand in their way.
 func (w *World) sweep() {
 	w.active, w.seekers = w.active[:0], w.seekers[:0]
 	w.tidyAwake()
@@ -94,24 +104,22 @@ func (w *World) sweep() {
 		}
 	}
 	for _, i := range w.awake {
-		if b := w.Body(i); !b.dynamic() {
+		if !w.isDynamic(i) {
 			w.bodies.edit(i).chase(w.dt)
 			w.stir(i)
 		}
 	}
 	w.sweepFrom(0)
 	for _, i := range w.active {
-		if w.places[i].disturbed {
-			w.alarm(w.Shape(i))
-		}
+		w.alarmIfDisturbed(i)
 	}
 	w.soundAlarms()
 
 	w.tidyAwake()
 	first := len(w.active)
 	for _, i := range w.awake {
-		if w.bodies.edit(i).dynamic() { // the workers will write to it
-			w.activate(i)
+		if w.isDynamic(i) {
+			w.active = append(w.active, i)
 		}
 	}
 	w.sweepFrom(first)
@@ -120,66 +128,69 @@ func (w *World) sweep() {
 // stir activates a body that is not dynamic, and wakes what hangs from it or, if
 // it is disturbed, what may have rested on it.
 func (w *World) stir(body int32) {
-	b := w.Body(body)
-	w.activate(body)
-	if b.disturbed {
-		for i := range w.ShapesOf(body) {
-			w.alarm(w.Shape(i))
-		}
-	}
-	if b.disturbed || b.Pose != b.target {
+	w.active = append(w.active, body)
+	w.alarmIfDisturbed(body)
+	if b := w.Body(body); b.disturbed || b.Pose != b.target {
 		for _, i := range w.graph.of(body) {
-			if j := w.Joint(i); j.holds() {
-				w.wakeEnds(&j.Def)
+			if w.graph.holds[i] {
+				w.wakeEnds(w.graph.endsOf(i))
 			}
 		}
 	}
 }
 
-func (w *World) activate(body int32) {
-	for i := range w.ShapesOf(body) {
-		w.active = append(w.active, i)
-		w.shapes.edit(i) // the workers may change its fat box
+func (w *World) alarmIfDisturbed(body int32) {
+	if w.Body(body).disturbed {
+		for i := range w.ShapesOf(body) {
+			w.alarm(w.Shape(i))
+		}
 	}
 }
 
-// sweepFrom sweeps the active shapes from the given one on.
+// sweepFrom sweeps the active bodies from the given one on.
 func (w *World) sweepFrom(first int) {
 	all := w.active
 	w.active = all[first:]
-	w.run((*World).sweepShapes, len(w.active), 128)
-	for _, i := range w.active {
-		p := &w.places[i]
-		if p.refit {
-			s := w.Shape(i)
-			w.trees[s.motion].Set(i, s.fat)
-			w.seekers = append(w.seekers, i)
-		}
-	}
+	w.run((*World).sweepBodies, len(w.active), 128)
 	w.active = all
+	for k := range w.workers {
+		wk := &w.workers[k]
+		for _, s := range wk.seekers {
+			w.trees[s.motion].Set(s.shape, s.fat)
+		}
+		w.seekers, wk.seekers = append(w.seekers, wk.seekers...), wk.seekers[:0]
+	}
 	for i := range w.trees {
 		w.trees[i].Commit()
 	}
 }
 
-func (w *World) sweepShapes(wk *worker, lo, hi int) {
-	for _, i := range w.active[lo:hi] {
-		s, p := w.Shape(i), &w.places[i]
-		b := w.Body(p.body)
-		w.settle(i)
-		p.active, p.disturbed = true, b.disturbed
-		if b.awake {
-			p.launch(b.Linear.Scale(w.dt), b.Angular.Scale(w.dt))
-			w.foresee(wk, p)
-		}
-		// A box that has become far too large is as bad as one that is too small.
-		p.refit = s.seek || b.disturbed || !within(p.swept, s.fat) ||
-			!within(s.fat, p.swept.Grow(4*spareRoom+float32(2*spareSteps*p.reach)))
-		if p.refit {
-			s.fat, s.seek = p.swept, false
-			if b.awake {
-				s.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
-			}
+func (w *World) sweepBodies(wk *worker, lo, hi int) {
+	for _, body := range w.active[lo:hi] {
+		for i := range w.ShapesOf(body) {
+			w.sweepShape(wk, w.Body(body), i)
 		}
 	}
+}
+
+func (w *World) sweepShape(wk *worker, b *Body, i int32) {
+	s, p := w.Shape(i), &w.places[i]
+	w.settle(i)
+	p.active, p.disturbed = true, b.disturbed
+	if b.awake {
+		p.launch(b.Linear.Scale(w.dt), b.Angular.Scale(w.dt))
+		w.foresee(wk, p)
+	}
+	// A box that has become far too large is as bad as one that is too small.
+	p.refit = s.seek || b.disturbed || !within(p.swept, s.fat) ||
+		!within(s.fat, p.swept.Grow(4*spareRoom+float32(2*spareSteps*p.reach)))
+	if !p.refit {
+		return
+	}
+	w.shapes.edit(i)
+	s.fat, s.seek = p.swept, false
+	if b.awake {
+		s.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
+	}
+	wk.seekers = append(wk.seekers, seeker{s.fat, i, p.motion})
 }

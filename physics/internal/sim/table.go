@@ -1,6 +1,9 @@
 package sim
 
-import "slices"
+import (
+	"slices"
+	"sync/atomic"
+)
 
 // pageSize is how many items of a table are saved together.
 const pageSize = 16
@@ -14,7 +17,8 @@ type table[T any] struct {
 	items []T // in whole pages
 	count int32
 	free  []int32
-	saved []*[pageSize]T // by page: an unchanging copy of it, or nil
+	saved []*[pageSize]T // by page: an unchanging copy of it, unless it is dirty
+	dirty []atomic.Bool
 }
 
 // An image is a table as it once was.
@@ -26,10 +30,10 @@ type image[T any] struct {
 
 func (t *table[T]) len() int { return int(t.count) - len(t.free) }
 
-// edit returns an item that may be changed until the next save.
+// edit returns an item that may be changed until the next save. Workers may edit different items at once.
 func (t *table[T]) edit(i int32) *T {
-	if page := &t.saved[uint32(i)/pageSize]; *page != nil {
-		*page = nil
+	if dirty := &t.dirty[uint32(i)/pageSize]; !dirty.Load() {
+		dirty.Store(true)
 	}
 	return &t.items[i]
 }
@@ -49,6 +53,8 @@ func (t *table[T]) add() int32 {
 
 func (t *table[T]) grow() {
 	t.items, t.saved = append(t.items, make([]T, pageSize)...), append(t.saved, nil)
+	t.dirty = append(t.dirty, atomic.Bool{})
+	t.dirty[len(t.dirty)-1].Store(true)
 }
 
 func (t *table[T]) remove(i int32) {
@@ -59,9 +65,10 @@ func (t *table[T]) remove(i int32) {
 func (t *table[T]) page(p int) *[pageSize]T { return (*[pageSize]T)(t.items[p*pageSize:]) }
 
 func (t *table[T]) save() image[T] {
-	for p, saved := range t.saved {
-		if saved == nil {
+	for p := range t.saved {
+		if t.dirty[p].Load() {
 			t.saved[p] = new(*t.page(p))
+			t.dirty[p].Store(false)
 		}
 	}
 	return image[T]{slices.Clone(t.saved), t.count, slices.Clone(t.free)}
@@ -78,7 +85,7 @@ func (t *table[T]) restore(from *image[T], replace func(i int32, now, then *T)) 
 		if p < len(from.Pages) {
 			then = from.Pages[p]
 		}
-		if then == saved {
+		if then == saved && !t.dirty[p].Load() {
 			continue
 		}
 		now := t.page(p)
@@ -86,7 +93,9 @@ func (t *table[T]) restore(from *image[T], replace func(i int32, now, then *T)) 
 			replace(int32(p*pageSize+k), &now[k], &then[k])
 		}
 		*now = *then
+		t.dirty[p].Store(false)
 	}
 	t.items, t.saved = t.items[:len(from.Pages)*pageSize], append(t.saved[:0], from.Pages...)
+	t.dirty = t.dirty[:len(from.Pages)]
 	t.count, t.free = from.Count, append(t.free[:0], from.Free...)
 }

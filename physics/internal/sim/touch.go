@@ -38,7 +38,7 @@ func (w *World) findTouches() {
 	total := int32(0)
 	for i := range w.pairs.Pairs {
 		p := &w.pairs.Pairs[i]
-		p.first, p.count = total, w.room(p)
+		p.first, p.count = total, p.room
 		total += int32(p.count)
 	}
 	w.pairs.Contacts = resize(w.pairs.Contacts, int(total))
@@ -58,7 +58,7 @@ func (w *World) findTouches() {
 func (w *World) room(p *pair) uint8 {
 	a, b := &w.places[p.a], &w.places[p.b]
 	switch {
-	case p.sensing || !a.swept.Overlaps(b.swept):
+	case p.sensing || !a.swept.Overlaps(b.swept) || !b.touches(a.swept):
 		return 0
 	case b.form.Kind == contact.Mesh:
 		return contact.MaxManifolds

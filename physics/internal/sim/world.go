@@ -52,6 +52,7 @@ type World struct {
 	settings Settings
 
 	// What follows from the state.
+	motions []Motion                // by body
 	places  []place                 // by shape
 	trees   [Dynamic + 1]broad.Tree // of the shapes' fat boxes, by motion
 	graph   jointGraph
@@ -61,21 +62,23 @@ type World struct {
 	disturbed []int32    // bodies
 	gone      []int32    // shapes
 	alarms    []geom.Box // where sleepers must wake
+	untidy    bool       // whether the list of those awake is out of order, or has some that are not
 	leaping   bool       // whether a body may have jumped, or a joint have to snap
 
 	// Scratch memory, and the results of the last step.
-	dt       float32
-	active   []int32 // shapes that move or are disturbed
-	seekers  []int32 // those of them that look for new pairs
-	previous pairList
-	islands  islands
-	sets     sets
-	leaps    []leap
-	stock    napStock
-	workers  []worker
-	moved    []int32
-	events   []Event
-	stats    Stats
+	dt         float32
+	active     []int32  // bodies that move or are disturbed
+	seekers    []seeker // their shapes that look for new pairs
+	firstPairs []int32  // by shape: the first of the sorted pairs of which it is the lesser, if there is one
+	previous   pairList
+	islands    islands
+	sets       sets
+	leaps      []leap
+	stock      napStock
+	workers    []worker
+	moved      []Moved
+	events     []Event
+	stats      Stats
 
 	// The parallel loop that is running. Its function is bound once, so that a step
 	// allocates nothing.
@@ -86,13 +89,15 @@ type World struct {
 
 // A worker is the scratch memory of one goroutine.
 type worker struct {
-	near   []int32
-	found  []pair
-	movers [2]contact.Mover
-	finder contact.Finder
-	ground ground
-	batch  solver.Batch
-	_      [64]byte // keeps neighbours off each other's cache line
+	near    []int32
+	around  []geom.Box // of those
+	seekers []seeker
+	found   []pair
+	movers  [2]contact.Mover
+	finder  contact.Finder
+	ground  ground
+	batch   solver.Batch
+	_       [64]byte // keeps neighbours off each other's cache line
 }
 
 // Step advances the world by dt seconds, which may be zero.
@@ -142,15 +147,10 @@ func (w *World) run(stage func(w *World, wk *worker, lo, hi int), n, grain int) 
 
 // end forgets the changes that the step has seen to.
 func (w *World) end() {
-	for _, i := range w.active {
-		p := &w.places[i]
-		if p.disturbed {
-			w.casting.move(i, w.Shape(i))
-		}
-		p.active, p.disturbed, p.refit = false, false, false
-	}
+	w.run((*World).calm, len(w.active), 512)
 	for _, i := range w.disturbed {
 		w.bodies.edit(i).disturbed = false
+		w.casting.moveBody(w, i)
 	}
 	for _, i := range w.gone {
 		w.shapes.remove(i)
@@ -160,8 +160,21 @@ func (w *World) end() {
 	w.casting.commit(w)
 }
 
+func (w *World) calm(_ *worker, lo, hi int) {
+	for _, body := range w.active[lo:hi] {
+		for i := range w.ShapesOf(body) {
+			p := &w.places[i]
+			p.active, p.disturbed, p.refit = false, false, false
+		}
+	}
+}
+
 // tidyAwake sorts the list of bodies that are awake, and drops those that no longer are.
 func (w *World) tidyAwake() {
+	if !w.untidy {
+		return
+	}
+	w.untidy = false
 	w.awake = slices.DeleteFunc(w.awake, func(i int32) bool { return !w.Body(i).awake })
 	if !slices.IsSorted(w.awake) {
 		slices.Sort(w.awake)
@@ -169,8 +182,14 @@ func (w *World) tidyAwake() {
 	w.awake = slices.Compact(w.awake) // a slot may have been freed and used again
 }
 
-// Moved returns the dynamic bodies that the last step simulated.
-func (w *World) Moved() []int32 { return w.moved }
+// Moved is a dynamic body that a step has simulated.
+type Moved struct {
+	ID   uint64
+	Body int32
+}
+
+// Moved returns those of the last step, in order.
+func (w *World) Moved() []Moved { return w.moved }
 
 // Stats returns the counts.
 func (w *World) Stats() Stats {

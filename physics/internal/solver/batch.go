@@ -3,14 +3,14 @@
 // It uses the soft step method (Erin Catto, "Solver2D", 2024). Contacts are
 // found once a step, and the step is cut into substeps:
 //
-//	accelerate   add gravity to the velocities
-//	warm start   apply the impulses that held each constraint in the last substep
+//	accelerate   add gravity, and the impulses that last held each constraint (warm starting)
 //	push         treat each constraint as a damped spring that drives its error out
 //	move         add the velocities to the poses
 //	relax        drop the springs and take their push out of the velocities again
 //
 // So correcting an error adds no energy, and since impulses carry over from one
-// substep and step to the next, two visits to a constraint are enough.
+// substep and step to the next, two visits to a constraint are enough. The
+// relaxation also sums up the next warm start, and one that does only that opens the step.
 //
 // Constraints are visited colour by colour (see [schedule]). Those of one colour
 // share no body, so they run side by side on vector lanes and on workers, and the
@@ -44,6 +44,7 @@ type Batch struct {
 	bodies  []member
 	dynamic int // the bodies from 1 up to this are dynamic, and the rest only move
 	movers  []mover
+	motions []motion
 	traits  []traits
 
 	joints   jointSet
@@ -55,7 +56,7 @@ type Batch struct {
 	first  int
 	pass   pass
 	loop   func(worker, lo, hi int)
-	output [][piece]exchange // by worker
+	output []output // by worker
 }
 
 // A stage is a method of [Batch] that works on the items from lo up to hi.
@@ -74,13 +75,15 @@ func (s *Batch) Reset(dt float32, substeps, parts int) {
 // that were added. With a nil pool it stays on the calling goroutine.
 func (s *Batch) Step(pool *jobs.Pool) {
 	s.prepare(pool)
-	for i := range s.clock.substeps {
+	c := &s.clock
+	s.pass = pass{invH: c.invH, jointRate: c.jointSpring.rate}
+	s.relax()
+	for i := range c.substeps {
 		s.run((*Batch).accelerate, 0, len(s.movers))
-		s.visit(&s.joints.schedule, (*Batch).warmJoints)
-		s.visit(&s.contacts.schedule, (*Batch).warmContacts)
-		s.solve(i, false)
+		s.push()
 		s.run((*Batch).move, 0, len(s.movers))
-		s.solve(i+1, true)
+		s.pass.progress = float32(i+1) / float32(c.substeps)
+		s.relax()
 	}
 	s.bounce()
 	s.run((*Batch).storeJoints, 0, len(s.joints.rows))
@@ -100,7 +103,7 @@ func (s *Batch) prepare(pool *jobs.Pool) {
 	s.pool, s.output = pool, resize(s.output, workers)
 
 	n := padded(len(s.bodies))
-	s.movers, s.traits = resize(s.movers, n), resize(s.traits, n)
+	s.movers, s.motions, s.traits = resize(s.movers, n), resize(s.motions, n), resize(s.traits, n)
 	s.joints.arrange(len(s.bodies))
 	s.contacts.arrange(len(s.bodies))
 	s.run((*Batch).loadBodies, 0, n)
@@ -108,19 +111,17 @@ func (s *Batch) prepare(pool *jobs.Pool) {
 	s.run((*Batch).loadContacts, 0, len(s.contacts.rows))
 }
 
-// solve visits all constraints, after so many substeps of motion. Contacts come
-// last, and so have the last word.
-func (s *Batch) solve(moved int, relax bool) {
-	c := &s.clock
-	s.pass = pass{invH: c.invH, soft: stiff, relax: relax, progress: float32(moved) / float32(c.substeps)}
-	if !relax {
-		s.pass.soft = c.jointSpring
-	}
-	s.visit(&s.joints.schedule, (*Batch).solveJoints)
-	if !relax {
-		s.pass.soft = c.contactSpring
-	}
-	s.visit(&s.contacts.schedule, (*Batch).solveContacts)
+// push visits all constraints. Contacts come last, and so have the last word.
+func (s *Batch) push() {
+	s.pass.soft = s.clock.jointSpring
+	s.visit(&s.joints.schedule, (*Batch).pushJoints)
+	s.pass.soft = s.clock.contactSpring
+	s.visit(&s.contacts.schedule, (*Batch).pushContacts)
+}
+
+func (s *Batch) relax() {
+	s.visit(&s.joints.schedule, (*Batch).relaxJoints)
+	s.visit(&s.contacts.schedule, (*Batch).relaxContacts)
 }
 
 func (s *Batch) visit(p *schedule, f stage) {
@@ -138,19 +139,38 @@ func (s *Batch) run(f stage, lo, hi int) {
 	s.pool.For(hi-lo, piece, s.loop)
 }
 
-// An exchange is the velocities with which a constraint leaves its two bodies. A
-// kernel cannot write to the table that it reads, so it writes these instead.
-type exchange struct{ a, b velocity }
+// An output is how some constraints leave their two bodies. A kernel cannot write
+// to the table that it reads, so it writes here instead.
+type output struct {
+	pushed  [piece]pushed
+	relaxed [piece]relaxed
+}
 
-// commit gives the bodies the velocities that a kernel has left for them.
-func (s *Batch) commit(links []link, output []exchange) {
-	movers := s.movers
+type (
+	pushed  struct{ a, b velocity }
+	relaxed struct{ a, b impetus }
+)
+
+func (s *Batch) commitPush(links []link, output []pushed) {
+	motions, output := s.motions, output[:len(links)]
 	for i, l := range links {
 		if l.a != Ground {
-			movers[l.a].velocity = output[i].a
+			motions[l.a].velocity = output[i].a
 		}
 		if l.b != Ground {
-			movers[l.b].velocity = output[i].b
+			motions[l.b].velocity = output[i].b
+		}
+	}
+}
+
+func (s *Batch) commitRelax(links []link, output []relaxed) {
+	motions, output := s.motions, output[:len(links)]
+	for i, l := range links {
+		if l.a != Ground {
+			motions[l.a].impetus = output[i].a
+		}
+		if l.b != Ground {
+			motions[l.b].impetus = output[i].b
 		}
 	}
 }

@@ -76,56 +76,72 @@ func (s *Batch) AddBody(b *Body) int32 {
 
 type velocity struct{ linear, angular geom.Vec3 }
 
-// A mover is a body during a step. Constraints gather its fields four at a time,
-// so those that contacts need are at the front, and those of joints at the back.
+// An impetus is a body's velocity, and what the next substep will add to it: gravity,
+// and the impulses that last held its constraints.
+type impetus struct {
+	velocity
+	kick velocity
+}
+
+// A motion is what constraints change of a body.
+type motion struct {
+	impetus
+	keepSpeed, keepSpin float32    // the shares that damping leaves in a substep
+	_                   [2]float32 // fills a cache line, so that workers share none
+}
+
+// A mover is what constraints only read of a body. They gather its fields four at
+// a time, so those that contacts need are at the front, and those of joints at the back.
 type mover struct {
 	// turn and shift are the motion since the step began. The position is left
 	// alone until the end, so that small moves are not lost far from the origin.
-	turn geom.Vec3
-	velocity
-	shift    geom.Vec3
-	invMass  geom.Vec3 // along each axis
-	tensor   rigid.Sym // inverse inertia, in the world's axes
+	turn, shift geom.Vec3
+	heft
 	rotation geom.Quat
-	_        [7]float32 // fills two cache lines, so that workers share none
+	_        float32
+}
+
+// A heft is how a body resists impulses.
+type heft struct {
+	invMass geom.Vec3 // along each axis
+	tensor  rigid.Sym // inverse inertia, in the world's axes
 }
 
 // traits are the constants of a body that only its own motion needs.
 type traits struct {
 	fall       geom.Vec3 // the velocity that gravity adds in a substep
-	keepSpeed  float32   // the share that damping leaves in a substep
-	keepSpin   float32
 	freeTurn   geom.Vec3
 	invInertia rigid.Sym
 }
 
 // push applies an impulse through the centre, and an angular one.
-func (m *mover) push(linear, angular geom.Vec3) {
-	m.linear = m.linear.Add(linear.Mul(m.invMass))
-	m.angular = m.angular.Add(m.tensor.Mul(angular))
+func (h *heft) push(v *velocity, linear, angular geom.Vec3) {
+	v.linear = v.linear.Add(linear.Mul(h.invMass))
+	v.angular = v.angular.Add(h.tensor.Mul(angular))
 }
 
 // pull is push with the opposite impulses.
-func (m *mover) pull(linear, angular geom.Vec3) {
-	m.linear = m.linear.Sub(linear.Mul(m.invMass))
-	m.angular = m.angular.Sub(m.tensor.Mul(angular))
+func (h *heft) pull(v *velocity, linear, angular geom.Vec3) {
+	v.linear = v.linear.Sub(linear.Mul(h.invMass))
+	v.angular = v.angular.Sub(h.tensor.Mul(angular))
 }
 
 func (s *Batch) loadBodies(_, lo, hi int) {
 	h := s.clock.h
 	for i := lo; i < hi; i++ {
-		m, t := &s.movers[i], &s.traits[i]
+		m, v, t := &s.movers[i], &s.motions[i], &s.traits[i]
 		if i >= len(s.bodies) {
-			*m, *t = mover{}, traits{}
+			*m, *v, *t = mover{}, motion{}, traits{}
 			continue
 		}
 		b := s.bodies[i]
 		freeMove, freeTurn := b.NoMove.Free(), b.NoTurn.Free()
 		m.turn, m.shift, m.rotation = geom.Vec3{}, geom.Vec3{}, b.Pose.Rotation
-		m.linear, m.angular = b.Linear.Mul(freeMove), b.Angular.Mul(freeTurn)
+		v.linear, v.angular = b.Linear.Mul(freeMove), b.Angular.Mul(freeTurn)
 		m.invMass = freeMove.Scale(b.InvMass)
-		t.fall, t.freeTurn, t.invInertia = b.Gravity.Mul(freeMove).Scale(h), freeTurn, b.steadied()
-		t.keepSpeed, t.keepSpin = 1/(1+float32(h*b.LinearDamping)), 1/(1+float32(h*b.AngularDamping))
+		v.keepSpeed, v.keepSpin = 1/(1+float32(h*b.LinearDamping)), 1/(1+float32(h*b.AngularDamping))
+		t.fall, t.freeTurn, t.invInertia = b.Gravity.Mul(freeMove).Scale(h*v.keepSpeed), freeTurn, b.steadied()
+		v.kick = velocity{linear: t.fall}
 	}
 	orientVec(s.movers[lo:hi], s.traits[lo:hi])
 }
@@ -142,10 +158,10 @@ func (b member) steadied() rigid.Sym {
 	return *t
 }
 
-func (s *Batch) accelerate(_, lo, hi int) { accelerateVec(s.movers[lo:hi], s.traits[lo:hi]) }
+func (s *Batch) accelerate(_, lo, hi int) { accelerateVec(s.motions[lo:hi]) }
 
 func (s *Batch) move(_, lo, hi int) {
-	moveVec(s.movers[lo:hi], s.traits[lo:hi], s.clock.h, s.clock.maxSpin)
+	moveVec(s.movers[lo:hi], s.motions[lo:hi], s.traits[lo:hi], s.clock.h, s.clock.maxSpin)
 }
 
 //weft:vectorize
@@ -158,21 +174,21 @@ func orient(movers []mover, traits []traits) {
 func (m *mover) orient(t *traits) { m.tensor = lock(t.invInertia.Rotate(m.rotation), t.freeTurn) }
 
 //weft:vectorize
-func accelerate(movers []mover, traits []traits) {
-	for i := range movers {
-		m, t := &movers[i], &traits[i]
-		m.linear = m.linear.Add(t.fall).Scale(t.keepSpeed)
-		m.angular = m.angular.Scale(t.keepSpin)
+func accelerate(motions []motion) {
+	for i := range motions {
+		v := &motions[i]
+		v.linear, v.angular = v.kick.linear.AddScaled(v.linear, v.keepSpeed), v.kick.angular.AddScaled(v.angular, v.keepSpin)
 	}
 }
 
 //weft:vectorize
-func move(movers []mover, traits []traits, h, maxSpin float32) {
+func move(movers []mover, motions []motion, traits []traits, h, maxSpin float32) {
 	for i := range movers {
-		m := &movers[i]
-		m.linear, m.angular = rigid.Limit(m.linear, MaxSpeed), rigid.Limit(m.angular, maxSpin)
-		turn := m.angular.Scale(h)
-		m.shift, m.turn = m.shift.AddScaled(m.linear, h), m.turn.Add(turn)
+		m, v := &movers[i], &motions[i]
+		v.linear, v.angular = rigid.Limit(v.linear, MaxSpeed), rigid.Limit(v.angular, maxSpin)
+		v.kick = velocity{linear: traits[i].fall}
+		turn := v.angular.Scale(h)
+		m.shift, m.turn = m.shift.AddScaled(v.linear, h), m.turn.Add(turn)
 		m.rotation = rigid.Spin(m.rotation, turn)
 		m.orient(&traits[i])
 	}
@@ -182,13 +198,13 @@ func move(movers []mover, traits []traits, h, maxSpin float32) {
 // sizes can make them, so that no NaN outlives the step.
 func (s *Batch) storeBodies(_, lo, hi int) {
 	for i := lo; i < hi; i++ {
-		b, m := s.bodies[i], &s.movers[i]
-		if !geom.IsFinite(m.shift.Add(m.linear).Dot(m.angular) + m.rotation.W) {
+		b, m, v := s.bodies[i], &s.movers[i], &s.motions[i]
+		if !geom.IsFinite(m.shift.Add(v.linear).Dot(v.angular) + m.rotation.W) {
 			b.Linear, b.Angular = geom.Vec3{}, geom.Vec3{}
 			continue
 		}
 		arm := b.Arm()
-		b.Pose.Rotation, b.Linear, b.Angular = m.rotation, m.linear, m.angular
+		b.Pose.Rotation, b.Linear, b.Angular = m.rotation, v.linear, v.angular
 		b.Pose.Position = b.Pose.Position.Add(m.shift.Add(arm.Sub(b.Arm())))
 	}
 }

@@ -211,7 +211,7 @@ func (s *Batch) rebound(row *contactRow, total *contactTotals, restitution float
 	if goals == impulses {
 		return
 	}
-	a, b := s.movers[row.a], s.movers[row.b]
+	a, b := party{s.movers[row.a], s.motions[row.a].velocity}, party{s.movers[row.b], s.motions[row.b].velocity}
 	invMass := a.invMass.Add(b.invMass).Mul(row.normal).Dot(row.normal)
 	// Points of one face disturb each other, so a flat bounce takes several rounds.
 	for range 1 + 3*(row.count-1) {
@@ -225,9 +225,9 @@ func (s *Batch) rebound(row *contactRow, total *contactTotals, restitution float
 			impulse := atLeast(stiff.impulse(mass, speed-goal, 0), -impulses[k])
 			impulses[k] += impulse
 			total.pushed[k] += impulse
-			a.push(row.normal.Scale(impulse), p.armA.Scale(impulse))
-			b.pull(row.normal.Scale(impulse), p.armB.Scale(impulse))
+			a.push(&a.velocity, row.normal.Scale(impulse), p.armA.Scale(impulse))
+			b.pull(&b.velocity, row.normal.Scale(impulse), p.armB.Scale(impulse))
 		}
 	}
-	s.commit([]link{row.link}, []exchange{{a.velocity, b.velocity}})
+	s.commitPush([]link{row.link}, []pushed{{a.velocity, b.velocity}})
 }

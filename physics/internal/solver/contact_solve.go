@@ -13,71 +13,87 @@ const maxPush = 3
 // ends the step more than openGap metres away is left to the next step's contacts.
 const openGap, farAway = 2e-4, 1e9
 
-func (s *Batch) warmContacts(worker, lo, hi int) {
-	c, output := &s.contacts, s.output[worker][:]
+func (s *Batch) pushContacts(worker, lo, hi int) {
+	c, output := &s.contacts, s.output[worker].pushed[:]
 	for ; lo < hi; lo += piece {
 		end := min(lo+piece, hi)
-		warmContactsVec(c.rows[lo:end], c.totals[lo:end], s.movers, output)
-		s.commit(c.links[lo:end], output)
+		pushContactsVec(c.rows[lo:end], c.totals[lo:end], s.movers, s.motions, output, s.pass)
+		s.commitPush(c.links[lo:end], output)
 	}
 }
 
-func (s *Batch) solveContacts(worker, lo, hi int) {
-	c, output := &s.contacts, s.output[worker][:]
+func (s *Batch) relaxContacts(worker, lo, hi int) {
+	c, output := &s.contacts, s.output[worker].relaxed[:]
 	for ; lo < hi; lo += piece {
 		end := min(lo+piece, hi)
-		solveContactsVec(c.rows[lo:end], c.totals[lo:end], s.movers, output, s.pass)
-		s.commit(c.links[lo:end], output)
+		relaxContactsVec(c.rows[lo:end], c.totals[lo:end], s.movers, s.motions, output, s.pass)
+		s.commitRelax(c.links[lo:end], output)
 	}
 }
 
-//weft:vectorize
-func warmContacts(rows []contactRow, totals []contactTotals, movers []mover, output []exchange) {
-	for i := range rows {
-		c, total := &rows[i], &totals[i]
-		a, b := movers[c.a], movers[c.b]
-		torque := total.Rolling.AddScaled(c.normal, total.Twist)
-		onA, onB := torque.Add(c.centreA.Cross(total.Friction)), torque.Add(c.centreB.Cross(total.Friction))
-		for k := range maxPoints {
-			if k == 0 || int32(k) < c.count {
-				onA = onA.AddScaled(c.points[k].armA, total.Normal[k])
-				onB = onB.AddScaled(c.points[k].armB, total.Normal[k])
-			}
-		}
-		linear := total.Friction.AddScaled(c.normal, total.Load())
-		a.push(linear, onA)
-		b.pull(linear, onB)
-		output[i] = exchange{a.velocity, b.velocity}
-	}
+// A party is one of the two bodies of a contact.
+type party struct {
+	mover
+	velocity
 }
 
-// solveContacts works each mass out anew, which is quicker than loading it.
+// pushContacts leaves friction to the relaxation, except that a new contact has none to start from.
 //
 //weft:vectorize
-func solveContacts(rows []contactRow, totals []contactTotals, movers []mover, output []exchange, p pass) {
+func pushContacts(rows []contactRow, totals []contactTotals, movers []mover, motions []motion, output []pushed, p pass) {
 	for i := range rows {
 		c, total := &rows[i], &totals[i]
-		a, b := movers[c.a], movers[c.b]
-		leverage := c.separate(&a, &b, total, &p)
-		if p.relax {
+		a, b := party{movers[c.a], motions[c.a].velocity}, party{movers[c.b], motions[c.b].velocity}
+		c.separate(&a, &b, total, p.soft, &p)
+		if p.progress == 0 && total.Friction == (geom.Vec3{}) {
+			c.resistSliding(&a, &b, total)
+		}
+		output[i] = pushed{a.velocity, b.velocity}
+	}
+}
+
+//weft:vectorize
+func relaxContacts(rows []contactRow, totals []contactTotals, movers []mover, motions []motion, output []relaxed, p pass) {
+	for i := range rows {
+		c, total := &rows[i], &totals[i]
+		a, b := party{movers[c.a], motions[c.a].velocity}, party{movers[c.b], motions[c.b].velocity}
+		if p.progress > 0 {
+			leverage := c.separate(&a, &b, total, stiff, &p)
 			for k := range maxPoints {
 				total.pushed[k] += total.Normal[k]
 			}
-		}
-		// Friction can wait for the relaxation, except that a new contact has none to start from.
-		if p.relax || p.progress == 0 && total.Friction == (geom.Vec3{}) {
 			c.resistTwisting(&a, &b, total, c.friction*leverage)
 			if c.rolling > 0 {
 				c.resistRolling(&a, &b, total)
 			}
 			c.resistSliding(&a, &b, total)
 		}
-		output[i] = exchange{a.velocity, b.velocity}
+		kickA, kickB := motions[c.a].kick, motions[c.b].kick
+		if p.progress < 1 {
+			linear, onA, onB := c.sum(total)
+			a.push(&kickA, linear, onA)
+			b.pull(&kickB, linear, onB)
+		}
+		output[i] = relaxed{impetus{a.velocity, kickA}, impetus{b.velocity, kickB}}
 	}
 }
 
+// sum returns a contact's whole impulse, and its moments about the bodies' centres.
+func (c *contactRow) sum(total *contactTotals) (linear, onA, onB geom.Vec3) {
+	torque := total.Rolling.AddScaled(c.normal, total.Twist)
+	onA, onB = torque.Add(c.centreA.Cross(total.Friction)), torque.Add(c.centreB.Cross(total.Friction))
+	for k := range maxPoints {
+		if k == 0 || int32(k) < c.count {
+			onA = onA.AddScaled(c.points[k].armA, total.Normal[k])
+			onB = onB.AddScaled(c.points[k].armB, total.Normal[k])
+		}
+	}
+	return total.Friction.AddScaled(c.normal, total.Load()), onA, onB
+}
+
 // separate solves the points in turn, and returns the sum of their impulses times their levers.
-func (c *contactRow) separate(a, b *mover, total *contactTotals, p *pass) (leverage float32) {
+// It works each mass out anew, which is quicker than loading it.
+func (c *contactRow) separate(a, b *party, total *contactTotals, soft softness, p *pass) (leverage float32) {
 	alongA, alongB := a.invMass.Mul(c.normal), b.invMass.Mul(c.normal)
 	invMass := alongA.Add(alongB).Dot(c.normal)
 	parting := a.linear.Sub(b.linear).Dot(c.normal)
@@ -95,7 +111,7 @@ func (c *contactRow) separate(a, b *mover, total *contactTotals, p *pass) (lever
 			gap = farAway
 		}
 		speed := point.speed(parting+sum*invMass, a.angular, b.angular)
-		impulse := p.oneWay(mass, speed, gap, total.Normal[k], maxPush)
+		impulse := soft.oneWay(mass, speed, gap, total.Normal[k], maxPush, p.invH)
 
 		total.Normal[k] += impulse
 		sum, leverage = sum+impulse, leverage+total.Normal[k]*point.lever
@@ -105,7 +121,7 @@ func (c *contactRow) separate(a, b *mover, total *contactTotals, p *pass) (lever
 	return leverage
 }
 
-func (c *contactRow) resistTwisting(a, b *mover, total *contactTotals, limit float32) {
+func (c *contactRow) resistTwisting(a, b *party, total *contactTotals, limit float32) {
 	spinA, spinB := a.tensor.Mul(c.normal), b.tensor.Mul(c.normal)
 	mass := rigid.Reciprocal(spinA.Add(spinB).Dot(c.normal))
 	twist := total.Twist - mass*a.angular.Sub(b.angular).Dot(c.normal)
@@ -115,7 +131,7 @@ func (c *contactRow) resistTwisting(a, b *mover, total *contactTotals, limit flo
 	a.angular, b.angular = a.angular.AddScaled(spinA, impulse), b.angular.AddScaled(spinB, -impulse)
 }
 
-func (c *contactRow) resistRolling(a, b *mover, total *contactTotals) {
+func (c *contactRow) resistRolling(a, b *party, total *contactTotals) {
 	mass, old := invert(a.tensor.Add(b.tensor)), total.Rolling
 	total.Rolling = rigid.Limit(old.Add(mass.Mul(b.angular.Sub(a.angular))), c.rolling*total.Load())
 	impulse := total.Rolling.Sub(old)
@@ -127,7 +143,7 @@ type tangent struct {
 	dir, armA, armB, spinA, spinB geom.Vec3
 }
 
-func (c *contactRow) tangent(a, b *mover, dir geom.Vec3) tangent {
+func (c *contactRow) tangent(a, b *party, dir geom.Vec3) tangent {
 	armA, armB := c.centreA.Cross(dir), c.centreB.Cross(dir)
 	return tangent{dir, armA, armB, a.tensor.Mul(armA), b.tensor.Mul(armB)}
 }
@@ -137,11 +153,11 @@ func (t *tangent) response(u *tangent, invMass geom.Vec3) float32 {
 	return t.dir.Mul(invMass).Dot(u.dir) + t.armA.Dot(u.spinA) + t.armB.Dot(u.spinB)
 }
 
-func (t *tangent) speed(a, b *mover) float32 {
+func (t *tangent) speed(a, b *party) float32 {
 	return a.linear.Sub(b.linear).Dot(t.dir) + t.armA.Dot(a.angular) - t.armB.Dot(b.angular)
 }
 
-func (c *contactRow) resistSliding(a, b *mover, total *contactTotals) {
+func (c *contactRow) resistSliding(a, b *party, total *contactTotals) {
 	across := c.normal.Perpendicular()
 	u, v := c.tangent(a, b, across), c.tangent(a, b, c.normal.Cross(across))
 	invMass := a.invMass.Add(b.invMass)

@@ -115,6 +115,7 @@ type jointSet struct {
 	entries []entry
 
 	rows   []jointRow
+	pivots []pivot
 	totals []JointForces
 }
 
@@ -137,7 +138,8 @@ type jointRow struct {
 type motorRow struct {
 	maxTorque float32 // as an impulse in one substep
 	soft      softness
-	from, to  geom.Quat
+	from      geom.Quat
+	change    geom.Vec4 // what the whole step adds to the target, which need not stay of unit length
 	rate      geom.Vec3 // of the target, in frame A
 	omega     float32   // the spring's angular frequency, or zero
 	maxForce  float32   // as an impulse in one substep
@@ -163,7 +165,8 @@ func (b *member) reachFor(pivot geom.Vec3) {
 func (j *jointSet) arrange(bodies int) {
 	j.schedule.reset()
 	j.add(j.entries, bodies)
-	j.rows, j.totals = resize(j.rows, len(j.links)), resize(j.totals, len(j.links))
+	n := len(j.links)
+	j.rows, j.pivots, j.totals = resize(j.rows, n), resize(j.pivots, n), resize(j.totals, n)
 }
 
 func (s *Batch) loadJoints(_, lo, hi int) {
@@ -191,7 +194,11 @@ func (r *motorRow) set(m *Motor, c *clock) {
 	r.soft, r.omega = stiff, 2*math.Pi*m.Hertz
 	if m.Hertz > 0 {
 		r.soft = soften(min(m.Hertz, c.maxHertz), m.DampingRatio, c.h)
-		r.from, r.to, r.rate = m.From, m.To, rigid.Turn(m.From, m.To).Scale(1/c.dt)
+		to := m.To
+		if to.Dot(m.From) < 0 {
+			to = to.Neg()
+		}
+		r.from, r.change, r.rate = m.From, geom.Vec4(to).Sub(geom.Vec4(m.From)), rigid.Turn(m.From, m.To).Scale(1/c.dt)
 	}
 }
 

@@ -9,172 +9,110 @@ import (
 // far from holding is drawn together.
 const maxPull = 20
 
-func (s *Batch) warmJoints(worker, lo, hi int) {
-	j, output := &s.joints, s.output[worker][:]
+func (s *Batch) pushJoints(worker, lo, hi int) {
+	j, output := &s.joints, s.output[worker].pushed[:]
 	for ; lo < hi; lo += piece {
 		end := min(lo+piece, hi)
-		warmJointsVec(j.rows[lo:end], j.totals[lo:end], s.movers, output)
-		s.commit(j.links[lo:end], output)
+		pushJointsVec(j.pivots[lo:end], j.links[lo:end], j.totals[lo:end], s.motions, output, s.pass)
+		s.commitPush(j.links[lo:end], output)
 	}
 }
 
-func (s *Batch) solveJoints(worker, lo, hi int) {
-	j, output := &s.joints, s.output[worker][:]
+func (s *Batch) relaxJoints(worker, lo, hi int) {
+	j, output := &s.joints, s.output[worker].relaxed[:]
 	for ; lo < hi; lo += piece {
 		end := min(lo+piece, hi)
-		solveJointsVec(j.rows[lo:end], j.totals[lo:end], s.movers, output, s.pass)
-		s.commit(j.links[lo:end], output)
+		relaxJointsVec(j.rows[lo:end], j.pivots[lo:end], j.totals[lo:end], s.movers, s.motions, output, s.pass)
+		s.commitRelax(j.links[lo:end], output)
 	}
 }
 
 //weft:vectorize
-func warmJoints(rows []jointRow, totals []JointForces, movers []mover, output []exchange) {
-	for i := range rows {
-		j, total := &rows[i], &totals[i]
-		a, b := movers[j.a], movers[j.b]
-		var v pivot
-		v.place(j, &a, &b)
-		v.linear = total.Point
-		v.angular = total.Lock.Add(total.Motor).AddScaled(v.coneAxis(), total.Cone).AddScaled(v.twistAxis(), total.TwistLow-total.TwistHigh)
-		output[i] = v.apply(&a, &b)
+func pushJoints(pivots []pivot, links []link, totals []JointForces, motions []motion, output []pushed, p pass) {
+	for i := range pivots {
+		a, b := motions[links[i].a].velocity, motions[links[i].b].velocity
+		pivots[i].solve(&a, &b, &totals[i], &p, true)
+		output[i] = pushed{a, b}
 	}
 }
 
-// solveJoints works on relative velocities, and touches the bodies once at the end.
-//
 //weft:vectorize
-func solveJoints(rows []jointRow, totals []JointForces, movers []mover, output []exchange, p pass) {
+func relaxJoints(rows []jointRow, pivots []pivot, totals []JointForces, movers []mover, motions []motion, output []relaxed, p pass) {
 	for i := range rows {
 		j, total := &rows[i], &totals[i]
-		a, b := movers[j.a], movers[j.b]
+		moverA, moverB := movers[j.a], movers[j.b]
 		var v pivot
-		v.place(j, &a, &b)
-		v.weigh(&a, &b, !j.is(Free))
-
-		v.holdPoint(j, &a, &b, total, &p)
-		if j.motor.maxTorque > 0 {
-			v.drive(j, total, &p)
+		v.aim(j, &moverA, &moverB, total, &p)
+		pivots[i] = v
+		a, b := motions[j.a].impetus, motions[j.b].impetus
+		if p.progress > 0 {
+			v.solve(&a.velocity, &b.velocity, total, &p, false)
 		}
-		v.holdLimits(j, total, &p)
-		if j.is(Hinge) {
-			v.holdAxis(total, &p)
+		if p.progress < 1 {
+			torque := total.Lock.Add(total.Motor).AddScaled(v.cone.axis, total.Cone).AddScaled(v.twist.axis, total.TwistLow-total.TwistHigh)
+			v.apply(&a.kick, &b.kick, total.Point, torque)
 		}
-		if j.is(Fixed) {
-			v.holdRotation(total, &p)
-		}
-
-		if !j.is(Free) {
-			v.linear = v.linear.Sub(v.pointMass.Mul(v.coupling.TransposeMul(v.angular)))
-		}
-		total.Point = total.Point.Add(v.linear)
-		output[i] = v.apply(&a, &b)
+		output[i] = relaxed{a, b}
 	}
 }
 
-func (j *jointRow) is(kind JointKind) bool { return j.kind == int32(kind) }
+// A visit is the angular impulse that a joint has given so far, and the relative spin that is left.
+type visit struct{ angular, spin geom.Vec3 }
 
-// holdPoint keeps the origins together or, on a Free joint, lets the motor pull them.
-func (v *pivot) holdPoint(j *jointRow, a, b *mover, total *JointForces, p *pass) {
-	miss := j.between.Add(b.shift.Sub(a.shift)).Add(v.offsetB.Sub(v.offsetA))
-	velocity := b.linear.Add(b.angular.Cross(v.offsetB)).Sub(a.linear.Add(a.angular.Cross(v.offsetA)))
-	v.linear = p.soft.impulse3(v.pointMass, velocity.Add(p.pull(miss)), total.Point)
-	if m := &j.motor; j.is(Free) {
-		if m.omega > 0 {
-			invMass := a.invMass.Add(b.invMass)
-			miss = m.temper(miss, m.maxForce*p.invH*atLeast(invMass.X, atLeast(invMass.Y, invMass.Z)))
-			velocity = velocity.AddScaled(miss, m.soft.rate)
+func (t *visit) turn(v *pivot, impulse geom.Vec3) {
+	t.angular, t.spin = t.angular.Add(impulse), t.spin.Add(v.response.Mul(impulse))
+}
+
+// solve works on relative velocities, and touches the bodies once at the end. Only
+// a push drives errors out, but a motor is a real spring and always acts.
+func (v *pivot) solve(a, b *velocity, total *JointForces, p *pass, push bool) {
+	soft, motor := stiff, softness{scale: v.motorScale, leak: v.motorLeak}
+	var pointDrift, lockDrift geom.Vec3
+	if push {
+		soft, pointDrift, lockDrift = p.soft, v.pointDrift, v.lockDrift
+	}
+
+	slip := b.linear.Add(b.angular.Cross(v.offsetB)).Sub(a.linear.Add(a.angular.Cross(v.offsetA)))
+	linear := soft.impulse3(v.pointMass, slip.Add(pointDrift), total.Point)
+	if v.is(Free) {
+		linear = motor.impulse3(v.pointMass, slip.Add(v.pointDrift), total.Point)
+		linear = rigid.Limit(total.Point.Add(linear), v.maxForce).Sub(total.Point)
+	}
+	t := visit{spin: b.angular.Sub(a.angular).Add(v.coupling.Mul(linear))}
+
+	if old := total.Motor; v.maxTorque > 0 {
+		total.Motor = rigid.Limit(old.Add(motor.impulse3(v.motorMass, t.spin.Add(v.motorDrift), old)), v.maxTorque)
+		t.turn(v, total.Motor.Sub(old))
+	}
+	t.hold(v, v.twist, v.twistLow, &total.TwistLow, soft, p.invH)
+	t.hold(v, limit{v.twist.axis.Neg(), v.twist.mass}, v.twistHigh, &total.TwistHigh, soft, p.invH)
+	t.hold(v, v.cone, v.coneRoom, &total.Cone, soft, p.invH)
+	if v.is(Hinge) || v.is(Fixed) {
+		impulse := soft.impulse3(v.lockMass, t.spin.Add(lockDrift), total.Lock)
+		total.Lock, t.angular = total.Lock.Add(impulse), t.angular.Add(impulse)
+	}
+
+	if !v.is(Free) {
+		linear = linear.Sub(v.pointMass.Mul(v.coupling.TransposeMul(t.angular)))
+	}
+	total.Point = total.Point.Add(linear)
+	v.apply(a, b, linear, t.angular)
+}
+
+// hold keeps the room of a limit from going negative.
+func (t *visit) hold(v *pivot, l limit, room float32, total *float32, soft softness, invH float32) {
+	if speed := t.spin.Dot(l.axis); room*invH+speed < 0 || room < 0 || *total > 0 {
+		impulse := soft.oneWay(l.mass, speed, room, *total, maxPull, invH)
+		if l.mass == 0 { // it has lapsed
+			impulse = -*total
 		}
-		impulse := m.soft.impulse3(v.pointMass, velocity, total.Point)
-		v.linear = rigid.Limit(total.Point.Add(impulse), m.maxForce).Sub(total.Point)
-	}
-	v.spin = b.angular.Sub(a.angular).Add(v.coupling.Mul(v.linear))
-}
-
-// pull returns the speed at which an error is drawn out.
-func (p *pass) pull(miss geom.Vec3) geom.Vec3 { return rigid.Limit(miss.Scale(p.soft.rate), maxPull) }
-
-// drive applies the motor's torque. A motor is a real spring, so it acts in the
-// relaxation too.
-func (v *pivot) drive(j *jointRow, total *JointForces, p *pass) {
-	m, spin, old := &j.motor, v.spin, total.Motor
-	if m.omega > 0 {
-		miss := rigid.Turn(v.frameA.Mul(m.from.Nlerp(m.to, p.progress)), v.frameB)
-		response := geom.Abs(v.response.Mul(miss).Dot(miss)) * rigid.Reciprocal(miss.Dot(miss))
-		miss = m.temper(miss, m.maxTorque*p.invH*response)
-		spin = spin.Sub(v.axes.Mul(m.rate)).AddScaled(miss, m.soft.rate)
-	}
-	var impulse geom.Vec3
-	if axis := v.axes.X; j.is(Hinge) {
-		old = axis.Scale(old.Dot(axis))
-		mass := rigid.Reciprocal(v.response.Mul(axis).Dot(axis))
-		impulse = axis.Scale(m.soft.impulse(mass, spin.Dot(axis), old.Dot(axis)))
-	} else {
-		impulse = m.soft.impulse3(invert(v.response), spin, old)
-	}
-	total.Motor = rigid.Limit(old.Add(impulse), m.maxTorque)
-	v.turn(total.Motor.Sub(old))
-}
-
-// temper shortens the error of a motor that can give only so much acceleration.
-// Far from its target it would speed up until it could no longer stop there, and
-// flail. Stopping allows a speed of √(2·acceleration·error); this allows far less,
-// since the motor also has to stop whatever hangs from its bodies.
-func (m *motorRow) temper(miss geom.Vec3, acceleration float32) geom.Vec3 {
-	saturating := acceleration / (m.omega * m.omega) // below this the spring is within its strength
-	speed := geom.Sqrt(acceleration*miss.Len()) / 4
-	return rigid.Limit(miss, atLeast(saturating, speed/m.soft.rate))
-}
-
-// holdLimits splits the rotation of frame B within frame A into a twist about x
-// and a swing away from it, and keeps each within its arc.
-func (v *pivot) holdLimits(j *jointRow, total *JointForces, p *pass) {
-	q := v.frameA.Conjugate().Mul(v.frameB)
-	swingCos := geom.Sqrt(q.X*q.X + q.W*q.W)
-	if j.twist.limited() {
-		lo, hi := float32(2), float32(2)
-		if swingCos > 0.1 { // folded right back, a joint has no twist to speak of
-			lo, hi = j.twist.room(q.X/swingCos, q.W/swingCos)
-		}
-		axis := v.twistAxis()
-		v.holdLimit(axis, lo, &total.TwistLow, p)
-		v.holdLimit(axis.Neg(), hi, &total.TwistHigh, p)
-	}
-	if j.cone.limited() {
-		_, room := j.cone.room(geom.Sqrt(q.Y*q.Y+q.Z*q.Z), swingCos)
-		v.holdLimit(v.coneAxis(), room, &total.Cone, p)
-	}
-}
-
-// holdLimit keeps room from going negative. An impulse along axis makes room.
-func (v *pivot) holdLimit(axis geom.Vec3, room float32, total *float32, p *pass) {
-	if room < maxTurn || *total > 0 {
-		spin := v.response.Mul(axis)
-		impulse := p.oneWay(rigid.Reciprocal(spin.Dot(axis)), v.spin.Dot(axis), room, *total, maxPull)
 		*total += impulse
-		v.angular, v.spin = v.angular.AddScaled(axis, impulse), v.spin.AddScaled(spin, impulse)
+		t.turn(v, l.axis.Scale(impulse))
 	}
 }
 
-// holdAxis keeps the x axes together, with the two rows across them.
-func (v *pivot) holdAxis(total *JointForces, p *pass) {
-	y, z := v.axes.Y, v.axes.Z
-	spinY := v.response.Mul(y)
-	yy, yz, zz := spinY.Dot(y), spinY.Dot(z), v.response.Mul(z).Dot(z)
-	mass := rigid.Reciprocal(yy + zz)
-	yy, yz, zz = yy*mass+2e-6, yz*mass, zz*mass+2e-6 // see invert
-	mass *= rigid.Reciprocal(yy*zz - yz*yz)
-
-	spin := v.spin.Add(p.pull(v.swing()))
-	oldY, oldZ := total.Lock.Dot(y), total.Lock.Dot(z)
-	aboutY := p.soft.impulse(mass, zz*spin.Dot(y)-yz*spin.Dot(z), oldY)
-	aboutZ := p.soft.impulse(mass, yy*spin.Dot(z)-yz*spin.Dot(y), oldZ)
-	total.Lock = y.Scale(oldY+aboutY).AddScaled(z, oldZ+aboutZ)
-	v.angular = v.angular.AddScaled(y, aboutY).AddScaled(z, aboutZ)
-}
-
-// holdRotation keeps all the axes together.
-func (v *pivot) holdRotation(total *JointForces, p *pass) {
-	spin := v.spin.Add(p.pull(rigid.Turn(v.frameA, v.frameB)))
-	impulse := p.soft.impulse3(invert(v.response), spin, total.Lock)
-	total.Lock, v.angular = total.Lock.Add(impulse), v.angular.Add(impulse)
+// apply gives the bodies an impulse at the pivot, and an angular one.
+func (v *pivot) apply(a, b *velocity, linear, angular geom.Vec3) {
+	v.a.pull(a, linear, angular.Add(v.offsetA.Cross(linear)))
+	v.b.push(b, linear, angular.Add(v.offsetB.Cross(linear)))
 }

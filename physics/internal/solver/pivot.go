@@ -5,50 +5,100 @@ import (
 	"github.com/weft/weft/physics/internal/rigid"
 )
 
-// A pivot is a joint, linearised at the bodies' present poses. Each visit works it
-// out anew, which on vectors is quicker than storing and loading it.
+// A pivot is a joint, linearised at the bodies' present poses. Working it out is
+// most of a joint's cost, so the relaxation keeps it for the push that follows.
 //
 // The point and the angular rows of a limb are tightly coupled: a torque about
 // its centre moves its end. Solved in turn they would converge slowly, so the
 // point is eliminated (a Schur complement). Each angular impulse brings along the
 // linear one that leaves the point undisturbed, and the angular rows see the
 // inertia about the pivot.
+//
+// The masses here give the impulse that cancels a velocity, and the drifts are the
+// velocities at which errors are driven out.
 type pivot struct {
+	a, b             heft
 	offsetA, offsetB geom.Vec3 // from the centres of mass
-	frameA, frameB   geom.Quat
-	axes             rigid.Mat // of frame A
-	axisB            geom.Vec3 // the x axis of frame B
 
-	pointMass rigid.Sym
-	coupling  rigid.Mat // from a linear impulse to relative spin
-	response  rigid.Sym // from an angular impulse, with its linear partner, to relative spin
+	pointMass  rigid.Sym
+	pointDrift geom.Vec3
+	coupling   rigid.Mat // from a linear impulse to relative spin
+	response   rigid.Sym // from an angular impulse, with its linear partner, to relative spin
 
-	// The impulses of this visit so far, and the relative spin that they leave.
-	linear, angular, spin geom.Vec3
+	motorMass  rigid.Sym
+	motorDrift geom.Vec3
+	lockMass   rigid.Sym
+	lockDrift  geom.Vec3
+
+	twist, cone                   limit
+	twistLow, twistHigh, coneRoom float32 // the angles that are left
+
+	kind                                       int32
+	motorScale, motorLeak, maxTorque, maxForce float32
+	_                                          float32 // a row of 80 numbers is quickest to load
 }
 
-// place finds the joint's frames in the world.
-func (v *pivot) place(j *jointRow, a, b *mover) {
+// A limit is the row along which an impulse makes room.
+type limit struct {
+	axis geom.Vec3
+	mass float32
+}
+
+// noLimit is the room of a limit that is not set.
+const noLimit = 2
+
+func (v *pivot) is(kind JointKind) bool { return v.kind == int32(kind) }
+
+// aim works the pivot out, and turns the joint's impulses with it.
+func (v *pivot) aim(j *jointRow, a, b *mover, total *JointForces, p *pass) {
+	*v = pivot{a: a.heft, b: b.heft, kind: j.kind, twistLow: noLimit, twistHigh: noLimit, coneRoom: noLimit}
 	v.offsetA, v.offsetB = a.rotation.Rotate(j.armA), b.rotation.Rotate(j.armB)
-	v.frameA, v.frameB = a.rotation.Mul(j.frameA), b.rotation.Mul(j.frameB)
-	var axesB rigid.Mat
-	v.axes.SetRotation(v.frameA)
-	axesB.SetRotation(v.frameB)
-	v.axisB = axesB.X
+	v.weigh()
+	miss := j.between.Add(b.shift.Sub(a.shift)).Add(v.offsetB.Sub(v.offsetA))
+	v.pointDrift = p.drift(miss)
+
+	frameA, frameB := a.rotation.Mul(j.frameA), b.rotation.Mul(j.frameB)
+	q := frameA.Conjugate().Mul(frameB)
+	var axes, axesB rigid.Mat
+	axes.SetRotation(frameA)
+	axesB.SetRotation(frameB)
+	v.aimLimits(j, q, axes.X, axesB.X)
+
+	m := &j.motor
+	v.motorScale, v.motorLeak, v.maxTorque, v.maxForce = m.soft.scale, m.soft.leak, m.maxTorque, m.maxForce
+	if m.omega > 0 {
+		turn := axes.Mul(rigid.Turn(geom.Quat(geom.Vec4(m.from).Add(m.change.Scale(p.progress))), q))
+		response := geom.Abs(v.response.Mul(turn).Dot(turn)) * rigid.Reciprocal(turn.Dot(turn))
+		v.motorDrift = m.temper(turn, m.maxTorque*p.invH*response).Scale(m.soft.rate).Sub(axes.Mul(m.rate))
+	}
+	switch {
+	case v.is(Hinge):
+		v.aimHinge(&axes, axesB.X, total, p)
+	case v.is(Fixed):
+		v.lockMass, v.lockDrift = invert(v.response), p.drift(rigid.Turn(frameA, frameB))
+	case m.maxTorque > 0:
+		v.motorMass = invert(v.response)
+	}
+	if v.is(Free) {
+		v.pointDrift = geom.Vec3{}
+		if invMass := a.invMass.Add(b.invMass); m.omega > 0 {
+			v.pointDrift = m.temper(miss, m.maxForce*p.invH*atLeast(invMass.X, atLeast(invMass.Y, invMass.Z))).Scale(m.soft.rate)
+		}
+	}
 }
 
 // weigh sets pointMass, coupling and response.
-func (v *pivot) weigh(a, b *mover, holdsPoint bool) {
-	spinA, spinB := spinFrom(a.tensor, v.offsetA), spinFrom(b.tensor, v.offsetB)
+func (v *pivot) weigh() {
+	spinA, spinB := spinFrom(v.a.tensor, v.offsetA), spinFrom(v.b.tensor, v.offsetB)
 	turning := rigid.Mat{
 		X: spinA.X.Cross(v.offsetA).Add(spinB.X.Cross(v.offsetB)),
 		Y: spinA.Y.Cross(v.offsetA).Add(spinB.Y.Cross(v.offsetB)),
 		Z: spinA.Z.Cross(v.offsetA).Add(spinB.Z.Cross(v.offsetB)),
 	}
-	v.pointMass = invert(turning.Sym().Add(rigid.Diagonal(a.invMass.Add(b.invMass))))
+	v.pointMass = invert(turning.Sym().Add(rigid.Diagonal(v.a.invMass.Add(v.b.invMass))))
 	v.coupling = rigid.Mat{X: spinA.X.Add(spinB.X), Y: spinA.Y.Add(spinB.Y), Z: spinA.Z.Add(spinB.Z)}
-	v.response = a.tensor.Add(b.tensor)
-	if holdsPoint {
+	v.response = v.a.tensor.Add(v.b.tensor)
+	if !v.is(Free) {
 		v.response = v.response.Sub(v.pointMass.Through(&v.coupling))
 	}
 }
@@ -63,25 +113,54 @@ func spinFrom(tensor rigid.Sym, r geom.Vec3) rigid.Mat {
 	}
 }
 
-// swing returns the axis about which B's x axis has turned from A's, times the sine of the angle.
-func (v *pivot) swing() geom.Vec3 { return v.axes.X.Cross(v.axisB) }
-
-// coneAxis returns the direction of an impulse that narrows the swing.
-func (v *pivot) coneAxis() geom.Vec3 { return v.swing().Normalize().Neg() }
-
-// twistAxis returns the direction of an impulse that adds to the twist, and not to the swing.
-func (v *pivot) twistAxis() geom.Vec3 {
-	return v.axes.X.Add(v.axisB).Scale(rigid.Reciprocal(1 + v.axes.X.Dot(v.axisB)))
+// aimLimits splits q, the rotation of frame B within frame A, into a twist about x
+// and a swing away from it. The axes are the frames' x.
+func (v *pivot) aimLimits(j *jointRow, q geom.Quat, axisA, axisB geom.Vec3) {
+	swingCos := geom.Sqrt(q.X*q.X + q.W*q.W)
+	if j.twist.limited() && swingCos > 0.1 { // folded right back, a joint has no twist to speak of
+		unit := 1 / swingCos
+		v.twistLow, v.twistHigh = j.twist.room(q.X*unit, q.W*unit)
+		v.twist = v.limit(axisA.Add(axisB).Scale(0.5 * unit * unit)) // which leaves the swing alone
+	}
+	if j.cone.limited() {
+		swingSin := geom.Sqrt(q.Y*q.Y + q.Z*q.Z)
+		_, v.coneRoom = j.cone.room(swingSin, swingCos)
+		v.cone = v.limit(axisB.Cross(axisA).Scale(1 / atLeast(2*swingSin*swingCos, 1e-5)))
+	}
 }
 
-// turn adds an angular impulse.
-func (v *pivot) turn(impulse geom.Vec3) {
-	v.angular, v.spin = v.angular.Add(impulse), v.spin.Add(v.response.Mul(impulse))
+func (v *pivot) limit(axis geom.Vec3) limit {
+	return limit{axis, rigid.Reciprocal(v.response.Mul(axis).Dot(axis))}
 }
 
-// apply gives the impulses to the bodies.
-func (v *pivot) apply(a, b *mover) exchange {
-	a.pull(v.linear, v.angular.Add(v.offsetA.Cross(v.linear)))
-	b.push(v.linear, v.angular.Add(v.offsetB.Cross(v.linear)))
-	return exchange{a.velocity, b.velocity}
+// aimHinge gives the motor the row along the axis, and the lock the two across it.
+func (v *pivot) aimHinge(axes *rigid.Mat, axisB geom.Vec3, total *JointForces, p *pass) {
+	x, y, z := axes.X, axes.Y, axes.Z
+	v.motorMass = rigid.Outer(x).Scale(v.limit(x).mass)
+	total.Motor, total.Lock = x.Scale(total.Motor.Dot(x)), total.Lock.AddScaled(x, -total.Lock.Dot(x))
+
+	// Eliminating one row from the other leaves two that are independent. See invert for the give.
+	spinY, zz := v.response.Mul(y), v.response.Mul(z).Dot(z)
+	yy, yz := spinY.Dot(y), spinY.Dot(z)
+	give := 2e-6 * (yy + zz)
+	massY := rigid.Reciprocal(yy + give)
+	massZ := rigid.Reciprocal(zz + give - yz*massY*yz)
+	v.lockMass = rigid.Outer(y).Scale(massY).Add(rigid.Outer(z.AddScaled(y, -yz*massY)).Scale(massZ))
+	v.lockDrift = p.drift(x.Cross(axisB))
+}
+
+// drift returns the speed at which a joint's spring draws an error out.
+func (p *pass) drift(miss geom.Vec3) geom.Vec3 { return rigid.Limit(miss.Scale(p.jointRate), maxPull) }
+
+// temper shortens the error of a motor that can give only so much acceleration.
+// Far from its target it would speed up until it could no longer stop there, and
+// flail. Stopping allows a speed of √(2·acceleration·error); this allows far less,
+// since the motor also has to stop whatever hangs from its bodies.
+func (m *motorRow) temper(miss geom.Vec3, acceleration float32) geom.Vec3 {
+	// Below this the spring is within its strength.
+	if saturating := acceleration / (m.omega * m.omega); miss.Dot(miss) > saturating*saturating {
+		speed := geom.Sqrt(acceleration*miss.Len()) / 4
+		return rigid.Limit(miss, atLeast(saturating, speed/m.soft.rate))
+	}
+	return miss
 }

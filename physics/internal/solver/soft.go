@@ -50,12 +50,12 @@ func newClock(dt float32, substeps, parts int) clock {
 	return c
 }
 
-// A pass is one visit to all constraints.
+// A pass is one visit to all joints or all contacts.
 type pass struct {
-	invH     float32
-	soft     softness
-	relax    bool
-	progress float32 // the share of the step that the bodies have moved through
+	invH      float32
+	soft      softness // of a push
+	jointRate float32
+	progress  float32 // the share of the step that the bodies have moved through
 }
 
 // A softness makes a constraint act as an implicit spring and damper, whatever
@@ -84,10 +84,10 @@ func (s softness) impulse3(mass rigid.Sym, velocity, total geom.Vec3) geom.Vec3 
 
 // oneWay returns the change to the total impulse of a row that can only push, and
 // keeps room from going negative. It drives an overlap out at no more than maxSpeed.
-func (p *pass) oneWay(mass, velocity, room, total, maxSpeed float32) float32 {
-	soft, bias := p.soft, atLeast(float32(room*p.soft.rate), -maxSpeed)
+func (s softness) oneWay(mass, velocity, room, total, maxSpeed, invH float32) float32 {
+	soft, bias := s, atLeast(float32(room*s.rate), -maxSpeed)
 	if room > 0 { // it may use up the room, and no more
-		soft, bias = softness{scale: 1}, float32(room*p.invH)
+		soft, bias = softness{scale: 1}, float32(room*invH)
 	}
 	return atLeast(soft.impulse(mass, velocity+bias, total), -total)
 }

@@ -19,17 +19,17 @@ TEXT ·weftvec0_orient(SB), 0, $256-9
 	MOVD 8(R0), R11
 neon_loop1:
 	MADD R6, R7, R8, R12
-	FMOVQ 20(R12), F1
-	FMOVQ 76(R12), F2
-	FMOVQ 132(R12), F3
-	FMOVQ 188(R12), F4
+	FMOVQ 12(R12), F1
+	FMOVQ 60(R12), F2
+	FMOVQ 108(R12), F3
+	FMOVQ 156(R12), F4
 	WORD $0x4e825825 // uzp2 v5.4s, v1.4s, v2.4s
 	WORD $0x4e845866 // uzp2 v6.4s, v3.4s, v4.4s
 	WORD $0x4e8658a7 // uzp2 v7.4s, v5.4s, v6.4s
-	FMOVQ 36(R12), F8
-	FMOVQ 92(R12), F9
-	FMOVQ 148(R12), F10
-	FMOVQ 204(R12), F11
+	FMOVQ 28(R12), F8
+	FMOVQ 76(R12), F9
+	FMOVQ 124(R12), F10
+	FMOVQ 172(R12), F11
 	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
 	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
 	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
@@ -38,18 +38,18 @@ neon_loop1:
 	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVS 52(R12), F9
-	ADD $108, R12, R5
+	FMOVS 44(R12), F9
+	ADD $92, R12, R5
 	VLD1 (R5), V9.S[1]
-	ADD $164, R12, R5
+	ADD $140, R12, R5
 	VLD1 (R5), V9.S[2]
-	ADD $220, R12, R5
+	ADD $188, R12, R5
 	VLD1 (R5), V9.S[3]
 	MADD R6, R9, R10, R12
-	FMOVQ 84(R12), F12
-	FMOVQ 212(R12), F13
-	FMOVQ 340(R12), F15
-	FMOVQ 468(R12), F16
+	FMOVQ 60(R12), F12
+	FMOVQ 140(R12), F13
+	FMOVQ 220(R12), F15
+	FMOVQ 300(R12), F16
 	WORD $0x4e8d1991 // uzp1 v17.4s, v12.4s, v13.4s
 	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
 	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
@@ -268,22 +268,22 @@ neon_after3:
 	WORD $0x4e813902 // zip1 v2.4s, v8.4s, v1.4s
 	WORD $0x4e893a07 // zip1 v7.4s, v16.4s, v9.4s
 	WORD $0x4e87384a // zip1 v10.4s, v2.4s, v7.4s
-	FMOVQ F10, 60(R12)
+	FMOVQ F10, 36(R12)
 	WORD $0x4e877842 // zip2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 188(R12)
+	FMOVQ F2, 116(R12)
 	WORD $0x4e817901 // zip2 v1.4s, v8.4s, v1.4s
 	WORD $0x4e897a02 // zip2 v2.4s, v16.4s, v9.4s
 	WORD $0x4e823827 // zip1 v7.4s, v1.4s, v2.4s
-	FMOVQ F7, 316(R12)
+	FMOVQ F7, 196(R12)
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 444(R12)
+	FMOVQ F1, 276(R12)
 	WORD $0x4e843861 // zip1 v1.4s, v3.4s, v4.4s
-	FMOVD F1, 76(R12)
-	ADD $204, R12, R5
+	FMOVD F1, 52(R12)
+	ADD $132, R12, R5
 	VST1 V1.D[1], (R5)
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
-	FMOVD F1, 332(R12)
-	ADD $460, R12, R5
+	FMOVD F1, 212(R12)
+	ADD $292, R12, R5
 	VST1 V1.D[1], (R5)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
@@ -307,515 +307,559 @@ exit:
 	RET
 
 // func weftvec1_move(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec1_move(SB), 0, $304-9
+TEXT ·weftvec1_move(SB), 0, $384-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
-	ADD $40, R0, R5
+	ADD $48, R0, R5
 	VLD1R (R5), [V0.S4]
 	FMOVQ F0, 0(R3)
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	FMOVQ F1, 16(R3)
-	ADD $44, R0, R5
+	ADD $64, R0, R5
 	VLD1R (R5), [V2.S4]
 	FMOVQ F2, 32(R3)
+	VMOVI $0, V3.B16
+	WORD $0x4e833864 // zip1 v4.4s, v3.4s, v3.4s
+	FMOVQ F4, 48(R3)
+	WORD $0x4e837865 // zip2 v5.4s, v3.4s, v3.4s
+	FMOVQ F5, 64(R3)
 	MOVD ZR, R6
 	MOVD 32(R0), R7
-	MOVD 24(R2), R8
-	MOVD 48(R0), R9
-	MOVD 16(R2), R10
-	MOVD 8(R0), R11
+	MOVD 80(R2), R8
+	MOVD 40(R0), R9
+	MOVD 24(R2), R10
+	MOVD 56(R0), R11
+	MOVD 16(R2), R12
+	MOVD 8(R0), R13
 neon_loop1:
-	MADD R6, R7, R8, R12
-	FMOVQ 0(R12), F0
-	FMOVQ 128(R12), F1
-	FMOVQ 256(R12), F2
-	FMOVQ 384(R12), F3
-	WORD $0x4e815804 // uzp2 v4.4s, v0.4s, v1.4s
-	WORD $0x4e835845 // uzp2 v5.4s, v2.4s, v3.4s
-	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ 16(R12), F7
-	FMOVQ 144(R12), F8
-	FMOVQ 272(R12), F9
-	FMOVQ 400(R12), F10
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ 32(R12), F8
-	FMOVQ 160(R12), F11
-	FMOVQ 288(R12), F12
-	FMOVQ 416(R12), F14
-	WORD $0x4e8b190f // uzp1 v15.4s, v8.4s, v11.4s
-	WORD $0x4e8e1990 // uzp1 v16.4s, v12.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e8e598b // uzp2 v11.4s, v12.4s, v14.4s
-	WORD $0x4e8b190c // uzp1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 84(R12), F1
-	FMOVQ 212(R12), F4
-	FMOVQ 340(R12), F5
-	FMOVQ 468(R12), F11
-	WORD $0x4e84182f // uzp1 v15.4s, v1.4s, v4.4s
-	WORD $0x4e8b18b0 // uzp1 v16.4s, v5.4s, v11.4s
-	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e8b58a4 // uzp2 v4.4s, v5.4s, v11.4s
-	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	WORD $0x4e9059eb // uzp2 v11.4s, v15.4s, v16.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6eafe490 // fcmgt v16.4s, v4.4s, v15.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 96(R2), F19
-	WORD $0x6e24fe64 // fdiv v4.4s, v19.4s, v4.4s
-	WORD $0x6e24dcd4 // fmul v20.4s, v6.4s, v4.4s
-	WORD $0x6e24ddb5 // fmul v21.4s, v13.4s, v4.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6eb01e86 // bit v6.16b, v20.16b, v16.16b
-	FMOVQ F6, 256(R3)
-	WORD $0x6eb01ead // bit v13.16b, v21.16b, v16.16b
-	FMOVQ F13, 224(R3)
-	WORD $0x6eb01c89 // bit v9.16b, v4.16b, v16.16b
-	FMOVQ F9, 192(R3)
-	WORD $0x6e2add44 // fmul v4.4s, v10.4s, v10.4s
-	WORD $0x6e27dcf0 // fmul v16.4s, v7.4s, v7.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	FMOVQ 16(R3), F16
-	WORD $0x6eb0e494 // fcmgt v20.4s, v4.4s, v16.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 0(R3), F21
-	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
-	WORD $0x6e24dd56 // fmul v22.4s, v10.4s, v4.4s
-	WORD $0x6e24dcf7 // fmul v23.4s, v7.4s, v4.4s
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6eb41eca // bit v10.16b, v22.16b, v20.16b
-	FMOVQ F10, 208(R3)
-	WORD $0x6eb41ee7 // bit v7.16b, v23.16b, v20.16b
-	FMOVQ F7, 128(R3)
-	WORD $0x6eb41c91 // bit v17.16b, v4.16b, v20.16b
-	FMOVQ F17, 96(R3)
-	FMOVQ 32(R3), F4
-	WORD $0x6e24dd54 // fmul v20.4s, v10.4s, v4.4s
-	WORD $0x6e24dcf6 // fmul v22.4s, v7.4s, v4.4s
-	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
-	WORD $0x6e24dcd8 // fmul v24.4s, v6.4s, v4.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	FMOVQ F12, 64(R3)
-	WORD $0x6e24ddb8 // fmul v24.4s, v13.4s, v4.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ F14, 80(R3)
-	WORD $0x6e24dd38 // fmul v24.4s, v9.4s, v4.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	FMOVQ F8, 48(R3)
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	FMOVQ F3, 240(R3)
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 272(R3)
-	FMOVQ 112(R2), F24
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 0(R2), F25
-	WORD $0x6e39de5a // fmul v26.4s, v18.4s, v25.4s
-	WORD $0x6e21de9b // fmul v27.4s, v20.4s, v1.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e2bdedb // fmul v27.4s, v22.4s, v11.4s
-	WORD $0x6e25defc // fmul v28.4s, v23.4s, v5.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e39dcbb // fmul v27.4s, v5.4s, v25.4s
-	WORD $0x6e21dedc // fmul v28.4s, v22.4s, v1.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e32defc // fmul v28.4s, v23.4s, v18.4s
-	WORD $0x6e2bde9d // fmul v29.4s, v20.4s, v11.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e39dd7c // fmul v28.4s, v11.4s, v25.4s
-	WORD $0x6e21defd // fmul v29.4s, v23.4s, v1.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e25de9d // fmul v29.4s, v20.4s, v5.4s
-	WORD $0x6e32dede // fmul v30.4s, v22.4s, v18.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6e3adf45 // fmul v5.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e3cdf8b // fmul v11.4s, v28.4s, v28.4s
-	WORD $0x6e21dc32 // fmul v18.4s, v1.4s, v1.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	VMOVI $0, V11.B16
-	WORD $0x4e2be4b2 // fcmeq v18.4s, v5.4s, v11.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25ff25 // fdiv v5.4s, v25.4s, v5.4s
-	WORD $0x6e25df54 // fmul v20.4s, v26.4s, v5.4s
-	WORD $0x6e25df76 // fmul v22.4s, v27.4s, v5.4s
-	WORD $0x6e25df97 // fmul v23.4s, v28.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6eb21d74 // bit v20.16b, v11.16b, v18.16b
-	FMOVQ F20, 112(R3)
-	WORD $0x6eb21d76 // bit v22.16b, v11.16b, v18.16b
-	FMOVQ F22, 144(R3)
-	WORD $0x6eb21d77 // bit v23.16b, v11.16b, v18.16b
-	FMOVQ F23, 176(R3)
-	WORD $0x6eb21f21 // bit v1.16b, v25.16b, v18.16b
-	FMOVQ F1, 160(R3)
-	MADD R6, R9, R10, R13
-	FMOVQ 20(R13), F5
-	FMOVQ 76(R13), F18
-	FMOVQ 132(R13), F26
-	FMOVQ 188(R13), F27
-	WORD $0x4e9258bc // uzp2 v28.4s, v5.4s, v18.4s
-	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9d5b9e // uzp2 v30.4s, v28.4s, v29.4s
-	FMOVQ 36(R13), F4
-	FMOVQ 92(R13), F15
-	FMOVQ 148(R13), F16
-	FMOVQ 204(R13), F19
-	WORD $0x4e8f1895 // uzp1 v21.4s, v4.4s, v15.4s
-	WORD $0x4e931a18 // uzp1 v24.4s, v16.4s, v19.4s
-	WORD $0x4e981aab // uzp1 v11.4s, v21.4s, v24.4s
-	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
-	WORD $0x4e935a0f // uzp2 v15.4s, v16.4s, v19.4s
-	WORD $0x4e8f1890 // uzp1 v16.4s, v4.4s, v15.4s
-	WORD $0x4e985ab3 // uzp2 v19.4s, v21.4s, v24.4s
-	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
-	FMOVS 52(R13), F15
-	ADD $108, R13, R5
-	VLD1 (R5), V15.S[1]
-	ADD $164, R13, R5
-	VLD1 (R5), V15.S[2]
-	ADD $220, R13, R5
-	VLD1 (R5), V15.S[3]
-	WORD $0x4e34d695 // fadd v21.4s, v20.4s, v20.4s
-	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
-	WORD $0x4e37d6e8 // fadd v8.4s, v23.4s, v23.4s
-	WORD $0x6e34deac // fmul v12.4s, v21.4s, v20.4s
-	WORD $0x6e34df0e // fmul v14.4s, v24.4s, v20.4s
-	WORD $0x6e34dd11 // fmul v17.4s, v8.4s, v20.4s
-	WORD $0x6e36df14 // fmul v20.4s, v24.4s, v22.4s
-	WORD $0x6e36dd07 // fmul v7.4s, v8.4s, v22.4s
-	WORD $0x6e37dd16 // fmul v22.4s, v8.4s, v23.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4eb4d721 // fsub v1.4s, v25.4s, v20.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4e28d5d7 // fadd v23.4s, v14.4s, v8.4s
-	WORD $0x4eb8d629 // fsub v9.4s, v17.4s, v24.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
-	WORD $0x4eb6d58e // fsub v14.4s, v12.4s, v22.4s
-	WORD $0x4e35d4f6 // fadd v22.4s, v7.4s, v21.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6e21dfd4 // fmul v20.4s, v30.4s, v1.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x6e21dc98 // fmul v24.4s, v4.4s, v1.4s
-	WORD $0x6e28de6a // fmul v10.4s, v19.4s, v8.4s
-	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
-	WORD $0x6e28dd74 // fmul v20.4s, v11.4s, v8.4s
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	WORD $0x6e28ddf5 // fmul v21.4s, v15.4s, v8.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x6e31ddf8 // fmul v24.4s, v15.4s, v17.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e31de18 // fmul v24.4s, v16.4s, v17.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e37dfd8 // fmul v24.4s, v30.4s, v23.4s
-	WORD $0x6e37de6d // fmul v13.4s, v19.4s, v23.4s
-	WORD $0x6e37dc83 // fmul v3.4s, v4.4s, v23.4s
-	WORD $0x6e2ede66 // fmul v6.4s, v19.4s, v14.4s
-	WORD $0x4e26d706 // fadd v6.4s, v24.4s, v6.4s
-	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e2eddf8 // fmul v24.4s, v15.4s, v14.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x6e27dc98 // fmul v24.4s, v4.4s, v7.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x6e27ddf8 // fmul v24.4s, v15.4s, v7.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x6e29dfd8 // fmul v24.4s, v30.4s, v9.4s
-	WORD $0x6e29de7e // fmul v30.4s, v19.4s, v9.4s
-	WORD $0x6e29dc80 // fmul v0.4s, v4.4s, v9.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x4e2bd7cb // fadd v11.4s, v30.4s, v11.4s
-	WORD $0x6e36ddf8 // fmul v24.4s, v15.4s, v22.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e2cde0f // fmul v15.4s, v16.4s, v12.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x6e34dd0f // fmul v15.4s, v8.4s, v20.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6e35de2f // fmul v15.4s, v17.4s, v21.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
-	WORD $0x6e2dddd0 // fmul v16.4s, v14.4s, v13.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e23dcf0 // fmul v16.4s, v7.4s, v3.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e2bded0 // fmul v16.4s, v22.4s, v11.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x6e2ddd0c // fmul v12.4s, v8.4s, v13.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e2bdd06 // fmul v6.4s, v8.4s, v11.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x6e2bddc6 // fmul v6.4s, v14.4s, v11.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e9218a4 // uzp1 v4.4s, v5.4s, v18.4s
-	WORD $0x4e9b1b45 // uzp1 v5.4s, v26.4s, v27.4s
+	MADD R6, R7, R8, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 64(R14), F1
+	FMOVQ 128(R14), F2
+	FMOVQ 192(R14), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e9d1b87 // uzp1 v7.4s, v28.4s, v29.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	FMOVQ 32(R2), F8
-	WORD $0x4e28e4a5 // fcmeq v5.4s, v5.4s, v8.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVD 16(R14), F1
+	ADD $80, R14, R5
+	VLD1 (R5), V1.D[1]
+	FMOVD 144(R14), F4
+	ADD $208, R14, R5
+	VLD1 (R5), V4.D[1]
+	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	MADD R6, R9, R10, R15
+	FMOVQ 0(R15), F4
+	FMOVQ 80(R15), F7
+	FMOVQ 160(R15), F8
+	FMOVQ 240(R15), F9
+	WORD $0x4e87588a // uzp2 v10.4s, v4.4s, v7.4s
+	WORD $0x4e89590b // uzp2 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b594c // uzp2 v12.4s, v10.4s, v11.4s
+	FMOVD 16(R15), F13
+	ADD $96, R15, R5
+	VLD1 (R5), V13.D[1]
+	FMOVD 176(R15), F14
+	ADD $256, R15, R5
+	VLD1 (R5), V14.D[1]
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
+	WORD $0x4e871888 // uzp1 v8.4s, v4.4s, v7.4s
+	WORD $0x4e8b1949 // uzp1 v9.4s, v10.4s, v11.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	FMOVQ 60(R15), F7
+	FMOVQ 140(R15), F10
+	FMOVQ 220(R15), F11
+	FMOVQ 300(R15), F14
+	WORD $0x4e8a18f0 // uzp1 v16.4s, v7.4s, v10.4s
+	WORD $0x4e8e1971 // uzp1 v17.4s, v11.4s, v14.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e8e596a // uzp2 v10.4s, v11.4s, v14.4s
+	WORD $0x4e8a18eb // uzp1 v11.4s, v7.4s, v10.4s
+	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e22dc50 // fmul v16.4s, v2.4s, v2.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVQ 96(R2), F16
+	WORD $0x6eb0e551 // fcmgt v17.4s, v10.4s, v16.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 112(R2), F19
+	WORD $0x6e2afe6a // fdiv v10.4s, v19.4s, v10.4s
+	WORD $0x6e2adcd4 // fmul v20.4s, v6.4s, v10.4s
+	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
+	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
+	WORD $0x6eb11e86 // bit v6.16b, v20.16b, v17.16b
+	WORD $0x6eb11ea2 // bit v2.16b, v21.16b, v17.16b
+	FMOVQ F2, 336(R3)
+	WORD $0x6eb11d43 // bit v3.16b, v10.16b, v17.16b
+	FMOVQ F3, 352(R3)
+	WORD $0x6e20dc0a // fmul v10.4s, v0.4s, v0.4s
+	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 16(R3), F17
+	WORD $0x6eb1e554 // fcmgt v20.4s, v10.4s, v17.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e2afeaa // fdiv v10.4s, v21.4s, v10.4s
+	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
+	WORD $0x6e2adcb7 // fmul v23.4s, v5.4s, v10.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6eb41ec0 // bit v0.16b, v22.16b, v20.16b
+	FMOVQ F0, 320(R3)
+	WORD $0x6eb41ee5 // bit v5.16b, v23.16b, v20.16b
+	FMOVQ F5, 288(R3)
+	WORD $0x6eb41d41 // bit v1.16b, v10.16b, v20.16b
+	FMOVQ F1, 208(R3)
+	MADD R6, R11, R12, R19
+	FMOVQ 0(R19), F10
+	FMOVQ 48(R19), F20
+	FMOVQ 96(R19), F22
+	FMOVQ 144(R19), F23
+	WORD $0x4e941958 // uzp1 v24.4s, v10.4s, v20.4s
+	WORD $0x4e971ad9 // uzp1 v25.4s, v22.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 304(R3)
+	WORD $0x4e94594a // uzp2 v10.4s, v10.4s, v20.4s
+	WORD $0x4e975ad4 // uzp2 v20.4s, v22.4s, v23.4s
+	WORD $0x4e941956 // uzp1 v22.4s, v10.4s, v20.4s
+	FMOVQ F22, 272(R3)
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	FMOVQ F23, 176(R3)
+	FMOVQ 32(R3), F24
+	WORD $0x6e38dc19 // fmul v25.4s, v0.4s, v24.4s
+	WORD $0x6e38dcbb // fmul v27.4s, v5.4s, v24.4s
+	WORD $0x6e38dc3c // fmul v28.4s, v1.4s, v24.4s
+	WORD $0x6e38dcdd // fmul v29.4s, v6.4s, v24.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	FMOVQ F12, 128(R3)
+	WORD $0x6e38dc5d // fmul v29.4s, v2.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	FMOVQ F15, 96(R3)
+	WORD $0x6e38dc7d // fmul v29.4s, v3.4s, v24.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	FMOVQ F13, 80(R3)
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ F8, 160(R3)
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	FMOVQ F9, 112(R3)
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ F4, 144(R3)
+	FMOVQ 128(R2), F29
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	FMOVQ 0(R2), F30
+	WORD $0x6e3ede50 // fmul v16.4s, v18.4s, v30.4s
+	WORD $0x6e27df31 // fmul v17.4s, v25.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2edf71 // fmul v17.4s, v27.4s, v14.4s
+	WORD $0x6e2bdf93 // fmul v19.4s, v28.4s, v11.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3edd71 // fmul v17.4s, v11.4s, v30.4s
+	WORD $0x6e27df73 // fmul v19.4s, v27.4s, v7.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e32df93 // fmul v19.4s, v28.4s, v18.4s
+	WORD $0x6e2edf35 // fmul v21.4s, v25.4s, v14.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e3eddd3 // fmul v19.4s, v14.4s, v30.4s
+	WORD $0x6e27df95 // fmul v21.4s, v28.4s, v7.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e2bdf35 // fmul v21.4s, v25.4s, v11.4s
+	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e30de0b // fmul v11.4s, v16.4s, v16.4s
+	WORD $0x6e31de2e // fmul v14.4s, v17.4s, v17.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	VMOVI $0, V14.B16
+	WORD $0x4e2ee572 // fcmeq v18.4s, v11.4s, v14.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e2bffcb // fdiv v11.4s, v30.4s, v11.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6eb21dd0 // bit v16.16b, v14.16b, v18.16b
+	FMOVQ F16, 192(R3)
+	WORD $0x6eb21dd1 // bit v17.16b, v14.16b, v18.16b
+	FMOVQ F17, 224(R3)
+	WORD $0x6eb21dd3 // bit v19.16b, v14.16b, v18.16b
+	FMOVQ F19, 256(R3)
+	WORD $0x6eb21fc7 // bit v7.16b, v30.16b, v18.16b
+	FMOVQ F7, 240(R3)
+	FMOVQ 16(R19), F11
+	FMOVQ 64(R19), F18
+	FMOVQ 112(R19), F21
+	FMOVQ 160(R19), F24
+	WORD $0x4e921979 // uzp1 v25.4s, v11.4s, v18.4s
+	WORD $0x4e981abb // uzp1 v27.4s, v21.4s, v24.4s
+	WORD $0x4e9b5b3c // uzp2 v28.4s, v25.4s, v27.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e985ab2 // uzp2 v18.4s, v21.4s, v24.4s
+	WORD $0x4e925975 // uzp2 v21.4s, v11.4s, v18.4s
+	FMOVQ 32(R19), F24
+	FMOVQ 80(R19), F29
+	FMOVQ 128(R19), F13
+	FMOVQ 176(R19), F15
+	WORD $0x4e9d1b0e // uzp1 v14.4s, v24.4s, v29.4s
+	WORD $0x4e8f19a9 // uzp1 v9.4s, v13.4s, v15.4s
+	WORD $0x4e8919cc // uzp1 v12.4s, v14.4s, v9.4s
+	WORD $0x4e9d5b18 // uzp2 v24.4s, v24.4s, v29.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8d1b0f // uzp1 v15.4s, v24.4s, v13.4s
+	WORD $0x4e8959c9 // uzp2 v9.4s, v14.4s, v9.4s
+	WORD $0x4e8d5b0d // uzp2 v13.4s, v24.4s, v13.4s
+	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
+	WORD $0x4e31d638 // fadd v24.4s, v17.4s, v17.4s
+	WORD $0x4e33d67d // fadd v29.4s, v19.4s, v19.4s
+	WORD $0x6e30ddc4 // fmul v4.4s, v14.4s, v16.4s
+	WORD $0x6e30df08 // fmul v8.4s, v24.4s, v16.4s
+	WORD $0x6e30dfb7 // fmul v23.4s, v29.4s, v16.4s
+	WORD $0x6e31df10 // fmul v16.4s, v24.4s, v17.4s
+	WORD $0x6e31dfa1 // fmul v1.4s, v29.4s, v17.4s
+	WORD $0x6e33dfb1 // fmul v17.4s, v29.4s, v19.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x4eb0d7c7 // fsub v7.4s, v30.4s, v16.4s
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	WORD $0x4e3dd513 // fadd v19.4s, v8.4s, v29.4s
+	WORD $0x4eb8d6f6 // fsub v22.4s, v23.4s, v24.4s
+	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
+	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
+	WORD $0x4e2ed43d // fadd v29.4s, v1.4s, v14.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e27df8e // fmul v14.4s, v28.4s, v7.4s
+	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
+	WORD $0x6e27dd38 // fmul v24.4s, v9.4s, v7.4s
+	WORD $0x6e28dde5 // fmul v5.4s, v15.4s, v8.4s
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x6e28deae // fmul v14.4s, v21.4s, v8.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x6e28ddb0 // fmul v16.4s, v13.4s, v8.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e37dd38 // fmul v24.4s, v9.4s, v23.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x6e37ddb8 // fmul v24.4s, v13.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e37dd98 // fmul v24.4s, v12.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e33df98 // fmul v24.4s, v28.4s, v19.4s
+	WORD $0x6e33ddfa // fmul v26.4s, v15.4s, v19.4s
+	WORD $0x6e33dd20 // fmul v0.4s, v9.4s, v19.4s
+	WORD $0x6e31dde2 // fmul v2.4s, v15.4s, v17.4s
+	WORD $0x4e22d702 // fadd v2.4s, v24.4s, v2.4s
+	WORD $0x6e31deb8 // fmul v24.4s, v21.4s, v17.4s
+	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
+	WORD $0x6e31ddba // fmul v26.4s, v13.4s, v17.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e21dd3a // fmul v26.4s, v9.4s, v1.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e21ddba // fmul v26.4s, v13.4s, v1.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e21dd9a // fmul v26.4s, v12.4s, v1.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e36df9a // fmul v26.4s, v28.4s, v22.4s
+	WORD $0x6e36ddfc // fmul v28.4s, v15.4s, v22.4s
+	WORD $0x6e36dd23 // fmul v3.4s, v9.4s, v22.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x4e2fd74f // fadd v15.4s, v26.4s, v15.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
+	WORD $0x6e3dddba // fmul v26.4s, v13.4s, v29.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e2edd0c // fmul v12.4s, v8.4s, v14.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6e30deec // fmul v12.4s, v23.4s, v16.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6e22de6c // fmul v12.4s, v19.4s, v2.4s
+	WORD $0x6e38de2e // fmul v14.4s, v17.4s, v24.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e29dece // fmul v14.4s, v22.4s, v9.4s
+	WORD $0x6e2ddfaf // fmul v15.4s, v29.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
+	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
+	WORD $0x6e38dd0e // fmul v14.4s, v8.4s, v24.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e29dce2 // fmul v2.4s, v7.4s, v9.4s
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dee7 // fmul v7.4s, v23.4s, v3.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e29de67 // fmul v7.4s, v19.4s, v9.4s
+	WORD $0x6e2dde28 // fmul v8.4s, v17.4s, v13.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e945943 // uzp2 v3.4s, v10.4s, v20.4s
+	WORD $0x4e9b1b27 // uzp1 v7.4s, v25.4s, v27.4s
+	WORD $0x4e921968 // uzp1 v8.4s, v11.4s, v18.4s
+	WORD $0x4e27d469 // fadd v9.4s, v3.4s, v7.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	FMOVQ 32(R2), F10
+	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
 	FMOVQ 48(R2), F11
-	WORD $0x6e2b1cac // eor v12.16b, v5.16b, v11.16b
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	WORD $0x6e2b1d2d // eor v13.16b, v9.16b, v11.16b
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
-	WORD $0x6e2adc2e // fmul v14.4s, v1.4s, v10.4s
-	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
-	WORD $0x6e23dc31 // fmul v17.4s, v1.4s, v3.4s
-	WORD $0x6e21dc32 // fmul v18.4s, v1.4s, v1.4s
+	WORD $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
+	WORD $0x6e25dc0e // fmul v14.4s, v0.4s, v5.4s
+	WORD $0x6e25dc4f // fmul v15.4s, v2.4s, v5.4s
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x6e20dc51 // fmul v17.4s, v2.4s, v0.4s
+	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
 	FMOVQ 64(R2), F19
-	WORD $0x6eb3e554 // fcmgt v20.4s, v10.4s, v19.4s
-	WORD $0x4e651e94 // bic v20.16b, v20.16b, v5.16b
-	WORD $0x6e2aff35 // fdiv v21.4s, v25.4s, v10.4s
+	WORD $0x6eb3e4b4 // fcmgt v20.4s, v5.4s, v19.4s
+	WORD $0x4e691e94 // bic v20.16b, v20.16b, v9.16b
+	WORD $0x6e25ffd5 // fdiv v21.4s, v30.4s, v5.4s
 	VMOVI $0, V22.B16
 	WORD $0x6eb41eb6 // bit v22.16b, v21.16b, v20.16b
-	WORD $0x4ea6d734 // fsub v20.4s, v25.4s, v6.4s
+	WORD $0x4ea3d7d4 // fsub v20.4s, v30.4s, v3.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
 	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
-	WORD $0x6e2dde15 // fmul v21.4s, v16.4s, v13.4s
-	WORD $0x6e2dde36 // fmul v22.4s, v17.4s, v13.4s
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
+	WORD $0x6e2ede15 // fmul v21.4s, v16.4s, v14.4s
+	WORD $0x6e2ede36 // fmul v22.4s, v17.4s, v14.4s
 	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
 	WORD $0x6e30de38 // fmul v24.4s, v17.4s, v16.4s
-	WORD $0x6e31de3a // fmul v26.4s, v17.4s, v17.4s
-	WORD $0x6eb3e61b // fcmgt v27.4s, v16.4s, v19.4s
-	WORD $0x4e651f7b // bic v27.16b, v27.16b, v5.16b
-	WORD $0x6e30ff3c // fdiv v28.4s, v25.4s, v16.4s
-	VMOVI $0, V29.B16
-	WORD $0x6ebb1f9d // bit v29.16b, v28.16b, v27.16b
-	WORD $0x4ea7d73b // fsub v27.4s, v25.4s, v7.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
+	WORD $0x6eb3e61a // fcmgt v26.4s, v16.4s, v19.4s
+	WORD $0x4e691f5a // bic v26.16b, v26.16b, v9.16b
+	WORD $0x6e30ffdb // fdiv v27.4s, v30.4s, v16.4s
+	VMOVI $0, V28.B16
+	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
+	WORD $0x4ea7d7da // fsub v26.4s, v30.4s, v7.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
 	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
-	WORD $0x6e2ede35 // fmul v21.4s, v17.4s, v14.4s
-	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+	WORD $0x6e2fde35 // fmul v21.4s, v17.4s, v15.4s
+	WORD $0x6e2fde56 // fmul v22.4s, v18.4s, v15.4s
 	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
 	WORD $0x6e31de58 // fmul v24.4s, v18.4s, v17.4s
-	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
-	WORD $0x6eb3e65b // fcmgt v27.4s, v18.4s, v19.4s
-	WORD $0x4e651f7b // bic v27.16b, v27.16b, v5.16b
-	WORD $0x6e32ff3c // fdiv v28.4s, v25.4s, v18.4s
-	VMOVI $0, V29.B16
-	WORD $0x6ebb1f9d // bit v29.16b, v28.16b, v27.16b
-	WORD $0x4ea4d73b // fsub v27.4s, v25.4s, v4.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
+	WORD $0x6eb3e65a // fcmgt v26.4s, v18.4s, v19.4s
+	WORD $0x4e691f5a // bic v26.16b, v26.16b, v9.16b
+	WORD $0x6e32ffdb // fdiv v27.4s, v30.4s, v18.4s
+	VMOVI $0, V28.B16
+	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
+	WORD $0x4ea8d7da // fsub v26.4s, v30.4s, v8.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
 	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
 	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e26dcd4 // fmul v20.4s, v6.4s, v6.4s
-	WORD $0x6e26dcf5 // fmul v21.4s, v7.4s, v6.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e23dc74 // fmul v20.4s, v3.4s, v3.4s
+	WORD $0x6e23dcf5 // fmul v21.4s, v7.4s, v3.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
 	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
 	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
 neon_after3:
-	WORD $0x6ea51d4c // bit v12.16b, v10.16b, v5.16b
-	WORD $0x6ea51df0 // bit v16.16b, v15.16b, v5.16b
-	WORD $0x6ea51d24 // bit v4.16b, v9.16b, v5.16b
-	WORD $0x6ea51c6d // bit v13.16b, v3.16b, v5.16b
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
-	FMOVQ 272(R3), F0
-	WORD $0x4e803841 // zip1 v1.4s, v2.4s, v0.4s
-	FMOVQ 240(R3), F3
-	FMOVQ 256(R3), F5
-	WORD $0x4e853869 // zip1 v9.4s, v3.4s, v5.4s
-	WORD $0x4e89382a // zip1 v10.4s, v1.4s, v9.4s
-	FMOVQ F10, 0(R12)
-	WORD $0x4e897821 // zip2 v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 128(R12)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	WORD $0x4e857861 // zip2 v1.4s, v3.4s, v5.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 256(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 384(R12)
-	FMOVQ 224(R3), F0
-	FMOVQ 208(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 192(R3), F3
-	FMOVQ 128(R3), F5
-	WORD $0x4e853869 // zip1 v9.4s, v3.4s, v5.4s
-	WORD $0x4e89384a // zip1 v10.4s, v2.4s, v9.4s
-	FMOVQ F10, 16(R12)
-	WORD $0x4e897842 // zip2 v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 144(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e857861 // zip2 v1.4s, v3.4s, v5.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 272(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(R12)
-	FMOVQ 96(R3), F0
-	FMOVQ 80(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 64(R3), F3
-	FMOVQ 48(R3), F5
-	WORD $0x4e853869 // zip1 v9.4s, v3.4s, v5.4s
-	WORD $0x4e89384a // zip1 v10.4s, v2.4s, v9.4s
-	FMOVQ F10, 32(R12)
-	WORD $0x4e897842 // zip2 v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 160(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e857861 // zip2 v1.4s, v3.4s, v5.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 288(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 416(R12)
-	WORD $0x4e843980 // zip1 v0.4s, v12.4s, v4.4s
-	WORD $0x4e8d3a01 // zip1 v1.4s, v16.4s, v13.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 60(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 188(R12)
-	WORD $0x4e847980 // zip2 v0.4s, v12.4s, v4.4s
-	WORD $0x4e8d7a01 // zip2 v1.4s, v16.4s, v13.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 316(R12)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 444(R12)
-	FMOVQ 112(R3), F0
+	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
+	WORD $0x6ea91d90 // bit v16.16b, v12.16b, v9.16b
+	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
+	WORD $0x6ea91c0e // bit v14.16b, v0.16b, v9.16b
+	WORD $0x6ea91c43 // bit v3.16b, v2.16b, v9.16b
+	WORD $0x6ea91c27 // bit v7.16b, v1.16b, v9.16b
+	FMOVQ 352(R3), F0
 	WORD $0x4e8038c1 // zip1 v1.4s, v6.4s, v0.4s
-	FMOVQ 144(R3), F2
-	WORD $0x4e8238e3 // zip1 v3.4s, v7.4s, v2.4s
-	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
-	FMOVQ F4, 76(R12)
-	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 204(R12)
+	FMOVQ 336(R3), F2
+	FMOVQ 320(R3), F4
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e853829 // zip1 v9.4s, v1.4s, v5.4s
+	FMOVQ F9, 0(R14)
+	WORD $0x4e857821 // zip2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 64(R14)
 	WORD $0x4e8078c0 // zip2 v0.4s, v6.4s, v0.4s
-	WORD $0x4e8278e1 // zip2 v1.4s, v7.4s, v2.4s
+	WORD $0x4e847841 // zip2 v1.4s, v2.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 332(R12)
+	FMOVQ F2, 128(R14)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 460(R12)
+	FMOVQ F0, 192(R14)
+	FMOVQ 288(R3), F0
+	FMOVQ 304(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 208(R3), F4
+	FMOVQ 272(R3), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863849 // zip1 v9.4s, v2.4s, v6.4s
+	FMOVQ F9, 16(R14)
+	WORD $0x4e867842 // zip2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 80(R14)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e857881 // zip2 v1.4s, v4.4s, v5.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 144(R14)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(R14)
 	FMOVQ 176(R3), F0
-	FMOVQ 160(R3), F1
+	VMOVI $0, V1.B16
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVD F2, 92(R12)
-	ADD $220, R12, R5
-	VST1 V2.D[1], (R5)
+	FMOVQ 48(R3), F4
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	FMOVQ F5, 32(R14)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 96(R14)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVD F0, 348(R12)
-	ADD $476, R12, R5
+	FMOVQ 64(R3), F2
+	WORD $0x4e823805 // zip1 v5.4s, v0.4s, v2.4s
+	FMOVQ F5, 160(R14)
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 224(R14)
+	FMOVQ 160(R3), F0
+	FMOVQ 144(R3), F5
+	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	FMOVQ 112(R3), F9
+	FMOVQ 128(R3), F12
+	WORD $0x4e8c392f // zip1 v15.4s, v9.4s, v12.4s
+	WORD $0x4e8f38d1 // zip1 v17.4s, v6.4s, v15.4s
+	FMOVQ F17, 0(R15)
+	WORD $0x4e8f78c6 // zip2 v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 80(R15)
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
+	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	FMOVQ F6, 160(R15)
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 240(R15)
+	FMOVQ 96(R3), F0
+	FMOVQ 80(R3), F5
+	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	FMOVD F6, 16(R15)
+	ADD $96, R15, R5
+	VST1 V6.D[1], (R5)
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	FMOVD F0, 176(R15)
+	ADD $256, R15, R5
+	VST1 V0.D[1], (R5)
+	WORD $0x4e8839a0 // zip1 v0.4s, v13.4s, v8.4s
+	WORD $0x4e8e3a05 // zip1 v5.4s, v16.4s, v14.4s
+	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	FMOVQ F6, 36(R15)
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 116(R15)
+	WORD $0x4e8879a0 // zip2 v0.4s, v13.4s, v8.4s
+	WORD $0x4e8e7a05 // zip2 v5.4s, v16.4s, v14.4s
+	WORD $0x4e853806 // zip1 v6.4s, v0.4s, v5.4s
+	FMOVQ F6, 196(R15)
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 276(R15)
+	FMOVQ 192(R3), F0
+	WORD $0x4e803865 // zip1 v5.4s, v3.4s, v0.4s
+	FMOVQ 224(R3), F6
+	WORD $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
+	FMOVQ F9, 52(R15)
+	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 132(R15)
+	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
+	WORD $0x4e8678e3 // zip2 v3.4s, v7.4s, v6.4s
+	WORD $0x4e833805 // zip1 v5.4s, v0.4s, v3.4s
+	FMOVQ F5, 212(R15)
+	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 292(R15)
+	FMOVQ 256(R3), F0
+	FMOVQ 240(R3), F3
+	WORD $0x4e833805 // zip1 v5.4s, v0.4s, v3.4s
+	FMOVD F5, 68(R15)
+	ADD $148, R15, R5
+	VST1 V5.D[1], (R5)
+	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
+	FMOVD F0, 228(R15)
+	ADD $308, R15, R5
 	VST1 V0.D[1], (R5)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
-	CMP R11, R6
+	CMP R13, R6
 	BLT neon_loop1
 	B pause
 neon_skip2:
-	VMOVI $0, V12.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V4.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V3.B16
 	VMOVI $0, V7.B16
 	B neon_after3
 pause:
@@ -826,662 +870,15 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec2_warmContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec2_warmContacts(SB), 0, $544-9
+// func weftvec2_pushContacts(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec2_pushContacts(SB), 0, $1808-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 128(R2), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R3)
-	FMOVQ 48(R2), F1
-	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R3)
-	MOVD ZR, R6
-	MOVD 64(R0), R7
-	MOVD 40(R0), R8
-	MOVD 144(R2), R9
-	MOVD 48(R0), R10
-	MOVD 152(R2), R11
-	MOVD 32(R0), R12
-	MOVD 160(R2), R13
-	MOVD 8(R0), R14
-neon_loop1:
-	MADD R6, R8, R9, R15
-	FMOVQ 0(R15), F0
-	FMOVQ 184(R15), F1
-	FMOVQ 368(R15), F2
-	FMOVQ 552(R15), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ 0(R3), F7
-	WORD $0x6ea634e8 // cmhi v8.4s, v7.4s, v6.4s
-	FMOVQ 48(R2), F9
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	FMOVQ 16(R3), F8
-	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
-	WORD $0x4f2754c6 // shl v6.4s, v6.4s, #7
-	FMOVQ F6, 32(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F10
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F11
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F12
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F13
-	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ F16, 480(R3)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ F12, 464(R3)
-	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
-	FMOVQ F13, 448(R3)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 336(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F11
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V11.D[1]
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F14
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V14.D[1]
-	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
-	FMOVQ F15, 320(R3)
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 304(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F14
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F17
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F18
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F19
-	WORD $0x4e9119d4 // uzp1 v20.4s, v14.4s, v17.4s
-	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e9119d2 // uzp1 v18.4s, v14.4s, v17.4s
-	FMOVQ F18, 512(R3)
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	FMOVQ F19, 496(R3)
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 432(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F17
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F20
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F21
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F23
-	WORD $0x4e941a38 // uzp1 v24.4s, v17.4s, v20.4s
-	WORD $0x4e971ab9 // uzp1 v25.4s, v21.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 384(R3)
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
-	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
-	FMOVQ F21, 352(R3)
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	FMOVQ F23, 416(R3)
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	FMOVQ F17, 400(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVS 80(R5), F20
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V20.S[1]
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V20.S[2]
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V20.S[3]
-	FMOVQ F20, 368(R3)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea034e1 // cmhi v1.4s, v7.4s, v0.4s
-	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6ea86c00 // umin v0.4s, v0.4s, v8.4s
-	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
-	FMOVQ F0, 48(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F1
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F2
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F3
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F6
-	WORD $0x4e821838 // uzp1 v24.4s, v1.4s, v2.4s
-	WORD $0x4e861879 // uzp1 v25.4s, v3.4s, v6.4s
-	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
-	FMOVQ F27, 240(R3)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e865862 // uzp2 v2.4s, v3.4s, v6.4s
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 224(R3)
-	WORD $0x4e995b06 // uzp2 v6.4s, v24.4s, v25.4s
-	FMOVQ F6, 208(R3)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 96(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F2
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V2.D[1]
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F24
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V24.D[1]
-	WORD $0x4e981859 // uzp1 v25.4s, v2.4s, v24.4s
-	FMOVQ F25, 80(R3)
-	WORD $0x4e985842 // uzp2 v2.4s, v2.4s, v24.4s
-	FMOVQ F2, 64(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F24
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F28
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F29
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F30
-	WORD $0x4e9c1b07 // uzp1 v7.4s, v24.4s, v28.4s
-	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	FMOVQ F9, 288(R3)
-	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e9c1b1d // uzp1 v29.4s, v24.4s, v28.4s
-	FMOVQ F29, 272(R3)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 256(R3)
-	WORD $0x4e9c5b08 // uzp2 v8.4s, v24.4s, v28.4s
-	FMOVQ F8, 112(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F24
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F28
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F30
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F2
-	WORD $0x4e9c1b19 // uzp1 v25.4s, v24.4s, v28.4s
-	WORD $0x4e821bc1 // uzp1 v1.4s, v30.4s, v2.4s
-	WORD $0x4e811b28 // uzp1 v8.4s, v25.4s, v1.4s
-	FMOVQ F8, 160(R3)
-	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
-	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
-	WORD $0x4e821b1c // uzp1 v28.4s, v24.4s, v2.4s
-	FMOVQ F28, 128(R3)
-	WORD $0x4e815b21 // uzp2 v1.4s, v25.4s, v1.4s
-	FMOVQ F1, 192(R3)
-	WORD $0x4e825b02 // uzp2 v2.4s, v24.4s, v2.4s
-	FMOVQ F2, 176(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVS 80(R5), F24
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V24.S[1]
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V24.S[2]
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V24.S[3]
-	FMOVQ F24, 144(R3)
-	MADD R6, R10, R11, R19
-	FMOVQ 32(R19), F0
-	FMOVQ 96(R19), F25
-	FMOVQ 160(R19), F30
-	FMOVQ 224(R19), F28
-	WORD $0x4e991818 // uzp1 v24.4s, v0.4s, v25.4s
-	WORD $0x4e9c1bc8 // uzp1 v8.4s, v30.4s, v28.4s
-	WORD $0x4e881b02 // uzp1 v2.4s, v24.4s, v8.4s
-	WORD $0x4e995800 // uzp2 v0.4s, v0.4s, v25.4s
-	WORD $0x4e9c5bd9 // uzp2 v25.4s, v30.4s, v28.4s
-	WORD $0x4e991800 // uzp1 v0.4s, v0.4s, v25.4s
-	WORD $0x4e885b08 // uzp2 v8.4s, v24.4s, v8.4s
-	FMOVQ 16(R15), F24
-	FMOVQ 200(R15), F25
-	FMOVQ 384(R15), F28
-	FMOVQ 568(R15), F30
-	WORD $0x4e991b01 // uzp1 v1.4s, v24.4s, v25.4s
-	WORD $0x4e9e1b86 // uzp1 v6.4s, v28.4s, v30.4s
-	WORD $0x4e861823 // uzp1 v3.4s, v1.4s, v6.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9e5b99 // uzp2 v25.4s, v28.4s, v30.4s
-	WORD $0x4e991b18 // uzp1 v24.4s, v24.4s, v25.4s
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	FMOVQ 16(R19), F6
-	FMOVQ 80(R19), F25
-	FMOVQ 144(R19), F28
-	FMOVQ 208(R19), F30
-	WORD $0x4e9958db // uzp2 v27.4s, v6.4s, v25.4s
-	WORD $0x4e9e5b87 // uzp2 v7.4s, v28.4s, v30.4s
-	WORD $0x4e875b7d // uzp2 v29.4s, v27.4s, v7.4s
-	WORD $0x6e3ddc69 // fmul v9.4s, v3.4s, v29.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e3ddf09 // fmul v9.4s, v24.4s, v29.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e3ddc29 // fmul v9.4s, v1.4s, v29.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 32(R15), F9
-	FMOVQ 216(R15), F29
-	FMOVQ 400(R15), F11
-	FMOVQ 584(R15), F15
-	WORD $0x4e9d192a // uzp1 v10.4s, v9.4s, v29.4s
-	WORD $0x4e8f1975 // uzp1 v21.4s, v11.4s, v15.4s
-	WORD $0x4e951954 // uzp1 v20.4s, v10.4s, v21.4s
-	WORD $0x4e9d5929 // uzp2 v9.4s, v9.4s, v29.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e8b192f // uzp1 v15.4s, v9.4s, v11.4s
-	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
-	WORD $0x4e9918c6 // uzp1 v6.4s, v6.4s, v25.4s
-	WORD $0x4e9e1b95 // uzp1 v21.4s, v28.4s, v30.4s
-	WORD $0x4e9518d9 // uzp1 v25.4s, v6.4s, v21.4s
-	WORD $0x4e871b67 // uzp1 v7.4s, v27.4s, v7.4s
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
-	WORD $0x6e27dd5b // fmul v27.4s, v10.4s, v7.4s
-	WORD $0x4ebbd6b5 // fsub v21.4s, v21.4s, v27.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e26de9b // fmul v27.4s, v20.4s, v6.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	WORD $0x4e35d454 // fadd v20.4s, v2.4s, v21.4s
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	FMOVQ 48(R15), F11
-	FMOVQ 232(R15), F21
-	FMOVQ 416(R15), F27
-	FMOVQ 600(R15), F28
-	WORD $0x4e95197d // uzp1 v29.4s, v11.4s, v21.4s
-	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
-	WORD $0x4e9e1bba // uzp1 v26.4s, v29.4s, v30.4s
-	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
-	WORD $0x4e9c5b75 // uzp2 v21.4s, v27.4s, v28.4s
-	WORD $0x4e95197b // uzp1 v27.4s, v11.4s, v21.4s
-	WORD $0x6e26df5c // fmul v28.4s, v26.4s, v6.4s
-	WORD $0x6e27df71 // fmul v17.4s, v27.4s, v7.4s
-	WORD $0x4eb1d791 // fsub v17.4s, v28.4s, v17.4s
-	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	WORD $0x6e26dd3c // fmul v28.4s, v9.4s, v6.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e9e5ba9 // uzp2 v9.4s, v29.4s, v30.4s
-	WORD $0x4e95596b // uzp2 v11.4s, v11.4s, v21.4s
-	FMOVQ 64(R15), F17
-	FMOVQ 248(R15), F21
-	FMOVQ 432(R15), F26
-	FMOVQ 616(R15), F27
-	WORD $0x4e951a3c // uzp1 v28.4s, v17.4s, v21.4s
-	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ 0(R19), F23
-	FMOVQ 64(R19), F14
-	FMOVQ 128(R19), F13
-	FMOVQ 192(R19), F12
-	WORD $0x4e8e1af0 // uzp1 v16.4s, v23.4s, v14.4s
-	WORD $0x4e8c19b3 // uzp1 v19.4s, v13.4s, v12.4s
-	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e32dfcb // fmul v11.4s, v30.4s, v18.4s
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x4e955a2f // uzp2 v15.4s, v17.4s, v21.4s
-	WORD $0x4e9b5b51 // uzp2 v17.4s, v26.4s, v27.4s
-	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
-	WORD $0x4e9d5b95 // uzp2 v21.4s, v28.4s, v29.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x6e32de91 // fmul v17.4s, v20.4s, v18.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e32deb1 // fmul v17.4s, v21.4s, v18.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ 176(R2), F5
-	WORD $0x4ea5348f // cmgt v15.4s, v4.4s, v5.4s
-	FMOVQ 88(R15), F17
-	FMOVQ 272(R15), F20
-	FMOVQ 456(R15), F21
-	FMOVQ 640(R15), F26
-	WORD $0x4e941a3b // uzp1 v27.4s, v17.4s, v20.4s
-	WORD $0x4e9a1abc // uzp1 v28.4s, v21.4s, v26.4s
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	WORD $0x4e9a5ab4 // uzp2 v20.4s, v21.4s, v26.4s
-	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e8e5aee // uzp2 v14.4s, v23.4s, v14.4s
-	WORD $0x4e8c59ac // uzp2 v12.4s, v13.4s, v12.4s
-	WORD $0x4e8c19cd // uzp1 v13.4s, v14.4s, v12.4s
-	WORD $0x6e2ddfb7 // fmul v23.4s, v29.4s, v13.4s
-	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	FMOVD 104(R15), F20
-	ADD $288, R15, R5
-	VLD1 (R5), V20.D[1]
-	FMOVD 472(R15), F27
-	ADD $656, R15, R5
-	VLD1 (R5), V27.D[1]
-	WORD $0x4e9b1a9c // uzp1 v28.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4e31d451 // fadd v17.4s, v2.4s, v17.4s
-	WORD $0x6e2ddf9b // fmul v27.4s, v28.4s, v13.4s
-	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
-	WORD $0x6eaf1ee9 // bit v9.16b, v23.16b, v15.16b
-	WORD $0x6eaf1eaa // bit v10.16b, v21.16b, v15.16b
-	WORD $0x6eaf1f4b // bit v11.16b, v26.16b, v15.16b
-	WORD $0x6eaf1e22 // bit v2.16b, v17.16b, v15.16b
-	WORD $0x6eaf1f60 // bit v0.16b, v27.16b, v15.16b
-	WORD $0x6eaf1e88 // bit v8.16b, v20.16b, v15.16b
-	FMOVQ 192(R2), F15
-	WORD $0x4eaf3491 // cmgt v17.4s, v4.4s, v15.4s
-	FMOVQ 120(R15), F20
-	FMOVQ 304(R15), F21
-	FMOVQ 488(R15), F23
-	FMOVQ 672(R15), F26
-	WORD $0x4e951a9b // uzp1 v27.4s, v20.4s, v21.4s
-	WORD $0x4e9a1afc // uzp1 v28.4s, v23.4s, v26.4s
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	WORD $0x4e9a5af5 // uzp2 v21.4s, v23.4s, v26.4s
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
-	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	FMOVD 136(R15), F21
-	ADD $320, R15, R5
-	VLD1 (R5), V21.D[1]
-	FMOVD 504(R15), F27
-	ADD $688, R15, R5
-	VLD1 (R5), V27.D[1]
-	WORD $0x4e9b1abc // uzp1 v28.4s, v21.4s, v27.4s
-	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
-	WORD $0x6e30df9b // fmul v27.4s, v28.4s, v16.4s
-	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x4e35d515 // fadd v21.4s, v8.4s, v21.4s
-	WORD $0x6eb11e69 // bit v9.16b, v19.16b, v17.16b
-	WORD $0x6eb11eea // bit v10.16b, v23.16b, v17.16b
-	WORD $0x6eb11f4b // bit v11.16b, v26.16b, v17.16b
-	WORD $0x6eb11e82 // bit v2.16b, v20.16b, v17.16b
-	WORD $0x6eb11f60 // bit v0.16b, v27.16b, v17.16b
-	WORD $0x6eb11ea8 // bit v8.16b, v21.16b, v17.16b
-	FMOVQ 208(R2), F17
-	WORD $0x4eb13484 // cmgt v4.4s, v4.4s, v17.4s
-	FMOVQ 152(R15), F19
-	FMOVQ 336(R15), F20
-	FMOVQ 520(R15), F21
-	FMOVQ 704(R15), F23
-	WORD $0x4e941a7a // uzp1 v26.4s, v19.4s, v20.4s
-	WORD $0x4e971abb // uzp1 v27.4s, v21.4s, v23.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e9b5b57 // uzp2 v23.4s, v26.4s, v27.4s
-	WORD $0x4e8c59cc // uzp2 v12.4s, v14.4s, v12.4s
-	WORD $0x6e2cdf8e // fmul v14.4s, v28.4s, v12.4s
-	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVD 168(R15), F20
-	ADD $352, R15, R5
-	VLD1 (R5), V20.D[1]
-	FMOVD 536(R15), F26
-	ADD $720, R15, R5
-	VLD1 (R5), V26.D[1]
-	WORD $0x4e9a1a9b // uzp1 v27.4s, v20.4s, v26.4s
-	WORD $0x4e9a5a94 // uzp2 v20.4s, v20.4s, v26.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x4e33d453 // fadd v19.4s, v2.4s, v19.4s
-	WORD $0x6e2cdf7a // fmul v26.4s, v27.4s, v12.4s
-	WORD $0x4e3ad41a // fadd v26.4s, v0.4s, v26.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
-	WORD $0x6ea41dc9 // bit v9.16b, v14.16b, v4.16b
-	WORD $0x6ea41eaa // bit v10.16b, v21.16b, v4.16b
-	WORD $0x6ea41eeb // bit v11.16b, v23.16b, v4.16b
-	WORD $0x6ea41e62 // bit v2.16b, v19.16b, v4.16b
-	WORD $0x6ea41f40 // bit v0.16b, v26.16b, v4.16b
-	WORD $0x6ea41e88 // bit v8.16b, v20.16b, v4.16b
-	WORD $0x4e2dd644 // fadd v4.4s, v18.4s, v13.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
-	WORD $0x6e24df0c // fmul v12.4s, v24.4s, v4.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x6e36dc64 // fmul v4.4s, v3.4s, v22.4s
-	FMOVQ 512(R3), F6
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	FMOVQ 496(R3), F12
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	FMOVQ 480(R3), F13
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	FMOVQ 464(R3), F13
-	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
-	FMOVQ 448(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 432(R3), F13
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	FMOVQ 416(R3), F14
-	WORD $0x6e29ddd0 // fmul v16.4s, v14.4s, v9.4s
-	FMOVQ 400(R3), F18
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 384(R3), F14
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	FMOVQ 368(R3), F16
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e2bde4a // fmul v10.4s, v18.4s, v11.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x6e2bde0d // fmul v13.4s, v16.4s, v11.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ 352(R3), F14
-	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 336(R3), F11
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	FMOVQ 320(R3), F11
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 304(R3), F13
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	FMOVQ 288(R3), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ 272(R3), F13
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	FMOVQ 256(R3), F13
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 240(R3), F13
-	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
-	FMOVQ 224(R3), F13
-	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
-	FMOVQ 208(R3), F13
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	FMOVQ 112(R3), F13
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 192(R3), F14
-	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
-	FMOVQ 176(R3), F18
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 160(R3), F14
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	FMOVQ 144(R3), F16
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6e28de42 // fmul v2.4s, v18.4s, v8.4s
-	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
-	WORD $0x6e28de0d // fmul v13.4s, v16.4s, v8.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	FMOVQ 128(R3), F14
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ 96(R3), F8
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	FMOVQ 80(R3), F8
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	FMOVQ 64(R3), F13
-	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x4e8c388d // zip1 v13.4s, v4.4s, v12.4s
-	WORD $0x4e8a38ce // zip1 v14.4s, v6.4s, v10.4s
-	WORD $0x4e8e39b0 // zip1 v16.4s, v13.4s, v14.4s
-	MADD R6, R12, R13, R15
-	FMOVQ F16, 0(R15)
-	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 48(R15)
-	WORD $0x4e8c7884 // zip2 v4.4s, v4.4s, v12.4s
-	WORD $0x4e8a78c6 // zip2 v6.4s, v6.4s, v10.4s
-	WORD $0x4e86388a // zip1 v10.4s, v4.4s, v6.4s
-	FMOVQ F10, 96(R15)
-	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 144(R15)
-	WORD $0x4e833964 // zip1 v4.4s, v11.4s, v3.4s
-	WORD $0x4e873926 // zip1 v6.4s, v9.4s, v7.4s
-	WORD $0x4e86388a // zip1 v10.4s, v4.4s, v6.4s
-	FMOVQ F10, 16(R15)
-	WORD $0x4e867884 // zip2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 64(R15)
-	WORD $0x4e837963 // zip2 v3.4s, v11.4s, v3.4s
-	WORD $0x4e877924 // zip2 v4.4s, v9.4s, v7.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	FMOVQ F6, 112(R15)
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 160(R15)
-	WORD $0x4e883823 // zip1 v3.4s, v1.4s, v8.4s
-	WORD $0x4e803844 // zip1 v4.4s, v2.4s, v0.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	FMOVQ F6, 32(R15)
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 80(R15)
-	WORD $0x4e887821 // zip2 v1.4s, v1.4s, v8.4s
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 128(R15)
-	WORD $0x4e807820 // zip2 v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 176(R15)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R14, R6
-	BLT neon_loop1
-	B pause
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
-// func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec3_solveContacts(SB), 0, $2208-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-	ADD $56, R0, R5
-	VLD1R (R5), [V0.S4]
-	FMOVQ 128(R2), F1
+	FMOVQ 144(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 0(R3)
 	FMOVQ 48(R2), F2
@@ -1489,2304 +886,1910 @@ TEXT ·weftvec3_solveContacts(SB), 0, $2208-9
 	FMOVQ F3, 16(R3)
 	ADD $72, R0, R5
 	VLD1R (R5), [V4.S4]
-	FMOVQ 0(R2), F5
-	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 48(R3)
-	ADD $76, R0, R5
-	VLD1R (R5), [V7.S4]
-	FMOVQ F7, 64(R3)
-	ADD $80, R0, R5
-	VLD1R (R5), [V8.S4]
-	FMOVQ F8, 80(R3)
-	ADD $84, R0, R5
-	VLD1R (R5), [V9.S4]
-	FMOVQ F9, 96(R3)
-	ADD $88, R0, R5
-	VLD1R (R5), [V10.S4]
-	FMOVQ F10, 112(R3)
-	MOVBU 92(R0), R4
-	VDUP R4, V11.S4
-	FMOVQ 176(R2), F12
-	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 128(R3)
-	VMOVI $0, V13.B16
-	WORD $0x4e2de484 // fcmeq v4.4s, v4.4s, v13.4s
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
 	FMOVQ F4, 32(R3)
+	WORD $0x4ea28485 // add v5.4s, v4.4s, v2.4s
+	FMOVQ F5, 48(R3)
+	ADD $88, R0, R5
+	VLD1R (R5), [V6.S4]
+	FMOVQ F6, 64(R3)
+	ADD $92, R0, R5
+	VLD1R (R5), [V7.S4]
+	FMOVQ F7, 80(R3)
+	ADD $96, R0, R5
+	VLD1R (R5), [V8.S4]
+	FMOVQ F8, 96(R3)
+	ADD $100, R0, R5
+	VLD1R (R5), [V9.S4]
+	FMOVQ 0(R2), F10
+	WORD $0x4e2ae52b // fcmeq v11.4s, v9.4s, v10.4s
+	FMOVQ F11, 128(R3)
+	ADD $104, R0, R5
+	VLD1R (R5), [V12.S4]
+	FMOVQ F12, 144(R3)
+	VMOVI $0, V13.B16
+	WORD $0x4e2de529 // fcmeq v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 112(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
-	MOVD 32(R0), R8
-	MOVD 152(R2), R9
-	MOVD 48(R0), R10
-	MOVD 144(R2), R11
-	MOVD 40(R0), R12
-	MOVD 160(R2), R13
-	MOVD 8(R0), R14
+	MOVD 80(R0), R8
+	MOVD 32(R0), R9
+	MOVD 80(R2), R10
+	MOVD 48(R0), R11
+	MOVD 160(R2), R12
+	MOVD 40(R0), R13
+	MOVD 16(R2), R14
+	MOVD 8(R0), R15
 neon_loop1:
-	MADD R6, R8, R9, R15
-	FMOVQ 0(R15), F0
-	FMOVQ 64(R15), F1
-	FMOVQ 128(R15), F2
-	FMOVQ 192(R15), F3
+	MADD R6, R9, R10, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 64(R19), F1
+	FMOVQ 128(R19), F2
+	FMOVQ 192(R19), F3
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 448(R3)
+	FMOVQ F6, 352(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 400(R3)
+	FMOVQ F2, 304(R3)
 	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
-	FMOVQ F3, 384(R3)
+	FMOVQ F3, 288(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R3)
-	FMOVQ 32(R15), F1
-	FMOVQ 96(R15), F4
-	FMOVQ 160(R15), F5
-	FMOVQ 224(R15), F7
-	WORD $0x4e845828 // uzp2 v8.4s, v1.4s, v4.4s
-	WORD $0x4e8758a9 // uzp2 v9.4s, v5.4s, v7.4s
-	WORD $0x4e89590a // uzp2 v10.4s, v8.4s, v9.4s
-	FMOVQ F10, 352(R3)
-	FMOVQ 48(R15), F11
-	FMOVQ 112(R15), F12
-	FMOVQ 176(R15), F13
-	FMOVQ 240(R15), F14
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 336(R3)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 160(R3)
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	FMOVQ F12, 176(R3)
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	FMOVQ F13, 320(R3)
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	FMOVQ F14, 304(R3)
-	FMOVQ 16(R15), F15
-	FMOVQ 80(R15), F16
-	FMOVQ 144(R15), F18
-	FMOVQ 208(R15), F19
-	WORD $0x4e9059f4 // uzp2 v20.4s, v15.4s, v16.4s
-	WORD $0x4e935a55 // uzp2 v21.4s, v18.4s, v19.4s
-	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
-	FMOVQ F22, 240(R3)
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x4e8718a4 // uzp1 v4.4s, v5.4s, v7.4s
+	FMOVQ F0, 256(R3)
+	FMOVQ 16(R19), F1
+	FMOVQ 80(R19), F4
+	FMOVQ 144(R19), F5
+	FMOVQ 208(R19), F7
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e8718a9 // uzp1 v9.4s, v5.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ F10, 240(R3)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 176(R3)
+	WORD $0x4e8758a4 // uzp2 v4.4s, v5.4s, v7.4s
+	FMOVQ F4, 192(R3)
 	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
 	FMOVQ F5, 224(R3)
-	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	FMOVQ F7, 208(R3)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 192(R3)
-	WORD $0x4e9019e4 // uzp1 v4.4s, v15.4s, v16.4s
-	WORD $0x4e931a48 // uzp1 v8.4s, v18.4s, v19.4s
-	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
-	FMOVQ F9, 288(R3)
-	WORD $0x4e951a8f // uzp1 v15.4s, v20.4s, v21.4s
-	FMOVQ F15, 272(R3)
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 256(R3)
-	MADD R6, R10, R11, R19
-	FMOVQ 0(R19), F8
-	FMOVQ 184(R19), F16
-	FMOVQ 368(R19), F18
-	FMOVQ 552(R19), F19
-	WORD $0x4e901914 // uzp1 v20.4s, v8.4s, v16.4s
-	FMOVQ F20, 416(R3)
-	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	FMOVQ F21, 432(R3)
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	FMOVQ 0(R3), F24
-	WORD $0x6eb73719 // cmhi v25.4s, v24.4s, v23.4s
-	FMOVQ 48(R2), F26
-	WORD $0x6e3a1f39 // eor v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	MADD R6, R11, R12, R20
+	FMOVQ 0(R20), F8
+	FMOVQ 184(R20), F9
+	FMOVQ 368(R20), F11
+	FMOVQ 552(R20), F12
+	WORD $0x4e89190d // uzp1 v13.4s, v8.4s, v9.4s
+	FMOVQ F13, 320(R3)
+	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
+	FMOVQ F14, 336(R3)
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	FMOVQ 0(R3), F16
+	WORD $0x6eaf3611 // cmhi v17.4s, v16.4s, v15.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 16(R3), F25
-	WORD $0x6eb96ef7 // umin v23.4s, v23.4s, v25.4s
-	WORD $0x4f2756f7 // shl v23.4s, v23.4s, #7
-	FMOVQ F23, 144(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F27
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F28
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F29
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F30
-	WORD $0x4e9c1b6b // uzp1 v11.4s, v27.4s, v28.4s
-	WORD $0x4e9e1bac // uzp1 v12.4s, v29.4s, v30.4s
-	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
-	FMOVQ F1, 688(R3)
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	FMOVQ F29, 672(R3)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 656(R3)
-	WORD $0x4e9c5b6c // uzp2 v12.4s, v27.4s, v28.4s
-	FMOVQ F12, 1200(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 16(R5), F27
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 16(R5), F28
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 16(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 16(R5), F7
-	WORD $0x4e9c1b65 // uzp1 v5.4s, v27.4s, v28.4s
-	WORD $0x4e871bd6 // uzp1 v22.4s, v30.4s, v7.4s
-	WORD $0x4e9618a4 // uzp1 v4.4s, v5.4s, v22.4s
-	FMOVQ F4, 1168(R3)
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
-	WORD $0x4e871b7c // uzp1 v28.4s, v27.4s, v7.4s
-	FMOVQ F28, 1136(R3)
-	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 576(R3)
-	WORD $0x4e875b67 // uzp2 v7.4s, v27.4s, v7.4s
-	FMOVQ F7, 528(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F22
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F27
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 32(R5), F15
-	WORD $0x4e9b1ac9 // uzp1 v9.4s, v22.4s, v27.4s
-	WORD $0x4e8f1bce // uzp1 v14.4s, v30.4s, v15.4s
-	WORD $0x4e8e192d // uzp1 v13.4s, v9.4s, v14.4s
-	FMOVQ F13, 512(R3)
-	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
-	WORD $0x4e8f5bcf // uzp2 v15.4s, v30.4s, v15.4s
-	WORD $0x4e8f1adb // uzp1 v27.4s, v22.4s, v15.4s
-	WORD $0x4e8e5929 // uzp2 v9.4s, v9.4s, v14.4s
-	WORD $0x4e8f5ace // uzp2 v14.4s, v22.4s, v15.4s
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F15
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F22
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F17
-	WORD $0x4e9619ea // uzp1 v10.4s, v15.4s, v22.4s
-	WORD $0x4e911bc0 // uzp1 v0.4s, v30.4s, v17.4s
-	WORD $0x4e801943 // uzp1 v3.4s, v10.4s, v0.4s
-	FMOVQ F3, 832(R3)
-	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
-	WORD $0x4e915bd1 // uzp2 v17.4s, v30.4s, v17.4s
-	WORD $0x4e9119f6 // uzp1 v22.4s, v15.4s, v17.4s
-	FMOVQ F22, 800(R3)
-	WORD $0x4e805940 // uzp2 v0.4s, v10.4s, v0.4s
-	FMOVQ F0, 816(R3)
-	WORD $0x4e9159ea // uzp2 v10.4s, v15.4s, v17.4s
-	FMOVQ F10, 1376(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F15
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F17
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F2
-	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
-	WORD $0x4e821bd5 // uzp1 v21.4s, v30.4s, v2.4s
-	WORD $0x4e951a86 // uzp1 v6.4s, v20.4s, v21.4s
-	FMOVQ F6, 1328(R3)
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
-	WORD $0x4e8219f1 // uzp1 v17.4s, v15.4s, v2.4s
-	FMOVQ F17, 720(R3)
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 1360(R3)
-	WORD $0x4e8259e2 // uzp2 v2.4s, v15.4s, v2.4s
-	FMOVQ F2, 1344(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVS 80(R5), F15
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V15.S[1]
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V15.S[2]
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V15.S[3]
-	FMOVQ F15, 1312(R3)
-	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 480(R3)
-	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	FMOVQ F16, 496(R3)
-	WORD $0x4e901912 // uzp1 v18.4s, v8.4s, v16.4s
-	WORD $0x6eb23713 // cmhi v19.4s, v24.4s, v18.4s
-	WORD $0x6e3a1e73 // eor v19.16b, v19.16b, v26.16b
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6eb96e52 // umin v18.4s, v18.4s, v25.4s
-	WORD $0x4f275652 // shl v18.4s, v18.4s, #7
-	FMOVQ F18, 464(R3)
-	MOVWU 464(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F19
-	MOVWU 468(R3), R5
+	FMOVQ 16(R3), F17
+	WORD $0x6eb16df3 // umin v19.4s, v15.4s, v17.4s
+	FMOVQ 176(R2), F20
+	WORD $0x4eb49e73 // mul v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 160(R3)
+	MOVWU 160(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F21
-	MOVWU 472(R3), R5
+	MOVWU 164(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F22
+	MOVWU 168(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F23
-	MOVWU 476(R3), R5
+	MOVWU 172(R3), R5
 	ADD R7, R5
-	FMOVQ 0(R5), F30
-	WORD $0x4e951a78 // uzp1 v24.4s, v19.4s, v21.4s
-	WORD $0x4e9e1af9 // uzp1 v25.4s, v23.4s, v30.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 640(R3)
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9e5af5 // uzp2 v21.4s, v23.4s, v30.4s
-	WORD $0x4e951a77 // uzp1 v23.4s, v19.4s, v21.4s
-	FMOVQ F23, 624(R3)
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 592(R3)
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ F19, 1104(R3)
-	MOVWU 464(R3), R5
+	FMOVQ 0(R5), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	FMOVQ F27, 544(R3)
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	FMOVQ F23, 384(R3)
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	FMOVQ F24, 368(R3)
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	MOVWU 160(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F21
-	MOVWU 468(R3), R5
+	FMOVQ 16(R5), F22
+	MOVWU 164(R3), R5
 	ADD R7, R5
 	FMOVQ 16(R5), F25
-	MOVWU 472(R3), R5
+	MOVWU 168(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F30
-	MOVWU 476(R3), R5
+	FMOVQ 16(R5), F26
+	MOVWU 172(R3), R5
 	ADD R7, R5
-	FMOVQ 16(R5), F8
-	WORD $0x4e991ab0 // uzp1 v16.4s, v21.4s, v25.4s
-	WORD $0x4e881bcd // uzp1 v13.4s, v30.4s, v8.4s
-	WORD $0x4e8d1a07 // uzp1 v7.4s, v16.4s, v13.4s
-	FMOVQ F7, 1072(R3)
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
-	WORD $0x4e881ab9 // uzp1 v25.4s, v21.4s, v8.4s
-	FMOVQ F25, 1040(R3)
-	WORD $0x4e8d5a0d // uzp2 v13.4s, v16.4s, v13.4s
-	FMOVQ F13, 560(R3)
-	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
-	FMOVQ F8, 544(R3)
-	MOVWU 464(R3), R5
+	FMOVQ 16(R5), F28
+	WORD $0x4e991add // uzp1 v29.4s, v22.4s, v25.4s
+	WORD $0x4e9c1b5e // uzp1 v30.4s, v26.4s, v28.4s
+	WORD $0x4e9e1ba1 // uzp1 v1.4s, v29.4s, v30.4s
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	WORD $0x4e9c5b59 // uzp2 v25.4s, v26.4s, v28.4s
+	WORD $0x4e991ada // uzp1 v26.4s, v22.4s, v25.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	FMOVQ F28, 800(R3)
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 768(R3)
+	MOVWU 160(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F16
-	MOVWU 468(R3), R5
+	FMOVQ 32(R5), F25
+	MOVWU 164(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F21
-	MOVWU 472(R3), R5
+	FMOVQ 32(R5), F29
+	MOVWU 168(R3), R5
 	ADD R7, R5
 	FMOVQ 32(R5), F30
-	MOVWU 476(R3), R5
+	MOVWU 172(R3), R5
 	ADD R7, R5
-	FMOVQ 32(R5), F8
-	WORD $0x4e951a0d // uzp1 v13.4s, v16.4s, v21.4s
-	WORD $0x4e881bc5 // uzp1 v5.4s, v30.4s, v8.4s
-	WORD $0x4e8519b8 // uzp1 v24.4s, v13.4s, v5.4s
-	FMOVQ F24, 608(R3)
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
-	WORD $0x4e881a15 // uzp1 v21.4s, v16.4s, v8.4s
-	WORD $0x4e8559a5 // uzp2 v5.4s, v13.4s, v5.4s
-	WORD $0x4e885a08 // uzp2 v8.4s, v16.4s, v8.4s
-	MOVWU 464(R3), R5
+	FMOVQ 32(R5), F4
+	WORD $0x4e9d1b27 // uzp1 v7.4s, v25.4s, v29.4s
+	WORD $0x4e841bc5 // uzp1 v5.4s, v30.4s, v4.4s
+	WORD $0x4e8518ea // uzp1 v10.4s, v7.4s, v5.4s
+	FMOVQ F10, 720(R3)
+	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
+	WORD $0x4e845bc4 // uzp2 v4.4s, v30.4s, v4.4s
+	WORD $0x4e841b3d // uzp1 v29.4s, v25.4s, v4.4s
+	FMOVQ F29, 1264(R3)
+	WORD $0x4e8558e5 // uzp2 v5.4s, v7.4s, v5.4s
+	FMOVQ F5, 1216(R3)
+	WORD $0x4e845b24 // uzp2 v4.4s, v25.4s, v4.4s
+	FMOVQ F4, 560(R3)
+	MOVWU 160(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F13
-	MOVWU 468(R3), R5
+	FMOVD 48(R5), F7
+	MOVWU 164(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F16
-	MOVWU 472(R3), R5
+	ADD $48, R5, R5
+	VLD1 (R5), V7.D[1]
+	MOVWU 168(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F30
-	MOVWU 476(R3), R5
+	FMOVD 48(R5), F25
+	MOVWU 172(R3), R5
 	ADD R7, R5
-	FMOVQ 48(R5), F24
-	WORD $0x4e9019b7 // uzp1 v23.4s, v13.4s, v16.4s
-	WORD $0x4e981bda // uzp1 v26.4s, v30.4s, v24.4s
-	WORD $0x4e9a1aeb // uzp1 v11.4s, v23.4s, v26.4s
-	FMOVQ F11, 880(R3)
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e985bd0 // uzp2 v16.4s, v30.4s, v24.4s
-	WORD $0x4e9019b8 // uzp1 v24.4s, v13.4s, v16.4s
-	FMOVQ F24, 848(R3)
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 864(R3)
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 704(R3)
-	MOVWU 464(R3), R5
+	ADD $48, R5, R5
+	VLD1 (R5), V25.D[1]
+	WORD $0x4e9918fe // uzp1 v30.4s, v7.4s, v25.4s
+	FMOVQ F30, 1248(R3)
+	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
+	FMOVQ F7, 1232(R3)
+	MOVWU 160(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F16
-	MOVWU 468(R3), R5
+	FMOVS 56(R5), F25
+	MOVWU 164(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F26
-	MOVWU 472(R3), R5
+	ADD $56, R5, R5
+	VLD1 (R5), V25.S[1]
+	MOVWU 168(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F30
-	MOVWU 476(R3), R5
+	ADD $56, R5, R5
+	VLD1 (R5), V25.S[2]
+	MOVWU 172(R3), R5
 	ADD R7, R5
-	FMOVQ 64(R5), F29
-	WORD $0x4e9a1a01 // uzp1 v1.4s, v16.4s, v26.4s
-	WORD $0x4e9d1bcd // uzp1 v13.4s, v30.4s, v29.4s
-	WORD $0x4e8d1831 // uzp1 v17.4s, v1.4s, v13.4s
-	FMOVQ F17, 768(R3)
-	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
-	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
-	WORD $0x4e9a1a1d // uzp1 v29.4s, v16.4s, v26.4s
-	FMOVQ F29, 736(R3)
-	WORD $0x4e8d5821 // uzp2 v1.4s, v1.4s, v13.4s
-	FMOVQ F1, 1280(R3)
-	WORD $0x4e9a5a0d // uzp2 v13.4s, v16.4s, v26.4s
-	FMOVQ F13, 784(R3)
-	MOVWU 464(R3), R5
+	ADD $56, R5, R5
+	VLD1 (R5), V25.S[3]
+	FMOVQ F25, 1200(R3)
+	FMOVQ 32(R3), F19
+	WORD $0x6eaf3660 // cmhi v0.4s, v19.4s, v15.4s
+	WORD $0x6e321c00 // eor v0.16b, v0.16b, v18.16b
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	FMOVQ 48(R3), F0
+	WORD $0x6ea06def // umin v15.4s, v15.4s, v0.4s
+	WORD $0x4f2655ef // shl v15.4s, v15.4s, #6
+	FMOVQ F15, 272(R3)
+	MOVWU 272(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F3
+	MOVWU 276(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F2
+	MOVWU 280(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F13
+	MOVWU 284(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F14
+	WORD $0x4e821866 // uzp1 v6.4s, v3.4s, v2.4s
+	WORD $0x4e8e19b8 // uzp1 v24.4s, v13.4s, v14.4s
+	WORD $0x4e9818d7 // uzp1 v23.4s, v6.4s, v24.4s
+	FMOVQ F23, 1088(R3)
+	WORD $0x4e825862 // uzp2 v2.4s, v3.4s, v2.4s
+	WORD $0x4e8e59a3 // uzp2 v3.4s, v13.4s, v14.4s
+	WORD $0x4e83184d // uzp1 v13.4s, v2.4s, v3.4s
+	FMOVQ F13, 1056(R3)
+	WORD $0x4e9858c6 // uzp2 v6.4s, v6.4s, v24.4s
+	FMOVQ F6, 1024(R3)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 480(R3)
+	MOVWU 272(R3), R5
+	ADD R8, R5
+	FMOVD 16(R5), F3
+	MOVWU 276(R3), R5
+	ADD R8, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V3.D[1]
+	MOVWU 280(R3), R5
+	ADD R8, R5
+	FMOVD 16(R5), F14
+	MOVWU 284(R3), R5
+	ADD R8, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V14.D[1]
+	WORD $0x4e8e186f // uzp1 v15.4s, v3.4s, v14.4s
+	FMOVQ F15, 464(R3)
+	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 448(R3)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 416(R3)
+	WORD $0x4e8c5969 // uzp2 v9.4s, v11.4s, v12.4s
+	FMOVQ F9, 432(R3)
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x6eab360c // cmhi v12.4s, v16.4s, v11.4s
+	WORD $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6eb16d6c // umin v12.4s, v11.4s, v17.4s
+	WORD $0x4eb49d8c // mul v12.4s, v12.4s, v20.4s
+	FMOVQ F12, 400(R3)
+	MOVWU 400(R3), R5
 	ADD R7, R5
-	FMOVS 80(R5), F16
-	MOVWU 468(R3), R5
+	FMOVQ 0(R5), F14
+	MOVWU 404(R3), R5
 	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V16.S[1]
-	MOVWU 472(R3), R5
+	FMOVQ 0(R5), F24
+	MOVWU 408(R3), R5
 	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V16.S[2]
-	MOVWU 476(R3), R5
+	FMOVQ 0(R5), F16
+	MOVWU 412(R3), R5
 	ADD R7, R5
-	ADD $80, R5, R5
-	VLD1 (R5), V16.S[3]
-	FMOVQ F16, 752(R3)
-	FMOVQ 16(R19), F18
-	FMOVQ 200(R19), F26
-	FMOVQ 384(R19), F30
-	FMOVQ 568(R19), F29
-	WORD $0x4e9a1a50 // uzp1 v16.4s, v18.4s, v26.4s
-	WORD $0x4e9d1bd1 // uzp1 v17.4s, v30.4s, v29.4s
-	WORD $0x4e911a0d // uzp1 v13.4s, v16.4s, v17.4s
-	FMOVQ F13, 1024(R3)
-	WORD $0x4e9a5a52 // uzp2 v18.4s, v18.4s, v26.4s
-	FMOVQ F18, 896(R3)
-	WORD $0x4e9d5bda // uzp2 v26.4s, v30.4s, v29.4s
-	FMOVQ F26, 912(R3)
-	WORD $0x4e9a1a5d // uzp1 v29.4s, v18.4s, v26.4s
-	FMOVQ F29, 1008(R3)
+	FMOVQ 0(R5), F17
+	WORD $0x4e9819d4 // uzp1 v20.4s, v14.4s, v24.4s
+	WORD $0x4e911a08 // uzp1 v8.4s, v16.4s, v17.4s
+	WORD $0x4e881a89 // uzp1 v9.4s, v20.4s, v8.4s
+	FMOVQ F9, 528(R3)
+	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 992(R3)
-	WORD $0x6e2ddc71 // fmul v17.4s, v3.4s, v13.4s
-	FMOVQ F17, 1216(R3)
-	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
-	FMOVQ F30, 1184(R3)
-	WORD $0x6e30dc16 // fmul v22.4s, v0.4s, v16.4s
-	FMOVQ F22, 1152(R3)
-	WORD $0x6e2ddd60 // fmul v0.4s, v11.4s, v13.4s
-	FMOVQ F0, 1120(R3)
-	WORD $0x6e3ddf03 // fmul v3.4s, v24.4s, v29.4s
-	FMOVQ F3, 1088(R3)
-	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	FMOVQ F24, 1056(R3)
-	WORD $0x4e20d637 // fadd v23.4s, v17.4s, v0.4s
-	WORD $0x4e23d7cb // fadd v11.4s, v30.4s, v3.4s
-	WORD $0x4e38d6d2 // fadd v18.4s, v22.4s, v24.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ F11, 1264(R3)
-	WORD $0x4eb3d592 // fsub v18.4s, v12.4s, v19.4s
-	WORD $0x4ea7d497 // fsub v23.4s, v4.4s, v7.4s
-	WORD $0x4eb9d79a // fsub v26.4s, v28.4s, v25.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e30df57 // fmul v23.4s, v26.4s, v16.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ F18, 1248(R3)
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x6e2ddea9 // fmul v9.4s, v21.4s, v13.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 1232(R3)
-	FMOVQ 48(R19), F8
-	FMOVQ 232(R19), F9
-	FMOVQ 416(R19), F14
-	FMOVQ 600(R19), F21
-	WORD $0x4e891917 // uzp1 v23.4s, v8.4s, v9.4s
-	FMOVQ F23, 960(R3)
-	WORD $0x4e9519da // uzp1 v26.4s, v14.4s, v21.4s
-	FMOVQ F26, 976(R3)
-	WORD $0x4e9a5afb // uzp2 v27.4s, v23.4s, v26.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 928(R3)
-	WORD $0x4e9559c9 // uzp2 v9.4s, v14.4s, v21.4s
-	FMOVQ F9, 944(R3)
-	WORD $0x4e89590e // uzp2 v14.4s, v8.4s, v9.4s
-	FMOVQ 64(R19), F21
-	FMOVQ 248(R19), F8
-	FMOVQ 432(R19), F9
-	FMOVQ 616(R19), F23
-	WORD $0x4e881aba // uzp1 v26.4s, v21.4s, v8.4s
-	WORD $0x4e971930 // uzp1 v16.4s, v9.4s, v23.4s
-	WORD $0x4e901b5d // uzp1 v29.4s, v26.4s, v16.4s
-	WORD $0x6e3bdd4d // fmul v13.4s, v10.4s, v27.4s
-	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
+	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
+	FMOVQ F17, 512(R3)
+	WORD $0x4e885a88 // uzp2 v8.4s, v20.4s, v8.4s
+	FMOVQ F8, 496(R3)
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	MOVWU 400(R3), R5
+	ADD R7, R5
+	FMOVQ 16(R5), F16
+	MOVWU 404(R3), R5
+	ADD R7, R5
+	FMOVQ 16(R5), F20
+	MOVWU 408(R3), R5
+	ADD R7, R5
+	FMOVQ 16(R5), F24
+	MOVWU 412(R3), R5
+	ADD R7, R5
+	FMOVQ 16(R5), F3
+	WORD $0x4e941a0f // uzp1 v15.4s, v16.4s, v20.4s
+	WORD $0x4e831b02 // uzp1 v2.4s, v24.4s, v3.4s
+	WORD $0x4e8219e8 // uzp1 v8.4s, v15.4s, v2.4s
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	WORD $0x4e835b03 // uzp2 v3.4s, v24.4s, v3.4s
+	WORD $0x4e831a14 // uzp1 v20.4s, v16.4s, v3.4s
+	WORD $0x4e8259e2 // uzp2 v2.4s, v15.4s, v2.4s
+	FMOVQ F2, 784(R3)
+	WORD $0x4e835a03 // uzp2 v3.4s, v16.4s, v3.4s
+	FMOVQ F3, 736(R3)
+	MOVWU 400(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F15
+	MOVWU 404(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F16
+	MOVWU 408(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F24
+	MOVWU 412(R3), R5
+	ADD R7, R5
+	FMOVQ 32(R5), F17
+	WORD $0x4e9019e9 // uzp1 v9.4s, v15.4s, v16.4s
+	WORD $0x4e911b1b // uzp1 v27.4s, v24.4s, v17.4s
+	WORD $0x4e9b1924 // uzp1 v4.4s, v9.4s, v27.4s
+	FMOVQ F4, 752(R3)
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e915b10 // uzp2 v16.4s, v24.4s, v17.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	FMOVQ F17, 1168(R3)
+	WORD $0x4e9b5929 // uzp2 v9.4s, v9.4s, v27.4s
+	FMOVQ F9, 624(R3)
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 592(R3)
+	MOVWU 400(R3), R5
+	ADD R7, R5
+	FMOVD 48(R5), F16
+	MOVWU 404(R3), R5
+	ADD R7, R5
+	ADD $48, R5, R5
+	VLD1 (R5), V16.D[1]
+	MOVWU 408(R3), R5
+	ADD R7, R5
+	FMOVD 48(R5), F24
+	MOVWU 412(R3), R5
+	ADD R7, R5
+	ADD $48, R5, R5
+	VLD1 (R5), V24.D[1]
+	WORD $0x4e981a1b // uzp1 v27.4s, v16.4s, v24.4s
+	FMOVQ F27, 704(R3)
+	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
+	FMOVQ F16, 688(R3)
+	MOVWU 400(R3), R5
+	ADD R7, R5
+	FMOVS 56(R5), F24
+	MOVWU 404(R3), R5
+	ADD R7, R5
+	ADD $56, R5, R5
+	VLD1 (R5), V24.S[1]
+	MOVWU 408(R3), R5
+	ADD R7, R5
+	ADD $56, R5, R5
+	VLD1 (R5), V24.S[2]
+	MOVWU 412(R3), R5
+	ADD R7, R5
+	ADD $56, R5, R5
+	VLD1 (R5), V24.S[3]
+	FMOVQ F24, 608(R3)
+	WORD $0x6eab366c // cmhi v12.4s, v19.4s, v11.4s
+	WORD $0x6e321d8c // eor v12.16b, v12.16b, v18.16b
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6ea06d6b // umin v11.4s, v11.4s, v0.4s
+	WORD $0x4f26556b // shl v11.4s, v11.4s, #6
+	FMOVQ F11, 576(R3)
+	MOVWU 576(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F12
+	MOVWU 580(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F0
+	MOVWU 584(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F18
+	MOVWU 588(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F19
+	WORD $0x4e80198f // uzp1 v15.4s, v12.4s, v0.4s
+	WORD $0x4e931a58 // uzp1 v24.4s, v18.4s, v19.4s
+	WORD $0x4e9819e9 // uzp1 v9.4s, v15.4s, v24.4s
+	FMOVQ F9, 992(R3)
+	WORD $0x4e805980 // uzp2 v0.4s, v12.4s, v0.4s
+	WORD $0x4e935a4c // uzp2 v12.4s, v18.4s, v19.4s
+	WORD $0x4e8c1812 // uzp1 v18.4s, v0.4s, v12.4s
+	FMOVQ F18, 960(R3)
+	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
+	FMOVQ F15, 928(R3)
+	WORD $0x4e8c5800 // uzp2 v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 672(R3)
+	MOVWU 576(R3), R5
+	ADD R8, R5
+	FMOVD 16(R5), F12
+	MOVWU 580(R3), R5
+	ADD R8, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V12.D[1]
+	MOVWU 584(R3), R5
+	ADD R8, R5
+	FMOVD 16(R5), F19
+	MOVWU 588(R3), R5
+	ADD R8, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V19.D[1]
+	WORD $0x4e93198b // uzp1 v11.4s, v12.4s, v19.4s
+	FMOVQ F11, 656(R3)
+	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
+	FMOVQ F12, 640(R3)
+	FMOVQ 16(R20), F19
+	FMOVQ 200(R20), F24
+	FMOVQ 384(R20), F12
+	FMOVQ 568(R20), F11
+	WORD $0x4e981a60 // uzp1 v0.4s, v19.4s, v24.4s
+	WORD $0x4e8b1990 // uzp1 v16.4s, v12.4s, v11.4s
+	WORD $0x4e90181b // uzp1 v27.4s, v0.4s, v16.4s
+	FMOVQ F27, 912(R3)
+	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
+	WORD $0x4e8b598b // uzp2 v11.4s, v12.4s, v11.4s
+	WORD $0x4e8b1a6b // uzp1 v11.4s, v19.4s, v11.4s
+	FMOVQ F11, 880(R3)
+	WORD $0x4e905800 // uzp2 v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 896(R3)
+	WORD $0x6e3bdf8c // fmul v12.4s, v28.4s, v27.4s
+	FMOVQ F12, 1104(R3)
+	WORD $0x6e2bded0 // fmul v16.4s, v22.4s, v11.4s
+	FMOVQ F16, 1072(R3)
+	WORD $0x6e20dd53 // fmul v19.4s, v10.4s, v0.4s
+	FMOVQ F19, 1040(R3)
 	WORD $0x6e3bdc58 // fmul v24.4s, v2.4s, v27.4s
-	WORD $0x6e2ede87 // fmul v7.4s, v20.4s, v14.4s
-	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
-	WORD $0x6e2edccd // fmul v13.4s, v6.4s, v14.4s
-	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	WORD $0x6e2eddf9 // fmul v25.4s, v15.4s, v14.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e3ddc59 // fmul v25.4s, v2.4s, v29.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x6e3dddf9 // fmul v25.4s, v15.4s, v29.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ 720(R3), F25
-	WORD $0x6e3ddf23 // fmul v3.4s, v25.4s, v29.4s
-	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	FMOVQ F24, 1008(R3)
+	WORD $0x6e2bdc6a // fmul v10.4s, v3.4s, v11.4s
+	FMOVQ F10, 976(R3)
+	WORD $0x6e20dc83 // fmul v3.4s, v4.4s, v0.4s
+	FMOVQ F3, 944(R3)
+	WORD $0x4e38d584 // fadd v4.4s, v12.4s, v24.4s
+	WORD $0x4e2ad616 // fadd v22.4s, v16.4s, v10.4s
+	WORD $0x4e23d662 // fadd v2.4s, v19.4s, v3.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	FMOVQ F2, 1152(R3)
+	WORD $0x4ea9d6e4 // fsub v4.4s, v23.4s, v9.4s
+	WORD $0x4eb2d5b6 // fsub v22.4s, v13.4s, v18.4s
+	WORD $0x4eafd4dc // fsub v28.4s, v6.4s, v15.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e20df96 // fmul v22.4s, v28.4s, v0.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	FMOVQ F4, 1136(R3)
+	WORD $0x4eaed6ae // fsub v14.4s, v21.4s, v14.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x4eb4d748 // fsub v8.4s, v26.4s, v20.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 1120(R3)
+	FMOVQ 48(R20), F8
+	FMOVQ 232(R20), F14
+	FMOVQ 416(R20), F20
+	FMOVQ 600(R20), F21
+	WORD $0x4e8e1916 // uzp1 v22.4s, v8.4s, v14.4s
+	FMOVQ F22, 848(R3)
+	WORD $0x4e951a9a // uzp1 v26.4s, v20.4s, v21.4s
+	FMOVQ F26, 864(R3)
+	WORD $0x4e9a5adc // uzp2 v28.4s, v22.4s, v26.4s
+	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
+	FMOVQ F8, 816(R3)
+	WORD $0x4e955a8e // uzp2 v14.4s, v20.4s, v21.4s
+	FMOVQ F14, 832(R3)
+	WORD $0x4e8e5914 // uzp2 v20.4s, v8.4s, v14.4s
+	FMOVQ 64(R20), F21
+	FMOVQ 248(R20), F8
+	FMOVQ 432(R20), F14
+	FMOVQ 616(R20), F22
+	WORD $0x4e881aba // uzp1 v26.4s, v21.4s, v8.4s
+	WORD $0x4e9619cb // uzp1 v11.4s, v14.4s, v22.4s
+	WORD $0x4e8b1b40 // uzp1 v0.4s, v26.4s, v11.4s
+	WORD $0x6e3cdfbb // fmul v27.4s, v29.4s, v28.4s
+	WORD $0x6e3cdfcf // fmul v15.4s, v30.4s, v28.4s
+	WORD $0x6e3cdce3 // fmul v3.4s, v7.4s, v28.4s
+	WORD $0x6e34dfd2 // fmul v18.4s, v30.4s, v20.4s
+	WORD $0x4e32d772 // fadd v18.4s, v27.4s, v18.4s
+	WORD $0x6e34dcbb // fmul v27.4s, v5.4s, v20.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e34df3b // fmul v27.4s, v25.4s, v20.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x6e20dcfb // fmul v27.4s, v7.4s, v0.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6e20df3b // fmul v27.4s, v25.4s, v0.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ 560(R3), F27
+	WORD $0x6e20df6a // fmul v10.4s, v27.4s, v0.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e885aa8 // uzp2 v8.4s, v21.4s, v8.4s
-	WORD $0x4e975929 // uzp2 v9.4s, v9.4s, v23.4s
-	WORD $0x4e891915 // uzp1 v21.4s, v8.4s, v9.4s
-	WORD $0x4e905b50 // uzp2 v16.4s, v26.4s, v16.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 704(R3), F9
-	WORD $0x6e35dd37 // fmul v23.4s, v9.4s, v21.4s
-	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
-	FMOVQ 784(R3), F26
-	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
-	WORD $0x6e30dc20 // fmul v0.4s, v1.4s, v16.4s
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ 768(R3), F23
-	WORD $0x6e30defc // fmul v28.4s, v23.4s, v16.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 752(R3), F28
-	WORD $0x6e30df96 // fmul v22.4s, v28.4s, v16.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e28df56 // fmul v22.4s, v26.4s, v8.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e28df96 // fmul v22.4s, v28.4s, v8.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	FMOVQ 736(R3), F24
-	WORD $0x6e28df04 // fmul v4.4s, v24.4s, v8.4s
-	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
-	WORD $0x6e3bdcf3 // fmul v19.4s, v7.4s, v27.4s
-	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e3ddc7e // fmul v30.4s, v3.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e35dc1e // fmul v30.4s, v0.4s, v21.4s
-	WORD $0x6e30decc // fmul v12.4s, v22.4s, v16.4s
-	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
-	WORD $0x6e28dc9e // fmul v30.4s, v4.4s, v8.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
-	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
-	FMOVQ 64(R2), F19
-	WORD $0x6eb3e59e // fcmgt v30.4s, v12.4s, v19.4s
-	FMOVQ 0(R2), F17
-	WORD $0x6e2cfe2c // fdiv v12.4s, v17.4s, v12.4s
-	VMOVI $0, V19.B16
-	WORD $0x6ebe1d93 // bit v19.16b, v12.16b, v30.16b
-	FMOVQ 688(R3), F12
-	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
-	FMOVQ 672(R3), F12
-	WORD $0x6e2cddd8 // fmul v24.4s, v14.4s, v12.4s
-	WORD $0x4e38d7d8 // fadd v24.4s, v30.4s, v24.4s
-	FMOVQ 656(R3), F30
-	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
-	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
-	FMOVQ 640(R3), F24
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4e9659ca // uzp2 v10.4s, v14.4s, v22.4s
+	WORD $0x4e8a190e // uzp1 v14.4s, v8.4s, v10.4s
+	WORD $0x4e8b5b4b // uzp2 v11.4s, v26.4s, v11.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x6e2ede2a // fmul v10.4s, v17.4s, v14.4s
+	FMOVQ 704(R3), F21
+	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
+	FMOVQ 688(R3), F26
+	WORD $0x6e2edf49 // fmul v9.4s, v26.4s, v14.4s
+	WORD $0x6e2bdeb8 // fmul v24.4s, v21.4s, v11.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
 	FMOVQ 624(R3), F24
-	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
-	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	FMOVQ 592(R3), F30
-	WORD $0x6e3edd18 // fmul v24.4s, v8.4s, v30.4s
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	WORD $0x4e2cd4ac // fadd v12.4s, v5.4s, v12.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	FMOVQ 80(R19), F24
-	FMOVQ 264(R19), F28
-	FMOVQ 448(R19), F30
-	FMOVQ 632(R19), F23
-	WORD $0x4e9c1b1a // uzp1 v26.4s, v24.4s, v28.4s
-	WORD $0x4e971bc9 // uzp1 v9.4s, v30.4s, v23.4s
-	WORD $0x4e891b59 // uzp1 v25.4s, v26.4s, v9.4s
-	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
-	FMOVQ 224(R2), F25
-	WORD $0x6eb9e585 // fcmgt v5.4s, v12.4s, v25.4s
-	FMOVQ 48(R3), F25
-	WORD $0x4e251f25 // and v5.16b, v25.16b, v5.16b
-	FMOVQ 240(R2), F25
-	WORD $0x6ea51f2c // bit v12.16b, v25.16b, v5.16b
-	VMOVI $0, V5.B16
-	WORD $0x6e25dd79 // fmul v25.4s, v11.4s, v5.4s
-	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
-	FMOVQ 576(R3), F18
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	FMOVQ 528(R3), F11
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
-	FMOVQ 512(R3), F27
-	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	FMOVQ 560(R3), F29
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 544(R3), F1
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	FMOVQ 608(R3), F21
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	FMOVQ 64(R3), F14
-	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	FMOVQ 256(R2), F25
-	WORD $0x6eb0e72e // fcmgt v14.4s, v25.4s, v16.4s
-	WORD $0x6eae1f30 // bit v16.16b, v25.16b, v14.16b
-	WORD $0x6ea5e58e // fcmgt v14.4s, v12.4s, v5.4s
-	FMOVQ 112(R3), F25
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	FMOVQ 80(R3), F25
-	WORD $0x6eae1e39 // bit v25.16b, v17.16b, v14.16b
-	FMOVQ 96(R3), F17
-	WORD $0x6eae1cb1 // bit v17.16b, v5.16b, v14.16b
-	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e33df2c // fmul v12.4s, v25.4s, v19.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	FMOVQ 272(R2), F12
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	FMOVQ 448(R3), F14
-	WORD $0x6e2ede30 // fmul v16.4s, v17.4s, v14.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x6e2c1dd0 // eor v16.16b, v14.16b, v12.16b
-	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
-	WORD $0x6eb11e08 // bit v8.16b, v16.16b, v17.16b
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	FMOVQ F14, 1296(R3)
-	WORD $0x4e25d510 // fadd v16.4s, v8.4s, v5.4s
-	WORD $0x4e9c5b11 // uzp2 v17.4s, v24.4s, v28.4s
-	WORD $0x4e975bd3 // uzp2 v19.4s, v30.4s, v23.4s
-	WORD $0x4e931a37 // uzp1 v23.4s, v17.4s, v19.4s
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
-	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	FMOVQ 416(R3), F8
-	FMOVQ 432(R3), F13
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 1392(R3)
-	FMOVQ 176(R2), F13
-	WORD $0x4ead3512 // cmgt v18.4s, v8.4s, v13.4s
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6e2bdf06 // fmul v6.4s, v24.4s, v11.4s
+	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
+	FMOVQ 608(R3), F22
+	WORD $0x6e2bded3 // fmul v19.4s, v22.4s, v11.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e28df53 // fmul v19.4s, v26.4s, v8.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e28ded3 // fmul v19.4s, v22.4s, v8.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 592(R3), F19
+	WORD $0x6e28de6d // fmul v13.4s, v19.4s, v8.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e3cde4d // fmul v13.4s, v18.4s, v28.4s
+	WORD $0x6e34ddf0 // fmul v16.4s, v15.4s, v20.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2edd50 // fmul v16.4s, v10.4s, v14.4s
+	WORD $0x6e2bdcd7 // fmul v23.4s, v6.4s, v11.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e28dd37 // fmul v23.4s, v9.4s, v8.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e2dd44d // fadd v13.4s, v2.4s, v13.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 64(R2), F16
+	WORD $0x6eb0e5b7 // fcmgt v23.4s, v13.4s, v16.4s
+	FMOVQ 0(R2), F12
+	WORD $0x6e2dfd8d // fdiv v13.4s, v12.4s, v13.4s
+	VMOVI $0, V16.B16
+	WORD $0x6eb71db0 // bit v16.16b, v13.16b, v23.16b
+	FMOVQ 544(R3), F13
+	WORD $0x6e2ddf97 // fmul v23.4s, v28.4s, v13.4s
+	FMOVQ 384(R3), F13
+	WORD $0x6e2dde93 // fmul v19.4s, v20.4s, v13.4s
+	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
+	FMOVQ 368(R3), F23
+	WORD $0x6e37dc0d // fmul v13.4s, v0.4s, v23.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	FMOVQ 528(R3), F19
+	WORD $0x6e33ddd7 // fmul v23.4s, v14.4s, v19.4s
+	FMOVQ 512(R3), F19
+	WORD $0x6e33dd76 // fmul v22.4s, v11.4s, v19.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	FMOVQ 496(R3), F23
+	WORD $0x6e37dd13 // fmul v19.4s, v8.4s, v23.4s
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	WORD $0x4e2dd42d // fadd v13.4s, v1.4s, v13.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	FMOVQ 80(R20), F19
+	FMOVQ 264(R20), F22
+	FMOVQ 448(R20), F23
+	FMOVQ 632(R20), F24
+	WORD $0x4e961a7a // uzp1 v26.4s, v19.4s, v22.4s
+	WORD $0x4e981af5 // uzp1 v21.4s, v23.4s, v24.4s
+	WORD $0x4e951b5b // uzp1 v27.4s, v26.4s, v21.4s
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	FMOVQ 192(R2), F27
+	WORD $0x6ebbe5a1 // fcmgt v1.4s, v13.4s, v27.4s
+	FMOVQ 128(R3), F27
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	FMOVQ 208(R2), F27
+	WORD $0x6ea11f6d // bit v13.16b, v27.16b, v1.16b
+	VMOVI $0, V1.B16
+	WORD $0x6e21dc5b // fmul v27.4s, v2.4s, v1.4s
+	WORD $0x4e3bd49b // fadd v27.4s, v4.4s, v27.4s
+	FMOVQ 480(R3), F4
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	FMOVQ 464(R3), F2
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	FMOVQ 448(R3), F28
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
+	FMOVQ 672(R3), F20
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	FMOVQ 656(R3), F17
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	FMOVQ 640(R3), F14
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	FMOVQ 64(R3), F8
+	WORD $0x6e28ddab // fmul v11.4s, v13.4s, v8.4s
+	FMOVQ 224(R2), F27
+	WORD $0x6eabe768 // fcmgt v8.4s, v27.4s, v11.4s
+	WORD $0x6ea81f6b // bit v11.16b, v27.16b, v8.16b
+	WORD $0x6ea1e5a8 // fcmgt v8.4s, v13.4s, v1.4s
+	FMOVQ 144(R3), F27
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	FMOVQ 80(R3), F27
+	WORD $0x6ea81d9b // bit v27.16b, v12.16b, v8.16b
+	FMOVQ 96(R3), F12
+	WORD $0x6ea81c2c // bit v12.16b, v1.16b, v8.16b
+	WORD $0x6ea81dab // bit v11.16b, v13.16b, v8.16b
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e30df68 // fmul v8.4s, v27.4s, v16.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	FMOVQ 352(R3), F11
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e281d6c // eor v12.16b, v11.16b, v8.16b
+	WORD $0x6ea0e58d // fcmgt v13.4s, v12.4s, v0.4s
+	WORD $0x6ead1d80 // bit v0.16b, v12.16b, v13.16b
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 1184(R3)
+	WORD $0x4e21d40c // fadd v12.4s, v0.4s, v1.4s
+	WORD $0x6e20de4d // fmul v13.4s, v18.4s, v0.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e20dded // fmul v13.4s, v15.4s, v0.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e23d783 // fadd v3.4s, v28.4s, v3.4s
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	FMOVQ 320(R3), F9
+	FMOVQ 336(R3), F13
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	FMOVQ 256(R2), F13
+	WORD $0x4ead352e // cmgt v14.4s, v9.4s, v13.4s
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x4e895b49 // uzp2 v9.4s, v26.4s, v9.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	FMOVQ 96(R19), F19
-	FMOVQ 280(R19), F21
-	FMOVQ 464(R19), F22
-	FMOVQ 648(R19), F24
-	WORD $0x4e951a79 // uzp1 v25.4s, v19.4s, v21.4s
-	WORD $0x4e981ada // uzp1 v26.4s, v22.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	WORD $0x6e29dd5c // fmul v28.4s, v10.4s, v9.4s
-	WORD $0x6e29de9d // fmul v29.4s, v20.4s, v9.4s
-	WORD $0x6e29dc5e // fmul v30.4s, v2.4s, v9.4s
-	WORD $0x6e31de8d // fmul v13.4s, v20.4s, v17.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x6e31dcdc // fmul v28.4s, v6.4s, v17.4s
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x6e31ddfd // fmul v29.4s, v15.4s, v17.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e3bdc5e // fmul v30.4s, v2.4s, v27.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e3bddfe // fmul v30.4s, v15.4s, v27.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ 720(R3), F30
-	WORD $0x6e3bdfce // fmul v14.4s, v30.4s, v27.4s
-	WORD $0x4e2ed7ae // fadd v14.4s, v29.4s, v14.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e985ad5 // uzp2 v21.4s, v22.4s, v24.4s
-	WORD $0x4e951a76 // uzp1 v22.4s, v19.4s, v21.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	FMOVQ 704(R3), F21
-	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
-	FMOVQ 1280(R3), F26
-	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
-	FMOVQ 784(R3), F21
-	WORD $0x6e36debe // fmul v30.4s, v21.4s, v22.4s
-	WORD $0x6e38df4c // fmul v12.4s, v26.4s, v24.4s
-	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
-	FMOVQ 768(R3), F25
-	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 752(R3), F29
-	WORD $0x6e38dfb9 // fmul v25.4s, v29.4s, v24.4s
+	WORD $0x4e955b4f // uzp2 v15.4s, v26.4s, v21.4s
+	WORD $0x4e965a70 // uzp2 v16.4s, v19.4s, v22.4s
+	WORD $0x4e985af1 // uzp2 v17.4s, v23.4s, v24.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	FMOVQ 96(R20), F17
+	FMOVQ 280(R20), F18
+	FMOVQ 464(R20), F19
+	FMOVQ 648(R20), F20
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e941a76 // uzp1 v22.4s, v19.4s, v20.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x6e2fdfb8 // fmul v24.4s, v29.4s, v15.4s
+	WORD $0x6e2fdfda // fmul v26.4s, v30.4s, v15.4s
+	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
+	WORD $0x6e30dfdc // fmul v28.4s, v30.4s, v16.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e30dcbc // fmul v28.4s, v5.4s, v16.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e30df3c // fmul v28.4s, v25.4s, v16.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e37dcfc // fmul v28.4s, v7.4s, v23.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e37df3c // fmul v28.4s, v25.4s, v23.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 560(R3), F28
+	WORD $0x6e37df8d // fmul v13.4s, v28.4s, v23.4s
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	FMOVQ 1168(R3), F18
+	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
+	FMOVQ 704(R3), F22
+	WORD $0x6e33dedb // fmul v27.4s, v22.4s, v19.4s
+	FMOVQ 688(R3), F11
+	WORD $0x6e33dd72 // fmul v18.4s, v11.4s, v19.4s
+	WORD $0x6e34dedc // fmul v28.4s, v22.4s, v20.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	FMOVQ 624(R3), F28
+	WORD $0x6e34df96 // fmul v22.4s, v28.4s, v20.4s
+	WORD $0x4e36d776 // fadd v22.4s, v27.4s, v22.4s
+	FMOVQ 608(R3), F27
+	WORD $0x6e34df7c // fmul v28.4s, v27.4s, v20.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6e31dd7c // fmul v28.4s, v11.4s, v17.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e31df7c // fmul v28.4s, v27.4s, v17.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 592(R3), F28
+	WORD $0x6e31df9b // fmul v27.4s, v28.4s, v17.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x6e2fdf1b // fmul v27.4s, v24.4s, v15.4s
+	WORD $0x6e30df5c // fmul v28.4s, v26.4s, v16.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e33debc // fmul v28.4s, v21.4s, v19.4s
+	WORD $0x6e34decb // fmul v11.4s, v22.4s, v20.4s
+	WORD $0x4e2bd78b // fadd v11.4s, v28.4s, v11.4s
+	WORD $0x6e31de5c // fmul v28.4s, v18.4s, v17.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	FMOVQ 1152(R3), F28
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe579 // fcmgt v25.4s, v11.4s, v27.4s
+	WORD $0x4e391dd9 // and v25.16b, v14.16b, v25.16b
+	FMOVQ 0(R2), F27
+	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
+	VMOV V1.B16, V5.B16
+	WORD $0x6eb91d65 // bit v5.16b, v11.16b, v25.16b
+	FMOVQ 544(R3), F11
+	WORD $0x6e2bddf9 // fmul v25.4s, v15.4s, v11.4s
+	FMOVQ 384(R3), F11
+	WORD $0x6e2bde07 // fmul v7.4s, v16.4s, v11.4s
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	FMOVQ 368(R3), F25
+	WORD $0x6e39deeb // fmul v11.4s, v23.4s, v25.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 528(R3), F11
+	WORD $0x6e2bde79 // fmul v25.4s, v19.4s, v11.4s
+	FMOVQ 512(R3), F11
+	WORD $0x6e2bde9e // fmul v30.4s, v20.4s, v11.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 496(R3), F30
+	WORD $0x6e3ede2b // fmul v11.4s, v17.4s, v30.4s
+	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
+	FMOVQ 1120(R3), F25
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	FMOVQ 112(R20), F11
+	FMOVQ 296(R20), F25
+	FMOVQ 480(R20), F30
+	FMOVQ 664(R20), F29
+	WORD $0x4e99196b // uzp1 v11.4s, v11.4s, v25.4s
+	WORD $0x4e9d1bd9 // uzp1 v25.4s, v30.4s, v29.4s
+	WORD $0x4e99196b // uzp1 v11.4s, v11.4s, v25.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	FMOVQ 192(R2), F11
+	WORD $0x6eabe4f9 // fcmgt v25.4s, v7.4s, v11.4s
+	FMOVQ 128(R3), F29
+	WORD $0x4e391fb9 // and v25.16b, v29.16b, v25.16b
+	FMOVQ 208(R2), F30
+	WORD $0x6eb91fc7 // bit v7.16b, v30.16b, v25.16b
+	WORD $0x6e3cdd99 // fmul v25.4s, v12.4s, v28.4s
+	FMOVQ 1136(R3), F30
 	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
-	WORD $0x6e33debe // fmul v30.4s, v21.4s, v19.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ 736(R3), F30
-	WORD $0x6e33dfdd // fmul v29.4s, v30.4s, v19.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ F25, 1408(R3)
-	WORD $0x6e29ddbd // fmul v29.4s, v13.4s, v9.4s
-	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e3bddde // fmul v30.4s, v14.4s, v27.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e36dd9e // fmul v30.4s, v12.4s, v22.4s
-	WORD $0x6e38df55 // fmul v21.4s, v26.4s, v24.4s
-	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
-	WORD $0x6e33df3e // fmul v30.4s, v25.4s, v19.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 1264(R3), F30
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	FMOVQ 64(R2), F29
-	WORD $0x6ebde6af // fcmgt v15.4s, v21.4s, v29.4s
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	FMOVQ 0(R2), F29
-	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
-	VMOV V5.B16, V6.B16
-	WORD $0x6eaf1ea6 // bit v6.16b, v21.16b, v15.16b
-	FMOVQ 688(R3), F15
-	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
-	FMOVQ 672(R3), F15
-	WORD $0x6e2fde22 // fmul v2.4s, v17.4s, v15.4s
-	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ 656(R3), F21
-	WORD $0x6e35df6f // fmul v15.4s, v27.4s, v21.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 640(R3), F15
-	WORD $0x6e2fded5 // fmul v21.4s, v22.4s, v15.4s
-	FMOVQ 624(R3), F15
-	WORD $0x6e2fdf14 // fmul v20.4s, v24.4s, v15.4s
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	FMOVQ 592(R3), F21
-	WORD $0x6e35de6f // fmul v15.4s, v19.4s, v21.4s
-	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	FMOVQ 1232(R3), F20
-	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	FMOVQ 112(R19), F15
-	FMOVQ 296(R19), F20
-	FMOVQ 480(R19), F21
-	FMOVQ 664(R19), F10
-	WORD $0x4e9419e8 // uzp1 v8.4s, v15.4s, v20.4s
-	WORD $0x4e8a1ab9 // uzp1 v25.4s, v21.4s, v10.4s
-	WORD $0x4e991908 // uzp1 v8.4s, v8.4s, v25.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	FMOVQ 224(R2), F8
-	WORD $0x6ea8e459 // fcmgt v25.4s, v2.4s, v8.4s
-	FMOVQ 48(R3), F8
-	WORD $0x4e391d19 // and v25.16b, v8.16b, v25.16b
-	FMOVQ 240(R2), F8
-	WORD $0x6eb91d02 // bit v2.16b, v8.16b, v25.16b
-	WORD $0x6e3ede19 // fmul v25.4s, v16.4s, v30.4s
-	FMOVQ 1248(R3), F8
-	WORD $0x4e39d519 // fadd v25.4s, v8.4s, v25.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e23df71 // fmul v17.4s, v27.4s, v3.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e20ded1 // fmul v17.4s, v22.4s, v0.4s
-	WORD $0x6e21df16 // fmul v22.4s, v24.4s, v1.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e29d729 // fadd v9.4s, v25.4s, v9.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	FMOVQ 64(R3), F17
-	WORD $0x6e31dc53 // fmul v19.4s, v2.4s, v17.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6eb3e6d8 // fcmgt v24.4s, v22.4s, v19.4s
-	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
-	WORD $0x6eb81ed3 // bit v19.16b, v22.16b, v24.16b
-	WORD $0x6ea5e458 // fcmgt v24.4s, v2.4s, v5.4s
-	FMOVQ 112(R3), F25
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	FMOVQ 80(R3), F27
-	WORD $0x6eb81fbb // bit v27.16b, v29.16b, v24.16b
-	FMOVQ 96(R3), F25
-	WORD $0x6eb81cb9 // bit v25.16b, v5.16b, v24.16b
-	WORD $0x6eb81c53 // bit v19.16b, v2.16b, v24.16b
-	WORD $0x4e33d522 // fadd v2.4s, v9.4s, v19.4s
-	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	FMOVQ 272(R2), F6
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 400(R3), F9
-	WORD $0x6e29df33 // fmul v19.4s, v25.4s, v9.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x6e261d33 // eor v19.16b, v9.16b, v6.16b
-	WORD $0x6ea2e678 // fcmgt v24.4s, v19.4s, v2.4s
-	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
-	WORD $0x6eb81e62 // bit v2.16b, v19.16b, v24.16b
-	WORD $0x4e22d533 // fadd v19.4s, v9.4s, v2.4s
-	WORD $0x4e22d618 // fadd v24.4s, v16.4s, v2.4s
-	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
-	WORD $0x4e8a5aaa // uzp2 v10.4s, v21.4s, v10.4s
-	WORD $0x4e8a19ea // uzp1 v10.4s, v15.4s, v10.4s
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
-	WORD $0x6e22df8f // fmul v15.4s, v28.4s, v2.4s
-	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e2cd40c // fadd v12.4s, v0.4s, v12.4s
-	WORD $0x6e22df54 // fmul v20.4s, v26.4s, v2.4s
-	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
-	FMOVQ 1408(R3), F21
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e23def0 // fmul v16.4s, v23.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ade70 // fmul v16.4s, v19.4s, v10.4s
+	WORD $0x6e26de93 // fmul v19.4s, v20.4s, v6.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	FMOVQ 64(R3), F16
+	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
+	FMOVQ 224(R2), F19
+	WORD $0x6eb1e674 // fcmgt v20.4s, v19.4s, v17.4s
+	WORD $0x4e341dd4 // and v20.16b, v14.16b, v20.16b
+	WORD $0x6eb41e71 // bit v17.16b, v19.16b, v20.16b
+	WORD $0x6ea1e4f4 // fcmgt v20.4s, v7.4s, v1.4s
+	FMOVQ 144(R3), F23
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	FMOVQ 80(R3), F25
+	WORD $0x6eb41f79 // bit v25.16b, v27.16b, v20.16b
+	FMOVQ 96(R3), F23
+	WORD $0x6eb41c37 // bit v23.16b, v1.16b, v20.16b
+	WORD $0x6eb41cf1 // bit v17.16b, v7.16b, v20.16b
+	WORD $0x4e31d5e7 // fadd v7.4s, v15.4s, v17.4s
+	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 304(R3), F7
+	WORD $0x6e27deef // fmul v15.4s, v23.4s, v7.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x6e281cef // eor v15.16b, v7.16b, v8.16b
+	WORD $0x6ea5e5f1 // fcmgt v17.4s, v15.4s, v5.4s
+	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
+	WORD $0x6eb11de5 // bit v5.16b, v15.16b, v17.16b
+	WORD $0x4e25d4ef // fadd v15.4s, v7.4s, v5.4s
+	WORD $0x4e25d591 // fadd v17.4s, v12.4s, v5.4s
+	WORD $0x6e25df14 // fmul v20.4s, v24.4s, v5.4s
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+	WORD $0x6e25df57 // fmul v23.4s, v26.4s, v5.4s
+	WORD $0x4e37d457 // fadd v23.4s, v2.4s, v23.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e36d4d6 // fadd v22.4s, v6.4s, v22.4s
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
 neon_after3:
-	WORD $0x6eb21da7 // bit v7.16b, v13.16b, v18.16b
-	WORD $0x6eb21deb // bit v11.16b, v15.16b, v18.16b
-	WORD $0x6eb21dc3 // bit v3.16b, v14.16b, v18.16b
-	WORD $0x6eb21d80 // bit v0.16b, v12.16b, v18.16b
-	WORD $0x6eb21e81 // bit v1.16b, v20.16b, v18.16b
-	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
-	WORD $0x6eb21d57 // bit v23.16b, v10.16b, v18.16b
-	WORD $0x6eb21f10 // bit v16.16b, v24.16b, v18.16b
-	FMOVQ 400(R3), F2
-	WORD $0x6eb21e62 // bit v2.16b, v19.16b, v18.16b
-	FMOVQ F2, 1424(R3)
-	FMOVQ 1392(R3), F6
-	FMOVQ 192(R2), F8
-	WORD $0x4ea834c9 // cmgt v9.4s, v6.4s, v8.4s
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	WORD $0x6eae1e84 // bit v4.16b, v20.16b, v14.16b
+	WORD $0x6eae1ee2 // bit v2.16b, v23.16b, v14.16b
+	WORD $0x6eae1da3 // bit v3.16b, v13.16b, v14.16b
+	WORD $0x6eae1eaa // bit v10.16b, v21.16b, v14.16b
+	WORD $0x6eae1ec6 // bit v6.16b, v22.16b, v14.16b
+	WORD $0x6eae1ca0 // bit v0.16b, v5.16b, v14.16b
+	WORD $0x6eae1e2c // bit v12.16b, v17.16b, v14.16b
+	FMOVQ 304(R3), F5
+	WORD $0x6eae1de5 // bit v5.16b, v15.16b, v14.16b
+	FMOVQ F5, 1280(R3)
+	FMOVQ 272(R2), F7
+	WORD $0x4ea7352b // cmgt v11.4s, v9.4s, v7.4s
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 112(R19), F10
-	FMOVQ 296(R19), F12
-	FMOVQ 480(R19), F13
-	FMOVQ 664(R19), F14
-	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
+	FMOVQ 112(R20), F13
+	FMOVQ 296(R20), F14
+	FMOVQ 480(R20), F15
+	FMOVQ 664(R20), F16
 	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	FMOVQ 128(R19), F12
-	FMOVQ 312(R19), F13
-	FMOVQ 496(R19), F14
-	FMOVQ 680(R19), F17
-	WORD $0x4e8d1992 // uzp1 v18.4s, v12.4s, v13.4s
-	WORD $0x4e9119d3 // uzp1 v19.4s, v14.4s, v17.4s
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FMOVQ 1376(R3), F21
-	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	FMOVQ 1360(R3), F24
-	WORD $0x6e2fdf19 // fmul v25.4s, v24.4s, v15.4s
-	FMOVQ 1344(R3), F26
-	WORD $0x6e2fdf5b // fmul v27.4s, v26.4s, v15.4s
-	WORD $0x6e2adf1c // fmul v28.4s, v24.4s, v10.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	FMOVQ 1328(R3), F28
-	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 1312(R3), F29
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 720(R3), F30
-	WORD $0x6e34dfc8 // fmul v8.4s, v30.4s, v20.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e9159cd // uzp2 v13.4s, v14.4s, v17.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ 704(R3), F13
-	WORD $0x6e2eddb2 // fmul v18.4s, v13.4s, v14.4s
-	FMOVQ 1280(R3), F19
-	WORD $0x6e2ede7b // fmul v27.4s, v19.4s, v14.4s
-	FMOVQ 784(R3), F13
-	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
-	WORD $0x6e31de62 // fmul v2.4s, v19.4s, v17.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FMOVQ 768(R3), F18
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
-	FMOVQ 752(R3), F27
-	WORD $0x6e31df72 // fmul v18.4s, v27.4s, v17.4s
-	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
-	WORD $0x6e2cddbe // fmul v30.4s, v13.4s, v12.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 736(R3), F30
-	WORD $0x6e2cdfdb // fmul v27.4s, v30.4s, v12.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	FMOVQ F18, 1440(R3)
-	WORD $0x6e2fdedb // fmul v27.4s, v22.4s, v15.4s
-	WORD $0x6e2adf3e // fmul v30.4s, v25.4s, v10.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e2edc5e // fmul v30.4s, v2.4s, v14.4s
-	WORD $0x6e31de6d // fmul v13.4s, v19.4s, v17.4s
-	WORD $0x4e2dd7cd // fadd v13.4s, v30.4s, v13.4s
-	WORD $0x6e2cde5e // fmul v30.4s, v18.4s, v12.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ 1264(R3), F30
-	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
-	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6ebbe5bd // fcmgt v29.4s, v13.4s, v27.4s
-	WORD $0x4e3d1d3d // and v29.16b, v9.16b, v29.16b
-	FMOVQ 0(R2), F27
-	WORD $0x6e2dff6d // fdiv v13.4s, v27.4s, v13.4s
-	VMOV V5.B16, V28.B16
-	WORD $0x6ebd1dbc // bit v28.16b, v13.16b, v29.16b
-	FMOVQ 688(R3), F13
-	WORD $0x6e2dddfd // fmul v29.4s, v15.4s, v13.4s
-	FMOVQ 672(R3), F13
-	WORD $0x6e2ddd5a // fmul v26.4s, v10.4s, v13.4s
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 656(R3), F29
-	WORD $0x6e3dde8d // fmul v13.4s, v20.4s, v29.4s
-	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
-	FMOVQ 640(R3), F26
-	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
-	FMOVQ 624(R3), F26
-	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	FMOVQ 592(R3), F29
-	WORD $0x6e3ddd9a // fmul v26.4s, v12.4s, v29.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e9019f2 // uzp1 v18.4s, v15.4s, v16.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ 128(R20), F14
+	FMOVQ 312(R20), F15
+	FMOVQ 496(R20), F16
+	FMOVQ 680(R20), F18
+	WORD $0x4e8f19d3 // uzp1 v19.4s, v14.4s, v15.4s
+	WORD $0x4e921a14 // uzp1 v20.4s, v16.4s, v18.4s
+	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
+	FMOVQ 1264(R3), F22
+	WORD $0x6e31ded7 // fmul v23.4s, v22.4s, v17.4s
+	FMOVQ 1248(R3), F24
+	WORD $0x6e31df19 // fmul v25.4s, v24.4s, v17.4s
 	FMOVQ 1232(R3), F26
-	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	FMOVQ 144(R19), F24
-	FMOVQ 328(R19), F26
-	FMOVQ 512(R19), F29
-	FMOVQ 696(R19), F21
-	WORD $0x4e9a1b06 // uzp1 v6.4s, v24.4s, v26.4s
-	WORD $0x4e951bb2 // uzp1 v18.4s, v29.4s, v21.4s
-	WORD $0x4e9218c6 // uzp1 v6.4s, v6.4s, v18.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 224(R2), F13
-	WORD $0x6eade4d2 // fcmgt v18.4s, v6.4s, v13.4s
-	FMOVQ 48(R3), F13
-	WORD $0x4e321db2 // and v18.16b, v13.16b, v18.16b
-	FMOVQ 240(R2), F13
-	WORD $0x6eb21da6 // bit v6.16b, v13.16b, v18.16b
-	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
-	FMOVQ 1248(R3), F13
-	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	WORD $0x6e2ddf1c // fmul v28.4s, v24.4s, v13.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 1216(R3), F28
+	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 1200(R3), F29
+	WORD $0x6e2ddfbe // fmul v30.4s, v29.4s, v13.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 560(R3), F30
+	WORD $0x6e35dfc7 // fmul v7.4s, v30.4s, v21.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e925a0f // uzp2 v15.4s, v16.4s, v18.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ 1168(R3), F15
+	WORD $0x6e30ddf3 // fmul v19.4s, v15.4s, v16.4s
+	FMOVQ 704(R3), F20
+	WORD $0x6e30de9b // fmul v27.4s, v20.4s, v16.4s
+	FMOVQ 688(R3), F5
+	WORD $0x6e30dcaf // fmul v15.4s, v5.4s, v16.4s
+	WORD $0x6e32de9e // fmul v30.4s, v20.4s, v18.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	FMOVQ 624(R3), F30
+	WORD $0x6e32dfd4 // fmul v20.4s, v30.4s, v18.4s
+	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
+	FMOVQ 608(R3), F27
+	WORD $0x6e32df7e // fmul v30.4s, v27.4s, v18.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e2edcbe // fmul v30.4s, v5.4s, v14.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e2edf7e // fmul v30.4s, v27.4s, v14.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	FMOVQ 592(R3), F30
+	WORD $0x6e2edfdb // fmul v27.4s, v30.4s, v14.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e31defb // fmul v27.4s, v23.4s, v17.4s
+	WORD $0x6e2ddf3e // fmul v30.4s, v25.4s, v13.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e35dcfe // fmul v30.4s, v7.4s, v21.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e30de7e // fmul v30.4s, v19.4s, v16.4s
+	WORD $0x6e32de85 // fmul v5.4s, v20.4s, v18.4s
+	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
+	WORD $0x6e2eddfe // fmul v30.4s, v15.4s, v14.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	FMOVQ 1152(R3), F30
+	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe4bd // fcmgt v29.4s, v5.4s, v27.4s
+	WORD $0x4e3d1d7d // and v29.16b, v11.16b, v29.16b
+	FMOVQ 0(R2), F27
+	WORD $0x6e25ff65 // fdiv v5.4s, v27.4s, v5.4s
+	VMOV V1.B16, V28.B16
+	WORD $0x6ebd1cbc // bit v28.16b, v5.16b, v29.16b
+	FMOVQ 544(R3), F5
+	WORD $0x6e25de3d // fmul v29.4s, v17.4s, v5.4s
+	FMOVQ 384(R3), F5
+	WORD $0x6e25ddba // fmul v26.4s, v13.4s, v5.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	FMOVQ 368(R3), F29
+	WORD $0x6e3ddea5 // fmul v5.4s, v21.4s, v29.4s
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	FMOVQ 528(R3), F26
+	WORD $0x6e3ade1d // fmul v29.4s, v16.4s, v26.4s
+	FMOVQ 512(R3), F26
+	WORD $0x6e3ade58 // fmul v24.4s, v18.4s, v26.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	FMOVQ 496(R3), F29
+	WORD $0x6e3dddda // fmul v26.4s, v14.4s, v29.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 1120(R3), F26
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
+	FMOVQ 144(R20), F24
+	FMOVQ 328(R20), F26
+	FMOVQ 512(R20), F29
+	FMOVQ 696(R20), F22
+	WORD $0x4e9a1b18 // uzp1 v24.4s, v24.4s, v26.4s
+	WORD $0x4e961bb6 // uzp1 v22.4s, v29.4s, v22.4s
+	WORD $0x4e961b16 // uzp1 v22.4s, v24.4s, v22.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	FMOVQ 192(R2), F22
+	WORD $0x6eb6e4b8 // fcmgt v24.4s, v5.4s, v22.4s
+	FMOVQ 128(R3), F26
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	FMOVQ 208(R2), F29
+	WORD $0x6eb81fa5 // bit v5.16b, v29.16b, v24.16b
+	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
+	FMOVQ 1136(R3), F29
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 64(R3), F12
-	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
-	FMOVQ 256(R2), F15
-	WORD $0x6eaee5f1 // fcmgt v17.4s, v15.4s, v14.4s
-	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
-	WORD $0x6eb11dee // bit v14.16b, v15.16b, v17.16b
-	WORD $0x6ea5e4d1 // fcmgt v17.4s, v6.4s, v5.4s
-	FMOVQ 112(R3), F18
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	FMOVQ 80(R3), F20
-	WORD $0x6eb11f74 // bit v20.16b, v27.16b, v17.16b
-	FMOVQ 96(R3), F18
-	WORD $0x6eb11cb2 // bit v18.16b, v5.16b, v17.16b
-	WORD $0x6eb11cce // bit v14.16b, v6.16b, v17.16b
-	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
-	WORD $0x6e3cde8a // fmul v10.4s, v20.4s, v28.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	FMOVQ 272(R2), F10
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ 384(R3), F14
-	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
-	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
-	WORD $0x6e2a1dd1 // eor v17.16b, v14.16b, v10.16b
-	WORD $0x6ea6e632 // fcmgt v18.4s, v17.4s, v6.4s
-	WORD $0x4e321d32 // and v18.16b, v9.16b, v18.16b
-	WORD $0x6eb21e26 // bit v6.16b, v17.16b, v18.16b
-	WORD $0x4e26d5d1 // fadd v17.4s, v14.4s, v6.4s
-	WORD $0x4e26d612 // fadd v18.4s, v16.4s, v6.4s
-	WORD $0x4e9a5b14 // uzp2 v20.4s, v24.4s, v26.4s
-	WORD $0x4e955bb5 // uzp2 v21.4s, v29.4s, v21.4s
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x6e26ded5 // fmul v21.4s, v22.4s, v6.4s
-	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	WORD $0x6e26df36 // fmul v22.4s, v25.4s, v6.4s
-	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4e33d433 // fadd v19.4s, v1.4s, v19.4s
-	FMOVQ 1440(R3), F24
-	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 64(R3), F14
+	WORD $0x6e2edcb0 // fmul v16.4s, v5.4s, v14.4s
+	FMOVQ 224(R2), F17
+	WORD $0x6eb0e632 // fcmgt v18.4s, v17.4s, v16.4s
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
+	WORD $0x6ea1e4b2 // fcmgt v18.4s, v5.4s, v1.4s
+	FMOVQ 144(R3), F21
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	FMOVQ 80(R3), F24
+	WORD $0x6eb21f78 // bit v24.16b, v27.16b, v18.16b
+	FMOVQ 96(R3), F21
+	WORD $0x6eb21c35 // bit v21.16b, v1.16b, v18.16b
+	WORD $0x6eb21cb0 // bit v16.16b, v5.16b, v18.16b
+	WORD $0x4e30d5a5 // fadd v5.4s, v13.4s, v16.4s
+	WORD $0x6e3cdf0d // fmul v13.4s, v24.4s, v28.4s
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 288(R3), F13
+	WORD $0x6e2ddeb0 // fmul v16.4s, v21.4s, v13.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x6e281db0 // eor v16.16b, v13.16b, v8.16b
+	WORD $0x6ea5e612 // fcmgt v18.4s, v16.4s, v5.4s
+	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	WORD $0x6eb21e05 // bit v5.16b, v16.16b, v18.16b
+	WORD $0x4e25d5b0 // fadd v16.4s, v13.4s, v5.4s
+	WORD $0x4e25d592 // fadd v18.4s, v12.4s, v5.4s
+	WORD $0x6e25def5 // fmul v21.4s, v23.4s, v5.4s
+	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
+	WORD $0x6e25df37 // fmul v23.4s, v25.4s, v5.4s
+	WORD $0x4e37d457 // fadd v23.4s, v2.4s, v23.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
 neon_after5:
-	WORD $0x6ea91ea7 // bit v7.16b, v21.16b, v9.16b
-	WORD $0x6ea91ecb // bit v11.16b, v22.16b, v9.16b
-	WORD $0x6ea91d03 // bit v3.16b, v8.16b, v9.16b
-	WORD $0x6ea91c40 // bit v0.16b, v2.16b, v9.16b
-	WORD $0x6ea91e61 // bit v1.16b, v19.16b, v9.16b
-	WORD $0x6ea91cc4 // bit v4.16b, v6.16b, v9.16b
-	WORD $0x6ea91e97 // bit v23.16b, v20.16b, v9.16b
-	WORD $0x6ea91e50 // bit v16.16b, v18.16b, v9.16b
-	FMOVQ 384(R3), F2
-	WORD $0x6ea91e22 // bit v2.16b, v17.16b, v9.16b
-	FMOVQ F2, 1648(R3)
-	FMOVQ 1392(R3), F6
-	FMOVQ 208(R2), F8
-	WORD $0x4ea834c6 // cmgt v6.4s, v6.4s, v8.4s
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x6eab1ea4 // bit v4.16b, v21.16b, v11.16b
+	WORD $0x6eab1ee2 // bit v2.16b, v23.16b, v11.16b
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x6eab1e6a // bit v10.16b, v19.16b, v11.16b
+	WORD $0x6eab1e86 // bit v6.16b, v20.16b, v11.16b
+	WORD $0x6eab1ca0 // bit v0.16b, v5.16b, v11.16b
+	WORD $0x6eab1e4c // bit v12.16b, v18.16b, v11.16b
+	FMOVQ 288(R3), F5
+	WORD $0x6eab1e05 // bit v5.16b, v16.16b, v11.16b
+	FMOVQ F5, 1296(R3)
+	FMOVQ 288(R2), F7
+	WORD $0x4ea73529 // cmgt v9.4s, v9.4s, v7.4s
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 144(R19), F9
-	FMOVQ 328(R19), F10
-	FMOVQ 512(R19), F12
-	FMOVQ 696(R19), F13
-	WORD $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
-	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8d598a // uzp2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ 160(R19), F10
-	FMOVQ 344(R19), F12
-	FMOVQ 528(R19), F13
-	FMOVQ 712(R19), F15
-	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
-	WORD $0x4e8f19b2 // uzp1 v18.4s, v13.4s, v15.4s
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	FMOVQ 1376(R3), F20
-	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
-	FMOVQ 1360(R3), F22
-	WORD $0x6e2eded8 // fmul v24.4s, v22.4s, v14.4s
-	FMOVQ 1344(R3), F25
-	WORD $0x6e2edf3a // fmul v26.4s, v25.4s, v14.4s
-	WORD $0x6e29dedb // fmul v27.4s, v22.4s, v9.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 1328(R3), F27
-	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
+	FMOVQ 144(R20), F11
+	FMOVQ 328(R20), F13
+	FMOVQ 512(R20), F14
+	FMOVQ 696(R20), F15
+	WORD $0x4e8d1970 // uzp1 v16.4s, v11.4s, v13.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ 160(R20), F13
+	FMOVQ 344(R20), F14
+	FMOVQ 528(R20), F15
+	FMOVQ 712(R20), F17
+	WORD $0x4e8e19b2 // uzp1 v18.4s, v13.4s, v14.4s
+	WORD $0x4e9119f3 // uzp1 v19.4s, v15.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	FMOVQ 1264(R3), F21
+	WORD $0x6e30deb6 // fmul v22.4s, v21.4s, v16.4s
+	FMOVQ 1248(R3), F23
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
+	FMOVQ 1232(R3), F25
+	WORD $0x6e30df3a // fmul v26.4s, v25.4s, v16.4s
+	WORD $0x6e2bdefb // fmul v27.4s, v23.4s, v11.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ 1216(R3), F27
+	WORD $0x6e2bdf7c // fmul v28.4s, v27.4s, v11.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 1312(R3), F28
-	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	FMOVQ 1200(R3), F28
+	WORD $0x6e2bdf9d // fmul v29.4s, v28.4s, v11.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e33df3d // fmul v29.4s, v25.4s, v19.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e33df9d // fmul v29.4s, v28.4s, v19.4s
+	WORD $0x6e34df3d // fmul v29.4s, v25.4s, v20.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 720(R3), F29
-	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
+	FMOVQ 560(R3), F29
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
 	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e925a2f // uzp2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	FMOVQ 704(R3), F12
-	WORD $0x6e2ddd91 // fmul v17.4s, v12.4s, v13.4s
-	FMOVQ 1280(R3), F18
-	WORD $0x6e2dde5e // fmul v30.4s, v18.4s, v13.4s
-	FMOVQ 784(R3), F8
-	WORD $0x6e2ddd0c // fmul v12.4s, v8.4s, v13.4s
-	WORD $0x6e2fde5d // fmul v29.4s, v18.4s, v15.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	FMOVQ 768(R3), F29
-	WORD $0x6e2fdfb2 // fmul v18.4s, v29.4s, v15.4s
-	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
-	FMOVQ 752(R3), F30
-	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x6e2adfdd // fmul v29.4s, v30.4s, v10.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	FMOVQ 736(R3), F29
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e2edebe // fmul v30.4s, v21.4s, v14.4s
-	WORD $0x6e29df1d // fmul v29.4s, v24.4s, v9.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
-	WORD $0x6e2fde48 // fmul v8.4s, v18.4s, v15.4s
-	WORD $0x4e28d7c8 // fadd v8.4s, v30.4s, v8.4s
-	WORD $0x6e2add9e // fmul v30.4s, v12.4s, v10.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 1264(R3), F30
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x4e28d7a8 // fadd v8.4s, v29.4s, v8.4s
-	FMOVQ 64(R2), F29
-	WORD $0x6ebde51c // fcmgt v28.4s, v8.4s, v29.4s
-	WORD $0x4e3c1cdc // and v28.16b, v6.16b, v28.16b
-	FMOVQ 0(R2), F29
-	WORD $0x6e28ffa8 // fdiv v8.4s, v29.4s, v8.4s
-	VMOV V5.B16, V27.B16
-	WORD $0x6ebc1d1b // bit v27.16b, v8.16b, v28.16b
-	FMOVQ 688(R3), F8
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	FMOVQ 672(R3), F28
-	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	FMOVQ 656(R3), F28
-	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	FMOVQ 640(R3), F28
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	FMOVQ 624(R3), F25
-	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
-	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
-	FMOVQ 592(R3), F28
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 1232(R3), F28
-	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
-	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
-	FMOVD 176(R19), F25
-	ADD $360, R19, R5
-	VLD1 (R5), V25.D[1]
-	FMOVD 544(R19), F28
-	ADD $728, R19, R5
-	VLD1 (R5), V28.D[1]
-	WORD $0x4e9c1b36 // uzp1 v22.4s, v25.4s, v28.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	FMOVQ 224(R2), F22
-	WORD $0x6eb6e514 // fcmgt v20.4s, v8.4s, v22.4s
-	FMOVQ 48(R3), F22
-	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
-	FMOVQ 240(R2), F22
-	WORD $0x6eb41ec8 // bit v8.16b, v22.16b, v20.16b
-	WORD $0x6e3ede14 // fmul v20.4s, v16.4s, v30.4s
-	FMOVQ 1248(R3), F30
-	WORD $0x4e34d7d4 // fadd v20.4s, v30.4s, v20.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x6e23de6e // fmul v14.4s, v19.4s, v3.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e21ddee // fmul v14.4s, v15.4s, v1.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 64(R3), F10
-	WORD $0x6e2add0d // fmul v13.4s, v8.4s, v10.4s
-	FMOVQ 256(R2), F14
-	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
-	WORD $0x4e2f1ccf // and v15.16b, v6.16b, v15.16b
-	WORD $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
-	WORD $0x6ea5e50f // fcmgt v15.4s, v8.4s, v5.4s
-	FMOVQ 112(R3), F19
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	FMOVQ 80(R3), F20
-	WORD $0x6eaf1fb4 // bit v20.16b, v29.16b, v15.16b
-	FMOVQ 96(R3), F30
-	WORD $0x6eaf1cbe // bit v30.16b, v5.16b, v15.16b
-	WORD $0x6eaf1d0d // bit v13.16b, v8.16b, v15.16b
-	WORD $0x4e2dd528 // fadd v8.4s, v9.4s, v13.4s
-	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
-	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	FMOVQ 272(R2), F9
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	FMOVQ 368(R3), F13
-	WORD $0x6e2ddfcf // fmul v15.4s, v30.4s, v13.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6e291daf // eor v15.16b, v13.16b, v9.16b
-	WORD $0x6ea8e5f4 // fcmgt v20.4s, v15.4s, v8.4s
-	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
-	WORD $0x6eb41de8 // bit v8.16b, v15.16b, v20.16b
-	WORD $0x4e28d5af // fadd v15.4s, v13.4s, v8.4s
-	WORD $0x4e28d614 // fadd v20.4s, v16.4s, v8.4s
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
-	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	WORD $0x4e31d411 // fadd v17.4s, v0.4s, v17.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-neon_after7:
-	WORD $0x6ea61ea7 // bit v7.16b, v21.16b, v6.16b
-	FMOVQ F7, 1760(R3)
-	WORD $0x6ea61f0b // bit v11.16b, v24.16b, v6.16b
-	FMOVQ F11, 1744(R3)
-	WORD $0x6ea61f43 // bit v3.16b, v26.16b, v6.16b
-	FMOVQ F3, 1728(R3)
-	WORD $0x6ea61e20 // bit v0.16b, v17.16b, v6.16b
-	FMOVQ F0, 1712(R3)
-	WORD $0x6ea61e41 // bit v1.16b, v18.16b, v6.16b
-	FMOVQ F1, 1696(R3)
-	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	FMOVQ F4, 1680(R3)
-	WORD $0x6ea61f37 // bit v23.16b, v25.16b, v6.16b
-	WORD $0x6ea61e90 // bit v16.16b, v20.16b, v6.16b
-	FMOVQ 368(R3), F8
-	WORD $0x6ea61de8 // bit v8.16b, v15.16b, v6.16b
-	FMOVQ F8, 1632(R3)
-	FMOVQ 1216(R3), F6
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	FMOVQ 1200(R3), F9
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	FMOVQ F6, 1600(R3)
-	FMOVQ 1184(R3), F9
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	FMOVQ 1168(R3), F10
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	FMOVQ F9, 1568(R3)
-	FMOVQ 1152(R3), F10
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	FMOVQ 1136(R3), F12
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	FMOVQ F10, 1536(R3)
-	FMOVQ 272(R2), F12
-	WORD $0x6e2c1e0d // eor v13.16b, v16.16b, v12.16b
-	FMOVQ 1120(R3), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 1104(R3), F15
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ F14, 1616(R3)
-	FMOVQ 1088(R3), F15
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	FMOVQ 1072(R3), F16
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 1584(R3)
-	FMOVQ 1056(R3), F16
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	FMOVQ 1040(R3), F16
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	FMOVQ F13, 1552(R3)
-	FMOVQ 352(R3), F16
-	FMOVQ 1296(R3), F17
-	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
-	FMOVQ 336(R3), F19
-	FMOVQ 1424(R3), F20
-	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	FMOVQ 320(R3), F22
-	WORD $0x4e22d6d8 // fadd v24.4s, v22.4s, v2.4s
-	FMOVQ 304(R3), F25
-	WORD $0x4e28d73a // fadd v26.4s, v25.4s, v8.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e9159ee // uzp2 v14.4s, v15.4s, v17.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ 1168(R3), F14
+	WORD $0x6e2fddd2 // fmul v18.4s, v14.4s, v15.4s
+	FMOVQ 704(R3), F19
+	WORD $0x6e2fde7e // fmul v30.4s, v19.4s, v15.4s
+	FMOVQ 688(R3), F7
+	WORD $0x6e2fdcee // fmul v14.4s, v7.4s, v15.4s
+	WORD $0x6e31de65 // fmul v5.4s, v19.4s, v17.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	FMOVQ 624(R3), F18
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x4e33d7d3 // fadd v19.4s, v30.4s, v19.4s
+	FMOVQ 608(R3), F30
+	WORD $0x6e31dfd2 // fmul v18.4s, v30.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e2ddcf2 // fmul v18.4s, v7.4s, v13.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x6e2ddfd2 // fmul v18.4s, v30.4s, v13.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	FMOVQ 592(R3), F19
+	WORD $0x6e2dde7e // fmul v30.4s, v19.4s, v13.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e30dede // fmul v30.4s, v22.4s, v16.4s
+	WORD $0x6e2bdf13 // fmul v19.4s, v24.4s, v11.4s
+	WORD $0x4e33d7d3 // fadd v19.4s, v30.4s, v19.4s
+	WORD $0x6e34df5e // fmul v30.4s, v26.4s, v20.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e2fdcbe // fmul v30.4s, v5.4s, v15.4s
+	WORD $0x6e31de47 // fmul v7.4s, v18.4s, v17.4s
+	WORD $0x4e27d7c7 // fadd v7.4s, v30.4s, v7.4s
+	WORD $0x6e2dddde // fmul v30.4s, v14.4s, v13.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	FMOVQ 1152(R3), F30
+	WORD $0x4e33d7d3 // fadd v19.4s, v30.4s, v19.4s
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6eb3e4fd // fcmgt v29.4s, v7.4s, v19.4s
+	WORD $0x4e3d1d3d // and v29.16b, v9.16b, v29.16b
+	FMOVQ 0(R2), F19
+	WORD $0x6e27fe67 // fdiv v7.4s, v19.4s, v7.4s
+	VMOV V1.B16, V28.B16
+	WORD $0x6ebd1cfc // bit v28.16b, v7.16b, v29.16b
+	FMOVQ 544(R3), F7
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	FMOVQ 384(R3), F29
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	FMOVQ 368(R3), F29
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	FMOVQ 528(R3), F29
+	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
+	FMOVQ 512(R3), F27
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	FMOVQ 496(R3), F29
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 1120(R3), F29
+	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	FMOVS 176(R20), F27
+	ADD $360, R20, R5
+	VLD1 (R5), V27.S[1]
+	ADD $544, R20, R5
+	VLD1 (R5), V27.S[2]
+	ADD $728, R20, R5
+	VLD1 (R5), V27.S[3]
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	FMOVQ 192(R2), F27
+	WORD $0x6ebbe4fd // fcmgt v29.4s, v7.4s, v27.4s
 	FMOVQ 128(R3), F27
-	WORD $0x6ebb1e50 // bit v16.16b, v18.16b, v27.16b
-	FMOVQ F16, 1504(R3)
-	WORD $0x6ebb1eb3 // bit v19.16b, v21.16b, v27.16b
-	FMOVQ F19, 1472(R3)
-	WORD $0x6ebb1f16 // bit v22.16b, v24.16b, v27.16b
-	FMOVQ F22, 1456(R3)
-	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
-	FMOVQ F25, 1488(R3)
-	FMOVQ 288(R3), F18
-	WORD $0x4e25e655 // fcmeq v21.4s, v18.4s, v5.4s
-	FMOVQ 272(R3), F24
-	WORD $0x4e25e71a // fcmeq v26.4s, v24.4s, v5.4s
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	FMOVQ 256(R3), F26
-	WORD $0x4e25e75c // fcmeq v28.4s, v26.4s, v5.4s
-	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
-	FMOVQ 32(R3), F28
-	WORD $0x4e351f95 // and v21.16b, v28.16b, v21.16b
-	WORD $0x4eb51f75 // orr v21.16b, v27.16b, v21.16b
-	FMOVQ F21, 1824(R3)
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	FMOVQ 208(R2), F27
+	WORD $0x6ebd1f67 // bit v7.16b, v27.16b, v29.16b
+	WORD $0x6e3edd9d // fmul v29.4s, v12.4s, v30.4s
+	FMOVQ 1136(R3), F30
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x6e23de90 // fmul v16.4s, v20.4s, v3.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e26de30 // fmul v16.4s, v17.4s, v6.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	WORD $0x4e2bd7ab // fadd v11.4s, v29.4s, v11.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FMOVQ 64(R3), F13
+	WORD $0x6e2ddcef // fmul v15.4s, v7.4s, v13.4s
+	FMOVQ 224(R2), F16
+	WORD $0x6eafe611 // fcmgt v17.4s, v16.4s, v15.4s
+	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
+	WORD $0x6eb11e0f // bit v15.16b, v16.16b, v17.16b
+	WORD $0x6ea1e4f1 // fcmgt v17.4s, v7.4s, v1.4s
+	FMOVQ 144(R3), F20
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	FMOVQ 80(R3), F29
+	WORD $0x6eb11e7d // bit v29.16b, v19.16b, v17.16b
+	FMOVQ 96(R3), F30
+	WORD $0x6eb11c3e // bit v30.16b, v1.16b, v17.16b
+	WORD $0x6eb11cef // bit v15.16b, v7.16b, v17.16b
+	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
+	WORD $0x6e3cdfab // fmul v11.4s, v29.4s, v28.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 256(R3), F11
+	WORD $0x6e2bdfcf // fmul v15.4s, v30.4s, v11.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e281d6f // eor v15.16b, v11.16b, v8.16b
+	WORD $0x6ea7e5f1 // fcmgt v17.4s, v15.4s, v7.4s
+	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
+	WORD $0x6eb11de7 // bit v7.16b, v15.16b, v17.16b
+	WORD $0x4e27d56f // fadd v15.4s, v11.4s, v7.4s
+	WORD $0x4e27d591 // fadd v17.4s, v12.4s, v7.4s
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x4e36d496 // fadd v22.4s, v4.4s, v22.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x4e38d458 // fadd v24.4s, v2.4s, v24.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d4d2 // fadd v18.4s, v6.4s, v18.4s
+	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
+neon_after7:
+	WORD $0x6ea91ec4 // bit v4.16b, v22.16b, v9.16b
+	FMOVQ F4, 1424(R3)
+	WORD $0x6ea91f02 // bit v2.16b, v24.16b, v9.16b
+	FMOVQ F2, 1408(R3)
+	WORD $0x6ea91f43 // bit v3.16b, v26.16b, v9.16b
+	FMOVQ F3, 1392(R3)
+	WORD $0x6ea91caa // bit v10.16b, v5.16b, v9.16b
+	FMOVQ F10, 1376(R3)
+	WORD $0x6ea91e46 // bit v6.16b, v18.16b, v9.16b
+	FMOVQ F6, 1360(R3)
+	WORD $0x6ea91ce0 // bit v0.16b, v7.16b, v9.16b
+	FMOVQ F0, 1344(R3)
+	WORD $0x6ea91e2c // bit v12.16b, v17.16b, v9.16b
+	FMOVQ 256(R3), F5
+	WORD $0x6ea91de5 // bit v5.16b, v15.16b, v9.16b
+	FMOVQ F5, 1312(R3)
+	FMOVQ 1104(R3), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 1088(R3), F9
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	FMOVQ F7, 1504(R3)
+	FMOVQ 1072(R3), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	FMOVQ 1056(R3), F11
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	FMOVQ F9, 1472(R3)
+	FMOVQ 1040(R3), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 1024(R3), F13
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	FMOVQ F11, 1440(R3)
+	WORD $0x6e281d8c // eor v12.16b, v12.16b, v8.16b
+	FMOVQ 1008(R3), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 992(R3), F14
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 1520(R3)
+	FMOVQ 976(R3), F14
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 960(R3), F15
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	FMOVQ F14, 1488(R3)
+	FMOVQ 944(R3), F15
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	FMOVQ 928(R3), F15
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ F12, 1456(R3)
+	FMOVQ 240(R3), F15
+	WORD $0x4e21e5f0 // fcmeq v16.4s, v15.4s, v1.4s
+	FMOVQ 224(R3), F17
+	WORD $0x4e21e632 // fcmeq v18.4s, v17.4s, v1.4s
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	FMOVQ 208(R3), F18
+	WORD $0x4e21e653 // fcmeq v19.4s, v18.4s, v1.4s
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	FMOVQ 112(R3), F19
+	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
+	FMOVQ F16, 1328(R3)
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
-	FMOVQ 480(R3), F29
-	FMOVQ 496(R3), F30
-	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 1520(R3)
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	FMOVQ 1376(R3), F30
-	FMOVQ 1024(R3), F27
-	WORD $0x6e3bdfdc // fmul v28.4s, v30.4s, v27.4s
-	FMOVQ 1360(R3), F26
-	WORD $0x6e3bdf58 // fmul v24.4s, v26.4s, v27.4s
-	FMOVQ 1344(R3), F18
-	WORD $0x6e3bde56 // fmul v22.4s, v18.4s, v27.4s
-	FMOVQ 1008(R3), F19
-	WORD $0x6e33df59 // fmul v25.4s, v26.4s, v19.4s
-	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
-	FMOVQ 1328(R3), F28
-	WORD $0x6e33df90 // fmul v16.4s, v28.4s, v19.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	FMOVQ 1312(R3), F24
-	WORD $0x6e33df1d // fmul v29.4s, v24.4s, v19.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	FMOVQ 992(R3), F29
-	WORD $0x6e3dde4a // fmul v10.4s, v18.4s, v29.4s
-	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
-	WORD $0x6e3ddf19 // fmul v25.4s, v24.4s, v29.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 720(R3), F25
-	WORD $0x6e3ddf2d // fmul v13.4s, v25.4s, v29.4s
-	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
-	FMOVQ 704(R3), F22
-	WORD $0x6e3bdec9 // fmul v9.4s, v22.4s, v27.4s
-	FMOVQ 1280(R3), F15
-	WORD $0x6e3bdde6 // fmul v6.4s, v15.4s, v27.4s
-	FMOVQ 784(R3), F14
-	WORD $0x6e3bddd1 // fmul v17.4s, v14.4s, v27.4s
-	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 768(R3), F20
-	WORD $0x6e33de88 // fmul v8.4s, v20.4s, v19.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 752(R3), F8
-	WORD $0x6e33dd02 // fmul v2.4s, v8.4s, v19.4s
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
-	WORD $0x6e3dddd1 // fmul v17.4s, v14.4s, v29.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e3ddd11 // fmul v17.4s, v8.4s, v29.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 736(R3), F17
-	WORD $0x6e3dde28 // fmul v8.4s, v17.4s, v29.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e29d548 // fadd v8.4s, v10.4s, v9.4s
-	WORD $0x4e26d618 // fadd v24.4s, v16.4s, v6.4s
-	WORD $0x4e22d5ae // fadd v14.4s, v13.4s, v2.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ 64(R2), F14
-	WORD $0x6eaee518 // fcmgt v24.4s, v8.4s, v14.4s
-	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
-	FMOVQ 0(R2), F14
-	WORD $0x6e28fdc8 // fdiv v8.4s, v14.4s, v8.4s
-	VMOV V5.B16, V14.B16
-	WORD $0x6eb81d0e // bit v14.16b, v8.16b, v24.16b
-	WORD $0x4ea0d4e8 // fsub v8.4s, v7.4s, v0.4s
-	WORD $0x4ea1d578 // fsub v24.4s, v11.4s, v1.4s
-	WORD $0x4ea4d472 // fsub v18.4s, v3.4s, v4.4s
-	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	FMOVQ 240(R3), F14
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	WORD $0x6e2c1ef2 // eor v18.16b, v23.16b, v12.16b
-	WORD $0x6ea8e657 // fcmgt v23.4s, v18.4s, v8.4s
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	WORD $0x6eb71e48 // bit v8.16b, v18.16b, v23.16b
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6ea8e657 // fcmgt v23.4s, v18.4s, v8.4s
-	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
-	WORD $0x6eb71e48 // bit v8.16b, v18.16b, v23.16b
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	FMOVQ F8, 1664(R3)
-	WORD $0x4eaed512 // fsub v18.4s, v8.4s, v14.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x4e2ad4ea // fadd v10.4s, v7.4s, v10.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
-	WORD $0x6e2c1e52 // eor v18.16b, v18.16b, v12.16b
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FMOVQ 896(R3), F18
-	FMOVQ 912(R3), F23
-	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
-	WORD $0x6ea5e657 // fcmgt v23.4s, v18.4s, v5.4s
-	WORD $0x4e371eb8 // and v24.16b, v21.16b, v23.16b
+	FMOVQ 912(R3), F20
+	FMOVQ 144(R2), F21
+	WORD $0x4e351e96 // and v22.16b, v20.16b, v21.16b
+	FMOVQ 896(R3), F23
+	WORD $0x4e351ef8 // and v24.16b, v23.16b, v21.16b
+	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
+	WORD $0x4e361e18 // and v24.16b, v16.16b, v22.16b
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
-	WORD $0x4e36d7ce // fadd v14.4s, v30.4s, v22.4s
-	WORD $0x4e34d788 // fadd v8.4s, v28.4s, v20.4s
-	WORD $0x4e31d724 // fadd v4.4s, v25.4s, v17.4s
-	WORD $0x4e2fd741 // fadd v1.4s, v26.4s, v15.4s
-	FMOVQ 1344(R3), F0
-	FMOVQ 784(R3), F3
-	WORD $0x4e23d40b // fadd v11.4s, v0.4s, v3.4s
-	FMOVQ 1312(R3), F7
-	FMOVQ 752(R3), F12
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x4e28d5dd // fadd v29.4s, v14.4s, v8.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	FMOVQ 288(R2), F27
-	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e28d5dd // fadd v29.4s, v14.4s, v8.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6ebbe7b1 // fcmgt v17.4s, v29.4s, v27.4s
-	WORD $0x4e311f11 // and v17.16b, v24.16b, v17.16b
-	FMOVQ 0(R2), F12
-	WORD $0x6e3dfd9d // fdiv v29.4s, v12.4s, v29.4s
-	VMOV V5.B16, V20.B16
-	WORD $0x6eb11fb4 // bit v20.16b, v29.16b, v17.16b
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x6e34de71 // fmul v17.4s, v19.4s, v20.4s
-	WORD $0x6e24dd13 // fmul v19.4s, v8.4s, v4.4s
-	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x6e2bde3d // fmul v29.4s, v17.4s, v11.4s
-	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
-	WORD $0x6e31dc2f // fmul v15.4s, v1.4s, v17.4s
-	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
-	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
-	WORD $0x6e21dc99 // fmul v25.4s, v4.4s, v1.4s
-	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	WORD $0x6e28dd7d // fmul v29.4s, v11.4s, v8.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
-	WORD $0x6e31ddd1 // fmul v17.4s, v14.4s, v17.4s
-	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x6e36dd63 // fmul v3.4s, v11.4s, v22.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6ebbe423 // fcmgt v3.4s, v1.4s, v27.4s
-	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
-	WORD $0x6e21fd81 // fdiv v1.4s, v12.4s, v1.4s
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea31c2b // bit v11.16b, v1.16b, v3.16b
-	WORD $0x6e2bde81 // fmul v1.4s, v20.4s, v11.4s
-	WORD $0x6e21de63 // fmul v3.4s, v19.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21df2b // fmul v11.4s, v25.4s, v1.4s
-	WORD $0x6e21ddee // fmul v14.4s, v15.4s, v1.4s
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4eaad52f // fsub v15.4s, v9.4s, v10.4s
-	WORD $0x4eb0d4d1 // fsub v17.4s, v6.4s, v16.4s
-	WORD $0x4eadd453 // fsub v19.4s, v2.4s, v13.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	WORD $0x6e31dc2b // fmul v11.4s, v1.4s, v17.4s
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6e33dd04 // fmul v4.4s, v8.4s, v19.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 224(R3), F8
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	FMOVQ 208(R3), F11
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	FMOVQ 192(R3), F14
-	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
-	FMOVQ 1296(R3), F15
-	FMOVQ 1424(R3), F17
-	WORD $0x4e31d5f3 // fadd v19.4s, v15.4s, v17.4s
-	FMOVQ 1648(R3), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 1632(R3), F22
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
-	WORD $0x6e21dc39 // fmul v25.4s, v1.4s, v1.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e32de59 // fmul v25.4s, v18.4s, v18.4s
-	WORD $0x6eb9e679 // fcmgt v25.4s, v19.4s, v25.4s
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6e33fe52 // fdiv v18.4s, v18.4s, v19.4s
-	WORD $0x6e32dc73 // fmul v19.4s, v3.4s, v18.4s
-	WORD $0x6e32dc39 // fmul v25.4s, v1.4s, v18.4s
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x6eb81e63 // bit v3.16b, v19.16b, v24.16b
-	WORD $0x6eb81f21 // bit v1.16b, v25.16b, v24.16b
-	WORD $0x6eb81e44 // bit v4.16b, v18.16b, v24.16b
-	WORD $0x4ea8d472 // fsub v18.4s, v3.4s, v8.4s
-	WORD $0x4eabd433 // fsub v19.4s, v1.4s, v11.4s
-	WORD $0x4eaed498 // fsub v24.4s, v4.4s, v14.4s
-	WORD $0x6e32dfd9 // fmul v25.4s, v30.4s, v18.4s
-	WORD $0x6e32df5d // fmul v29.4s, v26.4s, v18.4s
-	WORD $0x6e32dc16 // fmul v22.4s, v0.4s, v18.4s
-	WORD $0x6e33df54 // fmul v20.4s, v26.4s, v19.4s
-	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
-	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	WORD $0x6e33dcfd // fmul v29.4s, v7.4s, v19.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e38dc1d // fmul v29.4s, v0.4s, v24.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e38dcfd // fmul v29.4s, v7.4s, v24.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 720(R3), F29
-	WORD $0x6e38dfaf // fmul v15.4s, v29.4s, v24.4s
-	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
-	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
-	WORD $0x4e39d616 // fadd v22.4s, v16.4s, v25.4s
-	WORD $0x4e2fd5af // fadd v15.4s, v13.4s, v15.4s
-	FMOVQ 704(R3), F25
-	WORD $0x6e32df31 // fmul v17.4s, v25.4s, v18.4s
-	FMOVQ 1280(R3), F27
-	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
-	FMOVQ 784(R3), F29
-	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
-	WORD $0x6e33df67 // fmul v7.4s, v27.4s, v19.4s
-	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
-	FMOVQ 768(R3), F17
-	WORD $0x6e33de3b // fmul v27.4s, v17.4s, v19.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ 752(R3), F27
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e38dfb3 // fmul v19.4s, v29.4s, v24.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x6e38df73 // fmul v19.4s, v27.4s, v24.4s
-	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
-	FMOVQ 736(R3), F25
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
-	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+	FMOVQ 880(R3), F25
+	WORD $0x6e281f3a // eor v26.16b, v25.16b, v8.16b
+	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
+	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e21e77c // fcmeq v28.4s, v27.4s, v1.4s
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 0(R2), F29
+	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
+	WORD $0x6ebc1c3b // bit v27.16b, v1.16b, v28.16b
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6e3bde9c // fmul v28.4s, v20.4s, v27.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
 neon_after11:
-	WORD $0x6eb71e8a // bit v10.16b, v20.16b, v23.16b
-	FMOVQ F10, 1920(R3)
-	WORD $0x6eb71ed0 // bit v16.16b, v22.16b, v23.16b
-	FMOVQ F16, 1904(R3)
-	WORD $0x6eb71ded // bit v13.16b, v15.16b, v23.16b
-	FMOVQ F13, 1888(R3)
-	WORD $0x6eb71ce9 // bit v9.16b, v7.16b, v23.16b
-	FMOVQ F9, 1872(R3)
-	WORD $0x6eb71e66 // bit v6.16b, v19.16b, v23.16b
-	FMOVQ F6, 1856(R3)
-	WORD $0x6eb71e42 // bit v2.16b, v18.16b, v23.16b
-	FMOVQ F2, 1840(R3)
-	FMOVQ 224(R3), F0
-	WORD $0x6eb71c60 // bit v0.16b, v3.16b, v23.16b
-	FMOVQ F0, 1808(R3)
-	FMOVQ 208(R3), F3
-	WORD $0x6eb71c23 // bit v3.16b, v1.16b, v23.16b
-	FMOVQ F3, 1792(R3)
-	FMOVQ 192(R3), F1
-	WORD $0x6eb71c81 // bit v1.16b, v4.16b, v23.16b
-	FMOVQ F1, 1776(R3)
-	FMOVQ 1024(R3), F4
-	FMOVQ 128(R2), F7
-	WORD $0x4e271c88 // and v8.16b, v4.16b, v7.16b
-	FMOVQ 992(R3), F11
-	WORD $0x4e271d6c // and v12.16b, v11.16b, v7.16b
-	WORD $0x6eace508 // fcmgt v8.4s, v8.4s, v12.4s
-	WORD $0x4e281eac // and v12.16b, v21.16b, v8.16b
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
+	WORD $0x4e761e16 // bic v22.16b, v16.16b, v22.16b
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	FMOVQ 1008(R3), F14
-	FMOVQ 272(R2), F15
-	WORD $0x6e2f1dd1 // eor v17.16b, v14.16b, v15.16b
-	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
-	WORD $0x6e24dc93 // fmul v19.4s, v4.4s, v4.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	WORD $0x4e25e653 // fcmeq v19.4s, v18.4s, v5.4s
-	WORD $0x4e331d93 // and v19.16b, v12.16b, v19.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	FMOVQ 0(R2), F20
-	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
-	WORD $0x6eb31cb2 // bit v18.16b, v5.16b, v19.16b
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-neon_after13:
-	WORD $0x4e681ea8 // bic v8.16b, v21.16b, v8.16b
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip14
-	FMOVQ 272(R2), F14
-	WORD $0x6e2e1d6f // eor v15.16b, v11.16b, v14.16b
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	FMOVQ 1008(R3), F22
-	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e25e697 // fcmeq v23.4s, v20.4s, v5.4s
-	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 0(R2), F23
-	WORD $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
-	WORD $0x6ea81cb4 // bit v20.16b, v5.16b, v8.16b
-	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-neon_after15:
-	WORD $0x6eac1e28 // bit v8.16b, v17.16b, v12.16b
-	FMOVQ F8, 2032(R3)
-	WORD $0x6eac1e6f // bit v15.16b, v19.16b, v12.16b
-	WORD $0x6eac1e54 // bit v20.16b, v18.16b, v12.16b
-	FMOVQ 32(R19), F12
-	FMOVQ 216(R19), F14
-	FMOVQ 400(R19), F17
-	FMOVQ 584(R19), F18
-	WORD $0x4e8e1993 // uzp1 v19.4s, v12.4s, v14.4s
-	WORD $0x4e921a36 // uzp1 v22.4s, v17.4s, v18.4s
-	WORD $0x4e961a77 // uzp1 v23.4s, v19.4s, v22.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e925a2e // uzp2 v14.4s, v17.4s, v18.4s
-	WORD $0x4e8e1991 // uzp1 v17.4s, v12.4s, v14.4s
-	WORD $0x4e965a72 // uzp2 v18.4s, v19.4s, v22.4s
-	WORD $0x6e34de33 // fmul v19.4s, v17.4s, v20.4s
-	WORD $0x6e2fde56 // fmul v22.4s, v18.4s, v15.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e28de56 // fmul v22.4s, v18.4s, v8.4s
-	WORD $0x6e34def8 // fmul v24.4s, v23.4s, v20.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e2fdef8 // fmul v24.4s, v23.4s, v15.4s
-	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	FMOVQ 960(R3), F14
-	FMOVQ 976(R3), F25
-	WORD $0x4e9919ce // uzp1 v14.4s, v14.4s, v25.4s
-	FMOVQ 928(R3), F25
-	FMOVQ 944(R3), F27
-	WORD $0x4e9b1b39 // uzp1 v25.4s, v25.4s, v27.4s
-	WORD $0x6e34dddb // fmul v27.4s, v14.4s, v20.4s
-	WORD $0x6e2fdf3d // fmul v29.4s, v25.4s, v15.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e28df3d // fmul v29.4s, v25.4s, v8.4s
-	WORD $0x6e34dd87 // fmul v7.4s, v12.4s, v20.4s
-	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
-	WORD $0x6e2fdd9d // fmul v29.4s, v12.4s, v15.4s
-	WORD $0x6e28ddc5 // fmul v5.4s, v14.4s, v8.4s
-	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
-	WORD $0x6e33dfdd // fmul v29.4s, v30.4s, v19.4s
-	WORD $0x6e33df41 // fmul v1.4s, v26.4s, v19.4s
-	FMOVQ 1344(R3), F3
-	WORD $0x6e33dc60 // fmul v0.4s, v3.4s, v19.4s
-	WORD $0x6e36df55 // fmul v21.4s, v26.4s, v22.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
-	FMOVQ 1312(R3), F29
-	WORD $0x6e36dfa2 // fmul v2.4s, v29.4s, v22.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
-	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	FMOVQ F2, 2048(R3)
-	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 720(R3), F21
-	WORD $0x6e38dea6 // fmul v6.4s, v21.4s, v24.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 704(R3), F6
-	WORD $0x6e3bdcc9 // fmul v9.4s, v6.4s, v27.4s
-	FMOVQ 1280(R3), F13
-	WORD $0x6e3bddb0 // fmul v16.4s, v13.4s, v27.4s
-	FMOVQ 784(R3), F10
-	WORD $0x6e3bdd46 // fmul v6.4s, v10.4s, v27.4s
-	WORD $0x6e27ddb5 // fmul v21.4s, v13.4s, v7.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 768(R3), F21
-	WORD $0x6e27dead // fmul v13.4s, v21.4s, v7.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	FMOVQ 752(R3), F16
-	WORD $0x6e27de15 // fmul v21.4s, v16.4s, v7.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x6e25dd55 // fmul v21.4s, v10.4s, v5.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ F9, 2064(R3)
-	WORD $0x6e25de15 // fmul v21.4s, v16.4s, v5.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 2144(R3)
-	FMOVQ 736(R3), F21
-	WORD $0x6e25deb0 // fmul v16.4s, v21.4s, v5.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVQ F6, 2128(R3)
-	FMOVQ 1008(R3), F16
-	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	WORD $0x6e2fdd6a // fmul v10.4s, v11.4s, v15.4s
-	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x6e24de30 // fmul v16.4s, v17.4s, v4.4s
-	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 2016(R3)
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e24def5 // fmul v21.4s, v23.4s, v4.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 2000(R3)
-	WORD $0x6e2bdef5 // fmul v21.4s, v23.4s, v11.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	FMOVQ F17, 1936(R3)
-	WORD $0x6e24ddd5 // fmul v21.4s, v14.4s, v4.4s
-	WORD $0x6e2bdf37 // fmul v23.4s, v25.4s, v11.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FMOVQ F21, 1952(R3)
-	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
-	WORD $0x6e24dd99 // fmul v25.4s, v12.4s, v4.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 1984(R3)
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 1968(R3)
-	WORD $0x6e30dfce // fmul v14.4s, v30.4s, v16.4s
-	WORD $0x6e30df59 // fmul v25.4s, v26.4s, v16.4s
-	WORD $0x6e30dc7e // fmul v30.4s, v3.4s, v16.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e32df9a // fmul v26.4s, v28.4s, v18.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e32dfba // fmul v26.4s, v29.4s, v18.4s
-	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x6e31dfae // fmul v14.4s, v29.4s, v17.4s
-	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
-	FMOVQ F14, 2176(R3)
-	FMOVQ 720(R3), F25
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-	FMOVQ F25, 2160(R3)
-	FMOVQ 704(R3), F26
-	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	FMOVQ 1280(R3), F28
-	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
-	FMOVQ 784(R3), F30
-	WORD $0x6e35dfd1 // fmul v17.4s, v30.4s, v21.4s
-	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 768(R3), F28
-	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVQ 752(R3), F29
-	WORD $0x6e37dfb5 // fmul v21.4s, v29.4s, v23.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6e2cdfd5 // fmul v21.4s, v30.4s, v12.4s
-	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
-	FMOVQ F21, 2080(R3)
-	WORD $0x6e2cdfba // fmul v26.4s, v29.4s, v12.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	FMOVQ F26, 2096(R3)
-	FMOVQ 736(R3), F28
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	FMOVQ F17, 2112(R3)
-	FMOVQ 832(R3), F28
-	FMOVQ 880(R3), F29
-	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 800(R3), F29
-	FMOVQ 848(R3), F28
-	WORD $0x4e3cd7ac // fadd v12.4s, v29.4s, v28.4s
-	FMOVQ 816(R3), F28
-	FMOVQ 864(R3), F29
-	WORD $0x4e3dd797 // fadd v23.4s, v28.4s, v29.4s
-	WORD $0x6e3edd1d // fmul v29.4s, v8.4s, v30.4s
-	WORD $0x6e2cddfc // fmul v28.4s, v15.4s, v12.4s
-	WORD $0x6e37de92 // fmul v18.4s, v20.4s, v23.4s
-	WORD $0x6e28dfb0 // fmul v16.4s, v29.4s, v8.4s
-	WORD $0x6e2fdf88 // fmul v8.4s, v28.4s, v15.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	WORD $0x6e34de50 // fmul v16.4s, v18.4s, v20.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e22de70 // fmul v16.4s, v19.4s, v2.4s
-	WORD $0x6e21dec2 // fmul v2.4s, v22.4s, v1.4s
-	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x6e20df10 // fmul v16.4s, v24.4s, v0.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e29df70 // fmul v16.4s, v27.4s, v9.4s
-	WORD $0x6e2ddce9 // fmul v9.4s, v7.4s, v13.4s
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e2adfa8 // fmul v8.4s, v29.4s, v10.4s
-	WORD $0x6e2bdf89 // fmul v9.4s, v28.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e24de49 // fmul v9.4s, v18.4s, v4.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
-	WORD $0x6e2eded0 // fmul v16.4s, v22.4s, v14.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e39df10 // fmul v16.4s, v24.4s, v25.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e35df70 // fmul v16.4s, v27.4s, v21.4s
-	WORD $0x6e3adcf2 // fmul v18.4s, v7.4s, v26.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e31dcb2 // fmul v18.4s, v5.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e3edd49 // fmul v9.4s, v10.4s, v30.4s
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x6e37dc90 // fmul v16.4s, v4.4s, v23.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e24de0c // fmul v12.4s, v16.4s, v4.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 2016(R3), F12
-	WORD $0x6e23dd90 // fmul v16.4s, v12.4s, v3.4s
-	FMOVQ 2000(R3), F18
-	WORD $0x6e2ede57 // fmul v23.4s, v18.4s, v14.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ 1936(R3), F23
-	WORD $0x6e39defc // fmul v28.4s, v23.4s, v25.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	FMOVQ 1952(R3), F28
-	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
-	FMOVQ 1984(R3), F30
-	WORD $0x6e3adfd5 // fmul v21.4s, v30.4s, v26.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	FMOVQ 1968(R3), F29
-	WORD $0x6e31dfba // fmul v26.4s, v29.4s, v17.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	FMOVQ 1600(R3), F16
-	FMOVQ 1616(R3), F21
-	WORD $0x4eb5d61a // fsub v26.4s, v16.4s, v21.4s
-	FMOVQ 1568(R3), F21
-	FMOVQ 1584(R3), F16
-	WORD $0x4eb0d6b1 // fsub v17.4s, v21.4s, v16.4s
-	FMOVQ 1536(R3), F16
-	FMOVQ 1552(R3), F21
-	WORD $0x4eb5d606 // fsub v6.4s, v16.4s, v21.4s
-	FMOVQ 2032(R3), F21
-	WORD $0x6e35df50 // fmul v16.4s, v26.4s, v21.4s
-	WORD $0x6e2fde2d // fmul v13.4s, v17.4s, v15.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x6e34dcd0 // fmul v16.4s, v6.4s, v20.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 1920(R3), F16
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	FMOVQ 1904(R3), F25
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 1888(R3), F22
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ 1872(R3), F24
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	FMOVQ 1856(R3), F14
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
-	FMOVQ 1840(R3), F27
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e33d5a7 // fadd v7.4s, v13.4s, v19.4s
-	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
-	WORD $0x6e2adf47 // fmul v7.4s, v26.4s, v10.4s
-	WORD $0x6e2bde2d // fmul v13.4s, v17.4s, v11.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6e30dd87 // fmul v7.4s, v12.4s, v16.4s
-	WORD $0x6e39de4c // fmul v12.4s, v18.4s, v25.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e36deec // fmul v12.4s, v23.4s, v22.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e38df8c // fmul v12.4s, v28.4s, v24.4s
-	WORD $0x6e2edfcd // fmul v13.4s, v30.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e3bdfad // fmul v13.4s, v29.4s, v27.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	FMOVQ 288(R3), F7
-	WORD $0x6e35dcec // fmul v12.4s, v7.4s, v21.4s
-	FMOVQ 272(R3), F13
-	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 256(R3), F17
-	WORD $0x6e34de32 // fmul v18.4s, v17.4s, v20.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6e2adcf2 // fmul v18.4s, v7.4s, v10.4s
-	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e29d453 // fadd v19.4s, v2.4s, v9.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6eb7e67a // fcmgt v26.4s, v19.4s, v23.4s
-	FMOVQ 1824(R3), F28
-	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
+	WORD $0x6e281ef9 // eor v25.16b, v23.16b, v8.16b
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	FMOVQ 880(R3), F30
+	WORD $0x6e3edfd3 // fmul v19.4s, v30.4s, v30.4s
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	WORD $0x4e21e67d // fcmeq v29.4s, v19.4s, v1.4s
+	WORD $0x4e3d1ed6 // and v22.16b, v22.16b, v29.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
 	FMOVQ 0(R2), F29
 	WORD $0x6e33ffb3 // fdiv v19.4s, v29.4s, v19.4s
-	VMOVI $0, V30.B16
-	WORD $0x6eba1e7e // bit v30.16b, v19.16b, v26.16b
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	FMOVQ 304(R2), F19
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e25dd3a // fmul v26.4s, v9.4s, v5.4s
-	WORD $0x6e26dd13 // fmul v19.4s, v8.4s, v6.4s
-	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
-	WORD $0x6e26dc5a // fmul v26.4s, v2.4s, v6.4s
-	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
-	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
-	WORD $0x6e29dc5a // fmul v26.4s, v2.4s, v9.4s
-	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e3affda // fdiv v26.4s, v30.4s, v26.4s
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	FMOVQ 1296(R3), F26
-	FMOVQ 1424(R3), F29
-	WORD $0x4e3dd751 // fadd v17.4s, v26.4s, v29.4s
-	FMOVQ 1648(R3), F29
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	FMOVQ 1632(R3), F26
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ 1520(R3), F26
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
-	WORD $0x6ebde75a // fcmgt v26.4s, v26.4s, v29.4s
-	WORD $0x4e3a1f9d // and v29.16b, v28.16b, v26.16b
-	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip16
-	WORD $0x6ea2e52d // fcmgt v13.4s, v9.4s, v2.4s
-	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
-	WORD $0x6ead1d22 // bit v2.16b, v9.16b, v13.16b
-	FMOVQ 128(R2), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e22ffc2 // fdiv v2.4s, v30.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6eb1e4c8 // fcmgt v8.4s, v6.4s, v17.4s
-	WORD $0x6e26fe26 // fdiv v6.4s, v17.4s, v6.4s
-	WORD $0x6e26dcad // fmul v13.4s, v5.4s, v6.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6ea81da5 // bit v5.16b, v13.16b, v8.16b
-	WORD $0x6ea81cc2 // bit v2.16b, v6.16b, v8.16b
-neon_after17:
-	WORD $0x6eba1cb3 // bit v19.16b, v5.16b, v26.16b
-	WORD $0x6eba1c57 // bit v23.16b, v2.16b, v26.16b
-	WORD $0x6e33dea2 // fmul v2.4s, v21.4s, v19.4s
-	WORD $0x6e33dde5 // fmul v5.4s, v15.4s, v19.4s
-	WORD $0x6e33de86 // fmul v6.4s, v20.4s, v19.4s
-	WORD $0x6e37dd48 // fmul v8.4s, v10.4s, v23.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e37dd68 // fmul v8.4s, v11.4s, v23.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6e37dc88 // fmul v8.4s, v4.4s, v23.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4eacd668 // fsub v8.4s, v19.4s, v12.4s
-	WORD $0x4eb2d6e9 // fsub v9.4s, v23.4s, v18.4s
-	WORD $0x6e28deac // fmul v12.4s, v21.4s, v8.4s
-	WORD $0x6e28dded // fmul v13.4s, v15.4s, v8.4s
-	WORD $0x6e28de8f // fmul v15.4s, v20.4s, v8.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	FMOVQ 832(R3), F12
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	FMOVQ 800(R3), F13
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	FMOVQ 816(R3), F15
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	FMOVQ 1600(R3), F17
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	FMOVQ 1568(R3), F18
-	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
-	FMOVQ 1536(R3), F19
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	FMOVQ 880(R3), F20
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	FMOVQ 848(R3), F20
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 864(R3), F20
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 1616(R3), F20
-	WORD $0x4eaad68a // fsub v10.4s, v20.4s, v10.4s
-	FMOVQ 1584(R3), F21
-	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
-	FMOVQ 1552(R3), F23
-	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 2048(R3), F26
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x6eb61c33 // bit v19.16b, v1.16b, v22.16b
+	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+neon_after13:
+	WORD $0x6eb81f56 // bit v22.16b, v26.16b, v24.16b
+	FMOVQ F22, 1632(R3)
+	WORD $0x6eb81f99 // bit v25.16b, v28.16b, v24.16b
+	WORD $0x6eb81f73 // bit v19.16b, v27.16b, v24.16b
+	FMOVQ 32(R20), F24
+	FMOVQ 216(R20), F26
+	FMOVQ 400(R20), F27
+	FMOVQ 584(R20), F28
+	WORD $0x4e9a1b1d // uzp1 v29.4s, v24.4s, v26.4s
+	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
+	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x6e33df7d // fmul v29.4s, v27.4s, v19.4s
+	WORD $0x6e39df9e // fmul v30.4s, v28.4s, v25.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e36df9e // fmul v30.4s, v28.4s, v22.4s
+	WORD $0x6e33dd15 // fmul v21.4s, v8.4s, v19.4s
+	WORD $0x4eb5d7d5 // fsub v21.4s, v30.4s, v21.4s
+	WORD $0x6e39dd1e // fmul v30.4s, v8.4s, v25.4s
+	WORD $0x6e36df61 // fmul v1.4s, v27.4s, v22.4s
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	FMOVQ 848(R3), F26
+	FMOVQ 864(R3), F30
+	WORD $0x4e9e1b5a // uzp1 v26.4s, v26.4s, v30.4s
+	FMOVQ 816(R3), F30
+	FMOVQ 832(R3), F18
+	WORD $0x4e921bd2 // uzp1 v18.4s, v30.4s, v18.4s
+	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
+	WORD $0x6e39de51 // fmul v17.4s, v18.4s, v25.4s
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	WORD $0x6e36de5e // fmul v30.4s, v18.4s, v22.4s
+	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
+	WORD $0x4eafd7cf // fsub v15.4s, v30.4s, v15.4s
+	WORD $0x6e39df1e // fmul v30.4s, v24.4s, v25.4s
+	WORD $0x6e36df45 // fmul v5.4s, v26.4s, v22.4s
+	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
+	FMOVQ 1264(R3), F30
+	WORD $0x6e3ddfd0 // fmul v16.4s, v30.4s, v29.4s
+	FMOVQ 1248(R3), F0
+	WORD $0x6e3ddc06 // fmul v6.4s, v0.4s, v29.4s
+	FMOVQ 1232(R3), F10
+	WORD $0x6e3ddd43 // fmul v3.4s, v10.4s, v29.4s
+	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	FMOVQ 1216(R3), F16
+	WORD $0x6e35de04 // fmul v4.4s, v16.4s, v21.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	FMOVQ 1200(R3), F6
+	WORD $0x6e35dccb // fmul v11.4s, v6.4s, v21.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ F2, 1648(R3)
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 560(R3), F11
+	WORD $0x6e21dd6c // fmul v12.4s, v11.4s, v1.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 1168(R3), F12
+	WORD $0x6e31dd89 // fmul v9.4s, v12.4s, v17.4s
+	FMOVQ 704(R3), F14
+	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
+	FMOVQ 688(R3), F13
+	WORD $0x6e31ddac // fmul v12.4s, v13.4s, v17.4s
+	WORD $0x6e2fddcb // fmul v11.4s, v14.4s, v15.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 624(R3), F11
+	WORD $0x6e2fdd6e // fmul v14.4s, v11.4s, v15.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 608(R3), F14
+	WORD $0x6e2fddcb // fmul v11.4s, v14.4s, v15.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x6e25ddac // fmul v12.4s, v13.4s, v5.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ F9, 1664(R3)
+	WORD $0x6e25ddcc // fmul v12.4s, v14.4s, v5.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 1744(R3)
+	FMOVQ 592(R3), F12
+	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 1728(R3)
+	FMOVQ 880(R3), F14
+	WORD $0x6e33ddcc // fmul v12.4s, v14.4s, v19.4s
+	WORD $0x6e39deed // fmul v13.4s, v23.4s, v25.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6e36deed // fmul v13.4s, v23.4s, v22.4s
+	WORD $0x6e33de97 // fmul v23.4s, v20.4s, v19.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	WORD $0x6e2edf74 // fmul v20.4s, v27.4s, v14.4s
+	WORD $0x6e2ddf97 // fmul v23.4s, v28.4s, v13.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1616(R3)
+	WORD $0x6e2cdf97 // fmul v23.4s, v28.4s, v12.4s
+	WORD $0x6e2edd1c // fmul v28.4s, v8.4s, v14.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 1600(R3)
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
+	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
+	FMOVQ F8, 1536(R3)
+	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
+	WORD $0x6e2dde5c // fmul v28.4s, v18.4s, v13.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 1552(R3)
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e2edf1c // fmul v28.4s, v24.4s, v14.4s
+	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
+	FMOVQ F18, 1584(R3)
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ F24, 1568(R3)
+	WORD $0x6e34dfda // fmul v26.4s, v30.4s, v20.4s
+	WORD $0x6e34dc1c // fmul v28.4s, v0.4s, v20.4s
+	WORD $0x6e34dd5e // fmul v30.4s, v10.4s, v20.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
+	WORD $0x6e37dcda // fmul v26.4s, v6.4s, v23.4s
+	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	FMOVQ F6, 1776(R3)
+	FMOVQ 560(R3), F10
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
+	FMOVQ F10, 1760(R3)
+	FMOVQ 1168(R3), F16
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	FMOVQ 704(R3), F26
+	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
+	FMOVQ 688(R3), F30
+	WORD $0x6e3bdfc8 // fmul v8.4s, v30.4s, v27.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	FMOVQ 2176(R3), F16
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ 2160(R3), F16
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	FMOVQ 272(R2), F16
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	FMOVQ 2064(R3), F22
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	FMOVQ 2144(R3), F24
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 2128(R3), F24
-	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
-	WORD $0x6e301d29 // eor v9.16b, v9.16b, v16.16b
-	FMOVQ 2080(R3), F24
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ 624(R3), F26
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	FMOVQ 608(R3), F28
+	WORD $0x6e32df9b // fmul v27.4s, v28.4s, v18.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x6e38dfdb // fmul v27.4s, v30.4s, v24.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	FMOVQ F16, 1680(R3)
+	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 1696(R3)
+	FMOVQ 592(R3), F27
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FMOVQ F8, 1712(R3)
+	FMOVQ 800(R3), F27
+	FMOVQ 784(R3), F28
+	WORD $0x4e3cd77e // fadd v30.4s, v27.4s, v28.4s
+	FMOVQ 768(R3), F28
+	FMOVQ 736(R3), F27
+	WORD $0x4e3bd798 // fadd v24.4s, v28.4s, v27.4s
+	FMOVQ 720(R3), F27
+	FMOVQ 752(R3), F28
+	WORD $0x4e3cd772 // fadd v18.4s, v27.4s, v28.4s
+	WORD $0x6e3ededc // fmul v28.4s, v22.4s, v30.4s
+	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
+	WORD $0x6e32de77 // fmul v23.4s, v19.4s, v18.4s
+	WORD $0x6e36df94 // fmul v20.4s, v28.4s, v22.4s
+	WORD $0x6e39df76 // fmul v22.4s, v27.4s, v25.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e33def6 // fmul v22.4s, v23.4s, v19.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e22dfb6 // fmul v22.4s, v29.4s, v2.4s
+	WORD $0x6e24dea2 // fmul v2.4s, v21.4s, v4.4s
+	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
+	WORD $0x6e23dc36 // fmul v22.4s, v1.4s, v3.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6e29de36 // fmul v22.4s, v17.4s, v9.4s
+	WORD $0x6e27dde9 // fmul v9.4s, v15.4s, v7.4s
+	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
+	WORD $0x6e2bdcb6 // fmul v22.4s, v5.4s, v11.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e2cdf89 // fmul v9.4s, v28.4s, v12.4s
+	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e2edef4 // fmul v20.4s, v23.4s, v14.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e20dfb4 // fmul v20.4s, v29.4s, v0.4s
+	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e2adc36 // fmul v22.4s, v1.4s, v10.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e30de36 // fmul v22.4s, v17.4s, v16.4s
+	WORD $0x6e3addf7 // fmul v23.4s, v15.4s, v26.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e28dcb7 // fmul v23.4s, v5.4s, v8.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e3edd94 // fmul v20.4s, v12.4s, v30.4s
+	WORD $0x6e38ddb6 // fmul v22.4s, v13.4s, v24.4s
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	FMOVQ 1616(R3), F20
+	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
+	FMOVQ 1600(R3), F23
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	FMOVQ 2096(R3), F24
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 2112(R3), F24
-	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 1536(R3), F24
+	WORD $0x6e2adf1b // fmul v27.4s, v24.4s, v10.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ 1552(R3), F27
+	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
+	FMOVQ 1584(R3), F30
+	WORD $0x6e3adfd0 // fmul v16.4s, v30.4s, v26.4s
+	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
+	FMOVQ 1568(R3), F28
+	WORD $0x6e28df9a // fmul v26.4s, v28.4s, v8.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	FMOVQ 1504(R3), F18
+	FMOVQ 1520(R3), F22
+	WORD $0x4eb6d65a // fsub v26.4s, v18.4s, v22.4s
+	FMOVQ 1472(R3), F22
+	FMOVQ 1488(R3), F18
+	WORD $0x4eb2d6c8 // fsub v8.4s, v22.4s, v18.4s
+	FMOVQ 1440(R3), F18
+	FMOVQ 1456(R3), F22
+	WORD $0x4eb6d64b // fsub v11.4s, v18.4s, v22.4s
+	FMOVQ 1632(R3), F22
+	WORD $0x6e36df52 // fmul v18.4s, v26.4s, v22.4s
+	WORD $0x6e39dd07 // fmul v7.4s, v8.4s, v25.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x6e33dd72 // fmul v18.4s, v11.4s, v19.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ 1424(R3), F18
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	FMOVQ 1408(R3), F10
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	FMOVQ 1392(R3), F29
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
+	FMOVQ 1376(R3), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	FMOVQ 1360(R3), F6
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	FMOVQ 1344(R3), F17
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e2cdf45 // fmul v5.4s, v26.4s, v12.4s
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e2edd67 // fmul v7.4s, v11.4s, v14.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e32de87 // fmul v7.4s, v20.4s, v18.4s
+	WORD $0x6e2adee8 // fmul v8.4s, v23.4s, v10.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e3ddf08 // fmul v8.4s, v24.4s, v29.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e35df68 // fmul v8.4s, v27.4s, v21.4s
+	WORD $0x6e26dfcb // fmul v11.4s, v30.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e31df8b // fmul v11.4s, v28.4s, v17.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	FMOVQ 240(R3), F7
+	WORD $0x6e36dce8 // fmul v8.4s, v7.4s, v22.4s
+	FMOVQ 224(R3), F11
+	WORD $0x6e39dd6f // fmul v15.4s, v11.4s, v25.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ 208(R3), F15
+	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6e2cdcf4 // fmul v20.4s, v7.4s, v12.4s
+	WORD $0x6e2ddd77 // fmul v23.4s, v11.4s, v13.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e2eddf7 // fmul v23.4s, v15.4s, v14.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e30d457 // fadd v23.4s, v2.4s, v16.4s
+	FMOVQ 64(R2), F24
+	WORD $0x6eb8e6fa // fcmgt v26.4s, v23.4s, v24.4s
+	FMOVQ 1328(R3), F27
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	FMOVQ 0(R2), F28
+	WORD $0x6e37ff97 // fdiv v23.4s, v28.4s, v23.4s
+	VMOVI $0, V30.B16
+	WORD $0x6eba1efe // bit v30.16b, v23.16b, v26.16b
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	FMOVQ 304(R2), F23
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e21de1a // fmul v26.4s, v16.4s, v1.4s
+	WORD $0x6e25dd37 // fmul v23.4s, v9.4s, v5.4s
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
+	WORD $0x6e21dd38 // fmul v24.4s, v9.4s, v1.4s
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	WORD $0x6e30dc5a // fmul v26.4s, v2.4s, v16.4s
+	WORD $0x6e29dd3c // fmul v28.4s, v9.4s, v9.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e3affda // fdiv v26.4s, v30.4s, v26.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4eb7d517 // fsub v23.4s, v8.4s, v23.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	FMOVQ 1184(R3), F26
+	FMOVQ 1280(R3), F28
+	WORD $0x4e3cd74f // fadd v15.4s, v26.4s, v28.4s
+	FMOVQ 1296(R3), F28
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 1312(R3), F26
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	FMOVQ 416(R3), F26
+	FMOVQ 432(R3), F28
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e2fddfc // fmul v28.4s, v15.4s, v15.4s
+	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
+	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip14
+	WORD $0x6ea2e60b // fcmgt v11.4s, v16.4s, v2.4s
+	WORD $0x4e2b1f8b // and v11.16b, v28.16b, v11.16b
+	WORD $0x6eab1e02 // bit v2.16b, v16.16b, v11.16b
+	FMOVQ 144(R2), F11
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e22ffc2 // fdiv v2.4s, v30.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	WORD $0x4ea2d682 // fsub v2.4s, v20.4s, v2.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6eafe4a9 // fcmgt v9.4s, v5.4s, v15.4s
+	WORD $0x6e25fde5 // fdiv v5.4s, v15.4s, v5.4s
+	WORD $0x6e25dc2f // fmul v15.4s, v1.4s, v5.4s
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	WORD $0x6ea91de1 // bit v1.16b, v15.16b, v9.16b
+	WORD $0x6ea91ca2 // bit v2.16b, v5.16b, v9.16b
+neon_after15:
+	WORD $0x6eba1c37 // bit v23.16b, v1.16b, v26.16b
+	WORD $0x6eba1c58 // bit v24.16b, v2.16b, v26.16b
+	WORD $0x6e37dec1 // fmul v1.4s, v22.4s, v23.4s
+	WORD $0x6e37df22 // fmul v2.4s, v25.4s, v23.4s
+	WORD $0x6e37de65 // fmul v5.4s, v19.4s, v23.4s
+	WORD $0x6e38dd89 // fmul v9.4s, v12.4s, v24.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e38dda9 // fmul v9.4s, v13.4s, v24.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e38ddc9 // fmul v9.4s, v14.4s, v24.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	WORD $0x4eb4d709 // fsub v9.4s, v24.4s, v20.4s
+	WORD $0x6e28decb // fmul v11.4s, v22.4s, v8.4s
+	WORD $0x6e28df2f // fmul v15.4s, v25.4s, v8.4s
+	WORD $0x6e28de70 // fmul v16.4s, v19.4s, v8.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e29ddac // fmul v12.4s, v13.4s, v9.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	WORD $0x6e29ddcd // fmul v13.4s, v14.4s, v9.4s
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ 800(R3), F14
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	FMOVQ 768(R3), F15
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 720(R3), F16
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	FMOVQ 1504(R3), F19
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	FMOVQ 1472(R3), F20
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	FMOVQ 1440(R3), F22
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	FMOVQ 784(R3), F23
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	FMOVQ 736(R3), F23
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	FMOVQ 752(R3), F23
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	FMOVQ 1520(R3), F23
+	WORD $0x4eabd6eb // fsub v11.4s, v23.4s, v11.4s
+	FMOVQ 1488(R3), F24
+	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
+	FMOVQ 1456(R3), F25
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	FMOVQ 1648(R3), F26
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x4e3ad65a // fadd v26.4s, v18.4s, v26.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e23d7a3 // fadd v3.4s, v29.4s, v3.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	FMOVQ 1776(R3), F26
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	FMOVQ 1760(R3), F26
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	FMOVQ 240(R2), F26
+	WORD $0x6e3a1d08 // eor v8.16b, v8.16b, v26.16b
+	FMOVQ 1664(R3), F28
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
+	FMOVQ 1744(R3), F30
+	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
+	WORD $0x4e3ed4de // fadd v30.4s, v6.4s, v30.4s
+	FMOVQ 1728(R3), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6e3a1d28 // eor v8.16b, v9.16b, v26.16b
+	FMOVQ 1680(R3), F9
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
+	FMOVQ 1696(R3), F28
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	FMOVQ 1712(R3), F30
+	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 neon_after9:
-	FMOVQ 1824(R3), F7
-	FMOVQ 1600(R3), F9
-	WORD $0x6ea71d89 // bit v9.16b, v12.16b, v7.16b
-	FMOVQ 1568(R3), F12
-	WORD $0x6ea71dac // bit v12.16b, v13.16b, v7.16b
-	FMOVQ 1536(R3), F13
-	WORD $0x6ea71ded // bit v13.16b, v15.16b, v7.16b
-	FMOVQ 1760(R3), F15
-	WORD $0x6ea71c6f // bit v15.16b, v3.16b, v7.16b
-	FMOVQ 1744(R3), F3
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
-	FMOVQ 1728(R3), F1
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
-	FMOVQ 1616(R3), F0
-	WORD $0x6ea71d40 // bit v0.16b, v10.16b, v7.16b
-	FMOVQ 1584(R3), F10
-	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
-	FMOVQ 1552(R3), F11
-	WORD $0x6ea71c8b // bit v11.16b, v4.16b, v7.16b
-	FMOVQ 1712(R3), F4
-	WORD $0x6ea71ec4 // bit v4.16b, v22.16b, v7.16b
-	FMOVQ 1696(R3), F16
-	WORD $0x6ea71dd0 // bit v16.16b, v14.16b, v7.16b
-	FMOVQ 1680(R3), F14
-	WORD $0x6ea71d0e // bit v14.16b, v8.16b, v7.16b
-	FMOVQ 1664(R3), F8
-	FMOVQ 240(R3), F17
-	WORD $0x6ea71d11 // bit v17.16b, v8.16b, v7.16b
-	FMOVQ 1808(R3), F8
-	FMOVQ 224(R3), F18
-	WORD $0x6ea71d12 // bit v18.16b, v8.16b, v7.16b
-	FMOVQ 1792(R3), F8
-	FMOVQ 208(R3), F19
-	WORD $0x6ea71d13 // bit v19.16b, v8.16b, v7.16b
-	FMOVQ 1776(R3), F8
-	FMOVQ 192(R3), F20
-	WORD $0x6ea71d14 // bit v20.16b, v8.16b, v7.16b
-	FMOVQ 288(R3), F8
-	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
-	FMOVQ 272(R3), F2
-	WORD $0x6ea71ca2 // bit v2.16b, v5.16b, v7.16b
-	FMOVQ 256(R3), F5
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	FMOVQ 160(R3), F6
-	FMOVQ 176(R3), F7
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 1296(R3), F7
-	FMOVQ 1648(R3), F21
-	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
-	FMOVQ 1424(R3), F23
-	FMOVQ 1632(R3), F24
-	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
-	FMOVQ F26, 0(R15)
-	WORD $0x4e997ad6 // zip2 v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 64(R15)
-	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
-	WORD $0x4e987af5 // zip2 v21.4s, v23.4s, v24.4s
-	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
-	FMOVQ F22, 128(R15)
-	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 192(R15)
-	WORD $0x4e853907 // zip1 v7.4s, v8.4s, v5.4s
-	WORD $0x4e913855 // zip1 v21.4s, v2.4s, v17.4s
-	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
-	FMOVQ F22, 16(R15)
-	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 80(R15)
-	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
-	WORD $0x4e917842 // zip2 v2.4s, v2.4s, v17.4s
-	WORD $0x4e8238a7 // zip1 v7.4s, v5.4s, v2.4s
-	FMOVQ F7, 144(R15)
-	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
-	FMOVQ F2, 208(R15)
-	WORD $0x4e943a42 // zip1 v2.4s, v18.4s, v20.4s
-	FMOVQ 1504(R3), F5
-	WORD $0x4e853a67 // zip1 v7.4s, v19.4s, v5.4s
-	WORD $0x4e873848 // zip1 v8.4s, v2.4s, v7.4s
-	FMOVQ F8, 32(R15)
-	WORD $0x4e877842 // zip2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 96(R15)
-	WORD $0x4e947a42 // zip2 v2.4s, v18.4s, v20.4s
-	WORD $0x4e857a65 // zip2 v5.4s, v19.4s, v5.4s
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
-	FMOVQ F7, 160(R15)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 224(R15)
-	FMOVQ 1472(R3), F2
-	FMOVQ 1488(R3), F5
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
-	FMOVQ 1456(R3), F8
-	WORD $0x4e863911 // zip1 v17.4s, v8.4s, v6.4s
-	WORD $0x4e9138f2 // zip1 v18.4s, v7.4s, v17.4s
-	FMOVQ F18, 48(R15)
-	WORD $0x4e9178e7 // zip2 v7.4s, v7.4s, v17.4s
-	FMOVQ F7, 112(R15)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	WORD $0x4e867905 // zip2 v5.4s, v8.4s, v6.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 176(R15)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 240(R15)
-	WORD $0x4e8d3922 // zip1 v2.4s, v9.4s, v13.4s
-	WORD $0x4e8f3985 // zip1 v5.4s, v12.4s, v15.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	MADD R6, R12, R13, R15
-	FMOVQ F6, 0(R15)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 48(R15)
-	WORD $0x4e8d7922 // zip2 v2.4s, v9.4s, v13.4s
-	WORD $0x4e8f7985 // zip2 v5.4s, v12.4s, v15.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 96(R15)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 144(R15)
-	WORD $0x4e803862 // zip1 v2.4s, v3.4s, v0.4s
-	WORD $0x4e8a3825 // zip1 v5.4s, v1.4s, v10.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 16(R15)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 64(R15)
-	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	WORD $0x4e8a7821 // zip2 v1.4s, v1.4s, v10.4s
+	FMOVQ 1328(R3), F8
+	FMOVQ 1504(R3), F10
+	WORD $0x6ea81dca // bit v10.16b, v14.16b, v8.16b
+	FMOVQ 1472(R3), F14
+	WORD $0x6ea81dee // bit v14.16b, v15.16b, v8.16b
+	FMOVQ 1440(R3), F15
+	WORD $0x6ea81e0f // bit v15.16b, v16.16b, v8.16b
+	FMOVQ 1424(R3), F16
+	WORD $0x6ea81c10 // bit v16.16b, v0.16b, v8.16b
+	FMOVQ 1408(R3), F0
+	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
+	FMOVQ 1392(R3), F4
+	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
+	FMOVQ 1520(R3), F3
+	WORD $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
+	FMOVQ 1488(R3), F11
+	WORD $0x6ea81d8b // bit v11.16b, v12.16b, v8.16b
+	FMOVQ 1456(R3), F12
+	WORD $0x6ea81dac // bit v12.16b, v13.16b, v8.16b
+	FMOVQ 1376(R3), F13
+	WORD $0x6ea81d2d // bit v13.16b, v9.16b, v8.16b
+	WORD $0x6ea81f86 // bit v6.16b, v28.16b, v8.16b
+	FMOVQ 1344(R3), F9
+	WORD $0x6ea81ce9 // bit v9.16b, v7.16b, v8.16b
+	FMOVQ 240(R3), F7
+	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
+	FMOVQ 224(R3), F1
+	WORD $0x6ea81c41 // bit v1.16b, v2.16b, v8.16b
+	FMOVQ 208(R3), F2
+	WORD $0x6ea81ca2 // bit v2.16b, v5.16b, v8.16b
+	FMOVQ 176(R3), F5
+	FMOVQ 192(R3), F8
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	FMOVQ 1184(R3), F8
+	FMOVQ 1296(R3), F17
+	WORD $0x4e913912 // zip1 v18.4s, v8.4s, v17.4s
+	FMOVQ 1280(R3), F19
+	FMOVQ 1312(R3), F20
+	WORD $0x4e943a75 // zip1 v21.4s, v19.4s, v20.4s
+	WORD $0x4e953a56 // zip1 v22.4s, v18.4s, v21.4s
+	FMOVQ F22, 0(R19)
+	WORD $0x4e957a52 // zip2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 64(R19)
+	WORD $0x4e917908 // zip2 v8.4s, v8.4s, v17.4s
+	WORD $0x4e947a71 // zip2 v17.4s, v19.4s, v20.4s
+	WORD $0x4e913912 // zip1 v18.4s, v8.4s, v17.4s
+	FMOVQ F18, 128(R19)
+	WORD $0x4e917908 // zip2 v8.4s, v8.4s, v17.4s
+	FMOVQ F8, 192(R19)
+	WORD $0x4e8238e8 // zip1 v8.4s, v7.4s, v2.4s
+	WORD $0x4e853831 // zip1 v17.4s, v1.4s, v5.4s
+	WORD $0x4e913912 // zip1 v18.4s, v8.4s, v17.4s
+	FMOVQ F18, 16(R19)
+	WORD $0x4e917908 // zip2 v8.4s, v8.4s, v17.4s
+	FMOVQ F8, 80(R19)
+	WORD $0x4e8278e2 // zip2 v2.4s, v7.4s, v2.4s
+	WORD $0x4e857821 // zip2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e813845 // zip1 v5.4s, v2.4s, v1.4s
+	FMOVQ F5, 144(R19)
+	WORD $0x4e817841 // zip2 v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 208(R19)
+	WORD $0x4e8f3941 // zip1 v1.4s, v10.4s, v15.4s
+	WORD $0x4e9039c2 // zip1 v2.4s, v14.4s, v16.4s
+	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
+	MADD R6, R13, R14, R19
+	FMOVQ F5, 0(R19)
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 48(R19)
+	WORD $0x4e8f7941 // zip2 v1.4s, v10.4s, v15.4s
+	WORD $0x4e9079c2 // zip2 v2.4s, v14.4s, v16.4s
+	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 96(R19)
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 144(R19)
+	WORD $0x4e833801 // zip1 v1.4s, v0.4s, v3.4s
+	WORD $0x4e8b3882 // zip1 v2.4s, v4.4s, v11.4s
+	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 16(R19)
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 64(R19)
+	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e8b7881 // zip2 v1.4s, v4.4s, v11.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 112(R15)
+	FMOVQ F2, 112(R19)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 160(R15)
-	WORD $0x4e903960 // zip1 v0.4s, v11.4s, v16.4s
-	WORD $0x4e8e3881 // zip1 v1.4s, v4.4s, v14.4s
+	FMOVQ F0, 160(R19)
+	WORD $0x4e863980 // zip1 v0.4s, v12.4s, v6.4s
+	WORD $0x4e8939a1 // zip1 v1.4s, v13.4s, v9.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 32(R15)
+	FMOVQ F2, 32(R19)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R15)
-	WORD $0x4e907960 // zip2 v0.4s, v11.4s, v16.4s
-	WORD $0x4e8e7881 // zip2 v1.4s, v4.4s, v14.4s
+	FMOVQ F0, 80(R19)
+	WORD $0x4e867980 // zip2 v0.4s, v12.4s, v6.4s
+	WORD $0x4e8979a1 // zip2 v1.4s, v13.4s, v9.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 128(R15)
+	FMOVQ F2, 128(R19)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R15)
+	FMOVQ F0, 176(R19)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
-	CMP R14, R6
+	CMP R15, R6
 	BLT neon_loop1
 	B pause
 neon_skip2:
-	VMOVI $0, V19.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V2.B16
-	B neon_after3
-neon_skip4:
 	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V5.B16
+	B neon_after3
+neon_skip4:
+	VMOVI $0, V16.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V19.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V5.B16
 	B neon_after5
 neon_skip6:
 	VMOVI $0, V15.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V21.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V22.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V17.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
 	B neon_after7
 neon_skip10:
-	VMOVI $0, V3.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V27.B16
 	B neon_after11
 neon_skip12:
-	VMOVI $0, V17.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V25.B16
 	VMOVI $0, V19.B16
-	VMOVI $0, V18.B16
 	B neon_after13
 neon_skip14:
-	VMOVI $0, V8.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V20.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 	B neon_after15
-neon_skip16:
-	VMOVI $0, V5.B16
-	VMOVI $0, V2.B16
-	B neon_after17
 neon_skip8:
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1664(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1808(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1792(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 1776(R3)
+	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
+	VMOVI $0, V0.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V3.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V7.B16
 	B neon_after9
 pause:
 	MOVB ZR, exited+8(FP)
@@ -3796,730 +2799,12 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec4_warmJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_warmJoints(SB), 0, $560-9
+// func weftvec3_relaxContacts(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec3_relaxContacts(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
-	ADD $56, R0, R5
-	VLD1R (R5), [V0.S4]
-	FMOVQ 128(R2), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R3)
-	FMOVQ 48(R2), F1
-	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R3)
-	MOVD ZR, R6
-	MOVD 64(R0), R7
-	MOVD 160(R2), R8
-	MOVD 40(R0), R9
-	MOVD 320(R2), R10
-	MOVD 48(R0), R11
-	MOVD 32(R0), R12
-	MOVD 8(R0), R13
-neon_loop1:
-	MADD R6, R9, R10, R14
-	FMOVQ 0(R14), F0
-	FMOVQ 180(R14), F1
-	FMOVQ 360(R14), F2
-	FMOVQ 540(R14), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ 0(R3), F7
-	WORD $0x6ea634e8 // cmhi v8.4s, v7.4s, v6.4s
-	FMOVQ 48(R2), F9
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	FMOVQ 16(R3), F8
-	WORD $0x6ea86cc6 // umin v6.4s, v6.4s, v8.4s
-	WORD $0x4f2754c6 // shl v6.4s, v6.4s, #7
-	FMOVQ F6, 32(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F10
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F11
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F12
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F13
-	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8d198f // uzp1 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ F16, 528(R3)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ F12, 512(R3)
-	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
-	FMOVQ F13, 496(R3)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 336(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F11
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V11.D[1]
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F14
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V14.D[1]
-	WORD $0x4e8e196f // uzp1 v15.4s, v11.4s, v14.4s
-	FMOVQ F15, 320(R3)
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	FMOVQ F11, 304(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F14
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F17
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F18
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F19
-	WORD $0x4e9119d4 // uzp1 v20.4s, v14.4s, v17.4s
-	WORD $0x4e931a55 // uzp1 v21.4s, v18.4s, v19.4s
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
-	WORD $0x4e9119d2 // uzp1 v18.4s, v14.4s, v17.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 480(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F17
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F20
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F21
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F23
-	WORD $0x4e941a38 // uzp1 v24.4s, v17.4s, v20.4s
-	WORD $0x4e971ab9 // uzp1 v25.4s, v21.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 384(R3)
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	WORD $0x4e975ab4 // uzp2 v20.4s, v21.4s, v23.4s
-	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
-	FMOVQ F21, 352(R3)
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	FMOVQ F23, 464(R3)
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	FMOVQ F17, 448(R3)
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F20
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F24
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F25
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F27
-	WORD $0x4e981a9c // uzp1 v28.4s, v20.4s, v24.4s
-	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ F30, 368(R3)
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	WORD $0x4e9b5b38 // uzp2 v24.4s, v25.4s, v27.4s
-	WORD $0x4e981a99 // uzp1 v25.4s, v20.4s, v24.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	MOVWU 32(R3), R5
-	ADD R7, R5
-	FMOVS 96(R5), F24
-	MOVWU 36(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V24.S[1]
-	MOVWU 40(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V24.S[2]
-	MOVWU 44(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V24.S[3]
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x6ea234e3 // cmhi v3.4s, v7.4s, v2.4s
-	WORD $0x6e291c63 // eor v3.16b, v3.16b, v9.16b
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6ea86c42 // umin v2.4s, v2.4s, v8.4s
-	WORD $0x4f275442 // shl v2.4s, v2.4s, #7
-	FMOVQ F2, 48(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F3
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F6
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F28
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F29
-	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
-	WORD $0x4e9d1b88 // uzp1 v8.4s, v28.4s, v29.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	FMOVQ F9, 144(R3)
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e9d5b86 // uzp2 v6.4s, v28.4s, v29.4s
-	WORD $0x4e86187c // uzp1 v28.4s, v3.4s, v6.4s
-	FMOVQ F28, 128(R3)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 112(R3)
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 96(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F6
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V6.D[1]
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVD 28(R5), F8
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	ADD $28, R5, R5
-	VLD1 (R5), V8.D[1]
-	WORD $0x4e8818dd // uzp1 v29.4s, v6.4s, v8.4s
-	FMOVQ F29, 80(R3)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 64(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F8
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F6
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F29
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 48(R5), F3
-	WORD $0x4e861907 // uzp1 v7.4s, v8.4s, v6.4s
-	WORD $0x4e831bbc // uzp1 v28.4s, v29.4s, v3.4s
-	WORD $0x4e9c18e9 // uzp1 v9.4s, v7.4s, v28.4s
-	FMOVQ F9, 208(R3)
-	WORD $0x4e865906 // uzp2 v6.4s, v8.4s, v6.4s
-	WORD $0x4e835ba3 // uzp2 v3.4s, v29.4s, v3.4s
-	WORD $0x4e8318c8 // uzp1 v8.4s, v6.4s, v3.4s
-	FMOVQ F8, 192(R3)
-	WORD $0x4e9c58e7 // uzp2 v7.4s, v7.4s, v28.4s
-	FMOVQ F7, 176(R3)
-	WORD $0x4e8358c3 // uzp2 v3.4s, v6.4s, v3.4s
-	FMOVQ F3, 160(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F6
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F28
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F29
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 64(R5), F3
-	WORD $0x4e9c18c7 // uzp1 v7.4s, v6.4s, v28.4s
-	WORD $0x4e831ba8 // uzp1 v8.4s, v29.4s, v3.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	FMOVQ F9, 240(R3)
-	WORD $0x4e9c58c6 // uzp2 v6.4s, v6.4s, v28.4s
-	WORD $0x4e835ba3 // uzp2 v3.4s, v29.4s, v3.4s
-	WORD $0x4e8318dc // uzp1 v28.4s, v6.4s, v3.4s
-	FMOVQ F28, 224(R3)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 272(R3)
-	WORD $0x4e8358c3 // uzp2 v3.4s, v6.4s, v3.4s
-	FMOVQ F3, 256(R3)
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F6
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F8
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F29
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	FMOVQ 80(R5), F28
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e9c1ba3 // uzp1 v3.4s, v29.4s, v28.4s
-	WORD $0x4e831927 // uzp1 v7.4s, v9.4s, v3.4s
-	FMOVQ F7, 288(R3)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e9c5ba8 // uzp2 v8.4s, v29.4s, v28.4s
-	WORD $0x4e8818dc // uzp1 v28.4s, v6.4s, v8.4s
-	WORD $0x4e835923 // uzp2 v3.4s, v9.4s, v3.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	MOVWU 48(R3), R5
-	ADD R7, R5
-	FMOVS 96(R5), F8
-	MOVWU 52(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V8.S[1]
-	MOVWU 56(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V8.S[2]
-	MOVWU 60(R3), R5
-	ADD R7, R5
-	ADD $96, R5, R5
-	VLD1 (R5), V8.S[3]
-	WORD $0x4e855882 // uzp2 v2.4s, v4.4s, v5.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R14), F1
-	FMOVQ 196(R14), F4
-	FMOVQ 376(R14), F5
-	FMOVQ 556(R14), F9
-	WORD $0x4e84183d // uzp1 v29.4s, v1.4s, v4.4s
-	WORD $0x4e8918a7 // uzp1 v7.4s, v5.4s, v9.4s
-	WORD $0x4e871bab // uzp1 v11.4s, v29.4s, v7.4s
-	WORD $0x6e2bdf6f // fmul v15.4s, v27.4s, v11.4s
-	WORD $0x6e20de8a // fmul v10.4s, v20.4s, v0.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x6e22de8f // fmul v15.4s, v20.4s, v2.4s
-	WORD $0x6e2bdf35 // fmul v21.4s, v25.4s, v11.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e20df35 // fmul v21.4s, v25.4s, v0.4s
-	WORD $0x6e22df7e // fmul v30.4s, v27.4s, v2.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
-	WORD $0x6e38dd5e // fmul v30.4s, v10.4s, v24.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e38ddfe // fmul v30.4s, v15.4s, v24.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x6e35df7e // fmul v30.4s, v27.4s, v21.4s
-	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
-	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
-	WORD $0x6e2ade9e // fmul v30.4s, v20.4s, v10.4s
-	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	WORD $0x4eb5d7d5 // fsub v21.4s, v30.4s, v21.4s
-	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
-	WORD $0x6e2adf6a // fmul v10.4s, v27.4s, v10.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e8958a4 // uzp2 v4.4s, v5.4s, v9.4s
-	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
-	WORD $0x4e875ba7 // uzp2 v7.4s, v29.4s, v7.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
-	WORD $0x6e21df8b // fmul v11.4s, v28.4s, v1.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e27df8b // fmul v11.4s, v28.4s, v7.4s
-	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e28dd2f // fmul v15.4s, v9.4s, v8.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e28dd6f // fmul v15.4s, v11.4s, v8.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e2bdc6f // fmul v15.4s, v3.4s, v11.4s
-	WORD $0x6e29dcd5 // fmul v21.4s, v6.4s, v9.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e24dcd5 // fmul v21.4s, v6.4s, v4.4s
-	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
-	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ F5, 400(R3)
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 432(R3)
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 416(R3)
-	FMOVQ 32(R14), F4
-	FMOVQ 212(R14), F9
-	FMOVQ 392(R14), F11
-	FMOVQ 572(R14), F15
-	WORD $0x4e891895 // uzp1 v21.4s, v4.4s, v9.4s
-	WORD $0x4e8f197a // uzp1 v26.4s, v11.4s, v15.4s
-	WORD $0x4e9a1abd // uzp1 v29.4s, v21.4s, v26.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	WORD $0x4e8f5969 // uzp2 v9.4s, v11.4s, v15.4s
-	WORD $0x4e89188b // uzp1 v11.4s, v4.4s, v9.4s
-	WORD $0x4e9a5aaf // uzp2 v15.4s, v21.4s, v26.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	WORD $0x6e3ddf09 // fmul v9.4s, v24.4s, v29.4s
-	WORD $0x6e24df35 // fmul v21.4s, v25.4s, v4.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e2fdf75 // fmul v21.4s, v27.4s, v15.4s
-	WORD $0x6e2bde9a // fmul v26.4s, v20.4s, v11.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e2bdf15 // fmul v21.4s, v24.4s, v11.4s
-	WORD $0x6e24df7a // fmul v26.4s, v27.4s, v4.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e3dde9a // fmul v26.4s, v20.4s, v29.4s
-	WORD $0x6e2fdf3e // fmul v30.4s, v25.4s, v15.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e2fdf1a // fmul v26.4s, v24.4s, v15.4s
-	WORD $0x6e24de9e // fmul v30.4s, v20.4s, v4.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e2bdf3e // fmul v30.4s, v25.4s, v11.4s
-	WORD $0x6e3ddf65 // fmul v5.4s, v27.4s, v29.4s
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
-	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	WORD $0x6e3ddf38 // fmul v24.4s, v25.4s, v29.4s
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	FMOVQ 48(R14), F11
-	FMOVQ 228(R14), F15
-	FMOVQ 408(R14), F20
-	FMOVQ 588(R14), F24
-	WORD $0x4e8f1979 // uzp1 v25.4s, v11.4s, v15.4s
-	WORD $0x4e981a9a // uzp1 v26.4s, v20.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e985a8f // uzp2 v15.4s, v20.4s, v24.4s
-	WORD $0x4e8f1974 // uzp1 v20.4s, v11.4s, v15.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x6e3bdd0f // fmul v15.4s, v8.4s, v27.4s
-	WORD $0x6e2bdf99 // fmul v25.4s, v28.4s, v11.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
-	WORD $0x6e34dcda // fmul v26.4s, v6.4s, v20.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e34dd19 // fmul v25.4s, v8.4s, v20.4s
-	WORD $0x6e2bdc7a // fmul v26.4s, v3.4s, v11.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e3bdcda // fmul v26.4s, v6.4s, v27.4s
-	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e38dd1a // fmul v26.4s, v8.4s, v24.4s
-	WORD $0x6e2bdcdd // fmul v29.4s, v6.4s, v11.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
-	WORD $0x6e3bdc7e // fmul v30.4s, v3.4s, v27.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e3bdf8b // fmul v11.4s, v28.4s, v27.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4e35d6a6 // fadd v6.4s, v21.4s, v21.4s
-	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
-	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x6e35dcd4 // fmul v20.4s, v6.4s, v21.4s
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 0(R2), F8
-	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
-	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	WORD $0x4e39d729 // fadd v9.4s, v25.4s, v25.4s
-	WORD $0x4e3ad74b // fadd v11.4s, v26.4s, v26.4s
-	WORD $0x6e2fdd34 // fmul v20.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x6e39dd35 // fmul v21.4s, v9.4s, v25.4s
-	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x4eb5d50b // fsub v11.4s, v8.4s, v21.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
-	WORD $0x4e23d683 // fadd v3.4s, v20.4s, v3.4s
-	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	MADD R6, R11, R8, R14
-	FMOVQ 0(R14), F15
-	FMOVQ 48(R14), F20
-	FMOVQ 96(R14), F21
-	FMOVQ 144(R14), F24
-	WORD $0x4e9419f9 // uzp1 v25.4s, v15.4s, v20.4s
-	WORD $0x4e981aba // uzp1 v26.4s, v21.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
-	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
-	WORD $0x4e985ab4 // uzp2 v20.4s, v21.4s, v24.4s
-	WORD $0x4e9419f5 // uzp1 v21.4s, v15.4s, v20.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
-	FMOVQ 16(R14), F20
-	FMOVQ 64(R14), F25
-	FMOVQ 112(R14), F26
-	FMOVQ 160(R14), F28
-	WORD $0x4e991a9d // uzp1 v29.4s, v20.4s, v25.4s
-	WORD $0x4e9c1b5e // uzp1 v30.4s, v26.4s, v28.4s
-	WORD $0x4e9e1ba1 // uzp1 v1.4s, v29.4s, v30.4s
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
-	WORD $0x4e9c5b59 // uzp2 v25.4s, v26.4s, v28.4s
-	WORD $0x4e991a9a // uzp1 v26.4s, v20.4s, v25.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
-	FMOVQ 32(R14), F25
-	FMOVQ 80(R14), F29
-	FMOVQ 128(R14), F30
-	FMOVQ 176(R14), F7
-	WORD $0x4e9d1b31 // uzp1 v17.4s, v25.4s, v29.4s
-	WORD $0x4e871bd7 // uzp1 v23.4s, v30.4s, v7.4s
-	WORD $0x4e971a2e // uzp1 v14.4s, v17.4s, v23.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e2ed74e // fadd v14.4s, v26.4s, v14.4s
-	WORD $0x6e29dc94 // fmul v20.4s, v4.4s, v9.4s
-	WORD $0x6e23dcda // fmul v26.4s, v6.4s, v3.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e2bdcda // fmul v26.4s, v6.4s, v11.4s
-	WORD $0x6e29dcbc // fmul v28.4s, v5.4s, v9.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e23dcbc // fmul v28.4s, v5.4s, v3.4s
-	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
-	WORD $0x4eadd78d // fsub v13.4s, v28.4s, v13.4s
-	WORD $0x6e34de9c // fmul v28.4s, v20.4s, v20.4s
-	WORD $0x6e3adf4c // fmul v12.4s, v26.4s, v26.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	WORD $0x6e2dddbc // fmul v28.4s, v13.4s, v13.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	VMOVI $0, V28.B16
-	WORD $0x4e3ce590 // fcmeq v16.4s, v12.4s, v28.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
-	WORD $0x6eb01f8c // bit v12.16b, v28.16b, v16.16b
-	WORD $0x6e2cde90 // fmul v16.4s, v20.4s, v12.4s
-	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	FMOVQ 272(R2), F13
-	WORD $0x6e2d1e10 // eor v16.16b, v16.16b, v13.16b
-	WORD $0x6e2d1e94 // eor v20.16b, v20.16b, v13.16b
-	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	WORD $0x4e875bc7 // uzp2 v7.4s, v30.4s, v7.4s
-	WORD $0x4e875b3a // uzp2 v26.4s, v25.4s, v7.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e3ade90 // fmul v16.4s, v20.4s, v26.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x4e2bd4ae // fadd v14.4s, v5.4s, v11.4s
-	WORD $0x4e23d490 // fadd v16.4s, v4.4s, v3.4s
-	WORD $0x4e29d4d4 // fadd v20.4s, v6.4s, v9.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x6e29dcc4 // fmul v4.4s, v6.4s, v9.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 64(R2), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e23fd03 // fdiv v3.4s, v8.4s, v3.4s
-	VMOV V28.B16, V6.B16
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	WORD $0x6e26ddc3 // fmul v3.4s, v14.4s, v6.4s
-	WORD $0x6e26de05 // fmul v5.4s, v16.4s, v6.4s
-	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
-	WORD $0x4e871b27 // uzp1 v7.4s, v25.4s, v7.4s
-	WORD $0x4e975a29 // uzp2 v9.4s, v17.4s, v23.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e27dcc5 // fmul v5.4s, v6.4s, v7.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	WORD $0x6e38dc06 // fmul v6.4s, v0.4s, v24.4s
-	WORD $0x6e35dd47 // fmul v7.4s, v10.4s, v21.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e3bdd47 // fmul v7.4s, v10.4s, v27.4s
-	WORD $0x6e38dc49 // fmul v9.4s, v2.4s, v24.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
-	WORD $0x4e27d426 // fadd v6.4s, v1.4s, v7.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x6e36df67 // fmul v7.4s, v27.4s, v22.4s
-	WORD $0x6e32dea9 // fmul v9.4s, v21.4s, v18.4s
-	WORD $0x6e33df0a // fmul v10.4s, v24.4s, v19.4s
-	FMOVQ 528(R3), F11
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	FMOVQ 512(R3), F11
-	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	FMOVQ 496(R3), F11
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 480(R3), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 464(R3), F12
-	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
-	FMOVQ 448(R3), F15
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 384(R3), F12
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	FMOVQ 368(R3), F14
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e20dde6 // fmul v6.4s, v15.4s, v0.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x6e20ddcb // fmul v11.4s, v14.4s, v0.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 352(R3), F12
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 336(R3), F2
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ 320(R3), F6
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	FMOVQ 304(R3), F11
-	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
-	FMOVQ 432(R3), F11
-	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
-	FMOVQ 416(R3), F14
-	WORD $0x6e35ddcf // fmul v15.4s, v14.4s, v21.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	FMOVQ 400(R3), F15
-	WORD $0x6e38ddf0 // fmul v16.4s, v15.4s, v24.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 208(R3), F11
-	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	FMOVQ 192(R3), F12
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	FMOVQ 176(R3), F14
-	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	FMOVQ 144(R3), F15
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	FMOVQ 128(R3), F15
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ 112(R3), F15
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ 160(R3), F15
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	FMOVQ 272(R3), F16
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
-	FMOVQ 256(R3), F18
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 240(R3), F16
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 288(R3), F17
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e25de43 // fmul v3.4s, v18.4s, v5.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x6e25de2f // fmul v15.4s, v17.4s, v5.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 224(R3), F16
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 96(R3), F5
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	FMOVQ 80(R3), F5
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ 64(R3), F15
-	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	WORD $0x4e8a38ef // zip1 v15.4s, v7.4s, v10.4s
-	WORD $0x4e823930 // zip1 v16.4s, v9.4s, v2.4s
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
-	MADD R6, R12, R8, R14
-	FMOVQ F17, 0(R14)
-	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 48(R14)
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
-	WORD $0x4e8238e9 // zip1 v9.4s, v7.4s, v2.4s
-	FMOVQ F9, 96(R14)
-	WORD $0x4e8278e2 // zip2 v2.4s, v7.4s, v2.4s
-	FMOVQ F2, 144(R14)
-	WORD $0x4e8b38c2 // zip1 v2.4s, v6.4s, v11.4s
-	WORD $0x4e8c3807 // zip1 v7.4s, v0.4s, v12.4s
-	WORD $0x4e873849 // zip1 v9.4s, v2.4s, v7.4s
-	FMOVQ F9, 16(R14)
-	WORD $0x4e877842 // zip2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 64(R14)
-	WORD $0x4e8b78c2 // zip2 v2.4s, v6.4s, v11.4s
-	WORD $0x4e8c7800 // zip2 v0.4s, v0.4s, v12.4s
-	WORD $0x4e803846 // zip1 v6.4s, v2.4s, v0.4s
-	FMOVQ F6, 112(R14)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 160(R14)
-	WORD $0x4e8539c0 // zip1 v0.4s, v14.4s, v5.4s
-	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
-	WORD $0x4e823806 // zip1 v6.4s, v0.4s, v2.4s
-	FMOVQ F6, 32(R14)
-	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 80(R14)
-	WORD $0x4e8579c0 // zip2 v0.4s, v14.4s, v5.4s
-	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 128(R14)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R14)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R13, R6
-	BLT neon_loop1
-	B pause
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -4528,82 +2813,81 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec5_solveJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_solveJoints(SB), 0, $2336-9
+// func weftvec4_pushJoints(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec4_pushJoints(SB), 0, $1728-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
 	ADD $56, R0, R5
 	VLD1R (R5), [V0.S4]
-	FMOVQ 128(R2), F1
+	FMOVQ 144(R2), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 0(R3)
-	FMOVQ 48(R2), F2
-	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 16(R3)
-	ADD $72, R0, R5
-	VLD1R (R5), [V4.S4]
-	FMOVQ F4, 32(R3)
-	ADD $76, R0, R5
-	VLD1R (R5), [V5.S4]
-	FMOVQ F5, 48(R3)
+	FMOVQ 48(R2), F1
+	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R3)
 	ADD $80, R0, R5
-	VLD1R (R5), [V6.S4]
-	FMOVQ F6, 64(R3)
-	FMOVQ 272(R2), F7
-	WORD $0x6e271ca8 // eor v8.16b, v5.16b, v7.16b
-	FMOVQ F8, 80(R3)
-	WORD $0x6e271cc9 // eor v9.16b, v6.16b, v7.16b
-	FMOVQ F9, 96(R3)
+	VLD1R (R5), [V3.S4]
+	FMOVQ F3, 32(R3)
 	ADD $84, R0, R5
-	VLD1R (R5), [V10.S4]
-	FMOVQ F10, 112(R3)
+	VLD1R (R5), [V4.S4]
+	FMOVQ F4, 48(R3)
 	ADD $88, R0, R5
-	VLD1R (R5), [V11.S4]
-	FMOVQ F11, 128(R3)
+	VLD1R (R5), [V5.S4]
+	FMOVQ F5, 64(R3)
+	FMOVQ 240(R2), F6
+	WORD $0x6e261c87 // eor v7.16b, v4.16b, v6.16b
+	FMOVQ F7, 80(R3)
+	WORD $0x6e261ca8 // eor v8.16b, v5.16b, v6.16b
+	FMOVQ F8, 96(R3)
+	ADD $92, R0, R5
+	VLD1R (R5), [V9.S4]
+	FMOVQ F9, 112(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
-	MOVD 160(R2), R8
+	MOVD 16(R2), R8
 	MOVD 32(R0), R9
 	MOVD 48(R0), R10
 	MOVD 320(R2), R11
-	MOVD 40(R0), R12
-	MOVD 8(R0), R13
+	MOVD 72(R0), R12
+	MOVD 328(R2), R13
+	MOVD 40(R0), R14
+	MOVD 8(R0), R15
 neon_loop1:
-	MADD R6, R9, R8, R14
-	FMOVQ 16(R14), F0
-	FMOVQ 64(R14), F1
-	FMOVQ 112(R14), F2
-	FMOVQ 160(R14), F3
+	MADD R6, R9, R8, R19
+	FMOVQ 16(R19), F0
+	FMOVQ 64(R19), F1
+	FMOVQ 112(R19), F2
+	FMOVQ 160(R19), F3
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 288(R3)
+	FMOVQ F6, 320(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 272(R3)
-	FMOVQ 32(R14), F3
-	FMOVQ 80(R14), F7
-	FMOVQ 128(R14), F8
-	FMOVQ 176(R14), F9
+	FMOVQ F2, 304(R3)
+	FMOVQ 32(R19), F3
+	FMOVQ 80(R19), F7
+	FMOVQ 128(R19), F8
+	FMOVQ 176(R19), F9
 	WORD $0x4e87186a // uzp1 v10.4s, v3.4s, v7.4s
 	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
 	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ F12, 256(R3)
+	FMOVQ F12, 288(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e871868 // uzp1 v8.4s, v3.4s, v7.4s
-	FMOVQ F8, 240(R3)
+	FMOVQ F8, 272(R3)
 	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	FMOVQ F9, 224(R3)
+	FMOVQ F9, 256(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 208(R3)
-	FMOVQ 0(R14), F7
-	FMOVQ 48(R14), F10
-	FMOVQ 96(R14), F11
-	FMOVQ 144(R14), F13
+	FMOVQ 0(R19), F7
+	FMOVQ 48(R19), F10
+	FMOVQ 96(R19), F11
+	FMOVQ 144(R19), F13
 	WORD $0x4e8a58ee // uzp2 v14.4s, v7.4s, v10.4s
 	WORD $0x4e8d596f // uzp2 v15.4s, v11.4s, v13.4s
 	WORD $0x4e8f59d0 // uzp2 v16.4s, v14.4s, v15.4s
@@ -4615,3021 +2899,5324 @@ neon_loop1:
 	WORD $0x4e8a18e1 // uzp1 v1.4s, v7.4s, v10.4s
 	WORD $0x4e8d1965 // uzp1 v5.4s, v11.4s, v13.4s
 	WORD $0x4e851827 // uzp1 v7.4s, v1.4s, v5.4s
-	FMOVQ F7, 336(R3)
+	FMOVQ F7, 1056(R3)
 	WORD $0x4e8f19ca // uzp1 v10.4s, v14.4s, v15.4s
-	FMOVQ F10, 320(R3)
+	FMOVQ F10, 1040(R3)
 	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 304(R3)
-	MADD R6, R10, R11, R15
-	FMOVQ 0(R15), F5
-	FMOVQ 180(R15), F11
-	FMOVQ 360(R15), F13
-	FMOVQ 540(R15), F14
-	WORD $0x4e8b18af // uzp1 v15.4s, v5.4s, v11.4s
-	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
-	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
-	FMOVQ 0(R3), F19
-	WORD $0x6eb23674 // cmhi v20.4s, v19.4s, v18.4s
+	FMOVQ F1, 1024(R3)
+	MADD R6, R10, R11, R20
+	FMOVQ 0(R20), F5
+	FMOVQ 16(R20), F11
+	WORD $0x4e8b18ad // uzp1 v13.4s, v5.4s, v11.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6ead35cf // cmhi v15.4s, v14.4s, v13.4s
+	FMOVQ 48(R2), F17
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	FMOVQ 16(R3), F15
+	WORD $0x6eaf6dad // umin v13.4s, v13.4s, v15.4s
+	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
+	FMOVQ F13, 128(R3)
+	MOVWU 128(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F18
+	MOVWU 132(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F19
+	MOVWU 136(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F20
+	MOVWU 140(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F21
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	FMOVQ F24, 896(R3)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	FMOVQ F20, 880(R3)
+	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	FMOVQ F21, 864(R3)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 960(R3)
+	MOVWU 128(R3), R5
+	ADD R7, R5
+	FMOVD 16(R5), F19
+	MOVWU 132(R3), R5
+	ADD R7, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V19.D[1]
+	MOVWU 136(R3), R5
+	ADD R7, R5
+	FMOVD 16(R5), F22
+	MOVWU 140(R3), R5
+	ADD R7, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V22.D[1]
+	WORD $0x4e961a6d // uzp1 v13.4s, v19.4s, v22.4s
+	FMOVQ F13, 944(R3)
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 928(R3)
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	WORD $0x6ea535cb // cmhi v11.4s, v14.4s, v5.4s
+	WORD $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6eaf6ca5 // umin v5.4s, v5.4s, v15.4s
+	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
+	FMOVQ F5, 144(R3)
+	MOVWU 144(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F11
+	MOVWU 148(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F22
+	MOVWU 152(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F23
+	MOVWU 156(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F25
+	WORD $0x4e96197a // uzp1 v26.4s, v11.4s, v22.4s
+	WORD $0x4e991afb // uzp1 v27.4s, v23.4s, v25.4s
+	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
+	FMOVQ F28, 736(R3)
+	WORD $0x4e96596b // uzp2 v11.4s, v11.4s, v22.4s
+	WORD $0x4e995af6 // uzp2 v22.4s, v23.4s, v25.4s
+	WORD $0x4e961977 // uzp1 v23.4s, v11.4s, v22.4s
+	FMOVQ F23, 720(R3)
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	FMOVQ F25, 704(R3)
+	WORD $0x4e96596b // uzp2 v11.4s, v11.4s, v22.4s
+	FMOVQ F11, 912(R3)
+	MOVWU 144(R3), R5
+	ADD R7, R5
+	FMOVD 16(R5), F22
+	MOVWU 148(R3), R5
+	ADD R7, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V22.D[1]
+	MOVWU 152(R3), R5
+	ADD R7, R5
+	FMOVD 16(R5), F26
+	MOVWU 156(R3), R5
+	ADD R7, R5
+	ADD $16, R5, R5
+	VLD1 (R5), V26.D[1]
+	WORD $0x4e9a1ac5 // uzp1 v5.4s, v22.4s, v26.4s
+	FMOVQ F5, 784(R3)
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 672(R3)
+	MADD R6, R12, R13, R20
+	FMOVQ 304(R20), F26
+	FMOVQ 636(R20), F27
+	FMOVQ 968(R20), F29
+	FMOVQ 1300(R20), F30
+	WORD $0x4e9b1b4e // uzp1 v14.4s, v26.4s, v27.4s
+	FMOVQ F14, 224(R3)
+	WORD $0x4e9e1baf // uzp1 v15.4s, v29.4s, v30.4s
+	FMOVQ F15, 240(R3)
+	WORD $0x4e8f59c0 // uzp2 v0.4s, v14.4s, v15.4s
+	FMOVQ F0, 560(R3)
+	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
+	WORD $0x4e9e5bbb // uzp2 v27.4s, v29.4s, v30.4s
+	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
+	FMOVQ F29, 544(R3)
+	FMOVQ 112(R20), F30
+	FMOVQ 444(R20), F4
+	FMOVQ 776(R20), F16
+	FMOVQ 1108(R20), F3
+	WORD $0x4e841bce // uzp1 v14.4s, v30.4s, v4.4s
+	WORD $0x4e831a0f // uzp1 v15.4s, v16.4s, v3.4s
+	WORD $0x4e8f59c9 // uzp2 v9.4s, v14.4s, v15.4s
+	WORD $0x4e845bc4 // uzp2 v4.4s, v30.4s, v4.4s
+	WORD $0x4e835a03 // uzp2 v3.4s, v16.4s, v3.4s
+	WORD $0x4e835890 // uzp2 v16.4s, v4.4s, v3.4s
+	FMOVQ 128(R20), F30
+	FMOVQ F30, 416(R3)
+	FMOVQ 460(R20), F8
+	FMOVQ F8, 400(R3)
+	FMOVQ 792(R20), F17
+	FMOVQ F17, 384(R3)
+	FMOVQ 1124(R20), F12
+	FMOVQ F12, 336(R3)
+	WORD $0x4e881bc2 // uzp1 v2.4s, v30.4s, v8.4s
+	FMOVQ F2, 352(R3)
+	WORD $0x4e8c1a26 // uzp1 v6.4s, v17.4s, v12.4s
+	FMOVQ F6, 368(R3)
+	WORD $0x4e86184c // uzp1 v12.4s, v2.4s, v6.4s
+	FMOVQ 240(R20), F2
+	FMOVQ F2, 432(R3)
+	FMOVQ 572(R20), F6
+	FMOVQ F6, 512(R3)
+	FMOVQ 904(R20), F17
+	FMOVQ F17, 496(R3)
+	FMOVQ 1236(R20), F8
+	FMOVQ F8, 448(R3)
+	WORD $0x4e86585e // uzp2 v30.4s, v2.4s, v6.4s
+	FMOVQ F30, 480(R3)
+	WORD $0x4e885a22 // uzp2 v2.4s, v17.4s, v8.4s
+	FMOVQ F2, 464(R3)
+	WORD $0x4e825bc8 // uzp2 v8.4s, v30.4s, v2.4s
+	FMOVQ F8, 528(R3)
+	FMOVQ 256(R20), F2
+	FMOVQ 588(R20), F30
+	FMOVQ 920(R20), F17
+	FMOVQ 1252(R20), F6
+	WORD $0x4e9e1848 // uzp1 v8.4s, v2.4s, v30.4s
+	FMOVQ F8, 640(R3)
+	WORD $0x4e861a3d // uzp1 v29.4s, v17.4s, v6.4s
+	FMOVQ F29, 656(R3)
+	WORD $0x4e9d1900 // uzp1 v0.4s, v8.4s, v29.4s
+	FMOVQ F0, 592(R3)
+	WORD $0x4e9e5842 // uzp2 v2.4s, v2.4s, v30.4s
+	FMOVQ F2, 608(R3)
+	WORD $0x4e865a26 // uzp2 v6.4s, v17.4s, v6.4s
+	FMOVQ F6, 624(R3)
+	WORD $0x4e861851 // uzp1 v17.4s, v2.4s, v6.4s
+	FMOVQ F17, 576(R3)
+	FMOVQ 80(R20), F30
+	FMOVQ 412(R20), F17
+	FMOVQ 744(R20), F0
+	FMOVQ 1076(R20), F2
+	WORD $0x4e915bc6 // uzp2 v6.4s, v30.4s, v17.4s
+	WORD $0x4e825808 // uzp2 v8.4s, v0.4s, v2.4s
+	WORD $0x4e8818dd // uzp1 v29.4s, v6.4s, v8.4s
+	FMOVQ F29, 752(R3)
+	WORD $0x4e911bd1 // uzp1 v17.4s, v30.4s, v17.4s
+	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
+	WORD $0x4e805a22 // uzp2 v2.4s, v17.4s, v0.4s
+	FMOVQ F2, 768(R3)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 688(R3)
+	WORD $0x6e26dca8 // fmul v8.4s, v5.4s, v6.4s
+	WORD $0x6e22dede // fmul v30.4s, v22.4s, v2.4s
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
+	WORD $0x6e26dd76 // fmul v22.4s, v11.4s, v6.4s
+	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
+	WORD $0x6e22dd7e // fmul v30.4s, v11.4s, v2.4s
+	WORD $0x6e3ddca6 // fmul v6.4s, v5.4s, v29.4s
+	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	FMOVQ 64(R20), F30
+	FMOVQ 396(R20), F25
+	FMOVQ 728(R20), F23
+	FMOVQ 1060(R20), F28
+	WORD $0x4e991bdd // uzp1 v29.4s, v30.4s, v25.4s
+	FMOVQ F29, 848(R3)
+	WORD $0x4e9c1ae2 // uzp1 v2.4s, v23.4s, v28.4s
+	FMOVQ F2, 832(R3)
+	WORD $0x4e825ba5 // uzp2 v5.4s, v29.4s, v2.4s
+	FMOVQ F5, 976(R3)
+	WORD $0x4e995bd9 // uzp2 v25.4s, v30.4s, v25.4s
+	FMOVQ F25, 816(R3)
+	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 800(R3)
+	WORD $0x4e975b3c // uzp2 v28.4s, v25.4s, v23.4s
+	FMOVQ F28, 1008(R3)
+	WORD $0x4e801a20 // uzp1 v0.4s, v17.4s, v0.4s
+	FMOVQ F0, 992(R3)
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e3cde7e // fmul v30.4s, v19.4s, v28.4s
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	WORD $0x6e25de7e // fmul v30.4s, v19.4s, v5.4s
+	WORD $0x6e20de57 // fmul v23.4s, v18.4s, v0.4s
+	WORD $0x4eb7d7d7 // fsub v23.4s, v30.4s, v23.4s
+	WORD $0x6e3cde5e // fmul v30.4s, v18.4s, v28.4s
+	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
+	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
+	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
+	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
+	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4eb7d6d1 // fsub v17.4s, v22.4s, v23.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e30d629 // fadd v9.4s, v17.4s, v16.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 96(R20), F12
+	FMOVQ 428(R20), F16
+	FMOVQ 760(R20), F17
+	FMOVQ 1092(R20), F22
+	WORD $0x4e901997 // uzp1 v23.4s, v12.4s, v16.4s
+	WORD $0x4e961a39 // uzp1 v25.4s, v17.4s, v22.4s
+	WORD $0x4e991afe // uzp1 v30.4s, v23.4s, v25.4s
+	FMOVQ F30, 1264(R3)
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e965a30 // uzp2 v16.4s, v17.4s, v22.4s
+	WORD $0x4e901991 // uzp1 v17.4s, v12.4s, v16.4s
+	FMOVQ F17, 1216(R3)
+	WORD $0x4e995af6 // uzp2 v22.4s, v23.4s, v25.4s
+	FMOVQ F22, 1184(R3)
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	FMOVQ F12, 1248(R3)
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 1232(R3)
+	WORD $0x4e831883 // uzp1 v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 1200(R3)
+	WORD $0x6e28dfc4 // fmul v4.4s, v30.4s, v8.4s
+	WORD $0x6e28dd8f // fmul v15.4s, v12.4s, v8.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e29dd90 // fmul v16.4s, v12.4s, v9.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x6e29de30 // fmul v16.4s, v17.4s, v9.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e26ddc9 // fmul v9.4s, v14.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x6e26dec6 // fmul v6.4s, v22.4s, v6.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	FMOVQ 80(R3), F8
+	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
+	WORD $0x6e28dd30 // fmul v16.4s, v9.4s, v8.4s
+	WORD $0x6e28dcd7 // fmul v23.4s, v6.4s, v8.4s
+	FMOVQ 96(R3), F25
+	WORD $0x6e39dce8 // fmul v8.4s, v7.4s, v25.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	WORD $0x6e39dd4f // fmul v15.4s, v10.4s, v25.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	WORD $0x6e39dc30 // fmul v16.4s, v1.4s, v25.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	WORD $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
+	FMOVQ F23, 1440(R3)
+	FMOVQ 288(R2), F26
+	WORD $0x6eba8efb // cmeq v27.4s, v23.4s, v26.4s
+	FMOVQ F27, 1120(R3)
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
+	FMOVQ 560(R3), F26
+	FMOVQ 240(R2), F25
+	WORD $0x6e391f42 // eor v2.16b, v26.16b, v25.16b
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	FMOVQ 544(R3), F6
+	WORD $0x6e391cdd // eor v29.16b, v6.16b, v25.16b
+	WORD $0x6e3ddcf5 // fmul v21.4s, v7.4s, v29.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e3ddd55 // fmul v21.4s, v10.4s, v29.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	FMOVD 320(R20), F21
+	ADD $652, R20, R5
+	VLD1 (R5), V21.D[1]
+	FMOVD 984(R20), F29
+	ADD $1316, R20, R5
+	VLD1 (R5), V29.D[1]
+	WORD $0x4e9d5ab5 // uzp2 v21.4s, v21.4s, v29.4s
+	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
+	WORD $0x6e29dd34 // fmul v20.4s, v9.4s, v9.4s
+	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x6e22dc5d // fmul v29.4s, v2.4s, v2.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x6ebde69d // fcmgt v29.4s, v20.4s, v29.4s
+	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
+	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
+	WORD $0x6e34dd38 // fmul v24.4s, v9.4s, v20.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x6ebd1ea4 // bit v4.16b, v21.16b, v29.16b
+	WORD $0x6ebd1f09 // bit v9.16b, v24.16b, v29.16b
+	WORD $0x6ebd1e82 // bit v2.16b, v20.16b, v29.16b
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+neon_after3:
+	FMOVQ F2, 1072(R3)
+	FMOVQ F4, 1104(R3)
+	FMOVQ F9, 1088(R3)
+	FMOVQ 48(R2), F6
+	WORD $0x6e261f74 // eor v20.16b, v27.16b, v6.16b
+	FMOVQ F20, 1424(R3)
+	WORD $0x6ebb1c88 // bit v8.16b, v4.16b, v27.16b
+	FMOVQ F8, 1168(R3)
+	WORD $0x6ebb1d2f // bit v15.16b, v9.16b, v27.16b
+	FMOVQ F15, 1152(R3)
+	WORD $0x6ebb1c50 // bit v16.16b, v2.16b, v27.16b
+	FMOVQ F16, 1136(R3)
+	WORD $0x4eb2d575 // fsub v21.4s, v11.4s, v18.4s
+	FMOVQ 784(R3), F24
+	WORD $0x4eadd719 // fsub v25.4s, v24.4s, v13.4s
+	FMOVQ 672(R3), F26
+	WORD $0x4eb3d75d // fsub v29.4s, v26.4s, v19.4s
+	FMOVQ 416(R3), F6
+	FMOVQ 400(R3), F26
+	WORD $0x4e9a58c6 // uzp2 v6.4s, v6.4s, v26.4s
+	FMOVQ 384(R3), F26
+	FMOVQ 336(R3), F24
+	WORD $0x4e985b58 // uzp2 v24.4s, v26.4s, v24.4s
+	WORD $0x4e9818da // uzp1 v26.4s, v6.4s, v24.4s
+	FMOVQ F26, 1408(R3)
+	FMOVQ 352(R3), F11
+	FMOVQ 368(R3), F19
+	WORD $0x4e93596b // uzp2 v11.4s, v11.4s, v19.4s
+	FMOVQ F11, 1392(R3)
+	WORD $0x4e9858c6 // uzp2 v6.4s, v6.4s, v24.4s
+	FMOVQ F6, 1376(R3)
+	WORD $0x6e28df53 // fmul v19.4s, v26.4s, v8.4s
+	WORD $0x6e28dd78 // fmul v24.4s, v11.4s, v8.4s
+	WORD $0x6e28dccd // fmul v13.4s, v6.4s, v8.4s
+	FMOVQ 144(R20), F18
+	FMOVQ 476(R20), F5
+	FMOVQ 808(R20), F0
+	FMOVQ 1140(R20), F28
+	WORD $0x4e851a41 // uzp1 v1.4s, v18.4s, v5.4s
+	WORD $0x4e9c180a // uzp1 v10.4s, v0.4s, v28.4s
+	WORD $0x4e8a1827 // uzp1 v7.4s, v1.4s, v10.4s
+	FMOVQ F7, 1360(R3)
+	WORD $0x4e855a45 // uzp2 v5.4s, v18.4s, v5.4s
+	WORD $0x4e9c5800 // uzp2 v0.4s, v0.4s, v28.4s
+	WORD $0x4e8018b2 // uzp1 v18.4s, v5.4s, v0.4s
+	FMOVQ F18, 1344(R3)
+	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
+	FMOVQ F1, 1328(R3)
+	WORD $0x6e2fdcea // fmul v10.4s, v7.4s, v15.4s
+	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
+	WORD $0x6e2fde53 // fmul v19.4s, v18.4s, v15.4s
+	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
+	WORD $0x6e2fdc38 // fmul v24.4s, v1.4s, v15.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4e8058a0 // uzp2 v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 1312(R3)
+	FMOVQ 160(R20), F5
+	FMOVQ 492(R20), F24
+	FMOVQ 824(R20), F28
+	FMOVQ 1156(R20), F2
+	WORD $0x4e9818a9 // uzp1 v9.4s, v5.4s, v24.4s
+	FMOVQ F9, 1648(R3)
+	WORD $0x4e821b84 // uzp1 v4.4s, v28.4s, v2.4s
+	FMOVQ F4, 1632(R3)
+	WORD $0x4e84193b // uzp1 v27.4s, v9.4s, v4.4s
+	FMOVQ F27, 1296(R3)
+	WORD $0x4e9858a5 // uzp2 v5.4s, v5.4s, v24.4s
+	FMOVQ F5, 1616(R3)
+	WORD $0x4e825b82 // uzp2 v2.4s, v28.4s, v2.4s
+	FMOVQ F2, 1600(R3)
+	WORD $0x4e8218b8 // uzp1 v24.4s, v5.4s, v2.4s
+	FMOVQ F24, 1280(R3)
+	WORD $0x6e30dc1c // fmul v28.4s, v0.4s, v16.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e30df1c // fmul v28.4s, v24.4s, v16.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x4e2dd7ad // fadd v13.4s, v29.4s, v13.4s
+	FMOVD 320(R20), F21
+	ADD $652, R20, R5
+	VLD1 (R5), V21.D[1]
+	FMOVD 984(R20), F25
+	ADD $1316, R20, R5
+	VLD1 (R5), V25.D[1]
+	WORD $0x4e991ab5 // uzp1 v21.4s, v21.4s, v25.4s
+	VMOVI $0, V25.B16
+	WORD $0x6eb9e6bc // fcmgt v28.4s, v21.4s, v25.4s
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip4
+	FMOVQ 208(R20), F29
+	FMOVQ 540(R20), F16
+	FMOVQ 872(R20), F15
+	FMOVQ 1204(R20), F8
+	WORD $0x4e901bb6 // uzp1 v22.4s, v29.4s, v16.4s
+	WORD $0x4e8819e3 // uzp1 v3.4s, v15.4s, v8.4s
+	WORD $0x4e835ad1 // uzp2 v17.4s, v22.4s, v3.4s
+	WORD $0x4e905bb0 // uzp2 v16.4s, v29.4s, v16.4s
+	WORD $0x4e8859e8 // uzp2 v8.4s, v15.4s, v8.4s
+	WORD $0x4e885a0f // uzp2 v15.4s, v16.4s, v8.4s
+	FMOVQ 224(R20), F29
+	FMOVQ 556(R20), F14
+	FMOVQ 888(R20), F12
+	FMOVQ 1220(R20), F30
+	WORD $0x4e8e1bae // uzp1 v14.4s, v29.4s, v14.4s
+	WORD $0x4e9e198c // uzp1 v12.4s, v12.4s, v30.4s
+	WORD $0x4e8c19cc // uzp1 v12.4s, v14.4s, v12.4s
+	WORD $0x4e31d54e // fadd v14.4s, v10.4s, v17.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	FMOVQ 192(R20), F17
+	FMOVQ 524(R20), F29
+	FMOVQ 856(R20), F30
+	FMOVQ 1188(R20), F24
+	WORD $0x4e9d1a3b // uzp1 v27.4s, v17.4s, v29.4s
+	WORD $0x4e981bc0 // uzp1 v0.4s, v30.4s, v24.4s
+	WORD $0x4e801b61 // uzp1 v1.4s, v27.4s, v0.4s
+	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
+	WORD $0x4e985bd8 // uzp2 v24.4s, v30.4s, v24.4s
+	WORD $0x4e981a3d // uzp1 v29.4s, v17.4s, v24.4s
+	WORD $0x4e805b60 // uzp2 v0.4s, v27.4s, v0.4s
+	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
+	WORD $0x4e831ac3 // uzp1 v3.4s, v22.4s, v3.4s
+	WORD $0x4e881a08 // uzp1 v8.4s, v16.4s, v8.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e2ede30 // fmul v16.4s, v17.4s, v14.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x6e2fdfb1 // fmul v17.4s, v29.4s, v15.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e2cdd03 // fmul v3.4s, v8.4s, v12.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	FMOVQ 560(R3), F8
+	FMOVQ 240(R2), F12
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	FMOVQ 544(R3), F8
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	FMOVQ 320(R3), F14
+	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ 304(R3), F15
+	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ 288(R3), F16
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
+	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
+	WORD $0x6eb1e511 // fcmgt v17.4s, v8.4s, v17.4s
+	WORD $0x4e311f91 // and v17.16b, v28.16b, v17.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28fea8 // fdiv v8.4s, v21.4s, v8.4s
+	WORD $0x6e28dc35 // fmul v21.4s, v1.4s, v8.4s
+	WORD $0x6e28dc76 // fmul v22.4s, v3.4s, v8.4s
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD $0x6eb11ea1 // bit v1.16b, v21.16b, v17.16b
+	WORD $0x6eb11ec3 // bit v3.16b, v22.16b, v17.16b
+	WORD $0x6eb11d00 // bit v0.16b, v8.16b, v17.16b
+	WORD $0x4eaed428 // fsub v8.4s, v1.4s, v14.4s
+	WORD $0x4eafd471 // fsub v17.4s, v3.4s, v15.4s
+	WORD $0x4eb0d415 // fsub v21.4s, v0.4s, v16.4s
+	WORD $0x4e39d516 // fadd v22.4s, v8.4s, v25.4s
+	WORD $0x4e39d638 // fadd v24.4s, v17.4s, v25.4s
+	WORD $0x4e39d6bb // fadd v27.4s, v21.4s, v25.4s
+	WORD $0x4e84593d // uzp2 v29.4s, v9.4s, v4.4s
+	WORD $0x4e8258be // uzp2 v30.4s, v5.4s, v2.4s
+	FMOVQ 176(R20), F18
+	FMOVQ 508(R20), F7
+	FMOVQ 840(R20), F6
+	FMOVQ 1172(R20), F11
+	WORD $0x4e871a5a // uzp1 v26.4s, v18.4s, v7.4s
+	WORD $0x4e8b18d4 // uzp1 v20.4s, v6.4s, v11.4s
+	WORD $0x4e941b57 // uzp1 v23.4s, v26.4s, v20.4s
+	WORD $0x4e875a47 // uzp2 v7.4s, v18.4s, v7.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	WORD $0x4e8618eb // uzp1 v11.4s, v7.4s, v6.4s
+	WORD $0x4e945b52 // uzp2 v18.4s, v26.4s, v20.4s
+	WORD $0x4e8658e6 // uzp2 v6.4s, v7.4s, v6.4s
+	WORD $0x6e28dfa7 // fmul v7.4s, v29.4s, v8.4s
+	WORD $0x6e28dd74 // fmul v20.4s, v11.4s, v8.4s
+	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e31dfcb // fmul v11.4s, v30.4s, v17.4s
+	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x6e35de51 // fmul v17.4s, v18.4s, v21.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x6e35deeb // fmul v11.4s, v23.4s, v21.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+neon_after5:
+	VMOV V25.B16, V11.B16
+	WORD $0x6ebc1ecb // bit v11.16b, v22.16b, v28.16b
+	VMOV V25.B16, V12.B16
+	WORD $0x6ebc1f0c // bit v12.16b, v24.16b, v28.16b
+	VMOV V25.B16, V14.B16
+	WORD $0x6ebc1f6e // bit v14.16b, v27.16b, v28.16b
+	WORD $0x6ebc1cea // bit v10.16b, v7.16b, v28.16b
+	WORD $0x6ebc1cd3 // bit v19.16b, v6.16b, v28.16b
+	WORD $0x6ebc1d0d // bit v13.16b, v8.16b, v28.16b
+	FMOVQ 320(R3), F6
+	WORD $0x6ebc1c26 // bit v6.16b, v1.16b, v28.16b
+	FMOVQ F6, 1488(R3)
+	FMOVQ 304(R3), F1
+	WORD $0x6ebc1c61 // bit v1.16b, v3.16b, v28.16b
+	FMOVQ F1, 1472(R3)
+	FMOVQ 288(R3), F3
+	WORD $0x6ebc1c03 // bit v3.16b, v0.16b, v28.16b
+	FMOVQ F3, 1456(R3)
+	FMOVQ 640(R3), F0
+	FMOVQ 656(R3), F7
+	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
+	FMOVQ 608(R3), F7
+	FMOVQ 624(R3), F8
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 272(R20), F8
+	FMOVQ 604(R20), F15
+	FMOVQ 936(R20), F16
+	FMOVQ 1268(R20), F17
+	WORD $0x4e8f1912 // uzp1 v18.4s, v8.4s, v15.4s
+	FMOVQ F18, 1568(R3)
+	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
+	FMOVQ F20, 1584(R3)
+	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
+	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
+	FMOVQ F8, 1536(R3)
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	FMOVQ F15, 1552(R3)
+	WORD $0x4e8f1910 // uzp1 v16.4s, v8.4s, v15.4s
+	FMOVQ 288(R20), F17
+	FMOVQ 620(R20), F22
+	FMOVQ 952(R20), F23
+	FMOVQ 1284(R20), F24
+	WORD $0x4e961a3a // uzp1 v26.4s, v17.4s, v22.4s
+	FMOVQ F26, 1504(R3)
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	FMOVQ F27, 1520(R3)
+	WORD $0x4e9b5b5c // uzp2 v28.4s, v26.4s, v27.4s
+	WORD $0x6e20dd5d // fmul v29.4s, v10.4s, v0.4s
+	WORD $0x6e27de7e // fmul v30.4s, v19.4s, v7.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e35ddbe // fmul v30.4s, v13.4s, v21.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 112(R3), F30
+	WORD $0x6e3edf83 // fmul v3.4s, v28.4s, v30.4s
+	WORD $0x4e3dd461 // fadd v1.4s, v3.4s, v29.4s
+	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
+	WORD $0x6ebce726 // fcmgt v6.4s, v25.4s, v28.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	FMOVQ 272(R3), F6
+	WORD $0x6eb9e4de // fcmgt v30.4s, v6.4s, v25.4s
+	WORD $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip6
+	FMOVQ 32(R3), F30
+	WORD $0x6e3edf9a // fmul v26.4s, v28.4s, v30.4s
+	FMOVQ 336(R2), F30
+	WORD $0x6ebae7db // fcmgt v27.4s, v30.4s, v26.4s
+	WORD $0x4e3b1c3b // and v27.16b, v1.16b, v27.16b
+	WORD $0x6ebb1fda // bit v26.16b, v30.16b, v27.16b
+	WORD $0x6eb9e79b // fcmgt v27.4s, v28.4s, v25.4s
+	FMOVQ 0(R2), F28
+	FMOVQ 48(R3), F30
+	WORD $0x6ebb1f9e // bit v30.16b, v28.16b, v27.16b
+	FMOVQ 64(R3), F28
+	WORD $0x6ebb1f3c // bit v28.16b, v25.16b, v27.16b
+	WORD $0x6ebb1c7a // bit v26.16b, v3.16b, v27.16b
+	WORD $0x4e3ad7a3 // fadd v3.4s, v29.4s, v26.4s
+	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	FMOVQ 240(R2), F26
+	WORD $0x6e3a1c63 // eor v3.16b, v3.16b, v26.16b
+	WORD $0x6e26df9b // fmul v27.4s, v28.4s, v6.4s
+	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
+	WORD $0x6e3a1cdb // eor v27.16b, v6.16b, v26.16b
+	WORD $0x6ea3e77c // fcmgt v28.4s, v27.4s, v3.4s
+	WORD $0x4e3c1c3c // and v28.16b, v1.16b, v28.16b
+	WORD $0x6ebc1f63 // bit v3.16b, v27.16b, v28.16b
+	WORD $0x4e39e61c // fcmeq v28.4s, v16.4s, v25.4s
+	WORD $0x6ebc1f63 // bit v3.16b, v27.16b, v28.16b
+	WORD $0x4e23d4db // fadd v27.4s, v6.4s, v3.4s
+	WORD $0x6e23dc1c // fmul v28.4s, v0.4s, v3.4s
+	WORD $0x6e23dcfd // fmul v29.4s, v7.4s, v3.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x4e3cd57e // fadd v30.4s, v11.4s, v28.4s
+	WORD $0x4e3dd588 // fadd v8.4s, v12.4s, v29.4s
+	WORD $0x4e23d5cf // fadd v15.4s, v14.4s, v3.4s
+	WORD $0x4e845932 // uzp2 v18.4s, v9.4s, v4.4s
+	WORD $0x4e8258b4 // uzp2 v20.4s, v5.4s, v2.4s
+	FMOVQ 176(R20), F25
+	FMOVQ 508(R20), F2
+	FMOVQ 840(R20), F5
+	FMOVQ 1172(R20), F4
+	WORD $0x4e821b29 // uzp1 v9.4s, v25.4s, v2.4s
+	WORD $0x4e8418ba // uzp1 v26.4s, v5.4s, v4.4s
+	WORD $0x4e9a1926 // uzp1 v6.4s, v9.4s, v26.4s
+	WORD $0x4e825b22 // uzp2 v2.4s, v25.4s, v2.4s
+	WORD $0x4e8458a4 // uzp2 v4.4s, v5.4s, v4.4s
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x6e3cde44 // fmul v4.4s, v18.4s, v28.4s
+	WORD $0x6e3cdcb2 // fmul v18.4s, v5.4s, v28.4s
+	WORD $0x6e3cdd39 // fmul v25.4s, v9.4s, v28.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e3dde85 // fmul v5.4s, v20.4s, v29.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x6e3ddc52 // fmul v18.4s, v2.4s, v29.4s
+	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+neon_after7:
+	WORD $0x6ea11fcb // bit v11.16b, v30.16b, v1.16b
+	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
+	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
+	WORD $0x6ea11c8a // bit v10.16b, v4.16b, v1.16b
+	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD $0x6ea11c6d // bit v13.16b, v3.16b, v1.16b
+	FMOVQ 272(R3), F2
+	WORD $0x6ea11f62 // bit v2.16b, v27.16b, v1.16b
+	FMOVQ F2, 1664(R3)
+	FMOVQ 240(R2), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x6e211ce3 // eor v3.16b, v7.16b, v1.16b
+	WORD $0x6e211ea4 // eor v4.16b, v21.16b, v1.16b
+	WORD $0x4e965a25 // uzp2 v5.4s, v17.4s, v22.4s
+	WORD $0x4e985ae6 // uzp2 v6.4s, v23.4s, v24.4s
+	WORD $0x4e8658a7 // uzp2 v7.4s, v5.4s, v6.4s
+	WORD $0x6e20dd48 // fmul v8.4s, v10.4s, v0.4s
+	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e24dda9 // fmul v9.4s, v13.4s, v4.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 112(R3), F9
+	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
+	WORD $0x4e28d5f1 // fadd v17.4s, v15.4s, v8.4s
+	VMOVI $0, V18.B16
+	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
+	WORD $0x6ea7e654 // fcmgt v20.4s, v18.4s, v7.4s
+	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
+	FMOVQ 256(R3), F20
+	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
+	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip8
+	FMOVQ 32(R3), F21
+	WORD $0x6e35dcf6 // fmul v22.4s, v7.4s, v21.4s
+	FMOVQ 336(R2), F23
+	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
+	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
+	WORD $0x6eb81ef6 // bit v22.16b, v23.16b, v24.16b
+	WORD $0x6eb2e4e7 // fcmgt v7.4s, v7.4s, v18.4s
+	FMOVQ 0(R2), F24
+	FMOVQ 48(R3), F25
+	WORD $0x6ea71f19 // bit v25.16b, v24.16b, v7.16b
+	FMOVQ 64(R3), F26
+	WORD $0x6ea71e5a // bit v26.16b, v18.16b, v7.16b
+	WORD $0x6ea71df6 // bit v22.16b, v15.16b, v7.16b
+	WORD $0x4e36d507 // fadd v7.4s, v8.4s, v22.4s
+	WORD $0x6e30df28 // fmul v8.4s, v25.4s, v16.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
+	WORD $0x6e34df48 // fmul v8.4s, v26.4s, v20.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6e211e88 // eor v8.16b, v20.16b, v1.16b
+	WORD $0x6ea7e50f // fcmgt v15.4s, v8.4s, v7.4s
+	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x6eaf1d07 // bit v7.16b, v8.16b, v15.16b
+	WORD $0x4e32e60f // fcmeq v15.4s, v16.4s, v18.4s
+	WORD $0x6eaf1d07 // bit v7.16b, v8.16b, v15.16b
+	WORD $0x4e27d688 // fadd v8.4s, v20.4s, v7.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x4e20d567 // fadd v7.4s, v11.4s, v0.4s
+	WORD $0x4e23d58f // fadd v15.4s, v12.4s, v3.4s
+	WORD $0x4e24d5d0 // fadd v16.4s, v14.4s, v4.4s
+	FMOVQ 1648(R3), F22
+	FMOVQ 1632(R3), F25
+	WORD $0x4e995ada // uzp2 v26.4s, v22.4s, v25.4s
+	FMOVQ 1616(R3), F27
+	FMOVQ 1600(R3), F28
+	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
+	FMOVQ 176(R20), F30
+	FMOVQ 508(R20), F2
+	FMOVQ 840(R20), F27
+	FMOVQ 1172(R20), F28
+	WORD $0x4e821bd6 // uzp1 v22.4s, v30.4s, v2.4s
+	WORD $0x4e9c1b79 // uzp1 v25.4s, v27.4s, v28.4s
+	WORD $0x4e991ac1 // uzp1 v1.4s, v22.4s, v25.4s
+	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e9b185c // uzp1 v28.4s, v2.4s, v27.4s
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	WORD $0x4e9b5842 // uzp2 v2.4s, v2.4s, v27.4s
+	WORD $0x6e20df59 // fmul v25.4s, v26.4s, v0.4s
+	WORD $0x6e20df9a // fmul v26.4s, v28.4s, v0.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x6e23df9b // fmul v27.4s, v28.4s, v3.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e23dfbb // fmul v27.4s, v29.4s, v3.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
+	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d541 // fadd v1.4s, v10.4s, v3.4s
+	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+neon_after9:
+	WORD $0x6eb11ceb // bit v11.16b, v7.16b, v17.16b
+	WORD $0x6eb11dec // bit v12.16b, v15.16b, v17.16b
+	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
+	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
+	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
+	WORD $0x6eb11c0d // bit v13.16b, v0.16b, v17.16b
+	WORD $0x6eb11d14 // bit v20.16b, v8.16b, v17.16b
+	FMOVQ 1568(R3), F0
+	FMOVQ 1584(R3), F1
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 1536(R3), F1
+	FMOVQ 1552(R3), F2
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ 1504(R3), F2
+	FMOVQ 1520(R3), F3
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	FMOVQ 224(R3), F4
+	FMOVQ 240(R3), F5
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6e20dd45 // fmul v5.4s, v10.4s, v0.4s
+	WORD $0x6e21de66 // fmul v6.4s, v19.4s, v1.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e22dda6 // fmul v6.4s, v13.4s, v2.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e29dc86 // fmul v6.4s, v4.4s, v9.4s
+	WORD $0x4e25d4c7 // fadd v7.4s, v6.4s, v5.4s
+	WORD $0x6ea7e647 // fcmgt v7.4s, v18.4s, v7.4s
+	WORD $0x6ea4e648 // fcmgt v8.4s, v18.4s, v4.4s
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 208(R3), F8
+	WORD $0x6eb2e50f // fcmgt v15.4s, v8.4s, v18.4s
+	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip10
+	FMOVQ 32(R3), F15
+	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
+	FMOVQ 336(R2), F17
+	WORD $0x6eb0e635 // fcmgt v21.4s, v17.4s, v16.4s
+	WORD $0x4e351cf5 // and v21.16b, v7.16b, v21.16b
+	WORD $0x6eb51e30 // bit v16.16b, v17.16b, v21.16b
+	WORD $0x6eb2e484 // fcmgt v4.4s, v4.4s, v18.4s
+	FMOVQ 0(R2), F21
+	FMOVQ 48(R3), F22
+	WORD $0x6ea41eb6 // bit v22.16b, v21.16b, v4.16b
+	FMOVQ 64(R3), F23
+	WORD $0x6ea41e57 // bit v23.16b, v18.16b, v4.16b
+	WORD $0x6ea41cd0 // bit v16.16b, v6.16b, v4.16b
+	WORD $0x4e30d4a4 // fadd v4.4s, v5.4s, v16.4s
+	WORD $0x6e23dec5 // fmul v5.4s, v22.4s, v3.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	FMOVQ 240(R2), F5
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x6e28dee6 // fmul v6.4s, v23.4s, v8.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e251d06 // eor v6.16b, v8.16b, v5.16b
+	WORD $0x6ea4e4d0 // fcmgt v16.4s, v6.4s, v4.4s
+	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	WORD $0x6eb01cc4 // bit v4.16b, v6.16b, v16.16b
+	WORD $0x4e32e463 // fcmeq v3.4s, v3.4s, v18.4s
+	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	WORD $0x4e24d503 // fadd v3.4s, v8.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e20d564 // fadd v4.4s, v11.4s, v0.4s
+	WORD $0x4e21d586 // fadd v6.4s, v12.4s, v1.4s
+	WORD $0x4e22d5d0 // fadd v16.4s, v14.4s, v2.4s
+	FMOVQ 1648(R3), F22
+	FMOVQ 1632(R3), F23
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	FMOVQ 1616(R3), F23
+	FMOVQ 1600(R3), F24
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	FMOVQ 176(R20), F24
+	FMOVQ 508(R20), F25
+	FMOVQ 840(R20), F26
+	FMOVQ 1172(R20), F27
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20df59 // fmul v25.4s, v26.4s, v0.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22df61 // fmul v1.4s, v27.4s, v2.4s
+	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
+	WORD $0x6e22df16 // fmul v22.4s, v24.4s, v2.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4e36d662 // fadd v2.4s, v19.4s, v22.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+neon_after11:
+	WORD $0x6ea71c8b // bit v11.16b, v4.16b, v7.16b
+	WORD $0x6ea71ccc // bit v12.16b, v6.16b, v7.16b
+	WORD $0x6ea71e0e // bit v14.16b, v16.16b, v7.16b
+	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
+	WORD $0x6ea71c53 // bit v19.16b, v2.16b, v7.16b
+	WORD $0x6ea71c0d // bit v13.16b, v0.16b, v7.16b
+	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
+	FMOVQ 1440(R3), F0
+	FMOVQ 256(R2), F1
+	WORD $0x6ea18c02 // cmeq v2.4s, v0.4s, v1.4s
+	FMOVQ 272(R2), F3
+	WORD $0x6ea38c00 // cmeq v0.4s, v0.4s, v3.4s
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip12
+	FMOVQ 528(R3), F2
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	FMOVQ 592(R3), F4
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	FMOVQ 576(R3), F5
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ 224(R20), F6
+	FMOVQ 556(R20), F7
+	FMOVQ 888(R20), F10
+	FMOVQ 1220(R20), F13
+	WORD $0x4e8758cf // uzp2 v15.4s, v6.4s, v7.4s
+	WORD $0x4e8d5950 // uzp2 v16.4s, v10.4s, v13.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4e8d1947 // uzp1 v7.4s, v10.4s, v13.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e9059e7 // uzp2 v7.4s, v15.4s, v16.4s
+	FMOVQ 432(R3), F10
+	FMOVQ 512(R3), F13
+	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
+	FMOVQ 496(R3), F13
+	FMOVQ 448(R3), F15
+	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8d194f // uzp1 v15.4s, v10.4s, v13.4s
+	FMOVQ 480(R3), F16
+	FMOVQ 464(R3), F19
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x6e22de2d // fmul v13.4s, v17.4s, v2.4s
+	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e25de04 // fmul v4.4s, v16.4s, v5.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 80(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 192(R3), F7
+	FMOVQ 96(R3), F10
+	WORD $0x6e2adced // fmul v13.4s, v7.4s, v10.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 176(R3), F13
+	WORD $0x6e2addaf // fmul v15.4s, v13.4s, v10.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 160(R3), F15
+	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e24d4f0 // fadd v16.4s, v7.4s, v4.4s
+	WORD $0x4e26d5b1 // fadd v17.4s, v13.4s, v6.4s
+	WORD $0x4e22d5f3 // fadd v19.4s, v15.4s, v2.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+neon_after13:
+	WORD $0x6ea01c8b // bit v11.16b, v4.16b, v0.16b
+	WORD $0x6ea01ccc // bit v12.16b, v6.16b, v0.16b
+	WORD $0x6ea01c4e // bit v14.16b, v2.16b, v0.16b
+	FMOVQ 192(R3), F2
+	WORD $0x6ea01e02 // bit v2.16b, v16.16b, v0.16b
+	FMOVQ 176(R3), F4
+	WORD $0x6ea01e24 // bit v4.16b, v17.16b, v0.16b
+	FMOVQ 160(R3), F5
+	WORD $0x6ea01e65 // bit v5.16b, v19.16b, v0.16b
+	FMOVQ 1424(R3), F0
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip14
+	FMOVQ 1408(R3), F0
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 1392(R3), F6
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 1376(R3), F6
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 1360(R3), F6
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	FMOVQ 1344(R3), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 1328(R3), F7
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 1312(R3), F7
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 1296(R3), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 1280(R3), F10
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 1264(R3), F10
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 1248(R3), F13
+	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
+	FMOVQ 1232(R3), F16
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 1216(R3), F13
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ 1200(R3), F15
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e27de06 // fmul v6.4s, v16.4s, v7.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6e27ddea // fmul v10.4s, v15.4s, v7.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 1184(R3), F13
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 1168(R3), F7
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+	FMOVQ 1152(R3), F7
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	FMOVQ 1136(R3), F10
+	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
+neon_after15:
+	FMOVQ 1104(R3), F10
+	FMOVQ 1120(R3), F13
+	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
+	FMOVQ 1088(R3), F10
+	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
+	FMOVQ 1072(R3), F10
+	WORD $0x6ead1d40 // bit v0.16b, v10.16b, v13.16b
+	FMOVQ 1056(R3), F10
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVQ 1040(R3), F13
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	FMOVQ 1024(R3), F15
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ 1008(R3), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	FMOVQ 992(R3), F19
+	WORD $0x6e27de75 // fmul v21.4s, v19.4s, v7.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	FMOVQ 976(R3), F21
+	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
+	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	FMOVQ 0(R20), F21
+	FMOVQ 332(R20), F22
+	FMOVQ 664(R20), F23
+	FMOVQ 996(R20), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x6e3bdcd9 // fmul v25.4s, v6.4s, v27.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
+	FMOVQ 896(R3), F26
+	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
+	FMOVQ 880(R3), F26
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	FMOVQ F23, 1680(R3)
+	FMOVQ 864(R3), F26
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	FMOVQ F24, 1696(R3)
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R20), F22
+	FMOVQ 348(R20), F26
+	FMOVQ 680(R20), F27
+	FMOVQ 1012(R20), F28
+	WORD $0x4e9a1add // uzp1 v29.4s, v22.4s, v26.4s
+	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
+	WORD $0x4e9e1ba1 // uzp1 v1.4s, v29.4s, v30.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	WORD $0x4e9a1adb // uzp1 v27.4s, v22.4s, v26.4s
+	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	FMOVQ 32(R20), F26
+	FMOVQ 364(R20), F29
+	FMOVQ 696(R20), F30
+	FMOVQ 1028(R20), F3
+	WORD $0x4e9d1b49 // uzp1 v9.4s, v26.4s, v29.4s
+	WORD $0x4e831bd2 // uzp1 v18.4s, v30.4s, v3.4s
+	WORD $0x4e921937 // uzp1 v23.4s, v9.4s, v18.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e31df98 // fmul v24.4s, v28.4s, v17.4s
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e30ded3 // fmul v19.4s, v22.4s, v16.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	WORD $0x6e30def5 // fmul v21.4s, v23.4s, v16.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 960(R3), F17
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FMOVQ 944(R3), F19
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	FMOVQ 928(R3), F19
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	FMOVQ 768(R3), F19
+	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
+	FMOVQ 688(R3), F22
+	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	FMOVQ 752(R3), F23
+	WORD $0x6e20def8 // fmul v24.4s, v23.4s, v0.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e9d5b53 // uzp2 v19.4s, v26.4s, v29.4s
+	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
+	WORD $0x4e831a75 // uzp1 v21.4s, v19.4s, v3.4s
+	WORD $0x4e925929 // uzp2 v9.4s, v9.4s, v18.4s
+	WORD $0x4e835a63 // uzp2 v3.4s, v19.4s, v3.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 736(R3), F3
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 720(R3), F6
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 704(R3), F7
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FMOVQ 48(R20), F7
+	FMOVQ 380(R20), F9
+	FMOVQ 712(R20), F18
+	FMOVQ 1044(R20), F19
+	WORD $0x4e8918f5 // uzp1 v21.4s, v7.4s, v9.4s
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e935a49 // uzp2 v9.4s, v18.4s, v19.4s
+	WORD $0x4e8918f2 // uzp1 v18.4s, v7.4s, v9.4s
+	WORD $0x4e965ab3 // uzp2 v19.4s, v21.4s, v22.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	FMOVQ 848(R3), F9
+	FMOVQ 832(R3), F21
+	WORD $0x4e951929 // uzp1 v9.4s, v9.4s, v21.4s
+	FMOVQ 816(R3), F21
+	FMOVQ 800(R3), F22
+	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
+	WORD $0x6e2bdef6 // fmul v22.4s, v23.4s, v11.4s
+	WORD $0x6e2bdcf7 // fmul v23.4s, v7.4s, v11.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e2edea9 // fmul v9.4s, v21.4s, v14.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x6e2ede6c // fmul v12.4s, v19.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 912(R3), F12
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	FMOVQ 784(R3), F12
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 672(R3), F12
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x4e8f394c // zip1 v12.4s, v10.4s, v15.4s
+	WORD $0x4e8239ae // zip1 v14.4s, v13.4s, v2.4s
+	WORD $0x4e8e3992 // zip1 v18.4s, v12.4s, v14.4s
+	FMOVQ F18, 0(R19)
+	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 48(R19)
+	WORD $0x4e8f794a // zip2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8279a2 // zip2 v2.4s, v13.4s, v2.4s
+	WORD $0x4e82394c // zip1 v12.4s, v10.4s, v2.4s
+	FMOVQ F12, 96(R19)
+	WORD $0x4e827942 // zip2 v2.4s, v10.4s, v2.4s
+	FMOVQ F2, 144(R19)
+	FMOVQ 1488(R3), F2
+	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
+	FMOVQ 1472(R3), F12
+	WORD $0x4e8c38ad // zip1 v13.4s, v5.4s, v12.4s
+	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
+	FMOVQ F14, 16(R19)
+	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 64(R19)
+	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
+	WORD $0x4e8c78a4 // zip2 v4.4s, v5.4s, v12.4s
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	FMOVQ F5, 112(R19)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 160(R19)
+	FMOVQ 1456(R3), F2
+	WORD $0x4e943844 // zip1 v4.4s, v2.4s, v20.4s
+	FMOVQ 1664(R3), F5
+	WORD $0x4e8838aa // zip1 v10.4s, v5.4s, v8.4s
+	WORD $0x4e8a388c // zip1 v12.4s, v4.4s, v10.4s
+	FMOVQ F12, 32(R19)
+	WORD $0x4e8a7884 // zip2 v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 80(R19)
+	WORD $0x4e947842 // zip2 v2.4s, v2.4s, v20.4s
+	WORD $0x4e8878a4 // zip2 v4.4s, v5.4s, v8.4s
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	FMOVQ F5, 128(R19)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 176(R19)
+	FMOVQ 1696(R3), F2
+	WORD $0x4e823b24 // zip1 v4.4s, v25.4s, v2.4s
+	FMOVQ 1680(R3), F5
+	WORD $0x4e9138a8 // zip1 v8.4s, v5.4s, v17.4s
+	WORD $0x4e88388a // zip1 v10.4s, v4.4s, v8.4s
+	MADD R6, R14, R8, R19
+	FMOVQ F10, 0(R19)
+	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 48(R19)
+	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
+	WORD $0x4e9178a4 // zip2 v4.4s, v5.4s, v17.4s
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	FMOVQ F5, 96(R19)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 144(R19)
+	WORD $0x4e833822 // zip1 v2.4s, v1.4s, v3.4s
+	WORD $0x4e863a04 // zip1 v4.4s, v16.4s, v6.4s
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	FMOVQ F5, 16(R19)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 64(R19)
+	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e867a02 // zip2 v2.4s, v16.4s, v6.4s
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 112(R19)
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 160(R19)
+	WORD $0x4e893801 // zip1 v1.4s, v0.4s, v9.4s
+	WORD $0x4e8b38e2 // zip1 v2.4s, v7.4s, v11.4s
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 32(R19)
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 80(R19)
+	WORD $0x4e897800 // zip2 v0.4s, v0.4s, v9.4s
+	WORD $0x4e8b78e1 // zip2 v1.4s, v7.4s, v11.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 128(R19)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R19)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R15, R6
+	BLT neon_loop1
+	B pause
+neon_skip2:
+	VMOVI $0, V4.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V2.B16
+	B neon_after3
+neon_skip4:
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	B neon_after5
+neon_skip6:
+	VMOVI $0, V27.B16
+	VMOVI $0, V30.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	B neon_after7
+neon_skip8:
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V0.B16
+	B neon_after9
+neon_skip10:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V0.B16
+	B neon_after11
+neon_skip12:
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V2.B16
+	B neon_after13
+neon_skip14:
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V0.B16
+	B neon_after15
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+// func weftvec5_relaxJoints(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec5_relaxJoints(SB), 0, $4016-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	ADD $64, R0, R5
+	VLD1R (R5), [V0.S4]
+	FMOVQ 144(R2), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R2), F2
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 16(R3)
+	ADD $80, R0, R5
+	VLD1R (R5), [V4.S4]
+	FMOVQ F4, 32(R3)
+	ADD $84, R0, R5
+	VLD1R (R5), [V5.S4]
+	FMOVQ F5, 48(R3)
+	ADD $88, R0, R5
+	VLD1R (R5), [V6.S4]
+	FMOVQ F6, 64(R3)
+	ADD $92, R0, R5
+	VLD1R (R5), [V7.S4]
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	FMOVQ F7, 80(R3)
+	WORD $0x4ea284e8 // add v8.4s, v7.4s, v2.4s
+	FMOVQ F8, 96(R3)
+	VMOVI $0, V9.B16
+	WORD $0x6ea9e4aa // fcmgt v10.4s, v5.4s, v9.4s
+	FMOVQ F10, 112(R3)
+	MOVD 104(R0), R6
+	ADD $0, R6, R5
+	VLD1R (R5), [V11.S4]
+	FMOVQ F11, 128(R3)
+	ADD $4, R6, R5
+	VLD1R (R5), [V12.S4]
+	FMOVQ F12, 144(R3)
+	ADD $8, R6, R5
+	VLD1R (R5), [V13.S4]
+	FMOVQ F13, 160(R3)
+	FMOVQ 240(R2), F14
+	WORD $0x6e2e1d8f // eor v15.16b, v12.16b, v14.16b
+	FMOVQ F15, 176(R3)
+	WORD $0x6e2e1db0 // eor v16.16b, v13.16b, v14.16b
+	FMOVQ F16, 192(R3)
+	FMOVQ 0(R2), F17
+	WORD $0x6ea5e632 // fcmgt v18.4s, v17.4s, v5.4s
+	FMOVQ F18, 208(R3)
+	MOVD ZR, R6
+	MOVD 72(R0), R7
+	MOVD 96(R0), R8
+	MOVD 32(R0), R9
+	MOVD 16(R2), R10
+	MOVD 56(R0), R11
+	MOVD 352(R2), R12
+	MOVD 40(R0), R13
+	MOVD 328(R2), R14
+	MOVD 48(R0), R15
+	MOVD 360(R2), R19
+	MOVD 8(R0), R20
+neon_loop1:
+	MADD R6, R9, R10, R21
+	FMOVQ 16(R21), F0
+	FMOVQ 64(R21), F1
+	FMOVQ 112(R21), F2
+	FMOVQ 160(R21), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
+	FMOVQ F6, 464(R3)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 448(R3)
+	FMOVQ 32(R21), F3
+	FMOVQ 80(R21), F7
+	FMOVQ 128(R21), F8
+	FMOVQ 176(R21), F9
+	WORD $0x4e87186a // uzp1 v10.4s, v3.4s, v7.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FMOVQ F12, 400(R3)
+	FMOVQ 0(R21), F13
+	FMOVQ 48(R21), F14
+	FMOVQ 96(R21), F15
+	FMOVQ 144(R21), F16
+	WORD $0x4e8e59b1 // uzp2 v17.4s, v13.4s, v14.4s
+	WORD $0x4e9059f2 // uzp2 v18.4s, v15.4s, v16.4s
+	WORD $0x4e925a33 // uzp2 v19.4s, v17.4s, v18.4s
+	FMOVQ F19, 384(R3)
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 368(R3)
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 352(R3)
+	WORD $0x4e875861 // uzp2 v1.4s, v3.4s, v7.4s
+	WORD $0x4e895903 // uzp2 v3.4s, v8.4s, v9.4s
+	WORD $0x4e831825 // uzp1 v5.4s, v1.4s, v3.4s
+	FMOVQ F5, 272(R3)
+	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
+	FMOVQ F7, 256(R3)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 240(R3)
+	WORD $0x4e8e19a3 // uzp1 v3.4s, v13.4s, v14.4s
+	WORD $0x4e9019e8 // uzp1 v8.4s, v15.4s, v16.4s
+	WORD $0x4e881869 // uzp1 v9.4s, v3.4s, v8.4s
+	FMOVQ F9, 320(R3)
+	WORD $0x4e921a2a // uzp1 v10.4s, v17.4s, v18.4s
+	FMOVQ F10, 304(R3)
+	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 288(R3)
+	MADD R6, R11, R12, R22
+	FMOVQ 0(R22), F8
+	FMOVQ 180(R22), F11
+	FMOVQ 360(R22), F13
+	FMOVQ 540(R22), F14
+	WORD $0x4e8b190f // uzp1 v15.4s, v8.4s, v11.4s
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	FMOVQ F17, 336(R3)
+	FMOVQ 0(R3), F18
+	WORD $0x6eb13654 // cmhi v20.4s, v18.4s, v17.4s
 	FMOVQ 48(R2), F21
 	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
 	FMOVQ 16(R3), F20
-	WORD $0x6eb46e52 // umin v18.4s, v18.4s, v20.4s
-	WORD $0x4f275652 // shl v18.4s, v18.4s, #7
-	FMOVQ F18, 144(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F22
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F23
-	MOVWU 152(R3), R5
+	WORD $0x6eb46e36 // umin v22.4s, v17.4s, v20.4s
+	FMOVQ 176(R2), F23
+	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 224(R3)
+	MOVWU 224(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F24
-	MOVWU 156(R3), R5
+	MOVWU 228(R3), R5
 	ADD R7, R5
 	FMOVQ 12(R5), F25
-	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	WORD $0x4e991b1b // uzp1 v27.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	FMOVQ F28, 400(R3)
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	FMOVQ F24, 368(R3)
+	MOVWU 232(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F26
+	MOVWU 236(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F27
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	FMOVQ F30, 560(R3)
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	FMOVQ F25, 352(R3)
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 416(R3)
-	MOVWU 144(R3), R5
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 528(R3)
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	FMOVQ F27, 496(R3)
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 768(R3)
+	MOVWU 224(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F23
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 28(R5), F26
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 28(R5), F27
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 28(R5), F29
-	WORD $0x4e9a1afe // uzp1 v30.4s, v23.4s, v26.4s
-	WORD $0x4e9d1b60 // uzp1 v0.4s, v27.4s, v29.4s
-	WORD $0x4e801bc4 // uzp1 v4.4s, v30.4s, v0.4s
-	FMOVQ F4, 448(R3)
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e9d5b7a // uzp2 v26.4s, v27.4s, v29.4s
-	WORD $0x4e9a1afb // uzp1 v27.4s, v23.4s, v26.4s
-	FMOVQ F27, 432(R3)
-	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
-	FMOVQ F0, 624(R3)
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 608(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 44(R5), F26
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 44(R5), F29
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 44(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 44(R5), F16
-	WORD $0x4e9d1b43 // uzp1 v3.4s, v26.4s, v29.4s
-	WORD $0x4e901bc9 // uzp1 v9.4s, v30.4s, v16.4s
-	WORD $0x4e891868 // uzp1 v8.4s, v3.4s, v9.4s
-	FMOVQ F8, 560(R3)
-	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e905bd0 // uzp2 v16.4s, v30.4s, v16.4s
-	WORD $0x4e901b5d // uzp1 v29.4s, v26.4s, v16.4s
-	FMOVQ F29, 736(R3)
-	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 688(R3)
-	WORD $0x4e905b49 // uzp2 v9.4s, v26.4s, v16.4s
-	FMOVQ F9, 656(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 60(R5), F16
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 60(R5), F26
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 60(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 60(R5), F12
-	WORD $0x4e9a1a02 // uzp1 v2.4s, v16.4s, v26.4s
-	WORD $0x4e8c1bc6 // uzp1 v6.4s, v30.4s, v12.4s
-	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
-	FMOVQ F1, 1536(R3)
-	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
-	WORD $0x4e8c5bcc // uzp2 v12.4s, v30.4s, v12.4s
-	WORD $0x4e8c1a1a // uzp1 v26.4s, v16.4s, v12.4s
-	FMOVQ F26, 1376(R3)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 1344(R3)
-	WORD $0x4e8c5a06 // uzp2 v6.4s, v16.4s, v12.4s
-	FMOVQ F6, 1328(R3)
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F12
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F16
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F30
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F10
-	WORD $0x4e901987 // uzp1 v7.4s, v12.4s, v16.4s
-	WORD $0x4e8a1bd9 // uzp1 v25.4s, v30.4s, v10.4s
-	WORD $0x4e9918f8 // uzp1 v24.4s, v7.4s, v25.4s
-	FMOVQ F24, 1296(R3)
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e8a5bca // uzp2 v10.4s, v30.4s, v10.4s
-	WORD $0x4e8a1990 // uzp1 v16.4s, v12.4s, v10.4s
-	FMOVQ F16, 1280(R3)
-	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
-	WORD $0x4e8a598a // uzp2 v10.4s, v12.4s, v10.4s
-	MOVWU 144(R3), R5
-	ADD R7, R5
-	FMOVD 92(R5), F12
-	MOVWU 148(R3), R5
-	ADD R7, R5
-	ADD $92, R5, R5
-	VLD1 (R5), V12.D[1]
-	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVD 92(R5), F25
-	MOVWU 156(R3), R5
-	ADD R7, R5
-	ADD $92, R5, R5
-	VLD1 (R5), V25.D[1]
-	WORD $0x4e991992 // uzp1 v18.4s, v12.4s, v25.4s
-	WORD $0x4e99598c // uzp2 v12.4s, v12.4s, v25.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
-	WORD $0x4e8b18ad // uzp1 v13.4s, v5.4s, v11.4s
-	WORD $0x6ead366e // cmhi v14.4s, v19.4s, v13.4s
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6eb46dad // umin v13.4s, v13.4s, v20.4s
-	WORD $0x4f2755ad // shl v13.4s, v13.4s, #7
-	FMOVQ F13, 384(R3)
-	MOVWU 384(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F14
-	MOVWU 388(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F25
-	MOVWU 392(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F30
-	MOVWU 396(R3), R5
-	ADD R7, R5
-	FMOVQ 12(R5), F19
-	WORD $0x4e9919d4 // uzp1 v20.4s, v14.4s, v25.4s
-	WORD $0x4e931bdc // uzp1 v28.4s, v30.4s, v19.4s
-	WORD $0x4e9c1a96 // uzp1 v22.4s, v20.4s, v28.4s
-	FMOVQ F22, 496(R3)
-	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
-	WORD $0x4e935bd3 // uzp2 v19.4s, v30.4s, v19.4s
-	WORD $0x4e9319d9 // uzp1 v25.4s, v14.4s, v19.4s
-	FMOVQ F25, 480(R3)
-	WORD $0x4e9c5a94 // uzp2 v20.4s, v20.4s, v28.4s
-	FMOVQ F20, 464(R3)
-	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
-	FMOVQ F14, 512(R3)
-	MOVWU 384(R3), R5
-	ADD R7, R5
-	FMOVQ 28(R5), F19
-	MOVWU 388(R3), R5
+	FMOVQ 28(R5), F25
+	MOVWU 228(R3), R5
 	ADD R7, R5
 	FMOVQ 28(R5), F28
-	MOVWU 392(R3), R5
+	MOVWU 232(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F30
-	MOVWU 396(R3), R5
+	FMOVQ 28(R5), F29
+	MOVWU 236(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F27
-	WORD $0x4e9c1a64 // uzp1 v4.4s, v19.4s, v28.4s
-	WORD $0x4e9b1bd4 // uzp1 v20.4s, v30.4s, v27.4s
-	WORD $0x4e941899 // uzp1 v25.4s, v4.4s, v20.4s
-	FMOVQ F25, 544(R3)
-	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
-	WORD $0x4e9b5bdb // uzp2 v27.4s, v30.4s, v27.4s
-	WORD $0x4e9b1a7c // uzp1 v28.4s, v19.4s, v27.4s
-	FMOVQ F28, 528(R3)
-	WORD $0x4e945884 // uzp2 v4.4s, v4.4s, v20.4s
-	FMOVQ F4, 640(R3)
-	WORD $0x4e9b5a73 // uzp2 v19.4s, v19.4s, v27.4s
-	FMOVQ F19, 592(R3)
-	MOVWU 384(R3), R5
+	FMOVQ 28(R5), F1
+	WORD $0x4e9c1b27 // uzp1 v7.4s, v25.4s, v28.4s
+	WORD $0x4e811ba5 // uzp1 v5.4s, v29.4s, v1.4s
+	WORD $0x4e8518e3 // uzp1 v3.4s, v7.4s, v5.4s
+	FMOVQ F3, 608(R3)
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
+	WORD $0x4e811b3c // uzp1 v28.4s, v25.4s, v1.4s
+	FMOVQ F28, 592(R3)
+	WORD $0x4e8558e5 // uzp2 v5.4s, v7.4s, v5.4s
+	FMOVQ F5, 1232(R3)
+	WORD $0x4e815b21 // uzp2 v1.4s, v25.4s, v1.4s
+	FMOVQ F1, 1056(R3)
+	MOVWU 224(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F20
-	MOVWU 388(R3), R5
+	FMOVQ 44(R5), F7
+	MOVWU 228(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F25
+	MOVWU 232(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F29
+	MOVWU 236(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F10
+	WORD $0x4e9918e9 // uzp1 v9.4s, v7.4s, v25.4s
+	WORD $0x4e8a1bb1 // uzp1 v17.4s, v29.4s, v10.4s
+	WORD $0x4e911920 // uzp1 v0.4s, v9.4s, v17.4s
+	FMOVQ F0, 1008(R3)
+	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
+	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
+	WORD $0x4e8a18f9 // uzp1 v25.4s, v7.4s, v10.4s
+	FMOVQ F25, 992(R3)
+	WORD $0x4e915929 // uzp2 v9.4s, v9.4s, v17.4s
+	FMOVQ F9, 960(R3)
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 944(R3)
+	MOVWU 224(R3), R5
+	ADD R7, R5
+	FMOVQ 60(R5), F10
+	MOVWU 228(R3), R5
+	ADD R7, R5
+	FMOVQ 60(R5), F17
+	MOVWU 232(R3), R5
+	ADD R7, R5
+	FMOVQ 60(R5), F29
+	MOVWU 236(R3), R5
+	ADD R7, R5
+	FMOVQ 60(R5), F4
+	WORD $0x4e911956 // uzp1 v22.4s, v10.4s, v17.4s
+	WORD $0x4e841bb3 // uzp1 v19.4s, v29.4s, v4.4s
+	WORD $0x4e931acc // uzp1 v12.4s, v22.4s, v19.4s
+	FMOVQ F12, 928(R3)
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x4e845ba4 // uzp2 v4.4s, v29.4s, v4.4s
+	WORD $0x4e841951 // uzp1 v17.4s, v10.4s, v4.4s
+	FMOVQ F17, 912(R3)
+	WORD $0x4e935ad3 // uzp2 v19.4s, v22.4s, v19.4s
+	FMOVQ F19, 896(R3)
+	WORD $0x4e845944 // uzp2 v4.4s, v10.4s, v4.4s
+	FMOVQ F4, 816(R3)
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e8e59aa // uzp2 v10.4s, v13.4s, v14.4s
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	FMOVQ F11, 432(R3)
+	WORD $0x6eab364d // cmhi v13.4s, v18.4s, v11.4s
+	WORD $0x6e351dad // eor v13.16b, v13.16b, v21.16b
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6eb46d6d // umin v13.4s, v11.4s, v20.4s
+	WORD $0x4eb79dad // mul v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 416(R3)
+	MOVWU 416(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F14
+	MOVWU 420(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F22
+	MOVWU 424(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F29
+	MOVWU 428(R3), R5
+	ADD R7, R5
+	FMOVQ 12(R5), F18
+	WORD $0x4e9619d4 // uzp1 v20.4s, v14.4s, v22.4s
+	WORD $0x4e921bb7 // uzp1 v23.4s, v29.4s, v18.4s
+	WORD $0x4e971a8b // uzp1 v11.4s, v20.4s, v23.4s
+	FMOVQ F11, 544(R3)
+	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
+	WORD $0x4e925bb2 // uzp2 v18.4s, v29.4s, v18.4s
+	WORD $0x4e9219d6 // uzp1 v22.4s, v14.4s, v18.4s
+	FMOVQ F22, 512(R3)
+	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 480(R3)
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 752(R3)
+	MOVWU 416(R3), R5
+	ADD R7, R5
+	FMOVQ 28(R5), F18
+	MOVWU 420(R3), R5
+	ADD R7, R5
+	FMOVQ 28(R5), F23
+	MOVWU 424(R3), R5
+	ADD R7, R5
+	FMOVQ 28(R5), F29
+	MOVWU 428(R3), R5
+	ADD R7, R5
+	FMOVQ 28(R5), F2
+	WORD $0x4e971a46 // uzp1 v6.4s, v18.4s, v23.4s
+	WORD $0x4e821bb5 // uzp1 v21.4s, v29.4s, v2.4s
+	WORD $0x4e9518d4 // uzp1 v20.4s, v6.4s, v21.4s
+	FMOVQ F20, 624(R3)
+	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
+	WORD $0x4e825ba2 // uzp2 v2.4s, v29.4s, v2.4s
+	WORD $0x4e821a57 // uzp1 v23.4s, v18.4s, v2.4s
+	FMOVQ F23, 576(R3)
+	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
+	FMOVQ F6, 784(R3)
+	WORD $0x4e825a42 // uzp2 v2.4s, v18.4s, v2.4s
+	FMOVQ F2, 1072(R3)
+	MOVWU 416(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F18
+	MOVWU 420(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F21
+	MOVWU 424(R3), R5
+	ADD R7, R5
+	FMOVQ 44(R5), F29
+	MOVWU 428(R3), R5
 	ADD R7, R5
 	FMOVQ 44(R5), F27
-	MOVWU 392(R3), R5
+	WORD $0x4e951a56 // uzp1 v22.4s, v18.4s, v21.4s
+	WORD $0x4e9b1bba // uzp1 v26.4s, v29.4s, v27.4s
+	WORD $0x4e9a1acb // uzp1 v11.4s, v22.4s, v26.4s
+	FMOVQ F11, 800(R3)
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	WORD $0x4e9b5bb5 // uzp2 v21.4s, v29.4s, v27.4s
+	WORD $0x4e951a5b // uzp1 v27.4s, v18.4s, v21.4s
+	FMOVQ F27, 1040(R3)
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 1024(R3)
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 976(R3)
+	MOVWU 416(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F30
-	MOVWU 396(R3), R5
+	FMOVQ 60(R5), F21
+	MOVWU 420(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F22
-	WORD $0x4e9b1a8e // uzp1 v14.4s, v20.4s, v27.4s
-	WORD $0x4e961bdc // uzp1 v28.4s, v30.4s, v22.4s
-	WORD $0x4e9c19d9 // uzp1 v25.4s, v14.4s, v28.4s
-	FMOVQ F25, 576(R3)
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e965bd6 // uzp2 v22.4s, v30.4s, v22.4s
-	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
-	FMOVQ F27, 720(R3)
-	WORD $0x4e9c59ce // uzp2 v14.4s, v14.4s, v28.4s
-	FMOVQ F14, 704(R3)
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 672(R3)
-	MOVWU 384(R3), R5
+	FMOVQ 60(R5), F26
+	MOVWU 424(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F22
-	MOVWU 388(R3), R5
-	ADD R7, R5
-	FMOVQ 60(R5), F28
-	MOVWU 392(R3), R5
+	FMOVQ 60(R5), F29
+	MOVWU 428(R3), R5
 	ADD R7, R5
 	FMOVQ 60(R5), F30
-	MOVWU 396(R3), R5
-	ADD R7, R5
-	FMOVQ 60(R5), F8
-	WORD $0x4e9c1ad9 // uzp1 v25.4s, v22.4s, v28.4s
-	WORD $0x4e881bd3 // uzp1 v19.4s, v30.4s, v8.4s
-	WORD $0x4e931b37 // uzp1 v23.4s, v25.4s, v19.4s
-	FMOVQ F23, 752(R3)
-	WORD $0x4e9c5ad6 // uzp2 v22.4s, v22.4s, v28.4s
-	WORD $0x4e885bc8 // uzp2 v8.4s, v30.4s, v8.4s
-	WORD $0x4e881adc // uzp1 v28.4s, v22.4s, v8.4s
-	FMOVQ F28, 1392(R3)
-	WORD $0x4e935b33 // uzp2 v19.4s, v25.4s, v19.4s
-	FMOVQ F19, 768(R3)
-	WORD $0x4e885ac8 // uzp2 v8.4s, v22.4s, v8.4s
-	FMOVQ F8, 1360(R3)
-	MOVWU 384(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F22
-	MOVWU 388(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F25
-	MOVWU 392(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F30
-	MOVWU 396(R3), R5
-	ADD R7, R5
-	FMOVQ 76(R5), F0
-	WORD $0x4e991ac4 // uzp1 v4.4s, v22.4s, v25.4s
-	WORD $0x4e801bd5 // uzp1 v21.4s, v30.4s, v0.4s
-	WORD $0x4e951889 // uzp1 v9.4s, v4.4s, v21.4s
-	FMOVQ F9, 784(R3)
-	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
-	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
-	WORD $0x4e801ad9 // uzp1 v25.4s, v22.4s, v0.4s
-	FMOVQ F25, 1312(R3)
-	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
-	WORD $0x4e805ac0 // uzp2 v0.4s, v22.4s, v0.4s
-	MOVWU 384(R3), R5
-	ADD R7, R5
-	FMOVD 92(R5), F21
-	MOVWU 388(R3), R5
-	ADD R7, R5
-	ADD $92, R5, R5
-	VLD1 (R5), V21.D[1]
-	MOVWU 392(R3), R5
-	ADD R7, R5
-	FMOVD 92(R5), F22
-	MOVWU 396(R3), R5
-	ADD R7, R5
-	ADD $92, R5, R5
-	VLD1 (R5), V22.D[1]
-	WORD $0x4e961aad // uzp1 v13.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	FMOVQ 16(R15), F11
-	FMOVQ 196(R15), F17
-	FMOVQ 376(R15), F22
-	FMOVQ 556(R15), F30
-	WORD $0x4e911974 // uzp1 v20.4s, v11.4s, v17.4s
-	WORD $0x4e9e1ac3 // uzp1 v3.4s, v22.4s, v30.4s
-	WORD $0x4e831a8e // uzp1 v14.4s, v20.4s, v3.4s
-	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
-	WORD $0x6e25de5d // fmul v29.4s, v18.4s, v5.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e2fde5d // fmul v29.4s, v18.4s, v15.4s
-	WORD $0x6e2edcf7 // fmul v23.4s, v7.4s, v14.4s
-	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
-	WORD $0x6e25dcfd // fmul v29.4s, v7.4s, v5.4s
-	WORD $0x6e2fdd53 // fmul v19.4s, v10.4s, v15.4s
-	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
-	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
-	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
-	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
-	WORD $0x6e2cdf7d // fmul v29.4s, v27.4s, v12.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e2cdefd // fmul v29.4s, v23.4s, v12.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x6e2cde7d // fmul v29.4s, v19.4s, v12.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e33dd5d // fmul v29.4s, v10.4s, v19.4s
-	WORD $0x6e37de49 // fmul v9.4s, v18.4s, v23.4s
-	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	WORD $0x6e3bde5d // fmul v29.4s, v18.4s, v27.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	FMOVQ F9, 1440(R3)
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ F5, 1424(R3)
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ F14, 1408(R3)
-	WORD $0x4e91596b // uzp2 v11.4s, v11.4s, v17.4s
-	WORD $0x4e9e5acf // uzp2 v15.4s, v22.4s, v30.4s
-	WORD $0x4e8f1971 // uzp1 v17.4s, v11.4s, v15.4s
-	WORD $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x6e2bdc0f // fmul v15.4s, v0.4s, v11.4s
-	WORD $0x6e23ddb3 // fmul v19.4s, v13.4s, v3.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e23dc94 // fmul v20.4s, v4.4s, v3.4s
-	WORD $0x6e31dc16 // fmul v22.4s, v0.4s, v17.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e9a1aad // uzp1 v13.4s, v21.4s, v26.4s
+	WORD $0x4e9e1bb7 // uzp1 v23.4s, v29.4s, v30.4s
+	WORD $0x4e9719bc // uzp1 v28.4s, v13.4s, v23.4s
+	FMOVQ F28, 864(R3)
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	WORD $0x4e9e5bba // uzp2 v26.4s, v29.4s, v30.4s
+	WORD $0x4e9a1abd // uzp1 v29.4s, v21.4s, v26.4s
+	FMOVQ F29, 848(R3)
+	WORD $0x4e9759ad // uzp2 v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 832(R3)
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	FMOVQ F21, 880(R3)
+	FMOVQ 64(R22), F23
+	FMOVQ F23, 640(R3)
+	FMOVQ 244(R22), F26
+	FMOVQ F26, 720(R3)
+	FMOVQ 424(R22), F30
+	FMOVQ F30, 704(R3)
+	FMOVQ 604(R22), F3
+	FMOVQ F3, 656(R3)
+	WORD $0x4e9a1af4 // uzp1 v20.4s, v23.4s, v26.4s
+	FMOVQ F20, 672(R3)
+	WORD $0x4e831bd7 // uzp1 v23.4s, v30.4s, v3.4s
+	FMOVQ F23, 688(R3)
+	WORD $0x4e971a83 // uzp1 v3.4s, v20.4s, v23.4s
+	FMOVQ F3, 736(R3)
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	FMOVQ 16(R22), F10
+	FMOVQ 196(R22), F16
+	FMOVQ 376(R22), F20
+	FMOVQ 556(R22), F23
+	WORD $0x4e90195e // uzp1 v30.4s, v10.4s, v16.4s
+	WORD $0x4e971a9a // uzp1 v26.4s, v20.4s, v23.4s
+	WORD $0x4e9a1bc3 // uzp1 v3.4s, v30.4s, v26.4s
+	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
+	WORD $0x6e28de78 // fmul v24.4s, v19.4s, v8.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e2fde78 // fmul v24.4s, v19.4s, v15.4s
+	WORD $0x6e23dd86 // fmul v6.4s, v12.4s, v3.4s
+	WORD $0x4ea6d706 // fsub v6.4s, v24.4s, v6.4s
+	WORD $0x6e28dd98 // fmul v24.4s, v12.4s, v8.4s
+	WORD $0x6e2fde2b // fmul v11.4s, v17.4s, v15.4s
+	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x6e24ddd8 // fmul v24.4s, v14.4s, v4.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e24dcd8 // fmul v24.4s, v6.4s, v4.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6e24dd78 // fmul v24.4s, v11.4s, v4.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x6e2bde38 // fmul v24.4s, v17.4s, v11.4s
+	WORD $0x6e26de64 // fmul v4.4s, v19.4s, v6.4s
+	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
+	WORD $0x6e2ede78 // fmul v24.4s, v19.4s, v14.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+	FMOVQ F4, 1120(R3)
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 1104(R3)
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 1088(R3)
+	WORD $0x4e905946 // uzp2 v6.4s, v10.4s, v16.4s
+	WORD $0x4e975a8a // uzp2 v10.4s, v20.4s, v23.4s
+	WORD $0x4e8a18cb // uzp1 v11.4s, v6.4s, v10.4s
+	WORD $0x4e9a5bce // uzp2 v14.4s, v30.4s, v26.4s
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x6e26dfaa // fmul v10.4s, v29.4s, v6.4s
+	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
+	WORD $0x6e26df90 // fmul v16.4s, v28.4s, v6.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2edf90 // fmul v16.4s, v28.4s, v14.4s
+	WORD $0x6e2bdfb4 // fmul v20.4s, v29.4s, v11.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e34dc16 // fmul v22.4s, v0.4s, v20.4s
-	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x6e35dd54 // fmul v20.4s, v10.4s, v21.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e35ddf4 // fmul v20.4s, v15.4s, v21.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e35de14 // fmul v20.4s, v16.4s, v21.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e30dfb4 // fmul v20.4s, v29.4s, v16.4s
 	WORD $0x6e2fddb7 // fmul v23.4s, v13.4s, v15.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ F17, 800(R3)
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	FMOVQ F3, 1520(R3)
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 1456(R3)
-	FMOVQ 32(R15), F15
-	FMOVQ 212(R15), F19
-	FMOVQ 392(R15), F20
-	FMOVQ 572(R15), F22
-	WORD $0x4e9319f7 // uzp1 v23.4s, v15.4s, v19.4s
-	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
-	WORD $0x4e9b1afd // uzp1 v29.4s, v23.4s, v27.4s
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD $0x4e965a93 // uzp2 v19.4s, v20.4s, v22.4s
-	WORD $0x4e9319f4 // uzp1 v20.4s, v15.4s, v19.4s
-	WORD $0x4e9b5af6 // uzp2 v22.4s, v23.4s, v27.4s
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD $0x6e3ddd93 // fmul v19.4s, v12.4s, v29.4s
-	WORD $0x6e2fdcf7 // fmul v23.4s, v7.4s, v15.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
-	WORD $0x6e34de5b // fmul v27.4s, v18.4s, v20.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ F19, 1120(R3)
-	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
-	WORD $0x6e2fdd5b // fmul v27.4s, v10.4s, v15.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e3dde5b // fmul v27.4s, v18.4s, v29.4s
-	WORD $0x6e36dcfe // fmul v30.4s, v7.4s, v22.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 832(R3)
-	WORD $0x6e36dd9b // fmul v27.4s, v12.4s, v22.4s
-	WORD $0x6e2fde5e // fmul v30.4s, v18.4s, v15.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e34dcfe // fmul v30.4s, v7.4s, v20.4s
-	WORD $0x6e3ddd51 // fmul v17.4s, v10.4s, v29.4s
-	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
-	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
-	FMOVQ F17, 816(R3)
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	WORD $0x6e36de4c // fmul v12.4s, v18.4s, v22.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 1136(R3)
-	FMOVQ 48(R15), F10
-	FMOVQ 228(R15), F12
-	FMOVQ 408(R15), F15
-	FMOVQ 588(R15), F18
-	WORD $0x4e8c1954 // uzp1 v20.4s, v10.4s, v12.4s
-	WORD $0x4e9219f6 // uzp1 v22.4s, v15.4s, v18.4s
-	WORD $0x4e961a9b // uzp1 v27.4s, v20.4s, v22.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e9259ec // uzp2 v12.4s, v15.4s, v18.4s
-	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
-	WORD $0x4e965a92 // uzp2 v18.4s, v20.4s, v22.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x6e3bdeac // fmul v12.4s, v21.4s, v27.4s
-	WORD $0x6e2adc94 // fmul v20.4s, v4.4s, v10.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e32dc14 // fmul v20.4s, v0.4s, v18.4s
-	WORD $0x6e2fddb6 // fmul v22.4s, v13.4s, v15.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	FMOVQ F12, 1088(R3)
-	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
-	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e3bddb6 // fmul v22.4s, v13.4s, v27.4s
-	WORD $0x6e32dc9d // fmul v29.4s, v4.4s, v18.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e2addb7 // fmul v23.4s, v13.4s, v10.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
+	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ F11, 1216(R3)
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 1152(R3)
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 1136(R3)
+	WORD $0x6e23df2a // fmul v10.4s, v25.4s, v3.4s
+	WORD $0x6e23dc2f // fmul v15.4s, v1.4s, v3.4s
+	WORD $0x6e23dcf0 // fmul v16.4s, v7.4s, v3.4s
+	WORD $0x6e28dd34 // fmul v20.4s, v9.4s, v8.4s
+	WORD $0x6e28dcf7 // fmul v23.4s, v7.4s, v8.4s
+	WORD $0x6e28dc18 // fmul v24.4s, v0.4s, v8.4s
+	WORD $0x4eb4d55a // fsub v26.4s, v10.4s, v20.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x6e24dd37 // fmul v23.4s, v9.4s, v4.4s
+	WORD $0x6e24dcf8 // fmul v24.4s, v7.4s, v4.4s
+	WORD $0x6e24dc1e // fmul v30.4s, v0.4s, v4.4s
+	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
+	WORD $0x6e23dd3d // fmul v29.4s, v9.4s, v3.4s
+	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
+	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
+	WORD $0x4ebdd7d7 // fsub v23.4s, v30.4s, v29.4s
+	WORD $0x6e28dcbd // fmul v29.4s, v5.4s, v8.4s
+	WORD $0x6e28df3e // fmul v30.4s, v25.4s, v8.4s
+	WORD $0x6e24df3c // fmul v28.4s, v25.4s, v4.4s
+	WORD $0x6e24dc35 // fmul v21.4s, v1.4s, v4.4s
+	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
+	WORD $0x4eb5d7d5 // fsub v21.4s, v30.4s, v21.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x6e26df78 // fmul v24.4s, v27.4s, v6.4s
+	WORD $0x6e26dc5d // fmul v29.4s, v2.4s, v6.4s
+	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
+	WORD $0x6e2eded3 // fmul v19.4s, v22.4s, v14.4s
+	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
+	FMOVQ 800(R3), F12
+	WORD $0x6e2edd87 // fmul v7.4s, v12.4s, v14.4s
+	WORD $0x4eb3d709 // fsub v9.4s, v24.4s, v19.4s
+	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
+	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
+	WORD $0x6e2bdedd // fmul v29.4s, v22.4s, v11.4s
+	WORD $0x6e2bde5e // fmul v30.4s, v18.4s, v11.4s
+	WORD $0x6e2bdd92 // fmul v18.4s, v12.4s, v11.4s
+	FMOVQ 784(R3), F12
+	WORD $0x6e26dd99 // fmul v25.4s, v12.4s, v6.4s
+	WORD $0x6e26dec0 // fmul v0.4s, v22.4s, v6.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
+	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
+	WORD $0x6e2bdf6c // fmul v12.4s, v27.4s, v11.4s
+	WORD $0x6e2bdc56 // fmul v22.4s, v2.4s, v11.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eb6d7b2 // fsub v18.4s, v29.4s, v22.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	WORD $0x6e23ddf6 // fmul v22.4s, v15.4s, v3.4s
+	WORD $0x6e28de1d // fmul v29.4s, v16.4s, v8.4s
 	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 1072(R3)
-	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
-	WORD $0x6e2addbd // fmul v29.4s, v13.4s, v10.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2fdc9d // fmul v29.4s, v4.4s, v15.4s
-	WORD $0x6e3bdc1e // fmul v30.4s, v0.4s, v27.4s
+	WORD $0x6e26de3d // fmul v29.4s, v17.4s, v6.4s
+	WORD $0x6e2edcfe // fmul v30.4s, v7.4s, v14.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	FMOVQ F22, 1056(R3)
-	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e32ddaa // fmul v10.4s, v13.4s, v18.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 1104(R3)
-	WORD $0x4e33d664 // fadd v4.4s, v19.4s, v19.4s
-	WORD $0x4e37d6ea // fadd v10.4s, v23.4s, v23.4s
-	WORD $0x4e31d62d // fadd v13.4s, v17.4s, v17.4s
-	WORD $0x6e33dc8f // fmul v15.4s, v4.4s, v19.4s
-	WORD $0x6e33dd52 // fmul v18.4s, v10.4s, v19.4s
-	WORD $0x6e33ddb5 // fmul v21.4s, v13.4s, v19.4s
-	WORD $0x6e37dd5b // fmul v27.4s, v10.4s, v23.4s
-	WORD $0x6e37ddbd // fmul v29.4s, v13.4s, v23.4s
-	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	FMOVQ 0(R2), F17
-	WORD $0x4ebbd637 // fsub v23.4s, v17.4s, v27.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	FMOVQ F23, 848(R3)
-	WORD $0x4e2dd657 // fadd v23.4s, v18.4s, v13.4s
-	FMOVQ F23, 864(R3)
-	WORD $0x4eaad6b7 // fsub v23.4s, v21.4s, v10.4s
-	FMOVQ F23, 1040(R3)
-	WORD $0x4eadd64d // fsub v13.4s, v18.4s, v13.4s
-	FMOVQ F13, 1008(R3)
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x4ebed5f2 // fsub v18.4s, v15.4s, v30.4s
-	FMOVQ F18, 992(R3)
-	WORD $0x4e24d7be // fadd v30.4s, v29.4s, v4.4s
-	FMOVQ F30, 976(R3)
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	FMOVQ F10, 912(R3)
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
-	FMOVQ F4, 896(R3)
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	FMOVQ F15, 880(R3)
-	WORD $0x4e34d695 // fadd v21.4s, v20.4s, v20.4s
-	WORD $0x4e36d6db // fadd v27.4s, v22.4s, v22.4s
-	WORD $0x6e2cdebd // fmul v29.4s, v21.4s, v12.4s
-	WORD $0x6e2cdf6f // fmul v15.4s, v27.4s, v12.4s
-	WORD $0x6e34dea4 // fmul v4.4s, v21.4s, v20.4s
-	WORD $0x6e36df6a // fmul v10.4s, v27.4s, v22.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 960(R3)
-	WORD $0x4e3bd7aa // fadd v10.4s, v29.4s, v27.4s
-	FMOVQ F10, 944(R3)
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	FMOVQ F15, 928(R3)
-	FMOVQ 64(R15), F21
-	FMOVQ F21, 1216(R3)
-	FMOVQ 244(R15), F27
-	FMOVQ F27, 1232(R3)
-	FMOVQ 424(R15), F29
-	FMOVQ F29, 1200(R3)
-	FMOVQ 604(R15), F15
-	FMOVQ F15, 1184(R3)
-	WORD $0x4e9b1aaa // uzp1 v10.4s, v21.4s, v27.4s
-	FMOVQ F10, 1168(R3)
-	WORD $0x4e8f1ba4 // uzp1 v4.4s, v29.4s, v15.4s
-	FMOVQ F4, 1152(R3)
-	WORD $0x4e84195e // uzp1 v30.4s, v10.4s, v4.4s
-	FMOVQ F30, 1024(R3)
-	FMOVQ 208(R2), F18
-	WORD $0x6eb28fcd // cmeq v13.4s, v30.4s, v18.4s
-	FMOVQ F13, 1248(R3)
-	FMOVQ 48(R2), F18
-	WORD $0x6e321dbe // eor v30.16b, v13.16b, v18.16b
-	FMOVQ F30, 1264(R3)
-	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
-	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
-	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
-	WORD $0x6e25df14 // fmul v20.4s, v24.4s, v5.4s
-	WORD $0x6e25de0c // fmul v12.4s, v16.4s, v5.4s
-	WORD $0x6e25dc40 // fmul v0.4s, v2.4s, v5.4s
-	WORD $0x4eb4d653 // fsub v19.4s, v18.4s, v20.4s
-	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
-	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
-	WORD $0x6e29df16 // fmul v22.4s, v24.4s, v9.4s
-	WORD $0x6e29de17 // fmul v23.4s, v16.4s, v9.4s
-	WORD $0x6e29dc47 // fmul v7.4s, v2.4s, v9.4s
-	WORD $0x6e2edc24 // fmul v4.4s, v1.4s, v14.4s
-	WORD $0x6e2edf0a // fmul v10.4s, v24.4s, v14.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
-	WORD $0x6e25dcd6 // fmul v22.4s, v6.4s, v5.4s
-	WORD $0x6e29dccf // fmul v15.4s, v6.4s, v9.4s
-	WORD $0x6e29df5d // fmul v29.4s, v26.4s, v9.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4ebdd6cf // fsub v15.4s, v22.4s, v29.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
-	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
-	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
-	FMOVQ 784(R3), F21
+	WORD $0x6e23dd5d // fmul v29.4s, v10.4s, v3.4s
+	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e24defe // fmul v30.4s, v23.4s, v4.4s
+	WORD $0x6e23ddbb // fmul v27.4s, v13.4s, v3.4s
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	WORD $0x6e26df1e // fmul v30.4s, v24.4s, v6.4s
+	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x6e2bdc1e // fmul v30.4s, v0.4s, v11.4s
+	WORD $0x6e26df22 // fmul v2.4s, v25.4s, v6.4s
+	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
+	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
+	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
 	WORD $0x6e23debb // fmul v27.4s, v21.4s, v3.4s
-	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
-	FMOVQ 768(R3), F17
-	WORD $0x6e23de3e // fmul v30.4s, v17.4s, v3.4s
-	WORD $0x4ebbd6d0 // fsub v16.4s, v22.4s, v27.4s
-	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
-	WORD $0x4ebed7b7 // fsub v23.4s, v29.4s, v30.4s
-	FMOVQ 800(R3), F29
-	WORD $0x6e3ddebe // fmul v30.4s, v21.4s, v29.4s
-	WORD $0x6e3ddf38 // fmul v24.4s, v25.4s, v29.4s
-	WORD $0x6e3dde39 // fmul v25.4s, v17.4s, v29.4s
-	FMOVQ 752(R3), F17
-	WORD $0x6e2bde26 // fmul v6.4s, v17.4s, v11.4s
-	WORD $0x6e2bdea2 // fmul v2.4s, v21.4s, v11.4s
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
-	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
-	WORD $0x6e23de39 // fmul v25.4s, v17.4s, v3.4s
-	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
-	WORD $0x6e3ddd15 // fmul v21.4s, v8.4s, v29.4s
-	WORD $0x6e3ddf91 // fmul v17.4s, v28.4s, v29.4s
-	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
-	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
-	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
-	WORD $0x6e2edd99 // fmul v25.4s, v12.4s, v14.4s
-	WORD $0x6e25dc1b // fmul v27.4s, v0.4s, v5.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e2bddbb // fmul v27.4s, v13.4s, v11.4s
-	WORD $0x6e23defe // fmul v30.4s, v23.4s, v3.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e2ede5b // fmul v27.4s, v18.4s, v14.4s
-	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e29dcfe // fmul v30.4s, v7.4s, v9.4s
-	WORD $0x6e2edc88 // fmul v8.4s, v4.4s, v14.4s
+	WORD $0x6e28de9d // fmul v29.4s, v20.4s, v8.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e24de9d // fmul v29.4s, v20.4s, v4.4s
+	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e28df9e // fmul v30.4s, v28.4s, v8.4s
+	WORD $0x6e24dea3 // fmul v3.4s, v21.4s, v4.4s
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
+	WORD $0x6e2ede68 // fmul v8.4s, v19.4s, v14.4s
 	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x6e2bdede // fmul v30.4s, v22.4s, v11.4s
-	WORD $0x6e23dc5a // fmul v26.4s, v2.4s, v3.4s
-	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
-	WORD $0x6e3ddc5e // fmul v30.4s, v2.4s, v29.4s
-	WORD $0x6e2bdcdc // fmul v28.4s, v6.4s, v11.4s
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
-	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD $0x6e2eddfb // fmul v27.4s, v15.4s, v14.4s
-	WORD $0x6e25de9c // fmul v28.4s, v20.4s, v5.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e29de9c // fmul v28.4s, v20.4s, v9.4s
-	WORD $0x6e2edd5e // fmul v30.4s, v10.4s, v14.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
-	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
-	WORD $0x6e23df05 // fmul v5.4s, v24.4s, v3.4s
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	WORD $0x6e3ddf1e // fmul v30.4s, v24.4s, v29.4s
-	WORD $0x6e2bdea9 // fmul v9.4s, v21.4s, v11.4s
-	WORD $0x4ea9d7c9 // fsub v9.4s, v30.4s, v9.4s
-	WORD $0x6e23debe // fmul v30.4s, v21.4s, v3.4s
-	WORD $0x6e3dde2b // fmul v11.4s, v17.4s, v29.4s
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD $0x4e29d789 // fadd v9.4s, v28.4s, v9.4s
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	FMOVQ 736(R3), F14
-	FMOVQ 720(R3), F27
-	WORD $0x4e3bd5dc // fadd v28.4s, v14.4s, v27.4s
-	FMOVQ F28, 1472(R3)
-	FMOVQ 688(R3), F30
-	FMOVQ 704(R3), F27
-	WORD $0x4e3bd7ce // fadd v14.4s, v30.4s, v27.4s
-	FMOVQ F14, 1488(R3)
-	FMOVQ 656(R3), F27
-	FMOVQ 672(R3), F30
-	WORD $0x4e3ed77d // fadd v29.4s, v27.4s, v30.4s
-	FMOVQ F29, 1504(R3)
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e2bde7e // fmul v30.4s, v19.4s, v11.4s
+	WORD $0x6e26dd84 // fmul v4.4s, v12.4s, v6.4s
+	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
+	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
+	WORD $0x6e2bde46 // fmul v6.4s, v18.4s, v11.4s
+	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
+	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 768(R3), F6
+	FMOVQ 752(R3), F27
+	WORD $0x4e3bd4dd // fadd v29.4s, v6.4s, v27.4s
+	FMOVQ F29, 1168(R3)
+	FMOVQ 608(R3), F30
+	FMOVQ 624(R3), F27
+	WORD $0x4e3bd7c6 // fadd v6.4s, v30.4s, v27.4s
+	FMOVQ F6, 1184(R3)
+	FMOVQ 592(R3), F27
+	FMOVQ 576(R3), F30
+	WORD $0x4e3ed76e // fadd v14.4s, v27.4s, v30.4s
+	FMOVQ F14, 1200(R3)
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	VMOVI $0, V30.B16
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x4e28d73b // fadd v27.4s, v25.4s, v8.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	FMOVQ 288(R2), F28
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x4e28d73b // fadd v27.4s, v25.4s, v8.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	FMOVQ 64(R2), F28
-	WORD $0x6ebce76e // fcmgt v14.4s, v27.4s, v28.4s
-	FMOVQ 0(R2), F29
-	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
-	VMOV V30.B16, V3.B16
-	WORD $0x6eae1f63 // bit v3.16b, v27.16b, v14.16b
-	WORD $0x6e23df2e // fmul v14.4s, v25.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e23df59 // fmul v25.4s, v26.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e2bdd1a // fmul v26.4s, v8.4s, v11.4s
-	WORD $0x6e29dd3b // fmul v27.4s, v9.4s, v9.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e25dd3b // fmul v27.4s, v9.4s, v5.4s
-	WORD $0x6e2bdf3e // fmul v30.4s, v25.4s, v11.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x4e22d6db // fadd v27.4s, v22.4s, v2.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	FMOVQ 368(R2), F29
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e22d6db // fadd v27.4s, v22.4s, v2.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	FMOVQ 64(R2), F29
+	WORD $0x6ebde766 // fcmgt v6.4s, v27.4s, v29.4s
+	FMOVQ 0(R2), F14
+	WORD $0x6e3bfddb // fdiv v27.4s, v14.4s, v27.4s
+	VMOV V30.B16, V11.B16
+	WORD $0x6ea61f6b // bit v11.16b, v27.16b, v6.16b
+	WORD $0x6e2bdec6 // fmul v6.4s, v22.4s, v11.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e23dc56 // fmul v22.4s, v2.4s, v3.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x6e28dc9b // fmul v27.4s, v4.4s, v8.4s
+	WORD $0x6e23dc3e // fmul v30.4s, v1.4s, v3.4s
 	WORD $0x4ebed77e // fsub v30.4s, v27.4s, v30.4s
-	WORD $0x6e29df3d // fmul v29.4s, v25.4s, v9.4s
-	WORD $0x6e25dd1c // fmul v28.4s, v8.4s, v5.4s
-	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
-	WORD $0x6e39dd61 // fmul v1.4s, v11.4s, v25.4s
-	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x6e28dcbb // fmul v27.4s, v5.4s, v8.4s
-	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	FMOVQ 64(R2), F14
-	WORD $0x6eaee4b9 // fcmgt v25.4s, v5.4s, v14.4s
-	FMOVQ 0(R2), F28
-	WORD $0x6e25ff85 // fdiv v5.4s, v28.4s, v5.4s
+	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
+	WORD $0x6e28dc5d // fmul v29.4s, v2.4s, v8.4s
+	WORD $0x4ebdd5dd // fsub v29.4s, v14.4s, v29.4s
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e28dd1b // fmul v27.4s, v8.4s, v8.4s
+	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
+	WORD $0x6e22dd1b // fmul v27.4s, v8.4s, v2.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x6e21dd1b // fmul v27.4s, v8.4s, v1.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x6e3ddd06 // fmul v6.4s, v8.4s, v29.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 64(R2), F6
+	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
+	FMOVQ 0(R2), F27
+	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
 	VMOVI $0, V29.B16
-	WORD $0x6eb91cbd // bit v29.16b, v5.16b, v25.16b
-	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
-	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
-	FMOVQ F5, 1872(R3)
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ F11, 1824(R3)
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ F8, 1792(R3)
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 1856(R3)
-	WORD $0x6e23df79 // fmul v25.4s, v27.4s, v3.4s
-	FMOVQ F25, 1840(R3)
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	FMOVQ F3, 1808(R3)
-	WORD $0x4e30d669 // fadd v9.4s, v19.4s, v16.4s
-	FMOVQ F9, 1968(R3)
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 1952(R3)
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 1936(R3)
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 1920(R3)
-	WORD $0x4e36d646 // fadd v6.4s, v18.4s, v22.4s
-	FMOVQ F6, 1904(R3)
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVQ F2, 1888(R3)
-	WORD $0x4e35d547 // fadd v7.4s, v10.4s, v21.4s
-	FMOVQ F7, 1680(R3)
-	WORD $0x4e31d5ea // fadd v10.4s, v15.4s, v17.4s
-	FMOVQ F10, 1664(R3)
-	WORD $0x4e38d68d // fadd v13.4s, v20.4s, v24.4s
-	FMOVQ F13, 1648(R3)
-	FMOVQ 1536(R3), F15
-	FMOVQ 752(R3), F16
-	WORD $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
-	FMOVQ 1376(R3), F18
-	FMOVQ 1392(R3), F19
-	WORD $0x4e33d654 // fadd v20.4s, v18.4s, v19.4s
-	FMOVQ 1344(R3), F21
-	FMOVQ 768(R3), F22
-	WORD $0x4e36d6b7 // fadd v23.4s, v21.4s, v22.4s
-	FMOVQ 1328(R3), F24
-	FMOVQ 1360(R3), F26
-	WORD $0x4e3ad71b // fadd v27.4s, v24.4s, v26.4s
-	FMOVQ 1296(R3), F29
-	FMOVQ 784(R3), F30
-	WORD $0x4e3ed7b6 // fadd v22.4s, v29.4s, v30.4s
-	FMOVQ 1280(R3), F19
-	FMOVQ 1312(R3), F30
-	WORD $0x4e3ed67a // fadd v26.4s, v19.4s, v30.4s
-	FMOVQ 1264(R3), F30
-	WORD $0x6ebea7df // umaxp v31.4s, v30.4s, v30.4s
+	WORD $0x6ea81c3d // bit v29.16b, v1.16b, v8.16b
+	WORD $0x6e3ddd61 // fmul v1.4s, v11.4s, v29.4s
+	WORD $0x6e21dec8 // fmul v8.4s, v22.4s, v1.4s
+	FMOVQ F8, 1248(R3)
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1440(R3)
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1408(R3)
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 1472(R3)
+	WORD $0x6e21ddcb // fmul v11.4s, v14.4s, v1.4s
+	FMOVQ F11, 1456(R3)
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ F1, 1424(R3)
+	WORD $0x4e29d744 // fadd v4.4s, v26.4s, v9.4s
+	FMOVQ F4, 1392(R3)
+	WORD $0x4e31d5e9 // fadd v9.4s, v15.4s, v17.4s
+	FMOVQ F9, 1376(R3)
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	FMOVQ F7, 1360(R3)
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	FMOVQ F13, 1344(R3)
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	FMOVQ F10, 1328(R3)
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	FMOVQ F0, 1312(R3)
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	FMOVQ F12, 1296(R3)
+	WORD $0x4e32d6ae // fadd v14.4s, v21.4s, v18.4s
+	FMOVQ F14, 1280(R3)
+	WORD $0x4e33d68f // fadd v15.4s, v20.4s, v19.4s
+	FMOVQ F15, 1264(R3)
+	FMOVQ 1232(R3), F16
+	FMOVQ 784(R3), F17
+	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
+	FMOVQ 1056(R3), F19
+	FMOVQ 1072(R3), F20
+	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
+	FMOVQ 1008(R3), F22
+	FMOVQ 800(R3), F23
+	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
+	FMOVQ 992(R3), F25
+	FMOVQ 1040(R3), F26
+	WORD $0x4e3ad73c // fadd v28.4s, v25.4s, v26.4s
+	FMOVQ 960(R3), F29
+	FMOVQ 1024(R3), F30
+	WORD $0x4e3ed7b7 // fadd v23.4s, v29.4s, v30.4s
+	FMOVQ 944(R3), F20
+	FMOVQ 976(R3), F30
+	WORD $0x4e3ed69a // fadd v26.4s, v20.4s, v30.4s
+	FMOVQ 736(R3), F30
+	FMOVQ 288(R2), F17
+	WORD $0x6eb18fd6 // cmeq v22.4s, v30.4s, v17.4s
+	FMOVQ F22, 1584(R3)
+	FMOVQ 48(R2), F17
+	WORD $0x6e311ed4 // eor v20.16b, v22.16b, v17.16b
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
-	WORD $0x6e29dc35 // fmul v21.4s, v1.4s, v9.4s
-	WORD $0x6e29df33 // fmul v19.4s, v25.4s, v9.4s
-	WORD $0x6e24dc32 // fmul v18.4s, v1.4s, v4.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e24dd72 // fmul v18.4s, v11.4s, v4.4s
-	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	WORD $0x6e24dc75 // fmul v21.4s, v3.4s, v4.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e27df35 // fmul v21.4s, v25.4s, v7.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x6e27dc75 // fmul v21.4s, v3.4s, v7.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e2cdcb5 // fmul v21.4s, v5.4s, v12.4s
+	WORD $0x6e24dd14 // fmul v20.4s, v8.4s, v4.4s
+	WORD $0x6e24dcb3 // fmul v19.4s, v5.4s, v4.4s
+	WORD $0x6e24dd7d // fmul v29.4s, v11.4s, v4.4s
+	WORD $0x6e2ddcb9 // fmul v25.4s, v5.4s, v13.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e2ddc39 // fmul v25.4s, v1.4s, v13.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x6e2cdd7d // fmul v29.4s, v11.4s, v12.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
-	WORD $0x6e2cdf38 // fmul v24.4s, v25.4s, v12.4s
-	WORD $0x6e26dc2f // fmul v15.4s, v1.4s, v6.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x6e26dd75 // fmul v21.4s, v11.4s, v6.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x6e26dc7d // fmul v29.4s, v3.4s, v6.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e2adf3d // fmul v29.4s, v25.4s, v10.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e2adc7d // fmul v29.4s, v3.4s, v10.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e20dcbd // fmul v29.4s, v5.4s, v0.4s
-	WORD $0x6e20dc3e // fmul v30.4s, v1.4s, v0.4s
-	WORD $0x6e20df2e // fmul v14.4s, v25.4s, v0.4s
-	WORD $0x6e22dc3c // fmul v28.4s, v1.4s, v2.4s
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x6e22dd7d // fmul v29.4s, v11.4s, v2.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e22dc7e // fmul v30.4s, v3.4s, v2.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e2ddf3e // fmul v30.4s, v25.4s, v13.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e2ddc7e // fmul v30.4s, v3.4s, v13.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e2cdc5d // fmul v29.4s, v2.4s, v12.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e29dd1d // fmul v29.4s, v8.4s, v9.4s
+	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
+	WORD $0x6e2adcbe // fmul v30.4s, v5.4s, v10.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2ddd1e // fmul v30.4s, v8.4s, v13.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e33dcf2 // fmul v18.4s, v7.4s, v19.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x6e35dcd3 // fmul v19.4s, v6.4s, v21.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e38dd53 // fmul v19.4s, v10.4s, v24.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e3cdc13 // fmul v19.4s, v0.4s, v28.4s
-	WORD $0x6e3ddc5e // fmul v30.4s, v2.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3cdd35 // fmul v21.4s, v9.4s, v28.4s
-	WORD $0x6e3ddc98 // fmul v24.4s, v4.4s, v29.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e2edcf8 // fmul v24.4s, v7.4s, v14.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e3cdd98 // fmul v24.4s, v12.4s, v28.4s
-	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
+	WORD $0x6e2adc7e // fmul v30.4s, v3.4s, v10.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e2adc3e // fmul v30.4s, v1.4s, v10.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e2edd7e // fmul v30.4s, v11.4s, v14.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e2edc3e // fmul v30.4s, v1.4s, v14.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e2edc5e // fmul v30.4s, v2.4s, v14.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e27dd1e // fmul v30.4s, v8.4s, v7.4s
+	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
+	WORD $0x6e27dd66 // fmul v6.4s, v11.4s, v7.4s
+	WORD $0x6e20dcbb // fmul v27.4s, v5.4s, v0.4s
+	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
+	WORD $0x6e20dc7e // fmul v30.4s, v3.4s, v0.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6e20dc3e // fmul v30.4s, v1.4s, v0.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e2fdd7e // fmul v30.4s, v11.4s, v15.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e2fdc3e // fmul v30.4s, v1.4s, v15.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6e2fdc5e // fmul v30.4s, v2.4s, v15.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6e39dd94 // fmul v20.4s, v12.4s, v25.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e3ddd34 // fmul v20.4s, v9.4s, v29.4s
+	WORD $0x6e30dd59 // fmul v25.4s, v10.4s, v16.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e31ddd9 // fmul v25.4s, v14.4s, v17.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e3bdcf9 // fmul v25.4s, v7.4s, v27.4s
+	WORD $0x6e28dc1e // fmul v30.4s, v0.4s, v8.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e26ddfe // fmul v30.4s, v15.4s, v6.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4e30d7b0 // fadd v16.4s, v29.4s, v16.4s
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3bdc91 // fmul v17.4s, v4.4s, v27.4s
+	WORD $0x6e28ddbd // fmul v29.4s, v13.4s, v8.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6e26dd9d // fmul v29.4s, v12.4s, v6.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4eb3d648 // fsub v8.4s, v18.4s, v19.4s
+	WORD $0x4eb4d6b3 // fsub v19.4s, v21.4s, v20.4s
+	WORD $0x4eb9d714 // fsub v20.4s, v24.4s, v25.4s
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
 neon_after3:
-	FMOVQ 1248(R3), F24
-	WORD $0x6eb81e30 // bit v16.16b, v17.16b, v24.16b
-	FMOVQ F16, 1632(R3)
-	WORD $0x6eb81e92 // bit v18.16b, v20.16b, v24.16b
-	FMOVQ F18, 1584(R3)
-	WORD $0x6eb81ef3 // bit v19.16b, v23.16b, v24.16b
-	FMOVQ F19, 1552(R3)
-	WORD $0x6eb81f6f // bit v15.16b, v27.16b, v24.16b
-	FMOVQ F15, 1616(R3)
-	WORD $0x6eb81ed5 // bit v21.16b, v22.16b, v24.16b
-	FMOVQ F21, 1600(R3)
-	WORD $0x6eb81f4e // bit v14.16b, v26.16b, v24.16b
-	FMOVQ F14, 1568(R3)
-	FMOVQ 640(R3), F17
-	FMOVQ 624(R3), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 592(R3), F20
-	FMOVQ 608(R3), F22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 576(R3), F22
-	FMOVQ 560(R3), F23
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 1216(R3), F23
-	FMOVQ 1232(R3), F26
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ 1200(R3), F26
-	FMOVQ 1184(R3), F27
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9a1afb // uzp1 v27.4s, v23.4s, v26.4s
-	FMOVQ 1168(R3), F28
-	FMOVQ 1152(R3), F29
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	FMOVQ 800(R3), F23
-	FMOVQ 1440(R3), F26
-	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	FMOVQ 1520(R3), F28
-	FMOVQ 1424(R3), F29
-	WORD $0x4ebdd79e // fsub v30.4s, v28.4s, v29.4s
-	FMOVQ 1456(R3), F19
-	FMOVQ 1408(R3), F14
-	WORD $0x4eaed672 // fsub v18.4s, v19.4s, v14.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	FMOVQ 544(R3), F22
-	WORD $0x6e33dedb // fmul v27.4s, v22.4s, v19.4s
-	FMOVQ 528(R3), F30
-	WORD $0x6e3cdfd5 // fmul v21.4s, v30.4s, v28.4s
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x6e37dfdb // fmul v27.4s, v30.4s, v23.4s
-	FMOVQ 512(R3), F30
-	WORD $0x6e33dfcf // fmul v15.4s, v30.4s, v19.4s
-	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
-	WORD $0x6e3cdfdb // fmul v27.4s, v30.4s, v28.4s
-	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
-	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
-	FMOVQ 496(R3), F27
+	WORD $0x6eb61e48 // bit v8.16b, v18.16b, v22.16b
+	FMOVQ F8, 3088(R3)
+	WORD $0x6eb61eb3 // bit v19.16b, v21.16b, v22.16b
+	FMOVQ F19, 2704(R3)
+	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
+	FMOVQ F20, 2672(R3)
+	WORD $0x6eb61f90 // bit v16.16b, v28.16b, v22.16b
+	FMOVQ F16, 2992(R3)
+	WORD $0x6eb61ef1 // bit v17.16b, v23.16b, v22.16b
+	FMOVQ F17, 2720(R3)
+	WORD $0x6eb61f46 // bit v6.16b, v26.16b, v22.16b
+	FMOVQ F6, 2688(R3)
+	FMOVQ 544(R3), F18
+	FMOVQ 560(R3), F21
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	FMOVQ 512(R3), F21
+	FMOVQ 528(R3), F23
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FMOVQ 480(R3), F23
+	FMOVQ 496(R3), F24
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	FMOVQ 640(R3), F24
+	FMOVQ 720(R3), F25
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	FMOVQ 704(R3), F25
+	FMOVQ 656(R3), F26
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ 672(R3), F27
+	FMOVQ 688(R3), F28
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
 	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
-	FMOVQ 480(R3), F27
-	WORD $0x4e2fd76f // fadd v15.4s, v27.4s, v15.4s
-	FMOVQ 464(R3), F27
-	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
-	FMOVQ 448(R3), F27
-	WORD $0x6e2edf77 // fmul v23.4s, v27.4s, v14.4s
-	FMOVQ 432(R3), F28
-	WORD $0x6e3ddf96 // fmul v22.4s, v28.4s, v29.4s
-	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
-	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	FMOVQ 416(R3), F28
-	WORD $0x6e2edf9e // fmul v30.4s, v28.4s, v14.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
-	WORD $0x6e3adf6e // fmul v14.4s, v27.4s, v26.4s
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	FMOVQ 400(R3), F30
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	FMOVQ 368(R3), F30
-	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
-	FMOVQ 352(R3), F30
-	WORD $0x4e2ed7ce // fadd v14.4s, v30.4s, v14.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
-	FMOVQ 32(R3), F19
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	WORD $0x6e33de97 // fmul v23.4s, v20.4s, v19.4s
-	WORD $0x6e33de5e // fmul v30.4s, v18.4s, v19.4s
-	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e3edfdd // fmul v29.4s, v30.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6ebde753 // fcmgt v19.4s, v26.4s, v29.4s
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	FMOVQ 336(R2), F29
-	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	WORD $0x6e3adedd // fmul v29.4s, v22.4s, v26.4s
-	WORD $0x6e3adef0 // fmul v16.4s, v23.4s, v26.4s
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x6eb31fb6 // bit v22.16b, v29.16b, v19.16b
-	WORD $0x6eb31e17 // bit v23.16b, v16.16b, v19.16b
-	WORD $0x6eb31f5e // bit v30.16b, v26.16b, v19.16b
-	WORD $0x4e36d6b0 // fadd v16.4s, v21.4s, v22.4s
-	WORD $0x4e37d5f3 // fadd v19.4s, v15.4s, v23.4s
-	WORD $0x4e3ed5d6 // fadd v22.4s, v14.4s, v30.4s
-	WORD $0x6e30dcb7 // fmul v23.4s, v5.4s, v16.4s
-	WORD $0x6e30dc3a // fmul v26.4s, v1.4s, v16.4s
-	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD $0x6e33dc3d // fmul v29.4s, v1.4s, v19.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6e33dd7d // fmul v29.4s, v11.4s, v19.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e36df33 // fmul v19.4s, v25.4s, v22.4s
-	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
-	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
-	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 80(R3), F22
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 336(R3), F26
-	FMOVQ 96(R3), F29
-	WORD $0x6e3ddf5e // fmul v30.4s, v26.4s, v29.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 320(R3), F30
-	WORD $0x6e3ddfd6 // fmul v22.4s, v30.4s, v29.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	FMOVQ 304(R3), F23
-	WORD $0x6e3ddefb // fmul v27.4s, v23.4s, v29.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	FMOVQ 1216(R3), F24
+	FMOVQ 1120(R3), F25
+	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
+	FMOVQ 1152(R3), F27
+	FMOVQ 1104(R3), F28
+	WORD $0x4ebcd77d // fsub v29.4s, v27.4s, v28.4s
+	FMOVQ 1136(R3), F30
+	FMOVQ 1088(R3), F25
+	WORD $0x4eb9d7dc // fsub v28.4s, v30.4s, v25.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ F18, 1568(R3)
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	FMOVQ F21, 1552(R3)
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 1536(R3)
+	FMOVQ 32(R3), F26
+	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
+	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
+	WORD $0x6e3adef9 // fmul v25.4s, v23.4s, v26.4s
+	WORD $0x6e3cdf98 // fmul v24.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 112(R2), F27
+	WORD $0x6ebbe71e // fcmgt v30.4s, v24.4s, v27.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	FMOVQ 384(R2), F27
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
+	WORD $0x6e38dfba // fmul v26.4s, v29.4s, v24.4s
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6ebe1f7c // bit v28.16b, v27.16b, v30.16b
+	FMOVQ F28, 1520(R3)
+	WORD $0x6ebe1f5d // bit v29.16b, v26.16b, v30.16b
+	FMOVQ F29, 1504(R3)
+	WORD $0x6ebe1f19 // bit v25.16b, v24.16b, v30.16b
+	FMOVQ F25, 1488(R3)
+	FMOVQ 32(R22), F24
+	FMOVQ 212(R22), F26
+	FMOVQ 392(R22), F27
+	FMOVQ 572(R22), F30
+	WORD $0x4e9a1b0f // uzp1 v15.4s, v24.4s, v26.4s
+	WORD $0x4e9e1b6e // uzp1 v14.4s, v27.4s, v30.4s
+	WORD $0x4e8e19ec // uzp1 v12.4s, v15.4s, v14.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e9e5b7a // uzp2 v26.4s, v27.4s, v30.4s
+	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
+	WORD $0x4e8e59ee // uzp2 v14.4s, v15.4s, v14.4s
+	WORD $0x4e9a5b0f // uzp2 v15.4s, v24.4s, v26.4s
+	FMOVQ 816(R3), F24
+	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
+	FMOVQ 928(R3), F30
+	WORD $0x6e2fdfc0 // fmul v0.4s, v30.4s, v15.4s
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	FMOVQ 912(R3), F26
+	WORD $0x6e2edf4a // fmul v10.4s, v26.4s, v14.4s
+	FMOVQ 896(R3), F13
+	WORD $0x6e3bdda7 // fmul v7.4s, v13.4s, v27.4s
+	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e3bdf07 // fmul v7.4s, v24.4s, v27.4s
+	WORD $0x6e2fdf4a // fmul v10.4s, v26.4s, v15.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e2cddaa // fmul v10.4s, v13.4s, v12.4s
+	WORD $0x6e2edfc9 // fmul v9.4s, v30.4s, v14.4s
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e2edf09 // fmul v9.4s, v24.4s, v14.4s
+	WORD $0x6e2fddaa // fmul v10.4s, v13.4s, v15.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e3bdfca // fmul v10.4s, v30.4s, v27.4s
+	WORD $0x6e2cdf44 // fmul v4.4s, v26.4s, v12.4s
+	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e2fdf09 // fmul v9.4s, v24.4s, v15.4s
+	WORD $0x6e2cdfca // fmul v10.4s, v30.4s, v12.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e3bdf4a // fmul v10.4s, v26.4s, v27.4s
+	WORD $0x6e2eddac // fmul v12.4s, v13.4s, v14.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 1680(R3)
+	FMOVQ 48(R22), F10
+	FMOVQ 228(R22), F12
+	FMOVQ 408(R22), F13
+	FMOVQ 588(R22), F14
+	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
+	WORD $0x4e8e19b8 // uzp1 v24.4s, v13.4s, v14.4s
+	WORD $0x4e9819fa // uzp1 v26.4s, v15.4s, v24.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
+	WORD $0x4e9859ee // uzp2 v14.4s, v15.4s, v24.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	FMOVQ 880(R3), F12
+	WORD $0x6e3add8f // fmul v15.4s, v12.4s, v26.4s
+	FMOVQ 864(R3), F24
+	WORD $0x6e2adf1b // fmul v27.4s, v24.4s, v10.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ 848(R3), F27
+	WORD $0x6e2edf7e // fmul v30.4s, v27.4s, v14.4s
+	FMOVQ 832(R3), F2
+	WORD $0x6e2ddc41 // fmul v1.4s, v2.4s, v13.4s
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
+	FMOVQ F1, 1632(R3)
+	WORD $0x6e2ddd8f // fmul v15.4s, v12.4s, v13.4s
+	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e3adc5e // fmul v30.4s, v2.4s, v26.4s
+	WORD $0x6e2edf03 // fmul v3.4s, v24.4s, v14.4s
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	FMOVQ F3, 1648(R3)
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	WORD $0x6e2adc5e // fmul v30.4s, v2.4s, v10.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e2ddf1e // fmul v30.4s, v24.4s, v13.4s
+	WORD $0x6e3adf6b // fmul v11.4s, v27.4s, v26.4s
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	FMOVQ F11, 1664(R3)
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x6e3adf0c // fmul v12.4s, v24.4s, v26.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e2ddf6c // fmul v12.4s, v27.4s, v13.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	FMOVQ F2, 1696(R3)
+	FMOVQ 240(R2), F10
+	WORD $0x6e2a1c0c // eor v12.16b, v0.16b, v10.16b
+	FMOVQ F12, 1712(R3)
+	WORD $0x6e2a1ced // eor v13.16b, v7.16b, v10.16b
+	FMOVQ F13, 1600(R3)
+	WORD $0x6e2a1c8e // eor v14.16b, v4.16b, v10.16b
+	FMOVQ F14, 1616(R3)
+	WORD $0x6e21dd2f // fmul v15.4s, v9.4s, v1.4s
+	WORD $0x6e22dd98 // fmul v24.4s, v12.4s, v2.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e2bddb8 // fmul v24.4s, v13.4s, v11.4s
+	WORD $0x6e23ddda // fmul v26.4s, v14.4s, v3.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e23dd38 // fmul v24.4s, v9.4s, v3.4s
+	WORD $0x6e22ddba // fmul v26.4s, v13.4s, v2.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e21ddda // fmul v26.4s, v14.4s, v1.4s
+	WORD $0x6e2bdd9b // fmul v27.4s, v12.4s, v11.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e2bdd3a // fmul v26.4s, v9.4s, v11.4s
+	WORD $0x6e22dddb // fmul v27.4s, v14.4s, v2.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e23dd9b // fmul v27.4s, v12.4s, v3.4s
+	WORD $0x6e21ddbe // fmul v30.4s, v13.4s, v1.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e22dd3b // fmul v27.4s, v9.4s, v2.4s
+	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e23ddbe // fmul v30.4s, v13.4s, v3.4s
+	WORD $0x6e2bddc5 // fmul v5.4s, v14.4s, v11.4s
+	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
+	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
+	WORD $0x4e20d41b // fadd v27.4s, v0.4s, v0.4s
+	WORD $0x4e27d4fe // fadd v30.4s, v7.4s, v7.4s
+	WORD $0x4e24d499 // fadd v25.4s, v4.4s, v4.4s
+	WORD $0x6e20df7d // fmul v29.4s, v27.4s, v0.4s
+	WORD $0x6e20dfdc // fmul v28.4s, v30.4s, v0.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	FMOVQ 0(R2), F21
+	WORD $0x4eb7d6b2 // fsub v18.4s, v21.4s, v23.4s
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD $0x4e39d796 // fadd v22.4s, v28.4s, v25.4s
+	WORD $0x4ebed40d // fsub v13.4s, v0.4s, v30.4s
+	WORD $0x4eb9d799 // fsub v25.4s, v28.4s, v25.4s
+	FMOVQ F25, 1808(R3)
+	WORD $0x4ebdd6bc // fsub v28.4s, v21.4s, v29.4s
+	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
+	FMOVQ F4, 1792(R3)
+	WORD $0x4e3bd4fd // fadd v29.4s, v7.4s, v27.4s
+	FMOVQ F29, 1776(R3)
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	FMOVQ F0, 1760(R3)
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	FMOVQ F7, 1744(R3)
+	WORD $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
+	FMOVQ F23, 1728(R3)
+	WORD $0x4e23d47b // fadd v27.4s, v3.4s, v3.4s
+	WORD $0x4e2bd57c // fadd v28.4s, v11.4s, v11.4s
+	WORD $0x6e21df7e // fmul v30.4s, v27.4s, v1.4s
+	WORD $0x6e21df8e // fmul v14.4s, v28.4s, v1.4s
+	WORD $0x6e23df61 // fmul v1.4s, v27.4s, v3.4s
+	WORD $0x6e2bdf83 // fmul v3.4s, v28.4s, v11.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 2048(R3)
+	WORD $0x4e3cd7c3 // fadd v3.4s, v30.4s, v28.4s
+	FMOVQ F3, 2064(R3)
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	FMOVQ F14, 2080(R3)
+	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD $0x6e25dcbc // fmul v28.4s, v5.4s, v5.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 96(R22), F28
+	FMOVQ 276(R22), F30
+	FMOVQ 456(R22), F11
+	FMOVQ 636(R22), F9
+	WORD $0x4e9e1b82 // uzp1 v2.4s, v28.4s, v30.4s
+	WORD $0x4e89196c // uzp1 v12.4s, v11.4s, v9.4s
+	WORD $0x4e8c5857 // uzp2 v23.4s, v2.4s, v12.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e895969 // uzp2 v9.4s, v11.4s, v9.4s
+	WORD $0x4e895b8b // uzp2 v11.4s, v28.4s, v9.4s
+	WORD $0x4e2bd6fe // fadd v30.4s, v23.4s, v11.4s
+	VMOVI $0, V7.B16
+	WORD $0x6ea7e7de // fcmgt v30.4s, v30.4s, v7.4s
+	FMOVQ 400(R2), F0
+	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
+	WORD $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
+	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 160(R15), F27
-	FMOVQ 340(R15), F29
-	FMOVQ 520(R15), F28
-	FMOVQ 700(R15), F23
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e975b97 // uzp2 v23.4s, v28.4s, v23.4s
-	WORD $0x4e975b77 // uzp2 v23.4s, v27.4s, v23.4s
-	VMOVI $0, V27.B16
-	WORD $0x6ebbe6fc // fcmgt v28.4s, v23.4s, v27.4s
-	WORD $0x4e3c1f1d // and v29.16b, v24.16b, v28.16b
+	WORD $0x6e3bfebe // fdiv v30.4s, v21.4s, v27.4s
+	WORD $0x6e3edde0 // fmul v0.4s, v15.4s, v30.4s
+	WORD $0x6e3edca4 // fmul v4.4s, v5.4s, v30.4s
+	WORD $0x4e891b89 // uzp1 v9.4s, v28.4s, v9.4s
+	WORD $0x6e29dc1c // fmul v28.4s, v0.4s, v9.4s
+	WORD $0x4e8c1842 // uzp1 v2.4s, v2.4s, v12.4s
+	WORD $0x6e22dc8c // fmul v12.4s, v4.4s, v2.4s
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x6ea0e4e2 // fcmgt v2.4s, v7.4s, v0.4s
+	WORD $0x6e2a1d84 // eor v4.16b, v12.16b, v10.16b
+	WORD $0x6e2a1c09 // eor v9.16b, v0.16b, v10.16b
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	WORD $0x6ea21d20 // bit v0.16b, v9.16b, v2.16b
+	FMOVQ 416(R2), F2
+	WORD $0x6e22dee4 // fmul v4.4s, v23.4s, v2.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x6e22dd64 // fmul v4.4s, v11.4s, v2.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x4e24d409 // fadd v9.4s, v0.4s, v4.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4e21d644 // fadd v4.4s, v18.4s, v1.4s
+	WORD $0x4e23d6cb // fadd v11.4s, v22.4s, v3.4s
+	WORD $0x4e2ed5ac // fadd v12.4s, v13.4s, v14.4s
+	FMOVQ 128(R2), F23
+	WORD $0x6e37dfdc // fmul v28.4s, v30.4s, v23.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e24dd1c // fmul v28.4s, v8.4s, v4.4s
+	WORD $0x6e24de1e // fmul v30.4s, v16.4s, v4.4s
+	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
+	WORD $0x6e2bde19 // fmul v25.4s, v16.4s, v11.4s
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	WORD $0x6e2bde7c // fmul v28.4s, v19.4s, v11.4s
+	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	WORD $0x6e2bdcde // fmul v30.4s, v6.4s, v11.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2cdcde // fmul v30.4s, v6.4s, v12.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e2cde9e // fmul v30.4s, v20.4s, v12.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	FMOVQ 64(R2), F25
+	WORD $0x6eb9e6fc // fcmgt v28.4s, v23.4s, v25.4s
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
+	VMOV V7.B16, V30.B16
+	WORD $0x6ebc1efe // bit v30.16b, v23.16b, v28.16b
+neon_after5:
+	VMOV V7.B16, V2.B16
+	WORD $0x6ebd1c82 // bit v2.16b, v4.16b, v29.16b
+	FMOVQ F2, 1984(R3)
+	VMOV V7.B16, V4.B16
+	WORD $0x6ebd1d64 // bit v4.16b, v11.16b, v29.16b
+	FMOVQ F4, 1968(R3)
+	VMOV V7.B16, V11.B16
+	WORD $0x6ebd1d8b // bit v11.16b, v12.16b, v29.16b
+	FMOVQ F11, 1872(R3)
+	VMOV V7.B16, V12.B16
+	WORD $0x6ebd1fcc // bit v12.16b, v30.16b, v29.16b
+	FMOVQ F12, 1840(R3)
+	FMOVQ 416(R2), F23
+	WORD $0x6ebd1d37 // bit v23.16b, v9.16b, v29.16b
+	FMOVQ F23, 1856(R3)
+	FMOVQ 416(R2), F9
+	WORD $0x6ebd1c09 // bit v9.16b, v0.16b, v29.16b
+	FMOVQ F9, 1824(R3)
+	FMOVQ 80(R22), F0
+	FMOVQ 260(R22), F25
+	FMOVQ 440(R22), F28
+	FMOVQ 620(R22), F29
+	WORD $0x4e99181e // uzp1 v30.4s, v0.4s, v25.4s
+	WORD $0x4e9d1b89 // uzp1 v9.4s, v28.4s, v29.4s
+	WORD $0x4e895bcc // uzp2 v12.4s, v30.4s, v9.4s
+	WORD $0x4e995800 // uzp2 v0.4s, v0.4s, v25.4s
+	WORD $0x4e9d5b99 // uzp2 v25.4s, v28.4s, v29.4s
+	WORD $0x4e99581c // uzp2 v28.4s, v0.4s, v25.4s
+	WORD $0x4e3cd59d // fadd v29.4s, v12.4s, v28.4s
+	WORD $0x6ea7e7bd // fcmgt v29.4s, v29.4s, v7.4s
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 1504(R3), F27
-	FMOVQ 1488(R3), F24
-	WORD $0x6eb8e77e // fcmgt v30.4s, v27.4s, v24.4s
-	WORD $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
-	WORD $0x6ebe1f78 // bit v24.16b, v27.16b, v30.16b
-	FMOVQ 1472(R3), F27
-	WORD $0x6ebbe71e // fcmgt v30.4s, v24.4s, v27.4s
-	WORD $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
-	WORD $0x6ebe1f1b // bit v27.16b, v24.16b, v30.16b
-	FMOVS 176(R15), F24
-	ADD $356, R15, R5
-	VLD1 (R5), V24.S[1]
-	ADD $536, R15, R5
-	VLD1 (R5), V24.S[2]
-	ADD $716, R15, R5
-	VLD1 (R5), V24.S[3]
-	FMOVQ 112(R3), F30
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e37ff17 // fdiv v23.4s, v24.4s, v23.4s
-	WORD $0x6e31de3b // fmul v27.4s, v17.4s, v17.4s
-	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	WORD $0x6e3adf4b // fmul v11.4s, v26.4s, v26.4s
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e991800 // uzp1 v0.4s, v0.4s, v25.4s
+	WORD $0x6e20dd77 // fmul v23.4s, v11.4s, v0.4s
+	WORD $0x4e891bc9 // uzp1 v9.4s, v30.4s, v9.4s
+	WORD $0x6e29df79 // fmul v25.4s, v27.4s, v9.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x6ea0e4e9 // fcmgt v9.4s, v7.4s, v0.4s
+	WORD $0x6e2a1ef9 // eor v25.16b, v23.16b, v10.16b
+	WORD $0x6e2a1c1e // eor v30.16b, v0.16b, v10.16b
+	WORD $0x6ea91f37 // bit v23.16b, v25.16b, v9.16b
+	WORD $0x6ea91fc0 // bit v0.16b, v30.16b, v9.16b
+	FMOVQ 416(R2), F9
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e2ddc6c // fmul v12.4s, v3.4s, v13.4s
+	WORD $0x6e36ddd7 // fmul v23.4s, v14.4s, v22.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
+	WORD $0x6e2ddc39 // fmul v25.4s, v1.4s, v13.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e36dc39 // fmul v25.4s, v1.4s, v22.4s
+	WORD $0x6e32dc7c // fmul v28.4s, v3.4s, v18.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	FMOVQ 304(R2), F27
+	WORD $0x6eabe77c // fcmgt v28.4s, v27.4s, v11.4s
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	WORD $0x6ebc1f6b // bit v11.16b, v27.16b, v28.16b
+	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
+	WORD $0x6e2cdd19 // fmul v25.4s, v8.4s, v12.4s
+	WORD $0x6e2cde1c // fmul v28.4s, v16.4s, v12.4s
+	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
+	WORD $0x6e37de1b // fmul v27.4s, v16.4s, v23.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e37de7b // fmul v27.4s, v19.4s, v23.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
+	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2bdcde // fmul v30.4s, v6.4s, v11.4s
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6ea1fb7e // fsqrt v30.4s, v27.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	FMOVQ 352(R2), F26
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	FMOVQ 112(R15), F26
-	FMOVQ 292(R15), F13
-	FMOVQ 472(R15), F10
-	FMOVQ 652(R15), F7
-	WORD $0x4e8d5b4d // uzp2 v13.4s, v26.4s, v13.4s
-	WORD $0x4e875947 // uzp2 v7.4s, v10.4s, v7.4s
-	WORD $0x4e8719a7 // uzp1 v7.4s, v13.4s, v7.4s
-	WORD $0x6e27ff0a // fdiv v10.4s, v24.4s, v7.4s
-	WORD $0x6eb7e54d // fcmgt v13.4s, v10.4s, v23.4s
-	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
-	WORD $0x6ead1d57 // bit v23.16b, v10.16b, v13.16b
-	WORD $0x6e37deea // fmul v10.4s, v23.4s, v23.4s
-	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
-	WORD $0x4e2a1faa // and v10.16b, v29.16b, v10.16b
-	WORD $0x6e3efeed // fdiv v13.4s, v23.4s, v30.4s
-	WORD $0x6e2dde37 // fmul v23.4s, v17.4s, v13.4s
-	WORD $0x6e2dde98 // fmul v24.4s, v20.4s, v13.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x6eaa1ef1 // bit v17.16b, v23.16b, v10.16b
-	WORD $0x6eaa1f14 // bit v20.16b, v24.16b, v10.16b
-	WORD $0x6eaa1db2 // bit v18.16b, v13.16b, v10.16b
-	WORD $0x6e27de2a // fmul v10.4s, v17.4s, v7.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x6e27de8d // fmul v13.4s, v20.4s, v7.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x6e2bde9e // fmul v30.4s, v20.4s, v11.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e2bdf9b // fmul v27.4s, v28.4s, v11.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe73c // fcmgt v28.4s, v25.4s, v27.4s
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	WORD $0x6e39feb9 // fdiv v25.4s, v21.4s, v25.4s
+	VMOV V7.B16, V30.B16
+	WORD $0x6ebc1f3e // bit v30.16b, v25.16b, v28.16b
 neon_after7:
-	WORD $0x6ebc1d55 // bit v21.16b, v10.16b, v28.16b
-	WORD $0x6ebc1daf // bit v15.16b, v13.16b, v28.16b
-	WORD $0x6ebc1cee // bit v14.16b, v7.16b, v28.16b
-	FMOVQ 112(R15), F7
-	FMOVQ 292(R15), F10
-	FMOVQ 472(R15), F13
-	FMOVQ 652(R15), F17
-	WORD $0x4e8a18f2 // uzp1 v18.4s, v7.4s, v10.4s
-	WORD $0x4e9119b4 // uzp1 v20.4s, v13.4s, v17.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e9159aa // uzp2 v10.4s, v13.4s, v17.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x6e35dcaa // fmul v10.4s, v5.4s, v21.4s
-	WORD $0x6e35dc2d // fmul v13.4s, v1.4s, v21.4s
-	WORD $0x6e35df31 // fmul v17.4s, v25.4s, v21.4s
-	WORD $0x6e2fdc34 // fmul v20.4s, v1.4s, v15.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e2fdd74 // fmul v20.4s, v11.4s, v15.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-	WORD $0x6e2edf31 // fmul v17.4s, v25.4s, v14.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x6e2edc71 // fmul v17.4s, v3.4s, v14.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	FMOVQ 272(R2), F15
-	WORD $0x6e2f1e51 // eor v17.16b, v18.16b, v15.16b
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	FMOVQ 336(R3), F17
-	WORD $0x6e27de32 // fmul v18.4s, v17.4s, v7.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	FMOVQ 320(R3), F18
-	WORD $0x6e27de54 // fmul v20.4s, v18.4s, v7.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 304(R3), F20
-	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
-	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
-	WORD $0x4e2ad62a // fadd v10.4s, v17.4s, v10.4s
-	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
-	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
-	FMOVS 176(R15), F14
-	ADD $356, R15, R5
-	VLD1 (R5), V14.S[1]
-	ADD $536, R15, R5
-	VLD1 (R5), V14.S[2]
-	ADD $716, R15, R5
-	VLD1 (R5), V14.S[3]
-	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
-	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e27dcf7 // fmul v23.4s, v7.4s, v7.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
-	WORD $0x6eb7e6b7 // fcmgt v23.4s, v21.4s, v23.4s
-	FMOVQ 1248(R3), F24
-	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x6e35fdce // fdiv v14.4s, v14.4s, v21.4s
-	WORD $0x6e2edd55 // fmul v21.4s, v10.4s, v14.4s
-	WORD $0x6e2eddba // fmul v26.4s, v13.4s, v14.4s
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	WORD $0x6eb71eaa // bit v10.16b, v21.16b, v23.16b
-	WORD $0x6eb71f4d // bit v13.16b, v26.16b, v23.16b
-	WORD $0x6eb71dc7 // bit v7.16b, v14.16b, v23.16b
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-neon_after5:
-	FMOVQ F7, 1696(R3)
-	FMOVQ F10, 1728(R3)
-	FMOVQ F13, 1712(R3)
-	WORD $0x6eb81d53 // bit v19.16b, v10.16b, v24.16b
-	FMOVQ F19, 1776(R3)
-	WORD $0x6eb81db6 // bit v22.16b, v13.16b, v24.16b
-	FMOVQ F22, 1760(R3)
-	WORD $0x6eb81cf0 // bit v16.16b, v7.16b, v24.16b
-	FMOVQ F16, 1744(R3)
-	FMOVQ 512(R3), F14
-	FMOVQ 416(R3), F15
-	WORD $0x4eafd5d1 // fsub v17.4s, v14.4s, v15.4s
-	FMOVQ 544(R3), F18
-	FMOVQ 448(R3), F20
-	WORD $0x4eb4d655 // fsub v21.4s, v18.4s, v20.4s
-	FMOVQ 528(R3), F23
-	FMOVQ 432(R3), F26
-	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
-	WORD $0x6e33dd3c // fmul v28.4s, v9.4s, v19.4s
-	WORD $0x6e33dd9d // fmul v29.4s, v12.4s, v19.4s
-	WORD $0x6e33dc1e // fmul v30.4s, v0.4s, v19.4s
-	WORD $0x6e36dc97 // fmul v23.4s, v4.4s, v22.4s
-	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	WORD $0x6e36dcdc // fmul v28.4s, v6.4s, v22.4s
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	WORD $0x6e36dc5d // fmul v29.4s, v2.4s, v22.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	FMOVQ 1680(R3), F30
-	WORD $0x6e30dfd2 // fmul v18.4s, v30.4s, v16.4s
-	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	FMOVQ 1664(R3), F23
-	WORD $0x6e30deee // fmul v14.4s, v23.4s, v16.4s
-	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
-	FMOVQ 1648(R3), F28
-	WORD $0x6e30df9a // fmul v26.4s, v28.4s, v16.4s
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ F17, 2080(R3)
-	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	FMOVQ F14, 2064(R3)
-	WORD $0x4e3ad772 // fadd v18.4s, v27.4s, v26.4s
-	FMOVQ F18, 2048(R3)
-	FMOVQ 112(R15), F21
-	FMOVQ 292(R15), F26
-	FMOVQ 472(R15), F27
-	FMOVQ 652(R15), F29
-	WORD $0x4e9a1ab4 // uzp1 v20.4s, v21.4s, v26.4s
-	FMOVQ F20, 2000(R3)
-	WORD $0x4e9d1b6f // uzp1 v15.4s, v27.4s, v29.4s
-	FMOVQ F15, 1984(R3)
-	WORD $0x4e8f1a98 // uzp1 v24.4s, v20.4s, v15.4s
-	FMOVQ F24, 2096(R3)
-	VMOVI $0, V28.B16
-	WORD $0x6ebce717 // fcmgt v23.4s, v24.4s, v28.4s
-	FMOVQ F23, 2016(R3)
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	VMOV V7.B16, V9.B16
+	WORD $0x6ebd1d89 // bit v9.16b, v12.16b, v29.16b
+	FMOVQ F9, 1952(R3)
+	VMOV V7.B16, V12.B16
+	WORD $0x6ebd1eec // bit v12.16b, v23.16b, v29.16b
+	FMOVQ F12, 1936(R3)
+	VMOV V7.B16, V23.B16
+	WORD $0x6ebd1d77 // bit v23.16b, v11.16b, v29.16b
+	FMOVQ F23, 1920(R3)
+	VMOV V7.B16, V11.B16
+	WORD $0x6ebd1fcb // bit v11.16b, v30.16b, v29.16b
+	FMOVQ F11, 1888(R3)
+	FMOVQ 416(R2), F25
+	WORD $0x6ebd1c19 // bit v25.16b, v0.16b, v29.16b
+	FMOVQ F25, 1904(R3)
+	FMOVQ 112(R22), F0
+	FMOVQ 292(R22), F27
+	FMOVQ 472(R22), F28
+	FMOVQ 652(R22), F29
+	WORD $0x4e9b181e // uzp1 v30.4s, v0.4s, v27.4s
+	WORD $0x4e9d1b8b // uzp1 v11.4s, v28.4s, v29.4s
+	WORD $0x4e8b5bd9 // uzp2 v25.4s, v30.4s, v11.4s
+	FMOVQ F25, 2016(R3)
+	WORD $0x4e9b5800 // uzp2 v0.4s, v0.4s, v27.4s
+	FMOVQ F0, 2256(R3)
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	FMOVQ F27, 2272(R3)
+	WORD $0x4e9b581c // uzp2 v28.4s, v0.4s, v27.4s
+	FMOVQ F28, 2000(R3)
+	WORD $0x4e8b1bcb // uzp1 v11.4s, v30.4s, v11.4s
+	FMOVQ F11, 2496(R3)
+	FMOVS 176(R22), F29
+	ADD $356, R22, R5
+	VLD1 (R5), V29.S[1]
+	ADD $536, R22, R5
+	VLD1 (R5), V29.S[2]
+	ADD $716, R22, R5
+	VLD1 (R5), V29.S[3]
+	FMOVQ F29, 2032(R3)
+	FMOVQ 160(R22), F30
+	FMOVQ F30, 2176(R3)
+	FMOVQ 340(R22), F23
+	FMOVQ F23, 2160(R3)
+	FMOVQ 520(R22), F12
+	FMOVQ F12, 2144(R3)
+	FMOVQ 700(R22), F9
+	FMOVQ F9, 2128(R3)
+	WORD $0x4e975bc4 // uzp2 v4.4s, v30.4s, v23.4s
+	FMOVQ F4, 2112(R3)
+	WORD $0x4e895982 // uzp2 v2.4s, v12.4s, v9.4s
+	FMOVQ F2, 2096(R3)
+	WORD $0x4e82589c // uzp2 v28.4s, v4.4s, v2.4s
+	FMOVQ F28, 2192(R3)
+	WORD $0x6ea7e799 // fcmgt v25.4s, v28.4s, v7.4s
+	FMOVQ F25, 2288(R3)
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
-	FMOVQ 160(R15), F30
-	FMOVQ 340(R15), F7
-	FMOVQ 520(R15), F13
-	FMOVQ 700(R15), F10
-	WORD $0x4e875bd0 // uzp2 v16.4s, v30.4s, v7.4s
-	WORD $0x4e8a59b6 // uzp2 v22.4s, v13.4s, v10.4s
-	WORD $0x4e965a13 // uzp2 v19.4s, v16.4s, v22.4s
-	WORD $0x6ebce668 // fcmgt v8.4s, v19.4s, v28.4s
-	FMOVQ F8, 2032(R3)
-	WORD $0x4e281ee3 // and v3.16b, v23.16b, v8.16b
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip10
-	FMOVQ 128(R15), F11
-	FMOVQ 308(R15), F25
-	FMOVQ 488(R15), F1
-	FMOVQ 668(R15), F5
-	WORD $0x4e991962 // uzp1 v2.4s, v11.4s, v25.4s
-	WORD $0x4e851826 // uzp1 v6.4s, v1.4s, v5.4s
-	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
-	WORD $0x4e99596b // uzp2 v11.4s, v11.4s, v25.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4e811965 // uzp1 v5.4s, v11.4s, v1.4s
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	WORD $0x4e815961 // uzp2 v1.4s, v11.4s, v1.4s
-	FMOVQ 144(R15), F6
-	FMOVQ 324(R15), F11
-	FMOVQ 504(R15), F25
-	FMOVQ 684(R15), F0
-	WORD $0x4e8b18cc // uzp1 v12.4s, v6.4s, v11.4s
-	WORD $0x4e801b29 // uzp1 v9.4s, v25.4s, v0.4s
-	WORD $0x4e89198f // uzp1 v15.4s, v12.4s, v9.4s
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e805b20 // uzp2 v0.4s, v25.4s, v0.4s
-	WORD $0x4e8018cb // uzp1 v11.4s, v6.4s, v0.4s
-	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
-	WORD $0x4e8058c0 // uzp2 v0.4s, v6.4s, v0.4s
-	WORD $0x6e2fdc86 // fmul v6.4s, v4.4s, v15.4s
-	WORD $0x6e2bdcac // fmul v12.4s, v5.4s, v11.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6ea6e786 // fcmgt v6.4s, v28.4s, v6.4s
-	FMOVQ 272(R2), F12
-	WORD $0x6e2c1df9 // eor v25.16b, v15.16b, v12.16b
-	WORD $0x6e2c1d74 // eor v20.16b, v11.16b, v12.16b
-	WORD $0x6e2c1d37 // eor v23.16b, v9.16b, v12.16b
-	WORD $0x6e2c1c08 // eor v8.16b, v0.16b, v12.16b
-	WORD $0x6ea61f2f // bit v15.16b, v25.16b, v6.16b
-	WORD $0x6ea61e8b // bit v11.16b, v20.16b, v6.16b
-	WORD $0x6ea61ee9 // bit v9.16b, v23.16b, v6.16b
-	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
-	WORD $0x4ea4d5e6 // fsub v6.4s, v15.4s, v4.4s
-	WORD $0x4ea5d568 // fsub v8.4s, v11.4s, v5.4s
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R3), F11
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e2bdd06 // fmul v6.4s, v8.4s, v11.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e2bdd26 // fmul v6.4s, v9.4s, v11.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e3ce426 // fcmeq v6.4s, v1.4s, v28.4s
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 0(R2), F8
-	WORD $0x6e21fd01 // fdiv v1.4s, v8.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6ea61f84 // bit v4.16b, v28.16b, v6.16b
-	WORD $0x6ea61f85 // bit v5.16b, v28.16b, v6.16b
-	WORD $0x6ea61f82 // bit v2.16b, v28.16b, v6.16b
-	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
-	FMOVQ 1136(R3), F1
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	FMOVQ 1120(R3), F9
-	WORD $0x6e20dd2f // fmul v15.4s, v9.4s, v0.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ 832(R3), F15
-	WORD $0x6e22ddf4 // fmul v20.4s, v15.4s, v2.4s
-	FMOVQ 816(R3), F23
-	WORD $0x6e25def9 // fmul v25.4s, v23.4s, v5.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e25dc34 // fmul v20.4s, v1.4s, v5.4s
-	WORD $0x6e20ddf9 // fmul v25.4s, v15.4s, v0.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e24def9 // fmul v25.4s, v23.4s, v4.4s
-	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
-	WORD $0x4eabd72b // fsub v11.4s, v25.4s, v11.4s
-	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
-	WORD $0x6e22dc34 // fmul v20.4s, v1.4s, v2.4s
-	WORD $0x6e20def9 // fmul v25.4s, v23.4s, v0.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e25dd39 // fmul v25.4s, v9.4s, v5.4s
-	WORD $0x6e24dde8 // fmul v8.4s, v15.4s, v4.4s
-	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dde4 // fmul v4.4s, v15.4s, v5.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e2c1cc2 // eor v2.16b, v6.16b, v12.16b
-	WORD $0x6e2c1d64 // eor v4.16b, v11.16b, v12.16b
-	WORD $0x6e2c1d05 // eor v5.16b, v8.16b, v12.16b
-	FMOVQ 1104(R3), F6
-	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
-	FMOVQ 1088(R3), F11
-	WORD $0x6e20dd74 // fmul v20.4s, v11.4s, v0.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 1072(R3), F20
-	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
-	FMOVQ 1056(R3), F1
-	WORD $0x6e24dc37 // fmul v23.4s, v1.4s, v4.4s
-	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e24dcd7 // fmul v23.4s, v6.4s, v4.4s
-	WORD $0x6e20de99 // fmul v25.4s, v20.4s, v0.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e22dc39 // fmul v25.4s, v1.4s, v2.4s
-	WORD $0x6e25dd6f // fmul v15.4s, v11.4s, v5.4s
-	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	WORD $0x6e25dcd7 // fmul v23.4s, v6.4s, v5.4s
-	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e24dd79 // fmul v25.4s, v11.4s, v4.4s
-	WORD $0x6e22de89 // fmul v9.4s, v20.4s, v2.4s
-	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
-	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e24de82 // fmul v2.4s, v20.4s, v4.4s
-	WORD $0x6e25dc24 // fmul v4.4s, v1.4s, v5.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
-	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
-	FMOVQ 368(R2), F2
-	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
-	WORD $0x6e22dde5 // fmul v5.4s, v15.4s, v2.4s
-	WORD $0x6e22dd37 // fmul v23.4s, v9.4s, v2.4s
-	FMOVQ 384(R2), F25
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea01caf // bit v15.16b, v5.16b, v0.16b
-	WORD $0x6ea01ee9 // bit v9.16b, v23.16b, v0.16b
-	FMOVQ 1632(R3), F0
-	WORD $0x6e28dc04 // fmul v4.4s, v0.4s, v8.4s
-	FMOVQ 1616(R3), F5
-	WORD $0x6e28dcb7 // fmul v23.4s, v5.4s, v8.4s
-	FMOVQ 1600(R3), F2
-	WORD $0x6e28dc59 // fmul v25.4s, v2.4s, v8.4s
-	WORD $0x6e2fdcb4 // fmul v20.4s, v5.4s, v15.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 1584(R3), F20
-	WORD $0x6e2fde81 // fmul v1.4s, v20.4s, v15.4s
-	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
-	FMOVQ 1568(R3), F23
-	WORD $0x6e2fdee6 // fmul v6.4s, v23.4s, v15.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
-	WORD $0x6e29dc59 // fmul v25.4s, v2.4s, v9.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x6e29def9 // fmul v25.4s, v23.4s, v9.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	FMOVQ 1552(R3), F25
-	WORD $0x6e29df2b // fmul v11.4s, v25.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6e29dcc4 // fmul v4.4s, v6.4s, v9.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 128(R2), F4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
-	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6eabe4c4 // fcmgt v4.4s, v6.4s, v11.4s
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	FMOVQ 0(R2), F12
-	WORD $0x6e26fd8b // fdiv v11.4s, v12.4s, v6.4s
-	VMOV V28.B16, V12.B16
-	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	FMOVQ 112(R3), F4
-	WORD $0x6e24df0b // fmul v11.4s, v24.4s, v4.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
-	WORD $0x6e2bfc2b // fdiv v11.4s, v1.4s, v11.4s
-	WORD $0x6ea1f8cc // fsqrt v12.4s, v6.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 352(R2), F19
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x4e9a5ab3 // uzp2 v19.4s, v21.4s, v26.4s
-	WORD $0x4e9d5b64 // uzp2 v4.4s, v27.4s, v29.4s
-	WORD $0x4e841a64 // uzp1 v4.4s, v19.4s, v4.4s
-	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	WORD $0x6eabe433 // fcmgt v19.4s, v1.4s, v11.4s
-	WORD $0x4e331c73 // and v19.16b, v3.16b, v19.16b
-	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
-	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x6e2cfd63 // fdiv v3.4s, v11.4s, v12.4s
-	WORD $0x6e23dd06 // fmul v6.4s, v8.4s, v3.4s
-	WORD $0x6e23ddeb // fmul v11.4s, v15.4s, v3.4s
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	WORD $0x6ea11d6f // bit v15.16b, v11.16b, v1.16b
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
-	WORD $0x4e871bc1 // uzp1 v1.4s, v30.4s, v7.4s
-	WORD $0x4e8a19a3 // uzp1 v3.4s, v13.4s, v10.4s
-	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
-	WORD $0x4e961a07 // uzp1 v7.4s, v16.4s, v22.4s
+	FMOVQ 144(R22), F29
+	FMOVQ 324(R22), F1
+	FMOVQ 504(R22), F3
+	FMOVQ 684(R22), F14
+	WORD $0x4e811bb5 // uzp1 v21.4s, v29.4s, v1.4s
+	WORD $0x4e8e1862 // uzp1 v2.4s, v3.4s, v14.4s
+	WORD $0x4e821aa4 // uzp1 v4.4s, v21.4s, v2.4s
+	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
+	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
+	WORD $0x4e83182e // uzp1 v14.4s, v1.4s, v3.4s
+	WORD $0x4e825aa2 // uzp2 v2.4s, v21.4s, v2.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ 848(R3), F3
-	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
-	FMOVQ 864(R3), F11
-	WORD $0x6e26dd6c // fmul v12.4s, v11.4s, v6.4s
-	FMOVQ 1040(R3), F13
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 1008(R3), F16
-	WORD $0x6e27de13 // fmul v19.4s, v16.4s, v7.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 992(R3), F19
-	WORD $0x6e27de76 // fmul v22.4s, v19.4s, v7.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 976(R3), F22
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 912(R3), F7
-	WORD $0x6e21dcfe // fmul v30.4s, v7.4s, v1.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	FMOVQ 896(R3), F30
-	WORD $0x6e21dfc7 // fmul v7.4s, v30.4s, v1.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	FMOVQ 880(R3), F12
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4eaad626 // fsub v6.4s, v17.4s, v10.4s
-	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e24dde8 // fmul v8.4s, v15.4s, v4.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-neon_after11:
-	FMOVQ 2032(R3), F0
-	VMOV V17.B16, V2.B16
-	WORD $0x6ea01cc2 // bit v2.16b, v6.16b, v0.16b
-	VMOV V14.B16, V3.B16
-	WORD $0x6ea01ce3 // bit v3.16b, v7.16b, v0.16b
-	VMOV V18.B16, V4.B16
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	FMOVQ 1024(R3), F0
-	FMOVQ 176(R2), F1
-	WORD $0x6ea18c05 // cmeq v5.4s, v0.4s, v1.4s
-	FMOVQ 2016(R3), F6
-	WORD $0x4e251cc7 // and v7.16b, v6.16b, v5.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip12
-	FMOVQ 288(R3), F8
-	FMOVQ 848(R3), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 272(R3), F11
-	FMOVQ 864(R3), F12
-	WORD $0x6e2cdd6d // fmul v13.4s, v11.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 256(R3), F13
-	FMOVQ 1040(R3), F15
-	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
-	WORD $0x6e2add93 // fmul v19.4s, v12.4s, v10.4s
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	FMOVQ 1632(R3), F20
-	WORD $0x6e29de96 // fmul v22.4s, v20.4s, v9.4s
-	FMOVQ 1616(R3), F23
-	WORD $0x6e29def9 // fmul v25.4s, v23.4s, v9.4s
-	FMOVQ 1600(R3), F30
-	WORD $0x6e29dfc0 // fmul v0.4s, v30.4s, v9.4s
-	WORD $0x6e2cdee1 // fmul v1.4s, v23.4s, v12.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	FMOVQ 1584(R3), F22
-	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
-	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	FMOVQ 1568(R3), F25
-	WORD $0x6e2cdf2b // fmul v11.4s, v25.4s, v12.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e2fdfcb // fmul v11.4s, v30.4s, v15.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6e2fdf2b // fmul v11.4s, v25.4s, v15.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	FMOVQ 1552(R3), F13
-	WORD $0x6e2fdda8 // fmul v8.4s, v13.4s, v15.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2cdd68 // fmul v8.4s, v11.4s, v12.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6ea1e408 // fcmgt v8.4s, v0.4s, v1.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 0(R2), F8
-	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
-	VMOV V28.B16, V11.B16
-	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
-	WORD $0x6e29dc40 // fmul v0.4s, v2.4s, v9.4s
-	WORD $0x6e2cdc67 // fmul v7.4s, v3.4s, v12.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e2fdc87 // fmul v7.4s, v4.4s, v15.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e29de07 // fmul v7.4s, v16.4s, v9.4s
-	WORD $0x6e2cde72 // fmul v18.4s, v19.4s, v12.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 2000(R3), F18
-	FMOVQ 1984(R3), F14
-	WORD $0x4e8e5a51 // uzp2 v17.4s, v18.4s, v14.4s
-	WORD $0x4e9a5aae // uzp2 v14.4s, v21.4s, v26.4s
-	WORD $0x4e9d5b72 // uzp2 v18.4s, v27.4s, v29.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	FMOVQ 272(R2), F11
-	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e20dd27 // fmul v7.4s, v9.4s, v0.4s
-	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-neon_after13:
-	WORD $0x4e651cc1 // bic v1.16b, v6.16b, v5.16b
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip14
-	FMOVQ 1632(R3), F8
-	FMOVQ 1584(R3), F9
-	WORD $0x4e29d50b // fadd v11.4s, v8.4s, v9.4s
-	FMOVQ 1552(R3), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 288(R2), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2bd50f // fadd v15.4s, v8.4s, v11.4s
-	WORD $0x4e2bd531 // fadd v17.4s, v9.4s, v11.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x4e31d5f2 // fadd v18.4s, v15.4s, v17.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	FMOVQ 64(R2), F20
-	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
-	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
-	FMOVQ 0(R2), F23
-	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
-	VMOV V28.B16, V25.B16
-	WORD $0x6eb61e59 // bit v25.16b, v18.16b, v22.16b
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	FMOVQ 1616(R3), F18
-	WORD $0x6e39de56 // fmul v22.4s, v18.4s, v25.4s
-	FMOVQ 1600(R3), F30
-	WORD $0x6e39dfcd // fmul v13.4s, v30.4s, v25.4s
-	FMOVQ 1568(R3), F12
-	WORD $0x6e39dd89 // fmul v9.4s, v12.4s, v25.4s
-	WORD $0x6e2bde2c // fmul v12.4s, v17.4s, v11.4s
-	WORD $0x6e29dd3e // fmul v30.4s, v9.4s, v9.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e2ddd3e // fmul v30.4s, v9.4s, v13.4s
-	WORD $0x6e2bded2 // fmul v18.4s, v22.4s, v11.4s
-	WORD $0x4eb2d7d2 // fsub v18.4s, v30.4s, v18.4s
-	WORD $0x6e29dec8 // fmul v8.4s, v22.4s, v9.4s
-	WORD $0x6e2dde26 // fmul v6.4s, v17.4s, v13.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x6e36dd78 // fmul v24.4s, v11.4s, v22.4s
-	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e2dddbe // fmul v30.4s, v13.4s, v13.4s
-	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
-	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e36ddbe // fmul v30.4s, v13.4s, v22.4s
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
-	WORD $0x4ea9d7c9 // fsub v9.4s, v30.4s, v9.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x6e36dede // fmul v30.4s, v22.4s, v22.4s
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
-	WORD $0x6eb4e4cd // fcmgt v13.4s, v6.4s, v20.4s
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	WORD $0x6e26fee6 // fdiv v6.4s, v23.4s, v6.4s
-	VMOV V28.B16, V13.B16
-	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
-	WORD $0x6e2ddf21 // fmul v1.4s, v25.4s, v13.4s
-	WORD $0x6e21dd86 // fmul v6.4s, v12.4s, v1.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
-	WORD $0x6e21df0d // fmul v13.4s, v24.4s, v1.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	FMOVQ 2000(R3), F9
-	FMOVQ 1984(R3), F15
-	WORD $0x4e8f5929 // uzp2 v9.4s, v9.4s, v15.4s
-	WORD $0x4e9a5aaf // uzp2 v15.4s, v21.4s, v26.4s
-	WORD $0x4e9d5b71 // uzp2 v17.4s, v27.4s, v29.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e24dd03 // fmul v3.4s, v8.4s, v4.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 272(R2), F4
-	WORD $0x6e241d26 // eor v6.16b, v9.16b, v4.16b
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e241de6 // eor v6.16b, v15.16b, v4.16b
-	FMOVQ 288(R3), F8
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 272(R3), F9
-	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 256(R3), F11
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-neon_after15:
-	FMOVQ 288(R3), F4
-	WORD $0x6ea51e04 // bit v4.16b, v16.16b, v5.16b
-	FMOVQ 272(R3), F6
-	WORD $0x6ea51e66 // bit v6.16b, v19.16b, v5.16b
-	FMOVQ 256(R3), F8
-	WORD $0x6ea51d48 // bit v8.16b, v10.16b, v5.16b
-	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
-	WORD $0x6ea51dc1 // bit v1.16b, v14.16b, v5.16b
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x4e23d480 // fadd v0.4s, v4.4s, v3.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 2096(R3), F5
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6ea7e467 // fcmgt v7.4s, v3.4s, v7.4s
-	FMOVQ 2016(R3), F9
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x6e23dc2a // fmul v10.4s, v1.4s, v3.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x6ea71ca0 // bit v0.16b, v5.16b, v7.16b
-	WORD $0x6ea71d41 // bit v1.16b, v10.16b, v7.16b
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	WORD $0x4ea4d403 // fsub v3.4s, v0.4s, v4.4s
-	WORD $0x4ea6d424 // fsub v4.4s, v1.4s, v6.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4e3cd466 // fadd v6.4s, v3.4s, v28.4s
-	WORD $0x4e3cd487 // fadd v7.4s, v4.4s, v28.4s
-	WORD $0x4e3cd4a8 // fadd v8.4s, v5.4s, v28.4s
-	FMOVQ 1632(R3), F10
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	FMOVQ 1616(R3), F12
-	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
-	FMOVQ 1600(R3), F14
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ 1584(R3), F15
-	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 1568(R3), F16
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e25ddc4 // fmul v4.4s, v14.4s, v5.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x6e25de0b // fmul v11.4s, v16.4s, v5.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	FMOVQ 1552(R3), F13
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 2080(R3), F5
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 2064(R3), F17
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	FMOVQ 2048(R3), F18
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-neon_after9:
-	FMOVQ 2016(R3), F5
-	VMOV V28.B16, V9.B16
-	WORD $0x6ea51cc9 // bit v9.16b, v6.16b, v5.16b
-	VMOV V28.B16, V6.B16
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	VMOV V28.B16, V7.B16
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	FMOVQ 2080(R3), F8
-	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
-	FMOVQ 2064(R3), F4
-	WORD $0x6ea51d64 // bit v4.16b, v11.16b, v5.16b
-	WORD $0x6ea51c72 // bit v18.16b, v3.16b, v5.16b
-	FMOVQ 288(R3), F3
-	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
-	FMOVQ F3, 2144(R3)
-	FMOVQ 272(R3), F0
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	FMOVQ F0, 2128(R3)
-	FMOVQ 256(R3), F1
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	FMOVQ F1, 2112(R3)
-	FMOVQ 1120(R3), F2
-	FMOVQ 272(R2), F5
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	FMOVQ F2, 2192(R3)
-	FMOVQ 832(R3), F10
-	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
-	FMOVQ F10, 2160(R3)
-	FMOVQ 816(R3), F11
-	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
-	FMOVQ F11, 2176(R3)
-	FMOVQ 1136(R3), F12
-	FMOVQ 1088(R3), F13
-	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
-	FMOVQ 1104(R3), F15
-	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 1056(R3), F16
-	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
-	FMOVQ 1072(R3), F19
-	WORD $0x6e33dd74 // fmul v20.4s, v11.4s, v19.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e33dd91 // fmul v17.4s, v12.4s, v19.4s
-	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e2ddd74 // fmul v20.4s, v11.4s, v13.4s
-	WORD $0x6e30dc55 // fmul v21.4s, v2.4s, v16.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ F17, 2240(R3)
-	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
-	WORD $0x6e2fdd75 // fmul v21.4s, v11.4s, v15.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
-	WORD $0x6e2ddd56 // fmul v22.4s, v10.4s, v13.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 2224(R3)
-	WORD $0x6e2fdd95 // fmul v21.4s, v12.4s, v15.4s
-	WORD $0x6e2ddc56 // fmul v22.4s, v2.4s, v13.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e33dd56 // fmul v22.4s, v10.4s, v19.4s
-	WORD $0x6e30dd77 // fmul v23.4s, v11.4s, v16.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	FMOVQ F22, 2208(R3)
-	FMOVQ 96(R15), F23
-	FMOVQ 276(R15), F24
-	FMOVQ 456(R15), F25
-	FMOVQ 636(R15), F26
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
-	WORD $0x4e9d5b7e // uzp2 v30.4s, v27.4s, v29.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x4e985af9 // uzp2 v25.4s, v23.4s, v24.4s
-	WORD $0x4e39d7da // fadd v26.4s, v30.4s, v25.4s
-	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
+	FMOVQ 48(R3), F3
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 128(R22), F21
+	FMOVQ 308(R22), F29
+	FMOVQ 488(R22), F3
+	FMOVQ 668(R22), F9
+	WORD $0x4e9d1aac // uzp1 v12.4s, v21.4s, v29.4s
+	WORD $0x4e891877 // uzp1 v23.4s, v3.4s, v9.4s
+	WORD $0x4e97199e // uzp1 v30.4s, v12.4s, v23.4s
+	WORD $0x4e9d5ab5 // uzp2 v21.4s, v21.4s, v29.4s
+	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
+	WORD $0x4e831aa9 // uzp1 v9.4s, v21.4s, v3.4s
+	WORD $0x4e97598c // uzp2 v12.4s, v12.4s, v23.4s
+	WORD $0x4e835aa3 // uzp2 v3.4s, v21.4s, v3.4s
+	WORD $0x4e24d7c4 // fadd v4.4s, v30.4s, v4.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e2a1c83 // eor v3.16b, v4.16b, v10.16b
+	WORD $0x6e2a1d24 // eor v4.16b, v9.16b, v10.16b
+	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
+	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
+	WORD $0x6e21ddec // fmul v12.4s, v15.4s, v1.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e22df0c // fmul v12.4s, v24.4s, v2.4s
+	WORD $0x6e24df4e // fmul v14.4s, v26.4s, v4.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e24dcac // fmul v12.4s, v5.4s, v4.4s
+	WORD $0x6e21df0e // fmul v14.4s, v24.4s, v1.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e23df4e // fmul v14.4s, v26.4s, v3.4s
+	WORD $0x6e22ddf5 // fmul v21.4s, v15.4s, v2.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e22dcae // fmul v14.4s, v5.4s, v2.4s
+	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e24ddf5 // fmul v21.4s, v15.4s, v4.4s
+	WORD $0x6e23df17 // fmul v23.4s, v24.4s, v3.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6e24df03 // fmul v3.4s, v24.4s, v4.4s
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
+	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
+	FMOVQ 432(R2), F2
+	WORD $0x6e22dd23 // fmul v3.4s, v9.4s, v2.4s
+	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
+	WORD $0x6e22ddc5 // fmul v5.4s, v14.4s, v2.4s
+	FMOVQ 416(R2), F15
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x6ea11c8c // bit v12.16b, v4.16b, v1.16b
+	WORD $0x6ea11cae // bit v14.16b, v5.16b, v1.16b
+	WORD $0x6e29de41 // fmul v1.4s, v18.4s, v9.4s
+	WORD $0x6e29dec3 // fmul v3.4s, v22.4s, v9.4s
+	WORD $0x6e29dda4 // fmul v4.4s, v13.4s, v9.4s
+	FMOVQ 1808(R3), F5
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 1792(R3), F9
+	WORD $0x6e2cdd35 // fmul v21.4s, v9.4s, v12.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ 1776(R3), F21
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 1760(R3), F12
+	WORD $0x6e2edd97 // fmul v23.4s, v12.4s, v14.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	FMOVQ 1744(R3), F23
+	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ 1728(R3), F24
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e21dd0e // fmul v14.4s, v8.4s, v1.4s
+	WORD $0x6e21de1a // fmul v26.4s, v16.4s, v1.4s
+	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
+	WORD $0x6e23de1e // fmul v30.4s, v16.4s, v3.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e23de7e // fmul v30.4s, v19.4s, v3.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e24de3e // fmul v30.4s, v17.4s, v4.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e24dcde // fmul v30.4s, v6.4s, v4.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e24de9e // fmul v30.4s, v20.4s, v4.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x6e24dfba // fmul v26.4s, v29.4s, v4.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	FMOVQ 144(R2), F26
+	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
+	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
+	WORD $0x6e23dc7e // fmul v30.4s, v3.4s, v3.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e24dc9e // fmul v30.4s, v4.4s, v4.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 64(R2), F30
+	WORD $0x6ebee7ba // fcmgt v26.4s, v29.4s, v30.4s
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	FMOVQ 0(R2), F15
+	WORD $0x6e3dfde2 // fdiv v2.4s, v15.4s, v29.4s
+	VMOV V7.B16, V10.B16
+	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
+	WORD $0x6e2addc2 // fmul v2.4s, v14.4s, v10.4s
+	FMOVQ 64(R3), F10
+	WORD $0x6e2add6e // fmul v14.4s, v11.4s, v10.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e3cdf8e // fmul v14.4s, v28.4s, v28.4s
+	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
+	WORD $0x6e2eddda // fmul v26.4s, v14.4s, v14.4s
+	WORD $0x6ebae7ba // fcmgt v26.4s, v29.4s, v26.4s
+	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 	FMOVD F31, R4
-	CBZ R4, neon_skip16
-	FMOVQ 400(R2), F16
-	WORD $0x6eb0e6d3 // fcmgt v19.4s, v22.4s, v16.4s
-	WORD $0x4e331f50 // and v16.16b, v26.16b, v19.16b
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+	CBZ R4, neon_skip10
+	WORD $0x6ea1fbaa // fsqrt v10.4s, v29.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 448(R2), F28
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4e9b181c // uzp1 v28.4s, v0.4s, v27.4s
+	WORD $0x6e3cfc42 // fdiv v2.4s, v2.4s, v28.4s
+	WORD $0x6eaee45c // fcmgt v28.4s, v2.4s, v14.4s
+	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD $0x6ebc1c4e // bit v14.16b, v2.16b, v28.16b
+	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
+	WORD $0x6ea2e7a2 // fcmgt v2.4s, v29.4s, v2.4s
+	WORD $0x4e221f42 // and v2.16b, v26.16b, v2.16b
+	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
+	WORD $0x6e2adc2e // fmul v14.4s, v1.4s, v10.4s
+	WORD $0x6e2adc7c // fmul v28.4s, v3.4s, v10.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	VMOV V1.B16, V29.B16
+	WORD $0x6ea21ddd // bit v29.16b, v14.16b, v2.16b
+	VMOV V3.B16, V14.B16
+	WORD $0x6ea21f8e // bit v14.16b, v28.16b, v2.16b
+	VMOV V4.B16, V28.B16
+	WORD $0x6ea21d5c // bit v28.16b, v10.16b, v2.16b
+neon_after11:
+	WORD $0x6eba1fa1 // bit v1.16b, v29.16b, v26.16b
+	WORD $0x6eba1dc3 // bit v3.16b, v14.16b, v26.16b
+	WORD $0x6eba1f84 // bit v4.16b, v28.16b, v26.16b
+	WORD $0x4e9b1802 // uzp1 v2.4s, v0.4s, v27.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ 2176(R3), F4
+	FMOVQ 2160(R3), F10
+	WORD $0x4e8a1884 // uzp1 v4.4s, v4.4s, v10.4s
+	FMOVQ 2144(R3), F10
+	FMOVQ 2128(R3), F14
+	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
+	WORD $0x4e8a188e // uzp1 v14.4s, v4.4s, v10.4s
+	FMOVQ 2112(R3), F26
+	FMOVQ 2096(R3), F28
+	WORD $0x4e9c1b5a // uzp1 v26.4s, v26.4s, v28.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
+	WORD $0x6e2ede4a // fmul v10.4s, v18.4s, v14.4s
+	WORD $0x6e2ededc // fmul v28.4s, v22.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e3adcbd // fmul v29.4s, v5.4s, v26.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e24defa // fmul v26.4s, v23.4s, v4.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+neon_after9:
+	VMOV V7.B16, V4.B16
+	WORD $0x6eb91c24 // bit v4.16b, v1.16b, v25.16b
+	FMOVQ F4, 2240(R3)
+	VMOV V7.B16, V1.B16
+	WORD $0x6eb91c61 // bit v1.16b, v3.16b, v25.16b
+	FMOVQ F1, 2224(R3)
+	VMOV V7.B16, V3.B16
+	WORD $0x6eb91c43 // bit v3.16b, v2.16b, v25.16b
+	FMOVQ F3, 2208(R3)
+	FMOVQ 736(R3), F2
+	FMOVQ 256(R2), F5
+	WORD $0x6ea58c49 // cmeq v9.4s, v2.4s, v5.4s
+	FMOVQ F9, 2944(R3)
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	FMOVD F31, R4
-	CBZ R4, neon_skip18
-	WORD $0x6e36fdce // fdiv v14.4s, v14.4s, v22.4s
-	WORD $0x6e36feb0 // fdiv v16.4s, v21.4s, v22.4s
-	WORD $0x4e981af5 // uzp1 v21.4s, v23.4s, v24.4s
-	WORD $0x6e35ddd7 // fmul v23.4s, v14.4s, v21.4s
-	WORD $0x4e9d1b78 // uzp1 v24.4s, v27.4s, v29.4s
-	WORD $0x6e38de1b // fmul v27.4s, v16.4s, v24.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x6eaee790 // fcmgt v16.4s, v28.4s, v14.4s
-	WORD $0x6e251ef5 // eor v21.16b, v23.16b, v5.16b
-	WORD $0x6e251dd8 // eor v24.16b, v14.16b, v5.16b
-	WORD $0x6eb01eb7 // bit v23.16b, v21.16b, v16.16b
-	WORD $0x6eb01f0e // bit v14.16b, v24.16b, v16.16b
-	FMOVQ 384(R2), F16
-	WORD $0x6e30dfd5 // fmul v21.4s, v30.4s, v16.4s
-	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
-	WORD $0x6e30df35 // fmul v21.4s, v25.4s, v16.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4e35d5d7 // fadd v23.4s, v14.4s, v21.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-neon_after19:
-	FMOVQ 384(R2), F16
-	WORD $0x6eb31ef0 // bit v16.16b, v23.16b, v19.16b
-	FMOVQ 384(R2), F21
-	WORD $0x6eb31dd5 // bit v21.16b, v14.16b, v19.16b
-	FMOVQ 848(R3), F14
-	FMOVQ 960(R3), F19
-	WORD $0x4e33d5d7 // fadd v23.4s, v14.4s, v19.4s
-	FMOVQ 864(R3), F24
-	FMOVQ 944(R3), F25
-	WORD $0x4e39d71b // fadd v27.4s, v24.4s, v25.4s
-	FMOVQ 1040(R3), F29
-	FMOVQ 928(R3), F30
-	WORD $0x4e3ed7ac // fadd v12.4s, v29.4s, v30.4s
-	WORD $0x6e33ddcd // fmul v13.4s, v14.4s, v19.4s
-	WORD $0x6e39df0f // fmul v15.4s, v24.4s, v25.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e3edfaf // fmul v15.4s, v29.4s, v30.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 0(R2), F15
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 64(R2), F1
-	WORD $0x6ea1e5a0 // fcmgt v0.4s, v13.4s, v1.4s
-	WORD $0x4e201f40 // and v0.16b, v26.16b, v0.16b
-	WORD $0x6e2dfded // fdiv v13.4s, v15.4s, v13.4s
-	VMOV V28.B16, V3.B16
-	WORD $0x6ea01da3 // bit v3.16b, v13.16b, v0.16b
-	WORD $0x6e23dee0 // fmul v0.4s, v23.4s, v3.4s
-	WORD $0x6e23df6d // fmul v13.4s, v27.4s, v3.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	FMOVQ 112(R2), F12
-	WORD $0x6eb0e597 // fcmgt v23.4s, v12.4s, v16.4s
-	FMOVQ 240(R3), F27
-	WORD $0x6ebce76a // fcmgt v10.4s, v27.4s, v28.4s
-	WORD $0x4eaa1eea // orr v10.16b, v23.16b, v10.16b
-	WORD $0x4e2a1f57 // and v23.16b, v26.16b, v10.16b
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip20
-	FMOVQ 1632(R3), F11
-	WORD $0x6e20dd62 // fmul v2.4s, v11.4s, v0.4s
-	FMOVQ 1616(R3), F14
-	WORD $0x6e20ddd3 // fmul v19.4s, v14.4s, v0.4s
-	FMOVQ 1600(R3), F25
-	WORD $0x6e20df3d // fmul v29.4s, v25.4s, v0.4s
-	WORD $0x6e2dddd8 // fmul v24.4s, v14.4s, v13.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	FMOVQ 1584(R3), F24
-	WORD $0x6e2ddf1e // fmul v30.4s, v24.4s, v13.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	FMOVQ 1568(R3), F30
-	WORD $0x6e2ddfd6 // fmul v22.4s, v30.4s, v13.4s
-	WORD $0x4e36d7b6 // fadd v22.4s, v29.4s, v22.4s
-	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x6e23dfdd // fmul v29.4s, v30.4s, v3.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ 1552(R3), F29
-	WORD $0x6e23dfb4 // fmul v20.4s, v29.4s, v3.4s
-	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
-	WORD $0x6e20dc56 // fmul v22.4s, v2.4s, v0.4s
-	WORD $0x6e2dde71 // fmul v17.4s, v19.4s, v13.4s
-	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
-	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6ea1e636 // fcmgt v22.4s, v17.4s, v1.4s
-	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
-	WORD $0x6e31fdf1 // fdiv v17.4s, v15.4s, v17.4s
-	VMOV V28.B16, V1.B16
-	WORD $0x6eb61e21 // bit v1.16b, v17.16b, v22.16b
-	WORD $0x6e20dd11 // fmul v17.4s, v8.4s, v0.4s
-	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 32(R3), F22
+	CBZ R4, neon_skip12
+	WORD $0x6e32de4a // fmul v10.4s, v18.4s, v18.4s
+	WORD $0x6e32decc // fmul v12.4s, v22.4s, v18.4s
+	WORD $0x6e32ddae // fmul v14.4s, v13.4s, v18.4s
+	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
+	WORD $0x6e36ddb5 // fmul v21.4s, v13.4s, v22.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6e32dd18 // fmul v24.4s, v8.4s, v18.4s
+	WORD $0x6e32de1a // fmul v26.4s, v16.4s, v18.4s
+	WORD $0x6e32de3c // fmul v28.4s, v17.4s, v18.4s
 	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
-	FMOVQ 416(R2), F22
-	WORD $0x6ebde6de // fcmgt v30.4s, v22.4s, v29.4s
-	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
-	WORD $0x6ebe1edd // bit v29.16b, v22.16b, v30.16b
-	WORD $0x6ebce61e // fcmgt v30.4s, v16.4s, v28.4s
-	FMOVQ 112(R3), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	FMOVQ 48(R3), F22
-	WORD $0x6ebe1df6 // bit v22.16b, v15.16b, v30.16b
-	FMOVQ 64(R3), F15
-	WORD $0x6ebe1f8f // bit v15.16b, v28.16b, v30.16b
-	WORD $0x6ebe1e1d // bit v29.16b, v16.16b, v30.16b
-	WORD $0x4e3dd630 // fadd v16.4s, v17.4s, v29.4s
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x6e251f6f // eor v15.16b, v27.16b, v5.16b
-	WORD $0x6ea1e5f0 // fcmgt v16.4s, v15.4s, v1.4s
-	WORD $0x4e301ef0 // and v16.16b, v23.16b, v16.16b
-	WORD $0x6eb01de1 // bit v1.16b, v15.16b, v16.16b
-	WORD $0x4e21d76f // fadd v15.4s, v27.4s, v1.4s
-	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
-	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
-	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
-	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
-	WORD $0x6e21dc76 // fmul v22.4s, v3.4s, v1.4s
-	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
-neon_after21:
-	VMOV V9.B16, V11.B16
-	WORD $0x6eaa1e0b // bit v11.16b, v16.16b, v10.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1e2e // bit v14.16b, v17.16b, v10.16b
-	VMOV V7.B16, V16.B16
-	WORD $0x6eaa1ed0 // bit v16.16b, v22.16b, v10.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x6eaa1c51 // bit v17.16b, v2.16b, v10.16b
-	VMOV V4.B16, V2.B16
-	WORD $0x6eaa1e62 // bit v2.16b, v19.16b, v10.16b
-	VMOV V18.B16, V19.B16
-	WORD $0x6eaa1c33 // bit v19.16b, v1.16b, v10.16b
-	VMOV V27.B16, V1.B16
-	WORD $0x6eaa1de1 // bit v1.16b, v15.16b, v10.16b
-	FMOVQ F1, 2256(R3)
-	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
-	WORD $0x6e251daa // eor v10.16b, v13.16b, v5.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD $0x6eb5e58d // fcmgt v13.4s, v12.4s, v21.4s
-	FMOVQ 224(R3), F15
-	WORD $0x6ebce5f4 // fcmgt v20.4s, v15.4s, v28.4s
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	WORD $0x4e2d1f54 // and v20.16b, v26.16b, v13.16b
-	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip22
-	FMOVQ 1632(R3), F22
-	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
-	FMOVQ 1616(R3), F24
-	WORD $0x6e20df19 // fmul v25.4s, v24.4s, v0.4s
-	FMOVQ 1600(R3), F29
-	WORD $0x6e20dfbe // fmul v30.4s, v29.4s, v0.4s
-	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	FMOVQ 1584(R3), F23
-	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	FMOVQ 1568(R3), F25
-	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
-	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
-	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x6e23df3e // fmul v30.4s, v25.4s, v3.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 1552(R3), F30
-	WORD $0x6e23dfd9 // fmul v25.4s, v30.4s, v3.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
-	WORD $0x6e2adf1e // fmul v30.4s, v24.4s, v10.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e23defe // fmul v30.4s, v23.4s, v3.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6ebee73d // fcmgt v29.4s, v25.4s, v30.4s
-	WORD $0x4e3d1e9d // and v29.16b, v20.16b, v29.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e39ffd9 // fdiv v25.4s, v30.4s, v25.4s
-	VMOV V28.B16, V12.B16
-	WORD $0x6ebd1f2c // bit v12.16b, v25.16b, v29.16b
-	WORD $0x6e20de39 // fmul v25.4s, v17.4s, v0.4s
-	WORD $0x6e2adc5d // fmul v29.4s, v2.4s, v10.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e23de7d // fmul v29.4s, v19.4s, v3.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 32(R3), F29
-	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
-	FMOVQ 416(R2), F29
-	WORD $0x6ebbe7a1 // fcmgt v1.4s, v29.4s, v27.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x6ea11fbb // bit v27.16b, v29.16b, v1.16b
-	WORD $0x6ebce6a1 // fcmgt v1.4s, v21.4s, v28.4s
-	FMOVQ 112(R3), F29
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 48(R3), F29
-	WORD $0x6ea11fdd // bit v29.16b, v30.16b, v1.16b
-	FMOVQ 64(R3), F30
-	WORD $0x6ea11f9e // bit v30.16b, v28.16b, v1.16b
-	WORD $0x6ea11ebb // bit v27.16b, v21.16b, v1.16b
-	WORD $0x4e3bd721 // fadd v1.4s, v25.4s, v27.4s
-	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e2fdfcc // fmul v12.4s, v30.4s, v15.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e36de7d // fmul v29.4s, v19.4s, v22.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e2dde3d // fmul v29.4s, v17.4s, v13.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e2dde9d // fmul v29.4s, v20.4s, v13.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 64(R2), F26
+	WORD $0x6ebae71c // fcmgt v28.4s, v24.4s, v26.4s
+	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
+	FMOVQ 0(R2), F29
+	WORD $0x6e38ffb8 // fdiv v24.4s, v29.4s, v24.4s
+	VMOV V7.B16, V30.B16
+	WORD $0x6ebc1f1e // bit v30.16b, v24.16b, v28.16b
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	FMOVQ F10, 2480(R3)
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	FMOVQ F15, 2464(R3)
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	FMOVQ F23, 2448(R3)
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	FMOVQ F12, 2432(R3)
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	FMOVQ F14, 2416(R3)
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	FMOVQ F21, 2400(R3)
+	FMOVQ 464(R3), F24
+	WORD $0x6e32df1c // fmul v28.4s, v24.4s, v18.4s
+	FMOVQ 448(R3), F30
+	WORD $0x6e36dfc5 // fmul v5.4s, v30.4s, v22.4s
+	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
+	FMOVQ 400(R3), F28
+	WORD $0x6e2ddf9e // fmul v30.4s, v28.4s, v13.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e25de5e // fmul v30.4s, v18.4s, v5.4s
+	FMOVQ F30, 2384(R3)
+	WORD $0x6e25dedc // fmul v28.4s, v22.4s, v5.4s
+	FMOVQ F28, 2368(R3)
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	FMOVQ F5, 2352(R3)
+	FMOVQ 384(R3), F24
+	WORD $0x6e32df03 // fmul v3.4s, v24.4s, v18.4s
+	FMOVQ 368(R3), F1
+	WORD $0x6e36dc24 // fmul v4.4s, v1.4s, v22.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 352(R3), F4
+	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ 240(R2), F3
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x6e20de5b // fmul v27.4s, v18.4s, v0.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	FMOVQ F27, 2336(R3)
+	WORD $0x6e20ded8 // fmul v24.4s, v22.4s, v0.4s
+	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
+	FMOVQ F24, 2320(R3)
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FMOVQ F0, 2304(R3)
+	FMOVQ 1808(R3), F4
+	WORD $0x6e24dd01 // fmul v1.4s, v8.4s, v4.4s
+	WORD $0x6e24de19 // fmul v25.4s, v16.4s, v4.4s
+	WORD $0x6e24de20 // fmul v0.4s, v17.4s, v4.4s
+	FMOVQ 1792(R3), F24
+	WORD $0x6e38de1b // fmul v27.4s, v16.4s, v24.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	WORD $0x6e38de7b // fmul v27.4s, v19.4s, v24.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	FMOVQ 1776(R3), F27
+	WORD $0x6e3bde25 // fmul v5.4s, v17.4s, v27.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e3bdcc5 // fmul v5.4s, v6.4s, v27.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FMOVQ 1760(R3), F25
+	WORD $0x6e39dd1c // fmul v28.4s, v8.4s, v25.4s
+	WORD $0x6e39de1e // fmul v30.4s, v16.4s, v25.4s
+	WORD $0x6e39de35 // fmul v21.4s, v17.4s, v25.4s
+	FMOVQ 1744(R3), F14
+	WORD $0x6e2ede0c // fmul v12.4s, v16.4s, v14.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x6e2ede7c // fmul v28.4s, v19.4s, v14.4s
+	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	WORD $0x6e2edcde // fmul v30.4s, v6.4s, v14.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 1728(R3), F30
+	WORD $0x6e3ede37 // fmul v23.4s, v17.4s, v30.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e3edcd7 // fmul v23.4s, v6.4s, v30.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	WORD $0x6e3ede9c // fmul v28.4s, v20.4s, v30.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e24dc35 // fmul v21.4s, v1.4s, v4.4s
+	WORD $0x6e38dcb7 // fmul v23.4s, v5.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e3bdc17 // fmul v23.4s, v0.4s, v27.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e2cd6a1 // fadd v1.4s, v21.4s, v12.4s
+	FMOVQ 368(R2), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	WORD $0x6ebae6b7 // fcmgt v23.4s, v21.4s, v26.4s
+	WORD $0x4e371d37 // and v23.16b, v9.16b, v23.16b
+	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
+	VMOV V7.B16, V28.B16
+	WORD $0x6eb71ebc // bit v28.16b, v21.16b, v23.16b
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	WORD $0x6e3cdc0c // fmul v12.4s, v0.4s, v28.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	WORD $0x6e251dec // eor v12.16b, v15.16b, v5.16b
-	WORD $0x6ea1e595 // fcmgt v21.4s, v12.4s, v1.4s
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x6eb41d81 // bit v1.16b, v12.16b, v20.16b
-	WORD $0x4e21d5ec // fadd v12.4s, v15.4s, v1.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6ebae42c // fcmgt v12.4s, v1.4s, v26.4s
+	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
+	WORD $0x6e21ffa1 // fdiv v1.4s, v29.4s, v1.4s
+	VMOV V7.B16, V21.B16
+	WORD $0x6eac1c35 // bit v21.16b, v1.16b, v12.16b
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x6e24df0c // fmul v12.4s, v24.4s, v4.4s
+	WORD $0x6e24df77 // fmul v23.4s, v27.4s, v4.4s
+	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
+	WORD $0x6e38df6a // fmul v10.4s, v27.4s, v24.4s
+	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x4e20d7c0 // fadd v0.4s, v30.4s, v0.4s
+	WORD $0x6e24dc98 // fmul v24.4s, v4.4s, v4.4s
+	WORD $0x6e24ddd9 // fmul v25.4s, v14.4s, v4.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
-	WORD $0x4e34d634 // fadd v20.4s, v17.4s, v20.4s
-	WORD $0x6e21df15 // fmul v21.4s, v24.4s, v1.4s
-	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x4e21d661 // fadd v1.4s, v19.4s, v1.4s
-neon_after23:
-	WORD $0x6ead1c0b // bit v11.16b, v0.16b, v13.16b
-	WORD $0x6ead1d4e // bit v14.16b, v10.16b, v13.16b
-	WORD $0x6ead1c70 // bit v16.16b, v3.16b, v13.16b
-	WORD $0x6ead1e91 // bit v17.16b, v20.16b, v13.16b
-	WORD $0x6ead1ea2 // bit v2.16b, v21.16b, v13.16b
-	WORD $0x6ead1c33 // bit v19.16b, v1.16b, v13.16b
-	VMOV V15.B16, V0.B16
-	WORD $0x6ead1d80 // bit v0.16b, v12.16b, v13.16b
+	WORD $0x4e39d58b // fadd v11.4s, v12.4s, v25.4s
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 2080(R3), F12
+	WORD $0x6e2cdece // fmul v14.4s, v22.4s, v12.4s
+	FMOVQ 2064(R3), F21
+	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	FMOVQ 2048(R3), F23
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x6e35de4d // fmul v13.4s, v18.4s, v21.4s
+	WORD $0x6e37ded2 // fmul v18.4s, v22.4s, v23.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	FMOVQ 32(R3), F18
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
+	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x4e371d37 // and v23.16b, v9.16b, v23.16b
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	FMOVQ 384(R2), F24
+	WORD $0x6e35ff15 // fdiv v21.4s, v24.4s, v21.4s
+	WORD $0x6e35ddd9 // fmul v25.4s, v14.4s, v21.4s
+	WORD $0x6e35dd9b // fmul v27.4s, v12.4s, v21.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x6eb71f2e // bit v14.16b, v25.16b, v23.16b
+	WORD $0x6eb71f6c // bit v12.16b, v27.16b, v23.16b
+	WORD $0x6eb71ead // bit v13.16b, v21.16b, v23.16b
+neon_after13:
+	FMOVQ F0, 2608(R3)
+	FMOVQ F1, 2640(R3)
+	FMOVQ F4, 2576(R3)
+	FMOVQ F10, 2560(R3)
+	FMOVQ F11, 2592(R3)
+	FMOVQ F12, 2528(R3)
+	FMOVQ F13, 2512(R3)
+	FMOVQ F14, 2544(R3)
+	FMOVQ F15, 2624(R3)
+	FMOVQ 48(R2), F3
+	WORD $0x6e231d25 // eor v5.16b, v9.16b, v3.16b
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip14
+	FMOVQ 272(R2), F5
+	WORD $0x6ea58c52 // cmeq v18.4s, v2.4s, v5.4s
+	WORD $0x4e691e55 // bic v21.16b, v18.16b, v9.16b
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip16
+	WORD $0x4e33d516 // fadd v22.4s, v8.4s, v19.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	FMOVQ 368(R2), F23
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4e36d518 // fadd v24.4s, v8.4s, v22.4s
+	WORD $0x4e36d679 // fadd v25.4s, v19.4s, v22.4s
+	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe75c // fcmgt v28.4s, v26.4s, v27.4s
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	FMOVQ 0(R2), F29
+	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
+	VMOV V7.B16, V30.B16
+	WORD $0x6ebc1f5e // bit v30.16b, v26.16b, v28.16b
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x6e3ede1a // fmul v26.4s, v16.4s, v30.4s
+	WORD $0x6e3ede3c // fmul v28.4s, v17.4s, v30.4s
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	WORD $0x6e36df25 // fmul v5.4s, v25.4s, v22.4s
+	WORD $0x6e22dc57 // fmul v23.4s, v2.4s, v2.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x6e3cdc57 // fmul v23.4s, v2.4s, v28.4s
+	WORD $0x6e36df4d // fmul v13.4s, v26.4s, v22.4s
+	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
+	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x6e3adeca // fmul v10.4s, v22.4s, v26.4s
+	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x6e3cdf97 // fmul v23.4s, v28.4s, v28.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e39df97 // fmul v23.4s, v28.4s, v25.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4ea2d6e2 // fsub v2.4s, v23.4s, v2.4s
+	WORD $0x6e39df17 // fmul v23.4s, v24.4s, v25.4s
+	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6ebbe5ae // fcmgt v14.4s, v13.4s, v27.4s
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
+	VMOV V7.B16, V24.B16
+	WORD $0x6eae1db8 // bit v24.16b, v13.16b, v14.16b
+	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
+	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	FMOVQ F2, 2656(R3)
+	FMOVQ 1696(R3), F13
+	FMOVQ 1712(R3), F23
+	WORD $0x6e37ddb8 // fmul v24.4s, v13.4s, v23.4s
+	FMOVQ 1632(R3), F25
+	FMOVQ 1680(R3), F26
+	WORD $0x6e3adf3c // fmul v28.4s, v25.4s, v26.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 1648(R3), F28
+	FMOVQ 1616(R3), F30
+	WORD $0x6e3edf84 // fmul v4.4s, v28.4s, v30.4s
+	FMOVQ 1664(R3), F11
+	FMOVQ 1600(R3), F0
+	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
+	WORD $0x6e3adf98 // fmul v24.4s, v28.4s, v26.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e37dd78 // fmul v24.4s, v11.4s, v23.4s
+	WORD $0x6e3edf21 // fmul v1.4s, v25.4s, v30.4s
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
+	WORD $0x6e3eddaf // fmul v15.4s, v13.4s, v30.4s
+	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e20df38 // fmul v24.4s, v25.4s, v0.4s
+	WORD $0x6e37df82 // fmul v2.4s, v28.4s, v23.4s
+	WORD $0x4ea2d702 // fsub v2.4s, v24.4s, v2.4s
+	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e37df2f // fmul v15.4s, v25.4s, v23.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
+	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
+	FMOVQ 432(R2), F11
+	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
+	WORD $0x6e2bdc2f // fmul v15.4s, v1.4s, v11.4s
+	WORD $0x6e2bdc57 // fmul v23.4s, v2.4s, v11.4s
+	FMOVQ 416(R2), F24
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	WORD $0x6ea01da4 // bit v4.16b, v13.16b, v0.16b
+	WORD $0x6ea01de1 // bit v1.16b, v15.16b, v0.16b
+	WORD $0x6ea01ee2 // bit v2.16b, v23.16b, v0.16b
+	FMOVQ 32(R3), F0
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
+	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6eafe5b7 // fcmgt v23.4s, v13.4s, v15.4s
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e2dfeed // fdiv v13.4s, v23.4s, v13.4s
+	WORD $0x6e2ddc99 // fmul v25.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc3a // fmul v26.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
+	WORD $0x6eb51f24 // bit v4.16b, v25.16b, v21.16b
+	WORD $0x6eb51f41 // bit v1.16b, v26.16b, v21.16b
+	WORD $0x6eb51da2 // bit v2.16b, v13.16b, v21.16b
 neon_after17:
-	WORD $0x6eba1d69 // bit v9.16b, v11.16b, v26.16b
-	WORD $0x6eba1dc6 // bit v6.16b, v14.16b, v26.16b
-	WORD $0x6eba1e07 // bit v7.16b, v16.16b, v26.16b
-	WORD $0x6eba1e28 // bit v8.16b, v17.16b, v26.16b
-	WORD $0x6eba1c44 // bit v4.16b, v2.16b, v26.16b
-	WORD $0x6eba1e72 // bit v18.16b, v19.16b, v26.16b
-	FMOVQ 2256(R3), F1
-	FMOVQ 240(R3), F2
-	WORD $0x6eba1c22 // bit v2.16b, v1.16b, v26.16b
-	FMOVQ F2, 2272(R3)
-	FMOVQ 224(R3), F1
-	WORD $0x6eba1c01 // bit v1.16b, v0.16b, v26.16b
-	FMOVQ F1, 2288(R3)
-	FMOVQ 80(R15), F0
-	FMOVQ 260(R15), F3
-	FMOVQ 440(R15), F10
-	FMOVQ 620(R15), F11
-	WORD $0x4e83180c // uzp1 v12.4s, v0.4s, v3.4s
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d598e // uzp2 v14.4s, v12.4s, v13.4s
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	WORD $0x4e8b5943 // uzp2 v3.4s, v10.4s, v11.4s
-	WORD $0x4e83580a // uzp2 v10.4s, v0.4s, v3.4s
-	WORD $0x4e2ad5cb // fadd v11.4s, v14.4s, v10.4s
-	WORD $0x6ebce56b // fcmgt v11.4s, v11.4s, v28.4s
+	WORD $0x4eb21d20 // orr v0.16b, v9.16b, v18.16b
+	WORD $0x6e231c0b // eor v11.16b, v0.16b, v3.16b
 	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	FMOVD F31, R4
+	CBZ R4, neon_skip18
+	FMOVQ 2496(R3), F11
+	WORD $0x6ea7e56d // fcmgt v13.4s, v11.4s, v7.4s
+	WORD $0x4e601da0 // bic v0.16b, v13.16b, v0.16b
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip20
+	WORD $0x4e33d50f // fadd v15.4s, v8.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 368(R2), F21
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x4e2fd517 // fadd v23.4s, v8.4s, v15.4s
+	WORD $0x4e2fd678 // fadd v24.4s, v19.4s, v15.4s
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x4e38d6f9 // fadd v25.4s, v23.4s, v24.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 64(R2), F26
+	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
+	WORD $0x4e3b1c1b // and v27.16b, v0.16b, v27.16b
+	FMOVQ 0(R2), F28
+	WORD $0x6e39ff99 // fdiv v25.4s, v28.4s, v25.4s
+	VMOV V7.B16, V29.B16
+	WORD $0x6ebb1f3d // bit v29.16b, v25.16b, v27.16b
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x6e3dde19 // fmul v25.4s, v16.4s, v29.4s
+	WORD $0x6e3dde3b // fmul v27.4s, v17.4s, v29.4s
+	WORD $0x6e3ddcde // fmul v30.4s, v6.4s, v29.4s
+	WORD $0x6e2fdf15 // fmul v21.4s, v24.4s, v15.4s
+	WORD $0x6e3edfcb // fmul v11.4s, v30.4s, v30.4s
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	WORD $0x6e3bdfd5 // fmul v21.4s, v30.4s, v27.4s
+	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
+	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	WORD $0x6e3edf26 // fmul v6.4s, v25.4s, v30.4s
+	WORD $0x6e3bdf13 // fmul v19.4s, v24.4s, v27.4s
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x6e39ddf1 // fmul v17.4s, v15.4s, v25.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e3bdf75 // fmul v21.4s, v27.4s, v27.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x6e38df75 // fmul v21.4s, v27.4s, v24.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x6e39df75 // fmul v21.4s, v27.4s, v25.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x6ebae674 // fcmgt v20.4s, v19.4s, v26.4s
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x6e33ff93 // fdiv v19.4s, v28.4s, v19.4s
+	VMOV V7.B16, V20.B16
+	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
+	WORD $0x6e34dfa0 // fmul v0.4s, v29.4s, v20.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e20df13 // fmul v19.4s, v24.4s, v0.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+neon_after21:
+	VMOV V7.B16, V20.B16
+	WORD $0x6ead1d74 // bit v20.16b, v11.16b, v13.16b
+	VMOV V7.B16, V11.B16
+	WORD $0x6ead1deb // bit v11.16b, v15.16b, v13.16b
+	VMOV V7.B16, V15.B16
+	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
+	VMOV V7.B16, V19.B16
+	WORD $0x6ead1e33 // bit v19.16b, v17.16b, v13.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x6ead1cd1 // bit v17.16b, v6.16b, v13.16b
+	VMOV V7.B16, V6.B16
+	WORD $0x6ead1c06 // bit v6.16b, v0.16b, v13.16b
+neon_after19:
+	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
+	WORD $0x6eb21ceb // bit v11.16b, v7.16b, v18.16b
+	WORD $0x6eb21cef // bit v15.16b, v7.16b, v18.16b
+	WORD $0x6eb21cf3 // bit v19.16b, v7.16b, v18.16b
+	WORD $0x6eb21cf1 // bit v17.16b, v7.16b, v18.16b
+	WORD $0x6eb21ce6 // bit v6.16b, v7.16b, v18.16b
+	VMOV V7.B16, V0.B16
+	WORD $0x6eb21ca0 // bit v0.16b, v5.16b, v18.16b
+	VMOV V7.B16, V5.B16
+	WORD $0x6eb21dc5 // bit v5.16b, v14.16b, v18.16b
+	VMOV V7.B16, V13.B16
+	WORD $0x6eb21ecd // bit v13.16b, v22.16b, v18.16b
+	VMOV V7.B16, V14.B16
+	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
+	VMOV V7.B16, V10.B16
+	WORD $0x6eb21d8a // bit v10.16b, v12.16b, v18.16b
+	FMOVQ 2656(R3), F12
+	VMOV V7.B16, V21.B16
+	WORD $0x6eb21d95 // bit v21.16b, v12.16b, v18.16b
+	VMOV V7.B16, V12.B16
+	WORD $0x6eb21c8c // bit v12.16b, v4.16b, v18.16b
+	VMOV V7.B16, V4.B16
+	WORD $0x6eb21c24 // bit v4.16b, v1.16b, v18.16b
+	VMOV V7.B16, V1.B16
+	WORD $0x6eb21c41 // bit v1.16b, v2.16b, v18.16b
+neon_after15:
+	FMOVQ 2480(R3), F2
+	WORD $0x6ea91c54 // bit v20.16b, v2.16b, v9.16b
+	FMOVQ F20, 3440(R3)
+	FMOVQ 2464(R3), F2
+	WORD $0x6ea91c4b // bit v11.16b, v2.16b, v9.16b
+	FMOVQ F11, 3376(R3)
+	FMOVQ 2448(R3), F2
+	WORD $0x6ea91c4f // bit v15.16b, v2.16b, v9.16b
+	FMOVQ F15, 3344(R3)
+	FMOVQ 2432(R3), F2
+	WORD $0x6ea91c53 // bit v19.16b, v2.16b, v9.16b
+	FMOVQ F19, 3456(R3)
+	FMOVQ 2416(R3), F2
+	WORD $0x6ea91c51 // bit v17.16b, v2.16b, v9.16b
+	FMOVQ F17, 3472(R3)
+	FMOVQ 2400(R3), F2
+	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
+	FMOVQ F6, 3360(R3)
+	FMOVQ 2640(R3), F2
+	WORD $0x6ea91c40 // bit v0.16b, v2.16b, v9.16b
+	FMOVQ F0, 2928(R3)
+	FMOVQ 2624(R3), F2
+	WORD $0x6ea91c45 // bit v5.16b, v2.16b, v9.16b
+	FMOVQ F5, 2864(R3)
+	FMOVQ 2608(R3), F2
+	WORD $0x6ea91c4d // bit v13.16b, v2.16b, v9.16b
+	FMOVQ F13, 2832(R3)
+	FMOVQ 2592(R3), F2
+	WORD $0x6ea91c4e // bit v14.16b, v2.16b, v9.16b
+	FMOVQ F14, 2912(R3)
+	FMOVQ 2576(R3), F2
+	WORD $0x6ea91c4a // bit v10.16b, v2.16b, v9.16b
+	FMOVQ F10, 2896(R3)
+	FMOVQ 2560(R3), F2
+	WORD $0x6ea91c55 // bit v21.16b, v2.16b, v9.16b
+	FMOVQ F21, 2848(R3)
+	FMOVQ 2544(R3), F2
+	WORD $0x6ea91c4c // bit v12.16b, v2.16b, v9.16b
+	FMOVQ F12, 2768(R3)
+	FMOVQ 2528(R3), F2
+	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
+	FMOVQ F4, 2752(R3)
+	FMOVQ 2512(R3), F2
+	WORD $0x6ea91c41 // bit v1.16b, v2.16b, v9.16b
+	FMOVQ F1, 2736(R3)
+	FMOVQ 2384(R3), F2
+	FMOVQ 464(R3), F18
+	WORD $0x6ea91c52 // bit v18.16b, v2.16b, v9.16b
+	FMOVQ F18, 3328(R3)
+	FMOVQ 2368(R3), F2
+	FMOVQ 448(R3), F22
+	WORD $0x6ea91c56 // bit v22.16b, v2.16b, v9.16b
+	FMOVQ F22, 3152(R3)
+	FMOVQ 2352(R3), F2
+	FMOVQ 400(R3), F23
+	WORD $0x6ea91c57 // bit v23.16b, v2.16b, v9.16b
+	FMOVQ F23, 3104(R3)
+	FMOVQ 2336(R3), F2
+	FMOVQ 384(R3), F24
+	WORD $0x6ea91c58 // bit v24.16b, v2.16b, v9.16b
+	FMOVQ F24, 2816(R3)
+	FMOVQ 2320(R3), F2
+	FMOVQ 368(R3), F25
+	WORD $0x6ea91c59 // bit v25.16b, v2.16b, v9.16b
+	FMOVQ F25, 2800(R3)
+	FMOVQ 2304(R3), F2
+	FMOVQ 352(R3), F26
+	WORD $0x6ea91c5a // bit v26.16b, v2.16b, v9.16b
+	FMOVQ F26, 2784(R3)
+	FMOVQ 1584(R3), F2
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip22
+	FMOVQ 2288(R3), F27
+	WORD $0x4e3b1c5c // and v28.16b, v2.16b, v27.16b
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVD F31, R4
 	CBZ R4, neon_skip24
-	FMOVQ 2240(R3), F15
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 2224(R3), F16
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
-	WORD $0x6e20dde3 // fmul v3.4s, v15.4s, v0.4s
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	FMOVQ 2208(R3), F13
-	WORD $0x6e2cddb0 // fmul v16.4s, v13.4s, v12.4s
-	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6ea0e78c // fcmgt v12.4s, v28.4s, v0.4s
-	WORD $0x6e251c6d // eor v13.16b, v3.16b, v5.16b
-	WORD $0x6e251c0f // eor v15.16b, v0.16b, v5.16b
-	WORD $0x6eac1da3 // bit v3.16b, v13.16b, v12.16b
-	WORD $0x6eac1de0 // bit v0.16b, v15.16b, v12.16b
-	FMOVQ 384(R2), F12
-	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 864(R3), F3
-	FMOVQ 928(R3), F10
-	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
-	FMOVQ 1040(R3), F14
-	FMOVQ 944(R3), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	FMOVQ 960(R3), F16
-	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
-	FMOVQ 848(R3), F19
-	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e2fde74 // fmul v20.4s, v19.4s, v15.4s
-	WORD $0x6e30dc75 // fmul v21.4s, v3.4s, v16.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e3ce6b6 // fcmeq v22.4s, v21.4s, v28.4s
-	WORD $0x4e361d76 // and v22.16b, v11.16b, v22.16b
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	FMOVQ 0(R2), F23
-	WORD $0x6e35fef5 // fdiv v21.4s, v23.4s, v21.4s
-	WORD $0x6eb61f95 // bit v21.16b, v28.16b, v22.16b
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e251dad // eor v13.16b, v13.16b, v5.16b
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD $0x6e251e94 // eor v20.16b, v20.16b, v5.16b
-	FMOVQ 112(R2), F21
-	WORD $0x6ea0e6b6 // fcmgt v22.4s, v21.4s, v0.4s
-	FMOVQ 208(R3), F24
-	WORD $0x6ebce719 // fcmgt v25.4s, v24.4s, v28.4s
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x4e361d79 // and v25.16b, v11.16b, v22.16b
+	FMOVQ 1200(R3), F29
+	FMOVQ 1184(R3), F30
+	WORD $0x6ebee7a1 // fcmgt v1.4s, v29.4s, v30.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x6ea11fbe // bit v30.16b, v29.16b, v1.16b
+	FMOVQ 1168(R3), F1
+	WORD $0x6ea1e7dd // fcmgt v29.4s, v30.4s, v1.4s
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x6ebd1fc1 // bit v1.16b, v30.16b, v29.16b
+	FMOVQ 2032(R3), F29
+	FMOVQ 64(R3), F30
+	WORD $0x6e3edfa4 // fmul v4.4s, v29.4s, v30.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 2192(R3), F4
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
+	FMOVQ 1568(R3), F12
+	WORD $0x6e2cdd9e // fmul v30.4s, v12.4s, v12.4s
+	FMOVQ 1552(R3), F26
+	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
+	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
+	FMOVQ 1536(R3), F30
+	WORD $0x6e3edfd8 // fmul v24.4s, v30.4s, v30.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
+	WORD $0x6eb9e719 // fcmgt v25.4s, v24.4s, v25.4s
+	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip26
-	FMOVQ 1632(R3), F26
-	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
-	FMOVQ 1616(R3), F29
-	WORD $0x6e2ddfbe // fmul v30.4s, v29.4s, v13.4s
-	FMOVQ 1600(R3), F21
-	WORD $0x6e2ddeac // fmul v12.4s, v21.4s, v13.4s
-	WORD $0x6e31dfa2 // fmul v2.4s, v29.4s, v17.4s
-	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	FMOVQ 1584(R3), F27
-	WORD $0x6e31df61 // fmul v1.4s, v27.4s, v17.4s
-	WORD $0x4e21d7c1 // fadd v1.4s, v30.4s, v1.4s
-	FMOVQ 1568(R3), F30
-	WORD $0x6e31dfd3 // fmul v19.4s, v30.4s, v17.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e34deb3 // fmul v19.4s, v21.4s, v20.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x6e34dfd3 // fmul v19.4s, v30.4s, v20.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 1552(R3), F19
-	WORD $0x6e34de70 // fmul v16.4s, v19.4s, v20.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e2ddc50 // fmul v16.4s, v2.4s, v13.4s
-	WORD $0x6e31dc2e // fmul v14.4s, v1.4s, v17.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x6e34dd90 // fmul v16.4s, v12.4s, v20.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 64(R2), F16
-	WORD $0x6eb0e5cf // fcmgt v15.4s, v14.4s, v16.4s
-	WORD $0x4e2f1f2f // and v15.16b, v25.16b, v15.16b
-	WORD $0x6e2efeee // fdiv v14.4s, v23.4s, v14.4s
-	VMOV V28.B16, V3.B16
-	WORD $0x6eaf1dc3 // bit v3.16b, v14.16b, v15.16b
-	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
-	WORD $0x6e31dc8f // fmul v15.4s, v4.4s, v17.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e34de4f // fmul v15.4s, v18.4s, v20.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fdc0a // fmul v10.4s, v0.4s, v15.4s
-	FMOVQ 416(R2), F15
-	WORD $0x6eaae5f0 // fcmgt v16.4s, v15.4s, v10.4s
-	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
-	WORD $0x6eb01dea // bit v10.16b, v15.16b, v16.16b
-	WORD $0x6ebce410 // fcmgt v16.4s, v0.4s, v28.4s
-	FMOVQ 112(R3), F15
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6eb01eef // bit v15.16b, v23.16b, v16.16b
-	FMOVQ 64(R3), F23
-	WORD $0x6eb01f97 // bit v23.16b, v28.16b, v16.16b
-	WORD $0x6eb01c0a // bit v10.16b, v0.16b, v16.16b
-	WORD $0x4e2ad5c0 // fadd v0.4s, v14.4s, v10.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
-	WORD $0x6e38dee3 // fmul v3.4s, v23.4s, v24.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6e251f03 // eor v3.16b, v24.16b, v5.16b
-	WORD $0x6ea0e46a // fcmgt v10.4s, v3.4s, v0.4s
-	WORD $0x4e2a1f2a // and v10.16b, v25.16b, v10.16b
-	WORD $0x6eaa1c60 // bit v0.16b, v3.16b, v10.16b
-	WORD $0x4e20d703 // fadd v3.4s, v24.4s, v0.4s
-	WORD $0x6e20ddaa // fmul v10.4s, v13.4s, v0.4s
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	WORD $0x6e20de2d // fmul v13.4s, v17.4s, v0.4s
-	WORD $0x4e2dd4cd // fadd v13.4s, v6.4s, v13.4s
-	WORD $0x6e20de8e // fmul v14.4s, v20.4s, v0.4s
-	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
+	WORD $0x6ea1fb1c // fsqrt v28.4s, v24.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 448(R2), F13
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 2256(R3), F13
+	FMOVQ 2272(R3), F21
+	WORD $0x4e9519a5 // uzp1 v5.4s, v13.4s, v21.4s
+	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	WORD $0x4e251f25 // and v5.16b, v25.16b, v5.16b
+	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
+	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
+	WORD $0x6e3cfc84 // fdiv v4.4s, v4.4s, v28.4s
+	WORD $0x6e24dd85 // fmul v5.4s, v12.4s, v4.4s
+	WORD $0x6e24df58 // fmul v24.4s, v26.4s, v4.4s
+	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
+	VMOV V12.B16, V28.B16
+	WORD $0x6ea11cbc // bit v28.16b, v5.16b, v1.16b
+	VMOV V26.B16, V5.B16
+	WORD $0x6ea11f05 // bit v5.16b, v24.16b, v1.16b
+	VMOV V30.B16, V24.B16
+	WORD $0x6ea11c98 // bit v24.16b, v4.16b, v1.16b
 neon_after27:
-	VMOV V9.B16, V12.B16
-	WORD $0x6eb61d4c // bit v12.16b, v10.16b, v22.16b
-	VMOV V6.B16, V10.B16
-	WORD $0x6eb61daa // bit v10.16b, v13.16b, v22.16b
-	VMOV V7.B16, V13.B16
-	WORD $0x6eb61dcd // bit v13.16b, v14.16b, v22.16b
-	VMOV V8.B16, V14.B16
-	WORD $0x6eb61c4e // bit v14.16b, v2.16b, v22.16b
-	VMOV V4.B16, V2.B16
-	WORD $0x6eb61c22 // bit v2.16b, v1.16b, v22.16b
-	VMOV V18.B16, V1.B16
-	WORD $0x6eb61c01 // bit v1.16b, v0.16b, v22.16b
-	VMOV V24.B16, V0.B16
-	WORD $0x6eb61c60 // bit v0.16b, v3.16b, v22.16b
+	WORD $0x6eb91f8c // bit v12.16b, v28.16b, v25.16b
+	WORD $0x6eb91cba // bit v26.16b, v5.16b, v25.16b
+	WORD $0x6eb91f1e // bit v30.16b, v24.16b, v25.16b
+	FMOVQ 2256(R3), F1
+	FMOVQ 2272(R3), F4
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6e21dd84 // fmul v4.4s, v12.4s, v1.4s
+	WORD $0x6e21df45 // fmul v5.4s, v26.4s, v1.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
 neon_after25:
-	WORD $0x6eab1d89 // bit v9.16b, v12.16b, v11.16b
-	WORD $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
-	WORD $0x6eab1da7 // bit v7.16b, v13.16b, v11.16b
-	WORD $0x6eab1dc8 // bit v8.16b, v14.16b, v11.16b
-	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
-	WORD $0x6eab1c32 // bit v18.16b, v1.16b, v11.16b
-	FMOVQ 208(R3), F1
-	WORD $0x6eab1c01 // bit v1.16b, v0.16b, v11.16b
-	FMOVQ F1, 2304(R3)
-	FMOVQ 1024(R3), F0
-	FMOVQ 176(R2), F2
-	WORD $0x6ea28c03 // cmeq v3.4s, v0.4s, v2.4s
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x6ebb1c8c // bit v12.16b, v4.16b, v27.16b
+	VMOV V7.B16, V4.B16
+	WORD $0x6ebb1ca4 // bit v4.16b, v5.16b, v27.16b
+	VMOV V7.B16, V5.B16
+	WORD $0x6ebb1c25 // bit v5.16b, v1.16b, v27.16b
+neon_after23:
+	FMOVQ 1520(R3), F1
+	WORD $0x6ea21d81 // bit v1.16b, v12.16b, v2.16b
+	FMOVQ F1, 3424(R3)
+	FMOVQ 1504(R3), F12
+	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	FMOVQ F12, 3408(R3)
+	FMOVQ 1488(R3), F4
+	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
+	FMOVQ F4, 3392(R3)
+	FMOVQ 80(R3), F5
+	FMOVQ 336(R3), F13
+	WORD $0x6ead34b5 // cmhi v21.4s, v5.4s, v13.4s
+	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	FMOVQ 96(R3), F21
+	WORD $0x6eb56dad // umin v13.4s, v13.4s, v21.4s
+	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
+	FMOVQ F13, 2880(R3)
+	MOVWU 2880(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F24
+	MOVWU 2884(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F25
+	MOVWU 2888(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F26
+	MOVWU 2892(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F27
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	FMOVQ F30, 3312(R3)
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 3296(R3)
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	FMOVQ F27, 3280(R3)
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 3568(R3)
+	MOVWU 2880(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F25
+	MOVWU 2884(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F28
+	MOVWU 2888(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F29
+	MOVWU 2892(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F10
+	WORD $0x4e9c1b2e // uzp1 v14.4s, v25.4s, v28.4s
+	WORD $0x4e8a1ba0 // uzp1 v0.4s, v29.4s, v10.4s
+	WORD $0x4e8019c9 // uzp1 v9.4s, v14.4s, v0.4s
+	FMOVQ F9, 3552(R3)
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
+	WORD $0x4e8a1b3c // uzp1 v28.4s, v25.4s, v10.4s
+	FMOVQ F28, 3536(R3)
+	WORD $0x4e8059c0 // uzp2 v0.4s, v14.4s, v0.4s
+	FMOVQ F0, 2976(R3)
+	WORD $0x4e8a5b2a // uzp2 v10.4s, v25.4s, v10.4s
+	FMOVQ F10, 2960(R3)
+	MOVWU 2880(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F14
+	MOVWU 2884(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F25
+	MOVWU 2888(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F29
+	MOVWU 2892(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F10
+	WORD $0x4e9919cd // uzp1 v13.4s, v14.4s, v25.4s
+	WORD $0x4e8a1ba0 // uzp1 v0.4s, v29.4s, v10.4s
+	WORD $0x4e8019b0 // uzp1 v16.4s, v13.4s, v0.4s
+	FMOVQ F16, 3072(R3)
+	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
+	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
+	WORD $0x4e8a19d9 // uzp1 v25.4s, v14.4s, v10.4s
+	FMOVQ F25, 3056(R3)
+	WORD $0x4e8059a0 // uzp2 v0.4s, v13.4s, v0.4s
+	FMOVQ F0, 3040(R3)
+	WORD $0x4e8a59ca // uzp2 v10.4s, v14.4s, v10.4s
+	FMOVQ F10, 3024(R3)
+	FMOVQ 432(R3), F13
+	WORD $0x6ead34ae // cmhi v14.4s, v5.4s, v13.4s
+	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6eb56dad // umin v13.4s, v13.4s, v21.4s
+	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
+	FMOVQ F13, 3008(R3)
+	MOVWU 3008(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F14
+	MOVWU 3012(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F29
+	MOVWU 3016(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F3
+	MOVWU 3020(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F5
+	WORD $0x4e9d19d5 // uzp1 v21.4s, v14.4s, v29.4s
+	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
+	WORD $0x4e8a1aa0 // uzp1 v0.4s, v21.4s, v10.4s
+	FMOVQ F0, 3264(R3)
+	WORD $0x4e9d59ce // uzp2 v14.4s, v14.4s, v29.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e8319c5 // uzp1 v5.4s, v14.4s, v3.4s
+	FMOVQ F5, 3248(R3)
+	WORD $0x4e8a5aaa // uzp2 v10.4s, v21.4s, v10.4s
+	FMOVQ F10, 3232(R3)
+	WORD $0x4e8359c3 // uzp2 v3.4s, v14.4s, v3.4s
+	FMOVQ F3, 3520(R3)
+	MOVWU 3008(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F14
+	MOVWU 3012(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F21
+	MOVWU 3016(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F29
+	MOVWU 3020(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F25
+	WORD $0x4e9519d0 // uzp1 v16.4s, v14.4s, v21.4s
+	WORD $0x4e991ba8 // uzp1 v8.4s, v29.4s, v25.4s
+	WORD $0x4e881a17 // uzp1 v23.4s, v16.4s, v8.4s
+	FMOVQ F23, 3504(R3)
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	WORD $0x4e995bb5 // uzp2 v21.4s, v29.4s, v25.4s
+	WORD $0x4e9519d9 // uzp1 v25.4s, v14.4s, v21.4s
+	FMOVQ F25, 3488(R3)
+	WORD $0x4e885a08 // uzp2 v8.4s, v16.4s, v8.4s
+	FMOVQ F8, 3136(R3)
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 3120(R3)
+	MOVWU 3008(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F16
+	MOVWU 3012(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F21
+	MOVWU 3016(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F29
+	MOVWU 3020(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F14
+	WORD $0x4e951a0d // uzp1 v13.4s, v16.4s, v21.4s
+	WORD $0x4e8e1ba8 // uzp1 v8.4s, v29.4s, v14.4s
+	WORD $0x4e8819b6 // uzp1 v22.4s, v13.4s, v8.4s
+	FMOVQ F22, 3216(R3)
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4e8e5bae // uzp2 v14.4s, v29.4s, v14.4s
+	WORD $0x4e8e1a15 // uzp1 v21.4s, v16.4s, v14.4s
+	FMOVQ F21, 3200(R3)
+	WORD $0x4e8859a8 // uzp2 v8.4s, v13.4s, v8.4s
+	FMOVQ F8, 3184(R3)
+	WORD $0x4e8e5a0d // uzp2 v13.4s, v16.4s, v14.4s
+	FMOVQ F13, 3168(R3)
+	FMOVQ 112(R3), F14
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip28
-	FMOVQ 1632(R3), F10
-	FMOVQ 1008(R3), F11
-	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
-	FMOVQ 1616(R3), F13
-	WORD $0x6e2bddae // fmul v14.4s, v13.4s, v11.4s
-	FMOVQ 1600(R3), F15
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	FMOVQ 992(R3), F17
-	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 1584(R3), F19
-	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 1568(R3), F20
-	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	FMOVQ 976(R3), F21
-	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 1552(R3), F22
-	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x6e2bdd97 // fmul v23.4s, v12.4s, v11.4s
-	WORD $0x6e31ddd8 // fmul v24.4s, v14.4s, v17.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 912(R3), F24
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	FMOVQ 896(R3), F25
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 880(R3), F14
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e38dd50 // fmul v16.4s, v10.4s, v24.4s
-	WORD $0x6e38ddba // fmul v26.4s, v13.4s, v24.4s
-	WORD $0x6e38ddfb // fmul v27.4s, v15.4s, v24.4s
-	WORD $0x6e39ddbd // fmul v29.4s, v13.4s, v25.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e39de7d // fmul v29.4s, v19.4s, v25.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e39de9d // fmul v29.4s, v20.4s, v25.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e2eddfd // fmul v29.4s, v15.4s, v14.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e2ede9d // fmul v29.4s, v20.4s, v14.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e2edf7a // fmul v26.4s, v27.4s, v14.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e30d6fa // fadd v26.4s, v23.4s, v16.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6ebbe75d // fcmgt v29.4s, v26.4s, v27.4s
-	WORD $0x4e3d1c7d // and v29.16b, v3.16b, v29.16b
-	FMOVQ 0(R2), F30
-	WORD $0x6e3affda // fdiv v26.4s, v30.4s, v26.4s
-	VMOV V28.B16, V2.B16
-	WORD $0x6ebd1f42 // bit v2.16b, v26.16b, v29.16b
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 288(R2), F26
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	FMOVQ 1136(R3), F16
 	WORD $0x6e30defd // fmul v29.4s, v23.4s, v16.4s
-	WORD $0x6e2cdd81 // fmul v1.4s, v12.4s, v12.4s
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	WORD $0x6ebbe43d // fcmgt v29.4s, v1.4s, v27.4s
-	WORD $0x4e3d1c7d // and v29.16b, v3.16b, v29.16b
-	WORD $0x6e21ffc1 // fdiv v1.4s, v30.4s, v1.4s
-	VMOV V28.B16, V20.B16
-	WORD $0x6ebd1c34 // bit v20.16b, v1.16b, v29.16b
-	WORD $0x6e34dc41 // fmul v1.4s, v2.4s, v20.4s
-	FMOVQ 864(R3), F2
-	FMOVQ 928(R3), F20
-	WORD $0x6e34dc5d // fmul v29.4s, v2.4s, v20.4s
-	FMOVQ 1040(R3), F15
-	FMOVQ 944(R3), F13
-	WORD $0x6e2dddfe // fmul v30.4s, v15.4s, v13.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	FMOVQ 960(R3), F30
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	FMOVQ 848(R3), F27
-	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6e2ddfb4 // fmul v20.4s, v29.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e34de9b // fmul v27.4s, v20.4s, v20.4s
-	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e22dc5d // fmul v29.4s, v2.4s, v2.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6ebde77e // fcmgt v30.4s, v27.4s, v29.4s
-	WORD $0x4e3e1c7e // and v30.16b, v3.16b, v30.16b
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 336(R2), F26
-	WORD $0x6e3bff5b // fdiv v27.4s, v26.4s, v27.4s
-	WORD $0x6e3bde96 // fmul v22.4s, v20.4s, v27.4s
-	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	WORD $0x6ebe1ed4 // bit v20.16b, v22.16b, v30.16b
-	WORD $0x6ebe1d4f // bit v15.16b, v10.16b, v30.16b
-	WORD $0x6ebe1f62 // bit v2.16b, v27.16b, v30.16b
-	WORD $0x4e34d50a // fadd v10.4s, v8.4s, v20.4s
-	WORD $0x4e2fd48f // fadd v15.4s, v4.4s, v15.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FMOVQ 192(R3), F20
-	WORD $0x6e2bde96 // fmul v22.4s, v20.4s, v11.4s
-	FMOVQ 176(R3), F27
-	WORD $0x6e31df7e // fmul v30.4s, v27.4s, v17.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	FMOVQ 160(R3), F30
-	WORD $0x6e35dfd3 // fmul v19.4s, v30.4s, v21.4s
-	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
-	WORD $0x6e38de96 // fmul v22.4s, v20.4s, v24.4s
-	WORD $0x6e39df7a // fmul v26.4s, v27.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e2edfda // fmul v26.4s, v30.4s, v14.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e2bdd5a // fmul v26.4s, v10.4s, v11.4s
-	WORD $0x6e31ddfd // fmul v29.4s, v15.4s, v17.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e35dc5d // fmul v29.4s, v2.4s, v21.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x6e3ade0a // fmul v10.4s, v16.4s, v26.4s
-	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
-	FMOVQ 64(R3), F16
-	WORD $0x6e33de1d // fmul v29.4s, v16.4s, v19.4s
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e36de02 // fmul v2.4s, v16.4s, v22.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e2ad662 // fadd v2.4s, v19.4s, v10.4s
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
-	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e36df37 // fmul v23.4s, v25.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
-	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
-	WORD $0x4e2ad4ea // fadd v10.4s, v7.4s, v10.4s
-	WORD $0x6e21df15 // fmul v21.4s, v24.4s, v1.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6e21df35 // fmul v21.4s, v25.4s, v1.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-neon_after29:
-	WORD $0x6ea31d69 // bit v9.16b, v11.16b, v3.16b
-	WORD $0x6ea31e26 // bit v6.16b, v17.16b, v3.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	FMOVQ 192(R3), F1
-	WORD $0x6ea31d81 // bit v1.16b, v12.16b, v3.16b
-	FMOVQ 176(R3), F10
-	WORD $0x6ea31e6a // bit v10.16b, v19.16b, v3.16b
-	FMOVQ 160(R3), F11
-	WORD $0x6ea31c4b // bit v11.16b, v2.16b, v3.16b
-	FMOVQ 192(R2), F2
-	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
-	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVQ 1152(R3), F13
+	WORD $0x6e2ddf28 // fmul v8.4s, v25.4s, v13.4s
+	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
+	FMOVQ 1216(R3), F29
+	WORD $0x6e3ddf35 // fmul v21.4s, v25.4s, v29.4s
+	WORD $0x6e30dc76 // fmul v22.4s, v3.4s, v16.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e2ddc76 // fmul v22.4s, v3.4s, v13.4s
+	WORD $0x6e3ddef0 // fmul v16.4s, v23.4s, v29.4s
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
+	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
+	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
+	FMOVQ 1088(R3), F22
+	WORD $0x6e36dd3d // fmul v29.4s, v9.4s, v22.4s
+	FMOVQ 1104(R3), F13
+	WORD $0x6e2ddf8a // fmul v10.4s, v28.4s, v13.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	FMOVQ 1120(R3), F29
+	WORD $0x6e3ddf85 // fmul v5.4s, v28.4s, v29.4s
+	WORD $0x6e36df00 // fmul v0.4s, v24.4s, v22.4s
+	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
+	WORD $0x6e2ddf05 // fmul v5.4s, v24.4s, v13.4s
+	WORD $0x6e3ddd36 // fmul v22.4s, v9.4s, v29.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x4e2ad7ca // fadd v10.4s, v30.4s, v10.4s
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
+	WORD $0x4e27d50a // fadd v10.4s, v8.4s, v7.4s
+	WORD $0x4e27d410 // fadd v16.4s, v0.4s, v7.4s
+	WORD $0x4e27d4b5 // fadd v21.4s, v5.4s, v7.4s
+	FMOVQ 1248(R3), F22
+	WORD $0x6e2adedd // fmul v29.4s, v22.4s, v10.4s
+	FMOVQ 1472(R3), F13
+	WORD $0x6e2addbb // fmul v27.4s, v13.4s, v10.4s
+	FMOVQ 1456(R3), F26
+	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x6e30ddbe // fmul v30.4s, v13.4s, v16.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 1440(R3), F30
+	WORD $0x6e30dfc7 // fmul v7.4s, v30.4s, v16.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	FMOVQ 1424(R3), F27
+	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6e35df50 // fmul v16.4s, v26.4s, v21.4s
+	WORD $0x4e30d7b0 // fadd v16.4s, v29.4s, v16.4s
+	WORD $0x6e35df7d // fmul v29.4s, v27.4s, v21.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	FMOVQ 1408(R3), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	FMOVQ 176(R3), F21
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	FMOVQ 320(R3), F21
+	FMOVQ 192(R3), F18
+	WORD $0x6e32deaf // fmul v15.4s, v21.4s, v18.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ 304(R3), F16
+	WORD $0x6e32de06 // fmul v6.4s, v16.4s, v18.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	FMOVQ 288(R3), F7
+	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e221dcb // and v11.16b, v14.16b, v2.16b
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip30
-	FMOVQ 1104(R3), F3
-	FMOVQ 2192(R3), F12
-	WORD $0x6e2cdc6d // fmul v13.4s, v3.4s, v12.4s
-	FMOVQ 1088(R3), F14
-	FMOVQ 1136(R3), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 1072(R3), F16
-	FMOVQ 2176(R3), F17
-	WORD $0x6e31de13 // fmul v19.4s, v16.4s, v17.4s
-	FMOVQ 1056(R3), F20
-	FMOVQ 2160(R3), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
-	WORD $0x6e2fde16 // fmul v22.4s, v16.4s, v15.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e2cde96 // fmul v22.4s, v20.4s, v12.4s
-	WORD $0x6e31ddd7 // fmul v23.4s, v14.4s, v17.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e31dc76 // fmul v22.4s, v3.4s, v17.4s
-	WORD $0x6e2fde97 // fmul v23.4s, v20.4s, v15.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e35ddd7 // fmul v23.4s, v14.4s, v21.4s
-	WORD $0x6e2cde18 // fmul v24.4s, v16.4s, v12.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6e35de0c // fmul v12.4s, v16.4s, v21.4s
-	WORD $0x6e31de8e // fmul v14.4s, v20.4s, v17.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6ea3e783 // fcmgt v3.4s, v28.4s, v3.4s
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	FMOVQ 368(R2), F12
-	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
-	WORD $0x6e2cde6f // fmul v15.4s, v19.4s, v12.4s
-	WORD $0x6e2cded0 // fmul v16.4s, v22.4s, v12.4s
-	FMOVQ 384(R2), F17
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e31ded4 // fmul v20.4s, v22.4s, v17.4s
-	WORD $0x6ea31dcd // bit v13.16b, v14.16b, v3.16b
-	WORD $0x6ea31df3 // bit v19.16b, v15.16b, v3.16b
-	WORD $0x6ea31e14 // bit v20.16b, v16.16b, v3.16b
-	FMOVQ 32(R3), F3
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e23de6e // fmul v14.4s, v19.4s, v3.4s
-	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 96(R2), F19
-	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	FMOVQ 336(R2), F21
-	WORD $0x6e30feb0 // fdiv v16.4s, v21.4s, v16.4s
-	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
-	WORD $0x6e30ddd7 // fmul v23.4s, v14.4s, v16.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x6eb41ecd // bit v13.16b, v22.16b, v20.16b
-	WORD $0x6eb41eee // bit v14.16b, v23.16b, v20.16b
-	WORD $0x6eb41e0f // bit v15.16b, v16.16b, v20.16b
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2fd64d // fadd v13.4s, v18.4s, v15.4s
-	FMOVQ 1632(R3), F14
-	FMOVQ 1584(R3), F15
-	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	FMOVQ 1552(R3), F18
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 288(R2), F20
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4e2fd5d2 // fadd v18.4s, v14.4s, v15.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	FMOVQ 64(R2), F22
-	WORD $0x6eb6e657 // fcmgt v23.4s, v18.4s, v22.4s
-	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
-	FMOVQ 0(R2), F24
-	WORD $0x6e32ff12 // fdiv v18.4s, v24.4s, v18.4s
-	VMOV V28.B16, V25.B16
-	WORD $0x6eb71e59 // bit v25.16b, v18.16b, v23.16b
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	FMOVQ 1616(R3), F18
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	FMOVQ 1600(R3), F23
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ 1568(R3), F26
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e30ddfb // fmul v27.4s, v15.4s, v16.4s
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e37df5d // fmul v29.4s, v26.4s, v23.4s
-	WORD $0x6e30de5e // fmul v30.4s, v18.4s, v16.4s
-	WORD $0x4ebed7be // fsub v30.4s, v29.4s, v30.4s
-	WORD $0x6e3ade42 // fmul v2.4s, v18.4s, v26.4s
-	WORD $0x6e37dde3 // fmul v3.4s, v15.4s, v23.4s
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6e32de05 // fmul v5.4s, v16.4s, v18.4s
-	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
-	WORD $0x6e2fdefd // fmul v29.4s, v23.4s, v15.4s
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	WORD $0x6e32defd // fmul v29.4s, v23.4s, v18.4s
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x6eb6e46e // fcmgt v14.4s, v3.4s, v22.4s
-	WORD $0x4e2e1c0e // and v14.16b, v0.16b, v14.16b
-	WORD $0x6e23ff03 // fdiv v3.4s, v24.4s, v3.4s
-	VMOV V28.B16, V18.B16
-	WORD $0x6eae1c72 // bit v18.16b, v3.16b, v14.16b
-	WORD $0x6e32df23 // fmul v3.4s, v25.4s, v18.4s
-	WORD $0x6e23df6e // fmul v14.4s, v27.4s, v3.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e28dcb2 // fmul v18.4s, v5.4s, v8.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6e24de0e // fmul v14.4s, v16.4s, v4.4s
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x6e2ddde5 // fmul v5.4s, v15.4s, v13.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R3), F5
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R3), F8
-	WORD $0x6e28dc2d // fmul v13.4s, v1.4s, v8.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e28dd4d // fmul v13.4s, v10.4s, v8.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e22d42d // fadd v13.4s, v1.4s, v2.4s
-	WORD $0x4e23d54e // fadd v14.4s, v10.4s, v3.4s
-	WORD $0x4e24d56f // fadd v15.4s, v11.4s, v4.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6e28dec4 // fmul v4.4s, v22.4s, v8.4s
+	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
+	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
+	WORD $0x6e20ddb2 // fmul v18.4s, v13.4s, v0.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6e20dfd2 // fmul v18.4s, v30.4s, v0.4s
+	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x6e25df48 // fmul v8.4s, v26.4s, v5.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e25df68 // fmul v8.4s, v27.4s, v5.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x6e25dfa5 // fmul v5.4s, v29.4s, v5.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 2016(R3), F5
+	FMOVQ 240(R2), F18
+	WORD $0x6e321cb6 // eor v22.16b, v5.16b, v18.16b
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	FMOVQ 2000(R3), F22
+	WORD $0x6e321edd // eor v29.16b, v22.16b, v18.16b
+	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x6e3dde1b // fmul v27.4s, v16.4s, v29.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x6e3ddcfb // fmul v27.4s, v7.4s, v29.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
+	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 2032(R3), F29
+	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
+	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
+	WORD $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
+	WORD $0x6e3bdc9e // fmul v30.4s, v4.4s, v27.4s
+	WORD $0x6e3bdd1d // fmul v29.4s, v8.4s, v27.4s
+	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
+	WORD $0x6eab1fc4 // bit v4.16b, v30.16b, v11.16b
+	WORD $0x6eab1fa8 // bit v8.16b, v29.16b, v11.16b
+	WORD $0x6eab1f60 // bit v0.16b, v27.16b, v11.16b
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 neon_after31:
-	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
-	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
-	WORD $0x6ea01c87 // bit v7.16b, v4.16b, v0.16b
-	WORD $0x6ea01da1 // bit v1.16b, v13.16b, v0.16b
-	WORD $0x6ea01dca // bit v10.16b, v14.16b, v0.16b
-	WORD $0x6ea01deb // bit v11.16b, v15.16b, v0.16b
-	FMOVQ 1264(R3), F0
-	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVQ F0, 3584(R3)
+	FMOVQ F4, 3664(R3)
+	FMOVQ F8, 3600(R3)
+	WORD $0x4e621dc5 // bic v5.16b, v14.16b, v2.16b
+	FMOVQ F5, 3728(R3)
+	WORD $0x6ea21c8f // bit v15.16b, v4.16b, v2.16b
+	FMOVQ F15, 3712(R3)
+	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
+	FMOVQ F6, 3696(R3)
+	WORD $0x6ea21c0a // bit v10.16b, v0.16b, v2.16b
+	FMOVQ F10, 3680(R3)
+	WORD $0x4eb8d46b // fsub v11.4s, v3.4s, v24.4s
+	WORD $0x4ea9d6f2 // fsub v18.4s, v23.4s, v9.4s
+	WORD $0x4ebcd736 // fsub v22.4s, v25.4s, v28.4s
+	FMOVQ 1392(R3), F27
+	WORD $0x6e2fdf7d // fmul v29.4s, v27.4s, v15.4s
+	FMOVQ 1376(R3), F30
+	WORD $0x6e2fdfc7 // fmul v7.4s, v30.4s, v15.4s
+	FMOVQ 1360(R3), F16
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
+	FMOVQ 1344(R3), F2
+	WORD $0x6e26dc5a // fmul v26.4s, v2.4s, v6.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	FMOVQ 1328(R3), F29
+	WORD $0x6e26dfad // fmul v13.4s, v29.4s, v6.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 1312(R3), F13
+	WORD $0x6e26ddac // fmul v12.4s, v13.4s, v6.4s
+	WORD $0x4e2cd6ac // fadd v12.4s, v21.4s, v12.4s
+	FMOVQ 1296(R3), F21
+	WORD $0x6e2adea1 // fmul v1.4s, v21.4s, v10.4s
+	WORD $0x4e21d741 // fadd v1.4s, v26.4s, v1.4s
+	FMOVQ 1280(R3), F26
+	WORD $0x6e2adf55 // fmul v21.4s, v26.4s, v10.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 1264(R3), F21
+	WORD $0x6e2adeba // fmul v26.4s, v21.4s, v10.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x4e2cd6cb // fadd v11.4s, v22.4s, v12.4s
+	FMOVQ 2496(R3), F12
+	VMOVI $0, V18.B16
+	WORD $0x6eb2e596 // fcmgt v22.4s, v12.4s, v18.4s
+	WORD $0x4e361dda // and v26.16b, v14.16b, v22.16b
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip32
-	FMOVQ 1968(R3), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 1952(R3), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 1936(R3), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 1920(R3), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 1904(R3), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 1888(R3), F3
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 1680(R3), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 1664(R3), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 1648(R3), F4
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 1872(R3), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 1856(R3), F5
-	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
-	FMOVQ 1840(R3), F12
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1824(R3), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	FMOVQ 1808(R3), F8
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dd82 // fmul v2.4s, v12.4s, v3.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6e23dd04 // fmul v4.4s, v8.4s, v3.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 1792(R3), F5
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 1776(R3), F3
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 1760(R3), F3
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 1744(R3), F4
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-neon_after33:
-	FMOVQ 1728(R3), F4
-	FMOVQ 1248(R3), F5
-	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
-	FMOVQ 1712(R3), F4
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	FMOVQ 1696(R3), F4
-	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	FMOVQ 336(R3), F4
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 320(R3), F5
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 304(R3), F8
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	FMOVQ 1424(R3), F12
-	WORD $0x6e20dd8d // fmul v13.4s, v12.4s, v0.4s
-	FMOVQ 1408(R3), F14
-	WORD $0x6e23ddcf // fmul v15.4s, v14.4s, v3.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	FMOVQ 1440(R3), F15
-	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
-	WORD $0x4e2dd52d // fadd v13.4s, v9.4s, v13.4s
-	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
-	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
-	FMOVQ 736(R3), F15
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FMOVQ 688(R3), F16
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	FMOVQ 656(R3), F17
-	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
-	FMOVQ 400(R3), F18
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	FMOVQ 368(R3), F18
-	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
-	FMOVQ 352(R3), F18
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	FMOVQ 1536(R3), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 1328(R3), F19
+	FMOVQ 2240(R3), F21
+	WORD $0x4e35d42d // fadd v13.4s, v1.4s, v21.4s
+	FMOVQ 2224(R3), F21
+	WORD $0x4e35d4fd // fadd v29.4s, v7.4s, v21.4s
+	FMOVQ 2208(R3), F21
+	WORD $0x4e35d562 // fadd v2.4s, v11.4s, v21.4s
+	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
 	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
-	FMOVQ 1296(R3), F21
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1376(R3), F19
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x6e3dde70 // fmul v16.4s, v19.4s, v29.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	FMOVQ 3376(R3), F21
+	WORD $0x6e3ddeb3 // fmul v19.4s, v21.4s, v29.4s
 	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 1280(R3), F20
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e2cdeae // fmul v14.4s, v21.4s, v12.4s
-	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
-	WORD $0x6e2cde92 // fmul v18.4s, v20.4s, v12.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ 1344(R3), F19
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 416(R3), F13
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	FMOVQ 448(R3), F14
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	FMOVQ 432(R3), F18
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	FMOVQ 1520(R3), F18
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	FMOVQ 1456(R3), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	FMOVQ 800(R3), F21
-	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 3360(R3), F20
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e22de3d // fmul v29.4s, v17.4s, v2.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x6e22de9d // fmul v29.4s, v20.4s, v2.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	FMOVQ 3344(R3), F29
+	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
+	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
+	FMOVQ 2016(R3), F13
+	FMOVQ 240(R2), F20
+	WORD $0x6e341db5 // eor v21.16b, v13.16b, v20.16b
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	FMOVQ 2000(R3), F21
+	WORD $0x6e341ead // eor v13.16b, v21.16b, v20.16b
+	FMOVQ 3328(R3), F21
+	WORD $0x6e2ddebd // fmul v29.4s, v21.4s, v13.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 3152(R3), F29
+	WORD $0x6e2ddfb1 // fmul v17.4s, v29.4s, v13.4s
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	FMOVQ 3104(R3), F19
+	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e30d6ad // fadd v13.4s, v21.4s, v16.4s
+	WORD $0x4e31d7b0 // fadd v16.4s, v29.4s, v17.4s
+	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
+	WORD $0x6e30de1e // fmul v30.4s, v16.4s, v16.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e22dc5e // fmul v30.4s, v2.4s, v2.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e2cdd9e // fmul v30.4s, v12.4s, v12.4s
+	WORD $0x6ebee63e // fcmgt v30.4s, v17.4s, v30.4s
+	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e31fd91 // fdiv v17.4s, v12.4s, v17.4s
+	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
+	WORD $0x6e31de0c // fmul v12.4s, v16.4s, v17.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	WORD $0x6eba1fcd // bit v13.16b, v30.16b, v26.16b
+	WORD $0x6eba1d90 // bit v16.16b, v12.16b, v26.16b
+	WORD $0x6eba1e22 // bit v2.16b, v17.16b, v26.16b
+	WORD $0x4eb5d5ac // fsub v12.4s, v13.4s, v21.4s
+	WORD $0x4ebdd611 // fsub v17.4s, v16.4s, v29.4s
+	WORD $0x4eb3d45a // fsub v26.4s, v2.4s, v19.4s
+	WORD $0x4e32d59e // fadd v30.4s, v12.4s, v18.4s
+	WORD $0x4e32d63b // fadd v27.4s, v17.4s, v18.4s
+	WORD $0x4e32d759 // fadd v25.4s, v26.4s, v18.4s
+	FMOVQ 3088(R3), F23
+	WORD $0x6e2cdee3 // fmul v3.4s, v23.4s, v12.4s
+	FMOVQ 2992(R3), F28
+	WORD $0x6e2cdf89 // fmul v9.4s, v28.4s, v12.4s
+	FMOVQ 2720(R3), F24
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD $0x6e31df80 // fmul v0.4s, v28.4s, v17.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVQ 2704(R3), F3
+	WORD $0x6e31dc68 // fmul v8.4s, v3.4s, v17.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	FMOVQ 2688(R3), F9
+	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e3add31 // fmul v17.4s, v9.4s, v26.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	FMOVQ 2672(R3), F17
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
+neon_after33:
+	FMOVQ 3328(R3), F3
+	WORD $0x6eb61da3 // bit v3.16b, v13.16b, v22.16b
+	FMOVQ F3, 3648(R3)
+	FMOVQ 3152(R3), F9
+	WORD $0x6eb61e09 // bit v9.16b, v16.16b, v22.16b
+	FMOVQ F9, 3632(R3)
+	FMOVQ 3104(R3), F13
+	WORD $0x6eb61c4d // bit v13.16b, v2.16b, v22.16b
+	FMOVQ F13, 3616(R3)
+	VMOV V18.B16, V2.B16
+	WORD $0x6eb61fc2 // bit v2.16b, v30.16b, v22.16b
+	VMOV V18.B16, V16.B16
+	WORD $0x6eb61f70 // bit v16.16b, v27.16b, v22.16b
+	VMOV V18.B16, V17.B16
+	WORD $0x6eb61f31 // bit v17.16b, v25.16b, v22.16b
+	WORD $0x6eb61c01 // bit v1.16b, v0.16b, v22.16b
+	WORD $0x6eb61d07 // bit v7.16b, v8.16b, v22.16b
+	WORD $0x6eb61d8b // bit v11.16b, v12.16b, v22.16b
+	FMOVQ 1984(R3), F0
+	WORD $0x6e20dc28 // fmul v8.4s, v1.4s, v0.4s
+	FMOVQ 1968(R3), F12
+	WORD $0x6e2cdcf3 // fmul v19.4s, v7.4s, v12.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 1872(R3), F19
+	WORD $0x6e33dd74 // fmul v20.4s, v11.4s, v19.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 1856(R3), F20
+	FMOVQ 64(R3), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	WORD $0x4e28d6d7 // fadd v23.4s, v22.4s, v8.4s
+	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
+	WORD $0x6eb4e658 // fcmgt v24.4s, v18.4s, v20.4s
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	FMOVQ 272(R3), F24
+	WORD $0x6eb2e719 // fcmgt v25.4s, v24.4s, v18.4s
+	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
+	WORD $0x4e371dd9 // and v25.16b, v14.16b, v23.16b
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip34
+	FMOVQ 128(R3), F26
+	WORD $0x6e3ade9b // fmul v27.4s, v20.4s, v26.4s
+	FMOVQ 336(R2), F28
+	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
+	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
+	WORD $0x6eb2e69d // fcmgt v29.4s, v20.4s, v18.4s
+	FMOVQ 0(R2), F30
+	FMOVQ 144(R3), F20
+	WORD $0x6ebd1fd4 // bit v20.16b, v30.16b, v29.16b
+	FMOVQ 160(R3), F13
+	WORD $0x6ebd1e4d // bit v13.16b, v18.16b, v29.16b
+	WORD $0x6ebd1edb // bit v27.16b, v22.16b, v29.16b
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FMOVQ 1840(R3), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	FMOVQ 240(R2), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e341f0d // eor v13.16b, v24.16b, v20.16b
+	WORD $0x6ea8e5bb // fcmgt v27.4s, v13.4s, v8.4s
+	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x6eb91da8 // bit v8.16b, v13.16b, v25.16b
+	WORD $0x4e32e6d9 // fcmeq v25.4s, v22.4s, v18.4s
+	WORD $0x6eb91da8 // bit v8.16b, v13.16b, v25.16b
+	WORD $0x4e28d70d // fadd v13.4s, v24.4s, v8.4s
+	WORD $0x6e28dc19 // fmul v25.4s, v0.4s, v8.4s
+	WORD $0x6e28dd9b // fmul v27.4s, v12.4s, v8.4s
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	WORD $0x4e39d45d // fadd v29.4s, v2.4s, v25.4s
+	WORD $0x4e3bd609 // fadd v9.4s, v16.4s, v27.4s
+	WORD $0x4e28d623 // fadd v3.4s, v17.4s, v8.4s
+	FMOVQ 3088(R3), F4
+	WORD $0x6e39dc8a // fmul v10.4s, v4.4s, v25.4s
+	FMOVQ 2992(R3), F6
+	WORD $0x6e39dccf // fmul v15.4s, v6.4s, v25.4s
+	FMOVQ 2720(R3), F5
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	FMOVQ 2704(R3), F10
+	WORD $0x6e3bdd46 // fmul v6.4s, v10.4s, v27.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	FMOVQ 2688(R3), F15
+	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e28dcbb // fmul v27.4s, v5.4s, v8.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x6e28ddfb // fmul v27.4s, v15.4s, v8.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	FMOVQ 2672(R3), F27
+	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
+	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+neon_after35:
+	WORD $0x6eb71fa2 // bit v2.16b, v29.16b, v23.16b
+	WORD $0x6eb71d30 // bit v16.16b, v9.16b, v23.16b
+	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
+	WORD $0x6eb71c81 // bit v1.16b, v4.16b, v23.16b
+	WORD $0x6eb71cc7 // bit v7.16b, v6.16b, v23.16b
+	WORD $0x6eb71d0b // bit v11.16b, v8.16b, v23.16b
+	VMOV V24.B16, V3.B16
+	WORD $0x6eb71da3 // bit v3.16b, v13.16b, v23.16b
+	FMOVQ 240(R2), F4
+	WORD $0x6e241c05 // eor v5.16b, v0.16b, v4.16b
+	WORD $0x6e241d86 // eor v6.16b, v12.16b, v4.16b
+	WORD $0x6e241e68 // eor v8.16b, v19.16b, v4.16b
+	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
+	WORD $0x6e26dcea // fmul v10.4s, v7.4s, v6.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e28dd6a // fmul v10.4s, v11.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 1824(R3), F10
+	WORD $0x6e35dd4d // fmul v13.4s, v10.4s, v21.4s
+	WORD $0x4e29d5af // fadd v15.4s, v13.4s, v9.4s
+	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
+	WORD $0x6eaae654 // fcmgt v20.4s, v18.4s, v10.4s
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	FMOVQ 256(R3), F20
+	WORD $0x6eb2e696 // fcmgt v22.4s, v20.4s, v18.4s
+	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
+	WORD $0x4e2f1dd6 // and v22.16b, v14.16b, v15.16b
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip36
+	FMOVQ 128(R3), F23
+	WORD $0x6e37dd59 // fmul v25.4s, v10.4s, v23.4s
+	FMOVQ 336(R2), F26
+	WORD $0x6eb9e75b // fcmgt v27.4s, v26.4s, v25.4s
+	WORD $0x4e3b1edb // and v27.16b, v22.16b, v27.16b
+	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
+	WORD $0x6eb2e55b // fcmgt v27.4s, v10.4s, v18.4s
+	FMOVQ 0(R2), F28
+	FMOVQ 144(R3), F29
+	WORD $0x6ebb1f9d // bit v29.16b, v28.16b, v27.16b
+	FMOVQ 160(R3), F30
+	WORD $0x6ebb1e5e // bit v30.16b, v18.16b, v27.16b
+	WORD $0x6ebb1db9 // bit v25.16b, v13.16b, v27.16b
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ 1840(R3), F13
+	WORD $0x6e2ddfb9 // fmul v25.4s, v29.4s, v13.4s
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
+	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
+	WORD $0x6e241e99 // eor v25.16b, v20.16b, v4.16b
+	WORD $0x6ea9e73b // fcmgt v27.4s, v25.4s, v9.4s
+	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
+	WORD $0x6eb61f29 // bit v9.16b, v25.16b, v22.16b
+	WORD $0x4e32e5b6 // fcmeq v22.4s, v13.4s, v18.4s
+	WORD $0x6eb61f29 // bit v9.16b, v25.16b, v22.16b
+	WORD $0x4e29d696 // fadd v22.4s, v20.4s, v9.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e25d449 // fadd v9.4s, v2.4s, v5.4s
+	WORD $0x4e26d619 // fadd v25.4s, v16.4s, v6.4s
+	WORD $0x4e28d63b // fadd v27.4s, v17.4s, v8.4s
+	FMOVQ 3088(R3), F29
+	WORD $0x6e25dfbe // fmul v30.4s, v29.4s, v5.4s
+	FMOVQ 2992(R3), F10
+	WORD $0x6e25dd4d // fmul v13.4s, v10.4s, v5.4s
+	FMOVQ 2720(R3), F19
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	WORD $0x6e26dd4c // fmul v12.4s, v10.4s, v6.4s
+	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
+	FMOVQ 2704(R3), F30
+	WORD $0x6e26dfc0 // fmul v0.4s, v30.4s, v6.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+	FMOVQ 2688(R3), F13
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e28de66 // fmul v6.4s, v19.4s, v8.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e28ddac // fmul v12.4s, v13.4s, v8.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 2672(R3), F12
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+neon_after37:
+	WORD $0x6eaf1d22 // bit v2.16b, v9.16b, v15.16b
+	WORD $0x6eaf1f30 // bit v16.16b, v25.16b, v15.16b
+	WORD $0x6eaf1f71 // bit v17.16b, v27.16b, v15.16b
+	WORD $0x6eaf1cc1 // bit v1.16b, v6.16b, v15.16b
+	WORD $0x6eaf1c07 // bit v7.16b, v0.16b, v15.16b
+	WORD $0x6eaf1cab // bit v11.16b, v5.16b, v15.16b
+	VMOV V20.B16, V0.B16
+	WORD $0x6eaf1ec0 // bit v0.16b, v22.16b, v15.16b
+	FMOVQ 1952(R3), F5
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	FMOVQ 1936(R3), F8
+	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 1920(R3), F9
+	WORD $0x6e29dd6a // fmul v10.4s, v11.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 1904(R3), F10
+	WORD $0x6e35dd4c // fmul v12.4s, v10.4s, v21.4s
+	WORD $0x4e26d58d // fadd v13.4s, v12.4s, v6.4s
+	WORD $0x6eade64d // fcmgt v13.4s, v18.4s, v13.4s
+	WORD $0x6eaae64f // fcmgt v15.4s, v18.4s, v10.4s
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	FMOVQ 240(R3), F15
+	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x4e2d1dd3 // and v19.16b, v14.16b, v13.16b
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip38
+	FMOVQ 128(R3), F22
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	FMOVQ 336(R2), F25
+	WORD $0x6eb7e73a // fcmgt v26.4s, v25.4s, v23.4s
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x6eba1f37 // bit v23.16b, v25.16b, v26.16b
+	WORD $0x6eb2e55a // fcmgt v26.4s, v10.4s, v18.4s
+	FMOVQ 0(R2), F27
+	FMOVQ 144(R3), F28
+	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
+	FMOVQ 160(R3), F29
+	WORD $0x6eba1e5d // bit v29.16b, v18.16b, v26.16b
+	WORD $0x6eba1d97 // bit v23.16b, v12.16b, v26.16b
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 1888(R3), F12
+	WORD $0x6e2cdf97 // fmul v23.4s, v28.4s, v12.4s
+	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
+	WORD $0x6e2fdfb7 // fmul v23.4s, v29.4s, v15.4s
+	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
+	WORD $0x6e241df7 // eor v23.16b, v15.16b, v4.16b
+	WORD $0x6ea6e6fa // fcmgt v26.4s, v23.4s, v6.4s
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x6eb31ee6 // bit v6.16b, v23.16b, v19.16b
+	WORD $0x4e32e593 // fcmeq v19.4s, v12.4s, v18.4s
+	WORD $0x6eb31ee6 // bit v6.16b, v23.16b, v19.16b
+	WORD $0x4e26d5f3 // fadd v19.4s, v15.4s, v6.4s
+	WORD $0x6e26dcb7 // fmul v23.4s, v5.4s, v6.4s
+	WORD $0x6e26dd1a // fmul v26.4s, v8.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x4e37d45c // fadd v28.4s, v2.4s, v23.4s
+	WORD $0x4e3ad61d // fadd v29.4s, v16.4s, v26.4s
+	WORD $0x4e26d63e // fadd v30.4s, v17.4s, v6.4s
+	FMOVQ 3088(R3), F4
+	WORD $0x6e37dc95 // fmul v21.4s, v4.4s, v23.4s
+	FMOVQ 2992(R3), F22
+	WORD $0x6e37ded9 // fmul v25.4s, v22.4s, v23.4s
+	FMOVQ 2720(R3), F27
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e3adeca // fmul v10.4s, v22.4s, v26.4s
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	FMOVQ 2704(R3), F21
+	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
+	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
+	FMOVQ 2688(R3), F25
+	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	FMOVQ 2672(R3), F26
+	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+neon_after39:
+	WORD $0x6ead1f82 // bit v2.16b, v28.16b, v13.16b
+	WORD $0x6ead1fb0 // bit v16.16b, v29.16b, v13.16b
+	WORD $0x6ead1fd1 // bit v17.16b, v30.16b, v13.16b
+	WORD $0x6ead1d41 // bit v1.16b, v10.16b, v13.16b
+	WORD $0x6ead1d87 // bit v7.16b, v12.16b, v13.16b
+	WORD $0x6ead1ccb // bit v11.16b, v6.16b, v13.16b
+	VMOV V15.B16, V4.B16
+	WORD $0x6ead1e64 // bit v4.16b, v19.16b, v13.16b
+	FMOVQ 736(R3), F6
+	FMOVQ 272(R2), F10
+	WORD $0x6eaa8ccc // cmeq v12.4s, v6.4s, v10.4s
+	FMOVQ 2944(R3), F13
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x4e2c1dd3 // and v19.16b, v14.16b, v12.16b
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip40
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 720(R3), F18
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	FMOVQ 704(R3), F18
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ 672(R3), F18
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	FMOVQ 496(R3), F18
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	FMOVQ 480(R3), F18
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-	FMOVQ 464(R3), F18
-	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
-	FMOVQ 752(R3), F18
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	FMOVQ 1360(R3), F19
-	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
-	FMOVQ 784(R3), F21
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1392(R3), F19
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 1312(R3), F20
-	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x6e27dea9 // fmul v9.4s, v21.4s, v7.4s
-	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
-	WORD $0x6e27de92 // fmul v18.4s, v20.4s, v7.4s
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	FMOVQ 768(R3), F19
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 512(R3), F7
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 544(R3), F9
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 528(R3), F18
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	WORD $0x4e883892 // zip1 v18.4s, v4.4s, v8.4s
-	WORD $0x4e8138b3 // zip1 v19.4s, v5.4s, v1.4s
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	FMOVQ F20, 0(R14)
-	WORD $0x4e937a52 // zip2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 48(R14)
-	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
-	WORD $0x4e8178a1 // zip2 v1.4s, v5.4s, v1.4s
-	WORD $0x4e813885 // zip1 v5.4s, v4.4s, v1.4s
-	FMOVQ F5, 96(R14)
-	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
-	FMOVQ F1, 144(R14)
-	FMOVQ 2144(R3), F1
-	WORD $0x4e813944 // zip1 v4.4s, v10.4s, v1.4s
-	FMOVQ 2128(R3), F5
-	WORD $0x4e853968 // zip1 v8.4s, v11.4s, v5.4s
-	WORD $0x4e883892 // zip1 v18.4s, v4.4s, v8.4s
-	FMOVQ F18, 16(R14)
-	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 64(R14)
-	WORD $0x4e817941 // zip2 v1.4s, v10.4s, v1.4s
-	WORD $0x4e857964 // zip2 v4.4s, v11.4s, v5.4s
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 112(R14)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 160(R14)
-	FMOVQ 2112(R3), F1
-	FMOVQ 2288(R3), F4
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ 2272(R3), F8
-	FMOVQ 2304(R3), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8b38b2 // zip1 v18.4s, v5.4s, v11.4s
-	FMOVQ F18, 32(R14)
-	WORD $0x4e8b78a5 // zip2 v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 80(R14)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e8a7904 // zip2 v4.4s, v8.4s, v10.4s
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 128(R14)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 176(R14)
-	WORD $0x4e9139e1 // zip1 v1.4s, v15.4s, v17.4s
-	WORD $0x4e8d3a04 // zip1 v4.4s, v16.4s, v13.4s
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	MADD R6, R12, R8, R14
-	FMOVQ F5, 0(R14)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 48(R14)
-	WORD $0x4e9179e1 // zip2 v1.4s, v15.4s, v17.4s
-	WORD $0x4e8d7a04 // zip2 v4.4s, v16.4s, v13.4s
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 96(R14)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 144(R14)
-	WORD $0x4e8239c1 // zip1 v1.4s, v14.4s, v2.4s
-	WORD $0x4e833984 // zip1 v4.4s, v12.4s, v3.4s
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 16(R14)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 64(R14)
-	WORD $0x4e8279c1 // zip2 v1.4s, v14.4s, v2.4s
-	WORD $0x4e837982 // zip2 v2.4s, v12.4s, v3.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 112(R14)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 160(R14)
-	WORD $0x4e893801 // zip1 v1.4s, v0.4s, v9.4s
-	WORD $0x4e8638e2 // zip1 v2.4s, v7.4s, v6.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 32(R14)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 80(R14)
-	WORD $0x4e897800 // zip2 v0.4s, v0.4s, v9.4s
-	WORD $0x4e8678e1 // zip2 v1.4s, v7.4s, v6.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 128(R14)
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	FMOVQ 2928(R3), F19
+	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
+	FMOVQ 2912(R3), F22
+	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
+	FMOVQ 2896(R3), F25
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x6e27deda // fmul v26.4s, v22.4s, v7.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ 2864(R3), F26
+	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVQ 2848(R3), F27
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e2bdf27 // fmul v7.4s, v25.4s, v11.4s
+	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
+	WORD $0x6e2bdf75 // fmul v21.4s, v27.4s, v11.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	FMOVQ 2832(R3), F23
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 176(R3), F11
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 2816(R3), F28
+	FMOVQ 192(R3), F29
+	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	FMOVQ 2800(R3), F30
+	WORD $0x6e3ddfca // fmul v10.4s, v30.4s, v29.4s
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	FMOVQ 2784(R3), F21
+	WORD $0x6e3ddeab // fmul v11.4s, v21.4s, v29.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e27d78b // fadd v11.4s, v28.4s, v7.4s
+	WORD $0x4e2ad7d2 // fadd v18.4s, v30.4s, v10.4s
+	WORD $0x4e21d6bd // fadd v29.4s, v21.4s, v1.4s
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+neon_after41:
+	FMOVQ 2816(R3), F19
+	WORD $0x6eac1d73 // bit v19.16b, v11.16b, v12.16b
+	FMOVQ 2800(R3), F11
+	WORD $0x6eac1e4b // bit v11.16b, v18.16b, v12.16b
+	FMOVQ 2784(R3), F18
+	WORD $0x6eac1fb2 // bit v18.16b, v29.16b, v12.16b
+	WORD $0x6eac1ce2 // bit v2.16b, v7.16b, v12.16b
+	WORD $0x6eac1d50 // bit v16.16b, v10.16b, v12.16b
+	WORD $0x6eac1c31 // bit v17.16b, v1.16b, v12.16b
+	FMOVQ 3728(R3), F1
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip42
+	FMOVQ 1392(R3), F1
+	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
+	FMOVQ 1376(R3), F10
+	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 1360(R3), F12
+	WORD $0x6e31dd95 // fmul v21.4s, v12.4s, v17.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 1344(R3), F21
+	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
+	FMOVQ 1328(R3), F23
+	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	FMOVQ 1312(R3), F25
+	WORD $0x6e31df3a // fmul v26.4s, v25.4s, v17.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 1296(R3), F26
+	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
+	FMOVQ 1280(R3), F28
+	WORD $0x6e30df9d // fmul v29.4s, v28.4s, v16.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 1264(R3), F29
+	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	FMOVQ 1248(R3), F30
+	WORD $0x6e27dfc6 // fmul v6.4s, v30.4s, v7.4s
+	FMOVQ 1472(R3), F29
+	WORD $0x6e27dfbc // fmul v28.4s, v29.4s, v7.4s
+	FMOVQ 1456(R3), F23
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x6e36dfba // fmul v26.4s, v29.4s, v22.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	FMOVQ 1440(R3), F26
+	WORD $0x6e36df55 // fmul v21.4s, v26.4s, v22.4s
+	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
+	FMOVQ 1424(R3), F28
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x6e3bdef6 // fmul v22.4s, v23.4s, v27.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e3bdf96 // fmul v22.4s, v28.4s, v27.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 1408(R3), F22
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	FMOVQ 3712(R3), F27
+	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
+	FMOVQ 3696(R3), F27
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	FMOVQ 3680(R3), F27
+	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+neon_after43:
+	FMOVQ 3664(R3), F1
+	FMOVQ 1584(R3), F10
+	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
+	FMOVQ 3600(R3), F1
+	WORD $0x6eaa1c35 // bit v21.16b, v1.16b, v10.16b
+	FMOVQ 3584(R3), F1
+	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	FMOVQ 320(R3), F1
+	WORD $0x4e26d42a // fadd v10.4s, v1.4s, v6.4s
+	FMOVQ 304(R3), F12
+	WORD $0x4e35d596 // fadd v22.4s, v12.4s, v21.4s
+	FMOVQ 288(R3), F23
+	WORD $0x4e27d6f9 // fadd v25.4s, v23.4s, v7.4s
+	FMOVQ 1104(R3), F26
+	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
+	FMOVQ 1088(R3), F28
+	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e26df9d // fmul v29.4s, v28.4s, v6.4s
+	FMOVQ 1120(R3), F30
+	WORD $0x6e27dfdc // fmul v28.4s, v30.4s, v7.4s
+	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
+	WORD $0x6e35dfdd // fmul v29.4s, v30.4s, v21.4s
+	WORD $0x6e26df5e // fmul v30.4s, v26.4s, v6.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e3bd45b // fadd v27.4s, v2.4s, v27.4s
+	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
+	WORD $0x4e3dd63d // fadd v29.4s, v17.4s, v29.4s
+	FMOVQ 768(R3), F30
+	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
+	FMOVQ 608(R3), F30
+	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
+	FMOVQ 592(R3), F30
+	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
+	FMOVQ 3312(R3), F30
+	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
+	FMOVQ 3296(R3), F5
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	FMOVQ 3280(R3), F23
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 1232(R3), F12
+	WORD $0x6e3bdd81 // fmul v1.4s, v12.4s, v27.4s
+	FMOVQ 992(R3), F12
+	WORD $0x6e3bdd8f // fmul v15.4s, v12.4s, v27.4s
+	FMOVQ 960(R3), F20
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	WORD $0x6e3cdd98 // fmul v24.4s, v12.4s, v28.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 1056(R3), F24
+	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 944(R3), F15
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e3dde9c // fmul v28.4s, v20.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x6e3dddfc // fmul v28.4s, v15.4s, v29.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 1008(R3), F28
+	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 3568(R3), F29
+	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
+	FMOVQ 3552(R3), F28
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	FMOVQ 3536(R3), F15
+	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
+	FMOVQ 1152(R3), F24
+	WORD $0x6e27df14 // fmul v20.4s, v24.4s, v7.4s
+	FMOVQ 1136(R3), F15
+	WORD $0x6e35ddfc // fmul v28.4s, v15.4s, v21.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x6e26ddfc // fmul v28.4s, v15.4s, v6.4s
+	FMOVQ 1216(R3), F15
+	WORD $0x6e27ddfd // fmul v29.4s, v15.4s, v7.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e35ddfd // fmul v29.4s, v15.4s, v21.4s
+	WORD $0x6e26df0f // fmul v15.4s, v24.4s, v6.4s
+	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	FMOVQ 752(R3), F17
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 624(R3), F20
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ 576(R3), F28
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	FMOVQ 3264(R3), F29
+	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
+	FMOVQ 3248(R3), F28
+	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
+	FMOVQ 3232(R3), F20
+	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
+	FMOVQ 784(R3), F17
+	WORD $0x6e22de38 // fmul v24.4s, v17.4s, v2.4s
+	FMOVQ 1040(R3), F17
+	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
+	FMOVQ 1024(R3), F28
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x6e30de3d // fmul v29.4s, v17.4s, v16.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 1072(R3), F29
+	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	FMOVQ 976(R3), F20
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e2fdf90 // fmul v16.4s, v28.4s, v15.4s
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	WORD $0x6e2fde98 // fmul v24.4s, v20.4s, v15.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	FMOVQ 800(R3), F24
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ 3520(R3), F15
+	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
+	FMOVQ 3504(R3), F24
+	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
+	FMOVQ 3488(R3), F20
+	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+neon_after29:
+	FMOVQ 2944(R3), F5
+	WORD $0x4ea51dc5 // orr v5.16b, v14.16b, v5.16b
+	FMOVQ 3648(R3), F13
+	FMOVQ 3328(R3), F15
+	WORD $0x6eae1daf // bit v15.16b, v13.16b, v14.16b
+	FMOVQ 3632(R3), F13
+	FMOVQ 3152(R3), F20
+	WORD $0x6eae1db4 // bit v20.16b, v13.16b, v14.16b
+	FMOVQ 3616(R3), F13
+	FMOVQ 3104(R3), F23
+	WORD $0x6eae1db7 // bit v23.16b, v13.16b, v14.16b
+	FMOVQ F23, 3984(R3)
+	FMOVQ 2816(R3), F13
+	WORD $0x6eae1e6d // bit v13.16b, v19.16b, v14.16b
+	FMOVQ 2800(R3), F19
+	WORD $0x6eae1d73 // bit v19.16b, v11.16b, v14.16b
+	FMOVQ 2784(R3), F11
+	WORD $0x6eae1e4b // bit v11.16b, v18.16b, v14.16b
+	WORD $0x6eae1f5e // bit v30.16b, v26.16b, v14.16b
+	FMOVQ F30, 3920(R3)
+	FMOVQ 3296(R3), F18
+	WORD $0x6eae1d32 // bit v18.16b, v9.16b, v14.16b
+	FMOVQ F18, 3888(R3)
+	FMOVQ 3280(R3), F9
+	WORD $0x6eae1d09 // bit v9.16b, v8.16b, v14.16b
+	FMOVQ F9, 3904(R3)
+	FMOVQ 3568(R3), F8
+	WORD $0x6eae1c28 // bit v8.16b, v1.16b, v14.16b
+	FMOVQ F8, 3872(R3)
+	FMOVQ 3552(R3), F1
+	WORD $0x6eae1d81 // bit v1.16b, v12.16b, v14.16b
+	FMOVQ F1, 3856(R3)
+	FMOVQ 3536(R3), F12
+	WORD $0x6eae1f6c // bit v12.16b, v27.16b, v14.16b
+	FMOVQ F12, 3840(R3)
+	FMOVQ 3264(R3), F24
+	WORD $0x6eae1cd8 // bit v24.16b, v6.16b, v14.16b
+	FMOVQ F24, 3824(R3)
+	FMOVQ 3248(R3), F6
+	WORD $0x6eae1ea6 // bit v6.16b, v21.16b, v14.16b
+	FMOVQ F6, 3776(R3)
+	FMOVQ 3232(R3), F21
+	WORD $0x6eae1cf5 // bit v21.16b, v7.16b, v14.16b
+	FMOVQ F21, 3808(R3)
+	FMOVQ 3520(R3), F7
+	WORD $0x6eae1e07 // bit v7.16b, v16.16b, v14.16b
+	FMOVQ F7, 3792(R3)
+	FMOVQ 3504(R3), F16
+	WORD $0x6eae1e30 // bit v16.16b, v17.16b, v14.16b
+	FMOVQ F16, 3760(R3)
+	FMOVQ 3488(R3), F17
+	WORD $0x6eae1c51 // bit v17.16b, v2.16b, v14.16b
+	FMOVQ F17, 3744(R3)
+	FMOVQ 272(R3), F2
+	WORD $0x6eae1c62 // bit v2.16b, v3.16b, v14.16b
+	FMOVQ F2, 3952(R3)
+	FMOVQ 256(R3), F3
+	WORD $0x6eae1c03 // bit v3.16b, v0.16b, v14.16b
+	FMOVQ F3, 3968(R3)
+	FMOVQ 240(R3), F0
+	WORD $0x6eae1c80 // bit v0.16b, v4.16b, v14.16b
+	FMOVQ F0, 3936(R3)
+	FMOVQ 320(R3), F4
+	WORD $0x6eae1d44 // bit v4.16b, v10.16b, v14.16b
+	FMOVQ 304(R3), F10
+	WORD $0x6eae1eca // bit v10.16b, v22.16b, v14.16b
+	FMOVQ 288(R3), F22
+	WORD $0x6eae1f36 // bit v22.16b, v25.16b, v14.16b
+	FMOVQ 208(R3), F25
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip44
+	WORD $0x4e2fd5ba // fadd v26.4s, v13.4s, v15.4s
+	WORD $0x4e34d67b // fadd v27.4s, v19.4s, v20.4s
+	WORD $0x4e37d57c // fadd v28.4s, v11.4s, v23.4s
+	FMOVQ 1952(R3), F29
+	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
+	WORD $0x4e2ed74e // fadd v14.4s, v26.4s, v14.4s
+	FMOVQ 1936(R3), F26
+	WORD $0x6e20df5d // fmul v29.4s, v26.4s, v0.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 1920(R3), F29
+	WORD $0x6e20dfba // fmul v26.4s, v29.4s, v0.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x4ea3d45c // fsub v28.4s, v2.4s, v3.4s
+	FMOVQ 1984(R3), F29
+	WORD $0x6e3cdfb1 // fmul v17.4s, v29.4s, v28.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 1968(R3), F17
+	WORD $0x6e3cde3d // fmul v29.4s, v17.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 1872(R3), F29
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 1104(R3), F28
+	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
+	FMOVQ 1088(R3), F17
+	WORD $0x6e2ade30 // fmul v16.4s, v17.4s, v10.4s
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	WORD $0x6e24de3d // fmul v29.4s, v17.4s, v4.4s
+	FMOVQ 1120(R3), F6
+	WORD $0x6e36dcc7 // fmul v7.4s, v6.4s, v22.4s
+	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
+	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
+	WORD $0x6e24df95 // fmul v21.4s, v28.4s, v4.4s
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	FMOVQ 768(R3), F29
+	WORD $0x6e3ddc98 // fmul v24.4s, v4.4s, v29.4s
+	FMOVQ 608(R3), F12
+	WORD $0x6e2cdd41 // fmul v1.4s, v10.4s, v12.4s
+	FMOVQ 592(R3), F8
+	WORD $0x6e28ded2 // fmul v18.4s, v22.4s, v8.4s
+	FMOVQ 2976(R3), F9
+	WORD $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
+	FMOVQ 2960(R3), F30
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	FMOVQ 3072(R3), F17
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	FMOVQ 1232(R3), F28
+	WORD $0x6e30df86 // fmul v6.4s, v28.4s, v16.4s
+	FMOVQ 992(R3), F12
+	WORD $0x6e30dd9c // fmul v28.4s, v12.4s, v16.4s
+	FMOVQ 960(R3), F8
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e27dd9d // fmul v29.4s, v12.4s, v7.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	FMOVQ 1056(R3), F29
+	WORD $0x6e27dfac // fmul v12.4s, v29.4s, v7.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	FMOVQ 944(R3), F28
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x6e35dd10 // fmul v16.4s, v8.4s, v21.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 1008(R3), F16
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 3056(R3), F21
+	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
+	FMOVQ 3040(R3), F28
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	FMOVQ 3024(R3), F8
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	FMOVQ 1152(R3), F16
+	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
+	FMOVQ 1136(R3), F8
+	WORD $0x6e2add1c // fmul v28.4s, v8.4s, v10.4s
+	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
+	WORD $0x6e24dd1d // fmul v29.4s, v8.4s, v4.4s
+	FMOVQ 1216(R3), F8
+	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
+	WORD $0x6e24de08 // fmul v8.4s, v16.4s, v4.4s
+	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
+	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
+	FMOVQ 752(R3), F26
+	WORD $0x6e3adc9b // fmul v27.4s, v4.4s, v26.4s
+	FMOVQ 624(R3), F28
+	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
+	FMOVQ 576(R3), F16
+	WORD $0x6e30deda // fmul v26.4s, v22.4s, v16.4s
+	FMOVQ 3136(R3), F16
+	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
+	FMOVQ 3120(R3), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	FMOVQ 3216(R3), F2
+	WORD $0x4e3ad45a // fadd v26.4s, v2.4s, v26.4s
+	FMOVQ 784(R3), F3
+	WORD $0x6e2edc77 // fmul v23.4s, v3.4s, v14.4s
+	FMOVQ 1040(R3), F3
+	WORD $0x6e2edc62 // fmul v2.4s, v3.4s, v14.4s
+	FMOVQ 1024(R3), F28
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	FMOVQ 1072(R3), F23
+	WORD $0x6e20dee3 // fmul v3.4s, v23.4s, v0.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 976(R3), F3
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x6e28df8e // fmul v14.4s, v28.4s, v8.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x6e28dc70 // fmul v16.4s, v3.4s, v8.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 800(R3), F16
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 3200(R3), F8
+	WORD $0x4e2ed50e // fadd v14.4s, v8.4s, v14.4s
+	FMOVQ 3184(R3), F3
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	FMOVQ 3168(R3), F28
+	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
+neon_after45:
+	FMOVQ 2976(R3), F3
+	WORD $0x6eb91f03 // bit v3.16b, v24.16b, v25.16b
+	FMOVQ 2960(R3), F8
+	WORD $0x6eb91c28 // bit v8.16b, v1.16b, v25.16b
+	FMOVQ 3072(R3), F1
+	WORD $0x6eb91e41 // bit v1.16b, v18.16b, v25.16b
+	FMOVQ 3056(R3), F9
+	WORD $0x6eb91cc9 // bit v9.16b, v6.16b, v25.16b
+	FMOVQ 3040(R3), F6
+	WORD $0x6eb91d86 // bit v6.16b, v12.16b, v25.16b
+	FMOVQ 3024(R3), F12
+	WORD $0x6eb91cec // bit v12.16b, v7.16b, v25.16b
+	FMOVQ 3136(R3), F7
+	WORD $0x6eb91f67 // bit v7.16b, v27.16b, v25.16b
+	FMOVQ 3120(R3), F16
+	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
+	FMOVQ 3216(R3), F17
+	WORD $0x6eb91f51 // bit v17.16b, v26.16b, v25.16b
+	FMOVQ 3200(R3), F18
+	WORD $0x6eb91dd2 // bit v18.16b, v14.16b, v25.16b
+	FMOVQ 3184(R3), F14
+	WORD $0x6eb91c4e // bit v14.16b, v2.16b, v25.16b
+	FMOVQ 3168(R3), F2
+	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	FMOVD F31, R4
+	CBZ R4, neon_after47
+	WORD $0x4e963880 // zip1 v0.4s, v4.4s, v22.4s
+	WORD $0x4e8d3945 // zip1 v5.4s, v10.4s, v13.4s
+	WORD $0x4e853815 // zip1 v21.4s, v0.4s, v5.4s
+	FMOVQ F21, 0(R21)
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 48(R21)
+	WORD $0x4e967880 // zip2 v0.4s, v4.4s, v22.4s
+	WORD $0x4e8d7944 // zip2 v4.4s, v10.4s, v13.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 96(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 144(R21)
+	WORD $0x4e8f3a60 // zip1 v0.4s, v19.4s, v15.4s
+	WORD $0x4e943964 // zip1 v4.4s, v11.4s, v20.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 16(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 64(R21)
+	WORD $0x4e8f7a60 // zip2 v0.4s, v19.4s, v15.4s
+	WORD $0x4e947964 // zip2 v4.4s, v11.4s, v20.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 112(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 160(R21)
+	FMOVQ 3984(R3), F0
+	FMOVQ 3968(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 3952(R3), F10
+	FMOVQ 3936(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 32(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 80(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 128(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 176(R21)
+neon_after47:
+	FMOVQ 768(R3), F0
+	FMOVQ 592(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 608(R3), F10
+	FMOVQ 1232(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	MADD R6, R13, R14, R21
+	FMOVQ F15, 0(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 332(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 664(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 996(R21)
+	FMOVQ 1056(R3), F0
+	FMOVQ 992(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1008(R3), F10
+	FMOVQ 960(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 16(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 348(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 680(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1012(R21)
+	FMOVQ 944(R3), F0
+	FMOVQ 624(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 752(R3), F10
+	FMOVQ 576(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 32(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 364(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 696(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1028(R21)
+	FMOVQ 784(R3), F0
+	FMOVQ 800(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1072(R3), F10
+	FMOVQ 1040(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 48(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 380(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 712(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1044(R21)
+	FMOVQ 1024(R3), F0
+	FMOVQ 1120(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 976(R3), F10
+	FMOVQ 1104(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 64(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 396(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 728(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1060(R21)
+	FMOVQ 1088(R3), F0
+	FMOVQ 1152(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1216(R3), F10
+	FMOVQ 1136(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 80(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 412(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 744(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1076(R21)
+	FMOVQ 1248(R3), F0
+	FMOVQ 1408(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1440(R3), F10
+	FMOVQ 1472(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 96(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 428(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 760(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1092(R21)
+	FMOVQ 1456(R3), F0
+	FMOVQ 3424(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1424(R3), F10
+	FMOVQ 3408(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 112(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 444(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 776(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1108(R21)
+	FMOVQ 3392(R3), F0
+	FMOVQ 1376(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1392(R3), F10
+	FMOVQ 1360(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 128(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 460(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 792(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1124(R21)
+	FMOVQ 1344(R3), F0
+	FMOVQ 1312(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1328(R3), F10
+	FMOVQ 1296(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 144(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 476(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 808(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1140(R21)
+	FMOVQ 1280(R3), F0
+	FMOVQ 3088(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1264(R3), F10
+	FMOVQ 2704(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 160(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 492(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 824(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1156(R21)
+	FMOVQ 2672(R3), F0
+	FMOVQ 2720(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 2992(R3), F10
+	FMOVQ 2688(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 176(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 508(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 840(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1172(R21)
+	FMOVQ 3440(R3), F0
+	FMOVQ 3344(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 3376(R3), F10
+	FMOVQ 3456(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 192(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 524(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 856(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1188(R21)
+	FMOVQ 3472(R3), F0
+	FMOVQ 2240(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 3360(R3), F10
+	FMOVQ 2224(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 208(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 540(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 872(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1204(R21)
+	FMOVQ 2208(R3), F0
+	FMOVQ 2864(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 2928(R3), F10
+	FMOVQ 2832(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 224(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 556(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 888(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1220(R21)
+	FMOVQ 2912(R3), F0
+	FMOVQ 2848(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 2896(R3), F10
+	FMOVQ 2768(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 240(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 572(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 904(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1236(R21)
+	FMOVQ 2752(R3), F0
+	FMOVQ 1984(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 2736(R3), F10
+	FMOVQ 1968(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 256(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 588(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 920(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1252(R21)
+	FMOVQ 1872(R3), F0
+	FMOVQ 1952(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1840(R3), F10
+	FMOVQ 1936(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 272(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 604(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 936(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1268(R21)
+	FMOVQ 1920(R3), F0
+	FMOVQ 1856(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 1888(R3), F10
+	FMOVQ 1824(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 288(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 620(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 952(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1284(R21)
+	FMOVQ 1904(R3), F0
+	FMOVQ 2016(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 736(R3), F10
+	FMOVQ 2000(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	FMOVQ F15, 304(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 636(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 968(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1300(R21)
+	FMOVQ 2496(R3), F0
+	FMOVQ 2032(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVD F5, 320(R21)
+	ADD $652, R21, R5
+	VST1 V5.D[1], (R5)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVD F0, 984(R21)
+	ADD $1316, R21, R5
+	VST1 V0.D[1], (R5)
+	FMOVQ 3920(R3), F0
+	FMOVQ 3904(R3), F4
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ 3888(R3), F10
+	FMOVQ 3872(R3), F11
+	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
+	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+	MADD R6, R15, R19, R21
+	FMOVQ F15, 0(R21)
+	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
+	FMOVQ F5, 96(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 192(R21)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 288(R21)
+	FMOVQ 3856(R3), F0
+	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
+	FMOVQ 3840(R3), F5
+	WORD $0x4e8838aa // zip1 v10.4s, v5.4s, v8.4s
+	WORD $0x4e8a388b // zip1 v11.4s, v4.4s, v10.4s
+	FMOVQ F11, 16(R21)
+	WORD $0x4e8a7884 // zip2 v4.4s, v4.4s, v10.4s
+	FMOVQ F4, 112(R21)
+	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e8878a3 // zip2 v3.4s, v5.4s, v8.4s
+	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
+	FMOVQ F4, 208(R21)
+	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 304(R21)
+	WORD $0x4e863820 // zip1 v0.4s, v1.4s, v6.4s
+	WORD $0x4e8c3923 // zip1 v3.4s, v9.4s, v12.4s
+	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
+	FMOVQ F4, 32(R21)
+	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 128(R21)
+	WORD $0x4e867820 // zip2 v0.4s, v1.4s, v6.4s
+	WORD $0x4e8c7921 // zip2 v1.4s, v9.4s, v12.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 224(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R14)
+	FMOVQ F0, 320(R21)
+	FMOVQ 3824(R3), F0
+	FMOVQ 3808(R3), F1
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ 3776(R3), F4
+	FMOVQ 3792(R3), F5
+	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e863868 // zip1 v8.4s, v3.4s, v6.4s
+	FMOVQ F8, 48(R21)
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 144(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e857881 // zip2 v1.4s, v4.4s, v5.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 240(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R21)
+	FMOVQ 3760(R3), F0
+	WORD $0x4e873801 // zip1 v1.4s, v0.4s, v7.4s
+	FMOVQ 3744(R3), F3
+	WORD $0x4e903864 // zip1 v4.4s, v3.4s, v16.4s
+	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
+	FMOVQ F5, 64(R21)
+	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 160(R21)
+	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
+	WORD $0x4e907861 // zip2 v1.4s, v3.4s, v16.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 256(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 352(R21)
+	WORD $0x4e8e3a20 // zip1 v0.4s, v17.4s, v14.4s
+	WORD $0x4e823a41 // zip1 v1.4s, v18.4s, v2.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 80(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(R21)
+	WORD $0x4e8e7a20 // zip2 v0.4s, v17.4s, v14.4s
+	WORD $0x4e827a41 // zip2 v1.4s, v18.4s, v2.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 272(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 368(R21)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
-	CMP R13, R6
+	CMP R20, R6
 	BLT neon_loop1
 	B pause
 neon_skip2:
-	VMOVI $0, V16.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V14.B16
-	B neon_after3
-neon_skip6:
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V7.B16
-	B neon_after7
-neon_skip4:
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V7.B16
-	B neon_after5
-neon_skip10:
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V1.B16
-	B neon_after11
-neon_skip12:
-	VMOVI $0, V16.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V0.B16
-	B neon_after13
-neon_skip14:
-	VMOVI $0, V3.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	B neon_after15
-neon_skip8:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V6.B16
+	B neon_after3
+neon_skip4:
+	VMOVI $0, V9.B16
+	VMOVI $0, V0.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V3.B16
-	B neon_after9
-neon_skip18:
-	VMOVI $0, V23.B16
-	VMOVI $0, V14.B16
-	B neon_after19
-neon_skip20:
-	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V1.B16
-	B neon_after21
-neon_skip22:
 	VMOVI $0, V12.B16
+	VMOVI $0, V30.B16
+	B neon_after5
+neon_skip6:
 	VMOVI $0, V0.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V1.B16
-	B neon_after23
-neon_skip16:
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2256(R3)
+	VMOVI $0, V12.B16
+	VMOVI $0, V23.B16
 	VMOVI $0, V11.B16
+	VMOVI $0, V30.B16
+	B neon_after7
+neon_skip10:
+	VMOVI $0, V29.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V0.B16
-	B neon_after17
-neon_skip26:
+	VMOVI $0, V28.B16
+	B neon_after11
+neon_skip8:
+	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	B neon_after9
+neon_skip12:
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2480(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2464(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2448(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2432(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2416(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2400(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2384(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2368(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2352(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2336(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2320(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2304(R3)
+	VMOVI $0, V1.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V10.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	B neon_after13
+neon_skip16:
+	VMOVI $0, V5.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2656(R3)
+	VMOVI $0, V4.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	B neon_after17
+neon_skip20:
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V0.B16
+	B neon_after21
+neon_skip18:
+	VMOVI $0, V20.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V6.B16
+	B neon_after19
+neon_skip14:
+	VMOVI $0, V20.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
+	B neon_after15
+neon_skip26:
+	VMOVI $0, V28.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V24.B16
 	B neon_after27
 neon_skip24:
-	VMOVI $0, V12.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	B neon_after25
-neon_skip28:
-	VMOVI $0, V12.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V1.B16
-	B neon_after29
-neon_skip30:
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V1.B16
+	B neon_after25
+neon_skip22:
+	VMOVI $0, V12.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	B neon_after23
+neon_skip30:
+	VMOVI $0, V4.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V0.B16
 	B neon_after31
 neon_skip32:
+	VMOVI $0, V13.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V30.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V12.B16
+	B neon_after33
+neon_skip34:
+	VMOVI $0, V13.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	B neon_after35
+neon_skip36:
+	VMOVI $0, V22.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V5.B16
+	B neon_after37
+neon_skip38:
+	VMOVI $0, V19.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V30.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V6.B16
+	B neon_after39
+neon_skip40:
+	VMOVI $0, V11.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V1.B16
+	B neon_after41
+neon_skip42:
+	VMOVI $0, V6.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V7.B16
+	B neon_after43
+neon_skip28:
+	VMOVI $0, V31.B16
+	FMOVQ F31, 3648(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 3632(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 3616(R3)
 	VMOVI $0, V3.B16
 	VMOVI $0, V0.B16
-	B neon_after33
+	VMOVI $0, V4.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V2.B16
+	B neon_after29
+neon_skip44:
+	VMOVI $0, V24.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V0.B16
+	B neon_after45
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -7640,54 +8227,58 @@ exit:
 
 DATA constants<>+0(SB)/8, $0x3f8000003f800000
 DATA constants<>+8(SB)/8, $0x3f8000003f800000
-DATA constants<>+16(SB)/8, $0x0000000000000038
-DATA constants<>+24(SB)/8, $0x0000000000000080
+DATA constants<>+16(SB)/8, $0x0000000000000030
+DATA constants<>+24(SB)/8, $0x0000000000000050
 DATA constants<>+32(SB)/8, $0x4040000040400000
 DATA constants<>+40(SB)/8, $0x4040000040400000
 DATA constants<>+48(SB)/8, $0xffffffffffffffff
 DATA constants<>+56(SB)/8, $0xffffffffffffffff
 DATA constants<>+64(SB)/8, $0x03aa242503aa2425
 DATA constants<>+72(SB)/8, $0x03aa242503aa2425
-DATA constants<>+80(SB)/8, $0x481c4000481c4000
-DATA constants<>+88(SB)/8, $0x481c4000481c4000
-DATA constants<>+96(SB)/8, $0x43c8000043c80000
-DATA constants<>+104(SB)/8, $0x43c8000043c80000
-DATA constants<>+112(SB)/8, $0x3f0000003f000000
-DATA constants<>+120(SB)/8, $0x3f0000003f000000
-DATA constants<>+128(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+136(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+144(SB)/8, $0x00000000000000b8
-DATA constants<>+152(SB)/8, $0x0000000000000040
-DATA constants<>+160(SB)/8, $0x0000000000000030
-DATA constants<>+176(SB)/8, $0x0000000100000001
-DATA constants<>+184(SB)/8, $0x0000000100000001
-DATA constants<>+192(SB)/8, $0x0000000200000002
-DATA constants<>+200(SB)/8, $0x0000000200000002
-DATA constants<>+208(SB)/8, $0x0000000300000003
-DATA constants<>+216(SB)/8, $0x0000000300000003
-DATA constants<>+224(SB)/8, $0x3951b7173951b717
-DATA constants<>+232(SB)/8, $0x3951b7173951b717
-DATA constants<>+240(SB)/8, $0x4e6e6b284e6e6b28
-DATA constants<>+248(SB)/8, $0x4e6e6b284e6e6b28
-DATA constants<>+256(SB)/8, $0xc0400000c0400000
-DATA constants<>+264(SB)/8, $0xc0400000c0400000
-DATA constants<>+272(SB)/8, $0x8000000080000000
-DATA constants<>+280(SB)/8, $0x8000000080000000
-DATA constants<>+288(SB)/8, $0x360637bd360637bd
-DATA constants<>+296(SB)/8, $0x360637bd360637bd
+DATA constants<>+80(SB)/8, $0x0000000000000040
+DATA constants<>+96(SB)/8, $0x481c4000481c4000
+DATA constants<>+104(SB)/8, $0x481c4000481c4000
+DATA constants<>+112(SB)/8, $0x43c8000043c80000
+DATA constants<>+120(SB)/8, $0x43c8000043c80000
+DATA constants<>+128(SB)/8, $0x3f0000003f000000
+DATA constants<>+136(SB)/8, $0x3f0000003f000000
+DATA constants<>+144(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+152(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+160(SB)/8, $0x00000000000000b8
+DATA constants<>+176(SB)/8, $0x0000005000000050
+DATA constants<>+184(SB)/8, $0x0000005000000050
+DATA constants<>+192(SB)/8, $0x3951b7173951b717
+DATA constants<>+200(SB)/8, $0x3951b7173951b717
+DATA constants<>+208(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+216(SB)/8, $0x4e6e6b284e6e6b28
+DATA constants<>+224(SB)/8, $0xc0400000c0400000
+DATA constants<>+232(SB)/8, $0xc0400000c0400000
+DATA constants<>+240(SB)/8, $0x8000000080000000
+DATA constants<>+248(SB)/8, $0x8000000080000000
+DATA constants<>+256(SB)/8, $0x0000000100000001
+DATA constants<>+264(SB)/8, $0x0000000100000001
+DATA constants<>+272(SB)/8, $0x0000000200000002
+DATA constants<>+280(SB)/8, $0x0000000200000002
+DATA constants<>+288(SB)/8, $0x0000000300000003
+DATA constants<>+296(SB)/8, $0x0000000300000003
 DATA constants<>+304(SB)/8, $0x3727c5ac3727c5ac
 DATA constants<>+312(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+320(SB)/8, $0x00000000000000b4
-DATA constants<>+336(SB)/8, $0x41a0000041a00000
-DATA constants<>+344(SB)/8, $0x41a0000041a00000
-DATA constants<>+352(SB)/8, $0x3e8000003e800000
-DATA constants<>+360(SB)/8, $0x3e8000003e800000
-DATA constants<>+368(SB)/8, $0xc0000000c0000000
-DATA constants<>+376(SB)/8, $0xc0000000c0000000
-DATA constants<>+384(SB)/8, $0x4000000040000000
-DATA constants<>+392(SB)/8, $0x4000000040000000
+DATA constants<>+320(SB)/8, $0x0000000000000008
+DATA constants<>+328(SB)/8, $0x000000000000014c
+DATA constants<>+336(SB)/8, $0xc1a00000c1a00000
+DATA constants<>+344(SB)/8, $0xc1a00000c1a00000
+DATA constants<>+352(SB)/8, $0x00000000000000b4
+DATA constants<>+360(SB)/8, $0x0000000000000060
+DATA constants<>+368(SB)/8, $0x360637bd360637bd
+DATA constants<>+376(SB)/8, $0x360637bd360637bd
+DATA constants<>+384(SB)/8, $0x41a0000041a00000
+DATA constants<>+392(SB)/8, $0x41a0000041a00000
 DATA constants<>+400(SB)/8, $0x3dcccccd3dcccccd
 DATA constants<>+408(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+416(SB)/8, $0xc1a00000c1a00000
-DATA constants<>+424(SB)/8, $0xc1a00000c1a00000
-GLOBL constants<>(SB), RODATA|NOPTR, $448
+DATA constants<>+416(SB)/8, $0x4000000040000000
+DATA constants<>+424(SB)/8, $0x4000000040000000
+DATA constants<>+432(SB)/8, $0xc0000000c0000000
+DATA constants<>+440(SB)/8, $0xc0000000c0000000
+DATA constants<>+448(SB)/8, $0x3e8000003e800000
+DATA constants<>+456(SB)/8, $0x3e8000003e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $512

@@ -15,13 +15,13 @@ func weftvec0_orient(frame unsafe.Pointer) (exited bool)
 func weftvec1_move(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec2_warmContacts(frame unsafe.Pointer) (exited bool)
+func weftvec2_pushContacts(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec3_solveContacts(frame unsafe.Pointer) (exited bool)
+func weftvec3_relaxContacts(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec4_warmJoints(frame unsafe.Pointer) (exited bool)
+func weftvec4_pushJoints(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec5_solveJoints(frame unsafe.Pointer) (exited bool)
+func weftvec5_relaxJoints(frame unsafe.Pointer) (exited bool)

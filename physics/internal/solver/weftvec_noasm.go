@@ -12,10 +12,10 @@ func weftvec0_orient(unsafe.Pointer) (exited bool) { return true }
 
 func weftvec1_move(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec2_warmContacts(unsafe.Pointer) (exited bool) { return true }
+func weftvec2_pushContacts(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec3_solveContacts(unsafe.Pointer) (exited bool) { return true }
+func weftvec3_relaxContacts(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec4_warmJoints(unsafe.Pointer) (exited bool) { return true }
+func weftvec4_pushJoints(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec5_solveJoints(unsafe.Pointer) (exited bool) { return true }
+func weftvec5_relaxJoints(unsafe.Pointer) (exited bool) { return true }

@@ -19,7 +19,7 @@ func orientVec(movers []mover, traits_2 []traits) {
 	v3 := int64(len(movers))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128, unsafe.Pointer(unsafe.SliceData(traits_2)), len(traits_2)*56)
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80, unsafe.Pointer(unsafe.SliceData(traits_2)), len(traits_2)*48)
 	for i < v3 {
 		stop := v3
 		if usable {
@@ -207,57 +207,60 @@ func orientVec(movers []mover, traits_2 []traits) {
 			v110 := XY
 			v111 := XZ
 			v112 := YZ
-			movers[i].tensor.XX = XX
-			movers[i].tensor.YY = v108
-			movers[i].tensor.ZZ = v109
-			movers[i].tensor.XY = v110
-			movers[i].tensor.XZ = v111
-			movers[i].tensor.YZ = v112
+			movers[i].heft.tensor.XX = XX
+			movers[i].heft.tensor.YY = v108
+			movers[i].heft.tensor.ZZ = v109
+			movers[i].heft.tensor.XY = v110
+			movers[i].heft.tensor.XZ = v111
+			movers[i].heft.tensor.YZ = v112
 		}
 	}
 }
 
 // accelerateVec does what accelerate does, on vector instructions where it can.
-func accelerateVec(movers []mover, traits_2 []traits) {
+func accelerateVec(motions []motion) {
 	if twin.Exact() {
-		accelerate(movers, traits_2)
+		accelerate(motions)
 		return
 	}
-	v3 := int64(len(movers))
-	for i := int64(0); i < v3; i++ {
-		_ = &movers[i]
-		_ = &traits_2[i]
-		v5 := traits_2[i].keepSpeed
-		v6 := float32((movers[i].velocity.linear.Y + traits_2[i].fall.Y) * v5)
-		v7 := float32((movers[i].velocity.linear.Z + traits_2[i].fall.Z) * v5)
-		movers[i].velocity.linear.X = float32((movers[i].velocity.linear.X + traits_2[i].fall.X) * v5)
-		movers[i].velocity.linear.Y = v6
-		movers[i].velocity.linear.Z = v7
-		v8 := traits_2[i].keepSpin
-		v9 := float32(movers[i].velocity.angular.Y * v8)
-		v10 := float32(movers[i].velocity.angular.Z * v8)
-		movers[i].velocity.angular.X = float32(movers[i].velocity.angular.X * v8)
-		movers[i].velocity.angular.Y = v9
-		movers[i].velocity.angular.Z = v10
+	v2 := int64(len(motions))
+	for i := int64(0); i < v2; i++ {
+		_ = &motions[i]
+		v4 := motions[i].keepSpeed
+		v5 := motions[i].impetus.kick.linear.Y + float32(motions[i].impetus.velocity.linear.Y*v4)
+		v6 := motions[i].impetus.kick.linear.Z + float32(motions[i].impetus.velocity.linear.Z*v4)
+		v7 := motions[i].keepSpin
+		v8 := motions[i].impetus.kick.angular.X + float32(motions[i].impetus.velocity.angular.X*v7)
+		v9 := motions[i].impetus.kick.angular.Y + float32(motions[i].impetus.velocity.angular.Y*v7)
+		v10 := motions[i].impetus.kick.angular.Z + float32(motions[i].impetus.velocity.angular.Z*v7)
+		motions[i].impetus.velocity.linear.X = motions[i].impetus.kick.linear.X + float32(motions[i].impetus.velocity.linear.X*v4)
+		motions[i].impetus.velocity.linear.Y = v5
+		motions[i].impetus.velocity.linear.Z = v6
+		motions[i].impetus.velocity.angular.X = v8
+		motions[i].impetus.velocity.angular.Y = v9
+		motions[i].impetus.velocity.angular.Z = v10
 	}
 }
 
 // moveVec does what move does, on vector instructions where it can.
-func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
+func moveVec(movers []mover, motions []motion, traits_3 []traits, h float32, maxSpin float32) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		move(movers, traits_2, h, maxSpin)
+		move(movers, motions, traits_3, h, maxSpin)
 		return
 	}
-	v5 := int64(len(movers))
+	v6 := int64(len(movers))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128, unsafe.Pointer(unsafe.SliceData(traits_2)), len(traits_2)*56)
-	for i < v5 {
-		stop := v5
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64, unsafe.Pointer(unsafe.SliceData(traits_3)), len(traits_3)*48) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80, unsafe.Pointer(unsafe.SliceData(traits_3)), len(traits_3)*48)
+	for i < v6 {
+		stop := v6
 		if usable {
-			count := min(v5-i, 768)
+			count := min(v6-i, 768)
+			count = min(count, int64(len(motions))-i)
 			count = min(count, int64(len(movers))-i)
-			count = min(count, int64(len(traits_2))-i)
+			count = min(count, int64(len(traits_3))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
 			}
@@ -265,29 +268,32 @@ func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
 				count &^= lanes - 1
 				var frame struct {
 					first, count, done, lanes int64
-					movers0                   unsafe.Pointer
-					maxSpin1                  float32
-					h2                        float32
+					motions0                  unsafe.Pointer
+					movers1                   unsafe.Pointer
+					maxSpin2                  float32
 					traits3                   unsafe.Pointer
+					h4                        float32
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.movers0 = unsafe.Pointer(&movers[i])
-				frame.traits3 = unsafe.Pointer(&traits_2[i])
-				frame.maxSpin1 = maxSpin
-				frame.h2 = h
+				frame.motions0 = unsafe.Pointer(&motions[i])
+				frame.movers1 = unsafe.Pointer(&movers[i])
+				frame.traits3 = unsafe.Pointer(&traits_3[i])
+				frame.maxSpin2 = maxSpin
+				frame.h4 = h
 				exited := weftvec1_move(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v5, i+lanes)
+			stop = min(v6, i+lanes)
 		}
 		for ; i < stop; i++ {
 			_ = &movers[i]
-			v13 := movers[i].velocity.linear.X
-			v14 := movers[i].velocity.linear.Y
-			v15 := movers[i].velocity.linear.Z
+			_ = &motions[i]
+			v14 := motions[i].impetus.velocity.linear.X
+			v15 := motions[i].impetus.velocity.linear.Y
+			v16 := motions[i].impetus.velocity.linear.Z
 			var X float32
 			X = 0
 			var Y float32
@@ -297,168 +303,176 @@ func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
 		out:
 			switch {
 			default:
-				v20 := (float32(v13*v13) + float32(v14*v14)) + float32(v15*v15)
-				if 160000 < v20 {
-					v21 := float32(400 / float32(math.Sqrt(float64(v20))))
-					v22 := float32(v14 * v21)
-					v23 := float32(v15 * v21)
-					X = float32(v13 * v21)
-					Y = v22
-					Z = v23
+				v21 := (float32(v14*v14) + float32(v15*v15)) + float32(v16*v16)
+				if 160000 < v21 {
+					v22 := float32(400 / float32(math.Sqrt(float64(v21))))
+					v23 := float32(v15 * v22)
+					v24 := float32(v16 * v22)
+					X = float32(v14 * v22)
+					Y = v23
+					Z = v24
 					break out
 				}
-				X = v13
-				Y = v14
-				Z = v15
+				X = v14
+				Y = v15
+				Z = v16
 				break out
 			}
-			v24 := X
-			v25 := Y
-			v26 := Z
-			v27 := movers[i].velocity.angular.X
-			v28 := movers[i].velocity.angular.Y
-			v29 := movers[i].velocity.angular.Z
-			var X_30 float32
-			X_30 = 0
-			var Y_31 float32
-			Y_31 = 0
-			var Z_32 float32
-			Z_32 = 0
-		out_33:
+			v25 := X
+			v26 := Y
+			v27 := Z
+			v28 := motions[i].impetus.velocity.angular.X
+			v29 := motions[i].impetus.velocity.angular.Y
+			v30 := motions[i].impetus.velocity.angular.Z
+			var X_31 float32
+			X_31 = 0
+			var Y_32 float32
+			Y_32 = 0
+			var Z_33 float32
+			Z_33 = 0
+		out_34:
 			switch {
 			default:
-				v34 := (float32(v27*v27) + float32(v28*v28)) + float32(v29*v29)
-				if float32(maxSpin*maxSpin) < v34 {
-					v35 := float32(maxSpin / float32(math.Sqrt(float64(v34))))
-					v36 := float32(v28 * v35)
-					v37 := float32(v29 * v35)
-					X_30 = float32(v27 * v35)
-					Y_31 = v36
-					Z_32 = v37
-					break out_33
+				v35 := (float32(v28*v28) + float32(v29*v29)) + float32(v30*v30)
+				if float32(maxSpin*maxSpin) < v35 {
+					v36 := float32(maxSpin / float32(math.Sqrt(float64(v35))))
+					v37 := float32(v29 * v36)
+					v38 := float32(v30 * v36)
+					X_31 = float32(v28 * v36)
+					Y_32 = v37
+					Z_33 = v38
+					break out_34
 				}
-				X_30 = v27
-				Y_31 = v28
-				Z_32 = v29
-				break out_33
+				X_31 = v28
+				Y_32 = v29
+				Z_33 = v30
+				break out_34
 			}
-			v38 := X_30
-			v39 := Y_31
-			v40 := Z_32
-			movers[i].velocity.linear.X = v24
-			movers[i].velocity.linear.Y = v25
-			movers[i].velocity.linear.Z = v26
-			movers[i].velocity.angular.X = v38
-			movers[i].velocity.angular.Y = v39
-			movers[i].velocity.angular.Z = v40
-			v41 := float32(movers[i].velocity.angular.X * h)
-			v42 := float32(movers[i].velocity.angular.Y * h)
-			v43 := float32(movers[i].velocity.angular.Z * h)
-			v44 := movers[i].shift.Y + float32(movers[i].velocity.linear.Y*h)
-			v45 := movers[i].shift.Z + float32(movers[i].velocity.linear.Z*h)
-			v46 := movers[i].turn.X + v41
-			v47 := movers[i].turn.Y + v42
-			v48 := movers[i].turn.Z + v43
-			movers[i].shift.X = movers[i].shift.X + float32(movers[i].velocity.linear.X*h)
-			movers[i].shift.Y = v44
-			movers[i].shift.Z = v45
-			movers[i].turn.X = v46
-			movers[i].turn.Y = v47
-			movers[i].turn.Z = v48
-			v49 := movers[i].rotation.X
-			v50 := movers[i].rotation.Y
-			v51 := movers[i].rotation.Z
-			v52 := movers[i].rotation.W
-			v53 := float32(v41 * 0.5)
-			v54 := float32(v42 * 0.5)
-			v55 := float32(v43 * 0.5)
-			v56 := (float32(v49*1) + float32(v53*v52)) + (float32(v54*v51) - float32(v55*v50))
-			v57 := (float32(v50*1) + float32(v54*v52)) + (float32(v55*v49) - float32(v53*v51))
-			v58 := (float32(v51*1) + float32(v55*v52)) + (float32(v53*v50) - float32(v54*v49))
-			v59 := (float32(v52*1) - float32(v53*v49)) - (float32(v54*v50) + float32(v55*v51))
-			var X_60 float32
-			X_60 = 0
-			var Y_61 float32
-			Y_61 = 0
-			var Z_62 float32
-			Z_62 = 0
+			v39 := X_31
+			v40 := Y_32
+			v41 := Z_33
+			motions[i].impetus.velocity.linear.X = v25
+			motions[i].impetus.velocity.linear.Y = v26
+			motions[i].impetus.velocity.linear.Z = v27
+			motions[i].impetus.velocity.angular.X = v39
+			motions[i].impetus.velocity.angular.Y = v40
+			motions[i].impetus.velocity.angular.Z = v41
+			_ = &traits_3[i]
+			v42 := traits_3[i].fall.Y
+			v43 := traits_3[i].fall.Z
+			motions[i].impetus.kick.linear.X = traits_3[i].fall.X
+			motions[i].impetus.kick.linear.Y = v42
+			motions[i].impetus.kick.linear.Z = v43
+			motions[i].impetus.kick.angular.X = float32(0)
+			motions[i].impetus.kick.angular.Y = float32(0)
+			motions[i].impetus.kick.angular.Z = float32(0)
+			v44 := float32(motions[i].impetus.velocity.angular.X * h)
+			v45 := float32(motions[i].impetus.velocity.angular.Y * h)
+			v46 := float32(motions[i].impetus.velocity.angular.Z * h)
+			v47 := movers[i].shift.Y + float32(motions[i].impetus.velocity.linear.Y*h)
+			v48 := movers[i].shift.Z + float32(motions[i].impetus.velocity.linear.Z*h)
+			v49 := movers[i].turn.X + v44
+			v50 := movers[i].turn.Y + v45
+			v51 := movers[i].turn.Z + v46
+			movers[i].shift.X = movers[i].shift.X + float32(motions[i].impetus.velocity.linear.X*h)
+			movers[i].shift.Y = v47
+			movers[i].shift.Z = v48
+			movers[i].turn.X = v49
+			movers[i].turn.Y = v50
+			movers[i].turn.Z = v51
+			v52 := movers[i].rotation.X
+			v53 := movers[i].rotation.Y
+			v54 := movers[i].rotation.Z
+			v55 := movers[i].rotation.W
+			v56 := float32(v44 * 0.5)
+			v57 := float32(v45 * 0.5)
+			v58 := float32(v46 * 0.5)
+			v59 := (float32(v52*1) + float32(v56*v55)) + (float32(v57*v54) - float32(v58*v53))
+			v60 := (float32(v53*1) + float32(v57*v55)) + (float32(v58*v52) - float32(v56*v54))
+			v61 := (float32(v54*1) + float32(v58*v55)) + (float32(v56*v53) - float32(v57*v52))
+			v62 := (float32(v55*1) - float32(v56*v52)) - (float32(v57*v53) + float32(v58*v54))
+			var X_63 float32
+			X_63 = 0
+			var Y_64 float32
+			Y_64 = 0
+			var Z_65 float32
+			Z_65 = 0
 			var W float32
 			W = 0
-		out_64:
+		out_67:
 			switch {
 			default:
-				v65 := (float32(v56*v56) + float32(v57*v57)) + (float32(v58*v58) + float32(v59*v59))
-				if v65 == 0 {
-					X_60 = 0
-					Y_61 = 0
-					Z_62 = 0
+				v68 := (float32(v59*v59) + float32(v60*v60)) + (float32(v61*v61) + float32(v62*v62))
+				if v68 == 0 {
+					X_63 = 0
+					Y_64 = 0
+					Z_65 = 0
 					W = 1
-					break out_64
+					break out_67
 				}
-				v66 := float32(1 / float32(math.Sqrt(float64(v65))))
-				v67 := float32(v57 * v66)
-				v68 := float32(v58 * v66)
-				v69 := float32(v59 * v66)
-				X_60 = float32(v56 * v66)
-				Y_61 = v67
-				Z_62 = v68
-				W = v69
-				break out_64
+				v69 := float32(1 / float32(math.Sqrt(float64(v68))))
+				v70 := float32(v60 * v69)
+				v71 := float32(v61 * v69)
+				v72 := float32(v62 * v69)
+				X_63 = float32(v59 * v69)
+				Y_64 = v70
+				Z_65 = v71
+				W = v72
+				break out_67
 			}
-			v70 := Y_61
-			v71 := Z_62
-			v72 := W
-			movers[i].rotation.X = X_60
-			movers[i].rotation.Y = v70
-			movers[i].rotation.Z = v71
-			movers[i].rotation.W = v72
-			_ = &traits_2[i]
-			v73 := traits_2[i].invInertia.XX
-			v74 := traits_2[i].invInertia.YY
-			v75 := traits_2[i].invInertia.ZZ
-			v76 := traits_2[i].invInertia.XY
-			v77 := traits_2[i].invInertia.XZ
-			v78 := traits_2[i].invInertia.YZ
-			v79 := movers[i].rotation.X
-			v80 := movers[i].rotation.Y
-			v81 := movers[i].rotation.Z
-			v82 := movers[i].rotation.W
-			v83 := v79 + v79
-			v84 := v80 + v80
-			v85 := v81 + v81
-			v86 := float32(v84 * v79)
-			v87 := float32(v85 * v79)
-			v88 := float32(v84 * v80)
-			v89 := float32(v85 * v80)
-			v90 := float32(v85 * v81)
-			v91 := float32(v83 * v82)
-			v92 := float32(v84 * v82)
-			v93 := float32(v85 * v82)
-			v94 := (1 - v88) - v90
-			v95 := v86 + v93
-			v96 := v87 - v92
-			v97 := v86 - v93
-			v98 := 1 - float32(v83*v79)
-			v99 := v98 - v90
-			v100 := v89 + v91
-			v101 := v87 + v92
-			v102 := v89 - v91
-			v103 := v98 - v88
-			v104 := (float32(v73*v95) + float32(v76*v99)) + float32(v77*v102)
-			v105 := (float32(v76*v95) + float32(v74*v99)) + float32(v78*v102)
-			v106 := (float32(v77*v95) + float32(v78*v99)) + float32(v75*v102)
-			v107 := (float32(v73*v96) + float32(v76*v100)) + float32(v77*v103)
-			v108 := (float32(v76*v96) + float32(v74*v100)) + float32(v78*v103)
-			v109 := (float32(v77*v96) + float32(v78*v100)) + float32(v75*v103)
-			v110 := (float32(v94*((float32(v73*v94)+float32(v76*v97))+float32(v77*v101))) + float32(v97*((float32(v76*v94)+float32(v74*v97))+float32(v78*v101)))) + float32(v101*((float32(v77*v94)+float32(v78*v97))+float32(v75*v101)))
-			v111 := (float32(v95*v104) + float32(v99*v105)) + float32(v102*v106)
-			v112 := (float32(v96*v107) + float32(v100*v108)) + float32(v103*v109)
-			v113 := (float32(v94*v104) + float32(v97*v105)) + float32(v101*v106)
-			v114 := (float32(v94*v107) + float32(v97*v108)) + float32(v101*v109)
-			v115 := (float32(v95*v107) + float32(v99*v108)) + float32(v102*v109)
-			v116 := traits_2[i].freeTurn.X
-			v117 := traits_2[i].freeTurn.Y
-			v118 := traits_2[i].freeTurn.Z
+			v73 := Y_64
+			v74 := Z_65
+			v75 := W
+			movers[i].rotation.X = X_63
+			movers[i].rotation.Y = v73
+			movers[i].rotation.Z = v74
+			movers[i].rotation.W = v75
+			v76 := traits_3[i].invInertia.XX
+			v77 := traits_3[i].invInertia.YY
+			v78 := traits_3[i].invInertia.ZZ
+			v79 := traits_3[i].invInertia.XY
+			v80 := traits_3[i].invInertia.XZ
+			v81 := traits_3[i].invInertia.YZ
+			v82 := movers[i].rotation.X
+			v83 := movers[i].rotation.Y
+			v84 := movers[i].rotation.Z
+			v85 := movers[i].rotation.W
+			v86 := v82 + v82
+			v87 := v83 + v83
+			v88 := v84 + v84
+			v89 := float32(v87 * v82)
+			v90 := float32(v88 * v82)
+			v91 := float32(v87 * v83)
+			v92 := float32(v88 * v83)
+			v93 := float32(v88 * v84)
+			v94 := float32(v86 * v85)
+			v95 := float32(v87 * v85)
+			v96 := float32(v88 * v85)
+			v97 := (1 - v91) - v93
+			v98 := v89 + v96
+			v99 := v90 - v95
+			v100 := v89 - v96
+			v101 := 1 - float32(v86*v82)
+			v102 := v101 - v93
+			v103 := v92 + v94
+			v104 := v90 + v95
+			v105 := v92 - v94
+			v106 := v101 - v91
+			v107 := (float32(v76*v98) + float32(v79*v102)) + float32(v80*v105)
+			v108 := (float32(v79*v98) + float32(v77*v102)) + float32(v81*v105)
+			v109 := (float32(v80*v98) + float32(v81*v102)) + float32(v78*v105)
+			v110 := (float32(v76*v99) + float32(v79*v103)) + float32(v80*v106)
+			v111 := (float32(v79*v99) + float32(v77*v103)) + float32(v81*v106)
+			v112 := (float32(v80*v99) + float32(v81*v103)) + float32(v78*v106)
+			v113 := (float32(v97*((float32(v76*v97)+float32(v79*v100))+float32(v80*v104))) + float32(v100*((float32(v79*v97)+float32(v77*v100))+float32(v81*v104)))) + float32(v104*((float32(v80*v97)+float32(v81*v100))+float32(v78*v104)))
+			v114 := (float32(v98*v107) + float32(v102*v108)) + float32(v105*v109)
+			v115 := (float32(v99*v110) + float32(v103*v111)) + float32(v106*v112)
+			v116 := (float32(v97*v107) + float32(v100*v108)) + float32(v104*v109)
+			v117 := (float32(v97*v110) + float32(v100*v111)) + float32(v104*v112)
+			v118 := (float32(v98*v110) + float32(v102*v111)) + float32(v105*v112)
+			v119 := traits_3[i].freeTurn.X
+			v120 := traits_3[i].freeTurn.Y
+			v121 := traits_3[i].freeTurn.Z
 			var XX float32
 			XX = 0
 			var YY float32
@@ -471,366 +485,154 @@ func moveVec(movers []mover, traits_2 []traits, h float32, maxSpin float32) {
 			XZ = 0
 			var YZ float32
 			YZ = 0
-		out_125:
+		out_128:
 			switch {
 			default:
-				if ((v116 + v117) + v118) == 3 {
-					XX = v110
-					YY = v111
-					ZZ = v112
-					XY = v113
-					XZ = v114
-					YZ = v115
-					break out_125
+				if ((v119 + v120) + v121) == 3 {
+					XX = v113
+					YY = v114
+					ZZ = v115
+					XY = v116
+					XZ = v117
+					YZ = v118
+					break out_128
 				}
-				v126 := float32(v110 * v110)
-				v127 := float32(v113 * v110)
-				v128 := float32(v114 * v110)
 				v129 := float32(v113 * v113)
-				v130 := float32(v114 * v113)
-				v131 := float32(v114 * v114)
+				v130 := float32(v116 * v113)
+				v131 := float32(v117 * v113)
+				v132 := float32(v116 * v116)
+				v133 := float32(v117 * v116)
+				v134 := float32(v117 * v117)
 				var v float32
 				v = 0
-			out_133:
+			out_136:
 				switch {
 				default:
-					if 1e-36 < v110 {
-						v = float32(1 / v110)
-						break out_133
+					if 1e-36 < v113 {
+						v = float32(1 / v113)
+						break out_136
 					}
 					v = 0
-					break out_133
+					break out_136
 				}
-				v134 := float32((1 - v116) * v)
-				v135 := v110 - float32(v126*v134)
-				v136 := v111 - float32(v129*v134)
-				v137 := v112 - float32(v131*v134)
-				v138 := v113 - float32(v127*v134)
-				v139 := v114 - float32(v128*v134)
-				v140 := v115 - float32(v130*v134)
-				v141 := float32(v138 * v138)
-				v142 := float32(v136 * v138)
-				v143 := float32(v140 * v138)
-				v144 := float32(v136 * v136)
-				v145 := float32(v140 * v136)
-				v146 := float32(v140 * v140)
-				var v_147 float32
-				v_147 = 0
-			out_148:
+				v137 := float32((1 - v119) * v)
+				v138 := v113 - float32(v129*v137)
+				v139 := v114 - float32(v132*v137)
+				v140 := v115 - float32(v134*v137)
+				v141 := v116 - float32(v130*v137)
+				v142 := v117 - float32(v131*v137)
+				v143 := v118 - float32(v133*v137)
+				v144 := float32(v141 * v141)
+				v145 := float32(v139 * v141)
+				v146 := float32(v143 * v141)
+				v147 := float32(v139 * v139)
+				v148 := float32(v143 * v139)
+				v149 := float32(v143 * v143)
+				var v_150 float32
+				v_150 = 0
+			out_151:
 				switch {
 				default:
-					if 1e-36 < v136 {
-						v_147 = float32(1 / v136)
-						break out_148
+					if 1e-36 < v139 {
+						v_150 = float32(1 / v139)
+						break out_151
 					}
-					v_147 = 0
-					break out_148
+					v_150 = 0
+					break out_151
 				}
-				v149 := float32((1 - v117) * v_147)
-				v150 := v135 - float32(v141*v149)
-				v151 := v136 - float32(v144*v149)
-				v152 := v137 - float32(v146*v149)
-				v153 := v138 - float32(v142*v149)
-				v154 := v139 - float32(v143*v149)
-				v155 := v140 - float32(v145*v149)
-				v156 := float32(v154 * v154)
-				v157 := float32(v155 * v154)
-				v158 := float32(v152 * v154)
-				v159 := float32(v155 * v155)
-				v160 := float32(v152 * v155)
-				v161 := float32(v152 * v152)
-				var v_162 float32
-				v_162 = 0
-			out_163:
+				v152 := float32((1 - v120) * v_150)
+				v153 := v138 - float32(v144*v152)
+				v154 := v139 - float32(v147*v152)
+				v155 := v140 - float32(v149*v152)
+				v156 := v141 - float32(v145*v152)
+				v157 := v142 - float32(v146*v152)
+				v158 := v143 - float32(v148*v152)
+				v159 := float32(v157 * v157)
+				v160 := float32(v158 * v157)
+				v161 := float32(v155 * v157)
+				v162 := float32(v158 * v158)
+				v163 := float32(v155 * v158)
+				v164 := float32(v155 * v155)
+				var v_165 float32
+				v_165 = 0
+			out_166:
 				switch {
 				default:
-					if 1e-36 < v152 {
-						v_162 = float32(1 / v152)
-						break out_163
+					if 1e-36 < v155 {
+						v_165 = float32(1 / v155)
+						break out_166
 					}
-					v_162 = 0
-					break out_163
+					v_165 = 0
+					break out_166
 				}
-				v164 := float32((1 - v118) * v_162)
-				v165 := float32((v151 - float32(v159*v164)) * float32(v117*v117))
-				v166 := float32((v152 - float32(v161*v164)) * float32(v118*v118))
-				v167 := float32((v153 - float32(v157*v164)) * float32(v117*v116))
-				v168 := float32((v154 - float32(v158*v164)) * float32(v118*v116))
-				v169 := float32((v155 - float32(v160*v164)) * float32(v118*v117))
-				XX = float32((v150 - float32(v156*v164)) * float32(v116*v116))
-				YY = v165
-				ZZ = v166
-				XY = v167
-				XZ = v168
-				YZ = v169
-				break out_125
+				v167 := float32((1 - v121) * v_165)
+				v168 := float32((v154 - float32(v162*v167)) * float32(v120*v120))
+				v169 := float32((v155 - float32(v164*v167)) * float32(v121*v121))
+				v170 := float32((v156 - float32(v160*v167)) * float32(v120*v119))
+				v171 := float32((v157 - float32(v161*v167)) * float32(v121*v119))
+				v172 := float32((v158 - float32(v163*v167)) * float32(v121*v120))
+				XX = float32((v153 - float32(v159*v167)) * float32(v119*v119))
+				YY = v168
+				ZZ = v169
+				XY = v170
+				XZ = v171
+				YZ = v172
+				break out_128
 			}
-			v170 := YY
-			v171 := ZZ
-			v172 := XY
-			v173 := XZ
-			v174 := YZ
-			movers[i].tensor.XX = XX
-			movers[i].tensor.YY = v170
-			movers[i].tensor.ZZ = v171
-			movers[i].tensor.XY = v172
-			movers[i].tensor.XZ = v173
-			movers[i].tensor.YZ = v174
+			v173 := YY
+			v174 := ZZ
+			v175 := XY
+			v176 := XZ
+			v177 := YZ
+			movers[i].heft.tensor.XX = XX
+			movers[i].heft.tensor.YY = v173
+			movers[i].heft.tensor.ZZ = v174
+			movers[i].heft.tensor.XY = v175
+			movers[i].heft.tensor.XZ = v176
+			movers[i].heft.tensor.YZ = v177
 		}
 	}
 }
 
-// warmContactsVec does what warmContacts does, on vector instructions where it can.
-func warmContactsVec(rows []contactRow, totals []contactTotals, movers []mover, output []exchange) {
+// pushContactsVec does what pushContacts does, on vector instructions where it can.
+func pushContactsVec(rows []contactRow, totals []contactTotals, movers []mover, motions []motion, output_5 []pushed, p pass) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		warmContacts(rows, totals, movers, output)
+		pushContacts(rows, totals, movers, motions, output_5, p)
 		return
 	}
-	v5 := int64(len(rows))
-	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		0 < len(movers) && len(movers) <= 8388608 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128)
-	for i < v5 {
-		stop := v5
-		if usable {
-			count := min(v5-i, 768)
-			count = min(count, int64(len(output))-i)
-			count = min(count, int64(len(rows))-i)
-			count = min(count, int64(len(totals))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
-			}
-			if count >= lanes {
-				count &^= lanes - 1
-				var frame struct {
-					first, count, done, lanes int64
-					output0                   unsafe.Pointer
-					rows1                     unsafe.Pointer
-					totals2                   unsafe.Pointer
-					len3                      int32
-					movers4                   unsafe.Pointer
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.output0 = unsafe.Pointer(&output[i])
-				frame.rows1 = unsafe.Pointer(&rows[i])
-				frame.totals2 = unsafe.Pointer(&totals[i])
-				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
-				frame.len3 = int32(int64(len(movers)))
-				exited := weftvec2_warmContacts(unsafe.Pointer(&frame))
-				i += frame.done
-				if !exited {
-					continue
-				}
-			}
-			stop = min(v5, i+lanes)
-		}
-		for ; i < stop; i++ {
-			_ = &rows[i]
-			_ = &totals[i]
-			v13 := int64(rows[i].link.a)
-			_ = &movers[v13]
-			v14 := movers[v13].velocity.linear.X
-			v15 := movers[v13].velocity.linear.Y
-			v16 := movers[v13].velocity.linear.Z
-			v17 := movers[v13].velocity.angular.X
-			v18 := movers[v13].velocity.angular.Y
-			v19 := movers[v13].velocity.angular.Z
-			v20 := movers[v13].invMass.X
-			v21 := movers[v13].invMass.Y
-			v22 := movers[v13].invMass.Z
-			v23 := movers[v13].tensor.XX
-			v24 := movers[v13].tensor.YY
-			v25 := movers[v13].tensor.ZZ
-			v26 := movers[v13].tensor.XY
-			v27 := movers[v13].tensor.XZ
-			v28 := movers[v13].tensor.YZ
-			v29 := int64(rows[i].link.b)
-			_ = &movers[v29]
-			v30 := movers[v29].velocity.linear.X
-			v31 := movers[v29].velocity.linear.Y
-			v32 := movers[v29].velocity.linear.Z
-			v33 := movers[v29].velocity.angular.X
-			v34 := movers[v29].velocity.angular.Y
-			v35 := movers[v29].velocity.angular.Z
-			v36 := movers[v29].invMass.X
-			v37 := movers[v29].invMass.Y
-			v38 := movers[v29].invMass.Z
-			v39 := movers[v29].tensor.XX
-			v40 := movers[v29].tensor.YY
-			v41 := movers[v29].tensor.ZZ
-			v42 := movers[v29].tensor.XY
-			v43 := movers[v29].tensor.XZ
-			v44 := movers[v29].tensor.YZ
-			v45 := totals[i].ContactForces.Twist
-			v46 := totals[i].ContactForces.Rolling.X + float32(rows[i].normal.X*v45)
-			v47 := totals[i].ContactForces.Rolling.Y + float32(rows[i].normal.Y*v45)
-			v48 := totals[i].ContactForces.Rolling.Z + float32(rows[i].normal.Z*v45)
-			v49 := rows[i].centreA.X
-			v50 := rows[i].centreA.Y
-			v51 := rows[i].centreA.Z
-			v52 := totals[i].ContactForces.Friction.X
-			v53 := totals[i].ContactForces.Friction.Y
-			v54 := totals[i].ContactForces.Friction.Z
-			v55 := v46 + (float32(v50*v54) - float32(v51*v53))
-			v56 := v47 + (float32(v51*v52) - float32(v49*v54))
-			v57 := v48 + (float32(v49*v53) - float32(v50*v52))
-			v58 := rows[i].centreB.X
-			v59 := rows[i].centreB.Y
-			v60 := rows[i].centreB.Z
-			v61 := totals[i].ContactForces.Friction.X
-			v62 := totals[i].ContactForces.Friction.Y
-			v63 := totals[i].ContactForces.Friction.Z
-			v64 := v46 + (float32(v59*v63) - float32(v60*v62))
-			v65 := v47 + (float32(v60*v61) - float32(v58*v63))
-			v66 := v48 + (float32(v58*v62) - float32(v59*v61))
-			var onAX float32
-			onAX = v55
-			var onAY float32
-			onAY = v56
-			var onAZ float32
-			onAZ = v57
-			var onBX float32
-			onBX = v64
-			var onBY float32
-			onBY = v65
-			var onBZ float32
-			onBZ = v66
-			v73 := totals[i].ContactForces.Normal[0]
-			v74 := v55 + float32(rows[i].points[0].armA.X*v73)
-			v75 := v56 + float32(rows[i].points[0].armA.Y*v73)
-			v76 := v57 + float32(rows[i].points[0].armA.Z*v73)
-			onAX = v74
-			onAY = v75
-			onAZ = v76
-			v77 := totals[i].ContactForces.Normal[0]
-			v78 := v64 + float32(rows[i].points[0].armB.X*v77)
-			v79 := v65 + float32(rows[i].points[0].armB.Y*v77)
-			v80 := v66 + float32(rows[i].points[0].armB.Z*v77)
-			onBX = v78
-			onBY = v79
-			onBZ = v80
-			if 1 < rows[i].count {
-				v81 := totals[i].ContactForces.Normal[1]
-				v82 := v75 + float32(rows[i].points[1].armA.Y*v81)
-				v83 := v76 + float32(rows[i].points[1].armA.Z*v81)
-				onAX = v74 + float32(rows[i].points[1].armA.X*v81)
-				onAY = v82
-				onAZ = v83
-				v84 := totals[i].ContactForces.Normal[1]
-				v85 := v79 + float32(rows[i].points[1].armB.Y*v84)
-				v86 := v80 + float32(rows[i].points[1].armB.Z*v84)
-				onBX = v78 + float32(rows[i].points[1].armB.X*v84)
-				onBY = v85
-				onBZ = v86
-			}
-			if 2 < rows[i].count {
-				v87 := totals[i].ContactForces.Normal[2]
-				v88 := onAY + float32(rows[i].points[2].armA.Y*v87)
-				v89 := onAZ + float32(rows[i].points[2].armA.Z*v87)
-				onAX = onAX + float32(rows[i].points[2].armA.X*v87)
-				onAY = v88
-				onAZ = v89
-				v90 := totals[i].ContactForces.Normal[2]
-				v91 := onBY + float32(rows[i].points[2].armB.Y*v90)
-				v92 := onBZ + float32(rows[i].points[2].armB.Z*v90)
-				onBX = onBX + float32(rows[i].points[2].armB.X*v90)
-				onBY = v91
-				onBZ = v92
-			}
-			if 3 < rows[i].count {
-				v93 := totals[i].ContactForces.Normal[3]
-				v94 := onAY + float32(rows[i].points[3].armA.Y*v93)
-				v95 := onAZ + float32(rows[i].points[3].armA.Z*v93)
-				onAX = onAX + float32(rows[i].points[3].armA.X*v93)
-				onAY = v94
-				onAZ = v95
-				v96 := totals[i].ContactForces.Normal[3]
-				v97 := onBY + float32(rows[i].points[3].armB.Y*v96)
-				v98 := onBZ + float32(rows[i].points[3].armB.Z*v96)
-				onBX = onBX + float32(rows[i].points[3].armB.X*v96)
-				onBY = v97
-				onBZ = v98
-			}
-			v99 := ((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]
-			v100 := totals[i].ContactForces.Friction.X + float32(rows[i].normal.X*v99)
-			v101 := totals[i].ContactForces.Friction.Y + float32(rows[i].normal.Y*v99)
-			v102 := totals[i].ContactForces.Friction.Z + float32(rows[i].normal.Z*v99)
-			v103 := onAX
-			v104 := onAY
-			v105 := onAZ
-			v106 := v15 + float32(v101*v21)
-			v107 := v16 + float32(v102*v22)
-			v108 := v17 + ((float32(v23*v103) + float32(v26*v104)) + float32(v27*v105))
-			v109 := v18 + ((float32(v26*v103) + float32(v24*v104)) + float32(v28*v105))
-			v110 := v19 + ((float32(v27*v103) + float32(v28*v104)) + float32(v25*v105))
-			v111 := onBX
-			v112 := onBY
-			v113 := onBZ
-			v114 := v30 - float32(v100*v36)
-			v115 := v31 - float32(v101*v37)
-			v116 := v32 - float32(v102*v38)
-			v117 := v33 - ((float32(v39*v111) + float32(v42*v112)) + float32(v43*v113))
-			v118 := v34 - ((float32(v42*v111) + float32(v40*v112)) + float32(v44*v113))
-			v119 := v35 - ((float32(v43*v111) + float32(v44*v112)) + float32(v41*v113))
-			_ = &output[i]
-			output[i].a.linear.X = v14 + float32(v100*v20)
-			output[i].a.linear.Y = v106
-			output[i].a.linear.Z = v107
-			output[i].a.angular.X = v108
-			output[i].a.angular.Y = v109
-			output[i].a.angular.Z = v110
-			output[i].b.linear.X = v114
-			output[i].b.linear.Y = v115
-			output[i].b.linear.Z = v116
-			output[i].b.angular.X = v117
-			output[i].b.angular.Y = v118
-			output[i].b.angular.Z = v119
-		}
-	}
-}
-
-// solveContactsVec does what solveContacts does, on vector instructions where it can.
-func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover, output []exchange, p pass) {
-	if twin.Exact() && twin.Lanes()&28 == 0 {
-		solveContacts(rows, totals, movers, output, p)
-		return
-	}
-	v6 := p.invH
-	v7 := p.soft.rate
-	v8 := p.soft.scale
-	v9 := p.soft.leak
-	v10 := p.relax
+	v7 := p.invH
+	v8 := p.soft.rate
+	v9 := p.soft.scale
+	v10 := p.soft.leak
 	v11 := p.progress
 	var pinvH float32
-	pinvH = v6
+	pinvH = v7
 	var psoftrate float32
-	psoftrate = v7
+	psoftrate = v8
 	var psoftscale float32
-	psoftscale = v8
+	psoftscale = v9
 	var psoftleak float32
-	psoftleak = v9
-	var prelax bool
-	prelax = v10
+	psoftleak = v10
 	var pprogress float32
 	pprogress = v11
-	v18 := int64(len(rows))
+	v17 := int64(len(rows))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v18 && v18 <= 1073741824 &&
-		0 < len(movers) && len(movers) <= 8388608 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(output)), len(output)*48) &&
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v17 && v17 <= 1073741824 &&
+		0 < len(movers) && len(movers) <= 13421772 &&
+		0 < len(motions) && len(motions) <= 16777216 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128)
-	for i < v18 {
-		stop := v18
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64)
+	for i < v17 {
+		stop := v17
 		if usable {
-			count := min(v18-i, 256)
+			count := min(v17-i, 256)
 			count = min(count, int64(len(totals))-i)
-			count = min(count, int64(len(output))-i)
+			count = min(count, int64(len(output_5))-i)
 			count = min(count, int64(len(rows))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
@@ -844,298 +646,301 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 					rows2                     unsafe.Pointer
 					len3                      int32
 					movers4                   unsafe.Pointer
-					pprogress5                float32
-					psoftrate6                float32
-					psoftscale7               float32
-					psoftleak8                float32
-					pinvH9                    float32
-					prelax10                  bool
+					len5                      int32
+					motions6                  unsafe.Pointer
+					psoftrate7                float32
+					psoftscale8               float32
+					psoftleak9                float32
+					pprogress10               float32
+					pinvH11                   float32
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.totals0 = unsafe.Pointer(&totals[i])
-				frame.output1 = unsafe.Pointer(&output[i])
+				frame.output1 = unsafe.Pointer(&output_5[i])
 				frame.rows2 = unsafe.Pointer(&rows[i])
 				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
+				frame.motions6 = unsafe.Pointer(unsafe.SliceData(motions))
 				frame.len3 = int32(int64(len(movers)))
-				frame.pprogress5 = pprogress
-				frame.psoftrate6 = psoftrate
-				frame.psoftscale7 = psoftscale
-				frame.psoftleak8 = psoftleak
-				frame.pinvH9 = pinvH
-				frame.prelax10 = prelax
-				exited := weftvec3_solveContacts(unsafe.Pointer(&frame))
+				frame.len5 = int32(int64(len(motions)))
+				frame.psoftrate7 = psoftrate
+				frame.psoftscale8 = psoftscale
+				frame.psoftleak9 = psoftleak
+				frame.pprogress10 = pprogress
+				frame.pinvH11 = pinvH
+				exited := weftvec2_pushContacts(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v18, i+lanes)
+			stop = min(v17, i+lanes)
 		}
 		for ; i < stop; i++ {
 			_ = &rows[i]
 			_ = &totals[i]
-			v26 := int64(rows[i].link.a)
-			_ = &movers[v26]
-			v27 := movers[v26].turn.X
-			v28 := movers[v26].turn.Y
-			v29 := movers[v26].turn.Z
-			v30 := movers[v26].velocity.linear.X
-			v31 := movers[v26].velocity.linear.Y
-			v32 := movers[v26].velocity.linear.Z
-			v33 := movers[v26].velocity.angular.X
-			v34 := movers[v26].velocity.angular.Y
-			v35 := movers[v26].velocity.angular.Z
-			v36 := movers[v26].shift.X
-			v37 := movers[v26].shift.Y
-			v38 := movers[v26].shift.Z
-			v39 := movers[v26].invMass.X
-			v40 := movers[v26].invMass.Y
-			v41 := movers[v26].invMass.Z
-			v42 := movers[v26].tensor.XX
-			v43 := movers[v26].tensor.YY
-			v44 := movers[v26].tensor.ZZ
-			v45 := movers[v26].tensor.XY
-			v46 := movers[v26].tensor.XZ
-			v47 := movers[v26].tensor.YZ
+			v25 := int64(rows[i].link.a)
+			_ = &movers[v25]
+			v26 := movers[v25].turn.X
+			v27 := movers[v25].turn.Y
+			v28 := movers[v25].turn.Z
+			v29 := movers[v25].shift.X
+			v30 := movers[v25].shift.Y
+			v31 := movers[v25].shift.Z
+			v32 := movers[v25].heft.invMass.X
+			v33 := movers[v25].heft.invMass.Y
+			v34 := movers[v25].heft.invMass.Z
+			v35 := movers[v25].heft.tensor.XX
+			v36 := movers[v25].heft.tensor.YY
+			v37 := movers[v25].heft.tensor.ZZ
+			v38 := movers[v25].heft.tensor.XY
+			v39 := movers[v25].heft.tensor.XZ
+			v40 := movers[v25].heft.tensor.YZ
+			v41 := int64(rows[i].link.a)
+			_ = &motions[v41]
+			v42 := motions[v41].impetus.velocity.linear.X
+			v43 := motions[v41].impetus.velocity.linear.Y
+			v44 := motions[v41].impetus.velocity.linear.Z
+			v45 := motions[v41].impetus.velocity.angular.X
+			v46 := motions[v41].impetus.velocity.angular.Y
+			v47 := motions[v41].impetus.velocity.angular.Z
 			v48 := int64(rows[i].link.b)
 			_ = &movers[v48]
 			v49 := movers[v48].turn.X
 			v50 := movers[v48].turn.Y
 			v51 := movers[v48].turn.Z
-			v52 := movers[v48].velocity.linear.X
-			v53 := movers[v48].velocity.linear.Y
-			v54 := movers[v48].velocity.linear.Z
-			v55 := movers[v48].velocity.angular.X
-			v56 := movers[v48].velocity.angular.Y
-			v57 := movers[v48].velocity.angular.Z
-			v58 := movers[v48].shift.X
-			v59 := movers[v48].shift.Y
-			v60 := movers[v48].shift.Z
-			v61 := movers[v48].invMass.X
-			v62 := movers[v48].invMass.Y
-			v63 := movers[v48].invMass.Z
-			v64 := movers[v48].tensor.XX
-			v65 := movers[v48].tensor.YY
-			v66 := movers[v48].tensor.ZZ
-			v67 := movers[v48].tensor.XY
-			v68 := movers[v48].tensor.XZ
-			v69 := movers[v48].tensor.YZ
+			v52 := movers[v48].shift.X
+			v53 := movers[v48].shift.Y
+			v54 := movers[v48].shift.Z
+			v55 := movers[v48].heft.invMass.X
+			v56 := movers[v48].heft.invMass.Y
+			v57 := movers[v48].heft.invMass.Z
+			v58 := movers[v48].heft.tensor.XX
+			v59 := movers[v48].heft.tensor.YY
+			v60 := movers[v48].heft.tensor.ZZ
+			v61 := movers[v48].heft.tensor.XY
+			v62 := movers[v48].heft.tensor.XZ
+			v63 := movers[v48].heft.tensor.YZ
+			v64 := int64(rows[i].link.b)
+			_ = &motions[v64]
+			v65 := motions[v64].impetus.velocity.linear.X
+			v66 := motions[v64].impetus.velocity.linear.Y
+			v67 := motions[v64].impetus.velocity.linear.Z
+			v68 := motions[v64].impetus.velocity.angular.X
+			v69 := motions[v64].impetus.velocity.angular.Y
+			v70 := motions[v64].impetus.velocity.angular.Z
 			var avelocitylinearX float32
-			avelocitylinearX = v30
+			avelocitylinearX = v42
 			var avelocitylinearY float32
-			avelocitylinearY = v31
+			avelocitylinearY = v43
 			var avelocitylinearZ float32
-			avelocitylinearZ = v32
+			avelocitylinearZ = v44
 			var avelocityangularX float32
-			avelocityangularX = v33
+			avelocityangularX = v45
 			var avelocityangularY float32
-			avelocityangularY = v34
+			avelocityangularY = v46
 			var avelocityangularZ float32
-			avelocityangularZ = v35
+			avelocityangularZ = v47
 			var bvelocitylinearX float32
-			bvelocitylinearX = v52
+			bvelocitylinearX = v65
 			var bvelocitylinearY float32
-			bvelocitylinearY = v53
+			bvelocitylinearY = v66
 			var bvelocitylinearZ float32
-			bvelocitylinearZ = v54
+			bvelocitylinearZ = v67
 			var bvelocityangularX float32
-			bvelocityangularX = v55
+			bvelocityangularX = v68
 			var bvelocityangularY float32
-			bvelocityangularY = v56
+			bvelocityangularY = v69
 			var bvelocityangularZ float32
-			bvelocityangularZ = v57
-			var leverage float32
-			leverage = 0
-			v83 := float32(v39 * rows[i].normal.X)
-			v84 := float32(v40 * rows[i].normal.Y)
-			v85 := float32(v41 * rows[i].normal.Z)
-			v86 := float32(v61 * rows[i].normal.X)
-			v87 := float32(v62 * rows[i].normal.Y)
-			v88 := float32(v63 * rows[i].normal.Z)
-			v89 := (float32((v83+v86)*rows[i].normal.X) + float32((v84+v87)*rows[i].normal.Y)) + float32((v85+v88)*rows[i].normal.Z)
-			v90 := (float32((v30-v52)*rows[i].normal.X) + float32((v31-v53)*rows[i].normal.Y)) + float32((v32-v54)*rows[i].normal.Z)
-			v91 := (float32((v36-v58)*rows[i].normal.X) + float32((v37-v59)*rows[i].normal.Y)) + float32((v38-v60)*rows[i].normal.Z)
+			bvelocityangularZ = v70
+			v83 := psoftrate
+			v84 := psoftscale
+			v85 := psoftleak
+			v86 := float32(v32 * rows[i].normal.X)
+			v87 := float32(v33 * rows[i].normal.Y)
+			v88 := float32(v34 * rows[i].normal.Z)
+			v89 := float32(v55 * rows[i].normal.X)
+			v90 := float32(v56 * rows[i].normal.Y)
+			v91 := float32(v57 * rows[i].normal.Z)
+			v92 := (float32((v86+v89)*rows[i].normal.X) + float32((v87+v90)*rows[i].normal.Y)) + float32((v88+v91)*rows[i].normal.Z)
+			v93 := (float32((v42-v65)*rows[i].normal.X) + float32((v43-v66)*rows[i].normal.Y)) + float32((v44-v67)*rows[i].normal.Z)
+			v94 := (float32((v29-v52)*rows[i].normal.X) + float32((v30-v53)*rows[i].normal.Y)) + float32((v31-v54)*rows[i].normal.Z)
 			var sum float32
 			sum = 0
-			v93 := rows[i].points[0].armA.X
-			v94 := rows[i].points[0].armA.Y
-			v95 := rows[i].points[0].armA.Z
-			v96 := (float32(v42*v93) + float32(v45*v94)) + float32(v46*v95)
-			v97 := (float32(v45*v93) + float32(v43*v94)) + float32(v47*v95)
-			v98 := (float32(v46*v93) + float32(v47*v94)) + float32(v44*v95)
-			v99 := rows[i].points[0].armB.X
-			v100 := rows[i].points[0].armB.Y
-			v101 := rows[i].points[0].armB.Z
-			v102 := (float32(v64*v99) + float32(v67*v100)) + float32(v68*v101)
-			v103 := (float32(v67*v99) + float32(v65*v100)) + float32(v69*v101)
-			v104 := (float32(v68*v99) + float32(v69*v100)) + float32(v66*v101)
-			v105 := (v89 + ((float32(v96*rows[i].points[0].armA.X) + float32(v97*rows[i].points[0].armA.Y)) + float32(v98*rows[i].points[0].armA.Z))) + ((float32(v102*rows[i].points[0].armB.X) + float32(v103*rows[i].points[0].armB.Y)) + float32(v104*rows[i].points[0].armB.Z))
+			v96 := rows[i].points[0].armA.X
+			v97 := rows[i].points[0].armA.Y
+			v98 := rows[i].points[0].armA.Z
+			v99 := (float32(v35*v96) + float32(v38*v97)) + float32(v39*v98)
+			v100 := (float32(v38*v96) + float32(v36*v97)) + float32(v40*v98)
+			v101 := (float32(v39*v96) + float32(v40*v97)) + float32(v37*v98)
+			v102 := rows[i].points[0].armB.X
+			v103 := rows[i].points[0].armB.Y
+			v104 := rows[i].points[0].armB.Z
+			v105 := (float32(v58*v102) + float32(v61*v103)) + float32(v62*v104)
+			v106 := (float32(v61*v102) + float32(v59*v103)) + float32(v63*v104)
+			v107 := (float32(v62*v102) + float32(v63*v103)) + float32(v60*v104)
+			v108 := (v92 + ((float32(v99*rows[i].points[0].armA.X) + float32(v100*rows[i].points[0].armA.Y)) + float32(v101*rows[i].points[0].armA.Z))) + ((float32(v105*rows[i].points[0].armB.X) + float32(v106*rows[i].points[0].armB.Y)) + float32(v107*rows[i].points[0].armB.Z))
 			var v float32
 			v = 0
 		out:
 			switch {
 			default:
-				if 1e-36 < v105 {
-					v = float32(1 / v105)
+				if 1e-36 < v108 {
+					v = float32(1 / v108)
 					break out
 				}
 				v = 0
 				break out
 			}
-			v108 := v
-			v109 := (v91 + ((float32(rows[i].points[0].armA.X*v27) + float32(rows[i].points[0].armA.Y*v28)) + float32(rows[i].points[0].armA.Z*v29))) - ((float32(rows[i].points[0].armB.X*v49) + float32(rows[i].points[0].armB.Y*v50)) + float32(rows[i].points[0].armB.Z*v51))
-			v110 := rows[i].points[0].gap + v109
+			v111 := v
+			v112 := (v94 + ((float32(rows[i].points[0].armA.X*v26) + float32(rows[i].points[0].armA.Y*v27)) + float32(rows[i].points[0].armA.Z*v28))) - ((float32(rows[i].points[0].armB.X*v49) + float32(rows[i].points[0].armB.Y*v50)) + float32(rows[i].points[0].armB.Z*v51))
+			v113 := rows[i].points[0].gap + v112
 			var gap float32
-			gap = v110
-			v112 := pprogress == 1
+			gap = v113
+			v115 := pprogress == 1
 			var holds bool
-			if v112 {
-				holds = 0.0002 < v110
+			if v115 {
+				holds = 0.0002 < v113
 			}
 			if holds {
 				gap = 1e+09
 			}
-			v114 := ((v90 + float32(v89*0)) + ((float32(rows[i].points[0].armA.X*v33) + float32(rows[i].points[0].armA.Y*v34)) + float32(rows[i].points[0].armA.Z*v35))) - ((float32(rows[i].points[0].armB.X*v55) + float32(rows[i].points[0].armB.Y*v56)) + float32(rows[i].points[0].armB.Z*v57))
-			v115 := gap
-			v116 := totals[i].ContactForces.Normal[0]
-			v117 := float32(v115 * psoftrate)
-			var v_118 float32
-			v_118 = 0
-		out_119:
+			v117 := ((v93 + float32(v92*0)) + ((float32(rows[i].points[0].armA.X*v45) + float32(rows[i].points[0].armA.Y*v46)) + float32(rows[i].points[0].armA.Z*v47))) - ((float32(rows[i].points[0].armB.X*v68) + float32(rows[i].points[0].armB.Y*v69)) + float32(rows[i].points[0].armB.Z*v70))
+			v118 := gap
+			v119 := totals[i].ContactForces.Normal[0]
+			v120 := pinvH
+			v121 := float32(v118 * v83)
+			var v_122 float32
+			v_122 = 0
+		out_123:
 			switch {
 			default:
-				if v117 < -3 {
-					v_118 = -3
-					break out_119
+				if v121 < -3 {
+					v_122 = -3
+					break out_123
 				}
-				v_118 = v117
-				break out_119
+				v_122 = v121
+				break out_123
 			}
-			v120 := v_118
-			v121 := psoftscale
-			v122 := psoftleak
+			v124 := v_122
 			var softscale float32
-			softscale = v121
+			softscale = v84
 			var softleak float32
-			softleak = v122
+			softleak = v85
 			var bias float32
-			bias = v120
-			if 0 < v115 {
-				v126 := float32(v115 * pinvH)
+			bias = v124
+			if 0 < v118 {
+				v128 := float32(v118 * v120)
 				softscale = 1
 				softleak = 0
-				bias = v126
+				bias = v128
 			}
-			v127 := (-float32(float32(softscale*v108) * (v114 + bias))) - float32(softleak*v116)
-			v128 := -v116
-			var v_129 float32
-			v_129 = 0
-		out_130:
+			v129 := (-float32(float32(softscale*v111) * (v117 + bias))) - float32(softleak*v119)
+			v130 := -v119
+			var v_131 float32
+			v_131 = 0
+		out_132:
 			switch {
 			default:
-				if v127 < v128 {
-					v_129 = v128
-					break out_130
+				if v129 < v130 {
+					v_131 = v130
+					break out_132
 				}
-				v_129 = v127
-				break out_130
+				v_131 = v129
+				break out_132
 			}
-			v131 := v_129
-			totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v131
-			v132 := v131 + 0
-			v133 := float32(totals[i].ContactForces.Normal[0]*rows[i].points[0].lever) + 0
-			sum = v132
-			leverage = v133
-			v134 := v33 + float32(v96*v131)
-			v135 := v34 + float32(v97*v131)
-			v136 := v35 + float32(v98*v131)
-			v137 := -v131
-			v138 := v55 + float32(v102*v137)
-			v139 := v56 + float32(v103*v137)
-			v140 := v57 + float32(v104*v137)
-			avelocityangularX = v134
-			avelocityangularY = v135
-			avelocityangularZ = v136
-			bvelocityangularX = v138
-			bvelocityangularY = v139
-			bvelocityangularZ = v140
-		out_141:
+			v133 := v_131
+			totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v133
+			v134 := v133 + 0
+			sum = v134
+			v135 := v45 + float32(v99*v133)
+			v136 := v46 + float32(v100*v133)
+			v137 := v47 + float32(v101*v133)
+			v138 := -v133
+			v139 := v68 + float32(v105*v138)
+			v140 := v69 + float32(v106*v138)
+			v141 := v70 + float32(v107*v138)
+			avelocityangularX = v135
+			avelocityangularY = v136
+			avelocityangularZ = v137
+			bvelocityangularX = v139
+			bvelocityangularY = v140
+			bvelocityangularZ = v141
+		out_142:
 			switch {
 			default:
 				if 1 >= rows[i].count {
-					break out_141
+					break out_142
 				}
-				v142 := rows[i].points[1].armA.X
-				v143 := rows[i].points[1].armA.Y
-				v144 := rows[i].points[1].armA.Z
-				v145 := (float32(v42*v142) + float32(v45*v143)) + float32(v46*v144)
-				v146 := (float32(v45*v142) + float32(v43*v143)) + float32(v47*v144)
-				v147 := (float32(v46*v142) + float32(v47*v143)) + float32(v44*v144)
-				v148 := rows[i].points[1].armB.X
-				v149 := rows[i].points[1].armB.Y
-				v150 := rows[i].points[1].armB.Z
-				v151 := (float32(v64*v148) + float32(v67*v149)) + float32(v68*v150)
-				v152 := (float32(v67*v148) + float32(v65*v149)) + float32(v69*v150)
-				v153 := (float32(v68*v148) + float32(v69*v149)) + float32(v66*v150)
-				v154 := (v89 + ((float32(v145*rows[i].points[1].armA.X) + float32(v146*rows[i].points[1].armA.Y)) + float32(v147*rows[i].points[1].armA.Z))) + ((float32(v151*rows[i].points[1].armB.X) + float32(v152*rows[i].points[1].armB.Y)) + float32(v153*rows[i].points[1].armB.Z))
-				var v_155 float32
-				v_155 = 0
-			out_156:
+				v143 := rows[i].points[1].armA.X
+				v144 := rows[i].points[1].armA.Y
+				v145 := rows[i].points[1].armA.Z
+				v146 := (float32(v35*v143) + float32(v38*v144)) + float32(v39*v145)
+				v147 := (float32(v38*v143) + float32(v36*v144)) + float32(v40*v145)
+				v148 := (float32(v39*v143) + float32(v40*v144)) + float32(v37*v145)
+				v149 := rows[i].points[1].armB.X
+				v150 := rows[i].points[1].armB.Y
+				v151 := rows[i].points[1].armB.Z
+				v152 := (float32(v58*v149) + float32(v61*v150)) + float32(v62*v151)
+				v153 := (float32(v61*v149) + float32(v59*v150)) + float32(v63*v151)
+				v154 := (float32(v62*v149) + float32(v63*v150)) + float32(v60*v151)
+				v155 := (v92 + ((float32(v146*rows[i].points[1].armA.X) + float32(v147*rows[i].points[1].armA.Y)) + float32(v148*rows[i].points[1].armA.Z))) + ((float32(v152*rows[i].points[1].armB.X) + float32(v153*rows[i].points[1].armB.Y)) + float32(v154*rows[i].points[1].armB.Z))
+				var v_156 float32
+				v_156 = 0
+			out_157:
 				switch {
 				default:
-					if 1e-36 < v154 {
-						v_155 = float32(1 / v154)
-						break out_156
+					if 1e-36 < v155 {
+						v_156 = float32(1 / v155)
+						break out_157
 					}
-					v_155 = 0
-					break out_156
+					v_156 = 0
+					break out_157
 				}
-				v157 := v_155
-				v158 := (v91 + ((float32(rows[i].points[1].armA.X*v27) + float32(rows[i].points[1].armA.Y*v28)) + float32(rows[i].points[1].armA.Z*v29))) - ((float32(rows[i].points[1].armB.X*v49) + float32(rows[i].points[1].armB.Y*v50)) + float32(rows[i].points[1].armB.Z*v51))
-				v159 := rows[i].points[1].gap + v158
-				var gap_160 float32
-				gap_160 = v159
-				v161 := pprogress == 1
-				var holds_162 bool
-				if v161 {
-					holds_162 = 0.0002 < v159
+				v158 := v_156
+				v159 := (v94 + ((float32(rows[i].points[1].armA.X*v26) + float32(rows[i].points[1].armA.Y*v27)) + float32(rows[i].points[1].armA.Z*v28))) - ((float32(rows[i].points[1].armB.X*v49) + float32(rows[i].points[1].armB.Y*v50)) + float32(rows[i].points[1].armB.Z*v51))
+				v160 := rows[i].points[1].gap + v159
+				var gap_161 float32
+				gap_161 = v160
+				v162 := pprogress == 1
+				var holds_163 bool
+				if v162 {
+					holds_163 = 0.0002 < v160
 				}
-				if holds_162 {
-					gap_160 = 1e+09
+				if holds_163 {
+					gap_161 = 1e+09
 				}
-				v163 := ((v90 + float32(v132*v89)) + ((float32(rows[i].points[1].armA.X*v134) + float32(rows[i].points[1].armA.Y*v135)) + float32(rows[i].points[1].armA.Z*v136))) - ((float32(rows[i].points[1].armB.X*v138) + float32(rows[i].points[1].armB.Y*v139)) + float32(rows[i].points[1].armB.Z*v140))
-				v164 := gap_160
-				v165 := totals[i].ContactForces.Normal[1]
-				v166 := float32(v164 * psoftrate)
-				var v_167 float32
-				v_167 = 0
-			out_168:
+				v164 := ((v93 + float32(v134*v92)) + ((float32(rows[i].points[1].armA.X*v135) + float32(rows[i].points[1].armA.Y*v136)) + float32(rows[i].points[1].armA.Z*v137))) - ((float32(rows[i].points[1].armB.X*v139) + float32(rows[i].points[1].armB.Y*v140)) + float32(rows[i].points[1].armB.Z*v141))
+				v165 := gap_161
+				v166 := totals[i].ContactForces.Normal[1]
+				v167 := pinvH
+				v168 := float32(v165 * v83)
+				var v_169 float32
+				v_169 = 0
+			out_170:
 				switch {
 				default:
-					if v166 < -3 {
-						v_167 = -3
-						break out_168
+					if v168 < -3 {
+						v_169 = -3
+						break out_170
 					}
-					v_167 = v166
-					break out_168
+					v_169 = v168
+					break out_170
 				}
-				v169 := v_167
-				v170 := psoftscale
-				v171 := psoftleak
+				v171 := v_169
 				var softscale_172 float32
-				softscale_172 = v170
+				softscale_172 = v84
 				var softleak_173 float32
-				softleak_173 = v171
+				softleak_173 = v85
 				var bias_174 float32
-				bias_174 = v169
-				if 0 < v164 {
-					v175 := float32(v164 * pinvH)
+				bias_174 = v171
+				if 0 < v165 {
+					v175 := float32(v165 * v167)
 					softscale_172 = 1
 					softleak_173 = 0
 					bias_174 = v175
 				}
-				v176 := (-float32(float32(softscale_172*v157) * (v163 + bias_174))) - float32(softleak_173*v165)
-				v177 := -v165
+				v176 := (-float32(float32(softscale_172*v158) * (v164 + bias_174))) - float32(softleak_173*v166)
+				v177 := -v166
 				var v_178 float32
 				v_178 = 0
 			out_179:
@@ -1150,70 +955,69 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 				}
 				v180 := v_178
 				totals[i].ContactForces.Normal[1] = totals[i].ContactForces.Normal[1] + v180
-				v181 := v133 + float32(totals[i].ContactForces.Normal[1]*rows[i].points[1].lever)
-				sum = v132 + v180
-				leverage = v181
-				v182 := v135 + float32(v146*v180)
-				v183 := v136 + float32(v147*v180)
-				v184 := -v180
-				v185 := v138 + float32(v151*v184)
-				v186 := v139 + float32(v152*v184)
-				v187 := v140 + float32(v153*v184)
-				avelocityangularX = v134 + float32(v145*v180)
-				avelocityangularY = v182
-				avelocityangularZ = v183
-				bvelocityangularX = v185
-				bvelocityangularY = v186
-				bvelocityangularZ = v187
+				sum = v134 + v180
+				v181 := v136 + float32(v147*v180)
+				v182 := v137 + float32(v148*v180)
+				v183 := -v180
+				v184 := v139 + float32(v152*v183)
+				v185 := v140 + float32(v153*v183)
+				v186 := v141 + float32(v154*v183)
+				avelocityangularX = v135 + float32(v146*v180)
+				avelocityangularY = v181
+				avelocityangularZ = v182
+				bvelocityangularX = v184
+				bvelocityangularY = v185
+				bvelocityangularZ = v186
 			}
-		out_188:
+		out_187:
 			switch {
 			default:
 				if 2 >= rows[i].count {
-					break out_188
+					break out_187
 				}
-				v189 := rows[i].points[2].armA.X
-				v190 := rows[i].points[2].armA.Y
-				v191 := rows[i].points[2].armA.Z
-				v192 := (float32(v42*v189) + float32(v45*v190)) + float32(v46*v191)
-				v193 := (float32(v45*v189) + float32(v43*v190)) + float32(v47*v191)
-				v194 := (float32(v46*v189) + float32(v47*v190)) + float32(v44*v191)
-				v195 := rows[i].points[2].armB.X
-				v196 := rows[i].points[2].armB.Y
-				v197 := rows[i].points[2].armB.Z
-				v198 := (float32(v64*v195) + float32(v67*v196)) + float32(v68*v197)
-				v199 := (float32(v67*v195) + float32(v65*v196)) + float32(v69*v197)
-				v200 := (float32(v68*v195) + float32(v69*v196)) + float32(v66*v197)
-				v201 := (v89 + ((float32(v192*rows[i].points[2].armA.X) + float32(v193*rows[i].points[2].armA.Y)) + float32(v194*rows[i].points[2].armA.Z))) + ((float32(v198*rows[i].points[2].armB.X) + float32(v199*rows[i].points[2].armB.Y)) + float32(v200*rows[i].points[2].armB.Z))
-				var v_202 float32
-				v_202 = 0
-			out_203:
+				v188 := rows[i].points[2].armA.X
+				v189 := rows[i].points[2].armA.Y
+				v190 := rows[i].points[2].armA.Z
+				v191 := (float32(v35*v188) + float32(v38*v189)) + float32(v39*v190)
+				v192 := (float32(v38*v188) + float32(v36*v189)) + float32(v40*v190)
+				v193 := (float32(v39*v188) + float32(v40*v189)) + float32(v37*v190)
+				v194 := rows[i].points[2].armB.X
+				v195 := rows[i].points[2].armB.Y
+				v196 := rows[i].points[2].armB.Z
+				v197 := (float32(v58*v194) + float32(v61*v195)) + float32(v62*v196)
+				v198 := (float32(v61*v194) + float32(v59*v195)) + float32(v63*v196)
+				v199 := (float32(v62*v194) + float32(v63*v195)) + float32(v60*v196)
+				v200 := (v92 + ((float32(v191*rows[i].points[2].armA.X) + float32(v192*rows[i].points[2].armA.Y)) + float32(v193*rows[i].points[2].armA.Z))) + ((float32(v197*rows[i].points[2].armB.X) + float32(v198*rows[i].points[2].armB.Y)) + float32(v199*rows[i].points[2].armB.Z))
+				var v_201 float32
+				v_201 = 0
+			out_202:
 				switch {
 				default:
-					if 1e-36 < v201 {
-						v_202 = float32(1 / v201)
-						break out_203
+					if 1e-36 < v200 {
+						v_201 = float32(1 / v200)
+						break out_202
 					}
-					v_202 = 0
-					break out_203
+					v_201 = 0
+					break out_202
 				}
-				v204 := v_202
-				v205 := (v91 + ((float32(rows[i].points[2].armA.X*v27) + float32(rows[i].points[2].armA.Y*v28)) + float32(rows[i].points[2].armA.Z*v29))) - ((float32(rows[i].points[2].armB.X*v49) + float32(rows[i].points[2].armB.Y*v50)) + float32(rows[i].points[2].armB.Z*v51))
-				v206 := rows[i].points[2].gap + v205
-				var gap_207 float32
-				gap_207 = v206
-				v208 := pprogress == 1
-				var holds_209 bool
-				if v208 {
-					holds_209 = 0.0002 < v206
+				v203 := v_201
+				v204 := (v94 + ((float32(rows[i].points[2].armA.X*v26) + float32(rows[i].points[2].armA.Y*v27)) + float32(rows[i].points[2].armA.Z*v28))) - ((float32(rows[i].points[2].armB.X*v49) + float32(rows[i].points[2].armB.Y*v50)) + float32(rows[i].points[2].armB.Z*v51))
+				v205 := rows[i].points[2].gap + v204
+				var gap_206 float32
+				gap_206 = v205
+				v207 := pprogress == 1
+				var holds_208 bool
+				if v207 {
+					holds_208 = 0.0002 < v205
 				}
-				if holds_209 {
-					gap_207 = 1e+09
+				if holds_208 {
+					gap_206 = 1e+09
 				}
-				v210 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
-				v211 := gap_207
-				v212 := totals[i].ContactForces.Normal[2]
-				v213 := float32(v211 * psoftrate)
+				v209 := ((v93 + float32(sum*v92)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
+				v210 := gap_206
+				v211 := totals[i].ContactForces.Normal[2]
+				v212 := pinvH
+				v213 := float32(v210 * v83)
 				var v_214 float32
 				v_214 = 0
 			out_215:
@@ -1227,866 +1031,437 @@ func solveContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 					break out_215
 				}
 				v216 := v_214
-				v217 := psoftscale
-				v218 := psoftleak
-				var softscale_219 float32
-				softscale_219 = v217
-				var softleak_220 float32
-				softleak_220 = v218
-				var bias_221 float32
-				bias_221 = v216
-				if 0 < v211 {
-					v222 := float32(v211 * pinvH)
-					softscale_219 = 1
-					softleak_220 = 0
-					bias_221 = v222
+				var softscale_217 float32
+				softscale_217 = v84
+				var softleak_218 float32
+				softleak_218 = v85
+				var bias_219 float32
+				bias_219 = v216
+				if 0 < v210 {
+					v220 := float32(v210 * v212)
+					softscale_217 = 1
+					softleak_218 = 0
+					bias_219 = v220
 				}
-				v223 := (-float32(float32(softscale_219*v204) * (v210 + bias_221))) - float32(softleak_220*v212)
-				v224 := -v212
-				var v_225 float32
-				v_225 = 0
-			out_226:
+				v221 := (-float32(float32(softscale_217*v203) * (v209 + bias_219))) - float32(softleak_218*v211)
+				v222 := -v211
+				var v_223 float32
+				v_223 = 0
+			out_224:
 				switch {
 				default:
-					if v223 < v224 {
-						v_225 = v224
-						break out_226
+					if v221 < v222 {
+						v_223 = v222
+						break out_224
 					}
-					v_225 = v223
-					break out_226
+					v_223 = v221
+					break out_224
 				}
-				v227 := v_225
-				totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v227
-				v228 := leverage + float32(totals[i].ContactForces.Normal[2]*rows[i].points[2].lever)
-				sum = sum + v227
-				leverage = v228
-				v229 := avelocityangularY + float32(v193*v227)
-				v230 := avelocityangularZ + float32(v194*v227)
-				v231 := -v227
-				v232 := bvelocityangularX + float32(v198*v231)
-				v233 := bvelocityangularY + float32(v199*v231)
-				v234 := bvelocityangularZ + float32(v200*v231)
-				avelocityangularX = avelocityangularX + float32(v192*v227)
-				avelocityangularY = v229
-				avelocityangularZ = v230
-				bvelocityangularX = v232
-				bvelocityangularY = v233
-				bvelocityangularZ = v234
+				v225 := v_223
+				totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v225
+				sum = sum + v225
+				v226 := avelocityangularY + float32(v192*v225)
+				v227 := avelocityangularZ + float32(v193*v225)
+				v228 := -v225
+				v229 := bvelocityangularX + float32(v197*v228)
+				v230 := bvelocityangularY + float32(v198*v228)
+				v231 := bvelocityangularZ + float32(v199*v228)
+				avelocityangularX = avelocityangularX + float32(v191*v225)
+				avelocityangularY = v226
+				avelocityangularZ = v227
+				bvelocityangularX = v229
+				bvelocityangularY = v230
+				bvelocityangularZ = v231
 			}
-		out_235:
+		out_232:
 			switch {
 			default:
 				if 3 >= rows[i].count {
-					break out_235
+					break out_232
 				}
-				v236 := rows[i].points[3].armA.X
-				v237 := rows[i].points[3].armA.Y
-				v238 := rows[i].points[3].armA.Z
-				v239 := (float32(v42*v236) + float32(v45*v237)) + float32(v46*v238)
-				v240 := (float32(v45*v236) + float32(v43*v237)) + float32(v47*v238)
-				v241 := (float32(v46*v236) + float32(v47*v237)) + float32(v44*v238)
-				v242 := rows[i].points[3].armB.X
-				v243 := rows[i].points[3].armB.Y
-				v244 := rows[i].points[3].armB.Z
-				v245 := (float32(v64*v242) + float32(v67*v243)) + float32(v68*v244)
-				v246 := (float32(v67*v242) + float32(v65*v243)) + float32(v69*v244)
-				v247 := (float32(v68*v242) + float32(v69*v243)) + float32(v66*v244)
-				v248 := (v89 + ((float32(v239*rows[i].points[3].armA.X) + float32(v240*rows[i].points[3].armA.Y)) + float32(v241*rows[i].points[3].armA.Z))) + ((float32(v245*rows[i].points[3].armB.X) + float32(v246*rows[i].points[3].armB.Y)) + float32(v247*rows[i].points[3].armB.Z))
-				var v_249 float32
-				v_249 = 0
-			out_250:
+				v233 := rows[i].points[3].armA.X
+				v234 := rows[i].points[3].armA.Y
+				v235 := rows[i].points[3].armA.Z
+				v236 := (float32(v35*v233) + float32(v38*v234)) + float32(v39*v235)
+				v237 := (float32(v38*v233) + float32(v36*v234)) + float32(v40*v235)
+				v238 := (float32(v39*v233) + float32(v40*v234)) + float32(v37*v235)
+				v239 := rows[i].points[3].armB.X
+				v240 := rows[i].points[3].armB.Y
+				v241 := rows[i].points[3].armB.Z
+				v242 := (float32(v58*v239) + float32(v61*v240)) + float32(v62*v241)
+				v243 := (float32(v61*v239) + float32(v59*v240)) + float32(v63*v241)
+				v244 := (float32(v62*v239) + float32(v63*v240)) + float32(v60*v241)
+				v245 := (v92 + ((float32(v236*rows[i].points[3].armA.X) + float32(v237*rows[i].points[3].armA.Y)) + float32(v238*rows[i].points[3].armA.Z))) + ((float32(v242*rows[i].points[3].armB.X) + float32(v243*rows[i].points[3].armB.Y)) + float32(v244*rows[i].points[3].armB.Z))
+				var v_246 float32
+				v_246 = 0
+			out_247:
 				switch {
 				default:
-					if 1e-36 < v248 {
-						v_249 = float32(1 / v248)
-						break out_250
+					if 1e-36 < v245 {
+						v_246 = float32(1 / v245)
+						break out_247
 					}
-					v_249 = 0
-					break out_250
+					v_246 = 0
+					break out_247
 				}
-				v251 := v_249
-				v252 := (v91 + ((float32(rows[i].points[3].armA.X*v27) + float32(rows[i].points[3].armA.Y*v28)) + float32(rows[i].points[3].armA.Z*v29))) - ((float32(rows[i].points[3].armB.X*v49) + float32(rows[i].points[3].armB.Y*v50)) + float32(rows[i].points[3].armB.Z*v51))
-				v253 := rows[i].points[3].gap + v252
-				var gap_254 float32
-				gap_254 = v253
-				v255 := pprogress == 1
-				var holds_256 bool
-				if v255 {
-					holds_256 = 0.0002 < v253
+				v248 := v_246
+				v249 := (v94 + ((float32(rows[i].points[3].armA.X*v26) + float32(rows[i].points[3].armA.Y*v27)) + float32(rows[i].points[3].armA.Z*v28))) - ((float32(rows[i].points[3].armB.X*v49) + float32(rows[i].points[3].armB.Y*v50)) + float32(rows[i].points[3].armB.Z*v51))
+				v250 := rows[i].points[3].gap + v249
+				var gap_251 float32
+				gap_251 = v250
+				v252 := pprogress == 1
+				var holds_253 bool
+				if v252 {
+					holds_253 = 0.0002 < v250
 				}
-				if holds_256 {
-					gap_254 = 1e+09
+				if holds_253 {
+					gap_251 = 1e+09
 				}
-				v257 := ((v90 + float32(sum*v89)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
-				v258 := gap_254
-				v259 := totals[i].ContactForces.Normal[3]
-				v260 := float32(v258 * psoftrate)
-				var v_261 float32
-				v_261 = 0
-			out_262:
+				v254 := ((v93 + float32(sum*v92)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
+				v255 := gap_251
+				v256 := totals[i].ContactForces.Normal[3]
+				v257 := pinvH
+				v258 := float32(v255 * v83)
+				var v_259 float32
+				v_259 = 0
+			out_260:
 				switch {
 				default:
-					if v260 < -3 {
-						v_261 = -3
-						break out_262
+					if v258 < -3 {
+						v_259 = -3
+						break out_260
 					}
-					v_261 = v260
-					break out_262
+					v_259 = v258
+					break out_260
 				}
-				v263 := v_261
-				v264 := psoftscale
-				v265 := psoftleak
-				var softscale_266 float32
-				softscale_266 = v264
-				var softleak_267 float32
-				softleak_267 = v265
-				var bias_268 float32
-				bias_268 = v263
-				if 0 < v258 {
-					v269 := float32(v258 * pinvH)
-					softscale_266 = 1
-					softleak_267 = 0
-					bias_268 = v269
+				v261 := v_259
+				var softscale_262 float32
+				softscale_262 = v84
+				var softleak_263 float32
+				softleak_263 = v85
+				var bias_264 float32
+				bias_264 = v261
+				if 0 < v255 {
+					v265 := float32(v255 * v257)
+					softscale_262 = 1
+					softleak_263 = 0
+					bias_264 = v265
 				}
-				v270 := (-float32(float32(softscale_266*v251) * (v257 + bias_268))) - float32(softleak_267*v259)
-				v271 := -v259
-				var v_272 float32
-				v_272 = 0
-			out_273:
+				v266 := (-float32(float32(softscale_262*v248) * (v254 + bias_264))) - float32(softleak_263*v256)
+				v267 := -v256
+				var v_268 float32
+				v_268 = 0
+			out_269:
 				switch {
 				default:
-					if v270 < v271 {
-						v_272 = v271
-						break out_273
+					if v266 < v267 {
+						v_268 = v267
+						break out_269
 					}
-					v_272 = v270
-					break out_273
+					v_268 = v266
+					break out_269
 				}
-				v274 := v_272
-				totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v274
-				v275 := leverage + float32(totals[i].ContactForces.Normal[3]*rows[i].points[3].lever)
-				sum = sum + v274
-				leverage = v275
-				v276 := avelocityangularY + float32(v240*v274)
-				v277 := avelocityangularZ + float32(v241*v274)
-				v278 := -v274
-				v279 := bvelocityangularX + float32(v245*v278)
-				v280 := bvelocityangularY + float32(v246*v278)
-				v281 := bvelocityangularZ + float32(v247*v278)
-				avelocityangularX = avelocityangularX + float32(v239*v274)
-				avelocityangularY = v276
-				avelocityangularZ = v277
-				bvelocityangularX = v279
-				bvelocityangularY = v280
-				bvelocityangularZ = v281
+				v270 := v_268
+				totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v270
+				sum = sum + v270
+				v271 := avelocityangularY + float32(v237*v270)
+				v272 := avelocityangularZ + float32(v238*v270)
+				v273 := -v270
+				v274 := bvelocityangularX + float32(v242*v273)
+				v275 := bvelocityangularY + float32(v243*v273)
+				v276 := bvelocityangularZ + float32(v244*v273)
+				avelocityangularX = avelocityangularX + float32(v236*v270)
+				avelocityangularY = v271
+				avelocityangularZ = v272
+				bvelocityangularX = v274
+				bvelocityangularY = v275
+				bvelocityangularZ = v276
 			}
-			v282 := sum
-			v283 := v30 + float32(v83*v282)
-			v284 := v31 + float32(v84*v282)
-			v285 := v32 + float32(v85*v282)
-			v286 := -sum
-			v287 := v52 + float32(v86*v286)
-			v288 := v53 + float32(v87*v286)
-			v289 := v54 + float32(v88*v286)
-			avelocitylinearX = v283
-			avelocitylinearY = v284
-			avelocitylinearZ = v285
-			bvelocitylinearX = v287
-			bvelocitylinearY = v288
-			bvelocitylinearZ = v289
-			v290 := leverage
-			if prelax {
-				totals[i].pushed[0] = totals[i].pushed[0] + totals[i].ContactForces.Normal[0]
-				totals[i].pushed[1] = totals[i].pushed[1] + totals[i].ContactForces.Normal[1]
-				totals[i].pushed[2] = totals[i].pushed[2] + totals[i].ContactForces.Normal[2]
-				totals[i].pushed[3] = totals[i].pushed[3] + totals[i].ContactForces.Normal[3]
+			v277 := sum
+			v278 := v42 + float32(v86*v277)
+			v279 := v43 + float32(v87*v277)
+			v280 := v44 + float32(v88*v277)
+			v281 := -sum
+			v282 := v65 + float32(v89*v281)
+			v283 := v66 + float32(v90*v281)
+			v284 := v67 + float32(v91*v281)
+			avelocitylinearX = v278
+			avelocitylinearY = v279
+			avelocitylinearZ = v280
+			bvelocitylinearX = v282
+			bvelocitylinearY = v283
+			bvelocitylinearZ = v284
+			v285 := pprogress == 0
+			var holds_286 bool
+			if v285 {
+				v287 := totals[i].ContactForces.Friction.X == 0
+				v288 := totals[i].ContactForces.Friction.Y == 0
+				v289 := v287 && v288
+				v290 := totals[i].ContactForces.Friction.Z == 0
+				holds_286 = v289 && v290
 			}
-			v291 := prelax
-			var holds_292 bool
-			if v291 {
-				holds_292 = true
-			} else {
-				v293 := pprogress == 0
-				var holds_294 bool
-				if v293 {
-					v295 := totals[i].ContactForces.Friction.X == 0
-					v296 := totals[i].ContactForces.Friction.Y == 0
-					v297 := v295 && v296
-					v298 := totals[i].ContactForces.Friction.Z == 0
-					holds_294 = v297 && v298
-				}
-				holds_292 = holds_294
-			}
-			if holds_292 {
-				v299 := float32(rows[i].friction * v290)
-				v300 := rows[i].normal.X
-				v301 := rows[i].normal.Y
-				v302 := rows[i].normal.Z
-				v303 := (float32(v42*v300) + float32(v45*v301)) + float32(v46*v302)
-				v304 := (float32(v45*v300) + float32(v43*v301)) + float32(v47*v302)
-				v305 := (float32(v46*v300) + float32(v47*v301)) + float32(v44*v302)
-				v306 := rows[i].normal.X
-				v307 := rows[i].normal.Y
-				v308 := rows[i].normal.Z
-				v309 := (float32(v64*v306) + float32(v67*v307)) + float32(v68*v308)
-				v310 := (float32(v67*v306) + float32(v65*v307)) + float32(v69*v308)
-				v311 := (float32(v68*v306) + float32(v69*v307)) + float32(v66*v308)
-				v312 := (float32((v303+v309)*rows[i].normal.X) + float32((v304+v310)*rows[i].normal.Y)) + float32((v305+v311)*rows[i].normal.Z)
-				var v_313 float32
-				v_313 = 0
-			out_314:
+			if holds_286 {
+				v291 := rows[i].normal.X
+				v292 := rows[i].normal.Y
+				v293 := rows[i].normal.Z
+				var X float32
+				X = 0
+				var Y float32
+				Y = 0
+				var Z float32
+				Z = 0
+			out_297:
 				switch {
 				default:
-					if 1e-36 < v312 {
-						v_313 = float32(1 / v312)
-						break out_314
-					}
-					v_313 = 0
-					break out_314
-				}
-				v315 := float32(v_313 * ((float32((avelocityangularX-bvelocityangularX)*rows[i].normal.X) + float32((avelocityangularY-bvelocityangularY)*rows[i].normal.Y)) + float32((avelocityangularZ-bvelocityangularZ)*rows[i].normal.Z)))
-				v316 := totals[i].ContactForces.Twist - v315
-				v317 := -v299
-				var v_318 float32
-				v_318 = 0
-			out_319:
-				switch {
-				default:
-					if v316 < v317 {
-						v_318 = v317
-						break out_319
-					}
-					v_318 = v316
-					break out_319
-				}
-				v320 := -v_318
-				var v_321 float32
-				v_321 = 0
-			out_322:
-				switch {
-				default:
-					if v320 < v317 {
-						v_321 = v317
-						break out_322
-					}
-					v_321 = v320
-					break out_322
-				}
-				v323 := -v_321
-				v324 := v323 - totals[i].ContactForces.Twist
-				totals[i].ContactForces.Twist = v323
-				v325 := avelocityangularX + float32(v303*v324)
-				v326 := avelocityangularY + float32(v304*v324)
-				v327 := avelocityangularZ + float32(v305*v324)
-				v328 := -v324
-				v329 := bvelocityangularX + float32(v309*v328)
-				v330 := bvelocityangularY + float32(v310*v328)
-				v331 := bvelocityangularZ + float32(v311*v328)
-				avelocityangularX = v325
-				avelocityangularY = v326
-				avelocityangularZ = v327
-				bvelocityangularX = v329
-				bvelocityangularY = v330
-				bvelocityangularZ = v331
-				if 0 < rows[i].rolling {
-					v332 := v42 + v64
-					v333 := v43 + v65
-					v334 := v44 + v66
-					v335 := v45 + v67
-					v336 := v46 + v68
-					v337 := v47 + v69
-					v338 := float32(((v332 + v333) + v334) * 2e-06)
-					v339 := v332 + v338
-					v340 := v333 + v338
-					v341 := v334 + v338
-					v342 := (v339 + v340) + v341
-					var v_343 float32
-					v_343 = 0
-				out_344:
-					switch {
-					default:
-						if 1e-36 < v342 {
-							v_343 = float32(1 / v342)
-							break out_344
-						}
-						v_343 = 0
-						break out_344
-					}
-					v345 := v_343
-					v346 := float32(v339 * v345)
-					v347 := float32(v340 * v345)
-					v348 := float32(v341 * v345)
-					v349 := float32(v335 * v345)
-					v350 := float32(v336 * v345)
-					v351 := float32(v337 * v345)
-					v352 := float32(v347*v348) - float32(v351*v351)
-					v353 := float32(v351*v350) - float32(v348*v349)
-					v354 := float32(v348*v346) - float32(v350*v350)
-					v355 := float32(v349*v351) - float32(v350*v347)
-					v356 := float32(v350*v349) - float32(v346*v351)
-					v357 := float32(v346*v347) - float32(v349*v349)
-					v358 := (float32(v346*v352) + float32(v349*(float32(v351*v350)-float32(v349*v348)))) + float32(v350*(float32(v349*v351)-float32(v347*v350)))
-					var v_359 float32
-					v_359 = 0
-				out_360:
-					switch {
-					default:
-						if 1e-36 < v358 {
-							v_359 = float32(1 / v358)
-							break out_360
-						}
-						v_359 = 0
-						break out_360
-					}
-					v361 := float32(v345 * v_359)
-					v362 := float32(v353 * v361)
-					v363 := float32(v355 * v361)
-					v364 := float32(v356 * v361)
-					v365 := totals[i].ContactForces.Rolling.X
-					v366 := totals[i].ContactForces.Rolling.Y
-					v367 := totals[i].ContactForces.Rolling.Z
-					v368 := v329 - v325
-					v369 := v330 - v326
-					v370 := v331 - v327
-					v371 := v365 + ((float32(float32(v352*v361)*v368) + float32(v362*v369)) + float32(v363*v370))
-					v372 := v366 + ((float32(v362*v368) + float32(float32(v354*v361)*v369)) + float32(v364*v370))
-					v373 := v367 + ((float32(v363*v368) + float32(v364*v369)) + float32(float32(v357*v361)*v370))
-					v374 := float32(rows[i].rolling * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
-					var X float32
-					X = 0
-					var Y float32
-					Y = 0
-					var Z float32
-					Z = 0
-				out_378:
-					switch {
-					default:
-						v379 := (float32(v371*v371) + float32(v372*v372)) + float32(v373*v373)
-						if float32(v374*v374) < v379 {
-							v380 := float32(v374 / float32(math.Sqrt(float64(v379))))
-							v381 := float32(v372 * v380)
-							v382 := float32(v373 * v380)
-							X = float32(v371 * v380)
-							Y = v381
-							Z = v382
-							break out_378
-						}
-						X = v371
-						Y = v372
-						Z = v373
-						break out_378
-					}
-					v383 := Y
-					v384 := Z
-					totals[i].ContactForces.Rolling.X = X
-					totals[i].ContactForces.Rolling.Y = v383
-					totals[i].ContactForces.Rolling.Z = v384
-					v385 := totals[i].ContactForces.Rolling.X - v365
-					v386 := totals[i].ContactForces.Rolling.Y - v366
-					v387 := totals[i].ContactForces.Rolling.Z - v367
-					v388 := v326 + ((float32(v45*v385) + float32(v43*v386)) + float32(v47*v387))
-					v389 := v327 + ((float32(v46*v385) + float32(v47*v386)) + float32(v44*v387))
-					v390 := v329 - ((float32(v64*v385) + float32(v67*v386)) + float32(v68*v387))
-					v391 := v330 - ((float32(v67*v385) + float32(v65*v386)) + float32(v69*v387))
-					v392 := v331 - ((float32(v68*v385) + float32(v69*v386)) + float32(v66*v387))
-					avelocityangularX = v325 + ((float32(v42*v385) + float32(v45*v386)) + float32(v46*v387))
-					avelocityangularY = v388
-					avelocityangularZ = v389
-					bvelocityangularX = v390
-					bvelocityangularY = v391
-					bvelocityangularZ = v392
-				}
-				v393 := rows[i].normal.X
-				v394 := rows[i].normal.Y
-				v395 := rows[i].normal.Z
-				var X_396 float32
-				X_396 = 0
-				var Y_397 float32
-				Y_397 = 0
-				var Z_398 float32
-				Z_398 = 0
-			out_399:
-				switch {
-				default:
-					if math.Float32frombits(math.Float32bits(v395)&0x7fffffff) < math.Float32frombits(math.Float32bits(v393)&0x7fffffff) {
-						v400 := -v394
-						v401 := (float32(v400*v400) + float32(v393*v393)) + 0
-						var v_402 float32
-						v_402 = 0
-					out_403:
+					if math.Float32frombits(math.Float32bits(v293)&0x7fffffff) < math.Float32frombits(math.Float32bits(v291)&0x7fffffff) {
+						v298 := -v292
+						v299 := (float32(v298*v298) + float32(v291*v291)) + 0
+						var v_300 float32
+						v_300 = 0
+					out_301:
 						switch {
 						default:
-							if v401 == 0 {
-								v_402 = 0
-								break out_403
+							if v299 == 0 {
+								v_300 = 0
+								break out_301
 							}
-							v_402 = float32(1 / float32(math.Sqrt(float64(v401))))
-							break out_403
+							v_300 = float32(1 / float32(math.Sqrt(float64(v299))))
+							break out_301
 						}
-						v404 := v_402
-						v405 := float32(v393 * v404)
-						v406 := float32(v404 * 0)
-						X_396 = float32(v400 * v404)
-						Y_397 = v405
-						Z_398 = v406
-						break out_399
+						v302 := v_300
+						v303 := float32(v291 * v302)
+						v304 := float32(v302 * 0)
+						X = float32(v298 * v302)
+						Y = v303
+						Z = v304
+						break out_297
 					}
-					v407 := -v395
-					v408 := (float32(v407*v407) + 0) + float32(v394*v394)
-					var v_409 float32
-					v_409 = 0
-				out_410:
+					v305 := -v293
+					v306 := (float32(v305*v305) + 0) + float32(v292*v292)
+					var v_307 float32
+					v_307 = 0
+				out_308:
 					switch {
 					default:
-						if v408 == 0 {
-							v_409 = 0
-							break out_410
+						if v306 == 0 {
+							v_307 = 0
+							break out_308
 						}
-						v_409 = float32(1 / float32(math.Sqrt(float64(v408))))
-						break out_410
+						v_307 = float32(1 / float32(math.Sqrt(float64(v306))))
+						break out_308
 					}
-					v411 := v_409
-					v412 := float32(v407 * v411)
-					v413 := float32(v394 * v411)
-					X_396 = float32(v411 * 0)
-					Y_397 = v412
-					Z_398 = v413
-					break out_399
+					v309 := v_307
+					v310 := float32(v305 * v309)
+					v311 := float32(v292 * v309)
+					X = float32(v309 * 0)
+					Y = v310
+					Z = v311
+					break out_297
 				}
-				v414 := X_396
-				v415 := Y_397
-				v416 := Z_398
-				v417 := rows[i].centreA.X
-				v418 := rows[i].centreA.Y
-				v419 := rows[i].centreA.Z
-				v420 := float32(v418*v416) - float32(v419*v415)
-				v421 := float32(v419*v414) - float32(v417*v416)
-				v422 := float32(v417*v415) - float32(v418*v414)
-				v423 := rows[i].centreB.X
-				v424 := rows[i].centreB.Y
-				v425 := rows[i].centreB.Z
-				v426 := float32(v424*v416) - float32(v425*v415)
-				v427 := float32(v425*v414) - float32(v423*v416)
-				v428 := float32(v423*v415) - float32(v424*v414)
-				v429 := (float32(v42*v420) + float32(v45*v421)) + float32(v46*v422)
-				v430 := (float32(v45*v420) + float32(v43*v421)) + float32(v47*v422)
-				v431 := (float32(v46*v420) + float32(v47*v421)) + float32(v44*v422)
-				v432 := (float32(v64*v426) + float32(v67*v427)) + float32(v68*v428)
-				v433 := (float32(v67*v426) + float32(v65*v427)) + float32(v69*v428)
-				v434 := (float32(v68*v426) + float32(v69*v427)) + float32(v66*v428)
-				v435 := rows[i].normal.X
-				v436 := rows[i].normal.Y
-				v437 := rows[i].normal.Z
-				v438 := float32(v436*v416) - float32(v437*v415)
-				v439 := float32(v437*v414) - float32(v435*v416)
-				v440 := float32(v435*v415) - float32(v436*v414)
-				v441 := rows[i].centreA.X
-				v442 := rows[i].centreA.Y
-				v443 := rows[i].centreA.Z
-				v444 := float32(v442*v440) - float32(v443*v439)
-				v445 := float32(v443*v438) - float32(v441*v440)
-				v446 := float32(v441*v439) - float32(v442*v438)
-				v447 := rows[i].centreB.X
-				v448 := rows[i].centreB.Y
-				v449 := rows[i].centreB.Z
-				v450 := float32(v448*v440) - float32(v449*v439)
-				v451 := float32(v449*v438) - float32(v447*v440)
-				v452 := float32(v447*v439) - float32(v448*v438)
-				v453 := (float32(v42*v444) + float32(v45*v445)) + float32(v46*v446)
-				v454 := (float32(v45*v444) + float32(v43*v445)) + float32(v47*v446)
-				v455 := (float32(v46*v444) + float32(v47*v445)) + float32(v44*v446)
-				v456 := (float32(v64*v450) + float32(v67*v451)) + float32(v68*v452)
-				v457 := (float32(v67*v450) + float32(v65*v451)) + float32(v69*v452)
-				v458 := (float32(v68*v450) + float32(v69*v451)) + float32(v66*v452)
-				v459 := v39 + v61
-				v460 := v40 + v62
-				v461 := v41 + v63
-				v462 := (((float32(float32(v414*v459)*v414) + float32(float32(v415*v460)*v415)) + float32(float32(v416*v461)*v416)) + ((float32(v420*v429) + float32(v421*v430)) + float32(v422*v431))) + ((float32(v426*v432) + float32(v427*v433)) + float32(v428*v434))
-				v463 := (((float32(float32(v414*v459)*v438) + float32(float32(v415*v460)*v439)) + float32(float32(v416*v461)*v440)) + ((float32(v420*v453) + float32(v421*v454)) + float32(v422*v455))) + ((float32(v426*v456) + float32(v427*v457)) + float32(v428*v458))
-				v464 := (((float32(float32(v438*v459)*v438) + float32(float32(v439*v460)*v439)) + float32(float32(v440*v461)*v440)) + ((float32(v444*v453) + float32(v445*v454)) + float32(v446*v455))) + ((float32(v450*v456) + float32(v451*v457)) + float32(v452*v458))
-				v465 := (((float32((v283-v287)*v414) + float32((v284-v288)*v415)) + float32((v285-v289)*v416)) + ((float32(v420*avelocityangularX) + float32(v421*avelocityangularY)) + float32(v422*avelocityangularZ))) - ((float32(v426*bvelocityangularX) + float32(v427*bvelocityangularY)) + float32(v428*bvelocityangularZ))
-				v466 := (((float32((v283-v287)*v438) + float32((v284-v288)*v439)) + float32((v285-v289)*v440)) + ((float32(v444*avelocityangularX) + float32(v445*avelocityangularY)) + float32(v446*avelocityangularZ))) - ((float32(v450*bvelocityangularX) + float32(v451*bvelocityangularY)) + float32(v452*bvelocityangularZ))
-				v467 := (float32(totals[i].ContactForces.Friction.X*v414) + float32(totals[i].ContactForces.Friction.Y*v415)) + float32(totals[i].ContactForces.Friction.Z*v416)
-				v468 := (float32(totals[i].ContactForces.Friction.X*v438) + float32(totals[i].ContactForces.Friction.Y*v439)) + float32(totals[i].ContactForces.Friction.Z*v440)
-				v469 := v462 + v464
-				var v_470 float32
-				v_470 = 0
-			out_471:
+				v312 := X
+				v313 := Y
+				v314 := Z
+				v315 := rows[i].centreA.X
+				v316 := rows[i].centreA.Y
+				v317 := rows[i].centreA.Z
+				v318 := float32(v316*v314) - float32(v317*v313)
+				v319 := float32(v317*v312) - float32(v315*v314)
+				v320 := float32(v315*v313) - float32(v316*v312)
+				v321 := rows[i].centreB.X
+				v322 := rows[i].centreB.Y
+				v323 := rows[i].centreB.Z
+				v324 := float32(v322*v314) - float32(v323*v313)
+				v325 := float32(v323*v312) - float32(v321*v314)
+				v326 := float32(v321*v313) - float32(v322*v312)
+				v327 := (float32(v35*v318) + float32(v38*v319)) + float32(v39*v320)
+				v328 := (float32(v38*v318) + float32(v36*v319)) + float32(v40*v320)
+				v329 := (float32(v39*v318) + float32(v40*v319)) + float32(v37*v320)
+				v330 := (float32(v58*v324) + float32(v61*v325)) + float32(v62*v326)
+				v331 := (float32(v61*v324) + float32(v59*v325)) + float32(v63*v326)
+				v332 := (float32(v62*v324) + float32(v63*v325)) + float32(v60*v326)
+				v333 := rows[i].normal.X
+				v334 := rows[i].normal.Y
+				v335 := rows[i].normal.Z
+				v336 := float32(v334*v314) - float32(v335*v313)
+				v337 := float32(v335*v312) - float32(v333*v314)
+				v338 := float32(v333*v313) - float32(v334*v312)
+				v339 := rows[i].centreA.X
+				v340 := rows[i].centreA.Y
+				v341 := rows[i].centreA.Z
+				v342 := float32(v340*v338) - float32(v341*v337)
+				v343 := float32(v341*v336) - float32(v339*v338)
+				v344 := float32(v339*v337) - float32(v340*v336)
+				v345 := rows[i].centreB.X
+				v346 := rows[i].centreB.Y
+				v347 := rows[i].centreB.Z
+				v348 := float32(v346*v338) - float32(v347*v337)
+				v349 := float32(v347*v336) - float32(v345*v338)
+				v350 := float32(v345*v337) - float32(v346*v336)
+				v351 := (float32(v35*v342) + float32(v38*v343)) + float32(v39*v344)
+				v352 := (float32(v38*v342) + float32(v36*v343)) + float32(v40*v344)
+				v353 := (float32(v39*v342) + float32(v40*v343)) + float32(v37*v344)
+				v354 := (float32(v58*v348) + float32(v61*v349)) + float32(v62*v350)
+				v355 := (float32(v61*v348) + float32(v59*v349)) + float32(v63*v350)
+				v356 := (float32(v62*v348) + float32(v63*v349)) + float32(v60*v350)
+				v357 := v32 + v55
+				v358 := v33 + v56
+				v359 := v34 + v57
+				v360 := (((float32(float32(v312*v357)*v312) + float32(float32(v313*v358)*v313)) + float32(float32(v314*v359)*v314)) + ((float32(v318*v327) + float32(v319*v328)) + float32(v320*v329))) + ((float32(v324*v330) + float32(v325*v331)) + float32(v326*v332))
+				v361 := (((float32(float32(v312*v357)*v336) + float32(float32(v313*v358)*v337)) + float32(float32(v314*v359)*v338)) + ((float32(v318*v351) + float32(v319*v352)) + float32(v320*v353))) + ((float32(v324*v354) + float32(v325*v355)) + float32(v326*v356))
+				v362 := (((float32(float32(v336*v357)*v336) + float32(float32(v337*v358)*v337)) + float32(float32(v338*v359)*v338)) + ((float32(v342*v351) + float32(v343*v352)) + float32(v344*v353))) + ((float32(v348*v354) + float32(v349*v355)) + float32(v350*v356))
+				v363 := (((float32((v278-v282)*v312) + float32((v279-v283)*v313)) + float32((v280-v284)*v314)) + ((float32(v318*avelocityangularX) + float32(v319*avelocityangularY)) + float32(v320*avelocityangularZ))) - ((float32(v324*bvelocityangularX) + float32(v325*bvelocityangularY)) + float32(v326*bvelocityangularZ))
+				v364 := (((float32((v278-v282)*v336) + float32((v279-v283)*v337)) + float32((v280-v284)*v338)) + ((float32(v342*avelocityangularX) + float32(v343*avelocityangularY)) + float32(v344*avelocityangularZ))) - ((float32(v348*bvelocityangularX) + float32(v349*bvelocityangularY)) + float32(v350*bvelocityangularZ))
+				v365 := (float32(totals[i].ContactForces.Friction.X*v312) + float32(totals[i].ContactForces.Friction.Y*v313)) + float32(totals[i].ContactForces.Friction.Z*v314)
+				v366 := (float32(totals[i].ContactForces.Friction.X*v336) + float32(totals[i].ContactForces.Friction.Y*v337)) + float32(totals[i].ContactForces.Friction.Z*v338)
+				v367 := v360 + v362
+				var v_368 float32
+				v_368 = 0
+			out_369:
 				switch {
 				default:
-					if 1e-36 < v469 {
-						v_470 = float32(1 / v469)
-						break out_471
+					if 1e-36 < v367 {
+						v_368 = float32(1 / v367)
+						break out_369
 					}
-					v_470 = 0
-					break out_471
+					v_368 = 0
+					break out_369
 				}
-				v472 := v_470
-				v473 := float32(v462*v472) + 1e-05
-				v474 := float32(v463 * v472)
-				v475 := float32(v464*v472) + 1e-05
-				v476 := float32(v472 / (float32(v473*v475) - float32(v474*v474)))
-				v477 := v467 - float32((float32(v475*v465)-float32(v474*v466))*v476)
-				v478 := v468 - float32((float32(v473*v466)-float32(v474*v465))*v476)
+				v370 := v_368
+				v371 := float32(v360*v370) + 1e-05
+				v372 := float32(v361 * v370)
+				v373 := float32(v362*v370) + 1e-05
+				v374 := float32(v370 / (float32(v371*v373) - float32(v372*v372)))
+				v375 := v365 - float32((float32(v373*v363)-float32(v372*v364))*v374)
+				v376 := v366 - float32((float32(v371*v364)-float32(v372*v363))*v374)
 				var nextX float32
-				nextX = v477
+				nextX = v375
 				var nextY float32
-				nextY = v478
-				v481 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
-				if float32(v481*v481) < (float32(v477*v477) + float32(v478*v478)) {
-					var v_482 float32
-					v_482 = 0
-				out_483:
+				nextY = v376
+				v379 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+				if float32(v379*v379) < (float32(v375*v375) + float32(v376*v376)) {
+					var v_380 float32
+					v_380 = 0
+				out_381:
 					switch {
 					default:
-						if v473 < v475 {
-							v_482 = v475
-							break out_483
+						if v371 < v373 {
+							v_380 = v373
+							break out_381
 						}
-						v_482 = v473
-						break out_483
+						v_380 = v371
+						break out_381
 					}
-					v484 := float32(v472 / (v_482 + math.Float32frombits(math.Float32bits(v474)&0x7fffffff)))
-					v485 := v467 - float32(v465*v484)
-					v486 := v468 - float32(v466*v484)
-					nextX = v485
-					nextY = v486
-					v487 := float32(math.Sqrt(float64(float32(v485*v485) + float32(v486*v486))))
-					if v481 < v487 {
-						v488 := float32(v481 / v487)
-						v489 := float32(v486 * v488)
-						nextX = float32(v485 * v488)
-						nextY = v489
+					v382 := float32(v370 / (v_380 + math.Float32frombits(math.Float32bits(v372)&0x7fffffff)))
+					v383 := v365 - float32(v363*v382)
+					v384 := v366 - float32(v364*v382)
+					nextX = v383
+					nextY = v384
+					v385 := float32(math.Sqrt(float64(float32(v383*v383) + float32(v384*v384))))
+					if v379 < v385 {
+						v386 := float32(v379 / v385)
+						v387 := float32(v384 * v386)
+						nextX = float32(v383 * v386)
+						nextY = v387
 					}
 				}
-				v490 := nextX
-				v491 := nextY
-				v492 := float32(v415*v490) + float32(v439*v491)
-				v493 := float32(v416*v490) + float32(v440*v491)
-				totals[i].ContactForces.Friction.X = float32(v414*v490) + float32(v438*v491)
-				totals[i].ContactForces.Friction.Y = v492
-				totals[i].ContactForces.Friction.Z = v493
-				v494 := nextX - v467
-				v495 := nextY - v468
-				v496 := float32(v414*v494) + float32(v438*v495)
-				v497 := float32(v415*v494) + float32(v439*v495)
-				v498 := float32(v416*v494) + float32(v440*v495)
-				v499 := v284 + float32(v497*v40)
-				v500 := v285 + float32(v498*v41)
-				v501 := v287 - float32(v496*v61)
-				v502 := v288 - float32(v497*v62)
-				v503 := v289 - float32(v498*v63)
-				avelocitylinearX = v283 + float32(v496*v39)
-				avelocitylinearY = v499
-				avelocitylinearZ = v500
-				bvelocitylinearX = v501
-				bvelocitylinearY = v502
-				bvelocitylinearZ = v503
-				v504 := (avelocityangularY + float32(v430*v494)) + float32(v454*v495)
-				v505 := (avelocityangularZ + float32(v431*v494)) + float32(v455*v495)
-				avelocityangularX = (avelocityangularX + float32(v429*v494)) + float32(v453*v495)
-				avelocityangularY = v504
-				avelocityangularZ = v505
-				v506 := -v494
-				v507 := -v495
-				v508 := (bvelocityangularY + float32(v433*v506)) + float32(v457*v507)
-				v509 := (bvelocityangularZ + float32(v434*v506)) + float32(v458*v507)
-				bvelocityangularX = (bvelocityangularX + float32(v432*v506)) + float32(v456*v507)
-				bvelocityangularY = v508
-				bvelocityangularZ = v509
+				v388 := nextX
+				v389 := nextY
+				v390 := float32(v313*v388) + float32(v337*v389)
+				v391 := float32(v314*v388) + float32(v338*v389)
+				totals[i].ContactForces.Friction.X = float32(v312*v388) + float32(v336*v389)
+				totals[i].ContactForces.Friction.Y = v390
+				totals[i].ContactForces.Friction.Z = v391
+				v392 := nextX - v365
+				v393 := nextY - v366
+				v394 := float32(v312*v392) + float32(v336*v393)
+				v395 := float32(v313*v392) + float32(v337*v393)
+				v396 := float32(v314*v392) + float32(v338*v393)
+				v397 := v279 + float32(v395*v33)
+				v398 := v280 + float32(v396*v34)
+				v399 := v282 - float32(v394*v55)
+				v400 := v283 - float32(v395*v56)
+				v401 := v284 - float32(v396*v57)
+				avelocitylinearX = v278 + float32(v394*v32)
+				avelocitylinearY = v397
+				avelocitylinearZ = v398
+				bvelocitylinearX = v399
+				bvelocitylinearY = v400
+				bvelocitylinearZ = v401
+				v402 := (avelocityangularY + float32(v328*v392)) + float32(v352*v393)
+				v403 := (avelocityangularZ + float32(v329*v392)) + float32(v353*v393)
+				avelocityangularX = (avelocityangularX + float32(v327*v392)) + float32(v351*v393)
+				avelocityangularY = v402
+				avelocityangularZ = v403
+				v404 := -v392
+				v405 := -v393
+				v406 := (bvelocityangularY + float32(v331*v404)) + float32(v355*v405)
+				v407 := (bvelocityangularZ + float32(v332*v404)) + float32(v356*v405)
+				bvelocityangularX = (bvelocityangularX + float32(v330*v404)) + float32(v354*v405)
+				bvelocityangularY = v406
+				bvelocityangularZ = v407
 			}
-			v510 := avelocitylinearY
-			v511 := avelocitylinearZ
-			v512 := avelocityangularX
-			v513 := avelocityangularY
-			v514 := avelocityangularZ
-			v515 := bvelocitylinearX
-			v516 := bvelocitylinearY
-			v517 := bvelocitylinearZ
-			v518 := bvelocityangularX
-			v519 := bvelocityangularY
-			v520 := bvelocityangularZ
-			_ = &output[i]
-			output[i].a.linear.X = avelocitylinearX
-			output[i].a.linear.Y = v510
-			output[i].a.linear.Z = v511
-			output[i].a.angular.X = v512
-			output[i].a.angular.Y = v513
-			output[i].a.angular.Z = v514
-			output[i].b.linear.X = v515
-			output[i].b.linear.Y = v516
-			output[i].b.linear.Z = v517
-			output[i].b.angular.X = v518
-			output[i].b.angular.Y = v519
-			output[i].b.angular.Z = v520
+			v408 := avelocitylinearY
+			v409 := avelocitylinearZ
+			v410 := avelocityangularX
+			v411 := avelocityangularY
+			v412 := avelocityangularZ
+			v413 := bvelocitylinearX
+			v414 := bvelocitylinearY
+			v415 := bvelocitylinearZ
+			v416 := bvelocityangularX
+			v417 := bvelocityangularY
+			v418 := bvelocityangularZ
+			_ = &output_5[i]
+			output_5[i].a.linear.X = avelocitylinearX
+			output_5[i].a.linear.Y = v408
+			output_5[i].a.linear.Z = v409
+			output_5[i].a.angular.X = v410
+			output_5[i].a.angular.Y = v411
+			output_5[i].a.angular.Z = v412
+			output_5[i].b.linear.X = v413
+			output_5[i].b.linear.Y = v414
+			output_5[i].b.linear.Z = v415
+			output_5[i].b.angular.X = v416
+			output_5[i].b.angular.Y = v417
+			output_5[i].b.angular.Z = v418
 		}
 	}
 }
 
-// warmJointsVec does what warmJoints does, on vector instructions where it can.
-func warmJointsVec(rows []jointRow, totals []JointForces, movers []mover, output []exchange) {
-	if twin.Exact() && twin.Lanes()&28 == 0 {
-		warmJoints(rows, totals, movers, output)
+// relaxContactsVec does what relaxContacts does, on vector instructions where it can.
+func relaxContactsVec(rows []contactRow, totals []contactTotals, movers []mover, motions []motion, output_5 []relaxed, p pass) {
+	if twin.Exact() && twin.Lanes()&24 == 0 {
+		relaxContacts(rows, totals, movers, motions, output_5, p)
 		return
 	}
-	v5 := int64(len(rows))
-	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		0 < len(movers) && len(movers) <= 8388608 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128)
-	for i < v5 {
-		stop := v5
-		if usable {
-			count := min(v5-i, 512)
-			count = min(count, int64(len(output))-i)
-			count = min(count, int64(len(rows))-i)
-			count = min(count, int64(len(totals))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
-			}
-			if count >= lanes {
-				count &^= lanes - 1
-				var frame struct {
-					first, count, done, lanes int64
-					output0                   unsafe.Pointer
-					rows1                     unsafe.Pointer
-					totals2                   unsafe.Pointer
-					len3                      int32
-					movers4                   unsafe.Pointer
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.output0 = unsafe.Pointer(&output[i])
-				frame.rows1 = unsafe.Pointer(&rows[i])
-				frame.totals2 = unsafe.Pointer(&totals[i])
-				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
-				frame.len3 = int32(int64(len(movers)))
-				exited := weftvec4_warmJoints(unsafe.Pointer(&frame))
-				i += frame.done
-				if !exited {
-					continue
-				}
-			}
-			stop = min(v5, i+lanes)
-		}
-		for ; i < stop; i++ {
-			_ = &rows[i]
-			_ = &totals[i]
-			v13 := int64(rows[i].link.a)
-			_ = &movers[v13]
-			v14 := movers[v13].velocity.linear.X
-			v15 := movers[v13].velocity.linear.Y
-			v16 := movers[v13].velocity.linear.Z
-			v17 := movers[v13].velocity.angular.X
-			v18 := movers[v13].velocity.angular.Y
-			v19 := movers[v13].velocity.angular.Z
-			v20 := movers[v13].invMass.X
-			v21 := movers[v13].invMass.Y
-			v22 := movers[v13].invMass.Z
-			v23 := movers[v13].tensor.XX
-			v24 := movers[v13].tensor.YY
-			v25 := movers[v13].tensor.ZZ
-			v26 := movers[v13].tensor.XY
-			v27 := movers[v13].tensor.XZ
-			v28 := movers[v13].tensor.YZ
-			v29 := movers[v13].rotation.X
-			v30 := movers[v13].rotation.Y
-			v31 := movers[v13].rotation.Z
-			v32 := movers[v13].rotation.W
-			v33 := int64(rows[i].link.b)
-			_ = &movers[v33]
-			v34 := movers[v33].velocity.linear.X
-			v35 := movers[v33].velocity.linear.Y
-			v36 := movers[v33].velocity.linear.Z
-			v37 := movers[v33].velocity.angular.X
-			v38 := movers[v33].velocity.angular.Y
-			v39 := movers[v33].velocity.angular.Z
-			v40 := movers[v33].invMass.X
-			v41 := movers[v33].invMass.Y
-			v42 := movers[v33].invMass.Z
-			v43 := movers[v33].tensor.XX
-			v44 := movers[v33].tensor.YY
-			v45 := movers[v33].tensor.ZZ
-			v46 := movers[v33].tensor.XY
-			v47 := movers[v33].tensor.XZ
-			v48 := movers[v33].tensor.YZ
-			v49 := movers[v33].rotation.X
-			v50 := movers[v33].rotation.Y
-			v51 := movers[v33].rotation.Z
-			v52 := movers[v33].rotation.W
-			v53 := rows[i].armA.X
-			v54 := rows[i].armA.Y
-			v55 := rows[i].armA.Z
-			v56 := float32(v30*v55) - float32(v31*v54)
-			v57 := float32(v31*v53) - float32(v29*v55)
-			v58 := float32(v29*v54) - float32(v30*v53)
-			v59 := v56 + v56
-			v60 := v57 + v57
-			v61 := v58 + v58
-			v62 := (v53 + float32(v59*v32)) + (float32(v30*v61) - float32(v31*v60))
-			v63 := (v54 + float32(v60*v32)) + (float32(v31*v59) - float32(v29*v61))
-			v64 := (v55 + float32(v61*v32)) + (float32(v29*v60) - float32(v30*v59))
-			v65 := rows[i].armB.X
-			v66 := rows[i].armB.Y
-			v67 := rows[i].armB.Z
-			v68 := float32(v50*v67) - float32(v51*v66)
-			v69 := float32(v51*v65) - float32(v49*v67)
-			v70 := float32(v49*v66) - float32(v50*v65)
-			v71 := v68 + v68
-			v72 := v69 + v69
-			v73 := v70 + v70
-			v74 := (v65 + float32(v71*v52)) + (float32(v50*v73) - float32(v51*v72))
-			v75 := (v66 + float32(v72*v52)) + (float32(v51*v71) - float32(v49*v73))
-			v76 := (v67 + float32(v73*v52)) + (float32(v49*v72) - float32(v50*v71))
-			v77 := rows[i].frameA.X
-			v78 := rows[i].frameA.Y
-			v79 := rows[i].frameA.Z
-			v80 := rows[i].frameA.W
-			v81 := (float32(v32*v77) + float32(v29*v80)) + (float32(v30*v79) - float32(v31*v78))
-			v82 := (float32(v32*v78) + float32(v30*v80)) + (float32(v31*v77) - float32(v29*v79))
-			v83 := (float32(v32*v79) + float32(v31*v80)) + (float32(v29*v78) - float32(v30*v77))
-			v84 := (float32(v32*v80) - float32(v29*v77)) - (float32(v30*v78) + float32(v31*v79))
-			v85 := rows[i].frameB.X
-			v86 := rows[i].frameB.Y
-			v87 := rows[i].frameB.Z
-			v88 := rows[i].frameB.W
-			v89 := (float32(v52*v85) + float32(v49*v88)) + (float32(v50*v87) - float32(v51*v86))
-			v90 := (float32(v52*v86) + float32(v50*v88)) + (float32(v51*v85) - float32(v49*v87))
-			v91 := (float32(v52*v87) + float32(v51*v88)) + (float32(v49*v86) - float32(v50*v85))
-			v92 := (float32(v52*v88) - float32(v49*v85)) - (float32(v50*v86) + float32(v51*v87))
-			v93 := v82 + v82
-			v94 := v83 + v83
-			v95 := (1 - float32(v93*v82)) - float32(v94*v83)
-			v96 := float32(v93*v81) + float32(v94*v84)
-			v97 := float32(v94*v81) - float32(v93*v84)
-			v98 := v90 + v90
-			v99 := v91 + v91
-			v100 := (1 - float32(v98*v90)) - float32(v99*v91)
-			v101 := float32(v98*v89) + float32(v99*v92)
-			v102 := float32(v99*v89) - float32(v98*v92)
-			v103 := totals[i].Point.X
-			v104 := totals[i].Point.Y
-			v105 := totals[i].Point.Z
-			v106 := totals[i].Lock.X + totals[i].Motor.X
-			v107 := totals[i].Lock.Y + totals[i].Motor.Y
-			v108 := totals[i].Lock.Z + totals[i].Motor.Z
-			v109 := float32(v96*v102) - float32(v97*v101)
-			v110 := float32(v97*v100) - float32(v95*v102)
-			v111 := float32(v95*v101) - float32(v96*v100)
-			v112 := (float32(v109*v109) + float32(v110*v110)) + float32(v111*v111)
-			var v float32
-			v = 0
-		out:
-			switch {
-			default:
-				if v112 == 0 {
-					v = 0
-					break out
-				}
-				v = float32(1 / float32(math.Sqrt(float64(v112))))
-				break out
-			}
-			v115 := v
-			v116 := totals[i].Cone
-			v117 := v106 + float32((-float32(v109*v115))*v116)
-			v118 := v107 + float32((-float32(v110*v115))*v116)
-			v119 := v108 + float32((-float32(v111*v115))*v116)
-			v120 := v95 + v100
-			v121 := v96 + v101
-			v122 := v97 + v102
-			v123 := ((float32(v95*v100) + float32(v96*v101)) + float32(v97*v102)) + 1
-			var v_124 float32
-			v_124 = 0
-		out_125:
-			switch {
-			default:
-				if 1e-36 < v123 {
-					v_124 = float32(1 / v123)
-					break out_125
-				}
-				v_124 = 0
-				break out_125
-			}
-			v126 := v_124
-			v127 := totals[i].TwistLow - totals[i].TwistHigh
-			v128 := v117 + float32(float32(v120*v126)*v127)
-			v129 := v118 + float32(float32(v121*v126)*v127)
-			v130 := v119 + float32(float32(v122*v126)*v127)
-			v131 := v128 + (float32(v63*v105) - float32(v64*v104))
-			v132 := v129 + (float32(v64*v103) - float32(v62*v105))
-			v133 := v130 + (float32(v62*v104) - float32(v63*v103))
-			v134 := v15 - float32(v104*v21)
-			v135 := v16 - float32(v105*v22)
-			v136 := v17 - ((float32(v23*v131) + float32(v26*v132)) + float32(v27*v133))
-			v137 := v18 - ((float32(v26*v131) + float32(v24*v132)) + float32(v28*v133))
-			v138 := v19 - ((float32(v27*v131) + float32(v28*v132)) + float32(v25*v133))
-			v139 := v128 + (float32(v75*v105) - float32(v76*v104))
-			v140 := v129 + (float32(v76*v103) - float32(v74*v105))
-			v141 := v130 + (float32(v74*v104) - float32(v75*v103))
-			v142 := v34 + float32(v103*v40)
-			v143 := v35 + float32(v104*v41)
-			v144 := v36 + float32(v105*v42)
-			v145 := v37 + ((float32(v43*v139) + float32(v46*v140)) + float32(v47*v141))
-			v146 := v38 + ((float32(v46*v139) + float32(v44*v140)) + float32(v48*v141))
-			v147 := v39 + ((float32(v47*v139) + float32(v48*v140)) + float32(v45*v141))
-			_ = &output[i]
-			output[i].a.linear.X = v14 - float32(v103*v20)
-			output[i].a.linear.Y = v134
-			output[i].a.linear.Z = v135
-			output[i].a.angular.X = v136
-			output[i].a.angular.Y = v137
-			output[i].a.angular.Z = v138
-			output[i].b.linear.X = v142
-			output[i].b.linear.Y = v143
-			output[i].b.linear.Z = v144
-			output[i].b.angular.X = v145
-			output[i].b.angular.Y = v146
-			output[i].b.angular.Z = v147
-		}
-	}
-}
-
-// solveJointsVec does what solveJoints does, on vector instructions where it can.
-func solveJointsVec(rows []jointRow, totals []JointForces, movers []mover, output []exchange, p pass) {
-	if twin.Exact() && twin.Lanes()&28 == 0 {
-		solveJoints(rows, totals, movers, output, p)
-		return
-	}
-	v6 := p.invH
-	v7 := p.soft.rate
-	v8 := p.soft.scale
-	v9 := p.soft.leak
-	v10 := p.progress
+	v7 := p.invH
+	v8 := p.progress
 	var pinvH float32
-	pinvH = v6
-	var psoftrate float32
-	psoftrate = v7
-	var psoftscale float32
-	psoftscale = v8
-	var psoftleak float32
-	psoftleak = v9
+	pinvH = v7
 	var pprogress float32
-	pprogress = v10
-	v16 := int64(len(rows))
+	pprogress = v8
+	v11 := int64(len(rows))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v16 && v16 <= 1073741824 &&
-		0 < len(movers) && len(movers) <= 8388608 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(output)), len(output)*48) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output)), len(output)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*128)
-	for i < v16 {
-		stop := v16
+	lanes = min(lanes, 8)
+	usable := lanes&8 != 0 && 0 <= i && i+lanes <= v11 && v11 <= 1073741824 &&
+		0 < len(movers) && len(movers) <= 13421772 &&
+		0 < len(motions) && len(motions) <= 16777216 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*96) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*96, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*184) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*96, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*96, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*64, unsafe.Pointer(&stiff), 12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*96, unsafe.Pointer(&stiff), 12)
+	for i < v11 {
+		stop := v11
 		if usable {
-			count := min(v16-i, 256)
+			count := min(v11-i, 256)
 			count = min(count, int64(len(totals))-i)
-			count = min(count, int64(len(output))-i)
+			count = min(count, int64(len(output_5))-i)
 			count = min(count, int64(len(rows))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
-			}
 			if count >= lanes {
 				count &^= lanes - 1
 				var frame struct {
@@ -2096,82 +1471,1917 @@ func solveJointsVec(rows []jointRow, totals []JointForces, movers []mover, outpu
 					rows2                     unsafe.Pointer
 					len3                      int32
 					movers4                   unsafe.Pointer
-					psoftrate5                float32
-					psoftscale6               float32
-					psoftleak7                float32
-					pinvH8                    float32
-					pprogress9                float32
+					len5                      int32
+					motions6                  unsafe.Pointer
+					pprogress7                float32
+					stiff8                    unsafe.Pointer
+					pinvH9                    float32
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.totals0 = unsafe.Pointer(&totals[i])
-				frame.output1 = unsafe.Pointer(&output[i])
+				frame.output1 = unsafe.Pointer(&output_5[i])
 				frame.rows2 = unsafe.Pointer(&rows[i])
 				frame.movers4 = unsafe.Pointer(unsafe.SliceData(movers))
+				frame.motions6 = unsafe.Pointer(unsafe.SliceData(motions))
+				frame.stiff8 = unsafe.Pointer(&stiff)
 				frame.len3 = int32(int64(len(movers)))
-				frame.psoftrate5 = psoftrate
-				frame.psoftscale6 = psoftscale
-				frame.psoftleak7 = psoftleak
-				frame.pinvH8 = pinvH
-				frame.pprogress9 = pprogress
-				exited := weftvec5_solveJoints(unsafe.Pointer(&frame))
+				frame.len5 = int32(int64(len(motions)))
+				frame.pprogress7 = pprogress
+				frame.pinvH9 = pinvH
+				exited := weftvec3_relaxContacts(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v16, i+lanes)
+			stop = min(v11, i+lanes)
 		}
 		for ; i < stop; i++ {
 			_ = &rows[i]
 			_ = &totals[i]
-			v24 := int64(rows[i].link.a)
-			_ = &movers[v24]
-			v25 := movers[v24].velocity.linear.X
-			v26 := movers[v24].velocity.linear.Y
-			v27 := movers[v24].velocity.linear.Z
-			v28 := movers[v24].velocity.angular.X
-			v29 := movers[v24].velocity.angular.Y
-			v30 := movers[v24].velocity.angular.Z
-			v31 := movers[v24].shift.X
-			v32 := movers[v24].shift.Y
-			v33 := movers[v24].shift.Z
-			v34 := movers[v24].invMass.X
-			v35 := movers[v24].invMass.Y
-			v36 := movers[v24].invMass.Z
-			v37 := movers[v24].tensor.XX
-			v38 := movers[v24].tensor.YY
-			v39 := movers[v24].tensor.ZZ
-			v40 := movers[v24].tensor.XY
-			v41 := movers[v24].tensor.XZ
-			v42 := movers[v24].tensor.YZ
-			v43 := movers[v24].rotation.X
-			v44 := movers[v24].rotation.Y
-			v45 := movers[v24].rotation.Z
-			v46 := movers[v24].rotation.W
-			v47 := int64(rows[i].link.b)
-			_ = &movers[v47]
-			v48 := movers[v47].velocity.linear.X
-			v49 := movers[v47].velocity.linear.Y
-			v50 := movers[v47].velocity.linear.Z
-			v51 := movers[v47].velocity.angular.X
-			v52 := movers[v47].velocity.angular.Y
-			v53 := movers[v47].velocity.angular.Z
-			v54 := movers[v47].shift.X
-			v55 := movers[v47].shift.Y
-			v56 := movers[v47].shift.Z
-			v57 := movers[v47].invMass.X
-			v58 := movers[v47].invMass.Y
-			v59 := movers[v47].invMass.Z
-			v60 := movers[v47].tensor.XX
-			v61 := movers[v47].tensor.YY
-			v62 := movers[v47].tensor.ZZ
-			v63 := movers[v47].tensor.XY
-			v64 := movers[v47].tensor.XZ
-			v65 := movers[v47].tensor.YZ
-			v66 := movers[v47].rotation.X
-			v67 := movers[v47].rotation.Y
-			v68 := movers[v47].rotation.Z
-			v69 := movers[v47].rotation.W
+			v19 := int64(rows[i].link.a)
+			_ = &movers[v19]
+			v20 := movers[v19].turn.X
+			v21 := movers[v19].turn.Y
+			v22 := movers[v19].turn.Z
+			v23 := movers[v19].shift.X
+			v24 := movers[v19].shift.Y
+			v25 := movers[v19].shift.Z
+			v26 := movers[v19].heft.invMass.X
+			v27 := movers[v19].heft.invMass.Y
+			v28 := movers[v19].heft.invMass.Z
+			v29 := movers[v19].heft.tensor.XX
+			v30 := movers[v19].heft.tensor.YY
+			v31 := movers[v19].heft.tensor.ZZ
+			v32 := movers[v19].heft.tensor.XY
+			v33 := movers[v19].heft.tensor.XZ
+			v34 := movers[v19].heft.tensor.YZ
+			v35 := int64(rows[i].link.a)
+			_ = &motions[v35]
+			v36 := motions[v35].impetus.velocity.linear.X
+			v37 := motions[v35].impetus.velocity.linear.Y
+			v38 := motions[v35].impetus.velocity.linear.Z
+			v39 := motions[v35].impetus.velocity.angular.X
+			v40 := motions[v35].impetus.velocity.angular.Y
+			v41 := motions[v35].impetus.velocity.angular.Z
+			v42 := int64(rows[i].link.b)
+			_ = &movers[v42]
+			v43 := movers[v42].turn.X
+			v44 := movers[v42].turn.Y
+			v45 := movers[v42].turn.Z
+			v46 := movers[v42].shift.X
+			v47 := movers[v42].shift.Y
+			v48 := movers[v42].shift.Z
+			v49 := movers[v42].heft.invMass.X
+			v50 := movers[v42].heft.invMass.Y
+			v51 := movers[v42].heft.invMass.Z
+			v52 := movers[v42].heft.tensor.XX
+			v53 := movers[v42].heft.tensor.YY
+			v54 := movers[v42].heft.tensor.ZZ
+			v55 := movers[v42].heft.tensor.XY
+			v56 := movers[v42].heft.tensor.XZ
+			v57 := movers[v42].heft.tensor.YZ
+			v58 := int64(rows[i].link.b)
+			_ = &motions[v58]
+			v59 := motions[v58].impetus.velocity.linear.X
+			v60 := motions[v58].impetus.velocity.linear.Y
+			v61 := motions[v58].impetus.velocity.linear.Z
+			v62 := motions[v58].impetus.velocity.angular.X
+			v63 := motions[v58].impetus.velocity.angular.Y
+			v64 := motions[v58].impetus.velocity.angular.Z
+			var avelocitylinearX float32
+			avelocitylinearX = v36
+			var avelocitylinearY float32
+			avelocitylinearY = v37
+			var avelocitylinearZ float32
+			avelocitylinearZ = v38
+			var avelocityangularX float32
+			avelocityangularX = v39
+			var avelocityangularY float32
+			avelocityangularY = v40
+			var avelocityangularZ float32
+			avelocityangularZ = v41
+			var bvelocitylinearX float32
+			bvelocitylinearX = v59
+			var bvelocitylinearY float32
+			bvelocitylinearY = v60
+			var bvelocitylinearZ float32
+			bvelocitylinearZ = v61
+			var bvelocityangularX float32
+			bvelocityangularX = v62
+			var bvelocityangularY float32
+			bvelocityangularY = v63
+			var bvelocityangularZ float32
+			bvelocityangularZ = v64
+			if 0 < pprogress {
+				v77 := stiff.rate
+				v78 := stiff.scale
+				v79 := stiff.leak
+				var leverage float32
+				leverage = 0
+				v81 := float32(v26 * rows[i].normal.X)
+				v82 := float32(v27 * rows[i].normal.Y)
+				v83 := float32(v28 * rows[i].normal.Z)
+				v84 := float32(v49 * rows[i].normal.X)
+				v85 := float32(v50 * rows[i].normal.Y)
+				v86 := float32(v51 * rows[i].normal.Z)
+				v87 := (float32((v81+v84)*rows[i].normal.X) + float32((v82+v85)*rows[i].normal.Y)) + float32((v83+v86)*rows[i].normal.Z)
+				v88 := (float32((v36-v59)*rows[i].normal.X) + float32((v37-v60)*rows[i].normal.Y)) + float32((v38-v61)*rows[i].normal.Z)
+				v89 := (float32((v23-v46)*rows[i].normal.X) + float32((v24-v47)*rows[i].normal.Y)) + float32((v25-v48)*rows[i].normal.Z)
+				var sum float32
+				sum = 0
+				v91 := rows[i].points[0].armA.X
+				v92 := rows[i].points[0].armA.Y
+				v93 := rows[i].points[0].armA.Z
+				v94 := (float32(v29*v91) + float32(v32*v92)) + float32(v33*v93)
+				v95 := (float32(v32*v91) + float32(v30*v92)) + float32(v34*v93)
+				v96 := (float32(v33*v91) + float32(v34*v92)) + float32(v31*v93)
+				v97 := rows[i].points[0].armB.X
+				v98 := rows[i].points[0].armB.Y
+				v99 := rows[i].points[0].armB.Z
+				v100 := (float32(v52*v97) + float32(v55*v98)) + float32(v56*v99)
+				v101 := (float32(v55*v97) + float32(v53*v98)) + float32(v57*v99)
+				v102 := (float32(v56*v97) + float32(v57*v98)) + float32(v54*v99)
+				v103 := (v87 + ((float32(v94*rows[i].points[0].armA.X) + float32(v95*rows[i].points[0].armA.Y)) + float32(v96*rows[i].points[0].armA.Z))) + ((float32(v100*rows[i].points[0].armB.X) + float32(v101*rows[i].points[0].armB.Y)) + float32(v102*rows[i].points[0].armB.Z))
+				var v float32
+				v = 0
+			out:
+				switch {
+				default:
+					if 1e-36 < v103 {
+						v = float32(1 / v103)
+						break out
+					}
+					v = 0
+					break out
+				}
+				v106 := v
+				v107 := (v89 + ((float32(rows[i].points[0].armA.X*v20) + float32(rows[i].points[0].armA.Y*v21)) + float32(rows[i].points[0].armA.Z*v22))) - ((float32(rows[i].points[0].armB.X*v43) + float32(rows[i].points[0].armB.Y*v44)) + float32(rows[i].points[0].armB.Z*v45))
+				v108 := rows[i].points[0].gap + v107
+				var gap float32
+				gap = v108
+				v110 := pprogress == 1
+				var holds bool
+				if v110 {
+					holds = 0.0002 < v108
+				}
+				if holds {
+					gap = 1e+09
+				}
+				v112 := ((v88 + float32(v87*0)) + ((float32(rows[i].points[0].armA.X*v39) + float32(rows[i].points[0].armA.Y*v40)) + float32(rows[i].points[0].armA.Z*v41))) - ((float32(rows[i].points[0].armB.X*v62) + float32(rows[i].points[0].armB.Y*v63)) + float32(rows[i].points[0].armB.Z*v64))
+				v113 := gap
+				v114 := totals[i].ContactForces.Normal[0]
+				v115 := pinvH
+				v116 := float32(v113 * v77)
+				var v_117 float32
+				v_117 = 0
+			out_118:
+				switch {
+				default:
+					if v116 < -3 {
+						v_117 = -3
+						break out_118
+					}
+					v_117 = v116
+					break out_118
+				}
+				v119 := v_117
+				var softscale float32
+				softscale = v78
+				var softleak float32
+				softleak = v79
+				var bias float32
+				bias = v119
+				if 0 < v113 {
+					v123 := float32(v113 * v115)
+					softscale = 1
+					softleak = 0
+					bias = v123
+				}
+				v124 := (-float32(float32(softscale*v106) * (v112 + bias))) - float32(softleak*v114)
+				v125 := -v114
+				var v_126 float32
+				v_126 = 0
+			out_127:
+				switch {
+				default:
+					if v124 < v125 {
+						v_126 = v125
+						break out_127
+					}
+					v_126 = v124
+					break out_127
+				}
+				v128 := v_126
+				totals[i].ContactForces.Normal[0] = totals[i].ContactForces.Normal[0] + v128
+				v129 := v128 + 0
+				v130 := float32(totals[i].ContactForces.Normal[0]*rows[i].points[0].lever) + 0
+				sum = v129
+				leverage = v130
+				v131 := v39 + float32(v94*v128)
+				v132 := v40 + float32(v95*v128)
+				v133 := v41 + float32(v96*v128)
+				v134 := -v128
+				v135 := v62 + float32(v100*v134)
+				v136 := v63 + float32(v101*v134)
+				v137 := v64 + float32(v102*v134)
+				avelocityangularX = v131
+				avelocityangularY = v132
+				avelocityangularZ = v133
+				bvelocityangularX = v135
+				bvelocityangularY = v136
+				bvelocityangularZ = v137
+			out_138:
+				switch {
+				default:
+					if 1 >= rows[i].count {
+						break out_138
+					}
+					v139 := rows[i].points[1].armA.X
+					v140 := rows[i].points[1].armA.Y
+					v141 := rows[i].points[1].armA.Z
+					v142 := (float32(v29*v139) + float32(v32*v140)) + float32(v33*v141)
+					v143 := (float32(v32*v139) + float32(v30*v140)) + float32(v34*v141)
+					v144 := (float32(v33*v139) + float32(v34*v140)) + float32(v31*v141)
+					v145 := rows[i].points[1].armB.X
+					v146 := rows[i].points[1].armB.Y
+					v147 := rows[i].points[1].armB.Z
+					v148 := (float32(v52*v145) + float32(v55*v146)) + float32(v56*v147)
+					v149 := (float32(v55*v145) + float32(v53*v146)) + float32(v57*v147)
+					v150 := (float32(v56*v145) + float32(v57*v146)) + float32(v54*v147)
+					v151 := (v87 + ((float32(v142*rows[i].points[1].armA.X) + float32(v143*rows[i].points[1].armA.Y)) + float32(v144*rows[i].points[1].armA.Z))) + ((float32(v148*rows[i].points[1].armB.X) + float32(v149*rows[i].points[1].armB.Y)) + float32(v150*rows[i].points[1].armB.Z))
+					var v_152 float32
+					v_152 = 0
+				out_153:
+					switch {
+					default:
+						if 1e-36 < v151 {
+							v_152 = float32(1 / v151)
+							break out_153
+						}
+						v_152 = 0
+						break out_153
+					}
+					v154 := v_152
+					v155 := (v89 + ((float32(rows[i].points[1].armA.X*v20) + float32(rows[i].points[1].armA.Y*v21)) + float32(rows[i].points[1].armA.Z*v22))) - ((float32(rows[i].points[1].armB.X*v43) + float32(rows[i].points[1].armB.Y*v44)) + float32(rows[i].points[1].armB.Z*v45))
+					v156 := rows[i].points[1].gap + v155
+					var gap_157 float32
+					gap_157 = v156
+					v158 := pprogress == 1
+					var holds_159 bool
+					if v158 {
+						holds_159 = 0.0002 < v156
+					}
+					if holds_159 {
+						gap_157 = 1e+09
+					}
+					v160 := ((v88 + float32(v129*v87)) + ((float32(rows[i].points[1].armA.X*v131) + float32(rows[i].points[1].armA.Y*v132)) + float32(rows[i].points[1].armA.Z*v133))) - ((float32(rows[i].points[1].armB.X*v135) + float32(rows[i].points[1].armB.Y*v136)) + float32(rows[i].points[1].armB.Z*v137))
+					v161 := gap_157
+					v162 := totals[i].ContactForces.Normal[1]
+					v163 := pinvH
+					v164 := float32(v161 * v77)
+					var v_165 float32
+					v_165 = 0
+				out_166:
+					switch {
+					default:
+						if v164 < -3 {
+							v_165 = -3
+							break out_166
+						}
+						v_165 = v164
+						break out_166
+					}
+					v167 := v_165
+					var softscale_168 float32
+					softscale_168 = v78
+					var softleak_169 float32
+					softleak_169 = v79
+					var bias_170 float32
+					bias_170 = v167
+					if 0 < v161 {
+						v171 := float32(v161 * v163)
+						softscale_168 = 1
+						softleak_169 = 0
+						bias_170 = v171
+					}
+					v172 := (-float32(float32(softscale_168*v154) * (v160 + bias_170))) - float32(softleak_169*v162)
+					v173 := -v162
+					var v_174 float32
+					v_174 = 0
+				out_175:
+					switch {
+					default:
+						if v172 < v173 {
+							v_174 = v173
+							break out_175
+						}
+						v_174 = v172
+						break out_175
+					}
+					v176 := v_174
+					totals[i].ContactForces.Normal[1] = totals[i].ContactForces.Normal[1] + v176
+					v177 := v130 + float32(totals[i].ContactForces.Normal[1]*rows[i].points[1].lever)
+					sum = v129 + v176
+					leverage = v177
+					v178 := v132 + float32(v143*v176)
+					v179 := v133 + float32(v144*v176)
+					v180 := -v176
+					v181 := v135 + float32(v148*v180)
+					v182 := v136 + float32(v149*v180)
+					v183 := v137 + float32(v150*v180)
+					avelocityangularX = v131 + float32(v142*v176)
+					avelocityangularY = v178
+					avelocityangularZ = v179
+					bvelocityangularX = v181
+					bvelocityangularY = v182
+					bvelocityangularZ = v183
+				}
+			out_184:
+				switch {
+				default:
+					if 2 >= rows[i].count {
+						break out_184
+					}
+					v185 := rows[i].points[2].armA.X
+					v186 := rows[i].points[2].armA.Y
+					v187 := rows[i].points[2].armA.Z
+					v188 := (float32(v29*v185) + float32(v32*v186)) + float32(v33*v187)
+					v189 := (float32(v32*v185) + float32(v30*v186)) + float32(v34*v187)
+					v190 := (float32(v33*v185) + float32(v34*v186)) + float32(v31*v187)
+					v191 := rows[i].points[2].armB.X
+					v192 := rows[i].points[2].armB.Y
+					v193 := rows[i].points[2].armB.Z
+					v194 := (float32(v52*v191) + float32(v55*v192)) + float32(v56*v193)
+					v195 := (float32(v55*v191) + float32(v53*v192)) + float32(v57*v193)
+					v196 := (float32(v56*v191) + float32(v57*v192)) + float32(v54*v193)
+					v197 := (v87 + ((float32(v188*rows[i].points[2].armA.X) + float32(v189*rows[i].points[2].armA.Y)) + float32(v190*rows[i].points[2].armA.Z))) + ((float32(v194*rows[i].points[2].armB.X) + float32(v195*rows[i].points[2].armB.Y)) + float32(v196*rows[i].points[2].armB.Z))
+					var v_198 float32
+					v_198 = 0
+				out_199:
+					switch {
+					default:
+						if 1e-36 < v197 {
+							v_198 = float32(1 / v197)
+							break out_199
+						}
+						v_198 = 0
+						break out_199
+					}
+					v200 := v_198
+					v201 := (v89 + ((float32(rows[i].points[2].armA.X*v20) + float32(rows[i].points[2].armA.Y*v21)) + float32(rows[i].points[2].armA.Z*v22))) - ((float32(rows[i].points[2].armB.X*v43) + float32(rows[i].points[2].armB.Y*v44)) + float32(rows[i].points[2].armB.Z*v45))
+					v202 := rows[i].points[2].gap + v201
+					var gap_203 float32
+					gap_203 = v202
+					v204 := pprogress == 1
+					var holds_205 bool
+					if v204 {
+						holds_205 = 0.0002 < v202
+					}
+					if holds_205 {
+						gap_203 = 1e+09
+					}
+					v206 := ((v88 + float32(sum*v87)) + ((float32(rows[i].points[2].armA.X*avelocityangularX) + float32(rows[i].points[2].armA.Y*avelocityangularY)) + float32(rows[i].points[2].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[2].armB.X*bvelocityangularX) + float32(rows[i].points[2].armB.Y*bvelocityangularY)) + float32(rows[i].points[2].armB.Z*bvelocityangularZ))
+					v207 := gap_203
+					v208 := totals[i].ContactForces.Normal[2]
+					v209 := pinvH
+					v210 := float32(v207 * v77)
+					var v_211 float32
+					v_211 = 0
+				out_212:
+					switch {
+					default:
+						if v210 < -3 {
+							v_211 = -3
+							break out_212
+						}
+						v_211 = v210
+						break out_212
+					}
+					v213 := v_211
+					var softscale_214 float32
+					softscale_214 = v78
+					var softleak_215 float32
+					softleak_215 = v79
+					var bias_216 float32
+					bias_216 = v213
+					if 0 < v207 {
+						v217 := float32(v207 * v209)
+						softscale_214 = 1
+						softleak_215 = 0
+						bias_216 = v217
+					}
+					v218 := (-float32(float32(softscale_214*v200) * (v206 + bias_216))) - float32(softleak_215*v208)
+					v219 := -v208
+					var v_220 float32
+					v_220 = 0
+				out_221:
+					switch {
+					default:
+						if v218 < v219 {
+							v_220 = v219
+							break out_221
+						}
+						v_220 = v218
+						break out_221
+					}
+					v222 := v_220
+					totals[i].ContactForces.Normal[2] = totals[i].ContactForces.Normal[2] + v222
+					v223 := leverage + float32(totals[i].ContactForces.Normal[2]*rows[i].points[2].lever)
+					sum = sum + v222
+					leverage = v223
+					v224 := avelocityangularY + float32(v189*v222)
+					v225 := avelocityangularZ + float32(v190*v222)
+					v226 := -v222
+					v227 := bvelocityangularX + float32(v194*v226)
+					v228 := bvelocityangularY + float32(v195*v226)
+					v229 := bvelocityangularZ + float32(v196*v226)
+					avelocityangularX = avelocityangularX + float32(v188*v222)
+					avelocityangularY = v224
+					avelocityangularZ = v225
+					bvelocityangularX = v227
+					bvelocityangularY = v228
+					bvelocityangularZ = v229
+				}
+			out_230:
+				switch {
+				default:
+					if 3 >= rows[i].count {
+						break out_230
+					}
+					v231 := rows[i].points[3].armA.X
+					v232 := rows[i].points[3].armA.Y
+					v233 := rows[i].points[3].armA.Z
+					v234 := (float32(v29*v231) + float32(v32*v232)) + float32(v33*v233)
+					v235 := (float32(v32*v231) + float32(v30*v232)) + float32(v34*v233)
+					v236 := (float32(v33*v231) + float32(v34*v232)) + float32(v31*v233)
+					v237 := rows[i].points[3].armB.X
+					v238 := rows[i].points[3].armB.Y
+					v239 := rows[i].points[3].armB.Z
+					v240 := (float32(v52*v237) + float32(v55*v238)) + float32(v56*v239)
+					v241 := (float32(v55*v237) + float32(v53*v238)) + float32(v57*v239)
+					v242 := (float32(v56*v237) + float32(v57*v238)) + float32(v54*v239)
+					v243 := (v87 + ((float32(v234*rows[i].points[3].armA.X) + float32(v235*rows[i].points[3].armA.Y)) + float32(v236*rows[i].points[3].armA.Z))) + ((float32(v240*rows[i].points[3].armB.X) + float32(v241*rows[i].points[3].armB.Y)) + float32(v242*rows[i].points[3].armB.Z))
+					var v_244 float32
+					v_244 = 0
+				out_245:
+					switch {
+					default:
+						if 1e-36 < v243 {
+							v_244 = float32(1 / v243)
+							break out_245
+						}
+						v_244 = 0
+						break out_245
+					}
+					v246 := v_244
+					v247 := (v89 + ((float32(rows[i].points[3].armA.X*v20) + float32(rows[i].points[3].armA.Y*v21)) + float32(rows[i].points[3].armA.Z*v22))) - ((float32(rows[i].points[3].armB.X*v43) + float32(rows[i].points[3].armB.Y*v44)) + float32(rows[i].points[3].armB.Z*v45))
+					v248 := rows[i].points[3].gap + v247
+					var gap_249 float32
+					gap_249 = v248
+					v250 := pprogress == 1
+					var holds_251 bool
+					if v250 {
+						holds_251 = 0.0002 < v248
+					}
+					if holds_251 {
+						gap_249 = 1e+09
+					}
+					v252 := ((v88 + float32(sum*v87)) + ((float32(rows[i].points[3].armA.X*avelocityangularX) + float32(rows[i].points[3].armA.Y*avelocityangularY)) + float32(rows[i].points[3].armA.Z*avelocityangularZ))) - ((float32(rows[i].points[3].armB.X*bvelocityangularX) + float32(rows[i].points[3].armB.Y*bvelocityangularY)) + float32(rows[i].points[3].armB.Z*bvelocityangularZ))
+					v253 := gap_249
+					v254 := totals[i].ContactForces.Normal[3]
+					v255 := pinvH
+					v256 := float32(v253 * v77)
+					var v_257 float32
+					v_257 = 0
+				out_258:
+					switch {
+					default:
+						if v256 < -3 {
+							v_257 = -3
+							break out_258
+						}
+						v_257 = v256
+						break out_258
+					}
+					v259 := v_257
+					var softscale_260 float32
+					softscale_260 = v78
+					var softleak_261 float32
+					softleak_261 = v79
+					var bias_262 float32
+					bias_262 = v259
+					if 0 < v253 {
+						v263 := float32(v253 * v255)
+						softscale_260 = 1
+						softleak_261 = 0
+						bias_262 = v263
+					}
+					v264 := (-float32(float32(softscale_260*v246) * (v252 + bias_262))) - float32(softleak_261*v254)
+					v265 := -v254
+					var v_266 float32
+					v_266 = 0
+				out_267:
+					switch {
+					default:
+						if v264 < v265 {
+							v_266 = v265
+							break out_267
+						}
+						v_266 = v264
+						break out_267
+					}
+					v268 := v_266
+					totals[i].ContactForces.Normal[3] = totals[i].ContactForces.Normal[3] + v268
+					v269 := leverage + float32(totals[i].ContactForces.Normal[3]*rows[i].points[3].lever)
+					sum = sum + v268
+					leverage = v269
+					v270 := avelocityangularY + float32(v235*v268)
+					v271 := avelocityangularZ + float32(v236*v268)
+					v272 := -v268
+					v273 := bvelocityangularX + float32(v240*v272)
+					v274 := bvelocityangularY + float32(v241*v272)
+					v275 := bvelocityangularZ + float32(v242*v272)
+					avelocityangularX = avelocityangularX + float32(v234*v268)
+					avelocityangularY = v270
+					avelocityangularZ = v271
+					bvelocityangularX = v273
+					bvelocityangularY = v274
+					bvelocityangularZ = v275
+				}
+				v276 := sum
+				v277 := v36 + float32(v81*v276)
+				v278 := v37 + float32(v82*v276)
+				v279 := v38 + float32(v83*v276)
+				v280 := -sum
+				v281 := v59 + float32(v84*v280)
+				v282 := v60 + float32(v85*v280)
+				v283 := v61 + float32(v86*v280)
+				avelocitylinearX = v277
+				avelocitylinearY = v278
+				avelocitylinearZ = v279
+				bvelocitylinearX = v281
+				bvelocitylinearY = v282
+				bvelocitylinearZ = v283
+				v284 := leverage
+				totals[i].pushed[0] = totals[i].pushed[0] + totals[i].ContactForces.Normal[0]
+				totals[i].pushed[1] = totals[i].pushed[1] + totals[i].ContactForces.Normal[1]
+				totals[i].pushed[2] = totals[i].pushed[2] + totals[i].ContactForces.Normal[2]
+				totals[i].pushed[3] = totals[i].pushed[3] + totals[i].ContactForces.Normal[3]
+				v285 := float32(rows[i].friction * v284)
+				v286 := rows[i].normal.X
+				v287 := rows[i].normal.Y
+				v288 := rows[i].normal.Z
+				v289 := (float32(v29*v286) + float32(v32*v287)) + float32(v33*v288)
+				v290 := (float32(v32*v286) + float32(v30*v287)) + float32(v34*v288)
+				v291 := (float32(v33*v286) + float32(v34*v287)) + float32(v31*v288)
+				v292 := rows[i].normal.X
+				v293 := rows[i].normal.Y
+				v294 := rows[i].normal.Z
+				v295 := (float32(v52*v292) + float32(v55*v293)) + float32(v56*v294)
+				v296 := (float32(v55*v292) + float32(v53*v293)) + float32(v57*v294)
+				v297 := (float32(v56*v292) + float32(v57*v293)) + float32(v54*v294)
+				v298 := (float32((v289+v295)*rows[i].normal.X) + float32((v290+v296)*rows[i].normal.Y)) + float32((v291+v297)*rows[i].normal.Z)
+				var v_299 float32
+				v_299 = 0
+			out_300:
+				switch {
+				default:
+					if 1e-36 < v298 {
+						v_299 = float32(1 / v298)
+						break out_300
+					}
+					v_299 = 0
+					break out_300
+				}
+				v301 := float32(v_299 * ((float32((avelocityangularX-bvelocityangularX)*rows[i].normal.X) + float32((avelocityangularY-bvelocityangularY)*rows[i].normal.Y)) + float32((avelocityangularZ-bvelocityangularZ)*rows[i].normal.Z)))
+				v302 := totals[i].ContactForces.Twist - v301
+				v303 := -v285
+				var v_304 float32
+				v_304 = 0
+			out_305:
+				switch {
+				default:
+					if v302 < v303 {
+						v_304 = v303
+						break out_305
+					}
+					v_304 = v302
+					break out_305
+				}
+				v306 := -v_304
+				var v_307 float32
+				v_307 = 0
+			out_308:
+				switch {
+				default:
+					if v306 < v303 {
+						v_307 = v303
+						break out_308
+					}
+					v_307 = v306
+					break out_308
+				}
+				v309 := -v_307
+				v310 := v309 - totals[i].ContactForces.Twist
+				totals[i].ContactForces.Twist = v309
+				v311 := avelocityangularX + float32(v289*v310)
+				v312 := avelocityangularY + float32(v290*v310)
+				v313 := avelocityangularZ + float32(v291*v310)
+				v314 := -v310
+				v315 := bvelocityangularX + float32(v295*v314)
+				v316 := bvelocityangularY + float32(v296*v314)
+				v317 := bvelocityangularZ + float32(v297*v314)
+				avelocityangularX = v311
+				avelocityangularY = v312
+				avelocityangularZ = v313
+				bvelocityangularX = v315
+				bvelocityangularY = v316
+				bvelocityangularZ = v317
+				if 0 < rows[i].rolling {
+					v318 := v29 + v52
+					v319 := v30 + v53
+					v320 := v31 + v54
+					v321 := v32 + v55
+					v322 := v33 + v56
+					v323 := v34 + v57
+					v324 := float32(((v318 + v319) + v320) * 2e-06)
+					v325 := v318 + v324
+					v326 := v319 + v324
+					v327 := v320 + v324
+					v328 := (v325 + v326) + v327
+					var v_329 float32
+					v_329 = 0
+				out_330:
+					switch {
+					default:
+						if 1e-36 < v328 {
+							v_329 = float32(1 / v328)
+							break out_330
+						}
+						v_329 = 0
+						break out_330
+					}
+					v331 := v_329
+					v332 := float32(v325 * v331)
+					v333 := float32(v326 * v331)
+					v334 := float32(v327 * v331)
+					v335 := float32(v321 * v331)
+					v336 := float32(v322 * v331)
+					v337 := float32(v323 * v331)
+					v338 := float32(v333*v334) - float32(v337*v337)
+					v339 := float32(v337*v336) - float32(v334*v335)
+					v340 := float32(v334*v332) - float32(v336*v336)
+					v341 := float32(v335*v337) - float32(v336*v333)
+					v342 := float32(v336*v335) - float32(v332*v337)
+					v343 := float32(v332*v333) - float32(v335*v335)
+					v344 := (float32(v332*v338) + float32(v335*(float32(v337*v336)-float32(v335*v334)))) + float32(v336*(float32(v335*v337)-float32(v333*v336)))
+					var v_345 float32
+					v_345 = 0
+				out_346:
+					switch {
+					default:
+						if 1e-36 < v344 {
+							v_345 = float32(1 / v344)
+							break out_346
+						}
+						v_345 = 0
+						break out_346
+					}
+					v347 := float32(v331 * v_345)
+					v348 := float32(v339 * v347)
+					v349 := float32(v341 * v347)
+					v350 := float32(v342 * v347)
+					v351 := totals[i].ContactForces.Rolling.X
+					v352 := totals[i].ContactForces.Rolling.Y
+					v353 := totals[i].ContactForces.Rolling.Z
+					v354 := v315 - v311
+					v355 := v316 - v312
+					v356 := v317 - v313
+					v357 := v351 + ((float32(float32(v338*v347)*v354) + float32(v348*v355)) + float32(v349*v356))
+					v358 := v352 + ((float32(v348*v354) + float32(float32(v340*v347)*v355)) + float32(v350*v356))
+					v359 := v353 + ((float32(v349*v354) + float32(v350*v355)) + float32(float32(v343*v347)*v356))
+					v360 := float32(rows[i].rolling * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+					var X float32
+					X = 0
+					var Y float32
+					Y = 0
+					var Z float32
+					Z = 0
+				out_364:
+					switch {
+					default:
+						v365 := (float32(v357*v357) + float32(v358*v358)) + float32(v359*v359)
+						if float32(v360*v360) < v365 {
+							v366 := float32(v360 / float32(math.Sqrt(float64(v365))))
+							v367 := float32(v358 * v366)
+							v368 := float32(v359 * v366)
+							X = float32(v357 * v366)
+							Y = v367
+							Z = v368
+							break out_364
+						}
+						X = v357
+						Y = v358
+						Z = v359
+						break out_364
+					}
+					v369 := Y
+					v370 := Z
+					totals[i].ContactForces.Rolling.X = X
+					totals[i].ContactForces.Rolling.Y = v369
+					totals[i].ContactForces.Rolling.Z = v370
+					v371 := totals[i].ContactForces.Rolling.X - v351
+					v372 := totals[i].ContactForces.Rolling.Y - v352
+					v373 := totals[i].ContactForces.Rolling.Z - v353
+					v374 := v312 + ((float32(v32*v371) + float32(v30*v372)) + float32(v34*v373))
+					v375 := v313 + ((float32(v33*v371) + float32(v34*v372)) + float32(v31*v373))
+					v376 := v315 - ((float32(v52*v371) + float32(v55*v372)) + float32(v56*v373))
+					v377 := v316 - ((float32(v55*v371) + float32(v53*v372)) + float32(v57*v373))
+					v378 := v317 - ((float32(v56*v371) + float32(v57*v372)) + float32(v54*v373))
+					avelocityangularX = v311 + ((float32(v29*v371) + float32(v32*v372)) + float32(v33*v373))
+					avelocityangularY = v374
+					avelocityangularZ = v375
+					bvelocityangularX = v376
+					bvelocityangularY = v377
+					bvelocityangularZ = v378
+				}
+				v379 := rows[i].normal.X
+				v380 := rows[i].normal.Y
+				v381 := rows[i].normal.Z
+				var X_382 float32
+				X_382 = 0
+				var Y_383 float32
+				Y_383 = 0
+				var Z_384 float32
+				Z_384 = 0
+			out_385:
+				switch {
+				default:
+					if math.Float32frombits(math.Float32bits(v381)&0x7fffffff) < math.Float32frombits(math.Float32bits(v379)&0x7fffffff) {
+						v386 := -v380
+						v387 := (float32(v386*v386) + float32(v379*v379)) + 0
+						var v_388 float32
+						v_388 = 0
+					out_389:
+						switch {
+						default:
+							if v387 == 0 {
+								v_388 = 0
+								break out_389
+							}
+							v_388 = float32(1 / float32(math.Sqrt(float64(v387))))
+							break out_389
+						}
+						v390 := v_388
+						v391 := float32(v379 * v390)
+						v392 := float32(v390 * 0)
+						X_382 = float32(v386 * v390)
+						Y_383 = v391
+						Z_384 = v392
+						break out_385
+					}
+					v393 := -v381
+					v394 := (float32(v393*v393) + 0) + float32(v380*v380)
+					var v_395 float32
+					v_395 = 0
+				out_396:
+					switch {
+					default:
+						if v394 == 0 {
+							v_395 = 0
+							break out_396
+						}
+						v_395 = float32(1 / float32(math.Sqrt(float64(v394))))
+						break out_396
+					}
+					v397 := v_395
+					v398 := float32(v393 * v397)
+					v399 := float32(v380 * v397)
+					X_382 = float32(v397 * 0)
+					Y_383 = v398
+					Z_384 = v399
+					break out_385
+				}
+				v400 := X_382
+				v401 := Y_383
+				v402 := Z_384
+				v403 := rows[i].centreA.X
+				v404 := rows[i].centreA.Y
+				v405 := rows[i].centreA.Z
+				v406 := float32(v404*v402) - float32(v405*v401)
+				v407 := float32(v405*v400) - float32(v403*v402)
+				v408 := float32(v403*v401) - float32(v404*v400)
+				v409 := rows[i].centreB.X
+				v410 := rows[i].centreB.Y
+				v411 := rows[i].centreB.Z
+				v412 := float32(v410*v402) - float32(v411*v401)
+				v413 := float32(v411*v400) - float32(v409*v402)
+				v414 := float32(v409*v401) - float32(v410*v400)
+				v415 := (float32(v29*v406) + float32(v32*v407)) + float32(v33*v408)
+				v416 := (float32(v32*v406) + float32(v30*v407)) + float32(v34*v408)
+				v417 := (float32(v33*v406) + float32(v34*v407)) + float32(v31*v408)
+				v418 := (float32(v52*v412) + float32(v55*v413)) + float32(v56*v414)
+				v419 := (float32(v55*v412) + float32(v53*v413)) + float32(v57*v414)
+				v420 := (float32(v56*v412) + float32(v57*v413)) + float32(v54*v414)
+				v421 := rows[i].normal.X
+				v422 := rows[i].normal.Y
+				v423 := rows[i].normal.Z
+				v424 := float32(v422*v402) - float32(v423*v401)
+				v425 := float32(v423*v400) - float32(v421*v402)
+				v426 := float32(v421*v401) - float32(v422*v400)
+				v427 := rows[i].centreA.X
+				v428 := rows[i].centreA.Y
+				v429 := rows[i].centreA.Z
+				v430 := float32(v428*v426) - float32(v429*v425)
+				v431 := float32(v429*v424) - float32(v427*v426)
+				v432 := float32(v427*v425) - float32(v428*v424)
+				v433 := rows[i].centreB.X
+				v434 := rows[i].centreB.Y
+				v435 := rows[i].centreB.Z
+				v436 := float32(v434*v426) - float32(v435*v425)
+				v437 := float32(v435*v424) - float32(v433*v426)
+				v438 := float32(v433*v425) - float32(v434*v424)
+				v439 := (float32(v29*v430) + float32(v32*v431)) + float32(v33*v432)
+				v440 := (float32(v32*v430) + float32(v30*v431)) + float32(v34*v432)
+				v441 := (float32(v33*v430) + float32(v34*v431)) + float32(v31*v432)
+				v442 := (float32(v52*v436) + float32(v55*v437)) + float32(v56*v438)
+				v443 := (float32(v55*v436) + float32(v53*v437)) + float32(v57*v438)
+				v444 := (float32(v56*v436) + float32(v57*v437)) + float32(v54*v438)
+				v445 := v26 + v49
+				v446 := v27 + v50
+				v447 := v28 + v51
+				v448 := (((float32(float32(v400*v445)*v400) + float32(float32(v401*v446)*v401)) + float32(float32(v402*v447)*v402)) + ((float32(v406*v415) + float32(v407*v416)) + float32(v408*v417))) + ((float32(v412*v418) + float32(v413*v419)) + float32(v414*v420))
+				v449 := (((float32(float32(v400*v445)*v424) + float32(float32(v401*v446)*v425)) + float32(float32(v402*v447)*v426)) + ((float32(v406*v439) + float32(v407*v440)) + float32(v408*v441))) + ((float32(v412*v442) + float32(v413*v443)) + float32(v414*v444))
+				v450 := (((float32(float32(v424*v445)*v424) + float32(float32(v425*v446)*v425)) + float32(float32(v426*v447)*v426)) + ((float32(v430*v439) + float32(v431*v440)) + float32(v432*v441))) + ((float32(v436*v442) + float32(v437*v443)) + float32(v438*v444))
+				v451 := (((float32((v277-v281)*v400) + float32((v278-v282)*v401)) + float32((v279-v283)*v402)) + ((float32(v406*avelocityangularX) + float32(v407*avelocityangularY)) + float32(v408*avelocityangularZ))) - ((float32(v412*bvelocityangularX) + float32(v413*bvelocityangularY)) + float32(v414*bvelocityangularZ))
+				v452 := (((float32((v277-v281)*v424) + float32((v278-v282)*v425)) + float32((v279-v283)*v426)) + ((float32(v430*avelocityangularX) + float32(v431*avelocityangularY)) + float32(v432*avelocityangularZ))) - ((float32(v436*bvelocityangularX) + float32(v437*bvelocityangularY)) + float32(v438*bvelocityangularZ))
+				v453 := (float32(totals[i].ContactForces.Friction.X*v400) + float32(totals[i].ContactForces.Friction.Y*v401)) + float32(totals[i].ContactForces.Friction.Z*v402)
+				v454 := (float32(totals[i].ContactForces.Friction.X*v424) + float32(totals[i].ContactForces.Friction.Y*v425)) + float32(totals[i].ContactForces.Friction.Z*v426)
+				v455 := v448 + v450
+				var v_456 float32
+				v_456 = 0
+			out_457:
+				switch {
+				default:
+					if 1e-36 < v455 {
+						v_456 = float32(1 / v455)
+						break out_457
+					}
+					v_456 = 0
+					break out_457
+				}
+				v458 := v_456
+				v459 := float32(v448*v458) + 1e-05
+				v460 := float32(v449 * v458)
+				v461 := float32(v450*v458) + 1e-05
+				v462 := float32(v458 / (float32(v459*v461) - float32(v460*v460)))
+				v463 := v453 - float32((float32(v461*v451)-float32(v460*v452))*v462)
+				v464 := v454 - float32((float32(v459*v452)-float32(v460*v451))*v462)
+				var nextX float32
+				nextX = v463
+				var nextY float32
+				nextY = v464
+				v467 := float32(rows[i].friction * (((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]))
+				if float32(v467*v467) < (float32(v463*v463) + float32(v464*v464)) {
+					var v_468 float32
+					v_468 = 0
+				out_469:
+					switch {
+					default:
+						if v459 < v461 {
+							v_468 = v461
+							break out_469
+						}
+						v_468 = v459
+						break out_469
+					}
+					v470 := float32(v458 / (v_468 + math.Float32frombits(math.Float32bits(v460)&0x7fffffff)))
+					v471 := v453 - float32(v451*v470)
+					v472 := v454 - float32(v452*v470)
+					nextX = v471
+					nextY = v472
+					v473 := float32(math.Sqrt(float64(float32(v471*v471) + float32(v472*v472))))
+					if v467 < v473 {
+						v474 := float32(v467 / v473)
+						v475 := float32(v472 * v474)
+						nextX = float32(v471 * v474)
+						nextY = v475
+					}
+				}
+				v476 := nextX
+				v477 := nextY
+				v478 := float32(v401*v476) + float32(v425*v477)
+				v479 := float32(v402*v476) + float32(v426*v477)
+				totals[i].ContactForces.Friction.X = float32(v400*v476) + float32(v424*v477)
+				totals[i].ContactForces.Friction.Y = v478
+				totals[i].ContactForces.Friction.Z = v479
+				v480 := nextX - v453
+				v481 := nextY - v454
+				v482 := float32(v400*v480) + float32(v424*v481)
+				v483 := float32(v401*v480) + float32(v425*v481)
+				v484 := float32(v402*v480) + float32(v426*v481)
+				v485 := v278 + float32(v483*v27)
+				v486 := v279 + float32(v484*v28)
+				v487 := v281 - float32(v482*v49)
+				v488 := v282 - float32(v483*v50)
+				v489 := v283 - float32(v484*v51)
+				avelocitylinearX = v277 + float32(v482*v26)
+				avelocitylinearY = v485
+				avelocitylinearZ = v486
+				bvelocitylinearX = v487
+				bvelocitylinearY = v488
+				bvelocitylinearZ = v489
+				v490 := (avelocityangularY + float32(v416*v480)) + float32(v440*v481)
+				v491 := (avelocityangularZ + float32(v417*v480)) + float32(v441*v481)
+				avelocityangularX = (avelocityangularX + float32(v415*v480)) + float32(v439*v481)
+				avelocityangularY = v490
+				avelocityangularZ = v491
+				v492 := -v480
+				v493 := -v481
+				v494 := (bvelocityangularY + float32(v419*v492)) + float32(v443*v493)
+				v495 := (bvelocityangularZ + float32(v420*v492)) + float32(v444*v493)
+				bvelocityangularX = (bvelocityangularX + float32(v418*v492)) + float32(v442*v493)
+				bvelocityangularY = v494
+				bvelocityangularZ = v495
+			}
+			v496 := int64(rows[i].link.a)
+			_ = &motions[v496]
+			v497 := motions[v496].impetus.kick.linear.X
+			v498 := motions[v496].impetus.kick.linear.Y
+			v499 := motions[v496].impetus.kick.linear.Z
+			v500 := motions[v496].impetus.kick.angular.X
+			v501 := motions[v496].impetus.kick.angular.Y
+			v502 := motions[v496].impetus.kick.angular.Z
+			v503 := int64(rows[i].link.b)
+			_ = &motions[v503]
+			v504 := motions[v503].impetus.kick.linear.X
+			v505 := motions[v503].impetus.kick.linear.Y
+			v506 := motions[v503].impetus.kick.linear.Z
+			v507 := motions[v503].impetus.kick.angular.X
+			v508 := motions[v503].impetus.kick.angular.Y
+			v509 := motions[v503].impetus.kick.angular.Z
+			var kickAlinearX float32
+			kickAlinearX = v497
+			var kickAlinearY float32
+			kickAlinearY = v498
+			var kickAlinearZ float32
+			kickAlinearZ = v499
+			var kickAangularX float32
+			kickAangularX = v500
+			var kickAangularY float32
+			kickAangularY = v501
+			var kickAangularZ float32
+			kickAangularZ = v502
+			var kickBlinearX float32
+			kickBlinearX = v504
+			var kickBlinearY float32
+			kickBlinearY = v505
+			var kickBlinearZ float32
+			kickBlinearZ = v506
+			var kickBangularX float32
+			kickBangularX = v507
+			var kickBangularY float32
+			kickBangularY = v508
+			var kickBangularZ float32
+			kickBangularZ = v509
+			if pprogress < 1 {
+				var onAX float32
+				onAX = 0
+				var onAY float32
+				onAY = 0
+				var onAZ float32
+				onAZ = 0
+				var onBX float32
+				onBX = 0
+				var onBY float32
+				onBY = 0
+				var onBZ float32
+				onBZ = 0
+				v528 := totals[i].ContactForces.Twist
+				v529 := totals[i].ContactForces.Rolling.X + float32(rows[i].normal.X*v528)
+				v530 := totals[i].ContactForces.Rolling.Y + float32(rows[i].normal.Y*v528)
+				v531 := totals[i].ContactForces.Rolling.Z + float32(rows[i].normal.Z*v528)
+				v532 := rows[i].centreA.X
+				v533 := rows[i].centreA.Y
+				v534 := rows[i].centreA.Z
+				v535 := totals[i].ContactForces.Friction.X
+				v536 := totals[i].ContactForces.Friction.Y
+				v537 := totals[i].ContactForces.Friction.Z
+				v538 := v529 + (float32(v533*v537) - float32(v534*v536))
+				v539 := v530 + (float32(v534*v535) - float32(v532*v537))
+				v540 := v531 + (float32(v532*v536) - float32(v533*v535))
+				v541 := rows[i].centreB.X
+				v542 := rows[i].centreB.Y
+				v543 := rows[i].centreB.Z
+				v544 := totals[i].ContactForces.Friction.X
+				v545 := totals[i].ContactForces.Friction.Y
+				v546 := totals[i].ContactForces.Friction.Z
+				v547 := v529 + (float32(v542*v546) - float32(v543*v545))
+				v548 := v530 + (float32(v543*v544) - float32(v541*v546))
+				v549 := v531 + (float32(v541*v545) - float32(v542*v544))
+				onAX = v538
+				onAY = v539
+				onAZ = v540
+				onBX = v547
+				onBY = v548
+				onBZ = v549
+				v550 := totals[i].ContactForces.Normal[0]
+				v551 := v538 + float32(rows[i].points[0].armA.X*v550)
+				v552 := v539 + float32(rows[i].points[0].armA.Y*v550)
+				v553 := v540 + float32(rows[i].points[0].armA.Z*v550)
+				onAX = v551
+				onAY = v552
+				onAZ = v553
+				v554 := totals[i].ContactForces.Normal[0]
+				v555 := v547 + float32(rows[i].points[0].armB.X*v554)
+				v556 := v548 + float32(rows[i].points[0].armB.Y*v554)
+				v557 := v549 + float32(rows[i].points[0].armB.Z*v554)
+				onBX = v555
+				onBY = v556
+				onBZ = v557
+				if 1 < rows[i].count {
+					v558 := totals[i].ContactForces.Normal[1]
+					v559 := v552 + float32(rows[i].points[1].armA.Y*v558)
+					v560 := v553 + float32(rows[i].points[1].armA.Z*v558)
+					onAX = v551 + float32(rows[i].points[1].armA.X*v558)
+					onAY = v559
+					onAZ = v560
+					v561 := totals[i].ContactForces.Normal[1]
+					v562 := v556 + float32(rows[i].points[1].armB.Y*v561)
+					v563 := v557 + float32(rows[i].points[1].armB.Z*v561)
+					onBX = v555 + float32(rows[i].points[1].armB.X*v561)
+					onBY = v562
+					onBZ = v563
+				}
+				if 2 < rows[i].count {
+					v564 := totals[i].ContactForces.Normal[2]
+					v565 := onAY + float32(rows[i].points[2].armA.Y*v564)
+					v566 := onAZ + float32(rows[i].points[2].armA.Z*v564)
+					onAX = onAX + float32(rows[i].points[2].armA.X*v564)
+					onAY = v565
+					onAZ = v566
+					v567 := totals[i].ContactForces.Normal[2]
+					v568 := onBY + float32(rows[i].points[2].armB.Y*v567)
+					v569 := onBZ + float32(rows[i].points[2].armB.Z*v567)
+					onBX = onBX + float32(rows[i].points[2].armB.X*v567)
+					onBY = v568
+					onBZ = v569
+				}
+				if 3 < rows[i].count {
+					v570 := totals[i].ContactForces.Normal[3]
+					v571 := onAY + float32(rows[i].points[3].armA.Y*v570)
+					v572 := onAZ + float32(rows[i].points[3].armA.Z*v570)
+					onAX = onAX + float32(rows[i].points[3].armA.X*v570)
+					onAY = v571
+					onAZ = v572
+					v573 := totals[i].ContactForces.Normal[3]
+					v574 := onBY + float32(rows[i].points[3].armB.Y*v573)
+					v575 := onBZ + float32(rows[i].points[3].armB.Z*v573)
+					onBX = onBX + float32(rows[i].points[3].armB.X*v573)
+					onBY = v574
+					onBZ = v575
+				}
+				v576 := ((totals[i].ContactForces.Normal[0] + totals[i].ContactForces.Normal[1]) + totals[i].ContactForces.Normal[2]) + totals[i].ContactForces.Normal[3]
+				v577 := totals[i].ContactForces.Friction.X + float32(rows[i].normal.X*v576)
+				v578 := totals[i].ContactForces.Friction.Y + float32(rows[i].normal.Y*v576)
+				v579 := totals[i].ContactForces.Friction.Z + float32(rows[i].normal.Z*v576)
+				v580 := onAX
+				v581 := onAY
+				v582 := onAZ
+				v583 := onBX
+				v584 := onBY
+				v585 := onBZ
+				v586 := v498 + float32(v578*v27)
+				v587 := v499 + float32(v579*v28)
+				kickAlinearX = v497 + float32(v577*v26)
+				kickAlinearY = v586
+				kickAlinearZ = v587
+				v588 := v501 + ((float32(v32*v580) + float32(v30*v581)) + float32(v34*v582))
+				v589 := v502 + ((float32(v33*v580) + float32(v34*v581)) + float32(v31*v582))
+				kickAangularX = v500 + ((float32(v29*v580) + float32(v32*v581)) + float32(v33*v582))
+				kickAangularY = v588
+				kickAangularZ = v589
+				v590 := v505 - float32(v578*v50)
+				v591 := v506 - float32(v579*v51)
+				kickBlinearX = v504 - float32(v577*v49)
+				kickBlinearY = v590
+				kickBlinearZ = v591
+				v592 := v508 - ((float32(v55*v583) + float32(v53*v584)) + float32(v57*v585))
+				v593 := v509 - ((float32(v56*v583) + float32(v57*v584)) + float32(v54*v585))
+				kickBangularX = v507 - ((float32(v52*v583) + float32(v55*v584)) + float32(v56*v585))
+				kickBangularY = v592
+				kickBangularZ = v593
+			}
+			v594 := avelocitylinearY
+			v595 := avelocitylinearZ
+			v596 := avelocityangularX
+			v597 := avelocityangularY
+			v598 := avelocityangularZ
+			v599 := kickAlinearX
+			v600 := kickAlinearY
+			v601 := kickAlinearZ
+			v602 := kickAangularX
+			v603 := kickAangularY
+			v604 := kickAangularZ
+			v605 := bvelocitylinearX
+			v606 := bvelocitylinearY
+			v607 := bvelocitylinearZ
+			v608 := bvelocityangularX
+			v609 := bvelocityangularY
+			v610 := bvelocityangularZ
+			v611 := kickBlinearX
+			v612 := kickBlinearY
+			v613 := kickBlinearZ
+			v614 := kickBangularX
+			v615 := kickBangularY
+			v616 := kickBangularZ
+			_ = &output_5[i]
+			output_5[i].a.velocity.linear.X = avelocitylinearX
+			output_5[i].a.velocity.linear.Y = v594
+			output_5[i].a.velocity.linear.Z = v595
+			output_5[i].a.velocity.angular.X = v596
+			output_5[i].a.velocity.angular.Y = v597
+			output_5[i].a.velocity.angular.Z = v598
+			output_5[i].a.kick.linear.X = v599
+			output_5[i].a.kick.linear.Y = v600
+			output_5[i].a.kick.linear.Z = v601
+			output_5[i].a.kick.angular.X = v602
+			output_5[i].a.kick.angular.Y = v603
+			output_5[i].a.kick.angular.Z = v604
+			output_5[i].b.velocity.linear.X = v605
+			output_5[i].b.velocity.linear.Y = v606
+			output_5[i].b.velocity.linear.Z = v607
+			output_5[i].b.velocity.angular.X = v608
+			output_5[i].b.velocity.angular.Y = v609
+			output_5[i].b.velocity.angular.Z = v610
+			output_5[i].b.kick.linear.X = v611
+			output_5[i].b.kick.linear.Y = v612
+			output_5[i].b.kick.linear.Z = v613
+			output_5[i].b.kick.angular.X = v614
+			output_5[i].b.kick.angular.Y = v615
+			output_5[i].b.kick.angular.Z = v616
+		}
+	}
+}
+
+// pushJointsVec does what pushJoints does, on vector instructions where it can.
+func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions []motion, output_5 []pushed, p pass) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		pushJoints(pivots, links, totals, motions, output_5, p)
+		return
+	}
+	v7 := p.invH
+	v8 := p.soft.rate
+	v9 := p.soft.scale
+	v10 := p.soft.leak
+	var pinvH float32
+	pinvH = v7
+	var psoftrate float32
+	psoftrate = v8
+	var psoftscale float32
+	psoftscale = v9
+	var psoftleak float32
+	psoftleak = v10
+	v15 := int64(len(pivots))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v15 && v15 <= 1073741824 &&
+		0 < len(motions) && len(motions) <= 16777216 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(links)), len(links)*8) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(links)), len(links)*8) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332)
+	for i < v15 {
+		stop := v15
+		if usable {
+			count := min(v15-i, 256)
+			count = min(count, int64(len(totals))-i)
+			count = min(count, int64(len(output_5))-i)
+			count = min(count, int64(len(links))-i)
+			count = min(count, int64(len(pivots))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				var frame struct {
+					first, count, done, lanes int64
+					totals0                   unsafe.Pointer
+					output1                   unsafe.Pointer
+					links2                    unsafe.Pointer
+					len3                      int32
+					motions4                  unsafe.Pointer
+					pivots5                   unsafe.Pointer
+					psoftrate6                float32
+					psoftscale7               float32
+					psoftleak8                float32
+					pinvH9                    float32
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.totals0 = unsafe.Pointer(&totals[i])
+				frame.output1 = unsafe.Pointer(&output_5[i])
+				frame.links2 = unsafe.Pointer(&links[i])
+				frame.pivots5 = unsafe.Pointer(&pivots[i])
+				frame.motions4 = unsafe.Pointer(unsafe.SliceData(motions))
+				frame.len3 = int32(int64(len(motions)))
+				frame.psoftrate6 = psoftrate
+				frame.psoftscale7 = psoftscale
+				frame.psoftleak8 = psoftleak
+				frame.pinvH9 = pinvH
+				exited := weftvec4_pushJoints(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v15, i+lanes)
+		}
+		for ; i < stop; i++ {
+			_ = &links[i]
+			v23 := int64(links[i].a)
+			_ = &motions[v23]
+			v24 := motions[v23].impetus.velocity.linear.X
+			v25 := motions[v23].impetus.velocity.linear.Y
+			v26 := motions[v23].impetus.velocity.linear.Z
+			v27 := motions[v23].impetus.velocity.angular.X
+			v28 := motions[v23].impetus.velocity.angular.Y
+			v29 := motions[v23].impetus.velocity.angular.Z
+			v30 := int64(links[i].b)
+			_ = &motions[v30]
+			v31 := motions[v30].impetus.velocity.linear.X
+			v32 := motions[v30].impetus.velocity.linear.Y
+			v33 := motions[v30].impetus.velocity.linear.Z
+			v34 := motions[v30].impetus.velocity.angular.X
+			v35 := motions[v30].impetus.velocity.angular.Y
+			v36 := motions[v30].impetus.velocity.angular.Z
+			_ = &pivots[i]
+			_ = &totals[i]
+			v37 := pivots[i].motorScale
+			v38 := pivots[i].motorLeak
+			v39 := psoftrate
+			v40 := psoftscale
+			v41 := psoftleak
+			v42 := pivots[i].lockDrift.X
+			v43 := pivots[i].lockDrift.Y
+			v44 := pivots[i].lockDrift.Z
+			v45 := pivots[i].offsetB.X
+			v46 := pivots[i].offsetB.Y
+			v47 := pivots[i].offsetB.Z
+			v48 := pivots[i].offsetA.X
+			v49 := pivots[i].offsetA.Y
+			v50 := pivots[i].offsetA.Z
+			v51 := (v31 + (float32(v35*v47) - float32(v36*v46))) - (v24 + (float32(v28*v50) - float32(v29*v49)))
+			v52 := (v32 + (float32(v36*v45) - float32(v34*v47))) - (v25 + (float32(v29*v48) - float32(v27*v50)))
+			v53 := (v33 + (float32(v34*v46) - float32(v35*v45))) - (v26 + (float32(v27*v49) - float32(v28*v48)))
+			v54 := v51 + pivots[i].pointDrift.X
+			v55 := v52 + pivots[i].pointDrift.Y
+			v56 := v53 + pivots[i].pointDrift.Z
+			v57 := pivots[i].pointMass.XY
+			v58 := pivots[i].pointMass.XZ
+			v59 := pivots[i].pointMass.YZ
+			v60 := -v40
+			v61 := -v41
+			v62 := float32(((float32(pivots[i].pointMass.XX*v54)+float32(v57*v55))+float32(v58*v56))*v60) + float32(totals[i].Point.X*v61)
+			v63 := float32(((float32(v57*v54)+float32(pivots[i].pointMass.YY*v55))+float32(v59*v56))*v60) + float32(totals[i].Point.Y*v61)
+			v64 := float32(((float32(v58*v54)+float32(v59*v55))+float32(pivots[i].pointMass.ZZ*v56))*v60) + float32(totals[i].Point.Z*v61)
+			var linearX float32
+			linearX = v62
+			var linearY float32
+			linearY = v63
+			var linearZ float32
+			linearZ = v64
+			if pivots[i].kind == 3 {
+				v68 := v51 + pivots[i].pointDrift.X
+				v69 := v52 + pivots[i].pointDrift.Y
+				v70 := v53 + pivots[i].pointDrift.Z
+				v71 := pivots[i].pointMass.XY
+				v72 := pivots[i].pointMass.XZ
+				v73 := pivots[i].pointMass.YZ
+				v74 := -v37
+				v75 := -v38
+				v76 := float32(((float32(pivots[i].pointMass.XX*v68)+float32(v71*v69))+float32(v72*v70))*v74) + float32(totals[i].Point.X*v75)
+				v77 := float32(((float32(v71*v68)+float32(pivots[i].pointMass.YY*v69))+float32(v73*v70))*v74) + float32(totals[i].Point.Y*v75)
+				v78 := float32(((float32(v72*v68)+float32(v73*v69))+float32(pivots[i].pointMass.ZZ*v70))*v74) + float32(totals[i].Point.Z*v75)
+				linearX = v76
+				linearY = v77
+				linearZ = v78
+				v79 := totals[i].Point.X + v76
+				v80 := totals[i].Point.Y + v77
+				v81 := totals[i].Point.Z + v78
+				v82 := pivots[i].maxForce
+				var X float32
+				X = 0
+				var Y float32
+				Y = 0
+				var Z float32
+				Z = 0
+			out:
+				switch {
+				default:
+					v87 := (float32(v79*v79) + float32(v80*v80)) + float32(v81*v81)
+					if float32(v82*v82) < v87 {
+						v88 := float32(v82 / float32(math.Sqrt(float64(v87))))
+						v89 := float32(v80 * v88)
+						v90 := float32(v81 * v88)
+						X = float32(v79 * v88)
+						Y = v89
+						Z = v90
+						break out
+					}
+					X = v79
+					Y = v80
+					Z = v81
+					break out
+				}
+				v91 := Y - totals[i].Point.Y
+				v92 := Z - totals[i].Point.Z
+				linearX = X - totals[i].Point.X
+				linearY = v91
+				linearZ = v92
+			}
+			v93 := linearX
+			v94 := linearY
+			v95 := linearZ
+			v96 := (v34 - v27) + ((float32(pivots[i].coupling.X.X*v93) + float32(pivots[i].coupling.Y.X*v94)) + float32(pivots[i].coupling.Z.X*v95))
+			v97 := (v35 - v28) + ((float32(pivots[i].coupling.X.Y*v93) + float32(pivots[i].coupling.Y.Y*v94)) + float32(pivots[i].coupling.Z.Y*v95))
+			v98 := (v36 - v29) + ((float32(pivots[i].coupling.X.Z*v93) + float32(pivots[i].coupling.Y.Z*v94)) + float32(pivots[i].coupling.Z.Z*v95))
+			var tangularX float32
+			tangularX = 0
+			var tangularY float32
+			tangularY = 0
+			var tangularZ float32
+			tangularZ = 0
+			var tspinX float32
+			tspinX = v96
+			var tspinY float32
+			tspinY = v97
+			var tspinZ float32
+			tspinZ = v98
+			v105 := totals[i].Motor.X
+			v106 := totals[i].Motor.Y
+			v107 := totals[i].Motor.Z
+			if 0 < pivots[i].maxTorque {
+				v108 := v96 + pivots[i].motorDrift.X
+				v109 := v97 + pivots[i].motorDrift.Y
+				v110 := v98 + pivots[i].motorDrift.Z
+				v111 := pivots[i].motorMass.XY
+				v112 := pivots[i].motorMass.XZ
+				v113 := pivots[i].motorMass.YZ
+				v114 := -v37
+				v115 := -v38
+				v116 := float32(((float32(pivots[i].motorMass.XX*v108)+float32(v111*v109))+float32(v112*v110))*v114) + float32(v105*v115)
+				v117 := float32(((float32(v111*v108)+float32(pivots[i].motorMass.YY*v109))+float32(v113*v110))*v114) + float32(v106*v115)
+				v118 := v105 + v116
+				v119 := v106 + v117
+				v120 := v107 + (float32(((float32(v112*v108)+float32(v113*v109))+float32(pivots[i].motorMass.ZZ*v110))*v114) + float32(v107*v115))
+				v121 := pivots[i].maxTorque
+				var X_122 float32
+				X_122 = 0
+				var Y_123 float32
+				Y_123 = 0
+				var Z_124 float32
+				Z_124 = 0
+			out_125:
+				switch {
+				default:
+					v126 := (float32(v118*v118) + float32(v119*v119)) + float32(v120*v120)
+					if float32(v121*v121) < v126 {
+						v127 := float32(v121 / float32(math.Sqrt(float64(v126))))
+						v128 := float32(v119 * v127)
+						v129 := float32(v120 * v127)
+						X_122 = float32(v118 * v127)
+						Y_123 = v128
+						Z_124 = v129
+						break out_125
+					}
+					X_122 = v118
+					Y_123 = v119
+					Z_124 = v120
+					break out_125
+				}
+				v130 := Y_123
+				v131 := Z_124
+				totals[i].Motor.X = X_122
+				totals[i].Motor.Y = v130
+				totals[i].Motor.Z = v131
+				v132 := totals[i].Motor.X - v105
+				v133 := totals[i].Motor.Y - v106
+				v134 := totals[i].Motor.Z - v107
+				v135 := v133 + 0
+				v136 := v134 + 0
+				v137 := pivots[i].response.XY
+				v138 := pivots[i].response.XZ
+				v139 := pivots[i].response.YZ
+				v140 := v96 + ((float32(pivots[i].response.XX*v132) + float32(v137*v133)) + float32(v138*v134))
+				v141 := v97 + ((float32(v137*v132) + float32(pivots[i].response.YY*v133)) + float32(v139*v134))
+				v142 := v98 + ((float32(v138*v132) + float32(v139*v133)) + float32(pivots[i].response.ZZ*v134))
+				tangularX = v132 + 0
+				tangularY = v135
+				tangularZ = v136
+				tspinX = v140
+				tspinY = v141
+				tspinZ = v142
+			}
+			v143 := pivots[i].twist.axis.X
+			v144 := pivots[i].twist.axis.Y
+			v145 := pivots[i].twist.axis.Z
+			v146 := pivots[i].twist.mass
+			v147 := pivots[i].twistLow
+			v148 := (float32(tspinX*v143) + float32(tspinY*v144)) + float32(tspinZ*v145)
+			v149 := float32(v147 * pinvH)
+			v150 := (v149 + v148) < 0
+			var holds bool
+			if v150 {
+				holds = true
+			} else {
+				holds = v147 < 0
+			}
+			v152 := holds
+			var holds_153 bool
+			if v152 {
+				holds_153 = true
+			} else {
+				holds_153 = 0 < totals[i].TwistLow
+			}
+			if holds_153 {
+				v154 := totals[i].TwistLow
+				v155 := float32(v147 * v39)
+				var v float32
+				v = 0
+			out_157:
+				switch {
+				default:
+					if v155 < -20 {
+						v = -20
+						break out_157
+					}
+					v = v155
+					break out_157
+				}
+				v158 := v
+				var softscale float32
+				softscale = v40
+				var softleak float32
+				softleak = v41
+				var bias float32
+				bias = v158
+				if 0 < v147 {
+					softscale = 1
+					softleak = 0
+					bias = v149
+				}
+				v162 := (-float32(float32(softscale*v146) * (v148 + bias))) - float32(softleak*v154)
+				v163 := -v154
+				var v_164 float32
+				v_164 = 0
+			out_165:
+				switch {
+				default:
+					if v162 < v163 {
+						v_164 = v163
+						break out_165
+					}
+					v_164 = v162
+					break out_165
+				}
+				v166 := v_164
+				var impulse float32
+				impulse = v166
+				if v146 == 0 {
+					impulse = -totals[i].TwistLow
+				}
+				totals[i].TwistLow = totals[i].TwistLow + impulse
+				v168 := impulse
+				v169 := float32(v143 * v168)
+				v170 := float32(v144 * v168)
+				v171 := float32(v145 * v168)
+				v172 := tangularY + v170
+				v173 := tangularZ + v171
+				v174 := pivots[i].response.XY
+				v175 := pivots[i].response.XZ
+				v176 := pivots[i].response.YZ
+				v177 := tspinX + ((float32(pivots[i].response.XX*v169) + float32(v174*v170)) + float32(v175*v171))
+				v178 := tspinY + ((float32(v174*v169) + float32(pivots[i].response.YY*v170)) + float32(v176*v171))
+				v179 := tspinZ + ((float32(v175*v169) + float32(v176*v170)) + float32(pivots[i].response.ZZ*v171))
+				tangularX = tangularX + v169
+				tangularY = v172
+				tangularZ = v173
+				tspinX = v177
+				tspinY = v178
+				tspinZ = v179
+			}
+			v180 := -pivots[i].twist.axis.X
+			v181 := -pivots[i].twist.axis.Y
+			v182 := -pivots[i].twist.axis.Z
+			v183 := pivots[i].twist.mass
+			v184 := pivots[i].twistHigh
+			v185 := (float32(tspinX*v180) + float32(tspinY*v181)) + float32(tspinZ*v182)
+			v186 := float32(v184 * pinvH)
+			v187 := (v186 + v185) < 0
+			var holds_188 bool
+			if v187 {
+				holds_188 = true
+			} else {
+				holds_188 = v184 < 0
+			}
+			v189 := holds_188
+			var holds_190 bool
+			if v189 {
+				holds_190 = true
+			} else {
+				holds_190 = 0 < totals[i].TwistHigh
+			}
+			if holds_190 {
+				v191 := totals[i].TwistHigh
+				v192 := float32(v184 * v39)
+				var v_193 float32
+				v_193 = 0
+			out_194:
+				switch {
+				default:
+					if v192 < -20 {
+						v_193 = -20
+						break out_194
+					}
+					v_193 = v192
+					break out_194
+				}
+				v195 := v_193
+				var softscale_196 float32
+				softscale_196 = v40
+				var softleak_197 float32
+				softleak_197 = v41
+				var bias_198 float32
+				bias_198 = v195
+				if 0 < v184 {
+					softscale_196 = 1
+					softleak_197 = 0
+					bias_198 = v186
+				}
+				v199 := (-float32(float32(softscale_196*v183) * (v185 + bias_198))) - float32(softleak_197*v191)
+				v200 := -v191
+				var v_201 float32
+				v_201 = 0
+			out_202:
+				switch {
+				default:
+					if v199 < v200 {
+						v_201 = v200
+						break out_202
+					}
+					v_201 = v199
+					break out_202
+				}
+				v203 := v_201
+				var impulse_204 float32
+				impulse_204 = v203
+				if v183 == 0 {
+					impulse_204 = -totals[i].TwistHigh
+				}
+				totals[i].TwistHigh = totals[i].TwistHigh + impulse_204
+				v205 := impulse_204
+				v206 := float32(v180 * v205)
+				v207 := float32(v181 * v205)
+				v208 := float32(v182 * v205)
+				v209 := tangularY + v207
+				v210 := tangularZ + v208
+				v211 := pivots[i].response.XY
+				v212 := pivots[i].response.XZ
+				v213 := pivots[i].response.YZ
+				v214 := tspinX + ((float32(pivots[i].response.XX*v206) + float32(v211*v207)) + float32(v212*v208))
+				v215 := tspinY + ((float32(v211*v206) + float32(pivots[i].response.YY*v207)) + float32(v213*v208))
+				v216 := tspinZ + ((float32(v212*v206) + float32(v213*v207)) + float32(pivots[i].response.ZZ*v208))
+				tangularX = tangularX + v206
+				tangularY = v209
+				tangularZ = v210
+				tspinX = v214
+				tspinY = v215
+				tspinZ = v216
+			}
+			v217 := pivots[i].cone.axis.X
+			v218 := pivots[i].cone.axis.Y
+			v219 := pivots[i].cone.axis.Z
+			v220 := pivots[i].cone.mass
+			v221 := pivots[i].coneRoom
+			v222 := (float32(tspinX*v217) + float32(tspinY*v218)) + float32(tspinZ*v219)
+			v223 := float32(v221 * pinvH)
+			v224 := (v223 + v222) < 0
+			var holds_225 bool
+			if v224 {
+				holds_225 = true
+			} else {
+				holds_225 = v221 < 0
+			}
+			v226 := holds_225
+			var holds_227 bool
+			if v226 {
+				holds_227 = true
+			} else {
+				holds_227 = 0 < totals[i].Cone
+			}
+			if holds_227 {
+				v228 := totals[i].Cone
+				v229 := float32(v221 * v39)
+				var v_230 float32
+				v_230 = 0
+			out_231:
+				switch {
+				default:
+					if v229 < -20 {
+						v_230 = -20
+						break out_231
+					}
+					v_230 = v229
+					break out_231
+				}
+				v232 := v_230
+				var softscale_233 float32
+				softscale_233 = v40
+				var softleak_234 float32
+				softleak_234 = v41
+				var bias_235 float32
+				bias_235 = v232
+				if 0 < v221 {
+					softscale_233 = 1
+					softleak_234 = 0
+					bias_235 = v223
+				}
+				v236 := (-float32(float32(softscale_233*v220) * (v222 + bias_235))) - float32(softleak_234*v228)
+				v237 := -v228
+				var v_238 float32
+				v_238 = 0
+			out_239:
+				switch {
+				default:
+					if v236 < v237 {
+						v_238 = v237
+						break out_239
+					}
+					v_238 = v236
+					break out_239
+				}
+				v240 := v_238
+				var impulse_241 float32
+				impulse_241 = v240
+				if v220 == 0 {
+					impulse_241 = -totals[i].Cone
+				}
+				totals[i].Cone = totals[i].Cone + impulse_241
+				v242 := impulse_241
+				v243 := float32(v217 * v242)
+				v244 := float32(v218 * v242)
+				v245 := float32(v219 * v242)
+				v246 := tangularY + v244
+				v247 := tangularZ + v245
+				v248 := pivots[i].response.XY
+				v249 := pivots[i].response.XZ
+				v250 := pivots[i].response.YZ
+				v251 := tspinX + ((float32(pivots[i].response.XX*v243) + float32(v248*v244)) + float32(v249*v245))
+				v252 := tspinY + ((float32(v248*v243) + float32(pivots[i].response.YY*v244)) + float32(v250*v245))
+				v253 := tspinZ + ((float32(v249*v243) + float32(v250*v244)) + float32(pivots[i].response.ZZ*v245))
+				tangularX = tangularX + v243
+				tangularY = v246
+				tangularZ = v247
+				tspinX = v251
+				tspinY = v252
+				tspinZ = v253
+			}
+			v254 := pivots[i].kind == 1
+			var holds_255 bool
+			if v254 {
+				holds_255 = true
+			} else {
+				holds_255 = pivots[i].kind == 2
+			}
+			if holds_255 {
+				v256 := tspinX + v42
+				v257 := tspinY + v43
+				v258 := tspinZ + v44
+				v259 := pivots[i].lockMass.XY
+				v260 := pivots[i].lockMass.XZ
+				v261 := pivots[i].lockMass.YZ
+				v262 := -v40
+				v263 := -v41
+				v264 := float32(((float32(pivots[i].lockMass.XX*v256)+float32(v259*v257))+float32(v260*v258))*v262) + float32(totals[i].Lock.X*v263)
+				v265 := float32(((float32(v259*v256)+float32(pivots[i].lockMass.YY*v257))+float32(v261*v258))*v262) + float32(totals[i].Lock.Y*v263)
+				v266 := float32(((float32(v260*v256)+float32(v261*v257))+float32(pivots[i].lockMass.ZZ*v258))*v262) + float32(totals[i].Lock.Z*v263)
+				v267 := totals[i].Lock.Y + v265
+				v268 := totals[i].Lock.Z + v266
+				v269 := tangularX + v264
+				v270 := tangularY + v265
+				v271 := tangularZ + v266
+				totals[i].Lock.X = totals[i].Lock.X + v264
+				totals[i].Lock.Y = v267
+				totals[i].Lock.Z = v268
+				tangularX = v269
+				tangularY = v270
+				tangularZ = v271
+			}
+			if pivots[i].kind != 3 {
+				v272 := tangularX
+				v273 := tangularY
+				v274 := tangularZ
+				v275 := (float32(pivots[i].coupling.X.X*v272) + float32(pivots[i].coupling.X.Y*v273)) + float32(pivots[i].coupling.X.Z*v274)
+				v276 := (float32(pivots[i].coupling.Y.X*v272) + float32(pivots[i].coupling.Y.Y*v273)) + float32(pivots[i].coupling.Y.Z*v274)
+				v277 := (float32(pivots[i].coupling.Z.X*v272) + float32(pivots[i].coupling.Z.Y*v273)) + float32(pivots[i].coupling.Z.Z*v274)
+				v278 := pivots[i].pointMass.XY
+				v279 := pivots[i].pointMass.XZ
+				v280 := pivots[i].pointMass.YZ
+				v281 := linearY - ((float32(v278*v275) + float32(pivots[i].pointMass.YY*v276)) + float32(v280*v277))
+				v282 := linearZ - ((float32(v279*v275) + float32(v280*v276)) + float32(pivots[i].pointMass.ZZ*v277))
+				linearX = linearX - ((float32(pivots[i].pointMass.XX*v275) + float32(v278*v276)) + float32(v279*v277))
+				linearY = v281
+				linearZ = v282
+			}
+			v283 := totals[i].Point.Y + linearY
+			v284 := totals[i].Point.Z + linearZ
+			totals[i].Point.X = totals[i].Point.X + linearX
+			totals[i].Point.Y = v283
+			totals[i].Point.Z = v284
+			v285 := linearX
+			v286 := linearY
+			v287 := linearZ
+			v288 := tangularX
+			v289 := tangularY
+			v290 := tangularZ
+			v291 := pivots[i].offsetA.X
+			v292 := pivots[i].offsetA.Y
+			v293 := pivots[i].offsetA.Z
+			v294 := v288 + (float32(v292*v287) - float32(v293*v286))
+			v295 := v289 + (float32(v293*v285) - float32(v291*v287))
+			v296 := v290 + (float32(v291*v286) - float32(v292*v285))
+			v297 := v25 - float32(v286*pivots[i].a.invMass.Y)
+			v298 := v26 - float32(v287*pivots[i].a.invMass.Z)
+			v299 := pivots[i].a.tensor.XY
+			v300 := pivots[i].a.tensor.XZ
+			v301 := pivots[i].a.tensor.YZ
+			v302 := v27 - ((float32(pivots[i].a.tensor.XX*v294) + float32(v299*v295)) + float32(v300*v296))
+			v303 := v28 - ((float32(v299*v294) + float32(pivots[i].a.tensor.YY*v295)) + float32(v301*v296))
+			v304 := v29 - ((float32(v300*v294) + float32(v301*v295)) + float32(pivots[i].a.tensor.ZZ*v296))
+			v305 := pivots[i].offsetB.X
+			v306 := pivots[i].offsetB.Y
+			v307 := pivots[i].offsetB.Z
+			v308 := v288 + (float32(v306*v287) - float32(v307*v286))
+			v309 := v289 + (float32(v307*v285) - float32(v305*v287))
+			v310 := v290 + (float32(v305*v286) - float32(v306*v285))
+			v311 := v31 + float32(v285*pivots[i].b.invMass.X)
+			v312 := v32 + float32(v286*pivots[i].b.invMass.Y)
+			v313 := v33 + float32(v287*pivots[i].b.invMass.Z)
+			v314 := pivots[i].b.tensor.XY
+			v315 := pivots[i].b.tensor.XZ
+			v316 := pivots[i].b.tensor.YZ
+			v317 := v34 + ((float32(pivots[i].b.tensor.XX*v308) + float32(v314*v309)) + float32(v315*v310))
+			v318 := v35 + ((float32(v314*v308) + float32(pivots[i].b.tensor.YY*v309)) + float32(v316*v310))
+			v319 := v36 + ((float32(v315*v308) + float32(v316*v309)) + float32(pivots[i].b.tensor.ZZ*v310))
+			_ = &output_5[i]
+			output_5[i].a.linear.X = v24 - float32(v285*pivots[i].a.invMass.X)
+			output_5[i].a.linear.Y = v297
+			output_5[i].a.linear.Z = v298
+			output_5[i].a.angular.X = v302
+			output_5[i].a.angular.Y = v303
+			output_5[i].a.angular.Z = v304
+			output_5[i].b.linear.X = v311
+			output_5[i].b.linear.Y = v312
+			output_5[i].b.linear.Z = v313
+			output_5[i].b.angular.X = v317
+			output_5[i].b.angular.Y = v318
+			output_5[i].b.angular.Z = v319
+		}
+	}
+}
+
+// relaxJointsVec does what relaxJoints does, on vector instructions where it can.
+func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, movers []mover, motions []motion, output_6 []relaxed, p pass) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		relaxJoints(rows, pivots, totals, movers, motions, output_6, p)
+		return
+	}
+	v8 := p.invH
+	v9 := p.jointRate
+	v10 := p.progress
+	var pinvH float32
+	pinvH = v8
+	var pjointRate float32
+	pjointRate = v9
+	var pprogress float32
+	pprogress = v10
+	v14 := int64(len(rows))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v14 && v14 <= 1073741824 &&
+		0 < len(movers) && len(movers) <= 13421772 &&
+		0 < len(motions) && len(motions) <= 16777216 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(&stiff), 12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(&stiff), 12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(&stiff), 12)
+	for i < v14 {
+		stop := v14
+		if usable {
+			count := min(v14-i, 256)
+			count = min(count, int64(len(totals))-i)
+			count = min(count, int64(len(pivots))-i)
+			count = min(count, int64(len(output_6))-i)
+			count = min(count, int64(len(rows))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				var frame struct {
+					first, count, done, lanes int64
+					totals0                   unsafe.Pointer
+					pivots1                   unsafe.Pointer
+					output2                   unsafe.Pointer
+					rows3                     unsafe.Pointer
+					len4                      int32
+					movers5                   unsafe.Pointer
+					pjointRate6               float32
+					pprogress7                float32
+					pinvH8                    float32
+					len9                      int32
+					motions10                 unsafe.Pointer
+					stiff11                   unsafe.Pointer
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.totals0 = unsafe.Pointer(&totals[i])
+				frame.pivots1 = unsafe.Pointer(&pivots[i])
+				frame.output2 = unsafe.Pointer(&output_6[i])
+				frame.rows3 = unsafe.Pointer(&rows[i])
+				frame.movers5 = unsafe.Pointer(unsafe.SliceData(movers))
+				frame.motions10 = unsafe.Pointer(unsafe.SliceData(motions))
+				frame.stiff11 = unsafe.Pointer(&stiff)
+				frame.len4 = int32(int64(len(movers)))
+				frame.pjointRate6 = pjointRate
+				frame.pprogress7 = pprogress
+				frame.pinvH8 = pinvH
+				frame.len9 = int32(int64(len(motions)))
+				exited := weftvec5_relaxJoints(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v14, i+lanes)
+		}
+		for ; i < stop; i++ {
+			_ = &rows[i]
+			_ = &totals[i]
+			v22 := int64(rows[i].link.a)
+			_ = &movers[v22]
+			v23 := movers[v22].shift.X
+			v24 := movers[v22].shift.Y
+			v25 := movers[v22].shift.Z
+			v26 := movers[v22].heft.invMass.X
+			v27 := movers[v22].heft.invMass.Y
+			v28 := movers[v22].heft.invMass.Z
+			v29 := movers[v22].heft.tensor.XX
+			v30 := movers[v22].heft.tensor.YY
+			v31 := movers[v22].heft.tensor.ZZ
+			v32 := movers[v22].heft.tensor.XY
+			v33 := movers[v22].heft.tensor.XZ
+			v34 := movers[v22].heft.tensor.YZ
+			v35 := movers[v22].rotation.X
+			v36 := movers[v22].rotation.Y
+			v37 := movers[v22].rotation.Z
+			v38 := movers[v22].rotation.W
+			v39 := int64(rows[i].link.b)
+			_ = &movers[v39]
+			v40 := movers[v39].shift.X
+			v41 := movers[v39].shift.Y
+			v42 := movers[v39].shift.Z
+			v43 := movers[v39].heft.invMass.X
+			v44 := movers[v39].heft.invMass.Y
+			v45 := movers[v39].heft.invMass.Z
+			v46 := movers[v39].heft.tensor.XX
+			v47 := movers[v39].heft.tensor.YY
+			v48 := movers[v39].heft.tensor.ZZ
+			v49 := movers[v39].heft.tensor.XY
+			v50 := movers[v39].heft.tensor.XZ
+			v51 := movers[v39].heft.tensor.YZ
+			v52 := movers[v39].rotation.X
+			v53 := movers[v39].rotation.Y
+			v54 := movers[v39].rotation.Z
+			v55 := movers[v39].rotation.W
+			var vpointDriftX float32
+			vpointDriftX = 0
+			var vpointDriftY float32
+			vpointDriftY = 0
+			var vpointDriftZ float32
+			vpointDriftZ = 0
 			var vresponseXX float32
 			vresponseXX = 0
 			var vresponseYY float32
@@ -2184,1357 +3394,1787 @@ func solveJointsVec(rows []jointRow, totals []JointForces, movers []mover, outpu
 			vresponseXZ = 0
 			var vresponseYZ float32
 			vresponseYZ = 0
-			var vlinearX float32
-			vlinearX = 0
-			var vlinearY float32
-			vlinearY = 0
-			var vlinearZ float32
-			vlinearZ = 0
-			var vangularX float32
-			vangularX = 0
-			var vangularY float32
-			vangularY = 0
-			var vangularZ float32
-			vangularZ = 0
-			var vspinX float32
-			vspinX = 0
-			var vspinY float32
-			vspinY = 0
-			var vspinZ float32
-			vspinZ = 0
-			v85 := rows[i].armA.X
-			v86 := rows[i].armA.Y
-			v87 := rows[i].armA.Z
-			v88 := float32(v44*v87) - float32(v45*v86)
-			v89 := float32(v45*v85) - float32(v43*v87)
-			v90 := float32(v43*v86) - float32(v44*v85)
-			v91 := v88 + v88
-			v92 := v89 + v89
-			v93 := v90 + v90
-			v94 := (v85 + float32(v91*v46)) + (float32(v44*v93) - float32(v45*v92))
-			v95 := (v86 + float32(v92*v46)) + (float32(v45*v91) - float32(v43*v93))
-			v96 := (v87 + float32(v93*v46)) + (float32(v43*v92) - float32(v44*v91))
-			v97 := rows[i].armB.X
-			v98 := rows[i].armB.Y
-			v99 := rows[i].armB.Z
-			v100 := float32(v67*v99) - float32(v68*v98)
-			v101 := float32(v68*v97) - float32(v66*v99)
-			v102 := float32(v66*v98) - float32(v67*v97)
+			var vmotorMassXX float32
+			vmotorMassXX = 0
+			var vmotorMassYY float32
+			vmotorMassYY = 0
+			var vmotorMassZZ float32
+			vmotorMassZZ = 0
+			var vmotorMassXY float32
+			vmotorMassXY = 0
+			var vmotorMassXZ float32
+			vmotorMassXZ = 0
+			var vmotorMassYZ float32
+			vmotorMassYZ = 0
+			var vmotorDriftX float32
+			vmotorDriftX = 0
+			var vmotorDriftY float32
+			vmotorDriftY = 0
+			var vmotorDriftZ float32
+			vmotorDriftZ = 0
+			var vlockMassXX float32
+			vlockMassXX = 0
+			var vlockMassYY float32
+			vlockMassYY = 0
+			var vlockMassZZ float32
+			vlockMassZZ = 0
+			var vlockMassXY float32
+			vlockMassXY = 0
+			var vlockMassXZ float32
+			vlockMassXZ = 0
+			var vlockMassYZ float32
+			vlockMassYZ = 0
+			var vlockDriftX float32
+			vlockDriftX = 0
+			var vlockDriftY float32
+			vlockDriftY = 0
+			var vlockDriftZ float32
+			vlockDriftZ = 0
+			var vtwistaxisX float32
+			vtwistaxisX = 0
+			var vtwistaxisY float32
+			vtwistaxisY = 0
+			var vtwistaxisZ float32
+			vtwistaxisZ = 0
+			var vtwistmass float32
+			vtwistmass = 0
+			var vconeaxisX float32
+			vconeaxisX = 0
+			var vconeaxisY float32
+			vconeaxisY = 0
+			var vconeaxisZ float32
+			vconeaxisZ = 0
+			var vconemass float32
+			vconemass = 0
+			var vtwistLow float32
+			vtwistLow = 0
+			var vtwistHigh float32
+			vtwistHigh = 0
+			var vconeRoom float32
+			vconeRoom = 0
+			v94 := rows[i].kind
+			vpointDriftX = 0
+			vpointDriftY = 0
+			vpointDriftZ = 0
+			vresponseXX = 0
+			vresponseYY = 0
+			vresponseZZ = 0
+			vresponseXY = 0
+			vresponseXZ = 0
+			vresponseYZ = 0
+			vmotorMassXX = 0
+			vmotorMassYY = 0
+			vmotorMassZZ = 0
+			vmotorMassXY = 0
+			vmotorMassXZ = 0
+			vmotorMassYZ = 0
+			vmotorDriftX = 0
+			vmotorDriftY = 0
+			vmotorDriftZ = 0
+			vlockMassXX = 0
+			vlockMassYY = 0
+			vlockMassZZ = 0
+			vlockMassXY = 0
+			vlockMassXZ = 0
+			vlockMassYZ = 0
+			vlockDriftX = 0
+			vlockDriftY = 0
+			vlockDriftZ = 0
+			vtwistaxisX = 0
+			vtwistaxisY = 0
+			vtwistaxisZ = 0
+			vtwistmass = 0
+			vconeaxisX = 0
+			vconeaxisY = 0
+			vconeaxisZ = 0
+			vconemass = 0
+			vtwistLow = 2
+			vtwistHigh = 2
+			vconeRoom = 2
+			v95 := rows[i].armA.X
+			v96 := rows[i].armA.Y
+			v97 := rows[i].armA.Z
+			v98 := float32(v36*v97) - float32(v37*v96)
+			v99 := float32(v37*v95) - float32(v35*v97)
+			v100 := float32(v35*v96) - float32(v36*v95)
+			v101 := v98 + v98
+			v102 := v99 + v99
 			v103 := v100 + v100
-			v104 := v101 + v101
-			v105 := v102 + v102
-			v106 := (v97 + float32(v103*v69)) + (float32(v67*v105) - float32(v68*v104))
-			v107 := (v98 + float32(v104*v69)) + (float32(v68*v103) - float32(v66*v105))
-			v108 := (v99 + float32(v105*v69)) + (float32(v66*v104) - float32(v67*v103))
-			v109 := rows[i].frameA.X
-			v110 := rows[i].frameA.Y
-			v111 := rows[i].frameA.Z
-			v112 := rows[i].frameA.W
-			v113 := (float32(v46*v109) + float32(v43*v112)) + (float32(v44*v111) - float32(v45*v110))
-			v114 := (float32(v46*v110) + float32(v44*v112)) + (float32(v45*v109) - float32(v43*v111))
-			v115 := (float32(v46*v111) + float32(v45*v112)) + (float32(v43*v110) - float32(v44*v109))
-			v116 := (float32(v46*v112) - float32(v43*v109)) - (float32(v44*v110) + float32(v45*v111))
-			v117 := rows[i].frameB.X
-			v118 := rows[i].frameB.Y
-			v119 := rows[i].frameB.Z
-			v120 := rows[i].frameB.W
-			v121 := (float32(v69*v117) + float32(v66*v120)) + (float32(v67*v119) - float32(v68*v118))
-			v122 := (float32(v69*v118) + float32(v67*v120)) + (float32(v68*v117) - float32(v66*v119))
-			v123 := (float32(v69*v119) + float32(v68*v120)) + (float32(v66*v118) - float32(v67*v117))
-			v124 := (float32(v69*v120) - float32(v66*v117)) - (float32(v67*v118) + float32(v68*v119))
-			v125 := v113 + v113
-			v126 := v114 + v114
-			v127 := v115 + v115
-			v128 := float32(v126 * v113)
-			v129 := float32(v127 * v113)
-			v130 := float32(v126 * v114)
-			v131 := float32(v127 * v114)
-			v132 := float32(v127 * v115)
-			v133 := float32(v125 * v116)
-			v134 := float32(v126 * v116)
-			v135 := float32(v127 * v116)
-			v136 := (1 - v130) - v132
-			v137 := v128 + v135
-			v138 := v129 - v134
-			v139 := v128 - v135
-			v140 := 1 - float32(v125*v113)
-			v141 := v140 - v132
-			v142 := v131 + v133
-			v143 := v129 + v134
-			v144 := v131 - v133
-			v145 := v140 - v130
-			v146 := v122 + v122
-			v147 := v123 + v123
-			v148 := (1 - float32(v146*v122)) - float32(v147*v123)
-			v149 := float32(v146*v121) + float32(v147*v124)
-			v150 := float32(v147*v121) - float32(v146*v124)
-			v151 := rows[i].kind != 3
-			v152 := float32(v40*v96) - float32(v41*v95)
-			v153 := float32(v38*v96) - float32(v42*v95)
-			v154 := float32(v42*v96) - float32(v39*v95)
-			v155 := float32(v41*v94) - float32(v37*v96)
-			v156 := float32(v42*v94) - float32(v40*v96)
-			v157 := float32(v39*v94) - float32(v41*v96)
-			v158 := float32(v37*v95) - float32(v40*v94)
-			v159 := float32(v40*v95) - float32(v38*v94)
-			v160 := float32(v41*v95) - float32(v42*v94)
-			v161 := float32(v63*v108) - float32(v64*v107)
-			v162 := float32(v61*v108) - float32(v65*v107)
-			v163 := float32(v65*v108) - float32(v62*v107)
-			v164 := float32(v64*v106) - float32(v60*v108)
-			v165 := float32(v65*v106) - float32(v63*v108)
-			v166 := float32(v62*v106) - float32(v64*v108)
-			v167 := float32(v60*v107) - float32(v63*v106)
-			v168 := float32(v63*v107) - float32(v61*v106)
-			v169 := float32(v64*v107) - float32(v65*v106)
-			v170 := ((float32(v153*v96) - float32(v154*v95)) + (float32(v162*v108) - float32(v163*v107))) + (v34 + v57)
-			v171 := ((float32(v157*v94) - float32(v155*v96)) + (float32(v166*v106) - float32(v164*v108))) + (v35 + v58)
-			v172 := ((float32(v158*v95) - float32(v159*v94)) + (float32(v167*v107) - float32(v168*v106))) + (v36 + v59)
-			v173 := ((float32(v156*v96) - float32(v157*v95)) + (float32(v165*v108) - float32(v166*v107))) + 0
-			v174 := ((float32(v159*v96) - float32(v160*v95)) + (float32(v168*v108) - float32(v169*v107))) + 0
-			v175 := ((float32(v160*v94) - float32(v158*v96)) + (float32(v169*v106) - float32(v167*v108))) + 0
-			v176 := float32(((v170 + v171) + v172) * 2e-06)
-			v177 := v170 + v176
-			v178 := v171 + v176
-			v179 := v172 + v176
-			v180 := (v177 + v178) + v179
+			v104 := (v95 + float32(v101*v38)) + (float32(v36*v103) - float32(v37*v102))
+			v105 := (v96 + float32(v102*v38)) + (float32(v37*v101) - float32(v35*v103))
+			v106 := (v97 + float32(v103*v38)) + (float32(v35*v102) - float32(v36*v101))
+			v107 := rows[i].armB.X
+			v108 := rows[i].armB.Y
+			v109 := rows[i].armB.Z
+			v110 := float32(v53*v109) - float32(v54*v108)
+			v111 := float32(v54*v107) - float32(v52*v109)
+			v112 := float32(v52*v108) - float32(v53*v107)
+			v113 := v110 + v110
+			v114 := v111 + v111
+			v115 := v112 + v112
+			v116 := (v107 + float32(v113*v55)) + (float32(v53*v115) - float32(v54*v114))
+			v117 := (v108 + float32(v114*v55)) + (float32(v54*v113) - float32(v52*v115))
+			v118 := (v109 + float32(v115*v55)) + (float32(v52*v114) - float32(v53*v113))
+			v119 := float32(v32*v106) - float32(v33*v105)
+			v120 := float32(v30*v106) - float32(v34*v105)
+			v121 := float32(v34*v106) - float32(v31*v105)
+			v122 := float32(v33*v104) - float32(v29*v106)
+			v123 := float32(v34*v104) - float32(v32*v106)
+			v124 := float32(v31*v104) - float32(v33*v106)
+			v125 := float32(v29*v105) - float32(v32*v104)
+			v126 := float32(v32*v105) - float32(v30*v104)
+			v127 := float32(v33*v105) - float32(v34*v104)
+			v128 := float32(v49*v118) - float32(v50*v117)
+			v129 := float32(v47*v118) - float32(v51*v117)
+			v130 := float32(v51*v118) - float32(v48*v117)
+			v131 := float32(v50*v116) - float32(v46*v118)
+			v132 := float32(v51*v116) - float32(v49*v118)
+			v133 := float32(v48*v116) - float32(v50*v118)
+			v134 := float32(v46*v117) - float32(v49*v116)
+			v135 := float32(v49*v117) - float32(v47*v116)
+			v136 := float32(v50*v117) - float32(v51*v116)
+			v137 := ((float32(v120*v106) - float32(v121*v105)) + (float32(v129*v118) - float32(v130*v117))) + (v26 + v43)
+			v138 := ((float32(v124*v104) - float32(v122*v106)) + (float32(v133*v116) - float32(v131*v118))) + (v27 + v44)
+			v139 := ((float32(v125*v105) - float32(v126*v104)) + (float32(v134*v117) - float32(v135*v116))) + (v28 + v45)
+			v140 := ((float32(v123*v106) - float32(v124*v105)) + (float32(v132*v118) - float32(v133*v117))) + 0
+			v141 := ((float32(v126*v106) - float32(v127*v105)) + (float32(v135*v118) - float32(v136*v117))) + 0
+			v142 := ((float32(v127*v104) - float32(v125*v106)) + (float32(v136*v116) - float32(v134*v118))) + 0
+			v143 := float32(((v137 + v138) + v139) * 2e-06)
+			v144 := v137 + v143
+			v145 := v138 + v143
+			v146 := v139 + v143
+			v147 := (v144 + v145) + v146
 			var v float32
 			v = 0
 		out:
 			switch {
 			default:
-				if 1e-36 < v180 {
-					v = float32(1 / v180)
+				if 1e-36 < v147 {
+					v = float32(1 / v147)
 					break out
 				}
 				v = 0
 				break out
 			}
-			v183 := v
-			v184 := float32(v177 * v183)
-			v185 := float32(v178 * v183)
-			v186 := float32(v179 * v183)
-			v187 := float32(v173 * v183)
-			v188 := float32(v174 * v183)
-			v189 := float32(v175 * v183)
-			v190 := float32(v185*v186) - float32(v189*v189)
-			v191 := float32(v189*v188) - float32(v186*v187)
-			v192 := float32(v186*v184) - float32(v188*v188)
-			v193 := float32(v187*v189) - float32(v188*v185)
-			v194 := float32(v188*v187) - float32(v184*v189)
-			v195 := float32(v184*v185) - float32(v187*v187)
-			v196 := (float32(v184*v190) + float32(v187*(float32(v189*v188)-float32(v187*v186)))) + float32(v188*(float32(v187*v189)-float32(v185*v188)))
-			var v_197 float32
-			v_197 = 0
-		out_198:
+			v150 := v
+			v151 := float32(v144 * v150)
+			v152 := float32(v145 * v150)
+			v153 := float32(v146 * v150)
+			v154 := float32(v140 * v150)
+			v155 := float32(v141 * v150)
+			v156 := float32(v142 * v150)
+			v157 := float32(v152*v153) - float32(v156*v156)
+			v158 := float32(v156*v155) - float32(v153*v154)
+			v159 := float32(v153*v151) - float32(v155*v155)
+			v160 := float32(v154*v156) - float32(v155*v152)
+			v161 := float32(v155*v154) - float32(v151*v156)
+			v162 := float32(v151*v152) - float32(v154*v154)
+			v163 := (float32(v151*v157) + float32(v154*(float32(v156*v155)-float32(v154*v153)))) + float32(v155*(float32(v154*v156)-float32(v152*v155)))
+			var v_164 float32
+			v_164 = 0
+		out_165:
 			switch {
 			default:
-				if 1e-36 < v196 {
-					v_197 = float32(1 / v196)
-					break out_198
+				if 1e-36 < v163 {
+					v_164 = float32(1 / v163)
+					break out_165
 				}
-				v_197 = 0
-				break out_198
+				v_164 = 0
+				break out_165
 			}
-			v199 := float32(v183 * v_197)
-			v200 := float32(v190 * v199)
-			v201 := float32(v192 * v199)
-			v202 := float32(v195 * v199)
-			v203 := float32(v191 * v199)
-			v204 := float32(v193 * v199)
-			v205 := float32(v194 * v199)
-			v206 := v152 + v161
-			v207 := v153 + v162
-			v208 := v154 + v163
-			v209 := v155 + v164
-			v210 := v156 + v165
-			v211 := v157 + v166
-			v212 := v158 + v167
-			v213 := v159 + v168
-			v214 := v160 + v169
-			v215 := v37 + v60
-			v216 := v38 + v61
-			v217 := v39 + v62
-			v218 := v40 + v63
-			v219 := v41 + v64
-			v220 := v42 + v65
-			vresponseXX = v215
-			vresponseYY = v216
-			vresponseZZ = v217
-			vresponseXY = v218
-			vresponseXZ = v219
-			vresponseYZ = v220
-			if v151 {
-				v221 := (float32(v200*v207) + float32(v203*v210)) + float32(v204*v213)
-				v222 := (float32(v203*v207) + float32(v201*v210)) + float32(v205*v213)
-				v223 := (float32(v204*v207) + float32(v205*v210)) + float32(v202*v213)
-				v224 := (float32(v200*v208) + float32(v203*v211)) + float32(v204*v214)
-				v225 := (float32(v203*v208) + float32(v201*v211)) + float32(v205*v214)
-				v226 := (float32(v204*v208) + float32(v205*v211)) + float32(v202*v214)
-				v227 := (float32(v206*((float32(v200*v206)+float32(v203*v209))+float32(v204*v212))) + float32(v209*((float32(v203*v206)+float32(v201*v209))+float32(v205*v212)))) + float32(v212*((float32(v204*v206)+float32(v205*v209))+float32(v202*v212)))
-				v228 := v216 - ((float32(v207*v221) + float32(v210*v222)) + float32(v213*v223))
-				v229 := v217 - ((float32(v208*v224) + float32(v211*v225)) + float32(v214*v226))
-				v230 := v218 - ((float32(v206*v221) + float32(v209*v222)) + float32(v212*v223))
-				v231 := v219 - ((float32(v206*v224) + float32(v209*v225)) + float32(v212*v226))
-				v232 := v220 - ((float32(v207*v224) + float32(v210*v225)) + float32(v213*v226))
-				vresponseXX = v215 - v227
-				vresponseYY = v228
-				vresponseZZ = v229
-				vresponseXY = v230
-				vresponseXZ = v231
-				vresponseYZ = v232
+			v166 := float32(v150 * v_164)
+			v167 := float32(v157 * v166)
+			v168 := float32(v159 * v166)
+			v169 := float32(v162 * v166)
+			v170 := float32(v158 * v166)
+			v171 := float32(v160 * v166)
+			v172 := float32(v161 * v166)
+			v173 := v119 + v128
+			v174 := v120 + v129
+			v175 := v121 + v130
+			v176 := v122 + v131
+			v177 := v123 + v132
+			v178 := v124 + v133
+			v179 := v125 + v134
+			v180 := v126 + v135
+			v181 := v127 + v136
+			v182 := v29 + v46
+			v183 := v30 + v47
+			v184 := v31 + v48
+			v185 := v32 + v49
+			v186 := v33 + v50
+			v187 := v34 + v51
+			vresponseXX = v182
+			vresponseYY = v183
+			vresponseZZ = v184
+			vresponseXY = v185
+			vresponseXZ = v186
+			vresponseYZ = v187
+			if v94 != 3 {
+				v188 := (float32(v167*v174) + float32(v170*v177)) + float32(v171*v180)
+				v189 := (float32(v170*v174) + float32(v168*v177)) + float32(v172*v180)
+				v190 := (float32(v171*v174) + float32(v172*v177)) + float32(v169*v180)
+				v191 := (float32(v167*v175) + float32(v170*v178)) + float32(v171*v181)
+				v192 := (float32(v170*v175) + float32(v168*v178)) + float32(v172*v181)
+				v193 := (float32(v171*v175) + float32(v172*v178)) + float32(v169*v181)
+				v194 := (float32(v173*((float32(v167*v173)+float32(v170*v176))+float32(v171*v179))) + float32(v176*((float32(v170*v173)+float32(v168*v176))+float32(v172*v179)))) + float32(v179*((float32(v171*v173)+float32(v172*v176))+float32(v169*v179)))
+				v195 := v183 - ((float32(v174*v188) + float32(v177*v189)) + float32(v180*v190))
+				v196 := v184 - ((float32(v175*v191) + float32(v178*v192)) + float32(v181*v193))
+				v197 := v185 - ((float32(v173*v188) + float32(v176*v189)) + float32(v179*v190))
+				v198 := v186 - ((float32(v173*v191) + float32(v176*v192)) + float32(v179*v193))
+				v199 := v187 - ((float32(v174*v191) + float32(v177*v192)) + float32(v180*v193))
+				vresponseXX = v182 - v194
+				vresponseYY = v195
+				vresponseZZ = v196
+				vresponseXY = v197
+				vresponseXZ = v198
+				vresponseYZ = v199
 			}
-			v233 := (rows[i].between.X + (v54 - v31)) + (v106 - v94)
-			v234 := (rows[i].between.Y + (v55 - v32)) + (v107 - v95)
-			v235 := (rows[i].between.Z + (v56 - v33)) + (v108 - v96)
-			v236 := (v48 + (float32(v52*v108) - float32(v53*v107))) - (v25 + (float32(v29*v96) - float32(v30*v95)))
-			v237 := (v49 + (float32(v53*v106) - float32(v51*v108))) - (v26 + (float32(v30*v94) - float32(v28*v96)))
-			v238 := (v50 + (float32(v51*v107) - float32(v52*v106))) - (v27 + (float32(v28*v95) - float32(v29*v94)))
-			var velocityX float32
-			velocityX = v236
-			var velocityY float32
-			velocityY = v237
-			var velocityZ float32
-			velocityZ = v238
-			v242 := psoftrate
-			v243 := float32(v233 * v242)
-			v244 := float32(v234 * v242)
-			v245 := float32(v235 * v242)
+			v200 := (rows[i].between.X + (v40 - v23)) + (v116 - v104)
+			v201 := (rows[i].between.Y + (v41 - v24)) + (v117 - v105)
+			v202 := (rows[i].between.Z + (v42 - v25)) + (v118 - v106)
+			v203 := pjointRate
+			v204 := float32(v200 * v203)
+			v205 := float32(v201 * v203)
+			v206 := float32(v202 * v203)
 			var X float32
 			X = 0
 			var Y float32
 			Y = 0
 			var Z float32
 			Z = 0
-		out_249:
+		out_210:
 			switch {
 			default:
-				v250 := (float32(v243*v243) + float32(v244*v244)) + float32(v245*v245)
-				if 400 < v250 {
-					v251 := float32(20 / float32(math.Sqrt(float64(v250))))
-					v252 := float32(v244 * v251)
-					v253 := float32(v245 * v251)
-					X = float32(v243 * v251)
-					Y = v252
-					Z = v253
-					break out_249
+				v211 := (float32(v204*v204) + float32(v205*v205)) + float32(v206*v206)
+				if 400 < v211 {
+					v212 := float32(20 / float32(math.Sqrt(float64(v211))))
+					v213 := float32(v205 * v212)
+					v214 := float32(v206 * v212)
+					X = float32(v204 * v212)
+					Y = v213
+					Z = v214
+					break out_210
 				}
-				X = v243
-				Y = v244
-				Z = v245
-				break out_249
+				X = v204
+				Y = v205
+				Z = v206
+				break out_210
 			}
-			v254 := v236 + X
-			v255 := v237 + Y
-			v256 := v238 + Z
-			v257 := -psoftscale
-			v258 := -psoftleak
-			v259 := float32(((float32(v203*v254)+float32(v201*v255))+float32(v205*v256))*v257) + float32(totals[i].Point.Y*v258)
-			v260 := float32(((float32(v204*v254)+float32(v205*v255))+float32(v202*v256))*v257) + float32(totals[i].Point.Z*v258)
-			vlinearX = float32(((float32(v200*v254)+float32(v203*v255))+float32(v204*v256))*v257) + float32(totals[i].Point.X*v258)
-			vlinearY = v259
-			vlinearZ = v260
-			if rows[i].kind == 3 {
-				if 0 < rows[i].motor.omega {
-					v261 := v34 + v57
-					v262 := v35 + v58
-					v263 := v36 + v59
-					var v_264 float32
-					v_264 = 0
-				out_265:
-					switch {
-					default:
-						if v262 < v263 {
-							v_264 = v263
-							break out_265
-						}
-						v_264 = v262
-						break out_265
-					}
-					v266 := v_264
-					var v_267 float32
-					v_267 = 0
-				out_268:
-					switch {
-					default:
-						if v261 < v266 {
-							v_267 = v266
-							break out_268
-						}
-						v_267 = v261
-						break out_268
-					}
-					v269 := float32(float32(rows[i].motor.maxForce*pinvH) * v_267)
-					v270 := float32(v269 / float32(rows[i].motor.omega*rows[i].motor.omega))
-					v271 := float32(math.Sqrt(float64(float32(v269 * float32(math.Sqrt(float64((float32(v233*v233)+float32(v234*v234))+float32(v235*v235))))))))
-					v272 := float32(float32(v271*0.25) / rows[i].motor.soft.rate)
-					var v_273 float32
-					v_273 = 0
-				out_274:
-					switch {
-					default:
-						if v270 < v272 {
-							v_273 = v272
-							break out_274
-						}
-						v_273 = v270
-						break out_274
-					}
-					v275 := v_273
-					var X_276 float32
-					X_276 = 0
-					var Y_277 float32
-					Y_277 = 0
-					var Z_278 float32
-					Z_278 = 0
-				out_279:
-					switch {
-					default:
-						v280 := (float32(v233*v233) + float32(v234*v234)) + float32(v235*v235)
-						if float32(v275*v275) < v280 {
-							v281 := float32(v275 / float32(math.Sqrt(float64(v280))))
-							v282 := float32(v234 * v281)
-							v283 := float32(v235 * v281)
-							X_276 = float32(v233 * v281)
-							Y_277 = v282
-							Z_278 = v283
-							break out_279
-						}
-						X_276 = v233
-						Y_277 = v234
-						Z_278 = v235
-						break out_279
-					}
-					v284 := rows[i].motor.soft.rate
-					v285 := v237 + float32(Y_277*v284)
-					v286 := v238 + float32(Z_278*v284)
-					velocityX = v236 + float32(X_276*v284)
-					velocityY = v285
-					velocityZ = v286
+			v215 := Y
+			v216 := Z
+			vpointDriftX = X
+			vpointDriftY = v215
+			vpointDriftZ = v216
+			v217 := rows[i].frameA.X
+			v218 := rows[i].frameA.Y
+			v219 := rows[i].frameA.Z
+			v220 := rows[i].frameA.W
+			v221 := (float32(v38*v217) + float32(v35*v220)) + (float32(v36*v219) - float32(v37*v218))
+			v222 := (float32(v38*v218) + float32(v36*v220)) + (float32(v37*v217) - float32(v35*v219))
+			v223 := (float32(v38*v219) + float32(v37*v220)) + (float32(v35*v218) - float32(v36*v217))
+			v224 := (float32(v38*v220) - float32(v35*v217)) - (float32(v36*v218) + float32(v37*v219))
+			v225 := rows[i].frameB.X
+			v226 := rows[i].frameB.Y
+			v227 := rows[i].frameB.Z
+			v228 := rows[i].frameB.W
+			v229 := (float32(v55*v225) + float32(v52*v228)) + (float32(v53*v227) - float32(v54*v226))
+			v230 := (float32(v55*v226) + float32(v53*v228)) + (float32(v54*v225) - float32(v52*v227))
+			v231 := (float32(v55*v227) + float32(v54*v228)) + (float32(v52*v226) - float32(v53*v225))
+			v232 := (float32(v55*v228) - float32(v52*v225)) - (float32(v53*v226) + float32(v54*v227))
+			v233 := -v221
+			v234 := -v222
+			v235 := -v223
+			v236 := (float32(v224*v229) + float32(v233*v232)) + (float32(v234*v231) - float32(v235*v230))
+			v237 := (float32(v224*v230) + float32(v234*v232)) + (float32(v235*v229) - float32(v233*v231))
+			v238 := (float32(v224*v231) + float32(v235*v232)) + (float32(v233*v230) - float32(v234*v229))
+			v239 := (float32(v224*v232) - float32(v233*v229)) - (float32(v234*v230) + float32(v235*v231))
+			v240 := v221 + v221
+			v241 := v222 + v222
+			v242 := v223 + v223
+			v243 := float32(v241 * v221)
+			v244 := float32(v242 * v221)
+			v245 := float32(v241 * v222)
+			v246 := float32(v242 * v222)
+			v247 := float32(v242 * v223)
+			v248 := float32(v240 * v224)
+			v249 := float32(v241 * v224)
+			v250 := float32(v242 * v224)
+			v251 := (1 - v245) - v247
+			v252 := v243 + v250
+			v253 := v244 - v249
+			v254 := v243 - v250
+			v255 := 1 - float32(v240*v221)
+			v256 := v255 - v247
+			v257 := v246 + v248
+			v258 := v244 + v249
+			v259 := v246 - v248
+			v260 := v255 - v245
+			v261 := v230 + v230
+			v262 := v231 + v231
+			v263 := (1 - float32(v261*v230)) - float32(v262*v231)
+			v264 := float32(v261*v229) + float32(v262*v232)
+			v265 := float32(v262*v229) - float32(v261*v232)
+			v266 := float32(math.Sqrt(float64(float32(v236*v236) + float32(v239*v239))))
+			v267 := 0 < (rows[i].twist.reachSin + rows[i].twist.reachCos)
+			var holds bool
+			if v267 {
+				holds = 0.1 < v266
+			}
+			if holds {
+				v269 := float32(1 / v266)
+				v270 := float32(v236 * v269)
+				v271 := float32(v239 * v269)
+				v272 := float32(v270*rows[i].twist.midCos) - float32(v271*rows[i].twist.midSin)
+				v273 := float32(v271*rows[i].twist.midCos) + float32(v270*rows[i].twist.midSin)
+				var s float32
+				s = v272
+				var c float32
+				c = v273
+				if v273 < 0 {
+					v276 := -v273
+					s = -v272
+					c = v276
 				}
-				v287 := velocityX
-				v288 := velocityY
-				v289 := velocityZ
-				v290 := -rows[i].motor.soft.scale
-				v291 := -rows[i].motor.soft.leak
-				v292 := totals[i].Point.X + (float32(((float32(v200*v287)+float32(v203*v288))+float32(v204*v289))*v290) + float32(totals[i].Point.X*v291))
-				v293 := totals[i].Point.Y + (float32(((float32(v203*v287)+float32(v201*v288))+float32(v205*v289))*v290) + float32(totals[i].Point.Y*v291))
-				v294 := totals[i].Point.Z + (float32(((float32(v204*v287)+float32(v205*v288))+float32(v202*v289))*v290) + float32(totals[i].Point.Z*v291))
-				v295 := rows[i].motor.maxForce
-				var X_296 float32
-				X_296 = 0
-				var Y_297 float32
-				Y_297 = 0
-				var Z_298 float32
-				Z_298 = 0
-			out_299:
+				v277 := float32(float32(rows[i].twist.reachSin*2) * c)
+				v278 := float32(float32(rows[i].twist.reachCos*2) * s)
+				v279 := v277 - v278
+				vtwistLow = v277 + v278
+				vtwistHigh = v279
+				v280 := float32(float32(v269*0.5) * v269)
+				v281 := float32((v251 + v263) * v280)
+				v282 := float32((v252 + v264) * v280)
+				v283 := float32((v253 + v265) * v280)
+				v284 := vresponseXY
+				v285 := vresponseXZ
+				v286 := vresponseYZ
+				v287 := float32(((float32(vresponseXX*v281)+float32(v284*v282))+float32(v285*v283))*v281) + float32(((float32(v284*v281)+float32(vresponseYY*v282))+float32(v286*v283))*v282)
+				v288 := v287 + float32(((float32(v285*v281)+float32(v286*v282))+float32(vresponseZZ*v283))*v283)
+				var v_289 float32
+				v_289 = 0
+			out_290:
 				switch {
 				default:
-					v300 := (float32(v292*v292) + float32(v293*v293)) + float32(v294*v294)
-					if float32(v295*v295) < v300 {
-						v301 := float32(v295 / float32(math.Sqrt(float64(v300))))
-						v302 := float32(v293 * v301)
-						v303 := float32(v294 * v301)
-						X_296 = float32(v292 * v301)
-						Y_297 = v302
-						Z_298 = v303
-						break out_299
+					if 1e-36 < v288 {
+						v_289 = float32(1 / v288)
+						break out_290
 					}
-					X_296 = v292
-					Y_297 = v293
-					Z_298 = v294
-					break out_299
+					v_289 = 0
+					break out_290
 				}
-				v304 := Y_297 - totals[i].Point.Y
-				v305 := Z_298 - totals[i].Point.Z
-				vlinearX = X_296 - totals[i].Point.X
-				vlinearY = v304
-				vlinearZ = v305
-			}
-			v306 := vlinearX
-			v307 := vlinearY
-			v308 := vlinearZ
-			v309 := (v51 - v28) + ((float32(v206*v306) + float32(v209*v307)) + float32(v212*v308))
-			v310 := (v52 - v29) + ((float32(v207*v306) + float32(v210*v307)) + float32(v213*v308))
-			v311 := (v53 - v30) + ((float32(v208*v306) + float32(v211*v307)) + float32(v214*v308))
-			vspinX = v309
-			vspinY = v310
-			vspinZ = v311
-			if 0 < rows[i].motor.maxTorque {
-				v312 := totals[i].Motor.X
-				v313 := totals[i].Motor.Y
-				v314 := totals[i].Motor.Z
-				var spinX float32
-				spinX = v309
-				var spinY float32
-				spinY = v310
-				var spinZ float32
-				spinZ = v311
-				var oldX float32
-				oldX = v312
-				var oldY float32
-				oldY = v313
-				var oldZ float32
-				oldZ = v314
-				if 0 < rows[i].motor.omega {
-					v321 := rows[i].motor.from.X
-					v322 := rows[i].motor.from.Y
-					v323 := rows[i].motor.from.Z
-					v324 := rows[i].motor.from.W
-					v325 := rows[i].motor.to.X
-					v326 := rows[i].motor.to.Y
-					v327 := rows[i].motor.to.Z
-					v328 := rows[i].motor.to.W
-					v329 := pprogress
-					var rX float32
-					rX = v325
-					var rY float32
-					rY = v326
-					var rZ float32
-					rZ = v327
-					var rW float32
-					rW = v328
-					if ((float32(v321*v325) + float32(v322*v326)) + (float32(v323*v327) + float32(v324*v328))) < 0 {
-						v334 := -v326
-						v335 := -v327
-						v336 := -v328
-						rX = -v325
-						rY = v334
-						rZ = v335
-						rW = v336
-					}
-					v337 := v321 + float32((rX-v321)*v329)
-					v338 := v322 + float32((rY-v322)*v329)
-					v339 := v323 + float32((rZ-v323)*v329)
-					v340 := v324 + float32((rW-v324)*v329)
-					var X_341 float32
-					X_341 = 0
-					var Y_342 float32
-					Y_342 = 0
-					var Z_343 float32
-					Z_343 = 0
-					var W float32
-					W = 0
-				out_345:
-					switch {
-					default:
-						v346 := (float32(v337*v337) + float32(v338*v338)) + (float32(v339*v339) + float32(v340*v340))
-						if v346 == 0 {
-							X_341 = 0
-							Y_342 = 0
-							Z_343 = 0
-							W = 1
-							break out_345
-						}
-						v347 := float32(1 / float32(math.Sqrt(float64(v346))))
-						v348 := float32(v338 * v347)
-						v349 := float32(v339 * v347)
-						v350 := float32(v340 * v347)
-						X_341 = float32(v337 * v347)
-						Y_342 = v348
-						Z_343 = v349
-						W = v350
-						break out_345
-					}
-					v351 := X_341
-					v352 := Y_342
-					v353 := Z_343
-					v354 := W
-					v355 := (float32(v116*v351) + float32(v113*v354)) + (float32(v114*v353) - float32(v115*v352))
-					v356 := (float32(v116*v352) + float32(v114*v354)) + (float32(v115*v351) - float32(v113*v353))
-					v357 := (float32(v116*v353) + float32(v115*v354)) + (float32(v113*v352) - float32(v114*v351))
-					v358 := (float32(v116*v354) - float32(v113*v351)) - (float32(v114*v352) + float32(v115*v353))
-					var X_359 float32
-					X_359 = 0
-					var Y_360 float32
-					Y_360 = 0
-					var Z_361 float32
-					Z_361 = 0
-				out_362:
-					switch {
-					default:
-						v363 := -v355
-						v364 := -v356
-						v365 := -v357
-						v366 := (float32(v124*v363) + float32(v121*v358)) + (float32(v122*v365) - float32(v123*v364))
-						v367 := (float32(v124*v364) + float32(v122*v358)) + (float32(v123*v363) - float32(v121*v365))
-						v368 := (float32(v124*v365) + float32(v123*v358)) + (float32(v121*v364) - float32(v122*v363))
-						if ((float32(v124*v358) - float32(v121*v363)) - (float32(v122*v364) + float32(v123*v365))) < 0 {
-							v369 := float32(v367 * -2)
-							v370 := float32(v368 * -2)
-							X_359 = float32(v366 * -2)
-							Y_360 = v369
-							Z_361 = v370
-							break out_362
-						}
-						v371 := float32(v367 * 2)
-						v372 := float32(v368 * 2)
-						X_359 = float32(v366 * 2)
-						Y_360 = v371
-						Z_361 = v372
-						break out_362
-					}
-					v373 := X_359
-					v374 := Y_360
-					v375 := Z_361
-					v376 := vresponseXY
-					v377 := vresponseXZ
-					v378 := vresponseYZ
-					v379 := float32(((float32(vresponseXX*v373)+float32(v376*v374))+float32(v377*v375))*v373) + float32(((float32(v376*v373)+float32(vresponseYY*v374))+float32(v378*v375))*v374)
-					v380 := math.Float32bits(v379 + float32(((float32(v377*v373)+float32(v378*v374))+float32(vresponseZZ*v375))*v375))
-					v381 := math.Float32frombits(v380 & 0x7fffffff)
-					v382 := (float32(v373*v373) + float32(v374*v374)) + float32(v375*v375)
-					var v_383 float32
-					v_383 = 0
-				out_384:
-					switch {
-					default:
-						if 1e-36 < v382 {
-							v_383 = float32(1 / v382)
-							break out_384
-						}
-						v_383 = 0
-						break out_384
-					}
-					v385 := float32(float32(rows[i].motor.maxTorque*pinvH) * float32(v381*v_383))
-					v386 := float32(v385 / float32(rows[i].motor.omega*rows[i].motor.omega))
-					v387 := float32(math.Sqrt(float64(float32(v385 * float32(math.Sqrt(float64((float32(v373*v373)+float32(v374*v374))+float32(v375*v375))))))))
-					v388 := float32(float32(v387*0.25) / rows[i].motor.soft.rate)
-					var v_389 float32
-					v_389 = 0
-				out_390:
-					switch {
-					default:
-						if v386 < v388 {
-							v_389 = v388
-							break out_390
-						}
-						v_389 = v386
-						break out_390
-					}
-					v391 := v_389
-					var X_392 float32
-					X_392 = 0
-					var Y_393 float32
-					Y_393 = 0
-					var Z_394 float32
-					Z_394 = 0
-				out_395:
-					switch {
-					default:
-						v396 := (float32(v373*v373) + float32(v374*v374)) + float32(v375*v375)
-						if float32(v391*v391) < v396 {
-							v397 := float32(v391 / float32(math.Sqrt(float64(v396))))
-							v398 := float32(v374 * v397)
-							v399 := float32(v375 * v397)
-							X_392 = float32(v373 * v397)
-							Y_393 = v398
-							Z_394 = v399
-							break out_395
-						}
-						X_392 = v373
-						Y_393 = v374
-						Z_394 = v375
-						break out_395
-					}
-					v400 := rows[i].motor.rate.X
-					v401 := rows[i].motor.rate.Y
-					v402 := rows[i].motor.rate.Z
-					v403 := rows[i].motor.soft.rate
-					v404 := (v310 - ((float32(v137*v400) + float32(v141*v401)) + float32(v144*v402))) + float32(Y_393*v403)
-					v405 := (v311 - ((float32(v138*v400) + float32(v142*v401)) + float32(v145*v402))) + float32(Z_394*v403)
-					spinX = (v309 - ((float32(v136*v400) + float32(v139*v401)) + float32(v143*v402))) + float32(X_392*v403)
-					spinY = v404
-					spinZ = v405
-				}
-				var impulseX float32
-				impulseX = 0
-				var impulseY float32
-				impulseY = 0
-				var impulseZ float32
-				impulseZ = 0
-				if rows[i].kind == 1 {
-					v409 := (float32(v312*v136) + float32(v313*v137)) + float32(v314*v138)
-					v410 := float32(v136 * v409)
-					v411 := float32(v137 * v409)
-					v412 := float32(v138 * v409)
-					oldX = v410
-					oldY = v411
-					oldZ = v412
-					v413 := vresponseXY
-					v414 := vresponseXZ
-					v415 := vresponseYZ
-					v416 := float32(((float32(vresponseXX*v136)+float32(v413*v137))+float32(v414*v138))*v136) + float32(((float32(v413*v136)+float32(vresponseYY*v137))+float32(v415*v138))*v137)
-					v417 := v416 + float32(((float32(v414*v136)+float32(v415*v137))+float32(vresponseZZ*v138))*v138)
-					var v_418 float32
-					v_418 = 0
-				out_419:
-					switch {
-					default:
-						if 1e-36 < v417 {
-							v_418 = float32(1 / v417)
-							break out_419
-						}
-						v_418 = 0
-						break out_419
-					}
-					v420 := -float32(float32(rows[i].motor.soft.scale*v_418) * ((float32(spinX*v136) + float32(spinY*v137)) + float32(spinZ*v138)))
-					v421 := v420 - float32(rows[i].motor.soft.leak*((float32(v410*v136)+float32(v411*v137))+float32(v412*v138)))
-					v422 := float32(v137 * v421)
-					v423 := float32(v138 * v421)
-					impulseX = float32(v136 * v421)
-					impulseY = v422
-					impulseZ = v423
-				} else {
-					v424 := vresponseXX
-					v425 := vresponseYY
-					v426 := vresponseZZ
-					v427 := vresponseXY
-					v428 := vresponseXZ
-					v429 := vresponseYZ
-					v430 := float32(((v424 + v425) + v426) * 2e-06)
-					v431 := v424 + v430
-					v432 := v425 + v430
-					v433 := v426 + v430
-					v434 := (v431 + v432) + v433
-					var v_435 float32
-					v_435 = 0
-				out_436:
-					switch {
-					default:
-						if 1e-36 < v434 {
-							v_435 = float32(1 / v434)
-							break out_436
-						}
-						v_435 = 0
-						break out_436
-					}
-					v437 := v_435
-					v438 := float32(v431 * v437)
-					v439 := float32(v432 * v437)
-					v440 := float32(v433 * v437)
-					v441 := float32(v427 * v437)
-					v442 := float32(v428 * v437)
-					v443 := float32(v429 * v437)
-					v444 := float32(v439*v440) - float32(v443*v443)
-					v445 := float32(v443*v442) - float32(v440*v441)
-					v446 := float32(v440*v438) - float32(v442*v442)
-					v447 := float32(v441*v443) - float32(v442*v439)
-					v448 := float32(v442*v441) - float32(v438*v443)
-					v449 := float32(v438*v439) - float32(v441*v441)
-					v450 := (float32(v438*v444) + float32(v441*(float32(v443*v442)-float32(v441*v440)))) + float32(v442*(float32(v441*v443)-float32(v439*v442)))
-					var v_451 float32
-					v_451 = 0
-				out_452:
-					switch {
-					default:
-						if 1e-36 < v450 {
-							v_451 = float32(1 / v450)
-							break out_452
-						}
-						v_451 = 0
-						break out_452
-					}
-					v453 := float32(v437 * v_451)
-					v454 := float32(v445 * v453)
-					v455 := float32(v447 * v453)
-					v456 := float32(v448 * v453)
-					v457 := spinX
-					v458 := spinY
-					v459 := spinZ
-					v460 := -rows[i].motor.soft.scale
-					v461 := -rows[i].motor.soft.leak
-					v462 := float32(((float32(float32(v444*v453)*v457)+float32(v454*v458))+float32(v455*v459))*v460) + float32(oldX*v461)
-					v463 := float32(((float32(v454*v457)+float32(float32(v446*v453)*v458))+float32(v456*v459))*v460) + float32(oldY*v461)
-					v464 := float32(((float32(v455*v457)+float32(v456*v458))+float32(float32(v449*v453)*v459))*v460) + float32(oldZ*v461)
-					impulseX = v462
-					impulseY = v463
-					impulseZ = v464
-				}
-				v465 := oldX + impulseX
-				v466 := oldY + impulseY
-				v467 := oldZ + impulseZ
-				v468 := rows[i].motor.maxTorque
-				var X_469 float32
-				X_469 = 0
-				var Y_470 float32
-				Y_470 = 0
-				var Z_471 float32
-				Z_471 = 0
-			out_472:
-				switch {
-				default:
-					v473 := (float32(v465*v465) + float32(v466*v466)) + float32(v467*v467)
-					if float32(v468*v468) < v473 {
-						v474 := float32(v468 / float32(math.Sqrt(float64(v473))))
-						v475 := float32(v466 * v474)
-						v476 := float32(v467 * v474)
-						X_469 = float32(v465 * v474)
-						Y_470 = v475
-						Z_471 = v476
-						break out_472
-					}
-					X_469 = v465
-					Y_470 = v466
-					Z_471 = v467
-					break out_472
-				}
-				v477 := Y_470
-				v478 := Z_471
-				totals[i].Motor.X = X_469
-				totals[i].Motor.Y = v477
-				totals[i].Motor.Z = v478
-				v479 := totals[i].Motor.X - oldX
-				v480 := totals[i].Motor.Y - oldY
-				v481 := totals[i].Motor.Z - oldZ
-				v482 := v480 + 0
-				v483 := v481 + 0
-				v484 := vresponseXY
-				v485 := vresponseXZ
-				v486 := vresponseYZ
-				v487 := v309 + ((float32(vresponseXX*v479) + float32(v484*v480)) + float32(v485*v481))
-				v488 := v310 + ((float32(v484*v479) + float32(vresponseYY*v480)) + float32(v486*v481))
-				v489 := v311 + ((float32(v485*v479) + float32(v486*v480)) + float32(vresponseZZ*v481))
-				vangularX = v479 + 0
-				vangularY = v482
-				vangularZ = v483
-				vspinX = v487
-				vspinY = v488
-				vspinZ = v489
-			}
-			v490 := -v113
-			v491 := -v114
-			v492 := -v115
-			v493 := (float32(v116*v121) + float32(v490*v124)) + (float32(v491*v123) - float32(v492*v122))
-			v494 := (float32(v116*v122) + float32(v491*v124)) + (float32(v492*v121) - float32(v490*v123))
-			v495 := (float32(v116*v123) + float32(v492*v124)) + (float32(v490*v122) - float32(v491*v121))
-			v496 := (float32(v116*v124) - float32(v490*v121)) - (float32(v491*v122) + float32(v492*v123))
-			v497 := float32(math.Sqrt(float64(float32(v493*v493) + float32(v496*v496))))
-			if 0 < (rows[i].twist.reachSin + rows[i].twist.reachCos) {
-				var lo float32
-				lo = 2
-				var hi float32
-				hi = 2
-				if 0.1 < v497 {
-					v500 := float32(v493 / v497)
-					v501 := float32(v496 / v497)
-					v502 := float32(v500*rows[i].twist.midCos) - float32(v501*rows[i].twist.midSin)
-					v503 := float32(v501*rows[i].twist.midCos) + float32(v500*rows[i].twist.midSin)
-					var s float32
-					s = v502
-					var c float32
-					c = v503
-					if v503 < 0 {
-						v506 := -v503
-						s = -v502
-						c = v506
-					}
-					v507 := float32(float32(rows[i].twist.reachSin*2) * c)
-					v508 := float32(float32(rows[i].twist.reachCos*2) * s)
-					v509 := v507 - v508
-					lo = v507 + v508
-					hi = v509
-				}
-				v510 := v136 + v148
-				v511 := v137 + v149
-				v512 := v138 + v150
-				v513 := ((float32(v136*v148) + float32(v137*v149)) + float32(v138*v150)) + 1
-				var v_514 float32
-				v_514 = 0
-			out_515:
-				switch {
-				default:
-					if 1e-36 < v513 {
-						v_514 = float32(1 / v513)
-						break out_515
-					}
-					v_514 = 0
-					break out_515
-				}
-				v516 := v_514
-				v517 := float32(v510 * v516)
-				v518 := float32(v511 * v516)
-				v519 := float32(v512 * v516)
-				v520 := lo
-				v521 := v520 < 0.5
-				var holds bool
-				if v521 {
-					holds = true
-				} else {
-					holds = 0 < totals[i].TwistLow
-				}
-				if holds {
-					v523 := vresponseXY
-					v524 := vresponseXZ
-					v525 := vresponseYZ
-					v526 := (float32(vresponseXX*v517) + float32(v523*v518)) + float32(v524*v519)
-					v527 := (float32(v523*v517) + float32(vresponseYY*v518)) + float32(v525*v519)
-					v528 := (float32(v524*v517) + float32(v525*v518)) + float32(vresponseZZ*v519)
-					v529 := (float32(v526*v517) + float32(v527*v518)) + float32(v528*v519)
-					var v_530 float32
-					v_530 = 0
-				out_531:
-					switch {
-					default:
-						if 1e-36 < v529 {
-							v_530 = float32(1 / v529)
-							break out_531
-						}
-						v_530 = 0
-						break out_531
-					}
-					v532 := v_530
-					v533 := (float32(vspinX*v517) + float32(vspinY*v518)) + float32(vspinZ*v519)
-					v534 := totals[i].TwistLow
-					v535 := float32(v520 * psoftrate)
-					var v_536 float32
-					v_536 = 0
-				out_537:
-					switch {
-					default:
-						if v535 < -20 {
-							v_536 = -20
-							break out_537
-						}
-						v_536 = v535
-						break out_537
-					}
-					v538 := v_536
-					v539 := psoftscale
-					v540 := psoftleak
-					var softscale float32
-					softscale = v539
-					var softleak float32
-					softleak = v540
-					var bias float32
-					bias = v538
-					if 0 < v520 {
-						v544 := float32(v520 * pinvH)
-						softscale = 1
-						softleak = 0
-						bias = v544
-					}
-					v545 := (-float32(float32(softscale*v532) * (v533 + bias))) - float32(softleak*v534)
-					v546 := -v534
-					var v_547 float32
-					v_547 = 0
-				out_548:
-					switch {
-					default:
-						if v545 < v546 {
-							v_547 = v546
-							break out_548
-						}
-						v_547 = v545
-						break out_548
-					}
-					v549 := v_547
-					totals[i].TwistLow = totals[i].TwistLow + v549
-					v550 := vangularY + float32(v518*v549)
-					v551 := vangularZ + float32(v519*v549)
-					v552 := vspinX + float32(v526*v549)
-					v553 := vspinY + float32(v527*v549)
-					v554 := vspinZ + float32(v528*v549)
-					vangularX = vangularX + float32(v517*v549)
-					vangularY = v550
-					vangularZ = v551
-					vspinX = v552
-					vspinY = v553
-					vspinZ = v554
-				}
-				v555 := -v517
-				v556 := -v518
-				v557 := -v519
-				v558 := hi
-				v559 := v558 < 0.5
-				var holds_560 bool
-				if v559 {
-					holds_560 = true
-				} else {
-					holds_560 = 0 < totals[i].TwistHigh
-				}
-				if holds_560 {
-					v561 := vresponseXY
-					v562 := vresponseXZ
-					v563 := vresponseYZ
-					v564 := (float32(vresponseXX*v555) + float32(v561*v556)) + float32(v562*v557)
-					v565 := (float32(v561*v555) + float32(vresponseYY*v556)) + float32(v563*v557)
-					v566 := (float32(v562*v555) + float32(v563*v556)) + float32(vresponseZZ*v557)
-					v567 := (float32(v564*v555) + float32(v565*v556)) + float32(v566*v557)
-					var v_568 float32
-					v_568 = 0
-				out_569:
-					switch {
-					default:
-						if 1e-36 < v567 {
-							v_568 = float32(1 / v567)
-							break out_569
-						}
-						v_568 = 0
-						break out_569
-					}
-					v570 := v_568
-					v571 := (float32(vspinX*v555) + float32(vspinY*v556)) + float32(vspinZ*v557)
-					v572 := totals[i].TwistHigh
-					v573 := float32(v558 * psoftrate)
-					var v_574 float32
-					v_574 = 0
-				out_575:
-					switch {
-					default:
-						if v573 < -20 {
-							v_574 = -20
-							break out_575
-						}
-						v_574 = v573
-						break out_575
-					}
-					v576 := v_574
-					v577 := psoftscale
-					v578 := psoftleak
-					var softscale_579 float32
-					softscale_579 = v577
-					var softleak_580 float32
-					softleak_580 = v578
-					var bias_581 float32
-					bias_581 = v576
-					if 0 < v558 {
-						v582 := float32(v558 * pinvH)
-						softscale_579 = 1
-						softleak_580 = 0
-						bias_581 = v582
-					}
-					v583 := (-float32(float32(softscale_579*v570) * (v571 + bias_581))) - float32(softleak_580*v572)
-					v584 := -v572
-					var v_585 float32
-					v_585 = 0
-				out_586:
-					switch {
-					default:
-						if v583 < v584 {
-							v_585 = v584
-							break out_586
-						}
-						v_585 = v583
-						break out_586
-					}
-					v587 := v_585
-					totals[i].TwistHigh = totals[i].TwistHigh + v587
-					v588 := vangularY + float32(v556*v587)
-					v589 := vangularZ + float32(v557*v587)
-					v590 := vspinX + float32(v564*v587)
-					v591 := vspinY + float32(v565*v587)
-					v592 := vspinZ + float32(v566*v587)
-					vangularX = vangularX + float32(v555*v587)
-					vangularY = v588
-					vangularZ = v589
-					vspinX = v590
-					vspinY = v591
-					vspinZ = v592
-				}
+				v291 := v_289
+				vtwistaxisX = v281
+				vtwistaxisY = v282
+				vtwistaxisZ = v283
+				vtwistmass = v291
 			}
 			if 0 < (rows[i].cone.reachSin + rows[i].cone.reachCos) {
-				v593 := float32(math.Sqrt(float64(float32(v494*v494) + float32(v495*v495))))
-				v594 := float32(v593*rows[i].cone.midCos) - float32(v497*rows[i].cone.midSin)
-				v595 := float32(v497*rows[i].cone.midCos) + float32(v593*rows[i].cone.midSin)
-				var s_596 float32
-				s_596 = v594
-				var c_597 float32
-				c_597 = v595
-				if v595 < 0 {
-					v598 := -v595
-					s_596 = -v594
-					c_597 = v598
+				v292 := float32(math.Sqrt(float64(float32(v237*v237) + float32(v238*v238))))
+				v293 := float32(v292*rows[i].cone.midCos) - float32(v266*rows[i].cone.midSin)
+				v294 := float32(v266*rows[i].cone.midCos) + float32(v292*rows[i].cone.midSin)
+				var s_295 float32
+				s_295 = v293
+				var c_296 float32
+				c_296 = v294
+				if v294 < 0 {
+					v297 := -v294
+					s_295 = -v293
+					c_296 = v297
 				}
-				v599 := float32(float32(rows[i].cone.reachSin*2)*c_597) - float32(float32(rows[i].cone.reachCos*2)*s_596)
-				v600 := float32(v137*v150) - float32(v138*v149)
-				v601 := float32(v138*v148) - float32(v136*v150)
-				v602 := float32(v136*v149) - float32(v137*v148)
-				v603 := (float32(v600*v600) + float32(v601*v601)) + float32(v602*v602)
-				var v_604 float32
-				v_604 = 0
-			out_605:
+				vconeRoom = float32(float32(rows[i].cone.reachSin*2)*c_296) - float32(float32(rows[i].cone.reachCos*2)*s_295)
+				v298 := float32(v264*v253) - float32(v265*v252)
+				v299 := float32(v265*v251) - float32(v263*v253)
+				v300 := float32(v263*v252) - float32(v264*v251)
+				v301 := float32(float32(v292*2) * v266)
+				var v_302 float32
+				v_302 = 0
+			out_303:
 				switch {
 				default:
-					if v603 == 0 {
-						v_604 = 0
-						break out_605
+					if v301 < 1e-05 {
+						v_302 = 1e-05
+						break out_303
 					}
-					v_604 = float32(1 / float32(math.Sqrt(float64(v603))))
-					break out_605
+					v_302 = v301
+					break out_303
 				}
-				v606 := v_604
-				v607 := -float32(v600 * v606)
-				v608 := -float32(v601 * v606)
-				v609 := -float32(v602 * v606)
-				v610 := v599 < 0.5
-				var holds_611 bool
-				if v610 {
-					holds_611 = true
+				v304 := float32(1 / v_302)
+				v305 := float32(v298 * v304)
+				v306 := float32(v299 * v304)
+				v307 := float32(v300 * v304)
+				v308 := vresponseXY
+				v309 := vresponseXZ
+				v310 := vresponseYZ
+				v311 := float32(((float32(vresponseXX*v305)+float32(v308*v306))+float32(v309*v307))*v305) + float32(((float32(v308*v305)+float32(vresponseYY*v306))+float32(v310*v307))*v306)
+				v312 := v311 + float32(((float32(v309*v305)+float32(v310*v306))+float32(vresponseZZ*v307))*v307)
+				var v_313 float32
+				v_313 = 0
+			out_314:
+				switch {
+				default:
+					if 1e-36 < v312 {
+						v_313 = float32(1 / v312)
+						break out_314
+					}
+					v_313 = 0
+					break out_314
+				}
+				v315 := v_313
+				vconeaxisX = v305
+				vconeaxisY = v306
+				vconeaxisZ = v307
+				vconemass = v315
+			}
+			v316 := rows[i].motor.soft.scale
+			v317 := rows[i].motor.soft.leak
+			v318 := rows[i].motor.maxTorque
+			v319 := rows[i].motor.maxForce
+			if 0 < rows[i].motor.omega {
+				v320 := pprogress
+				v321 := rows[i].motor.from.X + float32(rows[i].motor.change.X*v320)
+				v322 := rows[i].motor.from.Y + float32(rows[i].motor.change.Y*v320)
+				v323 := rows[i].motor.from.Z + float32(rows[i].motor.change.Z*v320)
+				v324 := rows[i].motor.from.W + float32(rows[i].motor.change.W*v320)
+				var X_325 float32
+				X_325 = 0
+				var Y_326 float32
+				Y_326 = 0
+				var Z_327 float32
+				Z_327 = 0
+			out_328:
+				switch {
+				default:
+					v329 := -v321
+					v330 := -v322
+					v331 := -v323
+					v332 := (float32(v239*v329) + float32(v236*v324)) + (float32(v237*v331) - float32(v238*v330))
+					v333 := (float32(v239*v330) + float32(v237*v324)) + (float32(v238*v329) - float32(v236*v331))
+					v334 := (float32(v239*v331) + float32(v238*v324)) + (float32(v236*v330) - float32(v237*v329))
+					if ((float32(v239*v324) - float32(v236*v329)) - (float32(v237*v330) + float32(v238*v331))) < 0 {
+						v335 := float32(v333 * -2)
+						v336 := float32(v334 * -2)
+						X_325 = float32(v332 * -2)
+						Y_326 = v335
+						Z_327 = v336
+						break out_328
+					}
+					v337 := float32(v333 * 2)
+					v338 := float32(v334 * 2)
+					X_325 = float32(v332 * 2)
+					Y_326 = v337
+					Z_327 = v338
+					break out_328
+				}
+				v339 := X_325
+				v340 := Y_326
+				v341 := Z_327
+				v342 := (float32(v251*v339) + float32(v254*v340)) + float32(v258*v341)
+				v343 := (float32(v252*v339) + float32(v256*v340)) + float32(v259*v341)
+				v344 := (float32(v253*v339) + float32(v257*v340)) + float32(v260*v341)
+				v345 := vresponseXY
+				v346 := vresponseXZ
+				v347 := vresponseYZ
+				v348 := float32(((float32(vresponseXX*v342)+float32(v345*v343))+float32(v346*v344))*v342) + float32(((float32(v345*v342)+float32(vresponseYY*v343))+float32(v347*v344))*v343)
+				v349 := math.Float32bits(v348 + float32(((float32(v346*v342)+float32(v347*v343))+float32(vresponseZZ*v344))*v344))
+				v350 := math.Float32frombits(v349 & 0x7fffffff)
+				v351 := (float32(v342*v342) + float32(v343*v343)) + float32(v344*v344)
+				var v_352 float32
+				v_352 = 0
+			out_353:
+				switch {
+				default:
+					if 1e-36 < v351 {
+						v_352 = float32(1 / v351)
+						break out_353
+					}
+					v_352 = 0
+					break out_353
+				}
+				v354 := float32(float32(rows[i].motor.maxTorque*pinvH) * float32(v350*v_352))
+				var X_355 float32
+				X_355 = 0
+				var Y_356 float32
+				Y_356 = 0
+				var Z_357 float32
+				Z_357 = 0
+			out_358:
+				switch {
+				default:
+					v359 := float32(v354 / float32(rows[i].motor.omega*rows[i].motor.omega))
+					if float32(v359*v359) < ((float32(v342*v342) + float32(v343*v343)) + float32(v344*v344)) {
+						v360 := float32(math.Sqrt(float64(float32(v354 * float32(math.Sqrt(float64((float32(v342*v342)+float32(v343*v343))+float32(v344*v344))))))))
+						v361 := float32(float32(v360*0.25) / rows[i].motor.soft.rate)
+						var v_362 float32
+						v_362 = 0
+					out_363:
+						switch {
+						default:
+							if v359 < v361 {
+								v_362 = v361
+								break out_363
+							}
+							v_362 = v359
+							break out_363
+						}
+						v364 := v_362
+						var X_365 float32
+						X_365 = 0
+						var Y_366 float32
+						Y_366 = 0
+						var Z_367 float32
+						Z_367 = 0
+					out_368:
+						switch {
+						default:
+							v369 := (float32(v342*v342) + float32(v343*v343)) + float32(v344*v344)
+							if float32(v364*v364) < v369 {
+								v370 := float32(v364 / float32(math.Sqrt(float64(v369))))
+								v371 := float32(v343 * v370)
+								v372 := float32(v344 * v370)
+								X_365 = float32(v342 * v370)
+								Y_366 = v371
+								Z_367 = v372
+								break out_368
+							}
+							X_365 = v342
+							Y_366 = v343
+							Z_367 = v344
+							break out_368
+						}
+						v373 := Y_366
+						v374 := Z_367
+						X_355 = X_365
+						Y_356 = v373
+						Z_357 = v374
+						break out_358
+					}
+					X_355 = v342
+					Y_356 = v343
+					Z_357 = v344
+					break out_358
+				}
+				v375 := rows[i].motor.soft.rate
+				v376 := rows[i].motor.rate.X
+				v377 := rows[i].motor.rate.Y
+				v378 := rows[i].motor.rate.Z
+				v379 := float32(Y_356*v375) - ((float32(v252*v376) + float32(v256*v377)) + float32(v259*v378))
+				v380 := float32(Z_357*v375) - ((float32(v253*v376) + float32(v257*v377)) + float32(v260*v378))
+				vmotorDriftX = float32(X_355*v375) - ((float32(v251*v376) + float32(v254*v377)) + float32(v258*v378))
+				vmotorDriftY = v379
+				vmotorDriftZ = v380
+			}
+			if v94 == 1 {
+				v381 := float32(v251 * v251)
+				v382 := float32(v252 * v251)
+				v383 := float32(v253 * v251)
+				v384 := float32(v252 * v252)
+				v385 := float32(v253 * v252)
+				v386 := float32(v253 * v253)
+				v387 := vresponseXY
+				v388 := vresponseXZ
+				v389 := vresponseYZ
+				v390 := float32(((float32(vresponseXX*v251)+float32(v387*v252))+float32(v388*v253))*v251) + float32(((float32(v387*v251)+float32(vresponseYY*v252))+float32(v389*v253))*v252)
+				v391 := v390 + float32(((float32(v388*v251)+float32(v389*v252))+float32(vresponseZZ*v253))*v253)
+				var v_392 float32
+				v_392 = 0
+			out_393:
+				switch {
+				default:
+					if 1e-36 < v391 {
+						v_392 = float32(1 / v391)
+						break out_393
+					}
+					v_392 = 0
+					break out_393
+				}
+				v394 := v_392
+				v395 := float32(v384 * v394)
+				v396 := float32(v386 * v394)
+				v397 := float32(v382 * v394)
+				v398 := float32(v383 * v394)
+				v399 := float32(v385 * v394)
+				vmotorMassXX = float32(v381 * v394)
+				vmotorMassYY = v395
+				vmotorMassZZ = v396
+				vmotorMassXY = v397
+				vmotorMassXZ = v398
+				vmotorMassYZ = v399
+				v400 := (float32(totals[i].Motor.X*v251) + float32(totals[i].Motor.Y*v252)) + float32(totals[i].Motor.Z*v253)
+				v401 := float32(v252 * v400)
+				v402 := float32(v253 * v400)
+				v403 := -((float32(totals[i].Lock.X*v251) + float32(totals[i].Lock.Y*v252)) + float32(totals[i].Lock.Z*v253))
+				v404 := totals[i].Lock.X + float32(v251*v403)
+				v405 := totals[i].Lock.Y + float32(v252*v403)
+				v406 := totals[i].Lock.Z + float32(v253*v403)
+				totals[i].Motor.X = float32(v251 * v400)
+				totals[i].Motor.Y = v401
+				totals[i].Motor.Z = v402
+				totals[i].Lock.X = v404
+				totals[i].Lock.Y = v405
+				totals[i].Lock.Z = v406
+				v407 := vresponseXY
+				v408 := vresponseXZ
+				v409 := vresponseYZ
+				v410 := (float32(vresponseXX*v254) + float32(v407*v256)) + float32(v408*v257)
+				v411 := (float32(v407*v254) + float32(vresponseYY*v256)) + float32(v409*v257)
+				v412 := (float32(v408*v254) + float32(v409*v256)) + float32(vresponseZZ*v257)
+				v413 := vresponseXY
+				v414 := vresponseXZ
+				v415 := vresponseYZ
+				v416 := float32(((float32(vresponseXX*v258)+float32(v413*v259))+float32(v414*v260))*v258) + float32(((float32(v413*v258)+float32(vresponseYY*v259))+float32(v415*v260))*v259)
+				v417 := v416 + float32(((float32(v414*v258)+float32(v415*v259))+float32(vresponseZZ*v260))*v260)
+				v418 := (float32(v410*v254) + float32(v411*v256)) + float32(v412*v257)
+				v419 := (float32(v410*v258) + float32(v411*v259)) + float32(v412*v260)
+				v420 := float32((v418 + v417) * 2e-06)
+				v421 := v418 + v420
+				var v_422 float32
+				v_422 = 0
+			out_423:
+				switch {
+				default:
+					if 1e-36 < v421 {
+						v_422 = float32(1 / v421)
+						break out_423
+					}
+					v_422 = 0
+					break out_423
+				}
+				v424 := v_422
+				v425 := (v417 + v420) - float32(float32(v419*v424)*v419)
+				var v_426 float32
+				v_426 = 0
+			out_427:
+				switch {
+				default:
+					if 1e-36 < v425 {
+						v_426 = float32(1 / v425)
+						break out_427
+					}
+					v_426 = 0
+					break out_427
+				}
+				v428 := v_426
+				v429 := float32((-v419) * v424)
+				v430 := v258 + float32(v254*v429)
+				v431 := v259 + float32(v256*v429)
+				v432 := v260 + float32(v257*v429)
+				v433 := float32(float32(v256*v256)*v424) + float32(float32(v431*v431)*v428)
+				v434 := float32(float32(v257*v257)*v424) + float32(float32(v432*v432)*v428)
+				v435 := float32(float32(v256*v254)*v424) + float32(float32(v431*v430)*v428)
+				v436 := float32(float32(v257*v254)*v424) + float32(float32(v432*v430)*v428)
+				v437 := float32(float32(v257*v256)*v424) + float32(float32(v432*v431)*v428)
+				vlockMassXX = float32(float32(v254*v254)*v424) + float32(float32(v430*v430)*v428)
+				vlockMassYY = v433
+				vlockMassZZ = v434
+				vlockMassXY = v435
+				vlockMassXZ = v436
+				vlockMassYZ = v437
+				v438 := pjointRate
+				v439 := float32((float32(v252*v265) - float32(v253*v264)) * v438)
+				v440 := float32((float32(v253*v263) - float32(v251*v265)) * v438)
+				v441 := float32((float32(v251*v264) - float32(v252*v263)) * v438)
+				var X_442 float32
+				X_442 = 0
+				var Y_443 float32
+				Y_443 = 0
+				var Z_444 float32
+				Z_444 = 0
+			out_445:
+				switch {
+				default:
+					v446 := (float32(v439*v439) + float32(v440*v440)) + float32(v441*v441)
+					if 400 < v446 {
+						v447 := float32(20 / float32(math.Sqrt(float64(v446))))
+						v448 := float32(v440 * v447)
+						v449 := float32(v441 * v447)
+						X_442 = float32(v439 * v447)
+						Y_443 = v448
+						Z_444 = v449
+						break out_445
+					}
+					X_442 = v439
+					Y_443 = v440
+					Z_444 = v441
+					break out_445
+				}
+				v450 := Y_443
+				v451 := Z_444
+				vlockDriftX = X_442
+				vlockDriftY = v450
+				vlockDriftZ = v451
+			} else {
+				if v94 == 2 {
+					v452 := vresponseXX
+					v453 := vresponseYY
+					v454 := vresponseZZ
+					v455 := vresponseXY
+					v456 := vresponseXZ
+					v457 := vresponseYZ
+					v458 := float32(((v452 + v453) + v454) * 2e-06)
+					v459 := v452 + v458
+					v460 := v453 + v458
+					v461 := v454 + v458
+					v462 := (v459 + v460) + v461
+					var v_463 float32
+					v_463 = 0
+				out_464:
+					switch {
+					default:
+						if 1e-36 < v462 {
+							v_463 = float32(1 / v462)
+							break out_464
+						}
+						v_463 = 0
+						break out_464
+					}
+					v465 := v_463
+					v466 := float32(v459 * v465)
+					v467 := float32(v460 * v465)
+					v468 := float32(v461 * v465)
+					v469 := float32(v455 * v465)
+					v470 := float32(v456 * v465)
+					v471 := float32(v457 * v465)
+					v472 := float32(v467*v468) - float32(v471*v471)
+					v473 := float32(v471*v470) - float32(v468*v469)
+					v474 := float32(v468*v466) - float32(v470*v470)
+					v475 := float32(v469*v471) - float32(v470*v467)
+					v476 := float32(v470*v469) - float32(v466*v471)
+					v477 := float32(v466*v467) - float32(v469*v469)
+					v478 := (float32(v466*v472) + float32(v469*(float32(v471*v470)-float32(v469*v468)))) + float32(v470*(float32(v469*v471)-float32(v467*v470)))
+					var v_479 float32
+					v_479 = 0
+				out_480:
+					switch {
+					default:
+						if 1e-36 < v478 {
+							v_479 = float32(1 / v478)
+							break out_480
+						}
+						v_479 = 0
+						break out_480
+					}
+					v481 := float32(v465 * v_479)
+					v482 := float32(v472 * v481)
+					v483 := float32(v474 * v481)
+					v484 := float32(v477 * v481)
+					v485 := float32(v473 * v481)
+					v486 := float32(v475 * v481)
+					v487 := float32(v476 * v481)
+					var X_488 float32
+					X_488 = 0
+					var Y_489 float32
+					Y_489 = 0
+					var Z_490 float32
+					Z_490 = 0
+				out_491:
+					switch {
+					default:
+						v492 := -v221
+						v493 := -v222
+						v494 := -v223
+						v495 := (float32(v232*v492) + float32(v229*v224)) + (float32(v230*v494) - float32(v231*v493))
+						v496 := (float32(v232*v493) + float32(v230*v224)) + (float32(v231*v492) - float32(v229*v494))
+						v497 := (float32(v232*v494) + float32(v231*v224)) + (float32(v229*v493) - float32(v230*v492))
+						if ((float32(v232*v224) - float32(v229*v492)) - (float32(v230*v493) + float32(v231*v494))) < 0 {
+							v498 := float32(v496 * -2)
+							v499 := float32(v497 * -2)
+							X_488 = float32(v495 * -2)
+							Y_489 = v498
+							Z_490 = v499
+							break out_491
+						}
+						v500 := float32(v496 * 2)
+						v501 := float32(v497 * 2)
+						X_488 = float32(v495 * 2)
+						Y_489 = v500
+						Z_490 = v501
+						break out_491
+					}
+					v502 := pjointRate
+					v503 := float32(X_488 * v502)
+					v504 := float32(Y_489 * v502)
+					v505 := float32(Z_490 * v502)
+					var X_506 float32
+					X_506 = 0
+					var Y_507 float32
+					Y_507 = 0
+					var Z_508 float32
+					Z_508 = 0
+				out_509:
+					switch {
+					default:
+						v510 := (float32(v503*v503) + float32(v504*v504)) + float32(v505*v505)
+						if 400 < v510 {
+							v511 := float32(20 / float32(math.Sqrt(float64(v510))))
+							v512 := float32(v504 * v511)
+							v513 := float32(v505 * v511)
+							X_506 = float32(v503 * v511)
+							Y_507 = v512
+							Z_508 = v513
+							break out_509
+						}
+						X_506 = v503
+						Y_507 = v504
+						Z_508 = v505
+						break out_509
+					}
+					v514 := X_506
+					v515 := Y_507
+					v516 := Z_508
+					vlockMassXX = v482
+					vlockMassYY = v483
+					vlockMassZZ = v484
+					vlockMassXY = v485
+					vlockMassXZ = v486
+					vlockMassYZ = v487
+					vlockDriftX = v514
+					vlockDriftY = v515
+					vlockDriftZ = v516
 				} else {
-					holds_611 = 0 < totals[i].Cone
+					if 0 < rows[i].motor.maxTorque {
+						v517 := vresponseXX
+						v518 := vresponseYY
+						v519 := vresponseZZ
+						v520 := vresponseXY
+						v521 := vresponseXZ
+						v522 := vresponseYZ
+						v523 := float32(((v517 + v518) + v519) * 2e-06)
+						v524 := v517 + v523
+						v525 := v518 + v523
+						v526 := v519 + v523
+						v527 := (v524 + v525) + v526
+						var v_528 float32
+						v_528 = 0
+					out_529:
+						switch {
+						default:
+							if 1e-36 < v527 {
+								v_528 = float32(1 / v527)
+								break out_529
+							}
+							v_528 = 0
+							break out_529
+						}
+						v530 := v_528
+						v531 := float32(v524 * v530)
+						v532 := float32(v525 * v530)
+						v533 := float32(v526 * v530)
+						v534 := float32(v520 * v530)
+						v535 := float32(v521 * v530)
+						v536 := float32(v522 * v530)
+						v537 := float32(v532*v533) - float32(v536*v536)
+						v538 := float32(v536*v535) - float32(v533*v534)
+						v539 := float32(v533*v531) - float32(v535*v535)
+						v540 := float32(v534*v536) - float32(v535*v532)
+						v541 := float32(v535*v534) - float32(v531*v536)
+						v542 := float32(v531*v532) - float32(v534*v534)
+						v543 := (float32(v531*v537) + float32(v534*(float32(v536*v535)-float32(v534*v533)))) + float32(v535*(float32(v534*v536)-float32(v532*v535)))
+						var v_544 float32
+						v_544 = 0
+					out_545:
+						switch {
+						default:
+							if 1e-36 < v543 {
+								v_544 = float32(1 / v543)
+								break out_545
+							}
+							v_544 = 0
+							break out_545
+						}
+						v546 := float32(v530 * v_544)
+						v547 := float32(v539 * v546)
+						v548 := float32(v542 * v546)
+						v549 := float32(v538 * v546)
+						v550 := float32(v540 * v546)
+						v551 := float32(v541 * v546)
+						vmotorMassXX = float32(v537 * v546)
+						vmotorMassYY = v547
+						vmotorMassZZ = v548
+						vmotorMassXY = v549
+						vmotorMassXZ = v550
+						vmotorMassYZ = v551
+					}
 				}
-				if holds_611 {
-					v612 := vresponseXY
-					v613 := vresponseXZ
-					v614 := vresponseYZ
-					v615 := (float32(vresponseXX*v607) + float32(v612*v608)) + float32(v613*v609)
-					v616 := (float32(v612*v607) + float32(vresponseYY*v608)) + float32(v614*v609)
-					v617 := (float32(v613*v607) + float32(v614*v608)) + float32(vresponseZZ*v609)
-					v618 := (float32(v615*v607) + float32(v616*v608)) + float32(v617*v609)
-					var v_619 float32
-					v_619 = 0
-				out_620:
+			}
+			if v94 == 3 {
+				vpointDriftX = 0
+				vpointDriftY = 0
+				vpointDriftZ = 0
+				v552 := v26 + v43
+				v553 := v27 + v44
+				v554 := v28 + v45
+				if 0 < rows[i].motor.omega {
+					var v_555 float32
+					v_555 = 0
+				out_556:
 					switch {
 					default:
-						if 1e-36 < v618 {
-							v_619 = float32(1 / v618)
-							break out_620
+						if v553 < v554 {
+							v_555 = v554
+							break out_556
 						}
-						v_619 = 0
-						break out_620
+						v_555 = v553
+						break out_556
 					}
-					v621 := v_619
-					v622 := (float32(vspinX*v607) + float32(vspinY*v608)) + float32(vspinZ*v609)
-					v623 := totals[i].Cone
-					v624 := float32(v599 * psoftrate)
-					var v_625 float32
-					v_625 = 0
-				out_626:
+					v557 := v_555
+					var v_558 float32
+					v_558 = 0
+				out_559:
 					switch {
 					default:
-						if v624 < -20 {
-							v_625 = -20
-							break out_626
+						if v552 < v557 {
+							v_558 = v557
+							break out_559
 						}
-						v_625 = v624
-						break out_626
+						v_558 = v552
+						break out_559
 					}
-					v627 := v_625
-					v628 := psoftscale
-					v629 := psoftleak
-					var softscale_630 float32
-					softscale_630 = v628
-					var softleak_631 float32
-					softleak_631 = v629
-					var bias_632 float32
-					bias_632 = v627
-					if 0 < v599 {
-						v633 := float32(v599 * pinvH)
-						softscale_630 = 1
-						softleak_631 = 0
-						bias_632 = v633
-					}
-					v634 := (-float32(float32(softscale_630*v621) * (v622 + bias_632))) - float32(softleak_631*v623)
-					v635 := -v623
-					var v_636 float32
-					v_636 = 0
-				out_637:
+					v560 := float32(float32(rows[i].motor.maxForce*pinvH) * v_558)
+					var X_561 float32
+					X_561 = 0
+					var Y_562 float32
+					Y_562 = 0
+					var Z_563 float32
+					Z_563 = 0
+				out_564:
 					switch {
 					default:
-						if v634 < v635 {
-							v_636 = v635
-							break out_637
+						v565 := float32(v560 / float32(rows[i].motor.omega*rows[i].motor.omega))
+						if float32(v565*v565) < ((float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)) {
+							v566 := float32(math.Sqrt(float64(float32(v560 * float32(math.Sqrt(float64((float32(v200*v200)+float32(v201*v201))+float32(v202*v202))))))))
+							v567 := float32(float32(v566*0.25) / rows[i].motor.soft.rate)
+							var v_568 float32
+							v_568 = 0
+						out_569:
+							switch {
+							default:
+								if v565 < v567 {
+									v_568 = v567
+									break out_569
+								}
+								v_568 = v565
+								break out_569
+							}
+							v570 := v_568
+							var X_571 float32
+							X_571 = 0
+							var Y_572 float32
+							Y_572 = 0
+							var Z_573 float32
+							Z_573 = 0
+						out_574:
+							switch {
+							default:
+								v575 := (float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)
+								if float32(v570*v570) < v575 {
+									v576 := float32(v570 / float32(math.Sqrt(float64(v575))))
+									v577 := float32(v201 * v576)
+									v578 := float32(v202 * v576)
+									X_571 = float32(v200 * v576)
+									Y_572 = v577
+									Z_573 = v578
+									break out_574
+								}
+								X_571 = v200
+								Y_572 = v201
+								Z_573 = v202
+								break out_574
+							}
+							v579 := Y_572
+							v580 := Z_573
+							X_561 = X_571
+							Y_562 = v579
+							Z_563 = v580
+							break out_564
 						}
-						v_636 = v634
-						break out_637
+						X_561 = v200
+						Y_562 = v201
+						Z_563 = v202
+						break out_564
 					}
-					v638 := v_636
-					totals[i].Cone = totals[i].Cone + v638
-					v639 := vangularY + float32(v608*v638)
-					v640 := vangularZ + float32(v609*v638)
-					v641 := vspinX + float32(v615*v638)
-					v642 := vspinY + float32(v616*v638)
-					v643 := vspinZ + float32(v617*v638)
-					vangularX = vangularX + float32(v607*v638)
-					vangularY = v639
-					vangularZ = v640
-					vspinX = v641
-					vspinY = v642
-					vspinZ = v643
+					v581 := rows[i].motor.soft.rate
+					v582 := float32(Y_562 * v581)
+					v583 := float32(Z_563 * v581)
+					vpointDriftX = float32(X_561 * v581)
+					vpointDriftY = v582
+					vpointDriftZ = v583
 				}
 			}
-			if rows[i].kind == 1 {
-				v644 := vresponseXY
-				v645 := vresponseXZ
-				v646 := vresponseYZ
-				v647 := (float32(vresponseXX*v139) + float32(v644*v141)) + float32(v645*v142)
-				v648 := (float32(v644*v139) + float32(vresponseYY*v141)) + float32(v646*v142)
-				v649 := (float32(v645*v139) + float32(v646*v141)) + float32(vresponseZZ*v142)
-				v650 := (float32(v647*v139) + float32(v648*v141)) + float32(v649*v142)
-				v651 := (float32(v647*v143) + float32(v648*v144)) + float32(v649*v145)
-				v652 := vresponseXY
-				v653 := vresponseXZ
-				v654 := vresponseYZ
-				v655 := float32(((float32(vresponseXX*v143)+float32(v652*v144))+float32(v653*v145))*v143) + float32(((float32(v652*v143)+float32(vresponseYY*v144))+float32(v654*v145))*v144)
-				v656 := v655 + float32(((float32(v653*v143)+float32(v654*v144))+float32(vresponseZZ*v145))*v145)
-				v657 := v650 + v656
-				var v_658 float32
-				v_658 = 0
-			out_659:
-				switch {
-				default:
-					if 1e-36 < v657 {
-						v_658 = float32(1 / v657)
-						break out_659
+			v584 := vpointDriftX
+			v585 := vpointDriftY
+			v586 := vpointDriftZ
+			v587 := vresponseXX
+			v588 := vresponseYY
+			v589 := vresponseZZ
+			v590 := vresponseXY
+			v591 := vresponseXZ
+			v592 := vresponseYZ
+			v593 := vmotorMassXX
+			v594 := vmotorMassYY
+			v595 := vmotorMassZZ
+			v596 := vmotorMassXY
+			v597 := vmotorMassXZ
+			v598 := vmotorMassYZ
+			v599 := vmotorDriftX
+			v600 := vmotorDriftY
+			v601 := vmotorDriftZ
+			v602 := vlockMassXX
+			v603 := vlockMassYY
+			v604 := vlockMassZZ
+			v605 := vlockMassXY
+			v606 := vlockMassXZ
+			v607 := vlockMassYZ
+			v608 := vlockDriftX
+			v609 := vlockDriftY
+			v610 := vlockDriftZ
+			v611 := vtwistaxisX
+			v612 := vtwistaxisY
+			v613 := vtwistaxisZ
+			v614 := vtwistmass
+			v615 := vconeaxisX
+			v616 := vconeaxisY
+			v617 := vconeaxisZ
+			v618 := vconemass
+			v619 := vtwistLow
+			v620 := vtwistHigh
+			v621 := vconeRoom
+			_ = &pivots[i]
+			pivots[i].a.invMass.X = v26
+			pivots[i].a.invMass.Y = v27
+			pivots[i].a.invMass.Z = v28
+			pivots[i].a.tensor.XX = v29
+			pivots[i].a.tensor.YY = v30
+			pivots[i].a.tensor.ZZ = v31
+			pivots[i].a.tensor.XY = v32
+			pivots[i].a.tensor.XZ = v33
+			pivots[i].a.tensor.YZ = v34
+			pivots[i].b.invMass.X = v43
+			pivots[i].b.invMass.Y = v44
+			pivots[i].b.invMass.Z = v45
+			pivots[i].b.tensor.XX = v46
+			pivots[i].b.tensor.YY = v47
+			pivots[i].b.tensor.ZZ = v48
+			pivots[i].b.tensor.XY = v49
+			pivots[i].b.tensor.XZ = v50
+			pivots[i].b.tensor.YZ = v51
+			pivots[i].offsetA.X = v104
+			pivots[i].offsetA.Y = v105
+			pivots[i].offsetA.Z = v106
+			pivots[i].offsetB.X = v116
+			pivots[i].offsetB.Y = v117
+			pivots[i].offsetB.Z = v118
+			pivots[i].pointMass.XX = v167
+			pivots[i].pointMass.YY = v168
+			pivots[i].pointMass.ZZ = v169
+			pivots[i].pointMass.XY = v170
+			pivots[i].pointMass.XZ = v171
+			pivots[i].pointMass.YZ = v172
+			pivots[i].pointDrift.X = v584
+			pivots[i].pointDrift.Y = v585
+			pivots[i].pointDrift.Z = v586
+			pivots[i].coupling.X.X = v173
+			pivots[i].coupling.X.Y = v174
+			pivots[i].coupling.X.Z = v175
+			pivots[i].coupling.Y.X = v176
+			pivots[i].coupling.Y.Y = v177
+			pivots[i].coupling.Y.Z = v178
+			pivots[i].coupling.Z.X = v179
+			pivots[i].coupling.Z.Y = v180
+			pivots[i].coupling.Z.Z = v181
+			pivots[i].response.XX = v587
+			pivots[i].response.YY = v588
+			pivots[i].response.ZZ = v589
+			pivots[i].response.XY = v590
+			pivots[i].response.XZ = v591
+			pivots[i].response.YZ = v592
+			pivots[i].motorMass.XX = v593
+			pivots[i].motorMass.YY = v594
+			pivots[i].motorMass.ZZ = v595
+			pivots[i].motorMass.XY = v596
+			pivots[i].motorMass.XZ = v597
+			pivots[i].motorMass.YZ = v598
+			pivots[i].motorDrift.X = v599
+			pivots[i].motorDrift.Y = v600
+			pivots[i].motorDrift.Z = v601
+			pivots[i].lockMass.XX = v602
+			pivots[i].lockMass.YY = v603
+			pivots[i].lockMass.ZZ = v604
+			pivots[i].lockMass.XY = v605
+			pivots[i].lockMass.XZ = v606
+			pivots[i].lockMass.YZ = v607
+			pivots[i].lockDrift.X = v608
+			pivots[i].lockDrift.Y = v609
+			pivots[i].lockDrift.Z = v610
+			pivots[i].twist.axis.X = v611
+			pivots[i].twist.axis.Y = v612
+			pivots[i].twist.axis.Z = v613
+			pivots[i].twist.mass = v614
+			pivots[i].cone.axis.X = v615
+			pivots[i].cone.axis.Y = v616
+			pivots[i].cone.axis.Z = v617
+			pivots[i].cone.mass = v618
+			pivots[i].twistLow = v619
+			pivots[i].twistHigh = v620
+			pivots[i].coneRoom = v621
+			pivots[i].kind = v94
+			pivots[i].motorScale = v316
+			pivots[i].motorLeak = v317
+			pivots[i].maxTorque = v318
+			pivots[i].maxForce = v319
+			v622 := int64(rows[i].link.a)
+			_ = &motions[v622]
+			v623 := motions[v622].impetus.velocity.linear.X
+			v624 := motions[v622].impetus.velocity.linear.Y
+			v625 := motions[v622].impetus.velocity.linear.Z
+			v626 := motions[v622].impetus.velocity.angular.X
+			v627 := motions[v622].impetus.velocity.angular.Y
+			v628 := motions[v622].impetus.velocity.angular.Z
+			v629 := motions[v622].impetus.kick.linear.X
+			v630 := motions[v622].impetus.kick.linear.Y
+			v631 := motions[v622].impetus.kick.linear.Z
+			v632 := motions[v622].impetus.kick.angular.X
+			v633 := motions[v622].impetus.kick.angular.Y
+			v634 := motions[v622].impetus.kick.angular.Z
+			v635 := int64(rows[i].link.b)
+			_ = &motions[v635]
+			v636 := motions[v635].impetus.velocity.linear.X
+			v637 := motions[v635].impetus.velocity.linear.Y
+			v638 := motions[v635].impetus.velocity.linear.Z
+			v639 := motions[v635].impetus.velocity.angular.X
+			v640 := motions[v635].impetus.velocity.angular.Y
+			v641 := motions[v635].impetus.velocity.angular.Z
+			v642 := motions[v635].impetus.kick.linear.X
+			v643 := motions[v635].impetus.kick.linear.Y
+			v644 := motions[v635].impetus.kick.linear.Z
+			v645 := motions[v635].impetus.kick.angular.X
+			v646 := motions[v635].impetus.kick.angular.Y
+			v647 := motions[v635].impetus.kick.angular.Z
+			var avelocitylinearX float32
+			avelocitylinearX = v623
+			var avelocitylinearY float32
+			avelocitylinearY = v624
+			var avelocitylinearZ float32
+			avelocitylinearZ = v625
+			var avelocityangularX float32
+			avelocityangularX = v626
+			var avelocityangularY float32
+			avelocityangularY = v627
+			var avelocityangularZ float32
+			avelocityangularZ = v628
+			var akicklinearX float32
+			akicklinearX = v629
+			var akicklinearY float32
+			akicklinearY = v630
+			var akicklinearZ float32
+			akicklinearZ = v631
+			var akickangularX float32
+			akickangularX = v632
+			var akickangularY float32
+			akickangularY = v633
+			var akickangularZ float32
+			akickangularZ = v634
+			var bvelocitylinearX float32
+			bvelocitylinearX = v636
+			var bvelocitylinearY float32
+			bvelocitylinearY = v637
+			var bvelocitylinearZ float32
+			bvelocitylinearZ = v638
+			var bvelocityangularX float32
+			bvelocityangularX = v639
+			var bvelocityangularY float32
+			bvelocityangularY = v640
+			var bvelocityangularZ float32
+			bvelocityangularZ = v641
+			var bkicklinearX float32
+			bkicklinearX = v642
+			var bkicklinearY float32
+			bkicklinearY = v643
+			var bkicklinearZ float32
+			bkicklinearZ = v644
+			var bkickangularX float32
+			bkickangularX = v645
+			var bkickangularY float32
+			bkickangularY = v646
+			var bkickangularZ float32
+			bkickangularZ = v647
+			if 0 < pprogress {
+				v672 := stiff.rate
+				v673 := stiff.scale
+				v674 := stiff.leak
+				v675 := (v636 + (float32(v640*v118) - float32(v641*v117))) - (v623 + (float32(v627*v106) - float32(v628*v105)))
+				v676 := (v637 + (float32(v641*v116) - float32(v639*v118))) - (v624 + (float32(v628*v104) - float32(v626*v106)))
+				v677 := (v638 + (float32(v639*v117) - float32(v640*v116))) - (v625 + (float32(v626*v105) - float32(v627*v104)))
+				v678 := v675 + 0
+				v679 := v676 + 0
+				v680 := v677 + 0
+				v681 := -v673
+				v682 := -v674
+				v683 := float32(((float32(v167*v678)+float32(v170*v679))+float32(v171*v680))*v681) + float32(totals[i].Point.X*v682)
+				v684 := float32(((float32(v170*v678)+float32(v168*v679))+float32(v172*v680))*v681) + float32(totals[i].Point.Y*v682)
+				v685 := float32(((float32(v171*v678)+float32(v172*v679))+float32(v169*v680))*v681) + float32(totals[i].Point.Z*v682)
+				var linearX float32
+				linearX = v683
+				var linearY float32
+				linearY = v684
+				var linearZ float32
+				linearZ = v685
+				if v94 == 3 {
+					v689 := v675 + vpointDriftX
+					v690 := v676 + vpointDriftY
+					v691 := v677 + vpointDriftZ
+					v692 := -v316
+					v693 := -v317
+					v694 := float32(((float32(v167*v689)+float32(v170*v690))+float32(v171*v691))*v692) + float32(totals[i].Point.X*v693)
+					v695 := float32(((float32(v170*v689)+float32(v168*v690))+float32(v172*v691))*v692) + float32(totals[i].Point.Y*v693)
+					v696 := float32(((float32(v171*v689)+float32(v172*v690))+float32(v169*v691))*v692) + float32(totals[i].Point.Z*v693)
+					linearX = v694
+					linearY = v695
+					linearZ = v696
+					v697 := totals[i].Point.X + v694
+					v698 := totals[i].Point.Y + v695
+					v699 := totals[i].Point.Z + v696
+					var X_700 float32
+					X_700 = 0
+					var Y_701 float32
+					Y_701 = 0
+					var Z_702 float32
+					Z_702 = 0
+				out_703:
+					switch {
+					default:
+						v704 := (float32(v697*v697) + float32(v698*v698)) + float32(v699*v699)
+						if float32(v319*v319) < v704 {
+							v705 := float32(v319 / float32(math.Sqrt(float64(v704))))
+							v706 := float32(v698 * v705)
+							v707 := float32(v699 * v705)
+							X_700 = float32(v697 * v705)
+							Y_701 = v706
+							Z_702 = v707
+							break out_703
+						}
+						X_700 = v697
+						Y_701 = v698
+						Z_702 = v699
+						break out_703
 					}
-					v_658 = 0
-					break out_659
+					v708 := Y_701 - totals[i].Point.Y
+					v709 := Z_702 - totals[i].Point.Z
+					linearX = X_700 - totals[i].Point.X
+					linearY = v708
+					linearZ = v709
 				}
-				v660 := v_658
-				v661 := float32(v650*v660) + 2e-06
-				v662 := float32(v651 * v660)
-				v663 := float32(v656*v660) + 2e-06
-				v664 := float32(v661*v663) - float32(v662*v662)
-				var v_665 float32
-				v_665 = 0
-			out_666:
-				switch {
-				default:
-					if 1e-36 < v664 {
-						v_665 = float32(1 / v664)
-						break out_666
+				v710 := linearX
+				v711 := linearY
+				v712 := linearZ
+				v713 := (v639 - v626) + ((float32(v173*v710) + float32(v176*v711)) + float32(v179*v712))
+				v714 := (v640 - v627) + ((float32(v174*v710) + float32(v177*v711)) + float32(v180*v712))
+				v715 := (v641 - v628) + ((float32(v175*v710) + float32(v178*v711)) + float32(v181*v712))
+				var tangularX float32
+				tangularX = 0
+				var tangularY float32
+				tangularY = 0
+				var tangularZ float32
+				tangularZ = 0
+				var tspinX float32
+				tspinX = v713
+				var tspinY float32
+				tspinY = v714
+				var tspinZ float32
+				tspinZ = v715
+				v722 := totals[i].Motor.X
+				v723 := totals[i].Motor.Y
+				v724 := totals[i].Motor.Z
+				if 0 < v318 {
+					v725 := v713 + vmotorDriftX
+					v726 := v714 + vmotorDriftY
+					v727 := v715 + vmotorDriftZ
+					v728 := vmotorMassXY
+					v729 := vmotorMassXZ
+					v730 := vmotorMassYZ
+					v731 := -v316
+					v732 := -v317
+					v733 := float32(((float32(vmotorMassXX*v725)+float32(v728*v726))+float32(v729*v727))*v731) + float32(v722*v732)
+					v734 := float32(((float32(v728*v725)+float32(vmotorMassYY*v726))+float32(v730*v727))*v731) + float32(v723*v732)
+					v735 := v722 + v733
+					v736 := v723 + v734
+					v737 := v724 + (float32(((float32(v729*v725)+float32(v730*v726))+float32(vmotorMassZZ*v727))*v731) + float32(v724*v732))
+					var X_738 float32
+					X_738 = 0
+					var Y_739 float32
+					Y_739 = 0
+					var Z_740 float32
+					Z_740 = 0
+				out_741:
+					switch {
+					default:
+						v742 := (float32(v735*v735) + float32(v736*v736)) + float32(v737*v737)
+						if float32(v318*v318) < v742 {
+							v743 := float32(v318 / float32(math.Sqrt(float64(v742))))
+							v744 := float32(v736 * v743)
+							v745 := float32(v737 * v743)
+							X_738 = float32(v735 * v743)
+							Y_739 = v744
+							Z_740 = v745
+							break out_741
+						}
+						X_738 = v735
+						Y_739 = v736
+						Z_740 = v737
+						break out_741
 					}
-					v_665 = 0
-					break out_666
+					v746 := Y_739
+					v747 := Z_740
+					totals[i].Motor.X = X_738
+					totals[i].Motor.Y = v746
+					totals[i].Motor.Z = v747
+					v748 := totals[i].Motor.X - v722
+					v749 := totals[i].Motor.Y - v723
+					v750 := totals[i].Motor.Z - v724
+					v751 := v749 + 0
+					v752 := v750 + 0
+					v753 := vresponseXY
+					v754 := vresponseXZ
+					v755 := vresponseYZ
+					v756 := v713 + ((float32(vresponseXX*v748) + float32(v753*v749)) + float32(v754*v750))
+					v757 := v714 + ((float32(v753*v748) + float32(vresponseYY*v749)) + float32(v755*v750))
+					v758 := v715 + ((float32(v754*v748) + float32(v755*v749)) + float32(vresponseZZ*v750))
+					tangularX = v748 + 0
+					tangularY = v751
+					tangularZ = v752
+					tspinX = v756
+					tspinY = v757
+					tspinZ = v758
 				}
-				v667 := float32(v660 * v_665)
-				v668 := psoftrate
-				v669 := float32((float32(v137*v150) - float32(v138*v149)) * v668)
-				v670 := float32((float32(v138*v148) - float32(v136*v150)) * v668)
-				v671 := float32((float32(v136*v149) - float32(v137*v148)) * v668)
-				var X_672 float32
-				X_672 = 0
-				var Y_673 float32
-				Y_673 = 0
-				var Z_674 float32
-				Z_674 = 0
-			out_675:
-				switch {
-				default:
-					v676 := (float32(v669*v669) + float32(v670*v670)) + float32(v671*v671)
-					if 400 < v676 {
-						v677 := float32(20 / float32(math.Sqrt(float64(v676))))
-						v678 := float32(v670 * v677)
-						v679 := float32(v671 * v677)
-						X_672 = float32(v669 * v677)
-						Y_673 = v678
-						Z_674 = v679
-						break out_675
+				v759 := vtwistaxisX
+				v760 := vtwistaxisY
+				v761 := vtwistaxisZ
+				v762 := vtwistmass
+				v763 := vtwistLow
+				v764 := (float32(tspinX*v759) + float32(tspinY*v760)) + float32(tspinZ*v761)
+				v765 := float32(v763 * pinvH)
+				v766 := (v765 + v764) < 0
+				var holds_767 bool
+				if v766 {
+					holds_767 = true
+				} else {
+					holds_767 = v763 < 0
+				}
+				v768 := holds_767
+				var holds_769 bool
+				if v768 {
+					holds_769 = true
+				} else {
+					holds_769 = 0 < totals[i].TwistLow
+				}
+				if holds_769 {
+					v770 := totals[i].TwistLow
+					v771 := float32(v763 * v672)
+					var v_772 float32
+					v_772 = 0
+				out_773:
+					switch {
+					default:
+						if v771 < -20 {
+							v_772 = -20
+							break out_773
+						}
+						v_772 = v771
+						break out_773
 					}
-					X_672 = v669
-					Y_673 = v670
-					Z_674 = v671
-					break out_675
+					v774 := v_772
+					var softscale float32
+					softscale = v673
+					var softleak float32
+					softleak = v674
+					var bias float32
+					bias = v774
+					if 0 < v763 {
+						softscale = 1
+						softleak = 0
+						bias = v765
+					}
+					v778 := (-float32(float32(softscale*v762) * (v764 + bias))) - float32(softleak*v770)
+					v779 := -v770
+					var v_780 float32
+					v_780 = 0
+				out_781:
+					switch {
+					default:
+						if v778 < v779 {
+							v_780 = v779
+							break out_781
+						}
+						v_780 = v778
+						break out_781
+					}
+					v782 := v_780
+					var impulse float32
+					impulse = v782
+					if v762 == 0 {
+						impulse = -totals[i].TwistLow
+					}
+					totals[i].TwistLow = totals[i].TwistLow + impulse
+					v784 := impulse
+					v785 := float32(v759 * v784)
+					v786 := float32(v760 * v784)
+					v787 := float32(v761 * v784)
+					v788 := tangularY + v786
+					v789 := tangularZ + v787
+					v790 := vresponseXY
+					v791 := vresponseXZ
+					v792 := vresponseYZ
+					v793 := tspinX + ((float32(vresponseXX*v785) + float32(v790*v786)) + float32(v791*v787))
+					v794 := tspinY + ((float32(v790*v785) + float32(vresponseYY*v786)) + float32(v792*v787))
+					v795 := tspinZ + ((float32(v791*v785) + float32(v792*v786)) + float32(vresponseZZ*v787))
+					tangularX = tangularX + v785
+					tangularY = v788
+					tangularZ = v789
+					tspinX = v793
+					tspinY = v794
+					tspinZ = v795
 				}
-				v680 := vspinX + X_672
-				v681 := vspinY + Y_673
-				v682 := vspinZ + Z_674
-				v683 := (float32(totals[i].Lock.X*v139) + float32(totals[i].Lock.Y*v141)) + float32(totals[i].Lock.Z*v142)
-				v684 := (float32(totals[i].Lock.X*v143) + float32(totals[i].Lock.Y*v144)) + float32(totals[i].Lock.Z*v145)
-				v685 := float32(float32(psoftscale*v667) * (float32(v663*((float32(v680*v139)+float32(v681*v141))+float32(v682*v142))) - float32(v662*((float32(v680*v143)+float32(v681*v144))+float32(v682*v145)))))
-				v686 := (-v685) - float32(psoftleak*v683)
-				v687 := float32(float32(psoftscale*v667) * (float32(v661*((float32(v680*v143)+float32(v681*v144))+float32(v682*v145))) - float32(v662*((float32(v680*v139)+float32(v681*v141))+float32(v682*v142)))))
-				v688 := (-v687) - float32(psoftleak*v684)
-				v689 := v683 + v686
-				v690 := v684 + v688
-				v691 := float32(v141*v689) + float32(v144*v690)
-				v692 := float32(v142*v689) + float32(v145*v690)
-				totals[i].Lock.X = float32(v139*v689) + float32(v143*v690)
-				totals[i].Lock.Y = v691
-				totals[i].Lock.Z = v692
-				v693 := (vangularY + float32(v141*v686)) + float32(v144*v688)
-				v694 := (vangularZ + float32(v142*v686)) + float32(v145*v688)
-				vangularX = (vangularX + float32(v139*v686)) + float32(v143*v688)
-				vangularY = v693
-				vangularZ = v694
+				v796 := -vtwistaxisX
+				v797 := -vtwistaxisY
+				v798 := -vtwistaxisZ
+				v799 := vtwistmass
+				v800 := vtwistHigh
+				v801 := (float32(tspinX*v796) + float32(tspinY*v797)) + float32(tspinZ*v798)
+				v802 := float32(v800 * pinvH)
+				v803 := (v802 + v801) < 0
+				var holds_804 bool
+				if v803 {
+					holds_804 = true
+				} else {
+					holds_804 = v800 < 0
+				}
+				v805 := holds_804
+				var holds_806 bool
+				if v805 {
+					holds_806 = true
+				} else {
+					holds_806 = 0 < totals[i].TwistHigh
+				}
+				if holds_806 {
+					v807 := totals[i].TwistHigh
+					v808 := float32(v800 * v672)
+					var v_809 float32
+					v_809 = 0
+				out_810:
+					switch {
+					default:
+						if v808 < -20 {
+							v_809 = -20
+							break out_810
+						}
+						v_809 = v808
+						break out_810
+					}
+					v811 := v_809
+					var softscale_812 float32
+					softscale_812 = v673
+					var softleak_813 float32
+					softleak_813 = v674
+					var bias_814 float32
+					bias_814 = v811
+					if 0 < v800 {
+						softscale_812 = 1
+						softleak_813 = 0
+						bias_814 = v802
+					}
+					v815 := (-float32(float32(softscale_812*v799) * (v801 + bias_814))) - float32(softleak_813*v807)
+					v816 := -v807
+					var v_817 float32
+					v_817 = 0
+				out_818:
+					switch {
+					default:
+						if v815 < v816 {
+							v_817 = v816
+							break out_818
+						}
+						v_817 = v815
+						break out_818
+					}
+					v819 := v_817
+					var impulse_820 float32
+					impulse_820 = v819
+					if v799 == 0 {
+						impulse_820 = -totals[i].TwistHigh
+					}
+					totals[i].TwistHigh = totals[i].TwistHigh + impulse_820
+					v821 := impulse_820
+					v822 := float32(v796 * v821)
+					v823 := float32(v797 * v821)
+					v824 := float32(v798 * v821)
+					v825 := tangularY + v823
+					v826 := tangularZ + v824
+					v827 := vresponseXY
+					v828 := vresponseXZ
+					v829 := vresponseYZ
+					v830 := tspinX + ((float32(vresponseXX*v822) + float32(v827*v823)) + float32(v828*v824))
+					v831 := tspinY + ((float32(v827*v822) + float32(vresponseYY*v823)) + float32(v829*v824))
+					v832 := tspinZ + ((float32(v828*v822) + float32(v829*v823)) + float32(vresponseZZ*v824))
+					tangularX = tangularX + v822
+					tangularY = v825
+					tangularZ = v826
+					tspinX = v830
+					tspinY = v831
+					tspinZ = v832
+				}
+				v833 := vconeaxisX
+				v834 := vconeaxisY
+				v835 := vconeaxisZ
+				v836 := vconemass
+				v837 := vconeRoom
+				v838 := (float32(tspinX*v833) + float32(tspinY*v834)) + float32(tspinZ*v835)
+				v839 := float32(v837 * pinvH)
+				v840 := (v839 + v838) < 0
+				var holds_841 bool
+				if v840 {
+					holds_841 = true
+				} else {
+					holds_841 = v837 < 0
+				}
+				v842 := holds_841
+				var holds_843 bool
+				if v842 {
+					holds_843 = true
+				} else {
+					holds_843 = 0 < totals[i].Cone
+				}
+				if holds_843 {
+					v844 := totals[i].Cone
+					v845 := float32(v837 * v672)
+					var v_846 float32
+					v_846 = 0
+				out_847:
+					switch {
+					default:
+						if v845 < -20 {
+							v_846 = -20
+							break out_847
+						}
+						v_846 = v845
+						break out_847
+					}
+					v848 := v_846
+					var softscale_849 float32
+					softscale_849 = v673
+					var softleak_850 float32
+					softleak_850 = v674
+					var bias_851 float32
+					bias_851 = v848
+					if 0 < v837 {
+						softscale_849 = 1
+						softleak_850 = 0
+						bias_851 = v839
+					}
+					v852 := (-float32(float32(softscale_849*v836) * (v838 + bias_851))) - float32(softleak_850*v844)
+					v853 := -v844
+					var v_854 float32
+					v_854 = 0
+				out_855:
+					switch {
+					default:
+						if v852 < v853 {
+							v_854 = v853
+							break out_855
+						}
+						v_854 = v852
+						break out_855
+					}
+					v856 := v_854
+					var impulse_857 float32
+					impulse_857 = v856
+					if v836 == 0 {
+						impulse_857 = -totals[i].Cone
+					}
+					totals[i].Cone = totals[i].Cone + impulse_857
+					v858 := impulse_857
+					v859 := float32(v833 * v858)
+					v860 := float32(v834 * v858)
+					v861 := float32(v835 * v858)
+					v862 := tangularY + v860
+					v863 := tangularZ + v861
+					v864 := vresponseXY
+					v865 := vresponseXZ
+					v866 := vresponseYZ
+					v867 := tspinX + ((float32(vresponseXX*v859) + float32(v864*v860)) + float32(v865*v861))
+					v868 := tspinY + ((float32(v864*v859) + float32(vresponseYY*v860)) + float32(v866*v861))
+					v869 := tspinZ + ((float32(v865*v859) + float32(v866*v860)) + float32(vresponseZZ*v861))
+					tangularX = tangularX + v859
+					tangularY = v862
+					tangularZ = v863
+					tspinX = v867
+					tspinY = v868
+					tspinZ = v869
+				}
+				v870 := v94 == 1
+				var holds_871 bool
+				if v870 {
+					holds_871 = true
+				} else {
+					holds_871 = v94 == 2
+				}
+				if holds_871 {
+					v872 := tspinX + 0
+					v873 := tspinY + 0
+					v874 := tspinZ + 0
+					v875 := vlockMassXY
+					v876 := vlockMassXZ
+					v877 := vlockMassYZ
+					v878 := -v673
+					v879 := -v674
+					v880 := float32(((float32(vlockMassXX*v872)+float32(v875*v873))+float32(v876*v874))*v878) + float32(totals[i].Lock.X*v879)
+					v881 := float32(((float32(v875*v872)+float32(vlockMassYY*v873))+float32(v877*v874))*v878) + float32(totals[i].Lock.Y*v879)
+					v882 := float32(((float32(v876*v872)+float32(v877*v873))+float32(vlockMassZZ*v874))*v878) + float32(totals[i].Lock.Z*v879)
+					v883 := totals[i].Lock.Y + v881
+					v884 := totals[i].Lock.Z + v882
+					v885 := tangularX + v880
+					v886 := tangularY + v881
+					v887 := tangularZ + v882
+					totals[i].Lock.X = totals[i].Lock.X + v880
+					totals[i].Lock.Y = v883
+					totals[i].Lock.Z = v884
+					tangularX = v885
+					tangularY = v886
+					tangularZ = v887
+				}
+				if v94 != 3 {
+					v888 := tangularX
+					v889 := tangularY
+					v890 := tangularZ
+					v891 := (float32(v173*v888) + float32(v174*v889)) + float32(v175*v890)
+					v892 := (float32(v176*v888) + float32(v177*v889)) + float32(v178*v890)
+					v893 := (float32(v179*v888) + float32(v180*v889)) + float32(v181*v890)
+					v894 := linearY - ((float32(v170*v891) + float32(v168*v892)) + float32(v172*v893))
+					v895 := linearZ - ((float32(v171*v891) + float32(v172*v892)) + float32(v169*v893))
+					linearX = linearX - ((float32(v167*v891) + float32(v170*v892)) + float32(v171*v893))
+					linearY = v894
+					linearZ = v895
+				}
+				v896 := totals[i].Point.Y + linearY
+				v897 := totals[i].Point.Z + linearZ
+				totals[i].Point.X = totals[i].Point.X + linearX
+				totals[i].Point.Y = v896
+				totals[i].Point.Z = v897
+				v898 := linearX
+				v899 := linearY
+				v900 := linearZ
+				v901 := tangularX
+				v902 := tangularY
+				v903 := tangularZ
+				v904 := v901 + (float32(v105*v900) - float32(v106*v899))
+				v905 := v902 + (float32(v106*v898) - float32(v104*v900))
+				v906 := v903 + (float32(v104*v899) - float32(v105*v898))
+				v907 := v624 - float32(v899*v27)
+				v908 := v625 - float32(v900*v28)
+				avelocitylinearX = v623 - float32(v898*v26)
+				avelocitylinearY = v907
+				avelocitylinearZ = v908
+				v909 := v627 - ((float32(v32*v904) + float32(v30*v905)) + float32(v34*v906))
+				v910 := v628 - ((float32(v33*v904) + float32(v34*v905)) + float32(v31*v906))
+				avelocityangularX = v626 - ((float32(v29*v904) + float32(v32*v905)) + float32(v33*v906))
+				avelocityangularY = v909
+				avelocityangularZ = v910
+				v911 := v901 + (float32(v117*v900) - float32(v118*v899))
+				v912 := v902 + (float32(v118*v898) - float32(v116*v900))
+				v913 := v903 + (float32(v116*v899) - float32(v117*v898))
+				v914 := v637 + float32(v899*v44)
+				v915 := v638 + float32(v900*v45)
+				bvelocitylinearX = v636 + float32(v898*v43)
+				bvelocitylinearY = v914
+				bvelocitylinearZ = v915
+				v916 := v640 + ((float32(v49*v911) + float32(v47*v912)) + float32(v51*v913))
+				v917 := v641 + ((float32(v50*v911) + float32(v51*v912)) + float32(v48*v913))
+				bvelocityangularX = v639 + ((float32(v46*v911) + float32(v49*v912)) + float32(v50*v913))
+				bvelocityangularY = v916
+				bvelocityangularZ = v917
 			}
-			if rows[i].kind == 2 {
-				var X_695 float32
-				X_695 = 0
-				var Y_696 float32
-				Y_696 = 0
-				var Z_697 float32
-				Z_697 = 0
-			out_698:
-				switch {
-				default:
-					v699 := -v113
-					v700 := -v114
-					v701 := -v115
-					v702 := (float32(v124*v699) + float32(v121*v116)) + (float32(v122*v701) - float32(v123*v700))
-					v703 := (float32(v124*v700) + float32(v122*v116)) + (float32(v123*v699) - float32(v121*v701))
-					v704 := (float32(v124*v701) + float32(v123*v116)) + (float32(v121*v700) - float32(v122*v699))
-					if ((float32(v124*v116) - float32(v121*v699)) - (float32(v122*v700) + float32(v123*v701))) < 0 {
-						v705 := float32(v703 * -2)
-						v706 := float32(v704 * -2)
-						X_695 = float32(v702 * -2)
-						Y_696 = v705
-						Z_697 = v706
-						break out_698
-					}
-					v707 := float32(v703 * 2)
-					v708 := float32(v704 * 2)
-					X_695 = float32(v702 * 2)
-					Y_696 = v707
-					Z_697 = v708
-					break out_698
-				}
-				v709 := psoftrate
-				v710 := float32(X_695 * v709)
-				v711 := float32(Y_696 * v709)
-				v712 := float32(Z_697 * v709)
-				var X_713 float32
-				X_713 = 0
-				var Y_714 float32
-				Y_714 = 0
-				var Z_715 float32
-				Z_715 = 0
-			out_716:
-				switch {
-				default:
-					v717 := (float32(v710*v710) + float32(v711*v711)) + float32(v712*v712)
-					if 400 < v717 {
-						v718 := float32(20 / float32(math.Sqrt(float64(v717))))
-						v719 := float32(v711 * v718)
-						v720 := float32(v712 * v718)
-						X_713 = float32(v710 * v718)
-						Y_714 = v719
-						Z_715 = v720
-						break out_716
-					}
-					X_713 = v710
-					Y_714 = v711
-					Z_715 = v712
-					break out_716
-				}
-				v721 := vspinX + X_713
-				v722 := vspinY + Y_714
-				v723 := vspinZ + Z_715
-				v724 := vresponseXX
-				v725 := vresponseYY
-				v726 := vresponseZZ
-				v727 := vresponseXY
-				v728 := vresponseXZ
-				v729 := vresponseYZ
-				v730 := float32(((v724 + v725) + v726) * 2e-06)
-				v731 := v724 + v730
-				v732 := v725 + v730
-				v733 := v726 + v730
-				v734 := (v731 + v732) + v733
-				var v_735 float32
-				v_735 = 0
-			out_736:
-				switch {
-				default:
-					if 1e-36 < v734 {
-						v_735 = float32(1 / v734)
-						break out_736
-					}
-					v_735 = 0
-					break out_736
-				}
-				v737 := v_735
-				v738 := float32(v731 * v737)
-				v739 := float32(v732 * v737)
-				v740 := float32(v733 * v737)
-				v741 := float32(v727 * v737)
-				v742 := float32(v728 * v737)
-				v743 := float32(v729 * v737)
-				v744 := float32(v739*v740) - float32(v743*v743)
-				v745 := float32(v743*v742) - float32(v740*v741)
-				v746 := float32(v740*v738) - float32(v742*v742)
-				v747 := float32(v741*v743) - float32(v742*v739)
-				v748 := float32(v742*v741) - float32(v738*v743)
-				v749 := float32(v738*v739) - float32(v741*v741)
-				v750 := (float32(v738*v744) + float32(v741*(float32(v743*v742)-float32(v741*v740)))) + float32(v742*(float32(v741*v743)-float32(v739*v742)))
-				var v_751 float32
-				v_751 = 0
-			out_752:
-				switch {
-				default:
-					if 1e-36 < v750 {
-						v_751 = float32(1 / v750)
-						break out_752
-					}
-					v_751 = 0
-					break out_752
-				}
-				v753 := float32(v737 * v_751)
-				v754 := float32(v745 * v753)
-				v755 := float32(v747 * v753)
-				v756 := float32(v748 * v753)
-				v757 := -psoftscale
-				v758 := -psoftleak
-				v759 := float32(((float32(float32(v744*v753)*v721)+float32(v754*v722))+float32(v755*v723))*v757) + float32(totals[i].Lock.X*v758)
-				v760 := float32(((float32(v754*v721)+float32(float32(v746*v753)*v722))+float32(v756*v723))*v757) + float32(totals[i].Lock.Y*v758)
-				v761 := float32(((float32(v755*v721)+float32(v756*v722))+float32(float32(v749*v753)*v723))*v757) + float32(totals[i].Lock.Z*v758)
-				v762 := totals[i].Lock.Y + v760
-				v763 := totals[i].Lock.Z + v761
-				v764 := vangularX + v759
-				v765 := vangularY + v760
-				v766 := vangularZ + v761
-				totals[i].Lock.X = totals[i].Lock.X + v759
-				totals[i].Lock.Y = v762
-				totals[i].Lock.Z = v763
-				vangularX = v764
-				vangularY = v765
-				vangularZ = v766
+			if pprogress < 1 {
+				v918 := totals[i].Cone
+				v919 := totals[i].TwistLow - totals[i].TwistHigh
+				v920 := ((totals[i].Lock.X + totals[i].Motor.X) + float32(vconeaxisX*v918)) + float32(vtwistaxisX*v919)
+				v921 := ((totals[i].Lock.Y + totals[i].Motor.Y) + float32(vconeaxisY*v918)) + float32(vtwistaxisY*v919)
+				v922 := ((totals[i].Lock.Z + totals[i].Motor.Z) + float32(vconeaxisZ*v918)) + float32(vtwistaxisZ*v919)
+				v923 := totals[i].Point.X
+				v924 := totals[i].Point.Y
+				v925 := totals[i].Point.Z
+				v926 := v920 + (float32(v105*v925) - float32(v106*v924))
+				v927 := v921 + (float32(v106*v923) - float32(v104*v925))
+				v928 := v922 + (float32(v104*v924) - float32(v105*v923))
+				v929 := v630 - float32(v924*v27)
+				v930 := v631 - float32(v925*v28)
+				akicklinearX = v629 - float32(v923*v26)
+				akicklinearY = v929
+				akicklinearZ = v930
+				v931 := v633 - ((float32(v32*v926) + float32(v30*v927)) + float32(v34*v928))
+				v932 := v634 - ((float32(v33*v926) + float32(v34*v927)) + float32(v31*v928))
+				akickangularX = v632 - ((float32(v29*v926) + float32(v32*v927)) + float32(v33*v928))
+				akickangularY = v931
+				akickangularZ = v932
+				v933 := v920 + (float32(v117*v925) - float32(v118*v924))
+				v934 := v921 + (float32(v118*v923) - float32(v116*v925))
+				v935 := v922 + (float32(v116*v924) - float32(v117*v923))
+				v936 := v643 + float32(v924*v44)
+				v937 := v644 + float32(v925*v45)
+				bkicklinearX = v642 + float32(v923*v43)
+				bkicklinearY = v936
+				bkicklinearZ = v937
+				v938 := v646 + ((float32(v49*v933) + float32(v47*v934)) + float32(v51*v935))
+				v939 := v647 + ((float32(v50*v933) + float32(v51*v934)) + float32(v48*v935))
+				bkickangularX = v645 + ((float32(v46*v933) + float32(v49*v934)) + float32(v50*v935))
+				bkickangularY = v938
+				bkickangularZ = v939
 			}
-			if rows[i].kind != 3 {
-				v767 := vangularX
-				v768 := vangularY
-				v769 := vangularZ
-				v770 := (float32(v206*v767) + float32(v207*v768)) + float32(v208*v769)
-				v771 := (float32(v209*v767) + float32(v210*v768)) + float32(v211*v769)
-				v772 := (float32(v212*v767) + float32(v213*v768)) + float32(v214*v769)
-				v773 := vlinearY - ((float32(v203*v770) + float32(v201*v771)) + float32(v205*v772))
-				v774 := vlinearZ - ((float32(v204*v770) + float32(v205*v771)) + float32(v202*v772))
-				vlinearX = vlinearX - ((float32(v200*v770) + float32(v203*v771)) + float32(v204*v772))
-				vlinearY = v773
-				vlinearZ = v774
-			}
-			v775 := totals[i].Point.Y + vlinearY
-			v776 := totals[i].Point.Z + vlinearZ
-			totals[i].Point.X = totals[i].Point.X + vlinearX
-			totals[i].Point.Y = v775
-			totals[i].Point.Z = v776
-			v777 := vlinearX
-			v778 := vlinearY
-			v779 := vlinearZ
-			v780 := vangularX + (float32(v95*v779) - float32(v96*v778))
-			v781 := vangularY + (float32(v96*v777) - float32(v94*v779))
-			v782 := vangularZ + (float32(v94*v778) - float32(v95*v777))
-			v783 := v26 - float32(vlinearY*v35)
-			v784 := v27 - float32(vlinearZ*v36)
-			v785 := v28 - ((float32(v37*v780) + float32(v40*v781)) + float32(v41*v782))
-			v786 := v29 - ((float32(v40*v780) + float32(v38*v781)) + float32(v42*v782))
-			v787 := v30 - ((float32(v41*v780) + float32(v42*v781)) + float32(v39*v782))
-			v788 := vlinearX
-			v789 := vlinearY
-			v790 := vlinearZ
-			v791 := vangularX + (float32(v107*v790) - float32(v108*v789))
-			v792 := vangularY + (float32(v108*v788) - float32(v106*v790))
-			v793 := vangularZ + (float32(v106*v789) - float32(v107*v788))
-			v794 := v48 + float32(vlinearX*v57)
-			v795 := v49 + float32(vlinearY*v58)
-			v796 := v50 + float32(vlinearZ*v59)
-			v797 := v51 + ((float32(v60*v791) + float32(v63*v792)) + float32(v64*v793))
-			v798 := v52 + ((float32(v63*v791) + float32(v61*v792)) + float32(v65*v793))
-			v799 := v53 + ((float32(v64*v791) + float32(v65*v792)) + float32(v62*v793))
-			_ = &output[i]
-			output[i].a.linear.X = v25 - float32(vlinearX*v34)
-			output[i].a.linear.Y = v783
-			output[i].a.linear.Z = v784
-			output[i].a.angular.X = v785
-			output[i].a.angular.Y = v786
-			output[i].a.angular.Z = v787
-			output[i].b.linear.X = v794
-			output[i].b.linear.Y = v795
-			output[i].b.linear.Z = v796
-			output[i].b.angular.X = v797
-			output[i].b.angular.Y = v798
-			output[i].b.angular.Z = v799
+			v940 := avelocitylinearY
+			v941 := avelocitylinearZ
+			v942 := avelocityangularX
+			v943 := avelocityangularY
+			v944 := avelocityangularZ
+			v945 := akicklinearX
+			v946 := akicklinearY
+			v947 := akicklinearZ
+			v948 := akickangularX
+			v949 := akickangularY
+			v950 := akickangularZ
+			v951 := bvelocitylinearX
+			v952 := bvelocitylinearY
+			v953 := bvelocitylinearZ
+			v954 := bvelocityangularX
+			v955 := bvelocityangularY
+			v956 := bvelocityangularZ
+			v957 := bkicklinearX
+			v958 := bkicklinearY
+			v959 := bkicklinearZ
+			v960 := bkickangularX
+			v961 := bkickangularY
+			v962 := bkickangularZ
+			_ = &output_6[i]
+			output_6[i].a.velocity.linear.X = avelocitylinearX
+			output_6[i].a.velocity.linear.Y = v940
+			output_6[i].a.velocity.linear.Z = v941
+			output_6[i].a.velocity.angular.X = v942
+			output_6[i].a.velocity.angular.Y = v943
+			output_6[i].a.velocity.angular.Z = v944
+			output_6[i].a.kick.linear.X = v945
+			output_6[i].a.kick.linear.Y = v946
+			output_6[i].a.kick.linear.Z = v947
+			output_6[i].a.kick.angular.X = v948
+			output_6[i].a.kick.angular.Y = v949
+			output_6[i].a.kick.angular.Z = v950
+			output_6[i].b.velocity.linear.X = v951
+			output_6[i].b.velocity.linear.Y = v952
+			output_6[i].b.velocity.linear.Z = v953
+			output_6[i].b.velocity.angular.X = v954
+			output_6[i].b.velocity.angular.Y = v955
+			output_6[i].b.velocity.angular.Z = v956
+			output_6[i].b.kick.linear.X = v957
+			output_6[i].b.kick.linear.Y = v958
+			output_6[i].b.kick.linear.Z = v959
+			output_6[i].b.kick.angular.X = v960
+			output_6[i].b.kick.angular.Y = v961
+			output_6[i].b.kick.angular.Z = v962
 		}
 	}
 }
@@ -3542,12 +5182,16 @@ func solveJointsVec(rows []jointRow, totals []JointForces, movers []mover, outpu
 func init() {
 	twin.Verify("github.com/weft/weft/physics/internal/solver", ""+
 		"absent\tgithub.com/weft/weft/physics/internal/solver\tcontactTotals\tLoad\n"+
+		"absent\tgithub.com/weft/weft/physics/internal/solver\tmover\tpull\n"+
+		"absent\tgithub.com/weft/weft/physics/internal/solver\tmover\tpush\n"+
+		"absent\tgithub.com/weft/weft/physics/internal/solver\tparty\tpull\n"+
+		"absent\tgithub.com/weft/weft/physics/internal/solver\tparty\tpush\n"+
+		"absent\tgithub.com/weft/weft/physics/internal/solver\tvelocity\tpull\n"+
+		"absent\tgithub.com/weft/weft/physics/internal/solver\tvelocity\tpush\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tConjugate\t3723696f61643892\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tDot\tcd6602326e12c9e5\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tIdentityQuat\t601b2a97ef334881\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tMul\t6b02cc241667469f\n"+
-		"decl\tgithub.com/weft/weft/geom\tquat.go\tNeg\t73cab3722d040563\n"+
-		"decl\tgithub.com/weft/weft/geom\tquat.go\tNlerp\t2f7f447c3d5ecb71\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tNormalize\t68bd94b5781d75dd\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tRotate\t6f932cc287aecd93\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tVec3\t861c4dc9ad969d5a\n"+
@@ -3556,15 +5200,14 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tscalar.go\tan import\t7c6adb3623aed495\n"+
 		"decl\tgithub.com/weft/weft/geom\tscalar.go\tinvSqrt\te6a68ea147a37b10\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tAdd\t1cbcbc45013fdd69\n"+
+		"decl\tgithub.com/weft/weft/geom\tvec.go\tAdd\tc512af772c0bd9e7\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tAddScaled\t2a845e67c1c66def\n"+
-		"decl\tgithub.com/weft/weft/geom\tvec.go\tAddScaled\te5c4554a5bf369e4\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tCross\t2ef6b47c3f2cff2e\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tDot\t06f7d549e4302ef3\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tDot\t1a77080a310a632c\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tDot\teb68b5c5c01887e8\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tLen\t3efc24b06b3388c9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tLen\tbab5594ac75e6360\n"+
-		"decl\tgithub.com/weft/weft/geom\tvec.go\tLerp\t6cf8dddd113aa601\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tMul\t2b9ebe958f75deac\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tNeg\t3fce11b479817ebe\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tNormalize\t324094235dfc548d\n"+
@@ -3574,12 +5217,9 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tScale\t583abd9fb9c9cd37\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tSub\t0acde08c120fd000\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tSub\t2f502f35b46a3770\n"+
-		"decl\tgithub.com/weft/weft/geom\tvec.go\tSub\tadd9c0cb99a1d914\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec2\t0f38ecf26b2ae2d6\n"+
-		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tMat\td33b9fa184465a6e\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tMul\t031571142dbde34b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tReciprocal\tb2df652b08f3f474\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tSetRotation\t8961d506f65aa0c2\n"+
@@ -3603,19 +5243,22 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tsym.go\tThrough\tcb963305adb0c727\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tsym.go\tTrace\t0c16910173ffa9dc\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tsym.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbatch.go\texchange\t9d431fa6f6928fa7\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbatch.go\tpushed\t66790fc8aef8f1d6\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tMaxSpeed\t9a18621b261e9abe\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\taccelerate\t7bc3bd14b6d2f453\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\taccelerate\ta5062751f195a158\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tan import\td59a1964cc963f3a\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\theft\t94754acc5c9dbee2\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\timpetus\tcb654227d16d2169\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tlock\t7f5f5b7722c9670b\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmove\t10476308d5e82ef6\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmover\te45b5bb151bcc91d\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmotion\t7b365158d4ba387c\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmove\t2e62122d1a015cda\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmover\t8a94eec33ce8d13f\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\torient\tbac22e8e2aae29c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\torient\teb25647addb6afef\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpull\t046833042782badb\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpush\t6f57040fa86f7346\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\ttraits\t0253f594002dc8c8\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpull\te777f6a74d728e1d\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpush\t2a9e19590416cf06\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\ttraits\tbb0645ccf2b68d69\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tvelocity\t509833305b277133\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcolour.go\tlink\t47c0278a02cd1d41\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact.go\tContactForces\t7ecc8133b4ba0720\n"+
@@ -3630,16 +5273,18 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tmaxPush\tfee743ff5d4a19c8\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\topenGap\tf292f375ae476063\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistRolling\t19eb482f0572e2ed\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistSliding\t2d7a2cd0a06bc447\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistTwisting\t10a0cdbde7518448\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tparty\t7a055db546008348\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tpushContacts\t4932758d0047ec4f\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\trelaxContacts\tbd9b7b47358f9aee\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistRolling\tf3edced698f02af6\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistSliding\t7e073937839a1e5e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresistTwisting\t20afe68a672aea2d\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tresponse\t3b1c6ccbdb249436\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tseparate\tfd6fa0fd9c6e87ce\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tsolveContacts\tc08f9782df2385eb\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tspeed\ta477058a76371a86\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tseparate\t45dd776d3d675873\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tspeed\t65cfc9a641ae09cb\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\tsum\tba0236893d79035f\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\ttangent\t088531fef5402729\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\ttangent\t1e0420ca4430084a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\ttangent\t965ea2128b156f1a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tcontact_solve.go\twarmContacts\td318fad84ce0f108\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tArc\t4b91b52e880cba0e\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tBall\td632dcedbc5a7c6b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tJointForces\t2aeac2dcb55a06f1\n"+
@@ -3647,65 +5292,72 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tjointRow\t31bdc1527bd0e09a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tlimited\t8f3c575ae4f346f2\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tmotorRow\t2168c348f4ad7304\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tmotorRow\tdb8aca7b5455adac\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\troom\t20301a191bfb4c6f\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tdrive\t28be80fb5f3637d0\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tholdAxis\tc2ff64bf9841d040\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tholdLimit\t70e937ac83b1bf96\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tholdLimits\t34fa57f3e85b3bf0\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tholdPoint\tbdbb77ca11e5985c\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tholdRotation\t460c16b9198d11ae\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tis\tdf86ae7a7b7cb0fe\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tapply\teb4b732119312e35\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\thold\t73ab69fce0cf4c8c\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tmaxPull\t40b4bed94fbd07e4\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tpull\t578f33b3086a993a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolveJoints\t726d2d292ee78af7\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\ttemper\t67906aef355053a8\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\twarmJoints\tf62f2b0274839c8a\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tpushJoints\t580c03ea329d7ee0\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\trelaxJoints\t6389e19f7cc93b76\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolve\t73dd6ddd0c35c38e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tturn\tef0002628fddd3c9\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tvisit\t2f7f1f1bf138916e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t487f72ee3980ed36\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimHinge\tcf8c22f99003175a\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimLimits\tc871f8370fc7189b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tapply\tf128575b7daf9fd2\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tconeAxis\tf67f0ab3ce5e6496\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\t1069a65452622321\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tplace\tb6833d30fdeac08d\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tdrift\t214898a874e6de0e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tis\t6d3943e2169ef3e8\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tlimit\t814931532f1bb2b2\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tlimit\tb29c0a76477dedec\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tnoLimit\t7701e885854ce0bd\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\t79b2efd3cb0bca59\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tspinFrom\tb13e0c0570a73bf9\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tswing\t4d26489baf784dd1\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tturn\ta45ee183eb82e576\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\ttwistAxis\ta51bdef916e936ee\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tweigh\tfbfb50e6acdcfad9\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\ttemper\t7281de847353371b\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tweigh\te65bff12f917d51f\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tatLeast\taed510fd9dc9f9b2\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tcontactStiffness\t9fcb2beb25993989\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\timpulse\tdd49a18dfcfb9dec\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\timpulse3\ta4da1e098b862d3d\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tinvert\t8285b9f259c97d1b\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\toneWay\t2df6fee42361d4c7\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tpass\tb70f3ce619cd28a0\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\toneWay\tb8d568852d2e16bb\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tpass\t9fd7e7b1bca18cf5\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tsoftness\td033895993fe471d\n"+
-		"type\tsolver.mover\t970d47949fd803db\t. *\n"+
-		"type\tsolver.traits\te97bbc008fa959ce\t. *\n"+
+		"type\tsolver.mover\t0423f5ad72ff1f57\t. *\n"+
+		"type\tsolver.traits\tda67722a447d233f\t. *\n"+
+		"type\tsolver.motion\t893dae0b42935599\t. *\n"+
 		"type\tsolver.contactRow\t8da0423bd96a9a5e\t. *\n"+
 		"type\tsolver.contactTotals\td17152849c7c3c10\t. *\n"+
-		"type\tsolver.exchange\t94fc280a1990712c\t. *\n"+
-		"type\tsolver.pass\t47d15931bee8e5ee\t.\n"+
-		"type\tsolver.jointRow\t1df9dbd11b5a1993\t. *\n"+
-		"type\tsolver.JointForces\t44436177a5b7efd1\t. *\n",
+		"type\tsolver.pushed\t7267de6faebd63f0\t. *\n"+
+		"type\tsolver.pass\ta99a4b3d825109c5\t.\n"+
+		"type\tsolver.relaxed\t4cc07d7977dd88e0\t. *\n"+
+		"type\tsolver.softness\t6a59dd5afb7fff48\t. *\n"+
+		"type\tsolver.pivot\t132a76886368781a\t. *\n"+
+		"type\tsolver.link\t2febc607230d35f1\t. *\n"+
+		"type\tsolver.JointForces\t44436177a5b7efd1\t. *\n"+
+		"type\tsolver.jointRow\t868692dd2ca77db1\t. *\n",
 		reflect.TypeFor[[]mover](),
 		reflect.TypeFor[[]traits](),
+		reflect.TypeFor[[]motion](),
 		reflect.TypeFor[[]contactRow](),
 		reflect.TypeFor[[]contactTotals](),
-		reflect.TypeFor[[]exchange](),
+		reflect.TypeFor[[]pushed](),
 		reflect.TypeFor[pass](),
-		reflect.TypeFor[[]jointRow](),
+		reflect.TypeFor[[]relaxed](),
+		reflect.TypeOf(&stiff),
+		reflect.TypeFor[[]pivot](),
+		reflect.TypeFor[[]link](),
 		reflect.TypeFor[[]JointForces](),
+		reflect.TypeFor[[]jointRow](),
 	)
 }
 
 //line the twins are stale; regenerate them with go generate:1
 const _ = unsafe.Sizeof([]any{
-	[]bool{(*new(pass)).relax},
 	[]float32{(*new(JointForces)).Cone},
 	[]float32{(*new(JointForces)).Lock.X},
 	[]float32{(*new(JointForces)).Lock.Y},
@@ -3746,18 +5398,6 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(contactTotals)).ContactForces.Rolling.Z},
 	[]float32{(*new(contactTotals)).ContactForces.Twist},
 	[]float32{(*new(contactTotals)).pushed[0]},
-	[]float32{(*new(exchange)).a.angular.X},
-	[]float32{(*new(exchange)).a.angular.Y},
-	[]float32{(*new(exchange)).a.angular.Z},
-	[]float32{(*new(exchange)).a.linear.X},
-	[]float32{(*new(exchange)).a.linear.Y},
-	[]float32{(*new(exchange)).a.linear.Z},
-	[]float32{(*new(exchange)).b.angular.X},
-	[]float32{(*new(exchange)).b.angular.Y},
-	[]float32{(*new(exchange)).b.angular.Z},
-	[]float32{(*new(exchange)).b.linear.X},
-	[]float32{(*new(exchange)).b.linear.Y},
-	[]float32{(*new(exchange)).b.linear.Z},
 	[]float32{(*new(jointRow)).armA.X},
 	[]float32{(*new(jointRow)).armA.Y},
 	[]float32{(*new(jointRow)).armA.Z},
@@ -3779,6 +5419,10 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(jointRow)).frameB.X},
 	[]float32{(*new(jointRow)).frameB.Y},
 	[]float32{(*new(jointRow)).frameB.Z},
+	[]float32{(*new(jointRow)).motor.change.W},
+	[]float32{(*new(jointRow)).motor.change.X},
+	[]float32{(*new(jointRow)).motor.change.Y},
+	[]float32{(*new(jointRow)).motor.change.Z},
 	[]float32{(*new(jointRow)).motor.from.W},
 	[]float32{(*new(jointRow)).motor.from.X},
 	[]float32{(*new(jointRow)).motor.from.Y},
@@ -3792,17 +5436,33 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(jointRow)).motor.soft.leak},
 	[]float32{(*new(jointRow)).motor.soft.rate},
 	[]float32{(*new(jointRow)).motor.soft.scale},
-	[]float32{(*new(jointRow)).motor.to.W},
-	[]float32{(*new(jointRow)).motor.to.X},
-	[]float32{(*new(jointRow)).motor.to.Y},
-	[]float32{(*new(jointRow)).motor.to.Z},
 	[]float32{(*new(jointRow)).twist.midCos},
 	[]float32{(*new(jointRow)).twist.midSin},
 	[]float32{(*new(jointRow)).twist.reachCos},
 	[]float32{(*new(jointRow)).twist.reachSin},
-	[]float32{(*new(mover)).invMass.X},
-	[]float32{(*new(mover)).invMass.Y},
-	[]float32{(*new(mover)).invMass.Z},
+	[]float32{(*new(motion)).impetus.kick.angular.X},
+	[]float32{(*new(motion)).impetus.kick.angular.Y},
+	[]float32{(*new(motion)).impetus.kick.angular.Z},
+	[]float32{(*new(motion)).impetus.kick.linear.X},
+	[]float32{(*new(motion)).impetus.kick.linear.Y},
+	[]float32{(*new(motion)).impetus.kick.linear.Z},
+	[]float32{(*new(motion)).impetus.velocity.angular.X},
+	[]float32{(*new(motion)).impetus.velocity.angular.Y},
+	[]float32{(*new(motion)).impetus.velocity.angular.Z},
+	[]float32{(*new(motion)).impetus.velocity.linear.X},
+	[]float32{(*new(motion)).impetus.velocity.linear.Y},
+	[]float32{(*new(motion)).impetus.velocity.linear.Z},
+	[]float32{(*new(motion)).keepSpeed},
+	[]float32{(*new(motion)).keepSpin},
+	[]float32{(*new(mover)).heft.invMass.X},
+	[]float32{(*new(mover)).heft.invMass.Y},
+	[]float32{(*new(mover)).heft.invMass.Z},
+	[]float32{(*new(mover)).heft.tensor.XX},
+	[]float32{(*new(mover)).heft.tensor.XY},
+	[]float32{(*new(mover)).heft.tensor.XZ},
+	[]float32{(*new(mover)).heft.tensor.YY},
+	[]float32{(*new(mover)).heft.tensor.YZ},
+	[]float32{(*new(mover)).heft.tensor.ZZ},
 	[]float32{(*new(mover)).rotation.W},
 	[]float32{(*new(mover)).rotation.X},
 	[]float32{(*new(mover)).rotation.Y},
@@ -3810,26 +5470,135 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(mover)).shift.X},
 	[]float32{(*new(mover)).shift.Y},
 	[]float32{(*new(mover)).shift.Z},
-	[]float32{(*new(mover)).tensor.XX},
-	[]float32{(*new(mover)).tensor.XY},
-	[]float32{(*new(mover)).tensor.XZ},
-	[]float32{(*new(mover)).tensor.YY},
-	[]float32{(*new(mover)).tensor.YZ},
-	[]float32{(*new(mover)).tensor.ZZ},
 	[]float32{(*new(mover)).turn.X},
 	[]float32{(*new(mover)).turn.Y},
 	[]float32{(*new(mover)).turn.Z},
-	[]float32{(*new(mover)).velocity.angular.X},
-	[]float32{(*new(mover)).velocity.angular.Y},
-	[]float32{(*new(mover)).velocity.angular.Z},
-	[]float32{(*new(mover)).velocity.linear.X},
-	[]float32{(*new(mover)).velocity.linear.Y},
-	[]float32{(*new(mover)).velocity.linear.Z},
 	[]float32{(*new(pass)).invH},
+	[]float32{(*new(pass)).jointRate},
 	[]float32{(*new(pass)).progress},
 	[]float32{(*new(pass)).soft.leak},
 	[]float32{(*new(pass)).soft.rate},
 	[]float32{(*new(pass)).soft.scale},
+	[]float32{(*new(pivot)).a.invMass.X},
+	[]float32{(*new(pivot)).a.invMass.Y},
+	[]float32{(*new(pivot)).a.invMass.Z},
+	[]float32{(*new(pivot)).a.tensor.XX},
+	[]float32{(*new(pivot)).a.tensor.XY},
+	[]float32{(*new(pivot)).a.tensor.XZ},
+	[]float32{(*new(pivot)).a.tensor.YY},
+	[]float32{(*new(pivot)).a.tensor.YZ},
+	[]float32{(*new(pivot)).a.tensor.ZZ},
+	[]float32{(*new(pivot)).b.invMass.X},
+	[]float32{(*new(pivot)).b.invMass.Y},
+	[]float32{(*new(pivot)).b.invMass.Z},
+	[]float32{(*new(pivot)).b.tensor.XX},
+	[]float32{(*new(pivot)).b.tensor.XY},
+	[]float32{(*new(pivot)).b.tensor.XZ},
+	[]float32{(*new(pivot)).b.tensor.YY},
+	[]float32{(*new(pivot)).b.tensor.YZ},
+	[]float32{(*new(pivot)).b.tensor.ZZ},
+	[]float32{(*new(pivot)).cone.axis.X},
+	[]float32{(*new(pivot)).cone.axis.Y},
+	[]float32{(*new(pivot)).cone.axis.Z},
+	[]float32{(*new(pivot)).cone.mass},
+	[]float32{(*new(pivot)).coneRoom},
+	[]float32{(*new(pivot)).coupling.X.X},
+	[]float32{(*new(pivot)).coupling.X.Y},
+	[]float32{(*new(pivot)).coupling.X.Z},
+	[]float32{(*new(pivot)).coupling.Y.X},
+	[]float32{(*new(pivot)).coupling.Y.Y},
+	[]float32{(*new(pivot)).coupling.Y.Z},
+	[]float32{(*new(pivot)).coupling.Z.X},
+	[]float32{(*new(pivot)).coupling.Z.Y},
+	[]float32{(*new(pivot)).coupling.Z.Z},
+	[]float32{(*new(pivot)).lockDrift.X},
+	[]float32{(*new(pivot)).lockDrift.Y},
+	[]float32{(*new(pivot)).lockDrift.Z},
+	[]float32{(*new(pivot)).lockMass.XX},
+	[]float32{(*new(pivot)).lockMass.XY},
+	[]float32{(*new(pivot)).lockMass.XZ},
+	[]float32{(*new(pivot)).lockMass.YY},
+	[]float32{(*new(pivot)).lockMass.YZ},
+	[]float32{(*new(pivot)).lockMass.ZZ},
+	[]float32{(*new(pivot)).maxForce},
+	[]float32{(*new(pivot)).maxTorque},
+	[]float32{(*new(pivot)).motorDrift.X},
+	[]float32{(*new(pivot)).motorDrift.Y},
+	[]float32{(*new(pivot)).motorDrift.Z},
+	[]float32{(*new(pivot)).motorLeak},
+	[]float32{(*new(pivot)).motorMass.XX},
+	[]float32{(*new(pivot)).motorMass.XY},
+	[]float32{(*new(pivot)).motorMass.XZ},
+	[]float32{(*new(pivot)).motorMass.YY},
+	[]float32{(*new(pivot)).motorMass.YZ},
+	[]float32{(*new(pivot)).motorMass.ZZ},
+	[]float32{(*new(pivot)).motorScale},
+	[]float32{(*new(pivot)).offsetA.X},
+	[]float32{(*new(pivot)).offsetA.Y},
+	[]float32{(*new(pivot)).offsetA.Z},
+	[]float32{(*new(pivot)).offsetB.X},
+	[]float32{(*new(pivot)).offsetB.Y},
+	[]float32{(*new(pivot)).offsetB.Z},
+	[]float32{(*new(pivot)).pointDrift.X},
+	[]float32{(*new(pivot)).pointDrift.Y},
+	[]float32{(*new(pivot)).pointDrift.Z},
+	[]float32{(*new(pivot)).pointMass.XX},
+	[]float32{(*new(pivot)).pointMass.XY},
+	[]float32{(*new(pivot)).pointMass.XZ},
+	[]float32{(*new(pivot)).pointMass.YY},
+	[]float32{(*new(pivot)).pointMass.YZ},
+	[]float32{(*new(pivot)).pointMass.ZZ},
+	[]float32{(*new(pivot)).response.XX},
+	[]float32{(*new(pivot)).response.XY},
+	[]float32{(*new(pivot)).response.XZ},
+	[]float32{(*new(pivot)).response.YY},
+	[]float32{(*new(pivot)).response.YZ},
+	[]float32{(*new(pivot)).response.ZZ},
+	[]float32{(*new(pivot)).twist.axis.X},
+	[]float32{(*new(pivot)).twist.axis.Y},
+	[]float32{(*new(pivot)).twist.axis.Z},
+	[]float32{(*new(pivot)).twist.mass},
+	[]float32{(*new(pivot)).twistHigh},
+	[]float32{(*new(pivot)).twistLow},
+	[]float32{(*new(pushed)).a.angular.X},
+	[]float32{(*new(pushed)).a.angular.Y},
+	[]float32{(*new(pushed)).a.angular.Z},
+	[]float32{(*new(pushed)).a.linear.X},
+	[]float32{(*new(pushed)).a.linear.Y},
+	[]float32{(*new(pushed)).a.linear.Z},
+	[]float32{(*new(pushed)).b.angular.X},
+	[]float32{(*new(pushed)).b.angular.Y},
+	[]float32{(*new(pushed)).b.angular.Z},
+	[]float32{(*new(pushed)).b.linear.X},
+	[]float32{(*new(pushed)).b.linear.Y},
+	[]float32{(*new(pushed)).b.linear.Z},
+	[]float32{(*new(relaxed)).a.kick.angular.X},
+	[]float32{(*new(relaxed)).a.kick.angular.Y},
+	[]float32{(*new(relaxed)).a.kick.angular.Z},
+	[]float32{(*new(relaxed)).a.kick.linear.X},
+	[]float32{(*new(relaxed)).a.kick.linear.Y},
+	[]float32{(*new(relaxed)).a.kick.linear.Z},
+	[]float32{(*new(relaxed)).a.velocity.angular.X},
+	[]float32{(*new(relaxed)).a.velocity.angular.Y},
+	[]float32{(*new(relaxed)).a.velocity.angular.Z},
+	[]float32{(*new(relaxed)).a.velocity.linear.X},
+	[]float32{(*new(relaxed)).a.velocity.linear.Y},
+	[]float32{(*new(relaxed)).a.velocity.linear.Z},
+	[]float32{(*new(relaxed)).b.kick.angular.X},
+	[]float32{(*new(relaxed)).b.kick.angular.Y},
+	[]float32{(*new(relaxed)).b.kick.angular.Z},
+	[]float32{(*new(relaxed)).b.kick.linear.X},
+	[]float32{(*new(relaxed)).b.kick.linear.Y},
+	[]float32{(*new(relaxed)).b.kick.linear.Z},
+	[]float32{(*new(relaxed)).b.velocity.angular.X},
+	[]float32{(*new(relaxed)).b.velocity.angular.Y},
+	[]float32{(*new(relaxed)).b.velocity.angular.Z},
+	[]float32{(*new(relaxed)).b.velocity.linear.X},
+	[]float32{(*new(relaxed)).b.velocity.linear.Y},
+	[]float32{(*new(relaxed)).b.velocity.linear.Z},
+	[]float32{(*new(softness)).leak},
+	[]float32{(*new(softness)).rate},
+	[]float32{(*new(softness)).scale},
 	[]float32{(*new(traits)).fall.X},
 	[]float32{(*new(traits)).fall.Y},
 	[]float32{(*new(traits)).fall.Z},
@@ -3842,19 +5611,20 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(traits)).invInertia.YY},
 	[]float32{(*new(traits)).invInertia.YZ},
 	[]float32{(*new(traits)).invInertia.ZZ},
-	[]float32{(*new(traits)).keepSpeed},
-	[]float32{(*new(traits)).keepSpin},
 	[]int32{(*new(contactRow)).count},
 	[]int32{(*new(contactRow)).link.a},
 	[]int32{(*new(contactRow)).link.b},
 	[]int32{(*new(jointRow)).kind},
 	[]int32{(*new(jointRow)).link.a},
 	[]int32{(*new(jointRow)).link.b},
+	[]int32{(*new(link)).a},
+	[]int32{(*new(link)).b},
+	[]int32{(*new(pivot)).kind},
 	accelerate,
 	move,
 	orient,
-	solveContacts,
-	solveJoints,
-	warmContacts,
-	warmJoints,
+	pushContacts,
+	pushJoints,
+	relaxContacts,
+	relaxJoints,
 })
