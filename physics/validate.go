@@ -130,6 +130,11 @@ func (j *Joint) validate() error {
 }
 
 func (m *Motor) validate() error {
+	// Motors are checked on every step, so spare the valid ones the list of errors.
+	within := func(x, hi float32) bool { return x >= 0 && x <= hi }
+	if m.Target.Dot(m.Target) <= huge && within(m.Hertz, 1e4) && within(m.DampingRatio, 1e4) && within(m.MaxTorque, unlimited) && within(m.MaxForce, unlimited) {
+		return nil
+	}
 	return cmp.Or(
 		rotation("Motor.Target", m.Target),
 		between("Motor.Hertz", m.Hertz, 0, 1e4),

@@ -13,6 +13,8 @@ import "github.com/weft/weft/geom"
 
 const (
 	none = -1
+	// loose is the item of an inner node that has yet to be fitted to a leaf that has moved.
+	loose = -2
 
 	// The wear of each kind of change, and what a tree bears for each of its leaves.
 	moveWear, insertWear, wearPerLeaf = 1, 16, 12
@@ -46,7 +48,9 @@ func (t *Tree) Set(item int32, box geom.Box) {
 	}
 	if at := t.leaves[item]; at != none && t.nodes[at].box.Overlaps(box) {
 		t.nodes[at].box = box
-		t.refit(t.parents[at])
+		for up := t.parents[at]; up != none && t.nodes[up].item != loose; up = t.parents[up] {
+			t.nodes[up].item = loose
+		}
 		t.wear += moveWear
 		return
 	}
@@ -60,6 +64,7 @@ func (t *Tree) Remove(item int32) {
 	if int(item) >= len(t.leaves) || t.leaves[item] == none {
 		return
 	}
+	t.tighten()
 	at := t.leaves[item]
 	t.leaves[item] = none
 	t.count--
@@ -76,6 +81,7 @@ func (t *Tree) Remove(item int32) {
 
 // Commit readies the tree for queries.
 func (t *Tree) Commit() {
+	t.tighten()
 	for len(t.waiting) > 0 && !t.worn() {
 		last := len(t.waiting) - 1
 		t.insert(t.waiting[last])
@@ -141,6 +147,23 @@ func (t *Tree) put(at int32, n node) {
 	} else {
 		t.parents[n.child], t.parents[n.child+1] = at, at
 	}
+}
+
+// tighten fits the loose nodes, each once however many leaves have moved below it.
+func (t *Tree) tighten() {
+	if len(t.nodes) > 0 && t.nodes[0].item == loose {
+		t.tightenFrom(&t.nodes[0])
+	}
+}
+
+func (t *Tree) tightenFrom(n *node) {
+	children := t.nodes[n.child:][:2]
+	for i := range children {
+		if children[i].item == loose {
+			t.tightenFrom(&children[i])
+		}
+	}
+	n.box, n.item = children[0].box.Union(children[1].box), 0
 }
 
 // refit fits a node to its children, and so on up as far as that changes anything.

@@ -1,13 +1,13 @@
 package sim
 
+import "github.com/weft/weft/geom"
+
 // A constraint is as stiff as the lighter of its two bodies allows, so a light
 // body under a heavy load gives way like rubber. Stiffness grows with the square
 // of the rate of substeps (Macklin and others, "Small Steps in Physics
 // Simulation", 2019). So an island in which a body bears many times its own
 // weight splits each substep into parts, and no other island pays for that.
 const (
-	// bearable is the ratio of a load to a body's weight that whole substeps hold well.
-	bearable = 12
 	maxParts = 16
 	// smallIsland is the number of bodies up to which parts are cheap enough to be generous with.
 	smallIsland = 64
@@ -28,8 +28,8 @@ func (w *World) burden() {
 	}
 	for k, i := range is.jointOf {
 		if at := is.of(is.joints.keys[k]); at.uneven() {
-			if j := w.Joint(i); w.isDynamic(j.Def.A) && w.isDynamic(j.Def.B) {
-				at.bear(w.Body(j.Def.A), w.Body(j.Def.B), j.forces.Point.Len())
+			if a, b := w.graph.endsOf(i); w.mayStrain(at, a, b) {
+				at.bear(w.Body(a), w.Body(b), w.Joint(i).forces.Point.Len())
 			}
 		}
 	}
@@ -53,10 +53,33 @@ func (is *island) greatestLoad() float32 {
 	return is.heaviest
 }
 
-func (is *island) uneven() bool { return is.partsFor(is.greatestLoad()/is.lightest) > 1 }
+// strains reports whether the greatest load would be too much for a body of some mass.
+func (is *island) strains(mass float32) bool { return is.greatestLoad() > is.bearable()*mass }
+
+func (is *island) uneven() bool { return is.strains(is.lightest) }
+
+// bearable returns the ratio of a load to a body's weight that whole substeps hold well.
+func (is *island) bearable() float32 {
+	switch {
+	case is.jointed: // joints are stiffer than contacts
+		return 24
+	case is.isStack():
+		return 6
+	}
+	return 12
+}
+
+// mayStrain reports whether a constraint has a body so light that it may need parts.
+func (w *World) mayStrain(at *island, a, b int32) bool {
+	if !w.isDynamic(a) || !w.isDynamic(b) {
+		return false
+	}
+	is := &w.islands
+	return at.strains(is.seated[is.seats[a]].mass) || at.strains(is.seated[is.seats[b]].mass)
+}
 
 func (w *World) bearContacts(at *island, p *pair) {
-	if w.places[p.a].motion != Dynamic || w.places[p.b].motion != Dynamic {
+	if p.braced || !w.mayStrain(at, w.places[p.a].body, w.places[p.b].body) {
 		return
 	}
 	a, b := w.Body(w.places[p.a].body), w.Body(w.places[p.b].body)
@@ -64,15 +87,25 @@ func (w *World) bearContacts(at *island, p *pair) {
 	var load float32
 	for k := range contacts {
 		c := &contacts[k]
-		// The last step's force would come too late for a heavy body that lands.
-		heavy, out := a, c.Normal
-		if b.Def.Mass > a.Def.Mass {
-			heavy, out = b, c.Normal.Neg()
+		force := c.Forces.Load()
+		// That would come too late for a heavy body that lands. One that meets
+		// something light in a jointed island is mostly a limb that brushes its clothes.
+		if !at.jointed {
+			force = max(force, w.pressure(a, b, c.Normal))
 		}
-		pressing := max(b.Linear.Sub(a.Linear).Dot(c.Normal), 0)/w.dt - w.settings.Gravity.Dot(out)
-		load += max(c.Forces.Load(), min(pressing, standardGravity)*heavy.Def.Mass)
+		load += force
 	}
 	at.bear(a, b, load)
+}
+
+// pressure returns how much of its weight the heavier of two bodies is about to put
+// on the other. The normal pushes a.
+func (w *World) pressure(a, b *Body, normal geom.Vec3) float32 {
+	closing := max(b.Linear.Sub(a.Linear).Dot(normal), 0)
+	if b.Def.Mass > a.Def.Mass {
+		a, normal = b, normal.Neg()
+	}
+	return float32(min(closing/w.dt-w.settings.Gravity.Dot(normal), standardGravity) * a.Def.Mass)
 }
 
 // bear notes the force between two bodies.
@@ -81,16 +114,15 @@ func (is *island) bear(a, b *Body, force float32) {
 }
 
 func (is *island) partsFor(burden float32) uint8 {
-	if burden <= bearable/2 || burden <= bearable && !is.isStack() {
-		return 1
+	most := uint8(maxParts)
+	if is.size > smallIsland {
+		most /= 4
 	}
-	each, most := float32(bearable), uint8(maxParts/4)
-	if is.size <= smallIsland {
-		each, most = bearable/4, maxParts
-	}
-	parts := uint8(2)
-	for parts < most && burden > each*float32(parts)*float32(parts) {
+	// Two parts hold only twice the load of one, since they have gentler springs.
+	parts, limit := uint8(1), is.bearable()
+	for parts < most && burden > limit {
 		parts *= 2
+		limit = is.bearable() / 2 * float32(parts) * float32(parts)
 	}
 	return parts
 }

@@ -47,39 +47,44 @@ func (w *World) foresee(wk *worker, p *place) {
 	}
 }
 
-// arrive ends the move of some bodies that are awake.
-func (w *World) arrive(wk *worker, lo, hi int) {
-	for k := lo; k < hi; k++ {
-		i := w.awake[k]
-		b, from, seat := w.bodies.edit(i), w.islands.from[k], &w.islands.seated[k]
-		if !b.dynamic() {
-			b.Pose = b.target
-		}
-		centre := from.Apply(b.Centre)
-		travel, turn := b.Pose.Apply(b.Centre).Sub(centre), rotationVector(from.Rotation, b.Pose.Rotation)
-		moved := travel.Len() + float32(turn.Len()*b.extent)
-		b.odometer += float64(moved)
-		if !b.dynamic() {
-			seat.restless = b.Pose != from
-			continue
-		}
-
-		w.stopAtWalls(wk, i, contact.Mover{Pose: from, Arm: from.Position.Sub(centre), Travel: travel, Turn: turn}, moved)
-
-		// Its velocity would not do. A body that is being eased out of an overlap has
-		// none, and one that is held fast under a heavy load may be left with some.
-		if moved < w.settings.SleepSpeed*w.dt {
-			b.still += w.dt
-		} else {
-			b.still = 0
-		}
-		seat.restless = b.still < sleepAfter
+// motionOf returns how the body in a seat has moved, and adds that to its odometer.
+func (w *World) motionOf(seat int32, b *Body) (motion contact.Mover, moved float32) {
+	from := &w.islands.from[seat]
+	motion = contact.Mover{Pose: *from, Travel: b.Pose.Position.Sub(from.Position), Turn: rotationVector(from.Rotation, b.Pose.Rotation)}
+	if b.Centre != (geom.Vec3{}) {
+		motion.Arm = from.Rotation.Rotate(b.Centre).Neg()
+		motion.Travel = motion.Travel.Add(b.Arm().Add(motion.Arm))
 	}
+	moved = motion.Travel.Len() + float32(motion.Turn.Len()*b.extent)
+	b.odometer += float64(moved)
+	return motion, moved
+}
+
+// arriveKinematic must wait for the solver, which needs the body where it began.
+func (w *World) arriveKinematic(seat int32) {
+	b := w.bodies.edit(w.awake[seat])
+	w.islands.seated[seat].restless = b.Pose != b.target
+	b.Pose = b.target
+	w.motionOf(seat, b)
+}
+
+// arrive ends the move of a dynamic body.
+func (w *World) arrive(wk *worker, seat int32) {
+	b := w.Body(w.awake[seat])
+	motion, moved := w.motionOf(seat, b)
+	w.stopAtWalls(wk, w.awake[seat], &motion, moved)
+	// Its velocity would not do. A body that is being eased out of an overlap has
+	// none, and one that is held fast under a heavy load may be left with some.
+	b.still += w.dt
+	if !(moved < w.settings.SleepSpeed*w.dt) {
+		b.still = 0
+	}
+	w.islands.seated[seat].restless = b.still < sleepAfter
 }
 
 // stopAtWalls takes a body back to the first impact of its motion, in which no part
 // of it has moved more than some distance.
-func (w *World) stopAtWalls(wk *worker, body int32, motion contact.Mover, moved float32) {
+func (w *World) stopAtWalls(wk *worker, body int32, motion *contact.Mover, moved float32) {
 	share, relief := float32(1), geom.Vec3{}
 	for s := range w.ShapesOf(body) {
 		p := &w.places[s]
@@ -88,6 +93,9 @@ func (w *World) stopAtWalls(wk *worker, body int32, motion contact.Mover, moved 
 			continue
 		}
 		p.launch(motion.Travel, motion.Turn)
+		if p.active && !p.walled && within(p.swept, p.fat) {
+			continue
+		}
 		first, out := w.firstImpact(wk, p, true)
 		share = min(share, first)
 		// An impact is allowed a little depth, by which a body that is crushed would creep through.

@@ -28,6 +28,7 @@ type islands struct {
 	local    []int32      // by seat: the index in the solver's batch
 	from     []rigid.Pose // by seat: the pose as the step began
 	jointOf  []int32      // the joints that hold something awake
+	arriving []int32      // the seats of the large batch that has just been solved
 	touching []int32      // the pairs that have contacts
 
 	// Positions in the lists above, by batch.
@@ -71,8 +72,15 @@ func (w *World) solve() {
 	is := &w.islands
 	for _, b := range is.large {
 		w.solveBatch(&w.workers[0].batch, int(b), w.pool)
+		is.arriving = is.bodies.of(int(b))
+		w.run((*World).arriveLarge, len(is.arriving), 64)
 	}
 	w.run((*World).solveSmall, len(is.small), 1)
+	for k := range is.seated {
+		if !is.seated[k].dynamic {
+			w.arriveKinematic(int32(k))
+		}
+	}
 }
 
 // connect lists the constraints, each with the seat of a dynamic body that it
@@ -202,6 +210,15 @@ func (w *World) formBatches() {
 func (w *World) solveSmall(wk *worker, lo, hi int) {
 	for _, b := range w.islands.small[lo:hi] {
 		w.solveBatch(&wk.batch, int(b), nil)
+		for _, seat := range w.islands.bodies.of(int(b)) { // while they are in the cache
+			w.arrive(wk, seat)
+		}
+	}
+}
+
+func (w *World) arriveLarge(wk *worker, lo, hi int) {
+	for _, seat := range w.islands.arriving[lo:hi] {
+		w.arrive(wk, seat)
 	}
 }
 

@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/weft/weft/physics/internal/solver"
+import (
+	"slices"
+
+	"github.com/weft/weft/physics/internal/solver"
+)
 
 // NoBody stands for the world, as the first body of a joint.
 const NoBody = -1
@@ -141,6 +145,7 @@ func (w *World) Jointed(body int32) bool { return len(w.graph.of(body)) > 0 }
 // A jointGraph lists the joints of each body.
 type jointGraph struct {
 	ends   buckets // item 2i is the first end of joint i, and the next is its second
+	apart  []int32 // beside the items of ends: the body that the joint keeps from colliding, or nowhere
 	holds  []bool  // by joint
 	bodies int32
 	stale  bool
@@ -161,8 +166,12 @@ func (g *jointGraph) update(w *World) {
 		}
 	}
 	g.ends.sort(int(g.bodies))
-	for i := range g.ends.items {
-		g.ends.items[i] /= 2
+	g.apart = resize(g.apart, len(g.ends.items))
+	for i, end := range g.ends.items {
+		g.ends.items[i], g.apart[i] = end/2, g.ends.keys[end^1]
+		if w.Joint(end / 2).Def.Collide {
+			g.apart[i] = nowhere
+		}
 	}
 }
 
@@ -180,14 +189,13 @@ func (g *jointGraph) of(body int32) []int32 {
 
 // excused reports whether a joint keeps two bodies from colliding.
 func (w *World) excused(a, b int32) bool {
-	joints := w.graph.of(a)
-	if others := w.graph.of(b); len(others) < len(joints) {
-		joints, b = others, a
+	g := &w.graph
+	if max(a, b) >= g.bodies {
+		return false
 	}
-	for _, i := range joints {
-		if first, second := w.graph.endsOf(i); (first == b || second == b) && !w.Joint(i).Def.Collide {
-			return true
-		}
+	lo, hi := g.ends.span(int(a))
+	if from, to := g.ends.span(int(b)); to-from < hi-lo {
+		lo, hi, b = from, to, a
 	}
-	return false
+	return slices.Contains(g.apart[lo:hi], b)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/weft/weft/physics/internal/broad"
 	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/solver"
 )
@@ -19,6 +20,7 @@ type pair struct {
 	room   uint8 // the most contacts that it can have in this step, or over
 
 	sensing  bool // whether one is a sensor
+	braced   bool // whether one is not dynamic
 	reported bool // whether it has events
 	touching bool // as the events have it
 	flipped  bool // whether they name b first
@@ -91,6 +93,7 @@ func (w *World) open(p pair) pair {
 		p.a, p.b, p.flipped = p.b, p.a, !p.flipped
 	}
 	p.sensing = w.places[p.a].sensor || w.places[p.b].sensor
+	p.braced = w.places[p.a].motion != Dynamic || w.places[p.b].motion != Dynamic
 	p.reported = p.sensing || w.monitorOf(p.a).On || w.monitorOf(p.b).On
 	return p
 }
@@ -123,9 +126,13 @@ func (w *World) renewPairs() {
 		if p.room == over || !p.reported {
 			w.part(p)
 		}
-		if p.room != over {
-			merged = append(merged, *p)
+		if p.room == over {
+			continue
 		}
+		if p.braced {
+			w.places[p.a].walled = true
+		}
+		merged = append(merged, *p)
 	}
 	list.Pairs, list.Sorted, w.previous.Pairs = merged, len(merged), list.Pairs
 }
@@ -157,6 +164,5 @@ func (w *World) lasts(p *pair) bool {
 	case !a.refit && !b.refit:
 		return true
 	}
-	fat := w.Shape(p.a).fat
-	return fat.Overlaps(w.Shape(p.b).fat) && b.touches(fat)
+	return broad.Overlap(&a.fat, &b.fat) && b.touches(a.fat)
 }

@@ -79,7 +79,7 @@ func (w *World) pairUp(wk *worker, s *seeker) {
 		if b.refit && k <= s.shape { // the first does for two seekers
 			continue
 		}
-		if !w.known(p.key()) && a.meets(b) && !w.excused(a.body, b.body) && b.touches(s.fat) {
+		if a.meets(b) && !w.excused(a.body, b.body) && b.touches(s.fat) && !w.known(p.key()) {
 			wk.found = append(wk.found, w.open(p))
 		}
 	}

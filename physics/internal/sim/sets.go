@@ -59,10 +59,15 @@ func (b *buckets) sort(n int) {
 
 // of returns the items in one bucket.
 func (b *buckets) of(key int) []int32 {
+	lo, hi := b.span(key)
+	return b.items[lo:hi]
+}
+
+func (b *buckets) span(key int) (lo, hi int32) {
 	if key == 0 {
-		return b.items[:b.ends[0]]
+		return 0, b.ends[0]
 	}
-	return b.items[b.ends[key-1]:b.ends[key]]
+	return b.ends[key-1], b.ends[key]
 }
 
 // resize returns s with length n and arbitrary contents.

@@ -114,10 +114,7 @@ func (w *World) rest() {
 			continue
 		}
 		w.untidy = true
-		w.casting.moveBody(w, i)
-		for s := range w.ShapesOf(i) {
-			w.settle(s)
-		}
+		w.halt(i)
 	}
 	if napping {
 		w.stowPairs()

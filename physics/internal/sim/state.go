@@ -51,7 +51,8 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 	})
 	w.joints.restore(&s.Joints, func(_ int32, now, then *Joint) {
 		sameSlots = sameSlots && now.Def.ID == then.Def.ID
-		w.graph.stale = w.graph.stale || now.Live != then.Live || now.holds() != then.holds() || now.Def.A != then.Def.A || now.Def.B != then.Def.B
+		w.graph.stale = w.graph.stale || now.Live != then.Live || now.holds() != then.holds() || now.Def.A != then.Def.A || now.Def.B != then.Def.B ||
+			now.Def.Collide != then.Def.Collide
 	})
 	w.awake, w.settings = append(w.awake[:0], s.Awake...), s.Settings
 	w.pairs.copyFrom(&s.Pairs)
@@ -67,10 +68,7 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 		if body >= w.BodySlots() {
 			continue
 		}
-		for i := range w.ShapesOf(body) {
-			w.settle(i)
-			w.casting.move(i, w.Shape(i))
-		}
+		w.halt(body)
 	}
 	for i := range w.trees {
 		w.trees[i].Commit()

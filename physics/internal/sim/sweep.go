@@ -13,12 +13,13 @@ const (
 	// contact before they reach the surface.
 	margin = 0.02
 	// A fat box has so many metres to spare, and room for so many more steps.
-	spareRoom, spareSteps = 0.03, 3
+	spareRoom, spareSteps = 0.03, 4
 )
 
 // A place is a shape in the world, with what the stages of a step ask of it most.
 type place struct {
 	swept  geom.Box // where it may go in this step, with half the margin around
+	fat    geom.Box // its shape's
 	body   int32
 	motion Motion
 
@@ -26,6 +27,7 @@ type place struct {
 	active                   bool // whether it moves in this step, or is disturbed
 	disturbed                bool
 	refit                    bool // whether its fat box has just changed
+	walled                   bool // whether it may have a pair with a shape that is not dynamic
 	layers, ignore           collide.Layers
 
 	reach    float32 // how far any of it moves in this step, at its present velocity
@@ -72,13 +74,21 @@ func (w *World) settle(i int32) {
 	p.arm = p.pose.Position.Sub(b.Pose.Position).Sub(b.Arm())
 	p.bounds = p.form.Bounds(p.pose)
 	p.travel, p.turn, p.reach, p.depth = geom.Vec3{}, geom.Vec3{}, 0, 0
-	p.swept = p.bounds.Grow(margin / 2)
+	p.swept, p.fat = p.bounds.Grow(margin/2), s.fat
+	p.active, p.disturbed, p.refit, p.walled = false, false, false, false
 }
 
 // launch sets how the shape's body moves in this step.
 func (p *place) launch(travel, turn geom.Vec3) {
 	// However far it turns, it stays within a ball around the centre of mass.
-	swing := float32(min(turn.Len(), 2) * (p.lever + p.arm.Len()))
+	angle, lever := turn.Len(), p.lever
+	if angle > 2 {
+		angle = 2
+	}
+	if p.arm != (geom.Vec3{}) {
+		lever += p.arm.Len()
+	}
+	swing := float32(angle * lever)
 	p.travel, p.turn, p.reach = travel, turn, travel.Len()+swing
 	p.swept = stretch(p.bounds, travel).Grow(swing + margin/2)
 }
@@ -192,5 +202,6 @@ func (w *World) sweepShape(wk *worker, b *Body, i int32) {
 	if b.awake {
 		s.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
 	}
+	p.fat = s.fat
 	wk.seekers = append(wk.seekers, seeker{s.fat, i, p.motion})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/broad"
 	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/rigid"
 	"github.com/weft/weft/physics/internal/solver"
@@ -58,7 +59,7 @@ func (w *World) findTouches() {
 func (w *World) room(p *pair) uint8 {
 	a, b := &w.places[p.a], &w.places[p.b]
 	switch {
-	case p.sensing || !a.swept.Overlaps(b.swept) || !b.touches(a.swept):
+	case p.sensing || !broad.Overlap(&a.swept, &b.swept) || !b.touches(a.swept):
 		return 0
 	case b.form.Kind == contact.Mesh:
 		return contact.MaxManifolds

@@ -124,7 +124,6 @@ func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 	if dt > 0 {
 		w.findTouches()
 		w.solve()
-		w.run((*World).arrive, len(w.awake), 64)
 		w.report()
 		w.rest()
 	}
@@ -147,10 +146,11 @@ func (w *World) run(stage func(w *World, wk *worker, lo, hi int), n, grain int) 
 
 // end forgets the changes that the step has seen to.
 func (w *World) end() {
-	w.run((*World).calm, len(w.active), 512)
 	for _, i := range w.disturbed {
 		w.bodies.edit(i).disturbed = false
-		w.casting.moveBody(w, i)
+		if !w.Body(i).awake {
+			w.halt(i)
+		}
 	}
 	for _, i := range w.gone {
 		w.shapes.remove(i)
@@ -160,12 +160,11 @@ func (w *World) end() {
 	w.casting.commit(w)
 }
 
-func (w *World) calm(_ *worker, lo, hi int) {
-	for _, body := range w.active[lo:hi] {
-		for i := range w.ShapesOf(body) {
-			p := &w.places[i]
-			p.active, p.disturbed, p.refit = false, false, false
-		}
+// halt readies a body's shapes for steps that will not look at them.
+func (w *World) halt(body int32) {
+	w.casting.moveBody(w, body)
+	for i := range w.ShapesOf(body) {
+		w.settle(i)
 	}
 }
 
