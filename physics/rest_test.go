@@ -133,10 +133,17 @@ func TestRandomHeapsFallAsleep(t *testing.T) {
 }
 
 func TestAHeavyWeightHangsFromALightChain(t *testing.T) {
-	s := newStage(t)
-	chain := s.chain(0, 8, 0.25, 0)
-	weight := s.Spawn(at(0, -2.5, 0), ball, physics.Dynamic{Mass: 100})
-	s.Spawn(physics.Joint{A: chain[7], FrameA: frame(0, -0.125, 0), B: weight, FrameB: frame(0, 0.5, 0)})
-	s.sleepsWithin("the chain", 5)
-	s.near("the stretch", s.stretch(geom.Vec3{}, chain, 0.25), 0, 0.01)
+	for _, mass := range []float32{10, 20, 30, 100, 300} {
+		for _, speed := range []float32{0, 3} {
+			s, what := newStage(t), fmt.Sprintf("%v kg at %v m/s", mass, speed)
+			chain := s.chain(0, 8, 0.25, 0)
+			weight := s.Spawn(at(0, -2.5, 0), ball, physics.Dynamic{Mass: mass, Velocity: xAxis.Scale(speed), Damping: 2, SpinDamping: 2})
+			s.Spawn(physics.Joint{A: chain[7], FrameA: frame(0, -0.125, 0), B: weight, FrameB: frame(0, 0.5, 0)})
+			s.run(20)
+			s.near(what+": the stretch", s.stretch(geom.Vec3{}, chain, 0.25), 0, 0.015)
+			if speed == 0 { // else the links hum for long, as a string does
+				s.sleepsWithin(what, 2)
+			}
+		}
+	}
 }

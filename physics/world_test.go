@@ -3,6 +3,7 @@ package physics_test
 import (
 	"encoding/binary"
 	"hash/fnv"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -73,7 +74,7 @@ func (y *yard) digest() uint64 {
 
 func TestOneResultForAnyWorkersAndPlatform(t *testing.T) {
 	// What amd64 gives. It changes with any change to the solver's arithmetic.
-	const want = 0x2c137881dc036a58
+	const want = 0xef3c382ce24196bd
 	var hash uint64
 	for _, workers := range []int{1, 2, 3, 8} {
 		y := newYard(t, workers)
@@ -151,5 +152,50 @@ func TestASnapshotFromBeforeAddSystemsCanBeRestored(t *testing.T) {
 	s.run(120)
 	if y := s.position(crate).Y; y < 0.49 || y > 0.51 {
 		t.Errorf("the crate is at a height of %v, and should rest at 0.5", y)
+	}
+}
+
+// A heap has joints and contacts in one island that is large enough for all workers to share.
+func TestALargeIslandHasOneResultForAnyWorkersAndPlatform(t *testing.T) {
+	const recorded = 0x38061ff04027c4b4 // as in the test above
+	for _, workers := range []int{1, 2, 5} {
+		c, y := chanceOf(0), &yard{stage: newStage(t, ecs.Workers(workers))}
+		y.floor()
+		for i := range 800 {
+			p := geom.V3(float32(i%20), float32(1+i/400), float32(i/20%20)).Add(c.within(0.05))
+			y.things = append(y.things, y.Spawn(turned(p, c.attitude()), []physics.Collider{cube, ball}[i%2], physics.Dynamic{Mass: c.in(1, 15)}))
+			if i%20 > 0 {
+				y.Spawn(physics.Joint{A: y.things[i-1], B: y.things[i], Kind: physics.JointKind(i % 3), FrameA: frame(0.5, 0, 0), FrameB: frame(-0.5, 0, 0), Cone: 2})
+			}
+		}
+		y.run(12)
+		if got, stats := y.digest(), y.physics.Stats(); got != recorded || stats.Islands != 1 {
+			t.Errorf("with %d workers the heap's sum is %#x, want %#x; it has %+v", workers, got, uint64(recorded), stats)
+		}
+	}
+}
+
+func TestASnapshotCostsWhatIsAwake(t *testing.T) {
+	bytes := func(sleepers int) uint64 {
+		s := newStage(t)
+		s.floor()
+		for i := range sleepers {
+			s.Spawn(at(float32(i%64*2), 0.5, float32(i/64*2)), cube, physics.Dynamic{})
+			s.Spawn(at(float32(i%64*2), 9, float32(i/64*2)), cube)
+		}
+		s.run(40)
+		s.Spawn(at(-9, 99, 0), ball, physics.Dynamic{})
+		s.run(1)
+		s.physics.SaveState()
+		s.run(1)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s.physics.SaveState()
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	// A body and its shape have some 500 bytes.
+	if few, many := bytes(0), bytes(2000); many > few+4*4000 {
+		t.Errorf("it takes %d bytes, and %d with 4,000 bodies that are asleep or static", few, many)
 	}
 }

@@ -5,7 +5,7 @@ import "testing"
 // The recorded hash holds the platforms to one another, through fitting the limbs,
 // driving them and letting some fall.
 func TestRagdollDemoHasOneHashEverywhere(t *testing.T) {
-	const want = "3d2b43901684a3c9"
+	const want = "16a864a01eaf3081"
 	for _, workers := range []string{"1", "3"} {
 		r := weftJSON[demoReport](t, "demo", "--ragdoll", "--outfits=false", "--characters", "4", "--frames", "90", "--workers", workers)
 		if r.Hash != want {

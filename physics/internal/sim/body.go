@@ -38,10 +38,10 @@ type Body struct {
 	// disturbed means that it has been added, reshaped or put somewhere else since
 	// the last step.
 	disturbed bool
-	unweighed bool  // whether its mass is out of date
-	jumped    bool  // whether it is kinematic and its target is too far to move to
-	parts     uint8 // into how many its island splits each substep
-	shapes    link  // to the first
+	unweighed bool // whether its mass is out of date
+	jumped    bool // whether it is kinematic and its target is too far to move to
+	split     split
+	shapes    link // to the first
 	extent    float32
 	still     float32 // seconds for which it has been slow enough to sleep
 	// odometer adds up how far any part of it has moved, which tells how stale a contact is.

@@ -15,6 +15,26 @@ const (
 	standardGravity = 9.81
 )
 
+// A split is into how many parts an island cuts each substep. Its bodies remember it.
+type split struct {
+	parts uint8
+	grace uint8 // the steps for which it keeps them, whatever the load
+}
+
+// adapt takes at least the parts that are needed, and in time no more than are ample.
+// A change in the parts changes the sag, and so the load, which must not undo it.
+func (s *split) adapt(needed, ample uint8) {
+	const patience = 15
+	switch {
+	case ample >= s.parts:
+		*s = split{max(s.parts, needed), patience}
+	case s.grace > 0:
+		s.grace--
+	default:
+		*s = split{ample, patience}
+	}
+}
+
 // burden sets each island's parts, from the forces that it has had or is about to.
 func (w *World) burden() {
 	is := &w.islands
@@ -34,9 +54,8 @@ func (w *World) burden() {
 		}
 	}
 	for i := range is.all {
-		// Changing the parts changes the sag, so it takes a clear fall in the load to undo a rise.
 		at := &is.all[i]
-		at.parts = min(max(at.parts, at.partsFor(at.burden)), at.partsFor(2*at.burden))
+		at.split.adapt(at.partsFor(at.burden), at.partsFor(2*at.burden))
 	}
 }
 

@@ -39,7 +39,7 @@ type islands struct {
 type seat struct {
 	id       uint64
 	mass     float32
-	parts    uint8
+	split    split
 	dynamic  bool
 	restless bool // whether it has to stay awake after the step
 }
@@ -49,7 +49,7 @@ type island struct {
 	mass, lightest, heaviest float32
 	jointed                  bool
 	burden                   float32 // see [World.burden]
-	parts                    uint8
+	split                    split
 	batch                    int32
 	restless                 bool // whether any of its bodies is not ready to sleep
 	nap                      *nap
@@ -133,7 +133,7 @@ func (w *World) seat(_ *worker, lo, hi int) {
 	for k := lo; k < hi; k++ {
 		b := w.Body(w.awake[k])
 		is.seats[w.awake[k]], is.from[k] = int32(k), b.Pose
-		is.seated[k] = seat{id: b.Def.ID, mass: b.Def.Mass, parts: b.parts, dynamic: b.dynamic()}
+		is.seated[k] = seat{id: b.Def.ID, mass: b.Def.Mass, split: b.split, dynamic: b.dynamic()}
 	}
 }
 
@@ -154,7 +154,9 @@ func (w *World) numberIslands() {
 		}
 		at := &is.all[is.number[k]]
 		at.size, at.mass = at.size+1, at.mass+b.mass
-		at.parts = max(at.parts, b.parts)
+		if b.split.parts > at.split.parts {
+			at.split = b.split
+		}
 		if b.mass < at.lightest {
 			at.lightest = b.mass
 		}
@@ -179,14 +181,14 @@ func (w *World) formBatches() {
 		switch {
 		case at.size >= largeIsland && 2*at.size*w.pool.Workers() > len(w.awake):
 			at.batch, is.large = next, append(is.large, next)
-		case filling[at.parts] == 0 || is.batches[filling[at.parts]-1].size >= full:
+		case filling[at.split.parts] == 0 || is.batches[filling[at.split.parts]-1].size >= full:
 			at.batch, is.small = next, append(is.small, next)
-			filling[at.parts] = next + 1
+			filling[at.split.parts] = next + 1
 		default:
-			at.batch = filling[at.parts] - 1
+			at.batch = filling[at.split.parts] - 1
 		}
 		if at.batch == next {
-			is.batches = append(is.batches, batch{parts: at.parts})
+			is.batches = append(is.batches, batch{parts: at.split.parts})
 		}
 		is.batches[at.batch].size += at.size
 	}
@@ -224,11 +226,10 @@ func (w *World) arriveLarge(wk *worker, lo, hi int) {
 
 func (w *World) solveBatch(s *solver.Batch, number int, pool *jobs.Pool) {
 	is := &w.islands
-	parts := is.batches[number].parts
-	s.Reset(w.dt, w.settings.Substeps, int(parts))
+	s.Reset(w.dt, w.settings.Substeps, int(is.batches[number].parts))
 	for _, seat := range is.bodies.of(number) {
 		b := w.bodies.edit(w.awake[seat])
-		b.Gravity, b.parts = w.settings.Gravity.Scale(b.Def.GravityScale), parts
+		b.Gravity, b.split = w.settings.Gravity.Scale(b.Def.GravityScale), is.of(seat).split
 		is.local[seat] = s.AddBody(&b.Body)
 	}
 	for _, i := range is.joints.of(number) {

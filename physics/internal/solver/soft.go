@@ -7,19 +7,23 @@ import (
 	"github.com/weft/weft/physics/internal/rigid"
 )
 
+// A tuning is a spring's frequency, in cycles a substep, and its damping ratio.
+//
 // A constraint sees only its own two bodies. Under a load far heavier than they
 // are, two visits remove little of its error, and it becomes a controller that
 // adds up errors over many substeps. That is stable only while the spring's leak
 // outweighs its push, which works out to (2π·stiffness)² < 1 + scale, or a
 // stiffness under 0.22. Near that, piles shiver for ever.
-const (
-	// The springs' frequencies, in cycles a substep, and their damping ratios.
-	contactStiffness, contactDamping = 0.125, 4
-	// Substeps are split for the worst loads, which need a wider margin.
-	splitStiffness, splitDamping = 0.08, 10
-	// A joint has no friction to shake loose, so it stays steady with a stiffer spring.
-	jointStiffness, jointDamping = 0.25, 3
+type tuning struct{ stiffness, damping float32 }
 
+var (
+	// A joint has no friction to shake loose, and under a light load can go past that bound.
+	contactTuning, jointTuning = tuning{0.125, 4}, tuning{0.25, 3}
+	// Substeps are split for the worst loads, which need a wider margin.
+	splitContactTuning, splitJointTuning = tuning{0.08, 10}, tuning{0.16, 5}
+)
+
+const (
 	// maxMotor is the highest frequency of a motor, in cycles a substep. A motor
 	// also acts in the relaxation, so it has no such bound.
 	maxMotor = 0.25
@@ -42,11 +46,12 @@ func newClock(dt float32, substeps, parts int) clock {
 	c := clock{substeps: substeps * parts, dt: dt, maxSpin: maxTurn * rate, maxHertz: maxMotor * rate}
 	c.h = dt / float32(c.substeps)
 	c.invH = 1 / c.h
-	c.contactSpring = soften(contactStiffness*c.invH, contactDamping, c.h)
+	contact, joint := contactTuning, jointTuning
 	if parts > 1 {
-		c.contactSpring = soften(splitStiffness*c.invH, splitDamping, c.h)
+		contact, joint = splitContactTuning, splitJointTuning
 	}
-	c.jointSpring = soften(jointStiffness*c.invH, jointDamping, c.h)
+	c.contactSpring = soften(contact.stiffness*c.invH, contact.damping, c.h)
+	c.jointSpring = soften(joint.stiffness*c.invH, joint.damping, c.h)
 	return c
 }
 
