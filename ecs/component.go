@@ -14,7 +14,7 @@ import (
 func Add[T any](to Target, e Entity, value T) {
 	switch to := to.(type) {
 	case *World:
-		if cell := to.core().AddQuickly(reflect.TypeFor[T](), e); cell != nil {
+		if cell := to.core().AddQuickly(reflect.TypeFor[T](), e, mem.Of(&value)); cell != nil {
 			*mem.As[T](cell) = value
 			to.core().Store.Settle()
 			return
@@ -57,7 +57,7 @@ func add[T any](to Target, e Entity, value T) {
 func Set[T any](to Target, e Entity, value T) {
 	switch to := to.(type) {
 	case *World:
-		if cell := to.core().SetQuickly(reflect.TypeFor[T](), e); cell != nil {
+		if cell := to.core().SetQuickly(reflect.TypeFor[T](), e, mem.Of(&value)); cell != nil {
 			*mem.As[T](cell) = value
 			return
 		}

@@ -99,28 +99,32 @@ func Move(dst, src Ptr, size uintptr) {
 
 // Repeat makes n copies of a value that holds no pointers, one after another.
 func Repeat(dst, src Ptr, size uintptr, n int) {
-	const few = 16
+	const few, patternBytes = 32, 512
 	switch {
-	case n <= few && size == 16:
-		repeat[[2]uint64](dst, src, n)
-	case n <= few && size == 8:
-		repeat[uint64](dst, src, n)
-	case n <= few:
+	case n > few && isClear(Bytes(src, size)):
+		clear(Bytes(dst, uintptr(n)*size))
+	case n > few:
+		// Make a short pattern and repeat it with wide moves, which all read the same few cache lines.
+		first := max(1, min(few, patternBytes/int(size)))
+		Repeat(dst, src, size, first)
+		out := Bytes(dst, uintptr(n)*size)
+		for done, step := first*int(size), first*int(size); done < len(out); {
+			done += copy(out[done:], out[:step])
+			if step < patternBytes {
+				step = done
+			}
+		}
+	case size == 16:
+		repeat[[16]byte](dst, src, n)
+	case size == 12:
+		repeat[[12]byte](dst, src, n)
+	case size == 8:
+		repeat[[8]byte](dst, src, n)
+	case size == 4:
+		repeat[[4]byte](dst, src, n)
+	default:
 		for i := range uintptr(n) {
 			Move(unsafe.Add(dst, i*size), src, size)
-		}
-	case isClear(Bytes(src, size)):
-		clear(Bytes(dst, uintptr(n)*size))
-	default:
-		// Double what is there up to a short pattern, whose cache lines all later moves read.
-		out := Bytes(dst, uintptr(n)*size)
-		pattern := out[:max(size, min(uintptr(len(out)), 512/size*size))]
-		Repeat(dst, src, size, min(few, len(pattern)/int(size)))
-		for done := few * int(size); done < len(pattern); done *= 2 {
-			copy(pattern[done:], pattern[:done])
-		}
-		for rest := out[len(pattern):]; len(rest) > 0; {
-			rest = rest[copy(rest, pattern):]
 		}
 	}
 }

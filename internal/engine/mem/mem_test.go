@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/weft/weft/internal/engine/mem"
@@ -45,5 +46,22 @@ func TestLengthenClearsWhatItUncovers(t *testing.T) {
 	s := []int{1, 2, 3, 4}[:1]
 	if got := mem.Lengthen(s, 3); !slices.Equal(got, []int{1, 0, 0}) || len(mem.Lengthen(got, 2)) != 3 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestRepeatFillsItsBytesAndNoOthers(t *testing.T) {
+	for _, size := range []int{0, 1, 3, 4, 8, 12, 16, 24, 100, 600} {
+		zero, sparse, mixed := make([]byte, size+1), make([]byte, size+1), []byte(strings.Repeat("weft!", 121))
+		sparse[max(size-1, 0)] = 1
+		for _, value := range [][]byte{zero, sparse, mixed} {
+			for _, n := range []int{0, 1, 2, 32, 33, 100, 256} {
+				got := bytes.Repeat([]byte{0xff}, 1+n*size+1)
+				want := slices.Concat([]byte{0xff}, bytes.Repeat(value[:size], n), []byte{0xff})
+				mem.Repeat(mem.Of(&got[1]), mem.Data(value), uintptr(size), n)
+				if !bytes.Equal(got, want) {
+					t.Fatalf("%d copies of %v: got %v", n, value[:size], got)
+				}
+			}
+		}
 	}
 }

@@ -180,15 +180,14 @@ func (c *Cursor) hop() int {
 	for c.Index+1 == len(c.chunks) && len(c.rest) > 0 {
 		m := &c.rest[0]
 		chunks := m.Table.Chunks
-		if m.Table.Len == 0 {
-			c.rest = c.rest[1:]
-			continue
+		if m.whole && len(chunks) > 0 && len(chunks) <= short && chunks[0].Len > 0 {
+			c.Match, c.chunks, c.Index, c.rest = m, chunks, 0, c.rest[1:]
+			return int(chunks[0].Len)
 		}
-		if !m.whole || len(chunks) > short || chunks[0].Len == 0 {
+		if m.Table.Len > 0 {
 			break
 		}
-		c.Match, c.chunks, c.Index, c.rest = m, chunks, 0, c.rest[1:]
-		return int(chunks[0].Len)
+		c.rest = c.rest[1:]
 	}
 	return 0
 }

@@ -26,12 +26,15 @@ func (r *Runs) Next() bool {
 	if !store.ShortCuts || r.stray || r.changes != r.query.Store.Changes() {
 		return r.nextSlowly()
 	}
+	if !r.Whole {
+		return !r.Uncut && r.Chunk.NextRun(&r.Rows) || r.enterNext()
+	}
 	n := r.step()
 	if n == 0 {
 		n = r.hop()
 	}
 	if n == 0 {
-		return !r.finish() && r.nextSlowly()
+		return !r.finish() && r.enterNext()
 	}
 	c, m := &r.Chunk, r.Match
 	c.Match, c.N, c.At.Index, c.At.Lo, c.seen.changed = m, n, int32(r.Index), 0, m.changed(r.Index)
@@ -40,9 +43,11 @@ func (r *Runs) Next() bool {
 
 func (r *Runs) nextSlowly() bool {
 	r.checkStill()
-	if !r.Whole && !r.Uncut && r.Chunk.NextRun(&r.Rows) {
-		return true
-	}
+	return !r.Whole && !r.Uncut && r.Chunk.NextRun(&r.Rows) || r.enterNext()
+}
+
+// enterNext moves to the first run of the next storage chunk.
+func (r *Runs) enterNext() bool {
 	if !r.Cursor.Next() {
 		return false
 	}

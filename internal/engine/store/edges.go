@@ -64,7 +64,7 @@ type Step struct {
 // Learn sets t.Gain or t.Loss to the step from a table, and reports whether
 // there is a plain one: that table does not linger, and lacks or has t as has says.
 func (s *Store) Learn(t *Type, from *Table, has bool) bool {
-	if t.Has(Checked) || from.Has(Lingering) || (from.Column(t) != nil) != has {
+	if t.Has(Special|Tracked) || from.Has(Lingering) || (from.Column(t) != nil) != has {
 		return false
 	}
 	if to := s.Toggle(from, t); has {

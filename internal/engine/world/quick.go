@@ -4,13 +4,14 @@ import (
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
 )
 
 // These are short cuts through the commonest direct calls. Each gives up, having
-// done nothing, if a type is store.Checked, anyone is watching, or anything is
+// done nothing, if a type is store.Special or tracked, anyone is watching, or anything is
 // amiss. The full path then makes the same change, or reports the mistake.
 
 // Unwatched reports whether the structure may change, and no observer or probe needs to know.
@@ -18,11 +19,30 @@ func (c *Core) Unwatched() bool {
 	return store.ShortCuts && c.Store.Guard.Free() && c.editor.Watch == nil && c.Store.Probe == nil
 }
 
-// AddQuickly gives an entity a component that it lacks, and returns the
-// cell, or nil. The caller writes it and then settles the store.
-func (c *Core) AddQuickly(rt reflect.Type, e Entity) mem.Ptr {
+// plain returns the type of the value at p, if that is known and the value can be stored as it is.
+func (c *Core) plain(rt reflect.Type, p mem.Ptr) *store.Type {
+	t := c.Store.Types.Seen(rt)
+	if t == nil || t.Has(store.Checked) && (t.Has(store.Special|store.Tracked) || holdsPlaceholder(t, p)) {
+		return nil
+	}
+	return t
+}
+
+func holdsPlaceholder(t *store.Type, p mem.Ptr) bool {
+	offsets, _ := t.Value.Direct()
+	for _, offset := range offsets {
+		if entity.IsPlaceholder(*mem.As[Entity](mem.Add(p, offset))) {
+			return true
+		}
+	}
+	return false
+}
+
+// AddQuickly gives an entity a component that it lacks, and returns the cell
+// for the value at p, or nil. The caller writes it and then settles the store.
+func (c *Core) AddQuickly(rt reflect.Type, e Entity, p mem.Ptr) mem.Ptr {
 	s := c.Store
-	t, at := s.Types.Seen(rt), s.Find(e)
+	t, at := c.plain(rt, p), s.Find(e)
 	if t == nil || at.Table == nil || !c.Unwatched() || at.Table != t.Gain.From && !s.Learn(t, at.Table, false) {
 		return nil
 	}
@@ -56,11 +76,11 @@ func (c *Core) SpawnCopiesQuickly(b *edit.Bundle, p mem.Ptr, n int) bool {
 	return true
 }
 
-// SetQuickly stamps an entity's component and returns its cell, or nil.
-func (c *Core) SetQuickly(rt reflect.Type, e Entity) mem.Ptr {
+// SetQuickly stamps an entity's component and returns its cell for the value at p, or nil.
+func (c *Core) SetQuickly(rt reflect.Type, e Entity, p mem.Ptr) mem.Ptr {
 	s := c.Store
-	t, at := s.Types.Seen(rt), s.Find(e)
-	if !store.ShortCuts || t == nil || t.Has(store.Checked) || at.Table == nil || s.Guard.Busy() != store.Idle || s.Probe != nil {
+	t, at := c.plain(rt, p), s.Find(e)
+	if !store.ShortCuts || t == nil || at.Table == nil || s.Guard.Busy() != store.Idle || s.Probe != nil {
 		return nil
 	}
 	col := at.Table.Column(t)
@@ -107,7 +127,7 @@ func (c *Core) soleChunk(q *query.Query) *store.Table {
 // AddAllQuickly gives the value at p to matching entities that lack its type, and reports whether it did.
 func (c *Core) AddAllQuickly(rt reflect.Type, q *query.Query, p mem.Ptr) bool {
 	s := c.Store
-	t, from := s.Types.Seen(rt), c.soleChunk(q)
+	t, from := c.plain(rt, p), c.soleChunk(q)
 	if t == nil || from == nil || t.Has(store.NotBytes) || from != t.Gain.From && !s.Learn(t, from, false) {
 		return false
 	}
