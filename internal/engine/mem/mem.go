@@ -147,3 +147,12 @@ func Lengthen[T any](s []T, n int) []T {
 	}
 	return s
 }
+
+// Push is append for a list that gets long. It doubles, where append would grow
+// by a quarter, and so leave four times the list's size as garbage.
+func Push[T any](s []T, v T) []T {
+	if len(s) == cap(s) {
+		s = append(make([]T, 0, max(2*len(s), 1)), s...)
+	}
+	return append(s, v)
+}

@@ -86,7 +86,7 @@ func (q *Query) Narrow(t *store.Table, chunk int, rows *store.Mask) *Match {
 	if t.Serial != 0 {
 		m = q.MatchOf(t)
 	} else if q.admits(t) { // a stand-in
-		m = new(q.match(t))
+		m = new(q.match(t, nil))
 	}
 	if m == nil || !m.valuesPass() {
 		return nil

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -66,8 +67,9 @@ func (q *Query) hasAny(t *store.Table, group string) bool {
 	return false
 }
 
-func (q *Query) match(t *store.Table) Match {
-	m := Match{Query: q, Table: t, Serial: t.Serial, Cols: make([]*store.Column, len(q.Fields))}
+// match resolves the terms against a table. It keeps their columns at the start of room, if that is long enough.
+func (q *Query) match(t *store.Table, room []*store.Column) Match {
+	m := Match{Query: q, Table: t, Serial: t.Serial, Cols: mem.Lengthen(room, len(q.Fields))[:len(q.Fields)]}
 	var f filter
 	for i, field := range q.Fields {
 		col := t.Column(field.Type)

@@ -117,11 +117,7 @@ func (q *Query) refresh() {
 		f.chooseShortCuts()
 	}
 	if q.relisted != s.Relisted {
-		q.Matches = slices.DeleteFunc(q.Matches, func(m Match) bool { return m.Table.Serial != m.Serial })
-		q.byTable = nil
-		if 4*len(q.Matches) < cap(q.Matches) {
-			q.Matches = slices.Clone(q.Matches)
-		}
+		q.dropUnlisted()
 	}
 	known := len(q.Matches)
 	if len(q.byTable) == 0 {
@@ -131,12 +127,14 @@ func (q *Query) refresh() {
 	for first > 0 && s.Tables[first-1].Serial > q.listing {
 		first--
 	}
+	var room []*store.Column
 	if first == 0 {
-		q.reserve()
+		room = q.reserve()
 	}
 	for _, t := range s.Tables[first:] {
 		if q.admits(t) {
-			q.Matches = append(q.Matches, q.match(t))
+			q.Matches = append(q.Matches, q.match(t, room))
+			room = room[min(len(q.Fields), len(room)):]
 		}
 	}
 	q.byTable = mem.Lengthen(q.byTable, len(s.Tables))
@@ -146,8 +144,27 @@ func (q *Query) refresh() {
 	q.listing, q.relisted = s.Listing, s.Relisted
 }
 
-// reserve makes room for the matches of all tables. Growing to them would leave four times their size as garbage.
-func (q *Query) reserve() {
+// dropUnlisted lets go of the tables that are no longer listed where they were.
+func (q *Query) dropUnlisted() {
+	q.Matches = slices.DeleteFunc(q.Matches, func(m Match) bool {
+		gone := m.Table.Serial != m.Serial
+		if gone {
+			clear(m.Cols) // their array is shared
+		}
+		return gone
+	})
+	q.byTable = nil
+	if 4*len(q.Matches) < cap(q.Matches) {
+		q.Matches = slices.Clone(q.Matches)
+		for i := range q.Matches {
+			q.Matches[i].Cols = slices.Clone(q.Matches[i].Cols)
+		}
+	}
+}
+
+// reserve makes room for the matches of all tables, since growing to them would leave four times
+// their size as garbage. It returns room for their columns, which a loop then reads as one stream.
+func (q *Query) reserve() []*store.Column {
 	n := 0
 	for _, t := range q.Store.Tables {
 		if q.admits(t) {
@@ -155,6 +172,7 @@ func (q *Query) reserve() {
 		}
 	}
 	q.Matches = slices.Grow(q.Matches, n)
+	return make([]*store.Column, n*len(q.Fields))
 }
 
 // MatchOf returns the match for a listed table, or nil. The query is up to date.

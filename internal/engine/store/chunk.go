@@ -56,7 +56,7 @@ func (s *Store) newChunkID() uint32 {
 		s.freeChunks = s.freeChunks[:n]
 		return id
 	}
-	s.chunks = append(s.chunks, chunkEntry{})
+	s.chunks = mem.Push(s.chunks, chunkEntry{})
 	return uint32(len(s.chunks) - 1)
 }
 

@@ -93,7 +93,9 @@ func (s *Store) connect(t *Table, typ *Type, v *Value) *Table {
 		types = append(types, typ)
 	}
 	to := s.Table(types, values)
-	t.edges.insert(key, to)
+	if v == nil || len(v.tables) > 0 { // many a shared value is given only once
+		t.edges.insert(key, to)
+	}
 	return to
 }
 

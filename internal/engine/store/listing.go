@@ -3,6 +3,8 @@ package store
 import (
 	"maps"
 	"slices"
+
+	"github.com/weft/weft/internal/engine/mem"
 )
 
 // The order of the listed tables is the order in which loops visit rows, so which
@@ -20,10 +22,10 @@ const spareTables = 1024
 func (s *Store) list(t *Table) {
 	s.Listing++
 	t.Serial, t.Index = s.Listing, len(s.Tables)
-	s.Tables = append(s.Tables, t)
+	s.Tables = mem.Push(s.Tables, t)
 	for i := range t.Cols {
 		c := &t.Cols[i]
-		c.Type.Tables = append(c.Type.Tables, t)
+		c.Type.Tables = mem.Push(c.Type.Tables, t)
 		if c.Shared != nil {
 			c.Shared.tables = append(c.Shared.tables, t)
 		}

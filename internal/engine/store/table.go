@@ -20,6 +20,11 @@ type Table struct {
 	Len    int      // entities
 
 	Traits
+	idle    bool // empty and untouched since the last Age
+	emptied bool // on the store's list of those
+	vacant  bool // its sole chunk is kept only to be used again
+	retired bool
+
 	orderStamps
 	changed Version // the store's count of changes at the last structural change here
 
@@ -28,19 +33,15 @@ type Table struct {
 	// Index is the position in Store.Tables.
 	Index int
 
-	index   []*Column // a perfect hash by type id; its length is a power of two
-	idle    bool      // empty and untouched since the last Age
-	emptied bool      // on the store's list of those
-	vacant  bool      // its sole chunk is kept only to be used again
-	retired bool
-	edges   edges
-	key     string
+	index []*Column // a perfect hash by type id; its length is a power of two
+	edges edges
+	key   string
 
 	// open has a bit for each chunk that may have room; none before fill does.
 	open []uint64
 	fill int
 	// untidy is the range of chunks that may be empty or sparse.
-	untidy struct{ lo, hi int }
+	untidy struct{ lo, hi int32 }
 }
 
 // Chunk is the header of one chunk. Its components are in the table's columns.

@@ -6,10 +6,10 @@ package store
 
 func (s *Store) markUntidy(t *Table, chunk int) {
 	if t.untidy.hi == 0 {
-		t.untidy.lo = chunk
+		t.untidy.lo = int32(chunk)
 		s.untidy = append(s.untidy, t)
 	}
-	t.untidy.lo, t.untidy.hi = min(t.untidy.lo, chunk), max(t.untidy.hi, chunk+1)
+	t.untidy.lo, t.untidy.hi = min(t.untidy.lo, int32(chunk)), max(t.untidy.hi, int32(chunk+1))
 }
 
 // Settle ends a series of changes. Places and runs found before it are void.
@@ -33,7 +33,7 @@ func (s *Store) settle() {
 }
 
 func (s *Store) tidy(t *Table) {
-	lo, hi := t.untidy.lo, t.untidy.hi
+	lo, hi := int(t.untidy.lo), int(t.untidy.hi)
 	for i := lo; i < hi; i++ {
 		if t.Chunks[i].Len == 0 {
 			s.closeGaps(t, i)
