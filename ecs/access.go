@@ -101,19 +101,19 @@ type Write[T any] struct{ typed[T] }
 
 func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsRow) }
 
-// Read is [Read.Read].
+// Read returns a chunk's components, and marks no change. Do not write to the slice.
 func (w Write[T]) Read(c Chunk) []T { return read[T](w.field, c) }
 
-// ReadOptional is [Read.ReadOptional].
+// ReadOptional is Read for a component that some rows may lack or have switched off.
 func (w Write[T]) ReadOptional(c Chunk) Optional[T] { return optional[T](w.field, c, false) }
 
-// Get is [Read.Get].
+// Get returns an entity's component, if the query would yield it, change filters aside.
 func (w Write[T]) Get(e Entity) (value T, ok bool) { return valueIn[T](w.field.Find("Get", e, false)) }
 
-// Single is [Read.Single].
+// Single returns the component of the matching entity, if there is exactly one.
 func (w Write[T]) Single() (value T, ok bool) { return w.single() }
 
-// AppendTo is [Read.AppendTo].
+// AppendTo appends the component of every matching entity to dst, and marks no change.
 func (w Write[T]) AppendTo(dst []T) []T { return w.appendTo(dst) }
 
 // Write marks a chunk as changed, and returns its components.
@@ -173,7 +173,7 @@ func (w Write[T]) SetEnabled(c Chunk, i int, on bool) {
 	w.field.Switch(w.field.Row("SetEnabled", c.run, i, true), on)
 }
 
-// SetEnabledRows is SetEnabled for many rows of a chunk at once.
+// SetEnabledRows is SetEnabled for many rows of a chunk at once. Unless there are none, the chunk must have the component.
 func (w Write[T]) SetEnabledRows(c Chunk, rows Rows, on bool) {
 	w.field.SwitchRows(c.run, store.Mask(rows), on)
 }

@@ -267,11 +267,14 @@ func (b *binder) lookup(rt reflect.Type, use world.Use) *query.Field {
 }
 
 func (b *binder) checkWholeChunks(q *query.Query) {
+	if b.job.Uncut && q == b.job.Query {
+		return
+	}
 	if slices.ContainsFunc(q.Fields, func(f *query.Field) bool { return f.Role == query.Write && f.Type.Kind == store.PerChunk }) {
 		for _, f := range q.Fields {
 			b.path = f.Name
 			if f.Cuts() {
-				b.fail("it would cut chunks into runs, but a query with an ecs.WriteChunk sees them whole; tag it `ecs:\"present\"` and ask IsEnabled, or use ecs.Changed")
+				b.fail("it would cut chunks into runs, but a query with an ecs.WriteChunk sees them whole; declare UpdateParallel(ecs.Chunk, ecs.Rows), or tag it `ecs:\"present\"` and ask IsEnabled, or use ecs.Changed")
 			}
 		}
 	}

@@ -140,10 +140,11 @@ func (w *WriteBuffer[T]) bind(b *binder) {
 	w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsBuffer)
 }
 
-// Read is [ReadBuffer.Read].
+// Read returns a chunk's buffers, and marks no change.
 func (w WriteBuffer[T]) Read(c Chunk) Buffers[T] { return w.read(c) }
 
-// Get is [ReadBuffer.Get].
+// Get returns an entity's elements, if the query would yield it, change filters
+// aside. Do not write to the slice.
 func (w WriteBuffer[T]) Get(e Entity) (elements []T, ok bool) { return w.get(e) }
 
 // At marks a chunk as changed, and returns the buffer in its row i.

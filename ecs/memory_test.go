@@ -16,6 +16,15 @@ func TestMemoryComesBackAfterABurst(t *testing.T) {
 		"entities": func(w *ecs.World) func() {
 			return func() { w.Destroy(w.SpawnN(n, wide{}, Score{})...) }
 		},
+		"many small archetypes": func(w *ecs.World) func() {
+			type tile struct{ Bytes [1000]byte }
+			return func() {
+				for team := range 200 {
+					w.SpawnN(10, Team{N: team}, tile{})
+				}
+				w.DestroyAll(ecs.NewQuery[having[tile]](w))
+			}
+		},
 		"entities, by Reset": func(w *ecs.World) func() {
 			return func() { w.SpawnN(n, wide{}); w.Reset(0) }
 		},

@@ -101,6 +101,10 @@ func TestOffRefusesWhatCannotBeSwitched(t *testing.T) {
 		Value Value `ecs:"off"`
 	}
 	panics(t, func() { ecs.NewArchetype[bundle](w) }, "Value", "ecs.Enableable")
+	type mistyped struct {
+		Shield Shield `ecs:"Off"`
+	}
+	panics(t, func() { ecs.NewArchetype[mistyped](w) }, "Shield", `unknown tag "Off"`)
 }
 
 func TestLookupsOfBuffersAndBits(t *testing.T) {

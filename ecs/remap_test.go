@@ -171,15 +171,6 @@ func TestWhatCannotBeRemappedIsRefusedBeforeAnyHarm(t *testing.T) {
 	}
 }
 
-func TestAValueThatCannotBeSearchedIsRefusedWhereItCouldHideAPlaceholder(t *testing.T) {
-	w, sealed := newWorld(t), parcel{map[int]touchy{0: {}}}
-	e, cmd := w.Spawn(sealed), ecs.NewCommands(w)
-	ecs.Set(cmd, e, sealed)
-	cmd.Spawn()
-	panics(t, func() { ecs.Set(cmd, e, sealed) }, "parcel", "touchy.RemapEntities", "tripped")
-	must(t, cmd.Playback())
-}
-
 // armed returns a function that calls f once the world has a Tag, so that the set-up can go ahead.
 func armed(w *ecs.World, f func()) func() {
 	tagged := ecs.NewQuery[having[Tag]](w)

@@ -40,25 +40,29 @@ func (r Rows) In(c Chunk) iter.Seq2[int, Entity] {
 	}
 }
 
-// Has reports whether row i is in the set.
+// Has reports whether row i, which is from 0 to 255, is in the set.
 func (r Rows) Has(i int) bool { return r[i/64]>>(i%64)&1 != 0 }
 
 // Len returns the number of rows in the set.
 func (r Rows) Len() int { return (*store.Mask)(&r).Count() }
 
-// Add puts row i in the set.
+// Add puts row i, which is from 0 to 255, in the set.
 func (r *Rows) Add(i int) { r[i/64] |= 1 << (i % 64) }
 
 // Optional is the components of a chunk, of which any may be missing: the chunk
 // lacks the type, or the row had it switched off when this was made. The tag
-// "present" makes one that is switched off count as there.
+// "present" makes one that is switched off count as there. Keep it in a variable, outside the loop over rows.
 type Optional[T any] struct {
 	values  []T
 	present Rows
 }
 
 func optional[T any](f *query.Field, c Chunk, writing bool) Optional[T] {
-	present := f.PresentRows("Optional", c.run)
+	op := "ReadOptional"
+	if writing {
+		op = "WriteOptional"
+	}
+	present := f.PresentRows(op, c.run)
 	switch {
 	case present.Empty():
 		return Optional[T]{}

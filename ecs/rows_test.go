@@ -222,3 +222,27 @@ func TestSetEnabledRowsIsSetEnabledForEach(t *testing.T) {
 		panics(t, func() { q.W.SetEnabledRows(c, rows, false) }, "SetEnabledRows", "embed ecs.Enableable")
 	}
 }
+
+// brightest keeps the greatest light that is on in each chunk.
+type brightest struct {
+	ecs.Query
+	Lit    ecs.Read[lit]
+	Extent ecs.WriteChunk[Extent]
+}
+
+func (j *brightest) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
+	lights, extent := j.Lit.Read(c), j.Extent.Write(c)
+	for i := range rows.In(c) {
+		extent.Max = max(extent.Max, lights[i].N)
+	}
+}
+
+func TestAJobThatTakesRowsMayWriteAChunkComponent(t *testing.T) {
+	w := newWorld(t)
+	e := w.Spawn(lit{N: 3}, Extent{})
+	w.Spawn(ecs.Off(lit{N: 9}), Extent{})
+	w.Spawn(lit{N: 5}, Extent{})
+	w.AddSystem("brightest", &brightest{})
+	step(t, w)
+	same(t, get[Extent](t, w, e).Max, 5)
+}

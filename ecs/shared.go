@@ -69,14 +69,15 @@ func (r *ReadChunk[T]) bind(b *binder) {
 func (r ReadChunk[T]) Read(c Chunk) T { return *mem.As[T](r.field.Read(c.run)) }
 
 // WriteChunk is like [ReadChunk], and lets a job write the value too. Its query
-// sees chunks whole, so its terms on enableable components must be tagged "present".
+// sees chunks whole, so its terms on enableable components must be tagged "present",
+// unless it is that of a parallel job that takes [Rows].
 type WriteChunk[T any] struct{ chunkwide[T] }
 
 func (w *WriteChunk[T]) bind(b *binder) {
 	w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsChunk)
 }
 
-// Read is [ReadChunk.Read].
+// Read returns the storage chunk's value, and marks no change.
 func (w WriteChunk[T]) Read(c Chunk) T { return *mem.As[T](w.field.Read(c.run)) }
 
 // Write marks the chunk's value as changed, and returns it.

@@ -147,3 +147,17 @@ func TestShortCutsLeaveTheIdsRowsAndStampsOfTheFullPath(t *testing.T) {
 		same(t, []uint64{rows.Sum64(), stamps.Sum64()}, []uint64{7037531946315146624, 9303776350806913358})
 	}
 }
+
+func TestAddEachTakesAChunksOwnSlices(t *testing.T) {
+	w := newWorld(t)
+	entities := w.SpawnN(6, pebble{})
+	ecs.AddEach(w, entities, []pebble{{0}, {1}, {2}, {3}, {4}, {5}})
+	q := ecs.NewQuery[stones](w)
+	c, _, _ := q.Locate(entities[0])
+	ecs.AddEach(w, entities[1:4], q.Pebble.Read(c)[:3])
+	same(t, q.Pebble.AppendTo(nil), []pebble{{0}, {0}, {1}, {2}, {4}, {5}})
+	ecs.AddEach(w, c.Entities()[:3], []Value{{7}, {8}, {9}})
+	for i, e := range entities[:3] {
+		same(t, get[Value](t, w, e).N, 7+i)
+	}
+}

@@ -32,7 +32,8 @@ func (w *World) Root() *Group { return &Group{unit{w, w.core().Scheduler.Root}} 
 //   - A pointer to a struct with a method Update() or Update() error. It is
 //     single-threaded code, and runs beside any job that it does not conflict with.
 //   - A pointer to a struct that embeds [Query] and has a method
-//     UpdateParallel(Chunk), which all workers call at once. If it has methods
+//     UpdateParallel(Chunk, Rows), which all workers call at once; with the [Chunk]
+//     alone, it gets dense runs of matching rows. If it has methods
 //     BeginParallel or EndParallel, shaped like Update, they run alone before and after.
 //   - A func(*World) or func(*World) error, which runs as if it had a *World field.
 //
@@ -40,8 +41,8 @@ func (w *World) Root() *Group { return &Group{unit{w, w.core().Scheduler.Root}} 
 // that the other touches. Conflicting jobs run in the order added.
 //
 // The struct's fields are bound by their types, exported or not: the terms of
-// its query, further queries, [Commands], [Time], [Lookup], [ReadRes], [WriteRes],
-// [Scratch], [Reduce], [Rand], [Archetype], [Related], [Send], [Receive],
+// its query, further queries, [Commands], [Time], [Lookup], [LookupBuffer], [ReadRes],
+// [WriteRes], [Scratch], [Reduce], [Rand], [Archetype], [Related], [Send], [Receive],
 // [Removed], [Pinned], and a nil [*jobs.Pool]. A job with a *World field has a
 // sync point on each side, runs alone on the goroutine that called Update, and
 // may change the structure.

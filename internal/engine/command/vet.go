@@ -54,12 +54,7 @@ func (l *Lane) search(op string, arg edit.Arg) {
 	found, bad := value.Find(arg.Data, arg.Len, func(e Entity, reached bool) bool {
 		return entity.IsPlaceholder(e) && (!reached || !l.Usable(e))
 	})
-	if found.Err != nil && l.Buffer.serials.Load() == 0 { // there is no placeholder that it could hide
-		return
-	}
-	if found.Err != nil {
-		guard.Fail(op+"["+arg.Type.Name+"]", "%w", found.Err)
-	}
+	bad = bad && found.Err == nil // what cannot be searched is refused when it has to be remapped
 	if bad && l.Usable(found.Entity) {
 		guard.Fail(op+" with "+found.Entity.String(), "%v", value.OutOfReach(arg.Type.Name+found.Field))
 	}

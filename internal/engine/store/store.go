@@ -51,6 +51,7 @@ type Store struct {
 	untidy     []*Table
 	emptied    []*Table // every listed table that has no rows, among others
 	loose      []*Type  // that may have memory to give back
+	vacancies  vacancies
 	referring  referring
 	batch      Batch
 	hugePages  bool

@@ -20,10 +20,12 @@ type Table struct {
 	Len    int      // entities
 
 	Traits
-	idle    bool // empty and untouched since the last Age
-	emptied bool // on the store's list of those
-	vacant  bool // its sole chunk is kept only to be used again
-	retired bool
+	idle         bool // empty and untouched since the last Age
+	emptied      bool // on the store's list of those
+	vacant       bool // its sole chunk is kept only to be used again
+	listedVacant bool // among the store's vacancies
+	wide         bool // too much so to keep a vacant chunk
+	retired      bool
 
 	orderStamps
 	changed Version // the store's count of changes at the last structural change here
@@ -145,6 +147,7 @@ func (c *Column) edgeKey() int32 {
 func newTable(cols []Column) *Table {
 	t := &Table{Cols: cols}
 	t.buildIndex()
+	width := uintptr(0)
 	for i := range cols {
 		c := &cols[i]
 		c.Index, c.Traits = i, c.Type.Traits
@@ -155,7 +158,9 @@ func newTable(cols []Column) *Table {
 			c.Ticks = t.Column(c.Type.Ticks)
 		}
 		t.Traits |= c.Traits
+		width += c.Type.Cell.Size
 	}
+	t.wide = width > widestRow
 	return t
 }
 

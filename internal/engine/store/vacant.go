@@ -7,10 +7,19 @@ package store
 // This is a short cut. A vacant chunk counts as none, and is reset to look like a
 // new one when it is used: its capacity too, which decides the order of ids.
 
+// widestRow is the most bytes in a row of such a table.
+const widestRow = 1024
+
+// vacancies are the last few tables to have become vacant. No others are, which bounds the memory.
+type vacancies struct {
+	tables [8]*Table
+	oldest uint
+}
+
 // keepsChunk reports whether the table's chunk is to stay when its rows go.
 func (t *Table) keepsChunk() bool {
 	const small = 1 // the class of 16 rows
-	return ShortCuts && len(t.Chunks) == 1 && t.Chunks[0].class <= small
+	return ShortCuts && !t.wide && len(t.Chunks) == 1 && t.Chunks[0].class <= small
 }
 
 // dropAllRows is release for a table that keeps its chunk.
@@ -27,6 +36,22 @@ func (s *Store) setVacant(t *Table) {
 	t.Len, t.fill, t.vacant = 0, 1, true
 	t.Chunks[0].stampOrder(s.Now())
 	s.noteIfEmpty(t)
+	if !t.listedVacant {
+		s.listVacant(t)
+	}
+}
+
+func (s *Store) listVacant(t *Table) {
+	v := &s.vacancies
+	slot := &v.tables[v.oldest%uint(len(v.tables))]
+	if old := *slot; old != nil {
+		if old.vacant {
+			s.release(old, 0)
+		}
+		old.vacant, old.listedVacant = false, false
+	}
+	*slot, t.listedVacant = t, true
+	v.oldest++
 }
 
 // occupy makes a vacant chunk as good as a new one of the given class, and reports whether it could.
@@ -92,8 +117,8 @@ func (s *Store) exchange(from, to *Table) {
 
 // freeVacant gives back every vacant chunk, so that snapshots need not know of them.
 func (s *Store) freeVacant() {
-	for _, t := range s.emptied {
-		if t.vacant {
+	for _, t := range s.vacancies.tables {
+		if t != nil && t.vacant {
 			s.clearTable(t)
 		}
 	}

@@ -82,16 +82,21 @@ func (c *Core) AddEachQuickly(batch *store.Batch, t *store.Type, entities []Enti
 	if !c.Unwatched() || t.Has(store.Checked|store.NotBytes) || len(entities) > store.Rows/2 {
 		return false
 	}
-	s := c.Store
+	// Both lists may be a chunk's own, which the move overwrites.
+	var room [store.Rows / 2]Entity
+	entities = append(room[:0], entities...)
+	s, staged := c.Store, c.Staging().Stage(edit.Arg{Type: t, Data: values, Len: len(entities)})
 	for i := range batch.Groups {
 		g := &batch.Groups[i]
 		g.To = c.editor.With(g.Table, edit.Arg{Type: t})
 	}
 	batch.Apply()
+	first := staged.Len() - len(entities)
 	for i, e := range entities {
 		at := s.Find(e)
-		at.Table.Column(t).Put(at.Chunk, at.Row, t.Value.At(values, i), s.Now())
+		at.Table.Column(t).Put(at.Chunk, at.Row, staged.At(first+i), s.Now())
 	}
+	staged.Truncate(first)
 	s.Settle()
 	return true
 }

@@ -35,9 +35,12 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 			c.Fail(op+"["+rt.String()+"]", nil, 0, "%s is listed twice; an entity has one of each type", t.Name)
 		}
 		seen[t], b.Varies = true, b.Varies || t.Kind == store.Shared
-		off := f.Tag.Get("ecs") == "off"
+		tag := f.Tag.Get("ecs")
+		off := tag == "off"
 		if off {
 			c.suit(op, t, AsSwitch)
+		} else if t.Has(store.Enableable) && tag != "" && tag != "immutable" {
+			c.Fail(op+"["+rt.String()+"]", nil, 0, "its field %s has the unknown tag %q; to start switched off, write `ecs:\"off\"`", f.Name, tag)
 		}
 		b.Fields = append(b.Fields, edit.BundleField{Type: t, Offset: f.Offset, Off: off})
 	}
