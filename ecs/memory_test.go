@@ -16,10 +16,10 @@ func TestMemoryComesBackAfterABurst(t *testing.T) {
 		"entities": func(w *ecs.World) func() {
 			return func() { w.Destroy(w.SpawnN(n, wide{}, Score{})...) }
 		},
-		"many small archetypes": func(w *ecs.World) func() {
-			type tile struct{ Bytes [1000]byte }
+		"few entities of many wide archetypes": func(w *ecs.World) func() {
+			type tile struct{ Bytes [4096]byte }
 			return func() {
-				for team := range 200 {
+				for team := range 100 {
 					w.SpawnN(10, Team{N: team}, tile{})
 				}
 				w.DestroyAll(ecs.NewQuery[having[tile]](w))
