@@ -74,7 +74,7 @@ func (y *yard) digest() uint64 {
 
 func TestOneResultForAnyWorkersAndPlatform(t *testing.T) {
 	// What amd64 gives. It changes with any change to the solver's arithmetic.
-	const want = 0xef3c382ce24196bd
+	const want = 0x7300b7b1df43676e
 	var hash uint64
 	for _, workers := range []int{1, 2, 3, 8} {
 		y := newYard(t, workers)
@@ -157,19 +157,19 @@ func TestASnapshotFromBeforeAddSystemsCanBeRestored(t *testing.T) {
 
 // A heap has joints and contacts in one island that is large enough for all workers to share.
 func TestALargeIslandHasOneResultForAnyWorkersAndPlatform(t *testing.T) {
-	const recorded = 0x38061ff04027c4b4 // as in the test above
+	const recorded = 0x71659d7e437c8d4b // as in the test above
 	for _, workers := range []int{1, 2, 5} {
 		c, y := chanceOf(0), &yard{stage: newStage(t, ecs.Workers(workers))}
 		y.floor()
 		for i := range 800 {
-			p := geom.V3(float32(i%20), float32(1+i/400), float32(i/20%20)).Add(c.within(0.05))
-			y.things = append(y.things, y.Spawn(turned(p, c.attitude()), []physics.Collider{cube, ball}[i%2], physics.Dynamic{Mass: c.in(1, 15)}))
+			p := geom.V3(float32(i%20), float32(i/400)+0.5, float32(i/20%20)).Add(c.within(0.02))
+			y.things = append(y.things, y.Spawn(turned(p, geom.IdentityQuat()), []physics.Collider{cube, ball}[i%2], physics.Dynamic{Mass: c.in(1, 15)}))
 			if i%20 > 0 {
 				y.Spawn(physics.Joint{A: y.things[i-1], B: y.things[i], Kind: physics.JointKind(i % 3), FrameA: frame(0.5, 0, 0), FrameB: frame(-0.5, 0, 0), Cone: 2})
 			}
 		}
 		y.run(12)
-		if got, stats := y.digest(), y.physics.Stats(); got != recorded || stats.Islands != 1 {
+		if got, stats := y.digest(), y.physics.Stats(); got != recorded || stats.Islands != 1 || stats.Contacts < 800 {
 			t.Errorf("with %d workers the heap's sum is %#x, want %#x; it has %+v", workers, got, uint64(recorded), stats)
 		}
 	}

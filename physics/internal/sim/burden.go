@@ -17,21 +17,25 @@ const (
 
 // A split is into how many parts an island cuts each substep. Its bodies remember it.
 type split struct {
-	parts uint8
-	grace uint8 // the steps for which it keeps them, whatever the load
+	parts  uint8
+	strain uint8 // the steps for which it has needed more
+	grace  uint8 // the steps for which it keeps them, whatever the load
 }
 
 // adapt takes at least the parts that are needed, and in time no more than are ample.
 // A change in the parts changes the sag, and so the load, which must not undo it.
-func (s *split) adapt(needed, ample uint8) {
-	const patience = 15
+// Jointed bodies are jerked about all the time, and wait to see whether a load lasts.
+func (s *split) adapt(needed, ample uint8, wait bool) {
+	const jerk, patience = 3, 15 // steps
 	switch {
+	case needed > s.parts && wait && s.parts > 0 && s.strain < jerk:
+		s.strain++
 	case ample >= s.parts:
-		*s = split{max(s.parts, needed), patience}
+		*s = split{parts: max(s.parts, needed), grace: patience}
 	case s.grace > 0:
-		s.grace--
+		s.strain, s.grace = 0, s.grace-1
 	default:
-		*s = split{ample, patience}
+		*s = split{parts: ample, grace: patience}
 	}
 }
 
@@ -55,7 +59,7 @@ func (w *World) burden() {
 	}
 	for i := range is.all {
 		at := &is.all[i]
-		at.split.adapt(at.partsFor(at.burden), at.partsFor(2*at.burden))
+		at.split.adapt(at.partsFor(at.burden), at.partsFor(2*at.burden), at.jointed)
 	}
 }
 

@@ -76,7 +76,7 @@ func (s *Batch) Reset(dt float32, substeps, parts int) {
 func (s *Batch) Step(pool *jobs.Pool) {
 	s.prepare(pool)
 	c := &s.clock
-	s.pass = pass{invH: c.invH, jointRate: c.jointSpring.rate}
+	s.pass = pass{invH: c.invH, maxMiss: maxPull / c.jointSpring.rate}
 	s.relax()
 	for i := range c.substeps {
 		s.run((*Batch).accelerate, 0, len(s.movers))
@@ -104,8 +104,8 @@ func (s *Batch) prepare(pool *jobs.Pool) {
 
 	n := padded(len(s.bodies))
 	s.movers, s.motions, s.traits = resize(s.movers, n), resize(s.motions, n), resize(s.traits, n)
-	s.joints.arrange(len(s.bodies))
-	s.contacts.arrange(len(s.bodies))
+	s.joints.arrange(len(s.bodies), workers)
+	s.contacts.arrange(len(s.bodies), workers)
 	s.run((*Batch).loadBodies, 0, n)
 	s.run((*Batch).loadJoints, 0, len(s.joints.rows))
 	s.run((*Batch).loadContacts, 0, len(s.contacts.rows))
@@ -120,7 +120,12 @@ func (s *Batch) push() {
 }
 
 func (s *Batch) relax() {
-	s.visit(&s.joints.schedule, (*Batch).relaxJoints)
+	joints := (*Batch).relaxJoints
+	// After the last move no push needs new pivots, and the old ones will do to take out the last push.
+	if s.pass.progress == 1 {
+		joints, s.pass.soft = (*Batch).pushJoints, stiff
+	}
+	s.visit(&s.joints.schedule, joints)
 	s.visit(&s.contacts.schedule, (*Batch).relaxContacts)
 }
 
@@ -131,12 +136,12 @@ func (s *Batch) visit(p *schedule, f stage) {
 }
 
 func (s *Batch) run(f stage, lo, hi int) {
-	if s.pool == nil || hi-lo <= 2*piece {
+	if s.pool == nil || hi-lo <= piece {
 		f(s, 0, lo, hi)
 		return
 	}
 	s.stage, s.first = f, lo
-	s.pool.For(hi-lo, piece, s.loop)
+	s.pool.For(hi-lo, piece/2, s.loop)
 }
 
 // An output is how some constraints leave their two bodies. A kernel cannot write

@@ -54,21 +54,24 @@ func (p *schedule) reset() {
 	p.links, p.sources, p.colours = p.links[:0], p.sources[:0], p.colours[:0]
 }
 
-// add gives the entries rows in new colours, after all that there are.
-func (p *schedule) add(entries []entry, bodies int) {
+// add gives the entries rows in new colours, after all that there are. Each colour is
+// laid out in shares, by the entries' order. That mostly follows the bodies', so a
+// worker that takes the same share of each colour finds them in its own cache.
+func (p *schedule) add(entries []entry, bodies, shares int) {
 	if len(entries) == 0 {
 		return
 	}
-	p.cursors = resize(p.cursors, classes*p.paint(entries, bodies))
+	keys := classes * shares // of one colour
+	p.cursors = resize(p.cursors, keys*p.paint(entries, bodies, shares))
 	clear(p.cursors)
 	for _, key := range p.keys {
 		p.cursors[key]++
 	}
 	start := len(p.links)
 	end := start
-	for colour := 0; colour < len(p.cursors); colour += classes {
+	for colour := 0; colour < len(p.cursors); colour += keys {
 		lo := end
-		for key := colour; key < colour+classes; key++ {
+		for key := colour; key < colour+keys; key++ {
 			p.cursors[key], end = end, end+p.cursors[key]
 		}
 		end = lo + padded(end-lo)
@@ -84,11 +87,15 @@ func (p *schedule) add(entries []entry, bodies int) {
 	}
 }
 
-// paint sets the keys, which sort by colour and class, and returns the number of colours.
-func (p *schedule) paint(entries []entry, bodies int) (colours int) {
+// paint sets the keys, which sort by colour, share and class, and returns the number of colours.
+func (p *schedule) paint(entries []entry, bodies, shares int) (colours int) {
 	p.palettes, p.keys = resize(p.palettes, bodies), resize(p.keys, len(entries))
 	clear(p.palettes)
+	share, shareEnd := int32(-1), 0
 	for i, e := range entries {
+		if i == shareEnd {
+			share, shareEnd = share+1, i+(len(entries)+shares-1)/shares
+		}
 		a, b := &p.palettes[e.a], &p.palettes[e.b]
 		colour := int32(bits.TrailingZeros64(^(a.used | b.used)))
 		if colour < 64 {
@@ -100,7 +107,7 @@ func (p *schedule) paint(entries []entry, bodies int) (colours int) {
 			colour += beyond
 		}
 		p.palettes[Ground] = palette{}
-		p.keys[i] = colour*classes + e.class
+		p.keys[i] = (colour*int32(shares)+share)*classes + e.class
 		colours = max(colours, int(colour)+1)
 	}
 	return colours

@@ -108,10 +108,10 @@ func (s *Batch) AddContact(a, b int32, source *Contact) {
 
 // arrange puts the braced contacts last, so that a body which is squeezed gives
 // way to other bodies rather than to a wall.
-func (c *contactSet) arrange(bodies int) {
+func (c *contactSet) arrange(bodies, shares int) {
 	c.schedule.reset()
-	c.add(c.mutual, bodies)
-	c.add(c.braced, bodies)
+	c.add(c.mutual, bodies, shares)
+	c.add(c.braced, bodies, shares)
 	c.rows, c.totals = resize(c.rows, len(c.links)), resize(c.totals, len(c.links))
 }
 

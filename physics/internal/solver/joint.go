@@ -162,9 +162,9 @@ func (b *member) reachFor(pivot geom.Vec3) {
 	b.arm = atLeast(b.arm, arm.Dot(arm))
 }
 
-func (j *jointSet) arrange(bodies int) {
+func (j *jointSet) arrange(bodies, shares int) {
 	j.schedule.reset()
-	j.add(j.entries, bodies)
+	j.add(j.entries, bodies, shares)
 	n := len(j.links)
 	j.rows, j.pivots, j.totals = resize(j.rows, n), resize(j.pivots, n), resize(j.totals, n)
 }

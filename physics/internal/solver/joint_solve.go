@@ -31,7 +31,7 @@ func (s *Batch) relaxJoints(worker, lo, hi int) {
 func pushJoints(pivots []pivot, links []link, totals []JointForces, motions []motion, output []pushed, p pass) {
 	for i := range pivots {
 		a, b := motions[links[i].a].velocity, motions[links[i].b].velocity
-		pivots[i].solve(&a, &b, &totals[i], &p, true)
+		pivots[i].solve(&a, &b, &totals[i], p.soft, p.invH)
 		output[i] = pushed{a, b}
 	}
 }
@@ -46,12 +46,10 @@ func relaxJoints(rows []jointRow, pivots []pivot, totals []JointForces, movers [
 		pivots[i] = v
 		a, b := motions[j.a].impetus, motions[j.b].impetus
 		if p.progress > 0 {
-			v.solve(&a.velocity, &b.velocity, total, &p, false)
+			v.solve(&a.velocity, &b.velocity, total, stiff, p.invH)
 		}
-		if p.progress < 1 {
-			torque := total.Lock.Add(total.Motor).AddScaled(v.cone.axis, total.Cone).AddScaled(v.twist.axis, total.TwistLow-total.TwistHigh)
-			v.apply(&a.kick, &b.kick, total.Point, torque)
-		}
+		torque := total.Lock.Add(total.Motor).AddScaled(v.cone.axis, total.Cone).AddScaled(v.twist.axis, total.TwistLow-total.TwistHigh)
+		v.apply(&a.kick, &b.kick, total.Point, torque)
 		output[i] = relaxed{a, b}
 	}
 }
@@ -63,19 +61,14 @@ func (t *visit) turn(v *pivot, impulse geom.Vec3) {
 	t.angular, t.spin = t.angular.Add(impulse), t.spin.Add(v.response.Mul(impulse))
 }
 
-// solve works on relative velocities, and touches the bodies once at the end. Only
-// a push drives errors out, but a motor is a real spring and always acts.
-func (v *pivot) solve(a, b *velocity, total *JointForces, p *pass, push bool) {
-	soft, motor := stiff, softness{scale: v.motorScale, leak: v.motorLeak}
-	var pointDrift, lockDrift geom.Vec3
-	if push {
-		soft, pointDrift, lockDrift = p.soft, v.pointDrift, v.lockDrift
-	}
-
+// solve works on relative velocities, and touches the bodies once at the end. A
+// motor is a real spring, and so acts in the relaxation too.
+func (v *pivot) solve(a, b *velocity, total *JointForces, soft softness, invH float32) {
+	motor := softness{scale: v.motorScale, leak: v.motorLeak}
 	slip := b.linear.Add(b.angular.Cross(v.offsetB)).Sub(a.linear.Add(a.angular.Cross(v.offsetA)))
-	linear := soft.impulse3(v.pointMass, slip.Add(pointDrift), total.Point)
+	linear := soft.impulse3(v.pointMass, slip.AddScaled(v.pointMiss, soft.rate), total.Point)
 	if v.is(Free) {
-		linear = motor.impulse3(v.pointMass, slip.Add(v.pointDrift), total.Point)
+		linear = motor.impulse3(v.pointMass, slip.Add(v.pointMiss), total.Point)
 		linear = rigid.Limit(total.Point.Add(linear), v.maxForce).Sub(total.Point)
 	}
 	t := visit{spin: b.angular.Sub(a.angular).Add(v.coupling.Mul(linear))}
@@ -84,11 +77,11 @@ func (v *pivot) solve(a, b *velocity, total *JointForces, p *pass, push bool) {
 		total.Motor = rigid.Limit(old.Add(motor.impulse3(v.motorMass, t.spin.Add(v.motorDrift), old)), v.maxTorque)
 		t.turn(v, total.Motor.Sub(old))
 	}
-	t.hold(v, v.twist, v.twistLow, &total.TwistLow, soft, p.invH)
-	t.hold(v, limit{v.twist.axis.Neg(), v.twist.mass}, v.twistHigh, &total.TwistHigh, soft, p.invH)
-	t.hold(v, v.cone, v.coneRoom, &total.Cone, soft, p.invH)
+	t.hold(v, v.twist, v.twistLow, &total.TwistLow, soft, invH)
+	t.hold(v, limit{v.twist.axis.Neg(), v.twist.mass}, v.twistHigh, &total.TwistHigh, soft, invH)
+	t.hold(v, v.cone, v.coneRoom, &total.Cone, soft, invH)
 	if v.is(Hinge) || v.is(Fixed) {
-		impulse := soft.impulse3(v.lockMass, t.spin.Add(lockDrift), total.Lock)
+		impulse := soft.impulse3(v.lockMass, t.spin.AddScaled(v.lockMiss, soft.rate), total.Lock)
 		total.Lock, t.angular = total.Lock.Add(impulse), t.angular.Add(impulse)
 	}
 

@@ -14,21 +14,21 @@ import (
 // linear one that leaves the point undisturbed, and the angular rows see the
 // inertia about the pivot.
 //
-// The masses here give the impulse that cancels a velocity, and the drifts are the
-// velocities at which errors are driven out.
+// The masses here give the impulse that cancels a velocity. The misses are errors,
+// and a drift is the velocity at which a motor drives one out.
 type pivot struct {
 	a, b             heft
 	offsetA, offsetB geom.Vec3 // from the centres of mass
 
-	pointMass  rigid.Sym
-	pointDrift geom.Vec3
-	coupling   rigid.Mat // from a linear impulse to relative spin
-	response   rigid.Sym // from an angular impulse, with its linear partner, to relative spin
+	pointMass rigid.Sym
+	pointMiss geom.Vec3 // on a Free joint, the drift
+	coupling  rigid.Mat // from a linear impulse to relative spin
+	response  rigid.Sym // from an angular impulse, with its linear partner, to relative spin
 
 	motorMass  rigid.Sym
 	motorDrift geom.Vec3
 	lockMass   rigid.Sym
-	lockDrift  geom.Vec3
+	lockMiss   geom.Vec3
 
 	twist, cone                   limit
 	twistLow, twistHigh, coneRoom float32 // the angles that are left
@@ -55,7 +55,7 @@ func (v *pivot) aim(j *jointRow, a, b *mover, total *JointForces, p *pass) {
 	v.offsetA, v.offsetB = a.rotation.Rotate(j.armA), b.rotation.Rotate(j.armB)
 	v.weigh()
 	miss := j.between.Add(b.shift.Sub(a.shift)).Add(v.offsetB.Sub(v.offsetA))
-	v.pointDrift = p.drift(miss)
+	v.pointMiss = p.curb(miss)
 
 	frameA, frameB := a.rotation.Mul(j.frameA), b.rotation.Mul(j.frameB)
 	q := frameA.Conjugate().Mul(frameB)
@@ -75,14 +75,14 @@ func (v *pivot) aim(j *jointRow, a, b *mover, total *JointForces, p *pass) {
 	case v.is(Hinge):
 		v.aimHinge(&axes, axesB.X, total, p)
 	case v.is(Fixed):
-		v.lockMass, v.lockDrift = invert(v.response), p.drift(rigid.Turn(frameA, frameB))
+		v.lockMass, v.lockMiss = invert(v.response), p.curb(rigid.Turn(frameA, frameB))
 	case m.maxTorque > 0:
 		v.motorMass = invert(v.response)
 	}
 	if v.is(Free) {
-		v.pointDrift = geom.Vec3{}
+		v.pointMiss = geom.Vec3{}
 		if invMass := a.invMass.Add(b.invMass); m.omega > 0 {
-			v.pointDrift = m.temper(miss, m.maxForce*p.invH*atLeast(invMass.X, atLeast(invMass.Y, invMass.Z))).Scale(m.soft.rate)
+			v.pointMiss = m.temper(miss, m.maxForce*p.invH*atLeast(invMass.X, atLeast(invMass.Y, invMass.Z))).Scale(m.soft.rate)
 		}
 	}
 }
@@ -146,11 +146,10 @@ func (v *pivot) aimHinge(axes *rigid.Mat, axisB geom.Vec3, total *JointForces, p
 	massY := rigid.Reciprocal(yy + give)
 	massZ := rigid.Reciprocal(zz + give - yz*massY*yz)
 	v.lockMass = rigid.Outer(y).Scale(massY).Add(rigid.Outer(z.AddScaled(y, -yz*massY)).Scale(massZ))
-	v.lockDrift = p.drift(x.Cross(axisB))
+	v.lockMiss = p.curb(x.Cross(axisB))
 }
 
-// drift returns the speed at which a joint's spring draws an error out.
-func (p *pass) drift(miss geom.Vec3) geom.Vec3 { return rigid.Limit(miss.Scale(p.jointRate), maxPull) }
+func (p *pass) curb(miss geom.Vec3) geom.Vec3 { return rigid.Limit(miss, p.maxMiss) }
 
 // temper shortens the error of a motor that can give only so much acceleration.
 // Far from its target it would speed up until it could no longer stop there, and

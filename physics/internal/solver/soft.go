@@ -57,10 +57,10 @@ func newClock(dt float32, substeps, parts int) clock {
 
 // A pass is one visit to all joints or all contacts.
 type pass struct {
-	invH      float32
-	soft      softness // of a push
-	jointRate float32
-	progress  float32 // the share of the step that the bodies have moved through
+	invH     float32
+	soft     softness // of a push
+	maxMiss  float32  // the error at which a joint is drawn together at maxPull
+	progress float32  // the share of the step that the bodies have moved through
 }
 
 // A softness makes a constraint act as an implicit spring and damper, whatever

@@ -2814,7 +2814,7 @@ exit:
 	RET
 
 // func weftvec4_pushJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_pushJoints(SB), 0, $1728-9
+TEXT ·weftvec4_pushJoints(SB), 0, $1552-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -2827,22 +2827,23 @@ TEXT ·weftvec4_pushJoints(SB), 0, $1728-9
 	FMOVQ 48(R2), F1
 	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 16(R3)
-	ADD $80, R0, R5
+	MOVD 80(R0), R6
+	ADD $4, R6, R5
 	VLD1R (R5), [V3.S4]
 	FMOVQ F3, 32(R3)
-	ADD $84, R0, R5
+	ADD $8, R6, R5
 	VLD1R (R5), [V4.S4]
 	FMOVQ F4, 48(R3)
-	ADD $88, R0, R5
+	ADD $12, R6, R5
 	VLD1R (R5), [V5.S4]
 	FMOVQ F5, 64(R3)
-	FMOVQ 240(R2), F6
-	WORD $0x6e261c87 // eor v7.16b, v4.16b, v6.16b
-	FMOVQ F7, 80(R3)
-	WORD $0x6e261ca8 // eor v8.16b, v5.16b, v6.16b
+	ADD $0, R6, R5
+	VLD1R (R5), [V6.S4]
+	FMOVQ F6, 80(R3)
+	FMOVQ 240(R2), F7
+	WORD $0x6e271c88 // eor v8.16b, v4.16b, v7.16b
 	FMOVQ F8, 96(R3)
-	ADD $92, R0, R5
-	VLD1R (R5), [V9.S4]
+	WORD $0x6e271ca9 // eor v9.16b, v5.16b, v7.16b
 	FMOVQ F9, 112(R3)
 	MOVD ZR, R6
 	MOVD 64(R0), R7
@@ -2863,11 +2864,11 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 320(R3)
+	FMOVQ F6, 576(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 304(R3)
+	FMOVQ F2, 560(R3)
 	FMOVQ 32(R19), F3
 	FMOVQ 80(R19), F7
 	FMOVQ 128(R19), F8
@@ -2875,7 +2876,7 @@ neon_loop1:
 	WORD $0x4e87186a // uzp1 v10.4s, v3.4s, v7.4s
 	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
 	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ F12, 288(R3)
+	FMOVQ F12, 544(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e871868 // uzp1 v8.4s, v3.4s, v7.4s
@@ -2899,11 +2900,11 @@ neon_loop1:
 	WORD $0x4e8a18e1 // uzp1 v1.4s, v7.4s, v10.4s
 	WORD $0x4e8d1965 // uzp1 v5.4s, v11.4s, v13.4s
 	WORD $0x4e851827 // uzp1 v7.4s, v1.4s, v5.4s
-	FMOVQ F7, 1056(R3)
+	FMOVQ F7, 816(R3)
 	WORD $0x4e8f19ca // uzp1 v10.4s, v14.4s, v15.4s
-	FMOVQ F10, 1040(R3)
+	FMOVQ F10, 800(R3)
 	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 1024(R3)
+	FMOVQ F1, 784(R3)
 	MADD R6, R10, R11, R20
 	FMOVQ 0(R20), F5
 	FMOVQ 16(R20), F11
@@ -2934,15 +2935,15 @@ neon_loop1:
 	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
 	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
 	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	FMOVQ F24, 896(R3)
+	FMOVQ F24, 480(R3)
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
 	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
 	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FMOVQ F20, 880(R3)
+	FMOVQ F20, 464(R3)
 	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
-	FMOVQ F21, 864(R3)
+	FMOVQ F21, 448(R3)
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 960(R3)
+	FMOVQ F18, 768(R3)
 	MOVWU 128(R3), R5
 	ADD R7, R5
 	FMOVD 16(R5), F19
@@ -2958,9 +2959,9 @@ neon_loop1:
 	ADD $16, R5, R5
 	VLD1 (R5), V22.D[1]
 	WORD $0x4e961a6d // uzp1 v13.4s, v19.4s, v22.4s
-	FMOVQ F13, 944(R3)
+	FMOVQ F13, 752(R3)
 	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 928(R3)
+	FMOVQ F19, 688(R3)
 	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
 	WORD $0x6ea535cb // cmhi v11.4s, v14.4s, v5.4s
 	WORD $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
@@ -2985,15 +2986,15 @@ neon_loop1:
 	WORD $0x4e96197a // uzp1 v26.4s, v11.4s, v22.4s
 	WORD $0x4e991afb // uzp1 v27.4s, v23.4s, v25.4s
 	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	FMOVQ F28, 736(R3)
+	FMOVQ F28, 336(R3)
 	WORD $0x4e96596b // uzp2 v11.4s, v11.4s, v22.4s
 	WORD $0x4e995af6 // uzp2 v22.4s, v23.4s, v25.4s
 	WORD $0x4e961977 // uzp1 v23.4s, v11.4s, v22.4s
-	FMOVQ F23, 720(R3)
+	FMOVQ F23, 320(R3)
 	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	FMOVQ F25, 704(R3)
+	FMOVQ F25, 304(R3)
 	WORD $0x4e96596b // uzp2 v11.4s, v11.4s, v22.4s
-	FMOVQ F11, 912(R3)
+	FMOVQ F11, 736(R3)
 	MOVWU 144(R3), R5
 	ADD R7, R5
 	FMOVD 16(R5), F22
@@ -3009,9 +3010,9 @@ neon_loop1:
 	ADD $16, R5, R5
 	VLD1 (R5), V26.D[1]
 	WORD $0x4e9a1ac5 // uzp1 v5.4s, v22.4s, v26.4s
-	FMOVQ F5, 784(R3)
+	FMOVQ F5, 720(R3)
 	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 672(R3)
+	FMOVQ F22, 704(R3)
 	MADD R6, R12, R13, R20
 	FMOVQ 304(R20), F26
 	FMOVQ 636(R20), F27
@@ -3022,748 +3023,742 @@ neon_loop1:
 	WORD $0x4e9e1baf // uzp1 v15.4s, v29.4s, v30.4s
 	FMOVQ F15, 240(R3)
 	WORD $0x4e8f59c0 // uzp2 v0.4s, v14.4s, v15.4s
-	FMOVQ F0, 560(R3)
 	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
 	WORD $0x4e9e5bbb // uzp2 v27.4s, v29.4s, v30.4s
 	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
-	FMOVQ F29, 544(R3)
-	FMOVQ 112(R20), F30
-	FMOVQ 444(R20), F4
-	FMOVQ 776(R20), F16
-	FMOVQ 1108(R20), F3
-	WORD $0x4e841bce // uzp1 v14.4s, v30.4s, v4.4s
-	WORD $0x4e831a0f // uzp1 v15.4s, v16.4s, v3.4s
-	WORD $0x4e8f59c9 // uzp2 v9.4s, v14.4s, v15.4s
-	WORD $0x4e845bc4 // uzp2 v4.4s, v30.4s, v4.4s
-	WORD $0x4e835a03 // uzp2 v3.4s, v16.4s, v3.4s
-	WORD $0x4e835890 // uzp2 v16.4s, v4.4s, v3.4s
-	FMOVQ 128(R20), F30
-	FMOVQ F30, 416(R3)
-	FMOVQ 460(R20), F8
-	FMOVQ F8, 400(R3)
-	FMOVQ 792(R20), F17
-	FMOVQ F17, 384(R3)
-	FMOVQ 1124(R20), F12
-	FMOVQ F12, 336(R3)
-	WORD $0x4e881bc2 // uzp1 v2.4s, v30.4s, v8.4s
-	FMOVQ F2, 352(R3)
-	WORD $0x4e8c1a26 // uzp1 v6.4s, v17.4s, v12.4s
-	FMOVQ F6, 368(R3)
-	WORD $0x4e86184c // uzp1 v12.4s, v2.4s, v6.4s
-	FMOVQ 240(R20), F2
-	FMOVQ F2, 432(R3)
-	FMOVQ 572(R20), F6
-	FMOVQ F6, 512(R3)
-	FMOVQ 904(R20), F17
-	FMOVQ F17, 496(R3)
-	FMOVQ 1236(R20), F8
-	FMOVQ F8, 448(R3)
-	WORD $0x4e86585e // uzp2 v30.4s, v2.4s, v6.4s
-	FMOVQ F30, 480(R3)
-	WORD $0x4e885a22 // uzp2 v2.4s, v17.4s, v8.4s
-	FMOVQ F2, 464(R3)
-	WORD $0x4e825bc8 // uzp2 v8.4s, v30.4s, v2.4s
-	FMOVQ F8, 528(R3)
-	FMOVQ 256(R20), F2
-	FMOVQ 588(R20), F30
-	FMOVQ 920(R20), F17
-	FMOVQ 1252(R20), F6
-	WORD $0x4e9e1848 // uzp1 v8.4s, v2.4s, v30.4s
-	FMOVQ F8, 640(R3)
-	WORD $0x4e861a3d // uzp1 v29.4s, v17.4s, v6.4s
-	FMOVQ F29, 656(R3)
-	WORD $0x4e9d1900 // uzp1 v0.4s, v8.4s, v29.4s
-	FMOVQ F0, 592(R3)
-	WORD $0x4e9e5842 // uzp2 v2.4s, v2.4s, v30.4s
-	FMOVQ F2, 608(R3)
-	WORD $0x4e865a26 // uzp2 v6.4s, v17.4s, v6.4s
-	FMOVQ F6, 624(R3)
-	WORD $0x4e861851 // uzp1 v17.4s, v2.4s, v6.4s
-	FMOVQ F17, 576(R3)
 	FMOVQ 80(R20), F30
-	FMOVQ 412(R20), F17
-	FMOVQ 744(R20), F0
-	FMOVQ 1076(R20), F2
-	WORD $0x4e915bc6 // uzp2 v6.4s, v30.4s, v17.4s
-	WORD $0x4e825808 // uzp2 v8.4s, v0.4s, v2.4s
-	WORD $0x4e8818dd // uzp1 v29.4s, v6.4s, v8.4s
-	FMOVQ F29, 752(R3)
-	WORD $0x4e911bd1 // uzp1 v17.4s, v30.4s, v17.4s
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	WORD $0x4e805a22 // uzp2 v2.4s, v17.4s, v0.4s
-	FMOVQ F2, 768(R3)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 688(R3)
-	WORD $0x6e26dca8 // fmul v8.4s, v5.4s, v6.4s
-	WORD $0x6e22dede // fmul v30.4s, v22.4s, v2.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e3ddede // fmul v30.4s, v22.4s, v29.4s
-	WORD $0x6e26dd76 // fmul v22.4s, v11.4s, v6.4s
-	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
-	WORD $0x6e22dd7e // fmul v30.4s, v11.4s, v2.4s
-	WORD $0x6e3ddca6 // fmul v6.4s, v5.4s, v29.4s
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	FMOVQ 412(R20), F4
+	FMOVQ 744(R20), F16
+	FMOVQ 1076(R20), F3
+	WORD $0x4e845bce // uzp2 v14.4s, v30.4s, v4.4s
+	WORD $0x4e835a0f // uzp2 v15.4s, v16.4s, v3.4s
+	WORD $0x4e8f19c9 // uzp1 v9.4s, v14.4s, v15.4s
+	FMOVQ F9, 352(R3)
+	WORD $0x4e841bc4 // uzp1 v4.4s, v30.4s, v4.4s
+	WORD $0x4e831a03 // uzp1 v3.4s, v16.4s, v3.4s
+	WORD $0x4e835890 // uzp2 v16.4s, v4.4s, v3.4s
+	FMOVQ F16, 368(R3)
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 288(R3)
+	WORD $0x6e2edcaf // fmul v15.4s, v5.4s, v14.4s
+	WORD $0x6e30dede // fmul v30.4s, v22.4s, v16.4s
+	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
+	WORD $0x6e29dede // fmul v30.4s, v22.4s, v9.4s
+	WORD $0x6e2edd68 // fmul v8.4s, v11.4s, v14.4s
+	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
+	WORD $0x6e30dd7e // fmul v30.4s, v11.4s, v16.4s
+	WORD $0x6e29dcae // fmul v14.4s, v5.4s, v9.4s
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	WORD $0x4e28d6e8 // fadd v8.4s, v23.4s, v8.4s
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
 	FMOVQ 64(R20), F30
 	FMOVQ 396(R20), F25
 	FMOVQ 728(R20), F23
 	FMOVQ 1060(R20), F28
-	WORD $0x4e991bdd // uzp1 v29.4s, v30.4s, v25.4s
-	FMOVQ F29, 848(R3)
-	WORD $0x4e9c1ae2 // uzp1 v2.4s, v23.4s, v28.4s
-	FMOVQ F2, 832(R3)
-	WORD $0x4e825ba5 // uzp2 v5.4s, v29.4s, v2.4s
-	FMOVQ F5, 976(R3)
+	WORD $0x4e991bc9 // uzp1 v9.4s, v30.4s, v25.4s
+	FMOVQ F9, 416(R3)
+	WORD $0x4e9c1af0 // uzp1 v16.4s, v23.4s, v28.4s
+	FMOVQ F16, 432(R3)
+	WORD $0x4e905931 // uzp2 v17.4s, v9.4s, v16.4s
+	FMOVQ F17, 496(R3)
 	WORD $0x4e995bd9 // uzp2 v25.4s, v30.4s, v25.4s
-	FMOVQ F25, 816(R3)
+	FMOVQ F25, 400(R3)
 	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 800(R3)
+	FMOVQ F23, 384(R3)
 	WORD $0x4e975b3c // uzp2 v28.4s, v25.4s, v23.4s
-	FMOVQ F28, 1008(R3)
-	WORD $0x4e801a20 // uzp1 v0.4s, v17.4s, v0.4s
-	FMOVQ F0, 992(R3)
-	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	FMOVQ F28, 528(R3)
+	WORD $0x4e831883 // uzp1 v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 512(R3)
+	WORD $0x6e23dda4 // fmul v4.4s, v13.4s, v3.4s
 	WORD $0x6e3cde7e // fmul v30.4s, v19.4s, v28.4s
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD $0x6e25de7e // fmul v30.4s, v19.4s, v5.4s
-	WORD $0x6e20de57 // fmul v23.4s, v18.4s, v0.4s
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	WORD $0x6e31de7e // fmul v30.4s, v19.4s, v17.4s
+	WORD $0x6e23de57 // fmul v23.4s, v18.4s, v3.4s
 	WORD $0x4eb7d7d7 // fsub v23.4s, v30.4s, v23.4s
 	WORD $0x6e3cde5e // fmul v30.4s, v18.4s, v28.4s
-	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
+	WORD $0x6e31ddb9 // fmul v25.4s, v13.4s, v17.4s
 	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
 	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
 	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x4eb7d6d1 // fsub v17.4s, v22.4s, v23.4s
-	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e30d629 // fadd v9.4s, v17.4s, v16.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 96(R20), F12
-	FMOVQ 428(R20), F16
-	FMOVQ 760(R20), F17
-	FMOVQ 1092(R20), F22
-	WORD $0x4e901997 // uzp1 v23.4s, v12.4s, v16.4s
-	WORD $0x4e961a39 // uzp1 v25.4s, v17.4s, v22.4s
-	WORD $0x4e991afe // uzp1 v30.4s, v23.4s, v25.4s
-	FMOVQ F30, 1264(R3)
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e965a30 // uzp2 v16.4s, v17.4s, v22.4s
-	WORD $0x4e901991 // uzp1 v17.4s, v12.4s, v16.4s
-	FMOVQ F17, 1216(R3)
-	WORD $0x4e995af6 // uzp2 v22.4s, v23.4s, v25.4s
-	FMOVQ F22, 1184(R3)
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 1248(R3)
-	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 1232(R3)
-	WORD $0x4e831883 // uzp1 v3.4s, v4.4s, v3.4s
-	FMOVQ F3, 1200(R3)
-	WORD $0x6e28dfc4 // fmul v4.4s, v30.4s, v8.4s
-	WORD $0x6e28dd8f // fmul v15.4s, v12.4s, v8.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-	WORD $0x6e29dd90 // fmul v16.4s, v12.4s, v9.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e29de30 // fmul v16.4s, v17.4s, v9.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e26ddc9 // fmul v9.4s, v14.4s, v6.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x6e26dec6 // fmul v6.4s, v22.4s, v6.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	FMOVQ 80(R3), F8
-	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
-	WORD $0x6e28dd30 // fmul v16.4s, v9.4s, v8.4s
-	WORD $0x6e28dcd7 // fmul v23.4s, v6.4s, v8.4s
-	FMOVQ 96(R3), F25
-	WORD $0x6e39dce8 // fmul v8.4s, v7.4s, v25.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x6e39dd4f // fmul v15.4s, v10.4s, v25.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	WORD $0x6e39dc30 // fmul v16.4s, v1.4s, v25.4s
-	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
-	WORD $0x4e9b1b57 // uzp1 v23.4s, v26.4s, v27.4s
-	FMOVQ F23, 1440(R3)
+	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
+	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	FMOVQ 112(R20), F15
+	FMOVQ 444(R20), F23
+	FMOVQ 776(R20), F25
+	FMOVQ 1108(R20), F30
+	WORD $0x4e9719e9 // uzp1 v9.4s, v15.4s, v23.4s
+	WORD $0x4e9e1b30 // uzp1 v16.4s, v25.4s, v30.4s
+	WORD $0x4e905935 // uzp2 v21.4s, v9.4s, v16.4s
+	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	WORD $0x4e9e5b37 // uzp2 v23.4s, v25.4s, v30.4s
+	WORD $0x4e9759f9 // uzp2 v25.4s, v15.4s, v23.4s
+	FMOVQ 128(R20), F30
+	FMOVQ F30, 672(R3)
+	FMOVQ 460(R20), F20
+	FMOVQ F20, 656(R3)
+	FMOVQ 792(R20), F24
+	FMOVQ F24, 640(R3)
+	FMOVQ 1124(R20), F17
+	FMOVQ F17, 624(R3)
+	WORD $0x4e941bc3 // uzp1 v3.4s, v30.4s, v20.4s
+	FMOVQ F3, 592(R3)
+	WORD $0x4e911b1c // uzp1 v28.4s, v24.4s, v17.4s
+	FMOVQ F28, 608(R3)
+	WORD $0x4e9c186c // uzp1 v12.4s, v3.4s, v28.4s
+	FMOVQ 32(R3), F2
+	WORD $0x6e22dea6 // fmul v6.4s, v21.4s, v2.4s
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6e22df23 // fmul v3.4s, v25.4s, v2.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x6e22dd9c // fmul v28.4s, v12.4s, v2.4s
+	WORD $0x4e3cd5dc // fadd v28.4s, v14.4s, v28.4s
+	FMOVQ 96(R20), F2
+	FMOVQ 428(R20), F17
+	FMOVQ 760(R20), F24
+	FMOVQ 1092(R20), F20
+	WORD $0x4e91185e // uzp1 v30.4s, v2.4s, v17.4s
+	WORD $0x4e941b13 // uzp1 v19.4s, v24.4s, v20.4s
+	WORD $0x4e931bd6 // uzp1 v22.4s, v30.4s, v19.4s
+	FMOVQ F22, 1024(R3)
+	WORD $0x4e915842 // uzp2 v2.4s, v2.4s, v17.4s
+	WORD $0x4e945b11 // uzp2 v17.4s, v24.4s, v20.4s
+	WORD $0x4e911854 // uzp1 v20.4s, v2.4s, v17.4s
+	FMOVQ F20, 976(R3)
+	WORD $0x4e935bd3 // uzp2 v19.4s, v30.4s, v19.4s
+	FMOVQ F19, 944(R3)
+	WORD $0x4e915842 // uzp2 v2.4s, v2.4s, v17.4s
+	FMOVQ F2, 1008(R3)
+	WORD $0x4e901929 // uzp1 v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 992(R3)
+	WORD $0x4e9719ef // uzp1 v15.4s, v15.4s, v23.4s
+	FMOVQ F15, 960(R3)
+	WORD $0x6e26ded0 // fmul v16.4s, v22.4s, v6.4s
+	WORD $0x6e26dc51 // fmul v17.4s, v2.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x6e23dc57 // fmul v23.4s, v2.4s, v3.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e23de97 // fmul v23.4s, v20.4s, v3.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6e3cdd26 // fmul v6.4s, v9.4s, v28.4s
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	WORD $0x6e3cddf0 // fmul v16.4s, v15.4s, v28.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x6e3cde71 // fmul v17.4s, v19.4s, v28.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ 96(R3), F17
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 112(R3), F23
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x6e37dd58 // fmul v24.4s, v10.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e9b1b58 // uzp1 v24.4s, v26.4s, v27.4s
+	FMOVQ F24, 1200(R3)
 	FMOVQ 288(R2), F26
-	WORD $0x6eba8efb // cmeq v27.4s, v23.4s, v26.4s
-	FMOVQ F27, 1120(R3)
+	WORD $0x6eba8f1b // cmeq v27.4s, v24.4s, v26.4s
+	FMOVQ F27, 880(R3)
 	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	FMOVQ 560(R3), F26
-	FMOVQ 240(R2), F25
-	WORD $0x6e391f42 // eor v2.16b, v26.16b, v25.16b
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	FMOVQ 544(R3), F6
-	WORD $0x6e391cdd // eor v29.16b, v6.16b, v25.16b
-	WORD $0x6e3ddcf5 // fmul v21.4s, v7.4s, v29.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e3ddd55 // fmul v21.4s, v10.4s, v29.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	FMOVD 320(R20), F21
-	ADD $652, R20, R5
-	VLD1 (R5), V21.D[1]
-	FMOVD 984(R20), F29
-	ADD $1316, R20, R5
-	VLD1 (R5), V29.D[1]
-	WORD $0x4e9d5ab5 // uzp2 v21.4s, v21.4s, v29.4s
-	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
-	WORD $0x6e29dd34 // fmul v20.4s, v9.4s, v9.4s
-	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
-	WORD $0x6e22dc5d // fmul v29.4s, v2.4s, v2.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6ebde69d // fcmgt v29.4s, v20.4s, v29.4s
-	WORD $0x4e3d1f7d // and v29.16b, v27.16b, v29.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
-	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
-	WORD $0x6e34dd38 // fmul v24.4s, v9.4s, v20.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x6ebd1ea4 // bit v4.16b, v21.16b, v29.16b
-	WORD $0x6ebd1f09 // bit v9.16b, v24.16b, v29.16b
-	WORD $0x6ebd1e82 // bit v2.16b, v20.16b, v29.16b
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-neon_after3:
-	FMOVQ F2, 1072(R3)
-	FMOVQ F4, 1104(R3)
-	FMOVQ F9, 1088(R3)
-	FMOVQ 48(R2), F6
-	WORD $0x6e261f74 // eor v20.16b, v27.16b, v6.16b
-	FMOVQ F20, 1424(R3)
-	WORD $0x6ebb1c88 // bit v8.16b, v4.16b, v27.16b
-	FMOVQ F8, 1168(R3)
-	WORD $0x6ebb1d2f // bit v15.16b, v9.16b, v27.16b
-	FMOVQ F15, 1152(R3)
-	WORD $0x6ebb1c50 // bit v16.16b, v2.16b, v27.16b
-	FMOVQ F16, 1136(R3)
-	WORD $0x4eb2d575 // fsub v21.4s, v11.4s, v18.4s
-	FMOVQ 784(R3), F24
-	WORD $0x4eadd719 // fsub v25.4s, v24.4s, v13.4s
-	FMOVQ 672(R3), F26
-	WORD $0x4eb3d75d // fsub v29.4s, v26.4s, v19.4s
-	FMOVQ 416(R3), F6
-	FMOVQ 400(R3), F26
-	WORD $0x4e9a58c6 // uzp2 v6.4s, v6.4s, v26.4s
-	FMOVQ 384(R3), F26
-	FMOVQ 336(R3), F24
-	WORD $0x4e985b58 // uzp2 v24.4s, v26.4s, v24.4s
-	WORD $0x4e9818da // uzp1 v26.4s, v6.4s, v24.4s
-	FMOVQ F26, 1408(R3)
-	FMOVQ 352(R3), F11
-	FMOVQ 368(R3), F19
-	WORD $0x4e93596b // uzp2 v11.4s, v11.4s, v19.4s
-	FMOVQ F11, 1392(R3)
-	WORD $0x4e9858c6 // uzp2 v6.4s, v6.4s, v24.4s
-	FMOVQ F6, 1376(R3)
-	WORD $0x6e28df53 // fmul v19.4s, v26.4s, v8.4s
-	WORD $0x6e28dd78 // fmul v24.4s, v11.4s, v8.4s
-	WORD $0x6e28dccd // fmul v13.4s, v6.4s, v8.4s
-	FMOVQ 144(R20), F18
-	FMOVQ 476(R20), F5
-	FMOVQ 808(R20), F0
-	FMOVQ 1140(R20), F28
-	WORD $0x4e851a41 // uzp1 v1.4s, v18.4s, v5.4s
-	WORD $0x4e9c180a // uzp1 v10.4s, v0.4s, v28.4s
-	WORD $0x4e8a1827 // uzp1 v7.4s, v1.4s, v10.4s
-	FMOVQ F7, 1360(R3)
-	WORD $0x4e855a45 // uzp2 v5.4s, v18.4s, v5.4s
-	WORD $0x4e9c5800 // uzp2 v0.4s, v0.4s, v28.4s
-	WORD $0x4e8018b2 // uzp1 v18.4s, v5.4s, v0.4s
-	FMOVQ F18, 1344(R3)
-	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
-	FMOVQ F1, 1328(R3)
-	WORD $0x6e2fdcea // fmul v10.4s, v7.4s, v15.4s
-	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
-	WORD $0x6e2fde53 // fmul v19.4s, v18.4s, v15.4s
-	WORD $0x4e33d713 // fadd v19.4s, v24.4s, v19.4s
-	WORD $0x6e2fdc38 // fmul v24.4s, v1.4s, v15.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4e8058a0 // uzp2 v0.4s, v5.4s, v0.4s
-	FMOVQ F0, 1312(R3)
-	FMOVQ 160(R20), F5
-	FMOVQ 492(R20), F24
-	FMOVQ 824(R20), F28
-	FMOVQ 1156(R20), F2
-	WORD $0x4e9818a9 // uzp1 v9.4s, v5.4s, v24.4s
-	FMOVQ F9, 1648(R3)
-	WORD $0x4e821b84 // uzp1 v4.4s, v28.4s, v2.4s
-	FMOVQ F4, 1632(R3)
-	WORD $0x4e84193b // uzp1 v27.4s, v9.4s, v4.4s
-	FMOVQ F27, 1296(R3)
-	WORD $0x4e9858a5 // uzp2 v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 1616(R3)
-	WORD $0x4e825b82 // uzp2 v2.4s, v28.4s, v2.4s
-	FMOVQ F2, 1600(R3)
-	WORD $0x4e8218b8 // uzp1 v24.4s, v5.4s, v2.4s
-	FMOVQ F24, 1280(R3)
-	WORD $0x6e30dc1c // fmul v28.4s, v0.4s, v16.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e30df1c // fmul v28.4s, v24.4s, v16.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
-	WORD $0x4e2dd7ad // fadd v13.4s, v29.4s, v13.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x6e24dece // fmul v14.4s, v22.4s, v4.4s
+	WORD $0x6e24dc55 // fmul v21.4s, v2.4s, v4.4s
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x6e28dc59 // fmul v25.4s, v2.4s, v8.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e28de99 // fmul v25.4s, v20.4s, v8.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6e2cdd28 // fmul v8.4s, v9.4s, v12.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 240(R2), F12
+	WORD $0x6e2c1c15 // eor v21.16b, v0.16b, v12.16b
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e2c1fb5 // eor v21.16b, v29.16b, v12.16b
+	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e35dd59 // fmul v25.4s, v10.4s, v21.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
 	FMOVD 320(R20), F21
 	ADD $652, R20, R5
 	VLD1 (R5), V21.D[1]
 	FMOVD 984(R20), F25
 	ADD $1316, R20, R5
 	VLD1 (R5), V25.D[1]
-	WORD $0x4e991ab5 // uzp1 v21.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
+	WORD $0x6e2edddc // fmul v28.4s, v14.4s, v14.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
+	WORD $0x6ebce73c // fcmgt v28.4s, v25.4s, v28.4s
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
+	WORD $0x6e35dd19 // fmul v25.4s, v8.4s, v21.4s
+	WORD $0x6e35ddde // fmul v30.4s, v14.4s, v21.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x6ebc1f28 // bit v8.16b, v25.16b, v28.16b
+	WORD $0x6ebc1fce // bit v14.16b, v30.16b, v28.16b
+	WORD $0x6ebc1ea4 // bit v4.16b, v21.16b, v28.16b
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+neon_after3:
+	FMOVQ F4, 832(R3)
+	FMOVQ F8, 864(R3)
+	FMOVQ F14, 848(R3)
+	FMOVQ 48(R2), F12
+	WORD $0x6e2c1f75 // eor v21.16b, v27.16b, v12.16b
+	FMOVQ F21, 1184(R3)
+	WORD $0x6ebb1d06 // bit v6.16b, v8.16b, v27.16b
+	FMOVQ F6, 912(R3)
+	WORD $0x6ebb1dd0 // bit v16.16b, v14.16b, v27.16b
+	FMOVQ F16, 896(R3)
+	WORD $0x6ebb1c83 // bit v3.16b, v4.16b, v27.16b
+	FMOVQ F3, 928(R3)
+	WORD $0x4eb2d579 // fsub v25.4s, v11.4s, v18.4s
+	WORD $0x4eadd4bc // fsub v28.4s, v5.4s, v13.4s
+	FMOVQ 704(R3), F30
+	FMOVQ 688(R3), F12
+	WORD $0x4eacd7da // fsub v26.4s, v30.4s, v12.4s
+	FMOVQ 672(R3), F30
+	FMOVQ 656(R3), F12
+	WORD $0x4e8c5bcc // uzp2 v12.4s, v30.4s, v12.4s
+	FMOVQ 640(R3), F30
+	FMOVQ 624(R3), F23
+	WORD $0x4e975bd7 // uzp2 v23.4s, v30.4s, v23.4s
+	WORD $0x4e97199e // uzp1 v30.4s, v12.4s, v23.4s
+	FMOVQ F30, 1168(R3)
+	FMOVQ 592(R3), F17
+	FMOVQ 608(R3), F5
+	WORD $0x4e855a25 // uzp2 v5.4s, v17.4s, v5.4s
+	FMOVQ F5, 1152(R3)
+	WORD $0x4e97598c // uzp2 v12.4s, v12.4s, v23.4s
+	FMOVQ F12, 1136(R3)
+	WORD $0x6e26dfd1 // fmul v17.4s, v30.4s, v6.4s
+	WORD $0x6e26dcb7 // fmul v23.4s, v5.4s, v6.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	FMOVQ 144(R20), F13
+	FMOVQ 476(R20), F18
+	FMOVQ 808(R20), F1
+	FMOVQ 1140(R20), F10
+	WORD $0x4e9219a7 // uzp1 v7.4s, v13.4s, v18.4s
+	WORD $0x4e8a1824 // uzp1 v4.4s, v1.4s, v10.4s
+	WORD $0x4e8418ee // uzp1 v14.4s, v7.4s, v4.4s
+	FMOVQ F14, 1120(R3)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
+	WORD $0x4e8119aa // uzp1 v10.4s, v13.4s, v1.4s
+	FMOVQ F10, 1104(R3)
+	WORD $0x4e8458e4 // uzp2 v4.4s, v7.4s, v4.4s
+	FMOVQ F4, 1088(R3)
+	WORD $0x6e30ddc7 // fmul v7.4s, v14.4s, v16.4s
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	WORD $0x6e30dc92 // fmul v18.4s, v4.4s, v16.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e8159a1 // uzp2 v1.4s, v13.4s, v1.4s
+	FMOVQ F1, 1072(R3)
+	FMOVQ 160(R20), F13
+	FMOVQ 492(R20), F18
+	FMOVQ 824(R20), F23
+	FMOVQ 1156(R20), F8
+	WORD $0x4e9219bb // uzp1 v27.4s, v13.4s, v18.4s
+	FMOVQ F27, 1472(R3)
+	WORD $0x4e881af0 // uzp1 v16.4s, v23.4s, v8.4s
+	FMOVQ F16, 1456(R3)
+	WORD $0x4e901b66 // uzp1 v6.4s, v27.4s, v16.4s
+	FMOVQ F6, 1056(R3)
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 1440(R3)
+	WORD $0x4e885ae8 // uzp2 v8.4s, v23.4s, v8.4s
+	FMOVQ F8, 1424(R3)
+	WORD $0x4e8819b2 // uzp1 v18.4s, v13.4s, v8.4s
+	FMOVQ F18, 1040(R3)
+	WORD $0x6e23dc37 // fmul v23.4s, v1.4s, v3.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6e23dcd7 // fmul v23.4s, v6.4s, v3.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e23de57 // fmul v23.4s, v18.4s, v3.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x4e31d791 // fadd v17.4s, v28.4s, v17.4s
+	WORD $0x4e2bd74b // fadd v11.4s, v26.4s, v11.4s
+	FMOVD 320(R20), F23
+	ADD $652, R20, R5
+	VLD1 (R5), V23.D[1]
+	FMOVD 984(R20), F25
+	ADD $1316, R20, R5
+	VLD1 (R5), V25.D[1]
+	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
 	VMOVI $0, V25.B16
-	WORD $0x6eb9e6bc // fcmgt v28.4s, v21.4s, v25.4s
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 208(R20), F29
-	FMOVQ 540(R20), F16
-	FMOVQ 872(R20), F15
-	FMOVQ 1204(R20), F8
-	WORD $0x4e901bb6 // uzp1 v22.4s, v29.4s, v16.4s
-	WORD $0x4e8819e3 // uzp1 v3.4s, v15.4s, v8.4s
-	WORD $0x4e835ad1 // uzp2 v17.4s, v22.4s, v3.4s
-	WORD $0x4e905bb0 // uzp2 v16.4s, v29.4s, v16.4s
-	WORD $0x4e8859e8 // uzp2 v8.4s, v15.4s, v8.4s
-	WORD $0x4e885a0f // uzp2 v15.4s, v16.4s, v8.4s
-	FMOVQ 224(R20), F29
-	FMOVQ 556(R20), F14
-	FMOVQ 888(R20), F12
-	FMOVQ 1220(R20), F30
-	WORD $0x4e8e1bae // uzp1 v14.4s, v29.4s, v14.4s
-	WORD $0x4e9e198c // uzp1 v12.4s, v12.4s, v30.4s
-	WORD $0x4e8c19cc // uzp1 v12.4s, v14.4s, v12.4s
-	WORD $0x4e31d54e // fadd v14.4s, v10.4s, v17.4s
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 192(R20), F17
-	FMOVQ 524(R20), F29
-	FMOVQ 856(R20), F30
-	FMOVQ 1188(R20), F24
-	WORD $0x4e9d1a3b // uzp1 v27.4s, v17.4s, v29.4s
-	WORD $0x4e981bc0 // uzp1 v0.4s, v30.4s, v24.4s
-	WORD $0x4e801b61 // uzp1 v1.4s, v27.4s, v0.4s
-	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
-	WORD $0x4e985bd8 // uzp2 v24.4s, v30.4s, v24.4s
-	WORD $0x4e981a3d // uzp1 v29.4s, v17.4s, v24.4s
-	WORD $0x4e805b60 // uzp2 v0.4s, v27.4s, v0.4s
-	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
-	WORD $0x4e831ac3 // uzp1 v3.4s, v22.4s, v3.4s
-	WORD $0x4e881a08 // uzp1 v8.4s, v16.4s, v8.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e2ede30 // fmul v16.4s, v17.4s, v14.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e2fdfb1 // fmul v17.4s, v29.4s, v15.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e2cdd03 // fmul v3.4s, v8.4s, v12.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
-	FMOVQ 560(R3), F8
-	FMOVQ 240(R2), F12
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 544(R3), F8
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	FMOVQ 320(R3), F14
-	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	FMOVQ 304(R3), F15
-	WORD $0x6e28ddf0 // fmul v16.4s, v15.4s, v8.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVQ 288(R3), F16
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
-	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e35deb1 // fmul v17.4s, v21.4s, v21.4s
-	WORD $0x6eb1e511 // fcmgt v17.4s, v8.4s, v17.4s
-	WORD $0x4e311f91 // and v17.16b, v28.16b, v17.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28fea8 // fdiv v8.4s, v21.4s, v8.4s
-	WORD $0x6e28dc35 // fmul v21.4s, v1.4s, v8.4s
-	WORD $0x6e28dc76 // fmul v22.4s, v3.4s, v8.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	WORD $0x6eb11ea1 // bit v1.16b, v21.16b, v17.16b
-	WORD $0x6eb11ec3 // bit v3.16b, v22.16b, v17.16b
-	WORD $0x6eb11d00 // bit v0.16b, v8.16b, v17.16b
-	WORD $0x4eaed428 // fsub v8.4s, v1.4s, v14.4s
-	WORD $0x4eafd471 // fsub v17.4s, v3.4s, v15.4s
-	WORD $0x4eb0d415 // fsub v21.4s, v0.4s, v16.4s
-	WORD $0x4e39d516 // fadd v22.4s, v8.4s, v25.4s
-	WORD $0x4e39d638 // fadd v24.4s, v17.4s, v25.4s
-	WORD $0x4e39d6bb // fadd v27.4s, v21.4s, v25.4s
-	WORD $0x4e84593d // uzp2 v29.4s, v9.4s, v4.4s
-	WORD $0x4e8258be // uzp2 v30.4s, v5.4s, v2.4s
-	FMOVQ 176(R20), F18
-	FMOVQ 508(R20), F7
-	FMOVQ 840(R20), F6
-	FMOVQ 1172(R20), F11
-	WORD $0x4e871a5a // uzp1 v26.4s, v18.4s, v7.4s
-	WORD $0x4e8b18d4 // uzp1 v20.4s, v6.4s, v11.4s
-	WORD $0x4e941b57 // uzp1 v23.4s, v26.4s, v20.4s
-	WORD $0x4e875a47 // uzp2 v7.4s, v18.4s, v7.4s
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e8618eb // uzp1 v11.4s, v7.4s, v6.4s
-	WORD $0x4e945b52 // uzp2 v18.4s, v26.4s, v20.4s
-	WORD $0x4e8658e6 // uzp2 v6.4s, v7.4s, v6.4s
-	WORD $0x6e28dfa7 // fmul v7.4s, v29.4s, v8.4s
-	WORD $0x6e28dd74 // fmul v20.4s, v11.4s, v8.4s
-	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e31dfcb // fmul v11.4s, v30.4s, v17.4s
-	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e35de51 // fmul v17.4s, v18.4s, v21.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	FMOVQ 208(R20), F28
+	FMOVQ 540(R20), F3
+	FMOVQ 872(R20), F19
+	FMOVQ 1204(R20), F15
+	WORD $0x4e831b94 // uzp1 v20.4s, v28.4s, v3.4s
+	WORD $0x4e8f1a69 // uzp1 v9.4s, v19.4s, v15.4s
+	WORD $0x4e895a82 // uzp2 v2.4s, v20.4s, v9.4s
+	WORD $0x4e835b83 // uzp2 v3.4s, v28.4s, v3.4s
+	WORD $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
+	WORD $0x4e8f5873 // uzp2 v19.4s, v3.4s, v15.4s
+	FMOVQ 224(R20), F28
+	FMOVQ 556(R20), F22
+	FMOVQ 888(R20), F18
+	FMOVQ 1220(R20), F6
+	WORD $0x4e961b96 // uzp1 v22.4s, v28.4s, v22.4s
+	WORD $0x4e861a46 // uzp1 v6.4s, v18.4s, v6.4s
+	WORD $0x4e861ac6 // uzp1 v6.4s, v22.4s, v6.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x4e33d632 // fadd v18.4s, v17.4s, v19.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x6e35deeb // fmul v11.4s, v23.4s, v21.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
-	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	FMOVQ 192(R20), F19
+	FMOVQ 524(R20), F22
+	FMOVQ 856(R20), F28
+	FMOVQ 1188(R20), F1
+	WORD $0x4e961a64 // uzp1 v4.4s, v19.4s, v22.4s
+	WORD $0x4e811b8a // uzp1 v10.4s, v28.4s, v1.4s
+	WORD $0x4e8a188e // uzp1 v14.4s, v4.4s, v10.4s
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	WORD $0x4e815b81 // uzp2 v1.4s, v28.4s, v1.4s
+	WORD $0x4e811a76 // uzp1 v22.4s, v19.4s, v1.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
+	WORD $0x4e815a61 // uzp2 v1.4s, v19.4s, v1.4s
+	WORD $0x4e891a89 // uzp1 v9.4s, v20.4s, v9.4s
+	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
+	WORD $0x6e22ddca // fmul v10.4s, v14.4s, v2.4s
+	WORD $0x6e22dc2e // fmul v14.4s, v1.4s, v2.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x6e32deca // fmul v10.4s, v22.4s, v18.4s
+	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	WORD $0x6e32dc6e // fmul v14.4s, v3.4s, v18.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x6e241fa2 // eor v2.16b, v29.16b, v4.16b
+	FMOVQ 576(R3), F6
+	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 560(R3), F9
+	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 544(R3), F10
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
+	WORD $0x4e23d522 // fadd v2.4s, v9.4s, v3.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e37deee // fmul v14.4s, v23.4s, v23.4s
+	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
+	WORD $0x4e2e1f4e // and v14.16b, v26.16b, v14.16b
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23fee3 // fdiv v3.4s, v23.4s, v3.4s
+	WORD $0x6e23dc2f // fmul v15.4s, v1.4s, v3.4s
+	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6eae1de1 // bit v1.16b, v15.16b, v14.16b
+	WORD $0x6eae1e42 // bit v2.16b, v18.16b, v14.16b
+	WORD $0x6eae1c60 // bit v0.16b, v3.16b, v14.16b
+	WORD $0x4ea6d423 // fsub v3.4s, v1.4s, v6.4s
+	WORD $0x4ea9d44e // fsub v14.4s, v2.4s, v9.4s
+	WORD $0x4eaad40f // fsub v15.4s, v0.4s, v10.4s
+	WORD $0x4e39d472 // fadd v18.4s, v3.4s, v25.4s
+	WORD $0x4e39d5d3 // fadd v19.4s, v14.4s, v25.4s
+	WORD $0x4e39d5f4 // fadd v20.4s, v15.4s, v25.4s
+	WORD $0x4e905b76 // uzp2 v22.4s, v27.4s, v16.4s
+	WORD $0x4e8859b7 // uzp2 v23.4s, v13.4s, v8.4s
+	FMOVQ 176(R20), F28
+	FMOVQ 508(R20), F29
+	FMOVQ 840(R20), F12
+	FMOVQ 1172(R20), F5
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e851995 // uzp1 v21.4s, v12.4s, v5.4s
+	WORD $0x4e951bd8 // uzp1 v24.4s, v30.4s, v21.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	WORD $0x4e855985 // uzp2 v5.4s, v12.4s, v5.4s
+	WORD $0x4e851b8c // uzp1 v12.4s, v28.4s, v5.4s
+	WORD $0x4e955bd5 // uzp2 v21.4s, v30.4s, v21.4s
+	WORD $0x4e855b85 // uzp2 v5.4s, v28.4s, v5.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e23dd9c // fmul v28.4s, v12.4s, v3.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd6cc // fadd v12.4s, v22.4s, v12.4s
+	WORD $0x6e2edef6 // fmul v22.4s, v23.4s, v14.4s
+	WORD $0x4e36d796 // fadd v22.4s, v28.4s, v22.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdeae // fmul v14.4s, v21.4s, v15.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	WORD $0x6e2fdf0e // fmul v14.4s, v24.4s, v15.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
 neon_after5:
-	VMOV V25.B16, V11.B16
-	WORD $0x6ebc1ecb // bit v11.16b, v22.16b, v28.16b
-	VMOV V25.B16, V12.B16
-	WORD $0x6ebc1f0c // bit v12.16b, v24.16b, v28.16b
-	VMOV V25.B16, V14.B16
-	WORD $0x6ebc1f6e // bit v14.16b, v27.16b, v28.16b
-	WORD $0x6ebc1cea // bit v10.16b, v7.16b, v28.16b
-	WORD $0x6ebc1cd3 // bit v19.16b, v6.16b, v28.16b
-	WORD $0x6ebc1d0d // bit v13.16b, v8.16b, v28.16b
-	FMOVQ 320(R3), F6
-	WORD $0x6ebc1c26 // bit v6.16b, v1.16b, v28.16b
-	FMOVQ F6, 1488(R3)
-	FMOVQ 304(R3), F1
-	WORD $0x6ebc1c61 // bit v1.16b, v3.16b, v28.16b
-	FMOVQ F1, 1472(R3)
-	FMOVQ 288(R3), F3
-	WORD $0x6ebc1c03 // bit v3.16b, v0.16b, v28.16b
-	FMOVQ F3, 1456(R3)
-	FMOVQ 640(R3), F0
-	FMOVQ 656(R3), F7
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	FMOVQ 608(R3), F7
-	FMOVQ 624(R3), F8
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ 272(R20), F8
-	FMOVQ 604(R20), F15
-	FMOVQ 936(R20), F16
-	FMOVQ 1268(R20), F17
-	WORD $0x4e8f1912 // uzp1 v18.4s, v8.4s, v15.4s
-	FMOVQ F18, 1568(R3)
-	WORD $0x4e911a14 // uzp1 v20.4s, v16.4s, v17.4s
-	FMOVQ F20, 1584(R3)
-	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
-	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
-	FMOVQ F8, 1536(R3)
-	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
-	FMOVQ F15, 1552(R3)
-	WORD $0x4e8f1910 // uzp1 v16.4s, v8.4s, v15.4s
-	FMOVQ 288(R20), F17
-	FMOVQ 620(R20), F22
-	FMOVQ 952(R20), F23
-	FMOVQ 1284(R20), F24
-	WORD $0x4e961a3a // uzp1 v26.4s, v17.4s, v22.4s
-	FMOVQ F26, 1504(R3)
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	FMOVQ F27, 1520(R3)
-	WORD $0x4e9b5b5c // uzp2 v28.4s, v26.4s, v27.4s
-	WORD $0x6e20dd5d // fmul v29.4s, v10.4s, v0.4s
-	WORD $0x6e27de7e // fmul v30.4s, v19.4s, v7.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e35ddbe // fmul v30.4s, v13.4s, v21.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 112(R3), F30
-	WORD $0x6e3edf83 // fmul v3.4s, v28.4s, v30.4s
-	WORD $0x4e3dd461 // fadd v1.4s, v3.4s, v29.4s
-	WORD $0x6ea1e721 // fcmgt v1.4s, v25.4s, v1.4s
-	WORD $0x6ebce726 // fcmgt v6.4s, v25.4s, v28.4s
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-	FMOVQ 272(R3), F6
-	WORD $0x6eb9e4de // fcmgt v30.4s, v6.4s, v25.4s
-	WORD $0x4ebe1c21 // orr v1.16b, v1.16b, v30.16b
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	VMOV V25.B16, V4.B16
+	WORD $0x6eba1e44 // bit v4.16b, v18.16b, v26.16b
+	VMOV V25.B16, V6.B16
+	WORD $0x6eba1e66 // bit v6.16b, v19.16b, v26.16b
+	VMOV V25.B16, V9.B16
+	WORD $0x6eba1e89 // bit v9.16b, v20.16b, v26.16b
+	WORD $0x6eba1d87 // bit v7.16b, v12.16b, v26.16b
+	WORD $0x6eba1cb1 // bit v17.16b, v5.16b, v26.16b
+	WORD $0x6eba1c6b // bit v11.16b, v3.16b, v26.16b
+	FMOVQ 576(R3), F3
+	WORD $0x6eba1c23 // bit v3.16b, v1.16b, v26.16b
+	FMOVQ F3, 1248(R3)
+	FMOVQ 560(R3), F1
+	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
+	FMOVQ F1, 1232(R3)
+	FMOVQ 544(R3), F2
+	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
+	FMOVQ F2, 1216(R3)
+	FMOVQ 256(R20), F0
+	FMOVQ 588(R20), F5
+	FMOVQ 920(R20), F10
+	FMOVQ 1252(R20), F12
+	WORD $0x4e85180e // uzp1 v14.4s, v0.4s, v5.4s
+	FMOVQ F14, 1296(R3)
+	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
+	FMOVQ F15, 1312(R3)
+	WORD $0x4e8f59d2 // uzp2 v18.4s, v14.4s, v15.4s
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 1264(R3)
+	WORD $0x4e8c5945 // uzp2 v5.4s, v10.4s, v12.4s
+	FMOVQ F5, 1280(R3)
+	WORD $0x4e85580a // uzp2 v10.4s, v0.4s, v5.4s
+	FMOVQ 272(R20), F12
+	FMOVQ 604(R20), F19
+	FMOVQ 936(R20), F20
+	FMOVQ 1268(R20), F21
+	WORD $0x4e931996 // uzp1 v22.4s, v12.4s, v19.4s
+	FMOVQ F22, 1392(R3)
+	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
+	FMOVQ F23, 1408(R3)
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
+	FMOVQ F12, 1360(R3)
+	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
+	FMOVQ F19, 1376(R3)
+	WORD $0x4e931994 // uzp1 v20.4s, v12.4s, v19.4s
+	FMOVQ 288(R20), F21
+	FMOVQ 620(R20), F26
+	FMOVQ 952(R20), F28
+	FMOVQ 1284(R20), F29
+	WORD $0x4e9a1abe // uzp1 v30.4s, v21.4s, v26.4s
+	FMOVQ F30, 1344(R3)
+	WORD $0x4e9d1b82 // uzp1 v2.4s, v28.4s, v29.4s
+	FMOVQ F2, 1328(R3)
+	WORD $0x4e825bc1 // uzp2 v1.4s, v30.4s, v2.4s
+	WORD $0x6e32dce3 // fmul v3.4s, v7.4s, v18.4s
+	WORD $0x6e2ade20 // fmul v0.4s, v17.4s, v10.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e38dd63 // fmul v3.4s, v11.4s, v24.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x4e20d4ae // fadd v14.4s, v5.4s, v0.4s
+	WORD $0x6eaee72e // fcmgt v14.4s, v25.4s, v14.4s
+	WORD $0x6ea1e72f // fcmgt v15.4s, v25.4s, v1.4s
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	FMOVQ 272(R3), F15
+	WORD $0x6eb9e5e3 // fcmgt v3.4s, v15.4s, v25.4s
+	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 32(R3), F30
-	WORD $0x6e3edf9a // fmul v26.4s, v28.4s, v30.4s
-	FMOVQ 336(R2), F30
-	WORD $0x6ebae7db // fcmgt v27.4s, v30.4s, v26.4s
-	WORD $0x4e3b1c3b // and v27.16b, v1.16b, v27.16b
-	WORD $0x6ebb1fda // bit v26.16b, v30.16b, v27.16b
-	WORD $0x6eb9e79b // fcmgt v27.4s, v28.4s, v25.4s
-	FMOVQ 0(R2), F28
-	FMOVQ 48(R3), F30
-	WORD $0x6ebb1f9e // bit v30.16b, v28.16b, v27.16b
-	FMOVQ 64(R3), F28
-	WORD $0x6ebb1f3c // bit v28.16b, v25.16b, v27.16b
-	WORD $0x6ebb1c7a // bit v26.16b, v3.16b, v27.16b
-	WORD $0x4e3ad7a3 // fadd v3.4s, v29.4s, v26.4s
-	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	FMOVQ 240(R2), F26
-	WORD $0x6e3a1c63 // eor v3.16b, v3.16b, v26.16b
-	WORD $0x6e26df9b // fmul v27.4s, v28.4s, v6.4s
-	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
-	WORD $0x6e3a1cdb // eor v27.16b, v6.16b, v26.16b
-	WORD $0x6ea3e77c // fcmgt v28.4s, v27.4s, v3.4s
-	WORD $0x4e3c1c3c // and v28.16b, v1.16b, v28.16b
-	WORD $0x6ebc1f63 // bit v3.16b, v27.16b, v28.16b
-	WORD $0x4e39e61c // fcmeq v28.4s, v16.4s, v25.4s
-	WORD $0x6ebc1f63 // bit v3.16b, v27.16b, v28.16b
-	WORD $0x4e23d4db // fadd v27.4s, v6.4s, v3.4s
-	WORD $0x6e23dc1c // fmul v28.4s, v0.4s, v3.4s
-	WORD $0x6e23dcfd // fmul v29.4s, v7.4s, v3.4s
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x4e3cd57e // fadd v30.4s, v11.4s, v28.4s
-	WORD $0x4e3dd588 // fadd v8.4s, v12.4s, v29.4s
-	WORD $0x4e23d5cf // fadd v15.4s, v14.4s, v3.4s
-	WORD $0x4e845932 // uzp2 v18.4s, v9.4s, v4.4s
-	WORD $0x4e8258b4 // uzp2 v20.4s, v5.4s, v2.4s
-	FMOVQ 176(R20), F25
-	FMOVQ 508(R20), F2
-	FMOVQ 840(R20), F5
-	FMOVQ 1172(R20), F4
-	WORD $0x4e821b29 // uzp1 v9.4s, v25.4s, v2.4s
-	WORD $0x4e8418ba // uzp1 v26.4s, v5.4s, v4.4s
-	WORD $0x4e9a1926 // uzp1 v6.4s, v9.4s, v26.4s
-	WORD $0x4e825b22 // uzp2 v2.4s, v25.4s, v2.4s
-	WORD $0x4e8458a4 // uzp2 v4.4s, v5.4s, v4.4s
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x6e3cde44 // fmul v4.4s, v18.4s, v28.4s
-	WORD $0x6e3cdcb2 // fmul v18.4s, v5.4s, v28.4s
-	WORD $0x6e3cdd39 // fmul v25.4s, v9.4s, v28.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e3dde85 // fmul v5.4s, v20.4s, v29.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
-	WORD $0x6e3ddc52 // fmul v18.4s, v2.4s, v29.4s
-	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-neon_after7:
-	WORD $0x6ea11fcb // bit v11.16b, v30.16b, v1.16b
-	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
-	WORD $0x6ea11dee // bit v14.16b, v15.16b, v1.16b
-	WORD $0x6ea11c8a // bit v10.16b, v4.16b, v1.16b
-	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
-	WORD $0x6ea11c6d // bit v13.16b, v3.16b, v1.16b
-	FMOVQ 272(R3), F2
-	WORD $0x6ea11f62 // bit v2.16b, v27.16b, v1.16b
-	FMOVQ F2, 1664(R3)
+	FMOVQ 32(R3), F14
+	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
+	FMOVQ 336(R2), F14
+	WORD $0x6ea2e5de // fcmgt v30.4s, v14.4s, v2.4s
+	WORD $0x4e3e1c7e // and v30.16b, v3.16b, v30.16b
+	WORD $0x6ebe1dc2 // bit v2.16b, v14.16b, v30.16b
+	WORD $0x6eb9e421 // fcmgt v1.4s, v1.4s, v25.4s
+	FMOVQ 0(R2), F30
+	FMOVQ 48(R3), F14
+	WORD $0x6ea11fce // bit v14.16b, v30.16b, v1.16b
+	FMOVQ 64(R3), F30
+	WORD $0x6ea11f3e // bit v30.16b, v25.16b, v1.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e34ddc1 // fmul v1.4s, v14.4s, v20.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	FMOVQ 240(R2), F1
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6e211ce3 // eor v3.16b, v7.16b, v1.16b
-	WORD $0x6e211ea4 // eor v4.16b, v21.16b, v1.16b
-	WORD $0x4e965a25 // uzp2 v5.4s, v17.4s, v22.4s
-	WORD $0x4e985ae6 // uzp2 v6.4s, v23.4s, v24.4s
-	WORD $0x4e8658a7 // uzp2 v7.4s, v5.4s, v6.4s
-	WORD $0x6e20dd48 // fmul v8.4s, v10.4s, v0.4s
-	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e24dda9 // fmul v9.4s, v13.4s, v4.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 112(R3), F9
-	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
-	WORD $0x4e28d5f1 // fadd v17.4s, v15.4s, v8.4s
+	WORD $0x6e2fdfc2 // fmul v2.4s, v30.4s, v15.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e211de2 // eor v2.16b, v15.16b, v1.16b
+	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	WORD $0x4e39e685 // fcmeq v5.4s, v20.4s, v25.4s
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	WORD $0x4e20d5e2 // fadd v2.4s, v15.4s, v0.4s
+	WORD $0x6e20de45 // fmul v5.4s, v18.4s, v0.4s
+	WORD $0x6e20dd4e // fmul v14.4s, v10.4s, v0.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4e25d49e // fadd v30.4s, v4.4s, v5.4s
+	WORD $0x4e2ed4cc // fadd v12.4s, v6.4s, v14.4s
+	WORD $0x4e20d533 // fadd v19.4s, v9.4s, v0.4s
+	WORD $0x4e905b76 // uzp2 v22.4s, v27.4s, v16.4s
+	WORD $0x4e8859b7 // uzp2 v23.4s, v13.4s, v8.4s
+	FMOVQ 176(R20), F25
+	FMOVQ 508(R20), F8
+	FMOVQ 840(R20), F13
+	FMOVQ 1172(R20), F16
+	WORD $0x4e881b3b // uzp1 v27.4s, v25.4s, v8.4s
+	WORD $0x4e9019a1 // uzp1 v1.4s, v13.4s, v16.4s
+	WORD $0x4e811b6f // uzp1 v15.4s, v27.4s, v1.4s
+	WORD $0x4e885b28 // uzp2 v8.4s, v25.4s, v8.4s
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	WORD $0x4e8d1910 // uzp1 v16.4s, v8.4s, v13.4s
+	WORD $0x4e815b61 // uzp2 v1.4s, v27.4s, v1.4s
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	WORD $0x6e25decd // fmul v13.4s, v22.4s, v5.4s
+	WORD $0x6e25de16 // fmul v22.4s, v16.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2edef0 // fmul v16.4s, v23.4s, v14.4s
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e28d625 // fadd v5.4s, v17.4s, v8.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+neon_after7:
+	WORD $0x6ea31fc4 // bit v4.16b, v30.16b, v3.16b
+	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	WORD $0x6ea31e69 // bit v9.16b, v19.16b, v3.16b
+	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x6ea31cb1 // bit v17.16b, v5.16b, v3.16b
+	WORD $0x6ea31c0b // bit v11.16b, v0.16b, v3.16b
+	FMOVQ 272(R3), F0
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	FMOVQ F0, 1488(R3)
+	FMOVQ 240(R2), F1
+	WORD $0x6e211e42 // eor v2.16b, v18.16b, v1.16b
+	WORD $0x6e211d43 // eor v3.16b, v10.16b, v1.16b
+	WORD $0x6e211f05 // eor v5.16b, v24.16b, v1.16b
+	WORD $0x4e9a5aa8 // uzp2 v8.4s, v21.4s, v26.4s
+	WORD $0x4e9d5b8a // uzp2 v10.4s, v28.4s, v29.4s
+	WORD $0x4e8a590c // uzp2 v12.4s, v8.4s, v10.4s
+	WORD $0x6e22dced // fmul v13.4s, v7.4s, v2.4s
+	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e25dd6e // fmul v14.4s, v11.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 80(R3), F14
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	WORD $0x4e2dd5f0 // fadd v16.4s, v15.4s, v13.4s
 	VMOVI $0, V18.B16
-	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
-	WORD $0x6ea7e654 // fcmgt v20.4s, v18.4s, v7.4s
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	FMOVQ 256(R3), F20
-	WORD $0x6eb2e695 // fcmgt v21.4s, v20.4s, v18.4s
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
+	WORD $0x6eace653 // fcmgt v19.4s, v18.4s, v12.4s
+	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
+	FMOVQ 256(R3), F19
+	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
+	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
 	FMOVQ 32(R3), F21
-	WORD $0x6e35dcf6 // fmul v22.4s, v7.4s, v21.4s
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
 	FMOVQ 336(R2), F23
 	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
-	WORD $0x4e381e38 // and v24.16b, v17.16b, v24.16b
+	WORD $0x4e381e18 // and v24.16b, v16.16b, v24.16b
 	WORD $0x6eb81ef6 // bit v22.16b, v23.16b, v24.16b
-	WORD $0x6eb2e4e7 // fcmgt v7.4s, v7.4s, v18.4s
+	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
 	FMOVQ 0(R2), F24
 	FMOVQ 48(R3), F25
-	WORD $0x6ea71f19 // bit v25.16b, v24.16b, v7.16b
+	WORD $0x6eac1f19 // bit v25.16b, v24.16b, v12.16b
 	FMOVQ 64(R3), F26
-	WORD $0x6ea71e5a // bit v26.16b, v18.16b, v7.16b
-	WORD $0x6ea71df6 // bit v22.16b, v15.16b, v7.16b
-	WORD $0x4e36d507 // fadd v7.4s, v8.4s, v22.4s
-	WORD $0x6e30df28 // fmul v8.4s, v25.4s, v16.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x6e211ce7 // eor v7.16b, v7.16b, v1.16b
-	WORD $0x6e34df48 // fmul v8.4s, v26.4s, v20.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6e211e88 // eor v8.16b, v20.16b, v1.16b
-	WORD $0x6ea7e50f // fcmgt v15.4s, v8.4s, v7.4s
-	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	WORD $0x6eaf1d07 // bit v7.16b, v8.16b, v15.16b
-	WORD $0x4e32e60f // fcmeq v15.4s, v16.4s, v18.4s
-	WORD $0x6eaf1d07 // bit v7.16b, v8.16b, v15.16b
-	WORD $0x4e27d688 // fadd v8.4s, v20.4s, v7.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4e20d567 // fadd v7.4s, v11.4s, v0.4s
-	WORD $0x4e23d58f // fadd v15.4s, v12.4s, v3.4s
-	WORD $0x4e24d5d0 // fadd v16.4s, v14.4s, v4.4s
-	FMOVQ 1648(R3), F22
-	FMOVQ 1632(R3), F25
+	WORD $0x6eac1e5a // bit v26.16b, v18.16b, v12.16b
+	WORD $0x6eac1df6 // bit v22.16b, v15.16b, v12.16b
+	WORD $0x4e36d5ac // fadd v12.4s, v13.4s, v22.4s
+	WORD $0x6e34df2d // fmul v13.4s, v25.4s, v20.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
+	WORD $0x6e33df4d // fmul v13.4s, v26.4s, v19.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6e211e6d // eor v13.16b, v19.16b, v1.16b
+	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
+	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
+	WORD $0x4e32e68f // fcmeq v15.4s, v20.4s, v18.4s
+	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
+	WORD $0x4e2cd66d // fadd v13.4s, v19.4s, v12.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e22d48c // fadd v12.4s, v4.4s, v2.4s
+	WORD $0x4e23d4cf // fadd v15.4s, v6.4s, v3.4s
+	WORD $0x4e25d534 // fadd v20.4s, v9.4s, v5.4s
+	FMOVQ 1472(R3), F22
+	FMOVQ 1456(R3), F25
 	WORD $0x4e995ada // uzp2 v26.4s, v22.4s, v25.4s
-	FMOVQ 1616(R3), F27
-	FMOVQ 1600(R3), F28
+	FMOVQ 1440(R3), F27
+	FMOVQ 1424(R3), F28
 	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
 	FMOVQ 176(R20), F30
-	FMOVQ 508(R20), F2
+	FMOVQ 508(R20), F0
 	FMOVQ 840(R20), F27
 	FMOVQ 1172(R20), F28
-	WORD $0x4e821bd6 // uzp1 v22.4s, v30.4s, v2.4s
+	WORD $0x4e801bd6 // uzp1 v22.4s, v30.4s, v0.4s
 	WORD $0x4e9c1b79 // uzp1 v25.4s, v27.4s, v28.4s
 	WORD $0x4e991ac1 // uzp1 v1.4s, v22.4s, v25.4s
-	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
+	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
 	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e9b185c // uzp1 v28.4s, v2.4s, v27.4s
+	WORD $0x4e9b181c // uzp1 v28.4s, v0.4s, v27.4s
 	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
-	WORD $0x4e9b5842 // uzp2 v2.4s, v2.4s, v27.4s
-	WORD $0x6e20df59 // fmul v25.4s, v26.4s, v0.4s
-	WORD $0x6e20df9a // fmul v26.4s, v28.4s, v0.4s
-	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4e9b5800 // uzp2 v0.4s, v0.4s, v27.4s
+	WORD $0x6e22df59 // fmul v25.4s, v26.4s, v2.4s
+	WORD $0x6e22df9a // fmul v26.4s, v28.4s, v2.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
 	WORD $0x6e23df9b // fmul v27.4s, v28.4s, v3.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e23dfbb // fmul v27.4s, v29.4s, v3.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e25dec3 // fmul v3.4s, v22.4s, v5.4s
 	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d541 // fadd v1.4s, v10.4s, v3.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e23d4e2 // fadd v2.4s, v7.4s, v3.4s
+	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
 neon_after9:
-	WORD $0x6eb11ceb // bit v11.16b, v7.16b, v17.16b
-	WORD $0x6eb11dec // bit v12.16b, v15.16b, v17.16b
-	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
-	WORD $0x6eb11c0d // bit v13.16b, v0.16b, v17.16b
-	WORD $0x6eb11d14 // bit v20.16b, v8.16b, v17.16b
-	FMOVQ 1568(R3), F0
-	FMOVQ 1584(R3), F1
+	WORD $0x6eb01d84 // bit v4.16b, v12.16b, v16.16b
+	WORD $0x6eb01de6 // bit v6.16b, v15.16b, v16.16b
+	WORD $0x6eb01e89 // bit v9.16b, v20.16b, v16.16b
+	WORD $0x6eb01c47 // bit v7.16b, v2.16b, v16.16b
+	WORD $0x6eb01c11 // bit v17.16b, v0.16b, v16.16b
+	WORD $0x6eb01c2b // bit v11.16b, v1.16b, v16.16b
+	WORD $0x6eb01db3 // bit v19.16b, v13.16b, v16.16b
+	FMOVQ 1392(R3), F0
+	FMOVQ 1408(R3), F1
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 1536(R3), F1
-	FMOVQ 1552(R3), F2
+	FMOVQ 1360(R3), F1
+	FMOVQ 1376(R3), F2
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ 1504(R3), F2
-	FMOVQ 1520(R3), F3
+	FMOVQ 1344(R3), F2
+	FMOVQ 1328(R3), F3
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
-	FMOVQ 224(R3), F4
-	FMOVQ 240(R3), F5
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	WORD $0x6e20dd45 // fmul v5.4s, v10.4s, v0.4s
-	WORD $0x6e21de66 // fmul v6.4s, v19.4s, v1.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e22dda6 // fmul v6.4s, v13.4s, v2.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e29dc86 // fmul v6.4s, v4.4s, v9.4s
-	WORD $0x4e25d4c7 // fadd v7.4s, v6.4s, v5.4s
-	WORD $0x6ea7e647 // fcmgt v7.4s, v18.4s, v7.4s
-	WORD $0x6ea4e648 // fcmgt v8.4s, v18.4s, v4.4s
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	FMOVQ 208(R3), F8
-	WORD $0x6eb2e50f // fcmgt v15.4s, v8.4s, v18.4s
-	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x4e8a1903 // uzp1 v3.4s, v8.4s, v10.4s
+	FMOVQ 224(R3), F5
+	FMOVQ 240(R3), F8
+	WORD $0x4e8818a5 // uzp1 v5.4s, v5.4s, v8.4s
+	WORD $0x6e20dce8 // fmul v8.4s, v7.4s, v0.4s
+	WORD $0x6e21de2a // fmul v10.4s, v17.4s, v1.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e22dd6a // fmul v10.4s, v11.4s, v2.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e2edcaa // fmul v10.4s, v5.4s, v14.4s
+	WORD $0x4e28d54c // fadd v12.4s, v10.4s, v8.4s
+	WORD $0x6eace64c // fcmgt v12.4s, v18.4s, v12.4s
+	WORD $0x6ea5e64d // fcmgt v13.4s, v18.4s, v5.4s
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	FMOVQ 208(R3), F13
+	WORD $0x6eb2e5af // fcmgt v15.4s, v13.4s, v18.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
 	FMOVQ 32(R3), F15
-	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
-	FMOVQ 336(R2), F17
-	WORD $0x6eb0e635 // fcmgt v21.4s, v17.4s, v16.4s
-	WORD $0x4e351cf5 // and v21.16b, v7.16b, v21.16b
-	WORD $0x6eb51e30 // bit v16.16b, v17.16b, v21.16b
-	WORD $0x6eb2e484 // fcmgt v4.4s, v4.4s, v18.4s
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	FMOVQ 336(R2), F20
+	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
+	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
+	WORD $0x6eb51e90 // bit v16.16b, v20.16b, v21.16b
+	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
 	FMOVQ 0(R2), F21
 	FMOVQ 48(R3), F22
-	WORD $0x6ea41eb6 // bit v22.16b, v21.16b, v4.16b
+	WORD $0x6ea51eb6 // bit v22.16b, v21.16b, v5.16b
 	FMOVQ 64(R3), F23
-	WORD $0x6ea41e57 // bit v23.16b, v18.16b, v4.16b
-	WORD $0x6ea41cd0 // bit v16.16b, v6.16b, v4.16b
-	WORD $0x4e30d4a4 // fadd v4.4s, v5.4s, v16.4s
-	WORD $0x6e23dec5 // fmul v5.4s, v22.4s, v3.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	FMOVQ 240(R2), F5
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6e28dee6 // fmul v6.4s, v23.4s, v8.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e251d06 // eor v6.16b, v8.16b, v5.16b
-	WORD $0x6ea4e4d0 // fcmgt v16.4s, v6.4s, v4.4s
-	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
-	WORD $0x6eb01cc4 // bit v4.16b, v6.16b, v16.16b
+	WORD $0x6ea51e57 // bit v23.16b, v18.16b, v5.16b
+	WORD $0x6ea51d50 // bit v16.16b, v10.16b, v5.16b
+	WORD $0x4e30d505 // fadd v5.4s, v8.4s, v16.4s
+	WORD $0x6e23dec8 // fmul v8.4s, v22.4s, v3.4s
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e2ddeea // fmul v10.4s, v23.4s, v13.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e281daa // eor v10.16b, v13.16b, v8.16b
+	WORD $0x6ea5e550 // fcmgt v16.4s, v10.4s, v5.4s
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
+	WORD $0x6eb01d45 // bit v5.16b, v10.16b, v16.16b
 	WORD $0x4e32e463 // fcmeq v3.4s, v3.4s, v18.4s
-	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
-	WORD $0x4e24d503 // fadd v3.4s, v8.4s, v4.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e20d564 // fadd v4.4s, v11.4s, v0.4s
-	WORD $0x4e21d586 // fadd v6.4s, v12.4s, v1.4s
-	WORD $0x4e22d5d0 // fadd v16.4s, v14.4s, v2.4s
-	FMOVQ 1648(R3), F22
-	FMOVQ 1632(R3), F23
+	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
+	WORD $0x4e25d5a3 // fadd v3.4s, v13.4s, v5.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
+	WORD $0x4e21d4ca // fadd v10.4s, v6.4s, v1.4s
+	WORD $0x4e22d530 // fadd v16.4s, v9.4s, v2.4s
+	FMOVQ 1472(R3), F22
+	FMOVQ 1456(R3), F23
 	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	FMOVQ 1616(R3), F23
-	FMOVQ 1600(R3), F24
+	FMOVQ 1440(R3), F23
+	FMOVQ 1424(R3), F24
 	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
 	FMOVQ 176(R20), F24
 	FMOVQ 508(R20), F25
@@ -3792,18 +3787,18 @@ neon_after9:
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x4e36d662 // fadd v2.4s, v19.4s, v22.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e36d622 // fadd v2.4s, v17.4s, v22.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
 neon_after11:
-	WORD $0x6ea71c8b // bit v11.16b, v4.16b, v7.16b
-	WORD $0x6ea71ccc // bit v12.16b, v6.16b, v7.16b
-	WORD $0x6ea71e0e // bit v14.16b, v16.16b, v7.16b
-	WORD $0x6ea71c2a // bit v10.16b, v1.16b, v7.16b
-	WORD $0x6ea71c53 // bit v19.16b, v2.16b, v7.16b
-	WORD $0x6ea71c0d // bit v13.16b, v0.16b, v7.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	FMOVQ 1440(R3), F0
+	WORD $0x6eac1ca4 // bit v4.16b, v5.16b, v12.16b
+	WORD $0x6eac1d46 // bit v6.16b, v10.16b, v12.16b
+	WORD $0x6eac1e09 // bit v9.16b, v16.16b, v12.16b
+	WORD $0x6eac1c27 // bit v7.16b, v1.16b, v12.16b
+	WORD $0x6eac1c51 // bit v17.16b, v2.16b, v12.16b
+	WORD $0x6eac1c0b // bit v11.16b, v0.16b, v12.16b
+	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
+	FMOVQ 1200(R3), F0
 	FMOVQ 256(R2), F1
 	WORD $0x6ea18c02 // cmeq v2.4s, v0.4s, v1.4s
 	FMOVQ 272(R2), F3
@@ -3812,163 +3807,171 @@ neon_after11:
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	FMOVQ 528(R3), F2
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 592(R3), F4
-	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
-	FMOVQ 576(R3), F5
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ 224(R20), F6
-	FMOVQ 556(R20), F7
-	FMOVQ 888(R20), F10
-	FMOVQ 1220(R20), F13
-	WORD $0x4e8758cf // uzp2 v15.4s, v6.4s, v7.4s
-	WORD $0x4e8d5950 // uzp2 v16.4s, v10.4s, v13.4s
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8d1947 // uzp1 v7.4s, v10.4s, v13.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e9059e7 // uzp2 v7.4s, v15.4s, v16.4s
-	FMOVQ 432(R3), F10
-	FMOVQ 512(R3), F13
-	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
-	FMOVQ 496(R3), F13
-	FMOVQ 448(R3), F15
-	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8d194f // uzp1 v15.4s, v10.4s, v13.4s
-	FMOVQ 480(R3), F16
-	FMOVQ 464(R3), F19
-	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x6e22de2d // fmul v13.4s, v17.4s, v2.4s
-	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e25de04 // fmul v4.4s, v16.4s, v5.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 80(R3), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 192(R3), F7
-	FMOVQ 96(R3), F10
-	WORD $0x6e2adced // fmul v13.4s, v7.4s, v10.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	FMOVQ 176(R3), F13
-	WORD $0x6e2addaf // fmul v15.4s, v13.4s, v10.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 240(R20), F2
+	FMOVQ 572(R20), F5
+	FMOVQ 904(R20), F8
+	FMOVQ 1236(R20), F10
+	WORD $0x4e85584c // uzp2 v12.4s, v2.4s, v5.4s
+	WORD $0x4e8a590f // uzp2 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8f5990 // uzp2 v16.4s, v12.4s, v15.4s
+	FMOVQ 1296(R3), F20
+	FMOVQ 1312(R3), F21
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	FMOVQ 1264(R3), F21
+	FMOVQ 1280(R3), F22
+	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
+	FMOVQ 32(R3), F22
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x6e36de90 // fmul v16.4s, v20.4s, v22.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x6e36deb1 // fmul v17.4s, v21.4s, v22.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	FMOVQ 224(R20), F17
+	FMOVQ 556(R20), F20
+	FMOVQ 888(R20), F21
+	FMOVQ 1220(R20), F23
+	WORD $0x4e945a38 // uzp2 v24.4s, v17.4s, v20.4s
+	WORD $0x4e975ab9 // uzp2 v25.4s, v21.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	WORD $0x4e941a31 // uzp1 v17.4s, v17.4s, v20.4s
+	WORD $0x4e971ab4 // uzp1 v20.4s, v21.4s, v23.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e995b14 // uzp2 v20.4s, v24.4s, v25.4s
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	WORD $0x4e8a1905 // uzp1 v5.4s, v8.4s, v10.4s
+	WORD $0x4e851848 // uzp1 v8.4s, v2.4s, v5.4s
+	WORD $0x4e8f198a // uzp1 v10.4s, v12.4s, v15.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x6e27df45 // fmul v5.4s, v26.4s, v7.4s
+	WORD $0x6e27dd0c // fmul v12.4s, v8.4s, v7.4s
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6e30de28 // fmul v8.4s, v17.4s, v16.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	WORD $0x6e30dc4c // fmul v12.4s, v2.4s, v16.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6e2bde88 // fmul v8.4s, v20.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 96(R3), F8
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 192(R3), F10
+	FMOVQ 112(R3), F11
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ 176(R3), F12
+	WORD $0x6e2bdd8f // fmul v15.4s, v12.4s, v11.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
 	FMOVQ 160(R3), F15
-	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e24d4f0 // fadd v16.4s, v7.4s, v4.4s
-	WORD $0x4e26d5b1 // fadd v17.4s, v13.4s, v6.4s
-	WORD $0x4e22d5f3 // fadd v19.4s, v15.4s, v2.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e25d550 // fadd v16.4s, v10.4s, v5.4s
+	WORD $0x4e22d591 // fadd v17.4s, v12.4s, v2.4s
+	WORD $0x4e27d5f4 // fadd v20.4s, v15.4s, v7.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
 neon_after13:
-	WORD $0x6ea01c8b // bit v11.16b, v4.16b, v0.16b
-	WORD $0x6ea01ccc // bit v12.16b, v6.16b, v0.16b
-	WORD $0x6ea01c4e // bit v14.16b, v2.16b, v0.16b
+	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
 	FMOVQ 192(R3), F2
 	WORD $0x6ea01e02 // bit v2.16b, v16.16b, v0.16b
-	FMOVQ 176(R3), F4
-	WORD $0x6ea01e24 // bit v4.16b, v17.16b, v0.16b
-	FMOVQ 160(R3), F5
-	WORD $0x6ea01e65 // bit v5.16b, v19.16b, v0.16b
-	FMOVQ 1424(R3), F0
+	FMOVQ 176(R3), F5
+	WORD $0x6ea01e25 // bit v5.16b, v17.16b, v0.16b
+	FMOVQ 160(R3), F7
+	WORD $0x6ea01e87 // bit v7.16b, v20.16b, v0.16b
+	FMOVQ 1184(R3), F0
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 1408(R3), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 1392(R3), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 1376(R3), F6
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 1360(R3), F6
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	FMOVQ 1344(R3), F7
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 1328(R3), F7
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 1312(R3), F7
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVQ 1296(R3), F10
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 1280(R3), F10
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 1264(R3), F10
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 1248(R3), F13
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	FMOVQ 1232(R3), F16
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 1216(R3), F13
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	FMOVQ 1200(R3), F15
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e27de06 // fmul v6.4s, v16.4s, v7.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6e27ddea // fmul v10.4s, v15.4s, v7.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	FMOVQ 1184(R3), F13
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 1168(R3), F7
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	FMOVQ 1152(R3), F7
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	FMOVQ 1136(R3), F10
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-neon_after15:
+	FMOVQ 1168(R3), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 1152(R3), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 1136(R3), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 1120(R3), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ 1104(R3), F10
-	FMOVQ 1120(R3), F13
-	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	FMOVQ 1088(R3), F10
-	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	FMOVQ 1072(R3), F10
-	WORD $0x6ead1d40 // bit v0.16b, v10.16b, v13.16b
-	FMOVQ 1056(R3), F10
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	FMOVQ 1040(R3), F13
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	FMOVQ 1024(R3), F15
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 1056(R3), F11
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 1040(R3), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 1024(R3), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ 1008(R3), F12
+	WORD $0x6e20dd8f // fmul v15.4s, v12.4s, v0.4s
+	FMOVQ 992(R3), F16
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 976(R3), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 960(R3), F15
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x6e2ade08 // fmul v8.4s, v16.4s, v10.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x6e2addeb // fmul v11.4s, v15.4s, v10.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	FMOVQ 944(R3), F12
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ 912(R3), F10
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	FMOVQ 896(R3), F10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVQ 928(R3), F11
+	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
+neon_after15:
+	FMOVQ 864(R3), F11
+	FMOVQ 880(R3), F12
+	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
+	FMOVQ 848(R3), F11
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	FMOVQ 832(R3), F11
+	WORD $0x6eac1d60 // bit v0.16b, v11.16b, v12.16b
+	FMOVQ 816(R3), F11
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	FMOVQ 800(R3), F12
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	FMOVQ 784(R3), F15
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	FMOVQ 1008(R3), F16
+	FMOVQ 528(R3), F16
 	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 992(R3), F19
-	WORD $0x6e27de75 // fmul v21.4s, v19.4s, v7.4s
+	FMOVQ 512(R3), F20
+	WORD $0x6e2ade95 // fmul v21.4s, v20.4s, v10.4s
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	FMOVQ 976(R3), F21
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	FMOVQ 496(R3), F21
 	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
-	WORD $0x4e33d593 // fadd v19.4s, v12.4s, v19.4s
-	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x4e31d491 // fadd v17.4s, v4.4s, v17.4s
+	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
 	FMOVQ 0(R20), F21
 	FMOVQ 332(R20), F22
 	FMOVQ 664(R20), F23
@@ -3980,17 +3983,17 @@ neon_after15:
 	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
 	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x6e3bdcd9 // fmul v25.4s, v6.4s, v27.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e3bdd19 // fmul v25.4s, v8.4s, v27.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
 	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
-	FMOVQ 896(R3), F26
+	FMOVQ 480(R3), F26
 	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	FMOVQ 880(R3), F26
+	FMOVQ 464(R3), F26
 	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
-	FMOVQ F23, 1680(R3)
-	FMOVQ 864(R3), F26
+	FMOVQ F23, 1504(R3)
+	FMOVQ 448(R3), F26
 	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
-	FMOVQ F24, 1696(R3)
+	FMOVQ F24, 1520(R3)
 	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
 	FMOVQ 16(R20), F22
 	FMOVQ 348(R20), F26
@@ -4008,173 +4011,173 @@ neon_after15:
 	FMOVQ 364(R20), F29
 	FMOVQ 696(R20), F30
 	FMOVQ 1028(R20), F3
-	WORD $0x4e9d1b49 // uzp1 v9.4s, v26.4s, v29.4s
+	WORD $0x4e9d1b4e // uzp1 v14.4s, v26.4s, v29.4s
 	WORD $0x4e831bd2 // uzp1 v18.4s, v30.4s, v3.4s
-	WORD $0x4e921937 // uzp1 v23.4s, v9.4s, v18.4s
+	WORD $0x4e9219d7 // uzp1 v23.4s, v14.4s, v18.4s
 	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	WORD $0x6e31df98 // fmul v24.4s, v28.4s, v17.4s
 	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
 	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e30ded3 // fmul v19.4s, v22.4s, v16.4s
-	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e30ded4 // fmul v20.4s, v22.4s, v16.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
 	WORD $0x6e30def5 // fmul v21.4s, v23.4s, v16.4s
 	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
 	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 960(R3), F17
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FMOVQ 944(R3), F19
-	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
-	FMOVQ 928(R3), F19
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	FMOVQ 768(R3), F19
-	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
-	FMOVQ 688(R3), F22
-	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
+	FMOVQ 768(R3), F17
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 752(R3), F20
+	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
+	FMOVQ 688(R3), F20
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	FMOVQ 368(R3), F20
+	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	FMOVQ 288(R3), F22
+	WORD $0x6e2aded7 // fmul v23.4s, v22.4s, v10.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	FMOVQ 752(R3), F23
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	FMOVQ 352(R3), F23
 	WORD $0x6e20def8 // fmul v24.4s, v23.4s, v0.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e9d5b53 // uzp2 v19.4s, v26.4s, v29.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e9d5b54 // uzp2 v20.4s, v26.4s, v29.4s
 	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
-	WORD $0x4e831a75 // uzp1 v21.4s, v19.4s, v3.4s
-	WORD $0x4e925929 // uzp2 v9.4s, v9.4s, v18.4s
-	WORD $0x4e835a63 // uzp2 v3.4s, v19.4s, v3.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e831a95 // uzp1 v21.4s, v20.4s, v3.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	WORD $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 736(R3), F3
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ 720(R3), F6
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 704(R3), F7
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ 48(R20), F7
-	FMOVQ 380(R20), F9
+	FMOVQ 336(R3), F3
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 320(R3), F8
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 304(R3), F10
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FMOVQ 48(R20), F10
+	FMOVQ 380(R20), F14
 	FMOVQ 712(R20), F18
-	FMOVQ 1044(R20), F19
-	WORD $0x4e8918f5 // uzp1 v21.4s, v7.4s, v9.4s
-	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	FMOVQ 1044(R20), F20
+	WORD $0x4e8e1955 // uzp1 v21.4s, v10.4s, v14.4s
+	WORD $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e935a49 // uzp2 v9.4s, v18.4s, v19.4s
-	WORD $0x4e8918f2 // uzp1 v18.4s, v7.4s, v9.4s
-	WORD $0x4e965ab3 // uzp2 v19.4s, v21.4s, v22.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	FMOVQ 848(R3), F9
-	FMOVQ 832(R3), F21
-	WORD $0x4e951929 // uzp1 v9.4s, v9.4s, v21.4s
-	FMOVQ 816(R3), F21
-	FMOVQ 800(R3), F22
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e945a4e // uzp2 v14.4s, v18.4s, v20.4s
+	WORD $0x4e8e1952 // uzp1 v18.4s, v10.4s, v14.4s
+	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	FMOVQ 416(R3), F14
+	FMOVQ 432(R3), F21
+	WORD $0x4e9519ce // uzp1 v14.4s, v14.4s, v21.4s
+	FMOVQ 400(R3), F21
+	FMOVQ 384(R3), F22
 	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
-	WORD $0x6e2bdef6 // fmul v22.4s, v23.4s, v11.4s
-	WORD $0x6e2bdcf7 // fmul v23.4s, v7.4s, v11.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e24def6 // fmul v22.4s, v23.4s, v4.4s
+	WORD $0x6e24dd57 // fmul v23.4s, v10.4s, v4.4s
+	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
 	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e2edea9 // fmul v9.4s, v21.4s, v14.4s
-	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
-	WORD $0x6e2ede6c // fmul v12.4s, v19.4s, v14.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 912(R3), F12
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	FMOVQ 784(R3), F12
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	FMOVQ 672(R3), F12
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x4e8f394c // zip1 v12.4s, v10.4s, v15.4s
-	WORD $0x4e8239ae // zip1 v14.4s, v13.4s, v2.4s
-	WORD $0x4e8e3992 // zip1 v18.4s, v12.4s, v14.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e29ddc6 // fmul v6.4s, v14.4s, v9.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6e29deaa // fmul v10.4s, v21.4s, v9.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	WORD $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 736(R3), F9
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	FMOVQ 720(R3), F9
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 704(R3), F10
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e8f396a // zip1 v10.4s, v11.4s, v15.4s
+	WORD $0x4e82398e // zip1 v14.4s, v12.4s, v2.4s
+	WORD $0x4e8e3952 // zip1 v18.4s, v10.4s, v14.4s
 	FMOVQ F18, 0(R19)
-	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 48(R19)
-	WORD $0x4e8f794a // zip2 v10.4s, v10.4s, v15.4s
-	WORD $0x4e8279a2 // zip2 v2.4s, v13.4s, v2.4s
-	WORD $0x4e82394c // zip1 v12.4s, v10.4s, v2.4s
-	FMOVQ F12, 96(R19)
+	WORD $0x4e8e794a // zip2 v10.4s, v10.4s, v14.4s
+	FMOVQ F10, 48(R19)
+	WORD $0x4e8f796a // zip2 v10.4s, v11.4s, v15.4s
+	WORD $0x4e827982 // zip2 v2.4s, v12.4s, v2.4s
+	WORD $0x4e82394b // zip1 v11.4s, v10.4s, v2.4s
+	FMOVQ F11, 96(R19)
 	WORD $0x4e827942 // zip2 v2.4s, v10.4s, v2.4s
 	FMOVQ F2, 144(R19)
-	FMOVQ 1488(R3), F2
-	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
-	FMOVQ 1472(R3), F12
-	WORD $0x4e8c38ad // zip1 v13.4s, v5.4s, v12.4s
-	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
+	FMOVQ 1248(R3), F2
+	WORD $0x4e8238aa // zip1 v10.4s, v5.4s, v2.4s
+	FMOVQ 1232(R3), F11
+	WORD $0x4e8b38ec // zip1 v12.4s, v7.4s, v11.4s
+	WORD $0x4e8c394e // zip1 v14.4s, v10.4s, v12.4s
 	FMOVQ F14, 16(R19)
-	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e8c794a // zip2 v10.4s, v10.4s, v12.4s
 	FMOVQ F10, 64(R19)
-	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x4e8c78a4 // zip2 v4.4s, v5.4s, v12.4s
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 112(R19)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
+	WORD $0x4e8b78e5 // zip2 v5.4s, v7.4s, v11.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 112(R19)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 160(R19)
-	FMOVQ 1456(R3), F2
-	WORD $0x4e943844 // zip1 v4.4s, v2.4s, v20.4s
-	FMOVQ 1664(R3), F5
-	WORD $0x4e8838aa // zip1 v10.4s, v5.4s, v8.4s
-	WORD $0x4e8a388c // zip1 v12.4s, v4.4s, v10.4s
-	FMOVQ F12, 32(R19)
-	WORD $0x4e8a7884 // zip2 v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 80(R19)
-	WORD $0x4e947842 // zip2 v2.4s, v2.4s, v20.4s
-	WORD $0x4e8878a4 // zip2 v4.4s, v5.4s, v8.4s
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 128(R19)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ 1216(R3), F2
+	WORD $0x4e933845 // zip1 v5.4s, v2.4s, v19.4s
+	FMOVQ 1488(R3), F7
+	WORD $0x4e8d38ea // zip1 v10.4s, v7.4s, v13.4s
+	WORD $0x4e8a38ab // zip1 v11.4s, v5.4s, v10.4s
+	FMOVQ F11, 32(R19)
+	WORD $0x4e8a78a5 // zip2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 80(R19)
+	WORD $0x4e937842 // zip2 v2.4s, v2.4s, v19.4s
+	WORD $0x4e8d78e5 // zip2 v5.4s, v7.4s, v13.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 128(R19)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 176(R19)
-	FMOVQ 1696(R3), F2
-	WORD $0x4e823b24 // zip1 v4.4s, v25.4s, v2.4s
-	FMOVQ 1680(R3), F5
-	WORD $0x4e9138a8 // zip1 v8.4s, v5.4s, v17.4s
-	WORD $0x4e88388a // zip1 v10.4s, v4.4s, v8.4s
+	FMOVQ 1520(R3), F2
+	WORD $0x4e823b25 // zip1 v5.4s, v25.4s, v2.4s
+	FMOVQ 1504(R3), F7
+	WORD $0x4e9138ea // zip1 v10.4s, v7.4s, v17.4s
+	WORD $0x4e8a38ab // zip1 v11.4s, v5.4s, v10.4s
 	MADD R6, R14, R8, R19
-	FMOVQ F10, 0(R19)
-	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 48(R19)
+	FMOVQ F11, 0(R19)
+	WORD $0x4e8a78a5 // zip2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 48(R19)
 	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
-	WORD $0x4e9178a4 // zip2 v4.4s, v5.4s, v17.4s
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 96(R19)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e9178e5 // zip2 v5.4s, v7.4s, v17.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 96(R19)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 144(R19)
 	WORD $0x4e833822 // zip1 v2.4s, v1.4s, v3.4s
-	WORD $0x4e863a04 // zip1 v4.4s, v16.4s, v6.4s
-	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
-	FMOVQ F5, 16(R19)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e883a05 // zip1 v5.4s, v16.4s, v8.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 16(R19)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 64(R19)
 	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e867a02 // zip2 v2.4s, v16.4s, v6.4s
+	WORD $0x4e887a02 // zip2 v2.4s, v16.4s, v8.4s
 	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
 	FMOVQ F3, 112(R19)
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 160(R19)
 	WORD $0x4e893801 // zip1 v1.4s, v0.4s, v9.4s
-	WORD $0x4e8b38e2 // zip1 v2.4s, v7.4s, v11.4s
+	WORD $0x4e8438c2 // zip1 v2.4s, v6.4s, v4.4s
 	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
 	FMOVQ F3, 32(R19)
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 80(R19)
 	WORD $0x4e897800 // zip2 v0.4s, v0.4s, v9.4s
-	WORD $0x4e8b78e1 // zip2 v1.4s, v7.4s, v11.4s
+	WORD $0x4e8478c1 // zip2 v1.4s, v6.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 128(R19)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -4185,43 +4188,43 @@ neon_after15:
 	BLT neon_loop1
 	B pause
 neon_skip2:
+	VMOVI $0, V8.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V4.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V2.B16
 	B neon_after3
 neon_skip4:
 	VMOVI $0, V1.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V3.B16
 	B neon_after5
 neon_skip6:
-	VMOVI $0, V27.B16
-	VMOVI $0, V30.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V4.B16
 	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V30.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V0.B16
 	B neon_after7
 neon_skip8:
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V20.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 	B neon_after9
 neon_skip10:
 	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -4230,14 +4233,14 @@ neon_skip10:
 neon_skip12:
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V7.B16
 	B neon_after13
 neon_skip14:
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V0.B16
 	B neon_after15
 pause:
@@ -4249,7 +4252,7 @@ exit:
 	RET
 
 // func weftvec5_relaxJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_relaxJoints(SB), 0, $4016-9
+TEXT ·weftvec5_relaxJoints(SB), 0, $4144-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -4265,39 +4268,38 @@ TEXT ·weftvec5_relaxJoints(SB), 0, $4016-9
 	ADD $80, R0, R5
 	VLD1R (R5), [V4.S4]
 	FMOVQ F4, 32(R3)
-	ADD $84, R0, R5
-	VLD1R (R5), [V5.S4]
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
 	FMOVQ F5, 48(R3)
-	ADD $88, R0, R5
+	ADD $84, R0, R5
 	VLD1R (R5), [V6.S4]
 	FMOVQ F6, 64(R3)
-	ADD $92, R0, R5
+	ADD $88, R0, R5
 	VLD1R (R5), [V7.S4]
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
 	FMOVQ F7, 80(R3)
-	WORD $0x4ea284e8 // add v8.4s, v7.4s, v2.4s
+	ADD $92, R0, R5
+	VLD1R (R5), [V8.S4]
+	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
 	FMOVQ F8, 96(R3)
-	VMOVI $0, V9.B16
-	WORD $0x6ea9e4aa // fcmgt v10.4s, v5.4s, v9.4s
-	FMOVQ F10, 112(R3)
+	WORD $0x4ea28509 // add v9.4s, v8.4s, v2.4s
+	FMOVQ F9, 112(R3)
+	VMOVI $0, V10.B16
+	WORD $0x6eaae4cb // fcmgt v11.4s, v6.4s, v10.4s
+	FMOVQ F11, 128(R3)
 	MOVD 104(R0), R6
 	ADD $0, R6, R5
-	VLD1R (R5), [V11.S4]
-	FMOVQ F11, 128(R3)
-	ADD $4, R6, R5
 	VLD1R (R5), [V12.S4]
 	FMOVQ F12, 144(R3)
-	ADD $8, R6, R5
+	ADD $4, R6, R5
 	VLD1R (R5), [V13.S4]
 	FMOVQ F13, 160(R3)
-	FMOVQ 240(R2), F14
-	WORD $0x6e2e1d8f // eor v15.16b, v12.16b, v14.16b
-	FMOVQ F15, 176(R3)
-	WORD $0x6e2e1db0 // eor v16.16b, v13.16b, v14.16b
+	ADD $8, R6, R5
+	VLD1R (R5), [V14.S4]
+	FMOVQ F14, 176(R3)
+	FMOVQ 240(R2), F15
+	WORD $0x6e2f1db0 // eor v16.16b, v13.16b, v15.16b
 	FMOVQ F16, 192(R3)
-	FMOVQ 0(R2), F17
-	WORD $0x6ea5e632 // fcmgt v18.4s, v17.4s, v5.4s
-	FMOVQ F18, 208(R3)
+	WORD $0x6e2f1dd1 // eor v17.16b, v14.16b, v15.16b
+	FMOVQ F17, 208(R3)
 	MOVD ZR, R6
 	MOVD 72(R0), R7
 	MOVD 96(R0), R8
@@ -4896,7 +4898,7 @@ neon_loop1:
 	FMOVQ 736(R3), F30
 	FMOVQ 288(R2), F17
 	WORD $0x6eb18fd6 // cmeq v22.4s, v30.4s, v17.4s
-	FMOVQ F22, 1584(R3)
+	FMOVQ F22, 1616(R3)
 	FMOVQ 48(R2), F17
 	WORD $0x6e311ed4 // eor v20.16b, v22.16b, v17.16b
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
@@ -4985,17 +4987,17 @@ neon_loop1:
 	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
 neon_after3:
 	WORD $0x6eb61e48 // bit v8.16b, v18.16b, v22.16b
-	FMOVQ F8, 3088(R3)
+	FMOVQ F8, 3120(R3)
 	WORD $0x6eb61eb3 // bit v19.16b, v21.16b, v22.16b
-	FMOVQ F19, 2704(R3)
+	FMOVQ F19, 2736(R3)
 	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
-	FMOVQ F20, 2672(R3)
+	FMOVQ F20, 2704(R3)
 	WORD $0x6eb61f90 // bit v16.16b, v28.16b, v22.16b
-	FMOVQ F16, 2992(R3)
+	FMOVQ F16, 3104(R3)
 	WORD $0x6eb61ef1 // bit v17.16b, v23.16b, v22.16b
-	FMOVQ F17, 2720(R3)
+	FMOVQ F17, 2752(R3)
 	WORD $0x6eb61f46 // bit v6.16b, v26.16b, v22.16b
-	FMOVQ F6, 2688(R3)
+	FMOVQ F6, 2720(R3)
 	FMOVQ 544(R3), F18
 	FMOVQ 560(R3), F21
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
@@ -5034,417 +5036,418 @@ neon_after3:
 	FMOVQ F21, 1552(R3)
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
 	FMOVQ F23, 1536(R3)
-	FMOVQ 32(R3), F26
-	WORD $0x6e3ade5c // fmul v28.4s, v18.4s, v26.4s
-	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
-	WORD $0x6e3adef9 // fmul v25.4s, v23.4s, v26.4s
-	WORD $0x6e3cdf98 // fmul v24.4s, v28.4s, v28.4s
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 112(R2), F27
-	WORD $0x6ebbe71e // fcmgt v30.4s, v24.4s, v27.4s
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	FMOVQ 384(R2), F27
-	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
-	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
-	WORD $0x6e38dfba // fmul v26.4s, v29.4s, v24.4s
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x6ebe1f7c // bit v28.16b, v27.16b, v30.16b
+	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ F26, 1600(R3)
+	FMOVQ 48(R3), F28
+	WORD $0x6ebce75d // fcmgt v29.4s, v26.4s, v28.4s
+	WORD $0x6ea1fb59 // fsqrt v25.4s, v26.4s
+	FMOVQ F25, 1584(R3)
+	FMOVQ 32(R3), F24
+	WORD $0x6e39ff1b // fdiv v27.4s, v24.4s, v25.4s
+	WORD $0x6e3bde5e // fmul v30.4s, v18.4s, v27.4s
+	WORD $0x6e3bdeb8 // fmul v24.4s, v21.4s, v27.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	VMOV V18.B16, V28.B16
+	WORD $0x6ebd1fdc // bit v28.16b, v30.16b, v29.16b
 	FMOVQ F28, 1520(R3)
-	WORD $0x6ebe1f5d // bit v29.16b, v26.16b, v30.16b
-	FMOVQ F29, 1504(R3)
-	WORD $0x6ebe1f19 // bit v25.16b, v24.16b, v30.16b
-	FMOVQ F25, 1488(R3)
-	FMOVQ 32(R22), F24
-	FMOVQ 212(R22), F26
-	FMOVQ 392(R22), F27
-	FMOVQ 572(R22), F30
-	WORD $0x4e9a1b0f // uzp1 v15.4s, v24.4s, v26.4s
-	WORD $0x4e9e1b6e // uzp1 v14.4s, v27.4s, v30.4s
-	WORD $0x4e8e19ec // uzp1 v12.4s, v15.4s, v14.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e9e5b7a // uzp2 v26.4s, v27.4s, v30.4s
-	WORD $0x4e9a1b1b // uzp1 v27.4s, v24.4s, v26.4s
+	VMOV V21.B16, V30.B16
+	WORD $0x6ebd1f1e // bit v30.16b, v24.16b, v29.16b
+	FMOVQ F30, 1504(R3)
+	VMOV V23.B16, V24.B16
+	WORD $0x6ebd1f78 // bit v24.16b, v27.16b, v29.16b
+	FMOVQ F24, 1488(R3)
+	FMOVQ 32(R22), F27
+	FMOVQ 212(R22), F29
+	FMOVQ 392(R22), F15
+	FMOVQ 572(R22), F14
+	WORD $0x4e9d1b6c // uzp1 v12.4s, v27.4s, v29.4s
+	WORD $0x4e8e19e0 // uzp1 v0.4s, v15.4s, v14.4s
+	WORD $0x4e80198a // uzp1 v10.4s, v12.4s, v0.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	WORD $0x4e8e59ee // uzp2 v14.4s, v15.4s, v14.4s
-	WORD $0x4e9a5b0f // uzp2 v15.4s, v24.4s, v26.4s
-	FMOVQ 816(R3), F24
-	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
-	FMOVQ 928(R3), F30
-	WORD $0x6e2fdfc0 // fmul v0.4s, v30.4s, v15.4s
-	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	FMOVQ 912(R3), F26
-	WORD $0x6e2edf4a // fmul v10.4s, v26.4s, v14.4s
-	FMOVQ 896(R3), F13
-	WORD $0x6e3bdda7 // fmul v7.4s, v13.4s, v27.4s
-	WORD $0x4ea7d547 // fsub v7.4s, v10.4s, v7.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3bdf07 // fmul v7.4s, v24.4s, v27.4s
-	WORD $0x6e2fdf4a // fmul v10.4s, v26.4s, v15.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e2cddaa // fmul v10.4s, v13.4s, v12.4s
-	WORD $0x6e2edfc9 // fmul v9.4s, v30.4s, v14.4s
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e2edf09 // fmul v9.4s, v24.4s, v14.4s
-	WORD $0x6e2fddaa // fmul v10.4s, v13.4s, v15.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e3bdfca // fmul v10.4s, v30.4s, v27.4s
-	WORD $0x6e2cdf44 // fmul v4.4s, v26.4s, v12.4s
-	WORD $0x4ea4d544 // fsub v4.4s, v10.4s, v4.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x6e2fdf09 // fmul v9.4s, v24.4s, v15.4s
-	WORD $0x6e2cdfca // fmul v10.4s, v30.4s, v12.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e3bdf4a // fmul v10.4s, v26.4s, v27.4s
-	WORD $0x6e2eddac // fmul v12.4s, v13.4s, v14.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 1680(R3)
-	FMOVQ 48(R22), F10
-	FMOVQ 228(R22), F12
-	FMOVQ 408(R22), F13
-	FMOVQ 588(R22), F14
-	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
-	WORD $0x4e8e19b8 // uzp1 v24.4s, v13.4s, v14.4s
-	WORD $0x4e9819fa // uzp1 v26.4s, v15.4s, v24.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8e1b6f // uzp1 v15.4s, v27.4s, v14.4s
+	WORD $0x4e805980 // uzp2 v0.4s, v12.4s, v0.4s
+	WORD $0x4e8e5b6c // uzp2 v12.4s, v27.4s, v14.4s
+	FMOVQ 816(R3), F14
+	WORD $0x6e2adddb // fmul v27.4s, v14.4s, v10.4s
+	FMOVQ 928(R3), F29
+	WORD $0x6e2cdfad // fmul v13.4s, v29.4s, v12.4s
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	FMOVQ 912(R3), F27
+	WORD $0x6e20df67 // fmul v7.4s, v27.4s, v0.4s
+	FMOVQ 896(R3), F9
+	WORD $0x6e2fdd24 // fmul v4.4s, v9.4s, v15.4s
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x6e2fddc7 // fmul v7.4s, v14.4s, v15.4s
+	WORD $0x6e2cdf6d // fmul v13.4s, v27.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
+	WORD $0x6e20dfa2 // fmul v2.4s, v29.4s, v0.4s
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x6e20ddc7 // fmul v7.4s, v14.4s, v0.4s
+	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6e2fdfad // fmul v13.4s, v29.4s, v15.4s
+	WORD $0x6e2adf61 // fmul v1.4s, v27.4s, v10.4s
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x6e2cddc7 // fmul v7.4s, v14.4s, v12.4s
+	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e2fdf6a // fmul v10.4s, v27.4s, v15.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	FMOVQ F0, 1664(R3)
+	FMOVQ 48(R22), F7
+	FMOVQ 228(R22), F9
+	FMOVQ 408(R22), F10
+	FMOVQ 588(R22), F12
+	WORD $0x4e8918ed // uzp1 v13.4s, v7.4s, v9.4s
+	WORD $0x4e8c194e // uzp1 v14.4s, v10.4s, v12.4s
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8c5949 // uzp2 v9.4s, v10.4s, v12.4s
+	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
 	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e9859ee // uzp2 v14.4s, v15.4s, v24.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	FMOVQ 880(R3), F12
-	WORD $0x6e3add8f // fmul v15.4s, v12.4s, v26.4s
-	FMOVQ 864(R3), F24
-	WORD $0x6e2adf1b // fmul v27.4s, v24.4s, v10.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	FMOVQ 880(R3), F9
+	WORD $0x6e2fdd2d // fmul v13.4s, v9.4s, v15.4s
+	FMOVQ 864(R3), F14
+	WORD $0x6e27dddb // fmul v27.4s, v14.4s, v7.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 	FMOVQ 848(R3), F27
-	WORD $0x6e2edf7e // fmul v30.4s, v27.4s, v14.4s
-	FMOVQ 832(R3), F2
-	WORD $0x6e2ddc41 // fmul v1.4s, v2.4s, v13.4s
-	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
-	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	FMOVQ F1, 1632(R3)
-	WORD $0x6e2ddd8f // fmul v15.4s, v12.4s, v13.4s
-	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e3adc5e // fmul v30.4s, v2.4s, v26.4s
-	WORD $0x6e2edf03 // fmul v3.4s, v24.4s, v14.4s
-	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ F3, 1648(R3)
-	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
-	WORD $0x6e2adc5e // fmul v30.4s, v2.4s, v10.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e2ddf1e // fmul v30.4s, v24.4s, v13.4s
-	WORD $0x6e3adf6b // fmul v11.4s, v27.4s, v26.4s
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	FMOVQ F11, 1664(R3)
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e3adf0c // fmul v12.4s, v24.4s, v26.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6e2ddf6c // fmul v12.4s, v27.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	FMOVQ F2, 1696(R3)
-	FMOVQ 240(R2), F10
-	WORD $0x6e2a1c0c // eor v12.16b, v0.16b, v10.16b
-	FMOVQ F12, 1712(R3)
-	WORD $0x6e2a1ced // eor v13.16b, v7.16b, v10.16b
-	FMOVQ F13, 1600(R3)
-	WORD $0x6e2a1c8e // eor v14.16b, v4.16b, v10.16b
-	FMOVQ F14, 1616(R3)
-	WORD $0x6e21dd2f // fmul v15.4s, v9.4s, v1.4s
-	WORD $0x6e22dd98 // fmul v24.4s, v12.4s, v2.4s
+	WORD $0x6e2cdf7d // fmul v29.4s, v27.4s, v12.4s
+	FMOVQ 832(R3), F3
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	FMOVQ F11, 1712(R3)
+	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
+	WORD $0x6e27df7d // fmul v29.4s, v27.4s, v7.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e2fdc7d // fmul v29.4s, v3.4s, v15.4s
+	WORD $0x6e2cddc5 // fmul v5.4s, v14.4s, v12.4s
+	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ F5, 1680(R3)
+	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
+	WORD $0x6e27dc7d // fmul v29.4s, v3.4s, v7.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e2adddd // fmul v29.4s, v14.4s, v10.4s
+	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
+	WORD $0x4eb8d7b8 // fsub v24.4s, v29.4s, v24.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	FMOVQ F13, 1696(R3)
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x6e2fddc9 // fmul v9.4s, v14.4s, v15.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e2adf69 // fmul v9.4s, v27.4s, v10.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ F3, 1728(R3)
+	FMOVQ 240(R2), F7
+	WORD $0x6e271c89 // eor v9.16b, v4.16b, v7.16b
+	FMOVQ F9, 1744(R3)
+	WORD $0x6e271c4a // eor v10.16b, v2.16b, v7.16b
+	FMOVQ F10, 1632(R3)
+	WORD $0x6e271c2c // eor v12.16b, v1.16b, v7.16b
+	FMOVQ F12, 1648(R3)
+	WORD $0x6e2bdc0e // fmul v14.4s, v0.4s, v11.4s
+	WORD $0x6e23dd2f // fmul v15.4s, v9.4s, v3.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ddd4f // fmul v15.4s, v10.4s, v13.4s
+	WORD $0x6e25dd98 // fmul v24.4s, v12.4s, v5.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e25dc0f // fmul v15.4s, v0.4s, v5.4s
+	WORD $0x6e23dd58 // fmul v24.4s, v10.4s, v3.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e2bddb8 // fmul v24.4s, v13.4s, v11.4s
-	WORD $0x6e23ddda // fmul v26.4s, v14.4s, v3.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2bdd98 // fmul v24.4s, v12.4s, v11.4s
+	WORD $0x6e2ddd3b // fmul v27.4s, v9.4s, v13.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e23dd38 // fmul v24.4s, v9.4s, v3.4s
-	WORD $0x6e22ddba // fmul v26.4s, v13.4s, v2.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e21ddda // fmul v26.4s, v14.4s, v1.4s
-	WORD $0x6e2bdd9b // fmul v27.4s, v12.4s, v11.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e2bdd3a // fmul v26.4s, v9.4s, v11.4s
-	WORD $0x6e22dddb // fmul v27.4s, v14.4s, v2.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e2ddc18 // fmul v24.4s, v0.4s, v13.4s
 	WORD $0x6e23dd9b // fmul v27.4s, v12.4s, v3.4s
-	WORD $0x6e21ddbe // fmul v30.4s, v13.4s, v1.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e22dd3b // fmul v27.4s, v9.4s, v2.4s
-	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e23ddbe // fmul v30.4s, v13.4s, v3.4s
-	WORD $0x6e2bddc5 // fmul v5.4s, v14.4s, v11.4s
-	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
-	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
-	WORD $0x4e20d41b // fadd v27.4s, v0.4s, v0.4s
-	WORD $0x4e27d4fe // fadd v30.4s, v7.4s, v7.4s
-	WORD $0x4e24d499 // fadd v25.4s, v4.4s, v4.4s
-	WORD $0x6e20df7d // fmul v29.4s, v27.4s, v0.4s
-	WORD $0x6e20dfdc // fmul v28.4s, v30.4s, v0.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x6e27dfd7 // fmul v23.4s, v30.4s, v7.4s
-	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	FMOVQ 0(R2), F21
-	WORD $0x4eb7d6b2 // fsub v18.4s, v21.4s, v23.4s
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	WORD $0x4e39d796 // fadd v22.4s, v28.4s, v25.4s
-	WORD $0x4ebed40d // fsub v13.4s, v0.4s, v30.4s
-	WORD $0x4eb9d799 // fsub v25.4s, v28.4s, v25.4s
-	FMOVQ F25, 1808(R3)
-	WORD $0x4ebdd6bc // fsub v28.4s, v21.4s, v29.4s
-	WORD $0x4ea4d784 // fsub v4.4s, v28.4s, v4.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e25dd3b // fmul v27.4s, v9.4s, v5.4s
+	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e23dc1b // fmul v27.4s, v0.4s, v3.4s
+	WORD $0x6e2bdd3d // fmul v29.4s, v9.4s, v11.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e25dd5d // fmul v29.4s, v10.4s, v5.4s
+	WORD $0x6e2ddd9e // fmul v30.4s, v12.4s, v13.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x4e24d49d // fadd v29.4s, v4.4s, v4.4s
+	WORD $0x4e22d45e // fadd v30.4s, v2.4s, v2.4s
+	WORD $0x4e21d43c // fadd v28.4s, v1.4s, v1.4s
+	WORD $0x6e24dfb7 // fmul v23.4s, v29.4s, v4.4s
+	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x6e22dfd2 // fmul v18.4s, v30.4s, v2.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ 0(R2), F25
+	WORD $0x4eb2d73a // fsub v26.4s, v25.4s, v18.4s
+	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
+	WORD $0x4e3cd6b6 // fadd v22.4s, v21.4s, v28.4s
+	WORD $0x4ebed48a // fsub v10.4s, v4.4s, v30.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	FMOVQ F21, 1840(R3)
+	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	FMOVQ F1, 1824(R3)
+	WORD $0x4e3dd45c // fadd v28.4s, v2.4s, v29.4s
+	FMOVQ F28, 1808(R3)
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
 	FMOVQ F4, 1792(R3)
-	WORD $0x4e3bd4fd // fadd v29.4s, v7.4s, v27.4s
-	FMOVQ F29, 1776(R3)
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	FMOVQ F0, 1760(R3)
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	FMOVQ F7, 1744(R3)
-	WORD $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
-	FMOVQ F23, 1728(R3)
-	WORD $0x4e23d47b // fadd v27.4s, v3.4s, v3.4s
-	WORD $0x4e2bd57c // fadd v28.4s, v11.4s, v11.4s
-	WORD $0x6e21df7e // fmul v30.4s, v27.4s, v1.4s
-	WORD $0x6e21df8e // fmul v14.4s, v28.4s, v1.4s
-	WORD $0x6e23df61 // fmul v1.4s, v27.4s, v3.4s
-	WORD $0x6e2bdf83 // fmul v3.4s, v28.4s, v11.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 2048(R3)
-	WORD $0x4e3cd7c3 // fadd v3.4s, v30.4s, v28.4s
-	FMOVQ F3, 2064(R3)
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	FMOVQ F14, 2080(R3)
-	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
-	WORD $0x6e25dcbc // fmul v28.4s, v5.4s, v5.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	FMOVQ 96(R22), F28
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	FMOVQ F2, 1776(R3)
+	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
+	FMOVQ F18, 1760(R3)
+	WORD $0x4e25d4b7 // fadd v23.4s, v5.4s, v5.4s
+	WORD $0x4e2dd5bd // fadd v29.4s, v13.4s, v13.4s
+	WORD $0x6e2bdefe // fmul v30.4s, v23.4s, v11.4s
+	WORD $0x6e2bdfac // fmul v12.4s, v29.4s, v11.4s
+	WORD $0x6e25dee0 // fmul v0.4s, v23.4s, v5.4s
+	WORD $0x6e2ddfa5 // fmul v5.4s, v29.4s, v13.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 2080(R3)
+	WORD $0x4e3dd7c5 // fadd v5.4s, v30.4s, v29.4s
+	FMOVQ F5, 2096(R3)
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	FMOVQ F12, 2112(R3)
+	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
+	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	FMOVQ 96(R22), F29
 	FMOVQ 276(R22), F30
-	FMOVQ 456(R22), F11
-	FMOVQ 636(R22), F9
-	WORD $0x4e9e1b82 // uzp1 v2.4s, v28.4s, v30.4s
-	WORD $0x4e89196c // uzp1 v12.4s, v11.4s, v9.4s
-	WORD $0x4e8c5857 // uzp2 v23.4s, v2.4s, v12.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e895969 // uzp2 v9.4s, v11.4s, v9.4s
-	WORD $0x4e895b8b // uzp2 v11.4s, v28.4s, v9.4s
-	WORD $0x4e2bd6fe // fadd v30.4s, v23.4s, v11.4s
-	VMOVI $0, V7.B16
-	WORD $0x6ea7e7de // fcmgt v30.4s, v30.4s, v7.4s
-	FMOVQ 400(R2), F0
-	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
-	WORD $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
-	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
+	FMOVQ 456(R22), F13
+	FMOVQ 636(R22), F11
+	WORD $0x4e9e1ba3 // uzp1 v3.4s, v29.4s, v30.4s
+	WORD $0x4e8b19a9 // uzp1 v9.4s, v13.4s, v11.4s
+	WORD $0x4e895872 // uzp2 v18.4s, v3.4s, v9.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	WORD $0x4e8b59ab // uzp2 v11.4s, v13.4s, v11.4s
+	WORD $0x4e8b5bad // uzp2 v13.4s, v29.4s, v11.4s
+	WORD $0x4e2dd65e // fadd v30.4s, v18.4s, v13.4s
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e7de // fcmgt v30.4s, v30.4s, v2.4s
+	FMOVQ 384(R2), F4
+	WORD $0x6ea4e6fc // fcmgt v28.4s, v23.4s, v4.4s
+	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	WORD $0x6e3bfebe // fdiv v30.4s, v21.4s, v27.4s
-	WORD $0x6e3edde0 // fmul v0.4s, v15.4s, v30.4s
-	WORD $0x6e3edca4 // fmul v4.4s, v5.4s, v30.4s
-	WORD $0x4e891b89 // uzp1 v9.4s, v28.4s, v9.4s
-	WORD $0x6e29dc1c // fmul v28.4s, v0.4s, v9.4s
-	WORD $0x4e8c1842 // uzp1 v2.4s, v2.4s, v12.4s
-	WORD $0x6e22dc8c // fmul v12.4s, v4.4s, v2.4s
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x6e37ff3e // fdiv v30.4s, v25.4s, v23.4s
+	WORD $0x6e3eddc4 // fmul v4.4s, v14.4s, v30.4s
+	WORD $0x6e3edf61 // fmul v1.4s, v27.4s, v30.4s
+	WORD $0x4e8b1bab // uzp1 v11.4s, v29.4s, v11.4s
+	WORD $0x6e2bdc9d // fmul v29.4s, v4.4s, v11.4s
+	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
+	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
+	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e271d24 // eor v4.16b, v9.16b, v7.16b
+	WORD $0x6e271c2b // eor v11.16b, v1.16b, v7.16b
+	WORD $0x6ea31c89 // bit v9.16b, v4.16b, v3.16b
+	WORD $0x6ea31d61 // bit v1.16b, v11.16b, v3.16b
+	FMOVQ 400(R2), F3
+	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x6e23dda4 // fmul v4.4s, v13.4s, v3.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x6ea0e4e2 // fcmgt v2.4s, v7.4s, v0.4s
-	WORD $0x6e2a1d84 // eor v4.16b, v12.16b, v10.16b
-	WORD $0x6e2a1c09 // eor v9.16b, v0.16b, v10.16b
-	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	WORD $0x6ea21d20 // bit v0.16b, v9.16b, v2.16b
-	FMOVQ 416(R2), F2
-	WORD $0x6e22dee4 // fmul v4.4s, v23.4s, v2.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x6e22dd64 // fmul v4.4s, v11.4s, v2.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x4e24d409 // fadd v9.4s, v0.4s, v4.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4e21d644 // fadd v4.4s, v18.4s, v1.4s
-	WORD $0x4e23d6cb // fadd v11.4s, v22.4s, v3.4s
-	WORD $0x4e2ed5ac // fadd v12.4s, v13.4s, v14.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e37dfdc // fmul v28.4s, v30.4s, v23.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e24dd1c // fmul v28.4s, v8.4s, v4.4s
+	WORD $0x4e24d429 // fadd v9.4s, v1.4s, v4.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4e20d744 // fadd v4.4s, v26.4s, v0.4s
+	WORD $0x4e25d6cb // fadd v11.4s, v22.4s, v5.4s
+	WORD $0x4e2cd54d // fadd v13.4s, v10.4s, v12.4s
+	FMOVQ 128(R2), F18
+	WORD $0x6e32dfdd // fmul v29.4s, v30.4s, v18.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x6e24dd1d // fmul v29.4s, v8.4s, v4.4s
 	WORD $0x6e24de1e // fmul v30.4s, v16.4s, v4.4s
-	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
-	WORD $0x6e2bde19 // fmul v25.4s, v16.4s, v11.4s
-	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
-	WORD $0x6e2bde7c // fmul v28.4s, v19.4s, v11.4s
-	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
+	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
+	WORD $0x6e2bde15 // fmul v21.4s, v16.4s, v11.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	WORD $0x6e2bde7d // fmul v29.4s, v19.4s, v11.4s
+	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
 	WORD $0x6e2bdcde // fmul v30.4s, v6.4s, v11.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e2cdcde // fmul v30.4s, v6.4s, v12.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e2cde9e // fmul v30.4s, v20.4s, v12.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	FMOVQ 64(R2), F25
-	WORD $0x6eb9e6fc // fcmgt v28.4s, v23.4s, v25.4s
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
-	VMOV V7.B16, V30.B16
-	WORD $0x6ebc1efe // bit v30.16b, v23.16b, v28.16b
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e2ddcde // fmul v30.4s, v6.4s, v13.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e2dde9e // fmul v30.4s, v20.4s, v13.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
+	FMOVQ 64(R2), F21
+	WORD $0x6eb5e65d // fcmgt v29.4s, v18.4s, v21.4s
+	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
+	WORD $0x6e32ff32 // fdiv v18.4s, v25.4s, v18.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x6ebd1e5e // bit v30.16b, v18.16b, v29.16b
 neon_after5:
-	VMOV V7.B16, V2.B16
-	WORD $0x6ebd1c82 // bit v2.16b, v4.16b, v29.16b
-	FMOVQ F2, 1984(R3)
-	VMOV V7.B16, V4.B16
-	WORD $0x6ebd1d64 // bit v4.16b, v11.16b, v29.16b
-	FMOVQ F4, 1968(R3)
-	VMOV V7.B16, V11.B16
-	WORD $0x6ebd1d8b // bit v11.16b, v12.16b, v29.16b
-	FMOVQ F11, 1872(R3)
-	VMOV V7.B16, V12.B16
-	WORD $0x6ebd1fcc // bit v12.16b, v30.16b, v29.16b
-	FMOVQ F12, 1840(R3)
-	FMOVQ 416(R2), F23
-	WORD $0x6ebd1d37 // bit v23.16b, v9.16b, v29.16b
-	FMOVQ F23, 1856(R3)
-	FMOVQ 416(R2), F9
-	WORD $0x6ebd1c09 // bit v9.16b, v0.16b, v29.16b
-	FMOVQ F9, 1824(R3)
-	FMOVQ 80(R22), F0
-	FMOVQ 260(R22), F25
+	VMOV V2.B16, V3.B16
+	WORD $0x6ebc1c83 // bit v3.16b, v4.16b, v28.16b
+	FMOVQ F3, 2016(R3)
+	VMOV V2.B16, V4.B16
+	WORD $0x6ebc1d64 // bit v4.16b, v11.16b, v28.16b
+	FMOVQ F4, 2000(R3)
+	VMOV V2.B16, V11.B16
+	WORD $0x6ebc1dab // bit v11.16b, v13.16b, v28.16b
+	FMOVQ F11, 1904(R3)
+	VMOV V2.B16, V13.B16
+	WORD $0x6ebc1fcd // bit v13.16b, v30.16b, v28.16b
+	FMOVQ F13, 1872(R3)
+	FMOVQ 400(R2), F18
+	WORD $0x6ebc1d32 // bit v18.16b, v9.16b, v28.16b
+	FMOVQ F18, 1888(R3)
+	FMOVQ 400(R2), F9
+	WORD $0x6ebc1c29 // bit v9.16b, v1.16b, v28.16b
+	FMOVQ F9, 1856(R3)
+	FMOVQ 80(R22), F1
+	FMOVQ 260(R22), F21
 	FMOVQ 440(R22), F28
 	FMOVQ 620(R22), F29
-	WORD $0x4e99181e // uzp1 v30.4s, v0.4s, v25.4s
+	WORD $0x4e95183e // uzp1 v30.4s, v1.4s, v21.4s
 	WORD $0x4e9d1b89 // uzp1 v9.4s, v28.4s, v29.4s
-	WORD $0x4e895bcc // uzp2 v12.4s, v30.4s, v9.4s
-	WORD $0x4e995800 // uzp2 v0.4s, v0.4s, v25.4s
-	WORD $0x4e9d5b99 // uzp2 v25.4s, v28.4s, v29.4s
-	WORD $0x4e99581c // uzp2 v28.4s, v0.4s, v25.4s
-	WORD $0x4e3cd59d // fadd v29.4s, v12.4s, v28.4s
-	WORD $0x6ea7e7bd // fcmgt v29.4s, v29.4s, v7.4s
+	WORD $0x4e895bcd // uzp2 v13.4s, v30.4s, v9.4s
+	WORD $0x4e955821 // uzp2 v1.4s, v1.4s, v21.4s
+	WORD $0x4e9d5b95 // uzp2 v21.4s, v28.4s, v29.4s
+	WORD $0x4e95583c // uzp2 v28.4s, v1.4s, v21.4s
+	WORD $0x4e3cd5bd // fadd v29.4s, v13.4s, v28.4s
+	WORD $0x6ea2e7bd // fcmgt v29.4s, v29.4s, v2.4s
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	WORD $0x6e3adf4b // fmul v11.4s, v26.4s, v26.4s
-	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
+	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x4e991800 // uzp1 v0.4s, v0.4s, v25.4s
-	WORD $0x6e20dd77 // fmul v23.4s, v11.4s, v0.4s
+	WORD $0x4e951821 // uzp1 v1.4s, v1.4s, v21.4s
+	WORD $0x6e21dd72 // fmul v18.4s, v11.4s, v1.4s
 	WORD $0x4e891bc9 // uzp1 v9.4s, v30.4s, v9.4s
-	WORD $0x6e29df79 // fmul v25.4s, v27.4s, v9.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e29def5 // fmul v21.4s, v23.4s, v9.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6ea0e4e9 // fcmgt v9.4s, v7.4s, v0.4s
-	WORD $0x6e2a1ef9 // eor v25.16b, v23.16b, v10.16b
-	WORD $0x6e2a1c1e // eor v30.16b, v0.16b, v10.16b
-	WORD $0x6ea91f37 // bit v23.16b, v25.16b, v9.16b
-	WORD $0x6ea91fc0 // bit v0.16b, v30.16b, v9.16b
-	FMOVQ 416(R2), F9
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc6c // fmul v12.4s, v3.4s, v13.4s
-	WORD $0x6e36ddd7 // fmul v23.4s, v14.4s, v22.4s
-	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
-	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
-	WORD $0x6e2ddc39 // fmul v25.4s, v1.4s, v13.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e36dc39 // fmul v25.4s, v1.4s, v22.4s
-	WORD $0x6e32dc7c // fmul v28.4s, v3.4s, v18.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6ea1e449 // fcmgt v9.4s, v2.4s, v1.4s
+	WORD $0x6e271e55 // eor v21.16b, v18.16b, v7.16b
+	WORD $0x6e271c3e // eor v30.16b, v1.16b, v7.16b
+	WORD $0x6ea91eb2 // bit v18.16b, v21.16b, v9.16b
+	WORD $0x6ea91fc1 // bit v1.16b, v30.16b, v9.16b
+	FMOVQ 400(R2), F9
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
+	WORD $0x6e36dd92 // fmul v18.4s, v12.4s, v22.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6e3add92 // fmul v18.4s, v12.4s, v26.4s
+	WORD $0x6e2adc15 // fmul v21.4s, v0.4s, v10.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e36dc15 // fmul v21.4s, v0.4s, v22.4s
+	WORD $0x6e3adcbc // fmul v28.4s, v5.4s, v26.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	FMOVQ 304(R2), F27
-	WORD $0x6eabe77c // fcmgt v28.4s, v27.4s, v11.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	FMOVQ 304(R2), F23
+	WORD $0x6eabe6fc // fcmgt v28.4s, v23.4s, v11.4s
 	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	WORD $0x6ebc1f6b // bit v11.16b, v27.16b, v28.16b
-	WORD $0x6e2bfeab // fdiv v11.4s, v21.4s, v11.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
-	WORD $0x6e2cdd19 // fmul v25.4s, v8.4s, v12.4s
-	WORD $0x6e2cde1c // fmul v28.4s, v16.4s, v12.4s
-	WORD $0x6e2cde3e // fmul v30.4s, v17.4s, v12.4s
-	WORD $0x6e37de1b // fmul v27.4s, v16.4s, v23.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e37de7b // fmul v27.4s, v19.4s, v23.4s
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
+	WORD $0x6ebc1eeb // bit v11.16b, v23.16b, v28.16b
+	WORD $0x6e2bff2b // fdiv v11.4s, v25.4s, v11.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x6e2ddd15 // fmul v21.4s, v8.4s, v13.4s
+	WORD $0x6e2dde1c // fmul v28.4s, v16.4s, v13.4s
+	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
+	WORD $0x6e32de17 // fmul v23.4s, v16.4s, v18.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e32de77 // fmul v23.4s, v19.4s, v18.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	WORD $0x6e32dcdc // fmul v28.4s, v6.4s, v18.4s
 	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
 	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
 	WORD $0x6e2bdcde // fmul v30.4s, v6.4s, v11.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
 	WORD $0x6e2bde9e // fmul v30.4s, v20.4s, v11.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e2bdf9b // fmul v27.4s, v28.4s, v11.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6ebbe73c // fcmgt v28.4s, v25.4s, v27.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 64(R2), F23
+	WORD $0x6eb7e6bc // fcmgt v28.4s, v21.4s, v23.4s
 	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	WORD $0x6e39feb9 // fdiv v25.4s, v21.4s, v25.4s
-	VMOV V7.B16, V30.B16
-	WORD $0x6ebc1f3e // bit v30.16b, v25.16b, v28.16b
+	WORD $0x6e35ff35 // fdiv v21.4s, v25.4s, v21.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x6ebc1ebe // bit v30.16b, v21.16b, v28.16b
 neon_after7:
-	VMOV V7.B16, V9.B16
-	WORD $0x6ebd1d89 // bit v9.16b, v12.16b, v29.16b
-	FMOVQ F9, 1952(R3)
-	VMOV V7.B16, V12.B16
-	WORD $0x6ebd1eec // bit v12.16b, v23.16b, v29.16b
-	FMOVQ F12, 1936(R3)
-	VMOV V7.B16, V23.B16
-	WORD $0x6ebd1d77 // bit v23.16b, v11.16b, v29.16b
-	FMOVQ F23, 1920(R3)
-	VMOV V7.B16, V11.B16
+	VMOV V2.B16, V9.B16
+	WORD $0x6ebd1da9 // bit v9.16b, v13.16b, v29.16b
+	FMOVQ F9, 1984(R3)
+	VMOV V2.B16, V13.B16
+	WORD $0x6ebd1e4d // bit v13.16b, v18.16b, v29.16b
+	FMOVQ F13, 1968(R3)
+	VMOV V2.B16, V18.B16
+	WORD $0x6ebd1d72 // bit v18.16b, v11.16b, v29.16b
+	FMOVQ F18, 1952(R3)
+	VMOV V2.B16, V11.B16
 	WORD $0x6ebd1fcb // bit v11.16b, v30.16b, v29.16b
-	FMOVQ F11, 1888(R3)
-	FMOVQ 416(R2), F25
-	WORD $0x6ebd1c19 // bit v25.16b, v0.16b, v29.16b
-	FMOVQ F25, 1904(R3)
-	FMOVQ 112(R22), F0
-	FMOVQ 292(R22), F27
+	FMOVQ F11, 1920(R3)
+	FMOVQ 400(R2), F21
+	WORD $0x6ebd1c35 // bit v21.16b, v1.16b, v29.16b
+	FMOVQ F21, 1936(R3)
+	FMOVQ 112(R22), F1
+	FMOVQ 292(R22), F23
 	FMOVQ 472(R22), F28
 	FMOVQ 652(R22), F29
-	WORD $0x4e9b181e // uzp1 v30.4s, v0.4s, v27.4s
+	WORD $0x4e97183e // uzp1 v30.4s, v1.4s, v23.4s
 	WORD $0x4e9d1b8b // uzp1 v11.4s, v28.4s, v29.4s
-	WORD $0x4e8b5bd9 // uzp2 v25.4s, v30.4s, v11.4s
-	FMOVQ F25, 2016(R3)
-	WORD $0x4e9b5800 // uzp2 v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 2256(R3)
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	FMOVQ F27, 2272(R3)
-	WORD $0x4e9b581c // uzp2 v28.4s, v0.4s, v27.4s
-	FMOVQ F28, 2000(R3)
+	WORD $0x4e8b5bd5 // uzp2 v21.4s, v30.4s, v11.4s
+	FMOVQ F21, 2048(R3)
+	WORD $0x4e975821 // uzp2 v1.4s, v1.4s, v23.4s
+	FMOVQ F1, 2288(R3)
+	WORD $0x4e9d5b97 // uzp2 v23.4s, v28.4s, v29.4s
+	FMOVQ F23, 2304(R3)
+	WORD $0x4e97583c // uzp2 v28.4s, v1.4s, v23.4s
+	FMOVQ F28, 2032(R3)
 	WORD $0x4e8b1bcb // uzp1 v11.4s, v30.4s, v11.4s
-	FMOVQ F11, 2496(R3)
+	FMOVQ F11, 2528(R3)
 	FMOVS 176(R22), F29
 	ADD $356, R22, R5
 	VLD1 (R5), V29.S[1]
@@ -5452,482 +5455,478 @@ neon_after7:
 	VLD1 (R5), V29.S[2]
 	ADD $716, R22, R5
 	VLD1 (R5), V29.S[3]
-	FMOVQ F29, 2032(R3)
+	FMOVQ F29, 2064(R3)
 	FMOVQ 160(R22), F30
-	FMOVQ F30, 2176(R3)
-	FMOVQ 340(R22), F23
-	FMOVQ F23, 2160(R3)
-	FMOVQ 520(R22), F12
-	FMOVQ F12, 2144(R3)
+	FMOVQ F30, 2208(R3)
+	FMOVQ 340(R22), F18
+	FMOVQ F18, 2192(R3)
+	FMOVQ 520(R22), F13
+	FMOVQ F13, 2176(R3)
 	FMOVQ 700(R22), F9
-	FMOVQ F9, 2128(R3)
-	WORD $0x4e975bc4 // uzp2 v4.4s, v30.4s, v23.4s
-	FMOVQ F4, 2112(R3)
-	WORD $0x4e895982 // uzp2 v2.4s, v12.4s, v9.4s
-	FMOVQ F2, 2096(R3)
-	WORD $0x4e82589c // uzp2 v28.4s, v4.4s, v2.4s
-	FMOVQ F28, 2192(R3)
-	WORD $0x6ea7e799 // fcmgt v25.4s, v28.4s, v7.4s
-	FMOVQ F25, 2288(R3)
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	FMOVQ F9, 2160(R3)
+	WORD $0x4e925bc4 // uzp2 v4.4s, v30.4s, v18.4s
+	FMOVQ F4, 2144(R3)
+	WORD $0x4e8959a3 // uzp2 v3.4s, v13.4s, v9.4s
+	FMOVQ F3, 2128(R3)
+	WORD $0x4e83589c // uzp2 v28.4s, v4.4s, v3.4s
+	FMOVQ F28, 2224(R3)
+	WORD $0x6ea2e795 // fcmgt v21.4s, v28.4s, v2.4s
+	FMOVQ F21, 2320(R3)
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip8
 	FMOVQ 144(R22), F29
-	FMOVQ 324(R22), F1
-	FMOVQ 504(R22), F3
-	FMOVQ 684(R22), F14
-	WORD $0x4e811bb5 // uzp1 v21.4s, v29.4s, v1.4s
-	WORD $0x4e8e1862 // uzp1 v2.4s, v3.4s, v14.4s
-	WORD $0x4e821aa4 // uzp1 v4.4s, v21.4s, v2.4s
-	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
-	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
-	WORD $0x4e83182e // uzp1 v14.4s, v1.4s, v3.4s
-	WORD $0x4e825aa2 // uzp2 v2.4s, v21.4s, v2.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ 48(R3), F3
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 128(R22), F21
+	FMOVQ 324(R22), F0
+	FMOVQ 504(R22), F5
+	FMOVQ 684(R22), F12
+	WORD $0x4e801bb9 // uzp1 v25.4s, v29.4s, v0.4s
+	WORD $0x4e8c18a3 // uzp1 v3.4s, v5.4s, v12.4s
+	WORD $0x4e831b24 // uzp1 v4.4s, v25.4s, v3.4s
+	WORD $0x4e805ba0 // uzp2 v0.4s, v29.4s, v0.4s
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	WORD $0x4e85180c // uzp1 v12.4s, v0.4s, v5.4s
+	WORD $0x4e835b23 // uzp2 v3.4s, v25.4s, v3.4s
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 128(R22), F25
 	FMOVQ 308(R22), F29
-	FMOVQ 488(R22), F3
+	FMOVQ 488(R22), F5
 	FMOVQ 668(R22), F9
-	WORD $0x4e9d1aac // uzp1 v12.4s, v21.4s, v29.4s
-	WORD $0x4e891877 // uzp1 v23.4s, v3.4s, v9.4s
-	WORD $0x4e97199e // uzp1 v30.4s, v12.4s, v23.4s
-	WORD $0x4e9d5ab5 // uzp2 v21.4s, v21.4s, v29.4s
-	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
-	WORD $0x4e831aa9 // uzp1 v9.4s, v21.4s, v3.4s
-	WORD $0x4e97598c // uzp2 v12.4s, v12.4s, v23.4s
-	WORD $0x4e835aa3 // uzp2 v3.4s, v21.4s, v3.4s
+	WORD $0x4e9d1b2d // uzp1 v13.4s, v25.4s, v29.4s
+	WORD $0x4e8918b2 // uzp1 v18.4s, v5.4s, v9.4s
+	WORD $0x4e9219be // uzp1 v30.4s, v13.4s, v18.4s
+	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e851b29 // uzp1 v9.4s, v25.4s, v5.4s
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	WORD $0x4e855b25 // uzp2 v5.4s, v25.4s, v5.4s
 	WORD $0x4e24d7c4 // fadd v4.4s, v30.4s, v4.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e2a1c83 // eor v3.16b, v4.16b, v10.16b
-	WORD $0x6e2a1d24 // eor v4.16b, v9.16b, v10.16b
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
-	WORD $0x6e21ddec // fmul v12.4s, v15.4s, v1.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e22df0c // fmul v12.4s, v24.4s, v2.4s
-	WORD $0x6e24df4e // fmul v14.4s, v26.4s, v4.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+	WORD $0x6e271d25 // eor v5.16b, v9.16b, v7.16b
+	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
+	WORD $0x6e24df69 // fmul v9.4s, v27.4s, v4.4s
+	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e24dcac // fmul v12.4s, v5.4s, v4.4s
-	WORD $0x6e21df0e // fmul v14.4s, v24.4s, v1.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e23df4e // fmul v14.4s, v26.4s, v3.4s
-	WORD $0x6e22ddf5 // fmul v21.4s, v15.4s, v2.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e22dcae // fmul v14.4s, v5.4s, v2.4s
-	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e24ddf5 // fmul v21.4s, v15.4s, v4.4s
-	WORD $0x6e23df17 // fmul v23.4s, v24.4s, v3.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6e24df03 // fmul v3.4s, v24.4s, v4.4s
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
-	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
-	FMOVQ 432(R2), F2
-	WORD $0x6e22dd23 // fmul v3.4s, v9.4s, v2.4s
-	WORD $0x6e22dd84 // fmul v4.4s, v12.4s, v2.4s
-	WORD $0x6e22ddc5 // fmul v5.4s, v14.4s, v2.4s
-	FMOVQ 416(R2), F15
+	WORD $0x6e23ddec // fmul v12.4s, v15.4s, v3.4s
+	WORD $0x6e25df0d // fmul v13.4s, v24.4s, v5.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e25df6c // fmul v12.4s, v27.4s, v5.4s
+	WORD $0x6e20dded // fmul v13.4s, v15.4s, v0.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e24df0d // fmul v13.4s, v24.4s, v4.4s
+	WORD $0x6e23ddd2 // fmul v18.4s, v14.4s, v3.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e23df6d // fmul v13.4s, v27.4s, v3.4s
+	WORD $0x6e20df12 // fmul v18.4s, v24.4s, v0.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
+	WORD $0x6e24ddf9 // fmul v25.4s, v15.4s, v4.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dde4 // fmul v4.4s, v15.4s, v5.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
+	FMOVQ 416(R2), F3
+	WORD $0x6e23dd24 // fmul v4.4s, v9.4s, v3.4s
+	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	FMOVQ 400(R2), F15
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
-	WORD $0x6ea11c8c // bit v12.16b, v4.16b, v1.16b
-	WORD $0x6ea11cae // bit v14.16b, v5.16b, v1.16b
-	WORD $0x6e29de41 // fmul v1.4s, v18.4s, v9.4s
-	WORD $0x6e29dec3 // fmul v3.4s, v22.4s, v9.4s
-	WORD $0x6e29dda4 // fmul v4.4s, v13.4s, v9.4s
-	FMOVQ 1808(R3), F5
-	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 1792(R3), F9
-	WORD $0x6e2cdd35 // fmul v21.4s, v9.4s, v12.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	FMOVQ 1776(R3), F21
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ 1760(R3), F12
-	WORD $0x6e2edd97 // fmul v23.4s, v12.4s, v14.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	FMOVQ 1744(R3), F23
-	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	FMOVQ 1728(R3), F24
-	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e21dd0e // fmul v14.4s, v8.4s, v1.4s
-	WORD $0x6e21de1a // fmul v26.4s, v16.4s, v1.4s
-	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
-	WORD $0x6e23de1e // fmul v30.4s, v16.4s, v3.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e23de7e // fmul v30.4s, v19.4s, v3.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e24de3e // fmul v30.4s, v17.4s, v4.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
+	WORD $0x6ea01cac // bit v12.16b, v5.16b, v0.16b
+	WORD $0x6ea01dcd // bit v13.16b, v14.16b, v0.16b
+	WORD $0x6e29df40 // fmul v0.4s, v26.4s, v9.4s
+	WORD $0x6e29dec4 // fmul v4.4s, v22.4s, v9.4s
+	WORD $0x6e29dd45 // fmul v5.4s, v10.4s, v9.4s
+	FMOVQ 1840(R3), F9
+	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 1824(R3), F14
+	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ 1808(R3), F18
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	FMOVQ 1792(R3), F12
+	WORD $0x6e2ddd98 // fmul v24.4s, v12.4s, v13.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 1776(R3), F24
+	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 1760(R3), F25
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6e20dd0d // fmul v13.4s, v8.4s, v0.4s
+	WORD $0x6e20de1b // fmul v27.4s, v16.4s, v0.4s
+	WORD $0x6e20de3d // fmul v29.4s, v17.4s, v0.4s
+	WORD $0x6e24de1e // fmul v30.4s, v16.4s, v4.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e24de7e // fmul v30.4s, v19.4s, v4.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e24dcde // fmul v30.4s, v6.4s, v4.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e24de9e // fmul v30.4s, v20.4s, v4.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e24dfba // fmul v26.4s, v29.4s, v4.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	FMOVQ 144(R2), F26
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
-	WORD $0x6e23dc7e // fmul v30.4s, v3.4s, v3.4s
+	WORD $0x6e25de3e // fmul v30.4s, v17.4s, v5.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e25dcde // fmul v30.4s, v6.4s, v5.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e25de9e // fmul v30.4s, v20.4s, v5.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e25dfbb // fmul v27.4s, v29.4s, v5.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	FMOVQ 144(R2), F27
+	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
+	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
 	WORD $0x6e24dc9e // fmul v30.4s, v4.4s, v4.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e25dcbe // fmul v30.4s, v5.4s, v5.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	FMOVQ 64(R2), F30
-	WORD $0x6ebee7ba // fcmgt v26.4s, v29.4s, v30.4s
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
+	WORD $0x6ebee7bb // fcmgt v27.4s, v29.4s, v30.4s
+	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
 	FMOVQ 0(R2), F15
-	WORD $0x6e3dfde2 // fdiv v2.4s, v15.4s, v29.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
-	WORD $0x6e2addc2 // fmul v2.4s, v14.4s, v10.4s
-	FMOVQ 64(R3), F10
-	WORD $0x6e2add6e // fmul v14.4s, v11.4s, v10.4s
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	WORD $0x6e3cdf8e // fmul v14.4s, v28.4s, v28.4s
-	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
-	WORD $0x6e2eddda // fmul v26.4s, v14.4s, v14.4s
-	WORD $0x6ebae7ba // fcmgt v26.4s, v29.4s, v26.4s
-	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	WORD $0x6e3dfde3 // fdiv v3.4s, v15.4s, v29.4s
+	VMOV V2.B16, V7.B16
+	WORD $0x6ebb1c67 // bit v7.16b, v3.16b, v27.16b
+	WORD $0x6e27dda3 // fmul v3.4s, v13.4s, v7.4s
+	FMOVQ 80(R3), F7
+	WORD $0x6e27dd6d // fmul v13.4s, v11.4s, v7.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x6e3cdf8d // fmul v13.4s, v28.4s, v28.4s
+	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	WORD $0x6ebbe7bb // fcmgt v27.4s, v29.4s, v27.4s
+	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip10
-	WORD $0x6ea1fbaa // fsqrt v10.4s, v29.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 448(R2), F28
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x4e9b181c // uzp1 v28.4s, v0.4s, v27.4s
-	WORD $0x6e3cfc42 // fdiv v2.4s, v2.4s, v28.4s
-	WORD $0x6eaee45c // fcmgt v28.4s, v2.4s, v14.4s
-	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
-	WORD $0x6ebc1c4e // bit v14.16b, v2.16b, v28.16b
-	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
-	WORD $0x6ea2e7a2 // fcmgt v2.4s, v29.4s, v2.4s
-	WORD $0x4e221f42 // and v2.16b, v26.16b, v2.16b
-	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
-	WORD $0x6e2adc2e // fmul v14.4s, v1.4s, v10.4s
-	WORD $0x6e2adc7c // fmul v28.4s, v3.4s, v10.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	VMOV V1.B16, V29.B16
-	WORD $0x6ea21ddd // bit v29.16b, v14.16b, v2.16b
-	VMOV V3.B16, V14.B16
-	WORD $0x6ea21f8e // bit v14.16b, v28.16b, v2.16b
-	VMOV V4.B16, V28.B16
-	WORD $0x6ea21d5c // bit v28.16b, v10.16b, v2.16b
+	WORD $0x6ea1fba7 // fsqrt v7.4s, v29.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 432(R2), F28
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x4e97183c // uzp1 v28.4s, v1.4s, v23.4s
+	WORD $0x6e3cfc63 // fdiv v3.4s, v3.4s, v28.4s
+	WORD $0x6eade47c // fcmgt v28.4s, v3.4s, v13.4s
+	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
+	WORD $0x6ebc1c6d // bit v13.16b, v3.16b, v28.16b
+	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
+	WORD $0x6ea3e7a3 // fcmgt v3.4s, v29.4s, v3.4s
+	WORD $0x4e231f63 // and v3.16b, v27.16b, v3.16b
+	WORD $0x6e27fda7 // fdiv v7.4s, v13.4s, v7.4s
+	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
+	WORD $0x6e27dc9c // fmul v28.4s, v4.4s, v7.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	VMOV V0.B16, V29.B16
+	WORD $0x6ea31dbd // bit v29.16b, v13.16b, v3.16b
+	VMOV V4.B16, V13.B16
+	WORD $0x6ea31f8d // bit v13.16b, v28.16b, v3.16b
+	VMOV V5.B16, V28.B16
+	WORD $0x6ea31cfc // bit v28.16b, v7.16b, v3.16b
 neon_after11:
-	WORD $0x6eba1fa1 // bit v1.16b, v29.16b, v26.16b
-	WORD $0x6eba1dc3 // bit v3.16b, v14.16b, v26.16b
-	WORD $0x6eba1f84 // bit v4.16b, v28.16b, v26.16b
-	WORD $0x4e9b1802 // uzp1 v2.4s, v0.4s, v27.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	FMOVQ 2176(R3), F4
-	FMOVQ 2160(R3), F10
-	WORD $0x4e8a1884 // uzp1 v4.4s, v4.4s, v10.4s
-	FMOVQ 2144(R3), F10
-	FMOVQ 2128(R3), F14
-	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
-	WORD $0x4e8a188e // uzp1 v14.4s, v4.4s, v10.4s
-	FMOVQ 2112(R3), F26
-	FMOVQ 2096(R3), F28
-	WORD $0x4e9c1b5a // uzp1 v26.4s, v26.4s, v28.4s
-	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
-	WORD $0x6e2ede4a // fmul v10.4s, v18.4s, v14.4s
-	WORD $0x6e2ededc // fmul v28.4s, v22.4s, v14.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e3adcbd // fmul v29.4s, v5.4s, v26.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
+	WORD $0x6ebb1fa0 // bit v0.16b, v29.16b, v27.16b
+	WORD $0x6ebb1da4 // bit v4.16b, v13.16b, v27.16b
+	WORD $0x6ebb1f85 // bit v5.16b, v28.16b, v27.16b
+	WORD $0x4e971823 // uzp1 v3.4s, v1.4s, v23.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	FMOVQ 2208(R3), F5
+	FMOVQ 2192(R3), F7
+	WORD $0x4e8718a5 // uzp1 v5.4s, v5.4s, v7.4s
+	FMOVQ 2176(R3), F7
+	FMOVQ 2160(R3), F13
+	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
+	WORD $0x4e8718ad // uzp1 v13.4s, v5.4s, v7.4s
+	FMOVQ 2144(R3), F27
+	FMOVQ 2128(R3), F28
+	WORD $0x4e9c1b7b // uzp1 v27.4s, v27.4s, v28.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x6e2ddf47 // fmul v7.4s, v26.4s, v13.4s
+	WORD $0x6e2ddedc // fmul v28.4s, v22.4s, v13.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x6e3bdd3d // fmul v29.4s, v9.4s, v27.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e24defa // fmul v26.4s, v23.4s, v4.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e25dd9b // fmul v27.4s, v12.4s, v5.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6e25df1b // fmul v27.4s, v24.4s, v5.4s
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 neon_after9:
-	VMOV V7.B16, V4.B16
-	WORD $0x6eb91c24 // bit v4.16b, v1.16b, v25.16b
+	VMOV V2.B16, V5.B16
+	WORD $0x6eb51c05 // bit v5.16b, v0.16b, v21.16b
+	FMOVQ F5, 2272(R3)
+	VMOV V2.B16, V0.B16
+	WORD $0x6eb51c80 // bit v0.16b, v4.16b, v21.16b
+	FMOVQ F0, 2256(R3)
+	VMOV V2.B16, V4.B16
+	WORD $0x6eb51c64 // bit v4.16b, v3.16b, v21.16b
 	FMOVQ F4, 2240(R3)
-	VMOV V7.B16, V1.B16
-	WORD $0x6eb91c61 // bit v1.16b, v3.16b, v25.16b
-	FMOVQ F1, 2224(R3)
-	VMOV V7.B16, V3.B16
-	WORD $0x6eb91c43 // bit v3.16b, v2.16b, v25.16b
-	FMOVQ F3, 2208(R3)
-	FMOVQ 736(R3), F2
-	FMOVQ 256(R2), F5
-	WORD $0x6ea58c49 // cmeq v9.4s, v2.4s, v5.4s
-	FMOVQ F9, 2944(R3)
+	FMOVQ 736(R3), F3
+	FMOVQ 256(R2), F7
+	WORD $0x6ea78c69 // cmeq v9.4s, v3.4s, v7.4s
+	FMOVQ F9, 2976(R3)
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip12
-	WORD $0x6e32de4a // fmul v10.4s, v18.4s, v18.4s
-	WORD $0x6e32decc // fmul v12.4s, v22.4s, v18.4s
-	WORD $0x6e32ddae // fmul v14.4s, v13.4s, v18.4s
+	WORD $0x6e3adf4c // fmul v12.4s, v26.4s, v26.4s
+	WORD $0x6e3adecd // fmul v13.4s, v22.4s, v26.4s
+	WORD $0x6e3add4e // fmul v14.4s, v10.4s, v26.4s
 	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
-	WORD $0x6e36ddb5 // fmul v21.4s, v13.4s, v22.4s
-	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
-	WORD $0x6e32dd18 // fmul v24.4s, v8.4s, v18.4s
-	WORD $0x6e32de1a // fmul v26.4s, v16.4s, v18.4s
-	WORD $0x6e32de3c // fmul v28.4s, v17.4s, v18.4s
+	WORD $0x6e36dd52 // fmul v18.4s, v10.4s, v22.4s
+	WORD $0x6e2add58 // fmul v24.4s, v10.4s, v10.4s
+	WORD $0x6e3add19 // fmul v25.4s, v8.4s, v26.4s
+	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
+	WORD $0x6e3ade3c // fmul v28.4s, v17.4s, v26.4s
 	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	WORD $0x6e36de7d // fmul v29.4s, v19.4s, v22.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e2dde3d // fmul v29.4s, v17.4s, v13.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e2dde9d // fmul v29.4s, v20.4s, v13.4s
+	WORD $0x6e2ade3d // fmul v29.4s, v17.4s, v10.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e2ade9d // fmul v29.4s, v20.4s, v10.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 64(R2), F26
-	WORD $0x6ebae71c // fcmgt v28.4s, v24.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e2adf9b // fmul v27.4s, v28.4s, v10.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6ebbe73c // fcmgt v28.4s, v25.4s, v27.4s
 	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
 	FMOVQ 0(R2), F29
-	WORD $0x6e38ffb8 // fdiv v24.4s, v29.4s, v24.4s
-	VMOV V7.B16, V30.B16
-	WORD $0x6ebc1f1e // bit v30.16b, v24.16b, v28.16b
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	FMOVQ F10, 2480(R3)
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	FMOVQ F15, 2464(R3)
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	FMOVQ F23, 2448(R3)
+	WORD $0x6e39ffb9 // fdiv v25.4s, v29.4s, v25.4s
+	VMOV V2.B16, V30.B16
+	WORD $0x6ebc1f3e // bit v30.16b, v25.16b, v28.16b
 	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	FMOVQ F12, 2432(R3)
+	FMOVQ F12, 2512(R3)
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	FMOVQ F15, 2496(R3)
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	FMOVQ F24, 2480(R3)
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	FMOVQ F13, 2464(R3)
 	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	FMOVQ F14, 2416(R3)
-	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
-	FMOVQ F21, 2400(R3)
-	FMOVQ 464(R3), F24
-	WORD $0x6e32df1c // fmul v28.4s, v24.4s, v18.4s
+	FMOVQ F14, 2448(R3)
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	FMOVQ F18, 2432(R3)
+	FMOVQ 464(R3), F25
+	WORD $0x6e3adf3c // fmul v28.4s, v25.4s, v26.4s
 	FMOVQ 448(R3), F30
-	WORD $0x6e36dfc5 // fmul v5.4s, v30.4s, v22.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
+	WORD $0x6e36dfc7 // fmul v7.4s, v30.4s, v22.4s
+	WORD $0x4e27d787 // fadd v7.4s, v28.4s, v7.4s
 	FMOVQ 400(R3), F28
-	WORD $0x6e2ddf9e // fmul v30.4s, v28.4s, v13.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x6e25de5e // fmul v30.4s, v18.4s, v5.4s
-	FMOVQ F30, 2384(R3)
-	WORD $0x6e25dedc // fmul v28.4s, v22.4s, v5.4s
-	FMOVQ F28, 2368(R3)
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	FMOVQ F5, 2352(R3)
-	FMOVQ 384(R3), F24
-	WORD $0x6e32df03 // fmul v3.4s, v24.4s, v18.4s
-	FMOVQ 368(R3), F1
-	WORD $0x6e36dc24 // fmul v4.4s, v1.4s, v22.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 352(R3), F4
-	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ 240(R2), F3
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	WORD $0x6e20de5b // fmul v27.4s, v18.4s, v0.4s
-	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
-	FMOVQ F27, 2336(R3)
-	WORD $0x6e20ded8 // fmul v24.4s, v22.4s, v0.4s
-	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
-	FMOVQ F24, 2320(R3)
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 2304(R3)
-	FMOVQ 1808(R3), F4
-	WORD $0x6e24dd01 // fmul v1.4s, v8.4s, v4.4s
-	WORD $0x6e24de19 // fmul v25.4s, v16.4s, v4.4s
-	WORD $0x6e24de20 // fmul v0.4s, v17.4s, v4.4s
-	FMOVQ 1792(R3), F24
-	WORD $0x6e38de1b // fmul v27.4s, v16.4s, v24.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	WORD $0x6e38de7b // fmul v27.4s, v19.4s, v24.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	FMOVQ 1776(R3), F27
-	WORD $0x6e3bde25 // fmul v5.4s, v17.4s, v27.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e3bdcc5 // fmul v5.4s, v6.4s, v27.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	WORD $0x6e3bde99 // fmul v25.4s, v20.4s, v27.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	FMOVQ 1760(R3), F25
-	WORD $0x6e39dd1c // fmul v28.4s, v8.4s, v25.4s
-	WORD $0x6e39de1e // fmul v30.4s, v16.4s, v25.4s
-	WORD $0x6e39de35 // fmul v21.4s, v17.4s, v25.4s
-	FMOVQ 1744(R3), F14
-	WORD $0x6e2ede0c // fmul v12.4s, v16.4s, v14.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e27df5e // fmul v30.4s, v26.4s, v7.4s
+	FMOVQ F30, 2416(R3)
+	WORD $0x6e27dedc // fmul v28.4s, v22.4s, v7.4s
+	FMOVQ F28, 2400(R3)
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	FMOVQ F7, 2384(R3)
+	FMOVQ 384(R3), F25
+	WORD $0x6e3adf24 // fmul v4.4s, v25.4s, v26.4s
+	FMOVQ 368(R3), F0
+	WORD $0x6e36dc05 // fmul v5.4s, v0.4s, v22.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 352(R3), F5
+	WORD $0x6e2adca1 // fmul v1.4s, v5.4s, v10.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x6e21df57 // fmul v23.4s, v26.4s, v1.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	FMOVQ F23, 2368(R3)
+	WORD $0x6e21ded9 // fmul v25.4s, v22.4s, v1.4s
+	WORD $0x4e39d419 // fadd v25.4s, v0.4s, v25.4s
+	FMOVQ F25, 2352(R3)
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	FMOVQ F1, 2336(R3)
+	FMOVQ 1840(R3), F5
+	WORD $0x6e25dd00 // fmul v0.4s, v8.4s, v5.4s
+	WORD $0x6e25de15 // fmul v21.4s, v16.4s, v5.4s
+	WORD $0x6e25de21 // fmul v1.4s, v17.4s, v5.4s
+	FMOVQ 1824(R3), F25
+	WORD $0x6e39de17 // fmul v23.4s, v16.4s, v25.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x6e39de77 // fmul v23.4s, v19.4s, v25.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e39dcd7 // fmul v23.4s, v6.4s, v25.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	FMOVQ 1808(R3), F23
+	WORD $0x6e37de27 // fmul v7.4s, v17.4s, v23.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e37dcc7 // fmul v7.4s, v6.4s, v23.4s
+	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
+	WORD $0x6e37de95 // fmul v21.4s, v20.4s, v23.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 1792(R3), F21
+	WORD $0x6e35dd1c // fmul v28.4s, v8.4s, v21.4s
+	WORD $0x6e35de1e // fmul v30.4s, v16.4s, v21.4s
+	WORD $0x6e35de32 // fmul v18.4s, v17.4s, v21.4s
+	FMOVQ 1776(R3), F14
+	WORD $0x6e2ede0d // fmul v13.4s, v16.4s, v14.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
 	WORD $0x6e2ede7c // fmul v28.4s, v19.4s, v14.4s
 	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
 	WORD $0x6e2edcde // fmul v30.4s, v6.4s, v14.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 1728(R3), F30
-	WORD $0x6e3ede37 // fmul v23.4s, v17.4s, v30.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e3edcd7 // fmul v23.4s, v6.4s, v30.4s
-	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	FMOVQ 1760(R3), F30
+	WORD $0x6e3ede38 // fmul v24.4s, v17.4s, v30.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e3edcd8 // fmul v24.4s, v6.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x6e3ede9c // fmul v28.4s, v20.4s, v30.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e24dc35 // fmul v21.4s, v1.4s, v4.4s
-	WORD $0x6e38dcb7 // fmul v23.4s, v5.4s, v24.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e3bdc17 // fmul v23.4s, v0.4s, v27.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e2cd6a1 // fadd v1.4s, v21.4s, v12.4s
-	FMOVQ 368(R2), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x6ebae6b7 // fcmgt v23.4s, v21.4s, v26.4s
-	WORD $0x4e371d37 // and v23.16b, v9.16b, v23.16b
-	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
-	VMOV V7.B16, V28.B16
-	WORD $0x6eb71ebc // bit v28.16b, v21.16b, v23.16b
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	WORD $0x6e3cdc0c // fmul v12.4s, v0.4s, v28.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	WORD $0x6ebae42c // fcmgt v12.4s, v1.4s, v26.4s
-	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e25dc12 // fmul v18.4s, v0.4s, v5.4s
+	WORD $0x6e39dcf8 // fmul v24.4s, v7.4s, v25.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e2dd641 // fadd v1.4s, v18.4s, v13.4s
+	FMOVQ 368(R2), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x6ebbe658 // fcmgt v24.4s, v18.4s, v27.4s
+	WORD $0x4e381d38 // and v24.16b, v9.16b, v24.16b
+	WORD $0x6e32ffb2 // fdiv v18.4s, v29.4s, v18.4s
+	VMOV V2.B16, V28.B16
+	WORD $0x6eb81e5c // bit v28.16b, v18.16b, v24.16b
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	WORD $0x6e3cdc0d // fmul v13.4s, v0.4s, v28.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
+	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
 	WORD $0x6e21ffa1 // fdiv v1.4s, v29.4s, v1.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x6eac1c35 // bit v21.16b, v1.16b, v12.16b
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	WORD $0x6e24df0c // fmul v12.4s, v24.4s, v4.4s
-	WORD $0x6e24df77 // fmul v23.4s, v27.4s, v4.4s
-	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
-	WORD $0x6e38df6a // fmul v10.4s, v27.4s, v24.4s
-	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
+	VMOV V2.B16, V18.B16
+	WORD $0x6ead1c32 // bit v18.16b, v1.16b, v13.16b
+	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
+	WORD $0x6e25df2d // fmul v13.4s, v25.4s, v5.4s
+	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
+	WORD $0x6e39df2f // fmul v15.4s, v25.4s, v25.4s
+	WORD $0x6e39deec // fmul v12.4s, v23.4s, v25.4s
+	WORD $0x6e37deeb // fmul v11.4s, v23.4s, v23.4s
 	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
 	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
 	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x6e20df35 // fmul v21.4s, v25.4s, v0.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
 	WORD $0x4e20d7c0 // fadd v0.4s, v30.4s, v0.4s
-	WORD $0x6e24dc98 // fmul v24.4s, v4.4s, v4.4s
-	WORD $0x6e24ddd9 // fmul v25.4s, v14.4s, v4.4s
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
+	WORD $0x6e25ddd7 // fmul v23.4s, v14.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x4e39d58b // fadd v11.4s, v12.4s, v25.4s
-	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 2080(R3), F12
-	WORD $0x6e2cdece // fmul v14.4s, v22.4s, v12.4s
-	FMOVQ 2064(R3), F21
-	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	FMOVQ 2048(R3), F23
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x6e35de4d // fmul v13.4s, v18.4s, v21.4s
-	WORD $0x6e37ded2 // fmul v18.4s, v22.4s, v23.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	FMOVQ 32(R3), F18
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 112(R2), F22
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x4e371d37 // and v23.16b, v9.16b, v23.16b
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	FMOVQ 384(R2), F24
-	WORD $0x6e35ff15 // fdiv v21.4s, v24.4s, v21.4s
-	WORD $0x6e35ddd9 // fmul v25.4s, v14.4s, v21.4s
-	WORD $0x6e35dd9b // fmul v27.4s, v12.4s, v21.4s
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	WORD $0x6eb71f2e // bit v14.16b, v25.16b, v23.16b
-	WORD $0x6eb71f6c // bit v12.16b, v27.16b, v23.16b
-	WORD $0x6eb71ead // bit v13.16b, v21.16b, v23.16b
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	WORD $0x4e37d5ab // fadd v11.4s, v13.4s, v23.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 2112(R3), F13
+	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
+	FMOVQ 2096(R3), F18
+	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	FMOVQ 2080(R3), F21
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e32df4d // fmul v13.4s, v26.4s, v18.4s
+	WORD $0x6e35ded2 // fmul v18.4s, v22.4s, v21.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 48(R3), F21
+	WORD $0x6eb5e656 // fcmgt v22.4s, v18.4s, v21.4s
+	WORD $0x4e361d36 // and v22.16b, v9.16b, v22.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 32(R3), F23
+	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
+	WORD $0x6e32ddd8 // fmul v24.4s, v14.4s, v18.4s
+	WORD $0x6e32dd59 // fmul v25.4s, v10.4s, v18.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x6eb61f0e // bit v14.16b, v24.16b, v22.16b
+	WORD $0x6eb61f2a // bit v10.16b, v25.16b, v22.16b
+	WORD $0x6eb61e4d // bit v13.16b, v18.16b, v22.16b
 neon_after13:
-	FMOVQ F0, 2608(R3)
-	FMOVQ F1, 2640(R3)
-	FMOVQ F4, 2576(R3)
+	FMOVQ F0, 2640(R3)
+	FMOVQ F1, 2672(R3)
+	FMOVQ F5, 2608(R3)
 	FMOVQ F10, 2560(R3)
-	FMOVQ F11, 2592(R3)
-	FMOVQ F12, 2528(R3)
-	FMOVQ F13, 2512(R3)
-	FMOVQ F14, 2544(R3)
-	FMOVQ F15, 2624(R3)
-	FMOVQ 48(R2), F3
-	WORD $0x6e231d25 // eor v5.16b, v9.16b, v3.16b
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	FMOVQ F11, 2624(R3)
+	FMOVQ F12, 2592(R3)
+	FMOVQ F13, 2544(R3)
+	FMOVQ F14, 2576(R3)
+	FMOVQ F15, 2656(R3)
+	FMOVQ 48(R2), F4
+	WORD $0x6e241d27 // eor v7.16b, v9.16b, v4.16b
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 272(R2), F5
-	WORD $0x6ea58c52 // cmeq v18.4s, v2.4s, v5.4s
+	FMOVQ 272(R2), F7
+	WORD $0x6ea78c72 // cmeq v18.4s, v3.4s, v7.4s
 	WORD $0x4e691e55 // bic v21.16b, v18.16b, v9.16b
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
@@ -5946,37 +5945,37 @@ neon_after13:
 	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
 	FMOVQ 0(R2), F29
 	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	VMOV V7.B16, V30.B16
+	VMOV V2.B16, V30.B16
 	WORD $0x6ebc1f5e // bit v30.16b, v26.16b, v28.16b
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
 	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
 	WORD $0x6e3ede1a // fmul v26.4s, v16.4s, v30.4s
 	WORD $0x6e3ede3c // fmul v28.4s, v17.4s, v30.4s
-	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
-	WORD $0x6e36df25 // fmul v5.4s, v25.4s, v22.4s
-	WORD $0x6e22dc57 // fmul v23.4s, v2.4s, v2.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x6e3cdc57 // fmul v23.4s, v2.4s, v28.4s
+	WORD $0x6e3edcc3 // fmul v3.4s, v6.4s, v30.4s
+	WORD $0x6e36df27 // fmul v7.4s, v25.4s, v22.4s
+	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
+	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
 	WORD $0x6e36df4d // fmul v13.4s, v26.4s, v22.4s
 	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
-	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	WORD $0x6e23df4a // fmul v10.4s, v26.4s, v3.4s
 	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
-	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
-	WORD $0x6e3adeca // fmul v10.4s, v22.4s, v26.4s
-	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
+	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
+	WORD $0x6e3adecc // fmul v12.4s, v22.4s, v26.4s
+	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x6e3cdf97 // fmul v23.4s, v28.4s, v28.4s
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x6e39df97 // fmul v23.4s, v28.4s, v25.4s
-	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
 	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x4ea2d6e2 // fsub v2.4s, v23.4s, v2.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x4ea3d6e3 // fsub v3.4s, v23.4s, v3.4s
 	WORD $0x6e39df17 // fmul v23.4s, v24.4s, v25.4s
 	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
 	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
 	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
 	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
@@ -5984,31 +5983,31 @@ neon_after13:
 	WORD $0x6ebbe5ae // fcmgt v14.4s, v13.4s, v27.4s
 	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
 	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
-	VMOV V7.B16, V24.B16
+	VMOV V2.B16, V24.B16
 	WORD $0x6eae1db8 // bit v24.16b, v13.16b, v14.16b
 	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
 	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	FMOVQ F2, 2656(R3)
-	FMOVQ 1696(R3), F13
-	FMOVQ 1712(R3), F23
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 2688(R3)
+	FMOVQ 1728(R3), F13
+	FMOVQ 1744(R3), F23
 	WORD $0x6e37ddb8 // fmul v24.4s, v13.4s, v23.4s
-	FMOVQ 1632(R3), F25
-	FMOVQ 1680(R3), F26
+	FMOVQ 1712(R3), F25
+	FMOVQ 1664(R3), F26
 	WORD $0x6e3adf3c // fmul v28.4s, v25.4s, v26.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 1648(R3), F28
-	FMOVQ 1616(R3), F30
-	WORD $0x6e3edf84 // fmul v4.4s, v28.4s, v30.4s
-	FMOVQ 1664(R3), F11
-	FMOVQ 1600(R3), F0
+	FMOVQ 1680(R3), F28
+	FMOVQ 1648(R3), F30
+	WORD $0x6e3edf85 // fmul v5.4s, v28.4s, v30.4s
+	FMOVQ 1696(R3), F11
+	FMOVQ 1632(R3), F0
 	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
 	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
 	WORD $0x6e3adf98 // fmul v24.4s, v28.4s, v26.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
@@ -6020,9 +6019,9 @@ neon_after13:
 	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
 	WORD $0x6e20df38 // fmul v24.4s, v25.4s, v0.4s
-	WORD $0x6e37df82 // fmul v2.4s, v28.4s, v23.4s
-	WORD $0x4ea2d702 // fsub v2.4s, v24.4s, v2.4s
-	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
+	WORD $0x6e37df83 // fmul v3.4s, v28.4s, v23.4s
+	WORD $0x4ea3d703 // fsub v3.4s, v24.4s, v3.4s
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
 	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
 	WORD $0x6e37df2f // fmul v15.4s, v25.4s, v23.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
@@ -6030,48 +6029,44 @@ neon_after13:
 	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
-	FMOVQ 432(R2), F11
-	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
+	FMOVQ 416(R2), F11
+	WORD $0x6e2bdcad // fmul v13.4s, v5.4s, v11.4s
 	WORD $0x6e2bdc2f // fmul v15.4s, v1.4s, v11.4s
-	WORD $0x6e2bdc57 // fmul v23.4s, v2.4s, v11.4s
-	FMOVQ 416(R2), F24
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e2bdc77 // fmul v23.4s, v3.4s, v11.4s
+	FMOVQ 400(R2), F24
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
 	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	WORD $0x6ea01da4 // bit v4.16b, v13.16b, v0.16b
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6ea01da5 // bit v5.16b, v13.16b, v0.16b
 	WORD $0x6ea01de1 // bit v1.16b, v15.16b, v0.16b
-	WORD $0x6ea01ee2 // bit v2.16b, v23.16b, v0.16b
-	FMOVQ 32(R3), F0
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 112(R2), F15
-	WORD $0x6eafe5b7 // fcmgt v23.4s, v13.4s, v15.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 384(R2), F23
-	WORD $0x6e2dfeed // fdiv v13.4s, v23.4s, v13.4s
-	WORD $0x6e2ddc99 // fmul v25.4s, v4.4s, v13.4s
-	WORD $0x6e2ddc3a // fmul v26.4s, v1.4s, v13.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	WORD $0x6eb51f24 // bit v4.16b, v25.16b, v21.16b
-	WORD $0x6eb51f41 // bit v1.16b, v26.16b, v21.16b
-	WORD $0x6eb51da2 // bit v2.16b, v13.16b, v21.16b
+	WORD $0x6ea01ee3 // bit v3.16b, v23.16b, v0.16b
+	WORD $0x6e25dca0 // fmul v0.4s, v5.4s, v5.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
+	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6e20fea0 // fdiv v0.4s, v21.4s, v0.4s
+	WORD $0x6e20dcb7 // fmul v23.4s, v5.4s, v0.4s
+	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x6eaf1ee5 // bit v5.16b, v23.16b, v15.16b
+	WORD $0x6eaf1f21 // bit v1.16b, v25.16b, v15.16b
+	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
 neon_after17:
 	WORD $0x4eb21d20 // orr v0.16b, v9.16b, v18.16b
-	WORD $0x6e231c0b // eor v11.16b, v0.16b, v3.16b
+	WORD $0x6e241c0b // eor v11.16b, v0.16b, v4.16b
 	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip18
-	FMOVQ 2496(R3), F11
-	WORD $0x6ea7e56d // fcmgt v13.4s, v11.4s, v7.4s
+	FMOVQ 2528(R3), F11
+	WORD $0x6ea2e56d // fcmgt v13.4s, v11.4s, v2.4s
 	WORD $0x4e601da0 // bic v0.16b, v13.16b, v0.16b
 	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 	FMOVD F31, R4
@@ -6090,7 +6085,7 @@ neon_after17:
 	WORD $0x4e3b1c1b // and v27.16b, v0.16b, v27.16b
 	FMOVQ 0(R2), F28
 	WORD $0x6e39ff99 // fdiv v25.4s, v28.4s, v25.4s
-	VMOV V7.B16, V29.B16
+	VMOV V2.B16, V29.B16
 	WORD $0x6ebb1f3d // bit v29.16b, v25.16b, v27.16b
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
 	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
@@ -6128,7 +6123,7 @@ neon_after17:
 	WORD $0x6ebae674 // fcmgt v20.4s, v19.4s, v26.4s
 	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
 	WORD $0x6e33ff93 // fdiv v19.4s, v28.4s, v19.4s
-	VMOV V7.B16, V20.B16
+	VMOV V2.B16, V20.B16
 	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
 	WORD $0x6e34dfa0 // fmul v0.4s, v29.4s, v20.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -6138,1849 +6133,1828 @@ neon_after17:
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
 neon_after21:
-	VMOV V7.B16, V20.B16
+	VMOV V2.B16, V20.B16
 	WORD $0x6ead1d74 // bit v20.16b, v11.16b, v13.16b
-	VMOV V7.B16, V11.B16
+	VMOV V2.B16, V11.B16
 	WORD $0x6ead1deb // bit v11.16b, v15.16b, v13.16b
-	VMOV V7.B16, V15.B16
+	VMOV V2.B16, V15.B16
 	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
-	VMOV V7.B16, V19.B16
+	VMOV V2.B16, V19.B16
 	WORD $0x6ead1e33 // bit v19.16b, v17.16b, v13.16b
-	VMOV V7.B16, V17.B16
+	VMOV V2.B16, V17.B16
 	WORD $0x6ead1cd1 // bit v17.16b, v6.16b, v13.16b
-	VMOV V7.B16, V6.B16
+	VMOV V2.B16, V6.B16
 	WORD $0x6ead1c06 // bit v6.16b, v0.16b, v13.16b
 neon_after19:
-	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
-	WORD $0x6eb21ceb // bit v11.16b, v7.16b, v18.16b
-	WORD $0x6eb21cef // bit v15.16b, v7.16b, v18.16b
-	WORD $0x6eb21cf3 // bit v19.16b, v7.16b, v18.16b
-	WORD $0x6eb21cf1 // bit v17.16b, v7.16b, v18.16b
-	WORD $0x6eb21ce6 // bit v6.16b, v7.16b, v18.16b
-	VMOV V7.B16, V0.B16
-	WORD $0x6eb21ca0 // bit v0.16b, v5.16b, v18.16b
-	VMOV V7.B16, V5.B16
-	WORD $0x6eb21dc5 // bit v5.16b, v14.16b, v18.16b
-	VMOV V7.B16, V13.B16
+	WORD $0x6eb21c54 // bit v20.16b, v2.16b, v18.16b
+	WORD $0x6eb21c4b // bit v11.16b, v2.16b, v18.16b
+	WORD $0x6eb21c4f // bit v15.16b, v2.16b, v18.16b
+	WORD $0x6eb21c53 // bit v19.16b, v2.16b, v18.16b
+	WORD $0x6eb21c51 // bit v17.16b, v2.16b, v18.16b
+	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6eb21ce0 // bit v0.16b, v7.16b, v18.16b
+	VMOV V2.B16, V7.B16
+	WORD $0x6eb21dc7 // bit v7.16b, v14.16b, v18.16b
+	VMOV V2.B16, V13.B16
 	WORD $0x6eb21ecd // bit v13.16b, v22.16b, v18.16b
-	VMOV V7.B16, V14.B16
-	WORD $0x6eb21d4e // bit v14.16b, v10.16b, v18.16b
-	VMOV V7.B16, V10.B16
-	WORD $0x6eb21d8a // bit v10.16b, v12.16b, v18.16b
-	FMOVQ 2656(R3), F12
-	VMOV V7.B16, V21.B16
-	WORD $0x6eb21d95 // bit v21.16b, v12.16b, v18.16b
-	VMOV V7.B16, V12.B16
-	WORD $0x6eb21c8c // bit v12.16b, v4.16b, v18.16b
-	VMOV V7.B16, V4.B16
-	WORD $0x6eb21c24 // bit v4.16b, v1.16b, v18.16b
-	VMOV V7.B16, V1.B16
-	WORD $0x6eb21c41 // bit v1.16b, v2.16b, v18.16b
+	VMOV V2.B16, V14.B16
+	WORD $0x6eb21d8e // bit v14.16b, v12.16b, v18.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x6eb21d4c // bit v12.16b, v10.16b, v18.16b
+	FMOVQ 2688(R3), F10
+	VMOV V2.B16, V21.B16
+	WORD $0x6eb21d55 // bit v21.16b, v10.16b, v18.16b
+	VMOV V2.B16, V10.B16
+	WORD $0x6eb21caa // bit v10.16b, v5.16b, v18.16b
+	VMOV V2.B16, V5.B16
+	WORD $0x6eb21c25 // bit v5.16b, v1.16b, v18.16b
+	VMOV V2.B16, V1.B16
+	WORD $0x6eb21c61 // bit v1.16b, v3.16b, v18.16b
 neon_after15:
-	FMOVQ 2480(R3), F2
-	WORD $0x6ea91c54 // bit v20.16b, v2.16b, v9.16b
-	FMOVQ F20, 3440(R3)
-	FMOVQ 2464(R3), F2
-	WORD $0x6ea91c4b // bit v11.16b, v2.16b, v9.16b
-	FMOVQ F11, 3376(R3)
-	FMOVQ 2448(R3), F2
-	WORD $0x6ea91c4f // bit v15.16b, v2.16b, v9.16b
-	FMOVQ F15, 3344(R3)
-	FMOVQ 2432(R3), F2
-	WORD $0x6ea91c53 // bit v19.16b, v2.16b, v9.16b
-	FMOVQ F19, 3456(R3)
-	FMOVQ 2416(R3), F2
-	WORD $0x6ea91c51 // bit v17.16b, v2.16b, v9.16b
-	FMOVQ F17, 3472(R3)
-	FMOVQ 2400(R3), F2
-	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
-	FMOVQ F6, 3360(R3)
-	FMOVQ 2640(R3), F2
-	WORD $0x6ea91c40 // bit v0.16b, v2.16b, v9.16b
-	FMOVQ F0, 2928(R3)
-	FMOVQ 2624(R3), F2
-	WORD $0x6ea91c45 // bit v5.16b, v2.16b, v9.16b
-	FMOVQ F5, 2864(R3)
-	FMOVQ 2608(R3), F2
-	WORD $0x6ea91c4d // bit v13.16b, v2.16b, v9.16b
-	FMOVQ F13, 2832(R3)
-	FMOVQ 2592(R3), F2
-	WORD $0x6ea91c4e // bit v14.16b, v2.16b, v9.16b
-	FMOVQ F14, 2912(R3)
-	FMOVQ 2576(R3), F2
-	WORD $0x6ea91c4a // bit v10.16b, v2.16b, v9.16b
-	FMOVQ F10, 2896(R3)
-	FMOVQ 2560(R3), F2
-	WORD $0x6ea91c55 // bit v21.16b, v2.16b, v9.16b
-	FMOVQ F21, 2848(R3)
-	FMOVQ 2544(R3), F2
-	WORD $0x6ea91c4c // bit v12.16b, v2.16b, v9.16b
-	FMOVQ F12, 2768(R3)
-	FMOVQ 2528(R3), F2
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	FMOVQ F4, 2752(R3)
-	FMOVQ 2512(R3), F2
-	WORD $0x6ea91c41 // bit v1.16b, v2.16b, v9.16b
-	FMOVQ F1, 2736(R3)
-	FMOVQ 2384(R3), F2
+	FMOVQ 2512(R3), F3
+	WORD $0x6ea91c74 // bit v20.16b, v3.16b, v9.16b
+	FMOVQ F20, 3472(R3)
+	FMOVQ 2496(R3), F3
+	WORD $0x6ea91c6b // bit v11.16b, v3.16b, v9.16b
+	FMOVQ F11, 3408(R3)
+	FMOVQ 2480(R3), F3
+	WORD $0x6ea91c6f // bit v15.16b, v3.16b, v9.16b
+	FMOVQ F15, 3376(R3)
+	FMOVQ 2464(R3), F3
+	WORD $0x6ea91c73 // bit v19.16b, v3.16b, v9.16b
+	FMOVQ F19, 3488(R3)
+	FMOVQ 2448(R3), F3
+	WORD $0x6ea91c71 // bit v17.16b, v3.16b, v9.16b
+	FMOVQ F17, 3504(R3)
+	FMOVQ 2432(R3), F3
+	WORD $0x6ea91c66 // bit v6.16b, v3.16b, v9.16b
+	FMOVQ F6, 3392(R3)
+	FMOVQ 2672(R3), F3
+	WORD $0x6ea91c60 // bit v0.16b, v3.16b, v9.16b
+	FMOVQ F0, 2896(R3)
+	FMOVQ 2656(R3), F3
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	FMOVQ F7, 2848(R3)
+	FMOVQ 2640(R3), F3
+	WORD $0x6ea91c6d // bit v13.16b, v3.16b, v9.16b
+	FMOVQ F13, 2816(R3)
+	FMOVQ 2624(R3), F3
+	WORD $0x6ea91c6e // bit v14.16b, v3.16b, v9.16b
+	FMOVQ F14, 2880(R3)
+	FMOVQ 2608(R3), F3
+	WORD $0x6ea91c6c // bit v12.16b, v3.16b, v9.16b
+	FMOVQ F12, 2864(R3)
+	FMOVQ 2592(R3), F3
+	WORD $0x6ea91c75 // bit v21.16b, v3.16b, v9.16b
+	FMOVQ F21, 2832(R3)
+	FMOVQ 2576(R3), F3
+	WORD $0x6ea91c6a // bit v10.16b, v3.16b, v9.16b
+	FMOVQ F10, 2960(R3)
+	FMOVQ 2560(R3), F3
+	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
+	FMOVQ F5, 2944(R3)
+	FMOVQ 2544(R3), F3
+	WORD $0x6ea91c61 // bit v1.16b, v3.16b, v9.16b
+	FMOVQ F1, 2928(R3)
+	FMOVQ 2416(R3), F3
 	FMOVQ 464(R3), F18
-	WORD $0x6ea91c52 // bit v18.16b, v2.16b, v9.16b
-	FMOVQ F18, 3328(R3)
-	FMOVQ 2368(R3), F2
+	WORD $0x6ea91c72 // bit v18.16b, v3.16b, v9.16b
+	FMOVQ F18, 3360(R3)
+	FMOVQ 2400(R3), F3
 	FMOVQ 448(R3), F22
-	WORD $0x6ea91c56 // bit v22.16b, v2.16b, v9.16b
-	FMOVQ F22, 3152(R3)
-	FMOVQ 2352(R3), F2
+	WORD $0x6ea91c76 // bit v22.16b, v3.16b, v9.16b
+	FMOVQ F22, 3344(R3)
+	FMOVQ 2384(R3), F3
 	FMOVQ 400(R3), F23
-	WORD $0x6ea91c57 // bit v23.16b, v2.16b, v9.16b
-	FMOVQ F23, 3104(R3)
-	FMOVQ 2336(R3), F2
+	WORD $0x6ea91c77 // bit v23.16b, v3.16b, v9.16b
+	FMOVQ F23, 3168(R3)
+	FMOVQ 2368(R3), F3
 	FMOVQ 384(R3), F24
-	WORD $0x6ea91c58 // bit v24.16b, v2.16b, v9.16b
-	FMOVQ F24, 2816(R3)
-	FMOVQ 2320(R3), F2
+	WORD $0x6ea91c78 // bit v24.16b, v3.16b, v9.16b
+	FMOVQ F24, 2800(R3)
+	FMOVQ 2352(R3), F3
 	FMOVQ 368(R3), F25
-	WORD $0x6ea91c59 // bit v25.16b, v2.16b, v9.16b
-	FMOVQ F25, 2800(R3)
-	FMOVQ 2304(R3), F2
+	WORD $0x6ea91c79 // bit v25.16b, v3.16b, v9.16b
+	FMOVQ F25, 2784(R3)
+	FMOVQ 2336(R3), F3
 	FMOVQ 352(R3), F26
-	WORD $0x6ea91c5a // bit v26.16b, v2.16b, v9.16b
-	FMOVQ F26, 2784(R3)
-	FMOVQ 1584(R3), F2
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6ea91c7a // bit v26.16b, v3.16b, v9.16b
+	FMOVQ F26, 2768(R3)
+	FMOVQ 1616(R3), F3
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip22
-	FMOVQ 2288(R3), F27
-	WORD $0x4e3b1c5c // and v28.16b, v2.16b, v27.16b
+	FMOVQ 2320(R3), F27
+	WORD $0x4e3b1c7c // and v28.16b, v3.16b, v27.16b
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip24
 	FMOVQ 1200(R3), F29
 	FMOVQ 1184(R3), F30
-	WORD $0x6ebee7a1 // fcmgt v1.4s, v29.4s, v30.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x6ea11fbe // bit v30.16b, v29.16b, v1.16b
-	FMOVQ 1168(R3), F1
-	WORD $0x6ea1e7dd // fcmgt v29.4s, v30.4s, v1.4s
+	WORD $0x6ebee7ba // fcmgt v26.4s, v29.4s, v30.4s
+	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
+	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
+	FMOVQ 1168(R3), F26
+	WORD $0x6ebae7dd // fcmgt v29.4s, v30.4s, v26.4s
 	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	WORD $0x6ebd1fc1 // bit v1.16b, v30.16b, v29.16b
-	FMOVQ 2032(R3), F29
-	FMOVQ 64(R3), F30
-	WORD $0x6e3edfa4 // fmul v4.4s, v29.4s, v30.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 2192(R3), F4
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
-	FMOVQ 1568(R3), F12
-	WORD $0x6e2cdd9e // fmul v30.4s, v12.4s, v12.4s
-	FMOVQ 1552(R3), F26
-	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
-	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
-	FMOVQ 1536(R3), F30
-	WORD $0x6e3edfd8 // fmul v24.4s, v30.4s, v30.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
-	WORD $0x6eb9e719 // fcmgt v25.4s, v24.4s, v25.4s
-	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	WORD $0x6ebd1fda // bit v26.16b, v30.16b, v29.16b
+	FMOVQ 2064(R3), F29
+	FMOVQ 80(R3), F30
+	WORD $0x6e3edfb9 // fmul v25.4s, v29.4s, v30.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	FMOVQ 2224(R3), F26
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
+	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
+	FMOVQ 1600(R3), F24
+	WORD $0x6ebee71e // fcmgt v30.4s, v24.4s, v30.4s
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip26
-	WORD $0x6ea1fb1c // fsqrt v28.4s, v24.4s
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 448(R2), F13
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 2256(R3), F13
-	FMOVQ 2272(R3), F21
-	WORD $0x4e9519a5 // uzp1 v5.4s, v13.4s, v21.4s
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x4e251f25 // and v5.16b, v25.16b, v5.16b
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
-	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
-	WORD $0x6e3cfc84 // fdiv v4.4s, v4.4s, v28.4s
-	WORD $0x6e24dd85 // fmul v5.4s, v12.4s, v4.4s
-	WORD $0x6e24df58 // fmul v24.4s, v26.4s, v4.4s
-	WORD $0x6e24dfc4 // fmul v4.4s, v30.4s, v4.4s
-	VMOV V12.B16, V28.B16
-	WORD $0x6ea11cbc // bit v28.16b, v5.16b, v1.16b
-	VMOV V26.B16, V5.B16
-	WORD $0x6ea11f05 // bit v5.16b, v24.16b, v1.16b
-	VMOV V30.B16, V24.B16
-	WORD $0x6ea11c98 // bit v24.16b, v4.16b, v1.16b
+	FMOVQ 1584(R3), F30
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	FMOVQ 432(R2), F13
+	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
+	FMOVQ 2288(R3), F13
+	FMOVQ 2304(R3), F21
+	WORD $0x4e9519a7 // uzp1 v7.4s, v13.4s, v21.4s
+	WORD $0x6e27ff27 // fdiv v7.4s, v25.4s, v7.4s
+	WORD $0x6ebae4f9 // fcmgt v25.4s, v7.4s, v26.4s
+	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
+	WORD $0x6eb91cfa // bit v26.16b, v7.16b, v25.16b
+	WORD $0x6e3adf47 // fmul v7.4s, v26.4s, v26.4s
+	WORD $0x6ea7e707 // fcmgt v7.4s, v24.4s, v7.4s
+	WORD $0x4e271f87 // and v7.16b, v28.16b, v7.16b
+	WORD $0x6e3eff58 // fdiv v24.4s, v26.4s, v30.4s
+	FMOVQ 1568(R3), F25
+	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
+	FMOVQ 1552(R3), F30
+	WORD $0x6e38dfcc // fmul v12.4s, v30.4s, v24.4s
+	FMOVQ 1536(R3), F14
+	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	VMOV V25.B16, V0.B16
+	WORD $0x6ea71f40 // bit v0.16b, v26.16b, v7.16b
+	VMOV V30.B16, V26.B16
+	WORD $0x6ea71d9a // bit v26.16b, v12.16b, v7.16b
+	VMOV V14.B16, V12.B16
+	WORD $0x6ea71f0c // bit v12.16b, v24.16b, v7.16b
 neon_after27:
-	WORD $0x6eb91f8c // bit v12.16b, v28.16b, v25.16b
-	WORD $0x6eb91cba // bit v26.16b, v5.16b, v25.16b
-	WORD $0x6eb91f1e // bit v30.16b, v24.16b, v25.16b
-	FMOVQ 2256(R3), F1
-	FMOVQ 2272(R3), F4
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x6e21dd84 // fmul v4.4s, v12.4s, v1.4s
-	WORD $0x6e21df45 // fmul v5.4s, v26.4s, v1.4s
-	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	FMOVQ 1568(R3), F7
+	WORD $0x6ebc1c07 // bit v7.16b, v0.16b, v28.16b
+	FMOVQ 1552(R3), F0
+	WORD $0x6ebc1f40 // bit v0.16b, v26.16b, v28.16b
+	FMOVQ 1536(R3), F13
+	WORD $0x6ebc1d8d // bit v13.16b, v12.16b, v28.16b
+	FMOVQ 2288(R3), F12
+	FMOVQ 2304(R3), F14
+	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 neon_after25:
-	VMOV V7.B16, V12.B16
-	WORD $0x6ebb1c8c // bit v12.16b, v4.16b, v27.16b
-	VMOV V7.B16, V4.B16
-	WORD $0x6ebb1ca4 // bit v4.16b, v5.16b, v27.16b
-	VMOV V7.B16, V5.B16
-	WORD $0x6ebb1c25 // bit v5.16b, v1.16b, v27.16b
+	VMOV V2.B16, V13.B16
+	WORD $0x6ebb1ced // bit v13.16b, v7.16b, v27.16b
+	VMOV V2.B16, V7.B16
+	WORD $0x6ebb1c07 // bit v7.16b, v0.16b, v27.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6ebb1d80 // bit v0.16b, v12.16b, v27.16b
 neon_after23:
-	FMOVQ 1520(R3), F1
-	WORD $0x6ea21d81 // bit v1.16b, v12.16b, v2.16b
-	FMOVQ F1, 3424(R3)
-	FMOVQ 1504(R3), F12
-	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
-	FMOVQ F12, 3408(R3)
-	FMOVQ 1488(R3), F4
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	FMOVQ F4, 3392(R3)
-	FMOVQ 80(R3), F5
-	FMOVQ 336(R3), F13
-	WORD $0x6ead34b5 // cmhi v21.4s, v5.4s, v13.4s
-	WORD $0x6e231eb5 // eor v21.16b, v21.16b, v3.16b
+	FMOVQ 1520(R3), F12
+	WORD $0x6ea31dac // bit v12.16b, v13.16b, v3.16b
+	FMOVQ F12, 3456(R3)
+	FMOVQ 1504(R3), F13
+	WORD $0x6ea31ced // bit v13.16b, v7.16b, v3.16b
+	FMOVQ F13, 3440(R3)
+	FMOVQ 1488(R3), F7
+	WORD $0x6ea31c07 // bit v7.16b, v0.16b, v3.16b
+	FMOVQ F7, 3424(R3)
+	FMOVQ 96(R3), F0
+	FMOVQ 336(R3), F14
+	WORD $0x6eae3415 // cmhi v21.4s, v0.4s, v14.4s
+	WORD $0x6e241eb5 // eor v21.16b, v21.16b, v4.16b
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 96(R3), F21
-	WORD $0x6eb56dad // umin v13.4s, v13.4s, v21.4s
-	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
-	FMOVQ F13, 2880(R3)
-	MOVWU 2880(R3), R5
+	FMOVQ 112(R3), F21
+	WORD $0x6eb56dce // umin v14.4s, v14.4s, v21.4s
+	WORD $0x4f2655ce // shl v14.4s, v14.4s, #6
+	FMOVQ F14, 2912(R3)
+	MOVWU 2912(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F24
-	MOVWU 2884(R3), R5
+	MOVWU 2916(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F25
-	MOVWU 2888(R3), R5
+	MOVWU 2920(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F26
-	MOVWU 2892(R3), R5
+	MOVWU 2924(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F27
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
 	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ F30, 3312(R3)
+	FMOVQ F30, 3328(R3)
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
 	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 3296(R3)
+	FMOVQ F26, 3312(R3)
 	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	FMOVQ F27, 3280(R3)
+	FMOVQ F27, 3296(R3)
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 3568(R3)
-	MOVWU 2880(R3), R5
+	FMOVQ F24, 3600(R3)
+	MOVWU 2912(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F25
-	MOVWU 2884(R3), R5
+	MOVWU 2916(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F28
-	MOVWU 2888(R3), R5
+	MOVWU 2920(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F29
-	MOVWU 2892(R3), R5
+	MOVWU 2924(R3), R5
 	ADD R8, R5
-	FMOVQ 16(R5), F10
-	WORD $0x4e9c1b2e // uzp1 v14.4s, v25.4s, v28.4s
-	WORD $0x4e8a1ba0 // uzp1 v0.4s, v29.4s, v10.4s
-	WORD $0x4e8019c9 // uzp1 v9.4s, v14.4s, v0.4s
-	FMOVQ F9, 3552(R3)
+	FMOVQ 16(R5), F1
+	WORD $0x4e9c1b25 // uzp1 v5.4s, v25.4s, v28.4s
+	WORD $0x4e811baa // uzp1 v10.4s, v29.4s, v1.4s
+	WORD $0x4e8a18a9 // uzp1 v9.4s, v5.4s, v10.4s
+	FMOVQ F9, 3584(R3)
 	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
-	WORD $0x4e8a1b3c // uzp1 v28.4s, v25.4s, v10.4s
-	FMOVQ F28, 3536(R3)
-	WORD $0x4e8059c0 // uzp2 v0.4s, v14.4s, v0.4s
-	FMOVQ F0, 2976(R3)
-	WORD $0x4e8a5b2a // uzp2 v10.4s, v25.4s, v10.4s
-	FMOVQ F10, 2960(R3)
-	MOVWU 2880(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F14
-	MOVWU 2884(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F25
-	MOVWU 2888(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F29
-	MOVWU 2892(R3), R5
+	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
+	WORD $0x4e811b3c // uzp1 v28.4s, v25.4s, v1.4s
+	FMOVQ F28, 3568(R3)
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 3008(R3)
+	WORD $0x4e815b21 // uzp2 v1.4s, v25.4s, v1.4s
+	FMOVQ F1, 2992(R3)
+	MOVWU 2912(R3), R5
 	ADD R8, R5
 	FMOVQ 32(R5), F10
-	WORD $0x4e9919cd // uzp1 v13.4s, v14.4s, v25.4s
-	WORD $0x4e8a1ba0 // uzp1 v0.4s, v29.4s, v10.4s
-	WORD $0x4e8019b0 // uzp1 v16.4s, v13.4s, v0.4s
-	FMOVQ F16, 3072(R3)
-	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
-	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
-	WORD $0x4e8a19d9 // uzp1 v25.4s, v14.4s, v10.4s
-	FMOVQ F25, 3056(R3)
-	WORD $0x4e8059a0 // uzp2 v0.4s, v13.4s, v0.4s
-	FMOVQ F0, 3040(R3)
-	WORD $0x4e8a59ca // uzp2 v10.4s, v14.4s, v10.4s
-	FMOVQ F10, 3024(R3)
-	FMOVQ 432(R3), F13
-	WORD $0x6ead34ae // cmhi v14.4s, v5.4s, v13.4s
-	WORD $0x6e231dce // eor v14.16b, v14.16b, v3.16b
+	MOVWU 2916(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F25
+	MOVWU 2920(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F29
+	MOVWU 2924(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F1
+	WORD $0x4e99194e // uzp1 v14.4s, v10.4s, v25.4s
+	WORD $0x4e811ba5 // uzp1 v5.4s, v29.4s, v1.4s
+	WORD $0x4e8519c2 // uzp1 v2.4s, v14.4s, v5.4s
+	FMOVQ F2, 3088(R3)
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
+	WORD $0x4e811959 // uzp1 v25.4s, v10.4s, v1.4s
+	FMOVQ F25, 3072(R3)
+	WORD $0x4e8559c5 // uzp2 v5.4s, v14.4s, v5.4s
+	FMOVQ F5, 3056(R3)
+	WORD $0x4e815941 // uzp2 v1.4s, v10.4s, v1.4s
+	FMOVQ F1, 3040(R3)
+	FMOVQ 432(R3), F10
+	WORD $0x6eaa340e // cmhi v14.4s, v0.4s, v10.4s
+	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
 	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6eb56dad // umin v13.4s, v13.4s, v21.4s
-	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
-	FMOVQ F13, 3008(R3)
-	MOVWU 3008(R3), R5
+	WORD $0x6eb56d4a // umin v10.4s, v10.4s, v21.4s
+	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
+	FMOVQ F10, 3024(R3)
+	MOVWU 3024(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F14
-	MOVWU 3012(R3), R5
+	MOVWU 3028(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F29
-	MOVWU 3016(R3), R5
+	MOVWU 3032(R3), R5
 	ADD R8, R5
-	FMOVQ 0(R5), F3
-	MOVWU 3020(R3), R5
+	FMOVQ 0(R5), F0
+	MOVWU 3036(R3), R5
 	ADD R8, R5
-	FMOVQ 0(R5), F5
+	FMOVQ 0(R5), F4
 	WORD $0x4e9d19d5 // uzp1 v21.4s, v14.4s, v29.4s
-	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
-	WORD $0x4e8a1aa0 // uzp1 v0.4s, v21.4s, v10.4s
-	FMOVQ F0, 3264(R3)
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
+	WORD $0x4e811aa5 // uzp1 v5.4s, v21.4s, v1.4s
+	FMOVQ F5, 3280(R3)
 	WORD $0x4e9d59ce // uzp2 v14.4s, v14.4s, v29.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e8319c5 // uzp1 v5.4s, v14.4s, v3.4s
-	FMOVQ F5, 3248(R3)
-	WORD $0x4e8a5aaa // uzp2 v10.4s, v21.4s, v10.4s
-	FMOVQ F10, 3232(R3)
-	WORD $0x4e8359c3 // uzp2 v3.4s, v14.4s, v3.4s
-	FMOVQ F3, 3520(R3)
-	MOVWU 3008(R3), R5
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8019c4 // uzp1 v4.4s, v14.4s, v0.4s
+	FMOVQ F4, 3264(R3)
+	WORD $0x4e815aa1 // uzp2 v1.4s, v21.4s, v1.4s
+	FMOVQ F1, 3248(R3)
+	WORD $0x4e8059c0 // uzp2 v0.4s, v14.4s, v0.4s
+	FMOVQ F0, 3552(R3)
+	MOVWU 3024(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F14
-	MOVWU 3012(R3), R5
+	MOVWU 3028(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F21
-	MOVWU 3016(R3), R5
+	MOVWU 3032(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F29
-	MOVWU 3020(R3), R5
+	MOVWU 3036(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F25
-	WORD $0x4e9519d0 // uzp1 v16.4s, v14.4s, v21.4s
-	WORD $0x4e991ba8 // uzp1 v8.4s, v29.4s, v25.4s
-	WORD $0x4e881a17 // uzp1 v23.4s, v16.4s, v8.4s
-	FMOVQ F23, 3504(R3)
+	WORD $0x4e9519c2 // uzp1 v2.4s, v14.4s, v21.4s
+	WORD $0x4e991bb0 // uzp1 v16.4s, v29.4s, v25.4s
+	WORD $0x4e901848 // uzp1 v8.4s, v2.4s, v16.4s
+	FMOVQ F8, 3536(R3)
 	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
 	WORD $0x4e995bb5 // uzp2 v21.4s, v29.4s, v25.4s
 	WORD $0x4e9519d9 // uzp1 v25.4s, v14.4s, v21.4s
-	FMOVQ F25, 3488(R3)
-	WORD $0x4e885a08 // uzp2 v8.4s, v16.4s, v8.4s
-	FMOVQ F8, 3136(R3)
+	FMOVQ F25, 3520(R3)
+	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
+	FMOVQ F2, 3152(R3)
 	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 3120(R3)
-	MOVWU 3008(R3), R5
+	FMOVQ F14, 3136(R3)
+	MOVWU 3024(R3), R5
 	ADD R8, R5
 	FMOVQ 32(R5), F16
-	MOVWU 3012(R3), R5
+	MOVWU 3028(R3), R5
 	ADD R8, R5
 	FMOVQ 32(R5), F21
-	MOVWU 3016(R3), R5
+	MOVWU 3032(R3), R5
 	ADD R8, R5
 	FMOVQ 32(R5), F29
-	MOVWU 3020(R3), R5
+	MOVWU 3036(R3), R5
 	ADD R8, R5
 	FMOVQ 32(R5), F14
-	WORD $0x4e951a0d // uzp1 v13.4s, v16.4s, v21.4s
-	WORD $0x4e8e1ba8 // uzp1 v8.4s, v29.4s, v14.4s
-	WORD $0x4e8819b6 // uzp1 v22.4s, v13.4s, v8.4s
-	FMOVQ F22, 3216(R3)
+	WORD $0x4e951a0a // uzp1 v10.4s, v16.4s, v21.4s
+	WORD $0x4e8e1ba2 // uzp1 v2.4s, v29.4s, v14.4s
+	WORD $0x4e821957 // uzp1 v23.4s, v10.4s, v2.4s
+	FMOVQ F23, 3232(R3)
 	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
 	WORD $0x4e8e5bae // uzp2 v14.4s, v29.4s, v14.4s
 	WORD $0x4e8e1a15 // uzp1 v21.4s, v16.4s, v14.4s
-	FMOVQ F21, 3200(R3)
-	WORD $0x4e8859a8 // uzp2 v8.4s, v13.4s, v8.4s
-	FMOVQ F8, 3184(R3)
-	WORD $0x4e8e5a0d // uzp2 v13.4s, v16.4s, v14.4s
-	FMOVQ F13, 3168(R3)
-	FMOVQ 112(R3), F14
+	FMOVQ F21, 3216(R3)
+	WORD $0x4e825942 // uzp2 v2.4s, v10.4s, v2.4s
+	FMOVQ F2, 3200(R3)
+	WORD $0x4e8e5a0a // uzp2 v10.4s, v16.4s, v14.4s
+	FMOVQ F10, 3184(R3)
+	FMOVQ 128(R3), F14
 	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip28
 	FMOVQ 1136(R3), F16
-	WORD $0x6e30defd // fmul v29.4s, v23.4s, v16.4s
-	FMOVQ 1152(R3), F13
-	WORD $0x6e2ddf28 // fmul v8.4s, v25.4s, v13.4s
-	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
+	WORD $0x6e30dd1d // fmul v29.4s, v8.4s, v16.4s
+	FMOVQ 1152(R3), F10
+	WORD $0x6e2adf22 // fmul v2.4s, v25.4s, v10.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
 	FMOVQ 1216(R3), F29
 	WORD $0x6e3ddf35 // fmul v21.4s, v25.4s, v29.4s
-	WORD $0x6e30dc76 // fmul v22.4s, v3.4s, v16.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e2ddc76 // fmul v22.4s, v3.4s, v13.4s
-	WORD $0x6e3ddef0 // fmul v16.4s, v23.4s, v29.4s
-	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
-	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
-	FMOVQ 1088(R3), F22
-	WORD $0x6e36dd3d // fmul v29.4s, v9.4s, v22.4s
-	FMOVQ 1104(R3), F13
-	WORD $0x6e2ddf8a // fmul v10.4s, v28.4s, v13.4s
-	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	WORD $0x6e30dc17 // fmul v23.4s, v0.4s, v16.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
+	WORD $0x6e3ddd10 // fmul v16.4s, v8.4s, v29.4s
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
+	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
+	FMOVQ 1088(R3), F23
+	WORD $0x6e37dd3d // fmul v29.4s, v9.4s, v23.4s
+	FMOVQ 1104(R3), F10
+	WORD $0x6e2adf81 // fmul v1.4s, v28.4s, v10.4s
+	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
 	FMOVQ 1120(R3), F29
-	WORD $0x6e3ddf85 // fmul v5.4s, v28.4s, v29.4s
-	WORD $0x6e36df00 // fmul v0.4s, v24.4s, v22.4s
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x6e2ddf05 // fmul v5.4s, v24.4s, v13.4s
-	WORD $0x6e3ddd36 // fmul v22.4s, v9.4s, v29.4s
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x4e2ad7ca // fadd v10.4s, v30.4s, v10.4s
-	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	WORD $0x6e3ddf84 // fmul v4.4s, v28.4s, v29.4s
+	WORD $0x6e37df05 // fmul v5.4s, v24.4s, v23.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e2adf05 // fmul v5.4s, v24.4s, v10.4s
+	WORD $0x6e3ddd37 // fmul v23.4s, v9.4s, v29.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x4e21d7c1 // fadd v1.4s, v30.4s, v1.4s
+	WORD $0x4e24d744 // fadd v4.4s, v26.4s, v4.4s
 	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x4e27d50a // fadd v10.4s, v8.4s, v7.4s
-	WORD $0x4e27d410 // fadd v16.4s, v0.4s, v7.4s
-	WORD $0x4e27d4b5 // fadd v21.4s, v5.4s, v7.4s
-	FMOVQ 1248(R3), F22
-	WORD $0x6e2adedd // fmul v29.4s, v22.4s, v10.4s
-	FMOVQ 1472(R3), F13
-	WORD $0x6e2addbb // fmul v27.4s, v13.4s, v10.4s
-	FMOVQ 1456(R3), F26
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD $0x6e30ddbe // fmul v30.4s, v13.4s, v16.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 1440(R3), F30
-	WORD $0x6e30dfc7 // fmul v7.4s, v30.4s, v16.4s
-	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
-	FMOVQ 1424(R3), F27
-	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e35df50 // fmul v16.4s, v26.4s, v21.4s
-	WORD $0x4e30d7b0 // fadd v16.4s, v29.4s, v16.4s
-	WORD $0x6e35df7d // fmul v29.4s, v27.4s, v21.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	FMOVQ 1408(R3), F29
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 176(R3), F21
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	FMOVQ 320(R3), F21
-	FMOVQ 192(R3), F18
-	WORD $0x6e32deaf // fmul v15.4s, v21.4s, v18.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ 304(R3), F16
-	WORD $0x6e32de06 // fmul v6.4s, v16.4s, v18.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	FMOVQ 288(R3), F7
-	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e221dcb // and v11.16b, v14.16b, v2.16b
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea4d6a2 // fsub v2.4s, v21.4s, v4.4s
+	WORD $0x4ea5d604 // fsub v4.4s, v16.4s, v5.4s
+	FMOVQ 144(R3), F5
+	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
+	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
+	WORD $0x6e25ddb5 // fmul v21.4s, v13.4s, v5.4s
+	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
+	WORD $0x6e25dcf7 // fmul v23.4s, v7.4s, v5.4s
+	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
+	FMOVQ 1248(R3), F29
+	WORD $0x6e30dfaa // fmul v10.4s, v29.4s, v16.4s
+	FMOVQ 1472(R3), F27
+	WORD $0x6e30df7a // fmul v26.4s, v27.4s, v16.4s
+	FMOVQ 1456(R3), F30
+	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
+	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	FMOVQ 1440(R3), F10
+	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	FMOVQ 1424(R3), F26
+	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e37dfd5 // fmul v21.4s, v30.4s, v23.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
+	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	FMOVQ 1408(R3), F22
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	FMOVQ 192(R3), F23
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	FMOVQ 320(R3), F23
+	FMOVQ 208(R3), F18
+	WORD $0x6e32deef // fmul v15.4s, v23.4s, v18.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 304(R3), F15
+	WORD $0x6e32dde6 // fmul v6.4s, v15.4s, v18.4s
+	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
+	FMOVQ 288(R3), F21
+	WORD $0x6e32deab // fmul v11.4s, v21.4s, v18.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e231dd0 // and v16.16b, v14.16b, v3.16b
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip30
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x6e28dec4 // fmul v4.4s, v22.4s, v8.4s
-	WORD $0x6e28ddb6 // fmul v22.4s, v13.4s, v8.4s
-	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
-	WORD $0x6e20ddb2 // fmul v18.4s, v13.4s, v0.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6e20dfd2 // fmul v18.4s, v30.4s, v0.4s
-	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x6e25df48 // fmul v8.4s, v26.4s, v5.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e25df68 // fmul v8.4s, v27.4s, v5.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
-	WORD $0x6e25dfa5 // fmul v5.4s, v29.4s, v5.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 2016(R3), F5
-	FMOVQ 240(R2), F18
-	WORD $0x6e321cb6 // eor v22.16b, v5.16b, v18.16b
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	FMOVQ 2000(R3), F22
-	WORD $0x6e321edd // eor v29.16b, v22.16b, v18.16b
-	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
-	WORD $0x6e3dde1b // fmul v27.4s, v16.4s, v29.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	WORD $0x6e3ddcfb // fmul v27.4s, v7.4s, v29.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 2032(R3), F29
-	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
-	WORD $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x6e3bffbb // fdiv v27.4s, v29.4s, v27.4s
-	WORD $0x6e3bdc9e // fmul v30.4s, v4.4s, v27.4s
-	WORD $0x6e3bdd1d // fmul v29.4s, v8.4s, v27.4s
-	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
-	WORD $0x6eab1fc4 // bit v4.16b, v30.16b, v11.16b
-	WORD $0x6eab1fa8 // bit v8.16b, v29.16b, v11.16b
-	WORD $0x6eab1f60 // bit v0.16b, v27.16b, v11.16b
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-neon_after31:
-	FMOVQ F0, 3584(R3)
-	FMOVQ F4, 3664(R3)
-	FMOVQ F8, 3600(R3)
-	WORD $0x4e621dc5 // bic v5.16b, v14.16b, v2.16b
-	FMOVQ F5, 3728(R3)
-	WORD $0x6ea21c8f // bit v15.16b, v4.16b, v2.16b
-	FMOVQ F15, 3712(R3)
-	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
-	FMOVQ F6, 3696(R3)
-	WORD $0x6ea21c0a // bit v10.16b, v0.16b, v2.16b
-	FMOVQ F10, 3680(R3)
-	WORD $0x4eb8d46b // fsub v11.4s, v3.4s, v24.4s
-	WORD $0x4ea9d6f2 // fsub v18.4s, v23.4s, v9.4s
-	WORD $0x4ebcd736 // fsub v22.4s, v25.4s, v28.4s
-	FMOVQ 1392(R3), F27
-	WORD $0x6e2fdf7d // fmul v29.4s, v27.4s, v15.4s
-	FMOVQ 1376(R3), F30
-	WORD $0x6e2fdfc7 // fmul v7.4s, v30.4s, v15.4s
-	FMOVQ 1360(R3), F16
-	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
-	FMOVQ 1344(R3), F2
-	WORD $0x6e26dc5a // fmul v26.4s, v2.4s, v6.4s
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-	FMOVQ 1328(R3), F29
-	WORD $0x6e26dfad // fmul v13.4s, v29.4s, v6.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ 1312(R3), F13
-	WORD $0x6e26ddac // fmul v12.4s, v13.4s, v6.4s
-	WORD $0x4e2cd6ac // fadd v12.4s, v21.4s, v12.4s
-	FMOVQ 1296(R3), F21
-	WORD $0x6e2adea1 // fmul v1.4s, v21.4s, v10.4s
-	WORD $0x4e21d741 // fadd v1.4s, v26.4s, v1.4s
-	FMOVQ 1280(R3), F26
-	WORD $0x6e2adf55 // fmul v21.4s, v26.4s, v10.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 1264(R3), F21
-	WORD $0x6e2adeba // fmul v26.4s, v21.4s, v10.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
+	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x6e22df67 // fmul v7.4s, v27.4s, v2.4s
 	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x4e2cd6cb // fadd v11.4s, v22.4s, v12.4s
-	FMOVQ 2496(R3), F12
-	VMOVI $0, V18.B16
-	WORD $0x6eb2e596 // fcmgt v22.4s, v12.4s, v18.4s
-	WORD $0x4e361dda // and v26.16b, v14.16b, v22.16b
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	WORD $0x6e22dd52 // fmul v18.4s, v10.4s, v2.4s
+	WORD $0x4e32d7b2 // fadd v18.4s, v29.4s, v18.4s
+	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e24dfc2 // fmul v2.4s, v30.4s, v4.4s
+	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
+	WORD $0x6e24df47 // fmul v7.4s, v26.4s, v4.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 2048(R3), F4
+	FMOVQ 240(R2), F18
+	WORD $0x6e321c9d // eor v29.16b, v4.16b, v18.16b
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	FMOVQ 2032(R3), F29
+	WORD $0x6e321fb6 // eor v22.16b, v29.16b, v18.16b
+	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x6e36ddfa // fmul v26.4s, v15.4s, v22.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
+	WORD $0x6e22dc56 // fmul v22.4s, v2.4s, v2.4s
+	WORD $0x6e27dcfa // fmul v26.4s, v7.4s, v7.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e21dc3a // fmul v26.4s, v1.4s, v1.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 2064(R3), F26
+	WORD $0x6e3adf4a // fmul v10.4s, v26.4s, v26.4s
+	WORD $0x6eaae6ca // fcmgt v10.4s, v22.4s, v10.4s
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x6ea1fad0 // fsqrt v16.4s, v22.4s
+	WORD $0x6e30ff50 // fdiv v16.4s, v26.4s, v16.4s
+	WORD $0x6e30dc56 // fmul v22.4s, v2.4s, v16.4s
+	WORD $0x6e30dcfa // fmul v26.4s, v7.4s, v16.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6eaa1ec2 // bit v2.16b, v22.16b, v10.16b
+	WORD $0x6eaa1f47 // bit v7.16b, v26.16b, v10.16b
+	WORD $0x6eaa1e01 // bit v1.16b, v16.16b, v10.16b
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+neon_after31:
+	FMOVQ F1, 3616(R3)
+	FMOVQ F2, 3696(R3)
+	FMOVQ F7, 3632(R3)
+	WORD $0x4e631dc4 // bic v4.16b, v14.16b, v3.16b
+	FMOVQ F4, 3760(R3)
+	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
+	FMOVQ F5, 3744(R3)
+	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
+	FMOVQ F6, 3728(R3)
+	WORD $0x6ea31c2b // bit v11.16b, v1.16b, v3.16b
+	FMOVQ F11, 3712(R3)
+	WORD $0x4eb8d40a // fsub v10.4s, v0.4s, v24.4s
+	WORD $0x4ea9d510 // fsub v16.4s, v8.4s, v9.4s
+	WORD $0x4ebcd732 // fsub v18.4s, v25.4s, v28.4s
+	FMOVQ 1392(R3), F22
+	WORD $0x6e25deda // fmul v26.4s, v22.4s, v5.4s
+	FMOVQ 1376(R3), F29
+	WORD $0x6e25dfb5 // fmul v21.4s, v29.4s, v5.4s
+	FMOVQ 1360(R3), F15
+	WORD $0x6e25ddf7 // fmul v23.4s, v15.4s, v5.4s
+	FMOVQ 1344(R3), F3
+	WORD $0x6e26dc7e // fmul v30.4s, v3.4s, v6.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 1328(R3), F30
+	WORD $0x6e26dfdb // fmul v27.4s, v30.4s, v6.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 1312(R3), F27
+	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	FMOVQ 1296(R3), F30
+	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ 1280(R3), F27
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 1264(R3), F30
+	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ 2528(R3), F21
+	VMOVI $0, V23.B16
+	WORD $0x6eb7e6ba // fcmgt v26.4s, v21.4s, v23.4s
+	WORD $0x4e3a1ddb // and v27.16b, v14.16b, v26.16b
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip32
-	FMOVQ 2240(R3), F21
-	WORD $0x4e35d42d // fadd v13.4s, v1.4s, v21.4s
-	FMOVQ 2224(R3), F21
-	WORD $0x4e35d4fd // fadd v29.4s, v7.4s, v21.4s
-	FMOVQ 2208(R3), F21
-	WORD $0x4e35d562 // fadd v2.4s, v11.4s, v21.4s
-	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
+	FMOVQ 2272(R3), F30
+	WORD $0x4e3ed54d // fadd v13.4s, v10.4s, v30.4s
+	FMOVQ 2256(R3), F30
+	WORD $0x4e3ed60c // fadd v12.4s, v16.4s, v30.4s
+	FMOVQ 2240(R3), F30
+	WORD $0x4e3ed643 // fadd v3.4s, v18.4s, v30.4s
+	WORD $0x6e2dde9e // fmul v30.4s, v20.4s, v13.4s
 	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
 	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e3dde70 // fmul v16.4s, v19.4s, v29.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	FMOVQ 3376(R3), F21
-	WORD $0x6e3ddeb3 // fmul v19.4s, v21.4s, v29.4s
+	WORD $0x6e2cde6f // fmul v15.4s, v19.4s, v12.4s
+	WORD $0x4e2fd7cf // fadd v15.4s, v30.4s, v15.4s
+	FMOVQ 3408(R3), F30
+	WORD $0x6e2cdfd3 // fmul v19.4s, v30.4s, v12.4s
 	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 3360(R3), F20
-	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e22de3d // fmul v29.4s, v17.4s, v2.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e22de9d // fmul v29.4s, v20.4s, v2.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ 3344(R3), F29
-	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
-	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
-	FMOVQ 2016(R3), F13
+	FMOVQ 3392(R3), F20
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x6e23de2d // fmul v13.4s, v17.4s, v3.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	FMOVQ 3376(R3), F19
+	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	FMOVQ 2048(R3), F12
 	FMOVQ 240(R2), F20
-	WORD $0x6e341db5 // eor v21.16b, v13.16b, v20.16b
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	FMOVQ 2000(R3), F21
-	WORD $0x6e341ead // eor v13.16b, v21.16b, v20.16b
-	FMOVQ 3328(R3), F21
-	WORD $0x6e2ddebd // fmul v29.4s, v21.4s, v13.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 3152(R3), F29
-	WORD $0x6e2ddfb1 // fmul v17.4s, v29.4s, v13.4s
-	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
-	FMOVQ 3104(R3), F19
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e30d6ad // fadd v13.4s, v21.4s, v16.4s
-	WORD $0x4e31d7b0 // fadd v16.4s, v29.4s, v17.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
-	WORD $0x6e30de1e // fmul v30.4s, v16.4s, v16.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e22dc5e // fmul v30.4s, v2.4s, v2.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e2cdd9e // fmul v30.4s, v12.4s, v12.4s
-	WORD $0x6ebee63e // fcmgt v30.4s, v17.4s, v30.4s
-	WORD $0x4e3e1f5a // and v26.16b, v26.16b, v30.16b
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e31fd91 // fdiv v17.4s, v12.4s, v17.4s
-	WORD $0x6e31ddbe // fmul v30.4s, v13.4s, v17.4s
-	WORD $0x6e31de0c // fmul v12.4s, v16.4s, v17.4s
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	WORD $0x6eba1fcd // bit v13.16b, v30.16b, v26.16b
-	WORD $0x6eba1d90 // bit v16.16b, v12.16b, v26.16b
-	WORD $0x6eba1e22 // bit v2.16b, v17.16b, v26.16b
-	WORD $0x4eb5d5ac // fsub v12.4s, v13.4s, v21.4s
-	WORD $0x4ebdd611 // fsub v17.4s, v16.4s, v29.4s
-	WORD $0x4eb3d45a // fsub v26.4s, v2.4s, v19.4s
-	WORD $0x4e32d59e // fadd v30.4s, v12.4s, v18.4s
-	WORD $0x4e32d63b // fadd v27.4s, v17.4s, v18.4s
-	WORD $0x4e32d759 // fadd v25.4s, v26.4s, v18.4s
-	FMOVQ 3088(R3), F23
-	WORD $0x6e2cdee3 // fmul v3.4s, v23.4s, v12.4s
-	FMOVQ 2992(R3), F28
-	WORD $0x6e2cdf89 // fmul v9.4s, v28.4s, v12.4s
-	FMOVQ 2720(R3), F24
-	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
-	WORD $0x6e31df80 // fmul v0.4s, v28.4s, v17.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ 2704(R3), F3
-	WORD $0x6e31dc68 // fmul v8.4s, v3.4s, v17.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	FMOVQ 2688(R3), F9
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e3add31 // fmul v17.4s, v9.4s, v26.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	FMOVQ 2672(R3), F17
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
+	WORD $0x6e341d9e // eor v30.16b, v12.16b, v20.16b
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 2032(R3), F30
+	WORD $0x6e341fcc // eor v12.16b, v30.16b, v20.16b
+	FMOVQ 3360(R3), F30
+	WORD $0x6e2cdfd3 // fmul v19.4s, v30.4s, v12.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	FMOVQ 3344(R3), F19
+	WORD $0x6e2cde71 // fmul v17.4s, v19.4s, v12.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 3168(R3), F17
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd7cc // fadd v12.4s, v30.4s, v13.4s
+	WORD $0x4e2fd66d // fadd v13.4s, v19.4s, v15.4s
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x6e2dddbd // fmul v29.4s, v13.4s, v13.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e23dc7d // fmul v29.4s, v3.4s, v3.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x6ebde5fd // fcmgt v29.4s, v15.4s, v29.4s
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e2ffeaf // fdiv v15.4s, v21.4s, v15.4s
+	WORD $0x6e2fdd9d // fmul v29.4s, v12.4s, v15.4s
+	WORD $0x6e2fddb5 // fmul v21.4s, v13.4s, v15.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6ebb1fac // bit v12.16b, v29.16b, v27.16b
+	WORD $0x6ebb1ead // bit v13.16b, v21.16b, v27.16b
+	WORD $0x6ebb1de3 // bit v3.16b, v15.16b, v27.16b
+	WORD $0x4ebed58f // fsub v15.4s, v12.4s, v30.4s
+	WORD $0x4eb3d5b5 // fsub v21.4s, v13.4s, v19.4s
+	WORD $0x4eb1d47b // fsub v27.4s, v3.4s, v17.4s
+	WORD $0x4e37d5fd // fadd v29.4s, v15.4s, v23.4s
+	WORD $0x4e37d6b6 // fadd v22.4s, v21.4s, v23.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	FMOVQ 3120(R3), F8
+	WORD $0x6e2fdd00 // fmul v0.4s, v8.4s, v15.4s
+	FMOVQ 3104(R3), F28
+	WORD $0x6e2fdf89 // fmul v9.4s, v28.4s, v15.4s
+	FMOVQ 2752(R3), F24
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
+	WORD $0x6e35df81 // fmul v1.4s, v28.4s, v21.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 2736(R3), F1
+	WORD $0x6e35dc27 // fmul v7.4s, v1.4s, v21.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	FMOVQ 2720(R3), F9
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e3bdf15 // fmul v21.4s, v24.4s, v27.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e3bdd35 // fmul v21.4s, v9.4s, v27.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 2704(R3), F21
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
 neon_after33:
-	FMOVQ 3328(R3), F3
-	WORD $0x6eb61da3 // bit v3.16b, v13.16b, v22.16b
-	FMOVQ F3, 3648(R3)
-	FMOVQ 3152(R3), F9
-	WORD $0x6eb61e09 // bit v9.16b, v16.16b, v22.16b
-	FMOVQ F9, 3632(R3)
-	FMOVQ 3104(R3), F13
-	WORD $0x6eb61c4d // bit v13.16b, v2.16b, v22.16b
-	FMOVQ F13, 3616(R3)
-	VMOV V18.B16, V2.B16
-	WORD $0x6eb61fc2 // bit v2.16b, v30.16b, v22.16b
-	VMOV V18.B16, V16.B16
-	WORD $0x6eb61f70 // bit v16.16b, v27.16b, v22.16b
-	VMOV V18.B16, V17.B16
-	WORD $0x6eb61f31 // bit v17.16b, v25.16b, v22.16b
-	WORD $0x6eb61c01 // bit v1.16b, v0.16b, v22.16b
-	WORD $0x6eb61d07 // bit v7.16b, v8.16b, v22.16b
-	WORD $0x6eb61d8b // bit v11.16b, v12.16b, v22.16b
-	FMOVQ 1984(R3), F0
-	WORD $0x6e20dc28 // fmul v8.4s, v1.4s, v0.4s
-	FMOVQ 1968(R3), F12
-	WORD $0x6e2cdcf3 // fmul v19.4s, v7.4s, v12.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 1872(R3), F19
-	WORD $0x6e33dd74 // fmul v20.4s, v11.4s, v19.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 1856(R3), F20
-	FMOVQ 64(R3), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x4e28d6d7 // fadd v23.4s, v22.4s, v8.4s
-	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
-	WORD $0x6eb4e658 // fcmgt v24.4s, v18.4s, v20.4s
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	FMOVQ 3360(R3), F1
+	WORD $0x6eba1d81 // bit v1.16b, v12.16b, v26.16b
+	FMOVQ F1, 3680(R3)
+	FMOVQ 3344(R3), F8
+	WORD $0x6eba1da8 // bit v8.16b, v13.16b, v26.16b
+	FMOVQ F8, 3664(R3)
+	FMOVQ 3168(R3), F9
+	WORD $0x6eba1c69 // bit v9.16b, v3.16b, v26.16b
+	FMOVQ F9, 3648(R3)
+	VMOV V23.B16, V3.B16
+	WORD $0x6eba1fa3 // bit v3.16b, v29.16b, v26.16b
+	VMOV V23.B16, V12.B16
+	WORD $0x6eba1ecc // bit v12.16b, v22.16b, v26.16b
+	VMOV V23.B16, V13.B16
+	WORD $0x6eba1f2d // bit v13.16b, v25.16b, v26.16b
+	WORD $0x6eba1c0a // bit v10.16b, v0.16b, v26.16b
+	WORD $0x6eba1cf0 // bit v16.16b, v7.16b, v26.16b
+	WORD $0x6eba1df2 // bit v18.16b, v15.16b, v26.16b
+	FMOVQ 2016(R3), F0
+	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
+	FMOVQ 2000(R3), F15
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 1904(R3), F17
+	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 1888(R3), F19
+	FMOVQ 80(R3), F20
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x4e27d6b6 // fadd v22.4s, v21.4s, v7.4s
+	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
+	WORD $0x6eb3e6f8 // fcmgt v24.4s, v23.4s, v19.4s
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
 	FMOVQ 272(R3), F24
-	WORD $0x6eb2e719 // fcmgt v25.4s, v24.4s, v18.4s
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	WORD $0x4e371dd9 // and v25.16b, v14.16b, v23.16b
+	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+	WORD $0x4e361dd9 // and v25.16b, v14.16b, v22.16b
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip34
-	FMOVQ 128(R3), F26
-	WORD $0x6e3ade9b // fmul v27.4s, v20.4s, v26.4s
+	FMOVQ 144(R3), F26
+	WORD $0x6e3ade7b // fmul v27.4s, v19.4s, v26.4s
 	FMOVQ 336(R2), F28
 	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
 	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
 	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	WORD $0x6eb2e69d // fcmgt v29.4s, v20.4s, v18.4s
+	WORD $0x6eb7e67d // fcmgt v29.4s, v19.4s, v23.4s
 	FMOVQ 0(R2), F30
-	FMOVQ 144(R3), F20
-	WORD $0x6ebd1fd4 // bit v20.16b, v30.16b, v29.16b
-	FMOVQ 160(R3), F13
-	WORD $0x6ebd1e4d // bit v13.16b, v18.16b, v29.16b
-	WORD $0x6ebd1edb // bit v27.16b, v22.16b, v29.16b
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	FMOVQ 1840(R3), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	FMOVQ 240(R2), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e341f0d // eor v13.16b, v24.16b, v20.16b
-	WORD $0x6ea8e5bb // fcmgt v27.4s, v13.4s, v8.4s
+	FMOVQ 160(R3), F19
+	WORD $0x6ebd1fd3 // bit v19.16b, v30.16b, v29.16b
+	FMOVQ 176(R3), F9
+	WORD $0x6ebd1ee9 // bit v9.16b, v23.16b, v29.16b
+	WORD $0x6ebd1ebb // bit v27.16b, v21.16b, v29.16b
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	FMOVQ 1872(R3), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	FMOVQ 240(R2), F19
+	WORD $0x6e331ce7 // eor v7.16b, v7.16b, v19.16b
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e331f09 // eor v9.16b, v24.16b, v19.16b
+	WORD $0x6ea7e53b // fcmgt v27.4s, v9.4s, v7.4s
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x6eb91da8 // bit v8.16b, v13.16b, v25.16b
-	WORD $0x4e32e6d9 // fcmeq v25.4s, v22.4s, v18.4s
-	WORD $0x6eb91da8 // bit v8.16b, v13.16b, v25.16b
-	WORD $0x4e28d70d // fadd v13.4s, v24.4s, v8.4s
-	WORD $0x6e28dc19 // fmul v25.4s, v0.4s, v8.4s
-	WORD $0x6e28dd9b // fmul v27.4s, v12.4s, v8.4s
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
-	WORD $0x4e39d45d // fadd v29.4s, v2.4s, v25.4s
-	WORD $0x4e3bd609 // fadd v9.4s, v16.4s, v27.4s
-	WORD $0x4e28d623 // fadd v3.4s, v17.4s, v8.4s
-	FMOVQ 3088(R3), F4
-	WORD $0x6e39dc8a // fmul v10.4s, v4.4s, v25.4s
-	FMOVQ 2992(R3), F6
-	WORD $0x6e39dccf // fmul v15.4s, v6.4s, v25.4s
-	FMOVQ 2720(R3), F5
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	FMOVQ 2704(R3), F10
-	WORD $0x6e3bdd46 // fmul v6.4s, v10.4s, v27.4s
-	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
-	FMOVQ 2688(R3), F15
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x6eb91d27 // bit v7.16b, v9.16b, v25.16b
+	WORD $0x4e37e6b9 // fcmeq v25.4s, v21.4s, v23.4s
+	WORD $0x6eb91d27 // bit v7.16b, v9.16b, v25.16b
+	WORD $0x4e27d709 // fadd v9.4s, v24.4s, v7.4s
+	WORD $0x6e27dc19 // fmul v25.4s, v0.4s, v7.4s
+	WORD $0x6e27ddfb // fmul v27.4s, v15.4s, v7.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e39d47d // fadd v29.4s, v3.4s, v25.4s
+	WORD $0x4e3bd588 // fadd v8.4s, v12.4s, v27.4s
+	WORD $0x4e27d5a1 // fadd v1.4s, v13.4s, v7.4s
+	FMOVQ 3120(R3), F2
+	WORD $0x6e39dc4b // fmul v11.4s, v2.4s, v25.4s
+	FMOVQ 3104(R3), F6
+	WORD $0x6e39dcc5 // fmul v5.4s, v6.4s, v25.4s
+	FMOVQ 2752(R3), F4
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x6e3bdcc2 // fmul v2.4s, v6.4s, v27.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	FMOVQ 2736(R3), F11
+	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 2720(R3), F6
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e28dcbb // fmul v27.4s, v5.4s, v8.4s
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
-	WORD $0x6e28ddfb // fmul v27.4s, v15.4s, v8.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ 2672(R3), F27
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x6e27dc9b // fmul v27.4s, v4.4s, v7.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6e27dcdb // fmul v27.4s, v6.4s, v7.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FMOVQ 2704(R3), F27
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
 neon_after35:
-	WORD $0x6eb71fa2 // bit v2.16b, v29.16b, v23.16b
-	WORD $0x6eb71d30 // bit v16.16b, v9.16b, v23.16b
-	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
-	WORD $0x6eb71c81 // bit v1.16b, v4.16b, v23.16b
-	WORD $0x6eb71cc7 // bit v7.16b, v6.16b, v23.16b
-	WORD $0x6eb71d0b // bit v11.16b, v8.16b, v23.16b
-	VMOV V24.B16, V3.B16
-	WORD $0x6eb71da3 // bit v3.16b, v13.16b, v23.16b
-	FMOVQ 240(R2), F4
-	WORD $0x6e241c05 // eor v5.16b, v0.16b, v4.16b
-	WORD $0x6e241d86 // eor v6.16b, v12.16b, v4.16b
-	WORD $0x6e241e68 // eor v8.16b, v19.16b, v4.16b
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dcea // fmul v10.4s, v7.4s, v6.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e28dd6a // fmul v10.4s, v11.4s, v8.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 1824(R3), F10
-	WORD $0x6e35dd4d // fmul v13.4s, v10.4s, v21.4s
-	WORD $0x4e29d5af // fadd v15.4s, v13.4s, v9.4s
-	WORD $0x6eafe64f // fcmgt v15.4s, v18.4s, v15.4s
-	WORD $0x6eaae654 // fcmgt v20.4s, v18.4s, v10.4s
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	FMOVQ 256(R3), F20
-	WORD $0x6eb2e696 // fcmgt v22.4s, v20.4s, v18.4s
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	WORD $0x4e2f1dd6 // and v22.16b, v14.16b, v15.16b
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	WORD $0x6eb61fa3 // bit v3.16b, v29.16b, v22.16b
+	WORD $0x6eb61d0c // bit v12.16b, v8.16b, v22.16b
+	WORD $0x6eb61c2d // bit v13.16b, v1.16b, v22.16b
+	WORD $0x6eb61c4a // bit v10.16b, v2.16b, v22.16b
+	WORD $0x6eb61cb0 // bit v16.16b, v5.16b, v22.16b
+	WORD $0x6eb61cf2 // bit v18.16b, v7.16b, v22.16b
+	VMOV V24.B16, V1.B16
+	WORD $0x6eb61d21 // bit v1.16b, v9.16b, v22.16b
+	FMOVQ 240(R2), F2
+	WORD $0x6e221c04 // eor v4.16b, v0.16b, v2.16b
+	WORD $0x6e221de5 // eor v5.16b, v15.16b, v2.16b
+	WORD $0x6e221e26 // eor v6.16b, v17.16b, v2.16b
+	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
+	WORD $0x6e25de08 // fmul v8.4s, v16.4s, v5.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 1856(R3), F8
+	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
+	WORD $0x4e27d52b // fadd v11.4s, v9.4s, v7.4s
+	WORD $0x6eabe6eb // fcmgt v11.4s, v23.4s, v11.4s
+	WORD $0x6ea8e6f3 // fcmgt v19.4s, v23.4s, v8.4s
+	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
+	FMOVQ 256(R3), F19
+	WORD $0x6eb7e675 // fcmgt v21.4s, v19.4s, v23.4s
+	WORD $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
+	WORD $0x4e2b1dd5 // and v21.16b, v14.16b, v11.16b
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip36
-	FMOVQ 128(R3), F23
-	WORD $0x6e37dd59 // fmul v25.4s, v10.4s, v23.4s
+	FMOVQ 144(R3), F22
+	WORD $0x6e36dd19 // fmul v25.4s, v8.4s, v22.4s
 	FMOVQ 336(R2), F26
 	WORD $0x6eb9e75b // fcmgt v27.4s, v26.4s, v25.4s
-	WORD $0x4e3b1edb // and v27.16b, v22.16b, v27.16b
+	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
 	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
-	WORD $0x6eb2e55b // fcmgt v27.4s, v10.4s, v18.4s
+	WORD $0x6eb7e51b // fcmgt v27.4s, v8.4s, v23.4s
 	FMOVQ 0(R2), F28
-	FMOVQ 144(R3), F29
+	FMOVQ 160(R3), F29
 	WORD $0x6ebb1f9d // bit v29.16b, v28.16b, v27.16b
-	FMOVQ 160(R3), F30
-	WORD $0x6ebb1e5e // bit v30.16b, v18.16b, v27.16b
-	WORD $0x6ebb1db9 // bit v25.16b, v13.16b, v27.16b
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	FMOVQ 1840(R3), F13
-	WORD $0x6e2ddfb9 // fmul v25.4s, v29.4s, v13.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	WORD $0x6e241e99 // eor v25.16b, v20.16b, v4.16b
-	WORD $0x6ea9e73b // fcmgt v27.4s, v25.4s, v9.4s
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD $0x6eb61f29 // bit v9.16b, v25.16b, v22.16b
-	WORD $0x4e32e5b6 // fcmeq v22.4s, v13.4s, v18.4s
-	WORD $0x6eb61f29 // bit v9.16b, v25.16b, v22.16b
-	WORD $0x4e29d696 // fadd v22.4s, v20.4s, v9.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e25d449 // fadd v9.4s, v2.4s, v5.4s
-	WORD $0x4e26d619 // fadd v25.4s, v16.4s, v6.4s
-	WORD $0x4e28d63b // fadd v27.4s, v17.4s, v8.4s
-	FMOVQ 3088(R3), F29
-	WORD $0x6e25dfbe // fmul v30.4s, v29.4s, v5.4s
-	FMOVQ 2992(R3), F10
-	WORD $0x6e25dd4d // fmul v13.4s, v10.4s, v5.4s
-	FMOVQ 2720(R3), F19
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	WORD $0x6e26dd4c // fmul v12.4s, v10.4s, v6.4s
-	WORD $0x4e2cd7cc // fadd v12.4s, v30.4s, v12.4s
-	FMOVQ 2704(R3), F30
-	WORD $0x6e26dfc0 // fmul v0.4s, v30.4s, v6.4s
-	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	FMOVQ 2688(R3), F13
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e28de66 // fmul v6.4s, v19.4s, v8.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x6e28ddac // fmul v12.4s, v13.4s, v8.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ 2672(R3), F12
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	FMOVQ 176(R3), F30
+	WORD $0x6ebb1efe // bit v30.16b, v23.16b, v27.16b
+	WORD $0x6ebb1d39 // bit v25.16b, v9.16b, v27.16b
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ 1872(R3), F9
+	WORD $0x6e29dfb9 // fmul v25.4s, v29.4s, v9.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e33dfd9 // fmul v25.4s, v30.4s, v19.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	WORD $0x6e221e79 // eor v25.16b, v19.16b, v2.16b
+	WORD $0x6ea7e73b // fcmgt v27.4s, v25.4s, v7.4s
+	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD $0x6eb51f27 // bit v7.16b, v25.16b, v21.16b
+	WORD $0x4e37e535 // fcmeq v21.4s, v9.4s, v23.4s
+	WORD $0x6eb51f27 // bit v7.16b, v25.16b, v21.16b
+	WORD $0x4e27d675 // fadd v21.4s, v19.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e24d467 // fadd v7.4s, v3.4s, v4.4s
+	WORD $0x4e25d599 // fadd v25.4s, v12.4s, v5.4s
+	WORD $0x4e26d5bb // fadd v27.4s, v13.4s, v6.4s
+	FMOVQ 3120(R3), F29
+	WORD $0x6e24dfbe // fmul v30.4s, v29.4s, v4.4s
+	FMOVQ 3104(R3), F8
+	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
+	FMOVQ 2752(R3), F17
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x6e25dd0f // fmul v15.4s, v8.4s, v5.4s
+	WORD $0x4e2fd7cf // fadd v15.4s, v30.4s, v15.4s
+	FMOVQ 2736(R3), F30
+	WORD $0x6e25dfc0 // fmul v0.4s, v30.4s, v5.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FMOVQ 2720(R3), F9
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e26de25 // fmul v5.4s, v17.4s, v6.4s
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 2704(R3), F15
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
 neon_after37:
-	WORD $0x6eaf1d22 // bit v2.16b, v9.16b, v15.16b
-	WORD $0x6eaf1f30 // bit v16.16b, v25.16b, v15.16b
-	WORD $0x6eaf1f71 // bit v17.16b, v27.16b, v15.16b
-	WORD $0x6eaf1cc1 // bit v1.16b, v6.16b, v15.16b
-	WORD $0x6eaf1c07 // bit v7.16b, v0.16b, v15.16b
-	WORD $0x6eaf1cab // bit v11.16b, v5.16b, v15.16b
-	VMOV V20.B16, V0.B16
-	WORD $0x6eaf1ec0 // bit v0.16b, v22.16b, v15.16b
-	FMOVQ 1952(R3), F5
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
+	WORD $0x6eab1f2c // bit v12.16b, v25.16b, v11.16b
+	WORD $0x6eab1f6d // bit v13.16b, v27.16b, v11.16b
+	WORD $0x6eab1caa // bit v10.16b, v5.16b, v11.16b
+	WORD $0x6eab1c10 // bit v16.16b, v0.16b, v11.16b
+	WORD $0x6eab1c92 // bit v18.16b, v4.16b, v11.16b
+	VMOV V19.B16, V0.B16
+	WORD $0x6eab1ea0 // bit v0.16b, v21.16b, v11.16b
+	FMOVQ 1984(R3), F4
+	WORD $0x6e24dd45 // fmul v5.4s, v10.4s, v4.4s
+	FMOVQ 1968(R3), F6
+	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 1952(R3), F7
+	WORD $0x6e27de48 // fmul v8.4s, v18.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	FMOVQ 1936(R3), F8
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 1920(R3), F9
-	WORD $0x6e29dd6a // fmul v10.4s, v11.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 1904(R3), F10
-	WORD $0x6e35dd4c // fmul v12.4s, v10.4s, v21.4s
-	WORD $0x4e26d58d // fadd v13.4s, v12.4s, v6.4s
-	WORD $0x6eade64d // fcmgt v13.4s, v18.4s, v13.4s
-	WORD $0x6eaae64f // fcmgt v15.4s, v18.4s, v10.4s
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
+	WORD $0x4e25d52b // fadd v11.4s, v9.4s, v5.4s
+	WORD $0x6eabe6eb // fcmgt v11.4s, v23.4s, v11.4s
+	WORD $0x6ea8e6ef // fcmgt v15.4s, v23.4s, v8.4s
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	FMOVQ 240(R3), F15
-	WORD $0x6eb2e5f3 // fcmgt v19.4s, v15.4s, v18.4s
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x4e2d1dd3 // and v19.16b, v14.16b, v13.16b
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	WORD $0x6eb7e5f1 // fcmgt v17.4s, v15.4s, v23.4s
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x4e2b1dd1 // and v17.16b, v14.16b, v11.16b
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip38
-	FMOVQ 128(R3), F22
-	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	FMOVQ 144(R3), F21
+	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
 	FMOVQ 336(R2), F25
-	WORD $0x6eb7e73a // fcmgt v26.4s, v25.4s, v23.4s
-	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
-	WORD $0x6eba1f37 // bit v23.16b, v25.16b, v26.16b
-	WORD $0x6eb2e55a // fcmgt v26.4s, v10.4s, v18.4s
+	WORD $0x6eb6e73a // fcmgt v26.4s, v25.4s, v22.4s
+	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
+	WORD $0x6eba1f36 // bit v22.16b, v25.16b, v26.16b
+	WORD $0x6eb7e51a // fcmgt v26.4s, v8.4s, v23.4s
 	FMOVQ 0(R2), F27
-	FMOVQ 144(R3), F28
+	FMOVQ 160(R3), F28
 	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
-	FMOVQ 160(R3), F29
-	WORD $0x6eba1e5d // bit v29.16b, v18.16b, v26.16b
-	WORD $0x6eba1d97 // bit v23.16b, v12.16b, v26.16b
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ 1888(R3), F12
-	WORD $0x6e2cdf97 // fmul v23.4s, v28.4s, v12.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
-	WORD $0x6e2fdfb7 // fmul v23.4s, v29.4s, v15.4s
-	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
-	WORD $0x6e241df7 // eor v23.16b, v15.16b, v4.16b
-	WORD $0x6ea6e6fa // fcmgt v26.4s, v23.4s, v6.4s
-	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
-	WORD $0x6eb31ee6 // bit v6.16b, v23.16b, v19.16b
-	WORD $0x4e32e593 // fcmeq v19.4s, v12.4s, v18.4s
-	WORD $0x6eb31ee6 // bit v6.16b, v23.16b, v19.16b
-	WORD $0x4e26d5f3 // fadd v19.4s, v15.4s, v6.4s
-	WORD $0x6e26dcb7 // fmul v23.4s, v5.4s, v6.4s
-	WORD $0x6e26dd1a // fmul v26.4s, v8.4s, v6.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e37d45c // fadd v28.4s, v2.4s, v23.4s
-	WORD $0x4e3ad61d // fadd v29.4s, v16.4s, v26.4s
-	WORD $0x4e26d63e // fadd v30.4s, v17.4s, v6.4s
-	FMOVQ 3088(R3), F4
-	WORD $0x6e37dc95 // fmul v21.4s, v4.4s, v23.4s
-	FMOVQ 2992(R3), F22
-	WORD $0x6e37ded9 // fmul v25.4s, v22.4s, v23.4s
-	FMOVQ 2720(R3), F27
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e3adeca // fmul v10.4s, v22.4s, v26.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	FMOVQ 2704(R3), F21
-	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
-	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
-	FMOVQ 2688(R3), F25
+	FMOVQ 176(R3), F29
+	WORD $0x6eba1efd // bit v29.16b, v23.16b, v26.16b
+	WORD $0x6eba1d36 // bit v22.16b, v9.16b, v26.16b
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	FMOVQ 1920(R3), F9
+	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x6e2fdfb6 // fmul v22.4s, v29.4s, v15.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e221df6 // eor v22.16b, v15.16b, v2.16b
+	WORD $0x6ea5e6da // fcmgt v26.4s, v22.4s, v5.4s
+	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
+	WORD $0x6eb11ec5 // bit v5.16b, v22.16b, v17.16b
+	WORD $0x4e37e531 // fcmeq v17.4s, v9.4s, v23.4s
+	WORD $0x6eb11ec5 // bit v5.16b, v22.16b, v17.16b
+	WORD $0x4e25d5f1 // fadd v17.4s, v15.4s, v5.4s
+	WORD $0x6e25dc96 // fmul v22.4s, v4.4s, v5.4s
+	WORD $0x6e25dcda // fmul v26.4s, v6.4s, v5.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x4e36d47c // fadd v28.4s, v3.4s, v22.4s
+	WORD $0x4e3ad59d // fadd v29.4s, v12.4s, v26.4s
+	WORD $0x4e25d5be // fadd v30.4s, v13.4s, v5.4s
+	FMOVQ 3120(R3), F2
+	WORD $0x6e36dc54 // fmul v20.4s, v2.4s, v22.4s
+	FMOVQ 3104(R3), F23
+	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
+	FMOVQ 2752(R3), F27
+	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	WORD $0x6e3adee8 // fmul v8.4s, v23.4s, v26.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	FMOVQ 2736(R3), F20
+	WORD $0x6e3ade89 // fmul v9.4s, v20.4s, v26.4s
+	WORD $0x4e29d729 // fadd v9.4s, v25.4s, v9.4s
+	FMOVQ 2720(R3), F25
 	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
-	FMOVQ 2672(R3), F26
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
-	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
-	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e25df7a // fmul v26.4s, v27.4s, v5.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ 2704(R3), F26
+	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
 neon_after39:
-	WORD $0x6ead1f82 // bit v2.16b, v28.16b, v13.16b
-	WORD $0x6ead1fb0 // bit v16.16b, v29.16b, v13.16b
-	WORD $0x6ead1fd1 // bit v17.16b, v30.16b, v13.16b
-	WORD $0x6ead1d41 // bit v1.16b, v10.16b, v13.16b
-	WORD $0x6ead1d87 // bit v7.16b, v12.16b, v13.16b
-	WORD $0x6ead1ccb // bit v11.16b, v6.16b, v13.16b
-	VMOV V15.B16, V4.B16
-	WORD $0x6ead1e64 // bit v4.16b, v19.16b, v13.16b
-	FMOVQ 736(R3), F6
-	FMOVQ 272(R2), F10
-	WORD $0x6eaa8ccc // cmeq v12.4s, v6.4s, v10.4s
-	FMOVQ 2944(R3), F13
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0x4e2c1dd3 // and v19.16b, v14.16b, v12.16b
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	WORD $0x6eab1f83 // bit v3.16b, v28.16b, v11.16b
+	WORD $0x6eab1fac // bit v12.16b, v29.16b, v11.16b
+	WORD $0x6eab1fcd // bit v13.16b, v30.16b, v11.16b
+	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
+	WORD $0x6eab1d30 // bit v16.16b, v9.16b, v11.16b
+	WORD $0x6eab1cb2 // bit v18.16b, v5.16b, v11.16b
+	VMOV V15.B16, V2.B16
+	WORD $0x6eab1e22 // bit v2.16b, v17.16b, v11.16b
+	FMOVQ 736(R3), F5
+	FMOVQ 272(R2), F8
+	WORD $0x6ea88ca9 // cmeq v9.4s, v5.4s, v8.4s
+	FMOVQ 2976(R3), F11
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4e291dd1 // and v17.16b, v14.16b, v9.16b
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip40
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	FMOVQ 2928(R3), F19
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	FMOVQ 2912(R3), F22
-	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
-	FMOVQ 2896(R3), F25
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x6e27deda // fmul v26.4s, v22.4s, v7.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ 2864(R3), F26
-	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	FMOVQ 2848(R3), F27
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e2bdf27 // fmul v7.4s, v25.4s, v11.4s
-	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
-	WORD $0x6e2bdf75 // fmul v21.4s, v27.4s, v11.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVQ 2832(R3), F23
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ 176(R3), F11
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	FMOVQ 2816(R3), F28
-	FMOVQ 192(R3), F29
-	WORD $0x6e3ddf9e // fmul v30.4s, v28.4s, v29.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	FMOVQ 2800(R3), F30
-	WORD $0x6e3ddfca // fmul v10.4s, v30.4s, v29.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	FMOVQ 2784(R3), F21
-	WORD $0x6e3ddeab // fmul v11.4s, v21.4s, v29.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x4e27d78b // fadd v11.4s, v28.4s, v7.4s
-	WORD $0x4e2ad7d2 // fadd v18.4s, v30.4s, v10.4s
-	WORD $0x4e21d6bd // fadd v29.4s, v21.4s, v1.4s
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	FMOVQ 2960(R3), F17
+	FMOVQ 144(R3), F20
+	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	FMOVQ 2944(R3), F21
+	WORD $0x6e34deb6 // fmul v22.4s, v21.4s, v20.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 2928(R3), F22
+	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ 2896(R3), F23
+	WORD $0x6e2adef9 // fmul v25.4s, v23.4s, v10.4s
+	FMOVQ 2880(R3), F26
+	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
+	FMOVQ 2864(R3), F28
+	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
+	WORD $0x6e30df5d // fmul v29.4s, v26.4s, v16.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 2848(R3), F29
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	FMOVQ 2832(R3), F30
+	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6e32df90 // fmul v16.4s, v28.4s, v18.4s
+	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
+	WORD $0x6e32dfd9 // fmul v25.4s, v30.4s, v18.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	FMOVQ 2816(R3), F27
+	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 192(R3), F18
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	FMOVQ 2800(R3), F8
+	FMOVQ 208(R3), F18
+	WORD $0x6e32dd14 // fmul v20.4s, v8.4s, v18.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 2784(R3), F20
+	WORD $0x6e32de85 // fmul v5.4s, v20.4s, v18.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	FMOVQ 2768(R3), F25
+	WORD $0x6e32df36 // fmul v22.4s, v25.4s, v18.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e30d516 // fadd v22.4s, v8.4s, v16.4s
+	WORD $0x4e25d692 // fadd v18.4s, v20.4s, v5.4s
+	WORD $0x4e2ad735 // fadd v21.4s, v25.4s, v10.4s
+	WORD $0x4e30d470 // fadd v16.4s, v3.4s, v16.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
 neon_after41:
-	FMOVQ 2816(R3), F19
-	WORD $0x6eac1d73 // bit v19.16b, v11.16b, v12.16b
-	FMOVQ 2800(R3), F11
-	WORD $0x6eac1e4b // bit v11.16b, v18.16b, v12.16b
-	FMOVQ 2784(R3), F18
-	WORD $0x6eac1fb2 // bit v18.16b, v29.16b, v12.16b
-	WORD $0x6eac1ce2 // bit v2.16b, v7.16b, v12.16b
-	WORD $0x6eac1d50 // bit v16.16b, v10.16b, v12.16b
-	WORD $0x6eac1c31 // bit v17.16b, v1.16b, v12.16b
-	FMOVQ 3728(R3), F1
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	FMOVQ 2800(R3), F8
+	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
+	FMOVQ 2784(R3), F17
+	WORD $0x6ea91e51 // bit v17.16b, v18.16b, v9.16b
+	FMOVQ 2768(R3), F18
+	WORD $0x6ea91eb2 // bit v18.16b, v21.16b, v9.16b
+	WORD $0x6ea91e03 // bit v3.16b, v16.16b, v9.16b
+	WORD $0x6ea91cac // bit v12.16b, v5.16b, v9.16b
+	WORD $0x6ea91d4d // bit v13.16b, v10.16b, v9.16b
+	FMOVQ 3760(R3), F5
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip42
-	FMOVQ 1392(R3), F1
-	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
+	FMOVQ 1392(R3), F5
+	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
 	FMOVQ 1376(R3), F10
-	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 1360(R3), F12
-	WORD $0x6e31dd95 // fmul v21.4s, v12.4s, v17.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 1344(R3), F21
-	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
-	FMOVQ 1328(R3), F23
-	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ 1312(R3), F25
-	WORD $0x6e31df3a // fmul v26.4s, v25.4s, v17.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 1296(R3), F26
-	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
-	FMOVQ 1280(R3), F28
-	WORD $0x6e30df9d // fmul v29.4s, v28.4s, v16.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 1264(R3), F29
-	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 1248(R3), F30
-	WORD $0x6e27dfc6 // fmul v6.4s, v30.4s, v7.4s
-	FMOVQ 1472(R3), F29
-	WORD $0x6e27dfbc // fmul v28.4s, v29.4s, v7.4s
-	FMOVQ 1456(R3), F23
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x6e36dfba // fmul v26.4s, v29.4s, v22.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 1440(R3), F26
-	WORD $0x6e36df55 // fmul v21.4s, v26.4s, v22.4s
-	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
-	FMOVQ 1424(R3), F28
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e3bdef6 // fmul v22.4s, v23.4s, v27.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e3bdf96 // fmul v22.4s, v28.4s, v27.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 1408(R3), F22
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FMOVQ 3712(R3), F27
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
-	FMOVQ 3696(R3), F27
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	FMOVQ 3680(R3), F27
-	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 1360(R3), F16
+	WORD $0x6e2dde14 // fmul v20.4s, v16.4s, v13.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 1344(R3), F20
+	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
+	FMOVQ 1328(R3), F22
+	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 1312(R3), F23
+	WORD $0x6e2ddef9 // fmul v25.4s, v23.4s, v13.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 1296(R3), F25
+	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	FMOVQ 1280(R3), F27
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 1264(R3), F28
+	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	FMOVQ 1248(R3), F29
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
+	FMOVQ 1472(R3), F28
+	WORD $0x6e29df9b // fmul v27.4s, v28.4s, v9.4s
+	FMOVQ 1456(R3), F22
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
+	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
+	FMOVQ 1440(R3), F30
+	WORD $0x6e35dfd4 // fmul v20.4s, v30.4s, v21.4s
+	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
+	FMOVQ 1424(R3), F27
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x6e3adf79 // fmul v25.4s, v27.4s, v26.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ 1408(R3), F25
+	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ 3744(R3), F26
+	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
+	FMOVQ 3728(R3), F26
+	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
+	FMOVQ 3712(R3), F26
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
 neon_after43:
-	FMOVQ 3664(R3), F1
-	FMOVQ 1584(R3), F10
-	WORD $0x6eaa1c26 // bit v6.16b, v1.16b, v10.16b
-	FMOVQ 3600(R3), F1
-	WORD $0x6eaa1c35 // bit v21.16b, v1.16b, v10.16b
-	FMOVQ 3584(R3), F1
-	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
-	FMOVQ 320(R3), F1
-	WORD $0x4e26d42a // fadd v10.4s, v1.4s, v6.4s
-	FMOVQ 304(R3), F12
-	WORD $0x4e35d596 // fadd v22.4s, v12.4s, v21.4s
+	FMOVQ 3696(R3), F5
+	FMOVQ 1616(R3), F10
+	WORD $0x6eaa1cb5 // bit v21.16b, v5.16b, v10.16b
+	FMOVQ 3632(R3), F5
+	WORD $0x6eaa1cb4 // bit v20.16b, v5.16b, v10.16b
+	FMOVQ 3616(R3), F5
+	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
+	FMOVQ 320(R3), F5
+	WORD $0x4e35d4aa // fadd v10.4s, v5.4s, v21.4s
+	FMOVQ 304(R3), F16
+	WORD $0x4e34d616 // fadd v22.4s, v16.4s, v20.4s
 	FMOVQ 288(R3), F23
-	WORD $0x4e27d6f9 // fadd v25.4s, v23.4s, v7.4s
+	WORD $0x4e29d6f9 // fadd v25.4s, v23.4s, v9.4s
 	FMOVQ 1104(R3), F26
-	WORD $0x6e27df5b // fmul v27.4s, v26.4s, v7.4s
+	WORD $0x6e29df5b // fmul v27.4s, v26.4s, v9.4s
 	FMOVQ 1088(R3), F28
-	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e26df9d // fmul v29.4s, v28.4s, v6.4s
+	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
 	FMOVQ 1120(R3), F30
-	WORD $0x6e27dfdc // fmul v28.4s, v30.4s, v7.4s
+	WORD $0x6e29dfdc // fmul v28.4s, v30.4s, v9.4s
 	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
-	WORD $0x6e35dfdd // fmul v29.4s, v30.4s, v21.4s
-	WORD $0x6e26df5e // fmul v30.4s, v26.4s, v6.4s
+	WORD $0x6e34dfdd // fmul v29.4s, v30.4s, v20.4s
+	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bd45b // fadd v27.4s, v2.4s, v27.4s
-	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
-	WORD $0x4e3dd63d // fadd v29.4s, v17.4s, v29.4s
+	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
+	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
+	WORD $0x4e3dd5bd // fadd v29.4s, v13.4s, v29.4s
 	FMOVQ 768(R3), F30
-	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
+	WORD $0x6e3edeba // fmul v26.4s, v21.4s, v30.4s
 	FMOVQ 608(R3), F30
-	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
+	WORD $0x6e3ede87 // fmul v7.4s, v20.4s, v30.4s
 	FMOVQ 592(R3), F30
-	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
-	FMOVQ 3312(R3), F30
+	WORD $0x6e3edd26 // fmul v6.4s, v9.4s, v30.4s
+	FMOVQ 3328(R3), F30
 	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
-	FMOVQ 3296(R3), F5
-	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
-	FMOVQ 3280(R3), F23
-	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
-	FMOVQ 1232(R3), F12
-	WORD $0x6e3bdd81 // fmul v1.4s, v12.4s, v27.4s
-	FMOVQ 992(R3), F12
-	WORD $0x6e3bdd8f // fmul v15.4s, v12.4s, v27.4s
-	FMOVQ 960(R3), F20
-	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
-	WORD $0x6e3cdd98 // fmul v24.4s, v12.4s, v28.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 3312(R3), F4
+	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	FMOVQ 3296(R3), F23
+	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
+	FMOVQ 1232(R3), F16
+	WORD $0x6e3bde05 // fmul v5.4s, v16.4s, v27.4s
+	FMOVQ 992(R3), F16
+	WORD $0x6e3bde0f // fmul v15.4s, v16.4s, v27.4s
+	FMOVQ 960(R3), F19
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	FMOVQ 1056(R3), F24
-	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ 944(R3), F15
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x6e3cdf10 // fmul v16.4s, v24.4s, v28.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 944(R3), F16
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e3dde9c // fmul v28.4s, v20.4s, v29.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x6e3dddfc // fmul v28.4s, v15.4s, v29.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x6e3dde7c // fmul v28.4s, v19.4s, v29.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e3dde1c // fmul v28.4s, v16.4s, v29.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
 	FMOVQ 1008(R3), F28
 	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 3568(R3), F29
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	FMOVQ 3552(R3), F28
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
-	FMOVQ 3536(R3), F15
-	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
+	FMOVQ 3600(R3), F29
+	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
+	FMOVQ 3584(R3), F28
+	WORD $0x4eafd78f // fsub v15.4s, v28.4s, v15.4s
+	FMOVQ 3568(R3), F16
+	WORD $0x4ebbd61b // fsub v27.4s, v16.4s, v27.4s
 	FMOVQ 1152(R3), F24
-	WORD $0x6e27df14 // fmul v20.4s, v24.4s, v7.4s
-	FMOVQ 1136(R3), F15
-	WORD $0x6e35ddfc // fmul v28.4s, v15.4s, v21.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x6e26ddfc // fmul v28.4s, v15.4s, v6.4s
-	FMOVQ 1216(R3), F15
-	WORD $0x6e27ddfd // fmul v29.4s, v15.4s, v7.4s
+	WORD $0x6e29df13 // fmul v19.4s, v24.4s, v9.4s
+	FMOVQ 1136(R3), F16
+	WORD $0x6e34de1c // fmul v28.4s, v16.4s, v20.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x6e35de1c // fmul v28.4s, v16.4s, v21.4s
+	FMOVQ 1216(R3), F16
+	WORD $0x6e29de1d // fmul v29.4s, v16.4s, v9.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e35ddfd // fmul v29.4s, v15.4s, v21.4s
-	WORD $0x6e26df0f // fmul v15.4s, v24.4s, v6.4s
-	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
-	FMOVQ 752(R3), F17
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	FMOVQ 624(R3), F20
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e34de1d // fmul v29.4s, v16.4s, v20.4s
+	WORD $0x6e35df10 // fmul v16.4s, v24.4s, v21.4s
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 752(R3), F16
+	WORD $0x6e30deb3 // fmul v19.4s, v21.4s, v16.4s
+	FMOVQ 624(R3), F21
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	FMOVQ 576(R3), F28
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	FMOVQ 3264(R3), F29
-	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
-	FMOVQ 3248(R3), F28
-	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
-	FMOVQ 3232(R3), F20
-	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
-	FMOVQ 784(R3), F17
-	WORD $0x6e22de38 // fmul v24.4s, v17.4s, v2.4s
-	FMOVQ 1040(R3), F17
-	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	FMOVQ 3280(R3), F29
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	FMOVQ 3264(R3), F28
+	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	FMOVQ 3248(R3), F21
+	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
+	FMOVQ 784(R3), F16
+	WORD $0x6e23de18 // fmul v24.4s, v16.4s, v3.4s
+	FMOVQ 1040(R3), F16
+	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
 	FMOVQ 1024(R3), F28
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	WORD $0x6e30de3d // fmul v29.4s, v17.4s, v16.4s
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	WORD $0x6e2cde1d // fmul v29.4s, v16.4s, v12.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	FMOVQ 1072(R3), F29
-	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
-	FMOVQ 976(R3), F20
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6e2fdf90 // fmul v16.4s, v28.4s, v15.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x6e2fde98 // fmul v24.4s, v20.4s, v15.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e2cdfb0 // fmul v16.4s, v29.4s, v12.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	FMOVQ 976(R3), F21
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2ddf8c // fmul v12.4s, v28.4s, v13.4s
+	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
+	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	FMOVQ 800(R3), F24
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 3520(R3), F15
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	FMOVQ 3504(R3), F24
-	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
-	FMOVQ 3488(R3), F20
-	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ 3552(R3), F13
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	FMOVQ 3536(R3), F24
+	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
+	FMOVQ 3520(R3), F21
+	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
 neon_after29:
-	FMOVQ 2944(R3), F5
-	WORD $0x4ea51dc5 // orr v5.16b, v14.16b, v5.16b
-	FMOVQ 3648(R3), F13
-	FMOVQ 3328(R3), F15
-	WORD $0x6eae1daf // bit v15.16b, v13.16b, v14.16b
-	FMOVQ 3632(R3), F13
-	FMOVQ 3152(R3), F20
-	WORD $0x6eae1db4 // bit v20.16b, v13.16b, v14.16b
-	FMOVQ 3616(R3), F13
-	FMOVQ 3104(R3), F23
-	WORD $0x6eae1db7 // bit v23.16b, v13.16b, v14.16b
-	FMOVQ F23, 3984(R3)
-	FMOVQ 2816(R3), F13
-	WORD $0x6eae1e6d // bit v13.16b, v19.16b, v14.16b
-	FMOVQ 2800(R3), F19
-	WORD $0x6eae1d73 // bit v19.16b, v11.16b, v14.16b
-	FMOVQ 2784(R3), F11
-	WORD $0x6eae1e4b // bit v11.16b, v18.16b, v14.16b
+	FMOVQ 2976(R3), F4
+	WORD $0x4ea41dc4 // orr v4.16b, v14.16b, v4.16b
+	FMOVQ 3680(R3), F11
+	FMOVQ 3360(R3), F13
+	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
+	FMOVQ 3664(R3), F11
+	FMOVQ 3344(R3), F21
+	WORD $0x6eae1d75 // bit v21.16b, v11.16b, v14.16b
+	FMOVQ 3648(R3), F11
+	FMOVQ 3168(R3), F23
+	WORD $0x6eae1d77 // bit v23.16b, v11.16b, v14.16b
+	FMOVQ 2800(R3), F11
+	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
+	FMOVQ 2784(R3), F8
+	WORD $0x6eae1e28 // bit v8.16b, v17.16b, v14.16b
+	FMOVQ 2768(R3), F17
+	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
 	WORD $0x6eae1f5e // bit v30.16b, v26.16b, v14.16b
-	FMOVQ F30, 3920(R3)
-	FMOVQ 3296(R3), F18
-	WORD $0x6eae1d32 // bit v18.16b, v9.16b, v14.16b
-	FMOVQ F18, 3888(R3)
-	FMOVQ 3280(R3), F9
-	WORD $0x6eae1d09 // bit v9.16b, v8.16b, v14.16b
-	FMOVQ F9, 3904(R3)
-	FMOVQ 3568(R3), F8
-	WORD $0x6eae1c28 // bit v8.16b, v1.16b, v14.16b
-	FMOVQ F8, 3872(R3)
-	FMOVQ 3552(R3), F1
-	WORD $0x6eae1d81 // bit v1.16b, v12.16b, v14.16b
-	FMOVQ F1, 3856(R3)
+	FMOVQ F30, 4000(R3)
+	FMOVQ 3312(R3), F18
+	WORD $0x6eae1cf2 // bit v18.16b, v7.16b, v14.16b
+	FMOVQ F18, 3920(R3)
+	FMOVQ 3296(R3), F7
+	WORD $0x6eae1cc7 // bit v7.16b, v6.16b, v14.16b
+	FMOVQ F7, 3984(R3)
+	FMOVQ 3600(R3), F6
+	WORD $0x6eae1ca6 // bit v6.16b, v5.16b, v14.16b
+	FMOVQ F6, 3904(R3)
+	FMOVQ 3584(R3), F5
+	WORD $0x6eae1de5 // bit v5.16b, v15.16b, v14.16b
+	FMOVQ F5, 3888(R3)
+	FMOVQ 3568(R3), F15
+	WORD $0x6eae1f6f // bit v15.16b, v27.16b, v14.16b
+	FMOVQ F15, 3872(R3)
+	FMOVQ 3280(R3), F24
+	WORD $0x6eae1e78 // bit v24.16b, v19.16b, v14.16b
+	FMOVQ F24, 3856(R3)
+	FMOVQ 3264(R3), F19
+	WORD $0x6eae1e93 // bit v19.16b, v20.16b, v14.16b
+	FMOVQ F19, 3824(R3)
+	FMOVQ 3248(R3), F20
+	WORD $0x6eae1d34 // bit v20.16b, v9.16b, v14.16b
+	FMOVQ F20, 3840(R3)
+	FMOVQ 3552(R3), F9
+	WORD $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
+	FMOVQ F9, 3808(R3)
 	FMOVQ 3536(R3), F12
-	WORD $0x6eae1f6c // bit v12.16b, v27.16b, v14.16b
-	FMOVQ F12, 3840(R3)
-	FMOVQ 3264(R3), F24
-	WORD $0x6eae1cd8 // bit v24.16b, v6.16b, v14.16b
-	FMOVQ F24, 3824(R3)
-	FMOVQ 3248(R3), F6
-	WORD $0x6eae1ea6 // bit v6.16b, v21.16b, v14.16b
-	FMOVQ F6, 3776(R3)
-	FMOVQ 3232(R3), F21
-	WORD $0x6eae1cf5 // bit v21.16b, v7.16b, v14.16b
-	FMOVQ F21, 3808(R3)
-	FMOVQ 3520(R3), F7
-	WORD $0x6eae1e07 // bit v7.16b, v16.16b, v14.16b
-	FMOVQ F7, 3792(R3)
-	FMOVQ 3504(R3), F16
-	WORD $0x6eae1e30 // bit v16.16b, v17.16b, v14.16b
-	FMOVQ F16, 3760(R3)
-	FMOVQ 3488(R3), F17
-	WORD $0x6eae1c51 // bit v17.16b, v2.16b, v14.16b
-	FMOVQ F17, 3744(R3)
-	FMOVQ 272(R3), F2
-	WORD $0x6eae1c62 // bit v2.16b, v3.16b, v14.16b
-	FMOVQ F2, 3952(R3)
-	FMOVQ 256(R3), F3
-	WORD $0x6eae1c03 // bit v3.16b, v0.16b, v14.16b
-	FMOVQ F3, 3968(R3)
+	WORD $0x6eae1e0c // bit v12.16b, v16.16b, v14.16b
+	FMOVQ F12, 3792(R3)
+	FMOVQ 3520(R3), F16
+	WORD $0x6eae1c70 // bit v16.16b, v3.16b, v14.16b
+	FMOVQ F16, 3776(R3)
+	FMOVQ 272(R3), F3
+	WORD $0x6eae1c23 // bit v3.16b, v1.16b, v14.16b
+	FMOVQ 256(R3), F1
+	WORD $0x6eae1c01 // bit v1.16b, v0.16b, v14.16b
 	FMOVQ 240(R3), F0
-	WORD $0x6eae1c80 // bit v0.16b, v4.16b, v14.16b
-	FMOVQ F0, 3936(R3)
-	FMOVQ 320(R3), F4
-	WORD $0x6eae1d44 // bit v4.16b, v10.16b, v14.16b
+	WORD $0x6eae1c40 // bit v0.16b, v2.16b, v14.16b
+	FMOVQ 320(R3), F2
+	WORD $0x6eae1d42 // bit v2.16b, v10.16b, v14.16b
 	FMOVQ 304(R3), F10
 	WORD $0x6eae1eca // bit v10.16b, v22.16b, v14.16b
 	FMOVQ 288(R3), F22
 	WORD $0x6eae1f36 // bit v22.16b, v25.16b, v14.16b
-	FMOVQ 208(R3), F25
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip44
-	WORD $0x4e2fd5ba // fadd v26.4s, v13.4s, v15.4s
-	WORD $0x4e34d67b // fadd v27.4s, v19.4s, v20.4s
-	WORD $0x4e37d57c // fadd v28.4s, v11.4s, v23.4s
-	FMOVQ 1952(R3), F29
+	WORD $0x4e2dd579 // fadd v25.4s, v11.4s, v13.4s
+	WORD $0x4e35d51a // fadd v26.4s, v8.4s, v21.4s
+	WORD $0x4e37d63b // fadd v27.4s, v17.4s, v23.4s
+	FMOVQ 1984(R3), F28
+	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 1968(R3), F29
 	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
 	WORD $0x4e2ed74e // fadd v14.4s, v26.4s, v14.4s
-	FMOVQ 1936(R3), F26
+	FMOVQ 1952(R3), F26
 	WORD $0x6e20df5d // fmul v29.4s, v26.4s, v0.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 1920(R3), F29
-	WORD $0x6e20dfba // fmul v26.4s, v29.4s, v0.4s
-	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
-	WORD $0x4ea3d45c // fsub v28.4s, v2.4s, v3.4s
-	FMOVQ 1984(R3), F29
-	WORD $0x6e3cdfb1 // fmul v17.4s, v29.4s, v28.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVQ 1968(R3), F17
-	WORD $0x6e3cde3d // fmul v29.4s, v17.4s, v28.4s
+	WORD $0x4ea1d47d // fsub v29.4s, v3.4s, v1.4s
+	FMOVQ 2016(R3), F26
+	WORD $0x6e3ddf5c // fmul v28.4s, v26.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ 2000(R3), F28
+	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	FMOVQ 1904(R3), F26
+	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 1872(R3), F29
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 1104(R3), F28
-	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
-	FMOVQ 1088(R3), F17
-	WORD $0x6e2ade30 // fmul v16.4s, v17.4s, v10.4s
-	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
-	WORD $0x6e24de3d // fmul v29.4s, v17.4s, v4.4s
-	FMOVQ 1120(R3), F6
-	WORD $0x6e36dcc7 // fmul v7.4s, v6.4s, v22.4s
-	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
-	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
-	WORD $0x6e24df95 // fmul v21.4s, v28.4s, v4.4s
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
-	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
-	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
-	FMOVQ 768(R3), F29
-	WORD $0x6e3ddc98 // fmul v24.4s, v4.4s, v29.4s
-	FMOVQ 608(R3), F12
-	WORD $0x6e2cdd41 // fmul v1.4s, v10.4s, v12.4s
-	FMOVQ 592(R3), F8
-	WORD $0x6e28ded2 // fmul v18.4s, v22.4s, v8.4s
-	FMOVQ 2976(R3), F9
-	WORD $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	FMOVQ 2960(R3), F30
-	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
-	FMOVQ 3072(R3), F17
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	FMOVQ 1232(R3), F28
-	WORD $0x6e30df86 // fmul v6.4s, v28.4s, v16.4s
-	FMOVQ 992(R3), F12
-	WORD $0x6e30dd9c // fmul v28.4s, v12.4s, v16.4s
-	FMOVQ 960(R3), F8
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x6e27dd9d // fmul v29.4s, v12.4s, v7.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	FMOVQ 1056(R3), F29
-	WORD $0x6e27dfac // fmul v12.4s, v29.4s, v7.4s
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	FMOVQ 1104(R3), F29
+	WORD $0x6e36dfba // fmul v26.4s, v29.4s, v22.4s
+	FMOVQ 1088(R3), F28
+	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x6e22df9a // fmul v26.4s, v28.4s, v2.4s
+	FMOVQ 1120(R3), F12
+	WORD $0x6e36dd89 // fmul v9.4s, v12.4s, v22.4s
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	WORD $0x6e2add9a // fmul v26.4s, v12.4s, v10.4s
+	WORD $0x6e22dfb3 // fmul v19.4s, v29.4s, v2.4s
+	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
+	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	FMOVQ 768(R3), F26
+	WORD $0x6e3adc54 // fmul v20.4s, v2.4s, v26.4s
+	FMOVQ 608(R3), F24
+	WORD $0x6e38dd4f // fmul v15.4s, v10.4s, v24.4s
+	FMOVQ 592(R3), F5
+	WORD $0x6e25dec6 // fmul v6.4s, v22.4s, v5.4s
+	FMOVQ 3008(R3), F18
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	FMOVQ F18, 3968(R3)
+	FMOVQ 2992(R3), F20
+	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
+	FMOVQ F15, 3952(R3)
+	FMOVQ 3088(R3), F20
+	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
+	FMOVQ F6, 3936(R3)
+	FMOVQ 1232(R3), F20
+	WORD $0x6e30de86 // fmul v6.4s, v20.4s, v16.4s
+	FMOVQ 992(R3), F15
+	WORD $0x6e30ddf2 // fmul v18.4s, v15.4s, v16.4s
+	FMOVQ 960(R3), F7
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x6e29ddfe // fmul v30.4s, v15.4s, v9.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 1056(R3), F30
+	WORD $0x6e29dfdc // fmul v28.4s, v30.4s, v9.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	FMOVQ 944(R3), F28
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x6e35dd10 // fmul v16.4s, v8.4s, v21.4s
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x6e33dcf0 // fmul v16.4s, v7.4s, v19.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ 1008(R3), F16
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 3056(R3), F21
-	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
-	FMOVQ 3040(R3), F28
-	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
-	FMOVQ 3024(R3), F8
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	FMOVQ 1152(R3), F16
-	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
-	FMOVQ 1136(R3), F8
-	WORD $0x6e2add1c // fmul v28.4s, v8.4s, v10.4s
-	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
-	WORD $0x6e24dd1d // fmul v29.4s, v8.4s, v4.4s
-	FMOVQ 1216(R3), F8
-	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
-	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
-	WORD $0x6e2add1d // fmul v29.4s, v8.4s, v10.4s
-	WORD $0x6e24de08 // fmul v8.4s, v16.4s, v4.4s
-	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x4e20d760 // fadd v0.4s, v27.4s, v0.4s
-	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
-	FMOVQ 752(R3), F26
-	WORD $0x6e3adc9b // fmul v27.4s, v4.4s, v26.4s
-	FMOVQ 624(R3), F28
-	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
-	FMOVQ 576(R3), F16
-	WORD $0x6e30deda // fmul v26.4s, v22.4s, v16.4s
-	FMOVQ 3136(R3), F16
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	FMOVQ 3120(R3), F28
-	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
-	FMOVQ 3216(R3), F2
-	WORD $0x4e3ad45a // fadd v26.4s, v2.4s, v26.4s
-	FMOVQ 784(R3), F3
-	WORD $0x6e2edc77 // fmul v23.4s, v3.4s, v14.4s
-	FMOVQ 1040(R3), F3
-	WORD $0x6e2edc62 // fmul v2.4s, v3.4s, v14.4s
-	FMOVQ 1024(R3), F28
-	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
-	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
-	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
-	FMOVQ 1072(R3), F23
-	WORD $0x6e20dee3 // fmul v3.4s, v23.4s, v0.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 976(R3), F3
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
-	WORD $0x6e28df8e // fmul v14.4s, v28.4s, v8.4s
+	WORD $0x6e33df90 // fmul v16.4s, v28.4s, v19.4s
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	FMOVQ 1008(R3), F18
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 3072(R3), F19
+	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
+	FMOVQ F6, 4016(R3)
+	FMOVQ 3056(R3), F19
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	FMOVQ F16, 4048(R3)
+	FMOVQ 3040(R3), F19
+	WORD $0x4ea9d669 // fsub v9.4s, v19.4s, v9.4s
+	FMOVQ F9, 4032(R3)
+	FMOVQ 1152(R3), F19
+	WORD $0x6e36de66 // fmul v6.4s, v19.4s, v22.4s
+	FMOVQ 1136(R3), F9
+	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x6e22dd30 // fmul v16.4s, v9.4s, v2.4s
+	FMOVQ 1216(R3), F9
+	WORD $0x6e36dd3d // fmul v29.4s, v9.4s, v22.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e2add3d // fmul v29.4s, v9.4s, v10.4s
+	WORD $0x6e22de69 // fmul v9.4s, v19.4s, v2.4s
+	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
+	FMOVQ 752(R3), F16
+	WORD $0x6e30dc59 // fmul v25.4s, v2.4s, v16.4s
+	FMOVQ 624(R3), F27
+	WORD $0x6e3bdd5d // fmul v29.4s, v10.4s, v27.4s
+	FMOVQ 576(R3), F19
+	WORD $0x6e33decc // fmul v12.4s, v22.4s, v19.4s
+	FMOVQ 3152(R3), F16
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	FMOVQ F16, 4096(R3)
+	FMOVQ 3136(R3), F25
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ F25, 4080(R3)
+	FMOVQ 3232(R3), F29
+	WORD $0x4e2cd7ac // fadd v12.4s, v29.4s, v12.4s
+	FMOVQ F12, 4064(R3)
+	FMOVQ 784(R3), F29
+	WORD $0x6e26dfac // fmul v12.4s, v29.4s, v6.4s
+	FMOVQ 1040(R3), F25
+	WORD $0x6e26df30 // fmul v16.4s, v25.4s, v6.4s
+	FMOVQ 1024(R3), F29
+	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
+	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ 1072(R3), F19
+	WORD $0x6e2ede79 // fmul v25.4s, v19.4s, v14.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	FMOVQ 976(R3), F25
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6e29dfae // fmul v14.4s, v29.4s, v9.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e29df2e // fmul v14.4s, v25.4s, v9.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x6e28dc70 // fmul v16.4s, v3.4s, v8.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	FMOVQ 800(R3), F16
-	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ 3200(R3), F8
-	WORD $0x4e2ed50e // fadd v14.4s, v8.4s, v14.4s
-	FMOVQ 3184(R3), F3
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ 3168(R3), F28
-	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-neon_after45:
-	FMOVQ 2976(R3), F3
-	WORD $0x6eb91f03 // bit v3.16b, v24.16b, v25.16b
-	FMOVQ 2960(R3), F8
-	WORD $0x6eb91c28 // bit v8.16b, v1.16b, v25.16b
-	FMOVQ 3072(R3), F1
-	WORD $0x6eb91e41 // bit v1.16b, v18.16b, v25.16b
-	FMOVQ 3056(R3), F9
-	WORD $0x6eb91cc9 // bit v9.16b, v6.16b, v25.16b
-	FMOVQ 3040(R3), F6
-	WORD $0x6eb91d86 // bit v6.16b, v12.16b, v25.16b
-	FMOVQ 3024(R3), F12
-	WORD $0x6eb91cec // bit v12.16b, v7.16b, v25.16b
-	FMOVQ 3136(R3), F7
-	WORD $0x6eb91f67 // bit v7.16b, v27.16b, v25.16b
-	FMOVQ 3120(R3), F16
-	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
-	FMOVQ 3216(R3), F17
-	WORD $0x6eb91f51 // bit v17.16b, v26.16b, v25.16b
-	FMOVQ 3200(R3), F18
-	WORD $0x6eb91dd2 // bit v18.16b, v14.16b, v25.16b
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 3216(R3), F9
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 3200(R3), F12
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	FMOVQ 3184(R3), F14
-	WORD $0x6eb91c4e // bit v14.16b, v2.16b, v25.16b
-	FMOVQ 3168(R3), F2
-	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	FMOVQ F6, 4112(R3)
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
 	FMOVD F31, R4
-	CBZ R4, neon_after47
-	WORD $0x4e963880 // zip1 v0.4s, v4.4s, v22.4s
-	WORD $0x4e8d3945 // zip1 v5.4s, v10.4s, v13.4s
-	WORD $0x4e853815 // zip1 v21.4s, v0.4s, v5.4s
-	FMOVQ F21, 0(R21)
-	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 48(R21)
-	WORD $0x4e967880 // zip2 v0.4s, v4.4s, v22.4s
-	WORD $0x4e8d7944 // zip2 v4.4s, v10.4s, v13.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 96(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 144(R21)
-	WORD $0x4e8f3a60 // zip1 v0.4s, v19.4s, v15.4s
-	WORD $0x4e943964 // zip1 v4.4s, v11.4s, v20.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 16(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 64(R21)
-	WORD $0x4e8f7a60 // zip2 v0.4s, v19.4s, v15.4s
-	WORD $0x4e947964 // zip2 v4.4s, v11.4s, v20.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 112(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 160(R21)
-	FMOVQ 3984(R3), F0
-	FMOVQ 3968(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 3952(R3), F10
-	FMOVQ 3936(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 32(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 80(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	CBZ R4, neon_after45
+	WORD $0x4e963844 // zip1 v4.4s, v2.4s, v22.4s
+	WORD $0x4e8b394e // zip1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8e3886 // zip1 v6.4s, v4.4s, v14.4s
+	FMOVQ F6, 0(R21)
+	WORD $0x4e8e7884 // zip2 v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 48(R21)
+	WORD $0x4e967842 // zip2 v2.4s, v2.4s, v22.4s
 	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 128(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 96(R21)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 144(R21)
+	WORD $0x4e8d3902 // zip1 v2.4s, v8.4s, v13.4s
+	WORD $0x4e953a24 // zip1 v4.4s, v17.4s, v21.4s
+	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 16(R21)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 64(R21)
+	WORD $0x4e8d7902 // zip2 v2.4s, v8.4s, v13.4s
+	WORD $0x4e957a24 // zip2 v4.4s, v17.4s, v21.4s
+	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 112(R21)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 160(R21)
+	WORD $0x4e813ae2 // zip1 v2.4s, v23.4s, v1.4s
+	WORD $0x4e803864 // zip1 v4.4s, v3.4s, v0.4s
+	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 32(R21)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 80(R21)
+	WORD $0x4e817ae1 // zip2 v1.4s, v23.4s, v1.4s
+	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
+	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
+	FMOVQ F2, 128(R21)
+	WORD $0x4e807820 // zip2 v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 176(R21)
-neon_after47:
-	FMOVQ 768(R3), F0
-	FMOVQ 592(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 608(R3), F10
-	FMOVQ 1232(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
+neon_after45:
+	WORD $0x4e853b40 // zip1 v0.4s, v26.4s, v5.4s
+	WORD $0x4e943b01 // zip1 v1.4s, v24.4s, v20.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	MADD R6, R13, R14, R21
-	FMOVQ F15, 0(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 332(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 664(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F2, 0(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 332(R21)
+	WORD $0x4e857b40 // zip2 v0.4s, v26.4s, v5.4s
+	WORD $0x4e947b01 // zip2 v1.4s, v24.4s, v20.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 664(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 996(R21)
-	FMOVQ 1056(R3), F0
-	FMOVQ 992(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1008(R3), F10
-	FMOVQ 960(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 16(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 348(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 680(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e8f3bc0 // zip1 v0.4s, v30.4s, v15.4s
+	WORD $0x4e873a41 // zip1 v1.4s, v18.4s, v7.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 348(R21)
+	WORD $0x4e8f7bc0 // zip2 v0.4s, v30.4s, v15.4s
+	WORD $0x4e877a41 // zip2 v1.4s, v18.4s, v7.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 680(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1012(R21)
-	FMOVQ 944(R3), F0
-	FMOVQ 624(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 752(R3), F10
-	FMOVQ 576(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 32(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 364(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 696(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1028(R21)
-	FMOVQ 784(R3), F0
-	FMOVQ 800(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1072(R3), F10
-	FMOVQ 1040(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 48(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 380(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 712(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1044(R21)
-	FMOVQ 1024(R3), F0
-	FMOVQ 1120(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 976(R3), F10
-	FMOVQ 1104(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 64(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 396(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 728(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1060(R21)
-	FMOVQ 1088(R3), F0
-	FMOVQ 1152(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1216(R3), F10
-	FMOVQ 1136(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 80(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 412(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 744(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1076(R21)
-	FMOVQ 1248(R3), F0
-	FMOVQ 1408(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1440(R3), F10
-	FMOVQ 1472(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 96(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 428(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 760(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1092(R21)
-	FMOVQ 1456(R3), F0
-	FMOVQ 3424(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1424(R3), F10
-	FMOVQ 3408(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 112(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 444(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 776(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1108(R21)
-	FMOVQ 3392(R3), F0
-	FMOVQ 1376(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1392(R3), F10
-	FMOVQ 1360(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 128(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 460(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 792(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1124(R21)
-	FMOVQ 1344(R3), F0
-	FMOVQ 1312(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1328(R3), F10
-	FMOVQ 1296(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 144(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 476(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 808(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1140(R21)
-	FMOVQ 1280(R3), F0
-	FMOVQ 3088(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1264(R3), F10
-	FMOVQ 2704(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 160(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 492(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 824(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1156(R21)
-	FMOVQ 2672(R3), F0
-	FMOVQ 2720(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 2992(R3), F10
-	FMOVQ 2688(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 176(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 508(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 840(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1172(R21)
-	FMOVQ 3440(R3), F0
-	FMOVQ 3344(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 3376(R3), F10
-	FMOVQ 3456(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 192(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 524(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 856(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1188(R21)
-	FMOVQ 3472(R3), F0
-	FMOVQ 2240(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 3360(R3), F10
-	FMOVQ 2224(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 208(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 540(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 872(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1204(R21)
-	FMOVQ 2208(R3), F0
-	FMOVQ 2864(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 2928(R3), F10
-	FMOVQ 2832(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 224(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 556(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 888(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1220(R21)
-	FMOVQ 2912(R3), F0
-	FMOVQ 2848(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 2896(R3), F10
-	FMOVQ 2768(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 240(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 572(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 904(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1236(R21)
-	FMOVQ 2752(R3), F0
-	FMOVQ 1984(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 2736(R3), F10
-	FMOVQ 1968(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 256(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 588(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 920(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1252(R21)
-	FMOVQ 1872(R3), F0
-	FMOVQ 1952(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1840(R3), F10
-	FMOVQ 1936(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 272(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 604(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 936(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1268(R21)
-	FMOVQ 1920(R3), F0
-	FMOVQ 1856(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 1888(R3), F10
-	FMOVQ 1824(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 288(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 620(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 952(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1284(R21)
-	FMOVQ 1904(R3), F0
-	FMOVQ 2016(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 736(R3), F10
-	FMOVQ 2000(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	FMOVQ F15, 304(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 636(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 968(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1300(R21)
-	FMOVQ 2496(R3), F0
-	FMOVQ 2032(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVD F5, 320(R21)
-	ADD $652, R21, R5
-	VST1 V5.D[1], (R5)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVD F0, 984(R21)
-	ADD $1316, R21, R5
-	VST1 V0.D[1], (R5)
-	FMOVQ 3920(R3), F0
-	FMOVQ 3904(R3), F4
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ 3888(R3), F10
-	FMOVQ 3872(R3), F11
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d38af // zip1 v15.4s, v5.4s, v13.4s
-	MADD R6, R15, R19, R21
-	FMOVQ F15, 0(R21)
-	WORD $0x4e8d78a5 // zip2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 96(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
-	FMOVQ F5, 192(R21)
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 288(R21)
-	FMOVQ 3856(R3), F0
-	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
-	FMOVQ 3840(R3), F5
-	WORD $0x4e8838aa // zip1 v10.4s, v5.4s, v8.4s
-	WORD $0x4e8a388b // zip1 v11.4s, v4.4s, v10.4s
-	FMOVQ F11, 16(R21)
-	WORD $0x4e8a7884 // zip2 v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 112(R21)
-	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
-	WORD $0x4e8878a3 // zip2 v3.4s, v5.4s, v8.4s
-	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
-	FMOVQ F4, 208(R21)
-	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 304(R21)
-	WORD $0x4e863820 // zip1 v0.4s, v1.4s, v6.4s
-	WORD $0x4e8c3923 // zip1 v3.4s, v9.4s, v12.4s
+	WORD $0x4e9b3b80 // zip1 v0.4s, v28.4s, v27.4s
+	FMOVQ 752(R3), F1
+	FMOVQ 576(R3), F2
+	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
 	FMOVQ F4, 32(R21)
 	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 128(R21)
-	WORD $0x4e867820 // zip2 v0.4s, v1.4s, v6.4s
-	WORD $0x4e8c7921 // zip2 v1.4s, v9.4s, v12.4s
-	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 224(R21)
+	FMOVQ F0, 364(R21)
+	WORD $0x4e9b7b80 // zip2 v0.4s, v28.4s, v27.4s
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 696(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1028(R21)
+	FMOVQ 784(R3), F0
+	WORD $0x4e903801 // zip1 v1.4s, v0.4s, v16.4s
+	FMOVQ 1040(R3), F2
+	WORD $0x4e823a63 // zip1 v3.4s, v19.4s, v2.4s
+	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
+	FMOVQ F4, 48(R21)
+	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 380(R21)
+	WORD $0x4e907800 // zip2 v0.4s, v0.4s, v16.4s
+	WORD $0x4e827a61 // zip2 v1.4s, v19.4s, v2.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 712(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1044(R21)
+	FMOVQ 1120(R3), F0
+	WORD $0x4e803ba1 // zip1 v1.4s, v29.4s, v0.4s
+	FMOVQ 1104(R3), F2
+	WORD $0x4e823b23 // zip1 v3.4s, v25.4s, v2.4s
+	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
+	FMOVQ F4, 64(R21)
+	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 396(R21)
+	WORD $0x4e807ba0 // zip2 v0.4s, v29.4s, v0.4s
+	WORD $0x4e827b21 // zip2 v1.4s, v25.4s, v2.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 728(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1060(R21)
+	FMOVQ 1088(R3), F0
+	FMOVQ 1152(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1216(R3), F3
+	FMOVQ 1136(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 80(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 412(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 744(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1076(R21)
+	FMOVQ 1248(R3), F0
+	FMOVQ 1408(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1440(R3), F3
+	FMOVQ 1472(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 96(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 428(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 760(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1092(R21)
+	FMOVQ 1456(R3), F0
+	FMOVQ 3456(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1424(R3), F3
+	FMOVQ 3440(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 112(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 444(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 776(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1108(R21)
+	FMOVQ 3424(R3), F0
+	FMOVQ 1376(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1392(R3), F3
+	FMOVQ 1360(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 128(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 460(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 792(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1124(R21)
+	FMOVQ 1344(R3), F0
+	FMOVQ 1312(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1328(R3), F3
+	FMOVQ 1296(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 144(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 476(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 808(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1140(R21)
+	FMOVQ 1280(R3), F0
+	FMOVQ 3120(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1264(R3), F3
+	FMOVQ 2736(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 160(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 492(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 824(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1156(R21)
+	FMOVQ 2704(R3), F0
+	FMOVQ 2752(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3104(R3), F3
+	FMOVQ 2720(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 176(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 508(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 840(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1172(R21)
+	FMOVQ 3472(R3), F0
+	FMOVQ 3376(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3408(R3), F3
+	FMOVQ 3488(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 192(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 524(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 856(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1188(R21)
+	FMOVQ 3504(R3), F0
+	FMOVQ 2272(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3392(R3), F3
+	FMOVQ 2256(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 208(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 540(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 872(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1204(R21)
+	FMOVQ 2240(R3), F0
+	FMOVQ 2848(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 2896(R3), F3
+	FMOVQ 2816(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 224(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 556(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 888(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1220(R21)
+	FMOVQ 2880(R3), F0
+	FMOVQ 2832(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 2864(R3), F3
+	FMOVQ 2960(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 240(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 572(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 904(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1236(R21)
+	FMOVQ 2944(R3), F0
+	FMOVQ 2016(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 2928(R3), F3
+	FMOVQ 2000(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 256(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 588(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 920(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1252(R21)
+	FMOVQ 1904(R3), F0
+	FMOVQ 1984(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1872(R3), F3
+	FMOVQ 1968(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 272(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 604(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 936(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1268(R21)
+	FMOVQ 1952(R3), F0
+	FMOVQ 1888(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1920(R3), F3
+	FMOVQ 1856(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 288(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 620(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 952(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1284(R21)
+	FMOVQ 1936(R3), F0
+	FMOVQ 2048(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 736(R3), F3
+	FMOVQ 2032(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 304(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 636(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 968(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1300(R21)
+	FMOVQ 2528(R3), F0
+	FMOVQ 2064(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVD F2, 320(R21)
+	ADD $652, R21, R5
+	VST1 V2.D[1], (R5)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVD F0, 984(R21)
+	ADD $1316, R21, R5
+	VST1 V0.D[1], (R5)
+	FMOVQ 4000(R3), F0
+	FMOVQ 3984(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3920(R3), F3
+	FMOVQ 3904(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	MADD R6, R15, R19, R21
+	FMOVQ F6, 0(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 96(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 192(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 288(R21)
+	FMOVQ 3888(R3), F0
+	FMOVQ 3968(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3872(R3), F3
+	FMOVQ 3952(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 16(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 112(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 208(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(R21)
+	FMOVQ 3936(R3), F0
+	FMOVQ 4048(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 4016(R3), F3
+	FMOVQ 4032(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 32(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 128(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 224(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 320(R21)
-	FMOVQ 3824(R3), F0
-	FMOVQ 3808(R3), F1
-	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
-	FMOVQ 3776(R3), F4
-	FMOVQ 3792(R3), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e863868 // zip1 v8.4s, v3.4s, v6.4s
-	FMOVQ F8, 48(R21)
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 144(R21)
+	FMOVQ 3856(R3), F0
+	FMOVQ 3840(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3824(R3), F3
+	FMOVQ 3808(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 48(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 144(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e857881 // zip2 v1.4s, v4.4s, v5.4s
-	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 240(R21)
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 240(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 336(R21)
-	FMOVQ 3760(R3), F0
-	WORD $0x4e873801 // zip1 v1.4s, v0.4s, v7.4s
-	FMOVQ 3744(R3), F3
-	WORD $0x4e903864 // zip1 v4.4s, v3.4s, v16.4s
-	WORD $0x4e843825 // zip1 v5.4s, v1.4s, v4.4s
-	FMOVQ F5, 64(R21)
-	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 160(R21)
-	WORD $0x4e877800 // zip2 v0.4s, v0.4s, v7.4s
-	WORD $0x4e907861 // zip2 v1.4s, v3.4s, v16.4s
-	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 256(R21)
+	FMOVQ 3792(R3), F0
+	FMOVQ 4096(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 3776(R3), F3
+	FMOVQ 4080(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	FMOVQ F6, 64(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 160(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 256(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 352(R21)
-	WORD $0x4e8e3a20 // zip1 v0.4s, v17.4s, v14.4s
-	WORD $0x4e823a41 // zip1 v1.4s, v18.4s, v2.4s
-	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
-	FMOVQ F3, 80(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R21)
-	WORD $0x4e8e7a20 // zip2 v0.4s, v17.4s, v14.4s
-	WORD $0x4e827a41 // zip2 v1.4s, v18.4s, v2.4s
+	FMOVQ 4064(R3), F0
+	WORD $0x4e8c3801 // zip1 v1.4s, v0.4s, v12.4s
+	FMOVQ 4112(R3), F2
+	WORD $0x4e823923 // zip1 v3.4s, v9.4s, v2.4s
+	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
+	FMOVQ F4, 80(R21)
+	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 176(R21)
+	WORD $0x4e8c7800 // zip2 v0.4s, v0.4s, v12.4s
+	WORD $0x4e827921 // zip2 v1.4s, v9.4s, v2.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 272(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -8000,30 +7974,34 @@ neon_skip2:
 	B neon_after3
 neon_skip4:
 	VMOVI $0, V9.B16
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V30.B16
 	B neon_after5
 neon_skip6:
-	VMOVI $0, V0.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V23.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V18.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V30.B16
 	B neon_after7
 neon_skip10:
 	VMOVI $0, V29.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V28.B16
 	B neon_after11
 neon_skip8:
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
 	B neon_after9
 neon_skip12:
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2512(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 2496(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 2480(R3)
 	VMOVI $0, V31.B16
@@ -8044,31 +8022,27 @@ neon_skip12:
 	FMOVQ F31, 2352(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 2336(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2320(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2304(R3)
 	VMOVI $0, V1.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V0.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V12.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
 	B neon_after13
 neon_skip16:
-	VMOVI $0, V5.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V22.B16
-	VMOVI $0, V10.B16
 	VMOVI $0, V12.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V31.B16
-	FMOVQ F31, 2656(R3)
-	VMOVI $0, V4.B16
+	FMOVQ F31, 2688(R3)
+	VMOVI $0, V5.B16
 	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	B neon_after17
 neon_skip20:
 	VMOVI $0, V11.B16
@@ -8094,129 +8068,115 @@ neon_skip14:
 	VMOVI $0, V17.B16
 	VMOVI $0, V6.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V21.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V4.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V1.B16
 	B neon_after15
 neon_skip26:
-	VMOVI $0, V28.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V24.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V12.B16
 	B neon_after27
 neon_skip24:
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V12.B16
 	B neon_after25
 neon_skip22:
-	VMOVI $0, V12.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V0.B16
 	B neon_after23
 neon_skip30:
-	VMOVI $0, V4.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V1.B16
 	B neon_after31
 neon_skip32:
+	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V30.B16
-	VMOVI $0, V27.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V22.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V15.B16
 	B neon_after33
 neon_skip34:
-	VMOVI $0, V13.B16
-	VMOVI $0, V29.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V29.B16
 	VMOVI $0, V8.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V7.B16
 	B neon_after35
 neon_skip36:
-	VMOVI $0, V22.B16
-	VMOVI $0, V9.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V27.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V0.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
 	B neon_after37
 neon_skip38:
-	VMOVI $0, V19.B16
+	VMOVI $0, V17.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V29.B16
 	VMOVI $0, V30.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V5.B16
 	B neon_after39
 neon_skip40:
-	VMOVI $0, V11.B16
+	VMOVI $0, V22.B16
 	VMOVI $0, V18.B16
-	VMOVI $0, V29.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V5.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V1.B16
 	B neon_after41
 neon_skip42:
-	VMOVI $0, V6.B16
 	VMOVI $0, V21.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V9.B16
 	B neon_after43
 neon_skip28:
 	VMOVI $0, V31.B16
+	FMOVQ F31, 3680(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 3664(R3)
+	VMOVI $0, V31.B16
 	FMOVQ F31, 3648(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 3632(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 3616(R3)
-	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V11.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V7.B16
 	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	B neon_after29
-neon_skip44:
-	VMOVI $0, V24.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V29.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V0.B16
-	B neon_after45
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -8271,14 +8231,12 @@ DATA constants<>+352(SB)/8, $0x00000000000000b4
 DATA constants<>+360(SB)/8, $0x0000000000000060
 DATA constants<>+368(SB)/8, $0x360637bd360637bd
 DATA constants<>+376(SB)/8, $0x360637bd360637bd
-DATA constants<>+384(SB)/8, $0x41a0000041a00000
-DATA constants<>+392(SB)/8, $0x41a0000041a00000
-DATA constants<>+400(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+408(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+416(SB)/8, $0x4000000040000000
-DATA constants<>+424(SB)/8, $0x4000000040000000
-DATA constants<>+432(SB)/8, $0xc0000000c0000000
-DATA constants<>+440(SB)/8, $0xc0000000c0000000
-DATA constants<>+448(SB)/8, $0x3e8000003e800000
-DATA constants<>+456(SB)/8, $0x3e8000003e800000
+DATA constants<>+384(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+392(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+400(SB)/8, $0x4000000040000000
+DATA constants<>+408(SB)/8, $0x4000000040000000
+DATA constants<>+416(SB)/8, $0xc0000000c0000000
+DATA constants<>+424(SB)/8, $0xc0000000c0000000
+DATA constants<>+432(SB)/8, $0x3e8000003e800000
+DATA constants<>+440(SB)/8, $0x3e8000003e800000
 GLOBL constants<>(SB), RODATA|NOPTR, $512

@@ -2631,21 +2631,9 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 		pushJoints(pivots, links, totals, motions, output_5, p)
 		return
 	}
-	v7 := p.invH
-	v8 := p.soft.rate
-	v9 := p.soft.scale
-	v10 := p.soft.leak
-	var pinvH float32
-	pinvH = v7
-	var psoftrate float32
-	psoftrate = v8
-	var psoftscale float32
-	psoftscale = v9
-	var psoftleak float32
-	psoftleak = v10
-	v15 := int64(len(pivots))
+	v7 := int64(len(pivots))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v15 && v15 <= 1073741824 &&
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v7 && v7 <= 1073741824 &&
 		0 < len(motions) && len(motions) <= 16777216 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(links)), len(links)*8) &&
@@ -2654,10 +2642,10 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332)
-	for i < v15 {
-		stop := v15
+	for i < v7 {
+		stop := v7
 		if usable {
-			count := min(v15-i, 256)
+			count := min(v7-i, 256)
 			count = min(count, int64(len(totals))-i)
 			count = min(count, int64(len(output_5))-i)
 			count = min(count, int64(len(links))-i)
@@ -2675,10 +2663,7 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 					len3                      int32
 					motions4                  unsafe.Pointer
 					pivots5                   unsafe.Pointer
-					psoftrate6                float32
-					psoftscale7               float32
-					psoftleak8                float32
-					pinvH9                    float32
+					p6                        unsafe.Pointer
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.totals0 = unsafe.Pointer(&totals[i])
@@ -2686,92 +2671,87 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 				frame.links2 = unsafe.Pointer(&links[i])
 				frame.pivots5 = unsafe.Pointer(&pivots[i])
 				frame.motions4 = unsafe.Pointer(unsafe.SliceData(motions))
+				frame.p6 = unsafe.Pointer(&p)
 				frame.len3 = int32(int64(len(motions)))
-				frame.psoftrate6 = psoftrate
-				frame.psoftscale7 = psoftscale
-				frame.psoftleak8 = psoftleak
-				frame.pinvH9 = pinvH
 				exited := weftvec4_pushJoints(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v15, i+lanes)
+			stop = min(v7, i+lanes)
 		}
 		for ; i < stop; i++ {
 			_ = &links[i]
-			v23 := int64(links[i].a)
-			_ = &motions[v23]
-			v24 := motions[v23].impetus.velocity.linear.X
-			v25 := motions[v23].impetus.velocity.linear.Y
-			v26 := motions[v23].impetus.velocity.linear.Z
-			v27 := motions[v23].impetus.velocity.angular.X
-			v28 := motions[v23].impetus.velocity.angular.Y
-			v29 := motions[v23].impetus.velocity.angular.Z
-			v30 := int64(links[i].b)
-			_ = &motions[v30]
-			v31 := motions[v30].impetus.velocity.linear.X
-			v32 := motions[v30].impetus.velocity.linear.Y
-			v33 := motions[v30].impetus.velocity.linear.Z
-			v34 := motions[v30].impetus.velocity.angular.X
-			v35 := motions[v30].impetus.velocity.angular.Y
-			v36 := motions[v30].impetus.velocity.angular.Z
+			v15 := int64(links[i].a)
+			_ = &motions[v15]
+			v16 := motions[v15].impetus.velocity.linear.X
+			v17 := motions[v15].impetus.velocity.linear.Y
+			v18 := motions[v15].impetus.velocity.linear.Z
+			v19 := motions[v15].impetus.velocity.angular.X
+			v20 := motions[v15].impetus.velocity.angular.Y
+			v21 := motions[v15].impetus.velocity.angular.Z
+			v22 := int64(links[i].b)
+			_ = &motions[v22]
+			v23 := motions[v22].impetus.velocity.linear.X
+			v24 := motions[v22].impetus.velocity.linear.Y
+			v25 := motions[v22].impetus.velocity.linear.Z
+			v26 := motions[v22].impetus.velocity.angular.X
+			v27 := motions[v22].impetus.velocity.angular.Y
+			v28 := motions[v22].impetus.velocity.angular.Z
 			_ = &pivots[i]
 			_ = &totals[i]
-			v37 := pivots[i].motorScale
-			v38 := pivots[i].motorLeak
-			v39 := psoftrate
-			v40 := psoftscale
-			v41 := psoftleak
-			v42 := pivots[i].lockDrift.X
-			v43 := pivots[i].lockDrift.Y
-			v44 := pivots[i].lockDrift.Z
-			v45 := pivots[i].offsetB.X
-			v46 := pivots[i].offsetB.Y
-			v47 := pivots[i].offsetB.Z
-			v48 := pivots[i].offsetA.X
-			v49 := pivots[i].offsetA.Y
-			v50 := pivots[i].offsetA.Z
-			v51 := (v31 + (float32(v35*v47) - float32(v36*v46))) - (v24 + (float32(v28*v50) - float32(v29*v49)))
-			v52 := (v32 + (float32(v36*v45) - float32(v34*v47))) - (v25 + (float32(v29*v48) - float32(v27*v50)))
-			v53 := (v33 + (float32(v34*v46) - float32(v35*v45))) - (v26 + (float32(v27*v49) - float32(v28*v48)))
-			v54 := v51 + pivots[i].pointDrift.X
-			v55 := v52 + pivots[i].pointDrift.Y
-			v56 := v53 + pivots[i].pointDrift.Z
-			v57 := pivots[i].pointMass.XY
-			v58 := pivots[i].pointMass.XZ
-			v59 := pivots[i].pointMass.YZ
-			v60 := -v40
-			v61 := -v41
-			v62 := float32(((float32(pivots[i].pointMass.XX*v54)+float32(v57*v55))+float32(v58*v56))*v60) + float32(totals[i].Point.X*v61)
-			v63 := float32(((float32(v57*v54)+float32(pivots[i].pointMass.YY*v55))+float32(v59*v56))*v60) + float32(totals[i].Point.Y*v61)
-			v64 := float32(((float32(v58*v54)+float32(v59*v55))+float32(pivots[i].pointMass.ZZ*v56))*v60) + float32(totals[i].Point.Z*v61)
+			v29 := p.soft.rate
+			v30 := p.soft.scale
+			v31 := p.soft.leak
+			v32 := p.invH
+			v33 := pivots[i].motorScale
+			v34 := pivots[i].motorLeak
+			v35 := pivots[i].offsetB.X
+			v36 := pivots[i].offsetB.Y
+			v37 := pivots[i].offsetB.Z
+			v38 := pivots[i].offsetA.X
+			v39 := pivots[i].offsetA.Y
+			v40 := pivots[i].offsetA.Z
+			v41 := (v23 + (float32(v27*v37) - float32(v28*v36))) - (v16 + (float32(v20*v40) - float32(v21*v39)))
+			v42 := (v24 + (float32(v28*v35) - float32(v26*v37))) - (v17 + (float32(v21*v38) - float32(v19*v40)))
+			v43 := (v25 + (float32(v26*v36) - float32(v27*v35))) - (v18 + (float32(v19*v39) - float32(v20*v38)))
+			v44 := v41 + float32(pivots[i].pointMiss.X*v29)
+			v45 := v42 + float32(pivots[i].pointMiss.Y*v29)
+			v46 := v43 + float32(pivots[i].pointMiss.Z*v29)
+			v47 := pivots[i].pointMass.XY
+			v48 := pivots[i].pointMass.XZ
+			v49 := pivots[i].pointMass.YZ
+			v50 := -v30
+			v51 := -v31
+			v52 := float32(((float32(pivots[i].pointMass.XX*v44)+float32(v47*v45))+float32(v48*v46))*v50) + float32(totals[i].Point.X*v51)
+			v53 := float32(((float32(v47*v44)+float32(pivots[i].pointMass.YY*v45))+float32(v49*v46))*v50) + float32(totals[i].Point.Y*v51)
+			v54 := float32(((float32(v48*v44)+float32(v49*v45))+float32(pivots[i].pointMass.ZZ*v46))*v50) + float32(totals[i].Point.Z*v51)
 			var linearX float32
-			linearX = v62
+			linearX = v52
 			var linearY float32
-			linearY = v63
+			linearY = v53
 			var linearZ float32
-			linearZ = v64
+			linearZ = v54
 			if pivots[i].kind == 3 {
-				v68 := v51 + pivots[i].pointDrift.X
-				v69 := v52 + pivots[i].pointDrift.Y
-				v70 := v53 + pivots[i].pointDrift.Z
-				v71 := pivots[i].pointMass.XY
-				v72 := pivots[i].pointMass.XZ
-				v73 := pivots[i].pointMass.YZ
-				v74 := -v37
-				v75 := -v38
-				v76 := float32(((float32(pivots[i].pointMass.XX*v68)+float32(v71*v69))+float32(v72*v70))*v74) + float32(totals[i].Point.X*v75)
-				v77 := float32(((float32(v71*v68)+float32(pivots[i].pointMass.YY*v69))+float32(v73*v70))*v74) + float32(totals[i].Point.Y*v75)
-				v78 := float32(((float32(v72*v68)+float32(v73*v69))+float32(pivots[i].pointMass.ZZ*v70))*v74) + float32(totals[i].Point.Z*v75)
-				linearX = v76
-				linearY = v77
-				linearZ = v78
-				v79 := totals[i].Point.X + v76
-				v80 := totals[i].Point.Y + v77
-				v81 := totals[i].Point.Z + v78
-				v82 := pivots[i].maxForce
+				v58 := v41 + pivots[i].pointMiss.X
+				v59 := v42 + pivots[i].pointMiss.Y
+				v60 := v43 + pivots[i].pointMiss.Z
+				v61 := pivots[i].pointMass.XY
+				v62 := pivots[i].pointMass.XZ
+				v63 := pivots[i].pointMass.YZ
+				v64 := -v33
+				v65 := -v34
+				v66 := float32(((float32(pivots[i].pointMass.XX*v58)+float32(v61*v59))+float32(v62*v60))*v64) + float32(totals[i].Point.X*v65)
+				v67 := float32(((float32(v61*v58)+float32(pivots[i].pointMass.YY*v59))+float32(v63*v60))*v64) + float32(totals[i].Point.Y*v65)
+				v68 := float32(((float32(v62*v58)+float32(v63*v59))+float32(pivots[i].pointMass.ZZ*v60))*v64) + float32(totals[i].Point.Z*v65)
+				linearX = v66
+				linearY = v67
+				linearZ = v68
+				v69 := totals[i].Point.X + v66
+				v70 := totals[i].Point.Y + v67
+				v71 := totals[i].Point.Z + v68
+				v72 := pivots[i].maxForce
 				var X float32
 				X = 0
 				var Y float32
@@ -2781,33 +2761,33 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 			out:
 				switch {
 				default:
-					v87 := (float32(v79*v79) + float32(v80*v80)) + float32(v81*v81)
-					if float32(v82*v82) < v87 {
-						v88 := float32(v82 / float32(math.Sqrt(float64(v87))))
-						v89 := float32(v80 * v88)
-						v90 := float32(v81 * v88)
-						X = float32(v79 * v88)
-						Y = v89
-						Z = v90
+					v77 := (float32(v69*v69) + float32(v70*v70)) + float32(v71*v71)
+					if float32(v72*v72) < v77 {
+						v78 := float32(v72 / float32(math.Sqrt(float64(v77))))
+						v79 := float32(v70 * v78)
+						v80 := float32(v71 * v78)
+						X = float32(v69 * v78)
+						Y = v79
+						Z = v80
 						break out
 					}
-					X = v79
-					Y = v80
-					Z = v81
+					X = v69
+					Y = v70
+					Z = v71
 					break out
 				}
-				v91 := Y - totals[i].Point.Y
-				v92 := Z - totals[i].Point.Z
+				v81 := Y - totals[i].Point.Y
+				v82 := Z - totals[i].Point.Z
 				linearX = X - totals[i].Point.X
-				linearY = v91
-				linearZ = v92
+				linearY = v81
+				linearZ = v82
 			}
-			v93 := linearX
-			v94 := linearY
-			v95 := linearZ
-			v96 := (v34 - v27) + ((float32(pivots[i].coupling.X.X*v93) + float32(pivots[i].coupling.Y.X*v94)) + float32(pivots[i].coupling.Z.X*v95))
-			v97 := (v35 - v28) + ((float32(pivots[i].coupling.X.Y*v93) + float32(pivots[i].coupling.Y.Y*v94)) + float32(pivots[i].coupling.Z.Y*v95))
-			v98 := (v36 - v29) + ((float32(pivots[i].coupling.X.Z*v93) + float32(pivots[i].coupling.Y.Z*v94)) + float32(pivots[i].coupling.Z.Z*v95))
+			v83 := linearX
+			v84 := linearY
+			v85 := linearZ
+			v86 := (v26 - v19) + ((float32(pivots[i].coupling.X.X*v83) + float32(pivots[i].coupling.Y.X*v84)) + float32(pivots[i].coupling.Z.X*v85))
+			v87 := (v27 - v20) + ((float32(pivots[i].coupling.X.Y*v83) + float32(pivots[i].coupling.Y.Y*v84)) + float32(pivots[i].coupling.Z.Y*v85))
+			v88 := (v28 - v21) + ((float32(pivots[i].coupling.X.Z*v83) + float32(pivots[i].coupling.Y.Z*v84)) + float32(pivots[i].coupling.Z.Z*v85))
 			var tangularX float32
 			tangularX = 0
 			var tangularY float32
@@ -2815,440 +2795,440 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 			var tangularZ float32
 			tangularZ = 0
 			var tspinX float32
-			tspinX = v96
+			tspinX = v86
 			var tspinY float32
-			tspinY = v97
+			tspinY = v87
 			var tspinZ float32
-			tspinZ = v98
-			v105 := totals[i].Motor.X
-			v106 := totals[i].Motor.Y
-			v107 := totals[i].Motor.Z
+			tspinZ = v88
+			v95 := totals[i].Motor.X
+			v96 := totals[i].Motor.Y
+			v97 := totals[i].Motor.Z
 			if 0 < pivots[i].maxTorque {
-				v108 := v96 + pivots[i].motorDrift.X
-				v109 := v97 + pivots[i].motorDrift.Y
-				v110 := v98 + pivots[i].motorDrift.Z
-				v111 := pivots[i].motorMass.XY
-				v112 := pivots[i].motorMass.XZ
-				v113 := pivots[i].motorMass.YZ
-				v114 := -v37
-				v115 := -v38
-				v116 := float32(((float32(pivots[i].motorMass.XX*v108)+float32(v111*v109))+float32(v112*v110))*v114) + float32(v105*v115)
-				v117 := float32(((float32(v111*v108)+float32(pivots[i].motorMass.YY*v109))+float32(v113*v110))*v114) + float32(v106*v115)
-				v118 := v105 + v116
-				v119 := v106 + v117
-				v120 := v107 + (float32(((float32(v112*v108)+float32(v113*v109))+float32(pivots[i].motorMass.ZZ*v110))*v114) + float32(v107*v115))
-				v121 := pivots[i].maxTorque
-				var X_122 float32
-				X_122 = 0
-				var Y_123 float32
-				Y_123 = 0
-				var Z_124 float32
-				Z_124 = 0
-			out_125:
+				v98 := v86 + pivots[i].motorDrift.X
+				v99 := v87 + pivots[i].motorDrift.Y
+				v100 := v88 + pivots[i].motorDrift.Z
+				v101 := pivots[i].motorMass.XY
+				v102 := pivots[i].motorMass.XZ
+				v103 := pivots[i].motorMass.YZ
+				v104 := -v33
+				v105 := -v34
+				v106 := float32(((float32(pivots[i].motorMass.XX*v98)+float32(v101*v99))+float32(v102*v100))*v104) + float32(v95*v105)
+				v107 := float32(((float32(v101*v98)+float32(pivots[i].motorMass.YY*v99))+float32(v103*v100))*v104) + float32(v96*v105)
+				v108 := v95 + v106
+				v109 := v96 + v107
+				v110 := v97 + (float32(((float32(v102*v98)+float32(v103*v99))+float32(pivots[i].motorMass.ZZ*v100))*v104) + float32(v97*v105))
+				v111 := pivots[i].maxTorque
+				var X_112 float32
+				X_112 = 0
+				var Y_113 float32
+				Y_113 = 0
+				var Z_114 float32
+				Z_114 = 0
+			out_115:
 				switch {
 				default:
-					v126 := (float32(v118*v118) + float32(v119*v119)) + float32(v120*v120)
-					if float32(v121*v121) < v126 {
-						v127 := float32(v121 / float32(math.Sqrt(float64(v126))))
-						v128 := float32(v119 * v127)
-						v129 := float32(v120 * v127)
-						X_122 = float32(v118 * v127)
-						Y_123 = v128
-						Z_124 = v129
-						break out_125
+					v116 := (float32(v108*v108) + float32(v109*v109)) + float32(v110*v110)
+					if float32(v111*v111) < v116 {
+						v117 := float32(v111 / float32(math.Sqrt(float64(v116))))
+						v118 := float32(v109 * v117)
+						v119 := float32(v110 * v117)
+						X_112 = float32(v108 * v117)
+						Y_113 = v118
+						Z_114 = v119
+						break out_115
 					}
-					X_122 = v118
-					Y_123 = v119
-					Z_124 = v120
-					break out_125
+					X_112 = v108
+					Y_113 = v109
+					Z_114 = v110
+					break out_115
 				}
-				v130 := Y_123
-				v131 := Z_124
-				totals[i].Motor.X = X_122
-				totals[i].Motor.Y = v130
-				totals[i].Motor.Z = v131
-				v132 := totals[i].Motor.X - v105
-				v133 := totals[i].Motor.Y - v106
-				v134 := totals[i].Motor.Z - v107
-				v135 := v133 + 0
-				v136 := v134 + 0
-				v137 := pivots[i].response.XY
-				v138 := pivots[i].response.XZ
-				v139 := pivots[i].response.YZ
-				v140 := v96 + ((float32(pivots[i].response.XX*v132) + float32(v137*v133)) + float32(v138*v134))
-				v141 := v97 + ((float32(v137*v132) + float32(pivots[i].response.YY*v133)) + float32(v139*v134))
-				v142 := v98 + ((float32(v138*v132) + float32(v139*v133)) + float32(pivots[i].response.ZZ*v134))
-				tangularX = v132 + 0
-				tangularY = v135
-				tangularZ = v136
-				tspinX = v140
-				tspinY = v141
-				tspinZ = v142
+				v120 := Y_113
+				v121 := Z_114
+				totals[i].Motor.X = X_112
+				totals[i].Motor.Y = v120
+				totals[i].Motor.Z = v121
+				v122 := totals[i].Motor.X - v95
+				v123 := totals[i].Motor.Y - v96
+				v124 := totals[i].Motor.Z - v97
+				v125 := v123 + 0
+				v126 := v124 + 0
+				v127 := pivots[i].response.XY
+				v128 := pivots[i].response.XZ
+				v129 := pivots[i].response.YZ
+				v130 := v86 + ((float32(pivots[i].response.XX*v122) + float32(v127*v123)) + float32(v128*v124))
+				v131 := v87 + ((float32(v127*v122) + float32(pivots[i].response.YY*v123)) + float32(v129*v124))
+				v132 := v88 + ((float32(v128*v122) + float32(v129*v123)) + float32(pivots[i].response.ZZ*v124))
+				tangularX = v122 + 0
+				tangularY = v125
+				tangularZ = v126
+				tspinX = v130
+				tspinY = v131
+				tspinZ = v132
 			}
-			v143 := pivots[i].twist.axis.X
-			v144 := pivots[i].twist.axis.Y
-			v145 := pivots[i].twist.axis.Z
-			v146 := pivots[i].twist.mass
-			v147 := pivots[i].twistLow
-			v148 := (float32(tspinX*v143) + float32(tspinY*v144)) + float32(tspinZ*v145)
-			v149 := float32(v147 * pinvH)
-			v150 := (v149 + v148) < 0
+			v133 := pivots[i].twist.axis.X
+			v134 := pivots[i].twist.axis.Y
+			v135 := pivots[i].twist.axis.Z
+			v136 := pivots[i].twist.mass
+			v137 := pivots[i].twistLow
+			v138 := (float32(tspinX*v133) + float32(tspinY*v134)) + float32(tspinZ*v135)
+			v139 := float32(v137 * v32)
+			v140 := (v139 + v138) < 0
 			var holds bool
-			if v150 {
+			if v140 {
 				holds = true
 			} else {
-				holds = v147 < 0
+				holds = v137 < 0
 			}
-			v152 := holds
-			var holds_153 bool
-			if v152 {
-				holds_153 = true
+			v142 := holds
+			var holds_143 bool
+			if v142 {
+				holds_143 = true
 			} else {
-				holds_153 = 0 < totals[i].TwistLow
+				holds_143 = 0 < totals[i].TwistLow
 			}
-			if holds_153 {
-				v154 := totals[i].TwistLow
-				v155 := float32(v147 * v39)
+			if holds_143 {
+				v144 := totals[i].TwistLow
+				v145 := float32(v137 * v29)
 				var v float32
 				v = 0
-			out_157:
+			out_147:
 				switch {
 				default:
-					if v155 < -20 {
+					if v145 < -20 {
 						v = -20
-						break out_157
+						break out_147
 					}
-					v = v155
-					break out_157
+					v = v145
+					break out_147
 				}
-				v158 := v
+				v148 := v
 				var softscale float32
-				softscale = v40
+				softscale = v30
 				var softleak float32
-				softleak = v41
+				softleak = v31
 				var bias float32
-				bias = v158
-				if 0 < v147 {
+				bias = v148
+				if 0 < v137 {
 					softscale = 1
 					softleak = 0
-					bias = v149
+					bias = v139
 				}
-				v162 := (-float32(float32(softscale*v146) * (v148 + bias))) - float32(softleak*v154)
-				v163 := -v154
-				var v_164 float32
-				v_164 = 0
-			out_165:
+				v152 := (-float32(float32(softscale*v136) * (v138 + bias))) - float32(softleak*v144)
+				v153 := -v144
+				var v_154 float32
+				v_154 = 0
+			out_155:
 				switch {
 				default:
-					if v162 < v163 {
-						v_164 = v163
-						break out_165
+					if v152 < v153 {
+						v_154 = v153
+						break out_155
 					}
-					v_164 = v162
-					break out_165
+					v_154 = v152
+					break out_155
 				}
-				v166 := v_164
+				v156 := v_154
 				var impulse float32
-				impulse = v166
-				if v146 == 0 {
+				impulse = v156
+				if v136 == 0 {
 					impulse = -totals[i].TwistLow
 				}
 				totals[i].TwistLow = totals[i].TwistLow + impulse
-				v168 := impulse
-				v169 := float32(v143 * v168)
-				v170 := float32(v144 * v168)
-				v171 := float32(v145 * v168)
-				v172 := tangularY + v170
-				v173 := tangularZ + v171
-				v174 := pivots[i].response.XY
-				v175 := pivots[i].response.XZ
-				v176 := pivots[i].response.YZ
-				v177 := tspinX + ((float32(pivots[i].response.XX*v169) + float32(v174*v170)) + float32(v175*v171))
-				v178 := tspinY + ((float32(v174*v169) + float32(pivots[i].response.YY*v170)) + float32(v176*v171))
-				v179 := tspinZ + ((float32(v175*v169) + float32(v176*v170)) + float32(pivots[i].response.ZZ*v171))
-				tangularX = tangularX + v169
-				tangularY = v172
-				tangularZ = v173
-				tspinX = v177
-				tspinY = v178
-				tspinZ = v179
+				v158 := impulse
+				v159 := float32(v133 * v158)
+				v160 := float32(v134 * v158)
+				v161 := float32(v135 * v158)
+				v162 := tangularY + v160
+				v163 := tangularZ + v161
+				v164 := pivots[i].response.XY
+				v165 := pivots[i].response.XZ
+				v166 := pivots[i].response.YZ
+				v167 := tspinX + ((float32(pivots[i].response.XX*v159) + float32(v164*v160)) + float32(v165*v161))
+				v168 := tspinY + ((float32(v164*v159) + float32(pivots[i].response.YY*v160)) + float32(v166*v161))
+				v169 := tspinZ + ((float32(v165*v159) + float32(v166*v160)) + float32(pivots[i].response.ZZ*v161))
+				tangularX = tangularX + v159
+				tangularY = v162
+				tangularZ = v163
+				tspinX = v167
+				tspinY = v168
+				tspinZ = v169
 			}
-			v180 := -pivots[i].twist.axis.X
-			v181 := -pivots[i].twist.axis.Y
-			v182 := -pivots[i].twist.axis.Z
-			v183 := pivots[i].twist.mass
-			v184 := pivots[i].twistHigh
-			v185 := (float32(tspinX*v180) + float32(tspinY*v181)) + float32(tspinZ*v182)
-			v186 := float32(v184 * pinvH)
-			v187 := (v186 + v185) < 0
-			var holds_188 bool
-			if v187 {
-				holds_188 = true
+			v170 := -pivots[i].twist.axis.X
+			v171 := -pivots[i].twist.axis.Y
+			v172 := -pivots[i].twist.axis.Z
+			v173 := pivots[i].twist.mass
+			v174 := pivots[i].twistHigh
+			v175 := (float32(tspinX*v170) + float32(tspinY*v171)) + float32(tspinZ*v172)
+			v176 := float32(v174 * v32)
+			v177 := (v176 + v175) < 0
+			var holds_178 bool
+			if v177 {
+				holds_178 = true
 			} else {
-				holds_188 = v184 < 0
+				holds_178 = v174 < 0
 			}
-			v189 := holds_188
-			var holds_190 bool
-			if v189 {
-				holds_190 = true
+			v179 := holds_178
+			var holds_180 bool
+			if v179 {
+				holds_180 = true
 			} else {
-				holds_190 = 0 < totals[i].TwistHigh
+				holds_180 = 0 < totals[i].TwistHigh
 			}
-			if holds_190 {
-				v191 := totals[i].TwistHigh
-				v192 := float32(v184 * v39)
-				var v_193 float32
-				v_193 = 0
-			out_194:
+			if holds_180 {
+				v181 := totals[i].TwistHigh
+				v182 := float32(v174 * v29)
+				var v_183 float32
+				v_183 = 0
+			out_184:
 				switch {
 				default:
-					if v192 < -20 {
-						v_193 = -20
-						break out_194
+					if v182 < -20 {
+						v_183 = -20
+						break out_184
 					}
-					v_193 = v192
-					break out_194
+					v_183 = v182
+					break out_184
 				}
-				v195 := v_193
-				var softscale_196 float32
-				softscale_196 = v40
-				var softleak_197 float32
-				softleak_197 = v41
-				var bias_198 float32
-				bias_198 = v195
-				if 0 < v184 {
-					softscale_196 = 1
-					softleak_197 = 0
-					bias_198 = v186
+				v185 := v_183
+				var softscale_186 float32
+				softscale_186 = v30
+				var softleak_187 float32
+				softleak_187 = v31
+				var bias_188 float32
+				bias_188 = v185
+				if 0 < v174 {
+					softscale_186 = 1
+					softleak_187 = 0
+					bias_188 = v176
 				}
-				v199 := (-float32(float32(softscale_196*v183) * (v185 + bias_198))) - float32(softleak_197*v191)
-				v200 := -v191
-				var v_201 float32
-				v_201 = 0
-			out_202:
+				v189 := (-float32(float32(softscale_186*v173) * (v175 + bias_188))) - float32(softleak_187*v181)
+				v190 := -v181
+				var v_191 float32
+				v_191 = 0
+			out_192:
 				switch {
 				default:
-					if v199 < v200 {
-						v_201 = v200
-						break out_202
+					if v189 < v190 {
+						v_191 = v190
+						break out_192
 					}
-					v_201 = v199
-					break out_202
+					v_191 = v189
+					break out_192
 				}
-				v203 := v_201
-				var impulse_204 float32
-				impulse_204 = v203
-				if v183 == 0 {
-					impulse_204 = -totals[i].TwistHigh
+				v193 := v_191
+				var impulse_194 float32
+				impulse_194 = v193
+				if v173 == 0 {
+					impulse_194 = -totals[i].TwistHigh
 				}
-				totals[i].TwistHigh = totals[i].TwistHigh + impulse_204
-				v205 := impulse_204
-				v206 := float32(v180 * v205)
-				v207 := float32(v181 * v205)
-				v208 := float32(v182 * v205)
-				v209 := tangularY + v207
-				v210 := tangularZ + v208
-				v211 := pivots[i].response.XY
-				v212 := pivots[i].response.XZ
-				v213 := pivots[i].response.YZ
-				v214 := tspinX + ((float32(pivots[i].response.XX*v206) + float32(v211*v207)) + float32(v212*v208))
-				v215 := tspinY + ((float32(v211*v206) + float32(pivots[i].response.YY*v207)) + float32(v213*v208))
-				v216 := tspinZ + ((float32(v212*v206) + float32(v213*v207)) + float32(pivots[i].response.ZZ*v208))
-				tangularX = tangularX + v206
-				tangularY = v209
-				tangularZ = v210
-				tspinX = v214
-				tspinY = v215
-				tspinZ = v216
+				totals[i].TwistHigh = totals[i].TwistHigh + impulse_194
+				v195 := impulse_194
+				v196 := float32(v170 * v195)
+				v197 := float32(v171 * v195)
+				v198 := float32(v172 * v195)
+				v199 := tangularY + v197
+				v200 := tangularZ + v198
+				v201 := pivots[i].response.XY
+				v202 := pivots[i].response.XZ
+				v203 := pivots[i].response.YZ
+				v204 := tspinX + ((float32(pivots[i].response.XX*v196) + float32(v201*v197)) + float32(v202*v198))
+				v205 := tspinY + ((float32(v201*v196) + float32(pivots[i].response.YY*v197)) + float32(v203*v198))
+				v206 := tspinZ + ((float32(v202*v196) + float32(v203*v197)) + float32(pivots[i].response.ZZ*v198))
+				tangularX = tangularX + v196
+				tangularY = v199
+				tangularZ = v200
+				tspinX = v204
+				tspinY = v205
+				tspinZ = v206
 			}
-			v217 := pivots[i].cone.axis.X
-			v218 := pivots[i].cone.axis.Y
-			v219 := pivots[i].cone.axis.Z
-			v220 := pivots[i].cone.mass
-			v221 := pivots[i].coneRoom
-			v222 := (float32(tspinX*v217) + float32(tspinY*v218)) + float32(tspinZ*v219)
-			v223 := float32(v221 * pinvH)
-			v224 := (v223 + v222) < 0
-			var holds_225 bool
-			if v224 {
-				holds_225 = true
+			v207 := pivots[i].cone.axis.X
+			v208 := pivots[i].cone.axis.Y
+			v209 := pivots[i].cone.axis.Z
+			v210 := pivots[i].cone.mass
+			v211 := pivots[i].coneRoom
+			v212 := (float32(tspinX*v207) + float32(tspinY*v208)) + float32(tspinZ*v209)
+			v213 := float32(v211 * v32)
+			v214 := (v213 + v212) < 0
+			var holds_215 bool
+			if v214 {
+				holds_215 = true
 			} else {
-				holds_225 = v221 < 0
+				holds_215 = v211 < 0
 			}
-			v226 := holds_225
-			var holds_227 bool
-			if v226 {
-				holds_227 = true
+			v216 := holds_215
+			var holds_217 bool
+			if v216 {
+				holds_217 = true
 			} else {
-				holds_227 = 0 < totals[i].Cone
+				holds_217 = 0 < totals[i].Cone
 			}
-			if holds_227 {
-				v228 := totals[i].Cone
-				v229 := float32(v221 * v39)
-				var v_230 float32
-				v_230 = 0
-			out_231:
+			if holds_217 {
+				v218 := totals[i].Cone
+				v219 := float32(v211 * v29)
+				var v_220 float32
+				v_220 = 0
+			out_221:
 				switch {
 				default:
-					if v229 < -20 {
-						v_230 = -20
-						break out_231
+					if v219 < -20 {
+						v_220 = -20
+						break out_221
 					}
-					v_230 = v229
-					break out_231
+					v_220 = v219
+					break out_221
 				}
-				v232 := v_230
-				var softscale_233 float32
-				softscale_233 = v40
-				var softleak_234 float32
-				softleak_234 = v41
-				var bias_235 float32
-				bias_235 = v232
-				if 0 < v221 {
-					softscale_233 = 1
-					softleak_234 = 0
-					bias_235 = v223
+				v222 := v_220
+				var softscale_223 float32
+				softscale_223 = v30
+				var softleak_224 float32
+				softleak_224 = v31
+				var bias_225 float32
+				bias_225 = v222
+				if 0 < v211 {
+					softscale_223 = 1
+					softleak_224 = 0
+					bias_225 = v213
 				}
-				v236 := (-float32(float32(softscale_233*v220) * (v222 + bias_235))) - float32(softleak_234*v228)
-				v237 := -v228
-				var v_238 float32
-				v_238 = 0
-			out_239:
+				v226 := (-float32(float32(softscale_223*v210) * (v212 + bias_225))) - float32(softleak_224*v218)
+				v227 := -v218
+				var v_228 float32
+				v_228 = 0
+			out_229:
 				switch {
 				default:
-					if v236 < v237 {
-						v_238 = v237
-						break out_239
+					if v226 < v227 {
+						v_228 = v227
+						break out_229
 					}
-					v_238 = v236
-					break out_239
+					v_228 = v226
+					break out_229
 				}
-				v240 := v_238
-				var impulse_241 float32
-				impulse_241 = v240
-				if v220 == 0 {
-					impulse_241 = -totals[i].Cone
+				v230 := v_228
+				var impulse_231 float32
+				impulse_231 = v230
+				if v210 == 0 {
+					impulse_231 = -totals[i].Cone
 				}
-				totals[i].Cone = totals[i].Cone + impulse_241
-				v242 := impulse_241
-				v243 := float32(v217 * v242)
-				v244 := float32(v218 * v242)
-				v245 := float32(v219 * v242)
-				v246 := tangularY + v244
-				v247 := tangularZ + v245
-				v248 := pivots[i].response.XY
-				v249 := pivots[i].response.XZ
-				v250 := pivots[i].response.YZ
-				v251 := tspinX + ((float32(pivots[i].response.XX*v243) + float32(v248*v244)) + float32(v249*v245))
-				v252 := tspinY + ((float32(v248*v243) + float32(pivots[i].response.YY*v244)) + float32(v250*v245))
-				v253 := tspinZ + ((float32(v249*v243) + float32(v250*v244)) + float32(pivots[i].response.ZZ*v245))
-				tangularX = tangularX + v243
-				tangularY = v246
-				tangularZ = v247
-				tspinX = v251
-				tspinY = v252
-				tspinZ = v253
+				totals[i].Cone = totals[i].Cone + impulse_231
+				v232 := impulse_231
+				v233 := float32(v207 * v232)
+				v234 := float32(v208 * v232)
+				v235 := float32(v209 * v232)
+				v236 := tangularY + v234
+				v237 := tangularZ + v235
+				v238 := pivots[i].response.XY
+				v239 := pivots[i].response.XZ
+				v240 := pivots[i].response.YZ
+				v241 := tspinX + ((float32(pivots[i].response.XX*v233) + float32(v238*v234)) + float32(v239*v235))
+				v242 := tspinY + ((float32(v238*v233) + float32(pivots[i].response.YY*v234)) + float32(v240*v235))
+				v243 := tspinZ + ((float32(v239*v233) + float32(v240*v234)) + float32(pivots[i].response.ZZ*v235))
+				tangularX = tangularX + v233
+				tangularY = v236
+				tangularZ = v237
+				tspinX = v241
+				tspinY = v242
+				tspinZ = v243
 			}
-			v254 := pivots[i].kind == 1
-			var holds_255 bool
-			if v254 {
-				holds_255 = true
+			v244 := pivots[i].kind == 1
+			var holds_245 bool
+			if v244 {
+				holds_245 = true
 			} else {
-				holds_255 = pivots[i].kind == 2
+				holds_245 = pivots[i].kind == 2
 			}
-			if holds_255 {
-				v256 := tspinX + v42
-				v257 := tspinY + v43
-				v258 := tspinZ + v44
-				v259 := pivots[i].lockMass.XY
-				v260 := pivots[i].lockMass.XZ
-				v261 := pivots[i].lockMass.YZ
-				v262 := -v40
-				v263 := -v41
-				v264 := float32(((float32(pivots[i].lockMass.XX*v256)+float32(v259*v257))+float32(v260*v258))*v262) + float32(totals[i].Lock.X*v263)
-				v265 := float32(((float32(v259*v256)+float32(pivots[i].lockMass.YY*v257))+float32(v261*v258))*v262) + float32(totals[i].Lock.Y*v263)
-				v266 := float32(((float32(v260*v256)+float32(v261*v257))+float32(pivots[i].lockMass.ZZ*v258))*v262) + float32(totals[i].Lock.Z*v263)
-				v267 := totals[i].Lock.Y + v265
-				v268 := totals[i].Lock.Z + v266
-				v269 := tangularX + v264
-				v270 := tangularY + v265
-				v271 := tangularZ + v266
-				totals[i].Lock.X = totals[i].Lock.X + v264
-				totals[i].Lock.Y = v267
-				totals[i].Lock.Z = v268
-				tangularX = v269
-				tangularY = v270
-				tangularZ = v271
+			if holds_245 {
+				v246 := tspinX + float32(pivots[i].lockMiss.X*v29)
+				v247 := tspinY + float32(pivots[i].lockMiss.Y*v29)
+				v248 := tspinZ + float32(pivots[i].lockMiss.Z*v29)
+				v249 := pivots[i].lockMass.XY
+				v250 := pivots[i].lockMass.XZ
+				v251 := pivots[i].lockMass.YZ
+				v252 := -v30
+				v253 := -v31
+				v254 := float32(((float32(pivots[i].lockMass.XX*v246)+float32(v249*v247))+float32(v250*v248))*v252) + float32(totals[i].Lock.X*v253)
+				v255 := float32(((float32(v249*v246)+float32(pivots[i].lockMass.YY*v247))+float32(v251*v248))*v252) + float32(totals[i].Lock.Y*v253)
+				v256 := float32(((float32(v250*v246)+float32(v251*v247))+float32(pivots[i].lockMass.ZZ*v248))*v252) + float32(totals[i].Lock.Z*v253)
+				v257 := totals[i].Lock.Y + v255
+				v258 := totals[i].Lock.Z + v256
+				v259 := tangularX + v254
+				v260 := tangularY + v255
+				v261 := tangularZ + v256
+				totals[i].Lock.X = totals[i].Lock.X + v254
+				totals[i].Lock.Y = v257
+				totals[i].Lock.Z = v258
+				tangularX = v259
+				tangularY = v260
+				tangularZ = v261
 			}
 			if pivots[i].kind != 3 {
-				v272 := tangularX
-				v273 := tangularY
-				v274 := tangularZ
-				v275 := (float32(pivots[i].coupling.X.X*v272) + float32(pivots[i].coupling.X.Y*v273)) + float32(pivots[i].coupling.X.Z*v274)
-				v276 := (float32(pivots[i].coupling.Y.X*v272) + float32(pivots[i].coupling.Y.Y*v273)) + float32(pivots[i].coupling.Y.Z*v274)
-				v277 := (float32(pivots[i].coupling.Z.X*v272) + float32(pivots[i].coupling.Z.Y*v273)) + float32(pivots[i].coupling.Z.Z*v274)
-				v278 := pivots[i].pointMass.XY
-				v279 := pivots[i].pointMass.XZ
-				v280 := pivots[i].pointMass.YZ
-				v281 := linearY - ((float32(v278*v275) + float32(pivots[i].pointMass.YY*v276)) + float32(v280*v277))
-				v282 := linearZ - ((float32(v279*v275) + float32(v280*v276)) + float32(pivots[i].pointMass.ZZ*v277))
-				linearX = linearX - ((float32(pivots[i].pointMass.XX*v275) + float32(v278*v276)) + float32(v279*v277))
-				linearY = v281
-				linearZ = v282
+				v262 := tangularX
+				v263 := tangularY
+				v264 := tangularZ
+				v265 := (float32(pivots[i].coupling.X.X*v262) + float32(pivots[i].coupling.X.Y*v263)) + float32(pivots[i].coupling.X.Z*v264)
+				v266 := (float32(pivots[i].coupling.Y.X*v262) + float32(pivots[i].coupling.Y.Y*v263)) + float32(pivots[i].coupling.Y.Z*v264)
+				v267 := (float32(pivots[i].coupling.Z.X*v262) + float32(pivots[i].coupling.Z.Y*v263)) + float32(pivots[i].coupling.Z.Z*v264)
+				v268 := pivots[i].pointMass.XY
+				v269 := pivots[i].pointMass.XZ
+				v270 := pivots[i].pointMass.YZ
+				v271 := linearY - ((float32(v268*v265) + float32(pivots[i].pointMass.YY*v266)) + float32(v270*v267))
+				v272 := linearZ - ((float32(v269*v265) + float32(v270*v266)) + float32(pivots[i].pointMass.ZZ*v267))
+				linearX = linearX - ((float32(pivots[i].pointMass.XX*v265) + float32(v268*v266)) + float32(v269*v267))
+				linearY = v271
+				linearZ = v272
 			}
-			v283 := totals[i].Point.Y + linearY
-			v284 := totals[i].Point.Z + linearZ
+			v273 := totals[i].Point.Y + linearY
+			v274 := totals[i].Point.Z + linearZ
 			totals[i].Point.X = totals[i].Point.X + linearX
-			totals[i].Point.Y = v283
-			totals[i].Point.Z = v284
-			v285 := linearX
-			v286 := linearY
-			v287 := linearZ
-			v288 := tangularX
-			v289 := tangularY
-			v290 := tangularZ
-			v291 := pivots[i].offsetA.X
-			v292 := pivots[i].offsetA.Y
-			v293 := pivots[i].offsetA.Z
-			v294 := v288 + (float32(v292*v287) - float32(v293*v286))
-			v295 := v289 + (float32(v293*v285) - float32(v291*v287))
-			v296 := v290 + (float32(v291*v286) - float32(v292*v285))
-			v297 := v25 - float32(v286*pivots[i].a.invMass.Y)
-			v298 := v26 - float32(v287*pivots[i].a.invMass.Z)
-			v299 := pivots[i].a.tensor.XY
-			v300 := pivots[i].a.tensor.XZ
-			v301 := pivots[i].a.tensor.YZ
-			v302 := v27 - ((float32(pivots[i].a.tensor.XX*v294) + float32(v299*v295)) + float32(v300*v296))
-			v303 := v28 - ((float32(v299*v294) + float32(pivots[i].a.tensor.YY*v295)) + float32(v301*v296))
-			v304 := v29 - ((float32(v300*v294) + float32(v301*v295)) + float32(pivots[i].a.tensor.ZZ*v296))
-			v305 := pivots[i].offsetB.X
-			v306 := pivots[i].offsetB.Y
-			v307 := pivots[i].offsetB.Z
-			v308 := v288 + (float32(v306*v287) - float32(v307*v286))
-			v309 := v289 + (float32(v307*v285) - float32(v305*v287))
-			v310 := v290 + (float32(v305*v286) - float32(v306*v285))
-			v311 := v31 + float32(v285*pivots[i].b.invMass.X)
-			v312 := v32 + float32(v286*pivots[i].b.invMass.Y)
-			v313 := v33 + float32(v287*pivots[i].b.invMass.Z)
-			v314 := pivots[i].b.tensor.XY
-			v315 := pivots[i].b.tensor.XZ
-			v316 := pivots[i].b.tensor.YZ
-			v317 := v34 + ((float32(pivots[i].b.tensor.XX*v308) + float32(v314*v309)) + float32(v315*v310))
-			v318 := v35 + ((float32(v314*v308) + float32(pivots[i].b.tensor.YY*v309)) + float32(v316*v310))
-			v319 := v36 + ((float32(v315*v308) + float32(v316*v309)) + float32(pivots[i].b.tensor.ZZ*v310))
+			totals[i].Point.Y = v273
+			totals[i].Point.Z = v274
+			v275 := linearX
+			v276 := linearY
+			v277 := linearZ
+			v278 := tangularX
+			v279 := tangularY
+			v280 := tangularZ
+			v281 := pivots[i].offsetA.X
+			v282 := pivots[i].offsetA.Y
+			v283 := pivots[i].offsetA.Z
+			v284 := v278 + (float32(v282*v277) - float32(v283*v276))
+			v285 := v279 + (float32(v283*v275) - float32(v281*v277))
+			v286 := v280 + (float32(v281*v276) - float32(v282*v275))
+			v287 := v17 - float32(v276*pivots[i].a.invMass.Y)
+			v288 := v18 - float32(v277*pivots[i].a.invMass.Z)
+			v289 := pivots[i].a.tensor.XY
+			v290 := pivots[i].a.tensor.XZ
+			v291 := pivots[i].a.tensor.YZ
+			v292 := v19 - ((float32(pivots[i].a.tensor.XX*v284) + float32(v289*v285)) + float32(v290*v286))
+			v293 := v20 - ((float32(v289*v284) + float32(pivots[i].a.tensor.YY*v285)) + float32(v291*v286))
+			v294 := v21 - ((float32(v290*v284) + float32(v291*v285)) + float32(pivots[i].a.tensor.ZZ*v286))
+			v295 := pivots[i].offsetB.X
+			v296 := pivots[i].offsetB.Y
+			v297 := pivots[i].offsetB.Z
+			v298 := v278 + (float32(v296*v277) - float32(v297*v276))
+			v299 := v279 + (float32(v297*v275) - float32(v295*v277))
+			v300 := v280 + (float32(v295*v276) - float32(v296*v275))
+			v301 := v23 + float32(v275*pivots[i].b.invMass.X)
+			v302 := v24 + float32(v276*pivots[i].b.invMass.Y)
+			v303 := v25 + float32(v277*pivots[i].b.invMass.Z)
+			v304 := pivots[i].b.tensor.XY
+			v305 := pivots[i].b.tensor.XZ
+			v306 := pivots[i].b.tensor.YZ
+			v307 := v26 + ((float32(pivots[i].b.tensor.XX*v298) + float32(v304*v299)) + float32(v305*v300))
+			v308 := v27 + ((float32(v304*v298) + float32(pivots[i].b.tensor.YY*v299)) + float32(v306*v300))
+			v309 := v28 + ((float32(v305*v298) + float32(v306*v299)) + float32(pivots[i].b.tensor.ZZ*v300))
 			_ = &output_5[i]
-			output_5[i].a.linear.X = v24 - float32(v285*pivots[i].a.invMass.X)
-			output_5[i].a.linear.Y = v297
-			output_5[i].a.linear.Z = v298
-			output_5[i].a.angular.X = v302
-			output_5[i].a.angular.Y = v303
-			output_5[i].a.angular.Z = v304
-			output_5[i].b.linear.X = v311
-			output_5[i].b.linear.Y = v312
-			output_5[i].b.linear.Z = v313
-			output_5[i].b.angular.X = v317
-			output_5[i].b.angular.Y = v318
-			output_5[i].b.angular.Z = v319
+			output_5[i].a.linear.X = v16 - float32(v275*pivots[i].a.invMass.X)
+			output_5[i].a.linear.Y = v287
+			output_5[i].a.linear.Z = v288
+			output_5[i].a.angular.X = v292
+			output_5[i].a.angular.Y = v293
+			output_5[i].a.angular.Z = v294
+			output_5[i].b.linear.X = v301
+			output_5[i].b.linear.Y = v302
+			output_5[i].b.linear.Z = v303
+			output_5[i].b.angular.X = v307
+			output_5[i].b.angular.Y = v308
+			output_5[i].b.angular.Z = v309
 		}
 	}
 }
@@ -3260,12 +3240,12 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 		return
 	}
 	v8 := p.invH
-	v9 := p.jointRate
+	v9 := p.maxMiss
 	v10 := p.progress
 	var pinvH float32
 	pinvH = v8
-	var pjointRate float32
-	pjointRate = v9
+	var pmaxMiss float32
+	pmaxMiss = v9
 	var pprogress float32
 	pprogress = v10
 	v14 := int64(len(rows))
@@ -3309,7 +3289,7 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 					rows3                     unsafe.Pointer
 					len4                      int32
 					movers5                   unsafe.Pointer
-					pjointRate6               float32
+					pmaxMiss6                 float32
 					pprogress7                float32
 					pinvH8                    float32
 					len9                      int32
@@ -3325,7 +3305,7 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 				frame.motions10 = unsafe.Pointer(unsafe.SliceData(motions))
 				frame.stiff11 = unsafe.Pointer(&stiff)
 				frame.len4 = int32(int64(len(movers)))
-				frame.pjointRate6 = pjointRate
+				frame.pmaxMiss6 = pmaxMiss
 				frame.pprogress7 = pprogress
 				frame.pinvH8 = pinvH
 				frame.len9 = int32(int64(len(motions)))
@@ -3376,12 +3356,12 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			v53 := movers[v39].rotation.Y
 			v54 := movers[v39].rotation.Z
 			v55 := movers[v39].rotation.W
-			var vpointDriftX float32
-			vpointDriftX = 0
-			var vpointDriftY float32
-			vpointDriftY = 0
-			var vpointDriftZ float32
-			vpointDriftZ = 0
+			var vpointMissX float32
+			vpointMissX = 0
+			var vpointMissY float32
+			vpointMissY = 0
+			var vpointMissZ float32
+			vpointMissZ = 0
 			var vresponseXX float32
 			vresponseXX = 0
 			var vresponseYY float32
@@ -3424,12 +3404,12 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			vlockMassXZ = 0
 			var vlockMassYZ float32
 			vlockMassYZ = 0
-			var vlockDriftX float32
-			vlockDriftX = 0
-			var vlockDriftY float32
-			vlockDriftY = 0
-			var vlockDriftZ float32
-			vlockDriftZ = 0
+			var vlockMissX float32
+			vlockMissX = 0
+			var vlockMissY float32
+			vlockMissY = 0
+			var vlockMissZ float32
+			vlockMissZ = 0
 			var vtwistaxisX float32
 			vtwistaxisX = 0
 			var vtwistaxisY float32
@@ -3453,9 +3433,9 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			var vconeRoom float32
 			vconeRoom = 0
 			v94 := rows[i].kind
-			vpointDriftX = 0
-			vpointDriftY = 0
-			vpointDriftZ = 0
+			vpointMissX = 0
+			vpointMissY = 0
+			vpointMissZ = 0
 			vresponseXX = 0
 			vresponseYY = 0
 			vresponseZZ = 0
@@ -3477,9 +3457,9 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			vlockMassXY = 0
 			vlockMassXZ = 0
 			vlockMassYZ = 0
-			vlockDriftX = 0
-			vlockDriftY = 0
-			vlockDriftZ = 0
+			vlockMissX = 0
+			vlockMissY = 0
+			vlockMissZ = 0
 			vtwistaxisX = 0
 			vtwistaxisY = 0
 			vtwistaxisZ = 0
@@ -3633,811 +3613,808 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			v200 := (rows[i].between.X + (v40 - v23)) + (v116 - v104)
 			v201 := (rows[i].between.Y + (v41 - v24)) + (v117 - v105)
 			v202 := (rows[i].between.Z + (v42 - v25)) + (v118 - v106)
-			v203 := pjointRate
-			v204 := float32(v200 * v203)
-			v205 := float32(v201 * v203)
-			v206 := float32(v202 * v203)
+			v203 := pmaxMiss
 			var X float32
 			X = 0
 			var Y float32
 			Y = 0
 			var Z float32
 			Z = 0
-		out_210:
+		out_207:
 			switch {
 			default:
-				v211 := (float32(v204*v204) + float32(v205*v205)) + float32(v206*v206)
-				if 400 < v211 {
-					v212 := float32(20 / float32(math.Sqrt(float64(v211))))
-					v213 := float32(v205 * v212)
-					v214 := float32(v206 * v212)
-					X = float32(v204 * v212)
-					Y = v213
-					Z = v214
-					break out_210
+				v208 := (float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)
+				if float32(v203*v203) < v208 {
+					v209 := float32(v203 / float32(math.Sqrt(float64(v208))))
+					v210 := float32(v201 * v209)
+					v211 := float32(v202 * v209)
+					X = float32(v200 * v209)
+					Y = v210
+					Z = v211
+					break out_207
 				}
-				X = v204
-				Y = v205
-				Z = v206
-				break out_210
+				X = v200
+				Y = v201
+				Z = v202
+				break out_207
 			}
-			v215 := Y
-			v216 := Z
-			vpointDriftX = X
-			vpointDriftY = v215
-			vpointDriftZ = v216
-			v217 := rows[i].frameA.X
-			v218 := rows[i].frameA.Y
-			v219 := rows[i].frameA.Z
-			v220 := rows[i].frameA.W
-			v221 := (float32(v38*v217) + float32(v35*v220)) + (float32(v36*v219) - float32(v37*v218))
-			v222 := (float32(v38*v218) + float32(v36*v220)) + (float32(v37*v217) - float32(v35*v219))
-			v223 := (float32(v38*v219) + float32(v37*v220)) + (float32(v35*v218) - float32(v36*v217))
-			v224 := (float32(v38*v220) - float32(v35*v217)) - (float32(v36*v218) + float32(v37*v219))
-			v225 := rows[i].frameB.X
-			v226 := rows[i].frameB.Y
-			v227 := rows[i].frameB.Z
-			v228 := rows[i].frameB.W
-			v229 := (float32(v55*v225) + float32(v52*v228)) + (float32(v53*v227) - float32(v54*v226))
-			v230 := (float32(v55*v226) + float32(v53*v228)) + (float32(v54*v225) - float32(v52*v227))
-			v231 := (float32(v55*v227) + float32(v54*v228)) + (float32(v52*v226) - float32(v53*v225))
-			v232 := (float32(v55*v228) - float32(v52*v225)) - (float32(v53*v226) + float32(v54*v227))
-			v233 := -v221
-			v234 := -v222
-			v235 := -v223
-			v236 := (float32(v224*v229) + float32(v233*v232)) + (float32(v234*v231) - float32(v235*v230))
-			v237 := (float32(v224*v230) + float32(v234*v232)) + (float32(v235*v229) - float32(v233*v231))
-			v238 := (float32(v224*v231) + float32(v235*v232)) + (float32(v233*v230) - float32(v234*v229))
-			v239 := (float32(v224*v232) - float32(v233*v229)) - (float32(v234*v230) + float32(v235*v231))
-			v240 := v221 + v221
-			v241 := v222 + v222
-			v242 := v223 + v223
-			v243 := float32(v241 * v221)
-			v244 := float32(v242 * v221)
-			v245 := float32(v241 * v222)
-			v246 := float32(v242 * v222)
-			v247 := float32(v242 * v223)
-			v248 := float32(v240 * v224)
-			v249 := float32(v241 * v224)
-			v250 := float32(v242 * v224)
-			v251 := (1 - v245) - v247
-			v252 := v243 + v250
-			v253 := v244 - v249
-			v254 := v243 - v250
-			v255 := 1 - float32(v240*v221)
-			v256 := v255 - v247
-			v257 := v246 + v248
-			v258 := v244 + v249
-			v259 := v246 - v248
-			v260 := v255 - v245
-			v261 := v230 + v230
-			v262 := v231 + v231
-			v263 := (1 - float32(v261*v230)) - float32(v262*v231)
-			v264 := float32(v261*v229) + float32(v262*v232)
-			v265 := float32(v262*v229) - float32(v261*v232)
-			v266 := float32(math.Sqrt(float64(float32(v236*v236) + float32(v239*v239))))
-			v267 := 0 < (rows[i].twist.reachSin + rows[i].twist.reachCos)
+			v212 := Y
+			v213 := Z
+			vpointMissX = X
+			vpointMissY = v212
+			vpointMissZ = v213
+			v214 := rows[i].frameA.X
+			v215 := rows[i].frameA.Y
+			v216 := rows[i].frameA.Z
+			v217 := rows[i].frameA.W
+			v218 := (float32(v38*v214) + float32(v35*v217)) + (float32(v36*v216) - float32(v37*v215))
+			v219 := (float32(v38*v215) + float32(v36*v217)) + (float32(v37*v214) - float32(v35*v216))
+			v220 := (float32(v38*v216) + float32(v37*v217)) + (float32(v35*v215) - float32(v36*v214))
+			v221 := (float32(v38*v217) - float32(v35*v214)) - (float32(v36*v215) + float32(v37*v216))
+			v222 := rows[i].frameB.X
+			v223 := rows[i].frameB.Y
+			v224 := rows[i].frameB.Z
+			v225 := rows[i].frameB.W
+			v226 := (float32(v55*v222) + float32(v52*v225)) + (float32(v53*v224) - float32(v54*v223))
+			v227 := (float32(v55*v223) + float32(v53*v225)) + (float32(v54*v222) - float32(v52*v224))
+			v228 := (float32(v55*v224) + float32(v54*v225)) + (float32(v52*v223) - float32(v53*v222))
+			v229 := (float32(v55*v225) - float32(v52*v222)) - (float32(v53*v223) + float32(v54*v224))
+			v230 := -v218
+			v231 := -v219
+			v232 := -v220
+			v233 := (float32(v221*v226) + float32(v230*v229)) + (float32(v231*v228) - float32(v232*v227))
+			v234 := (float32(v221*v227) + float32(v231*v229)) + (float32(v232*v226) - float32(v230*v228))
+			v235 := (float32(v221*v228) + float32(v232*v229)) + (float32(v230*v227) - float32(v231*v226))
+			v236 := (float32(v221*v229) - float32(v230*v226)) - (float32(v231*v227) + float32(v232*v228))
+			v237 := v218 + v218
+			v238 := v219 + v219
+			v239 := v220 + v220
+			v240 := float32(v238 * v218)
+			v241 := float32(v239 * v218)
+			v242 := float32(v238 * v219)
+			v243 := float32(v239 * v219)
+			v244 := float32(v239 * v220)
+			v245 := float32(v237 * v221)
+			v246 := float32(v238 * v221)
+			v247 := float32(v239 * v221)
+			v248 := (1 - v242) - v244
+			v249 := v240 + v247
+			v250 := v241 - v246
+			v251 := v240 - v247
+			v252 := 1 - float32(v237*v218)
+			v253 := v252 - v244
+			v254 := v243 + v245
+			v255 := v241 + v246
+			v256 := v243 - v245
+			v257 := v252 - v242
+			v258 := v227 + v227
+			v259 := v228 + v228
+			v260 := (1 - float32(v258*v227)) - float32(v259*v228)
+			v261 := float32(v258*v226) + float32(v259*v229)
+			v262 := float32(v259*v226) - float32(v258*v229)
+			v263 := float32(math.Sqrt(float64(float32(v233*v233) + float32(v236*v236))))
+			v264 := 0 < (rows[i].twist.reachSin + rows[i].twist.reachCos)
 			var holds bool
-			if v267 {
-				holds = 0.1 < v266
+			if v264 {
+				holds = 0.1 < v263
 			}
 			if holds {
-				v269 := float32(1 / v266)
-				v270 := float32(v236 * v269)
-				v271 := float32(v239 * v269)
-				v272 := float32(v270*rows[i].twist.midCos) - float32(v271*rows[i].twist.midSin)
-				v273 := float32(v271*rows[i].twist.midCos) + float32(v270*rows[i].twist.midSin)
+				v266 := float32(1 / v263)
+				v267 := float32(v233 * v266)
+				v268 := float32(v236 * v266)
+				v269 := float32(v267*rows[i].twist.midCos) - float32(v268*rows[i].twist.midSin)
+				v270 := float32(v268*rows[i].twist.midCos) + float32(v267*rows[i].twist.midSin)
 				var s float32
-				s = v272
+				s = v269
 				var c float32
-				c = v273
-				if v273 < 0 {
-					v276 := -v273
-					s = -v272
-					c = v276
+				c = v270
+				if v270 < 0 {
+					v273 := -v270
+					s = -v269
+					c = v273
 				}
-				v277 := float32(float32(rows[i].twist.reachSin*2) * c)
-				v278 := float32(float32(rows[i].twist.reachCos*2) * s)
-				v279 := v277 - v278
-				vtwistLow = v277 + v278
-				vtwistHigh = v279
-				v280 := float32(float32(v269*0.5) * v269)
-				v281 := float32((v251 + v263) * v280)
-				v282 := float32((v252 + v264) * v280)
-				v283 := float32((v253 + v265) * v280)
-				v284 := vresponseXY
-				v285 := vresponseXZ
-				v286 := vresponseYZ
-				v287 := float32(((float32(vresponseXX*v281)+float32(v284*v282))+float32(v285*v283))*v281) + float32(((float32(v284*v281)+float32(vresponseYY*v282))+float32(v286*v283))*v282)
-				v288 := v287 + float32(((float32(v285*v281)+float32(v286*v282))+float32(vresponseZZ*v283))*v283)
-				var v_289 float32
-				v_289 = 0
-			out_290:
+				v274 := float32(float32(rows[i].twist.reachSin*2) * c)
+				v275 := float32(float32(rows[i].twist.reachCos*2) * s)
+				v276 := v274 - v275
+				vtwistLow = v274 + v275
+				vtwistHigh = v276
+				v277 := float32(float32(v266*0.5) * v266)
+				v278 := float32((v248 + v260) * v277)
+				v279 := float32((v249 + v261) * v277)
+				v280 := float32((v250 + v262) * v277)
+				v281 := vresponseXY
+				v282 := vresponseXZ
+				v283 := vresponseYZ
+				v284 := float32(((float32(vresponseXX*v278)+float32(v281*v279))+float32(v282*v280))*v278) + float32(((float32(v281*v278)+float32(vresponseYY*v279))+float32(v283*v280))*v279)
+				v285 := v284 + float32(((float32(v282*v278)+float32(v283*v279))+float32(vresponseZZ*v280))*v280)
+				var v_286 float32
+				v_286 = 0
+			out_287:
 				switch {
 				default:
-					if 1e-36 < v288 {
-						v_289 = float32(1 / v288)
-						break out_290
+					if 1e-36 < v285 {
+						v_286 = float32(1 / v285)
+						break out_287
 					}
-					v_289 = 0
-					break out_290
+					v_286 = 0
+					break out_287
 				}
-				v291 := v_289
-				vtwistaxisX = v281
-				vtwistaxisY = v282
-				vtwistaxisZ = v283
-				vtwistmass = v291
+				v288 := v_286
+				vtwistaxisX = v278
+				vtwistaxisY = v279
+				vtwistaxisZ = v280
+				vtwistmass = v288
 			}
 			if 0 < (rows[i].cone.reachSin + rows[i].cone.reachCos) {
-				v292 := float32(math.Sqrt(float64(float32(v237*v237) + float32(v238*v238))))
-				v293 := float32(v292*rows[i].cone.midCos) - float32(v266*rows[i].cone.midSin)
-				v294 := float32(v266*rows[i].cone.midCos) + float32(v292*rows[i].cone.midSin)
-				var s_295 float32
-				s_295 = v293
-				var c_296 float32
-				c_296 = v294
-				if v294 < 0 {
-					v297 := -v294
-					s_295 = -v293
-					c_296 = v297
+				v289 := float32(math.Sqrt(float64(float32(v234*v234) + float32(v235*v235))))
+				v290 := float32(v289*rows[i].cone.midCos) - float32(v263*rows[i].cone.midSin)
+				v291 := float32(v263*rows[i].cone.midCos) + float32(v289*rows[i].cone.midSin)
+				var s_292 float32
+				s_292 = v290
+				var c_293 float32
+				c_293 = v291
+				if v291 < 0 {
+					v294 := -v291
+					s_292 = -v290
+					c_293 = v294
 				}
-				vconeRoom = float32(float32(rows[i].cone.reachSin*2)*c_296) - float32(float32(rows[i].cone.reachCos*2)*s_295)
-				v298 := float32(v264*v253) - float32(v265*v252)
-				v299 := float32(v265*v251) - float32(v263*v253)
-				v300 := float32(v263*v252) - float32(v264*v251)
-				v301 := float32(float32(v292*2) * v266)
-				var v_302 float32
-				v_302 = 0
-			out_303:
+				vconeRoom = float32(float32(rows[i].cone.reachSin*2)*c_293) - float32(float32(rows[i].cone.reachCos*2)*s_292)
+				v295 := float32(v261*v250) - float32(v262*v249)
+				v296 := float32(v262*v248) - float32(v260*v250)
+				v297 := float32(v260*v249) - float32(v261*v248)
+				v298 := float32(float32(v289*2) * v263)
+				var v_299 float32
+				v_299 = 0
+			out_300:
 				switch {
 				default:
-					if v301 < 1e-05 {
-						v_302 = 1e-05
-						break out_303
+					if v298 < 1e-05 {
+						v_299 = 1e-05
+						break out_300
 					}
-					v_302 = v301
-					break out_303
+					v_299 = v298
+					break out_300
 				}
-				v304 := float32(1 / v_302)
-				v305 := float32(v298 * v304)
-				v306 := float32(v299 * v304)
-				v307 := float32(v300 * v304)
-				v308 := vresponseXY
-				v309 := vresponseXZ
-				v310 := vresponseYZ
-				v311 := float32(((float32(vresponseXX*v305)+float32(v308*v306))+float32(v309*v307))*v305) + float32(((float32(v308*v305)+float32(vresponseYY*v306))+float32(v310*v307))*v306)
-				v312 := v311 + float32(((float32(v309*v305)+float32(v310*v306))+float32(vresponseZZ*v307))*v307)
-				var v_313 float32
-				v_313 = 0
-			out_314:
+				v301 := float32(1 / v_299)
+				v302 := float32(v295 * v301)
+				v303 := float32(v296 * v301)
+				v304 := float32(v297 * v301)
+				v305 := vresponseXY
+				v306 := vresponseXZ
+				v307 := vresponseYZ
+				v308 := float32(((float32(vresponseXX*v302)+float32(v305*v303))+float32(v306*v304))*v302) + float32(((float32(v305*v302)+float32(vresponseYY*v303))+float32(v307*v304))*v303)
+				v309 := v308 + float32(((float32(v306*v302)+float32(v307*v303))+float32(vresponseZZ*v304))*v304)
+				var v_310 float32
+				v_310 = 0
+			out_311:
 				switch {
 				default:
-					if 1e-36 < v312 {
-						v_313 = float32(1 / v312)
-						break out_314
+					if 1e-36 < v309 {
+						v_310 = float32(1 / v309)
+						break out_311
 					}
-					v_313 = 0
-					break out_314
+					v_310 = 0
+					break out_311
 				}
-				v315 := v_313
-				vconeaxisX = v305
-				vconeaxisY = v306
-				vconeaxisZ = v307
-				vconemass = v315
+				v312 := v_310
+				vconeaxisX = v302
+				vconeaxisY = v303
+				vconeaxisZ = v304
+				vconemass = v312
 			}
-			v316 := rows[i].motor.soft.scale
-			v317 := rows[i].motor.soft.leak
-			v318 := rows[i].motor.maxTorque
-			v319 := rows[i].motor.maxForce
+			v313 := rows[i].motor.soft.scale
+			v314 := rows[i].motor.soft.leak
+			v315 := rows[i].motor.maxTorque
+			v316 := rows[i].motor.maxForce
 			if 0 < rows[i].motor.omega {
-				v320 := pprogress
-				v321 := rows[i].motor.from.X + float32(rows[i].motor.change.X*v320)
-				v322 := rows[i].motor.from.Y + float32(rows[i].motor.change.Y*v320)
-				v323 := rows[i].motor.from.Z + float32(rows[i].motor.change.Z*v320)
-				v324 := rows[i].motor.from.W + float32(rows[i].motor.change.W*v320)
-				var X_325 float32
-				X_325 = 0
-				var Y_326 float32
-				Y_326 = 0
-				var Z_327 float32
-				Z_327 = 0
-			out_328:
+				v317 := pprogress
+				v318 := rows[i].motor.from.X + float32(rows[i].motor.change.X*v317)
+				v319 := rows[i].motor.from.Y + float32(rows[i].motor.change.Y*v317)
+				v320 := rows[i].motor.from.Z + float32(rows[i].motor.change.Z*v317)
+				v321 := rows[i].motor.from.W + float32(rows[i].motor.change.W*v317)
+				var X_322 float32
+				X_322 = 0
+				var Y_323 float32
+				Y_323 = 0
+				var Z_324 float32
+				Z_324 = 0
+			out_325:
 				switch {
 				default:
-					v329 := -v321
-					v330 := -v322
-					v331 := -v323
-					v332 := (float32(v239*v329) + float32(v236*v324)) + (float32(v237*v331) - float32(v238*v330))
-					v333 := (float32(v239*v330) + float32(v237*v324)) + (float32(v238*v329) - float32(v236*v331))
-					v334 := (float32(v239*v331) + float32(v238*v324)) + (float32(v236*v330) - float32(v237*v329))
-					if ((float32(v239*v324) - float32(v236*v329)) - (float32(v237*v330) + float32(v238*v331))) < 0 {
-						v335 := float32(v333 * -2)
-						v336 := float32(v334 * -2)
-						X_325 = float32(v332 * -2)
-						Y_326 = v335
-						Z_327 = v336
-						break out_328
+					v326 := -v318
+					v327 := -v319
+					v328 := -v320
+					v329 := (float32(v236*v326) + float32(v233*v321)) + (float32(v234*v328) - float32(v235*v327))
+					v330 := (float32(v236*v327) + float32(v234*v321)) + (float32(v235*v326) - float32(v233*v328))
+					v331 := (float32(v236*v328) + float32(v235*v321)) + (float32(v233*v327) - float32(v234*v326))
+					if ((float32(v236*v321) - float32(v233*v326)) - (float32(v234*v327) + float32(v235*v328))) < 0 {
+						v332 := float32(v330 * -2)
+						v333 := float32(v331 * -2)
+						X_322 = float32(v329 * -2)
+						Y_323 = v332
+						Z_324 = v333
+						break out_325
 					}
-					v337 := float32(v333 * 2)
-					v338 := float32(v334 * 2)
-					X_325 = float32(v332 * 2)
-					Y_326 = v337
-					Z_327 = v338
-					break out_328
+					v334 := float32(v330 * 2)
+					v335 := float32(v331 * 2)
+					X_322 = float32(v329 * 2)
+					Y_323 = v334
+					Z_324 = v335
+					break out_325
 				}
-				v339 := X_325
-				v340 := Y_326
-				v341 := Z_327
-				v342 := (float32(v251*v339) + float32(v254*v340)) + float32(v258*v341)
-				v343 := (float32(v252*v339) + float32(v256*v340)) + float32(v259*v341)
-				v344 := (float32(v253*v339) + float32(v257*v340)) + float32(v260*v341)
-				v345 := vresponseXY
-				v346 := vresponseXZ
-				v347 := vresponseYZ
-				v348 := float32(((float32(vresponseXX*v342)+float32(v345*v343))+float32(v346*v344))*v342) + float32(((float32(v345*v342)+float32(vresponseYY*v343))+float32(v347*v344))*v343)
-				v349 := math.Float32bits(v348 + float32(((float32(v346*v342)+float32(v347*v343))+float32(vresponseZZ*v344))*v344))
-				v350 := math.Float32frombits(v349 & 0x7fffffff)
-				v351 := (float32(v342*v342) + float32(v343*v343)) + float32(v344*v344)
-				var v_352 float32
-				v_352 = 0
-			out_353:
+				v336 := X_322
+				v337 := Y_323
+				v338 := Z_324
+				v339 := (float32(v248*v336) + float32(v251*v337)) + float32(v255*v338)
+				v340 := (float32(v249*v336) + float32(v253*v337)) + float32(v256*v338)
+				v341 := (float32(v250*v336) + float32(v254*v337)) + float32(v257*v338)
+				v342 := vresponseXY
+				v343 := vresponseXZ
+				v344 := vresponseYZ
+				v345 := float32(((float32(vresponseXX*v339)+float32(v342*v340))+float32(v343*v341))*v339) + float32(((float32(v342*v339)+float32(vresponseYY*v340))+float32(v344*v341))*v340)
+				v346 := math.Float32bits(v345 + float32(((float32(v343*v339)+float32(v344*v340))+float32(vresponseZZ*v341))*v341))
+				v347 := math.Float32frombits(v346 & 0x7fffffff)
+				v348 := (float32(v339*v339) + float32(v340*v340)) + float32(v341*v341)
+				var v_349 float32
+				v_349 = 0
+			out_350:
 				switch {
 				default:
-					if 1e-36 < v351 {
-						v_352 = float32(1 / v351)
-						break out_353
+					if 1e-36 < v348 {
+						v_349 = float32(1 / v348)
+						break out_350
 					}
-					v_352 = 0
-					break out_353
+					v_349 = 0
+					break out_350
 				}
-				v354 := float32(float32(rows[i].motor.maxTorque*pinvH) * float32(v350*v_352))
-				var X_355 float32
-				X_355 = 0
-				var Y_356 float32
-				Y_356 = 0
-				var Z_357 float32
-				Z_357 = 0
-			out_358:
+				v351 := float32(float32(rows[i].motor.maxTorque*pinvH) * float32(v347*v_349))
+				var X_352 float32
+				X_352 = 0
+				var Y_353 float32
+				Y_353 = 0
+				var Z_354 float32
+				Z_354 = 0
+			out_355:
 				switch {
 				default:
-					v359 := float32(v354 / float32(rows[i].motor.omega*rows[i].motor.omega))
-					if float32(v359*v359) < ((float32(v342*v342) + float32(v343*v343)) + float32(v344*v344)) {
-						v360 := float32(math.Sqrt(float64(float32(v354 * float32(math.Sqrt(float64((float32(v342*v342)+float32(v343*v343))+float32(v344*v344))))))))
-						v361 := float32(float32(v360*0.25) / rows[i].motor.soft.rate)
-						var v_362 float32
-						v_362 = 0
-					out_363:
+					v356 := float32(v351 / float32(rows[i].motor.omega*rows[i].motor.omega))
+					if float32(v356*v356) < ((float32(v339*v339) + float32(v340*v340)) + float32(v341*v341)) {
+						v357 := float32(math.Sqrt(float64(float32(v351 * float32(math.Sqrt(float64((float32(v339*v339)+float32(v340*v340))+float32(v341*v341))))))))
+						v358 := float32(float32(v357*0.25) / rows[i].motor.soft.rate)
+						var v_359 float32
+						v_359 = 0
+					out_360:
 						switch {
 						default:
-							if v359 < v361 {
-								v_362 = v361
-								break out_363
+							if v356 < v358 {
+								v_359 = v358
+								break out_360
 							}
-							v_362 = v359
-							break out_363
+							v_359 = v356
+							break out_360
 						}
-						v364 := v_362
-						var X_365 float32
-						X_365 = 0
-						var Y_366 float32
-						Y_366 = 0
-						var Z_367 float32
-						Z_367 = 0
-					out_368:
+						v361 := v_359
+						var X_362 float32
+						X_362 = 0
+						var Y_363 float32
+						Y_363 = 0
+						var Z_364 float32
+						Z_364 = 0
+					out_365:
 						switch {
 						default:
-							v369 := (float32(v342*v342) + float32(v343*v343)) + float32(v344*v344)
-							if float32(v364*v364) < v369 {
-								v370 := float32(v364 / float32(math.Sqrt(float64(v369))))
-								v371 := float32(v343 * v370)
-								v372 := float32(v344 * v370)
-								X_365 = float32(v342 * v370)
-								Y_366 = v371
-								Z_367 = v372
-								break out_368
+							v366 := (float32(v339*v339) + float32(v340*v340)) + float32(v341*v341)
+							if float32(v361*v361) < v366 {
+								v367 := float32(v361 / float32(math.Sqrt(float64(v366))))
+								v368 := float32(v340 * v367)
+								v369 := float32(v341 * v367)
+								X_362 = float32(v339 * v367)
+								Y_363 = v368
+								Z_364 = v369
+								break out_365
 							}
-							X_365 = v342
-							Y_366 = v343
-							Z_367 = v344
-							break out_368
+							X_362 = v339
+							Y_363 = v340
+							Z_364 = v341
+							break out_365
 						}
-						v373 := Y_366
-						v374 := Z_367
-						X_355 = X_365
-						Y_356 = v373
-						Z_357 = v374
-						break out_358
+						v370 := Y_363
+						v371 := Z_364
+						X_352 = X_362
+						Y_353 = v370
+						Z_354 = v371
+						break out_355
 					}
-					X_355 = v342
-					Y_356 = v343
-					Z_357 = v344
-					break out_358
+					X_352 = v339
+					Y_353 = v340
+					Z_354 = v341
+					break out_355
 				}
-				v375 := rows[i].motor.soft.rate
-				v376 := rows[i].motor.rate.X
-				v377 := rows[i].motor.rate.Y
-				v378 := rows[i].motor.rate.Z
-				v379 := float32(Y_356*v375) - ((float32(v252*v376) + float32(v256*v377)) + float32(v259*v378))
-				v380 := float32(Z_357*v375) - ((float32(v253*v376) + float32(v257*v377)) + float32(v260*v378))
-				vmotorDriftX = float32(X_355*v375) - ((float32(v251*v376) + float32(v254*v377)) + float32(v258*v378))
-				vmotorDriftY = v379
-				vmotorDriftZ = v380
+				v372 := rows[i].motor.soft.rate
+				v373 := rows[i].motor.rate.X
+				v374 := rows[i].motor.rate.Y
+				v375 := rows[i].motor.rate.Z
+				v376 := float32(Y_353*v372) - ((float32(v249*v373) + float32(v253*v374)) + float32(v256*v375))
+				v377 := float32(Z_354*v372) - ((float32(v250*v373) + float32(v254*v374)) + float32(v257*v375))
+				vmotorDriftX = float32(X_352*v372) - ((float32(v248*v373) + float32(v251*v374)) + float32(v255*v375))
+				vmotorDriftY = v376
+				vmotorDriftZ = v377
 			}
 			if v94 == 1 {
-				v381 := float32(v251 * v251)
-				v382 := float32(v252 * v251)
-				v383 := float32(v253 * v251)
-				v384 := float32(v252 * v252)
-				v385 := float32(v253 * v252)
-				v386 := float32(v253 * v253)
-				v387 := vresponseXY
-				v388 := vresponseXZ
-				v389 := vresponseYZ
-				v390 := float32(((float32(vresponseXX*v251)+float32(v387*v252))+float32(v388*v253))*v251) + float32(((float32(v387*v251)+float32(vresponseYY*v252))+float32(v389*v253))*v252)
-				v391 := v390 + float32(((float32(v388*v251)+float32(v389*v252))+float32(vresponseZZ*v253))*v253)
-				var v_392 float32
-				v_392 = 0
-			out_393:
+				v378 := float32(v248 * v248)
+				v379 := float32(v249 * v248)
+				v380 := float32(v250 * v248)
+				v381 := float32(v249 * v249)
+				v382 := float32(v250 * v249)
+				v383 := float32(v250 * v250)
+				v384 := vresponseXY
+				v385 := vresponseXZ
+				v386 := vresponseYZ
+				v387 := float32(((float32(vresponseXX*v248)+float32(v384*v249))+float32(v385*v250))*v248) + float32(((float32(v384*v248)+float32(vresponseYY*v249))+float32(v386*v250))*v249)
+				v388 := v387 + float32(((float32(v385*v248)+float32(v386*v249))+float32(vresponseZZ*v250))*v250)
+				var v_389 float32
+				v_389 = 0
+			out_390:
 				switch {
 				default:
-					if 1e-36 < v391 {
-						v_392 = float32(1 / v391)
-						break out_393
+					if 1e-36 < v388 {
+						v_389 = float32(1 / v388)
+						break out_390
 					}
-					v_392 = 0
-					break out_393
+					v_389 = 0
+					break out_390
 				}
-				v394 := v_392
-				v395 := float32(v384 * v394)
-				v396 := float32(v386 * v394)
-				v397 := float32(v382 * v394)
-				v398 := float32(v383 * v394)
-				v399 := float32(v385 * v394)
-				vmotorMassXX = float32(v381 * v394)
-				vmotorMassYY = v395
-				vmotorMassZZ = v396
-				vmotorMassXY = v397
-				vmotorMassXZ = v398
-				vmotorMassYZ = v399
-				v400 := (float32(totals[i].Motor.X*v251) + float32(totals[i].Motor.Y*v252)) + float32(totals[i].Motor.Z*v253)
-				v401 := float32(v252 * v400)
-				v402 := float32(v253 * v400)
-				v403 := -((float32(totals[i].Lock.X*v251) + float32(totals[i].Lock.Y*v252)) + float32(totals[i].Lock.Z*v253))
-				v404 := totals[i].Lock.X + float32(v251*v403)
-				v405 := totals[i].Lock.Y + float32(v252*v403)
-				v406 := totals[i].Lock.Z + float32(v253*v403)
-				totals[i].Motor.X = float32(v251 * v400)
-				totals[i].Motor.Y = v401
-				totals[i].Motor.Z = v402
-				totals[i].Lock.X = v404
-				totals[i].Lock.Y = v405
-				totals[i].Lock.Z = v406
-				v407 := vresponseXY
-				v408 := vresponseXZ
-				v409 := vresponseYZ
-				v410 := (float32(vresponseXX*v254) + float32(v407*v256)) + float32(v408*v257)
-				v411 := (float32(v407*v254) + float32(vresponseYY*v256)) + float32(v409*v257)
-				v412 := (float32(v408*v254) + float32(v409*v256)) + float32(vresponseZZ*v257)
-				v413 := vresponseXY
-				v414 := vresponseXZ
-				v415 := vresponseYZ
-				v416 := float32(((float32(vresponseXX*v258)+float32(v413*v259))+float32(v414*v260))*v258) + float32(((float32(v413*v258)+float32(vresponseYY*v259))+float32(v415*v260))*v259)
-				v417 := v416 + float32(((float32(v414*v258)+float32(v415*v259))+float32(vresponseZZ*v260))*v260)
-				v418 := (float32(v410*v254) + float32(v411*v256)) + float32(v412*v257)
-				v419 := (float32(v410*v258) + float32(v411*v259)) + float32(v412*v260)
-				v420 := float32((v418 + v417) * 2e-06)
-				v421 := v418 + v420
-				var v_422 float32
-				v_422 = 0
-			out_423:
+				v391 := v_389
+				v392 := float32(v381 * v391)
+				v393 := float32(v383 * v391)
+				v394 := float32(v379 * v391)
+				v395 := float32(v380 * v391)
+				v396 := float32(v382 * v391)
+				vmotorMassXX = float32(v378 * v391)
+				vmotorMassYY = v392
+				vmotorMassZZ = v393
+				vmotorMassXY = v394
+				vmotorMassXZ = v395
+				vmotorMassYZ = v396
+				v397 := (float32(totals[i].Motor.X*v248) + float32(totals[i].Motor.Y*v249)) + float32(totals[i].Motor.Z*v250)
+				v398 := float32(v249 * v397)
+				v399 := float32(v250 * v397)
+				v400 := -((float32(totals[i].Lock.X*v248) + float32(totals[i].Lock.Y*v249)) + float32(totals[i].Lock.Z*v250))
+				v401 := totals[i].Lock.X + float32(v248*v400)
+				v402 := totals[i].Lock.Y + float32(v249*v400)
+				v403 := totals[i].Lock.Z + float32(v250*v400)
+				totals[i].Motor.X = float32(v248 * v397)
+				totals[i].Motor.Y = v398
+				totals[i].Motor.Z = v399
+				totals[i].Lock.X = v401
+				totals[i].Lock.Y = v402
+				totals[i].Lock.Z = v403
+				v404 := vresponseXY
+				v405 := vresponseXZ
+				v406 := vresponseYZ
+				v407 := (float32(vresponseXX*v251) + float32(v404*v253)) + float32(v405*v254)
+				v408 := (float32(v404*v251) + float32(vresponseYY*v253)) + float32(v406*v254)
+				v409 := (float32(v405*v251) + float32(v406*v253)) + float32(vresponseZZ*v254)
+				v410 := vresponseXY
+				v411 := vresponseXZ
+				v412 := vresponseYZ
+				v413 := float32(((float32(vresponseXX*v255)+float32(v410*v256))+float32(v411*v257))*v255) + float32(((float32(v410*v255)+float32(vresponseYY*v256))+float32(v412*v257))*v256)
+				v414 := v413 + float32(((float32(v411*v255)+float32(v412*v256))+float32(vresponseZZ*v257))*v257)
+				v415 := (float32(v407*v251) + float32(v408*v253)) + float32(v409*v254)
+				v416 := (float32(v407*v255) + float32(v408*v256)) + float32(v409*v257)
+				v417 := float32((v415 + v414) * 2e-06)
+				v418 := v415 + v417
+				var v_419 float32
+				v_419 = 0
+			out_420:
 				switch {
 				default:
-					if 1e-36 < v421 {
-						v_422 = float32(1 / v421)
-						break out_423
+					if 1e-36 < v418 {
+						v_419 = float32(1 / v418)
+						break out_420
 					}
-					v_422 = 0
-					break out_423
+					v_419 = 0
+					break out_420
 				}
-				v424 := v_422
-				v425 := (v417 + v420) - float32(float32(v419*v424)*v419)
-				var v_426 float32
-				v_426 = 0
-			out_427:
+				v421 := v_419
+				v422 := (v414 + v417) - float32(float32(v416*v421)*v416)
+				var v_423 float32
+				v_423 = 0
+			out_424:
 				switch {
 				default:
-					if 1e-36 < v425 {
-						v_426 = float32(1 / v425)
-						break out_427
+					if 1e-36 < v422 {
+						v_423 = float32(1 / v422)
+						break out_424
 					}
-					v_426 = 0
-					break out_427
+					v_423 = 0
+					break out_424
 				}
-				v428 := v_426
-				v429 := float32((-v419) * v424)
-				v430 := v258 + float32(v254*v429)
-				v431 := v259 + float32(v256*v429)
-				v432 := v260 + float32(v257*v429)
-				v433 := float32(float32(v256*v256)*v424) + float32(float32(v431*v431)*v428)
-				v434 := float32(float32(v257*v257)*v424) + float32(float32(v432*v432)*v428)
-				v435 := float32(float32(v256*v254)*v424) + float32(float32(v431*v430)*v428)
-				v436 := float32(float32(v257*v254)*v424) + float32(float32(v432*v430)*v428)
-				v437 := float32(float32(v257*v256)*v424) + float32(float32(v432*v431)*v428)
-				vlockMassXX = float32(float32(v254*v254)*v424) + float32(float32(v430*v430)*v428)
-				vlockMassYY = v433
-				vlockMassZZ = v434
-				vlockMassXY = v435
-				vlockMassXZ = v436
-				vlockMassYZ = v437
-				v438 := pjointRate
-				v439 := float32((float32(v252*v265) - float32(v253*v264)) * v438)
-				v440 := float32((float32(v253*v263) - float32(v251*v265)) * v438)
-				v441 := float32((float32(v251*v264) - float32(v252*v263)) * v438)
-				var X_442 float32
-				X_442 = 0
-				var Y_443 float32
-				Y_443 = 0
-				var Z_444 float32
-				Z_444 = 0
-			out_445:
+				v425 := v_423
+				v426 := float32((-v416) * v421)
+				v427 := v255 + float32(v251*v426)
+				v428 := v256 + float32(v253*v426)
+				v429 := v257 + float32(v254*v426)
+				v430 := float32(float32(v253*v253)*v421) + float32(float32(v428*v428)*v425)
+				v431 := float32(float32(v254*v254)*v421) + float32(float32(v429*v429)*v425)
+				v432 := float32(float32(v253*v251)*v421) + float32(float32(v428*v427)*v425)
+				v433 := float32(float32(v254*v251)*v421) + float32(float32(v429*v427)*v425)
+				v434 := float32(float32(v254*v253)*v421) + float32(float32(v429*v428)*v425)
+				vlockMassXX = float32(float32(v251*v251)*v421) + float32(float32(v427*v427)*v425)
+				vlockMassYY = v430
+				vlockMassZZ = v431
+				vlockMassXY = v432
+				vlockMassXZ = v433
+				vlockMassYZ = v434
+				v435 := float32(v249*v262) - float32(v250*v261)
+				v436 := float32(v250*v260) - float32(v248*v262)
+				v437 := float32(v248*v261) - float32(v249*v260)
+				v438 := pmaxMiss
+				var X_439 float32
+				X_439 = 0
+				var Y_440 float32
+				Y_440 = 0
+				var Z_441 float32
+				Z_441 = 0
+			out_442:
 				switch {
 				default:
-					v446 := (float32(v439*v439) + float32(v440*v440)) + float32(v441*v441)
-					if 400 < v446 {
-						v447 := float32(20 / float32(math.Sqrt(float64(v446))))
-						v448 := float32(v440 * v447)
-						v449 := float32(v441 * v447)
-						X_442 = float32(v439 * v447)
-						Y_443 = v448
-						Z_444 = v449
-						break out_445
+					v443 := (float32(v435*v435) + float32(v436*v436)) + float32(v437*v437)
+					if float32(v438*v438) < v443 {
+						v444 := float32(v438 / float32(math.Sqrt(float64(v443))))
+						v445 := float32(v436 * v444)
+						v446 := float32(v437 * v444)
+						X_439 = float32(v435 * v444)
+						Y_440 = v445
+						Z_441 = v446
+						break out_442
 					}
-					X_442 = v439
-					Y_443 = v440
-					Z_444 = v441
-					break out_445
+					X_439 = v435
+					Y_440 = v436
+					Z_441 = v437
+					break out_442
 				}
-				v450 := Y_443
-				v451 := Z_444
-				vlockDriftX = X_442
-				vlockDriftY = v450
-				vlockDriftZ = v451
+				v447 := Y_440
+				v448 := Z_441
+				vlockMissX = X_439
+				vlockMissY = v447
+				vlockMissZ = v448
 			} else {
 				if v94 == 2 {
-					v452 := vresponseXX
-					v453 := vresponseYY
-					v454 := vresponseZZ
-					v455 := vresponseXY
-					v456 := vresponseXZ
-					v457 := vresponseYZ
-					v458 := float32(((v452 + v453) + v454) * 2e-06)
-					v459 := v452 + v458
-					v460 := v453 + v458
-					v461 := v454 + v458
-					v462 := (v459 + v460) + v461
-					var v_463 float32
-					v_463 = 0
-				out_464:
+					v449 := vresponseXX
+					v450 := vresponseYY
+					v451 := vresponseZZ
+					v452 := vresponseXY
+					v453 := vresponseXZ
+					v454 := vresponseYZ
+					v455 := float32(((v449 + v450) + v451) * 2e-06)
+					v456 := v449 + v455
+					v457 := v450 + v455
+					v458 := v451 + v455
+					v459 := (v456 + v457) + v458
+					var v_460 float32
+					v_460 = 0
+				out_461:
 					switch {
 					default:
-						if 1e-36 < v462 {
-							v_463 = float32(1 / v462)
-							break out_464
+						if 1e-36 < v459 {
+							v_460 = float32(1 / v459)
+							break out_461
 						}
-						v_463 = 0
-						break out_464
+						v_460 = 0
+						break out_461
 					}
-					v465 := v_463
-					v466 := float32(v459 * v465)
-					v467 := float32(v460 * v465)
-					v468 := float32(v461 * v465)
-					v469 := float32(v455 * v465)
-					v470 := float32(v456 * v465)
-					v471 := float32(v457 * v465)
-					v472 := float32(v467*v468) - float32(v471*v471)
-					v473 := float32(v471*v470) - float32(v468*v469)
-					v474 := float32(v468*v466) - float32(v470*v470)
-					v475 := float32(v469*v471) - float32(v470*v467)
-					v476 := float32(v470*v469) - float32(v466*v471)
-					v477 := float32(v466*v467) - float32(v469*v469)
-					v478 := (float32(v466*v472) + float32(v469*(float32(v471*v470)-float32(v469*v468)))) + float32(v470*(float32(v469*v471)-float32(v467*v470)))
-					var v_479 float32
-					v_479 = 0
-				out_480:
+					v462 := v_460
+					v463 := float32(v456 * v462)
+					v464 := float32(v457 * v462)
+					v465 := float32(v458 * v462)
+					v466 := float32(v452 * v462)
+					v467 := float32(v453 * v462)
+					v468 := float32(v454 * v462)
+					v469 := float32(v464*v465) - float32(v468*v468)
+					v470 := float32(v468*v467) - float32(v465*v466)
+					v471 := float32(v465*v463) - float32(v467*v467)
+					v472 := float32(v466*v468) - float32(v467*v464)
+					v473 := float32(v467*v466) - float32(v463*v468)
+					v474 := float32(v463*v464) - float32(v466*v466)
+					v475 := (float32(v463*v469) + float32(v466*(float32(v468*v467)-float32(v466*v465)))) + float32(v467*(float32(v466*v468)-float32(v464*v467)))
+					var v_476 float32
+					v_476 = 0
+				out_477:
 					switch {
 					default:
-						if 1e-36 < v478 {
-							v_479 = float32(1 / v478)
-							break out_480
+						if 1e-36 < v475 {
+							v_476 = float32(1 / v475)
+							break out_477
 						}
-						v_479 = 0
-						break out_480
+						v_476 = 0
+						break out_477
 					}
-					v481 := float32(v465 * v_479)
-					v482 := float32(v472 * v481)
-					v483 := float32(v474 * v481)
-					v484 := float32(v477 * v481)
-					v485 := float32(v473 * v481)
-					v486 := float32(v475 * v481)
-					v487 := float32(v476 * v481)
-					var X_488 float32
-					X_488 = 0
-					var Y_489 float32
-					Y_489 = 0
-					var Z_490 float32
-					Z_490 = 0
-				out_491:
+					v478 := float32(v462 * v_476)
+					v479 := float32(v469 * v478)
+					v480 := float32(v471 * v478)
+					v481 := float32(v474 * v478)
+					v482 := float32(v470 * v478)
+					v483 := float32(v472 * v478)
+					v484 := float32(v473 * v478)
+					var X_485 float32
+					X_485 = 0
+					var Y_486 float32
+					Y_486 = 0
+					var Z_487 float32
+					Z_487 = 0
+				out_488:
 					switch {
 					default:
-						v492 := -v221
-						v493 := -v222
-						v494 := -v223
-						v495 := (float32(v232*v492) + float32(v229*v224)) + (float32(v230*v494) - float32(v231*v493))
-						v496 := (float32(v232*v493) + float32(v230*v224)) + (float32(v231*v492) - float32(v229*v494))
-						v497 := (float32(v232*v494) + float32(v231*v224)) + (float32(v229*v493) - float32(v230*v492))
-						if ((float32(v232*v224) - float32(v229*v492)) - (float32(v230*v493) + float32(v231*v494))) < 0 {
-							v498 := float32(v496 * -2)
-							v499 := float32(v497 * -2)
-							X_488 = float32(v495 * -2)
-							Y_489 = v498
-							Z_490 = v499
-							break out_491
+						v489 := -v218
+						v490 := -v219
+						v491 := -v220
+						v492 := (float32(v229*v489) + float32(v226*v221)) + (float32(v227*v491) - float32(v228*v490))
+						v493 := (float32(v229*v490) + float32(v227*v221)) + (float32(v228*v489) - float32(v226*v491))
+						v494 := (float32(v229*v491) + float32(v228*v221)) + (float32(v226*v490) - float32(v227*v489))
+						if ((float32(v229*v221) - float32(v226*v489)) - (float32(v227*v490) + float32(v228*v491))) < 0 {
+							v495 := float32(v493 * -2)
+							v496 := float32(v494 * -2)
+							X_485 = float32(v492 * -2)
+							Y_486 = v495
+							Z_487 = v496
+							break out_488
 						}
-						v500 := float32(v496 * 2)
-						v501 := float32(v497 * 2)
-						X_488 = float32(v495 * 2)
-						Y_489 = v500
-						Z_490 = v501
-						break out_491
+						v497 := float32(v493 * 2)
+						v498 := float32(v494 * 2)
+						X_485 = float32(v492 * 2)
+						Y_486 = v497
+						Z_487 = v498
+						break out_488
 					}
-					v502 := pjointRate
-					v503 := float32(X_488 * v502)
-					v504 := float32(Y_489 * v502)
-					v505 := float32(Z_490 * v502)
-					var X_506 float32
-					X_506 = 0
-					var Y_507 float32
-					Y_507 = 0
-					var Z_508 float32
-					Z_508 = 0
-				out_509:
+					v499 := X_485
+					v500 := Y_486
+					v501 := Z_487
+					v502 := pmaxMiss
+					var X_503 float32
+					X_503 = 0
+					var Y_504 float32
+					Y_504 = 0
+					var Z_505 float32
+					Z_505 = 0
+				out_506:
 					switch {
 					default:
-						v510 := (float32(v503*v503) + float32(v504*v504)) + float32(v505*v505)
-						if 400 < v510 {
-							v511 := float32(20 / float32(math.Sqrt(float64(v510))))
-							v512 := float32(v504 * v511)
-							v513 := float32(v505 * v511)
-							X_506 = float32(v503 * v511)
-							Y_507 = v512
-							Z_508 = v513
-							break out_509
+						v507 := (float32(v499*v499) + float32(v500*v500)) + float32(v501*v501)
+						if float32(v502*v502) < v507 {
+							v508 := float32(v502 / float32(math.Sqrt(float64(v507))))
+							v509 := float32(v500 * v508)
+							v510 := float32(v501 * v508)
+							X_503 = float32(v499 * v508)
+							Y_504 = v509
+							Z_505 = v510
+							break out_506
 						}
-						X_506 = v503
-						Y_507 = v504
-						Z_508 = v505
-						break out_509
+						X_503 = v499
+						Y_504 = v500
+						Z_505 = v501
+						break out_506
 					}
-					v514 := X_506
-					v515 := Y_507
-					v516 := Z_508
-					vlockMassXX = v482
-					vlockMassYY = v483
-					vlockMassZZ = v484
-					vlockMassXY = v485
-					vlockMassXZ = v486
-					vlockMassYZ = v487
-					vlockDriftX = v514
-					vlockDriftY = v515
-					vlockDriftZ = v516
+					v511 := X_503
+					v512 := Y_504
+					v513 := Z_505
+					vlockMassXX = v479
+					vlockMassYY = v480
+					vlockMassZZ = v481
+					vlockMassXY = v482
+					vlockMassXZ = v483
+					vlockMassYZ = v484
+					vlockMissX = v511
+					vlockMissY = v512
+					vlockMissZ = v513
 				} else {
 					if 0 < rows[i].motor.maxTorque {
-						v517 := vresponseXX
-						v518 := vresponseYY
-						v519 := vresponseZZ
-						v520 := vresponseXY
-						v521 := vresponseXZ
-						v522 := vresponseYZ
-						v523 := float32(((v517 + v518) + v519) * 2e-06)
-						v524 := v517 + v523
-						v525 := v518 + v523
-						v526 := v519 + v523
-						v527 := (v524 + v525) + v526
-						var v_528 float32
-						v_528 = 0
-					out_529:
+						v514 := vresponseXX
+						v515 := vresponseYY
+						v516 := vresponseZZ
+						v517 := vresponseXY
+						v518 := vresponseXZ
+						v519 := vresponseYZ
+						v520 := float32(((v514 + v515) + v516) * 2e-06)
+						v521 := v514 + v520
+						v522 := v515 + v520
+						v523 := v516 + v520
+						v524 := (v521 + v522) + v523
+						var v_525 float32
+						v_525 = 0
+					out_526:
 						switch {
 						default:
-							if 1e-36 < v527 {
-								v_528 = float32(1 / v527)
-								break out_529
+							if 1e-36 < v524 {
+								v_525 = float32(1 / v524)
+								break out_526
 							}
-							v_528 = 0
-							break out_529
+							v_525 = 0
+							break out_526
 						}
-						v530 := v_528
-						v531 := float32(v524 * v530)
-						v532 := float32(v525 * v530)
-						v533 := float32(v526 * v530)
-						v534 := float32(v520 * v530)
-						v535 := float32(v521 * v530)
-						v536 := float32(v522 * v530)
-						v537 := float32(v532*v533) - float32(v536*v536)
-						v538 := float32(v536*v535) - float32(v533*v534)
-						v539 := float32(v533*v531) - float32(v535*v535)
-						v540 := float32(v534*v536) - float32(v535*v532)
-						v541 := float32(v535*v534) - float32(v531*v536)
-						v542 := float32(v531*v532) - float32(v534*v534)
-						v543 := (float32(v531*v537) + float32(v534*(float32(v536*v535)-float32(v534*v533)))) + float32(v535*(float32(v534*v536)-float32(v532*v535)))
-						var v_544 float32
-						v_544 = 0
-					out_545:
+						v527 := v_525
+						v528 := float32(v521 * v527)
+						v529 := float32(v522 * v527)
+						v530 := float32(v523 * v527)
+						v531 := float32(v517 * v527)
+						v532 := float32(v518 * v527)
+						v533 := float32(v519 * v527)
+						v534 := float32(v529*v530) - float32(v533*v533)
+						v535 := float32(v533*v532) - float32(v530*v531)
+						v536 := float32(v530*v528) - float32(v532*v532)
+						v537 := float32(v531*v533) - float32(v532*v529)
+						v538 := float32(v532*v531) - float32(v528*v533)
+						v539 := float32(v528*v529) - float32(v531*v531)
+						v540 := (float32(v528*v534) + float32(v531*(float32(v533*v532)-float32(v531*v530)))) + float32(v532*(float32(v531*v533)-float32(v529*v532)))
+						var v_541 float32
+						v_541 = 0
+					out_542:
 						switch {
 						default:
-							if 1e-36 < v543 {
-								v_544 = float32(1 / v543)
-								break out_545
+							if 1e-36 < v540 {
+								v_541 = float32(1 / v540)
+								break out_542
 							}
-							v_544 = 0
-							break out_545
+							v_541 = 0
+							break out_542
 						}
-						v546 := float32(v530 * v_544)
-						v547 := float32(v539 * v546)
-						v548 := float32(v542 * v546)
-						v549 := float32(v538 * v546)
-						v550 := float32(v540 * v546)
-						v551 := float32(v541 * v546)
-						vmotorMassXX = float32(v537 * v546)
-						vmotorMassYY = v547
-						vmotorMassZZ = v548
-						vmotorMassXY = v549
-						vmotorMassXZ = v550
-						vmotorMassYZ = v551
+						v543 := float32(v527 * v_541)
+						v544 := float32(v536 * v543)
+						v545 := float32(v539 * v543)
+						v546 := float32(v535 * v543)
+						v547 := float32(v537 * v543)
+						v548 := float32(v538 * v543)
+						vmotorMassXX = float32(v534 * v543)
+						vmotorMassYY = v544
+						vmotorMassZZ = v545
+						vmotorMassXY = v546
+						vmotorMassXZ = v547
+						vmotorMassYZ = v548
 					}
 				}
 			}
 			if v94 == 3 {
-				vpointDriftX = 0
-				vpointDriftY = 0
-				vpointDriftZ = 0
-				v552 := v26 + v43
-				v553 := v27 + v44
-				v554 := v28 + v45
+				vpointMissX = 0
+				vpointMissY = 0
+				vpointMissZ = 0
+				v549 := v26 + v43
+				v550 := v27 + v44
+				v551 := v28 + v45
 				if 0 < rows[i].motor.omega {
+					var v_552 float32
+					v_552 = 0
+				out_553:
+					switch {
+					default:
+						if v550 < v551 {
+							v_552 = v551
+							break out_553
+						}
+						v_552 = v550
+						break out_553
+					}
+					v554 := v_552
 					var v_555 float32
 					v_555 = 0
 				out_556:
 					switch {
 					default:
-						if v553 < v554 {
+						if v549 < v554 {
 							v_555 = v554
 							break out_556
 						}
-						v_555 = v553
+						v_555 = v549
 						break out_556
 					}
-					v557 := v_555
-					var v_558 float32
-					v_558 = 0
-				out_559:
+					v557 := float32(float32(rows[i].motor.maxForce*pinvH) * v_555)
+					var X_558 float32
+					X_558 = 0
+					var Y_559 float32
+					Y_559 = 0
+					var Z_560 float32
+					Z_560 = 0
+				out_561:
 					switch {
 					default:
-						if v552 < v557 {
-							v_558 = v557
-							break out_559
-						}
-						v_558 = v552
-						break out_559
-					}
-					v560 := float32(float32(rows[i].motor.maxForce*pinvH) * v_558)
-					var X_561 float32
-					X_561 = 0
-					var Y_562 float32
-					Y_562 = 0
-					var Z_563 float32
-					Z_563 = 0
-				out_564:
-					switch {
-					default:
-						v565 := float32(v560 / float32(rows[i].motor.omega*rows[i].motor.omega))
-						if float32(v565*v565) < ((float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)) {
-							v566 := float32(math.Sqrt(float64(float32(v560 * float32(math.Sqrt(float64((float32(v200*v200)+float32(v201*v201))+float32(v202*v202))))))))
-							v567 := float32(float32(v566*0.25) / rows[i].motor.soft.rate)
-							var v_568 float32
-							v_568 = 0
-						out_569:
+						v562 := float32(v557 / float32(rows[i].motor.omega*rows[i].motor.omega))
+						if float32(v562*v562) < ((float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)) {
+							v563 := float32(math.Sqrt(float64(float32(v557 * float32(math.Sqrt(float64((float32(v200*v200)+float32(v201*v201))+float32(v202*v202))))))))
+							v564 := float32(float32(v563*0.25) / rows[i].motor.soft.rate)
+							var v_565 float32
+							v_565 = 0
+						out_566:
 							switch {
 							default:
-								if v565 < v567 {
-									v_568 = v567
-									break out_569
+								if v562 < v564 {
+									v_565 = v564
+									break out_566
 								}
-								v_568 = v565
-								break out_569
+								v_565 = v562
+								break out_566
 							}
-							v570 := v_568
-							var X_571 float32
-							X_571 = 0
-							var Y_572 float32
-							Y_572 = 0
-							var Z_573 float32
-							Z_573 = 0
-						out_574:
+							v567 := v_565
+							var X_568 float32
+							X_568 = 0
+							var Y_569 float32
+							Y_569 = 0
+							var Z_570 float32
+							Z_570 = 0
+						out_571:
 							switch {
 							default:
-								v575 := (float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)
-								if float32(v570*v570) < v575 {
-									v576 := float32(v570 / float32(math.Sqrt(float64(v575))))
-									v577 := float32(v201 * v576)
-									v578 := float32(v202 * v576)
-									X_571 = float32(v200 * v576)
-									Y_572 = v577
-									Z_573 = v578
-									break out_574
+								v572 := (float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)
+								if float32(v567*v567) < v572 {
+									v573 := float32(v567 / float32(math.Sqrt(float64(v572))))
+									v574 := float32(v201 * v573)
+									v575 := float32(v202 * v573)
+									X_568 = float32(v200 * v573)
+									Y_569 = v574
+									Z_570 = v575
+									break out_571
 								}
-								X_571 = v200
-								Y_572 = v201
-								Z_573 = v202
-								break out_574
+								X_568 = v200
+								Y_569 = v201
+								Z_570 = v202
+								break out_571
 							}
-							v579 := Y_572
-							v580 := Z_573
-							X_561 = X_571
-							Y_562 = v579
-							Z_563 = v580
-							break out_564
+							v576 := Y_569
+							v577 := Z_570
+							X_558 = X_568
+							Y_559 = v576
+							Z_560 = v577
+							break out_561
 						}
-						X_561 = v200
-						Y_562 = v201
-						Z_563 = v202
-						break out_564
+						X_558 = v200
+						Y_559 = v201
+						Z_560 = v202
+						break out_561
 					}
-					v581 := rows[i].motor.soft.rate
-					v582 := float32(Y_562 * v581)
-					v583 := float32(Z_563 * v581)
-					vpointDriftX = float32(X_561 * v581)
-					vpointDriftY = v582
-					vpointDriftZ = v583
+					v578 := rows[i].motor.soft.rate
+					v579 := float32(Y_559 * v578)
+					v580 := float32(Z_560 * v578)
+					vpointMissX = float32(X_558 * v578)
+					vpointMissY = v579
+					vpointMissZ = v580
 				}
 			}
-			v584 := vpointDriftX
-			v585 := vpointDriftY
-			v586 := vpointDriftZ
-			v587 := vresponseXX
-			v588 := vresponseYY
-			v589 := vresponseZZ
-			v590 := vresponseXY
-			v591 := vresponseXZ
-			v592 := vresponseYZ
-			v593 := vmotorMassXX
-			v594 := vmotorMassYY
-			v595 := vmotorMassZZ
-			v596 := vmotorMassXY
-			v597 := vmotorMassXZ
-			v598 := vmotorMassYZ
-			v599 := vmotorDriftX
-			v600 := vmotorDriftY
-			v601 := vmotorDriftZ
-			v602 := vlockMassXX
-			v603 := vlockMassYY
-			v604 := vlockMassZZ
-			v605 := vlockMassXY
-			v606 := vlockMassXZ
-			v607 := vlockMassYZ
-			v608 := vlockDriftX
-			v609 := vlockDriftY
-			v610 := vlockDriftZ
-			v611 := vtwistaxisX
-			v612 := vtwistaxisY
-			v613 := vtwistaxisZ
-			v614 := vtwistmass
-			v615 := vconeaxisX
-			v616 := vconeaxisY
-			v617 := vconeaxisZ
-			v618 := vconemass
-			v619 := vtwistLow
-			v620 := vtwistHigh
-			v621 := vconeRoom
+			v581 := vpointMissX
+			v582 := vpointMissY
+			v583 := vpointMissZ
+			v584 := vresponseXX
+			v585 := vresponseYY
+			v586 := vresponseZZ
+			v587 := vresponseXY
+			v588 := vresponseXZ
+			v589 := vresponseYZ
+			v590 := vmotorMassXX
+			v591 := vmotorMassYY
+			v592 := vmotorMassZZ
+			v593 := vmotorMassXY
+			v594 := vmotorMassXZ
+			v595 := vmotorMassYZ
+			v596 := vmotorDriftX
+			v597 := vmotorDriftY
+			v598 := vmotorDriftZ
+			v599 := vlockMassXX
+			v600 := vlockMassYY
+			v601 := vlockMassZZ
+			v602 := vlockMassXY
+			v603 := vlockMassXZ
+			v604 := vlockMassYZ
+			v605 := vlockMissX
+			v606 := vlockMissY
+			v607 := vlockMissZ
+			v608 := vtwistaxisX
+			v609 := vtwistaxisY
+			v610 := vtwistaxisZ
+			v611 := vtwistmass
+			v612 := vconeaxisX
+			v613 := vconeaxisY
+			v614 := vconeaxisZ
+			v615 := vconemass
+			v616 := vtwistLow
+			v617 := vtwistHigh
+			v618 := vconeRoom
 			_ = &pivots[i]
 			pivots[i].a.invMass.X = v26
 			pivots[i].a.invMass.Y = v27
@@ -4469,9 +4446,9 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			pivots[i].pointMass.XY = v170
 			pivots[i].pointMass.XZ = v171
 			pivots[i].pointMass.YZ = v172
-			pivots[i].pointDrift.X = v584
-			pivots[i].pointDrift.Y = v585
-			pivots[i].pointDrift.Z = v586
+			pivots[i].pointMiss.X = v581
+			pivots[i].pointMiss.Y = v582
+			pivots[i].pointMiss.Z = v583
 			pivots[i].coupling.X.X = v173
 			pivots[i].coupling.X.Y = v174
 			pivots[i].coupling.X.Z = v175
@@ -4481,194 +4458,171 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			pivots[i].coupling.Z.X = v179
 			pivots[i].coupling.Z.Y = v180
 			pivots[i].coupling.Z.Z = v181
-			pivots[i].response.XX = v587
-			pivots[i].response.YY = v588
-			pivots[i].response.ZZ = v589
-			pivots[i].response.XY = v590
-			pivots[i].response.XZ = v591
-			pivots[i].response.YZ = v592
-			pivots[i].motorMass.XX = v593
-			pivots[i].motorMass.YY = v594
-			pivots[i].motorMass.ZZ = v595
-			pivots[i].motorMass.XY = v596
-			pivots[i].motorMass.XZ = v597
-			pivots[i].motorMass.YZ = v598
-			pivots[i].motorDrift.X = v599
-			pivots[i].motorDrift.Y = v600
-			pivots[i].motorDrift.Z = v601
-			pivots[i].lockMass.XX = v602
-			pivots[i].lockMass.YY = v603
-			pivots[i].lockMass.ZZ = v604
-			pivots[i].lockMass.XY = v605
-			pivots[i].lockMass.XZ = v606
-			pivots[i].lockMass.YZ = v607
-			pivots[i].lockDrift.X = v608
-			pivots[i].lockDrift.Y = v609
-			pivots[i].lockDrift.Z = v610
-			pivots[i].twist.axis.X = v611
-			pivots[i].twist.axis.Y = v612
-			pivots[i].twist.axis.Z = v613
-			pivots[i].twist.mass = v614
-			pivots[i].cone.axis.X = v615
-			pivots[i].cone.axis.Y = v616
-			pivots[i].cone.axis.Z = v617
-			pivots[i].cone.mass = v618
-			pivots[i].twistLow = v619
-			pivots[i].twistHigh = v620
-			pivots[i].coneRoom = v621
+			pivots[i].response.XX = v584
+			pivots[i].response.YY = v585
+			pivots[i].response.ZZ = v586
+			pivots[i].response.XY = v587
+			pivots[i].response.XZ = v588
+			pivots[i].response.YZ = v589
+			pivots[i].motorMass.XX = v590
+			pivots[i].motorMass.YY = v591
+			pivots[i].motorMass.ZZ = v592
+			pivots[i].motorMass.XY = v593
+			pivots[i].motorMass.XZ = v594
+			pivots[i].motorMass.YZ = v595
+			pivots[i].motorDrift.X = v596
+			pivots[i].motorDrift.Y = v597
+			pivots[i].motorDrift.Z = v598
+			pivots[i].lockMass.XX = v599
+			pivots[i].lockMass.YY = v600
+			pivots[i].lockMass.ZZ = v601
+			pivots[i].lockMass.XY = v602
+			pivots[i].lockMass.XZ = v603
+			pivots[i].lockMass.YZ = v604
+			pivots[i].lockMiss.X = v605
+			pivots[i].lockMiss.Y = v606
+			pivots[i].lockMiss.Z = v607
+			pivots[i].twist.axis.X = v608
+			pivots[i].twist.axis.Y = v609
+			pivots[i].twist.axis.Z = v610
+			pivots[i].twist.mass = v611
+			pivots[i].cone.axis.X = v612
+			pivots[i].cone.axis.Y = v613
+			pivots[i].cone.axis.Z = v614
+			pivots[i].cone.mass = v615
+			pivots[i].twistLow = v616
+			pivots[i].twistHigh = v617
+			pivots[i].coneRoom = v618
 			pivots[i].kind = v94
-			pivots[i].motorScale = v316
-			pivots[i].motorLeak = v317
-			pivots[i].maxTorque = v318
-			pivots[i].maxForce = v319
-			v622 := int64(rows[i].link.a)
-			_ = &motions[v622]
-			v623 := motions[v622].impetus.velocity.linear.X
-			v624 := motions[v622].impetus.velocity.linear.Y
-			v625 := motions[v622].impetus.velocity.linear.Z
-			v626 := motions[v622].impetus.velocity.angular.X
-			v627 := motions[v622].impetus.velocity.angular.Y
-			v628 := motions[v622].impetus.velocity.angular.Z
-			v629 := motions[v622].impetus.kick.linear.X
-			v630 := motions[v622].impetus.kick.linear.Y
-			v631 := motions[v622].impetus.kick.linear.Z
-			v632 := motions[v622].impetus.kick.angular.X
-			v633 := motions[v622].impetus.kick.angular.Y
-			v634 := motions[v622].impetus.kick.angular.Z
-			v635 := int64(rows[i].link.b)
-			_ = &motions[v635]
-			v636 := motions[v635].impetus.velocity.linear.X
-			v637 := motions[v635].impetus.velocity.linear.Y
-			v638 := motions[v635].impetus.velocity.linear.Z
-			v639 := motions[v635].impetus.velocity.angular.X
-			v640 := motions[v635].impetus.velocity.angular.Y
-			v641 := motions[v635].impetus.velocity.angular.Z
-			v642 := motions[v635].impetus.kick.linear.X
-			v643 := motions[v635].impetus.kick.linear.Y
-			v644 := motions[v635].impetus.kick.linear.Z
-			v645 := motions[v635].impetus.kick.angular.X
-			v646 := motions[v635].impetus.kick.angular.Y
-			v647 := motions[v635].impetus.kick.angular.Z
+			pivots[i].motorScale = v313
+			pivots[i].motorLeak = v314
+			pivots[i].maxTorque = v315
+			pivots[i].maxForce = v316
+			v619 := int64(rows[i].link.a)
+			_ = &motions[v619]
+			v620 := motions[v619].impetus.velocity.linear.X
+			v621 := motions[v619].impetus.velocity.linear.Y
+			v622 := motions[v619].impetus.velocity.linear.Z
+			v623 := motions[v619].impetus.velocity.angular.X
+			v624 := motions[v619].impetus.velocity.angular.Y
+			v625 := motions[v619].impetus.velocity.angular.Z
+			v626 := motions[v619].impetus.kick.linear.X
+			v627 := motions[v619].impetus.kick.linear.Y
+			v628 := motions[v619].impetus.kick.linear.Z
+			v629 := motions[v619].impetus.kick.angular.X
+			v630 := motions[v619].impetus.kick.angular.Y
+			v631 := motions[v619].impetus.kick.angular.Z
+			v632 := int64(rows[i].link.b)
+			_ = &motions[v632]
+			v633 := motions[v632].impetus.velocity.linear.X
+			v634 := motions[v632].impetus.velocity.linear.Y
+			v635 := motions[v632].impetus.velocity.linear.Z
+			v636 := motions[v632].impetus.velocity.angular.X
+			v637 := motions[v632].impetus.velocity.angular.Y
+			v638 := motions[v632].impetus.velocity.angular.Z
+			v639 := motions[v632].impetus.kick.linear.X
+			v640 := motions[v632].impetus.kick.linear.Y
+			v641 := motions[v632].impetus.kick.linear.Z
+			v642 := motions[v632].impetus.kick.angular.X
+			v643 := motions[v632].impetus.kick.angular.Y
+			v644 := motions[v632].impetus.kick.angular.Z
 			var avelocitylinearX float32
-			avelocitylinearX = v623
+			avelocitylinearX = v620
 			var avelocitylinearY float32
-			avelocitylinearY = v624
+			avelocitylinearY = v621
 			var avelocitylinearZ float32
-			avelocitylinearZ = v625
+			avelocitylinearZ = v622
 			var avelocityangularX float32
-			avelocityangularX = v626
+			avelocityangularX = v623
 			var avelocityangularY float32
-			avelocityangularY = v627
+			avelocityangularY = v624
 			var avelocityangularZ float32
-			avelocityangularZ = v628
-			var akicklinearX float32
-			akicklinearX = v629
-			var akicklinearY float32
-			akicklinearY = v630
-			var akicklinearZ float32
-			akicklinearZ = v631
-			var akickangularX float32
-			akickangularX = v632
-			var akickangularY float32
-			akickangularY = v633
-			var akickangularZ float32
-			akickangularZ = v634
+			avelocityangularZ = v625
 			var bvelocitylinearX float32
-			bvelocitylinearX = v636
+			bvelocitylinearX = v633
 			var bvelocitylinearY float32
-			bvelocitylinearY = v637
+			bvelocitylinearY = v634
 			var bvelocitylinearZ float32
-			bvelocitylinearZ = v638
+			bvelocitylinearZ = v635
 			var bvelocityangularX float32
-			bvelocityangularX = v639
+			bvelocityangularX = v636
 			var bvelocityangularY float32
-			bvelocityangularY = v640
+			bvelocityangularY = v637
 			var bvelocityangularZ float32
-			bvelocityangularZ = v641
-			var bkicklinearX float32
-			bkicklinearX = v642
-			var bkicklinearY float32
-			bkicklinearY = v643
-			var bkicklinearZ float32
-			bkicklinearZ = v644
-			var bkickangularX float32
-			bkickangularX = v645
-			var bkickangularY float32
-			bkickangularY = v646
-			var bkickangularZ float32
-			bkickangularZ = v647
+			bvelocityangularZ = v638
 			if 0 < pprogress {
-				v672 := stiff.rate
-				v673 := stiff.scale
-				v674 := stiff.leak
-				v675 := (v636 + (float32(v640*v118) - float32(v641*v117))) - (v623 + (float32(v627*v106) - float32(v628*v105)))
-				v676 := (v637 + (float32(v641*v116) - float32(v639*v118))) - (v624 + (float32(v628*v104) - float32(v626*v106)))
-				v677 := (v638 + (float32(v639*v117) - float32(v640*v116))) - (v625 + (float32(v626*v105) - float32(v627*v104)))
-				v678 := v675 + 0
-				v679 := v676 + 0
-				v680 := v677 + 0
-				v681 := -v673
-				v682 := -v674
-				v683 := float32(((float32(v167*v678)+float32(v170*v679))+float32(v171*v680))*v681) + float32(totals[i].Point.X*v682)
-				v684 := float32(((float32(v170*v678)+float32(v168*v679))+float32(v172*v680))*v681) + float32(totals[i].Point.Y*v682)
-				v685 := float32(((float32(v171*v678)+float32(v172*v679))+float32(v169*v680))*v681) + float32(totals[i].Point.Z*v682)
+				v657 := stiff.rate
+				v658 := stiff.scale
+				v659 := stiff.leak
+				v660 := pinvH
+				v661 := (v633 + (float32(v637*v118) - float32(v638*v117))) - (v620 + (float32(v624*v106) - float32(v625*v105)))
+				v662 := (v634 + (float32(v638*v116) - float32(v636*v118))) - (v621 + (float32(v625*v104) - float32(v623*v106)))
+				v663 := (v635 + (float32(v636*v117) - float32(v637*v116))) - (v622 + (float32(v623*v105) - float32(v624*v104)))
+				v664 := v661 + float32(vpointMissX*v657)
+				v665 := v662 + float32(vpointMissY*v657)
+				v666 := v663 + float32(vpointMissZ*v657)
+				v667 := -v658
+				v668 := -v659
+				v669 := float32(((float32(v167*v664)+float32(v170*v665))+float32(v171*v666))*v667) + float32(totals[i].Point.X*v668)
+				v670 := float32(((float32(v170*v664)+float32(v168*v665))+float32(v172*v666))*v667) + float32(totals[i].Point.Y*v668)
+				v671 := float32(((float32(v171*v664)+float32(v172*v665))+float32(v169*v666))*v667) + float32(totals[i].Point.Z*v668)
 				var linearX float32
-				linearX = v683
+				linearX = v669
 				var linearY float32
-				linearY = v684
+				linearY = v670
 				var linearZ float32
-				linearZ = v685
+				linearZ = v671
 				if v94 == 3 {
-					v689 := v675 + vpointDriftX
-					v690 := v676 + vpointDriftY
-					v691 := v677 + vpointDriftZ
-					v692 := -v316
-					v693 := -v317
-					v694 := float32(((float32(v167*v689)+float32(v170*v690))+float32(v171*v691))*v692) + float32(totals[i].Point.X*v693)
-					v695 := float32(((float32(v170*v689)+float32(v168*v690))+float32(v172*v691))*v692) + float32(totals[i].Point.Y*v693)
-					v696 := float32(((float32(v171*v689)+float32(v172*v690))+float32(v169*v691))*v692) + float32(totals[i].Point.Z*v693)
-					linearX = v694
-					linearY = v695
-					linearZ = v696
-					v697 := totals[i].Point.X + v694
-					v698 := totals[i].Point.Y + v695
-					v699 := totals[i].Point.Z + v696
-					var X_700 float32
-					X_700 = 0
-					var Y_701 float32
-					Y_701 = 0
-					var Z_702 float32
-					Z_702 = 0
-				out_703:
+					v675 := v661 + vpointMissX
+					v676 := v662 + vpointMissY
+					v677 := v663 + vpointMissZ
+					v678 := -v313
+					v679 := -v314
+					v680 := float32(((float32(v167*v675)+float32(v170*v676))+float32(v171*v677))*v678) + float32(totals[i].Point.X*v679)
+					v681 := float32(((float32(v170*v675)+float32(v168*v676))+float32(v172*v677))*v678) + float32(totals[i].Point.Y*v679)
+					v682 := float32(((float32(v171*v675)+float32(v172*v676))+float32(v169*v677))*v678) + float32(totals[i].Point.Z*v679)
+					linearX = v680
+					linearY = v681
+					linearZ = v682
+					v683 := totals[i].Point.X + v680
+					v684 := totals[i].Point.Y + v681
+					v685 := totals[i].Point.Z + v682
+					var X_686 float32
+					X_686 = 0
+					var Y_687 float32
+					Y_687 = 0
+					var Z_688 float32
+					Z_688 = 0
+				out_689:
 					switch {
 					default:
-						v704 := (float32(v697*v697) + float32(v698*v698)) + float32(v699*v699)
-						if float32(v319*v319) < v704 {
-							v705 := float32(v319 / float32(math.Sqrt(float64(v704))))
-							v706 := float32(v698 * v705)
-							v707 := float32(v699 * v705)
-							X_700 = float32(v697 * v705)
-							Y_701 = v706
-							Z_702 = v707
-							break out_703
+						v690 := (float32(v683*v683) + float32(v684*v684)) + float32(v685*v685)
+						if float32(v316*v316) < v690 {
+							v691 := float32(v316 / float32(math.Sqrt(float64(v690))))
+							v692 := float32(v684 * v691)
+							v693 := float32(v685 * v691)
+							X_686 = float32(v683 * v691)
+							Y_687 = v692
+							Z_688 = v693
+							break out_689
 						}
-						X_700 = v697
-						Y_701 = v698
-						Z_702 = v699
-						break out_703
+						X_686 = v683
+						Y_687 = v684
+						Z_688 = v685
+						break out_689
 					}
-					v708 := Y_701 - totals[i].Point.Y
-					v709 := Z_702 - totals[i].Point.Z
-					linearX = X_700 - totals[i].Point.X
-					linearY = v708
-					linearZ = v709
+					v694 := Y_687 - totals[i].Point.Y
+					v695 := Z_688 - totals[i].Point.Z
+					linearX = X_686 - totals[i].Point.X
+					linearY = v694
+					linearZ = v695
 				}
-				v710 := linearX
-				v711 := linearY
-				v712 := linearZ
-				v713 := (v639 - v626) + ((float32(v173*v710) + float32(v176*v711)) + float32(v179*v712))
-				v714 := (v640 - v627) + ((float32(v174*v710) + float32(v177*v711)) + float32(v180*v712))
-				v715 := (v641 - v628) + ((float32(v175*v710) + float32(v178*v711)) + float32(v181*v712))
+				v696 := linearX
+				v697 := linearY
+				v698 := linearZ
+				v699 := (v636 - v623) + ((float32(v173*v696) + float32(v176*v697)) + float32(v179*v698))
+				v700 := (v637 - v624) + ((float32(v174*v696) + float32(v177*v697)) + float32(v180*v698))
+				v701 := (v638 - v625) + ((float32(v175*v696) + float32(v178*v697)) + float32(v181*v698))
 				var tangularX float32
 				tangularX = 0
 				var tangularY float32
@@ -4676,505 +4630,483 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 				var tangularZ float32
 				tangularZ = 0
 				var tspinX float32
-				tspinX = v713
+				tspinX = v699
 				var tspinY float32
-				tspinY = v714
+				tspinY = v700
 				var tspinZ float32
-				tspinZ = v715
-				v722 := totals[i].Motor.X
-				v723 := totals[i].Motor.Y
-				v724 := totals[i].Motor.Z
-				if 0 < v318 {
-					v725 := v713 + vmotorDriftX
-					v726 := v714 + vmotorDriftY
-					v727 := v715 + vmotorDriftZ
-					v728 := vmotorMassXY
-					v729 := vmotorMassXZ
-					v730 := vmotorMassYZ
-					v731 := -v316
-					v732 := -v317
-					v733 := float32(((float32(vmotorMassXX*v725)+float32(v728*v726))+float32(v729*v727))*v731) + float32(v722*v732)
-					v734 := float32(((float32(v728*v725)+float32(vmotorMassYY*v726))+float32(v730*v727))*v731) + float32(v723*v732)
-					v735 := v722 + v733
-					v736 := v723 + v734
-					v737 := v724 + (float32(((float32(v729*v725)+float32(v730*v726))+float32(vmotorMassZZ*v727))*v731) + float32(v724*v732))
-					var X_738 float32
-					X_738 = 0
-					var Y_739 float32
-					Y_739 = 0
-					var Z_740 float32
-					Z_740 = 0
-				out_741:
+				tspinZ = v701
+				v708 := totals[i].Motor.X
+				v709 := totals[i].Motor.Y
+				v710 := totals[i].Motor.Z
+				if 0 < v315 {
+					v711 := v699 + vmotorDriftX
+					v712 := v700 + vmotorDriftY
+					v713 := v701 + vmotorDriftZ
+					v714 := vmotorMassXY
+					v715 := vmotorMassXZ
+					v716 := vmotorMassYZ
+					v717 := -v313
+					v718 := -v314
+					v719 := float32(((float32(vmotorMassXX*v711)+float32(v714*v712))+float32(v715*v713))*v717) + float32(v708*v718)
+					v720 := float32(((float32(v714*v711)+float32(vmotorMassYY*v712))+float32(v716*v713))*v717) + float32(v709*v718)
+					v721 := v708 + v719
+					v722 := v709 + v720
+					v723 := v710 + (float32(((float32(v715*v711)+float32(v716*v712))+float32(vmotorMassZZ*v713))*v717) + float32(v710*v718))
+					var X_724 float32
+					X_724 = 0
+					var Y_725 float32
+					Y_725 = 0
+					var Z_726 float32
+					Z_726 = 0
+				out_727:
 					switch {
 					default:
-						v742 := (float32(v735*v735) + float32(v736*v736)) + float32(v737*v737)
-						if float32(v318*v318) < v742 {
-							v743 := float32(v318 / float32(math.Sqrt(float64(v742))))
-							v744 := float32(v736 * v743)
-							v745 := float32(v737 * v743)
-							X_738 = float32(v735 * v743)
-							Y_739 = v744
-							Z_740 = v745
-							break out_741
+						v728 := (float32(v721*v721) + float32(v722*v722)) + float32(v723*v723)
+						if float32(v315*v315) < v728 {
+							v729 := float32(v315 / float32(math.Sqrt(float64(v728))))
+							v730 := float32(v722 * v729)
+							v731 := float32(v723 * v729)
+							X_724 = float32(v721 * v729)
+							Y_725 = v730
+							Z_726 = v731
+							break out_727
 						}
-						X_738 = v735
-						Y_739 = v736
-						Z_740 = v737
-						break out_741
+						X_724 = v721
+						Y_725 = v722
+						Z_726 = v723
+						break out_727
 					}
-					v746 := Y_739
-					v747 := Z_740
-					totals[i].Motor.X = X_738
-					totals[i].Motor.Y = v746
-					totals[i].Motor.Z = v747
-					v748 := totals[i].Motor.X - v722
-					v749 := totals[i].Motor.Y - v723
-					v750 := totals[i].Motor.Z - v724
-					v751 := v749 + 0
-					v752 := v750 + 0
-					v753 := vresponseXY
-					v754 := vresponseXZ
-					v755 := vresponseYZ
-					v756 := v713 + ((float32(vresponseXX*v748) + float32(v753*v749)) + float32(v754*v750))
-					v757 := v714 + ((float32(v753*v748) + float32(vresponseYY*v749)) + float32(v755*v750))
-					v758 := v715 + ((float32(v754*v748) + float32(v755*v749)) + float32(vresponseZZ*v750))
-					tangularX = v748 + 0
-					tangularY = v751
-					tangularZ = v752
-					tspinX = v756
-					tspinY = v757
-					tspinZ = v758
+					v732 := Y_725
+					v733 := Z_726
+					totals[i].Motor.X = X_724
+					totals[i].Motor.Y = v732
+					totals[i].Motor.Z = v733
+					v734 := totals[i].Motor.X - v708
+					v735 := totals[i].Motor.Y - v709
+					v736 := totals[i].Motor.Z - v710
+					v737 := v735 + 0
+					v738 := v736 + 0
+					v739 := vresponseXY
+					v740 := vresponseXZ
+					v741 := vresponseYZ
+					v742 := v699 + ((float32(vresponseXX*v734) + float32(v739*v735)) + float32(v740*v736))
+					v743 := v700 + ((float32(v739*v734) + float32(vresponseYY*v735)) + float32(v741*v736))
+					v744 := v701 + ((float32(v740*v734) + float32(v741*v735)) + float32(vresponseZZ*v736))
+					tangularX = v734 + 0
+					tangularY = v737
+					tangularZ = v738
+					tspinX = v742
+					tspinY = v743
+					tspinZ = v744
 				}
-				v759 := vtwistaxisX
-				v760 := vtwistaxisY
-				v761 := vtwistaxisZ
-				v762 := vtwistmass
-				v763 := vtwistLow
-				v764 := (float32(tspinX*v759) + float32(tspinY*v760)) + float32(tspinZ*v761)
-				v765 := float32(v763 * pinvH)
-				v766 := (v765 + v764) < 0
-				var holds_767 bool
-				if v766 {
-					holds_767 = true
+				v745 := vtwistaxisX
+				v746 := vtwistaxisY
+				v747 := vtwistaxisZ
+				v748 := vtwistmass
+				v749 := vtwistLow
+				v750 := (float32(tspinX*v745) + float32(tspinY*v746)) + float32(tspinZ*v747)
+				v751 := float32(v749 * v660)
+				v752 := (v751 + v750) < 0
+				var holds_753 bool
+				if v752 {
+					holds_753 = true
 				} else {
-					holds_767 = v763 < 0
+					holds_753 = v749 < 0
 				}
-				v768 := holds_767
-				var holds_769 bool
-				if v768 {
-					holds_769 = true
+				v754 := holds_753
+				var holds_755 bool
+				if v754 {
+					holds_755 = true
 				} else {
-					holds_769 = 0 < totals[i].TwistLow
+					holds_755 = 0 < totals[i].TwistLow
 				}
-				if holds_769 {
-					v770 := totals[i].TwistLow
-					v771 := float32(v763 * v672)
-					var v_772 float32
-					v_772 = 0
-				out_773:
+				if holds_755 {
+					v756 := totals[i].TwistLow
+					v757 := float32(v749 * v657)
+					var v_758 float32
+					v_758 = 0
+				out_759:
 					switch {
 					default:
-						if v771 < -20 {
-							v_772 = -20
-							break out_773
+						if v757 < -20 {
+							v_758 = -20
+							break out_759
 						}
-						v_772 = v771
-						break out_773
+						v_758 = v757
+						break out_759
 					}
-					v774 := v_772
+					v760 := v_758
 					var softscale float32
-					softscale = v673
+					softscale = v658
 					var softleak float32
-					softleak = v674
+					softleak = v659
 					var bias float32
-					bias = v774
-					if 0 < v763 {
+					bias = v760
+					if 0 < v749 {
 						softscale = 1
 						softleak = 0
-						bias = v765
+						bias = v751
 					}
-					v778 := (-float32(float32(softscale*v762) * (v764 + bias))) - float32(softleak*v770)
-					v779 := -v770
-					var v_780 float32
-					v_780 = 0
-				out_781:
+					v764 := (-float32(float32(softscale*v748) * (v750 + bias))) - float32(softleak*v756)
+					v765 := -v756
+					var v_766 float32
+					v_766 = 0
+				out_767:
 					switch {
 					default:
-						if v778 < v779 {
-							v_780 = v779
-							break out_781
+						if v764 < v765 {
+							v_766 = v765
+							break out_767
 						}
-						v_780 = v778
-						break out_781
+						v_766 = v764
+						break out_767
 					}
-					v782 := v_780
+					v768 := v_766
 					var impulse float32
-					impulse = v782
-					if v762 == 0 {
+					impulse = v768
+					if v748 == 0 {
 						impulse = -totals[i].TwistLow
 					}
 					totals[i].TwistLow = totals[i].TwistLow + impulse
-					v784 := impulse
-					v785 := float32(v759 * v784)
-					v786 := float32(v760 * v784)
-					v787 := float32(v761 * v784)
-					v788 := tangularY + v786
-					v789 := tangularZ + v787
-					v790 := vresponseXY
-					v791 := vresponseXZ
-					v792 := vresponseYZ
-					v793 := tspinX + ((float32(vresponseXX*v785) + float32(v790*v786)) + float32(v791*v787))
-					v794 := tspinY + ((float32(v790*v785) + float32(vresponseYY*v786)) + float32(v792*v787))
-					v795 := tspinZ + ((float32(v791*v785) + float32(v792*v786)) + float32(vresponseZZ*v787))
-					tangularX = tangularX + v785
-					tangularY = v788
-					tangularZ = v789
-					tspinX = v793
-					tspinY = v794
-					tspinZ = v795
+					v770 := impulse
+					v771 := float32(v745 * v770)
+					v772 := float32(v746 * v770)
+					v773 := float32(v747 * v770)
+					v774 := tangularY + v772
+					v775 := tangularZ + v773
+					v776 := vresponseXY
+					v777 := vresponseXZ
+					v778 := vresponseYZ
+					v779 := tspinX + ((float32(vresponseXX*v771) + float32(v776*v772)) + float32(v777*v773))
+					v780 := tspinY + ((float32(v776*v771) + float32(vresponseYY*v772)) + float32(v778*v773))
+					v781 := tspinZ + ((float32(v777*v771) + float32(v778*v772)) + float32(vresponseZZ*v773))
+					tangularX = tangularX + v771
+					tangularY = v774
+					tangularZ = v775
+					tspinX = v779
+					tspinY = v780
+					tspinZ = v781
 				}
-				v796 := -vtwistaxisX
-				v797 := -vtwistaxisY
-				v798 := -vtwistaxisZ
-				v799 := vtwistmass
-				v800 := vtwistHigh
-				v801 := (float32(tspinX*v796) + float32(tspinY*v797)) + float32(tspinZ*v798)
-				v802 := float32(v800 * pinvH)
-				v803 := (v802 + v801) < 0
-				var holds_804 bool
-				if v803 {
-					holds_804 = true
+				v782 := -vtwistaxisX
+				v783 := -vtwistaxisY
+				v784 := -vtwistaxisZ
+				v785 := vtwistmass
+				v786 := vtwistHigh
+				v787 := (float32(tspinX*v782) + float32(tspinY*v783)) + float32(tspinZ*v784)
+				v788 := float32(v786 * v660)
+				v789 := (v788 + v787) < 0
+				var holds_790 bool
+				if v789 {
+					holds_790 = true
 				} else {
-					holds_804 = v800 < 0
+					holds_790 = v786 < 0
 				}
-				v805 := holds_804
-				var holds_806 bool
-				if v805 {
-					holds_806 = true
+				v791 := holds_790
+				var holds_792 bool
+				if v791 {
+					holds_792 = true
 				} else {
-					holds_806 = 0 < totals[i].TwistHigh
+					holds_792 = 0 < totals[i].TwistHigh
 				}
-				if holds_806 {
-					v807 := totals[i].TwistHigh
-					v808 := float32(v800 * v672)
-					var v_809 float32
-					v_809 = 0
-				out_810:
+				if holds_792 {
+					v793 := totals[i].TwistHigh
+					v794 := float32(v786 * v657)
+					var v_795 float32
+					v_795 = 0
+				out_796:
 					switch {
 					default:
-						if v808 < -20 {
-							v_809 = -20
-							break out_810
+						if v794 < -20 {
+							v_795 = -20
+							break out_796
 						}
-						v_809 = v808
-						break out_810
+						v_795 = v794
+						break out_796
 					}
-					v811 := v_809
-					var softscale_812 float32
-					softscale_812 = v673
-					var softleak_813 float32
-					softleak_813 = v674
-					var bias_814 float32
-					bias_814 = v811
-					if 0 < v800 {
-						softscale_812 = 1
-						softleak_813 = 0
-						bias_814 = v802
+					v797 := v_795
+					var softscale_798 float32
+					softscale_798 = v658
+					var softleak_799 float32
+					softleak_799 = v659
+					var bias_800 float32
+					bias_800 = v797
+					if 0 < v786 {
+						softscale_798 = 1
+						softleak_799 = 0
+						bias_800 = v788
 					}
-					v815 := (-float32(float32(softscale_812*v799) * (v801 + bias_814))) - float32(softleak_813*v807)
-					v816 := -v807
-					var v_817 float32
-					v_817 = 0
-				out_818:
+					v801 := (-float32(float32(softscale_798*v785) * (v787 + bias_800))) - float32(softleak_799*v793)
+					v802 := -v793
+					var v_803 float32
+					v_803 = 0
+				out_804:
 					switch {
 					default:
-						if v815 < v816 {
-							v_817 = v816
-							break out_818
+						if v801 < v802 {
+							v_803 = v802
+							break out_804
 						}
-						v_817 = v815
-						break out_818
+						v_803 = v801
+						break out_804
 					}
-					v819 := v_817
-					var impulse_820 float32
-					impulse_820 = v819
-					if v799 == 0 {
-						impulse_820 = -totals[i].TwistHigh
+					v805 := v_803
+					var impulse_806 float32
+					impulse_806 = v805
+					if v785 == 0 {
+						impulse_806 = -totals[i].TwistHigh
 					}
-					totals[i].TwistHigh = totals[i].TwistHigh + impulse_820
-					v821 := impulse_820
-					v822 := float32(v796 * v821)
-					v823 := float32(v797 * v821)
-					v824 := float32(v798 * v821)
-					v825 := tangularY + v823
-					v826 := tangularZ + v824
-					v827 := vresponseXY
-					v828 := vresponseXZ
-					v829 := vresponseYZ
-					v830 := tspinX + ((float32(vresponseXX*v822) + float32(v827*v823)) + float32(v828*v824))
-					v831 := tspinY + ((float32(v827*v822) + float32(vresponseYY*v823)) + float32(v829*v824))
-					v832 := tspinZ + ((float32(v828*v822) + float32(v829*v823)) + float32(vresponseZZ*v824))
-					tangularX = tangularX + v822
-					tangularY = v825
-					tangularZ = v826
-					tspinX = v830
-					tspinY = v831
-					tspinZ = v832
+					totals[i].TwistHigh = totals[i].TwistHigh + impulse_806
+					v807 := impulse_806
+					v808 := float32(v782 * v807)
+					v809 := float32(v783 * v807)
+					v810 := float32(v784 * v807)
+					v811 := tangularY + v809
+					v812 := tangularZ + v810
+					v813 := vresponseXY
+					v814 := vresponseXZ
+					v815 := vresponseYZ
+					v816 := tspinX + ((float32(vresponseXX*v808) + float32(v813*v809)) + float32(v814*v810))
+					v817 := tspinY + ((float32(v813*v808) + float32(vresponseYY*v809)) + float32(v815*v810))
+					v818 := tspinZ + ((float32(v814*v808) + float32(v815*v809)) + float32(vresponseZZ*v810))
+					tangularX = tangularX + v808
+					tangularY = v811
+					tangularZ = v812
+					tspinX = v816
+					tspinY = v817
+					tspinZ = v818
 				}
-				v833 := vconeaxisX
-				v834 := vconeaxisY
-				v835 := vconeaxisZ
-				v836 := vconemass
-				v837 := vconeRoom
-				v838 := (float32(tspinX*v833) + float32(tspinY*v834)) + float32(tspinZ*v835)
-				v839 := float32(v837 * pinvH)
-				v840 := (v839 + v838) < 0
-				var holds_841 bool
-				if v840 {
-					holds_841 = true
+				v819 := vconeaxisX
+				v820 := vconeaxisY
+				v821 := vconeaxisZ
+				v822 := vconemass
+				v823 := vconeRoom
+				v824 := (float32(tspinX*v819) + float32(tspinY*v820)) + float32(tspinZ*v821)
+				v825 := float32(v823 * v660)
+				v826 := (v825 + v824) < 0
+				var holds_827 bool
+				if v826 {
+					holds_827 = true
 				} else {
-					holds_841 = v837 < 0
+					holds_827 = v823 < 0
 				}
-				v842 := holds_841
-				var holds_843 bool
-				if v842 {
-					holds_843 = true
+				v828 := holds_827
+				var holds_829 bool
+				if v828 {
+					holds_829 = true
 				} else {
-					holds_843 = 0 < totals[i].Cone
+					holds_829 = 0 < totals[i].Cone
 				}
-				if holds_843 {
-					v844 := totals[i].Cone
-					v845 := float32(v837 * v672)
-					var v_846 float32
-					v_846 = 0
-				out_847:
+				if holds_829 {
+					v830 := totals[i].Cone
+					v831 := float32(v823 * v657)
+					var v_832 float32
+					v_832 = 0
+				out_833:
 					switch {
 					default:
-						if v845 < -20 {
-							v_846 = -20
-							break out_847
+						if v831 < -20 {
+							v_832 = -20
+							break out_833
 						}
-						v_846 = v845
-						break out_847
+						v_832 = v831
+						break out_833
 					}
-					v848 := v_846
-					var softscale_849 float32
-					softscale_849 = v673
-					var softleak_850 float32
-					softleak_850 = v674
-					var bias_851 float32
-					bias_851 = v848
-					if 0 < v837 {
-						softscale_849 = 1
-						softleak_850 = 0
-						bias_851 = v839
+					v834 := v_832
+					var softscale_835 float32
+					softscale_835 = v658
+					var softleak_836 float32
+					softleak_836 = v659
+					var bias_837 float32
+					bias_837 = v834
+					if 0 < v823 {
+						softscale_835 = 1
+						softleak_836 = 0
+						bias_837 = v825
 					}
-					v852 := (-float32(float32(softscale_849*v836) * (v838 + bias_851))) - float32(softleak_850*v844)
-					v853 := -v844
-					var v_854 float32
-					v_854 = 0
-				out_855:
+					v838 := (-float32(float32(softscale_835*v822) * (v824 + bias_837))) - float32(softleak_836*v830)
+					v839 := -v830
+					var v_840 float32
+					v_840 = 0
+				out_841:
 					switch {
 					default:
-						if v852 < v853 {
-							v_854 = v853
-							break out_855
+						if v838 < v839 {
+							v_840 = v839
+							break out_841
 						}
-						v_854 = v852
-						break out_855
+						v_840 = v838
+						break out_841
 					}
-					v856 := v_854
-					var impulse_857 float32
-					impulse_857 = v856
-					if v836 == 0 {
-						impulse_857 = -totals[i].Cone
+					v842 := v_840
+					var impulse_843 float32
+					impulse_843 = v842
+					if v822 == 0 {
+						impulse_843 = -totals[i].Cone
 					}
-					totals[i].Cone = totals[i].Cone + impulse_857
-					v858 := impulse_857
-					v859 := float32(v833 * v858)
-					v860 := float32(v834 * v858)
-					v861 := float32(v835 * v858)
-					v862 := tangularY + v860
-					v863 := tangularZ + v861
-					v864 := vresponseXY
-					v865 := vresponseXZ
-					v866 := vresponseYZ
-					v867 := tspinX + ((float32(vresponseXX*v859) + float32(v864*v860)) + float32(v865*v861))
-					v868 := tspinY + ((float32(v864*v859) + float32(vresponseYY*v860)) + float32(v866*v861))
-					v869 := tspinZ + ((float32(v865*v859) + float32(v866*v860)) + float32(vresponseZZ*v861))
-					tangularX = tangularX + v859
-					tangularY = v862
-					tangularZ = v863
-					tspinX = v867
-					tspinY = v868
-					tspinZ = v869
+					totals[i].Cone = totals[i].Cone + impulse_843
+					v844 := impulse_843
+					v845 := float32(v819 * v844)
+					v846 := float32(v820 * v844)
+					v847 := float32(v821 * v844)
+					v848 := tangularY + v846
+					v849 := tangularZ + v847
+					v850 := vresponseXY
+					v851 := vresponseXZ
+					v852 := vresponseYZ
+					v853 := tspinX + ((float32(vresponseXX*v845) + float32(v850*v846)) + float32(v851*v847))
+					v854 := tspinY + ((float32(v850*v845) + float32(vresponseYY*v846)) + float32(v852*v847))
+					v855 := tspinZ + ((float32(v851*v845) + float32(v852*v846)) + float32(vresponseZZ*v847))
+					tangularX = tangularX + v845
+					tangularY = v848
+					tangularZ = v849
+					tspinX = v853
+					tspinY = v854
+					tspinZ = v855
 				}
-				v870 := v94 == 1
-				var holds_871 bool
-				if v870 {
-					holds_871 = true
+				v856 := v94 == 1
+				var holds_857 bool
+				if v856 {
+					holds_857 = true
 				} else {
-					holds_871 = v94 == 2
+					holds_857 = v94 == 2
 				}
-				if holds_871 {
-					v872 := tspinX + 0
-					v873 := tspinY + 0
-					v874 := tspinZ + 0
-					v875 := vlockMassXY
-					v876 := vlockMassXZ
-					v877 := vlockMassYZ
-					v878 := -v673
-					v879 := -v674
-					v880 := float32(((float32(vlockMassXX*v872)+float32(v875*v873))+float32(v876*v874))*v878) + float32(totals[i].Lock.X*v879)
-					v881 := float32(((float32(v875*v872)+float32(vlockMassYY*v873))+float32(v877*v874))*v878) + float32(totals[i].Lock.Y*v879)
-					v882 := float32(((float32(v876*v872)+float32(v877*v873))+float32(vlockMassZZ*v874))*v878) + float32(totals[i].Lock.Z*v879)
-					v883 := totals[i].Lock.Y + v881
-					v884 := totals[i].Lock.Z + v882
-					v885 := tangularX + v880
-					v886 := tangularY + v881
-					v887 := tangularZ + v882
-					totals[i].Lock.X = totals[i].Lock.X + v880
-					totals[i].Lock.Y = v883
-					totals[i].Lock.Z = v884
-					tangularX = v885
-					tangularY = v886
-					tangularZ = v887
+				if holds_857 {
+					v858 := tspinX + float32(vlockMissX*v657)
+					v859 := tspinY + float32(vlockMissY*v657)
+					v860 := tspinZ + float32(vlockMissZ*v657)
+					v861 := vlockMassXY
+					v862 := vlockMassXZ
+					v863 := vlockMassYZ
+					v864 := -v658
+					v865 := -v659
+					v866 := float32(((float32(vlockMassXX*v858)+float32(v861*v859))+float32(v862*v860))*v864) + float32(totals[i].Lock.X*v865)
+					v867 := float32(((float32(v861*v858)+float32(vlockMassYY*v859))+float32(v863*v860))*v864) + float32(totals[i].Lock.Y*v865)
+					v868 := float32(((float32(v862*v858)+float32(v863*v859))+float32(vlockMassZZ*v860))*v864) + float32(totals[i].Lock.Z*v865)
+					v869 := totals[i].Lock.Y + v867
+					v870 := totals[i].Lock.Z + v868
+					v871 := tangularX + v866
+					v872 := tangularY + v867
+					v873 := tangularZ + v868
+					totals[i].Lock.X = totals[i].Lock.X + v866
+					totals[i].Lock.Y = v869
+					totals[i].Lock.Z = v870
+					tangularX = v871
+					tangularY = v872
+					tangularZ = v873
 				}
 				if v94 != 3 {
-					v888 := tangularX
-					v889 := tangularY
-					v890 := tangularZ
-					v891 := (float32(v173*v888) + float32(v174*v889)) + float32(v175*v890)
-					v892 := (float32(v176*v888) + float32(v177*v889)) + float32(v178*v890)
-					v893 := (float32(v179*v888) + float32(v180*v889)) + float32(v181*v890)
-					v894 := linearY - ((float32(v170*v891) + float32(v168*v892)) + float32(v172*v893))
-					v895 := linearZ - ((float32(v171*v891) + float32(v172*v892)) + float32(v169*v893))
-					linearX = linearX - ((float32(v167*v891) + float32(v170*v892)) + float32(v171*v893))
-					linearY = v894
-					linearZ = v895
+					v874 := tangularX
+					v875 := tangularY
+					v876 := tangularZ
+					v877 := (float32(v173*v874) + float32(v174*v875)) + float32(v175*v876)
+					v878 := (float32(v176*v874) + float32(v177*v875)) + float32(v178*v876)
+					v879 := (float32(v179*v874) + float32(v180*v875)) + float32(v181*v876)
+					v880 := linearY - ((float32(v170*v877) + float32(v168*v878)) + float32(v172*v879))
+					v881 := linearZ - ((float32(v171*v877) + float32(v172*v878)) + float32(v169*v879))
+					linearX = linearX - ((float32(v167*v877) + float32(v170*v878)) + float32(v171*v879))
+					linearY = v880
+					linearZ = v881
 				}
-				v896 := totals[i].Point.Y + linearY
-				v897 := totals[i].Point.Z + linearZ
+				v882 := totals[i].Point.Y + linearY
+				v883 := totals[i].Point.Z + linearZ
 				totals[i].Point.X = totals[i].Point.X + linearX
-				totals[i].Point.Y = v896
-				totals[i].Point.Z = v897
-				v898 := linearX
-				v899 := linearY
-				v900 := linearZ
-				v901 := tangularX
-				v902 := tangularY
-				v903 := tangularZ
-				v904 := v901 + (float32(v105*v900) - float32(v106*v899))
-				v905 := v902 + (float32(v106*v898) - float32(v104*v900))
-				v906 := v903 + (float32(v104*v899) - float32(v105*v898))
-				v907 := v624 - float32(v899*v27)
-				v908 := v625 - float32(v900*v28)
-				avelocitylinearX = v623 - float32(v898*v26)
-				avelocitylinearY = v907
-				avelocitylinearZ = v908
-				v909 := v627 - ((float32(v32*v904) + float32(v30*v905)) + float32(v34*v906))
-				v910 := v628 - ((float32(v33*v904) + float32(v34*v905)) + float32(v31*v906))
-				avelocityangularX = v626 - ((float32(v29*v904) + float32(v32*v905)) + float32(v33*v906))
-				avelocityangularY = v909
-				avelocityangularZ = v910
-				v911 := v901 + (float32(v117*v900) - float32(v118*v899))
-				v912 := v902 + (float32(v118*v898) - float32(v116*v900))
-				v913 := v903 + (float32(v116*v899) - float32(v117*v898))
-				v914 := v637 + float32(v899*v44)
-				v915 := v638 + float32(v900*v45)
-				bvelocitylinearX = v636 + float32(v898*v43)
-				bvelocitylinearY = v914
-				bvelocitylinearZ = v915
-				v916 := v640 + ((float32(v49*v911) + float32(v47*v912)) + float32(v51*v913))
-				v917 := v641 + ((float32(v50*v911) + float32(v51*v912)) + float32(v48*v913))
-				bvelocityangularX = v639 + ((float32(v46*v911) + float32(v49*v912)) + float32(v50*v913))
-				bvelocityangularY = v916
-				bvelocityangularZ = v917
+				totals[i].Point.Y = v882
+				totals[i].Point.Z = v883
+				v884 := linearX
+				v885 := linearY
+				v886 := linearZ
+				v887 := tangularX
+				v888 := tangularY
+				v889 := tangularZ
+				v890 := v887 + (float32(v105*v886) - float32(v106*v885))
+				v891 := v888 + (float32(v106*v884) - float32(v104*v886))
+				v892 := v889 + (float32(v104*v885) - float32(v105*v884))
+				v893 := v621 - float32(v885*v27)
+				v894 := v622 - float32(v886*v28)
+				avelocitylinearX = v620 - float32(v884*v26)
+				avelocitylinearY = v893
+				avelocitylinearZ = v894
+				v895 := v624 - ((float32(v32*v890) + float32(v30*v891)) + float32(v34*v892))
+				v896 := v625 - ((float32(v33*v890) + float32(v34*v891)) + float32(v31*v892))
+				avelocityangularX = v623 - ((float32(v29*v890) + float32(v32*v891)) + float32(v33*v892))
+				avelocityangularY = v895
+				avelocityangularZ = v896
+				v897 := v887 + (float32(v117*v886) - float32(v118*v885))
+				v898 := v888 + (float32(v118*v884) - float32(v116*v886))
+				v899 := v889 + (float32(v116*v885) - float32(v117*v884))
+				v900 := v634 + float32(v885*v44)
+				v901 := v635 + float32(v886*v45)
+				bvelocitylinearX = v633 + float32(v884*v43)
+				bvelocitylinearY = v900
+				bvelocitylinearZ = v901
+				v902 := v637 + ((float32(v49*v897) + float32(v47*v898)) + float32(v51*v899))
+				v903 := v638 + ((float32(v50*v897) + float32(v51*v898)) + float32(v48*v899))
+				bvelocityangularX = v636 + ((float32(v46*v897) + float32(v49*v898)) + float32(v50*v899))
+				bvelocityangularY = v902
+				bvelocityangularZ = v903
 			}
-			if pprogress < 1 {
-				v918 := totals[i].Cone
-				v919 := totals[i].TwistLow - totals[i].TwistHigh
-				v920 := ((totals[i].Lock.X + totals[i].Motor.X) + float32(vconeaxisX*v918)) + float32(vtwistaxisX*v919)
-				v921 := ((totals[i].Lock.Y + totals[i].Motor.Y) + float32(vconeaxisY*v918)) + float32(vtwistaxisY*v919)
-				v922 := ((totals[i].Lock.Z + totals[i].Motor.Z) + float32(vconeaxisZ*v918)) + float32(vtwistaxisZ*v919)
-				v923 := totals[i].Point.X
-				v924 := totals[i].Point.Y
-				v925 := totals[i].Point.Z
-				v926 := v920 + (float32(v105*v925) - float32(v106*v924))
-				v927 := v921 + (float32(v106*v923) - float32(v104*v925))
-				v928 := v922 + (float32(v104*v924) - float32(v105*v923))
-				v929 := v630 - float32(v924*v27)
-				v930 := v631 - float32(v925*v28)
-				akicklinearX = v629 - float32(v923*v26)
-				akicklinearY = v929
-				akicklinearZ = v930
-				v931 := v633 - ((float32(v32*v926) + float32(v30*v927)) + float32(v34*v928))
-				v932 := v634 - ((float32(v33*v926) + float32(v34*v927)) + float32(v31*v928))
-				akickangularX = v632 - ((float32(v29*v926) + float32(v32*v927)) + float32(v33*v928))
-				akickangularY = v931
-				akickangularZ = v932
-				v933 := v920 + (float32(v117*v925) - float32(v118*v924))
-				v934 := v921 + (float32(v118*v923) - float32(v116*v925))
-				v935 := v922 + (float32(v116*v924) - float32(v117*v923))
-				v936 := v643 + float32(v924*v44)
-				v937 := v644 + float32(v925*v45)
-				bkicklinearX = v642 + float32(v923*v43)
-				bkicklinearY = v936
-				bkicklinearZ = v937
-				v938 := v646 + ((float32(v49*v933) + float32(v47*v934)) + float32(v51*v935))
-				v939 := v647 + ((float32(v50*v933) + float32(v51*v934)) + float32(v48*v935))
-				bkickangularX = v645 + ((float32(v46*v933) + float32(v49*v934)) + float32(v50*v935))
-				bkickangularY = v938
-				bkickangularZ = v939
-			}
-			v940 := avelocitylinearY
-			v941 := avelocitylinearZ
-			v942 := avelocityangularX
-			v943 := avelocityangularY
-			v944 := avelocityangularZ
-			v945 := akicklinearX
-			v946 := akicklinearY
-			v947 := akicklinearZ
-			v948 := akickangularX
-			v949 := akickangularY
-			v950 := akickangularZ
-			v951 := bvelocitylinearX
-			v952 := bvelocitylinearY
-			v953 := bvelocitylinearZ
-			v954 := bvelocityangularX
-			v955 := bvelocityangularY
-			v956 := bvelocityangularZ
-			v957 := bkicklinearX
-			v958 := bkicklinearY
-			v959 := bkicklinearZ
-			v960 := bkickangularX
-			v961 := bkickangularY
-			v962 := bkickangularZ
+			v904 := totals[i].Cone
+			v905 := totals[i].TwistLow - totals[i].TwistHigh
+			v906 := ((totals[i].Lock.X + totals[i].Motor.X) + float32(vconeaxisX*v904)) + float32(vtwistaxisX*v905)
+			v907 := ((totals[i].Lock.Y + totals[i].Motor.Y) + float32(vconeaxisY*v904)) + float32(vtwistaxisY*v905)
+			v908 := ((totals[i].Lock.Z + totals[i].Motor.Z) + float32(vconeaxisZ*v904)) + float32(vtwistaxisZ*v905)
+			v909 := totals[i].Point.X
+			v910 := totals[i].Point.Y
+			v911 := totals[i].Point.Z
+			v912 := v906 + (float32(v105*v911) - float32(v106*v910))
+			v913 := v907 + (float32(v106*v909) - float32(v104*v911))
+			v914 := v908 + (float32(v104*v910) - float32(v105*v909))
+			v915 := v626 - float32(v909*v26)
+			v916 := v627 - float32(v910*v27)
+			v917 := v628 - float32(v911*v28)
+			v918 := v629 - ((float32(v29*v912) + float32(v32*v913)) + float32(v33*v914))
+			v919 := v630 - ((float32(v32*v912) + float32(v30*v913)) + float32(v34*v914))
+			v920 := v631 - ((float32(v33*v912) + float32(v34*v913)) + float32(v31*v914))
+			v921 := v906 + (float32(v117*v911) - float32(v118*v910))
+			v922 := v907 + (float32(v118*v909) - float32(v116*v911))
+			v923 := v908 + (float32(v116*v910) - float32(v117*v909))
+			v924 := v639 + float32(v909*v43)
+			v925 := v640 + float32(v910*v44)
+			v926 := v641 + float32(v911*v45)
+			v927 := v642 + ((float32(v46*v921) + float32(v49*v922)) + float32(v50*v923))
+			v928 := v643 + ((float32(v49*v921) + float32(v47*v922)) + float32(v51*v923))
+			v929 := v644 + ((float32(v50*v921) + float32(v51*v922)) + float32(v48*v923))
+			v930 := avelocitylinearY
+			v931 := avelocitylinearZ
+			v932 := avelocityangularX
+			v933 := avelocityangularY
+			v934 := avelocityangularZ
+			v935 := bvelocitylinearX
+			v936 := bvelocitylinearY
+			v937 := bvelocitylinearZ
+			v938 := bvelocityangularX
+			v939 := bvelocityangularY
+			v940 := bvelocityangularZ
 			_ = &output_6[i]
 			output_6[i].a.velocity.linear.X = avelocitylinearX
-			output_6[i].a.velocity.linear.Y = v940
-			output_6[i].a.velocity.linear.Z = v941
-			output_6[i].a.velocity.angular.X = v942
-			output_6[i].a.velocity.angular.Y = v943
-			output_6[i].a.velocity.angular.Z = v944
-			output_6[i].a.kick.linear.X = v945
-			output_6[i].a.kick.linear.Y = v946
-			output_6[i].a.kick.linear.Z = v947
-			output_6[i].a.kick.angular.X = v948
-			output_6[i].a.kick.angular.Y = v949
-			output_6[i].a.kick.angular.Z = v950
-			output_6[i].b.velocity.linear.X = v951
-			output_6[i].b.velocity.linear.Y = v952
-			output_6[i].b.velocity.linear.Z = v953
-			output_6[i].b.velocity.angular.X = v954
-			output_6[i].b.velocity.angular.Y = v955
-			output_6[i].b.velocity.angular.Z = v956
-			output_6[i].b.kick.linear.X = v957
-			output_6[i].b.kick.linear.Y = v958
-			output_6[i].b.kick.linear.Z = v959
-			output_6[i].b.kick.angular.X = v960
-			output_6[i].b.kick.angular.Y = v961
-			output_6[i].b.kick.angular.Z = v962
+			output_6[i].a.velocity.linear.Y = v930
+			output_6[i].a.velocity.linear.Z = v931
+			output_6[i].a.velocity.angular.X = v932
+			output_6[i].a.velocity.angular.Y = v933
+			output_6[i].a.velocity.angular.Z = v934
+			output_6[i].a.kick.linear.X = v915
+			output_6[i].a.kick.linear.Y = v916
+			output_6[i].a.kick.linear.Z = v917
+			output_6[i].a.kick.angular.X = v918
+			output_6[i].a.kick.angular.Y = v919
+			output_6[i].a.kick.angular.Z = v920
+			output_6[i].b.velocity.linear.X = v935
+			output_6[i].b.velocity.linear.Y = v936
+			output_6[i].b.velocity.linear.Z = v937
+			output_6[i].b.velocity.angular.X = v938
+			output_6[i].b.velocity.angular.Y = v939
+			output_6[i].b.velocity.angular.Z = v940
+			output_6[i].b.kick.linear.X = v924
+			output_6[i].b.kick.linear.Y = v925
+			output_6[i].b.kick.linear.Z = v926
+			output_6[i].b.kick.angular.X = v927
+			output_6[i].b.kick.angular.Y = v928
+			output_6[i].b.kick.angular.Z = v929
 		}
 	}
 }
@@ -5299,22 +5231,22 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tapply\teb4b732119312e35\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\thold\t73ab69fce0cf4c8c\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tmaxPull\t40b4bed94fbd07e4\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tpushJoints\t580c03ea329d7ee0\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\trelaxJoints\t6389e19f7cc93b76\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolve\t73dd6ddd0c35c38e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tpushJoints\tacbf7981813538b3\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\trelaxJoints\t668f200937216c98\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolve\t1417515dea793dc3\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tturn\tef0002628fddd3c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tvisit\t2f7f1f1bf138916e\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t487f72ee3980ed36\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimHinge\tcf8c22f99003175a\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t507ac23f8fd18922\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimHinge\t746c34e3942f959c\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimLimits\tc871f8370fc7189b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tdrift\t214898a874e6de0e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tcurb\ta0fba8ba84115179\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tis\t6d3943e2169ef3e8\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tlimit\t814931532f1bb2b2\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tlimit\tb29c0a76477dedec\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tnoLimit\t7701e885854ce0bd\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\t79b2efd3cb0bca59\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\teb85d6a16628bc19\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tspinFrom\tb13e0c0570a73bf9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\ttemper\t7281de847353371b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tweigh\te65bff12f917d51f\n"+
@@ -5325,7 +5257,7 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\timpulse3\ta4da1e098b862d3d\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tinvert\t8285b9f259c97d1b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\toneWay\tb8d568852d2e16bb\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tpass\t9fd7e7b1bca18cf5\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tpass\tbad110e3ddd907a5\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tsoftness\td033895993fe471d\n"+
 		"type\tsolver.mover\t0423f5ad72ff1f57\t. *\n"+
 		"type\tsolver.traits\tda67722a447d233f\t. *\n"+
@@ -5333,10 +5265,10 @@ func init() {
 		"type\tsolver.contactRow\t8da0423bd96a9a5e\t. *\n"+
 		"type\tsolver.contactTotals\td17152849c7c3c10\t. *\n"+
 		"type\tsolver.pushed\t7267de6faebd63f0\t. *\n"+
-		"type\tsolver.pass\ta99a4b3d825109c5\t.\n"+
+		"type\tsolver.pass\tf31cba2084462eed\t.\n"+
 		"type\tsolver.relaxed\t4cc07d7977dd88e0\t. *\n"+
 		"type\tsolver.softness\t6a59dd5afb7fff48\t. *\n"+
-		"type\tsolver.pivot\t132a76886368781a\t. *\n"+
+		"type\tsolver.pivot\t77e9438155292e76\t. *\n"+
 		"type\tsolver.link\t2febc607230d35f1\t. *\n"+
 		"type\tsolver.JointForces\t44436177a5b7efd1\t. *\n"+
 		"type\tsolver.jointRow\t868692dd2ca77db1\t. *\n",
@@ -5474,7 +5406,7 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(mover)).turn.Y},
 	[]float32{(*new(mover)).turn.Z},
 	[]float32{(*new(pass)).invH},
-	[]float32{(*new(pass)).jointRate},
+	[]float32{(*new(pass)).maxMiss},
 	[]float32{(*new(pass)).progress},
 	[]float32{(*new(pass)).soft.leak},
 	[]float32{(*new(pass)).soft.rate},
@@ -5511,15 +5443,15 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(pivot)).coupling.Z.X},
 	[]float32{(*new(pivot)).coupling.Z.Y},
 	[]float32{(*new(pivot)).coupling.Z.Z},
-	[]float32{(*new(pivot)).lockDrift.X},
-	[]float32{(*new(pivot)).lockDrift.Y},
-	[]float32{(*new(pivot)).lockDrift.Z},
 	[]float32{(*new(pivot)).lockMass.XX},
 	[]float32{(*new(pivot)).lockMass.XY},
 	[]float32{(*new(pivot)).lockMass.XZ},
 	[]float32{(*new(pivot)).lockMass.YY},
 	[]float32{(*new(pivot)).lockMass.YZ},
 	[]float32{(*new(pivot)).lockMass.ZZ},
+	[]float32{(*new(pivot)).lockMiss.X},
+	[]float32{(*new(pivot)).lockMiss.Y},
+	[]float32{(*new(pivot)).lockMiss.Z},
 	[]float32{(*new(pivot)).maxForce},
 	[]float32{(*new(pivot)).maxTorque},
 	[]float32{(*new(pivot)).motorDrift.X},
@@ -5539,15 +5471,15 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(pivot)).offsetB.X},
 	[]float32{(*new(pivot)).offsetB.Y},
 	[]float32{(*new(pivot)).offsetB.Z},
-	[]float32{(*new(pivot)).pointDrift.X},
-	[]float32{(*new(pivot)).pointDrift.Y},
-	[]float32{(*new(pivot)).pointDrift.Z},
 	[]float32{(*new(pivot)).pointMass.XX},
 	[]float32{(*new(pivot)).pointMass.XY},
 	[]float32{(*new(pivot)).pointMass.XZ},
 	[]float32{(*new(pivot)).pointMass.YY},
 	[]float32{(*new(pivot)).pointMass.YZ},
 	[]float32{(*new(pivot)).pointMass.ZZ},
+	[]float32{(*new(pivot)).pointMiss.X},
+	[]float32{(*new(pivot)).pointMiss.Y},
+	[]float32{(*new(pivot)).pointMiss.Z},
 	[]float32{(*new(pivot)).response.XX},
 	[]float32{(*new(pivot)).response.XY},
 	[]float32{(*new(pivot)).response.XZ},
