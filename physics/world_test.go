@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/fnv"
 	"runtime"
 	"slices"
@@ -197,5 +198,49 @@ func TestASnapshotCostsWhatIsAwake(t *testing.T) {
 	// A body and its shape have some 500 bytes.
 	if few, many := bytes(0), bytes(2000); many > few+4*4000 {
 		t.Errorf("it takes %d bytes, and %d with 4,000 bodies that are asleep or static", few, many)
+	}
+}
+
+// What sleeps is set aside, and what follows from the state is rebuilt only in part.
+func TestRandomRollbacksAcrossSleepingAndWakingReplayAlike(t *testing.T) {
+	for seed := range seeds(6) {
+		s := newStage(t, ecs.Workers(1+seed%2))
+		s.floor()
+		var things []ecs.Entity
+		for i := range 24 {
+			things = append(things, s.Spawn(at(float32(i/3*2), float32(i%3)+0.5, 0), cube, []any{physics.Dynamic{}, physics.Kinematic{}}[i%8/7]))
+		}
+		play := func(script, steps int) string {
+			c := chanceOf(1000*seed + script)
+			for range steps {
+				s.run(1)
+				switch e := things[c.IntN(len(things))]; {
+				case c.IntN(12) > 0 || !s.Alive(e):
+				case c.IntN(8) == 0:
+					s.Destroy(e)
+				case c.IntN(4) == 0:
+					s.Spawn(physics.Joint{A: s.Spawn(s.local(e)), B: e, Kind: physics.Free, Motor: physics.Motor{Hertz: 2}})
+				case ecs.Has[physics.Dynamic](s.World, e):
+					edit(s, e, func(d *physics.Dynamic) { d.Impulse = c.within(3) })
+				default:
+					edit(s, e, func(l *transform.Local) { l.Translation.X += 0.1 })
+				}
+			}
+			hits, _ := s.physics.AppendHits(nil, collide.Ray{Origin: geom.V3(-9, 0.5, 0), Direction: xAxis, Length: 99})
+			return fmt.Sprint(s.Hash(), hits)
+		}
+		for round := range 8 {
+			snapshot, err := s.Snapshot()
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := play(round, 50)
+			s.Restore(snapshot)
+			play(100+round, 7*round)
+			s.Restore(snapshot)
+			if got := play(round, 50); got != want {
+				t.Fatalf("seed %d, round %d: the replay gives\n%s, want\n%s", seed, round, got, want)
+			}
+		}
 	}
 }

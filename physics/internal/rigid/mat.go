@@ -16,25 +16,6 @@ func (m *Mat) SetRotation(q geom.Quat) {
 	m.Z = geom.V3(x.Z+w.Y, y.Z-w.X, 1-x.X-y.Y)
 }
 
-// SetTensor makes m the symmetric matrix with the given principal values along
-// the axes of q.
-func (m *Mat) SetTensor(q geom.Quat, principal geom.Vec3) {
-	var r Mat
-	r.SetRotation(q)
-	x, y, z := r.X.Scale(principal.X), r.Y.Scale(principal.Y), r.Z.Scale(principal.Z)
-	m.X = x.Scale(r.X.X).AddScaled(y, r.Y.X).AddScaled(z, r.Z.X)
-	m.Y = x.Scale(r.X.Y).AddScaled(y, r.Y.Y).AddScaled(z, r.Z.Y)
-	m.Z = x.Scale(r.X.Z).AddScaled(y, r.Y.Z).AddScaled(z, r.Z.Z)
-}
-
-// SetInverse makes m the inverse of the symmetric, positive definite matrix s,
-// or zero if s is singular.
-func (m *Mat) SetInverse(s *Mat) {
-	x, y, z := s.Y.Cross(s.Z), s.Z.Cross(s.X), s.X.Cross(s.Y)
-	k := Reciprocal(s.X.Dot(x))
-	m.X, m.Y, m.Z = x.Scale(k), y.Scale(k), z.Scale(k)
-}
-
 // Mul returns m × v.
 func (m *Mat) Mul(v geom.Vec3) geom.Vec3 {
 	return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z)

@@ -135,7 +135,8 @@ func (w *World) sense(p *pair) {
 	*second = contact.Mover{Shape: &b.form, Pose: w.poseOf(w.Shape(p.b))}
 	inside := wk.finder.Overlap(first, second)
 	if !inside && !p.touching && a.reach+b.reach > a.thickness+b.thickness {
-		*first, *second = a.mover(), b.mover()
+		a.describe(first)
+		b.describe(second)
 		_, _, inside = wk.finder.Impact(first, second)
 	}
 	switch {

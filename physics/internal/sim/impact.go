@@ -21,10 +21,10 @@ func (w *World) firstImpact(wk *worker, p *place, kinematic bool) (first float32
 		return first, out
 	}
 	wk.ground.world, wk.ground.of = w, p
-	wk.movers[0] = p.mover()
+	p.describe(&wk.movers[0])
 	for _, i := range wk.ground.find(p.swept, kinematic) {
 		if wall := &w.places[i]; wall.reach == 0 && wall.touches(p.swept) {
-			wk.movers[1] = wall.mover()
+			wall.describe(&wk.movers[1])
 			share, normal, ok := wk.finder.Impact(&wk.movers[0], &wk.movers[1])
 			if ok {
 				first = min(first, share)

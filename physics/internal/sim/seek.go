@@ -72,14 +72,15 @@ func party(seekers []seeker) (n int, box geom.Box) {
 func (w *World) pairUp(wk *worker, s *seeker) {
 	a := &w.places[s.shape]
 	for n, k := range wk.near {
-		if !broad.Overlap(&s.fat, &wk.around[n]) {
+		p := pair{a: s.shape, b: k}
+		if k == s.shape || !broad.Overlap(&s.fat, &wk.around[n]) || w.known(p.key()) {
 			continue
 		}
-		p, b := pair{a: s.shape, b: k}, &w.places[k]
-		if b.refit && k <= s.shape { // the first does for two seekers
+		b := &w.places[k]
+		if b.refit && k < s.shape { // the first does for two seekers
 			continue
 		}
-		if a.meets(b) && !w.excused(a.body, b.body) && b.touches(s.fat) && !w.known(p.key()) {
+		if a.meets(b) && !w.excused(a.body, b.body) && b.touches(s.fat) {
 			wk.found = append(wk.found, w.open(p))
 		}
 	}

@@ -62,8 +62,8 @@ func (p *place) touches(box geom.Box) bool {
 	return box.Center().Sub(p.pose.Position).Dot(up)-box.Size().Dot(up.Abs().Scale(0.5)) <= margin
 }
 
-func (p *place) mover() contact.Mover {
-	return contact.Mover{Shape: &p.form, Pose: p.pose, Arm: p.arm, Travel: p.travel, Turn: p.turn}
+func (p *place) describe(m *contact.Mover) {
+	m.Shape, m.Pose, m.Arm, m.Travel, m.Turn = &p.form, p.pose, p.arm, p.travel, p.turn
 }
 
 // settle puts a shape's place where its body is, and at rest.

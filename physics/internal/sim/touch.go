@@ -100,7 +100,8 @@ func (w *World) touch(wk *worker, lo, hi int) {
 			wk.ground.world, wk.ground.of = w, a
 			under = &wk.ground
 		}
-		wk.movers = [2]contact.Mover{a.mover(), b.mover()}
+		a.describe(&wk.movers[0])
+		b.describe(&wk.movers[1])
 		manifolds := wk.finder.Collide(&wk.movers[0], &wk.movers[1], margin, under)
 		for k := range manifolds {
 			c := &contacts[k]
@@ -184,7 +185,8 @@ func (g *ground) find(box geom.Box, kinematic bool) []int32 {
 // AppendNear implements [contact.Ground].
 func (g *ground) AppendNear(dst []contact.Mover, box geom.Box) []contact.Mover {
 	for _, i := range g.find(box, true) {
-		dst = append(dst, g.world.places[i].mover())
+		dst = append(dst, contact.Mover{})
+		g.world.places[i].describe(&dst[len(dst)-1])
 	}
 	return dst
 }

@@ -3,9 +3,11 @@
 // A step goes through these stages, each in the file of its name:
 //
 //	sweep     bound where each moving shape may go
+//	seek      find the new neighbours of those that have gone far
 //	pairs     keep a sorted list of the shapes that are near each other
 //	touch     find their contacts
 //	island    split the bodies into groups that do not touch, and solve those
+//	burden    give more substeps to those that bear heavy loads
 //	impact    put back any body that has gone into a wall
 //	event     note what has begun or ceased to touch
 //	sleep     set aside the islands that are at rest
