@@ -70,9 +70,10 @@ func TestRandomShotsStayInACell(t *testing.T) {
 	for seed := range seeds(150) {
 		c := chanceOf(seed)
 		room := newCell(t, c)
+		room.physics.Substeps = 3 << c.IntN(4)
 		shape, points := c.missile(t)
 		shot := room.Spawn(turned(c.within(0.9), c.attitude()), shape, physics.Material{Friction: c.in(0, 1), Restitution: c.in(0, 1)},
-			physics.Dynamic{Velocity: c.within(1).Normalize().Scale(c.in(5, 400)), Spin: c.within(c.in(0, 100))})
+			physics.Dynamic{Velocity: c.within(1).Normalize().Scale(c.in(5, 400)), Spin: c.within(c.in(0, 17) * float32(room.physics.Substeps))})
 		room.holds(fmt.Sprint("seed ", seed), 40, shot, points...)
 	}
 }
@@ -137,7 +138,8 @@ func TestASpinningBladeHitsAThinPost(t *testing.T) {
 		c, s := chanceOf(seed), newStage(t)
 		s.physics.Gravity = geom.Vec3{}
 		s.build(fabric(seed%4), slab(-0.01, -5, 0.8, 0.01, 5, 0.82))
-		spin := c.in(10, 150)
+		s.physics.Substeps = 6 << c.IntN(3) // more of which allow several turns in a step
+		spin := c.in(2, 28) * float32(s.physics.Substeps)
 		blade := s.Spawn(turned(geom.Vec3{}, geom.AxisAngle(yAxis, c.in(-1, 1))), physics.Collider{Shape: collide.Box(geom.V3(1, 0.01, 0.01))},
 			physics.Dynamic{Spin: yAxis.Scale(spin)}, physics.Lock{Move: physics.AllAxes, Turn: physics.AxisX | physics.AxisZ})
 		for range 30 {
