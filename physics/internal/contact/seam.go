@@ -134,12 +134,12 @@ func (s *seam) floors(yield func(floor) bool) {
 }
 
 // try calls a method with each floor, and the place on b of each of the deepest spots
-// that is just under it. The method reports whether it has changed the patch.
+// that is not far under it. The method reports whether it has changed the patch.
 func (s *seam) try(method func(*seam, floor, geom.Vec3) bool) {
 	for f := range s.floors {
 		for _, spot := range s.spots[:s.count] {
 			at := spot.at.AddScaled(s.normal, -spot.gap)
-			if height := f.height(at); spot.gap <= s.bearing && height <= seamWidth && height >= -s.depth && method(s, f, at) {
+			if spot.gap <= s.bearing && f.height(at) >= -s.depth && method(s, f, at) {
 				s.mended, s.bearing = true, max(s.leastGap(), 0)+slack
 				break
 			}
@@ -148,43 +148,61 @@ func (s *seam) try(method func(*seam, floor, geom.Vec3) bool) {
 }
 
 // bury voids the patch if the body would have to go through a face to get to it.
+// The point inside is then under that face, or too near to tell it from the sides.
 func (s *seam) bury(f floor, at geom.Vec3) bool {
 	inside := at.Lerp(s.centre, inward)
 	from, to := f.height(s.start), f.height(inside)
-	if to >= 0 || !s.isFlush(f.halfSpace) || !s.isUnder(f, s.start.Lerp(inside, from/(from-to))) {
+	if to > 2*s.play || f.height(at) > -s.play || !s.isFlush(f.halfSpace) {
+		return false
+	}
+	if !s.isUnder(f, s.start.Lerp(inside, from/(from-min(to, 0)))) {
 		return false
 	}
 	s.count = 0
 	return true
 }
 
-// weld turns the patch to a face if it lies on a seam with that.
+// weld turns the patch to a face under the body if it lies on a seam with that, or
+// to a slope that rises from it.
 func (s *seam) weld(f floor, at geom.Vec3) bool {
-	inside := at.Lerp(s.centre, inward)
-	at = at.AddScaled(f.normal, -f.height(at))
-	if f.normal.Dot(s.normal) >= same || f.height(inside) < 0 || !s.isUnder(f, inside) || !s.goesOn(f, at) {
+	inside, height := at.Lerp(s.centre, inward), f.height(at)
+	reach := inside.Sub(at).Len()
+	if f.normal.Dot(s.normal) >= same || height > seamWidth+reach || f.height(inside) < 0 || !s.isUnder(f, inside) {
 		return false
 	}
-	// What rises from the floor is a slope or, if steeper, a wall that is really in the way.
-	if !s.isFlush(f.halfSpace) {
-		slope := s.b.slopeAt(at, f.normal)
-		if slope.normal.Dot(f.normal) <= 0.5 || slope.normal.Dot(s.normal) >= same {
+	isLevel := height <= seamWidth
+	if isLevel {
+		at = at.AddScaled(f.normal, -height)
+		if !s.goesOn(f, at) {
 			return false
 		}
-		f.halfSpace = slope
+		if s.isFlush(f.halfSpace) {
+			s.turnTo(f.halfSpace)
+			return true
+		}
 	}
-	s.turnTo(f.halfSpace)
+	// Anything steeper than a slope is a wall, and really in the way. So is a step,
+	// which is higher than the slope could have got since it passed under the point.
+	slope := s.slopeAt(at, f.normal)
+	if slope.normal.Dot(f.normal) <= 0.5 || slope.normal.Dot(s.normal) >= same {
+		return false
+	}
+	if !isLevel && (height > seamWidth+float32(reach*slope.normal.Cross(f.normal).Len()) || !s.goesOn(slope, at)) {
+		return false
+	}
+	s.turnTo(slope.halfSpace)
 	return true
 }
 
 // isFlush reports whether b is level with a floor, or below it.
 func (s *seam) isFlush(floor halfSpace) bool { return s.b.top(floor.normal) <= floor.offset+seamWidth }
 
-// slopeAt returns the face through a point that looks most nearly along up, or zero.
-func (s *solid) slopeAt(at, up geom.Vec3) (slope halfSpace) {
-	for face := range s.faceCount() {
-		if h := s.plane(face); geom.Abs(h.height(at)) <= seamWidth && h.normal.Dot(up) > slope.normal.Dot(up) {
-			slope = h
+// slopeAt returns the face through a point that b is flush with, and that looks most
+// nearly along up, or zero.
+func (s *seam) slopeAt(at, up geom.Vec3) (slope floor) {
+	for f := range s.floors {
+		if f.normal.Dot(up) > slope.normal.Dot(up) && geom.Abs(f.height(at)) <= seamWidth && s.isFlush(f.halfSpace) && s.isUnder(f, at) {
+			slope = f
 		}
 	}
 	return slope
@@ -192,12 +210,25 @@ func (s *solid) slopeAt(at, up geom.Vec3) (slope halfSpace) {
 
 // isUnder reports whether a point lies over or under a face.
 func (s *seam) isUnder(f floor, p geom.Vec3) bool {
+	var outside float32
 	for _, side := range s.window.of(f.piece, f.face) {
-		if side.height(p) > s.play {
-			return false
-		}
+		outside = max(outside, side.height(p))
 	}
-	return true
+	if outside == 0 || outside > s.play {
+		return outside == 0
+	}
+	// Near the line of every side may yet be far beyond a sharp corner.
+	p = p.AddScaled(f.normal, -f.height(p))
+	f.piece.outline(&s.face, f.face)
+	from := s.face.corners[s.face.count-1].at
+	for _, to := range s.face.corners[:s.face.count] {
+		edge := rod{start: from, span: to.at.Sub(from)}
+		if squared(edge.nearest(p).Sub(p)) <= s.play*s.play {
+			return true
+		}
+		from = to.at
+	}
+	return false
 }
 
 // goesOn reports whether a floor reaches out in front of the patch from a point of

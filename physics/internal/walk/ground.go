@@ -71,7 +71,7 @@ func (w *Walker) tread(edge *collide.Hit, behind float32) (tread collide.Hit, ok
 	ray := collide.Ray{
 		Origin:    edge.Point.AddScaled(w.level(edge.Normal).Normalize(), -behind).AddScaled(w.Up, headroom),
 		Direction: w.Up.Neg(),
-		Length:    headroom + 4*w.skin,
+		Length:    headroom + float32(4*w.skin),
 		Ignore:    w.Ignore,
 	}
 	for _, tree := range w.Trees {
