@@ -70,7 +70,7 @@ func everyWalker(t *testing.T, name string, level []block, test func(w walker)) 
 }
 
 func TestAControllerCrossesTilesAtItsSpeed(t *testing.T) {
-	for seed := range 6 {
+	for seed := range seeds(6) {
 		c := chanceOf(seed)
 		velocity := c.heading().Rotate(xAxis).Scale(c.in(0.5, 8))
 		everyWalker(t, "tiles", c.tiling(-9, -9, 9, 9, 2), func(w walker) {
@@ -270,6 +270,54 @@ func TestAControllerRidesPlatforms(t *testing.T) {
 	}
 }
 
+func TestAControllerWalksInTheCabinOfALift(t *testing.T) {
+	for f := range ofOneMesh {
+		s := newStage(t)
+		lift := s.Spawn(at(0, 0, 0), physics.Kinematic{})
+		for _, b := range []block{slab(-2, -0.1, -2, 0, 0, 2), slab(0, -0.1, -2, 2, 0, 2), slab(2, 0, -2, 2.1, 2, 2), slab(-2, 2, -2, 2, 2.1, 2)} {
+			s.Spawn(turned(b.centre, b.rotation), physics.Collider{Shape: f.shape(t, b.half)}, transform.Parent{Entity: lift})
+		}
+		w := s.walker(person, geom.Vec3{X: -1})
+		w.run(2)
+		for i := range 180 {
+			place := geom.V3(3, 5, 1).Scale(geom.Sin(float32(i) / 25))
+			ecs.Set(s.World, lift, transform.Local{TRS: geom.At(place)})
+			s.near("the time in the air", float32(w.walk(geom.Vec3{X: 1.5}, 1)), 0, 0)
+			s.nearPoint("the place in the cabin", w.feet().Sub(place), geom.Vec3{X: min(-1+1.5*float32(i+1)/60, 1.6)}, 0.01)
+		}
+	}
+}
+
+func TestAControllerClimbsFarFromTheOrigin(t *testing.T) {
+	far := geom.V3(4000, 300, -4000)
+	for f := range fabrics {
+		s := newStage(t)
+		s.build(f, pavement.shifted(far), slab(1, 0, -9, 9, 0.25, 9).shifted(far), slab(5, 0, -9, 6, 3, 9).shifted(far))
+		w := s.walker(person, far)
+		w.run(2)
+		s.near("the time in the air", float32(w.walk(geom.V3(3, 0, 1), 120)), 0, 0)
+		s.nearPoint("the place", w.feet().Sub(far), geom.V3(4.6, 0.25, 2), 0.04)
+	}
+}
+
+func TestCharactersThatMeetHeadOnStopOrPass(t *testing.T) {
+	for _, aside := range []float32{0, 0.3} {
+		s := newStage(t)
+		s.floor()
+		a, b := s.walker(person, geom.Vec3{X: -2}), s.walker(person, geom.V3(2, 0, aside))
+		b.walk(geom.Vec3{X: -3}, 0)
+		for range 150 {
+			a.walk(geom.Vec3{X: 3}, 1)
+			if d := a.feet().Sub(b.feet()); d.Len() < 0.8-0.06 || geom.Abs(d.Y) > 0.005 {
+				t.Fatalf("one is %v from the other", d)
+			}
+		}
+		if passed := a.feet().X > b.feet().X; passed != (aside > 0) {
+			t.Errorf("from %v aside they are at %v and %v", aside, a.feet(), b.feet())
+		}
+	}
+}
+
 func TestAJumpKeepsThePlatformsVelocity(t *testing.T) {
 	s := newStage(t)
 	s.floor()
@@ -367,7 +415,7 @@ func (c chance) roam(w walker) {
 }
 
 func TestAControllerInRubbleNeverOverlapsNorHangs(t *testing.T) {
-	for seed := range 24 {
+	for seed := range seeds(24) {
 		c, s := chanceOf(seed), newStage(t)
 		s.build(fabric(seed)%fabrics, c.rubble()...)
 		w := s.walker(figures[seed%3], geom.Vec3{Y: 4})
@@ -429,7 +477,9 @@ func TestControllersReplayAlikeOnAnyWorkers(t *testing.T) {
 func TestAControllerGoesOnFromAScene(t *testing.T) {
 	from := newStage(t)
 	from.build(ofHulls, pavement.shifted(geom.Vec3{X: 3}))
-	from.walker(person, geom.Vec3{}).walk(xAxis, 60)
+	w := from.walker(person, geom.Vec3{})
+	ecs.Add(from.World, w.entity, transform.Interpolated{})
+	w.walk(xAxis, 60)
 	file := filepath.Join(t.TempDir(), "level.weft")
 	if _, err := scene.Save(file, from.World, physics.Types()); err != nil {
 		t.Fatal(err)

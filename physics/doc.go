@@ -6,7 +6,9 @@
 //     Colliders on its children are its parts. Hold it on some axes: [Lock].
 //   - Hear what touches: [Monitor] and [ContactEvent], [Trigger] and [TriggerEvent].
 //   - Tie bodies together, to the world or to a bone: [Joint].
-//   - Cast a ray and get an entity: [World.Closest].
+//   - Cast a ray or a shape and get an entity: [World.Closest], [World.Sweep].
+//     Find what a shape overlaps: [World.AppendTouching].
+//   - Walk a character through a level: [Controller].
 //   - Make a character a ragdoll: [FitLimbs], [Ragdoll], [AddRagdollSystems].
 //
 // Each step reads the components that have changed, simulates, and writes the
