@@ -253,14 +253,15 @@ func (s *seam) reachesOut(f floor, at geom.Vec3) bool {
 	return s.face.leaves(halfSpace{s.normal, at.Dot(s.normal)})
 }
 
-// turnTo makes the deepest spots a contact with a plane, and drops the others.
+// turnTo makes the deepest spots a contact with a plane, and drops the others. None
+// gets deeper: a spot may be beyond the face, where its plane means nothing.
 func (s *seam) turnTo(floor halfSpace) {
 	roll := s.normal.Sub(floor.normal).Scale(s.radius) // takes a spot round a Round to its lowest point
 	spots := s.spots[:s.count]
 	s.normal, s.count = floor.normal, 0
 	for _, spot := range spots {
 		if at := spot.at.Add(roll); spot.gap <= s.bearing {
-			s.add(at, floor.height(at), spot.id)
+			s.add(at, max(floor.height(at), spot.gap), spot.id)
 		}
 	}
 }
