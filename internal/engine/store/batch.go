@@ -102,27 +102,35 @@ func (b *Batch) AddAt(at entity.Location, to *Table) {
 // Select adds the rows of the entities, with no destination. It stops at the
 // first that is not alive, and returns the rest of the list from there.
 func (b *Batch) Select(entities []Entity) []Entity {
-	s := b.store
-	for i := 0; i < len(entities); i++ {
-		at, alive := s.Entities.Locate(entities[i])
-		if !alive {
-			return entities[i:]
+	for {
+		entities = entities[b.joinGroups(entities):]
+		if len(entities) == 0 {
+			return nil
 		}
-		// Nothing here waits for the loads of the entity before, so the misses of a shuffled list overlap.
-		entry := &s.chunks[at/Rows]
-		if entry.group != 0 {
-			b.Groups[entry.group-1].Rows.Add(int(at))
-			continue
+		at := b.store.Find(entities[0])
+		if at.Table == nil {
+			return entities
 		}
-		g := b.Group(entry.table, int(entry.index), nil)
-		if n := g.Table.Chunks[g.Chunk].Covered(entities[i:]); n > 0 {
+		g := b.push(at.Table, at.Chunk, nil)
+		if n := at.Table.Chunks[at.Chunk].Covered(entities); n > 0 {
 			g.Rows.SetFirst(n)
-			i += n - 1
-		} else {
-			g.Rows.Add(int(at))
+			entities = entities[n:]
 		}
 	}
-	return nil
+}
+
+// joinGroups adds entities for as long as their chunks have a group, and returns how many. It calls
+// nothing, and nothing waits for the loads of the entity before, so the misses of a shuffled list overlap.
+func (b *Batch) joinGroups(entities []Entity) int {
+	table, chunks, groups := &b.store.Entities, b.store.chunks, b.Groups
+	for i, e := range entities {
+		at, alive := table.Locate(e)
+		if !alive || chunks[at/Rows].group == 0 {
+			return i
+		}
+		groups[chunks[at/Rows].group-1].Rows.Add(int(at))
+	}
+	return len(entities)
 }
 
 // SelectAll returns a new batch with every row, and no destination.
