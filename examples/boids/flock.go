@@ -51,8 +51,11 @@ type Index struct {
 // Update is single-threaded, so it may write the resource.
 func (j *Index) Update() {
 	grid := j.Grid.Get()
-	for pos, heading := range ecs.Each2(j.Pos, j.Heading) {
-		grid.Add(pos.Vec, heading.Vec)
+	for c, rows := range j.Rows() {
+		pos, headings := j.Pos.Read(c), j.Heading.Read(c)
+		for i := range rows.In(c) {
+			grid.Add(pos[i].Vec, headings[i].Vec)
+		}
 	}
 	grid.Sort()
 }

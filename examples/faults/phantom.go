@@ -10,9 +10,9 @@ type heal struct {
 	Health ecs.Write[Health]
 }
 
-func (h *heal) UpdateParallel(c ecs.Chunk) {
+func (h *heal) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	health := h.Health.Write(c)
-	for i := range health {
+	for i := range rows.In(c) {
 		health[i].Points = min(health[i].Points+1, fullHealth)
 	}
 }
@@ -20,8 +20,9 @@ func (h *heal) UpdateParallel(c ecs.Chunk) {
 // mendedHeal marks a chunk only when a value differs.
 type mendedHeal heal
 
-func (h *mendedHeal) UpdateParallel(c ecs.Chunk) {
-	for i, health := range h.Health.Read(c) {
-		h.Health.Put(c, i, Health{min(health.Points+1, fullHealth)})
+func (h *mendedHeal) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
+	health := h.Health.Read(c)
+	for i := range rows.In(c) {
+		h.Health.Put(c, i, Health{min(health[i].Points+1, fullHealth)})
 	}
 }

@@ -151,12 +151,12 @@ type part struct {
 func (b *Buffer) parts(parts []part) []part {
 	for _, l := range b.lanes {
 		for i, s := range l.segments {
-			end := segment{op: len(l.ops), target: len(l.targets)}
+			end := len(l.ops)
 			if i+1 < len(l.segments) {
-				end = l.segments[i+1]
+				end = l.segments[i+1].op
 			}
-			if end.op > s.op {
-				parts = append(parts, part{l, s.order, l.ops[s.op:end.op], l.targets[s.target:end.target]})
+			if end > s.op {
+				parts = append(parts, part{l, s.order, l.ops[s.op:end], l.targets[s.target:]})
 			}
 		}
 	}
