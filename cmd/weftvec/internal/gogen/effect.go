@@ -70,6 +70,9 @@ const maxInRegisters = 4
 // stall as it read that back in wider pieces, so such a one is written in its place.
 func (w *writer) appendTo(v *ir.Value) {
 	slice, t := w.memoryText(v.Mem), w.spell(v.Mem.Elem())
+	if v.Bits > 1 { // Go leaves an array alone that cannot take them all
+		w.line("if cap(%s)-len(%[1]s) < %[3]d {\n%[1]s = append(%[1]s, make([]%[2]s, %[3]d)...)[:len(%[1]s)]\n}", slice, t, v.Bits)
+	}
 	named := func(a *ir.Value) bool { return w.names[a] != "" }
 	if from, ok := ir.Appended(v); ok && !w.isMirrored(from) && !slices.ContainsFunc(v.Args, named) {
 		original, _ := w.address(from)

@@ -54,7 +54,7 @@ const (
 	Read    // Addr, which has been touched; Args are its indices
 	Write   // Addr = the last of Args; the others are its indices
 	Assign  // the slice Mem = Code
-	Append  // to Mem, one element whose Fields are Args
+	Append  // to Mem, one element whose Fields are Args; the first of a call's makes room for all, Bits in number
 	Panic   // with the value Code
 	If      // Args[0], Body, Else
 	Block   // Body, once

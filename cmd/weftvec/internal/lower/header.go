@@ -54,8 +54,6 @@ func (l *lowerer) regularFor(s *ast.ForStmt, label string) *obstacle {
 		}
 	}
 	switch step := int64(h.step.Bits); {
-	case l.scope.loop != nil:
-		return &obstacle{} // an inner loop is as quick without a count
 	case start.Type != ir.I64:
 		return &obstacle{"its counter is no int, and may wrap around or be rounded", "count in an int, and convert that"}
 	case step == 0 || step > 0 != (h.compare == token.LSS || h.compare == token.LEQ):
@@ -125,7 +123,7 @@ func (l *lowerer) header(s *ast.ForStmt) (h header, _ *obstacle) {
 // lead returns the constant that an expression adds to a counter, or nil if it is no such sum.
 func (l *lowerer) lead(counter *types.Var, e ast.Expr) *ir.Value {
 	t := numberType(l.resolve(counter.Type()))
-	if sum, ok := e.(*ast.BinaryExpr); ok && t.IsInt() && l.names(sum.X, counter) {
+	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && t.IsInt() && l.names(sum.X, counter) {
 		return l.addend(sum.Op, sum.Y)
 	}
 	if l.names(e, counter) {
@@ -142,6 +140,9 @@ func (l *lowerer) stride(counter *types.Var, s ast.Stmt) *ir.Value {
 			return l.Convert(numberType(l.resolve(counter.Type())), l.Int(ir.I64, map[token.Token]int{token.INC: 1, token.DEC: -1}[s.Tok]))
 		}
 	case *ast.AssignStmt:
+		if len(s.Lhs) == 1 && s.Tok == token.ASSIGN && l.names(s.Lhs[0], counter) {
+			return l.lead(counter, s.Rhs[0])
+		}
 		if l.names(s.Lhs[0], counter) {
 			return l.addend(s.Tok, s.Rhs[0])
 		}
@@ -185,6 +186,8 @@ func (l *lowerer) isSteady(e ast.Expr, changed changes) bool {
 			return selection == nil || l.isSteady(e.X, changed) && l.isMemory(e.X)
 		}
 		return selection != nil && !selection.Indirect() && l.isSteady(e.X, changed)
+	case *ast.UnaryExpr:
+		return e.Op == token.SUB && l.isSteady(e.X, changed)
 	case *ast.BinaryExpr:
 		return l.isSteady(e.X, changed) && l.isSteady(e.Y, changed)
 	case *ast.CallExpr:

@@ -242,8 +242,12 @@ func (l *lowerer) sliceOf(e ast.Expr) slice {
 // appendTo lowers to = append(to, elements...).
 func (l *lowerer) appendTo(to *ir.Memory, elements []ast.Expr) {
 	l.callsFirst(elements...)
-	for _, v := range l.exprs(elements) {
+	values := l.exprs(elements)
+	for i, v := range values {
 		add := &ir.Value{Op: ir.Append, Mem: to}
+		if i == 0 {
+			add.Bits = uint64(len(values))
+		}
 		var flatten func(ir.Addr, value)
 		flatten = func(a ir.Addr, v value) {
 			l.noInterface(a.Type())

@@ -139,7 +139,7 @@ func (l *lowerer) element(p place, index *ir.Value) place {
 	if array.Len() == 0 || index.IsConst() && index.Bits >= uint64(array.Len()) {
 		return l.newCell("", array.Elem(), l.zero(array.Elem()), assigned) // the check has panicked
 	}
-	if a, ok := p.(ir.Addr); ok {
+	if a, ok := p.(ir.Addr); ok && (index.IsConst() || !fitsRegisters(a, array)) {
 		return a.Then(ir.Step{Index: index, Stride: int(ir.Sizes.Sizeof(array.Elem())), Len: int(array.Len()), Type: array.Elem()})
 	}
 	if index.IsConst() {
@@ -150,6 +150,13 @@ func (l *lowerer) element(p place, index *ir.Value) place {
 		c.options = append(c.options, l.part(p, i))
 	}
 	return c
+}
+
+// fitsRegisters reports whether an array is a parameter so small that choosing among its elements is quicker than loading one.
+func fitsRegisters(a ir.Addr, array *types.Array) bool {
+	const mostElements, widest = 4, 4
+	return a.Mem.Kind == ir.Variable && a.Mem.Global == nil && array.Len() <= mostElements &&
+		numberType(array.Elem()) != ir.Void && ir.Sizes.Sizeof(array.Elem()) <= widest
 }
 
 func (l *lowerer) load(p place) value {

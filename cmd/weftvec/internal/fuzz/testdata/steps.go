@@ -76,3 +76,40 @@ func wrapsDown(first, slack uint8) (total int) {
 	}
 	return total
 }
+
+//weft:vectorize
+func fading(x []float32, n int8) {
+	for range n & 3 {
+		for i := len(x) - 1; i >= 0; i-- {
+			x[i] *= 0.5
+		}
+	}
+}
+
+//weft:vectorize
+func spelled(x []int32) {
+	n := -len(x)
+	for i := 0; (i + 1) < -n; i = i + 2 {
+		x[i] += x[i+1]
+	}
+}
+
+//weft:vectorize
+func pairs(inX []int32, outPairs []int32) []int32 {
+	found := outPairs[:0:min(len(outPairs), 3)]
+	for i := range inX {
+		if inX[i]&7 == 0 {
+			found = append(found, -1, inX[i])
+		}
+	}
+	return found
+}
+
+func pickOf(table [4]int32, k int32) int32 { return table[k&3] }
+
+//weft:vectorize
+func smallTable(x []int32, inK []uint8, table [4]int32, three [3]int16) {
+	for i := range x {
+		x[i] = pickOf(table, x[i]) + table[inK[i]&3] + int32(three[inK[i]%3])
+	}
+}
