@@ -18,14 +18,16 @@ type Ragdoll struct {
 	// Unsupported leaves a driven ragdoll to fall over. Otherwise an outside force
 	// holds its root to the animation, since it has no sense of balance.
 	Unsupported bool
-	// Mass, unless zero, is that of the whole ragdoll, which the limbs share in
-	// proportion to their own. Like them, it is read when the bodies appear.
-	Mass float32
-	// Blend takes the bones from the pose of the bodies, at 0, to that of their
-	// animation, at 1. The bodies do not feel it. Raise it to 1 before you remove
-	// the component, and the character gets up without a jump.
-	Blend float32
 }
+
+// RagdollMass, on a character, is what its whole [Ragdoll] weighs. The limbs share it
+// in proportion to their own masses. Like those, it is read when the bodies appear.
+type RagdollMass struct{ Total float32 }
+
+// RagdollBlend, on a character, takes its bones from the pose of the ragdoll's bodies,
+// at 0, to that of their animation, at 1. The bodies do not feel it. Raise it to 1 and
+// then remove it with the [Ragdoll], and the character gets up without a jump.
+type RagdollBlend struct{ Amount float32 }
 
 // A Limb describes the body that a [Ragdoll] gives one bone, and its joint, at
 // the bone's origin, with the nearest limb above. Bones without a limb keep their

@@ -50,6 +50,7 @@ type buildRagdolls struct {
 	Locals      ecs.Lookup[transform.Local]
 	Parents     ecs.Lookup[transform.Parent]
 	Controllers ecs.Lookup[Controller]
+	Masses      ecs.Lookup[RagdollMass]
 	Names       ecs.Lookup[ecs.Name]
 	Cmd         ecs.Commands
 
@@ -93,7 +94,8 @@ func (b *buildRagdolls) Update() error {
 			if q.Material.Has(c) {
 				material = q.Material.Read(c)[row]
 			}
-			if err := b.plan(limbs, q.Ragdoll.Read(c)[row].Mass); err != nil {
+			mass, _ := b.Masses.Get(e)
+			if err := b.plan(limbs, mass.Total); err != nil {
 				b.faults.add("ragdoll", e, b.Names, err)
 				continue
 			}
@@ -138,7 +140,7 @@ func (b *buildRagdolls) plan(limbs []Limb, mass float32) error {
 	if len(limbs) == 0 {
 		return errors.New("it has no limbs; give it a buffer of Limb, such as FitLimbs returns")
 	}
-	if err := between("Ragdoll.Mass", mass, 0, maxMass); err != nil {
+	if err := between("RagdollMass.Total", mass, 0, maxMass); err != nil {
 		return err
 	}
 	h := hierarchy{b.Locals, b.Parents}

@@ -17,7 +17,7 @@ import (
 //
 // Each bone that moves a fair part of the skin gets a capsule or box around that
 // part, with the density of water, which makes a figure with cartoon proportions very
-// heavy: say what it weighs in Ragdoll.Mass. Going by their names, the first and
+// heavy: say what it weighs in [RagdollMass]. Going by their names, the first and
 // second bones of a leg or arm get the joints of a hip and knee, or shoulder and
 // elbow, and all others a narrow ball joint. The character must be in its rest pose,
 // with y up and facing +z as in glTF.

@@ -48,12 +48,14 @@ type poseRagdolls struct {
 	Locals   ecs.Lookup[transform.Local] `ecs:"unchecked"`
 	Parents  ecs.Lookup[transform.Parent]
 	Ragdolls ecs.Lookup[Ragdoll]
+	Blends   ecs.Lookup[RagdollBlend]
 }
 
 func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
 	parts, muscles, joints, bodies := p.Part.Read(c), p.Muscle.Write(c), p.Joint.Read(c), p.Body.Read(c)
 	var character ecs.Entity
 	var doll Ragdoll
+	var blend RagdollBlend
 	var isDoll bool
 	var aimed []Joint // joints, once one has changed
 	for row := range parts {
@@ -61,6 +63,7 @@ func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
 		if part.Character != character { // the limbs of one are mostly together
 			character = part.Character
 			doll, isDoll = p.Ragdolls.Get(character)
+			blend, _ = p.Blends.Get(character)
 		}
 		above, ok := p.Locals.Get(joint.A)
 		parent := &m.AboveBone // of the bone, in the space of the body above
@@ -73,7 +76,7 @@ func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
 		if !isDoll || !ok {
 			continue
 		}
-		p.override(part.Bone, m, &bodies[row].TRS, &above.TRS, parent, doll.Blend)
+		p.override(part.Bone, m, &bodies[row].TRS, &above.TRS, parent, blend.Amount)
 
 		var motor Motor
 		if drive := doll.drive(); drive > 0 {
@@ -106,9 +109,10 @@ func (p *poseRagdolls) EndParallel() {
 	for c := range p.Loose.Chunks() {
 		muscles, bodies := p.Loose.Muscle.Write(c), p.Loose.Body.Read(c)
 		for row, part := range p.Loose.Part.Read(c) {
-			if doll, ok := p.Ragdolls.Get(part.Character); ok {
+			if p.Ragdolls.Has(part.Character) {
+				blend, _ := p.Blends.Get(part.Character)
 				world, parent := geom.IdentityTRS(), p.parentOf(part.Bone)
-				p.override(part.Bone, &muscles[row], &bodies[row].TRS, &world, &parent, doll.Blend)
+				p.override(part.Bone, &muscles[row], &bodies[row].TRS, &world, &parent, blend.Amount)
 			}
 		}
 	}

@@ -383,7 +383,8 @@ func TestARagdollWeighsWhatItIsTold(t *testing.T) {
 	for _, mass := range []float32{3, 70, 900} {
 		s := newStreet(t)
 		edit(s.stage, s.prefab, func(p *anim.Player) { p.Speed = 0 })
-		doll, twin := s.add(at(0, 0, 0), physics.Ragdoll{Drive: 1, Mass: mass}), s.add(at(9, 0, 0), physics.Ragdoll{Drive: 1})
+		doll, twin := s.add(at(0, 0, 0), physics.Ragdoll{Drive: 1}), s.add(at(9, 0, 0), physics.Ragdoll{Drive: 1})
+		ecs.Add(s.World, doll, physics.RagdollMass{Total: mass})
 		s.run(60)
 		totals := map[ecs.Entity]float32{}
 		for _, e := range ecs.NewQuery[parts](s.World).AppendEntities(nil) {
@@ -395,8 +396,8 @@ func TestARagdollWeighsWhatItIsTold(t *testing.T) {
 		s.nearPoint("the hand that its muscles hold", s.where(doll, figure.LeftHand).AddScaled(xAxis, 9), s.where(twin, figure.LeftHand), 0.005)
 	}
 	s := newStreet(t)
-	s.add(at(0, 0, 0), physics.Ragdoll{Mass: -70})
-	if err := s.Update(tick); err == nil || !strings.Contains(err.Error(), "Ragdoll.Mass is -70") {
+	ecs.Add(s.World, s.add(at(0, 0, 0), physics.Ragdoll{}), physics.RagdollMass{Total: -70})
+	if err := s.Update(tick); err == nil || !strings.Contains(err.Error(), "RagdollMass.Total is -70") {
 		t.Errorf("the error is %v", err)
 	}
 }
@@ -416,7 +417,7 @@ func TestAFallenRagdollBlendsBackToItsAnimation(t *testing.T) {
 				was[b] = s.where(doll, b)
 			}
 			if step <= steps {
-				ecs.Set(s.World, doll, physics.Ragdoll{Blend: float32(step) / steps})
+				ecs.Add(s.World, doll, physics.RagdollBlend{Amount: float32(step) / steps})
 			} else {
 				ecs.Remove[physics.Ragdoll](s.World, doll)
 			}

@@ -14,7 +14,6 @@ type act struct {
 	Hero       ecs.Write[Hero]
 	Controller ecs.Write[physics.Controller]
 	Local      ecs.Write[transform.Local]
-	Ragdoll    ecs.Write[physics.Ragdoll] `ecs:"optional"`
 
 	Limbs struct {
 		ecs.Query
@@ -59,8 +58,9 @@ func (j *act) play(e ecs.Entity, hero *Hero, controller *physics.Controller, at 
 		hero.tell(j.Time, "is back on two feet")
 		hero.become(walking, j.Time)
 		ecs.Remove[physics.Ragdoll](j.Cmd, e)
+		ecs.Remove[physics.RagdollBlend](j.Cmd, e)
 	case hero.State == gettingUp:
-		j.Ragdoll.Ref(e).Blend = spent / rising
+		ecs.Add(j.Cmd, e, physics.RagdollBlend{Amount: spent / rising})
 	}
 	return nil
 }

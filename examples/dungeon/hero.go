@@ -96,7 +96,8 @@ func (j *react) Update() {
 			hero.tell(j.Time, "is knocked down")
 			hero.become(falling, j.Time)
 			hero.Blow = event.Normal.Scale(event.Impulse)
-			ecs.Add(j.Cmd, event.A, physics.Ragdoll{Mass: weight})
+			ecs.Add(j.Cmd, event.A, physics.Ragdoll{})
+			ecs.Add(j.Cmd, event.A, physics.RagdollMass{Total: weight})
 		}
 	}
 }
