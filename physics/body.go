@@ -36,8 +36,8 @@ var defaultMaterial = Material{Friction: 0.6, Rolling: 0.02}
 // Dynamic makes an entity a body that forces move. Each step writes its
 // [transform.Local] and this component, and either may be changed in between.
 //
-// The entity must have no [transform.Parent]. Its shapes are its own [Collider]
-// and those of its descendants, and must be spheres, capsules, boxes or hulls.
+// The entity must have no [transform.Parent]. Its shapes are its own [Collider],
+// which must be a sphere, capsule, box or hull, and those of its descendants.
 type Dynamic struct {
 	// Mass is spread evenly through the shapes. Zero means 1 kg.
 	Mass float32
@@ -63,7 +63,7 @@ type Dynamic struct {
 // that rest on it. So do the colliders below it.
 //
 // Below a [Dynamic] entity it is a part of that body that weighs nothing and meets
-// only other dynamic bodies, as a hit box does. Such a part may have any shape.
+// only other dynamic bodies, as a hit box does. A mesh or plane there is always such a part.
 //
 // A move at more than 50 m/s is a teleport: it pushes nothing, and what is
 // jointed to the body goes with it.

@@ -17,7 +17,10 @@ import (
 //
 // The entity must be a root and [Kinematic], with a [Collider] that is a capsule,
 // sphere or box. Each step writes its [transform.Local] and this component, and
-// either may be changed in between. Nothing below the entity gets in its way.
+// either may be changed in between: to set its position is to teleport it.
+//
+// Nothing below the entity gets in its way. Solid colliders there are kinematic
+// bodies, which push dynamic ones without limit, whatever Push is.
 type Controller struct {
 	// Walk is the velocity to keep over the ground, or in the air. Its part along up is ignored.
 	Walk geom.Vec3
@@ -45,7 +48,19 @@ type Controller struct {
 type stance struct {
 	position geom.Vec3
 	ground   rigid.Pose // zero if unknown
+	// below is, in the air, the collider that it is about to land on, or else the one that it left.
+	below ecs.Entity
+	// bumped is the body that it has flown into, and expects to give way.
+	bumped ecs.Entity
+	known  bool // false until it has taken a step
+	leapt  bool // whether it was lifted out of something that it had been put in
 }
+
+// isLeft reports whether something other than a step has taken the character to a position.
+func (s *stance) isLeft(position geom.Vec3) bool { return s.known && position != s.position }
+
+// support returns the collider whose body moves the character, and is never moved by it.
+func (c *Controller) support() ecs.Entity { return cmp.Or(c.Ground, c.stance.below) }
 
 const maxSlope = 1.5
 

@@ -3,7 +3,6 @@ package physics
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
@@ -38,6 +37,16 @@ type moveControllers struct {
 	Outcomes   ecs.Reduce[outcome]
 }
 
+const (
+	// leastRide is the least move of its ground, in metres or radians, that a character
+	// follows. One that trembled with a body at rest would keep that from sleeping.
+	leastRide = 1e-4
+	// leastLeap, in metres, is more than a character is lifted by to get its skin clear.
+	leastLeap = 0.005
+	// risingSpeed is that of the fastest ground that a character in the air sees coming.
+	risingSpeed = 20
+)
+
 // An outcome is what a chunk of characters leaves to be done in order.
 type outcome struct {
 	shoves  []shove
@@ -49,21 +58,16 @@ type refusal struct {
 	reason error
 }
 
-// A shove brings a body up to a speed in a direction, with at most an impulse.
-type shove struct {
-	body           ecs.Entity
-	direction      geom.Vec3
-	speed, impulse float32
-}
-
 // A character is a Controller on the move.
 type character struct {
 	walk.Walker
-	job    *moveControllers
-	world  *World
-	entity ecs.Entity
-	layers collide.Layers
-	dt     float32
+	job     *moveControllers
+	world   *World
+	entity  ecs.Entity
+	layers  collide.Layers
+	dt      float32
+	support ecs.Entity // the body of [Controller.support]
+	shoves  []shove    // of this step
 }
 
 func (m *moveControllers) UpdateParallel(c ecs.Chunk) {
@@ -83,7 +87,8 @@ func (m *moveControllers) UpdateParallel(c ecs.Chunk) {
 		controller, local := m.Controller.Read(c)[row], m.Local.Read(c)[row]
 		ch.start(e, &controller, local.TRS, m.Collider.Read(c)[row])
 		ch.move(&controller, &local.TRS)
-		out.shoves = ch.appendShoves(out.shoves, &controller)
+		ch.shoveWalls(&controller)
+		out.shoves = append(out.shoves, ch.shoves...)
 		m.Controller.Put(c, row, controller)
 		m.Local.Put(c, row, local)
 	}
@@ -124,24 +129,35 @@ func (m *moveControllers) EndParallel() error {
 
 func (ch *character) start(e ecs.Entity, c *Controller, at geom.TRS, collider Collider) {
 	ch.entity, ch.layers = e, collider.Layers
+	ch.support, ch.shoves = ch.world.BodyOf(c.support()), ch.shoves[:0]
 	ch.Probe = collide.Probe{Shape: scaled(collider.Shape, at.Scale), Position: at.Translation, Rotation: at.Rotation.Normalize(), Ignore: collider.Ignore}
 	ch.StepHeight, ch.MaxSlope = c.StepHeight, cmp.Or(c.MaxSlope, math.Pi/4)
 	ch.Start()
 }
 
 func (ch *character) move(c *Controller, at *geom.TRS) {
-	carried := ch.ride(c, at)
+	placed := !c.stance.known || c.stance.isLeft(ch.Position)
+	carried, rode := ch.ride(c, at)
+	from := ch.Position
 	ch.Emerge()
+	emerged := ch.Position.Sub(from)
+	next := stance{known: true, leapt: placed && emerged.Len() > leastLeap}
 
 	var footing walk.Footing
 	grounded := c.Ground != 0
+	if !grounded && !placed && emerged.Dot(ch.Up) > leastLeap && ch.Below(leastLeap) != 0 {
+		// Rising ground has caught up with it, and it lands even if it is rising too.
+		c.Velocity = c.Velocity.AddScaled(ch.Up, -max(c.Velocity.Dot(ch.Up), 0))
+	}
 	if grounded && c.Velocity.Dot(ch.Up) <= 0 {
 		footing = ch.Walk(c.Walk.Add(c.Velocity).Scale(ch.dt))
 	} else {
 		ch.Steer(c.Walk.Scale(ch.dt))
 		// Half the gain on each side of the move puts a jump on its true parabola.
 		gain := ch.world.Gravity.Scale(ch.dt / 2)
-		c.Velocity, footing = ch.Fall(c.Velocity.Add(gain), ch.dt)
+		flight := c.Velocity.Add(gain)
+		c.Velocity, footing = ch.Fall(flight, ch.dt)
+		next.bumped = ch.bump(c, flight)
 		c.Velocity = c.Velocity.Add(gain)
 	}
 	switch {
@@ -151,47 +167,49 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 		c.Velocity = c.Velocity.Add(carried)
 	}
 
-	at.Translation, c.Ground, c.Normal = ch.Position, ecs.Entity(footing.ID), footing.Normal
-	c.stance = stance{ch.Position, ch.world.poseUnder(c.Ground)}
+	ground := ecs.Entity(footing.ID)
+	next.position, next.ground = ch.Position, ch.world.poseUnder(ground)
+	switch {
+	case ground == 0:
+		closing := risingSpeed + max(-c.Velocity.Dot(ch.Up), 0)
+		next.below = cmp.Or(ecs.Entity(ch.Below(min(float32(closing*ch.dt), maxSize))), c.support())
+	case ground == c.Ground && !rode: // small moves add up
+		next.ground = c.stance.ground
+	}
+	at.Translation, c.Ground, c.Normal, c.stance = ch.Position, ground, footing.Normal, next
+	ch.support = ch.world.BodyOf(c.support())
 }
 
-// ride moves and turns the character as its ground has, and returns the velocity of that.
-func (ch *character) ride(c *Controller, at *geom.TRS) geom.Vec3 {
+// ride moves and turns the character as its ground has, and returns the velocity
+// of that. It is not done if the ground has yet to move by enough to follow.
+func (ch *character) ride(c *Controller, at *geom.TRS) (velocity geom.Vec3, done bool) {
 	was, is := c.stance.ground, ch.world.poseUnder(c.Ground)
 	if was == is || was == (rigid.Pose{}) || is == (rigid.Pose{}) {
-		return geom.Vec3{}
+		return geom.Vec3{}, true
 	}
 	if ch.Position.Sub(c.stance.position).Len() > ch.Shape.Radius+ch.Shape.HalfSize.Len() { // it has been teleported
-		return geom.Vec3{}
+		return geom.Vec3{}, true
 	}
 	// It is the feet that ride: the character stays upright as the ground tilts.
 	turn, arm := is.Rotation.Mul(was.Rotation.Conjugate()).Normalize(), ch.Feet().Sub(was.Position)
 	move := is.Position.Sub(was.Position)
 	if is.Rotation != was.Rotation {
 		move = move.Add(turn.Rotate(arm).Sub(arm))
-		yaw := geom.Quat(ch.Up.Scale(turn.Vec3().Dot(ch.Up)).Vec4(turn.W))
+	}
+	twist := turn.Vec3().Dot(ch.Up)
+	if move.Len() < leastRide && geom.Abs(twist) < leastRide {
+		return geom.Vec3{}, false
+	}
+	if is.Rotation != was.Rotation {
+		yaw := geom.Quat(ch.Up.Scale(twist).Vec4(turn.W))
 		ch.Rotation = yaw.Normalize().Mul(ch.Rotation).Normalize()
 		at.Rotation = ch.Rotation
 	}
 	ch.Ride(uint64(c.Ground), move)
 	if move.Len() > teleportSpeed*ch.dt {
-		return geom.Vec3{}
+		return geom.Vec3{}, true
 	}
-	return move.Scale(1 / ch.dt)
-}
-
-// appendShoves appends a shove for each dynamic body that the character has walked into.
-func (ch *character) appendShoves(dst []shove, c *Controller) []shove {
-	first := len(dst)
-	for _, wall := range ch.Walls {
-		body := ch.world.BodyOf(ecs.Entity(wall.ID))
-		known := slices.ContainsFunc(dst[first:], func(s shove) bool { return s.body == body })
-		if c.Push > 0 && !known && ch.Yields(wall.ID) {
-			direction := ch.Up.Scale(wall.Normal.Dot(ch.Up)).Sub(wall.Normal).Normalize()
-			dst = append(dst, shove{body, direction, c.Walk.Dot(direction), c.Push * ch.dt})
-		}
-	}
-	return dst
+	return move.Scale(1 / ch.dt), true
 }
 
 // Blocks implements [walk.Bodies].
@@ -208,7 +226,8 @@ func (ch *character) Blocks(id uint64) bool {
 
 // Yields implements [walk.Bodies].
 func (ch *character) Yields(id uint64) bool {
-	return ch.job.Loose.Contains(ch.world.BodyOf(ecs.Entity(id)))
+	body := ch.world.BodyOf(ecs.Entity(id))
+	return body != ch.support && ch.job.Loose.Contains(body)
 }
 
 // isUnder reports whether e is top, or one of its descendants.

@@ -33,6 +33,24 @@ func TestAChildColliderDoesNotDriveItsParent(t *testing.T) {
 	}
 }
 
+func TestAMeshOrPlaneBelowADynamicBodyIsCarried(t *testing.T) {
+	for _, deck := range []physics.Collider{terrain(t, 2, flat), {Shape: collide.Plane()}} {
+		s := newStage(t)
+		s.floor()
+		cart := s.Spawn(at(0, 0.5, 0), brick(3, 0.5, 3), physics.Dynamic{Mass: 100})
+		top := s.Spawn(at(0, 0.4, 0), below(cart), deck) // which cuts through the cart
+		s.sleepsWithin("the cart", 1)
+		s.nearPoint("the cart", s.position(cart), geom.V3(0, 0.5, 0), 0.001)
+
+		ecs.Set(s.World, top, at(0, 1.5, 0))
+		ecs.Set(s.World, cart, at(9, 0.7, 0))
+		crate := s.Spawn(at(9.5, 3, 0), cube, physics.Dynamic{})
+		s.sleepsWithin("the load", 3)
+		s.nearPoint("the loaded cart", s.position(cart), geom.V3(9, 0.5, 0), 0.005)
+		s.nearPoint("the crate on the deck", s.position(crate), geom.V3(9.5, 2.5, 0), 0.03)
+	}
+}
+
 func TestACompoundHasTheMassOfItsParts(t *testing.T) {
 	s := newStage(t)
 	blow := physics.Dynamic{Mass: 6, Lift: 1, Impulse: zAxis, AngularImpulse: geom.V3(1, 2, 3)}

@@ -17,6 +17,7 @@ type mount struct {
 	driven bool
 	// adrift means that it is below a Dynamic entity that has been left out.
 	adrift bool
+	root   ecs.Entity // its topmost ancestor, or itself, if it is fixed to the world
 }
 
 // A limb is the body that moves a bone of a ragdoll.
@@ -43,7 +44,7 @@ func (s *step) mountOf(w *World, e ecs.Entity) (mount, error) {
 		} else {
 			m.at = compose(p.local, m.at)
 		}
-		e = p.parent
+		m.root, e = e, p.parent
 		if c, row, ok = s.Places.Locate(e); !ok {
 			return m, validateTransform(m.at)
 		}

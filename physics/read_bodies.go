@@ -13,15 +13,16 @@ import (
 
 type bodyQuery struct {
 	ecs.Query
-	Collider  ecs.Read[Collider]         `ecs:"any"`
-	Dynamic   ecs.Write[Dynamic]         `ecs:"any"`
-	Kinematic ecs.Read[Kinematic]        `ecs:"any"`
-	Material  ecs.Read[Material]         `ecs:"optional"`
-	Lock      ecs.Read[Lock]             `ecs:"optional"`
-	Monitor   ecs.Read[Monitor]          `ecs:"optional"`
-	Trigger   ecs.Read[Trigger]          `ecs:"optional"`
-	Local     ecs.Write[transform.Local] `ecs:"optional"` // so that its absence is reported
-	Parent    ecs.Read[transform.Parent] `ecs:"optional"`
+	Collider   ecs.Read[Collider]         `ecs:"any"`
+	Dynamic    ecs.Write[Dynamic]         `ecs:"any"`
+	Kinematic  ecs.Read[Kinematic]        `ecs:"any"`
+	Controller ecs.Read[Controller]       `ecs:"optional"`
+	Material   ecs.Read[Material]         `ecs:"optional"`
+	Lock       ecs.Read[Lock]             `ecs:"optional"`
+	Monitor    ecs.Read[Monitor]          `ecs:"optional"`
+	Trigger    ecs.Read[Trigger]          `ecs:"optional"`
+	Local      ecs.Write[transform.Local] `ecs:"optional"` // so that its absence is reported
+	Parent     ecs.Read[transform.Parent] `ecs:"optional"`
 }
 
 // changed reports whether any of a chunk's own components has changed.
@@ -42,6 +43,11 @@ func (q *bodyQuery) changed(c ecs.Chunk) bool {
 func (s *step) readBodies(w *World) {
 	q := &s.Bodies
 	for c := range q.Chunks() {
+		if q.Controller.Has(c) { // what is underfoot may change at any time
+			for _, e := range c.Entities() {
+				w.lineage.spoil(w.lineage.get(e))
+			}
+		}
 		if !q.Dynamic.Has(c) || !q.changed(c) {
 			continue
 		}
@@ -59,7 +65,7 @@ func (s *step) readBodies(w *World) {
 		if q.Dynamic.Has(c) {
 			continue
 		}
-		all := q.changed(c) || s.regrouped && s.holdsBone(c)
+		all := q.changed(c) || q.Controller.Has(c) || s.regrouped && s.holdsBone(c)
 		if !all && !w.lineage.hasStale(c) {
 			continue
 		}
@@ -106,7 +112,7 @@ func (s *step) readDynamic(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 	if err := cmp.Or(validateTransform(at), err, d.validate(shape.Collider), lock.validate()); err != nil {
 		return err
 	}
-	shape.Body = s.setBody(w, def, at)
+	shape.Body = s.setBody(w, def, at, 0)
 	s.setShape(w, shape)
 	w.sim.SetVelocity(shape.Body, d.Velocity, d.Spin)
 	if zero := (geom.Vec3{}); d.Impulse != zero || d.AngularImpulse != zero {
@@ -143,9 +149,31 @@ func (s *step) readPassive(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 	if err != nil {
 		return err
 	}
-	shape.Body = s.setBody(w, def, m.at)
+	shape.Body, shape.Spared = s.setBody(w, def, m.at, s.longestMove(m)), s.supportOf(w, m)
 	s.setShape(w, shape)
 	return nil
+}
+
+// longestMove returns how far a kinematic mount may go in this step without that being a teleport.
+func (s *step) longestMove(m mount) float32 {
+	if c, ok := s.Bodies.Controller.Get(m.root); ok {
+		if at, _ := s.Locals.Get(m.root); c.stance.leapt || c.stance.isLeft(at.Translation) {
+			return 0
+		}
+	}
+	return teleportSpeed * s.dt
+}
+
+// supportOf returns the dynamic body that bears the character of a mount, or
+// sim.NoBody. A character's colliders are a step behind it, so that body would
+// run into them whenever it moved.
+func (s *step) supportOf(w *World, m mount) int32 {
+	if c, ok := s.Bodies.Controller.Get(m.root); ok {
+		if under, err := s.mountOf(w, c.support()); err == nil {
+			return under.body
+		}
+	}
+	return sim.NoBody
 }
 
 // holdsBone reports whether a chunk of roots, which no lineage watches, has the bone of a limb.
@@ -161,8 +189,9 @@ func (w *World) steadyScale(e ecs.Entity, scale geom.Vec3) geom.Vec3 {
 	return scale
 }
 
-// setBody adds or updates a body, and returns its number.
-func (s *step) setBody(w *World, def sim.BodyDef, at geom.TRS) int32 {
+// setBody adds or updates a body, and returns its number. A kinematic one
+// teleports if it has to go farther than longestMove.
+func (s *step) setBody(w *World, def sim.BodyDef, at geom.TRS, longestMove float32) int32 {
 	i, known := w.bodies.get(ecs.Entity(def.ID))
 	if !known {
 		i = w.sim.AddBody(def, poseOf(at))
@@ -179,7 +208,7 @@ func (s *step) setBody(w *World, def sim.BodyDef, at geom.TRS) int32 {
 	w.sim.Redefine(i, def)
 	switch {
 	case def.Motion == sim.Kinematic:
-		w.sim.Follow(i, poseOf(at), teleportSpeed*s.dt)
+		w.sim.Follow(i, poseOf(at), longestMove)
 	// What was exported comes back bit for bit, and normalising might change it.
 	case at.Translation == b.Pose.Position && at.Rotation == b.Pose.Rotation:
 	case poseOf(at) != b.Pose:

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/weft/weft/ecs"
-	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/rigid"
 	"github.com/weft/weft/physics/internal/sim"
 	"github.com/weft/weft/physics/internal/solver"
@@ -189,13 +188,14 @@ func (s *step) end(w *World, e ecs.Entity, frame Frame) (int32, rigid.Pose, erro
 		case m.body != sim.NoBody:
 			return m.body, poseOf(compose(m.at, at)), nil
 		}
-		i = s.setAnchor(w, e, m.at)
+		i = s.setAnchor(w, e, m)
 	}
 	at.Translation = at.Translation.Mul(w.sim.Body(i).Def.Scale)
 	return i, poseOf(at), nil
 }
 
-func (s *step) setAnchor(w *World, e ecs.Entity, at geom.TRS) int32 {
+func (s *step) setAnchor(w *World, e ecs.Entity, m mount) int32 {
+	at := m.at
 	def := sim.BodyDef{ID: uint64(e), Motion: sim.Kinematic, Anchor: true, Scale: w.steadyScale(e, at.Scale)}
 	i, ok := w.bodies.get(e)
 	if !ok {
@@ -203,7 +203,7 @@ func (s *step) setAnchor(w *World, e ecs.Entity, at geom.TRS) int32 {
 		w.bodies.set(e, i)
 	}
 	w.sim.Redefine(i, def)
-	w.sim.Follow(i, poseOf(at), teleportSpeed*s.dt)
+	w.sim.Follow(i, poseOf(at), s.longestMove(m))
 	return i
 }
 

@@ -18,7 +18,7 @@ func (q *bodyQuery) shape(c ecs.Chunk, row int, scale geom.Vec3, material Materi
 		material = q.Material.Read(c)[row]
 	}
 	def := sim.ShapeDef{
-		ID: uint64(c.Entities()[row]), Offset: rigid.Identity(), Scale: scale,
+		ID: uint64(c.Entities()[row]), Offset: rigid.Identity(), Spared: sim.NoBody, Scale: scale,
 		Surface: solver.Surface(material), Monitor: q.monitor(c, row), Sensor: q.Trigger.Has(c),
 	}
 	err := cmp.Or(material.validate(), between("Monitor.Impulse", def.Monitor.Impulse, 0, unlimited))
@@ -59,13 +59,15 @@ func (s *step) readPart(w *World, c ecs.Chunk, row int, m mount) error {
 		m.at.Scale = w.sim.Shape(i).Def.Scale
 	}
 	def, err := s.Bodies.shape(c, row, m.at.Scale, material)
-	if err == nil && !m.driven && !def.Sensor {
+	// A mesh or plane has no bulk to give the body, and so is carried as if it were Kinematic.
+	def.Weightless = m.driven || def.Collider.Kind == collide.KindMesh || def.Collider.Kind == collide.KindPlane
+	if err == nil && !def.Weightless && !def.Sensor {
 		err = validateSolid(def.Collider)
 	}
 	if err != nil {
 		return err
 	}
-	def.Body, def.Offset, def.Weightless = m.body, poseOf(m.at), m.driven
+	def.Body, def.Offset = m.body, poseOf(m.at)
 	s.setShape(w, def)
 	return nil
 }

@@ -81,7 +81,7 @@ func (m *Material) validate() error {
 func validateSolid(shape collide.Collider) error {
 	switch shape.Kind {
 	case collide.KindPlane, collide.KindMesh:
-		return fmt.Errorf("a Dynamic body, or a part of one, cannot be a %v; use a sphere, capsule, box or hull, or make it Kinematic", shape.Kind)
+		return fmt.Errorf("a Dynamic body cannot be a %v; use a sphere, capsule, box or hull, or make it Kinematic", shape.Kind)
 	case collide.KindSphere, collide.KindCapsule, collide.KindBox:
 		return between("the radius of its shape", shape.Radius+shape.HalfSize.Len(), minSize, maxSize)
 	case collide.KindNone, collide.KindHull:

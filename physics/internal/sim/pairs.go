@@ -75,6 +75,8 @@ func (a *place) meets(b *place) bool {
 		return !b.sensor && b.motion != Static
 	case b.sensor:
 		return a.motion != Static
+	case a.spared == b.body || b.spared == a.body:
+		return false
 	}
 	return a.motion == Dynamic && !a.weightless || b.motion == Dynamic && !b.weightless
 }

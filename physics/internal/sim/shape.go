@@ -15,6 +15,7 @@ type ShapeDef struct {
 	ID     uint64
 	Body   int32
 	Offset rigid.Pose // in the body's space
+	Spared int32      // a body that it does not collide with, or NoBody
 
 	Collider       collide.Collider // already scaled, unless it is made of triangles
 	Scale          geom.Vec3        // applies only to those
@@ -124,7 +125,7 @@ func (w *World) list(i int32, s, old *Shape) {
 		p.setForm(contact.ShapeOf(def.Collider, def.Scale))
 	}
 	p.body, p.motion, p.live, p.sensor, p.weightless = def.Body, s.motion, true, def.Sensor, def.Weightless
-	p.layers, p.ignore = def.Layers, def.Ignore
+	p.layers, p.ignore, p.spared = def.Layers, def.Ignore, def.Spared
 	if !old.live || *def != old.Def || s.motion != old.motion {
 		w.casting.restructure(s)
 	}

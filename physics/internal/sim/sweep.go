@@ -21,6 +21,7 @@ type place struct {
 	swept  geom.Box // where it may go in this step, with half the margin around
 	fat    geom.Box // its shape's
 	body   int32
+	spared int32
 	motion Motion
 
 	live, sensor, weightless bool

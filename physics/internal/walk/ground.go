@@ -12,6 +12,9 @@ type Footing struct {
 	height float32 // along Up
 }
 
+// upright is the most that the normal of a wall points up.
+const upright = 0.05
+
 // Fall moves by a velocity for dt, until it lands. It returns what is left of the velocity.
 func (w *Walker) Fall(velocity geom.Vec3, dt float32) (geom.Vec3, Footing) {
 	var c corner
@@ -22,6 +25,9 @@ func (w *Walker) Fall(velocity geom.Vec3, dt float32) (geom.Vec3, Footing) {
 			break
 		}
 		c.add(hit.Normal)
+		if w.Bump.ID == 0 && hit.Normal.Dot(w.Up) < upright {
+			w.Bump = hit
+		}
 		if f := w.footing(&hit, &c); f.ID != 0 && velocity.Dot(w.Up) <= 0 {
 			return geom.Vec3{}, f
 		}
@@ -39,6 +45,17 @@ func (w *Walker) drop(distance float32) Footing {
 		w.Position = start
 	}
 	return f
+}
+
+// Below returns the ground that is straight down within a distance, or zero.
+func (w *Walker) Below(distance float32) uint64 {
+	start := w.Position
+	_, hit, blocked := w.advance(w.Up.Scale(-distance))
+	w.Position = start
+	if !blocked || !w.isGentle(hit.Normal) {
+		return 0
+	}
+	return hit.ID
 }
 
 // footing returns the ground that a hit gives, the last of those in a corner.

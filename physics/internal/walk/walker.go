@@ -52,6 +52,8 @@ type Walker struct {
 
 	// Walls is what the last Walk was stopped or turned by.
 	Walls []collide.Hit
+	// Bump is the first wall or ceiling that a Fall has met, or zero.
+	Bump collide.Hit
 
 	skin     float32
 	foot     float32 // how far the shape reaches below its position
@@ -66,7 +68,7 @@ func (w *Walker) Start() {
 	w.skin = max(thinnestSkin, max(far.X, far.Y, far.Z)*0x1p-20)
 	w.foot = w.Rotation.Conjugate().Rotate(w.Up).Abs().Dot(w.Shape.HalfSize) + w.Shape.Radius
 	w.sin, w.cos = geom.SinCos(w.MaxSlope + 1e-3) // a ramp of just that angle counts
-	w.Walls = w.Walls[:0]
+	w.Walls, w.Bump = w.Walls[:0], collide.Hit{}
 }
 
 // advance moves until a surface is a skin away, and returns the share of the move made.

@@ -1,0 +1,135 @@
+package physics_test
+
+import (
+	"testing"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics"
+)
+
+func (w walker) jump()           { w.set(func(c *physics.Controller) { c.Velocity.Y = 5 }) }
+func (w walker) push(by float32) { w.set(func(c *physics.Controller) { c.Push = by }) }
+
+// cart adds a body without friction, whose floor is at y = 0.2 and whose walls are at x = ±1.8.
+func (s *stage) cart() ecs.Entity {
+	s.floor()
+	cart := s.Spawn(at(0, 0.1, 0), brick(2, 0.1, 2), physics.Dynamic{Mass: 100}, physics.Material{})
+	s.Spawn(at(1.9, 1.5, 0), below(cart), brick(0.1, 1.4, 2))
+	s.Spawn(at(-1.9, 1.5, 0), below(cart), brick(0.1, 1.4, 2))
+	return cart
+}
+
+func TestADynamicLiftDoesNotFeelItsRider(t *testing.T) {
+	for _, shape := range figures {
+		for _, speed := range []float32{0.1, 2, 10, -2} {
+			for _, drop := range []float32{0, 2} {
+				s := newStage(t)
+				lift := s.Spawn(at(0, -0.1, 0), brick(2, 0.1, 2), physics.Dynamic{Mass: 1000, Lift: 1})
+				w := s.walker(shape, geom.V3(1, drop, 0))
+				s.Spawn(at(0, 0, 0), below(w.entity), physics.Collider{Shape: shape}) // a hit box
+				w.run(5)
+				edit(s, lift, func(d *physics.Dynamic) { d.Velocity.Y = speed })
+				w.run(80)
+				w.jump()
+				w.run(80)
+				s.nearPoint("the lift's velocity", s.dynamic(lift).Velocity, geom.Vec3{Y: speed}, 1e-4)
+				s.nearPoint("the place on it", w.feet().Sub(s.position(lift)), geom.V3(1, 0.1, 0), 0.005)
+			}
+		}
+	}
+}
+
+func TestAPassengerNeitherStopsNorDrivesItsCart(t *testing.T) {
+	for _, speed := range []float32{0, 5} {
+		for _, walk := range []float32{-3, 0, 3} {
+			s := newStage(t)
+			cart := s.cart()
+			w := s.walker(person, geom.Vec3{Y: 0.2})
+			w.push(400)
+			w.run(5)
+			edit(s, cart, func(d *physics.Dynamic) { d.Velocity.X = speed })
+			w.walk(geom.Vec3{X: walk}, 60)
+			w.jump()
+			w.run(90)
+			s.nearPoint("the cart's velocity", s.dynamic(cart).Velocity, geom.Vec3{X: speed}, 0.01)
+			s.nearPoint("the place in it", w.feet().Sub(s.position(cart)), geom.V3(1.4*walk/3, 0.1, 0), 0.1)
+		}
+	}
+}
+
+func TestWhatAControllerLandsOnFallsAsleep(t *testing.T) {
+	for i := range 10 {
+		s := newStage(t)
+		s.floor()
+		crate := s.Spawn(at(0, 0.25, 0), brick(0.5, 0.25, 0.5), physics.Dynamic{})
+		w := s.walker(person, geom.V3(0.03, 1+float32(i)/4, 0))
+		s.Spawn(at(0.7, 1, 0), brick(0.26, 0.5, 0.3), physics.Dynamic{Mass: 0.1, Lift: 1}) // nearly touches it
+		w.run(150)
+		if awake := s.physics.Stats().Awake; awake > 0 || w.controller().Ground != crate {
+			t.Errorf("drop %d: %d bodies are awake, and it stands on %v", i, awake, w.controller().Ground)
+		}
+	}
+}
+
+func TestAControllerRidesTheSlowestPlatform(t *testing.T) {
+	s := newStage(t)
+	platform := s.Spawn(at(0, -0.5, 0), cube, physics.Kinematic{})
+	w := s.walker(person, geom.Vec3{})
+	w.run(2)
+	for i := range 300 {
+		ecs.Set(s.World, platform, at(float32(i+1)*1e-5, -0.5, 0))
+		w.run(1)
+	}
+	s.near("the way that it has come", w.feet().X, 3e-3, 1.1e-4)
+}
+
+func TestAJumpLiftsWhatTheControllerIsStrongEnoughFor(t *testing.T) {
+	for _, shape := range figures {
+		for _, c := range []struct{ push, mass, least, most float32 }{{400, 0.1, 1, 1.3}, {400, 1, 1, 1.3}, {400, 200, 0, 0.01}, {0, 0.1, 0, 0.01}} {
+			s := newStage(t)
+			s.floor()
+			w := s.walker(shape, geom.Vec3{})
+			s.Spawn(at(0, 2*s.position(w.entity).Y+0.102, 0), brick(0.1, 0.1, 0.1), physics.Dynamic{Mass: c.mass})
+			w.push(c.push)
+			w.run(10)
+			w.jump()
+			w.run(30)
+			if y := w.feet().Y; y < c.least || y > c.most {
+				t.Errorf("with %v N under %v kg, a %v jumps %v m", c.push, c.mass, shape.Kind, y)
+			}
+		}
+	}
+}
+
+func TestAJumpEndsAtALightBodyThatIsHeldFast(t *testing.T) {
+	s := newStage(t)
+	s.floor()
+	lamp := s.Spawn(at(0, 2.1, 0), brick(0.1, 0.1, 0.1), physics.Dynamic{Mass: 0.1})
+	s.Spawn(physics.Joint{Kind: physics.Fixed, B: lamp, FrameA: frame(0, 2.1, 0)})
+	w := s.walker(person, geom.Vec3{})
+	w.push(400)
+	w.run(2)
+	w.jump()
+	s.near("the time in the air", float32(w.walk(geom.Vec3{}, 60)), 16, 4)
+}
+
+func TestATeleportedControllerFlingsNothing(t *testing.T) {
+	for name, c := range map[string]struct{ to, crate geom.Vec3 }{
+		"into a crate":          {geom.V3(0.7, 0.902, 0), geom.V3(1.3, 0.3, 0)},
+		"with its shield":       {geom.V3(0, 0.902, 0.7), geom.V3(0, 0.3, 1.9)},
+		"into the ground below": {geom.V3(5, 0.3, 0), geom.V3(5, 2, 0)},
+	} {
+		s := newStage(t)
+		s.floor()
+		w := s.walker(figures[1], geom.Vec3{})
+		s.Spawn(at(0, -0.5, 0.8), below(w.entity), brick(0.2, 0.2, 0.2))
+		crate := s.Spawn(at(c.crate.X, c.crate.Y, c.crate.Z), brick(0.3, 0.3, 0.3), physics.Dynamic{Mass: 500, Lift: 1})
+		w.run(10)
+		ecs.Set(s.World, w.entity, at(c.to.X, c.to.Y, c.to.Z))
+		w.run(5)
+		if speed := s.dynamic(crate).Velocity.Len(); speed > 1 {
+			t.Errorf("%s: the crate flies off at %v m/s", name, speed)
+		}
+	}
+}
