@@ -20,11 +20,11 @@ type Ragdoll struct {
 	Unsupported bool
 }
 
-// RagdollMass, on a character, is what its whole [Ragdoll] weighs. The limbs share it
+// RagdollMass is what a character's whole [Ragdoll] weighs. The limbs share it
 // in proportion to their own masses. Like those, it is read when the bodies appear.
 type RagdollMass struct{ Total float32 }
 
-// RagdollBlend, on a character, takes its bones from the pose of the ragdoll's bodies,
+// RagdollBlend takes a character's bones from the pose of the ragdoll's bodies,
 // at 0, to that of their animation, at 1. The bodies do not feel it. Raise it to 1 and
 // then remove it with the [Ragdoll], and the character gets up without a jump.
 type RagdollBlend struct{ Amount float32 }
