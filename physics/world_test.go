@@ -75,7 +75,7 @@ func (y *yard) digest() uint64 {
 
 func TestOneResultForAnyWorkersAndPlatform(t *testing.T) {
 	// What amd64 gives. It changes with any change to the solver's arithmetic.
-	const want = 0x8b2455ae9ce89df8
+	const want = 0xc56dd32e8e1e7b4
 	var hash uint64
 	for _, workers := range []int{1, 2, 3, 8} {
 		y := newYard(t, workers)

@@ -76,7 +76,23 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 			m.Count++
 		}
 	}
+	m.keep(best(points, depth))
 }
+
+// keep makes sure of the deepest point. Under a long body it may have lost to the
+// lean, and add no area, and the body would then sink there.
+func (m *Manifold) keep(deepest *Point) {
+	points := m.Points[:m.Count]
+	switch excess := best(points, depth).Gap - deepest.Gap; {
+	case excess > 0 && m.Count < MaxPoints:
+		m.Points[m.Count] = *deepest
+		m.Count++
+	case excess > slack:
+		*best(points, func(p *Point) float32 { return -squared(p.Offset.Sub(deepest.Offset)) }) = *deepest
+	}
+}
+
+func depth(p *Point) float32 { return -p.Gap }
 
 func best(points []Point, score func(*Point) float32) *Point {
 	found, top := &points[0], score(&points[0])

@@ -57,7 +57,7 @@ func (f *Finder) collideMesh() []Manifold {
 		start := len(f.points)
 		normal, misses := f.meet(&f.solids[i])
 		if points := f.points[start:]; len(points) > 0 {
-			f.groups = append(f.groups, group{normal, points, best(points, func(p *Point) float32 { return -p.Gap }).Gap, misses})
+			f.groups = append(f.groups, group{normal, points, best(points, depth).Gap, misses})
 		}
 	}
 	for count := range f.found {
