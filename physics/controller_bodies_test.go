@@ -58,6 +58,34 @@ func TestAPassengerNeitherStopsNorDrivesItsCart(t *testing.T) {
 	}
 }
 
+func TestARaftOfJointedBodiesDoesNotFeelItsRider(t *testing.T) {
+	for _, shape := range figures {
+		s := newStage(t)
+		rising := physics.Dynamic{Mass: 50, Lift: 1, Velocity: geom.Vec3{Y: 2}}
+		left, right := s.Spawn(at(-1, -0.1, 0), brick(1, 0.1, 1), rising), s.Spawn(at(1, -0.1, 0), brick(1, 0.1, 1), rising)
+		mast := s.Spawn(at(1.5, 1, 0), brick(0.1, 1, 1), rising)
+		s.Spawn(physics.Joint{Kind: physics.Hinge, A: left, B: right, FrameA: frame(1, 0, 0), FrameB: frame(-1, 0, 0)})
+		s.Spawn(physics.Joint{Kind: physics.Fixed, A: right, B: mast, FrameA: frame(0.5, 1.1, 0)})
+		w := s.walker(shape, geom.V3(-1, 1, 0))
+		w.push(400)
+		w.run(30)
+		w.walk(geom.Vec3{X: 2}, 90)
+		s.nearPoint("the raft's velocity", s.dynamic(right).Velocity, rising.Velocity, 1e-3)
+		s.nearPoint("the place on it", w.feet().Sub(s.position(right)), geom.V3(0, 0.1, 0), 0.01)
+	}
+}
+
+func TestATriggerOnACartSensesItsPassenger(t *testing.T) {
+	s := newStage(t)
+	s.Spawn(at(0, 1, 0), below(s.cart()), cube, physics.Trigger{})
+	w := s.walker(person, geom.V3(-1.3, 0.2, 0))
+	log := s.listen()
+	w.walk(xAxis, 60)
+	if len(log.triggers) != 1 {
+		t.Errorf("the events are %+v", log.triggers)
+	}
+}
+
 func TestWhatAControllerLandsOnFallsAsleep(t *testing.T) {
 	for i := range 10 {
 		s := newStage(t)

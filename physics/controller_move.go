@@ -8,6 +8,7 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/rigid"
+	"github.com/weft/weft/physics/internal/sim"
 	"github.com/weft/weft/physics/internal/walk"
 	"github.com/weft/weft/transform"
 )
@@ -66,8 +67,8 @@ type character struct {
 	entity  ecs.Entity
 	layers  collide.Layers
 	dt      float32
-	support ecs.Entity // the body of [Controller.support]
-	shoves  []shove    // of this step
+	support int32   // the body of [Controller.support], or sim.NoBody
+	shoves  []shove // of this step
 }
 
 func (m *moveControllers) UpdateParallel(c ecs.Chunk) {
@@ -129,7 +130,7 @@ func (m *moveControllers) EndParallel() error {
 
 func (ch *character) start(e ecs.Entity, c *Controller, at geom.TRS, collider Collider) {
 	ch.entity, ch.layers = e, collider.Layers
-	ch.support, ch.shoves = ch.world.BodyOf(c.support()), ch.shoves[:0]
+	ch.support, ch.shoves = ch.world.bodyNumber(c.support()), ch.shoves[:0]
 	ch.Probe = collide.Probe{Shape: scaled(collider.Shape, at.Scale), Position: at.Translation, Rotation: at.Rotation.Normalize(), Ignore: collider.Ignore}
 	ch.StepHeight, ch.MaxSlope = c.StepHeight, cmp.Or(c.MaxSlope, math.Pi/4)
 	ch.Start()
@@ -177,7 +178,7 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 		next.ground = c.stance.ground
 	}
 	at.Translation, c.Ground, c.Normal, c.stance = ch.Position, ground, footing.Normal, next
-	ch.support = ch.world.BodyOf(c.support())
+	ch.support = ch.world.bodyNumber(c.support())
 }
 
 // ride moves and turns the character as its ground has, and returns the velocity
@@ -226,8 +227,8 @@ func (ch *character) Blocks(id uint64) bool {
 
 // Yields implements [walk.Bodies].
 func (ch *character) Yields(id uint64) bool {
-	body := ch.world.BodyOf(ecs.Entity(id))
-	return body != ch.support && ch.job.Loose.Contains(body)
+	body := ch.world.bodyNumber(ecs.Entity(id))
+	return ch.world.isDynamic(body) && !ch.world.sim.Spares(ch.support, body)
 }
 
 // isUnder reports whether e is top, or one of its descendants.
@@ -241,7 +242,7 @@ func isUnder(parents ecs.Lookup[transform.Parent], e, top ecs.Entity) bool {
 
 // poseUnder returns the pose of a collider's body, or zero if it has none.
 func (w *World) poseUnder(collider ecs.Entity) rigid.Pose {
-	if i, ok := w.bodies.get(w.BodyOf(collider)); ok {
+	if i := w.bodyNumber(collider); i != sim.NoBody {
 		return w.sim.Body(i).Pose
 	}
 	return rigid.Pose{}

@@ -97,9 +97,22 @@ func (s *step) listLimbs() {
 // was part of in the last step. That is the collider's own entity unless it is
 // below a dynamic body or a ragdoll's limb. It is zero if there was no such collider.
 func (w *World) BodyOf(collider ecs.Entity) ecs.Entity {
-	i, ok := w.shapes.get(collider)
-	if !ok {
+	i := w.bodyNumber(collider)
+	if i == sim.NoBody {
 		return 0
 	}
-	return ecs.Entity(w.sim.Body(w.sim.Shape(i).Def.Body).Def.ID)
+	return ecs.Entity(w.sim.Body(i).Def.ID)
+}
+
+// bodyNumber returns the body that a collider is part of, or sim.NoBody.
+func (w *World) bodyNumber(collider ecs.Entity) int32 {
+	i, ok := w.shapes.get(collider)
+	if !ok {
+		return sim.NoBody
+	}
+	return w.sim.Shape(i).Def.Body
+}
+
+func (w *World) isDynamic(body int32) bool {
+	return body != sim.NoBody && w.sim.Body(body).Def.Motion == sim.Dynamic
 }

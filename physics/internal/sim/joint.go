@@ -142,6 +142,14 @@ func (j *Joint) holds() bool {
 // Jointed reports whether a body had joints in the last step.
 func (w *World) Jointed(body int32) bool { return len(w.graph.of(body)) > 0 }
 
+// Welded reports whether two bodies are the same, or had a Fixed joint in the last step.
+func (w *World) Welded(a, b int32) bool {
+	return a == b || slices.ContainsFunc(w.graph.of(a), func(i int32) bool {
+		d := &w.Joint(i).Def
+		return d.Kind == solver.Fixed && (d.A == b || d.B == b)
+	})
+}
+
 // A jointGraph lists the joints of each body.
 type jointGraph struct {
 	ends   buckets // item 2i is the first end of joint i, and the next is its second

@@ -66,7 +66,20 @@ func (l *pairList) copyFrom(from *pairList) {
 	}
 }
 
-// meets reports whether two shapes may collide, or one may sense the other.
+// pairable reports whether two shapes may collide, or one may sense the other.
+func (w *World) pairable(a, b *place) bool {
+	if !a.meets(b) || w.excused(a.body, b.body) {
+		return false
+	}
+	return a.sensor || b.sensor || !w.Spares(a.spared, b.body) && !w.Spares(b.spared, a.body)
+}
+
+// Spares reports whether a shape that has a [ShapeDef.Spared] passes through a body.
+func (w *World) Spares(spared, body int32) bool {
+	return w.isDynamic(spared) && (spared == body || w.excused(spared, body))
+}
+
+// meets reports whether the kinds and layers of two shapes let them be a pair.
 func (a *place) meets(b *place) bool {
 	switch {
 	case a.body == b.body || a.ignore&b.layers != 0 || b.ignore&a.layers != 0 || !a.convex() && !b.convex():
@@ -75,8 +88,6 @@ func (a *place) meets(b *place) bool {
 		return !b.sensor && b.motion != Static
 	case b.sensor:
 		return a.motion != Static
-	case a.spared == b.body || b.spared == a.body:
-		return false
 	}
 	return a.motion == Dynamic && !a.weightless || b.motion == Dynamic && !b.weightless
 }
@@ -158,7 +169,7 @@ func (w *World) lasts(p *pair) bool {
 	case !a.active && !b.active:
 		return p.touching
 	case a.disturbed || b.disturbed:
-		if !a.meets(b) || w.excused(a.body, b.body) {
+		if !w.pairable(a, b) {
 			return false
 		}
 		*p = w.open(*p)

@@ -80,7 +80,7 @@ func (w *World) pairUp(wk *worker, s *seeker) {
 		if b.refit && k < s.shape { // the first does for two seekers
 			continue
 		}
-		if a.meets(b) && !w.excused(a.body, b.body) && b.touches(s.fat) {
+		if w.pairable(a, b) && b.touches(s.fat) {
 			wk.found = append(wk.found, w.open(p))
 		}
 	}

@@ -15,7 +15,7 @@ type ShapeDef struct {
 	ID     uint64
 	Body   int32
 	Offset rigid.Pose // in the body's space
-	Spared int32      // a body that it does not collide with, or NoBody
+	Spared int32      // a dynamic body that it passes through, with those jointed to that, or NoBody
 
 	Collider       collide.Collider // already scaled, unless it is made of triangles
 	Scale          geom.Vec3        // applies only to those

@@ -176,7 +176,7 @@ func (g *ground) find(box geom.Box, kinematic bool) []int32 {
 	}
 	g.near = slices.DeleteFunc(g.near, func(i int32) bool {
 		p := &w.places[i]
-		return p.sensor || !p.swept.Overlaps(box) || !g.of.meets(p) || w.excused(g.of.body, p.body)
+		return p.sensor || !p.swept.Overlaps(box) || !w.pairable(g.of, p)
 	})
 	slices.Sort(g.near)
 	return g.near
