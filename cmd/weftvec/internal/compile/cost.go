@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
@@ -210,10 +211,13 @@ func savedByCopies(list []*ir.Value) (total float64) {
 func instructionCost(v *ir.Value) float64 {
 	switch v.Op {
 	case ir.Div, ir.Rem, ir.Sqrt:
-		if v.Type.IsInt() && v.Args[1].IsConst() {
-			return 5
+		switch {
+		case !v.Type.IsInt() || !v.Args[1].IsConst():
+			return 14
+		case bits.OnesCount64(v.Args[1].Bits) == 1: // a shift or a mask
+			return 1
 		}
-		return 14
+		return 5
 	case ir.Min, ir.Max:
 		if v.Type.IsFloat() {
 			return 5
