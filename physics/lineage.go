@@ -91,7 +91,7 @@ func (l *lineage) update(q *placeQuery) {
 		if !l.marks(c.ID()).watched {
 			continue
 		}
-		if written := c.OrderChanged() || q.Local.Changed(c) || q.Parent.Has(c) && q.Parent.Changed(c); written || l.recovering {
+		if written := c.OrderChanged() || q.Local.Changed(c) || q.Parent.Changed(c); written || l.recovering {
 			l.compare(q, c, written && l.recovering)
 		}
 	}

@@ -28,13 +28,13 @@ type bodyQuery struct {
 // changed reports whether any of a chunk's own components has changed.
 func (q *bodyQuery) changed(c ecs.Chunk) bool {
 	return c.OrderChanged() ||
-		q.Local.Has(c) && q.Local.Changed(c) ||
-		q.Collider.Has(c) && q.Collider.Changed(c) ||
-		q.Dynamic.Has(c) && q.Dynamic.Changed(c) ||
-		q.Material.Has(c) && q.Material.Changed(c) ||
-		q.Lock.Has(c) && q.Lock.Changed(c) ||
-		q.Monitor.Has(c) && q.Monitor.Changed(c) ||
-		q.Parent.Has(c) && q.Parent.Changed(c)
+		q.Local.Changed(c) ||
+		q.Collider.Changed(c) ||
+		q.Dynamic.Changed(c) ||
+		q.Material.Changed(c) ||
+		q.Lock.Changed(c) ||
+		q.Monitor.Changed(c) ||
+		q.Parent.Changed(c)
 }
 
 // readBodies passes what may have changed to the simulation, which acts only on
