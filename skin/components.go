@@ -30,3 +30,10 @@ type Drives struct {
 	Mesh  ecs.Entity
 	Joint uint32
 }
+
+// A MorphWeight says how far a mesh has moved towards one of its morph targets: 0 is not at
+// all, and 1 all the way. The mesh's entity has a buffer with one for each target.
+type MorphWeight struct {
+	ecs.Element
+	Weight float32
+}

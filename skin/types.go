@@ -8,9 +8,10 @@ import (
 // Types returns the names under which scenes store the components of this package and of transform.
 func Types() scene.Types {
 	return scene.Types{
-		"skin.Model":   Model{},
-		"skin.Skinned": Skinned{},
-		"skin.Joint":   Joint{},
-		"skin.Drives":  scene.Type{Value: Drives{}, Transient: true}, // the system makes it again
+		"skin.Model":       Model{},
+		"skin.Skinned":     Skinned{},
+		"skin.Joint":       Joint{},
+		"skin.MorphWeight": MorphWeight{},
+		"skin.Drives":      scene.Type{Value: Drives{}, Transient: true}, // the system makes it again
 	}.With(transform.Types())
 }
