@@ -12,6 +12,7 @@ const (
 	atomicfile  = "internal/atomicfile"
 	convex      = "internal/convex"
 	fingerprint = "internal/fingerprint"
+	imagefile   = "internal/imagefile"
 	webguard    = "internal/webguard"
 )
 
@@ -27,6 +28,7 @@ var layers = map[string][]string{
 	"blob":      {},
 	atomicfile:  {},
 	webguard:    {},
+	imagefile:   {},
 	fingerprint: {},
 	convex:      {"geom"},
 	"twin":      {fingerprint},
@@ -35,11 +37,11 @@ var layers = map[string][]string{
 	"scene":     {"ecs", "blob", atomicfile, engine},
 	"transform": {"ecs", "geom"},
 	"anim":      {"jobs", "geom", "blob", "ecs", "scene", "transform"},
-	"skin":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim"},
+	"skin":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", imagefile},
 	"collide":   {"jobs", "geom", "blob", convex},
 	"physics":   {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", convex},
 	"outfit":    {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics"},
-	"gltf":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics", "outfit"},
+	"gltf":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", "physics", "outfit", imagefile},
 	"inspect":   {"jobs", "ecs", "scene", webguard, engine},
 }
 
@@ -101,7 +103,7 @@ var unsafeFiles = []string{
 func within(pkg, parent string) bool { return strings.HasPrefix(pkg+"/", parent+"/") }
 
 func layerOf(pkg string) string {
-	for _, parent := range append([]string{engine, atomicfile, convex, fingerprint, webguard}, programs...) {
+	for _, parent := range append([]string{engine, atomicfile, convex, fingerprint, imagefile, webguard}, programs...) {
 		if within(pkg, parent) {
 			return parent
 		}
