@@ -17,8 +17,9 @@ type Pool struct {
 }
 
 type poolKey struct {
-	root reflect.Type
-	hash Hash
+	root   reflect.Type
+	hash   Hash
+	packed bool // the hash is of the packed form
 }
 
 type poolEntry interface{ dead() bool }
@@ -36,13 +37,23 @@ func Share[T any](p *Pool, r Ref[T]) Ref[T] {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	key := poolKey{reflect.TypeFor[T](), r.Hash()}
-	if w, ok := p.blobs[key].(weakRef[T]); ok {
-		// Compare the bytes too: a file can be made to collide.
-		if known := w.Value(); known != nil && bytes.Equal(known.bytes, r.Bytes()) {
-			return Ref[T]{known}
-		}
+	key := poolKey{root: reflect.TypeFor[T](), hash: r.Hash()}
+	// Compare the bytes too: a file can be made to collide.
+	if known := lookUp[T](p, key); known != nil && bytes.Equal(known.bytes, r.Bytes()) {
+		return Ref[T]{known}
 	}
+	remember(p, key, r)
+	return r
+}
+
+// lookUp returns nil if the pool has no living blob under a key. The caller holds the lock.
+func lookUp[T any](p *Pool, key poolKey) *typed[T] {
+	w, _ := p.blobs[key].(weakRef[T])
+	return w.Value()
+}
+
+// remember puts a blob under a key. The caller holds the lock.
+func remember[T any](p *Pool, key poolKey, r Ref[T]) {
 	if p.blobs == nil {
 		p.blobs = map[poolKey]poolEntry{}
 	}
@@ -51,5 +62,4 @@ func Share[T any](p *Pool, r Ref[T]) Ref[T] {
 		p.sweepAt = 2*len(p.blobs) + 16
 	}
 	p.blobs[key] = weakRef[T]{weak.Make(r.blob)}
-	return r
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -24,7 +25,9 @@ type Ref[T any] struct {
 
 // content is a validated blob. Nothing writes to it once a Ref exists.
 type content struct {
-	bytes []byte // starts at a multiple of Align and ends with the root
+	// bytes starts at a multiple of Align and ends with the root. Its spare capacity is the
+	// packed form, which thus plays no part in the hash of a world.
+	bytes []byte
 	hash  Hash
 }
 
@@ -77,7 +80,7 @@ func (r Ref[T]) Bytes() []byte {
 	if r.blob == nil {
 		return nil
 	}
-	return r.blob.bytes
+	return slices.Clip(r.blob.bytes)
 }
 
 // Hash returns the hash of the blob's bytes, which is computed once, or the zero

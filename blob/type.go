@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -18,6 +19,7 @@ type Type struct {
 type anyTyped interface {
 	rootType() reflect.Type
 	load(data []byte, p *Pool) (any, error)
+	unpack(packed []byte, p *Pool, spend func(int64) error) (any, error)
 }
 
 func (*typed[T]) rootType() reflect.Type { return reflect.TypeFor[T]() }
@@ -62,7 +64,7 @@ func (t Type) Content(ref reflect.Value) ([]byte, Hash) {
 		panic(fmt.Sprintf("blob: Content of a %v through the Type of %v; use TypeOf(ref.Type())", ref.Type(), t.ref))
 	}
 	if c := contentOf(ref); c != nil {
-		return c.bytes, c.hash
+		return slices.Clip(c.bytes), c.hash
 	}
 	return nil, Hash{}
 }

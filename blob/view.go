@@ -80,11 +80,18 @@ func aligned(data []byte) []byte {
 	return alignedCopy(data)
 }
 
-func alignedCopy(data []byte) []byte {
-	room := make([]byte, len(data)+Align-1)
-	room = room[gapToAlign(room):]
-	n := copy(room, data)
-	return room[:n:n]
+// alignedCopy joins some runs of bytes, and leaves no spare capacity.
+func alignedCopy(parts ...[]byte) []byte {
+	size := 0
+	for _, p := range parts {
+		size += len(p)
+	}
+	room := make([]byte, size+Align-1)
+	joined := room[gapToAlign(room):][:0:size]
+	for _, p := range parts {
+		joined = append(joined, p...)
+	}
+	return joined
 }
 
 func gapToAlign(b []byte) uintptr {

@@ -69,12 +69,12 @@ func (s *Scene) stage(c config, sections []uint32, to destination) (*Staged, err
 
 // blob returns bytes for a blob to live in. One that is a fair part of the file
 // is used where it is; a smaller one is copied, or it would keep the whole file alive.
-func (s *Scene) blob(index int) []byte {
-	data := s.file.Blobs[index].Data
-	if len(data) < len(s.data)/8 {
-		return bytes.Clone(data)
+func (s *Scene) blob(index int) (data []byte, packed bool) {
+	b := s.file.Blobs[index]
+	if !b.Packed && len(b.Data) < len(s.data)/8 {
+		return bytes.Clone(b.Data), false
 	}
-	return data
+	return b.Data, b.Packed
 }
 
 func (st *stager) decode() error {

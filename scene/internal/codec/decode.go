@@ -19,8 +19,8 @@ type Decoder struct {
 	// Budget is how many more bytes may be allocated. Reserve is more of them,
 	// but only for the types that are Unchanged.
 	Budget, Reserve int64
-	// Blob returns the content of a blob, for the decoder to keep.
-	Blob func(index int) []byte
+	// Blob returns the content of a blob, for the decoder to keep, or else its packed form.
+	Blob func(index int) (data []byte, packed bool)
 	Pool *blob.Pool
 
 	blobs     map[loadedBlob]reflect.Value
@@ -140,7 +140,7 @@ func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
 	loaded, ok := d.blobs[key]
 	if !ok {
 		var err error
-		loaded, err = t.Load(d.Blob(key.index), d.Pool)
+		loaded, err = d.loadBlob(t, key.index)
 		if err != nil {
 			d.fail(path, err)
 			return
@@ -151,6 +151,17 @@ func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
 		d.blobs[key] = loaded
 	}
 	ref.Set(loaded)
+}
+
+func (d *Decoder) loadBlob(t blob.Type, index int) (reflect.Value, error) {
+	data, packed := d.Blob(index)
+	if !packed {
+		return t.Load(data, d.Pool)
+	}
+	return t.Unpack(data, d.Pool, func(bytes int64) error {
+		d.Spend(bytes, true) // its layout is unchanged, or it would not be loaded
+		return d.Err
+	})
 }
 
 // Converted returns a reader that passes what r reads through a function of

@@ -25,13 +25,14 @@ type Encoder struct {
 	Owner entity.Entity
 	// Dangling lists the references that became zero.
 	Dangling []Dangling
-	// Memory is what a Decoder will spend on the lists and maps.
+	// Memory is what a Decoder will spend on the lists, the maps and the packed blobs.
 	Memory int64
 
-	trial   bool              // the output is only to be compared, and spells out its blobs
-	blobs   map[blobKey][]int // indices in Blobs
-	nesting int
-	dropped int // references that became zero
+	trial    bool              // the output is only to be compared, and spells out its blobs
+	blobs    map[blobKey][]int // indices in Blobs
+	contents [][]byte          // of Blobs, unpacked
+	nesting  int
+	dropped  int // references that became zero
 }
 
 // Dangling is a reference to an entity that is not in the scene.
@@ -148,14 +149,19 @@ func (e *Encoder) blob(t blob.Type, layout uint64, ref reflect.Value) {
 	}
 	number := 0
 	if data != nil {
-		number = 1 + e.intern(blobKey{layout, hash}, data)
+		number = 1 + e.intern(blobKey{layout, hash}, data, t.Packed(ref))
 	}
 	e.Out = binary.LittleEndian.AppendUint32(e.Out, uint32(number))
 }
 
-func (e *Encoder) intern(key blobKey, data []byte) int {
+// intern lists a blob, in its packed form if that is smaller, and returns its index.
+func (e *Encoder) intern(key blobKey, data, packed []byte) int {
+	stored := format.Blob{Layout: key.layout, Data: data}
+	if len(packed) > 0 && len(packed) < len(data) {
+		stored.Data, stored.Packed = packed, true
+	}
 	for _, i := range e.blobs[key] {
-		if known := e.Blobs[i].Data; &known[0] == &data[0] || bytes.Equal(known, data) {
+		if known := e.contents[i]; &known[0] == &data[0] || bytes.Equal(known, data) {
 			return i
 		}
 	}
@@ -163,6 +169,9 @@ func (e *Encoder) intern(key blobKey, data []byte) int {
 		e.blobs = map[blobKey][]int{}
 	}
 	e.blobs[key] = append(e.blobs[key], len(e.Blobs))
-	e.Blobs = append(e.Blobs, format.Blob{Layout: key.layout, Data: data})
+	e.Blobs, e.contents = append(e.Blobs, stored), append(e.contents, data)
+	if stored.Packed {
+		e.Memory += int64(len(data))
+	}
 	return len(e.Blobs) - 1
 }

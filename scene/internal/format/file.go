@@ -112,6 +112,7 @@ func byName(a, b *Type) int { return strings.Compare(a.Name, b.Name) }
 type Blob struct {
 	Layout uint64
 	Data   []byte
+	Packed bool // Data is what the root type unpacks the blob from
 }
 
 // Table is a run of entities with the same types and shared values.

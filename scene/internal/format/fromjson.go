@@ -134,7 +134,7 @@ func (p *jsonReader) typ(name string, v value) {
 }
 
 func (p *jsonReader) blob(v value) {
-	parts := p.object(v, "id", "layout", "data")
+	parts := p.object(v, "id", "layout", "data", "packed")
 	if !p.require(v, parts, "id", "layout", "data") {
 		return
 	}
@@ -143,7 +143,7 @@ func (p *jsonReader) blob(v value) {
 	if err != nil {
 		p.mismatch(parts[1], "16 hexadecimal digits")
 	}
-	p.file.Blobs = append(p.file.Blobs, Blob{layout, p.base64(parts[2])})
+	p.file.Blobs = append(p.file.Blobs, Blob{layout, p.base64(parts[2]), p.bool(parts[3])})
 }
 
 // named returns the type that a key names, or nil.

@@ -142,10 +142,10 @@ func (r *reader) record(tag string) {
 	switch {
 	case tag == tagType:
 		r.typ()
-	case tag == tagBlob:
+	case tag == tagBlob || tag == tagPack:
 		layout := r.uint(8)
 		r.take(uint64(gap(r.offset+8, blob.Align)))
-		r.file.Blobs, r.checker.Layouts = append(r.file.Blobs, Blob{layout, r.rest}), append(r.checker.Layouts, layout)
+		r.file.Blobs, r.checker.Layouts = append(r.file.Blobs, Blob{layout, r.rest, tag == tagPack}), append(r.checker.Layouts, layout)
 	case tag == tagTable:
 		r.table()
 	case tag == tagLinks:

@@ -29,7 +29,11 @@ func (f *File) JSON(limit int64) ([]byte, error) {
 	if len(f.Blobs) > 0 {
 		w.printf(",\n  \"blobs\": ")
 		w.block("[]", 1, len(f.Blobs), func(i int) {
-			w.printf(`{"id": "%s", "layout": "%016x", "data": `, w.blobs[i], f.Blobs[i].Layout)
+			w.printf(`{"id": "%s", "layout": "%016x", `, w.blobs[i], f.Blobs[i].Layout)
+			if f.Blobs[i].Packed {
+				w.printf(`"packed": true, `)
+			}
+			w.printf(`"data": `)
 			w.base64(f.Blobs[i].Data)
 		})
 	}

@@ -20,6 +20,7 @@ const (
 
 	tagType  = "TYPE"
 	tagBlob  = "BLOB"
+	tagPack  = "PACK"
 	tagTable = "TABL"
 	tagLinks = "LINK"
 )
@@ -44,7 +45,11 @@ func (f *File) Encode() ([]byte, error) {
 		w.record(tagType, func() { w.typ(t) })
 	}
 	for _, b := range f.Blobs {
-		w.record(tagBlob, func() { w.blob(b) })
+		tag := tagBlob
+		if b.Packed {
+			tag = tagPack
+		}
+		w.record(tag, func() { w.blob(b) })
 	}
 	for i := range f.Tables {
 		w.record(tagTable, func() { w.table(&f.Tables[i]) })
