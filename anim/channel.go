@@ -7,30 +7,24 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// A Path names the part of a transform that a channel animates.
+// A Path names the part of a target that a channel animates.
 type Path uint32
 
-// The parts of a transform.
+// The parts of a transform, and the morph weights. Weights writes the target's buffer of
+// [skin.MorphWeight], as far as both go; at rest they are its [RestWeight] buffer.
 const (
 	Translation Path = iota
 	Rotation
 	Scale
+	Weights
 )
 
 // String returns the path's name in glTF.
 func (p Path) String() string {
-	if p > Scale {
+	if p > Weights {
 		return fmt.Sprintf("Path(%d)", uint32(p))
 	}
-	return [...]string{"translation", "rotation", "scale"}[p]
-}
-
-// width returns the number of floats in a value.
-func (p Path) width() int {
-	if p == Rotation {
-		return 4
-	}
-	return 3
+	return [...]string{"translation", "rotation", "scale", "weights"}[p]
 }
 
 // An Interpolation says how a channel goes from one key to the next, as glTF defines it.
@@ -61,16 +55,27 @@ type Channel struct {
 	// Times has each key's time in seconds, in order. Two keys at one time make a jump.
 	Times []float32
 
-	// Values has three floats a key, or four (x, y, z, w) for a rotation. A CubicSpline
-	// key has three times as many: in-tangent, value, out-tangent.
+	// Values has three floats a key, four (x, y, z, w) for a rotation, or one for each
+	// morph target. A CubicSpline key has three times as many: in-tangent, value, out-tangent.
 	Values []float32
+}
+
+// width returns the number of floats in a value. The channel must have keys.
+func (c *Channel) width() int {
+	switch c.Path {
+	case Rotation:
+		return 4
+	case Weights:
+		return max(1, len(c.Values)/(len(c.Times)*c.Interpolation.rows()))
+	}
+	return 3
 }
 
 func (c *Channel) validate() error {
 	switch {
 	case c.Target < 0 || c.Target >= maxTargets:
 		return fmt.Errorf("target %d is outside 0 to %d", c.Target, maxTargets-1)
-	case c.Path > Scale:
+	case c.Path > Weights:
 		return fmt.Errorf("unknown path %d", c.Path)
 	case c.Interpolation > CubicSpline:
 		return fmt.Errorf("unknown interpolation %d", c.Interpolation)
@@ -78,7 +83,7 @@ func (c *Channel) validate() error {
 	if err := validateTimes(c.Times); err != nil {
 		return err
 	}
-	if want := len(c.Times) * c.Interpolation.rows() * c.Path.width(); len(c.Values) != want {
+	if want := len(c.Times) * c.Interpolation.rows() * c.width(); len(c.Values) != want {
 		return fmt.Errorf("%d keys of %v need %d floats, not %d", len(c.Times), c.Path, want, len(c.Values))
 	}
 	for i, v := range c.Values {
@@ -106,7 +111,7 @@ func validateTimes(times []float32) error {
 
 // row returns the i'th value or tangent.
 func (c *Channel) row(i int) geom.Vec4 {
-	v := c.Values[i*c.Path.width():]
+	v := c.Values[i*c.width():]
 	if c.Path != Rotation {
 		return geom.Vec4{X: v[0], Y: v[1], Z: v[2]}
 	}

@@ -32,6 +32,10 @@ type Clip struct {
 
 // A strip is channels that share their key times and interpolation, stored key by key.
 // One search then serves them all, and one kernel call blends two adjacent rows.
+//
+// Stored clips are tied to the names and types of these fields. So what a clip holds besides
+// transforms is in strips too, which a flag in the interpolation tells apart: see
+// [morphStrip] and [cueStrip].
 type strip struct {
 	interpolation Interpolation
 	times         blob.Array[float32]
@@ -44,6 +48,14 @@ type strip struct {
 	quats   blob.Array[geom.Quat]
 	vectors blob.Array[geom.Vec3]
 }
+
+// The flags of the strips that hold no transforms.
+const (
+	morphFlag Interpolation = 1 << (8 + iota)
+	cueFlag
+)
+
+func (s *strip) hasTransforms() bool { return s.interpolation <= CubicSpline }
 
 // quatPadding lets any row be read up to the next multiple of 8, which suits [geom.Slerp].
 const quatPadding = 7
@@ -80,6 +92,11 @@ func newClip(data ClipData) (none blob.Ref[Clip], _ error) {
 	for _, g := range groupChannels(data.Channels) {
 		strips = append(strips, g.build(&b))
 	}
+	for _, c := range data.Channels {
+		if c.Path == Weights {
+			strips = append(strips, newMorphStrip(&b, c))
+		}
+	}
 	clip.Name, clip.strips = blob.NewString(&b, data.Name), blob.NewArray(&b, strips)
 	return blob.Build(&b, clip)
 }
@@ -107,12 +124,25 @@ func (c *Clip) Validate(r blob.Ref[Clip]) error {
 }
 
 func (s *strip) validate(r blob.Ref[Clip]) error {
-	if s.interpolation > CubicSpline {
-		return fmt.Errorf("unknown interpolation %d", s.interpolation)
-	}
 	if err := validateTimes(blob.Slice(r, s.times)); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(blob.Slice(r, s.quats), func(q geom.Quat) bool { return !q.IsFinite() }) ||
+		slices.ContainsFunc(blob.Slice(r, s.vectors), func(v geom.Vec3) bool { return !v.IsFinite() }) {
+		return errors.New("a value is not finite")
+	}
+	switch {
+	case s.hasTransforms():
+		return s.validateTransforms(r)
+	case s.hasMorphs():
+		return s.validateMorphs(r)
+	case s.hasCues():
+		return s.validateCues(r)
+	}
+	return fmt.Errorf("unknown interpolation %d", s.interpolation)
+}
+
+func (s *strip) validateTransforms(r blob.Ref[Clip]) error {
 	rows := int64(s.times.Len()) * int64(s.interpolation.rows())
 	if int64(s.quats.Len()) != rows*int64(s.rotated.Len())+quatPadding ||
 		int64(s.vectors.Len()) != rows*int64(s.translated.Len()+s.scaled.Len()) {
@@ -124,9 +154,13 @@ func (s *strip) validate(r blob.Ref[Clip]) error {
 			return fmt.Errorf("its targets are out of order, or beyond the clip's %d", r.Get().Targets)
 		}
 	}
-	if slices.ContainsFunc(blob.Slice(r, s.quats), func(q geom.Quat) bool { return !q.IsFinite() }) ||
-		slices.ContainsFunc(blob.Slice(r, s.vectors), func(v geom.Vec3) bool { return !v.IsFinite() }) {
-		return errors.New("a value is not finite")
-	}
 	return nil
+}
+
+// stripsOf returns the strips of a clip, which may be zero.
+func stripsOf(clip blob.Ref[Clip]) []strip {
+	if clip.IsZero() {
+		return nil
+	}
+	return blob.Slice(clip, clip.Get().strips)
 }

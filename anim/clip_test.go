@@ -47,8 +47,14 @@ func randomChannels(r *rand.Rand, targets int) (channels []anim.Channel) {
 	return channels
 }
 
-func width(c anim.Channel) int { return 3 + int(c.Path)%2 }
-func rows(c anim.Channel) int  { return 1 + 2*(int(c.Interpolation)/2) }
+func width(c anim.Channel) int {
+	if c.Path == anim.Weights {
+		return len(c.Values) / (len(c.Times) * rows(c))
+	}
+	return 3 + int(c.Path)%2
+}
+
+func rows(c anim.Channel) int { return 1 + 2*(int(c.Interpolation)/2) }
 
 // reference evaluates a channel by the formulas of the glTF specification, in float64.
 func reference(c anim.Channel, time float32) []float64 {
@@ -153,7 +159,7 @@ func TestNewClipRefusesBadChannels(t *testing.T) {
 	nan := float32(math.NaN())
 	for want, spoil := range map[string]func(*anim.Channel){
 		"target -1":             func(c *anim.Channel) { c.Target = -1 },
-		"unknown path":          func(c *anim.Channel) { c.Path = 3 },
+		"unknown path":          func(c *anim.Channel) { c.Path = 4 },
 		"unknown interpolation": func(c *anim.Channel) { c.Interpolation = 3 },
 		"no keys":               func(c *anim.Channel) { c.Times = nil },
 		"sort the keys":         func(c *anim.Channel) { c.Times[0] = 2 },

@@ -25,8 +25,9 @@ type group struct {
 	hasJumps      bool // times has duplicates, which a union would lose
 }
 
+// groupChannels groups those of the channels that animate transforms.
 func groupChannels(channels []Channel) []*group {
-	channels = slices.Clone(channels)
+	channels = slices.DeleteFunc(slices.Clone(channels), func(c Channel) bool { return c.Path == Weights })
 	constants := &group{interpolation: Step, times: []float32{0}}
 	slices.SortStableFunc(channels, func(a, b Channel) int {
 		return cmp.Or(cmp.Compare(a.Interpolation, b.Interpolation), cmp.Compare(len(b.Times), len(a.Times)))

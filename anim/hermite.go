@@ -22,3 +22,11 @@ func hermiteSlope(u, span float32) hermite {
 func (h hermite) of(from, leaving, to, arriving geom.Vec4) geom.Vec4 {
 	return from.Scale(h.from).AddScaled(leaving, h.leaving).AddScaled(to, h.to).AddScaled(arriving, h.arriving)
 }
+
+// splineAt returns the weights for a place that [seek] has found, and the rows of a strip that they weigh.
+func splineAt(times []float32, k int, fraction float32) (hermite, [4]int) {
+	if fraction == 0 {
+		return hermite{from: 1}, [4]int{3*k + 1, 0, 0, 0}
+	}
+	return hermiteValue(fraction, times[k+1]-times[k]), [4]int{3*k + 1, 3*k + 2, 3*k + 4, 3*k + 3}
+}

@@ -1,98 +1,196 @@
 package anim
 
-import (
-	"slices"
+import "github.com/weft/weft/ecs"
 
-	"github.com/weft/weft/blob"
-	"github.com/weft/weft/geom"
-)
+// A character is the components of one entity that plays clips.
+type character struct {
+	entity  ecs.Entity
+	player  *Player // or nil
+	tracks  []Track
+	targets []Target
+	root    *root // or nil
+	memo    *memo
 
-// A poser is one worker's memory for posing players.
+	retargeted bool // the targets may not be those of the memo
+}
+
+func (c *character) isMoving() bool { return c.player.isMoving() || anyTrackMoving(c.tracks) }
+
+func anyTrackMoving(tracks []Track) bool {
+	for i := range tracks {
+		if tracks[i].isMoving() {
+			return true
+		}
+	}
+	return false
+}
+
+// A poser is one worker's memory for playing characters.
 type poser struct {
-	locals     []*geom.TRS // of the targets; nil for those that have none
-	pose, from []geom.TRS
-	a, b       []geom.Quat
-	_          [64]byte // keeps two workers off one cache line
+	mixer
+	world *posed
+
+	covered  coverage
+	ways     []travel // of the tracks
+	events   []Event
+	noPlayer Player
+
+	_ [64]byte // keeps two workers off one cache line
 }
 
-// apply writes the player's pose through s.locals.
-func (s *poser) apply(p *Player, targets []Target) {
-	clips := [2]blob.Ref[Clip]{p.Clip, p.from.Clip}
-	n := len(targets)
-	for _, clip := range clips {
-		if c := clip.Get(); c != nil {
-			n = max(n, int(c.Targets))
-		}
+// play moves a character on, and poses it if time or the game has changed its pose.
+func (s *poser) play(c *character, dt float64) {
+	if c.player == nil {
+		c.player = &s.noPlayer
 	}
-	s.pose = resize(s.pose, n)
-	pose := s.pose[:len(targets)]
-	for i, local := range s.locals {
-		if local != nil {
-			pose[i] = *local
-		}
+	if c.retargeted {
+		c.memo.retarget(c.targets)
 	}
-
-	if p.applied != clips || p.Fading() {
-		for _, clip := range [...]blob.Ref[Clip]{p.applied[0], p.applied[1], clips[0], clips[1]} {
-			toRest(pose, clip, targets)
-		}
-		p.applied = clips
-	}
-	if p.Fading() {
-		s.from = append(s.from[:0], s.pose...)
-		p.from.sample(s.from)
-		p.sample(s.pose)
-		s.blend(pose, s.from, float32(p.faded/p.fade))
-	} else {
-		p.sample(s.pose)
-	}
-
-	for i, local := range s.locals {
-		if local != nil {
-			*local = pose[i]
-		}
-	}
-}
-
-// toRest sets what the clip animates to the targets' rest pose.
-func toRest(pose []geom.TRS, clip blob.Ref[Clip], targets []Target) {
-	if clip.IsZero() {
+	if (dt == 0 || !c.isMoving()) && c.isPosed() {
 		return
 	}
-	present := func(columns blob.Array[uint32]) []uint32 {
-		all := blob.Slice(clip, columns)
-		n, _ := slices.BinarySearch(all, uint32(len(targets)))
-		return all[:n]
+	s.targets, s.root = c.targets, c.root
+	if c.player.isInterrupted() {
+		s.freeze(c.player)
 	}
-	for _, s := range blob.Slice(clip, clip.Get().strips) {
-		for _, i := range present(s.rotated) {
-			pose[i].Rotation = targets[i].Rest.Rotation
-		}
-		for _, i := range present(s.translated) {
-			pose[i].Translation = targets[i].Rest.Translation
-		}
-		for _, i := range present(s.scaled) {
-			pose[i].Scale = targets[i].Rest.Scale
-		}
+	s.advance(c, dt)
+	s.write(c)
+}
+
+// isPosed reports whether the character is as it was when it was last posed.
+func (c *character) isPosed() bool {
+	_, inputs := c.digest()
+	return inputs == c.memo.inputs && c.isApplied() && !c.player.isInterrupted()
+}
+
+// write samples and blends the character's clips, and sets its targets.
+func (s *poser) write(c *character) {
+	p, m := c.player, c.memo
+	cast, inputs := c.digest()
+	covered, paths := m.written, m.paths
+	recast := cast != m.cast || !c.isApplied()
+	if recast {
+		covered = s.recast(c)
+		paths = covered.union()
+	}
+	m.cast, m.inputs = cast, inputs
+
+	s.prepare(c.reach())
+	if paths.has(Weights) {
+		s.findMorphs(covered)
+	}
+	if recast || paths.has(Weights) || p.Fading() || len(c.tracks) > 0 || c.root != nil {
+		s.rest(&s.pose)
+	} else {
+		s.fit(&s.pose) // the one clip gives all that is covered
+	}
+	s.posePlayer(p)
+	s.poseTracks(c.tracks)
+
+	if paths&^(1<<Weights) != 0 {
+		s.world.writeTransforms(c.targets, &m.runs, covered, s.pose.transforms)
+	}
+	for _, morph := range s.morphs {
+		s.world.writeWeights(c.targets[morph.target].Entity, morph.in(&s.pose))
 	}
 }
 
-// blend sets pose to the share weight of the way from the other to itself. What the two
-// agree on keeps its bits.
-func (s *poser) blend(pose, from []geom.TRS, weight float32) {
-	s.a, s.b = resize(s.a, len(pose)), resize(s.b, len(pose))
-	for i := range pose {
-		s.a[i], s.b[i] = from[i].Rotation.Normalize(), pose[i].Rotation.Normalize()
+// reach returns how long a pose must be to sample the character's clips.
+func (c *character) reach() int {
+	reach := c.player.reach()
+	for i := range c.tracks {
+		reach = max(reach, reachOf(c.tracks[i].Clip), reachOf(c.tracks[i].Reference))
 	}
-	geom.Slerp(s.a, s.a, s.b, weight)
-	for i := range pose {
-		to := &pose[i]
-		to.Translation = from[i].Translation.Lerp(to.Translation, weight)
-		to.Scale = from[i].Scale.Lerp(to.Scale, weight)
-		if to.Rotation != from[i].Rotation {
-			to.Rotation = s.a[i]
-		}
+	return reach
+}
+
+// advance moves the clips on, and gathers their events and their root motion.
+func (s *poser) advance(c *character, dt float64) {
+	p := c.player
+	ways := p.advance(dt)
+	if p.Fading() {
+		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.from.Clip, Track: -1, Weight: 1 - p.share()}, ways[1])
+	}
+	s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.Clip, Track: -1, Weight: p.share()}, ways[0])
+
+	s.ways = resize(s.ways, len(c.tracks))
+	advanceTracks(c.tracks, s.ways, dt)
+	for i := range c.tracks {
+		t := &c.tracks[i]
+		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: t.shown(), Track: int32(i), Weight: t.Weight}, s.ways[i])
+	}
+
+	if r := c.root; r != nil {
+		m := r.ofTracks(r.ofPlayer(p, ways), c.tracks, s.ways)
+		r.Step, r.Turn = m.step, m.turn
 	}
 }
 
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+// isApplied reports whether the components say that the targets hold their present clips.
+func (c *character) isApplied() bool {
+	for i := range c.tracks {
+		if t := &c.tracks[i]; t.applied != t.shown() {
+			return false
+		}
+	}
+	return c.player.applied == c.player.clips()
+}
+
+// recast notes what the character's clips now cover. It returns that with what earlier ones
+// have left behind, which is written this once, to bring it back to rest.
+func (s *poser) recast(c *character) coverage {
+	p, m := c.player, c.memo
+	all := s.blank()
+	copy(all, m.written)
+	m.written = resize(m.written, len(all))
+	clear(m.written)
+	// The components remember too, for an entity that has come from a scene or is a copy.
+	for i, clip := range p.clips() {
+		m.written.add(clip, nil)
+		if p.applied[i] != clip {
+			all.add(p.applied[i], nil)
+		}
+	}
+	p.applied = p.clips()
+	for i := range c.tracks {
+		t := &c.tracks[i]
+		m.written.add(t.shown(), &t.Mask)
+		if t.applied != t.shown() {
+			all.add(t.applied, &t.Mask)
+		}
+		t.applied = t.shown()
+	}
+	for i, paths := range m.written {
+		all[i] |= paths
+	}
+	m.paths = m.written.union()
+	return all
+}
+
+// blank returns an empty coverage of the targets, which is good until the next call.
+func (s *poser) blank() coverage {
+	s.covered = resize(s.covered, len(s.targets))
+	clear(s.covered)
+	return s.covered
+}
+
+// prepare shapes poses for clips of the given reach, with no morph weights.
+func (s *poser) prepare(reach int) {
+	s.rows = (len(s.targets) + blockRows - 1) / blockRows * blockRows
+	s.reach = max(reach, s.rows)
+	s.morphs, s.restWeights = s.morphs[:0], s.restWeights[:0]
+}
+
+// findMorphs gives poses the morph weights that are covered.
+func (s *poser) findMorphs(covered coverage) {
+	for i, paths := range covered {
+		if !paths.has(Weights) {
+			continue
+		}
+		start := len(s.restWeights)
+		s.restWeights = s.world.appendRestWeights(s.restWeights, s.targets[i].Entity)
+		if len(s.restWeights) > start {
+			s.morphs = append(s.morphs, morph{i, start, len(s.restWeights)})
+		}
+	}
+}

@@ -1,110 +1,206 @@
 package anim
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
 	"github.com/weft/weft/jobs"
 	"github.com/weft/weft/transform"
 )
 
-// AddSystems adds the system "anim" to g, which plays every [Player]. Add it before the
-// transform system. Code that adjusts the animated pose goes between the two.
+// AddSystems adds the system "anim" to g, which plays every [Player] and [Track]. Add it before
+// the transform system. Code that adjusts the animated pose goes between the two.
 //
-// A player that is paused or finished writes nothing, unless its chunk changes.
+// An entity whose clips are all paused or finished writes nothing, until it is given other
+// clips, times, weights or targets.
 func AddSystems(g *ecs.Group) *ecs.System {
 	p := &play{}
 	p.posers, p.playBatches = make([]poser, g.World().Pool().Workers()), p.playRange
+	for i := range p.posers {
+		p.posers[i].world = &p.Posed
+	}
 	return g.AddSystem("anim", p)
 }
 
-// batchPlayers is how many players a worker takes at a time. Whole chunks would be too
+// batchRows is how many characters a worker takes at a time. Whole chunks would be too
 // few: a thousand characters fill only four.
-const batchPlayers = 16
+const batchRows = 16
 
 type play struct {
 	ecs.Query
-	Player  ecs.Write[Player]
 	Targets ecs.ReadBuffer[Target]
-	Posed   struct {
+	Player  ecs.Write[Player]      `ecs:"optional"`
+	Tracks  ecs.WriteBuffer[Track] `ecs:"optional"`
+	Motion  ecs.Write[RootMotion]  `ecs:"optional"`
+
+	Known struct {
 		ecs.Query
-		Local ecs.Write[transform.Local] `ecs:"unchecked"` // no entity is the target of two players
+		_ ecs.With[Target]
+		_ ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
-	Time ecs.Time
-	Pool *jobs.Pool
+	Posed   posed
+	Parents ecs.Lookup[transform.Parent]
+	Events  ecs.Send[Event]
+	Time    ecs.Time
+	Pool    *jobs.Pool
 
 	work `ecs:"unchecked"`
 }
 
 type work struct {
+	memory
+
 	dt          float64
-	batches     []batch
+	characters  []character
+	roots       []root
 	posers      []poser // by worker
+	sent        []sent  // by batch
 	playBatches func(worker, lo, hi int)
 }
 
-type batch struct {
-	players []Player
-	targets ecs.Buffers[Target]
-	row     int  // of the first player
-	changed bool // even those that stand still must be posed
-}
+// sent says where the events of a batch are.
+type sent struct{ worker, lo, hi int }
 
-func (p *play) Update() {
-	p.dt, p.batches = p.Time.Delta(), p.batches[:0]
+func (p *play) Update() (err error) {
+	p.dt, p.characters, p.roots = p.Time.Delta(), p.characters[:0], p.roots[:0]
 	for c := range p.Chunks() {
-		changed := p.Player.Changed(c) || p.Targets.Changed(c) || c.OrderChanged()
-		if !changed && (p.dt == 0 || !anyMoving(p.Player.Read(c))) {
-			continue
-		}
-		players, targets := p.Player.Write(c), p.Targets.Read(c)
-		for row := 0; row < len(players); row += batchPlayers {
-			p.batches = append(p.batches, batch{players[row:min(row+batchPlayers, len(players))], targets, row, changed})
+		if p.hasWork(c) {
+			err = cmp.Or(err, p.enlist(c))
 		}
 	}
-	p.Pool.For(len(p.batches), 1, p.playBatches)
+	p.forgot = false
+	p.prune(p.Known.Count(), func(e ecs.Entity) bool { return p.Known.Contains(e) })
+	if len(p.characters) == 0 {
+		return err
+	}
+	p.saved = nil
+	p.sent = resize(p.sent, (len(p.characters)+batchRows-1)/batchRows)
+	for i := range p.posers {
+		p.posers[i].events = p.posers[i].events[:0]
+	}
+	p.Pool.For(len(p.sent), 1, p.playBatches)
+	for _, s := range p.sent {
+		for _, e := range p.posers[s.worker].events[s.lo:s.hi] {
+			p.Events.Send(e)
+		}
+	}
+	return err
 }
 
-func anyMoving(players []Player) bool {
-	for i := range players {
-		if players[i].isMoving() {
+// hasWork is false only if playing each entity of the chunk would do nothing.
+func (p *play) hasWork(c ecs.Chunk) bool {
+	players, tracks, motion := p.Player.Has(c), p.Tracks.Has(c), p.Motion.Has(c)
+	if motion && slices.ContainsFunc(p.Motion.Read(c), func(m RootMotion) bool { return m.Step != geom.Vec3{} || m.Turn != 0 }) {
+		return true
+	}
+	if !players && !tracks {
+		return false
+	}
+	if p.isRetargeted(c) || p.Player.Changed(c) || p.Tracks.Changed(c) || p.Motion.Changed(c) {
+		return true
+	}
+	if p.dt == 0 {
+		return false
+	}
+	for row := range c.Len() {
+		if players && p.Player.Read(c)[row].isMoving() || tracks && anyTrackMoving(p.Tracks.Read(c).At(row)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *play) playRange(worker, lo, hi int) {
-	for _, b := range p.batches[lo:hi] {
-		for i := range b.players {
-			if player := &b.players[i]; player.isMoving() || b.changed && *player != (Player{}) {
-				player.advance(p.dt)
-				p.pose(&p.posers[worker], player, b.targets.At(b.row+i))
-			}
+// isRetargeted reports whether the chunk may have targets that the memos do not know.
+func (p *play) isRetargeted(c ecs.Chunk) bool {
+	return p.forgot || p.Targets.Changed(c) || c.OrderChanged()
+}
+
+// enlist adds the entities of a chunk to the characters, and returns what is wrong with the first that has a fault.
+func (p *play) enlist(c ecs.Chunk) (err error) {
+	var players []Player
+	var motions []RootMotion
+	if p.Player.Has(c) {
+		players = p.Player.Write(c)
+	}
+	if p.Motion.Has(c) {
+		motions = p.Motion.Write(c)
+		for i := range motions {
+			motions[i].Step, motions[i].Turn = geom.Vec3{}, 0
 		}
+	}
+	targets, hasTracks, retargeted := p.Targets.Read(c), p.Tracks.Has(c), p.isRetargeted(c)
+	if players == nil && !hasTracks {
+		return nil
+	}
+	for row, e := range c.Entities() {
+		p.characters = append(p.characters, character{entity: e, targets: targets.At(row), memo: p.memos.Put(e), retargeted: retargeted})
+		ch := &p.characters[len(p.characters)-1]
+		if players != nil {
+			ch.player = &players[row]
+		}
+		if hasTracks {
+			ch.tracks = p.Tracks.At(c, row).Slice()
+		}
+		if motions != nil {
+			err = cmp.Or(err, p.findRoot(ch, &motions[row]))
+		}
+	}
+	return err
+}
+
+// maxRootDepth is how many nodes may lie above a root bone, which ends the climb of a cycle.
+const maxRootDepth = 256
+
+// findRoot sets the root of a character that has the given RootMotion.
+func (p *play) findRoot(c *character, m *RootMotion) error {
+	if m.Target < 0 || int(m.Target) >= len(c.targets) || c.targets[m.Target].Entity == c.entity {
+		return fmt.Errorf("anim: the RootMotion of entity %v names target %d, of %d; name a bone below the entity", c.entity, m.Target, len(c.targets))
+	}
+	bone := c.targets[m.Target]
+	r := root{RootMotion: m, target: int(m.Target), rest: bone.Rest, toEntity: geom.Identity(), toParent: geom.Identity()}
+	above, _ := p.Parents.Get(bone.Entity)
+	for depth := 0; above.Entity != c.entity && depth < maxRootDepth; depth++ {
+		local, ok := p.Posed.Locals.Local.Get(above.Entity)
+		if !ok {
+			break
+		}
+		r.toEntity = local.Mat4().Mul(r.toEntity)
+		above, _ = p.Parents.Get(above.Entity)
+	}
+	if r.toEntity != r.toParent {
+		r.toParent, _ = r.toEntity.Inverse()
+	}
+	p.roots = append(p.roots, r) // if this moves the others, their characters keep the old copies
+	c.root = &p.roots[len(p.roots)-1]
+	return nil
+}
+
+func (p *play) playRange(worker, lo, hi int) {
+	s := &p.posers[worker]
+	for batch := lo; batch < hi; batch++ {
+		before := len(s.events)
+		for i := batch * batchRows; i < min((batch+1)*batchRows, len(p.characters)); i++ {
+			s.play(&p.characters[i], p.dt)
+		}
+		p.sent[batch] = sent{worker, before, len(s.events)}
 	}
 }
 
-func (p *play) pose(s *poser, player *Player, targets []Target) {
-	// A skeleton's bones usually lie in a few stretches of rows, in order, with the odd
-	// entity in between. Looking a little ahead is several times cheaper than a lookup.
-	const lookAhead = 8
-	var entities []ecs.Entity
-	var locals []transform.Local
-	s.locals = resize(s.locals, len(targets))
-	for i := range targets {
-		e := targets[i].Entity
-		row := slices.Index(entities[:min(lookAhead, len(entities))], e)
-		if row < 0 {
-			c, at, ok := p.Posed.Locate(e)
-			if !ok {
-				s.locals[i] = nil
-				continue
-			}
-			entities, locals, row = c.Entities(), p.Posed.Local.Write(c), at
-		}
-		s.locals[i] = &locals[row].TRS
-		entities, locals = entities[row+1:], locals[row+1:]
+// SaveState implements [ecs.Saver].
+func (p *play) SaveState() any { return p.save() }
+
+func (p *play) RestoreState(state any) {
+	if saved, ok := state.(*[]savedMemo); ok {
+		p.restore(saved)
+	} else {
+		p.ResetState()
 	}
-	s.apply(player, targets)
+}
+
+func (p *play) ResetState() {
+	p.restore(new([]savedMemo))
+	p.forgot = true
 }

@@ -1,0 +1,53 @@
+package anim
+
+import (
+	"slices"
+
+	"github.com/weft/weft/blob"
+)
+
+// paths is a set of paths.
+type paths uint8
+
+func (s paths) has(p Path) bool { return s&(1<<p) != 0 }
+
+// A coverage says what some clips animate of each target.
+type coverage []paths
+
+// add includes what a clip animates, of the targets that the mask lets through. The mask may be nil.
+func (c coverage) add(clip blob.Ref[Clip], mask *blob.Ref[Mask]) {
+	mark := func(targets []uint32, path Path) {
+		for _, i := range targets {
+			if int(i) < len(c) && maskAt(mask, int(i)) > 0 {
+				c[i] |= 1 << path
+			}
+		}
+	}
+	for _, s := range stripsOf(clip) {
+		switch {
+		case s.hasTransforms():
+			mark(blob.Slice(clip, s.translated), Translation)
+			mark(blob.Slice(clip, s.rotated), Rotation)
+			mark(blob.Slice(clip, s.scaled), Scale)
+		case s.hasMorphs():
+			mark(blob.Slice(clip, s.rotated)[:1], Weights)
+		}
+	}
+}
+
+// union returns the paths that any target has.
+func (c coverage) union() (all paths) {
+	for _, p := range c {
+		all |= p
+	}
+	return all
+}
+
+// moves reports whether a clip animates the translation or the rotation of a target.
+func moves(clip blob.Ref[Clip], target int) bool {
+	has := func(targets blob.Array[uint32]) bool {
+		_, found := slices.BinarySearch(blob.Slice(clip, targets), uint32(target))
+		return found
+	}
+	return slices.ContainsFunc(stripsOf(clip), func(s strip) bool { return s.hasTransforms() && (has(s.translated) || has(s.rotated)) })
+}

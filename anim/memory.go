@@ -1,0 +1,146 @@
+package anim
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+)
+
+// A memo is what the system remembers of an entity that it has posed. Components cannot hold
+// that: the game may replace them whole, and a chunk's version does not say whose has changed.
+// An entity without one is posed afresh.
+type memo struct {
+	written coverage // what the targets hold of its clips
+	paths   paths    // of any target
+
+	// As of the last pose: the targets; they and the clips and masks in use; all that the pose depends on.
+	targets, cast, inputs digest
+
+	runs []run // only a cache
+}
+
+func (m *memo) retarget(targets []Target) {
+	if d := digestTargets(targets); d != m.targets {
+		m.targets, m.runs = d, m.runs[:0]
+	}
+}
+
+// memory holds the memos, and joins snapshots.
+type memory struct {
+	memos  ecs.EntityMap[memo]
+	saved  *[]savedMemo // a copy that nothing has changed since, if any
+	forgot bool         // entities may lack a memo although their chunks have not changed
+}
+
+type savedMemo struct {
+	entity ecs.Entity
+	memo
+}
+
+// prune drops the memos of the dead, if they may be many beside the given number of the living.
+func (m *memory) prune(living int, alive func(ecs.Entity) bool) {
+	if m.memos.Len() <= 2*living+64 {
+		return
+	}
+	for e := range m.memos.All() {
+		if !alive(e) {
+			m.memos.Delete(e)
+		}
+	}
+}
+
+func (m *memory) save() *[]savedMemo {
+	if m.saved != nil {
+		return m.saved
+	}
+	size := 0
+	for _, memo := range m.memos.All() {
+		size += len(memo.written)
+	}
+	saved, written := make([]savedMemo, 0, m.memos.Len()), make(coverage, 0, size)
+	for e, memo := range m.memos.All() {
+		s := savedMemo{e, *memo}
+		written = append(written, memo.written...)
+		s.written, s.runs = written[len(written)-len(memo.written):], nil
+		saved = append(saved, s)
+	}
+	m.saved = &saved
+	return m.saved
+}
+
+func (m *memory) restore(saved *[]savedMemo) {
+	for e, memo := range m.memos.All() {
+		memo.runs = memo.runs[:0]
+		byIndex := func(s savedMemo, e ecs.Entity) int { return int(s.entity.Index()) - int(e.Index()) }
+		if _, kept := slices.BinarySearchFunc(*saved, e, byIndex); !kept {
+			m.memos.Delete(e)
+		}
+	}
+	for _, s := range *saved {
+		memo := m.memos.Put(s.entity)
+		s.written, s.runs = append(memo.written[:0], s.written...), memo.runs
+		*memo = s.memo
+	}
+	m.saved, m.forgot = saved, false
+}
+
+// A digest stands for values that are only ever compared. It is the same on every platform.
+type digest uint64
+
+func (d digest) add(x uint64) digest {
+	hi, lo := bits.Mul64(uint64(d)^x^0x2545f4914f6cdd1d, 0x9e3779b97f4a7c15)
+	return digest(hi ^ lo)
+}
+
+func (d digest) addFloats(a, b float32) digest {
+	return d.add(uint64(math.Float32bits(a))<<32 | uint64(math.Float32bits(b)))
+}
+
+func (d digest) addBlob(h blob.Hash) digest { return d.add(binary.LittleEndian.Uint64(h[:])) }
+
+func (d digest) addTRS(t *geom.TRS) digest {
+	p, q, s := t.Translation, t.Rotation, t.Scale
+	return d.addFloats(p.X, p.Y).addFloats(p.Z, q.X).addFloats(q.Y, q.Z).addFloats(q.W, s.X).addFloats(s.Y, s.Z)
+}
+
+func digestTargets(targets []Target) (d digest) {
+	for i := range targets {
+		d = d.add(uint64(digest(targets[i].Entity).addTRS(&targets[i].Rest)))
+	}
+	return d.add(uint64(len(targets)))
+}
+
+// digest returns a memo's cast and inputs for the character as it is.
+func (c *character) digest() (cast, inputs digest) {
+	p := c.player
+	cast = c.memo.targets.addBlob(p.Clip.Hash()).addBlob(p.from.Clip.Hash())
+	inputs = inputs.add(math.Float64bits(p.Time)).add(math.Float64bits(p.fade))
+	if p.Fading() {
+		inputs = inputs.add(math.Float64bits(p.from.Time)).add(math.Float64bits(p.faded))
+	}
+	for i := range c.tracks {
+		if t := &c.tracks[i]; t.weight() > 0 {
+			cast = cast.addBlob(t.Clip.Hash()).addBlob(t.Mask.Hash())
+			inputs = inputs.add(math.Float64bits(t.Time)).addFloats(t.Weight, 0).addBlob(t.Reference.Hash())
+			inputs = inputs.add(uint64(t.Layer) | uint64(t.Sync)<<8 | bit(t.Additive)<<16)
+		} else if t.isSynced() { // it may set the time of the others
+			inputs = inputs.add(math.Float64bits(t.Time))
+		}
+	}
+	if r := c.root; r != nil {
+		inputs = inputs.add(uint64(r.target)<<2 | bit(r.Vertical)<<1 | bit(r.Turning))
+	}
+	return cast, inputs.add(uint64(cast))
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
