@@ -31,8 +31,13 @@ type Drives struct {
 	Joint uint32
 }
 
+// Morphed is a component that gives an entity's [Model] morph targets, which apply before
+// skinning. The entity also needs a buffer of [MorphWeight].
+type Morphed struct{ Morph blob.Ref[Morph] }
+
 // A MorphWeight says how far a mesh has moved towards one of its morph targets: 0 is not at
 // all, and 1 all the way. The mesh's entity has a buffer with one for each target.
+// Those that it lacks count as 0.
 type MorphWeight struct {
 	ecs.Element
 	Weight float32

@@ -2,7 +2,8 @@
 //
 // [NewMesh], [NewSkin], [NewMaterial] and [NewTexture] turn plain data into blobs, and a
 // [Model] puts them on an entity. To skin it, add [Skinned] and a buffer of [Joint] that
-// names its bones, which are any entities with a transform.
+// names its bones, which are any entities with a transform. To morph it, add [Morphed] and
+// a buffer of [MorphWeight].
 //
 // The system that [AddSystems] adds writes the skinning matrices of all meshes into one
 // flat [Buffer], ready for a GPU, and keeps their posed bounds. [Pose] skins vertices on

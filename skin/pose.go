@@ -11,8 +11,8 @@ import (
 )
 
 // Pose appends the world-space vertices of an entity's [Model], skinned or rigid, as of the
-// last update, to positions and normals, and returns both. Either may be nil. An entity
-// without a mesh adds nothing. Jobs use [Deform].
+// last update, to positions and normals, and returns both. Either may be nil. Morph weights
+// count as they are now. An entity without a mesh adds nothing. Jobs use [Deform].
 func Pose(w *ecs.World, e ecs.Entity, positions, normals []geom.Vec3) (_, _ []geom.Vec3) {
 	model, _ := ecs.Get[Model](w, e)
 	if model.Mesh.IsZero() {
@@ -28,7 +28,11 @@ func Pose(w *ecs.World, e ecs.Entity, positions, normals []geom.Vec3) (_, _ []ge
 	}
 	n, p, q := mesh.Positions.Len(), len(positions), len(normals)
 	positions, normals = slices.Grow(positions, n)[:p+n], slices.Grow(normals, n)[:q+n]
-	Deform(positions[p:], normals[q:], model.Mesh, joints)
+	if morphed, ok := ecs.Get[Morphed](w, e); ok {
+		DeformMorphed(positions[p:], normals[q:], model.Mesh, morphed.Morph, ecs.Elements[MorphWeight](w, e), joints)
+	} else {
+		Deform(positions[p:], normals[q:], model.Mesh, joints)
+	}
 
 	rigidly := [1]geom.Mat4{world.Mat4}
 	for done := 0; done < n; done += len(firstJoint) {
@@ -64,5 +68,33 @@ func Deform(positions, normals []geom.Vec3, mesh blob.Ref[Mesh], joints []geom.M
 	}
 	if normals != nil {
 		geom.SkinNormals(normals, d.Normals, d.Influences, joints)
+	}
+}
+
+// DeformMorphed is [Deform] for a [Morphed] mesh: it adds the targets by their weights, and
+// skins the result. With all weights 0 it gives the bits that Deform does.
+func DeformMorphed(positions, normals []geom.Vec3, mesh blob.Ref[Mesh], morph blob.Ref[Morph], weights []MorphWeight, joints []geom.Mat4) {
+	targets := weighted(mesh, morph, weights)
+	if !slices.ContainsFunc(weights[:len(targets)], func(w MorphWeight) bool { return w.Weight != 0 }) {
+		Deform(positions, normals, mesh, joints)
+		return
+	}
+	Deform(positions, normals, mesh, nil)
+	for i, t := range targets {
+		displace(positions, blob.Slice(morph, t.positions), weights[i].Weight)
+		displace(normals, blob.Slice(morph, t.normals), weights[i].Weight)
+	}
+	influences := Data(mesh).Influences
+	if len(joints) == 0 || len(influences) == 0 {
+		for i, n := range normals {
+			normals[i] = n.Normalize()
+		}
+		return
+	}
+	if positions != nil {
+		geom.SkinPoints(positions, positions, influences, joints)
+	}
+	if normals != nil {
+		geom.SkinNormals(normals, normals, influences, joints)
 	}
 }

@@ -17,7 +17,7 @@ import (
 func AddSystems(g *ecs.Group) *ecs.System {
 	d := &deform{}
 	d.invertMeshes, d.driveMeshes, d.finishMeshes = d.invert, d.drive, d.finish
-	return g.AddSystem("skin", &arrange{}, d)
+	return g.AddSystem("skin", &arrange{}, d, &rebound{})
 }
 
 // deform is the job that computes the matrices. Its main pass is linear over the bones,
@@ -36,6 +36,7 @@ type deform struct {
 		_      ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
 	World  ecs.Lookup[transform.World]
+	Morphs morphs
 	Buffer ecs.WriteRes[Buffer]
 	Pool   *jobs.Pool
 
@@ -120,7 +121,7 @@ func (d *deform) finish(_, lo, hi int) {
 		if p.stale && int(p.written) != len(matrices) {
 			d.gather(matrices, &p.toMesh, part(b.bones, m), m.inverseBind)
 		}
-		p.bounds = withMargin(geom.SkinBounds(m.boxes, matrices[:len(m.boxes)]))
+		p.bounds = d.Morphs.bounds(m.entity, m.boxes, matrices)
 		p.stale, p.written = false, 0
 	}
 }

@@ -11,6 +11,8 @@ func Types() scene.Types {
 		"skin.Model":       Model{},
 		"skin.Skinned":     Skinned{},
 		"skin.Joint":       Joint{},
+		"skin.Surface":     Surface{},
+		"skin.Morphed":     Morphed{},
 		"skin.MorphWeight": MorphWeight{},
 		"skin.Drives":      scene.Type{Value: Drives{}, Transient: true}, // the system makes it again
 	}.With(transform.Types())

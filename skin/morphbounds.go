@@ -1,0 +1,85 @@
+package skin
+
+import (
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+)
+
+// MorphBounds returns a box around the vertices of a mesh at some weights, before skinning.
+// It costs a few operations for each target. For a [Skinned] mesh, use [Buffer.Bounds].
+func MorphBounds(mesh blob.Ref[Mesh], morph blob.Ref[Morph], weights []MorphWeight) geom.Box {
+	if mesh.IsZero() {
+		return geom.EmptyBox()
+	}
+	return withMargin(widened(mesh.Get().Bounds, reachOf(mesh, morph, weights)))
+}
+
+// reachOf returns a box around the displacement of every vertex.
+func reachOf(mesh blob.Ref[Mesh], morph blob.Ref[Morph], weights []MorphWeight) (reach geom.Box) {
+	for i, t := range weighted(mesh, morph, weights) {
+		a, b := t.reach.Min.Scale(weights[i].Weight), t.reach.Max.Scale(weights[i].Weight)
+		reach = widened(reach, geom.Box{Min: a.Min(b), Max: a.Max(b)})
+	}
+	return reach
+}
+
+func widened(b, reach geom.Box) geom.Box {
+	if b.IsEmpty() {
+		return b
+	}
+	return geom.Box{Min: b.Min.Add(reach.Min), Max: b.Max.Add(reach.Max)}
+}
+
+// morphs finds the meshes that are morphed.
+type morphs struct {
+	ecs.Query
+	Model   ecs.Read[Model]
+	Morphed ecs.Read[Morphed]
+	Weights ecs.ReadBuffer[MorphWeight]
+}
+
+// bounds is [geom.SkinBounds] with a margin, and with each box widened by the mesh's morph.
+func (m *morphs) bounds(mesh ecs.Entity, boxes []geom.Box, matrices []geom.Mat4) geom.Box {
+	morphed, ok := m.Morphed.Get(mesh)
+	if !ok {
+		return withMargin(geom.SkinBounds(boxes, matrices[:len(boxes)]))
+	}
+	model, _ := m.Model.Get(mesh)
+	weights, _ := m.Weights.Get(mesh)
+	reach, all := reachOf(model.Mesh, morphed.Morph, weights), geom.EmptyBox()
+	var wide [32]geom.Box
+	for first := 0; first < len(boxes); first += len(wide) {
+		n := copy(wide[:], boxes[first:])
+		for i := range n {
+			wide[i] = widened(wide[i], reach)
+		}
+		all = all.Union(geom.SkinBounds(wide[:n], matrices[first:][:n]))
+	}
+	return withMargin(all)
+}
+
+// rebound is the job that bounds the skinned meshes whose morphs have changed, come or gone,
+// whether or not their bones have moved.
+type rebound struct {
+	ecs.Query
+	_ ecs.With[Skinned]
+	_ ecs.Changed[Morphed]     `ecs:"optional"`
+	_ ecs.Changed[MorphWeight] `ecs:"optional"`
+	_ ecs.OrderChanged
+
+	Morphs morphs
+	Buffer ecs.WriteRes[Buffer]
+}
+
+func (r *rebound) Update() {
+	b := r.Buffer.Get()
+	for c := range r.Chunks() {
+		for _, e := range c.Entities() {
+			if i := b.find(e); i >= 0 {
+				m := &b.meshes[i]
+				b.poses[i].bounds, b.saved = r.Morphs.bounds(e, m.boxes, part(b.matrices, m)), nil
+			}
+		}
+	}
+}
