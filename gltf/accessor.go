@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/gltf/internal/meshopt"
 )
 
 // buffer returns the bytes of a buffer, which it loads on first use.
@@ -35,17 +36,39 @@ func (d *decoder) buffer(i integer) ([]byte, error) {
 	return d.buffers[i], nil
 }
 
+// view returns the bytes of a buffer view, which it decompresses on first use.
 func (d *decoder) view(i integer) ([]byte, error) {
-	v := d.doc.BufferViews[i]
-	data, err := d.buffer(*v.Buffer)
+	v := &d.doc.BufferViews[i]
+	c := v.compressed()
+	if c == nil {
+		return d.span(i, *v.Buffer, v.ByteOffset, v.ByteLength)
+	}
+	if data, ok := d.views[i]; ok {
+		return data, nil
+	}
+	stream, err := d.span(i, *c.Buffer, c.ByteOffset, c.ByteLength)
 	if err != nil {
 		return nil, err
 	}
-	end := v.ByteOffset + v.ByteLength
-	if end > integer(len(data)) {
-		return nil, fmt.Errorf("bufferViews[%d] ends at byte %d, but buffers[%d] has %d", i, end, *v.Buffer, len(data))
+	data, err := meshopt.Decode(stream, meshopt.Layout{Mode: c.Mode, Filter: c.Filter, Count: int64(c.Count), Stride: int64(c.ByteStride)}, d.spend)
+	if err != nil {
+		return nil, fmt.Errorf("bufferViews[%d]: meshopt: %w", i, err)
 	}
-	return data[v.ByteOffset:end:end], nil
+	d.views[i] = data
+	return data, nil
+}
+
+// span returns the part of a buffer that a view names.
+func (d *decoder) span(view, buffer, offset, length integer) ([]byte, error) {
+	data, err := d.buffer(buffer)
+	if err != nil {
+		return nil, err
+	}
+	end := offset + length
+	if end > integer(len(data)) {
+		return nil, fmt.Errorf("bufferViews[%d] ends at byte %d, but buffers[%d] has %d", view, end, buffer, len(data))
+	}
+	return data[offset:end:end], nil
 }
 
 // strided is a run of elements that has been checked against its buffer view.
@@ -76,49 +99,61 @@ func (d *decoder) strided(view, offset, count, size integer) (strided, error) {
 
 // read decodes accessor i, which must have the given number of components. Convert
 // turns the bytes of one element into a T; an element with no data is the zero T.
-func read[T any](d *decoder, i integer, width int, convert func(*docAccessor, []byte) (T, error)) (values []T, err error) {
-	defer func() {
-		if err != nil {
-			values, err = nil, fmt.Errorf("accessors[%d]: %w", i, err)
-		}
-	}()
+func read[T any](d *decoder, i integer, width int, convert func(*docAccessor, []byte) (T, error)) ([]T, error) {
 	a := &d.doc.Accessors[i]
+	dense, err := d.locate(a, width)
+	if err == nil {
+		err = d.spend(int64(a.Count) * int64(width) * 4)
+	}
+	var values []T
+	if err == nil {
+		values = make([]T, a.Count)
+		err = d.elements(a, dense, func(at int, element []byte) (err error) {
+			values[at], err = convert(a, element)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("accessors[%d]: %w", i, err)
+	}
+	return values, nil
+}
+
+// locate checks an accessor, and finds its elements. They have no data if it has no view.
+func (d *decoder) locate(a *docAccessor, width int) (strided, error) {
 	size := componentSizes[a.ComponentType] * integer(width)
 	switch {
 	case size == 0:
-		return nil, fmt.Errorf("componentType %d is unknown", a.ComponentType)
+		return strided{}, fmt.Errorf("componentType %d is unknown", a.ComponentType)
 	case a.Type != typeNames[width]:
-		return nil, fmt.Errorf("its type is %.20q, where %s is needed", a.Type, typeNames[width])
+		return strided{}, fmt.Errorf("its type is %.20q, where %s is needed", a.Type, typeNames[width])
 	case a.Count == 0:
-		return nil, errors.New("its count must be 1 or more")
+		return strided{}, errors.New("its count must be 1 or more")
+	case a.BufferView == nil:
+		return strided{size: int(size)}, nil
 	}
-	var dense strided
-	if a.BufferView != nil {
-		if dense, err = d.strided(*a.BufferView, a.ByteOffset, a.Count, size); err != nil {
-			return nil, err
+	return d.strided(*a.BufferView, a.ByteOffset, a.Count, size)
+}
+
+// elements calls visit for each element that has data, and then for the sparse replacements.
+func (d *decoder) elements(a *docAccessor, dense strided, visit func(at int, element []byte) error) error {
+	set := func(at int, element []byte) error {
+		if err := visit(at, element); err != nil {
+			return fmt.Errorf("element %d: %w", at, err)
 		}
+		return nil
 	}
-	if err := d.spend(int64(a.Count) * int64(width) * 4); err != nil {
-		return nil, err
-	}
-	values = make([]T, a.Count)
-	set := func(at int, element []byte) (err error) {
-		if values[at], err = convert(a, element); err != nil {
-			err = fmt.Errorf("element %d: %w", at, err)
-		}
-		return err
-	}
-	for at := 0; dense.data != nil && at < len(values); at++ {
+	for at := 0; dense.data != nil && at < int(a.Count); at++ {
 		if err := set(at, dense.at(at)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if a.Sparse != nil {
-		if err := d.substitute(a, size, set); err != nil {
-			return nil, fmt.Errorf("sparse: %w", err)
+		if err := d.substitute(a, integer(dense.size), set); err != nil {
+			return fmt.Errorf("sparse: %w", err)
 		}
 	}
-	return values, nil
+	return nil
 }
 
 // substitute calls set for each element that a sparse accessor replaces.
@@ -149,14 +184,22 @@ func (d *decoder) substitute(a *docAccessor, size integer, set func(int, []byte)
 func readFloats[T any](d *decoder, i integer, width int, pack func([]float32) T) ([]T, error) {
 	numbers := make([]float32, width)
 	return read(d, i, width, func(a *docAccessor, element []byte) (zero T, err error) {
-		size := len(element) / width
-		for k := range numbers {
-			if numbers[k] = a.number(element[k*size:][:size]); !geom.IsFinite(numbers[k]) {
-				return zero, fmt.Errorf("%v is not a finite number", numbers[k])
-			}
+		if err := a.numbers(numbers, element); err != nil {
+			return zero, err
 		}
 		return pack(numbers), nil
 	})
+}
+
+// numbers decodes the components of one element.
+func (a *docAccessor) numbers(dst []float32, element []byte) error {
+	size := len(element) / len(dst)
+	for k := range dst {
+		if dst[k] = a.number(element[k*size:][:size]); !geom.IsFinite(dst[k]) {
+			return fmt.Errorf("%v is not a finite number", dst[k])
+		}
+	}
+	return nil
 }
 
 func toScalar(f []float32) float32 { return f[0] }

@@ -10,21 +10,48 @@ import (
 
 // assets are the blobs of a model's scene. Making them is all of baking that can fail.
 type assets struct {
-	models    map[*Mesh][]skin.Model // one for each primitive
+	parts     map[*Mesh][]part // one for each primitive
 	skins     map[*Skin]blob.Ref[skin.Skin]
 	materials map[*Material]blob.Ref[skin.Material]
 	textures  map[*Texture]blob.Ref[skin.Texture]
+	pixels    map[blob.Hash]blob.Ref[skin.Texture]
+	files     map[*Texture]blob.Ref[skin.TextureFile]
 	clips     []Clip
-	animated  []int // the node of each of the clips' targets
+	animated  []Source // each of the clips' targets
 	pool      blob.Pool
+}
+
+// wholeNode is the Primitive of a Source that stands for the node itself.
+const wholeNode = -1
+
+// A part is the blobs of a primitive.
+type part struct {
+	model   skin.Model
+	morph   blob.Ref[skin.Morph] // or zero
+	surface *skin.Surface        // or nil
+}
+
+// components adds a part to the components of the entity that shows it.
+func (p part) components(node *Node, components ...any) []any {
+	components = append(components, p.model)
+	if p.surface != nil {
+		components = append(components, *p.surface)
+	}
+	if n := p.morph.Get().Len(); n > 0 {
+		weights := mapped(resized(node.Weights, n), func(w float32) skin.MorphWeight { return skin.MorphWeight{Weight: w} })
+		components = append(components, skin.Morphed{Morph: p.morph}, weights)
+	}
+	return components
 }
 
 func newAssets(m *Model) (*assets, error) {
 	a := &assets{
-		models:    map[*Mesh][]skin.Model{},
+		parts:     map[*Mesh][]part{},
 		skins:     map[*Skin]blob.Ref[skin.Skin]{},
 		materials: map[*Material]blob.Ref[skin.Material]{},
 		textures:  map[*Texture]blob.Ref[skin.Texture]{},
+		pixels:    map[blob.Hash]blob.Ref[skin.Texture]{},
+		files:     map[*Texture]blob.Ref[skin.TextureFile]{},
 	}
 	for n := range m.Walk() {
 		node := &m.Nodes[n]
@@ -43,14 +70,26 @@ func newAssets(m *Model) (*assets, error) {
 }
 
 func (a *assets) addMesh(mesh *Mesh) error {
-	for i := len(a.models[mesh]); i < len(mesh.Primitives); i++ {
-		model, err := a.model(&mesh.Primitives[i])
+	for i := len(a.parts[mesh]); i < len(mesh.Primitives); i++ {
+		p, err := a.part(&mesh.Primitives[i])
 		if err != nil {
 			return fmt.Errorf("its mesh's primitives[%d]: %w", i, err)
 		}
-		a.models[mesh] = append(a.models[mesh], model)
+		a.parts[mesh] = append(a.parts[mesh], p)
 	}
 	return nil
+}
+
+func (a *assets) part(p *Primitive) (out part, err error) {
+	if out.model, err = a.model(p); err != nil {
+		return out, err
+	}
+	if out.surface, err = a.surface(p); err != nil || len(p.Targets) == 0 {
+		return out, err
+	}
+	morph, err := skin.NewMorph(len(p.Positions), p.Targets)
+	out.morph = blob.Share(&a.pool, morph)
+	return out, err
 }
 
 func (a *assets) model(p *Primitive) (m skin.Model, err error) {
@@ -64,7 +103,7 @@ func (a *assets) model(p *Primitive) (m skin.Model, err error) {
 		a.materials[material], err = pooled(a, skin.NewMaterial, material.MaterialData)
 	}
 	if err == nil && texture != nil && a.textures[texture].IsZero() {
-		a.textures[texture], err = pooled(a, skin.NewTexture, texture.TextureData)
+		a.textures[texture], err = a.texture(texture)
 	}
 	m.Material, m.Texture = a.materials[material], a.textures[texture]
 	return m, err
@@ -78,27 +117,42 @@ func (a *assets) addSkin(m *Model, s *Skin) (err error) {
 	return err
 }
 
-// addClips numbers the animated nodes of the scene in the order of their entities,
-// so that writing a pose goes forwards through memory.
+// addClips numbers what is animated in the order of its entities, so that writing a pose
+// goes forwards through memory. Morph weights are on the entities of a node's primitives.
 func (a *assets) addClips(m *Model) error {
-	moves := make([]bool, len(m.Nodes))
+	moves, morphs := make([]bool, len(m.Nodes)), make([]bool, len(m.Nodes))
 	for _, data := range m.Animations {
 		for _, c := range data.Channels {
-			moves[c.Target] = true
+			if c.Path == anim.Weights {
+				morphs[c.Target] = true
+			} else {
+				moves[c.Target] = true
+			}
 		}
 	}
-	targets := map[int]int{}
+	ofTransform, ofWeights := map[int][]int{}, map[int][]int{} // each node's targets
 	for n := range m.Walk() {
 		if moves[n] {
-			targets[n] = len(a.animated)
-			a.animated = append(a.animated, n)
+			ofTransform[n] = []int{len(a.animated)}
+			a.animated = append(a.animated, Source{int32(n), wholeNode})
+		}
+	}
+	for n := range m.Walk() {
+		for i, p := range a.parts[m.Nodes[n].Mesh] {
+			if morphs[n] && !p.morph.IsZero() {
+				ofWeights[n] = append(ofWeights[n], len(a.animated))
+				a.animated = append(a.animated, Source{int32(n), int32(i)})
+			}
 		}
 	}
 	for i, source := range m.Animations {
 		data := anim.ClipData{Name: source.Name, Duration: source.Duration}
 		for _, c := range source.Channels {
-			if target, inScene := targets[c.Target]; inScene {
-				c.Target = target
+			targets := ofTransform[c.Target]
+			if c.Path == anim.Weights {
+				targets = ofWeights[c.Target]
+			}
+			for _, c.Target = range targets {
 				data.Channels = append(data.Channels, c)
 			}
 		}

@@ -53,22 +53,33 @@ func Bake(w *ecs.World, m *Model) (ecs.Entity, error) {
 		if parent >= 0 {
 			above = nodes[parent]
 		}
-		nodes[n] = spawn(above, m.Nodes[n].Local, ecs.Name(nodeName(m, n)))
+		nodes[n] = spawn(above, m.Nodes[n].Local, m.Nodes[n].withExtras(ecs.Name(nodeName(m, n)))...)
 	}
+	primitives := make([][]ecs.Entity, len(m.Nodes))
 	for n := range m.Walk() {
 		node := &m.Nodes[n]
-		for i, model := range a.models[node.Mesh] {
-			source := Source{Node: int32(n), Primitive: int32(i)}
-			if !node.skins(node.Mesh.Primitives[i]) {
-				spawn(nodes[n], geom.IdentityTRS(), model, source)
-				continue
+		for i, p := range a.parts[node.Mesh] {
+			parent, components := nodes[n], p.components(node, Source{Node: int32(n), Primitive: int32(i)})
+			if node.skins(node.Mesh.Primitives[i]) {
+				joints := mapped(node.Skin.Joints, func(j int) skin.Joint { return skin.Joint{Bone: nodes[j]} })
+				// Not under its node, whose transform must play no part even if its scale is zero.
+				parent, components = root, append(components, skin.Skinned{Skin: a.skins[node.Skin]}, joints)
 			}
-			joints := mapped(node.Skin.Joints, func(j int) skin.Joint { return skin.Joint{Bone: nodes[j]} })
-			// Not under its node, whose transform must play no part even if its scale is zero.
-			spawn(root, geom.IdentityTRS(), model, source, skin.Skinned{Skin: a.skins[node.Skin]}, joints)
+			primitives[n] = append(primitives[n], spawn(parent, geom.IdentityTRS(), components...))
 		}
 	}
-	ecs.SetBuffer(w, root, mapped(a.animated, func(n int) anim.Target { return anim.Target{Entity: nodes[n], Rest: m.Nodes[n].Local} })...)
+	targets := make([]anim.Target, len(a.animated))
+	for i, s := range a.animated {
+		if s.Primitive == wholeNode {
+			targets[i] = anim.Target{Entity: nodes[s.Node], Rest: m.Nodes[s.Node].Local}
+			continue
+		}
+		e := primitives[s.Node][s.Primitive]
+		rest := mapped(ecs.Elements[skin.MorphWeight](w, e), func(m skin.MorphWeight) anim.RestWeight { return anim.RestWeight{Weight: m.Weight} })
+		ecs.SetBuffer(w, e, rest...)
+		targets[i] = anim.Target{Entity: e, Rest: geom.IdentityTRS()}
+	}
+	ecs.SetBuffer(w, root, targets...)
 	ecs.SetBuffer(w, root, members...)
 	return root, nil
 }

@@ -20,18 +20,26 @@ func posed(w *ecs.World, m *gltf.Model, seconds float64) (vertices []geom.Vec3, 
 	if err != nil {
 		return nil, err
 	}
-	anim.AddSystems(w.Root())
-	transform.AddSystems(w.Root())
-	skin.AddSystems(w.Root())
+	addSystems(w)
 	root := w.Instantiate(prefab)
 	if clips := ecs.Elements[gltf.Clip](w, root); len(clips) > 0 {
 		ecs.Set(w, root, anim.Player{Playback: anim.Playback{Clip: clips[0].Clip, Time: seconds}})
 	}
 	err = w.Update(0)
+	return verticesOf(w, root), errors.Join(err, w.Check())
+}
+
+func addSystems(w *ecs.World) {
+	anim.AddSystems(w.Root())
+	transform.AddSystems(w.Root())
+	skin.AddSystems(w.Root())
+}
+
+func verticesOf(w *ecs.World, root ecs.Entity) (vertices []geom.Vec3) {
 	for _, member := range ecs.Elements[ecs.Linked](w, root) {
 		vertices, _ = skin.Pose(w, member.Entity, vertices, nil)
 	}
-	return vertices, errors.Join(err, w.Check())
+	return vertices
 }
 
 func TestBakedModelsMoveAsTheFileSays(t *testing.T) {

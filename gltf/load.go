@@ -8,8 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // A decoded model may take baseMemory, and memoryPerByte for each byte of its
@@ -23,9 +21,6 @@ const (
 // ErrMemoryLimit is in the error for a model that would take more memory than its
 // size warrants. See [MemoryLimit].
 var ErrMemoryLimit = errors.New("if the file is sound, raise the memory limit")
-
-// extensions are those that the reader implements.
-var extensions = []string{"KHR_mesh_quantization", "KHR_texture_transform"}
 
 // An Option changes what [Load] and [Decode] permit.
 type Option struct{ apply func(*decoder) }
@@ -60,7 +55,7 @@ func load(path string, options []Option) (*Model, error) {
 		return nil, err
 	}
 	d := newDecoder(options)
-	d.folder = filepath.Dir(path)
+	d.path, d.folder = path, filepath.Dir(path)
 	// A folder that cannot be opened matters only to a model that refers to files.
 	if root, err := os.OpenRoot(d.folder); err == nil {
 		defer func() { _ = root.Close() }()
@@ -85,6 +80,7 @@ func Decode(data []byte, files fs.FS, options ...Option) (*Model, error) {
 // refer to, each thing once.
 type decoder struct {
 	files        fs.FS
+	path         string // of the model, if it is on the disk
 	folder       string // where files is on the disk, if it is
 	allowOutside bool
 	memoryLimit  *int64
@@ -93,11 +89,14 @@ type decoder struct {
 	bin       []byte
 	opened    map[int64][]openedFile // by size
 	buffers   map[integer][]byte
+	views     map[integer][]byte // those that have been decompressed
 	meshes    map[integer]*Mesh
+	morphs    map[integer]morphCount // of each mesh
+	instanced map[int][]int          // for a node, the new ones that have taken over its mesh
 	skins     map[integer]*Skin
 	materials map[integer]*Material
-	textures  map[integer]*Texture // nil if unusable
-	images    map[integer]*Texture // Image and File only; nil if unusable
+	textures  map[reading]*Texture // nil if unusable
+	images    map[reading]*Texture // Image and File only; nil if unusable
 
 	input, spent, spentOnImages int64 // bytes
 	warnings                    warnings
@@ -107,11 +106,14 @@ func newDecoder(options []Option) *decoder {
 	d := &decoder{
 		opened:    map[int64][]openedFile{},
 		buffers:   map[integer][]byte{},
+		views:     map[integer][]byte{},
+		morphs:    map[integer]morphCount{},
+		instanced: map[int][]int{},
 		meshes:    map[integer]*Mesh{},
 		skins:     map[integer]*Skin{},
 		materials: map[integer]*Material{},
-		textures:  map[integer]*Texture{},
-		images:    map[integer]*Texture{},
+		textures:  map[reading]*Texture{},
+		images:    map[reading]*Texture{},
 	}
 	for _, o := range options {
 		o.apply(d)
@@ -126,7 +128,7 @@ func (d *decoder) decode(file []byte) (*Model, error) {
 	}
 	d.bin, d.input = bin, int64(len(file))
 	text = bytes.TrimPrefix(bytes.TrimRight(text, "\x00 \t\r\n"), []byte("\ufeff")) // some tools pad a GLB's JSON with zeros
-	if d.doc, err = parse(text); err != nil {
+	if d.doc, err = parse(text, &d.warnings); err != nil {
 		return nil, err
 	}
 	if where, ok := findNull(text); ok {
@@ -148,19 +150,6 @@ func (d *decoder) decode(file []byte) (*Model, error) {
 	return m, nil
 }
 
-func (d *decoder) checkExtensions() error {
-	supported := func(name string) bool { return slices.Contains(extensions, name) }
-	if lacking := slices.DeleteFunc(d.doc.ExtensionsRequired, supported); len(lacking) > 0 {
-		return fmt.Errorf("it requires the unsupported extension %.300q; export the model without it", strings.Join(lacking, ", "))
-	}
-	for i, name := range d.doc.ExtensionsUsed {
-		if !supported(name) {
-			d.warnings.add(place("extensionsUsed", i, ""), "the extension %.100q is ignored", name)
-		}
-	}
-	return nil
-}
-
 // spend must be called before each allocation whose size the file chooses.
 func (d *decoder) spend(bytes int64) error { return d.charge(&d.spent, baseMemory, bytes) }
 
@@ -177,7 +166,7 @@ func (d *decoder) charge(spent *int64, base, bytes int64) error {
 }
 
 // once returns cache[i], which it fills from decode if need be.
-func once[T any](cache map[integer]*T, i integer, decode func(integer) (*T, error)) (*T, error) {
+func once[K comparable, T any](cache map[K]*T, i K, decode func(K) (*T, error)) (*T, error) {
 	if v, ok := cache[i]; ok {
 		return v, nil
 	}

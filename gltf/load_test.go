@@ -2,10 +2,12 @@ package gltf_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"image/color"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -29,11 +31,53 @@ func TestEverySpellingOfAFileGivesOneModel(t *testing.T) {
 		"repeated key":      bytes.Replace(text, []byte("{"), []byte(`{"nodes":[{"name":"lost"}],`), 1),
 		"real indices":      character().set("nodes.0.mesh", json.Number("0.0")).set("accessors.0.count", json.Number("0.3e1")).glb(),
 		"later minor":       character().set("asset.version", "2.7").set("novelty", 1).glb(),
-		"extras":            character().set("nodes.0.extras", array{"x", nil, object{}}).glb(),
+		"extras":            character().set("asset.extras", array{"x", nil, object{}}).glb(),
 		"no scenes":         character().set("scenes", nil).glb(),
 		"bytes after a GLB": append(character().glb(), "\r\n"...),
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, decode(t, file), want) })
+	}
+}
+
+func TestKeysAreCaseSensitive(t *testing.T) {
+	text := character().set("nodes.2.scale", array{2, 2, 2}).embedded()
+	want := decode(t, text)
+	for _, c := range [][3]string{
+		{`"translation": [`, `"Scale": [9, 9, 9], `, "nodes[2].Scale"},
+		{`"translation": [`, `"\u017fcale": "folds to scale", `, "nodes[2].ſcale"},
+		{`"scenes": [`, `"NODES": [], `, "NODES"},
+		{`"index": 0`, `"texcoord": 1, `, "materials[0].pbrMetallicRoughness.baseColorTexture.texcoord"},
+	} {
+		got := decode(t, bytes.Replace(text, []byte(c[0]), []byte(c[1]+c[0]), 1))
+		mentions(t, strings.Join(got.Warnings, "\n"), c[2]+": ", "case-sensitive")
+		got.Warnings = nil
+		equal(t, got, want)
+	}
+}
+
+func TestARootThatHasAParent(t *testing.T) {
+	f := triangle().set("nodes.1", object{"children": array{0}, "translation": array{5, 0, 0}})
+	f.set("nodes.0.children", array{2}).set("nodes.2", object{"mesh": 0, "translation": array{0, 0, 1}})
+	alone := []geom.Vec3{{}, {X: 1}, {Y: 1}, {Z: 1}, {X: 1, Z: 1}, {Y: 1, Z: 1}}
+	m := decode(t, f.glb())
+	mentions(t, m.Warnings[0], "nodes[0]: a root of the scene has a parent")
+	equal(t, vertices(t, m, 0), alone)
+
+	m = decode(t, f.set("scenes.0.nodes", array{0, 1}).glb())
+	mentions(t, m.Warnings[0], "again as a copy")
+	got := vertices(t, m, 0)
+	equal(t, got[:6], alone)
+	equal(t, geom.BoxOf(got[6:]...), geom.Box{Min: geom.V3(5, 0, 0), Max: geom.V3(6, 1, 1)})
+}
+
+func TestDracoIsRefusedEvenIfTheFileDoesNotRequireIt(t *testing.T) {
+	f := triangle().set(primitive+"extensions.KHR_draco_mesh_compression", object{})
+	equal(t, len(f.primitive(t).Positions), 3) // it has the plain data too
+	t.Chdir(t.TempDir())
+	for name, want := range map[string]string{"hero.glb": "copy hero.glb hero.plain.glb`", "a;b.glb": "copy IN.glb OUT.glb`"} {
+		must(os.WriteFile(name, f.set("accessors.0.bufferView", nil).glb(), 0o600))
+		_, err := gltf.Load(name)
+		refused(t, err, want)
 	}
 }
 
@@ -160,7 +204,14 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		value any
 		want  string
 	}{
-		{primitive + "targets.0.POSITION", 0, "meshes[0].primitives[0]: morph targets"},
+		{primitive + "targets.0.COLOR_0", 0, `meshes[0].primitives[0]: morphing of "COLOR_0"`},
+		{"meshes.0.weights", array{1}, "1 morph weights for 0 targets"},
+		{"meshes.0.extras", object{"hp": 1}, "meshes[0]: extras"},
+		{"materials.0.extras", 7, "materials[0]: extras"},
+		{"nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.SCALE", 0, "instances of a skinned mesh"},
+		{"extensionsRequired", array{"KHR_lights_punctual"}, "KHR_lights_punctual"},
+		{"extensionsRequired", array{"KHR_materials_unlit"}, "KHR_materials_unlit"},
+		{"scenes.0.nodes", array{0, 1, 0}, "lists twice"},
 		{"animations.0.channels.0.target.path", "weights", "morph target weights"},
 		{"animations.0.channels.0.target.node", nil, "no node"},
 		{"animations.0.channels.1", object{"sampler": 0, "target": object{"node": 2, "path": "translation"}}, "same target"},
@@ -168,7 +219,6 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		{attributes + "TANGENT", 0, "TANGENT"},
 		{attributes + "POSITION", nil, "no POSITION"},
 		{primitive + "mode", 1, "points and lines"},
-		{"materials.0.normalTexture.index", 0, "normalTexture"},
 		{"images.0", object{"uri": "gone.png"}, "gone.png"},
 		{"images.0.bufferView", 0, "neither PNG nor JPEG"},
 		{"bufferViews.5.byteLength", 40, "images[0]"},
@@ -192,9 +242,16 @@ func TestErrorsNameThePlace(t *testing.T) {
 		{"asset", nil, "asset.version is missing"},
 		{"asset.version", "1.0", "as glTF 2.0"},
 		{"asset.minVersion", "2.1", "minVersion"},
-		{"extensionsRequired", array{"KHR_draco_mesh_compression"}, "KHR_draco_mesh_compression"},
+		{"extensionsRequired", array{"KHR_draco_mesh_compression"}, "KHR_draco_mesh_compression, which Weft cannot decode; convert it by `npx @gltf-transform/cli copy"},
 		{"scene", 1, "scene: index 1 is out of range"},
-		{"scenes.0.nodes", array{0, 1, 2}, `nodes[2] "knee": it is a root`},
+		{"extensionsRequired", array{"KHR_texture_basisu"}, "`npx @gltf-transform/cli ktxdecompress IN.glb OUT.glb`"},
+		{"extensionsRequired", array{"KHR_lights_punctual", "ACME_bend"}, `"ACME_bend"`},
+		{primitive + "targets.0.POSITION", 6, "targets[0]: POSITION: accessors[6]: it has 2 values for 3 vertices"},
+		{primitive + "targets.0.POSITION", 99, `targets[0]["POSITION"]: index 99`},
+		{"nodes.2.extensions.EXT_mesh_gpu_instancing.attributes.SCALE", 99, `nodes[2]: instances["SCALE"]`},
+		{"bufferViews.0.extensions.KHR_meshopt_compression", object{}, "bufferViews[0]: meshopt: buffer is missing"},
+		{"bufferViews.0.extensions.EXT_meshopt_compression", object{"buffer": 0, "mode": "ZIP"}, `bufferViews[0]: meshopt: mode "ZIP"`},
+		{"textures.0.extensions.EXT_texture_webp.source", 3, "textures[0]: the WebP source"},
 		{"nodes", object{}, "nodes: expected an array"},
 		{"nodes.2.children", array{1}, "cycle"},
 		{"nodes.0.children", array{0}, "nodes[0]: it is its own ancestor"},
@@ -287,6 +344,20 @@ func TestASmallFileCannotClaimGigabytes(t *testing.T) {
 	bomb := []byte("\xff\xd8\xff\xe0\x00\x07JFIF\x00\xff\xc0\x00\x0b\x08\x3f\xff\x3f\xff\x01\x01\x11\x00")
 	mentions(t, decode(t, f.set("images.0.bufferView", f.view(bomb)).glb()).Warnings[0], "16383 by 16383")
 
+	f = triangle()
+	f.set("bufferViews.0.extensions.EXT_meshopt_compression",
+		object{"buffer": 0, "byteOffset": len(f.bin), "byteLength": 1, "mode": "ATTRIBUTES", "byteStride": 256, "count": 1 << 22})
+	f.view([]byte{0xa1})
+	_, err = gltf.Decode(f.glb(), nil)
+	refused(t, err, "bufferViews[0]: meshopt", "memory limit")
+
+	for _, name := range []string{"TRANSLATION", "_ID"} {
+		f = triangle()
+		f.set("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes."+name, f.add("accessors", object{"type": "VEC3", "componentType": f32, "count": 1 << 40}))
+		_, err = gltf.Decode(f.glb(), nil)
+		refused(t, err, "nodes[0]: instances", "memory limit")
+	}
+
 	runtime.ReadMemStats(&after)
 	if used := after.TotalAlloc - before.TotalAlloc; used > 4<<20 {
 		t.Errorf("refusing took %d bytes", used)
@@ -306,11 +377,14 @@ func FuzzDecode(f *testing.F) {
 	rich.set("accessors.0.sparse", object{"count": 1, "indices": object{"bufferView": 1, "componentType": u8}, "values": object{"bufferView": 0}})
 	rich.set("animations.0.channels.1", object{"sampler": 1, "target": object{"node": 1, "path": "rotation"}})
 	rich.set("animations.0.samplers.1", object{"input": 5, "output": rich.normalized("VEC4", i8, 6, []int8{7: 127, 16: 90, 23: 0}), "interpolation": "CUBICSPLINE"})
-	for _, seed := range []*fixture{triangle(), character(), rich} {
+	for _, seed := range []*fixture{triangle(), character(), rich, morphing(), instanced(morphing()), mapped()} {
 		text, err := json.Marshal(seed.doc)
 		must(err)
 		f.Add(text, seed.bin)
 	}
+	packed := readFile(f, "puppet.khr.glb")
+	end := 20 + binary.LittleEndian.Uint32(packed[12:])
+	f.Add(packed[20:end], packed[end+8:])
 	f.Add(triangle().glb(), []byte{})
 	f.Add(triangle().embedded(), []byte{})
 

@@ -11,42 +11,47 @@ import (
 func (d *decoder) mesh(i integer) (*Mesh, error) {
 	src := d.doc.Meshes[i]
 	m := &Mesh{Name: src.Name, Primitives: make([]Primitive, len(src.Primitives))}
+	names := d.targetNames(src.Extras, place("meshes", i, src.Name))
 	for j := range src.Primitives {
 		where := fmt.Sprintf("meshes[%d].primitives[%d]", i, j)
-		if err := d.primitive(&m.Primitives[j], &src.Primitives[j], where); err != nil {
+		err := d.primitive(&m.Primitives[j], &src.Primitives[j], where)
+		if err == nil && m.Primitives[j].Positions != nil {
+			err = d.targets(&m.Primitives[j], &src.Primitives[j], names, where)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", where, err)
 		}
 	}
+	d.morphs[i] = m.morphCount()
 	return m, nil
 }
 
 func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err error) {
-	if len(src.Targets) > 0 {
-		d.warnings.add(where, "morph targets are left out")
-	}
-	if _, ok := src.Attributes["POSITION"]; !ok {
+	positions, ok := src.Attributes["POSITION"]
+	if !ok {
 		d.warnings.add(where, "a primitive with no POSITION is left empty")
 		return nil
 	}
-	var mapping uvMapping
+	if src.Extensions.Draco != nil && d.doc.Accessors[positions].BufferView == nil {
+		return d.needsDraco() // though the file does not say so
+	}
+	var material docMaterial
 	if src.Material != nil {
 		if p.Material, err = once(d.materials, *src.Material, d.material); err != nil {
 			return err
 		}
-		mapping = d.doc.Materials[*src.Material].PBR.BaseColorTexture.mapping()
+		material = d.doc.Materials[*src.Material]
 	}
 
-	a := attributes{decoder: d, unread: src.Attributes}
-	p.Positions = attribute(&a, "POSITION", 3, toVec3)
-	p.Normals = attribute(&a, "NORMAL", 3, toVec3)
-	p.UVs = attribute(&a, fmt.Sprint("TEXCOORD_", mapping.set), 2, mapping.apply)
+	a := d.attributes(src.Attributes)
+	p.Positions = attribute(a, "POSITION", 3, toVec3)
+	p.Normals = attribute(a, "NORMAL", 3, toVec3)
+	p.UVs = a.uvs(material.PBR.BaseColorTexture.mapping())
 	p.Colors = a.colors()
 	p.Influences = a.influences(len(p.Positions))
-	if a.err != nil {
-		return a.err
-	}
-	for _, name := range slices.Sorted(maps.Keys(a.unread)) {
-		d.warnings.add(where, "the attribute %.40q is left out", name)
+	a.surface(p, &material, where)
+	if err := a.finish(where); err != nil {
+		return err
 	}
 	if p.Indices, err = d.triangles(src, len(p.Positions), where); err != nil {
 		return err
@@ -58,21 +63,33 @@ func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err 
 	return d.spend(24 * int64(p.jointsNeeded())) // baking keeps a box for each joint up to the highest
 }
 
-// attributes hands out a primitive's vertex attributes and keeps the first error.
+// attributes hands out the attributes of vertices or of instances, and keeps the first error.
 type attributes struct {
 	*decoder
-	unread map[string]integer
-	err    error
+	accessors, unread map[string]integer
+	err               error
+}
+
+func (d *decoder) attributes(accessors map[string]integer) *attributes {
+	return &attributes{decoder: d, accessors: accessors, unread: maps.Clone(accessors)}
 }
 
 // take runs read on the accessor of an attribute, if there is one.
 func (a *attributes) take(name string, read func(integer) error) {
-	if i, ok := a.unread[name]; ok && a.err == nil {
+	if i, ok := a.accessors[name]; ok && a.err == nil {
 		delete(a.unread, name)
 		if err := read(i); err != nil {
 			a.err = fmt.Errorf("%s: %w", name, err)
 		}
 	}
+}
+
+// finish warns of the attributes that nothing took, and returns the first error.
+func (a *attributes) finish(where string) error {
+	for _, name := range slices.Sorted(maps.Keys(a.unread)) {
+		a.warnings.add(where, "the attribute %.40q is left out", name)
+	}
+	return a.err
 }
 
 func attribute[T any](a *attributes, name string, width int, pack func([]float32) T) (values []T) {
@@ -81,6 +98,49 @@ func attribute[T any](a *attributes, name string, width int, pack func([]float32
 		return err
 	})
 	return values
+}
+
+func (a *attributes) uvs(m uvMapping) []geom.Vec2 {
+	return attribute(a, fmt.Sprint("TEXCOORD_", m.set), 2, m.apply)
+}
+
+// surface reads what only a material's maps need. The mesh is of use without it, and
+// exporters do write tangents that are NaN, so a fault here is only a warning.
+func (a *attributes) surface(p *Primitive, material *docMaterial, where string) {
+	if a.err != nil {
+		return
+	}
+	forgive := func(name string, values int) bool {
+		if a.err == nil && values != 0 && values != len(p.Positions) {
+			a.err = fmt.Errorf("%s has %d values for %d vertices", name, values, len(p.Positions))
+		}
+		if a.err == nil {
+			return false
+		}
+		a.warnings.add(where, "an attribute is left out: %v", a.err)
+		a.err = nil
+		return true
+	}
+	if p.Normals != nil { // tangents mean nothing without them
+		p.Tangents = attribute(a, "TANGENT", 4, toVec4)
+	}
+	if forgive("TANGENT", len(p.Tangents)) {
+		p.Tangents = nil
+	}
+	read := map[uvMapping][]geom.Vec2{material.PBR.BaseColorTexture.mapping(): nil}
+	for kind, slot := range material.maps() {
+		if *slot.use == nil {
+			continue
+		}
+		m := (*slot.use).mapping()
+		if _, ok := read[m]; !ok {
+			read[m] = a.uvs(m)
+		}
+		if forgive(fmt.Sprint("TEXCOORD_", m.set), len(read[m])) {
+			read[m] = nil
+		}
+		p.MapUVs[kind] = read[m]
+	}
 }
 
 func (a *attributes) colors() []geom.Vec4 {

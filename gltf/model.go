@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"iter"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 // A Model is one scene with its animations. Nodes are referred to by index, and
 // all else by pointer, so that nodes can share a mesh and meshes a material.
 type Model struct {
-	Nodes      []Node          // all of the file's, in its order
+	Nodes      []Node          // all of the file's, in its order, and then one for each instance
 	Roots      []int           // the nodes at the top of the scene
 	Animations []anim.ClipData // the Target of a channel is a node
 	Warnings   []string        // what the reader left out or mended
@@ -25,6 +26,9 @@ type Node struct {
 	Children []int
 	Mesh     *Mesh // or nil
 	Skin     *Skin // or nil; it moves those of the mesh's primitives that have Influences
+
+	Weights []float32       // of the mesh's morph targets, at rest; those that are missing are 0
+	Extras  json.RawMessage // the author's own data, or nil
 }
 
 // A Mesh is the geometry of a node, in one part for each material.
@@ -40,6 +44,21 @@ type Mesh struct {
 type Primitive struct {
 	skin.MeshData
 	Material *Material // or nil for plain white
+
+	Targets []skin.MorphTarget
+
+	// These have one element a vertex. With any other number they count as absent, so a
+	// program that replaces the MeshData need not know of them.
+	Tangents []geom.Vec4                // W is the handedness
+	MapUVs   [skin.MapKinds][]geom.Vec2 // for each of the material's Maps that does not use UVs
+}
+
+// fitting returns values if p has a vertex for each, and otherwise nil.
+func fitting[T any](values []T, p *Primitive) []T {
+	if len(values) == 0 || len(values) != len(p.Positions) {
+		return nil
+	}
+	return values
 }
 
 // isFlat follows the format, in which leaving out the normals asks for flat ones.
@@ -55,14 +74,19 @@ type Skin struct {
 // A Material describes a surface.
 type Material struct {
 	skin.MaterialData
-	Texture             *Texture // or nil; it multiplies BaseColor
-	Metallic, Roughness float32  // kept for WriteGLB; Bake has no use for them
+	Texture *Texture // or nil; it multiplies BaseColor
+
+	// These become a [skin.Surface], and mean what they do there.
+	Metallic, Roughness            float32
+	Maps                           [skin.MapKinds]*Texture // or nil; as read from a file, they have a File but no Image
+	Emissive                       geom.Vec3
+	NormalScale, OcclusionStrength float32
 }
 
-// A Texture is an sRGB image and the way to sample it.
+// A Texture is an image and the way to sample it.
 type Texture struct {
 	skin.TextureData
-	File []byte // the PNG or JPEG of Image, or nil; WriteGLB prefers it
+	File []byte // the PNG, JPEG or WebP of Image, or nil; WriteGLB prefers it
 }
 
 // Walk yields each node of the scene with its parent, or with -1 if it is a root:

@@ -15,6 +15,11 @@ func (d *decoder) nodes(m *Model) error {
 			return err
 		}
 	}
+	for i := range d.doc.Nodes {
+		if err := d.instances(m, i); err != nil {
+			return err
+		}
+	}
 	for i, mesh := range d.doc.Meshes {
 		if d.meshes[integer(i)] == nil {
 			d.warnings.add(place("meshes", i, mesh.Name), "meshes that no node uses are left out")
@@ -26,7 +31,7 @@ func (d *decoder) nodes(m *Model) error {
 func (d *decoder) node(i int) (n Node, err error) {
 	src := &d.doc.Nodes[i]
 	where := place("nodes", i, src.Name)
-	n = Node{Name: src.Name, Children: convert[int](src.Children)}
+	n = Node{Name: src.Name, Children: convert[int](src.Children), Extras: compact(src.Extras)}
 	if n.Local, err = src.local(); err != nil {
 		return n, fmt.Errorf("%s: %w", where, err)
 	}
@@ -39,7 +44,10 @@ func (d *decoder) node(i int) (n Node, err error) {
 	if src.Mesh == nil {
 		return n, nil
 	}
-	if n.Mesh, err = once(d.meshes, *src.Mesh, d.mesh); err != nil || src.Skin == nil {
+	if n.Mesh, err = once(d.meshes, *src.Mesh, d.mesh); err != nil {
+		return n, err
+	}
+	if n.Weights, err = d.restWeights(src, where); err != nil || src.Skin == nil {
 		return n, err
 	}
 	n.Skin, err = once(d.skins, *src.Skin, d.skin)
@@ -120,61 +128,6 @@ func (d *decoder) skin(i integer) (*Skin, error) {
 func affine(m geom.Mat4) geom.Mat4 {
 	m.X.W, m.Y.W, m.Z.W, m.W.W = 0, 0, 0, 1
 	return m
-}
-
-// scene picks the roots: those of the default scene, else of the first, else every
-// node that has no parent.
-func (d *decoder) scene(m *Model) error {
-	chosen := 0
-	if d.doc.Scene != nil {
-		chosen = int(*d.doc.Scene)
-	}
-	for i, s := range d.doc.Scenes {
-		if i == chosen {
-			m.Roots = convert[int](s.Nodes)
-		} else {
-			d.warnings.add(place("scenes", i, ""), "scenes other than scene %d are left out", chosen)
-		}
-	}
-	parents, err := m.parents()
-	if err != nil {
-		return err
-	}
-	for n, parent := range parents {
-		if parent < 0 && len(d.doc.Scenes) == 0 {
-			m.Roots = append(m.Roots, n)
-		}
-	}
-	d.adoptSkeletons(m, parents)
-	return nil
-}
-
-// adoptSkeletons adds to the scene the trees of any joints that an exporter left out of it.
-func (d *decoder) adoptSkeletons(m *Model, parents []int) {
-	inScene, seen := make([]bool, len(m.Nodes)), map[*Skin]bool{}
-	var skins []*Skin
-	enter := func(roots ...int) {
-		for n := range (&Model{Nodes: m.Nodes, Roots: roots}).Walk() {
-			inScene[n] = true
-			if s := m.Nodes[n].Skin; s != nil && !seen[s] {
-				seen[s], skins = true, append(skins, s)
-			}
-		}
-	}
-	enter(m.Roots...)
-	for ; len(skins) > 0; skins = skins[1:] {
-		for _, n := range skins[0].Joints {
-			if inScene[n] {
-				continue
-			}
-			for parents[n] >= 0 {
-				n = parents[n]
-			}
-			d.warnings.add(place("nodes", n, m.Nodes[n].Name), "a skeleton outside the scene is added to it")
-			m.Roots = append(m.Roots, n)
-			enter(n)
-		}
-	}
 }
 
 func convert[To, From ~int | ~int64](from []From) (to []To) {

@@ -43,10 +43,10 @@ func BakeOutfit(w *ecs.World, body ecs.Entity, m *Model, d outfit.Design, cover 
 func skinnedParts(w *ecs.World, m *Model, a *assets) (parts []outfit.Part) {
 	for n := range m.Walk() {
 		node := &m.Nodes[n]
-		for i, model := range a.models[node.Mesh] {
+		for i, p := range a.parts[node.Mesh] {
 			if node.skins(node.Mesh.Primitives[i]) {
 				parts = append(parts, outfit.Part{
-					Prefab: w.Spawn(ecs.Prefab{}, ecs.Name(nodeName(m, n)), model, Source{int32(n), int32(i)}),
+					Prefab: w.Spawn(p.components(node, node.withExtras(ecs.Prefab{}, ecs.Name(nodeName(m, n)), Source{int32(n), int32(i)})...)...),
 					Attach: outfit.Skin{
 						Bones:       mapped(node.Skin.Joints, func(j int) string { return nodeName(m, j) }),
 						InverseBind: node.Skin.InverseBind,
@@ -68,14 +68,14 @@ func rigidParts(w *ecs.World, m *Model, a *assets, bones map[string]bool) (parts
 	for _, r := range m.rigidNodes(bones) {
 		n, node := r.node, &m.Nodes[r.node]
 		if r.parent < 0 {
-			entities[n] = w.Spawn(ecs.Prefab{}, transform.Local{TRS: r.local})
+			entities[n] = w.Spawn(node.withExtras(ecs.Prefab{}, transform.Local{TRS: r.local})...)
 			roots[n], parts = entities[n], append(parts, outfit.Part{Prefab: entities[n], Attach: outfit.Parent{Bone: r.bone}})
 		} else {
-			roots[n], entities[n] = roots[r.parent], spawnBelow(r.parent, r.local)
+			roots[n], entities[n] = roots[r.parent], spawnBelow(r.parent, r.local, node.withExtras()...)
 		}
-		for i, model := range a.models[node.Mesh] {
+		for i, p := range a.parts[node.Mesh] {
 			if !node.skins(node.Mesh.Primitives[i]) {
-				spawnBelow(n, geom.IdentityTRS(), model, Source{int32(n), int32(i)})
+				spawnBelow(n, geom.IdentityTRS(), p.components(node, Source{int32(n), int32(i)})...)
 			}
 		}
 	}

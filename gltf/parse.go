@@ -11,8 +11,6 @@ import (
 	"strings"
 )
 
-const maxListLength = 1 << 20
-
 // An integer is a whole number from 0 to 2^53, which a file may also spell as 1.0
 // or 1e0. Sums of a few, and products with a small number, cannot overflow.
 type integer int64
@@ -26,33 +24,8 @@ func (n *integer) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// A list is a JSON array of bounded length whose errors name the element.
-type list[T any] []T
-
-func (l *list[T]) UnmarshalJSON(text []byte) error {
-	*l = nil
-	dec := json.NewDecoder(bytes.NewReader(text))
-	if open, err := dec.Token(); err != nil || open != json.Delim('[') {
-		return json.Unmarshal(text, new([]T)) // accepts null, and words the error for the rest
-	}
-	for dec.More() {
-		if len(*l) == maxListLength {
-			return &json.UnmarshalTypeError{Value: fmt.Sprintf("more than the limit of %d elements", maxListLength), Type: reflect.TypeFor[[]T]()}
-		}
-		var element T
-		if err := dec.Decode(&element); err != nil {
-			if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-				e.Field = strings.TrimSuffix(fmt.Sprintf("[%d].%s", len(*l), e.Field), ".")
-			}
-			return err
-		}
-		*l = append(*l, element)
-	}
-	return nil
-}
-
 // parse decodes the JSON of a file, and checks that this package can read it.
-func parse(text []byte) (*document, error) {
+func parse(text []byte, w *warnings) (*document, error) {
 	switch start := string(bytes.TrimSpace(text[:min(len(text), 64)])); {
 	case len(text) == 0:
 		return nil, errors.New("the file is empty")
@@ -63,19 +36,15 @@ func parse(text []byte) (*document, error) {
 	case start != "" && start[0] != '{':
 		return nil, fmt.Errorf("this is not a .gltf or .glb file: it starts with %.16q", start)
 	}
-	doc := new(document)
-	err := json.Unmarshal(text, doc)
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("bad JSON at %s: %w", position(text, e.Offset-1), err)
+	if e, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok {
+		return nil, fmt.Errorf("bad JSON at %s: %w", position(text, e.Offset-1), e)
 	}
-	if err != nil {
+	doc := new(document)
+	if err := readJSON(text, doc, w); err != nil {
 		// Another version has other types. Say so, rather than name the first of them.
 		var head struct{ Asset docAsset }
 		if json.Unmarshal(text, &head) == nil && head.Asset.Version != "" && head.Asset.check() != nil {
 			return nil, head.Asset.check()
-		}
-		if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return nil, fmt.Errorf("%s: expected %s, found %s", strings.ReplaceAll(e.Field, ".[", "["), expectation(e.Type), e.Value)
 		}
 		return nil, err
 	}
@@ -107,20 +76,6 @@ func findNull(text []byte) (where string, found bool) {
 			_ = dec.Decode(new(json.RawMessage)) // an error would recur at the next token
 		}
 	}
-}
-
-func expectation(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Int64:
-		return "a whole number that is not negative"
-	case reflect.Float32, reflect.Float64:
-		return "a number that fits a " + t.String()
-	case reflect.Slice, reflect.Array:
-		return "an array"
-	case reflect.Struct, reflect.Map:
-		return "an object"
-	}
-	return "a " + t.String()
 }
 
 func (a docAsset) check() error {

@@ -19,6 +19,9 @@ func (d *document) checkReferences() error {
 		c.optional(n.Mesh, len(d.Meshes), "meshes", "nodes[%d].mesh", i)
 		c.optional(n.Skin, len(d.Skins), "skins", "nodes[%d].skin", i)
 		c.optional(n.Camera, len(d.Cameras), "cameras", "nodes[%d].camera", i)
+		if n.Extensions.Instancing != nil {
+			c.attributes(n.Extensions.Instancing.Attributes, d, "nodes[%d]: instances", i)
+		}
 	}
 	for i, s := range d.Skins {
 		c.each(s.Joints, len(d.Nodes), "skins[%d].joints", i)
@@ -46,8 +49,9 @@ type referenceChecker struct{ err error }
 func (c *referenceChecker) surfaces(d *document) {
 	for i, m := range d.Meshes {
 		for j, p := range m.Primitives {
-			for _, name := range slices.Sorted(maps.Keys(p.Attributes)) {
-				c.required(new(p.Attributes[name]), len(d.Accessors), "accessors", "meshes[%d].primitives[%d].attributes[%.40q]", i, j, name)
+			c.attributes(p.Attributes, d, "meshes[%d].primitives[%d].attributes", i, j)
+			for k, target := range p.Targets {
+				c.attributes(target, d, "meshes[%d].primitives[%d].targets[%d]", i, j, k)
 			}
 			c.optional(p.Indices, len(d.Accessors), "accessors", "meshes[%d].primitives[%d].indices", i, j)
 			c.optional(p.Material, len(d.Materials), "materials", "meshes[%d].primitives[%d].material", i, j)
@@ -55,14 +59,15 @@ func (c *referenceChecker) surfaces(d *document) {
 	}
 	for i := range d.Materials {
 		for _, slot := range d.Materials[i].slots() {
-			if slot.use != nil {
-				c.required(slot.use.Index, len(d.Textures), "textures", "materials[%d]: %s.index", i, slot.name)
+			if use := *slot.use; use != nil {
+				c.required(use.Index, len(d.Textures), "textures", "materials[%d]: %s.index", i, slot.name)
 			}
 		}
 	}
 	for i, t := range d.Textures {
 		c.optional(t.Sampler, len(d.Samplers), "samplers", "textures[%d].sampler", i)
 		c.optional(t.Source, len(d.Images), "images", "textures[%d].source", i)
+		c.optional(t.Extensions.WebP.Source, len(d.Images), "images", "textures[%d]: the WebP source", i)
 	}
 }
 
@@ -80,6 +85,15 @@ func (c *referenceChecker) storage(d *document) {
 	}
 	for i, v := range d.BufferViews {
 		c.required(v.Buffer, len(d.Buffers), "buffers", "bufferViews[%d].buffer", i)
+		if m := v.compressed(); m != nil {
+			c.required(m.Buffer, len(d.Buffers), "buffers", "bufferViews[%d]: meshopt: buffer", i)
+		}
+	}
+}
+
+func (c *referenceChecker) attributes(accessors map[string]integer, d *document, where string, args ...any) {
+	for _, name := range slices.Sorted(maps.Keys(accessors)) {
+		c.required(new(accessors[name]), len(d.Accessors), "accessors", where+"[%.40q]", append(args, name)...)
 	}
 }
 

@@ -9,5 +9,5 @@ import (
 // Types returns the names under which scenes store the components of a baked
 // model: those of this package, and of anim, skin and transform.
 func Types() scene.Types {
-	return scene.Types{"gltf.Clip": Clip{}, "gltf.Source": Source{}}.With(anim.Types(), skin.Types())
+	return scene.Types{"gltf.Clip": Clip{}, "gltf.Extras": Extras{}, "gltf.Source": Source{}}.With(anim.Types(), skin.Types())
 }

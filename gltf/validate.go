@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +15,7 @@ import (
 // and posing pay for: a short file can use a big mesh many times.
 const (
 	maxPlacedPrimitives = 1 << 20
-	maxPlacedJoints     = 1 << 24
+	maxPlacedJoints     = 1 << 24 // plus morph weights
 	maxPlacedElements   = 1 << 28 // vertices plus triangles
 	maxJoints           = 1 << 16 // in one skin
 )
@@ -112,13 +113,20 @@ type validator struct {
 
 type meshFacts struct {
 	elements int64
-	joints   int // that a skin must have
+	targets  int64 // summed over the primitives
+	joints   int   // that a skin must have
 }
 
 func (v *validator) node(i int) error {
 	n := &v.model.Nodes[i]
 	if !n.Local.IsFinite() || n.Local.Rotation == (geom.Quat{}) {
 		return errors.New("its transform is not finite, or has no rotation; start from geom.IdentityTRS")
+	}
+	if !allFinite(n.Weights) {
+		return fmt.Errorf("its morph weights %.3v are not finite", n.Weights)
+	}
+	if len(n.Extras) > 0 && !json.Valid(n.Extras) {
+		return errors.New("its extras are not JSON")
 	}
 	if n.Mesh == nil {
 		return nil
@@ -131,17 +139,19 @@ func (v *validator) node(i int) error {
 				return fmt.Errorf("its mesh's primitives[%d]: %w", j, err)
 			}
 			facts.elements += int64(len(p.Positions) + len(p.Indices)/3)
+			facts.targets += int64(len(p.Targets))
 			facts.joints = max(facts.joints, p.jointsNeeded())
 		}
 		v.meshes[n.Mesh] = facts
 	}
 	v.primitives += int64(len(n.Mesh.Primitives))
 	v.elements += facts.elements
+	v.joints += facts.targets
 	if n.Skin != nil {
 		v.joints += int64(len(n.Skin.Joints)) * int64(max(1, len(n.Mesh.Primitives)))
 	}
 	if v.primitives > maxPlacedPrimitives || v.joints > maxPlacedJoints || v.elements > maxPlacedElements {
-		return fmt.Errorf("the nodes up to this one use more than the limit of %d primitives, %d joints or %d vertices and triangles; split the model",
+		return fmt.Errorf("the nodes up to this one use more than the limit of %d primitives, %d joints and morph weights, or %d vertices and triangles; split the model",
 			maxPlacedPrimitives, maxPlacedJoints, maxPlacedElements)
 	}
 	if n.Skin == nil {
@@ -182,11 +192,15 @@ func (v *validator) skin(s *Skin, inScene bool) error {
 
 func (p *Primitive) validate() error {
 	n := len(p.Positions)
-	err := errors.Join(perVertex("POSITION", p.Positions, n), perVertex("NORMAL", p.Normals, n), perVertex("COLOR_0", p.Colors, n))
+	err := errors.Join(perVertex("POSITION", p.Positions, n), perVertex("NORMAL", p.Normals, n), perVertex("COLOR_0", p.Colors, n),
+		perVertex("TANGENT", fitting(p.Tangents, p), n), p.validateTargets())
 	if err != nil {
 		return err
 	}
-	if p.UVs != nil && len(p.UVs) != n || slices.ContainsFunc(p.UVs, func(uv geom.Vec2) bool { return !geom.IsFinite(uv.X) || !geom.IsFinite(uv.Y) }) {
+	broken := func(uvs []geom.Vec2) bool {
+		return slices.ContainsFunc(uvs, func(uv geom.Vec2) bool { return !geom.IsFinite(uv.X) || !geom.IsFinite(uv.Y) })
+	}
+	if p.UVs != nil && len(p.UVs) != n || broken(p.UVs) || slices.ContainsFunc(p.MapUVs[:], broken) {
 		return fmt.Errorf("TEXCOORD needs %d finite values", n)
 	}
 	if p.influencesPerVertex()*n != len(p.Influences) {
@@ -226,10 +240,11 @@ func (m *Material) validate() error {
 	if m == nil {
 		return nil
 	}
-	if !m.BaseColor.IsFinite() || !geom.V3(m.Metallic, m.Roughness, m.AlphaCutoff).IsFinite() || m.Alpha > skin.Blend {
+	factors := []float32{m.Metallic, m.Roughness, m.AlphaCutoff, m.NormalScale, m.OcclusionStrength}
+	if !m.BaseColor.IsFinite() || !m.Emissive.IsFinite() || !allFinite(factors) || m.Alpha > skin.Blend {
 		return fmt.Errorf("material %q has a factor that is not finite, or an unknown alpha mode", m.Name)
 	}
-	if t := m.Texture; t != nil && (t.Image == nil || t.Image.Bounds().Empty() || max(t.WrapU, t.WrapV) > skin.MirroredRepeat) {
+	if !m.Texture.usable(true) || slices.ContainsFunc(m.Maps[:], func(t *Texture) bool { return !t.usable(false) }) {
 		return fmt.Errorf("material %q has a texture with no image, or an unknown way to wrap", m.Name)
 	}
 	return nil
@@ -239,7 +254,7 @@ func validateChannel(c anim.Channel, nodes int) error {
 	if err := inRange(c.Target, nodes, "nodes"); err != nil {
 		return err
 	}
-	if c.Path > anim.Scale || c.Interpolation > anim.CubicSpline {
+	if c.Path > anim.Weights || c.Interpolation > anim.CubicSpline {
 		return errors.New("its path or interpolation is unknown")
 	}
 	width, perKey := valueWidth(c), valuesPerKey(c)
@@ -255,6 +270,10 @@ func validateChannel(c anim.Channel, nodes int) error {
 		return fmt.Errorf("key %d is not finite", i/(width*perKey))
 	}
 	return nil
+}
+
+func allFinite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return !geom.IsFinite(v) })
 }
 
 func perVertex[V interface{ IsFinite() bool }](name string, values []V, n int) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weft/weft/anim"
 	"github.com/weft/weft/geom"
 )
 
@@ -30,7 +31,7 @@ func (m *Model) Wearing(outfit *Model) (*Model, error) {
 	copies := make([]int, len(outfit.Nodes))
 	for _, r := range outfit.rigidNodes(moving) {
 		from := &outfit.Nodes[r.node]
-		node, parent := Node{Name: from.Name, Local: r.local, Mesh: from.meshPart(false)}, -1
+		node, parent := Node{Name: from.Name, Local: r.local, Mesh: from.meshPart(false), Weights: from.Weights, Extras: from.Extras}, -1
 		if r.parent >= 0 {
 			parent = copies[r.parent]
 		} else if r.bone != "" {
@@ -57,7 +58,7 @@ func (m *Model) Wearing(outfit *Model) (*Model, error) {
 			}
 			skins[from.Skin] = s
 		}
-		add(Node{Name: from.Name, Local: geom.IdentityTRS(), Mesh: mesh, Skin: skins[from.Skin]}, -1)
+		add(Node{Name: from.Name, Local: geom.IdentityTRS(), Mesh: mesh, Skin: skins[from.Skin], Weights: from.Weights, Extras: from.Extras}, -1)
 	}
 	return out, out.Validate()
 }
@@ -75,7 +76,7 @@ func (m *Model) namedNodes() (named map[string]int, moving map[string]bool) {
 	}
 	for _, a := range m.Animations {
 		for _, c := range a.Channels {
-			animated[c.Target] = true
+			animated[c.Target] = animated[c.Target] || c.Path != anim.Weights
 		}
 	}
 	named, moving = map[string]int{}, map[string]bool{}

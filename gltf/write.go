@@ -1,17 +1,14 @@
 package gltf
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"image/png"
 	"io"
 	"math"
 	"slices"
 
 	"github.com/weft/weft/anim"
 	"github.com/weft/weft/geom"
-	"github.com/weft/weft/skin"
 )
 
 // WriteGLB writes m as one binary glTF 2.0 file. Nodes keep their indices.
@@ -28,7 +25,8 @@ func WriteGLB(w io.Writer, m *Model) error {
 		doc:       document{Asset: docAsset{Version: "2.0", Generator: "Weft"}},
 		meshes:    map[meshPart]*integer{},
 		skins:     map[*Skin]*integer{},
-		materials: map[*Material]*integer{},
+		shownBy:   map[int][]integer{},
+		materials: map[materialUse]*integer{},
 		images:    map[string]*integer{},
 		textures:  map[*Texture]*integer{},
 	}
@@ -59,14 +57,15 @@ type encoder struct {
 	bin       []byte
 	meshes    map[meshPart]*integer
 	skins     map[*Skin]*integer
-	materials map[*Material]*integer
+	materials map[materialUse]*integer
+	shownBy   map[int][]integer   // for a node with a mesh, those of the file that have its parts
 	images    map[string]*integer // by content
 	textures  map[*Texture]*integer
 	err       error
 }
 
 // push appends v to a list of the document and returns its index.
-func push[T any](l *list[T], v T) *integer {
+func push[T any](l *[]T, v T) *integer {
 	*l = append(*l, v)
 	return new(integer(len(*l) - 1))
 }
@@ -82,7 +81,7 @@ func shared[K comparable](indices map[K]*integer, key K, write func(K) *integer)
 func (e *encoder) nodes(m *Model) {
 	e.doc.Nodes = make([]docNode, len(m.Nodes))
 	for i, n := range m.Nodes {
-		out := docNode{Name: n.Name, Children: convert[integer](n.Children)}
+		out := docNode{Name: n.Name, Children: convert[integer](n.Children), Extras: compact(n.Extras)}
 		if t := n.Local.Translation; t != (geom.Vec3{}) {
 			out.Translation = []float32{t.X, t.Y, t.Z}
 		}
@@ -103,11 +102,18 @@ func (e *encoder) nodes(m *Model) {
 				break
 			}
 			if out.Mesh != nil {
-				out.Children = append(out.Children, *push(&e.doc.Nodes, docNode{Mesh: out.Mesh}))
+				child := *push(&e.doc.Nodes, docNode{Mesh: out.Mesh})
+				out.Children, e.shownBy[i] = append(out.Children, child), []integer{child}
 			}
 			out.Mesh, out.Skin = skinned, shared(e.skins, n.Skin, e.skin)
 		}
 		e.doc.Nodes[i] = out
+		if out.Mesh != nil {
+			e.shownBy[i] = append(e.shownBy[i], integer(i))
+		}
+		for _, node := range e.shownBy[i] {
+			e.weigh(node, n.Weights)
+		}
 	}
 }
 
@@ -127,7 +133,7 @@ func (e *encoder) scene(m *Model) {
 			break
 		}
 	}
-	e.doc.Scene = push(&e.doc.Scenes, docScene{roots})
+	e.doc.Scene = push(&e.doc.Scenes, docScene{Nodes: roots})
 }
 
 func (e *encoder) skin(s *Skin) *integer {
@@ -147,57 +153,34 @@ func (e *encoder) animation(a anim.ClipData) {
 	for _, c := range a.Channels {
 		c.Times, c.Values = slices.Clone(c.Times), slices.Clone(c.Values)
 		tidy(&c)
-		// The format forbids two keys at one time. A jump survives if the second moves to the next float32.
-		for i := 1; i < len(c.Times); i++ {
-			c.Times[i] = max(c.Times[i], math.Nextafter32(c.Times[i-1], math.MaxFloat32))
+		nodes, width := []integer{integer(c.Target)}, valueWidth(c)
+		if c.Path == anim.Weights {
+			nodes = e.shownBy[c.Target]
+			if len(nodes) == 0 || e.targetsOf(nodes[0]) == 0 {
+				continue
+			}
+			c.Values, width = resizedKeys(c.Values, width, e.targetsOf(nodes[0])), 1
 		}
-		keys := docKeys{Input: accessor(e, c.Times, 1, float32Type, noTarget), Interpolation: interpolationNames[c.Interpolation]}
-		input := &e.doc.Accessors[*keys.Input]
-		input.Min, input.Max = []float64{float64(c.Times[0])}, []float64{float64(c.Times[len(c.Times)-1])}
-		keys.Output = accessor(e, c.Values, valueWidth(c), float32Type, noTarget)
-		ch := docChannel{Sampler: push(&out.Samplers, keys)}
-		ch.Target.Node, ch.Target.Path = new(integer(c.Target)), pathNames[c.Path]
-		out.Channels = append(out.Channels, ch)
+		ch := docChannel{Sampler: push(&out.Samplers, e.keys(c, width))}
+		for _, node := range nodes {
+			ch.Target.Node, ch.Target.Path = &node, pathNames[c.Path]
+			out.Channels = append(out.Channels, ch)
+		}
 	}
 	if len(out.Channels) > 0 {
 		push(&e.doc.Animations, out)
 	}
 }
 
-func (e *encoder) material(m *Material) *integer {
-	if m == nil {
-		return nil
+// keys writes the times of c, which it may alter, and its values as elements of some width.
+func (e *encoder) keys(c anim.Channel, width int) docKeys {
+	// The format forbids two keys at one time. A jump survives if the second moves to the next float32.
+	for i := 1; i < len(c.Times); i++ {
+		c.Times[i] = max(c.Times[i], math.Nextafter32(c.Times[i-1], math.MaxFloat32))
 	}
-	out := docMaterial{Name: m.Name, AlphaMode: alphaNames[m.Alpha], DoubleSided: m.DoubleSided}
-	c := saturate(m.BaseColor)
-	out.PBR.BaseColorFactor = []float32{c.X, c.Y, c.Z, c.W}
-	out.PBR.MetallicFactor, out.PBR.RoughnessFactor = new(clamp01(m.Metallic)), new(clamp01(m.Roughness))
-	if m.Alpha == skin.Mask {
-		out.AlphaCutoff = new(max(m.AlphaCutoff, 0))
-	}
-	if m.Texture != nil {
-		out.PBR.BaseColorTexture = &docTextureUse{Index: shared(e.textures, m.Texture, e.texture)}
-	}
-	return push(&e.doc.Materials, out)
-}
-
-func (e *encoder) texture(t *Texture) *integer {
-	sampler := docSampler{WrapS: wrapCodes[t.WrapU], WrapT: wrapCodes[t.WrapV]}
-	if t.Nearest {
-		sampler.MagFilter = nearestFilter
-	}
-	file, mime := t.File, "image/png"
-	if bytes.HasPrefix(file, []byte(jpegMagic)) {
-		mime = "image/jpeg"
-	} else if !bytes.HasPrefix(file, []byte(pngMagic)) {
-		var b bytes.Buffer
-		if err := png.Encode(&b, t.Image); err != nil {
-			e.err = err
-		}
-		file = b.Bytes()
-	}
-	source := shared(e.images, string(file), func(string) *integer {
-		return push(&e.doc.Images, docImage{MimeType: mime, BufferView: e.view(file, noTarget)})
-	})
-	return push(&e.doc.Textures, docTexture{push(&e.doc.Samplers, sampler), source})
+	keys := docKeys{Input: accessor(e, c.Times, 1, float32Type, noTarget), Interpolation: interpolationNames[c.Interpolation]}
+	input := &e.doc.Accessors[*keys.Input]
+	input.Min, input.Max = []float64{float64(c.Times[0])}, []float64{float64(c.Times[len(c.Times)-1])}
+	keys.Output = accessor(e, c.Values, width, float32Type, noTarget)
+	return keys
 }

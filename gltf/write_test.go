@@ -3,6 +3,8 @@ package gltf_test
 import (
 	"bytes"
 	"io"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/weft/weft/anim"
@@ -19,10 +21,26 @@ func encode(t testing.TB, m *gltf.Model) []byte {
 	return b.Bytes()
 }
 
+// export is encode for a file that go test -artifacts keeps, for Khronos' validator.
+func export(t *testing.T, name string, m *gltf.Model) []byte {
+	t.Helper()
+	file := encode(t, m)
+	must(os.WriteFile(filepath.Join(t.ArtifactDir(), name+".glb"), file, 0o600))
+	return file
+}
+
 func TestWritingAndReadingGivesTheSameModel(t *testing.T) {
-	for _, f := range []*fixture{triangle(), character(), manyInfluences().set("nodes.1.mesh", 0).set("nodes.1.skin", 0)} {
-		m := decode(t, f.glb())
-		file := encode(t, m)
+	for name, file := range map[string][]byte{
+		"triangle":   triangle().glb(),
+		"character":  character().set("nodes.1.extras", object{"hp": array{1, nil}}).glb(),
+		"influences": manyInfluences().set("nodes.1.mesh", 0).set("nodes.1.skin", 0).glb(),
+		"morphing":   morphing().glb(),
+		"instanced":  instanced(morphing()).glb(),
+		"mapped":     mapped().glb(),
+		"puppet":     encode(t, puppet()),
+	} {
+		m := decode(t, file)
+		file := export(t, name, m)
 		again := decode(t, file)
 		equal(t, again, m)
 		if !bytes.Equal(encode(t, again), file) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
 )
 
 // What a GPU will use a buffer view for.
@@ -33,13 +34,14 @@ const (
 
 // mesh returns nil if the part has no triangles.
 func (e *encoder) mesh(part meshPart) *integer {
-	out := docMesh{Name: part.mesh.Name}
+	targets := part.mesh.morphCount().targets
+	out := docMesh{Name: part.mesh.Name, Extras: e.namesOf(part.mesh, targets)}
 	for _, p := range part.mesh.Primitives {
 		if part.kind == allAsRigid {
 			p.Influences = nil
 		}
 		if len(p.Indices) > 0 && (part.kind == skinnedOnly) == (len(p.Influences) > 0) {
-			out.Primitives = append(out.Primitives, e.primitive(p))
+			out.Primitives = append(out.Primitives, e.primitive(p, targets))
 		}
 	}
 	if len(out.Primitives) == 0 {
@@ -48,34 +50,58 @@ func (e *encoder) mesh(part meshPart) *integer {
 	return push(&e.doc.Meshes, out)
 }
 
-func (e *encoder) primitive(p Primitive) docPrimitive {
+func (e *encoder) primitive(p Primitive, targets int) docPrimitive {
 	positions := accessor(e, p.Positions, 3, float32Type, vertexTarget)
-	box, a := geom.BoxOf(p.Positions...), &e.doc.Accessors[*positions]
-	a.Min = []float64{float64(box.Min.X), float64(box.Min.Y), float64(box.Min.Z)}
-	a.Max = []float64{float64(box.Max.X), float64(box.Max.Y), float64(box.Max.Z)}
+	e.doc.Accessors[*positions].bound(geom.BoxOf(p.Positions...))
 
 	attributes := map[string]integer{"POSITION": *positions}
 	if !p.isFlat() {
 		attributes["NORMAL"] = *accessor(e, mapped(p.Normals, unitNormal), 3, float32Type, vertexTarget)
+		if tangents := fitting(p.Tangents, &p); tangents != nil {
+			attributes["TANGENT"] = *accessor(e, mapped(tangents, unitTangent), 4, float32Type, vertexTarget)
+		}
 	}
-	if p.UVs == nil && p.Material != nil && p.Material.Texture != nil {
-		p.UVs = make([]geom.Vec2, len(p.Positions))
-	}
-	if p.UVs != nil {
-		attributes["TEXCOORD_0"] = *accessor(e, p.UVs, 2, float32Type, vertexTarget)
-	}
+	material := e.uvs(p, attributes)
 	if p.Colors != nil {
 		attributes["COLOR_0"] = *accessor(e, mapped(p.Colors, saturate), 4, float32Type, vertexTarget)
 	}
 	e.influences(p, attributes)
 
-	out := docPrimitive{Attributes: attributes, Material: shared(e.materials, p.Material, e.material)}
+	out := docPrimitive{Attributes: attributes, Material: shared(e.materials, material, e.material), Targets: e.targets(p, targets, attributes)}
 	if len(p.Positions) <= math.MaxUint16 { // the largest index of a type is reserved
 		out.Indices = accessor(e, mapped(p.Indices, func(i uint32) uint16 { return uint16(i) }), 1, uint16Type, indexTarget)
 	} else {
 		out.Indices = accessor(e, p.Indices, 1, uint32Type, indexTarget)
 	}
 	return out
+}
+
+func (a *docAccessor) bound(box geom.Box) {
+	a.Min = []float64{float64(box.Min.X), float64(box.Min.Y), float64(box.Min.Z)}
+	a.Max = []float64{float64(box.Max.X), float64(box.Max.Y), float64(box.Max.Z)}
+}
+
+// uvs adds each distinct set of coordinates that p has or its material needs.
+func (e *encoder) uvs(p Primitive, attributes map[string]integer) materialUse {
+	use, m := materialUse{Material: p.Material}, valueOr(p.Material, Material{})
+	if p.UVs == nil && m.Texture == nil && m.Maps == [skin.MapKinds]*Texture{} {
+		return use
+	}
+	sets := [][]geom.Vec2{resized(p.UVs, len(p.Positions))}
+	for kind, uvs := range p.MapUVs {
+		if m.Maps[kind] == nil || fitting(uvs, &p) == nil {
+			continue
+		}
+		set := slices.IndexFunc(sets, func(known []geom.Vec2) bool { return slices.Equal(known, uvs) })
+		if set < 0 {
+			set, sets = len(sets), append(sets, uvs)
+		}
+		use.sets[kind] = integer(set)
+	}
+	for set, uvs := range sets {
+		attributes[fmt.Sprint("TEXCOORD_", set)] = *accessor(e, uvs, 2, float32Type, vertexTarget)
+	}
+	return use
 }
 
 // influences adds as many sets of four joints and weights as p needs.
@@ -104,14 +130,23 @@ func unitNormal(n geom.Vec3) geom.Vec3 {
 	return geom.V3(0, 1, 0)
 }
 
+func unitTangent(t geom.Vec4) geom.Vec4 {
+	return unitNormal(t.Vec3()).Vec4(float32(math.Copysign(1, float64(t.W))))
+}
+
 // accessor stores values, as elements of width components, in a buffer view of their own.
 func accessor[T any](e *encoder, values []T, width int, c component, target integer) *integer {
+	data := e.bytesOf(values)
+	count := integer(len(data)/width) / componentSizes[c]
+	return push(&e.doc.Accessors, docAccessor{BufferView: e.view(data, target), ComponentType: c, Count: count, Type: typeNames[width]})
+}
+
+func (e *encoder) bytesOf(values any) []byte {
 	data, err := binary.Append(nil, le, values)
 	if err != nil {
 		e.err = err
 	}
-	count := integer(len(data)/width) / componentSizes[c]
-	return push(&e.doc.Accessors, docAccessor{BufferView: e.view(data, target), ComponentType: c, Count: count, Type: typeNames[width]})
+	return data
 }
 
 func (e *encoder) view(data []byte, target integer) *integer {

@@ -56,7 +56,7 @@ func Measure(file []byte) (width, height int, err error) {
 	kind := MediaType(file)
 	format, ok := formats[kind]
 	if !ok {
-		return 0, 0, errors.New("it is not PNG, JPEG or WebP")
+		return 0, 0, errors.New("it is neither PNG nor JPEG nor WebP")
 	}
 	if kind == WebP && riffSize(file) > int64(len(file)) { // the decoder allocates what a chunk claims
 		return 0, 0, fmt.Errorf("it is cut short: it has %d of its %d bytes", len(file), riffSize(file))

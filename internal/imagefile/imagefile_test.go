@@ -66,7 +66,7 @@ func TestATinyFileMayHaveManyPixelsIfTheyArePaidFor(t *testing.T) {
 
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	for want, file := range map[string][]byte{"too large": flat, "cut short": boastful, "not PNG": []byte("GIF89a")} {
+	for want, file := range map[string][]byte{"too large": flat, "cut short": boastful, "neither PNG": []byte("GIF89a")} {
 		if _, err := Decode(file, upTo(1<<20)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want %q", err, want)
 		}

@@ -1,0 +1,75 @@
+package gltf
+
+import (
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
+)
+
+// texture returns the blob of a base colour texture. If the file is still that of the image,
+// which a program may have edited, the blob is made from the file, so that scenes store that.
+func (a *assets) texture(t *Texture) (blob.Ref[skin.Texture], error) {
+	pixels, err := skin.NewTexture(t.TextureData)
+	if err != nil {
+		return pixels, err
+	}
+	if known, ok := a.pixels[pixels.Hash()]; ok {
+		return known, nil
+	}
+	file, err := skin.NewTextureFile(t.File, t.TextureData)
+	if err == nil && file.Get().Width == pixels.Get().Width && file.Get().Height == pixels.Get().Height {
+		if decoded, err := skin.DecodeTexture(file); err == nil && decoded.Hash() == pixels.Hash() {
+			pixels = decoded
+		}
+	}
+	a.pixels[pixels.Hash()] = pixels
+	return pixels, nil
+}
+
+// surface returns nil for a primitive that has no tangents, no maps and no glow.
+func (a *assets) surface(p *Primitive) (_ *skin.Surface, err error) {
+	m := valueOr(p.Material, Material{Metallic: 1, Roughness: 1})
+	tangents := fitting(p.Tangents, p)
+	if tangents == nil && m.Maps == [skin.MapKinds]*Texture{} && m.Emissive == (geom.Vec3{}) {
+		return nil, nil
+	}
+	s := &skin.Surface{
+		Metallic: m.Metallic, Roughness: m.Roughness, Emissive: m.Emissive,
+		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength,
+	}
+	if s.Tangents, err = pooled(a, newArray, tangents); err != nil {
+		return nil, err
+	}
+	for kind, t := range m.Maps {
+		if t == nil {
+			continue
+		}
+		if a.files[t].IsZero() {
+			if a.files[t], err = pooled(a, newTextureFile, t); err != nil {
+				return nil, err
+			}
+		}
+		s.Maps[kind].Texture = a.files[t]
+		if s.Maps[kind].UVs, err = pooled(a, newArray, fitting(p.MapUVs[kind], p)); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func newTextureFile(t *Texture) (blob.Ref[skin.TextureFile], error) {
+	file, err := t.encoded()
+	if err != nil {
+		return blob.Ref[skin.TextureFile]{}, err
+	}
+	return skin.NewTextureFile(file, t.TextureData)
+}
+
+// newArray returns the zero Ref for no values.
+func newArray[T any](values []T) (blob.Ref[blob.Array[T]], error) {
+	if values == nil {
+		return blob.Ref[blob.Array[T]]{}, nil
+	}
+	var b blob.Builder
+	return blob.Build(&b, blob.NewArray(&b, values))
+}
