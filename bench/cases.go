@@ -10,6 +10,7 @@ var cases = suite{
 	"add-query":           benchAddQuery,
 	"add-query-deferred":  benchAddQueryDeferred,
 	"bvh-build":           benchBVHBuild,
+	"characters":          benchCharacters,
 	"churn":               benchChurn,
 	"cliffs":              benchCliffs,
 	"destroy":             benchDestroy,
