@@ -50,6 +50,9 @@ func Lerp[V Vector32](dst, a, b []V, t float32) {
 	}
 }
 
+// slerpMost is how many rotations slerpAVX2 has room for.
+const slerpMost = 128
+
 // Slerp sets each dst[i] to the blend of the rotations a[i] and b[i] at t in [0, 1].
 // It agrees with [Quat.Slerp] to within 1e-6 and needs no trigonometry. It is fastest
 // when the length is a multiple of 8.
@@ -61,7 +64,10 @@ func Slerp(dst, a, b []Quat, t float32) {
 		return
 	}
 	n := len(dst) &^ 7
-	slerpAVX2(dst[:n], a[:n], b[:n], t)
+	for lo := 0; lo < n; lo += slerpMost {
+		hi := min(lo+slerpMost, n)
+		slerpAVX2(dst[lo:hi], a[lo:hi], b[lo:hi], t)
+	}
 	if n < len(dst) {
 		var restA, restB [8]Quat
 		copy(restA[:], a[n:])
@@ -88,6 +94,12 @@ func Mul[D, A, B Matrix](dst []D, a []A, b []B) {
 	mulGo(view[Mat4](dst), view[Mat4](a), view[Mat4](b))
 }
 
+// Invert sets each dst[i] to the inverse of src[i], or to the identity if it has none.
+func Invert[M Matrix](dst []Mat4, src []M) {
+	sameLen("Invert", len(dst), len(src))
+	invertAllVec(dst, view[Mat4](src))
+}
+
 // A Link is one node of a hierarchy, for [Propagate]. No field may be nil.
 type Link struct {
 	World  *Mat4
@@ -96,7 +108,7 @@ type Link struct {
 }
 
 // Propagate sets each link's World to Parent × Local. It goes in order, so a link's
-// Parent may be the World of an earlier one.
+// Parent may be the World of an earlier one. It is fastest if that is several links back.
 func Propagate(links []Link) {
 	if useAVX2 {
 		propagateAVX2(links)

@@ -6,7 +6,7 @@
 
 // func addScaled32AVX2(dst []float32, src []float32, k float32)
 // Requires: AVX, AVX2, SSE
-TEXT ·addScaled32AVX2(SB), NOSPLIT, $0-52
+TEXT ·addScaled32AVX2(SB), $0-52
 	MOVSS        k+48(FP), X0
 	VBROADCASTSS X0, Y0
 	MOVQ         dst_base+0(FP), AX
@@ -65,7 +65,7 @@ scalar_test:
 
 // func addScaled64AVX2(dst []float64, src []float64, k float64)
 // Requires: AVX, AVX2, SSE2
-TEXT ·addScaled64AVX2(SB), NOSPLIT, $0-56
+TEXT ·addScaled64AVX2(SB), $0-56
 	MOVSD        k+48(FP), X0
 	VBROADCASTSD X0, Y0
 	MOVQ         dst_base+0(FP), AX
@@ -124,146 +124,208 @@ scalar_test:
 
 // func slerpAVX2(dst []Quat, a []Quat, b []Quat, t float32)
 // Requires: AVX, AVX2, SSE
-TEXT ·slerpAVX2(SB), NOSPLIT, $0-76
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         dst_len+8(FP), BX
+TEXT ·slerpAVX2(SB), $1024-76
 	MOVSS        t+72(FP), X0
 	VBROADCASTSS X0, Y0
 	VMOVUPS      lanes0<>+0(SB), Y1
 	VPCMPEQD     Y2, Y2, Y2
 	VPSLLD       $0x1f, Y2, Y2
-	VADDPS       Y0, Y0, Y0
-	VSUBPS       Y1, Y0, Y0
-	VMULPS       Y0, Y0, Y3
-	JMP          eight_test
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	LEAQ         (SP), BX
+	MOVQ         dst_len+8(FP), SI
+	JMP          angles_test
 
-eight:
-	VMOVUPS   (CX), Y4
+angles:
+	VMOVUPS (CX), Y3
+	VMULPS  (DX), Y3, Y3
+	VMOVUPS 32(CX), Y4
+	VMULPS  32(DX), Y4, Y4
+	VSHUFPS $0x88, Y4, Y3, Y5
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VADDPS  Y3, Y5, Y3
+	VMOVUPS 64(CX), Y4
+	VMULPS  64(DX), Y4, Y4
+	VMOVUPS 96(CX), Y5
+	VMULPS  96(DX), Y5, Y5
+	VSHUFPS $0x88, Y5, Y4, Y6
+	VSHUFPS $0xdd, Y5, Y4, Y4
+	VADDPS  Y4, Y6, Y4
+	VSHUFPS $0x88, Y4, Y3, Y5
+	VSHUFPS $0xdd, Y4, Y3, Y3
+	VADDPS  Y3, Y5, Y3
+	VANDPS  Y2, Y3, Y4
+	VXORPS  Y4, Y3, Y3
+	VSUBPS  Y3, Y1, Y5
+	VADDPS  Y3, Y1, Y3
+	VDIVPS  Y3, Y5, Y3
+	VMOVUPS Y3, (BX)
+	VMOVUPS Y4, 32(BX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x08, SI
+
+angles_test:
+	CMPQ    SI, $0x08
+	JGE     angles
+	VADDPS  Y0, Y0, Y0
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  Y0, Y0, Y2
+	VMOVUPS lanes0<>+0(SB), Y3
+	VSUBPS  Y2, Y3, Y3
+	VMOVUPS lanes1<>+0(SB), Y4
+	VSUBPS  Y2, Y4, Y4
+	VMOVUPS lanes2<>+0(SB), Y5
+	VSUBPS  Y2, Y5, Y5
+	VMOVUPS lanes3<>+0(SB), Y6
+	VSUBPS  Y2, Y6, Y6
+	VMOVUPS lanes4<>+0(SB), Y7
+	VSUBPS  Y2, Y7, Y7
+	VMOVUPS lanes5<>+0(SB), Y8
+	VSUBPS  Y2, Y8, Y8
+	VMOVUPS lanes6<>+0(SB), Y9
+	VSUBPS  Y2, Y9, Y2
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	LEAQ    (SP), BX
+	MOVQ    dst_len+8(FP), SI
+	JMP     weights_test
+
+weights:
+	VMOVUPS (BX), Y9
+	VMULPS  Y9, Y2, Y10
+	VADDPS  lanes7<>+0(SB), Y10, Y10
+	VMOVUPS lanes8<>+0(SB), Y11
+	VMULPS  lanes9<>+0(SB), Y10, Y12
+	VMULPS  Y9, Y8, Y13
+	VMULPS  Y11, Y13, Y11
+	VADDPS  Y11, Y12, Y11
+	VMULPS  lanes2<>+0(SB), Y11, Y12
+	VMULPS  Y9, Y7, Y13
+	VMULPS  Y10, Y13, Y10
+	VADDPS  Y10, Y12, Y10
+	VMULPS  lanes10<>+0(SB), Y10, Y12
+	VMULPS  Y9, Y6, Y13
+	VMULPS  Y11, Y13, Y11
+	VADDPS  Y11, Y12, Y11
+	VMULPS  lanes11<>+0(SB), Y11, Y12
+	VMULPS  Y9, Y5, Y13
+	VMULPS  Y10, Y13, Y10
+	VADDPS  Y10, Y12, Y10
+	VMULPS  lanes12<>+0(SB), Y10, Y12
+	VMULPS  Y9, Y4, Y13
+	VMULPS  Y11, Y13, Y11
+	VADDPS  Y11, Y12, Y11
+	VMULPS  Y9, Y3, Y9
+	VMULPS  Y10, Y9, Y9
+	VADDPS  Y9, Y11, Y9
+	VMULPS  Y0, Y11, Y10
+	VSUBPS  Y10, Y9, Y11
+	VMOVUPS Y11, (BX)
+	VADDPS  Y10, Y9, Y9
+	VXORPS  32(BX), Y9, Y9
+	VMOVUPS Y9, 32(BX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x08, SI
+
+weights_test:
+	CMPQ SI, $0x08
+	JGE  weights
+	MOVQ dst_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	LEAQ (SP), BX
+	MOVQ dst_len+8(FP), SI
+	JMP  blends_test
+
+blends:
+	VMOVUPS   (BX), Y0
+	VMOVUPS   32(BX), Y2
+	VPERMILPS $0x00, Y0, Y3
+	VMULPS    (CX), Y3, Y3
+	VPERMILPS $0x00, Y2, Y4
 	VMULPS    (DX), Y4, Y4
-	VMOVUPS   32(CX), Y5
+	VADDPS    Y4, Y3, Y3
+	VMOVUPS   Y3, (AX)
+	VMULPS    Y3, Y3, Y3
+	VPERMILPS $0x55, Y0, Y4
+	VMULPS    32(CX), Y4, Y4
+	VPERMILPS $0x55, Y2, Y5
 	VMULPS    32(DX), Y5, Y5
-	VSHUFPS   $0x88, Y5, Y4, Y6
-	VSHUFPS   $0xdd, Y5, Y4, Y4
-	VADDPS    Y4, Y6, Y4
-	VMOVUPS   64(CX), Y5
+	VADDPS    Y5, Y4, Y4
+	VMOVUPS   Y4, 32(AX)
+	VMULPS    Y4, Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y5
+	VSHUFPS   $0xdd, Y4, Y3, Y3
+	VADDPS    Y3, Y5, Y3
+	VPERMILPS $0xaa, Y0, Y4
+	VMULPS    64(CX), Y4, Y4
+	VPERMILPS $0xaa, Y2, Y5
 	VMULPS    64(DX), Y5, Y5
-	VMOVUPS   96(CX), Y6
-	VMULPS    96(DX), Y6, Y6
-	VSHUFPS   $0x88, Y6, Y5, Y7
-	VSHUFPS   $0xdd, Y6, Y5, Y5
-	VADDPS    Y5, Y7, Y5
-	VSHUFPS   $0x88, Y5, Y4, Y6
-	VSHUFPS   $0xdd, Y5, Y4, Y4
-	VADDPS    Y4, Y6, Y4
-	VANDPS    Y2, Y4, Y5
-	VXORPS    Y5, Y4, Y4
-	VSUBPS    Y4, Y1, Y6
-	VADDPS    Y4, Y1, Y4
-	VDIVPS    Y4, Y6, Y4
-	VMOVUPS   lanes1<>+0(SB), Y6
-	VMULPS    lanes2<>+0(SB), Y6, Y7
-	VMOVUPS   lanes3<>+0(SB), Y8
-	VSUBPS    Y3, Y8, Y8
-	VMULPS    Y4, Y8, Y8
-	VMULPS    Y1, Y8, Y8
-	VADDPS    Y8, Y7, Y7
-	VMULPS    lanes4<>+0(SB), Y7, Y8
-	VMOVUPS   lanes5<>+0(SB), Y9
-	VSUBPS    Y3, Y9, Y9
-	VMULPS    Y4, Y9, Y9
-	VMULPS    Y6, Y9, Y6
-	VADDPS    Y6, Y8, Y6
-	VMULPS    lanes6<>+0(SB), Y6, Y8
-	VMOVUPS   lanes7<>+0(SB), Y9
-	VSUBPS    Y3, Y9, Y9
-	VMULPS    Y4, Y9, Y9
-	VMULPS    Y7, Y9, Y7
-	VADDPS    Y7, Y8, Y7
-	VMULPS    lanes8<>+0(SB), Y7, Y8
-	VMOVUPS   lanes9<>+0(SB), Y9
-	VSUBPS    Y3, Y9, Y9
-	VMULPS    Y4, Y9, Y9
-	VMULPS    Y6, Y9, Y6
-	VADDPS    Y6, Y8, Y6
-	VMULPS    lanes10<>+0(SB), Y6, Y8
-	VMOVUPS   lanes6<>+0(SB), Y9
-	VSUBPS    Y3, Y9, Y9
-	VMULPS    Y4, Y9, Y9
-	VMULPS    Y7, Y9, Y7
-	VADDPS    Y7, Y8, Y7
-	VMULPS    lanes11<>+0(SB), Y7, Y8
-	VMOVUPS   lanes12<>+0(SB), Y9
-	VSUBPS    Y3, Y9, Y9
-	VMULPS    Y4, Y9, Y9
-	VMULPS    Y6, Y9, Y6
-	VADDPS    Y6, Y8, Y6
-	VMULPS    lanes0<>+0(SB), Y6, Y8
-	VMOVUPS   lanes0<>+0(SB), Y9
-	VSUBPS    Y3, Y9, Y9
-	VMULPS    Y4, Y9, Y4
-	VMULPS    Y7, Y4, Y4
-	VADDPS    Y4, Y8, Y4
-	VMULPS    Y0, Y6, Y6
-	VSUBPS    Y6, Y4, Y7
-	VADDPS    Y6, Y4, Y4
-	VXORPS    Y5, Y4, Y4
-	VPERMILPS $0x00, Y7, Y5
-	VMULPS    (CX), Y5, Y5
-	VPERMILPS $0x00, Y4, Y6
-	VMULPS    (DX), Y6, Y6
-	VADDPS    Y6, Y5, Y5
-	VPERMILPS $0x55, Y7, Y6
-	VMULPS    32(CX), Y6, Y6
-	VPERMILPS $0x55, Y4, Y8
-	VMULPS    32(DX), Y8, Y8
-	VADDPS    Y8, Y6, Y6
-	VPERMILPS $0xaa, Y7, Y8
-	VMULPS    64(CX), Y8, Y8
-	VPERMILPS $0xaa, Y4, Y9
-	VMULPS    64(DX), Y9, Y9
-	VADDPS    Y9, Y8, Y8
-	VPERMILPS $0xff, Y7, Y7
-	VMULPS    96(CX), Y7, Y7
-	VPERMILPS $0xff, Y4, Y4
-	VMULPS    96(DX), Y4, Y4
-	VADDPS    Y4, Y7, Y4
-	VMULPS    Y5, Y5, Y7
-	VMULPS    Y6, Y6, Y9
-	VSHUFPS   $0x88, Y9, Y7, Y10
-	VSHUFPS   $0xdd, Y9, Y7, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    Y8, Y8, Y9
-	VMULPS    Y4, Y4, Y10
-	VSHUFPS   $0x88, Y10, Y9, Y11
-	VSHUFPS   $0xdd, Y10, Y9, Y9
-	VADDPS    Y9, Y11, Y9
-	VSHUFPS   $0x88, Y9, Y7, Y10
-	VSHUFPS   $0xdd, Y9, Y7, Y7
-	VADDPS    Y7, Y10, Y7
-	VSQRTPS   Y7, Y7
-	VDIVPS    Y7, Y1, Y7
-	VPERMILPS $0x00, Y7, Y9
-	VMULPS    Y9, Y5, Y5
-	VMOVUPS   Y5, (AX)
-	VPERMILPS $0x55, Y7, Y5
-	VMULPS    Y5, Y6, Y5
-	VMOVUPS   Y5, 32(AX)
-	VPERMILPS $0xaa, Y7, Y5
-	VMULPS    Y5, Y8, Y5
-	VMOVUPS   Y5, 64(AX)
-	VPERMILPS $0xff, Y7, Y5
-	VMULPS    Y5, Y4, Y4
-	VMOVUPS   Y4, 96(AX)
+	VADDPS    Y5, Y4, Y4
+	VMOVUPS   Y4, 64(AX)
+	VMULPS    Y4, Y4, Y4
+	VPERMILPS $0xff, Y0, Y0
+	VMULPS    96(CX), Y0, Y0
+	VPERMILPS $0xff, Y2, Y2
+	VMULPS    96(DX), Y2, Y2
+	VADDPS    Y2, Y0, Y0
+	VMOVUPS   Y0, 96(AX)
+	VMULPS    Y0, Y0, Y0
+	VSHUFPS   $0x88, Y0, Y4, Y2
+	VSHUFPS   $0xdd, Y0, Y4, Y0
+	VADDPS    Y0, Y2, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y2
+	VSHUFPS   $0xdd, Y0, Y3, Y0
+	VADDPS    Y0, Y2, Y0
+	VSQRTPS   Y0, Y0
+	VMOVUPS   Y0, (BX)
 	ADDQ      $0x00000080, AX
 	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000080, DX
-	SUBQ      $0x08, BX
+	ADDQ      $0x00000040, BX
+	SUBQ      $0x08, SI
 
-eight_test:
-	CMPQ BX, $0x08
-	JGE  eight
+blends_test:
+	CMPQ SI, $0x08
+	JGE  blends
+	MOVQ dst_base+0(FP), AX
+	MOVQ a_base+24(FP), CX
+	MOVQ b_base+48(FP), DX
+	LEAQ (SP), BX
+	MOVQ dst_len+8(FP), SI
+	JMP  lengths_test
+
+lengths:
+	VDIVPS    (BX), Y1, Y0
+	VPERMILPS $0x00, Y0, Y2
+	VMULPS    (AX), Y2, Y2
+	VMOVUPS   Y2, (AX)
+	VPERMILPS $0x55, Y0, Y2
+	VMULPS    32(AX), Y2, Y2
+	VMOVUPS   Y2, 32(AX)
+	VPERMILPS $0xaa, Y0, Y2
+	VMULPS    64(AX), Y2, Y2
+	VMOVUPS   Y2, 64(AX)
+	VPERMILPS $0xff, Y0, Y0
+	VMULPS    96(AX), Y0, Y0
+	VMOVUPS   Y0, 96(AX)
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	SUBQ      $0x08, SI
+
+lengths_test:
+	CMPQ SI, $0x08
+	JGE  lengths
 	VZEROUPPER
 	RET
 
@@ -277,44 +339,44 @@ DATA lanes0<>+24(SB)/4, $(1.0)
 DATA lanes0<>+28(SB)/4, $(1.0)
 GLOBL lanes0<>(SB), RODATA|NOPTR, $32
 
-DATA lanes1<>+0(SB)/4, $(15.0)
-DATA lanes1<>+4(SB)/4, $(15.0)
-DATA lanes1<>+8(SB)/4, $(15.0)
-DATA lanes1<>+12(SB)/4, $(15.0)
-DATA lanes1<>+16(SB)/4, $(15.0)
-DATA lanes1<>+20(SB)/4, $(15.0)
-DATA lanes1<>+24(SB)/4, $(15.0)
-DATA lanes1<>+28(SB)/4, $(15.0)
+DATA lanes1<>+0(SB)/4, $(4.0)
+DATA lanes1<>+4(SB)/4, $(4.0)
+DATA lanes1<>+8(SB)/4, $(4.0)
+DATA lanes1<>+12(SB)/4, $(4.0)
+DATA lanes1<>+16(SB)/4, $(4.0)
+DATA lanes1<>+20(SB)/4, $(4.0)
+DATA lanes1<>+24(SB)/4, $(4.0)
+DATA lanes1<>+28(SB)/4, $(4.0)
 GLOBL lanes1<>(SB), RODATA|NOPTR, $32
 
-DATA lanes2<>+0(SB)/4, $(13.0)
-DATA lanes2<>+4(SB)/4, $(13.0)
-DATA lanes2<>+8(SB)/4, $(13.0)
-DATA lanes2<>+12(SB)/4, $(13.0)
-DATA lanes2<>+16(SB)/4, $(13.0)
-DATA lanes2<>+20(SB)/4, $(13.0)
-DATA lanes2<>+24(SB)/4, $(13.0)
-DATA lanes2<>+28(SB)/4, $(13.0)
+DATA lanes2<>+0(SB)/4, $(9.0)
+DATA lanes2<>+4(SB)/4, $(9.0)
+DATA lanes2<>+8(SB)/4, $(9.0)
+DATA lanes2<>+12(SB)/4, $(9.0)
+DATA lanes2<>+16(SB)/4, $(9.0)
+DATA lanes2<>+20(SB)/4, $(9.0)
+DATA lanes2<>+24(SB)/4, $(9.0)
+DATA lanes2<>+28(SB)/4, $(9.0)
 GLOBL lanes2<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3<>+0(SB)/4, $(49.0)
-DATA lanes3<>+4(SB)/4, $(49.0)
-DATA lanes3<>+8(SB)/4, $(49.0)
-DATA lanes3<>+12(SB)/4, $(49.0)
-DATA lanes3<>+16(SB)/4, $(49.0)
-DATA lanes3<>+20(SB)/4, $(49.0)
-DATA lanes3<>+24(SB)/4, $(49.0)
-DATA lanes3<>+28(SB)/4, $(49.0)
+DATA lanes3<>+0(SB)/4, $(16.0)
+DATA lanes3<>+4(SB)/4, $(16.0)
+DATA lanes3<>+8(SB)/4, $(16.0)
+DATA lanes3<>+12(SB)/4, $(16.0)
+DATA lanes3<>+16(SB)/4, $(16.0)
+DATA lanes3<>+20(SB)/4, $(16.0)
+DATA lanes3<>+24(SB)/4, $(16.0)
+DATA lanes3<>+28(SB)/4, $(16.0)
 GLOBL lanes3<>(SB), RODATA|NOPTR, $32
 
-DATA lanes4<>+0(SB)/4, $(11.0)
-DATA lanes4<>+4(SB)/4, $(11.0)
-DATA lanes4<>+8(SB)/4, $(11.0)
-DATA lanes4<>+12(SB)/4, $(11.0)
-DATA lanes4<>+16(SB)/4, $(11.0)
-DATA lanes4<>+20(SB)/4, $(11.0)
-DATA lanes4<>+24(SB)/4, $(11.0)
-DATA lanes4<>+28(SB)/4, $(11.0)
+DATA lanes4<>+0(SB)/4, $(25.0)
+DATA lanes4<>+4(SB)/4, $(25.0)
+DATA lanes4<>+8(SB)/4, $(25.0)
+DATA lanes4<>+12(SB)/4, $(25.0)
+DATA lanes4<>+16(SB)/4, $(25.0)
+DATA lanes4<>+20(SB)/4, $(25.0)
+DATA lanes4<>+24(SB)/4, $(25.0)
+DATA lanes4<>+28(SB)/4, $(25.0)
 GLOBL lanes4<>(SB), RODATA|NOPTR, $32
 
 DATA lanes5<>+0(SB)/4, $(36.0)
@@ -327,79 +389,79 @@ DATA lanes5<>+24(SB)/4, $(36.0)
 DATA lanes5<>+28(SB)/4, $(36.0)
 GLOBL lanes5<>(SB), RODATA|NOPTR, $32
 
-DATA lanes6<>+0(SB)/4, $(9.0)
-DATA lanes6<>+4(SB)/4, $(9.0)
-DATA lanes6<>+8(SB)/4, $(9.0)
-DATA lanes6<>+12(SB)/4, $(9.0)
-DATA lanes6<>+16(SB)/4, $(9.0)
-DATA lanes6<>+20(SB)/4, $(9.0)
-DATA lanes6<>+24(SB)/4, $(9.0)
-DATA lanes6<>+28(SB)/4, $(9.0)
+DATA lanes6<>+0(SB)/4, $(49.0)
+DATA lanes6<>+4(SB)/4, $(49.0)
+DATA lanes6<>+8(SB)/4, $(49.0)
+DATA lanes6<>+12(SB)/4, $(49.0)
+DATA lanes6<>+16(SB)/4, $(49.0)
+DATA lanes6<>+20(SB)/4, $(49.0)
+DATA lanes6<>+24(SB)/4, $(49.0)
+DATA lanes6<>+28(SB)/4, $(49.0)
 GLOBL lanes6<>(SB), RODATA|NOPTR, $32
 
-DATA lanes7<>+0(SB)/4, $(25.0)
-DATA lanes7<>+4(SB)/4, $(25.0)
-DATA lanes7<>+8(SB)/4, $(25.0)
-DATA lanes7<>+12(SB)/4, $(25.0)
-DATA lanes7<>+16(SB)/4, $(25.0)
-DATA lanes7<>+20(SB)/4, $(25.0)
-DATA lanes7<>+24(SB)/4, $(25.0)
-DATA lanes7<>+28(SB)/4, $(25.0)
+DATA lanes7<>+0(SB)/4, $(195.0)
+DATA lanes7<>+4(SB)/4, $(195.0)
+DATA lanes7<>+8(SB)/4, $(195.0)
+DATA lanes7<>+12(SB)/4, $(195.0)
+DATA lanes7<>+16(SB)/4, $(195.0)
+DATA lanes7<>+20(SB)/4, $(195.0)
+DATA lanes7<>+24(SB)/4, $(195.0)
+DATA lanes7<>+28(SB)/4, $(195.0)
 GLOBL lanes7<>(SB), RODATA|NOPTR, $32
 
-DATA lanes8<>+0(SB)/4, $(7.0)
-DATA lanes8<>+4(SB)/4, $(7.0)
-DATA lanes8<>+8(SB)/4, $(7.0)
-DATA lanes8<>+12(SB)/4, $(7.0)
-DATA lanes8<>+16(SB)/4, $(7.0)
-DATA lanes8<>+20(SB)/4, $(7.0)
-DATA lanes8<>+24(SB)/4, $(7.0)
-DATA lanes8<>+28(SB)/4, $(7.0)
+DATA lanes8<>+0(SB)/4, $(15.0)
+DATA lanes8<>+4(SB)/4, $(15.0)
+DATA lanes8<>+8(SB)/4, $(15.0)
+DATA lanes8<>+12(SB)/4, $(15.0)
+DATA lanes8<>+16(SB)/4, $(15.0)
+DATA lanes8<>+20(SB)/4, $(15.0)
+DATA lanes8<>+24(SB)/4, $(15.0)
+DATA lanes8<>+28(SB)/4, $(15.0)
 GLOBL lanes8<>(SB), RODATA|NOPTR, $32
 
-DATA lanes9<>+0(SB)/4, $(16.0)
-DATA lanes9<>+4(SB)/4, $(16.0)
-DATA lanes9<>+8(SB)/4, $(16.0)
-DATA lanes9<>+12(SB)/4, $(16.0)
-DATA lanes9<>+16(SB)/4, $(16.0)
-DATA lanes9<>+20(SB)/4, $(16.0)
-DATA lanes9<>+24(SB)/4, $(16.0)
-DATA lanes9<>+28(SB)/4, $(16.0)
+DATA lanes9<>+0(SB)/4, $(11.0)
+DATA lanes9<>+4(SB)/4, $(11.0)
+DATA lanes9<>+8(SB)/4, $(11.0)
+DATA lanes9<>+12(SB)/4, $(11.0)
+DATA lanes9<>+16(SB)/4, $(11.0)
+DATA lanes9<>+20(SB)/4, $(11.0)
+DATA lanes9<>+24(SB)/4, $(11.0)
+DATA lanes9<>+28(SB)/4, $(11.0)
 GLOBL lanes9<>(SB), RODATA|NOPTR, $32
 
-DATA lanes10<>+0(SB)/4, $(5.0)
-DATA lanes10<>+4(SB)/4, $(5.0)
-DATA lanes10<>+8(SB)/4, $(5.0)
-DATA lanes10<>+12(SB)/4, $(5.0)
-DATA lanes10<>+16(SB)/4, $(5.0)
-DATA lanes10<>+20(SB)/4, $(5.0)
-DATA lanes10<>+24(SB)/4, $(5.0)
-DATA lanes10<>+28(SB)/4, $(5.0)
+DATA lanes10<>+0(SB)/4, $(7.0)
+DATA lanes10<>+4(SB)/4, $(7.0)
+DATA lanes10<>+8(SB)/4, $(7.0)
+DATA lanes10<>+12(SB)/4, $(7.0)
+DATA lanes10<>+16(SB)/4, $(7.0)
+DATA lanes10<>+20(SB)/4, $(7.0)
+DATA lanes10<>+24(SB)/4, $(7.0)
+DATA lanes10<>+28(SB)/4, $(7.0)
 GLOBL lanes10<>(SB), RODATA|NOPTR, $32
 
-DATA lanes11<>+0(SB)/4, $(3.0)
-DATA lanes11<>+4(SB)/4, $(3.0)
-DATA lanes11<>+8(SB)/4, $(3.0)
-DATA lanes11<>+12(SB)/4, $(3.0)
-DATA lanes11<>+16(SB)/4, $(3.0)
-DATA lanes11<>+20(SB)/4, $(3.0)
-DATA lanes11<>+24(SB)/4, $(3.0)
-DATA lanes11<>+28(SB)/4, $(3.0)
+DATA lanes11<>+0(SB)/4, $(5.0)
+DATA lanes11<>+4(SB)/4, $(5.0)
+DATA lanes11<>+8(SB)/4, $(5.0)
+DATA lanes11<>+12(SB)/4, $(5.0)
+DATA lanes11<>+16(SB)/4, $(5.0)
+DATA lanes11<>+20(SB)/4, $(5.0)
+DATA lanes11<>+24(SB)/4, $(5.0)
+DATA lanes11<>+28(SB)/4, $(5.0)
 GLOBL lanes11<>(SB), RODATA|NOPTR, $32
 
-DATA lanes12<>+0(SB)/4, $(4.0)
-DATA lanes12<>+4(SB)/4, $(4.0)
-DATA lanes12<>+8(SB)/4, $(4.0)
-DATA lanes12<>+12(SB)/4, $(4.0)
-DATA lanes12<>+16(SB)/4, $(4.0)
-DATA lanes12<>+20(SB)/4, $(4.0)
-DATA lanes12<>+24(SB)/4, $(4.0)
-DATA lanes12<>+28(SB)/4, $(4.0)
+DATA lanes12<>+0(SB)/4, $(3.0)
+DATA lanes12<>+4(SB)/4, $(3.0)
+DATA lanes12<>+8(SB)/4, $(3.0)
+DATA lanes12<>+12(SB)/4, $(3.0)
+DATA lanes12<>+16(SB)/4, $(3.0)
+DATA lanes12<>+20(SB)/4, $(3.0)
+DATA lanes12<>+24(SB)/4, $(3.0)
+DATA lanes12<>+28(SB)/4, $(3.0)
 GLOBL lanes12<>(SB), RODATA|NOPTR, $32
 
 // func mulAVX2(dst []Mat4, a []Mat4, b []Mat4)
 // Requires: AVX
-TEXT ·mulAVX2(SB), NOSPLIT, $0-72
+TEXT ·mulAVX2(SB), $0-72
 	MOVQ dst_base+0(FP), AX
 	MOVQ a_base+24(FP), CX
 	MOVQ b_base+48(FP), DX
@@ -449,20 +511,47 @@ next_test:
 	RET
 
 // func propagateAVX2(links []Link)
-// Requires: AVX
-TEXT ·propagateAVX2(SB), NOSPLIT, $0-24
+// Requires: AVX, MMX+
+TEXT ·propagateAVX2(SB), $0-24
 	MOVQ    links_base+0(FP), AX
-	VMOVUPS lanes0<>+0(SB), Y0
-	VMOVUPS lanes13<>+0(SB), Y1
 	MOVQ    links_len+8(FP), CX
-	JMP     next_test
+	IMUL3Q  $0x18, CX, CX
+	ADDQ    AX, CX
+	VMOVUPS lanes0<>+0(SB), Y0
+	VXORPS  Y1, Y1, Y1
+	JMP     test
 
-next:
-	MOVQ           (AX), DX
-	MOVQ           8(AX), BX
-	MOVQ           16(AX), SI
-	VBROADCASTF128 12(SI), Y2
-	VBROADCASTF128 24(SI), Y3
+pair:
+	LEAQ       600(AX), DX
+	CMPQ       DX, CX
+	JAE        near_end
+	MOVQ       576(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       592(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       600(AX), DX
+	PREFETCHT0 (DX)
+	MOVQ       616(AX), DX
+	PREFETCHT0 (DX)
+
+near_end:
+	LEAQ 24(AX), DX
+	CMPQ DX, CX
+	JAE  alone
+	MOVQ (AX), BX
+	CMPQ BX, 8(DX)
+	JNE  chosen
+
+alone:
+	MOVQ AX, DX
+
+chosen:
+	MOVQ           16(AX), BX
+	MOVQ           16(DX), SI
+	VBROADCASTF128 12(BX), Y2
+	VINSERTF128    $0x01, 12(SI), Y2, Y2
+	VBROADCASTF128 24(BX), Y3
+	VINSERTF128    $0x01, 24(SI), Y3, Y3
 	VADDPS         Y2, Y2, Y4
 	VMULPS         Y4, Y2, Y5
 	VPERMILPS      $0xc9, Y4, Y6
@@ -483,65 +572,76 @@ next:
 	VPERMILPS      $0xd2, Y2, Y2
 	VPERMILPS      $0xe7, Y3, Y3
 	VMULPS         Y3, Y2, Y2
-	VXORPS         Y3, Y3, Y3
-	VBLENDPS       $0x14, Y5, Y4, Y6
-	VBLENDPS       $0x42, Y2, Y6, Y6
-	VBLENDPS       $0x88, Y3, Y6, Y3
-	VBROADCASTF128 (SI), Y6
-	VBLENDPS       $0x02, Y5, Y4, Y4
-	VBLENDPS       $0x01, Y2, Y4, Y2
-	VBLENDPS       $0x70, Y6, Y2, Y2
-	VBLENDPS       $0x88, Y1, Y2, Y2
-	VBROADCASTF128 (BX), Y4
-	VBROADCASTF128 16(BX), Y5
-	VBROADCASTF128 32(BX), Y6
-	VBROADCASTF128 48(BX), Y7
-	VPERMILPS      $0x00, Y3, Y8
-	VMULPS         Y8, Y4, Y8
-	VPERMILPS      $0x55, Y3, Y9
-	VMULPS         Y9, Y5, Y9
-	VADDPS         Y9, Y8, Y8
-	VPERMILPS      $0xaa, Y3, Y9
-	VMULPS         Y9, Y6, Y9
-	VADDPS         Y9, Y8, Y8
-	VPERMILPS      $0xff, Y3, Y3
-	VMULPS         Y3, Y7, Y3
-	VADDPS         Y3, Y8, Y3
-	VPERMILPS      $0x00, Y2, Y8
-	VMULPS         Y8, Y4, Y4
-	VPERMILPS      $0x55, Y2, Y8
-	VMULPS         Y8, Y5, Y5
-	VADDPS         Y5, Y4, Y4
-	VPERMILPS      $0xaa, Y2, Y5
-	VMULPS         Y5, Y6, Y5
-	VADDPS         Y5, Y4, Y4
-	VPERMILPS      $0xff, Y2, Y2
-	VMULPS         Y2, Y7, Y2
-	VADDPS         Y2, Y4, Y2
-	VMOVUPS        Y3, (DX)
-	VMOVUPS        Y2, 32(DX)
-	ADDQ           $0x00000018, AX
-	SUBQ           $0x01, CX
+	VBROADCASTF128 (BX), Y3
+	VINSERTF128    $0x01, (SI), Y3, Y3
+	MOVQ           8(AX), BX
+	MOVQ           8(DX), SI
+	VBROADCASTF128 (BX), Y6
+	VINSERTF128    $0x01, (SI), Y6, Y6
+	VBROADCASTF128 16(BX), Y7
+	VINSERTF128    $0x01, 16(SI), Y7, Y7
+	VBROADCASTF128 32(BX), Y8
+	VINSERTF128    $0x01, 32(SI), Y8, Y8
+	VBROADCASTF128 48(BX), Y9
+	VINSERTF128    $0x01, 48(SI), Y9, Y9
+	MOVQ           (AX), AX
+	MOVQ           (DX), BX
+	VMULPS         Y1, Y9, Y10
+	VPERMILPS      $0x00, Y4, Y11
+	VPERMILPS      $0x55, Y2, Y12
+	VPERMILPS      $0xaa, Y5, Y13
+	VMULPS         Y11, Y6, Y11
+	VMULPS         Y12, Y7, Y12
+	VADDPS         Y12, Y11, Y11
+	VMULPS         Y13, Y8, Y12
+	VADDPS         Y12, Y11, Y11
+	VADDPS         Y10, Y11, Y11
+	VMOVUPS        X11, (AX)
+	VEXTRACTF128   $0x01, Y11, (BX)
+	VPERMILPS      $0x00, Y5, Y11
+	VPERMILPS      $0x55, Y4, Y12
+	VPERMILPS      $0xaa, Y2, Y13
+	VMULPS         Y11, Y6, Y11
+	VMULPS         Y12, Y7, Y12
+	VADDPS         Y12, Y11, Y11
+	VMULPS         Y13, Y8, Y12
+	VADDPS         Y12, Y11, Y11
+	VADDPS         Y10, Y11, Y11
+	VMOVUPS        X11, 16(AX)
+	VEXTRACTF128   $0x01, Y11, 16(BX)
+	VPERMILPS      $0x00, Y2, Y2
+	VPERMILPS      $0x55, Y5, Y5
+	VPERMILPS      $0xaa, Y4, Y4
+	VMULPS         Y2, Y6, Y2
+	VMULPS         Y5, Y7, Y5
+	VADDPS         Y5, Y2, Y2
+	VMULPS         Y4, Y8, Y4
+	VADDPS         Y4, Y2, Y2
+	VADDPS         Y10, Y2, Y2
+	VMOVUPS        X2, 32(AX)
+	VEXTRACTF128   $0x01, Y2, 32(BX)
+	VPERMILPS      $0x00, Y3, Y2
+	VPERMILPS      $0x55, Y3, Y4
+	VPERMILPS      $0xaa, Y3, Y3
+	VMULPS         Y2, Y6, Y2
+	VMULPS         Y4, Y7, Y4
+	VADDPS         Y4, Y2, Y2
+	VMULPS         Y3, Y8, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y9, Y2, Y2
+	VMOVUPS        X2, 48(AX)
+	VEXTRACTF128   $0x01, Y2, 48(BX)
+	LEAQ           24(DX), AX
 
-next_test:
-	CMPQ CX, $0x01
-	JGE  next
+test:
+	CMPQ AX, CX
+	JB   pair
 	VZEROUPPER
 	RET
 
-DATA lanes13<>+0(SB)/4, $(0.0)
-DATA lanes13<>+4(SB)/4, $(0.0)
-DATA lanes13<>+8(SB)/4, $(0.0)
-DATA lanes13<>+12(SB)/4, $(0.0)
-DATA lanes13<>+16(SB)/4, $(0.0)
-DATA lanes13<>+20(SB)/4, $(0.0)
-DATA lanes13<>+24(SB)/4, $(0.0)
-DATA lanes13<>+28(SB)/4, $(1.0)
-GLOBL lanes13<>(SB), RODATA|NOPTR, $32
-
 // func skinMatricesAVX2(dst []Mat4, toMesh *Mat4, bones []Mat4, inverseBind []Mat4)
 // Requires: AVX
-TEXT ·skinMatricesAVX2(SB), NOSPLIT, $0-80
+TEXT ·skinMatricesAVX2(SB), $0-80
 	MOVQ           dst_base+0(FP), AX
 	MOVQ           bones_base+32(FP), CX
 	MOVQ           inverseBind_base+56(FP), DX
@@ -619,7 +719,7 @@ next_test:
 
 // func skinPointsAVX2(dst []Vec3, src []Vec3, influences []Influence, per int, joints []Mat4) int
 // Requires: AVX
-TEXT ·skinPointsAVX2(SB), NOSPLIT, $0-112
+TEXT ·skinPointsAVX2(SB), $0-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ src_len+32(FP), DX
@@ -683,7 +783,7 @@ done:
 
 // func skinNormalsAVX2(dst []Vec3, src []Vec3, influences []Influence, per int, joints []Mat4) int
 // Requires: AVX
-TEXT ·skinNormalsAVX2(SB), NOSPLIT, $0-112
+TEXT ·skinNormalsAVX2(SB), $0-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
 	MOVQ src_len+32(FP), DX
@@ -788,7 +888,7 @@ done:
 
 // func skinBoundsAVX2(bounds *[2]Vec4, boxes []Box, joints []Mat4)
 // Requires: AVX
-TEXT ·skinBoundsAVX2(SB), NOSPLIT, $0-56
+TEXT ·skinBoundsAVX2(SB), $0-56
 	MOVQ    bounds+0(FP), AX
 	MOVQ    boxes_base+8(FP), CX
 	MOVQ    joints_base+32(FP), DX

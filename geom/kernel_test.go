@@ -103,6 +103,18 @@ func TestMatrixKernels(t *testing.T) {
 	})
 }
 
+func TestInvert(t *testing.T) {
+	eachLength(func(r random, n int) {
+		dst, src := guarded(t, n, r.mat4), many(n, r.mat4)
+		clear(src[:n/4]) // these have no inverse
+		geom.Invert(dst, src)
+		for i, m := range src {
+			want, _ := m.Inverse()
+			same(t, dst[i], want)
+		}
+	})
+}
+
 func TestPropagate(t *testing.T) {
 	eachLength(func(r random, n int) {
 		world, local, links := guarded(t, n+1, r.mat4), many(n, r.trs), make([]geom.Link, n)
@@ -237,8 +249,8 @@ func BenchmarkKernels(b *testing.B) {
 	links, columns := make([]geom.Link, n), make([][2]float64, 2*n)
 	for i := range links {
 		links[i] = geom.Link{World: &dst[i], Parent: &mats[0], Local: &local[i]}
-		if i%4 != 0 {
-			links[i].Parent = &dst[i-1]
+		if i%16 >= 4 { // four chains in turn
+			links[i].Parent = &dst[i-4]
 		}
 	}
 	run := func(name string, kernel func()) {

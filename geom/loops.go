@@ -35,3 +35,10 @@ func composeAll(dst []Mat4, src []TRS) {
 		compose(&dst[i], &src[i])
 	}
 }
+
+//weft:vectorize
+func invertAll(dst, src []Mat4) {
+	for i := range dst {
+		dst[i], _ = src[i].Inverse()
+	}
+}

@@ -254,9 +254,334 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
+// func weftvec4_invertAll(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec4_invertAll(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	MOVD ZR, R6
+	MOVD 40(R2), R7
+	MOVD 40(R0), R8
+	MOVD 32(R0), R9
+	MOVD 8(R0), R10
+neon_loop1:
+	MADD R6, R8, R7, R11
+	FMOVQ 0(R11), F0
+	FMOVQ 64(R11), F1
+	FMOVQ 128(R11), F2
+	FMOVQ 192(R11), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R11), F1
+	FMOVQ 80(R11), F4
+	FMOVQ 144(R11), F5
+	FMOVQ 208(R11), F7
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e8718a9 // uzp1 v9.4s, v5.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e8758a4 // uzp2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ 32(R11), F4
+	FMOVQ 96(R11), F8
+	FMOVQ 160(R11), F9
+	FMOVQ 224(R11), F11
+	WORD $0x4e88188c // uzp1 v12.4s, v4.4s, v8.4s
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8b5928 // uzp2 v8.4s, v9.4s, v11.4s
+	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 0(R3)
+	FMOVQ 48(R11), F8
+	FMOVQ 112(R11), F12
+	FMOVQ 176(R11), F13
+	FMOVQ 240(R11), F15
+	WORD $0x4e8c1910 // uzp1 v16.4s, v8.4s, v12.4s
+	WORD $0x4e8f19b1 // uzp1 v17.4s, v13.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8f59ac // uzp2 v12.4s, v13.4s, v15.4s
+	WORD $0x4e8c190d // uzp1 v13.4s, v8.4s, v12.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x6e27dc4c // fmul v12.4s, v2.4s, v7.4s
+	WORD $0x6e25dc70 // fmul v16.4s, v3.4s, v5.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
+	WORD $0x6e27dcd1 // fmul v17.4s, v6.4s, v7.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e25dcd1 // fmul v17.4s, v6.4s, v5.4s
+	WORD $0x6e2adc53 // fmul v19.4s, v2.4s, v10.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
+	WORD $0x6e2ddd74 // fmul v20.4s, v11.4s, v13.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e32dd74 // fmul v20.4s, v11.4s, v18.4s
+	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e2dddd5 // fmul v21.4s, v14.4s, v13.4s
+	WORD $0x6e32dd36 // fmul v22.4s, v9.4s, v18.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e21dcd6 // fmul v22.4s, v6.4s, v1.4s
+	WORD $0x6e21dc57 // fmul v23.4s, v2.4s, v1.4s
+	WORD $0x6e21dc78 // fmul v24.4s, v3.4s, v1.4s
+	WORD $0x6e20dd59 // fmul v25.4s, v10.4s, v0.4s
+	WORD $0x6e20dcba // fmul v26.4s, v5.4s, v0.4s
+	WORD $0x6e20dcfb // fmul v27.4s, v7.4s, v0.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e28ddd9 // fmul v25.4s, v14.4s, v8.4s
+	WORD $0x6e28dd3a // fmul v26.4s, v9.4s, v8.4s
+	WORD $0x6e28dd7b // fmul v27.4s, v11.4s, v8.4s
+	WORD $0x6e24de5c // fmul v28.4s, v18.4s, v4.4s
+	WORD $0x6e24ddbd // fmul v29.4s, v13.4s, v4.4s
+	WORD $0x6e24ddfe // fmul v30.4s, v15.4s, v4.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e39dd9c // fmul v28.4s, v12.4s, v25.4s
+	WORD $0x6e3ade1d // fmul v29.4s, v16.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3bde3d // fmul v29.4s, v17.4s, v27.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e36de7d // fmul v29.4s, v19.4s, v22.4s
+	WORD $0x6e37de9e // fmul v30.4s, v20.4s, v23.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ 16(R2), F29
+	WORD $0x6e3cffbc // fdiv v28.4s, v29.4s, v28.4s
+	VMOVI $0, V30.B16
+	WORD $0x4e3ee79d // fcmeq v29.4s, v28.4s, v30.4s
+	WORD $0x4ebcd784 // fsub v4.4s, v28.4s, v28.4s
+	WORD $0x4e3ee484 // fcmeq v4.4s, v4.4s, v30.4s
+	FMOVQ 48(R2), F30
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4ea41fa4 // orr v4.16b, v29.16b, v4.16b
+	FMOVQ F4, 16(R3)
+	WORD $0x6e3e1c9d // eor v29.16b, v4.16b, v30.16b
+	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3bdcbc // fmul v28.4s, v5.4s, v27.4s
+	WORD $0x6e3adcfd // fmul v29.4s, v7.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e39dcfd // fmul v29.4s, v7.4s, v25.4s
+	WORD $0x6e3bdd5e // fmul v30.4s, v10.4s, v27.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e3add5e // fmul v30.4s, v10.4s, v26.4s
+	WORD $0x6e39dca4 // fmul v4.4s, v5.4s, v25.4s
+	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
+	WORD $0x6e21de7e // fmul v30.4s, v19.4s, v1.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e21de9e // fmul v30.4s, v20.4s, v1.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
+	WORD $0x6e33dd44 // fmul v4.4s, v10.4s, v19.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e35dce5 // fmul v5.4s, v7.4s, v21.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x6e23df47 // fmul v7.4s, v26.4s, v3.4s
+	WORD $0x6e22df6a // fmul v10.4s, v27.4s, v2.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e26df6a // fmul v10.4s, v27.4s, v6.4s
+	WORD $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
+	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
+	WORD $0x6e20de7a // fmul v26.4s, v19.4s, v0.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e20de9a // fmul v26.4s, v20.4s, v0.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e38dda3 // fmul v3.4s, v13.4s, v24.4s
+	WORD $0x6e37dde6 // fmul v6.4s, v15.4s, v23.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e36dde6 // fmul v6.4s, v15.4s, v22.4s
+	WORD $0x6e38de53 // fmul v19.4s, v18.4s, v24.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x6e37de53 // fmul v19.4s, v18.4s, v23.4s
+	WORD $0x6e36ddb4 // fmul v20.4s, v13.4s, v22.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e28dd94 // fmul v20.4s, v12.4s, v8.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e251dad // eor v13.16b, v13.16b, v5.16b
+	WORD $0x6e2bdeef // fmul v15.4s, v23.4s, v11.4s
+	WORD $0x6e29df12 // fmul v18.4s, v24.4s, v9.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e2edf12 // fmul v18.4s, v24.4s, v14.4s
+	WORD $0x6e2bded3 // fmul v19.4s, v22.4s, v11.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e29ded3 // fmul v19.4s, v22.4s, v9.4s
+	WORD $0x6e2edef4 // fmul v20.4s, v23.4s, v14.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	FMOVQ 0(R3), F20
+	WORD $0x6e251e94 // eor v20.16b, v20.16b, v5.16b
+	WORD $0x6e34dd95 // fmul v21.4s, v12.4s, v20.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+neon_after3:
+	FMOVQ 16(R2), F5
+	FMOVQ 16(R3), F11
+	WORD $0x6eab1cbc // bit v28.16b, v5.16b, v11.16b
+	VMOVI $0, V12.B16
+	WORD $0x6eab1d87 // bit v7.16b, v12.16b, v11.16b
+	WORD $0x6eab1d83 // bit v3.16b, v12.16b, v11.16b
+	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6eab1d9d // bit v29.16b, v12.16b, v11.16b
+	WORD $0x6eab1caa // bit v10.16b, v5.16b, v11.16b
+	WORD $0x6eab1d86 // bit v6.16b, v12.16b, v11.16b
+	WORD $0x6eab1d92 // bit v18.16b, v12.16b, v11.16b
+	WORD $0x6eab1d81 // bit v1.16b, v12.16b, v11.16b
+	WORD $0x6eab1d80 // bit v0.16b, v12.16b, v11.16b
+	WORD $0x6eab1ca8 // bit v8.16b, v5.16b, v11.16b
+	WORD $0x6eab1d93 // bit v19.16b, v12.16b, v11.16b
+	WORD $0x6eab1d84 // bit v4.16b, v12.16b, v11.16b
+	WORD $0x6eab1d82 // bit v2.16b, v12.16b, v11.16b
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x6eab1ca9 // bit v9.16b, v5.16b, v11.16b
+	WORD $0x4e833b8b // zip1 v11.4s, v28.4s, v3.4s
+	WORD $0x4e8f38ee // zip1 v14.4s, v7.4s, v15.4s
+	WORD $0x4e8e3970 // zip1 v16.4s, v11.4s, v14.4s
+	MADD R6, R9, R7, R11
+	FMOVQ F16, 0(R11)
+	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 64(R11)
+	WORD $0x4e837b83 // zip2 v3.4s, v28.4s, v3.4s
+	WORD $0x4e8f78e7 // zip2 v7.4s, v7.4s, v15.4s
+	WORD $0x4e87386b // zip1 v11.4s, v3.4s, v7.4s
+	FMOVQ F11, 128(R11)
+	WORD $0x4e877863 // zip2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 192(R11)
+	WORD $0x4e863ba3 // zip1 v3.4s, v29.4s, v6.4s
+	WORD $0x4e923947 // zip1 v7.4s, v10.4s, v18.4s
+	WORD $0x4e87386b // zip1 v11.4s, v3.4s, v7.4s
+	FMOVQ F11, 16(R11)
+	WORD $0x4e877863 // zip2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 80(R11)
+	WORD $0x4e867ba3 // zip2 v3.4s, v29.4s, v6.4s
+	WORD $0x4e927946 // zip2 v6.4s, v10.4s, v18.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	FMOVQ F7, 144(R11)
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 208(R11)
+	WORD $0x4e883823 // zip1 v3.4s, v1.4s, v8.4s
+	WORD $0x4e933806 // zip1 v6.4s, v0.4s, v19.4s
+	WORD $0x4e863867 // zip1 v7.4s, v3.4s, v6.4s
+	FMOVQ F7, 32(R11)
+	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 96(R11)
+	WORD $0x4e887821 // zip2 v1.4s, v1.4s, v8.4s
+	WORD $0x4e937800 // zip2 v0.4s, v0.4s, v19.4s
+	WORD $0x4e803823 // zip1 v3.4s, v1.4s, v0.4s
+	FMOVQ F3, 160(R11)
+	WORD $0x4e807820 // zip2 v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 224(R11)
+	WORD $0x4e8d3880 // zip1 v0.4s, v4.4s, v13.4s
+	WORD $0x4e893841 // zip1 v1.4s, v2.4s, v9.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 48(R11)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R11)
+	WORD $0x4e8d7880 // zip2 v0.4s, v4.4s, v13.4s
+	WORD $0x4e897841 // zip2 v1.4s, v2.4s, v9.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 176(R11)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 240(R11)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R10, R6
+	BLT neon_loop1
+	B pause
+neon_skip2:
+	VMOVI $0, V28.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V9.B16
+	B neon_after3
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000000000004
 DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
 DATA constants<>+32(SB)/8, $0x0000000000000028
 DATA constants<>+40(SB)/8, $0x0000000000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+48(SB)/8, $0xffffffffffffffff
+DATA constants<>+56(SB)/8, $0xffffffffffffffff
+DATA constants<>+64(SB)/8, $0x8000000080000000
+DATA constants<>+72(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $128

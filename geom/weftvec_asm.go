@@ -19,3 +19,6 @@ func weftvec2_lerpSecond(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
 func weftvec3_composeAll(frame unsafe.Pointer) (exited bool)
+
+//go:noescape
+func weftvec4_invertAll(frame unsafe.Pointer) (exited bool)

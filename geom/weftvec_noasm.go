@@ -15,3 +15,5 @@ func weftvec1_lerpFirst(unsafe.Pointer) (exited bool) { return true }
 func weftvec2_lerpSecond(unsafe.Pointer) (exited bool) { return true }
 
 func weftvec3_composeAll(unsafe.Pointer) (exited bool) { return true }
+
+func weftvec4_invertAll(unsafe.Pointer) (exited bool) { return true }

@@ -254,19 +254,241 @@ func composeAllVec(dst []Mat4, src []TRS) {
 	}
 }
 
+// invertAllVec does what invertAll does, on vector instructions where it can.
+func invertAllVec(dst []Mat4, src []Mat4) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		invertAll(dst, src)
+		return
+	}
+	v3 := int64(len(dst))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(dst)), len(dst)*64, unsafe.Pointer(unsafe.SliceData(src)), len(src)*64)
+	for i < v3 {
+		stop := v3
+		if usable {
+			count := min(v3-i, 1792)
+			count = min(count, int64(len(dst))-i)
+			count = min(count, int64(len(src))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				var frame struct {
+					first, count, done, lanes int64
+					dst0                      unsafe.Pointer
+					src1                      unsafe.Pointer
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.dst0 = unsafe.Pointer(&dst[i])
+				frame.src1 = unsafe.Pointer(&src[i])
+				exited := weftvec4_invertAll(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v3, i+lanes)
+		}
+		for ; i < stop; i++ {
+			_ = &src[i]
+			v11 := src[i].X.X
+			v12 := src[i].X.Y
+			v13 := src[i].X.Z
+			v14 := src[i].X.W
+			v15 := src[i].Y.X
+			v16 := src[i].Y.Y
+			v17 := src[i].Y.Z
+			v18 := src[i].Y.W
+			v19 := src[i].Z.X
+			v20 := src[i].Z.Y
+			v21 := src[i].Z.Z
+			v22 := src[i].Z.W
+			v23 := src[i].W.X
+			v24 := src[i].W.Y
+			v25 := src[i].W.Z
+			v26 := src[i].W.W
+			var XX float32
+			XX = 0
+			var XY float32
+			XY = 0
+			var XZ float32
+			XZ = 0
+			var XW float32
+			XW = 0
+			var YX float32
+			YX = 0
+			var YY float32
+			YY = 0
+			var YZ float32
+			YZ = 0
+			var YW float32
+			YW = 0
+			var ZX float32
+			ZX = 0
+			var ZY float32
+			ZY = 0
+			var ZZ float32
+			ZZ = 0
+			var ZW float32
+			ZW = 0
+			var WX float32
+			WX = 0
+			var WY float32
+			WY = 0
+			var WZ float32
+			WZ = 0
+			var WW float32
+			WW = 0
+		out:
+			switch {
+			default:
+				v44 := float32(v12*v17) - float32(v13*v16)
+				v45 := float32(v13*v15) - float32(v11*v17)
+				v46 := float32(v11*v16) - float32(v12*v15)
+				v47 := float32(v20*v25) - float32(v21*v24)
+				v48 := float32(v21*v23) - float32(v19*v25)
+				v49 := float32(v19*v24) - float32(v20*v23)
+				v50 := float32(v11*v18) - float32(v15*v14)
+				v51 := float32(v12*v18) - float32(v16*v14)
+				v52 := float32(v13*v18) - float32(v17*v14)
+				v53 := float32(v19*v26) - float32(v23*v22)
+				v54 := float32(v20*v26) - float32(v24*v22)
+				v55 := float32(v21*v26) - float32(v25*v22)
+				v56 := float32(1 / (((float32(v44*v53) + float32(v45*v54)) + float32(v46*v55)) + ((float32(v47*v50) + float32(v48*v51)) + float32(v49*v52))))
+				v57 := v56 == 0
+				var holds bool
+				if v57 {
+					holds = true
+				} else {
+					holds = (v56 - v56) != 0
+				}
+				if holds {
+					XX = 1
+					XY = 0
+					XZ = 0
+					XW = 0
+					YX = 0
+					YY = 1
+					YZ = 0
+					YW = 0
+					ZX = 0
+					ZY = 0
+					ZZ = 1
+					ZW = 0
+					WX = 0
+					WY = 0
+					WZ = 0
+					WW = 1
+					break out
+				}
+				v59 := float32(v44 * v56)
+				v60 := float32(v45 * v56)
+				v61 := float32(v46 * v56)
+				v62 := float32(v47 * v56)
+				v63 := float32(v48 * v56)
+				v64 := float32(v49 * v56)
+				v65 := float32(v50 * v56)
+				v66 := float32(v51 * v56)
+				v67 := float32(v52 * v56)
+				v68 := float32(v53 * v56)
+				v69 := float32(v54 * v56)
+				v70 := float32(v55 * v56)
+				v71 := (float32(v17*v68) - float32(v15*v70)) + float32(v63*v18)
+				v72 := (float32(v15*v69) - float32(v16*v68)) + float32(v64*v18)
+				v73 := -((float32(v15*v62) + float32(v16*v63)) + float32(v17*v64))
+				v74 := -v14
+				v75 := (float32(v69*v13) - float32(v70*v12)) + float32(v62*v74)
+				v76 := (float32(v70*v11) - float32(v68*v13)) + float32(v63*v74)
+				v77 := (float32(v68*v12) - float32(v69*v11)) + float32(v64*v74)
+				v78 := (float32(v11*v62) + float32(v12*v63)) + float32(v13*v64)
+				v79 := (float32(v24*v67) - float32(v25*v66)) + float32(v59*v26)
+				v80 := (float32(v25*v65) - float32(v23*v67)) + float32(v60*v26)
+				v81 := (float32(v23*v66) - float32(v24*v65)) + float32(v61*v26)
+				v82 := -((float32(v23*v59) + float32(v24*v60)) + float32(v25*v61))
+				v83 := -v22
+				v84 := (float32(v66*v21) - float32(v67*v20)) + float32(v59*v83)
+				v85 := (float32(v67*v19) - float32(v65*v21)) + float32(v60*v83)
+				v86 := (float32(v65*v20) - float32(v66*v19)) + float32(v61*v83)
+				v87 := (float32(v19*v59) + float32(v20*v60)) + float32(v21*v61)
+				XX = (float32(v16*v70) - float32(v17*v69)) + float32(v62*v18)
+				XY = v75
+				XZ = v79
+				XW = v84
+				YX = v71
+				YY = v76
+				YZ = v80
+				YW = v85
+				ZX = v72
+				ZY = v77
+				ZZ = v81
+				ZW = v86
+				WX = v73
+				WY = v78
+				WZ = v82
+				WW = v87
+				break out
+			}
+			v88 := XY
+			v89 := XZ
+			v90 := XW
+			v91 := YX
+			v92 := YY
+			v93 := YZ
+			v94 := YW
+			v95 := ZX
+			v96 := ZY
+			v97 := ZZ
+			v98 := ZW
+			v99 := WX
+			v100 := WY
+			v101 := WZ
+			v102 := WW
+			_ = &dst[i]
+			dst[i].X.X = XX
+			dst[i].X.Y = v88
+			dst[i].X.Z = v89
+			dst[i].X.W = v90
+			dst[i].Y.X = v91
+			dst[i].Y.Y = v92
+			dst[i].Y.Z = v93
+			dst[i].Y.W = v94
+			dst[i].Z.X = v95
+			dst[i].Z.Y = v96
+			dst[i].Z.Z = v97
+			dst[i].Z.W = v98
+			dst[i].W.X = v99
+			dst[i].W.Y = v100
+			dst[i].W.Z = v101
+			dst[i].W.W = v102
+		}
+	}
+}
+
 func init() {
 	twin.Verify("github.com/weft/weft/geom", ""+
 		"decl\tgithub.com/weft/weft/geom\tloops.go\tbetween\t5bebe003da33e3bc\n"+
 		"decl\tgithub.com/weft/weft/geom\tloops.go\tcomposeAll\te7b4c21ce17e216a\n"+
+		"decl\tgithub.com/weft/weft/geom\tloops.go\tinvertAll\tfed6989f894019c5\n"+
 		"decl\tgithub.com/weft/weft/geom\tloops.go\tlerp\t67606f33704ddf61\n"+
 		"decl\tgithub.com/weft/weft/geom\tloops.go\tlerpFirst\t056dade664308360\n"+
 		"decl\tgithub.com/weft/weft/geom\tloops.go\tlerpSecond\t68b0eeaf1fd18fd6\n"+
+		"decl\tgithub.com/weft/weft/geom\tmat.go\tIdentity\t1ea6bbd82cf2ea82\n"+
+		"decl\tgithub.com/weft/weft/geom\tmat.go\tInverse\t00204fef41f93eaf\n"+
 		"decl\tgithub.com/weft/weft/geom\tmat.go\tMat4\t9c1dcaba3af32880\n"+
+		"decl\tgithub.com/weft/weft/geom\tmat.go\tTranspose\tad82ca84bf2da388\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tQuat\t2a6eb1794774ff04\n"+
+		"decl\tgithub.com/weft/weft/geom\tscalar.go\tIsFinite\t633de8b39e800a53\n"+
 		"decl\tgithub.com/weft/weft/geom\ttrs.go\tTRS\t4546d8dbd877b7a8\n"+
 		"decl\tgithub.com/weft/weft/geom\ttrs.go\tcompose\t309033fca1f001fb\n"+
+		"decl\tgithub.com/weft/weft/geom\tvec.go\tAddScaled\t2a845e67c1c66def\n"+
+		"decl\tgithub.com/weft/weft/geom\tvec.go\tCross\t2ef6b47c3f2cff2e\n"+
+		"decl\tgithub.com/weft/weft/geom\tvec.go\tDot\teb68b5c5c01887e8\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tScale\t00ad070fd16b0a73\n"+
+		"decl\tgithub.com/weft/weft/geom\tvec.go\tSub\t0acde08c120fd000\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec3\tb6aa7aad64cf7b6b\n"+
+		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec3\tef6629b763f5cc19\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
 		"type\tfloat32\t8d029aa3885d5a30\t. *\n"+
@@ -307,6 +529,7 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(TRS)).Translation.Y},
 	[]float32{(*new(TRS)).Translation.Z},
 	composeAll,
+	invertAll,
 	lerp,
 	lerpFirst,
 	lerpSecond,

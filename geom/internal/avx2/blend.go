@@ -42,34 +42,63 @@ func addScaled(size int, k vec, mulAll, addAll, mulOne, addOne, moveOne func(...
 	finish()
 }
 
+// slerpMost is how many rotations slerp takes in a call.
+const slerpMost = 128 // geom.slerpMost
+
 // slerp does eight rotations at a time. They stay in four registers, two to each, while
 // the scalars that belong to them share one: lane i of a half serves that half of register i.
+//
+// The work on eight is one long chain of dependent steps, too long for the processor to overlap
+// with the next. So it is cut into passes, which hand the scalars on through the stack.
 func slerp() {
 	const levels = 7 // geom.slerpLevels
 	kernel("slerp", "func(dst, a, b []Quat, t float32)")
-	dst, a, b, left := walk("dst", quatSize), walk("a", quatSize), walk("b", quatSize), length("dst")
+	scalars := AllocLocal(slerpMost / 8 * 64)
+	pass := func(name string, body func(dst, a, b, scalars cursor)) {
+		dst, a, b, local := walk("dst", quatSize), walk("a", quatSize), walk("b", quatSize), cursor{GP64(), 8}
+		LEAQ(scalars, local.Register)
+		loop(name, length("dst"), 8, []cursor{dst, a, b, local}, func() { body(dst, a, b, local) })
+	}
 	t, one, sign := splat(YMM(), Load(Param("t"), XMM())), load(YMM(), constant(1)), signBits(YMM())
-	s := sub(add(t, t), one)
-	ss := mul(s, s)
-	loop("eight", left, 8, []cursor{dst, a, b}, func() {
+	pass("angles", func(_, a, b, scalars cursor) {
 		cos := sums(func(i int) vec { return mul(load(YMM(), a.at(32*i)), b.at(32*i)) })
 		flip := and(cos, sign)
 		cos = xor(cos, flip)
-		w := div(sub(one, cos), add(one, cos))
-		num, den := load(YMM(), constant(2*levels+1)), one
-		for k := float32(levels); k > 0; k-- {
-			num, den = add(mul(num, constant(2*k-1)), mul(mul(sub(load(YMM(), constant(k*k)), ss), w), den)), num
-		}
-		den = mul(den, s)
-		weightA, weightB := sub(num, den), xor(add(num, den), flip)
+		VMOVUPS(div(sub(one, cos), add(one, cos)), scalars.at(0))
+		VMOVUPS(flip, scalars.at(32))
+	})
 
-		var blends [4]vec
-		for i := range blends {
-			blends[i] = add(mul(lane(weightA, i), a.at(32*i)), mul(lane(weightB, i), b.at(32*i)))
+	s := sub(add(t, t), one)
+	var factors [levels + 1]vec
+	ss := mul(s, s)
+	for k := 1; k <= levels; k++ {
+		factors[k] = sub(load(YMM(), constant(float32(k*k))), ss)
+	}
+	pass("weights", func(_, _, _, scalars cursor) {
+		// The first level and the last leave out a multiplication by 1.
+		w := load(YMM(), scalars.at(0))
+		num, den := add(mul(factors[levels], w), constant((2*levels-1)*(2*levels+1))), load(YMM(), constant(2*levels+1))
+		for k := levels - 1; k > 1; k-- {
+			num, den = add(mul(num, constant(float32(2*k-1))), mul(mul(factors[k], w), den)), num
 		}
-		scale := div(one, sqrt(sums(func(i int) vec { return mul(blends[i], blends[i]) })))
-		for i, r := range blends {
-			VMOVUPS(mul(r, lane(scale, i)), dst.at(32*i))
+		num, den = add(num, mul(mul(factors[1], w), den)), mul(num, s)
+		VMOVUPS(sub(num, den), scalars.at(0))
+		VMOVUPS(xor(add(num, den), scalars.at(32)), scalars.at(32))
+	})
+
+	pass("blends", func(dst, a, b, scalars cursor) {
+		weightA, weightB := load(YMM(), scalars.at(0)), load(YMM(), scalars.at(32))
+		squares := sums(func(i int) vec {
+			blend := add(mul(lane(weightA, i), a.at(32*i)), mul(lane(weightB, i), b.at(32*i)))
+			VMOVUPS(blend, dst.at(32*i))
+			return mul(blend, blend)
+		})
+		VMOVUPS(sqrt(squares), scalars.at(0))
+	})
+	pass("lengths", func(dst, _, _, scalars cursor) {
+		scale := div(one, scalars.at(0))
+		for i := range 4 {
+			VMOVUPS(mul(lane(scale, i), dst.at(32*i)), dst.at(32*i))
 		}
 	})
 	finish()

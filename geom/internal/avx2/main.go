@@ -55,7 +55,7 @@ func declare(names ...string) {
 }
 
 func kernel(name, signature string) {
-	TEXT(name+"AVX2", NOSPLIT, signature)
+	TEXT(name+"AVX2", 0, signature)
 	Pragma("noescape")
 }
 
@@ -140,6 +140,13 @@ func twice(m Mem) vec {
 	return r
 }
 
+// pair loads four floats from an offset in each of two places, into the halves of a register.
+func pair(low, high Mem, offset int) vec {
+	r := twice(low.Offset(offset))
+	VINSERTF128(U8(1), high.Offset(offset), r, r)
+	return r
+}
+
 // swizzle rearranges each group of four lanes as a shader would: swizzle(v, "yzxw").
 func swizzle(v vec, order string) vec {
 	var control uint8
@@ -153,28 +160,6 @@ func swizzle(v vec, order string) vec {
 
 // lane fills each group of four lanes with its i'th.
 func lane(v vec, i int) vec { return swizzle(v, []string{"xxxx", "yyyy", "zzzz", "wwww"}[i]) }
-
-// pick takes each lane from the source that the pattern's digit names. A space is
-// ignored, and a dot is a lane that does not matter.
-func pick(pattern string, sources ...vec) vec {
-	masks := make([]uint8, len(sources))
-	i := 0
-	for _, c := range pattern {
-		if c >= '0' {
-			masks[c-'0'] |= 1 << i
-		}
-		if c != ' ' {
-			i++
-		}
-	}
-	r := sources[0]
-	for s := 1; s < len(sources); s++ {
-		next := YMM()
-		VBLENDPS(U8(masks[s]), sources[s], r, next)
-		r = next
-	}
-	return r
-}
 
 var constants = map[[8]float32]Mem{}
 

@@ -36,30 +36,18 @@ func (f factor) times(m matrix) (product matrix) {
 	return product
 }
 
-// A composer turns a TRS into a matrix. It holds the constants that this takes.
-type composer struct{ one, lastRow vec }
-
-func newComposer() composer {
-	return composer{load(YMM(), constant(1)), load(YMM(), table([8]float32{7: 1}))}
-}
-
-// matrix works out the three diagonals of the 3x3 part, each element in the lane of its
-// row, so that the columns are mere blends of them.
-func (c composer) matrix(trs Mem) matrix {
-	q := twice(trs.Offset(12))
-	scale := twice(trs.Offset(24)) // in lanes y, z and w: a load from 28 would overrun
+// diagonals works out the three diagonals of the 3x3 part, each element in the lane of its row.
+// The scale is in the lanes y, z and w: a load of it alone would overrun the TRS.
+func diagonals(q, scale, one vec) (main, above, below vec) {
 	q2 := add(q, q)
 	squares := mul(q, q2)
 	mixed := mul(q, swizzle(q2, "yzxw"))           // xy yz zx
 	scalar := mul(lane(q, 3), swizzle(q2, "zxyw")) // wz wx wy
 
-	main := mul(sub(c.one, add(swizzle(squares, "yzxw"), swizzle(squares, "zxyw"))), swizzle(scale, "yzww"))
-	above := mul(sub(mixed, scalar), swizzle(scale, "zwyw"))                  // Y.X Z.Y X.Z
-	below := mul(swizzle(add(mixed, scalar), "zxyw"), swizzle(scale, "wyzw")) // Z.X X.Y Y.Z
-	return matrix{
-		pick("0213 1023", main, above, below, zero(YMM())),
-		pick("2104 3334", main, above, below, twice(trs), c.lastRow),
-	}
+	main = mul(sub(one, add(swizzle(squares, "yzxw"), swizzle(squares, "zxyw"))), swizzle(scale, "yzww"))
+	above = mul(sub(mixed, scalar), swizzle(scale, "zwyw"))                  // Y.X Z.Y X.Z
+	below = mul(swizzle(add(mixed, scalar), "zxyw"), swizzle(scale, "wyzw")) // Z.X X.Y Y.Z
+	return main, above, below
 }
 
 func mulMatrices() {
@@ -71,17 +59,67 @@ func mulMatrices() {
 	finish()
 }
 
+// linksAhead is how far ahead propagate asks for memory. Links may point anywhere, so the processor cannot guess.
+const linksAhead = 24
+
+// propagate does two links at a time, one in each half of the registers. A link that the next
+// one depends on, and an odd last one, fill both halves.
 func propagate() {
 	kernel("propagate", "func(links []Link)")
-	links, c := walk("links", linkSize), newComposer()
-	field := func(i int) Mem {
+	const world, parent, local = 0, 8, 16
+	first, end := walk("links", linkSize), length("links")
+	IMUL3Q(U8(linkSize), end, end)
+	ADDQ(first.Register, end)
+	one, none := load(YMM(), constant(1)), zero(YMM())
+	field := func(link Mem, offset int) Mem {
 		pointer := GP64()
-		MOVQ(links.at(8*i), pointer)
+		MOVQ(link.Offset(offset), pointer)
 		return Mem{Base: pointer}
 	}
-	loop("next", length("links"), 1, []cursor{links}, func() {
-		world, parent, local := field(0), field(1), c.matrix(field(2))
-		loadFactor(parent).times(local).store(world)
-	})
+	JMP(LabelRef("test"))
+	Label("pair")
+	ahead, second := GP64(), cursor{GP64(), linkSize}
+	LEAQ(first.at((linksAhead+1)*linkSize), ahead)
+	CMPQ(ahead, end)
+	JAE(LabelRef("near_end"))
+	for i := range 2 {
+		PREFETCHT0(field(first.at((linksAhead+i)*linkSize), world))
+		PREFETCHT0(field(first.at((linksAhead+i)*linkSize), local))
+	}
+	Label("near_end")
+	LEAQ(first.at(linkSize), second.Register)
+	CMPQ(second.Register, end)
+	JAE(LabelRef("alone"))
+	CMPQ(field(first.at(0), world).Base, second.at(parent))
+	JNE(LabelRef("chosen"))
+	Label("alone")
+	MOVQ(first.Register, second.Register)
+	Label("chosen")
+
+	both := func(offset int) (low, high Mem) { return field(first.at(0), offset), field(second.at(0), offset) }
+	lowLocal, highLocal := both(local)
+	main, above, below := diagonals(pair(lowLocal, highLocal, 12), pair(lowLocal, highLocal, 24), one)
+	translation := pair(lowLocal, highLocal, 0)
+	lowParent, highParent := both(parent)
+	var p factor
+	for i := range p {
+		p[i] = pair(lowParent, highParent, 16*i)
+	}
+	lowWorld, highWorld := both(world)
+	store := func(column int, x, y, z, last vec) {
+		sum := add(add(add(mul(p[0], x), mul(p[1], y)), mul(p[2], z)), last)
+		VMOVUPS(sum.AsX(), lowWorld.Offset(16*column))
+		VEXTRACTF128(U8(1), sum, highWorld.Offset(16*column))
+	}
+	nothing := mul(p[3], none) // which may decide the sign of a zero
+	store(0, lane(main, 0), lane(below, 1), lane(above, 2), nothing)
+	store(1, lane(above, 0), lane(main, 1), lane(below, 2), nothing)
+	store(2, lane(below, 0), lane(above, 1), lane(main, 2), nothing)
+	store(3, lane(translation, 0), lane(translation, 1), lane(translation, 2), p[3])
+
+	LEAQ(second.at(linkSize), first.Register)
+	Label("test")
+	CMPQ(first.Register, end)
+	JB(LabelRef("pair"))
 	finish()
 }
