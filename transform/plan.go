@@ -26,6 +26,10 @@ type plan struct {
 	base  mark // of this build
 	path  []*node
 	spans []span // one a link
+
+	// A child has to wait for its parent's matrix. So a batch takes turns between lanes
+	// of whole subtrees, and the processor has other links to get on with meanwhile.
+	lanes [4][]geom.Link
 }
 
 // A mark is what a build has found out about a node. It counts from the build's base, so
@@ -143,7 +147,12 @@ func (p *plan) linkSubtree(parent, top *node, chunks *opener) {
 // split moves the trunk out of the links, and cuts the rest into batches.
 func (p *plan) split() {
 	p.trunk, p.cuts = p.trunk[:0], append(p.cuts[:0], 0)
-	kept := 0
+	p.lanes[0] = p.lanes[0][:0]
+	lane, kept := 0, 0
+	flush := func() {
+		kept += interleave(p.links[kept:], p.lanes[:lane+1])
+		p.cuts, p.lanes[0], lane = append(p.cuts, kept), p.lanes[0][:0], 0
+	}
 	for i := 0; i < len(p.links); {
 		size := int(p.spans[i].size)
 		if size > batchLinks {
@@ -151,13 +160,34 @@ func (p *plan) split() {
 			i++
 			continue
 		}
-		if kept-p.cuts[len(p.cuts)-1] >= batchLinks {
-			p.cuts = append(p.cuts, kept)
+		switch {
+		case len(p.lanes[lane]) < batchLinks/len(p.lanes):
+		case lane == len(p.lanes)-1:
+			flush()
+		default:
+			lane++
+			p.lanes[lane] = p.lanes[lane][:0]
 		}
-		if kept != i {
-			copy(p.links[kept:], p.links[i:i+size])
-		}
-		kept, i = kept+size, i+size
+		p.lanes[lane] = append(p.lanes[lane], p.links[i:i+size]...)
+		i += size
 	}
-	p.links, p.cuts = p.links[:kept], append(p.cuts, kept)
+	flush()
+	p.links = p.links[:kept]
+}
+
+// interleave writes a link of each lane in turn, and returns how many there are in all.
+func interleave(dst []geom.Link, lanes [][]geom.Link) (n int) {
+	longest := 0
+	for _, lane := range lanes {
+		longest = max(longest, len(lane))
+	}
+	for i := range longest {
+		for _, lane := range lanes {
+			if i < len(lane) {
+				dst[n] = lane[i]
+				n++
+			}
+		}
+	}
+	return n
 }
