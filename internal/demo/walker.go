@@ -27,10 +27,17 @@ type walk struct {
 }
 
 func (j *walk) UpdateParallel(c ecs.Chunk) {
-	walkers, local, dt := j.Walker.Write(c), j.Local.Write(c), float32(j.Time.Delta())
+	goRoundVec(j.Walker.Write(c), j.Local.Write(c), j.pivot, float32(j.Time.Delta()))
+}
+
+//go:generate go tool weftvec
+
+//weft:vectorize
+func goRound(walkers []Walker, local []transform.Local, pivot geom.Vec3, dt float32) {
 	for i := range walkers {
 		w := &walkers[i]
-		if w.Angle += float32(w.Rate * dt); geom.Abs(w.Angle) > 2*math.Pi {
+		w.Angle += float32(w.Rate * dt)
+		if geom.Abs(w.Angle) > 2*math.Pi {
 			w.Angle = float32(math.Mod(float64(w.Angle), 2*math.Pi))
 		}
 		var heading float32
@@ -42,7 +49,7 @@ func (j *walk) UpdateParallel(c ecs.Chunk) {
 		}
 		sin, cos := geom.SinCos(w.Angle)
 		turn := geom.AxisAngle(geom.V3(0, 1, 0), heading)
-		local[i].Rotation, local[i].Translation = turn, geom.V3(sin, 0, cos).Scale(w.Radius).Sub(turn.Rotate(j.pivot))
+		local[i].Rotation, local[i].Translation = turn, geom.V3(sin, 0, cos).Scale(w.Radius).Sub(turn.Rotate(pivot))
 	}
 }
 
