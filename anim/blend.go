@@ -7,76 +7,94 @@ import "github.com/weft/weft/geom"
 //go:generate go tool weftvec
 
 //weft:vectorize
-func unitRotations(dst []geom.Quat, pose []geom.TRS) {
-	for i := range dst {
-		dst[i] = pose[i].Rotation.Normalize()
+func normalizeBoth(unitA, unitB, a, b []geom.Quat) {
+	for i := range unitA {
+		unitA[i], unitB[i] = a[i].Normalize(), b[i].Normalize()
 	}
 }
 
-// crossFade takes pose the given share of the way from the other to itself, given the
-// blended rotations. What the two agree on keeps its bits.
+// replaceDifferent puts the blend in place of each rotation that is unlike the other. What
+// the two agree on keeps its bits.
 //
 //weft:vectorize
-func crossFade(pose, from []geom.TRS, rotations []geom.Quat, share float32) {
-	for i := range pose {
-		to := &pose[i]
-		to.Translation = from[i].Translation.Lerp(to.Translation, share)
-		to.Scale = from[i].Scale.Lerp(to.Scale, share)
-		if to.Rotation != from[i].Rotation {
-			to.Rotation = rotations[i]
+func replaceDifferent(rotations, others, blends []geom.Quat) {
+	for i := range rotations {
+		if blend := blends[i]; rotations[i] != others[i] {
+			rotations[i] = blend
 		}
 	}
 }
 
-// startSum begins a layer's sum with as much of the pose below as its total weights leave room for.
-//
-//weft:vectorize
-func startSum(sum, below []geom.TRS, totals []float32) {
-	for i := range sum {
-		b, share := below[i], max(0, 1-totals[i])
-		sum[i] = geom.TRS{Translation: b.Translation.Scale(share), Rotation: geom.Quat(geom.Vec4(b.Rotation).Scale(share)), Scale: b.Scale.Scale(share)}
-	}
+// A term is one track in the sum of a layer.
+type term struct {
+	keep   float32 // what the sum so far is multiplied by, or keepRoom
+	weight float32
+	isLast bool
 }
 
-// addToSum adds a pose's share. Of the two quaternions of a rotation, it takes that on the sum's side.
+// keepRoom keeps as much as the layer's total weight falls short of 1.
+const keepRoom = -1
+
+// at returns the factors of the sum and of the track for one target.
+func (t term) at(mask, total float32) (keep, share float32) {
+	keep, share = t.keep, float32(t.weight*mask)
+	if keep == keepRoom {
+		keep = 1 - min(total, 1)
+	}
+	if total > 1 {
+		share /= total
+	}
+	return keep, share
+}
+
+// sumRotations takes, of the two quaternions of each rotation, that on the sum's side.
 //
 //weft:vectorize
-func addToSum(sum, pose []geom.TRS, weights, totals []float32) {
+func sumRotations(sum, clip []geom.Quat, mask, totals []float32, t term) {
 	for i := range sum {
-		s, p, share := &sum[i], pose[i], weights[i]/max(1, totals[i])
-		s.Translation = s.Translation.AddScaled(p.Translation, share)
-		s.Scale = s.Scale.AddScaled(p.Scale, share)
-		if s.Rotation.Dot(p.Rotation) < 0 {
+		keep, share := t.at(mask[i], totals[i])
+		kept, q := geom.Vec4(sum[i]).Scale(keep), geom.Vec4(clip[i])
+		if kept.Dot(q) < 0 {
 			share = -share
 		}
-		s.Rotation = geom.Quat(geom.Vec4(s.Rotation).AddScaled(geom.Vec4(p.Rotation), share))
+		next := geom.Quat(kept.AddScaled(q, share))
+		if t.isLast {
+			next = next.Normalize()
+		}
+		sum[i] = next
 	}
 }
 
-// finishSum makes rotations of the sums to which anything was added.
-//
 //weft:vectorize
-func finishSum(sum []geom.TRS, totals []float32) {
+func sumVectors(sum, clip []geom.Vec3, mask, totals []float32, t term) {
 	for i := range sum {
-		if totals[i] > 0 {
-			sum[i].Rotation = sum[i].Rotation.Normalize()
-		}
+		keep, share := t.at(mask[i], totals[i])
+		sum[i] = sum[i].Scale(keep).AddScaled(clip[i], share)
 	}
 }
 
-// addDifference applies to pose a share of what turns the reference into the clip. The
-// rotation is in the bone's own space, and scales multiply.
+// addRotations applies, in each bone's own space, a share of the turn from the reference to the clip.
 //
 //weft:vectorize
-func addDifference(pose, clip, reference []geom.TRS, shares []float32) {
+func addRotations(pose, clip, reference []geom.Quat, mask []float32, weight float32) {
 	for i := range pose {
-		p, c, r, share := &pose[i], clip[i], reference[i], shares[i]
-		if share == 0 {
-			continue
-		}
-		p.Translation = p.Translation.AddScaled(c.Translation.Sub(r.Translation), share)
-		p.Rotation = p.Rotation.Mul(geom.IdentityQuat().Nlerp(r.Rotation.Conjugate().Mul(c.Rotation), share))
-		p.Scale = p.Scale.Mul(geom.V3(growth(r.Scale.X, c.Scale.X, share), growth(r.Scale.Y, c.Scale.Y, share), growth(r.Scale.Z, c.Scale.Z, share)))
+		turn := reference[i].Conjugate().Mul(clip[i])
+		pose[i] = pose[i].Mul(geom.IdentityQuat().Nlerp(turn, mask[i]*weight))
+	}
+}
+
+//weft:vectorize
+func addTranslations(pose, clip, reference []geom.Vec3, mask []float32, weight float32) {
+	for i := range pose {
+		pose[i] = pose[i].AddScaled(clip[i].Sub(reference[i]), mask[i]*weight)
+	}
+}
+
+//weft:vectorize
+func addScales(pose, clip, reference []geom.Vec3, mask []float32, weight float32) {
+	for i := range pose {
+		c, r, share := clip[i], reference[i], mask[i]*weight
+		pose[i] = pose[i].Mul(geom.V3(growth(r.X, c.X, share), growth(r.Y, c.Y, share), growth(r.Z, c.Z, share)))
 	}
 }
 

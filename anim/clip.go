@@ -57,6 +57,11 @@ const (
 
 func (s *strip) hasTransforms() bool { return s.interpolation <= CubicSpline }
 
+// targets returns those of a strip of transforms.
+func (s *strip) targets(clip blob.Ref[Clip]) (rotated, translated, scaled []uint32) {
+	return blob.Slice(clip, s.rotated), blob.Slice(clip, s.translated), blob.Slice(clip, s.scaled)
+}
+
 // quatPadding lets any row be read up to the next multiple of 8, which suits [geom.Slerp].
 const quatPadding = 7
 
@@ -150,11 +155,20 @@ func (s *strip) validateTransforms(r blob.Ref[Clip]) error {
 	}
 	for _, columns := range []blob.Array[uint32]{s.rotated, s.translated, s.scaled} {
 		targets := blob.Slice(r, columns)
-		if !slices.IsSorted(targets) || len(targets) > 0 && targets[len(targets)-1] >= r.Get().Targets {
+		if !isAscending(targets) || len(targets) > 0 && targets[len(targets)-1] >= r.Get().Targets {
 			return fmt.Errorf("its targets are out of order, or beyond the clip's %d", r.Get().Targets)
 		}
 	}
 	return nil
+}
+
+func isAscending(targets []uint32) bool {
+	for i := 1; i < len(targets); i++ {
+		if targets[i] <= targets[i-1] {
+			return false
+		}
+	}
+	return true
 }
 
 // stripsOf returns the strips of a clip, which may be zero.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/weft/weft/anim"
 	"github.com/weft/weft/blob"
+	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 )
 
@@ -183,7 +184,10 @@ func slide(target int, from, to float32) anim.Channel {
 }
 
 func TestCorruptClipsAreRefusedOrSafeToSample(t *testing.T) {
-	good, refused := newClip(t, randomChannels(rand.New(rand.NewPCG(2, 2)), 3)...).Bytes(), 0
+	channels := append(randomChannels(rand.New(rand.NewPCG(2, 2)), 3), morphing(0, 1, 2, 3, 4, 5))
+	good, refused := must(anim.WithCues(newClip(t, channels...), anim.Cue{Time: 0.5})).Bytes(), 0
+	a := newActor(t, newWorld(t, ecs.Workers(1)), rand.New(rand.NewPCG(2, 2)))
+	ecs.Add(a.w, a.player, anim.RootMotion{Turning: true})
 	for i := range good {
 		for _, flip := range []byte{1, 0x7f} {
 			data := slices.Clone(good)
@@ -193,6 +197,8 @@ func TestCorruptClipsAreRefusedOrSafeToSample(t *testing.T) {
 				refused++
 				continue
 			}
+			ecs.Set(a.w, a.player, anim.Play(clip))
+			a.after(1.5)
 			pose := make([]geom.TRS, clip.Get().Targets)
 			for _, time := range []float32{-1, 0.5, 1, 1.5, 9, float32(math.NaN())} {
 				anim.Sample(pose, clip, time, nil)

@@ -35,12 +35,18 @@ func (c coverage) add(clip blob.Ref[Clip], mask *blob.Ref[Mask]) {
 	}
 }
 
-// union returns the paths that any target has.
-func (c coverage) union() (all paths) {
-	for _, p := range c {
-		all |= p
+// An extent says, for each path, how many of the targets include all that have it.
+type extent [Weights + 1]int32
+
+func (c coverage) extent() (e extent) {
+	for i, paths := range c {
+		for path := range Weights + 1 {
+			if paths.has(path) {
+				e[path] = int32(i + 1)
+			}
+		}
 	}
-	return all
+	return e
 }
 
 // moves reports whether a clip animates the translation or the rotation of a target.

@@ -74,13 +74,16 @@ type cueStrip struct {
 
 func (s *strip) hasCues() bool { return s.interpolation == cueFlag }
 
-func cuesOf(clip blob.Ref[Clip]) (cueStrip, bool) {
+func hasCues(clip blob.Ref[Clip]) bool {
 	strips := stripsOf(clip)
-	if len(strips) == 0 || !strips[len(strips)-1].hasCues() {
-		return cueStrip{}, false
-	}
+	return len(strips) > 0 && strips[len(strips)-1].hasCues()
+}
+
+// cuesOf needs a clip that has some.
+func cuesOf(clip blob.Ref[Clip]) cueStrip {
+	strips := stripsOf(clip)
 	s := &strips[len(strips)-1]
-	return cueStrip{blob.Slice(clip, s.times), blob.Slice(clip, s.rotated)}, true
+	return cueStrip{blob.Slice(clip, s.times), blob.Slice(clip, s.rotated)}
 }
 
 func newCueStrip(b *blob.Builder, cues []Cue) strip {
@@ -126,13 +129,9 @@ func (s cueStrip) passed(from, to, duration float64) iter.Seq[Cue] {
 	}
 }
 
-// appendEvents appends a copy of e for each cue that its clip passes on the way.
+// appendEvents appends a copy of e for each cue that its clip, which has some, passes on the way.
 func appendEvents(events []Event, e Event, way travel) []Event {
-	cues, ok := cuesOf(e.Clip)
-	if !ok {
-		return events
-	}
-	duration := durationOf(e.Clip)
+	cues, duration := cuesOf(e.Clip), durationOf(e.Clip)
 	for from, to := range way.legs(duration) {
 		for e.Cue = range cues.passed(from, to, duration) {
 			events = append(events, e)

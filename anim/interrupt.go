@@ -58,14 +58,13 @@ func (s *poser) freeze(p *Player) {
 	for _, clip := range was.clips() {
 		covered.add(clip, nil)
 	}
-	s.prepare(was.reach())
-	s.findMorphs(covered)
-	s.rest(&s.pose)
+	s.prepare(covered, covered.extent(), was.reach())
+	s.copy(&s.pose, s.rest())
 	s.posePlayer(&was)
 
 	still := ClipData{Duration: stillSeconds}
 	for i, paths := range covered {
-		keys := []geom.TRS{s.pose.transforms[i]}
+		keys := []geom.TRS{s.transform(&s.pose, i, paths)}
 		if s.root != nil && s.root.target == i {
 			ways := [2]travel{was.Playback.advance(stillSeconds), was.from.advance(stillSeconds)}
 			keys = append(keys, s.root.moved(keys[0], s.root.ofPlayer(&was, ways)))

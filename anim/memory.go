@@ -16,23 +16,30 @@ import (
 // An entity without one is posed afresh.
 type memo struct {
 	written coverage // what the targets hold of its clips
-	paths   paths    // of any target
+	extent  extent   // of written
 
-	// As of the last pose: the targets; they and the clips and masks in use; all that the pose depends on.
-	targets, cast, inputs digest
+	// These are as of the last pose.
+	rest    digest // the targets' rest pose
+	targets digest // that, and their entities
+	cast    digest // those, and the clips and masks in use
+	inputs  digest // all that the pose depends on
 
 	runs []run // only a cache
 }
 
 func (m *memo) retarget(targets []Target) {
-	if d := digestTargets(targets); d != m.targets {
-		m.targets, m.runs = d, m.runs[:0]
+	var rest, entities digest
+	for i := range targets {
+		rest, entities = rest.add(uint64(digest(0).addTRS(&targets[i].Rest))), entities.add(uint64(targets[i].Entity))
+	}
+	if all := entities.add(uint64(rest)); all != m.targets {
+		m.rest, m.targets, m.runs = rest, all, m.runs[:0]
 	}
 }
 
 // memory holds the memos, and joins snapshots.
 type memory struct {
-	memos  ecs.EntityMap[memo]
+	memos  ecs.EntityMap[*memo]
 	saved  *[]savedMemo // a copy that nothing has changed since, if any
 	forgot bool         // entities may lack a memo although their chunks have not changed
 }
@@ -40,6 +47,16 @@ type memory struct {
 type savedMemo struct {
 	entity ecs.Entity
 	memo
+}
+
+// memoOf returns the memo of e, which it makes if need be.
+func (m *memory) memoOf(e ecs.Entity) *memo {
+	if known := m.memos.Get(e); known != nil {
+		return *known
+	}
+	fresh := new(memo)
+	*m.memos.Put(e) = fresh
+	return fresh
 }
 
 // prune drops the memos of the dead, if they may be many beside the given number of the living.
@@ -60,13 +77,13 @@ func (m *memory) save() *[]savedMemo {
 	}
 	size := 0
 	for _, memo := range m.memos.All() {
-		size += len(memo.written)
+		size += len((*memo).written)
 	}
 	saved, written := make([]savedMemo, 0, m.memos.Len()), make(coverage, 0, size)
 	for e, memo := range m.memos.All() {
-		s := savedMemo{e, *memo}
-		written = append(written, memo.written...)
-		s.written, s.runs = written[len(written)-len(memo.written):], nil
+		s := savedMemo{e, **memo}
+		written = append(written, s.written...)
+		s.written, s.runs = written[len(written)-len(s.written):], nil
 		saved = append(saved, s)
 	}
 	m.saved = &saved
@@ -74,16 +91,15 @@ func (m *memory) save() *[]savedMemo {
 }
 
 func (m *memory) restore(saved *[]savedMemo) {
-	for e, memo := range m.memos.All() {
-		memo.runs = memo.runs[:0]
+	for e := range m.memos.All() {
 		byIndex := func(s savedMemo, e ecs.Entity) int { return int(s.entity.Index()) - int(e.Index()) }
 		if _, kept := slices.BinarySearchFunc(*saved, e, byIndex); !kept {
 			m.memos.Delete(e)
 		}
 	}
 	for _, s := range *saved {
-		memo := m.memos.Put(s.entity)
-		s.written, s.runs = append(memo.written[:0], s.written...), memo.runs
+		memo := m.memoOf(s.entity)
+		s.written, s.runs = append(memo.written[:0], s.written...), memo.runs[:0]
 		*memo = s.memo
 	}
 	m.saved, m.forgot = saved, false
@@ -106,13 +122,6 @@ func (d digest) addBlob(h blob.Hash) digest { return d.add(binary.LittleEndian.U
 func (d digest) addTRS(t *geom.TRS) digest {
 	p, q, s := t.Translation, t.Rotation, t.Scale
 	return d.addFloats(p.X, p.Y).addFloats(p.Z, q.X).addFloats(q.Y, q.Z).addFloats(q.W, s.X).addFloats(s.Y, s.Z)
-}
-
-func digestTargets(targets []Target) (d digest) {
-	for i := range targets {
-		d = d.add(uint64(digest(targets[i].Entity).addTRS(&targets[i].Rest)))
-	}
-	return d.add(uint64(len(targets)))
 }
 
 // digest returns a memo's cast and inputs for the character as it is.

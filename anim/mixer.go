@@ -14,7 +14,8 @@ type mixer struct {
 
 	layer, clip, reference pose
 	from, to               []geom.Quat
-	shares, totals         []float32 // by target
+	totals, mask, ones     []float32 // by target
+	members                []int     // the tracks of a layer
 }
 
 // posePlayer lays a player's clips over the pose.
@@ -23,17 +24,24 @@ func (s *mixer) posePlayer(p *Player) {
 		s.show(&s.pose, &p.Playback)
 		return
 	}
-	s.copy(&s.clip, &s.pose)
-	s.show(&s.clip, &p.from)
-	s.show(&s.pose, &p.Playback)
+	from, to, share := &s.clip, &s.pose, p.share()
+	s.copy(from, to)
+	s.show(from, &p.from)
+	s.show(to, &p.Playback)
 
-	from, to, share := s.clip.transforms[:s.rows], s.pose.transforms[:s.rows], p.share()
-	s.from, s.to = resize(s.from, s.rows), resize(s.to, s.rows)
-	unitRotationsVec(s.from, from)
-	unitRotationsVec(s.to, to)
+	s.from, s.to = resize(s.from, s.rotations), resize(s.to, s.rotations)
+	normalizeBothVec(s.from, s.to, from.rotations, to.rotations)
 	geom.Slerp(s.to, s.from, s.to, share)
-	crossFadeVec(to, from, s.to, share)
-	geom.Lerp(s.pose.weights, s.clip.weights, s.pose.weights, share)
+	replaceDifferentVec(to.rotations[:s.rotations], from.rotations, s.to)
+	lerpInto(to.translations[:s.translations], from.translations, share)
+	lerpInto(to.scales[:s.scales], from.scales, share)
+	lerpInto(to.weights, from.weights, share)
+}
+
+func lerpInto[V geom.Vector32](to, from []V, share float32) {
+	if len(to) > 0 {
+		geom.Lerp(to, from[:len(to)], to, share)
+	}
 }
 
 // poseTracks lays the tracks over the pose.
@@ -50,69 +58,79 @@ func (s *mixer) poseTracks(tracks []Track) {
 
 // override replaces the pose with the weighted mean of a layer's tracks and, if they leave room, itself.
 func (s *mixer) override(tracks []Track, layer uint8) {
-	s.totals = resize(s.totals, s.rows)
+	s.totals, s.members = resize(s.totals, padded(len(s.targets))), s.members[:0]
 	clear(s.totals)
-	found := false
+	var total float32
+	masked := false
 	for i := range tracks {
 		if t := &tracks[i]; t.overrides(layer) {
-			geom.AddScaled32(s.totals, s.masked(t), 1)
-			found = true
+			geom.AddScaled32(s.totals, s.maskOf(t), t.weight())
+			s.members, total, masked = append(s.members, i), total+t.weight(), masked || !t.Mask.IsZero()
 		}
 	}
-	if !found {
-		return
+	s.copy(&s.layer, &s.pose)
+	members, next := s.members, term{keep: keepRoom}
+	if total >= 1 && !masked { // nothing shows through, so the sum can start as the first track
+		first := &tracks[members[0]]
+		s.show(&s.layer, &first.Playback)
+		members, next.keep = members[1:], first.weight()/total
 	}
-	s.fit(&s.layer)
-	sum := s.layer.transforms[:s.rows]
-	startSumVec(sum, s.pose.transforms, s.totals)
-	for _, m := range s.morphs {
-		clear(m.in(&s.layer))
-		geom.AddScaled32(m.in(&s.layer), m.in(&s.pose), max(0, 1-s.totals[m.target]))
-	}
-	for i := range tracks {
+	for n, i := range members {
 		t := &tracks[i]
-		if !t.overrides(layer) {
-			continue
-		}
 		s.copy(&s.clip, &s.pose)
 		s.show(&s.clip, &t.Playback)
-		shares := s.masked(t)
-		addToSumVec(sum, s.clip.transforms, shares, s.totals)
-		for _, m := range s.morphs {
-			geom.AddScaled32(m.in(&s.layer), m.in(&s.clip), shares[m.target]/max(1, s.totals[m.target]))
+		next.weight, next.isLast = t.weight(), n == len(members)-1
+		s.sum(next, s.maskOf(t))
+		next.keep = 1
+	}
+	s.pose, s.layer = s.layer, s.pose
+}
+
+// sum gives the layer its share of the clip.
+func (s *mixer) sum(t term, mask []float32) {
+	sum, clip := &s.layer, &s.clip
+	sumRotationsVec(sum.rotations[:s.rotations], clip.rotations, mask, s.totals, t)
+	sumVectorsVec(sum.translations[:s.translations], clip.translations, mask, s.totals, t)
+	if s.scales > 0 {
+		sumVectorsVec(sum.scales[:s.scales], clip.scales, mask, s.totals, t)
+	}
+	for _, m := range s.morphs {
+		keep, share := t.at(mask[m.target], s.totals[m.target])
+		for i := m.start; i < m.end; i++ {
+			sum.weights[i] = float32(sum.weights[i]*keep) + float32(clip.weights[i]*share)
 		}
 	}
-	finishSumVec(sum, s.totals)
-	s.pose, s.layer = s.layer, s.pose
 }
 
 // add applies an additive track to the pose.
 func (s *mixer) add(t *Track) {
-	s.rest(&s.reference)
-	s.sample(&s.reference, cmp.Or(t.Reference, t.Clip), 0, nil)
-	s.copy(&s.clip, &s.reference)
-	s.sample(&s.clip, t.Clip, float32(t.Time), &t.cursor)
-	shares := s.masked(t)
-	addDifferenceVec(s.pose.transforms[:s.rows], s.clip.transforms, s.reference.transforms, shares)
+	to, clip, reference := &s.pose, &s.clip, &s.reference
+	s.copy(reference, s.rest())
+	s.sample(reference, cmp.Or(t.Reference, t.Clip), 0, nil)
+	s.copy(clip, reference)
+	s.sample(clip, t.Clip, float32(t.Time), &t.cursor)
+
+	mask, weight := s.maskOf(t), t.weight()
+	addRotationsVec(to.rotations[:s.rotations], clip.rotations, reference.rotations, mask, weight)
+	addTranslationsVec(to.translations[:s.translations], clip.translations, reference.translations, mask, weight)
+	addScalesVec(to.scales[:s.scales], clip.scales, reference.scales, mask, weight)
 	for _, m := range s.morphs {
-		geom.AddScaled32(m.in(&s.clip), m.in(&s.reference), -1)
-		geom.AddScaled32(m.in(&s.pose), m.in(&s.clip), shares[m.target])
+		geom.AddScaled32(m.in(clip), m.in(reference), -1)
+		geom.AddScaled32(m.in(to), m.in(clip), mask[m.target]*weight)
 	}
 }
 
-// masked returns a track's weight for each target. The slice is good until the next call.
-func (s *mixer) masked(t *Track) []float32 {
-	s.shares = resize(s.shares, s.rows)
-	shares, weight := s.shares, t.weight()
+// maskOf returns a track's mask with a weight for each target, padded. The slice is good until the next call.
+func (s *mixer) maskOf(t *Track) []float32 {
+	n := padded(len(s.targets))
 	if t.Mask.IsZero() {
-		for i := range shares {
-			shares[i] = weight
+		for len(s.ones) < n {
+			s.ones = append(s.ones, 1)
 		}
-		return shares
+		return s.ones[:n]
 	}
-	clear(shares)
-	mask := blob.Slice(t.Mask, t.Mask.Get().Weights)
-	n := min(len(mask), len(shares))
-	geom.AddScaled32(shares[:n], mask[:n], weight)
-	return shares
+	s.mask = resize(s.mask, n)
+	given := copy(s.mask, blob.Slice(t.Mask, t.Mask.Get().Weights))
+	clear(s.mask[given:])
+	return s.mask
 }

@@ -37,6 +37,10 @@ func (p *Playback) moveBy(step float64) travel {
 	}
 	duration := durationOf(p.Clip)
 	from, t, laps := p.Time, p.Time+step, 0.0
+	if t > 0 && t < duration && from >= 0 && from <= duration {
+		p.Time = t
+		return travel{from: from, to: t}
+	}
 	if p.Loop && (t < 0 || t >= duration) {
 		laps = math.Floor(t / duration)
 		t -= float64(laps * duration)

@@ -7,10 +7,12 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// A pose is the values of one character's targets. Those that no clip covers mean nothing.
+// A pose is the values of one character's targets, a column for each path. Those that no clip
+// covers mean nothing. The columns have room for the channels beyond the last target.
 type pose struct {
-	transforms []geom.TRS // by target, with room for the channels beyond the last
-	weights    []float32  // those of all the morphs, end to end
+	rotations            []geom.Quat
+	translations, scales []geom.Vec3
+	weights              []float32 // those of all the morphs, end to end
 }
 
 // A morph is the place in a pose of one target's morph weights.
@@ -20,61 +22,130 @@ func (m morph) in(p *pose) []float32 { return p.weights[m.start:m.end] }
 
 // A shape is what the poses of the character at hand have in common.
 type shape struct {
-	targets []Target
-	root    *root // or nil
+	targets    []Target
+	restDigest digest
+	root       *root // or nil
 
-	rows, reach int     // how many transforms are blended, and how many sampled
-	morphs      []morph // by ascending target
-	restWeights []float32
+	// How much of each column is blended. Most clips move the hips alone, and scale nothing.
+	rotations, translations, scales int
+	reach                           int     // how long the columns must be
+	morphs                          []morph // by ascending target
+	restWeights                     []float32
+
+	rests   [8]restPose // by digest: all copies of a model have the same
+	quats   []geom.Quat // these two are for sampling
+	vectors []geom.Vec3
 }
 
-// blockRows is what a pose is padded to a multiple of, since twins do an odd row at a time.
-const blockRows = 8
+type restPose struct {
+	pose
+	digest digest
+}
+
+// padded rounds a number of rows up to whole vectors, since twins do the odd ones singly.
+func padded(rows int) int { return (rows + 7) &^ 7 }
 
 // fit makes room in p, and leaves its values undefined.
 func (s *shape) fit(p *pose) {
-	p.transforms, p.weights = resize(p.transforms, s.reach), resize(p.weights, len(s.restWeights))
+	if len(p.rotations) < s.reach {
+		p.rotations, p.translations, p.scales = make([]geom.Quat, s.reach), make([]geom.Vec3, s.reach), make([]geom.Vec3, s.reach)
+	}
+	if len(p.weights) != len(s.restWeights) {
+		p.weights = resize(p.weights, len(s.restWeights))
+	}
 }
 
-// rest makes p the rest pose.
-func (s *shape) rest(p *pose) {
-	s.fit(p)
-	transforms := p.transforms[:len(s.targets)]
-	for i := range transforms {
-		transforms[i] = s.targets[i].Rest
+// rest returns the rest pose, which must not be changed.
+func (s *shape) rest() *pose {
+	r := &s.rests[uint64(s.restDigest)%uint64(len(s.rests))]
+	if r.digest != s.restDigest {
+		n := padded(len(s.targets))
+		r.digest, r.rotations, r.translations, r.scales = s.restDigest, resize(r.rotations, n), resize(r.translations, n), resize(r.scales, n)
+		for i, t := range s.targets {
+			r.rotations[i], r.translations[i], r.scales[i] = t.Rest.Rotation, t.Rest.Translation, t.Rest.Scale
+		}
 	}
-	copy(p.weights, s.restWeights)
+	r.weights = s.restWeights
+	return &r.pose
 }
 
 func (s *shape) copy(to, from *pose) {
 	s.fit(to)
-	copy(to.transforms, from.transforms[:s.rows])
-	copy(to.weights, from.weights)
+	copy(to.rotations, from.rotations[:s.rotations])
+	copy(to.translations, from.translations[:s.translations])
+	if s.scales > 0 {
+		copy(to.scales, from.scales[:s.scales])
+	}
+	if len(s.morphs) > 0 {
+		copy(to.weights, from.weights)
+	}
 }
 
-// sample writes what a clip animates into p.
-func (s *shape) sample(p *pose, clip blob.Ref[Clip], t float32, cursor *Cursor) {
-	Sample(p.transforms, clip, t, cursor)
-	if len(s.morphs) == 0 {
-		return
+// transform returns the given paths of one target in p, and the others at rest.
+func (s *shape) transform(p *pose, target int, covered paths) geom.TRS {
+	t := s.targets[target].Rest
+	if covered.has(Translation) {
+		t.Translation = p.translations[target]
 	}
-	strips := stripsOf(clip)
-	for i := range strips {
-		if !strips[i].hasMorphs() {
-			continue
-		}
-		channel := strips[i].morphs(clip)
-		if at, ok := slices.BinarySearchFunc(s.morphs, channel.target, func(m morph, target int) int { return m.target - target }); ok {
-			channel.sample(s.morphs[at].in(p), t, cursor.hint(i, new(uint32)))
-		}
+	if covered.has(Rotation) {
+		t.Rotation = p.rotations[target]
 	}
+	if covered.has(Scale) {
+		t.Scale = p.scales[target]
+	}
+	return t
 }
 
 // show samples a playback, less its root motion.
 func (s *shape) show(p *pose, from *Playback) {
+	if from.Clip.IsZero() {
+		return
+	}
 	s.sample(p, from.Clip, float32(from.Time), &from.cursor)
 	if s.root != nil {
-		s.root.pin(&p.transforms[s.root.target], from)
+		s.root.pin(p, from)
+	}
+}
+
+// sample writes what a clip animates into p.
+func (s *shape) sample(p *pose, clip blob.Ref[Clip], t float32, cursor *Cursor) {
+	if len(s.quats) < s.reach {
+		s.quats, s.vectors = make([]geom.Quat, s.reach), make([]geom.Vec3, s.reach)
+	}
+	strips := stripsOf(clip)
+	for i := range strips {
+		switch strip, hint := &strips[i], cursor.hint(i, new(uint32)); {
+		case strip.hasTransforms():
+			s.sampleTransforms(p, strip.at(clip, t, hint))
+		case strip.hasMorphs():
+			channel := strip.morphs(clip)
+			if at, ok := slices.BinarySearchFunc(s.morphs, channel.target, func(m morph, target int) int { return m.target - target }); ok {
+				channel.sample(s.morphs[at].in(p), t, hint)
+			}
+		}
+	}
+}
+
+func (s *shape) sampleTransforms(p *pose, at instant) {
+	if targets := blob.Slice(at.clip, at.rotated); len(targets) > 0 {
+		scatter(p.rotations, at.rotations(s.quats, 0, len(targets)), targets)
+	}
+	if targets := blob.Slice(at.clip, at.translated); len(targets) > 0 {
+		scatter(p.translations, at.vectors(s.vectors, 0, len(targets)), targets)
+	}
+	if targets := blob.Slice(at.clip, at.scaled); len(targets) > 0 {
+		scatter(p.scales, at.vectors(s.vectors, at.translated.Len(), len(targets)), targets)
+	}
+}
+
+// scatter puts each value in the column at its target. The targets ascend.
+func scatter[V geom.Quat | geom.Vec3](column, values []V, targets []uint32) {
+	if first, n := targets[0], len(targets); n > 2 && int(targets[n-1]-first) == n-1 {
+		copy(column[first:], values)
+		return
+	}
+	for i, target := range targets {
+		copy(column[target:][:1], values[i:][:1]) // in one move, where assigning goes float by float
 	}
 }
 

@@ -28,7 +28,7 @@ func anyTrackMoving(tracks []Track) bool {
 // A poser is one worker's memory for playing characters.
 type poser struct {
 	mixer
-	world *posed
+	writer
 
 	covered  coverage
 	ways     []travel // of the tracks
@@ -49,7 +49,7 @@ func (s *poser) play(c *character, dt float64) {
 	if (dt == 0 || !c.isMoving()) && c.isPosed() {
 		return
 	}
-	s.targets, s.root = c.targets, c.root
+	s.targets, s.restDigest, s.root = c.targets, c.memo.rest, c.root
 	if c.player.isInterrupted() {
 		s.freeze(c.player)
 	}
@@ -67,29 +67,26 @@ func (c *character) isPosed() bool {
 func (s *poser) write(c *character) {
 	p, m := c.player, c.memo
 	cast, inputs := c.digest()
-	covered, paths := m.written, m.paths
+	covered, extent := m.written, m.extent
 	recast := cast != m.cast || !c.isApplied()
 	if recast {
 		covered = s.recast(c)
-		paths = covered.union()
+		extent = covered.extent()
 	}
 	m.cast, m.inputs = cast, inputs
 
-	s.prepare(c.reach())
-	if paths.has(Weights) {
-		s.findMorphs(covered)
-	}
-	if recast || paths.has(Weights) || p.Fading() || len(c.tracks) > 0 || c.root != nil {
-		s.rest(&s.pose)
+	s.prepare(covered, extent, c.reach())
+	if recast || len(s.morphs) > 0 || p.Fading() || len(c.tracks) > 0 {
+		s.copy(&s.pose, s.rest())
 	} else {
 		s.fit(&s.pose) // the one clip gives all that is covered
 	}
 	s.posePlayer(p)
-	s.poseTracks(c.tracks)
-
-	if paths&^(1<<Weights) != 0 {
-		s.world.writeTransforms(c.targets, &m.runs, covered, s.pose.transforms)
+	if len(c.tracks) > 0 {
+		s.poseTracks(c.tracks)
 	}
+
+	s.writeTransforms(c.targets, &m.runs, covered, extent, &s.pose)
 	for _, morph := range s.morphs {
 		s.world.writeWeights(c.targets[morph.target].Entity, morph.in(&s.pose))
 	}
@@ -108,18 +105,21 @@ func (c *character) reach() int {
 func (s *poser) advance(c *character, dt float64) {
 	p := c.player
 	ways := p.advance(dt)
-	if p.Fading() {
+	if p.Fading() && hasCues(p.from.Clip) {
 		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.from.Clip, Track: -1, Weight: 1 - p.share()}, ways[1])
 	}
-	s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.Clip, Track: -1, Weight: p.share()}, ways[0])
-
-	s.ways = resize(s.ways, len(c.tracks))
-	advanceTracks(c.tracks, s.ways, dt)
-	for i := range c.tracks {
-		t := &c.tracks[i]
-		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: t.shown(), Track: int32(i), Weight: t.Weight}, s.ways[i])
+	if hasCues(p.Clip) {
+		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.Clip, Track: -1, Weight: p.share()}, ways[0])
 	}
-
+	if len(c.tracks) > 0 {
+		s.ways = resize(s.ways, len(c.tracks))
+		advanceTracks(c.tracks, s.ways, dt)
+	}
+	for i := range c.tracks {
+		if t := &c.tracks[i]; hasCues(t.shown()) {
+			s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: t.Clip, Track: int32(i), Weight: t.Weight}, s.ways[i])
+		}
+	}
 	if r := c.root; r != nil {
 		m := r.ofTracks(r.ofPlayer(p, ways), c.tracks, s.ways)
 		r.Step, r.Turn = m.step, m.turn
@@ -163,7 +163,7 @@ func (s *poser) recast(c *character) coverage {
 	for i, paths := range m.written {
 		all[i] |= paths
 	}
-	m.paths = m.written.union()
+	m.extent = m.written.extent()
 	return all
 }
 
@@ -174,16 +174,12 @@ func (s *poser) blank() coverage {
 	return s.covered
 }
 
-// prepare shapes poses for clips of the given reach, with no morph weights.
-func (s *poser) prepare(reach int) {
-	s.rows = (len(s.targets) + blockRows - 1) / blockRows * blockRows
-	s.reach = max(reach, s.rows)
+// prepare shapes poses for what is covered, and for clips of the given reach.
+func (s *poser) prepare(covered coverage, e extent, reach int) {
+	s.translations, s.rotations, s.scales = padded(int(e[Translation])), padded(int(e[Rotation])), padded(int(e[Scale]))
+	s.reach = padded(max(reach, len(s.targets))) + quatPadding
 	s.morphs, s.restWeights = s.morphs[:0], s.restWeights[:0]
-}
-
-// findMorphs gives poses the morph weights that are covered.
-func (s *poser) findMorphs(covered coverage) {
-	for i, paths := range covered {
+	for i, paths := range covered[:e[Weights]] {
 		if !paths.has(Weights) {
 			continue
 		}

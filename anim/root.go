@@ -104,25 +104,27 @@ func (r *root) swing(bone geom.TRS, turn float32) geom.Vec3 {
 }
 
 func (r *root) at(clip blob.Ref[Clip], t float64) geom.TRS {
-	return sampleTarget(clip, r.target, float32(t), r.rest)
+	bone := r.rest
+	sampleBone(&bone, clip, r.target, float32(t))
+	return bone
 }
 
-// pin takes the motion so far out of the bone's transform, which has been sampled from p.
-func (r *root) pin(bone *geom.TRS, p *Playback) {
+// pin takes the motion so far out of a pose that has been sampled from p.
+func (r *root) pin(pose *pose, p *Playback) {
 	shift, turn := r.drift(r.at(p.Clip, 0), r.at(p.Clip, p.Time))
-	r.displace(bone, shift.Neg(), -turn)
+	r.displace(&pose.translations[r.target], &pose.rotations[r.target], shift.Neg(), -turn)
 }
 
 // moved returns the bone's transform as it is in a clip that has made the given motion.
 func (r *root) moved(bone geom.TRS, m motion) geom.TRS {
-	r.displace(&bone, m.step.Add(r.swing(bone, m.turn)), m.turn)
+	r.displace(&bone.Translation, &bone.Rotation, m.step.Add(r.swing(bone, m.turn)), m.turn)
 	return bone
 }
 
-func (r *root) displace(bone *geom.TRS, shift geom.Vec3, turn float32) {
-	bone.Translation = bone.Translation.Add(r.toParent.MulDir(shift))
+func (r *root) displace(translation *geom.Vec3, rotation *geom.Quat, shift geom.Vec3, turn float32) {
+	*translation = translation.Add(r.toParent.MulDir(shift))
 	if turn != 0 {
-		bone.Rotation = geom.AxisAngle(r.axis(), turn).Mul(bone.Rotation)
+		*rotation = geom.AxisAngle(r.axis(), turn).Mul(*rotation)
 	}
 }
 

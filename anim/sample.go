@@ -2,6 +2,7 @@ package anim
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/geom"
@@ -28,29 +29,53 @@ func Sample(pose []geom.TRS, clip blob.Ref[Clip], t float32, cursor *Cursor) {
 	if c := clip.Get(); c != nil && len(pose) < int(c.Targets) {
 		panic(fmt.Sprintf("anim: Sample of clip %q into a pose of %d: it needs %d", blob.Text(clip, c.Name), len(pose), c.Targets))
 	}
+	const batch = 32
+	var quats [batch + quatPadding]geom.Quat
+	var vectors [batch]geom.Vec3
 	strips := stripsOf(clip)
 	for i := range strips {
-		if s := &strips[i]; s.hasTransforms() {
-			var cols columns
-			cols.open(clip, s)
-			cols.sample(pose, s.interpolation, blob.Slice(clip, s.times), t, cursor.hint(i, new(uint32)))
+		s := &strips[i]
+		if !s.hasTransforms() {
+			continue
+		}
+		at := s.at(clip, t, cursor.hint(i, new(uint32)))
+		rotated, translated, scaled := s.targets(clip)
+		for done := 0; done < len(rotated); done += batch {
+			for j, q := range at.rotations(quats[:], done, min(batch, len(rotated)-done)) {
+				pose[rotated[done+j]].Rotation = q
+			}
+		}
+		for done := 0; done < len(translated); done += batch {
+			for j, v := range at.vectors(vectors[:], done, min(batch, len(translated)-done)) {
+				pose[translated[done+j]].Translation = v
+			}
+		}
+		for done := 0; done < len(scaled); done += batch {
+			for j, v := range at.vectors(vectors[:], len(translated)+done, min(batch, len(scaled)-done)) {
+				pose[scaled[done+j]].Scale = v
+			}
 		}
 	}
 }
 
-// sampleTarget is Sample for one target, whose transform is otherwise the given one.
-func sampleTarget(clip blob.Ref[Clip], target int, t float32, rest geom.TRS) geom.TRS {
-	pose, strips := [1]geom.TRS{rest}, stripsOf(clip)
+// sampleBone replaces the translation and the rotation of one target, if the clip animates them.
+func sampleBone(bone *geom.TRS, clip blob.Ref[Clip], target int, t float32) {
+	strips := stripsOf(clip)
 	for i := range strips {
-		if s := &strips[i]; s.hasTransforms() {
-			var cols columns
-			cols.open(clip, s)
-			if cols.narrow(uint32(target)) {
-				cols.sample(pose[:], s.interpolation, blob.Slice(clip, s.times), t, new(uint32))
-			}
+		s := &strips[i]
+		if !s.hasTransforms() {
+			continue
+		}
+		rotated, translated, _ := s.targets(clip)
+		if column, ok := slices.BinarySearch(rotated, uint32(target)); ok {
+			var buffer [1 + quatPadding]geom.Quat
+			bone.Rotation = s.at(clip, t, new(uint32)).rotations(buffer[:], column, 1)[0]
+		}
+		if column, ok := slices.BinarySearch(translated, uint32(target)); ok {
+			var buffer [1]geom.Vec3
+			bone.Translation = s.at(clip, t, new(uint32)).vectors(buffer[:], column, 1)[0]
 		}
 	}
-	return pose[0]
 }
 
 // seek returns the last key at or before t, or else the first, and how far t is on the

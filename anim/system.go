@@ -80,6 +80,7 @@ func (p *play) Update() (err error) {
 	p.sent = resize(p.sent, (len(p.characters)+batchRows-1)/batchRows)
 	for i := range p.posers {
 		p.posers[i].events = p.posers[i].events[:0]
+		clear(p.posers[i].open[:])
 	}
 	p.Pool.For(len(p.sent), 1, p.playBatches)
 	for _, s := range p.sent {
@@ -135,9 +136,11 @@ func (p *play) enlist(c ecs.Chunk) (err error) {
 	if players == nil && !hasTracks {
 		return nil
 	}
+	first := len(p.characters)
+	p.characters = append(p.characters, make([]character, c.Len())...)
 	for row, e := range c.Entities() {
-		p.characters = append(p.characters, character{entity: e, targets: targets.At(row), memo: p.memos.Put(e), retargeted: retargeted})
-		ch := &p.characters[len(p.characters)-1]
+		ch := &p.characters[first+row]
+		ch.entity, ch.targets, ch.memo, ch.retargeted = e, targets.At(row), p.memoOf(e), retargeted
 		if players != nil {
 			ch.player = &players[row]
 		}

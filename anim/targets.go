@@ -22,27 +22,51 @@ type posed struct {
 }
 
 // A run is adjacent targets in adjacent rows of a chunk. A skeleton usually makes one or two.
-// It holds for as long as its first entity is in that row of a chunk whose order has not changed.
+// It holds for as long as the order of that chunk does.
 type run struct {
 	first  ecs.Entity
-	order  ecs.Version // or zero for a target that has no Local
+	chunk  chunkState // or zero for a target that has no Local
 	row, n int32
 }
 
-// locals returns the Locals of the run, or false if it no longer holds.
-func (p *posed) locals(r run) ([]transform.Local, bool) {
-	c, row, ok := p.Locals.Locate(r.first)
-	if !ok || r.order != c.OrderVersion() || int(r.row) != row {
-		return nil, !ok && r.order == 0
+// A chunkState tells apart all chunks, and all the orders that their rows have had.
+type chunkState struct {
+	id    int
+	order ecs.Version
+}
+
+// A writer is one worker's way to the targets.
+type writer struct {
+	world *posed
+	open  [16]openChunk // of this update, by id: neighbouring characters share their chunks
+}
+
+type openChunk struct {
+	chunkState
+	locals []transform.Local
+}
+
+// locals returns the Locals of a run, or false if it no longer holds.
+func (w *writer) locals(r *run) ([]transform.Local, bool) {
+	if r.chunk.order == 0 {
+		return nil, !w.world.Locals.Contains(r.first)
 	}
-	return p.Locals.Local.Write(c)[row:][:r.n], true
+	open := &w.open[uint(r.chunk.id)%uint(len(w.open))]
+	if open.chunkState != r.chunk {
+		c, _, ok := w.world.Locals.Locate(r.first)
+		if !ok || r.chunk != (chunkState{c.ID(), c.OrderVersion()}) {
+			return nil, false
+		}
+		*open = openChunk{r.chunk, w.world.Locals.Local.Write(c)}
+	}
+	return open.locals[r.row:][:r.n], true
 }
 
 // findRun returns the run that starts with the first of the targets.
-func (p *posed) findRun(targets []Target) run {
+func (w *writer) findRun(targets []Target) run {
 	r := run{first: targets[0].Entity, n: 1}
-	if c, row, ok := p.Locals.Locate(r.first); ok {
-		r.order, r.row = c.OrderVersion(), int32(row)
+	if c, row, ok := w.world.Locals.Locate(r.first); ok {
+		r.chunk, r.row = chunkState{c.ID(), c.OrderVersion()}, int32(row)
 		rows := c.Entities()[row:]
 		for int(r.n) < min(len(rows), len(targets)) && rows[r.n] == targets[r.n].Entity {
 			r.n++
@@ -52,34 +76,39 @@ func (p *posed) findRun(targets []Target) run {
 }
 
 // writeTransforms sets what is covered of the targets' Locals. It keeps the runs up to date.
-func (p *posed) writeTransforms(targets []Target, runs *[]run, covered coverage, pose []geom.TRS) {
-	for i, at := 0, 0; at < len(targets); i++ {
+func (w *writer) writeTransforms(targets []Target, runs *[]run, covered coverage, e extent, p *pose) {
+	for i, at := 0, 0; at < int(max(e[Translation], e[Rotation], e[Scale])); i++ {
 		var locals []transform.Local
 		holds := i < len(*runs)
 		if holds {
-			locals, holds = p.locals((*runs)[i])
+			locals, holds = w.locals(&(*runs)[i])
 		}
 		if !holds {
-			*runs = append((*runs)[:i], p.findRun(targets[at:]))
-			locals, _ = p.locals((*runs)[i])
+			*runs = append((*runs)[:i], w.findRun(targets[at:]))
+			locals, _ = w.locals(&(*runs)[i])
 		}
-		copyCovered(locals, pose[at:], covered[at:])
+		within := func(path Path) coverage { return covered[at:][:max(0, min(len(locals), int(e[path])-at))] }
+		setRotations(locals, p.rotations[at:], within(Rotation))
+		for j, paths := range within(Translation) {
+			if paths.has(Translation) {
+				locals[j].Translation = p.translations[at+j]
+			}
+		}
+		for j, paths := range within(Scale) {
+			if paths.has(Scale) {
+				locals[j].Scale = p.scales[at+j]
+			}
+		}
 		at += int((*runs)[i].n)
 	}
 }
 
-func copyCovered(locals []transform.Local, pose []geom.TRS, covered coverage) {
-	pose, covered = pose[:len(locals)], covered[:len(locals)]
+//go:noinline
+func setRotations(locals []transform.Local, rotations []geom.Quat, covered coverage) {
+	locals, rotations = locals[:len(covered)], rotations[:len(covered)]
 	for i, paths := range covered {
-		to, from := &locals[i], &pose[i]
 		if paths.has(Rotation) {
-			to.Rotation = from.Rotation
-		}
-		if paths.has(Translation) {
-			to.Translation = from.Translation
-		}
-		if paths.has(Scale) {
-			to.Scale = from.Scale
+			locals[i].Rotation = rotations[i]
 		}
 	}
 }

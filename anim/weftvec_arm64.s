@@ -4,26 +4,27 @@
 
 #include "textflag.h"
 
-// func weftvec0_unitRotations(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec0_unitRotations(SB), 0, $256-9
+// func weftvec0_normalizeBoth(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec0_normalizeBoth(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
 	MOVD ZR, R6
 	VMOVI $0, V0.B16
-	FMOVQ 0(R2), F1
-	MOVD 40(R0), R7
-	MOVD 16(R2), R8
-	MOVD 32(R0), R9
-	MOVD 24(R2), R10
-	MOVD 8(R0), R11
+	MOVD 0(R2), R7
+	FMOVQ 16(R2), F1
+	MOVD 48(R0), R8
+	MOVD 56(R0), R9
+	MOVD 32(R0), R10
+	MOVD 40(R0), R11
+	MOVD 8(R0), R12
 neon_loop1:
-	MADD R6, R7, R8, R12
-	FMOVQ 12(R12), F2
-	FMOVQ 52(R12), F3
-	FMOVQ 92(R12), F4
-	FMOVQ 132(R12), F5
+	MADD R6, R8, R7, R13
+	FMOVQ 0(R13), F2
+	FMOVQ 16(R13), F3
+	FMOVQ 32(R13), F4
+	FMOVQ 48(R13), F5
 	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
 	WORD $0x4e851887 // uzp1 v7.4s, v4.4s, v5.4s
 	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
@@ -50,19 +51,151 @@ neon_loop1:
 	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
 	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
 	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x4e8538e3 // zip1 v3.4s, v7.4s, v5.4s
-	WORD $0x4e823886 // zip1 v6.4s, v4.4s, v2.4s
-	WORD $0x4e863868 // zip1 v8.4s, v3.4s, v6.4s
-	MADD R6, R9, R10, R12
-	FMOVQ F8, 0(R12)
-	WORD $0x4e867863 // zip2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 16(R12)
-	WORD $0x4e8578e3 // zip2 v3.4s, v7.4s, v5.4s
+	MADD R6, R9, R7, R13
+	FMOVQ 0(R13), F3
+	FMOVQ 16(R13), F6
+	FMOVQ 32(R13), F8
+	FMOVQ 48(R13), F9
+	WORD $0x4e86186a // uzp1 v10.4s, v3.4s, v6.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	WORD $0x4e895906 // uzp2 v6.4s, v8.4s, v9.4s
+	WORD $0x4e861868 // uzp1 v8.4s, v3.4s, v6.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	WORD $0x6e2cdd86 // fmul v6.4s, v12.4s, v12.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e20e4ca // fcmeq v10.4s, v6.4s, v0.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e26fc26 // fdiv v6.4s, v1.4s, v6.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6eaa1c0b // bit v11.16b, v0.16b, v10.16b
+	WORD $0x6eaa1c08 // bit v8.16b, v0.16b, v10.16b
+	WORD $0x6eaa1c09 // bit v9.16b, v0.16b, v10.16b
+	WORD $0x6eaa1c23 // bit v3.16b, v1.16b, v10.16b
+	WORD $0x4e8538e6 // zip1 v6.4s, v7.4s, v5.4s
+	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
+	WORD $0x4e8a38cc // zip1 v12.4s, v6.4s, v10.4s
+	MADD R6, R10, R7, R13
+	FMOVQ F12, 0(R13)
+	WORD $0x4e8a78c6 // zip2 v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 16(R13)
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
 	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	FMOVQ F4, 32(R12)
-	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	FMOVQ F2, 48(R12)
+	WORD $0x4e8238a4 // zip1 v4.4s, v5.4s, v2.4s
+	FMOVQ F4, 32(R13)
+	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
+	FMOVQ F2, 48(R13)
+	WORD $0x4e893962 // zip1 v2.4s, v11.4s, v9.4s
+	WORD $0x4e833904 // zip1 v4.4s, v8.4s, v3.4s
+	WORD $0x4e843845 // zip1 v5.4s, v2.4s, v4.4s
+	MADD R6, R11, R7, R13
+	FMOVQ F5, 0(R13)
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 16(R13)
+	WORD $0x4e897962 // zip2 v2.4s, v11.4s, v9.4s
+	WORD $0x4e837903 // zip2 v3.4s, v8.4s, v3.4s
+	WORD $0x4e833844 // zip1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 32(R13)
+	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 48(R13)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R12, R6
+	BLT neon_loop1
+	B pause
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+// func weftvec1_replaceDifferent(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec1_replaceDifferent(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	MOVD ZR, R6
+	MOVD 0(R2), R7
+	MOVD 32(R0), R8
+	MOVD 40(R0), R9
+	MOVD 48(R0), R10
+	MOVD 8(R0), R11
+neon_loop1:
+	MADD R6, R8, R7, R12
+	FMOVQ 0(R12), F0
+	FMOVQ 16(R12), F1
+	FMOVQ 32(R12), F2
+	FMOVQ 48(R12), F3
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e855883 // uzp2 v3.4s, v4.4s, v5.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	MADD R6, R9, R7, R13
+	FMOVQ 0(R13), F1
+	FMOVQ 16(R13), F4
+	FMOVQ 32(R13), F5
+	FMOVQ 48(R13), F7
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e8718a9 // uzp1 v9.4s, v5.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e8758a4 // uzp2 v4.4s, v5.4s, v7.4s
+	WORD $0x4e841825 // uzp1 v5.4s, v1.4s, v4.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	MADD R6, R10, R7, R13
+	FMOVQ 0(R13), F4
+	FMOVQ 16(R13), F8
+	FMOVQ 32(R13), F9
+	FMOVQ 48(R13), F11
+	WORD $0x4e88188c // uzp1 v12.4s, v4.4s, v8.4s
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8b5928 // uzp2 v8.4s, v9.4s, v11.4s
+	WORD $0x4e881889 // uzp1 v9.4s, v4.4s, v8.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e2ee4c8 // fcmeq v8.4s, v6.4s, v14.4s
+	WORD $0x4e29e449 // fcmeq v9.4s, v2.4s, v9.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e2be469 // fcmeq v9.4s, v3.4s, v11.4s
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4e24e404 // fcmeq v4.4s, v0.4s, v4.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x6ea41cca // bit v10.16b, v6.16b, v4.16b
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea41c67 // bit v7.16b, v3.16b, v4.16b
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	WORD $0x4e873940 // zip1 v0.4s, v10.4s, v7.4s
+	WORD $0x4e8138a2 // zip1 v2.4s, v5.4s, v1.4s
+	WORD $0x4e823803 // zip1 v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R12)
+	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R12)
+	WORD $0x4e877940 // zip2 v0.4s, v10.4s, v7.4s
+	WORD $0x4e8178a1 // zip2 v1.4s, v5.4s, v1.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 32(R12)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R12)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R11, R6
@@ -76,436 +209,246 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec1_crossFade(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec1_crossFade(SB), 0, $256-9
+// func weftvec2_sumRotations(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec2_sumRotations(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
-	ADD $48, R0, R5
+	MOVD 40(R0), R6
+	ADD $0, R6, R5
 	VLD1R (R5), [V0.S4]
+	ADD $4, R6, R5
+	VLD1R (R5), [V1.S4]
+	FMOVQ 32(R2), F2
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	MOVBU 8(R6), R4
+	VDUP R4, V3.S4
+	FMOVQ 48(R2), F4
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
 	MOVD ZR, R6
-	MOVD 16(R2), R7
-	MOVD 32(R0), R8
-	MOVD 40(R0), R9
-	MOVD 56(R0), R10
-	MOVD 24(R2), R11
-	MOVD 8(R0), R12
+	FMOVQ 16(R2), F4
+	VMOVI $0, V5.B16
+	MOVD 0(R2), R7
+	MOVD 64(R2), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MOVD 64(R0), R12
+	FMOVQ 80(R2), F6
+	MOVD 8(R0), R13
 neon_loop1:
-	MADD R6, R8, R7, R13
-	FMOVQ 0(R13), F1
-	FMOVQ 40(R13), F2
-	FMOVQ 80(R13), F3
-	FMOVQ 120(R13), F4
-	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
-	WORD $0x4e841866 // uzp1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e845862 // uzp2 v2.4s, v3.4s, v4.4s
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	FMOVQ 16(R13), F5
-	FMOVQ 56(R13), F6
-	FMOVQ 96(R13), F8
-	FMOVQ 136(R13), F9
-	WORD $0x4e8658aa // uzp2 v10.4s, v5.4s, v6.4s
-	WORD $0x4e89590b // uzp2 v11.4s, v8.4s, v9.4s
-	WORD $0x4e8b594c // uzp2 v12.4s, v10.4s, v11.4s
-	FMOVD 32(R13), F13
-	ADD $72, R13, R5
-	VLD1 (R5), V13.D[1]
-	FMOVD 112(R13), F14
-	ADD $152, R13, R5
-	VLD1 (R5), V14.D[1]
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e8618a2 // uzp1 v2.4s, v5.4s, v6.4s
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	WORD $0x4e851846 // uzp1 v6.4s, v2.4s, v5.4s
-	WORD $0x4e8b1948 // uzp1 v8.4s, v10.4s, v11.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
 	MADD R6, R9, R7, R14
-	FMOVQ 0(R14), F5
-	FMOVQ 40(R14), F9
-	FMOVQ 80(R14), F10
-	FMOVQ 120(R14), F11
-	WORD $0x4e8918ae // uzp1 v14.4s, v5.4s, v9.4s
-	WORD $0x4e8b1950 // uzp1 v16.4s, v10.4s, v11.4s
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8918aa // uzp1 v10.4s, v5.4s, v9.4s
-	WORD $0x4e9059cb // uzp2 v11.4s, v14.4s, v16.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 16(R14), F10
-	FMOVQ 56(R14), F11
-	FMOVQ 96(R14), F14
-	FMOVQ 136(R14), F16
-	WORD $0x4e8b5951 // uzp2 v17.4s, v10.4s, v11.4s
-	WORD $0x4e9059d2 // uzp2 v18.4s, v14.4s, v16.4s
-	WORD $0x4e925a33 // uzp2 v19.4s, v17.4s, v18.4s
-	FMOVD 32(R14), F20
-	ADD $72, R14, R5
-	VLD1 (R5), V20.D[1]
-	FMOVD 112(R14), F21
-	ADD $152, R14, R5
-	VLD1 (R5), V21.D[1]
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4e2cd66c // fadd v12.4s, v19.4s, v12.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4e2dd68d // fadd v13.4s, v20.4s, v13.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e8b1949 // uzp1 v9.4s, v10.4s, v11.4s
-	WORD $0x4e9019ca // uzp1 v10.4s, v14.4s, v16.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e921a2e // uzp1 v14.4s, v17.4s, v18.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e25e425 // fcmeq v5.4s, v1.4s, v5.4s
-	WORD $0x4e2be4ca // fcmeq v10.4s, v6.4s, v11.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e2ee50a // fcmeq v10.4s, v8.4s, v14.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x4e29e449 // fcmeq v9.4s, v2.4s, v9.4s
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	MADD R6, R10, R11, R14
+	FMOVQ 0(R14), F7
+	FMOVQ 16(R14), F8
+	FMOVQ 32(R14), F9
+	FMOVQ 48(R14), F10
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
+	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
+	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	MADD R6, R10, R8, R15
+	FMOVQ 0(R15), F8
+	MADD R6, R11, R8, R15
+	FMOVQ 0(R15), F11
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x4ea4f56c // fmin v12.4s, v11.4s, v4.4s
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	VMOV V0.B16, V14.B16
+	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
+	WORD $0x6ea4e56c // fcmgt v12.4s, v11.4s, v4.4s
+	WORD $0x6e2bfd0b // fdiv v11.4s, v8.4s, v11.4s
+	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
+	WORD $0x6e2eddab // fmul v11.4s, v13.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	MADD R6, R12, R7, R15
+	FMOVQ 0(R15), F12
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F15
+	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x6e32dd6d // fmul v13.4s, v11.4s, v18.4s
+	WORD $0x6e2edd30 // fmul v16.4s, v9.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
+	WORD $0x6e2cdcf1 // fmul v17.4s, v7.4s, v12.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6eade4ad // fcmgt v13.4s, v5.4s, v13.4s
+	WORD $0x6e261d10 // eor v16.16b, v8.16b, v6.16b
+	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
+	WORD $0x6e28de4d // fmul v13.4s, v18.4s, v8.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e28ddcd // fmul v13.4s, v14.4s, v8.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e28dded // fmul v13.4s, v15.4s, v8.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
+	WORD $0x6e2bdd68 // fmul v8.4s, v11.4s, v11.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e25e50c // fcmeq v12.4s, v8.4s, v5.4s
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
+	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
+	WORD $0x6e28dd2e // fmul v14.4s, v9.4s, v8.4s
+	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	WORD $0x6eac1cad // bit v13.16b, v5.16b, v12.16b
+	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
+	WORD $0x6eac1caf // bit v15.16b, v5.16b, v12.16b
+	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
+neon_after3:
+	WORD $0x6ea31dab // bit v11.16b, v13.16b, v3.16b
+	WORD $0x6ea31dc9 // bit v9.16b, v14.16b, v3.16b
+	WORD $0x6ea31dea // bit v10.16b, v15.16b, v3.16b
+	WORD $0x6ea31d07 // bit v7.16b, v8.16b, v3.16b
+	WORD $0x4e8a3968 // zip1 v8.4s, v11.4s, v10.4s
+	WORD $0x4e87392c // zip1 v12.4s, v9.4s, v7.4s
+	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
+	FMOVQ F13, 0(R14)
+	WORD $0x4e8c7908 // zip2 v8.4s, v8.4s, v12.4s
+	FMOVQ F8, 16(R14)
+	WORD $0x4e8a7968 // zip2 v8.4s, v11.4s, v10.4s
+	WORD $0x4e877927 // zip2 v7.4s, v9.4s, v7.4s
+	WORD $0x4e873909 // zip1 v9.4s, v8.4s, v7.4s
+	FMOVQ F9, 32(R14)
+	WORD $0x4e877907 // zip2 v7.4s, v8.4s, v7.4s
+	FMOVQ F7, 48(R14)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R13, R6
+	BLT neon_loop1
+	B pause
+neon_skip2:
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V8.B16
+	B neon_after3
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+// func weftvec3_sumVectors(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec3_sumVectors(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	MOVD 40(R0), R6
+	ADD $0, R6, R5
+	VLD1R (R5), [V0.S4]
+	ADD $4, R6, R5
+	VLD1R (R5), [V1.S4]
+	FMOVQ 32(R2), F2
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	MOVD ZR, R6
+	FMOVQ 96(R2), F3
+	FMOVQ 112(R2), F4
+	FMOVQ 128(R2), F5
+	FMOVQ 144(R2), F6
+	FMOVQ 160(R2), F7
+	FMOVQ 16(R2), F8
+	MOVD 176(R2), R7
+	MOVD 64(R2), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MOVD 64(R0), R12
+	MOVD 8(R0), R13
+neon_loop1:
+	MADD R6, R9, R7, R14
 	FMOVQ 0(R14), F9
 	FMOVQ 16(R14), F10
 	FMOVQ 32(R14), F11
-	FMOVQ 48(R14), F14
-	WORD $0x4e8a1930 // uzp1 v16.4s, v9.4s, v10.4s
-	WORD $0x4e8e1971 // uzp1 v17.4s, v11.4s, v14.4s
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8e596a // uzp2 v10.4s, v11.4s, v14.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x6ea51c32 // bit v18.16b, v1.16b, v5.16b
-	WORD $0x6ea51ccb // bit v11.16b, v6.16b, v5.16b
-	WORD $0x6ea51d0e // bit v14.16b, v8.16b, v5.16b
-	WORD $0x6ea51c49 // bit v9.16b, v2.16b, v5.16b
-	WORD $0x4e8438e1 // zip1 v1.4s, v7.4s, v4.4s
-	WORD $0x4e923862 // zip1 v2.4s, v3.4s, v18.4s
-	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 0(R13)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 40(R13)
-	WORD $0x4e8478e1 // zip2 v1.4s, v7.4s, v4.4s
-	WORD $0x4e927862 // zip2 v2.4s, v3.4s, v18.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 80(R13)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 120(R13)
-	WORD $0x4e893961 // zip1 v1.4s, v11.4s, v9.4s
-	WORD $0x4e8c39c2 // zip1 v2.4s, v14.4s, v12.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 16(R13)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 56(R13)
-	WORD $0x4e897961 // zip2 v1.4s, v11.4s, v9.4s
-	WORD $0x4e8c79c2 // zip2 v2.4s, v14.4s, v12.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 96(R13)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 136(R13)
-	WORD $0x4e8d39e1 // zip1 v1.4s, v15.4s, v13.4s
-	FMOVD F1, 32(R13)
-	ADD $72, R13, R5
-	VST1 V1.D[1], (R5)
-	WORD $0x4e8d79e1 // zip2 v1.4s, v15.4s, v13.4s
-	FMOVD F1, 112(R13)
-	ADD $152, R13, R5
-	VST1 V1.D[1], (R5)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R12, R6
-	BLT neon_loop1
-	B pause
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
-// func weftvec2_startSum(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec2_startSum(SB), 0, $256-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-	MOVD ZR, R6
-	MOVD 16(R2), R7
-	MOVD 40(R0), R8
-	MOVD 32(R2), R9
-	FMOVQ 0(R2), F0
-	VMOVI $0, V1.B16
-	MOVD 48(R0), R10
-	MOVD 32(R0), R11
-	MOVD 8(R0), R12
-neon_loop1:
-	MADD R6, R8, R9, R13
-	FMOVQ 0(R13), F2
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4e21f442 // fmax v2.4s, v2.4s, v1.4s
-	MADD R6, R10, R7, R13
-	FMOVQ 0(R13), F3
-	FMOVQ 40(R13), F4
-	FMOVQ 80(R13), F5
-	FMOVQ 120(R13), F6
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R13), F4
-	FMOVQ 56(R13), F7
-	FMOVQ 96(R13), F8
-	FMOVQ 136(R13), F10
-	WORD $0x4e87188b // uzp1 v11.4s, v4.4s, v7.4s
-	WORD $0x4e8a190c // uzp1 v12.4s, v8.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e8a5907 // uzp2 v7.4s, v8.4s, v10.4s
-	WORD $0x4e871888 // uzp1 v8.4s, v4.4s, v7.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVD 32(R13), F7
-	ADD $72, R13, R5
-	VLD1 (R5), V7.D[1]
-	FMOVD 112(R13), F11
-	ADD $152, R13, R5
-	VLD1 (R5), V11.D[1]
-	WORD $0x4e8b18ec // uzp1 v12.4s, v7.4s, v11.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22ddab // fmul v11.4s, v13.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x4e863927 // zip1 v7.4s, v9.4s, v6.4s
-	WORD $0x4e8338ad // zip1 v13.4s, v5.4s, v3.4s
-	WORD $0x4e8d38ee // zip1 v14.4s, v7.4s, v13.4s
-	MADD R6, R11, R7, R13
-	FMOVQ F14, 0(R13)
-	WORD $0x4e8d78e7 // zip2 v7.4s, v7.4s, v13.4s
-	FMOVQ F7, 40(R13)
-	WORD $0x4e867926 // zip2 v6.4s, v9.4s, v6.4s
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	WORD $0x4e8338c5 // zip1 v5.4s, v6.4s, v3.4s
-	FMOVQ F5, 80(R13)
-	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
-	FMOVQ F3, 120(R13)
-	WORD $0x4e8a3963 // zip1 v3.4s, v11.4s, v10.4s
-	WORD $0x4e843905 // zip1 v5.4s, v8.4s, v4.4s
-	WORD $0x4e853866 // zip1 v6.4s, v3.4s, v5.4s
-	FMOVQ F6, 16(R13)
-	WORD $0x4e857863 // zip2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 56(R13)
-	WORD $0x4e8a7963 // zip2 v3.4s, v11.4s, v10.4s
-	WORD $0x4e847904 // zip2 v4.4s, v8.4s, v4.4s
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	FMOVQ F5, 96(R13)
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 136(R13)
-	WORD $0x4e823983 // zip1 v3.4s, v12.4s, v2.4s
-	FMOVD F3, 32(R13)
-	ADD $72, R13, R5
-	VST1 V3.D[1], (R5)
-	WORD $0x4e827982 // zip2 v2.4s, v12.4s, v2.4s
-	FMOVD F2, 112(R13)
-	ADD $152, R13, R5
-	VST1 V2.D[1], (R5)
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R12, R6
-	BLT neon_loop1
-	B pause
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
-// func weftvec3_addToSum(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec3_addToSum(SB), 0, $256-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-	MOVD ZR, R6
-	MOVD 16(R2), R7
-	MOVD 32(R2), R8
-	MOVD 32(R0), R9
-	MOVD 40(R0), R10
-	FMOVQ 0(R2), F0
-	MOVD 48(R0), R11
-	MOVD 56(R0), R12
-	VMOVI $0, V1.B16
-	FMOVQ 48(R2), F2
-	MOVD 8(R0), R13
-neon_loop1:
-	MADD R6, R9, R7, R14
-	FMOVQ 0(R14), F3
-	FMOVQ 40(R14), F4
-	FMOVQ 80(R14), F5
-	FMOVQ 120(R14), F6
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	FMOVQ 16(R14), F7
-	FMOVQ 56(R14), F8
-	FMOVQ 96(R14), F10
-	FMOVQ 136(R14), F11
-	WORD $0x4e8858ec // uzp2 v12.4s, v7.4s, v8.4s
-	WORD $0x4e8b594d // uzp2 v13.4s, v10.4s, v11.4s
-	WORD $0x4e8d598e // uzp2 v14.4s, v12.4s, v13.4s
-	FMOVD 32(R14), F15
-	ADD $72, R14, R5
-	VLD1 (R5), V15.D[1]
-	FMOVD 112(R14), F16
-	ADD $152, R14, R5
-	VLD1 (R5), V16.D[1]
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
-	WORD $0x4e8b1947 // uzp1 v7.4s, v10.4s, v11.4s
-	WORD $0x4e871888 // uzp1 v8.4s, v4.4s, v7.4s
-	WORD $0x4e8d198a // uzp1 v10.4s, v12.4s, v13.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
+	WORD $0x4e05018c // tbl v12.16b, {v12.16b}, v5.16b
+	VMOV V10.B16, V13.B16
+	WORD $0x6ea31d2d // bit v13.16b, v9.16b, v3.16b
+	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
+	WORD $0x4e0601ad // tbl v13.16b, {v13.16b}, v6.16b
+	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
+	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
+	WORD $0x4e070169 // tbl v9.16b, {v11.16b}, v7.16b
 	MADD R6, R10, R8, R15
-	FMOVQ 0(R15), F7
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-	MADD R6, R11, R7, R15
+	FMOVQ 0(R15), F10
+	MADD R6, R11, R8, R15
 	FMOVQ 0(R15), F11
-	FMOVQ 40(R15), F12
-	FMOVQ 80(R15), F13
-	FMOVQ 120(R15), F16
-	WORD $0x4e8c1972 // uzp1 v18.4s, v11.4s, v12.4s
-	WORD $0x4e9019b3 // uzp1 v19.4s, v13.4s, v16.4s
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e9059ac // uzp2 v12.4s, v13.4s, v16.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ 16(R15), F12
-	FMOVQ 56(R15), F18
-	FMOVQ 96(R15), F19
-	FMOVQ 136(R15), F21
-	WORD $0x4e921996 // uzp1 v22.4s, v12.4s, v18.4s
-	WORD $0x4e951a77 // uzp1 v23.4s, v19.4s, v21.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
-	WORD $0x4e955a72 // uzp2 v18.4s, v19.4s, v21.4s
-	WORD $0x4e921993 // uzp1 v19.4s, v12.4s, v18.4s
-	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
-	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
-	FMOVD 32(R15), F18
-	ADD $72, R15, R5
-	VLD1 (R5), V18.D[1]
-	FMOVD 112(R15), F22
-	ADD $152, R15, R5
-	VLD1 (R5), V22.D[1]
-	WORD $0x4e961a57 // uzp1 v23.4s, v18.4s, v22.4s
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	MADD R6, R12, R8, R15
-	FMOVQ 0(R15), F22
-	WORD $0x6e27fec7 // fdiv v7.4s, v22.4s, v7.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e27de0d // fmul v13.4s, v16.4s, v7.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x6e27deed // fmul v13.4s, v23.4s, v7.4s
-	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD $0x6e27de4e // fmul v14.4s, v18.4s, v7.4s
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-	WORD $0x6e2bdc6f // fmul v15.4s, v3.4s, v11.4s
-	WORD $0x6e38dd10 // fmul v16.4s, v8.4s, v24.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e33dd50 // fmul v16.4s, v10.4s, v19.4s
-	WORD $0x6e35dc91 // fmul v17.4s, v4.4s, v21.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6eafe42f // fcmgt v15.4s, v1.4s, v15.4s
-	WORD $0x6e221cf0 // eor v16.16b, v7.16b, v2.16b
-	WORD $0x6eaf1e07 // bit v7.16b, v16.16b, v15.16b
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e27df0b // fmul v11.4s, v24.4s, v7.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e27de6b // fmul v11.4s, v19.4s, v7.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e863927 // zip1 v7.4s, v9.4s, v6.4s
-	WORD $0x4e8338ab // zip1 v11.4s, v5.4s, v3.4s
-	WORD $0x4e8b38ef // zip1 v15.4s, v7.4s, v11.4s
-	FMOVQ F15, 0(R14)
-	WORD $0x4e8b78e7 // zip2 v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 40(R14)
-	WORD $0x4e867926 // zip2 v6.4s, v9.4s, v6.4s
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	WORD $0x4e8338c5 // zip1 v5.4s, v6.4s, v3.4s
-	FMOVQ F5, 80(R14)
-	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
-	FMOVQ F3, 120(R14)
-	WORD $0x4e843903 // zip1 v3.4s, v8.4s, v4.4s
-	WORD $0x4e8c3945 // zip1 v5.4s, v10.4s, v12.4s
-	WORD $0x4e853866 // zip1 v6.4s, v3.4s, v5.4s
-	FMOVQ F6, 16(R14)
-	WORD $0x4e857863 // zip2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 56(R14)
-	WORD $0x4e847903 // zip2 v3.4s, v8.4s, v4.4s
-	WORD $0x4e8c7944 // zip2 v4.4s, v10.4s, v12.4s
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	FMOVQ F5, 96(R14)
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 136(R14)
-	WORD $0x4e8e39a3 // zip1 v3.4s, v13.4s, v14.4s
-	FMOVD F3, 32(R14)
-	ADD $72, R14, R5
-	VST1 V3.D[1], (R5)
-	WORD $0x4e8e79a3 // zip2 v3.4s, v13.4s, v14.4s
-	FMOVD F3, 112(R14)
-	ADD $152, R14, R5
-	VST1 V3.D[1], (R5)
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x4ea8f56e // fmin v14.4s, v11.4s, v8.4s
+	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
+	VMOV V0.B16, V15.B16
+	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
+	WORD $0x6ea8e56e // fcmgt v14.4s, v11.4s, v8.4s
+	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
+	WORD $0x6eae1d6a // bit v10.16b, v11.16b, v14.16b
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	WORD $0x6e2fddac // fmul v12.4s, v13.4s, v15.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	MADD R6, R12, R7, R15
+	FMOVQ 0(R15), F13
+	FMOVQ 16(R15), F14
+	FMOVQ 32(R15), F15
+	VMOV V13.B16, V16.B16
+	WORD $0x6ea31df0 // bit v16.16b, v15.16b, v3.16b
+	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
+	WORD $0x4e050210 // tbl v16.16b, {v16.16b}, v5.16b
+	VMOV V14.B16, V17.B16
+	WORD $0x6ea31db1 // bit v17.16b, v13.16b, v3.16b
+	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
+	WORD $0x4e060231 // tbl v17.16b, {v17.16b}, v6.16b
+	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
+	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
+	WORD $0x4e0701ed // tbl v13.16b, {v15.16b}, v7.16b
+	WORD $0x6e2ade0e // fmul v14.4s, v16.4s, v10.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e2ade2e // fmul v14.4s, v17.4s, v10.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e05016a // tbl v10.16b, {v11.16b}, v5.16b
+	WORD $0x4e06018b // tbl v11.16b, {v12.16b}, v6.16b
+	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
+	VMOV V10.B16, V12.B16
+	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
+	WORD $0x6ea41d2c // bit v12.16b, v9.16b, v4.16b
+	FMOVQ F12, 0(R14)
+	VMOV V11.B16, V12.B16
+	WORD $0x6ea31d2c // bit v12.16b, v9.16b, v3.16b
+	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
+	FMOVQ F12, 16(R14)
+	WORD $0x6ea31d49 // bit v9.16b, v10.16b, v3.16b
+	WORD $0x6ea41d69 // bit v9.16b, v11.16b, v4.16b
+	FMOVQ F9, 32(R14)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R13, R6
@@ -519,416 +462,185 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec4_finishSum(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_finishSum(SB), 0, $256-9
+// func weftvec4_addRotations(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec4_addRotations(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
 	ADD $16, RSP, R3
+	ADD $64, R0, R5
+	VLD1R (R5), [V0.S4]
 	MOVD ZR, R6
-	VMOVI $0, V0.B16
-	FMOVQ 0(R2), F1
-	MOVD 40(R0), R7
-	MOVD 32(R2), R8
-	MOVD 32(R0), R9
-	MOVD 16(R2), R10
-	MOVD 8(R0), R11
-neon_loop1:
-	MADD R6, R7, R8, R12
-	FMOVQ 0(R12), F2
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-	FMOVD F31, R4
-	CBZ R4, neon_after3
-	MADD R6, R9, R10, R12
-	FMOVQ 12(R12), F3
-	FMOVQ 52(R12), F4
-	FMOVQ 92(R12), F5
-	FMOVQ 132(R12), F6
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8658a4 // uzp2 v4.4s, v5.4s, v6.4s
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e20e487 // fcmeq v7.4s, v4.4s, v0.4s
-	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
-	WORD $0x6e24dd28 // fmul v8.4s, v9.4s, v4.4s
-	WORD $0x6e24dcaa // fmul v10.4s, v5.4s, v4.4s
-	WORD $0x6e24dccb // fmul v11.4s, v6.4s, v4.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x6ea71c08 // bit v8.16b, v0.16b, v7.16b
-	WORD $0x6ea71c0a // bit v10.16b, v0.16b, v7.16b
-	WORD $0x6ea71c0b // bit v11.16b, v0.16b, v7.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea21d09 // bit v9.16b, v8.16b, v2.16b
-	WORD $0x6ea21d45 // bit v5.16b, v10.16b, v2.16b
-	WORD $0x6ea21d66 // bit v6.16b, v11.16b, v2.16b
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-	FMOVD F31, R4
-	CBZ R4, neon_after5
-	WORD $0x4e863922 // zip1 v2.4s, v9.4s, v6.4s
-	WORD $0x4e8338a4 // zip1 v4.4s, v5.4s, v3.4s
-	WORD $0x4e843847 // zip1 v7.4s, v2.4s, v4.4s
-	FMOVQ F7, 12(R12)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 52(R12)
-	WORD $0x4e867922 // zip2 v2.4s, v9.4s, v6.4s
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	WORD $0x4e833844 // zip1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 92(R12)
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 132(R12)
-neon_after5:
-neon_after3:
-	ADD $4, R6, R6
-	MOVD R6, 16(R0)
-	CMP R11, R6
-	BLT neon_loop1
-	B pause
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
-// func weftvec5_addDifference(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_addDifference(SB), 0, $256-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-	MOVD ZR, R6
-	MOVD 16(R2), R7
-	MOVD 56(R0), R8
-	MOVD 32(R2), R9
-	MOVD 32(R0), R10
-	MOVD 40(R0), R11
-	MOVD 48(R0), R12
+	VMOVI $0, V1.B16
+	FMOVQ 80(R2), F2
+	FMOVQ 16(R2), F3
+	MOVD 0(R2), R7
+	MOVD 32(R0), R8
+	MOVD 40(R0), R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MOVD 64(R2), R12
 	MOVD 8(R0), R13
 neon_loop1:
-	MADD R6, R8, R9, R14
-	FMOVQ 0(R14), F0
-	VMOVI $0, V1.B16
-	WORD $0x4e21e402 // fcmeq v2.4s, v0.4s, v1.4s
-	FMOVQ 64(R2), F3
-	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
-	FMOVQ F4, 0(R3)
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-	FMOVD F31, R4
-	CBZ R4, neon_after3
-	MADD R6, R10, R7, R14
-	FMOVQ 0(R14), F5
-	FMOVQ 40(R14), F6
-	FMOVQ 80(R14), F7
-	FMOVQ 120(R14), F8
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8858e6 // uzp2 v6.4s, v7.4s, v8.4s
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	FMOVQ F8, 64(R3)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R14), F6
-	FMOVQ 56(R14), F9
-	FMOVQ 96(R14), F10
-	FMOVQ 136(R14), F12
-	WORD $0x4e8918cd // uzp1 v13.4s, v6.4s, v9.4s
-	WORD $0x4e8c194e // uzp1 v14.4s, v10.4s, v12.4s
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e8c5949 // uzp2 v9.4s, v10.4s, v12.4s
-	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 48(R3)
-	FMOVD 32(R14), F9
-	ADD $72, R14, R5
-	VLD1 (R5), V9.D[1]
-	FMOVD 112(R14), F13
-	ADD $152, R14, R5
-	VLD1 (R5), V13.D[1]
-	WORD $0x4e8d192e // uzp1 v14.4s, v9.4s, v13.4s
-	FMOVQ F14, 32(R3)
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 16(R3)
-	MADD R6, R11, R7, R15
-	FMOVQ 0(R15), F13
-	FMOVQ 40(R15), F16
-	FMOVQ 80(R15), F17
-	FMOVQ 120(R15), F18
-	WORD $0x4e9019b3 // uzp1 v19.4s, v13.4s, v16.4s
-	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e925a30 // uzp2 v16.4s, v17.4s, v18.4s
-	WORD $0x4e9019b1 // uzp1 v17.4s, v13.4s, v16.4s
-	WORD $0x4e945a72 // uzp2 v18.4s, v19.4s, v20.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	FMOVQ 16(R15), F16
-	FMOVQ 56(R15), F19
-	FMOVQ 96(R15), F20
-	FMOVQ 136(R15), F22
-	WORD $0x4e931a17 // uzp1 v23.4s, v16.4s, v19.4s
-	WORD $0x4e961a98 // uzp1 v24.4s, v20.4s, v22.4s
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e965a93 // uzp2 v19.4s, v20.4s, v22.4s
-	WORD $0x4e931a14 // uzp1 v20.4s, v16.4s, v19.4s
-	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	FMOVD 32(R15), F19
-	ADD $72, R15, R5
-	VLD1 (R5), V19.D[1]
-	FMOVD 112(R15), F23
-	ADD $152, R15, R5
-	VLD1 (R5), V23.D[1]
-	WORD $0x4e971a78 // uzp1 v24.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	MADD R6, R12, R7, R15
-	FMOVQ 0(R15), F23
-	FMOVQ 40(R15), F26
-	FMOVQ 80(R15), F27
-	FMOVQ 120(R15), F28
-	WORD $0x4e9a1afd // uzp1 v29.4s, v23.4s, v26.4s
-	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
-	WORD $0x4e9e1ba3 // uzp1 v3.4s, v29.4s, v30.4s
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e9a1afb // uzp1 v27.4s, v23.4s, v26.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	FMOVQ 16(R15), F26
-	FMOVQ 56(R15), F29
-	FMOVQ 96(R15), F30
-	FMOVQ 136(R15), F4
-	WORD $0x4e9d1b49 // uzp1 v9.4s, v26.4s, v29.4s
-	WORD $0x4e841bce // uzp1 v14.4s, v30.4s, v4.4s
-	WORD $0x4e8e1926 // uzp1 v6.4s, v9.4s, v14.4s
-	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e845bc4 // uzp2 v4.4s, v30.4s, v4.4s
-	WORD $0x4e841b5d // uzp1 v29.4s, v26.4s, v4.4s
-	WORD $0x4e8e5929 // uzp2 v9.4s, v9.4s, v14.4s
-	WORD $0x4e845b44 // uzp2 v4.4s, v26.4s, v4.4s
-	FMOVD 32(R15), F14
-	ADD $72, R15, R5
-	VLD1 (R5), V14.D[1]
-	FMOVD 112(R15), F26
-	ADD $152, R15, R5
-	VLD1 (R5), V26.D[1]
-	WORD $0x4e9a19de // uzp1 v30.4s, v14.4s, v26.4s
-	WORD $0x4e9a59ce // uzp2 v14.4s, v14.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x4e31d4f1 // fadd v17.4s, v7.4s, v17.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x4e32d512 // fadd v18.4s, v8.4s, v18.4s
-	FMOVQ F18, 80(R3)
-	FMOVQ 48(R2), F21
-	WORD $0x6e351ef7 // eor v23.16b, v23.16b, v21.16b
-	WORD $0x6e351cc6 // eor v6.16b, v6.16b, v21.16b
-	WORD $0x6e351fba // eor v26.16b, v29.16b, v21.16b
-	WORD $0x6e2ddd3b // fmul v27.4s, v9.4s, v13.4s
-	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e34dcdc // fmul v28.4s, v6.4s, v20.4s
-	WORD $0x6e39df5d // fmul v29.4s, v26.4s, v25.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e39dd3c // fmul v28.4s, v9.4s, v25.4s
-	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
-	WORD $0x6e34dee8 // fmul v8.4s, v23.4s, v20.4s
-	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
-	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
-	WORD $0x6e34dd3c // fmul v28.4s, v9.4s, v20.4s
-	WORD $0x6e36df5d // fmul v29.4s, v26.4s, v22.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
-	WORD $0x6e2ddcd2 // fmul v18.4s, v6.4s, v13.4s
-	WORD $0x4eb2d7b2 // fsub v18.4s, v29.4s, v18.4s
-	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e34df4d // fmul v13.4s, v26.4s, v20.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	WORD $0x6e21df69 // fmul v9.4s, v27.4s, v1.4s
-	WORD $0x6e21dd0d // fmul v13.4s, v8.4s, v1.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e21de4d // fmul v13.4s, v18.4s, v1.4s
-	FMOVQ 0(R2), F20
-	WORD $0x6e34dcd6 // fmul v22.4s, v6.4s, v20.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6ea9e429 // fcmgt v9.4s, v1.4s, v9.4s
-	WORD $0x6e351f6d // eor v13.16b, v27.16b, v21.16b
-	WORD $0x6e351d16 // eor v22.16b, v8.16b, v21.16b
-	WORD $0x6e351e57 // eor v23.16b, v18.16b, v21.16b
-	WORD $0x6e351cd9 // eor v25.16b, v6.16b, v21.16b
-	WORD $0x6ea91dbb // bit v27.16b, v13.16b, v9.16b
-	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
-	WORD $0x6ea91ef2 // bit v18.16b, v23.16b, v9.16b
-	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
-	WORD $0x4ea1d769 // fsub v9.4s, v27.4s, v1.4s
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea1d64d // fsub v13.4s, v18.4s, v1.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e29dd32 // fmul v18.4s, v9.4s, v9.4s
-	WORD $0x6e28dd16 // fmul v22.4s, v8.4s, v8.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
-	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e21e656 // fcmeq v22.4s, v18.4s, v1.4s
-	WORD $0x4e621ed6 // bic v22.16b, v22.16b, v2.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	MADD R6, R8, R7, R14
+	FMOVQ 0(R14), F4
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	FMOVQ 48(R14), F7
+	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e8758c5 // uzp2 v5.4s, v6.4s, v7.4s
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	MADD R6, R9, R7, R15
+	FMOVQ 0(R15), F5
+	FMOVQ 16(R15), F8
+	FMOVQ 32(R15), F9
+	FMOVQ 48(R15), F11
+	WORD $0x4e8818ac // uzp1 v12.4s, v5.4s, v8.4s
+	WORD $0x4e8b192d // uzp1 v13.4s, v9.4s, v11.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e8b5928 // uzp2 v8.4s, v9.4s, v11.4s
+	WORD $0x4e8818a9 // uzp1 v9.4s, v5.4s, v8.4s
+	WORD $0x4e8d598b // uzp2 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x6e221dc8 // eor v8.16b, v14.16b, v2.16b
+	WORD $0x6e221d29 // eor v9.16b, v9.16b, v2.16b
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
+	MADD R6, R10, R7, R15
+	FMOVQ 0(R15), F12
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F15
+	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x6e32dcad // fmul v13.4s, v5.4s, v18.4s
+	WORD $0x6e2cdd10 // fmul v16.4s, v8.4s, v12.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
+	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e2edcb0 // fmul v16.4s, v5.4s, v14.4s
+	WORD $0x6e2cdd31 // fmul v17.4s, v9.4s, v12.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e32dd71 // fmul v17.4s, v11.4s, v18.4s
+	WORD $0x6e2fdd13 // fmul v19.4s, v8.4s, v15.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2fdcb1 // fmul v17.4s, v5.4s, v15.4s
+	WORD $0x6e2cdd73 // fmul v19.4s, v11.4s, v12.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
+	WORD $0x6e32dd34 // fmul v20.4s, v9.4s, v18.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6eb61c29 // bit v9.16b, v1.16b, v22.16b
-	WORD $0x6eb61c28 // bit v8.16b, v1.16b, v22.16b
-	WORD $0x6eb61c2d // bit v13.16b, v1.16b, v22.16b
-	WORD $0x6eb61e86 // bit v6.16b, v20.16b, v22.16b
-	WORD $0x6e29dd92 // fmul v18.4s, v12.4s, v9.4s
-	WORD $0x6e26dcb6 // fmul v22.4s, v5.4s, v6.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
-	WORD $0x6e28dd57 // fmul v23.4s, v10.4s, v8.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e28dd96 // fmul v22.4s, v12.4s, v8.4s
-	WORD $0x6e26ddf7 // fmul v23.4s, v15.4s, v6.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e29dd57 // fmul v23.4s, v10.4s, v9.4s
-	WORD $0x6e2ddcb9 // fmul v25.4s, v5.4s, v13.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e2ddd97 // fmul v23.4s, v12.4s, v13.4s
-	WORD $0x6e26dd59 // fmul v25.4s, v10.4s, v6.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e28dcb9 // fmul v25.4s, v5.4s, v8.4s
-	WORD $0x6e29ddfa // fmul v26.4s, v15.4s, v9.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x6e2ddd49 // fmul v9.4s, v10.4s, v13.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e2edd28 // fmul v8.4s, v9.4s, v14.4s
+	WORD $0x6e2fdd69 // fmul v9.4s, v11.4s, v15.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e21e488 // fcmeq v8.4s, v4.4s, v1.4s
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x6e24fe04 // fdiv v4.4s, v16.4s, v4.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6ea81e84 // bit v4.16b, v20.16b, v8.16b
-	WORD $0x4e21e7c8 // fcmeq v8.4s, v30.4s, v1.4s
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x6e3eff09 // fdiv v9.4s, v24.4s, v30.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6ea81e89 // bit v9.16b, v20.16b, v8.16b
-	WORD $0x4e21e5c8 // fcmeq v8.4s, v14.4s, v1.4s
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x6e2efe6d // fdiv v13.4s, v19.4s, v14.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6ea81e80 // bit v0.16b, v20.16b, v8.16b
-	FMOVQ 48(R3), F8
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	FMOVQ 16(R3), F14
-	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
-	WORD $0x6ea21d63 // bit v3.16b, v11.16b, v2.16b
-	WORD $0x6ea21cf1 // bit v17.16b, v7.16b, v2.16b
-	FMOVQ 64(R3), F7
-	FMOVQ 80(R3), F11
-	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
-	WORD $0x6ea21cb2 // bit v18.16b, v5.16b, v2.16b
-	WORD $0x6ea21df6 // bit v22.16b, v15.16b, v2.16b
-	WORD $0x6ea21d57 // bit v23.16b, v10.16b, v2.16b
-	WORD $0x6ea21d86 // bit v6.16b, v12.16b, v2.16b
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	WORD $0x6ea21da9 // bit v9.16b, v13.16b, v2.16b
-	WORD $0x6ea21dc0 // bit v0.16b, v14.16b, v2.16b
-	FMOVQ 0(R3), F2
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-	FMOVD F31, R4
-	CBZ R4, neon_after5
-	WORD $0x4e8b3862 // zip1 v2.4s, v3.4s, v11.4s
-	WORD $0x4e923a25 // zip1 v5.4s, v17.4s, v18.4s
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	MADD R6, R11, R12, R15
+	FMOVQ 0(R15), F8
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e21dda9 // fmul v9.4s, v13.4s, v1.4s
+	WORD $0x6e21de0b // fmul v11.4s, v16.4s, v1.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e21de2b // fmul v11.4s, v17.4s, v1.4s
+	WORD $0x6e23dcac // fmul v12.4s, v5.4s, v3.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea9e429 // fcmgt v9.4s, v1.4s, v9.4s
+	WORD $0x6e221dab // eor v11.16b, v13.16b, v2.16b
+	WORD $0x6e221e0c // eor v12.16b, v16.16b, v2.16b
+	WORD $0x6e221e2e // eor v14.16b, v17.16b, v2.16b
+	WORD $0x6e221caf // eor v15.16b, v5.16b, v2.16b
+	WORD $0x6ea91d6d // bit v13.16b, v11.16b, v9.16b
+	WORD $0x6ea91d90 // bit v16.16b, v12.16b, v9.16b
+	WORD $0x6ea91dd1 // bit v17.16b, v14.16b, v9.16b
+	WORD $0x6ea91de5 // bit v5.16b, v15.16b, v9.16b
+	WORD $0x4ea1d5a9 // fsub v9.4s, v13.4s, v1.4s
+	WORD $0x4ea1d60b // fsub v11.4s, v16.4s, v1.4s
+	WORD $0x4ea1d62c // fsub v12.4s, v17.4s, v1.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e21e50d // fcmeq v13.4s, v8.4s, v1.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
+	WORD $0x6ead1c2b // bit v11.16b, v1.16b, v13.16b
+	WORD $0x6ead1c2c // bit v12.16b, v1.16b, v13.16b
+	WORD $0x6ead1c65 // bit v5.16b, v3.16b, v13.16b
+	WORD $0x6e29dc88 // fmul v8.4s, v4.4s, v9.4s
+	WORD $0x6e25dd4d // fmul v13.4s, v10.4s, v5.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
+	WORD $0x6e25dcce // fmul v14.4s, v6.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e29dcee // fmul v14.4s, v7.4s, v9.4s
+	WORD $0x6e2cdd4f // fmul v15.4s, v10.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2cdc8e // fmul v14.4s, v4.4s, v12.4s
+	WORD $0x6e25dcef // fmul v15.4s, v7.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bdd4f // fmul v15.4s, v10.4s, v11.4s
+	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e29dd45 // fmul v5.4s, v10.4s, v9.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e2bdcc5 // fmul v5.4s, v6.4s, v11.4s
+	WORD $0x6e2cdce6 // fmul v6.4s, v7.4s, v12.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4e8e3905 // zip1 v5.4s, v8.4s, v14.4s
+	WORD $0x4e8439a6 // zip1 v6.4s, v13.4s, v4.4s
+	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	FMOVQ F7, 0(R14)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 40(R14)
-	WORD $0x4e8b7862 // zip2 v2.4s, v3.4s, v11.4s
-	WORD $0x4e927a23 // zip2 v3.4s, v17.4s, v18.4s
-	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
-	FMOVQ F5, 80(R14)
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 120(R14)
-	WORD $0x4e863ac2 // zip1 v2.4s, v22.4s, v6.4s
-	WORD $0x4e843ae3 // zip1 v3.4s, v23.4s, v4.4s
-	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 16(R14)
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 56(R14)
-	WORD $0x4e867ac2 // zip2 v2.4s, v22.4s, v6.4s
-	WORD $0x4e847ae3 // zip2 v3.4s, v23.4s, v4.4s
-	WORD $0x4e833844 // zip1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 96(R14)
-	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 136(R14)
-	WORD $0x4e803922 // zip1 v2.4s, v9.4s, v0.4s
-	FMOVD F2, 32(R14)
-	ADD $72, R14, R5
-	VST1 V2.D[1], (R5)
-	WORD $0x4e807920 // zip2 v0.4s, v9.4s, v0.4s
-	FMOVD F0, 112(R14)
-	ADD $152, R14, R5
-	VST1 V0.D[1], (R5)
-neon_after5:
-neon_after3:
+	WORD $0x4e8e7905 // zip2 v5.4s, v8.4s, v14.4s
+	WORD $0x4e8479a4 // zip2 v4.4s, v13.4s, v4.4s
+	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
+	FMOVQ F6, 32(R14)
+	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
+	FMOVQ F4, 48(R14)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R13, R6
@@ -942,13 +654,249 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x3f8000003f800000
-DATA constants<>+8(SB)/8, $0x3f8000003f800000
-DATA constants<>+16(SB)/8, $0x0000000000000028
-DATA constants<>+24(SB)/8, $0x0000000000000010
-DATA constants<>+32(SB)/8, $0x0000000000000004
-DATA constants<>+48(SB)/8, $0x8000000080000000
-DATA constants<>+56(SB)/8, $0x8000000080000000
-DATA constants<>+64(SB)/8, $0xffffffffffffffff
-DATA constants<>+72(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+// func weftvec5_addTranslations(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec5_addTranslations(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	ADD $64, R0, R5
+	VLD1R (R5), [V0.S4]
+	MOVD ZR, R6
+	FMOVQ 96(R2), F1
+	FMOVQ 112(R2), F2
+	FMOVQ 128(R2), F3
+	FMOVQ 144(R2), F4
+	FMOVQ 160(R2), F5
+	MOVD 176(R2), R7
+	MOVD 32(R0), R8
+	MOVD 40(R0), R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MOVD 64(R2), R12
+	MOVD 8(R0), R13
+neon_loop1:
+	MADD R6, R8, R7, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	FMOVQ 32(R14), F8
+	VMOV V6.B16, V9.B16
+	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
+	WORD $0x6ea21ce9 // bit v9.16b, v7.16b, v2.16b
+	WORD $0x4e030129 // tbl v9.16b, {v9.16b}, v3.16b
+	VMOV V7.B16, V10.B16
+	WORD $0x6ea11cca // bit v10.16b, v6.16b, v1.16b
+	WORD $0x6ea21d0a // bit v10.16b, v8.16b, v2.16b
+	WORD $0x4e04014a // tbl v10.16b, {v10.16b}, v4.16b
+	WORD $0x6ea11ce8 // bit v8.16b, v7.16b, v1.16b
+	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
+	WORD $0x4e050106 // tbl v6.16b, {v8.16b}, v5.16b
+	MADD R6, R9, R7, R15
+	FMOVQ 0(R15), F7
+	FMOVQ 16(R15), F8
+	FMOVQ 32(R15), F11
+	VMOV V7.B16, V12.B16
+	WORD $0x6ea11d6c // bit v12.16b, v11.16b, v1.16b
+	WORD $0x6ea21d0c // bit v12.16b, v8.16b, v2.16b
+	WORD $0x4e03018c // tbl v12.16b, {v12.16b}, v3.16b
+	VMOV V8.B16, V13.B16
+	WORD $0x6ea11ced // bit v13.16b, v7.16b, v1.16b
+	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
+	WORD $0x4e0401ad // tbl v13.16b, {v13.16b}, v4.16b
+	WORD $0x6ea11d0b // bit v11.16b, v8.16b, v1.16b
+	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
+	WORD $0x4e050167 // tbl v7.16b, {v11.16b}, v5.16b
+	MADD R6, R10, R7, R15
+	FMOVQ 0(R15), F8
+	FMOVQ 16(R15), F11
+	FMOVQ 32(R15), F14
+	VMOV V8.B16, V15.B16
+	WORD $0x6ea11dcf // bit v15.16b, v14.16b, v1.16b
+	WORD $0x6ea21d6f // bit v15.16b, v11.16b, v2.16b
+	WORD $0x4e0301ef // tbl v15.16b, {v15.16b}, v3.16b
+	VMOV V11.B16, V16.B16
+	WORD $0x6ea11d10 // bit v16.16b, v8.16b, v1.16b
+	WORD $0x6ea21dd0 // bit v16.16b, v14.16b, v2.16b
+	WORD $0x4e040210 // tbl v16.16b, {v16.16b}, v4.16b
+	WORD $0x6ea11d6e // bit v14.16b, v11.16b, v1.16b
+	WORD $0x6ea21d0e // bit v14.16b, v8.16b, v2.16b
+	WORD $0x4e0501c8 // tbl v8.16b, {v14.16b}, v5.16b
+	WORD $0x4eafd58b // fsub v11.4s, v12.4s, v15.4s
+	WORD $0x4eb0d5ac // fsub v12.4s, v13.4s, v16.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	MADD R6, R11, R12, R15
+	FMOVQ 0(R15), F8
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e28dd8b // fmul v11.4s, v12.4s, v8.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e030127 // tbl v7.16b, {v9.16b}, v3.16b
+	WORD $0x4e040148 // tbl v8.16b, {v10.16b}, v4.16b
+	WORD $0x4e0500c6 // tbl v6.16b, {v6.16b}, v5.16b
+	VMOV V7.B16, V9.B16
+	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
+	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
+	FMOVQ F9, 0(R14)
+	VMOV V8.B16, V9.B16
+	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
+	WORD $0x6ea21ce9 // bit v9.16b, v7.16b, v2.16b
+	FMOVQ F9, 16(R14)
+	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
+	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
+	FMOVQ F6, 32(R14)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R13, R6
+	BLT neon_loop1
+	B pause
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+// func weftvec6_addScales(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec6_addScales(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	ADD $64, R0, R5
+	VLD1R (R5), [V0.S4]
+	MOVD ZR, R6
+	FMOVQ 96(R2), F1
+	FMOVQ 112(R2), F2
+	FMOVQ 16(R2), F3
+	FMOVQ 128(R2), F4
+	FMOVQ 144(R2), F5
+	FMOVQ 160(R2), F6
+	MOVD 176(R2), R7
+	VMOVI $0, V7.B16
+	MOVD 32(R0), R8
+	MOVD 40(R0), R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MOVD 64(R2), R12
+	MOVD 8(R0), R13
+neon_loop1:
+	MADD R6, R8, R7, R14
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea11d4b // bit v11.16b, v10.16b, v1.16b
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	WORD $0x4e04016b // tbl v11.16b, {v11.16b}, v4.16b
+	VMOV V9.B16, V12.B16
+	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
+	WORD $0x6ea21d4c // bit v12.16b, v10.16b, v2.16b
+	WORD $0x4e05018c // tbl v12.16b, {v12.16b}, v5.16b
+	WORD $0x6ea11d2a // bit v10.16b, v9.16b, v1.16b
+	WORD $0x6ea21d0a // bit v10.16b, v8.16b, v2.16b
+	WORD $0x4e060148 // tbl v8.16b, {v10.16b}, v6.16b
+	MADD R6, R9, R7, R15
+	FMOVQ 0(R15), F9
+	FMOVQ 16(R15), F10
+	FMOVQ 32(R15), F13
+	VMOV V9.B16, V14.B16
+	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
+	WORD $0x6ea21d4e // bit v14.16b, v10.16b, v2.16b
+	WORD $0x4e0401ce // tbl v14.16b, {v14.16b}, v4.16b
+	VMOV V10.B16, V15.B16
+	WORD $0x6ea11d2f // bit v15.16b, v9.16b, v1.16b
+	WORD $0x6ea21daf // bit v15.16b, v13.16b, v2.16b
+	WORD $0x4e0501ef // tbl v15.16b, {v15.16b}, v5.16b
+	WORD $0x6ea11d4d // bit v13.16b, v10.16b, v1.16b
+	WORD $0x6ea21d2d // bit v13.16b, v9.16b, v2.16b
+	WORD $0x4e0601a9 // tbl v9.16b, {v13.16b}, v6.16b
+	MADD R6, R10, R7, R15
+	FMOVQ 0(R15), F10
+	FMOVQ 16(R15), F13
+	FMOVQ 32(R15), F16
+	VMOV V10.B16, V17.B16
+	WORD $0x6ea11e11 // bit v17.16b, v16.16b, v1.16b
+	WORD $0x6ea21db1 // bit v17.16b, v13.16b, v2.16b
+	WORD $0x4e040231 // tbl v17.16b, {v17.16b}, v4.16b
+	VMOV V13.B16, V18.B16
+	WORD $0x6ea11d52 // bit v18.16b, v10.16b, v1.16b
+	WORD $0x6ea21e12 // bit v18.16b, v16.16b, v2.16b
+	WORD $0x4e050252 // tbl v18.16b, {v18.16b}, v5.16b
+	WORD $0x6ea11db0 // bit v16.16b, v13.16b, v1.16b
+	WORD $0x6ea21d50 // bit v16.16b, v10.16b, v2.16b
+	WORD $0x4e06020a // tbl v10.16b, {v16.16b}, v6.16b
+	MADD R6, R11, R12, R15
+	FMOVQ 0(R15), F13
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4e27e630 // fcmeq v16.4s, v17.4s, v7.4s
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6eb01c6e // bit v14.16b, v3.16b, v16.16b
+	WORD $0x4e27e650 // fcmeq v16.4s, v18.4s, v7.4s
+	WORD $0x6e32fdef // fdiv v15.4s, v15.4s, v18.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x6eb01c6f // bit v15.16b, v3.16b, v16.16b
+	WORD $0x4e27e550 // fcmeq v16.4s, v10.4s, v7.4s
+	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6eb01c69 // bit v9.16b, v3.16b, v16.16b
+	WORD $0x6e2edd6a // fmul v10.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e040149 // tbl v9.16b, {v10.16b}, v4.16b
+	WORD $0x4e05016a // tbl v10.16b, {v11.16b}, v5.16b
+	WORD $0x4e060108 // tbl v8.16b, {v8.16b}, v6.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea11d4b // bit v11.16b, v10.16b, v1.16b
+	WORD $0x6ea21d0b // bit v11.16b, v8.16b, v2.16b
+	FMOVQ F11, 0(R14)
+	VMOV V10.B16, V11.B16
+	WORD $0x6ea11d0b // bit v11.16b, v8.16b, v1.16b
+	WORD $0x6ea21d2b // bit v11.16b, v9.16b, v2.16b
+	FMOVQ F11, 16(R14)
+	WORD $0x6ea11d28 // bit v8.16b, v9.16b, v1.16b
+	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
+	FMOVQ F8, 32(R14)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R13, R6
+	BLT neon_loop1
+	B pause
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+DATA constants<>+0(SB)/8, $0x0000000000000010
+DATA constants<>+16(SB)/8, $0x3f8000003f800000
+DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+32(SB)/8, $0xbf800000bf800000
+DATA constants<>+40(SB)/8, $0xbf800000bf800000
+DATA constants<>+48(SB)/8, $0x0000000100000001
+DATA constants<>+56(SB)/8, $0x0000000100000001
+DATA constants<>+64(SB)/8, $0x0000000000000004
+DATA constants<>+80(SB)/8, $0x8000000080000000
+DATA constants<>+88(SB)/8, $0x8000000080000000
+DATA constants<>+96(SB)/8, $0xffffffff00000000
+DATA constants<>+120(SB)/8, $0x00000000ffffffff
+DATA constants<>+128(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+136(SB)/8, $0x070605040b0a0908
+DATA constants<>+144(SB)/8, $0x0302010007060504
+DATA constants<>+152(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+160(SB)/8, $0x070605040b0a0908
+DATA constants<>+168(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+176(SB)/8, $0x000000000000000c
+GLOBL constants<>(SB), RODATA|NOPTR, $192

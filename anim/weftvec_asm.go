@@ -9,19 +9,22 @@ import (
 )
 
 //go:noescape
-func weftvec0_unitRotations(frame unsafe.Pointer) (exited bool)
+func weftvec0_normalizeBoth(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec1_crossFade(frame unsafe.Pointer) (exited bool)
+func weftvec1_replaceDifferent(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec2_startSum(frame unsafe.Pointer) (exited bool)
+func weftvec2_sumRotations(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec3_addToSum(frame unsafe.Pointer) (exited bool)
+func weftvec3_sumVectors(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec4_finishSum(frame unsafe.Pointer) (exited bool)
+func weftvec4_addRotations(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec5_addDifference(frame unsafe.Pointer) (exited bool)
+func weftvec5_addTranslations(frame unsafe.Pointer) (exited bool)
+
+//go:noescape
+func weftvec6_addScales(frame unsafe.Pointer) (exited bool)

@@ -8,14 +8,16 @@ import (
 	"unsafe"
 )
 
-func weftvec0_unitRotations(unsafe.Pointer) (exited bool) { return true }
+func weftvec0_normalizeBoth(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec1_crossFade(unsafe.Pointer) (exited bool) { return true }
+func weftvec1_replaceDifferent(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec2_startSum(unsafe.Pointer) (exited bool) { return true }
+func weftvec2_sumRotations(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec3_addToSum(unsafe.Pointer) (exited bool) { return true }
+func weftvec3_sumVectors(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec4_finishSum(unsafe.Pointer) (exited bool) { return true }
+func weftvec4_addRotations(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec5_addDifference(unsafe.Pointer) (exited bool) { return true }
+func weftvec5_addTranslations(unsafe.Pointer) (exited bool) { return true }
+
+func weftvec6_addScales(unsafe.Pointer) (exited bool) { return true }

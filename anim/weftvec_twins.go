@@ -11,22 +11,28 @@ import (
 	"github.com/weft/weft/twin"
 )
 
-// unitRotationsVec does what unitRotations does, on vector instructions where it can.
-func unitRotationsVec(dst []geom.Quat, pose_2 []geom.TRS) {
+// normalizeBothVec does what normalizeBoth does, on vector instructions where it can.
+func normalizeBothVec(unitA []geom.Quat, unitB []geom.Quat, a []geom.Quat, b []geom.Quat) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		unitRotations(dst, pose_2)
+		normalizeBoth(unitA, unitB, a, b)
 		return
 	}
-	v3 := int64(len(dst))
+	v5 := int64(len(unitA))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(dst)), len(dst)*16, unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40)
-	for i < v3 {
-		stop := v3
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(unitA)), len(unitA)*16, unsafe.Pointer(unsafe.SliceData(unitB)), len(unitB)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(unitA)), len(unitA)*16, unsafe.Pointer(unsafe.SliceData(a)), len(a)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(unitB)), len(unitB)*16, unsafe.Pointer(unsafe.SliceData(a)), len(a)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(unitA)), len(unitA)*16, unsafe.Pointer(unsafe.SliceData(b)), len(b)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(unitB)), len(unitB)*16, unsafe.Pointer(unsafe.SliceData(b)), len(b)*16)
+	for i < v5 {
+		stop := v5
 		if usable {
-			count := min(v3-i, 8960)
-			count = min(count, int64(len(dst))-i)
-			count = min(count, int64(len(pose_2))-i)
+			count := min(v5-i, 4608)
+			count = min(count, int64(len(unitA))-i)
+			count = min(count, int64(len(unitB))-i)
+			count = min(count, int64(len(a))-i)
+			count = min(count, int64(len(b))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
 			}
@@ -37,26 +43,30 @@ func unitRotationsVec(dst []geom.Quat, pose_2 []geom.TRS) {
 				}
 				var frame struct {
 					first, count, done, lanes int64
-					dst0                      unsafe.Pointer
-					pose1                     unsafe.Pointer
+					unitA0                    unsafe.Pointer
+					unitB1                    unsafe.Pointer
+					a2                        unsafe.Pointer
+					b3                        unsafe.Pointer
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.dst0 = unsafe.Pointer(&dst[i])
-				frame.pose1 = unsafe.Pointer(&pose_2[i])
-				exited := weftvec0_unitRotations(unsafe.Pointer(&frame))
+				frame.unitA0 = unsafe.Pointer(&unitA[i])
+				frame.unitB1 = unsafe.Pointer(&unitB[i])
+				frame.a2 = unsafe.Pointer(&a[i])
+				frame.b3 = unsafe.Pointer(&b[i])
+				exited := weftvec0_normalizeBoth(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v3, i+lanes)
+			stop = min(v5, i+lanes)
 		}
 		for ; i < stop; i++ {
-			_ = &pose_2[i]
-			v11 := pose_2[i].Rotation.X
-			v12 := pose_2[i].Rotation.Y
-			v13 := pose_2[i].Rotation.Z
-			v14 := pose_2[i].Rotation.W
+			_ = &a[i]
+			v13 := a[i].X
+			v14 := a[i].Y
+			v15 := a[i].Z
+			v16 := a[i].W
 			var X float32
 			X = 0
 			var Y float32
@@ -68,130 +78,98 @@ func unitRotationsVec(dst []geom.Quat, pose_2 []geom.TRS) {
 		out:
 			switch {
 			default:
-				v20 := (float32(v11*v11) + float32(v12*v12)) + (float32(v13*v13) + float32(v14*v14))
-				if v20 == 0 {
+				v22 := (float32(v13*v13) + float32(v14*v14)) + (float32(v15*v15) + float32(v16*v16))
+				if v22 == 0 {
 					X = 0
 					Y = 0
 					Z = 0
 					W = 1
 					break out
 				}
-				v21 := float32(1 / float32(math.Sqrt(float64(v20))))
-				v22 := float32(v12 * v21)
-				v23 := float32(v13 * v21)
-				v24 := float32(v14 * v21)
-				X = float32(v11 * v21)
-				Y = v22
-				Z = v23
-				W = v24
+				v23 := float32(1 / float32(math.Sqrt(float64(v22))))
+				v24 := float32(v14 * v23)
+				v25 := float32(v15 * v23)
+				v26 := float32(v16 * v23)
+				X = float32(v13 * v23)
+				Y = v24
+				Z = v25
+				W = v26
 				break out
 			}
-			v25 := Y
-			v26 := Z
-			v27 := W
-			_ = &dst[i]
-			dst[i].X = X
-			dst[i].Y = v25
-			dst[i].Z = v26
-			dst[i].W = v27
+			v27 := X
+			v28 := Y
+			v29 := Z
+			v30 := W
+			_ = &b[i]
+			v31 := b[i].X
+			v32 := b[i].Y
+			v33 := b[i].Z
+			v34 := b[i].W
+			var X_35 float32
+			X_35 = 0
+			var Y_36 float32
+			Y_36 = 0
+			var Z_37 float32
+			Z_37 = 0
+			var W_38 float32
+			W_38 = 0
+		out_39:
+			switch {
+			default:
+				v40 := (float32(v31*v31) + float32(v32*v32)) + (float32(v33*v33) + float32(v34*v34))
+				if v40 == 0 {
+					X_35 = 0
+					Y_36 = 0
+					Z_37 = 0
+					W_38 = 1
+					break out_39
+				}
+				v41 := float32(1 / float32(math.Sqrt(float64(v40))))
+				v42 := float32(v32 * v41)
+				v43 := float32(v33 * v41)
+				v44 := float32(v34 * v41)
+				X_35 = float32(v31 * v41)
+				Y_36 = v42
+				Z_37 = v43
+				W_38 = v44
+				break out_39
+			}
+			v45 := X_35
+			v46 := Y_36
+			v47 := Z_37
+			v48 := W_38
+			_ = &unitA[i]
+			unitA[i].X = v27
+			unitA[i].Y = v28
+			unitA[i].Z = v29
+			unitA[i].W = v30
+			_ = &unitB[i]
+			unitB[i].X = v45
+			unitB[i].Y = v46
+			unitB[i].Z = v47
+			unitB[i].W = v48
 		}
 	}
 }
 
-// crossFadeVec does what crossFade does, on vector instructions where it can.
-func crossFadeVec(pose_2 []geom.TRS, from []geom.TRS, rotations []geom.Quat, share float32) {
+// replaceDifferentVec does what replaceDifferent does, on vector instructions where it can.
+func replaceDifferentVec(rotations []geom.Quat, others []geom.Quat, blends []geom.Quat) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		crossFade(pose_2, from, rotations, share)
+		replaceDifferent(rotations, others, blends)
 		return
 	}
-	v5 := int64(len(pose_2))
-	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40, unsafe.Pointer(unsafe.SliceData(from)), len(from)*40) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40, unsafe.Pointer(unsafe.SliceData(rotations)), len(rotations)*16)
-	for i < v5 {
-		stop := v5
-		if usable {
-			count := min(v5-i, 3328)
-			count = min(count, int64(len(pose_2))-i)
-			count = min(count, int64(len(from))-i)
-			count = min(count, int64(len(rotations))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
-			}
-			if count >= lanes {
-				count &^= lanes - 1
-				var frame struct {
-					first, count, done, lanes int64
-					pose0                     unsafe.Pointer
-					from1                     unsafe.Pointer
-					share2                    float32
-					rotations3                unsafe.Pointer
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.pose0 = unsafe.Pointer(&pose_2[i])
-				frame.from1 = unsafe.Pointer(&from[i])
-				frame.rotations3 = unsafe.Pointer(&rotations[i])
-				frame.share2 = share
-				exited := weftvec1_crossFade(unsafe.Pointer(&frame))
-				i += frame.done
-				if !exited {
-					continue
-				}
-			}
-			stop = min(v5, i+lanes)
-		}
-		for ; i < stop; i++ {
-			_ = &pose_2[i]
-			_ = &from[i]
-			v13 := from[i].Translation.X
-			v14 := from[i].Translation.Y
-			v15 := from[i].Translation.Z
-			v16 := v14 + float32((pose_2[i].Translation.Y-v14)*share)
-			v17 := v15 + float32((pose_2[i].Translation.Z-v15)*share)
-			pose_2[i].Translation.X = v13 + float32((pose_2[i].Translation.X-v13)*share)
-			pose_2[i].Translation.Y = v16
-			pose_2[i].Translation.Z = v17
-			v18 := from[i].Scale.X
-			v19 := from[i].Scale.Y
-			v20 := from[i].Scale.Z
-			v21 := v19 + float32((pose_2[i].Scale.Y-v19)*share)
-			v22 := v20 + float32((pose_2[i].Scale.Z-v20)*share)
-			pose_2[i].Scale.X = v18 + float32((pose_2[i].Scale.X-v18)*share)
-			pose_2[i].Scale.Y = v21
-			pose_2[i].Scale.Z = v22
-			v23 := pose_2[i].Rotation.X == from[i].Rotation.X
-			v24 := pose_2[i].Rotation.Y == from[i].Rotation.Y
-			v25 := v23 && v24
-			v26 := pose_2[i].Rotation.Z == from[i].Rotation.Z
-			v27 := v25 && v26
-			v28 := pose_2[i].Rotation.W == from[i].Rotation.W
-			if !(v27 && v28) {
-				_ = &rotations[i]
-				pose_2[i].Rotation = rotations[i]
-			}
-		}
-	}
-}
-
-// startSumVec does what startSum does, on vector instructions where it can.
-func startSumVec(sum []geom.TRS, below []geom.TRS, totals []float32) {
-	if twin.Exact() && twin.Lanes()&28 == 0 {
-		startSum(sum, below, totals)
-		return
-	}
-	v4 := int64(len(sum))
+	v4 := int64(len(rotations))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*40, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*4) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*40, unsafe.Pointer(unsafe.SliceData(below)), len(below)*40)
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(rotations)), len(rotations)*16, unsafe.Pointer(unsafe.SliceData(blends)), len(blends)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(rotations)), len(rotations)*16, unsafe.Pointer(unsafe.SliceData(others)), len(others)*16)
 	for i < v4 {
 		stop := v4
 		if usable {
-			count := min(v4-i, 5632)
-			count = min(count, int64(len(sum))-i)
-			count = min(count, int64(len(totals))-i)
-			count = min(count, int64(len(below))-i)
+			count := min(v4-i, 7680)
+			count = min(count, int64(len(rotations))-i)
+			count = min(count, int64(len(blends))-i)
+			count = min(count, int64(len(others))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
 			}
@@ -202,15 +180,15 @@ func startSumVec(sum []geom.TRS, below []geom.TRS, totals []float32) {
 				}
 				var frame struct {
 					first, count, done, lanes int64
-					sum0                      unsafe.Pointer
-					totals1                   unsafe.Pointer
-					below2                    unsafe.Pointer
+					rotations0                unsafe.Pointer
+					blends1                   unsafe.Pointer
+					others2                   unsafe.Pointer
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.sum0 = unsafe.Pointer(&sum[i])
-				frame.totals1 = unsafe.Pointer(&totals[i])
-				frame.below2 = unsafe.Pointer(&below[i])
-				exited := weftvec2_startSum(unsafe.Pointer(&frame))
+				frame.rotations0 = unsafe.Pointer(&rotations[i])
+				frame.blends1 = unsafe.Pointer(&blends[i])
+				frame.others2 = unsafe.Pointer(&others[i])
+				exited := weftvec1_replaceDifferent(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -219,137 +197,49 @@ func startSumVec(sum []geom.TRS, below []geom.TRS, totals []float32) {
 			stop = min(v4, i+lanes)
 		}
 		for ; i < stop; i++ {
-			_ = &totals[i]
-			v12 := max(1-totals[i], float32(0))
-			_ = &below[i]
-			v13 := float32(below[i].Translation.Y * v12)
-			v14 := float32(below[i].Translation.Z * v12)
-			v15 := float32(below[i].Rotation.X * v12)
-			v16 := float32(below[i].Rotation.Y * v12)
-			v17 := float32(below[i].Rotation.Z * v12)
-			v18 := float32(below[i].Rotation.W * v12)
-			v19 := float32(below[i].Scale.X * v12)
-			v20 := float32(below[i].Scale.Y * v12)
-			v21 := float32(below[i].Scale.Z * v12)
-			_ = &sum[i]
-			sum[i].Translation.X = float32(below[i].Translation.X * v12)
-			sum[i].Translation.Y = v13
-			sum[i].Translation.Z = v14
-			sum[i].Rotation.X = v15
-			sum[i].Rotation.Y = v16
-			sum[i].Rotation.Z = v17
-			sum[i].Rotation.W = v18
-			sum[i].Scale.X = v19
-			sum[i].Scale.Y = v20
-			sum[i].Scale.Z = v21
+			_ = &blends[i]
+			v12 := blends[i].X
+			v13 := blends[i].Y
+			v14 := blends[i].Z
+			v15 := blends[i].W
+			_ = &rotations[i]
+			_ = &others[i]
+			v16 := rotations[i].X == others[i].X
+			v17 := rotations[i].Y == others[i].Y
+			v18 := v16 && v17
+			v19 := rotations[i].Z == others[i].Z
+			v20 := v18 && v19
+			v21 := rotations[i].W == others[i].W
+			if !(v20 && v21) {
+				rotations[i].X = v12
+				rotations[i].Y = v13
+				rotations[i].Z = v14
+				rotations[i].W = v15
+			}
 		}
 	}
 }
 
-// addToSumVec does what addToSum does, on vector instructions where it can.
-func addToSumVec(sum []geom.TRS, pose_2 []geom.TRS, weights []float32, totals []float32) {
+// sumRotationsVec does what sumRotations does, on vector instructions where it can.
+func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals []float32, t term) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		addToSum(sum, pose_2, weights, totals)
+		sumRotations(sum, clip, mask, totals, t)
 		return
 	}
-	v5 := int64(len(sum))
+	v6 := int64(len(sum))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*40, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*4) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*40, unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*40, unsafe.Pointer(unsafe.SliceData(weights)), len(weights)*4)
-	for i < v5 {
-		stop := v5
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*16, unsafe.Pointer(unsafe.SliceData(mask)), len(mask)*4) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*16, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*4) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*16, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*16)
+	for i < v6 {
+		stop := v6
 		if usable {
-			count := min(v5-i, 3328)
+			count := min(v6-i, 4352)
 			count = min(count, int64(len(sum))-i)
+			count = min(count, int64(len(mask))-i)
 			count = min(count, int64(len(totals))-i)
-			count = min(count, int64(len(pose_2))-i)
-			count = min(count, int64(len(weights))-i)
-			if count < lanes {
-				lanes = min(lanes, 8)
-			}
-			if count >= lanes {
-				count &^= lanes - 1
-				var frame struct {
-					first, count, done, lanes int64
-					sum0                      unsafe.Pointer
-					totals1                   unsafe.Pointer
-					pose2                     unsafe.Pointer
-					weights3                  unsafe.Pointer
-				}
-				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.sum0 = unsafe.Pointer(&sum[i])
-				frame.totals1 = unsafe.Pointer(&totals[i])
-				frame.pose2 = unsafe.Pointer(&pose_2[i])
-				frame.weights3 = unsafe.Pointer(&weights[i])
-				exited := weftvec3_addToSum(unsafe.Pointer(&frame))
-				i += frame.done
-				if !exited {
-					continue
-				}
-			}
-			stop = min(v5, i+lanes)
-		}
-		for ; i < stop; i++ {
-			_ = &totals[i]
-			_ = &sum[i]
-			_ = &pose_2[i]
-			v13 := pose_2[i].Translation.X
-			v14 := pose_2[i].Translation.Y
-			v15 := pose_2[i].Translation.Z
-			v16 := pose_2[i].Rotation.X
-			v17 := pose_2[i].Rotation.Y
-			v18 := pose_2[i].Rotation.Z
-			v19 := pose_2[i].Rotation.W
-			v20 := pose_2[i].Scale.X
-			v21 := pose_2[i].Scale.Y
-			v22 := pose_2[i].Scale.Z
-			_ = &weights[i]
-			v23 := float32(weights[i] / max(totals[i], float32(1)))
-			var share float32
-			share = v23
-			v25 := sum[i].Translation.Y + float32(v14*v23)
-			v26 := sum[i].Translation.Z + float32(v15*v23)
-			sum[i].Translation.X = sum[i].Translation.X + float32(v13*v23)
-			sum[i].Translation.Y = v25
-			sum[i].Translation.Z = v26
-			v27 := sum[i].Scale.Y + float32(v21*v23)
-			v28 := sum[i].Scale.Z + float32(v22*v23)
-			sum[i].Scale.X = sum[i].Scale.X + float32(v20*v23)
-			sum[i].Scale.Y = v27
-			sum[i].Scale.Z = v28
-			if ((float32(sum[i].Rotation.X*v16) + float32(sum[i].Rotation.Y*v17)) + (float32(sum[i].Rotation.Z*v18) + float32(sum[i].Rotation.W*v19))) < 0 {
-				share = -v23
-			}
-			v29 := share
-			v30 := sum[i].Rotation.Y + float32(v17*v29)
-			v31 := sum[i].Rotation.Z + float32(v18*v29)
-			v32 := sum[i].Rotation.W + float32(v19*v29)
-			sum[i].Rotation.X = sum[i].Rotation.X + float32(v16*v29)
-			sum[i].Rotation.Y = v30
-			sum[i].Rotation.Z = v31
-			sum[i].Rotation.W = v32
-		}
-	}
-}
-
-// finishSumVec does what finishSum does, on vector instructions where it can.
-func finishSumVec(sum []geom.TRS, totals []float32) {
-	if twin.Exact() && twin.Lanes()&28 == 0 {
-		finishSum(sum, totals)
-		return
-	}
-	v3 := int64(len(sum))
-	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v3 && v3 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*40, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*4)
-	for i < v3 {
-		stop := v3
-		if usable {
-			count := min(v3-i, 7424)
-			count = min(count, int64(len(sum))-i)
-			count = min(count, int64(len(totals))-i)
+			count = min(count, int64(len(clip))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
 			}
@@ -361,27 +251,76 @@ func finishSumVec(sum []geom.TRS, totals []float32) {
 				var frame struct {
 					first, count, done, lanes int64
 					sum0                      unsafe.Pointer
-					totals1                   unsafe.Pointer
+					t1                        unsafe.Pointer
+					mask2                     unsafe.Pointer
+					totals3                   unsafe.Pointer
+					clip4                     unsafe.Pointer
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.sum0 = unsafe.Pointer(&sum[i])
-				frame.totals1 = unsafe.Pointer(&totals[i])
-				exited := weftvec4_finishSum(unsafe.Pointer(&frame))
+				frame.mask2 = unsafe.Pointer(&mask[i])
+				frame.totals3 = unsafe.Pointer(&totals[i])
+				frame.clip4 = unsafe.Pointer(&clip[i])
+				frame.t1 = unsafe.Pointer(&t)
+				exited := weftvec2_sumRotations(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v3, i+lanes)
+			stop = min(v6, i+lanes)
 		}
 		for ; i < stop; i++ {
+			v14 := t.keep
+			v15 := t.weight
+			_ = &mask[i]
+			v16 := mask[i]
 			_ = &totals[i]
-			if 0 < totals[i] {
-				_ = &sum[i]
-				v11 := sum[i].Rotation.X
-				v12 := sum[i].Rotation.Y
-				v13 := sum[i].Rotation.Z
-				v14 := sum[i].Rotation.W
+			v17 := totals[i]
+			var keep float32
+			keep = 0
+			var share float32
+			share = 0
+			v20 := float32(v15 * v16)
+			keep = v14
+			share = v20
+			if v14 == -1 {
+				keep = 1 - min(v17, float32(1))
+			}
+			if 1 < v17 {
+				share = float32(v20 / v17)
+			}
+			v21 := keep
+			v22 := share
+			var share_23 float32
+			share_23 = v22
+			_ = &sum[i]
+			v24 := float32(sum[i].X * v21)
+			v25 := float32(sum[i].Y * v21)
+			v26 := float32(sum[i].Z * v21)
+			v27 := float32(sum[i].W * v21)
+			_ = &clip[i]
+			v28 := clip[i].X
+			v29 := clip[i].Y
+			v30 := clip[i].Z
+			v31 := clip[i].W
+			if ((float32(v24*v28) + float32(v25*v29)) + (float32(v26*v30) + float32(v27*v31))) < 0 {
+				share_23 = -v22
+			}
+			v32 := share_23
+			v33 := v24 + float32(v28*v32)
+			v34 := v25 + float32(v29*v32)
+			v35 := v26 + float32(v30*v32)
+			v36 := v27 + float32(v31*v32)
+			var nextX float32
+			nextX = v33
+			var nextY float32
+			nextY = v34
+			var nextZ float32
+			nextZ = v35
+			var nextW float32
+			nextW = v36
+			if t.isLast {
 				var X float32
 				X = 0
 				var Y float32
@@ -393,249 +332,452 @@ func finishSumVec(sum []geom.TRS, totals []float32) {
 			out:
 				switch {
 				default:
-					v20 := (float32(v11*v11) + float32(v12*v12)) + (float32(v13*v13) + float32(v14*v14))
-					if v20 == 0 {
+					v46 := (float32(v33*v33) + float32(v34*v34)) + (float32(v35*v35) + float32(v36*v36))
+					if v46 == 0 {
 						X = 0
 						Y = 0
 						Z = 0
 						W = 1
 						break out
 					}
-					v21 := float32(1 / float32(math.Sqrt(float64(v20))))
-					v22 := float32(v12 * v21)
-					v23 := float32(v13 * v21)
-					v24 := float32(v14 * v21)
-					X = float32(v11 * v21)
-					Y = v22
-					Z = v23
-					W = v24
+					v47 := float32(1 / float32(math.Sqrt(float64(v46))))
+					v48 := float32(v34 * v47)
+					v49 := float32(v35 * v47)
+					v50 := float32(v36 * v47)
+					X = float32(v33 * v47)
+					Y = v48
+					Z = v49
+					W = v50
 					break out
 				}
-				v25 := Y
-				v26 := Z
-				v27 := W
-				sum[i].Rotation.X = X
-				sum[i].Rotation.Y = v25
-				sum[i].Rotation.Z = v26
-				sum[i].Rotation.W = v27
+				v51 := Y
+				v52 := Z
+				v53 := W
+				nextX = X
+				nextY = v51
+				nextZ = v52
+				nextW = v53
 			}
+			v54 := nextY
+			v55 := nextZ
+			v56 := nextW
+			sum[i].X = nextX
+			sum[i].Y = v54
+			sum[i].Z = v55
+			sum[i].W = v56
 		}
 	}
 }
 
-// addDifferenceVec does what addDifference does, on vector instructions where it can.
-func addDifferenceVec(pose_2 []geom.TRS, clip []geom.TRS, reference []geom.TRS, shares []float32) {
+// sumVectorsVec does what sumVectors does, on vector instructions where it can.
+func sumVectorsVec(sum []geom.Vec3, clip []geom.Vec3, mask []float32, totals []float32, t term) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		addDifference(pose_2, clip, reference, shares)
+		sumVectors(sum, clip, mask, totals, t)
 		return
 	}
-	v5 := int64(len(pose_2))
+	v6 := int64(len(sum))
 	i, lanes := int64(0), int64(twin.Lanes())
-	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*40) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40, unsafe.Pointer(unsafe.SliceData(reference)), len(reference)*40) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*40, unsafe.Pointer(unsafe.SliceData(shares)), len(shares)*4)
-	for i < v5 {
-		stop := v5
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*12, unsafe.Pointer(unsafe.SliceData(mask)), len(mask)*4) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*12, unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*4) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*12, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*12)
+	for i < v6 {
+		stop := v6
 		if usable {
-			count := min(v5-i, 1536)
-			count = min(count, int64(len(pose_2))-i)
+			count := min(v6-i, 6912)
+			count = min(count, int64(len(sum))-i)
+			count = min(count, int64(len(mask))-i)
+			count = min(count, int64(len(totals))-i)
 			count = min(count, int64(len(clip))-i)
-			count = min(count, int64(len(reference))-i)
-			count = min(count, int64(len(shares))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
 			}
 			if count >= lanes {
 				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
 				var frame struct {
 					first, count, done, lanes int64
-					pose0                     unsafe.Pointer
-					clip1                     unsafe.Pointer
-					reference2                unsafe.Pointer
-					shares3                   unsafe.Pointer
+					sum0                      unsafe.Pointer
+					t1                        unsafe.Pointer
+					mask2                     unsafe.Pointer
+					totals3                   unsafe.Pointer
+					clip4                     unsafe.Pointer
 				}
 				frame.first, frame.count, frame.lanes = i, count, lanes
-				frame.pose0 = unsafe.Pointer(&pose_2[i])
-				frame.clip1 = unsafe.Pointer(&clip[i])
-				frame.reference2 = unsafe.Pointer(&reference[i])
-				frame.shares3 = unsafe.Pointer(&shares[i])
-				exited := weftvec5_addDifference(unsafe.Pointer(&frame))
+				frame.sum0 = unsafe.Pointer(&sum[i])
+				frame.mask2 = unsafe.Pointer(&mask[i])
+				frame.totals3 = unsafe.Pointer(&totals[i])
+				frame.clip4 = unsafe.Pointer(&clip[i])
+				frame.t1 = unsafe.Pointer(&t)
+				exited := weftvec3_sumVectors(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
 				}
 			}
-			stop = min(v5, i+lanes)
+			stop = min(v6, i+lanes)
 		}
 		for ; i < stop; i++ {
+			v14 := t.keep
+			v15 := t.weight
+			_ = &mask[i]
+			v16 := mask[i]
+			_ = &totals[i]
+			v17 := totals[i]
+			var keep float32
+			keep = 0
+			var share float32
+			share = 0
+			v20 := float32(v15 * v16)
+			keep = v14
+			share = v20
+			if v14 == -1 {
+				keep = 1 - min(v17, float32(1))
+			}
+			if 1 < v17 {
+				share = float32(v20 / v17)
+			}
+			v21 := keep
+			v22 := share
+			_ = &sum[i]
+			_ = &clip[i]
+			v23 := float32(sum[i].Y*v21) + float32(clip[i].Y*v22)
+			v24 := float32(sum[i].Z*v21) + float32(clip[i].Z*v22)
+			sum[i].X = float32(sum[i].X*v21) + float32(clip[i].X*v22)
+			sum[i].Y = v23
+			sum[i].Z = v24
+		}
+	}
+}
+
+// addRotationsVec does what addRotations does, on vector instructions where it can.
+func addRotationsVec(pose_2 []geom.Quat, clip []geom.Quat, reference []geom.Quat, mask []float32, weight float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		addRotations(pose_2, clip, reference, mask, weight)
+		return
+	}
+	v6 := int64(len(pose_2))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*16, unsafe.Pointer(unsafe.SliceData(reference)), len(reference)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*16, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*16) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*16, unsafe.Pointer(unsafe.SliceData(mask)), len(mask)*4)
+	for i < v6 {
+		stop := v6
+		if usable {
+			count := min(v6-i, 2816)
+			count = min(count, int64(len(pose_2))-i)
+			count = min(count, int64(len(reference))-i)
+			count = min(count, int64(len(clip))-i)
+			count = min(count, int64(len(mask))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
+				var frame struct {
+					first, count, done, lanes int64
+					pose0                     unsafe.Pointer
+					reference1                unsafe.Pointer
+					clip2                     unsafe.Pointer
+					mask3                     unsafe.Pointer
+					weight4                   float32
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.pose0 = unsafe.Pointer(&pose_2[i])
+				frame.reference1 = unsafe.Pointer(&reference[i])
+				frame.clip2 = unsafe.Pointer(&clip[i])
+				frame.mask3 = unsafe.Pointer(&mask[i])
+				frame.weight4 = weight
+				exited := weftvec4_addRotations(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v6, i+lanes)
+		}
+		for ; i < stop; i++ {
+			_ = &reference[i]
+			v14 := reference[i].W
+			v15 := -reference[i].X
+			v16 := -reference[i].Y
+			v17 := -reference[i].Z
+			_ = &clip[i]
+			v18 := clip[i].X
+			v19 := clip[i].Y
+			v20 := clip[i].Z
+			v21 := clip[i].W
+			v22 := (float32(v14*v18) + float32(v15*v21)) + (float32(v16*v20) - float32(v17*v19))
+			v23 := (float32(v14*v19) + float32(v16*v21)) + (float32(v17*v18) - float32(v15*v20))
+			v24 := (float32(v14*v20) + float32(v17*v21)) + (float32(v15*v19) - float32(v16*v18))
+			v25 := (float32(v14*v21) - float32(v15*v18)) - (float32(v16*v19) + float32(v17*v20))
+			_ = &mask[i]
+			v26 := float32(mask[i] * weight)
+			var rX float32
+			rX = v22
+			var rY float32
+			rY = v23
+			var rZ float32
+			rZ = v24
+			var rW float32
+			rW = v25
+			if ((float32(v22*0) + float32(v23*0)) + (float32(v24*0) + float32(v25*1))) < 0 {
+				v31 := -v23
+				v32 := -v24
+				v33 := -v25
+				rX = -v22
+				rY = v31
+				rZ = v32
+				rW = v33
+			}
+			v34 := float32((rX-0)*v26) + 0
+			v35 := float32((rY-0)*v26) + 0
+			v36 := float32((rZ-0)*v26) + 0
+			v37 := float32((rW-1)*v26) + 1
+			var X float32
+			X = 0
+			var Y float32
+			Y = 0
+			var Z float32
+			Z = 0
+			var W float32
+			W = 0
 		out:
 			switch {
 			default:
-				_ = &pose_2[i]
-				_ = &clip[i]
-				v14 := clip[i].Translation.X
-				v15 := clip[i].Translation.Y
-				v16 := clip[i].Translation.Z
-				v17 := clip[i].Rotation.X
-				v18 := clip[i].Rotation.Y
-				v19 := clip[i].Rotation.Z
-				v20 := clip[i].Rotation.W
-				v21 := clip[i].Scale.X
-				v22 := clip[i].Scale.Y
-				v23 := clip[i].Scale.Z
-				_ = &reference[i]
-				v24 := reference[i].Translation.X
-				v25 := reference[i].Translation.Y
-				v26 := reference[i].Translation.Z
-				v27 := reference[i].Rotation.X
-				v28 := reference[i].Rotation.Y
-				v29 := reference[i].Rotation.Z
-				v30 := reference[i].Rotation.W
-				v31 := reference[i].Scale.X
-				v32 := reference[i].Scale.Y
-				v33 := reference[i].Scale.Z
-				_ = &shares[i]
-				v34 := shares[i]
-				if v34 == 0 {
+				v43 := (float32(v34*v34) + float32(v35*v35)) + (float32(v36*v36) + float32(v37*v37))
+				if v43 == 0 {
+					X = 0
+					Y = 0
+					Z = 0
+					W = 1
 					break out
 				}
-				v35 := pose_2[i].Translation.Y + float32((v15-v25)*v34)
-				v36 := pose_2[i].Translation.Z + float32((v16-v26)*v34)
-				pose_2[i].Translation.X = pose_2[i].Translation.X + float32((v14-v24)*v34)
-				pose_2[i].Translation.Y = v35
-				pose_2[i].Translation.Z = v36
-				v37 := -v27
-				v38 := -v28
-				v39 := -v29
-				v40 := (float32(v30*v17) + float32(v37*v20)) + (float32(v38*v19) - float32(v39*v18))
-				v41 := (float32(v30*v18) + float32(v38*v20)) + (float32(v39*v17) - float32(v37*v19))
-				v42 := (float32(v30*v19) + float32(v39*v20)) + (float32(v37*v18) - float32(v38*v17))
-				v43 := (float32(v30*v20) - float32(v37*v17)) - (float32(v38*v18) + float32(v39*v19))
-				var rX float32
-				rX = v40
-				var rY float32
-				rY = v41
-				var rZ float32
-				rZ = v42
-				var rW float32
-				rW = v43
-				if ((float32(v40*0) + float32(v41*0)) + (float32(v42*0) + float32(v43*1))) < 0 {
-					v48 := -v41
-					v49 := -v42
-					v50 := -v43
-					rX = -v40
-					rY = v48
-					rZ = v49
-					rW = v50
-				}
-				v51 := float32((rX-0)*v34) + 0
-				v52 := float32((rY-0)*v34) + 0
-				v53 := float32((rZ-0)*v34) + 0
-				v54 := float32((rW-1)*v34) + 1
-				var X float32
-				X = 0
-				var Y float32
-				Y = 0
-				var Z float32
-				Z = 0
-				var W float32
-				W = 0
-			out_59:
-				switch {
-				default:
-					v60 := (float32(v51*v51) + float32(v52*v52)) + (float32(v53*v53) + float32(v54*v54))
-					if v60 == 0 {
-						X = 0
-						Y = 0
-						Z = 0
-						W = 1
-						break out_59
-					}
-					v61 := float32(1 / float32(math.Sqrt(float64(v60))))
-					v62 := float32(v52 * v61)
-					v63 := float32(v53 * v61)
-					v64 := float32(v54 * v61)
-					X = float32(v51 * v61)
-					Y = v62
-					Z = v63
-					W = v64
-					break out_59
-				}
-				v65 := X
-				v66 := Y
-				v67 := Z
-				v68 := W
-				v69 := pose_2[i].Rotation.X
-				v70 := pose_2[i].Rotation.Y
-				v71 := pose_2[i].Rotation.Z
-				v72 := pose_2[i].Rotation.W
-				v73 := (float32(v72*v66) + float32(v70*v68)) + (float32(v71*v65) - float32(v69*v67))
-				v74 := (float32(v72*v67) + float32(v71*v68)) + (float32(v69*v66) - float32(v70*v65))
-				v75 := (float32(v72*v68) - float32(v69*v65)) - (float32(v70*v66) + float32(v71*v67))
-				pose_2[i].Rotation.X = (float32(v72*v65) + float32(v69*v68)) + (float32(v70*v67) - float32(v71*v66))
-				pose_2[i].Rotation.Y = v73
-				pose_2[i].Rotation.Z = v74
-				pose_2[i].Rotation.W = v75
-				var v float32
-				v = 0
-			out_77:
-				switch {
-				default:
-					if v31 == 0 {
-						v = 1
-						break out_77
-					}
-					v = float32((float32(v21/v31)-1)*v34) + 1
-					break out_77
-				}
-				v78 := v
-				var v_79 float32
-				v_79 = 0
-			out_80:
-				switch {
-				default:
-					if v32 == 0 {
-						v_79 = 1
-						break out_80
-					}
-					v_79 = float32((float32(v22/v32)-1)*v34) + 1
-					break out_80
-				}
-				v81 := v_79
-				var v_82 float32
-				v_82 = 0
-			out_83:
-				switch {
-				default:
-					if v33 == 0 {
-						v_82 = 1
-						break out_83
-					}
-					v_82 = float32((float32(v23/v33)-1)*v34) + 1
-					break out_83
-				}
-				v84 := float32(pose_2[i].Scale.Y * v81)
-				v85 := float32(pose_2[i].Scale.Z * v_82)
-				pose_2[i].Scale.X = float32(pose_2[i].Scale.X * v78)
-				pose_2[i].Scale.Y = v84
-				pose_2[i].Scale.Z = v85
+				v44 := float32(1 / float32(math.Sqrt(float64(v43))))
+				v45 := float32(v35 * v44)
+				v46 := float32(v36 * v44)
+				v47 := float32(v37 * v44)
+				X = float32(v34 * v44)
+				Y = v45
+				Z = v46
+				W = v47
+				break out
 			}
+			v48 := X
+			v49 := Y
+			v50 := Z
+			v51 := W
+			_ = &pose_2[i]
+			v52 := pose_2[i].X
+			v53 := pose_2[i].Y
+			v54 := pose_2[i].Z
+			v55 := pose_2[i].W
+			v56 := (float32(v55*v49) + float32(v53*v51)) + (float32(v54*v48) - float32(v52*v50))
+			v57 := (float32(v55*v50) + float32(v54*v51)) + (float32(v52*v49) - float32(v53*v48))
+			v58 := (float32(v55*v51) - float32(v52*v48)) - (float32(v53*v49) + float32(v54*v50))
+			pose_2[i].X = (float32(v55*v48) + float32(v52*v51)) + (float32(v53*v50) - float32(v54*v49))
+			pose_2[i].Y = v56
+			pose_2[i].Z = v57
+			pose_2[i].W = v58
+		}
+	}
+}
+
+// addTranslationsVec does what addTranslations does, on vector instructions where it can.
+func addTranslationsVec(pose_2 []geom.Vec3, clip []geom.Vec3, reference []geom.Vec3, mask []float32, weight float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		addTranslations(pose_2, clip, reference, mask, weight)
+		return
+	}
+	v6 := int64(len(pose_2))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*12, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*12, unsafe.Pointer(unsafe.SliceData(reference)), len(reference)*12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*12, unsafe.Pointer(unsafe.SliceData(mask)), len(mask)*4)
+	for i < v6 {
+		stop := v6
+		if usable {
+			count := min(v6-i, 6656)
+			count = min(count, int64(len(pose_2))-i)
+			count = min(count, int64(len(clip))-i)
+			count = min(count, int64(len(reference))-i)
+			count = min(count, int64(len(mask))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
+				var frame struct {
+					first, count, done, lanes int64
+					pose0                     unsafe.Pointer
+					clip1                     unsafe.Pointer
+					reference2                unsafe.Pointer
+					mask3                     unsafe.Pointer
+					weight4                   float32
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.pose0 = unsafe.Pointer(&pose_2[i])
+				frame.clip1 = unsafe.Pointer(&clip[i])
+				frame.reference2 = unsafe.Pointer(&reference[i])
+				frame.mask3 = unsafe.Pointer(&mask[i])
+				frame.weight4 = weight
+				exited := weftvec5_addTranslations(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v6, i+lanes)
+		}
+		for ; i < stop; i++ {
+			_ = &clip[i]
+			_ = &reference[i]
+			_ = &pose_2[i]
+			_ = &mask[i]
+			v14 := float32(mask[i] * weight)
+			v15 := pose_2[i].Y + float32((clip[i].Y-reference[i].Y)*v14)
+			v16 := pose_2[i].Z + float32((clip[i].Z-reference[i].Z)*v14)
+			pose_2[i].X = pose_2[i].X + float32((clip[i].X-reference[i].X)*v14)
+			pose_2[i].Y = v15
+			pose_2[i].Z = v16
+		}
+	}
+}
+
+// addScalesVec does what addScales does, on vector instructions where it can.
+func addScalesVec(pose_2 []geom.Vec3, clip []geom.Vec3, reference []geom.Vec3, mask []float32, weight float32) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		addScales(pose_2, clip, reference, mask, weight)
+		return
+	}
+	v6 := int64(len(pose_2))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v6 && v6 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*12, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*12, unsafe.Pointer(unsafe.SliceData(reference)), len(reference)*12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pose_2)), len(pose_2)*12, unsafe.Pointer(unsafe.SliceData(mask)), len(mask)*4)
+	for i < v6 {
+		stop := v6
+		if usable {
+			count := min(v6-i, 5120)
+			count = min(count, int64(len(pose_2))-i)
+			count = min(count, int64(len(clip))-i)
+			count = min(count, int64(len(reference))-i)
+			count = min(count, int64(len(mask))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
+				var frame struct {
+					first, count, done, lanes int64
+					pose0                     unsafe.Pointer
+					clip1                     unsafe.Pointer
+					reference2                unsafe.Pointer
+					mask3                     unsafe.Pointer
+					weight4                   float32
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.pose0 = unsafe.Pointer(&pose_2[i])
+				frame.clip1 = unsafe.Pointer(&clip[i])
+				frame.reference2 = unsafe.Pointer(&reference[i])
+				frame.mask3 = unsafe.Pointer(&mask[i])
+				frame.weight4 = weight
+				exited := weftvec6_addScales(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v6, i+lanes)
+		}
+		for ; i < stop; i++ {
+			_ = &clip[i]
+			v14 := clip[i].X
+			v15 := clip[i].Y
+			v16 := clip[i].Z
+			_ = &reference[i]
+			v17 := reference[i].X
+			v18 := reference[i].Y
+			v19 := reference[i].Z
+			_ = &mask[i]
+			v20 := float32(mask[i] * weight)
+			var v float32
+			v = 0
+		out:
+			switch {
+			default:
+				if v17 == 0 {
+					v = 1
+					break out
+				}
+				v = float32((float32(v14/v17)-1)*v20) + 1
+				break out
+			}
+			v23 := v
+			var v_24 float32
+			v_24 = 0
+		out_25:
+			switch {
+			default:
+				if v18 == 0 {
+					v_24 = 1
+					break out_25
+				}
+				v_24 = float32((float32(v15/v18)-1)*v20) + 1
+				break out_25
+			}
+			v26 := v_24
+			var v_27 float32
+			v_27 = 0
+		out_28:
+			switch {
+			default:
+				if v19 == 0 {
+					v_27 = 1
+					break out_28
+				}
+				v_27 = float32((float32(v16/v19)-1)*v20) + 1
+				break out_28
+			}
+			_ = &pose_2[i]
+			v29 := float32(pose_2[i].Y * v26)
+			v30 := float32(pose_2[i].Z * v_27)
+			pose_2[i].X = float32(pose_2[i].X * v23)
+			pose_2[i].Y = v29
+			pose_2[i].Z = v30
 		}
 	}
 }
 
 func init() {
 	twin.Verify("github.com/weft/weft/anim", ""+
-		"absent\tgithub.com/weft/weft/anim\t\tmax\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\taddDifference\t18b58bdcb4c1b842\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\taddToSum\t90721994d37ba6b6\n"+
+		"absent\tgithub.com/weft/weft/anim\t\tmin\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\taddRotations\t20f96018c5b72254\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\taddScales\t1222e82d87e61cf6\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\taddTranslations\tdf4e3d349f709339\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tcrossFade\t3e4c6688624275e1\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tfinishSum\t5caa407735d1c9d2\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tat\t507327eaa58ca76e\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\tgrowth\t782b0af1b935e4a8\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tstartSum\t7ec7be28288f9936\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tunitRotations\tfd00b7d63db408ab\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tkeepRoom\t9f7be525be3c57a7\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tnormalizeBoth\t0de650f8ea8407a3\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\treplaceDifferent\t114135462688b2e3\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumRotations\tbbf65b2c91b33dfb\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumVectors\t75d7297fda2c6b66\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tterm\tad49f1cfaebd0296\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tConjugate\t3723696f61643892\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tDot\tcd6602326e12c9e5\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tIdentityQuat\t601b2a97ef334881\n"+
@@ -649,7 +791,6 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tAddScaled\te5c4554a5bf369e4\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tDot\t1a77080a310a632c\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tLerp\t6cf8dddd113aa601\n"+
-		"decl\tgithub.com/weft/weft/geom\tvec.go\tLerp\t93619f0f58a3811d\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tMul\t2b9ebe958f75deac\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tScale\t00ad070fd16b0a73\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tScale\t583abd9fb9c9cd37\n"+
@@ -658,34 +799,33 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"type\tgeom.Quat\tf332c0300943abdf\t. *\n"+
-		"type\tgeom.TRS\td56c202231fffa3b\t. *\n"+
-		"type\tfloat32\t8d029aa3885d5a30\t. *\n",
+		"type\tfloat32\t8d029aa3885d5a30\t. *\n"+
+		"type\tanim.term\te655428ca52ade4a\t.\n"+
+		"type\tgeom.Vec3\t14e7a0ae785f2a74\t. *\n",
 		reflect.TypeFor[[]geom.Quat](),
-		reflect.TypeFor[[]geom.TRS](),
 		reflect.TypeFor[[]float32](),
+		reflect.TypeFor[term](),
+		reflect.TypeFor[[]geom.Vec3](),
 	)
 }
 
 //line the twins are stale; regenerate them with go generate:1
 const _ = unsafe.Sizeof([]any{
+	[]bool{(*new(term)).isLast},
 	[]float32{(*new(geom.Quat)).W},
 	[]float32{(*new(geom.Quat)).X},
 	[]float32{(*new(geom.Quat)).Y},
 	[]float32{(*new(geom.Quat)).Z},
-	[]float32{(*new(geom.TRS)).Rotation.W},
-	[]float32{(*new(geom.TRS)).Rotation.X},
-	[]float32{(*new(geom.TRS)).Rotation.Y},
-	[]float32{(*new(geom.TRS)).Rotation.Z},
-	[]float32{(*new(geom.TRS)).Scale.X},
-	[]float32{(*new(geom.TRS)).Scale.Y},
-	[]float32{(*new(geom.TRS)).Scale.Z},
-	[]float32{(*new(geom.TRS)).Translation.X},
-	[]float32{(*new(geom.TRS)).Translation.Y},
-	[]float32{(*new(geom.TRS)).Translation.Z},
-	addDifference,
-	addToSum,
-	crossFade,
-	finishSum,
-	startSum,
-	unitRotations,
+	[]float32{(*new(geom.Vec3)).X},
+	[]float32{(*new(geom.Vec3)).Y},
+	[]float32{(*new(geom.Vec3)).Z},
+	[]float32{(*new(term)).keep},
+	[]float32{(*new(term)).weight},
+	addRotations,
+	addScales,
+	addTranslations,
+	normalizeBoth,
+	replaceDifferent,
+	sumRotations,
+	sumVectors,
 })
