@@ -39,11 +39,11 @@ type mesh struct {
 
 type pose struct {
 	toMesh geom.Mat4 // from the world
-	bounds geom.Box
+	reach  geom.Box  // around the displacements of its morph
 
 	// These are zero between runs.
 	stale   bool  // every matrix needs computing, whether or not its bone has moved
-	written int32 // matrices computed so far; atomic
+	written int32 // matrices of a stale mesh computed so far; atomic
 }
 
 // BufferOf returns the world's buffer, for use outside jobs.
@@ -71,10 +71,12 @@ func (b *Buffer) Joints(mesh ecs.Entity) []geom.Mat4 {
 }
 
 // Bounds returns a box, in the mesh entity's own space, that holds every posed vertex. It
-// is empty for an entity that is not in the buffer.
+// is empty for an entity that is not in the buffer. Each call works it out from the matrices,
+// at a few nanoseconds a joint.
 func (b *Buffer) Bounds(mesh ecs.Entity) geom.Box {
 	if i := b.find(mesh); i >= 0 {
-		return b.poses[i].bounds
+		m := &b.meshes[i]
+		return posedBounds(m.boxes, part(b.matrices, m), b.poses[i].reach)
 	}
 	return geom.EmptyBox()
 }

@@ -6,6 +6,6 @@
 // a buffer of [MorphWeight].
 //
 // The system that [AddSystems] adds writes the skinning matrices of all meshes into one
-// flat [Buffer], ready for a GPU, and keeps their posed bounds. [Pose] skins vertices on
+// flat [Buffer], ready for a GPU, which also gives their posed bounds. [Pose] skins vertices on
 // the CPU, for tools and servers.
 package skin

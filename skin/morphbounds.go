@@ -31,23 +31,12 @@ func widened(b, reach geom.Box) geom.Box {
 	return geom.Box{Min: b.Min.Add(reach.Min), Max: b.Max.Add(reach.Max)}
 }
 
-// morphs finds the meshes that are morphed.
-type morphs struct {
-	ecs.Query
-	Model   ecs.Read[Model]
-	Morphed ecs.Read[Morphed]
-	Weights ecs.ReadBuffer[MorphWeight]
-}
-
-// bounds is [geom.SkinBounds] with a margin, and with each box widened by the mesh's morph.
-func (m *morphs) bounds(mesh ecs.Entity, boxes []geom.Box, matrices []geom.Mat4) geom.Box {
-	morphed, ok := m.Morphed.Get(mesh)
-	if !ok {
+// posedBounds is [geom.SkinBounds] with a margin, and with each box widened by a morph's reach.
+func posedBounds(boxes []geom.Box, matrices []geom.Mat4, reach geom.Box) geom.Box {
+	if reach == (geom.Box{}) {
 		return withMargin(geom.SkinBounds(boxes, matrices[:len(boxes)]))
 	}
-	model, _ := m.Model.Get(mesh)
-	weights, _ := m.Weights.Get(mesh)
-	reach, all := reachOf(model.Mesh, morphed.Morph, weights), geom.EmptyBox()
+	all := geom.EmptyBox()
 	var wide [32]geom.Box
 	for first := 0; first < len(boxes); first += len(wide) {
 		n := copy(wide[:], boxes[first:])
@@ -59,8 +48,8 @@ func (m *morphs) bounds(mesh ecs.Entity, boxes []geom.Box, matrices []geom.Mat4)
 	return withMargin(all)
 }
 
-// rebound is the job that bounds the skinned meshes whose morphs have changed, come or gone,
-// whether or not their bones have moved.
+// rebound is the job that notes the reach of the skinned meshes whose morphs have changed,
+// come or gone, whether or not their bones have moved.
 type rebound struct {
 	ecs.Query
 	_ ecs.With[Skinned]
@@ -68,18 +57,41 @@ type rebound struct {
 	_ ecs.Changed[MorphWeight] `ecs:"optional"`
 	_ ecs.OrderChanged
 
-	Morphs morphs
+	Morphs struct {
+		ecs.Query
+		Model   ecs.Read[Model]
+		Morphed ecs.Read[Morphed]
+		Weights ecs.ReadBuffer[MorphWeight]
+		_       ecs.With[Skinned]
+	}
 	Buffer ecs.WriteRes[Buffer]
+
+	layout uint64 // the last one seen: a mesh that has moved in a new one has lost its reach
 }
 
 func (r *rebound) Update() {
 	b := r.Buffer.Get()
 	for c := range r.Chunks() {
-		for _, e := range c.Entities() {
-			if i := b.find(e); i >= 0 {
-				m := &b.meshes[i]
-				b.poses[i].bounds, b.saved = r.Morphs.bounds(e, m.boxes, part(b.matrices, m)), nil
-			}
+		r.note(b, c.Entities())
+	}
+	if r.layout != b.layouts {
+		r.layout = b.layouts
+		for c := range r.Morphs.Chunks() {
+			r.note(b, c.Entities())
+		}
+	}
+}
+
+func (r *rebound) note(b *Buffer, meshes []ecs.Entity) {
+	for _, e := range meshes {
+		var reach geom.Box
+		if morphed, ok := r.Morphs.Morphed.Get(e); ok {
+			model, _ := r.Morphs.Model.Get(e)
+			weights, _ := r.Morphs.Weights.Get(e)
+			reach = reachOf(model.Mesh, morphed.Morph, weights)
+		}
+		if i := b.find(e); i >= 0 && b.poses[i].reach != reach {
+			b.poses[i].reach, b.saved = reach, nil
 		}
 	}
 }

@@ -36,7 +36,6 @@ type deform struct {
 		_      ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
 	World  ecs.Lookup[transform.World]
-	Morphs morphs
 	Buffer ecs.WriteRes[Buffer]
 	Pool   *jobs.Pool
 
@@ -81,15 +80,30 @@ func (d *deform) Update() {
 		d.Pool.For(len(b.meshes), 128, d.invertMeshes)
 	}
 	d.Pool.For(len(d.moved), 1, d.driveMeshes)
-	d.Pool.For(len(b.meshes), 32, d.finishMeshes)
+	if b.anyStale {
+		d.Pool.For(len(b.meshes), 512, d.finishMeshes)
+	}
 	b.anyStale, b.saved = false, nil
 }
 
+// invert sets toMesh of the stale meshes.
 func (d *deform) invert(_, lo, hi int) {
-	for i := lo; i < hi; i++ {
-		if p := &d.buffer.poses[i]; p.stale {
-			world, _ := d.World.Get(d.buffer.meshes[i].entity)
-			p.toMesh, _ = world.Inverse()
+	const batch = 32
+	var worlds [batch]transform.World
+	var inverses [batch]geom.Mat4
+	var stale [batch]int
+	for b := d.buffer; lo < hi; {
+		n := 0
+		for ; lo < hi && n < batch; lo++ {
+			if b.poses[lo].stale {
+				worlds[n], _ = d.World.Get(b.meshes[lo].entity)
+				stale[n] = lo
+				n++
+			}
+		}
+		geom.Invert(inverses[:n], worlds[:n])
+		for j, i := range stale[:n] {
+			b.poses[i].toMesh = inverses[j]
 		}
 	}
 }
@@ -104,24 +118,25 @@ func (d *deform) drive(_, lo, hi int) {
 		for _, r := range runs.list {
 			m, p := &b.meshes[r.mesh], &b.poses[r.mesh]
 			geom.SkinMatrices(part(b.matrices, m)[r.joint:][:r.n], &p.toMesh, worlds[r.row:][:r.n], m.inverseBind[r.joint:][:r.n])
-			atomic.AddInt32(&p.written, r.n)
+			switch {
+			case !p.stale:
+			case int(r.n) == len(m.inverseBind): // no other run, and so no other worker, has a part of it
+				p.written = r.n
+			default:
+				atomic.AddInt32(&p.written, r.n)
+			}
 		}
 	}
 }
 
-// finish completes the stale meshes that their bones did not, and bounds all that changed.
+// finish completes the stale meshes that their bones did not.
 func (d *deform) finish(_, lo, hi int) {
 	b := d.buffer
 	for i := lo; i < hi; i++ {
 		m, p := &b.meshes[i], &b.poses[i]
-		if !p.stale && p.written == 0 {
-			continue
+		if p.stale && int(p.written) != len(m.inverseBind) {
+			d.gather(part(b.matrices, m), &p.toMesh, part(b.bones, m), m.inverseBind)
 		}
-		matrices := part(b.matrices, m)
-		if p.stale && int(p.written) != len(matrices) {
-			d.gather(matrices, &p.toMesh, part(b.bones, m), m.inverseBind)
-		}
-		p.bounds = d.Morphs.bounds(m.entity, m.boxes, matrices)
 		p.stale, p.written = false, 0
 	}
 }
