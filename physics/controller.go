@@ -19,8 +19,8 @@ import (
 // sphere or box. Each step writes its [transform.Local] and this component, and
 // either may be changed in between: to set its position is to teleport it.
 //
-// Nothing below the entity gets in its way. Solid colliders there are kinematic
-// bodies, which push dynamic ones without limit, whatever Push is.
+// Nothing below the entity gets in its way, and solid colliders there never stop it.
+// They share its Push, and pass through what that cannot move.
 type Controller struct {
 	// Walk is the velocity to keep over the ground, or in the air. Its part along up is ignored.
 	Walk geom.Vec3
@@ -33,7 +33,8 @@ type Controller struct {
 	// MaxSlope is the angle of the steepest ground that it stands on, up to 1.5.
 	// Zero means π/4. It slides down what is steeper, and cannot walk up it.
 	MaxSlope float32
-	// Push is the most force, in newtons, that it puts on a dynamic body in its way.
+	// Push is the most force, in newtons, that it puts on a dynamic body in its way,
+	// with all its colliders together.
 	Push float32
 
 	// Ground reports the collider that it stands on, or zero, and Normal how that faces.

@@ -1,11 +1,14 @@
 package physics_test
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics"
+	"github.com/weft/weft/transform"
 )
 
 func (w walker) jump()           { w.set(func(c *physics.Controller) { c.Velocity.Y = 5 }) }
@@ -160,4 +163,101 @@ func TestATeleportedControllerFlingsNothing(t *testing.T) {
 			t.Errorf("%s: the crate flies off at %v m/s", name, speed)
 		}
 	}
+}
+
+// The crates have a friction of 5.9 N for each kilogram.
+func TestCollidersBelowAControllerShareItsPush(t *testing.T) {
+	for name, parts := range map[string][]geom.Vec3{
+		"a shield":          {{X: 0.7}},
+		"a hit box":         {{X: 0.12}},
+		"three of them":     {{X: 0.7, Z: -0.6}, {X: 0.7}, {X: 0.7, Z: 0.6}},
+		"one flush with it": {{X: 0.1}},
+	} {
+		for _, c := range []struct {
+			push, mass float32
+			moves      bool
+		}{{0, 1, false}, {0, 5000, false}, {400, 5000, false}, {400, 120, false}, {400, 40, true}, {400, 1, true}} {
+			s := newStage(t)
+			s.floor()
+			w := s.walker(person, geom.Vec3{})
+			arm := s.Spawn(at(0, -0.4, 0), below(w.entity))
+			for _, p := range parts {
+				s.Spawn(at(p.X, p.Y, p.Z), below(arm), brick(0.3, 0.2, 0.2))
+			}
+			crate := s.Spawn(at(3, 0.5, 0), brick(1, 0.5, 1), physics.Dynamic{Mass: c.mass})
+			w.push(c.push)
+			w.walk(geom.Vec3{X: 2}, 150)
+			what := fmt.Sprintf("with %s and %+v", name, c)
+			if c.moves {
+				s.near(what+", the crate's speed", s.dynamic(crate).Velocity.X, 2, 0.15)
+				s.near(what+", its distance", s.position(crate).X-w.feet().X, 1.3+parts[0].X, 0.05)
+				continue
+			}
+			s.nearPoint(what+", the crate", s.position(crate), geom.V3(3, 0.5, 0), 0.02)
+			s.near(what+", the character's place", w.feet().X, 1.6, 0.02)
+		}
+	}
+}
+
+func TestNoMoveOfAControllersCollidersExceedsItsPush(t *testing.T) {
+	for seed := range seeds(60) {
+		c, s := chanceOf(seed), newStage(t)
+		s.floor()
+		w := s.walker(figures[seed%3], geom.Vec3{})
+		hand := s.Spawn(at(0, 0, 0), below(w.entity))
+		s.Spawn(turned(geom.V3(0.9, 0, 0), c.attitude()), below(hand), physics.Collider{Shape: c.prop(t, seed%allProps, 0.5).shape})
+		const mass, push = 500, 400
+		// With neither friction nor spin, it gains no speed by running into something.
+		float := s.Spawn(turned(geom.V3(1.9, 1.2, 0.5), c.attitude()), physics.Collider{Shape: c.prop(t, seed/3%solidProps, 0.6).shape},
+			physics.Dynamic{Mass: mass, Lift: 1}, physics.Material{}, physics.Lock{Turn: physics.AllAxes})
+		crate := s.Spawn(turned(geom.V3(1.5, 0.7, -1.3), c.heading()), brick(0.5, 0.7, 0.5), physics.Dynamic{Mass: 5000})
+		w.push(push)
+		w.set(func(to *physics.Controller) { to.Walk.X = c.in(0.5, 3) })
+		turn, swing := c.in(-0.2, 0.2), c.within(0.2)
+		for step := range 90 {
+			edit(s, w.entity, func(l *transform.Local) { l.Rotation = geom.AxisAngle(yAxis, turn*float32(step)) })
+			ecs.Set(s.World, hand, turned(geom.Vec3{}, geom.AxisAngle(swing, swing.Len()*float32(step))))
+			before := s.dynamic(float).Velocity.Len()
+			s.run(1)
+			if gain := s.dynamic(float).Velocity.Len() - before; gain*mass*60 > 1.01*push {
+				t.Errorf("seed %d: in step %d the force is %v N", seed, step, gain*mass*60)
+				break
+			}
+		}
+		s.nearPoint(fmt.Sprint("seed ", seed, ": the crate"), s.position(crate), geom.V3(1.5, 0.7, -1.3), 0.005)
+	}
+}
+
+func TestASwungColliderStrikesAsHardAsItsControllerPushes(t *testing.T) {
+	for _, c := range []struct{ push, least, most float32 }{{0, 0, 0}, {400, 6, 12}} {
+		s := newStage(t)
+		s.floor()
+		w := s.walker(person, geom.Vec3{})
+		hand := s.Spawn(at(0, 0, 0), below(w.entity))
+		s.Spawn(at(0.9, 0, 0), below(hand), brick(0.5, 0.03, 0.03), physics.Monitor{})
+		target := s.Spawn(at(0, 0.9, -1), physics.Collider{Shape: collide.Sphere(0.1)}, physics.Dynamic{Mass: 0.4, Lift: 1})
+		w.push(c.push)
+		log := s.listen()
+		for step := range 30 { // at 6 m/s where it strikes, and the ball is slung along it
+			ecs.Set(s.World, hand, turned(geom.Vec3{}, geom.AxisAngle(yAxis, float32(step)/10)))
+			s.run(1)
+		}
+		if speed := s.dynamic(target).Velocity.Len(); speed < c.least || speed > c.most || len(log.contacts) != 2 {
+			t.Errorf("with %v N the ball has %v m/s, after the events %+v", c.push, speed, log.contacts)
+		}
+	}
+}
+
+func TestCollidersBelowAWeakControllerStillStopAndBearBodies(t *testing.T) {
+	s := newStage(t)
+	s.floor()
+	w := s.walker(person, geom.Vec3{})
+	s.Spawn(at(0, 0, 1), below(w.entity), brick(0.5, 0.05, 0.5))
+	s.Spawn(at(1, 0, 0), below(w.entity), brick(0.05, 0.5, 0.5))
+	load := s.Spawn(at(0, 1.3, 1), brick(0.2, 0.2, 0.2), physics.Dynamic{Mass: 50})
+	shot := s.Spawn(at(9, 0.9, 0), physics.Collider{Shape: collide.Sphere(0.05)}, physics.Dynamic{Velocity: geom.Vec3{X: -40}, Lift: 1}, physics.Material{Restitution: 0.5})
+	w.run(30)
+	s.near("the shot's velocity", s.dynamic(shot).Velocity.X, 20, 0.1)
+	w.walk(geom.Vec3{X: -0.5}, 600)
+	s.nearPoint("the load's place on the tray", s.position(load).Sub(w.feet()), geom.V3(0, 1.15, 1), 0.03)
 }

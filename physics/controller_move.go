@@ -36,6 +36,8 @@ type moveControllers struct {
 
 	Characters ecs.Scratch[character]
 	Outcomes   ecs.Reduce[outcome]
+
+	presses []press `ecs:"read"`
 }
 
 const (
@@ -89,6 +91,7 @@ func (m *moveControllers) UpdateParallel(c ecs.Chunk) {
 		ch.start(e, &controller, local.TRS, m.Collider.Read(c)[row])
 		ch.move(&controller, &local.TRS)
 		ch.shoveWalls(&controller)
+		ch.shovePressed(&controller)
 		out.shoves = append(out.shoves, ch.shoves...)
 		m.Controller.Put(c, row, controller)
 		m.Local.Put(c, row, local)
@@ -215,14 +218,16 @@ func (ch *character) ride(c *Controller, at *geom.TRS) (velocity geom.Vec3, done
 
 // Blocks implements [walk.Bodies].
 func (ch *character) Blocks(id uint64) bool {
-	e := ecs.Entity(id)
-	if other, _ := ch.job.Colliders.Get(e); other.Ignore&ch.layers != 0 {
-		return false
-	}
+	other, _ := ch.job.Colliders.Get(ecs.Entity(id))
+	return other.Ignore&ch.layers == 0 && !ch.owns(ecs.Entity(id))
+}
+
+// owns reports whether a collider is below the character, or a limb of a ragdoll that is.
+func (ch *character) owns(e ecs.Entity) bool {
 	if part, ok := ch.job.Parts.Get(e); ok {
 		e = part.Character
 	}
-	return !isUnder(ch.job.Parents, e, ch.entity)
+	return isUnder(ch.job.Parents, e, ch.entity)
 }
 
 // Yields implements [walk.Bodies].

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/weft/weft/ecs"
@@ -15,6 +16,28 @@ type shove struct {
 	speed, impulse float32
 }
 
+// A press is one of a character's colliders advancing into a dynamic body.
+type press struct {
+	character ecs.Entity
+	sim.Press
+}
+
+// BeginParallel sorts the step's presses by character, the fastest first.
+func (m *moveControllers) BeginParallel() {
+	m.presses = m.presses[:0]
+	for _, p := range m.World.Get().sim.Presses() {
+		character := ecs.Entity(p.By)
+		for depth := 0; character != 0 && !m.Contains(character) && depth < maxDepth; depth++ {
+			parent, _ := m.Parents.Get(character)
+			character = parent.Entity
+		}
+		m.presses = append(m.presses, press{character, p})
+	}
+	slices.SortStableFunc(m.presses, func(p, q press) int {
+		return cmp.Or(cmp.Compare(p.character, q.character), cmp.Compare(q.Speed, p.Speed))
+	})
+}
+
 // canShove reports whether a collider is dynamic, and not of a piece with what the character stands on.
 func (ch *character) canShove(id uint64) bool {
 	w := ch.world
@@ -25,12 +48,32 @@ func (ch *character) canShove(id uint64) bool {
 // shoveWalls shoves each dynamic body that the character has walked into.
 func (ch *character) shoveWalls(c *Controller) {
 	for _, wall := range ch.Walls {
-		body := ch.world.BodyOf(ecs.Entity(wall.ID))
-		known := slices.ContainsFunc(ch.shoves, func(s shove) bool { return s.body == body })
-		if c.Push > 0 && !known && ch.canShove(wall.ID) {
-			direction := ch.Up.Scale(wall.Normal.Dot(ch.Up)).Sub(wall.Normal).Normalize()
-			ch.shoves = append(ch.shoves, shove{body, direction, c.Walk.Dot(direction), c.Push * ch.dt})
+		direction := ch.Up.Scale(wall.Normal.Dot(ch.Up)).Sub(wall.Normal).Normalize()
+		ch.shove(c, wall.ID, direction, c.Walk.Dot(direction))
+	}
+}
+
+// shovePressed shoves each dynamic body that a collider of the character has
+// advanced into, by walking, turning or being swung.
+func (ch *character) shovePressed(c *Controller) {
+	all := ch.job.presses
+	first, _ := slices.BinarySearchFunc(all, ch.entity, func(p press, e ecs.Entity) int { return cmp.Compare(p.character, e) })
+	for _, p := range all[first:] {
+		if p.character != ch.entity {
+			break
 		}
+		if !ch.owns(ecs.Entity(p.On)) {
+			ch.shove(c, p.On, p.Direction, p.Speed)
+		}
+	}
+}
+
+// shove adds a shove for a collider's body, unless that has one.
+func (ch *character) shove(c *Controller, id uint64, direction geom.Vec3, speed float32) {
+	body := ch.world.BodyOf(ecs.Entity(id))
+	known := slices.ContainsFunc(ch.shoves, func(s shove) bool { return s.body == body })
+	if c.Push > 0 && !known && ch.canShove(id) {
+		ch.shoves = append(ch.shoves, shove{body, direction, speed, c.Push * ch.dt})
 	}
 }
 

@@ -149,19 +149,30 @@ func (s *step) readPassive(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 	if err != nil {
 		return err
 	}
-	shape.Body, shape.Spared = s.setBody(w, def, m.at, s.longestMove(m)), s.supportOf(w, m)
+	shape.Body, shape.Spared, shape.Meek = s.setBody(w, def, m.at, s.longestMove(m)), s.supportOf(w, m), s.isMeek(e, m)
 	s.setShape(w, shape)
 	return nil
 }
 
 // longestMove returns how far a kinematic mount may go in this step without that being a teleport.
 func (s *step) longestMove(m mount) float32 {
-	if c, ok := s.Bodies.Controller.Get(m.root); ok {
-		if at, _ := s.Locals.Get(m.root); c.stance.leapt || c.stance.isLeft(at.Translation) {
-			return 0
-		}
+	if c, ok := s.Bodies.Controller.Get(m.root); ok && s.hasLeapt(m.root, &c) {
+		return 0
 	}
 	return teleportSpeed * s.dt
+}
+
+// hasLeapt reports whether a character has got to where it is other than by walking.
+func (s *step) hasLeapt(e ecs.Entity, c *Controller) bool {
+	at, _ := s.Locals.Get(e)
+	return c.stance.leapt || c.stance.isLeft(at.Translation)
+}
+
+// isMeek reports whether an entity's collider pushes only as hard as a [Controller]
+// may. The character's own does more once, to ease out what it has been put into.
+func (s *step) isMeek(e ecs.Entity, m mount) bool {
+	c, ok := s.Bodies.Controller.Get(m.root)
+	return ok && m.driven && (e != m.root || c.stance.known && !s.hasLeapt(e, &c))
 }
 
 // supportOf returns the dynamic body that bears the character of a mount, or

@@ -20,7 +20,7 @@ var errEndDestroyed = errors.New("an end of the joint is destroyed")
 
 type jointQuery struct {
 	ecs.Query
-	Joint ecs.Read[Joint]
+	Joint ecs.Write[Joint]
 }
 
 func (s *step) readJoints(w *World) {
@@ -51,6 +51,17 @@ func (s *step) readJoints(w *World) {
 	if s.recount {
 		s.dropAnchors(w)
 		s.listRiders(w)
+	}
+}
+
+// exportSnaps writes out the Snap of the joints that have been pulled apart, or hold again.
+func (s *step) exportSnaps(w *World) {
+	for _, i := range w.sim.Resnapped() {
+		def := &w.sim.Joint(i).Def
+		s.Joints.Joint.Ref(ecs.Entity(def.ID)).Snap = def.Snap
+		if int(i) < len(w.lastRead) {
+			w.lastRead[i] = Joint{}
+		}
 	}
 }
 

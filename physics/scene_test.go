@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics"
@@ -66,5 +67,93 @@ func TestLoadingMovesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		expectStill(t, fmt.Sprint("seed ", seed), saved)
+	}
+}
+
+// reopened returns a stage with the scene of another, and the entity of a name in it.
+func (s *stage) reopened(name string) (*stage, ecs.Entity) {
+	s.t.Helper()
+	saved, _, err := scene.Capture(s.World, physics.Types())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	next := newStage(s.t)
+	level, err := saved.Load(next.World, physics.Types())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	e, _ := level.Find(name)
+	return next, e
+}
+
+func TestLoadingDoesNotSnapAJointThatIsPulledApart(t *testing.T) {
+	for name, joint := range map[string]physics.Joint{
+		"free":   {Kind: physics.Free},
+		"spring": {Kind: physics.Free, Motor: physics.Motor{Hertz: 1}},
+		"ball":   {Kind: physics.Ball},
+		"hinge":  {Kind: physics.Hinge},
+		"fixed":  {Kind: physics.Fixed},
+	} {
+		s := newStage(t)
+		s.floor()
+		hook := s.Spawn(at(0, 3, 0))
+		joint.A, joint.B, joint.Snap = hook, s.Spawn(at(9, 9, 9), ball, physics.Dynamic{Damping: 2}), true
+		s.Spawn(joint)
+		// A snap takes along all that is jointed, however weakly.
+		witness := s.Spawn(at(9, 9, 9), physics.Dynamic{Lift: 1}, ecs.Name("witness"))
+		s.Spawn(physics.Joint{Kind: physics.Free, A: joint.B, B: witness, Friction: 1e-3})
+		fresh, e := s.reopened("witness")
+		fresh.run(1)
+		s.nearPoint(name+": from a scene that has never run, the witness", fresh.position(e), geom.V3(0, 3, 0), 1e-3)
+
+		s.run(1)
+		if joint.Kind != physics.Free { // a second joint holds it back as the hook is raised
+			s.Spawn(physics.Joint{FrameA: frame(0, 3, 0), B: joint.B})
+			ecs.Set(s.World, hook, at(0, 3.3, 0))
+		}
+		s.run(300)
+		loaded, e := s.reopened("witness")
+		loaded.run(1)
+		s.nearPoint(name+": the witness", loaded.position(e), geom.V3(0, 3, 0), 1e-3)
+	}
+}
+
+func TestLoadingDoesNotSnapAJointWhoseHookMovesOn(t *testing.T) {
+	s := newStage(t)
+	hook := s.Spawn(at(0, 3, 0), ecs.Name("hook"))
+	s.Spawn(physics.Joint{A: hook, B: s.Spawn(at(9, 9, 9), ball, physics.Dynamic{Damping: 3}), FrameB: frame(0, 1, 0), Snap: true})
+	for step := range 200 {
+		ecs.Set(s.World, hook, at(float32(step)/12, 3, 0))
+		s.run(1)
+	}
+	loaded, hook := s.reopened("hook")
+	ecs.Set(loaded.World, hook, at(200.0/12, 3, 0))
+	loaded.run(1)
+	hit, ok, err := loaded.physics.Closest(collide.Ray{Origin: geom.V3(200.0/12, 0, 0), Direction: yAxis, Length: 9})
+	if ok || err != nil {
+		t.Errorf("the weight no longer trails: below the hook is %+v (%v)", hit, err)
+	}
+}
+
+// A joint that holds keeps Snap, so that it does its work again wherever it is next used.
+func TestSnapLapsesOnlyWhileAJointIsPulledApart(t *testing.T) {
+	s := newStage(t)
+	weight := s.Spawn(at(9, 9, 9), ball, physics.Dynamic{})
+	spring := s.Spawn(physics.Joint{Kind: physics.Free, B: weight, Motor: physics.Motor{Hertz: 1}, Snap: true})
+	s.run(60)
+	stretched, err := s.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if get[physics.Joint](s, spring).Snap {
+			t.Errorf("it has Snap with the weight at %v", s.position(weight))
+		}
+		s.physics.Gravity = geom.Vec3{}
+		s.run(120)
+		if !get[physics.Joint](s, spring).Snap {
+			t.Errorf("it lacks Snap with the weight at %v", s.position(weight))
+		}
+		s.Restore(stretched)
 	}
 }

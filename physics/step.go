@@ -73,6 +73,7 @@ func (s *step) Update() error {
 
 	w.sim.Step(s.Pool, s.dt, sim.Settings(w.Settings))
 	s.exporter.export(s.Pool, &s.Bodies, &w.sim)
+	s.exportSnaps(w)
 	s.sendEvents(w.sim.Events())
 	return s.faults.take()
 }

@@ -99,13 +99,14 @@ func (w *World) feel(p *pair) {
 			}
 		}
 	}
-	if deepest == nil || e.Impulse == 0 && deepest.Gap > parted {
+	forced := e.Impulse != 0 || p.pressed
+	if deepest == nil || !forced && deepest.Gap > parted {
 		w.part(p)
 		return
 	}
 	hard := func(m Monitor) bool { return m.Impulse > 0 && e.Impulse >= m.Impulse }
 	switch {
-	case !p.touching && (e.Impulse > 0 || deepest.Gap <= 0):
+	case !p.touching && (forced || deepest.Gap <= 0):
 		e.Phase = Began
 	case p.touching && (hard(w.monitorOf(p.a)) || hard(w.monitorOf(p.b))):
 		e.Phase = Hit

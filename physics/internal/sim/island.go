@@ -71,7 +71,7 @@ func (w *World) solve() {
 	w.formBatches()
 	is := &w.islands
 	for _, b := range is.large {
-		w.solveBatch(&w.workers[0].batch, int(b), w.pool)
+		w.solveBatch(&w.workers[0], int(b), w.pool)
 		is.arriving = is.bodies.of(int(b))
 		w.run((*World).arriveLarge, len(is.arriving), 64)
 	}
@@ -211,7 +211,7 @@ func (w *World) formBatches() {
 
 func (w *World) solveSmall(wk *worker, lo, hi int) {
 	for _, b := range w.islands.small[lo:hi] {
-		w.solveBatch(&wk.batch, int(b), nil)
+		w.solveBatch(wk, int(b), nil)
 		for _, seat := range w.islands.bodies.of(int(b)) { // while they are in the cache
 			w.arrive(wk, seat)
 		}
@@ -224,8 +224,9 @@ func (w *World) arriveLarge(wk *worker, lo, hi int) {
 	}
 }
 
-func (w *World) solveBatch(s *solver.Batch, number int, pool *jobs.Pool) {
-	is := &w.islands
+func (w *World) solveBatch(wk *worker, number int, pool *jobs.Pool) {
+	is, s := &w.islands, &wk.batch
+	wk.restrained = wk.restrained[:0]
 	s.Reset(w.dt, w.settings.Substeps, int(is.batches[number].parts))
 	for _, seat := range is.bodies.of(number) {
 		b := w.bodies.edit(w.awake[seat])
@@ -245,9 +246,10 @@ func (w *World) solveBatch(s *solver.Batch, number int, pool *jobs.Pool) {
 		a, b := &w.places[p.a], &w.places[p.b]
 		contacts := w.pairs.contactsOf(p)
 		for k := range contacts {
-			s.AddContact(w.contactEnd(s, a), w.contactEnd(s, b), &contacts[k])
+			c := &contacts[k]
+			s.AddContact(w.contactEnd(wk, a, p, c), w.contactEnd(wk, b, p, c), c)
 			if b.motion != Dynamic {
-				a.sink(&contacts[k])
+				a.sink(c)
 			}
 		}
 	}
@@ -264,14 +266,18 @@ func (w *World) jointEnd(s *solver.Batch, body int32) int32 {
 	return s.AddBody(&w.Body(body).Body)
 }
 
-func (w *World) contactEnd(s *solver.Batch, p *place) int32 {
+// contactEnd returns the solver's body for one end of a pair's contact.
+func (w *World) contactEnd(wk *worker, end *place, p *pair, c *solver.Contact) int32 {
 	switch {
-	case p.motion == Dynamic:
-		return w.islands.local[w.islands.seats[p.body]]
-	case !p.active:
+	case end.motion == Dynamic:
+		return w.islands.local[w.islands.seats[end.body]]
+	case !end.active:
 		return solver.Ground // which will do for any that stands still
+	case end.meek:
+		wk.restrained = append(wk.restrained, w.restrained(p, c))
+		return wk.batch.AddBody(&wk.restrained[len(wk.restrained)-1])
 	}
-	return s.AddBody(&w.Body(p.body).Body)
+	return wk.batch.AddBody(&w.Body(end.body).Body)
 }
 
 // sink notes how deep a contact with the ground is.

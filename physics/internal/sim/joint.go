@@ -24,6 +24,7 @@ type Joint struct {
 	Def     JointDef
 	Live    bool // false in a free slot
 	snap    bool // whether Snap is still to be done
+	lapsed  bool // whether Snap is clear only for as long as it is pulled apart
 	steered bool // whether it is yet to keep its bodies from sleep
 	forces  solver.JointForces
 }
@@ -48,6 +49,9 @@ func (w *World) SetJoint(i int32, def JointDef) {
 	j := w.Joint(i)
 	old := &j.Def
 	w.SetMotor(i, def.Motor)
+	if def.Snap != old.Snap {
+		w.setSnap(i, def.Snap)
+	}
 	if def.Motor = old.Motor; def == *old {
 		return
 	}
@@ -111,7 +115,7 @@ func (w *World) RemoveJoint(i int32) {
 
 func (w *World) attach(j *Joint, def JointDef) {
 	def.Motor.From = def.Motor.To
-	*j = Joint{Def: def, Live: true, snap: j.snap}
+	*j = Joint{Def: def, Live: true, snap: j.snap, lapsed: j.lapsed}
 	w.rejoin(&def)
 }
 
@@ -155,6 +159,7 @@ type jointGraph struct {
 	ends   buckets // item 2i is the first end of joint i, and the next is its second
 	apart  []int32 // beside the items of ends: the body that the joint keeps from colliding, or nowhere
 	holds  []bool  // by joint
+	snappy []bool  // by body: whether any of its joints [Joint.snaps]
 	bodies int32
 	stale  bool
 }
@@ -174,14 +179,21 @@ func (g *jointGraph) update(w *World) {
 		}
 	}
 	g.ends.sort(int(g.bodies))
-	g.apart = resize(g.apart, len(g.ends.items))
+	g.apart, g.snappy = resize(g.apart, len(g.ends.items)), resize(g.snappy, int(g.bodies))
+	clear(g.snappy)
 	for i, end := range g.ends.items {
+		j := w.Joint(end / 2)
 		g.ends.items[i], g.apart[i] = end/2, g.ends.keys[end^1]
-		if w.Joint(end / 2).Def.Collide {
+		if j.Def.Collide {
 			g.apart[i] = nowhere
+		}
+		if j.snaps() {
+			g.snappy[g.ends.keys[end]] = true
 		}
 	}
 }
+
+func (g *jointGraph) snaps(body int32) bool { return body < g.bodies && g.snappy[body] }
 
 func (g *jointGraph) endsOf(joint int32) (a, b int32) {
 	return g.ends.keys[2*joint], g.ends.keys[2*joint+1]

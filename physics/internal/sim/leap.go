@@ -37,8 +37,8 @@ func (w *World) carry() {
 		w.joints.edit(int32(i)).snap = false
 		// One that holds already, as in a scene that was saved with a door open, stays as it is.
 		d := &j.Def
-		a, b := w.poseAfterLeap(d.A).Mul(d.FrameA), w.Body(d.B).Pose.Mul(d.FrameB)
-		if w.isDynamic(d.B) && !d.Admits(a.Inverse().Mul(b)) {
+		if poseA := w.poseAfterLeap(d.A); w.isDynamic(d.B) && !w.holdsAt(d, poseA) {
+			a, b := poseA.Mul(d.FrameA), w.Body(d.B).Pose.Mul(d.FrameB)
 			w.leaps[w.sets.root(d.B)] = leap{a.Mul(b.Inverse()), true}
 		}
 	}

@@ -23,6 +23,7 @@ type pair struct {
 	braced   bool // whether one is not dynamic
 	reported bool // whether it has events
 	touching bool // as the events have it
+	pressed  bool // whether it has a [Press] in this step
 	flipped  bool // whether they name b first
 }
 

@@ -26,6 +26,8 @@ type ShapeDef struct {
 	Sensor bool // whether it only reports what overlaps it
 	// Weightless means that it adds nothing to the body's mass, and meets only dynamic bodies.
 	Weightless bool
+	// Meek means that it is kinematic, and yet pushes nothing: see [Press].
+	Meek bool
 }
 
 // A Shape is a part of a body that collides.
@@ -125,7 +127,7 @@ func (w *World) list(i int32, s, old *Shape) {
 		p.setForm(contact.ShapeOf(def.Collider, def.Scale))
 	}
 	p.body, p.motion, p.live, p.sensor, p.weightless = def.Body, s.motion, true, def.Sensor, def.Weightless
-	p.layers, p.ignore, p.spared = def.Layers, def.Ignore, def.Spared
+	p.layers, p.ignore, p.spared, p.meek = def.Layers, def.Ignore, def.Spared, def.Meek
 	if !old.live || *def != old.Def || s.motion != old.motion {
 		w.casting.restructure(s)
 	}

@@ -52,11 +52,11 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 	w.joints.restore(&s.Joints, func(_ int32, now, then *Joint) {
 		sameSlots = sameSlots && now.Def.ID == then.Def.ID
 		w.graph.stale = w.graph.stale || now.Live != then.Live || now.holds() != then.holds() || now.Def.A != then.Def.A || now.Def.B != then.Def.B ||
-			now.Def.Collide != then.Def.Collide
+			now.Def.Collide != then.Def.Collide || now.snaps() != then.snaps()
 	})
 	w.awake, w.settings = append(w.awake[:0], s.Awake...), s.Settings
 	w.pairs.copyFrom(&s.Pairs)
-	w.moved, w.events = w.moved[:0], w.events[:0]
+	w.dropResults()
 
 	for _, i := range shapes {
 		shape := w.Shape(i)

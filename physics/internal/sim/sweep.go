@@ -25,6 +25,7 @@ type place struct {
 	motion Motion
 
 	live, sensor, weightless bool
+	meek                     bool
 	active                   bool // whether it moves in this step, or is disturbed
 	disturbed                bool
 	refit                    bool // whether its fat box has just changed

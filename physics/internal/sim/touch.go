@@ -39,7 +39,7 @@ func (w *World) findTouches() {
 	total := int32(0)
 	for i := range w.pairs.Pairs {
 		p := &w.pairs.Pairs[i]
-		p.first, p.count = total, p.room
+		p.first, p.count, p.pressed = total, p.room, false
 		total += int32(p.count)
 	}
 	w.pairs.Contacts = resize(w.pairs.Contacts, int(total))
@@ -48,6 +48,9 @@ func (w *World) findTouches() {
 	for i := range w.pairs.Sorted {
 		if p := &w.pairs.Pairs[i]; p.count > 0 {
 			a, b := &w.places[p.a], &w.places[p.b]
+			if a.meek || b.meek {
+				w.findPresses(p, &w.previous.Pairs[i])
+			}
 			w.nudge(a, b)
 			w.nudge(b, a)
 		}

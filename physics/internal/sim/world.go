@@ -6,10 +6,12 @@
 //	seek      find the new neighbours of those that have gone far
 //	pairs     keep a sorted list of the shapes that are near each other
 //	touch     find their contacts
+//	meek      take the force out of those that are not to push
 //	island    split the bodies into groups that do not touch, and solve those
 //	burden    give more substeps to those that bear heavy loads
 //	impact    put back any body that has gone into a wall
 //	event     note what has begun or ceased to touch
+//	snap      note which joints a copy of the world would snap
 //	sleep     set aside the islands that are at rest
 //
 // Each works only on what is awake, and most on all workers. The result depends
@@ -61,11 +63,12 @@ type World struct {
 	casting casting
 
 	// The changes that the next step will see to.
-	disturbed []int32    // bodies
-	gone      []int32    // shapes
-	alarms    []geom.Box // where sleepers must wake
-	untidy    bool       // whether the list of those awake is out of order, or has some that are not
-	leaping   bool       // whether a body may have jumped, or a joint have to snap
+	disturbed  []int32    // bodies
+	gone       []int32    // shapes
+	unreviewed []int32    // joints whose Snap has been set
+	alarms     []geom.Box // where sleepers must wake
+	untidy     bool       // whether the list of those awake is out of order, or has some that are not
+	leaping    bool       // whether a body may have jumped, or a joint have to snap
 
 	// Scratch memory, and the results of the last step.
 	dt         float32
@@ -80,6 +83,8 @@ type World struct {
 	workers    []worker
 	moved      []Moved
 	events     []Event
+	presses    []Press
+	resnapped  []int32 // joints
 	stats      Stats
 
 	// The parallel loop that is running. Its function is bound once, so that a step
@@ -91,15 +96,16 @@ type World struct {
 
 // A worker is the scratch memory of one goroutine.
 type worker struct {
-	near    []int32
-	around  []geom.Box // of those
-	seekers []seeker
-	found   []pair
-	movers  [2]contact.Mover
-	finder  contact.Finder
-	ground  ground
-	batch   solver.Batch
-	_       [64]byte // keeps neighbours off each other's cache line
+	near       []int32
+	around     []geom.Box // of those
+	seekers    []seeker
+	found      []pair
+	movers     [2]contact.Mover
+	finder     contact.Finder
+	ground     ground
+	batch      solver.Batch
+	restrained []solver.Body // the meek bodies of that
+	_          [64]byte      // keeps neighbours off each other's cache line
 }
 
 // Step advances the world by dt seconds, which may be zero.
@@ -110,9 +116,13 @@ func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 			w.Wake(i)
 		}
 	}
-	w.moved, w.events = w.moved[:0], w.events[:0]
+	w.dropResults()
 	w.stats.Awake, w.stats.Islands = 0, 0
 	w.graph.update(w)
+	for _, i := range w.unreviewed {
+		w.reviewSnap(i)
+	}
+	w.unreviewed = w.unreviewed[:0]
 	if len(w.awake)+len(w.disturbed)+len(w.gone) == 0 {
 		return
 	}
@@ -127,9 +137,17 @@ func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 		w.findTouches()
 		w.solve()
 		w.report()
+	}
+	w.reviewSnaps(w.awake)
+	w.reviewSnaps(w.disturbed)
+	if dt > 0 {
 		w.rest()
 	}
 	w.end()
+}
+
+func (w *World) dropResults() {
+	w.moved, w.events, w.presses, w.resnapped = w.moved[:0], w.events[:0], w.presses[:0], w.resnapped[:0]
 }
 
 func (w *World) hire(pool *jobs.Pool) {

@@ -28,9 +28,8 @@ type Joint struct {
 }
 
 // Admits reports whether the joint would hold with frame B at the given pose in
-// frame A, give or take what it yields under strain.
-func (j *Joint) Admits(b rigid.Pose) bool {
-	const stretch, bend = 0.02, 0.1 // metres and radians
+// frame A, give or take so many metres and radians.
+func (j *Joint) Admits(b rigid.Pose, stretch, bend float32) bool {
 	q := b.Rotation
 	swingSin, swingCos := geom.Vec2{X: q.Y, Y: q.Z}.Len(), geom.Vec2{X: q.X, Y: q.W}.Len()
 	outside := func(a *Arc, sin, cos float32) bool {

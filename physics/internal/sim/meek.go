@@ -1,0 +1,102 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/contact"
+	"github.com/weft/weft/physics/internal/solver"
+)
+
+// A kinematic shape moves whatever is in its way, with any force that it takes. A
+// meek one stops and bears what runs into it all the same, but its own advance moves
+// nothing: the solver is told neither of that, nor of the overlap that it leaves.
+// The step reports it as a [Press], and the caller pushes as hard as it sees fit.
+
+// A pressed body should also leave its overlap, at easeRate times the depth each
+// second, and at most at maxEase metres a second.
+const easeRate, maxEase = 10, 1
+
+// intrusion is the depth, in metres, at which a meek shape is passing through a
+// body, and so no longer drags it along by friction.
+const intrusion = 0.01
+
+// A Press is a meek shape advancing into a shape of a dynamic body.
+type Press struct {
+	By, On    uint64    // the shapes' IDs
+	Direction geom.Vec3 // of the advance
+	Speed     float32   // that would keep the body out of the way
+}
+
+// Presses returns those of the last step, in order.
+func (w *World) Presses() []Press { return w.presses }
+
+// findPresses lists the presses of a pair with a meek shape, which was another
+// in the last step. Of an overlap it leaves only what the body had sunk in by itself.
+func (w *World) findPresses(p, was *pair) {
+	var sag float32
+	for _, c := range w.previous.contactsOf(was) {
+		for _, point := range c.Points[:c.Count] {
+			sag = min(sag, point.Gap)
+		}
+	}
+	contacts := w.pairs.contactsOf(p)
+	for k := range contacts {
+		c := &contacts[k]
+		m := w.meetingOf(p, c)
+		if speed := m.escape(w.dt); speed > 0 {
+			w.presses = append(w.presses, Press{w.Shape(m.meek).Def.ID, w.Shape(m.other).Def.ID, m.direction, speed})
+			p.pressed = true
+		}
+		for i := range c.Count {
+			if c.Points[i].Gap < sag-intrusion {
+				c.Surface = solver.Surface{}
+			}
+			c.Points[i].Gap = max(c.Points[i].Gap, sag)
+		}
+	}
+}
+
+// A meeting is a contact as its meek shape sees it.
+type meeting struct {
+	*solver.Contact
+	meek, other int32     // shapes
+	direction   geom.Vec3 // the normal, toward the other
+	// By point: how fast the meek shape, and the other, move in that direction.
+	advance, retreat [contact.MaxPoints]float32
+}
+
+func (w *World) meetingOf(p *pair, c *solver.Contact) meeting {
+	m := meeting{Contact: c, meek: p.b, other: p.a, direction: c.Normal}
+	if w.places[p.a].meek {
+		m.meek, m.other, m.direction = p.a, p.b, c.Normal.Neg()
+	}
+	a, b := w.Body(w.places[p.a].body), w.Body(w.places[p.b].body)
+	for i, point := range c.Points[:c.Count] {
+		m.retreat[i] = a.Linear.Add(a.Angular.Cross(point.Offset)).Dot(m.direction)
+		m.advance[i] = b.Linear.Add(b.Angular.Cross(point.Other)).Dot(m.direction)
+	}
+	if m.meek == p.a {
+		m.advance, m.retreat = m.retreat, m.advance
+	}
+	return m
+}
+
+// escape returns the speed that the other body needs, or zero if the meek shape will not reach it in dt.
+func (m *meeting) escape(dt float32) (speed float32) {
+	for i, point := range m.Points[:m.Count] {
+		if m.advance[i] > 0 && point.Gap < (m.advance[i]-m.retreat[i])*dt {
+			ease := float32(easeRate * max(-point.Gap, 0))
+			speed = max(speed, m.advance[i]+min(ease, maxEase))
+		}
+	}
+	return speed
+}
+
+// restrained returns the meek body of a contact, slowed until it advances at none of the points.
+func (w *World) restrained(p *pair, c *solver.Contact) solver.Body {
+	m := w.meetingOf(p, c)
+	body := w.Body(w.places[m.meek].body).Body
+	body.Linear = body.Linear.AddScaled(m.direction, -max(slices.Max(m.advance[:]), 0))
+	return body
+}
