@@ -79,7 +79,8 @@ func TestASlopeJoinsTheFloorSmoothly(t *testing.T) {
 }
 
 func TestBodiesComeToRestOnBumpyGround(t *testing.T) {
-	for seed := range seeds(4) {
+	// In those that are named, a body lies on ridges with more points than a manifold holds.
+	for seed := range seedsAnd(2, 26, 70, 98) {
 		c, s := chanceOf(seed), newStage(t)
 		ground, place := terrain(t, 24, func(_, _ float32) float32 { return c.in(0, 0.25) }), at(0, 0, 0)
 		place.Scale = geom.V3(1, 1, 1).Scale([...]float32{0.5, 1}[seed%2])
@@ -91,6 +92,13 @@ func TestBodiesComeToRestOnBumpyGround(t *testing.T) {
 			bodies = append(bodies, s.Spawn(start, physics.Collider{Shape: p.shape, Layers: 1}, physics.Material{Friction: 0.6, Rolling: 0.1}, physics.Dynamic{}))
 		}
 		s.run(600)
+		// A round body may still be rolling down a slope that barely overcomes its resistance.
+		for i, e := range bodies {
+			for was := s.position(e).Y + 1; i%solidProps < 2 && !s.dynamic(e).Asleep && s.position(e).Y < was; {
+				was = s.position(e).Y
+				s.run(60)
+			}
+		}
 		for i, e := range bodies {
 			at, shape := s.local(e), get[physics.Collider](s, e).Shape
 			hits, err := s.physics.AppendTouching(nil, collide.Probe{Shape: shape, Position: at.Translation, Rotation: at.Rotation, Ignore: 1}, 1)

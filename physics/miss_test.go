@@ -189,7 +189,9 @@ func (c chance) glide(t *testing.T, kind int) glide {
 // The same body is sent over tiles and over an endless plane, and must not tell them apart.
 func TestJoinsOfLevelGroundAreNotFelt(t *testing.T) {
 	const steps = 30
-	for seed := range seeds(300) {
+	// Of those that are named, two land so fast that they meet the tiles' rims with
+	// their middles, and one is a needle that crosses a gap.
+	for seed := range seedsAnd(300, 1191, 3373, 5399) {
 		c, f := chanceOf(seed), fabric(seed/5)%fabrics
 		g := c.glide(t, seed%5)
 		way := geom.BoxOf(geom.Vec3{}, g.body.Velocity.Scale(steps/60.0)).Grow(1.5 + g.body.Velocity.Len()/30)

@@ -75,7 +75,7 @@ func (y *yard) digest() uint64 {
 
 func TestOneResultForAnyWorkersAndPlatform(t *testing.T) {
 	// What amd64 gives. It changes with any change to the solver's arithmetic.
-	const want = 0xc56dd32e8e1e7b4
+	const want = 0x1768b91337c240e
 	var hash uint64
 	for _, workers := range []int{1, 2, 3, 8} {
 		y := newYard(t, workers)
@@ -158,7 +158,7 @@ func TestASnapshotFromBeforeAddSystemsCanBeRestored(t *testing.T) {
 
 // A heap has joints and contacts in one island that is large enough for all workers to share.
 func TestALargeIslandHasOneResultForAnyWorkersAndPlatform(t *testing.T) {
-	const recorded = 0x71659d7e437c8d4b // as in the test above
+	const recorded = 0x6392995b02e433f5 // as in the test above
 	for _, workers := range []int{1, 2, 5} {
 		c, y := chanceOf(0), &yard{stage: newStage(t, ecs.Workers(workers))}
 		y.floor()

@@ -52,6 +52,11 @@ func (m *Manifold) Match(old *Manifold, near float32) [MaxPoints]int8 {
 	return match
 }
 
+// sag is about how far, in metres, a body at rest sinks in. A point that bears weight
+// must not be left out for one that hovers by more: it would sink further, be found
+// again and lift the body, which would so keep rocking.
+const sag = 1e-4
+
 // set fills m with the points that span the largest area.
 func (m *Manifold) set(normal geom.Vec3, points []Point) {
 	m.Normal = normal
@@ -62,9 +67,11 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 	// Start from the deepest point. The slight lean to one side settles ties the
 	// same way on each step, so that warm starting finds its points again.
 	lean := normal.Cross(geom.V3(0.011, 0.007, 0.005))
-	a := best(points, func(p *Point) float32 { return p.Offset.Dot(lean) - p.Gap })
+	deepest := best(points, depth)
+	hover := func(p *Point) float32 { return max(p.Gap-max(deepest.Gap, 0), 0) }
+	a := best(points, func(p *Point) float32 { return p.Offset.Dot(lean) - p.Gap - float32(20*hover(p)) })
 	// A point that bears weight is worth more than a farther one that hovers.
-	worth := func(p *Point) float32 { return slack / (slack + max(p.Gap-max(a.Gap, 0), 0)) }
+	worth := func(p *Point) float32 { return 2 * sag / (2*sag + hover(p)) }
 	b := best(points, func(p *Point) float32 { return p.Offset.Sub(a.Offset).Len() * worth(p) })
 	m.Points[0], m.Points[1], m.Count = *a, *b, 2
 
@@ -76,7 +83,7 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 			m.Count++
 		}
 	}
-	m.keep(best(points, depth))
+	m.keep(deepest)
 }
 
 // keep makes sure of the deepest point. Under a long body it may have lost to the
@@ -87,7 +94,7 @@ func (m *Manifold) keep(deepest *Point) {
 	case excess > 0 && m.Count < MaxPoints:
 		m.Points[m.Count] = *deepest
 		m.Count++
-	case excess > slack:
+	case excess > sag:
 		*best(points, func(p *Point) float32 { return -squared(p.Offset.Sub(deepest.Offset)) }) = *deepest
 	}
 }

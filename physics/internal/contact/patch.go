@@ -2,6 +2,7 @@ package contact
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/internal/convex"
@@ -44,6 +45,7 @@ type spot struct {
 // The top bits of an id say what kind of features the other bits number.
 const (
 	idOfEdges   = 1 << 30
+	idOfVertex  = 1<<30 | 1<<29
 	idOfFlipped = 1 << 31
 )
 
@@ -119,6 +121,42 @@ func (p *patch) onFace(a, b *solid, face int) {
 	for i, c := range g.corners[:g.count] {
 		arriving := g.corners[(i+g.count-1)%g.count].edge
 		p.add(c.at, floor.height(c.at), uint32(incident)<<21|uint32(face)<<12|uint32(arriving)<<6|uint32(c.edge))
+	}
+	if a.kind == Hull {
+		p.addVertices(a, incident, floor, sides, idOfVertex|uint32(face)<<21)
+	}
+}
+
+// addVertices adds the vertices of a Hull that are over a floor, other than those of its
+// incident face. Faces may meet at any angle, so the next to land is often on another.
+func (p *patch) addVertices(a *solid, incident int, floor halfSpace, sides []halfSpace, id uint32) {
+	up, base := a.localDir(floor.normal), floor.height(a.origin)
+	for i, v := range a.hull.Vertices {
+		gap := base + v.Dot(up)
+		if gap > p.margin || slices.Contains(a.hull.Faces[incident].Corners, v) {
+			continue
+		}
+		at := a.origin.Add(a.worldDir(v))
+		if !slices.ContainsFunc(sides, func(side halfSpace) bool { return side.height(at) > overhang }) {
+			p.addLower(spot{at, gap, id | uint32(i)})
+		}
+	}
+}
+
+// addLower adds a spot, in place of the highest if the patch is full.
+func (p *patch) addLower(s spot) {
+	if p.count < len(p.spots) {
+		p.add(s.at, s.gap, s.id)
+		return
+	}
+	highest := &p.spots[0]
+	for i := range p.spots {
+		if p.spots[i].gap > highest.gap {
+			highest = &p.spots[i]
+		}
+	}
+	if s.gap < highest.gap {
+		*highest = s
 	}
 }
 

@@ -51,7 +51,7 @@ func (f *Finder) mend(a, b *solid) bool {
 	s := &f.seam
 	*s = seam{
 		patch: &f.patch, b: b, pieces: [2][]solid{f.solids, f.surroundings()},
-		radius: a.radius, start: start, centre: a.centre(),
+		found: f.patch.normal, radius: a.radius, start: start, centre: a.centre(),
 		depth: min(sunk, thickness) + f.stride, play: min(seamWidth, thickness*inward/2), bearing: max(f.patch.leastGap(), 0) + slack,
 	}
 	if a != &f.first || s.leastGap() > hair { // the contact is yet to come
@@ -101,6 +101,7 @@ type seam struct {
 	*patch
 	b      *solid
 	pieces [2][]solid // all that are near, b among them
+	found  geom.Vec3  // its normal, before any weld
 	radius float32    // of the body
 	// start and centre are the body's centre as the step begins, and at the patch.
 	// By then it may have gone through the floor, which nothing has stopped it at yet.
@@ -138,9 +139,9 @@ func (s *seam) floors(yield func(floor) bool) {
 func (s *seam) try(method func(*seam, floor, geom.Vec3) bool) {
 	for f := range s.floors {
 		for _, spot := range s.spots[:s.count] {
-			at := spot.at.AddScaled(s.normal, -spot.gap)
+			at := spot.at.AddScaled(s.normal.Sub(s.found), s.radius).AddScaled(s.found, -spot.gap) // as before any weld
 			if spot.gap <= s.bearing && f.height(at) >= -s.depth && method(s, f, at) {
-				s.mended, s.bearing = true, max(s.leastGap(), 0)+slack
+				s.mended = true
 				break
 			}
 		}
@@ -148,11 +149,12 @@ func (s *seam) try(method func(*seam, floor, geom.Vec3) bool) {
 }
 
 // bury voids the patch if the body would have to go through a face to get to it.
-// The point inside is then under that face, or too near to tell it from the sides.
+// The point inside is then under that face, or the patch is, and that point too near
+// to tell the face from the sides.
 func (s *seam) bury(f floor, at geom.Vec3) bool {
 	inside := at.Lerp(s.centre, inward)
 	from, to := f.height(s.start), f.height(inside)
-	if to > 2*s.play || f.height(at) > -s.play || !s.isFlush(f.halfSpace) {
+	if to > 2*s.play || f.height(at) > -s.play && to >= 0 || !s.isFlush(f.halfSpace) {
 		return false
 	}
 	if !s.isUnder(f, s.start.Lerp(inside, from/(from-min(to, 0)))) {
@@ -177,7 +179,7 @@ func (s *seam) weld(f floor, at geom.Vec3) bool {
 			return false
 		}
 		if s.isFlush(f.halfSpace) {
-			s.turnTo(f.halfSpace)
+			s.turnTo(f.normal)
 			return true
 		}
 	}
@@ -190,7 +192,7 @@ func (s *seam) weld(f floor, at geom.Vec3) bool {
 	if !isLevel && (height > seamWidth+float32(reach*slope.normal.Cross(f.normal).Len()) || !s.goesOn(slope, at)) {
 		return false
 	}
-	s.turnTo(slope.halfSpace)
+	s.turnTo(slope.normal)
 	return true
 }
 
@@ -209,12 +211,15 @@ func (s *seam) slopeAt(at, up geom.Vec3) (slope floor) {
 }
 
 // isUnder reports whether a point lies over or under a face.
-func (s *seam) isUnder(f floor, p geom.Vec3) bool {
+func (s *seam) isUnder(f floor, p geom.Vec3) bool { return s.isWithin(s.play, f, p) }
+
+// isWithin is isUnder for a face whose rim is taken to lie some way farther out.
+func (s *seam) isWithin(play float32, f floor, p geom.Vec3) bool {
 	var outside float32
 	for _, side := range s.window.of(f.piece, f.face) {
 		outside = max(outside, side.height(p))
 	}
-	if outside == 0 || outside > s.play {
+	if outside == 0 || outside > play {
 		return outside == 0
 	}
 	// Near the line of every side may yet be far beyond a sharp corner.
@@ -223,7 +228,7 @@ func (s *seam) isUnder(f floor, p geom.Vec3) bool {
 	from := s.face.corners[s.face.count-1].at
 	for _, to := range s.face.corners[:s.face.count] {
 		edge := rod{start: from, span: to.at.Sub(from)}
-		if squared(edge.nearest(p).Sub(p)) <= s.play*s.play {
+		if squared(edge.nearest(p).Sub(p)) <= play*play {
 			return true
 		}
 		from = to.at
@@ -238,7 +243,7 @@ func (s *seam) goesOn(f floor, at geom.Vec3) bool {
 		return true
 	}
 	for next := range s.floors {
-		if next.normal.Dot(f.normal) > aligned && geom.Abs(next.height(at)) <= seamWidth && s.isUnder(next, at) && s.reachesOut(next, at) {
+		if next.normal.Dot(f.normal) > aligned && geom.Abs(next.height(at)) <= seamWidth && s.isWithin(seamWidth, next, at) && s.reachesOut(next, at) {
 			return true
 		}
 	}
@@ -253,15 +258,15 @@ func (s *seam) reachesOut(f floor, at geom.Vec3) bool {
 	return s.face.leaves(halfSpace{s.normal, at.Dot(s.normal)})
 }
 
-// turnTo makes the deepest spots a contact with a plane, and drops the others. None
-// gets deeper: a spot may be beyond the face, where its plane means nothing.
-func (s *seam) turnTo(floor halfSpace) {
-	roll := s.normal.Sub(floor.normal).Scale(s.radius) // takes a spot round a Round to its lowest point
+// turnTo gives the deepest spots the normal of a face, and drops the others. They
+// keep their gaps: a spot may be beyond the face, where its plane means nothing.
+func (s *seam) turnTo(normal geom.Vec3) {
+	roll := s.normal.Sub(normal).Scale(s.radius) // takes a spot round a Round to its lowest point
 	spots := s.spots[:s.count]
-	s.normal, s.count = floor.normal, 0
+	s.normal, s.count = normal, 0
 	for _, spot := range spots {
-		if at := spot.at.Add(roll); spot.gap <= s.bearing {
-			s.add(at, max(floor.height(at), spot.gap), spot.id)
+		if spot.gap <= s.bearing {
+			s.add(spot.at.Add(roll), spot.gap, spot.id)
 		}
 	}
 }
