@@ -102,6 +102,7 @@ func (b *baker) add(part Part) error {
 	}
 	meshes := p.meshes()
 	b.later(func() { ecs.AddMany(b.w, meshes, Visible{}) })
+	b.later(func() { noteWeights(b.w, meshes) })
 	if part.Cover.On|part.Cover.Hides == 0 {
 		return nil
 	}

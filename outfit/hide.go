@@ -23,7 +23,7 @@ func headStart(positions []geom.Vec3) float32 {
 // workers can read it while entities come and go.
 type layer struct {
 	Cover
-	mesh   blob.Ref[skin.Mesh]
+	shape
 	joints []geom.Mat4 // to the character's space; the first alone moves a rigid mesh
 }
 
@@ -95,12 +95,12 @@ func (h *hider) build() error {
 		if h.world.Len() == len(h.shapes) {
 			h.shapes = append(h.shapes, new(collide.Mesh))
 		}
-		shape, data := h.shapes[h.world.Len()], skin.Data(l.mesh)
+		collider, data := h.shapes[h.world.Len()], l.data()
 		h.positions = pose(h.positions, data.Positions, data.Influences, l.joints, geom.SkinPoints, geom.Mat4.MulPoint)
-		if err := shape.Build(h.positions, data.Indices); err != nil {
+		if err := collider.Build(h.positions, data.Indices); err != nil {
 			return err
 		}
-		if _, err := h.world.Add(collide.Body{Mesh: shape, Transform: geom.IdentityTRS(), ID: uint64(i)}); err != nil {
+		if _, err := h.world.Add(collide.Body{Mesh: collider, Transform: geom.IdentityTRS(), ID: uint64(i)}); err != nil {
 			return err
 		}
 	}
@@ -111,7 +111,7 @@ func (h *hider) build() error {
 // cast finds out which of a layer's vertices are covered. One with no normal is not.
 func (h *hider) cast(from int, reach float32) error {
 	l := &h.layers[from]
-	data := skin.Data(l.mesh)
+	data := l.data()
 	h.positions = pose(h.positions, data.Positions, data.Influences, l.joints, geom.SkinPoints, geom.Mat4.MulPoint)
 	h.normals = pose(h.normals, data.Normals, data.Influences, l.joints, geom.SkinNormals, geom.Mat4.MulNormal)
 	if h.collect == nil {

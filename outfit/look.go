@@ -26,7 +26,7 @@ type piece struct {
 	anchors []anchor
 	plan    blob.Ref[plan] // which the anchors' bones are of; zero for the body
 	entity  ecs.Entity
-	mesh    blob.Ref[skin.Mesh]
+	shape   shape
 }
 
 // appendPieces appends the surfaces of a character and of the outfits that it is to wear.
@@ -46,7 +46,7 @@ func appendSurfaces[T any](dst []piece, w *ecs.World, holder ecs.Entity, r blob.
 		// Its owner may have destroyed the entity, or given it a mesh that needs other joints.
 		model, _ := ecs.Get[skin.Model](w, x.entity)
 		if mesh := model.Mesh.Get(); mesh != nil && (len(x.anchors) == 1 || mesh.JointBounds.Len() <= len(x.anchors)) {
-			x.mesh = model.Mesh
+			x.shape = shapeOf(w, x.entity, model.Mesh)
 		}
 		dst = append(dst, x)
 	}
@@ -77,14 +77,14 @@ type looks struct {
 func (ls *looks) find(r blob.Ref[rig], pieces []piece, rule Rule) *look {
 	ls.key = appendHash(append(ls.key[:0], byte(rule)), r)
 	for _, p := range pieces {
-		ls.key = appendHash(appendHash(ls.key, p.plan), p.mesh)
+		ls.key = p.shape.appendKey(appendHash(ls.key, p.plan))
 	}
 	if l, ok := ls.known[string(ls.key)]; ok {
 		return l
 	}
 	l := &look{key: string(ls.key), layers: make([]layer, len(pieces)), visible: make([]Visible, len(pieces))}
 	for i, p := range pieces {
-		l.layers[i] = layer{p.cover, p.mesh, ls.joints(r, p)}
+		l.layers[i] = layer{p.cover, p.shape, ls.joints(r, p)}
 	}
 	if ls.known == nil {
 		ls.known = map[string]*look{}

@@ -15,8 +15,8 @@ import (
 // afterwards. Call it on the prefab; a second call does nothing.
 //
 // Each member of the linked group that has an [ecs.Name] and a transform can serve as a
-// bone, and the pose that they now have is the rest pose. Of two with one name, a joint of
-// a skin wins, and then the first. The group's meshes are on [BodyLayer].
+// bone, and the pose that they now have is the rest pose, as are the morph weights. Of two
+// with one name, a joint of a skin wins, and then the first. The meshes are on [BodyLayer].
 func Prepare(w *ecs.World, character ecs.Entity) error {
 	if ecs.Has[body](w, character) {
 		return nil
@@ -45,6 +45,7 @@ func Prepare(w *ecs.World, character ecs.Entity) error {
 
 	// All that dressing will write is added now, so that it never moves the body's entities.
 	ecs.AddMany(w, p.meshes(), Visible{})
+	noteWeights(w, p.meshes())
 	ecs.Add(w, character, body{r})
 	ecs.SetBuffer(w, character, x.list...)
 	ecs.SetBuffer(w, character, slices.Clone(ecs.Elements[ecs.Linked](w, character))...)

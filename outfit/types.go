@@ -12,6 +12,7 @@ func Types() scene.Types {
 	return scene.Types{
 		"outfit.Body":    body{},
 		"outfit.Garment": garment{},
+		"outfit.Resting": resting{},
 		"outfit.Taken":   taken{},
 		"outfit.Visible": Visible{},
 		"outfit.Worn":    Worn{},

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weft/weft/anim"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo/figure"
@@ -133,5 +134,31 @@ func TestDressTakesThirdPartyModels(t *testing.T) {
 				t.Errorf("dressed in itself: %+v", r)
 			}
 		})
+	}
+}
+
+func TestDressKeepsMorphTargets(t *testing.T) {
+	// rising gives a model's first node a target that lifts its first vertex.
+	rising := func(m *gltf.Model, weight float32) *gltf.Model {
+		m.Nodes[0].Weights = []float32{weight}
+		m.Nodes[0].Mesh.Primitives[0].Targets = []skin.MorphTarget{{Name: "rise", Positions: []skin.Offset{{By: geom.V3(0, 0.5, 0)}}}}
+		return m
+	}
+	cover := geom.At(geom.V3(1.5, -1, 0.1))
+	cover.Scale = geom.V3(4, 3, 1)
+	body := rising(&gltf.Model{Roots: []int{0}, Nodes: []gltf.Node{{Name: "Cube", Local: geom.IdentityTRS(), Mesh: fence(8)}}}, 0.5)
+	body.Animations = []anim.ClipData{{Channels: []anim.Channel{{Path: anim.Weights, Times: []float32{0, 1}, Values: []float32{0, 1}}}}}
+	clothes := rising(&gltf.Model{Roots: []int{0}, Nodes: []gltf.Node{{Name: "Cube", Local: cover, Mesh: fence(1)}}}, 0.25)
+
+	out := dressedFile(t)
+	if r := weftJSON[dressReport](t, "dress", modelFile(t, body), modelFile(t, clothes), "-o", out); r.Hidden != 6 {
+		t.Errorf("%+v", r)
+	}
+	type posed struct {
+		Primitives []struct{ Positions [][3]float32 }
+	}
+	got := weftJSON[posed](t, "pose", out, "--animation", "0", "--time", "1").Primitives
+	if got[0].Positions[0] != [3]float32{0, 0.5, 0} || got[1].Positions[0] != [3]float32{1.5, -0.625, 0.1} {
+		t.Errorf("the first vertices are at %v and %v", got[0].Positions[0], got[1].Positions[0])
 	}
 }
