@@ -43,13 +43,15 @@ func (a *assets) serve(w http.ResponseWriter, r *http.Request) {
 	send(w, s.encode())
 }
 
-// vertexFloats counts a position, a normal, a UV, a colour, four joints and their weights.
-const vertexFloats = 3 + 3 + 2 + 4 + 4 + 4
+// vertexFloats counts a position, a normal, a UV, a colour, four joints and their weights,
+// and where the vertex's morph offsets start and end.
+const vertexFloats = 3 + 3 + 2 + 4 + 4 + 4 + 2
 
-// A shapeHeader is followed by the vertices, the indices that are kept, those that are
-// removed, and the texture's RGBA pixels.
+// A shapeHeader is followed by the vertices, the morph offsets, the indices that are kept,
+// those that are removed, and the texture's RGBA pixels.
 type shapeHeader struct {
 	Vertices int           `json:"vertices"`
+	Offsets  int           `json:"offsets"`
 	Kept     int           `json:"kept"`
 	Removed  int           `json:"removed"`
 	Cutoff   float32       `json:"cutoff"` // the least alpha that is drawn
@@ -75,9 +77,18 @@ func (s shape) encode() packet {
 	if t := s.model.Texture.Get(); t != nil && len(mesh.UVs) > 0 {
 		pixels, header.Texture = blob.Slice(s.model.Texture, t.Pixels), textureHeader{t.Width, t.Height, [2]skin.Wrap{t.WrapU, t.WrapV}, t.Nearest}
 	}
-	p := newPacket(header, vertexFloats*len(mesh.Positions)+len(mesh.Indices)+len(pixels)/4)
-	for v := range mesh.Positions {
-		p = appendVertex(p, &mesh, v, tint)
+	offsets := s.offsets(&mesh)
+	for _, list := range offsets {
+		header.Offsets += len(list) / offsetFloats
+	}
+	p := newPacket(header, vertexFloats*len(mesh.Positions)+offsetFloats*header.Offsets+len(mesh.Indices)+len(pixels)/4)
+	start := 0
+	for v, list := range offsets {
+		end := start + len(list)/offsetFloats
+		p, start = appendVertex(p, &mesh, v, tint).floats(float32(start), float32(end)), end
+	}
+	for _, list := range offsets {
+		p = p.floats(list...)
 	}
 	p = p.uints(kept...)
 	for t := range slices.Chunk(mesh.Indices, 3) {
@@ -88,6 +99,27 @@ func (s shape) encode() packet {
 		}
 	}
 	return append(p, pixels...)
+}
+
+// offsetFloats counts a vector, and a number: twice its target's, plus one if it is for the normal.
+const offsetFloats = 3 + 1
+
+// offsets returns the morph offsets of each vertex.
+func (s shape) offsets(mesh *skin.MeshData) [][]float32 {
+	lists := make([][]float32, len(mesh.Positions))
+	add := func(offsets []skin.Offset, number int) {
+		for _, o := range offsets {
+			lists[o.Vertex] = append(lists[o.Vertex], o.By.X, o.By.Y, o.By.Z, float32(number))
+		}
+	}
+	for i := range s.morph.Get().Len() {
+		target := skin.Target(s.morph, i)
+		add(target.Positions, 2*i)
+		if !mesh.Flat {
+			add(target.Normals, 2*i+1)
+		}
+	}
+	return lists
 }
 
 // appendVertex takes the four strongest influences. The shader scales them to sum to 1.

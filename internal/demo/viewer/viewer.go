@@ -1,5 +1,5 @@
-// Package viewer runs the demo's crowd in real time and shows it in a browser, which skins
-// the vertices in WebGL2.
+// Package viewer runs the demo's crowd in real time and shows it in a browser, which morphs
+// and skins the vertices in WebGL2.
 //
 // The browser asks for each frame when it is ready for one. The simulation only ever copies
 // its state, and only if someone is waiting; all encoding and sending happen on the server's

@@ -11,6 +11,8 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/gltf"
+	"github.com/weft/weft/internal/demo/figure"
 	"github.com/weft/weft/outfit"
 	"github.com/weft/weft/skin"
 	"github.com/weft/weft/tools/browsertest"
@@ -93,7 +95,7 @@ func mismatch(a, b string) float64 {
 
 func TestGPUSilhouetteMatchesTheCPUs(t *testing.T) {
 	tab := browsertest.Start(t)
-	s := newShow(t, 8) // with capes, a chain, hats and weapons
+	s := newShow(t, figure.New(), 8) // with capes, a chain, hats and weapons
 	for range 40 {
 		must(t, s.Step())
 	}
@@ -117,9 +119,55 @@ func TestGPUSilhouetteMatchesTheCPUs(t *testing.T) {
 	}
 }
 
+// morphing returns the figure with two morph targets: a large head, and long feet.
+func morphing() *gltf.Model {
+	m := figure.New()
+	body := &m.Nodes[len(m.Nodes)-1].Mesh.Primitives[0]
+	var head, feet skin.MorphTarget
+	for v, p := range body.Positions {
+		if p.Y > 1.56 {
+			head.Positions = append(head.Positions, skin.Offset{Vertex: uint32(v), By: p.Sub(geom.V3(0, 1.56, 0)).Scale(1.5)})
+			head.Normals = append(head.Normals, skin.Offset{Vertex: uint32(v), By: geom.V3(0, 0.3, 0)})
+		}
+		if p.Y < 0.12 {
+			feet.Positions = append(feet.Positions, skin.Offset{Vertex: uint32(v), By: geom.V3(p.X, 0, 2*p.Z)})
+		}
+	}
+	body.Targets = []skin.MorphTarget{head, feet}
+	return m
+}
+
+func TestTheGPUMorphsEachCharacterAsTheCPUDoes(t *testing.T) {
+	tab := browsertest.Start(t)
+	s := newShow(t, morphing(), 11) // more weights than one matrix holds
+	must(t, s.Step())
+	s.pause(t)
+	must(t, s.view.Step())
+	plain, _ := cpuSilhouettes(s.World)
+	for i, e := range ecs.NewQuery[struct {
+		ecs.Query
+		_ ecs.With[skin.Morphed]
+	}](s.World).AppendEntities(nil) {
+		weights := []skin.MorphWeight{{Weight: float32(i%3) / 2}, {Weight: float32(i % 2)}}
+		ecs.SetBuffer(s.World, e, weights[:2-i/10]...) // the last lacks one
+	}
+	stop := s.run(t)
+	tab.Open(s.url + "/crowd.css")
+	gpu := gpuSilhouette(tab, "surface")
+	tab.Open(s.url)
+	tab.Wait(`counts.textContent.startsWith("11 characters")`)
+	tab.Screenshot("morphed")
+	stop()
+
+	cpu, _ := cpuSilhouettes(s.World)
+	if same, unmorphed := mismatch(gpu, cpu), mismatch(gpu, plain); !(same <= 0.01 && unmorphed > 0.03) {
+		t.Errorf("the silhouette differs by %.4f from the CPU's, and by %.4f from that without morphs", same, unmorphed)
+	}
+}
+
 func TestPageControlsTheCrowd(t *testing.T) {
 	tab := browsertest.Start(t)
-	s := newShow(t, 3)
+	s := newShow(t, figure.New(), 3)
 	stop := s.run(t)
 	tab.Open(s.url)
 	tab.Wait(`counts.textContent.startsWith("3 characters")`)

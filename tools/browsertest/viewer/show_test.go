@@ -11,7 +11,6 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo"
-	"github.com/weft/weft/internal/demo/figure"
 	"github.com/weft/weft/internal/demo/viewer"
 	"github.com/weft/weft/internal/webguard"
 )
@@ -23,11 +22,11 @@ type show struct {
 	url  string
 }
 
-func newShow(t *testing.T, characters int) *show {
+func newShow(t *testing.T, model *gltf.Model, characters int) *show {
 	t.Helper()
 	w := ecs.NewWorld(ecs.Workers(1))
 	t.Cleanup(w.Close)
-	prefab, err := gltf.Bake(w, figure.New())
+	prefab, err := gltf.Bake(w, model)
 	must(t, err)
 	crowd, err := demo.NewCrowd(w, prefab, demo.Options{Characters: characters, Outfits: true})
 	must(t, err)

@@ -13,16 +13,17 @@
  *
  * @typedef {object} ShapeHeader
  * @property {number} vertices
+ * @property {number} offsets
  * @property {number} kept
  * @property {number} removed
  * @property {number} cutoff
  * @property {{width: number, height: number, wrap: number[], nearest: boolean}} texture
  *
  * @typedef {FrameHeader & {elements: Float32Array, instances: Int32Array}} Frame
- * @typedef {ShapeHeader & {attributes: Float32Array, indices: Uint32Array, pixels: Uint8Array}} Shape
+ * @typedef {ShapeHeader & {attributes: Float32Array, morph: Float32Array, indices: Uint32Array, pixels: Uint8Array}} Shape
  */
 
-export const vertexFloats = 20;
+export const vertexFloats = 22;
 
 /** @param {string} path @param {string} method */
 export async function ask(path, method = "GET") {
@@ -49,6 +50,7 @@ export async function fetchFrame() {
 export async function fetchShape(name) {
   const { header, buffer, start } = await packet(`assets/${name}`);
   const attributes = new Float32Array(buffer, start, vertexFloats * header.vertices);
-  const indices = new Uint32Array(buffer, start + attributes.byteLength, header.kept + header.removed);
-  return { ...header, attributes, indices, pixels: new Uint8Array(buffer, indices.byteOffset + indices.byteLength) };
+  const morph = new Float32Array(buffer, start + attributes.byteLength, 4 * header.offsets);
+  const indices = new Uint32Array(buffer, morph.byteOffset + morph.byteLength, header.kept + header.removed);
+  return { ...header, attributes, morph, indices, pixels: new Uint8Array(buffer, indices.byteOffset + indices.byteLength) };
 }

@@ -1,13 +1,13 @@
 import { fetchShape, vertexFloats } from "./data.js";
-import { fragmentShader, Pass, rowMatrices, vertexShader } from "./shaders.js";
+import { fragmentShader, Pass, rowMatrices, rowTexels, vertexShader } from "./shaders.js";
 
 /**
  * @typedef {import("./data.js").Frame} Frame
- * @typedef {{vertexArray: WebGLVertexArrayObject, image: WebGLTexture, kept: number, removed: number, cutoff: number}} Loaded
+ * @typedef {{vertexArray: WebGLVertexArrayObject, image: WebGLTexture, offsets: WebGLTexture, kept: number, removed: number, cutoff: number}} Loaded
  * @typedef {{viewProjection: number[], eye: number[]}} View
  */
 
-const attributeSizes = [3, 3, 2, 4, 4, 4];
+const attributeSizes = [3, 3, 2, 4, 4, 4, 2];
 const instanceAttribute = attributeSizes.length;
 
 /** Draws frames: one upload of all matrices, then one instanced call for each shape. */
@@ -28,10 +28,9 @@ export class Renderer {
     this.#instances = gl.createBuffer();
     gl.useProgram(this.#program);
     gl.uniform1i(this.#uniform("matrices"), 1);
+    gl.uniform1i(this.#uniform("offsets"), 2);
     gl.activeTexture(gl.TEXTURE1);
-    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+    bindTable(gl);
     gl.activeTexture(gl.TEXTURE0);
   }
 
@@ -103,7 +102,10 @@ export class Renderer {
       const [from, indices] = pass === Pass.removed ? [shape.kept, shape.removed] : [0, shape.kept];
       if (indices === 0) continue;
       gl.bindVertexArray(shape.vertexArray);
-      gl.vertexAttribIPointer(instanceAttribute, 2, gl.INT, 8, 8 * first);
+      gl.vertexAttribIPointer(instanceAttribute, 3, gl.INT, 12, 12 * first);
+      gl.activeTexture(gl.TEXTURE2);
+      gl.bindTexture(gl.TEXTURE_2D, shape.offsets);
+      gl.activeTexture(gl.TEXTURE0);
       gl.bindTexture(gl.TEXTURE_2D, shape.image);
       gl.uniform1f(cutoff, shape.cutoff);
       gl.drawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_INT, 4 * from, count);
@@ -132,15 +134,15 @@ export class Renderer {
     gl.activeTexture(gl.TEXTURE1);
     if (whole >= this.#rows) {
       this.#rows = whole + 1;
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 4 * rowMatrices, this.#rows, 0, gl.RGBA, gl.FLOAT, null);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, rowTexels, this.#rows, 0, gl.RGBA, gl.FLOAT, null);
     }
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 4 * rowMatrices, whole, gl.RGBA, gl.FLOAT, elements, 0);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, rowTexels, whole, gl.RGBA, gl.FLOAT, elements, 0);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, whole, 4 * rest, 1, gl.RGBA, gl.FLOAT, elements, 16 * rowMatrices * whole);
     gl.activeTexture(gl.TEXTURE0);
   }
 
   /** @param {import("./data.js").Shape} shape @returns {Loaded} */
-  #load({ attributes, indices, pixels, texture, kept, removed, cutoff }) {
+  #load({ attributes, morph, indices, pixels, texture, kept, removed, cutoff }) {
     const gl = this.#gl;
     const vertexArray = gl.createVertexArray();
     gl.bindVertexArray(vertexArray);
@@ -157,6 +159,13 @@ export class Renderer {
     gl.enableVertexAttribArray(instanceAttribute);
     gl.vertexAttribDivisor(instanceAttribute, 1);
 
+    const rows = Math.floor(morph.length / 4 / rowTexels) + 1;
+    if (rows > gl.getParameter(gl.MAX_TEXTURE_SIZE)) throw new Error("a mesh has too many morph targets for this browser");
+    const padded = new Float32Array(4 * rowTexels * rows);
+    padded.set(morph);
+    const offsets = bindTable(gl);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, rowTexels, rows, 0, gl.RGBA, gl.FLOAT, padded);
+
     const image = gl.createTexture();
     const [wrapU, wrapV] = texture.wrap.map((mode) => [gl.REPEAT, gl.CLAMP_TO_EDGE, gl.MIRRORED_REPEAT][mode]);
     gl.bindTexture(gl.TEXTURE_2D, image);
@@ -165,8 +174,17 @@ export class Renderer {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, texture.nearest ? gl.NEAREST : gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrapU);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrapV);
-    return { vertexArray, image, kept, removed, cutoff };
+    return { vertexArray, image, offsets, kept, removed, cutoff };
   }
+}
+
+/** Binds a new texture whose texels are fetched, not sampled. @param {WebGL2RenderingContext} gl */
+function bindTable(gl) {
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+  return texture;
 }
 
 /** @param {WebGL2RenderingContext} gl */

@@ -1,6 +1,9 @@
 /** How many matrices lie in a row of their texture, at four texels each. */
 export const rowMatrices = 512;
 
+/** How many texels lie in a row of the matrices, and of the morph offsets. */
+export const rowTexels = 4 * rowMatrices;
+
 /** What a draw call is for. */
 export const Pass = { surface: 0, floor: 1, shadow: 2, removed: 3 };
 
@@ -15,7 +18,7 @@ const vec3 toSun = normalize(vec3(-0.25, 0.85, 0.6));
 
 export const vertexShader = `${common}
 uniform mat4 viewProjection;
-uniform highp sampler2D matrices;
+uniform highp sampler2D matrices, offsets;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -23,28 +26,37 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 layout(location = 4) in vec4 joints;
 layout(location = 5) in vec4 weights;
-layout(location = 6) in ivec2 instance; // its first joint's matrix or -1, and its own
+layout(location = 6) in vec2 morph; // where its offsets start and end
+layout(location = 7) in ivec3 instance; // its first joint's matrix or -1, its own, and its first morph weight
 
 out vec3 place, facing;
 out vec2 texel;
 out vec4 tint;
 
+vec4 fetch(highp sampler2D from, int i) { return texelFetch(from, ivec2(i % ${rowTexels}, i / ${rowTexels}), 0); }
+
 mat4 matrix(int i) {
-  ivec2 at = ivec2(i % ${rowMatrices} * 4, i / ${rowMatrices});
-  return mat4(texelFetch(matrices, at, 0), texelFetch(matrices, at + ivec2(1, 0), 0),
-    texelFetch(matrices, at + ivec2(2, 0), 0), texelFetch(matrices, at + ivec2(3, 0), 0));
+  return mat4(fetch(matrices, 4 * i), fetch(matrices, 4 * i + 1), fetch(matrices, 4 * i + 2), fetch(matrices, 4 * i + 3));
 }
 
 void main() {
+  vec3 point = position, direction = normal;
+  for (int i = int(morph.x); i < int(morph.y); i++) {
+    vec4 offset = fetch(offsets, i);
+    int weight = instance.z + int(offset.w) / 2;
+    vec3 by = offset.xyz * fetch(matrices, weight / 4)[weight % 4];
+    if (int(offset.w) % 2 == 0) point += by;
+    else direction += by;
+  }
   mat4 toWorld = matrix(instance.y);
   if (instance.x >= 0) {
     ivec4 j = instance.x + ivec4(joints);
     vec4 w = weights / dot(weights, vec4(1));
     toWorld *= w.x * matrix(j.x) + w.y * matrix(j.y) + w.z * matrix(j.z) + w.w * matrix(j.w);
   }
-  place = (toWorld * vec4(position, 1)).xyz;
+  place = (toWorld * vec4(point, 1)).xyz;
   mat3 m = mat3(toWorld); // its cofactors turn normals, under any scale
-  facing = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * normal * sign(determinant(m));
+  facing = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * direction * sign(determinant(m));
   if (pass == ${Pass.shadow}) place += toSun * (ground.x - place.y) / toSun.y;
   if (pass == ${Pass.floor}) {
     place = vec3(eye.x, ground.x, eye.z) + 200.0 * ground.y * vec3(gl_VertexID / 2 * 2 - 1, 0, gl_VertexID % 2 * 2 - 1);
