@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/color"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -382,9 +384,7 @@ func FuzzDecode(f *testing.F) {
 		must(err)
 		f.Add(text, seed.bin)
 	}
-	packed := readFile(f, "puppet.khr.glb")
-	end := 20 + binary.LittleEndian.Uint32(packed[12:])
-	f.Add(packed[20:end], packed[end+8:])
+	f.Add(chunks(readFile(f, "puppet.khr.glb")))
 	f.Add(triangle().glb(), []byte{})
 	f.Add(triangle().embedded(), []byte{})
 
@@ -394,18 +394,70 @@ func FuzzDecode(f *testing.F) {
 		if len(bin) > 0 {
 			file = container(text, bin)
 		}
-		m, err := gltf.Decode(file, nil, gltf.MemoryLimit(1<<18))
-		if err != nil {
-			return
-		}
-		// Whatever is read can be posed, written, and read again.
-		w := ecs.NewWorld(ecs.Workers(1))
-		defer w.Close()
-		if _, err := posed(w, m, 0.5); err != nil {
-			t.Error(err)
-		}
-		if again := decode(t, encode(t, m)); len(again.Nodes) < len(m.Nodes) {
-			t.Errorf("%d nodes became %d", len(m.Nodes), len(again.Nodes))
-		}
+		survives(t, file)
 	})
+}
+
+// survives checks that whatever is read can be posed, written, and read again.
+func survives(t *testing.T, file []byte) {
+	m, err := gltf.Decode(file, nil, gltf.MemoryLimit(1<<18))
+	if err != nil {
+		return
+	}
+	w := ecs.NewWorld(ecs.Workers(1))
+	defer w.Close()
+	if _, err := posed(w, m, 0.5); err != nil {
+		t.Error(err)
+	}
+	if again := decode(t, encode(t, m)); len(again.Nodes) < len(m.Nodes) {
+		t.Errorf("%d nodes became %d", len(m.Nodes), len(again.Nodes))
+	}
+}
+
+// Mutating bytes seldom leaves valid JSON, so this mutates values.
+func TestFilesWithWrongValuesAreRefusedOrSurvive(t *testing.T) {
+	packed := new(fixture)
+	text, bin := chunks(readFile(t, "puppet.khr.glb"))
+	must(json.Unmarshal(text, &packed.doc))
+	packed.bin = bin
+	values := func() array {
+		return array{nil, 0, 1, 2, 3, 4, 5, 8, 12, 255, 1e-30, 3e38, int64(1) << 40, f32, u8, "VEC4", "weights", object{}, array{}, array{0, 1}}
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, seed := range []*fixture{packed, instanced(morphing()), mapped()} {
+		for range 200 {
+			f := &fixture{bin: seed.bin}
+			must(json.Unmarshal(seed.json(), &f.doc))
+			for range 1 + r.IntN(2) {
+				paths := pathsIn(f.doc, "")
+				f.set(paths[r.IntN(len(paths))][1:], values()[r.IntN(len(values()))])
+			}
+			survives(t, f.glb())
+		}
+	}
+}
+
+// pathsIn returns the path of every value below v, each with a leading dot.
+func pathsIn(v any, path string) (paths []string) {
+	add := func(key, child any) {
+		below := fmt.Sprint(path, ".", key)
+		paths = append(append(paths, below), pathsIn(child, below)...)
+	}
+	switch v := v.(type) {
+	case object:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			add(key, v[key])
+		}
+	case array:
+		for i, element := range v {
+			add(i, element)
+		}
+	}
+	return paths
+}
+
+// chunks returns the JSON and the buffer of a sound GLB file.
+func chunks(file []byte) (text, bin []byte) {
+	end := 20 + binary.LittleEndian.Uint32(file[12:])
+	return file[20:end], file[end+8:]
 }
