@@ -355,7 +355,7 @@ func TestASmallFileCannotClaimGigabytes(t *testing.T) {
 
 	for _, name := range []string{"TRANSLATION", "_ID"} {
 		f = triangle()
-		f.set("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes."+name, f.add("accessors", object{"type": "VEC3", "componentType": f32, "count": 1 << 40}))
+		f.set("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes."+name, f.add("accessors", object{"type": "VEC3", "componentType": f32, "count": int64(1) << 40}))
 		_, err = gltf.Decode(f.glb(), nil)
 		refused(t, err, "nodes[0]: instances", "memory limit")
 	}
@@ -384,7 +384,8 @@ func FuzzDecode(f *testing.F) {
 		must(err)
 		f.Add(text, seed.bin)
 	}
-	f.Add(chunks(readFile(f, "puppet.khr.glb")))
+	text, bin := chunks(readFile(f, "puppet.khr.glb"))
+	f.Add(text, bin)
 	f.Add(triangle().glb(), []byte{})
 	f.Add(triangle().embedded(), []byte{})
 

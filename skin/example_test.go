@@ -61,3 +61,23 @@ func ExampleDeform() {
 	fmt.Println(positions)
 	// Output: [{1 1 0}]
 }
+
+func ExampleNewMorph() {
+	face, err := skin.NewMesh(skin.MeshData{Positions: []geom.Vec3{{}, {X: 1}}})
+	if err != nil {
+		panic(err)
+	}
+	w := ecs.NewWorld()
+	defer w.Close()
+
+	smile := skin.MorphTarget{Name: "smile", Positions: []skin.Offset{{Vertex: 1, By: geom.V3(0, 2, 0)}}}
+	morph, err := skin.NewMorph(face.Get().Positions.Len(), []skin.MorphTarget{smile})
+	if err != nil {
+		panic(err)
+	}
+	head := w.Spawn(skin.Model{Mesh: face}, skin.Morphed{Morph: morph}, []skin.MorphWeight{{Weight: 0.25}})
+
+	positions, _ := skin.Pose(w, head, nil, nil)
+	fmt.Println(positions[1])
+	// Output: {1 0.5 0}
+}

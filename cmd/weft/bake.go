@@ -26,9 +26,10 @@ func newBake() *cobra.Command {
 	var f bakeFlags
 	cmd := &cobra.Command{
 		Use:   "bake MODEL -o OUT.weft",
-		Short: "Turn a glTF model into a scene that loads with no decoding",
+		Short: "Turn a glTF model into a scene that loads quickly",
 		Long: `Save a model as a prefab, with its meshes, skins, materials and animations as blobs.
-The scene is a MODEL for the other commands, and a program loads it with gltf.Types.`,
+Images stay encoded. The scene is a MODEL for the other commands, and a program
+loads it with gltf.Types.`,
 		Example: `  weft bake Fox.glb -o fox.weft`,
 		Args:    cobra.ExactArgs(1),
 		RunE:    f.run,
