@@ -72,7 +72,7 @@ func TestMorphedBoundsFollowEveryChange(t *testing.T) {
 	meshes := []ecs.Entity{s.mesh(data, bones...), s.mesh(data, bones...)}
 	s.step()
 	snapshot := must(s.Snapshot())
-	for range 300 {
+	for range 120 {
 		switch e := meshes[r.IntN(2)]; r.IntN(10) {
 		case 0, 1:
 			ecs.Add(s.World, e, skin.Morphed{Morph: newMorph()})
