@@ -138,3 +138,19 @@ func TestBadMorphsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestBoundsShrinkWhenAllMeshesLoseTheirMorph(t *testing.T) {
+	s := newStage(t)
+	e := s.mesh(triangle(), s.bone(transform.At(0, 0, 0)), s.bone(transform.At(0, 0, 0)))
+	ecs.Add(s.World, e, skin.Morphed{Morph: must(skin.NewMorph(3, []skin.MorphTarget{{Positions: []skin.Offset{{0, geom.V3(9, 9, 9)}}}}))})
+	ecs.SetBuffer(s.World, e, weightsOf(1)...)
+	s.step()
+	s.step()
+	equal(t, skin.BufferOf(s.World).Bounds(e).Contains(geom.V3(9, 9, 9)), true)
+	ecs.RemoveAll[skin.Morphed](s.World, ecs.NewQuery[struct {
+		ecs.Query
+		_ ecs.With[skin.Morphed]
+	}](s.World))
+	s.step()
+	equal(t, skin.BufferOf(s.World).Bounds(e), freshBounds(t, s.World, e))
+}
