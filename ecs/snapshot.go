@@ -4,10 +4,12 @@ import "github.com/weft/weft/internal/engine/world"
 
 // A Snapshot is a world as it was between two updates. It never changes, and
 // can be restored any number of times.
-type Snapshot struct{ state *world.Snapshot }
+type Snapshot struct{ kept }
+
+type kept = world.Kept
 
 // Tick returns the number of updates that the world had completed.
-func (s Snapshot) Tick() uint64 { return s.state.Tick() }
+func (s Snapshot) Tick() uint64 { return world.SnapshotOf(s).Tick() }
 
 // A Saver is a resource, a job or an observer that has state which a replay
 // depends on. Snapshots leave all others alone. One that only keeps a cache of
@@ -30,14 +32,14 @@ type Saver interface {
 // `ecs:"immutable"`, a promise that what it refers to never changes.
 func (w *World) Snapshot() (Snapshot, error) {
 	state, err := w.core().Snapshot()
-	return Snapshot{state}, err
+	return Snapshot{world.Keep(state)}, err
 }
 
 // Restore takes the world back, or forward, to one of its own snapshots. Each job
 // then has exactly the unseen changes that it had then, and no observer is called.
 // Only presentation systems and observers, and queries outside systems, hear what
 // the restore altered: through change filters, [Added], [Removed] and their triggers.
-func (w *World) Restore(s Snapshot) { w.core().Restore(s.state) }
+func (w *World) Restore(s Snapshot) { w.core().Restore(world.SnapshotOf(s)) }
 
 // Hash returns a digest of the entities, with their ids, order, components and
 // links. Worlds that have been through the same calls have the same hash, on

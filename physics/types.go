@@ -5,7 +5,8 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-// Types returns the names under which scenes store the components of this package and of transform.
+// Types returns the names under which scenes store the components of this package and of
+// transform, and checkpoints the simulation and its events.
 func Types() scene.Types {
 	return scene.Types{
 		"physics.Collider":     Collider{},
@@ -24,5 +25,8 @@ func Types() scene.Types {
 		"physics.Part":         Part{},
 		"physics.Muscle":       muscle{},
 		"physics.Guide":        guide{},
+		"physics.World":        World{},
+		"physics.ContactEvent": ContactEvent{},
+		"physics.TriggerEvent": TriggerEvent{},
 	}.With(transform.Types())
 }

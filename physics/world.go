@@ -64,6 +64,7 @@ func AddSystems(g *ecs.Group) *ecs.System {
 // Stats returns the counts.
 func (w *World) Stats() Stats { return Stats(w.sim.Stats()) }
 
+// savedWorld is stored in checkpoints by the names of its fields, at every depth.
 type savedWorld struct {
 	settings       Settings
 	added, unwired bool

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,9 +14,12 @@ import (
 	"github.com/weft/weft/scene/internal/format"
 )
 
+// ErrCheckpoint is what the error of [Open] or [Parse] matches if the file is a checkpoint.
+var ErrCheckpoint = format.ErrCheckpoint
+
 // Open reads and verifies a scene file, in either form, whatever its name.
 func Open(path string) (*Scene, error) {
-	data, err := read(path)
+	data, err := read(path, format.Scene)
 	if err != nil {
 		return nil, failure(path, withoutPath(err))
 	}
@@ -32,7 +36,7 @@ func withoutPath(err error) error {
 
 // read looks at the start of a file before it reads the rest, so that one of
 // the wrong kind or size is refused at once.
-func read(path string) ([]byte, error) {
+func read(path string, form *format.Form) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -43,18 +47,21 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	}
 	head, err := io.ReadAll(io.LimitReader(f, 512))
+	isText := form == format.Scene && !format.IsBinary(head)
 	switch {
 	case err != nil:
 		return nil, err
-	case !format.IsBinary(head) && !format.IsJSON(head):
-		return nil, format.NotAScene(head)
+	case isText && !format.IsJSON(head):
+		return nil, form.Stranger(head)
+	case !info.Mode().IsRegular() && !isText:
+		return readStream(io.MultiReader(bytes.NewReader(head), f), form)
 	case !info.Mode().IsRegular():
 		rest, err := io.ReadAll(io.LimitReader(f, format.MaxSize-int64(len(head))))
 		return append(head, rest...), err
-	case format.IsBinary(head):
-		err = format.CheckHeader(head, info.Size())
+	case isText:
+		err = form.CheckSize(info.Size())
 	default:
-		err = format.CheckSize(info.Size())
+		err = form.CheckHeader(head, info.Size())
 	}
 	if err != nil {
 		return nil, err
@@ -62,6 +69,22 @@ func read(path string) ([]byte, error) {
 	data := make([]byte, max(info.Size(), int64(len(head))))
 	_, err = io.ReadFull(f, data[copy(data, head):])
 	return data, err
+}
+
+// readStream reads a binary file and no more. It takes memory only for the bytes that arrive.
+func readStream(r io.Reader, form *format.Form) ([]byte, error) {
+	head, err := io.ReadAll(io.LimitReader(r, format.HeaderSize))
+	if err != nil {
+		return nil, err
+	}
+	size, err := form.StatedSize(head)
+	if err == nil {
+		err = form.CheckSize(size)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.MultiReader(bytes.NewReader(head), io.LimitReader(r, size-format.HeaderSize)))
 }
 
 // WriteFile stores the scene: as JSON if the path ends in ".json", and otherwise
@@ -74,7 +97,11 @@ func (s *Scene) WriteFile(path string) (err error) {
 			return err
 		}
 	}
-	err = atomicfile.Write(path, func(w io.Writer) error {
+	return writeFile(path, data)
+}
+
+func writeFile(path string, data []byte) error {
+	err := atomicfile.Write(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})

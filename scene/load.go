@@ -10,7 +10,7 @@ import (
 	"github.com/weft/weft/internal/engine/content"
 )
 
-// An Option changes how a scene is loaded.
+// An Option changes how a scene or a checkpoint is loaded.
 type Option struct{ apply func(*config) }
 
 type config struct {
@@ -37,7 +37,8 @@ func union(a, b []uint32) []uint32 {
 
 // AllowLoss loads a scene even though today's types cannot hold all its data.
 // The paths say where that is allowed, as errors name the places: "Health.Max",
-// all of "Health", or the stored name of an unknown type. With none it is allowed anywhere.
+// all of "Health", the stored name of an unknown type, or the path of a system in which
+// a checkpoint differs. With none it is allowed anywhere.
 //
 // A number becomes the nearest one that fits, an array is cut short, and anything
 // else that does not fit is left out. [Instance.Losses] lists what was affected.
@@ -95,17 +96,21 @@ func (s *Scene) Stage(types Types, options ...Option) (*Staged, error) {
 }
 
 func (s *Scene) stageWith(types Types, options []Option, to destination) (*Staged, error) {
-	catalog, err := newCatalog(types)
+	c, err := newConfig(types, options)
 	if err != nil {
 		return nil, failure(s.path, err)
 	}
-	c := config{catalog: catalog}
+	return s.stage(c, c.sections, to)
+}
+
+func newConfig(types Types, options []Option) (c config, err error) {
+	c.catalog, err = newCatalog(types)
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(&c)
 		}
 	}
-	return s.stage(c, c.sections, to)
+	return c, err
 }
 
 var errOvertaken = errors.New("the instance has been reloaded, or has one of these sections already; stage what it lacks again")

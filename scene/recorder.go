@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 type recorder struct {
 	export  *content.Export
 	catalog *catalog
+	mode    codec.Mode
 	file    format.File
 	encoder codec.Encoder
 	types   map[content.Type]*recordedType // nil for a transient one
@@ -27,82 +29,121 @@ type recordedType struct {
 }
 
 func (r *recorder) record(export *content.Export) error {
-	r.export, r.encoder.ID, r.types = export, export.ID, map[content.Type]*recordedType{}
+	r.export, r.encoder.ID = export, export.ID
 	for _, rows := range export.Tables() {
 		if err := r.table(rows); err != nil {
 			return err
 		}
 	}
-	for _, t := range export.Relations() {
-		if err := r.links(t); err != nil {
-			return err
-		}
-	}
-	r.file.Blobs = r.encoder.Blobs
-	return nil
+	return r.relations(r.linkIDs)
 }
 
 // encode returns the binary form of what has been recorded.
 func (r *recorder) encode() ([]byte, error) {
+	r.finish()
 	data, err := r.file.Encode()
 	if err != nil {
 		return nil, err
 	}
-	need := r.memory + r.encoder.Memory
-	pad := padding(len(data), need)
-	if pad == 0 {
-		return data, nil
+	if err := r.pad(len(data)); err != nil || len(r.file.Extras) == 0 {
+		return data, err
 	}
-	if pad > format.MaxSize-int64(len(data)) {
-		return nil, fmt.Errorf("loading it would take %d bytes of memory, which is more than any file is allowed; split the scene", need)
-	}
-	r.file.Extras = append(r.file.Extras, format.Extra{Tag: paddingTag, Data: make([]byte, pad)})
 	return r.file.Encode()
 }
 
-// typeOf returns how a type that e has is stored, or nil if it is transient.
+func (r *recorder) finish() {
+	r.file.Blobs = r.encoder.Blobs
+	r.file.Sort()
+}
+
+// pad lengthens a file of the given size, if loading it would take more memory than that is allowed.
+func (r *recorder) pad(size int) error {
+	need := r.memory + r.encoder.Memory
+	pad := padding(size, need)
+	if pad > format.MaxSize-int64(size) {
+		return fmt.Errorf("loading it would take %d bytes of memory, which is more than any file is allowed; save fewer entities", need)
+	}
+	if pad > 0 {
+		r.file.Extras = append(r.file.Extras, format.Extra{Tag: paddingTag, Data: make([]byte, pad)})
+	}
+	return nil
+}
+
+// leavesOut reports whether a component or relation is not to be stored.
+func (r *recorder) leavesOut(t content.Type) bool {
+	entry := r.catalog.byType[t.Layout().Type]
+	return entry != nil && entry.transient && !r.file.Checkpoint
+}
+
+// typeOf returns how a type that e has is stored, or nil if it is left out. e is zero if no entity has it any more.
 func (r *recorder) typeOf(t content.Type, e content.Entity) (*recordedType, error) {
-	if known, ok := r.types[t]; ok {
+	if known, ok := r.types[t]; ok || r.leavesOut(t) {
 		return known, nil
 	}
-	entry := r.catalog.byType[t.Layout().Type]
-	if entry == nil {
-		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there, or declare it Transient", r.export.Describe(e), t.Layout().Type)
+	entry := r.entryOf(t.Layout().Type)
+	switch {
+	case entry == nil && !r.file.Checkpoint:
+		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there, or declare it Transient", r.describe(e), t.Layout().Type)
+	case entry == nil:
+		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there", r.describe(e), t.Layout().Type)
 	}
-	if entry.transient {
-		r.types[t] = nil
-		return nil, nil
-	}
-	writer, err := writerOf(t)
+	writer, err := codec.NewWriter(storedLayout(t, r.mode), t.Name(), r.mode)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := format.NewType(entry.name, roles[t.Kind()], t.Enableable(), writer.Shape.String())
+	stored, err := r.file.NewType(entry.name, roles[t.Kind()], t.Enableable(), writer.Shape.String())
 	if err != nil {
 		return nil, err
+	}
+	if r.types == nil {
+		r.types = map[content.Type]*recordedType{}
 	}
 	r.types[t] = &recordedType{t, stored, codec.Output{Encoder: &r.encoder, Writer: writer}}
 	r.file.Types = append(r.file.Types, stored)
 	return r.types[t], nil
 }
 
-func (r *recorder) table(rows content.Rows) error {
-	var types []*recordedType
+// entryOf returns the entry for a type, or nil. What is only to be compared may go by its Go name.
+func (r *recorder) entryOf(t reflect.Type) *entry {
+	if r.catalog.byType[t] == nil && r.mode.Has(codec.Digests) {
+		r.catalog.improvise(t)
+	}
+	return r.catalog.byType[t]
+}
+
+func (r *recorder) describe(e content.Entity) string {
+	if e == 0 {
+		return "an archetype that was lately in use"
+	}
+	return r.export.Describe(e)
+}
+
+// typesOf returns how the types of some rows are stored, in the order of their names.
+func (r *recorder) typesOf(rows content.Rows) (types []*recordedType, err error) {
 	for _, typ := range rows.Types() {
 		t, err := r.typeOf(typ, rows.First())
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if t != nil {
 			types = append(types, t)
+			r.memory += columnCost + valuesCost(typ, rows.Len())
 		}
 	}
+	r.memory += tableCost + int64(rows.Len())*entityCost
 	slices.SortFunc(types, func(a, b *recordedType) int { return strings.Compare(a.stored.Name, b.stored.Name) })
+	return types, nil
+}
+
+func (r *recorder) table(rows content.Rows) error {
+	types, err := r.typesOf(rows)
+	if err != nil {
+		return err
+	}
 	// The shared values come first, since they decide whether the rows continue the last table.
-	columns, n := make([]format.Column, len(types)), rows.Len()
+	columns := make([]format.Column, len(types))
 	for i, t := range types {
 		columns[i].Type = t.stored
-		r.memory += columnCost + valuesCost(t.Type, n)
 		if t.Kind() != content.Shared {
 			continue
 		}
@@ -110,7 +151,14 @@ func (r *recorder) table(rows content.Rows) error {
 			return err
 		}
 	}
-	table := r.file.Extend(columns)
+	var table *format.Table
+	if r.file.Checkpoint {
+		r.file.Tables = append(r.file.Tables, format.Table{First: r.file.Entities(), Columns: columns, Chunks: rows.Chunks(), Handles: rows.Handles()})
+		table = &r.file.Tables[len(r.file.Tables)-1]
+	} else {
+		table = r.file.Extend(columns)
+	}
+	n := rows.Len()
 	for i, t := range types {
 		column := &table.Columns[i]
 		if t.Enableable() {
@@ -119,13 +167,14 @@ func (r *recorder) table(rows content.Rows) error {
 		if t.Kind() == content.Shared {
 			continue
 		}
-		column.Values = slices.Grow(column.Values, n*t.stored.Cell.Size)
+		if t.Kind() != content.PerChunk {
+			column.Values = slices.Grow(column.Values, n*t.stored.Cell.Size)
+		}
 		if err := r.values(column, t, rows); err != nil {
 			return err
 		}
 	}
 	table.Rows += n
-	r.memory += tableCost + int64(n)*entityCost
 	return nil
 }
 
@@ -141,19 +190,34 @@ func (r *recorder) unsaved(t *recordedType) error {
 	if r.encoder.Err == nil {
 		return nil
 	}
-	return fmt.Errorf("the %s of %s: %w", t.Name(), r.export.Describe(r.encoder.Owner), r.encoder.Err)
+	return fmt.Errorf("the %s of %s: %w", t.Name(), r.describe(r.encoder.Owner), r.encoder.Err)
 }
 
-func (r *recorder) links(relation content.Type) error {
-	if entry := r.catalog.byType[relation.Layout().Type]; entry != nil && entry.transient {
-		return nil
+// linkIDs returns the ids at the ends of a link of a scene. The target's is negative if it has none.
+func (r *recorder) linkIDs(link content.Link) (source, target int) {
+	source, _ = r.export.ID(link.Source)
+	target, _ = r.export.ID(link.Target)
+	return source, target
+}
+
+func (r *recorder) relations(ids func(content.Link) (source, target int)) error {
+	for _, t := range r.export.Relations() {
+		if r.leavesOut(t) {
+			continue
+		}
+		if err := r.links(t, ids); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (r *recorder) links(relation content.Type, ids func(content.Link) (source, target int)) error {
 	var out format.Links
 	r.encoder.Out = nil
 	err := r.export.Links(relation, func(link content.Link) error {
-		source, _ := r.export.ID(link.Source)
-		target, ok := r.export.ID(link.Target)
-		if !ok {
+		source, target := ids(link)
+		if target < 0 {
 			r.encoder.Dangling = append(r.encoder.Dangling, codec.Dangling{From: link.Source, Field: relation.Name(), To: link.Target})
 			return nil
 		}

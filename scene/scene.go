@@ -30,7 +30,7 @@ func parse(path string, data []byte) (_ *Scene, err error) {
 		s.data, err = format.FromJSON(data)
 	}
 	if err == nil {
-		s.file, err = format.Decode(s.data)
+		s.file, err = format.Scene.Decode(s.data)
 	}
 	if err != nil {
 		return nil, failure(path, err)
@@ -90,23 +90,28 @@ type TypeInfo struct {
 
 // Info returns what the scene holds, by its stored schema.
 func (s *Scene) Info() Info {
-	info := Info{Format: format.Version, Entities: s.file.Entities(), Sections: slices.Clone(s.index.outline.Sections()), Blobs: len(s.file.Blobs)}
-	info.Types = make([]TypeInfo, len(s.file.Types))
+	info := infoOf(s.file)
+	info.Sections = slices.Clone(s.index.outline.Sections())
+	return info
+}
+
+func infoOf(file *format.File) Info {
+	info := Info{Format: format.Version, Entities: file.Entities(), Blobs: len(file.Blobs), Types: make([]TypeInfo, len(file.Types))}
 	of := map[*format.Type]*TypeInfo{}
-	for i, t := range s.file.Types {
+	for i, t := range file.Types {
 		info.Types[i] = TypeInfo{Name: t.Name, Role: t.Role.String(), Enableable: t.Enableable, Shape: t.Shape.String()}
 		of[t] = &info.Types[i]
 	}
-	for _, table := range s.file.Tables {
+	for _, table := range file.Tables {
 		for _, c := range table.Columns {
 			of[c.Type].Count += table.Rows
 			of[c.Type].Bytes += len(c.Values)
 		}
 	}
-	for _, links := range s.file.Links {
+	for _, links := range file.Links {
 		of[links.Type].Count, of[links.Type].Bytes = links.Len(), len(links.Values)
 	}
-	for _, b := range s.file.Blobs {
+	for _, b := range file.Blobs {
 		info.BlobBytes += len(b.Data)
 	}
 	return info

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/content"
@@ -15,7 +16,8 @@ import (
 	"github.com/weft/weft/scene/internal/format"
 )
 
-// Types gives components and relations the names under which they are stored.
+// Types gives components and relations the names under which they are stored, and for
+// checkpoints, resources and events too.
 // Each value is any value of the type, or a [Type]. A name outlasts the Go
 // name of its type, so choose one that is yours, such as "game.Health".
 //
@@ -42,7 +44,8 @@ func (t Types) With(others ...Types) Types {
 type Type struct {
 	// Value is any value of the type.
 	Value any
-	// Transient leaves the type out of scenes, for saving and loading alike.
+	// Transient leaves the type out of scenes and deltas, for saving and loading alike.
+	// A checkpoint keeps transient components, and leaves out such resources and events.
 	Transient bool
 	// Formerly lists the names that the type has in older files.
 	Formerly []string
@@ -139,6 +142,17 @@ func (c *catalog) add(name string, d Type) error {
 	return nil
 }
 
+// improvise adds a type under its Go name, or one like it.
+func (c *catalog) improvise(t reflect.Type) {
+	name := t.String()
+	name = strings.ToValidUTF8(name[:min(len(name), format.MaxName-8)], "")
+	for n, stem := 2, name; c.byName[name] != nil; n++ {
+		name = fmt.Sprintf("%s#%d", stem, n)
+	}
+	c.byType[t] = &entry{name: name, typ: t}
+	c.byName[name] = c.byType[t]
+}
+
 func converts(f, to reflect.Type) bool {
 	return f.NumIn() == 1 && (f.NumOut() == 1 || f.NumOut() == 2 && f.Out(1) == reflect.TypeFor[error]()) && f.Out(0) == to
 }
@@ -148,10 +162,10 @@ var roles = map[content.Kind]format.Role{
 	content.PerChunk: format.Chunk, content.Relation: format.Relation,
 }
 
-// writerOf returns how a type is stored today.
-func writerOf(t content.Type) (*codec.Writer, error) {
-	if t.Kind() == content.PerChunk {
-		return codec.NewWriter(layout.Of(reflect.TypeFor[struct{}]()), t.Name()) // its value is derived
+// storedLayout returns the layout of what is stored of a type.
+func storedLayout(t content.Type, mode codec.Mode) *layout.Layout {
+	if t.Kind() == content.PerChunk && !mode.Has(codec.Exact) {
+		return layout.Of(reflect.TypeFor[struct{}]()) // its value is derived
 	}
-	return codec.NewWriter(t.Layout(), t.Name())
+	return t.Layout()
 }

@@ -94,7 +94,7 @@ func newMesh(e ecs.Entity, shape blob.Ref[Mesh], skin blob.Ref[Skin], joints int
 	if shape.IsZero() || skin.IsZero() {
 		return mesh{}, fmt.Errorf("skin: entity %v is Skinned but lacks a mesh or a skin; set Model.Mesh and Skinned.Skin", e)
 	}
-	m := mesh{entity: e, inverseBind: blob.Slice(skin, skin.Get().InverseBind), boxes: blob.Slice(shape, shape.Get().JointBounds)}
+	m := meshOf(e, shape, skin)
 	switch {
 	case joints != len(m.inverseBind):
 		return m, fmt.Errorf("skin: entity %v names %d bones for a skin of %d joints; give it one Joint for each", e, joints, len(m.inverseBind))

@@ -3,6 +3,7 @@ package skin
 import (
 	"slices"
 
+	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 )
@@ -18,8 +19,8 @@ type Buffer struct {
 	poses    []pose // one a mesh
 	anyStale bool
 
-	layouts uint64  // rises whenever the layout is replaced
-	saved   *Buffer // a copy that nothing has changed since, if any
+	layouts uint64       // rises whenever the layout is replaced
+	saved   *savedBuffer // a copy that nothing has changed since, if any
 }
 
 // A layout says which mesh is where. It follows from the order of the meshes in the world,
@@ -35,6 +36,15 @@ type mesh struct {
 	offset      int
 	inverseBind []geom.Mat4
 	boxes       []geom.Box
+	shape       blob.Ref[Mesh] // which has the boxes
+	skin        blob.Ref[Skin]
+}
+
+func meshOf(e ecs.Entity, shape blob.Ref[Mesh], skin blob.Ref[Skin]) mesh {
+	return mesh{
+		entity: e, shape: shape, skin: skin,
+		inverseBind: blob.Slice(skin, skin.Get().InverseBind), boxes: blob.Slice(shape, shape.Get().JointBounds),
+	}
 }
 
 type pose struct {
@@ -120,33 +130,6 @@ func part[T any](all []T, m *mesh) []T {
 
 // withLen returns s cut or grown to n elements.
 func withLen[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
-
-// SaveState implements [ecs.Saver].
-func (b *Buffer) SaveState() any {
-	if b.saved == nil {
-		b.saved = &Buffer{
-			layout:   layout{meshes: slices.Clone(b.meshes), bones: slices.Clone(b.bones)},
-			matrices: slices.Clone(b.matrices),
-			poses:    slices.Clone(b.poses),
-		}
-	}
-	return b.saved
-}
-
-// RestoreState implements [ecs.Saver].
-func (b *Buffer) RestoreState(state any) {
-	saved, _ := state.(*Buffer)
-	if saved == b.saved {
-		return
-	}
-	b.ResetState()
-	for _, m := range saved.meshes {
-		b.add(m)
-	}
-	b.bones = append(b.bones, saved.bones...)
-	b.matrices = append(b.matrices, saved.matrices...)
-	b.poses, b.saved = append(b.poses, saved.poses...), saved
-}
 
 // ResetState empties the buffer. [ecs.World.Reset] calls it.
 func (b *Buffer) ResetState() {

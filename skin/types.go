@@ -5,9 +5,11 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-// Types returns the names under which scenes store the components of this package and of transform.
+// Types returns the names under which scenes store the components of this package and of
+// transform, and checkpoints the [Buffer].
 func Types() scene.Types {
 	return scene.Types{
+		"skin.Buffer":      Buffer{},
 		"skin.Model":       Model{},
 		"skin.Skinned":     Skinned{},
 		"skin.Joint":       Joint{},

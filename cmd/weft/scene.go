@@ -24,12 +24,12 @@ func isScene(path string) bool {
 func newScene() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scene",
-		Short: "Describe, verify and convert scene files",
-		Long:  "These commands work on any program's scenes, since a file carries its own schema.",
+		Short: "Describe, verify, compare and convert scenes and checkpoints",
+		Long:  "These commands work on any program's files, since each carries its own schema.",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newSceneInfo(), newSceneVerify(), newSceneConvert())
+	cmd.AddCommand(newSceneInfo(), newSceneVerify(), newSceneDiff(), newSceneConvert())
 	for _, sub := range cmd.Commands() {
 		sub.ValidArgsFunction = cobra.FixedCompletions(sceneExtensions, cobra.ShellCompDirectiveFilterFileExt)
 	}
@@ -40,11 +40,11 @@ func newSceneInfo() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "info FILE",
-		Short:   "Print what a scene holds, and the schema of its types",
+		Short:   "Print what a scene or a checkpoint holds, and the schema of its types",
 		Example: "  weft scene info level.weft",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := scene.Open(args[0])
+			s, err := openStored(args[0])
 			if err != nil {
 				return err
 			}
@@ -59,13 +59,20 @@ func newSceneInfo() *cobra.Command {
 }
 
 type sceneReport struct {
-	Format    int          `json:"format"`
-	Bytes     int          `json:"bytes"`
-	Entities  int          `json:"entities"`
-	Sections  []uint32     `json:"sections"`
-	Blobs     int          `json:"blobs"`
-	BlobBytes int          `json:"blob_bytes"`
-	Types     []typeReport `json:"types"`
+	Format     int               `json:"format"`
+	Bytes      int               `json:"bytes"`
+	Entities   int               `json:"entities"`
+	Sections   []uint32          `json:"sections"`
+	Blobs      int               `json:"blobs"`
+	BlobBytes  int               `json:"blob_bytes"`
+	Types      []typeReport      `json:"types"`
+	Checkpoint *checkpointReport `json:"checkpoint,omitempty"`
+}
+
+type checkpointReport struct {
+	Tick    uint64   `json:"tick"`
+	Seed    uint64   `json:"seed"`
+	Systems []string `json:"systems"`
 }
 
 type typeReport struct {
@@ -77,9 +84,13 @@ type typeReport struct {
 	Bytes      int    `json:"bytes"`
 }
 
-func newSceneReport(s *scene.Scene) sceneReport {
-	info := s.Info()
-	r := sceneReport{info.Format, len(s.Bytes()), info.Entities, append([]uint32{}, info.Sections...), info.Blobs, info.BlobBytes, []typeReport{}}
+func newSceneReport(s stored) sceneReport {
+	info := s.info()
+	r := sceneReport{info.Format, s.size, info.Entities, append([]uint32{}, info.Sections...), info.Blobs, info.BlobBytes, []typeReport{}, nil}
+	if s.checkpoint != nil {
+		run := s.checkpoint.Info()
+		r.Checkpoint = &checkpointReport{run.Tick, run.Seed, append([]string{}, run.Systems...)}
+	}
 	for _, t := range info.Types {
 		r.Types = append(r.Types, typeReport{t.Name, t.Role, t.Enableable, t.Shape, t.Count, t.Bytes})
 	}
@@ -89,7 +100,12 @@ func newSceneReport(s *scene.Scene) sceneReport {
 func (r sceneReport) print(to io.Writer) error {
 	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	printf(w, "format\t%d\nsize\t%d bytes in binary form\nentities\t%d\n", r.Format, r.Bytes, r.Entities)
-	printf(w, "sections\t%v\nblobs\t%d, of %d bytes in all\n", r.Sections, r.Blobs, r.BlobBytes)
+	if c := r.Checkpoint; c != nil {
+		printf(w, "checkpoint\tafter tick %d, with seed %d\nsystems\t%q\n", c.Tick, c.Seed, c.Systems)
+	} else {
+		printf(w, "sections\t%v\n", r.Sections)
+	}
+	printf(w, "blobs\t%d, of %d bytes in all\n", r.Blobs, r.BlobBytes)
 	printf(w, "\ntype\trole\tcount\tbytes\tshape\n")
 	for _, t := range r.Types {
 		if t.Enableable {
@@ -103,7 +119,7 @@ func (r sceneReport) print(to io.Writer) error {
 func newSceneVerify() *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify FILE...",
-		Short: "Check that scenes are whole",
+		Short: "Check that scenes and checkpoints are whole",
 		Long: `Check each file's checksums and structure, and every value and reference against
 the schema. What is inside a blob is checked when a program loads it, since that
 takes the blob's Go type.`,
@@ -115,9 +131,9 @@ takes the blob's Go type.`,
 				if err := cmd.Context().Err(); err != nil {
 					return err
 				}
-				if s, err := scene.Open(path); err != nil {
+				if s, err := openStored(path); err != nil {
 					errs = append(errs, err)
-				} else if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s\n", path, summary(s)); err != nil {
+				} else if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, %s\n", path, summary(s.info())); err != nil {
 					return err
 				}
 			}
@@ -161,11 +177,10 @@ func writeScene(cmd *cobra.Command, s *scene.Scene, path string) error {
 	if err := s.WriteFile(path); err != nil {
 		return err
 	}
-	printf(cmd.ErrOrStderr(), "wrote %s: %s\n", path, summary(s))
+	printf(cmd.ErrOrStderr(), "wrote %s: %s\n", path, summary(s.Info()))
 	return nil
 }
 
-func summary(s *scene.Scene) string {
-	info := s.Info()
+func summary(info scene.Info) string {
 	return fmt.Sprintf("entities %d, types %d, blobs %d", info.Entities, len(info.Types), info.Blobs)
 }

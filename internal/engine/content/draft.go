@@ -60,7 +60,7 @@ type Column struct {
 
 // Add makes the rows of a span, from columns of distinct types. It reports whether they took a new table.
 func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
-	table, err := d.tableFor(columns)
+	table, err := d.world.tableFor(columns)
 	if err != nil {
 		return false, err
 	}
@@ -84,7 +84,7 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 	return newTable, nil
 }
 
-func (d *Draft) tableFor(columns []Column) (*store.Table, error) {
+func (w *World) tableFor(columns []Column) (*store.Table, error) {
 	var types []*store.Type
 	var values []*store.Value
 	for _, c := range columns {
@@ -97,9 +97,9 @@ func (d *Draft) tableFor(columns []Column) (*store.Table, error) {
 		if err := c.Values.Err(); err != nil {
 			return nil, err
 		}
-		values = append(values, d.world.store().Intern(t, t.Scratch()))
+		values = append(values, w.store().Intern(t, t.Scratch()))
 	}
-	return d.world.store().Table(types, values), nil
+	return w.store().Table(types, values), nil
 }
 
 // fill writes the column of new rows, the first of which has the given index in its span.
@@ -153,7 +153,7 @@ func (d *Draft) endOf(links *relation.Links, at relation.Link, end relation.End)
 	return d.ends[number]
 }
 
-func (d *Draft) links() []*relation.Links { return d.world.core().Editor().Links.Kinds }
+func (d *Draft) links() []*relation.Links { return d.world.links() }
 
 // Finish ends the filling. It returns an error if a RemapEntities method panics.
 // The draft is for the world w, which holds still meanwhile, or if that is nil, for any.

@@ -13,6 +13,7 @@ import (
 type Export struct {
 	world  *World
 	tables []Rows
+	links  []*relation.Links
 	picked []Entity // in the order of their ids; nil if every entity is
 	// One more than each id: by slot if there are many, and otherwise in a map.
 	bySlot   []uint32
@@ -20,14 +21,17 @@ type Export struct {
 }
 
 // Rows is the exported entities of one table.
-type Rows struct{ runs []store.Run }
+type Rows struct {
+	table *store.Table
+	runs  []store.Run
+}
 
 // Allow panics unless the world's owner is in control of it.
 func (w *World) Allow(op string) { w.core().Allow(op, nil, 0, false) }
 
 // ExportAll calls read with every entity that does not linger. The world holds still meanwhile.
 func (w *World) ExportAll(read func(*Export) error) error {
-	x := &Export{world: w}
+	x := &Export{world: w, links: w.links()}
 	for _, t := range w.store().Tables {
 		for chunk := range t.Chunks {
 			x.add(store.Run{Table: t, Chunk: chunk, N: int(t.Chunks[chunk].Len)})
@@ -48,7 +52,7 @@ func (w *World) Export(entities []Entity, read func(*Export) error) error {
 	slices.SortFunc(groups, func(a, b store.Group) int {
 		return cmp.Or(cmp.Compare(a.Table.Index, b.Table.Index), cmp.Compare(a.Chunk, b.Chunk))
 	})
-	x := &Export{world: w, picked: make([]Entity, 0, len(entities))}
+	x := &Export{world: w, links: w.links(), picked: make([]Entity, 0, len(entities))}
 	for i := range groups {
 		for lo, n := range groups[i].Rows.Runs {
 			x.add(store.Run{Table: groups[i].Table, Chunk: groups[i].Chunk, Lo: lo, N: n})
@@ -62,8 +66,8 @@ func (x *Export) add(run store.Run) {
 	if run.N == 0 || run.Table.Has(store.Lingering) {
 		return
 	}
-	if n := len(x.tables); n == 0 || x.tables[n-1].table() != run.Table {
-		x.tables = append(x.tables, Rows{})
+	if n := len(x.tables); n == 0 || x.tables[n-1].table != run.Table {
+		x.tables = append(x.tables, Rows{table: run.Table})
 	}
 	rows := &x.tables[len(x.tables)-1]
 	rows.runs = append(rows.runs, run)
@@ -82,7 +86,11 @@ func (x *Export) number() {
 		}
 		return
 	}
-	x.bySlot = make([]uint32, x.world.store().Entities.View().Slots)
+	x.numberBySlot(x.world.store().Entities.View().Slots)
+}
+
+func (x *Export) numberBySlot(slots int) {
+	x.bySlot = make([]uint32, slots)
 	count := uint32(0)
 	for _, rows := range x.tables {
 		for _, run := range rows.runs {
@@ -111,10 +119,13 @@ func (x *Export) Describe(e Entity) string { return x.world.store().Describe(e) 
 // Tables returns the entities, in the order of their ids.
 func (x *Export) Tables() []Rows { return x.tables }
 
-func (r Rows) table() *store.Table { return r.runs[0].Table }
-
-// First returns the first entity.
-func (r Rows) First() Entity { return r.runs[0].Entities()[0] }
+// First returns the first entity, or zero.
+func (r Rows) First() Entity {
+	if len(r.runs) == 0 || r.runs[0].N == 0 {
+		return 0
+	}
+	return r.runs[0].Entities()[0]
+}
 
 // Len returns the number of entities.
 func (r Rows) Len() (n int) {
@@ -126,7 +137,7 @@ func (r Rows) Len() (n int) {
 
 // Types returns their components, in an order that is the same in every run.
 func (r Rows) Types() (types []Type) {
-	for _, col := range r.table().Components() {
+	for _, col := range r.table.Components() {
 		types = append(types, Type{col.Type})
 	}
 	return types
@@ -134,7 +145,7 @@ func (r Rows) Types() (types []Type) {
 
 // Enabled calls bit for each row, with whether an enableable type is switched on.
 func (r Rows) Enabled(t Type, bit func(row int, on bool)) {
-	col, row := r.table().Column(t.t), 0
+	col, row := r.table.Column(t.t), 0
 	for _, run := range r.runs {
 		for i := range run.N {
 			bit(row, col.Enabled(run.Chunk, run.Lo+i))
@@ -145,13 +156,17 @@ func (r Rows) Enabled(t Type, bit func(row int, on bool)) {
 
 // Write gives a sink the values of a type, as a Column has them. It stops at the first error.
 func (r Rows) Write(t Type, sink Sink) {
-	col := r.table().Column(t.t)
+	col := r.table.Column(t.t)
 	sink.Own(r.First())
 	if col.Shared != nil {
 		sink.Write(col.Shared.Data, 1)
 	}
-	for i := 0; i < len(r.runs) && col.Stride > 0 && sink.Err() == nil; i++ {
-		writeRun(col, r.runs[i], sink)
+	for i := 0; i < len(r.runs) && sink.Err() == nil; i++ {
+		if col.Stride > 0 {
+			writeRun(col, r.runs[i], sink)
+		} else if col.Type.Kind == store.PerChunk {
+			sink.Write(col.Cell(r.runs[i].Chunk, 0), 1)
+		}
 	}
 }
 
@@ -175,7 +190,7 @@ func writeRun(col *store.Column, run store.Run, sink Sink) {
 
 // Relations returns the world's relations, in an order that is the same in every run.
 func (x *Export) Relations() (types []Type) {
-	for _, links := range x.world.core().Editor().Links.Kinds {
+	for _, links := range x.links {
 		types = append(types, Type{links.Type})
 	}
 	return types
@@ -191,7 +206,7 @@ type Link struct {
 
 // Links calls f for each link of a relation, oldest first, until that returns an error.
 func (x *Export) Links(t Type, f func(Link) error) error {
-	links := x.world.core().Links(t.t)
+	links := x.links[slices.IndexFunc(x.links, func(l *relation.Links) bool { return l.Type == t.t })]
 	var all []relation.Link
 	if x.picked == nil {
 		all = links.All()

@@ -6,6 +6,10 @@
 //
 // Stored entities have the ids 0 to N-1. An Outline divides them into sections,
 // and an Instance knows the handle that each has in one world.
+//
+// A checkpoint keeps the handles, and all else that a replay depends on:
+//
+//	stored form --Source--> Resumption --Resume--> world --Image--> Sink
 package content
 
 import (
@@ -14,6 +18,7 @@ import (
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/internal/engine/world"
 )
@@ -30,6 +35,8 @@ func Of(w world.Housed) *World { return (*World)(world.Of(w)) }
 func (w *World) core() *world.Core { return (*world.World)(w).Core() }
 
 func (w *World) store() *store.Store { return w.core().Store }
+
+func (w *World) links() []*relation.Links { return w.core().Editor().Links.Kinds }
 
 // Begin panics unless the structure of the world may change.
 func (w *World) Begin(op string) { w.core().Begin(op) }

@@ -34,6 +34,9 @@ func (e Entity) Generation() uint32 { return uint32(e) }
 // IsEntity marks the type for packages that look for entities by reflection.
 func (Entity) IsEntity() {}
 
+// Issuable reports whether a table could have issued e.
+func Issuable(e Entity) bool { return e.Generation()-1 < maxGeneration }
+
 // Placeholder returns the stand-in for the serial-th entity that a command
 // buffer will create. The ticket names the buffer and its coming playback.
 func Placeholder(serial, ticket uint32) Entity { return New(serial, ticket|placeholderBit) }

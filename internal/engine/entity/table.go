@@ -208,7 +208,7 @@ func (t *Table) Skip(generation uint32) { t.skipped = min(generation, maxGenerat
 // Spare is the part of a table that cannot be worked out from the living entities.
 type Spare struct {
 	Slots, Retired int
-	skipped        uint32
+	Skipped        uint32
 	Free           []Entity // never written once saved
 }
 
@@ -236,6 +236,6 @@ func (t *Table) Restore(s Spare) {
 	for len(t.slots) < s.Slots {
 		t.slots = append(t.slots, slot{generation: freeBit})
 	}
-	t.slots, t.retired, t.skipped = t.slots[:s.Slots], s.Retired, s.skipped
+	t.slots, t.retired, t.skipped = t.slots[:s.Slots], s.Retired, s.Skipped
 	t.free = append(t.free[:0], s.Free...)
 }

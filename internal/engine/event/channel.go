@@ -63,6 +63,9 @@ func (c *Channel) NewReader(holds func(idle int) bool, presents *bool) *Reader {
 	return r
 }
 
+// Channel returns the channel that it reads.
+func (r *Reader) Channel() *Channel { return r.channel }
+
 // Open fixes the events that a run sees, so that it does not see its own.
 func (r *Reader) Open() { r.limit, r.inside = r.channel.end(), true }
 
@@ -180,4 +183,37 @@ func (c *Channel) Restore(snap Snapshot) {
 			r.cursor = was
 		}
 	}
+}
+
+// A Position is where a simulating reader stands, apart from how many events have ever been sent.
+type Position struct{ Unread, Idle, Missed int }
+
+// Position returns that of one of the channel's readers.
+func (snap *Snapshot) Position(r *Reader) Position {
+	was := snap.cursors[weak.Make(r)]
+	end := snap.first + uint64(snap.events.Len())
+	return Position{int(end - max(was.next, snap.first)), was.idle, was.missed}
+}
+
+// Newest returns the last n events, and any before them that a new reader would get.
+func (snap *Snapshot) Newest(n int) (first mem.Ptr, count int) {
+	skip := min(snap.events.Len()-n, int(snap.floor-snap.first))
+	if skip == snap.events.Len() {
+		return nil, 0
+	}
+	return snap.events.At(skip), snap.events.Len() - skip
+}
+
+// Resumed returns a snapshot in which n events from another run follow all that c has had.
+func (c *Channel) Resumed(events mem.Ptr, n int, readers map[*Reader]Position) Snapshot {
+	snap := Snapshot{events: layout.Vec{Layout: c.Layout}, first: c.end(), floor: c.end(), cursors: map[weak.Pointer[Reader]]cursor{}}
+	if n > 0 {
+		c.Layout.CopyN(snap.events.Extend(n), events, n)
+	}
+	for _, w := range c.readers {
+		if at, known := readers[w.Value()]; known {
+			snap.cursors[w] = cursor{snap.first + uint64(max(n-at.Unread, 0)), at.Idle, at.Missed}
+		}
+	}
+	return snap
 }

@@ -49,15 +49,31 @@ func (h *Hasher) flush() {
 
 // Values adds the n values at p.
 func (h *Hasher) Values(l *Layout, p mem.Ptr, n int) {
+	if l.Kind == Bits && l.Size == 1 && n > 0 { // such as the bytes of a blob
+		h.bytes(mem.Bytes(p, uintptr(n)))
+		return
+	}
 	for i := range n {
 		for j := range l.parts {
 			part := &l.parts[j]
 			h.part(part, mem.Add(l.At(p, i), part.offset))
 		}
 	}
-	if len(h.buf) >= 1<<15 {
+	if len(h.buf) >= bufferSize {
 		h.flush()
 	}
+}
+
+// bufferSize is how many bytes gather before they are hashed.
+const bufferSize = 1 << 15
+
+func (h *Hasher) bytes(data []byte) {
+	if len(h.buf)+len(data) < bufferSize {
+		h.buf = append(h.buf, data...)
+		return
+	}
+	h.flush()
+	_, _ = h.stream.Write(data) // never fails
 }
 
 func (h *Hasher) part(p *part, field mem.Ptr) {

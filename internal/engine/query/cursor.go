@@ -48,7 +48,7 @@ func (c *Cursor) startWithCare(op string) {
 func (c *Cursor) start(q *Query, since store.Version) {
 	c.query, c.rest, c.since = q, q.Matches, since
 	for _, f := range q.shared {
-		if !f.only.Set {
+		if f.only.Value == nil {
 			continue
 		}
 		if tables := f.Type.TablesWith(f.only.Key); len(tables) < len(c.rest)+len(c.picked) {

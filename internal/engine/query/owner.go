@@ -1,7 +1,6 @@
 package query
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/weft/weft/internal/engine/store"
@@ -80,7 +79,7 @@ func (o *Owner) forgetPassing() {
 func (o *Owner) Abandon() {
 	o.forgetPassing()
 	for _, q := range o.Queries {
-		clear(q.history.this)
+		q.history.this.clear()
 	}
 }
 
@@ -144,43 +143,37 @@ func (o *Owner) changedByOthers(b *store.Block, since store.Version) bool {
 
 // Progress is an immutable copy of all that an owner has seen. Its zero value is that of one that has never run.
 type Progress struct {
-	last     store.Version
-	filters  []savedFilters
-	trackers []store.Progress
-}
-
-// savedFilters is the state of a query's filters by shared value.
-type savedFilters struct {
-	settings []Only
-	last     map[uint64]bool
+	Last     store.Version
+	Filters  []Filters // of each query that has terms on shared values
+	Trackers []store.Progress
 }
 
 // Save returns the owner's progress.
 func (o *Owner) Save() Progress {
-	p := Progress{last: o.Last}
+	p := Progress{Last: o.Last}
 	for _, q := range o.Queries {
 		if len(q.shared) > 0 {
-			p.filters = append(p.filters, savedFilters{q.settings(nil), maps.Clone(q.history.last)})
+			p.Filters = append(p.Filters, q.saveFilters())
 		}
 	}
 	for _, tr := range o.trackers {
-		p.trackers = append(p.trackers, tr.Save())
+		p.Trackers = append(p.Trackers, tr.Save())
 	}
 	return p
 }
 
 // Restore puts back what Save returned.
 func (o *Owner) Restore(p Progress) {
-	o.Last = p.last
+	o.Last = p.Last
 	for _, q := range o.Queries {
-		if len(q.shared) > 0 && len(p.filters) > 0 {
-			q.restoreFilters(p.filters[0])
-			p.filters = p.filters[1:]
+		if len(q.shared) > 0 && len(p.Filters) > 0 {
+			q.restoreFilters(p.Filters[0])
+			p.Filters = p.Filters[1:]
 		}
 	}
 	for i, tr := range o.trackers {
-		if i < len(p.trackers) {
-			tr.Restore(p.trackers[i])
+		if i < len(p.Trackers) {
+			tr.Restore(p.Trackers[i])
 		} else {
 			tr.Restore(store.Progress{})
 		}

@@ -1,7 +1,7 @@
 package query
 
 import (
-	"maps"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -11,8 +11,16 @@ import (
 
 // Only is the setting of one filter by shared value.
 type Only struct {
-	Set bool
-	Key string
+	Value mem.Ptr // nil if any will do; never written
+	Key   string
+}
+
+// OnlyOf returns the setting for the value at p, or for any value if p is nil.
+func OnlyOf(t *store.Type, p mem.Ptr) Only {
+	if p == nil {
+		return Only{}
+	}
+	return Only{p, string(t.Value.AppendKey(nil, p))}
 }
 
 // SetOnly makes the query match only the value at p, or any value if p is nil.
@@ -22,27 +30,33 @@ func (f *Field) SetOnly(p mem.Ptr) {
 	if q.Owner.Phase == Parallel {
 		f.fail("Only", "all workers share the filter; set it in BeginParallel")
 	}
-	f.only.Set = p != nil
+	f.only = Only{}
 	if p != nil {
 		f.key = f.Type.Value.AppendKey(f.key[:0], p)
-		f.only.Key = f.Type.Key(f.key)
+		f.only.Value, f.only.Key = f.Type.Lasting(p, f.key)
 	}
 	q.history.hash = q.hashFilters()
 }
 
 func (q *Query) hashFilters() (hash uint64) {
 	for i, f := range q.shared {
-		if f.only.Set {
-			hash = xxh3.HashStringSeed(f.only.Key, hash+uint64(i))
-		}
+		hash = f.only.hash(hash, i)
 	}
 	return hash
+}
+
+// hash adds the setting of a query's filter to the hash of those before it.
+func (o Only) hash(before uint64, filter int) uint64 {
+	if o.Value == nil {
+		return before
+	}
+	return xxh3.HashStringSeed(o.Key, before+uint64(filter))
 }
 
 // valuesPass reports whether the table has the shared values that the query asks for.
 func (m *Match) valuesPass() bool {
 	for _, f := range m.Query.shared {
-		if col := m.Cols[f.slot]; f.only.Set && (col == nil || col.Shared.Key != f.only.Key) {
+		if col := m.Cols[f.slot]; f.only.Value != nil && (col == nil || col.Shared.Key != f.only.Key) {
 			return false
 		}
 	}
@@ -53,7 +67,19 @@ func (m *Match) valuesPass() bool {
 // run. Under any other it has not seen the chunks, so all count as changed.
 type history struct {
 	hash       uint64 // of the present settings; zero if no filter is set
-	this, last map[uint64]bool
+	this, last uses
+}
+
+// uses is the settings of one run, each once.
+type uses struct {
+	hashes   map[uint64]bool
+	settings []Only // those of all the query's filters, for one use after another
+}
+
+func (u *uses) clear() {
+	clear(u.hashes)
+	clear(u.settings)
+	u.settings = u.settings[:0]
 }
 
 // since returns the version after which stamps count as changes, and notes the use.
@@ -61,7 +87,7 @@ func (q *Query) since() store.Version {
 	h, since := &q.history, q.Owner.Last
 	if len(q.shared) > 0 && q.filtersChanges() {
 		if q.Owner.Phase != Parallel {
-			h.use()
+			q.noteUse()
 		}
 		since = h.since(since)
 	}
@@ -72,23 +98,26 @@ func (q *Query) since() store.Version {
 	return since
 }
 
-func (h *history) use() {
-	if h.this == nil {
-		h.this, h.last = map[uint64]bool{}, map[uint64]bool{}
+func (q *Query) noteUse() {
+	h := &q.history
+	if h.this.hashes == nil {
+		h.this.hashes, h.last.hashes = map[uint64]bool{}, map[uint64]bool{}
 	}
-	h.this[h.hash] = true
+	if !h.this.hashes[h.hash] {
+		h.this.hashes[h.hash], h.this.settings = true, q.settings(h.this.settings)
+	}
 }
 
 // since returns last if the last run saw the chunks under the present settings, and otherwise zero.
 func (h *history) since(last store.Version) store.Version {
-	if h.this == nil || h.last[0] || h.last[h.hash] {
+	if h.this.hashes == nil || h.last.hashes[0] || h.last.hashes[h.hash] {
 		return last
 	}
 	return 0
 }
 
 func (h *history) turn() {
-	clear(h.last)
+	h.last.clear()
 	h.this, h.last = h.last, h.this
 }
 
@@ -118,10 +147,32 @@ func (q *Query) SelectFrozen(settings []Only, since store.Version) *store.Batch 
 	return batch
 }
 
-func (q *Query) restoreFilters(saved savedFilters) {
-	for i, f := range q.shared {
-		f.only = saved.settings[i]
+// Filters is the state of a query's filters by shared value.
+type Filters struct {
+	Types []*store.Type
+	// Settings has one for each type, and then as many again for each use in the last run.
+	Settings []Only
+}
+
+func (q *Query) saveFilters() (saved Filters) {
+	for _, f := range q.shared {
+		saved.Types = append(saved.Types, f.Type)
 	}
-	q.history = history{q.hashFilters(), map[uint64]bool{}, map[uint64]bool{}}
-	maps.Copy(q.history.last, saved.last)
+	saved.Settings = append(q.settings(nil), q.history.last.settings...)
+	return saved
+}
+
+func (q *Query) restoreFilters(saved Filters) {
+	for i, f := range q.shared {
+		f.only = saved.Settings[i]
+	}
+	last := uses{map[uint64]bool{}, slices.Clone(saved.Settings[len(q.shared):])}
+	for use := range slices.Chunk(last.settings, len(q.shared)) {
+		hash := uint64(0)
+		for i, only := range use {
+			hash = only.hash(hash, i)
+		}
+		last.hashes[hash] = true
+	}
+	q.history = history{q.hashFilters(), uses{hashes: map[uint64]bool{}}, last}
 }

@@ -97,7 +97,7 @@ func (q *Query) notePassing(since, only store.Version) {
 // advance is the query's part of Owner.Advance.
 func (q *Query) advance(v store.Version) {
 	owner := q.Owner
-	if len(q.history.this) == 0 {
+	if len(q.history.this.hashes) == 0 {
 		q.since() // if it was not used, it skips what its present settings would have shown
 	}
 	switch {

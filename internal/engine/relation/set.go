@@ -117,6 +117,19 @@ func (s *Set) Restore(snap Snapshot) {
 	s.Tidy()
 }
 
+// Resume replaces the links with those of another store's set, which it uses up. types translates the types.
+func (s *Set) Resume(draft *Set, types *store.Registry) {
+	s.Reset()
+	s.clock = max(s.clock, draft.clock)
+	for _, from := range draft.Kinds {
+		l := s.Of(types.Of(from.Type.Value.Type))
+		l.idle = mem.Idle[arrays]{}
+		l.arrays = from.arrays
+		l.changed()
+		s.links += l.Len()
+	}
+}
+
 // Check verifies that the rings are whole and that their entities are alive.
 func (s *Set) Check(alive func(entity.Entity) bool) error {
 	total := 0

@@ -53,7 +53,7 @@ type Node struct {
 // State is what a snapshot keeps of a node.
 type State struct {
 	Disabled bool
-	started  bool // its start hooks have been called, and its stop hooks not since
+	Started  bool // its start hooks have been called, and its stop hooks not since
 	// Remainder is the time that a fixed-step group has not yet covered, and Clock the time that it has.
 	Remainder time.Duration
 	Clock     Clock
@@ -174,10 +174,10 @@ func (n *Node) holdsUpdate() bool {
 // decide works out whether a system runs this time, and calls its hooks if that is new.
 func (n *Node) decide() {
 	n.active = n.wanted()
-	if n.active == n.started {
+	if n.active == n.Started {
 		return
 	}
-	n.started = n.active
+	n.Started = n.active
 	for _, job := range n.Jobs {
 		hook := job.OnStop
 		if n.active {
@@ -205,6 +205,9 @@ func (n *Node) Stop() {
 	defer func() { n.Disabled = was }()
 	n.stopIdle()
 }
+
+// Presents reports whether n takes no part in snapshots.
+func (n *Node) Presents() bool { return n.presents }
 
 // SetPresents says whether the systems in n see what a restored snapshot altered.
 func (n *Node) SetPresents(on bool) {

@@ -7,19 +7,19 @@ type Rolls struct {
 	Key uint64
 	// Repeat is the number of runs in this tick before the one in progress.
 	Repeat uint64
-	runCount
+	RunCount
 }
 
-// runCount counts a job's runs in one tick of the world.
-type runCount struct{ tick, runs uint64 }
+// RunCount counts a job's runs in one tick of the world.
+type RunCount struct{ Tick, Runs uint64 }
 
 // begin counts a run in the given tick of the world.
 func (r *Rolls) begin(tick uint64) {
-	if r.tick != tick {
-		r.runCount = runCount{tick: tick}
+	if r.Tick != tick {
+		r.RunCount = RunCount{Tick: tick}
 	}
-	r.Repeat = r.runs
-	r.runs++
+	r.Repeat = r.Runs
+	r.Runs++
 }
 
 // roll begins a run. Each step of a fixed-step group has a tick of its own.

@@ -19,16 +19,17 @@ type RestoreListener interface{ OnRestore() }
 // Snapshot is an immutable copy of a scheduler's state.
 type Snapshot struct {
 	Clock Clock
-	seed  uint64
-	alpha float64
-	nodes map[*Node]State
-	jobs  map[*Job]savedJob
+	Seed  uint64
+	Alpha float64
+	Nodes map[*Node]State
+	Jobs  map[*Job]SavedJob
 }
 
-type savedJob struct {
-	progress query.Progress
-	runs     runCount
-	state    any
+// SavedJob is what a snapshot keeps of a job.
+type SavedJob struct {
+	Progress query.Progress
+	Runs     RunCount
+	State    any // of a Saver
 }
 
 // Everyone yields the jobs of the systems, in order, and then the guests.
@@ -47,16 +48,16 @@ func (sc *Scheduler) Everyone(yield func(*Job) bool) {
 
 // Save copies the state of the scheduler, and that of its jobs.
 func (sc *Scheduler) Save() *Snapshot {
-	snap := &Snapshot{Clock: sc.Clock, seed: sc.Seed, alpha: sc.Alpha, nodes: map[*Node]State{}, jobs: map[*Job]savedJob{}}
+	snap := &Snapshot{Clock: sc.Clock, Seed: sc.Seed, Alpha: sc.Alpha, Nodes: map[*Node]State{}, Jobs: map[*Job]SavedJob{}}
 	for n := range sc.Root.All {
-		snap.nodes[n] = n.State
+		snap.Nodes[n] = n.State
 	}
 	for job := range sc.Everyone {
-		saved := savedJob{progress: job.Owner.Save(), runs: job.Rolls.runCount}
+		saved := SavedJob{Progress: job.Owner.Save(), Runs: job.Rolls.RunCount}
 		if saver, ok := job.Owner.Holder.(Saver); ok {
-			saved.state = saver.SaveState()
+			saved.State = saver.SaveState()
 		}
-		snap.jobs[job] = saved
+		snap.Jobs[job] = saved
 	}
 	return snap
 }
@@ -64,25 +65,25 @@ func (sc *Scheduler) Save() *Snapshot {
 // Restore puts the state back, but for that of presenters, and calls no user's
 // code. A job that has been added since the snapshot has seen nothing.
 func (sc *Scheduler) Restore(snap *Snapshot) {
-	sc.Clock, sc.Seed, sc.Alpha = snap.Clock, snap.seed, snap.alpha
+	sc.Clock, sc.Seed, sc.Alpha = snap.Clock, snap.Seed, snap.Alpha
 	for n := range sc.Root.All {
-		if state, ok := snap.nodes[n]; ok && !n.presents {
+		if state, ok := snap.Nodes[n]; ok && !n.presents {
 			n.State = state
 		}
 	}
 	for job := range sc.Everyone {
-		if saved := snap.jobs[job]; !job.Owner.Presents {
-			job.Owner.Restore(saved.progress)
-			job.Rolls.runCount = saved.runs
+		if saved := snap.Jobs[job]; !job.Owner.Presents {
+			job.Owner.Restore(saved.Progress)
+			job.Rolls.RunCount = saved.Runs
 		}
 	}
 }
 
 // RestoreOwn puts back the state that a job keeps itself, or resets it if the snapshot has none.
 func (snap *Snapshot) RestoreOwn(job *Job) {
-	saved, known := snap.jobs[job]
+	saved, known := snap.Jobs[job]
 	if saver, ok := job.Owner.Holder.(Saver); ok && known {
-		saver.RestoreState(saved.state)
+		saver.RestoreState(saved.State)
 	} else if resetter, ok := job.Owner.Holder.(Resetter); ok && !known {
 		resetter.ResetState()
 	}
@@ -95,7 +96,7 @@ func (sc *Scheduler) Reset() {
 		n.State = State{Disabled: n.Disabled}
 	}
 	for job := range sc.Everyone {
-		job.Rolls.runCount = runCount{}
+		job.Rolls.RunCount = RunCount{}
 		if !job.Owner.Presents {
 			job.Owner.Restore(query.Progress{})
 		}

@@ -26,7 +26,7 @@ func (s *Store) Differences(snap *Snapshot, keep func(*Table) bool) iter.Seq[Dif
 		for _, t := range s.Tables {
 			for i := 0; i < len(t.Chunks) && keep(t); i++ {
 				c := &t.Chunks[i]
-				if snap.chunk(c.ID).sameRows(t, c) {
+				if s.savedAs(snap, c.ID).sameRows(t, c) {
 					continue
 				}
 				for row, e := range c.Entities() {
@@ -48,7 +48,7 @@ func (s *Store) savedRows(snap *Snapshot, keep func(*Table) bool) (rows entity.M
 	for _, t := range snap.tables {
 		for i := 0; i < len(t.chunks) && keep(t.table); i++ {
 			saved := t.chunks[i]
-			if int(saved.ID) < len(s.chunks) {
+			if snap.era == s.era && int(saved.ID) < len(s.chunks) {
 				if now := s.chunks[saved.ID]; now.table != nil && saved.sameRows(now.table, &now.table.Chunks[now.index]) {
 					continue
 				}

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/weft/weft/internal/engine/mem"
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/engine/mem"
+)
 
 // A store can be filled only to be grafted onto another. Its entity table then
 // stays empty, and its handles mean whatever its filler wants them to.
@@ -28,26 +32,29 @@ type Renamer interface {
 // of a small one are copied instead: thousands of small drafts would each leave
 // a few slabs behind, and would never use those that the others have given back.
 func (s *Store) Graft(draft *Store, r Renamer, arrived func(Run)) {
-	var types []*Type // of the draft, whose blocks are now ours
-	taken := make([]bool, len(draft.Types.All()))
 	for _, from := range draft.Tables {
 		if from.Len == 0 {
 			draft.clearTable(from)
 			continue
 		}
-		for i := range from.Cols {
-			if typ := from.Cols[i].Type; typ.Kind != Ticks && !taken[typ.ID] {
-				taken[typ.ID], types = true, append(types, typ)
-			}
-		}
 		to := s.Counterpart(from, r.Rename)
 		for chunk := range from.Chunks {
 			s.renameChunk(from, chunk, r)
-			arrived(s.graftChunk(to, from, chunk, draft.Types.entity))
+			run := s.takeChunk(to, from, chunk, draft.Types.entity)
+			run.stampAsNew(s.Now())
+			arrived(run)
 		}
 	}
+	s.takePools(draft)
+}
+
+// takePools ends a graft: it takes over the memory of the blocks that have changed hands.
+func (s *Store) takePools(draft *Store) {
 	s.Types.entity.absorb(draft.Types.entity)
-	for _, typ := range types {
+	for _, typ := range draft.Types.All() {
+		if typ.Kind == Ticks || !slices.ContainsFunc(typ.Tables, func(t *Table) bool { return len(t.Chunks) > 0 }) {
+			continue
+		}
 		mine := s.Types.Of(typ.Value.Type)
 		mine.absorb(typ)
 		if typ.Ticks != nil {
@@ -68,7 +75,8 @@ func (s *Store) renameChunk(from *Table, chunk int, r Renamer) {
 	r.RenameCells(s.Types.entity, c.entities, int(c.Len))
 }
 
-func (s *Store) graftChunk(to, from *Table, chunk int, entities *Type) Run {
+// takeChunk appends a chunk of another store to a table. Its blocks keep their stamps.
+func (s *Store) takeChunk(to, from *Table, chunk int, entities *Type) Run {
 	old := &from.Chunks[chunk]
 	c := Chunk{ID: s.newChunkID(), Len: old.Len, Cap: old.Cap, class: old.class}
 	c.entities = s.Types.entity.takeBlock(&c, nil, entities, old, old.entities)
@@ -81,16 +89,25 @@ func (s *Store) graftChunk(to, from *Table, chunk int, entities *Type) Run {
 		}
 		dst := to.Column(s.Types.Of(src.Type.Value.Type))
 		dst.graft(&c, src, old, chunk)
-		dst.Blocks[run.Chunk].Stamp(s.Now())
-		if dst.Has(Enableable) {
-			dst.StampSwitch(run.Chunk, s.Now())
-		}
 		if dst.Ticks != nil {
 			dst.Ticks.graft(&c, src.Ticks, old, chunk)
-			dst.Ticks.create(run.Chunk, 0, run.N, s.Now())
 		}
 	}
 	return run
+}
+
+// stampAsNew marks all that a whole chunk holds as added just now.
+func (r Run) stampAsNew(now Version) {
+	for i := range r.Table.Cols {
+		col := &r.Table.Cols[i]
+		col.Blocks[r.Chunk].Stamp(now)
+		if col.Has(Enableable) {
+			col.StampSwitch(r.Chunk, now)
+		}
+		if col.Type.Kind == Ticks {
+			col.stampNew(r.Chunk, 0, r.N, now)
+		}
+	}
 }
 
 // graft appends, for the chunk to, what a column of another store has for its chunk old.

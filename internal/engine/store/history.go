@@ -26,6 +26,8 @@ type moment struct {
 type history struct {
 	present moment
 	marks   Mark // ever made
+	// era is new with each checkpoint that is loaded. Stamps of different eras cannot be compared.
+	era, eras uint64
 }
 
 // Mark marks the present.

@@ -58,12 +58,13 @@ func (v *Value) firstUser() *Table {
 	return nil
 }
 
-// Key returns key as a string, without allocating if some table has that value.
-func (t *Type) Key(key []byte) string {
+// Lasting returns a copy of the value at p that is never written, and its key as a
+// string. It does not allocate if some table has that value.
+func (t *Type) Lasting(p mem.Ptr, key []byte) (mem.Ptr, string) {
 	if v := t.values[string(key)]; v != nil {
-		return v.Key
+		return v.Data, v.Key
 	}
-	return string(key)
+	return t.Value.Clone(p), string(key)
 }
 
 // TablesWith returns the listed tables whose shared value of type t has the given key, oldest first.

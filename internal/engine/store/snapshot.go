@@ -14,6 +14,7 @@ import (
 // Save or a Restore, because each takes a number of its own. So a block whose
 // stamp and whose chunk's order stamp are those in a snapshot has the contents
 // that it had then, and the snapshot's copy can be shared or left unread.
+// A checkpoint brings the stamps of another run, so that holds only within an era.
 //
 // The entity table is not copied: the slots of living entities follow from the chunks.
 type Snapshot struct {
@@ -23,6 +24,7 @@ type Snapshot struct {
 	entities   entity.Spare
 	kept       int
 	moment     moment
+	era        uint64
 }
 
 type savedTable struct {
@@ -54,7 +56,7 @@ func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 	s.Take()
 	snap := &Snapshot{
 		tables: make([]savedTable, 0, s.listed()), chunks: make([]*savedChunk, len(s.chunks)),
-		freeChunks: slices.Clone(s.freeChunks), entities: s.Entities.Save(prev.entities), kept: s.kept, moment: s.present,
+		freeChunks: slices.Clone(s.freeChunks), entities: s.Entities.Save(prev.entities), kept: s.kept, moment: s.present, era: s.era,
 	}
 	order := make([]*savedChunk, len(s.chunks)-len(s.freeChunks))
 	for _, t := range s.Tables {
@@ -63,7 +65,7 @@ func (s *Store) Save(prev *Snapshot) (*Snapshot, error) {
 		}
 		for j := range t.Chunks {
 			id := t.Chunks[j].ID
-			order[j] = s.saveChunk(t, j, prev.chunk(id))
+			order[j] = s.saveChunk(t, j, s.savedAs(prev, id))
 			snap.chunks[id] = order[j]
 		}
 		order = order[len(t.Chunks):]
@@ -77,8 +79,9 @@ func AliasError(field string) error {
 		"hold the data by value, or tag the field `ecs:\"immutable\"` if what it refers to never changes", field)
 }
 
-func (snap *Snapshot) chunk(id uint32) *savedChunk {
-	if int(id) < len(snap.chunks) {
+// savedAs returns what a snapshot has under a chunk id, if its stamps can be compared with the store's.
+func (s *Store) savedAs(snap *Snapshot, id uint32) *savedChunk {
+	if snap.era == s.era && int(id) < len(snap.chunks) {
 		return snap.chunks[id]
 	}
 	return nil
@@ -163,7 +166,7 @@ func (s *Store) Restore(snap *Snapshot) {
 	rebuilt := map[*Table]bool{}
 	for _, t := range s.Tables {
 		for i := range t.Chunks {
-			if c := &t.Chunks[i]; !snap.chunk(c.ID).sameRows(t, c) {
+			if c := &t.Chunks[i]; !s.savedAs(snap, c.ID).sameRows(t, c) {
 				s.Entities.Evict(c.Entities())
 				s.free(t, i)
 				*c, rebuilt[t] = Chunk{}, true
@@ -171,7 +174,7 @@ func (s *Store) Restore(snap *Snapshot) {
 		}
 	}
 	s.Entities.Restore(snap.entities)
-	s.present = snap.moment
+	s.present, s.era = snap.moment, snap.era
 	s.chunks = mem.Lengthen(s.chunks, len(snap.chunks))[:len(snap.chunks)]
 	tables := make([]*Table, len(snap.tables))
 	for i, saved := range snap.tables {
@@ -207,12 +210,51 @@ func (s *Store) revive(t *Table) *Table {
 	if s.tables[t.key] == t {
 		return t
 	}
-	types, values := t.Signature(func(*Type) bool { return true })
+	return s.tableLike(t)
+}
+
+// tableLike returns the table with the types and shared values of one that may be another store's.
+func (s *Store) tableLike(t *Table) *Table {
+	types, values := t.Signature(func(typ *Type) bool { return typ.Kind != Ticks })
+	for i, typ := range types {
+		types[i] = s.Types.Of(typ.Value.Type)
+	}
 	for i, v := range values {
-		values[i] = s.Intern(v.Type, v.Data)
+		values[i] = s.Intern(s.Types.Of(v.Type.Value.Type), v.Data)
 	}
 	return s.Table(types, values)
 }
+
+// Tables returns the snapshot's tables. They are in no store, and are to be read only.
+func (snap *Snapshot) Tables() []*Table {
+	tables := make([]*Table, len(snap.tables))
+	for i, saved := range snap.tables {
+		tables[i] = saved.detached()
+	}
+	return tables
+}
+
+func (saved savedTable) detached() *Table {
+	t := newTable(columnsOf(saved.table.Signature(func(*Type) bool { return true })))
+	t.idle = saved.idle
+	for _, c := range saved.chunks {
+		t.Chunks, t.Len = append(t.Chunks, c.Chunk), t.Len+int(c.Len)
+		for i := range t.Cols {
+			col := &t.Cols[i]
+			col.Blocks = append(col.Blocks, c.blocks[i])
+			if col.Has(Enableable) {
+				col.flags = append(col.flags, c.flags[i])
+			}
+			if col.Shared != nil {
+				col.Shared = &Value{Type: col.Type, Data: c.blocks[i].Data}
+			}
+		}
+	}
+	return t
+}
+
+// Entities returns what cannot be told from the tables.
+func (snap *Snapshot) Entities() entity.Spare { return snap.entities }
 
 // rebuild gives t the saved list of chunks, keeping those that it still has.
 func (s *Store) rebuild(t *Table, chunks []*savedChunk, now Version) {

@@ -20,7 +20,7 @@ type Tracker struct {
 	presents *bool // the reader is to hear what Restore and Reset alter
 	lists    bool  // it wants removals
 	removed  []Entity
-	marks    []mark
+	marks    []RemovalMark
 }
 
 // Sighting is an entry of Tracker.Seen.
@@ -29,10 +29,10 @@ type Sighting struct {
 	Tick   Version
 }
 
-// mark says that the removals before end were made at or before a version.
-type mark struct {
-	version Version
-	end     int
+// RemovalMark says that the removals before End were made at or before a version.
+type RemovalMark struct {
+	Version Version
+	End     int
 }
 
 // Track returns a new tracker, which lists removals from now on if asked to.
@@ -79,10 +79,10 @@ func (tr *Tracker) log(now Version, entities ...Entity) {
 		return
 	}
 	tr.removed = append(tr.removed, entities...)
-	if n := len(tr.marks); n == 0 || tr.marks[n-1].version != now {
-		tr.marks = append(tr.marks, mark{version: now})
+	if n := len(tr.marks); n == 0 || tr.marks[n-1].Version != now {
+		tr.marks = append(tr.marks, RemovalMark{Version: now})
 	}
-	tr.marks[len(tr.marks)-1].end = len(tr.removed)
+	tr.marks[len(tr.marks)-1].End = len(tr.removed)
 }
 
 // keptEntities is the length up to which a tracker's lists keep their memory.
@@ -106,12 +106,12 @@ func (tr *Tracker) Commit() {
 // Advance drops the removals up to v.
 func (tr *Tracker) Advance(v Version) {
 	marks, removals := 0, 0
-	for marks < len(tr.marks) && tr.marks[marks].version <= v {
-		marks, removals = marks+1, tr.marks[marks].end
+	for marks < len(tr.marks) && tr.marks[marks].Version <= v {
+		marks, removals = marks+1, tr.marks[marks].End
 	}
 	tr.removed, tr.marks = shortened(tr.removed, removals), shortened(tr.marks, marks)
 	for i := range tr.marks {
-		tr.marks[i].end -= removals
+		tr.marks[i].End -= removals
 	}
 }
 
@@ -125,9 +125,9 @@ func shortened[T any](s []T, n int) []T {
 
 // Progress is an immutable copy of a tracker's state. Its zero value is that of a new one.
 type Progress struct {
-	seen    entity.Map[Version]
-	removed []Entity
-	marks   []mark
+	Seen    entity.Map[Version]
+	Removed []Entity
+	Marks   []RemovalMark
 }
 
 // Save copies the tracker.
@@ -137,8 +137,8 @@ func (tr *Tracker) Save() Progress {
 
 // Restore undoes all since Save.
 func (tr *Tracker) Restore(p Progress) {
-	tr.Seen, tr.Passing = p.seen.Clone(), nil
-	tr.removed, tr.marks = append(tr.removed[:0], p.removed...), append(tr.marks[:0], p.marks...)
+	tr.Seen, tr.Passing = p.Seen.Clone(), nil
+	tr.removed, tr.marks = append(tr.removed[:0], p.Removed...), append(tr.marks[:0], p.Marks...)
 }
 
 // logRemovals notes the entities as having lost the tracked types that to lacks.
@@ -177,6 +177,10 @@ func (s *Store) presenters() (all []*Tracker) {
 // presentRestore tells the presenters which components a restore is about to take
 // away or bring back. One is the same as another only if both were added at one tick.
 func (s *Store) presentRestore(snap *Snapshot) {
+	if snap.era != s.era {
+		s.presentReset()
+		return
+	}
 	presenters := s.presenters()
 	if len(presenters) == 0 {
 		return

@@ -8,7 +8,7 @@ import (
 
 // This file owns the clocks and every stamp. Two rules hold for a stamp: a write
 // sets it to the writer's number, and a row that moves brings a newer one along.
-// Only a restored snapshot takes one back.
+// Only a snapshot or a checkpoint takes one back.
 
 // Version is a reading of one of the store's clocks.
 type Version = uint64
@@ -62,6 +62,9 @@ func (c *clocks) Fence() Version {
 	}
 	return c.clock.now
 }
+
+// catchUp raises the global number to that of another run, if it is behind.
+func (c *clocks) catchUp(global Version) { c.Skip(max(global, c.global) - c.global) }
 
 // touch records a structural change to t.
 func (c *clocks) touch(t *Table) {

@@ -14,20 +14,41 @@ import (
 
 // Snapshot is an immutable copy of everything that a replay depends on.
 type Snapshot struct {
-	core      *Core
-	version   store.Version
-	store     *store.Snapshot
-	links     relation.Snapshot
-	schedule  *schedule.Snapshot
-	channels  map[*event.Channel]event.Snapshot
-	resources map[*Resource]any
+	Core  *Core
+	Store *store.Snapshot
+	Links relation.Snapshot
+	Surroundings
+
+	version store.Version
 }
+
+// Surroundings is the state of a world apart from its entities.
+type Surroundings struct {
+	Schedule *schedule.Snapshot
+	Channels map[*event.Channel]event.Snapshot
+	// Resources has the state of those that are Savers.
+	Resources map[*Resource]any
+}
+
+// Kept is embedded in ecs.Snapshot, as Housing is in ecs.World.
+type Kept struct{ snapshot *Snapshot }
+
+func (k Kept) open() *Snapshot { return k.snapshot }
+
+// Keeper is an ecs.Snapshot.
+type Keeper interface{ open() *Snapshot }
+
+// Keep wraps a snapshot.
+func Keep(s *Snapshot) Kept { return Kept{s} }
+
+// SnapshotOf undoes Keep.
+func SnapshotOf(k Keeper) *Snapshot { return k.open() }
 
 // maxPast bounds Core.past. Restoring an older snapshot only tells presenters more than they need.
 const maxPast = 1 << 12
 
 // Tick returns the number of updates that the world had completed.
-func (s *Snapshot) Tick() uint64 { return s.schedule.Clock.Tick }
+func (s *Snapshot) Tick() uint64 { return s.Schedule.Clock.Tick }
 
 // Snapshot copies the world.
 func (c *Core) Snapshot() (*Snapshot, error) {
@@ -36,69 +57,91 @@ func (c *Core) Snapshot() (*Snapshot, error) {
 	if prev == nil {
 		prev = &Snapshot{}
 	}
-	snap := &Snapshot{core: c, channels: map[*event.Channel]event.Snapshot{}, resources: map[*Resource]any{}}
-	for _, r := range c.Resources {
-		if r.unsaved != nil {
-			return nil, fmt.Errorf("ecs: Snapshot: resource %s: %w", r.Name, r.unsaved)
-		}
+	if err := c.CheckSavers(); err != nil {
+		return nil, fmt.Errorf("ecs: Snapshot: %w", err)
 	}
 	for _, ch := range c.Channels {
 		if ch.Held() > 0 && ch.Layout.Aliased() != "" {
 			return nil, store.AliasError(ch.Layout.Aliased())
 		}
-		snap.channels[ch] = ch.Save()
 	}
+	snap := &Snapshot{Core: c}
 	var err error
-	snap.links, err = c.editor.Links.Save(prev.links)
+	snap.Links, err = c.editor.Links.Save(prev.Links)
 	if err != nil {
 		return nil, err
 	}
-	snap.store, err = c.Store.Save(prev.store)
+	snap.Store, err = c.Store.Save(prev.Store)
 	if err != nil {
 		return nil, err
-	}
-	for _, r := range c.Resources {
-		if saver, ok := r.Value.(schedule.Saver); ok {
-			snap.resources[r] = saver.SaveState()
-		}
 	}
 	snap.version = c.Store.Global()
 	if len(c.past) == maxPast {
 		c.past = slices.Delete(c.past, 0, maxPast/2)
 	}
 	c.past = append(c.past, snap.version)
-	snap.schedule = c.Scheduler.Save()
+	snap.Surroundings = c.Surroundings()
 	c.latest.Put(snap)
 	return snap, nil
+}
+
+// CheckSavers returns an error if a resource's state would be passed over for a slip in its methods.
+func (c *Core) CheckSavers() error {
+	for _, r := range c.Resources {
+		if r.unsaved != nil {
+			return fmt.Errorf("resource %s: %w", r.Name, r.unsaved)
+		}
+	}
+	return nil
+}
+
+// Surroundings copies the state apart from the entities.
+func (c *Core) Surroundings() Surroundings {
+	s := Surroundings{Channels: map[*event.Channel]event.Snapshot{}, Resources: map[*Resource]any{}}
+	for _, ch := range c.Channels {
+		s.Channels[ch] = ch.Save()
+	}
+	for _, r := range c.Resources {
+		if saver, ok := r.Value.(schedule.Saver); ok {
+			s.Resources[r] = saver.SaveState()
+		}
+	}
+	s.Schedule = c.Scheduler.Save()
+	return s
 }
 
 // Restore makes the world what it was at the snapshot.
 func (c *Core) Restore(snap *Snapshot) {
 	c.Between("Restore")
-	if snap == nil || snap.core != c {
+	if snap == nil || snap.Core != c {
 		c.Fail("Restore", nil, 0, "the snapshot is not one of this world; use a scene to carry entities between worlds")
 	}
 	presenters, back := c.presenters(), c.returnTo(snap)
 	if presenters != nil {
 		c.announceRestore(presenters, snap, back)
 	}
-	c.Store.Restore(snap.store)
-	c.editor.Links.Restore(snap.links)
-	for _, ch := range c.Channels {
-		ch.Restore(snap.channels[ch])
-	}
-	c.Scheduler.Restore(snap.schedule)
+	c.Store.Restore(snap.Store)
+	c.editor.Links.Restore(snap.Links)
 	c.latest.Put(snap)
+	c.restoreSurroundings(snap.Surroundings, c.Resources, presenters)
+}
+
+// restoreSurroundings completes a restore, and calls the user's code. Of the resources, it restores only those given.
+func (c *Core) restoreSurroundings(s Surroundings, resources []*Resource, presenters *edit.Watch) {
+	for _, ch := range c.Channels {
+		ch.Restore(s.Channels[ch])
+	}
+	c.Scheduler.Restore(s.Schedule)
 
 	var calls hookCalls
 	defer c.observers.raise()
 	defer calls.raise()
-	for _, r := range c.Resources {
-		calls.call(func() { snap.restoreResource(r) })
+	for _, r := range resources {
+		calls.call(func() { s.restoreResource(r) })
 	}
 	for job := range c.Scheduler.Everyone {
 		if job.Owner.Holder != nil && !job.Owner.Presents {
-			calls.call(func() { snap.schedule.RestoreOwn(job) })
+			calls.call(func() { s.Schedule.RestoreOwn(job) })
 		}
 	}
 	for holder := range c.holders {
@@ -124,7 +167,7 @@ func (c *Core) returnTo(snap *Snapshot) bool {
 // announceRestore tells the presenting observers what a restore is about to do. Unless
 // it goes back, a handle that is alive on both sides may be that of two entities.
 func (c *Core) announceRestore(presenters *edit.Watch, snap *Snapshot, back bool) {
-	for d := range c.Store.Differences(snap.store, func(*store.Table) bool { return true }) {
+	for d := range c.Store.Differences(snap.Store, func(*store.Table) bool { return true }) {
 		if back {
 			presenters.Headed(d.Entity, d.Now.Table, d.Then)
 		} else {
@@ -135,17 +178,36 @@ func (c *Core) announceRestore(presenters *edit.Watch, snap *Snapshot, back bool
 	presenters.Announce(nil)
 }
 
-func (s *Snapshot) restoreResource(r *Resource) {
+func (s Surroundings) restoreResource(r *Resource) {
 	saver, ok := r.Value.(schedule.Saver)
 	if !ok {
 		return
 	}
-	state, saved := s.resources[r]
+	state, saved := s.Resources[r]
 	if !saved { // it has first been used since, and was zero then
 		zero, _ := reflect.New(reflect.TypeOf(saver).Elem()).Interface().(schedule.Saver)
 		state = zero.SaveState()
 	}
 	saver.RestoreState(state)
+}
+
+// Resume makes the world what a checkpoint says, as Restore would if that were one
+// of its snapshots. The entities and links are in a draft, which it uses up.
+func (c *Core) Resume(draft *Core, ledger store.Ledger, s Surroundings, resources []*Resource) {
+	presenters := c.presenters()
+	if presenters != nil {
+		presenters.Moving(c.Store.SelectAll().Groups...)
+	}
+	c.past = c.past[:0]
+	c.Store.Resume(draft.Store, ledger)
+	c.editor.Links.Resume(&draft.editor.Links, &c.Store.Types)
+	for i := 0; presenters != nil && i < len(c.Store.Tables); i++ {
+		t := c.Store.Tables[i]
+		for chunk := range t.Chunks {
+			presenters.Born(t, t.Chunks[chunk].Entities()...)
+		}
+	}
+	c.restoreSurroundings(s, resources, presenters)
 }
 
 // Reset empties the world and takes its time back to zero.

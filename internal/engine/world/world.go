@@ -43,6 +43,9 @@ type World struct{ core Core }
 // Core returns the world's parts.
 func (w *World) Core() *Core { return &w.core }
 
+// World undoes Core.
+func (c *Core) World() *World { return mem.As[World](mem.Of(c)) }
+
 // Core coordinates the parts of one world.
 type Core struct {
 	Store     *store.Store

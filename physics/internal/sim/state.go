@@ -5,6 +5,9 @@ import "slices"
 // A State is everything that later steps depend on. It is plain data: numbers,
 // indices and colliders. Nothing changes it, and it shares with other states of
 // its world all that stood still in between. The zero value is an empty world.
+//
+// Checkpoints store it by the names of its fields, at every depth. One that is renamed
+// needs the tag `scene:"was=…"`, and one that is added is zero in older files.
 type State struct {
 	Bodies   image[Body]
 	Shapes   image[Shape]

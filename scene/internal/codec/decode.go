@@ -8,6 +8,7 @@ import (
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/scene/internal/format"
 	"github.com/weft/weft/scene/internal/shape"
 )
 
@@ -19,17 +20,16 @@ type Decoder struct {
 	// Budget is how many more bytes may be allocated. Reserve is more of them,
 	// but only for the types that are Unchanged.
 	Budget, Reserve int64
-	// Blob returns the content of a blob, for the decoder to keep, or else its packed form.
-	Blob func(index int) (data []byte, packed bool)
-	Pool *blob.Pool
+	// Blob loads the blob with a number. It is called once for each root type.
+	Blob func(t blob.Type, number uint32) (reflect.Value, error)
 
 	blobs     map[loadedBlob]reflect.Value
 	unchanged bool // the type being read is
 }
 
 type loadedBlob struct {
-	index int
-	ref   reflect.Type
+	number uint32
+	root   reflect.Type
 }
 
 // ErrBudget is the error when the budget runs out.
@@ -124,6 +124,14 @@ func (d *Decoder) afford(n int, elem *Reader) int {
 	return n
 }
 
+// list reads a list into the slice at p, which is nil.
+func (d *Decoder) list(elem *Reader, p mem.Ptr) {
+	if d.In.AtEmpty() {
+		mem.As[mem.SliceHeader](p).Data = elem.layout.New(0)
+	}
+	d.slice(elem, p, d.Count(elem))
+}
+
 func (d *Decoder) slice(elem *Reader, p mem.Ptr, n int) {
 	if n > 0 {
 		s := mem.SliceHeader{Data: elem.layout.New(n), Len: n, Cap: n}
@@ -133,14 +141,14 @@ func (d *Decoder) slice(elem *Reader, p mem.Ptr, n int) {
 }
 
 func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
-	key := loadedBlob{int(d.In.Uint(4)) - 1, ref.Type()}
-	if key.index < 0 {
+	key := loadedBlob{uint32(d.In.Uint(4)), t.Root()}
+	if key.number == 0 {
 		return
 	}
 	loaded, ok := d.blobs[key]
 	if !ok {
 		var err error
-		loaded, err = d.loadBlob(t, key.index)
+		loaded, err = d.Blob(t, key.number)
 		if err != nil {
 			d.fail(path, err)
 			return
@@ -150,15 +158,15 @@ func (d *Decoder) blob(t blob.Type, ref reflect.Value, path string) {
 		}
 		d.blobs[key] = loaded
 	}
-	ref.Set(loaded)
+	ref.Set(loaded.Convert(ref.Type()))
 }
 
-func (d *Decoder) loadBlob(t blob.Type, index int) (reflect.Value, error) {
-	data, packed := d.Blob(index)
-	if !packed {
-		return t.Load(data, d.Pool)
+// LoadBlob makes a Ref to a stored blob, whose bytes it keeps. The pool may be nil.
+func (d *Decoder) LoadBlob(t blob.Type, b format.Blob, pool *blob.Pool) (reflect.Value, error) {
+	if !b.Packed {
+		return t.Load(b.Data, pool)
 	}
-	return t.Unpack(data, d.Pool, func(bytes int64) error {
+	return t.Unpack(b.Data, pool, func(bytes int64) error {
 		d.Spend(bytes, true) // its layout is unchanged, or it would not be loaded
 		return d.Err
 	})

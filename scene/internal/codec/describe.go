@@ -19,6 +19,8 @@ type Writer struct {
 
 	layout *layout.Layout
 	steps  []writeStep
+	omits  []span // the fields that are left out, but not those in arrays and lists
+	checks bool   // a step can fail, though the shape does not show it
 }
 
 // writeStep stores a run of like numbers, or calls a function for anything else.
@@ -31,8 +33,8 @@ type writeStep struct {
 }
 
 // NewWriter returns the writer for a type, or says which field cannot be saved. Messages call the type name.
-func NewWriter(l *layout.Layout, name string) (*Writer, error) {
-	d := newDescriber()
+func NewWriter(l *layout.Layout, name string, mode Mode) (*Writer, error) {
+	d := newDescriber(mode)
 	w := d.writer(l, place{path: name})
 	return w, d.err
 }
@@ -41,8 +43,9 @@ func NewWriter(l *layout.Layout, name string) (*Writer, error) {
 type place struct {
 	path  string
 	route layout.Route
-	key   bool // inside the key of a map
-	trial bool // it is described only to see whether it can be saved
+	key   bool           // inside the key of a map
+	trial bool           // it is described only to see whether it can be saved
+	bare  *layout.Layout // is being tried without its marshalers
 }
 
 func (p place) at(step string) place {
@@ -50,7 +53,7 @@ func (p place) at(step string) place {
 	return p
 }
 
-// sequence is a slice or a map. It is filled in after it is made, since it may contain itself.
+// sequence is a slice, a map, or a pointer as a list of at most one value. It is filled in after it is made, since it may contain itself.
 type sequence struct {
 	shape     *shape.Shape
 	key, elem *Writer
@@ -59,11 +62,14 @@ type sequence struct {
 }
 
 type describer struct {
+	mode Mode
 	open map[*layout.Layout]*sequence
 	err  error
 }
 
-func newDescriber() *describer { return &describer{open: map[*layout.Layout]*sequence{}} }
+func newDescriber(mode Mode) *describer {
+	return &describer{mode: mode, open: map[*layout.Layout]*sequence{}}
+}
 
 func (d *describer) refuse(p place, format string, args ...any) *shape.Shape {
 	if d.err == nil {
@@ -96,7 +102,7 @@ func (w *Writer) numbers(s writeStep) {
 func (d *describer) add(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
 	outer := p.route
 	p.route = outer.Enter(l)
-	if outer.Remapped() || !p.route.Remapped() || !disguises(l) {
+	if d.mode.Has(Exact) || outer.Remapped() || !p.route.Remapped() || !disguises(l) {
 		return d.addParts(w, l, offset, p)
 	}
 	inner := &Writer{layout: l}
@@ -117,12 +123,15 @@ func (d *describer) addParts(w *Writer, l *layout.Layout, offset uintptr, p plac
 	t := l.Type
 	kind, isScalar := scalarKind(l)
 	ref, isBlob := blob.TypeOf(t)
-	switch m := marshalingOf(l, p); {
+	switch m := d.marshalingOf(l, p); {
 	case isBlob && !p.key:
 		layout := ref.Fingerprint()
 		w.call(offset, func(e *Encoder, v mem.Ptr) { e.blob(ref, layout, mem.Value(t, v)) })
 		return shape.BlobOf(layout)
-	case (l.Kind == layout.Entity || l.Remaps) && !p.route.Reached():
+	case l.Kind == layout.Entity && d.mode.Has(Exact):
+		w.numbers(writeStep{offset: offset, kind: shape.Entity, width: l.Size, count: 1})
+		return shape.Of(shape.Entity)
+	case (l.Kind == layout.Entity || l.Remaps) && !p.route.Reached() && !d.mode.Has(Exact):
 		return d.refuse(p, "holds an entity where the world cannot remap it; give the type a RemapEntities method")
 	case l.Kind == layout.Entity:
 		w.call(offset, func(e *Encoder, v mem.Ptr) {
@@ -132,10 +141,10 @@ func (d *describer) addParts(w *Writer, l *layout.Layout, offset uintptr, p plac
 	case l.Size == 0:
 		return shape.StructOf(nil)
 	case m != nil:
-		w.call(offset, m.writeStep(l, p.path))
+		w.call(offset, m.writeStep(l, p.path, d.mode))
 		return shape.Of(m.kind)
 	case isScalar:
-		w.addScalar(t, kind, offset)
+		w.addScalar(t, d.mode.storesAs(kind), offset)
 		return shape.Of(kind)
 	case hasFields(l) && !isBlob:
 		return d.addStruct(w, l, offset, p)
@@ -143,34 +152,43 @@ func (d *describer) addParts(w *Writer, l *layout.Layout, offset uintptr, p plac
 		return d.addArray(w, l, offset, p)
 	case l.Kind == layout.Slice || l.Kind == layout.Map:
 		return d.addSequence(w, l, offset, p)
+	case l.Kind == layout.Pointer && d.mode.Has(Pointers) && !p.key:
+		return d.addSequence(w, l, offset, p)
+	case d.mode.Has(Digests):
+		w.call(offset, func(e *Encoder, v mem.Ptr) { e.Out = binary.LittleEndian.AppendUint64(e.Out, digest(l, v)) })
+		return shape.Of(shape.Uint64)
+	case d.mode.Has(Exact):
+		return d.refuse(p, "is a %v, which cannot be saved; hold the data by value, give the type that holds it "+
+			"MarshalBinary and UnmarshalBinary, or tag the field `checkpoint:\"-\"` if no result depends on it", t)
 	}
 	return d.refuse(p, "is a %v, which cannot be saved; tag the field `scene:\"-\"`, "+
 		"give the type that holds it MarshalBinary and UnmarshalBinary, or declare the component Transient", t)
 }
 
 // marshalingOf returns the methods through which a type is stored, or nil.
-func marshalingOf(l *layout.Layout, p place) *marshaling {
-	var overriding *marshaling
+func (d *describer) marshalingOf(l *layout.Layout, p place) *marshaling {
+	var fallback *marshaling
 	for _, m := range []*marshaling{asBinary, asText} {
 		switch {
-		case !m.suits(l):
-		case !m.overrides(l):
+		case p.bare == l || !m.suits(l):
+		case !m.overrides(l) && !d.mode.Has(Exact):
 			return m
-		case overriding == nil:
-			overriding = m
+		case fallback == nil:
+			fallback = m
 		}
 	}
-	// Files have the fields of a type that overrides the methods of an embedded one, if they can.
-	if overriding == nil || p.trial {
-		return overriding
+	// Scenes have the fields of a type that overrides the methods of an embedded one, if they
+	// can. Checkpoints have those of any type, since a method may round or leave things out.
+	if fallback == nil || p.trial {
+		return fallback
 	}
-	p.trial = true
-	trial := newDescriber()
-	trial.addStruct(&Writer{layout: l}, l, 0, p)
+	p.trial, p.bare = true, l
+	trial := newDescriber(d.mode &^ (Pointers | Digests))
+	trial.addParts(&Writer{layout: l}, l, 0, p)
 	if trial.err == nil {
 		return nil
 	}
-	return overriding
+	return fallback
 }
 
 func (w *Writer) addScalar(t reflect.Type, kind shape.Kind, offset uintptr) {
@@ -187,14 +205,19 @@ func (w *Writer) addScalar(t reflect.Type, kind shape.Kind, offset uintptr) {
 }
 
 func (d *describer) addStruct(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
-	fields, err := fieldsOf(l, p.path)
+	fields, err := fieldsOf(l, p.path, d.mode)
 	if d.err == nil {
 		d.err = err
 	}
 	var stored []shape.Field
+	w.noteOmitted(l, offset, fields)
 	for _, f := range fields {
 		inner := p.at("." + f.Name)
 		inner.route = p.route.Through(&f.Field)
+		if f.optional && !d.canSave(f.Layout, inner) {
+			d.omit(w, f.Layout, offset+f.Offset, inner)
+			continue
+		}
 		s := d.add(w, f.Layout, offset+f.Offset, inner)
 		if s.Size > 0 {
 			stored = append(stored, shape.Field{Name: f.Name, Shape: s})
@@ -205,6 +228,7 @@ func (d *describer) addStruct(w *Writer, l *layout.Layout, offset uintptr, p pla
 
 func (d *describer) addArray(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
 	elem, n := d.writer(l.Elem, p), l.Type.Len()
+	w.checks = w.checks || elem.checks
 	if elem.isOneRun() {
 		run := elem.steps[0]
 		run.offset, run.count = offset, n*run.count
@@ -223,18 +247,31 @@ func (d *describer) addSequence(w *Writer, l *layout.Layout, offset uintptr, p p
 		d.open[l] = s
 		d.fill(s, l, p)
 		delete(d.open, l)
-	case s.route.Reached() && !p.route.Reached() && d.err == nil:
+	case s.route.Reached() && !p.route.Reached() && d.err == nil && !d.mode.Has(Exact):
 		// It contains itself by a way that puts its entities out of reach, if it has any.
-		again := newDescriber()
+		again := newDescriber(d.mode)
 		again.fill(&sequence{shape: shape.ListOf(nil)}, l, p)
 		d.err = again.err
 	}
-	if l.Kind == layout.Map {
-		w.call(offset, func(e *Encoder, v mem.Ptr) { e.entries(s, mem.Value(l.Type, v)) })
-	} else {
+	exact := d.mode.Has(Exact)
+	switch l.Kind {
+	case layout.Map:
 		w.call(offset, func(e *Encoder, v mem.Ptr) {
-			slice := mem.As[mem.SliceHeader](v)
-			e.List(s.elem, slice.Data, slice.Len)
+			if m := mem.Value(l.Type, v); exact && m.Len() == 0 {
+				e.empty(m.IsNil())
+			} else {
+				e.entries(s, m)
+			}
+		})
+	case layout.Pointer:
+		w.call(offset, func(e *Encoder, v mem.Ptr) { e.pointee(s.elem, *mem.As[mem.Ptr](v), p.path) })
+	default:
+		w.call(offset, func(e *Encoder, v mem.Ptr) {
+			if slice := mem.As[mem.SliceHeader](v); exact && slice.Len == 0 {
+				e.empty(slice.Data == nil)
+			} else {
+				e.List(s.elem, slice.Data, slice.Len)
+			}
 		})
 	}
 	return s.shape
@@ -242,7 +279,7 @@ func (d *describer) addSequence(w *Writer, l *layout.Layout, offset uintptr, p p
 
 func (d *describer) fill(s *sequence, l *layout.Layout, p place) {
 	s.elem = d.writer(l.Elem, p)
-	if l.Kind == layout.Slice {
+	if l.Kind != layout.Map {
 		s.shape.Elem = s.elem.Shape
 		return
 	}

@@ -19,7 +19,11 @@ type Encoder struct {
 	Err error
 	// Blobs lists each distinct blob that has been referred to.
 	Blobs []format.Blob
-	// ID returns the id of an entity, if it is in the scene.
+	// Number, if set, numbers the blobs in place of that.
+	Number func(format.Blob, blob.Hash) uint32
+	// Copies keeps apart the blobs that have the same content, as a blob.Ref does.
+	Copies bool
+	// ID returns the id of an entity, if it is in the scene. If it is nil, handles are stored as they are.
 	ID func(entity.Entity) (int, bool)
 	// Owner is the entity that has the value being written.
 	Owner entity.Entity
@@ -31,6 +35,7 @@ type Encoder struct {
 	trial    bool              // the output is only to be compared, and spells out its blobs
 	blobs    map[blobKey][]int // indices in Blobs
 	contents [][]byte          // of Blobs, unpacked
+	pointees map[pointee]bool
 	nesting  int
 	dropped  int // references that became zero
 }
@@ -100,8 +105,8 @@ func (e *Encoder) numbers(s *writeStep, p mem.Ptr, n int) {
 		for _, v := range mem.Slice[float64](p, n) {
 			out = shape.AppendFloat64(out, v)
 		}
-	case s.width == 1:
-		out = append(out, mem.Slice[byte](p, n)...)
+	case s.width == 1 || littleEndian:
+		out = append(out, mem.Bytes(p, uintptr(n)*s.width)...)
 	case s.width == 2:
 		for _, v := range mem.Slice[uint16](p, n) {
 			out = binary.LittleEndian.AppendUint16(out, v)
@@ -120,8 +125,8 @@ func (e *Encoder) numbers(s *writeStep, p mem.Ptr, n int) {
 
 // reference returns the stored form of a handle.
 func (e *Encoder) reference(handle entity.Entity, field string) uint64 {
-	if handle == 0 {
-		return 0
+	if handle == 0 || e.ID == nil {
+		return uint64(handle)
 	}
 	if id, ok := e.ID(handle); ok {
 		return shape.Ref(id)
@@ -147,21 +152,42 @@ func (e *Encoder) blob(t blob.Type, layout uint64, ref reflect.Value) {
 		e.Out = shape.AppendBytes(e.Out, data)
 		return
 	}
-	number := 0
-	if data != nil {
-		number = 1 + e.intern(blobKey{layout, hash}, data, t.Packed(ref))
+	var number uint32
+	switch {
+	case data == nil:
+	case e.Number != nil:
+		number = e.Number(storedBlob(layout, data, t.Packed(ref)), hash)
+	default:
+		number = uint32(1 + e.intern(blobKey{layout, hash}, data, t.Packed(ref)))
 	}
-	e.Out = binary.LittleEndian.AppendUint32(e.Out, uint32(number))
+	e.Out = binary.LittleEndian.AppendUint32(e.Out, number)
 }
 
-// intern lists a blob, in its packed form if that is smaller, and returns its index.
-func (e *Encoder) intern(key blobKey, data, packed []byte) int {
-	stored := format.Blob{Layout: key.layout, Data: data}
-	if len(packed) > 0 && len(packed) < len(data) {
-		stored.Data, stored.Packed = packed, true
+// NumberOf reports whether the content of a Ref has been stored, and returns the number of this very copy, or zero.
+func (e *Encoder) NumberOf(t blob.Type, ref reflect.Value) (number uint32, stored bool) {
+	data, hash := t.Content(ref)
+	indices := e.blobs[blobKey{t.Fingerprint(), hash}]
+	for _, i := range indices {
+		if &e.contents[i][0] == &data[0] {
+			return uint32(1 + i), true
+		}
 	}
+	return 0, len(indices) > 0
+}
+
+// storedBlob returns a blob in its packed form, if that is smaller.
+func storedBlob(layout uint64, data, packed []byte) format.Blob {
+	if len(packed) > 0 && len(packed) < len(data) {
+		return format.Blob{Layout: layout, Data: packed, Packed: true}
+	}
+	return format.Blob{Layout: layout, Data: data}
+}
+
+// intern lists a blob, and returns its index.
+func (e *Encoder) intern(key blobKey, data, packed []byte) int {
+	stored := storedBlob(key.layout, data, packed)
 	for _, i := range e.blobs[key] {
-		if known := e.contents[i]; &known[0] == &data[0] || bytes.Equal(known, data) {
+		if known := e.contents[i]; &known[0] == &data[0] || !e.Copies && bytes.Equal(known, data) {
 			return i
 		}
 	}

@@ -68,8 +68,14 @@ func (e *Encoder) sort(entries []entry, values *Writer) {
 	}
 }
 
-// entries makes a map even if it is empty, since a nil one cannot be written to.
-func (d *Decoder) entries(entry *Reader, m reflect.Value, n int) {
+// entries reads a list into a map, which is nil. Unless exact is set it makes
+// one even if it is empty, since a nil one cannot be written to.
+func (d *Decoder) entries(entry *Reader, m reflect.Value, exact bool) {
+	empty := d.In.AtEmpty()
+	n := d.Count(entry)
+	if exact && n == 0 && !empty {
+		return
+	}
 	d.spend(1, mapOverhead)
 	m.Set(reflect.MakeMapWithSize(m.Type(), n))
 	held := reflect.New(entry.layout.Type)

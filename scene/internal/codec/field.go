@@ -11,14 +11,16 @@ import (
 	"github.com/weft/weft/scene/internal/shape"
 )
 
-// field is a struct field that scenes keep.
+// field is a struct field that is stored.
 type field struct {
 	layout.Field
 	former []string
+	// optional is set if scenes leave it out.
+	optional bool
 }
 
 // fieldsOf returns the stored fields of a struct, or the halves of a complex number.
-func fieldsOf(l *layout.Layout, path string) ([]field, error) {
+func fieldsOf(l *layout.Layout, path string, mode Mode) ([]field, error) {
 	switch l.Type.Kind() {
 	case reflect.Complex64:
 		l = layout.Of(reflect.TypeFor[struct{ Real, Imag float32 }]())
@@ -29,10 +31,13 @@ func fieldsOf(l *layout.Layout, path string) ([]field, error) {
 	var fields []field
 	for _, f := range l.Fields {
 		tag := f.Tag.Get("scene")
-		if tag == "-" || f.Name == "_" || f.Layout.Size == 0 {
+		if f.Name == "_" || f.Layout.Size == 0 || mode.leavesOut(f.Tag) {
 			continue
 		}
-		kept := field{Field: f}
+		kept := field{Field: f, optional: tag == "-"}
+		if kept.optional {
+			tag = ""
+		}
 		for option := range strings.FieldsFuncSeq(tag, func(c rune) bool { return c == ',' }) {
 			name, ok := strings.CutPrefix(option, "was=")
 			if !ok {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/weft/weft/internal/engine/entity"
@@ -63,16 +64,31 @@ func (m *marshaling) overrides(l *layout.Layout) bool {
 
 var errMarshaledEntity = errors.New("it holds an entity in an interface, and an entity in marshaled bytes cannot be remapped; keep it in a field of its own")
 
-func (m *marshaling) writeStep(l *layout.Layout, path string) func(*Encoder, mem.Ptr) {
+func (m *marshaling) writeStep(l *layout.Layout, path string, mode Mode) func(*Encoder, mem.Ptr) {
 	return func(e *Encoder, p mem.Ptr) {
 		defer func() { e.fail(path, panicError("Marshal", m.name, recover())) }()
-		if _, found := l.Find(p, 1, func(e entity.Entity, _ bool) bool { return e != 0 }); found {
+		if _, found := l.Find(p, 1, func(e entity.Entity, _ bool) bool { return e != 0 && !mode.Has(Exact) }); found {
 			e.fail(path, errMarshaledEntity)
 		}
 		data, err := m.marshal(reflect.NewAt(l.Type, p).Interface())
 		e.fail(path, err)
+		if mode.Has(Hashed) && err == nil {
+			e.fail(path, m.checkReturn(l, p, data))
+		}
 		e.Out = shape.AppendBytes(e.Out, data)
 	}
+}
+
+// checkReturn returns an error unless data unmarshals to the value at p.
+func (m *marshaling) checkReturn(l *layout.Layout, p mem.Ptr, data []byte) error {
+	back := reflect.New(l.Type)
+	if err := m.unmarshal(back.Interface(), bytes.Clone(data)); err != nil {
+		return err
+	}
+	if digest(l, back.UnsafePointer()) != digest(l, p) {
+		return fmt.Errorf("the %v does not come back from Marshal%s as it was; hold what it stands for in plain fields", l.Type, m.name)
+	}
+	return nil
 }
 
 func (m *marshaling) readStep(l *layout.Layout, path string) func(*Decoder, mem.Ptr) {

@@ -24,8 +24,8 @@ var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
 // NewReader matches a stored shape to a type that NewWriter accepts, field by
 // field, and returns what does not match. Messages call the type name.
-func NewReader(s *shape.Shape, l *layout.Layout, name string) (*Reader, []Loss) {
-	m := matcher{elements: map[pairing]*Reader{}}
+func NewReader(s *shape.Shape, l *layout.Layout, name string, mode Mode) (*Reader, []Loss) {
+	m := matcher{mode: mode, elements: map[pairing]*Reader{}}
 	r := m.reader(s, l, name)
 	return r, m.losses
 }
@@ -36,6 +36,7 @@ type pairing struct {
 }
 
 type matcher struct {
+	mode     Mode
 	elements map[pairing]*Reader // ends the recursion of recursive types
 	losses   []Loss
 }
@@ -107,10 +108,13 @@ func (m *matcher) add(r *Reader, s *shape.Shape, l *layout.Layout, offset uintpt
 		r.call(offset, func(d *Decoder, p mem.Ptr) { d.slice(elem, p, d.afford(s.Len, elem)) })
 	case s.Kind == shape.List && l.Kind == layout.Slice:
 		elem := m.reader(s.Elem, l.Elem, path)
-		r.call(offset, func(d *Decoder, p mem.Ptr) { d.slice(elem, p, d.Count(elem)) })
+		r.call(offset, func(d *Decoder, p mem.Ptr) { d.list(elem, p) })
+	case s.Kind == shape.List && l.Kind == layout.Pointer && m.mode.Has(Pointers):
+		elem := m.reader(s.Elem, l.Elem, path)
+		r.call(offset, func(d *Decoder, p mem.Ptr) { d.pointee(elem, p, path) })
 	case s.Kind == shape.List && l.Kind == layout.Map && isEntry(s.Elem):
 		entry := m.reader(s.Elem, entryOf(l), path)
-		r.call(offset, func(d *Decoder, p mem.Ptr) { d.entries(entry, mem.Value(t, p), d.Count(entry)) })
+		r.call(offset, func(d *Decoder, p mem.Ptr) { d.entries(entry, mem.Value(t, p), m.mode.Has(Exact)) })
 	default:
 		m.lose(path, declareConversion, "was %.60v and is now %v", s, t)
 		r.skip(s, 1)
@@ -137,7 +141,7 @@ func (m *matcher) addArray(r *Reader, s *shape.Shape, l *layout.Layout, offset u
 }
 
 func (m *matcher) addStruct(r *Reader, s *shape.Shape, l *layout.Layout, offset uintptr, path string) {
-	fields, _ := fieldsOf(l, path) // NewWriter has reported a bad tag
+	fields, _ := fieldsOf(l, path, m.mode) // NewWriter has reported a bad tag
 	homes, added := matchFields(s, fields)
 	for i, stored := range s.Fields {
 		if f := homes[i]; f != nil {
@@ -147,7 +151,7 @@ func (m *matcher) addStruct(r *Reader, s *shape.Shape, l *layout.Layout, offset 
 		r.skip(stored.Shape, 1)
 		// A new field of the same shape suggests a renaming that nobody declared.
 		twin := slices.IndexFunc(added, func(f field) bool {
-			w, err := NewWriter(f.Layout, "")
+			w, err := NewWriter(f.Layout, "", m.mode)
 			return err == nil && w.Shape.String() == stored.Shape.String()
 		})
 		if twin < 0 {

@@ -1,5 +1,5 @@
 // Package format reads and writes the two forms of a scene, binary and JSON,
-// from the stored schema alone. docs/scene-format.md is its specification.
+// and checkpoints, from the stored schema alone. docs/scene-format.md is its specification.
 package format
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,12 +37,15 @@ const (
 // loading it, or bytes on converting it.
 func Budget(size int) int64 { return 16<<20 + 256*int64(size) }
 
-// File is the content of a scene. Its values stay in their stored form.
+// File is the content of a scene or a checkpoint. Its values stay in their stored form.
 type File struct {
+	Checkpoint bool
+
 	Types  []*Type // by name
 	Blobs  []Blob
 	Tables []Table
 	Links  []Links
+	Values []Value // only in a checkpoint
 	Extras []Extra
 }
 
@@ -71,8 +75,8 @@ type Type struct {
 	Cell *shape.Shape
 }
 
-// NewType returns a type, if the format allows it.
-func NewType(name string, role Role, enableable bool, shapeText string) (*Type, error) {
+// NewType returns a type, if the format allows it in such a file.
+func (f *File) NewType(name string, role Role, enableable bool, shapeText string) (*Type, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}
@@ -81,7 +85,7 @@ func NewType(name string, role Role, enableable bool, shapeText string) (*Type, 
 	case err != nil:
 	case role > Relation || enableable && role >= Chunk:
 		err = errors.New("no component or relation is of that kind")
-	case role == Chunk && s.Size > 0:
+	case role == Chunk && s.Size > 0 && !f.Checkpoint:
 		err = errors.New("a chunk component has no stored value, so its shape is {}")
 	case name == NameType && (role != Data || s.Kind != shape.String):
 		err = errors.New("it must be data of shape string")
@@ -119,6 +123,29 @@ type Blob struct {
 type Table struct {
 	First, Rows int      // the entities' ids
 	Columns     []Column // by type name
+	// A checkpoint also has the number of its chunks, and the handle of each entity.
+	Chunks  int
+	Handles []byte
+}
+
+// Count returns the number of values that the table has of a type.
+func (t *Table) Count(typ *Type) int {
+	switch typ.Role {
+	case Shared:
+		return 1
+	case Chunk:
+		return t.Chunks
+	default:
+		return t.Rows
+	}
+}
+
+// Handle returns the entity in a row, as the file's values refer to it.
+func (t *Table) Handle(row int) uint64 {
+	if t.Handles == nil {
+		return shape.Ref(t.First + row)
+	}
+	return little.Uint64(t.Handles[8*row:])
 }
 
 // Column is one type's part of a table.
@@ -126,7 +153,7 @@ type Column struct {
 	Type *Type
 	// Enabled has a bit for each row, if the type is enableable.
 	Enabled []byte
-	// Values has a value for each row, or just one if the type is shared.
+	// Values has as many as the table's Count says.
 	Values []byte
 }
 
@@ -183,6 +210,30 @@ func (l *Links) AppendLink(source, target int) {
 	l.Ends = shape.AppendUint(shape.AppendUint(l.Ends, uint64(source), 4), uint64(target), 4)
 }
 
+// Value is some values of a checkpoint that belong to no entity.
+type Value struct {
+	Purpose Purpose
+	// Name is the stored name of a resource, an event or a shared component.
+	Name string
+	// State names the type of what a Saver has returned, and is otherwise empty.
+	State string
+	Shape *shape.Shape
+	Count int
+	Data  []byte
+}
+
+// Purpose says what a Value is.
+type Purpose uint8
+
+// The purposes.
+const (
+	World Purpose = iota
+	Resource
+	Events
+	JobState
+	Filter
+)
+
 // Extra is an optional record of a kind that this package does not know.
 type Extra struct {
 	Tag  string
@@ -195,6 +246,12 @@ func (f *File) Entities() int {
 		return f.Tables[n-1].First + f.Tables[n-1].Rows
 	}
 	return 0
+}
+
+// Handle is Table.Handle for the entity with an id.
+func (f *File) Handle(id int) uint64 {
+	t := &f.Tables[sort.Search(len(f.Tables), func(i int) bool { return f.Tables[i].First > id })-1]
+	return t.Handle(id - t.First)
 }
 
 // Names yields the id and the name of each entity that has one.

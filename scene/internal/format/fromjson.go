@@ -11,7 +11,7 @@ import (
 // FromJSON returns the binary form of a scene that is in JSON form.
 func FromJSON(data []byte) ([]byte, error) {
 	if !IsJSON(data) {
-		return nil, NotAScene(data)
+		return nil, Scene.Stranger(data)
 	}
 	d, err := newDocument(data)
 	if err != nil {
@@ -24,6 +24,7 @@ func FromJSON(data []byte) ([]byte, error) {
 	if p.scene(); p.err != nil {
 		return nil, p.err
 	}
+	p.file.Sort()
 	return p.file.Encode()
 }
 
@@ -124,7 +125,7 @@ func (p *jsonReader) typ(name string, v value) {
 	if !p.require(v, parts, "shape") {
 		return
 	}
-	t, err := NewType(name, Role(role), p.bool(parts[2]), p.string(parts[0]))
+	t, err := new(File).NewType(name, Role(role), p.bool(parts[2]), p.string(parts[0]))
 	if err != nil {
 		p.fail(parts[0], "%w", err)
 	} else if p.types[name] != nil {

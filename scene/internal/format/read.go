@@ -2,7 +2,6 @@ package format
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
@@ -11,86 +10,33 @@ import (
 	"github.com/weft/weft/scene/internal/shape"
 )
 
-// IsBinary reports whether data begins as a binary scene does, even a mangled one.
-func IsBinary(data []byte) bool {
-	return bytes.HasPrefix(data, []byte(Magic[:1])) || bytes.Contains(data[:min(len(data), 8)], []byte("WEFT")) && !IsJSON(data)
-}
-
-// CheckHeader returns an error unless head begins a binary scene of the given
-// size that this package can read. It looks at the first 32 bytes.
-func CheckHeader(head []byte, size int64) error {
-	switch {
-	case !bytes.HasPrefix([]byte(Magic), head[:min(len(head), len(Magic))]):
-		if bytes.Contains(head[:min(len(head), 8)], []byte("WEFT")) {
-			return errors.New("it has been altered as if it were text; get it again, and treat .weft files as binary")
-		}
-		return NotAScene(head)
-	case len(head) < headerSize:
-		return fmt.Errorf("it is cut short: its %d bytes are less than a header", len(head))
-	case xxh3.Hash(head[:24]) != little.Uint64(head[24:]):
-		return errors.New("it is damaged: the header fails its checksum")
-	}
-	if err := checkVersion(uint64(little.Uint32(head[8:]))); err != nil {
-		return err
-	}
-	switch stated := little.Uint64(head[16:]); {
-	case stated > uint64(size):
-		return fmt.Errorf("it is cut short: it has %d of its %d bytes", size, stated)
-	case stated < uint64(size):
-		return fmt.Errorf("it is damaged: %d bytes follow its end", uint64(size)-stated)
-	}
-	return CheckSize(size)
-}
-
-// NotAScene returns the error for a file of some other kind, given its first bytes.
-func NotAScene(head []byte) error {
-	switch {
-	case len(head) == 0:
-		return errors.New("it is empty")
-	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
-		return errors.New("it is a Git LFS pointer; fetch the scene itself with `git lfs pull`")
-	}
-	return errors.New(`it is not a Weft scene: a binary one begins with "\x89WEFT", and one in JSON with "{"`)
-}
-
-// CheckSize returns an error if no scene is that large.
-func CheckSize(size int64) error {
-	if size > MaxSize {
-		return fmt.Errorf("its %d bytes are over the limit of %d; split the scene", size, MaxSize)
-	}
-	return nil
-}
-
-func checkVersion(v uint64) error {
-	if v == 0 || v > Version {
-		return fmt.Errorf("it is in format %d, and this program reads format %d; use a newer Weft", v, Version)
-	}
-	return nil
-}
-
-// Decode verifies a binary scene, down to every value, and returns its content, which refers to data.
-func Decode(data []byte) (*File, error) {
-	if err := CheckHeader(data, int64(len(data))); err != nil {
+// Decode verifies a binary file of the form, down to every value, and returns its content, which refers to data.
+func (form *Form) Decode(data []byte) (*File, error) {
+	if err := form.CheckHeader(data, int64(len(data))); err != nil {
 		return nil, err
 	}
 	entities := little.Uint32(data[12:])
 	if entities > MaxEntities {
-		return nil, fmt.Errorf("its %d entities are over the limit of %d; split the scene", entities, MaxEntities)
+		return nil, fmt.Errorf("its %d entities are over the limit of %d; %s", entities, MaxEntities, form.shrink)
 	}
-	r := reader{checker: shape.Checker{Entities: int(entities)}}
+	exact := form == Checkpoint
+	r := reader{file: File{Checkpoint: exact}}
+	r.checker = shape.Checker{Entities: int(entities), Handles: exact, Empties: exact, Layout: r.layout}
 	sum := little.Uint64(data[24:])
-	for at := headerSize; at < len(data); {
+	for at := HeaderSize; at < len(data); {
 		end := recordEnd(data, at)
 		if end < 0 {
 			return nil, fmt.Errorf("it is damaged: the record at byte %d runs past the end", at)
 		}
 		tag := string(data[at+8 : at+12])
 		// Each checksum seeds the next, so records cannot be lost or swapped either.
-		if sum = xxh3.HashSeed(data[at+8:end], sum); sum != little.Uint64(data[at:]) {
+		sum = xxh3.HashSeed(data[at+8:end], sum)
+		if sum != little.Uint64(data[at:]) {
 			return nil, fmt.Errorf("it is damaged: the %q record at byte %d fails its checksum", tag, at)
 		}
 		r.rest, r.offset = data[at+recordHead:][:little.Uint32(data[at+12:])], at+recordHead
-		if r.record(tag); r.err != nil {
+		r.record(tag)
+		if r.err != nil {
 			return nil, fmt.Errorf("the %q record at byte %d: %w", tag, at, r.err)
 		}
 		at = end
@@ -111,7 +57,8 @@ type reader struct {
 }
 
 func (r *reader) fail(format string, args ...any) {
-	if r.rest = nil; r.err == nil {
+	r.rest = nil
+	if r.err == nil {
 		r.err = fmt.Errorf(format, args...)
 	}
 }
@@ -145,21 +92,23 @@ func (r *reader) record(tag string) {
 	case tag == tagBlob || tag == tagPack:
 		layout := r.uint(8)
 		r.take(uint64(gap(r.offset+8, blob.Align)))
-		r.file.Blobs, r.checker.Layouts = append(r.file.Blobs, Blob{layout, r.rest, tag == tagPack}), append(r.checker.Layouts, layout)
+		r.file.Blobs = append(r.file.Blobs, Blob{layout, r.rest, tag == tagPack})
 	case tag == tagTable:
 		r.table()
 	case tag == tagLinks:
 		r.links()
+	case tag == tagValue && r.file.Checkpoint:
+		r.value()
 	case isOptional(tag):
 		r.file.Extras = append(r.file.Extras, Extra{tag, r.rest})
 	default:
-		r.fail("the scene needs it, and this program does not know its kind; use a newer Weft")
+		r.fail("the file needs it, and this program does not know its kind; use a newer Weft")
 	}
 }
 
 func (r *reader) typ() {
 	role, flags, name, text := r.uint(1), r.uint(1), r.bytes(), r.bytes()
-	t, err := NewType(string(name), Role(role), flags == 1, string(text))
+	t, err := r.file.NewType(string(name), Role(role), flags == 1, string(text))
 	switch n := len(r.file.Types); {
 	case err != nil:
 		r.fail("%w", err)
@@ -191,25 +140,27 @@ func (r *reader) typeAfter(prev *Type, relation bool) *Type {
 func (r *reader) table() {
 	size, first := len(r.rest), r.file.Entities()
 	rows, columns := r.uint(4), r.uint(4)
-	if rows == 0 || rows > uint64(min(size, r.checker.Entities-first)) {
+	if rows == 0 && !r.file.Checkpoint || rows > uint64(min(size, r.checker.Entities-first)) {
 		r.fail("it cannot hold the %d entities that it claims", rows)
 		return
 	}
 	t := Table{First: first, Rows: int(rows)}
+	if r.file.Checkpoint {
+		t.Chunks = int(min(r.uint(4), rows+1))
+		t.Handles = r.take(8 * rows)
+	}
 	var typ *Type
 	for range columns {
-		if typ = r.typeAfter(typ, false); typ == nil {
+		typ = r.typeAfter(typ, false)
+		if typ == nil {
 			return
 		}
-		c, n := Column{Type: typ}, t.Rows
+		c := Column{Type: typ}
 		if typ.Enableable {
 			c.Enabled = r.take((rows + 7) / 8)
 		}
-		if typ.Role == Shared {
-			n = 1
-		}
 		c.Values = r.bytes()
-		r.check(typ, n, c.Values)
+		r.check(typ, t.Count(typ), c.Values)
 		t.Columns = append(t.Columns, c)
 	}
 	r.file.Tables = append(r.file.Tables, t)
@@ -220,7 +171,8 @@ func (r *reader) links() {
 	if n := len(r.file.Links); n > 0 {
 		l.Type = r.file.Links[n-1].Type
 	}
-	if l.Type = r.typeAfter(l.Type, true); l.Type == nil {
+	l.Type = r.typeAfter(l.Type, true)
+	if l.Type == nil {
 		return
 	}
 	l.Ends = r.take(8 * r.uint(4))
@@ -238,5 +190,32 @@ func (r *reader) links() {
 func (r *reader) check(t *Type, n int, values []byte) {
 	if err := r.checker.Check(t.Cell, n, values); err != nil {
 		r.fail("%s: %w", t.Name, err)
+	}
+}
+
+func (r *reader) layout(blob uint32) (uint64, bool) {
+	if uint64(blob) > uint64(len(r.file.Blobs)) {
+		return 0, false
+	}
+	return r.file.Blobs[blob-1].Layout, true
+}
+
+func (r *reader) value() {
+	purpose, name, state, text := Purpose(r.uint(1)), r.bytes(), r.bytes(), r.bytes()
+	v := Value{Purpose: purpose, Name: string(name), State: string(state)}
+	var err error
+	v.Shape, err = shape.Parse(string(text))
+	if err == nil {
+		err = r.checker.Check(shape.ListOf(v.Shape), 1, r.rest)
+	}
+	switch {
+	case err != nil:
+		r.fail("%.255q: %w", name, err)
+	case purpose > Filter:
+		r.fail("%.255q has a purpose that this program does not know; use a newer Weft", name)
+	default:
+		v.Count = r.rest.Count(v.Shape)
+		v.Data = r.rest
+		r.file.Values = append(r.file.Values, v)
 	}
 }

@@ -71,7 +71,7 @@ const absent value = -1
 
 func newDocument(data []byte) (*document, error) {
 	d := &document{text: toUTF8(data)}
-	if err := CheckSize(int64(len(d.text))); err != nil {
+	if err := Scene.CheckSize(int64(len(d.text))); err != nil {
 		return nil, err
 	}
 	for at := 0; at < len(d.text); {

@@ -8,8 +8,13 @@ import (
 
 // Checker verifies stored values, in time proportional to their size.
 type Checker struct {
-	Entities int      // in the scene
-	Layouts  []uint64 // of the scene's blobs
+	Entities int // in the scene
+	// Handles is set if entities are stored as they are in some world, so that any number may be one.
+	Handles bool
+	// Empties is set if a list may have the count Empty.
+	Empties bool
+	// Layout returns that of the blob with a number, if there is one.
+	Layout func(number uint32) (uint64, bool)
 }
 
 var errShort = errors.New("its values are cut short")
@@ -17,13 +22,20 @@ var errShort = errors.New("its values are cut short")
 // Check returns an error unless data is exactly n values of a shape.
 func (k *Checker) Check(s *Shape, n int, data []byte) error {
 	c := Cursor(data)
-	if err := k.values(&c, s, uint64(n), 0); err != nil {
+	if _, err := k.Take(&c, s, n); err != nil {
 		return err
 	}
 	if len(c) > 0 {
 		return fmt.Errorf("%d bytes are left over after its values", len(c))
 	}
 	return nil
+}
+
+// Take returns the next n values of a shape, or an error if c does not begin with so many.
+func (k *Checker) Take(c *Cursor, s *Shape, n int) (Cursor, error) {
+	start := *c
+	err := k.values(c, s, uint64(n), 0)
+	return start[:len(start)-len(*c)], err
 }
 
 func (k *Checker) values(c *Cursor, s *Shape, n uint64, nesting int) error {
@@ -58,6 +70,8 @@ func (k *Checker) varying(c *Cursor, s *Shape, nesting int) error {
 		return errShort
 	}
 	switch n := c.Uint(4); {
+	case n == Empty && s.Kind == List && k.Empties:
+		return nil
 	case n > uint64(len(*c)):
 		return errShort
 	case s.Kind == List && nesting == MaxNesting:
@@ -93,7 +107,7 @@ func (k *Checker) strided(data []byte, s *Shape, offset, stride int) (err error)
 			}
 		}
 	case Entity:
-		for at := offset; at < len(data); at += stride {
+		for at := offset; at < len(data) && !k.Handles; at += stride {
 			ref := binary.LittleEndian.Uint64(data[at:])
 			if _, ok := ID(ref, k.Entities); !ok && ref != 0 {
 				return fmt.Errorf("%#x refers to none of the %d entities", ref, k.Entities)
@@ -101,8 +115,11 @@ func (k *Checker) strided(data []byte, s *Shape, offset, stride int) (err error)
 		}
 	default:
 		for at := offset; at < len(data); at += stride {
-			n := uint64(binary.LittleEndian.Uint32(data[at:]))
-			if n > uint64(len(k.Layouts)) || n > 0 && k.Layouts[n-1] != s.Layout {
+			n := binary.LittleEndian.Uint32(data[at:])
+			if n == 0 {
+				continue
+			}
+			if layout, known := k.Layout(n); !known || layout != s.Layout {
 				return fmt.Errorf("blob %d is missing, or is no %v", n, s)
 			}
 		}

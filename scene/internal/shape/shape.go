@@ -63,6 +63,12 @@ func (k Kind) IsNumber() bool { return Int8 <= k && k <= Float64 }
 // IsBytes reports whether a value is a length and then that many bytes.
 func (k Kind) IsBytes() bool { return String <= k && k <= Binary }
 
+// Kinds is a set of kinds.
+type Kinds uint32
+
+// Set returns the set that has just k.
+func (k Kind) Set() Kinds { return 1 << k }
+
 // Shape is the form of a value. A recursive shape is a cycle through a list.
 type Shape struct {
 	Kind   Kind
@@ -77,6 +83,16 @@ type Shape struct {
 	Fixed bool
 	// numeric is set if any bytes of that size are a value.
 	numeric bool
+	// kinds are its own and those of its parts, but not of what its lists hold.
+	kinds Kinds
+}
+
+// Has reports whether a value may have a part of one of the kinds. For one with a list it errs towards yes.
+func (s *Shape) Has(kinds Kinds) bool {
+	if s.Kind == List && s.Elem.kinds&List.Set() == 0 {
+		return (s.kinds|s.Elem.kinds)&kinds != 0
+	}
+	return s.kinds&(kinds|List.Set()) != 0
 }
 
 // Field is one field of a struct.
@@ -87,14 +103,16 @@ type Field struct {
 
 // Of returns the shape of a kind that comes before Blob.
 func Of(k Kind) *Shape {
-	return &Shape{Kind: k, Size: sizes[k], Fixed: !k.IsBytes(), numeric: k.IsNumber()}
+	return &Shape{Kind: k, Size: sizes[k], Fixed: !k.IsBytes(), numeric: k.IsNumber(), kinds: k.Set()}
 }
 
 // BlobOf returns the shape of a reference to a blob of the given layout.
-func BlobOf(layout uint64) *Shape { return &Shape{Kind: Blob, Layout: layout, Size: 4, Fixed: true} }
+func BlobOf(layout uint64) *Shape {
+	return &Shape{Kind: Blob, Layout: layout, Size: 4, Fixed: true, kinds: Blob.Set()}
+}
 
 // ListOf returns the shape of any number of values.
-func ListOf(elem *Shape) *Shape { return &Shape{Kind: List, Elem: elem, Size: 4} }
+func ListOf(elem *Shape) *Shape { return &Shape{Kind: List, Elem: elem, Size: 4, kinds: List.Set()} }
 
 // ArrayOf returns the shape of n values. A size beyond MaxSize is not exact.
 func ArrayOf(n int, elem *Shape) *Shape {
@@ -102,7 +120,7 @@ func ArrayOf(n int, elem *Shape) *Shape {
 	if size == 0 {
 		return StructOf(nil)
 	}
-	return &Shape{Kind: Array, Len: n, Elem: elem, Size: size, Fixed: elem.Fixed, numeric: elem.numeric}
+	return &Shape{Kind: Array, Len: n, Elem: elem, Size: size, Fixed: elem.Fixed, numeric: elem.numeric, kinds: elem.kinds}
 }
 
 // StructOf returns the shape of a struct. A size beyond MaxSize is not exact.
@@ -111,6 +129,7 @@ func StructOf(fields []Field) *Shape {
 	for _, f := range fields {
 		s.Size = min(s.Size+f.Shape.Size, MaxSize+1)
 		s.Fixed, s.numeric = s.Fixed && f.Shape.Fixed, s.numeric && f.Shape.numeric
+		s.kinds |= f.Shape.kinds
 	}
 	return s
 }

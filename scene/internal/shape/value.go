@@ -39,13 +39,22 @@ func (c *Cursor) Float(size int) float64 {
 // Bytes returns the content of a string, text or binary.
 func (c *Cursor) Bytes() []byte { return c.Take(int(c.Uint(4))) }
 
+// Empty is the count, in a checkpoint, of a slice or a map that has no elements and is not nil.
+const Empty = 1<<32 - 1
+
+// AtEmpty reports whether the next list has the count Empty.
+func (c *Cursor) AtEmpty() bool { return binary.LittleEndian.Uint32(*c) == Empty }
+
 // Count returns the length of a list, whose elements come next.
 func (c *Cursor) Count(elem *Shape) int {
-	n := int(c.Uint(4))
-	if elem.Size == 0 {
-		c.Take(n)
+	n := c.Uint(4)
+	if n == Empty {
+		return 0
 	}
-	return n
+	if elem.Size == 0 {
+		c.Take(int(n))
+	}
+	return int(n)
 }
 
 // Skip passes over n values.
@@ -67,6 +76,30 @@ func (c *Cursor) Skip(s *Shape, n int) {
 		default:
 			c.Bytes()
 		}
+	}
+}
+
+// Find passes over a value, and calls found with the bytes of each part of it that has one of the kinds.
+func (c *Cursor) Find(s *Shape, kinds Kinds, found func(Kind, Cursor)) {
+	switch {
+	case !s.Has(kinds):
+		c.Skip(s, 1)
+	case s.Kind == Struct:
+		for _, f := range s.Fields {
+			c.Find(f.Shape, kinds, found)
+		}
+	case s.Kind == Array || s.Kind == List:
+		n := s.Len
+		if s.Kind == List {
+			n = c.Count(s.Elem)
+		}
+		for range n {
+			c.Find(s.Elem, kinds, found)
+		}
+	default:
+		start := *c
+		c.Skip(s, 1)
+		found(s.Kind, start[:len(start)-len(*c)])
 	}
 }
 
