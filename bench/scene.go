@@ -42,7 +42,8 @@ func benchSceneLoad(b *bench) {
 	var instance *scene.Instance
 	collect := debug.FreeOSMemory
 	fresh := func() {
-		if instance = nil; w != nil {
+		instance = nil
+		if w != nil {
 			w.Close()
 		}
 		w = ecs.NewWorld(ecs.Workers(1))
@@ -85,26 +86,30 @@ func benchSceneLoad(b *bench) {
 	}})
 }
 
-// writeSceneFiles saves n entities that each refer to a random other, and returns the index of the last one's.
-func writeSceneFiles(b *bench, n int, path, gobPath string) (target int) {
-	w := ecs.NewWorld(ecs.Workers(1))
-	defer w.Close()
+// sceneWorld returns n entities that each refer to a random other, and the same data as columns.
+func sceneWorld(n int) (w *ecs.World, columns sceneColumns) {
+	w = ecs.NewWorld(ecs.Workers(1))
 	entities, random := w.SpawnN(n, scenePosition{}, sceneVelocity{}, sceneTarget{}), ecs.NewRandom(1)
-	var columns sceneColumns
 	for i, e := range entities {
-		target = random.IntN(n)
-		x := float32(i) / 7
+		target, x := random.IntN(n), float32(i)/7
 		p, v := scenePosition{x, -x, 3 * x}, sceneVelocity{1 / (1 + x), x, -1}
 		ecs.Set(w, e, p)
 		ecs.Set(w, e, v)
 		ecs.Set(w, e, sceneTarget{entities[target]})
 		columns = sceneColumns{append(columns.Positions, p), append(columns.Velocities, v), append(columns.Targets, uint64(target))}
 	}
+	return w, columns
+}
+
+// writeSceneFiles saves a sceneWorld, and returns the index of the last entity's target.
+func writeSceneFiles(b *bench, n int, path, gobPath string) int {
+	w, columns := sceneWorld(n)
+	defer w.Close()
 	_, err := scene.Save(path, w, sceneTypes)
 	b.must(err)
 	f, err := os.Create(gobPath)
 	b.must(err)
 	b.must(gob.NewEncoder(f).Encode(columns))
 	b.must(f.Close())
-	return target
+	return int(columns.Targets[n-1])
 }

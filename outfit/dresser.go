@@ -19,7 +19,7 @@ type Dresser struct {
 	// for later updates; at first 256. It has no effect on the results.
 	Remember int
 
-	looks looks `checkpoint:"-"`
+	looks looks `scene:"-" checkpoint:"-"`
 }
 
 // Stats are totals of the work that hidden surface removal has done.

@@ -85,6 +85,17 @@ func TestARunGoesOnAlikeFromAnyTick(t *testing.T) {
 	}
 }
 
+// Every later release must resume this file: never write it again.
+const frozenCheckpoint = "testdata/format1.ckpt"
+
+func TestCheckpointFormat1StaysReadable(t *testing.T) {
+	const atLoad, later = 0xa9eb86ef75235c7b, 0x4ac90d36dc7855eb
+	w := zoo(t, 0, 2, 14)
+	sameList(t, "losses", must(must(scene.OpenCheckpoint(frozenCheckpoint)).Load(w, menagerie.Types)))
+	equal(t, "the hash", w.Hash(), atLoad)
+	equal(t, "the hash 30 frames on", run(t, w, 30)[29], later)
+}
+
 func TestAResumedRunSavesTheSameBytes(t *testing.T) {
 	original, other := zoo(t, 1, 2, 60), zoo(t, 2, 1, 60)
 	menagerie.Populate(original, 60)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weft/weft/internal/menagerie"
 	"github.com/weft/weft/scene"
 	"github.com/weft/weft/scene/internal/format"
 )
@@ -29,6 +30,29 @@ func FuzzBinary(f *testing.F) {
 		data = bytes.Clone(data)
 		format.Seal(data) // or next to nothing would get past the checksums
 		exercise(t, data)
+	})
+}
+
+// FuzzCheckpoint checks that data is refused, or else loads as a world whose storage is sound.
+func FuzzCheckpoint(f *testing.F) {
+	f.Add(must(os.ReadFile(frozenCheckpoint)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		data = bytes.Clone(data)
+		format.Seal(data)
+		c, err := scene.ReadCheckpoint(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		sameList(t, "its differences from itself", lines(c, c, nil))
+		w := zoo(t, 0, 1, 14)
+		w.Spawn(Position{})
+		hash := w.Hash()
+		if _, err := c.Load(w, menagerie.Types, scene.AllowLoss()); err != nil {
+			equal(t, "the hash after an error", w.Hash(), hash)
+			return
+		}
+		succeed(t, w.Check())
+		carry(t, w, zoo(t, 0, 1, 14), menagerie.Types)
 	})
 }
 

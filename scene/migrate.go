@@ -57,7 +57,7 @@ func (ld *loader) typeOf(was *format.Type) (*loadedType, error) {
 		reason := fmt.Sprintf("had the role %q and now has %q", was.Role, role)
 		return nil, ld.lose(codec.Loss{Path: t.Name(), Reason: reason, Remedy: "keep a type with the old role under the old name"})
 	}
-	reader, losses, err := entry.reader(was.Name, was.Shape, storedLayout(t, ld.mode), t.Name(), ld.mode)
+	reader, losses, err := entry.reader(was.Name, was.Shape, t.StoredLayout(ld.file.Checkpoint), t.Name(), ld.mode)
 	if was.Enableable && !t.Enableable() && ld.switchesOff(was) {
 		losses = append(losses, codec.Loss{Path: t.Name(), Reason: "is switched off on some entities and is no longer enableable", Remedy: "embed ecs.Enableable"})
 	}

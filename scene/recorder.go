@@ -87,7 +87,7 @@ func (r *recorder) typeOf(t content.Type, e content.Entity) (*recordedType, erro
 	case entry == nil:
 		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there", r.describe(e), t.Layout().Type)
 	}
-	writer, err := codec.NewWriter(storedLayout(t, r.mode), t.Name(), r.mode)
+	writer, err := codec.NewWriter(t.StoredLayout(r.file.Checkpoint), t.Name(), r.mode)
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,7 @@ func (c *Checkpoint) stage(world *content.World, config config) (*resumer, error
 		}
 		return stock().exchange(t, number, loaded), nil
 	}
-	return r, r.HoldStill(r.decode)
+	return r, world.HoldStill(r.decode)
 }
 
 func (r *resumer) decode() error {

@@ -10,9 +10,7 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/content"
-	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/misuse"
-	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 )
 
@@ -160,12 +158,4 @@ func converts(f, to reflect.Type) bool {
 var roles = map[content.Kind]format.Role{
 	content.Data: format.Data, content.Shared: format.Shared, content.Buffer: format.Buffer,
 	content.PerChunk: format.Chunk, content.Relation: format.Relation,
-}
-
-// storedLayout returns the layout of what is stored of a type.
-func storedLayout(t content.Type, mode codec.Mode) *layout.Layout {
-	if t.Kind() == content.PerChunk && !mode.Has(codec.Exact) {
-		return layout.Of(reflect.TypeFor[struct{}]()) // its value is derived
-	}
-	return t.Layout()
 }

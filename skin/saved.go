@@ -20,7 +20,7 @@ type savedMesh struct {
 	Shape  blob.Ref[Mesh]
 	Skin   blob.Ref[Skin]
 	ToMesh geom.Mat4
-	Bounds geom.Box
+	Reach  geom.Box
 }
 
 // SaveState implements [ecs.Saver].
@@ -29,7 +29,7 @@ func (b *Buffer) SaveState() any {
 		b.saved = &savedBuffer{make([]savedMesh, len(b.meshes)), slices.Clone(b.bones), slices.Clone(b.matrices)}
 		for i := range b.meshes {
 			m, p := &b.meshes[i], &b.poses[i]
-			b.saved.Meshes[i] = savedMesh{m.entity, m.shape, m.skin, p.toMesh, p.bounds}
+			b.saved.Meshes[i] = savedMesh{m.entity, m.shape, m.skin, p.toMesh, p.reach}
 		}
 	}
 	return b.saved
@@ -48,7 +48,7 @@ func (b *Buffer) RestoreState(state any) {
 		m := meshOf(was.Entity, was.Shape, was.Skin)
 		m.offset, offset = offset, offset+len(m.inverseBind)
 		b.add(m)
-		b.poses = append(b.poses, pose{toMesh: was.ToMesh, bounds: was.Bounds})
+		b.poses = append(b.poses, pose{toMesh: was.ToMesh, reach: was.Reach})
 	}
 	b.bones, b.matrices, b.saved = append(b.bones, saved.Bones...), append(b.matrices, saved.Matrices...), saved
 }

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/ecs/ecstest"
 	"github.com/weft/weft/internal/demo/figure"
+	"github.com/weft/weft/scene"
 )
 
 func mustRun(t *testing.T, args ...string) string {
@@ -86,5 +89,40 @@ func TestSceneMistakes(t *testing.T) {
 		if r := weft(t, c.args...); r.code != c.code || !strings.Contains(r.stderr, c.want) || r.stdout != "" {
 			t.Errorf("weft %q gives %+v, want exit code %d and %q", c.args, r, c.code, c.want)
 		}
+	}
+}
+
+func TestSceneCommandsReadAndCompareCheckpoints(t *testing.T) {
+	dir, w := t.TempDir(), ecstest.NewWorld(t, ecs.Seed(5))
+	w.AddSystem("rest", func(*ecs.World) {})
+	entities := w.SpawnN(3, ecs.Name("wolf"))
+	save := func(name string) string {
+		path := filepath.Join(dir, name)
+		if err := scene.SaveCheckpoint(path, w, nil); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	a := save("a.ckpt")
+	ecs.Set(w, entities[1], ecs.Name("dog"))
+	ecs.Set(w, entities[2], ecs.Name("fox"))
+	b := save("b.ckpt")
+
+	report := weftJSON[sceneReport](t, "scene", "info", a, "--json")
+	if c := report.Checkpoint; report.Entities != 3 || c == nil || c.Seed != 5 || len(c.Systems) != 1 {
+		t.Errorf("info gives %+v", report)
+	}
+	if got := mustRun(t, "scene", "verify", a, b) + mustRun(t, "scene", "diff", a, a); strings.Count(got, "ok, entities 3") != 2 {
+		t.Errorf("verify prints %q", got)
+	}
+	const first = `entity 1:1 "wolf": ecs.Name: "wolf" != "dog"` + "\n"
+	if r := weft(t, "scene", "diff", a, b); r.code != 1 || r.stdout != first+`entity 2:1 "wolf": ecs.Name: "wolf" != "fox"`+"\n" {
+		t.Errorf("diff gives %+v", r)
+	}
+	if r := weft(t, "scene", "diff", a, b, "--limit", "1"); r.stdout != first || !strings.Contains(r.stderr, "--limit 0") {
+		t.Errorf("diff with a limit gives %+v", r)
+	}
+	if r := weft(t, "scene", "diff", a, "../../scene/testdata/format1.weft"); r.code != 1 || !strings.Contains(r.stderr, "two of one kind") {
+		t.Errorf("diff with a scene gives %+v", r)
 	}
 }

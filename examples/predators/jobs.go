@@ -60,7 +60,8 @@ type Hunt struct {
 
 // Update is single-threaded, because wolves compete for sheep.
 func (j *Hunt) Update() {
-	if clear(j.prey); j.prey == nil {
+	clear(j.prey)
+	if j.prey == nil {
 		j.prey = map[Place]ecs.Entity{}
 	}
 	for c, rows := range j.Flock.Rows() {
@@ -100,7 +101,8 @@ func (j *Live[Species]) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	places, energies, cmd, count := j.Place.Read(c), j.Energy.Write(c), j.Cmd.For(c), j.Tally.For(c)
 	for i, e := range rows.In(c) {
 		energy := &energies[i]
-		if energy.Left--; energy.Left <= 0 {
+		energy.Left--
+		if energy.Left <= 0 {
 			cmd.Destroy(e)
 			count.starved++
 		} else if energy.Left >= 2 && j.Rand.For(e).Float64() < j.Fertility {

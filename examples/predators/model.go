@@ -1,6 +1,9 @@
 package main
 
-import "github.com/weft/weft/ecs"
+import (
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/scene"
+)
 
 // The components.
 type (
@@ -32,6 +35,12 @@ func (m *Meadow) index(p Place) int32 { return p.Y*m.Side + p.X }
 // Books is a resource that counts one species. Alive is counted, not derived,
 // and equals Founders + Born - Starved - Eaten after each update.
 type Books[Species any] struct{ Founders, Born, Starved, Eaten, Alive int }
+
+// types names all that a checkpoint of the model holds. A resource that is left out would not be saved.
+var types = scene.Types{
+	"predators.Place": Place{}, "predators.Energy": Energy{}, "predators.Sheep": Sheep{}, "predators.Wolf": Wolf{},
+	"predators.Meadow": Meadow{}, "predators.SheepBooks": Books[Sheep]{}, "predators.WolfBooks": Books[Wolf]{},
+}
 
 const (
 	regrowth    = 25 // ticks

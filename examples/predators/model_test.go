@@ -1,6 +1,9 @@
 package main
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,5 +59,22 @@ func TestGrazingAndHuntingAreIndependent(t *testing.T) {
 	edges := w.Graph()
 	if len(edges) != 2 || edges[0].From.System != "wander" || edges[1].From.System != "wander" {
 		t.Errorf("the edges are %+v", edges)
+	}
+}
+
+func TestAResumedRunWritesTheRestOfTheStatistics(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "run.ckpt")
+	statistics := func(o options) []string {
+		var out strings.Builder
+		if err := run(o, &out); err != nil {
+			t.Fatal(err)
+		}
+		return strings.Split(out.String(), "\n")
+	}
+	whole := statistics(options{seed: 3, side: 60, ticks: 90, workers: 1})
+	statistics(options{seed: 3, side: 60, ticks: 50, workers: 2, checkpoint: path, every: 20})
+	rest := statistics(options{seed: 9, side: 5, ticks: 90, workers: 3, resume: path})
+	if len(rest) != 42 || rest[0] != whole[0] || !slices.Equal(rest[1:], whole[51:]) {
+		t.Errorf("the resumed run wrote\n%s\nwant\n%s", rest, whole[51:])
 	}
 }

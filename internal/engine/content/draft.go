@@ -161,7 +161,7 @@ func (d *Draft) Finish(w *World) error {
 	d.numbers = nil
 	if w != nil {
 		d.rehearsed = w
-		return w.holdStill(d.survey)
+		return w.HoldStill(d.survey)
 	}
 	return d.survey()
 }
@@ -171,7 +171,7 @@ func (d *Draft) rehearse(w *World) error {
 	if d.rehearsed == w {
 		return nil
 	}
-	return w.holdStill(func() error { return d.visit(callsMethods, func(Entity) {}) })
+	return w.HoldStill(func() error { return d.visit(callsMethods, func(Entity) {}) })
 }
 
 func callsMethods(t *store.Type) bool { return t.Value.CallsMethods() }

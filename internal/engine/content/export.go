@@ -38,7 +38,7 @@ func (w *World) ExportAll(read func(*Export) error) error {
 		}
 	}
 	x.number()
-	return w.holdStill(func() error { return read(x) })
+	return w.HoldStill(func() error { return read(x) })
 }
 
 // Export is ExportAll for some entities, with their linked groups.
@@ -59,7 +59,7 @@ func (w *World) Export(entities []Entity, read func(*Export) error) error {
 		}
 	}
 	x.number()
-	return w.holdStill(func() error { return read(x) })
+	return w.HoldStill(func() error { return read(x) })
 }
 
 func (x *Export) add(run store.Run) {

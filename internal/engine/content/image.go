@@ -69,7 +69,7 @@ func (w *World) Inspect(op string, read func(*Image) error) error {
 			im.Values = append(im.Values, Value{Purpose: Resource, Type: value.Type().Elem(), Data: data})
 		}
 	}
-	return w.holdStill(func() error { return read(im) })
+	return w.HoldStill(func() error { return read(im) })
 }
 
 // InspectSnapshot is Inspect for a snapshot. Of the resources its image has only
@@ -88,7 +88,7 @@ func InspectSnapshot(k world.Keeper, op string, read func(*Image) error) error {
 		}
 	}
 	im := w.image(snap.Store.Tables(), links, store.NewLedger(snap.Store.Entities()), snap.Surroundings)
-	return w.holdStill(func() error { return read(im) })
+	return w.HoldStill(func() error { return read(im) })
 }
 
 func (w *World) image(tables []*store.Table, links []*relation.Links, ledger store.Ledger, s world.Surroundings) *Image {

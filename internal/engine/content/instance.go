@@ -73,7 +73,7 @@ func (in *Instance) Sections() []uint32 {
 
 // Entity returns the handle of an id, if that entity is alive.
 func (in *Instance) Entity(id int) (Entity, bool) {
-	if e := in.handles.at(id); in.present() && in.world.lives(e) {
+	if e := in.handles.at(id); in.present() && in.world.Lives(e) {
 		return e, true
 	}
 	return 0, false
@@ -87,7 +87,7 @@ func (in *Instance) living(spans []int) (entities []Entity) {
 		s := in.outline.spans[i]
 		entities = slices.Grow(entities, s.Rows)
 		for id := s.First; id < s.First+s.Rows; id++ {
-			if e := in.handles.at(id); in.world.lives(e) {
+			if e := in.handles.at(id); in.world.Lives(e) {
 				entities = append(entities, e)
 			}
 		}

@@ -102,7 +102,7 @@ func (in *Instance) link(d *Draft, yield bool) {
 		for _, at := range from.All() {
 			holder := d.endOf(from, at, relation.Source)
 			source, target := in.handles.at(holder), in.handles.at(d.endOf(from, at, relation.Target))
-			if !w.lives(source) || !w.lives(target) || yield && t.Exclusive && linksElsewhere(links, source, target) {
+			if !w.Lives(source) || !w.Lives(target) || yield && t.Exclusive && linksElsewhere(links, source, target) {
 				continue
 			}
 			t.RemapValues(from.Data(at), 1, rename)

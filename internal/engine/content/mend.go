@@ -3,6 +3,7 @@ package content
 import (
 	"slices"
 
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -25,7 +26,7 @@ func (in *Instance) planMending(d *Draft) (plan []stale, err error) {
 		return nil, nil
 	}
 	r := in.index()
-	err = in.world.holdStill(func() error {
+	err = in.world.HoldStill(func() error {
 		if err := r.update(); err != nil {
 			return err
 		}
@@ -62,7 +63,7 @@ func (in *Instance) workOffBacklog(d *Draft) {
 	const small, patience = store.Rows, 8 * store.Rows
 	if in.backlog >= patience && in.rowsOf(d.spans) <= small {
 		in.backlog = 0
-		_ = in.world.holdStill(in.index().update) // an error comes again when the index is needed
+		_ = in.world.HoldStill(in.index().update) // an error comes again when the index is needed
 	}
 }
 
@@ -95,7 +96,7 @@ func (in *Instance) findStale(holders []int32, moves func(Entity) bool) (plan []
 	for _, holder := range holders {
 		id := int(holder)
 		e := in.handles.at(id)
-		if !in.world.lives(e) {
+		if !in.world.Lives(e) {
 			continue
 		}
 		at := in.world.store().Find(e)
@@ -116,25 +117,30 @@ func (in *Instance) findStale(holders []int32, moves func(Entity) bool) (plan []
 
 // mend carries out a plan.
 func (in *Instance) mend(plan []stale, renamed map[Entity]Entity) {
-	rename := func(e Entity) Entity {
-		if to, ok := renamed[e]; ok {
-			return to
-		}
-		return e
-	}
+	rename := renamer(renamed)
 	for len(plan) > 0 {
 		n := 1
 		for n < len(plan) && plan[n].holder == plan[0].holder {
 			n++
 		}
-		in.mendEntity(plan[:n], rename)
+		holder := plan[0].holder
+		in.world.mendEntity(in.handles.at(holder), plan[:n], rename, func(t *store.Type, data mem.Ptr) { in.referrers.noteLink(holder, t, data) })
 		plan = plan[n:]
 	}
 }
 
-// mendEntity moves an entity once, however many of its shared values change.
-func (in *Instance) mendEntity(plan []stale, rename func(Entity) Entity) {
-	core, e := in.world.core(), in.handles.at(plan[0].holder)
+func renamer(renamed map[Entity]Entity) func(Entity) Entity {
+	return func(e Entity) Entity {
+		if to, ok := renamed[e]; ok {
+			return to
+		}
+		return e
+	}
+}
+
+// mendEntity moves an entity once, however many of its shared values change. It calls linked with each link's new value.
+func (w *World) mendEntity(e Entity, plan []stale, rename func(Entity) Entity, linked func(*store.Type, mem.Ptr)) {
+	core := w.core()
 	s := core.Store
 	at := s.Find(e)
 	to := at.Table
@@ -143,7 +149,7 @@ func (in *Instance) mendEntity(plan []stale, rename func(Entity) Entity) {
 		case store.Relation:
 			data := core.Links(t).Relate(e, value.target)
 			t.RemapValues(data, 1, rename)
-			in.referrers.noteLink(value.holder, t, data)
+			linked(t, data)
 		case store.Shared:
 			to = s.WithValue(to, s.Remapped(t, col.Shared, rename))
 		default:

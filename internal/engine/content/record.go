@@ -33,11 +33,11 @@ type Home struct {
 	Blob  uint32
 }
 
-// The records of a table and of a column.
-type (
-	TableRecord  = store.TableRecord
-	ColumnRecord = store.ColumnRecord
-)
+// TableRecord is the layout and the stamps of a table.
+type TableRecord = store.TableRecord
+
+// ColumnRecord is the stamps of a column.
+type ColumnRecord = store.ColumnRecord
 
 // Unit is the record of a group, a system, a sync point or an observer.
 type Unit struct {

@@ -194,5 +194,5 @@ func (r *referrers) stillKnown(known []*relation.Links) {
 func (r *referrers) noteLink(holder int, t *store.Type, value mem.Ptr) {
 	r.read(holder)
 	w := r.in.world
-	w.store().Guard.Postpone(w.holdStill(func() error { return t.Value.Visit(value, 1, r.see) }))
+	w.store().Guard.Postpone(w.HoldStill(func() error { return t.Value.Visit(value, 1, r.see) }))
 }

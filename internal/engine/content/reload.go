@@ -98,7 +98,7 @@ func (r *reloader) succeed(d *Draft) {
 	for _, i := range d.spans {
 		s := d.outline.spans[i]
 		for id := s.First; id < s.First+s.Rows; id++ {
-			if !r.world.lives(entities[id]) {
+			if !r.world.Lives(entities[id]) {
 				entities[id] = r.world.store().Entities.Issue()
 			}
 		}
@@ -132,7 +132,7 @@ func (r *reloader) attachedMembers(e Entity, table *store.Table) (attached []Ent
 		return nil
 	}
 	for _, member := range r.world.core().Editor().Members(at) {
-		if !r.members[[2]Entity{e, member}] && r.world.lives(member) {
+		if !r.members[[2]Entity{e, member}] && r.world.Lives(member) {
 			attached = append(attached, member)
 		}
 	}

@@ -58,9 +58,6 @@ func (r *Resumption) Type(rt reflect.Type) Type { return r.draft.Type(rt) }
 // Slots returns the bound of the entities' indices.
 func (r *Resumption) Slots() int { return r.record.Ledger.Slots }
 
-// HoldStill calls f, which fills the resumption and may run the user's code, and refuses every change to the world meanwhile.
-func (r *Resumption) HoldStill(f func() error) error { return r.world.holdStill(f) }
-
 // Add makes the rows of the record's next table. A chunk component's column has a
 // value for each chunk, and stamps has the index in the record of each column.
 func (r *Resumption) Add(index int, handles []byte, columns []Column, stamps []int) error {

@@ -10,6 +10,10 @@
 // A checkpoint keeps the handles, and all else that a replay depends on:
 //
 //	stored form --Source--> Resumption --Resume--> world --Image--> Sink
+//
+// Deltas follow one world and keep up another:
+//
+//	world --Survey--> Sink ... Source --Staged--> Patch --> world
 package content
 
 import (
@@ -47,14 +51,14 @@ func (w *World) HugePages() bool { return w.store().HugePages() }
 // Type returns the world's description of a component or a relation. It panics if rt cannot be one.
 func (w *World) Type(rt reflect.Type) Type { return Type{w.store().Types.Of(rt)} }
 
-// lives reports whether e is alive, and does not merely linger.
-func (w *World) lives(e Entity) bool {
+// Lives reports whether e is alive, and does not merely linger.
+func (w *World) Lives(e Entity) bool {
 	t := w.store().Find(e).Table
 	return t != nil && !t.Has(store.Lingering)
 }
 
-// holdStill calls f, which runs the user's code, and refuses every change to the world meanwhile.
-func (w *World) holdStill(f func() error) error {
+// HoldStill calls f, which runs the user's code, and refuses every change to the world meanwhile.
+func (w *World) HoldStill(f func() error) error {
 	guard := &w.store().Guard
 	defer guard.Leave(guard.Enter(store.Callback))
 	return f()
@@ -83,6 +87,14 @@ func (t Type) Kind() Kind { return t.t.Kind }
 
 // Layout describes one value.
 func (t Type) Layout() *layout.Layout { return t.t.Value }
+
+// StoredLayout describes what is stored of one value. That of a chunk component is derived, and only checkpoints keep it.
+func (t Type) StoredLayout(checkpoint bool) *layout.Layout {
+	if t.Kind() == PerChunk && !checkpoint {
+		return layout.Of(reflect.TypeFor[struct{}]())
+	}
+	return t.Layout()
+}
 
 // Enableable reports whether each row has a bit that switches it on.
 func (t Type) Enableable() bool { return t.t.Has(store.Enableable) }

@@ -233,9 +233,11 @@ func (t *Table) Evict(entities []Entity) {
 // Restore puts spare state back. The caller has evicted the entities that
 // should not be there, and goes on to place those that should.
 func (t *Table) Restore(s Spare) {
+	t.free = t.free[:0]
+	t.Reserve(s.Slots - len(t.slots))
 	for len(t.slots) < s.Slots {
 		t.slots = append(t.slots, slot{generation: freeBit})
 	}
 	t.slots, t.retired, t.skipped = t.slots[:s.Slots], s.Retired, s.Skipped
-	t.free = append(t.free[:0], s.Free...)
+	t.free = append(t.free, s.Free...)
 }

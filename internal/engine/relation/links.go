@@ -39,8 +39,9 @@ type Links struct {
 	Type *store.Type
 
 	arrays
-	idle mem.Idle[arrays]
-	set  *Set
+	idle   mem.Idle[arrays]
+	stamps stamps
+	set    *Set
 	// version is new after every change, and tells snapshots what to share.
 	version uint64
 }
@@ -107,6 +108,7 @@ func (l *Links) find(source, target entity.Entity) (at Link, crowded bool) {
 // caller writes the value. An exclusive relation drops the source's old link.
 func (l *Links) Relate(source, target entity.Entity) mem.Ptr {
 	l.idle.Resume(&l.arrays)
+	l.stamp(source)
 	return l.relate(source, target)
 }
 
@@ -168,6 +170,7 @@ func (l *Links) Remove(at Link) {
 		return
 	}
 	k := &l.links[at]
+	l.stamp(k.ends[Source])
 	for end, e := range k.ends {
 		next, prev := k.next[end], k.prev[end]
 		l.links[prev].next[end], l.links[next].prev[end] = next, prev

@@ -21,6 +21,7 @@ func (l *Links) copyFrom(src *Links) {
 	l.links, l.heads = append(l.links[:0], src.links...), append(l.heads[:0], src.heads...)
 	l.free, l.crowded = append(l.free[:0], src.free...), src.crowded.clone()
 	l.data.CopyFrom(&src.data)
+	l.stamps.copyFrom(&src.stamps)
 }
 
 func (l *Links) clear() {

@@ -76,6 +76,8 @@ func (s *Set) Drop(entities []entity.Entity) {
 func (s *Set) Reset() {
 	for _, l := range s.Kinds {
 		l.clear()
+		l.stamps.copyFrom(&stamps{})
+		l.stampRestored()
 	}
 	s.links, s.shrunk = 0, true
 	s.Tidy()
@@ -89,8 +91,8 @@ func (s *Set) Save(prev Snapshot) (Snapshot, error) {
 	snap := Snapshot{}
 	for _, l := range s.Kinds {
 		switch was := prev[l.Type]; {
-		case l.Len() == 0:
-		case l.Type.Has(store.Aliased):
+		case l.Len() == 0 && l.stamps.newest == 0:
+		case l.Type.Has(store.Aliased) && l.Len() > 0:
 			return nil, store.AliasError(l.Type.Value.Aliased())
 		case was != nil && was.version == l.version:
 			snap[l.Type] = was
@@ -106,10 +108,14 @@ func (s *Set) Save(prev Snapshot) (Snapshot, error) {
 func (s *Set) Restore(snap Snapshot) {
 	s.links = 0
 	for _, l := range s.Kinds {
-		if was := snap[l.Type]; was == nil {
+		switch was := snap[l.Type]; {
+		case was == nil && (l.Len() > 0 || l.stamps.newest != 0):
 			l.clear()
-		} else if was.version != l.version {
+			l.stamps.copyFrom(&stamps{})
+			l.stampRestored()
+		case was != nil && was.version != l.version:
 			l.copyFrom(was)
+			l.stampRestored()
 		}
 		s.links += l.Len()
 	}
@@ -125,6 +131,8 @@ func (s *Set) Resume(draft *Set, types *store.Registry) {
 		l := s.Of(types.Of(from.Type.Value.Type))
 		l.idle = mem.Idle[arrays]{}
 		l.arrays = from.arrays
+		l.stamps.copyFrom(&from.stamps)
+		l.stampRestored()
 		l.changed()
 		s.links += l.Len()
 	}

@@ -195,6 +195,9 @@ func (t *Table) cover(c *Chunk) {
 	t.arrived, t.restored = max(t.arrived, c.arrived), max(t.restored, c.restored)
 }
 
+// Now is that of the type's store.
+func (t *Type) Now() Version { return t.store.Now() }
+
 // OrderVersion rises with every structural change to a table that has the type.
 func (t *Type) OrderVersion() Version { return newest(t.Tables, t.retired) }
 
