@@ -97,6 +97,9 @@ var unsafeFiles = []string{
 	"cmd/weftvec/internal/fuzz/trial/values.go",
 	"geom/column.go",
 	"internal/engine/mem/mem.go",
+	"physics/internal/cache/cache.go",
+	"physics/internal/cache/prefetch_asm.go",
+	"physics/internal/cache/prefetch_other.go",
 	"twin/lanes.go",
 }
 

@@ -150,10 +150,11 @@ func (p *poseRagdolls) lead(guide, root ecs.Entity) {
 // override notes what the animation wants of a bone, and moves it to its body. The
 // bone's parent is given in the space of another body.
 func (p *poseRagdolls) override(bone ecs.Entity, m *muscle, body, other, parent *geom.TRS, blend float32) {
-	local, ok := p.Locals.Get(bone)
+	c, row, ok := p.Bones.Locate(bone)
 	if !ok {
 		return
 	}
+	local := &p.Bones.Local.Read(c)[row]
 	m.notice(&local.TRS)
 	if isEven(parent.Scale) { // the same as below, in half the time
 		back := other.Rotation.Mul(parent.Rotation).Conjugate()
@@ -172,9 +173,7 @@ func (p *poseRagdolls) override(bone ecs.Entity, m *muscle, body, other, parent 
 	}
 	m.Overridden.Scale = m.Animated.Scale
 	if m.Overridden != local.TRS {
-		if to := p.Bones.Local.Ref(bone); to != nil {
-			to.TRS = m.Overridden
-		}
+		p.Bones.Local.At(c, row).TRS = m.Overridden
 	}
 }
 

@@ -75,7 +75,7 @@ func (y *yard) digest() uint64 {
 
 func TestOneResultForAnyWorkersAndPlatform(t *testing.T) {
 	// What amd64 gives. It changes with any change to the solver's arithmetic.
-	const want = 0x1768b91337c240e
+	const want = 0xa32c7804e11f93ce
 	var hash uint64
 	for _, workers := range []int{1, 2, 3, 8} {
 		y := newYard(t, workers)

@@ -111,10 +111,11 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 			continue
 		}
 		children := nodes[n.child:][:2]
+		a, b := &children[0].box, &children[1].box
 		stack[top] = n.child
-		top += overlaps(&children[0].box, &box)
+		top += below(&a.Min, &box.Max) & below(&box.Min, &a.Max)
 		stack[top] = n.child + 1
-		top += overlaps(&children[1].box, &box)
+		top += below(&b.Min, &box.Max) & below(&box.Min, &b.Max)
 	}
 	return dst
 }
@@ -123,14 +124,22 @@ func (t *Tree) AppendOverlaps(dst []int32, box geom.Box) []int32 {
 func (t *Tree) Box(item int32) geom.Box { return t.nodes[t.leaves[item]].box }
 
 // Overlap reports whether two boxes touch, with a single branch to mispredict.
-func Overlap(a, b *geom.Box) bool { return overlaps(a, b) != 0 }
+func Overlap(a, b *geom.Box) bool { return below(&a.Min, &b.Max)&below(&b.Min, &a.Max) != 0 }
 
-// overlaps returns 1 if two boxes touch, and otherwise 0.
-func overlaps(a, b *geom.Box) int {
-	return atMost(a.Min.X, b.Max.X) & atMost(b.Min.X, a.Max.X) &
-		atMost(a.Min.Y, b.Max.Y) & atMost(b.Min.Y, a.Max.Y) &
-		atMost(a.Min.Z, b.Max.Z) & atMost(b.Min.Z, a.Max.Z)
+// Select sets dst to those of the items whose boxes, beside them, touch box. It has no branch to mispredict.
+func Select(dst, items []int32, boxes []geom.Box, box *geom.Box) []int32 {
+	dst, boxes = append(dst[:0], items...), boxes[:len(items)]
+	n := 0
+	for i, item := range items {
+		dst[n] = item
+		n += below(&boxes[i].Min, &box.Max) & below(&box.Min, &boxes[i].Max)
+	}
+	return dst[:n]
 }
+
+// below returns 1 if a is at most b on every axis, and otherwise 0. It is half of a test of
+// overlap, and as much of one as the compiler will inline.
+func below(a, b *geom.Vec3) int { return atMost(a.X, b.X) & atMost(a.Y, b.Y) & atMost(a.Z, b.Z) }
 
 func atMost(x, y float32) int {
 	if x <= y {

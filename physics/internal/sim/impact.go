@@ -47,31 +47,34 @@ func (w *World) foresee(wk *worker, p *place) {
 	}
 }
 
-// motionOf returns how the body in a seat has moved, and adds that to its odometer.
-func (w *World) motionOf(seat int32, b *Body) (motion contact.Mover, moved float32) {
+// trace sets motion, which must be zero, to how the body in a seat has moved. It returns
+// the most that any part has, and adds that to the body's odometer.
+func (w *World) trace(seat int32, b *Body, motion *contact.Mover) (moved float32) {
 	from := &w.islands.from[seat]
-	motion = contact.Mover{Pose: *from, Travel: b.Pose.Position.Sub(from.Position), Turn: rotationVector(from.Rotation, b.Pose.Rotation)}
+	motion.Pose = *from
+	motion.Travel, motion.Turn = b.Pose.Position.Sub(from.Position), rotationVector(from.Rotation, b.Pose.Rotation)
 	if b.Centre != (geom.Vec3{}) {
 		motion.Arm = from.Rotation.Rotate(b.Centre).Neg()
 		motion.Travel = motion.Travel.Add(b.Arm().Add(motion.Arm))
 	}
 	moved = motion.Travel.Len() + float32(motion.Turn.Len()*b.extent)
 	b.odometer += float64(moved)
-	return motion, moved
+	return moved
 }
 
 // arriveKinematic must wait for the solver, which needs the body where it began.
 func (w *World) arriveKinematic(seat int32) {
 	b := w.bodies.edit(w.awake[seat])
 	w.islands.seated[seat].restless = b.Pose != b.target
-	b.Pose = b.target
-	w.motionOf(seat, b)
+	w.islands.from[seat], b.Pose = b.Pose, b.target
+	w.trace(seat, b, new(contact.Mover))
 }
 
 // arrive ends the move of a dynamic body.
 func (w *World) arrive(wk *worker, seat int32) {
 	b := w.Body(w.awake[seat])
-	motion, moved := w.motionOf(seat, b)
+	var motion contact.Mover
+	moved := w.trace(seat, b, &motion)
 	w.stopAtWalls(wk, w.awake[seat], &motion, moved)
 	// Its velocity would not do. A body that is being eased out of an overlap has
 	// none, and one that is held fast under a heavy load may be left with some.
@@ -86,8 +89,7 @@ func (w *World) arrive(wk *worker, seat int32) {
 // of it has moved more than some distance.
 func (w *World) stopAtWalls(wk *worker, body int32, motion *contact.Mover, moved float32) {
 	share, relief := float32(1), geom.Vec3{}
-	for s := range w.ShapesOf(body) {
-		p := &w.places[s]
+	for p := range w.placesOf(body) {
 		p.travel, p.turn = motion.Travel, motion.Turn
 		if moved == 0 || moved+p.depth <= p.thickness/2 {
 			continue
@@ -110,8 +112,8 @@ func (w *World) stopAtWalls(wk *worker, body int32, motion *contact.Mover, moved
 	b.Pose = motion.At(share)
 	b.Pose.Position = b.Pose.Position.Add(relief)
 	b.odometer++ // the gaps in its contacts are wrong
-	for s := range w.ShapesOf(body) {
-		w.places[s].launch(motion.Travel.Scale(share), motion.Turn.Scale(share))
+	for p := range w.placesOf(body) {
+		p.launch(motion.Travel.Scale(share), motion.Turn.Scale(share))
 	}
 }
 

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/weft/weft/jobs"
+	"github.com/weft/weft/physics/internal/cache"
 	"github.com/weft/weft/physics/internal/rigid"
 	"github.com/weft/weft/physics/internal/solver"
 )
@@ -132,7 +133,7 @@ func (w *World) seat(_ *worker, lo, hi int) {
 	is := &w.islands
 	for k := lo; k < hi; k++ {
 		b := w.Body(w.awake[k])
-		is.seats[w.awake[k]], is.from[k] = int32(k), b.Pose
+		is.seats[w.awake[k]] = int32(k)
 		is.seated[k] = seat{id: b.Def.ID, mass: b.Def.Mass, split: b.split, dynamic: b.dynamic()}
 	}
 }
@@ -212,7 +213,11 @@ func (w *World) formBatches() {
 func (w *World) solveSmall(wk *worker, lo, hi int) {
 	for _, b := range w.islands.small[lo:hi] {
 		w.solveBatch(wk, int(b), nil)
-		for _, seat := range w.islands.bodies.of(int(b)) { // while they are in the cache
+		seats := w.islands.bodies.of(int(b))
+		for k, seat := range seats { // while they are in the cache
+			if k+ahead/2 < len(seats) {
+				w.expectPlace(w.awake[seats[k+ahead/2]])
+			}
 			w.arrive(wk, seat)
 		}
 	}
@@ -228,12 +233,19 @@ func (w *World) solveBatch(wk *worker, number int, pool *jobs.Pool) {
 	is, s := &w.islands, &wk.batch
 	wk.restrained = wk.restrained[:0]
 	s.Reset(w.dt, w.settings.Substeps, int(is.batches[number].parts))
-	for _, seat := range is.bodies.of(number) {
+	seats, joints := is.bodies.of(number), is.joints.of(number)
+	for k, seat := range seats {
+		if k+ahead < len(seats) {
+			cache.Prefetch(w.Body(w.awake[seats[k+ahead]]))
+		}
 		b := w.bodies.edit(w.awake[seat])
 		b.Gravity, b.split = w.settings.Gravity.Scale(b.Def.GravityScale), is.of(seat).split
-		is.local[seat] = s.AddBody(&b.Body)
+		is.local[seat], is.from[seat] = s.AddBody(&b.Body), b.Pose
 	}
-	for _, i := range is.joints.of(number) {
+	for k, i := range joints {
+		if k+ahead < len(joints) {
+			cache.Prefetch(w.Joint(is.jointOf[joints[k+ahead]]))
+		}
 		j := w.joints.edit(is.jointOf[i])
 		if j.steered {
 			j.steered = false

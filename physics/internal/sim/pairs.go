@@ -101,14 +101,14 @@ func (w *World) open(p pair) pair {
 		if s.convex() && s.motion != Dynamic {
 			return int(contact.Plane)<<1 - 1
 		}
-		return int(s.form.Kind) << 1
+		return int(s.kind) << 1
 	}
 	if a, b := rank(p.a), rank(p.b); a > b || a == b && p.a > p.b {
 		p.a, p.b, p.flipped = p.b, p.a, !p.flipped
 	}
 	p.sensing = w.places[p.a].sensor || w.places[p.b].sensor
 	p.braced = w.places[p.a].motion != Dynamic || w.places[p.b].motion != Dynamic
-	p.reported = p.sensing || w.monitorOf(p.a).On || w.monitorOf(p.b).On
+	p.reported = p.sensing || w.places[p.a].monitored || w.places[p.b].monitored
 	return p
 }
 
@@ -152,8 +152,10 @@ func (w *World) renewPairs() {
 }
 
 func (w *World) review(_ *worker, lo, hi int) {
-	for i := lo; i < hi; i++ {
-		p := &w.pairs.Pairs[i]
+	pairs := w.pairs.Pairs[lo:hi]
+	for i := range pairs {
+		w.expectBoxes(pairs, i)
+		p := &pairs[i]
 		p.room = over
 		if w.lasts(p) {
 			p.room = w.room(p)

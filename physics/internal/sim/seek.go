@@ -3,6 +3,7 @@ package sim
 import (
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/broad"
+	"github.com/weft/weft/physics/internal/cache"
 )
 
 // A seeker is a shape whose fat box has changed, and which so looks for new pairs.
@@ -47,6 +48,9 @@ func (w *World) seek(wk *worker, lo, hi int) {
 				wk.around = append(wk.around, w.trees[motion].Box(k))
 			}
 		}
+		for _, k := range wk.near {
+			cache.Prefetch(&w.places[k].swept)
+		}
 		for i := range rest[:n] {
 			w.pairUp(wk, &rest[i])
 		}
@@ -71,9 +75,10 @@ func party(seekers []seeker) (n int, box geom.Box) {
 // pairUp lists a seeker's new pairs with the shapes that the worker has found.
 func (w *World) pairUp(wk *worker, s *seeker) {
 	a := &w.places[s.shape]
-	for n, k := range wk.near {
+	wk.nearest = broad.Select(wk.nearest, wk.near, wk.around, &s.fat)
+	for _, k := range wk.nearest {
 		p := pair{a: s.shape, b: k}
-		if k == s.shape || !broad.Overlap(&s.fat, &wk.around[n]) || w.known(p.key()) {
+		if k == s.shape || w.known(p.key()) {
 			continue
 		}
 		b := &w.places[k]

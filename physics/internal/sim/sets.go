@@ -40,19 +40,34 @@ type buckets struct {
 func (b *buckets) sort(n int) {
 	b.ends = resize(b.ends, n+1)
 	clear(b.ends)
-	for _, key := range b.keys {
-		if key != nowhere {
-			b.ends[key+1]++
-		}
+	for key, run := range b.runs {
+		b.ends[key+1] += run.hi - run.lo
 	}
 	for i := range n {
 		b.ends[i+1] += b.ends[i]
 	}
 	b.items = resize(b.items, int(b.ends[n]))
-	for item, key := range b.keys {
-		if key != nowhere {
-			b.items[b.ends[key]] = int32(item)
-			b.ends[key]++
+	for key, run := range b.runs {
+		items := b.items[b.ends[key]:][:run.hi-run.lo]
+		for i := range items {
+			items[i] = run.lo + int32(i)
+		}
+		b.ends[key] += run.hi - run.lo
+	}
+}
+
+// A run is the items from lo up to hi.
+type run struct{ lo, hi int32 }
+
+// runs yields the stretches of items that have one bucket, as neighbours mostly do.
+func (b *buckets) runs(yield func(key int32, items run) bool) {
+	for lo, hi := 0, 0; lo < len(b.keys); lo = hi {
+		key := b.keys[lo]
+		for hi < len(b.keys) && b.keys[hi] == key {
+			hi++
+		}
+		if key != nowhere && !yield(key, run{int32(lo), int32(hi)}) {
+			return
 		}
 	}
 }

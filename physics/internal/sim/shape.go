@@ -67,6 +67,17 @@ func (w *World) ShapesOf(body int32) iter.Seq[int32] {
 	}
 }
 
+// placesOf yields the places of a body's shapes, once a step has swept them.
+func (w *World) placesOf(body int32) iter.Seq[*place] {
+	return func(yield func(*place) bool) {
+		for l := w.Body(body).shapes; l != noLink; l = w.Shape(l.index()).next {
+			if p := &w.places[l.index()]; !yield(p) || p.plain {
+				return
+			}
+		}
+	}
+}
+
 // AddShape adds a shape to its body and returns its index.
 func (w *World) AddShape(def ShapeDef) int32 {
 	i := w.shapes.add()

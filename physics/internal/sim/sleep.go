@@ -67,6 +67,7 @@ func (w *World) enlist(body int32) {
 	w.awake = append(w.awake, body)
 	for i := range w.ShapesOf(body) {
 		w.shapes.edit(i).seek = true // it has kept only the pairs that touched
+		w.places[i].plain = false
 	}
 }
 

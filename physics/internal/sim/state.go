@@ -48,7 +48,7 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 	w.bodies.restore(&s.Bodies, func(i int32, now, then *Body) {
 		sameSlots = sameSlots && now.Def.ID == then.Def.ID
 		w.noteMotion(i, then.Def.Motion)
-		if now.Pose != then.Pose || now.awake != then.awake || now.Centre != then.Centre {
+		if now.Pose != then.Pose || now.awake != then.awake || now.Centre != then.Centre || now.Def != then.Def {
 			bodies = append(bodies, i)
 		}
 	})

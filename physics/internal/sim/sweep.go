@@ -3,8 +3,10 @@ package sim
 import (
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/physics/internal/cache"
 	"github.com/weft/weft/physics/internal/contact"
 	"github.com/weft/weft/physics/internal/rigid"
+	"github.com/weft/weft/physics/internal/solver"
 )
 
 const (
@@ -17,49 +19,59 @@ const (
 )
 
 // A place is a shape in the world, with what the stages of a step ask of it most.
+// It fills four cache lines, and for most of its pairs the first is enough.
 type place struct {
 	swept  geom.Box // where it may go in this step, with half the margin around
 	fat    geom.Box // its shape's
 	body   int32
-	spared int32
 	motion Motion
+	kind   contact.Kind // its form's
 
-	live, sensor, weightless bool
-	meek                     bool
-	active                   bool // whether it moves in this step, or is disturbed
-	disturbed                bool
-	refit                    bool // whether its fat box has just changed
-	walled                   bool // whether it may have a pair with a shape that is not dynamic
-	layers, ignore           collide.Layers
+	live, meek bool
+	active     bool // whether it moves in this step, or is disturbed
+	disturbed  bool
+	refit      bool // whether its fat box has just changed
+	walled     bool // whether it may have a pair with a shape that is not dynamic
+	// plain means that it is its body's only shape, has no offset and need not seek.
+	// A step then has no need to look at the Shape.
+	plain              bool
+	sensor, weightless bool
+
+	layers, ignore collide.Layers
+	spared         int32
+	surface        solver.Surface
+	monitored      bool // whether it or its body has a monitor
 
 	reach    float32 // how far any of it moves in this step, at its present velocity
-	depth    float32 // how far it is inside a body that is not dynamic
 	odometer float64 // its body's
+	depth    float32 // how far it is inside a body that is not dynamic
+
+	extent, lever, thickness float32
 
 	pose              rigid.Pose // as the step begins
 	arm, travel, turn geom.Vec3  // as in a [contact.Mover]
 	bounds            geom.Box
-
-	extent, lever, thickness float32
-	form                     contact.Shape
+	form              contact.Shape
+	_                 [16]byte // fills the last line
 }
 
 func (p *place) setForm(form contact.Shape) {
-	p.form, p.lever = form, form.Lever()
+	p.form, p.kind, p.lever = form, form.Kind, form.Lever()
 	p.extent, p.thickness = p.lever, 0
 	if p.convex() {
 		p.extent, p.thickness = form.Extent(), form.Thickness()
 	}
 }
 
-func (p *place) convex() bool { return p.form.Kind < contact.Plane }
+func (p *place) convex() bool { return p.kind < contact.Plane }
 
 // touches reports whether a shape may touch a box that its bounds do. It is for
 // planes, whose bounds are everything.
 func (p *place) touches(box geom.Box) bool {
-	if p.form.Kind != contact.Plane || p.motion != Static {
-		return true
-	}
+	return p.kind != contact.Plane || p.motion != Static || p.planeTouches(box)
+}
+
+func (p *place) planeTouches(box geom.Box) bool {
 	up := p.pose.Rotation.Rotate(geom.Vec3{Y: 1})
 	return box.Center().Sub(p.pose.Position).Dot(up)-box.Size().Dot(up.Abs().Scale(0.5)) <= margin
 }
@@ -72,11 +84,17 @@ func (p *place) describe(m *contact.Mover) {
 func (w *World) settle(i int32) {
 	s, p := w.Shape(i), &w.places[i]
 	b := w.Body(s.Def.Body)
-	p.pose, p.odometer = w.poseOf(s), b.odometer
-	p.arm = p.pose.Position.Sub(b.Pose.Position).Sub(b.Arm())
+	p.plain = b.shapes.index() == i && s.next == noLink && s.Def.Offset == rigid.Identity() && !s.seek
+	p.fat, p.surface, p.monitored = s.fat, s.Def.Surface, w.monitorOf(i).On
+	p.settle(w.poseOf(s), b)
+}
+
+func (p *place) settle(pose rigid.Pose, b *Body) {
+	p.pose, p.odometer = pose, b.odometer
+	p.arm = pose.Position.Sub(b.Pose.Position).Sub(b.Arm())
 	p.bounds = p.form.Bounds(p.pose)
 	p.travel, p.turn, p.reach, p.depth = geom.Vec3{}, geom.Vec3{}, 0, 0
-	p.swept, p.fat = p.bounds.Grow(margin/2), s.fat
+	p.swept = p.bounds.Grow(margin / 2)
 	p.active, p.disturbed, p.refit, p.walled = false, false, false, false
 }
 
@@ -178,32 +196,45 @@ func (w *World) sweepFrom(first int) {
 }
 
 func (w *World) sweepBodies(wk *worker, lo, hi int) {
-	for _, body := range w.active[lo:hi] {
+	bodies := w.active[lo:hi]
+	for k, body := range bodies {
+		if k+ahead < len(bodies) {
+			cache.Prefetch(w.Body(bodies[k+ahead]))
+		}
+		if k+ahead/2 < len(bodies) {
+			w.expectPlace(bodies[k+ahead/2])
+		}
+		b := w.Body(body)
+		if i := b.shapes.index(); !b.disturbed && b.shapes != noLink && w.places[i].plain {
+			w.places[i].settle(b.Pose, b)
+			w.sweepShape(wk, b, i, false)
+			continue
+		}
 		for i := range w.ShapesOf(body) {
-			w.sweepShape(wk, w.Body(body), i)
+			w.settle(i)
+			w.sweepShape(wk, b, i, w.Shape(i).seek)
 		}
 	}
 }
 
-func (w *World) sweepShape(wk *worker, b *Body, i int32) {
-	s, p := w.Shape(i), &w.places[i]
-	w.settle(i)
+func (w *World) sweepShape(wk *worker, b *Body, i int32, seek bool) {
+	p := &w.places[i]
 	p.active, p.disturbed = true, b.disturbed
 	if b.awake {
 		p.launch(b.Linear.Scale(w.dt), b.Angular.Scale(w.dt))
 		w.foresee(wk, p)
 	}
 	// A box that has become far too large is as bad as one that is too small.
-	p.refit = s.seek || b.disturbed || !within(p.swept, s.fat) ||
-		!within(s.fat, p.swept.Grow(4*spareRoom+float32(2*spareSteps*p.reach)))
+	p.refit = seek || b.disturbed || !within(p.swept, p.fat) ||
+		!within(p.fat, p.swept.Grow(4*spareRoom+float32(2*spareSteps*p.reach)))
 	if !p.refit {
 		return
 	}
-	w.shapes.edit(i)
-	s.fat, s.seek = p.swept, false
+	p.fat = p.swept
 	if b.awake {
-		s.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
+		p.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
 	}
-	p.fat = s.fat
-	wk.seekers = append(wk.seekers, seeker{s.fat, i, p.motion})
+	s := w.shapes.edit(i)
+	s.fat, s.seek = p.fat, false
+	wk.seekers = append(wk.seekers, seeker{p.fat, i, p.motion})
 }

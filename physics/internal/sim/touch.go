@@ -64,7 +64,7 @@ func (w *World) room(p *pair) uint8 {
 	switch {
 	case p.sensing || !broad.Overlap(&a.swept, &b.swept) || !b.touches(a.swept):
 		return 0
-	case b.form.Kind == contact.Mesh:
+	case b.kind == contact.Mesh:
 		return contact.MaxManifolds
 	}
 	return 1
@@ -83,6 +83,9 @@ func (w *World) nudge(p, by *place) {
 
 func (w *World) touch(wk *worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
+		if i+ahead < hi {
+			w.expectTouch(i + ahead)
+		}
 		p := &w.pairs.Pairs[i]
 		if p.count == 0 {
 			if !p.sensing {
@@ -155,7 +158,7 @@ func inherit(c *solver.Contact, old []solver.Contact, near float32) {
 
 // surface returns how the shapes of a pair act on each other.
 func (w *World) surface(p *pair) solver.Surface {
-	a, b := &w.Shape(p.a).Def.Surface, &w.Shape(p.b).Def.Surface
+	a, b := &w.places[p.a].surface, &w.places[p.b].surface
 	return solver.Surface{
 		Friction:    geom.Sqrt(a.Friction * b.Friction),
 		Restitution: max(a.Restitution, b.Restitution),

@@ -98,6 +98,7 @@ type World struct {
 type worker struct {
 	near       []int32
 	around     []geom.Box // of those
+	nearest    []int32    // those that one seeker overlaps
 	seekers    []seeker
 	found      []pair
 	movers     [2]contact.Mover

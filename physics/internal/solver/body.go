@@ -140,22 +140,23 @@ func (s *Batch) loadBodies(_, lo, hi int) {
 		v.linear, v.angular = b.Linear.Mul(freeMove), b.Angular.Mul(freeTurn)
 		m.invMass = freeMove.Scale(b.InvMass)
 		v.keepSpeed, v.keepSpin = 1/(1+float32(h*b.LinearDamping)), 1/(1+float32(h*b.AngularDamping))
-		t.fall, t.freeTurn, t.invInertia = b.Gravity.Mul(freeMove).Scale(h*v.keepSpeed), freeTurn, b.steadied()
-		v.kick = velocity{linear: t.fall}
+		t.fall, t.freeTurn = b.Gravity.Mul(freeMove).Scale(h*v.keepSpeed), freeTurn
+		v.kick.linear, v.kick.angular = t.fall, geom.Vec3{}
+		t.invInertia = b.InvInertia
+		b.steady(&t.invInertia)
 	}
 	orientVec(s.movers[lo:hi], s.traits[lo:hi])
 }
 
-// steadied returns the inverse inertia of a body whose radius of gyration is at
+// steady limits a body's inverse inertia, so that its radius of gyration is at
 // least a twentieth of its joints' arms. A speck on a long arm would flutter faster
 // than the substeps can follow, and its matrices would be too ill-conditioned for float32.
-func (b member) steadied() rigid.Sym {
-	most, t := 400*b.InvMass/b.arm, &b.InvInertia
+func (b member) steady(t *rigid.Sym) {
+	most := 400 * b.InvMass / b.arm
 	if t.XX > most || t.YY > most || t.ZZ > most {
 		share := func(x float32) float32 { return geom.Sqrt(min(most/x, 1)) }
-		return t.Stretch(geom.V3(share(t.XX), share(t.YY), share(t.ZZ)))
+		*t = t.Stretch(geom.V3(share(t.XX), share(t.YY), share(t.ZZ)))
 	}
-	return *t
 }
 
 func (s *Batch) accelerate(_, lo, hi int) { accelerateVec(s.motions[lo:hi]) }

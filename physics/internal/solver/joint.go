@@ -126,22 +126,23 @@ type jointSource struct {
 // A jointRow is what stays the same in a step.
 type jointRow struct {
 	link
+	kind           int32
+	motorScale     float32   // that of its softness, beside the other numbers that a push needs
 	armA, armB     geom.Vec3 // to the frames' origins from the centres of mass, in the bodies' spaces
 	frameA, frameB geom.Quat
-	kind           int32
 	between        geom.Vec3 // from A's centre to B's, when the step began
 	cone, twist    Arc
 	motor          motorRow
 }
 
 type motorRow struct {
-	maxTorque float32 // as an impulse in one substep
-	soft      softness
-	from      geom.Quat
-	change    geom.Vec4 // what the whole step adds to the target, which need not stay of unit length
-	rate      geom.Vec3 // of the target, in frame A
-	omega     float32   // the spring's angular frequency, or zero
-	maxForce  float32   // as an impulse in one substep
+	maxTorque  float32 // as an impulse in one substep
+	springRate float32 // that of its softness
+	from       geom.Quat
+	change     geom.Vec4 // what the whole step adds to the target, which need not stay of unit length
+	rate       geom.Vec3 // of the target, in frame A
+	omega      float32   // the spring's angular frequency, or zero
+	maxForce   float32   // as an impulse in one substep
 }
 
 func (j *jointSet) reset() { j.all, j.entries = j.all[:0], j.entries[:0] }
@@ -183,22 +184,24 @@ func (s *Batch) loadJoints(_, lo, hi int) {
 		row.frameA, row.frameB = source.FrameA.Rotation, source.FrameB.Rotation
 		row.between = b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm().Sub(a.Arm()))
 		row.cone, row.twist = source.Cone, source.Twist
-		row.motor.set(&source.Motor, &s.clock)
+		row.setMotor(&source.Motor, &s.clock)
 		j.totals[i].setScaled(source.forces, s.clock.h)
 	}
 }
 
-func (r *motorRow) set(m *Motor, c *clock) {
+func (j *jointRow) setMotor(m *Motor, c *clock) {
+	r, soft := &j.motor, stiff
 	r.maxTorque, r.maxForce = m.MaxTorque*c.h, m.MaxForce*c.h
-	r.soft, r.omega = stiff, 2*math.Pi*m.Hertz
+	r.omega = 2 * math.Pi * m.Hertz
 	if m.Hertz > 0 {
-		r.soft = soften(min(m.Hertz, c.maxHertz), m.DampingRatio, c.h)
+		soft = soften(min(m.Hertz, c.maxHertz), m.DampingRatio, c.h)
 		to := m.To
 		if to.Dot(m.From) < 0 {
 			to = to.Neg()
 		}
 		r.from, r.change, r.rate = m.From, geom.Vec4(to).Sub(geom.Vec4(m.From)), rigid.Turn(m.From, m.To).Scale(1/c.dt)
 	}
+	j.motorScale, r.springRate = soft.scale, soft.rate
 }
 
 func (s *Batch) storeJoints(_, lo, hi int) {

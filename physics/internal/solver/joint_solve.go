@@ -13,7 +13,7 @@ func (s *Batch) pushJoints(worker, lo, hi int) {
 	j, output := &s.joints, s.output[worker].pushed[:]
 	for ; lo < hi; lo += piece {
 		end := min(lo+piece, hi)
-		pushJointsVec(j.pivots[lo:end], j.links[lo:end], j.totals[lo:end], s.motions, output, s.pass)
+		pushJointsVec(j.rows[lo:end], j.pivots[lo:end], j.totals[lo:end], s.motions, output, s.pass)
 		s.commitPush(j.links[lo:end], output)
 	}
 }
@@ -28,10 +28,11 @@ func (s *Batch) relaxJoints(worker, lo, hi int) {
 }
 
 //weft:vectorize
-func pushJoints(pivots []pivot, links []link, totals []JointForces, motions []motion, output []pushed, p pass) {
+func pushJoints(rows []jointRow, pivots []pivot, totals []JointForces, motions []motion, output []pushed, p pass) {
 	for i := range pivots {
-		a, b := motions[links[i].a].velocity, motions[links[i].b].velocity
-		pivots[i].solve(&a, &b, &totals[i], p.soft, p.invH)
+		j := &rows[i]
+		a, b := motions[j.a].velocity, motions[j.b].velocity
+		pivots[i].solve(j, &a, &b, &totals[i], p.soft, p.invH)
 		output[i] = pushed{a, b}
 	}
 }
@@ -46,9 +47,9 @@ func relaxJoints(rows []jointRow, pivots []pivot, totals []JointForces, movers [
 		pivots[i] = v
 		a, b := motions[j.a].impetus, motions[j.b].impetus
 		if p.progress > 0 {
-			v.solve(&a.velocity, &b.velocity, total, stiff, p.invH)
+			v.solve(j, &a.velocity, &b.velocity, total, stiff, p.invH)
 		}
-		torque := total.Lock.Add(total.Motor).AddScaled(v.cone.axis, total.Cone).AddScaled(v.twist.axis, total.TwistLow-total.TwistHigh)
+		torque := total.Lock.Add(total.Motor).AddScaled(v.coneAxis, total.Cone).AddScaled(v.twistAxis, total.TwistLow-total.TwistHigh)
 		v.apply(&a.kick, &b.kick, total.Point, torque)
 		output[i] = relaxed{a, b}
 	}
@@ -63,25 +64,30 @@ func (t *visit) turn(v *pivot, impulse geom.Vec3) {
 
 // solve works on relative velocities, and touches the bodies once at the end. A
 // motor is a real spring, and so acts in the relaxation too.
-func (v *pivot) solve(a, b *velocity, total *JointForces, soft softness, invH float32) {
-	motor := softness{scale: v.motorScale, leak: v.motorLeak}
+func (v *pivot) solve(j *jointRow, a, b *velocity, total *JointForces, soft softness, invH float32) {
+	motor := softness{scale: j.motorScale, leak: 1 - j.motorScale}
 	slip := b.linear.Add(b.angular.Cross(v.offsetB)).Sub(a.linear.Add(a.angular.Cross(v.offsetA)))
 	linear := soft.impulse3(v.pointMass, slip.AddScaled(v.pointMiss, soft.rate), total.Point)
 	if v.is(Free) {
 		linear = motor.impulse3(v.pointMass, slip.Add(v.pointMiss), total.Point)
-		linear = rigid.Limit(total.Point.Add(linear), v.maxForce).Sub(total.Point)
+		linear = rigid.Limit(total.Point.Add(linear), j.motor.maxForce).Sub(total.Point)
 	}
 	t := visit{spin: b.angular.Sub(a.angular).Add(v.coupling.Mul(linear))}
 
 	if old := total.Motor; v.maxTorque > 0 {
-		total.Motor = rigid.Limit(old.Add(motor.impulse3(v.motorMass, t.spin.Add(v.motorDrift), old)), v.maxTorque)
+		drift := t.spin.Add(v.turnMiss)
+		stop := v.turnMass.Mul(drift)
+		if v.is(Hinge) {
+			stop = v.twistAxis.Scale(v.massAlong(v.twistAxis) * drift.Dot(v.twistAxis))
+		}
+		total.Motor = rigid.Limit(old.Sub(stop).Scale(motor.scale), v.maxTorque)
 		t.turn(v, total.Motor.Sub(old))
 	}
-	t.hold(v, v.twist, v.twistLow, &total.TwistLow, soft, invH)
-	t.hold(v, limit{v.twist.axis.Neg(), v.twist.mass}, v.twistHigh, &total.TwistHigh, soft, invH)
-	t.hold(v, v.cone, v.coneRoom, &total.Cone, soft, invH)
+	t.hold(v, v.twistAxis, v.twistLow, &total.TwistLow, soft, invH)
+	t.hold(v, v.twistAxis.Neg(), v.twistHigh, &total.TwistHigh, soft, invH)
+	t.hold(v, v.coneAxis, v.coneRoom, &total.Cone, soft, invH)
 	if v.is(Hinge) || v.is(Fixed) {
-		impulse := soft.impulse3(v.lockMass, t.spin.AddScaled(v.lockMiss, soft.rate), total.Lock)
+		impulse := soft.impulse3(v.turnMass, t.spin.AddScaled(v.turnMiss, soft.rate), total.Lock)
 		total.Lock, t.angular = total.Lock.Add(impulse), t.angular.Add(impulse)
 	}
 
@@ -93,14 +99,16 @@ func (v *pivot) solve(a, b *velocity, total *JointForces, soft softness, invH fl
 }
 
 // hold keeps the room of a limit from going negative.
-func (t *visit) hold(v *pivot, l limit, room float32, total *float32, soft softness, invH float32) {
-	if speed := t.spin.Dot(l.axis); room*invH+speed < 0 || room < 0 || *total > 0 {
-		impulse := soft.oneWay(l.mass, speed, room, *total, maxPull, invH)
-		if l.mass == 0 { // it has lapsed
+func (t *visit) hold(v *pivot, axis geom.Vec3, room float32, total *float32, soft softness, invH float32) {
+	if speed := t.spin.Dot(axis); room*invH+speed < 0 || room < 0 || *total > 0 {
+		spin := v.response.Mul(axis)
+		mass := rigid.Reciprocal(spin.Dot(axis))
+		impulse := soft.oneWay(mass, speed, room, *total, maxPull, invH)
+		if mass == 0 { // it has lapsed
 			impulse = -*total
 		}
 		*total += impulse
-		t.turn(v, l.axis.Scale(impulse))
+		t.angular, t.spin = t.angular.AddScaled(axis, impulse), t.spin.AddScaled(spin, impulse)
 	}
 }
 

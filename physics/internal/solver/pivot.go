@@ -15,7 +15,8 @@ import (
 // inertia about the pivot.
 //
 // The masses here give the impulse that cancels a velocity. The misses are errors,
-// and a drift is the velocity at which a motor drives one out.
+// and a drift is the velocity at which a motor drives one out. Storing and loading
+// the pivots is a fifth of their cost, and is quickest for a multiple of four numbers.
 type pivot struct {
 	a, b             heft
 	offsetA, offsetB geom.Vec3 // from the centres of mass
@@ -25,23 +26,16 @@ type pivot struct {
 	coupling  rigid.Mat // from a linear impulse to relative spin
 	response  rigid.Sym // from an angular impulse, with its linear partner, to relative spin
 
-	motorMass  rigid.Sym
-	motorDrift geom.Vec3
-	lockMass   rigid.Sym
-	lockMiss   geom.Vec3
+	// The rows of a lock and its miss, or else those of a motor and its drift. A hinge's
+	// motor has the row of its twist, and the part of turnMiss that lies along that.
+	turnMass rigid.Sym
+	turnMiss geom.Vec3
 
-	twist, cone                   limit
-	twistLow, twistHigh, coneRoom float32 // the angles that are left
+	twistAxis, coneAxis           geom.Vec3 // along which an impulse makes room
+	twistLow, twistHigh, coneRoom float32   // the angles that are left
 
-	kind                                       int32
-	motorScale, motorLeak, maxTorque, maxForce float32
-	_                                          float32 // a row of 80 numbers is quickest to load
-}
-
-// A limit is the row along which an impulse makes room.
-type limit struct {
-	axis geom.Vec3
-	mass float32
+	kind      int32
+	maxTorque float32
 }
 
 // noLimit is the room of a limit that is not set.
@@ -65,24 +59,24 @@ func (v *pivot) aim(j *jointRow, a, b *mover, total *JointForces, p *pass) {
 	v.aimLimits(j, q, axes.X, axesB.X)
 
 	m := &j.motor
-	v.motorScale, v.motorLeak, v.maxTorque, v.maxForce = m.soft.scale, m.soft.leak, m.maxTorque, m.maxForce
+	v.maxTorque = m.maxTorque
 	if m.omega > 0 {
 		turn := axes.Mul(rigid.Turn(geom.Quat(geom.Vec4(m.from).Add(m.change.Scale(p.progress))), q))
 		response := geom.Abs(v.response.Mul(turn).Dot(turn)) * rigid.Reciprocal(turn.Dot(turn))
-		v.motorDrift = m.temper(turn, m.maxTorque*p.invH*response).Scale(m.soft.rate).Sub(axes.Mul(m.rate))
+		v.turnMiss = m.temper(turn, m.maxTorque*p.invH*response).Scale(m.springRate).Sub(axes.Mul(m.rate))
 	}
 	switch {
 	case v.is(Hinge):
 		v.aimHinge(&axes, axesB.X, total, p)
 	case v.is(Fixed):
-		v.lockMass, v.lockMiss = invert(v.response), p.curb(rigid.Turn(frameA, frameB))
+		v.turnMass, v.turnMiss = invert(v.response), p.curb(rigid.Turn(frameA, frameB))
 	case m.maxTorque > 0:
-		v.motorMass = invert(v.response)
+		v.turnMass = invert(v.response)
 	}
 	if v.is(Free) {
 		v.pointMiss = geom.Vec3{}
 		if invMass := a.invMass.Add(b.invMass); m.omega > 0 {
-			v.pointMiss = m.temper(miss, m.maxForce*p.invH*atLeast(invMass.X, atLeast(invMass.Y, invMass.Z))).Scale(m.soft.rate)
+			v.pointMiss = m.temper(miss, m.maxForce*p.invH*atLeast(invMass.X, atLeast(invMass.Y, invMass.Z))).Scale(m.springRate)
 		}
 	}
 }
@@ -120,23 +114,23 @@ func (v *pivot) aimLimits(j *jointRow, q geom.Quat, axisA, axisB geom.Vec3) {
 	if j.twist.limited() && swingCos > 0.1 { // folded right back, a joint has no twist to speak of
 		unit := 1 / swingCos
 		v.twistLow, v.twistHigh = j.twist.room(q.X*unit, q.W*unit)
-		v.twist = v.limit(axisA.Add(axisB).Scale(0.5 * unit * unit)) // which leaves the swing alone
+		v.twistAxis = axisA.Add(axisB).Scale(0.5 * unit * unit) // which leaves the swing alone
 	}
 	if j.cone.limited() {
 		swingSin := geom.Sqrt(q.Y*q.Y + q.Z*q.Z)
 		_, v.coneRoom = j.cone.room(swingSin, swingCos)
-		v.cone = v.limit(axisB.Cross(axisA).Scale(1 / atLeast(2*swingSin*swingCos, 1e-5)))
+		v.coneAxis = axisB.Cross(axisA).Scale(1 / atLeast(2*swingSin*swingCos, 1e-5))
 	}
 }
 
-func (v *pivot) limit(axis geom.Vec3) limit {
-	return limit{axis, rigid.Reciprocal(v.response.Mul(axis).Dot(axis))}
+func (v *pivot) massAlong(axis geom.Vec3) float32 {
+	return rigid.Reciprocal(v.response.Mul(axis).Dot(axis))
 }
 
 // aimHinge gives the motor the row along the axis, and the lock the two across it.
 func (v *pivot) aimHinge(axes *rigid.Mat, axisB geom.Vec3, total *JointForces, p *pass) {
 	x, y, z := axes.X, axes.Y, axes.Z
-	v.motorMass = rigid.Outer(x).Scale(v.limit(x).mass)
+	v.twistAxis = x
 	total.Motor, total.Lock = x.Scale(total.Motor.Dot(x)), total.Lock.AddScaled(x, -total.Lock.Dot(x))
 
 	// Eliminating one row from the other leaves two that are independent. See invert for the give.
@@ -145,8 +139,8 @@ func (v *pivot) aimHinge(axes *rigid.Mat, axisB geom.Vec3, total *JointForces, p
 	give := 2e-6 * (yy + zz)
 	massY := rigid.Reciprocal(yy + give)
 	massZ := rigid.Reciprocal(zz + give - yz*massY*yz)
-	v.lockMass = rigid.Outer(y).Scale(massY).Add(rigid.Outer(z.AddScaled(y, -yz*massY)).Scale(massZ))
-	v.lockMiss = p.curb(x.Cross(axisB))
+	v.turnMass = rigid.Outer(y).Scale(massY).Add(rigid.Outer(z.AddScaled(y, -yz*massY)).Scale(massZ))
+	v.turnMiss = p.curb(x.Cross(axisB)).AddScaled(x, v.turnMiss.Dot(x))
 }
 
 func (p *pass) curb(miss geom.Vec3) geom.Vec3 { return rigid.Limit(miss, p.maxMiss) }
@@ -159,7 +153,7 @@ func (m *motorRow) temper(miss geom.Vec3, acceleration float32) geom.Vec3 {
 	// Below this the spring is within its strength.
 	if saturating := acceleration / (m.omega * m.omega); miss.Dot(miss) > saturating*saturating {
 		speed := geom.Sqrt(acceleration*miss.Len()) / 4
-		return rigid.Limit(miss, atLeast(saturating, speed/m.soft.rate))
+		return rigid.Limit(miss, atLeast(saturating, speed/m.springRate))
 	}
 	return miss
 }

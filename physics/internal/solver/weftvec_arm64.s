@@ -2814,7 +2814,7 @@ exit:
 	RET
 
 // func weftvec4_pushJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_pushJoints(SB), 0, $1552-9
+TEXT ·weftvec4_pushJoints(SB), 0, $1504-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -2864,11 +2864,11 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 576(R3)
+	FMOVQ F6, 544(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 560(R3)
+	FMOVQ F2, 528(R3)
 	FMOVQ 32(R19), F3
 	FMOVQ 80(R19), F7
 	FMOVQ 128(R19), F8
@@ -2876,13 +2876,13 @@ neon_loop1:
 	WORD $0x4e87186a // uzp1 v10.4s, v3.4s, v7.4s
 	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
 	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ F12, 544(R3)
+	FMOVQ F12, 512(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
 	WORD $0x4e871868 // uzp1 v8.4s, v3.4s, v7.4s
-	FMOVQ F8, 272(R3)
+	FMOVQ F8, 496(R3)
 	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
-	FMOVQ F9, 256(R3)
+	FMOVQ F9, 320(R3)
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 208(R3)
 	FMOVQ 0(R19), F7
@@ -2900,1284 +2900,1358 @@ neon_loop1:
 	WORD $0x4e8a18e1 // uzp1 v1.4s, v7.4s, v10.4s
 	WORD $0x4e8d1965 // uzp1 v5.4s, v11.4s, v13.4s
 	WORD $0x4e851827 // uzp1 v7.4s, v1.4s, v5.4s
-	FMOVQ F7, 816(R3)
+	FMOVQ F7, 848(R3)
 	WORD $0x4e8f19ca // uzp1 v10.4s, v14.4s, v15.4s
-	FMOVQ F10, 800(R3)
+	FMOVQ F10, 832(R3)
 	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 784(R3)
+	FMOVQ F1, 816(R3)
 	MADD R6, R10, R11, R20
 	FMOVQ 0(R20), F5
-	FMOVQ 16(R20), F11
-	WORD $0x4e8b18ad // uzp1 v13.4s, v5.4s, v11.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6ead35cf // cmhi v15.4s, v14.4s, v13.4s
-	FMOVQ 48(R2), F17
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+	FMOVQ 176(R20), F11
+	FMOVQ 352(R20), F13
+	FMOVQ 528(R20), F14
+	WORD $0x4e8b18af // uzp1 v15.4s, v5.4s, v11.4s
+	WORD $0x4e8e19b1 // uzp1 v17.4s, v13.4s, v14.4s
+	WORD $0x4e9119ef // uzp1 v15.4s, v15.4s, v17.4s
+	FMOVQ 0(R3), F17
+	WORD $0x6eaf3632 // cmhi v18.4s, v17.4s, v15.4s
+	FMOVQ 48(R2), F19
+	WORD $0x6e331e52 // eor v18.16b, v18.16b, v19.16b
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	FMOVQ 16(R3), F15
-	WORD $0x6eaf6dad // umin v13.4s, v13.4s, v15.4s
-	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
-	FMOVQ F13, 128(R3)
+	FMOVQ 16(R3), F18
+	WORD $0x6eb26def // umin v15.4s, v15.4s, v18.4s
+	WORD $0x4f2655ef // shl v15.4s, v15.4s, #6
+	FMOVQ F15, 128(R3)
 	MOVWU 128(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F18
-	MOVWU 132(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F19
-	MOVWU 136(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F20
-	MOVWU 140(R3), R5
+	MOVWU 132(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F21
-	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	FMOVQ F24, 480(R3)
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FMOVQ F20, 464(R3)
+	MOVWU 136(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F22
+	MOVWU 140(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F23
+	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
+	WORD $0x4e971ad9 // uzp1 v25.4s, v22.4s, v23.4s
+	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
+	FMOVQ F26, 432(R3)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
-	FMOVQ F21, 448(R3)
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 768(R3)
+	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
+	FMOVQ F22, 416(R3)
+	WORD $0x4e995b17 // uzp2 v23.4s, v24.4s, v25.4s
+	FMOVQ F23, 400(R3)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 800(R3)
 	MOVWU 128(R3), R5
 	ADD R7, R5
-	FMOVD 16(R5), F19
+	FMOVD 16(R5), F21
 	MOVWU 132(R3), R5
 	ADD R7, R5
 	ADD $16, R5, R5
-	VLD1 (R5), V19.D[1]
+	VLD1 (R5), V21.D[1]
 	MOVWU 136(R3), R5
 	ADD R7, R5
-	FMOVD 16(R5), F22
+	FMOVD 16(R5), F24
 	MOVWU 140(R3), R5
 	ADD R7, R5
 	ADD $16, R5, R5
-	VLD1 (R5), V22.D[1]
-	WORD $0x4e961a6d // uzp1 v13.4s, v19.4s, v22.4s
-	FMOVQ F13, 752(R3)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 688(R3)
+	VLD1 (R5), V24.D[1]
+	WORD $0x4e981aaf // uzp1 v15.4s, v21.4s, v24.4s
+	FMOVQ F15, 784(R3)
+	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 768(R3)
 	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	WORD $0x6ea535cb // cmhi v11.4s, v14.4s, v5.4s
-	WORD $0x6e311d6b // eor v11.16b, v11.16b, v17.16b
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
+	WORD $0x4e8b18ad // uzp1 v13.4s, v5.4s, v11.4s
+	WORD $0x6ead362e // cmhi v14.4s, v17.4s, v13.4s
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6eaf6ca5 // umin v5.4s, v5.4s, v15.4s
-	WORD $0x4f2654a5 // shl v5.4s, v5.4s, #6
-	FMOVQ F5, 144(R3)
+	WORD $0x6eb26dad // umin v13.4s, v13.4s, v18.4s
+	WORD $0x4f2655ad // shl v13.4s, v13.4s, #6
+	FMOVQ F13, 144(R3)
 	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVQ 0(R5), F11
+	FMOVQ 0(R5), F14
 	MOVWU 148(R3), R5
 	ADD R7, R5
-	FMOVQ 0(R5), F22
+	FMOVQ 0(R5), F24
 	MOVWU 152(R3), R5
-	ADD R7, R5
-	FMOVQ 0(R5), F23
-	MOVWU 156(R3), R5
 	ADD R7, R5
 	FMOVQ 0(R5), F25
-	WORD $0x4e96197a // uzp1 v26.4s, v11.4s, v22.4s
-	WORD $0x4e991afb // uzp1 v27.4s, v23.4s, v25.4s
-	WORD $0x4e9b1b5c // uzp1 v28.4s, v26.4s, v27.4s
-	FMOVQ F28, 336(R3)
-	WORD $0x4e96596b // uzp2 v11.4s, v11.4s, v22.4s
-	WORD $0x4e995af6 // uzp2 v22.4s, v23.4s, v25.4s
-	WORD $0x4e961977 // uzp1 v23.4s, v11.4s, v22.4s
-	FMOVQ F23, 320(R3)
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	FMOVQ F25, 304(R3)
-	WORD $0x4e96596b // uzp2 v11.4s, v11.4s, v22.4s
-	FMOVQ F11, 736(R3)
+	MOVWU 156(R3), R5
+	ADD R7, R5
+	FMOVQ 0(R5), F27
+	WORD $0x4e9819dc // uzp1 v28.4s, v14.4s, v24.4s
+	WORD $0x4e9b1b3d // uzp1 v29.4s, v25.4s, v27.4s
+	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
+	FMOVQ F30, 272(R3)
+	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
+	WORD $0x4e9b5b38 // uzp2 v24.4s, v25.4s, v27.4s
+	WORD $0x4e9819d9 // uzp1 v25.4s, v14.4s, v24.4s
+	FMOVQ F25, 256(R3)
+	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
+	FMOVQ F27, 240(R3)
+	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
+	FMOVQ F14, 752(R3)
 	MOVWU 144(R3), R5
 	ADD R7, R5
-	FMOVD 16(R5), F22
+	FMOVD 16(R5), F24
 	MOVWU 148(R3), R5
 	ADD R7, R5
 	ADD $16, R5, R5
-	VLD1 (R5), V22.D[1]
+	VLD1 (R5), V24.D[1]
 	MOVWU 152(R3), R5
 	ADD R7, R5
-	FMOVD 16(R5), F26
+	FMOVD 16(R5), F28
 	MOVWU 156(R3), R5
 	ADD R7, R5
 	ADD $16, R5, R5
-	VLD1 (R5), V26.D[1]
-	WORD $0x4e9a1ac5 // uzp1 v5.4s, v22.4s, v26.4s
-	FMOVQ F5, 720(R3)
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 704(R3)
-	MADD R6, R12, R13, R20
-	FMOVQ 304(R20), F26
-	FMOVQ 636(R20), F27
-	FMOVQ 968(R20), F29
-	FMOVQ 1300(R20), F30
-	WORD $0x4e9b1b4e // uzp1 v14.4s, v26.4s, v27.4s
-	FMOVQ F14, 224(R3)
-	WORD $0x4e9e1baf // uzp1 v15.4s, v29.4s, v30.4s
-	FMOVQ F15, 240(R3)
-	WORD $0x4e8f59c0 // uzp2 v0.4s, v14.4s, v15.4s
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	WORD $0x4e9e5bbb // uzp2 v27.4s, v29.4s, v30.4s
-	WORD $0x4e9b5b5d // uzp2 v29.4s, v26.4s, v27.4s
-	FMOVQ 80(R20), F30
-	FMOVQ 412(R20), F4
-	FMOVQ 744(R20), F16
-	FMOVQ 1076(R20), F3
-	WORD $0x4e845bce // uzp2 v14.4s, v30.4s, v4.4s
-	WORD $0x4e835a0f // uzp2 v15.4s, v16.4s, v3.4s
-	WORD $0x4e8f19c9 // uzp1 v9.4s, v14.4s, v15.4s
-	FMOVQ F9, 352(R3)
-	WORD $0x4e841bc4 // uzp1 v4.4s, v30.4s, v4.4s
-	WORD $0x4e831a03 // uzp1 v3.4s, v16.4s, v3.4s
-	WORD $0x4e835890 // uzp2 v16.4s, v4.4s, v3.4s
-	FMOVQ F16, 368(R3)
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 288(R3)
-	WORD $0x6e2edcaf // fmul v15.4s, v5.4s, v14.4s
-	WORD $0x6e30dede // fmul v30.4s, v22.4s, v16.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	WORD $0x6e29dede // fmul v30.4s, v22.4s, v9.4s
-	WORD $0x6e2edd68 // fmul v8.4s, v11.4s, v14.4s
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x6e30dd7e // fmul v30.4s, v11.4s, v16.4s
-	WORD $0x6e29dcae // fmul v14.4s, v5.4s, v9.4s
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
-	WORD $0x4e28d6e8 // fadd v8.4s, v23.4s, v8.4s
-	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
-	FMOVQ 64(R20), F30
-	FMOVQ 396(R20), F25
-	FMOVQ 728(R20), F23
-	FMOVQ 1060(R20), F28
-	WORD $0x4e991bc9 // uzp1 v9.4s, v30.4s, v25.4s
-	FMOVQ F9, 416(R3)
-	WORD $0x4e9c1af0 // uzp1 v16.4s, v23.4s, v28.4s
-	FMOVQ F16, 432(R3)
-	WORD $0x4e905931 // uzp2 v17.4s, v9.4s, v16.4s
-	FMOVQ F17, 496(R3)
-	WORD $0x4e995bd9 // uzp2 v25.4s, v30.4s, v25.4s
-	FMOVQ F25, 400(R3)
-	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 384(R3)
-	WORD $0x4e975b3c // uzp2 v28.4s, v25.4s, v23.4s
-	FMOVQ F28, 528(R3)
-	WORD $0x4e831883 // uzp1 v3.4s, v4.4s, v3.4s
-	FMOVQ F3, 512(R3)
-	WORD $0x6e23dda4 // fmul v4.4s, v13.4s, v3.4s
-	WORD $0x6e3cde7e // fmul v30.4s, v19.4s, v28.4s
-	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
-	WORD $0x6e31de7e // fmul v30.4s, v19.4s, v17.4s
-	WORD $0x6e23de57 // fmul v23.4s, v18.4s, v3.4s
-	WORD $0x4eb7d7d7 // fsub v23.4s, v30.4s, v23.4s
-	WORD $0x6e3cde5e // fmul v30.4s, v18.4s, v28.4s
-	WORD $0x6e31ddb9 // fmul v25.4s, v13.4s, v17.4s
+	VLD1 (R5), V28.D[1]
+	WORD $0x4e9c1b0d // uzp1 v13.4s, v24.4s, v28.4s
+	FMOVQ F13, 736(R3)
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
+	FMOVQ F24, 720(R3)
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	FMOVQ 0(R2), F11
+	WORD $0x4ea5d57c // fsub v28.4s, v11.4s, v5.4s
+	MADD R6, R12, R13, R21
+	FMOVQ 80(R21), F29
+	FMOVQ 352(R21), F17
+	FMOVQ 624(R21), F18
+	FMOVQ 896(R21), F0
+	WORD $0x4e915ba4 // uzp2 v4.4s, v29.4s, v17.4s
+	WORD $0x4e805a50 // uzp2 v16.4s, v18.4s, v0.4s
+	WORD $0x4e90188b // uzp1 v11.4s, v4.4s, v16.4s
+	FMOVQ F11, 288(R3)
+	WORD $0x4e911bb1 // uzp1 v17.4s, v29.4s, v17.4s
+	WORD $0x4e801a40 // uzp1 v0.4s, v18.4s, v0.4s
+	WORD $0x4e805a32 // uzp2 v18.4s, v17.4s, v0.4s
+	FMOVQ F18, 304(R3)
+	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
+	FMOVQ F4, 224(R3)
+	WORD $0x6e24ddb0 // fmul v16.4s, v13.4s, v4.4s
+	WORD $0x6e32df1d // fmul v29.4s, v24.4s, v18.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	WORD $0x6e2bdf1d // fmul v29.4s, v24.4s, v11.4s
+	WORD $0x6e24ddc3 // fmul v3.4s, v14.4s, v4.4s
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x6e32dddd // fmul v29.4s, v14.4s, v18.4s
+	WORD $0x6e2bdda4 // fmul v4.4s, v13.4s, v11.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	WORD $0x4e30d7d0 // fadd v16.4s, v30.4s, v16.4s
+	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
+	FMOVQ 64(R21), F29
+	FMOVQ 336(R21), F27
+	FMOVQ 608(R21), F25
+	FMOVQ 880(R21), F30
+	WORD $0x4e9b1bab // uzp1 v11.4s, v29.4s, v27.4s
+	FMOVQ F11, 368(R3)
+	WORD $0x4e9e1b32 // uzp1 v18.4s, v25.4s, v30.4s
+	FMOVQ F18, 384(R3)
+	WORD $0x4e925969 // uzp2 v9.4s, v11.4s, v18.4s
+	FMOVQ F9, 448(R3)
+	WORD $0x4e9b5bbb // uzp2 v27.4s, v29.4s, v27.4s
+	FMOVQ F27, 352(R3)
+	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
+	FMOVQ F25, 336(R3)
+	WORD $0x4e995b7d // uzp2 v29.4s, v27.4s, v25.4s
+	FMOVQ F29, 480(R3)
+	WORD $0x4e801a20 // uzp1 v0.4s, v17.4s, v0.4s
+	FMOVQ F0, 464(R3)
+	WORD $0x6e20ddf1 // fmul v17.4s, v15.4s, v0.4s
+	WORD $0x6e3ddebe // fmul v30.4s, v21.4s, v29.4s
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	WORD $0x6e29debe // fmul v30.4s, v21.4s, v9.4s
+	WORD $0x6e20de99 // fmul v25.4s, v20.4s, v0.4s
 	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
-	WORD $0x4e37d697 // fadd v23.4s, v20.4s, v23.4s
-	WORD $0x4e39d6b9 // fadd v25.4s, v21.4s, v25.4s
-	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	FMOVQ 112(R20), F15
-	FMOVQ 444(R20), F23
-	FMOVQ 776(R20), F25
-	FMOVQ 1108(R20), F30
-	WORD $0x4e9719e9 // uzp1 v9.4s, v15.4s, v23.4s
-	WORD $0x4e9e1b30 // uzp1 v16.4s, v25.4s, v30.4s
-	WORD $0x4e905935 // uzp2 v21.4s, v9.4s, v16.4s
-	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
-	WORD $0x4e9e5b37 // uzp2 v23.4s, v25.4s, v30.4s
-	WORD $0x4e9759f9 // uzp2 v25.4s, v15.4s, v23.4s
-	FMOVQ 128(R20), F30
-	FMOVQ F30, 672(R3)
-	FMOVQ 460(R20), F20
-	FMOVQ F20, 656(R3)
-	FMOVQ 792(R20), F24
-	FMOVQ F24, 640(R3)
-	FMOVQ 1124(R20), F17
-	FMOVQ F17, 624(R3)
-	WORD $0x4e941bc3 // uzp1 v3.4s, v30.4s, v20.4s
-	FMOVQ F3, 592(R3)
-	WORD $0x4e911b1c // uzp1 v28.4s, v24.4s, v17.4s
-	FMOVQ F28, 608(R3)
-	WORD $0x4e9c186c // uzp1 v12.4s, v3.4s, v28.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6e22dea6 // fmul v6.4s, v21.4s, v2.4s
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e22df23 // fmul v3.4s, v25.4s, v2.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x6e22dd9c // fmul v28.4s, v12.4s, v2.4s
-	WORD $0x4e3cd5dc // fadd v28.4s, v14.4s, v28.4s
-	FMOVQ 96(R20), F2
-	FMOVQ 428(R20), F17
-	FMOVQ 760(R20), F24
-	FMOVQ 1092(R20), F20
-	WORD $0x4e91185e // uzp1 v30.4s, v2.4s, v17.4s
-	WORD $0x4e941b13 // uzp1 v19.4s, v24.4s, v20.4s
-	WORD $0x4e931bd6 // uzp1 v22.4s, v30.4s, v19.4s
-	FMOVQ F22, 1024(R3)
-	WORD $0x4e915842 // uzp2 v2.4s, v2.4s, v17.4s
-	WORD $0x4e945b11 // uzp2 v17.4s, v24.4s, v20.4s
-	WORD $0x4e911854 // uzp1 v20.4s, v2.4s, v17.4s
-	FMOVQ F20, 976(R3)
-	WORD $0x4e935bd3 // uzp2 v19.4s, v30.4s, v19.4s
-	FMOVQ F19, 944(R3)
-	WORD $0x4e915842 // uzp2 v2.4s, v2.4s, v17.4s
-	FMOVQ F2, 1008(R3)
-	WORD $0x4e901929 // uzp1 v9.4s, v9.4s, v16.4s
-	FMOVQ F9, 992(R3)
-	WORD $0x4e9719ef // uzp1 v15.4s, v15.4s, v23.4s
-	FMOVQ F15, 960(R3)
-	WORD $0x6e26ded0 // fmul v16.4s, v22.4s, v6.4s
-	WORD $0x6e26dc51 // fmul v17.4s, v2.4s, v6.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x6e23dc57 // fmul v23.4s, v2.4s, v3.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x6e23de97 // fmul v23.4s, v20.4s, v3.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e3cdd26 // fmul v6.4s, v9.4s, v28.4s
-	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
-	WORD $0x6e3cddf0 // fmul v16.4s, v15.4s, v28.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x6e3cde71 // fmul v17.4s, v19.4s, v28.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 96(R3), F17
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	FMOVQ 112(R3), F23
-	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x6e37dd58 // fmul v24.4s, v10.4s, v23.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e9b1b58 // uzp1 v24.4s, v26.4s, v27.4s
-	FMOVQ F24, 1200(R3)
-	FMOVQ 288(R2), F26
-	WORD $0x6eba8f1b // cmeq v27.4s, v24.4s, v26.4s
-	FMOVQ F27, 880(R3)
-	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
+	WORD $0x6e3dde9e // fmul v30.4s, v20.4s, v29.4s
+	WORD $0x6e29ddfb // fmul v27.4s, v15.4s, v9.4s
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
+	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
+	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
+	FMOVQ 112(R21), F17
+	FMOVQ 384(R21), F25
+	FMOVQ 656(R21), F27
+	FMOVQ 928(R21), F30
+	WORD $0x4e991a2b // uzp1 v11.4s, v17.4s, v25.4s
+	WORD $0x4e9e1b72 // uzp1 v18.4s, v27.4s, v30.4s
+	WORD $0x4e925977 // uzp2 v23.4s, v11.4s, v18.4s
+	WORD $0x4e995a31 // uzp2 v17.4s, v17.4s, v25.4s
+	WORD $0x4e9e5b79 // uzp2 v25.4s, v27.4s, v30.4s
+	WORD $0x4e995a3b // uzp2 v27.4s, v17.4s, v25.4s
+	FMOVQ 128(R21), F30
+	FMOVQ F30, 640(R3)
+	FMOVQ 400(R21), F22
+	FMOVQ F22, 624(R3)
+	FMOVQ 672(R21), F26
+	FMOVQ F26, 608(R3)
+	FMOVQ 944(R21), F9
+	FMOVQ F9, 592(R3)
+	WORD $0x4e961bc0 // uzp1 v0.4s, v30.4s, v22.4s
+	FMOVQ F0, 560(R3)
+	WORD $0x4e891b5d // uzp1 v29.4s, v26.4s, v9.4s
+	FMOVQ F29, 576(R3)
+	WORD $0x4e9d1808 // uzp1 v8.4s, v0.4s, v29.4s
+	FMOVQ 32(R3), F12
+	WORD $0x6e2cdee2 // fmul v2.4s, v23.4s, v12.4s
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	WORD $0x6e2cdf66 // fmul v6.4s, v27.4s, v12.4s
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	WORD $0x6e2cdd13 // fmul v19.4s, v8.4s, v12.4s
+	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
+	FMOVQ 96(R21), F12
+	FMOVQ 368(R21), F0
+	FMOVQ 640(R21), F29
+	FMOVQ 912(R21), F9
+	WORD $0x4e80199a // uzp1 v26.4s, v12.4s, v0.4s
+	WORD $0x4e891bb6 // uzp1 v22.4s, v29.4s, v9.4s
+	WORD $0x4e961b5e // uzp1 v30.4s, v26.4s, v22.4s
+	FMOVQ F30, 1056(R3)
+	WORD $0x4e805980 // uzp2 v0.4s, v12.4s, v0.4s
+	WORD $0x4e895ba9 // uzp2 v9.4s, v29.4s, v9.4s
+	WORD $0x4e89180c // uzp1 v12.4s, v0.4s, v9.4s
+	FMOVQ F12, 1008(R3)
+	WORD $0x4e965b56 // uzp2 v22.4s, v26.4s, v22.4s
+	FMOVQ F22, 960(R3)
+	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 1040(R3)
+	WORD $0x4e921969 // uzp1 v9.4s, v11.4s, v18.4s
+	FMOVQ F9, 1024(R3)
+	WORD $0x4e991a2b // uzp1 v11.4s, v17.4s, v25.4s
+	FMOVQ F11, 992(R3)
+	WORD $0x6e22dfd1 // fmul v17.4s, v30.4s, v2.4s
+	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x6e26dc19 // fmul v25.4s, v0.4s, v6.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x6e26dd99 // fmul v25.4s, v12.4s, v6.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e33dd26 // fmul v6.4s, v9.4s, v19.4s
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
+	WORD $0x6e33dd71 // fmul v17.4s, v11.4s, v19.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x6e33ded2 // fmul v18.4s, v22.4s, v19.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	FMOVQ 96(R3), F18
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	FMOVQ 112(R3), F19
+	WORD $0x6e33dcf9 // fmul v25.4s, v7.4s, v19.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6e33dd59 // fmul v25.4s, v10.4s, v19.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x6e33dc39 // fmul v25.4s, v1.4s, v19.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 256(R21), F25
+	FMOVQ F25, 656(R3)
+	FMOVQ 528(R21), F26
+	FMOVQ 800(R21), F29
+	FMOVQ 1072(R21), F19
+	FMOVQ F19, 672(R3)
+	WORD $0x4e9a1b32 // uzp1 v18.4s, v25.4s, v26.4s
+	FMOVQ F18, 688(R3)
+	WORD $0x4e931bb9 // uzp1 v25.4s, v29.4s, v19.4s
+	FMOVQ F25, 704(R3)
+	WORD $0x4e995a53 // uzp2 v19.4s, v18.4s, v25.4s
+	FMOVQ F19, 1360(R3)
+	FMOVQ 288(R2), F18
+	WORD $0x6eb28e79 // cmeq v25.4s, v19.4s, v18.4s
+	FMOVQ F25, 912(R3)
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
-	WORD $0x6e24dece // fmul v14.4s, v22.4s, v4.4s
-	WORD $0x6e24dc55 // fmul v21.4s, v2.4s, v4.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6e28dc59 // fmul v25.4s, v2.4s, v8.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e28de99 // fmul v25.4s, v20.4s, v8.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e2cdd28 // fmul v8.4s, v9.4s, v12.4s
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
-	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
-	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ 240(R2), F12
-	WORD $0x6e2c1c15 // eor v21.16b, v0.16b, v12.16b
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x6e2c1fb5 // eor v21.16b, v29.16b, v12.16b
-	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e35dd59 // fmul v25.4s, v10.4s, v21.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6e30dfc8 // fmul v8.4s, v30.4s, v16.4s
+	WORD $0x6e30dc17 // fmul v23.4s, v0.4s, v16.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x6e23dc1b // fmul v27.4s, v0.4s, v3.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x6e23dd9b // fmul v27.4s, v12.4s, v3.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x6e24dd30 // fmul v16.4s, v9.4s, v4.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e24dd70 // fmul v16.4s, v11.4s, v4.4s
+	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e241cb7 // eor v23.16b, v5.16b, v4.16b
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e241f97 // eor v23.16b, v28.16b, v4.16b
+	WORD $0x6e37dcfb // fmul v27.4s, v7.4s, v23.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x6e37dd5b // fmul v27.4s, v10.4s, v23.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
 	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
-	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	FMOVD 320(R20), F21
-	ADD $652, R20, R5
-	VLD1 (R5), V21.D[1]
-	FMOVD 984(R20), F25
-	ADD $1316, R20, R5
-	VLD1 (R5), V25.D[1]
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x6e28dd19 // fmul v25.4s, v8.4s, v8.4s
-	WORD $0x6e2edddc // fmul v28.4s, v14.4s, v14.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD $0x6ebce73c // fcmgt v28.4s, v25.4s, v28.4s
-	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
-	WORD $0x6e35dd19 // fmul v25.4s, v8.4s, v21.4s
-	WORD $0x6e35ddde // fmul v30.4s, v14.4s, v21.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x6ebc1f28 // bit v8.16b, v25.16b, v28.16b
-	WORD $0x6ebc1fce // bit v14.16b, v30.16b, v28.16b
-	WORD $0x6ebc1ea4 // bit v4.16b, v21.16b, v28.16b
+	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FMOVS 172(R20), F23
+	ADD $348, R20, R5
+	VLD1 (R5), V23.S[1]
+	ADD $524, R20, R5
+	VLD1 (R5), V23.S[2]
+	ADD $700, R20, R5
+	VLD1 (R5), V23.S[3]
+	WORD $0x6e28dd1b // fmul v27.4s, v8.4s, v8.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e23dc7c // fmul v28.4s, v3.4s, v3.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	WORD $0x6ebce77c // fcmgt v28.4s, v27.4s, v28.4s
+	WORD $0x4e3c1f3c // and v28.16b, v25.16b, v28.16b
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6e3bfef7 // fdiv v23.4s, v23.4s, v27.4s
+	WORD $0x6e37dd1b // fmul v27.4s, v8.4s, v23.4s
+	WORD $0x6e37de12 // fmul v18.4s, v16.4s, v23.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x6ebc1f68 // bit v8.16b, v27.16b, v28.16b
+	WORD $0x6ebc1e50 // bit v16.16b, v18.16b, v28.16b
+	WORD $0x6ebc1ee3 // bit v3.16b, v23.16b, v28.16b
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
 neon_after3:
-	FMOVQ F4, 832(R3)
-	FMOVQ F8, 864(R3)
-	FMOVQ F14, 848(R3)
-	FMOVQ 48(R2), F12
-	WORD $0x6e2c1f75 // eor v21.16b, v27.16b, v12.16b
-	FMOVQ F21, 1184(R3)
-	WORD $0x6ebb1d06 // bit v6.16b, v8.16b, v27.16b
-	FMOVQ F6, 912(R3)
-	WORD $0x6ebb1dd0 // bit v16.16b, v14.16b, v27.16b
-	FMOVQ F16, 896(R3)
-	WORD $0x6ebb1c83 // bit v3.16b, v4.16b, v27.16b
-	FMOVQ F3, 928(R3)
-	WORD $0x4eb2d579 // fsub v25.4s, v11.4s, v18.4s
-	WORD $0x4eadd4bc // fsub v28.4s, v5.4s, v13.4s
-	FMOVQ 704(R3), F30
-	FMOVQ 688(R3), F12
-	WORD $0x4eacd7da // fsub v26.4s, v30.4s, v12.4s
-	FMOVQ 672(R3), F30
-	FMOVQ 656(R3), F12
-	WORD $0x4e8c5bcc // uzp2 v12.4s, v30.4s, v12.4s
-	FMOVQ 640(R3), F30
-	FMOVQ 624(R3), F23
-	WORD $0x4e975bd7 // uzp2 v23.4s, v30.4s, v23.4s
-	WORD $0x4e97199e // uzp1 v30.4s, v12.4s, v23.4s
-	FMOVQ F30, 1168(R3)
-	FMOVQ 592(R3), F17
-	FMOVQ 608(R3), F5
-	WORD $0x4e855a25 // uzp2 v5.4s, v17.4s, v5.4s
-	FMOVQ F5, 1152(R3)
-	WORD $0x4e97598c // uzp2 v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 1136(R3)
-	WORD $0x6e26dfd1 // fmul v17.4s, v30.4s, v6.4s
-	WORD $0x6e26dcb7 // fmul v23.4s, v5.4s, v6.4s
-	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
-	FMOVQ 144(R20), F13
-	FMOVQ 476(R20), F18
-	FMOVQ 808(R20), F1
-	FMOVQ 1140(R20), F10
-	WORD $0x4e9219a7 // uzp1 v7.4s, v13.4s, v18.4s
-	WORD $0x4e8a1824 // uzp1 v4.4s, v1.4s, v10.4s
-	WORD $0x4e8418ee // uzp1 v14.4s, v7.4s, v4.4s
-	FMOVQ F14, 1120(R3)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
-	WORD $0x4e8119aa // uzp1 v10.4s, v13.4s, v1.4s
-	FMOVQ F10, 1104(R3)
-	WORD $0x4e8458e4 // uzp2 v4.4s, v7.4s, v4.4s
-	FMOVQ F4, 1088(R3)
-	WORD $0x6e30ddc7 // fmul v7.4s, v14.4s, v16.4s
-	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
-	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
-	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
-	WORD $0x6e30dc92 // fmul v18.4s, v4.4s, v16.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e8159a1 // uzp2 v1.4s, v13.4s, v1.4s
-	FMOVQ F1, 1072(R3)
-	FMOVQ 160(R20), F13
-	FMOVQ 492(R20), F18
-	FMOVQ 824(R20), F23
-	FMOVQ 1156(R20), F8
-	WORD $0x4e9219bb // uzp1 v27.4s, v13.4s, v18.4s
-	FMOVQ F27, 1472(R3)
-	WORD $0x4e881af0 // uzp1 v16.4s, v23.4s, v8.4s
-	FMOVQ F16, 1456(R3)
-	WORD $0x4e901b66 // uzp1 v6.4s, v27.4s, v16.4s
-	FMOVQ F6, 1056(R3)
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 1440(R3)
-	WORD $0x4e885ae8 // uzp2 v8.4s, v23.4s, v8.4s
-	FMOVQ F8, 1424(R3)
-	WORD $0x4e8819b2 // uzp1 v18.4s, v13.4s, v8.4s
-	FMOVQ F18, 1040(R3)
-	WORD $0x6e23dc37 // fmul v23.4s, v1.4s, v3.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x6e23dcd7 // fmul v23.4s, v6.4s, v3.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e23de57 // fmul v23.4s, v18.4s, v3.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
-	WORD $0x4e31d791 // fadd v17.4s, v28.4s, v17.4s
-	WORD $0x4e2bd74b // fadd v11.4s, v26.4s, v11.4s
-	FMOVD 320(R20), F23
-	ADD $652, R20, R5
-	VLD1 (R5), V23.D[1]
-	FMOVD 984(R20), F25
-	ADD $1316, R20, R5
-	VLD1 (R5), V25.D[1]
-	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
-	VMOVI $0, V25.B16
-	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	FMOVQ F3, 864(R3)
+	FMOVQ F8, 896(R3)
+	FMOVQ F16, 880(R3)
+	FMOVQ 48(R2), F4
+	WORD $0x6e241f32 // eor v18.16b, v25.16b, v4.16b
+	FMOVQ F18, 1216(R3)
+	WORD $0x6eb91d06 // bit v6.16b, v8.16b, v25.16b
+	FMOVQ F6, 944(R3)
+	WORD $0x6eb91e11 // bit v17.16b, v16.16b, v25.16b
+	FMOVQ F17, 928(R3)
+	WORD $0x6eb91c62 // bit v2.16b, v3.16b, v25.16b
+	FMOVQ F2, 976(R3)
+	WORD $0x4eb4d5d7 // fsub v23.4s, v14.4s, v20.4s
+	WORD $0x4eafd5bb // fsub v27.4s, v13.4s, v15.4s
+	WORD $0x4eb5d71c // fsub v28.4s, v24.4s, v21.4s
+	FMOVQ 640(R3), F4
+	FMOVQ 624(R3), F24
+	WORD $0x4e985884 // uzp2 v4.4s, v4.4s, v24.4s
+	FMOVQ 608(R3), F24
+	FMOVQ 592(R3), F13
+	WORD $0x4e8d5b0d // uzp2 v13.4s, v24.4s, v13.4s
+	WORD $0x4e8d1898 // uzp1 v24.4s, v4.4s, v13.4s
+	FMOVQ F24, 1200(R3)
+	FMOVQ 560(R3), F14
+	FMOVQ 576(R3), F21
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 1184(R3)
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 1168(R3)
+	WORD $0x6e26df0d // fmul v13.4s, v24.4s, v6.4s
+	WORD $0x6e26ddd5 // fmul v21.4s, v14.4s, v6.4s
+	WORD $0x6e26dc8f // fmul v15.4s, v4.4s, v6.4s
+	FMOVQ 144(R21), F20
+	FMOVQ 416(R21), F1
+	FMOVQ 688(R21), F10
+	FMOVQ 960(R21), F7
+	WORD $0x4e811a83 // uzp1 v3.4s, v20.4s, v1.4s
+	WORD $0x4e871950 // uzp1 v16.4s, v10.4s, v7.4s
+	WORD $0x4e901868 // uzp1 v8.4s, v3.4s, v16.4s
+	FMOVQ F8, 1152(R3)
+	WORD $0x4e815a81 // uzp2 v1.4s, v20.4s, v1.4s
+	WORD $0x4e875947 // uzp2 v7.4s, v10.4s, v7.4s
+	WORD $0x4e87182a // uzp1 v10.4s, v1.4s, v7.4s
+	FMOVQ F10, 1136(R3)
+	WORD $0x4e905863 // uzp2 v3.4s, v3.4s, v16.4s
+	FMOVQ F3, 1120(R3)
+	WORD $0x6e31dd10 // fmul v16.4s, v8.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e31dd50 // fmul v16.4s, v10.4s, v17.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	WORD $0x6e31dc74 // fmul v20.4s, v3.4s, v17.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 1104(R3)
+	FMOVQ 160(R21), F7
+	FMOVQ 432(R21), F20
+	FMOVQ 704(R21), F21
+	FMOVQ 976(R21), F25
+	WORD $0x4e9418f1 // uzp1 v17.4s, v7.4s, v20.4s
+	WORD $0x4e991aa6 // uzp1 v6.4s, v21.4s, v25.4s
+	WORD $0x4e861a36 // uzp1 v22.4s, v17.4s, v6.4s
+	FMOVQ F22, 1088(R3)
+	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
+	WORD $0x4e995ab4 // uzp2 v20.4s, v21.4s, v25.4s
+	WORD $0x4e9418f5 // uzp1 v21.4s, v7.4s, v20.4s
+	FMOVQ F21, 1072(R3)
+	WORD $0x6e22dc39 // fmul v25.4s, v1.4s, v2.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x6e22ded9 // fmul v25.4s, v22.4s, v2.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x6e22deb9 // fmul v25.4s, v21.4s, v2.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e2dd6ed // fadd v13.4s, v23.4s, v13.4s
+	WORD $0x4e30d770 // fadd v16.4s, v27.4s, v16.4s
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	FMOVQ F15, 1264(R3)
+	FMOVQ 656(R3), F23
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	FMOVQ F23, 1232(R3)
+	FMOVQ 672(R3), F25
+	WORD $0x4e995bb9 // uzp2 v25.4s, v29.4s, v25.4s
+	FMOVQ F25, 1248(R3)
+	WORD $0x4e995afa // uzp2 v26.4s, v23.4s, v25.4s
+	VMOVI $0, V27.B16
+	WORD $0x6ebbe75c // fcmgt v28.4s, v26.4s, v27.4s
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	FMOVQ 208(R20), F28
-	FMOVQ 540(R20), F3
-	FMOVQ 872(R20), F19
-	FMOVQ 1204(R20), F15
-	WORD $0x4e831b94 // uzp1 v20.4s, v28.4s, v3.4s
-	WORD $0x4e8f1a69 // uzp1 v9.4s, v19.4s, v15.4s
-	WORD $0x4e895a82 // uzp2 v2.4s, v20.4s, v9.4s
-	WORD $0x4e835b83 // uzp2 v3.4s, v28.4s, v3.4s
-	WORD $0x4e8f5a6f // uzp2 v15.4s, v19.4s, v15.4s
-	WORD $0x4e8f5873 // uzp2 v19.4s, v3.4s, v15.4s
-	FMOVQ 224(R20), F28
-	FMOVQ 556(R20), F22
-	FMOVQ 888(R20), F18
-	FMOVQ 1220(R20), F6
-	WORD $0x4e961b96 // uzp1 v22.4s, v28.4s, v22.4s
-	WORD $0x4e861a46 // uzp1 v6.4s, v18.4s, v6.4s
-	WORD $0x4e861ac6 // uzp1 v6.4s, v22.4s, v6.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x4e33d632 // fadd v18.4s, v17.4s, v19.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	FMOVQ 192(R20), F19
-	FMOVQ 524(R20), F22
-	FMOVQ 856(R20), F28
-	FMOVQ 1188(R20), F1
-	WORD $0x4e961a64 // uzp1 v4.4s, v19.4s, v22.4s
-	WORD $0x4e811b8a // uzp1 v10.4s, v28.4s, v1.4s
-	WORD $0x4e8a188e // uzp1 v14.4s, v4.4s, v10.4s
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	WORD $0x4e815b81 // uzp2 v1.4s, v28.4s, v1.4s
-	WORD $0x4e811a76 // uzp1 v22.4s, v19.4s, v1.4s
-	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
-	WORD $0x4e815a61 // uzp2 v1.4s, v19.4s, v1.4s
-	WORD $0x4e891a89 // uzp1 v9.4s, v20.4s, v9.4s
-	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
-	WORD $0x6e22ddca // fmul v10.4s, v14.4s, v2.4s
-	WORD $0x6e22dc2e // fmul v14.4s, v1.4s, v2.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x6e32deca // fmul v10.4s, v22.4s, v18.4s
-	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
-	WORD $0x6e32dc6e // fmul v14.4s, v3.4s, v18.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 240(R2), F4
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x6e241fa2 // eor v2.16b, v29.16b, v4.16b
-	FMOVQ 576(R3), F6
-	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 560(R3), F9
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 544(R3), F10
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4e23d522 // fadd v2.4s, v9.4s, v3.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e37deee // fmul v14.4s, v23.4s, v23.4s
-	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
-	WORD $0x4e2e1f4e // and v14.16b, v26.16b, v14.16b
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23fee3 // fdiv v3.4s, v23.4s, v3.4s
-	WORD $0x6e23dc2f // fmul v15.4s, v1.4s, v3.4s
-	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x6eae1de1 // bit v1.16b, v15.16b, v14.16b
-	WORD $0x6eae1e42 // bit v2.16b, v18.16b, v14.16b
-	WORD $0x6eae1c60 // bit v0.16b, v3.16b, v14.16b
-	WORD $0x4ea6d423 // fsub v3.4s, v1.4s, v6.4s
-	WORD $0x4ea9d44e // fsub v14.4s, v2.4s, v9.4s
-	WORD $0x4eaad40f // fsub v15.4s, v0.4s, v10.4s
-	WORD $0x4e39d472 // fadd v18.4s, v3.4s, v25.4s
-	WORD $0x4e39d5d3 // fadd v19.4s, v14.4s, v25.4s
-	WORD $0x4e39d5f4 // fadd v20.4s, v15.4s, v25.4s
-	WORD $0x4e905b76 // uzp2 v22.4s, v27.4s, v16.4s
-	WORD $0x4e8859b7 // uzp2 v23.4s, v13.4s, v8.4s
-	FMOVQ 176(R20), F28
-	FMOVQ 508(R20), F29
-	FMOVQ 840(R20), F12
-	FMOVQ 1172(R20), F5
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	WORD $0x4e851995 // uzp1 v21.4s, v12.4s, v5.4s
-	WORD $0x4e951bd8 // uzp1 v24.4s, v30.4s, v21.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e855985 // uzp2 v5.4s, v12.4s, v5.4s
-	WORD $0x4e851b8c // uzp1 v12.4s, v28.4s, v5.4s
-	WORD $0x4e955bd5 // uzp2 v21.4s, v30.4s, v21.4s
-	WORD $0x4e855b85 // uzp2 v5.4s, v28.4s, v5.4s
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	WORD $0x6e23dd9c // fmul v28.4s, v12.4s, v3.4s
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-	WORD $0x4e2cd6cc // fadd v12.4s, v22.4s, v12.4s
-	WORD $0x6e2edef6 // fmul v22.4s, v23.4s, v14.4s
-	WORD $0x4e36d796 // fadd v22.4s, v28.4s, v22.4s
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e2fdeae // fmul v14.4s, v21.4s, v15.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
-	WORD $0x6e2fdf0e // fmul v14.4s, v24.4s, v15.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2cd4ec // fadd v12.4s, v7.4s, v12.4s
-	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-neon_after5:
-	VMOV V25.B16, V4.B16
-	WORD $0x6eba1e44 // bit v4.16b, v18.16b, v26.16b
-	VMOV V25.B16, V6.B16
-	WORD $0x6eba1e66 // bit v6.16b, v19.16b, v26.16b
-	VMOV V25.B16, V9.B16
-	WORD $0x6eba1e89 // bit v9.16b, v20.16b, v26.16b
-	WORD $0x6eba1d87 // bit v7.16b, v12.16b, v26.16b
-	WORD $0x6eba1cb1 // bit v17.16b, v5.16b, v26.16b
-	WORD $0x6eba1c6b // bit v11.16b, v3.16b, v26.16b
-	FMOVQ 576(R3), F3
-	WORD $0x6eba1c23 // bit v3.16b, v1.16b, v26.16b
-	FMOVQ F3, 1248(R3)
-	FMOVQ 560(R3), F1
-	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
-	FMOVQ F1, 1232(R3)
-	FMOVQ 544(R3), F2
-	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
-	FMOVQ F2, 1216(R3)
-	FMOVQ 256(R20), F0
-	FMOVQ 588(R20), F5
-	FMOVQ 920(R20), F10
-	FMOVQ 1252(R20), F12
-	WORD $0x4e85180e // uzp1 v14.4s, v0.4s, v5.4s
-	FMOVQ F14, 1296(R3)
-	WORD $0x4e8c194f // uzp1 v15.4s, v10.4s, v12.4s
-	FMOVQ F15, 1312(R3)
-	WORD $0x4e8f59d2 // uzp2 v18.4s, v14.4s, v15.4s
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 1264(R3)
-	WORD $0x4e8c5945 // uzp2 v5.4s, v10.4s, v12.4s
-	FMOVQ F5, 1280(R3)
-	WORD $0x4e85580a // uzp2 v10.4s, v0.4s, v5.4s
-	FMOVQ 272(R20), F12
-	FMOVQ 604(R20), F19
-	FMOVQ 936(R20), F20
-	FMOVQ 1268(R20), F21
-	WORD $0x4e931996 // uzp1 v22.4s, v12.4s, v19.4s
-	FMOVQ F22, 1392(R3)
-	WORD $0x4e951a97 // uzp1 v23.4s, v20.4s, v21.4s
-	FMOVQ F23, 1408(R3)
-	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
-	FMOVQ F12, 1360(R3)
-	WORD $0x4e955a93 // uzp2 v19.4s, v20.4s, v21.4s
-	FMOVQ F19, 1376(R3)
-	WORD $0x4e931994 // uzp1 v20.4s, v12.4s, v19.4s
-	FMOVQ 288(R20), F21
-	FMOVQ 620(R20), F26
-	FMOVQ 952(R20), F28
-	FMOVQ 1284(R20), F29
-	WORD $0x4e9a1abe // uzp1 v30.4s, v21.4s, v26.4s
-	FMOVQ F30, 1344(R3)
-	WORD $0x4e9d1b82 // uzp1 v2.4s, v28.4s, v29.4s
-	FMOVQ F2, 1328(R3)
-	WORD $0x4e825bc1 // uzp2 v1.4s, v30.4s, v2.4s
-	WORD $0x6e32dce3 // fmul v3.4s, v7.4s, v18.4s
-	WORD $0x6e2ade20 // fmul v0.4s, v17.4s, v10.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x6e38dd63 // fmul v3.4s, v11.4s, v24.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 80(R3), F3
-	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
-	WORD $0x4e20d4ae // fadd v14.4s, v5.4s, v0.4s
-	WORD $0x6eaee72e // fcmgt v14.4s, v25.4s, v14.4s
-	WORD $0x6ea1e72f // fcmgt v15.4s, v25.4s, v1.4s
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	FMOVQ 272(R3), F15
-	WORD $0x6eb9e5e3 // fcmgt v3.4s, v15.4s, v25.4s
-	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	FMOVQ 208(R21), F29
+	FMOVQ 480(R21), F2
+	FMOVQ 752(R21), F11
+	FMOVQ 1024(R21), F12
+	WORD $0x4e821ba9 // uzp1 v9.4s, v29.4s, v2.4s
+	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
+	WORD $0x4e80593e // uzp2 v30.4s, v9.4s, v0.4s
+	WORD $0x4e825ba2 // uzp2 v2.4s, v29.4s, v2.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e8b584c // uzp2 v12.4s, v2.4s, v11.4s
+	FMOVQ 224(R21), F29
+	FMOVQ 496(R21), F21
+	FMOVQ 768(R21), F22
+	FMOVQ 1040(R21), F1
+	WORD $0x4e951ba3 // uzp1 v3.4s, v29.4s, v21.4s
+	WORD $0x4e811aca // uzp1 v10.4s, v22.4s, v1.4s
+	WORD $0x4e8a1868 // uzp1 v8.4s, v3.4s, v10.4s
+	WORD $0x4e3ed5be // fadd v30.4s, v13.4s, v30.4s
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
+	FMOVQ 192(R21), F4
+	FMOVQ 464(R21), F14
+	FMOVQ 736(R21), F24
+	FMOVQ 1008(R21), F18
+	WORD $0x4e8e1897 // uzp1 v23.4s, v4.4s, v14.4s
+	WORD $0x4e921b19 // uzp1 v25.4s, v24.4s, v18.4s
+	WORD $0x4e991aef // uzp1 v15.4s, v23.4s, v25.4s
+	WORD $0x4e8e5884 // uzp2 v4.4s, v4.4s, v14.4s
+	WORD $0x4e925b0e // uzp2 v14.4s, v24.4s, v18.4s
+	WORD $0x4e8e1892 // uzp1 v18.4s, v4.4s, v14.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e8e5884 // uzp2 v4.4s, v4.4s, v14.4s
+	WORD $0x4e801920 // uzp1 v0.4s, v9.4s, v0.4s
+	WORD $0x4e8b1842 // uzp1 v2.4s, v2.4s, v11.4s
+	WORD $0x6e3edde9 // fmul v9.4s, v15.4s, v30.4s
+	WORD $0x6e3edc8b // fmul v11.4s, v4.4s, v30.4s
+	WORD $0x6e3edc0e // fmul v14.4s, v0.4s, v30.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e2cde49 // fmul v9.4s, v18.4s, v12.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x6e2cdc4b // fmul v11.4s, v2.4s, v12.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x6e28dee4 // fmul v4.4s, v23.4s, v8.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	FMOVQ 256(R2), F9
+	WORD $0x6ea98e6b // cmeq v11.4s, v19.4s, v9.4s
+	WORD $0x4e2b1f8e // and v14.16b, v28.16b, v11.16b
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip6
-	FMOVQ 32(R3), F14
-	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
-	FMOVQ 336(R2), F14
-	WORD $0x6ea2e5de // fcmgt v30.4s, v14.4s, v2.4s
-	WORD $0x4e3e1c7e // and v30.16b, v3.16b, v30.16b
-	WORD $0x6ebe1dc2 // bit v2.16b, v14.16b, v30.16b
-	WORD $0x6eb9e421 // fcmgt v1.4s, v1.4s, v25.4s
-	FMOVQ 0(R2), F30
-	FMOVQ 48(R3), F14
-	WORD $0x6ea11fce // bit v14.16b, v30.16b, v1.16b
-	FMOVQ 64(R3), F30
-	WORD $0x6ea11f3e // bit v30.16b, v25.16b, v1.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e34ddc1 // fmul v1.4s, v14.4s, v20.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ 240(R2), F1
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6e2fdfc2 // fmul v2.4s, v30.4s, v15.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e211de2 // eor v2.16b, v15.16b, v1.16b
-	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
-	WORD $0x4e39e685 // fcmeq v5.4s, v20.4s, v25.4s
-	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
-	WORD $0x4e20d5e2 // fadd v2.4s, v15.4s, v0.4s
-	WORD $0x6e20de45 // fmul v5.4s, v18.4s, v0.4s
-	WORD $0x6e20dd4e // fmul v14.4s, v10.4s, v0.4s
-	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x4e25d49e // fadd v30.4s, v4.4s, v5.4s
-	WORD $0x4e2ed4cc // fadd v12.4s, v6.4s, v14.4s
-	WORD $0x4e20d533 // fadd v19.4s, v9.4s, v0.4s
-	WORD $0x4e905b76 // uzp2 v22.4s, v27.4s, v16.4s
-	WORD $0x4e8859b7 // uzp2 v23.4s, v13.4s, v8.4s
-	FMOVQ 176(R20), F25
-	FMOVQ 508(R20), F8
-	FMOVQ 840(R20), F13
-	FMOVQ 1172(R20), F16
-	WORD $0x4e881b3b // uzp1 v27.4s, v25.4s, v8.4s
-	WORD $0x4e9019a1 // uzp1 v1.4s, v13.4s, v16.4s
-	WORD $0x4e811b6f // uzp1 v15.4s, v27.4s, v1.4s
-	WORD $0x4e885b28 // uzp2 v8.4s, v25.4s, v8.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e8d1910 // uzp1 v16.4s, v8.4s, v13.4s
-	WORD $0x4e815b61 // uzp2 v1.4s, v27.4s, v1.4s
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	WORD $0x6e25decd // fmul v13.4s, v22.4s, v5.4s
-	WORD $0x6e25de16 // fmul v22.4s, v16.4s, v5.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e2edef0 // fmul v16.4s, v23.4s, v14.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e28d625 // fadd v5.4s, v17.4s, v8.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	WORD $0x4e955baf // uzp2 v15.4s, v29.4s, v21.4s
+	WORD $0x4e815ac1 // uzp2 v1.4s, v22.4s, v1.4s
+	WORD $0x4e8119f2 // uzp1 v18.4s, v15.4s, v1.4s
+	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
+	WORD $0x4e8159e1 // uzp2 v1.4s, v15.4s, v1.4s
+	WORD $0x4e865a2a // uzp2 v10.4s, v17.4s, v6.4s
+	WORD $0x4e9458ef // uzp2 v15.4s, v7.4s, v20.4s
+	FMOVQ 176(R21), F21
+	FMOVQ 448(R21), F22
+	FMOVQ 720(R21), F23
+	FMOVQ 992(R21), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afd // uzp1 v29.4s, v23.4s, v24.4s
+	WORD $0x4e9d1b29 // uzp1 v9.4s, v25.4s, v29.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4e9d5b38 // uzp2 v24.4s, v25.4s, v29.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e32def6 // fmul v22.4s, v23.4s, v18.4s
+	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
+	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x6e21df17 // fmul v23.4s, v24.4s, v1.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	FMOVQ 64(R2), F10
+	WORD $0x6eaae52f // fcmgt v15.4s, v9.4s, v10.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	FMOVQ 0(R2), F15
+	WORD $0x6e29fde9 // fdiv v9.4s, v15.4s, v9.4s
+	VMOV V27.B16, V21.B16
+	WORD $0x6eae1d35 // bit v21.16b, v9.16b, v14.16b
+	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x6e28de49 // fmul v9.4s, v18.4s, v8.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
 neon_after7:
-	WORD $0x6ea31fc4 // bit v4.16b, v30.16b, v3.16b
-	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
-	WORD $0x6ea31e69 // bit v9.16b, v19.16b, v3.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	WORD $0x6ea31cb1 // bit v17.16b, v5.16b, v3.16b
-	WORD $0x6ea31c0b // bit v11.16b, v0.16b, v3.16b
-	FMOVQ 272(R3), F0
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	FMOVQ F0, 1488(R3)
-	FMOVQ 240(R2), F1
-	WORD $0x6e211e42 // eor v2.16b, v18.16b, v1.16b
-	WORD $0x6e211d43 // eor v3.16b, v10.16b, v1.16b
-	WORD $0x6e211f05 // eor v5.16b, v24.16b, v1.16b
-	WORD $0x4e9a5aa8 // uzp2 v8.4s, v21.4s, v26.4s
-	WORD $0x4e9d5b8a // uzp2 v10.4s, v28.4s, v29.4s
-	WORD $0x4e8a590c // uzp2 v12.4s, v8.4s, v10.4s
-	WORD $0x6e22dced // fmul v13.4s, v7.4s, v2.4s
-	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e25dd6e // fmul v14.4s, v11.4s, v5.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 80(R3), F14
-	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
-	WORD $0x4e2dd5f0 // fadd v16.4s, v15.4s, v13.4s
-	VMOVI $0, V18.B16
-	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
-	WORD $0x6eace653 // fcmgt v19.4s, v18.4s, v12.4s
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	FMOVQ 256(R3), F19
-	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip8
-	FMOVQ 32(R3), F21
-	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
-	FMOVQ 336(R2), F23
-	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
-	WORD $0x4e381e18 // and v24.16b, v16.16b, v24.16b
-	WORD $0x6eb81ef6 // bit v22.16b, v23.16b, v24.16b
-	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
-	FMOVQ 0(R2), F24
-	FMOVQ 48(R3), F25
-	WORD $0x6eac1f19 // bit v25.16b, v24.16b, v12.16b
-	FMOVQ 64(R3), F26
-	WORD $0x6eac1e5a // bit v26.16b, v18.16b, v12.16b
-	WORD $0x6eac1df6 // bit v22.16b, v15.16b, v12.16b
-	WORD $0x4e36d5ac // fadd v12.4s, v13.4s, v22.4s
-	WORD $0x6e34df2d // fmul v13.4s, v25.4s, v20.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x6e211d8c // eor v12.16b, v12.16b, v1.16b
-	WORD $0x6e33df4d // fmul v13.4s, v26.4s, v19.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e211e6d // eor v13.16b, v19.16b, v1.16b
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
-	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
-	WORD $0x4e32e68f // fcmeq v15.4s, v20.4s, v18.4s
-	WORD $0x6eaf1dac // bit v12.16b, v13.16b, v15.16b
-	WORD $0x4e2cd66d // fadd v13.4s, v19.4s, v12.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e22d48c // fadd v12.4s, v4.4s, v2.4s
-	WORD $0x4e23d4cf // fadd v15.4s, v6.4s, v3.4s
-	WORD $0x4e25d534 // fadd v20.4s, v9.4s, v5.4s
-	FMOVQ 1472(R3), F22
-	FMOVQ 1456(R3), F25
-	WORD $0x4e995ada // uzp2 v26.4s, v22.4s, v25.4s
-	FMOVQ 1440(R3), F27
-	FMOVQ 1424(R3), F28
-	WORD $0x4e9c5b7d // uzp2 v29.4s, v27.4s, v28.4s
-	FMOVQ 176(R20), F30
-	FMOVQ 508(R20), F0
-	FMOVQ 840(R20), F27
-	FMOVQ 1172(R20), F28
-	WORD $0x4e801bd6 // uzp1 v22.4s, v30.4s, v0.4s
-	WORD $0x4e9c1b79 // uzp1 v25.4s, v27.4s, v28.4s
-	WORD $0x4e991ac1 // uzp1 v1.4s, v22.4s, v25.4s
-	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e9b181c // uzp1 v28.4s, v0.4s, v27.4s
-	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
-	WORD $0x4e9b5800 // uzp2 v0.4s, v0.4s, v27.4s
-	WORD $0x6e22df59 // fmul v25.4s, v26.4s, v2.4s
-	WORD $0x6e22df9a // fmul v26.4s, v28.4s, v2.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x6e23df9b // fmul v27.4s, v28.4s, v3.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e23dfbb // fmul v27.4s, v29.4s, v3.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e25dec3 // fmul v3.4s, v22.4s, v5.4s
-	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	WORD $0x6eab1d20 // bit v0.16b, v9.16b, v11.16b
+	WORD $0x6eab1c62 // bit v2.16b, v3.16b, v11.16b
+	WORD $0x6eab1c24 // bit v4.16b, v1.16b, v11.16b
+	FMOVQ 544(R3), F1
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	FMOVQ 528(R3), F3
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVQ 512(R3), F8
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e23d4e2 // fadd v2.4s, v7.4s, v3.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-neon_after9:
-	WORD $0x6eb01d84 // bit v4.16b, v12.16b, v16.16b
-	WORD $0x6eb01de6 // bit v6.16b, v15.16b, v16.16b
-	WORD $0x6eb01e89 // bit v9.16b, v20.16b, v16.16b
-	WORD $0x6eb01c47 // bit v7.16b, v2.16b, v16.16b
-	WORD $0x6eb01c11 // bit v17.16b, v0.16b, v16.16b
-	WORD $0x6eb01c2b // bit v11.16b, v1.16b, v16.16b
-	WORD $0x6eb01db3 // bit v19.16b, v13.16b, v16.16b
-	FMOVQ 1392(R3), F0
-	FMOVQ 1408(R3), F1
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 1360(R3), F1
-	FMOVQ 1376(R3), F2
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ 1344(R3), F2
-	FMOVQ 1328(R3), F3
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e8a1903 // uzp1 v3.4s, v8.4s, v10.4s
-	FMOVQ 224(R3), F5
-	FMOVQ 240(R3), F8
-	WORD $0x4e8818a5 // uzp1 v5.4s, v5.4s, v8.4s
-	WORD $0x6e20dce8 // fmul v8.4s, v7.4s, v0.4s
-	WORD $0x6e21de2a // fmul v10.4s, v17.4s, v1.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e22dd6a // fmul v10.4s, v11.4s, v2.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e2edcaa // fmul v10.4s, v5.4s, v14.4s
-	WORD $0x4e28d54c // fadd v12.4s, v10.4s, v8.4s
-	WORD $0x6eace64c // fcmgt v12.4s, v18.4s, v12.4s
-	WORD $0x6ea5e64d // fcmgt v13.4s, v18.4s, v5.4s
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	FMOVQ 208(R3), F13
-	WORD $0x6eb2e5af // fcmgt v15.4s, v13.4s, v18.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip10
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
-	FMOVQ 336(R2), F20
-	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
-	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
-	WORD $0x6eb51e90 // bit v16.16b, v20.16b, v21.16b
-	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
-	FMOVQ 0(R2), F21
-	FMOVQ 48(R3), F22
-	WORD $0x6ea51eb6 // bit v22.16b, v21.16b, v5.16b
-	FMOVQ 64(R3), F23
-	WORD $0x6ea51e57 // bit v23.16b, v18.16b, v5.16b
-	WORD $0x6ea51d50 // bit v16.16b, v10.16b, v5.16b
-	WORD $0x4e30d505 // fadd v5.4s, v8.4s, v16.4s
-	WORD $0x6e23dec8 // fmul v8.4s, v22.4s, v3.4s
-	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e2ddeea // fmul v10.4s, v23.4s, v13.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6e281daa // eor v10.16b, v13.16b, v8.16b
-	WORD $0x6ea5e550 // fcmgt v16.4s, v10.4s, v5.4s
-	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
-	WORD $0x6eb01d45 // bit v5.16b, v10.16b, v16.16b
-	WORD $0x4e32e463 // fcmeq v3.4s, v3.4s, v18.4s
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	WORD $0x4e25d5a3 // fadd v3.4s, v13.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
-	WORD $0x4e21d4ca // fadd v10.4s, v6.4s, v1.4s
-	WORD $0x4e22d530 // fadd v16.4s, v9.4s, v2.4s
-	FMOVQ 1472(R3), F22
-	FMOVQ 1456(R3), F23
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	FMOVQ 1440(R3), F23
-	FMOVQ 1424(R3), F24
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	FMOVQ 176(R20), F24
-	FMOVQ 508(R20), F25
-	FMOVQ 840(R20), F26
-	FMOVQ 1172(R20), F27
-	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x6e20df59 // fmul v25.4s, v26.4s, v0.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e22df61 // fmul v1.4s, v27.4s, v2.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	WORD $0x6e22df16 // fmul v22.4s, v24.4s, v2.4s
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
-	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e36d622 // fadd v2.4s, v17.4s, v22.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-neon_after11:
-	WORD $0x6eac1ca4 // bit v4.16b, v5.16b, v12.16b
-	WORD $0x6eac1d46 // bit v6.16b, v10.16b, v12.16b
-	WORD $0x6eac1e09 // bit v9.16b, v16.16b, v12.16b
-	WORD $0x6eac1c27 // bit v7.16b, v1.16b, v12.16b
-	WORD $0x6eac1c51 // bit v17.16b, v2.16b, v12.16b
-	WORD $0x6eac1c0b // bit v11.16b, v0.16b, v12.16b
-	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
-	FMOVQ 1200(R3), F0
-	FMOVQ 256(R2), F1
-	WORD $0x6ea18c02 // cmeq v2.4s, v0.4s, v1.4s
-	FMOVQ 272(R2), F3
-	WORD $0x6ea38c00 // cmeq v0.4s, v0.4s, v3.4s
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip12
-	FMOVQ 240(R20), F2
-	FMOVQ 572(R20), F5
-	FMOVQ 904(R20), F8
-	FMOVQ 1236(R20), F10
-	WORD $0x4e85584c // uzp2 v12.4s, v2.4s, v5.4s
-	WORD $0x4e8a590f // uzp2 v15.4s, v8.4s, v10.4s
-	WORD $0x4e8f5990 // uzp2 v16.4s, v12.4s, v15.4s
-	FMOVQ 1296(R3), F20
-	FMOVQ 1312(R3), F21
-	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
-	FMOVQ 1264(R3), F21
-	FMOVQ 1280(R3), F22
-	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
-	FMOVQ 32(R3), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e36de90 // fmul v16.4s, v20.4s, v22.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x6e36deb1 // fmul v17.4s, v21.4s, v22.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 224(R20), F17
-	FMOVQ 556(R20), F20
-	FMOVQ 888(R20), F21
-	FMOVQ 1220(R20), F23
-	WORD $0x4e945a38 // uzp2 v24.4s, v17.4s, v20.4s
-	WORD $0x4e975ab9 // uzp2 v25.4s, v21.4s, v23.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	WORD $0x4e941a31 // uzp1 v17.4s, v17.4s, v20.4s
-	WORD $0x4e971ab4 // uzp1 v20.4s, v21.4s, v23.4s
-	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
-	WORD $0x4e995b14 // uzp2 v20.4s, v24.4s, v25.4s
-	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
-	WORD $0x4e8a1905 // uzp1 v5.4s, v8.4s, v10.4s
-	WORD $0x4e851848 // uzp1 v8.4s, v2.4s, v5.4s
-	WORD $0x4e8f198a // uzp1 v10.4s, v12.4s, v15.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	WORD $0x6e27df45 // fmul v5.4s, v26.4s, v7.4s
-	WORD $0x6e27dd0c // fmul v12.4s, v8.4s, v7.4s
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6e30de28 // fmul v8.4s, v17.4s, v16.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x6e30dc4c // fmul v12.4s, v2.4s, v16.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6e2bde88 // fmul v8.4s, v20.4s, v11.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 96(R3), F8
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 192(R3), F10
-	FMOVQ 112(R3), F11
-	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 176(R3), F12
-	WORD $0x6e2bdd8f // fmul v15.4s, v12.4s, v11.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 160(R3), F15
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e25d550 // fadd v16.4s, v10.4s, v5.4s
-	WORD $0x4e22d591 // fadd v17.4s, v12.4s, v2.4s
-	WORD $0x4e27d5f4 // fadd v20.4s, v15.4s, v7.4s
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-neon_after13:
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea01ce9 // bit v9.16b, v7.16b, v0.16b
-	FMOVQ 192(R3), F2
-	WORD $0x6ea01e02 // bit v2.16b, v16.16b, v0.16b
-	FMOVQ 176(R3), F5
-	WORD $0x6ea01e25 // bit v5.16b, v17.16b, v0.16b
-	FMOVQ 160(R3), F7
-	WORD $0x6ea01e87 // bit v7.16b, v20.16b, v0.16b
-	FMOVQ 1184(R3), F0
-	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip14
-	FMOVQ 1168(R3), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 1152(R3), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ 1136(R3), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	FMOVQ 1120(R3), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 1104(R3), F10
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 1088(R3), F10
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 1072(R3), F10
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 1056(R3), F11
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 1040(R3), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 1024(R3), F11
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	FMOVQ 1008(R3), F12
-	WORD $0x6e20dd8f // fmul v15.4s, v12.4s, v0.4s
-	FMOVQ 992(R3), F16
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 976(R3), F12
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	FMOVQ 960(R3), F15
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e2ade08 // fmul v8.4s, v16.4s, v10.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x6e2addeb // fmul v11.4s, v15.4s, v10.4s
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	FMOVQ 944(R3), F12
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	FMOVQ 912(R3), F10
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	FMOVQ 896(R3), F10
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 928(R3), F11
-	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
-neon_after15:
-	FMOVQ 864(R3), F11
-	FMOVQ 880(R3), F12
-	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
-	FMOVQ 848(R3), F11
-	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
-	FMOVQ 832(R3), F11
-	WORD $0x6eac1d60 // bit v0.16b, v11.16b, v12.16b
-	FMOVQ 816(R3), F11
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 800(R3), F12
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	FMOVQ 784(R3), F15
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	FMOVQ 528(R3), F16
-	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 512(R3), F20
-	WORD $0x6e2ade95 // fmul v21.4s, v20.4s, v10.4s
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 496(R3), F21
-	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	WORD $0x4e31d491 // fadd v17.4s, v4.4s, v17.4s
-	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
-	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
-	FMOVQ 0(R20), F21
-	FMOVQ 332(R20), F22
-	FMOVQ 664(R20), F23
-	FMOVQ 996(R20), F24
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e3adf49 // fmul v9.4s, v26.4s, v26.4s
+	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
+	WORD $0x4e291f89 // and v9.16b, v28.16b, v9.16b
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25ff45 // fdiv v5.4s, v26.4s, v5.4s
+	WORD $0x6e25dc0a // fmul v10.4s, v0.4s, v5.4s
+	WORD $0x6e25dc4b // fmul v11.4s, v2.4s, v5.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6ea91d40 // bit v0.16b, v10.16b, v9.16b
+	WORD $0x6ea91d62 // bit v2.16b, v11.16b, v9.16b
+	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
+	WORD $0x4ea1d405 // fsub v5.4s, v0.4s, v1.4s
+	WORD $0x4ea3d449 // fsub v9.4s, v2.4s, v3.4s
+	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
+	WORD $0x4e3bd4ab // fadd v11.4s, v5.4s, v27.4s
+	WORD $0x4e3bd52c // fadd v12.4s, v9.4s, v27.4s
+	WORD $0x4e3bd54e // fadd v14.4s, v10.4s, v27.4s
+	WORD $0x4e865a2f // uzp2 v15.4s, v17.4s, v6.4s
+	WORD $0x4e9458f2 // uzp2 v18.4s, v7.4s, v20.4s
+	FMOVQ 176(R21), F21
+	FMOVQ 448(R21), F22
+	FMOVQ 720(R21), F23
+	FMOVQ 992(R21), F24
 	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
 	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
-	WORD $0x4e9a1b3b // uzp1 v27.4s, v25.4s, v26.4s
+	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
 	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
 	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
 	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
-	WORD $0x6e3bdd19 // fmul v25.4s, v8.4s, v27.4s
-	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
-	WORD $0x6e38dc18 // fmul v24.4s, v0.4s, v24.4s
-	FMOVQ 480(R3), F26
-	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	FMOVQ 464(R3), F26
-	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
-	FMOVQ F23, 1504(R3)
-	FMOVQ 448(R3), F26
-	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
-	FMOVQ F24, 1520(R3)
 	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	FMOVQ 16(R20), F22
-	FMOVQ 348(R20), F26
-	FMOVQ 680(R20), F27
-	FMOVQ 1012(R20), F28
-	WORD $0x4e9a1add // uzp1 v29.4s, v22.4s, v26.4s
-	WORD $0x4e9c1b7e // uzp1 v30.4s, v27.4s, v28.4s
-	WORD $0x4e9e1ba1 // uzp1 v1.4s, v29.4s, v30.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6e25def6 // fmul v22.4s, v23.4s, v5.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e2adf09 // fmul v9.4s, v24.4s, v10.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x6e2adeaf // fmul v15.4s, v21.4s, v10.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x4e2fd60a // fadd v10.4s, v16.4s, v15.4s
+	FMOVQ 1264(R3), F15
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+neon_after5:
+	VMOV V27.B16, V1.B16
+	WORD $0x6ebc1d61 // bit v1.16b, v11.16b, v28.16b
+	VMOV V27.B16, V3.B16
+	WORD $0x6ebc1d83 // bit v3.16b, v12.16b, v28.16b
+	VMOV V27.B16, V8.B16
+	WORD $0x6ebc1dc8 // bit v8.16b, v14.16b, v28.16b
+	WORD $0x6ebc1d2d // bit v13.16b, v9.16b, v28.16b
+	WORD $0x6ebc1d50 // bit v16.16b, v10.16b, v28.16b
+	WORD $0x6ebc1caf // bit v15.16b, v5.16b, v28.16b
+	FMOVQ 544(R3), F5
+	WORD $0x6ebc1c05 // bit v5.16b, v0.16b, v28.16b
+	FMOVQ F5, 1312(R3)
+	FMOVQ 528(R3), F0
+	WORD $0x6ebc1c40 // bit v0.16b, v2.16b, v28.16b
+	FMOVQ F0, 1296(R3)
+	FMOVQ 512(R3), F2
+	WORD $0x6ebc1c82 // bit v2.16b, v4.16b, v28.16b
+	FMOVQ F2, 1280(R3)
+	FMOVQ 224(R21), F4
+	FMOVQ 496(R21), F9
+	FMOVQ 768(R21), F10
+	FMOVQ 1040(R21), F11
+	WORD $0x4e89588c // uzp2 v12.4s, v4.4s, v9.4s
+	WORD $0x4e8b594e // uzp2 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8e1992 // uzp1 v18.4s, v12.4s, v14.4s
+	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 1328(R3)
+	WORD $0x4e8b1949 // uzp1 v9.4s, v10.4s, v11.4s
+	FMOVQ F9, 1344(R3)
+	WORD $0x4e89588a // uzp2 v10.4s, v4.4s, v9.4s
+	WORD $0x4e8e598b // uzp2 v11.4s, v12.4s, v14.4s
+	FMOVQ 240(R21), F12
+	FMOVQ 512(R21), F14
+	FMOVQ 784(R21), F21
+	FMOVQ F21, 1408(R3)
+	FMOVQ 1056(R21), F22
+	FMOVQ F22, 1424(R3)
+	WORD $0x4e8e5997 // uzp2 v23.4s, v12.4s, v14.4s
+	FMOVQ F23, 1376(R3)
+	WORD $0x4e965ab8 // uzp2 v24.4s, v21.4s, v22.4s
+	FMOVQ F24, 1392(R3)
+	WORD $0x4e985af9 // uzp2 v25.4s, v23.4s, v24.4s
+	WORD $0x6e32ddba // fmul v26.4s, v13.4s, v18.4s
+	WORD $0x6e2ade1c // fmul v28.4s, v16.4s, v10.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e2bddfc // fmul v28.4s, v15.4s, v11.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 80(R3), F28
+	WORD $0x6e3cdf3d // fmul v29.4s, v25.4s, v28.4s
+	WORD $0x4e3ad7be // fadd v30.4s, v29.4s, v26.4s
+	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
+	WORD $0x6eb9e762 // fcmgt v2.4s, v27.4s, v25.4s
+	WORD $0x4ea21fc2 // orr v2.16b, v30.16b, v2.16b
+	FMOVQ 496(R3), F30
+	WORD $0x6ebbe7c0 // fcmgt v0.4s, v30.4s, v27.4s
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip8
+	WORD $0x4e865a22 // uzp2 v2.4s, v17.4s, v6.4s
+	WORD $0x4e9458e5 // uzp2 v5.4s, v7.4s, v20.4s
+	FMOVQ 176(R21), F4
+	FMOVQ 448(R21), F9
+	FMOVQ 720(R21), F19
+	FMOVQ 992(R21), F23
+	WORD $0x4e891898 // uzp1 v24.4s, v4.4s, v9.4s
+	WORD $0x4e971a75 // uzp1 v21.4s, v19.4s, v23.4s
+	WORD $0x4e951b16 // uzp1 v22.4s, v24.4s, v21.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e975a69 // uzp2 v9.4s, v19.4s, v23.4s
+	WORD $0x4e891893 // uzp1 v19.4s, v4.4s, v9.4s
+	WORD $0x4e955b15 // uzp2 v21.4s, v24.4s, v21.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e32de69 // fmul v9.4s, v19.4s, v18.4s
+	WORD $0x6e32deb7 // fmul v23.4s, v21.4s, v18.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x6e2adc89 // fmul v9.4s, v4.4s, v10.4s
+	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
+	WORD $0x6e2bdeb3 // fmul v19.4s, v21.4s, v11.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x6e32dc49 // fmul v9.4s, v2.4s, v18.4s
+	WORD $0x6e2adc93 // fmul v19.4s, v4.4s, v10.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e2bdcb3 // fmul v19.4s, v5.4s, v11.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6eb3e535 // fcmgt v21.4s, v9.4s, v19.4s
+	WORD $0x4e351c15 // and v21.16b, v0.16b, v21.16b
+	FMOVQ 0(R2), F22
+	WORD $0x6e29fec9 // fdiv v9.4s, v22.4s, v9.4s
+	VMOV V27.B16, V23.B16
+	WORD $0x6eb51d37 // bit v23.16b, v9.16b, v21.16b
+	FMOVQ 32(R3), F9
+	WORD $0x6e29df35 // fmul v21.4s, v25.4s, v9.4s
+	FMOVQ 336(R2), F24
+	WORD $0x6eb5e709 // fcmgt v9.4s, v24.4s, v21.4s
+	WORD $0x4e291c09 // and v9.16b, v0.16b, v9.16b
+	WORD $0x6ea91f15 // bit v21.16b, v24.16b, v9.16b
+	WORD $0x6ebbe729 // fcmgt v9.4s, v25.4s, v27.4s
+	FMOVQ 48(R3), F25
+	WORD $0x6ea91ed9 // bit v25.16b, v22.16b, v9.16b
+	FMOVQ 64(R3), F24
+	WORD $0x6ea91f78 // bit v24.16b, v27.16b, v9.16b
+	WORD $0x6ea91fb5 // bit v21.16b, v29.16b, v9.16b
+	WORD $0x4e35d749 // fadd v9.4s, v26.4s, v21.4s
+	WORD $0x6e37df35 // fmul v21.4s, v25.4s, v23.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	FMOVQ 240(R2), F21
+	WORD $0x6e351d29 // eor v9.16b, v9.16b, v21.16b
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x6e351fd8 // eor v24.16b, v30.16b, v21.16b
+	WORD $0x6ea9e719 // fcmgt v25.4s, v24.4s, v9.4s
+	WORD $0x4e391c19 // and v25.16b, v0.16b, v25.16b
+	WORD $0x6eb91f09 // bit v9.16b, v24.16b, v25.16b
+	WORD $0x4e3be6f7 // fcmeq v23.4s, v23.4s, v27.4s
+	WORD $0x6eb71f09 // bit v9.16b, v24.16b, v23.16b
+	WORD $0x4e29d7d7 // fadd v23.4s, v30.4s, v9.4s
+	WORD $0x6e29de58 // fmul v24.4s, v18.4s, v9.4s
+	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
+	WORD $0x6e29dd59 // fmul v25.4s, v10.4s, v9.4s
+	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
+	WORD $0x6e29dd7a // fmul v26.4s, v11.4s, v9.4s
+	WORD $0x4e3ad51a // fadd v26.4s, v8.4s, v26.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+neon_after9:
+	WORD $0x6ea01f01 // bit v1.16b, v24.16b, v0.16b
+	WORD $0x6ea01f23 // bit v3.16b, v25.16b, v0.16b
+	WORD $0x6ea01f48 // bit v8.16b, v26.16b, v0.16b
+	WORD $0x6ea01c4d // bit v13.16b, v2.16b, v0.16b
+	WORD $0x6ea01c90 // bit v16.16b, v4.16b, v0.16b
+	WORD $0x6ea01caf // bit v15.16b, v5.16b, v0.16b
+	WORD $0x6ea01efe // bit v30.16b, v23.16b, v0.16b
+	FMOVQ F30, 1440(R3)
+	FMOVQ 240(R2), F0
+	WORD $0x6e201e42 // eor v2.16b, v18.16b, v0.16b
+	WORD $0x6e201d44 // eor v4.16b, v10.16b, v0.16b
+	WORD $0x6e201d65 // eor v5.16b, v11.16b, v0.16b
+	FMOVQ 688(R3), F9
+	FMOVQ 704(R3), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x6e22ddaa // fmul v10.4s, v13.4s, v2.4s
+	WORD $0x6e24de0b // fmul v11.4s, v16.4s, v4.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e25ddeb // fmul v11.4s, v15.4s, v5.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e3cdd2b // fmul v11.4s, v9.4s, v28.4s
+	WORD $0x4e2ad572 // fadd v18.4s, v11.4s, v10.4s
+	WORD $0x6eb2e772 // fcmgt v18.4s, v27.4s, v18.4s
+	WORD $0x6ea9e773 // fcmgt v19.4s, v27.4s, v9.4s
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ 320(R3), F19
+	WORD $0x6ebbe675 // fcmgt v21.4s, v19.4s, v27.4s
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip10
+	WORD $0x4e865a35 // uzp2 v21.4s, v17.4s, v6.4s
+	WORD $0x4e9458f6 // uzp2 v22.4s, v7.4s, v20.4s
+	FMOVQ 176(R21), F23
+	FMOVQ 448(R21), F24
+	FMOVQ 720(R21), F25
+	FMOVQ 992(R21), F26
+	WORD $0x4e981afd // uzp1 v29.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3e // uzp1 v30.4s, v25.4s, v26.4s
+	WORD $0x4e9e1bbc // uzp1 v28.4s, v29.4s, v30.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e9e5bba // uzp2 v26.4s, v29.4s, v30.4s
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e22df38 // fmul v24.4s, v25.4s, v2.4s
+	WORD $0x6e22df5d // fmul v29.4s, v26.4s, v2.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x6e25df59 // fmul v25.4s, v26.4s, v5.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e25df97 // fmul v23.4s, v28.4s, v5.4s
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	WORD $0x6e22deb8 // fmul v24.4s, v21.4s, v2.4s
+	WORD $0x6e24ded9 // fmul v25.4s, v22.4s, v4.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e25def9 // fmul v25.4s, v23.4s, v5.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 64(R2), F25
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
+	FMOVQ 0(R2), F28
+	WORD $0x6e38ff98 // fdiv v24.4s, v28.4s, v24.4s
+	VMOV V27.B16, V29.B16
+	WORD $0x6eba1f1d // bit v29.16b, v24.16b, v26.16b
+	FMOVQ 32(R3), F24
+	WORD $0x6e38dd3a // fmul v26.4s, v9.4s, v24.4s
+	FMOVQ 336(R2), F30
+	WORD $0x6ebae7d8 // fcmgt v24.4s, v30.4s, v26.4s
+	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
+	WORD $0x6eb81fda // bit v26.16b, v30.16b, v24.16b
+	WORD $0x6ebbe529 // fcmgt v9.4s, v9.4s, v27.4s
+	FMOVQ 48(R3), F24
+	WORD $0x6ea91f98 // bit v24.16b, v28.16b, v9.16b
+	FMOVQ 64(R3), F30
+	WORD $0x6ea91f7e // bit v30.16b, v27.16b, v9.16b
+	WORD $0x6ea91d7a // bit v26.16b, v11.16b, v9.16b
+	WORD $0x4e3ad549 // fadd v9.4s, v10.4s, v26.4s
+	WORD $0x6e3ddf0a // fmul v10.4s, v24.4s, v29.4s
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
+	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
+	WORD $0x6e33dfca // fmul v10.4s, v30.4s, v19.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e201e6a // eor v10.16b, v19.16b, v0.16b
+	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
+	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4e3be7ab // fcmeq v11.4s, v29.4s, v27.4s
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4e29d66a // fadd v10.4s, v19.4s, v9.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	WORD $0x6e29deab // fmul v11.4s, v21.4s, v9.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x6e29ded5 // fmul v21.4s, v22.4s, v9.4s
+	WORD $0x4e35d615 // fadd v21.4s, v16.4s, v21.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+neon_after11:
+	WORD $0x6eb21c41 // bit v1.16b, v2.16b, v18.16b
+	WORD $0x6eb21c83 // bit v3.16b, v4.16b, v18.16b
+	WORD $0x6eb21ca8 // bit v8.16b, v5.16b, v18.16b
+	WORD $0x6eb21d6d // bit v13.16b, v11.16b, v18.16b
+	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
+	WORD $0x6eb21d2f // bit v15.16b, v9.16b, v18.16b
+	WORD $0x6eb21d53 // bit v19.16b, v10.16b, v18.16b
+	WORD $0x4e8e1982 // uzp1 v2.4s, v12.4s, v14.4s
+	FMOVQ 1408(R3), F4
+	FMOVQ 1424(R3), F5
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	FMOVQ 1376(R3), F9
+	FMOVQ 1392(R3), F10
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ 1232(R3), F4
+	FMOVQ 1248(R3), F10
+	WORD $0x4e8a1884 // uzp1 v4.4s, v4.4s, v10.4s
+	WORD $0x6e25ddaa // fmul v10.4s, v13.4s, v5.4s
+	WORD $0x6e29de0b // fmul v11.4s, v16.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e22ddeb // fmul v11.4s, v15.4s, v2.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6e2bdc8c // fmul v12.4s, v4.4s, v11.4s
+	WORD $0x4e2ad58e // fadd v14.4s, v12.4s, v10.4s
+	WORD $0x6eaee76e // fcmgt v14.4s, v27.4s, v14.4s
+	WORD $0x6ea4e772 // fcmgt v18.4s, v27.4s, v4.4s
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	FMOVQ 208(R3), F18
+	WORD $0x6ebbe655 // fcmgt v21.4s, v18.4s, v27.4s
+	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip12
+	WORD $0x4e865a26 // uzp2 v6.4s, v17.4s, v6.4s
+	WORD $0x4e9458e7 // uzp2 v7.4s, v7.4s, v20.4s
+	FMOVQ 176(R21), F17
+	FMOVQ 448(R21), F20
+	FMOVQ 720(R21), F21
+	FMOVQ 992(R21), F22
+	WORD $0x4e941a37 // uzp1 v23.4s, v17.4s, v20.4s
+	WORD $0x4e961ab8 // uzp1 v24.4s, v21.4s, v22.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
+	WORD $0x4e941a35 // uzp1 v21.4s, v17.4s, v20.4s
+	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e25deb4 // fmul v20.4s, v21.4s, v5.4s
+	WORD $0x6e25ded7 // fmul v23.4s, v22.4s, v5.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
+	WORD $0x6e29de34 // fmul v20.4s, v17.4s, v9.4s
+	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
+	WORD $0x6e22ded5 // fmul v21.4s, v22.4s, v2.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e22df31 // fmul v17.4s, v25.4s, v2.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	WORD $0x6e25dcd4 // fmul v20.4s, v6.4s, v5.4s
+	WORD $0x6e29dcf5 // fmul v21.4s, v7.4s, v9.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de35 // fmul v21.4s, v17.4s, v2.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 64(R2), F21
+	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
+	WORD $0x4e361dd6 // and v22.16b, v14.16b, v22.16b
+	FMOVQ 0(R2), F23
+	WORD $0x6e34fef4 // fdiv v20.4s, v23.4s, v20.4s
+	VMOV V27.B16, V24.B16
+	WORD $0x6eb61e98 // bit v24.16b, v20.16b, v22.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
+	FMOVQ 336(R2), F25
+	WORD $0x6eb6e73a // fcmgt v26.4s, v25.4s, v22.4s
+	WORD $0x4e3a1dda // and v26.16b, v14.16b, v26.16b
+	WORD $0x6eba1f36 // bit v22.16b, v25.16b, v26.16b
+	WORD $0x6ebbe484 // fcmgt v4.4s, v4.4s, v27.4s
+	FMOVQ 48(R3), F26
+	WORD $0x6ea41efa // bit v26.16b, v23.16b, v4.16b
+	FMOVQ 64(R3), F28
+	WORD $0x6ea41f7c // bit v28.16b, v27.16b, v4.16b
+	WORD $0x6ea41d96 // bit v22.16b, v12.16b, v4.16b
+	WORD $0x4e36d544 // fadd v4.4s, v10.4s, v22.4s
+	WORD $0x6e38df4a // fmul v10.4s, v26.4s, v24.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
+	WORD $0x6e32df8a // fmul v10.4s, v28.4s, v18.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e201e4a // eor v10.16b, v18.16b, v0.16b
+	WORD $0x6ea4e54c // fcmgt v12.4s, v10.4s, v4.4s
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x6eac1d44 // bit v4.16b, v10.16b, v12.16b
+	WORD $0x4e3be70c // fcmeq v12.4s, v24.4s, v27.4s
+	WORD $0x6eac1d44 // bit v4.16b, v10.16b, v12.16b
+	WORD $0x4e24d64a // fadd v10.4s, v18.4s, v4.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x4e29d469 // fadd v9.4s, v3.4s, v9.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+neon_after13:
+	WORD $0x6eae1ca1 // bit v1.16b, v5.16b, v14.16b
+	WORD $0x6eae1d23 // bit v3.16b, v9.16b, v14.16b
+	WORD $0x6eae1c48 // bit v8.16b, v2.16b, v14.16b
+	WORD $0x6eae1ccd // bit v13.16b, v6.16b, v14.16b
+	WORD $0x6eae1cf0 // bit v16.16b, v7.16b, v14.16b
+	WORD $0x6eae1c8f // bit v15.16b, v4.16b, v14.16b
+	WORD $0x6eae1d52 // bit v18.16b, v10.16b, v14.16b
+	FMOVQ 1360(R3), F2
+	FMOVQ 256(R2), F4
+	WORD $0x6ea48c45 // cmeq v5.4s, v2.4s, v4.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip14
+	FMOVQ 208(R21), F5
+	FMOVQ 480(R21), F7
+	FMOVQ 752(R21), F9
+	FMOVQ 1024(R21), F10
+	WORD $0x4e8718ac // uzp1 v12.4s, v5.4s, v7.4s
+	WORD $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
+	WORD $0x4e8e5991 // uzp2 v17.4s, v12.4s, v14.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e8a5927 // uzp2 v7.4s, v9.4s, v10.4s
+	WORD $0x4e8758a9 // uzp2 v9.4s, v5.4s, v7.4s
+	FMOVQ 1328(R3), F10
+	FMOVQ 1344(R3), F20
+	WORD $0x4e94194a // uzp1 v10.4s, v10.4s, v20.4s
+	FMOVQ 32(R3), F20
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	FMOVQ 192(R21), F15
+	FMOVQ 464(R21), F16
+	FMOVQ 736(R21), F17
+	FMOVQ 1008(R21), F21
+	WORD $0x4e9019f6 // uzp1 v22.4s, v15.4s, v16.4s
+	WORD $0x4e951a37 // uzp1 v23.4s, v17.4s, v21.4s
+	WORD $0x4e971ad8 // uzp1 v24.4s, v22.4s, v23.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e955a30 // uzp2 v16.4s, v17.4s, v21.4s
+	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
+	WORD $0x4e975ad5 // uzp2 v21.4s, v22.4s, v23.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8718a5 // uzp1 v5.4s, v5.4s, v7.4s
+	WORD $0x6e2ddf07 // fmul v7.4s, v24.4s, v13.4s
+	WORD $0x6e2dddee // fmul v14.4s, v15.4s, v13.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e29de2f // fmul v15.4s, v17.4s, v9.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 96(R3), F10
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 192(R3), F12
+	FMOVQ 112(R3), F13
+	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 176(R3), F14
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FMOVQ 160(R3), F15
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e27d590 // fadd v16.4s, v12.4s, v7.4s
+	WORD $0x4e25d5d1 // fadd v17.4s, v14.4s, v5.4s
+	WORD $0x4e29d5f5 // fadd v21.4s, v15.4s, v9.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+neon_after15:
+	WORD $0x6ea21ce1 // bit v1.16b, v7.16b, v2.16b
+	WORD $0x6ea21ca3 // bit v3.16b, v5.16b, v2.16b
+	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
+	FMOVQ 192(R3), F5
+	WORD $0x6ea21e05 // bit v5.16b, v16.16b, v2.16b
+	FMOVQ 176(R3), F7
+	WORD $0x6ea21e27 // bit v7.16b, v17.16b, v2.16b
+	FMOVQ 160(R3), F9
+	WORD $0x6ea21ea9 // bit v9.16b, v21.16b, v2.16b
+	FMOVQ 1216(R3), F2
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip16
+	FMOVQ 1200(R3), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 1184(R3), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 1168(R3), F10
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ 1152(R3), F10
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 1136(R3), F12
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 1120(R3), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 1104(R3), F12
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ 1088(R3), F13
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 1072(R3), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 1056(R3), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	FMOVQ 1040(R3), F14
+	WORD $0x6e22ddcf // fmul v15.4s, v14.4s, v2.4s
+	FMOVQ 1024(R3), F16
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 1008(R3), F14
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	FMOVQ 992(R3), F15
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e2cde0a // fmul v10.4s, v16.4s, v12.4s
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6e2cdded // fmul v13.4s, v15.4s, v12.4s
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	FMOVQ 960(R3), F14
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	FMOVQ 944(R3), F12
+	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
+	FMOVQ 928(R3), F12
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 976(R3), F13
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+neon_after17:
+	FMOVQ 896(R3), F13
+	FMOVQ 912(R3), F14
+	WORD $0x6eae1daa // bit v10.16b, v13.16b, v14.16b
+	FMOVQ 880(R3), F13
+	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
+	FMOVQ 864(R3), F13
+	WORD $0x6eae1da2 // bit v2.16b, v13.16b, v14.16b
+	FMOVQ 848(R3), F13
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	FMOVQ 832(R3), F14
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	FMOVQ 816(R3), F15
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	FMOVQ 480(R3), F16
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	FMOVQ 464(R3), F20
+	WORD $0x6e2cde95 // fmul v21.4s, v20.4s, v12.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	FMOVQ 448(R3), F21
+	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x4e34d474 // fadd v20.4s, v3.4s, v20.4s
+	WORD $0x4e30d510 // fadd v16.4s, v8.4s, v16.4s
+	FMOVQ 0(R21), F21
+	FMOVQ 272(R21), F22
+	FMOVQ 544(R21), F23
+	FMOVQ 816(R21), F24
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e985af6 // uzp2 v22.4s, v23.4s, v24.4s
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x6e3cdd59 // fmul v25.4s, v10.4s, v28.4s
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	FMOVQ 432(R3), F26
+	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
+	FMOVQ 416(R3), F26
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+	FMOVQ F23, 1456(R3)
+	FMOVQ 400(R3), F26
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	FMOVQ F24, 1472(R3)
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	FMOVQ 16(R21), F22
+	FMOVQ 288(R21), F26
+	FMOVQ 560(R21), F28
+	FMOVQ 832(R21), F29
+	WORD $0x4e9a1ade // uzp1 v30.4s, v22.4s, v26.4s
+	WORD $0x4e9d1b80 // uzp1 v0.4s, v28.4s, v29.4s
+	WORD $0x4e801bc4 // uzp1 v4.4s, v30.4s, v0.4s
 	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
-	WORD $0x4e9a1adb // uzp1 v27.4s, v22.4s, v26.4s
-	WORD $0x4e9e5bbc // uzp2 v28.4s, v29.4s, v30.4s
+	WORD $0x4e9d5b9a // uzp2 v26.4s, v28.4s, v29.4s
+	WORD $0x4e9a1adc // uzp1 v28.4s, v22.4s, v26.4s
+	WORD $0x4e805bc0 // uzp2 v0.4s, v30.4s, v0.4s
 	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	FMOVQ 32(R20), F26
-	FMOVQ 364(R20), F29
-	FMOVQ 696(R20), F30
-	FMOVQ 1028(R20), F3
-	WORD $0x4e9d1b4e // uzp1 v14.4s, v26.4s, v29.4s
-	WORD $0x4e831bd2 // uzp1 v18.4s, v30.4s, v3.4s
-	WORD $0x4e9219d7 // uzp1 v23.4s, v14.4s, v18.4s
+	FMOVQ 32(R21), F26
+	FMOVQ 304(R21), F29
+	FMOVQ 576(R21), F30
+	FMOVQ 848(R21), F6
+	WORD $0x4e9d1b4b // uzp1 v11.4s, v26.4s, v29.4s
+	WORD $0x4e861bdb // uzp1 v27.4s, v30.4s, v6.4s
+	WORD $0x4e9b1977 // uzp1 v23.4s, v11.4s, v27.4s
 	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6e31df98 // fmul v24.4s, v28.4s, v17.4s
+	WORD $0x6e31dc18 // fmul v24.4s, v0.4s, v17.4s
 	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
 	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e30ded4 // fmul v20.4s, v22.4s, v16.4s
-	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
-	WORD $0x6e30def5 // fmul v21.4s, v23.4s, v16.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6e30def4 // fmul v20.4s, v23.4s, v16.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
 	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	FMOVQ 800(R3), F17
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	FMOVQ 784(R3), F17
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
 	FMOVQ 768(R3), F17
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 752(R3), F20
-	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
-	FMOVQ 688(R3), F20
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	FMOVQ 368(R3), F20
-	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	FMOVQ 304(R3), F17
+	WORD $0x6e22de34 // fmul v20.4s, v17.4s, v2.4s
+	FMOVQ 224(R3), F21
+	WORD $0x6e2cdeb6 // fmul v22.4s, v21.4s, v12.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
 	FMOVQ 288(R3), F22
-	WORD $0x6e2aded7 // fmul v23.4s, v22.4s, v10.4s
+	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 352(R3), F23
-	WORD $0x6e20def8 // fmul v24.4s, v23.4s, v0.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e9d5b54 // uzp2 v20.4s, v26.4s, v29.4s
-	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
-	WORD $0x4e831a95 // uzp1 v21.4s, v20.4s, v3.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD $0x4e835a83 // uzp2 v3.4s, v20.4s, v3.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 336(R3), F3
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 320(R3), F8
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 304(R3), F10
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FMOVQ 48(R20), F10
-	FMOVQ 380(R20), F14
-	FMOVQ 712(R20), F18
-	FMOVQ 1044(R20), F20
-	WORD $0x4e8e1955 // uzp1 v21.4s, v10.4s, v14.4s
-	WORD $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e9d5b51 // uzp2 v17.4s, v26.4s, v29.4s
+	WORD $0x4e865bc6 // uzp2 v6.4s, v30.4s, v6.4s
+	WORD $0x4e861a34 // uzp1 v20.4s, v17.4s, v6.4s
+	WORD $0x4e9b596b // uzp2 v11.4s, v11.4s, v27.4s
+	WORD $0x4e865a26 // uzp2 v6.4s, v17.4s, v6.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 272(R3), F6
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 256(R3), F10
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 240(R3), F11
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	FMOVQ 48(R21), F11
+	FMOVQ 320(R21), F12
+	FMOVQ 592(R21), F17
+	FMOVQ 864(R21), F20
+	WORD $0x4e8c1975 // uzp1 v21.4s, v11.4s, v12.4s
+	WORD $0x4e941a36 // uzp1 v22.4s, v17.4s, v20.4s
 	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x4e945a4e // uzp2 v14.4s, v18.4s, v20.4s
-	WORD $0x4e8e1952 // uzp1 v18.4s, v10.4s, v14.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e945a2c // uzp2 v12.4s, v17.4s, v20.4s
+	WORD $0x4e8c1971 // uzp1 v17.4s, v11.4s, v12.4s
 	WORD $0x4e965ab4 // uzp2 v20.4s, v21.4s, v22.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	FMOVQ 416(R3), F14
-	FMOVQ 432(R3), F21
-	WORD $0x4e9519ce // uzp1 v14.4s, v14.4s, v21.4s
-	FMOVQ 400(R3), F21
-	FMOVQ 384(R3), F22
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ 368(R3), F12
+	FMOVQ 384(R3), F21
+	WORD $0x4e95198c // uzp1 v12.4s, v12.4s, v21.4s
+	FMOVQ 352(R3), F21
+	FMOVQ 336(R3), F22
 	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
-	WORD $0x6e24def6 // fmul v22.4s, v23.4s, v4.4s
-	WORD $0x6e24dd57 // fmul v23.4s, v10.4s, v4.4s
-	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e29ddc6 // fmul v6.4s, v14.4s, v9.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6e29deaa // fmul v10.4s, v21.4s, v9.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	WORD $0x6e29de89 // fmul v9.4s, v20.4s, v9.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 736(R3), F9
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	FMOVQ 720(R3), F9
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 704(R3), F10
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e8f396a // zip1 v10.4s, v11.4s, v15.4s
-	WORD $0x4e82398e // zip1 v14.4s, v12.4s, v2.4s
-	WORD $0x4e8e3952 // zip1 v18.4s, v10.4s, v14.4s
-	FMOVQ F18, 0(R19)
-	WORD $0x4e8e794a // zip2 v10.4s, v10.4s, v14.4s
-	FMOVQ F10, 48(R19)
-	WORD $0x4e8f796a // zip2 v10.4s, v11.4s, v15.4s
-	WORD $0x4e827982 // zip2 v2.4s, v12.4s, v2.4s
-	WORD $0x4e82394b // zip1 v11.4s, v10.4s, v2.4s
-	FMOVQ F11, 96(R19)
-	WORD $0x4e827942 // zip2 v2.4s, v10.4s, v2.4s
-	FMOVQ F2, 144(R19)
-	FMOVQ 1248(R3), F2
-	WORD $0x4e8238aa // zip1 v10.4s, v5.4s, v2.4s
-	FMOVQ 1232(R3), F11
-	WORD $0x4e8b38ec // zip1 v12.4s, v7.4s, v11.4s
-	WORD $0x4e8c394e // zip1 v14.4s, v10.4s, v12.4s
+	WORD $0x6e21def6 // fmul v22.4s, v23.4s, v1.4s
+	WORD $0x6e21dd77 // fmul v23.4s, v11.4s, v1.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e28dd83 // fmul v3.4s, v12.4s, v8.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x6e28deab // fmul v11.4s, v21.4s, v8.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 752(R3), F8
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	FMOVQ 736(R3), F8
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 720(R3), F11
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x4e8f39ab // zip1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e8539cc // zip1 v12.4s, v14.4s, v5.4s
+	WORD $0x4e8c3971 // zip1 v17.4s, v11.4s, v12.4s
+	FMOVQ F17, 0(R19)
+	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 48(R19)
+	WORD $0x4e8f79ab // zip2 v11.4s, v13.4s, v15.4s
+	WORD $0x4e8579c5 // zip2 v5.4s, v14.4s, v5.4s
+	WORD $0x4e85396c // zip1 v12.4s, v11.4s, v5.4s
+	FMOVQ F12, 96(R19)
+	WORD $0x4e857965 // zip2 v5.4s, v11.4s, v5.4s
+	FMOVQ F5, 144(R19)
+	FMOVQ 1312(R3), F5
+	WORD $0x4e8538eb // zip1 v11.4s, v7.4s, v5.4s
+	FMOVQ 1296(R3), F12
+	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
+	WORD $0x4e8d396e // zip1 v14.4s, v11.4s, v13.4s
 	FMOVQ F14, 16(R19)
-	WORD $0x4e8c794a // zip2 v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 64(R19)
-	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
-	WORD $0x4e8b78e5 // zip2 v5.4s, v7.4s, v11.4s
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
-	FMOVQ F7, 112(R19)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 160(R19)
-	FMOVQ 1216(R3), F2
-	WORD $0x4e933845 // zip1 v5.4s, v2.4s, v19.4s
-	FMOVQ 1488(R3), F7
-	WORD $0x4e8d38ea // zip1 v10.4s, v7.4s, v13.4s
-	WORD $0x4e8a38ab // zip1 v11.4s, v5.4s, v10.4s
-	FMOVQ F11, 32(R19)
-	WORD $0x4e8a78a5 // zip2 v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 80(R19)
-	WORD $0x4e937842 // zip2 v2.4s, v2.4s, v19.4s
-	WORD $0x4e8d78e5 // zip2 v5.4s, v7.4s, v13.4s
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
-	FMOVQ F7, 128(R19)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 176(R19)
-	FMOVQ 1520(R3), F2
-	WORD $0x4e823b25 // zip1 v5.4s, v25.4s, v2.4s
-	FMOVQ 1504(R3), F7
-	WORD $0x4e9138ea // zip1 v10.4s, v7.4s, v17.4s
-	WORD $0x4e8a38ab // zip1 v11.4s, v5.4s, v10.4s
+	WORD $0x4e8d796b // zip2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 64(R19)
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
+	WORD $0x4e8c7927 // zip2 v7.4s, v9.4s, v12.4s
+	WORD $0x4e8738a9 // zip1 v9.4s, v5.4s, v7.4s
+	FMOVQ F9, 112(R19)
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 160(R19)
+	FMOVQ 1280(R3), F5
+	WORD $0x4e9338a7 // zip1 v7.4s, v5.4s, v19.4s
+	FMOVQ 1440(R3), F9
+	WORD $0x4e92392b // zip1 v11.4s, v9.4s, v18.4s
+	WORD $0x4e8b38ec // zip1 v12.4s, v7.4s, v11.4s
+	FMOVQ F12, 32(R19)
+	WORD $0x4e8b78e7 // zip2 v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 80(R19)
+	WORD $0x4e9378a5 // zip2 v5.4s, v5.4s, v19.4s
+	WORD $0x4e927927 // zip2 v7.4s, v9.4s, v18.4s
+	WORD $0x4e8738a9 // zip1 v9.4s, v5.4s, v7.4s
+	FMOVQ F9, 128(R19)
+	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 176(R19)
+	FMOVQ 1472(R3), F5
+	WORD $0x4e853b27 // zip1 v7.4s, v25.4s, v5.4s
+	FMOVQ 1456(R3), F9
+	WORD $0x4e80392b // zip1 v11.4s, v9.4s, v0.4s
+	WORD $0x4e8b38ec // zip1 v12.4s, v7.4s, v11.4s
 	MADD R6, R14, R8, R19
-	FMOVQ F11, 0(R19)
-	WORD $0x4e8a78a5 // zip2 v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 48(R19)
-	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
-	WORD $0x4e9178e5 // zip2 v5.4s, v7.4s, v17.4s
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F12, 0(R19)
+	WORD $0x4e8b78e7 // zip2 v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 48(R19)
+	WORD $0x4e857b25 // zip2 v5.4s, v25.4s, v5.4s
+	WORD $0x4e807920 // zip2 v0.4s, v9.4s, v0.4s
+	WORD $0x4e8038a7 // zip1 v7.4s, v5.4s, v0.4s
 	FMOVQ F7, 96(R19)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 144(R19)
-	WORD $0x4e833822 // zip1 v2.4s, v1.4s, v3.4s
-	WORD $0x4e883a05 // zip1 v5.4s, v16.4s, v8.4s
-	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	WORD $0x4e8078a0 // zip2 v0.4s, v5.4s, v0.4s
+	FMOVQ F0, 144(R19)
+	WORD $0x4e863880 // zip1 v0.4s, v4.4s, v6.4s
+	WORD $0x4e8a3a05 // zip1 v5.4s, v16.4s, v10.4s
+	WORD $0x4e853807 // zip1 v7.4s, v0.4s, v5.4s
 	FMOVQ F7, 16(R19)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 64(R19)
-	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e887a02 // zip2 v2.4s, v16.4s, v8.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 112(R19)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 160(R19)
-	WORD $0x4e893801 // zip1 v1.4s, v0.4s, v9.4s
-	WORD $0x4e8438c2 // zip1 v2.4s, v6.4s, v4.4s
-	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 32(R19)
-	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 80(R19)
-	WORD $0x4e897800 // zip2 v0.4s, v0.4s, v9.4s
-	WORD $0x4e8478c1 // zip2 v1.4s, v6.4s, v4.4s
+	WORD $0x4e857800 // zip2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 64(R19)
+	WORD $0x4e867880 // zip2 v0.4s, v4.4s, v6.4s
+	WORD $0x4e8a7a04 // zip2 v4.4s, v16.4s, v10.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 112(R19)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 160(R19)
+	WORD $0x4e883840 // zip1 v0.4s, v2.4s, v8.4s
+	WORD $0x4e813864 // zip1 v4.4s, v3.4s, v1.4s
+	WORD $0x4e843805 // zip1 v5.4s, v0.4s, v4.4s
+	FMOVQ F5, 32(R19)
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 80(R19)
+	WORD $0x4e887840 // zip2 v0.4s, v2.4s, v8.4s
+	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 128(R19)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -4189,60 +4263,65 @@ neon_after15:
 	B pause
 neon_skip2:
 	VMOVI $0, V8.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V4.B16
-	B neon_after3
-neon_skip4:
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V0.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V3.B16
-	B neon_after5
+	B neon_after3
 neon_skip6:
-	VMOVI $0, V2.B16
-	VMOVI $0, V30.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V19.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V3.B16
 	VMOVI $0, V1.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V0.B16
 	B neon_after7
-neon_skip8:
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V2.B16
+neon_skip4:
 	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V5.B16
+	B neon_after5
+neon_skip8:
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
 	B neon_after9
 neon_skip10:
-	VMOVI $0, V3.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
-	VMOVI $0, V0.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V9.B16
 	B neon_after11
 neon_skip12:
-	VMOVI $0, V16.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V20.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V2.B16
+	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
+	VMOVI $0, V4.B16
 	B neon_after13
 neon_skip14:
-	VMOVI $0, V8.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V0.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V9.B16
 	B neon_after15
+neon_skip16:
+	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V2.B16
+	B neon_after17
 pause:
 	MOVB ZR, exited+8(FP)
 	RET
@@ -4252,7 +4331,7 @@ exit:
 	RET
 
 // func weftvec5_relaxJoints(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_relaxJoints(SB), 0, $4144-9
+TEXT ·weftvec5_relaxJoints(SB), 0, $3984-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -4306,11 +4385,11 @@ TEXT ·weftvec5_relaxJoints(SB), 0, $4144-9
 	MOVD 32(R0), R9
 	MOVD 16(R2), R10
 	MOVD 56(R0), R11
-	MOVD 352(R2), R12
+	MOVD 320(R2), R12
 	MOVD 40(R0), R13
 	MOVD 328(R2), R14
 	MOVD 48(R0), R15
-	MOVD 360(R2), R19
+	MOVD 352(R2), R19
 	MOVD 8(R0), R20
 neon_loop1:
 	MADD R6, R9, R10, R21
@@ -4321,11 +4400,11 @@ neon_loop1:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e855886 // uzp2 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 464(R3)
+	FMOVQ F6, 496(R3)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e835841 // uzp2 v1.4s, v2.4s, v3.4s
 	WORD $0x4e815802 // uzp2 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 448(R3)
+	FMOVQ F2, 480(R3)
 	FMOVQ 32(R21), F3
 	FMOVQ 80(R21), F7
 	FMOVQ 128(R21), F8
@@ -4364,9 +4443,9 @@ neon_loop1:
 	FMOVQ F3, 288(R3)
 	MADD R6, R11, R12, R22
 	FMOVQ 0(R22), F8
-	FMOVQ 180(R22), F11
-	FMOVQ 360(R22), F13
-	FMOVQ 540(R22), F14
+	FMOVQ 176(R22), F11
+	FMOVQ 352(R22), F13
+	FMOVQ 528(R22), F14
 	WORD $0x4e8b190f // uzp1 v15.4s, v8.4s, v11.4s
 	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
 	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
@@ -4398,15 +4477,15 @@ neon_loop1:
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
 	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ F30, 560(R3)
+	FMOVQ F30, 592(R3)
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
 	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 528(R3)
+	FMOVQ F26, 560(R3)
 	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	FMOVQ F27, 496(R3)
+	FMOVQ F27, 528(R3)
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 768(R3)
+	FMOVQ F24, 1168(R3)
 	MOVWU 224(R3), R5
 	ADD R7, R5
 	FMOVQ 28(R5), F25
@@ -4422,15 +4501,15 @@ neon_loop1:
 	WORD $0x4e9c1b27 // uzp1 v7.4s, v25.4s, v28.4s
 	WORD $0x4e811ba5 // uzp1 v5.4s, v29.4s, v1.4s
 	WORD $0x4e8518e3 // uzp1 v3.4s, v7.4s, v5.4s
-	FMOVQ F3, 608(R3)
+	FMOVQ F3, 656(R3)
 	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
 	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
 	WORD $0x4e811b3c // uzp1 v28.4s, v25.4s, v1.4s
-	FMOVQ F28, 592(R3)
+	FMOVQ F28, 640(R3)
 	WORD $0x4e8558e5 // uzp2 v5.4s, v7.4s, v5.4s
-	FMOVQ F5, 1232(R3)
+	FMOVQ F5, 992(R3)
 	WORD $0x4e815b21 // uzp2 v1.4s, v25.4s, v1.4s
-	FMOVQ F1, 1056(R3)
+	FMOVQ F1, 944(R3)
 	MOVWU 224(R3), R5
 	ADD R7, R5
 	FMOVQ 44(R5), F7
@@ -4446,15 +4525,15 @@ neon_loop1:
 	WORD $0x4e9918e9 // uzp1 v9.4s, v7.4s, v25.4s
 	WORD $0x4e8a1bb1 // uzp1 v17.4s, v29.4s, v10.4s
 	WORD $0x4e911920 // uzp1 v0.4s, v9.4s, v17.4s
-	FMOVQ F0, 1008(R3)
+	FMOVQ F0, 928(R3)
 	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
 	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
 	WORD $0x4e8a18f9 // uzp1 v25.4s, v7.4s, v10.4s
-	FMOVQ F25, 992(R3)
+	FMOVQ F25, 912(R3)
 	WORD $0x4e915929 // uzp2 v9.4s, v9.4s, v17.4s
-	FMOVQ F9, 960(R3)
+	FMOVQ F9, 896(R3)
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 944(R3)
+	FMOVQ F7, 880(R3)
 	MOVWU 224(R3), R5
 	ADD R7, R5
 	FMOVQ 60(R5), F10
@@ -4470,19 +4549,21 @@ neon_loop1:
 	WORD $0x4e911956 // uzp1 v22.4s, v10.4s, v17.4s
 	WORD $0x4e841bb3 // uzp1 v19.4s, v29.4s, v4.4s
 	WORD $0x4e931acc // uzp1 v12.4s, v22.4s, v19.4s
-	FMOVQ F12, 928(R3)
+	FMOVQ F12, 736(R3)
 	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
 	WORD $0x4e845ba4 // uzp2 v4.4s, v29.4s, v4.4s
 	WORD $0x4e841951 // uzp1 v17.4s, v10.4s, v4.4s
-	FMOVQ F17, 912(R3)
+	FMOVQ F17, 720(R3)
 	WORD $0x4e935ad3 // uzp2 v19.4s, v22.4s, v19.4s
-	FMOVQ F19, 896(R3)
+	FMOVQ F19, 704(R3)
 	WORD $0x4e845944 // uzp2 v4.4s, v10.4s, v4.4s
-	FMOVQ F4, 816(R3)
+	FMOVQ F4, 688(R3)
 	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 432(R3)
 	WORD $0x4e8e59aa // uzp2 v10.4s, v13.4s, v14.4s
+	FMOVQ F10, 448(R3)
 	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	FMOVQ F11, 432(R3)
+	FMOVQ F11, 464(R3)
 	WORD $0x6eab364d // cmhi v13.4s, v18.4s, v11.4s
 	WORD $0x6e351dad // eor v13.16b, v13.16b, v21.16b
 	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
@@ -4505,16 +4586,16 @@ neon_loop1:
 	FMOVQ 12(R5), F18
 	WORD $0x4e9619d4 // uzp1 v20.4s, v14.4s, v22.4s
 	WORD $0x4e921bb7 // uzp1 v23.4s, v29.4s, v18.4s
-	WORD $0x4e971a8b // uzp1 v11.4s, v20.4s, v23.4s
-	FMOVQ F11, 544(R3)
+	WORD $0x4e971a88 // uzp1 v8.4s, v20.4s, v23.4s
+	FMOVQ F8, 576(R3)
 	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
 	WORD $0x4e925bb2 // uzp2 v18.4s, v29.4s, v18.4s
 	WORD $0x4e9219d6 // uzp1 v22.4s, v14.4s, v18.4s
-	FMOVQ F22, 512(R3)
+	FMOVQ F22, 544(R3)
 	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 480(R3)
+	FMOVQ F20, 512(R3)
 	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 752(R3)
+	FMOVQ F14, 1152(R3)
 	MOVWU 416(R3), R5
 	ADD R7, R5
 	FMOVQ 28(R5), F18
@@ -4526,3353 +4607,3301 @@ neon_loop1:
 	FMOVQ 28(R5), F29
 	MOVWU 428(R3), R5
 	ADD R7, R5
-	FMOVQ 28(R5), F2
-	WORD $0x4e971a46 // uzp1 v6.4s, v18.4s, v23.4s
-	WORD $0x4e821bb5 // uzp1 v21.4s, v29.4s, v2.4s
-	WORD $0x4e9518d4 // uzp1 v20.4s, v6.4s, v21.4s
-	FMOVQ F20, 624(R3)
+	FMOVQ 28(R5), F10
+	WORD $0x4e971a4b // uzp1 v11.4s, v18.4s, v23.4s
+	WORD $0x4e8a1ba2 // uzp1 v2.4s, v29.4s, v10.4s
+	WORD $0x4e821966 // uzp1 v6.4s, v11.4s, v2.4s
+	FMOVQ F6, 672(R3)
 	WORD $0x4e975a52 // uzp2 v18.4s, v18.4s, v23.4s
-	WORD $0x4e825ba2 // uzp2 v2.4s, v29.4s, v2.4s
-	WORD $0x4e821a57 // uzp1 v23.4s, v18.4s, v2.4s
-	FMOVQ F23, 576(R3)
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	FMOVQ F6, 784(R3)
-	WORD $0x4e825a42 // uzp2 v2.4s, v18.4s, v2.4s
-	FMOVQ F2, 1072(R3)
+	WORD $0x4e8a5baa // uzp2 v10.4s, v29.4s, v10.4s
+	WORD $0x4e8a1a57 // uzp1 v23.4s, v18.4s, v10.4s
+	FMOVQ F23, 624(R3)
+	WORD $0x4e825962 // uzp2 v2.4s, v11.4s, v2.4s
+	FMOVQ F2, 1056(R3)
+	WORD $0x4e8a5a4a // uzp2 v10.4s, v18.4s, v10.4s
+	FMOVQ F10, 1040(R3)
 	MOVWU 416(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F18
+	FMOVQ 44(R5), F11
 	MOVWU 420(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F21
+	FMOVQ 44(R5), F18
 	MOVWU 424(R3), R5
 	ADD R7, R5
 	FMOVQ 44(R5), F29
 	MOVWU 428(R3), R5
 	ADD R7, R5
-	FMOVQ 44(R5), F27
-	WORD $0x4e951a56 // uzp1 v22.4s, v18.4s, v21.4s
-	WORD $0x4e9b1bba // uzp1 v26.4s, v29.4s, v27.4s
-	WORD $0x4e9a1acb // uzp1 v11.4s, v22.4s, v26.4s
-	FMOVQ F11, 800(R3)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	WORD $0x4e9b5bb5 // uzp2 v21.4s, v29.4s, v27.4s
-	WORD $0x4e951a5b // uzp1 v27.4s, v18.4s, v21.4s
-	FMOVQ F27, 1040(R3)
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	FMOVQ F22, 1024(R3)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 976(R3)
+	FMOVQ 44(R5), F21
+	WORD $0x4e921974 // uzp1 v20.4s, v11.4s, v18.4s
+	WORD $0x4e951bbb // uzp1 v27.4s, v29.4s, v21.4s
+	WORD $0x4e9b1a96 // uzp1 v22.4s, v20.4s, v27.4s
+	FMOVQ F22, 976(R3)
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e955bb2 // uzp2 v18.4s, v29.4s, v21.4s
+	WORD $0x4e921975 // uzp1 v21.4s, v11.4s, v18.4s
+	FMOVQ F21, 1024(R3)
+	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
+	FMOVQ F20, 1008(R3)
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	FMOVQ F11, 960(R3)
 	MOVWU 416(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F21
+	FMOVQ 60(R5), F18
 	MOVWU 420(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F26
+	FMOVQ 60(R5), F27
 	MOVWU 424(R3), R5
 	ADD R7, R5
 	FMOVQ 60(R5), F29
 	MOVWU 428(R3), R5
 	ADD R7, R5
-	FMOVQ 60(R5), F30
-	WORD $0x4e9a1aad // uzp1 v13.4s, v21.4s, v26.4s
-	WORD $0x4e9e1bb7 // uzp1 v23.4s, v29.4s, v30.4s
-	WORD $0x4e9719bc // uzp1 v28.4s, v13.4s, v23.4s
-	FMOVQ F28, 864(R3)
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
-	WORD $0x4e9e5bba // uzp2 v26.4s, v29.4s, v30.4s
-	WORD $0x4e9a1abd // uzp1 v29.4s, v21.4s, v26.4s
-	FMOVQ F29, 848(R3)
-	WORD $0x4e9759ad // uzp2 v13.4s, v13.4s, v23.4s
-	FMOVQ F13, 832(R3)
-	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 880(R3)
-	FMOVQ 64(R22), F23
-	FMOVQ F23, 640(R3)
-	FMOVQ 244(R22), F26
-	FMOVQ F26, 720(R3)
-	FMOVQ 424(R22), F30
-	FMOVQ F30, 704(R3)
-	FMOVQ 604(R22), F3
-	FMOVQ F3, 656(R3)
-	WORD $0x4e9a1af4 // uzp1 v20.4s, v23.4s, v26.4s
-	FMOVQ F20, 672(R3)
-	WORD $0x4e831bd7 // uzp1 v23.4s, v30.4s, v3.4s
-	FMOVQ F23, 688(R3)
-	WORD $0x4e971a83 // uzp1 v3.4s, v20.4s, v23.4s
-	FMOVQ F3, 736(R3)
+	FMOVQ 60(R5), F26
+	WORD $0x4e9b1a4d // uzp1 v13.4s, v18.4s, v27.4s
+	WORD $0x4e9a1ba8 // uzp1 v8.4s, v29.4s, v26.4s
+	WORD $0x4e8819be // uzp1 v30.4s, v13.4s, v8.4s
+	FMOVQ F30, 816(R3)
+	WORD $0x4e9b5a52 // uzp2 v18.4s, v18.4s, v27.4s
+	WORD $0x4e9a5bba // uzp2 v26.4s, v29.4s, v26.4s
+	WORD $0x4e9a1a5b // uzp1 v27.4s, v18.4s, v26.4s
+	FMOVQ F27, 800(R3)
+	WORD $0x4e8859a8 // uzp2 v8.4s, v13.4s, v8.4s
+	FMOVQ F8, 784(R3)
+	WORD $0x4e9a5a4d // uzp2 v13.4s, v18.4s, v26.4s
+	FMOVQ F13, 768(R3)
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	FMOVQ 16(R22), F10
-	FMOVQ 196(R22), F16
-	FMOVQ 376(R22), F20
-	FMOVQ 556(R22), F23
-	WORD $0x4e90195e // uzp1 v30.4s, v10.4s, v16.4s
-	WORD $0x4e971a9a // uzp1 v26.4s, v20.4s, v23.4s
-	WORD $0x4e9a1bc3 // uzp1 v3.4s, v30.4s, v26.4s
-	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
-	WORD $0x6e28de78 // fmul v24.4s, v19.4s, v8.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x6e2fde78 // fmul v24.4s, v19.4s, v15.4s
-	WORD $0x6e23dd86 // fmul v6.4s, v12.4s, v3.4s
-	WORD $0x4ea6d706 // fsub v6.4s, v24.4s, v6.4s
-	WORD $0x6e28dd98 // fmul v24.4s, v12.4s, v8.4s
-	WORD $0x6e2fde2b // fmul v11.4s, v17.4s, v15.4s
-	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	FMOVQ F15, 608(R3)
+	FMOVQ 16(R22), F16
+	FMOVQ 192(R22), F18
+	FMOVQ 368(R22), F26
+	FMOVQ 544(R22), F29
+	WORD $0x4e921a0f // uzp1 v15.4s, v16.4s, v18.4s
+	WORD $0x4e9d1b57 // uzp1 v23.4s, v26.4s, v29.4s
+	WORD $0x4e9719fc // uzp1 v28.4s, v15.4s, v23.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e9d5b52 // uzp2 v18.4s, v26.4s, v29.4s
+	WORD $0x4e921a1a // uzp1 v26.4s, v16.4s, v18.4s
+	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	WORD $0x6e2fde37 // fmul v23.4s, v17.4s, v15.4s
+	WORD $0x6e3ade7d // fmul v29.4s, v19.4s, v26.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e3cde7d // fmul v29.4s, v19.4s, v28.4s
+	WORD $0x6e2fdd83 // fmul v3.4s, v12.4s, v15.4s
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x6e3add9d // fmul v29.4s, v12.4s, v26.4s
+	WORD $0x6e3cde26 // fmul v6.4s, v17.4s, v28.4s
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x6e24ddd8 // fmul v24.4s, v14.4s, v4.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e24dcd8 // fmul v24.4s, v6.4s, v4.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6e24dd78 // fmul v24.4s, v11.4s, v4.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x6e2bde38 // fmul v24.4s, v17.4s, v11.4s
-	WORD $0x6e26de64 // fmul v4.4s, v19.4s, v6.4s
-	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
-	WORD $0x6e2ede78 // fmul v24.4s, v19.4s, v14.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4eabd70b // fsub v11.4s, v24.4s, v11.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	FMOVQ F4, 1120(R3)
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 1104(R3)
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 1088(R3)
-	WORD $0x4e905946 // uzp2 v6.4s, v10.4s, v16.4s
-	WORD $0x4e975a8a // uzp2 v10.4s, v20.4s, v23.4s
-	WORD $0x4e8a18cb // uzp1 v11.4s, v6.4s, v10.4s
-	WORD $0x4e9a5bce // uzp2 v14.4s, v30.4s, v26.4s
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	WORD $0x6e26dfaa // fmul v10.4s, v29.4s, v6.4s
-	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e2bddaf // fmul v15.4s, v13.4s, v11.4s
-	WORD $0x6e26df90 // fmul v16.4s, v28.4s, v6.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2edf90 // fmul v16.4s, v28.4s, v14.4s
-	WORD $0x6e2bdfb4 // fmul v20.4s, v29.4s, v11.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x6e35dd54 // fmul v20.4s, v10.4s, v21.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e35ddf4 // fmul v20.4s, v15.4s, v21.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e35de14 // fmul v20.4s, v16.4s, v21.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e30dfb4 // fmul v20.4s, v29.4s, v16.4s
-	WORD $0x6e2fddb7 // fmul v23.4s, v13.4s, v15.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e2addb7 // fmul v23.4s, v13.4s, v10.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
-	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ F11, 1216(R3)
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 1152(R3)
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 1136(R3)
-	WORD $0x6e23df2a // fmul v10.4s, v25.4s, v3.4s
-	WORD $0x6e23dc2f // fmul v15.4s, v1.4s, v3.4s
-	WORD $0x6e23dcf0 // fmul v16.4s, v7.4s, v3.4s
-	WORD $0x6e28dd34 // fmul v20.4s, v9.4s, v8.4s
-	WORD $0x6e28dcf7 // fmul v23.4s, v7.4s, v8.4s
-	WORD $0x6e28dc18 // fmul v24.4s, v0.4s, v8.4s
-	WORD $0x4eb4d55a // fsub v26.4s, v10.4s, v20.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x6e24dd37 // fmul v23.4s, v9.4s, v4.4s
-	WORD $0x6e24dcf8 // fmul v24.4s, v7.4s, v4.4s
-	WORD $0x6e24dc1e // fmul v30.4s, v0.4s, v4.4s
-	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
-	WORD $0x6e23dd3d // fmul v29.4s, v9.4s, v3.4s
-	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
-	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
-	WORD $0x4ebdd7d7 // fsub v23.4s, v30.4s, v29.4s
-	WORD $0x6e28dcbd // fmul v29.4s, v5.4s, v8.4s
-	WORD $0x6e28df3e // fmul v30.4s, v25.4s, v8.4s
-	WORD $0x6e24df3c // fmul v28.4s, v25.4s, v4.4s
-	WORD $0x6e24dc35 // fmul v21.4s, v1.4s, v4.4s
-	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
-	WORD $0x4eb5d7d5 // fsub v21.4s, v30.4s, v21.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	WORD $0x6e26df78 // fmul v24.4s, v27.4s, v6.4s
-	WORD $0x6e26dc5d // fmul v29.4s, v2.4s, v6.4s
-	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
-	WORD $0x6e2eded3 // fmul v19.4s, v22.4s, v14.4s
-	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
-	FMOVQ 800(R3), F12
-	WORD $0x6e2edd87 // fmul v7.4s, v12.4s, v14.4s
-	WORD $0x4eb3d709 // fsub v9.4s, v24.4s, v19.4s
-	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
-	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
-	WORD $0x6e2bdedd // fmul v29.4s, v22.4s, v11.4s
-	WORD $0x6e2bde5e // fmul v30.4s, v18.4s, v11.4s
-	WORD $0x6e2bdd92 // fmul v18.4s, v12.4s, v11.4s
-	FMOVQ 784(R3), F12
-	WORD $0x6e26dd99 // fmul v25.4s, v12.4s, v6.4s
-	WORD $0x6e26dec0 // fmul v0.4s, v22.4s, v6.4s
-	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
-	WORD $0x4eb8d7d8 // fsub v24.4s, v30.4s, v24.4s
-	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
-	WORD $0x6e2edd92 // fmul v18.4s, v12.4s, v14.4s
-	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
-	WORD $0x6e2bdf6c // fmul v12.4s, v27.4s, v11.4s
-	WORD $0x6e2bdc56 // fmul v22.4s, v2.4s, v11.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4eb6d7b2 // fsub v18.4s, v29.4s, v22.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	WORD $0x6e23ddf6 // fmul v22.4s, v15.4s, v3.4s
-	WORD $0x6e28de1d // fmul v29.4s, v16.4s, v8.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x6e24defd // fmul v29.4s, v23.4s, v4.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e24dc7d // fmul v29.4s, v3.4s, v4.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e24dcdd // fmul v29.4s, v6.4s, v4.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	WORD $0x6e26de3d // fmul v29.4s, v17.4s, v6.4s
-	WORD $0x6e2edcfe // fmul v30.4s, v7.4s, v14.4s
+	WORD $0x6e23de64 // fmul v4.4s, v19.4s, v3.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	WORD $0x6e37de7d // fmul v29.4s, v19.4s, v23.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
+	WORD $0x4e24d784 // fadd v4.4s, v28.4s, v4.4s
+	FMOVQ F4, 1120(R3)
+	WORD $0x4e26d746 // fadd v6.4s, v26.4s, v6.4s
+	FMOVQ F6, 1104(R3)
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	FMOVQ F3, 1088(R3)
+	WORD $0x4e925a0f // uzp2 v15.4s, v16.4s, v18.4s
+	FMOVQ 32(R22), F16
+	FMOVQ 208(R22), F18
+	FMOVQ 384(R22), F23
+	FMOVQ 560(R22), F26
+	WORD $0x4e921a1c // uzp1 v28.4s, v16.4s, v18.4s
+	FMOVQ F28, 848(R3)
+	WORD $0x4e9a1afd // uzp1 v29.4s, v23.4s, v26.4s
+	FMOVQ F29, 864(R3)
+	WORD $0x4e9d1b93 // uzp1 v19.4s, v28.4s, v29.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	FMOVQ F16, 752(R3)
+	WORD $0x4e9a5af2 // uzp2 v18.4s, v23.4s, v26.4s
+	FMOVQ F18, 832(R3)
+	WORD $0x4e921a17 // uzp1 v23.4s, v16.4s, v18.4s
+	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
+	WORD $0x6e33dd11 // fmul v17.4s, v8.4s, v19.4s
+	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	WORD $0x6e2fdd1a // fmul v26.4s, v8.4s, v15.4s
+	WORD $0x6e37dfcc // fmul v12.4s, v30.4s, v23.4s
+	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
+	WORD $0x6e33dfda // fmul v26.4s, v30.4s, v19.4s
+	WORD $0x6e2fdf70 // fmul v16.4s, v27.4s, v15.4s
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x6e2dde3a // fmul v26.4s, v17.4s, v13.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e2ddd9a // fmul v26.4s, v12.4s, v13.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e2dde1a // fmul v26.4s, v16.4s, v13.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e30df7a // fmul v26.4s, v27.4s, v16.4s
+	WORD $0x6e2cdd0d // fmul v13.4s, v8.4s, v12.4s
+	WORD $0x4eadd74d // fsub v13.4s, v26.4s, v13.4s
+	WORD $0x6e31dd1a // fmul v26.4s, v8.4s, v17.4s
+	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ F13, 1248(R3)
+	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
+	FMOVQ F15, 1232(R3)
+	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
+	FMOVQ F12, 1136(R3)
+	WORD $0x6e23df30 // fmul v16.4s, v25.4s, v3.4s
+	WORD $0x6e23dc31 // fmul v17.4s, v1.4s, v3.4s
+	WORD $0x6e23dcf3 // fmul v19.4s, v7.4s, v3.4s
+	WORD $0x6e26dd37 // fmul v23.4s, v9.4s, v6.4s
+	WORD $0x6e26dcfa // fmul v26.4s, v7.4s, v6.4s
+	WORD $0x6e26dc08 // fmul v8.4s, v0.4s, v6.4s
+	WORD $0x4eb7d61b // fsub v27.4s, v16.4s, v23.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
+	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
+	WORD $0x6e24dcfa // fmul v26.4s, v7.4s, v4.4s
+	WORD $0x6e24dc1e // fmul v30.4s, v0.4s, v4.4s
+	WORD $0x6e23dcb2 // fmul v18.4s, v5.4s, v3.4s
+	WORD $0x6e23dd3c // fmul v28.4s, v9.4s, v3.4s
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x4ebcd7d3 // fsub v19.4s, v30.4s, v28.4s
+	WORD $0x6e26dcbc // fmul v28.4s, v5.4s, v6.4s
+	WORD $0x6e26df3e // fmul v30.4s, v25.4s, v6.4s
+	WORD $0x6e24df3d // fmul v29.4s, v25.4s, v4.4s
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
+	WORD $0x6e2cdd5d // fmul v29.4s, v10.4s, v12.4s
+	WORD $0x6e2cdd7e // fmul v30.4s, v11.4s, v12.4s
+	WORD $0x6e2fde89 // fmul v9.4s, v20.4s, v15.4s
+	WORD $0x6e2fdd79 // fmul v25.4s, v11.4s, v15.4s
+	WORD $0x6e2fdec0 // fmul v0.4s, v22.4s, v15.4s
+	WORD $0x4ea9d741 // fsub v1.4s, v26.4s, v9.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x6e2dde9d // fmul v29.4s, v20.4s, v13.4s
+	WORD $0x6e2ddd7e // fmul v30.4s, v11.4s, v13.4s
+	WORD $0x6e2ddecb // fmul v11.4s, v22.4s, v13.4s
+	WORD $0x6e2cdc56 // fmul v22.4s, v2.4s, v12.4s
+	WORD $0x6e2cde85 // fmul v5.4s, v20.4s, v12.4s
+	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
+	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	FMOVQ F5, 1072(R3)
+	WORD $0x6e2fdc4b // fmul v11.4s, v2.4s, v15.4s
+	WORD $0x6e2fdebd // fmul v29.4s, v21.4s, v15.4s
+	WORD $0x6e2ddeb4 // fmul v20.4s, v21.4s, v13.4s
+	WORD $0x6e2ddd55 // fmul v21.4s, v10.4s, v13.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	WORD $0x4eb5d7b4 // fsub v20.4s, v29.4s, v21.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e23de35 // fmul v21.4s, v17.4s, v3.4s
+	WORD $0x6e26dd1d // fmul v29.4s, v8.4s, v6.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e2cdf3d // fmul v29.4s, v25.4s, v12.4s
+	WORD $0x6e2fdc1e // fmul v30.4s, v0.4s, v15.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e23dd5d // fmul v29.4s, v10.4s, v3.4s
-	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e23de1d // fmul v29.4s, v16.4s, v3.4s
+	WORD $0x6e26de7e // fmul v30.4s, v19.4s, v6.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e24defe // fmul v30.4s, v23.4s, v4.4s
-	WORD $0x6e23ddbb // fmul v27.4s, v13.4s, v3.4s
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	WORD $0x6e26df1e // fmul v30.4s, v24.4s, v6.4s
-	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
-	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
-	WORD $0x6e2bdc1e // fmul v30.4s, v0.4s, v11.4s
-	WORD $0x6e26df22 // fmul v2.4s, v25.4s, v6.4s
+	WORD $0x6e24de7e // fmul v30.4s, v19.4s, v4.4s
+	WORD $0x6e23de4a // fmul v10.4s, v18.4s, v3.4s
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	WORD $0x6e2cdf5e // fmul v30.4s, v26.4s, v12.4s
+	WORD $0x6e2fdca2 // fmul v2.4s, v5.4s, v15.4s
 	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
-	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
-	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	WORD $0x6e23debb // fmul v27.4s, v21.4s, v3.4s
-	WORD $0x6e28de9d // fmul v29.4s, v20.4s, v8.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e24de9d // fmul v29.4s, v20.4s, v4.4s
+	WORD $0x6e2ddcbe // fmul v30.4s, v5.4s, v13.4s
+	WORD $0x6e2cdec5 // fmul v5.4s, v22.4s, v12.4s
+	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
+	WORD $0x4e22d7a2 // fadd v2.4s, v29.4s, v2.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x6e23dcea // fmul v10.4s, v7.4s, v3.4s
+	WORD $0x6e26defd // fmul v29.4s, v23.4s, v6.4s
+	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
+	WORD $0x6e24defd // fmul v29.4s, v23.4s, v4.4s
 	WORD $0x6e23df9e // fmul v30.4s, v28.4s, v3.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e28df9e // fmul v30.4s, v28.4s, v8.4s
-	WORD $0x6e24dea3 // fmul v3.4s, v21.4s, v4.4s
+	WORD $0x6e26df9e // fmul v30.4s, v28.4s, v6.4s
+	WORD $0x6e24dce3 // fmul v3.4s, v7.4s, v4.4s
 	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
-	WORD $0x6e2ede68 // fmul v8.4s, v19.4s, v14.4s
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x6e2bde7e // fmul v30.4s, v19.4s, v11.4s
-	WORD $0x6e26dd84 // fmul v4.4s, v12.4s, v6.4s
-	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
-	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
-	WORD $0x6e2bde46 // fmul v6.4s, v18.4s, v11.4s
+	WORD $0x6e2cde9e // fmul v30.4s, v20.4s, v12.4s
+	WORD $0x6e2fdd26 // fmul v6.4s, v9.4s, v15.4s
 	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x6e2ddd3e // fmul v30.4s, v9.4s, v13.4s
+	WORD $0x6e2cdd64 // fmul v4.4s, v11.4s, v12.4s
+	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
+	WORD $0x6e2fdd7e // fmul v30.4s, v11.4s, v15.4s
+	WORD $0x6e2dde8c // fmul v12.4s, v20.4s, v13.4s
+	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
 	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ 768(R3), F6
-	FMOVQ 752(R3), F27
-	WORD $0x4e3bd4dd // fadd v29.4s, v6.4s, v27.4s
-	FMOVQ F29, 1168(R3)
-	FMOVQ 608(R3), F30
-	FMOVQ 624(R3), F27
-	WORD $0x4e3bd7c6 // fadd v6.4s, v30.4s, v27.4s
-	FMOVQ F6, 1184(R3)
-	FMOVQ 592(R3), F27
-	FMOVQ 576(R3), F30
-	WORD $0x4e3ed76e // fadd v14.4s, v27.4s, v30.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2ed70a // fadd v10.4s, v24.4s, v14.4s
+	FMOVQ F10, 1184(R3)
+	FMOVQ 656(R3), F12
+	FMOVQ 672(R3), F29
+	WORD $0x4e3dd59e // fadd v30.4s, v12.4s, v29.4s
+	FMOVQ F30, 1216(R3)
+	FMOVQ 640(R3), F29
+	FMOVQ 624(R3), F12
+	WORD $0x4e2cd7ae // fadd v14.4s, v29.4s, v12.4s
 	FMOVQ F14, 1200(R3)
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	VMOVI $0, V30.B16
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x4e22d6db // fadd v27.4s, v22.4s, v2.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	FMOVQ 368(R2), F29
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e22d6db // fadd v27.4s, v22.4s, v2.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	FMOVQ 64(R2), F29
-	WORD $0x6ebde766 // fcmgt v6.4s, v27.4s, v29.4s
+	VMOVI $0, V12.B16
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e25d6bd // fadd v29.4s, v21.4s, v5.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	FMOVQ 368(R2), F24
+	WORD $0x6e38dfbd // fmul v29.4s, v29.4s, v24.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	WORD $0x4e25d6bd // fadd v29.4s, v21.4s, v5.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	FMOVQ 64(R2), F24
+	WORD $0x6eb8e7aa // fcmgt v10.4s, v29.4s, v24.4s
 	FMOVQ 0(R2), F14
-	WORD $0x6e3bfddb // fdiv v27.4s, v14.4s, v27.4s
-	VMOV V30.B16, V11.B16
-	WORD $0x6ea61f6b // bit v11.16b, v27.16b, v6.16b
-	WORD $0x6e2bdec6 // fmul v6.4s, v22.4s, v11.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e23dc56 // fmul v22.4s, v2.4s, v3.4s
-	WORD $0x6e24dc9b // fmul v27.4s, v4.4s, v4.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e28dc9b // fmul v27.4s, v4.4s, v8.4s
-	WORD $0x6e23dc3e // fmul v30.4s, v1.4s, v3.4s
-	WORD $0x4ebed77e // fsub v30.4s, v27.4s, v30.4s
-	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
-	WORD $0x6e28dc5d // fmul v29.4s, v2.4s, v8.4s
-	WORD $0x4ebdd5dd // fsub v29.4s, v14.4s, v29.4s
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e28dd1b // fmul v27.4s, v8.4s, v8.4s
-	WORD $0x4ebbd463 // fsub v3.4s, v3.4s, v27.4s
-	WORD $0x6e22dd1b // fmul v27.4s, v8.4s, v2.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x6e21dd1b // fmul v27.4s, v8.4s, v1.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x6e3ddd06 // fmul v6.4s, v8.4s, v29.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 64(R2), F6
-	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
-	FMOVQ 0(R2), F27
-	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
-	VMOVI $0, V29.B16
-	WORD $0x6ea81c3d // bit v29.16b, v1.16b, v8.16b
-	WORD $0x6e3ddd61 // fmul v1.4s, v11.4s, v29.4s
-	WORD $0x6e21dec8 // fmul v8.4s, v22.4s, v1.4s
-	FMOVQ F8, 1248(R3)
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1440(R3)
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 1408(R3)
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 1472(R3)
-	WORD $0x6e21ddcb // fmul v11.4s, v14.4s, v1.4s
-	FMOVQ F11, 1456(R3)
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ F1, 1424(R3)
-	WORD $0x4e29d744 // fadd v4.4s, v26.4s, v9.4s
+	WORD $0x6e3dfddd // fdiv v29.4s, v14.4s, v29.4s
+	VMOV V12.B16, V30.B16
+	WORD $0x6eaa1fbe // bit v30.16b, v29.16b, v10.16b
+	WORD $0x6e3edeaa // fmul v10.4s, v21.4s, v30.4s
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e23dcb5 // fmul v21.4s, v5.4s, v3.4s
+	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e26dc9d // fmul v29.4s, v4.4s, v6.4s
+	WORD $0x6e23dc4f // fmul v15.4s, v2.4s, v3.4s
+	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
+	WORD $0x6e24dc4d // fmul v13.4s, v2.4s, v4.4s
+	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	WORD $0x6e25dcdd // fmul v29.4s, v6.4s, v5.4s
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x6e22dcdd // fmul v29.4s, v6.4s, v2.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x6e22dc5d // fmul v29.4s, v2.4s, v2.4s
+	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6eb8e446 // fcmgt v6.4s, v2.4s, v24.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
+	VMOVI $0, V12.B16
+	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
+	WORD $0x6e2cdfc2 // fmul v2.4s, v30.4s, v12.4s
+	WORD $0x6e22dea6 // fmul v6.4s, v21.4s, v2.4s
+	FMOVQ F6, 1264(R3)
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 1456(R3)
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 1424(R3)
+	WORD $0x6e22ddcc // fmul v12.4s, v14.4s, v2.4s
+	FMOVQ F12, 1488(R3)
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	FMOVQ F13, 1472(R3)
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	FMOVQ F2, 1440(R3)
+	WORD $0x4e21d761 // fadd v1.4s, v27.4s, v1.4s
+	FMOVQ F1, 1408(R3)
+	WORD $0x4e39d624 // fadd v4.4s, v17.4s, v25.4s
 	FMOVQ F4, 1392(R3)
-	WORD $0x4e31d5e9 // fadd v9.4s, v15.4s, v17.4s
-	FMOVQ F9, 1376(R3)
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	FMOVQ F7, 1360(R3)
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ F13, 1344(R3)
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	FMOVQ F10, 1328(R3)
-	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
-	FMOVQ F0, 1312(R3)
-	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	FMOVQ F12, 1296(R3)
-	WORD $0x4e32d6ae // fadd v14.4s, v21.4s, v18.4s
-	FMOVQ F14, 1280(R3)
-	WORD $0x4e33d68f // fadd v15.4s, v20.4s, v19.4s
-	FMOVQ F15, 1264(R3)
-	FMOVQ 1232(R3), F16
-	FMOVQ 784(R3), F17
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FMOVQ F0, 1376(R3)
+	WORD $0x4e36d648 // fadd v8.4s, v18.4s, v22.4s
+	FMOVQ F8, 1360(R3)
+	WORD $0x4e3ad60e // fadd v14.4s, v16.4s, v26.4s
+	FMOVQ F14, 1344(R3)
+	FMOVQ 1072(R3), F15
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	FMOVQ F15, 1328(R3)
+	WORD $0x4e2bd78b // fadd v11.4s, v28.4s, v11.4s
+	FMOVQ F11, 1312(R3)
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ F7, 1296(R3)
+	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
+	FMOVQ F9, 1280(R3)
+	FMOVQ 992(R3), F16
+	FMOVQ 1056(R3), F17
 	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
-	FMOVQ 1056(R3), F19
-	FMOVQ 1072(R3), F20
+	FMOVQ 944(R3), F19
+	FMOVQ 1040(R3), F20
 	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	FMOVQ 1008(R3), F22
-	FMOVQ 800(R3), F23
-	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
-	FMOVQ 992(R3), F25
-	FMOVQ 1040(R3), F26
-	WORD $0x4e3ad73c // fadd v28.4s, v25.4s, v26.4s
-	FMOVQ 960(R3), F29
-	FMOVQ 1024(R3), F30
+	FMOVQ 928(R3), F22
+	FMOVQ 976(R3), F23
+	WORD $0x4e37d6d9 // fadd v25.4s, v22.4s, v23.4s
+	FMOVQ 912(R3), F26
+	FMOVQ 1024(R3), F27
+	WORD $0x4e3bd75c // fadd v28.4s, v26.4s, v27.4s
+	FMOVQ 896(R3), F29
+	FMOVQ 1008(R3), F30
 	WORD $0x4e3ed7b7 // fadd v23.4s, v29.4s, v30.4s
-	FMOVQ 944(R3), F20
-	FMOVQ 976(R3), F30
-	WORD $0x4e3ed69a // fadd v26.4s, v20.4s, v30.4s
-	FMOVQ 736(R3), F30
+	FMOVQ 880(R3), F20
+	FMOVQ 960(R3), F30
+	WORD $0x4e3ed69b // fadd v27.4s, v20.4s, v30.4s
+	FMOVQ 608(R3), F30
 	FMOVQ 288(R2), F17
 	WORD $0x6eb18fd6 // cmeq v22.4s, v30.4s, v17.4s
-	FMOVQ F22, 1616(R3)
+	FMOVQ F22, 1632(R3)
 	FMOVQ 48(R2), F17
 	WORD $0x6e311ed4 // eor v20.16b, v22.16b, v17.16b
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x6e24dd14 // fmul v20.4s, v8.4s, v4.4s
-	WORD $0x6e24dcb3 // fmul v19.4s, v5.4s, v4.4s
-	WORD $0x6e24dd7d // fmul v29.4s, v11.4s, v4.4s
-	WORD $0x6e2ddcb9 // fmul v25.4s, v5.4s, v13.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e2ddc79 // fmul v25.4s, v3.4s, v13.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e2ddc39 // fmul v25.4s, v1.4s, v13.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	WORD $0x6e2cdd7d // fmul v29.4s, v11.4s, v12.4s
+	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x6e21ddbd // fmul v29.4s, v13.4s, v1.4s
+	WORD $0x6e28dd9a // fmul v26.4s, v12.4s, v8.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e28dc7a // fmul v26.4s, v3.4s, v8.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e28dc5a // fmul v26.4s, v2.4s, v8.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	WORD $0x6e2bddbd // fmul v29.4s, v13.4s, v11.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
+	WORD $0x6e2bdc5d // fmul v29.4s, v2.4s, v11.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6e2cdc5d // fmul v29.4s, v2.4s, v12.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e29dd1d // fmul v29.4s, v8.4s, v9.4s
-	WORD $0x6e29dcb0 // fmul v16.4s, v5.4s, v9.4s
-	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
-	WORD $0x6e2adcbe // fmul v30.4s, v5.4s, v10.4s
+	WORD $0x6e2bdcbd // fmul v29.4s, v5.4s, v11.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e24dcdd // fmul v29.4s, v6.4s, v4.4s
+	WORD $0x6e24dd90 // fmul v16.4s, v12.4s, v4.4s
+	WORD $0x6e24ddb1 // fmul v17.4s, v13.4s, v4.4s
+	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2adc7e // fmul v30.4s, v3.4s, v10.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x6e2adc3e // fmul v30.4s, v1.4s, v10.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e2edd7e // fmul v30.4s, v11.4s, v14.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2edc3e // fmul v30.4s, v1.4s, v14.4s
+	WORD $0x6e2edc7e // fmul v30.4s, v3.4s, v14.4s
 	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
 	WORD $0x6e2edc5e // fmul v30.4s, v2.4s, v14.4s
 	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e27dd1e // fmul v30.4s, v8.4s, v7.4s
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x6e27dd66 // fmul v6.4s, v11.4s, v7.4s
-	WORD $0x6e20dcbb // fmul v27.4s, v5.4s, v0.4s
-	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
-	WORD $0x6e20dc7e // fmul v30.4s, v3.4s, v0.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e20dc3e // fmul v30.4s, v1.4s, v0.4s
+	WORD $0x6e27ddbe // fmul v30.4s, v13.4s, v7.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e27dc5e // fmul v30.4s, v2.4s, v7.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e27dcbe // fmul v30.4s, v5.4s, v7.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e20dcde // fmul v30.4s, v6.4s, v0.4s
+	WORD $0x6e20dd86 // fmul v6.4s, v12.4s, v0.4s
+	WORD $0x6e20ddb8 // fmul v24.4s, v13.4s, v0.4s
+	WORD $0x6e2fdd8a // fmul v10.4s, v12.4s, v15.4s
+	WORD $0x4e2ad7ca // fadd v10.4s, v30.4s, v10.4s
+	WORD $0x6e2fdc7e // fmul v30.4s, v3.4s, v15.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x6e2fdd7e // fmul v30.4s, v11.4s, v15.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e2fdc3e // fmul v30.4s, v1.4s, v15.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	WORD $0x6e2fdc5e // fmul v30.4s, v2.4s, v15.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e29ddbe // fmul v30.4s, v13.4s, v9.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	WORD $0x6e29dc5e // fmul v30.4s, v2.4s, v9.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x6e29dcbe // fmul v30.4s, v5.4s, v9.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
 	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	WORD $0x6e39dd94 // fmul v20.4s, v12.4s, v25.4s
+	WORD $0x6e3add74 // fmul v20.4s, v11.4s, v26.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e3ddd34 // fmul v20.4s, v9.4s, v29.4s
-	WORD $0x6e30dd59 // fmul v25.4s, v10.4s, v16.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e31ddd9 // fmul v25.4s, v14.4s, v17.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e3bdcf9 // fmul v25.4s, v7.4s, v27.4s
-	WORD $0x6e28dc1e // fmul v30.4s, v0.4s, v8.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e3ddc94 // fmul v20.4s, v4.4s, v29.4s
+	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e31dcfa // fmul v26.4s, v7.4s, v17.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6e2adc1a // fmul v26.4s, v0.4s, v10.4s
 	WORD $0x6e26ddfe // fmul v30.4s, v15.4s, v6.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e38dd3e // fmul v30.4s, v9.4s, v24.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
 	WORD $0x4e30d7b0 // fadd v16.4s, v29.4s, v16.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e3bdc91 // fmul v17.4s, v4.4s, v27.4s
-	WORD $0x6e28ddbd // fmul v29.4s, v13.4s, v8.4s
+	WORD $0x6e2adc31 // fmul v17.4s, v1.4s, v10.4s
+	WORD $0x6e26dd1d // fmul v29.4s, v8.4s, v6.4s
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x6e26dd9d // fmul v29.4s, v12.4s, v6.4s
+	WORD $0x6e38dd7d // fmul v29.4s, v11.4s, v24.4s
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x6e3bdd3b // fmul v27.4s, v9.4s, v27.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x4e28d768 // fadd v8.4s, v27.4s, v8.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	WORD $0x4eb3d648 // fsub v8.4s, v18.4s, v19.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x6e38dcea // fmul v10.4s, v7.4s, v24.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4eb3d64a // fsub v10.4s, v18.4s, v19.4s
 	WORD $0x4eb4d6b3 // fsub v19.4s, v21.4s, v20.4s
-	WORD $0x4eb9d714 // fsub v20.4s, v24.4s, v25.4s
+	WORD $0x4ebad734 // fsub v20.4s, v25.4s, v26.4s
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
 	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
-	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
+	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
 neon_after3:
-	WORD $0x6eb61e48 // bit v8.16b, v18.16b, v22.16b
-	FMOVQ F8, 3120(R3)
+	WORD $0x6eb61e4a // bit v10.16b, v18.16b, v22.16b
+	FMOVQ F10, 1856(R3)
 	WORD $0x6eb61eb3 // bit v19.16b, v21.16b, v22.16b
-	FMOVQ F19, 2736(R3)
-	WORD $0x6eb61f14 // bit v20.16b, v24.16b, v22.16b
-	FMOVQ F20, 2704(R3)
+	FMOVQ F19, 1744(R3)
+	WORD $0x6eb61f34 // bit v20.16b, v25.16b, v22.16b
+	FMOVQ F20, 1648(R3)
 	WORD $0x6eb61f90 // bit v16.16b, v28.16b, v22.16b
-	FMOVQ F16, 3104(R3)
+	FMOVQ F16, 1840(R3)
 	WORD $0x6eb61ef1 // bit v17.16b, v23.16b, v22.16b
-	FMOVQ F17, 2752(R3)
-	WORD $0x6eb61f46 // bit v6.16b, v26.16b, v22.16b
-	FMOVQ F6, 2720(R3)
-	FMOVQ 544(R3), F18
-	FMOVQ 560(R3), F21
+	FMOVQ F17, 1760(R3)
+	WORD $0x6eb61f66 // bit v6.16b, v27.16b, v22.16b
+	FMOVQ F6, 1664(R3)
+	FMOVQ 576(R3), F18
+	FMOVQ 592(R3), F21
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	FMOVQ 512(R3), F21
-	FMOVQ 528(R3), F23
+	FMOVQ 544(R3), F21
+	FMOVQ 560(R3), F23
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FMOVQ 480(R3), F23
-	FMOVQ 496(R3), F24
+	FMOVQ 512(R3), F23
+	FMOVQ 528(R3), F24
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	FMOVQ 640(R3), F24
-	FMOVQ 720(R3), F25
+	FMOVQ 64(R22), F24
+	FMOVQ 240(R22), F25
+	FMOVQ 416(R22), F26
+	FMOVQ 592(R22), F27
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
+	WORD $0x4e9d5b9e // uzp2 v30.4s, v28.4s, v29.4s
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ 704(R3), F25
-	FMOVQ 656(R3), F26
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ 672(R3), F27
-	FMOVQ 688(R3), F28
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	FMOVQ 1216(R3), F24
-	FMOVQ 1120(R3), F25
-	WORD $0x4eb9d71a // fsub v26.4s, v24.4s, v25.4s
-	FMOVQ 1152(R3), F27
-	FMOVQ 1104(R3), F28
-	WORD $0x4ebcd77d // fsub v29.4s, v27.4s, v28.4s
-	FMOVQ 1136(R3), F30
-	FMOVQ 1088(R3), F25
-	WORD $0x4eb9d7dc // fsub v28.4s, v30.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	FMOVQ F18, 1568(R3)
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	FMOVQ F21, 1552(R3)
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 1536(R3)
-	WORD $0x6e32de5a // fmul v26.4s, v18.4s, v18.4s
-	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
+	WORD $0x4e995b1a // uzp2 v26.4s, v24.4s, v25.4s
+	FMOVQ 80(R22), F27
+	FMOVQ 256(R22), F9
+	FMOVQ 432(R22), F7
+	FMOVQ 608(R22), F11
+	WORD $0x4e891b6f // uzp1 v15.4s, v27.4s, v9.4s
+	WORD $0x4e8b18ee // uzp1 v14.4s, v7.4s, v11.4s
+	WORD $0x4e8e19e8 // uzp1 v8.4s, v15.4s, v14.4s
+	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 1248(R3), F23
+	FMOVQ 1120(R3), F26
+	WORD $0x4ebad6fe // fsub v30.4s, v23.4s, v26.4s
+	FMOVQ 1232(R3), F26
+	FMOVQ 1104(R3), F23
+	WORD $0x4eb7d740 // fsub v0.4s, v26.4s, v23.4s
+	FMOVQ 1136(R3), F23
+	FMOVQ 1088(R3), F26
+	WORD $0x4ebad6e4 // fsub v4.4s, v23.4s, v26.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	FMOVQ F18, 1584(R3)
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	FMOVQ F0, 1568(R3)
+	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
+	FMOVQ F4, 1552(R3)
+	WORD $0x6e32de48 // fmul v8.4s, v18.4s, v18.4s
+	WORD $0x6e20dc15 // fmul v21.4s, v0.4s, v0.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ F8, 1616(R3)
+	FMOVQ 48(R3), F21
+	WORD $0x6eb5e51e // fcmgt v30.4s, v8.4s, v21.4s
+	WORD $0x6ea1f91a // fsqrt v26.4s, v8.4s
 	FMOVQ F26, 1600(R3)
-	FMOVQ 48(R3), F28
-	WORD $0x6ebce75d // fcmgt v29.4s, v26.4s, v28.4s
-	WORD $0x6ea1fb59 // fsqrt v25.4s, v26.4s
-	FMOVQ F25, 1584(R3)
-	FMOVQ 32(R3), F24
-	WORD $0x6e39ff1b // fdiv v27.4s, v24.4s, v25.4s
-	WORD $0x6e3bde5e // fmul v30.4s, v18.4s, v27.4s
-	WORD $0x6e3bdeb8 // fmul v24.4s, v21.4s, v27.4s
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	VMOV V18.B16, V28.B16
-	WORD $0x6ebd1fdc // bit v28.16b, v30.16b, v29.16b
-	FMOVQ F28, 1520(R3)
-	VMOV V21.B16, V30.B16
-	WORD $0x6ebd1f1e // bit v30.16b, v24.16b, v29.16b
-	FMOVQ F30, 1504(R3)
-	VMOV V23.B16, V24.B16
-	WORD $0x6ebd1f78 // bit v24.16b, v27.16b, v29.16b
-	FMOVQ F24, 1488(R3)
-	FMOVQ 32(R22), F27
-	FMOVQ 212(R22), F29
-	FMOVQ 392(R22), F15
-	FMOVQ 572(R22), F14
-	WORD $0x4e9d1b6c // uzp1 v12.4s, v27.4s, v29.4s
-	WORD $0x4e8e19e0 // uzp1 v0.4s, v15.4s, v14.4s
-	WORD $0x4e80198a // uzp1 v10.4s, v12.4s, v0.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e8e59ee // uzp2 v14.4s, v15.4s, v14.4s
-	WORD $0x4e8e1b6f // uzp1 v15.4s, v27.4s, v14.4s
-	WORD $0x4e805980 // uzp2 v0.4s, v12.4s, v0.4s
-	WORD $0x4e8e5b6c // uzp2 v12.4s, v27.4s, v14.4s
-	FMOVQ 816(R3), F14
-	WORD $0x6e2adddb // fmul v27.4s, v14.4s, v10.4s
-	FMOVQ 928(R3), F29
-	WORD $0x6e2cdfad // fmul v13.4s, v29.4s, v12.4s
-	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
-	FMOVQ 912(R3), F27
-	WORD $0x6e20df67 // fmul v7.4s, v27.4s, v0.4s
-	FMOVQ 896(R3), F9
-	WORD $0x6e2fdd24 // fmul v4.4s, v9.4s, v15.4s
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x6e2fddc7 // fmul v7.4s, v14.4s, v15.4s
-	WORD $0x6e2cdf6d // fmul v13.4s, v27.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
-	WORD $0x6e20dfa2 // fmul v2.4s, v29.4s, v0.4s
-	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x6e20ddc7 // fmul v7.4s, v14.4s, v0.4s
-	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x6e2fdfad // fmul v13.4s, v29.4s, v15.4s
-	WORD $0x6e2adf61 // fmul v1.4s, v27.4s, v10.4s
-	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6e2cddc7 // fmul v7.4s, v14.4s, v12.4s
-	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e2fdf6a // fmul v10.4s, v27.4s, v15.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	FMOVQ F0, 1664(R3)
-	FMOVQ 48(R22), F7
-	FMOVQ 228(R22), F9
-	FMOVQ 408(R22), F10
-	FMOVQ 588(R22), F12
-	WORD $0x4e8918ed // uzp1 v13.4s, v7.4s, v9.4s
-	WORD $0x4e8c194e // uzp1 v14.4s, v10.4s, v12.4s
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8c5949 // uzp2 v9.4s, v10.4s, v12.4s
-	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	FMOVQ 880(R3), F9
-	WORD $0x6e2fdd2d // fmul v13.4s, v9.4s, v15.4s
-	FMOVQ 864(R3), F14
-	WORD $0x6e27dddb // fmul v27.4s, v14.4s, v7.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	FMOVQ 848(R3), F27
-	WORD $0x6e2cdf7d // fmul v29.4s, v27.4s, v12.4s
-	FMOVQ 832(R3), F3
-	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	FMOVQ F11, 1712(R3)
-	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
-	WORD $0x6e27df7d // fmul v29.4s, v27.4s, v7.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e2fdc7d // fmul v29.4s, v3.4s, v15.4s
-	WORD $0x6e2cddc5 // fmul v5.4s, v14.4s, v12.4s
-	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ F5, 1680(R3)
-	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
-	WORD $0x6e27dc7d // fmul v29.4s, v3.4s, v7.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e2adddd // fmul v29.4s, v14.4s, v10.4s
-	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
-	WORD $0x4eb8d7b8 // fsub v24.4s, v29.4s, v24.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	FMOVQ F13, 1696(R3)
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x6e2fddc9 // fmul v9.4s, v14.4s, v15.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e2adf69 // fmul v9.4s, v27.4s, v10.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ F3, 1728(R3)
-	FMOVQ 240(R2), F7
-	WORD $0x6e271c89 // eor v9.16b, v4.16b, v7.16b
-	FMOVQ F9, 1744(R3)
-	WORD $0x6e271c4a // eor v10.16b, v2.16b, v7.16b
-	FMOVQ F10, 1632(R3)
-	WORD $0x6e271c2c // eor v12.16b, v1.16b, v7.16b
-	FMOVQ F12, 1648(R3)
-	WORD $0x6e2bdc0e // fmul v14.4s, v0.4s, v11.4s
-	WORD $0x6e23dd2f // fmul v15.4s, v9.4s, v3.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2ddd4f // fmul v15.4s, v10.4s, v13.4s
-	WORD $0x6e25dd98 // fmul v24.4s, v12.4s, v5.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e25dc0f // fmul v15.4s, v0.4s, v5.4s
-	WORD $0x6e23dd58 // fmul v24.4s, v10.4s, v3.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e2bdd98 // fmul v24.4s, v12.4s, v11.4s
-	WORD $0x6e2ddd3b // fmul v27.4s, v9.4s, v13.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e2ddc18 // fmul v24.4s, v0.4s, v13.4s
-	WORD $0x6e23dd9b // fmul v27.4s, v12.4s, v3.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e25dd3b // fmul v27.4s, v9.4s, v5.4s
-	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e23dc1b // fmul v27.4s, v0.4s, v3.4s
-	WORD $0x6e2bdd3d // fmul v29.4s, v9.4s, v11.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e25dd5d // fmul v29.4s, v10.4s, v5.4s
-	WORD $0x6e2ddd9e // fmul v30.4s, v12.4s, v13.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x4e24d49d // fadd v29.4s, v4.4s, v4.4s
-	WORD $0x4e22d45e // fadd v30.4s, v2.4s, v2.4s
-	WORD $0x4e21d43c // fadd v28.4s, v1.4s, v1.4s
-	WORD $0x6e24dfb7 // fmul v23.4s, v29.4s, v4.4s
-	WORD $0x6e24dfd5 // fmul v21.4s, v30.4s, v4.4s
-	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	WORD $0x6e22dfd2 // fmul v18.4s, v30.4s, v2.4s
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e20dfde // fmul v30.4s, v30.4s, v0.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	FMOVQ 0(R2), F25
-	WORD $0x4eb2d73a // fsub v26.4s, v25.4s, v18.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x4e3cd6b6 // fadd v22.4s, v21.4s, v28.4s
-	WORD $0x4ebed48a // fsub v10.4s, v4.4s, v30.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	FMOVQ F21, 1840(R3)
-	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	FMOVQ 32(R3), F23
+	WORD $0x6e3afef5 // fdiv v21.4s, v23.4s, v26.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35dc01 // fmul v1.4s, v0.4s, v21.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	VMOV V18.B16, V5.B16
+	WORD $0x6ebe1ee5 // bit v5.16b, v23.16b, v30.16b
+	FMOVQ F5, 1536(R3)
+	VMOV V0.B16, V23.B16
+	WORD $0x6ebe1c37 // bit v23.16b, v1.16b, v30.16b
+	FMOVQ F23, 1520(R3)
+	VMOV V4.B16, V1.B16
+	WORD $0x6ebe1ea1 // bit v1.16b, v21.16b, v30.16b
+	FMOVQ F1, 1504(R3)
+	FMOVQ 848(R3), F21
+	FMOVQ 864(R3), F30
+	WORD $0x4e9e5ab5 // uzp2 v21.4s, v21.4s, v30.4s
+	FMOVQ 752(R3), F30
+	FMOVQ 832(R3), F2
+	WORD $0x4e825bc2 // uzp2 v2.4s, v30.4s, v2.4s
+	FMOVQ 48(R22), F30
+	FMOVQ 224(R22), F3
+	FMOVQ 400(R22), F13
+	FMOVQ 576(R22), F12
+	WORD $0x4e831bc1 // uzp1 v1.4s, v30.4s, v3.4s
+	WORD $0x4e8c19b7 // uzp1 v23.4s, v13.4s, v12.4s
+	WORD $0x4e971825 // uzp1 v5.4s, v1.4s, v23.4s
+	WORD $0x4e835bc3 // uzp2 v3.4s, v30.4s, v3.4s
+	WORD $0x4e8c59ac // uzp2 v12.4s, v13.4s, v12.4s
+	WORD $0x4e8c186d // uzp1 v13.4s, v3.4s, v12.4s
+	FMOVQ 688(R3), F30
+	WORD $0x6e35dfc4 // fmul v4.4s, v30.4s, v21.4s
+	FMOVQ 736(R3), F0
+	WORD $0x6e2ddc12 // fmul v18.4s, v0.4s, v13.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ 720(R3), F18
+	WORD $0x6e25de5a // fmul v26.4s, v18.4s, v5.4s
+	FMOVQ 704(R3), F8
+	WORD $0x6e22dd16 // fmul v22.4s, v8.4s, v2.4s
+	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e22dfd6 // fmul v22.4s, v30.4s, v2.4s
+	WORD $0x6e2dde5a // fmul v26.4s, v18.4s, v13.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e35dd1a // fmul v26.4s, v8.4s, v21.4s
+	WORD $0x6e25dc14 // fmul v20.4s, v0.4s, v5.4s
+	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	WORD $0x6e25dfd6 // fmul v22.4s, v30.4s, v5.4s
+	WORD $0x6e2ddd1a // fmul v26.4s, v8.4s, v13.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e22dc1a // fmul v26.4s, v0.4s, v2.4s
+	WORD $0x6e35de46 // fmul v6.4s, v18.4s, v21.4s
+	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
+	WORD $0x4e26d6c6 // fadd v6.4s, v22.4s, v6.4s
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 1712(R3)
+	WORD $0x4e975821 // uzp2 v1.4s, v1.4s, v23.4s
+	WORD $0x4e8c5862 // uzp2 v2.4s, v3.4s, v12.4s
+	WORD $0x4e9d1b83 // uzp1 v3.4s, v28.4s, v29.4s
+	WORD $0x4e991b05 // uzp1 v5.4s, v24.4s, v25.4s
+	FMOVQ 768(R3), F8
+	WORD $0x6e21dd0c // fmul v12.4s, v8.4s, v1.4s
+	FMOVQ 816(R3), F13
+	WORD $0x6e25ddb2 // fmul v18.4s, v13.4s, v5.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	FMOVQ 800(R3), F18
+	WORD $0x6e23de55 // fmul v21.4s, v18.4s, v3.4s
+	FMOVQ 784(R3), F22
+	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ F12, 1776(R3)
+	WORD $0x6e22dd15 // fmul v21.4s, v8.4s, v2.4s
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e21ded7 // fmul v23.4s, v22.4s, v1.4s
+	WORD $0x6e23ddb8 // fmul v24.4s, v13.4s, v3.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 1792(R3)
+	WORD $0x6e23dd17 // fmul v23.4s, v8.4s, v3.4s
+	WORD $0x6e25ded8 // fmul v24.4s, v22.4s, v5.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e22ddb8 // fmul v24.4s, v13.4s, v2.4s
+	WORD $0x6e21de59 // fmul v25.4s, v18.4s, v1.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ F23, 1808(R3)
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 1824(R3)
-	WORD $0x4e3dd45c // fadd v28.4s, v2.4s, v29.4s
-	FMOVQ F28, 1808(R3)
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	FMOVQ F4, 1792(R3)
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	FMOVQ F2, 1776(R3)
-	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
-	FMOVQ F18, 1760(R3)
-	WORD $0x4e25d4b7 // fadd v23.4s, v5.4s, v5.4s
-	WORD $0x4e2dd5bd // fadd v29.4s, v13.4s, v13.4s
-	WORD $0x6e2bdefe // fmul v30.4s, v23.4s, v11.4s
-	WORD $0x6e2bdfac // fmul v12.4s, v29.4s, v11.4s
-	WORD $0x6e25dee0 // fmul v0.4s, v23.4s, v5.4s
-	WORD $0x6e2ddfa5 // fmul v5.4s, v29.4s, v13.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
-	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 2080(R3)
-	WORD $0x4e3dd7c5 // fadd v5.4s, v30.4s, v29.4s
-	FMOVQ F5, 2096(R3)
-	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 2112(R3)
-	WORD $0x6e2eddd7 // fmul v23.4s, v14.4s, v14.4s
-	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	FMOVQ 96(R22), F29
-	FMOVQ 276(R22), F30
-	FMOVQ 456(R22), F13
-	FMOVQ 636(R22), F11
-	WORD $0x4e9e1ba3 // uzp1 v3.4s, v29.4s, v30.4s
-	WORD $0x4e8b19a9 // uzp1 v9.4s, v13.4s, v11.4s
-	WORD $0x4e895872 // uzp2 v18.4s, v3.4s, v9.4s
-	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
-	WORD $0x4e8b59ab // uzp2 v11.4s, v13.4s, v11.4s
-	WORD $0x4e8b5bad // uzp2 v13.4s, v29.4s, v11.4s
-	WORD $0x4e2dd65e // fadd v30.4s, v18.4s, v13.4s
-	VMOVI $0, V2.B16
-	WORD $0x6ea2e7de // fcmgt v30.4s, v30.4s, v2.4s
-	FMOVQ 384(R2), F4
-	WORD $0x6ea4e6fc // fcmgt v28.4s, v23.4s, v4.4s
-	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVQ 240(R2), F2
+	WORD $0x6e221c83 // eor v3.16b, v4.16b, v2.16b
+	FMOVQ F3, 1728(R3)
+	WORD $0x6e221e85 // eor v5.16b, v20.16b, v2.16b
+	FMOVQ F5, 1680(R3)
+	WORD $0x6e221cc8 // eor v8.16b, v6.16b, v2.16b
+	FMOVQ F8, 1696(R3)
+	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
+	WORD $0x6e21dc72 // fmul v18.4s, v3.4s, v1.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e37dcb2 // fmul v18.4s, v5.4s, v23.4s
+	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 2064(R3)
+	WORD $0x6e35dc12 // fmul v18.4s, v0.4s, v21.4s
+	WORD $0x6e21dcb6 // fmul v22.4s, v5.4s, v1.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e2cdd16 // fmul v22.4s, v8.4s, v12.4s
+	WORD $0x6e37dc78 // fmul v24.4s, v3.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e37dc16 // fmul v22.4s, v0.4s, v23.4s
+	WORD $0x6e21dd18 // fmul v24.4s, v8.4s, v1.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e35dc78 // fmul v24.4s, v3.4s, v21.4s
+	WORD $0x6e2cdcb9 // fmul v25.4s, v5.4s, v12.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e21dc18 // fmul v24.4s, v0.4s, v1.4s
+	WORD $0x6e2cdc79 // fmul v25.4s, v3.4s, v12.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e35dcb9 // fmul v25.4s, v5.4s, v21.4s
+	WORD $0x6e37dd1a // fmul v26.4s, v8.4s, v23.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 2080(R3)
+	WORD $0x4e24d499 // fadd v25.4s, v4.4s, v4.4s
+	WORD $0x4e34d69a // fadd v26.4s, v20.4s, v20.4s
+	WORD $0x4e26d4dc // fadd v28.4s, v6.4s, v6.4s
+	WORD $0x6e24df3d // fmul v29.4s, v25.4s, v4.4s
+	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x6e34df45 // fmul v5.4s, v26.4s, v20.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ 0(R2), F8
+	WORD $0x4ea5d500 // fsub v0.4s, v8.4s, v5.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 2528(R3)
+	WORD $0x4e3cd7c3 // fadd v3.4s, v30.4s, v28.4s
+	FMOVQ F3, 2512(R3)
+	WORD $0x4ebad493 // fsub v19.4s, v4.4s, v26.4s
+	FMOVQ F19, 2496(R3)
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	FMOVQ F28, 1952(R3)
+	WORD $0x4ebdd51d // fsub v29.4s, v8.4s, v29.4s
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	FMOVQ F6, 1936(R3)
+	WORD $0x4e39d69e // fadd v30.4s, v20.4s, v25.4s
+	FMOVQ F30, 1920(R3)
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	FMOVQ F4, 1904(R3)
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 1888(R3)
+	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
+	FMOVQ F5, 1872(R3)
+	WORD $0x4e35d6b9 // fadd v25.4s, v21.4s, v21.4s
+	WORD $0x4e37d6fa // fadd v26.4s, v23.4s, v23.4s
+	WORD $0x6e2cdf3d // fmul v29.4s, v25.4s, v12.4s
+	WORD $0x6e2cdf51 // fmul v17.4s, v26.4s, v12.4s
+	WORD $0x6e35df2c // fmul v12.4s, v25.4s, v21.4s
+	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	FMOVQ F12, 2240(R3)
+	WORD $0x4e3ad7b5 // fadd v21.4s, v29.4s, v26.4s
+	FMOVQ F21, 2256(R3)
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	FMOVQ F17, 2272(R3)
+	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	FMOVQ 96(R22), F26
+	FMOVQ 272(R22), F29
+	FMOVQ 448(R22), F23
+	FMOVQ 624(R22), F1
+	WORD $0x4e9d5b50 // uzp2 v16.4s, v26.4s, v29.4s
+	WORD $0x4e815aea // uzp2 v10.4s, v23.4s, v1.4s
+	WORD $0x4e8a5a05 // uzp2 v5.4s, v16.4s, v10.4s
+	FMOVQ 112(R22), F20
+	FMOVQ F20, 2048(R3)
+	FMOVQ 288(R22), F4
+	FMOVQ F4, 1968(R3)
+	FMOVQ 464(R22), F30
+	FMOVQ F30, 2032(R3)
+	FMOVQ 640(R22), F6
+	FMOVQ F6, 1984(R3)
+	WORD $0x4e841a9c // uzp1 v28.4s, v20.4s, v4.4s
+	FMOVQ F28, 2016(R3)
+	WORD $0x4e861bc4 // uzp1 v4.4s, v30.4s, v6.4s
+	FMOVQ F4, 2000(R3)
+	WORD $0x4e841b86 // uzp1 v6.4s, v28.4s, v4.4s
+	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
+	VMOVI $0, V28.B16
+	WORD $0x6ebce484 // fcmgt v4.4s, v4.4s, v28.4s
+	FMOVQ 384(R2), F30
+	WORD $0x6ebee734 // fcmgt v20.4s, v25.4s, v30.4s
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	WORD $0x6e37ff3e // fdiv v30.4s, v25.4s, v23.4s
-	WORD $0x6e3eddc4 // fmul v4.4s, v14.4s, v30.4s
-	WORD $0x6e3edf61 // fmul v1.4s, v27.4s, v30.4s
-	WORD $0x4e8b1bab // uzp1 v11.4s, v29.4s, v11.4s
-	WORD $0x6e2bdc9d // fmul v29.4s, v4.4s, v11.4s
-	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
-	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
-	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6e271d24 // eor v4.16b, v9.16b, v7.16b
-	WORD $0x6e271c2b // eor v11.16b, v1.16b, v7.16b
-	WORD $0x6ea31c89 // bit v9.16b, v4.16b, v3.16b
-	WORD $0x6ea31d61 // bit v1.16b, v11.16b, v3.16b
-	FMOVQ 400(R2), F3
-	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x6e23dda4 // fmul v4.4s, v13.4s, v3.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d429 // fadd v9.4s, v1.4s, v4.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e20d744 // fadd v4.4s, v26.4s, v0.4s
-	WORD $0x4e25d6cb // fadd v11.4s, v22.4s, v5.4s
-	WORD $0x4e2cd54d // fadd v13.4s, v10.4s, v12.4s
-	FMOVQ 128(R2), F18
-	WORD $0x6e32dfdd // fmul v29.4s, v30.4s, v18.4s
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x6e24dd1d // fmul v29.4s, v8.4s, v4.4s
-	WORD $0x6e24de1e // fmul v30.4s, v16.4s, v4.4s
-	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
-	WORD $0x6e2bde15 // fmul v21.4s, v16.4s, v11.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x6e2bde7d // fmul v29.4s, v19.4s, v11.4s
-	WORD $0x4e3dd7dd // fadd v29.4s, v30.4s, v29.4s
-	WORD $0x6e2bdcde // fmul v30.4s, v6.4s, v11.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e2ddcde // fmul v30.4s, v6.4s, v13.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e2dde9e // fmul v30.4s, v20.4s, v13.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	FMOVQ 64(R2), F21
-	WORD $0x6eb5e65d // fcmgt v29.4s, v18.4s, v21.4s
-	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	WORD $0x6e32ff32 // fdiv v18.4s, v25.4s, v18.4s
-	VMOV V2.B16, V30.B16
-	WORD $0x6ebd1e5e // bit v30.16b, v18.16b, v29.16b
+	WORD $0x6e39fd14 // fdiv v20.4s, v8.4s, v25.4s
+	WORD $0x6e34ddbe // fmul v30.4s, v13.4s, v20.4s
+	WORD $0x6e34df08 // fmul v8.4s, v24.4s, v20.4s
+	WORD $0x4e9d1b4d // uzp1 v13.4s, v26.4s, v29.4s
+	WORD $0x4e811af8 // uzp1 v24.4s, v23.4s, v1.4s
+	WORD $0x4e9859ad // uzp2 v13.4s, v13.4s, v24.4s
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	WORD $0x4e8a1a0a // uzp1 v10.4s, v16.4s, v10.4s
+	WORD $0x6e2add10 // fmul v16.4s, v8.4s, v10.4s
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6ea8e78a // fcmgt v10.4s, v28.4s, v8.4s
+	WORD $0x6e221e0d // eor v13.16b, v16.16b, v2.16b
+	WORD $0x6e221d18 // eor v24.16b, v8.16b, v2.16b
+	WORD $0x6eaa1db0 // bit v16.16b, v13.16b, v10.16b
+	WORD $0x6eaa1f08 // bit v8.16b, v24.16b, v10.16b
+	FMOVQ 400(R2), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e2cd406 // fadd v6.4s, v0.4s, v12.4s
+	WORD $0x4e35d46d // fadd v13.4s, v3.4s, v21.4s
+	WORD $0x4e31d670 // fadd v16.4s, v19.4s, v17.4s
+	FMOVQ 128(R2), F24
+	WORD $0x6e38de9e // fmul v30.4s, v20.4s, v24.4s
+	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 neon_after5:
-	VMOV V2.B16, V3.B16
-	WORD $0x6ebc1c83 // bit v3.16b, v4.16b, v28.16b
-	FMOVQ F3, 2016(R3)
-	VMOV V2.B16, V4.B16
-	WORD $0x6ebc1d64 // bit v4.16b, v11.16b, v28.16b
-	FMOVQ F4, 2000(R3)
-	VMOV V2.B16, V11.B16
-	WORD $0x6ebc1dab // bit v11.16b, v13.16b, v28.16b
-	FMOVQ F11, 1904(R3)
-	VMOV V2.B16, V13.B16
-	WORD $0x6ebc1fcd // bit v13.16b, v30.16b, v28.16b
-	FMOVQ F13, 1872(R3)
-	FMOVQ 400(R2), F18
-	WORD $0x6ebc1d32 // bit v18.16b, v9.16b, v28.16b
-	FMOVQ F18, 1888(R3)
-	FMOVQ 400(R2), F9
-	WORD $0x6ebc1c29 // bit v9.16b, v1.16b, v28.16b
-	FMOVQ F9, 1856(R3)
-	FMOVQ 80(R22), F1
-	FMOVQ 260(R22), F21
-	FMOVQ 440(R22), F28
-	FMOVQ 620(R22), F29
-	WORD $0x4e95183e // uzp1 v30.4s, v1.4s, v21.4s
-	WORD $0x4e9d1b89 // uzp1 v9.4s, v28.4s, v29.4s
-	WORD $0x4e895bcd // uzp2 v13.4s, v30.4s, v9.4s
-	WORD $0x4e955821 // uzp2 v1.4s, v1.4s, v21.4s
-	WORD $0x4e9d5b95 // uzp2 v21.4s, v28.4s, v29.4s
-	WORD $0x4e95583c // uzp2 v28.4s, v1.4s, v21.4s
-	WORD $0x4e3cd5bd // fadd v29.4s, v13.4s, v28.4s
-	WORD $0x6ea2e7bd // fcmgt v29.4s, v29.4s, v2.4s
-	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip6
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
-	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x4e951821 // uzp1 v1.4s, v1.4s, v21.4s
-	WORD $0x6e21dd72 // fmul v18.4s, v11.4s, v1.4s
-	WORD $0x4e891bc9 // uzp1 v9.4s, v30.4s, v9.4s
-	WORD $0x6e29def5 // fmul v21.4s, v23.4s, v9.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6ea1e449 // fcmgt v9.4s, v2.4s, v1.4s
-	WORD $0x6e271e55 // eor v21.16b, v18.16b, v7.16b
-	WORD $0x6e271c3e // eor v30.16b, v1.16b, v7.16b
-	WORD $0x6ea91eb2 // bit v18.16b, v21.16b, v9.16b
-	WORD $0x6ea91fc1 // bit v1.16b, v30.16b, v9.16b
-	FMOVQ 400(R2), F9
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
-	WORD $0x6e36dd92 // fmul v18.4s, v12.4s, v22.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e3add92 // fmul v18.4s, v12.4s, v26.4s
-	WORD $0x6e2adc15 // fmul v21.4s, v0.4s, v10.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e36dc15 // fmul v21.4s, v0.4s, v22.4s
-	WORD $0x6e3adcbc // fmul v28.4s, v5.4s, v26.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	FMOVQ 304(R2), F23
-	WORD $0x6eabe6fc // fcmgt v28.4s, v23.4s, v11.4s
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	WORD $0x6ebc1eeb // bit v11.16b, v23.16b, v28.16b
-	WORD $0x6e2bff2b // fdiv v11.4s, v25.4s, v11.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x6e2ddd15 // fmul v21.4s, v8.4s, v13.4s
-	WORD $0x6e2dde1c // fmul v28.4s, v16.4s, v13.4s
-	WORD $0x6e2dde3e // fmul v30.4s, v17.4s, v13.4s
-	WORD $0x6e32de17 // fmul v23.4s, v16.4s, v18.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e32de77 // fmul v23.4s, v19.4s, v18.4s
-	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	WORD $0x6e32dcdc // fmul v28.4s, v6.4s, v18.4s
-	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e2bdcde // fmul v30.4s, v6.4s, v11.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e2bde9e // fmul v30.4s, v20.4s, v11.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6eb7e6bc // fcmgt v28.4s, v21.4s, v23.4s
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
-	WORD $0x6e35ff35 // fdiv v21.4s, v25.4s, v21.4s
-	VMOV V2.B16, V30.B16
-	WORD $0x6ebc1ebe // bit v30.16b, v21.16b, v28.16b
-neon_after7:
-	VMOV V2.B16, V9.B16
-	WORD $0x6ebd1da9 // bit v9.16b, v13.16b, v29.16b
-	FMOVQ F9, 1984(R3)
-	VMOV V2.B16, V13.B16
-	WORD $0x6ebd1e4d // bit v13.16b, v18.16b, v29.16b
-	FMOVQ F13, 1968(R3)
-	VMOV V2.B16, V18.B16
-	WORD $0x6ebd1d72 // bit v18.16b, v11.16b, v29.16b
-	FMOVQ F18, 1952(R3)
-	VMOV V2.B16, V11.B16
-	WORD $0x6ebd1fcb // bit v11.16b, v30.16b, v29.16b
-	FMOVQ F11, 1920(R3)
-	FMOVQ 400(R2), F21
-	WORD $0x6ebd1c35 // bit v21.16b, v1.16b, v29.16b
-	FMOVQ F21, 1936(R3)
-	FMOVQ 112(R22), F1
-	FMOVQ 292(R22), F23
-	FMOVQ 472(R22), F28
-	FMOVQ 652(R22), F29
-	WORD $0x4e97183e // uzp1 v30.4s, v1.4s, v23.4s
-	WORD $0x4e9d1b8b // uzp1 v11.4s, v28.4s, v29.4s
-	WORD $0x4e8b5bd5 // uzp2 v21.4s, v30.4s, v11.4s
-	FMOVQ F21, 2048(R3)
-	WORD $0x4e975821 // uzp2 v1.4s, v1.4s, v23.4s
-	FMOVQ F1, 2288(R3)
-	WORD $0x4e9d5b97 // uzp2 v23.4s, v28.4s, v29.4s
-	FMOVQ F23, 2304(R3)
-	WORD $0x4e97583c // uzp2 v28.4s, v1.4s, v23.4s
-	FMOVQ F28, 2032(R3)
-	WORD $0x4e8b1bcb // uzp1 v11.4s, v30.4s, v11.4s
-	FMOVQ F11, 2528(R3)
-	FMOVS 176(R22), F29
-	ADD $356, R22, R5
-	VLD1 (R5), V29.S[1]
-	ADD $536, R22, R5
-	VLD1 (R5), V29.S[2]
-	ADD $716, R22, R5
-	VLD1 (R5), V29.S[3]
-	FMOVQ F29, 2064(R3)
-	FMOVQ 160(R22), F30
-	FMOVQ F30, 2208(R3)
-	FMOVQ 340(R22), F18
-	FMOVQ F18, 2192(R3)
-	FMOVQ 520(R22), F13
-	FMOVQ F13, 2176(R3)
-	FMOVQ 700(R22), F9
-	FMOVQ F9, 2160(R3)
-	WORD $0x4e925bc4 // uzp2 v4.4s, v30.4s, v18.4s
-	FMOVQ F4, 2144(R3)
-	WORD $0x4e8959a3 // uzp2 v3.4s, v13.4s, v9.4s
-	FMOVQ F3, 2128(R3)
-	WORD $0x4e83589c // uzp2 v28.4s, v4.4s, v3.4s
-	FMOVQ F28, 2224(R3)
-	WORD $0x6ea2e795 // fcmgt v21.4s, v28.4s, v2.4s
-	FMOVQ F21, 2320(R3)
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip8
-	FMOVQ 144(R22), F29
-	FMOVQ 324(R22), F0
-	FMOVQ 504(R22), F5
-	FMOVQ 684(R22), F12
-	WORD $0x4e801bb9 // uzp1 v25.4s, v29.4s, v0.4s
-	WORD $0x4e8c18a3 // uzp1 v3.4s, v5.4s, v12.4s
-	WORD $0x4e831b24 // uzp1 v4.4s, v25.4s, v3.4s
-	WORD $0x4e805ba0 // uzp2 v0.4s, v29.4s, v0.4s
-	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
-	WORD $0x4e85180c // uzp1 v12.4s, v0.4s, v5.4s
-	WORD $0x4e835b23 // uzp2 v3.4s, v25.4s, v3.4s
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	FMOVQ 64(R3), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 128(R22), F25
-	FMOVQ 308(R22), F29
-	FMOVQ 488(R22), F5
-	FMOVQ 668(R22), F9
-	WORD $0x4e9d1b2d // uzp1 v13.4s, v25.4s, v29.4s
-	WORD $0x4e8918b2 // uzp1 v18.4s, v5.4s, v9.4s
-	WORD $0x4e9219be // uzp1 v30.4s, v13.4s, v18.4s
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x4e851b29 // uzp1 v9.4s, v25.4s, v5.4s
-	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
-	WORD $0x4e855b25 // uzp2 v5.4s, v25.4s, v5.4s
-	WORD $0x4e24d7c4 // fadd v4.4s, v30.4s, v4.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x6e271d25 // eor v5.16b, v9.16b, v7.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e24df69 // fmul v9.4s, v27.4s, v4.4s
-	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e23ddec // fmul v12.4s, v15.4s, v3.4s
-	WORD $0x6e25df0d // fmul v13.4s, v24.4s, v5.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e25df6c // fmul v12.4s, v27.4s, v5.4s
-	WORD $0x6e20dded // fmul v13.4s, v15.4s, v0.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e24df0d // fmul v13.4s, v24.4s, v4.4s
-	WORD $0x6e23ddd2 // fmul v18.4s, v14.4s, v3.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e23df6d // fmul v13.4s, v27.4s, v3.4s
-	WORD $0x6e20df12 // fmul v18.4s, v24.4s, v0.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
-	WORD $0x6e24ddf9 // fmul v25.4s, v15.4s, v4.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dde4 // fmul v4.4s, v15.4s, v5.4s
-	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
-	FMOVQ 416(R2), F3
-	WORD $0x6e23dd24 // fmul v4.4s, v9.4s, v3.4s
-	WORD $0x6e23dd85 // fmul v5.4s, v12.4s, v3.4s
-	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	FMOVQ 400(R2), F15
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea01cac // bit v12.16b, v5.16b, v0.16b
-	WORD $0x6ea01dcd // bit v13.16b, v14.16b, v0.16b
-	WORD $0x6e29df40 // fmul v0.4s, v26.4s, v9.4s
-	WORD $0x6e29dec4 // fmul v4.4s, v22.4s, v9.4s
-	WORD $0x6e29dd45 // fmul v5.4s, v10.4s, v9.4s
-	FMOVQ 1840(R3), F9
-	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	FMOVQ 1824(R3), F14
-	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	FMOVQ 1808(R3), F18
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 1792(R3), F12
-	WORD $0x6e2ddd98 // fmul v24.4s, v12.4s, v13.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ 1776(R3), F24
-	WORD $0x6e2ddf19 // fmul v25.4s, v24.4s, v13.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	FMOVQ 1760(R3), F25
-	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e20dd0d // fmul v13.4s, v8.4s, v0.4s
-	WORD $0x6e20de1b // fmul v27.4s, v16.4s, v0.4s
-	WORD $0x6e20de3d // fmul v29.4s, v17.4s, v0.4s
-	WORD $0x6e24de1e // fmul v30.4s, v16.4s, v4.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e24de7e // fmul v30.4s, v19.4s, v4.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e24dcde // fmul v30.4s, v6.4s, v4.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e25de3e // fmul v30.4s, v17.4s, v5.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e25dcde // fmul v30.4s, v6.4s, v5.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e25de9e // fmul v30.4s, v20.4s, v5.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6e25dfbb // fmul v27.4s, v29.4s, v5.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	FMOVQ 144(R2), F27
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
-	WORD $0x6e24dc9e // fmul v30.4s, v4.4s, v4.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e25dcbe // fmul v30.4s, v5.4s, v5.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6ebee7bb // fcmgt v27.4s, v29.4s, v30.4s
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	FMOVQ 0(R2), F15
-	WORD $0x6e3dfde3 // fdiv v3.4s, v15.4s, v29.4s
-	VMOV V2.B16, V7.B16
-	WORD $0x6ebb1c67 // bit v7.16b, v3.16b, v27.16b
-	WORD $0x6e27dda3 // fmul v3.4s, v13.4s, v7.4s
-	FMOVQ 80(R3), F7
-	WORD $0x6e27dd6d // fmul v13.4s, v11.4s, v7.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x6e3cdf8d // fmul v13.4s, v28.4s, v28.4s
-	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
-	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
-	WORD $0x6ebbe7bb // fcmgt v27.4s, v29.4s, v27.4s
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip10
-	WORD $0x6ea1fba7 // fsqrt v7.4s, v29.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 432(R2), F28
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	WORD $0x4e97183c // uzp1 v28.4s, v1.4s, v23.4s
-	WORD $0x6e3cfc63 // fdiv v3.4s, v3.4s, v28.4s
-	WORD $0x6eade47c // fcmgt v28.4s, v3.4s, v13.4s
-	WORD $0x4e3c1f7c // and v28.16b, v27.16b, v28.16b
-	WORD $0x6ebc1c6d // bit v13.16b, v3.16b, v28.16b
-	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
-	WORD $0x6ea3e7a3 // fcmgt v3.4s, v29.4s, v3.4s
-	WORD $0x4e231f63 // and v3.16b, v27.16b, v3.16b
-	WORD $0x6e27fda7 // fdiv v7.4s, v13.4s, v7.4s
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e27dc9c // fmul v28.4s, v4.4s, v7.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	VMOV V0.B16, V29.B16
-	WORD $0x6ea31dbd // bit v29.16b, v13.16b, v3.16b
-	VMOV V4.B16, V13.B16
-	WORD $0x6ea31f8d // bit v13.16b, v28.16b, v3.16b
-	VMOV V5.B16, V28.B16
-	WORD $0x6ea31cfc // bit v28.16b, v7.16b, v3.16b
-neon_after11:
-	WORD $0x6ebb1fa0 // bit v0.16b, v29.16b, v27.16b
-	WORD $0x6ebb1da4 // bit v4.16b, v13.16b, v27.16b
-	WORD $0x6ebb1f85 // bit v5.16b, v28.16b, v27.16b
-	WORD $0x4e971823 // uzp1 v3.4s, v1.4s, v23.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	FMOVQ 2208(R3), F5
-	FMOVQ 2192(R3), F7
-	WORD $0x4e8718a5 // uzp1 v5.4s, v5.4s, v7.4s
-	FMOVQ 2176(R3), F7
-	FMOVQ 2160(R3), F13
-	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
-	WORD $0x4e8718ad // uzp1 v13.4s, v5.4s, v7.4s
-	FMOVQ 2144(R3), F27
-	FMOVQ 2128(R3), F28
-	WORD $0x4e9c1b7b // uzp1 v27.4s, v27.4s, v28.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x6e2ddf47 // fmul v7.4s, v26.4s, v13.4s
-	WORD $0x6e2ddedc // fmul v28.4s, v22.4s, v13.4s
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x6e3bdd3d // fmul v29.4s, v9.4s, v27.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6e25dd9b // fmul v27.4s, v12.4s, v5.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x6e25df1b // fmul v27.4s, v24.4s, v5.4s
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
-	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-neon_after9:
-	VMOV V2.B16, V5.B16
-	WORD $0x6eb51c05 // bit v5.16b, v0.16b, v21.16b
-	FMOVQ F5, 2272(R3)
-	VMOV V2.B16, V0.B16
-	WORD $0x6eb51c80 // bit v0.16b, v4.16b, v21.16b
-	FMOVQ F0, 2256(R3)
-	VMOV V2.B16, V4.B16
-	WORD $0x6eb51c64 // bit v4.16b, v3.16b, v21.16b
-	FMOVQ F4, 2240(R3)
-	FMOVQ 736(R3), F3
-	FMOVQ 256(R2), F7
-	WORD $0x6ea78c69 // cmeq v9.4s, v3.4s, v7.4s
-	FMOVQ F9, 2976(R3)
+	VMOV V28.B16, V10.B16
+	WORD $0x6ea41cca // bit v10.16b, v6.16b, v4.16b
+	FMOVQ F10, 2224(R3)
+	VMOV V28.B16, V6.B16
+	WORD $0x6ea41da6 // bit v6.16b, v13.16b, v4.16b
+	FMOVQ F6, 2208(R3)
+	VMOV V28.B16, V13.B16
+	WORD $0x6ea41e0d // bit v13.16b, v16.16b, v4.16b
+	FMOVQ F13, 2192(R3)
+	FMOVQ 400(R2), F16
+	WORD $0x6ea41d10 // bit v16.16b, v8.16b, v4.16b
+	FMOVQ F16, 2176(R3)
+	FMOVQ 400(R2), F8
+	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
+	FMOVQ F8, 2160(R3)
+	WORD $0x4e895b64 // uzp2 v4.4s, v27.4s, v9.4s
+	WORD $0x4e8b58e5 // uzp2 v5.4s, v7.4s, v11.4s
+	WORD $0x4e855887 // uzp2 v7.4s, v4.4s, v5.4s
+	WORD $0x4e9d1b49 // uzp1 v9.4s, v26.4s, v29.4s
+	WORD $0x4e811ae1 // uzp1 v1.4s, v23.4s, v1.4s
+	WORD $0x4e811921 // uzp1 v1.4s, v9.4s, v1.4s
+	WORD $0x4e21d4e9 // fadd v9.4s, v7.4s, v1.4s
+	WORD $0x6ebce529 // fcmgt v9.4s, v9.4s, v28.4s
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 	FMOVD F31, R4
-	CBZ R4, neon_skip12
-	WORD $0x6e3adf4c // fmul v12.4s, v26.4s, v26.4s
-	WORD $0x6e3adecd // fmul v13.4s, v22.4s, v26.4s
-	WORD $0x6e3add4e // fmul v14.4s, v10.4s, v26.4s
-	WORD $0x6e36decf // fmul v15.4s, v22.4s, v22.4s
-	WORD $0x6e36dd52 // fmul v18.4s, v10.4s, v22.4s
-	WORD $0x6e2add58 // fmul v24.4s, v10.4s, v10.4s
-	WORD $0x6e3add19 // fmul v25.4s, v8.4s, v26.4s
-	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
-	WORD $0x6e3ade3c // fmul v28.4s, v17.4s, v26.4s
-	WORD $0x6e36de1d // fmul v29.4s, v16.4s, v22.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e36de7d // fmul v29.4s, v19.4s, v22.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e2ade3d // fmul v29.4s, v17.4s, v10.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x6e2ade9d // fmul v29.4s, v20.4s, v10.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e2adf9b // fmul v27.4s, v28.4s, v10.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6ebbe73c // fcmgt v28.4s, v25.4s, v27.4s
-	WORD $0x4e3c1d3c // and v28.16b, v9.16b, v28.16b
-	FMOVQ 0(R2), F29
-	WORD $0x6e39ffb9 // fdiv v25.4s, v29.4s, v25.4s
-	VMOV V2.B16, V30.B16
-	WORD $0x6ebc1f3e // bit v30.16b, v25.16b, v28.16b
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	FMOVQ F12, 2512(R3)
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	FMOVQ F15, 2496(R3)
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	FMOVQ F24, 2480(R3)
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	FMOVQ F13, 2464(R3)
-	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	FMOVQ F14, 2448(R3)
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	FMOVQ F18, 2432(R3)
-	FMOVQ 464(R3), F25
-	WORD $0x6e3adf3c // fmul v28.4s, v25.4s, v26.4s
-	FMOVQ 448(R3), F30
-	WORD $0x6e36dfc7 // fmul v7.4s, v30.4s, v22.4s
-	WORD $0x4e27d787 // fadd v7.4s, v28.4s, v7.4s
-	FMOVQ 400(R3), F28
-	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e27df5e // fmul v30.4s, v26.4s, v7.4s
-	FMOVQ F30, 2416(R3)
-	WORD $0x6e27dedc // fmul v28.4s, v22.4s, v7.4s
-	FMOVQ F28, 2400(R3)
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	FMOVQ F7, 2384(R3)
-	FMOVQ 384(R3), F25
-	WORD $0x6e3adf24 // fmul v4.4s, v25.4s, v26.4s
-	FMOVQ 368(R3), F0
-	WORD $0x6e36dc05 // fmul v5.4s, v0.4s, v22.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 352(R3), F5
-	WORD $0x6e2adca1 // fmul v1.4s, v5.4s, v10.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	FMOVQ 240(R2), F4
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e21df57 // fmul v23.4s, v26.4s, v1.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	FMOVQ F23, 2368(R3)
-	WORD $0x6e21ded9 // fmul v25.4s, v22.4s, v1.4s
-	WORD $0x4e39d419 // fadd v25.4s, v0.4s, v25.4s
-	FMOVQ F25, 2352(R3)
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	FMOVQ F1, 2336(R3)
-	FMOVQ 1840(R3), F5
-	WORD $0x6e25dd00 // fmul v0.4s, v8.4s, v5.4s
-	WORD $0x6e25de15 // fmul v21.4s, v16.4s, v5.4s
-	WORD $0x6e25de21 // fmul v1.4s, v17.4s, v5.4s
-	FMOVQ 1824(R3), F25
-	WORD $0x6e39de17 // fmul v23.4s, v16.4s, v25.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	WORD $0x6e39de77 // fmul v23.4s, v19.4s, v25.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e39dcd7 // fmul v23.4s, v6.4s, v25.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	FMOVQ 1808(R3), F23
-	WORD $0x6e37de27 // fmul v7.4s, v17.4s, v23.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e37dcc7 // fmul v7.4s, v6.4s, v23.4s
-	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
-	WORD $0x6e37de95 // fmul v21.4s, v20.4s, v23.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 1792(R3), F21
-	WORD $0x6e35dd1c // fmul v28.4s, v8.4s, v21.4s
-	WORD $0x6e35de1e // fmul v30.4s, v16.4s, v21.4s
-	WORD $0x6e35de32 // fmul v18.4s, v17.4s, v21.4s
-	FMOVQ 1776(R3), F14
-	WORD $0x6e2ede0d // fmul v13.4s, v16.4s, v14.4s
-	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
-	WORD $0x6e2ede7c // fmul v28.4s, v19.4s, v14.4s
-	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	WORD $0x6e2edcde // fmul v30.4s, v6.4s, v14.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	FMOVQ 1760(R3), F30
-	WORD $0x6e3ede38 // fmul v24.4s, v17.4s, v30.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e3edcd8 // fmul v24.4s, v6.4s, v30.4s
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	WORD $0x6e3ede9c // fmul v28.4s, v20.4s, v30.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e25dc12 // fmul v18.4s, v0.4s, v5.4s
-	WORD $0x6e39dcf8 // fmul v24.4s, v7.4s, v25.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x6e37dc38 // fmul v24.4s, v1.4s, v23.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	CBZ R4, neon_skip6
+	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
+	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e8e59ee // uzp2 v14.4s, v15.4s, v14.4s
+	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6e24df25 // fmul v5.4s, v25.4s, v4.4s
+	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
+	WORD $0x6ea4e78e // fcmgt v14.4s, v28.4s, v4.4s
+	WORD $0x6e221caf // eor v15.16b, v5.16b, v2.16b
+	WORD $0x6e221c94 // eor v20.16b, v4.16b, v2.16b
+	WORD $0x6eae1de5 // bit v5.16b, v15.16b, v14.16b
+	WORD $0x6eae1e84 // bit v4.16b, v20.16b, v14.16b
+	FMOVQ 400(R2), F14
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e2dd641 // fadd v1.4s, v18.4s, v13.4s
-	FMOVQ 368(R2), F7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x6ebbe658 // fcmgt v24.4s, v18.4s, v27.4s
-	WORD $0x4e381d38 // and v24.16b, v9.16b, v24.16b
-	WORD $0x6e32ffb2 // fdiv v18.4s, v29.4s, v18.4s
-	VMOV V2.B16, V28.B16
-	WORD $0x6eb81e5c // bit v28.16b, v18.16b, v24.16b
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x6e3cdc0d // fmul v13.4s, v0.4s, v28.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	WORD $0x6e21ffa1 // fdiv v1.4s, v29.4s, v1.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x6ead1c32 // bit v18.16b, v1.16b, v13.16b
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e25df2d // fmul v13.4s, v25.4s, v5.4s
-	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
-	WORD $0x6e39df2f // fmul v15.4s, v25.4s, v25.4s
-	WORD $0x6e39deec // fmul v12.4s, v23.4s, v25.4s
-	WORD $0x6e37deeb // fmul v11.4s, v23.4s, v23.4s
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x6e20df35 // fmul v21.4s, v25.4s, v0.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x4e20d7c0 // fadd v0.4s, v30.4s, v0.4s
-	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
-	WORD $0x6e25ddd7 // fmul v23.4s, v14.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x4e37d5ab // fadd v11.4s, v13.4s, v23.4s
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 2112(R3), F13
-	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
-	FMOVQ 2096(R3), F18
-	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	FMOVQ 2080(R3), F21
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e32df4d // fmul v13.4s, v26.4s, v18.4s
-	WORD $0x6e35ded2 // fmul v18.4s, v22.4s, v21.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2add55 // fmul v21.4s, v10.4s, v10.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6e33dea4 // fmul v4.4s, v21.4s, v19.4s
+	WORD $0x6e23de25 // fmul v5.4s, v17.4s, v3.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e20de25 // fmul v5.4s, v17.4s, v0.4s
+	WORD $0x6e33dd87 // fmul v7.4s, v12.4s, v19.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
+	WORD $0x6e20deaf // fmul v15.4s, v21.4s, v0.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 304(R2), F15
+	WORD $0x6eabe5f4 // fcmgt v20.4s, v15.4s, v11.4s
+	WORD $0x4e341d34 // and v20.16b, v9.16b, v20.16b
+	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
+	FMOVQ 0(R2), F20
+	WORD $0x6e2bfe8b // fdiv v11.4s, v20.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+neon_after7:
+	VMOV V28.B16, V11.B16
+	WORD $0x6ea91c8b // bit v11.16b, v4.16b, v9.16b
+	FMOVQ F11, 2144(R3)
+	VMOV V28.B16, V4.B16
+	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
+	FMOVQ F4, 2128(R3)
+	VMOV V28.B16, V5.B16
+	WORD $0x6ea91ce5 // bit v5.16b, v7.16b, v9.16b
+	FMOVQ F5, 2112(R3)
+	FMOVQ 400(R2), F7
+	WORD $0x6ea91c27 // bit v7.16b, v1.16b, v9.16b
+	FMOVQ F7, 2096(R3)
+	FMOVQ 2048(R3), F1
+	FMOVQ 1968(R3), F9
+	WORD $0x4e895821 // uzp2 v1.4s, v1.4s, v9.4s
+	FMOVQ 2032(R3), F9
+	FMOVQ 1984(R3), F14
+	WORD $0x4e8e5929 // uzp2 v9.4s, v9.4s, v14.4s
+	WORD $0x4e89182e // uzp1 v14.4s, v1.4s, v9.4s
+	FMOVQ F14, 2320(R3)
+	FMOVQ 160(R22), F15
+	FMOVQ F15, 2352(R3)
+	FMOVQ 336(R22), F20
+	FMOVQ F20, 2368(R3)
+	FMOVQ 512(R22), F23
+	FMOVQ F23, 2288(R3)
+	FMOVQ 688(R22), F24
+	FMOVQ F24, 2336(R3)
+	WORD $0x4e9419f9 // uzp1 v25.4s, v15.4s, v20.4s
+	WORD $0x4e981afa // uzp1 v26.4s, v23.4s, v24.4s
+	WORD $0x4e9a5b3b // uzp2 v27.4s, v25.4s, v26.4s
+	FMOVQ F27, 2304(R3)
+	WORD $0x6ebce77d // fcmgt v29.4s, v27.4s, v28.4s
+	FMOVQ F29, 2384(R3)
+	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip8
+	FMOVQ 128(R22), F30
+	FMOVQ 304(R22), F7
+	FMOVQ 480(R22), F5
+	FMOVQ 656(R22), F4
+	WORD $0x4e875bcb // uzp2 v11.4s, v30.4s, v7.4s
+	WORD $0x4e8458a8 // uzp2 v8.4s, v5.4s, v4.4s
+	WORD $0x4e885970 // uzp2 v16.4s, v11.4s, v8.4s
+	FMOVQ 144(R22), F13
+	FMOVQ 320(R22), F6
+	FMOVQ 496(R22), F10
+	FMOVQ 672(R22), F12
+	WORD $0x4e8619b5 // uzp1 v21.4s, v13.4s, v6.4s
+	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
+	WORD $0x4e911ab7 // uzp1 v23.4s, v21.4s, v17.4s
+	WORD $0x4e8659a6 // uzp2 v6.4s, v13.4s, v6.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8a18cc // uzp1 v12.4s, v6.4s, v10.4s
+	WORD $0x4e915aad // uzp2 v13.4s, v21.4s, v17.4s
+	FMOVQ 64(R3), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31def5 // fmul v21.4s, v23.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e895821 // uzp2 v1.4s, v1.4s, v9.4s
+	WORD $0x4e871bc7 // uzp1 v7.4s, v30.4s, v7.4s
+	WORD $0x4e8418a4 // uzp1 v4.4s, v5.4s, v4.4s
+	WORD $0x4e8418e5 // uzp1 v5.4s, v7.4s, v4.4s
+	WORD $0x4e881968 // uzp1 v8.4s, v11.4s, v8.4s
+	WORD $0x4e8458e4 // uzp2 v4.4s, v7.4s, v4.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e2cd507 // fadd v7.4s, v8.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	FMOVQ 2080(R3), F8
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	FMOVQ 2064(R3), F11
+	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
+	WORD $0x6e25decd // fmul v13.4s, v22.4s, v5.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e25dd0c // fmul v12.4s, v8.4s, v5.4s
+	WORD $0x6e24de4d // fmul v13.4s, v18.4s, v4.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e21decd // fmul v13.4s, v22.4s, v1.4s
+	WORD $0x6e27dd70 // fmul v16.4s, v11.4s, v7.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e27dd0d // fmul v13.4s, v8.4s, v7.4s
+	WORD $0x6e24ded0 // fmul v16.4s, v22.4s, v4.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e25dd70 // fmul v16.4s, v11.4s, v5.4s
+	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6e25de44 // fmul v4.4s, v18.4s, v5.4s
+	WORD $0x6e27dec5 // fmul v5.4s, v22.4s, v7.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea1e781 // fcmgt v1.4s, v28.4s, v1.4s
+	WORD $0x4e211fa1 // and v1.16b, v29.16b, v1.16b
+	FMOVQ 416(R2), F4
+	WORD $0x6e24dd25 // fmul v5.4s, v9.4s, v4.4s
+	WORD $0x6e24dd87 // fmul v7.4s, v12.4s, v4.4s
+	WORD $0x6e24dda8 // fmul v8.4s, v13.4s, v4.4s
+	FMOVQ 400(R2), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
+	WORD $0x6ea11cec // bit v12.16b, v7.16b, v1.16b
+	WORD $0x6ea11d0d // bit v13.16b, v8.16b, v1.16b
+	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
+	WORD $0x6e29dc65 // fmul v5.4s, v3.4s, v9.4s
+	WORD $0x6e29de67 // fmul v7.4s, v19.4s, v9.4s
+	FMOVQ 1952(R3), F8
+	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 1936(R3), F9
+	WORD $0x6e2cdd30 // fmul v16.4s, v9.4s, v12.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 1920(R3), F16
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 1904(R3), F12
+	WORD $0x6e2ddd92 // fmul v18.4s, v12.4s, v13.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	FMOVQ 1888(R3), F18
+	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 1872(R3), F21
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 1856(R3), F13
+	WORD $0x6e21ddb6 // fmul v22.4s, v13.4s, v1.4s
+	FMOVQ 1840(R3), F23
+	WORD $0x6e21defe // fmul v30.4s, v23.4s, v1.4s
+	FMOVQ 1760(R3), F17
+	WORD $0x6e21de2b // fmul v11.4s, v17.4s, v1.4s
+	WORD $0x6e25dee4 // fmul v4.4s, v23.4s, v5.4s
+	WORD $0x4e24d6c4 // fadd v4.4s, v22.4s, v4.4s
+	FMOVQ 1744(R3), F22
+	WORD $0x6e25ded7 // fmul v23.4s, v22.4s, v5.4s
+	WORD $0x4e37d7d7 // fadd v23.4s, v30.4s, v23.4s
+	FMOVQ 1664(R3), F30
+	WORD $0x6e25dfd6 // fmul v22.4s, v30.4s, v5.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e27de36 // fmul v22.4s, v17.4s, v7.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e27dfd6 // fmul v22.4s, v30.4s, v7.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	FMOVQ 1648(R3), F23
+	WORD $0x6e27defe // fmul v30.4s, v23.4s, v7.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 144(R2), F11
+	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
+	WORD $0x6e25dcbe // fmul v30.4s, v5.4s, v5.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e27dcfe // fmul v30.4s, v7.4s, v7.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	FMOVQ 64(R2), F30
+	WORD $0x6ebee6cb // fcmgt v11.4s, v22.4s, v30.4s
+	WORD $0x4e2b1fab // and v11.16b, v29.16b, v11.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e36ffd7 // fdiv v23.4s, v30.4s, v22.4s
+	VMOV V28.B16, V30.B16
+	WORD $0x6eab1efe // bit v30.16b, v23.16b, v11.16b
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6e2bddd7 // fmul v23.4s, v14.4s, v11.4s
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	WORD $0x6e3bdf77 // fmul v23.4s, v27.4s, v27.4s
+	WORD $0x6e37fc97 // fdiv v23.4s, v4.4s, v23.4s
+	WORD $0x6e37defe // fmul v30.4s, v23.4s, v23.4s
+	WORD $0x6ebee6de // fcmgt v30.4s, v22.4s, v30.4s
+	WORD $0x4e3e1fbe // and v30.16b, v29.16b, v30.16b
+	WORD $0x6ebea7df // umaxp v31.4s, v30.4s, v30.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip10
+	WORD $0x6ea1facb // fsqrt v11.4s, v22.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	FMOVQ 432(R2), F27
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	FMOVQ 2016(R3), F27
+	FMOVQ 2000(R3), F14
+	WORD $0x4e8e5b71 // uzp2 v17.4s, v27.4s, v14.4s
+	WORD $0x6e31fc84 // fdiv v4.4s, v4.4s, v17.4s
+	WORD $0x6eb7e491 // fcmgt v17.4s, v4.4s, v23.4s
+	WORD $0x4e311fd1 // and v17.16b, v30.16b, v17.16b
+	WORD $0x6eb11c97 // bit v23.16b, v4.16b, v17.16b
+	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
+	WORD $0x6ea4e6c4 // fcmgt v4.4s, v22.4s, v4.4s
+	WORD $0x4e241fc4 // and v4.16b, v30.16b, v4.16b
+	WORD $0x6e2bfeeb // fdiv v11.4s, v23.4s, v11.4s
+	WORD $0x6e2bdc31 // fmul v17.4s, v1.4s, v11.4s
+	WORD $0x6e2bdcb6 // fmul v22.4s, v5.4s, v11.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	VMOV V1.B16, V23.B16
+	WORD $0x6ea41e37 // bit v23.16b, v17.16b, v4.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x6ea41ed1 // bit v17.16b, v22.16b, v4.16b
+	VMOV V7.B16, V22.B16
+	WORD $0x6ea41d76 // bit v22.16b, v11.16b, v4.16b
+neon_after11:
+	WORD $0x6ebe1ee1 // bit v1.16b, v23.16b, v30.16b
+	WORD $0x6ebe1e25 // bit v5.16b, v17.16b, v30.16b
+	WORD $0x6ebe1ec7 // bit v7.16b, v22.16b, v30.16b
+	FMOVQ 2016(R3), F4
+	FMOVQ 2000(R3), F11
+	WORD $0x4e8b588e // uzp2 v14.4s, v4.4s, v11.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x4e9a1b2a // uzp1 v10.4s, v25.4s, v26.4s
+	WORD $0x4e9459ee // uzp2 v14.4s, v15.4s, v20.4s
+	FMOVQ 2288(R3), F17
+	WORD $0x4e985a36 // uzp2 v22.4s, v17.4s, v24.4s
+	WORD $0x4e9619ce // uzp1 v14.4s, v14.4s, v22.4s
+	WORD $0x6e26dc16 // fmul v22.4s, v0.4s, v6.4s
+	WORD $0x6e26dc77 // fmul v23.4s, v3.4s, v6.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x6e2add19 // fmul v25.4s, v8.4s, v10.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e2add39 // fmul v25.4s, v9.4s, v10.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e2edd8a // fmul v10.4s, v12.4s, v14.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
+neon_after9:
+	VMOV V28.B16, V4.B16
+	WORD $0x6ebd1c24 // bit v4.16b, v1.16b, v29.16b
+	VMOV V28.B16, V1.B16
+	WORD $0x6ebd1ca1 // bit v1.16b, v5.16b, v29.16b
+	VMOV V28.B16, V5.B16
+	WORD $0x6ebd1cc5 // bit v5.16b, v6.16b, v29.16b
+	FMOVQ 608(R3), F6
+	FMOVQ 256(R2), F7
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	FMOVQ F8, 2672(R3)
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip12
+	FMOVQ 496(R3), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	FMOVQ 480(R3), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 400(R3), F12
+	WORD $0x6e33dd8d // fmul v13.4s, v12.4s, v19.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e2adc0d // fmul v13.4s, v0.4s, v10.4s
+	FMOVQ F13, 2480(R3)
+	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
+	FMOVQ F14, 2464(R3)
+	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
+	FMOVQ F10, 2448(R3)
+	FMOVQ 384(R3), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	FMOVQ 368(R3), F18
+	WORD $0x6e23de55 // fmul v21.4s, v18.4s, v3.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVQ 352(R3), F21
+	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e221e31 // eor v17.16b, v17.16b, v2.16b
+	WORD $0x6e31dc16 // fmul v22.4s, v0.4s, v17.4s
+	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
+	FMOVQ F22, 2432(R3)
+	WORD $0x6e31dc77 // fmul v23.4s, v3.4s, v17.4s
+	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
+	FMOVQ F23, 2416(R3)
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	FMOVQ F17, 2400(R3)
+	FMOVQ 1856(R3), F25
+	FMOVQ 1952(R3), F26
+	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	FMOVQ 1840(R3), F30
+	WORD $0x6e3adfc7 // fmul v7.4s, v30.4s, v26.4s
+	FMOVQ 1760(R3), F21
+	WORD $0x6e3adeb2 // fmul v18.4s, v21.4s, v26.4s
+	FMOVQ 1936(R3), F16
+	WORD $0x6e30dfcc // fmul v12.4s, v30.4s, v16.4s
+	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
+	FMOVQ 1744(R3), F27
+	WORD $0x6e30df6b // fmul v11.4s, v27.4s, v16.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 1664(R3), F11
+	WORD $0x6e30dd69 // fmul v9.4s, v11.4s, v16.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	FMOVQ 1920(R3), F18
+	WORD $0x6e32deb8 // fmul v24.4s, v21.4s, v18.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6e32dd78 // fmul v24.4s, v11.4s, v18.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	FMOVQ 1648(R3), F24
+	WORD $0x6e32df0f // fmul v15.4s, v24.4s, v18.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	FMOVQ 1904(R3), F15
+	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
+	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
+	WORD $0x6e2fdeb1 // fmul v17.4s, v21.4s, v15.4s
+	FMOVQ 1888(R3), F23
+	WORD $0x6e37dfd6 // fmul v22.4s, v30.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e37df76 // fmul v22.4s, v27.4s, v23.4s
+	WORD $0x4e36d7b6 // fadd v22.4s, v29.4s, v22.4s
+	WORD $0x6e37dd7d // fmul v29.4s, v11.4s, v23.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	FMOVQ 1872(R3), F29
+	WORD $0x6e3ddeaa // fmul v10.4s, v21.4s, v29.4s
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	WORD $0x6e3ddd74 // fmul v20.4s, v11.4s, v29.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	WORD $0x6e3ddf16 // fmul v22.4s, v24.4s, v29.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6e3add91 // fmul v17.4s, v12.4s, v26.4s
+	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e32dd34 // fmul v20.4s, v9.4s, v18.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ad629 // fadd v9.4s, v17.4s, v10.4s
+	FMOVQ 368(R2), F12
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	FMOVQ 64(R2), F20
+	WORD $0x6eb4e636 // fcmgt v22.4s, v17.4s, v20.4s
+	WORD $0x4e361d16 // and v22.16b, v8.16b, v22.16b
+	FMOVQ 0(R2), F14
+	WORD $0x6e31fdd1 // fdiv v17.4s, v14.4s, v17.4s
+	VMOV V28.B16, V13.B16
+	WORD $0x6eb61e2d // bit v13.16b, v17.16b, v22.16b
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x6e2ddcea // fmul v10.4s, v7.4s, v13.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6eb4e52a // fcmgt v10.4s, v9.4s, v20.4s
+	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
+	WORD $0x6e29fdc9 // fdiv v9.4s, v14.4s, v9.4s
+	VMOV V28.B16, V17.B16
+	WORD $0x6eaa1d31 // bit v17.16b, v9.16b, v10.16b
+	WORD $0x6e3adf49 // fmul v9.4s, v26.4s, v26.4s
+	WORD $0x6e3ade0a // fmul v10.4s, v16.4s, v26.4s
+	WORD $0x6e3ade56 // fmul v22.4s, v18.4s, v26.4s
+	WORD $0x6e30de0b // fmul v11.4s, v16.4s, v16.4s
+	WORD $0x6e30de55 // fmul v21.4s, v18.4s, v16.4s
+	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e27df4d // fmul v13.4s, v26.4s, v7.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	WORD $0x6e27de0f // fmul v15.4s, v16.4s, v7.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
+	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x6e2dddf2 // fmul v18.4s, v15.4s, v13.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e27d7c7 // fadd v7.4s, v30.4s, v7.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
+	FMOVQ 2272(R3), F16
+	WORD $0x6e30dc71 // fmul v17.4s, v3.4s, v16.4s
+	FMOVQ 2256(R3), F18
+	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	FMOVQ 2240(R3), F21
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e31de35 // fmul v21.4s, v17.4s, v17.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 48(R3), F22
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x4e371d17 // and v23.16b, v8.16b, v23.16b
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	FMOVQ 32(R3), F26
+	WORD $0x6e35ff55 // fdiv v21.4s, v26.4s, v21.4s
+	WORD $0x6e35de3d // fmul v29.4s, v17.4s, v21.4s
+	WORD $0x6e35de1e // fmul v30.4s, v16.4s, v21.4s
+	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
+	WORD $0x6eb71fb1 // bit v17.16b, v29.16b, v23.16b
+	WORD $0x6eb71fd0 // bit v16.16b, v30.16b, v23.16b
+	WORD $0x6eb71eb2 // bit v18.16b, v21.16b, v23.16b
+	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
+	WORD $0x6e23dc37 // fmul v23.4s, v1.4s, v3.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e33dcb7 // fmul v23.4s, v5.4s, v19.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e35dc17 // fmul v23.4s, v0.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e2dddb5 // fmul v21.4s, v13.4s, v13.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 48(R3), F21
-	WORD $0x6eb5e656 // fcmgt v22.4s, v18.4s, v21.4s
-	WORD $0x4e361d36 // and v22.16b, v9.16b, v22.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	FMOVQ 32(R3), F23
-	WORD $0x6e32fef2 // fdiv v18.4s, v23.4s, v18.4s
-	WORD $0x6e32ddd8 // fmul v24.4s, v14.4s, v18.4s
-	WORD $0x6e32dd59 // fmul v25.4s, v10.4s, v18.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x6eb61f0e // bit v14.16b, v24.16b, v22.16b
-	WORD $0x6eb61f2a // bit v10.16b, v25.16b, v22.16b
-	WORD $0x6eb61e4d // bit v13.16b, v18.16b, v22.16b
 neon_after13:
-	FMOVQ F0, 2640(R3)
-	FMOVQ F1, 2672(R3)
-	FMOVQ F5, 2608(R3)
-	FMOVQ F10, 2560(R3)
-	FMOVQ F11, 2624(R3)
-	FMOVQ F12, 2592(R3)
-	FMOVQ F13, 2544(R3)
-	FMOVQ F14, 2576(R3)
-	FMOVQ F15, 2656(R3)
-	FMOVQ 48(R2), F4
-	WORD $0x6e241d27 // eor v7.16b, v9.16b, v4.16b
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	FMOVQ F7, 2640(R3)
+	FMOVQ F10, 2624(R3)
+	FMOVQ F11, 2656(R3)
+	FMOVQ F13, 2608(R3)
+	FMOVQ F15, 2592(R3)
+	FMOVQ F16, 2560(R3)
+	FMOVQ F17, 2576(R3)
+	FMOVQ F18, 2544(R3)
+	FMOVQ 48(R2), F12
+	WORD $0x6e2c1d0e // eor v14.16b, v8.16b, v12.16b
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip14
-	FMOVQ 272(R2), F7
-	WORD $0x6ea78c72 // cmeq v18.4s, v3.4s, v7.4s
-	WORD $0x4e691e55 // bic v21.16b, v18.16b, v9.16b
+	FMOVQ 272(R2), F14
+	WORD $0x6eae8cd4 // cmeq v20.4s, v6.4s, v14.4s
+	WORD $0x4e681e95 // bic v21.16b, v20.16b, v8.16b
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip16
-	WORD $0x4e33d516 // fadd v22.4s, v8.4s, v19.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 368(R2), F23
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d518 // fadd v24.4s, v8.4s, v22.4s
-	WORD $0x4e36d679 // fadd v25.4s, v19.4s, v22.4s
-	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
-	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6ebbe75c // fcmgt v28.4s, v26.4s, v27.4s
-	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
-	FMOVQ 0(R2), F29
-	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	VMOV V2.B16, V30.B16
-	WORD $0x6ebc1f5e // bit v30.16b, v26.16b, v28.16b
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
-	WORD $0x6e3ede1a // fmul v26.4s, v16.4s, v30.4s
-	WORD $0x6e3ede3c // fmul v28.4s, v17.4s, v30.4s
-	WORD $0x6e3edcc3 // fmul v3.4s, v6.4s, v30.4s
-	WORD $0x6e36df27 // fmul v7.4s, v25.4s, v22.4s
-	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
-	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	WORD $0x6e36df4d // fmul v13.4s, v26.4s, v22.4s
-	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
-	WORD $0x6e23df4a // fmul v10.4s, v26.4s, v3.4s
-	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
-	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
-	WORD $0x6e3adecc // fmul v12.4s, v22.4s, v26.4s
-	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e3cdf97 // fmul v23.4s, v28.4s, v28.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e39df97 // fmul v23.4s, v28.4s, v25.4s
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
-	WORD $0x4ea3d6e3 // fsub v3.4s, v23.4s, v3.4s
-	WORD $0x6e39df17 // fmul v23.4s, v24.4s, v25.4s
-	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6ebbe5ae // fcmgt v14.4s, v13.4s, v27.4s
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
-	VMOV V2.B16, V24.B16
-	WORD $0x6eae1db8 // bit v24.16b, v13.16b, v14.16b
-	WORD $0x6e38dfcd // fmul v13.4s, v30.4s, v24.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e2ddece // fmul v14.4s, v22.4s, v13.4s
-	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 2688(R3)
-	FMOVQ 1728(R3), F13
+	FMOVQ 1856(R3), F22
 	FMOVQ 1744(R3), F23
-	WORD $0x6e37ddb8 // fmul v24.4s, v13.4s, v23.4s
-	FMOVQ 1712(R3), F25
-	FMOVQ 1664(R3), F26
-	WORD $0x6e3adf3c // fmul v28.4s, v25.4s, v26.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 1680(R3), F28
-	FMOVQ 1648(R3), F30
-	WORD $0x6e3edf85 // fmul v5.4s, v28.4s, v30.4s
-	FMOVQ 1696(R3), F11
-	FMOVQ 1632(R3), F0
-	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	WORD $0x6e3adf98 // fmul v24.4s, v28.4s, v26.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e37dd78 // fmul v24.4s, v11.4s, v23.4s
-	WORD $0x6e3edf21 // fmul v1.4s, v25.4s, v30.4s
-	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
-	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	WORD $0x6e3eddaf // fmul v15.4s, v13.4s, v30.4s
-	WORD $0x6e3add78 // fmul v24.4s, v11.4s, v26.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e20df38 // fmul v24.4s, v25.4s, v0.4s
-	WORD $0x6e37df83 // fmul v3.4s, v28.4s, v23.4s
-	WORD $0x4ea3d703 // fsub v3.4s, v24.4s, v3.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x6e37df2f // fmul v15.4s, v25.4s, v23.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
-	FMOVQ 416(R2), F11
-	WORD $0x6e2bdcad // fmul v13.4s, v5.4s, v11.4s
-	WORD $0x6e2bdc2f // fmul v15.4s, v1.4s, v11.4s
-	WORD $0x6e2bdc77 // fmul v23.4s, v3.4s, v11.4s
-	FMOVQ 400(R2), F24
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	WORD $0x6ea01da5 // bit v5.16b, v13.16b, v0.16b
-	WORD $0x6ea01de1 // bit v1.16b, v15.16b, v0.16b
-	WORD $0x6ea01ee3 // bit v3.16b, v23.16b, v0.16b
-	WORD $0x6e25dca0 // fmul v0.4s, v5.4s, v5.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	FMOVQ 48(R3), F13
-	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
-	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6e20fea0 // fdiv v0.4s, v21.4s, v0.4s
-	WORD $0x6e20dcb7 // fmul v23.4s, v5.4s, v0.4s
-	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6eaf1ee5 // bit v5.16b, v23.16b, v15.16b
-	WORD $0x6eaf1f21 // bit v1.16b, v25.16b, v15.16b
-	WORD $0x6eaf1c03 // bit v3.16b, v0.16b, v15.16b
+	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
+	FMOVQ 1648(R3), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d6db // fadd v27.4s, v22.4s, v24.4s
+	WORD $0x4e38d6fd // fadd v29.4s, v23.4s, v24.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x4e3dd77e // fadd v30.4s, v27.4s, v29.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	FMOVQ 64(R2), F6
+	WORD $0x6ea6e7ce // fcmgt v14.4s, v30.4s, v6.4s
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6e3efc5e // fdiv v30.4s, v2.4s, v30.4s
+	VMOV V28.B16, V26.B16
+	WORD $0x6eae1fda // bit v26.16b, v30.16b, v14.16b
+	WORD $0x6e3adf6e // fmul v14.4s, v27.4s, v26.4s
+	WORD $0x6e3adfbb // fmul v27.4s, v29.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	FMOVQ 1840(R3), F29
+	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
+	FMOVQ 1760(R3), F29
+	WORD $0x6e3adfb9 // fmul v25.4s, v29.4s, v26.4s
+	FMOVQ 1664(R3), F29
+	WORD $0x6e3adfb6 // fmul v22.4s, v29.4s, v26.4s
+	WORD $0x6e38df7d // fmul v29.4s, v27.4s, v24.4s
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
+	WORD $0x6e39dedd // fmul v29.4s, v22.4s, v25.4s
+	WORD $0x6e38dfcc // fmul v12.4s, v30.4s, v24.4s
+	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
+	WORD $0x6e36dfd3 // fmul v19.4s, v30.4s, v22.4s
+	WORD $0x6e39df63 // fmul v3.4s, v27.4s, v25.4s
+	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
+	WORD $0x6e3edf00 // fmul v0.4s, v24.4s, v30.4s
+	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e3bdf3d // fmul v29.4s, v25.4s, v27.4s
+	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
+	WORD $0x6e3edf3d // fmul v29.4s, v25.4s, v30.4s
+	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
+	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
+	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
+	WORD $0x6e3edfdd // fmul v29.4s, v30.4s, v30.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	WORD $0x6ea6e46c // fcmgt v12.4s, v3.4s, v6.4s
+	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	VMOV V28.B16, V14.B16
+	WORD $0x6eac1c6e // bit v14.16b, v3.16b, v12.16b
+	WORD $0x6e2edf43 // fmul v3.4s, v26.4s, v14.4s
+	WORD $0x6e23deec // fmul v12.4s, v23.4s, v3.4s
+	WORD $0x6e23df0e // fmul v14.4s, v24.4s, v3.4s
+	WORD $0x6e23df77 // fmul v23.4s, v27.4s, v3.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	FMOVQ 1824(R3), F22
+	FMOVQ 1728(R3), F24
+	WORD $0x6e38ded9 // fmul v25.4s, v22.4s, v24.4s
+	FMOVQ 1776(R3), F26
+	FMOVQ 1712(R3), F27
+	WORD $0x6e3bdf5d // fmul v29.4s, v26.4s, v27.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 1792(R3), F29
+	FMOVQ 1696(R3), F30
+	WORD $0x6e3edfb2 // fmul v18.4s, v29.4s, v30.4s
+	FMOVQ 1808(R3), F16
+	FMOVQ 1680(R3), F17
+	WORD $0x6e31de02 // fmul v2.4s, v16.4s, v17.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x4e22d722 // fadd v2.4s, v25.4s, v2.4s
+	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
+	WORD $0x6e3bdfb9 // fmul v25.4s, v29.4s, v27.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e38de19 // fmul v25.4s, v16.4s, v24.4s
+	WORD $0x6e3edf4f // fmul v15.4s, v26.4s, v30.4s
+	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	WORD $0x6e3eded2 // fmul v18.4s, v22.4s, v30.4s
+	WORD $0x6e3bde19 // fmul v25.4s, v16.4s, v27.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e31df59 // fmul v25.4s, v26.4s, v17.4s
+	WORD $0x6e38dfad // fmul v13.4s, v29.4s, v24.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	WORD $0x6e3bded2 // fmul v18.4s, v22.4s, v27.4s
+	WORD $0x6e38df56 // fmul v22.4s, v26.4s, v24.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x6eb0e790 // fcmgt v16.4s, v28.4s, v16.4s
+	WORD $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
+	FMOVQ 416(R2), F17
+	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
+	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
+	WORD $0x6e31ddb8 // fmul v24.4s, v13.4s, v17.4s
+	FMOVQ 400(R2), F25
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6eb01e42 // bit v2.16b, v18.16b, v16.16b
+	WORD $0x6eb01ecf // bit v15.16b, v22.16b, v16.16b
+	WORD $0x6eb01f0d // bit v13.16b, v24.16b, v16.16b
+	WORD $0x6e22dc50 // fmul v16.4s, v2.4s, v2.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 48(R3), F18
+	WORD $0x6eb2e616 // fcmgt v22.4s, v16.4s, v18.4s
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 32(R3), F22
+	WORD $0x6e30fed0 // fdiv v16.4s, v22.4s, v16.4s
+	WORD $0x6e30dc58 // fmul v24.4s, v2.4s, v16.4s
+	WORD $0x6e30ddfa // fmul v26.4s, v15.4s, v16.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6eb51f02 // bit v2.16b, v24.16b, v21.16b
+	WORD $0x6eb51f4f // bit v15.16b, v26.16b, v21.16b
+	WORD $0x6eb51e0d // bit v13.16b, v16.16b, v21.16b
 neon_after17:
-	WORD $0x4eb21d20 // orr v0.16b, v9.16b, v18.16b
-	WORD $0x6e241c0b // eor v11.16b, v0.16b, v4.16b
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+	WORD $0x4eb41d06 // orr v6.16b, v8.16b, v20.16b
+	FMOVQ 48(R2), F16
+	WORD $0x6e301cd1 // eor v17.16b, v6.16b, v16.16b
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip18
-	FMOVQ 2528(R3), F11
-	WORD $0x6ea2e56d // fcmgt v13.4s, v11.4s, v2.4s
-	WORD $0x4e601da0 // bic v0.16b, v13.16b, v0.16b
-	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+	FMOVQ 2320(R3), F17
+	WORD $0x6ebce632 // fcmgt v18.4s, v17.4s, v28.4s
+	WORD $0x4e661e46 // bic v6.16b, v18.16b, v6.16b
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip20
-	WORD $0x4e33d50f // fadd v15.4s, v8.4s, v19.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 368(R2), F21
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x4e2fd517 // fadd v23.4s, v8.4s, v15.4s
-	WORD $0x4e2fd678 // fadd v24.4s, v19.4s, v15.4s
-	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	WORD $0x4e38d6f9 // fadd v25.4s, v23.4s, v24.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	FMOVQ 1856(R3), F21
+	FMOVQ 1744(R3), F22
+	WORD $0x4e36d6b8 // fadd v24.4s, v21.4s, v22.4s
+	FMOVQ 1648(R3), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d6bb // fadd v27.4s, v21.4s, v24.4s
+	WORD $0x4e38d6dd // fadd v29.4s, v22.4s, v24.4s
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+	WORD $0x4e3dd77e // fadd v30.4s, v27.4s, v29.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	FMOVQ 64(R2), F26
-	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
-	WORD $0x4e3b1c1b // and v27.16b, v0.16b, v27.16b
-	FMOVQ 0(R2), F28
-	WORD $0x6e39ff99 // fdiv v25.4s, v28.4s, v25.4s
-	VMOV V2.B16, V29.B16
-	WORD $0x6ebb1f3d // bit v29.16b, v25.16b, v27.16b
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x6e3dde19 // fmul v25.4s, v16.4s, v29.4s
-	WORD $0x6e3dde3b // fmul v27.4s, v17.4s, v29.4s
-	WORD $0x6e3ddcde // fmul v30.4s, v6.4s, v29.4s
-	WORD $0x6e2fdf15 // fmul v21.4s, v24.4s, v15.4s
-	WORD $0x6e3edfcb // fmul v11.4s, v30.4s, v30.4s
-	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
-	WORD $0x6e3bdfd5 // fmul v21.4s, v30.4s, v27.4s
-	WORD $0x6e2fdf34 // fmul v20.4s, v25.4s, v15.4s
-	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
-	WORD $0x6e3edf26 // fmul v6.4s, v25.4s, v30.4s
-	WORD $0x6e3bdf13 // fmul v19.4s, v24.4s, v27.4s
-	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
-	WORD $0x6e39ddf1 // fmul v17.4s, v15.4s, v25.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e3bdf75 // fmul v21.4s, v27.4s, v27.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e38df75 // fmul v21.4s, v27.4s, v24.4s
-	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	WORD $0x6e39df75 // fmul v21.4s, v27.4s, v25.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	WORD $0x6ebae674 // fcmgt v20.4s, v19.4s, v26.4s
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x6e33ff93 // fdiv v19.4s, v28.4s, v19.4s
-	VMOV V2.B16, V20.B16
-	WORD $0x6ea01e74 // bit v20.16b, v19.16b, v0.16b
-	WORD $0x6e34dfa0 // fmul v0.4s, v29.4s, v20.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20df13 // fmul v19.4s, v24.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x6ebae7d9 // fcmgt v25.4s, v30.4s, v26.4s
+	WORD $0x4e391cd9 // and v25.16b, v6.16b, v25.16b
+	FMOVQ 0(R2), F22
+	WORD $0x6e3efede // fdiv v30.4s, v22.4s, v30.4s
+	VMOV V28.B16, V21.B16
+	WORD $0x6eb91fd5 // bit v21.16b, v30.16b, v25.16b
+	WORD $0x6e35df79 // fmul v25.4s, v27.4s, v21.4s
+	WORD $0x6e35dfbb // fmul v27.4s, v29.4s, v21.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	FMOVQ 1840(R3), F29
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
+	FMOVQ 1760(R3), F29
+	WORD $0x6e35dfb1 // fmul v17.4s, v29.4s, v21.4s
+	FMOVQ 1664(R3), F29
+	WORD $0x6e35dfb0 // fmul v16.4s, v29.4s, v21.4s
+	WORD $0x6e38df7d // fmul v29.4s, v27.4s, v24.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
+	WORD $0x6e31de1d // fmul v29.4s, v16.4s, v17.4s
+	WORD $0x6e38dfca // fmul v10.4s, v30.4s, v24.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	WORD $0x6e30dfc7 // fmul v7.4s, v30.4s, v16.4s
+	WORD $0x6e31df6b // fmul v11.4s, v27.4s, v17.4s
+	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
+	WORD $0x6e3edf08 // fmul v8.4s, v24.4s, v30.4s
+	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e31de3d // fmul v29.4s, v17.4s, v17.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e3bde3d // fmul v29.4s, v17.4s, v27.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x6e3ede3d // fmul v29.4s, v17.4s, v30.4s
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e3edfdd // fmul v29.4s, v30.4s, v30.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
+	WORD $0x4e2ad72a // fadd v10.4s, v25.4s, v10.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6ebae54b // fcmgt v11.4s, v10.4s, v26.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x6e2afeca // fdiv v10.4s, v22.4s, v10.4s
+	VMOVI $0, V11.B16
+	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
+	WORD $0x6e2bdea6 // fmul v6.4s, v21.4s, v11.4s
+	WORD $0x6e26df8a // fmul v10.4s, v28.4s, v6.4s
+	WORD $0x6e26df0b // fmul v11.4s, v24.4s, v6.4s
+	WORD $0x6e26df71 // fmul v17.4s, v27.4s, v6.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
 neon_after21:
-	VMOV V2.B16, V20.B16
-	WORD $0x6ead1d74 // bit v20.16b, v11.16b, v13.16b
-	VMOV V2.B16, V11.B16
-	WORD $0x6ead1deb // bit v11.16b, v15.16b, v13.16b
-	VMOV V2.B16, V15.B16
-	WORD $0x6ead1e6f // bit v15.16b, v19.16b, v13.16b
-	VMOV V2.B16, V19.B16
-	WORD $0x6ead1e33 // bit v19.16b, v17.16b, v13.16b
-	VMOV V2.B16, V17.B16
-	WORD $0x6ead1cd1 // bit v17.16b, v6.16b, v13.16b
-	VMOV V2.B16, V6.B16
-	WORD $0x6ead1c06 // bit v6.16b, v0.16b, v13.16b
+	VMOVI $0, V16.B16
+	WORD $0x6eb21d50 // bit v16.16b, v10.16b, v18.16b
+	VMOVI $0, V10.B16
+	WORD $0x6eb21d6a // bit v10.16b, v11.16b, v18.16b
+	VMOVI $0, V11.B16
+	WORD $0x6eb21e2b // bit v11.16b, v17.16b, v18.16b
+	VMOVI $0, V17.B16
+	WORD $0x6eb21d11 // bit v17.16b, v8.16b, v18.16b
+	VMOVI $0, V8.B16
+	WORD $0x6eb21ce8 // bit v8.16b, v7.16b, v18.16b
+	VMOVI $0, V7.B16
+	WORD $0x6eb21cc7 // bit v7.16b, v6.16b, v18.16b
 neon_after19:
-	WORD $0x6eb21c54 // bit v20.16b, v2.16b, v18.16b
-	WORD $0x6eb21c4b // bit v11.16b, v2.16b, v18.16b
-	WORD $0x6eb21c4f // bit v15.16b, v2.16b, v18.16b
-	WORD $0x6eb21c53 // bit v19.16b, v2.16b, v18.16b
-	WORD $0x6eb21c51 // bit v17.16b, v2.16b, v18.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	VMOV V2.B16, V0.B16
-	WORD $0x6eb21ce0 // bit v0.16b, v7.16b, v18.16b
-	VMOV V2.B16, V7.B16
-	WORD $0x6eb21dc7 // bit v7.16b, v14.16b, v18.16b
-	VMOV V2.B16, V13.B16
-	WORD $0x6eb21ecd // bit v13.16b, v22.16b, v18.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eb21d8e // bit v14.16b, v12.16b, v18.16b
-	VMOV V2.B16, V12.B16
-	WORD $0x6eb21d4c // bit v12.16b, v10.16b, v18.16b
-	FMOVQ 2688(R3), F10
-	VMOV V2.B16, V21.B16
-	WORD $0x6eb21d55 // bit v21.16b, v10.16b, v18.16b
-	VMOV V2.B16, V10.B16
-	WORD $0x6eb21caa // bit v10.16b, v5.16b, v18.16b
-	VMOV V2.B16, V5.B16
-	WORD $0x6eb21c25 // bit v5.16b, v1.16b, v18.16b
-	VMOV V2.B16, V1.B16
-	WORD $0x6eb21c61 // bit v1.16b, v3.16b, v18.16b
+	WORD $0x6eb41d90 // bit v16.16b, v12.16b, v20.16b
+	WORD $0x6eb41dca // bit v10.16b, v14.16b, v20.16b
+	WORD $0x6eb41eeb // bit v11.16b, v23.16b, v20.16b
+	WORD $0x6eb41c11 // bit v17.16b, v0.16b, v20.16b
+	WORD $0x6eb41e68 // bit v8.16b, v19.16b, v20.16b
+	WORD $0x6eb41c67 // bit v7.16b, v3.16b, v20.16b
+	WORD $0x6eb41c44 // bit v4.16b, v2.16b, v20.16b
+	WORD $0x6eb41de1 // bit v1.16b, v15.16b, v20.16b
+	WORD $0x6eb41da5 // bit v5.16b, v13.16b, v20.16b
 neon_after15:
-	FMOVQ 2512(R3), F3
-	WORD $0x6ea91c74 // bit v20.16b, v3.16b, v9.16b
-	FMOVQ F20, 3472(R3)
-	FMOVQ 2496(R3), F3
-	WORD $0x6ea91c6b // bit v11.16b, v3.16b, v9.16b
-	FMOVQ F11, 3408(R3)
-	FMOVQ 2480(R3), F3
-	WORD $0x6ea91c6f // bit v15.16b, v3.16b, v9.16b
-	FMOVQ F15, 3376(R3)
-	FMOVQ 2464(R3), F3
-	WORD $0x6ea91c73 // bit v19.16b, v3.16b, v9.16b
-	FMOVQ F19, 3488(R3)
-	FMOVQ 2448(R3), F3
-	WORD $0x6ea91c71 // bit v17.16b, v3.16b, v9.16b
-	FMOVQ F17, 3504(R3)
-	FMOVQ 2432(R3), F3
-	WORD $0x6ea91c66 // bit v6.16b, v3.16b, v9.16b
-	FMOVQ F6, 3392(R3)
-	FMOVQ 2672(R3), F3
-	WORD $0x6ea91c60 // bit v0.16b, v3.16b, v9.16b
-	FMOVQ F0, 2896(R3)
-	FMOVQ 2656(R3), F3
-	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
-	FMOVQ F7, 2848(R3)
-	FMOVQ 2640(R3), F3
-	WORD $0x6ea91c6d // bit v13.16b, v3.16b, v9.16b
-	FMOVQ F13, 2816(R3)
-	FMOVQ 2624(R3), F3
-	WORD $0x6ea91c6e // bit v14.16b, v3.16b, v9.16b
-	FMOVQ F14, 2880(R3)
-	FMOVQ 2608(R3), F3
-	WORD $0x6ea91c6c // bit v12.16b, v3.16b, v9.16b
-	FMOVQ F12, 2864(R3)
-	FMOVQ 2592(R3), F3
-	WORD $0x6ea91c75 // bit v21.16b, v3.16b, v9.16b
-	FMOVQ F21, 2832(R3)
-	FMOVQ 2576(R3), F3
-	WORD $0x6ea91c6a // bit v10.16b, v3.16b, v9.16b
-	FMOVQ F10, 2960(R3)
-	FMOVQ 2560(R3), F3
-	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
-	FMOVQ F5, 2944(R3)
-	FMOVQ 2544(R3), F3
-	WORD $0x6ea91c61 // bit v1.16b, v3.16b, v9.16b
-	FMOVQ F1, 2928(R3)
-	FMOVQ 2416(R3), F3
-	FMOVQ 464(R3), F18
-	WORD $0x6ea91c72 // bit v18.16b, v3.16b, v9.16b
-	FMOVQ F18, 3360(R3)
-	FMOVQ 2400(R3), F3
-	FMOVQ 448(R3), F22
-	WORD $0x6ea91c76 // bit v22.16b, v3.16b, v9.16b
-	FMOVQ F22, 3344(R3)
-	FMOVQ 2384(R3), F3
-	FMOVQ 400(R3), F23
-	WORD $0x6ea91c77 // bit v23.16b, v3.16b, v9.16b
-	FMOVQ F23, 3168(R3)
-	FMOVQ 2368(R3), F3
-	FMOVQ 384(R3), F24
-	WORD $0x6ea91c78 // bit v24.16b, v3.16b, v9.16b
-	FMOVQ F24, 2800(R3)
-	FMOVQ 2352(R3), F3
-	FMOVQ 368(R3), F25
-	WORD $0x6ea91c79 // bit v25.16b, v3.16b, v9.16b
-	FMOVQ F25, 2784(R3)
-	FMOVQ 2336(R3), F3
-	FMOVQ 352(R3), F26
-	WORD $0x6ea91c7a // bit v26.16b, v3.16b, v9.16b
-	FMOVQ F26, 2768(R3)
-	FMOVQ 1616(R3), F3
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	FMOVQ 2672(R3), F0
+	WORD $0x6ea01d30 // bit v16.16b, v9.16b, v0.16b
+	FMOVQ F16, 3232(R3)
+	FMOVQ 2656(R3), F2
+	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
+	FMOVQ F10, 3088(R3)
+	FMOVQ 2640(R3), F2
+	WORD $0x6ea01c4b // bit v11.16b, v2.16b, v0.16b
+	FMOVQ F11, 2992(R3)
+	FMOVQ 2624(R3), F2
+	WORD $0x6ea01c51 // bit v17.16b, v2.16b, v0.16b
+	FMOVQ F17, 3216(R3)
+	FMOVQ 2608(R3), F2
+	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
+	FMOVQ F8, 3200(R3)
+	FMOVQ 2592(R3), F2
+	WORD $0x6ea01c47 // bit v7.16b, v2.16b, v0.16b
+	FMOVQ F7, 3072(R3)
+	FMOVQ 2576(R3), F2
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	FMOVQ F4, 3584(R3)
+	FMOVQ 2560(R3), F2
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 3264(R3)
+	FMOVQ 2544(R3), F2
+	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
+	FMOVQ F5, 3248(R3)
+	FMOVQ 2528(R3), F2
+	FMOVQ 2224(R3), F3
+	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 2944(R3)
+	FMOVQ 2512(R3), F2
+	FMOVQ 2208(R3), F6
+	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
+	FMOVQ F6, 2928(R3)
+	FMOVQ 2496(R3), F2
+	FMOVQ 2192(R3), F9
+	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
+	FMOVQ F9, 2832(R3)
+	FMOVQ 2480(R3), F2
+	FMOVQ 496(R3), F12
+	WORD $0x6ea01c4c // bit v12.16b, v2.16b, v0.16b
+	FMOVQ F12, 2784(R3)
+	FMOVQ 2464(R3), F2
+	FMOVQ 480(R3), F13
+	WORD $0x6ea01c4d // bit v13.16b, v2.16b, v0.16b
+	FMOVQ F13, 2768(R3)
+	FMOVQ 2448(R3), F2
+	FMOVQ 400(R3), F14
+	WORD $0x6ea01c4e // bit v14.16b, v2.16b, v0.16b
+	FMOVQ F14, 2752(R3)
+	FMOVQ 2432(R3), F2
+	FMOVQ 384(R3), F15
+	WORD $0x6ea01c4f // bit v15.16b, v2.16b, v0.16b
+	FMOVQ F15, 2720(R3)
+	FMOVQ 2416(R3), F2
+	FMOVQ 368(R3), F18
+	WORD $0x6ea01c52 // bit v18.16b, v2.16b, v0.16b
+	FMOVQ F18, 2704(R3)
+	FMOVQ 2400(R3), F2
+	FMOVQ 352(R3), F19
+	WORD $0x6ea01c53 // bit v19.16b, v2.16b, v0.16b
+	FMOVQ F19, 2688(R3)
+	FMOVQ 1632(R3), F2
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip22
-	FMOVQ 2320(R3), F27
-	WORD $0x4e3b1c7c // and v28.16b, v3.16b, v27.16b
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVQ 2384(R3), F20
+	WORD $0x4e341c55 // and v21.16b, v2.16b, v20.16b
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip24
-	FMOVQ 1200(R3), F29
-	FMOVQ 1184(R3), F30
-	WORD $0x6ebee7ba // fcmgt v26.4s, v29.4s, v30.4s
-	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
-	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
-	FMOVQ 1168(R3), F26
-	WORD $0x6ebae7dd // fcmgt v29.4s, v30.4s, v26.4s
-	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	WORD $0x6ebd1fda // bit v26.16b, v30.16b, v29.16b
-	FMOVQ 2064(R3), F29
-	FMOVQ 80(R3), F30
-	WORD $0x6e3edfb9 // fmul v25.4s, v29.4s, v30.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 2224(R3), F26
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-	FMOVQ 1600(R3), F24
-	WORD $0x6ebee71e // fcmgt v30.4s, v24.4s, v30.4s
-	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVQ 1200(R3), F22
+	FMOVQ 1216(R3), F23
+	WORD $0x6eb7e6d8 // fcmgt v24.4s, v22.4s, v23.4s
+	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
+	WORD $0x6eb81ed7 // bit v23.16b, v22.16b, v24.16b
+	FMOVQ 1184(R3), F22
+	WORD $0x6eb6e6f8 // fcmgt v24.4s, v23.4s, v22.4s
+	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
+	WORD $0x6eb81ef6 // bit v22.16b, v23.16b, v24.16b
+	FMOVQ 2352(R3), F23
+	FMOVQ 2368(R3), F24
+	WORD $0x4e985af9 // uzp2 v25.4s, v23.4s, v24.4s
+	FMOVQ 2288(R3), F26
+	FMOVQ 2336(R3), F27
+	WORD $0x4e9b5b5c // uzp2 v28.4s, v26.4s, v27.4s
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	FMOVQ 80(R3), F28
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	FMOVQ 2304(R3), F25
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e39fed9 // fdiv v25.4s, v22.4s, v25.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	FMOVQ 1616(R3), F30
+	WORD $0x6ebde7dd // fcmgt v29.4s, v30.4s, v29.4s
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip26
-	FMOVQ 1584(R3), F30
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	FMOVQ 432(R2), F13
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	FMOVQ 2288(R3), F13
-	FMOVQ 2304(R3), F21
-	WORD $0x4e9519a7 // uzp1 v7.4s, v13.4s, v21.4s
-	WORD $0x6e27ff27 // fdiv v7.4s, v25.4s, v7.4s
-	WORD $0x6ebae4f9 // fcmgt v25.4s, v7.4s, v26.4s
-	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
-	WORD $0x6eb91cfa // bit v26.16b, v7.16b, v25.16b
-	WORD $0x6e3adf47 // fmul v7.4s, v26.4s, v26.4s
-	WORD $0x6ea7e707 // fcmgt v7.4s, v24.4s, v7.4s
-	WORD $0x4e271f87 // and v7.16b, v28.16b, v7.16b
-	WORD $0x6e3eff58 // fdiv v24.4s, v26.4s, v30.4s
-	FMOVQ 1568(R3), F25
-	WORD $0x6e38df3a // fmul v26.4s, v25.4s, v24.4s
-	FMOVQ 1552(R3), F30
-	WORD $0x6e38dfcc // fmul v12.4s, v30.4s, v24.4s
-	FMOVQ 1536(R3), F14
-	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
-	VMOV V25.B16, V0.B16
-	WORD $0x6ea71f40 // bit v0.16b, v26.16b, v7.16b
-	VMOV V30.B16, V26.B16
-	WORD $0x6ea71d9a // bit v26.16b, v12.16b, v7.16b
-	VMOV V14.B16, V12.B16
-	WORD $0x6ea71f0c // bit v12.16b, v24.16b, v7.16b
-neon_after27:
-	FMOVQ 1568(R3), F7
-	WORD $0x6ebc1c07 // bit v7.16b, v0.16b, v28.16b
+	FMOVQ 1600(R3), F29
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	FMOVQ 432(R2), F28
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	FMOVQ 2016(R3), F28
+	FMOVQ 2000(R3), F19
+	WORD $0x4e935b92 // uzp2 v18.4s, v28.4s, v19.4s
+	WORD $0x6e32fed2 // fdiv v18.4s, v22.4s, v18.4s
+	WORD $0x6eb9e656 // fcmgt v22.4s, v18.4s, v25.4s
+	WORD $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD $0x6eb61e59 // bit v25.16b, v18.16b, v22.16b
+	WORD $0x6e39df32 // fmul v18.4s, v25.4s, v25.4s
+	WORD $0x6eb2e7d2 // fcmgt v18.4s, v30.4s, v18.4s
+	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
+	WORD $0x6e3dff36 // fdiv v22.4s, v25.4s, v29.4s
+	FMOVQ 1584(R3), F25
+	WORD $0x6e36df3d // fmul v29.4s, v25.4s, v22.4s
+	FMOVQ 1568(R3), F30
+	WORD $0x6e36dfcf // fmul v15.4s, v30.4s, v22.4s
 	FMOVQ 1552(R3), F0
-	WORD $0x6ebc1f40 // bit v0.16b, v26.16b, v28.16b
-	FMOVQ 1536(R3), F13
-	WORD $0x6ebc1d8d // bit v13.16b, v12.16b, v28.16b
-	FMOVQ 2288(R3), F12
-	FMOVQ 2304(R3), F14
-	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
+	VMOV V25.B16, V26.B16
+	WORD $0x6eb21fba // bit v26.16b, v29.16b, v18.16b
+	VMOV V30.B16, V29.B16
+	WORD $0x6eb21dfd // bit v29.16b, v15.16b, v18.16b
+	VMOV V0.B16, V15.B16
+	WORD $0x6eb21ecf // bit v15.16b, v22.16b, v18.16b
+neon_after27:
+	FMOVQ 1584(R3), F0
+	WORD $0x6eb51f40 // bit v0.16b, v26.16b, v21.16b
+	FMOVQ 1568(R3), F18
+	WORD $0x6eb51fb2 // bit v18.16b, v29.16b, v21.16b
+	FMOVQ 1552(R3), F19
+	WORD $0x6eb51df3 // bit v19.16b, v15.16b, v21.16b
+	FMOVQ 2016(R3), F15
+	FMOVQ 2000(R3), F21
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
 neon_after25:
-	VMOV V2.B16, V13.B16
-	WORD $0x6ebb1ced // bit v13.16b, v7.16b, v27.16b
-	VMOV V2.B16, V7.B16
-	WORD $0x6ebb1c07 // bit v7.16b, v0.16b, v27.16b
-	VMOV V2.B16, V0.B16
-	WORD $0x6ebb1d80 // bit v0.16b, v12.16b, v27.16b
+	VMOVI $0, V19.B16
+	WORD $0x6eb41c13 // bit v19.16b, v0.16b, v20.16b
+	VMOVI $0, V0.B16
+	WORD $0x6eb41e40 // bit v0.16b, v18.16b, v20.16b
+	VMOVI $0, V18.B16
+	WORD $0x6eb41df2 // bit v18.16b, v15.16b, v20.16b
 neon_after23:
-	FMOVQ 1520(R3), F12
-	WORD $0x6ea31dac // bit v12.16b, v13.16b, v3.16b
-	FMOVQ F12, 3456(R3)
-	FMOVQ 1504(R3), F13
-	WORD $0x6ea31ced // bit v13.16b, v7.16b, v3.16b
-	FMOVQ F13, 3440(R3)
-	FMOVQ 1488(R3), F7
-	WORD $0x6ea31c07 // bit v7.16b, v0.16b, v3.16b
-	FMOVQ F7, 3424(R3)
-	FMOVQ 96(R3), F0
-	FMOVQ 336(R3), F14
-	WORD $0x6eae3415 // cmhi v21.4s, v0.4s, v14.4s
-	WORD $0x6e241eb5 // eor v21.16b, v21.16b, v4.16b
+	FMOVQ 1536(R3), F15
+	WORD $0x6ea21e6f // bit v15.16b, v19.16b, v2.16b
+	FMOVQ F15, 3312(R3)
+	FMOVQ 1520(R3), F19
+	WORD $0x6ea21c13 // bit v19.16b, v0.16b, v2.16b
+	FMOVQ F19, 3296(R3)
+	FMOVQ 1504(R3), F0
+	WORD $0x6ea21e40 // bit v0.16b, v18.16b, v2.16b
+	FMOVQ F0, 3280(R3)
+	FMOVQ 96(R3), F18
+	FMOVQ 336(R3), F20
+	WORD $0x6eb43655 // cmhi v21.4s, v18.4s, v20.4s
+	FMOVQ 48(R2), F22
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
 	FMOVQ 112(R3), F21
-	WORD $0x6eb56dce // umin v14.4s, v14.4s, v21.4s
-	WORD $0x4f2655ce // shl v14.4s, v14.4s, #6
-	FMOVQ F14, 2912(R3)
-	MOVWU 2912(R3), R5
+	WORD $0x6eb56e94 // umin v20.4s, v20.4s, v21.4s
+	WORD $0x4f265694 // shl v20.4s, v20.4s, #6
+	FMOVQ F20, 2736(R3)
+	MOVWU 2736(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F23
+	MOVWU 2740(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F24
-	MOVWU 2916(R3), R5
+	MOVWU 2744(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F25
-	MOVWU 2920(R3), R5
+	MOVWU 2748(R3), R5
 	ADD R8, R5
 	FMOVQ 0(R5), F26
-	MOVWU 2924(R3), R5
+	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
+	WORD $0x4e9a1b3c // uzp1 v28.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
+	FMOVQ F29, 3184(R3)
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	WORD $0x4e9a5b38 // uzp2 v24.4s, v25.4s, v26.4s
+	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
+	FMOVQ F25, 3168(R3)
+	WORD $0x4e9c5b7a // uzp2 v26.4s, v27.4s, v28.4s
+	FMOVQ F26, 3152(R3)
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	FMOVQ F23, 3408(R3)
+	MOVWU 2736(R3), R5
 	ADD R8, R5
-	FMOVQ 0(R5), F27
-	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
-	WORD $0x4e9b1b5d // uzp1 v29.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
-	FMOVQ F30, 3328(R3)
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e9b5b59 // uzp2 v25.4s, v26.4s, v27.4s
-	WORD $0x4e991b1a // uzp1 v26.4s, v24.4s, v25.4s
-	FMOVQ F26, 3312(R3)
-	WORD $0x4e9d5b9b // uzp2 v27.4s, v28.4s, v29.4s
-	FMOVQ F27, 3296(R3)
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	FMOVQ F24, 3600(R3)
-	MOVWU 2912(R3), R5
+	FMOVQ 16(R5), F24
+	MOVWU 2740(R3), R5
 	ADD R8, R5
-	FMOVQ 16(R5), F25
-	MOVWU 2916(R3), R5
+	FMOVQ 16(R5), F27
+	MOVWU 2744(R3), R5
 	ADD R8, R5
 	FMOVQ 16(R5), F28
-	MOVWU 2920(R3), R5
+	MOVWU 2748(R3), R5
 	ADD R8, R5
-	FMOVQ 16(R5), F29
-	MOVWU 2924(R3), R5
+	FMOVQ 16(R5), F30
+	WORD $0x4e9b1b0e // uzp1 v14.4s, v24.4s, v27.4s
+	WORD $0x4e9e1b8d // uzp1 v13.4s, v28.4s, v30.4s
+	WORD $0x4e8d19cc // uzp1 v12.4s, v14.4s, v13.4s
+	FMOVQ F12, 3392(R3)
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	WORD $0x4e9e5b9b // uzp2 v27.4s, v28.4s, v30.4s
+	WORD $0x4e9b1b1c // uzp1 v28.4s, v24.4s, v27.4s
+	FMOVQ F28, 3376(R3)
+	WORD $0x4e8d59cd // uzp2 v13.4s, v14.4s, v13.4s
+	FMOVQ F13, 2816(R3)
+	WORD $0x4e9b5b0e // uzp2 v14.4s, v24.4s, v27.4s
+	FMOVQ F14, 2800(R3)
+	MOVWU 2736(R3), R5
 	ADD R8, R5
-	FMOVQ 16(R5), F1
-	WORD $0x4e9c1b25 // uzp1 v5.4s, v25.4s, v28.4s
-	WORD $0x4e811baa // uzp1 v10.4s, v29.4s, v1.4s
-	WORD $0x4e8a18a9 // uzp1 v9.4s, v5.4s, v10.4s
-	FMOVQ F9, 3584(R3)
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
-	WORD $0x4e811b3c // uzp1 v28.4s, v25.4s, v1.4s
-	FMOVQ F28, 3568(R3)
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
-	FMOVQ F5, 3008(R3)
-	WORD $0x4e815b21 // uzp2 v1.4s, v25.4s, v1.4s
-	FMOVQ F1, 2992(R3)
-	MOVWU 2912(R3), R5
+	FMOVQ 32(R5), F24
+	MOVWU 2740(R3), R5
 	ADD R8, R5
-	FMOVQ 32(R5), F10
-	MOVWU 2916(R3), R5
+	FMOVQ 32(R5), F27
+	MOVWU 2744(R3), R5
 	ADD R8, R5
-	FMOVQ 32(R5), F25
-	MOVWU 2920(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F29
-	MOVWU 2924(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F1
-	WORD $0x4e99194e // uzp1 v14.4s, v10.4s, v25.4s
-	WORD $0x4e811ba5 // uzp1 v5.4s, v29.4s, v1.4s
-	WORD $0x4e8519c2 // uzp1 v2.4s, v14.4s, v5.4s
-	FMOVQ F2, 3088(R3)
-	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
-	WORD $0x4e815ba1 // uzp2 v1.4s, v29.4s, v1.4s
-	WORD $0x4e811959 // uzp1 v25.4s, v10.4s, v1.4s
-	FMOVQ F25, 3072(R3)
-	WORD $0x4e8559c5 // uzp2 v5.4s, v14.4s, v5.4s
-	FMOVQ F5, 3056(R3)
-	WORD $0x4e815941 // uzp2 v1.4s, v10.4s, v1.4s
-	FMOVQ F1, 3040(R3)
-	FMOVQ 432(R3), F10
-	WORD $0x6eaa340e // cmhi v14.4s, v0.4s, v10.4s
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6eb56d4a // umin v10.4s, v10.4s, v21.4s
-	WORD $0x4f26554a // shl v10.4s, v10.4s, #6
-	FMOVQ F10, 3024(R3)
-	MOVWU 3024(R3), R5
-	ADD R8, R5
-	FMOVQ 0(R5), F14
-	MOVWU 3028(R3), R5
-	ADD R8, R5
-	FMOVQ 0(R5), F29
-	MOVWU 3032(R3), R5
-	ADD R8, R5
-	FMOVQ 0(R5), F0
-	MOVWU 3036(R3), R5
-	ADD R8, R5
-	FMOVQ 0(R5), F4
-	WORD $0x4e9d19d5 // uzp1 v21.4s, v14.4s, v29.4s
-	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
-	WORD $0x4e811aa5 // uzp1 v5.4s, v21.4s, v1.4s
-	FMOVQ F5, 3280(R3)
-	WORD $0x4e9d59ce // uzp2 v14.4s, v14.4s, v29.4s
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	WORD $0x4e8019c4 // uzp1 v4.4s, v14.4s, v0.4s
-	FMOVQ F4, 3264(R3)
-	WORD $0x4e815aa1 // uzp2 v1.4s, v21.4s, v1.4s
-	FMOVQ F1, 3248(R3)
-	WORD $0x4e8059c0 // uzp2 v0.4s, v14.4s, v0.4s
-	FMOVQ F0, 3552(R3)
-	MOVWU 3024(R3), R5
-	ADD R8, R5
-	FMOVQ 16(R5), F14
-	MOVWU 3028(R3), R5
-	ADD R8, R5
-	FMOVQ 16(R5), F21
-	MOVWU 3032(R3), R5
-	ADD R8, R5
-	FMOVQ 16(R5), F29
-	MOVWU 3036(R3), R5
-	ADD R8, R5
-	FMOVQ 16(R5), F25
-	WORD $0x4e9519c2 // uzp1 v2.4s, v14.4s, v21.4s
-	WORD $0x4e991bb0 // uzp1 v16.4s, v29.4s, v25.4s
-	WORD $0x4e901848 // uzp1 v8.4s, v2.4s, v16.4s
-	FMOVQ F8, 3536(R3)
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	WORD $0x4e995bb5 // uzp2 v21.4s, v29.4s, v25.4s
-	WORD $0x4e9519d9 // uzp1 v25.4s, v14.4s, v21.4s
-	FMOVQ F25, 3520(R3)
-	WORD $0x4e905842 // uzp2 v2.4s, v2.4s, v16.4s
-	FMOVQ F2, 3152(R3)
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	FMOVQ F14, 3136(R3)
-	MOVWU 3024(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F16
-	MOVWU 3028(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F21
-	MOVWU 3032(R3), R5
-	ADD R8, R5
-	FMOVQ 32(R5), F29
-	MOVWU 3036(R3), R5
+	FMOVQ 32(R5), F30
+	MOVWU 2748(R3), R5
 	ADD R8, R5
 	FMOVQ 32(R5), F14
-	WORD $0x4e951a0a // uzp1 v10.4s, v16.4s, v21.4s
-	WORD $0x4e8e1ba2 // uzp1 v2.4s, v29.4s, v14.4s
-	WORD $0x4e821957 // uzp1 v23.4s, v10.4s, v2.4s
-	FMOVQ F23, 3232(R3)
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e8e5bae // uzp2 v14.4s, v29.4s, v14.4s
-	WORD $0x4e8e1a15 // uzp1 v21.4s, v16.4s, v14.4s
-	FMOVQ F21, 3216(R3)
-	WORD $0x4e825942 // uzp2 v2.4s, v10.4s, v2.4s
-	FMOVQ F2, 3200(R3)
-	WORD $0x4e8e5a0a // uzp2 v10.4s, v16.4s, v14.4s
-	FMOVQ F10, 3184(R3)
-	FMOVQ 128(R3), F14
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
+	WORD $0x4e9b1b14 // uzp1 v20.4s, v24.4s, v27.4s
+	WORD $0x4e8e1bcd // uzp1 v13.4s, v30.4s, v14.4s
+	WORD $0x4e8d1a89 // uzp1 v9.4s, v20.4s, v13.4s
+	FMOVQ F9, 2912(R3)
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	WORD $0x4e8e5bce // uzp2 v14.4s, v30.4s, v14.4s
+	WORD $0x4e8e1b1b // uzp1 v27.4s, v24.4s, v14.4s
+	FMOVQ F27, 2896(R3)
+	WORD $0x4e8d5a8d // uzp2 v13.4s, v20.4s, v13.4s
+	FMOVQ F13, 2880(R3)
+	WORD $0x4e8e5b0e // uzp2 v14.4s, v24.4s, v14.4s
+	FMOVQ F14, 2864(R3)
+	FMOVQ 464(R3), F20
+	WORD $0x6eb43658 // cmhi v24.4s, v18.4s, v20.4s
+	WORD $0x6e361f18 // eor v24.16b, v24.16b, v22.16b
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6eb56e94 // umin v20.4s, v20.4s, v21.4s
+	WORD $0x4f265694 // shl v20.4s, v20.4s, #6
+	FMOVQ F20, 2848(R3)
+	MOVWU 2848(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F24
+	MOVWU 2852(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F30
+	MOVWU 2856(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F18
+	MOVWU 2860(R3), R5
+	ADD R8, R5
+	FMOVQ 0(R5), F21
+	WORD $0x4e9e1b16 // uzp1 v22.4s, v24.4s, v30.4s
+	WORD $0x4e951a4e // uzp1 v14.4s, v18.4s, v21.4s
+	WORD $0x4e8e1acd // uzp1 v13.4s, v22.4s, v14.4s
+	FMOVQ F13, 3136(R3)
+	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	WORD $0x4e921b15 // uzp1 v21.4s, v24.4s, v18.4s
+	FMOVQ F21, 3120(R3)
+	WORD $0x4e8e5ace // uzp2 v14.4s, v22.4s, v14.4s
+	FMOVQ F14, 3104(R3)
+	WORD $0x4e925b12 // uzp2 v18.4s, v24.4s, v18.4s
+	FMOVQ F18, 3360(R3)
+	MOVWU 2848(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F22
+	MOVWU 2852(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F24
+	MOVWU 2856(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F30
+	MOVWU 2860(R3), R5
+	ADD R8, R5
+	FMOVQ 16(R5), F27
+	WORD $0x4e981ac9 // uzp1 v9.4s, v22.4s, v24.4s
+	WORD $0x4e9b1bc6 // uzp1 v6.4s, v30.4s, v27.4s
+	WORD $0x4e861923 // uzp1 v3.4s, v9.4s, v6.4s
+	FMOVQ F3, 3344(R3)
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e9b5bd8 // uzp2 v24.4s, v30.4s, v27.4s
+	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
+	FMOVQ F27, 3328(R3)
+	WORD $0x4e865926 // uzp2 v6.4s, v9.4s, v6.4s
+	FMOVQ F6, 2976(R3)
+	WORD $0x4e985ac9 // uzp2 v9.4s, v22.4s, v24.4s
+	FMOVQ F9, 2960(R3)
+	MOVWU 2848(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F22
+	MOVWU 2852(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F24
+	MOVWU 2856(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F30
+	MOVWU 2860(R3), R5
+	ADD R8, R5
+	FMOVQ 32(R5), F9
+	WORD $0x4e981ad4 // uzp1 v20.4s, v22.4s, v24.4s
+	WORD $0x4e891bc6 // uzp1 v6.4s, v30.4s, v9.4s
+	WORD $0x4e861a8b // uzp1 v11.4s, v20.4s, v6.4s
+	FMOVQ F11, 3056(R3)
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e895bc9 // uzp2 v9.4s, v30.4s, v9.4s
+	WORD $0x4e891ad8 // uzp1 v24.4s, v22.4s, v9.4s
+	FMOVQ F24, 3040(R3)
+	WORD $0x4e865a86 // uzp2 v6.4s, v20.4s, v6.4s
+	FMOVQ F6, 3024(R3)
+	WORD $0x4e895ac9 // uzp2 v9.4s, v22.4s, v9.4s
+	FMOVQ F9, 3008(R3)
+	FMOVQ 128(R3), F20
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip28
-	FMOVQ 1136(R3), F16
-	WORD $0x6e30dd1d // fmul v29.4s, v8.4s, v16.4s
-	FMOVQ 1152(R3), F10
-	WORD $0x6e2adf22 // fmul v2.4s, v25.4s, v10.4s
-	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
-	FMOVQ 1216(R3), F29
-	WORD $0x6e3ddf35 // fmul v21.4s, v25.4s, v29.4s
-	WORD $0x6e30dc17 // fmul v23.4s, v0.4s, v16.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
-	WORD $0x6e3ddd10 // fmul v16.4s, v8.4s, v29.4s
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
-	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
-	FMOVQ 1088(R3), F23
-	WORD $0x6e37dd3d // fmul v29.4s, v9.4s, v23.4s
-	FMOVQ 1104(R3), F10
-	WORD $0x6e2adf81 // fmul v1.4s, v28.4s, v10.4s
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	FMOVQ 1120(R3), F29
-	WORD $0x6e3ddf84 // fmul v4.4s, v28.4s, v29.4s
-	WORD $0x6e37df05 // fmul v5.4s, v24.4s, v23.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e2adf05 // fmul v5.4s, v24.4s, v10.4s
-	WORD $0x6e3ddd37 // fmul v23.4s, v9.4s, v29.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x4e21d7c1 // fadd v1.4s, v30.4s, v1.4s
-	WORD $0x4e24d744 // fadd v4.4s, v26.4s, v4.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4ea4d6a2 // fsub v2.4s, v21.4s, v4.4s
-	WORD $0x4ea5d604 // fsub v4.4s, v16.4s, v5.4s
-	FMOVQ 144(R3), F5
-	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
-	WORD $0x4e30d430 // fadd v16.4s, v1.4s, v16.4s
-	WORD $0x6e25ddb5 // fmul v21.4s, v13.4s, v5.4s
-	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
-	WORD $0x6e25dcf7 // fmul v23.4s, v7.4s, v5.4s
-	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
-	FMOVQ 1248(R3), F29
-	WORD $0x6e30dfaa // fmul v10.4s, v29.4s, v16.4s
-	FMOVQ 1472(R3), F27
-	WORD $0x6e30df7a // fmul v26.4s, v27.4s, v16.4s
-	FMOVQ 1456(R3), F30
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	FMOVQ 1440(R3), F10
-	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
-	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
-	FMOVQ 1424(R3), F26
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x6e37dfd5 // fmul v21.4s, v30.4s, v23.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	FMOVQ 1408(R3), F22
-	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ 192(R3), F23
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	FMOVQ 320(R3), F23
-	FMOVQ 208(R3), F18
-	WORD $0x6e32deef // fmul v15.4s, v23.4s, v18.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	FMOVQ 304(R3), F15
-	WORD $0x6e32dde6 // fmul v6.4s, v15.4s, v18.4s
-	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
-	FMOVQ 288(R3), F21
-	WORD $0x6e32deab // fmul v11.4s, v21.4s, v18.4s
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x4e231dd0 // and v16.16b, v14.16b, v3.16b
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+	FMOVQ 432(R3), F22
+	FMOVQ 448(R3), F30
+	WORD $0x4e9e5ad6 // uzp2 v22.4s, v22.4s, v30.4s
+	FMOVQ 0(R2), F30
+	WORD $0x4eb6d7c9 // fsub v9.4s, v30.4s, v22.4s
+	FMOVQ 1136(R3), F6
+	WORD $0x6e26dc78 // fmul v24.4s, v3.4s, v6.4s
+	FMOVQ 1232(R3), F11
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	FMOVQ 1248(R3), F30
+	WORD $0x6e3edf67 // fmul v7.4s, v27.4s, v30.4s
+	WORD $0x6e26de4a // fmul v10.4s, v18.4s, v6.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bde4a // fmul v10.4s, v18.4s, v11.4s
+	WORD $0x6e3edc66 // fmul v6.4s, v3.4s, v30.4s
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x4e38d5aa // fadd v10.4s, v13.4s, v24.4s
+	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	FMOVQ 1088(R3), F24
+	WORD $0x6e38dd9e // fmul v30.4s, v12.4s, v24.4s
+	FMOVQ 1104(R3), F11
+	WORD $0x6e2bdf8e // fmul v14.4s, v28.4s, v11.4s
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	FMOVQ 1120(R3), F30
+	WORD $0x6e3edf95 // fmul v21.4s, v28.4s, v30.4s
+	WORD $0x6e38deed // fmul v13.4s, v23.4s, v24.4s
+	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
+	WORD $0x6e2bdef5 // fmul v21.4s, v23.4s, v11.4s
+	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4e2ed7ae // fadd v14.4s, v29.4s, v14.4s
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	FMOVQ 144(R3), F13
+	WORD $0x6e2dddee // fmul v14.4s, v15.4s, v13.4s
+	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
+	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
+	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
+	WORD $0x6e2ddc18 // fmul v24.4s, v0.4s, v13.4s
+	WORD $0x4e38d4d8 // fadd v24.4s, v6.4s, v24.4s
+	FMOVQ 1264(R3), F30
+	WORD $0x6e2edfcb // fmul v11.4s, v30.4s, v14.4s
+	FMOVQ 1488(R3), F26
+	WORD $0x6e2edf59 // fmul v25.4s, v26.4s, v14.4s
+	FMOVQ 1472(R3), F29
+	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
+	WORD $0x6e35df4d // fmul v13.4s, v26.4s, v21.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 1456(R3), F13
+	WORD $0x6e35dda8 // fmul v8.4s, v13.4s, v21.4s
+	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
+	FMOVQ 1440(R3), F25
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e38df35 // fmul v21.4s, v25.4s, v24.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1424(R3), F21
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 192(R3), F24
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	FMOVQ 320(R3), F24
+	FMOVQ 208(R3), F17
+	WORD $0x6e31df10 // fmul v16.4s, v24.4s, v17.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 304(R3), F16
+	WORD $0x6e31de05 // fmul v5.4s, v16.4s, v17.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
+	FMOVQ 288(R3), F8
+	WORD $0x6e31dd01 // fmul v1.4s, v8.4s, v17.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x4e221e8e // and v14.16b, v20.16b, v2.16b
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip30
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
-	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
-	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
-	WORD $0x6e22df67 // fmul v7.4s, v27.4s, v2.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6e22dd52 // fmul v18.4s, v10.4s, v2.4s
-	WORD $0x4e32d7b2 // fadd v18.4s, v29.4s, v18.4s
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e24dfc2 // fmul v2.4s, v30.4s, v4.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x6e24df47 // fmul v7.4s, v26.4s, v4.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 2048(R3), F4
-	FMOVQ 240(R2), F18
-	WORD $0x6e321c9d // eor v29.16b, v4.16b, v18.16b
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	FMOVQ 2032(R3), F29
-	WORD $0x6e321fb6 // eor v22.16b, v29.16b, v18.16b
-	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x6e36ddfa // fmul v26.4s, v15.4s, v22.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	WORD $0x6e22dc56 // fmul v22.4s, v2.4s, v2.4s
-	WORD $0x6e27dcfa // fmul v26.4s, v7.4s, v7.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e21dc3a // fmul v26.4s, v1.4s, v1.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 2064(R3), F26
-	WORD $0x6e3adf4a // fmul v10.4s, v26.4s, v26.4s
-	WORD $0x6eaae6ca // fcmgt v10.4s, v22.4s, v10.4s
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x6ea1fad0 // fsqrt v16.4s, v22.4s
-	WORD $0x6e30ff50 // fdiv v16.4s, v26.4s, v16.4s
-	WORD $0x6e30dc56 // fmul v22.4s, v2.4s, v16.4s
-	WORD $0x6e30dcfa // fmul v26.4s, v7.4s, v16.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x6eaa1ec2 // bit v2.16b, v22.16b, v10.16b
-	WORD $0x6eaa1f47 // bit v7.16b, v26.16b, v10.16b
-	WORD $0x6eaa1e01 // bit v1.16b, v16.16b, v10.16b
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e2adfd1 // fmul v17.4s, v30.4s, v10.4s
+	WORD $0x6e2adf5e // fmul v30.4s, v26.4s, v10.4s
+	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
+	WORD $0x6e27df40 // fmul v0.4s, v26.4s, v7.4s
+	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
+	WORD $0x6e27ddb1 // fmul v17.4s, v13.4s, v7.4s
+	WORD $0x4e31d7d1 // fadd v17.4s, v30.4s, v17.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x6e26dfaa // fmul v10.4s, v29.4s, v6.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6e26df2a // fmul v10.4s, v25.4s, v6.4s
+	WORD $0x4e2ad62a // fadd v10.4s, v17.4s, v10.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	FMOVQ 240(R2), F7
+	WORD $0x6e271ed1 // eor v17.16b, v22.16b, v7.16b
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
+	WORD $0x6e29df11 // fmul v17.4s, v24.4s, v9.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e29de11 // fmul v17.4s, v16.4s, v9.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
+	WORD $0x4e2ad609 // fadd v9.4s, v16.4s, v10.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	FMOVQ 2352(R3), F10
+	FMOVQ 2368(R3), F17
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	FMOVQ 2288(R3), F17
+	FMOVQ 2336(R3), F30
+	WORD $0x4e9e5a31 // uzp2 v17.4s, v17.4s, v30.4s
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
+	WORD $0x6e29dd3e // fmul v30.4s, v9.4s, v9.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e2add5e // fmul v30.4s, v10.4s, v10.4s
+	WORD $0x6ebee63e // fcmgt v30.4s, v17.4s, v30.4s
+	WORD $0x4e3e1dce // and v14.16b, v14.16b, v30.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e31fd4a // fdiv v10.4s, v10.4s, v17.4s
+	WORD $0x6e2adc11 // fmul v17.4s, v0.4s, v10.4s
+	WORD $0x6e2add3e // fmul v30.4s, v9.4s, v10.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6eae1e20 // bit v0.16b, v17.16b, v14.16b
+	WORD $0x6eae1fc9 // bit v9.16b, v30.16b, v14.16b
+	WORD $0x6eae1d46 // bit v6.16b, v10.16b, v14.16b
+	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
 neon_after31:
-	FMOVQ F1, 3616(R3)
-	FMOVQ F2, 3696(R3)
-	FMOVQ F7, 3632(R3)
-	WORD $0x4e631dc4 // bic v4.16b, v14.16b, v3.16b
-	FMOVQ F4, 3760(R3)
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	FMOVQ F5, 3744(R3)
-	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
-	FMOVQ F6, 3728(R3)
-	WORD $0x6ea31c2b // bit v11.16b, v1.16b, v3.16b
-	FMOVQ F11, 3712(R3)
-	WORD $0x4eb8d40a // fsub v10.4s, v0.4s, v24.4s
-	WORD $0x4ea9d510 // fsub v16.4s, v8.4s, v9.4s
-	WORD $0x4ebcd732 // fsub v18.4s, v25.4s, v28.4s
-	FMOVQ 1392(R3), F22
-	WORD $0x6e25deda // fmul v26.4s, v22.4s, v5.4s
-	FMOVQ 1376(R3), F29
-	WORD $0x6e25dfb5 // fmul v21.4s, v29.4s, v5.4s
-	FMOVQ 1360(R3), F15
-	WORD $0x6e25ddf7 // fmul v23.4s, v15.4s, v5.4s
-	FMOVQ 1344(R3), F3
-	WORD $0x6e26dc7e // fmul v30.4s, v3.4s, v6.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ 1328(R3), F30
-	WORD $0x6e26dfdb // fmul v27.4s, v30.4s, v6.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 1312(R3), F27
-	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	FMOVQ 1296(R3), F30
-	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	FMOVQ 1280(R3), F27
-	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 1264(R3), F30
-	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 2528(R3), F21
-	VMOVI $0, V23.B16
-	WORD $0x6eb7e6ba // fcmgt v26.4s, v21.4s, v23.4s
-	WORD $0x4e3a1ddb // and v27.16b, v14.16b, v26.16b
-	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
+	FMOVQ F0, 3456(R3)
+	FMOVQ F6, 3424(R3)
+	FMOVQ F9, 3440(R3)
+	WORD $0x4e621e87 // bic v7.16b, v20.16b, v2.16b
+	FMOVQ F7, 3520(R3)
+	WORD $0x6ea21c0b // bit v11.16b, v0.16b, v2.16b
+	FMOVQ F11, 3504(R3)
+	WORD $0x6ea21d25 // bit v5.16b, v9.16b, v2.16b
+	FMOVQ F5, 3488(R3)
+	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
+	FMOVQ F1, 3472(R3)
+	WORD $0x4eb7d64a // fsub v10.4s, v18.4s, v23.4s
+	WORD $0x4eacd46e // fsub v14.4s, v3.4s, v12.4s
+	WORD $0x4ebcd771 // fsub v17.4s, v27.4s, v28.4s
+	FMOVQ 1408(R3), F30
+	WORD $0x6e2bdfc8 // fmul v8.4s, v30.4s, v11.4s
+	FMOVQ 1392(R3), F16
+	WORD $0x6e2bde18 // fmul v24.4s, v16.4s, v11.4s
+	FMOVQ 1376(R3), F2
+	WORD $0x6e2bdc55 // fmul v21.4s, v2.4s, v11.4s
+	FMOVQ 1360(R3), F25
+	WORD $0x6e25df2d // fmul v13.4s, v25.4s, v5.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ 1344(R3), F13
+	WORD $0x6e25ddbd // fmul v29.4s, v13.4s, v5.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 1328(R3), F29
+	WORD $0x6e25dfba // fmul v26.4s, v29.4s, v5.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ 1312(R3), F26
+	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	FMOVQ 1296(R3), F29
+	WORD $0x6e21dfba // fmul v26.4s, v29.4s, v1.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 1280(R3), F26
+	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e38d5ca // fadd v10.4s, v14.4s, v24.4s
+	WORD $0x4e35d62e // fadd v14.4s, v17.4s, v21.4s
+	FMOVQ 2320(R3), F17
+	VMOVI $0, V21.B16
+	WORD $0x6eb5e638 // fcmgt v24.4s, v17.4s, v21.4s
+	WORD $0x4e381e9d // and v29.16b, v20.16b, v24.16b
+	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip32
-	FMOVQ 2272(R3), F30
-	WORD $0x4e3ed54d // fadd v13.4s, v10.4s, v30.4s
-	FMOVQ 2256(R3), F30
-	WORD $0x4e3ed60c // fadd v12.4s, v16.4s, v30.4s
-	FMOVQ 2240(R3), F30
-	WORD $0x4e3ed643 // fadd v3.4s, v18.4s, v30.4s
-	WORD $0x6e2dde9e // fmul v30.4s, v20.4s, v13.4s
-	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e2cde6f // fmul v15.4s, v19.4s, v12.4s
+	WORD $0x4e24d51a // fadd v26.4s, v8.4s, v4.4s
+	FMOVQ 3264(R3), F13
+	WORD $0x4e2dd559 // fadd v25.4s, v10.4s, v13.4s
+	FMOVQ 3248(R3), F2
+	WORD $0x4e22d5d0 // fadd v16.4s, v14.4s, v2.4s
+	FMOVQ 3232(R3), F30
+	WORD $0x6e3adfd3 // fmul v19.4s, v30.4s, v26.4s
+	FMOVQ 3216(R3), F15
+	WORD $0x6e3addfe // fmul v30.4s, v15.4s, v26.4s
+	FMOVQ 3200(R3), F2
+	WORD $0x6e3adc4d // fmul v13.4s, v2.4s, v26.4s
+	WORD $0x6e39ddfb // fmul v27.4s, v15.4s, v25.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 3088(R3), F27
+	WORD $0x6e39df6f // fmul v15.4s, v27.4s, v25.4s
 	WORD $0x4e2fd7cf // fadd v15.4s, v30.4s, v15.4s
-	FMOVQ 3408(R3), F30
-	WORD $0x6e2cdfd3 // fmul v19.4s, v30.4s, v12.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 3392(R3), F20
-	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	WORD $0x6e23de2d // fmul v13.4s, v17.4s, v3.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	WORD $0x6e23de8f // fmul v15.4s, v20.4s, v3.4s
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	FMOVQ 3376(R3), F19
-	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	FMOVQ 2048(R3), F12
-	FMOVQ 240(R2), F20
-	WORD $0x6e341d9e // eor v30.16b, v12.16b, v20.16b
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	FMOVQ 2032(R3), F30
-	WORD $0x6e341fcc // eor v12.16b, v30.16b, v20.16b
-	FMOVQ 3360(R3), F30
-	WORD $0x6e2cdfd3 // fmul v19.4s, v30.4s, v12.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 3344(R3), F19
-	WORD $0x6e2cde71 // fmul v17.4s, v19.4s, v12.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 3168(R3), F17
-	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dd7cc // fadd v12.4s, v30.4s, v13.4s
-	WORD $0x4e2fd66d // fadd v13.4s, v19.4s, v15.4s
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
-	WORD $0x6e2dddbd // fmul v29.4s, v13.4s, v13.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e23dc7d // fmul v29.4s, v3.4s, v3.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	WORD $0x6ebde5fd // fcmgt v29.4s, v15.4s, v29.4s
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x6e2ffeaf // fdiv v15.4s, v21.4s, v15.4s
-	WORD $0x6e2fdd9d // fmul v29.4s, v12.4s, v15.4s
-	WORD $0x6e2fddb5 // fmul v21.4s, v13.4s, v15.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6ebb1fac // bit v12.16b, v29.16b, v27.16b
-	WORD $0x6ebb1ead // bit v13.16b, v21.16b, v27.16b
-	WORD $0x6ebb1de3 // bit v3.16b, v15.16b, v27.16b
-	WORD $0x4ebed58f // fsub v15.4s, v12.4s, v30.4s
-	WORD $0x4eb3d5b5 // fsub v21.4s, v13.4s, v19.4s
-	WORD $0x4eb1d47b // fsub v27.4s, v3.4s, v17.4s
-	WORD $0x4e37d5fd // fadd v29.4s, v15.4s, v23.4s
-	WORD $0x4e37d6b6 // fadd v22.4s, v21.4s, v23.4s
-	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
-	FMOVQ 3120(R3), F8
-	WORD $0x6e2fdd00 // fmul v0.4s, v8.4s, v15.4s
-	FMOVQ 3104(R3), F28
-	WORD $0x6e2fdf89 // fmul v9.4s, v28.4s, v15.4s
-	FMOVQ 2752(R3), F24
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	WORD $0x6e35df81 // fmul v1.4s, v28.4s, v21.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 2736(R3), F1
-	WORD $0x6e35dc27 // fmul v7.4s, v1.4s, v21.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	FMOVQ 2720(R3), F9
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3bdf15 // fmul v21.4s, v24.4s, v27.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x6e3bdd35 // fmul v21.4s, v9.4s, v27.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ 2704(R3), F21
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	FMOVQ 3072(R3), F30
+	WORD $0x6e39dfdb // fmul v27.4s, v30.4s, v25.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e30dc5b // fmul v27.4s, v2.4s, v16.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e30dfdb // fmul v27.4s, v30.4s, v16.4s
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
-neon_after33:
-	FMOVQ 3360(R3), F1
-	WORD $0x6eba1d81 // bit v1.16b, v12.16b, v26.16b
-	FMOVQ F1, 3680(R3)
-	FMOVQ 3344(R3), F8
-	WORD $0x6eba1da8 // bit v8.16b, v13.16b, v26.16b
-	FMOVQ F8, 3664(R3)
-	FMOVQ 3168(R3), F9
-	WORD $0x6eba1c69 // bit v9.16b, v3.16b, v26.16b
-	FMOVQ F9, 3648(R3)
-	VMOV V23.B16, V3.B16
-	WORD $0x6eba1fa3 // bit v3.16b, v29.16b, v26.16b
-	VMOV V23.B16, V12.B16
-	WORD $0x6eba1ecc // bit v12.16b, v22.16b, v26.16b
-	VMOV V23.B16, V13.B16
-	WORD $0x6eba1f2d // bit v13.16b, v25.16b, v26.16b
-	WORD $0x6eba1c0a // bit v10.16b, v0.16b, v26.16b
-	WORD $0x6eba1cf0 // bit v16.16b, v7.16b, v26.16b
-	WORD $0x6eba1df2 // bit v18.16b, v15.16b, v26.16b
-	FMOVQ 2016(R3), F0
-	WORD $0x6e20dd47 // fmul v7.4s, v10.4s, v0.4s
-	FMOVQ 2000(R3), F15
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	FMOVQ 1904(R3), F17
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	FMOVQ 1888(R3), F19
-	FMOVQ 80(R3), F20
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	WORD $0x4e27d6b6 // fadd v22.4s, v21.4s, v7.4s
-	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
-	WORD $0x6eb3e6f8 // fcmgt v24.4s, v23.4s, v19.4s
-	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-	FMOVQ 272(R3), F24
-	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x4e361dd9 // and v25.16b, v14.16b, v22.16b
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	FMOVQ 2992(R3), F27
+	WORD $0x6e30df7e // fmul v30.4s, v27.4s, v16.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	FMOVQ 2672(R3), F30
+	WORD $0x4e3e1fbb // and v27.16b, v29.16b, v30.16b
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip34
-	FMOVQ 144(R3), F26
-	WORD $0x6e3ade7b // fmul v27.4s, v19.4s, v26.4s
-	FMOVQ 336(R2), F28
-	WORD $0x6ebbe79d // fcmgt v29.4s, v28.4s, v27.4s
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
-	WORD $0x6ebd1f9b // bit v27.16b, v28.16b, v29.16b
-	WORD $0x6eb7e67d // fcmgt v29.4s, v19.4s, v23.4s
-	FMOVQ 0(R2), F30
-	FMOVQ 160(R3), F19
-	WORD $0x6ebd1fd3 // bit v19.16b, v30.16b, v29.16b
-	FMOVQ 176(R3), F9
-	WORD $0x6ebd1ee9 // bit v9.16b, v23.16b, v29.16b
-	WORD $0x6ebd1ebb // bit v27.16b, v21.16b, v29.16b
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FMOVQ 1872(R3), F21
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
-	FMOVQ 240(R2), F19
-	WORD $0x6e331ce7 // eor v7.16b, v7.16b, v19.16b
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e331f09 // eor v9.16b, v24.16b, v19.16b
-	WORD $0x6ea7e53b // fcmgt v27.4s, v9.4s, v7.4s
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x6eb91d27 // bit v7.16b, v9.16b, v25.16b
-	WORD $0x4e37e6b9 // fcmeq v25.4s, v21.4s, v23.4s
-	WORD $0x6eb91d27 // bit v7.16b, v9.16b, v25.16b
-	WORD $0x4e27d709 // fadd v9.4s, v24.4s, v7.4s
-	WORD $0x6e27dc19 // fmul v25.4s, v0.4s, v7.4s
-	WORD $0x6e27ddfb // fmul v27.4s, v15.4s, v7.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e39d47d // fadd v29.4s, v3.4s, v25.4s
-	WORD $0x4e3bd588 // fadd v8.4s, v12.4s, v27.4s
-	WORD $0x4e27d5a1 // fadd v1.4s, v13.4s, v7.4s
-	FMOVQ 3120(R3), F2
-	WORD $0x6e39dc4b // fmul v11.4s, v2.4s, v25.4s
-	FMOVQ 3104(R3), F6
-	WORD $0x6e39dcc5 // fmul v5.4s, v6.4s, v25.4s
-	FMOVQ 2752(R3), F4
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
-	WORD $0x6e3bdcc2 // fmul v2.4s, v6.4s, v27.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	FMOVQ 2736(R3), F11
-	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 2720(R3), F6
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e27dc9b // fmul v27.4s, v4.4s, v7.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e27dcdb // fmul v27.4s, v6.4s, v7.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	FMOVQ 2704(R3), F27
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4e27d727 // fadd v7.4s, v25.4s, v7.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	FMOVQ 1856(R3), F2
+	FMOVQ 2944(R3), F3
+	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
+	FMOVQ 1840(R3), F28
+	WORD $0x6e23df8c // fmul v12.4s, v28.4s, v3.4s
+	FMOVQ 1760(R3), F23
+	WORD $0x6e23dee6 // fmul v6.4s, v23.4s, v3.4s
+	FMOVQ 2928(R3), F9
+	WORD $0x6e29df80 // fmul v0.4s, v28.4s, v9.4s
+	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
+	FMOVQ 1744(R3), F18
+	WORD $0x6e29de41 // fmul v1.4s, v18.4s, v9.4s
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	FMOVQ 1664(R3), F12
+	WORD $0x6e29dd85 // fmul v5.4s, v12.4s, v9.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	FMOVQ 2832(R3), F6
+	WORD $0x6e26deeb // fmul v11.4s, v23.4s, v6.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 1648(R3), F11
+	WORD $0x6e26dd67 // fmul v7.4s, v11.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e26dca1 // fmul v1.4s, v5.4s, v6.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD $0x4e251f65 // and v5.16b, v27.16b, v5.16b
+	FMOVQ 0(R2), F7
+	WORD $0x6e20fce0 // fdiv v0.4s, v7.4s, v0.4s
+	VMOV V21.B16, V27.B16
+	WORD $0x6ea51c1b // bit v27.16b, v0.16b, v5.16b
+	WORD $0x6e23df40 // fmul v0.4s, v26.4s, v3.4s
+	WORD $0x6e29df25 // fmul v5.4s, v25.4s, v9.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e26de05 // fmul v5.4s, v16.4s, v6.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e20dc65 // fmul v5.4s, v3.4s, v0.4s
+	WORD $0x6e20dd30 // fmul v16.4s, v9.4s, v0.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 neon_after35:
-	WORD $0x6eb61fa3 // bit v3.16b, v29.16b, v22.16b
-	WORD $0x6eb61d0c // bit v12.16b, v8.16b, v22.16b
-	WORD $0x6eb61c2d // bit v13.16b, v1.16b, v22.16b
-	WORD $0x6eb61c4a // bit v10.16b, v2.16b, v22.16b
-	WORD $0x6eb61cb0 // bit v16.16b, v5.16b, v22.16b
-	WORD $0x6eb61cf2 // bit v18.16b, v7.16b, v22.16b
-	VMOV V24.B16, V1.B16
-	WORD $0x6eb61d21 // bit v1.16b, v9.16b, v22.16b
-	FMOVQ 240(R2), F2
-	WORD $0x6e221c04 // eor v4.16b, v0.16b, v2.16b
-	WORD $0x6e221de5 // eor v5.16b, v15.16b, v2.16b
-	WORD $0x6e221e26 // eor v6.16b, v17.16b, v2.16b
-	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
-	WORD $0x6e25de08 // fmul v8.4s, v16.4s, v5.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 1856(R3), F8
-	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
-	WORD $0x4e27d52b // fadd v11.4s, v9.4s, v7.4s
-	WORD $0x6eabe6eb // fcmgt v11.4s, v23.4s, v11.4s
-	WORD $0x6ea8e6f3 // fcmgt v19.4s, v23.4s, v8.4s
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	FMOVQ 256(R3), F19
-	WORD $0x6eb7e675 // fcmgt v21.4s, v19.4s, v23.4s
-	WORD $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
-	WORD $0x4e2b1dd5 // and v21.16b, v14.16b, v11.16b
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	WORD $0x6ebe1cb3 // bit v19.16b, v5.16b, v30.16b
+	WORD $0x6ebe1e0f // bit v15.16b, v16.16b, v30.16b
+	WORD $0x6ebe1c0d // bit v13.16b, v0.16b, v30.16b
+	FMOVQ 2784(R3), F0
+	WORD $0x4eb3d401 // fsub v1.4s, v0.4s, v19.4s
+	FMOVQ 2768(R3), F2
+	WORD $0x4eafd443 // fsub v3.4s, v2.4s, v15.4s
+	FMOVQ 2752(R3), F5
+	WORD $0x4eadd4a6 // fsub v6.4s, v5.4s, v13.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e31de29 // fmul v9.4s, v17.4s, v17.4s
+	WORD $0x6ea9e4e9 // fcmgt v9.4s, v7.4s, v9.4s
+	WORD $0x4e291fa9 // and v9.16b, v29.16b, v9.16b
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27fe27 // fdiv v7.4s, v17.4s, v7.4s
+	WORD $0x6e27dc2b // fmul v11.4s, v1.4s, v7.4s
+	WORD $0x6e27dc6c // fmul v12.4s, v3.4s, v7.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x6ea91d61 // bit v1.16b, v11.16b, v9.16b
+	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
+	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
+	WORD $0x4ea0d427 // fsub v7.4s, v1.4s, v0.4s
+	WORD $0x4ea2d469 // fsub v9.4s, v3.4s, v2.4s
+	WORD $0x4ea5d4cb // fsub v11.4s, v6.4s, v5.4s
+	WORD $0x4e35d4ec // fadd v12.4s, v7.4s, v21.4s
+	WORD $0x4e35d52d // fadd v13.4s, v9.4s, v21.4s
+	WORD $0x4e35d56f // fadd v15.4s, v11.4s, v21.4s
+	FMOVQ 1856(R3), F16
+	WORD $0x6e27de12 // fmul v18.4s, v16.4s, v7.4s
+	FMOVQ 1840(R3), F19
+	WORD $0x6e27de76 // fmul v22.4s, v19.4s, v7.4s
+	FMOVQ 1760(R3), F23
+	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
+	WORD $0x6e29de79 // fmul v25.4s, v19.4s, v9.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ 1744(R3), F25
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 1664(R3), F26
+	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e2bdee9 // fmul v9.4s, v23.4s, v11.4s
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x6e2bdf52 // fmul v18.4s, v26.4s, v11.4s
+	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
+	FMOVQ 1648(R3), F22
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+	WORD $0x4e32d54b // fadd v11.4s, v10.4s, v18.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+neon_after33:
+	FMOVQ 2784(R3), F0
+	WORD $0x6eb81c20 // bit v0.16b, v1.16b, v24.16b
+	FMOVQ F0, 3568(R3)
+	FMOVQ 2768(R3), F1
+	WORD $0x6eb81c61 // bit v1.16b, v3.16b, v24.16b
+	FMOVQ F1, 3552(R3)
+	FMOVQ 2752(R3), F2
+	WORD $0x6eb81cc2 // bit v2.16b, v6.16b, v24.16b
+	FMOVQ F2, 3536(R3)
+	VMOV V21.B16, V3.B16
+	WORD $0x6eb81d83 // bit v3.16b, v12.16b, v24.16b
+	VMOV V21.B16, V5.B16
+	WORD $0x6eb81da5 // bit v5.16b, v13.16b, v24.16b
+	VMOV V21.B16, V6.B16
+	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
+	WORD $0x6eb81d28 // bit v8.16b, v9.16b, v24.16b
+	WORD $0x6eb81d6a // bit v10.16b, v11.16b, v24.16b
+	WORD $0x6eb81cee // bit v14.16b, v7.16b, v24.16b
+	FMOVQ 2944(R3), F7
+	WORD $0x6e27dd09 // fmul v9.4s, v8.4s, v7.4s
+	FMOVQ 2928(R3), F11
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 2832(R3), F12
+	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 2176(R3), F13
+	FMOVQ 80(R3), F15
+	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
+	WORD $0x4e29d612 // fadd v18.4s, v16.4s, v9.4s
+	WORD $0x6eb2e6b2 // fcmgt v18.4s, v21.4s, v18.4s
+	WORD $0x6eade6b3 // fcmgt v19.4s, v21.4s, v13.4s
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	FMOVQ 272(R3), F19
+	WORD $0x6eb5e676 // fcmgt v22.4s, v19.4s, v21.4s
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x4e321e96 // and v22.16b, v20.16b, v18.16b
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip36
-	FMOVQ 144(R3), F22
-	WORD $0x6e36dd19 // fmul v25.4s, v8.4s, v22.4s
-	FMOVQ 336(R2), F26
-	WORD $0x6eb9e75b // fcmgt v27.4s, v26.4s, v25.4s
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	WORD $0x6ebb1f59 // bit v25.16b, v26.16b, v27.16b
-	WORD $0x6eb7e51b // fcmgt v27.4s, v8.4s, v23.4s
-	FMOVQ 0(R2), F28
-	FMOVQ 160(R3), F29
-	WORD $0x6ebb1f9d // bit v29.16b, v28.16b, v27.16b
-	FMOVQ 176(R3), F30
-	WORD $0x6ebb1efe // bit v30.16b, v23.16b, v27.16b
-	WORD $0x6ebb1d39 // bit v25.16b, v9.16b, v27.16b
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ 1872(R3), F9
-	WORD $0x6e29dfb9 // fmul v25.4s, v29.4s, v9.4s
-	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x6e33dfd9 // fmul v25.4s, v30.4s, v19.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x6e221e79 // eor v25.16b, v19.16b, v2.16b
-	WORD $0x6ea7e73b // fcmgt v27.4s, v25.4s, v7.4s
-	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD $0x6eb51f27 // bit v7.16b, v25.16b, v21.16b
-	WORD $0x4e37e535 // fcmeq v21.4s, v9.4s, v23.4s
-	WORD $0x6eb51f27 // bit v7.16b, v25.16b, v21.16b
-	WORD $0x4e27d675 // fadd v21.4s, v19.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e24d467 // fadd v7.4s, v3.4s, v4.4s
-	WORD $0x4e25d599 // fadd v25.4s, v12.4s, v5.4s
-	WORD $0x4e26d5bb // fadd v27.4s, v13.4s, v6.4s
-	FMOVQ 3120(R3), F29
-	WORD $0x6e24dfbe // fmul v30.4s, v29.4s, v4.4s
-	FMOVQ 3104(R3), F8
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	FMOVQ 2752(R3), F17
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6e25dd0f // fmul v15.4s, v8.4s, v5.4s
-	WORD $0x4e2fd7cf // fadd v15.4s, v30.4s, v15.4s
-	FMOVQ 2736(R3), F30
-	WORD $0x6e25dfc0 // fmul v0.4s, v30.4s, v5.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FMOVQ 2720(R3), F9
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e26de25 // fmul v5.4s, v17.4s, v6.4s
-	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	FMOVQ 2704(R3), F15
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	FMOVQ 1856(R3), F23
+	WORD $0x6e27def8 // fmul v24.4s, v23.4s, v7.4s
+	FMOVQ 1840(R3), F25
+	WORD $0x6e27df3a // fmul v26.4s, v25.4s, v7.4s
+	FMOVQ 1760(R3), F27
+	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 1744(R3), F29
+	WORD $0x6e2bdfbe // fmul v30.4s, v29.4s, v11.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 1664(R3), F30
+	WORD $0x6e2bdfd1 // fmul v17.4s, v30.4s, v11.4s
+	WORD $0x4e31d791 // fadd v17.4s, v28.4s, v17.4s
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e2cdfdc // fmul v28.4s, v30.4s, v12.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 1648(R3), F28
+	WORD $0x6e2cdf82 // fmul v2.4s, v28.4s, v12.4s
+	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
+	WORD $0x6e27df11 // fmul v17.4s, v24.4s, v7.4s
+	WORD $0x6e2bdf41 // fmul v1.4s, v26.4s, v11.4s
+	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	WORD $0x6e2cdc51 // fmul v17.4s, v2.4s, v12.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ 64(R2), F17
+	WORD $0x6eb1e420 // fcmgt v0.4s, v1.4s, v17.4s
+	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
+	FMOVQ 0(R2), F4
+	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
+	VMOV V21.B16, V17.B16
+	WORD $0x6ea01c31 // bit v17.16b, v1.16b, v0.16b
+	FMOVQ 144(R3), F0
+	WORD $0x6e20dda1 // fmul v1.4s, v13.4s, v0.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6ea1e41c // fcmgt v28.4s, v0.4s, v1.4s
+	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
+	WORD $0x6ebc1c01 // bit v1.16b, v0.16b, v28.16b
+	WORD $0x6eb5e5bc // fcmgt v28.4s, v13.4s, v21.4s
+	FMOVQ 160(R3), F13
+	WORD $0x6ebc1c8d // bit v13.16b, v4.16b, v28.16b
+	FMOVQ 176(R3), F0
+	WORD $0x6ebc1ea0 // bit v0.16b, v21.16b, v28.16b
+	WORD $0x6ebc1e01 // bit v1.16b, v16.16b, v28.16b
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x6e31dda9 // fmul v9.4s, v13.4s, v17.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	FMOVQ 240(R2), F9
+	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x6e291e61 // eor v1.16b, v19.16b, v9.16b
+	WORD $0x6ea0e42d // fcmgt v13.4s, v1.4s, v0.4s
+	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
+	WORD $0x6ead1c20 // bit v0.16b, v1.16b, v13.16b
+	WORD $0x4e35e62d // fcmeq v13.4s, v17.4s, v21.4s
+	WORD $0x6ead1c20 // bit v0.16b, v1.16b, v13.16b
+	WORD $0x4e20d661 // fadd v1.4s, v19.4s, v0.4s
+	WORD $0x6e20dced // fmul v13.4s, v7.4s, v0.4s
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	WORD $0x6e20dd70 // fmul v16.4s, v11.4s, v0.4s
+	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
+	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	WORD $0x6e20df16 // fmul v22.4s, v24.4s, v0.4s
+	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
+	WORD $0x6e20df58 // fmul v24.4s, v26.4s, v0.4s
+	WORD $0x4e38d558 // fadd v24.4s, v10.4s, v24.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
 neon_after37:
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x6eab1f2c // bit v12.16b, v25.16b, v11.16b
-	WORD $0x6eab1f6d // bit v13.16b, v27.16b, v11.16b
-	WORD $0x6eab1caa // bit v10.16b, v5.16b, v11.16b
-	WORD $0x6eab1c10 // bit v16.16b, v0.16b, v11.16b
-	WORD $0x6eab1c92 // bit v18.16b, v4.16b, v11.16b
+	WORD $0x6eb21da3 // bit v3.16b, v13.16b, v18.16b
+	WORD $0x6eb21e05 // bit v5.16b, v16.16b, v18.16b
+	WORD $0x6eb21e26 // bit v6.16b, v17.16b, v18.16b
+	WORD $0x6eb21ec8 // bit v8.16b, v22.16b, v18.16b
+	WORD $0x6eb21f0a // bit v10.16b, v24.16b, v18.16b
+	WORD $0x6eb21c0e // bit v14.16b, v0.16b, v18.16b
 	VMOV V19.B16, V0.B16
-	WORD $0x6eab1ea0 // bit v0.16b, v21.16b, v11.16b
-	FMOVQ 1984(R3), F4
-	WORD $0x6e24dd45 // fmul v5.4s, v10.4s, v4.4s
-	FMOVQ 1968(R3), F6
-	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 1952(R3), F7
-	WORD $0x6e27de48 // fmul v8.4s, v18.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1936(R3), F8
-	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
-	WORD $0x4e25d52b // fadd v11.4s, v9.4s, v5.4s
-	WORD $0x6eabe6eb // fcmgt v11.4s, v23.4s, v11.4s
-	WORD $0x6ea8e6ef // fcmgt v15.4s, v23.4s, v8.4s
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	FMOVQ 240(R3), F15
-	WORD $0x6eb7e5f1 // fcmgt v17.4s, v15.4s, v23.4s
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x4e2b1dd1 // and v17.16b, v14.16b, v11.16b
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	WORD $0x6eb21c20 // bit v0.16b, v1.16b, v18.16b
+	FMOVQ F0, 3600(R3)
+	FMOVQ 240(R2), F1
+	WORD $0x6e211ce2 // eor v2.16b, v7.16b, v1.16b
+	WORD $0x6e211d64 // eor v4.16b, v11.16b, v1.16b
+	WORD $0x6e211d89 // eor v9.16b, v12.16b, v1.16b
+	WORD $0x6e22dd0d // fmul v13.4s, v8.4s, v2.4s
+	WORD $0x6e24dd50 // fmul v16.4s, v10.4s, v4.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e29ddd0 // fmul v16.4s, v14.4s, v9.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 2160(R3), F16
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD $0x4e2dd632 // fadd v18.4s, v17.4s, v13.4s
+	WORD $0x6eb2e6b2 // fcmgt v18.4s, v21.4s, v18.4s
+	WORD $0x6eb0e6b6 // fcmgt v22.4s, v21.4s, v16.4s
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	FMOVQ 256(R3), F22
+	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4e321e97 // and v23.16b, v20.16b, v18.16b
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip38
-	FMOVQ 144(R3), F21
-	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
-	FMOVQ 336(R2), F25
-	WORD $0x6eb6e73a // fcmgt v26.4s, v25.4s, v22.4s
-	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
-	WORD $0x6eba1f36 // bit v22.16b, v25.16b, v26.16b
-	WORD $0x6eb7e51a // fcmgt v26.4s, v8.4s, v23.4s
-	FMOVQ 0(R2), F27
-	FMOVQ 160(R3), F28
-	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
-	FMOVQ 176(R3), F29
-	WORD $0x6eba1efd // bit v29.16b, v23.16b, v26.16b
-	WORD $0x6eba1d36 // bit v22.16b, v9.16b, v26.16b
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	FMOVQ 1920(R3), F9
-	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
-	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x6e2fdfb6 // fmul v22.4s, v29.4s, v15.4s
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x6e221df6 // eor v22.16b, v15.16b, v2.16b
-	WORD $0x6ea5e6da // fcmgt v26.4s, v22.4s, v5.4s
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6eb11ec5 // bit v5.16b, v22.16b, v17.16b
-	WORD $0x4e37e531 // fcmeq v17.4s, v9.4s, v23.4s
-	WORD $0x6eb11ec5 // bit v5.16b, v22.16b, v17.16b
-	WORD $0x4e25d5f1 // fadd v17.4s, v15.4s, v5.4s
-	WORD $0x6e25dc96 // fmul v22.4s, v4.4s, v5.4s
-	WORD $0x6e25dcda // fmul v26.4s, v6.4s, v5.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e36d47c // fadd v28.4s, v3.4s, v22.4s
-	WORD $0x4e3ad59d // fadd v29.4s, v12.4s, v26.4s
-	WORD $0x4e25d5be // fadd v30.4s, v13.4s, v5.4s
-	FMOVQ 3120(R3), F2
-	WORD $0x6e36dc54 // fmul v20.4s, v2.4s, v22.4s
-	FMOVQ 3104(R3), F23
-	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
-	FMOVQ 2752(R3), F27
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
-	WORD $0x6e3adee8 // fmul v8.4s, v23.4s, v26.4s
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	FMOVQ 2736(R3), F20
-	WORD $0x6e3ade89 // fmul v9.4s, v20.4s, v26.4s
-	WORD $0x4e29d729 // fadd v9.4s, v25.4s, v9.4s
-	FMOVQ 2720(R3), F25
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e25df7a // fmul v26.4s, v27.4s, v5.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ 2704(R3), F26
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
-	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	FMOVQ 1856(R3), F24
+	WORD $0x6e22df19 // fmul v25.4s, v24.4s, v2.4s
+	FMOVQ 1840(R3), F26
+	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
+	FMOVQ 1760(R3), F28
+	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
+	WORD $0x6e24df5e // fmul v30.4s, v26.4s, v4.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 1744(R3), F30
+	WORD $0x6e24dfcc // fmul v12.4s, v30.4s, v4.4s
+	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
+	FMOVQ 1664(R3), F27
+	WORD $0x6e24df6b // fmul v11.4s, v27.4s, v4.4s
+	WORD $0x4e2bd7ab // fadd v11.4s, v29.4s, v11.4s
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	FMOVQ 1648(R3), F29
+	WORD $0x6e29dfa7 // fmul v7.4s, v29.4s, v9.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x6e22df2b // fmul v11.4s, v25.4s, v2.4s
+	WORD $0x6e24dd93 // fmul v19.4s, v12.4s, v4.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e29dcf3 // fmul v19.4s, v7.4s, v9.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6eb3e560 // fcmgt v0.4s, v11.4s, v19.4s
+	WORD $0x4e201ee0 // and v0.16b, v23.16b, v0.16b
+	FMOVQ 0(R2), F19
+	WORD $0x6e2bfe6b // fdiv v11.4s, v19.4s, v11.4s
+	VMOV V21.B16, V29.B16
+	WORD $0x6ea01d7d // bit v29.16b, v11.16b, v0.16b
+	FMOVQ 144(R3), F0
+	WORD $0x6e20de0b // fmul v11.4s, v16.4s, v0.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6eabe41b // fcmgt v27.4s, v0.4s, v11.4s
+	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+	WORD $0x6ebb1c0b // bit v11.16b, v0.16b, v27.16b
+	WORD $0x6eb5e61b // fcmgt v27.4s, v16.4s, v21.4s
+	FMOVQ 160(R3), F16
+	WORD $0x6ebb1e70 // bit v16.16b, v19.16b, v27.16b
+	FMOVQ 176(R3), F0
+	WORD $0x6ebb1ea0 // bit v0.16b, v21.16b, v27.16b
+	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x6e3dde0d // fmul v13.4s, v16.4s, v29.4s
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
+	WORD $0x6e211ecb // eor v11.16b, v22.16b, v1.16b
+	WORD $0x6ea0e56d // fcmgt v13.4s, v11.4s, v0.4s
+	WORD $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
+	WORD $0x6ead1d60 // bit v0.16b, v11.16b, v13.16b
+	WORD $0x4e35e7ad // fcmeq v13.4s, v29.4s, v21.4s
+	WORD $0x6ead1d60 // bit v0.16b, v11.16b, v13.16b
+	WORD $0x4e20d6cb // fadd v11.4s, v22.4s, v0.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e29d4c9 // fadd v9.4s, v6.4s, v9.4s
+	WORD $0x6e20df2d // fmul v13.4s, v25.4s, v0.4s
+	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e2cd54c // fadd v12.4s, v10.4s, v12.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
 neon_after39:
-	WORD $0x6eab1f83 // bit v3.16b, v28.16b, v11.16b
-	WORD $0x6eab1fac // bit v12.16b, v29.16b, v11.16b
-	WORD $0x6eab1fcd // bit v13.16b, v30.16b, v11.16b
-	WORD $0x6eab1d0a // bit v10.16b, v8.16b, v11.16b
-	WORD $0x6eab1d30 // bit v16.16b, v9.16b, v11.16b
-	WORD $0x6eab1cb2 // bit v18.16b, v5.16b, v11.16b
-	VMOV V15.B16, V2.B16
-	WORD $0x6eab1e22 // bit v2.16b, v17.16b, v11.16b
-	FMOVQ 736(R3), F5
-	FMOVQ 272(R2), F8
-	WORD $0x6ea88ca9 // cmeq v9.4s, v5.4s, v8.4s
-	FMOVQ 2976(R3), F11
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4e291dd1 // and v17.16b, v14.16b, v9.16b
+	WORD $0x6eb21c43 // bit v3.16b, v2.16b, v18.16b
+	WORD $0x6eb21c85 // bit v5.16b, v4.16b, v18.16b
+	WORD $0x6eb21d26 // bit v6.16b, v9.16b, v18.16b
+	WORD $0x6eb21da8 // bit v8.16b, v13.16b, v18.16b
+	WORD $0x6eb21d8a // bit v10.16b, v12.16b, v18.16b
+	WORD $0x6eb21c0e // bit v14.16b, v0.16b, v18.16b
+	VMOV V22.B16, V0.B16
+	WORD $0x6eb21d60 // bit v0.16b, v11.16b, v18.16b
+	FMOVQ 2144(R3), F2
+	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
+	FMOVQ 2128(R3), F7
+	WORD $0x6e27dd49 // fmul v9.4s, v10.4s, v7.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 2112(R3), F9
+	WORD $0x6e29ddcb // fmul v11.4s, v14.4s, v9.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 2096(R3), F11
+	WORD $0x6e2fdd6c // fmul v12.4s, v11.4s, v15.4s
+	WORD $0x4e24d58d // fadd v13.4s, v12.4s, v4.4s
+	WORD $0x6eade6ad // fcmgt v13.4s, v21.4s, v13.4s
+	WORD $0x6eabe6b0 // fcmgt v16.4s, v21.4s, v11.4s
+	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
+	FMOVQ 240(R3), F16
+	WORD $0x6eb5e611 // fcmgt v17.4s, v16.4s, v21.4s
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4e2d1e91 // and v17.16b, v20.16b, v13.16b
 	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip40
-	FMOVQ 2960(R3), F17
-	FMOVQ 144(R3), F20
-	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 2944(R3), F21
-	WORD $0x6e34deb6 // fmul v22.4s, v21.4s, v20.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 2928(R3), F22
-	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 2896(R3), F23
-	WORD $0x6e2adef9 // fmul v25.4s, v23.4s, v10.4s
-	FMOVQ 2880(R3), F26
-	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
-	FMOVQ 2864(R3), F28
-	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
-	WORD $0x6e30df5d // fmul v29.4s, v26.4s, v16.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 2848(R3), F29
-	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 2832(R3), F30
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e32df90 // fmul v16.4s, v28.4s, v18.4s
-	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
-	WORD $0x6e32dfd9 // fmul v25.4s, v30.4s, v18.4s
-	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
-	FMOVQ 2816(R3), F27
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	FMOVQ 192(R3), F18
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	FMOVQ 2800(R3), F8
-	FMOVQ 208(R3), F18
-	WORD $0x6e32dd14 // fmul v20.4s, v8.4s, v18.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 2784(R3), F20
-	WORD $0x6e32de85 // fmul v5.4s, v20.4s, v18.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	FMOVQ 2768(R3), F25
-	WORD $0x6e32df36 // fmul v22.4s, v25.4s, v18.4s
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	WORD $0x4e30d516 // fadd v22.4s, v8.4s, v16.4s
-	WORD $0x4e25d692 // fadd v18.4s, v20.4s, v5.4s
-	WORD $0x4e2ad735 // fadd v21.4s, v25.4s, v10.4s
-	WORD $0x4e30d470 // fadd v16.4s, v3.4s, v16.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	FMOVQ 1856(R3), F18
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	FMOVQ 1840(R3), F23
+	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
+	FMOVQ 1760(R3), F25
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
+	WORD $0x6e27defb // fmul v27.4s, v23.4s, v7.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 1744(R3), F27
+	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 1664(R3), F28
+	WORD $0x6e27df9d // fmul v29.4s, v28.4s, v7.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e29df3d // fmul v29.4s, v25.4s, v9.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 1648(R3), F29
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e22de7e // fmul v30.4s, v19.4s, v2.4s
+	WORD $0x6e27df0f // fmul v15.4s, v24.4s, v7.4s
+	WORD $0x4e2fd7cf // fadd v15.4s, v30.4s, v15.4s
+	WORD $0x6e29df5e // fmul v30.4s, v26.4s, v9.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 64(R2), F30
+	WORD $0x6ebee5f7 // fcmgt v23.4s, v15.4s, v30.4s
+	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
+	FMOVQ 0(R2), F30
+	WORD $0x6e2fffcf // fdiv v15.4s, v30.4s, v15.4s
+	VMOV V21.B16, V28.B16
+	WORD $0x6eb71dfc // bit v28.16b, v15.16b, v23.16b
+	FMOVQ 144(R3), F15
+	WORD $0x6e2fdd77 // fmul v23.4s, v11.4s, v15.4s
+	FMOVQ 336(R2), F25
+	WORD $0x6eb7e73d // fcmgt v29.4s, v25.4s, v23.4s
+	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
+	WORD $0x6ebd1f37 // bit v23.16b, v25.16b, v29.16b
+	WORD $0x6eb5e57d // fcmgt v29.4s, v11.4s, v21.4s
+	FMOVQ 160(R3), F25
+	WORD $0x6ebd1fd9 // bit v25.16b, v30.16b, v29.16b
+	FMOVQ 176(R3), F30
+	WORD $0x6ebd1ebe // bit v30.16b, v21.16b, v29.16b
+	WORD $0x6ebd1d97 // bit v23.16b, v12.16b, v29.16b
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e3cdf2c // fmul v12.4s, v25.4s, v28.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	WORD $0x6e30dfcc // fmul v12.4s, v30.4s, v16.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e211e0c // eor v12.16b, v16.16b, v1.16b
+	WORD $0x6ea4e597 // fcmgt v23.4s, v12.4s, v4.4s
+	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
+	WORD $0x6eb11d84 // bit v4.16b, v12.16b, v17.16b
+	WORD $0x4e35e791 // fcmeq v17.4s, v28.4s, v21.4s
+	WORD $0x6eb11d84 // bit v4.16b, v12.16b, v17.16b
+	WORD $0x4e24d60c // fadd v12.4s, v16.4s, v4.4s
+	WORD $0x6e24dc51 // fmul v17.4s, v2.4s, v4.4s
+	WORD $0x4e31d471 // fadd v17.4s, v3.4s, v17.4s
+	WORD $0x6e24dcf7 // fmul v23.4s, v7.4s, v4.4s
+	WORD $0x4e37d4b7 // fadd v23.4s, v5.4s, v23.4s
+	WORD $0x6e24dd39 // fmul v25.4s, v9.4s, v4.4s
+	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4e33d513 // fadd v19.4s, v8.4s, v19.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x4e38d558 // fadd v24.4s, v10.4s, v24.4s
+	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
 neon_after41:
-	FMOVQ 2800(R3), F8
-	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
-	FMOVQ 2784(R3), F17
-	WORD $0x6ea91e51 // bit v17.16b, v18.16b, v9.16b
-	FMOVQ 2768(R3), F18
-	WORD $0x6ea91eb2 // bit v18.16b, v21.16b, v9.16b
-	WORD $0x6ea91e03 // bit v3.16b, v16.16b, v9.16b
-	WORD $0x6ea91cac // bit v12.16b, v5.16b, v9.16b
-	WORD $0x6ea91d4d // bit v13.16b, v10.16b, v9.16b
-	FMOVQ 3760(R3), F5
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x6ead1e23 // bit v3.16b, v17.16b, v13.16b
+	WORD $0x6ead1ee5 // bit v5.16b, v23.16b, v13.16b
+	WORD $0x6ead1f26 // bit v6.16b, v25.16b, v13.16b
+	WORD $0x6ead1e68 // bit v8.16b, v19.16b, v13.16b
+	WORD $0x6ead1f0a // bit v10.16b, v24.16b, v13.16b
+	WORD $0x6ead1c8e // bit v14.16b, v4.16b, v13.16b
+	VMOV V16.B16, V4.B16
+	WORD $0x6ead1d84 // bit v4.16b, v12.16b, v13.16b
+	FMOVQ 608(R3), F12
+	FMOVQ 272(R2), F13
+	WORD $0x6ead8d8f // cmeq v15.4s, v12.4s, v13.4s
+	FMOVQ 2672(R3), F17
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x4e2f1e92 // and v18.16b, v20.16b, v15.16b
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip42
-	FMOVQ 1392(R3), F5
-	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
-	FMOVQ 1376(R3), F10
-	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 1360(R3), F16
-	WORD $0x6e2dde14 // fmul v20.4s, v16.4s, v13.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 1344(R3), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	FMOVQ 1328(R3), F22
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 1312(R3), F23
-	WORD $0x6e2ddef9 // fmul v25.4s, v23.4s, v13.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 1296(R3), F25
-	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
-	FMOVQ 1280(R3), F27
-	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 1264(R3), F28
-	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	FMOVQ 1248(R3), F29
-	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
-	FMOVQ 1472(R3), F28
-	WORD $0x6e29df9b // fmul v27.4s, v28.4s, v9.4s
-	FMOVQ 1456(R3), F22
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
-	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
-	WORD $0x4e39d7d9 // fadd v25.4s, v30.4s, v25.4s
-	FMOVQ 1440(R3), F30
-	WORD $0x6e35dfd4 // fmul v20.4s, v30.4s, v21.4s
-	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
-	FMOVQ 1424(R3), F27
-	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e3aded5 // fmul v21.4s, v22.4s, v26.4s
-	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
-	WORD $0x6e3adf79 // fmul v25.4s, v27.4s, v26.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ 1408(R3), F25
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ 3744(R3), F26
-	WORD $0x4eb5d755 // fsub v21.4s, v26.4s, v21.4s
-	FMOVQ 3728(R3), F26
-	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
-	FMOVQ 3712(R3), F26
-	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	FMOVQ 3584(R3), F18
+	FMOVQ 144(R3), F19
+	WORD $0x6e33de57 // fmul v23.4s, v18.4s, v19.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 3264(R3), F23
+	WORD $0x6e33def8 // fmul v24.4s, v23.4s, v19.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	FMOVQ 3248(R3), F24
+	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	FMOVQ 3232(R3), F25
+	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
+	FMOVQ 3216(R3), F27
+	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
+	FMOVQ 3200(R3), F29
+	WORD $0x6e28dfa8 // fmul v8.4s, v29.4s, v8.4s
+	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 3088(R3), F30
+	WORD $0x6e2adfc1 // fmul v1.4s, v30.4s, v10.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	FMOVQ 3072(R3), F28
+	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e2edfaa // fmul v10.4s, v29.4s, v14.4s
+	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
+	WORD $0x6e2edf9a // fmul v26.4s, v28.4s, v14.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ 2992(R3), F26
+	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 192(R3), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	FMOVQ 2720(R3), F13
+	FMOVQ 208(R3), F14
+	WORD $0x6e2eddb3 // fmul v19.4s, v13.4s, v14.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 2704(R3), F19
+	WORD $0x6e2ede75 // fmul v21.4s, v19.4s, v14.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 2688(R3), F21
+	WORD $0x6e2edeab // fmul v11.4s, v21.4s, v14.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2ad5ab // fadd v11.4s, v13.4s, v10.4s
+	WORD $0x4e21d66e // fadd v14.4s, v19.4s, v1.4s
+	WORD $0x4e28d6ac // fadd v12.4s, v21.4s, v8.4s
+	WORD $0x4e2ad46a // fadd v10.4s, v3.4s, v10.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
 neon_after43:
-	FMOVQ 3696(R3), F5
-	FMOVQ 1616(R3), F10
-	WORD $0x6eaa1cb5 // bit v21.16b, v5.16b, v10.16b
-	FMOVQ 3632(R3), F5
-	WORD $0x6eaa1cb4 // bit v20.16b, v5.16b, v10.16b
-	FMOVQ 3616(R3), F5
-	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
-	FMOVQ 320(R3), F5
-	WORD $0x4e35d4aa // fadd v10.4s, v5.4s, v21.4s
-	FMOVQ 304(R3), F16
-	WORD $0x4e34d616 // fadd v22.4s, v16.4s, v20.4s
-	FMOVQ 288(R3), F23
-	WORD $0x4e29d6f9 // fadd v25.4s, v23.4s, v9.4s
-	FMOVQ 1104(R3), F26
-	WORD $0x6e29df5b // fmul v27.4s, v26.4s, v9.4s
-	FMOVQ 1088(R3), F28
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
-	FMOVQ 1120(R3), F30
-	WORD $0x6e29dfdc // fmul v28.4s, v30.4s, v9.4s
-	WORD $0x4ebcd7bc // fsub v28.4s, v29.4s, v28.4s
-	WORD $0x6e34dfdd // fmul v29.4s, v30.4s, v20.4s
-	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
-	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
-	WORD $0x4e3dd5bd // fadd v29.4s, v13.4s, v29.4s
-	FMOVQ 768(R3), F30
-	WORD $0x6e3edeba // fmul v26.4s, v21.4s, v30.4s
-	FMOVQ 608(R3), F30
-	WORD $0x6e3ede87 // fmul v7.4s, v20.4s, v30.4s
-	FMOVQ 592(R3), F30
-	WORD $0x6e3edd26 // fmul v6.4s, v9.4s, v30.4s
-	FMOVQ 3328(R3), F30
-	WORD $0x4ebad7da // fsub v26.4s, v30.4s, v26.4s
-	FMOVQ 3312(R3), F4
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	FMOVQ 3296(R3), F23
-	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
-	FMOVQ 1232(R3), F16
-	WORD $0x6e3bde05 // fmul v5.4s, v16.4s, v27.4s
-	FMOVQ 992(R3), F16
-	WORD $0x6e3bde0f // fmul v15.4s, v16.4s, v27.4s
-	FMOVQ 960(R3), F19
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
-	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	FMOVQ 1056(R3), F24
-	WORD $0x6e3cdf10 // fmul v16.4s, v24.4s, v28.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 944(R3), F16
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e3dde7c // fmul v28.4s, v19.4s, v29.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e3dde1c // fmul v28.4s, v16.4s, v29.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	FMOVQ 1008(R3), F28
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 3600(R3), F29
-	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
-	FMOVQ 3584(R3), F28
-	WORD $0x4eafd78f // fsub v15.4s, v28.4s, v15.4s
-	FMOVQ 3568(R3), F16
-	WORD $0x4ebbd61b // fsub v27.4s, v16.4s, v27.4s
-	FMOVQ 1152(R3), F24
-	WORD $0x6e29df13 // fmul v19.4s, v24.4s, v9.4s
-	FMOVQ 1136(R3), F16
-	WORD $0x6e34de1c // fmul v28.4s, v16.4s, v20.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6e35de1c // fmul v28.4s, v16.4s, v21.4s
-	FMOVQ 1216(R3), F16
-	WORD $0x6e29de1d // fmul v29.4s, v16.4s, v9.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e34de1d // fmul v29.4s, v16.4s, v20.4s
-	WORD $0x6e35df10 // fmul v16.4s, v24.4s, v21.4s
-	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	FMOVQ 752(R3), F16
-	WORD $0x6e30deb3 // fmul v19.4s, v21.4s, v16.4s
-	FMOVQ 624(R3), F21
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 576(R3), F28
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	FMOVQ 3280(R3), F29
-	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
-	FMOVQ 3264(R3), F28
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	FMOVQ 3248(R3), F21
-	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	FMOVQ 784(R3), F16
-	WORD $0x6e23de18 // fmul v24.4s, v16.4s, v3.4s
-	FMOVQ 1040(R3), F16
-	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
-	FMOVQ 1024(R3), F28
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	WORD $0x6e2cde1d // fmul v29.4s, v16.4s, v12.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 1072(R3), F29
-	WORD $0x6e2cdfb0 // fmul v16.4s, v29.4s, v12.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	FMOVQ 976(R3), F21
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x6e2ddf8c // fmul v12.4s, v28.4s, v13.4s
-	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
-	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	FMOVQ 800(R3), F24
-	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 3552(R3), F13
-	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
-	FMOVQ 3536(R3), F24
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	FMOVQ 3520(R3), F21
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-neon_after29:
-	FMOVQ 2976(R3), F4
-	WORD $0x4ea41dc4 // orr v4.16b, v14.16b, v4.16b
-	FMOVQ 3680(R3), F11
-	FMOVQ 3360(R3), F13
-	WORD $0x6eae1d6d // bit v13.16b, v11.16b, v14.16b
-	FMOVQ 3664(R3), F11
-	FMOVQ 3344(R3), F21
-	WORD $0x6eae1d75 // bit v21.16b, v11.16b, v14.16b
-	FMOVQ 3648(R3), F11
-	FMOVQ 3168(R3), F23
-	WORD $0x6eae1d77 // bit v23.16b, v11.16b, v14.16b
-	FMOVQ 2800(R3), F11
-	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
-	FMOVQ 2784(R3), F8
-	WORD $0x6eae1e28 // bit v8.16b, v17.16b, v14.16b
-	FMOVQ 2768(R3), F17
-	WORD $0x6eae1e51 // bit v17.16b, v18.16b, v14.16b
-	WORD $0x6eae1f5e // bit v30.16b, v26.16b, v14.16b
-	FMOVQ F30, 4000(R3)
-	FMOVQ 3312(R3), F18
-	WORD $0x6eae1cf2 // bit v18.16b, v7.16b, v14.16b
-	FMOVQ F18, 3920(R3)
-	FMOVQ 3296(R3), F7
-	WORD $0x6eae1cc7 // bit v7.16b, v6.16b, v14.16b
-	FMOVQ F7, 3984(R3)
-	FMOVQ 3600(R3), F6
-	WORD $0x6eae1ca6 // bit v6.16b, v5.16b, v14.16b
-	FMOVQ F6, 3904(R3)
-	FMOVQ 3584(R3), F5
-	WORD $0x6eae1de5 // bit v5.16b, v15.16b, v14.16b
-	FMOVQ F5, 3888(R3)
-	FMOVQ 3568(R3), F15
-	WORD $0x6eae1f6f // bit v15.16b, v27.16b, v14.16b
-	FMOVQ F15, 3872(R3)
-	FMOVQ 3280(R3), F24
-	WORD $0x6eae1e78 // bit v24.16b, v19.16b, v14.16b
-	FMOVQ F24, 3856(R3)
-	FMOVQ 3264(R3), F19
-	WORD $0x6eae1e93 // bit v19.16b, v20.16b, v14.16b
-	FMOVQ F19, 3824(R3)
-	FMOVQ 3248(R3), F20
-	WORD $0x6eae1d34 // bit v20.16b, v9.16b, v14.16b
-	FMOVQ F20, 3840(R3)
-	FMOVQ 3552(R3), F9
-	WORD $0x6eae1d89 // bit v9.16b, v12.16b, v14.16b
-	FMOVQ F9, 3808(R3)
-	FMOVQ 3536(R3), F12
-	WORD $0x6eae1e0c // bit v12.16b, v16.16b, v14.16b
-	FMOVQ F12, 3792(R3)
-	FMOVQ 3520(R3), F16
-	WORD $0x6eae1c70 // bit v16.16b, v3.16b, v14.16b
-	FMOVQ F16, 3776(R3)
-	FMOVQ 272(R3), F3
-	WORD $0x6eae1c23 // bit v3.16b, v1.16b, v14.16b
-	FMOVQ 256(R3), F1
-	WORD $0x6eae1c01 // bit v1.16b, v0.16b, v14.16b
-	FMOVQ 240(R3), F0
-	WORD $0x6eae1c40 // bit v0.16b, v2.16b, v14.16b
-	FMOVQ 320(R3), F2
-	WORD $0x6eae1d42 // bit v2.16b, v10.16b, v14.16b
-	FMOVQ 304(R3), F10
-	WORD $0x6eae1eca // bit v10.16b, v22.16b, v14.16b
-	FMOVQ 288(R3), F22
-	WORD $0x6eae1f36 // bit v22.16b, v25.16b, v14.16b
-	WORD $0x4e2dd579 // fadd v25.4s, v11.4s, v13.4s
-	WORD $0x4e35d51a // fadd v26.4s, v8.4s, v21.4s
-	WORD $0x4e37d63b // fadd v27.4s, v17.4s, v23.4s
-	FMOVQ 1984(R3), F28
-	WORD $0x6e20df9d // fmul v29.4s, v28.4s, v0.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 1968(R3), F29
-	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
-	WORD $0x4e2ed74e // fadd v14.4s, v26.4s, v14.4s
-	FMOVQ 1952(R3), F26
-	WORD $0x6e20df5d // fmul v29.4s, v26.4s, v0.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4ea1d47d // fsub v29.4s, v3.4s, v1.4s
-	FMOVQ 2016(R3), F26
-	WORD $0x6e3ddf5c // fmul v28.4s, v26.4s, v29.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 2000(R3), F28
-	WORD $0x6e3ddf9a // fmul v26.4s, v28.4s, v29.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	FMOVQ 1904(R3), F26
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ 1104(R3), F29
-	WORD $0x6e36dfba // fmul v26.4s, v29.4s, v22.4s
-	FMOVQ 1088(R3), F28
-	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
-	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
-	WORD $0x6e22df9a // fmul v26.4s, v28.4s, v2.4s
-	FMOVQ 1120(R3), F12
-	WORD $0x6e36dd89 // fmul v9.4s, v12.4s, v22.4s
-	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
-	WORD $0x6e2add9a // fmul v26.4s, v12.4s, v10.4s
-	WORD $0x6e22dfb3 // fmul v19.4s, v29.4s, v2.4s
-	WORD $0x4eb3d753 // fsub v19.4s, v26.4s, v19.4s
-	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
-	FMOVQ 768(R3), F26
-	WORD $0x6e3adc54 // fmul v20.4s, v2.4s, v26.4s
-	FMOVQ 608(R3), F24
-	WORD $0x6e38dd4f // fmul v15.4s, v10.4s, v24.4s
-	FMOVQ 592(R3), F5
-	WORD $0x6e25dec6 // fmul v6.4s, v22.4s, v5.4s
-	FMOVQ 3008(R3), F18
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ F18, 3968(R3)
-	FMOVQ 2992(R3), F20
-	WORD $0x4eafd68f // fsub v15.4s, v20.4s, v15.4s
-	FMOVQ F15, 3952(R3)
-	FMOVQ 3088(R3), F20
-	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
-	FMOVQ F6, 3936(R3)
-	FMOVQ 1232(R3), F20
-	WORD $0x6e30de86 // fmul v6.4s, v20.4s, v16.4s
-	FMOVQ 992(R3), F15
-	WORD $0x6e30ddf2 // fmul v18.4s, v15.4s, v16.4s
-	FMOVQ 960(R3), F7
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x6e29ddfe // fmul v30.4s, v15.4s, v9.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 1056(R3), F30
-	WORD $0x6e29dfdc // fmul v28.4s, v30.4s, v9.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	FMOVQ 944(R3), F28
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	WORD $0x6e33dcf0 // fmul v16.4s, v7.4s, v19.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e33df90 // fmul v16.4s, v28.4s, v19.4s
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	FMOVQ 1008(R3), F18
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 3072(R3), F19
-	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	FMOVQ F6, 4016(R3)
-	FMOVQ 3056(R3), F19
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	FMOVQ F16, 4048(R3)
-	FMOVQ 3040(R3), F19
-	WORD $0x4ea9d669 // fsub v9.4s, v19.4s, v9.4s
-	FMOVQ F9, 4032(R3)
-	FMOVQ 1152(R3), F19
-	WORD $0x6e36de66 // fmul v6.4s, v19.4s, v22.4s
-	FMOVQ 1136(R3), F9
-	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6e22dd30 // fmul v16.4s, v9.4s, v2.4s
-	FMOVQ 1216(R3), F9
-	WORD $0x6e36dd3d // fmul v29.4s, v9.4s, v22.4s
-	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
-	WORD $0x6e2add3d // fmul v29.4s, v9.4s, v10.4s
-	WORD $0x6e22de69 // fmul v9.4s, v19.4s, v2.4s
-	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
-	FMOVQ 752(R3), F16
-	WORD $0x6e30dc59 // fmul v25.4s, v2.4s, v16.4s
-	FMOVQ 624(R3), F27
-	WORD $0x6e3bdd5d // fmul v29.4s, v10.4s, v27.4s
-	FMOVQ 576(R3), F19
-	WORD $0x6e33decc // fmul v12.4s, v22.4s, v19.4s
-	FMOVQ 3152(R3), F16
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ F16, 4096(R3)
-	FMOVQ 3136(R3), F25
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ F25, 4080(R3)
-	FMOVQ 3232(R3), F29
-	WORD $0x4e2cd7ac // fadd v12.4s, v29.4s, v12.4s
-	FMOVQ F12, 4064(R3)
-	FMOVQ 784(R3), F29
-	WORD $0x6e26dfac // fmul v12.4s, v29.4s, v6.4s
-	FMOVQ 1040(R3), F25
-	WORD $0x6e26df30 // fmul v16.4s, v25.4s, v6.4s
-	FMOVQ 1024(R3), F29
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
-	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 1072(R3), F19
-	WORD $0x6e2ede79 // fmul v25.4s, v19.4s, v14.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 976(R3), F25
-	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e29dfae // fmul v14.4s, v29.4s, v9.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e29df2e // fmul v14.4s, v25.4s, v9.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	FMOVQ 800(R3), F16
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 3216(R3), F9
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 3200(R3), F12
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 3184(R3), F14
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	FMOVQ F6, 4112(R3)
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+	FMOVQ 2720(R3), F13
+	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ 2704(R3), F11
+	WORD $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
+	FMOVQ 2688(R3), F14
+	WORD $0x6eaf1d8e // bit v14.16b, v12.16b, v15.16b
+	WORD $0x6eaf1d43 // bit v3.16b, v10.16b, v15.16b
+	WORD $0x6eaf1c25 // bit v5.16b, v1.16b, v15.16b
+	WORD $0x6eaf1d06 // bit v6.16b, v8.16b, v15.16b
+	FMOVQ 3520(R3), F1
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	FMOVD F31, R4
-	CBZ R4, neon_after45
-	WORD $0x4e963844 // zip1 v4.4s, v2.4s, v22.4s
-	WORD $0x4e8b394e // zip1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8e3886 // zip1 v6.4s, v4.4s, v14.4s
-	FMOVQ F6, 0(R21)
-	WORD $0x4e8e7884 // zip2 v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 48(R21)
-	WORD $0x4e967842 // zip2 v2.4s, v2.4s, v22.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
-	FMOVQ F6, 96(R21)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 144(R21)
-	WORD $0x4e8d3902 // zip1 v2.4s, v8.4s, v13.4s
-	WORD $0x4e953a24 // zip1 v4.4s, v17.4s, v21.4s
-	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
-	FMOVQ F6, 16(R21)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 64(R21)
-	WORD $0x4e8d7902 // zip2 v2.4s, v8.4s, v13.4s
-	WORD $0x4e957a24 // zip2 v4.4s, v17.4s, v21.4s
-	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
-	FMOVQ F6, 112(R21)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 160(R21)
-	WORD $0x4e813ae2 // zip1 v2.4s, v23.4s, v1.4s
-	WORD $0x4e803864 // zip1 v4.4s, v3.4s, v0.4s
-	WORD $0x4e843846 // zip1 v6.4s, v2.4s, v4.4s
-	FMOVQ F6, 32(R21)
-	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 80(R21)
-	WORD $0x4e817ae1 // zip2 v1.4s, v23.4s, v1.4s
-	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 128(R21)
+	CBZ R4, neon_skip44
+	FMOVQ 1408(R3), F1
+	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
+	FMOVQ 1392(R3), F10
+	WORD $0x6e25dd4c // fmul v12.4s, v10.4s, v5.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 1376(R3), F12
+	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ 1360(R3), F15
+	WORD $0x6e23ddf2 // fmul v18.4s, v15.4s, v3.4s
+	FMOVQ 1344(R3), F19
+	WORD $0x6e25de75 // fmul v21.4s, v19.4s, v5.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 1328(R3), F21
+	WORD $0x6e26deb7 // fmul v23.4s, v21.4s, v6.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ 1312(R3), F23
+	WORD $0x6e23def8 // fmul v24.4s, v23.4s, v3.4s
+	FMOVQ 1296(R3), F25
+	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 1280(R3), F26
+	WORD $0x6e26df5b // fmul v27.4s, v26.4s, v6.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ 1264(R3), F27
+	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
+	FMOVQ 1488(R3), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	FMOVQ 1472(R3), F26
+	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
+	WORD $0x6e32dfb9 // fmul v25.4s, v29.4s, v18.4s
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	FMOVQ 1456(R3), F28
+	WORD $0x6e32df93 // fmul v19.4s, v28.4s, v18.4s
+	WORD $0x4e33d7d3 // fadd v19.4s, v30.4s, v19.4s
+	FMOVQ 1440(R3), F30
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x6e38df52 // fmul v18.4s, v26.4s, v24.4s
+	WORD $0x4e32d732 // fadd v18.4s, v25.4s, v18.4s
+	WORD $0x6e38dfd9 // fmul v25.4s, v30.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	FMOVQ 1424(R3), F25
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	FMOVQ 3504(R3), F24
+	WORD $0x4eb2d712 // fsub v18.4s, v24.4s, v18.4s
+	FMOVQ 3488(R3), F24
+	WORD $0x4eb3d713 // fsub v19.4s, v24.4s, v19.4s
+	FMOVQ 3472(R3), F24
+	WORD $0x4ea8d708 // fsub v8.4s, v24.4s, v8.4s
+neon_after45:
+	FMOVQ 3456(R3), F1
+	FMOVQ 1632(R3), F10
+	WORD $0x6eaa1c32 // bit v18.16b, v1.16b, v10.16b
+	FMOVQ 3440(R3), F1
+	WORD $0x6eaa1c33 // bit v19.16b, v1.16b, v10.16b
+	FMOVQ 3424(R3), F1
+	WORD $0x6eaa1c28 // bit v8.16b, v1.16b, v10.16b
+	FMOVQ 320(R3), F1
+	WORD $0x4e32d42a // fadd v10.4s, v1.4s, v18.4s
+	FMOVQ 304(R3), F12
+	WORD $0x4e33d58f // fadd v15.4s, v12.4s, v19.4s
+	FMOVQ 288(R3), F21
+	WORD $0x4e28d6b7 // fadd v23.4s, v21.4s, v8.4s
+	FMOVQ 1104(R3), F24
+	WORD $0x6e28df19 // fmul v25.4s, v24.4s, v8.4s
+	FMOVQ 1088(R3), F26
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
+	FMOVQ 1120(R3), F28
+	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e33df9d // fmul v29.4s, v28.4s, v19.4s
+	WORD $0x6e32df1e // fmul v30.4s, v24.4s, v18.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
+	WORD $0x4e3bd4bb // fadd v27.4s, v5.4s, v27.4s
+	WORD $0x4e3dd4dd // fadd v29.4s, v6.4s, v29.4s
+	FMOVQ 1168(R3), F30
+	WORD $0x6e3ede5c // fmul v28.4s, v18.4s, v30.4s
+	FMOVQ 656(R3), F30
+	WORD $0x6e3ede7a // fmul v26.4s, v19.4s, v30.4s
+	FMOVQ 640(R3), F30
+	WORD $0x6e3edd18 // fmul v24.4s, v8.4s, v30.4s
+	FMOVQ 3184(R3), F30
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	FMOVQ 3168(R3), F9
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
+	FMOVQ 3152(R3), F7
+	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
+	FMOVQ 992(R3), F2
+	WORD $0x6e39dc55 // fmul v21.4s, v2.4s, v25.4s
+	FMOVQ 912(R3), F2
+	WORD $0x6e39dc4c // fmul v12.4s, v2.4s, v25.4s
+	FMOVQ 896(R3), F1
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e3bdc50 // fmul v16.4s, v2.4s, v27.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	FMOVQ 944(R3), F21
+	WORD $0x6e3bdea2 // fmul v2.4s, v21.4s, v27.4s
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	FMOVQ 880(R3), F12
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e3ddc3b // fmul v27.4s, v1.4s, v29.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e3ddd9b // fmul v27.4s, v12.4s, v29.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	FMOVQ 928(R3), F27
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 3408(R3), F29
+	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
+	FMOVQ 3392(R3), F27
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	FMOVQ 3376(R3), F12
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	FMOVQ 1232(R3), F21
+	WORD $0x6e28dea1 // fmul v1.4s, v21.4s, v8.4s
+	FMOVQ 1136(R3), F22
+	WORD $0x6e33decc // fmul v12.4s, v22.4s, v19.4s
+	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
+	WORD $0x6e32decc // fmul v12.4s, v22.4s, v18.4s
+	FMOVQ 1248(R3), F22
+	WORD $0x6e28dedb // fmul v27.4s, v22.4s, v8.4s
+	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
+	WORD $0x6e33dedb // fmul v27.4s, v22.4s, v19.4s
+	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
+	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e2cd4a3 // fadd v3.4s, v5.4s, v12.4s
+	WORD $0x4e36d4c5 // fadd v5.4s, v6.4s, v22.4s
+	FMOVQ 1152(R3), F6
+	WORD $0x6e26de4c // fmul v12.4s, v18.4s, v6.4s
+	FMOVQ 672(R3), F18
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	FMOVQ 624(R3), F22
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	FMOVQ 3136(R3), F27
+	WORD $0x4e2cd76c // fadd v12.4s, v27.4s, v12.4s
+	FMOVQ 3120(R3), F22
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	FMOVQ 3104(R3), F18
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	FMOVQ 1056(R3), F6
+	WORD $0x6e21dcd5 // fmul v21.4s, v6.4s, v1.4s
+	FMOVQ 1024(R3), F6
+	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
+	FMOVQ 1008(R3), F22
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e23dcdb // fmul v27.4s, v6.4s, v3.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 1040(R3), F27
+	WORD $0x6e23df66 // fmul v6.4s, v27.4s, v3.4s
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	FMOVQ 960(R3), F18
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e25dec3 // fmul v3.4s, v22.4s, v5.4s
+	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
+	WORD $0x6e25de55 // fmul v21.4s, v18.4s, v5.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FMOVQ 976(R3), F21
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 3360(R3), F5
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	FMOVQ 3344(R3), F21
+	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
+	FMOVQ 3328(R3), F18
+	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
+neon_after29:
+	FMOVQ 2672(R3), F5
+	WORD $0x4ea51e85 // orr v5.16b, v20.16b, v5.16b
+	FMOVQ 3568(R3), F7
+	FMOVQ 2784(R3), F9
+	WORD $0x6eb41ce9 // bit v9.16b, v7.16b, v20.16b
+	FMOVQ 3552(R3), F7
+	FMOVQ 2768(R3), F17
+	WORD $0x6eb41cf1 // bit v17.16b, v7.16b, v20.16b
+	FMOVQ 3536(R3), F7
+	FMOVQ 2752(R3), F18
+	WORD $0x6eb41cf2 // bit v18.16b, v7.16b, v20.16b
+	FMOVQ 2720(R3), F7
+	WORD $0x6eb41da7 // bit v7.16b, v13.16b, v20.16b
+	FMOVQ 2704(R3), F13
+	WORD $0x6eb41d6d // bit v13.16b, v11.16b, v20.16b
+	FMOVQ 2688(R3), F11
+	WORD $0x6eb41dcb // bit v11.16b, v14.16b, v20.16b
+	FMOVQ 3184(R3), F14
+	WORD $0x6eb41f8e // bit v14.16b, v28.16b, v20.16b
+	FMOVQ F14, 3824(R3)
+	FMOVQ 3168(R3), F21
+	WORD $0x6eb41f55 // bit v21.16b, v26.16b, v20.16b
+	FMOVQ F21, 3744(R3)
+	FMOVQ 3152(R3), F22
+	WORD $0x6eb41f16 // bit v22.16b, v24.16b, v20.16b
+	FMOVQ F22, 3840(R3)
+	FMOVQ 3408(R3), F24
+	WORD $0x6eb41e18 // bit v24.16b, v16.16b, v20.16b
+	FMOVQ F24, 3808(R3)
+	FMOVQ 3392(R3), F16
+	WORD $0x6eb41c50 // bit v16.16b, v2.16b, v20.16b
+	FMOVQ F16, 3728(R3)
+	FMOVQ 3376(R3), F2
+	WORD $0x6eb41f22 // bit v2.16b, v25.16b, v20.16b
+	FMOVQ F2, 3712(R3)
+	FMOVQ 3136(R3), F25
+	WORD $0x6eb41d99 // bit v25.16b, v12.16b, v20.16b
+	FMOVQ F25, 3696(R3)
+	FMOVQ 3120(R3), F12
+	WORD $0x6eb41e6c // bit v12.16b, v19.16b, v20.16b
+	FMOVQ F12, 3664(R3)
+	FMOVQ 3104(R3), F19
+	WORD $0x6eb41d13 // bit v19.16b, v8.16b, v20.16b
+	FMOVQ F19, 3680(R3)
+	FMOVQ 3360(R3), F8
+	WORD $0x6eb41c68 // bit v8.16b, v3.16b, v20.16b
+	FMOVQ F8, 3648(R3)
+	FMOVQ 3344(R3), F3
+	WORD $0x6eb41cc3 // bit v3.16b, v6.16b, v20.16b
+	FMOVQ F3, 3632(R3)
+	FMOVQ 3328(R3), F6
+	WORD $0x6eb41c26 // bit v6.16b, v1.16b, v20.16b
+	FMOVQ F6, 3616(R3)
+	FMOVQ 3600(R3), F1
+	FMOVQ 272(R3), F26
+	WORD $0x6eb41c3a // bit v26.16b, v1.16b, v20.16b
+	FMOVQ 256(R3), F1
+	WORD $0x6eb41c01 // bit v1.16b, v0.16b, v20.16b
+	FMOVQ 240(R3), F0
+	WORD $0x6eb41c80 // bit v0.16b, v4.16b, v20.16b
+	FMOVQ 320(R3), F4
+	WORD $0x6eb41d44 // bit v4.16b, v10.16b, v20.16b
+	FMOVQ 304(R3), F10
+	WORD $0x6eb41dea // bit v10.16b, v15.16b, v20.16b
+	FMOVQ 288(R3), F15
+	WORD $0x6eb41eef // bit v15.16b, v23.16b, v20.16b
+	WORD $0x4e29d4f7 // fadd v23.4s, v7.4s, v9.4s
+	WORD $0x4e31d5bb // fadd v27.4s, v13.4s, v17.4s
+	WORD $0x4e32d57c // fadd v28.4s, v11.4s, v18.4s
+	FMOVQ 2144(R3), F29
+	WORD $0x6e20dfbe // fmul v30.4s, v29.4s, v0.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	FMOVQ 2128(R3), F30
+	WORD $0x6e20dfd4 // fmul v20.4s, v30.4s, v0.4s
+	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
+	FMOVQ 2112(R3), F27
+	WORD $0x6e20df7e // fmul v30.4s, v27.4s, v0.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea1d75e // fsub v30.4s, v26.4s, v1.4s
+	FMOVQ 2944(R3), F27
+	WORD $0x6e3edf7d // fmul v29.4s, v27.4s, v30.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FMOVQ 2928(R3), F29
+	WORD $0x6e3edfbb // fmul v27.4s, v29.4s, v30.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	FMOVQ 2832(R3), F27
+	WORD $0x6e3edf7e // fmul v30.4s, v27.4s, v30.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	FMOVQ 1104(R3), F30
+	WORD $0x6e2fdfdb // fmul v27.4s, v30.4s, v15.4s
+	FMOVQ 1088(R3), F29
+	WORD $0x6e2adfa6 // fmul v6.4s, v29.4s, v10.4s
+	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
+	WORD $0x6e24dfbb // fmul v27.4s, v29.4s, v4.4s
+	FMOVQ 1120(R3), F3
+	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
+	WORD $0x4ea8d768 // fsub v8.4s, v27.4s, v8.4s
+	WORD $0x6e2adc7b // fmul v27.4s, v3.4s, v10.4s
+	WORD $0x6e24dfcc // fmul v12.4s, v30.4s, v4.4s
+	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	FMOVQ 1168(R3), F27
+	WORD $0x6e3bdc93 // fmul v19.4s, v4.4s, v27.4s
+	FMOVQ 656(R3), F25
+	WORD $0x6e39dd42 // fmul v2.4s, v10.4s, v25.4s
+	FMOVQ 640(R3), F16
+	WORD $0x6e30ddfd // fmul v29.4s, v15.4s, v16.4s
+	FMOVQ 2816(R3), F21
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	FMOVQ F19, 3792(R3)
+	FMOVQ 2800(R3), F21
+	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
+	FMOVQ F2, 3776(R3)
+	FMOVQ 2912(R3), F21
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	FMOVQ F21, 3760(R3)
+	FMOVQ 992(R3), F29
+	WORD $0x6e26dfb5 // fmul v21.4s, v29.4s, v6.4s
+	FMOVQ 912(R3), F2
+	WORD $0x6e26dc53 // fmul v19.4s, v2.4s, v6.4s
+	FMOVQ 896(R3), F24
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	WORD $0x6e28dc4e // fmul v14.4s, v2.4s, v8.4s
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
+	FMOVQ 944(R3), F21
+	WORD $0x6e28deb6 // fmul v22.4s, v21.4s, v8.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FMOVQ 880(R3), F22
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e2cdf08 // fmul v8.4s, v24.4s, v12.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x6e2cdece // fmul v14.4s, v22.4s, v12.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	FMOVQ 928(R3), F19
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 2896(R3), F12
+	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
+	FMOVQ F8, 3872(R3)
+	FMOVQ 2880(R3), F12
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 3888(R3)
+	FMOVQ 2864(R3), F14
+	WORD $0x4ea6d5c6 // fsub v6.4s, v14.4s, v6.4s
+	FMOVQ F6, 3856(R3)
+	FMOVQ 1232(R3), F14
+	WORD $0x6e2fddc6 // fmul v6.4s, v14.4s, v15.4s
+	FMOVQ 1136(R3), F8
+	WORD $0x6e2add0c // fmul v12.4s, v8.4s, v10.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
+	FMOVQ 1248(R3), F8
+	WORD $0x6e2fdd1e // fmul v30.4s, v8.4s, v15.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x6e2add1e // fmul v30.4s, v8.4s, v10.4s
+	WORD $0x6e24ddc8 // fmul v8.4s, v14.4s, v4.4s
+	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	FMOVQ 1152(R3), F20
+	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
+	FMOVQ 672(R3), F28
+	WORD $0x6e3cdd5e // fmul v30.4s, v10.4s, v28.4s
+	FMOVQ 624(R3), F14
+	WORD $0x6e2edde3 // fmul v3.4s, v15.4s, v14.4s
+	FMOVQ 2976(R3), F14
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ F14, 3936(R3)
+	FMOVQ 2960(R3), F23
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	FMOVQ F23, 3920(R3)
+	FMOVQ 3056(R3), F30
+	WORD $0x4e23d7c3 // fadd v3.4s, v30.4s, v3.4s
+	FMOVQ F3, 3904(R3)
+	FMOVQ 1056(R3), F30
+	WORD $0x6e26dfc3 // fmul v3.4s, v30.4s, v6.4s
+	FMOVQ 1024(R3), F23
+	WORD $0x6e26deee // fmul v14.4s, v23.4s, v6.4s
+	FMOVQ 1008(R3), F30
+	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
+	WORD $0x6e2cdef4 // fmul v20.4s, v23.4s, v12.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ 1040(R3), F20
+	WORD $0x6e2cde97 // fmul v23.4s, v20.4s, v12.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	FMOVQ 960(R3), F23
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e28dfcc // fmul v12.4s, v30.4s, v8.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e28deec // fmul v12.4s, v23.4s, v8.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	FMOVQ 976(R3), F14
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 3040(R3), F8
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	FMOVQ F3, 3952(R3)
+	FMOVQ 3024(R3), F8
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 3008(R3), F12
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	FMOVD F31, R4
+	CBZ R4, neon_after47
+	WORD $0x4e8f3885 // zip1 v5.4s, v4.4s, v15.4s
+	WORD $0x4e87394c // zip1 v12.4s, v10.4s, v7.4s
+	WORD $0x4e8c38a3 // zip1 v3.4s, v5.4s, v12.4s
+	FMOVQ F3, 0(R21)
+	WORD $0x4e8c78a3 // zip2 v3.4s, v5.4s, v12.4s
+	FMOVQ F3, 48(R21)
+	WORD $0x4e8f7883 // zip2 v3.4s, v4.4s, v15.4s
+	WORD $0x4e877944 // zip2 v4.4s, v10.4s, v7.4s
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	FMOVQ F5, 96(R21)
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 144(R21)
+	WORD $0x4e8939a3 // zip1 v3.4s, v13.4s, v9.4s
+	WORD $0x4e913964 // zip1 v4.4s, v11.4s, v17.4s
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	FMOVQ F5, 16(R21)
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 64(R21)
+	WORD $0x4e8979a3 // zip2 v3.4s, v13.4s, v9.4s
+	WORD $0x4e917964 // zip2 v4.4s, v11.4s, v17.4s
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	FMOVQ F5, 112(R21)
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 160(R21)
+	WORD $0x4e813a43 // zip1 v3.4s, v18.4s, v1.4s
+	WORD $0x4e803b44 // zip1 v4.4s, v26.4s, v0.4s
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	FMOVQ F5, 32(R21)
+	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 80(R21)
+	WORD $0x4e817a41 // zip2 v1.4s, v18.4s, v1.4s
+	WORD $0x4e807b40 // zip2 v0.4s, v26.4s, v0.4s
+	WORD $0x4e803823 // zip1 v3.4s, v1.4s, v0.4s
+	FMOVQ F3, 128(R21)
 	WORD $0x4e807820 // zip2 v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 176(R21)
-neon_after45:
-	WORD $0x4e853b40 // zip1 v0.4s, v26.4s, v5.4s
-	WORD $0x4e943b01 // zip1 v1.4s, v24.4s, v20.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+neon_after47:
+	WORD $0x4e903b60 // zip1 v0.4s, v27.4s, v16.4s
+	WORD $0x4e9d3b21 // zip1 v1.4s, v25.4s, v29.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
 	MADD R6, R13, R14, R21
-	FMOVQ F2, 0(R21)
+	FMOVQ F3, 0(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 332(R21)
-	WORD $0x4e857b40 // zip2 v0.4s, v26.4s, v5.4s
-	WORD $0x4e947b01 // zip2 v1.4s, v24.4s, v20.4s
+	FMOVQ F0, 272(R21)
+	WORD $0x4e907b60 // zip2 v0.4s, v27.4s, v16.4s
+	WORD $0x4e9d7b21 // zip2 v1.4s, v25.4s, v29.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 544(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 816(R21)
+	WORD $0x4e823aa0 // zip1 v0.4s, v21.4s, v2.4s
+	WORD $0x4e983a61 // zip1 v1.4s, v19.4s, v24.4s
+	WORD $0x4e813803 // zip1 v3.4s, v0.4s, v1.4s
+	FMOVQ F3, 16(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 288(R21)
+	WORD $0x4e827aa0 // zip2 v0.4s, v21.4s, v2.4s
+	WORD $0x4e987a61 // zip2 v1.4s, v19.4s, v24.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 664(R21)
+	FMOVQ F2, 560(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 996(R21)
-	WORD $0x4e8f3bc0 // zip1 v0.4s, v30.4s, v15.4s
-	WORD $0x4e873a41 // zip1 v1.4s, v18.4s, v7.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 348(R21)
-	WORD $0x4e8f7bc0 // zip2 v0.4s, v30.4s, v15.4s
-	WORD $0x4e877a41 // zip2 v1.4s, v18.4s, v7.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 680(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1012(R21)
-	WORD $0x4e9b3b80 // zip1 v0.4s, v28.4s, v27.4s
-	FMOVQ 752(R3), F1
-	FMOVQ 576(R3), F2
+	FMOVQ F0, 832(R21)
+	WORD $0x4e9c3ac0 // zip1 v0.4s, v22.4s, v28.4s
+	FMOVQ 1152(R3), F1
+	FMOVQ 624(R3), F2
 	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
 	FMOVQ F4, 32(R21)
 	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 364(R21)
-	WORD $0x4e9b7b80 // zip2 v0.4s, v28.4s, v27.4s
+	FMOVQ F0, 304(R21)
+	WORD $0x4e9c7ac0 // zip2 v0.4s, v22.4s, v28.4s
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 696(R21)
+	FMOVQ F2, 576(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1028(R21)
-	FMOVQ 784(R3), F0
-	WORD $0x4e903801 // zip1 v1.4s, v0.4s, v16.4s
-	FMOVQ 1040(R3), F2
-	WORD $0x4e823a63 // zip1 v3.4s, v19.4s, v2.4s
+	FMOVQ F0, 848(R21)
+	FMOVQ 1056(R3), F0
+	WORD $0x4e8e3801 // zip1 v1.4s, v0.4s, v14.4s
+	FMOVQ 1024(R3), F2
+	WORD $0x4e823a83 // zip1 v3.4s, v20.4s, v2.4s
 	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
 	FMOVQ F4, 48(R21)
 	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 380(R21)
-	WORD $0x4e907800 // zip2 v0.4s, v0.4s, v16.4s
-	WORD $0x4e827a61 // zip2 v1.4s, v19.4s, v2.4s
+	FMOVQ F1, 320(R21)
+	WORD $0x4e8e7800 // zip2 v0.4s, v0.4s, v14.4s
+	WORD $0x4e827a81 // zip2 v1.4s, v20.4s, v2.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 712(R21)
+	FMOVQ F2, 592(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1044(R21)
+	FMOVQ F0, 864(R21)
 	FMOVQ 1120(R3), F0
-	WORD $0x4e803ba1 // zip1 v1.4s, v29.4s, v0.4s
+	WORD $0x4e803bc1 // zip1 v1.4s, v30.4s, v0.4s
 	FMOVQ 1104(R3), F2
-	WORD $0x4e823b23 // zip1 v3.4s, v25.4s, v2.4s
+	WORD $0x4e823ae3 // zip1 v3.4s, v23.4s, v2.4s
 	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
 	FMOVQ F4, 64(R21)
 	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 396(R21)
-	WORD $0x4e807ba0 // zip2 v0.4s, v29.4s, v0.4s
-	WORD $0x4e827b21 // zip2 v1.4s, v25.4s, v2.4s
+	FMOVQ F1, 336(R21)
+	WORD $0x4e807bc0 // zip2 v0.4s, v30.4s, v0.4s
+	WORD $0x4e827ae1 // zip2 v1.4s, v23.4s, v2.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 728(R21)
+	FMOVQ F2, 608(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1060(R21)
+	FMOVQ F0, 880(R21)
 	FMOVQ 1088(R3), F0
-	FMOVQ 1152(R3), F1
+	FMOVQ 1232(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1216(R3), F3
+	FMOVQ 1248(R3), F3
 	FMOVQ 1136(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 80(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 80(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 412(R21)
+	FMOVQ F2, 352(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 744(R21)
+	FMOVQ F2, 624(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1076(R21)
-	FMOVQ 1248(R3), F0
-	FMOVQ 1408(R3), F1
+	FMOVQ F0, 896(R21)
+	FMOVQ 1264(R3), F0
+	FMOVQ 1424(R3), F1
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ 1456(R3), F3
+	FMOVQ 1488(R3), F4
+	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 96(R21)
+	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 368(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 640(R21)
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 912(R21)
+	FMOVQ 1472(R3), F0
+	FMOVQ 3312(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ 1440(R3), F3
-	FMOVQ 1472(R3), F4
+	FMOVQ 3296(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 96(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 112(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 428(R21)
+	FMOVQ F2, 384(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 760(R21)
+	FMOVQ F2, 656(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1092(R21)
-	FMOVQ 1456(R3), F0
-	FMOVQ 3456(R3), F1
+	FMOVQ F0, 928(R21)
+	FMOVQ 3280(R3), F0
+	FMOVQ 1392(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1424(R3), F3
-	FMOVQ 3440(R3), F4
+	FMOVQ 1408(R3), F3
+	FMOVQ 1376(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 112(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 128(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 444(R21)
+	FMOVQ F2, 400(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 776(R21)
+	FMOVQ F2, 672(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1108(R21)
-	FMOVQ 3424(R3), F0
-	FMOVQ 1376(R3), F1
+	FMOVQ F0, 944(R21)
+	FMOVQ 1360(R3), F0
+	FMOVQ 1328(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1392(R3), F3
-	FMOVQ 1360(R3), F4
+	FMOVQ 1344(R3), F3
+	FMOVQ 1312(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 128(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 144(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 460(R21)
+	FMOVQ F2, 416(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 792(R21)
+	FMOVQ F2, 688(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1124(R21)
-	FMOVQ 1344(R3), F0
-	FMOVQ 1312(R3), F1
+	FMOVQ F0, 960(R21)
+	FMOVQ 1296(R3), F0
+	FMOVQ 1856(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1328(R3), F3
-	FMOVQ 1296(R3), F4
+	FMOVQ 1280(R3), F3
+	FMOVQ 1744(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 144(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 160(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 476(R21)
+	FMOVQ F2, 432(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 808(R21)
+	FMOVQ F2, 704(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1140(R21)
-	FMOVQ 1280(R3), F0
-	FMOVQ 3120(R3), F1
+	FMOVQ F0, 976(R21)
+	FMOVQ 1648(R3), F0
+	FMOVQ 1760(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1264(R3), F3
-	FMOVQ 2736(R3), F4
+	FMOVQ 1840(R3), F3
+	FMOVQ 1664(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 160(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 176(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 492(R21)
+	FMOVQ F2, 448(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 824(R21)
+	FMOVQ F2, 720(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1156(R21)
-	FMOVQ 2704(R3), F0
-	FMOVQ 2752(R3), F1
+	FMOVQ F0, 992(R21)
+	FMOVQ 3232(R3), F0
+	FMOVQ 2992(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3104(R3), F3
-	FMOVQ 2720(R3), F4
+	FMOVQ 3088(R3), F3
+	FMOVQ 3216(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 176(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 192(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 508(R21)
+	FMOVQ F2, 464(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 840(R21)
+	FMOVQ F2, 736(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1172(R21)
-	FMOVQ 3472(R3), F0
-	FMOVQ 3376(R3), F1
+	FMOVQ F0, 1008(R21)
+	FMOVQ 3200(R3), F0
+	FMOVQ 3584(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3408(R3), F3
-	FMOVQ 3488(R3), F4
+	FMOVQ 3072(R3), F3
+	FMOVQ 3264(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 192(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 208(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 524(R21)
+	FMOVQ F2, 480(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 856(R21)
+	FMOVQ F2, 752(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1188(R21)
-	FMOVQ 3504(R3), F0
-	FMOVQ 2272(R3), F1
+	FMOVQ F0, 1024(R21)
+	FMOVQ 3248(R3), F0
+	FMOVQ 2928(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3392(R3), F3
-	FMOVQ 2256(R3), F4
+	FMOVQ 2944(R3), F3
+	FMOVQ 2832(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 208(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 224(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 540(R21)
+	FMOVQ F2, 496(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 872(R21)
+	FMOVQ F2, 768(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1204(R21)
-	FMOVQ 2240(R3), F0
-	FMOVQ 2848(R3), F1
+	FMOVQ F0, 1040(R21)
+	FMOVQ 2144(R3), F0
+	FMOVQ 2112(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 2896(R3), F3
-	FMOVQ 2816(R3), F4
+	FMOVQ 2128(R3), F3
+	FMOVQ 2176(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 224(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 240(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 556(R21)
+	FMOVQ F2, 512(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 888(R21)
+	FMOVQ F2, 784(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1220(R21)
-	FMOVQ 2880(R3), F0
-	FMOVQ 2832(R3), F1
+	FMOVQ F0, 1056(R21)
+	FMOVQ 2160(R3), F0
+	FMOVQ 608(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 2864(R3), F3
-	FMOVQ 2960(R3), F4
+	FMOVQ 2096(R3), F3
+	FMOVQ 2320(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 240(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 256(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 572(R21)
+	FMOVQ F2, 528(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 904(R21)
+	FMOVQ F2, 800(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1236(R21)
-	FMOVQ 2944(R3), F0
-	FMOVQ 2016(R3), F1
+	FMOVQ F0, 1072(R21)
+	FMOVQ 3824(R3), F0
+	FMOVQ 3840(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 2928(R3), F3
-	FMOVQ 2000(R3), F4
+	FMOVQ 3744(R3), F3
+	FMOVQ 3808(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 256(R21)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 588(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 920(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1252(R21)
-	FMOVQ 1904(R3), F0
-	FMOVQ 1984(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1872(R3), F3
-	FMOVQ 1968(R3), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 272(R21)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 604(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 936(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1268(R21)
-	FMOVQ 1952(R3), F0
-	FMOVQ 1888(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 1920(R3), F3
-	FMOVQ 1856(R3), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 288(R21)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 620(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 952(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1284(R21)
-	FMOVQ 1936(R3), F0
-	FMOVQ 2048(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 736(R3), F3
-	FMOVQ 2032(R3), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 304(R21)
-	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 636(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e847861 // zip2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 968(R21)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1300(R21)
-	FMOVQ 2528(R3), F0
-	FMOVQ 2064(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVD F2, 320(R21)
-	ADD $652, R21, R5
-	VST1 V2.D[1], (R5)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVD F0, 984(R21)
-	ADD $1316, R21, R5
-	VST1 V0.D[1], (R5)
-	FMOVQ 4000(R3), F0
-	FMOVQ 3984(R3), F1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3920(R3), F3
-	FMOVQ 3904(R3), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
 	MADD R6, R15, R19, R21
-	FMOVQ F6, 0(R21)
+	FMOVQ F7, 0(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 96(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -7881,14 +7910,14 @@ neon_after45:
 	FMOVQ F2, 192(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 288(R21)
-	FMOVQ 3888(R3), F0
-	FMOVQ 3968(R3), F1
+	FMOVQ 3728(R3), F0
+	FMOVQ 3792(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3872(R3), F3
-	FMOVQ 3952(R3), F4
+	FMOVQ 3712(R3), F3
+	FMOVQ 3776(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 16(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 16(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 112(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -7897,14 +7926,14 @@ neon_after45:
 	FMOVQ F2, 208(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 304(R21)
-	FMOVQ 3936(R3), F0
-	FMOVQ 4048(R3), F1
+	FMOVQ 3760(R3), F0
+	FMOVQ 3888(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 4016(R3), F3
-	FMOVQ 4032(R3), F4
+	FMOVQ 3872(R3), F3
+	FMOVQ 3856(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 32(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 32(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 128(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -7913,14 +7942,14 @@ neon_after45:
 	FMOVQ F2, 224(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 320(R21)
-	FMOVQ 3856(R3), F0
-	FMOVQ 3840(R3), F1
+	FMOVQ 3696(R3), F0
+	FMOVQ 3680(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3824(R3), F3
-	FMOVQ 3808(R3), F4
+	FMOVQ 3664(R3), F3
+	FMOVQ 3648(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 48(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 48(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 144(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -7929,14 +7958,14 @@ neon_after45:
 	FMOVQ F2, 240(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 336(R21)
-	FMOVQ 3792(R3), F0
-	FMOVQ 4096(R3), F1
+	FMOVQ 3632(R3), F0
+	FMOVQ 3936(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ 3776(R3), F3
-	FMOVQ 4080(R3), F4
+	FMOVQ 3616(R3), F3
+	FMOVQ 3920(R3), F4
 	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e853846 // zip1 v6.4s, v2.4s, v5.4s
-	FMOVQ F6, 64(R21)
+	WORD $0x4e853847 // zip1 v7.4s, v2.4s, v5.4s
+	FMOVQ F7, 64(R21)
 	WORD $0x4e857842 // zip2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 160(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -7945,16 +7974,16 @@ neon_after45:
 	FMOVQ F2, 256(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 352(R21)
-	FMOVQ 4064(R3), F0
-	WORD $0x4e8c3801 // zip1 v1.4s, v0.4s, v12.4s
-	FMOVQ 4112(R3), F2
-	WORD $0x4e823923 // zip1 v3.4s, v9.4s, v2.4s
+	FMOVQ 3904(R3), F0
+	WORD $0x4e883801 // zip1 v1.4s, v0.4s, v8.4s
+	FMOVQ 3952(R3), F2
+	WORD $0x4e863843 // zip1 v3.4s, v2.4s, v6.4s
 	WORD $0x4e833824 // zip1 v4.4s, v1.4s, v3.4s
 	FMOVQ F4, 80(R21)
 	WORD $0x4e837821 // zip2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 176(R21)
-	WORD $0x4e8c7800 // zip2 v0.4s, v0.4s, v12.4s
-	WORD $0x4e827921 // zip2 v1.4s, v9.4s, v2.4s
+	WORD $0x4e887800 // zip2 v0.4s, v0.4s, v8.4s
+	WORD $0x4e867841 // zip2 v1.4s, v2.4s, v6.4s
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 272(R21)
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
@@ -7965,7 +7994,7 @@ neon_after45:
 	BLT neon_loop1
 	B pause
 neon_skip2:
-	VMOVI $0, V8.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V16.B16
@@ -7973,35 +8002,29 @@ neon_skip2:
 	VMOVI $0, V6.B16
 	B neon_after3
 neon_skip4:
-	VMOVI $0, V9.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V11.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V30.B16
+	VMOVI $0, V16.B16
 	B neon_after5
 neon_skip6:
 	VMOVI $0, V1.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V30.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V7.B16
 	B neon_after7
 neon_skip10:
-	VMOVI $0, V29.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V28.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V22.B16
 	B neon_after11
 neon_skip8:
-	VMOVI $0, V0.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	B neon_after9
 neon_skip12:
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2512(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2496(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 2480(R3)
 	VMOVI $0, V31.B16
@@ -8014,168 +8037,159 @@ neon_skip12:
 	FMOVQ F31, 2416(R3)
 	VMOVI $0, V31.B16
 	FMOVQ F31, 2400(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2384(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2368(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2352(R3)
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2336(R3)
-	VMOVI $0, V1.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V0.B16
+	VMOVI $0, V9.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V14.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V18.B16
 	B neon_after13
 neon_skip16:
-	VMOVI $0, V7.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V22.B16
 	VMOVI $0, V12.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V31.B16
-	FMOVQ F31, 2688(R3)
-	VMOVI $0, V5.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V19.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V13.B16
 	B neon_after17
 neon_skip20:
+	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V19.B16
 	VMOVI $0, V17.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V6.B16
-	VMOVI $0, V0.B16
 	B neon_after21
 neon_skip18:
-	VMOVI $0, V20.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V19.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
 	B neon_after19
 neon_skip14:
-	VMOVI $0, V20.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V0.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V21.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V1.B16
+	VMOVI $0, V5.B16
 	B neon_after15
 neon_skip26:
-	VMOVI $0, V0.B16
 	VMOVI $0, V26.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V29.B16
+	VMOVI $0, V15.B16
 	B neon_after27
 neon_skip24:
-	VMOVI $0, V7.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V15.B16
 	B neon_after25
 neon_skip22:
-	VMOVI $0, V13.B16
-	VMOVI $0, V7.B16
+	VMOVI $0, V19.B16
 	VMOVI $0, V0.B16
+	VMOVI $0, V18.B16
 	B neon_after23
 neon_skip30:
-	VMOVI $0, V2.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V6.B16
 	B neon_after31
+neon_skip34:
+	VMOVI $0, V5.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V0.B16
+	B neon_after35
 neon_skip32:
+	VMOVI $0, V1.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V29.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V0.B16
-	VMOVI $0, V7.B16
 	VMOVI $0, V15.B16
-	B neon_after33
-neon_skip34:
 	VMOVI $0, V9.B16
-	VMOVI $0, V29.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V11.B16
 	VMOVI $0, V7.B16
-	B neon_after35
+	B neon_after33
 neon_skip36:
-	VMOVI $0, V21.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V24.B16
 	VMOVI $0, V0.B16
-	VMOVI $0, V4.B16
 	B neon_after37
 neon_skip38:
-	VMOVI $0, V17.B16
-	VMOVI $0, V28.B16
-	VMOVI $0, V29.B16
-	VMOVI $0, V30.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V4.B16
 	VMOVI $0, V9.B16
-	VMOVI $0, V5.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V0.B16
 	B neon_after39
 neon_skip40:
-	VMOVI $0, V22.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V21.B16
-	VMOVI $0, V16.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V10.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V4.B16
 	B neon_after41
 neon_skip42:
-	VMOVI $0, V21.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V8.B16
 	B neon_after43
+neon_skip44:
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V8.B16
+	B neon_after45
 neon_skip28:
 	VMOVI $0, V31.B16
-	FMOVQ F31, 3680(R3)
+	FMOVQ F31, 3568(R3)
 	VMOVI $0, V31.B16
-	FMOVQ F31, 3664(R3)
+	FMOVQ F31, 3552(R3)
 	VMOVI $0, V31.B16
-	FMOVQ F31, 3648(R3)
-	VMOVI $0, V1.B16
+	FMOVQ F31, 3536(R3)
+	VMOVI $0, V31.B16
+	FMOVQ F31, 3600(R3)
 	VMOVI $0, V0.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V17.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V10.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V27.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V12.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V24.B16
 	VMOVI $0, V16.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V8.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V1.B16
 	B neon_after29
 pause:
 	MOVB ZR, exited+8(FP)
@@ -8223,12 +8237,11 @@ DATA constants<>+288(SB)/8, $0x0000000300000003
 DATA constants<>+296(SB)/8, $0x0000000300000003
 DATA constants<>+304(SB)/8, $0x3727c5ac3727c5ac
 DATA constants<>+312(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+320(SB)/8, $0x0000000000000008
-DATA constants<>+328(SB)/8, $0x000000000000014c
+DATA constants<>+320(SB)/8, $0x00000000000000b0
+DATA constants<>+328(SB)/8, $0x0000000000000110
 DATA constants<>+336(SB)/8, $0xc1a00000c1a00000
 DATA constants<>+344(SB)/8, $0xc1a00000c1a00000
-DATA constants<>+352(SB)/8, $0x00000000000000b4
-DATA constants<>+360(SB)/8, $0x0000000000000060
+DATA constants<>+352(SB)/8, $0x0000000000000060
 DATA constants<>+368(SB)/8, $0x360637bd360637bd
 DATA constants<>+376(SB)/8, $0x360637bd360637bd
 DATA constants<>+384(SB)/8, $0x3dcccccd3dcccccd

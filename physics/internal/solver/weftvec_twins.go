@@ -2626,9 +2626,9 @@ func relaxContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 }
 
 // pushJointsVec does what pushJoints does, on vector instructions where it can.
-func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions []motion, output_5 []pushed, p pass) {
+func pushJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, motions []motion, output_5 []pushed, p pass) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		pushJoints(pivots, links, totals, motions, output_5, p)
+		pushJoints(rows, pivots, totals, motions, output_5, p)
 		return
 	}
 	v7 := int64(len(pivots))
@@ -2636,19 +2636,19 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v7 && v7 <= 1073741824 &&
 		0 < len(motions) && len(motions) <= 16777216 &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(links)), len(links)*8) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(links)), len(links)*8) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*176) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*176) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332)
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_5)), len(output_5)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272)
 	for i < v7 {
 		stop := v7
 		if usable {
 			count := min(v7-i, 256)
 			count = min(count, int64(len(totals))-i)
 			count = min(count, int64(len(output_5))-i)
-			count = min(count, int64(len(links))-i)
+			count = min(count, int64(len(rows))-i)
 			count = min(count, int64(len(pivots))-i)
 			if count < lanes {
 				lanes = min(lanes, 8)
@@ -2659,7 +2659,7 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 					first, count, done, lanes int64
 					totals0                   unsafe.Pointer
 					output1                   unsafe.Pointer
-					links2                    unsafe.Pointer
+					rows2                     unsafe.Pointer
 					len3                      int32
 					motions4                  unsafe.Pointer
 					pivots5                   unsafe.Pointer
@@ -2668,7 +2668,7 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 				frame.first, frame.count, frame.lanes = i, count, lanes
 				frame.totals0 = unsafe.Pointer(&totals[i])
 				frame.output1 = unsafe.Pointer(&output_5[i])
-				frame.links2 = unsafe.Pointer(&links[i])
+				frame.rows2 = unsafe.Pointer(&rows[i])
 				frame.pivots5 = unsafe.Pointer(&pivots[i])
 				frame.motions4 = unsafe.Pointer(unsafe.SliceData(motions))
 				frame.p6 = unsafe.Pointer(&p)
@@ -2682,8 +2682,8 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 			stop = min(v7, i+lanes)
 		}
 		for ; i < stop; i++ {
-			_ = &links[i]
-			v15 := int64(links[i].a)
+			_ = &rows[i]
+			v15 := int64(rows[i].link.a)
 			_ = &motions[v15]
 			v16 := motions[v15].impetus.velocity.linear.X
 			v17 := motions[v15].impetus.velocity.linear.Y
@@ -2691,7 +2691,7 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 			v19 := motions[v15].impetus.velocity.angular.X
 			v20 := motions[v15].impetus.velocity.angular.Y
 			v21 := motions[v15].impetus.velocity.angular.Z
-			v22 := int64(links[i].b)
+			v22 := int64(rows[i].link.b)
 			_ = &motions[v22]
 			v23 := motions[v22].impetus.velocity.linear.X
 			v24 := motions[v22].impetus.velocity.linear.Y
@@ -2705,8 +2705,8 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 			v30 := p.soft.scale
 			v31 := p.soft.leak
 			v32 := p.invH
-			v33 := pivots[i].motorScale
-			v34 := pivots[i].motorLeak
+			v33 := rows[i].motorScale
+			v34 := 1 - rows[i].motorScale
 			v35 := pivots[i].offsetB.X
 			v36 := pivots[i].offsetB.Y
 			v37 := pivots[i].offsetB.Z
@@ -2751,7 +2751,7 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 				v69 := totals[i].Point.X + v66
 				v70 := totals[i].Point.Y + v67
 				v71 := totals[i].Point.Z + v68
-				v72 := pivots[i].maxForce
+				v72 := rows[i].motor.maxForce
 				var X float32
 				X = 0
 				var Y float32
@@ -2804,431 +2804,506 @@ func pushJointsVec(pivots []pivot, links []link, totals []JointForces, motions [
 			v96 := totals[i].Motor.Y
 			v97 := totals[i].Motor.Z
 			if 0 < pivots[i].maxTorque {
-				v98 := v86 + pivots[i].motorDrift.X
-				v99 := v87 + pivots[i].motorDrift.Y
-				v100 := v88 + pivots[i].motorDrift.Z
-				v101 := pivots[i].motorMass.XY
-				v102 := pivots[i].motorMass.XZ
-				v103 := pivots[i].motorMass.YZ
-				v104 := -v33
-				v105 := -v34
-				v106 := float32(((float32(pivots[i].motorMass.XX*v98)+float32(v101*v99))+float32(v102*v100))*v104) + float32(v95*v105)
-				v107 := float32(((float32(v101*v98)+float32(pivots[i].motorMass.YY*v99))+float32(v103*v100))*v104) + float32(v96*v105)
-				v108 := v95 + v106
-				v109 := v96 + v107
-				v110 := v97 + (float32(((float32(v102*v98)+float32(v103*v99))+float32(pivots[i].motorMass.ZZ*v100))*v104) + float32(v97*v105))
-				v111 := pivots[i].maxTorque
-				var X_112 float32
-				X_112 = 0
-				var Y_113 float32
-				Y_113 = 0
-				var Z_114 float32
-				Z_114 = 0
-			out_115:
+				v98 := v86 + pivots[i].turnMiss.X
+				v99 := v87 + pivots[i].turnMiss.Y
+				v100 := v88 + pivots[i].turnMiss.Z
+				v101 := pivots[i].turnMass.XY
+				v102 := pivots[i].turnMass.XZ
+				v103 := pivots[i].turnMass.YZ
+				v104 := (float32(pivots[i].turnMass.XX*v98) + float32(v101*v99)) + float32(v102*v100)
+				v105 := (float32(v101*v98) + float32(pivots[i].turnMass.YY*v99)) + float32(v103*v100)
+				v106 := (float32(v102*v98) + float32(v103*v99)) + float32(pivots[i].turnMass.ZZ*v100)
+				var stopX float32
+				stopX = v104
+				var stopY float32
+				stopY = v105
+				var stopZ float32
+				stopZ = v106
+				if pivots[i].kind == 1 {
+					v110 := pivots[i].twistAxis.X
+					v111 := pivots[i].twistAxis.Y
+					v112 := pivots[i].twistAxis.Z
+					v113 := pivots[i].response.XY
+					v114 := pivots[i].response.XZ
+					v115 := pivots[i].response.YZ
+					v116 := float32(((float32(pivots[i].response.XX*v110)+float32(v113*v111))+float32(v114*v112))*v110) + float32(((float32(v113*v110)+float32(pivots[i].response.YY*v111))+float32(v115*v112))*v111)
+					v117 := v116 + float32(((float32(v114*v110)+float32(v115*v111))+float32(pivots[i].response.ZZ*v112))*v112)
+					var v float32
+					v = 0
+				out_119:
+					switch {
+					default:
+						if 1e-36 < v117 {
+							v = float32(1 / v117)
+							break out_119
+						}
+						v = 0
+						break out_119
+					}
+					v120 := float32(v * ((float32(v98*pivots[i].twistAxis.X) + float32(v99*pivots[i].twistAxis.Y)) + float32(v100*pivots[i].twistAxis.Z)))
+					v121 := float32(pivots[i].twistAxis.Y * v120)
+					v122 := float32(pivots[i].twistAxis.Z * v120)
+					stopX = float32(pivots[i].twistAxis.X * v120)
+					stopY = v121
+					stopZ = v122
+				}
+				v123 := float32((v95 - stopX) * v33)
+				v124 := float32((v96 - stopY) * v33)
+				v125 := float32((v97 - stopZ) * v33)
+				v126 := pivots[i].maxTorque
+				var X_127 float32
+				X_127 = 0
+				var Y_128 float32
+				Y_128 = 0
+				var Z_129 float32
+				Z_129 = 0
+			out_130:
 				switch {
 				default:
-					v116 := (float32(v108*v108) + float32(v109*v109)) + float32(v110*v110)
-					if float32(v111*v111) < v116 {
-						v117 := float32(v111 / float32(math.Sqrt(float64(v116))))
-						v118 := float32(v109 * v117)
-						v119 := float32(v110 * v117)
-						X_112 = float32(v108 * v117)
-						Y_113 = v118
-						Z_114 = v119
-						break out_115
+					v131 := (float32(v123*v123) + float32(v124*v124)) + float32(v125*v125)
+					if float32(v126*v126) < v131 {
+						v132 := float32(v126 / float32(math.Sqrt(float64(v131))))
+						v133 := float32(v124 * v132)
+						v134 := float32(v125 * v132)
+						X_127 = float32(v123 * v132)
+						Y_128 = v133
+						Z_129 = v134
+						break out_130
 					}
-					X_112 = v108
-					Y_113 = v109
-					Z_114 = v110
-					break out_115
+					X_127 = v123
+					Y_128 = v124
+					Z_129 = v125
+					break out_130
 				}
-				v120 := Y_113
-				v121 := Z_114
-				totals[i].Motor.X = X_112
-				totals[i].Motor.Y = v120
-				totals[i].Motor.Z = v121
-				v122 := totals[i].Motor.X - v95
-				v123 := totals[i].Motor.Y - v96
-				v124 := totals[i].Motor.Z - v97
-				v125 := v123 + 0
-				v126 := v124 + 0
-				v127 := pivots[i].response.XY
-				v128 := pivots[i].response.XZ
-				v129 := pivots[i].response.YZ
-				v130 := v86 + ((float32(pivots[i].response.XX*v122) + float32(v127*v123)) + float32(v128*v124))
-				v131 := v87 + ((float32(v127*v122) + float32(pivots[i].response.YY*v123)) + float32(v129*v124))
-				v132 := v88 + ((float32(v128*v122) + float32(v129*v123)) + float32(pivots[i].response.ZZ*v124))
-				tangularX = v122 + 0
-				tangularY = v125
-				tangularZ = v126
-				tspinX = v130
-				tspinY = v131
-				tspinZ = v132
+				v135 := Y_128
+				v136 := Z_129
+				totals[i].Motor.X = X_127
+				totals[i].Motor.Y = v135
+				totals[i].Motor.Z = v136
+				v137 := totals[i].Motor.X - v95
+				v138 := totals[i].Motor.Y - v96
+				v139 := totals[i].Motor.Z - v97
+				v140 := v138 + 0
+				v141 := v139 + 0
+				v142 := pivots[i].response.XY
+				v143 := pivots[i].response.XZ
+				v144 := pivots[i].response.YZ
+				v145 := v86 + ((float32(pivots[i].response.XX*v137) + float32(v142*v138)) + float32(v143*v139))
+				v146 := v87 + ((float32(v142*v137) + float32(pivots[i].response.YY*v138)) + float32(v144*v139))
+				v147 := v88 + ((float32(v143*v137) + float32(v144*v138)) + float32(pivots[i].response.ZZ*v139))
+				tangularX = v137 + 0
+				tangularY = v140
+				tangularZ = v141
+				tspinX = v145
+				tspinY = v146
+				tspinZ = v147
 			}
-			v133 := pivots[i].twist.axis.X
-			v134 := pivots[i].twist.axis.Y
-			v135 := pivots[i].twist.axis.Z
-			v136 := pivots[i].twist.mass
-			v137 := pivots[i].twistLow
-			v138 := (float32(tspinX*v133) + float32(tspinY*v134)) + float32(tspinZ*v135)
-			v139 := float32(v137 * v32)
-			v140 := (v139 + v138) < 0
+			v148 := pivots[i].twistAxis.X
+			v149 := pivots[i].twistAxis.Y
+			v150 := pivots[i].twistAxis.Z
+			v151 := pivots[i].twistLow
+			v152 := (float32(tspinX*v148) + float32(tspinY*v149)) + float32(tspinZ*v150)
+			v153 := float32(v151 * v32)
+			v154 := (v153 + v152) < 0
 			var holds bool
-			if v140 {
+			if v154 {
 				holds = true
 			} else {
-				holds = v137 < 0
+				holds = v151 < 0
 			}
-			v142 := holds
-			var holds_143 bool
-			if v142 {
-				holds_143 = true
+			v156 := holds
+			var holds_157 bool
+			if v156 {
+				holds_157 = true
 			} else {
-				holds_143 = 0 < totals[i].TwistLow
+				holds_157 = 0 < totals[i].TwistLow
 			}
-			if holds_143 {
-				v144 := totals[i].TwistLow
-				v145 := float32(v137 * v29)
-				var v float32
-				v = 0
-			out_147:
+			if holds_157 {
+				v158 := pivots[i].response.XY
+				v159 := pivots[i].response.XZ
+				v160 := pivots[i].response.YZ
+				v161 := (float32(pivots[i].response.XX*v148) + float32(v158*v149)) + float32(v159*v150)
+				v162 := (float32(v158*v148) + float32(pivots[i].response.YY*v149)) + float32(v160*v150)
+				v163 := (float32(v159*v148) + float32(v160*v149)) + float32(pivots[i].response.ZZ*v150)
+				v164 := (float32(v161*v148) + float32(v162*v149)) + float32(v163*v150)
+				var v_165 float32
+				v_165 = 0
+			out_166:
 				switch {
 				default:
-					if v145 < -20 {
-						v = -20
-						break out_147
+					if 1e-36 < v164 {
+						v_165 = float32(1 / v164)
+						break out_166
 					}
-					v = v145
-					break out_147
+					v_165 = 0
+					break out_166
 				}
-				v148 := v
+				v167 := v_165
+				v168 := totals[i].TwistLow
+				v169 := float32(v151 * v29)
+				var v_170 float32
+				v_170 = 0
+			out_171:
+				switch {
+				default:
+					if v169 < -20 {
+						v_170 = -20
+						break out_171
+					}
+					v_170 = v169
+					break out_171
+				}
+				v172 := v_170
 				var softscale float32
 				softscale = v30
 				var softleak float32
 				softleak = v31
 				var bias float32
-				bias = v148
-				if 0 < v137 {
+				bias = v172
+				if 0 < v151 {
 					softscale = 1
 					softleak = 0
-					bias = v139
+					bias = v153
 				}
-				v152 := (-float32(float32(softscale*v136) * (v138 + bias))) - float32(softleak*v144)
-				v153 := -v144
-				var v_154 float32
-				v_154 = 0
-			out_155:
+				v176 := (-float32(float32(softscale*v167) * (v152 + bias))) - float32(softleak*v168)
+				v177 := -v168
+				var v_178 float32
+				v_178 = 0
+			out_179:
 				switch {
 				default:
-					if v152 < v153 {
-						v_154 = v153
-						break out_155
+					if v176 < v177 {
+						v_178 = v177
+						break out_179
 					}
-					v_154 = v152
-					break out_155
+					v_178 = v176
+					break out_179
 				}
-				v156 := v_154
+				v180 := v_178
 				var impulse float32
-				impulse = v156
-				if v136 == 0 {
+				impulse = v180
+				if v167 == 0 {
 					impulse = -totals[i].TwistLow
 				}
 				totals[i].TwistLow = totals[i].TwistLow + impulse
-				v158 := impulse
-				v159 := float32(v133 * v158)
-				v160 := float32(v134 * v158)
-				v161 := float32(v135 * v158)
-				v162 := tangularY + v160
-				v163 := tangularZ + v161
-				v164 := pivots[i].response.XY
-				v165 := pivots[i].response.XZ
-				v166 := pivots[i].response.YZ
-				v167 := tspinX + ((float32(pivots[i].response.XX*v159) + float32(v164*v160)) + float32(v165*v161))
-				v168 := tspinY + ((float32(v164*v159) + float32(pivots[i].response.YY*v160)) + float32(v166*v161))
-				v169 := tspinZ + ((float32(v165*v159) + float32(v166*v160)) + float32(pivots[i].response.ZZ*v161))
-				tangularX = tangularX + v159
-				tangularY = v162
-				tangularZ = v163
-				tspinX = v167
-				tspinY = v168
-				tspinZ = v169
+				v182 := impulse
+				v183 := tangularY + float32(v149*v182)
+				v184 := tangularZ + float32(v150*v182)
+				v185 := impulse
+				v186 := tspinX + float32(v161*v185)
+				v187 := tspinY + float32(v162*v185)
+				v188 := tspinZ + float32(v163*v185)
+				tangularX = tangularX + float32(v148*v182)
+				tangularY = v183
+				tangularZ = v184
+				tspinX = v186
+				tspinY = v187
+				tspinZ = v188
 			}
-			v170 := -pivots[i].twist.axis.X
-			v171 := -pivots[i].twist.axis.Y
-			v172 := -pivots[i].twist.axis.Z
-			v173 := pivots[i].twist.mass
-			v174 := pivots[i].twistHigh
-			v175 := (float32(tspinX*v170) + float32(tspinY*v171)) + float32(tspinZ*v172)
-			v176 := float32(v174 * v32)
-			v177 := (v176 + v175) < 0
-			var holds_178 bool
-			if v177 {
-				holds_178 = true
+			v189 := -pivots[i].twistAxis.X
+			v190 := -pivots[i].twistAxis.Y
+			v191 := -pivots[i].twistAxis.Z
+			v192 := pivots[i].twistHigh
+			v193 := (float32(tspinX*v189) + float32(tspinY*v190)) + float32(tspinZ*v191)
+			v194 := float32(v192 * v32)
+			v195 := (v194 + v193) < 0
+			var holds_196 bool
+			if v195 {
+				holds_196 = true
 			} else {
-				holds_178 = v174 < 0
+				holds_196 = v192 < 0
 			}
-			v179 := holds_178
-			var holds_180 bool
-			if v179 {
-				holds_180 = true
+			v197 := holds_196
+			var holds_198 bool
+			if v197 {
+				holds_198 = true
 			} else {
-				holds_180 = 0 < totals[i].TwistHigh
+				holds_198 = 0 < totals[i].TwistHigh
 			}
-			if holds_180 {
-				v181 := totals[i].TwistHigh
-				v182 := float32(v174 * v29)
-				var v_183 float32
-				v_183 = 0
-			out_184:
+			if holds_198 {
+				v199 := pivots[i].response.XY
+				v200 := pivots[i].response.XZ
+				v201 := pivots[i].response.YZ
+				v202 := (float32(pivots[i].response.XX*v189) + float32(v199*v190)) + float32(v200*v191)
+				v203 := (float32(v199*v189) + float32(pivots[i].response.YY*v190)) + float32(v201*v191)
+				v204 := (float32(v200*v189) + float32(v201*v190)) + float32(pivots[i].response.ZZ*v191)
+				v205 := (float32(v202*v189) + float32(v203*v190)) + float32(v204*v191)
+				var v_206 float32
+				v_206 = 0
+			out_207:
 				switch {
 				default:
-					if v182 < -20 {
-						v_183 = -20
-						break out_184
+					if 1e-36 < v205 {
+						v_206 = float32(1 / v205)
+						break out_207
 					}
-					v_183 = v182
-					break out_184
+					v_206 = 0
+					break out_207
 				}
-				v185 := v_183
-				var softscale_186 float32
-				softscale_186 = v30
-				var softleak_187 float32
-				softleak_187 = v31
-				var bias_188 float32
-				bias_188 = v185
-				if 0 < v174 {
-					softscale_186 = 1
-					softleak_187 = 0
-					bias_188 = v176
-				}
-				v189 := (-float32(float32(softscale_186*v173) * (v175 + bias_188))) - float32(softleak_187*v181)
-				v190 := -v181
-				var v_191 float32
-				v_191 = 0
-			out_192:
+				v208 := v_206
+				v209 := totals[i].TwistHigh
+				v210 := float32(v192 * v29)
+				var v_211 float32
+				v_211 = 0
+			out_212:
 				switch {
 				default:
-					if v189 < v190 {
-						v_191 = v190
-						break out_192
+					if v210 < -20 {
+						v_211 = -20
+						break out_212
 					}
-					v_191 = v189
-					break out_192
+					v_211 = v210
+					break out_212
 				}
-				v193 := v_191
-				var impulse_194 float32
-				impulse_194 = v193
-				if v173 == 0 {
-					impulse_194 = -totals[i].TwistHigh
+				v213 := v_211
+				var softscale_214 float32
+				softscale_214 = v30
+				var softleak_215 float32
+				softleak_215 = v31
+				var bias_216 float32
+				bias_216 = v213
+				if 0 < v192 {
+					softscale_214 = 1
+					softleak_215 = 0
+					bias_216 = v194
 				}
-				totals[i].TwistHigh = totals[i].TwistHigh + impulse_194
-				v195 := impulse_194
-				v196 := float32(v170 * v195)
-				v197 := float32(v171 * v195)
-				v198 := float32(v172 * v195)
-				v199 := tangularY + v197
-				v200 := tangularZ + v198
-				v201 := pivots[i].response.XY
-				v202 := pivots[i].response.XZ
-				v203 := pivots[i].response.YZ
-				v204 := tspinX + ((float32(pivots[i].response.XX*v196) + float32(v201*v197)) + float32(v202*v198))
-				v205 := tspinY + ((float32(v201*v196) + float32(pivots[i].response.YY*v197)) + float32(v203*v198))
-				v206 := tspinZ + ((float32(v202*v196) + float32(v203*v197)) + float32(pivots[i].response.ZZ*v198))
-				tangularX = tangularX + v196
-				tangularY = v199
-				tangularZ = v200
-				tspinX = v204
-				tspinY = v205
-				tspinZ = v206
-			}
-			v207 := pivots[i].cone.axis.X
-			v208 := pivots[i].cone.axis.Y
-			v209 := pivots[i].cone.axis.Z
-			v210 := pivots[i].cone.mass
-			v211 := pivots[i].coneRoom
-			v212 := (float32(tspinX*v207) + float32(tspinY*v208)) + float32(tspinZ*v209)
-			v213 := float32(v211 * v32)
-			v214 := (v213 + v212) < 0
-			var holds_215 bool
-			if v214 {
-				holds_215 = true
-			} else {
-				holds_215 = v211 < 0
-			}
-			v216 := holds_215
-			var holds_217 bool
-			if v216 {
-				holds_217 = true
-			} else {
-				holds_217 = 0 < totals[i].Cone
-			}
-			if holds_217 {
-				v218 := totals[i].Cone
-				v219 := float32(v211 * v29)
-				var v_220 float32
-				v_220 = 0
-			out_221:
+				v217 := (-float32(float32(softscale_214*v208) * (v193 + bias_216))) - float32(softleak_215*v209)
+				v218 := -v209
+				var v_219 float32
+				v_219 = 0
+			out_220:
 				switch {
 				default:
-					if v219 < -20 {
-						v_220 = -20
-						break out_221
+					if v217 < v218 {
+						v_219 = v218
+						break out_220
 					}
-					v_220 = v219
-					break out_221
+					v_219 = v217
+					break out_220
 				}
-				v222 := v_220
-				var softscale_223 float32
-				softscale_223 = v30
-				var softleak_224 float32
-				softleak_224 = v31
-				var bias_225 float32
-				bias_225 = v222
-				if 0 < v211 {
-					softscale_223 = 1
-					softleak_224 = 0
-					bias_225 = v213
+				v221 := v_219
+				var impulse_222 float32
+				impulse_222 = v221
+				if v208 == 0 {
+					impulse_222 = -totals[i].TwistHigh
 				}
-				v226 := (-float32(float32(softscale_223*v210) * (v212 + bias_225))) - float32(softleak_224*v218)
-				v227 := -v218
-				var v_228 float32
-				v_228 = 0
-			out_229:
+				totals[i].TwistHigh = totals[i].TwistHigh + impulse_222
+				v223 := impulse_222
+				v224 := tangularY + float32(v190*v223)
+				v225 := tangularZ + float32(v191*v223)
+				v226 := impulse_222
+				v227 := tspinX + float32(v202*v226)
+				v228 := tspinY + float32(v203*v226)
+				v229 := tspinZ + float32(v204*v226)
+				tangularX = tangularX + float32(v189*v223)
+				tangularY = v224
+				tangularZ = v225
+				tspinX = v227
+				tspinY = v228
+				tspinZ = v229
+			}
+			v230 := pivots[i].coneAxis.X
+			v231 := pivots[i].coneAxis.Y
+			v232 := pivots[i].coneAxis.Z
+			v233 := pivots[i].coneRoom
+			v234 := (float32(tspinX*v230) + float32(tspinY*v231)) + float32(tspinZ*v232)
+			v235 := float32(v233 * v32)
+			v236 := (v235 + v234) < 0
+			var holds_237 bool
+			if v236 {
+				holds_237 = true
+			} else {
+				holds_237 = v233 < 0
+			}
+			v238 := holds_237
+			var holds_239 bool
+			if v238 {
+				holds_239 = true
+			} else {
+				holds_239 = 0 < totals[i].Cone
+			}
+			if holds_239 {
+				v240 := pivots[i].response.XY
+				v241 := pivots[i].response.XZ
+				v242 := pivots[i].response.YZ
+				v243 := (float32(pivots[i].response.XX*v230) + float32(v240*v231)) + float32(v241*v232)
+				v244 := (float32(v240*v230) + float32(pivots[i].response.YY*v231)) + float32(v242*v232)
+				v245 := (float32(v241*v230) + float32(v242*v231)) + float32(pivots[i].response.ZZ*v232)
+				v246 := (float32(v243*v230) + float32(v244*v231)) + float32(v245*v232)
+				var v_247 float32
+				v_247 = 0
+			out_248:
 				switch {
 				default:
-					if v226 < v227 {
-						v_228 = v227
-						break out_229
+					if 1e-36 < v246 {
+						v_247 = float32(1 / v246)
+						break out_248
 					}
-					v_228 = v226
-					break out_229
+					v_247 = 0
+					break out_248
 				}
-				v230 := v_228
-				var impulse_231 float32
-				impulse_231 = v230
-				if v210 == 0 {
-					impulse_231 = -totals[i].Cone
+				v249 := v_247
+				v250 := totals[i].Cone
+				v251 := float32(v233 * v29)
+				var v_252 float32
+				v_252 = 0
+			out_253:
+				switch {
+				default:
+					if v251 < -20 {
+						v_252 = -20
+						break out_253
+					}
+					v_252 = v251
+					break out_253
 				}
-				totals[i].Cone = totals[i].Cone + impulse_231
-				v232 := impulse_231
-				v233 := float32(v207 * v232)
-				v234 := float32(v208 * v232)
-				v235 := float32(v209 * v232)
-				v236 := tangularY + v234
-				v237 := tangularZ + v235
-				v238 := pivots[i].response.XY
-				v239 := pivots[i].response.XZ
-				v240 := pivots[i].response.YZ
-				v241 := tspinX + ((float32(pivots[i].response.XX*v233) + float32(v238*v234)) + float32(v239*v235))
-				v242 := tspinY + ((float32(v238*v233) + float32(pivots[i].response.YY*v234)) + float32(v240*v235))
-				v243 := tspinZ + ((float32(v239*v233) + float32(v240*v234)) + float32(pivots[i].response.ZZ*v235))
-				tangularX = tangularX + v233
-				tangularY = v236
-				tangularZ = v237
-				tspinX = v241
-				tspinY = v242
-				tspinZ = v243
+				v254 := v_252
+				var softscale_255 float32
+				softscale_255 = v30
+				var softleak_256 float32
+				softleak_256 = v31
+				var bias_257 float32
+				bias_257 = v254
+				if 0 < v233 {
+					softscale_255 = 1
+					softleak_256 = 0
+					bias_257 = v235
+				}
+				v258 := (-float32(float32(softscale_255*v249) * (v234 + bias_257))) - float32(softleak_256*v250)
+				v259 := -v250
+				var v_260 float32
+				v_260 = 0
+			out_261:
+				switch {
+				default:
+					if v258 < v259 {
+						v_260 = v259
+						break out_261
+					}
+					v_260 = v258
+					break out_261
+				}
+				v262 := v_260
+				var impulse_263 float32
+				impulse_263 = v262
+				if v249 == 0 {
+					impulse_263 = -totals[i].Cone
+				}
+				totals[i].Cone = totals[i].Cone + impulse_263
+				v264 := impulse_263
+				v265 := tangularY + float32(v231*v264)
+				v266 := tangularZ + float32(v232*v264)
+				v267 := impulse_263
+				v268 := tspinX + float32(v243*v267)
+				v269 := tspinY + float32(v244*v267)
+				v270 := tspinZ + float32(v245*v267)
+				tangularX = tangularX + float32(v230*v264)
+				tangularY = v265
+				tangularZ = v266
+				tspinX = v268
+				tspinY = v269
+				tspinZ = v270
 			}
-			v244 := pivots[i].kind == 1
-			var holds_245 bool
-			if v244 {
-				holds_245 = true
+			v271 := pivots[i].kind == 1
+			var holds_272 bool
+			if v271 {
+				holds_272 = true
 			} else {
-				holds_245 = pivots[i].kind == 2
+				holds_272 = pivots[i].kind == 2
 			}
-			if holds_245 {
-				v246 := tspinX + float32(pivots[i].lockMiss.X*v29)
-				v247 := tspinY + float32(pivots[i].lockMiss.Y*v29)
-				v248 := tspinZ + float32(pivots[i].lockMiss.Z*v29)
-				v249 := pivots[i].lockMass.XY
-				v250 := pivots[i].lockMass.XZ
-				v251 := pivots[i].lockMass.YZ
-				v252 := -v30
-				v253 := -v31
-				v254 := float32(((float32(pivots[i].lockMass.XX*v246)+float32(v249*v247))+float32(v250*v248))*v252) + float32(totals[i].Lock.X*v253)
-				v255 := float32(((float32(v249*v246)+float32(pivots[i].lockMass.YY*v247))+float32(v251*v248))*v252) + float32(totals[i].Lock.Y*v253)
-				v256 := float32(((float32(v250*v246)+float32(v251*v247))+float32(pivots[i].lockMass.ZZ*v248))*v252) + float32(totals[i].Lock.Z*v253)
-				v257 := totals[i].Lock.Y + v255
-				v258 := totals[i].Lock.Z + v256
-				v259 := tangularX + v254
-				v260 := tangularY + v255
-				v261 := tangularZ + v256
-				totals[i].Lock.X = totals[i].Lock.X + v254
-				totals[i].Lock.Y = v257
-				totals[i].Lock.Z = v258
-				tangularX = v259
-				tangularY = v260
-				tangularZ = v261
+			if holds_272 {
+				v273 := tspinX + float32(pivots[i].turnMiss.X*v29)
+				v274 := tspinY + float32(pivots[i].turnMiss.Y*v29)
+				v275 := tspinZ + float32(pivots[i].turnMiss.Z*v29)
+				v276 := pivots[i].turnMass.XY
+				v277 := pivots[i].turnMass.XZ
+				v278 := pivots[i].turnMass.YZ
+				v279 := -v30
+				v280 := -v31
+				v281 := float32(((float32(pivots[i].turnMass.XX*v273)+float32(v276*v274))+float32(v277*v275))*v279) + float32(totals[i].Lock.X*v280)
+				v282 := float32(((float32(v276*v273)+float32(pivots[i].turnMass.YY*v274))+float32(v278*v275))*v279) + float32(totals[i].Lock.Y*v280)
+				v283 := float32(((float32(v277*v273)+float32(v278*v274))+float32(pivots[i].turnMass.ZZ*v275))*v279) + float32(totals[i].Lock.Z*v280)
+				v284 := totals[i].Lock.Y + v282
+				v285 := totals[i].Lock.Z + v283
+				v286 := tangularX + v281
+				v287 := tangularY + v282
+				v288 := tangularZ + v283
+				totals[i].Lock.X = totals[i].Lock.X + v281
+				totals[i].Lock.Y = v284
+				totals[i].Lock.Z = v285
+				tangularX = v286
+				tangularY = v287
+				tangularZ = v288
 			}
 			if pivots[i].kind != 3 {
-				v262 := tangularX
-				v263 := tangularY
-				v264 := tangularZ
-				v265 := (float32(pivots[i].coupling.X.X*v262) + float32(pivots[i].coupling.X.Y*v263)) + float32(pivots[i].coupling.X.Z*v264)
-				v266 := (float32(pivots[i].coupling.Y.X*v262) + float32(pivots[i].coupling.Y.Y*v263)) + float32(pivots[i].coupling.Y.Z*v264)
-				v267 := (float32(pivots[i].coupling.Z.X*v262) + float32(pivots[i].coupling.Z.Y*v263)) + float32(pivots[i].coupling.Z.Z*v264)
-				v268 := pivots[i].pointMass.XY
-				v269 := pivots[i].pointMass.XZ
-				v270 := pivots[i].pointMass.YZ
-				v271 := linearY - ((float32(v268*v265) + float32(pivots[i].pointMass.YY*v266)) + float32(v270*v267))
-				v272 := linearZ - ((float32(v269*v265) + float32(v270*v266)) + float32(pivots[i].pointMass.ZZ*v267))
-				linearX = linearX - ((float32(pivots[i].pointMass.XX*v265) + float32(v268*v266)) + float32(v269*v267))
-				linearY = v271
-				linearZ = v272
+				v289 := tangularX
+				v290 := tangularY
+				v291 := tangularZ
+				v292 := (float32(pivots[i].coupling.X.X*v289) + float32(pivots[i].coupling.X.Y*v290)) + float32(pivots[i].coupling.X.Z*v291)
+				v293 := (float32(pivots[i].coupling.Y.X*v289) + float32(pivots[i].coupling.Y.Y*v290)) + float32(pivots[i].coupling.Y.Z*v291)
+				v294 := (float32(pivots[i].coupling.Z.X*v289) + float32(pivots[i].coupling.Z.Y*v290)) + float32(pivots[i].coupling.Z.Z*v291)
+				v295 := pivots[i].pointMass.XY
+				v296 := pivots[i].pointMass.XZ
+				v297 := pivots[i].pointMass.YZ
+				v298 := linearY - ((float32(v295*v292) + float32(pivots[i].pointMass.YY*v293)) + float32(v297*v294))
+				v299 := linearZ - ((float32(v296*v292) + float32(v297*v293)) + float32(pivots[i].pointMass.ZZ*v294))
+				linearX = linearX - ((float32(pivots[i].pointMass.XX*v292) + float32(v295*v293)) + float32(v296*v294))
+				linearY = v298
+				linearZ = v299
 			}
-			v273 := totals[i].Point.Y + linearY
-			v274 := totals[i].Point.Z + linearZ
+			v300 := totals[i].Point.Y + linearY
+			v301 := totals[i].Point.Z + linearZ
 			totals[i].Point.X = totals[i].Point.X + linearX
-			totals[i].Point.Y = v273
-			totals[i].Point.Z = v274
-			v275 := linearX
-			v276 := linearY
-			v277 := linearZ
-			v278 := tangularX
-			v279 := tangularY
-			v280 := tangularZ
-			v281 := pivots[i].offsetA.X
-			v282 := pivots[i].offsetA.Y
-			v283 := pivots[i].offsetA.Z
-			v284 := v278 + (float32(v282*v277) - float32(v283*v276))
-			v285 := v279 + (float32(v283*v275) - float32(v281*v277))
-			v286 := v280 + (float32(v281*v276) - float32(v282*v275))
-			v287 := v17 - float32(v276*pivots[i].a.invMass.Y)
-			v288 := v18 - float32(v277*pivots[i].a.invMass.Z)
-			v289 := pivots[i].a.tensor.XY
-			v290 := pivots[i].a.tensor.XZ
-			v291 := pivots[i].a.tensor.YZ
-			v292 := v19 - ((float32(pivots[i].a.tensor.XX*v284) + float32(v289*v285)) + float32(v290*v286))
-			v293 := v20 - ((float32(v289*v284) + float32(pivots[i].a.tensor.YY*v285)) + float32(v291*v286))
-			v294 := v21 - ((float32(v290*v284) + float32(v291*v285)) + float32(pivots[i].a.tensor.ZZ*v286))
-			v295 := pivots[i].offsetB.X
-			v296 := pivots[i].offsetB.Y
-			v297 := pivots[i].offsetB.Z
-			v298 := v278 + (float32(v296*v277) - float32(v297*v276))
-			v299 := v279 + (float32(v297*v275) - float32(v295*v277))
-			v300 := v280 + (float32(v295*v276) - float32(v296*v275))
-			v301 := v23 + float32(v275*pivots[i].b.invMass.X)
-			v302 := v24 + float32(v276*pivots[i].b.invMass.Y)
-			v303 := v25 + float32(v277*pivots[i].b.invMass.Z)
-			v304 := pivots[i].b.tensor.XY
-			v305 := pivots[i].b.tensor.XZ
-			v306 := pivots[i].b.tensor.YZ
-			v307 := v26 + ((float32(pivots[i].b.tensor.XX*v298) + float32(v304*v299)) + float32(v305*v300))
-			v308 := v27 + ((float32(v304*v298) + float32(pivots[i].b.tensor.YY*v299)) + float32(v306*v300))
-			v309 := v28 + ((float32(v305*v298) + float32(v306*v299)) + float32(pivots[i].b.tensor.ZZ*v300))
+			totals[i].Point.Y = v300
+			totals[i].Point.Z = v301
+			v302 := linearX
+			v303 := linearY
+			v304 := linearZ
+			v305 := tangularX
+			v306 := tangularY
+			v307 := tangularZ
+			v308 := pivots[i].offsetA.X
+			v309 := pivots[i].offsetA.Y
+			v310 := pivots[i].offsetA.Z
+			v311 := v305 + (float32(v309*v304) - float32(v310*v303))
+			v312 := v306 + (float32(v310*v302) - float32(v308*v304))
+			v313 := v307 + (float32(v308*v303) - float32(v309*v302))
+			v314 := v17 - float32(v303*pivots[i].a.invMass.Y)
+			v315 := v18 - float32(v304*pivots[i].a.invMass.Z)
+			v316 := pivots[i].a.tensor.XY
+			v317 := pivots[i].a.tensor.XZ
+			v318 := pivots[i].a.tensor.YZ
+			v319 := v19 - ((float32(pivots[i].a.tensor.XX*v311) + float32(v316*v312)) + float32(v317*v313))
+			v320 := v20 - ((float32(v316*v311) + float32(pivots[i].a.tensor.YY*v312)) + float32(v318*v313))
+			v321 := v21 - ((float32(v317*v311) + float32(v318*v312)) + float32(pivots[i].a.tensor.ZZ*v313))
+			v322 := pivots[i].offsetB.X
+			v323 := pivots[i].offsetB.Y
+			v324 := pivots[i].offsetB.Z
+			v325 := v305 + (float32(v323*v304) - float32(v324*v303))
+			v326 := v306 + (float32(v324*v302) - float32(v322*v304))
+			v327 := v307 + (float32(v322*v303) - float32(v323*v302))
+			v328 := v23 + float32(v302*pivots[i].b.invMass.X)
+			v329 := v24 + float32(v303*pivots[i].b.invMass.Y)
+			v330 := v25 + float32(v304*pivots[i].b.invMass.Z)
+			v331 := pivots[i].b.tensor.XY
+			v332 := pivots[i].b.tensor.XZ
+			v333 := pivots[i].b.tensor.YZ
+			v334 := v26 + ((float32(pivots[i].b.tensor.XX*v325) + float32(v331*v326)) + float32(v332*v327))
+			v335 := v27 + ((float32(v331*v325) + float32(pivots[i].b.tensor.YY*v326)) + float32(v333*v327))
+			v336 := v28 + ((float32(v332*v325) + float32(v333*v326)) + float32(pivots[i].b.tensor.ZZ*v327))
 			_ = &output_5[i]
-			output_5[i].a.linear.X = v16 - float32(v275*pivots[i].a.invMass.X)
-			output_5[i].a.linear.Y = v287
-			output_5[i].a.linear.Z = v288
-			output_5[i].a.angular.X = v292
-			output_5[i].a.angular.Y = v293
-			output_5[i].a.angular.Z = v294
-			output_5[i].b.linear.X = v301
-			output_5[i].b.linear.Y = v302
-			output_5[i].b.linear.Z = v303
-			output_5[i].b.angular.X = v307
-			output_5[i].b.angular.Y = v308
-			output_5[i].b.angular.Z = v309
+			output_5[i].a.linear.X = v16 - float32(v302*pivots[i].a.invMass.X)
+			output_5[i].a.linear.Y = v314
+			output_5[i].a.linear.Z = v315
+			output_5[i].a.angular.X = v319
+			output_5[i].a.angular.Y = v320
+			output_5[i].a.angular.Z = v321
+			output_5[i].b.linear.X = v328
+			output_5[i].b.linear.Y = v329
+			output_5[i].b.linear.Z = v330
+			output_5[i].b.angular.X = v334
+			output_5[i].b.angular.Y = v335
+			output_5[i].b.angular.Z = v336
 		}
 	}
 }
@@ -3253,20 +3328,20 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v14 && v14 <= 1073741824 &&
 		0 < len(movers) && len(movers) <= 13421772 &&
 		0 < len(motions) && len(motions) <= 16777216 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*180) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272, unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*176) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*176) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(rows)), len(rows)*176) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(movers)), len(movers)*80) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(unsafe.SliceData(motions)), len(motions)*64) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(totals)), len(totals)*48, unsafe.Pointer(&stiff), 12) &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*332, unsafe.Pointer(&stiff), 12) &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(pivots)), len(pivots)*272, unsafe.Pointer(&stiff), 12) &&
 		twin.Apart(unsafe.Pointer(unsafe.SliceData(output_6)), len(output_6)*96, unsafe.Pointer(&stiff), 12)
 	for i < v14 {
 		stop := v14
@@ -3374,65 +3449,43 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			vresponseXZ = 0
 			var vresponseYZ float32
 			vresponseYZ = 0
-			var vmotorMassXX float32
-			vmotorMassXX = 0
-			var vmotorMassYY float32
-			vmotorMassYY = 0
-			var vmotorMassZZ float32
-			vmotorMassZZ = 0
-			var vmotorMassXY float32
-			vmotorMassXY = 0
-			var vmotorMassXZ float32
-			vmotorMassXZ = 0
-			var vmotorMassYZ float32
-			vmotorMassYZ = 0
-			var vmotorDriftX float32
-			vmotorDriftX = 0
-			var vmotorDriftY float32
-			vmotorDriftY = 0
-			var vmotorDriftZ float32
-			vmotorDriftZ = 0
-			var vlockMassXX float32
-			vlockMassXX = 0
-			var vlockMassYY float32
-			vlockMassYY = 0
-			var vlockMassZZ float32
-			vlockMassZZ = 0
-			var vlockMassXY float32
-			vlockMassXY = 0
-			var vlockMassXZ float32
-			vlockMassXZ = 0
-			var vlockMassYZ float32
-			vlockMassYZ = 0
-			var vlockMissX float32
-			vlockMissX = 0
-			var vlockMissY float32
-			vlockMissY = 0
-			var vlockMissZ float32
-			vlockMissZ = 0
-			var vtwistaxisX float32
-			vtwistaxisX = 0
-			var vtwistaxisY float32
-			vtwistaxisY = 0
-			var vtwistaxisZ float32
-			vtwistaxisZ = 0
-			var vtwistmass float32
-			vtwistmass = 0
-			var vconeaxisX float32
-			vconeaxisX = 0
-			var vconeaxisY float32
-			vconeaxisY = 0
-			var vconeaxisZ float32
-			vconeaxisZ = 0
-			var vconemass float32
-			vconemass = 0
+			var vturnMassXX float32
+			vturnMassXX = 0
+			var vturnMassYY float32
+			vturnMassYY = 0
+			var vturnMassZZ float32
+			vturnMassZZ = 0
+			var vturnMassXY float32
+			vturnMassXY = 0
+			var vturnMassXZ float32
+			vturnMassXZ = 0
+			var vturnMassYZ float32
+			vturnMassYZ = 0
+			var vturnMissX float32
+			vturnMissX = 0
+			var vturnMissY float32
+			vturnMissY = 0
+			var vturnMissZ float32
+			vturnMissZ = 0
+			var vtwistAxisX float32
+			vtwistAxisX = 0
+			var vtwistAxisY float32
+			vtwistAxisY = 0
+			var vtwistAxisZ float32
+			vtwistAxisZ = 0
+			var vconeAxisX float32
+			vconeAxisX = 0
+			var vconeAxisY float32
+			vconeAxisY = 0
+			var vconeAxisZ float32
+			vconeAxisZ = 0
 			var vtwistLow float32
 			vtwistLow = 0
 			var vtwistHigh float32
 			vtwistHigh = 0
 			var vconeRoom float32
 			vconeRoom = 0
-			v94 := rows[i].kind
+			v83 := rows[i].kind
 			vpointMissX = 0
 			vpointMissY = 0
 			vpointMissZ = 0
@@ -3442,979 +3495,883 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			vresponseXY = 0
 			vresponseXZ = 0
 			vresponseYZ = 0
-			vmotorMassXX = 0
-			vmotorMassYY = 0
-			vmotorMassZZ = 0
-			vmotorMassXY = 0
-			vmotorMassXZ = 0
-			vmotorMassYZ = 0
-			vmotorDriftX = 0
-			vmotorDriftY = 0
-			vmotorDriftZ = 0
-			vlockMassXX = 0
-			vlockMassYY = 0
-			vlockMassZZ = 0
-			vlockMassXY = 0
-			vlockMassXZ = 0
-			vlockMassYZ = 0
-			vlockMissX = 0
-			vlockMissY = 0
-			vlockMissZ = 0
-			vtwistaxisX = 0
-			vtwistaxisY = 0
-			vtwistaxisZ = 0
-			vtwistmass = 0
-			vconeaxisX = 0
-			vconeaxisY = 0
-			vconeaxisZ = 0
-			vconemass = 0
+			vturnMassXX = 0
+			vturnMassYY = 0
+			vturnMassZZ = 0
+			vturnMassXY = 0
+			vturnMassXZ = 0
+			vturnMassYZ = 0
+			vturnMissX = 0
+			vturnMissY = 0
+			vturnMissZ = 0
+			vtwistAxisX = 0
+			vtwistAxisY = 0
+			vtwistAxisZ = 0
+			vconeAxisX = 0
+			vconeAxisY = 0
+			vconeAxisZ = 0
 			vtwistLow = 2
 			vtwistHigh = 2
 			vconeRoom = 2
-			v95 := rows[i].armA.X
-			v96 := rows[i].armA.Y
-			v97 := rows[i].armA.Z
-			v98 := float32(v36*v97) - float32(v37*v96)
-			v99 := float32(v37*v95) - float32(v35*v97)
-			v100 := float32(v35*v96) - float32(v36*v95)
-			v101 := v98 + v98
+			v84 := rows[i].armA.X
+			v85 := rows[i].armA.Y
+			v86 := rows[i].armA.Z
+			v87 := float32(v36*v86) - float32(v37*v85)
+			v88 := float32(v37*v84) - float32(v35*v86)
+			v89 := float32(v35*v85) - float32(v36*v84)
+			v90 := v87 + v87
+			v91 := v88 + v88
+			v92 := v89 + v89
+			v93 := (v84 + float32(v90*v38)) + (float32(v36*v92) - float32(v37*v91))
+			v94 := (v85 + float32(v91*v38)) + (float32(v37*v90) - float32(v35*v92))
+			v95 := (v86 + float32(v92*v38)) + (float32(v35*v91) - float32(v36*v90))
+			v96 := rows[i].armB.X
+			v97 := rows[i].armB.Y
+			v98 := rows[i].armB.Z
+			v99 := float32(v53*v98) - float32(v54*v97)
+			v100 := float32(v54*v96) - float32(v52*v98)
+			v101 := float32(v52*v97) - float32(v53*v96)
 			v102 := v99 + v99
 			v103 := v100 + v100
-			v104 := (v95 + float32(v101*v38)) + (float32(v36*v103) - float32(v37*v102))
-			v105 := (v96 + float32(v102*v38)) + (float32(v37*v101) - float32(v35*v103))
-			v106 := (v97 + float32(v103*v38)) + (float32(v35*v102) - float32(v36*v101))
-			v107 := rows[i].armB.X
-			v108 := rows[i].armB.Y
-			v109 := rows[i].armB.Z
-			v110 := float32(v53*v109) - float32(v54*v108)
-			v111 := float32(v54*v107) - float32(v52*v109)
-			v112 := float32(v52*v108) - float32(v53*v107)
-			v113 := v110 + v110
-			v114 := v111 + v111
-			v115 := v112 + v112
-			v116 := (v107 + float32(v113*v55)) + (float32(v53*v115) - float32(v54*v114))
-			v117 := (v108 + float32(v114*v55)) + (float32(v54*v113) - float32(v52*v115))
-			v118 := (v109 + float32(v115*v55)) + (float32(v52*v114) - float32(v53*v113))
-			v119 := float32(v32*v106) - float32(v33*v105)
-			v120 := float32(v30*v106) - float32(v34*v105)
-			v121 := float32(v34*v106) - float32(v31*v105)
-			v122 := float32(v33*v104) - float32(v29*v106)
-			v123 := float32(v34*v104) - float32(v32*v106)
-			v124 := float32(v31*v104) - float32(v33*v106)
-			v125 := float32(v29*v105) - float32(v32*v104)
-			v126 := float32(v32*v105) - float32(v30*v104)
-			v127 := float32(v33*v105) - float32(v34*v104)
-			v128 := float32(v49*v118) - float32(v50*v117)
-			v129 := float32(v47*v118) - float32(v51*v117)
-			v130 := float32(v51*v118) - float32(v48*v117)
-			v131 := float32(v50*v116) - float32(v46*v118)
-			v132 := float32(v51*v116) - float32(v49*v118)
-			v133 := float32(v48*v116) - float32(v50*v118)
-			v134 := float32(v46*v117) - float32(v49*v116)
-			v135 := float32(v49*v117) - float32(v47*v116)
-			v136 := float32(v50*v117) - float32(v51*v116)
-			v137 := ((float32(v120*v106) - float32(v121*v105)) + (float32(v129*v118) - float32(v130*v117))) + (v26 + v43)
-			v138 := ((float32(v124*v104) - float32(v122*v106)) + (float32(v133*v116) - float32(v131*v118))) + (v27 + v44)
-			v139 := ((float32(v125*v105) - float32(v126*v104)) + (float32(v134*v117) - float32(v135*v116))) + (v28 + v45)
-			v140 := ((float32(v123*v106) - float32(v124*v105)) + (float32(v132*v118) - float32(v133*v117))) + 0
-			v141 := ((float32(v126*v106) - float32(v127*v105)) + (float32(v135*v118) - float32(v136*v117))) + 0
-			v142 := ((float32(v127*v104) - float32(v125*v106)) + (float32(v136*v116) - float32(v134*v118))) + 0
-			v143 := float32(((v137 + v138) + v139) * 2e-06)
-			v144 := v137 + v143
-			v145 := v138 + v143
-			v146 := v139 + v143
-			v147 := (v144 + v145) + v146
+			v104 := v101 + v101
+			v105 := (v96 + float32(v102*v55)) + (float32(v53*v104) - float32(v54*v103))
+			v106 := (v97 + float32(v103*v55)) + (float32(v54*v102) - float32(v52*v104))
+			v107 := (v98 + float32(v104*v55)) + (float32(v52*v103) - float32(v53*v102))
+			v108 := float32(v32*v95) - float32(v33*v94)
+			v109 := float32(v30*v95) - float32(v34*v94)
+			v110 := float32(v34*v95) - float32(v31*v94)
+			v111 := float32(v33*v93) - float32(v29*v95)
+			v112 := float32(v34*v93) - float32(v32*v95)
+			v113 := float32(v31*v93) - float32(v33*v95)
+			v114 := float32(v29*v94) - float32(v32*v93)
+			v115 := float32(v32*v94) - float32(v30*v93)
+			v116 := float32(v33*v94) - float32(v34*v93)
+			v117 := float32(v49*v107) - float32(v50*v106)
+			v118 := float32(v47*v107) - float32(v51*v106)
+			v119 := float32(v51*v107) - float32(v48*v106)
+			v120 := float32(v50*v105) - float32(v46*v107)
+			v121 := float32(v51*v105) - float32(v49*v107)
+			v122 := float32(v48*v105) - float32(v50*v107)
+			v123 := float32(v46*v106) - float32(v49*v105)
+			v124 := float32(v49*v106) - float32(v47*v105)
+			v125 := float32(v50*v106) - float32(v51*v105)
+			v126 := ((float32(v109*v95) - float32(v110*v94)) + (float32(v118*v107) - float32(v119*v106))) + (v26 + v43)
+			v127 := ((float32(v113*v93) - float32(v111*v95)) + (float32(v122*v105) - float32(v120*v107))) + (v27 + v44)
+			v128 := ((float32(v114*v94) - float32(v115*v93)) + (float32(v123*v106) - float32(v124*v105))) + (v28 + v45)
+			v129 := ((float32(v112*v95) - float32(v113*v94)) + (float32(v121*v107) - float32(v122*v106))) + 0
+			v130 := ((float32(v115*v95) - float32(v116*v94)) + (float32(v124*v107) - float32(v125*v106))) + 0
+			v131 := ((float32(v116*v93) - float32(v114*v95)) + (float32(v125*v105) - float32(v123*v107))) + 0
+			v132 := float32(((v126 + v127) + v128) * 2e-06)
+			v133 := v126 + v132
+			v134 := v127 + v132
+			v135 := v128 + v132
+			v136 := (v133 + v134) + v135
 			var v float32
 			v = 0
 		out:
 			switch {
 			default:
-				if 1e-36 < v147 {
-					v = float32(1 / v147)
+				if 1e-36 < v136 {
+					v = float32(1 / v136)
 					break out
 				}
 				v = 0
 				break out
 			}
-			v150 := v
-			v151 := float32(v144 * v150)
-			v152 := float32(v145 * v150)
-			v153 := float32(v146 * v150)
-			v154 := float32(v140 * v150)
-			v155 := float32(v141 * v150)
-			v156 := float32(v142 * v150)
-			v157 := float32(v152*v153) - float32(v156*v156)
-			v158 := float32(v156*v155) - float32(v153*v154)
-			v159 := float32(v153*v151) - float32(v155*v155)
-			v160 := float32(v154*v156) - float32(v155*v152)
-			v161 := float32(v155*v154) - float32(v151*v156)
-			v162 := float32(v151*v152) - float32(v154*v154)
-			v163 := (float32(v151*v157) + float32(v154*(float32(v156*v155)-float32(v154*v153)))) + float32(v155*(float32(v154*v156)-float32(v152*v155)))
-			var v_164 float32
-			v_164 = 0
-		out_165:
+			v139 := v
+			v140 := float32(v133 * v139)
+			v141 := float32(v134 * v139)
+			v142 := float32(v135 * v139)
+			v143 := float32(v129 * v139)
+			v144 := float32(v130 * v139)
+			v145 := float32(v131 * v139)
+			v146 := float32(v141*v142) - float32(v145*v145)
+			v147 := float32(v145*v144) - float32(v142*v143)
+			v148 := float32(v142*v140) - float32(v144*v144)
+			v149 := float32(v143*v145) - float32(v144*v141)
+			v150 := float32(v144*v143) - float32(v140*v145)
+			v151 := float32(v140*v141) - float32(v143*v143)
+			v152 := (float32(v140*v146) + float32(v143*(float32(v145*v144)-float32(v143*v142)))) + float32(v144*(float32(v143*v145)-float32(v141*v144)))
+			var v_153 float32
+			v_153 = 0
+		out_154:
 			switch {
 			default:
-				if 1e-36 < v163 {
-					v_164 = float32(1 / v163)
-					break out_165
+				if 1e-36 < v152 {
+					v_153 = float32(1 / v152)
+					break out_154
 				}
-				v_164 = 0
-				break out_165
+				v_153 = 0
+				break out_154
 			}
-			v166 := float32(v150 * v_164)
-			v167 := float32(v157 * v166)
-			v168 := float32(v159 * v166)
-			v169 := float32(v162 * v166)
-			v170 := float32(v158 * v166)
-			v171 := float32(v160 * v166)
-			v172 := float32(v161 * v166)
-			v173 := v119 + v128
-			v174 := v120 + v129
-			v175 := v121 + v130
-			v176 := v122 + v131
-			v177 := v123 + v132
-			v178 := v124 + v133
-			v179 := v125 + v134
-			v180 := v126 + v135
-			v181 := v127 + v136
-			v182 := v29 + v46
-			v183 := v30 + v47
-			v184 := v31 + v48
-			v185 := v32 + v49
-			v186 := v33 + v50
-			v187 := v34 + v51
-			vresponseXX = v182
-			vresponseYY = v183
-			vresponseZZ = v184
-			vresponseXY = v185
-			vresponseXZ = v186
-			vresponseYZ = v187
-			if v94 != 3 {
-				v188 := (float32(v167*v174) + float32(v170*v177)) + float32(v171*v180)
-				v189 := (float32(v170*v174) + float32(v168*v177)) + float32(v172*v180)
-				v190 := (float32(v171*v174) + float32(v172*v177)) + float32(v169*v180)
-				v191 := (float32(v167*v175) + float32(v170*v178)) + float32(v171*v181)
-				v192 := (float32(v170*v175) + float32(v168*v178)) + float32(v172*v181)
-				v193 := (float32(v171*v175) + float32(v172*v178)) + float32(v169*v181)
-				v194 := (float32(v173*((float32(v167*v173)+float32(v170*v176))+float32(v171*v179))) + float32(v176*((float32(v170*v173)+float32(v168*v176))+float32(v172*v179)))) + float32(v179*((float32(v171*v173)+float32(v172*v176))+float32(v169*v179)))
-				v195 := v183 - ((float32(v174*v188) + float32(v177*v189)) + float32(v180*v190))
-				v196 := v184 - ((float32(v175*v191) + float32(v178*v192)) + float32(v181*v193))
-				v197 := v185 - ((float32(v173*v188) + float32(v176*v189)) + float32(v179*v190))
-				v198 := v186 - ((float32(v173*v191) + float32(v176*v192)) + float32(v179*v193))
-				v199 := v187 - ((float32(v174*v191) + float32(v177*v192)) + float32(v180*v193))
-				vresponseXX = v182 - v194
-				vresponseYY = v195
-				vresponseZZ = v196
-				vresponseXY = v197
-				vresponseXZ = v198
-				vresponseYZ = v199
+			v155 := float32(v139 * v_153)
+			v156 := float32(v146 * v155)
+			v157 := float32(v148 * v155)
+			v158 := float32(v151 * v155)
+			v159 := float32(v147 * v155)
+			v160 := float32(v149 * v155)
+			v161 := float32(v150 * v155)
+			v162 := v108 + v117
+			v163 := v109 + v118
+			v164 := v110 + v119
+			v165 := v111 + v120
+			v166 := v112 + v121
+			v167 := v113 + v122
+			v168 := v114 + v123
+			v169 := v115 + v124
+			v170 := v116 + v125
+			v171 := v29 + v46
+			v172 := v30 + v47
+			v173 := v31 + v48
+			v174 := v32 + v49
+			v175 := v33 + v50
+			v176 := v34 + v51
+			vresponseXX = v171
+			vresponseYY = v172
+			vresponseZZ = v173
+			vresponseXY = v174
+			vresponseXZ = v175
+			vresponseYZ = v176
+			if v83 != 3 {
+				v177 := (float32(v156*v163) + float32(v159*v166)) + float32(v160*v169)
+				v178 := (float32(v159*v163) + float32(v157*v166)) + float32(v161*v169)
+				v179 := (float32(v160*v163) + float32(v161*v166)) + float32(v158*v169)
+				v180 := (float32(v156*v164) + float32(v159*v167)) + float32(v160*v170)
+				v181 := (float32(v159*v164) + float32(v157*v167)) + float32(v161*v170)
+				v182 := (float32(v160*v164) + float32(v161*v167)) + float32(v158*v170)
+				v183 := (float32(v162*((float32(v156*v162)+float32(v159*v165))+float32(v160*v168))) + float32(v165*((float32(v159*v162)+float32(v157*v165))+float32(v161*v168)))) + float32(v168*((float32(v160*v162)+float32(v161*v165))+float32(v158*v168)))
+				v184 := v172 - ((float32(v163*v177) + float32(v166*v178)) + float32(v169*v179))
+				v185 := v173 - ((float32(v164*v180) + float32(v167*v181)) + float32(v170*v182))
+				v186 := v174 - ((float32(v162*v177) + float32(v165*v178)) + float32(v168*v179))
+				v187 := v175 - ((float32(v162*v180) + float32(v165*v181)) + float32(v168*v182))
+				v188 := v176 - ((float32(v163*v180) + float32(v166*v181)) + float32(v169*v182))
+				vresponseXX = v171 - v183
+				vresponseYY = v184
+				vresponseZZ = v185
+				vresponseXY = v186
+				vresponseXZ = v187
+				vresponseYZ = v188
 			}
-			v200 := (rows[i].between.X + (v40 - v23)) + (v116 - v104)
-			v201 := (rows[i].between.Y + (v41 - v24)) + (v117 - v105)
-			v202 := (rows[i].between.Z + (v42 - v25)) + (v118 - v106)
-			v203 := pmaxMiss
+			v189 := (rows[i].between.X + (v40 - v23)) + (v105 - v93)
+			v190 := (rows[i].between.Y + (v41 - v24)) + (v106 - v94)
+			v191 := (rows[i].between.Z + (v42 - v25)) + (v107 - v95)
+			v192 := pmaxMiss
 			var X float32
 			X = 0
 			var Y float32
 			Y = 0
 			var Z float32
 			Z = 0
-		out_207:
+		out_196:
 			switch {
 			default:
-				v208 := (float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)
-				if float32(v203*v203) < v208 {
-					v209 := float32(v203 / float32(math.Sqrt(float64(v208))))
-					v210 := float32(v201 * v209)
-					v211 := float32(v202 * v209)
-					X = float32(v200 * v209)
-					Y = v210
-					Z = v211
-					break out_207
+				v197 := (float32(v189*v189) + float32(v190*v190)) + float32(v191*v191)
+				if float32(v192*v192) < v197 {
+					v198 := float32(v192 / float32(math.Sqrt(float64(v197))))
+					v199 := float32(v190 * v198)
+					v200 := float32(v191 * v198)
+					X = float32(v189 * v198)
+					Y = v199
+					Z = v200
+					break out_196
 				}
-				X = v200
-				Y = v201
-				Z = v202
-				break out_207
+				X = v189
+				Y = v190
+				Z = v191
+				break out_196
 			}
-			v212 := Y
-			v213 := Z
+			v201 := Y
+			v202 := Z
 			vpointMissX = X
-			vpointMissY = v212
-			vpointMissZ = v213
-			v214 := rows[i].frameA.X
-			v215 := rows[i].frameA.Y
-			v216 := rows[i].frameA.Z
-			v217 := rows[i].frameA.W
-			v218 := (float32(v38*v214) + float32(v35*v217)) + (float32(v36*v216) - float32(v37*v215))
-			v219 := (float32(v38*v215) + float32(v36*v217)) + (float32(v37*v214) - float32(v35*v216))
-			v220 := (float32(v38*v216) + float32(v37*v217)) + (float32(v35*v215) - float32(v36*v214))
-			v221 := (float32(v38*v217) - float32(v35*v214)) - (float32(v36*v215) + float32(v37*v216))
-			v222 := rows[i].frameB.X
-			v223 := rows[i].frameB.Y
-			v224 := rows[i].frameB.Z
-			v225 := rows[i].frameB.W
-			v226 := (float32(v55*v222) + float32(v52*v225)) + (float32(v53*v224) - float32(v54*v223))
-			v227 := (float32(v55*v223) + float32(v53*v225)) + (float32(v54*v222) - float32(v52*v224))
-			v228 := (float32(v55*v224) + float32(v54*v225)) + (float32(v52*v223) - float32(v53*v222))
-			v229 := (float32(v55*v225) - float32(v52*v222)) - (float32(v53*v223) + float32(v54*v224))
-			v230 := -v218
-			v231 := -v219
-			v232 := -v220
-			v233 := (float32(v221*v226) + float32(v230*v229)) + (float32(v231*v228) - float32(v232*v227))
-			v234 := (float32(v221*v227) + float32(v231*v229)) + (float32(v232*v226) - float32(v230*v228))
-			v235 := (float32(v221*v228) + float32(v232*v229)) + (float32(v230*v227) - float32(v231*v226))
-			v236 := (float32(v221*v229) - float32(v230*v226)) - (float32(v231*v227) + float32(v232*v228))
-			v237 := v218 + v218
-			v238 := v219 + v219
-			v239 := v220 + v220
-			v240 := float32(v238 * v218)
-			v241 := float32(v239 * v218)
-			v242 := float32(v238 * v219)
-			v243 := float32(v239 * v219)
-			v244 := float32(v239 * v220)
-			v245 := float32(v237 * v221)
-			v246 := float32(v238 * v221)
-			v247 := float32(v239 * v221)
-			v248 := (1 - v242) - v244
-			v249 := v240 + v247
-			v250 := v241 - v246
-			v251 := v240 - v247
-			v252 := 1 - float32(v237*v218)
-			v253 := v252 - v244
-			v254 := v243 + v245
-			v255 := v241 + v246
-			v256 := v243 - v245
-			v257 := v252 - v242
-			v258 := v227 + v227
-			v259 := v228 + v228
-			v260 := (1 - float32(v258*v227)) - float32(v259*v228)
-			v261 := float32(v258*v226) + float32(v259*v229)
-			v262 := float32(v259*v226) - float32(v258*v229)
-			v263 := float32(math.Sqrt(float64(float32(v233*v233) + float32(v236*v236))))
-			v264 := 0 < (rows[i].twist.reachSin + rows[i].twist.reachCos)
+			vpointMissY = v201
+			vpointMissZ = v202
+			v203 := rows[i].frameA.X
+			v204 := rows[i].frameA.Y
+			v205 := rows[i].frameA.Z
+			v206 := rows[i].frameA.W
+			v207 := (float32(v38*v203) + float32(v35*v206)) + (float32(v36*v205) - float32(v37*v204))
+			v208 := (float32(v38*v204) + float32(v36*v206)) + (float32(v37*v203) - float32(v35*v205))
+			v209 := (float32(v38*v205) + float32(v37*v206)) + (float32(v35*v204) - float32(v36*v203))
+			v210 := (float32(v38*v206) - float32(v35*v203)) - (float32(v36*v204) + float32(v37*v205))
+			v211 := rows[i].frameB.X
+			v212 := rows[i].frameB.Y
+			v213 := rows[i].frameB.Z
+			v214 := rows[i].frameB.W
+			v215 := (float32(v55*v211) + float32(v52*v214)) + (float32(v53*v213) - float32(v54*v212))
+			v216 := (float32(v55*v212) + float32(v53*v214)) + (float32(v54*v211) - float32(v52*v213))
+			v217 := (float32(v55*v213) + float32(v54*v214)) + (float32(v52*v212) - float32(v53*v211))
+			v218 := (float32(v55*v214) - float32(v52*v211)) - (float32(v53*v212) + float32(v54*v213))
+			v219 := -v207
+			v220 := -v208
+			v221 := -v209
+			v222 := (float32(v210*v215) + float32(v219*v218)) + (float32(v220*v217) - float32(v221*v216))
+			v223 := (float32(v210*v216) + float32(v220*v218)) + (float32(v221*v215) - float32(v219*v217))
+			v224 := (float32(v210*v217) + float32(v221*v218)) + (float32(v219*v216) - float32(v220*v215))
+			v225 := (float32(v210*v218) - float32(v219*v215)) - (float32(v220*v216) + float32(v221*v217))
+			v226 := v207 + v207
+			v227 := v208 + v208
+			v228 := v209 + v209
+			v229 := float32(v227 * v207)
+			v230 := float32(v228 * v207)
+			v231 := float32(v227 * v208)
+			v232 := float32(v228 * v208)
+			v233 := float32(v228 * v209)
+			v234 := float32(v226 * v210)
+			v235 := float32(v227 * v210)
+			v236 := float32(v228 * v210)
+			v237 := (1 - v231) - v233
+			v238 := v229 + v236
+			v239 := v230 - v235
+			v240 := v229 - v236
+			v241 := 1 - float32(v226*v207)
+			v242 := v241 - v233
+			v243 := v232 + v234
+			v244 := v230 + v235
+			v245 := v232 - v234
+			v246 := v241 - v231
+			v247 := v216 + v216
+			v248 := v217 + v217
+			v249 := (1 - float32(v247*v216)) - float32(v248*v217)
+			v250 := float32(v247*v215) + float32(v248*v218)
+			v251 := float32(v248*v215) - float32(v247*v218)
+			v252 := float32(math.Sqrt(float64(float32(v222*v222) + float32(v225*v225))))
+			v253 := 0 < (rows[i].twist.reachSin + rows[i].twist.reachCos)
 			var holds bool
-			if v264 {
-				holds = 0.1 < v263
+			if v253 {
+				holds = 0.1 < v252
 			}
 			if holds {
-				v266 := float32(1 / v263)
-				v267 := float32(v233 * v266)
-				v268 := float32(v236 * v266)
-				v269 := float32(v267*rows[i].twist.midCos) - float32(v268*rows[i].twist.midSin)
-				v270 := float32(v268*rows[i].twist.midCos) + float32(v267*rows[i].twist.midSin)
+				v255 := float32(1 / v252)
+				v256 := float32(v222 * v255)
+				v257 := float32(v225 * v255)
+				v258 := float32(v256*rows[i].twist.midCos) - float32(v257*rows[i].twist.midSin)
+				v259 := float32(v257*rows[i].twist.midCos) + float32(v256*rows[i].twist.midSin)
 				var s float32
-				s = v269
+				s = v258
 				var c float32
-				c = v270
-				if v270 < 0 {
-					v273 := -v270
-					s = -v269
-					c = v273
+				c = v259
+				if v259 < 0 {
+					v262 := -v259
+					s = -v258
+					c = v262
 				}
-				v274 := float32(float32(rows[i].twist.reachSin*2) * c)
-				v275 := float32(float32(rows[i].twist.reachCos*2) * s)
-				v276 := v274 - v275
-				vtwistLow = v274 + v275
-				vtwistHigh = v276
-				v277 := float32(float32(v266*0.5) * v266)
-				v278 := float32((v248 + v260) * v277)
-				v279 := float32((v249 + v261) * v277)
-				v280 := float32((v250 + v262) * v277)
-				v281 := vresponseXY
-				v282 := vresponseXZ
-				v283 := vresponseYZ
-				v284 := float32(((float32(vresponseXX*v278)+float32(v281*v279))+float32(v282*v280))*v278) + float32(((float32(v281*v278)+float32(vresponseYY*v279))+float32(v283*v280))*v279)
-				v285 := v284 + float32(((float32(v282*v278)+float32(v283*v279))+float32(vresponseZZ*v280))*v280)
-				var v_286 float32
-				v_286 = 0
-			out_287:
-				switch {
-				default:
-					if 1e-36 < v285 {
-						v_286 = float32(1 / v285)
-						break out_287
-					}
-					v_286 = 0
-					break out_287
-				}
-				v288 := v_286
-				vtwistaxisX = v278
-				vtwistaxisY = v279
-				vtwistaxisZ = v280
-				vtwistmass = v288
+				v263 := float32(float32(rows[i].twist.reachSin*2) * c)
+				v264 := float32(float32(rows[i].twist.reachCos*2) * s)
+				v265 := v263 - v264
+				vtwistLow = v263 + v264
+				vtwistHigh = v265
+				v266 := float32(float32(v255*0.5) * v255)
+				v267 := float32((v238 + v250) * v266)
+				v268 := float32((v239 + v251) * v266)
+				vtwistAxisX = float32((v237 + v249) * v266)
+				vtwistAxisY = v267
+				vtwistAxisZ = v268
 			}
 			if 0 < (rows[i].cone.reachSin + rows[i].cone.reachCos) {
-				v289 := float32(math.Sqrt(float64(float32(v234*v234) + float32(v235*v235))))
-				v290 := float32(v289*rows[i].cone.midCos) - float32(v263*rows[i].cone.midSin)
-				v291 := float32(v263*rows[i].cone.midCos) + float32(v289*rows[i].cone.midSin)
-				var s_292 float32
-				s_292 = v290
-				var c_293 float32
-				c_293 = v291
-				if v291 < 0 {
-					v294 := -v291
-					s_292 = -v290
-					c_293 = v294
+				v269 := float32(math.Sqrt(float64(float32(v223*v223) + float32(v224*v224))))
+				v270 := float32(v269*rows[i].cone.midCos) - float32(v252*rows[i].cone.midSin)
+				v271 := float32(v252*rows[i].cone.midCos) + float32(v269*rows[i].cone.midSin)
+				var s_272 float32
+				s_272 = v270
+				var c_273 float32
+				c_273 = v271
+				if v271 < 0 {
+					v274 := -v271
+					s_272 = -v270
+					c_273 = v274
 				}
-				vconeRoom = float32(float32(rows[i].cone.reachSin*2)*c_293) - float32(float32(rows[i].cone.reachCos*2)*s_292)
-				v295 := float32(v261*v250) - float32(v262*v249)
-				v296 := float32(v262*v248) - float32(v260*v250)
-				v297 := float32(v260*v249) - float32(v261*v248)
-				v298 := float32(float32(v289*2) * v263)
-				var v_299 float32
-				v_299 = 0
-			out_300:
+				vconeRoom = float32(float32(rows[i].cone.reachSin*2)*c_273) - float32(float32(rows[i].cone.reachCos*2)*s_272)
+				v275 := float32(v250*v239) - float32(v251*v238)
+				v276 := float32(v251*v237) - float32(v249*v239)
+				v277 := float32(v249*v238) - float32(v250*v237)
+				v278 := float32(float32(v269*2) * v252)
+				var v_279 float32
+				v_279 = 0
+			out_280:
 				switch {
 				default:
-					if v298 < 1e-05 {
-						v_299 = 1e-05
-						break out_300
+					if v278 < 1e-05 {
+						v_279 = 1e-05
+						break out_280
 					}
-					v_299 = v298
-					break out_300
+					v_279 = v278
+					break out_280
 				}
-				v301 := float32(1 / v_299)
-				v302 := float32(v295 * v301)
-				v303 := float32(v296 * v301)
-				v304 := float32(v297 * v301)
-				v305 := vresponseXY
-				v306 := vresponseXZ
-				v307 := vresponseYZ
-				v308 := float32(((float32(vresponseXX*v302)+float32(v305*v303))+float32(v306*v304))*v302) + float32(((float32(v305*v302)+float32(vresponseYY*v303))+float32(v307*v304))*v303)
-				v309 := v308 + float32(((float32(v306*v302)+float32(v307*v303))+float32(vresponseZZ*v304))*v304)
-				var v_310 float32
-				v_310 = 0
-			out_311:
-				switch {
-				default:
-					if 1e-36 < v309 {
-						v_310 = float32(1 / v309)
-						break out_311
-					}
-					v_310 = 0
-					break out_311
-				}
-				v312 := v_310
-				vconeaxisX = v302
-				vconeaxisY = v303
-				vconeaxisZ = v304
-				vconemass = v312
+				v281 := float32(1 / v_279)
+				v282 := float32(v276 * v281)
+				v283 := float32(v277 * v281)
+				vconeAxisX = float32(v275 * v281)
+				vconeAxisY = v282
+				vconeAxisZ = v283
 			}
-			v313 := rows[i].motor.soft.scale
-			v314 := rows[i].motor.soft.leak
-			v315 := rows[i].motor.maxTorque
-			v316 := rows[i].motor.maxForce
+			v284 := rows[i].motor.maxTorque
 			if 0 < rows[i].motor.omega {
-				v317 := pprogress
-				v318 := rows[i].motor.from.X + float32(rows[i].motor.change.X*v317)
-				v319 := rows[i].motor.from.Y + float32(rows[i].motor.change.Y*v317)
-				v320 := rows[i].motor.from.Z + float32(rows[i].motor.change.Z*v317)
-				v321 := rows[i].motor.from.W + float32(rows[i].motor.change.W*v317)
-				var X_322 float32
-				X_322 = 0
-				var Y_323 float32
-				Y_323 = 0
-				var Z_324 float32
-				Z_324 = 0
-			out_325:
+				v285 := pprogress
+				v286 := rows[i].motor.from.X + float32(rows[i].motor.change.X*v285)
+				v287 := rows[i].motor.from.Y + float32(rows[i].motor.change.Y*v285)
+				v288 := rows[i].motor.from.Z + float32(rows[i].motor.change.Z*v285)
+				v289 := rows[i].motor.from.W + float32(rows[i].motor.change.W*v285)
+				var X_290 float32
+				X_290 = 0
+				var Y_291 float32
+				Y_291 = 0
+				var Z_292 float32
+				Z_292 = 0
+			out_293:
 				switch {
 				default:
-					v326 := -v318
-					v327 := -v319
-					v328 := -v320
-					v329 := (float32(v236*v326) + float32(v233*v321)) + (float32(v234*v328) - float32(v235*v327))
-					v330 := (float32(v236*v327) + float32(v234*v321)) + (float32(v235*v326) - float32(v233*v328))
-					v331 := (float32(v236*v328) + float32(v235*v321)) + (float32(v233*v327) - float32(v234*v326))
-					if ((float32(v236*v321) - float32(v233*v326)) - (float32(v234*v327) + float32(v235*v328))) < 0 {
-						v332 := float32(v330 * -2)
-						v333 := float32(v331 * -2)
-						X_322 = float32(v329 * -2)
-						Y_323 = v332
-						Z_324 = v333
-						break out_325
+					v294 := -v286
+					v295 := -v287
+					v296 := -v288
+					v297 := (float32(v225*v294) + float32(v222*v289)) + (float32(v223*v296) - float32(v224*v295))
+					v298 := (float32(v225*v295) + float32(v223*v289)) + (float32(v224*v294) - float32(v222*v296))
+					v299 := (float32(v225*v296) + float32(v224*v289)) + (float32(v222*v295) - float32(v223*v294))
+					if ((float32(v225*v289) - float32(v222*v294)) - (float32(v223*v295) + float32(v224*v296))) < 0 {
+						v300 := float32(v298 * -2)
+						v301 := float32(v299 * -2)
+						X_290 = float32(v297 * -2)
+						Y_291 = v300
+						Z_292 = v301
+						break out_293
 					}
-					v334 := float32(v330 * 2)
-					v335 := float32(v331 * 2)
-					X_322 = float32(v329 * 2)
-					Y_323 = v334
-					Z_324 = v335
-					break out_325
+					v302 := float32(v298 * 2)
+					v303 := float32(v299 * 2)
+					X_290 = float32(v297 * 2)
+					Y_291 = v302
+					Z_292 = v303
+					break out_293
 				}
-				v336 := X_322
-				v337 := Y_323
-				v338 := Z_324
-				v339 := (float32(v248*v336) + float32(v251*v337)) + float32(v255*v338)
-				v340 := (float32(v249*v336) + float32(v253*v337)) + float32(v256*v338)
-				v341 := (float32(v250*v336) + float32(v254*v337)) + float32(v257*v338)
-				v342 := vresponseXY
-				v343 := vresponseXZ
-				v344 := vresponseYZ
-				v345 := float32(((float32(vresponseXX*v339)+float32(v342*v340))+float32(v343*v341))*v339) + float32(((float32(v342*v339)+float32(vresponseYY*v340))+float32(v344*v341))*v340)
-				v346 := math.Float32bits(v345 + float32(((float32(v343*v339)+float32(v344*v340))+float32(vresponseZZ*v341))*v341))
-				v347 := math.Float32frombits(v346 & 0x7fffffff)
-				v348 := (float32(v339*v339) + float32(v340*v340)) + float32(v341*v341)
-				var v_349 float32
-				v_349 = 0
-			out_350:
+				v304 := X_290
+				v305 := Y_291
+				v306 := Z_292
+				v307 := (float32(v237*v304) + float32(v240*v305)) + float32(v244*v306)
+				v308 := (float32(v238*v304) + float32(v242*v305)) + float32(v245*v306)
+				v309 := (float32(v239*v304) + float32(v243*v305)) + float32(v246*v306)
+				v310 := vresponseXY
+				v311 := vresponseXZ
+				v312 := vresponseYZ
+				v313 := float32(((float32(vresponseXX*v307)+float32(v310*v308))+float32(v311*v309))*v307) + float32(((float32(v310*v307)+float32(vresponseYY*v308))+float32(v312*v309))*v308)
+				v314 := math.Float32bits(v313 + float32(((float32(v311*v307)+float32(v312*v308))+float32(vresponseZZ*v309))*v309))
+				v315 := math.Float32frombits(v314 & 0x7fffffff)
+				v316 := (float32(v307*v307) + float32(v308*v308)) + float32(v309*v309)
+				var v_317 float32
+				v_317 = 0
+			out_318:
 				switch {
 				default:
-					if 1e-36 < v348 {
-						v_349 = float32(1 / v348)
-						break out_350
+					if 1e-36 < v316 {
+						v_317 = float32(1 / v316)
+						break out_318
 					}
-					v_349 = 0
-					break out_350
+					v_317 = 0
+					break out_318
 				}
-				v351 := float32(float32(rows[i].motor.maxTorque*pinvH) * float32(v347*v_349))
-				var X_352 float32
-				X_352 = 0
-				var Y_353 float32
-				Y_353 = 0
-				var Z_354 float32
-				Z_354 = 0
-			out_355:
+				v319 := float32(float32(rows[i].motor.maxTorque*pinvH) * float32(v315*v_317))
+				var X_320 float32
+				X_320 = 0
+				var Y_321 float32
+				Y_321 = 0
+				var Z_322 float32
+				Z_322 = 0
+			out_323:
 				switch {
 				default:
-					v356 := float32(v351 / float32(rows[i].motor.omega*rows[i].motor.omega))
-					if float32(v356*v356) < ((float32(v339*v339) + float32(v340*v340)) + float32(v341*v341)) {
-						v357 := float32(math.Sqrt(float64(float32(v351 * float32(math.Sqrt(float64((float32(v339*v339)+float32(v340*v340))+float32(v341*v341))))))))
-						v358 := float32(float32(v357*0.25) / rows[i].motor.soft.rate)
-						var v_359 float32
-						v_359 = 0
-					out_360:
+					v324 := float32(v319 / float32(rows[i].motor.omega*rows[i].motor.omega))
+					if float32(v324*v324) < ((float32(v307*v307) + float32(v308*v308)) + float32(v309*v309)) {
+						v325 := float32(math.Sqrt(float64(float32(v319 * float32(math.Sqrt(float64((float32(v307*v307)+float32(v308*v308))+float32(v309*v309))))))))
+						v326 := float32(float32(v325*0.25) / rows[i].motor.springRate)
+						var v_327 float32
+						v_327 = 0
+					out_328:
 						switch {
 						default:
-							if v356 < v358 {
-								v_359 = v358
-								break out_360
+							if v324 < v326 {
+								v_327 = v326
+								break out_328
 							}
-							v_359 = v356
-							break out_360
+							v_327 = v324
+							break out_328
 						}
-						v361 := v_359
-						var X_362 float32
-						X_362 = 0
-						var Y_363 float32
-						Y_363 = 0
-						var Z_364 float32
-						Z_364 = 0
-					out_365:
+						v329 := v_327
+						var X_330 float32
+						X_330 = 0
+						var Y_331 float32
+						Y_331 = 0
+						var Z_332 float32
+						Z_332 = 0
+					out_333:
 						switch {
 						default:
-							v366 := (float32(v339*v339) + float32(v340*v340)) + float32(v341*v341)
-							if float32(v361*v361) < v366 {
-								v367 := float32(v361 / float32(math.Sqrt(float64(v366))))
-								v368 := float32(v340 * v367)
-								v369 := float32(v341 * v367)
-								X_362 = float32(v339 * v367)
-								Y_363 = v368
-								Z_364 = v369
-								break out_365
+							v334 := (float32(v307*v307) + float32(v308*v308)) + float32(v309*v309)
+							if float32(v329*v329) < v334 {
+								v335 := float32(v329 / float32(math.Sqrt(float64(v334))))
+								v336 := float32(v308 * v335)
+								v337 := float32(v309 * v335)
+								X_330 = float32(v307 * v335)
+								Y_331 = v336
+								Z_332 = v337
+								break out_333
 							}
-							X_362 = v339
-							Y_363 = v340
-							Z_364 = v341
-							break out_365
+							X_330 = v307
+							Y_331 = v308
+							Z_332 = v309
+							break out_333
 						}
-						v370 := Y_363
-						v371 := Z_364
-						X_352 = X_362
-						Y_353 = v370
-						Z_354 = v371
-						break out_355
+						v338 := Y_331
+						v339 := Z_332
+						X_320 = X_330
+						Y_321 = v338
+						Z_322 = v339
+						break out_323
 					}
-					X_352 = v339
-					Y_353 = v340
-					Z_354 = v341
-					break out_355
+					X_320 = v307
+					Y_321 = v308
+					Z_322 = v309
+					break out_323
 				}
-				v372 := rows[i].motor.soft.rate
-				v373 := rows[i].motor.rate.X
-				v374 := rows[i].motor.rate.Y
-				v375 := rows[i].motor.rate.Z
-				v376 := float32(Y_353*v372) - ((float32(v249*v373) + float32(v253*v374)) + float32(v256*v375))
-				v377 := float32(Z_354*v372) - ((float32(v250*v373) + float32(v254*v374)) + float32(v257*v375))
-				vmotorDriftX = float32(X_352*v372) - ((float32(v248*v373) + float32(v251*v374)) + float32(v255*v375))
-				vmotorDriftY = v376
-				vmotorDriftZ = v377
+				v340 := rows[i].motor.springRate
+				v341 := rows[i].motor.rate.X
+				v342 := rows[i].motor.rate.Y
+				v343 := rows[i].motor.rate.Z
+				v344 := float32(Y_321*v340) - ((float32(v238*v341) + float32(v242*v342)) + float32(v245*v343))
+				v345 := float32(Z_322*v340) - ((float32(v239*v341) + float32(v243*v342)) + float32(v246*v343))
+				vturnMissX = float32(X_320*v340) - ((float32(v237*v341) + float32(v240*v342)) + float32(v244*v343))
+				vturnMissY = v344
+				vturnMissZ = v345
 			}
-			if v94 == 1 {
-				v378 := float32(v248 * v248)
-				v379 := float32(v249 * v248)
-				v380 := float32(v250 * v248)
-				v381 := float32(v249 * v249)
-				v382 := float32(v250 * v249)
-				v383 := float32(v250 * v250)
-				v384 := vresponseXY
-				v385 := vresponseXZ
-				v386 := vresponseYZ
-				v387 := float32(((float32(vresponseXX*v248)+float32(v384*v249))+float32(v385*v250))*v248) + float32(((float32(v384*v248)+float32(vresponseYY*v249))+float32(v386*v250))*v249)
-				v388 := v387 + float32(((float32(v385*v248)+float32(v386*v249))+float32(vresponseZZ*v250))*v250)
-				var v_389 float32
-				v_389 = 0
-			out_390:
+			if v83 == 1 {
+				vtwistAxisX = v237
+				vtwistAxisY = v238
+				vtwistAxisZ = v239
+				v346 := (float32(totals[i].Motor.X*v237) + float32(totals[i].Motor.Y*v238)) + float32(totals[i].Motor.Z*v239)
+				v347 := float32(v238 * v346)
+				v348 := float32(v239 * v346)
+				v349 := -((float32(totals[i].Lock.X*v237) + float32(totals[i].Lock.Y*v238)) + float32(totals[i].Lock.Z*v239))
+				v350 := totals[i].Lock.X + float32(v237*v349)
+				v351 := totals[i].Lock.Y + float32(v238*v349)
+				v352 := totals[i].Lock.Z + float32(v239*v349)
+				totals[i].Motor.X = float32(v237 * v346)
+				totals[i].Motor.Y = v347
+				totals[i].Motor.Z = v348
+				totals[i].Lock.X = v350
+				totals[i].Lock.Y = v351
+				totals[i].Lock.Z = v352
+				v353 := vresponseXY
+				v354 := vresponseXZ
+				v355 := vresponseYZ
+				v356 := (float32(vresponseXX*v240) + float32(v353*v242)) + float32(v354*v243)
+				v357 := (float32(v353*v240) + float32(vresponseYY*v242)) + float32(v355*v243)
+				v358 := (float32(v354*v240) + float32(v355*v242)) + float32(vresponseZZ*v243)
+				v359 := vresponseXY
+				v360 := vresponseXZ
+				v361 := vresponseYZ
+				v362 := float32(((float32(vresponseXX*v244)+float32(v359*v245))+float32(v360*v246))*v244) + float32(((float32(v359*v244)+float32(vresponseYY*v245))+float32(v361*v246))*v245)
+				v363 := v362 + float32(((float32(v360*v244)+float32(v361*v245))+float32(vresponseZZ*v246))*v246)
+				v364 := (float32(v356*v240) + float32(v357*v242)) + float32(v358*v243)
+				v365 := (float32(v356*v244) + float32(v357*v245)) + float32(v358*v246)
+				v366 := float32((v364 + v363) * 2e-06)
+				v367 := v364 + v366
+				var v_368 float32
+				v_368 = 0
+			out_369:
 				switch {
 				default:
-					if 1e-36 < v388 {
-						v_389 = float32(1 / v388)
-						break out_390
+					if 1e-36 < v367 {
+						v_368 = float32(1 / v367)
+						break out_369
 					}
-					v_389 = 0
-					break out_390
+					v_368 = 0
+					break out_369
 				}
-				v391 := v_389
-				v392 := float32(v381 * v391)
-				v393 := float32(v383 * v391)
-				v394 := float32(v379 * v391)
-				v395 := float32(v380 * v391)
-				v396 := float32(v382 * v391)
-				vmotorMassXX = float32(v378 * v391)
-				vmotorMassYY = v392
-				vmotorMassZZ = v393
-				vmotorMassXY = v394
-				vmotorMassXZ = v395
-				vmotorMassYZ = v396
-				v397 := (float32(totals[i].Motor.X*v248) + float32(totals[i].Motor.Y*v249)) + float32(totals[i].Motor.Z*v250)
-				v398 := float32(v249 * v397)
-				v399 := float32(v250 * v397)
-				v400 := -((float32(totals[i].Lock.X*v248) + float32(totals[i].Lock.Y*v249)) + float32(totals[i].Lock.Z*v250))
-				v401 := totals[i].Lock.X + float32(v248*v400)
-				v402 := totals[i].Lock.Y + float32(v249*v400)
-				v403 := totals[i].Lock.Z + float32(v250*v400)
-				totals[i].Motor.X = float32(v248 * v397)
-				totals[i].Motor.Y = v398
-				totals[i].Motor.Z = v399
-				totals[i].Lock.X = v401
-				totals[i].Lock.Y = v402
-				totals[i].Lock.Z = v403
-				v404 := vresponseXY
-				v405 := vresponseXZ
-				v406 := vresponseYZ
-				v407 := (float32(vresponseXX*v251) + float32(v404*v253)) + float32(v405*v254)
-				v408 := (float32(v404*v251) + float32(vresponseYY*v253)) + float32(v406*v254)
-				v409 := (float32(v405*v251) + float32(v406*v253)) + float32(vresponseZZ*v254)
-				v410 := vresponseXY
-				v411 := vresponseXZ
-				v412 := vresponseYZ
-				v413 := float32(((float32(vresponseXX*v255)+float32(v410*v256))+float32(v411*v257))*v255) + float32(((float32(v410*v255)+float32(vresponseYY*v256))+float32(v412*v257))*v256)
-				v414 := v413 + float32(((float32(v411*v255)+float32(v412*v256))+float32(vresponseZZ*v257))*v257)
-				v415 := (float32(v407*v251) + float32(v408*v253)) + float32(v409*v254)
-				v416 := (float32(v407*v255) + float32(v408*v256)) + float32(v409*v257)
-				v417 := float32((v415 + v414) * 2e-06)
-				v418 := v415 + v417
-				var v_419 float32
-				v_419 = 0
-			out_420:
+				v370 := v_368
+				v371 := (v363 + v366) - float32(float32(v365*v370)*v365)
+				var v_372 float32
+				v_372 = 0
+			out_373:
 				switch {
 				default:
-					if 1e-36 < v418 {
-						v_419 = float32(1 / v418)
-						break out_420
+					if 1e-36 < v371 {
+						v_372 = float32(1 / v371)
+						break out_373
 					}
-					v_419 = 0
-					break out_420
+					v_372 = 0
+					break out_373
 				}
-				v421 := v_419
-				v422 := (v414 + v417) - float32(float32(v416*v421)*v416)
-				var v_423 float32
-				v_423 = 0
-			out_424:
+				v374 := v_372
+				v375 := float32((-v365) * v370)
+				v376 := v244 + float32(v240*v375)
+				v377 := v245 + float32(v242*v375)
+				v378 := v246 + float32(v243*v375)
+				v379 := float32(float32(v242*v242)*v370) + float32(float32(v377*v377)*v374)
+				v380 := float32(float32(v243*v243)*v370) + float32(float32(v378*v378)*v374)
+				v381 := float32(float32(v242*v240)*v370) + float32(float32(v377*v376)*v374)
+				v382 := float32(float32(v243*v240)*v370) + float32(float32(v378*v376)*v374)
+				v383 := float32(float32(v243*v242)*v370) + float32(float32(v378*v377)*v374)
+				vturnMassXX = float32(float32(v240*v240)*v370) + float32(float32(v376*v376)*v374)
+				vturnMassYY = v379
+				vturnMassZZ = v380
+				vturnMassXY = v381
+				vturnMassXZ = v382
+				vturnMassYZ = v383
+				v384 := float32(v238*v251) - float32(v239*v250)
+				v385 := float32(v239*v249) - float32(v237*v251)
+				v386 := float32(v237*v250) - float32(v238*v249)
+				v387 := pmaxMiss
+				var X_388 float32
+				X_388 = 0
+				var Y_389 float32
+				Y_389 = 0
+				var Z_390 float32
+				Z_390 = 0
+			out_391:
 				switch {
 				default:
-					if 1e-36 < v422 {
-						v_423 = float32(1 / v422)
-						break out_424
+					v392 := (float32(v384*v384) + float32(v385*v385)) + float32(v386*v386)
+					if float32(v387*v387) < v392 {
+						v393 := float32(v387 / float32(math.Sqrt(float64(v392))))
+						v394 := float32(v385 * v393)
+						v395 := float32(v386 * v393)
+						X_388 = float32(v384 * v393)
+						Y_389 = v394
+						Z_390 = v395
+						break out_391
 					}
-					v_423 = 0
-					break out_424
+					X_388 = v384
+					Y_389 = v385
+					Z_390 = v386
+					break out_391
 				}
-				v425 := v_423
-				v426 := float32((-v416) * v421)
-				v427 := v255 + float32(v251*v426)
-				v428 := v256 + float32(v253*v426)
-				v429 := v257 + float32(v254*v426)
-				v430 := float32(float32(v253*v253)*v421) + float32(float32(v428*v428)*v425)
-				v431 := float32(float32(v254*v254)*v421) + float32(float32(v429*v429)*v425)
-				v432 := float32(float32(v253*v251)*v421) + float32(float32(v428*v427)*v425)
-				v433 := float32(float32(v254*v251)*v421) + float32(float32(v429*v427)*v425)
-				v434 := float32(float32(v254*v253)*v421) + float32(float32(v429*v428)*v425)
-				vlockMassXX = float32(float32(v251*v251)*v421) + float32(float32(v427*v427)*v425)
-				vlockMassYY = v430
-				vlockMassZZ = v431
-				vlockMassXY = v432
-				vlockMassXZ = v433
-				vlockMassYZ = v434
-				v435 := float32(v249*v262) - float32(v250*v261)
-				v436 := float32(v250*v260) - float32(v248*v262)
-				v437 := float32(v248*v261) - float32(v249*v260)
-				v438 := pmaxMiss
-				var X_439 float32
-				X_439 = 0
-				var Y_440 float32
-				Y_440 = 0
-				var Z_441 float32
-				Z_441 = 0
-			out_442:
-				switch {
-				default:
-					v443 := (float32(v435*v435) + float32(v436*v436)) + float32(v437*v437)
-					if float32(v438*v438) < v443 {
-						v444 := float32(v438 / float32(math.Sqrt(float64(v443))))
-						v445 := float32(v436 * v444)
-						v446 := float32(v437 * v444)
-						X_439 = float32(v435 * v444)
-						Y_440 = v445
-						Z_441 = v446
-						break out_442
-					}
-					X_439 = v435
-					Y_440 = v436
-					Z_441 = v437
-					break out_442
-				}
-				v447 := Y_440
-				v448 := Z_441
-				vlockMissX = X_439
-				vlockMissY = v447
-				vlockMissZ = v448
+				v396 := (float32(vturnMissX*v237) + float32(vturnMissY*v238)) + float32(vturnMissZ*v239)
+				v397 := Y_389 + float32(v238*v396)
+				v398 := Z_390 + float32(v239*v396)
+				vturnMissX = X_388 + float32(v237*v396)
+				vturnMissY = v397
+				vturnMissZ = v398
 			} else {
-				if v94 == 2 {
-					v449 := vresponseXX
-					v450 := vresponseYY
-					v451 := vresponseZZ
-					v452 := vresponseXY
-					v453 := vresponseXZ
-					v454 := vresponseYZ
-					v455 := float32(((v449 + v450) + v451) * 2e-06)
-					v456 := v449 + v455
-					v457 := v450 + v455
-					v458 := v451 + v455
-					v459 := (v456 + v457) + v458
-					var v_460 float32
-					v_460 = 0
-				out_461:
+				if v83 == 2 {
+					v399 := vresponseXX
+					v400 := vresponseYY
+					v401 := vresponseZZ
+					v402 := vresponseXY
+					v403 := vresponseXZ
+					v404 := vresponseYZ
+					v405 := float32(((v399 + v400) + v401) * 2e-06)
+					v406 := v399 + v405
+					v407 := v400 + v405
+					v408 := v401 + v405
+					v409 := (v406 + v407) + v408
+					var v_410 float32
+					v_410 = 0
+				out_411:
 					switch {
 					default:
-						if 1e-36 < v459 {
-							v_460 = float32(1 / v459)
-							break out_461
+						if 1e-36 < v409 {
+							v_410 = float32(1 / v409)
+							break out_411
 						}
-						v_460 = 0
-						break out_461
+						v_410 = 0
+						break out_411
 					}
-					v462 := v_460
-					v463 := float32(v456 * v462)
-					v464 := float32(v457 * v462)
-					v465 := float32(v458 * v462)
-					v466 := float32(v452 * v462)
-					v467 := float32(v453 * v462)
-					v468 := float32(v454 * v462)
-					v469 := float32(v464*v465) - float32(v468*v468)
-					v470 := float32(v468*v467) - float32(v465*v466)
-					v471 := float32(v465*v463) - float32(v467*v467)
-					v472 := float32(v466*v468) - float32(v467*v464)
-					v473 := float32(v467*v466) - float32(v463*v468)
-					v474 := float32(v463*v464) - float32(v466*v466)
-					v475 := (float32(v463*v469) + float32(v466*(float32(v468*v467)-float32(v466*v465)))) + float32(v467*(float32(v466*v468)-float32(v464*v467)))
-					var v_476 float32
-					v_476 = 0
-				out_477:
+					v412 := v_410
+					v413 := float32(v406 * v412)
+					v414 := float32(v407 * v412)
+					v415 := float32(v408 * v412)
+					v416 := float32(v402 * v412)
+					v417 := float32(v403 * v412)
+					v418 := float32(v404 * v412)
+					v419 := float32(v414*v415) - float32(v418*v418)
+					v420 := float32(v418*v417) - float32(v415*v416)
+					v421 := float32(v415*v413) - float32(v417*v417)
+					v422 := float32(v416*v418) - float32(v417*v414)
+					v423 := float32(v417*v416) - float32(v413*v418)
+					v424 := float32(v413*v414) - float32(v416*v416)
+					v425 := (float32(v413*v419) + float32(v416*(float32(v418*v417)-float32(v416*v415)))) + float32(v417*(float32(v416*v418)-float32(v414*v417)))
+					var v_426 float32
+					v_426 = 0
+				out_427:
 					switch {
 					default:
-						if 1e-36 < v475 {
-							v_476 = float32(1 / v475)
-							break out_477
+						if 1e-36 < v425 {
+							v_426 = float32(1 / v425)
+							break out_427
 						}
-						v_476 = 0
-						break out_477
+						v_426 = 0
+						break out_427
 					}
-					v478 := float32(v462 * v_476)
-					v479 := float32(v469 * v478)
-					v480 := float32(v471 * v478)
-					v481 := float32(v474 * v478)
-					v482 := float32(v470 * v478)
-					v483 := float32(v472 * v478)
-					v484 := float32(v473 * v478)
-					var X_485 float32
-					X_485 = 0
-					var Y_486 float32
-					Y_486 = 0
-					var Z_487 float32
-					Z_487 = 0
-				out_488:
+					v428 := float32(v412 * v_426)
+					v429 := float32(v419 * v428)
+					v430 := float32(v421 * v428)
+					v431 := float32(v424 * v428)
+					v432 := float32(v420 * v428)
+					v433 := float32(v422 * v428)
+					v434 := float32(v423 * v428)
+					var X_435 float32
+					X_435 = 0
+					var Y_436 float32
+					Y_436 = 0
+					var Z_437 float32
+					Z_437 = 0
+				out_438:
 					switch {
 					default:
-						v489 := -v218
-						v490 := -v219
-						v491 := -v220
-						v492 := (float32(v229*v489) + float32(v226*v221)) + (float32(v227*v491) - float32(v228*v490))
-						v493 := (float32(v229*v490) + float32(v227*v221)) + (float32(v228*v489) - float32(v226*v491))
-						v494 := (float32(v229*v491) + float32(v228*v221)) + (float32(v226*v490) - float32(v227*v489))
-						if ((float32(v229*v221) - float32(v226*v489)) - (float32(v227*v490) + float32(v228*v491))) < 0 {
-							v495 := float32(v493 * -2)
-							v496 := float32(v494 * -2)
-							X_485 = float32(v492 * -2)
-							Y_486 = v495
-							Z_487 = v496
-							break out_488
+						v439 := -v207
+						v440 := -v208
+						v441 := -v209
+						v442 := (float32(v218*v439) + float32(v215*v210)) + (float32(v216*v441) - float32(v217*v440))
+						v443 := (float32(v218*v440) + float32(v216*v210)) + (float32(v217*v439) - float32(v215*v441))
+						v444 := (float32(v218*v441) + float32(v217*v210)) + (float32(v215*v440) - float32(v216*v439))
+						if ((float32(v218*v210) - float32(v215*v439)) - (float32(v216*v440) + float32(v217*v441))) < 0 {
+							v445 := float32(v443 * -2)
+							v446 := float32(v444 * -2)
+							X_435 = float32(v442 * -2)
+							Y_436 = v445
+							Z_437 = v446
+							break out_438
 						}
-						v497 := float32(v493 * 2)
-						v498 := float32(v494 * 2)
-						X_485 = float32(v492 * 2)
-						Y_486 = v497
-						Z_487 = v498
-						break out_488
+						v447 := float32(v443 * 2)
+						v448 := float32(v444 * 2)
+						X_435 = float32(v442 * 2)
+						Y_436 = v447
+						Z_437 = v448
+						break out_438
 					}
-					v499 := X_485
-					v500 := Y_486
-					v501 := Z_487
-					v502 := pmaxMiss
-					var X_503 float32
-					X_503 = 0
-					var Y_504 float32
-					Y_504 = 0
-					var Z_505 float32
-					Z_505 = 0
-				out_506:
+					v449 := X_435
+					v450 := Y_436
+					v451 := Z_437
+					v452 := pmaxMiss
+					var X_453 float32
+					X_453 = 0
+					var Y_454 float32
+					Y_454 = 0
+					var Z_455 float32
+					Z_455 = 0
+				out_456:
 					switch {
 					default:
-						v507 := (float32(v499*v499) + float32(v500*v500)) + float32(v501*v501)
-						if float32(v502*v502) < v507 {
-							v508 := float32(v502 / float32(math.Sqrt(float64(v507))))
-							v509 := float32(v500 * v508)
-							v510 := float32(v501 * v508)
-							X_503 = float32(v499 * v508)
-							Y_504 = v509
-							Z_505 = v510
-							break out_506
+						v457 := (float32(v449*v449) + float32(v450*v450)) + float32(v451*v451)
+						if float32(v452*v452) < v457 {
+							v458 := float32(v452 / float32(math.Sqrt(float64(v457))))
+							v459 := float32(v450 * v458)
+							v460 := float32(v451 * v458)
+							X_453 = float32(v449 * v458)
+							Y_454 = v459
+							Z_455 = v460
+							break out_456
 						}
-						X_503 = v499
-						Y_504 = v500
-						Z_505 = v501
-						break out_506
+						X_453 = v449
+						Y_454 = v450
+						Z_455 = v451
+						break out_456
 					}
-					v511 := X_503
-					v512 := Y_504
-					v513 := Z_505
-					vlockMassXX = v479
-					vlockMassYY = v480
-					vlockMassZZ = v481
-					vlockMassXY = v482
-					vlockMassXZ = v483
-					vlockMassYZ = v484
-					vlockMissX = v511
-					vlockMissY = v512
-					vlockMissZ = v513
+					v461 := X_453
+					v462 := Y_454
+					v463 := Z_455
+					vturnMassXX = v429
+					vturnMassYY = v430
+					vturnMassZZ = v431
+					vturnMassXY = v432
+					vturnMassXZ = v433
+					vturnMassYZ = v434
+					vturnMissX = v461
+					vturnMissY = v462
+					vturnMissZ = v463
 				} else {
 					if 0 < rows[i].motor.maxTorque {
-						v514 := vresponseXX
-						v515 := vresponseYY
-						v516 := vresponseZZ
-						v517 := vresponseXY
-						v518 := vresponseXZ
-						v519 := vresponseYZ
-						v520 := float32(((v514 + v515) + v516) * 2e-06)
-						v521 := v514 + v520
-						v522 := v515 + v520
-						v523 := v516 + v520
-						v524 := (v521 + v522) + v523
-						var v_525 float32
-						v_525 = 0
-					out_526:
+						v464 := vresponseXX
+						v465 := vresponseYY
+						v466 := vresponseZZ
+						v467 := vresponseXY
+						v468 := vresponseXZ
+						v469 := vresponseYZ
+						v470 := float32(((v464 + v465) + v466) * 2e-06)
+						v471 := v464 + v470
+						v472 := v465 + v470
+						v473 := v466 + v470
+						v474 := (v471 + v472) + v473
+						var v_475 float32
+						v_475 = 0
+					out_476:
 						switch {
 						default:
-							if 1e-36 < v524 {
-								v_525 = float32(1 / v524)
-								break out_526
+							if 1e-36 < v474 {
+								v_475 = float32(1 / v474)
+								break out_476
 							}
-							v_525 = 0
-							break out_526
+							v_475 = 0
+							break out_476
 						}
-						v527 := v_525
-						v528 := float32(v521 * v527)
-						v529 := float32(v522 * v527)
-						v530 := float32(v523 * v527)
-						v531 := float32(v517 * v527)
-						v532 := float32(v518 * v527)
-						v533 := float32(v519 * v527)
-						v534 := float32(v529*v530) - float32(v533*v533)
-						v535 := float32(v533*v532) - float32(v530*v531)
-						v536 := float32(v530*v528) - float32(v532*v532)
-						v537 := float32(v531*v533) - float32(v532*v529)
-						v538 := float32(v532*v531) - float32(v528*v533)
-						v539 := float32(v528*v529) - float32(v531*v531)
-						v540 := (float32(v528*v534) + float32(v531*(float32(v533*v532)-float32(v531*v530)))) + float32(v532*(float32(v531*v533)-float32(v529*v532)))
-						var v_541 float32
-						v_541 = 0
-					out_542:
+						v477 := v_475
+						v478 := float32(v471 * v477)
+						v479 := float32(v472 * v477)
+						v480 := float32(v473 * v477)
+						v481 := float32(v467 * v477)
+						v482 := float32(v468 * v477)
+						v483 := float32(v469 * v477)
+						v484 := float32(v479*v480) - float32(v483*v483)
+						v485 := float32(v483*v482) - float32(v480*v481)
+						v486 := float32(v480*v478) - float32(v482*v482)
+						v487 := float32(v481*v483) - float32(v482*v479)
+						v488 := float32(v482*v481) - float32(v478*v483)
+						v489 := float32(v478*v479) - float32(v481*v481)
+						v490 := (float32(v478*v484) + float32(v481*(float32(v483*v482)-float32(v481*v480)))) + float32(v482*(float32(v481*v483)-float32(v479*v482)))
+						var v_491 float32
+						v_491 = 0
+					out_492:
 						switch {
 						default:
-							if 1e-36 < v540 {
-								v_541 = float32(1 / v540)
-								break out_542
+							if 1e-36 < v490 {
+								v_491 = float32(1 / v490)
+								break out_492
 							}
-							v_541 = 0
-							break out_542
+							v_491 = 0
+							break out_492
 						}
-						v543 := float32(v527 * v_541)
-						v544 := float32(v536 * v543)
-						v545 := float32(v539 * v543)
-						v546 := float32(v535 * v543)
-						v547 := float32(v537 * v543)
-						v548 := float32(v538 * v543)
-						vmotorMassXX = float32(v534 * v543)
-						vmotorMassYY = v544
-						vmotorMassZZ = v545
-						vmotorMassXY = v546
-						vmotorMassXZ = v547
-						vmotorMassYZ = v548
+						v493 := float32(v477 * v_491)
+						v494 := float32(v486 * v493)
+						v495 := float32(v489 * v493)
+						v496 := float32(v485 * v493)
+						v497 := float32(v487 * v493)
+						v498 := float32(v488 * v493)
+						vturnMassXX = float32(v484 * v493)
+						vturnMassYY = v494
+						vturnMassZZ = v495
+						vturnMassXY = v496
+						vturnMassXZ = v497
+						vturnMassYZ = v498
 					}
 				}
 			}
-			if v94 == 3 {
+			if v83 == 3 {
 				vpointMissX = 0
 				vpointMissY = 0
 				vpointMissZ = 0
-				v549 := v26 + v43
-				v550 := v27 + v44
-				v551 := v28 + v45
+				v499 := v26 + v43
+				v500 := v27 + v44
+				v501 := v28 + v45
 				if 0 < rows[i].motor.omega {
-					var v_552 float32
-					v_552 = 0
-				out_553:
+					var v_502 float32
+					v_502 = 0
+				out_503:
 					switch {
 					default:
-						if v550 < v551 {
-							v_552 = v551
-							break out_553
+						if v500 < v501 {
+							v_502 = v501
+							break out_503
 						}
-						v_552 = v550
-						break out_553
+						v_502 = v500
+						break out_503
 					}
-					v554 := v_552
-					var v_555 float32
-					v_555 = 0
-				out_556:
+					v504 := v_502
+					var v_505 float32
+					v_505 = 0
+				out_506:
 					switch {
 					default:
-						if v549 < v554 {
-							v_555 = v554
-							break out_556
+						if v499 < v504 {
+							v_505 = v504
+							break out_506
 						}
-						v_555 = v549
-						break out_556
+						v_505 = v499
+						break out_506
 					}
-					v557 := float32(float32(rows[i].motor.maxForce*pinvH) * v_555)
-					var X_558 float32
-					X_558 = 0
-					var Y_559 float32
-					Y_559 = 0
-					var Z_560 float32
-					Z_560 = 0
-				out_561:
+					v507 := float32(float32(rows[i].motor.maxForce*pinvH) * v_505)
+					var X_508 float32
+					X_508 = 0
+					var Y_509 float32
+					Y_509 = 0
+					var Z_510 float32
+					Z_510 = 0
+				out_511:
 					switch {
 					default:
-						v562 := float32(v557 / float32(rows[i].motor.omega*rows[i].motor.omega))
-						if float32(v562*v562) < ((float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)) {
-							v563 := float32(math.Sqrt(float64(float32(v557 * float32(math.Sqrt(float64((float32(v200*v200)+float32(v201*v201))+float32(v202*v202))))))))
-							v564 := float32(float32(v563*0.25) / rows[i].motor.soft.rate)
-							var v_565 float32
-							v_565 = 0
-						out_566:
+						v512 := float32(v507 / float32(rows[i].motor.omega*rows[i].motor.omega))
+						if float32(v512*v512) < ((float32(v189*v189) + float32(v190*v190)) + float32(v191*v191)) {
+							v513 := float32(math.Sqrt(float64(float32(v507 * float32(math.Sqrt(float64((float32(v189*v189)+float32(v190*v190))+float32(v191*v191))))))))
+							v514 := float32(float32(v513*0.25) / rows[i].motor.springRate)
+							var v_515 float32
+							v_515 = 0
+						out_516:
 							switch {
 							default:
-								if v562 < v564 {
-									v_565 = v564
-									break out_566
+								if v512 < v514 {
+									v_515 = v514
+									break out_516
 								}
-								v_565 = v562
-								break out_566
+								v_515 = v512
+								break out_516
 							}
-							v567 := v_565
-							var X_568 float32
-							X_568 = 0
-							var Y_569 float32
-							Y_569 = 0
-							var Z_570 float32
-							Z_570 = 0
-						out_571:
+							v517 := v_515
+							var X_518 float32
+							X_518 = 0
+							var Y_519 float32
+							Y_519 = 0
+							var Z_520 float32
+							Z_520 = 0
+						out_521:
 							switch {
 							default:
-								v572 := (float32(v200*v200) + float32(v201*v201)) + float32(v202*v202)
-								if float32(v567*v567) < v572 {
-									v573 := float32(v567 / float32(math.Sqrt(float64(v572))))
-									v574 := float32(v201 * v573)
-									v575 := float32(v202 * v573)
-									X_568 = float32(v200 * v573)
-									Y_569 = v574
-									Z_570 = v575
-									break out_571
+								v522 := (float32(v189*v189) + float32(v190*v190)) + float32(v191*v191)
+								if float32(v517*v517) < v522 {
+									v523 := float32(v517 / float32(math.Sqrt(float64(v522))))
+									v524 := float32(v190 * v523)
+									v525 := float32(v191 * v523)
+									X_518 = float32(v189 * v523)
+									Y_519 = v524
+									Z_520 = v525
+									break out_521
 								}
-								X_568 = v200
-								Y_569 = v201
-								Z_570 = v202
-								break out_571
+								X_518 = v189
+								Y_519 = v190
+								Z_520 = v191
+								break out_521
 							}
-							v576 := Y_569
-							v577 := Z_570
-							X_558 = X_568
-							Y_559 = v576
-							Z_560 = v577
-							break out_561
+							v526 := Y_519
+							v527 := Z_520
+							X_508 = X_518
+							Y_509 = v526
+							Z_510 = v527
+							break out_511
 						}
-						X_558 = v200
-						Y_559 = v201
-						Z_560 = v202
-						break out_561
+						X_508 = v189
+						Y_509 = v190
+						Z_510 = v191
+						break out_511
 					}
-					v578 := rows[i].motor.soft.rate
-					v579 := float32(Y_559 * v578)
-					v580 := float32(Z_560 * v578)
-					vpointMissX = float32(X_558 * v578)
-					vpointMissY = v579
-					vpointMissZ = v580
+					v528 := rows[i].motor.springRate
+					v529 := float32(Y_509 * v528)
+					v530 := float32(Z_510 * v528)
+					vpointMissX = float32(X_508 * v528)
+					vpointMissY = v529
+					vpointMissZ = v530
 				}
 			}
-			v581 := vpointMissX
-			v582 := vpointMissY
-			v583 := vpointMissZ
-			v584 := vresponseXX
-			v585 := vresponseYY
-			v586 := vresponseZZ
-			v587 := vresponseXY
-			v588 := vresponseXZ
-			v589 := vresponseYZ
-			v590 := vmotorMassXX
-			v591 := vmotorMassYY
-			v592 := vmotorMassZZ
-			v593 := vmotorMassXY
-			v594 := vmotorMassXZ
-			v595 := vmotorMassYZ
-			v596 := vmotorDriftX
-			v597 := vmotorDriftY
-			v598 := vmotorDriftZ
-			v599 := vlockMassXX
-			v600 := vlockMassYY
-			v601 := vlockMassZZ
-			v602 := vlockMassXY
-			v603 := vlockMassXZ
-			v604 := vlockMassYZ
-			v605 := vlockMissX
-			v606 := vlockMissY
-			v607 := vlockMissZ
-			v608 := vtwistaxisX
-			v609 := vtwistaxisY
-			v610 := vtwistaxisZ
-			v611 := vtwistmass
-			v612 := vconeaxisX
-			v613 := vconeaxisY
-			v614 := vconeaxisZ
-			v615 := vconemass
-			v616 := vtwistLow
-			v617 := vtwistHigh
-			v618 := vconeRoom
+			v531 := vpointMissX
+			v532 := vpointMissY
+			v533 := vpointMissZ
+			v534 := vresponseXX
+			v535 := vresponseYY
+			v536 := vresponseZZ
+			v537 := vresponseXY
+			v538 := vresponseXZ
+			v539 := vresponseYZ
+			v540 := vturnMassXX
+			v541 := vturnMassYY
+			v542 := vturnMassZZ
+			v543 := vturnMassXY
+			v544 := vturnMassXZ
+			v545 := vturnMassYZ
+			v546 := vturnMissX
+			v547 := vturnMissY
+			v548 := vturnMissZ
+			v549 := vtwistAxisX
+			v550 := vtwistAxisY
+			v551 := vtwistAxisZ
+			v552 := vconeAxisX
+			v553 := vconeAxisY
+			v554 := vconeAxisZ
+			v555 := vtwistLow
+			v556 := vtwistHigh
+			v557 := vconeRoom
 			_ = &pivots[i]
 			pivots[i].a.invMass.X = v26
 			pivots[i].a.invMass.Y = v27
@@ -4434,195 +4391,184 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			pivots[i].b.tensor.XY = v49
 			pivots[i].b.tensor.XZ = v50
 			pivots[i].b.tensor.YZ = v51
-			pivots[i].offsetA.X = v104
-			pivots[i].offsetA.Y = v105
-			pivots[i].offsetA.Z = v106
-			pivots[i].offsetB.X = v116
-			pivots[i].offsetB.Y = v117
-			pivots[i].offsetB.Z = v118
-			pivots[i].pointMass.XX = v167
-			pivots[i].pointMass.YY = v168
-			pivots[i].pointMass.ZZ = v169
-			pivots[i].pointMass.XY = v170
-			pivots[i].pointMass.XZ = v171
-			pivots[i].pointMass.YZ = v172
-			pivots[i].pointMiss.X = v581
-			pivots[i].pointMiss.Y = v582
-			pivots[i].pointMiss.Z = v583
-			pivots[i].coupling.X.X = v173
-			pivots[i].coupling.X.Y = v174
-			pivots[i].coupling.X.Z = v175
-			pivots[i].coupling.Y.X = v176
-			pivots[i].coupling.Y.Y = v177
-			pivots[i].coupling.Y.Z = v178
-			pivots[i].coupling.Z.X = v179
-			pivots[i].coupling.Z.Y = v180
-			pivots[i].coupling.Z.Z = v181
-			pivots[i].response.XX = v584
-			pivots[i].response.YY = v585
-			pivots[i].response.ZZ = v586
-			pivots[i].response.XY = v587
-			pivots[i].response.XZ = v588
-			pivots[i].response.YZ = v589
-			pivots[i].motorMass.XX = v590
-			pivots[i].motorMass.YY = v591
-			pivots[i].motorMass.ZZ = v592
-			pivots[i].motorMass.XY = v593
-			pivots[i].motorMass.XZ = v594
-			pivots[i].motorMass.YZ = v595
-			pivots[i].motorDrift.X = v596
-			pivots[i].motorDrift.Y = v597
-			pivots[i].motorDrift.Z = v598
-			pivots[i].lockMass.XX = v599
-			pivots[i].lockMass.YY = v600
-			pivots[i].lockMass.ZZ = v601
-			pivots[i].lockMass.XY = v602
-			pivots[i].lockMass.XZ = v603
-			pivots[i].lockMass.YZ = v604
-			pivots[i].lockMiss.X = v605
-			pivots[i].lockMiss.Y = v606
-			pivots[i].lockMiss.Z = v607
-			pivots[i].twist.axis.X = v608
-			pivots[i].twist.axis.Y = v609
-			pivots[i].twist.axis.Z = v610
-			pivots[i].twist.mass = v611
-			pivots[i].cone.axis.X = v612
-			pivots[i].cone.axis.Y = v613
-			pivots[i].cone.axis.Z = v614
-			pivots[i].cone.mass = v615
-			pivots[i].twistLow = v616
-			pivots[i].twistHigh = v617
-			pivots[i].coneRoom = v618
-			pivots[i].kind = v94
-			pivots[i].motorScale = v313
-			pivots[i].motorLeak = v314
-			pivots[i].maxTorque = v315
-			pivots[i].maxForce = v316
-			v619 := int64(rows[i].link.a)
-			_ = &motions[v619]
-			v620 := motions[v619].impetus.velocity.linear.X
-			v621 := motions[v619].impetus.velocity.linear.Y
-			v622 := motions[v619].impetus.velocity.linear.Z
-			v623 := motions[v619].impetus.velocity.angular.X
-			v624 := motions[v619].impetus.velocity.angular.Y
-			v625 := motions[v619].impetus.velocity.angular.Z
-			v626 := motions[v619].impetus.kick.linear.X
-			v627 := motions[v619].impetus.kick.linear.Y
-			v628 := motions[v619].impetus.kick.linear.Z
-			v629 := motions[v619].impetus.kick.angular.X
-			v630 := motions[v619].impetus.kick.angular.Y
-			v631 := motions[v619].impetus.kick.angular.Z
-			v632 := int64(rows[i].link.b)
-			_ = &motions[v632]
-			v633 := motions[v632].impetus.velocity.linear.X
-			v634 := motions[v632].impetus.velocity.linear.Y
-			v635 := motions[v632].impetus.velocity.linear.Z
-			v636 := motions[v632].impetus.velocity.angular.X
-			v637 := motions[v632].impetus.velocity.angular.Y
-			v638 := motions[v632].impetus.velocity.angular.Z
-			v639 := motions[v632].impetus.kick.linear.X
-			v640 := motions[v632].impetus.kick.linear.Y
-			v641 := motions[v632].impetus.kick.linear.Z
-			v642 := motions[v632].impetus.kick.angular.X
-			v643 := motions[v632].impetus.kick.angular.Y
-			v644 := motions[v632].impetus.kick.angular.Z
+			pivots[i].offsetA.X = v93
+			pivots[i].offsetA.Y = v94
+			pivots[i].offsetA.Z = v95
+			pivots[i].offsetB.X = v105
+			pivots[i].offsetB.Y = v106
+			pivots[i].offsetB.Z = v107
+			pivots[i].pointMass.XX = v156
+			pivots[i].pointMass.YY = v157
+			pivots[i].pointMass.ZZ = v158
+			pivots[i].pointMass.XY = v159
+			pivots[i].pointMass.XZ = v160
+			pivots[i].pointMass.YZ = v161
+			pivots[i].pointMiss.X = v531
+			pivots[i].pointMiss.Y = v532
+			pivots[i].pointMiss.Z = v533
+			pivots[i].coupling.X.X = v162
+			pivots[i].coupling.X.Y = v163
+			pivots[i].coupling.X.Z = v164
+			pivots[i].coupling.Y.X = v165
+			pivots[i].coupling.Y.Y = v166
+			pivots[i].coupling.Y.Z = v167
+			pivots[i].coupling.Z.X = v168
+			pivots[i].coupling.Z.Y = v169
+			pivots[i].coupling.Z.Z = v170
+			pivots[i].response.XX = v534
+			pivots[i].response.YY = v535
+			pivots[i].response.ZZ = v536
+			pivots[i].response.XY = v537
+			pivots[i].response.XZ = v538
+			pivots[i].response.YZ = v539
+			pivots[i].turnMass.XX = v540
+			pivots[i].turnMass.YY = v541
+			pivots[i].turnMass.ZZ = v542
+			pivots[i].turnMass.XY = v543
+			pivots[i].turnMass.XZ = v544
+			pivots[i].turnMass.YZ = v545
+			pivots[i].turnMiss.X = v546
+			pivots[i].turnMiss.Y = v547
+			pivots[i].turnMiss.Z = v548
+			pivots[i].twistAxis.X = v549
+			pivots[i].twistAxis.Y = v550
+			pivots[i].twistAxis.Z = v551
+			pivots[i].coneAxis.X = v552
+			pivots[i].coneAxis.Y = v553
+			pivots[i].coneAxis.Z = v554
+			pivots[i].twistLow = v555
+			pivots[i].twistHigh = v556
+			pivots[i].coneRoom = v557
+			pivots[i].kind = v83
+			pivots[i].maxTorque = v284
+			v558 := int64(rows[i].link.a)
+			_ = &motions[v558]
+			v559 := motions[v558].impetus.velocity.linear.X
+			v560 := motions[v558].impetus.velocity.linear.Y
+			v561 := motions[v558].impetus.velocity.linear.Z
+			v562 := motions[v558].impetus.velocity.angular.X
+			v563 := motions[v558].impetus.velocity.angular.Y
+			v564 := motions[v558].impetus.velocity.angular.Z
+			v565 := motions[v558].impetus.kick.linear.X
+			v566 := motions[v558].impetus.kick.linear.Y
+			v567 := motions[v558].impetus.kick.linear.Z
+			v568 := motions[v558].impetus.kick.angular.X
+			v569 := motions[v558].impetus.kick.angular.Y
+			v570 := motions[v558].impetus.kick.angular.Z
+			v571 := int64(rows[i].link.b)
+			_ = &motions[v571]
+			v572 := motions[v571].impetus.velocity.linear.X
+			v573 := motions[v571].impetus.velocity.linear.Y
+			v574 := motions[v571].impetus.velocity.linear.Z
+			v575 := motions[v571].impetus.velocity.angular.X
+			v576 := motions[v571].impetus.velocity.angular.Y
+			v577 := motions[v571].impetus.velocity.angular.Z
+			v578 := motions[v571].impetus.kick.linear.X
+			v579 := motions[v571].impetus.kick.linear.Y
+			v580 := motions[v571].impetus.kick.linear.Z
+			v581 := motions[v571].impetus.kick.angular.X
+			v582 := motions[v571].impetus.kick.angular.Y
+			v583 := motions[v571].impetus.kick.angular.Z
 			var avelocitylinearX float32
-			avelocitylinearX = v620
+			avelocitylinearX = v559
 			var avelocitylinearY float32
-			avelocitylinearY = v621
+			avelocitylinearY = v560
 			var avelocitylinearZ float32
-			avelocitylinearZ = v622
+			avelocitylinearZ = v561
 			var avelocityangularX float32
-			avelocityangularX = v623
+			avelocityangularX = v562
 			var avelocityangularY float32
-			avelocityangularY = v624
+			avelocityangularY = v563
 			var avelocityangularZ float32
-			avelocityangularZ = v625
+			avelocityangularZ = v564
 			var bvelocitylinearX float32
-			bvelocitylinearX = v633
+			bvelocitylinearX = v572
 			var bvelocitylinearY float32
-			bvelocitylinearY = v634
+			bvelocitylinearY = v573
 			var bvelocitylinearZ float32
-			bvelocitylinearZ = v635
+			bvelocitylinearZ = v574
 			var bvelocityangularX float32
-			bvelocityangularX = v636
+			bvelocityangularX = v575
 			var bvelocityangularY float32
-			bvelocityangularY = v637
+			bvelocityangularY = v576
 			var bvelocityangularZ float32
-			bvelocityangularZ = v638
+			bvelocityangularZ = v577
 			if 0 < pprogress {
-				v657 := stiff.rate
-				v658 := stiff.scale
-				v659 := stiff.leak
-				v660 := pinvH
-				v661 := (v633 + (float32(v637*v118) - float32(v638*v117))) - (v620 + (float32(v624*v106) - float32(v625*v105)))
-				v662 := (v634 + (float32(v638*v116) - float32(v636*v118))) - (v621 + (float32(v625*v104) - float32(v623*v106)))
-				v663 := (v635 + (float32(v636*v117) - float32(v637*v116))) - (v622 + (float32(v623*v105) - float32(v624*v104)))
-				v664 := v661 + float32(vpointMissX*v657)
-				v665 := v662 + float32(vpointMissY*v657)
-				v666 := v663 + float32(vpointMissZ*v657)
-				v667 := -v658
-				v668 := -v659
-				v669 := float32(((float32(v167*v664)+float32(v170*v665))+float32(v171*v666))*v667) + float32(totals[i].Point.X*v668)
-				v670 := float32(((float32(v170*v664)+float32(v168*v665))+float32(v172*v666))*v667) + float32(totals[i].Point.Y*v668)
-				v671 := float32(((float32(v171*v664)+float32(v172*v665))+float32(v169*v666))*v667) + float32(totals[i].Point.Z*v668)
+				v596 := stiff.rate
+				v597 := stiff.scale
+				v598 := stiff.leak
+				v599 := pinvH
+				v600 := rows[i].motorScale
+				v601 := 1 - rows[i].motorScale
+				v602 := (v572 + (float32(v576*v107) - float32(v577*v106))) - (v559 + (float32(v563*v95) - float32(v564*v94)))
+				v603 := (v573 + (float32(v577*v105) - float32(v575*v107))) - (v560 + (float32(v564*v93) - float32(v562*v95)))
+				v604 := (v574 + (float32(v575*v106) - float32(v576*v105))) - (v561 + (float32(v562*v94) - float32(v563*v93)))
+				v605 := v602 + float32(vpointMissX*v596)
+				v606 := v603 + float32(vpointMissY*v596)
+				v607 := v604 + float32(vpointMissZ*v596)
+				v608 := -v597
+				v609 := -v598
+				v610 := float32(((float32(v156*v605)+float32(v159*v606))+float32(v160*v607))*v608) + float32(totals[i].Point.X*v609)
+				v611 := float32(((float32(v159*v605)+float32(v157*v606))+float32(v161*v607))*v608) + float32(totals[i].Point.Y*v609)
+				v612 := float32(((float32(v160*v605)+float32(v161*v606))+float32(v158*v607))*v608) + float32(totals[i].Point.Z*v609)
 				var linearX float32
-				linearX = v669
+				linearX = v610
 				var linearY float32
-				linearY = v670
+				linearY = v611
 				var linearZ float32
-				linearZ = v671
-				if v94 == 3 {
-					v675 := v661 + vpointMissX
-					v676 := v662 + vpointMissY
-					v677 := v663 + vpointMissZ
-					v678 := -v313
-					v679 := -v314
-					v680 := float32(((float32(v167*v675)+float32(v170*v676))+float32(v171*v677))*v678) + float32(totals[i].Point.X*v679)
-					v681 := float32(((float32(v170*v675)+float32(v168*v676))+float32(v172*v677))*v678) + float32(totals[i].Point.Y*v679)
-					v682 := float32(((float32(v171*v675)+float32(v172*v676))+float32(v169*v677))*v678) + float32(totals[i].Point.Z*v679)
-					linearX = v680
-					linearY = v681
-					linearZ = v682
-					v683 := totals[i].Point.X + v680
-					v684 := totals[i].Point.Y + v681
-					v685 := totals[i].Point.Z + v682
-					var X_686 float32
-					X_686 = 0
-					var Y_687 float32
-					Y_687 = 0
-					var Z_688 float32
-					Z_688 = 0
-				out_689:
+				linearZ = v612
+				if v83 == 3 {
+					v616 := v602 + vpointMissX
+					v617 := v603 + vpointMissY
+					v618 := v604 + vpointMissZ
+					v619 := -v600
+					v620 := -v601
+					v621 := float32(((float32(v156*v616)+float32(v159*v617))+float32(v160*v618))*v619) + float32(totals[i].Point.X*v620)
+					v622 := float32(((float32(v159*v616)+float32(v157*v617))+float32(v161*v618))*v619) + float32(totals[i].Point.Y*v620)
+					v623 := float32(((float32(v160*v616)+float32(v161*v617))+float32(v158*v618))*v619) + float32(totals[i].Point.Z*v620)
+					linearX = v621
+					linearY = v622
+					linearZ = v623
+					v624 := totals[i].Point.X + v621
+					v625 := totals[i].Point.Y + v622
+					v626 := totals[i].Point.Z + v623
+					v627 := rows[i].motor.maxForce
+					var X_628 float32
+					X_628 = 0
+					var Y_629 float32
+					Y_629 = 0
+					var Z_630 float32
+					Z_630 = 0
+				out_631:
 					switch {
 					default:
-						v690 := (float32(v683*v683) + float32(v684*v684)) + float32(v685*v685)
-						if float32(v316*v316) < v690 {
-							v691 := float32(v316 / float32(math.Sqrt(float64(v690))))
-							v692 := float32(v684 * v691)
-							v693 := float32(v685 * v691)
-							X_686 = float32(v683 * v691)
-							Y_687 = v692
-							Z_688 = v693
-							break out_689
+						v632 := (float32(v624*v624) + float32(v625*v625)) + float32(v626*v626)
+						if float32(v627*v627) < v632 {
+							v633 := float32(v627 / float32(math.Sqrt(float64(v632))))
+							v634 := float32(v625 * v633)
+							v635 := float32(v626 * v633)
+							X_628 = float32(v624 * v633)
+							Y_629 = v634
+							Z_630 = v635
+							break out_631
 						}
-						X_686 = v683
-						Y_687 = v684
-						Z_688 = v685
-						break out_689
+						X_628 = v624
+						Y_629 = v625
+						Z_630 = v626
+						break out_631
 					}
-					v694 := Y_687 - totals[i].Point.Y
-					v695 := Z_688 - totals[i].Point.Z
-					linearX = X_686 - totals[i].Point.X
-					linearY = v694
-					linearZ = v695
+					v636 := Y_629 - totals[i].Point.Y
+					v637 := Z_630 - totals[i].Point.Z
+					linearX = X_628 - totals[i].Point.X
+					linearY = v636
+					linearZ = v637
 				}
-				v696 := linearX
-				v697 := linearY
-				v698 := linearZ
-				v699 := (v636 - v623) + ((float32(v173*v696) + float32(v176*v697)) + float32(v179*v698))
-				v700 := (v637 - v624) + ((float32(v174*v696) + float32(v177*v697)) + float32(v180*v698))
-				v701 := (v638 - v625) + ((float32(v175*v696) + float32(v178*v697)) + float32(v181*v698))
+				v638 := linearX
+				v639 := linearY
+				v640 := linearZ
+				v641 := (v575 - v562) + ((float32(v162*v638) + float32(v165*v639)) + float32(v168*v640))
+				v642 := (v576 - v563) + ((float32(v163*v638) + float32(v166*v639)) + float32(v169*v640))
+				v643 := (v577 - v564) + ((float32(v164*v638) + float32(v167*v639)) + float32(v170*v640))
 				var tangularX float32
 				tangularX = 0
 				var tangularY float32
@@ -4630,483 +4576,558 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 				var tangularZ float32
 				tangularZ = 0
 				var tspinX float32
-				tspinX = v699
+				tspinX = v641
 				var tspinY float32
-				tspinY = v700
+				tspinY = v642
 				var tspinZ float32
-				tspinZ = v701
-				v708 := totals[i].Motor.X
-				v709 := totals[i].Motor.Y
-				v710 := totals[i].Motor.Z
-				if 0 < v315 {
-					v711 := v699 + vmotorDriftX
-					v712 := v700 + vmotorDriftY
-					v713 := v701 + vmotorDriftZ
-					v714 := vmotorMassXY
-					v715 := vmotorMassXZ
-					v716 := vmotorMassYZ
-					v717 := -v313
-					v718 := -v314
-					v719 := float32(((float32(vmotorMassXX*v711)+float32(v714*v712))+float32(v715*v713))*v717) + float32(v708*v718)
-					v720 := float32(((float32(v714*v711)+float32(vmotorMassYY*v712))+float32(v716*v713))*v717) + float32(v709*v718)
-					v721 := v708 + v719
-					v722 := v709 + v720
-					v723 := v710 + (float32(((float32(v715*v711)+float32(v716*v712))+float32(vmotorMassZZ*v713))*v717) + float32(v710*v718))
-					var X_724 float32
-					X_724 = 0
-					var Y_725 float32
-					Y_725 = 0
-					var Z_726 float32
-					Z_726 = 0
-				out_727:
+				tspinZ = v643
+				v650 := totals[i].Motor.X
+				v651 := totals[i].Motor.Y
+				v652 := totals[i].Motor.Z
+				if 0 < v284 {
+					v653 := v641 + vturnMissX
+					v654 := v642 + vturnMissY
+					v655 := v643 + vturnMissZ
+					v656 := vturnMassXY
+					v657 := vturnMassXZ
+					v658 := vturnMassYZ
+					v659 := (float32(vturnMassXX*v653) + float32(v656*v654)) + float32(v657*v655)
+					v660 := (float32(v656*v653) + float32(vturnMassYY*v654)) + float32(v658*v655)
+					v661 := (float32(v657*v653) + float32(v658*v654)) + float32(vturnMassZZ*v655)
+					var stopX float32
+					stopX = v659
+					var stopY float32
+					stopY = v660
+					var stopZ float32
+					stopZ = v661
+					if v83 == 1 {
+						v665 := vtwistAxisX
+						v666 := vtwistAxisY
+						v667 := vtwistAxisZ
+						v668 := vresponseXY
+						v669 := vresponseXZ
+						v670 := vresponseYZ
+						v671 := float32(((float32(vresponseXX*v665)+float32(v668*v666))+float32(v669*v667))*v665) + float32(((float32(v668*v665)+float32(vresponseYY*v666))+float32(v670*v667))*v666)
+						v672 := v671 + float32(((float32(v669*v665)+float32(v670*v666))+float32(vresponseZZ*v667))*v667)
+						var v_673 float32
+						v_673 = 0
+					out_674:
+						switch {
+						default:
+							if 1e-36 < v672 {
+								v_673 = float32(1 / v672)
+								break out_674
+							}
+							v_673 = 0
+							break out_674
+						}
+						v675 := float32(v_673 * ((float32(v653*vtwistAxisX) + float32(v654*vtwistAxisY)) + float32(v655*vtwistAxisZ)))
+						v676 := float32(vtwistAxisY * v675)
+						v677 := float32(vtwistAxisZ * v675)
+						stopX = float32(vtwistAxisX * v675)
+						stopY = v676
+						stopZ = v677
+					}
+					v678 := float32((v650 - stopX) * v600)
+					v679 := float32((v651 - stopY) * v600)
+					v680 := float32((v652 - stopZ) * v600)
+					var X_681 float32
+					X_681 = 0
+					var Y_682 float32
+					Y_682 = 0
+					var Z_683 float32
+					Z_683 = 0
+				out_684:
 					switch {
 					default:
-						v728 := (float32(v721*v721) + float32(v722*v722)) + float32(v723*v723)
-						if float32(v315*v315) < v728 {
-							v729 := float32(v315 / float32(math.Sqrt(float64(v728))))
-							v730 := float32(v722 * v729)
-							v731 := float32(v723 * v729)
-							X_724 = float32(v721 * v729)
-							Y_725 = v730
-							Z_726 = v731
-							break out_727
+						v685 := (float32(v678*v678) + float32(v679*v679)) + float32(v680*v680)
+						if float32(v284*v284) < v685 {
+							v686 := float32(v284 / float32(math.Sqrt(float64(v685))))
+							v687 := float32(v679 * v686)
+							v688 := float32(v680 * v686)
+							X_681 = float32(v678 * v686)
+							Y_682 = v687
+							Z_683 = v688
+							break out_684
 						}
-						X_724 = v721
-						Y_725 = v722
-						Z_726 = v723
-						break out_727
+						X_681 = v678
+						Y_682 = v679
+						Z_683 = v680
+						break out_684
 					}
-					v732 := Y_725
-					v733 := Z_726
-					totals[i].Motor.X = X_724
-					totals[i].Motor.Y = v732
-					totals[i].Motor.Z = v733
-					v734 := totals[i].Motor.X - v708
-					v735 := totals[i].Motor.Y - v709
-					v736 := totals[i].Motor.Z - v710
-					v737 := v735 + 0
-					v738 := v736 + 0
-					v739 := vresponseXY
-					v740 := vresponseXZ
-					v741 := vresponseYZ
-					v742 := v699 + ((float32(vresponseXX*v734) + float32(v739*v735)) + float32(v740*v736))
-					v743 := v700 + ((float32(v739*v734) + float32(vresponseYY*v735)) + float32(v741*v736))
-					v744 := v701 + ((float32(v740*v734) + float32(v741*v735)) + float32(vresponseZZ*v736))
-					tangularX = v734 + 0
-					tangularY = v737
-					tangularZ = v738
-					tspinX = v742
-					tspinY = v743
-					tspinZ = v744
+					v689 := Y_682
+					v690 := Z_683
+					totals[i].Motor.X = X_681
+					totals[i].Motor.Y = v689
+					totals[i].Motor.Z = v690
+					v691 := totals[i].Motor.X - v650
+					v692 := totals[i].Motor.Y - v651
+					v693 := totals[i].Motor.Z - v652
+					v694 := v692 + 0
+					v695 := v693 + 0
+					v696 := vresponseXY
+					v697 := vresponseXZ
+					v698 := vresponseYZ
+					v699 := v641 + ((float32(vresponseXX*v691) + float32(v696*v692)) + float32(v697*v693))
+					v700 := v642 + ((float32(v696*v691) + float32(vresponseYY*v692)) + float32(v698*v693))
+					v701 := v643 + ((float32(v697*v691) + float32(v698*v692)) + float32(vresponseZZ*v693))
+					tangularX = v691 + 0
+					tangularY = v694
+					tangularZ = v695
+					tspinX = v699
+					tspinY = v700
+					tspinZ = v701
 				}
-				v745 := vtwistaxisX
-				v746 := vtwistaxisY
-				v747 := vtwistaxisZ
-				v748 := vtwistmass
-				v749 := vtwistLow
-				v750 := (float32(tspinX*v745) + float32(tspinY*v746)) + float32(tspinZ*v747)
-				v751 := float32(v749 * v660)
-				v752 := (v751 + v750) < 0
-				var holds_753 bool
-				if v752 {
-					holds_753 = true
+				v702 := vtwistAxisX
+				v703 := vtwistAxisY
+				v704 := vtwistAxisZ
+				v705 := vtwistLow
+				v706 := (float32(tspinX*v702) + float32(tspinY*v703)) + float32(tspinZ*v704)
+				v707 := float32(v705 * v599)
+				v708 := (v707 + v706) < 0
+				var holds_709 bool
+				if v708 {
+					holds_709 = true
 				} else {
-					holds_753 = v749 < 0
+					holds_709 = v705 < 0
 				}
-				v754 := holds_753
-				var holds_755 bool
-				if v754 {
-					holds_755 = true
+				v710 := holds_709
+				var holds_711 bool
+				if v710 {
+					holds_711 = true
 				} else {
-					holds_755 = 0 < totals[i].TwistLow
+					holds_711 = 0 < totals[i].TwistLow
 				}
-				if holds_755 {
-					v756 := totals[i].TwistLow
-					v757 := float32(v749 * v657)
-					var v_758 float32
-					v_758 = 0
-				out_759:
+				if holds_711 {
+					v712 := vresponseXY
+					v713 := vresponseXZ
+					v714 := vresponseYZ
+					v715 := (float32(vresponseXX*v702) + float32(v712*v703)) + float32(v713*v704)
+					v716 := (float32(v712*v702) + float32(vresponseYY*v703)) + float32(v714*v704)
+					v717 := (float32(v713*v702) + float32(v714*v703)) + float32(vresponseZZ*v704)
+					v718 := (float32(v715*v702) + float32(v716*v703)) + float32(v717*v704)
+					var v_719 float32
+					v_719 = 0
+				out_720:
 					switch {
 					default:
-						if v757 < -20 {
-							v_758 = -20
-							break out_759
+						if 1e-36 < v718 {
+							v_719 = float32(1 / v718)
+							break out_720
 						}
-						v_758 = v757
-						break out_759
+						v_719 = 0
+						break out_720
 					}
-					v760 := v_758
+					v721 := v_719
+					v722 := totals[i].TwistLow
+					v723 := float32(v705 * v596)
+					var v_724 float32
+					v_724 = 0
+				out_725:
+					switch {
+					default:
+						if v723 < -20 {
+							v_724 = -20
+							break out_725
+						}
+						v_724 = v723
+						break out_725
+					}
+					v726 := v_724
 					var softscale float32
-					softscale = v658
+					softscale = v597
 					var softleak float32
-					softleak = v659
+					softleak = v598
 					var bias float32
-					bias = v760
-					if 0 < v749 {
+					bias = v726
+					if 0 < v705 {
 						softscale = 1
 						softleak = 0
-						bias = v751
+						bias = v707
 					}
-					v764 := (-float32(float32(softscale*v748) * (v750 + bias))) - float32(softleak*v756)
-					v765 := -v756
-					var v_766 float32
-					v_766 = 0
-				out_767:
+					v730 := (-float32(float32(softscale*v721) * (v706 + bias))) - float32(softleak*v722)
+					v731 := -v722
+					var v_732 float32
+					v_732 = 0
+				out_733:
 					switch {
 					default:
-						if v764 < v765 {
-							v_766 = v765
-							break out_767
+						if v730 < v731 {
+							v_732 = v731
+							break out_733
 						}
-						v_766 = v764
-						break out_767
+						v_732 = v730
+						break out_733
 					}
-					v768 := v_766
+					v734 := v_732
 					var impulse float32
-					impulse = v768
-					if v748 == 0 {
+					impulse = v734
+					if v721 == 0 {
 						impulse = -totals[i].TwistLow
 					}
 					totals[i].TwistLow = totals[i].TwistLow + impulse
-					v770 := impulse
-					v771 := float32(v745 * v770)
-					v772 := float32(v746 * v770)
-					v773 := float32(v747 * v770)
-					v774 := tangularY + v772
-					v775 := tangularZ + v773
-					v776 := vresponseXY
-					v777 := vresponseXZ
-					v778 := vresponseYZ
-					v779 := tspinX + ((float32(vresponseXX*v771) + float32(v776*v772)) + float32(v777*v773))
-					v780 := tspinY + ((float32(v776*v771) + float32(vresponseYY*v772)) + float32(v778*v773))
-					v781 := tspinZ + ((float32(v777*v771) + float32(v778*v772)) + float32(vresponseZZ*v773))
-					tangularX = tangularX + v771
-					tangularY = v774
-					tangularZ = v775
-					tspinX = v779
-					tspinY = v780
-					tspinZ = v781
+					v736 := impulse
+					v737 := tangularY + float32(v703*v736)
+					v738 := tangularZ + float32(v704*v736)
+					v739 := impulse
+					v740 := tspinX + float32(v715*v739)
+					v741 := tspinY + float32(v716*v739)
+					v742 := tspinZ + float32(v717*v739)
+					tangularX = tangularX + float32(v702*v736)
+					tangularY = v737
+					tangularZ = v738
+					tspinX = v740
+					tspinY = v741
+					tspinZ = v742
 				}
-				v782 := -vtwistaxisX
-				v783 := -vtwistaxisY
-				v784 := -vtwistaxisZ
-				v785 := vtwistmass
-				v786 := vtwistHigh
-				v787 := (float32(tspinX*v782) + float32(tspinY*v783)) + float32(tspinZ*v784)
-				v788 := float32(v786 * v660)
-				v789 := (v788 + v787) < 0
-				var holds_790 bool
-				if v789 {
-					holds_790 = true
+				v743 := -vtwistAxisX
+				v744 := -vtwistAxisY
+				v745 := -vtwistAxisZ
+				v746 := vtwistHigh
+				v747 := (float32(tspinX*v743) + float32(tspinY*v744)) + float32(tspinZ*v745)
+				v748 := float32(v746 * v599)
+				v749 := (v748 + v747) < 0
+				var holds_750 bool
+				if v749 {
+					holds_750 = true
 				} else {
-					holds_790 = v786 < 0
+					holds_750 = v746 < 0
 				}
-				v791 := holds_790
-				var holds_792 bool
-				if v791 {
-					holds_792 = true
+				v751 := holds_750
+				var holds_752 bool
+				if v751 {
+					holds_752 = true
 				} else {
-					holds_792 = 0 < totals[i].TwistHigh
+					holds_752 = 0 < totals[i].TwistHigh
 				}
-				if holds_792 {
-					v793 := totals[i].TwistHigh
-					v794 := float32(v786 * v657)
-					var v_795 float32
-					v_795 = 0
-				out_796:
+				if holds_752 {
+					v753 := vresponseXY
+					v754 := vresponseXZ
+					v755 := vresponseYZ
+					v756 := (float32(vresponseXX*v743) + float32(v753*v744)) + float32(v754*v745)
+					v757 := (float32(v753*v743) + float32(vresponseYY*v744)) + float32(v755*v745)
+					v758 := (float32(v754*v743) + float32(v755*v744)) + float32(vresponseZZ*v745)
+					v759 := (float32(v756*v743) + float32(v757*v744)) + float32(v758*v745)
+					var v_760 float32
+					v_760 = 0
+				out_761:
 					switch {
 					default:
-						if v794 < -20 {
-							v_795 = -20
-							break out_796
+						if 1e-36 < v759 {
+							v_760 = float32(1 / v759)
+							break out_761
 						}
-						v_795 = v794
-						break out_796
+						v_760 = 0
+						break out_761
 					}
-					v797 := v_795
-					var softscale_798 float32
-					softscale_798 = v658
-					var softleak_799 float32
-					softleak_799 = v659
-					var bias_800 float32
-					bias_800 = v797
-					if 0 < v786 {
-						softscale_798 = 1
-						softleak_799 = 0
-						bias_800 = v788
-					}
-					v801 := (-float32(float32(softscale_798*v785) * (v787 + bias_800))) - float32(softleak_799*v793)
-					v802 := -v793
-					var v_803 float32
-					v_803 = 0
-				out_804:
+					v762 := v_760
+					v763 := totals[i].TwistHigh
+					v764 := float32(v746 * v596)
+					var v_765 float32
+					v_765 = 0
+				out_766:
 					switch {
 					default:
-						if v801 < v802 {
-							v_803 = v802
-							break out_804
+						if v764 < -20 {
+							v_765 = -20
+							break out_766
 						}
-						v_803 = v801
-						break out_804
+						v_765 = v764
+						break out_766
 					}
-					v805 := v_803
-					var impulse_806 float32
-					impulse_806 = v805
-					if v785 == 0 {
-						impulse_806 = -totals[i].TwistHigh
+					v767 := v_765
+					var softscale_768 float32
+					softscale_768 = v597
+					var softleak_769 float32
+					softleak_769 = v598
+					var bias_770 float32
+					bias_770 = v767
+					if 0 < v746 {
+						softscale_768 = 1
+						softleak_769 = 0
+						bias_770 = v748
 					}
-					totals[i].TwistHigh = totals[i].TwistHigh + impulse_806
-					v807 := impulse_806
-					v808 := float32(v782 * v807)
-					v809 := float32(v783 * v807)
-					v810 := float32(v784 * v807)
-					v811 := tangularY + v809
-					v812 := tangularZ + v810
-					v813 := vresponseXY
-					v814 := vresponseXZ
-					v815 := vresponseYZ
-					v816 := tspinX + ((float32(vresponseXX*v808) + float32(v813*v809)) + float32(v814*v810))
-					v817 := tspinY + ((float32(v813*v808) + float32(vresponseYY*v809)) + float32(v815*v810))
-					v818 := tspinZ + ((float32(v814*v808) + float32(v815*v809)) + float32(vresponseZZ*v810))
-					tangularX = tangularX + v808
-					tangularY = v811
-					tangularZ = v812
-					tspinX = v816
-					tspinY = v817
-					tspinZ = v818
-				}
-				v819 := vconeaxisX
-				v820 := vconeaxisY
-				v821 := vconeaxisZ
-				v822 := vconemass
-				v823 := vconeRoom
-				v824 := (float32(tspinX*v819) + float32(tspinY*v820)) + float32(tspinZ*v821)
-				v825 := float32(v823 * v660)
-				v826 := (v825 + v824) < 0
-				var holds_827 bool
-				if v826 {
-					holds_827 = true
-				} else {
-					holds_827 = v823 < 0
-				}
-				v828 := holds_827
-				var holds_829 bool
-				if v828 {
-					holds_829 = true
-				} else {
-					holds_829 = 0 < totals[i].Cone
-				}
-				if holds_829 {
-					v830 := totals[i].Cone
-					v831 := float32(v823 * v657)
-					var v_832 float32
-					v_832 = 0
-				out_833:
+					v771 := (-float32(float32(softscale_768*v762) * (v747 + bias_770))) - float32(softleak_769*v763)
+					v772 := -v763
+					var v_773 float32
+					v_773 = 0
+				out_774:
 					switch {
 					default:
-						if v831 < -20 {
-							v_832 = -20
-							break out_833
+						if v771 < v772 {
+							v_773 = v772
+							break out_774
 						}
-						v_832 = v831
-						break out_833
+						v_773 = v771
+						break out_774
 					}
-					v834 := v_832
-					var softscale_835 float32
-					softscale_835 = v658
-					var softleak_836 float32
-					softleak_836 = v659
-					var bias_837 float32
-					bias_837 = v834
-					if 0 < v823 {
-						softscale_835 = 1
-						softleak_836 = 0
-						bias_837 = v825
+					v775 := v_773
+					var impulse_776 float32
+					impulse_776 = v775
+					if v762 == 0 {
+						impulse_776 = -totals[i].TwistHigh
 					}
-					v838 := (-float32(float32(softscale_835*v822) * (v824 + bias_837))) - float32(softleak_836*v830)
-					v839 := -v830
-					var v_840 float32
-					v_840 = 0
-				out_841:
+					totals[i].TwistHigh = totals[i].TwistHigh + impulse_776
+					v777 := impulse_776
+					v778 := tangularY + float32(v744*v777)
+					v779 := tangularZ + float32(v745*v777)
+					v780 := impulse_776
+					v781 := tspinX + float32(v756*v780)
+					v782 := tspinY + float32(v757*v780)
+					v783 := tspinZ + float32(v758*v780)
+					tangularX = tangularX + float32(v743*v777)
+					tangularY = v778
+					tangularZ = v779
+					tspinX = v781
+					tspinY = v782
+					tspinZ = v783
+				}
+				v784 := vconeAxisX
+				v785 := vconeAxisY
+				v786 := vconeAxisZ
+				v787 := vconeRoom
+				v788 := (float32(tspinX*v784) + float32(tspinY*v785)) + float32(tspinZ*v786)
+				v789 := float32(v787 * v599)
+				v790 := (v789 + v788) < 0
+				var holds_791 bool
+				if v790 {
+					holds_791 = true
+				} else {
+					holds_791 = v787 < 0
+				}
+				v792 := holds_791
+				var holds_793 bool
+				if v792 {
+					holds_793 = true
+				} else {
+					holds_793 = 0 < totals[i].Cone
+				}
+				if holds_793 {
+					v794 := vresponseXY
+					v795 := vresponseXZ
+					v796 := vresponseYZ
+					v797 := (float32(vresponseXX*v784) + float32(v794*v785)) + float32(v795*v786)
+					v798 := (float32(v794*v784) + float32(vresponseYY*v785)) + float32(v796*v786)
+					v799 := (float32(v795*v784) + float32(v796*v785)) + float32(vresponseZZ*v786)
+					v800 := (float32(v797*v784) + float32(v798*v785)) + float32(v799*v786)
+					var v_801 float32
+					v_801 = 0
+				out_802:
 					switch {
 					default:
-						if v838 < v839 {
-							v_840 = v839
-							break out_841
+						if 1e-36 < v800 {
+							v_801 = float32(1 / v800)
+							break out_802
 						}
-						v_840 = v838
-						break out_841
+						v_801 = 0
+						break out_802
 					}
-					v842 := v_840
-					var impulse_843 float32
-					impulse_843 = v842
-					if v822 == 0 {
-						impulse_843 = -totals[i].Cone
+					v803 := v_801
+					v804 := totals[i].Cone
+					v805 := float32(v787 * v596)
+					var v_806 float32
+					v_806 = 0
+				out_807:
+					switch {
+					default:
+						if v805 < -20 {
+							v_806 = -20
+							break out_807
+						}
+						v_806 = v805
+						break out_807
 					}
-					totals[i].Cone = totals[i].Cone + impulse_843
-					v844 := impulse_843
-					v845 := float32(v819 * v844)
-					v846 := float32(v820 * v844)
-					v847 := float32(v821 * v844)
-					v848 := tangularY + v846
-					v849 := tangularZ + v847
-					v850 := vresponseXY
-					v851 := vresponseXZ
-					v852 := vresponseYZ
-					v853 := tspinX + ((float32(vresponseXX*v845) + float32(v850*v846)) + float32(v851*v847))
-					v854 := tspinY + ((float32(v850*v845) + float32(vresponseYY*v846)) + float32(v852*v847))
-					v855 := tspinZ + ((float32(v851*v845) + float32(v852*v846)) + float32(vresponseZZ*v847))
-					tangularX = tangularX + v845
-					tangularY = v848
-					tangularZ = v849
-					tspinX = v853
-					tspinY = v854
-					tspinZ = v855
+					v808 := v_806
+					var softscale_809 float32
+					softscale_809 = v597
+					var softleak_810 float32
+					softleak_810 = v598
+					var bias_811 float32
+					bias_811 = v808
+					if 0 < v787 {
+						softscale_809 = 1
+						softleak_810 = 0
+						bias_811 = v789
+					}
+					v812 := (-float32(float32(softscale_809*v803) * (v788 + bias_811))) - float32(softleak_810*v804)
+					v813 := -v804
+					var v_814 float32
+					v_814 = 0
+				out_815:
+					switch {
+					default:
+						if v812 < v813 {
+							v_814 = v813
+							break out_815
+						}
+						v_814 = v812
+						break out_815
+					}
+					v816 := v_814
+					var impulse_817 float32
+					impulse_817 = v816
+					if v803 == 0 {
+						impulse_817 = -totals[i].Cone
+					}
+					totals[i].Cone = totals[i].Cone + impulse_817
+					v818 := impulse_817
+					v819 := tangularY + float32(v785*v818)
+					v820 := tangularZ + float32(v786*v818)
+					v821 := impulse_817
+					v822 := tspinX + float32(v797*v821)
+					v823 := tspinY + float32(v798*v821)
+					v824 := tspinZ + float32(v799*v821)
+					tangularX = tangularX + float32(v784*v818)
+					tangularY = v819
+					tangularZ = v820
+					tspinX = v822
+					tspinY = v823
+					tspinZ = v824
 				}
-				v856 := v94 == 1
-				var holds_857 bool
-				if v856 {
-					holds_857 = true
+				v825 := v83 == 1
+				var holds_826 bool
+				if v825 {
+					holds_826 = true
 				} else {
-					holds_857 = v94 == 2
+					holds_826 = v83 == 2
 				}
-				if holds_857 {
-					v858 := tspinX + float32(vlockMissX*v657)
-					v859 := tspinY + float32(vlockMissY*v657)
-					v860 := tspinZ + float32(vlockMissZ*v657)
-					v861 := vlockMassXY
-					v862 := vlockMassXZ
-					v863 := vlockMassYZ
-					v864 := -v658
-					v865 := -v659
-					v866 := float32(((float32(vlockMassXX*v858)+float32(v861*v859))+float32(v862*v860))*v864) + float32(totals[i].Lock.X*v865)
-					v867 := float32(((float32(v861*v858)+float32(vlockMassYY*v859))+float32(v863*v860))*v864) + float32(totals[i].Lock.Y*v865)
-					v868 := float32(((float32(v862*v858)+float32(v863*v859))+float32(vlockMassZZ*v860))*v864) + float32(totals[i].Lock.Z*v865)
-					v869 := totals[i].Lock.Y + v867
-					v870 := totals[i].Lock.Z + v868
-					v871 := tangularX + v866
-					v872 := tangularY + v867
-					v873 := tangularZ + v868
-					totals[i].Lock.X = totals[i].Lock.X + v866
-					totals[i].Lock.Y = v869
-					totals[i].Lock.Z = v870
-					tangularX = v871
-					tangularY = v872
-					tangularZ = v873
+				if holds_826 {
+					v827 := tspinX + float32(vturnMissX*v596)
+					v828 := tspinY + float32(vturnMissY*v596)
+					v829 := tspinZ + float32(vturnMissZ*v596)
+					v830 := vturnMassXY
+					v831 := vturnMassXZ
+					v832 := vturnMassYZ
+					v833 := -v597
+					v834 := -v598
+					v835 := float32(((float32(vturnMassXX*v827)+float32(v830*v828))+float32(v831*v829))*v833) + float32(totals[i].Lock.X*v834)
+					v836 := float32(((float32(v830*v827)+float32(vturnMassYY*v828))+float32(v832*v829))*v833) + float32(totals[i].Lock.Y*v834)
+					v837 := float32(((float32(v831*v827)+float32(v832*v828))+float32(vturnMassZZ*v829))*v833) + float32(totals[i].Lock.Z*v834)
+					v838 := totals[i].Lock.Y + v836
+					v839 := totals[i].Lock.Z + v837
+					v840 := tangularX + v835
+					v841 := tangularY + v836
+					v842 := tangularZ + v837
+					totals[i].Lock.X = totals[i].Lock.X + v835
+					totals[i].Lock.Y = v838
+					totals[i].Lock.Z = v839
+					tangularX = v840
+					tangularY = v841
+					tangularZ = v842
 				}
-				if v94 != 3 {
-					v874 := tangularX
-					v875 := tangularY
-					v876 := tangularZ
-					v877 := (float32(v173*v874) + float32(v174*v875)) + float32(v175*v876)
-					v878 := (float32(v176*v874) + float32(v177*v875)) + float32(v178*v876)
-					v879 := (float32(v179*v874) + float32(v180*v875)) + float32(v181*v876)
-					v880 := linearY - ((float32(v170*v877) + float32(v168*v878)) + float32(v172*v879))
-					v881 := linearZ - ((float32(v171*v877) + float32(v172*v878)) + float32(v169*v879))
-					linearX = linearX - ((float32(v167*v877) + float32(v170*v878)) + float32(v171*v879))
-					linearY = v880
-					linearZ = v881
+				if v83 != 3 {
+					v843 := tangularX
+					v844 := tangularY
+					v845 := tangularZ
+					v846 := (float32(v162*v843) + float32(v163*v844)) + float32(v164*v845)
+					v847 := (float32(v165*v843) + float32(v166*v844)) + float32(v167*v845)
+					v848 := (float32(v168*v843) + float32(v169*v844)) + float32(v170*v845)
+					v849 := linearY - ((float32(v159*v846) + float32(v157*v847)) + float32(v161*v848))
+					v850 := linearZ - ((float32(v160*v846) + float32(v161*v847)) + float32(v158*v848))
+					linearX = linearX - ((float32(v156*v846) + float32(v159*v847)) + float32(v160*v848))
+					linearY = v849
+					linearZ = v850
 				}
-				v882 := totals[i].Point.Y + linearY
-				v883 := totals[i].Point.Z + linearZ
+				v851 := totals[i].Point.Y + linearY
+				v852 := totals[i].Point.Z + linearZ
 				totals[i].Point.X = totals[i].Point.X + linearX
-				totals[i].Point.Y = v882
-				totals[i].Point.Z = v883
-				v884 := linearX
-				v885 := linearY
-				v886 := linearZ
-				v887 := tangularX
-				v888 := tangularY
-				v889 := tangularZ
-				v890 := v887 + (float32(v105*v886) - float32(v106*v885))
-				v891 := v888 + (float32(v106*v884) - float32(v104*v886))
-				v892 := v889 + (float32(v104*v885) - float32(v105*v884))
-				v893 := v621 - float32(v885*v27)
-				v894 := v622 - float32(v886*v28)
-				avelocitylinearX = v620 - float32(v884*v26)
-				avelocitylinearY = v893
-				avelocitylinearZ = v894
-				v895 := v624 - ((float32(v32*v890) + float32(v30*v891)) + float32(v34*v892))
-				v896 := v625 - ((float32(v33*v890) + float32(v34*v891)) + float32(v31*v892))
-				avelocityangularX = v623 - ((float32(v29*v890) + float32(v32*v891)) + float32(v33*v892))
-				avelocityangularY = v895
-				avelocityangularZ = v896
-				v897 := v887 + (float32(v117*v886) - float32(v118*v885))
-				v898 := v888 + (float32(v118*v884) - float32(v116*v886))
-				v899 := v889 + (float32(v116*v885) - float32(v117*v884))
-				v900 := v634 + float32(v885*v44)
-				v901 := v635 + float32(v886*v45)
-				bvelocitylinearX = v633 + float32(v884*v43)
-				bvelocitylinearY = v900
-				bvelocitylinearZ = v901
-				v902 := v637 + ((float32(v49*v897) + float32(v47*v898)) + float32(v51*v899))
-				v903 := v638 + ((float32(v50*v897) + float32(v51*v898)) + float32(v48*v899))
-				bvelocityangularX = v636 + ((float32(v46*v897) + float32(v49*v898)) + float32(v50*v899))
-				bvelocityangularY = v902
-				bvelocityangularZ = v903
+				totals[i].Point.Y = v851
+				totals[i].Point.Z = v852
+				v853 := linearX
+				v854 := linearY
+				v855 := linearZ
+				v856 := tangularX
+				v857 := tangularY
+				v858 := tangularZ
+				v859 := v856 + (float32(v94*v855) - float32(v95*v854))
+				v860 := v857 + (float32(v95*v853) - float32(v93*v855))
+				v861 := v858 + (float32(v93*v854) - float32(v94*v853))
+				v862 := v560 - float32(v854*v27)
+				v863 := v561 - float32(v855*v28)
+				avelocitylinearX = v559 - float32(v853*v26)
+				avelocitylinearY = v862
+				avelocitylinearZ = v863
+				v864 := v563 - ((float32(v32*v859) + float32(v30*v860)) + float32(v34*v861))
+				v865 := v564 - ((float32(v33*v859) + float32(v34*v860)) + float32(v31*v861))
+				avelocityangularX = v562 - ((float32(v29*v859) + float32(v32*v860)) + float32(v33*v861))
+				avelocityangularY = v864
+				avelocityangularZ = v865
+				v866 := v856 + (float32(v106*v855) - float32(v107*v854))
+				v867 := v857 + (float32(v107*v853) - float32(v105*v855))
+				v868 := v858 + (float32(v105*v854) - float32(v106*v853))
+				v869 := v573 + float32(v854*v44)
+				v870 := v574 + float32(v855*v45)
+				bvelocitylinearX = v572 + float32(v853*v43)
+				bvelocitylinearY = v869
+				bvelocitylinearZ = v870
+				v871 := v576 + ((float32(v49*v866) + float32(v47*v867)) + float32(v51*v868))
+				v872 := v577 + ((float32(v50*v866) + float32(v51*v867)) + float32(v48*v868))
+				bvelocityangularX = v575 + ((float32(v46*v866) + float32(v49*v867)) + float32(v50*v868))
+				bvelocityangularY = v871
+				bvelocityangularZ = v872
 			}
-			v904 := totals[i].Cone
-			v905 := totals[i].TwistLow - totals[i].TwistHigh
-			v906 := ((totals[i].Lock.X + totals[i].Motor.X) + float32(vconeaxisX*v904)) + float32(vtwistaxisX*v905)
-			v907 := ((totals[i].Lock.Y + totals[i].Motor.Y) + float32(vconeaxisY*v904)) + float32(vtwistaxisY*v905)
-			v908 := ((totals[i].Lock.Z + totals[i].Motor.Z) + float32(vconeaxisZ*v904)) + float32(vtwistaxisZ*v905)
-			v909 := totals[i].Point.X
-			v910 := totals[i].Point.Y
-			v911 := totals[i].Point.Z
-			v912 := v906 + (float32(v105*v911) - float32(v106*v910))
-			v913 := v907 + (float32(v106*v909) - float32(v104*v911))
-			v914 := v908 + (float32(v104*v910) - float32(v105*v909))
-			v915 := v626 - float32(v909*v26)
-			v916 := v627 - float32(v910*v27)
-			v917 := v628 - float32(v911*v28)
-			v918 := v629 - ((float32(v29*v912) + float32(v32*v913)) + float32(v33*v914))
-			v919 := v630 - ((float32(v32*v912) + float32(v30*v913)) + float32(v34*v914))
-			v920 := v631 - ((float32(v33*v912) + float32(v34*v913)) + float32(v31*v914))
-			v921 := v906 + (float32(v117*v911) - float32(v118*v910))
-			v922 := v907 + (float32(v118*v909) - float32(v116*v911))
-			v923 := v908 + (float32(v116*v910) - float32(v117*v909))
-			v924 := v639 + float32(v909*v43)
-			v925 := v640 + float32(v910*v44)
-			v926 := v641 + float32(v911*v45)
-			v927 := v642 + ((float32(v46*v921) + float32(v49*v922)) + float32(v50*v923))
-			v928 := v643 + ((float32(v49*v921) + float32(v47*v922)) + float32(v51*v923))
-			v929 := v644 + ((float32(v50*v921) + float32(v51*v922)) + float32(v48*v923))
-			v930 := avelocitylinearY
-			v931 := avelocitylinearZ
-			v932 := avelocityangularX
-			v933 := avelocityangularY
-			v934 := avelocityangularZ
-			v935 := bvelocitylinearX
-			v936 := bvelocitylinearY
-			v937 := bvelocitylinearZ
-			v938 := bvelocityangularX
-			v939 := bvelocityangularY
-			v940 := bvelocityangularZ
+			v873 := totals[i].Cone
+			v874 := totals[i].TwistLow - totals[i].TwistHigh
+			v875 := ((totals[i].Lock.X + totals[i].Motor.X) + float32(vconeAxisX*v873)) + float32(vtwistAxisX*v874)
+			v876 := ((totals[i].Lock.Y + totals[i].Motor.Y) + float32(vconeAxisY*v873)) + float32(vtwistAxisY*v874)
+			v877 := ((totals[i].Lock.Z + totals[i].Motor.Z) + float32(vconeAxisZ*v873)) + float32(vtwistAxisZ*v874)
+			v878 := totals[i].Point.X
+			v879 := totals[i].Point.Y
+			v880 := totals[i].Point.Z
+			v881 := v875 + (float32(v94*v880) - float32(v95*v879))
+			v882 := v876 + (float32(v95*v878) - float32(v93*v880))
+			v883 := v877 + (float32(v93*v879) - float32(v94*v878))
+			v884 := v565 - float32(v878*v26)
+			v885 := v566 - float32(v879*v27)
+			v886 := v567 - float32(v880*v28)
+			v887 := v568 - ((float32(v29*v881) + float32(v32*v882)) + float32(v33*v883))
+			v888 := v569 - ((float32(v32*v881) + float32(v30*v882)) + float32(v34*v883))
+			v889 := v570 - ((float32(v33*v881) + float32(v34*v882)) + float32(v31*v883))
+			v890 := v875 + (float32(v106*v880) - float32(v107*v879))
+			v891 := v876 + (float32(v107*v878) - float32(v105*v880))
+			v892 := v877 + (float32(v105*v879) - float32(v106*v878))
+			v893 := v578 + float32(v878*v43)
+			v894 := v579 + float32(v879*v44)
+			v895 := v580 + float32(v880*v45)
+			v896 := v581 + ((float32(v46*v890) + float32(v49*v891)) + float32(v50*v892))
+			v897 := v582 + ((float32(v49*v890) + float32(v47*v891)) + float32(v51*v892))
+			v898 := v583 + ((float32(v50*v890) + float32(v51*v891)) + float32(v48*v892))
+			v899 := avelocitylinearY
+			v900 := avelocitylinearZ
+			v901 := avelocityangularX
+			v902 := avelocityangularY
+			v903 := avelocityangularZ
+			v904 := bvelocitylinearX
+			v905 := bvelocitylinearY
+			v906 := bvelocitylinearZ
+			v907 := bvelocityangularX
+			v908 := bvelocityangularY
+			v909 := bvelocityangularZ
 			_ = &output_6[i]
 			output_6[i].a.velocity.linear.X = avelocitylinearX
-			output_6[i].a.velocity.linear.Y = v930
-			output_6[i].a.velocity.linear.Z = v931
-			output_6[i].a.velocity.angular.X = v932
-			output_6[i].a.velocity.angular.Y = v933
-			output_6[i].a.velocity.angular.Z = v934
-			output_6[i].a.kick.linear.X = v915
-			output_6[i].a.kick.linear.Y = v916
-			output_6[i].a.kick.linear.Z = v917
-			output_6[i].a.kick.angular.X = v918
-			output_6[i].a.kick.angular.Y = v919
-			output_6[i].a.kick.angular.Z = v920
-			output_6[i].b.velocity.linear.X = v935
-			output_6[i].b.velocity.linear.Y = v936
-			output_6[i].b.velocity.linear.Z = v937
-			output_6[i].b.velocity.angular.X = v938
-			output_6[i].b.velocity.angular.Y = v939
-			output_6[i].b.velocity.angular.Z = v940
-			output_6[i].b.kick.linear.X = v924
-			output_6[i].b.kick.linear.Y = v925
-			output_6[i].b.kick.linear.Z = v926
-			output_6[i].b.kick.angular.X = v927
-			output_6[i].b.kick.angular.Y = v928
-			output_6[i].b.kick.angular.Z = v929
+			output_6[i].a.velocity.linear.Y = v899
+			output_6[i].a.velocity.linear.Z = v900
+			output_6[i].a.velocity.angular.X = v901
+			output_6[i].a.velocity.angular.Y = v902
+			output_6[i].a.velocity.angular.Z = v903
+			output_6[i].a.kick.linear.X = v884
+			output_6[i].a.kick.linear.Y = v885
+			output_6[i].a.kick.linear.Z = v886
+			output_6[i].a.kick.angular.X = v887
+			output_6[i].a.kick.angular.Y = v888
+			output_6[i].a.kick.angular.Z = v889
+			output_6[i].b.velocity.linear.X = v904
+			output_6[i].b.velocity.linear.Y = v905
+			output_6[i].b.velocity.linear.Z = v906
+			output_6[i].b.velocity.angular.X = v907
+			output_6[i].b.velocity.angular.Y = v908
+			output_6[i].b.velocity.angular.Z = v909
+			output_6[i].b.kick.linear.X = v893
+			output_6[i].b.kick.linear.Y = v894
+			output_6[i].b.kick.linear.Z = v895
+			output_6[i].b.kick.angular.X = v896
+			output_6[i].b.kick.angular.Y = v897
+			output_6[i].b.kick.angular.Z = v898
 		}
 	}
 }
@@ -5222,33 +5243,32 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tJointForces\t2aeac2dcb55a06f1\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tJointKind\t79b1c8b7fd53de61\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tjointRow\t31bdc1527bd0e09a\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tjointRow\tc2ff3efd7a7fa281\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tlimited\t8f3c575ae4f346f2\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tmotorRow\tdb8aca7b5455adac\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\tmotorRow\t28b71adf72c7e325\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint.go\troom\t20301a191bfb4c6f\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tapply\teb4b732119312e35\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\thold\t73ab69fce0cf4c8c\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\thold\ta9780c04bb098c32\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tmaxPull\t40b4bed94fbd07e4\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tpushJoints\tacbf7981813538b3\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\trelaxJoints\t668f200937216c98\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolve\t1417515dea793dc3\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tpushJoints\t908086ca2b791f8f\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\trelaxJoints\t74a48bcdc55f37e0\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolve\tfdd4bb0e85a96203\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tturn\tef0002628fddd3c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tvisit\t2f7f1f1bf138916e\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t507ac23f8fd18922\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimHinge\t746c34e3942f959c\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimLimits\tc871f8370fc7189b\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t6e1cbd9f8db8dd4e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimHinge\tbba7cd4ce8fc61c2\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimLimits\t7b4abad3fe6f8e5d\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tcurb\ta0fba8ba84115179\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tis\t6d3943e2169ef3e8\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tlimit\t814931532f1bb2b2\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tlimit\tb29c0a76477dedec\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tmassAlong\t5ed866650834c8cc\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tnoLimit\t7701e885854ce0bd\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\teb85d6a16628bc19\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\te4c463cb29ac7fac\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tspinFrom\tb13e0c0570a73bf9\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\ttemper\t7281de847353371b\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\ttemper\t5b4d34212bd3f85e\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tweigh\te65bff12f917d51f\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tan import\td59a1964cc963f3a\n"+
@@ -5268,10 +5288,9 @@ func init() {
 		"type\tsolver.pass\tf31cba2084462eed\t.\n"+
 		"type\tsolver.relaxed\t4cc07d7977dd88e0\t. *\n"+
 		"type\tsolver.softness\t6a59dd5afb7fff48\t. *\n"+
-		"type\tsolver.pivot\t77e9438155292e76\t. *\n"+
-		"type\tsolver.link\t2febc607230d35f1\t. *\n"+
-		"type\tsolver.JointForces\t44436177a5b7efd1\t. *\n"+
-		"type\tsolver.jointRow\t868692dd2ca77db1\t. *\n",
+		"type\tsolver.jointRow\t96b7e11b4f279cc9\t. *\n"+
+		"type\tsolver.pivot\t9a4e47c56deb788f\t. *\n"+
+		"type\tsolver.JointForces\t44436177a5b7efd1\t. *\n",
 		reflect.TypeFor[[]mover](),
 		reflect.TypeFor[[]traits](),
 		reflect.TypeFor[[]motion](),
@@ -5281,10 +5300,9 @@ func init() {
 		reflect.TypeFor[pass](),
 		reflect.TypeFor[[]relaxed](),
 		reflect.TypeOf(&stiff),
-		reflect.TypeFor[[]pivot](),
-		reflect.TypeFor[[]link](),
-		reflect.TypeFor[[]JointForces](),
 		reflect.TypeFor[[]jointRow](),
+		reflect.TypeFor[[]pivot](),
+		reflect.TypeFor[[]JointForces](),
 	)
 }
 
@@ -5365,9 +5383,8 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(jointRow)).motor.rate.X},
 	[]float32{(*new(jointRow)).motor.rate.Y},
 	[]float32{(*new(jointRow)).motor.rate.Z},
-	[]float32{(*new(jointRow)).motor.soft.leak},
-	[]float32{(*new(jointRow)).motor.soft.rate},
-	[]float32{(*new(jointRow)).motor.soft.scale},
+	[]float32{(*new(jointRow)).motor.springRate},
+	[]float32{(*new(jointRow)).motorScale},
 	[]float32{(*new(jointRow)).twist.midCos},
 	[]float32{(*new(jointRow)).twist.midSin},
 	[]float32{(*new(jointRow)).twist.reachCos},
@@ -5429,10 +5446,9 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(pivot)).b.tensor.YY},
 	[]float32{(*new(pivot)).b.tensor.YZ},
 	[]float32{(*new(pivot)).b.tensor.ZZ},
-	[]float32{(*new(pivot)).cone.axis.X},
-	[]float32{(*new(pivot)).cone.axis.Y},
-	[]float32{(*new(pivot)).cone.axis.Z},
-	[]float32{(*new(pivot)).cone.mass},
+	[]float32{(*new(pivot)).coneAxis.X},
+	[]float32{(*new(pivot)).coneAxis.Y},
+	[]float32{(*new(pivot)).coneAxis.Z},
 	[]float32{(*new(pivot)).coneRoom},
 	[]float32{(*new(pivot)).coupling.X.X},
 	[]float32{(*new(pivot)).coupling.X.Y},
@@ -5443,28 +5459,7 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(pivot)).coupling.Z.X},
 	[]float32{(*new(pivot)).coupling.Z.Y},
 	[]float32{(*new(pivot)).coupling.Z.Z},
-	[]float32{(*new(pivot)).lockMass.XX},
-	[]float32{(*new(pivot)).lockMass.XY},
-	[]float32{(*new(pivot)).lockMass.XZ},
-	[]float32{(*new(pivot)).lockMass.YY},
-	[]float32{(*new(pivot)).lockMass.YZ},
-	[]float32{(*new(pivot)).lockMass.ZZ},
-	[]float32{(*new(pivot)).lockMiss.X},
-	[]float32{(*new(pivot)).lockMiss.Y},
-	[]float32{(*new(pivot)).lockMiss.Z},
-	[]float32{(*new(pivot)).maxForce},
 	[]float32{(*new(pivot)).maxTorque},
-	[]float32{(*new(pivot)).motorDrift.X},
-	[]float32{(*new(pivot)).motorDrift.Y},
-	[]float32{(*new(pivot)).motorDrift.Z},
-	[]float32{(*new(pivot)).motorLeak},
-	[]float32{(*new(pivot)).motorMass.XX},
-	[]float32{(*new(pivot)).motorMass.XY},
-	[]float32{(*new(pivot)).motorMass.XZ},
-	[]float32{(*new(pivot)).motorMass.YY},
-	[]float32{(*new(pivot)).motorMass.YZ},
-	[]float32{(*new(pivot)).motorMass.ZZ},
-	[]float32{(*new(pivot)).motorScale},
 	[]float32{(*new(pivot)).offsetA.X},
 	[]float32{(*new(pivot)).offsetA.Y},
 	[]float32{(*new(pivot)).offsetA.Z},
@@ -5486,10 +5481,18 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(pivot)).response.YY},
 	[]float32{(*new(pivot)).response.YZ},
 	[]float32{(*new(pivot)).response.ZZ},
-	[]float32{(*new(pivot)).twist.axis.X},
-	[]float32{(*new(pivot)).twist.axis.Y},
-	[]float32{(*new(pivot)).twist.axis.Z},
-	[]float32{(*new(pivot)).twist.mass},
+	[]float32{(*new(pivot)).turnMass.XX},
+	[]float32{(*new(pivot)).turnMass.XY},
+	[]float32{(*new(pivot)).turnMass.XZ},
+	[]float32{(*new(pivot)).turnMass.YY},
+	[]float32{(*new(pivot)).turnMass.YZ},
+	[]float32{(*new(pivot)).turnMass.ZZ},
+	[]float32{(*new(pivot)).turnMiss.X},
+	[]float32{(*new(pivot)).turnMiss.Y},
+	[]float32{(*new(pivot)).turnMiss.Z},
+	[]float32{(*new(pivot)).twistAxis.X},
+	[]float32{(*new(pivot)).twistAxis.Y},
+	[]float32{(*new(pivot)).twistAxis.Z},
 	[]float32{(*new(pivot)).twistHigh},
 	[]float32{(*new(pivot)).twistLow},
 	[]float32{(*new(pushed)).a.angular.X},
@@ -5549,8 +5552,6 @@ const _ = unsafe.Sizeof([]any{
 	[]int32{(*new(jointRow)).kind},
 	[]int32{(*new(jointRow)).link.a},
 	[]int32{(*new(jointRow)).link.b},
-	[]int32{(*new(link)).a},
-	[]int32{(*new(link)).b},
 	[]int32{(*new(pivot)).kind},
 	accelerate,
 	move,
