@@ -3,6 +3,7 @@ package physics
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/jobs"
@@ -34,9 +35,11 @@ type step struct {
 	Cmd      ecs.Commands
 	Pool     *jobs.Pool
 
-	dt     float32
-	limbs  []limb
-	limbOf index // by bone
+	dt                  float32
+	limbs               []limb
+	limbOf              index       // by bone
+	limbsListed         ecs.Version // the order version of the muscles then
+	bodyRoll, jointRoll roll
 	// regrouped means that dynamic bodies have come or gone in this step, so that
 	// what is below a bone may have a new mount.
 	regrouped bool
@@ -65,8 +68,8 @@ func (s *step) Update() error {
 	version := 1 + s.Bodies.Collider.OrderVersion() + s.Bodies.Dynamic.OrderVersion() +
 		s.Bodies.Kinematic.OrderVersion() + s.Joints.Joint.OrderVersion()
 	if version != w.swept {
+		s.sweep(w, w.swept == 0)
 		w.swept = version
-		s.sweep(w)
 	}
 	s.readBodies(w)
 	s.readJoints(w)
@@ -80,24 +83,51 @@ func (s *step) Update() error {
 
 // sweep removes the shapes, bodies and joints whose entities no longer describe
 // one. Doing so when nothing has gone has no effect on the simulation.
-func (s *step) sweep(w *World) {
+func (s *step) sweep(w *World, restored bool) {
+	bodies, joints := s.bodyRoll.call(s.Bodies.Query, restored), s.jointRoll.call(s.Joints.Query, restored)
+	if restored {
+		bodies, joints = s.listAbsent(w)
+	}
+	// The order decides which slots are used next, and so must not depend on the chunks.
+	slices.Sort(bodies)
+	slices.Sort(joints)
+	for _, e := range bodies {
+		if i, ok := w.bodies.get(e); ok && !w.sim.Body(i).Def.Anchor {
+			s.removeBody(w, e)
+		}
+		s.removeShape(w, e)
+	}
+	for _, e := range joints {
+		s.removeJoint(w, e)
+	}
+	if restored {
+		s.listRiders(w)
+	}
+	if version := s.Muscles.Muscle.OrderVersion(); restored || version != s.limbsListed {
+		s.limbsListed = version
+		s.listLimbs()
+	}
+}
+
+// listAbsent does the work of the rolls from the simulation's own entities, which are all that a snapshot has.
+func (s *step) listAbsent(w *World) (bodies, joints []ecs.Entity) {
+	note := func(list *[]ecs.Entity, q ecs.Query, id uint64) {
+		if e := ecs.Entity(id); e != 0 && !q.Contains(e) {
+			*list = append(*list, e)
+		}
+	}
 	for i := range w.sim.BodySlots() {
-		if def := &w.sim.Body(i).Def; def.ID != 0 && !def.Anchor && !s.Bodies.Contains(ecs.Entity(def.ID)) {
-			s.removeBody(w, ecs.Entity(def.ID))
+		if def := &w.sim.Body(i).Def; !def.Anchor {
+			note(&bodies, s.Bodies.Query, def.ID)
 		}
 	}
 	for i := range w.sim.ShapeSlots() {
-		if shape := w.sim.Shape(i); shape.Live() && !s.Bodies.Contains(ecs.Entity(shape.Def.ID)) {
-			s.removeShape(w, ecs.Entity(shape.Def.ID))
-		}
+		note(&bodies, s.Bodies.Query, w.sim.Shape(i).Def.ID)
 	}
 	for i := range w.sim.JointSlots() {
-		if e := ecs.Entity(w.sim.Joint(i).Def.ID); e != 0 && !s.Joints.Contains(e) {
-			s.removeJoint(w, e)
-		}
+		note(&joints, s.Joints.Query, w.sim.Joint(i).Def.ID)
 	}
-	s.listRiders(w)
-	s.listLimbs()
+	return bodies, joints
 }
 
 // maxFaults is how many faults of one run are spelled out.

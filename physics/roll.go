@@ -1,0 +1,54 @@
+package physics
+
+import "github.com/weft/weft/ecs"
+
+// A roll tells which entities have left a query. It keeps each chunk's entities as
+// they were, and so looks only at those of the chunks that have changed.
+type roll struct {
+	pages  []rollPage // by chunk ID
+	listed []int      // the chunks that the query had at the last call
+	calls  uint64
+	absent []ecs.Entity
+}
+
+type rollPage struct {
+	entities []ecs.Entity
+	version  ecs.Version // the chunk's order version then
+	seen     uint64      // the last call at which the query had the chunk
+}
+
+// call returns the entities that q had at the last call and now lacks, in no fixed
+// order. If afresh is true, the chunks may have changed without showing it.
+func (r *roll) call(q ecs.Query, afresh bool) []ecs.Entity {
+	r.calls++
+	r.absent = r.absent[:0]
+	before := len(r.listed)
+	for c := range q.Chunks() {
+		for c.ID() >= len(r.pages) {
+			r.pages = append(r.pages, rollPage{})
+		}
+		page := &r.pages[c.ID()]
+		if afresh || c.OrderVersion() != page.version || len(page.entities) == 0 {
+			r.turn(q, page, c.Entities())
+		}
+		page.version, page.seen = c.OrderVersion(), r.calls
+		r.listed = append(r.listed, c.ID())
+	}
+	for _, id := range r.listed[:before] {
+		if page := &r.pages[id]; page.seen != r.calls {
+			r.turn(q, page, nil)
+		}
+	}
+	r.listed = append(r.listed[:0], r.listed[before:]...)
+	return r.absent
+}
+
+// turn gives a page new entities, and notes which of its old ones are absent.
+func (r *roll) turn(q ecs.Query, page *rollPage, now []ecs.Entity) {
+	for row, e := range page.entities {
+		if stays := row < len(now) && now[row] == e; !stays && !q.Contains(e) {
+			r.absent = append(r.absent, e)
+		}
+	}
+	page.entities = append(page.entities[:0], now...)
+}
