@@ -31,11 +31,12 @@ const (
 var formats = map[string]struct {
 	measure       func(io.Reader) (image.Config, error)
 	decode        func(io.Reader) (image.Image, error)
-	pixelsPerByte int64 // at most
+	pixelsPerByte int64  // at most
+	end           string // the marker that ends a file
 }{
-	PNG:  {png.DecodeConfig, png.Decode, maxDeflated},
-	JPEG: {jpeg.DecodeConfig, jpeg.Decode, maxDeflated},
-	WebP: {webp.DecodeConfig, decodeWebP, math.MaxInt32}, // a pixel can take no bits at all
+	PNG:  {png.DecodeConfig, png.Decode, maxDeflated, "IEND\xae\x42\x60\x82"},
+	JPEG: {jpeg.DecodeConfig, jpeg.Decode, maxDeflated, "\xff\xd9"},
+	WebP: {webp.DecodeConfig, decodeWebP, math.MaxInt32, ""}, // a pixel can take no bits at all
 }
 
 // MediaType tells a file's format by its first bytes. It is empty for any other format.
@@ -51,7 +52,7 @@ func MediaType(file []byte) string {
 	return ""
 }
 
-// Measure returns the size of an image. It reads only the header.
+// Measure returns the size of an image. It reads only the header, and checks that the end is there.
 func Measure(file []byte) (width, height int, err error) {
 	kind := MediaType(file)
 	format, ok := formats[kind]
@@ -69,10 +70,14 @@ func Measure(file []byte) (width, height int, err error) {
 	if pixels == 0 || max(size.Width, size.Height) > maxSide || pixels > format.pixelsPerByte*int64(len(file)) {
 		return 0, 0, fmt.Errorf("it claims %d by %d pixels in %d bytes; a side may be from 1 to %d", size.Width, size.Height, len(file), maxSide)
 	}
+	if bytes.LastIndex(file, []byte(format.end)) < 0 {
+		return 0, 0, fmt.Errorf("it is cut short at %d bytes", len(file))
+	}
 	return size.Width, size.Height, nil
 }
 
-// Decode returns an image. It first passes four bytes for each pixel to spend, which may refuse.
+// Decode returns an image. It first passes four bytes for each pixel to spend, which may refuse,
+// and then any working memory that is out of proportion to the pixels.
 func Decode(file []byte, spend func(bytes int64) error) (image.Image, error) {
 	width, height, err := Measure(file)
 	if err != nil {
@@ -80,6 +85,11 @@ func Decode(file []byte, spend func(bytes int64) error) (image.Image, error) {
 	}
 	if err := spend(4 * int64(width) * int64(height)); err != nil {
 		return nil, err
+	}
+	if MediaType(file) == WebP {
+		if err := affordCodes(file, width, height, spend); err != nil {
+			return nil, err
+		}
 	}
 	return formats[MediaType(file)].decode(bytes.NewReader(file))
 }

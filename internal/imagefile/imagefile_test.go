@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -64,15 +63,14 @@ func TestATinyFileMayHaveManyPixelsIfTheyArePaidFor(t *testing.T) {
 	flat, boastful := read(t, "flat.webp"), read(t, "lossy.webp")
 	boastful[6], boastful[18] = 0xf0, 0xe0 // the sizes of the file and of its chunk
 
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	for want, file := range map[string][]byte{"too large": flat, "cut short": boastful, "neither PNG": []byte("GIF89a")} {
-		if _, err := Decode(file, upTo(1<<20)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%v, want %q", err, want)
+	used := allocated(func() {
+		for want, file := range map[string][]byte{"too large": flat, "cut short": boastful, "neither PNG": []byte("GIF89a")} {
+			if _, err := Decode(file, upTo(1<<20)); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%v, want %q", err, want)
+			}
 		}
-	}
-	runtime.ReadMemStats(&after)
-	if used := after.TotalAlloc - before.TotalAlloc; used > 1<<20 {
+	})
+	if used > 1<<20 {
 		t.Errorf("refusing took %d bytes", used)
 	}
 }
