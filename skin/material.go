@@ -86,15 +86,31 @@ func NewTexture(data TextureData) (blob.Ref[Texture], error) {
 		return blob.Ref[Texture]{}, errors.New("skin: texture: the image is empty")
 	}
 	bounds := data.Image.Bounds()
-	pixels, ok := data.Image.(*image.NRGBA)
-	if !ok || len(pixels.Pix) != 4*bounds.Dx()*bounds.Dy() {
-		pixels = image.NewNRGBA(bounds)
-		draw.Draw(pixels, bounds, data.Image, bounds.Min, draw.Src)
-	}
 	var b blob.Builder
 	return blob.Build(&b, Texture{
-		uint32(bounds.Dx()), uint32(bounds.Dy()), blob.NewArray(&b, pixels.Pix), data.WrapU, data.WrapV, data.Nearest,
+		uint32(bounds.Dx()), uint32(bounds.Dy()), blob.NewArray(&b, pixelsOf(data.Image)), data.WrapU, data.WrapV, data.Nearest,
 	})
+}
+
+// pixelsOf returns the rows of an image as NRGBA, with no gaps. They may be its own memory.
+func pixelsOf(m image.Image) []uint8 {
+	bounds := m.Bounds()
+	size := 4 * bounds.Dx() * bounds.Dy()
+	if same, ok := m.(*image.NRGBA); ok && len(same.Pix) == size {
+		return same.Pix
+	}
+	// Package draw is many times faster into RGBA, whose bytes are the same where alpha is full.
+	if o, ok := m.(interface{ Opaque() bool }); ok && o.Opaque() {
+		if same, ok := m.(*image.RGBA); ok && len(same.Pix) == size {
+			return same.Pix
+		}
+		out := image.NewRGBA(bounds)
+		draw.Draw(out, bounds, m, bounds.Min, draw.Src)
+		return out.Pix
+	}
+	out := image.NewNRGBA(bounds)
+	draw.Draw(out, bounds, m, bounds.Min, draw.Src)
+	return out.Pix
 }
 
 // Validate is called by package blob when a texture is built or loaded.

@@ -1,9 +1,12 @@
 package skin_test
 
 import (
+	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -133,6 +136,28 @@ func TestTextureKeepsThePixelsOfASubImage(t *testing.T) {
 	got := skin.Image(must(skin.NewTexture(skin.TextureData{Image: whole.SubImage(image.Rect(1, 1, 3, 4))})))
 	equal(t, got.Bounds(), image.Rect(0, 0, 2, 3))
 	equal(t, got.NRGBAAt(1, 2), teal)
+}
+
+func TestEveryKindOfImageGivesThePixelsThatDrawDoes(t *testing.T) {
+	r, random := image.Rect(1, 2, 33, 34), rand.New(rand.NewPCG(1, 2))
+	fill := func(planes ...[]uint8) {
+		for _, plane := range planes {
+			for i := range plane {
+				plane[i] = uint8(random.Uint32())
+			}
+		}
+	}
+	photo, grey, ink, glass, solid := image.NewYCbCr(r, image.YCbCrSubsampleRatio420), image.NewGray(r), image.NewCMYK(r), image.NewRGBA(r), image.NewRGBA(r)
+	fill(photo.Y, photo.Cb, photo.Cr, grey.Pix, ink.Pix, glass.Pix)
+	draw.Draw(solid, r, photo, r.Min, draw.Src)
+	for _, m := range []image.Image{photo, grey, ink, glass, solid, solid.SubImage(r.Inset(3))} {
+		want := image.NewNRGBA(m.Bounds())
+		draw.Draw(want, want.Rect, m, want.Rect.Min, draw.Src)
+		texture, err := skin.NewTexture(skin.TextureData{Image: m})
+		if err != nil || !bytes.Equal(skin.Image(texture).Pix, want.Pix) {
+			t.Errorf("%T has other pixels: %v", m, err)
+		}
+	}
 }
 
 func TestDeformRefusesASliceOfAnotherLengthEvenInTheBindPose(t *testing.T) {
