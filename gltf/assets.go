@@ -13,8 +13,7 @@ type assets struct {
 	parts     map[*Mesh][]part // one for each primitive
 	skins     map[*Skin]blob.Ref[skin.Skin]
 	materials map[*Material]blob.Ref[skin.Material]
-	textures  map[*Texture]blob.Ref[skin.Texture]
-	pixels    map[blob.Hash]blob.Ref[skin.Texture]
+	textures  map[any]blob.Ref[skin.Texture] // by Texture.identity
 	files     map[*Texture]blob.Ref[skin.TextureFile]
 	clips     []Clip
 	animated  []Source // each of the clips' targets
@@ -49,8 +48,7 @@ func newAssets(m *Model) (*assets, error) {
 		parts:     map[*Mesh][]part{},
 		skins:     map[*Skin]blob.Ref[skin.Skin]{},
 		materials: map[*Material]blob.Ref[skin.Material]{},
-		textures:  map[*Texture]blob.Ref[skin.Texture]{},
-		pixels:    map[blob.Hash]blob.Ref[skin.Texture]{},
+		textures:  map[any]blob.Ref[skin.Texture]{},
 		files:     map[*Texture]blob.Ref[skin.TextureFile]{},
 	}
 	for n := range m.Walk() {
@@ -98,14 +96,14 @@ func (a *assets) model(p *Primitive) (m skin.Model, err error) {
 	if m.Mesh, err = pooled(a, skin.NewMesh, data); err != nil || p.Material == nil {
 		return m, err
 	}
-	material, texture := p.Material, p.Material.Texture
+	material := p.Material
 	if a.materials[material].IsZero() {
 		a.materials[material], err = pooled(a, skin.NewMaterial, material.MaterialData)
 	}
-	if err == nil && texture != nil && a.textures[texture].IsZero() {
-		a.textures[texture], err = a.texture(texture)
+	m.Material = a.materials[material]
+	if err == nil && material.Texture != nil {
+		m.Texture, err = a.texture(material.Texture)
 	}
-	m.Material, m.Texture = a.materials[material], a.textures[texture]
 	return m, err
 }
 

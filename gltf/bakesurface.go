@@ -1,28 +1,43 @@
 package gltf
 
 import (
+	"reflect"
+
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/skin"
 )
 
-// texture returns the blob of a base colour texture. If the file is still that of the image,
-// which a program may have edited, the blob is made from the file, so that scenes store that.
-func (a *assets) texture(t *Texture) (blob.Ref[skin.Texture], error) {
+// texture returns the blob of a base colour texture.
+func (a *assets) texture(t *Texture) (_ blob.Ref[skin.Texture], err error) {
+	key := t.identity()
+	if a.textures[key].IsZero() {
+		a.textures[key], err = pooled(a, newTexture, t)
+	}
+	return a.textures[key], err
+}
+
+// identity is equal for textures that sample one image alike, as those of an atlas do.
+func (t *Texture) identity() any {
+	if reflect.ValueOf(t.Image).Comparable() {
+		return t.TextureData
+	}
+	return t
+}
+
+// newTexture makes the blob from the file, so that scenes store that, if the file is still
+// that of the image. Only decoding it can tell, since a program may have edited either.
+func newTexture(t *Texture) (blob.Ref[skin.Texture], error) {
 	pixels, err := skin.NewTexture(t.TextureData)
 	if err != nil {
 		return pixels, err
 	}
-	if known, ok := a.pixels[pixels.Hash()]; ok {
-		return known, nil
-	}
 	file, err := skin.NewTextureFile(t.File, t.TextureData)
 	if err == nil && file.Get().Width == pixels.Get().Width && file.Get().Height == pixels.Get().Height {
 		if decoded, err := skin.DecodeTexture(file); err == nil && decoded.Hash() == pixels.Hash() {
-			pixels = decoded
+			return decoded, nil
 		}
 	}
-	a.pixels[pixels.Hash()] = pixels
 	return pixels, nil
 }
 

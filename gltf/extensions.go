@@ -17,15 +17,15 @@ const (
 // extensions are those that the reader implements.
 var extensions = []string{
 	"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_meshopt_compression",
-	"KHR_mesh_quantization", "KHR_texture_transform", webpExtension,
+	"KHR_animation_pointer", "KHR_mesh_quantization", "KHR_texture_transform", webpExtension,
 }
 
 // harmless matches the extensions that move no vertex, so that a model is of use without
 // them. Names are a vendor's prefix, a scope and a feature, and most scopes settle it.
-var harmless = regexp.MustCompile(`^[A-Z0-9]+_(` +
-	`(lights?|materials?|textures?|techniques|technique|packing|audio|physics|collision|xmp|environment)(_.*)?|` +
-	`animation_pointer|implicit_shapes|interactivity|lod|mesh_features|instance_features|structural_metadata|` +
-	`node_(visibility|selectability|hoverability))$`)
+var harmless = regexp.MustCompile(`^(VRM|VRMC_.*|[A-Z0-9]+_(` +
+	`(lights?|lightmap|materials?|textures?|techniques?|packing|audio|physics|collision|collider|xmp|environment)(_.*)?|` +
+	`.*_metadata|implicit_shapes|interactivity|lod|mesh_(features|manifold)|instance_features|primitive_outline|` +
+	`articulations|hubs_components|node_(visibility|selectability|hoverability)))$`)
 
 func (d *decoder) checkExtensions() error {
 	implemented := func(name string) bool { return slices.Contains(extensions, name) }

@@ -1,20 +1,20 @@
 package gltf
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 )
 
 const maxListLength = 1 << 20
 
 // A jsonReader fills a document from valid JSON. Package json would take "Scale" for "scale",
-// so objects and lists of them are walked here, and only what is left is handed to it.
+// so objects and lists are walked here, and only the rarer kinds of value are handed to it.
 type jsonReader struct {
-	*json.Decoder
+	scanner
 	fields   map[reflect.Type]map[string]int // by key
 	path     []step                          // to the value being read
 	warnings *warnings
@@ -27,8 +27,7 @@ type step struct {
 }
 
 func readJSON(text []byte, doc *document, w *warnings) error {
-	r := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(text)), fields: map[reflect.Type]map[string]int{}, warnings: w}
-	r.UseNumber()
+	r := jsonReader{scanner: scanner{text: text}, fields: map[reflect.Type]map[string]int{}, warnings: w}
 	err := r.value(reflect.ValueOf(doc).Elem())
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s: expected %s, found %s", r.where(), expectation(e.Type), e.Value)
@@ -51,30 +50,42 @@ func (r *jsonReader) where() string {
 // value reads the next value into v. A null leaves it zero.
 func (r *jsonReader) value(v reflect.Value) error {
 	v.SetZero() // of a repeated key, the last counts
-	t := v.Type()
-	isObject := t.Kind() == reflect.Struct || t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
-	isList := t.Kind() == reflect.Slice && (t.Elem().Kind() == reflect.Struct || t.Elem().Kind() == reflect.Map)
-	if !isObject && !isList {
-		return r.Decode(v.Addr().Interface())
+	first := r.peek()
+	if first == 'n' {
+		r.token()
+		return nil
 	}
-	open, err := r.Token()
-	switch {
-	case err != nil || open == nil:
-		return err
-	case isList && open == json.Delim('['):
-		err = r.elements(v)
-	case isObject && open == json.Delim('{'):
-		if t.Kind() == reflect.Pointer {
-			v.Set(reflect.New(t.Elem()))
+	if v.Kind() == reflect.Pointer {
+		v.Set(reflect.New(v.Type().Elem()))
+		v = v.Elem()
+	}
+	switch kind := v.Kind(); {
+	case v.Type() == reflect.TypeFor[json.RawMessage]():
+		v.SetBytes(r.whole())
+		return nil
+	case kind == reflect.Struct && first == '{':
+		return r.members(v)
+	case kind == reflect.Slice && first == '[':
+		return r.elements(v)
+	case kind == reflect.String && first == '"':
+		v.SetString(string(unquote(r.token())))
+		return nil
+	}
+	return leaf(r.whole(), v)
+}
+
+// leaf reads a number, or else leaves the value, and the wording of any fault, to package json.
+func leaf(text []byte, v reflect.Value) error {
+	if n, ok := reflect.TypeAssert[*integer](v.Addr()); ok {
+		return n.UnmarshalJSON(text)
+	}
+	if v.CanFloat() {
+		if f, err := strconv.ParseFloat(string(text), v.Type().Bits()); err == nil {
+			v.SetFloat(f)
+			return nil
 		}
-		err = r.members(reflect.Indirect(v))
-	default:
-		return &json.UnmarshalTypeError{Value: describeToken(open), Type: t}
 	}
-	if err == nil {
-		_, err = r.Token() // the closing bracket
-	}
-	return err
+	return json.Unmarshal(text, v.Addr().Interface())
 }
 
 // below is value one step further down. An error leaves the path where it happened.
@@ -88,47 +99,50 @@ func (r *jsonReader) below(s step, v reflect.Value) error {
 }
 
 func (r *jsonReader) elements(list reflect.Value) error {
-	for i := 0; r.More(); i++ {
+	list.Grow(1) // so that it is not nil, which stands for an absent list
+	r.token()
+	for i := 0; r.peek() != ']'; i++ {
 		if i == maxListLength {
 			return fmt.Errorf("%s has more than the limit of %d elements", r.where(), maxListLength)
 		}
-		list.Grow(1)
+		if i == list.Cap() {
+			list.Grow(i) // append's gentler growth copies a long list of nodes five times over
+		}
 		list.SetLen(i + 1)
 		if err := r.below(step{index: i}, list.Index(i)); err != nil {
 			return err
 		}
 	}
+	r.token()
 	return nil
 }
 
 func (r *jsonReader) members(object reflect.Value) error {
 	fields := r.fieldsOf(object.Type())
-	for r.More() {
-		token, err := r.Token()
-		if err != nil {
-			return err
+	r.token()
+	for r.peek() != '}' {
+		key := string(unquote(r.token()))
+		i, known := fields[key]
+		if !known {
+			r.skip(key, fields)
+			continue
 		}
-		key, _ := token.(string)
-		if i, known := fields[key]; known {
-			err = r.below(step{key: key}, object.Field(i))
-		} else {
-			err = r.skip(key, fields)
-		}
-		if err != nil {
+		if err := r.below(step{key: key}, object.Field(i)); err != nil {
 			return err
 		}
 	}
+	r.token()
 	return nil
 }
 
 // skip passes over the value of an unknown key, with a warning if that looks like a slip.
-func (r *jsonReader) skip(key string, fields map[string]int) error {
+func (r *jsonReader) skip(key string, fields map[string]int) {
 	for known := range fields {
 		if strings.EqualFold(key, known) {
 			r.warnings.add(strings.TrimPrefix(r.where()+"."+key, "."), "%q is ignored, since keys are case-sensitive; %q may be meant", key, known)
 		}
 	}
-	return r.Decode(new(json.RawMessage))
+	r.whole()
 }
 
 func (r *jsonReader) fieldsOf(t reflect.Type) map[string]int {
@@ -142,19 +156,6 @@ func (r *jsonReader) fieldsOf(t reflect.Type) map[string]int {
 	return r.fields[t]
 }
 
-func describeToken(token json.Token) string {
-	switch token {
-	case json.Delim('['):
-		return "array"
-	case json.Delim('{'):
-		return "object"
-	}
-	if s, ok := token.(string); ok {
-		return fmt.Sprintf("%.40q", s)
-	}
-	return fmt.Sprintf("%.40s", fmt.Sprint(token))
-}
-
 func expectation(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Int64:
@@ -163,7 +164,7 @@ func expectation(t reflect.Type) string {
 		return "a number that fits a " + t.String()
 	case reflect.Slice, reflect.Array:
 		return "an array"
-	case reflect.Struct, reflect.Map, reflect.Pointer:
+	case reflect.Struct, reflect.Map:
 		return "an object"
 	}
 	return "a " + t.String()

@@ -8,6 +8,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+
+	"github.com/weft/weft/skin"
 )
 
 // A decoded model may take baseMemory, and memoryPerByte for each byte of its
@@ -95,8 +97,9 @@ type decoder struct {
 	instanced map[int][]int          // for a node, the new ones that have taken over its mesh
 	skins     map[integer]*Skin
 	materials map[integer]*Material
-	textures  map[reading]*Texture // nil if unusable
-	images    map[reading]*Texture // Image and File only; nil if unusable
+	textures  map[reading]*Texture            // nil if unusable
+	images    map[reading]*Texture            // Image and File only; nil if unusable
+	samplings map[*Texture][]skin.TextureData // of each of images
 
 	input, spent, spentOnImages int64 // bytes
 	warnings                    warnings
@@ -114,6 +117,7 @@ func newDecoder(options []Option) *decoder {
 		materials: map[integer]*Material{},
 		textures:  map[reading]*Texture{},
 		images:    map[reading]*Texture{},
+		samplings: map[*Texture][]skin.TextureData{},
 	}
 	for _, o := range options {
 		o.apply(d)
@@ -152,6 +156,10 @@ func (d *decoder) decode(file []byte) (*Model, error) {
 
 // spend must be called before each allocation whose size the file chooses.
 func (d *decoder) spend(bytes int64) error { return d.charge(&d.spent, baseMemory, bytes) }
+
+func (d *decoder) spendOnImages(bytes int64) error {
+	return d.charge(&d.spentOnImages, baseImageMemory, bytes)
+}
 
 func (d *decoder) charge(spent *int64, base, bytes int64) error {
 	limit := base + memoryPerByte*d.input

@@ -57,6 +57,15 @@ func TestKeysAreCaseSensitive(t *testing.T) {
 	}
 }
 
+func TestPunctuationInStringsIsNotStructure(t *testing.T) {
+	m := decode(t, []byte(`{"asset":{"version":"2.0"},"unknown":[{"]":"\\"},"}\",",[]],"nodes":[
+		{"n\u0061me":"a\"]\\","extras":{"null":null,"[":"{"},"scale":[2e0,-0.5,1E1],"children":[]},{"name":"extras","mesh":null}]}`))
+	equal(t, m.Nodes[0].Name, `a"]\`)
+	equal(t, string(m.Nodes[0].Extras), `{"null":null,"[":"{"}`)
+	equal(t, m.Nodes[0].Local.Scale, geom.V3(2, -.5, 10))
+	equal(t, m.Warnings, []string{"line 2, column 118: null is not valid here, and is read as absent or zero"})
+}
+
 func TestARootThatHasAParent(t *testing.T) {
 	f := triangle().set("nodes.1", object{"children": array{0}, "translation": array{5, 0, 0}})
 	f.set("nodes.0.children", array{2}).set("nodes.2", object{"mesh": 0, "translation": array{0, 0, 1}})
@@ -213,6 +222,9 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 		{"nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.SCALE", 0, "instances of a skinned mesh"},
 		{"extensionsRequired", array{"KHR_lights_punctual"}, "KHR_lights_punctual"},
 		{"extensionsRequired", array{"KHR_materials_unlit"}, "KHR_materials_unlit"},
+		{"extensionsRequired", array{"VRMC_vrm"}, "VRMC_vrm"},
+		{"extensionsRequired", array{"EXT_mesh_manifold"}, "EXT_mesh_manifold"},
+		{"materials.0.occlusionTexture", object{"index": 0, "texCoord": 1}, "occlusionTexture uses TEXCOORD_1, which is missing"},
 		{"scenes.0.nodes", array{0, 1, 0}, "lists twice"},
 		{"animations.0.channels.0.target.path", "weights", "morph target weights"},
 		{"animations.0.channels.0.target.node", nil, "no node"},

@@ -133,10 +133,14 @@ func (a *attributes) surface(p *Primitive, material *docMaterial, where string) 
 			continue
 		}
 		m := (*slot.use).mapping()
+		name := fmt.Sprint("TEXCOORD_", m.set)
+		if _, ok := a.accessors[name]; !ok {
+			a.warnings.add(where, "the material's %s uses %s, which is missing", slot.name, name)
+		}
 		if _, ok := read[m]; !ok {
 			read[m] = a.uvs(m)
 		}
-		if forgive(fmt.Sprint("TEXCOORD_", m.set), len(read[m])) {
+		if forgive(name, len(read[m])) {
 			read[m] = nil
 		}
 		p.MapUVs[kind] = read[m]

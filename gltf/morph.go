@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,6 +49,10 @@ func (d *decoder) targets(p *Primitive, src *docPrimitive, names []string, where
 				t.Normals, err = d.offsets(accessor, n)
 			case name == "TANGENT" && p.Tangents != nil:
 				t.Tangents, err = d.offsets(accessor, n)
+				if err != nil && !errors.Is(err, ErrMemoryLimit) { // forgiven, as in the mesh's own tangents
+					d.warnings.add(where, "morphing of \"TANGENT\" is left out: %v", err)
+					t.Tangents, err = nil, nil
+				}
 			default:
 				d.warnings.add(where, "morphing of %.40q is left out", name)
 			}

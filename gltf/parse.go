@@ -36,7 +36,8 @@ func parse(text []byte, w *warnings) (*document, error) {
 	case start != "" && start[0] != '{':
 		return nil, fmt.Errorf("this is not a .gltf or .glb file: it starts with %.16q", start)
 	}
-	if e, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok {
+	if !json.Valid(text) {
+		e, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{})))
 		return nil, fmt.Errorf("bad JSON at %s: %w", position(text, e.Offset-1), e)
 	}
 	doc := new(document)
@@ -63,19 +64,15 @@ func findNull(text []byte) (where string, found bool) {
 	if !bytes.Contains(text, []byte("null")) {
 		return "", false
 	}
-	dec := json.NewDecoder(bytes.NewReader(text))
-	dec.UseNumber()
-	for {
-		token, err := dec.Token()
-		switch {
-		case err != nil:
-			return "", false
-		case token == nil:
-			return position(text, dec.InputOffset()-int64(len("null"))), true
-		case token == "extras" && bytes.HasPrefix(bytes.TrimSpace(text[dec.InputOffset():]), []byte(":")):
-			_ = dec.Decode(new(json.RawMessage)) // an error would recur at the next token
+	for s := (scanner{text: text}); s.peek() != 0; {
+		switch token := s.token(); {
+		case string(token) == "null":
+			return position(text, int64(s.at-len(token))), true
+		case string(token) == `"extras"` && bytes.TrimSpace(text[s.at:])[0] == ':':
+			s.whole()
 		}
 	}
+	return "", false
 }
 
 func (a docAsset) check() error {

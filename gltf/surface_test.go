@@ -2,10 +2,14 @@ package gltf_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
+	"image/jpeg"
+	"image/png"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -101,6 +105,17 @@ func TestBadTangentsCostOnlyThemselves(t *testing.T) {
 	mentions(t, strings.Join(m.Warnings, "\n"), "TANGENT", "NaN")
 	equal(t, m.Nodes[0].Mesh.Primitives[0].Tangents, nil)
 
+	for _, broken := range []func(*fixture) int{
+		func(f *fixture) int { return f.accessor("VEC3", f32, 3, []float32{0: 1, 8: float32(math.NaN())}) },
+		func(f *fixture) int { return f.accessor("VEC4", f32, 3, make([]float32, 12)) },
+	} {
+		f = mapped()
+		m = decode(t, f.set(primitive+"targets.0", object{"POSITION": 0, "TANGENT": broken(f)}).glb())
+		mentions(t, strings.Join(m.Warnings, "\n"), `morphing of "TANGENT" is left out`)
+		target := m.Nodes[0].Mesh.Primitives[0].Targets[0]
+		equal(t, []int{len(target.Positions), len(target.Tangents)}, []int{2, 0})
+	}
+
 	// A program that knows only of MeshData may replace it.
 	m = decode(t, mapped().glb())
 	m.Nodes[0].Mesh.Primitives[0].MeshData = skin.MeshData{Positions: make([]geom.Vec3, 6), Indices: []uint32{3, 4, 5}}
@@ -108,6 +123,65 @@ func TestBadTangentsCostOnlyThemselves(t *testing.T) {
 	equal(t, components[skin.Surface](w, prefab)[0].Tangents.IsZero(), true)
 	w, prefab = stored(t, m)
 	equal(t, components[skin.Surface](w, prefab)[0].Tangents.IsZero(), true)
+}
+
+func TestAMapThatIsCutShortIsLeftOut(t *testing.T) {
+	var photo bytes.Buffer
+	must(jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 64, 64)), nil))
+	for _, file := range [][]byte{redPixel(), photo.Bytes(), []byte(greenWebP)} {
+		f := mapped()
+		m := decode(t, f.set("images.1.bufferView", f.view(file[:len(file)-4])).glb())
+		mentions(t, strings.Join(m.Warnings, "\n"), "images[1]", "cut short")
+		equal(t, m.Nodes[0].Mesh.Primitives[0].Material.Maps[skin.OcclusionMap], nil)
+	}
+}
+
+func TestAWebPServesIfItsFallbackIsMissing(t *testing.T) {
+	f := mapped().set("images.0", object{"uri": "gone.png"}).set("textures.0.extensions.EXT_texture_webp.source", 1)
+	equal(t, string(f.primitive(t).Material.Texture.File), greenWebP)
+}
+
+// atlas returns a file in which n textures of one image, of 1 MiB, each serve a primitive.
+func atlas(n int) *fixture {
+	var file bytes.Buffer
+	must(png.Encode(&file, image.NewGray(image.Rect(0, 0, 512, 512))))
+	f := triangle()
+	f.set("images.0.bufferView", f.view(file.Bytes())).set("samplers.0.wrapS", 33071)
+	for i := range n {
+		texture := object{"index": f.add("textures", object{"source": 0})}
+		material := f.add("materials", object{"pbrMetallicRoughness": object{"baseColorTexture": texture}})
+		f.set(fmt.Sprint("meshes.0.primitives.", i), object{"attributes": object{"POSITION": 0}, "material": material})
+	}
+	return f
+}
+
+func TestAnImageCostsOnceForEachWayToSampleIt(t *testing.T) {
+	m, err := gltf.Decode(atlas(100).set("textures.99.sampler", 0).glb(), nil, gltf.MemoryLimit(3<<19))
+	must(err)
+	equal(t, len(m.Warnings), 1)
+	mentions(t, m.Warnings[0], "textures[99]", "memory limit")
+
+	var before, after runtime.MemStats
+	w := ecstest.NewWorld(t)
+	runtime.ReadMemStats(&before)
+	_, err = gltf.Bake(w, m)
+	must(err)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 30<<20 {
+		t.Errorf("baking took %d bytes", used)
+	}
+}
+
+func TestAnImageNeedNotBeComparable(t *testing.T) {
+	type tagged struct {
+		image.Image
+		tags []string
+	}
+	m := decode(t, character().glb())
+	texture := m.Nodes[0].Mesh.Primitives[0].Material.Texture
+	texture.Image = tagged{texture.Image, []string{"skin"}}
+	w, prefab := stored(t, m)
+	equal(t, skin.Image(components[skin.Model](w, prefab)[0].Texture).NRGBAAt(0, 0), color.NRGBA{R: 255, A: 255})
 }
 
 func TestExtrasReachTheGame(t *testing.T) {

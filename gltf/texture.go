@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"image/png"
 	"slices"
@@ -31,14 +30,13 @@ func (d *decoder) texture(use *docTextureUse, decode bool) *Texture {
 
 func (d *decoder) sampled(r reading) *Texture {
 	src := d.doc.Textures[r.index]
-	source := cmp.Or(src.Source, src.Extensions.WebP.Source)
-	if source == nil {
+	if src.Source == nil && src.Extensions.WebP.Source == nil {
 		d.warnings.add(place("textures", r.index, ""), "a texture with no PNG, JPEG or WebP source is left out")
 		return nil
 	}
-	img, err := once(d.images, reading{*source, r.decode}, d.image)
-	if err != nil {
-		d.warnings.add(place("images", *source, ""), "the image is left out: %v", err)
+	img := d.source(src.Source, r.decode)
+	if img == nil {
+		img = d.source(src.Extensions.WebP.Source, r.decode)
 	}
 	if img == nil {
 		return nil
@@ -49,7 +47,40 @@ func (d *decoder) sampled(r reading) *Texture {
 		wrap := func(code integer) skin.Wrap { return skin.Wrap(max(slices.Index(wrapCodes[:], code), 0)) }
 		t.WrapU, t.WrapV, t.Nearest = wrap(s.WrapS), wrap(s.WrapT), s.MagFilter == nearestFilter
 	}
+	if err := d.affordSampling(img, t.TextureData); err != nil {
+		d.warnings.add(place("textures", r.index, ""), "the texture is left out: %v", err)
+		return nil
+	}
 	return &t
+}
+
+// affordSampling pays again for an image's pixels for each further way to sample it, since
+// baking makes a blob of each.
+func (d *decoder) affordSampling(img *Texture, way skin.TextureData) error {
+	ways := d.samplings[img]
+	if img.Image == nil || slices.Contains(ways, way) {
+		return nil
+	}
+	if len(ways) > 0 {
+		size := img.Image.Bounds().Size()
+		if err := d.spendOnImages(4 * int64(size.X) * int64(size.Y)); err != nil {
+			return err
+		}
+	}
+	d.samplings[img] = append(ways, way)
+	return nil
+}
+
+// source returns nil if there is no index, or, with a warning, if the image cannot be had.
+func (d *decoder) source(index *integer, decode bool) *Texture {
+	if index == nil {
+		return nil
+	}
+	img, err := once(d.images, reading{*index, decode}, d.image)
+	if err != nil {
+		d.warnings.add(place("images", *index, ""), "the image is left out: %v", err)
+	}
+	return img
 }
 
 func (d *decoder) image(r reading) (_ *Texture, err error) {
@@ -65,12 +96,14 @@ func (d *decoder) image(r reading) (_ *Texture, err error) {
 	if err != nil {
 		return nil, err
 	}
-	spend := func(pixels int64) error { return d.charge(&d.spentOnImages, baseImageMemory, pixels+int64(len(file))) }
 	t := new(Texture)
 	if r.decode {
-		t.Image, err = imagefile.Decode(file, spend)
-	} else if _, _, err = imagefile.Measure(file); err == nil {
-		err = spend(0)
+		t.Image, err = imagefile.Decode(file, d.spendOnImages)
+	} else {
+		_, _, err = imagefile.Measure(file)
+	}
+	if err == nil {
+		err = d.spendOnImages(int64(len(file)))
 	}
 	if err != nil {
 		return nil, err
