@@ -25,51 +25,76 @@ func replaceDifferent(rotations, others, blends []geom.Quat) {
 	}
 }
 
-// A term is one track in the sum of a layer.
+// A term adds one track to the sum of a layer.
 type term struct {
-	keep   float32 // what the sum so far is multiplied by, or keepRoom
-	weight float32
-	isLast bool
+	keep, share float32 // the factors of the sum so far, and of the track
+	isLast      bool
 }
 
-// keepRoom keeps as much as the layer's total weight falls short of 1.
-const keepRoom = -1
+func (t term) vector(sum, v geom.Vec3) geom.Vec3 { return sum.Scale(t.keep).AddScaled(v, t.share) }
 
-// at returns the factors of the sum and of the track for one target.
-func (t term) at(mask, total float32) (keep, share float32) {
-	keep, share = t.keep, float32(t.weight*mask)
-	if keep == keepRoom {
-		keep = 1 - min(total, 1)
+// rotation takes, of the two quaternions of a rotation, that on the sum's side.
+func (t term) rotation(sum, q geom.Quat) geom.Quat {
+	kept := geom.Vec4(sum).Scale(t.keep)
+	if kept.Dot(geom.Vec4(q)) < 0 {
+		t.share = -t.share
+	}
+	sum = geom.Quat(kept.AddScaled(geom.Vec4(q), t.share))
+	if t.isLast {
+		sum = sum.Normalize()
+	}
+	return sum
+}
+
+//weft:vectorize
+func sumRotations(sum, clip []geom.Quat, t term) {
+	for i := range sum {
+		sum[i] = t.rotation(sum[i], clip[i])
+	}
+}
+
+//weft:vectorize
+func sumVectors(sum, clip []geom.Vec3, t term) {
+	for i := range sum {
+		sum[i] = t.vector(sum[i], clip[i])
+	}
+}
+
+func sumWeights(sum, clip []float32, t term) {
+	for i := range sum {
+		sum[i] = float32(sum[i]*t.keep) + float32(clip[i]*t.share)
+	}
+}
+
+// A maskedTerm is a term that differs from target to target. Its sum starts as the pose below.
+type maskedTerm struct {
+	weight          float32
+	isFirst, isLast bool
+}
+
+// at returns the term of a target, given its weight in the mask and the total of its layer.
+func (m maskedTerm) at(mask, total float32) term {
+	t := term{keep: 1, share: float32(m.weight * mask), isLast: m.isLast}
+	if m.isFirst {
+		t.keep = 1 - min(total, 1)
 	}
 	if total > 1 {
-		share /= total
+		t.share /= total
 	}
-	return keep, share
+	return t
 }
 
-// sumRotations takes, of the two quaternions of each rotation, that on the sum's side.
-//
 //weft:vectorize
-func sumRotations(sum, clip []geom.Quat, mask, totals []float32, t term) {
+func sumMaskedRotations(sum, clip []geom.Quat, mask, totals []float32, m maskedTerm) {
 	for i := range sum {
-		keep, share := t.at(mask[i], totals[i])
-		kept, q := geom.Vec4(sum[i]).Scale(keep), geom.Vec4(clip[i])
-		if kept.Dot(q) < 0 {
-			share = -share
-		}
-		next := geom.Quat(kept.AddScaled(q, share))
-		if t.isLast {
-			next = next.Normalize()
-		}
-		sum[i] = next
+		sum[i] = m.at(mask[i], totals[i]).rotation(sum[i], clip[i])
 	}
 }
 
 //weft:vectorize
-func sumVectors(sum, clip []geom.Vec3, mask, totals []float32, t term) {
+func sumMaskedVectors(sum, clip []geom.Vec3, mask, totals []float32, m maskedTerm) {
 	for i := range sum {
-		keep, share := t.at(mask[i], totals[i])
-		sum[i] = sum[i].Scale(keep).AddScaled(clip[i], share)
+		sum[i] = m.at(mask[i], totals[i]).vector(sum[i], clip[i])
 	}
 }
 

@@ -57,9 +57,15 @@ const (
 
 func (s *strip) hasTransforms() bool { return s.interpolation <= CubicSpline }
 
-// targets returns those of a strip of transforms.
-func (s *strip) targets(clip blob.Ref[Clip]) (rotated, translated, scaled []uint32) {
-	return blob.Slice(clip, s.rotated), blob.Slice(clip, s.translated), blob.Slice(clip, s.scaled)
+// targets returns those that have a path in a strip of transforms.
+func (s *strip) targets(clip blob.Ref[Clip], path Path) []uint32 {
+	columns := s.rotated
+	if path == Translation {
+		columns = s.translated
+	} else if path == Scale {
+		columns = s.scaled
+	}
+	return blob.Slice(clip, columns)
 }
 
 // quatPadding lets any row be read up to the next multiple of 8, which suits [geom.Slerp].

@@ -26,11 +26,11 @@ func (c coverage) add(clip blob.Ref[Clip], mask *blob.Ref[Mask]) {
 	for _, s := range stripsOf(clip) {
 		switch {
 		case s.hasTransforms():
-			mark(blob.Slice(clip, s.translated), Translation)
-			mark(blob.Slice(clip, s.rotated), Rotation)
-			mark(blob.Slice(clip, s.scaled), Scale)
+			for path := range Weights {
+				mark(s.targets(clip, path), path)
+			}
 		case s.hasMorphs():
-			mark(blob.Slice(clip, s.rotated)[:1], Weights)
+			mark([]uint32{uint32(s.morphs(clip).target)}, Weights)
 		}
 	}
 }

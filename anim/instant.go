@@ -46,8 +46,11 @@ func (at instant) rotations(buffer []geom.Quat, column, n int) []geom.Quat {
 // fewVectors is the number below which a kernel does not repay its call.
 const fewVectors = 4
 
-// vectors returns n of them from the given column on. The scales follow the translations.
-func (at instant) vectors(buffer []geom.Vec3, column, n int) []geom.Vec3 {
+// vectors returns n translations or scales from the given one on.
+func (at instant) vectors(buffer []geom.Vec3, path Path, column, n int) []geom.Vec3 {
+	if path == Scale {
+		column += at.translated.Len()
+	}
 	vectors, perRow := blob.Slice(at.clip, at.strip.vectors)[column:], at.translated.Len()+at.scaled.Len()
 	buffer = buffer[:n]
 	switch {

@@ -35,12 +35,18 @@ func (s *mixer) posePlayer(p *Player) {
 	replaceDifferentVec(to.rotations[:s.rotations], from.rotations, s.to)
 	lerpInto(to.translations[:s.translations], from.translations, share)
 	lerpInto(to.scales[:s.scales], from.scales, share)
-	lerpInto(to.weights, from.weights, share)
+	if len(to.weights) > 0 {
+		geom.Lerp(to.weights, from.weights, to.weights, share)
+	}
 }
 
-func lerpInto[V geom.Vector32](to, from []V, share float32) {
-	if len(to) > 0 {
+func lerpInto(to, from []geom.Vec3, share float32) {
+	if len(to) >= fewVectors {
 		geom.Lerp(to, from[:len(to)], to, share)
+		return
+	}
+	for i := range to {
+		to[i] = from[i].Lerp(to[i], share)
 	}
 }
 
@@ -58,47 +64,77 @@ func (s *mixer) poseTracks(tracks []Track) {
 
 // override replaces the pose with the weighted mean of a layer's tracks and, if they leave room, itself.
 func (s *mixer) override(tracks []Track, layer uint8) {
-	s.totals, s.members = resize(s.totals, padded(len(s.targets))), s.members[:0]
-	clear(s.totals)
+	s.members = s.members[:0]
 	var total float32
 	masked := false
 	for i := range tracks {
 		if t := &tracks[i]; t.overrides(layer) {
-			geom.AddScaled32(s.totals, s.maskOf(t), t.weight())
 			s.members, total, masked = append(s.members, i), total+t.weight(), masked || !t.Mask.IsZero()
 		}
 	}
-	s.copy(&s.layer, &s.pose)
-	members, next := s.members, term{keep: keepRoom}
-	if total >= 1 && !masked { // nothing shows through, so the sum can start as the first track
-		first := &tracks[members[0]]
-		s.show(&s.layer, &first.Playback)
-		members, next.keep = members[1:], first.weight()/total
+	switch {
+	case masked:
+		s.sumMasked(tracks)
+	case len(s.members) == 1 && total >= 1:
+		s.show(&s.pose, &tracks[s.members[0]].Playback)
+	case len(s.members) > 0:
+		s.sumEvenly(tracks, total)
 	}
-	for n, i := range members {
+}
+
+// sumMasked is override for weights that differ from target to target.
+func (s *mixer) sumMasked(tracks []Track) {
+	s.totals = resize(s.totals, padded(len(s.targets)))
+	clear(s.totals)
+	for _, i := range s.members {
+		geom.AddScaled32(s.totals, s.maskOf(&tracks[i]), tracks[i].weight())
+	}
+	sum, clip := &s.layer, &s.clip
+	s.copy(sum, &s.pose)
+	for n, i := range s.members {
 		t := &tracks[i]
-		s.copy(&s.clip, &s.pose)
-		s.show(&s.clip, &t.Playback)
-		next.weight, next.isLast = t.weight(), n == len(members)-1
-		s.sum(next, s.maskOf(t))
-		next.keep = 1
+		s.copy(clip, &s.pose)
+		s.show(clip, &t.Playback)
+		mask, next := s.maskOf(t), maskedTerm{weight: t.weight(), isFirst: n == 0, isLast: n == len(s.members)-1}
+		sumMaskedRotationsVec(sum.rotations[:s.rotations], clip.rotations, mask, s.totals, next)
+		sumMaskedVectorsVec(sum.translations[:s.translations], clip.translations, mask, s.totals, next)
+		sumMaskedVectorsVec(sum.scales[:s.scales], clip.scales, mask, s.totals, next)
+		for _, m := range s.morphs {
+			sumWeights(m.in(sum), m.in(clip), next.at(mask[m.target], s.totals[m.target]))
+		}
 	}
 	s.pose, s.layer = s.layer, s.pose
 }
 
-// sum gives the layer its share of the clip.
-func (s *mixer) sum(t term, mask []float32) {
-	sum, clip := &s.layer, &s.clip
-	sumRotationsVec(sum.rotations[:s.rotations], clip.rotations, mask, s.totals, t)
-	sumVectorsVec(sum.translations[:s.translations], clip.translations, mask, s.totals, t)
-	if s.scales > 0 {
-		sumVectorsVec(sum.scales[:s.scales], clip.scales, mask, s.totals, t)
+// sumEvenly is override for weights that are the same for all targets, and have the given total.
+func (s *mixer) sumEvenly(tracks []Track, total float32) {
+	sum, clip, members, keep := &s.layer, &s.clip, s.members, 1-total
+	s.copy(sum, &s.pose)
+	if total >= 1 { // nothing shows through, so the sum can start as the first track
+		first := &tracks[members[0]]
+		s.show(sum, &first.Playback)
+		members, keep = members[1:], first.weight()/total
+	} else {
+		total = 1
 	}
-	for _, m := range s.morphs {
-		keep, share := t.at(mask[m.target], s.totals[m.target])
-		for i := m.start; i < m.end; i++ {
-			sum.weights[i] = float32(sum.weights[i]*keep) + float32(clip.weights[i]*share)
-		}
+	for n, i := range members {
+		s.copy(clip, &s.pose)
+		s.show(clip, &tracks[i].Playback)
+		next := term{keep: keep, share: tracks[i].weight() / total, isLast: n == len(members)-1}
+		sumRotationsVec(sum.rotations[:s.rotations], clip.rotations, next)
+		sumAllVectors(sum.translations[:s.translations], clip.translations, next)
+		sumAllVectors(sum.scales[:s.scales], clip.scales, next)
+		sumWeights(sum.weights, clip.weights, next)
+		keep = 1
+	}
+	s.pose, s.layer = s.layer, s.pose
+}
+
+func sumAllVectors(sum, clip []geom.Vec3, t term) {
+	if len(sum) < fewVectors {
+		sumVectors(sum, clip, t)
+	} else {
+		sumVectorsVec(sum, clip, t)
 	}
 }
 

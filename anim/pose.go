@@ -32,9 +32,20 @@ type shape struct {
 	morphs                          []morph // by ascending target
 	restWeights                     []float32
 
-	rests   [8]restPose // by digest: all copies of a model have the same
-	quats   []geom.Quat // these two are for sampling
+	rests [8]restPose // by digest: all copies of a model have the same
+	buffers
+}
+
+// buffers are where an [instant] puts its values.
+type buffers struct {
+	quats   []geom.Quat
 	vectors []geom.Vec3
+}
+
+func (b *buffers) grow(n int) {
+	if len(b.quats) < n {
+		b.quats, b.vectors = make([]geom.Quat, n), make([]geom.Vec3, n)
+	}
 }
 
 type restPose struct {
@@ -44,6 +55,13 @@ type restPose struct {
 
 // padded rounds a number of rows up to whole vectors, since twins do the odd ones singly.
 func padded(rows int) int { return (rows + 7) &^ 7 }
+
+func paddedVectors(rows int) int {
+	if rows < fewVectors {
+		return rows
+	}
+	return padded(rows)
+}
 
 // fit makes room in p, and leaves its values undefined.
 func (s *shape) fit(p *pose) {
@@ -72,7 +90,11 @@ func (s *shape) rest() *pose {
 func (s *shape) copy(to, from *pose) {
 	s.fit(to)
 	copy(to.rotations, from.rotations[:s.rotations])
-	copy(to.translations, from.translations[:s.translations])
+	if s.translations == 1 {
+		to.translations[0] = from.translations[0]
+	} else {
+		copy(to.translations, from.translations[:s.translations])
+	}
 	if s.scales > 0 {
 		copy(to.scales, from.scales[:s.scales])
 	}
@@ -109,9 +131,6 @@ func (s *shape) show(p *pose, from *Playback) {
 
 // sample writes what a clip animates into p.
 func (s *shape) sample(p *pose, clip blob.Ref[Clip], t float32, cursor *Cursor) {
-	if len(s.quats) < s.reach {
-		s.quats, s.vectors = make([]geom.Quat, s.reach), make([]geom.Vec3, s.reach)
-	}
 	strips := stripsOf(clip)
 	for i := range strips {
 		switch strip, hint := &strips[i], cursor.hint(i, new(uint32)); {
@@ -131,10 +150,10 @@ func (s *shape) sampleTransforms(p *pose, at instant) {
 		scatter(p.rotations, at.rotations(s.quats, 0, len(targets)), targets)
 	}
 	if targets := blob.Slice(at.clip, at.translated); len(targets) > 0 {
-		scatter(p.translations, at.vectors(s.vectors, 0, len(targets)), targets)
+		scatter(p.translations, at.vectors(s.vectors, Translation, 0, len(targets)), targets)
 	}
 	if targets := blob.Slice(at.clip, at.scaled); len(targets) > 0 {
-		scatter(p.scales, at.vectors(s.vectors, at.translated.Len(), len(targets)), targets)
+		scatter(p.scales, at.vectors(s.vectors, Scale, 0, len(targets)), targets)
 	}
 }
 

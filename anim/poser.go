@@ -76,17 +76,15 @@ func (s *poser) write(c *character) {
 	m.cast, m.inputs = cast, inputs
 
 	s.prepare(covered, extent, c.reach())
-	if recast || len(s.morphs) > 0 || p.Fading() || len(c.tracks) > 0 {
-		s.copy(&s.pose, s.rest())
-	} else {
-		s.fit(&s.pose) // the one clip gives all that is covered
+	s.openSpans(c.targets, int(max(extent[Translation], extent[Rotation], extent[Scale])), &m.runs)
+	if !recast && len(s.morphs) == 0 && !p.Fading() && len(c.tracks) == 0 && c.root == nil {
+		s.writeClip(&p.Playback, &s.buffers)
+		return
 	}
+	s.copy(&s.pose, s.rest())
 	s.posePlayer(p)
-	if len(c.tracks) > 0 {
-		s.poseTracks(c.tracks)
-	}
-
-	s.writeTransforms(c.targets, &m.runs, covered, extent, &s.pose)
+	s.poseTracks(c.tracks)
+	s.writePose(&s.pose, covered, extent)
 	for _, morph := range s.morphs {
 		s.world.writeWeights(c.targets[morph.target].Entity, morph.in(&s.pose))
 	}
@@ -176,8 +174,9 @@ func (s *poser) blank() coverage {
 
 // prepare shapes poses for what is covered, and for clips of the given reach.
 func (s *poser) prepare(covered coverage, e extent, reach int) {
-	s.translations, s.rotations, s.scales = padded(int(e[Translation])), padded(int(e[Rotation])), padded(int(e[Scale]))
+	s.translations, s.rotations, s.scales = paddedVectors(int(e[Translation])), padded(int(e[Rotation])), paddedVectors(int(e[Scale]))
 	s.reach = padded(max(reach, len(s.targets))) + quatPadding
+	s.grow(s.reach)
 	s.morphs, s.restWeights = s.morphs[:0], s.restWeights[:0]
 	for i, paths := range covered[:e[Weights]] {
 		if !paths.has(Weights) {

@@ -39,19 +39,19 @@ func Sample(pose []geom.TRS, clip blob.Ref[Clip], t float32, cursor *Cursor) {
 			continue
 		}
 		at := s.at(clip, t, cursor.hint(i, new(uint32)))
-		rotated, translated, scaled := s.targets(clip)
+		rotated, translated, scaled := s.targets(clip, Rotation), s.targets(clip, Translation), s.targets(clip, Scale)
 		for done := 0; done < len(rotated); done += batch {
 			for j, q := range at.rotations(quats[:], done, min(batch, len(rotated)-done)) {
 				pose[rotated[done+j]].Rotation = q
 			}
 		}
 		for done := 0; done < len(translated); done += batch {
-			for j, v := range at.vectors(vectors[:], done, min(batch, len(translated)-done)) {
+			for j, v := range at.vectors(vectors[:], Translation, done, min(batch, len(translated)-done)) {
 				pose[translated[done+j]].Translation = v
 			}
 		}
 		for done := 0; done < len(scaled); done += batch {
-			for j, v := range at.vectors(vectors[:], len(translated)+done, min(batch, len(scaled)-done)) {
+			for j, v := range at.vectors(vectors[:], Scale, done, min(batch, len(scaled)-done)) {
 				pose[scaled[done+j]].Scale = v
 			}
 		}
@@ -66,14 +66,13 @@ func sampleBone(bone *geom.TRS, clip blob.Ref[Clip], target int, t float32) {
 		if !s.hasTransforms() {
 			continue
 		}
-		rotated, translated, _ := s.targets(clip)
-		if column, ok := slices.BinarySearch(rotated, uint32(target)); ok {
+		if column, ok := slices.BinarySearch(s.targets(clip, Rotation), uint32(target)); ok {
 			var buffer [1 + quatPadding]geom.Quat
 			bone.Rotation = s.at(clip, t, new(uint32)).rotations(buffer[:], column, 1)[0]
 		}
-		if column, ok := slices.BinarySearch(translated, uint32(target)); ok {
+		if column, ok := slices.BinarySearch(s.targets(clip, Translation), uint32(target)); ok {
 			var buffer [1]geom.Vec3
-			bone.Translation = s.at(clip, t, new(uint32)).vectors(buffer[:], column, 1)[0]
+			bone.Translation = s.at(clip, t, new(uint32)).vectors(buffer[:], Translation, column, 1)[0]
 		}
 	}
 }

@@ -39,6 +39,7 @@ type chunkState struct {
 type writer struct {
 	world *posed
 	open  [16]openChunk // of this update, by id: neighbouring characters share their chunks
+	spans []span        // of the character at hand
 }
 
 type openChunk struct {
@@ -75,9 +76,16 @@ func (w *writer) findRun(targets []Target) run {
 	return r
 }
 
-// writeTransforms sets what is covered of the targets' Locals. It keeps the runs up to date.
-func (w *writer) writeTransforms(targets []Target, runs *[]run, covered coverage, e extent, p *pose) {
-	for i, at := 0, 0; at < int(max(e[Translation], e[Rotation], e[Scale])); i++ {
+// A span is the Locals of adjacent targets.
+type span struct {
+	first  int
+	locals []transform.Local
+}
+
+// openSpans finds the Locals of the first n targets, and keeps their runs up to date.
+func (w *writer) openSpans(targets []Target, n int, runs *[]run) {
+	w.spans = w.spans[:0]
+	for i, at := 0, 0; at < n; i++ {
 		var locals []transform.Local
 		holds := i < len(*runs)
 		if holds {
@@ -87,28 +95,84 @@ func (w *writer) writeTransforms(targets []Target, runs *[]run, covered coverage
 			*runs = append((*runs)[:i], w.findRun(targets[at:]))
 			locals, _ = w.locals(&(*runs)[i])
 		}
-		within := func(path Path) coverage { return covered[at:][:max(0, min(len(locals), int(e[path])-at))] }
-		setRotations(locals, p.rotations[at:], within(Rotation))
-		for j, paths := range within(Translation) {
-			if paths.has(Translation) {
-				locals[j].Translation = p.translations[at+j]
-			}
-		}
-		for j, paths := range within(Scale) {
-			if paths.has(Scale) {
-				locals[j].Scale = p.scales[at+j]
-			}
-		}
+		w.spans = append(w.spans, span{at, locals})
 		at += int((*runs)[i].n)
 	}
 }
 
+// writePose sets what is covered of the open spans.
+func (w *writer) writePose(p *pose, covered coverage, e extent) {
+	for _, s := range w.spans {
+		within := func(path Path) coverage { return covered[s.first:][:max(0, min(len(s.locals), int(e[path])-s.first))] }
+		setRotations(s.locals, p.rotations[s.first:], within(Rotation))
+		for i, paths := range within(Translation) {
+			if paths.has(Translation) {
+				s.locals[i].Translation = p.translations[s.first+i]
+			}
+		}
+		for i, paths := range within(Scale) {
+			if paths.has(Scale) {
+				s.locals[i].Scale = p.scales[s.first+i]
+			}
+		}
+	}
+}
+
+// setRotations is a function of its own so that its loop has the registers to itself.
+//
 //go:noinline
 func setRotations(locals []transform.Local, rotations []geom.Quat, covered coverage) {
 	locals, rotations = locals[:len(covered)], rotations[:len(covered)]
 	for i, paths := range covered {
 		if paths.has(Rotation) {
 			locals[i].Rotation = rotations[i]
+		}
+	}
+}
+
+// writeClip samples a playback straight into the open spans: a lone clip needs no pose.
+func (w *writer) writeClip(from *Playback, b *buffers) {
+	strips := stripsOf(from.Clip)
+	for i := range strips {
+		if !strips[i].hasTransforms() {
+			continue
+		}
+		at := strips[i].at(from.Clip, float32(from.Time), from.cursor.hint(i, new(uint32)))
+		for path := range Weights {
+			switch targets := at.targets(at.clip, path); {
+			case len(targets) == 0:
+			case path == Rotation:
+				w.putRotations(targets, at.rotations(b.quats, 0, len(targets)))
+			default:
+				w.putVectors(path, targets, at.vectors(b.vectors, path, 0, len(targets)))
+			}
+		}
+	}
+}
+
+// putRotations and putVectors set each of some ascending targets, if it is in a span.
+func (w *writer) putRotations(targets []uint32, values []geom.Quat) {
+	values, j := values[:len(targets)], 0
+	for _, s := range w.spans {
+		for ; j < len(targets) && int(targets[j]) < s.first+len(s.locals); j++ {
+			if row := int(targets[j]) - s.first; row >= 0 {
+				s.locals[row].Rotation = values[j]
+			}
+		}
+	}
+}
+
+func (w *writer) putVectors(path Path, targets []uint32, values []geom.Vec3) {
+	values, j := values[:len(targets)], 0
+	for _, s := range w.spans {
+		for ; j < len(targets) && int(targets[j]) < s.first+len(s.locals); j++ {
+			switch row := int(targets[j]) - s.first; {
+			case row < 0:
+			case path == Translation:
+				s.locals[row].Translation = values[j]
+			default:
+				s.locals[row].Scale = values[j]
+			}
 		}
 	}
 }

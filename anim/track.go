@@ -59,10 +59,13 @@ const maxWeight = 1e9
 
 // weight returns the weight that counts, which is 0 without a clip or a positive Weight.
 func (t *Track) weight() float32 {
-	if t.Clip.IsZero() || !(t.Weight > 0) {
+	switch {
+	case t.Clip.IsZero() || !(t.Weight > 0):
 		return 0
+	case t.Weight > maxWeight:
+		return maxWeight
 	}
-	return min(t.Weight, maxWeight)
+	return t.Weight
 }
 
 // shown returns the clip if it has weight.

@@ -220,133 +220,117 @@ TEXT ·weftvec2_sumRotations(SB), 0, $256-9
 	VLD1R (R5), [V0.S4]
 	ADD $4, R6, R5
 	VLD1R (R5), [V1.S4]
-	FMOVQ 32(R2), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
 	MOVBU 8(R6), R4
-	VDUP R4, V3.S4
-	FMOVQ 48(R2), F4
-	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
+	VDUP R4, V2.S4
+	FMOVQ 32(R2), F3
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	FMOVQ 48(R2), F3
+	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
 	MOVD ZR, R6
-	FMOVQ 16(R2), F4
-	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
 	MOVD 0(R2), R7
-	MOVD 64(R2), R8
-	MOVD 32(R0), R9
-	MOVD 48(R0), R10
-	MOVD 56(R0), R11
-	MOVD 64(R0), R12
-	FMOVQ 80(R2), F6
-	MOVD 8(R0), R13
+	FMOVQ 16(R2), F5
+	MOVD 32(R0), R8
+	MOVD 48(R0), R9
+	MOVD 8(R0), R10
 neon_loop1:
-	MADD R6, R9, R7, R14
-	FMOVQ 0(R14), F7
-	FMOVQ 16(R14), F8
-	FMOVQ 32(R14), F9
-	FMOVQ 48(R14), F10
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	WORD $0x4e8a192c // uzp1 v12.4s, v9.4s, v10.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8a5928 // uzp2 v8.4s, v9.4s, v10.4s
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8c596a // uzp2 v10.4s, v11.4s, v12.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	MADD R6, R10, R8, R15
-	FMOVQ 0(R15), F8
-	MADD R6, R11, R8, R15
-	FMOVQ 0(R15), F11
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4ea4f56c // fmin v12.4s, v11.4s, v4.4s
-	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
-	VMOV V0.B16, V14.B16
-	WORD $0x6ea21d8e // bit v14.16b, v12.16b, v2.16b
-	WORD $0x6ea4e56c // fcmgt v12.4s, v11.4s, v4.4s
-	WORD $0x6e2bfd0b // fdiv v11.4s, v8.4s, v11.4s
-	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
-	WORD $0x6e2eddab // fmul v11.4s, v13.4s, v14.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	MADD R6, R12, R7, R15
-	FMOVQ 0(R15), F12
-	FMOVQ 16(R15), F13
-	FMOVQ 32(R15), F14
-	FMOVQ 48(R15), F15
-	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
-	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
-	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	MADD R6, R8, R7, R11
+	FMOVQ 0(R11), F6
+	FMOVQ 16(R11), F7
+	FMOVQ 32(R11), F8
+	FMOVQ 48(R11), F9
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	MADD R6, R9, R7, R12
+	FMOVQ 0(R12), F7
+	FMOVQ 16(R12), F10
+	FMOVQ 32(R12), F11
+	FMOVQ 48(R12), F13
+	WORD $0x4e8a18ee // uzp1 v14.4s, v7.4s, v10.4s
+	WORD $0x4e8d196f // uzp1 v15.4s, v11.4s, v13.4s
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e8d596a // uzp2 v10.4s, v11.4s, v13.4s
+	WORD $0x4e8a18eb // uzp1 v11.4s, v7.4s, v10.4s
 	WORD $0x4e8f59cd // uzp2 v13.4s, v14.4s, v15.4s
-	WORD $0x4e8d198e // uzp1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x6e32dd6d // fmul v13.4s, v11.4s, v18.4s
-	WORD $0x6e2edd30 // fmul v16.4s, v9.4s, v14.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
-	WORD $0x6e2cdcf1 // fmul v17.4s, v7.4s, v12.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6eade4ad // fcmgt v13.4s, v5.4s, v13.4s
-	WORD $0x6e261d10 // eor v16.16b, v8.16b, v6.16b
-	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
-	WORD $0x6e28de4d // fmul v13.4s, v18.4s, v8.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e28ddcd // fmul v13.4s, v14.4s, v8.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e28dded // fmul v13.4s, v15.4s, v8.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x6e20dd8a // fmul v10.4s, v12.4s, v0.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e30dd4c // fmul v12.4s, v10.4s, v16.4s
+	WORD $0x6e2bdd0e // fmul v14.4s, v8.4s, v11.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e2ddd2e // fmul v14.4s, v9.4s, v13.4s
+	WORD $0x6e27dccf // fmul v15.4s, v6.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6eace48c // fcmgt v12.4s, v4.4s, v12.4s
+	VMOV V1.B16, V14.B16
+	WORD $0x6eac1c6e // bit v14.16b, v3.16b, v12.16b
+	WORD $0x6e2ede0c // fmul v12.4s, v16.4s, v14.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e2eddab // fmul v11.4s, v13.4s, v14.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip2
-	WORD $0x6e2bdd68 // fmul v8.4s, v11.4s, v11.4s
-	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e25e50c // fcmeq v12.4s, v8.4s, v5.4s
-	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28fc88 // fdiv v8.4s, v4.4s, v8.4s
-	WORD $0x6e28dd6d // fmul v13.4s, v11.4s, v8.4s
-	WORD $0x6e28dd2e // fmul v14.4s, v9.4s, v8.4s
-	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x6eac1cad // bit v13.16b, v5.16b, v12.16b
-	WORD $0x6eac1cae // bit v14.16b, v5.16b, v12.16b
-	WORD $0x6eac1caf // bit v15.16b, v5.16b, v12.16b
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
+	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e24e4eb // fcmeq v11.4s, v7.4s, v4.4s
+	WORD $0x4e2b1c4b // and v11.16b, v2.16b, v11.16b
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27fca7 // fdiv v7.4s, v5.4s, v7.4s
+	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
+	WORD $0x6e27dd0d // fmul v13.4s, v8.4s, v7.4s
+	WORD $0x6e27dd2e // fmul v14.4s, v9.4s, v7.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x6eab1c8c // bit v12.16b, v4.16b, v11.16b
+	WORD $0x6eab1c8d // bit v13.16b, v4.16b, v11.16b
+	WORD $0x6eab1c8e // bit v14.16b, v4.16b, v11.16b
+	WORD $0x6eab1ca7 // bit v7.16b, v5.16b, v11.16b
 neon_after3:
-	WORD $0x6ea31dab // bit v11.16b, v13.16b, v3.16b
-	WORD $0x6ea31dc9 // bit v9.16b, v14.16b, v3.16b
-	WORD $0x6ea31dea // bit v10.16b, v15.16b, v3.16b
-	WORD $0x6ea31d07 // bit v7.16b, v8.16b, v3.16b
-	WORD $0x4e8a3968 // zip1 v8.4s, v11.4s, v10.4s
-	WORD $0x4e87392c // zip1 v12.4s, v9.4s, v7.4s
-	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
-	FMOVQ F13, 0(R14)
-	WORD $0x4e8c7908 // zip2 v8.4s, v8.4s, v12.4s
-	FMOVQ F8, 16(R14)
-	WORD $0x4e8a7968 // zip2 v8.4s, v11.4s, v10.4s
-	WORD $0x4e877927 // zip2 v7.4s, v9.4s, v7.4s
-	WORD $0x4e873909 // zip1 v9.4s, v8.4s, v7.4s
-	FMOVQ F9, 32(R14)
-	WORD $0x4e877907 // zip2 v7.4s, v8.4s, v7.4s
-	FMOVQ F7, 48(R14)
+	WORD $0x6ea21d8a // bit v10.16b, v12.16b, v2.16b
+	WORD $0x6ea21da8 // bit v8.16b, v13.16b, v2.16b
+	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
+	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
+	WORD $0x4e893947 // zip1 v7.4s, v10.4s, v9.4s
+	WORD $0x4e86390b // zip1 v11.4s, v8.4s, v6.4s
+	WORD $0x4e8b38ec // zip1 v12.4s, v7.4s, v11.4s
+	FMOVQ F12, 0(R11)
+	WORD $0x4e8b78e7 // zip2 v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 16(R11)
+	WORD $0x4e897947 // zip2 v7.4s, v10.4s, v9.4s
+	WORD $0x4e867906 // zip2 v6.4s, v8.4s, v6.4s
+	WORD $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	FMOVQ F8, 32(R11)
+	WORD $0x4e8678e6 // zip2 v6.4s, v7.4s, v6.4s
+	FMOVQ F6, 48(R11)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
-	CMP R13, R6
+	CMP R10, R6
 	BLT neon_loop1
 	B pause
 neon_skip2:
+	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
 	B neon_after3
 pause:
 	MOVB ZR, exited+8(FP)
@@ -367,17 +351,213 @@ TEXT ·weftvec3_sumVectors(SB), 0, $256-9
 	VLD1R (R5), [V0.S4]
 	ADD $4, R6, R5
 	VLD1R (R5), [V1.S4]
-	FMOVQ 32(R2), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
 	MOVD ZR, R6
+	MOVD 64(R2), R7
+	MOVD 32(R0), R8
+	MOVD 48(R0), R9
+	MOVD 8(R0), R10
+neon_loop1:
+	MADD R6, R8, R7, R11
+	FMOVQ 0(R11), F2
+	FMOVQ 16(R11), F3
+	FMOVQ 32(R11), F4
+	MADD R6, R9, R7, R12
+	FMOVQ 0(R12), F5
+	FMOVQ 16(R12), F6
+	FMOVQ 32(R12), F7
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ F2, 0(R11)
+	FMOVQ F3, 16(R11)
+	FMOVQ F4, 32(R11)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R10, R6
+	BLT neon_loop1
+	B pause
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+// func weftvec4_sumMaskedRotations(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec4_sumMaskedRotations(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	MOVD 40(R0), R6
+	ADD $0, R6, R5
+	VLD1R (R5), [V0.S4]
+	MOVBU 4(R6), R4
+	VDUP R4, V1.S4
+	FMOVQ 32(R2), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	MOVBU 5(R6), R4
+	VDUP R4, V3.S4
+	WORD $0x6ea28c62 // cmeq v2.4s, v3.4s, v2.4s
+	MOVD ZR, R6
+	FMOVQ 16(R2), F3
+	VMOVI $0, V4.B16
+	MOVD 0(R2), R7
+	MOVD 72(R2), R8
+	MOVD 32(R0), R9
+	MOVD 48(R0), R10
+	MOVD 56(R0), R11
+	MOVD 64(R0), R12
+	FMOVQ 48(R2), F5
+	MOVD 8(R0), R13
+neon_loop1:
+	MADD R6, R9, R7, R14
+	FMOVQ 0(R14), F6
+	FMOVQ 16(R14), F7
+	FMOVQ 32(R14), F8
+	FMOVQ 48(R14), F9
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e89190b // uzp1 v11.4s, v8.4s, v9.4s
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e895907 // uzp2 v7.4s, v8.4s, v9.4s
+	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
+	WORD $0x4e8b5949 // uzp2 v9.4s, v10.4s, v11.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	MADD R6, R10, R8, R15
+	FMOVQ 0(R15), F7
+	MADD R6, R11, R8, R15
+	FMOVQ 0(R15), F10
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x4ea3f54b // fmin v11.4s, v10.4s, v3.4s
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x6ea11d6d // bit v13.16b, v11.16b, v1.16b
+	WORD $0x6ea3e54b // fcmgt v11.4s, v10.4s, v3.4s
+	WORD $0x6e2afcea // fdiv v10.4s, v7.4s, v10.4s
+	WORD $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
+	MADD R6, R12, R7, R15
+	FMOVQ 0(R15), F10
+	FMOVQ 16(R15), F11
+	FMOVQ 32(R15), F14
+	FMOVQ 48(R15), F15
+	WORD $0x4e8b1950 // uzp1 v16.4s, v10.4s, v11.4s
+	WORD $0x4e8f19d1 // uzp1 v17.4s, v14.4s, v15.4s
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8f59cb // uzp2 v11.4s, v14.4s, v15.4s
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e915a0f // uzp2 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x6e2ddd8b // fmul v11.4s, v12.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
+	WORD $0x6e2edd0d // fmul v13.4s, v8.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e2fdd2d // fmul v13.4s, v9.4s, v15.4s
+	WORD $0x6e2adcd0 // fmul v16.4s, v6.4s, v10.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eace48c // fcmgt v12.4s, v4.4s, v12.4s
+	WORD $0x6e251ced // eor v13.16b, v7.16b, v5.16b
+	WORD $0x6eac1da7 // bit v7.16b, v13.16b, v12.16b
+	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e27ddcc // fmul v12.4s, v14.4s, v7.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x6e27ddec // fmul v12.4s, v15.4s, v7.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
+	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e24e4ea // fcmeq v10.4s, v7.4s, v4.4s
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e27fc67 // fdiv v7.4s, v3.4s, v7.4s
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x6e27dd0d // fmul v13.4s, v8.4s, v7.4s
+	WORD $0x6e27dd2e // fmul v14.4s, v9.4s, v7.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x6eaa1c8c // bit v12.16b, v4.16b, v10.16b
+	WORD $0x6eaa1c8d // bit v13.16b, v4.16b, v10.16b
+	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
+	WORD $0x6eaa1c67 // bit v7.16b, v3.16b, v10.16b
+neon_after3:
+	WORD $0x6ea21d8b // bit v11.16b, v12.16b, v2.16b
+	WORD $0x6ea21da8 // bit v8.16b, v13.16b, v2.16b
+	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
+	WORD $0x6ea21ce6 // bit v6.16b, v7.16b, v2.16b
+	WORD $0x4e893967 // zip1 v7.4s, v11.4s, v9.4s
+	WORD $0x4e86390a // zip1 v10.4s, v8.4s, v6.4s
+	WORD $0x4e8a38ec // zip1 v12.4s, v7.4s, v10.4s
+	FMOVQ F12, 0(R14)
+	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 16(R14)
+	WORD $0x4e897967 // zip2 v7.4s, v11.4s, v9.4s
+	WORD $0x4e867906 // zip2 v6.4s, v8.4s, v6.4s
+	WORD $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	FMOVQ F8, 32(R14)
+	WORD $0x4e8678e6 // zip2 v6.4s, v7.4s, v6.4s
+	FMOVQ F6, 48(R14)
+	ADD $4, R6, R6
+	MOVD R6, 16(R0)
+	CMP R13, R6
+	BLT neon_loop1
+	B pause
+neon_skip2:
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V7.B16
+	B neon_after3
+pause:
+	MOVB ZR, exited+8(FP)
+	RET
+exit:
+	MOVD $1, R4
+	MOVB R4, exited+8(FP)
+	RET
+
+// func weftvec5_sumMaskedVectors(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec5_sumMaskedVectors(SB), 0, $256-9
+	MOVD frame+0(FP), R0
+	MOVD $67108864, R1
+	MOVD $constants<>(SB), R2
+	ADD $16, RSP, R3
+	MOVD 40(R0), R6
+	ADD $0, R6, R5
+	VLD1R (R5), [V0.S4]
+	MOVBU 4(R6), R4
+	VDUP R4, V1.S4
+	FMOVQ 32(R2), F2
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	MOVD ZR, R6
+	FMOVQ 80(R2), F2
 	FMOVQ 96(R2), F3
-	FMOVQ 112(R2), F4
-	FMOVQ 128(R2), F5
-	FMOVQ 144(R2), F6
-	FMOVQ 160(R2), F7
-	FMOVQ 16(R2), F8
-	MOVD 176(R2), R7
-	MOVD 64(R2), R8
+	FMOVQ 16(R2), F4
+	FMOVQ 112(R2), F5
+	FMOVQ 128(R2), F6
+	FMOVQ 144(R2), F7
+	MOVD 64(R2), R7
+	MOVD 72(R2), R8
 	MOVD 32(R0), R9
 	MOVD 48(R0), R10
 	MOVD 56(R0), R11
@@ -385,70 +565,70 @@ TEXT ·weftvec3_sumVectors(SB), 0, $256-9
 	MOVD 8(R0), R13
 neon_loop1:
 	MADD R6, R9, R7, R14
-	FMOVQ 0(R14), F9
-	FMOVQ 16(R14), F10
-	FMOVQ 32(R14), F11
+	FMOVQ 0(R14), F8
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	VMOV V8.B16, V11.B16
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
+	WORD $0x4e05016b // tbl v11.16b, {v11.16b}, v5.16b
 	VMOV V9.B16, V12.B16
-	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
-	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
-	WORD $0x4e05018c // tbl v12.16b, {v12.16b}, v5.16b
-	VMOV V10.B16, V13.B16
-	WORD $0x6ea31d2d // bit v13.16b, v9.16b, v3.16b
-	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
-	WORD $0x4e0601ad // tbl v13.16b, {v13.16b}, v6.16b
-	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
-	WORD $0x6ea41d2b // bit v11.16b, v9.16b, v4.16b
-	WORD $0x4e070169 // tbl v9.16b, {v11.16b}, v7.16b
+	WORD $0x6ea21d0c // bit v12.16b, v8.16b, v2.16b
+	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
+	WORD $0x4e06018c // tbl v12.16b, {v12.16b}, v6.16b
+	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
+	WORD $0x6ea31d0a // bit v10.16b, v8.16b, v3.16b
+	WORD $0x4e070148 // tbl v8.16b, {v10.16b}, v7.16b
 	MADD R6, R10, R8, R15
-	FMOVQ 0(R15), F10
+	FMOVQ 0(R15), F9
 	MADD R6, R11, R8, R15
-	FMOVQ 0(R15), F11
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x4ea8f56e // fmin v14.4s, v11.4s, v8.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x6ea21dcf // bit v15.16b, v14.16b, v2.16b
-	WORD $0x6ea8e56e // fcmgt v14.4s, v11.4s, v8.4s
-	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-	WORD $0x6eae1d6a // bit v10.16b, v11.16b, v14.16b
-	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
-	WORD $0x6e2fddac // fmul v12.4s, v13.4s, v15.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	FMOVQ 0(R15), F10
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4ea4f54d // fmin v13.4s, v10.4s, v4.4s
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	VMOV V4.B16, V14.B16
+	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
+	WORD $0x6ea4e54d // fcmgt v13.4s, v10.4s, v4.4s
+	WORD $0x6e2afd2a // fdiv v10.4s, v9.4s, v10.4s
+	WORD $0x6ead1d49 // bit v9.16b, v10.16b, v13.16b
 	MADD R6, R12, R7, R15
-	FMOVQ 0(R15), F13
-	FMOVQ 16(R15), F14
+	FMOVQ 0(R15), F10
+	FMOVQ 16(R15), F13
 	FMOVQ 32(R15), F15
-	VMOV V13.B16, V16.B16
-	WORD $0x6ea31df0 // bit v16.16b, v15.16b, v3.16b
-	WORD $0x6ea41dd0 // bit v16.16b, v14.16b, v4.16b
+	VMOV V10.B16, V16.B16
+	WORD $0x6ea21df0 // bit v16.16b, v15.16b, v2.16b
+	WORD $0x6ea31db0 // bit v16.16b, v13.16b, v3.16b
 	WORD $0x4e050210 // tbl v16.16b, {v16.16b}, v5.16b
-	VMOV V14.B16, V17.B16
-	WORD $0x6ea31db1 // bit v17.16b, v13.16b, v3.16b
-	WORD $0x6ea41df1 // bit v17.16b, v15.16b, v4.16b
+	VMOV V13.B16, V17.B16
+	WORD $0x6ea21d51 // bit v17.16b, v10.16b, v2.16b
+	WORD $0x6ea31df1 // bit v17.16b, v15.16b, v3.16b
 	WORD $0x4e060231 // tbl v17.16b, {v17.16b}, v6.16b
-	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
-	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
-	WORD $0x4e0701ed // tbl v13.16b, {v15.16b}, v7.16b
-	WORD $0x6e2ade0e // fmul v14.4s, v16.4s, v10.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e2ade2e // fmul v14.4s, v17.4s, v10.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e05016a // tbl v10.16b, {v11.16b}, v5.16b
-	WORD $0x4e06018b // tbl v11.16b, {v12.16b}, v6.16b
-	WORD $0x4e070129 // tbl v9.16b, {v9.16b}, v7.16b
-	VMOV V10.B16, V12.B16
-	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
-	WORD $0x6ea41d2c // bit v12.16b, v9.16b, v4.16b
-	FMOVQ F12, 0(R14)
-	VMOV V11.B16, V12.B16
-	WORD $0x6ea31d2c // bit v12.16b, v9.16b, v3.16b
-	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
-	FMOVQ F12, 16(R14)
-	WORD $0x6ea31d49 // bit v9.16b, v10.16b, v3.16b
-	WORD $0x6ea41d69 // bit v9.16b, v11.16b, v4.16b
-	FMOVQ F9, 32(R14)
+	WORD $0x6ea21daf // bit v15.16b, v13.16b, v2.16b
+	WORD $0x6ea31d4f // bit v15.16b, v10.16b, v3.16b
+	WORD $0x4e0701ea // tbl v10.16b, {v15.16b}, v7.16b
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e29de0d // fmul v13.4s, v16.4s, v9.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e29de2d // fmul v13.4s, v17.4s, v9.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e050169 // tbl v9.16b, {v11.16b}, v5.16b
+	WORD $0x4e06018a // tbl v10.16b, {v12.16b}, v6.16b
+	WORD $0x4e070108 // tbl v8.16b, {v8.16b}, v7.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
+	WORD $0x6ea31d0b // bit v11.16b, v8.16b, v3.16b
+	FMOVQ F11, 0(R14)
+	VMOV V10.B16, V11.B16
+	WORD $0x6ea21d0b // bit v11.16b, v8.16b, v2.16b
+	WORD $0x6ea31d2b // bit v11.16b, v9.16b, v3.16b
+	FMOVQ F11, 16(R14)
+	WORD $0x6ea21d28 // bit v8.16b, v9.16b, v2.16b
+	WORD $0x6ea31d48 // bit v8.16b, v10.16b, v3.16b
+	FMOVQ F8, 32(R14)
 	ADD $4, R6, R6
 	MOVD R6, 16(R0)
 	CMP R13, R6
@@ -462,8 +642,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec4_addRotations(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec4_addRotations(SB), 0, $256-9
+// func weftvec6_addRotations(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec6_addRotations(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -472,14 +652,14 @@ TEXT ·weftvec4_addRotations(SB), 0, $256-9
 	VLD1R (R5), [V0.S4]
 	MOVD ZR, R6
 	VMOVI $0, V1.B16
-	FMOVQ 80(R2), F2
+	FMOVQ 48(R2), F2
 	FMOVQ 16(R2), F3
 	MOVD 0(R2), R7
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 48(R0), R10
 	MOVD 56(R0), R11
-	MOVD 64(R2), R12
+	MOVD 72(R2), R12
 	MOVD 8(R0), R13
 neon_loop1:
 	MADD R6, R8, R7, R14
@@ -654,8 +834,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec5_addTranslations(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec5_addTranslations(SB), 0, $256-9
+// func weftvec7_addTranslations(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec7_addTranslations(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -663,17 +843,17 @@ TEXT ·weftvec5_addTranslations(SB), 0, $256-9
 	ADD $64, R0, R5
 	VLD1R (R5), [V0.S4]
 	MOVD ZR, R6
-	FMOVQ 96(R2), F1
-	FMOVQ 112(R2), F2
-	FMOVQ 128(R2), F3
-	FMOVQ 144(R2), F4
-	FMOVQ 160(R2), F5
-	MOVD 176(R2), R7
+	FMOVQ 80(R2), F1
+	FMOVQ 96(R2), F2
+	FMOVQ 112(R2), F3
+	FMOVQ 128(R2), F4
+	FMOVQ 144(R2), F5
+	MOVD 64(R2), R7
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 48(R0), R10
 	MOVD 56(R0), R11
-	MOVD 64(R2), R12
+	MOVD 72(R2), R12
 	MOVD 8(R0), R13
 neon_loop1:
 	MADD R6, R8, R7, R14
@@ -760,8 +940,8 @@ exit:
 	MOVB R4, exited+8(FP)
 	RET
 
-// func weftvec6_addScales(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec6_addScales(SB), 0, $256-9
+// func weftvec8_addScales(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec8_addScales(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2
@@ -769,19 +949,19 @@ TEXT ·weftvec6_addScales(SB), 0, $256-9
 	ADD $64, R0, R5
 	VLD1R (R5), [V0.S4]
 	MOVD ZR, R6
-	FMOVQ 96(R2), F1
-	FMOVQ 112(R2), F2
+	FMOVQ 80(R2), F1
+	FMOVQ 96(R2), F2
 	FMOVQ 16(R2), F3
-	FMOVQ 128(R2), F4
-	FMOVQ 144(R2), F5
-	FMOVQ 160(R2), F6
-	MOVD 176(R2), R7
+	FMOVQ 112(R2), F4
+	FMOVQ 128(R2), F5
+	FMOVQ 144(R2), F6
+	MOVD 64(R2), R7
 	VMOVI $0, V7.B16
 	MOVD 32(R0), R8
 	MOVD 40(R0), R9
 	MOVD 48(R0), R10
 	MOVD 56(R0), R11
-	MOVD 64(R2), R12
+	MOVD 72(R2), R12
 	MOVD 8(R0), R13
 neon_loop1:
 	MADD R6, R8, R7, R14
@@ -883,20 +1063,18 @@ exit:
 DATA constants<>+0(SB)/8, $0x0000000000000010
 DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0xbf800000bf800000
-DATA constants<>+40(SB)/8, $0xbf800000bf800000
-DATA constants<>+48(SB)/8, $0x0000000100000001
-DATA constants<>+56(SB)/8, $0x0000000100000001
-DATA constants<>+64(SB)/8, $0x0000000000000004
-DATA constants<>+80(SB)/8, $0x8000000080000000
-DATA constants<>+88(SB)/8, $0x8000000080000000
-DATA constants<>+96(SB)/8, $0xffffffff00000000
-DATA constants<>+120(SB)/8, $0x00000000ffffffff
-DATA constants<>+128(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+136(SB)/8, $0x070605040b0a0908
-DATA constants<>+144(SB)/8, $0x0302010007060504
-DATA constants<>+152(SB)/8, $0x0b0a09080f0e0d0c
-DATA constants<>+160(SB)/8, $0x070605040b0a0908
-DATA constants<>+168(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+176(SB)/8, $0x000000000000000c
+DATA constants<>+32(SB)/8, $0x0000000100000001
+DATA constants<>+40(SB)/8, $0x0000000100000001
+DATA constants<>+48(SB)/8, $0x8000000080000000
+DATA constants<>+56(SB)/8, $0x8000000080000000
+DATA constants<>+64(SB)/8, $0x000000000000000c
+DATA constants<>+72(SB)/8, $0x0000000000000004
+DATA constants<>+80(SB)/8, $0xffffffff00000000
+DATA constants<>+104(SB)/8, $0x00000000ffffffff
+DATA constants<>+112(SB)/8, $0x0f0e0d0c03020100
+DATA constants<>+120(SB)/8, $0x070605040b0a0908
+DATA constants<>+128(SB)/8, $0x0302010007060504
+DATA constants<>+136(SB)/8, $0x0b0a09080f0e0d0c
+DATA constants<>+144(SB)/8, $0x070605040b0a0908
+DATA constants<>+152(SB)/8, $0x0f0e0d0c03020100
 GLOBL constants<>(SB), RODATA|NOPTR, $192

@@ -21,10 +21,16 @@ func weftvec2_sumRotations(frame unsafe.Pointer) (exited bool)
 func weftvec3_sumVectors(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec4_addRotations(frame unsafe.Pointer) (exited bool)
+func weftvec4_sumMaskedRotations(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec5_addTranslations(frame unsafe.Pointer) (exited bool)
+func weftvec5_sumMaskedVectors(frame unsafe.Pointer) (exited bool)
 
 //go:noescape
-func weftvec6_addScales(frame unsafe.Pointer) (exited bool)
+func weftvec6_addRotations(frame unsafe.Pointer) (exited bool)
+
+//go:noescape
+func weftvec7_addTranslations(frame unsafe.Pointer) (exited bool)
+
+//go:noescape
+func weftvec8_addScales(frame unsafe.Pointer) (exited bool)

@@ -16,8 +16,12 @@ func weftvec2_sumRotations(unsafe.Pointer) (exited bool) { return true }
 
 func weftvec3_sumVectors(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec4_addRotations(unsafe.Pointer) (exited bool) { return true }
+func weftvec4_sumMaskedRotations(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec5_addTranslations(unsafe.Pointer) (exited bool) { return true }
+func weftvec5_sumMaskedVectors(unsafe.Pointer) (exited bool) { return true }
 
-func weftvec6_addScales(unsafe.Pointer) (exited bool) { return true }
+func weftvec6_addRotations(unsafe.Pointer) (exited bool) { return true }
+
+func weftvec7_addTranslations(unsafe.Pointer) (exited bool) { return true }
+
+func weftvec8_addScales(unsafe.Pointer) (exited bool) { return true }

@@ -221,9 +221,196 @@ func replaceDifferentVec(rotations []geom.Quat, others []geom.Quat, blends []geo
 }
 
 // sumRotationsVec does what sumRotations does, on vector instructions where it can.
-func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals []float32, t term) {
+func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, t term) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		sumRotations(sum, clip, mask, totals, t)
+		sumRotations(sum, clip, t)
+		return
+	}
+	v4 := int64(len(sum))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*16, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*16)
+	for i < v4 {
+		stop := v4
+		if usable {
+			count := min(v4-i, 5120)
+			count = min(count, int64(len(sum))-i)
+			count = min(count, int64(len(clip))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
+				var frame struct {
+					first, count, done, lanes int64
+					sum0                      unsafe.Pointer
+					t1                        unsafe.Pointer
+					clip2                     unsafe.Pointer
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.sum0 = unsafe.Pointer(&sum[i])
+				frame.clip2 = unsafe.Pointer(&clip[i])
+				frame.t1 = unsafe.Pointer(&t)
+				exited := weftvec2_sumRotations(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v4, i+lanes)
+		}
+		for ; i < stop; i++ {
+			v12 := t.keep
+			v13 := t.share
+			v14 := t.isLast
+			_ = &sum[i]
+			v15 := sum[i].X
+			v16 := sum[i].Y
+			v17 := sum[i].Z
+			v18 := sum[i].W
+			_ = &clip[i]
+			v19 := clip[i].X
+			v20 := clip[i].Y
+			v21 := clip[i].Z
+			v22 := clip[i].W
+			var tshare float32
+			tshare = v13
+			var sumX float32
+			sumX = v15
+			var sumY float32
+			sumY = v16
+			var sumZ float32
+			sumZ = v17
+			var sumW float32
+			sumW = v18
+			v28 := float32(v15 * v12)
+			v29 := float32(v16 * v12)
+			v30 := float32(v17 * v12)
+			v31 := float32(v18 * v12)
+			if ((float32(v28*v19) + float32(v29*v20)) + (float32(v30*v21) + float32(v31*v22))) < 0 {
+				tshare = -v13
+			}
+			v32 := tshare
+			v33 := v28 + float32(v19*v32)
+			v34 := v29 + float32(v20*v32)
+			v35 := v30 + float32(v21*v32)
+			v36 := v31 + float32(v22*v32)
+			sumX = v33
+			sumY = v34
+			sumZ = v35
+			sumW = v36
+			if v14 {
+				var X float32
+				X = 0
+				var Y float32
+				Y = 0
+				var Z float32
+				Z = 0
+				var W float32
+				W = 0
+			out:
+				switch {
+				default:
+					v42 := (float32(v33*v33) + float32(v34*v34)) + (float32(v35*v35) + float32(v36*v36))
+					if v42 == 0 {
+						X = 0
+						Y = 0
+						Z = 0
+						W = 1
+						break out
+					}
+					v43 := float32(1 / float32(math.Sqrt(float64(v42))))
+					v44 := float32(v34 * v43)
+					v45 := float32(v35 * v43)
+					v46 := float32(v36 * v43)
+					X = float32(v33 * v43)
+					Y = v44
+					Z = v45
+					W = v46
+					break out
+				}
+				v47 := Y
+				v48 := Z
+				v49 := W
+				sumX = X
+				sumY = v47
+				sumZ = v48
+				sumW = v49
+			}
+			v50 := sumY
+			v51 := sumZ
+			v52 := sumW
+			sum[i].X = sumX
+			sum[i].Y = v50
+			sum[i].Z = v51
+			sum[i].W = v52
+		}
+	}
+}
+
+// sumVectorsVec does what sumVectors does, on vector instructions where it can.
+func sumVectorsVec(sum []geom.Vec3, clip []geom.Vec3, t term) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		sumVectors(sum, clip, t)
+		return
+	}
+	v4 := int64(len(sum))
+	i, lanes := int64(0), int64(twin.Lanes())
+	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v4 && v4 <= 1073741824 &&
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(sum)), len(sum)*12, unsafe.Pointer(unsafe.SliceData(clip)), len(clip)*12)
+	for i < v4 {
+		stop := v4
+		if usable {
+			count := min(v4-i, 20736)
+			count = min(count, int64(len(sum))-i)
+			count = min(count, int64(len(clip))-i)
+			if count < lanes {
+				lanes = min(lanes, 8)
+			}
+			if count >= lanes {
+				count &^= lanes - 1
+				if count > 4*lanes {
+					count &^= lanes
+				}
+				var frame struct {
+					first, count, done, lanes int64
+					sum0                      unsafe.Pointer
+					t1                        unsafe.Pointer
+					clip2                     unsafe.Pointer
+				}
+				frame.first, frame.count, frame.lanes = i, count, lanes
+				frame.sum0 = unsafe.Pointer(&sum[i])
+				frame.clip2 = unsafe.Pointer(&clip[i])
+				frame.t1 = unsafe.Pointer(&t)
+				exited := weftvec3_sumVectors(unsafe.Pointer(&frame))
+				i += frame.done
+				if !exited {
+					continue
+				}
+			}
+			stop = min(v4, i+lanes)
+		}
+		for ; i < stop; i++ {
+			v12 := t.keep
+			v13 := t.share
+			_ = &sum[i]
+			_ = &clip[i]
+			v14 := float32(sum[i].Y*v12) + float32(clip[i].Y*v13)
+			v15 := float32(sum[i].Z*v12) + float32(clip[i].Z*v13)
+			sum[i].X = float32(sum[i].X*v12) + float32(clip[i].X*v13)
+			sum[i].Y = v14
+			sum[i].Z = v15
+		}
+	}
+}
+
+// sumMaskedRotationsVec does what sumMaskedRotations does, on vector instructions where it can.
+func sumMaskedRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals []float32, m maskedTerm) {
+	if twin.Exact() && twin.Lanes()&28 == 0 {
+		sumMaskedRotations(sum, clip, mask, totals, m)
 		return
 	}
 	v6 := int64(len(sum))
@@ -251,7 +438,7 @@ func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals [
 				var frame struct {
 					first, count, done, lanes int64
 					sum0                      unsafe.Pointer
-					t1                        unsafe.Pointer
+					m1                        unsafe.Pointer
 					mask2                     unsafe.Pointer
 					totals3                   unsafe.Pointer
 					clip4                     unsafe.Pointer
@@ -261,8 +448,8 @@ func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals [
 				frame.mask2 = unsafe.Pointer(&mask[i])
 				frame.totals3 = unsafe.Pointer(&totals[i])
 				frame.clip4 = unsafe.Pointer(&clip[i])
-				frame.t1 = unsafe.Pointer(&t)
-				exited := weftvec2_sumRotations(unsafe.Pointer(&frame))
+				frame.m1 = unsafe.Pointer(&m)
+				exited := weftvec4_sumMaskedRotations(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -271,56 +458,61 @@ func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals [
 			stop = min(v6, i+lanes)
 		}
 		for ; i < stop; i++ {
-			v14 := t.keep
-			v15 := t.weight
+			v14 := m.isFirst
+			v15 := m.isLast
 			_ = &mask[i]
-			v16 := mask[i]
 			_ = &totals[i]
-			v17 := totals[i]
-			var keep float32
-			keep = 0
-			var share float32
-			share = 0
-			v20 := float32(v15 * v16)
-			keep = v14
-			share = v20
-			if v14 == -1 {
-				keep = 1 - min(v17, float32(1))
+			v16 := totals[i]
+			v17 := float32(m.weight * mask[i])
+			var tkeep float32
+			tkeep = 1
+			var tshare float32
+			tshare = v17
+			if v14 {
+				tkeep = 1 - min(v16, float32(1))
 			}
-			if 1 < v17 {
-				share = float32(v20 / v17)
+			if 1 < v16 {
+				tshare = float32(v17 / v16)
 			}
-			v21 := keep
-			v22 := share
-			var share_23 float32
-			share_23 = v22
+			v20 := tkeep
+			v21 := tshare
 			_ = &sum[i]
-			v24 := float32(sum[i].X * v21)
-			v25 := float32(sum[i].Y * v21)
-			v26 := float32(sum[i].Z * v21)
-			v27 := float32(sum[i].W * v21)
+			v22 := sum[i].X
+			v23 := sum[i].Y
+			v24 := sum[i].Z
+			v25 := sum[i].W
 			_ = &clip[i]
-			v28 := clip[i].X
-			v29 := clip[i].Y
-			v30 := clip[i].Z
-			v31 := clip[i].W
-			if ((float32(v24*v28) + float32(v25*v29)) + (float32(v26*v30) + float32(v27*v31))) < 0 {
-				share_23 = -v22
+			v26 := clip[i].X
+			v27 := clip[i].Y
+			v28 := clip[i].Z
+			v29 := clip[i].W
+			var tshare_30 float32
+			tshare_30 = v21
+			var sumX float32
+			sumX = v22
+			var sumY float32
+			sumY = v23
+			var sumZ float32
+			sumZ = v24
+			var sumW float32
+			sumW = v25
+			v35 := float32(v22 * v20)
+			v36 := float32(v23 * v20)
+			v37 := float32(v24 * v20)
+			v38 := float32(v25 * v20)
+			if ((float32(v35*v26) + float32(v36*v27)) + (float32(v37*v28) + float32(v38*v29))) < 0 {
+				tshare_30 = -v21
 			}
-			v32 := share_23
-			v33 := v24 + float32(v28*v32)
-			v34 := v25 + float32(v29*v32)
-			v35 := v26 + float32(v30*v32)
-			v36 := v27 + float32(v31*v32)
-			var nextX float32
-			nextX = v33
-			var nextY float32
-			nextY = v34
-			var nextZ float32
-			nextZ = v35
-			var nextW float32
-			nextW = v36
-			if t.isLast {
+			v39 := tshare_30
+			v40 := v35 + float32(v26*v39)
+			v41 := v36 + float32(v27*v39)
+			v42 := v37 + float32(v28*v39)
+			v43 := v38 + float32(v29*v39)
+			sumX = v40
+			sumY = v41
+			sumZ = v42
+			sumW = v43
+			if v15 {
 				var X float32
 				X = 0
 				var Y float32
@@ -332,47 +524,47 @@ func sumRotationsVec(sum []geom.Quat, clip []geom.Quat, mask []float32, totals [
 			out:
 				switch {
 				default:
-					v46 := (float32(v33*v33) + float32(v34*v34)) + (float32(v35*v35) + float32(v36*v36))
-					if v46 == 0 {
+					v49 := (float32(v40*v40) + float32(v41*v41)) + (float32(v42*v42) + float32(v43*v43))
+					if v49 == 0 {
 						X = 0
 						Y = 0
 						Z = 0
 						W = 1
 						break out
 					}
-					v47 := float32(1 / float32(math.Sqrt(float64(v46))))
-					v48 := float32(v34 * v47)
-					v49 := float32(v35 * v47)
-					v50 := float32(v36 * v47)
-					X = float32(v33 * v47)
-					Y = v48
-					Z = v49
-					W = v50
+					v50 := float32(1 / float32(math.Sqrt(float64(v49))))
+					v51 := float32(v41 * v50)
+					v52 := float32(v42 * v50)
+					v53 := float32(v43 * v50)
+					X = float32(v40 * v50)
+					Y = v51
+					Z = v52
+					W = v53
 					break out
 				}
-				v51 := Y
-				v52 := Z
-				v53 := W
-				nextX = X
-				nextY = v51
-				nextZ = v52
-				nextW = v53
+				v54 := Y
+				v55 := Z
+				v56 := W
+				sumX = X
+				sumY = v54
+				sumZ = v55
+				sumW = v56
 			}
-			v54 := nextY
-			v55 := nextZ
-			v56 := nextW
-			sum[i].X = nextX
-			sum[i].Y = v54
-			sum[i].Z = v55
-			sum[i].W = v56
+			v57 := sumY
+			v58 := sumZ
+			v59 := sumW
+			sum[i].X = sumX
+			sum[i].Y = v57
+			sum[i].Z = v58
+			sum[i].W = v59
 		}
 	}
 }
 
-// sumVectorsVec does what sumVectors does, on vector instructions where it can.
-func sumVectorsVec(sum []geom.Vec3, clip []geom.Vec3, mask []float32, totals []float32, t term) {
+// sumMaskedVectorsVec does what sumMaskedVectors does, on vector instructions where it can.
+func sumMaskedVectorsVec(sum []geom.Vec3, clip []geom.Vec3, mask []float32, totals []float32, m maskedTerm) {
 	if twin.Exact() && twin.Lanes()&28 == 0 {
-		sumVectors(sum, clip, mask, totals, t)
+		sumMaskedVectors(sum, clip, mask, totals, m)
 		return
 	}
 	v6 := int64(len(sum))
@@ -400,7 +592,7 @@ func sumVectorsVec(sum []geom.Vec3, clip []geom.Vec3, mask []float32, totals []f
 				var frame struct {
 					first, count, done, lanes int64
 					sum0                      unsafe.Pointer
-					t1                        unsafe.Pointer
+					m1                        unsafe.Pointer
 					mask2                     unsafe.Pointer
 					totals3                   unsafe.Pointer
 					clip4                     unsafe.Pointer
@@ -410,8 +602,8 @@ func sumVectorsVec(sum []geom.Vec3, clip []geom.Vec3, mask []float32, totals []f
 				frame.mask2 = unsafe.Pointer(&mask[i])
 				frame.totals3 = unsafe.Pointer(&totals[i])
 				frame.clip4 = unsafe.Pointer(&clip[i])
-				frame.t1 = unsafe.Pointer(&t)
-				exited := weftvec3_sumVectors(unsafe.Pointer(&frame))
+				frame.m1 = unsafe.Pointer(&m)
+				exited := weftvec5_sumMaskedVectors(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -420,34 +612,30 @@ func sumVectorsVec(sum []geom.Vec3, clip []geom.Vec3, mask []float32, totals []f
 			stop = min(v6, i+lanes)
 		}
 		for ; i < stop; i++ {
-			v14 := t.keep
-			v15 := t.weight
+			v14 := m.isFirst
 			_ = &mask[i]
-			v16 := mask[i]
 			_ = &totals[i]
-			v17 := totals[i]
-			var keep float32
-			keep = 0
-			var share float32
-			share = 0
-			v20 := float32(v15 * v16)
-			keep = v14
-			share = v20
-			if v14 == -1 {
-				keep = 1 - min(v17, float32(1))
+			v15 := totals[i]
+			v16 := float32(m.weight * mask[i])
+			var tkeep float32
+			tkeep = 1
+			var tshare float32
+			tshare = v16
+			if v14 {
+				tkeep = 1 - min(v15, float32(1))
 			}
-			if 1 < v17 {
-				share = float32(v20 / v17)
+			if 1 < v15 {
+				tshare = float32(v16 / v15)
 			}
-			v21 := keep
-			v22 := share
+			v19 := tkeep
+			v20 := tshare
 			_ = &sum[i]
 			_ = &clip[i]
-			v23 := float32(sum[i].Y*v21) + float32(clip[i].Y*v22)
-			v24 := float32(sum[i].Z*v21) + float32(clip[i].Z*v22)
-			sum[i].X = float32(sum[i].X*v21) + float32(clip[i].X*v22)
-			sum[i].Y = v23
-			sum[i].Z = v24
+			v21 := float32(sum[i].Y*v19) + float32(clip[i].Y*v20)
+			v22 := float32(sum[i].Z*v19) + float32(clip[i].Z*v20)
+			sum[i].X = float32(sum[i].X*v19) + float32(clip[i].X*v20)
+			sum[i].Y = v21
+			sum[i].Z = v22
 		}
 	}
 }
@@ -494,7 +682,7 @@ func addRotationsVec(pose_2 []geom.Quat, clip []geom.Quat, reference []geom.Quat
 				frame.clip2 = unsafe.Pointer(&clip[i])
 				frame.mask3 = unsafe.Pointer(&mask[i])
 				frame.weight4 = weight
-				exited := weftvec4_addRotations(unsafe.Pointer(&frame))
+				exited := weftvec6_addRotations(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -631,7 +819,7 @@ func addTranslationsVec(pose_2 []geom.Vec3, clip []geom.Vec3, reference []geom.V
 				frame.reference2 = unsafe.Pointer(&reference[i])
 				frame.mask3 = unsafe.Pointer(&mask[i])
 				frame.weight4 = weight
-				exited := weftvec5_addTranslations(unsafe.Pointer(&frame))
+				exited := weftvec7_addTranslations(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -696,7 +884,7 @@ func addScalesVec(pose_2 []geom.Vec3, clip []geom.Vec3, reference []geom.Vec3, m
 				frame.reference2 = unsafe.Pointer(&reference[i])
 				frame.mask3 = unsafe.Pointer(&mask[i])
 				frame.weight4 = weight
-				exited := weftvec6_addScales(unsafe.Pointer(&frame))
+				exited := weftvec8_addScales(unsafe.Pointer(&frame))
 				i += frame.done
 				if !exited {
 					continue
@@ -770,14 +958,18 @@ func init() {
 		"decl\tgithub.com/weft/weft/anim\tblend.go\taddScales\t1222e82d87e61cf6\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\taddTranslations\tdf4e3d349f709339\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tat\t507327eaa58ca76e\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tat\t268bb2c8d74c3996\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\tgrowth\t782b0af1b935e4a8\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tkeepRoom\t9f7be525be3c57a7\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tmaskedTerm\t8178f43d9aeb7a06\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\tnormalizeBoth\t0de650f8ea8407a3\n"+
 		"decl\tgithub.com/weft/weft/anim\tblend.go\treplaceDifferent\t114135462688b2e3\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumRotations\tbbf65b2c91b33dfb\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumVectors\t75d7297fda2c6b66\n"+
-		"decl\tgithub.com/weft/weft/anim\tblend.go\tterm\tad49f1cfaebd0296\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\trotation\t1885890859683db8\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumMaskedRotations\tb77688e9ba6e5043\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumMaskedVectors\t1f4e9d5fdc87a79f\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumRotations\t4536525c4c35948c\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tsumVectors\t2977f730f51d9496\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tterm\tc0ae65d0786756c5\n"+
+		"decl\tgithub.com/weft/weft/anim\tblend.go\tvector\t1c05f24efc55ec95\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tConjugate\t3723696f61643892\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tDot\tcd6602326e12c9e5\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tIdentityQuat\t601b2a97ef334881\n"+
@@ -799,18 +991,22 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"type\tgeom.Quat\tf332c0300943abdf\t. *\n"+
+		"type\tanim.term\t0cd825a70f9d11d7\t.\n"+
+		"type\tgeom.Vec3\t14e7a0ae785f2a74\t. *\n"+
 		"type\tfloat32\t8d029aa3885d5a30\t. *\n"+
-		"type\tanim.term\te655428ca52ade4a\t.\n"+
-		"type\tgeom.Vec3\t14e7a0ae785f2a74\t. *\n",
+		"type\tanim.maskedTerm\tb34a1585c6d47b8d\t.\n",
 		reflect.TypeFor[[]geom.Quat](),
-		reflect.TypeFor[[]float32](),
 		reflect.TypeFor[term](),
 		reflect.TypeFor[[]geom.Vec3](),
+		reflect.TypeFor[[]float32](),
+		reflect.TypeFor[maskedTerm](),
 	)
 }
 
 //line the twins are stale; regenerate them with go generate:1
 const _ = unsafe.Sizeof([]any{
+	[]bool{(*new(maskedTerm)).isFirst},
+	[]bool{(*new(maskedTerm)).isLast},
 	[]bool{(*new(term)).isLast},
 	[]float32{(*new(geom.Quat)).W},
 	[]float32{(*new(geom.Quat)).X},
@@ -819,13 +1015,16 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(geom.Vec3)).X},
 	[]float32{(*new(geom.Vec3)).Y},
 	[]float32{(*new(geom.Vec3)).Z},
+	[]float32{(*new(maskedTerm)).weight},
 	[]float32{(*new(term)).keep},
-	[]float32{(*new(term)).weight},
+	[]float32{(*new(term)).share},
 	addRotations,
 	addScales,
 	addTranslations,
 	normalizeBoth,
 	replaceDifferent,
+	sumMaskedRotations,
+	sumMaskedVectors,
 	sumRotations,
 	sumVectors,
 })
