@@ -511,7 +511,7 @@ next_test:
 	RET
 
 // func propagateAVX2(links []Link)
-// Requires: AVX, MMX+
+// Requires: AVX
 TEXT ·propagateAVX2(SB), $0-24
 	MOVQ    links_base+0(FP), AX
 	MOVQ    links_len+8(FP), CX
@@ -522,19 +522,6 @@ TEXT ·propagateAVX2(SB), $0-24
 	JMP     test
 
 pair:
-	LEAQ       600(AX), DX
-	CMPQ       DX, CX
-	JAE        near_end
-	MOVQ       576(AX), DX
-	PREFETCHT0 (DX)
-	MOVQ       592(AX), DX
-	PREFETCHT0 (DX)
-	MOVQ       600(AX), DX
-	PREFETCHT0 (DX)
-	MOVQ       616(AX), DX
-	PREFETCHT0 (DX)
-
-near_end:
 	LEAQ 24(AX), DX
 	CMPQ DX, CX
 	JAE  alone
@@ -546,92 +533,89 @@ alone:
 	MOVQ AX, DX
 
 chosen:
-	MOVQ           16(AX), BX
-	MOVQ           16(DX), SI
-	VBROADCASTF128 12(BX), Y2
-	VINSERTF128    $0x01, 12(SI), Y2, Y2
-	VBROADCASTF128 24(BX), Y3
-	VINSERTF128    $0x01, 24(SI), Y3, Y3
-	VADDPS         Y2, Y2, Y4
-	VMULPS         Y4, Y2, Y5
-	VPERMILPS      $0xc9, Y4, Y6
-	VMULPS         Y6, Y2, Y6
-	VPERMILPS      $0xff, Y2, Y2
-	VPERMILPS      $0xd2, Y4, Y4
-	VMULPS         Y4, Y2, Y2
-	VPERMILPS      $0xc9, Y5, Y4
-	VPERMILPS      $0xd2, Y5, Y5
-	VADDPS         Y5, Y4, Y4
-	VSUBPS         Y4, Y0, Y4
-	VPERMILPS      $0xf9, Y3, Y5
-	VMULPS         Y5, Y4, Y4
-	VSUBPS         Y2, Y6, Y5
-	VPERMILPS      $0xde, Y3, Y7
-	VMULPS         Y7, Y5, Y5
-	VADDPS         Y2, Y6, Y2
-	VPERMILPS      $0xd2, Y2, Y2
-	VPERMILPS      $0xe7, Y3, Y3
-	VMULPS         Y3, Y2, Y2
-	VBROADCASTF128 (BX), Y3
-	VINSERTF128    $0x01, (SI), Y3, Y3
-	MOVQ           8(AX), BX
-	MOVQ           8(DX), SI
-	VBROADCASTF128 (BX), Y6
-	VINSERTF128    $0x01, (SI), Y6, Y6
-	VBROADCASTF128 16(BX), Y7
-	VINSERTF128    $0x01, 16(SI), Y7, Y7
-	VBROADCASTF128 32(BX), Y8
-	VINSERTF128    $0x01, 32(SI), Y8, Y8
-	VBROADCASTF128 48(BX), Y9
-	VINSERTF128    $0x01, 48(SI), Y9, Y9
-	MOVQ           (AX), AX
-	MOVQ           (DX), BX
-	VMULPS         Y1, Y9, Y10
-	VPERMILPS      $0x00, Y4, Y11
-	VPERMILPS      $0x55, Y2, Y12
-	VPERMILPS      $0xaa, Y5, Y13
-	VMULPS         Y11, Y6, Y11
-	VMULPS         Y12, Y7, Y12
-	VADDPS         Y12, Y11, Y11
-	VMULPS         Y13, Y8, Y12
-	VADDPS         Y12, Y11, Y11
-	VADDPS         Y10, Y11, Y11
-	VMOVUPS        X11, (AX)
-	VEXTRACTF128   $0x01, Y11, (BX)
-	VPERMILPS      $0x00, Y5, Y11
-	VPERMILPS      $0x55, Y4, Y12
-	VPERMILPS      $0xaa, Y2, Y13
-	VMULPS         Y11, Y6, Y11
-	VMULPS         Y12, Y7, Y12
-	VADDPS         Y12, Y11, Y11
-	VMULPS         Y13, Y8, Y12
-	VADDPS         Y12, Y11, Y11
-	VADDPS         Y10, Y11, Y11
-	VMOVUPS        X11, 16(AX)
-	VEXTRACTF128   $0x01, Y11, 16(BX)
-	VPERMILPS      $0x00, Y2, Y2
-	VPERMILPS      $0x55, Y5, Y5
-	VPERMILPS      $0xaa, Y4, Y4
-	VMULPS         Y2, Y6, Y2
-	VMULPS         Y5, Y7, Y5
-	VADDPS         Y5, Y2, Y2
-	VMULPS         Y4, Y8, Y4
-	VADDPS         Y4, Y2, Y2
-	VADDPS         Y10, Y2, Y2
-	VMOVUPS        X2, 32(AX)
-	VEXTRACTF128   $0x01, Y2, 32(BX)
-	VPERMILPS      $0x00, Y3, Y2
-	VPERMILPS      $0x55, Y3, Y4
-	VPERMILPS      $0xaa, Y3, Y3
-	VMULPS         Y2, Y6, Y2
-	VMULPS         Y4, Y7, Y4
-	VADDPS         Y4, Y2, Y2
-	VMULPS         Y3, Y8, Y3
-	VADDPS         Y3, Y2, Y2
-	VADDPS         Y9, Y2, Y2
-	VMOVUPS        X2, 48(AX)
-	VEXTRACTF128   $0x01, Y2, 48(BX)
-	LEAQ           24(DX), AX
+	MOVQ         16(AX), BX
+	MOVQ         16(DX), SI
+	VMOVUPS      12(BX), X2
+	VINSERTF128  $0x01, 12(SI), Y2, Y2
+	VMOVUPS      24(BX), X3
+	VINSERTF128  $0x01, 24(SI), Y3, Y3
+	VADDPS       Y2, Y2, Y4
+	VMULPS       Y4, Y2, Y5
+	VPERMILPS    $0xc9, Y4, Y6
+	VMULPS       Y6, Y2, Y6
+	VPERMILPS    $0xff, Y2, Y12
+	VPERMILPS    $0xd2, Y4, Y4
+	VMULPS       Y4, Y12, Y4
+	VPERMILPS    $0xf9, Y3, Y12
+	VPERMILPS    $0xde, Y3, Y13
+	VPERMILPS    $0xd2, Y5, Y14
+	VADDPS       Y14, Y5, Y5
+	VSUBPS       Y5, Y0, Y5
+	VMULPS       Y13, Y5, Y5
+	VSUBPS       Y4, Y6, Y14
+	VMULPS       Y13, Y14, Y13
+	VADDPS       Y4, Y6, Y4
+	VMULPS       Y12, Y4, Y4
+	VMOVUPS      (BX), X7
+	VINSERTF128  $0x01, (SI), Y7, Y7
+	MOVQ         8(AX), BX
+	MOVQ         8(DX), SI
+	VMOVUPS      (BX), X8
+	VINSERTF128  $0x01, (SI), Y8, Y8
+	VMOVUPS      16(BX), X9
+	VINSERTF128  $0x01, 16(SI), Y9, Y9
+	VMOVUPS      32(BX), X10
+	VINSERTF128  $0x01, 32(SI), Y10, Y10
+	VMOVUPS      48(BX), X11
+	VINSERTF128  $0x01, 48(SI), Y11, Y11
+	MOVQ         (AX), AX
+	MOVQ         (DX), BX
+	VMULPS       Y1, Y11, Y6
+	VPERMILPS    $0xaa, Y5, Y12
+	VPERMILPS    $0x00, Y4, Y14
+	VPERMILPS    $0xaa, Y13, Y15
+	VMULPS       Y12, Y8, Y12
+	VMULPS       Y14, Y9, Y14
+	VADDPS       Y14, Y12, Y12
+	VMULPS       Y15, Y10, Y14
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y6, Y12, Y12
+	VMOVUPS      X12, (AX)
+	VEXTRACTF128 $0x01, Y12, (BX)
+	VPERMILPS    $0x00, Y13, Y12
+	VPERMILPS    $0x00, Y5, Y14
+	VPERMILPS    $0x55, Y4, Y15
+	VMULPS       Y12, Y8, Y12
+	VMULPS       Y14, Y9, Y14
+	VADDPS       Y14, Y12, Y12
+	VMULPS       Y15, Y10, Y14
+	VADDPS       Y14, Y12, Y12
+	VADDPS       Y6, Y12, Y12
+	VMOVUPS      X12, 16(AX)
+	VEXTRACTF128 $0x01, Y12, 16(BX)
+	VPERMILPS    $0xaa, Y4, Y4
+	VPERMILPS    $0x55, Y13, Y12
+	VPERMILPS    $0x55, Y5, Y5
+	VMULPS       Y4, Y8, Y4
+	VMULPS       Y12, Y9, Y12
+	VADDPS       Y12, Y4, Y4
+	VMULPS       Y5, Y10, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      X4, 32(AX)
+	VEXTRACTF128 $0x01, Y4, 32(BX)
+	VPERMILPS    $0x00, Y7, Y4
+	VPERMILPS    $0x55, Y7, Y5
+	VPERMILPS    $0xaa, Y7, Y6
+	VMULPS       Y4, Y8, Y4
+	VMULPS       Y5, Y9, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y6, Y10, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y11, Y4, Y4
+	VMOVUPS      X4, 48(AX)
+	VEXTRACTF128 $0x01, Y4, 48(BX)
+	LEAQ         24(DX), AX
 
 test:
 	CMPQ AX, CX

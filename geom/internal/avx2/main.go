@@ -142,7 +142,8 @@ func twice(m Mem) vec {
 
 // pair loads four floats from an offset in each of two places, into the halves of a register.
 func pair(low, high Mem, offset int) vec {
-	r := twice(low.Offset(offset))
+	r := YMM()
+	VMOVUPS(low.Offset(offset), r.AsX())
 	VINSERTF128(U8(1), high.Offset(offset), r, r)
 	return r
 }

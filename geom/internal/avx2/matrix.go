@@ -36,17 +36,18 @@ func (f factor) times(m matrix) (product matrix) {
 	return product
 }
 
-// diagonals works out the three diagonals of the 3x3 part, each element in the lane of its row.
+// diagonals works out the three diagonals of the 3x3 part of a TRS's matrix.
 // The scale is in the lanes y, z and w: a load of it alone would overrun the TRS.
 func diagonals(q, scale, one vec) (main, above, below vec) {
 	q2 := add(q, q)
 	squares := mul(q, q2)
 	mixed := mul(q, swizzle(q2, "yzxw"))           // xy yz zx
 	scalar := mul(lane(q, 3), swizzle(q2, "zxyw")) // wz wx wy
+	xyz, yzx := swizzle(scale, "yzww"), swizzle(scale, "zwyw")
 
-	main = mul(sub(one, add(swizzle(squares, "yzxw"), swizzle(squares, "zxyw"))), swizzle(scale, "yzww"))
-	above = mul(sub(mixed, scalar), swizzle(scale, "zwyw"))                  // Y.X Z.Y X.Z
-	below = mul(swizzle(add(mixed, scalar), "zxyw"), swizzle(scale, "wyzw")) // Z.X X.Y Y.Z
+	main = mul(sub(one, add(squares, swizzle(squares, "zxyw"))), yzx) // Y.Y Z.Z X.X
+	above = mul(sub(mixed, scalar), yzx)                              // Y.X Z.Y X.Z
+	below = mul(add(mixed, scalar), xyz)                              // X.Y Y.Z Z.X
 	return main, above, below
 }
 
@@ -58,9 +59,6 @@ func mulMatrices() {
 	})
 	finish()
 }
-
-// linksAhead is how far ahead propagate asks for memory. Links may point anywhere, so the processor cannot guess.
-const linksAhead = 24
 
 // propagate does two links at a time, one in each half of the registers. A link that the next
 // one depends on, and an odd last one, fill both halves.
@@ -78,15 +76,7 @@ func propagate() {
 	}
 	JMP(LabelRef("test"))
 	Label("pair")
-	ahead, second := GP64(), cursor{GP64(), linkSize}
-	LEAQ(first.at((linksAhead+1)*linkSize), ahead)
-	CMPQ(ahead, end)
-	JAE(LabelRef("near_end"))
-	for i := range 2 {
-		PREFETCHT0(field(first.at((linksAhead+i)*linkSize), world))
-		PREFETCHT0(field(first.at((linksAhead+i)*linkSize), local))
-	}
-	Label("near_end")
+	second := cursor{GP64(), linkSize}
 	LEAQ(first.at(linkSize), second.Register)
 	CMPQ(second.Register, end)
 	JAE(LabelRef("alone"))
@@ -112,9 +102,9 @@ func propagate() {
 		VEXTRACTF128(U8(1), sum, highWorld.Offset(16*column))
 	}
 	nothing := mul(p[3], none) // which may decide the sign of a zero
-	store(0, lane(main, 0), lane(below, 1), lane(above, 2), nothing)
-	store(1, lane(above, 0), lane(main, 1), lane(below, 2), nothing)
-	store(2, lane(below, 0), lane(above, 1), lane(main, 2), nothing)
+	store(0, lane(main, 2), lane(below, 0), lane(above, 2), nothing)
+	store(1, lane(above, 0), lane(main, 0), lane(below, 1), nothing)
+	store(2, lane(below, 2), lane(above, 1), lane(main, 1), nothing)
 	store(3, lane(translation, 0), lane(translation, 1), lane(translation, 2), p[3])
 
 	LEAQ(second.at(linkSize), first.Register)
