@@ -635,9 +635,8 @@ TEXT ·skinMatricesAVX2(SB), $0-80
 	VBROADCASTF128 32(BX), Y2
 	VBROADCASTF128 48(BX), Y3
 	MOVQ           dst_len+8(FP), BX
-	JMP            next_test
-
-next:
+	TESTQ          BX, BX
+	JZ             done
 	VBROADCASTF128 (CX), Y4
 	VBROADCASTF128 16(CX), Y5
 	VBROADCASTF128 32(CX), Y6
@@ -666,38 +665,98 @@ next:
 	VPERMILPS      $0xff, Y9, Y5
 	VMULPS         Y5, Y7, Y5
 	VADDPS         Y5, Y4, Y4
-	VPERMILPS      $0x00, Y8, Y5
-	VMULPS         Y5, Y0, Y5
-	VPERMILPS      $0x55, Y8, Y6
-	VMULPS         Y6, Y1, Y6
+	DECQ           BX
+	JMP            next_test
+
+next:
+	VBROADCASTF128 64(CX), Y5
+	VBROADCASTF128 80(CX), Y6
+	VBROADCASTF128 96(CX), Y7
+	VBROADCASTF128 112(CX), Y9
+	VMOVUPS        64(DX), Y10
+	VMOVUPS        96(DX), Y11
+	VPERMILPS      $0x00, Y10, Y12
+	VMULPS         Y12, Y5, Y12
+	VPERMILPS      $0x55, Y10, Y13
+	VMULPS         Y13, Y6, Y13
+	VADDPS         Y13, Y12, Y12
+	VPERMILPS      $0xaa, Y10, Y13
+	VMULPS         Y13, Y7, Y13
+	VADDPS         Y13, Y12, Y12
+	VPERMILPS      $0xff, Y10, Y10
+	VMULPS         Y10, Y9, Y10
+	VADDPS         Y10, Y12, Y10
+	VPERMILPS      $0x00, Y11, Y12
+	VMULPS         Y12, Y5, Y5
+	VPERMILPS      $0x55, Y11, Y12
+	VMULPS         Y12, Y6, Y6
 	VADDPS         Y6, Y5, Y5
-	VPERMILPS      $0xaa, Y8, Y6
-	VMULPS         Y6, Y2, Y6
+	VPERMILPS      $0xaa, Y11, Y6
+	VMULPS         Y6, Y7, Y6
 	VADDPS         Y6, Y5, Y5
-	VPERMILPS      $0xff, Y8, Y6
-	VMULPS         Y6, Y3, Y6
+	VPERMILPS      $0xff, Y11, Y6
+	VMULPS         Y6, Y9, Y6
 	VADDPS         Y6, Y5, Y5
-	VPERMILPS      $0x00, Y4, Y6
+	VPERMILPS      $0x00, Y8, Y6
 	VMULPS         Y6, Y0, Y6
-	VPERMILPS      $0x55, Y4, Y7
+	VPERMILPS      $0x55, Y8, Y7
 	VMULPS         Y7, Y1, Y7
 	VADDPS         Y7, Y6, Y6
-	VPERMILPS      $0xaa, Y4, Y7
+	VPERMILPS      $0xaa, Y8, Y7
 	VMULPS         Y7, Y2, Y7
 	VADDPS         Y7, Y6, Y6
+	VPERMILPS      $0xff, Y8, Y7
+	VMULPS         Y7, Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VPERMILPS      $0x00, Y4, Y7
+	VMULPS         Y7, Y0, Y7
+	VPERMILPS      $0x55, Y4, Y8
+	VMULPS         Y8, Y1, Y8
+	VADDPS         Y8, Y7, Y7
+	VPERMILPS      $0xaa, Y4, Y8
+	VMULPS         Y8, Y2, Y8
+	VADDPS         Y8, Y7, Y7
 	VPERMILPS      $0xff, Y4, Y4
 	VMULPS         Y4, Y3, Y4
-	VADDPS         Y4, Y6, Y4
-	VMOVUPS        Y5, (AX)
+	VADDPS         Y4, Y7, Y4
+	VMOVUPS        Y6, (AX)
 	VMOVUPS        Y4, 32(AX)
+	VMOVAPS        Y10, Y8
+	VMOVAPS        Y5, Y4
 	ADDQ           $0x00000040, AX
 	ADDQ           $0x00000040, CX
 	ADDQ           $0x00000040, DX
 	SUBQ           $0x01, BX
 
 next_test:
-	CMPQ BX, $0x01
-	JGE  next
+	CMPQ      BX, $0x01
+	JGE       next
+	VPERMILPS $0x00, Y8, Y5
+	VMULPS    Y5, Y0, Y5
+	VPERMILPS $0x55, Y8, Y6
+	VMULPS    Y6, Y1, Y6
+	VADDPS    Y6, Y5, Y5
+	VPERMILPS $0xaa, Y8, Y6
+	VMULPS    Y6, Y2, Y6
+	VADDPS    Y6, Y5, Y5
+	VPERMILPS $0xff, Y8, Y6
+	VMULPS    Y6, Y3, Y6
+	VADDPS    Y6, Y5, Y5
+	VPERMILPS $0x00, Y4, Y6
+	VMULPS    Y6, Y0, Y0
+	VPERMILPS $0x55, Y4, Y6
+	VMULPS    Y6, Y1, Y1
+	VADDPS    Y1, Y0, Y0
+	VPERMILPS $0xaa, Y4, Y1
+	VMULPS    Y1, Y2, Y1
+	VADDPS    Y1, Y0, Y0
+	VPERMILPS $0xff, Y4, Y1
+	VMULPS    Y1, Y3, Y1
+	VADDPS    Y1, Y0, Y0
+	VMOVUPS   Y5, (AX)
+	VMOVUPS   Y0, 32(AX)
+
+done:
 	VZEROUPPER
 	RET
 

@@ -9,9 +9,20 @@ func skinMatrices() {
 	kernel("skinMatrices", "func(dst []Mat4, toMesh *Mat4, bones, inverseBind []Mat4)")
 	dst, bones, bind := walk("dst", mat4Size), walk("bones", mat4Size), walk("inverseBind", mat4Size)
 	toMesh := loadFactor(Mem{Base: Load(Param("toMesh"), GP64())})
-	loop("next", length("dst"), 1, []cursor{dst, bones, bind}, func() {
-		toMesh.times(loadFactor(bones.at(0)).times(loadMatrix(bind.at(0)))).store(dst.at(0))
+	left := length("dst")
+	TESTQ(left, left)
+	JZ(LabelRef("done"))
+	// The first product of one joint goes beside the second of the one before, which it need not wait for.
+	posed := loadFactor(bones.at(0)).times(loadMatrix(bind.at(0)))
+	DECQ(left)
+	loop("next", left, 1, []cursor{dst, bones, bind}, func() {
+		next := loadFactor(bones.at(mat4Size)).times(loadMatrix(bind.at(mat4Size)))
+		toMesh.times(posed).store(dst.at(0))
+		VMOVAPS(next[0], posed[0])
+		VMOVAPS(next[1], posed[1])
 	})
+	toMesh.times(posed).store(dst.at(0))
+	Label("done")
 	finish()
 }
 
