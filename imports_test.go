@@ -92,6 +92,7 @@ var programs = []string{"bench", "cmd", "examples", "docs", "internal/demo", "in
 
 // unsafeFiles are the only files, tests and generated code aside, that may import unsafe.
 var unsafeFiles = []string{
+	"anim/move.go",
 	"blob/view.go",
 	"cmd/weftvec/internal/fuzz/trial/kernel.go",
 	"cmd/weftvec/internal/fuzz/trial/values.go",

@@ -164,7 +164,7 @@ func scatter[V geom.Quat | geom.Vec3](column, values []V, targets []uint32) {
 		return
 	}
 	for i, target := range targets {
-		copy(column[target:][:1], values[i:][:1]) // in one move, where assigning goes float by float
+		column[target] = values[i]
 	}
 }
 

@@ -125,7 +125,7 @@ func setRotations(locals []transform.Local, rotations []geom.Quat, covered cover
 	locals, rotations = locals[:len(covered)], rotations[:len(covered)]
 	for i, paths := range covered {
 		if paths.has(Rotation) {
-			locals[i].Rotation = rotations[i]
+			moveQuat(&locals[i].Rotation, &rotations[i])
 		}
 	}
 }
@@ -138,26 +138,33 @@ func (w *writer) writeClip(from *Playback, b *buffers) {
 			continue
 		}
 		at := strips[i].at(from.Clip, float32(from.Time), from.cursor.hint(i, new(uint32)))
-		for path := range Weights {
-			switch targets := at.targets(at.clip, path); {
-			case len(targets) == 0:
-			case path == Rotation:
-				w.putRotations(targets, at.rotations(b.quats, 0, len(targets)))
-			default:
-				w.putVectors(path, targets, at.vectors(b.vectors, path, 0, len(targets)))
-			}
+		if n := at.rotated.Len(); n > 0 {
+			w.putRotations(at.targets(at.clip, Rotation), at.rotations(b.quats, 0, n))
+		}
+		if n := at.translated.Len(); n > 0 {
+			w.putVectors(Translation, at.targets(at.clip, Translation), at.vectors(b.vectors, Translation, 0, n))
+		}
+		if n := at.scaled.Len(); n > 0 {
+			w.putVectors(Scale, at.targets(at.clip, Scale), at.vectors(b.vectors, Scale, 0, n))
 		}
 	}
 }
 
 // putRotations and putVectors set each of some ascending targets, if it is in a span.
+//
+//go:noinline
 func (w *writer) putRotations(targets []uint32, values []geom.Quat) {
-	values, j := values[:len(targets)], 0
+	values, j := values[:len(targets)], uint(0)
 	for _, s := range w.spans {
-		for ; j < len(targets) && int(targets[j]) < s.first+len(s.locals); j++ {
-			if row := int(targets[j]) - s.first; row >= 0 {
-				s.locals[row].Rotation = values[j]
+		for j < uint(len(targets)) && int(targets[j]) < s.first {
+			j++
+		}
+		for ; j < uint(len(targets)); j++ {
+			row := uint(targets[j]) - uint(s.first)
+			if row >= uint(len(s.locals)) {
+				break
 			}
+			moveQuat(&s.locals[row].Rotation, &values[j])
 		}
 	}
 }

@@ -115,16 +115,22 @@ func (d *deform) drive(_, lo, hi int) {
 		c, runs := moved.chunk, &d.runs[moved.number]
 		runs.update(b, c, d.Bones.Drives)
 		worlds := d.Bones.World.Read(c)
-		for _, r := range runs.list {
+		var written int32 // of the mesh at hand: an atomic addition for each of its runs would cost too much
+		for i, r := range runs.list {
 			m, p := &b.meshes[r.mesh], &b.poses[r.mesh]
 			geom.SkinMatrices(part(b.matrices, m)[r.joint:][:r.n], &p.toMesh, worlds[r.row:][:r.n], m.inverseBind[r.joint:][:r.n])
+			written += r.n
+			if i+1 < len(runs.list) && runs.list[i+1].mesh == r.mesh {
+				continue
+			}
 			switch {
 			case !p.stale:
-			case int(r.n) == len(m.inverseBind): // no other run, and so no other worker, has a part of it
-				p.written = r.n
+			case int(written) == len(m.inverseBind): // no other worker has a part of it
+				p.written = written
 			default:
-				atomic.AddInt32(&p.written, r.n)
+				atomic.AddInt32(&p.written, written)
 			}
+			written = 0
 		}
 	}
 }
