@@ -37,8 +37,9 @@ type Crowd struct {
 	Prefab     ecs.Entity
 	Characters []ecs.Entity
 
-	body    geom.Box // around one character at rest
-	restyle *restyle // or nil with no outfits
+	body    geom.Box     // around one character at rest
+	restyle *restyle     // or nil with no outfits
+	tracks  []anim.Track // of a character with a Routine, or nil if they have none
 }
 
 // NewCrowd adds a crowd to a world that has the character's prefab and no systems.
@@ -48,6 +49,12 @@ func NewCrowd(w *ecs.World, prefab ecs.Entity, o Options) (*Crowd, error) {
 		return nil, fmt.Errorf("%d characters of %d entities each pass the demo's limit of %d entities; ask for at most %d", o.Characters, each, maxEntities, maxEntities/each)
 	}
 	c := &Crowd{World: w, Prefab: prefab}
+	// Ragdolls and a chosen clip keep to the one.
+	if o.Outfits && o.Ragdolls == "" && o.Clip.IsZero() {
+		if err := c.addRoutines(); err != nil {
+			return nil, err
+		}
+	}
 	walk := new(walk)
 	w.AddSystem("walk", walk)
 	anim.AddSystems(w.Root())
@@ -108,15 +115,19 @@ func (c *Crowd) populate(o Options) {
 	}
 	c.Characters = ecs.InstantiateN(c.World, c.Prefab, o.Characters)
 	walkers := make([]Walker, o.Characters)
-	for i, p := range rings(o.Characters, 1.2*max(size.X, size.Z, size.Y/2), speed) {
+	places := rings(o.Characters, 1.2*max(size.X, size.Z, size.Y/2), speed)
+	for i, p := range places {
 		walkers[i] = p.Walker
-		if !clip.IsZero() {
+		if !clip.IsZero() && c.tracks == nil {
 			player := anim.Play(clip)
 			player.Time, player.Speed = phase(i)*float64(clip.Get().Duration), p.tempo
 			ecs.Set(c.World, c.Characters[i], player)
 		}
 	}
 	ecs.AddEach(c.World, c.Characters, walkers)
+	if c.tracks != nil {
+		c.startRoutines(places)
+	}
 	if o.Outfits {
 		c.dress()
 	}

@@ -12,6 +12,9 @@ const clothesLast, weaponLasts = 30, 6
 // A Style says which of the wardrobe's clothes and weapons a character has.
 type Style struct{ Clothes, Weapon Choice }
 
+// isArmed goes by the list of weapons, in which every other place is an empty hand.
+func (s Style) isArmed() bool { return s.Weapon.Index%2 == 0 }
+
 // A Choice is a place in a list of outfits.
 type Choice struct {
 	Index int32

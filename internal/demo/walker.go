@@ -13,7 +13,8 @@ import (
 type Walker struct {
 	Radius float32
 	Angle  float32 // in radians from +z towards +x
-	Rate   float32 // in radians a second
+	Rate   float32 // in radians a second, at a walk
+	Pace   float32 // how many times as fast it goes now
 }
 
 // walk moves each Walker's root.
@@ -36,7 +37,7 @@ func (j *walk) UpdateParallel(c ecs.Chunk) {
 func goRound(walkers []Walker, local []transform.Local, pivot geom.Vec3, dt float32) {
 	for i := range walkers {
 		w := &walkers[i]
-		w.Angle += float32(w.Rate * dt)
+		w.Angle += float32(w.Rate * w.Pace * dt)
 		if geom.Abs(w.Angle) > 2*math.Pi {
 			w.Angle = float32(math.Mod(float64(w.Angle), 2*math.Pi))
 		}
@@ -56,6 +57,7 @@ func goRound(walkers []Walker, local []transform.Local, pivot geom.Vec3, dt floa
 // A place is where one character starts.
 type place struct {
 	Walker
+	ring  int
 	tempo float32 // of its animation
 }
 
@@ -71,7 +73,7 @@ func rings(n int, spacing, speed float32) []place {
 		rate := speed * tempo / radius * float32(1-ring%2*2)
 		count := min(6*ring, n-len(places))
 		for i := range count {
-			places = append(places, place{Walker{radius, 2 * math.Pi * float32(i) / float32(count), rate}, tempo})
+			places = append(places, place{Walker{radius, 2 * math.Pi * float32(i) / float32(count), rate, 1}, ring, tempo})
 		}
 	}
 	return places

@@ -37,315 +37,335 @@ TEXT ·weftvec0_goRound(SB), 0, $256-9
 	FMOVQ 144(R2), F10
 	FMOVQ 160(R2), F11
 	FMOVQ 176(R2), F12
+	FMOVQ 192(R2), F13
 	MOVD 32(R0), R7
-	MOVD 192(R2), R8
+	MOVD 208(R2), R8
 	MOVD 40(R0), R9
-	MOVD 200(R2), R10
+	MOVD 216(R2), R10
 	MOVD 8(R0), R11
 neon_loop1:
 	MADD R6, R7, R8, R12
-	FMOVQ 0(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
-	FMOVQ 208(R2), F16
-	VMOV V14.B16, V17.B16
-	WORD $0x6eb01db1 // bit v17.16b, v13.16b, v16.16b
-	FMOVQ 224(R2), F18
-	WORD $0x6eb21df1 // bit v17.16b, v15.16b, v18.16b
-	FMOVQ 240(R2), F19
-	WORD $0x4e130231 // tbl v17.16b, {v17.16b}, v19.16b
-	VMOV V15.B16, V20.B16
-	WORD $0x6eb01dd4 // bit v20.16b, v14.16b, v16.16b
-	WORD $0x6eb21db4 // bit v20.16b, v13.16b, v18.16b
-	FMOVQ 256(R2), F21
-	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
-	FMOVQ 0(R3), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	FMOVQ 272(R2), F23
-	WORD $0x4e371e38 // and v24.16b, v17.16b, v23.16b
-	FMOVQ 288(R2), F25
-	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
-	WORD $0x0e617a3b // fcvtl v27.2d, v17.2s
-	WORD $0x4e617a3c // fcvtl2 v28.2d, v17.4s
+	FMOVQ 0(R12), F14
+	FMOVQ 16(R12), F15
+	FMOVQ 32(R12), F16
+	FMOVQ 48(R12), F17
+	WORD $0x4e8f59d2 // uzp2 v18.4s, v14.4s, v15.4s
+	WORD $0x4e915a13 // uzp2 v19.4s, v16.4s, v17.4s
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	WORD $0x4e911a0f // uzp1 v15.4s, v16.4s, v17.4s
+	WORD $0x4e8f59d0 // uzp2 v16.4s, v14.4s, v15.4s
+	WORD $0x4e935a51 // uzp2 v17.4s, v18.4s, v19.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 0(R3), F18
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	FMOVQ 224(R2), F19
+	WORD $0x4e331e34 // and v20.16b, v17.16b, v19.16b
+	FMOVQ 240(R2), F21
+	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
+	WORD $0x0e617a37 // fcvtl v23.2d, v17.2s
+	WORD $0x4e617a38 // fcvtl2 v24.2d, v17.4s
+	WORD $0x0e617a99 // fcvtl v25.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
+	WORD $0x6e61ff3a // fdiv v26.2d, v25.2d, v1.2d
+	WORD $0x6e61fe9b // fdiv v27.2d, v20.2d, v1.2d
+	WORD $0x4ee19b5a // frintz v26.2d, v26.2d
+	WORD $0x4ee19b7b // frintz v27.2d, v27.2d
+	WORD $0x6efae49c // fcmgt v28.2d, v4.2d, v26.2d
+	WORD $0x6efbe49d // fcmgt v29.2d, v4.2d, v27.2d
+	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
+	WORD $0x4e7c1edc // bic v28.16b, v22.16b, v28.16b
+	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
+	FMOVD F31, R4
+	CBNZ R4, exit
+	WORD $0x6e65df5c // fmul v28.2d, v26.2d, v5.2d
+	WORD $0x6e65df7d // fmul v29.2d, v27.2d, v5.2d
+	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
+	WORD $0x4efdd694 // fsub v20.2d, v20.2d, v29.2d
+	WORD $0x6e66df5a // fmul v26.2d, v26.2d, v6.2d
+	WORD $0x6e66df7b // fmul v27.2d, v27.2d, v6.2d
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x6ef9e41a // fcmgt v26.2d, v0.2d, v25.2d
+	WORD $0x6ef4e41b // fcmgt v27.2d, v0.2d, v20.2d
+	WORD $0x4e61d73c // fadd v28.2d, v25.2d, v1.2d
+	WORD $0x4e61d69d // fadd v29.2d, v20.2d, v1.2d
+	WORD $0x6eba1f99 // bit v25.16b, v28.16b, v26.16b
+	WORD $0x6ebb1fb4 // bit v20.16b, v29.16b, v27.16b
+	WORD $0x4e221f39 // and v25.16b, v25.16b, v2.16b
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x4e271ef7 // and v23.16b, v23.16b, v7.16b
+	WORD $0x4e271f18 // and v24.16b, v24.16b, v7.16b
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4e616a97 // fcvtn2 v23.4s, v20.2d
+	WORD $0x6eb61ef1 // bit v17.16b, v23.16b, v22.16b
+	FMOVQ F17, 64(R3)
+	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
+	FMOVQ 256(R2), F22
+	WORD $0x4e36d637 // fadd v23.4s, v17.4s, v22.4s
+	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
+	WORD $0x4eb6d638 // fsub v24.4s, v17.4s, v22.4s
+	VMOV V0.B16, V25.B16
+	WORD $0x6eb01f19 // bit v25.16b, v24.16b, v16.16b
+	WORD $0x6eb41ef9 // bit v25.16b, v23.16b, v20.16b
+	WORD $0x4eb1d630 // fsub v16.4s, v17.4s, v17.4s
+	WORD $0x4e20e610 // fcmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+	FMOVD F31, R4
+	CBZ R4, neon_skip2
+	WORD $0x0e617a34 // fcvtl v20.2d, v17.2s
+	WORD $0x4e617a37 // fcvtl2 v23.2d, v17.4s
+	WORD $0x4e331e38 // and v24.16b, v17.16b, v19.16b
+	FMOVQ 272(R2), F26
+	WORD $0x6ebae71b // fcmgt v27.4s, v24.4s, v26.4s
+	WORD $0x4e3b1e1c // and v28.16b, v16.16b, v27.16b
 	WORD $0x0e617b1d // fcvtl v29.2d, v24.2s
 	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
 	WORD $0x6e61ffbe // fdiv v30.2d, v29.2d, v1.2d
-	WORD $0x6e61ff13 // fdiv v19.2d, v24.2d, v1.2d
+	WORD $0x6e61ff12 // fdiv v18.2d, v24.2d, v1.2d
 	WORD $0x4ee19bde // frintz v30.2d, v30.2d
-	WORD $0x4ee19a73 // frintz v19.2d, v19.2d
+	WORD $0x4ee19a52 // frintz v18.2d, v18.2d
 	WORD $0x6efee495 // fcmgt v21.2d, v4.2d, v30.2d
-	WORD $0x6ef3e496 // fcmgt v22.2d, v4.2d, v19.2d
+	WORD $0x6ef2e496 // fcmgt v22.2d, v4.2d, v18.2d
 	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
-	WORD $0x4e751f55 // bic v21.16b, v26.16b, v21.16b
+	WORD $0x4e751f95 // bic v21.16b, v28.16b, v21.16b
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
 	WORD $0x6e65dfd5 // fmul v21.2d, v30.2d, v5.2d
-	WORD $0x6e65de76 // fmul v22.2d, v19.2d, v5.2d
+	WORD $0x6e65de56 // fmul v22.2d, v18.2d, v5.2d
 	WORD $0x4ef5d7b5 // fsub v21.2d, v29.2d, v21.2d
 	WORD $0x4ef6d716 // fsub v22.2d, v24.2d, v22.2d
 	WORD $0x6e66dfd8 // fmul v24.2d, v30.2d, v6.2d
-	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
+	WORD $0x6e66de52 // fmul v18.2d, v18.2d, v6.2d
 	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4ef3d6d3 // fsub v19.2d, v22.2d, v19.2d
+	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
 	WORD $0x6ef5e416 // fcmgt v22.2d, v0.2d, v21.2d
-	WORD $0x6ef3e418 // fcmgt v24.2d, v0.2d, v19.2d
-	WORD $0x4e61d6bd // fadd v29.2d, v21.2d, v1.2d
-	WORD $0x4e61d67e // fadd v30.2d, v19.2d, v1.2d
-	WORD $0x6eb61fb5 // bit v21.16b, v29.16b, v22.16b
-	WORD $0x6eb81fd3 // bit v19.16b, v30.16b, v24.16b
-	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
-	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
-	WORD $0x4e271f76 // and v22.16b, v27.16b, v7.16b
-	WORD $0x4e271f98 // and v24.16b, v28.16b, v7.16b
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x4e616a75 // fcvtn2 v21.4s, v19.2d
-	WORD $0x6eba1eb1 // bit v17.16b, v21.16b, v26.16b
-	FMOVQ F17, 64(R3)
-	WORD $0x6ea0e693 // fcmgt v19.4s, v20.4s, v0.4s
-	FMOVQ 304(R2), F21
-	WORD $0x4e35d636 // fadd v22.4s, v17.4s, v21.4s
-	WORD $0x6eb4e414 // fcmgt v20.4s, v0.4s, v20.4s
-	WORD $0x4eb5d638 // fsub v24.4s, v17.4s, v21.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x6eb41f1a // bit v26.16b, v24.16b, v20.16b
-	WORD $0x6eb31eda // bit v26.16b, v22.16b, v19.16b
-	WORD $0x4eb1d633 // fsub v19.4s, v17.4s, v17.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-	FMOVD F31, R4
-	CBZ R4, neon_skip2
-	WORD $0x0e617a34 // fcvtl v20.2d, v17.2s
-	WORD $0x4e617a36 // fcvtl2 v22.2d, v17.4s
-	WORD $0x4e371e38 // and v24.16b, v17.16b, v23.16b
-	FMOVQ 320(R2), F27
-	WORD $0x6ebbe71c // fcmgt v28.4s, v24.4s, v27.4s
-	WORD $0x4e3c1e7d // and v29.16b, v19.16b, v28.16b
-	WORD $0x0e617b1e // fcvtl v30.2d, v24.2s
-	WORD $0x4e617b18 // fcvtl2 v24.2d, v24.4s
-	WORD $0x6e61ffd5 // fdiv v21.2d, v30.2d, v1.2d
-	WORD $0x6e61ff19 // fdiv v25.2d, v24.2d, v1.2d
-	WORD $0x4ee19ab5 // frintz v21.2d, v21.2d
-	WORD $0x4ee19b39 // frintz v25.2d, v25.2d
-	WORD $0x6ef5e492 // fcmgt v18.2d, v4.2d, v21.2d
-	WORD $0x6ef9e490 // fcmgt v16.2d, v4.2d, v25.2d
-	WORD $0x4e901a50 // uzp1 v16.4s, v18.4s, v16.4s
-	WORD $0x4e701fb0 // bic v16.16b, v29.16b, v16.16b
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
-	FMOVD F31, R4
-	CBNZ R4, exit
-	WORD $0x6e65deb0 // fmul v16.2d, v21.2d, v5.2d
-	WORD $0x6e65df32 // fmul v18.2d, v25.2d, v5.2d
-	WORD $0x4ef0d7d0 // fsub v16.2d, v30.2d, v16.2d
-	WORD $0x4ef2d712 // fsub v18.2d, v24.2d, v18.2d
-	WORD $0x6e66deb5 // fmul v21.2d, v21.2d, v6.2d
-	WORD $0x6e66df38 // fmul v24.2d, v25.2d, v6.2d
-	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x6ef0e415 // fcmgt v21.2d, v0.2d, v16.2d
 	WORD $0x6ef2e418 // fcmgt v24.2d, v0.2d, v18.2d
-	WORD $0x4e61d619 // fadd v25.2d, v16.2d, v1.2d
+	WORD $0x4e61d6bc // fadd v28.2d, v21.2d, v1.2d
 	WORD $0x4e61d65d // fadd v29.2d, v18.2d, v1.2d
-	WORD $0x6eb51f30 // bit v16.16b, v25.16b, v21.16b
+	WORD $0x6eb61f95 // bit v21.16b, v28.16b, v22.16b
 	WORD $0x6eb81fb2 // bit v18.16b, v29.16b, v24.16b
-	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
 	WORD $0x4e221e52 // and v18.16b, v18.16b, v2.16b
-	WORD $0x4e271e95 // and v21.16b, v20.16b, v7.16b
-	WORD $0x4e271ed8 // and v24.16b, v22.16b, v7.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	WORD $0x4e271e96 // and v22.16b, v20.16b, v7.16b
+	WORD $0x4e271ef8 // and v24.16b, v23.16b, v7.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
 	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
-	WORD $0x0f20a795 // sxtl v21.2d, v28.2s
-	WORD $0x4f20a798 // sxtl2 v24.2d, v28.4s
-	WORD $0x6eb51e14 // bit v20.16b, v16.16b, v21.16b
-	WORD $0x6eb81e56 // bit v22.16b, v18.16b, v24.16b
-	WORD $0x6e68de90 // fmul v16.2d, v20.2d, v8.2d
-	WORD $0x6e68ded2 // fmul v18.2d, v22.2d, v8.2d
-	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
+	WORD $0x0f20a776 // sxtl v22.2d, v27.2s
+	WORD $0x4f20a778 // sxtl2 v24.2d, v27.4s
+	WORD $0x6eb61eb4 // bit v20.16b, v21.16b, v22.16b
+	WORD $0x6eb81e57 // bit v23.16b, v18.16b, v24.16b
+	WORD $0x6e68de92 // fmul v18.2d, v20.2d, v8.2d
+	WORD $0x6e68def5 // fmul v21.2d, v23.2d, v8.2d
 	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
-	WORD $0x4e619a10 // frintm v16.2d, v16.2d
+	WORD $0x4e69d6b5 // fadd v21.2d, v21.2d, v9.2d
 	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	WORD $0x6e6ade15 // fmul v21.2d, v16.2d, v10.2d
-	WORD $0x6e6ade58 // fmul v24.2d, v18.2d, v10.2d
-	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
-	WORD $0x4ef8d6d5 // fsub v21.2d, v22.2d, v24.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
-	WORD $0x6e6bded9 // fmul v25.2d, v22.2d, v11.2d
+	WORD $0x4e619ab5 // frintm v21.2d, v21.2d
+	WORD $0x6e6ade56 // fmul v22.2d, v18.2d, v10.2d
+	WORD $0x6e6adeb8 // fmul v24.2d, v21.2d, v10.2d
+	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
+	WORD $0x4ef8d6f6 // fsub v22.2d, v23.2d, v24.2d
+	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6e6bdefb // fmul v27.2d, v23.2d, v11.2d
 	WORD $0x6e6bdf1c // fmul v28.2d, v24.2d, v11.2d
-	WORD $0x4e6cd739 // fadd v25.2d, v25.2d, v12.2d
+	WORD $0x4e6cd77b // fadd v27.2d, v27.2d, v12.2d
 	WORD $0x4e6cd79c // fadd v28.2d, v28.2d, v12.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	FMOVQ 336(R2), F29
-	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
+	WORD $0x4e6dd77b // fadd v27.2d, v27.2d, v13.2d
+	WORD $0x4e6dd79c // fadd v28.2d, v28.2d, v13.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
+	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
+	FMOVQ 288(R2), F29
+	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	FMOVQ 352(R2), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
+	FMOVQ 304(R2), F30
+	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
 	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	FMOVQ 368(R2), F30
-	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
-	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
-	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	WORD $0x4e63d739 // fadd v25.2d, v25.2d, v3.2d
+	WORD $0x4e63d77b // fadd v27.2d, v27.2d, v3.2d
 	WORD $0x4e63d79c // fadd v28.2d, v28.2d, v3.2d
-	WORD $0x6e79de94 // fmul v20.2d, v20.2d, v25.2d
-	WORD $0x6e7cdeb5 // fmul v21.2d, v21.2d, v28.2d
+	WORD $0x6e7bde94 // fmul v20.2d, v20.2d, v27.2d
+	WORD $0x6e7cded6 // fmul v22.2d, v22.2d, v28.2d
 	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x4e616ab4 // fcvtn2 v20.4s, v21.2d
-	FMOVQ 384(R2), F21
-	WORD $0x6e75ded9 // fmul v25.2d, v22.2d, v21.2d
-	WORD $0x6e75df1c // fmul v28.2d, v24.2d, v21.2d
-	FMOVQ 400(R2), F21
-	WORD $0x4e75d739 // fadd v25.2d, v25.2d, v21.2d
-	WORD $0x4e75d79c // fadd v28.2d, v28.2d, v21.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	WORD $0x4e616ad4 // fcvtn2 v20.4s, v22.2d
+	FMOVQ 320(R2), F22
+	WORD $0x6e76defb // fmul v27.2d, v23.2d, v22.2d
+	WORD $0x6e76df1c // fmul v28.2d, v24.2d, v22.2d
+	FMOVQ 336(R2), F22
+	WORD $0x4e76d77b // fadd v27.2d, v27.2d, v22.2d
+	WORD $0x4e76d79c // fadd v28.2d, v28.2d, v22.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	FMOVQ 416(R2), F21
-	WORD $0x4e75d739 // fadd v25.2d, v25.2d, v21.2d
-	WORD $0x4e75d79c // fadd v28.2d, v28.2d, v21.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	FMOVQ 352(R2), F22
+	WORD $0x4e76d77b // fadd v27.2d, v27.2d, v22.2d
+	WORD $0x4e76d79c // fadd v28.2d, v28.2d, v22.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	FMOVQ 432(R2), F21
-	WORD $0x4e75d739 // fadd v25.2d, v25.2d, v21.2d
-	WORD $0x4e75d79c // fadd v28.2d, v28.2d, v21.2d
-	WORD $0x6e76df39 // fmul v25.2d, v25.2d, v22.2d
+	FMOVQ 368(R2), F22
+	WORD $0x4e76d77b // fadd v27.2d, v27.2d, v22.2d
+	WORD $0x4e76d79c // fadd v28.2d, v28.2d, v22.2d
+	WORD $0x6e77df7b // fmul v27.2d, v27.2d, v23.2d
 	WORD $0x6e78df9c // fmul v28.2d, v28.2d, v24.2d
-	FMOVQ 448(R2), F21
-	WORD $0x4e75d739 // fadd v25.2d, v25.2d, v21.2d
-	WORD $0x4e75d79c // fadd v28.2d, v28.2d, v21.2d
-	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
+	FMOVQ 384(R2), F22
+	WORD $0x4e76d77b // fadd v27.2d, v27.2d, v22.2d
+	WORD $0x4e76d79c // fadd v28.2d, v28.2d, v22.2d
+	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
 	WORD $0x6e78df98 // fmul v24.2d, v28.2d, v24.2d
-	WORD $0x4e63d6d6 // fadd v22.2d, v22.2d, v3.2d
+	WORD $0x4e63d6f7 // fadd v23.2d, v23.2d, v3.2d
 	WORD $0x4e63d718 // fadd v24.2d, v24.2d, v3.2d
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	WORD $0x4e616b16 // fcvtn2 v22.4s, v24.2d
-	WORD $0x4e221e18 // and v24.16b, v16.16b, v2.16b
-	FMOVQ 464(R2), F25
-	WORD $0x6ef8e738 // fcmgt v24.2d, v25.2d, v24.2d
-	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
-	FMOVQ 480(R2), F28
-	WORD $0x6eb81e1c // bit v28.16b, v16.16b, v24.16b
-	WORD $0x4e221e50 // and v16.16b, v18.16b, v2.16b
-	WORD $0x6ef0e730 // fcmgt v16.2d, v25.2d, v16.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x4e616b17 // fcvtn2 v23.4s, v24.2d
+	WORD $0x4e221e58 // and v24.16b, v18.16b, v2.16b
+	FMOVQ 400(R2), F27
+	WORD $0x6ef8e778 // fcmgt v24.2d, v27.2d, v24.2d
 	WORD $0x4ee1ba52 // fcvtzs v18.2d, v18.2d
-	FMOVQ 480(R2), F24
-	WORD $0x6eb01e58 // bit v24.16b, v18.16b, v16.16b
-	WORD $0x4e981b90 // uzp1 v16.4s, v28.4s, v24.4s
-	FMOVQ 496(R2), F18
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x6ea08e18 // cmeq v24.4s, v16.4s, v0.4s
-	WORD $0x4e381e7c // and v28.16b, v19.16b, v24.16b
-	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
-	FMOVQ 512(R2), F18
-	WORD $0x6eb28e19 // cmeq v25.4s, v16.4s, v18.4s
-	WORD $0x4e391f12 // and v18.16b, v24.16b, v25.16b
-	FMOVQ 528(R2), F21
-	WORD $0x6e351e91 // eor v17.16b, v20.16b, v21.16b
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-	FMOVQ 544(R2), F25
-	WORD $0x6eb98e10 // cmeq v16.4s, v16.4s, v25.4s
-	WORD $0x4e301f10 // and v16.16b, v24.16b, v16.16b
-	WORD $0x6e351ed8 // eor v24.16b, v22.16b, v21.16b
+	FMOVQ 416(R2), F28
+	WORD $0x6eb81e5c // bit v28.16b, v18.16b, v24.16b
+	WORD $0x4e221eb2 // and v18.16b, v21.16b, v2.16b
+	WORD $0x6ef2e772 // fcmgt v18.2d, v27.2d, v18.2d
+	WORD $0x4ee1bab5 // fcvtzs v21.2d, v21.2d
+	FMOVQ 416(R2), F24
+	WORD $0x6eb21eb8 // bit v24.16b, v21.16b, v18.16b
+	WORD $0x4e981b92 // uzp1 v18.4s, v28.4s, v24.4s
+	FMOVQ 432(R2), F21
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x6ea08e58 // cmeq v24.4s, v18.4s, v0.4s
+	WORD $0x4e381e1c // and v28.16b, v16.16b, v24.16b
+	WORD $0x4e781e18 // bic v24.16b, v16.16b, v24.16b
+	FMOVQ 448(R2), F21
+	WORD $0x6eb58e5b // cmeq v27.4s, v18.4s, v21.4s
+	WORD $0x4e3b1f15 // and v21.16b, v24.16b, v27.16b
+	FMOVQ 464(R2), F22
+	WORD $0x6e361e91 // eor v17.16b, v20.16b, v22.16b
+	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
+	FMOVQ 480(R2), F27
+	WORD $0x6ebb8e52 // cmeq v18.4s, v18.4s, v27.4s
+	WORD $0x4e321f12 // and v18.16b, v24.16b, v18.16b
+	WORD $0x6e361ef8 // eor v24.16b, v23.16b, v22.16b
 neon_after3:
-	WORD $0x4e3c1e75 // and v21.16b, v19.16b, v28.16b
-	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
-	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
-	VMOV V24.B16, V25.B16
-	WORD $0x6eb01e39 // bit v25.16b, v17.16b, v16.16b
+	WORD $0x4e3c1e16 // and v22.16b, v16.16b, v28.16b
+	WORD $0x4e351e15 // and v21.16b, v16.16b, v21.16b
+	WORD $0x4e321e12 // and v18.16b, v16.16b, v18.16b
+	VMOV V24.B16, V26.B16
+	WORD $0x6eb21e3a // bit v26.16b, v17.16b, v18.16b
 	VMOV V20.B16, V27.B16
-	WORD $0x6eb01f1b // bit v27.16b, v24.16b, v16.16b
-	WORD $0x6eb21ed9 // bit v25.16b, v22.16b, v18.16b
-	WORD $0x6eb21e3b // bit v27.16b, v17.16b, v18.16b
-	WORD $0x6eb51e99 // bit v25.16b, v20.16b, v21.16b
-	WORD $0x6eb51edb // bit v27.16b, v22.16b, v21.16b
-	FMOVQ 560(R2), F16
-	WORD $0x6eb31f30 // bit v16.16b, v25.16b, v19.16b
-	FMOVQ 560(R2), F17
-	WORD $0x6eb31f71 // bit v17.16b, v27.16b, v19.16b
-	FMOVQ 576(R2), F18
-	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
-	WORD $0x4eb3d674 // fsub v20.4s, v19.4s, v19.4s
-	WORD $0x4e20e694 // fcmeq v20.4s, v20.4s, v0.4s
-	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+	WORD $0x6eb21f1b // bit v27.16b, v24.16b, v18.16b
+	WORD $0x6eb51efa // bit v26.16b, v23.16b, v21.16b
+	WORD $0x6eb51e3b // bit v27.16b, v17.16b, v21.16b
+	WORD $0x6eb61e9a // bit v26.16b, v20.16b, v22.16b
+	WORD $0x6eb61efb // bit v27.16b, v23.16b, v22.16b
+	FMOVQ 496(R2), F17
+	WORD $0x6eb01f51 // bit v17.16b, v26.16b, v16.16b
+	FMOVQ 496(R2), F18
+	WORD $0x6eb01f72 // bit v18.16b, v27.16b, v16.16b
+	FMOVQ 512(R2), F16
+	WORD $0x6e30df34 // fmul v20.4s, v25.4s, v16.4s
+	WORD $0x4eb4d695 // fsub v21.4s, v20.4s, v20.4s
+	WORD $0x4e20e6b5 // fcmeq v21.4s, v21.4s, v0.4s
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 	FMOVD F31, R4
 	CBZ R4, neon_skip4
-	WORD $0x0e617a75 // fcvtl v21.2d, v19.2s
-	WORD $0x4e617a76 // fcvtl2 v22.2d, v19.4s
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	FMOVQ 320(R2), F24
-	WORD $0x6eb8e679 // fcmgt v25.4s, v19.4s, v24.4s
-	WORD $0x4e391e9a // and v26.16b, v20.16b, v25.16b
-	WORD $0x0e617a7b // fcvtl v27.2d, v19.2s
-	WORD $0x4e617a73 // fcvtl2 v19.2d, v19.4s
+	WORD $0x0e617a96 // fcvtl v22.2d, v20.2s
+	WORD $0x4e617a97 // fcvtl2 v23.2d, v20.4s
+	WORD $0x4e331e94 // and v20.16b, v20.16b, v19.16b
+	FMOVQ 272(R2), F24
+	WORD $0x6eb8e699 // fcmgt v25.4s, v20.4s, v24.4s
+	WORD $0x4e391eba // and v26.16b, v21.16b, v25.16b
+	WORD $0x0e617a9b // fcvtl v27.2d, v20.2s
+	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
 	WORD $0x6e61ff7c // fdiv v28.2d, v27.2d, v1.2d
-	WORD $0x6e61fe7d // fdiv v29.2d, v19.2d, v1.2d
+	WORD $0x6e61fe9d // fdiv v29.2d, v20.2d, v1.2d
 	WORD $0x4ee19b9c // frintz v28.2d, v28.2d
 	WORD $0x4ee19bbd // frintz v29.2d, v29.2d
 	WORD $0x6efce49e // fcmgt v30.2d, v4.2d, v28.2d
-	WORD $0x6efde492 // fcmgt v18.2d, v4.2d, v29.2d
-	WORD $0x4e921bd2 // uzp1 v18.4s, v30.4s, v18.4s
-	WORD $0x4e721f52 // bic v18.16b, v26.16b, v18.16b
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6efde490 // fcmgt v16.2d, v4.2d, v29.2d
+	WORD $0x4e901bd0 // uzp1 v16.4s, v30.4s, v16.4s
+	WORD $0x4e701f50 // bic v16.16b, v26.16b, v16.16b
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 	FMOVD F31, R4
 	CBNZ R4, exit
-	WORD $0x6e65df92 // fmul v18.2d, v28.2d, v5.2d
+	WORD $0x6e65df90 // fmul v16.2d, v28.2d, v5.2d
 	WORD $0x6e65dfba // fmul v26.2d, v29.2d, v5.2d
-	WORD $0x4ef2d772 // fsub v18.2d, v27.2d, v18.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
+	WORD $0x4ef0d770 // fsub v16.2d, v27.2d, v16.2d
+	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
 	WORD $0x6e66df9a // fmul v26.2d, v28.2d, v6.2d
 	WORD $0x6e66dfbb // fmul v27.2d, v29.2d, v6.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
-	WORD $0x6ef2e41a // fcmgt v26.2d, v0.2d, v18.2d
-	WORD $0x6ef3e41b // fcmgt v27.2d, v0.2d, v19.2d
-	WORD $0x4e61d65c // fadd v28.2d, v18.2d, v1.2d
-	WORD $0x4e61d67d // fadd v29.2d, v19.2d, v1.2d
-	WORD $0x6eba1f92 // bit v18.16b, v28.16b, v26.16b
-	WORD $0x6ebb1fb3 // bit v19.16b, v29.16b, v27.16b
-	WORD $0x4e221e52 // and v18.16b, v18.16b, v2.16b
-	WORD $0x4e221e73 // and v19.16b, v19.16b, v2.16b
-	WORD $0x4e271eba // and v26.16b, v21.16b, v7.16b
-	WORD $0x4e271edb // and v27.16b, v22.16b, v7.16b
-	WORD $0x4eba1e52 // orr v18.16b, v18.16b, v26.16b
-	WORD $0x4ebb1e73 // orr v19.16b, v19.16b, v27.16b
+	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x6ef0e41a // fcmgt v26.2d, v0.2d, v16.2d
+	WORD $0x6ef4e41b // fcmgt v27.2d, v0.2d, v20.2d
+	WORD $0x4e61d61c // fadd v28.2d, v16.2d, v1.2d
+	WORD $0x4e61d69d // fadd v29.2d, v20.2d, v1.2d
+	WORD $0x6eba1f90 // bit v16.16b, v28.16b, v26.16b
+	WORD $0x6ebb1fb4 // bit v20.16b, v29.16b, v27.16b
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x4e221e94 // and v20.16b, v20.16b, v2.16b
+	WORD $0x4e271eda // and v26.16b, v22.16b, v7.16b
+	WORD $0x4e271efb // and v27.16b, v23.16b, v7.16b
+	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
+	WORD $0x4ebb1e94 // orr v20.16b, v20.16b, v27.16b
 	WORD $0x0f20a73a // sxtl v26.2d, v25.2s
 	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	WORD $0x6eba1e55 // bit v21.16b, v18.16b, v26.16b
-	WORD $0x6eb91e76 // bit v22.16b, v19.16b, v25.16b
-	WORD $0x6e68deb2 // fmul v18.2d, v21.2d, v8.2d
-	WORD $0x6e68ded3 // fmul v19.2d, v22.2d, v8.2d
-	WORD $0x4e69d652 // fadd v18.2d, v18.2d, v9.2d
-	WORD $0x4e69d673 // fadd v19.2d, v19.2d, v9.2d
-	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	WORD $0x4e619a73 // frintm v19.2d, v19.2d
-	WORD $0x6e6ade59 // fmul v25.2d, v18.2d, v10.2d
-	WORD $0x6e6ade7a // fmul v26.2d, v19.2d, v10.2d
-	WORD $0x4ef9d6b5 // fsub v21.2d, v21.2d, v25.2d
-	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	WORD $0x6eba1e16 // bit v22.16b, v16.16b, v26.16b
+	WORD $0x6eb91e97 // bit v23.16b, v20.16b, v25.16b
+	WORD $0x6e68ded0 // fmul v16.2d, v22.2d, v8.2d
+	WORD $0x6e68def4 // fmul v20.2d, v23.2d, v8.2d
+	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
+	WORD $0x4e69d694 // fadd v20.2d, v20.2d, v9.2d
+	WORD $0x4e619a10 // frintm v16.2d, v16.2d
+	WORD $0x4e619a94 // frintm v20.2d, v20.2d
+	WORD $0x6e6ade19 // fmul v25.2d, v16.2d, v10.2d
+	WORD $0x6e6ade9a // fmul v26.2d, v20.2d, v10.2d
+	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
+	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
+	WORD $0x6e76ded9 // fmul v25.2d, v22.2d, v22.2d
+	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
 	WORD $0x6e6bdf3b // fmul v27.2d, v25.2d, v11.2d
 	WORD $0x6e6bdf5c // fmul v28.2d, v26.2d, v11.2d
 	WORD $0x4e6cd77b // fadd v27.2d, v27.2d, v12.2d
 	WORD $0x4e6cd79c // fadd v28.2d, v28.2d, v12.2d
 	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
 	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
-	FMOVQ 336(R2), F29
+	WORD $0x4e6dd77b // fadd v27.2d, v27.2d, v13.2d
+	WORD $0x4e6dd79c // fadd v28.2d, v28.2d, v13.2d
+	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
+	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
+	FMOVQ 288(R2), F29
 	WORD $0x4e7dd77b // fadd v27.2d, v27.2d, v29.2d
 	WORD $0x4e7dd79c // fadd v28.2d, v28.2d, v29.2d
 	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
 	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
-	FMOVQ 352(R2), F30
+	FMOVQ 304(R2), F30
 	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
 	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
+	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
+	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
+	WORD $0x4e63d77b // fadd v27.2d, v27.2d, v3.2d
+	WORD $0x4e63d79c // fadd v28.2d, v28.2d, v3.2d
+	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
+	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x4e616af6 // fcvtn2 v22.4s, v23.2d
+	FMOVQ 320(R2), F23
+	WORD $0x6e77df3b // fmul v27.2d, v25.2d, v23.2d
+	WORD $0x6e77df5c // fmul v28.2d, v26.2d, v23.2d
+	FMOVQ 336(R2), F1
+	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
+	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
+	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
+	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
+	FMOVQ 352(R2), F1
+	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
+	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
 	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
 	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
 	FMOVQ 368(R2), F1
@@ -353,31 +373,7 @@ neon_after3:
 	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
 	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
 	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
-	WORD $0x4e63d77b // fadd v27.2d, v27.2d, v3.2d
-	WORD $0x4e63d79c // fadd v28.2d, v28.2d, v3.2d
-	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
-	WORD $0x6e7cded6 // fmul v22.2d, v22.2d, v28.2d
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x4e616ad5 // fcvtn2 v21.4s, v22.2d
-	FMOVQ 384(R2), F22
-	WORD $0x6e76df3b // fmul v27.2d, v25.2d, v22.2d
-	WORD $0x6e76df5c // fmul v28.2d, v26.2d, v22.2d
-	FMOVQ 400(R2), F1
-	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
-	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
-	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
-	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
-	FMOVQ 416(R2), F1
-	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
-	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
-	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
-	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
-	FMOVQ 432(R2), F1
-	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
-	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
-	WORD $0x6e79df7b // fmul v27.2d, v27.2d, v25.2d
-	WORD $0x6e7adf9c // fmul v28.2d, v28.2d, v26.2d
-	FMOVQ 448(R2), F1
+	FMOVQ 384(R2), F1
 	WORD $0x4e61d77b // fadd v27.2d, v27.2d, v1.2d
 	WORD $0x4e61d79c // fadd v28.2d, v28.2d, v1.2d
 	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
@@ -386,131 +382,126 @@ neon_after3:
 	WORD $0x4e63d75a // fadd v26.2d, v26.2d, v3.2d
 	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
 	WORD $0x4e616b59 // fcvtn2 v25.4s, v26.2d
-	WORD $0x4e221e5a // and v26.16b, v18.16b, v2.16b
-	FMOVQ 464(R2), F27
+	WORD $0x4e221e1a // and v26.16b, v16.16b, v2.16b
+	FMOVQ 400(R2), F27
 	WORD $0x6efae77a // fcmgt v26.2d, v27.2d, v26.2d
-	WORD $0x4ee1ba52 // fcvtzs v18.2d, v18.2d
-	FMOVQ 480(R2), F28
-	WORD $0x6eba1e5c // bit v28.16b, v18.16b, v26.16b
-	WORD $0x4e221e72 // and v18.16b, v19.16b, v2.16b
-	WORD $0x6ef2e772 // fcmgt v18.2d, v27.2d, v18.2d
-	WORD $0x4ee1ba73 // fcvtzs v19.2d, v19.2d
-	FMOVQ 480(R2), F26
-	WORD $0x6eb21e7a // bit v26.16b, v19.16b, v18.16b
-	WORD $0x4e9a1b92 // uzp1 v18.4s, v28.4s, v26.4s
-	FMOVQ 496(R2), F19
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6ea08e5a // cmeq v26.4s, v18.4s, v0.4s
-	WORD $0x4e3a1e9c // and v28.16b, v20.16b, v26.16b
-	WORD $0x4e7a1e9a // bic v26.16b, v20.16b, v26.16b
-	FMOVQ 512(R2), F1
-	WORD $0x6ea18e42 // cmeq v2.4s, v18.4s, v1.4s
+	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
+	FMOVQ 416(R2), F28
+	WORD $0x6eba1e1c // bit v28.16b, v16.16b, v26.16b
+	WORD $0x4e221e90 // and v16.16b, v20.16b, v2.16b
+	WORD $0x6ef0e770 // fcmgt v16.2d, v27.2d, v16.2d
+	WORD $0x4ee1ba94 // fcvtzs v20.2d, v20.2d
+	FMOVQ 416(R2), F26
+	WORD $0x6eb01e9a // bit v26.16b, v20.16b, v16.16b
+	WORD $0x4e9a1b90 // uzp1 v16.4s, v28.4s, v26.4s
+	FMOVQ 432(R2), F20
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x6ea08e1a // cmeq v26.4s, v16.4s, v0.4s
+	WORD $0x4e3a1ebc // and v28.16b, v21.16b, v26.16b
+	WORD $0x4e7a1eba // bic v26.16b, v21.16b, v26.16b
+	FMOVQ 448(R2), F1
+	WORD $0x6ea18e02 // cmeq v2.4s, v16.4s, v1.4s
 	WORD $0x4e221f41 // and v1.16b, v26.16b, v2.16b
-	FMOVQ 528(R2), F3
-	WORD $0x6e231ea4 // eor v4.16b, v21.16b, v3.16b
+	FMOVQ 464(R2), F3
+	WORD $0x6e231ec4 // eor v4.16b, v22.16b, v3.16b
 	WORD $0x4e621f42 // bic v2.16b, v26.16b, v2.16b
-	FMOVQ 544(R2), F26
-	WORD $0x6eba8e52 // cmeq v18.4s, v18.4s, v26.4s
-	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
-	WORD $0x6e231f32 // eor v18.16b, v25.16b, v3.16b
+	FMOVQ 480(R2), F26
+	WORD $0x6eba8e10 // cmeq v16.4s, v16.4s, v26.4s
+	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
+	WORD $0x6e231f30 // eor v16.16b, v25.16b, v3.16b
 neon_after5:
-	WORD $0x4e3c1e83 // and v3.16b, v20.16b, v28.16b
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e221e82 // and v2.16b, v20.16b, v2.16b
-	VMOV V18.B16, V19.B16
-	WORD $0x6ea21c93 // bit v19.16b, v4.16b, v2.16b
-	VMOV V21.B16, V22.B16
-	WORD $0x6ea21e56 // bit v22.16b, v18.16b, v2.16b
-	WORD $0x6ea11f33 // bit v19.16b, v25.16b, v1.16b
-	WORD $0x6ea11c96 // bit v22.16b, v4.16b, v1.16b
-	WORD $0x6ea31eb3 // bit v19.16b, v21.16b, v3.16b
-	WORD $0x6ea31f36 // bit v22.16b, v25.16b, v3.16b
-	FMOVQ 560(R2), F1
-	WORD $0x6eb41e61 // bit v1.16b, v19.16b, v20.16b
-	FMOVQ 560(R2), F2
-	WORD $0x6eb41ec2 // bit v2.16b, v22.16b, v20.16b
+	WORD $0x4e3c1ea3 // and v3.16b, v21.16b, v28.16b
+	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
+	WORD $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
+	VMOV V16.B16, V20.B16
+	WORD $0x6ea21c94 // bit v20.16b, v4.16b, v2.16b
+	VMOV V22.B16, V23.B16
+	WORD $0x6ea21e17 // bit v23.16b, v16.16b, v2.16b
+	WORD $0x6ea11f34 // bit v20.16b, v25.16b, v1.16b
+	WORD $0x6ea11c97 // bit v23.16b, v4.16b, v1.16b
+	WORD $0x6ea31ed4 // bit v20.16b, v22.16b, v3.16b
+	WORD $0x6ea31f37 // bit v23.16b, v25.16b, v3.16b
+	FMOVQ 496(R2), F1
+	WORD $0x6eb51e81 // bit v1.16b, v20.16b, v21.16b
+	FMOVQ 496(R2), F2
+	WORD $0x6eb51ee2 // bit v2.16b, v23.16b, v21.16b
 	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
-	FMOVQ 592(R2), F4
+	FMOVQ 528(R2), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 208(R2), F18
-	WORD $0x6eb21ded // bit v13.16b, v15.16b, v18.16b
-	FMOVQ 224(R2), F15
-	WORD $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
-	FMOVQ 608(R2), F14
-	WORD $0x4e0e01ad // tbl v13.16b, {v13.16b}, v14.16b
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e20ddb3 // fmul v19.4s, v13.4s, v0.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ede2f // fmul v15.4s, v17.4s, v14.4s
+	WORD $0x6e20ddd0 // fmul v16.4s, v14.4s, v0.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
 	FMOVQ 48(R3), F17
-	WORD $0x6e31dc34 // fmul v20.4s, v1.4s, v17.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6e35dc76 // fmul v22.4s, v3.4s, v21.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 16(R3), F24
-	WORD $0x6e38dc79 // fmul v25.4s, v3.4s, v24.4s
-	WORD $0x6e31dc7a // fmul v26.4s, v3.4s, v17.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e38dc3a // fmul v26.4s, v1.4s, v24.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	WORD $0x4e39d739 // fadd v25.4s, v25.4s, v25.4s
-	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
-	WORD $0x6e22de9a // fmul v26.4s, v20.4s, v2.4s
-	WORD $0x4e3ad71a // fadd v26.4s, v24.4s, v26.4s
-	WORD $0x6e22df3b // fmul v27.4s, v25.4s, v2.4s
-	WORD $0x4e3bd6bb // fadd v27.4s, v21.4s, v27.4s
-	WORD $0x6e22dedc // fmul v28.4s, v22.4s, v2.4s
-	WORD $0x4e3cd63c // fadd v28.4s, v17.4s, v28.4s
-	WORD $0x6e36dc3d // fmul v29.4s, v1.4s, v22.4s
-	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
-	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
-	WORD $0x6e34dc7e // fmul v30.4s, v3.4s, v20.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4eb6d7d6 // fsub v22.4s, v30.4s, v22.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x4eb4d734 // fsub v20.4s, v25.4s, v20.4s
-	WORD $0x4e3dd759 // fadd v25.4s, v26.4s, v29.4s
-	WORD $0x4e36d776 // fadd v22.4s, v27.4s, v22.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	FMOVQ 64(R3), F20
-	FMOVS F20, 4(R12)
-	ADD $16, R12, R5
-	VST1 V20.S[1], (R5)
-	ADD $28, R12, R5
-	VST1 V20.S[2], (R5)
-	ADD $40, R12, R5
-	VST1 V20.S[3], (R5)
+	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
+	FMOVQ 32(R3), F20
+	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	FMOVQ 16(R3), F22
+	WORD $0x6e36dc77 // fmul v23.4s, v3.4s, v22.4s
+	WORD $0x6e31dc78 // fmul v24.4s, v3.4s, v17.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e36dc38 // fmul v24.4s, v1.4s, v22.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
+	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x6e22de58 // fmul v24.4s, v18.4s, v2.4s
+	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
+	WORD $0x6e22def9 // fmul v25.4s, v23.4s, v2.4s
+	WORD $0x4e39d699 // fadd v25.4s, v20.4s, v25.4s
+	WORD $0x6e22deba // fmul v26.4s, v21.4s, v2.4s
+	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
+	WORD $0x6e35dc3b // fmul v27.4s, v1.4s, v21.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x6e32dc7c // fmul v28.4s, v3.4s, v18.4s
+	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
+	WORD $0x4eb5d795 // fsub v21.4s, v28.4s, v21.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
+	WORD $0x4e3bd717 // fadd v23.4s, v24.4s, v27.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	FMOVQ 64(R3), F18
+	FMOVS F18, 4(R12)
+	ADD $20, R12, R5
+	VST1 V18.S[1], (R5)
+	ADD $36, R12, R5
+	VST1 V18.S[2], (R5)
+	ADD $52, R12, R5
+	VST1 V18.S[3], (R5)
 	MADD R6, R9, R10, R12
-	FMOVS 28(R12), F20
+	FMOVS 28(R12), F18
 	ADD $68, R12, R5
-	VLD1 (R5), V20.S[1]
+	VLD1 (R5), V18.S[1]
 	ADD $108, R12, R5
-	VLD1 (R5), V20.S[2]
+	VLD1 (R5), V18.S[2]
 	ADD $148, R12, R5
-	VLD1 (R5), V20.S[3]
-	WORD $0x4e8d3a16 // zip1 v22.4s, v16.4s, v13.4s
-	WORD $0x4e833a79 // zip1 v25.4s, v19.4s, v3.4s
-	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
-	FMOVQ F26, 0(R12)
-	WORD $0x4e997ad6 // zip2 v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 40(R12)
-	WORD $0x4e8d7a0d // zip2 v13.4s, v16.4s, v13.4s
-	WORD $0x4e837a70 // zip2 v16.4s, v19.4s, v3.4s
-	WORD $0x4e9039b3 // zip1 v19.4s, v13.4s, v16.4s
-	FMOVQ F19, 80(R12)
-	WORD $0x4e9079ad // zip2 v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 120(R12)
-	WORD $0x4e82382d // zip1 v13.4s, v1.4s, v2.4s
-	WORD $0x4e943870 // zip1 v16.4s, v3.4s, v20.4s
-	WORD $0x4e9039b3 // zip1 v19.4s, v13.4s, v16.4s
-	FMOVQ F19, 16(R12)
-	WORD $0x4e9079ad // zip2 v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 56(R12)
+	VLD1 (R5), V18.S[3]
+	WORD $0x4e8e39f5 // zip1 v21.4s, v15.4s, v14.4s
+	WORD $0x4e833a17 // zip1 v23.4s, v16.4s, v3.4s
+	WORD $0x4e973ab8 // zip1 v24.4s, v21.4s, v23.4s
+	FMOVQ F24, 0(R12)
+	WORD $0x4e977ab5 // zip2 v21.4s, v21.4s, v23.4s
+	FMOVQ F21, 40(R12)
+	WORD $0x4e8e79ee // zip2 v14.4s, v15.4s, v14.4s
+	WORD $0x4e837a0f // zip2 v15.4s, v16.4s, v3.4s
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 80(R12)
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 120(R12)
+	WORD $0x4e82382e // zip1 v14.4s, v1.4s, v2.4s
+	WORD $0x4e92386f // zip1 v15.4s, v3.4s, v18.4s
+	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
+	FMOVQ F16, 16(R12)
+	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 56(R12)
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e947862 // zip2 v2.4s, v3.4s, v20.4s
+	WORD $0x4e927862 // zip2 v2.4s, v3.4s, v18.4s
 	WORD $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
 	FMOVQ F3, 96(R12)
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
@@ -528,21 +519,21 @@ neon_after6:
 	B pause
 neon_skip2:
 	VMOVI $0, V20.B16
-	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
 	VMOVI $0, V28.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V21.B16
 	VMOVI $0, V17.B16
-	VMOVI $0, V16.B16
+	VMOVI $0, V18.B16
 	VMOVI $0, V24.B16
 	B neon_after3
 neon_skip4:
-	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 	VMOVI $0, V25.B16
 	VMOVI $0, V28.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V2.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V16.B16
 	B neon_after5
 pause:
 	MOVB ZR, exited+8(FP)
@@ -576,56 +567,48 @@ DATA constants<>+160(SB)/8, $0xbe5ae64567f544e4
 DATA constants<>+168(SB)/8, $0xbe5ae64567f544e4
 DATA constants<>+176(SB)/8, $0x3ec71de3a556c734
 DATA constants<>+184(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+192(SB)/8, $0x000000000000000c
-DATA constants<>+200(SB)/8, $0x0000000000000028
-DATA constants<>+208(SB)/8, $0xffffffff00000000
-DATA constants<>+232(SB)/8, $0x00000000ffffffff
-DATA constants<>+240(SB)/8, $0x0302010007060504
-DATA constants<>+248(SB)/8, $0x0b0a09080f0e0d0c
-DATA constants<>+256(SB)/8, $0x070605040b0a0908
-DATA constants<>+264(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+272(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+280(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+288(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+296(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+304(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+312(SB)/8, $0x3fc90fdb3fc90fdb
-DATA constants<>+320(SB)/8, $0x4974240049742400
-DATA constants<>+328(SB)/8, $0x4974240049742400
-DATA constants<>+336(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+344(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+352(SB)/8, $0x3f81111111111111
-DATA constants<>+360(SB)/8, $0x3f81111111111111
-DATA constants<>+368(SB)/8, $0xbfc5555555555555
-DATA constants<>+376(SB)/8, $0xbfc5555555555555
-DATA constants<>+384(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+392(SB)/8, $0xbe927e4fb7789f5c
-DATA constants<>+400(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+408(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+416(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+424(SB)/8, $0xbf56c16c16c16c17
-DATA constants<>+432(SB)/8, $0x3fa5555555555555
-DATA constants<>+440(SB)/8, $0x3fa5555555555555
-DATA constants<>+448(SB)/8, $0xbfe0000000000000
-DATA constants<>+456(SB)/8, $0xbfe0000000000000
-DATA constants<>+464(SB)/8, $0x41e0000000000000
-DATA constants<>+472(SB)/8, $0x41e0000000000000
-DATA constants<>+480(SB)/8, $0xffffffff80000000
-DATA constants<>+488(SB)/8, $0xffffffff80000000
-DATA constants<>+496(SB)/8, $0x0000000300000003
-DATA constants<>+504(SB)/8, $0x0000000300000003
-DATA constants<>+512(SB)/8, $0x0000000100000001
-DATA constants<>+520(SB)/8, $0x0000000100000001
-DATA constants<>+528(SB)/8, $0x8000000080000000
-DATA constants<>+536(SB)/8, $0x8000000080000000
-DATA constants<>+544(SB)/8, $0x0000000200000002
-DATA constants<>+552(SB)/8, $0x0000000200000002
-DATA constants<>+560(SB)/8, $0x7fc000007fc00000
-DATA constants<>+568(SB)/8, $0x7fc000007fc00000
-DATA constants<>+576(SB)/8, $0x3f0000003f000000
-DATA constants<>+584(SB)/8, $0x3f0000003f000000
-DATA constants<>+592(SB)/8, $0x3f8000003f800000
-DATA constants<>+600(SB)/8, $0x3f8000003f800000
-DATA constants<>+608(SB)/8, $0x0f0e0d0c03020100
-DATA constants<>+616(SB)/8, $0x070605040b0a0908
-GLOBL constants<>(SB), RODATA|NOPTR, $640
+DATA constants<>+192(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+200(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+208(SB)/8, $0x0000000000000010
+DATA constants<>+216(SB)/8, $0x0000000000000028
+DATA constants<>+224(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+232(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+240(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+248(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+256(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+264(SB)/8, $0x3fc90fdb3fc90fdb
+DATA constants<>+272(SB)/8, $0x4974240049742400
+DATA constants<>+280(SB)/8, $0x4974240049742400
+DATA constants<>+288(SB)/8, $0x3f81111111111111
+DATA constants<>+296(SB)/8, $0x3f81111111111111
+DATA constants<>+304(SB)/8, $0xbfc5555555555555
+DATA constants<>+312(SB)/8, $0xbfc5555555555555
+DATA constants<>+320(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+328(SB)/8, $0xbe927e4fb7789f5c
+DATA constants<>+336(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+344(SB)/8, $0x3efa01a01a01a01a
+DATA constants<>+352(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+360(SB)/8, $0xbf56c16c16c16c17
+DATA constants<>+368(SB)/8, $0x3fa5555555555555
+DATA constants<>+376(SB)/8, $0x3fa5555555555555
+DATA constants<>+384(SB)/8, $0xbfe0000000000000
+DATA constants<>+392(SB)/8, $0xbfe0000000000000
+DATA constants<>+400(SB)/8, $0x41e0000000000000
+DATA constants<>+408(SB)/8, $0x41e0000000000000
+DATA constants<>+416(SB)/8, $0xffffffff80000000
+DATA constants<>+424(SB)/8, $0xffffffff80000000
+DATA constants<>+432(SB)/8, $0x0000000300000003
+DATA constants<>+440(SB)/8, $0x0000000300000003
+DATA constants<>+448(SB)/8, $0x0000000100000001
+DATA constants<>+456(SB)/8, $0x0000000100000001
+DATA constants<>+464(SB)/8, $0x8000000080000000
+DATA constants<>+472(SB)/8, $0x8000000080000000
+DATA constants<>+480(SB)/8, $0x0000000200000002
+DATA constants<>+488(SB)/8, $0x0000000200000002
+DATA constants<>+496(SB)/8, $0x7fc000007fc00000
+DATA constants<>+504(SB)/8, $0x7fc000007fc00000
+DATA constants<>+512(SB)/8, $0x3f0000003f000000
+DATA constants<>+520(SB)/8, $0x3f0000003f000000
+DATA constants<>+528(SB)/8, $0x3f8000003f800000
+DATA constants<>+536(SB)/8, $0x3f8000003f800000
+GLOBL constants<>(SB), RODATA|NOPTR, $576

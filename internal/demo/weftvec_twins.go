@@ -21,11 +21,11 @@ func goRoundVec(walkers []Walker, local []transform.Local, pivot geom.Vec3, dt f
 	v5 := int64(len(walkers))
 	i, lanes := int64(0), int64(twin.Lanes())
 	usable := lanes&28 != 0 && 0 <= i && i+lanes <= v5 && v5 <= 1073741824 &&
-		twin.Apart(unsafe.Pointer(unsafe.SliceData(walkers)), len(walkers)*12, unsafe.Pointer(unsafe.SliceData(local)), len(local)*40)
+		twin.Apart(unsafe.Pointer(unsafe.SliceData(walkers)), len(walkers)*16, unsafe.Pointer(unsafe.SliceData(local)), len(local)*40)
 	for i < v5 {
 		stop := v5
 		if usable {
-			count := min(v5-i, 768)
+			count := min(v5-i, 1024)
 			count = min(count, int64(len(walkers))-i)
 			count = min(count, int64(len(local))-i)
 			if count < lanes {
@@ -55,7 +55,7 @@ func goRoundVec(walkers []Walker, local []transform.Local, pivot geom.Vec3, dt f
 		}
 		for ; i < stop; i++ {
 			_ = &walkers[i]
-			walkers[i].Angle = walkers[i].Angle + float32(walkers[i].Rate*dt)
+			walkers[i].Angle = walkers[i].Angle + float32(float32(walkers[i].Rate*walkers[i].Pace)*dt)
 			if 6.2831855 < math.Float32frombits(math.Float32bits(walkers[i].Angle)&0x7fffffff) {
 				walkers[i].Angle = float32(math.Mod(float64(walkers[i].Angle), float64(6.283185307179586)))
 			}
@@ -228,12 +228,12 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\te53c6888254cdae9\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
-		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tWalker\t29b4d5cdb3a4f0c5\n"+
+		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tWalker\td0c13688c769ca16\n"+
 		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tan import\t1f5edfafd54aa296\n"+
 		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tan import\t7c6adb3623aed495\n"+
 		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tgoRound\t50de860330b24888\n"+
-		"type\tdemo.Walker\tdc115635db963eef\t. *\n"+
+		"decl\tgithub.com/weft/weft/internal/demo\twalker.go\tgoRound\tbf37bdbfb8f1267a\n"+
+		"type\tdemo.Walker\t5dfec716316b7152\t. *\n"+
 		"type\ttransform.Local\t18fa16ded800e4ed\t. *\n"+
 		"type\tgeom.Vec3\t14e7a0ae785f2a74\t.\n",
 		reflect.TypeFor[[]Walker](),
@@ -245,6 +245,7 @@ func init() {
 //line the twins are stale; regenerate them with go generate:1
 const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(Walker)).Angle},
+	[]float32{(*new(Walker)).Pace},
 	[]float32{(*new(Walker)).Radius},
 	[]float32{(*new(Walker)).Rate},
 	[]float32{(*new(geom.Vec3)).X},

@@ -1,4 +1,5 @@
-// Package figure generates the demo's character: a rigged human with a walk cycle.
+// Package figure generates the demo's character: a rigged human with a walk cycle, and
+// further animations for it.
 //
 // It is in metres, stands on y = 0 and faces +z, so its left is +x. At rest its
 // arms are spread and no bone is rotated, so a bone's axes are the model's. Every

@@ -45,25 +45,31 @@ func TestBodyIsClosedAndFacesOutwards(t *testing.T) {
 }
 
 func TestAFootStaysPutWhileItBearsWeight(t *testing.T) {
-	m := figure.New()
-	clip, err := anim.NewClip(m.Animations[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-	pose := make([]geom.TRS, figure.Bones)
-	for b := range pose {
-		pose[b] = m.Nodes[b].Local
-	}
-	track := geom.EmptyBox()
-	for percent := 10; percent <= 50; percent++ {
-		now := clip.Get().Duration * float32(percent) / 100
-		anim.Sample(pose, clip, now, nil)
-		for b := range pose {
-			m.Nodes[b].Local = pose[b]
+	for _, c := range []struct {
+		gait     anim.ClipData
+		speed    float32
+		from, to int // percent of the cycle
+	}{{figure.New().Animations[0], figure.Speed, 10, 50}, {figure.Run(), figure.RunSpeed, 10, 27}, {figure.Idle(), 0, 0, 100}} {
+		m := figure.New()
+		clip, err := anim.NewClip(c.gait)
+		if err != nil {
+			t.Fatal(err)
 		}
-		track = track.Extend(m.RestPose()[figure.LeftToes].Translation().Add(geom.V3(0, 0, figure.Speed*now)))
-	}
-	if size := track.Size(); size.Y > 0.01 || size.Len() > 0.04 {
-		t.Errorf("the ball of the foot wanders by %v", size)
+		pose := make([]geom.TRS, figure.Bones)
+		for b := range pose {
+			pose[b] = m.Nodes[b].Local
+		}
+		track := geom.EmptyBox()
+		for percent := c.from; percent <= c.to; percent++ {
+			now := clip.Get().Duration * float32(percent) / 100
+			anim.Sample(pose, clip, now, nil)
+			for b := range pose {
+				m.Nodes[b].Local = pose[b]
+			}
+			track = track.Extend(m.RestPose()[figure.LeftToes].Translation().Add(geom.V3(0, 0, c.speed*now)))
+		}
+		if size := track.Size(); size.Y > 0.01 || size.Len() > 0.04 {
+			t.Errorf("%s: the ball of the foot wanders by %v", c.gait.Name, size)
+		}
 	}
 }
