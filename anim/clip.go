@@ -60,9 +60,10 @@ func (s *strip) hasTransforms() bool { return s.interpolation <= CubicSpline }
 // targets returns those that have a path in a strip of transforms.
 func (s *strip) targets(clip blob.Ref[Clip], path Path) []uint32 {
 	columns := s.rotated
-	if path == Translation {
+	switch path {
+	case Translation:
 		columns = s.translated
-	} else if path == Scale {
+	case Scale:
 		columns = s.scaled
 	}
 	return blob.Slice(clip, columns)

@@ -1,6 +1,7 @@
 package anim
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -39,14 +40,15 @@ func (m *memo) retarget(targets []Target) {
 
 // memory holds the memos, and joins snapshots.
 type memory struct {
-	memos  ecs.EntityMap[*memo]
-	saved  *[]savedMemo // a copy that nothing has changed since, if any
-	forgot bool         // entities may lack a memo although their chunks have not changed
+	memos ecs.EntityMap[*memo]
+	saved []savedMemo // a copy that nothing has changed since, if any
 }
 
+// A savedMemo is a memo less what follows from the rest.
 type savedMemo struct {
-	entity ecs.Entity
-	memo
+	entity                      ecs.Entity
+	written                     coverage
+	rest, targets, cast, inputs digest
 }
 
 // memoOf returns the memo of e, which it makes if need be.
@@ -71,7 +73,8 @@ func (m *memory) prune(living int, alive func(ecs.Entity) bool) {
 	}
 }
 
-func (m *memory) save() *[]savedMemo {
+// save returns the memos by ascending entity.
+func (m *memory) save() []savedMemo {
 	if m.saved != nil {
 		return m.saved
 	}
@@ -79,30 +82,30 @@ func (m *memory) save() *[]savedMemo {
 	for _, memo := range m.memos.All() {
 		size += len((*memo).written)
 	}
-	saved, written := make([]savedMemo, 0, m.memos.Len()), make(coverage, 0, size)
-	for e, memo := range m.memos.All() {
-		s := savedMemo{e, **memo}
-		written = append(written, s.written...)
-		s.written, s.runs = written[len(written)-len(s.written):], nil
-		saved = append(saved, s)
+	m.saved = make([]savedMemo, 0, m.memos.Len())
+	written := make(coverage, 0, size)
+	for e, known := range m.memos.All() {
+		memo, start := *known, len(written)
+		written = append(written, memo.written...)
+		m.saved = append(m.saved, savedMemo{e, slices.Clip(written[start:]), memo.rest, memo.targets, memo.cast, memo.inputs})
 	}
-	m.saved = &saved
 	return m.saved
 }
 
-func (m *memory) restore(saved *[]savedMemo) {
+func (m *memory) restore(saved []savedMemo) {
 	for e := range m.memos.All() {
-		byIndex := func(s savedMemo, e ecs.Entity) int { return int(s.entity.Index()) - int(e.Index()) }
-		if _, kept := slices.BinarySearchFunc(*saved, e, byIndex); !kept {
+		if _, kept := slices.BinarySearchFunc(saved, e, func(s savedMemo, e ecs.Entity) int { return cmp.Compare(s.entity, e) }); !kept {
 			m.memos.Delete(e)
 		}
 	}
-	for _, s := range *saved {
-		memo := m.memoOf(s.entity)
-		s.written, s.runs = append(memo.written[:0], s.written...), memo.runs[:0]
-		*memo = s.memo
+	for _, s := range saved {
+		to := m.memoOf(s.entity)
+		if !slices.Equal(to.written, s.written) {
+			to.written, to.extent = append(to.written[:0], s.written...), s.written.extent()
+		}
+		to.rest, to.targets, to.cast, to.inputs, to.runs = s.rest, s.targets, s.cast, s.inputs, to.runs[:0]
 	}
-	m.saved, m.forgot = saved, false
+	m.saved = saved
 }
 
 // A digest stands for values that are only ever compared. It is the same on every platform.

@@ -43,7 +43,7 @@ func (s *poser) play(c *character, dt float64) {
 	if c.player == nil {
 		c.player = &s.noPlayer
 	}
-	if c.retargeted {
+	if c.retargeted || c.memo.targets == 0 {
 		c.memo.retarget(c.targets)
 	}
 	if (dt == 0 || !c.isMoving()) && c.isPosed() {
@@ -68,7 +68,7 @@ func (s *poser) write(c *character) {
 	p, m := c.player, c.memo
 	cast, inputs := c.digest()
 	covered, extent := m.written, m.extent
-	recast := cast != m.cast || !c.isApplied()
+	recast := cast != m.cast || len(m.written) != len(c.targets) || !c.isApplied()
 	if recast {
 		covered = s.recast(c)
 		extent = covered.extent()

@@ -71,7 +71,6 @@ func (p *play) Update() (err error) {
 			err = cmp.Or(err, p.enlist(c))
 		}
 	}
-	p.forgot = false
 	p.prune(p.Known.Count(), func(e ecs.Entity) bool { return p.Known.Contains(e) })
 	if len(p.characters) == 0 {
 		return err
@@ -116,7 +115,7 @@ func (p *play) hasWork(c ecs.Chunk) bool {
 
 // isRetargeted reports whether the chunk may have targets that the memos do not know.
 func (p *play) isRetargeted(c ecs.Chunk) bool {
-	return p.forgot || p.Targets.Changed(c) || c.OrderChanged()
+	return p.Targets.Changed(c) || c.OrderChanged()
 }
 
 // enlist adds the entities of a chunk to the characters, and returns what is wrong with the first that has a fault.
@@ -196,14 +195,8 @@ func (p *play) playRange(worker, lo, hi int) {
 func (p *play) SaveState() any { return p.save() }
 
 func (p *play) RestoreState(state any) {
-	if saved, ok := state.(*[]savedMemo); ok {
-		p.restore(saved)
-	} else {
-		p.ResetState()
-	}
+	saved, _ := state.([]savedMemo)
+	p.restore(saved)
 }
 
-func (p *play) ResetState() {
-	p.restore(new([]savedMemo))
-	p.forgot = true
-}
+func (p *play) ResetState() { p.restore(nil) }

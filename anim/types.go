@@ -5,7 +5,7 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-// Types returns the names under which scenes store the components of this package and of transform.
+// Types returns the names under which scenes store the components and events of this package and of transform.
 func Types() scene.Types {
 	return scene.Types{
 		"anim.Player":     Player{},
@@ -13,5 +13,6 @@ func Types() scene.Types {
 		"anim.Track":      Track{},
 		"anim.RootMotion": RootMotion{},
 		"anim.RestWeight": RestWeight{},
+		"anim.Event":      Event{},
 	}.With(transform.Types())
 }

@@ -37,8 +37,8 @@ func newDemo() *cobra.Command {
 machine can. Then print the time per system, and a hash of the skinning
 buffer that is the same for any number of workers and on any platform.
 
-Without MODEL, the character is a built-in human figure, and the crowd changes its
-clothes and weapons as it walks.
+Without MODEL, the character is a built-in human figure, and the crowd stands, walks,
+runs, swings its weapons and changes its clothes.
 
 With --serve, it walks in real time until interrupted, and a browser shows it.`,
 		Example: `  weft demo

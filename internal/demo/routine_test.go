@@ -22,6 +22,9 @@ func TestTheDressedCrowdStandsWalksRunsAndSwings(t *testing.T) {
 		name, _ := ecs.Get[ecs.Name](w, member.Entity)
 		bones[name] = member.Entity
 	}
+	style, _ := ecs.Get[demo.Style](w, hero)
+	style.Weapon.Left = 60 // it starts with a sword
+	ecs.Set(w, hero, style)
 	seen := map[string]int{}
 	for frame := range 20 * 60 {
 		was, hand := at(hero), at(bones["RightHand"])

@@ -5,15 +5,18 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// Speed and RunSpeed are how fast the figure must move, in metres a second, for its feet to
-// stay where it puts them. The animations themselves go on the spot.
-const Speed, RunSpeed = 1.25, 3.05
+// How fast the figure must move, in metres a second, for its feet to stay where it puts
+// them. The animations themselves go on the spot.
+const (
+	Speed    = 1.25
+	RunSpeed = 3.05
+)
 
 // A gait is a way of going. The left heel strikes at key 0, so any two can be blended in step.
 type gait struct {
 	thighForward, kneeBend, ankleUp, toesUp curve
 
-	twist, lean     float32 // of the hips and of the spine, in degrees
+	twist, lean            float32 // of the hips and of the spine, in degrees
 	armSwing, elbow, wrist float32
 }
 
