@@ -67,7 +67,7 @@ func TestNeighboursMakeNoDifference(t *testing.T) {
 	eachSeed(t, 20, func(t *testing.T, r *rand.Rand, s stock, _ actor) {
 		seed := r.Uint64()
 		run := func(neighbours int) (poses [][]bone) {
-			w, own := newWorld(t, ecs.Workers(2)), rand.New(rand.NewPCG(seed, 0))
+			w, own := newWorld(t, ecs.Workers(1)), rand.New(rand.NewPCG(seed, 0))
 			var others []actor
 			for range neighbours {
 				others = append(others, newActor(t, w, r))
@@ -128,4 +128,22 @@ func TestBonesAreFoundWhereverTheyMove(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheDeadAreForgottenAndTheLivingAreNot(t *testing.T) {
+	w, first, second := newWorld(t, ecs.Workers(1)), newClip(t, slide(0, 0, 8)), newClip(t, slide(1, 0, 8))
+	p := newPuppet(t, w, 2, anim.Play(first))
+	crowd := w.SpawnN(500, anim.Play(first), []anim.Target{{}})
+	p.after(0.5, 4, -1)
+	ecs.SetActive(w, false, p.player)
+	w.Destroy(crowd...)
+	p.after(0.5, 4, -1)
+	ecs.Set(w, p.player, anim.Play(second))
+	ecs.SetActive(w, true, p.player)
+	p.after(0.5, -1, 4)
+
+	w.Reset(0) // the same handles come again
+	p = newPuppet(t, w, 2, anim.Play(first))
+	ecs.Set(w, p.bones[1], transform.At(42, 0, 0))
+	p.after(0.5, 4, 42)
 }

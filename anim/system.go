@@ -136,7 +136,8 @@ func (p *play) enlist(c ecs.Chunk) (err error) {
 		return nil
 	}
 	first := len(p.characters)
-	p.characters = append(p.characters, make([]character, c.Len())...)
+	p.characters = slices.Grow(p.characters, c.Len())[:first+c.Len()]
+	clear(p.characters[first:])
 	for row, e := range c.Entities() {
 		ch := &p.characters[first+row]
 		ch.entity, ch.targets, ch.memo, ch.retargeted = e, targets.At(row), p.memoOf(e), retargeted
