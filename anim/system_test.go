@@ -1,14 +1,18 @@
 package anim_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/weft/weft/anim"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/scene"
+	"github.com/weft/weft/skin"
 )
 
 // A troupe is actors in one world, whose clips keep changing.
@@ -104,5 +108,17 @@ func TestBlendingAllocatesNothing(t *testing.T) {
 	pose := make([]geom.TRS, castBones+2)
 	if allocs := testing.AllocsPerRun(3, func() { anim.Sample(pose, c.stock.clips[0], 0.1, nil) }); allocs != 0 {
 		t.Errorf("%v allocations a sample", allocs)
+	}
+}
+
+func TestACheckpointResumesAsTheRunGoesOn(t *testing.T) {
+	run, resumed := newTroupe(t, 1), newTroupe(t, 2)
+	run.perform(1)
+	types, path := anim.Types().With(skin.Types()), filepath.Join(t.TempDir(), "troupe.weft")
+	if err := cmp.Or(scene.SaveCheckpoint(path, run.actors[0].w, types), scene.LoadCheckpoint(path, resumed.actors[0].w, types)); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(run.perform(2), resumed.perform(2)) {
+		t.Error("the resumed run differs")
 	}
 }
