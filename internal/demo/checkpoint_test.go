@@ -79,3 +79,23 @@ func TestACheckpointOfEveryPackageGoesOnAlike(t *testing.T) {
 		}
 	}
 }
+
+// Scratch memory, which depends on the workers and on a world's past, must not show in any package's state.
+func TestRunsThatAgreeHaveNoDifferences(t *testing.T) {
+	original, other := newFair(t, 1, 2, 3), newFair(t, 2, 1, 2)
+	step(t, original, 50)
+	step(t, other, 90)
+	checkpoint, err := scene.CaptureCheckpoint(original.World, allTypes)
+	check(t, err)
+	_, err = checkpoint.Load(other.World, allTypes)
+	check(t, err)
+	for frame := range 40 {
+		differences, err := scene.Diff(original.World, other.World, allTypes)
+		check(t, err)
+		for d := range differences {
+			t.Fatalf("%d frames on: %v", frame, d)
+		}
+		step(t, original, 1)
+		step(t, other, 1)
+	}
+}

@@ -112,6 +112,7 @@ func (w *World) touch(wk *worker, lo, hi int) {
 		for k := range manifolds {
 			c := &contacts[k]
 			c.Manifold, c.Surface, c.Impulse = manifolds[k], w.surface(p), 0
+			clear(c.Points[c.Count:]) // what the worker's earlier pairs left there would show in a State
 			inherit(c, old, a.extent/4)
 		}
 		p.count, p.expiry = uint8(len(manifolds)), 0
