@@ -69,7 +69,7 @@ func (s *Server) sweepBlobs() {
 	}
 	used := map[uint32]bool{}
 	use := func(n uint32) { used[n] = true }
-	for _, c := range s.mirror.changedSince(0) {
+	for c := range s.mirror.changedSince(0) {
 		for i := range c.blocks {
 			eachBlob(c.blocks[i].kind.cell, c.blocks[i].data, use)
 		}

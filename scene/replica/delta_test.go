@@ -90,6 +90,53 @@ func TestALargeViewGetsItsShareOfASmallChange(t *testing.T) {
 	newReader(p.here).received().mustEqual(t, newReader(p.there).served(func(e ecs.Entity) bool { return e >= beasts[100] && e <= beasts[2000] }))
 }
 
+func TestASmallViewGetsItsShareOfALargeChange(t *testing.T) {
+	p := newPair(t, replicated)
+	beasts := p.there.SpawnN(3000, zoo.Beast{})
+	seen := []ecs.Entity{beasts[2999], beasts[7], beasts[700], beasts[7], beasts[1500]}
+	p.view.SetEntities(seen)
+	for _, change := range []func(i int, e ecs.Entity){
+		func(i int, e ecs.Entity) { ecs.Set(p.there, e, zoo.Beast{Age: i % 2}) },
+		func(i int, e ecs.Entity) { ecs.Relate(p.there, e, beasts[7], zoo.Likes{Much: float64(i)}) },
+		func(i int, e ecs.Entity) { ecs.Relate(p.there, e, beasts[7], zoo.Likes{Much: float64(i &^ 1)}) },
+		func(i int, _ ecs.Entity) { p.there.Destroy(beasts[i:][:1-i%2]...) },
+	} {
+		p.sync(t)
+		for i, e := range beasts {
+			change(i, e)
+		}
+		equal(t, "the delta is small", len(p.sync(t)) < 150, true)
+		newReader(p.here).received().mustEqual(t, newReader(p.there).served(func(e ecs.Entity) bool { return slices.Contains(seen, e) }))
+	}
+}
+
+// allocated returns the bytes that f allocates.
+func allocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestASmallViewTakesLittleMemoryInALargeWorld(t *testing.T) {
+	p := newPair(t, replicated)
+	beasts := p.there.SpawnN(50_000, zoo.Beast{})
+	succeed(t, p.server.Capture())
+	var scattered []ecs.Entity
+	for i := 0; i < len(beasts); i += 500 {
+		scattered = append(scattered, beasts[i])
+	}
+	p.view.SetEntities(scattered)
+	equal(t, "100 members take under 32 kB", allocated(func() { succeed(t, p.server.Capture()) }) < 32_000, true)
+	p.sync(t)
+	for _, e := range beasts {
+		ecs.Relate(p.there, e, e, zoo.Likes{})
+	}
+	succeed(t, p.server.Capture())
+	equal(t, "their links take under 32 kB", allocated(func() { p.view.Delta(p.client.Ack()) }) < 32_000, true)
+}
+
 type (
 	// grudges keeps entities where only its method can find them.
 	grudges struct{ Against map[ecs.Entity]int }
@@ -185,6 +232,31 @@ func TestAClientKeepsWhatIsItsOwn(t *testing.T) {
 	p.there.Destroy(e)
 	p.sync(t)
 	equal(t, "entities once it is destroyed", p.here.Len(), 0)
+}
+
+// packed holds an entity as a number.
+type packed struct {
+	Bits uint64
+	Own  int `scene:"-"`
+}
+
+func (p *packed) RemapEntities(remap func(ecs.Entity) ecs.Entity) {
+	p.Bits = uint64(remap(ecs.Entity(p.Bits)))
+}
+
+func TestAClientKeepsItsOwnFieldsInArraysAndRemappers(t *testing.T) {
+	type nested struct {
+		Grid   [2][1]sprite
+		Packed packed
+	}
+	p := newPair(t, scene.Types{"nested": nested{}})
+	e := p.there.Spawn(nested{})
+	p.sync(t)
+	ecs.Set(p.here, p.copyOf(e), nested{[2][1]sprite{{{Secret: 7}}, {{Secret: 8}}}, packed{Own: 9}})
+	ecs.Set(p.there, e, nested{[2][1]sprite{{{Frame: 1}}, {{Frame: 2}}}, packed{Bits: uint64(e)}})
+	p.sync(t)
+	got, _ := ecs.Get[nested](p.here, p.copyOf(e))
+	equal(t, "the value", got, nested{[2][1]sprite{{{Frame: 1, Secret: 7}}, {{Frame: 2, Secret: 8}}}, packed{uint64(p.copyOf(e)), 9}})
 }
 
 func TestAClientThatHasLostAnEntityAsksForAll(t *testing.T) {
@@ -390,12 +462,10 @@ func TestASmallDeltaCannotTakeMuchMemory(t *testing.T) {
 	sender := newPair(t, scene.Types{"T": slight{}})
 	sender.there.SpawnN(2000, slight{})
 	data, p := sender.sync(t), newPair(t, scene.Types{"T": vast{}})
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, err := p.client.Apply(data)
-	runtime.ReadMemStats(&after)
+	var err error
+	taken := allocated(func() { _, err = p.client.Apply(data) })
 	wantError(t, err, "more memory than its size warrants")
-	equal(t, "it took under a megabyte", after.TotalAlloc-before.TotalAlloc < 1<<20, true)
+	equal(t, "it took under a megabyte", taken < 1<<20, true)
 }
 
 func FuzzApply(f *testing.F) {

@@ -12,12 +12,6 @@ import (
 	"github.com/weft/weft/scene/internal/shape"
 )
 
-// selection is the rows of a chunk that a delta has. Those that are new to the view have all their values there.
-type selection struct {
-	*chunk
-	rows, entering content.Mask
-}
-
 // encoder cuts one delta from the mirror.
 type encoder struct {
 	*View
@@ -43,103 +37,6 @@ func (v *View) encode(h header) []byte {
 	}
 	x.links()
 	return slices.Clip(binary.LittleEndian.AppendUint64(x.out, xxh3.Hash(x.out)))
-}
-
-// selectRows goes through the chunks that have changed or through the view's members, whichever are fewer.
-func (x *encoder) selectRows() {
-	m := &x.server.mirror
-	changed := m.changedSince(x.base)
-	if !x.limited {
-		for _, c := range changed {
-			x.selected = append(x.selected, selection{chunk: c, rows: c.changedRows(x.base)})
-		}
-	} else {
-		x.selectMembers(changed)
-	}
-	x.selected = slices.DeleteFunc(x.selected, func(s selection) bool { return s.rows.Empty() })
-}
-
-func (x *encoder) selectMembers(changed []*chunk) {
-	positions := map[*chunk]int{}
-	var last *chunk
-	at := 0
-	add := func(e ecs.Entity) {
-		c, row := x.server.mirror.find(e)
-		m := x.members.Peek(e)
-		if c == nil || m == nil || c.changed <= x.base && m.entered <= x.base {
-			return
-		}
-		if c != last {
-			var known bool
-			last = c
-			at, known = positions[c]
-			if !known {
-				at, positions[c], x.selected = len(x.selected), len(x.selected), append(x.selected, selection{chunk: c})
-			}
-		}
-		x.selected[at].rows.Add(row)
-		x.selected[at].entering.Put(row, m.entered > x.base)
-	}
-	if x.base == 0 || x.members.Len() < len(changed)*content.ChunkRows {
-		for e := range x.members.All {
-			add(e)
-		}
-	} else {
-		for _, entry := range x.entered.since(x.base) {
-			add(entry.entity)
-		}
-		for _, c := range changed {
-			for _, e := range c.entities {
-				add(e)
-			}
-		}
-	}
-	for i := range x.selected {
-		s := &x.selected[i]
-		wanted := s.changedRows(x.base)
-		wanted.Or(&s.entering)
-		s.rows.And(&wanted)
-	}
-}
-
-func (x *encoder) selectLinks() {
-	for _, m := range x.server.links {
-		var sources []ecs.Entity
-		switch {
-		case x.base > 0:
-			for _, entry := range slices.Concat(m.journal.since(x.base), x.relinked.since(x.base)) {
-				sources = append(sources, entry.entity)
-			}
-		case x.limited:
-			for e := range x.members.All {
-				sources = append(sources, e)
-			}
-		default:
-			for e := range m.sources.All {
-				sources = append(sources, e)
-			}
-		}
-		sources = slices.DeleteFunc(sources, func(e ecs.Entity) bool { return m.sources.Peek(e) == nil || !x.has(e) })
-		slices.Sort(sources)
-		x.fans = append(x.fans, slices.Compact(sources))
-	}
-}
-
-// gone returns the entities that a client may have, and should not. For a whole state it can tell by itself.
-func (x *encoder) gone() (entities []ecs.Entity) {
-	if x.base == 0 {
-		return nil
-	}
-	for _, entry := range x.server.mirror.gone.since(x.base) {
-		if !x.limited || x.members.Peek(entry.entity) != nil {
-			entities = append(entities, entry.entity)
-		}
-	}
-	for _, entry := range x.left.since(x.base) {
-		entities = append(entities, entry.entity)
-	}
-	slices.Sort(entities)
-	return slices.DeleteFunc(slices.Compact(entities), x.has)
 }
 
 // estimate returns about the size of the delta, but for its blobs and links.
@@ -168,9 +65,8 @@ func (x *encoder) schema() {
 func (x *encoder) rowsOf(s *selection, b *block) content.Mask {
 	rows := s.entering
 	if b.newest > x.base {
-		after(b.changed, x.base, &rows)
+		after(b.changed, x.base, &s.rows, &rows)
 	}
-	rows.And(&s.rows)
 	return rows
 }
 

@@ -24,6 +24,13 @@ func (j journal) since(base frame) journal {
 	return j[sort.Search(len(j), func(i int) bool { return j[i].frame > base }):]
 }
 
+func (j journal) appendEntities(entities []ecs.Entity) []ecs.Entity {
+	for _, entry := range j {
+		entities = append(entities, entry.entity)
+	}
+	return entities
+}
+
 // trim drops the entries that lie beyond the horizon, and returns them.
 func (j *journal) trim(now frame) (dropped journal) {
 	kept := j.since(oldest(now))

@@ -2,6 +2,8 @@ package replica
 
 import (
 	"bytes"
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/weft/weft/ecs"
@@ -199,33 +201,35 @@ func (m *mirror) unlist(c *chunk) {
 	}
 }
 
-// changedSince returns the chunks that may have changed after a frame, the earliest first.
-func (m *mirror) changedSince(base frame) (chunks []*chunk) {
-	for c := m.newest; c != nil && c.changed > base; c = c.older {
-		chunks = append(chunks, c)
+// changedSince yields the chunks that may have changed after a frame, the latest first.
+func (m *mirror) changedSince(base frame) iter.Seq[*chunk] {
+	return func(yield func(*chunk) bool) {
+		c := m.newest
+		for c != nil && c.changed > base && yield(c) {
+			c = c.older
+		}
 	}
-	slices.Reverse(chunks)
-	return chunks
 }
 
-// changedRows returns the rows in which anything has changed after a frame.
-func (c *chunk) changedRows(base frame) (rows content.Mask) {
-	after(c.retyped, base, &rows)
+// changedRows returns those of some rows in which anything has changed after a frame.
+func (c *chunk) changedRows(base frame, among *content.Mask) (rows content.Mask) {
+	after(c.retyped, base, among, &rows)
 	for i := range c.blocks {
 		if b := &c.blocks[i]; b.newest > base {
-			after(b.changed, base, &rows)
+			after(b.changed, base, among, &rows)
 		}
 	}
 	return rows
 }
 
-// after adds the rows whose frames are after base to a set.
-func after(frames []frame, base frame, rows *content.Mask) {
-	for word := 0; len(frames) > 0; word++ {
-		n, bits := min(len(frames), 64), uint64(0)
-		for i, f := range frames[:n] {
-			bits |= (uint64(base) - uint64(f)) >> 63 << (i & 63)
+// after adds to a set those of some rows whose frames are after base.
+func after(frames []frame, base frame, among, rows *content.Mask) {
+	for word, rest := range among {
+		found := uint64(0)
+		for ; rest != 0; rest &= rest - 1 {
+			i := bits.TrailingZeros64(rest)
+			found |= (uint64(base) - uint64(frames[64*word+i])) >> 63 << (i & 63)
 		}
-		rows[word], frames = rows[word]|bits, frames[n:]
+		rows[word] |= found
 	}
 }

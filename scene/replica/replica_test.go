@@ -240,6 +240,7 @@ func replicate(t *testing.T, seed uint64) {
 	}
 
 	frames, past := 16000/(population+150), must(w.Snapshot())
+	stored := must(scene.CaptureCheckpoint(w, zoo.Types))
 	var pictures []picture
 	for frame := range frames + 12 {
 		calm := frame >= frames
@@ -252,6 +253,10 @@ func replicate(t *testing.T, seed uint64) {
 				w.Restore(past)
 			case 2:
 				peers[random.IntN(len(peers))].view = random.IntN(len(views))
+			case 3:
+				stored = must(scene.CaptureCheckpoint(w, zoo.Types))
+			case 4, 5, 6:
+				upheave(t, random, w, stored, source.all)
 			}
 			if i := 1 + random.IntN(4); i < len(views) {
 				interests[i] = refocus(random, views[i], source.all.AppendEntities(nil), interests[i])
@@ -275,6 +280,34 @@ func replicate(t *testing.T, seed uint64) {
 	}
 	for _, p := range peers {
 		p.has.mustEqual(t, pictures[p.view])
+	}
+}
+
+// upheave changes a world by whole chunks, or altogether.
+func upheave(t *testing.T, random *ecs.Random, w *ecs.World, stored *scene.Checkpoint, all *everyone) {
+	other := newWorld(t)
+	few := other.SpawnN(5, zoo.Beast{Age: random.IntN(9)}, zoo.Aim{})
+	ecs.Relate(other, few[0], few[1], zoo.Likes{Via: few[2]})
+	switch random.IntN(8) {
+	case 0:
+		must(stored.Load(w, zoo.Types))
+	case 1:
+		w.Reset(random.Uint64())
+		zoo.Populate(w, 12)
+	case 2:
+		must(w.Merge(other))
+	case 3:
+		content, _, err := scene.Capture(other, zoo.Types)
+		succeed(t, err)
+		must(content.Load(w, zoo.Types))
+	case 4:
+		ecs.AddAll(w, all, zoo.Asleep{Since: w.Tick()})
+	case 5:
+		ecs.RemoveAll[zoo.Asleep](w, all)
+	case 6:
+		ecs.AddAll(w, all, zoo.Score{Points: random.IntN(3)})
+	case 7:
+		ecs.AddAll(w, all, zoo.Herd{Number: random.IntN(3)})
 	}
 }
 

@@ -1,6 +1,9 @@
 package replica
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/entity"
 )
@@ -21,8 +24,9 @@ type View struct {
 	// limited is set once it has only its members, and limitedAt is the frame from which that holds.
 	limited   bool
 	limitedAt frame
-	members   entity.Map[member]
+	members   []member     // in ascending order, so that a view takes no memory for the rest of the world
 	next      []ecs.Entity // the members from the next capture on
+	spare     []member     // memory for those
 	altered   bool
 	// These list the members that have come and gone, and those to whose link's target that has happened.
 	entered, left, relinked journal
@@ -33,8 +37,8 @@ type View struct {
 }
 
 type member struct {
+	entity            ecs.Entity
 	entered, relinked frame
-	listed            frame // the last capture before which SetEntities had it
 }
 
 // NewView returns a view of all the server's entities.
@@ -58,33 +62,27 @@ func (v *View) commit() {
 	if !v.limited {
 		v.limited, v.limitedAt = true, now
 	}
-	stay, entering := 0, v.next[:0]
-	for _, e := range v.next {
-		switch m := v.members.Peek(e); {
+	slices.Sort(v.next)
+	old, members := v.members, v.spare[:0]
+	for _, e := range slices.Compact(v.next) {
+		for ; len(old) > 0 && old[0].entity < e; old = old[1:] {
+			v.left.add(old[0].entity, now)
+		}
+		switch {
 		case entity.IsPlaceholder(e) || !s.world.Alive(e):
-		case m == nil:
-			entering = append(entering, e)
-		case m.listed != now:
-			v.members.Put(e).listed = now
-			stay++
-		}
-	}
-	if stay < v.members.Len() {
-		for e, m := range v.members.All {
-			if m.listed != now {
-				v.members.Delete(e)
-				v.left.add(e, now)
-			}
-		}
-	}
-	for _, e := range entering {
-		if m := v.members.Put(e); m.listed != now {
-			*m = member{entered: now, listed: now}
+		case len(old) > 0 && old[0].entity == e:
+			members, old = append(members, old[0]), old[1:]
+		default:
+			members = append(members, member{entity: e, entered: now})
 			v.entered.add(e, now)
 		}
 	}
-	for _, e := range entering {
-		s.eachLinked(e, func(_ *linkMirror, source ecs.Entity) { v.relink(source) })
+	for _, m := range old {
+		v.left.add(m.entity, now)
+	}
+	v.members, v.spare = members, v.members
+	for _, entry := range v.entered.since(now - 1) {
+		s.eachLinked(entry.entity, func(_ *linkMirror, source ecs.Entity) { v.relink(source) })
 	}
 	for _, j := range [...]*journal{&v.entered, &v.left, &v.relinked} {
 		j.trim(now)
@@ -92,16 +90,25 @@ func (v *View) commit() {
 	v.altered = false
 }
 
+// member returns nil if an entity is none.
+func (v *View) member(e ecs.Entity) *member {
+	i, found := slices.BinarySearchFunc(v.members, e, func(m member, e ecs.Entity) int { return cmp.Compare(m.entity, e) })
+	if !found {
+		return nil
+	}
+	return &v.members[i]
+}
+
 func (v *View) relink(source ecs.Entity) {
-	if m := v.members.Peek(source); m != nil && m.relinked != v.server.frame {
-		v.members.Put(source).relinked = v.server.frame
+	if m := v.member(source); m != nil && m.relinked != v.server.frame {
+		m.relinked = v.server.frame
 		v.relinked.add(source, v.server.frame)
 	}
 }
 
 // has reports whether a client that is up to date has an entity.
 func (v *View) has(e ecs.Entity) bool {
-	return v.server.mirror.places.Peek(e) != nil && (!v.limited || v.members.Peek(e) != nil)
+	return v.server.mirror.places.Peek(e) != nil && (!v.limited || v.member(e) != nil)
 }
 
 // Delta returns the bytes that take a client from an Ack of its own to the server's last

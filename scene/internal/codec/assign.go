@@ -8,15 +8,26 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// span is where a field lies in a value.
-type span struct{ offset, size uintptr }
+// span is where a field that is left out lies in a value. If it has a writer, it is
+// instead filled with values of that, which leave out fields of their own.
+type span struct {
+	offset, size uintptr
+	writer       *Writer
+}
+
+// noteNested notes a part of a value that another writer stores, in one piece or as the elements of an array.
+func (w *Writer) noteNested(inner *Writer, offset, size uintptr) {
+	if len(inner.omits) > 0 && size > 0 {
+		w.omits = append(w.omits, span{offset, size, inner})
+	}
+}
 
 // noteOmitted notes the fields of the struct at an offset that are not among the stored ones.
 func (w *Writer) noteOmitted(l *layout.Layout, offset uintptr, stored []field) {
 	for _, f := range l.Fields {
 		isStored := slices.ContainsFunc(stored, func(other field) bool { return other.Name == f.Name })
 		if !isStored && f.Layout.Size > 0 {
-			w.omits = append(w.omits, span{offset + f.Offset, f.Layout.Size})
+			w.omits = append(w.omits, span{offset: offset + f.Offset, size: f.Layout.Size})
 		}
 	}
 }
@@ -32,14 +43,19 @@ func (w *Writer) AssignValue(dst any, src reflect.Value) {
 
 func (w *Writer) assign(l *layout.Layout, offset uintptr, dst, src mem.Ptr) (differed bool) {
 	within := func(s span) bool { return s.offset-offset < l.Size }
-	switch to, from := mem.Add(dst, offset), mem.Add(src, offset); {
-	case !slices.ContainsFunc(w.omits, within):
+	to, from := mem.Add(dst, offset), mem.Add(src, offset)
+	switch i := slices.IndexFunc(w.omits, within); {
+	case i < 0:
 		differed = !l.Equal(to, from)
 		l.Copy(to, from)
-	case slices.Contains(w.omits, span{offset, l.Size}):
-	default:
+	case w.omits[i].size < l.Size:
 		for _, f := range l.Fields {
 			differed = w.assign(f.Layout, offset+f.Offset, dst, src) || differed
+		}
+	case w.omits[i].writer != nil:
+		inner := w.omits[i].writer
+		for at := uintptr(0); at < l.Size; at += inner.layout.Size {
+			differed = inner.Assign(mem.Add(to, at), mem.Add(from, at)) || differed
 		}
 	}
 	return differed

@@ -19,7 +19,7 @@ type Writer struct {
 
 	layout *layout.Layout
 	steps  []writeStep
-	omits  []span // the fields that are left out, but not those in arrays and lists
+	omits  []span // the fields that are left out, but not those in slices and maps
 	checks bool   // a step can fail, though the shape does not show it
 }
 
@@ -107,6 +107,7 @@ func (d *describer) add(w *Writer, l *layout.Layout, offset uintptr, p place) *s
 	}
 	inner := &Writer{layout: l}
 	inner.Shape = d.addParts(inner, l, 0, p)
+	w.noteNested(inner, offset, l.Size)
 	w.call(offset, func(e *Encoder, v mem.Ptr) { e.disguised(inner, v, p.path) })
 	return inner.Shape
 }
@@ -229,6 +230,7 @@ func (d *describer) addStruct(w *Writer, l *layout.Layout, offset uintptr, p pla
 func (d *describer) addArray(w *Writer, l *layout.Layout, offset uintptr, p place) *shape.Shape {
 	elem, n := d.writer(l.Elem, p), l.Type.Len()
 	w.checks = w.checks || elem.checks
+	w.noteNested(elem, offset, l.Size)
 	if elem.isOneRun() {
 		run := elem.steps[0]
 		run.offset, run.count = offset, n*run.count

@@ -64,7 +64,7 @@ var errNotZero = errors.New("it cannot be saved and is not zero, so the run woul
 
 // omit passes over a field that scenes leave out, and that cannot be saved.
 func (d *describer) omit(w *Writer, l *layout.Layout, offset uintptr, p place) {
-	w.omits = append(w.omits, span{offset, l.Size})
+	w.omits = append(w.omits, span{offset: offset, size: l.Size})
 	if !d.mode.Has(Hashed) {
 		return
 	}
