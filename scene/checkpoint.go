@@ -44,9 +44,9 @@ func LoadCheckpoint(path string, w *ecs.World, types Types, options ...Option) e
 // and the checkpoint can be written on another goroutine while the world goes on.
 //
 // Every component and relation must be in types. So must each resource that is an
-// [ecs.Saver], and each type of event that a system has yet to read, unless it is
-// declared transient. Other resources are saved if they are in types. Of a job or an
-// observer, it saves what that has seen and what its SaveState returns.
+// [ecs.Saver] or that a job has an [ecs.WriteRes] of, and each type of event that a system has
+// yet to read, unless it is declared transient. Other resources are saved if they are in types.
+// Of a job or an observer, it saves what that has seen and what its SaveState returns.
 func CaptureCheckpoint(w *ecs.World, types Types) (*Checkpoint, error) {
 	return captureCheckpoint("", w, types)
 }

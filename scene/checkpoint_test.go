@@ -269,6 +269,18 @@ func TestResourcesAreReplacedOnlyAsFarAsTheyAreNamedAndStored(t *testing.T) {
 
 type Counter struct{ N int }
 
+type counting struct{ Counter ecs.WriteRes[Counter] }
+
+func (j *counting) Update() { j.Counter.Get().N++ }
+
+func TestAResourceThatNoResultDependsOnNeedsNoName(t *testing.T) {
+	w := newWorld(t)
+	system := w.AddSystem("s", &counting{})
+	bytesOf(t, w, scene.Types{"Counter": scene.Type{Value: Counter{}, Transient: true}})
+	system.SetPresentation(true)
+	equal(t, "types saved", len(must(scene.CaptureCheckpoint(w, nil)).Info().Types), 0)
+}
+
 // keeper is a job and a resource with any state.
 type keeper struct{ state any }
 
@@ -308,6 +320,7 @@ func TestWhatCannotBeSavedIsNamedBeforeAnythingIsWritten(t *testing.T) {
 		"scene_test.calling.F is a func()":                  func(w *ecs.World) { ecs.Resource[calling](w) },
 		"the resource scene_test.keeper has state":          func(w *ecs.World) { ecs.Resource[keeper](w) },
 		`scene_test.keeper of system "s".F is a func()`:     func(w *ecs.World) { w.AddSystem("s", &keeper{calling{}}) },
+		"a job writes the resource scene_test.Counter":      func(w *ecs.World) { w.AddSystem("s", &counting{}) },
 		"another pointer does too":                          func(w *ecs.World) { w.AddSystem("s", &keeper{[]*int{n, n}}) },
 		"has a scene_test.ChildOf":                          func(w *ecs.World) { ecs.Relate(w, w.Spawn(), w.Spawn(), ChildOf{}) },
 		"yet to read events of type scene_test.Counter": func(w *ecs.World) {

@@ -14,6 +14,7 @@ import (
 	"github.com/weft/weft/internal/engine/content"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/compare"
+	"github.com/weft/weft/scene/internal/format"
 )
 
 // State is what can be compared: a world between updates, one of its snapshots, or what has been stored of one.
@@ -37,6 +38,7 @@ type Difference struct {
 	// A and B are the two values, or nil where a side has none. A value is a bool, an int64, a uint64,
 	// a float32, a float64, a string, a []byte, an [ecs.Entity] or a blob.Hash; or a []any or
 	// map[string]any of those. For an entity that only one side has it is a []string of its types.
+	// In the order of links it is a [2]ecs.Entity, and where chunks end, an int.
 	A, B any
 }
 
@@ -88,8 +90,9 @@ func spell(v any) string {
 // last in the order of rows. Floats differ by their bits, but all NaNs are equal.
 //
 // types gives the names of a world's or a snapshot's types, and may be nil: one that it lacks goes by
-// its Go name, and what cannot be stored is compared by a digest. Resources are compared if both
-// sides have them, as a checkpoint would; a snapshot has only those that are an [ecs.Saver].
+// its Go name, and what cannot be stored is compared by a digest. Against a file, give the types that it was
+// saved with. The resources compared are those that a checkpoint would have or ask for. A plain one that a world
+// has never used is zero, a snapshot has none of those, and an [ecs.Saver] counts only if both sides have it.
 func Diff[A, B State](a A, b B, types Types) (iter.Seq[Difference], error) {
 	left, err := viewOf(a, types)
 	if err != nil {
@@ -122,21 +125,27 @@ func Hashes[S State](state S, types Types) (map[string]uint64, error) {
 }
 
 // view is a state in stored form. A scene has no record.
-type view Checkpoint
+type view struct {
+	file   *format.File
+	record *content.Record
+	// resourceful is set if it has the plain resources, as a scene or a snapshot does not.
+	resourceful bool
+}
 
 func viewOf(state any, types Types) (*view, error) {
 	switch s := state.(type) {
 	case *Scene:
 		return &view{file: s.file}, nil
 	case *Checkpoint:
-		return (*view)(s), nil
+		return &view{s.file, s.record, true}, nil
 	}
 	const op = "comparing a world"
 	r, err := newImager(types, codec.Exact|codec.Digests)
 	if err != nil {
 		return nil, failure("", err)
 	}
-	if snapshot, ok := state.(ecs.Snapshot); ok {
+	snapshot, isSnapshot := state.(ecs.Snapshot)
+	if isSnapshot {
 		err = content.InspectSnapshot(snapshot, op, r.record)
 	} else {
 		err = content.Of(state.(*ecs.World)).Inspect(op, r.record)
@@ -144,7 +153,7 @@ func viewOf(state any, types Types) (*view, error) {
 	if err != nil {
 		return nil, failure("", err)
 	}
-	return (*view)(r.checkpoint()), nil
+	return &view{new(r.file), r.world, !isSnapshot}, nil
 }
 
 func (v *view) side() *compare.Side {
@@ -158,10 +167,11 @@ func (v *view) side() *compare.Side {
 		}
 		ends = append(ends, table)
 	}
-	return compare.NewSide(v.file, ends)
+	return compare.NewSide(v.file, ends, v.resourceful)
 }
 
 // fact is a part of a record that peers agree on. Stamps and versions are none.
+// Of a list only the first difference counts, and its last element stands for all beyond.
 type fact struct {
 	name  string
 	value any
@@ -178,9 +188,15 @@ func (v *view) facts() []fact {
 		free = append(free, e)
 	}
 	facts := []fact{{"Tick", r.Clock.Tick}, {"Elapsed", int64(r.Clock.Elapsed)}, {"Seed", r.Seed}, {"NextEntities", append(free, next)}}
+	var units []any
+	for _, u := range r.Units {
+		units = append(units, u.Kind+" "+u.Path)
+	}
+	facts = append(facts, fact{"Schedule", append(units, nil)})
 	for _, u := range r.Units {
 		name := fmt.Sprintf("[%v]", u.Setup)
-		facts = append(facts, fact{name + ".Enabled", !u.Disabled})
+		facts = append(facts, fact{name + ".Enabled", !u.Disabled}, fact{name + ".Manual", u.Manual},
+			fact{name + ".Step", int64(u.Step)}, fact{name + ".MaxSteps", int64(u.MaxSteps)})
 		if u.Step > 0 {
 			facts = append(facts, fact{name + ".Steps", u.Clock.Tick}, fact{name + ".Remainder", int64(u.Remainder)})
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/menagerie"
@@ -90,6 +91,40 @@ func TestDiffNamesEachKindOfDifference(t *testing.T) {
 			sameList(t, "two snapshots", lines(must(a.Snapshot()), must(b.Snapshot()), menagerie.Types), c.want...)
 		}
 	}
+}
+
+func TestDiffNamesOtherSchedules(t *testing.T) {
+	build := func(step time.Duration, systems ...string) *ecs.World {
+		w := newWorld(t)
+		g := w.AddGroup("g", ecs.FixedStep(step, 2))
+		for _, name := range systems {
+			g.AddSystem(name, func(*ecs.World) {})
+		}
+		return w
+	}
+	usual := build(5, "a", "b")
+	for want, other := range map[string]*ecs.World{
+		`(world).Schedule[3]: "system g/b" != absent`:       build(5, "a"),
+		`(world).Schedule[2]: "system g/a" != "system g/b"`: build(5, "b", "a"),
+		`(world)[group "g"].Step: 5 != 6`:                   build(6, "a", "b"),
+	} {
+		sameList(t, "differences", lines(usual, other, nil), want)
+		sameList(t, "hashes", differingHashes(usual, other, nil), "(world)")
+	}
+}
+
+func TestDiffTakesAResourceThatWasNeverUsedForZero(t *testing.T) {
+	a, b, types := newWorld(t), newWorld(t), scene.Types{"Counter": Counter{}}
+	counter := ecs.Resource[Counter](a)
+	sameList(t, "while it is zero", append(lines(a, b, types), differingHashes(a, b, types)...))
+	counter.N = 4
+	sameList(t, "on the left", lines(a, b, types), "Counter.N: 4 != 0")
+	sameList(t, "on the right", lines(must(scene.CaptureCheckpoint(b, types)), a, types), "Counter.N: 0 != 4")
+	sameList(t, "against a snapshot", lines(a, must(a.Snapshot()), types))
+
+	a.AddSystem("s", &counting{})
+	b.AddSystem("s", &counting{})
+	sameList(t, "with no name, once a job writes it", lines(a, b, nil), "scene_test.Counter.N: 4 != 0")
 }
 
 func TestDiffNeedsNoNamesAndRefusesNothing(t *testing.T) {

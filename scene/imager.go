@@ -113,11 +113,14 @@ func (r *imager) value(v content.Value) error {
 }
 
 func unnamed(v content.Value) error {
-	switch v.Purpose {
-	case content.Resource:
+	switch {
+	case v.Purpose == content.Resource && !v.Saver:
+		return fmt.Errorf("a job writes the resource %v, which is not in the Types; give it a name there, "+
+			"or declare it Transient if no result depends on what it now holds", v.Type)
+	case v.Purpose == content.Resource:
 		return fmt.Errorf("the resource %v has state that joins snapshots, and is not in the Types; give it a name there, "+
 			"add its package's Types, or declare it Transient", v.Type)
-	case content.Events:
+	case v.Purpose == content.Events:
 		return fmt.Errorf("a system has yet to read events of type %v, which is not in the Types; give it a name there, or declare it Transient", v.Type)
 	default:
 		return fmt.Errorf("%s filters by a %v, which is not in the Types; give it a name there", v.Job, v.Type)

@@ -62,14 +62,28 @@ func (w *World) Inspect(op string, read func(*Image) error) error {
 	surroundings := core.Surroundings()
 	tables := slices.DeleteFunc(slices.Clone(core.Store.Tables), (*store.Table).Retired)
 	im := w.image(tables, w.links(), core.Store.Ledger(), surroundings)
+	written := w.written()
 	for _, r := range core.Resources {
 		if _, saves := surroundings.Resources[r]; !saves {
 			value := reflect.ValueOf(r.Value)
-			data := reflect.SliceAt(value.Type().Elem(), value.UnsafePointer(), 1)
-			im.Values = append(im.Values, Value{Purpose: Resource, Type: value.Type().Elem(), Data: data})
+			t := value.Type().Elem()
+			im.Values = append(im.Values, Value{Purpose: Resource, Type: t, Needed: written[t], Data: reflect.SliceAt(t, value.UnsafePointer(), 1)})
 		}
 	}
 	return w.HoldStill(func() error { return read(im) })
+}
+
+// written returns the keys of the resources that a job which does not present may write.
+func (w *World) written() map[any]bool {
+	keys := map[any]bool{}
+	for _, u := range w.units() {
+		for _, j := range u.jobs {
+			for _, claim := range j.Claims {
+				keys[claim.Key] = keys[claim.Key] || claim.Writes && !claim.Events
+			}
+		}
+	}
+	return keys
 }
 
 // InspectSnapshot is Inspect for a snapshot. Of the resources its image has only

@@ -173,13 +173,14 @@ func firstOutOfOrder[T comparable](d Difference, a, b []T, yield func(Difference
 type named struct {
 	name    string
 	purpose format.Purpose
+	plain   bool // it is a resource with no SaveState
 }
 
 // named yields the values that belong to no entity. Events come as one list.
 func (s *Side) named(yield func(named, value) bool) {
 	seen := map[named]int{}
 	for _, v := range s.File.Values {
-		key, held := named{v.Name, v.Purpose}, value{s, v.Shape, v.Data}
+		key, held := named{v.Name, v.Purpose, v.Purpose == format.Resource && v.State == ""}, value{s, v.Shape, v.Data}
 		if v.Purpose == format.World || v.Purpose == format.Filter {
 			continue
 		}
@@ -196,17 +197,29 @@ func (s *Side) named(yield func(named, value) bool) {
 	}
 }
 
-// others compares the events, and the resources and states that both sides have.
+// others compares the events, the plain resources, and the states that both sides have.
 func (c *comparison) others() bool {
 	inA, inB := maps.Collect(iter.Seq2[named, value](c.a.named)), maps.Collect(iter.Seq2[named, value](c.b.named))
-	for key, a := range c.a.named {
-		b := inB[key]
-		if (b.shape != nil || key.purpose == format.Events) && !c.value(func() Difference { return Difference{Type: key.name} }, a, b) {
+	compare := func(key named) bool {
+		a, b := inA[key], inB[key]
+		switch {
+		case a.shape != nil && b.shape != nil || key.purpose == format.Events:
+		case !key.plain || !c.a.resourceful || !c.b.resourceful:
+			return true
+		case a.shape == nil:
+			a = b.zero()
+		default:
+			b = a.zero()
+		}
+		return c.value(func() Difference { return Difference{Type: key.name} }, a, b)
+	}
+	for key := range c.a.named {
+		if !compare(key) {
 			return false
 		}
 	}
-	for key, b := range c.b.named {
-		if inA[key].shape == nil && key.purpose == format.Events && !c.yield(Difference{Type: key.name, B: b.native()}) {
+	for key := range c.b.named {
+		if inA[key].shape == nil && !compare(key) {
 			return false
 		}
 	}

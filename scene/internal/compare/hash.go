@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/zeebo/xxh3"
@@ -36,7 +37,10 @@ func (s *Side) Hashes() map[string]uint64 {
 		hashes[links.Type.Name] += sum
 	}
 	for key, v := range s.named {
-		hashes[key.name] += xxh3.HashSeed(v.canonical(buf[:0]), uint64(key.purpose))
+		buf = v.canonical(buf[:0])
+		if isZero := len(bytes.TrimLeft(buf, "\x00")) == 0; !key.plain || !isZero { // a zero resource is as one that was never used
+			hashes[key.name] += xxh3.HashSeed(buf, uint64(key.purpose))
+		}
 	}
 	buf = buf[:0]
 	for handle := range s.handles {

@@ -27,6 +27,9 @@ func (v *value) next(s *shape.Shape) value {
 	return value{v.side, s, start[:len(start)-len(v.data)]}
 }
 
+// zero returns the zero value of v's shape.
+func (v value) zero() value { return value{v.side, v.shape, make([]byte, v.shape.Size)} }
+
 // parts returns the fields of a struct, or the elements of an array or a list.
 func (v value) parts() (parts []value) {
 	s := v.shape
