@@ -135,3 +135,50 @@ func TestProbesMeetBodiesOfEveryMotion(t *testing.T) {
 		t.Error("a probe with no shape is no error")
 	}
 }
+
+// The colliders are static, parts of compound bodies or kinematic children, all scaled and turned by their parents.
+func TestProbesOnTheWorldMatchEachColliderByItself(t *testing.T) {
+	for seed := range seeds(12) {
+		c, s := chanceOf(seed), newStage(t)
+		var colliders []ecs.Entity
+		for i := range 18 {
+			place := turned(c.within(3), c.attitude())
+			place.Scale = place.Scale.Scale(c.in(0.5, 2))
+			parts := [][]any{{place}, {place, physics.Kinematic{}}, {place, physics.Dynamic{Spin: c.within(3)}}}[i%3]
+			shape := physics.Collider{Shape: c.prop(t, i/3, 0.6).shape}
+			colliders = append(colliders, s.Spawn(turned(c.within(1), c.attitude()), below(s.Spawn(parts...)), shape))
+		}
+		s.run(5)
+		alone := make([]collide.World, len(colliders))
+		for i, e := range colliders {
+			world := s.local(get[transform.Parent](s, e).Entity).Mat4().Mul(s.local(e).Mat4()).Decompose()
+			if _, err := alone[i].Add(collide.Body{Collider: get[physics.Collider](s, e).Shape, Transform: world}); err != nil {
+				t.Fatal(err)
+			}
+			alone[i].Build()
+		}
+		for i := range 20 {
+			probe := collide.Probe{Shape: c.prop(t, i%solidProps, 0.5).shape, Position: c.within(6), Rotation: c.attitude()}
+			move, first, touched := c.within(2).Sub(probe.Position), float32(2), 0
+			for k := range alone {
+				if hit, ok, _ := alone[k].Sweep(probe, move); ok {
+					first = min(first, hit.Distance)
+				}
+				hits, _ := alone[k].AppendTouching(nil, probe, 1)
+				touched += min(len(hits), 1)
+			}
+			hit, ok, err := s.physics.Sweep(probe, move)
+			if err != nil || ok != (first < 2) || ok && geom.Abs(hit.Distance-first) > 1e-3 {
+				t.Errorf("seed %d, probe %d: the sweep gives %+v, %v, %v; want %v", seed, i, hit, ok, err, first)
+			}
+			hits, err := s.physics.AppendTouching(nil, probe, 1)
+			found := map[ecs.Entity]bool{}
+			for _, hit := range hits {
+				found[hit.Entity] = true
+			}
+			if err != nil || len(found) != touched {
+				t.Errorf("seed %d, probe %d: it is near %d colliders (%v), want %d", seed, i, len(found), err, touched)
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/weft/weft/collide"
@@ -260,4 +261,43 @@ func TestCollidersBelowAWeakControllerStillStopAndBearBodies(t *testing.T) {
 	s.near("the shot's velocity", s.dynamic(shot).Velocity.X, 20, 0.1)
 	w.walk(geom.Vec3{X: -0.5}, 600)
 	s.nearPoint("the load's place on the tray", s.position(load).Sub(w.feet()), geom.V3(0, 1.15, 1), 0.03)
+}
+
+func TestSwungCollidersReplayAlikeOnAnyWorkers(t *testing.T) {
+	var hashes []uint64
+	for _, workers := range []int{1, 3} {
+		c, s := chanceOf(1), newStage(t, ecs.Workers(workers))
+		s.floor()
+		var hands []ecs.Entity
+		for range 12 {
+			w := s.walker(figures[c.IntN(3)], geom.V3(c.in(-4, 4), 0, c.in(-4, 4)))
+			w.set(func(to *physics.Controller) { to.Push, to.Walk = 400, c.within(2) })
+			hands = append(hands, s.Spawn(at(0, 0, 0), below(w.entity)))
+			s.Spawn(at(0.9, -0.2, 0), below(hands[len(hands)-1]), brick(0.5, 0.1, 0.1))
+		}
+		for range 80 {
+			s.Spawn(at(c.in(-5, 5), c.in(0.5, 3), c.in(-5, 5)), brick(0.2, 0.5, 0.2), physics.Dynamic{Mass: c.in(1, 100)})
+		}
+		play := func() {
+			for range 30 {
+				for _, hand := range hands {
+					ecs.Set(s.World, hand, turned(geom.Vec3{}, geom.AxisAngle(yAxis, float32(s.Tick())/8)))
+				}
+				s.run(1)
+			}
+		}
+		play()
+		saved, err := s.Snapshot()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 2 {
+			play()
+			hashes = append(hashes, s.Hash())
+			s.Restore(saved)
+		}
+	}
+	if len(slices.Compact(hashes)) != 1 {
+		t.Errorf("the hashes differ: %x", hashes)
+	}
 }

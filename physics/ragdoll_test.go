@@ -451,3 +451,26 @@ func TestARagdollAndItsControllerPassThroughEachOther(t *testing.T) {
 		t.Errorf("afterwards there are %+v", s.physics.Stats())
 	}
 }
+
+func TestNoLimbOfAHurledRagdollGoesThroughAMesh(t *testing.T) {
+	for seed := range seeds(8) {
+		c, s := chanceOf(seed), newStreet(t)
+		s.Spawn(at(0, 10, 0), terrain(t, 30, flat))
+		s.add(turned(geom.V3(0, 13, 0), c.attitude()), physics.Ragdoll{Drive: float32(seed % 2), Unsupported: true})
+		s.run(2)
+		limbs := ecs.NewQuery[struct {
+			ecs.Query
+			_ ecs.With[physics.Part]
+		}](s.World).AppendEntities(nil)
+		velocity := c.within(5).AddScaled(yAxis, -c.in(20, 200))
+		for _, e := range limbs {
+			edit(s.stage, e, func(d *physics.Dynamic) { d.Velocity, d.Spin = velocity, c.within(20) })
+		}
+		s.run(40)
+		for _, e := range limbs {
+			if y := s.position(e).Y; y < 10 {
+				t.Errorf("seed %d: at %.0f m/s a limb ends %v m under the ground", seed, velocity.Len(), 10-y)
+			}
+		}
+	}
+}

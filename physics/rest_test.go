@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/weft/weft/collide"
@@ -144,6 +145,21 @@ func TestAHeavyWeightHangsFromALightChain(t *testing.T) {
 			if speed == 0 { // else the links hum for long, as a string does
 				s.sleepsWithin(what, 2)
 			}
+		}
+	}
+}
+
+func TestAHundredTimesItsWeightRestsOnAnyShape(t *testing.T) {
+	for f := range fabrics {
+		for name, shape := range map[string]collide.Collider{
+			"balls": collide.Sphere(0.25), "logs": collide.Capsule(0.25, 0.2), "hulls": ofHulls.shape(t, geom.V3(0.25, 0.25, 0.25)),
+		} {
+			b := newBuilding(t, f)
+			for i := range 4 {
+				b.put(geom.V3(float32(i%2*2-1), 0.25, float32(i/2*2-1)), geom.AxisAngle(xAxis, math.Pi/2), shape, 1)
+			}
+			b.put(geom.V3(0, 0.7, 0), geom.IdentityQuat(), collide.Box(geom.V3(1.5, 0.2, 1.5)), 400)
+			b.expectRest(fmt.Sprint(name, " on ", f), 3, 0.005)
 		}
 	}
 }
