@@ -115,13 +115,13 @@ func (s *Shape) Bounds(p rigid.Pose) geom.Box {
 	if s.Kind == Plane {
 		return collide.Plane().Bounds()
 	}
-	var r rigid.Mat
-	r.SetRotation(p.Rotation)
+	x, y, z := rigid.Axes(p.Rotation)
 	centre, half := p.Position, s.Half
 	if s.baked != nil {
+		r := rigid.Mat{X: x, Y: y, Z: z}
 		centre, half = centre.Add(r.Mul(s.baked.bounds.Center())), s.baked.bounds.Size().Scale(0.5)
 	}
-	half = r.X.Abs().Scale(half.X).AddScaled(r.Y.Abs(), half.Y).AddScaled(r.Z.Abs(), half.Z)
+	half = x.Abs().Scale(half.X).AddScaled(y.Abs(), half.Y).AddScaled(z.Abs(), half.Z)
 	return geom.Box{Min: centre.Sub(half), Max: centre.Add(half)}.Grow(s.Radius)
 }
 

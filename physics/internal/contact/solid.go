@@ -24,9 +24,7 @@ type solid struct {
 func (s *solid) place(shape *Shape, origin geom.Vec3, q geom.Quat) {
 	s.kind, s.origin, s.radius, s.index = shape.Kind, origin, shape.Radius, 0
 	s.half[0], s.half[1], s.half[2] = shape.Half.X, shape.Half.Y, shape.Half.Z
-	var r rigid.Mat
-	r.SetRotation(q)
-	s.axes[0], s.axes[1], s.axes[2] = r.X, r.Y, r.Z
+	s.axes[0], s.axes[1], s.axes[2] = rigid.Axes(q)
 	if shape.Kind == Hull {
 		s.hull = shape.baked.hull
 	}

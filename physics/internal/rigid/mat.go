@@ -7,13 +7,15 @@ import "github.com/weft/weft/geom"
 type Mat struct{ X, Y, Z geom.Vec3 }
 
 // SetRotation makes m the matrix of q.
-func (m *Mat) SetRotation(q geom.Quat) {
+func (m *Mat) SetRotation(q geom.Quat) { m.X, m.Y, m.Z = Axes(q) }
+
+// Axes returns the columns of the matrix of q. They come in registers, and
+// copying a Mat that has just been written stalls.
+func Axes(q geom.Quat) (_, _, _ geom.Vec3) {
 	v := q.Vec3()
 	d := v.Add(v)
 	x, y, z, w := d.Scale(q.X), d.Scale(q.Y), d.Scale(q.Z), d.Scale(q.W)
-	m.X = geom.V3(1-y.Y-z.Z, x.Y+w.Z, x.Z-w.Y)
-	m.Y = geom.V3(x.Y-w.Z, 1-x.X-z.Z, y.Z+w.X)
-	m.Z = geom.V3(x.Z+w.Y, y.Z-w.X, 1-x.X-y.Y)
+	return geom.V3(1-y.Y-z.Z, x.Y+w.Z, x.Z-w.Y), geom.V3(x.Y-w.Z, 1-x.X-z.Z, y.Z+w.X), geom.V3(x.Z+w.Y, y.Z-w.X, 1-x.X-y.Y)
 }
 
 // Mul returns m × v.

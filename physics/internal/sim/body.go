@@ -78,6 +78,7 @@ func (w *World) noteMotion(i int32, m Motion) {
 	for int(i) >= len(w.motions) {
 		w.motions = append(w.motions, 0)
 	}
+	w.islands.jointing.current = w.islands.jointing.current && w.motions[i] == m
 	w.motions[i] = m
 }
 

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/weft/weft/jobs"
 	"github.com/weft/weft/physics/internal/cache"
 	"github.com/weft/weft/physics/internal/rigid"
@@ -32,8 +34,18 @@ type islands struct {
 	arriving []int32      // the seats of the large batch that has just been solved
 	touching []int32      // the pairs that have contacts
 
+	jointing jointing
+
 	// Positions in the lists above, by batch.
 	bodies, joints, pairs buckets
+}
+
+// A jointing is what joints alone make of the islands, which is mostly as in the last step.
+type jointing struct {
+	current bool    // false once a joint, or the motion of a body, has changed
+	awake   []int32 // the bodies for which it was found
+	sets    sets
+	seats   []int32 // beside jointOf: that of a dynamic body that each holds
 }
 
 // A seat is what the serial stages need of a body, without the cost of fetching it.
@@ -91,25 +103,10 @@ func (w *World) connect() {
 	n := len(w.awake)
 	is.seats, is.seated, is.from = resize(is.seats, int(w.BodySlots())), resize(is.seated, n), resize(is.from, n)
 	w.run((*World).seat, n, 512)
-	w.sets.reset(n)
-
-	is.jointOf, is.joints.keys = is.jointOf[:0], is.joints.keys[:0]
-	for k, body := range w.awake {
-		if !w.isDynamic(body) {
-			continue
-		}
-		for _, i := range w.graph.of(body) {
-			// Each is listed once: by its second body, if that is dynamic.
-			a, b := w.graph.endsOf(i)
-			if b != body && w.isDynamic(b) || !w.graph.holds[i] {
-				continue
-			}
-			if a != body && w.isDynamic(a) {
-				w.sets.join(int32(k), is.seats[a])
-			}
-			is.jointOf, is.joints.keys = append(is.jointOf, i), append(is.joints.keys, int32(k))
-		}
+	if !is.jointing.current || !slices.Equal(is.jointing.awake, w.awake) {
+		w.connectJoints()
 	}
+	w.sets, is.joints.keys = append(w.sets[:0], is.jointing.sets...), append(is.joints.keys[:0], is.jointing.seats...)
 
 	is.touching, is.pairs.keys, w.stats.Contacts = is.touching[:0], is.pairs.keys[:0], 0
 	for i := range w.pairs.Pairs {
@@ -126,6 +123,29 @@ func (w *World) connect() {
 		}
 		is.touching, is.pairs.keys = append(is.touching, int32(i)), append(is.pairs.keys, is.seats[a.body])
 		w.stats.Contacts += int(p.count)
+	}
+}
+
+func (w *World) connectJoints() {
+	is, j := &w.islands, &w.islands.jointing
+	j.current, j.awake = true, append(j.awake[:0], w.awake...)
+	j.sets.reset(len(w.awake))
+	is.jointOf, j.seats = is.jointOf[:0], j.seats[:0]
+	for k, body := range w.awake {
+		if !w.isDynamic(body) {
+			continue
+		}
+		for _, i := range w.graph.of(body) {
+			// Each is listed once: by its second body, if that is dynamic.
+			a, b := w.graph.endsOf(i)
+			if b != body && w.isDynamic(b) || !w.graph.holds[i] {
+				continue
+			}
+			if a != body && w.isDynamic(a) {
+				j.sets.join(int32(k), is.seats[a])
+			}
+			is.jointOf, j.seats = append(is.jointOf, i), append(j.seats, int32(k))
+		}
 	}
 }
 

@@ -169,6 +169,7 @@ func (g *jointGraph) update(w *World) {
 		return
 	}
 	g.ends.keys, g.bodies, g.stale = g.ends.keys[:0], w.BodySlots(), false
+	w.islands.jointing.current = false
 	g.holds = resize(g.holds, int(w.JointSlots()))
 	for i := range w.JointSlots() {
 		g.holds[i] = w.Joint(i).holds()

@@ -5173,9 +5173,10 @@ func init() {
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tV3\t698dfa927273fe06\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec2\t0f38ecf26b2ae2d6\n"+
 		"decl\tgithub.com/weft/weft/geom\tvec.go\tVec4\tf61e944fb48552fa\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tAxes\tfc9fdf05bdaf4f23\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tMul\t031571142dbde34b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tReciprocal\tb2df652b08f3f474\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tSetRotation\t8961d506f65aa0c2\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tSetRotation\tf75b0d638746165c\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tTransposeMul\t5731ebf30b41ac9e\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tmat.go\tan import\td59a1964cc963f3a\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/rigid\tpose.go\tLimit\t7b9232cb9db09a37\n"+
