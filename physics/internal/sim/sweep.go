@@ -15,7 +15,7 @@ const (
 	// contact before they reach the surface.
 	margin = 0.02
 	// A fat box has so many metres to spare, and room for so many more steps.
-	spareRoom, spareSteps = 0.03, 4
+	spareRoom, spareSteps = 0.02, 8
 )
 
 // A place is a shape in the world, with what the stages of a step ask of it most.
@@ -232,7 +232,7 @@ func (w *World) sweepShape(wk *worker, b *Body, i int32, seek bool) {
 	}
 	p.fat = p.swept
 	if b.awake {
-		p.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), p.extent)).Grow(spareRoom)
+		p.fat = stretch(p.swept, rigid.Limit(p.travel.Scale(spareSteps), 2*p.extent)).Grow(spareRoom)
 	}
 	s := w.shapes.edit(i)
 	s.fat, s.seek = p.fat, false
