@@ -202,9 +202,20 @@ func (b *binder) take(tag string) bool {
 	return len(b.tags) < n
 }
 
+// takeValue is take for a tag of the form name=value, and returns the value or "".
+func (b *binder) takeValue(name string) string {
+	for _, tag := range b.tags {
+		if value, ok := strings.CutPrefix(tag, name+"="); ok {
+			b.take(tag)
+			return value
+		}
+	}
+	return ""
+}
+
 func (b *binder) refuseTags() {
 	if len(b.tags) > 0 {
-		b.fail(`unknown tag ecs:%q for such a field; a term takes "optional", "any", "present" and "unchecked", and a plain field "read" and "unchecked"`, b.tags[0])
+		b.fail(`unknown tag ecs:%q for such a field; a term takes "optional", "any", "present" and "unchecked", an index "unique" and "key=Field", a join "up", "optional" and "without", and a plain field "read" and "unchecked"`, b.tags[0])
 	}
 }
 

@@ -262,7 +262,7 @@ func (p *Player) writeRun(w *write) {
 			}
 			continue
 		}
-		col.Blocks[run.Chunk].Stamp(p.store.Now())
+		col.Stamp(run.Chunk, run.Lo, run.N, p.store.Now())
 		if o.same {
 			mem.Repeat(col.Cell(run.Chunk, run.Lo), o.values(0), col.Stride, run.N)
 		} else {

@@ -108,6 +108,7 @@ func (p *Player) preview(w *write) {
 		col.Preset(at.Chunk, at.Row, on)
 		w.flipped = true
 	}
+	col.Note(at.Chunk)
 	w.previewed = true
 }
 

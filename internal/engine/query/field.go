@@ -36,7 +36,7 @@ func (f *Field) chooseShortCuts() {
 	checked := owner.Forks && !f.Unchecked && owner.writes(f.Type)
 	f.quick, f.careful = q, store.Running
 	f.watched = f.Role == Write && owner.Holder != nil && owner.watches(f.Type)
-	if !store.ShortCuts || f.watched || f.Type.Kind == store.Shared || f.Role == Write && (owner.Atomic || f.Type.Ticks != nil) {
+	if !store.ShortCuts || f.watched || f.Type.Kind == store.Shared || f.Role == Write && (owner.Atomic || f.Type.Has(store.Tracked|store.Followed)) {
 		f.quick = nil
 	}
 	if store.ShortCuts && owner.Holder != nil && !checked {
@@ -125,6 +125,9 @@ func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
 	owner := f.Query.Owner
 	if f.watched && owner.Phase == Serial && !owner.unchecked {
 		owner.noteOwnWrite(&col.Blocks[chunk])
+	}
+	if col.Has(store.Followed) && owner.Phase != Parallel {
+		col.Lend(chunk, lo, n, owner.Clock)
 	}
 	if !owner.Atomic {
 		col.Stamp(chunk, lo, n, owner.Clock.Now())

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/weft/weft/internal/engine/command"
+	"github.com/weft/weft/internal/engine/index"
 	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
@@ -36,6 +37,8 @@ type Job struct {
 	// Claims and Fields are what the job touches besides components.
 	Claims []Claim
 	Fields Fields
+	// Indexes lists those that the job reads, for diagnostics.
+	Indexes []index.Any
 
 	// Openers, Forkers and Detachers are the fields that take part in the job's life.
 	Openers   []Opener
@@ -55,6 +58,7 @@ type Job struct {
 
 	mu       sync.Mutex
 	err      error
+	reported error
 	panicked *jobs.Panic
 	failedAt int // the item that panicked first in the order of chunks
 }
@@ -103,6 +107,9 @@ func (j *Job) Holds(idle int) bool {
 	}
 	return j.System.wanted()
 }
+
+// Report has the update return an error that a field has come across. The run goes on.
+func (j *Job) Report(err error) { j.reported = errors.Join(j.reported, err) }
 
 func (j *Job) String() string { return fmt.Sprintf("%s of %v", j.Name, j.System) }
 

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/weft/weft/internal/engine/command"
@@ -98,9 +99,9 @@ func (st *stage) sync() {
 		} else if job.Commands != nil && job.UpdateParallel != nil {
 			job.Commands.Reset() // it has a segment for each chunk, though they are empty
 		}
-		if job.err != nil {
-			sc.fail(fmt.Errorf("ecs: %v: %w", job, job.err))
-			job.err = nil
+		if job.err != nil || job.reported != nil {
+			sc.fail(fmt.Errorf("ecs: %v: %w", job, errors.Join(job.reported, job.err)))
+			job.err, job.reported = nil, nil
 		}
 		if job.panicked != nil {
 			panicked, job.panicked = cmp.Or(panicked, job.panicked), nil

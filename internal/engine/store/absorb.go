@@ -8,7 +8,8 @@ import "github.com/weft/weft/internal/engine/mem"
 func (s *Store) Absorb(other *Store, arrived func(Run)) (translate func(Entity) Entity) {
 	ids := s.issueFor(other)
 	for _, t := range other.Tables {
-		for i := 0; i < len(t.Chunks) && t.Has(Tracked); i++ {
+		for i := 0; i < len(t.Chunks) && t.Has(Tracked|Followed); i++ {
+			t.note(&t.Chunks[i])
 			other.logRemovals(t, nil, t.Chunks[i].Entities()...)
 		}
 	}

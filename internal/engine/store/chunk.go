@@ -119,6 +119,7 @@ func (s *Store) release(t *Table, chunk int) {
 // free gives back the blocks and the id of a chunk.
 func (s *Store) free(t *Table, chunk int) {
 	c := &t.Chunks[chunk]
+	t.note(c)
 	for i := range t.Cols {
 		t.Cols[i].Type.freeBlock(t.Cols[i].Blocks[chunk].Data, c)
 	}
@@ -141,6 +142,7 @@ func (s *Store) detach(t *Table, chunk int) {
 func (s *Store) Relabel(from *Table, chunk int, to *Table) int {
 	c := &from.Chunks[chunk]
 	s.touch(from)
+	from.note(c)
 	if from.Has(Tracked) {
 		s.logRemovals(from, to, c.Entities()...)
 	}
@@ -189,6 +191,7 @@ func (s *Store) handOver(from *Table, chunk int, to *Table) int {
 func (s *Store) adopt(t *Table, c Chunk) int {
 	t.stampArrival(&c, s.Now())
 	t.cover(&c)
+	t.note(&c)
 	index := s.attach(t, c)
 	s.touch(t)
 	if index > 0 && t.Chunks[index-1].Len <= Rows/2 {

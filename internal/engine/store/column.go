@@ -17,6 +17,7 @@ type Column struct {
 	Ticks  *Column // if the type is tracked
 	Shared *Value  // if the type is shared
 	Index  int     // in Table.Cols
+	table  *Table
 }
 
 // Cell returns the address of a row's cell.
@@ -45,6 +46,7 @@ func (c *Column) Values(chunk, row int) (first mem.Ptr, n int) {
 func (c *Column) Put(chunk, row int, value mem.Ptr, now Version) {
 	b := &c.Blocks[chunk]
 	b.Stamp(now)
+	c.Note(chunk)
 	mem.Move(mem.Add(b.Data, uintptr(row)*c.Stride), value, c.Stride)
 }
 
@@ -73,6 +75,7 @@ func (c *Column) Switch(chunk int, rows *Mask, on bool, now Version) {
 	}
 	c.StampSwitch(chunk, now)
 	c.Blocks[chunk].Stamp(now)
+	c.Note(chunk)
 	if c.Ticks != nil {
 		for lo, n := range flips.Runs {
 			c.stampRows(chunk, lo, n, now)

@@ -15,6 +15,7 @@ func (s *Store) appendRow(t *Table, e Entity) (c *Chunk, row int) {
 	*mem.At[Entity](c.entities, row) = e
 	c.Len++
 	t.stampArrival(c, s.Now())
+	t.note(c)
 	t.Len++
 	s.touch(t)
 	return c, row
@@ -123,6 +124,7 @@ func (s *Store) takeRow(at Place) (last int) {
 	moved, location := *mem.At[Entity](c.entities, last), c.location(at.Row)
 	c.Len = int32(last)
 	c.stampOrder(s.Now())
+	t.note(c)
 	t.Len--
 	s.touch(t)
 	if at.Row != last {

@@ -35,6 +35,7 @@ func (s *Store) extendChunk(t *Table, chunk, want int) Run {
 	run := Run{t, chunk, int(c.Len), min(want, int(c.Cap-c.Len))}
 	c.Len += int32(run.N)
 	t.stampArrival(c, s.Now())
+	t.note(c)
 	t.Len += run.N
 	s.touch(t)
 	return run
@@ -95,6 +96,7 @@ func (s *Store) shrink(t *Table, chunk, n int) {
 	c := &t.Chunks[chunk]
 	c.Len -= int32(n)
 	c.stampOrder(s.Now())
+	t.note(c)
 	t.Len -= n
 	s.touch(t)
 	s.shrunk(t, chunk)

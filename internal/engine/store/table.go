@@ -150,7 +150,7 @@ func newTable(cols []Column) *Table {
 	width := uintptr(0)
 	for i := range cols {
 		c := &cols[i]
-		c.Index, c.Traits = i, c.Type.Traits
+		c.Index, c.Traits, c.table = i, c.Type.Traits, t
 		if c.Type.Kind != PerChunk {
 			c.Stride = c.Type.Cell.Size
 		}

@@ -17,6 +17,7 @@ const (
 	Cleanup                         // it outlives Destroy
 	Linked                          // it lists a linked group
 	Lingering                       // it marks destroyed entities that wait for their cleanup
+	Followed                        // it has a Follower
 )
 
 // The sets of traits that decide between paths.

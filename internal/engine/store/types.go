@@ -51,15 +51,16 @@ type Type struct {
 	// Tables lists the listed tables that have the type.
 	Tables []*Table
 
-	store    *Store
-	key      uintptr
-	loose    bool // it is on the store's list
-	trackers []weak.Pointer[Tracker]
-	indexed  bool
-	scratch  mem.Ptr
-	pools    [len(capacities)]slab.Pool
-	values   map[string]*Value // of a shared type, by key
-	retired  Version           // the highest order version among tables that are gone
+	store     *Store
+	key       uintptr
+	loose     bool // it is on the store's list
+	trackers  []weak.Pointer[Tracker]
+	followers []*Follower
+	indexed   bool
+	scratch   mem.Ptr
+	pools     [len(capacities)]slab.Pool
+	values    map[string]*Value // of a shared type, by key
+	retired   Version           // the highest order version among tables that are gone
 }
 
 // Scratch returns room for one value. It lets a typed caller pass a value to

@@ -86,6 +86,7 @@ func (s *Store) exchange(from, to *Table) {
 	to.Len = int(full.Len)
 	to.stampArrival(full, s.Now())
 	to.cover(full)
+	to.note(full)
 	s.touch(to)
 	common := 0
 	for i := range from.Cols {

@@ -66,7 +66,7 @@ func (c *clocks) Fence() Version {
 // catchUp raises the global number to that of another run, if it is behind.
 func (c *clocks) catchUp(global Version) { c.Skip(max(global, c.global) - c.global) }
 
-// touch records a structural change to t.
+// touch records a structural change to t. The caller notes the chunks that it concerns.
 func (c *clocks) touch(t *Table) {
 	c.changes++
 	t.changed, t.idle = c.changes, false
@@ -85,7 +85,7 @@ func (b *Block) Version() Version { return b.version }
 // SharedVersion is Version for a block that other goroutines may be stamping.
 func (b *Block) SharedVersion() Version { return atomic.LoadUint64(&b.version) }
 
-// Stamp marks the block as written. For a tracked type that takes Column.Stamp.
+// Stamp marks the block as written. For a type that is tracked or followed that takes Column.Stamp.
 func (b *Block) Stamp(now Version) { b.version = now }
 
 func (b *Block) inherit(src *Block) { b.version = max(b.version, src.version) }
@@ -109,16 +109,16 @@ func (c *Column) RowTicks(chunk, n int) []RowTicks {
 // Stamp marks n rows as written.
 func (c *Column) Stamp(chunk, lo, n int, now Version) {
 	c.Blocks[chunk].Stamp(now)
-	if c.Ticks != nil {
-		c.stampRows(chunk, lo, n, now)
+	if c.Has(Tracked | Followed) {
+		c.stampMore(chunk, lo, n, now)
 	}
 }
 
 // StampShared is Stamp for a chunk whose other rows other goroutines may be writing.
 func (c *Column) StampShared(chunk, lo, n int, now Version) {
 	stampAtomically(&c.Blocks[chunk].version, now)
-	if c.Ticks != nil {
-		c.stampRows(chunk, lo, n, now)
+	if c.Has(Tracked | Followed) {
+		c.stampMore(chunk, lo, n, now)
 	}
 }
 
@@ -126,6 +126,13 @@ func (c *Column) StampShared(chunk, lo, n int, now Version) {
 func stampAtomically(stamp *Version, now Version) {
 	if atomic.LoadUint64(stamp) != now {
 		atomic.StoreUint64(stamp, now)
+	}
+}
+
+func (c *Column) stampMore(chunk, lo, n int, now Version) {
+	c.Note(chunk)
+	if c.Ticks != nil {
+		c.stampRows(chunk, lo, n, now)
 	}
 }
 
@@ -181,7 +188,10 @@ func (t *Table) clearStamps(chunk int) {
 	}
 }
 
-func (t *Table) stampRestored(c *Chunk, now Version) { c.restored, t.restored = now, now }
+func (t *Table) stampRestored(c *Chunk, now Version) {
+	c.restored, t.restored = now, now
+	t.note(c)
+}
 
 // inheritRestored lets rows that move from src to c stay news to those who watch for restores.
 func (t *Table) inheritRestored(c, src *Chunk) {

@@ -84,7 +84,7 @@ func (c *Core) SetQuickly(rt reflect.Type, e Entity, p mem.Ptr) mem.Ptr {
 		return nil
 	}
 	col := at.Table.Column(t)
-	if col == nil {
+	if col == nil || col.Has(store.Followed) {
 		return nil
 	}
 	col.Blocks[at.Chunk].Stamp(s.Now())

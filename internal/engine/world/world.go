@@ -11,6 +11,7 @@ import (
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/event"
+	"github.com/weft/weft/internal/engine/index"
 	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
@@ -53,6 +54,7 @@ type Core struct {
 	// Resources and Channels are in the order of first use.
 	Resources []*Resource
 	Channels  []*event.Channel
+	Indexes   index.Set
 
 	editor    edit.Editor // changes without checking, so only checked calls may reach it
 	player    *command.Player

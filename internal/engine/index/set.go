@@ -1,0 +1,39 @@
+package index
+
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/engine/store"
+)
+
+// Set holds the indexes of a world. All who ask for one key share its index. The zero value is empty.
+type Set struct{ All []Any }
+
+// Any is an Index with any type of key.
+type Any interface {
+	Refresh(reader *store.Clock)
+	Summary() Summary
+}
+
+// Summary describes an index as of its last Refresh.
+type Summary struct {
+	Key
+	// Shared counts the keys that more than one entity has.
+	Entities, Keys, Shared int
+}
+
+// Summary describes the index.
+func (x *Index[K]) Summary() Summary { return Summary{x.Key, x.len, len(x.first), len(x.crowds)} }
+
+// Of returns the index for a key of type K. No job may be running beside the caller.
+func Of[K comparable](set *Set, s *store.Store, key Key) *Index[K] {
+	i := slices.IndexFunc(set.All, func(x Any) bool { return x.Summary().Key == key })
+	if i >= 0 {
+		if x, ok := set.All[i].(*Index[K]); ok {
+			return x
+		}
+	}
+	x := &Index[K]{Key: key, follower: key.Type.Follow(), prefab: s.Types.Prefab, first: map[K]store.Entity{}}
+	set.All = append(set.All, x)
+	return x
+}

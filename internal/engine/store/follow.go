@@ -1,0 +1,256 @@
+package store
+
+import (
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/weft/weft/internal/engine/mem"
+)
+
+// An index has to be right between any two writes, and stamps cannot tell it of
+// them: all writes outside jobs share one number, and finding a stamp takes a
+// search. So whatever stamps a chunk of a followed type also puts the chunk's id on
+// the list of each follower. Followers are no part of the world: they take no
+// number, and a snapshot knows nothing of them.
+//
+// Write access is stamped when it is handed out, and the writes come later. That is
+// a loan. Until it ends, each Catch looks at the rows of the latest loans again, and
+// the first Catch after that looks again at every chunk that those have seen.
+
+// A Follower learns which chunks of one type may have changed, in their rows,
+// values or enabled bits. It is safe for concurrent use.
+type Follower struct {
+	typ *Type
+	// due is zero if there is nothing to catch up with, and otherwise the only moment at which that can wait.
+	due atomic.Uint64
+
+	mu    sync.Mutex
+	marks []uint32 // by chunk id; read and written atomically
+	dirty []uint32 // the ids that are marked so
+	owed  []uint32 // likewise
+
+	lentAt uint64 // the moment of the latest loan
+	loans  []loan // the latest few
+}
+
+// The marks of a chunk.
+const (
+	dirty = 1 << iota
+	owed  // it has been caught up with while it may have been on loan
+)
+
+const overdue = math.MaxUint64
+
+// loan is rows that have been handed out for writing.
+type loan struct {
+	chunk  uint32
+	lo, n  int
+	inLoop bool // of outside code, with which it ends
+}
+
+// A Catch looks at no more loans than this, and at no more than one chunk's worth of rows besides.
+const watchedLoans = 4
+
+// moment identifies the time for which write access lasts: one run of a job, or outside
+// jobs until a number is taken or the structure changes. No two have the same sum.
+func (c *clocks) moment(writer *Clock) uint64 { return c.global + c.changes + writer.now }
+
+// Follow returns a follower to which every chunk of the type is news. No job may be running beside the caller.
+func (t *Type) Follow() *Follower {
+	s := t.store
+	f := &Follower{typ: t, lentAt: s.moment(s.Clock())} // anything may be on loan
+	t.followers = append(t.followers, f)
+	t.setFollowed()
+	for _, table := range t.Tables {
+		for _, c := range table.Occupied() {
+			f.note(c.ID)
+		}
+	}
+	return f
+}
+
+// Stop undoes Follow.
+func (f *Follower) Stop() {
+	f.typ.followers = slices.DeleteFunc(f.typ.followers, func(other *Follower) bool { return other == f })
+	f.typ.setFollowed()
+}
+
+func (t *Type) setFollowed() {
+	if t.Has(Followed) == (len(t.followers) > 0) {
+		return
+	}
+	t.Traits ^= Followed
+	for _, table := range t.store.tables {
+		if col := table.Column(t); col != nil {
+			col.Traits = t.Traits
+			table.Traits &^= Followed
+			table.set(Followed, slices.ContainsFunc(table.Cols, func(c Column) bool { return c.Has(Followed) }))
+		}
+	}
+	t.store.Listing++ // so that queries choose their short cuts again
+}
+
+// note tells the followers of a table's types that a chunk has changed, or is about to leave.
+func (t *Table) note(c *Chunk) {
+	if t.Has(Followed) {
+		t.noteAll(c.ID)
+	}
+}
+
+func (t *Table) noteAll(id uint32) {
+	for i := range t.Cols {
+		for _, f := range t.Cols[i].Type.followers {
+			f.note(id)
+		}
+	}
+}
+
+// Note tells the followers of the column's type of a write that has no stamp of Column's.
+func (c *Column) Note(chunk int) {
+	if c.Has(Followed) {
+		c.note(chunk)
+	}
+}
+
+func (c *Column) note(chunk int) {
+	for _, f := range c.Type.followers {
+		f.note(c.table.Chunks[chunk].ID)
+	}
+}
+
+// note puts a chunk on the list. Only a structural change brings a new id, so marks holds still while jobs run.
+func (f *Follower) note(id uint32) {
+	if int(id) >= len(f.marks) {
+		f.marks = mem.Lengthen(f.marks, int(id)+1)
+	}
+	if atomic.LoadUint32(&f.marks[id])&dirty != 0 {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.mark(id, dirty, &f.dirty)
+	f.due.Store(overdue)
+}
+
+func (f *Follower) mark(id, mark uint32, list *[]uint32) {
+	if atomic.OrUint32(&f.marks[id], mark)&mark == 0 {
+		*list = append(*list, id)
+	}
+}
+
+// Lend tells the followers that rows are being handed out for writing.
+func (c *Column) Lend(chunk, lo, n int, writer *Clock) {
+	s := c.Type.store
+	l := loan{c.table.Chunks[chunk].ID, lo, n, n > 1 && s.Guard.busy == Idle && s.Guard.loops > 0}
+	for _, f := range c.Type.followers {
+		f.lend(l, s.moment(writer))
+	}
+}
+
+func (f *Follower) lend(l loan, moment uint64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if moment != f.lentAt {
+		f.recall()
+	}
+	rows := l.n
+	f.endLoans(func(old loan) bool {
+		rows += old.n
+		return rows >= Rows+watchedLoans
+	})
+	if len(f.loans) == watchedLoans {
+		oldest := f.loans[0]
+		f.endLoans(func(old loan) bool { return old == oldest })
+	}
+	f.lentAt, f.loans = moment, append(f.loans, l)
+	f.due.Store(overdue)
+}
+
+// endLoans stops watching some loans, after one more look.
+func (f *Follower) endLoans(ended func(loan) bool) {
+	f.loans = slices.DeleteFunc(f.loans, func(l loan) bool {
+		if !ended(l) {
+			return false
+		}
+		f.mark(l.chunk, dirty, &f.dirty)
+		return true
+	})
+}
+
+// Stale reports whether Catch has anything to do, for a reader who writes by the given clock.
+func (f *Follower) Stale(reader *Clock) bool {
+	due := f.due.Load()
+	return due != 0 && due != f.typ.store.moment(reader)
+}
+
+// A Catcher is what a follower keeps up to date.
+type Catcher interface {
+	// Chunk says that rows from lo to hi may have changed, if the chunk with
+	// that id has so many. t is nil if it has gone, or no longer has the type.
+	Chunk(id uint32, t *Table, chunk, lo, hi int)
+	// Caught follows the last call of Chunk.
+	Caught()
+}
+
+// Catch shows a catcher what has changed. Of several goroutines, one does that while the others wait.
+func (f *Follower) Catch(reader *Clock, c Catcher) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.Stale(reader) {
+		return
+	}
+	s := f.typ.store
+	onLoan := f.lentAt == s.moment(reader)
+	if !onLoan {
+		f.recall()
+	} else if s.Guard.loops == 0 {
+		f.endLoans(func(l loan) bool { return l.inLoop })
+	}
+	for _, id := range f.dirty {
+		atomic.AndUint32(&f.marks[id], ^uint32(dirty))
+		f.show(c, id, 0, Rows)
+		if onLoan {
+			f.mark(id, owed, &f.owed)
+		}
+	}
+	f.dirty = f.dirty[:0]
+	for _, l := range f.loans {
+		f.show(c, l.chunk, l.lo, l.lo+l.n)
+	}
+	c.Caught()
+	switch {
+	case len(f.loans) > 0:
+	case len(f.owed) > 0:
+		f.due.Store(f.lentAt)
+	default:
+		f.due.Store(0)
+	}
+}
+
+// recall ends a moment: the chunks that may have been on loan are dirty again.
+func (f *Follower) recall() {
+	f.endLoans(func(loan) bool { return true })
+	for _, id := range f.owed {
+		atomic.AndUint32(&f.marks[id], ^uint32(owed))
+		f.mark(id, dirty, &f.dirty)
+	}
+	f.owed = f.owed[:0]
+}
+
+func (f *Follower) show(c Catcher, id uint32, lo, hi int) {
+	t, chunk := f.typ.store.ChunkByID(id)
+	if t != nil && t.Column(f.typ) == nil {
+		t = nil
+	}
+	c.Chunk(id, t, chunk, lo, hi)
+}
+
+// ChunkByID returns the table of a chunk and its index there. The table is nil if no chunk has the id.
+func (s *Store) ChunkByID(id uint32) (t *Table, chunk int) {
+	if int(id) >= len(s.chunks) {
+		return nil, 0
+	}
+	return s.chunks[id].table, int(s.chunks[id].index)
+}
