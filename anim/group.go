@@ -75,7 +75,7 @@ func (g *group) build(b *blob.Builder) strip {
 	slices.SortFunc(g.channels, func(a, b Channel) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Target, b.Target))
 	})
-	var targets [Scale + 1][]uint32
+	var targets [Weights][]uint32
 	for _, c := range g.channels {
 		targets[c.Path] = append(targets[c.Path], uint32(c.Target))
 	}
@@ -113,9 +113,14 @@ func (g *group) build(b *blob.Builder) strip {
 			quats[i] = q.Normalize() // a constant spline's value need not have length 1
 		}
 	}
+	return newStrip(b, g.interpolation, g.times, targets, quats, vectors)
+}
+
+// newStrip stores a strip of transforms, given the targets of each path.
+func newStrip(b *blob.Builder, how Interpolation, times []float32, targets [Weights][]uint32, quats []geom.Quat, vectors []geom.Vec3) strip {
 	return strip{
-		interpolation: g.interpolation,
-		times:         blob.NewArray(b, g.times),
+		interpolation: how,
+		times:         blob.NewArray(b, times),
 		rotated:       blob.NewArray(b, targets[Rotation]),
 		translated:    blob.NewArray(b, targets[Translation]),
 		scaled:        blob.NewArray(b, targets[Scale]),

@@ -3,6 +3,7 @@ package anim
 import (
 	"math"
 
+	"github.com/weft/weft/blob"
 	"github.com/weft/weft/geom"
 )
 
@@ -62,39 +63,48 @@ func (s *poser) freeze(p *Player) {
 	s.copy(&s.pose, s.rest())
 	s.posePlayer(&was)
 
-	still := ClipData{Duration: stillSeconds}
-	for i, paths := range covered {
-		keys := []geom.TRS{s.transform(&s.pose, i, paths)}
-		if s.root != nil && s.root.target == i {
-			ways := [2]travel{was.Playback.advance(stillSeconds), was.from.advance(stillSeconds)}
-			keys = append(keys, s.root.moved(keys[0], s.root.ofPlayer(&was, ways)))
-		}
-		for path := range Weights {
-			if paths.has(path) {
-				still.Channels = append(still.Channels, stillChannel(i, path, keys))
-			}
-		}
-	}
-	for _, m := range s.morphs {
-		still.Channels = append(still.Channels, Channel{Target: m.target, Path: Weights, Times: []float32{0}, Values: m.in(&s.pose)})
-	}
 	// This fails only for a pose that is not finite, and then the older clip will do.
-	if clip, err := NewClip(still); err == nil {
-		p.from = Playback{Clip: clip, Speed: 1, Loop: true}
+	if still, err := s.still(covered, &was); err == nil {
+		p.from = Playback{Clip: still, Speed: 1, Loop: true}
 	}
 }
 
-func stillChannel(target int, path Path, keys []geom.TRS) Channel {
-	c := Channel{Target: target, Path: path, Times: []float32{0, stillSeconds}[:len(keys)]}
-	for _, k := range keys {
-		switch path {
-		case Translation:
-			c.Values = append(c.Values, k.Translation.X, k.Translation.Y, k.Translation.Z)
-		case Rotation:
-			c.Values = append(c.Values, k.Rotation.X, k.Rotation.Y, k.Rotation.Z, k.Rotation.W)
-		default:
-			c.Values = append(c.Values, k.Scale.X, k.Scale.Y, k.Scale.Z)
+// still makes a clip of what is covered of the pose, which is that of the given player. It lays
+// the strips out itself, since a crowd may be interrupted at once and [NewClip] is far slower.
+func (s *poser) still(covered coverage, was *Player) (blob.Ref[Clip], error) {
+	var targets [Weights][]uint32
+	for path := range targets {
+		targets[path] = make([]uint32, 0, len(covered))
+		for i, paths := range covered {
+			if paths.has(Path(path)) {
+				targets[path] = append(targets[path], uint32(i))
+			}
 		}
 	}
-	return c
+	times := []float32{0}
+	if s.root != nil {
+		times = append(times, stillSeconds)
+	}
+	quats := make([]geom.Quat, 0, len(times)*len(targets[Rotation])+quatPadding)
+	var vectors []geom.Vec3
+	for key := range times {
+		if key > 0 {
+			s.root.carryOn(&s.pose, covered[s.root.target], was, stillSeconds)
+		}
+		for _, i := range targets[Rotation] {
+			quats = append(quats, s.pose.rotations[i].Normalize())
+		}
+		for _, i := range targets[Translation] {
+			vectors = append(vectors, s.pose.translations[i])
+		}
+		for _, i := range targets[Scale] {
+			vectors = append(vectors, s.pose.scales[i])
+		}
+	}
+	b := &s.builder
+	strips := []strip{newStrip(b, Linear, times, targets, quats, vectors)}
+	for _, m := range s.morphs {
+		strips = append(strips, newMorphStrip(b, Channel{Target: m.target, Path: Weights, Times: times[:1], Values: m.in(&s.pose)}))
+	}
+	return blob.Build(b, Clip{Duration: stillSeconds, Targets: uint32(len(covered)), strips: blob.NewArray(b, strips)})
 }

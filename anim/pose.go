@@ -103,21 +103,6 @@ func (s *shape) copy(to, from *pose) {
 	}
 }
 
-// transform returns the given paths of one target in p, and the others at rest.
-func (s *shape) transform(p *pose, target int, covered paths) geom.TRS {
-	t := s.targets[target].Rest
-	if covered.has(Translation) {
-		t.Translation = p.translations[target]
-	}
-	if covered.has(Rotation) {
-		t.Rotation = p.rotations[target]
-	}
-	if covered.has(Scale) {
-		t.Scale = p.scales[target]
-	}
-	return t
-}
-
 // show samples a playback, less its root motion.
 func (s *shape) show(p *pose, from *Playback) {
 	if from.Clip.IsZero() {

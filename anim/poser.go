@@ -1,6 +1,9 @@
 package anim
 
-import "github.com/weft/weft/ecs"
+import (
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/ecs"
+)
 
 // A character is the components of one entity that plays clips.
 type character struct {
@@ -34,6 +37,7 @@ type poser struct {
 	ways     []travel // of the tracks
 	events   []Event
 	noPlayer Player
+	builder  blob.Builder // of stills
 
 	_ [64]byte // keeps two workers off one cache line
 }

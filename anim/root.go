@@ -94,11 +94,11 @@ func (r *root) drift(start, now geom.TRS) (shift geom.Vec3, turn float32) {
 }
 
 // swing returns how far turning the entity moves the bone, which need not be over its origin.
-func (r *root) swing(bone geom.TRS, turn float32) geom.Vec3 {
+func (r *root) swing(bone geom.Vec3, turn float32) geom.Vec3 {
 	if turn == 0 {
 		return geom.Vec3{}
 	}
-	at := r.toEntity.MulPoint(bone.Translation)
+	at := r.toEntity.MulPoint(bone)
 	at.Y = 0
 	return turned(at, turn).Sub(at)
 }
@@ -112,16 +112,21 @@ func (r *root) at(clip blob.Ref[Clip], t float64) geom.TRS {
 // pin takes the motion so far out of a pose that has been sampled from p.
 func (r *root) pin(pose *pose, p *Playback) {
 	shift, turn := r.drift(r.at(p.Clip, 0), r.at(p.Clip, p.Time))
-	r.displace(&pose.translations[r.target], &pose.rotations[r.target], shift.Neg(), -turn)
+	r.displace(pose, shift.Neg(), -turn)
 }
 
-// moved returns the bone's transform as it is in a clip that has made the given motion.
-func (r *root) moved(bone geom.TRS, m motion) geom.TRS {
-	r.displace(&bone.Translation, &bone.Rotation, m.step.Add(r.swing(bone, m.turn)), m.turn)
-	return bone
+// carryOn puts in a pose the motion that a player would make in the next seconds, and so
+// undoes pin. The paths are those of the bone that the pose has.
+func (r *root) carryOn(pose *pose, covered paths, p *Player, seconds float64) {
+	m, at := r.ofPlayer(p, [2]travel{p.Playback.advance(seconds), p.from.advance(seconds)}), r.rest.Translation
+	if covered.has(Translation) {
+		at = pose.translations[r.target]
+	}
+	r.displace(pose, m.step.Add(r.swing(at, m.turn)), m.turn)
 }
 
-func (r *root) displace(translation *geom.Vec3, rotation *geom.Quat, shift geom.Vec3, turn float32) {
+func (r *root) displace(pose *pose, shift geom.Vec3, turn float32) {
+	translation, rotation := &pose.translations[r.target], &pose.rotations[r.target]
 	*translation = translation.Add(r.toParent.MulDir(shift))
 	if turn != 0 {
 		*rotation = geom.AxisAngle(r.axis(), turn).Mul(*rotation)
@@ -136,7 +141,7 @@ func (r *root) along(clip blob.Ref[Clip], way travel) (total motion) {
 	start := r.at(clip, 0)
 	sinceStart := func(t float64) motion {
 		shift, turn := r.drift(start, r.at(clip, t))
-		return motion{shift.Sub(r.swing(start, turn)), turn}
+		return motion{shift.Sub(r.swing(start.Translation, turn)), turn}
 	}
 	for from, to := range way.legs(durationOf(clip)) {
 		total = total.then(sinceStart(from).to(sinceStart(to)))

@@ -140,6 +140,26 @@ func TestRootMotionIsBlended(t *testing.T) {
 	steps(1, 0)
 }
 
+func TestAnInterruptionKeepsTheRootMotionAndThePose(t *testing.T) {
+	for seed := range uint64(16) {
+		r := rand.New(rand.NewPCG(seed, 14))
+		player := anim.Play(wander(t, r))
+		player.CrossFade(anim.Play(wander(t, r)).Playback, 1)
+		steady, interrupted := randomWalker(t, seed, player), randomWalker(t, seed, player)
+		steady.walk(0.4)
+		interrupted.walk(0.4)
+		interrupted.edit(func(p *anim.Player) { p.CrossFade(anim.Playback{}, 1000) })
+		interrupted.walk(0)
+		if !nearMatrices(interrupted.hips(), steady.hips()) {
+			t.Errorf("seed %d: the hips jump from %v to %v", seed, steady.hips(), interrupted.hips())
+		}
+		want, got := steady.walk(1.0/64), interrupted.walk(1.0/64)
+		if got.Step.Sub(want.Step).Len() > 0.005 || geom.Abs(got.Turn-want.Turn) > 0.005 || want.Step.Len() < 0.005 {
+			t.Errorf("seed %d: the motion is %+v, want %+v", seed, got, want)
+		}
+	}
+}
+
 func TestRootMotionNeedsABone(t *testing.T) {
 	for _, target := range []int32{-1, 1, 2} {
 		p := newPuppet(t, newWorld(t), 1, anim.Play(lasting(t, 1)))
