@@ -14,8 +14,7 @@ const (
 	skinningStep       = time.Second / 60
 )
 
-// benchSkinning times a frame of sampling, propagation and skinning matrices. Weft also
-// keeps posed bounds, which the baseline does not.
+// benchSkinning times a frame of sampling, propagation and skinning matrices.
 func benchSkinning(b *bench) {
 	rig := newSkinningRig(b, smallSkeleton())
 	// Each meets the baseline alone, so that the worlds do not compete for the cache.
