@@ -3,8 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -26,12 +26,15 @@ func openStored(path string) (stored, error) {
 	if !errors.Is(err, scene.ErrCheckpoint) {
 		return stored{}, err
 	}
-	c, err := scene.OpenCheckpoint(path)
+	info, err := os.Stat(path)
 	if err != nil {
 		return stored{}, err
 	}
-	size, err := c.WriteTo(io.Discard)
-	return stored{checkpoint: c, size: int(size)}, err
+	if !info.Mode().IsRegular() { // Open has used up its start
+		return stored{}, fmt.Errorf("%s: a checkpoint cannot come through a pipe; copy it to a file", path)
+	}
+	c, err := scene.OpenCheckpoint(path)
+	return stored{checkpoint: c, size: int(info.Size())}, err
 }
 
 func (s stored) info() scene.Info {
