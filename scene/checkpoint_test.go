@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/ecs/ecstest"
 	"github.com/weft/weft/internal/menagerie"
@@ -242,6 +243,22 @@ func TestACheckpointKeepsWhatScenesRoundOff(t *testing.T) {
 	carry(t, saved, w, scene.Types{"exactly": exactly{}, "Tag": scene.Type{Value: Tag{}, Transient: true}})
 	equal(t, "the hash", w.Hash(), saved.Hash())
 	equal(t, "the NaN", math.Float32bits(get[exactly](t, w, e).NaN), payload)
+}
+
+func TestAPoolJoinsTheBlobsOfACheckpointToTheProgramsOwn(t *testing.T) {
+	program := func() (*ecs.World, menagerie.Herd, scene.Option) {
+		pool := new(blob.Pool)
+		song := blob.Share(pool, must(blob.Build(new(blob.Builder), menagerie.Song{Pitch: 3})))
+		return newWorld(t), menagerie.Herd{Song: song}, scene.ShareBlobs(pool)
+	}
+	saved, herd, _ := program()
+	saved.Spawn(herd)
+	w, own, share := program()
+	must(resume(bytesOf(t, saved, menagerie.Types), w, menagerie.Types, share))
+	saved.Spawn(herd)
+	w.Spawn(own)
+	equal(t, "shared values", len(ecs.SharedValues[menagerie.Herd](w)), 1)
+	equal(t, "the hash", w.Hash(), saved.Hash())
 }
 
 type settings struct {

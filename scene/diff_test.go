@@ -127,6 +127,30 @@ func TestDiffTakesAResourceThatWasNeverUsedForZero(t *testing.T) {
 	sameList(t, "with no name, once a job writes it", lines(a, b, nil), "scene_test.Counter.N: 4 != 0")
 }
 
+func TestDiffMakesNothingForElementsThatAreEqual(t *testing.T) {
+	type grid struct {
+		Cells []float32
+		Marks map[uint16]struct{}
+	}
+	types := scene.Types{"grid": grid{}}
+	build := func(odd float32, marks ...uint16) *scene.Checkpoint {
+		w := newWorld(t)
+		g := ecs.Resource[grid](w)
+		*g = grid{make([]float32, 100_000), map[uint16]struct{}{}}
+		g.Cells[77] = odd
+		for _, mark := range marks {
+			g.Marks[mark] = struct{}{}
+		}
+		return must(scene.CaptureCheckpoint(w, types))
+	}
+	a, b := build(1, 2, 3, 9), build(2, 1, 3)
+	allocations := testing.AllocsPerRun(1, func() {
+		sameList(t, "differences", lines(a, b, nil),
+			"grid.Cells[77]: 1 != 2", "grid.Marks[1]: absent != {}", "grid.Marks[2]: {} != absent", "grid.Marks[9]: {} != absent")
+	})
+	equal(t, "it allocates under 1,000 times", allocations < 1000, true)
+}
+
 func TestDiffNeedsNoNamesAndRefusesNothing(t *testing.T) {
 	type odd struct {
 		N  int

@@ -42,18 +42,18 @@ func Sides(a, b *Side, yield func(Difference) bool) bool {
 
 // value reports where two values differ, as variations of d.
 func (c *comparison) value(d func() Difference, a, b value) bool {
-	if a.shape != nil && b.shape != nil && c.equal(a, b) {
+	if c.equal(a, b) {
 		return true
 	}
-	found := d()
-	return values(found.Field, a, b, func(path string, a, b any) bool {
-		found.Field, found.A, found.B = path, a, b
-		return c.yield(found)
-	})
+	within := descent{c, d()}
+	return within.values(within.about.Field, a, b)
 }
 
 // equal reports whether two values have one shape and do not differ.
 func (c *comparison) equal(a, b value) bool {
+	if a.shape == nil || b.shape == nil {
+		return false
+	}
 	shapes := [2]*shape.Shape{a.shape, b.shape}
 	alike, known := c.alike[shapes]
 	if !known {

@@ -3,7 +3,6 @@ package compare
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"math"
 
 	"github.com/zeebo/xxh3"
@@ -30,20 +29,35 @@ func (v *value) next(s *shape.Shape) value {
 // zero returns the zero value of v's shape.
 func (v value) zero() value { return value{v.side, v.shape, make([]byte, v.shape.Size)} }
 
-// parts returns the fields of a struct, or the elements of an array or a list.
-func (v value) parts() (parts []value) {
-	s := v.shape
-	for _, f := range s.Fields {
-		parts = append(parts, v.next(f.Shape))
+// fields returns those of a struct.
+func (v value) fields() (fields []value) {
+	for _, f := range v.shape.Fields {
+		fields = append(fields, v.next(f.Shape))
 	}
-	n := s.Len
-	if s.Kind == shape.List {
-		n = v.data.Count(s.Elem)
+	return fields
+}
+
+// sequence is the elements of an array or a list that have yet to be taken.
+type sequence struct {
+	rest value
+	len  int
+}
+
+func (v value) elements() sequence {
+	n := v.shape.Len
+	if v.shape.Kind == shape.List {
+		n = v.data.Count(v.shape.Elem)
 	}
-	for range n {
-		parts = append(parts, v.next(s.Elem))
+	return sequence{v, n}
+}
+
+// take returns the next element, which is none past the end.
+func (s *sequence) take() value {
+	if s.len == 0 {
+		return value{}
 	}
-	return parts
+	s.len--
+	return s.rest.next(s.rest.shape.Elem)
 }
 
 func (v value) isSequence() bool { return v.shape.Kind == shape.Array || v.shape.Kind == shape.List }
@@ -66,14 +80,14 @@ func (v value) native() any {
 	switch k := v.shape.Kind; {
 	case k == shape.Struct:
 		fields := map[string]any{}
-		for i, part := range v.parts() {
+		for i, part := range v.fields() {
 			fields[v.shape.Fields[i].Name] = part.native()
 		}
 		return fields
 	case v.isSequence():
 		elements := []any{}
-		for _, part := range v.parts() {
-			elements = append(elements, part.native())
+		for rest := v.elements(); rest.len > 0; {
+			elements = append(elements, rest.take().native())
 		}
 		return elements
 	case k == shape.Bool:
@@ -128,106 +142,3 @@ func (v *value) appendCanonical(dst []byte, s *shape.Shape) []byte {
 }
 
 func (v value) canonical(dst []byte) []byte { return v.appendCanonical(dst, v.shape) }
-
-// values calls differ for each innermost part in which two values differ, until that returns false.
-func values(path string, a, b value, differ func(path string, a, b any) bool) bool {
-	switch {
-	case a.shape == nil || b.shape == nil:
-	case a.shape.Kind == shape.Struct && b.shape.Kind == shape.Struct:
-		return fields(path, a, b, differ)
-	case a.isSequence() && b.isSequence():
-		return elements(path, a.parts(), b.parts(), differ)
-	case a.shape.Kind == b.shape.Kind && bytes.Equal(a.canonical(nil), b.canonical(nil)):
-		return true
-	case a.shape.Kind != b.shape.Kind && a.shape.Kind.IsNumber() && a.native() == b.native(): // it has been widened
-		return true
-	}
-	return differ(path, a.native(), b.native())
-}
-
-func fields(path string, a, b value, differ func(string, any, any) bool) bool {
-	if path != "" {
-		path += "."
-	}
-	left, right := a.parts(), b.parts()
-	for i, f := range a.shape.Fields {
-		var other value
-		if k := b.shape.Field(f.Name); k >= 0 {
-			other = right[k]
-		}
-		if !values(path+f.Name, left[i], other, differ) {
-			return false
-		}
-	}
-	for i, f := range b.shape.Fields {
-		if a.shape.Field(f.Name) < 0 && !differ(path+f.Name, nil, right[i].native()) {
-			return false
-		}
-	}
-	return true
-}
-
-func elements(path string, a, b []value, differ func(string, any, any) bool) bool {
-	if isMap(a) && isMap(b) {
-		return entries(path, a, b, differ)
-	}
-	for i := range max(len(a), len(b)) {
-		var left, right value
-		if i < len(a) {
-			left = a[i]
-		}
-		if i < len(b) {
-			right = b[i]
-		}
-		if !values(fmt.Sprintf("%s[%d]", path, i), left, right, differ) {
-			return false
-		}
-	}
-	return true
-}
-
-// isMap reports whether a list is stored as a map is: as entries whose keys ascend.
-func isMap(list []value) bool {
-	var before []byte
-	for i, entry := range list {
-		s := entry.shape
-		if s.Field("Key") != 0 || len(s.Fields) > 1 && s.Field("Value") != 1 || len(s.Fields) > 2 {
-			return false
-		}
-		key := entry.parts()[0].data
-		if i > 0 && bytes.Compare(before, key) >= 0 {
-			return false
-		}
-		before = key
-	}
-	return true
-}
-
-// entries compares two maps key by key.
-func entries(path string, a, b []value, differ func(string, any, any) bool) bool {
-	take := func(list *[]value) (key, held value) {
-		parts := (*list)[0].parts()
-		*list = (*list)[1:]
-		if len(parts) == 1 {
-			return parts[0], value{shape: shape.StructOf(nil)}
-		}
-		return parts[0], parts[1]
-	}
-	for len(a)+len(b) > 0 {
-		order := len(b) - len(a) // right if one has none left
-		if len(a) > 0 && len(b) > 0 {
-			order = bytes.Compare(a[0].parts()[0].data, b[0].parts()[0].data)
-		}
-		var key, left, right value
-		if order <= 0 {
-			key, left = take(&a)
-		}
-		if order >= 0 {
-			key, right = take(&b)
-		}
-		if !values(fmt.Sprintf("%s[%v]", path, key.native()), left, right, differ) {
-			return false
-		}
-	}
-	return true
-}
