@@ -50,7 +50,7 @@ var storeys = [][]string{
 	{"mem", "misuse"},
 	{"entity"},
 	{"layout"},
-	{"slab"},
+	{"slab", "schema"},
 	{"store"},
 	{"relation", "index"},
 	{"query"},

@@ -132,8 +132,12 @@ func Remove[T any](to Target, e Entity) {
 			return
 		}
 	}
+	removeType(to, reflect.TypeFor[T](), e)
+}
+
+func removeType(to Target, rt reflect.Type, e Entity) {
 	core, lane := to.target()
-	if t := core.Type("Remove", reflect.TypeFor[T](), world.AsRemoved); lane == nil {
+	if t := core.Type("Remove", rt, world.AsRemoved); lane == nil {
 		core.Remove(t, e)
 	} else {
 		lane.Push(command.Remove, lane.Stream(t), 0, e)
@@ -142,9 +146,11 @@ func Remove[T any](to Target, e Entity) {
 
 // SetEnabled switches an [Enableable] component that the entity has on or off.
 // That is no structural change.
-func SetEnabled[T any](to Target, e Entity, on bool) {
+func SetEnabled[T any](to Target, e Entity, on bool) { switchType(to, reflect.TypeFor[T](), e, on) }
+
+func switchType(to Target, rt reflect.Type, e Entity, on bool) {
 	core, lane := to.target()
-	if t := core.Type("SetEnabled", reflect.TypeFor[T](), world.AsSwitch); lane == nil {
+	if t := core.Type("SetEnabled", rt, world.AsSwitch); lane == nil {
 		core.SetEnabled("SetEnabled", t, on, e)
 	} else {
 		lane.Push(switchKind(on, command.Enable, command.Disable), lane.Stream(t), 0, e)

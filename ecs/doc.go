@@ -23,6 +23,7 @@
 //   - Skip what has not changed: [Changed], [OrderChanged], [ChangedEntity], [Version].
 //   - Run code each frame: [World.AddSystem], [Group]. See what waits for what: [World.Graph].
 //   - Connect things: [Relation], [World.AddObserver], [Send] and [Receive].
+//   - Do without static types: [World.Component], [World.Define], [Terms].
 //   - Go back in time: [World.Snapshot], [World.Hash].
 //
 // # Mistakes

@@ -34,6 +34,7 @@ func Until(ctx context.Context) Option { return Option{func(s *server) { s.until
 
 type server struct {
 	*Diagnostics
+	host     *ecs.World
 	guard    webguard.Guard
 	until    context.Context
 	editable bool
@@ -50,7 +51,7 @@ type server struct {
 // Without a [Token], it answers only its own machine. A request under a foreign
 // host name, or from another site's page, gets status 403.
 func Handler(w *ecs.World, options ...Option) http.Handler {
-	s := &server{Diagnostics: attached(w, "inspect.Handler"), until: context.Background()}
+	s := &server{Diagnostics: attached(w, "inspect.Handler"), host: w, until: context.Background()}
 	for _, o := range options {
 		o.apply(s)
 	}

@@ -3,6 +3,7 @@ package inspect
 import (
 	"math"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,16 +56,29 @@ func parseSearch(text string) (q search) {
 	return q
 }
 
-func (q *search) admits(t view.Table) bool {
-	has := func(name string) bool {
-		for col := range t.Columns {
-			if strings.EqualFold(col.Type().Name(), name) {
-				return true
-			}
+// terms returns the search's conditions on components, and a column for the names. It
+// returns false if no entity can match. A word stands for every type of that name.
+func (q *search) terms(w *ecs.World) (terms ecs.Terms, names ecs.Column, ok bool) {
+	missing := slices.Clone(q.with)
+	for _, c := range w.ComponentTypes() {
+		word := strings.ToLower(c.Name())
+		switch t := c.Type(); {
+		case view.Of(w).IsRelation(t):
+			continue
+		case t == reflect.TypeFor[ecs.Name]():
+			names = terms.Read(c, "optional")
+		case t == reflect.TypeFor[ecs.Prefab]() || t == reflect.TypeFor[ecs.Inactive]():
+			terms.With(c, "optional")
 		}
-		return false
+		if slices.Contains(q.with, word) {
+			terms.With(c, "present", "any="+word)
+			missing = slices.DeleteFunc(missing, func(other string) bool { return other == word })
+		}
+		if slices.Contains(q.without, word) {
+			terms.Without(c, "present")
+		}
 	}
-	return !slices.ContainsFunc(q.without, has) && !slices.ContainsFunc(q.with, func(name string) bool { return !has(name) })
+	return terms, names, len(missing) == 0
 }
 
 func (q *search) matches(name string) bool {
@@ -100,45 +114,51 @@ func (s *server) getEntities(r request) (any, error) {
 	}
 	page := &entityPage{Offset: offset, Entities: []entityRow{}, limit: limit}
 	q := parseSearch(r.URL.Query().Get("q"))
+	terms, names, ok := q.terms(s.host)
+	if !ok {
+		return page, nil
+	}
+	matching := terms.NewQuery(s.host)
 	if q.entity != 0 {
-		if row, alive := s.world.Find(q.entity); alive && q.admits(row.Chunk().Table()) && q.matches(s.nameOf(q.entity)) {
-			s.found(page, row)
+		if _, alive := s.world.Find(q.entity); alive && matching.Contains(q.entity) && q.matches(s.nameOf(q.entity)) {
+			s.found(page, q.entity)
 		}
 		return page, nil
 	}
-	for t := range s.world.Tables {
-		if q.admits(t) {
-			s.searchTable(page, &q, t)
+	for c := range matching.Chunks() {
+		if len(q.words) == 0 {
+			s.foundAll(page, c.Entities())
+		} else if names.Has(c) {
+			s.searchNames(page, &q, c.Entities(), names.Read(c))
 		}
 	}
 	return page, nil
 }
 
-// searchTable takes chunks whole, unless it has to read names.
-func (s *server) searchTable(page *entityPage, q *search, t view.Table) {
-	for c := range t.Chunks {
-		if len(q.words) > 0 {
-			s.world.EachName(c, func(row int, name string) {
-				if q.matches(name) {
-					s.found(page, c.Row(row))
-				}
-			})
-			continue
+func (s *server) searchNames(page *entityPage, q *search, entities []ecs.Entity, column reflect.Value) {
+	names, _ := reflect.TypeAssert[[]ecs.Name](column)
+	for i, name := range names {
+		if q.matches(string(name)) {
+			s.found(page, entities[i])
 		}
-		end := page.Total + c.Len()
-		first := min(max(page.Offset-page.Total, 0), c.Len())
-		page.Total += first
-		for row := first; row < c.Len() && len(page.Entities) < page.limit; row++ {
-			s.found(page, c.Row(row))
-		}
-		page.Total = end
 	}
 }
 
+// foundAll is found for many entities, and looks only at those on the page.
+func (s *server) foundAll(page *entityPage, entities []ecs.Entity) {
+	end := page.Total + len(entities)
+	first := min(max(page.Offset-page.Total, 0), len(entities))
+	page.Total += first
+	for i := first; i < len(entities) && len(page.Entities) < page.limit; i++ {
+		s.found(page, entities[i])
+	}
+	page.Total = end
+}
+
 // found counts an entity, and lists it if it falls on the page.
-func (s *server) found(page *entityPage, row view.Row) {
+func (s *server) found(page *entityPage, e ecs.Entity) {
 	if page.Total >= page.Offset && len(page.Entities) < page.limit {
-		page.Entities = append(page.Entities, entityRow{row.Entity(), s.nameOf(row.Entity()), row.Chunk().Table().Names()})
+		page.Entities = append(page.Entities, entityRow{e, s.nameOf(e), mapped(s.host.Components(e), ecs.Component.Name)})
 	}
 	page.Total++
 }

@@ -130,10 +130,8 @@ func (l *Layout) path(fact, beyond facts, isReason func(*Layout) bool) string {
 }
 
 func (l *Layout) name() string {
-	if l.Type.Name() == "" {
-		return l.Type.String()
-	}
-	return l.Type.Name()
+	_, name := NameOf(l.Type)
+	return name
 }
 
 // Remapper is implemented by types that keep entities out of reach.

@@ -125,7 +125,7 @@ func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Ty
 		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or pass it to Spawn or Apply, which take any value and ecs.Off")
 	case rt.Kind() == reflect.Interface:
 		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or wrap the interface in a named struct")
-	case rt.PkgPath() == "" || rt == r.entity.Value.Type:
+	case !layout.Named(rt) || rt == r.entity.Value.Type:
 		r.store.Guard.Fail(rt.String()+" as a component", "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value %v }`", rt)
 	}
 	r.mu.Lock()
@@ -134,7 +134,11 @@ func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Ty
 	if t := index.find(key); t != nil {
 		return t
 	}
-	t := &Type{store: r.store, key: key, Name: rt.Name(), Path: rt.PkgPath() + "." + rt.Name(), Value: layout.Of(rt)}
+	t := &Type{store: r.store, key: key, Name: rt.Name(), Path: "." + rt.Name(), Value: layout.Of(rt)}
+	if layout.Named(rt) {
+		pkg, name := layout.NameOf(rt)
+		t.Name, t.Path = name, pkg+"."+name
+	}
 	describe(t)
 	index.insert(r.add(t))
 	return t

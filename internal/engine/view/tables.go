@@ -1,7 +1,6 @@
 package view
 
 import (
-	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -90,12 +89,3 @@ func (c Chunk) Len() int { return int(c.table.Chunks[c.index].Len) }
 
 // Row returns one of the rows.
 func (c Chunk) Row(i int) Row { return Row{c, i} }
-
-// EachName calls visit with the name in each row of a chunk, if its entities have names.
-func (w *World) EachName(c Chunk, visit func(row int, name string)) {
-	if names := c.table.Column(w.parts().Store.Types.Name); names != nil {
-		for row, name := range mem.Slice[string](names.Cell(c.index, 0), c.Len()) {
-			visit(row, name)
-		}
-	}
-}

@@ -68,6 +68,12 @@ func (w *World) Reserved(t Type) bool {
 	return t.typ == types.Prefab || t.typ == types.Inactive || t.typ == types.Destroyed
 }
 
+// IsRelation reports whether the world knows a Go type as a relation.
+func (w *World) IsRelation(t reflect.Type) bool {
+	typ := w.parts().Store.Types.Seen(t)
+	return typ != nil && typ.Kind == store.Relation
+}
+
 // IsEntity reports whether the engine takes the values of a Go type for entities.
 func IsEntity(t reflect.Type) bool {
 	return t.Kind() == reflect.Uint64 && layout.Of(t).Kind == layout.Entity

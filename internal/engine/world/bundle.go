@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -26,7 +27,7 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		switch {
 		case c.isBuffer(f.Type):
 			t = c.Store.Types.Of(f.Type.Elem())
-		case f.Type.PkgPath() == "":
+		case !layout.Named(f.Type):
 			c.Fail(op+"["+rt.String()+"]", nil, 0, "its field %s is a %v, which is no component; pass a struct whose fields are the components", f.Name, f.Type)
 		default:
 			t = c.Type(op, f.Type, AsAdded)

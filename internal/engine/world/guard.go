@@ -5,6 +5,7 @@ import (
 
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/edit"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/store"
@@ -193,7 +194,7 @@ func (c *Core) arg(op string, v *any) edit.Arg {
 // isBuffer reports whether rt is a plain slice of buffer elements.
 func (c *Core) isBuffer(rt reflect.Type) bool {
 	return rt != nil && rt.Kind() == reflect.Slice && rt.Name() == "" &&
-		rt.Elem().Kind() == reflect.Struct && rt.Elem().Name() != "" && c.Store.Types.Of(rt.Elem()).Kind == store.Buffer
+		rt.Elem().Kind() == reflect.Struct && layout.Named(rt.Elem()) && c.Store.Types.Of(rt.Elem()).Kind == store.Buffer
 }
 
 // Removals appends the types of the values.
