@@ -68,6 +68,11 @@ func (p *Player) writeBundle(w *write, at store.Place) {
 			}
 		}
 	}
+	for i, d := range w.op.stream.Bundle.Defaults {
+		if at.Table.Column(d.Type) != nil {
+			edit.SupplyRow(at, w.op.stream.Bundle.Defaults[i:i+1])
+		}
+	}
 }
 
 func (p *Player) instantiate(prefab Entity, placeholders []Entity) {

@@ -29,6 +29,8 @@ type Player struct {
 	era    uint64 // rises when the runs in writes can be extended no further
 	parts  []part
 	change edit.Change // gathered for the next ChangeAll
+	// defaults has an op for each that playback has given to an entity.
+	defaults map[edit.Arg]*op
 
 	buffer *Buffer // being read
 	// These are bound once, since making a method value allocates.
@@ -276,12 +278,14 @@ func (p *Player) assign(o *op, i int, t *target) {
 	case !has && o.kind != Add && o.kind != Append:
 		p.fail(p.buffer, o.kind, typ, t.entity, "it has no %s; use Add", typ.Name)
 		return
+	case !has && typ.Has(store.Requires):
+		w.kind = Add
+		p.gain(t, o.arg(i))
+		p.renewIfLost(t, o)
 	case !has && typ.Kind != store.Shared:
 		w.kind = Add // to append to a new buffer is to set it
 		p.send(t, p.store.Toggle(t.table, typ))
-		if t.pending.lost && typ.Has(store.Tracked) && p.hadAtFirst(t.pending, typ) {
-			p.later(write{entity: t.entity, op: o, kind: renew}, t.pending)
-		}
+		p.renewIfLost(t, o)
 	case typ.Kind == store.Shared && o.kind <= Set:
 		p.send(t, p.editor.With(t.table, o.arg(i)))
 	}
@@ -289,6 +293,13 @@ func (p *Player) assign(o *op, i int, t *target) {
 		p.later(w, t.pending)
 	} else {
 		p.write(&w, t.at)
+	}
+}
+
+// renewIfLost notes that a tracked component, which an op gives to a pending entity, may be one that it has just lost.
+func (p *Player) renewIfLost(t *target, o *op) {
+	if t.pending.lost && o.stream.Has(store.Tracked) && p.hadAtFirst(t.pending, o.stream.Type) {
+		p.later(write{entity: t.entity, op: o, kind: renew}, t.pending)
 	}
 }
 

@@ -53,7 +53,9 @@ func (p *Player) relabel(at store.Place, to *store.Table) int {
 func (p *Player) assignChunk(o *op, i int, at store.Place, rows *store.Mask) {
 	arg, n, chunk := o.arg(i), rows.Count(), at.Chunk
 	to := p.editor.With(at.Table, arg)
-	if to != at.Table {
+	if arg.Type.Has(store.Requires) && at.Table.Column(arg.Type) == nil {
+		to, chunk = p.relabelGaining(at, arg)
+	} else if to != at.Table {
 		chunk = p.relabel(at, to)
 	}
 	col := to.Column(arg.Type)

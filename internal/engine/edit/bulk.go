@@ -45,25 +45,47 @@ func (ed *Editor) Change(batch *store.Batch, change Change) {
 		}
 		g.To = to
 	}
+	defaults := ed.complete(batch, change)
 	if ed.Watch != nil {
 		ed.Watch.movingVia(batch.Groups, func(t *store.Table) *store.Table { return ed.target(t, Change{Remove: change.Remove}) })
 	}
-	for _, arg := range change.Add {
-		renews := arg.Type.Ticks != nil && slices.Contains(change.Remove, arg.Type)
-		for i := range batch.Groups {
-			if renews {
-				ed.renew(&batch.Groups[i], arg.Type)
-			}
-			ed.overwrite(&batch.Groups[i], arg)
+	for i := range batch.Groups {
+		g := &batch.Groups[i]
+		ed.replace(g, change.Add, change.Remove)
+		if defaults != nil {
+			ed.replace(g, defaults[g.Table], change.Remove)
 		}
 	}
-	arrivals := batch.Apply()
-	for _, arg := range change.Add {
-		for _, a := range arrivals {
-			if col := a.Table.Column(arg.Type); col != nil && a.From.Column(arg.Type) == nil {
-				Fill(col, a.Chunk, a.Lo, a.N, arg)
-				arg.begin(col, a.Chunk, a.Lo, a.N)
-			}
+	var arrivals []store.Arrival
+	if defaults != nil && len(change.Remove) > 0 {
+		arrivals = ed.applyAndFind(batch)
+	} else {
+		arrivals = batch.Apply()
+	}
+	for _, a := range arrivals {
+		supplyGained(a, change.Add)
+		if defaults != nil {
+			supplyGained(a, defaults[a.From])
+		}
+	}
+}
+
+// replace sets those of some components that the rows of a group have already, although they may count as removed.
+func (ed *Editor) replace(g *store.Group, args []Arg, removed []*store.Type) {
+	for _, arg := range args {
+		if arg.Type.Ticks != nil && slices.Contains(removed, arg.Type) {
+			ed.renew(g, arg.Type)
+		}
+		ed.overwrite(g, arg)
+	}
+}
+
+// supplyGained writes those of some components that rows have gained by a move.
+func supplyGained(a store.Arrival, args []Arg) {
+	for _, arg := range args {
+		if col := a.Table.Column(arg.Type); col != nil && a.From.Column(arg.Type) == nil {
+			Fill(col, a.Chunk, a.Lo, a.N, arg)
+			arg.begin(col, a.Chunk, a.Lo, a.N)
 		}
 	}
 }

@@ -13,6 +13,8 @@ type Bundle struct {
 	Fields []BundleField
 	// Varies is set if a field is shared, so that the table depends on the values.
 	Varies bool
+	// Defaults are the components that the fields require, and do not include.
+	Defaults []Arg
 
 	table *store.Table // that BundleTable returned last
 	epoch uint64
@@ -97,6 +99,9 @@ func (ed *Editor) SpawnBundle(b *Bundle, p mem.Ptr) Entity {
 			mem.Move(f.col.Cell(at.Chunk, at.Row), mem.Add(p, f.Offset), size)
 		}
 	}
+	if b.Defaults != nil {
+		SupplyRow(at, b.Defaults)
+	}
 	ed.bornOne(e, at.Table)
 	return e
 }
@@ -116,6 +121,7 @@ func (ed *Editor) SpawnBundles(b *Bundle, p mem.Ptr, n int, issued []Entity) {
 			run = ed.Store.Insert(table, issued[done:done+want])
 		}
 		b.scatter(run, values)
+		Supply(run, b.Defaults)
 		ed.Born(run)
 		done += run.N
 	}

@@ -117,7 +117,9 @@ func (ed *Editor) Written(col *store.Column, chunk, row int) {
 
 // Add gives an entity a component, and switches it on if enable is set.
 func (ed *Editor) Add(e Entity, at store.Place, arg Arg, enable bool) {
-	if to := ed.With(at.Table, arg); to != at.Table {
+	if arg.Type.Has(store.Requires) && at.Table.Column(arg.Type) == nil {
+		at = ed.gain(e, at, arg)
+	} else if to := ed.With(at.Table, arg); to != at.Table {
 		var gained *store.Column
 		if at.Table.Column(arg.Type) == nil {
 			gained = to.Column(arg.Type)

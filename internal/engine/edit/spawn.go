@@ -4,11 +4,15 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// TableFor returns the table of an entity with the given components.
+// TableFor returns the table of an entity with the given components, and those that they require.
 func (ed *Editor) TableFor(args []Arg) *store.Table {
 	t := ed.Store.Root
 	for _, arg := range args {
 		t = ed.With(t, arg)
+	}
+	for i := 0; t.Has(store.Requires) && i < len(args); i++ {
+		var room [8]Arg
+		t, _ = ed.Require(t, args[i].Type, room[:0])
 	}
 	return t
 }
@@ -20,6 +24,10 @@ func (ed *Editor) Spawn(t *store.Table, args []Arg) Entity {
 		col := t.Column(arg.Type)
 		Write(col, at.Chunk, at.Row, arg)
 		arg.begin(col, at.Chunk, at.Row, 1)
+	}
+	if t.Has(store.Requires) {
+		var room [8]Arg
+		SupplyRow(at, Defaults(room[:0], args))
 	}
 	ed.bornOne(e, t)
 	return e
@@ -49,10 +57,10 @@ func (ed *Editor) SpawnCopies(t *store.Table, args []Arg, entities []Entity) {
 }
 
 func (ed *Editor) fillRun(run store.Run, args []Arg) {
-	for _, arg := range args {
-		col := run.Table.Column(arg.Type)
-		Fill(col, run.Chunk, run.Lo, run.N, arg)
-		arg.begin(col, run.Chunk, run.Lo, run.N)
+	Supply(run, args)
+	if run.Table.Has(store.Requires) {
+		var room [8]Arg
+		Supply(run, Defaults(room[:0], args))
 	}
 	ed.Born(run)
 }

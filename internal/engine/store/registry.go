@@ -97,7 +97,7 @@ func (r *Registry) Of(rt reflect.Type) *Type {
 	if t := r.components.find(mem.TypeKey(rt)); t != nil {
 		return t
 	}
-	return r.register(&r.components, rt, r.describe)
+	return r.register(rt)
 }
 
 // Seen returns the Type of a component, or nil if Of has not been called for it.
@@ -108,39 +108,76 @@ func (r *Registry) Known(rt reflect.Type) *Type { return r.payloads.find(mem.Typ
 
 // Payload returns the Type under which commands carry values of rt.
 func (r *Registry) Payload(rt reflect.Type, apply func(payload, component mem.Ptr)) *Type {
-	return r.register(&r.payloads, rt, func(t *Type) {
-		t.Kind, t.Apply = Payload, apply
-		t.setCell(reflect.TypeFor[struct{}]())
-	})
-}
-
-func (r *Registry) register(index *typeIndex, rt reflect.Type, describe func(*Type)) *Type {
-	switch {
-	case index == &r.payloads:
-	case rt == nil:
-		r.store.Guard.Fail("nil as a component", "pass a value of a named type")
-	case rt.Kind() == reflect.Pointer:
-		r.store.Guard.Fail(rt.String()+" as a component", "it is a pointer; use the value, or wrap the pointer in a named struct")
-	case rt == reflect.TypeFor[any]():
-		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or pass it to Spawn or Apply, which take any value and ecs.Off")
-	case rt.Kind() == reflect.Interface:
-		r.store.Guard.Fail(rt.String()+" as a component", "it is an interface; use the concrete type, or wrap the interface in a named struct")
-	case !layout.Named(rt) || rt == r.entity.Value.Type:
-		r.store.Guard.Fail(rt.String()+" as a component", "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value %v }`", rt)
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	key := mem.TypeKey(rt)
-	if t := index.find(key); t != nil {
-		return t
+	t := r.Known(rt)
+	if t == nil {
+		t = r.newType(rt)
+		t.Kind, t.Apply = Payload, apply
+		t.setCell(reflect.TypeFor[struct{}]())
+		r.payloads.insert(r.add(t))
 	}
-	t := &Type{store: r.store, key: key, Name: rt.Name(), Path: "." + rt.Name(), Value: layout.Of(rt)}
+	return t
+}
+
+// unfit says why a type cannot be a component, if it cannot.
+func (r *Registry) unfit(rt reflect.Type) string {
+	switch {
+	case rt == nil:
+		return "pass a value of a named type"
+	case rt.Kind() == reflect.Pointer:
+		return "it is a pointer; use the value, or wrap the pointer in a named struct"
+	case rt == reflect.TypeFor[any]():
+		return "it is an interface; use the concrete type, or pass it to Spawn or Apply, which take any value and ecs.Off"
+	case rt.Kind() == reflect.Interface:
+		return "it is an interface; use the concrete type, or wrap the interface in a named struct"
+	case !layout.Named(rt) || rt == r.entity.Value.Type:
+		return "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value " + rt.String() + " }`"
+	}
+	return ""
+}
+
+// register describes a component and those that it requires. If any is refused, none is listed.
+func (r *Registry) register(rt reflect.Type) *Type {
+	if fault := r.unfit(rt); rt == nil {
+		r.store.Guard.Fail("nil as a component", "%s", fault)
+	} else if fault != "" {
+		r.store.Guard.Fail(layout.Spell(rt)+" as a component", "%s", fault)
+	}
+	declarations := r.declarations(rt)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var fresh []*Type
+	types := map[reflect.Type]*Type{}
+	for _, d := range declarations {
+		t := r.Seen(d.typ)
+		if t == nil {
+			t = r.newType(d.typ)
+			r.describe(t)
+			fresh = append(fresh, t)
+		}
+		types[d.typ] = t
+	}
+	r.require(declarations, types, fresh)
+	for _, t := range fresh {
+		if t.Ticks != nil {
+			r.add(t.Ticks)
+		}
+		r.add(t)
+	}
+	// Others read the index without the lock, and may follow one type to the rest.
+	for _, t := range fresh {
+		r.components.insert(t)
+	}
+	return types[rt]
+}
+
+func (r *Registry) newType(rt reflect.Type) *Type {
+	t := &Type{store: r.store, key: mem.TypeKey(rt), Value: layout.Of(rt)}
 	if layout.Named(rt) {
 		pkg, name := layout.NameOf(rt)
 		t.Name, t.Path = name, pkg+"."+name
 	}
-	describe(t)
-	index.insert(r.add(t))
 	return t
 }
 
@@ -169,7 +206,7 @@ func (r *Registry) describe(t *Type) {
 		t.setCell(rt)
 	}
 	if t.Has(Tracked) {
-		t.Ticks = r.add(&Type{store: r.store, Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())})
+		t.Ticks = &Type{store: r.store, Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())}
 		t.Ticks.setCell(t.Ticks.Value.Type)
 	}
 }

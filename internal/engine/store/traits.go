@@ -14,6 +14,7 @@ const (
 	Refs                            // it may hold entities
 	IndirectRefs                    // and not only in its fields and arrays
 	Aliased                         // a snapshot cannot copy it
+	Requires                        // other types come with it
 	Cleanup                         // it outlives Destroy
 	Linked                          // it lists a linked group
 	Lingering                       // it marks destroyed entities that wait for their cleanup
@@ -25,7 +26,7 @@ const (
 	// NotBytes: moving a row takes more than copying its cell.
 	NotBytes = OutOfRow | Pointers | Enableable | Tracked
 	// Special: a command for it takes more than its value and a look at the entities there.
-	Special = OutOfRow | IndirectRefs | Lingering
+	Special = OutOfRow | IndirectRefs | Lingering | Requires
 	// Checked: a direct call takes more than an assignment and a stamp.
 	Checked = Special | Refs | Tracked
 	// Entangled: destroying its entity takes more than dropping the row.

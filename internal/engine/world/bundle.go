@@ -2,6 +2,7 @@ package world
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/weft/weft/internal/engine/command"
 	"github.com/weft/weft/internal/engine/edit"
@@ -21,7 +22,7 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		c.Fail(op+"["+rt.String()+"]", nil, 0, "it is not a struct; pass one whose fields are the components")
 	}
 	b := &edit.Bundle{Type: c.Store.Types.Payload(rt, nil)}
-	seen := map[*store.Type]bool{}
+	var given []edit.Arg
 	for f := range rt.Fields() {
 		var t *store.Type
 		switch {
@@ -32,10 +33,10 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		default:
 			t = c.Type(op, f.Type, AsAdded)
 		}
-		if seen[t] {
+		if slices.Contains(given, edit.Arg{Type: t}) {
 			c.Fail(op+"["+rt.String()+"]", nil, 0, "%s is listed twice; an entity has one of each type", t.Name)
 		}
-		seen[t], b.Varies = true, b.Varies || t.Kind == store.Shared
+		given, b.Varies = append(given, edit.Arg{Type: t}), b.Varies || t.Kind == store.Shared
 		tag := f.Tag.Get("ecs")
 		off := tag == "off"
 		if off {
@@ -45,6 +46,7 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		}
 		b.Fields = append(b.Fields, edit.BundleField{Type: t, Offset: f.Offset, Off: off})
 	}
+	b.Defaults = edit.Defaults(nil, given)
 	c.bundles[rt] = b
 	return b
 }

@@ -169,7 +169,7 @@ func (c *Core) Args(lane *command.Lane, op string, args []edit.Arg, values []any
 }
 
 // Off wraps a component that is to start switched off.
-type Off struct{ Component any }
+type Off = store.Off
 
 // arg describes the component in *v.
 func (c *Core) arg(op string, v *any) edit.Arg {
