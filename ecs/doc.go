@@ -10,6 +10,9 @@
 //   - Unchanged data costs nothing, and no change is missed.
 //   - The natural way to write something is the fast way.
 //
+// A component with a method RequiredComponents() []any names others that come with it. An
+// entity that gains it gets, in the same move, a copy of each that it would otherwise lack.
+//
 // # To find your way
 //
 //   - Make a world: [NewWorld]. Run a frame: [World.Update].

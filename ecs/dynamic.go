@@ -145,6 +145,9 @@ func (col Column) Has(c Chunk) bool { return col.term("Has").Has(c) }
 // Changed reports whether the component may have changed in the storage chunk since the job's last run.
 func (col Column) Changed(c Chunk) bool { return col.term("Changed").Changed(c) }
 
+// Version returns the version at which the component last may have changed in the storage chunk.
+func (col Column) Version(c Chunk) Version { return col.term("Version").Version(c) }
+
 // IsEnabled reports whether row i of a chunk has the component switched on.
 func (col Column) IsEnabled(c Chunk, i int) bool { return col.term("IsEnabled").IsEnabled(c, i) }
 

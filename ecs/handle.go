@@ -88,6 +88,9 @@ func (w *World) Define(name, text string) (Component, error) {
 	return found(types.Try(t))
 }
 
+// bind does nothing, but lets a job keep a Component in a field without a tag.
+func (*Component) bind(*binder) {}
+
 // Type returns the Go type: for a buffer, that of an element. It is nil for the zero Component.
 func (c Component) Type() reflect.Type { return c.typ }
 

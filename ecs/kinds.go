@@ -90,5 +90,6 @@ var vocabulary = store.Vocabulary{
 	Destroyed:  reflect.TypeFor[Destroyed](),
 	Linked:     reflect.TypeFor[Linked](),
 	Name:       reflect.TypeFor[Name](),
+	Handle:     reflect.TypeFor[Component](),
 	LoopFile:   loopFile(),
 }

@@ -48,3 +48,25 @@ func TestANamedEntityTypeIsShownAndEditedAsAnEntity(t *testing.T) {
 		t.Errorf("the edits gave %v", got)
 	}
 }
+
+func TestADefinedTypeIsFoundShownAndEdited(t *testing.T) {
+	w, _ := watched(t, inspect.Off)
+	pet, err := w.Define("mod.Pet", "struct{ ecs.Enableable; Tricks int }")
+	if err != nil {
+		t.Fatal(err)
+	}
+	modded, native, other := w.Spawn(ecs.Off(pet.New().Interface()), ecs.Inactive{}), w.Spawn(Pet{}, ecs.Prefab{}), w.Spawn()
+	h, stop := live(t, w, inspect.Editable())
+	type row struct{ ID ecs.Entity }
+	type found struct{ Entities []row }
+	same(t, ask[found](t, h, "GET /api/entities?q=%2Bpet", "").Entities, []row{{modded}, {native}})
+	same(t, ask[found](t, h, "GET /api/entities?q=-pet+-unheard", "").Entities, []row{{other}})
+	type detail struct {
+		Components []struct{ Fields []shownField }
+	}
+	edited := ask[detail](t, h, fmt.Sprintf("PUT /api/entities/%v/Pet", modded), `{"path": "Tricks", "value": "3"}`)
+	same(t, edited.Components[1].Fields, []shownField{{"Tricks", "int", "3", true}})
+	stop()
+	value, _ := pet.Get(w, modded)
+	same(t, value.FieldByName("Tricks").Int(), 3)
+}

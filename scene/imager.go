@@ -123,7 +123,7 @@ func unnamed(v content.Value) error {
 	case v.Purpose == content.Events:
 		return fmt.Errorf("a system has yet to read events of type %v, which is not in the Types; give it a name there, or declare it Transient", v.Type)
 	default:
-		return fmt.Errorf("%s filters by a %v, which is not in the Types; give it a name there", v.Job, v.Type)
+		return fmt.Errorf("%s filters by a %v, which is not in the Types; give it a name there", v.Job, layout.Spell(v.Type))
 	}
 }
 

@@ -88,6 +88,11 @@ func (ld *loader) afford(stored *format.Table) error {
 		types = append(types, t.Type)
 		ld.decoder.Spend(valuesCost(t.Type, stored.Rows), t.reader.Unchanged)
 	}
+	if !ld.file.Checkpoint {
+		for _, t := range content.Missing(types) {
+			ld.decoder.Spend(valuesCost(t, stored.Rows), true)
+		}
+	}
 	return ld.decoder.Err
 }
 

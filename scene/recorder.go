@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/internal/engine/content"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
 )
@@ -83,9 +84,9 @@ func (r *recorder) typeOf(t content.Type, e content.Entity) (*recordedType, erro
 	entry := r.entryOf(t.Layout().Type)
 	switch {
 	case entry == nil && !r.file.Checkpoint:
-		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there, or declare it Transient", r.describe(e), t.Layout().Type)
+		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there, or declare it Transient", r.describe(e), layout.Spell(t.Layout().Type))
 	case entry == nil:
-		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there", r.describe(e), t.Layout().Type)
+		return nil, fmt.Errorf("%s has a %v, which is not in the Types; give it a name there", r.describe(e), layout.Spell(t.Layout().Type))
 	}
 	writer, err := codec.NewWriter(t.StoredLayout(r.file.Checkpoint), t.Name(), r.mode)
 	if err != nil {

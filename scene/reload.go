@@ -24,7 +24,9 @@ func (in *Instance) Reload(s *Scene) error {
 		return err
 	}
 	old, sections := in.scene.Load(), in.content.SectionsToReload(s.index.outline)
-	st, err := s.stage(in.config, sections, into(in.world))
+	to := into(in.world)
+	to.reload = true
+	st, err := s.stage(in.config, sections, to)
 	if err != nil {
 		return err
 	}

@@ -21,9 +21,11 @@ type destination struct {
 	hugePages bool
 	// world is set only if the caller is in control of it.
 	world *content.World
+	// reload is set if the entities are to replace those of an instance.
+	reload bool
 }
 
-func into(w *content.World) destination { return destination{w.HugePages(), w} }
+func into(w *content.World) destination { return destination{hugePages: w.HugePages(), world: w} }
 
 // stage decodes the given sections, which are sorted, or all if that is nil.
 func (s *Scene) stage(c config, sections []uint32, to destination) (*Staged, error) {
@@ -39,6 +41,9 @@ func (s *Scene) stage(c config, sections []uint32, to destination) (*Staged, err
 	w := scratchWorld(to.hugePages)
 	defer w.Close()
 	draft := content.NewDraft(content.Of(w), outline, sections)
+	if to.reload {
+		draft.LeaveBare()
+	}
 	st := stager{newLoader(s.file, s.size, c, draft.Type), s, draft}
 	st.tables = draft.Spans()
 	st.decoder.Blob = func(t blob.Type, number uint32) (reflect.Value, error) {

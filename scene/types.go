@@ -10,13 +10,14 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/content"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/scene/internal/format"
 )
 
 // Types gives components and relations the names under which they are stored, and for
 // checkpoints, resources and events too.
-// Each value is any value of the type, or a [Type]. A name outlasts the Go
+// Each value is any value of the type, its [ecs.Component], or a [Type]. A name outlasts the Go
 // name of its type, so choose one that is yours, such as "game.Health".
 //
 // The components of package ecs, and [Section], are always known. Each other
@@ -40,7 +41,7 @@ func (t Types) With(others ...Types) Types {
 
 // Type is an entry of [Types] that has more to say than the type.
 type Type struct {
-	// Value is any value of the type.
+	// Value is any value of the type, or its [ecs.Component].
 	Value any
 	// Transient leaves the type out of scenes and deltas, for saving and loading alike.
 	// A checkpoint keeps transient components, and leaves out such resources and events.
@@ -58,10 +59,16 @@ type Type struct {
 }
 
 func declaration(v any) Type {
-	if t, ok := v.(Type); ok {
-		return t
+	t, ok := v.(Type)
+	if !ok {
+		t.Value = v
 	}
-	return Type{Value: v}
+	if c, ok := t.Value.(ecs.Component); ok && c.Type() != nil {
+		t.Value = reflect.Zero(c.Type()).Interface()
+	} else if ok {
+		t.Value = nil
+	}
+	return t
 }
 
 // Section puts an entity in a part of its scene that loads and unloads on its
@@ -110,12 +117,12 @@ func newCatalog(types Types) (*catalog, error) {
 func (c *catalog) add(name string, d Type) error {
 	t := reflect.TypeOf(d.Value)
 	switch {
-	case t == nil || t.PkgPath() == "" || t.Kind() == reflect.Pointer || t == reflect.TypeFor[ecs.Entity]():
+	case t == nil || !layout.Named(t) || t.Kind() == reflect.Pointer || t == reflect.TypeFor[ecs.Entity]():
 		return fmt.Errorf("%T is no component; give a value of a named type, such as Health{}", d.Value)
 	case t == reflect.TypeFor[ecs.Destroyed]():
 		return errors.New("destroyed entities are never saved; leave ecs.Destroyed out")
 	case c.byType[t] != nil && (c.byType[t].name != name || builtin[name] == nil):
-		return fmt.Errorf("%v is already named %q; list an old name in Type.Formerly", t, c.byType[t].name)
+		return fmt.Errorf("%s is already named %q; list an old name in Type.Formerly", layout.Spell(t), c.byType[t].name)
 	case c.byType[t] != nil:
 		delete(c.byName, name) // a built-in type, declared anew
 	}
@@ -123,7 +130,7 @@ func (c *catalog) add(name string, d Type) error {
 	c.byType[t] = e
 	for _, name := range append([]string{name}, d.Formerly...) {
 		if other := c.byName[name]; other != nil {
-			return fmt.Errorf("%q already names %v", name, other.typ)
+			return fmt.Errorf("%q already names %s", name, layout.Spell(other.typ))
 		}
 		if err := format.CheckName(name); err != nil {
 			return err
@@ -142,7 +149,7 @@ func (c *catalog) add(name string, d Type) error {
 
 // improvise adds a type under its Go name, or one like it.
 func (c *catalog) improvise(t reflect.Type) {
-	name := t.String()
+	name := layout.Spell(t)
 	name = strings.ToValidUTF8(name[:min(len(name), format.MaxName-8)], "")
 	for n, stem := 2, name; c.byName[name] != nil; n++ {
 		name = fmt.Sprintf("%s#%d", stem, n)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/content"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/scene"
 	"github.com/weft/weft/scene/internal/codec"
 	"github.com/weft/weft/scene/internal/format"
@@ -38,7 +39,10 @@ func kindsOf(w *content.World, types scene.Types) (kinds []*kind, err error) {
 			declared.Value = all[name]
 		}
 		t := reflect.TypeOf(declared.Value)
-		if t == nil || t.PkgPath() == "" || t.Kind() == reflect.Pointer || t == reflect.TypeFor[ecs.Entity]() ||
+		if c, ok := declared.Value.(ecs.Component); ok {
+			t = c.Type()
+		}
+		if t == nil || !layout.Named(t) || t.Kind() == reflect.Pointer || t == reflect.TypeFor[ecs.Entity]() ||
 			t == reflect.TypeFor[ecs.Destroyed]() || t == reflect.TypeFor[ID]() {
 			return nil, fmt.Errorf("the entry %q of the Types: %T cannot be replicated; give a value of a component or a relation", name, declared.Value)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
@@ -20,6 +21,7 @@ type Draft struct {
 	spans    []int
 	outside  []int // the ids in other sections that it refers to, sorted
 	reaches  []reach
+	bare     bool // its entities get no defaults
 	// rehearsed is the world that held still while the RemapEntities methods ran, if any did.
 	rehearsed *World
 
@@ -64,6 +66,10 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	var defaults []edit.Arg
+	if !d.bare {
+		table, defaults = d.world.complete(table, table)
+	}
 	newTable = table.Len == 0
 	for s, done := d.outline.spans[span], 0; done < s.Rows; {
 		run := d.world.store().Draft(table, s.Rows-done)
@@ -76,6 +82,7 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 				return false, err
 			}
 		}
+		edit.Supply(run, defaults)
 		if table.Has(store.Refs) && d.measuresReach() {
 			d.measure(span, run)
 		}

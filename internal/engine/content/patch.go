@@ -3,6 +3,7 @@ package content
 import (
 	"slices"
 
+	"github.com/weft/weft/internal/engine/edit"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
@@ -74,6 +75,7 @@ type Patch struct {
 	// The last move that Shape has worked out.
 	parts    []Part
 	from, to *store.Table
+	defaults []edit.Arg
 }
 
 // NewPatch returns one for the given components and relations. It can be used again after End.
@@ -151,12 +153,13 @@ func Set[T any](r Row, t Type, value T) {
 }
 
 // Shape makes the parts all that an entity has of the patch's components. That is alive, or has just been issued.
-// A component that it gains is zero.
+// A part that it gains is zero.
 func (p *Patch) Shape(e Entity, parts []Part) Row {
 	s, editor := p.world.store(), p.world.core().Editor()
 	at := s.Find(e)
 	if p.to == nil || at.Table != p.from || !slices.Equal(parts, p.parts) {
-		p.parts, p.from, p.to = append(p.parts[:0], parts...), at.Table, p.tableFor(at.Table, parts)
+		p.parts, p.from = append(p.parts[:0], parts...), at.Table
+		p.to, p.defaults = p.complete(at.Table, p.tableFor(at.Table, parts))
 	}
 	row := Row{at, at.Table}
 	switch at.Table {
@@ -174,6 +177,7 @@ func (p *Patch) Shape(e Entity, parts []Part) Row {
 			col.Type.Cell.Zero(col.Cell(row.at.Chunk, row.at.Row), 1)
 		}
 	}
+	edit.SupplyRow(row.at, p.defaults)
 	return row
 }
 

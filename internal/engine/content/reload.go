@@ -116,7 +116,9 @@ func (r *reloader) overwrite(d *Draft) {
 			for row, ref := range from.Chunks[chunk].Entities() {
 				e := r.handles.Rename(ref)
 				attached := r.attachedMembers(e, table)
-				at := r.place(e, table, len(attached) > 0)
+				to, defaults := r.world.complete(r.destination(e, table, len(attached) > 0), table)
+				at := r.place(e, to)
+				r.world.reset(at, defaults)
 				r.copyRow(at, store.Place{Table: from, Chunk: chunk, Row: row})
 				r.regroup(at, table, attached)
 			}
@@ -139,9 +141,27 @@ func (r *reloader) attachedMembers(e Entity, table *store.Table) (attached []Ent
 	return attached
 }
 
-// place gives e a row with the types of a table, and those of its own that the
+// destination returns the table with the types of another, and those of e's own that the
 // previous version did not give it. If grouped is set, it keeps a linked group in any case.
-func (r *reloader) place(e Entity, table *store.Table, grouped bool) store.Place {
+func (r *reloader) destination(e Entity, table *store.Table, grouped bool) *store.Table {
+	s := r.world.store()
+	at := s.Find(e)
+	if at.Table == nil {
+		return table
+	}
+	span := r.waiting[e]
+	types, values := at.Table.Signature(func(t *store.Type) bool {
+		return table.Column(t) == nil && (grouped && t == s.Types.Linked || !r.previous.Gives(span, Type{t}))
+	})
+	if len(types) == 0 {
+		return table
+	}
+	moreTypes, moreValues := table.Signature(func(*store.Type) bool { return true })
+	return s.Table(append(types, moreTypes...), append(values, moreValues...))
+}
+
+// place gives e a row in a table.
+func (r *reloader) place(e Entity, table *store.Table) store.Place {
 	s, editor := r.world.store(), r.world.core().Editor()
 	at := s.Find(e)
 	if at.Table == nil {
@@ -149,15 +169,7 @@ func (r *reloader) place(e Entity, table *store.Table, grouped bool) store.Place
 		editor.Born(run)
 		return store.Place{Table: table, Chunk: run.Chunk, Row: run.Lo}
 	}
-	span := r.waiting[e]
 	delete(r.waiting, e)
-	types, values := at.Table.Signature(func(t *store.Type) bool {
-		return table.Column(t) == nil && (grouped && t == s.Types.Linked || !r.previous.Gives(span, Type{t}))
-	})
-	if len(types) > 0 {
-		moreTypes, moreValues := table.Signature(func(*store.Type) bool { return true })
-		table = s.Table(append(types, moreTypes...), append(values, moreValues...))
-	}
 	if table == at.Table {
 		return at
 	}

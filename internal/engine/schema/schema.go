@@ -123,7 +123,7 @@ func (p place) fields(s *ast.StructType, markers []reflect.Type) ([]reflect.Stru
 			named = append(named, reflect.StructField{Name: name.Name, Type: t, Tag: tag})
 		}
 	}
-	all := append(embedded, named...)
+	all := slices.Concat(embedded, named)
 	return all, p.checkNames(all)
 }
 

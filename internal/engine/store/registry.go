@@ -131,6 +131,10 @@ func (r *Registry) unfit(rt reflect.Type) string {
 		return "it is an interface; use the concrete type, or pass it to Spawn or Apply, which take any value and ecs.Off"
 	case rt.Kind() == reflect.Interface:
 		return "it is an interface; use the concrete type, or wrap the interface in a named struct"
+	case rt == r.vocabulary.Handle:
+		return "it only stands for a type; pass its New().Interface()"
+	case rt == reflect.TypeFor[reflect.Value]():
+		return "it only stands for a value; pass its Interface()"
 	case !layout.Named(rt) || rt == r.entity.Value.Type:
 		return "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value " + rt.String() + " }`"
 	}

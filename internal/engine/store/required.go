@@ -45,7 +45,7 @@ type listed struct {
 // It runs the user's methods, so the registry is not locked.
 func (r *Registry) declarations(rt reflect.Type) []declaration {
 	found := []declaration{{typ: rt}}
-	for i := 0; i < len(found); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(found); i++ { // the list grows
 		list, err := r.declared(found[i].typ)
 		if err != nil {
 			r.refuse(found[i].typ, err)

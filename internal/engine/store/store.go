@@ -120,6 +120,8 @@ type Vocabulary struct {
 	Enableable, Shared, Element, PerChunk, Cleanup, Tracked, Relation reflect.Type
 	// Components. Name is a string, and a Linked element is one entity.
 	Prefab, Inactive, Destroyed, Linked, Name reflect.Type
+	// Handle stands for a type of component, and is none itself.
+	Handle reflect.Type
 	// LoopFile is the source file of the iterators that lock the structure.
 	LoopFile string
 }
