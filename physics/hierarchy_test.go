@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
@@ -254,5 +255,60 @@ func TestCollidersAreWhereTheirAncestorsPutThemInEveryStep(t *testing.T) {
 				t.Fatalf("seed %d: the replay differs", seed)
 			}
 		}
+	}
+}
+
+func TestCollidersFollowAParentThatGainsAndLosesItsTransform(t *testing.T) {
+	s := newStage(t)
+	top := s.Spawn(at(0, 0, 5))
+	group := s.Spawn(below(top))
+	child := s.Spawn(at(1, 0, 0), below(group), marble)
+	expect := func(what string, x, z float32) {
+		t.Helper()
+		s.run(1)
+		if hit, _, _ := s.physics.Closest(collide.Ray{Origin: geom.V3(x, 1, z), Direction: yAxis.Neg(), Length: 2}); hit.Entity != child {
+			t.Errorf("%s, the collider is not at x = %v, z = %v", what, x, z)
+		}
+	}
+	for range 2 {
+		expect("with no transform above it", 1, 0)
+		ecs.Add(s.World, group, at(2, 0, 0))
+		saved, err := s.Snapshot()
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect("once there is one", 3, 5)
+		ecs.Set(s.World, top, at(0, 0, 7))
+		expect("when the next has moved", 3, 7)
+		ecs.Remove[transform.Local](s.World, group)
+		expect("when it has gone", 1, 0)
+		s.Restore(saved)
+		expect("after a restore", 3, 5)
+		ecs.Remove[transform.Local](s.World, group)
+	}
+}
+
+// BenchmarkChurnBesideChildColliders steps a level of 50,000 while one body comes and another goes.
+func BenchmarkChurnBesideChildColliders(b *testing.B) {
+	w := ecs.NewWorld(ecs.Workers(1))
+	defer w.Close()
+	physics.AddSystems(w.Root())
+	for i := range 500 {
+		room := w.Spawn(at(float32(3*i), 0, 0))
+		for k := range 100 {
+			w.Spawn(at(0, 0, float32(3*k)), below(room), cube)
+		}
+	}
+	shot := w.Spawn()
+	step := func() {
+		w.Destroy(shot)
+		shot = w.Spawn(at(0, 50, 0), ball, physics.Dynamic{})
+		if err := w.Update(time.Second / 60); err != nil {
+			b.Fatal(err)
+		}
+	}
+	step()
+	for b.Loop() {
+		step()
 	}
 }

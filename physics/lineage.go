@@ -1,7 +1,7 @@
 package physics
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
@@ -27,8 +27,11 @@ type placeQuery struct {
 type lineage struct {
 	numbers index
 	all     []*kin
+	// missing has the parents that have no transform, and may be dead. They are not in all.
+	missing map[ecs.Entity]*kin
 	chunks  []chunkMarks // by ID
-	checked ecs.Version  // the order version of transform.Local, when all were last known to have one
+	roll    roll         // of all that has a transform; kept up only while there are kin
+	checked ecs.Version  // the order version of transform.Local at the last call of that
 	// restored means that the world has been restored since the last round, and
 	// recovering that it was before this one. No chunk tells what a restore has changed.
 	restored, recovering bool
@@ -44,12 +47,11 @@ type chunkMarks struct {
 // Kin is a body in a hierarchy, or an ancestor of one.
 type kin struct {
 	entity ecs.Entity
-	chunk  int
+	chunk  int // may be out of date in a chunk whose order has changed, which is read whole anyway
 	seen   placing
 	stale  uint64 // the last round in which it or an ancestor changed
 
-	parent   *kin // nil also if seen.parent has no transform
-	bereft   bool // whether that has only just been dropped
+	parent   *kin
 	children []*kin
 	at       int // in its parent's children
 }
@@ -83,51 +85,44 @@ func (l *lineage) update(q *placeQuery) {
 	if len(l.all) == 0 {
 		return
 	}
-	if version := 1 + q.Local.OrderVersion(); version != l.checked || l.recovering {
-		l.recount(q)
+	if version := q.Local.OrderVersion(); version != l.checked || l.recovering {
 		l.checked = version
+		for _, e := range l.roll.call(q.Query, l.recovering) {
+			l.drop(e)
+		}
+	}
+	if l.recovering { // a parent may have gone between the last step and the snapshot
+		for _, r := range l.missing {
+			l.spoil(r)
+		}
 	}
 	for c := range q.Chunks() {
-		if !l.marks(c.ID()).watched {
-			continue
-		}
-		if written := c.OrderChanged() || q.Local.Changed(c) || q.Parent.Changed(c); written || l.recovering {
+		written := c.OrderChanged() || l.marks(c.ID()).watched && (q.Local.Changed(c) || q.Parent.Changed(c))
+		if written || l.recovering {
 			l.compare(q, c, written && l.recovering)
 		}
 	}
 }
 
-// recount finds the kin anew, drops those that have lost their transform, and links the parents that have gained one.
-func (l *lineage) recount(q *placeQuery) {
-	for _, r := range slices.Backward(l.all) {
-		if c, _, ok := q.Locate(r.entity); ok {
-			r.chunk, l.marks(c.ID()).watched = c.ID(), true
-		} else {
-			l.drop(r)
-		}
+// drop takes out an entity that has lost its transform, if it is kin.
+func (l *lineage) drop(e ecs.Entity) {
+	i, ok := l.numbers.take(e)
+	if !ok {
+		return
 	}
-	for _, r := range l.all {
-		if r.parent == nil && r.seen.parent != 0 && (r.bereft || l.recovering || q.Contains(r.seen.parent)) {
-			r.bereft = false
-			l.link(q, r)
-			l.spoil(r)
-		}
-	}
-}
-
-func (l *lineage) drop(r *kin) {
-	r.unlink()
-	for _, child := range r.children {
-		child.parent, child.bereft = nil, true
-	}
-	i, _ := l.numbers.take(r.entity)
-	last := len(l.all) - 1
+	r, last := l.all[i], len(l.all)-1
 	if int(i) != last {
 		l.all[i] = l.all[last]
 		l.numbers.set(l.all[i].entity, i)
 	}
 	l.all[last] = nil
 	l.all = l.all[:last]
+
+	l.unlink(r)
+	if len(r.children) > 0 {
+		l.missing[e] = r
+		l.spoil(r)
+	}
 }
 
 // compare spoils the kin of a chunk that differ from the mirror, or else all.
@@ -136,9 +131,12 @@ func (l *lineage) compare(q *placeQuery, c ecs.Chunk, all bool) {
 	for row, e := range c.Entities() {
 		r := l.get(e)
 		if r == nil {
+			if l.missing[e] != nil {
+				l.watch(q, e)
+			}
 			continue
 		}
-		l.marks(c.ID()).watched = true
+		r.chunk, l.marks(c.ID()).watched = c.ID(), true
 		if now := q.placing(c, row); now != r.seen || all {
 			r.seen = now
 			l.link(q, r)
@@ -149,47 +147,69 @@ func (l *lineage) compare(q *placeQuery, c ecs.Chunk, all bool) {
 
 // watch adds an entity and its ancestors.
 func (l *lineage) watch(q *placeQuery, e ecs.Entity) {
-	if !l.numbers.has(e) {
-		l.link(q, l.add(q, e))
+	if l.numbers.has(e) {
+		return
 	}
+	if len(l.all) == 0 {
+		l.roll.call(q.Query, true)
+		l.checked, l.missing = q.Local.OrderVersion(), map[ecs.Entity]*kin{}
+	}
+	l.link(q, l.add(q, e))
 }
 
-// add returns nil if e has no transform.
+// add returns nil if e has no transform. If e was missing, it gets its children back.
 func (l *lineage) add(q *placeQuery, e ecs.Entity) *kin {
 	c, row, ok := q.Locate(e)
 	if !ok {
 		return nil
 	}
-	r := &kin{entity: e, chunk: c.ID(), seen: q.placing(c, row), stale: l.round}
+	r := l.missing[e]
+	if r == nil {
+		r = &kin{entity: e}
+	}
+	delete(l.missing, e)
+	r.chunk, r.seen = c.ID(), q.placing(c, row)
 	l.marks(r.chunk).watched = true
 	l.numbers.set(e, int32(len(l.all)))
 	l.all = append(l.all, r)
+	l.spoil(r)
 	return r
 }
 
 // link puts r below its parent, adding the ancestors that are new.
 func (l *lineage) link(q *placeQuery, r *kin) {
 	for r != nil && (r.parent == nil || r.parent.entity != r.seen.parent) {
-		r.unlink()
-		parent := l.get(r.seen.parent)
+		l.unlink(r)
+		e := r.seen.parent
+		if e == 0 {
+			return
+		}
+		parent := l.get(e)
 		var added *kin
 		if parent == nil {
-			added = l.add(q, r.seen.parent)
-			parent = added
+			added = l.add(q, e)
+			parent = cmp.Or(added, l.missing[e])
 		}
-		if parent != nil {
-			r.parent, r.at = parent, len(parent.children)
-			parent.children = append(parent.children, r)
+		if parent == nil {
+			parent = &kin{entity: e}
+			l.missing[e] = parent
 		}
+		r.parent, r.at = parent, len(parent.children)
+		parent.children = append(parent.children, r)
 		r = added
 	}
 }
 
-func (r *kin) unlink() {
-	if p := r.parent; p != nil {
-		last := p.children[len(p.children)-1]
-		p.children[r.at], last.at = last, r.at
-		p.children, r.parent = p.children[:len(p.children)-1], nil
+func (l *lineage) unlink(r *kin) {
+	p := r.parent
+	if p == nil {
+		return
+	}
+	last := p.children[len(p.children)-1]
+	p.children[r.at], last.at = last, r.at
+	p.children, r.parent = p.children[:len(p.children)-1], nil
+	if len(p.children) == 0 {
+		delete(l.missing, p.entity)
 	}
 }
 
