@@ -301,3 +301,56 @@ func TestSwungCollidersReplayAlikeOnAnyWorkers(t *testing.T) {
 		t.Errorf("the hashes differ: %x", hashes)
 	}
 }
+
+// With a friction of 0.6, 400 N move up to 68 kg.
+func TestAPushMovesACrateOnlyIfItOvercomesFriction(t *testing.T) {
+	for _, speed := range []float32{0.03, 0.08, 0.5, 3} {
+		for _, mass := range []float32{0.1, 5, 40, 70, 75, 100} {
+			s := newStage(t)
+			s.floor()
+			crate := s.Spawn(at(0.903, 0.5, 0), cube, physics.Dynamic{Mass: mass})
+			w := s.walker(person, geom.Vec3{})
+			w.push(400)
+			w.walk(geom.Vec3{X: speed}, 60)
+			from := s.position(crate).X
+			w.run(60)
+			got, what := s.position(crate).X-from, fmt.Sprintf("at %v m/s, the way that %v kg go in a second", speed, mass)
+			if mass < 68 {
+				s.near(what, got, speed, 0.05*speed)
+			} else {
+				s.near(what, got, 0, 1e-3)
+			}
+		}
+	}
+}
+
+func TestCharactersInOnePlacePartAndStayNearIt(t *testing.T) {
+	for _, shape := range figures {
+		for where, counts := range map[string][]int{"in the open": {2, 5}, "with hit boxes": {2, 5}, "in a corner": {2}} {
+			for _, n := range counts {
+				s := newStage(t)
+				s.floor()
+				if where == "in a corner" {
+					s.build(ofBoxes, slab(0.5, 0, -9, 1, 3, 1), slab(-9, 0, 0.5, 1, 3, 1))
+				}
+				var all []walker
+				for i := range n {
+					all = append(all, s.walker(shape, geom.Vec3{Y: 0.1 * float32(i/3)}))
+					if where == "with hit boxes" {
+						s.Spawn(at(0.05, 0, 0), below(all[i].entity), brick(0.45, 0.3, 0.45))
+					}
+				}
+				s.run(60)
+				for i, w := range all {
+					what := fmt.Sprintf("%v %d of %d, %s", shape.Kind, i, n, where)
+					s.nearPoint(what, w.feet(), geom.Vec3{}, 1.5*float32(n))
+					for _, other := range all[:i] {
+						if gap := w.feet().Sub(other.feet()).Len(); gap < 0.79 {
+							t.Errorf("%s, is %v m from another", what, gap)
+						}
+					}
+				}
+			}
+		}
+	}
+}

@@ -23,20 +23,18 @@ type moveControllers struct {
 	Collider   ecs.Read[Collider]         `ecs:"optional"`
 	Kinematic  ecs.Read[Kinematic]        `ecs:"optional"`
 
-	Loose struct {
-		ecs.Query
-		Dynamic ecs.Write[Dynamic]
-	}
+	Dynamics  ecs.Lookup[Dynamic]
 	Colliders ecs.Lookup[Collider]
 	Parents   ecs.Lookup[transform.Parent]
 	Parts     ecs.Lookup[Part]
 	Names     ecs.Lookup[ecs.Name]
-	World     ecs.ReadRes[World]
+	World     ecs.WriteRes[World]
 	Time      ecs.Time
 
 	Characters ecs.Scratch[character]
 	Outcomes   ecs.Reduce[outcome]
 
+	world   *World  `ecs:"read"`
 	presses []press `ecs:"read"`
 }
 
@@ -69,13 +67,15 @@ type character struct {
 	entity  ecs.Entity
 	layers  collide.Layers
 	dt      float32
-	support int32   // the body of [Controller.support], or sim.NoBody
-	shoves  []shove // of this step
+	support int32        // the body of [Controller.support], or sim.NoBody
+	shoves  []shove      // of this step
+	tangled []ecs.Entity // the characters that are in its place, and so do not block it
+	near    []collide.Hit
 }
 
 func (m *moveControllers) UpdateParallel(c ecs.Chunk) {
 	ch := m.Characters.For(c)
-	ch.job, ch.world, ch.dt = m, m.World.Get(), float32(m.Time.Delta())
+	ch.job, ch.world, ch.dt = m, m.world, float32(m.Time.Delta())
 	if ch.dt == 0 || ch.world.validate() != nil { // the bodies have stood still too
 		return
 	}
@@ -104,7 +104,7 @@ func (m *moveControllers) check(c ecs.Chunk, row int) error {
 	switch {
 	case !m.Local.Has(c):
 		return errNoLocal
-	case !m.Kinematic.Has(c) || m.Loose.Contains(e):
+	case !m.Kinematic.Has(c) || m.Dynamics.Has(e):
 		return errControllerMotion
 	case parent.Entity != 0:
 		return errControllerChild
@@ -120,13 +120,7 @@ func (m *moveControllers) EndParallel() error {
 		for _, r := range out.refused {
 			faults.add("controller", r.entity, m.Names, r.reason)
 		}
-		for _, s := range out.shoves {
-			d, ok := m.Loose.Dynamic.Get(s.body)
-			lacking := float32((s.speed-d.Velocity.Dot(s.direction))*cmp.Or(d.Mass, 1)) - d.Impulse.Dot(s.direction)
-			if ok && lacking > 0 {
-				m.Loose.Dynamic.Ref(s.body).Impulse = d.Impulse.AddScaled(s.direction, min(lacking, s.impulse))
-			}
-		}
+		m.world.shoves = append(m.world.shoves, out.shoves...)
 	}
 	return faults.take()
 }
@@ -141,7 +135,9 @@ func (ch *character) start(e ecs.Entity, c *Controller, at geom.TRS, collider Co
 
 func (ch *character) move(c *Controller, at *geom.TRS) {
 	placed := !c.stance.known || c.stance.isLeft(ch.Position)
+	aside := ch.findTangles() // before the ride, since the others have yet to take theirs
 	carried, rode := ch.ride(c, at)
+	ch.Slide(aside)
 	from := ch.Position
 	ch.Emerge()
 	emerged := ch.Position.Sub(from)
@@ -219,7 +215,7 @@ func (ch *character) ride(c *Controller, at *geom.TRS) (velocity geom.Vec3, done
 // Blocks implements [walk.Bodies].
 func (ch *character) Blocks(id uint64) bool {
 	other, _ := ch.job.Colliders.Get(ecs.Entity(id))
-	return other.Ignore&ch.layers == 0 && !ch.owns(ecs.Entity(id))
+	return other.Ignore&ch.layers == 0 && !ch.owns(ecs.Entity(id)) && !ch.isTangledWith(ecs.Entity(id))
 }
 
 // owns reports whether a collider is below the character, or a limb of a ragdoll that is.
@@ -234,6 +230,15 @@ func (ch *character) owns(e ecs.Entity) bool {
 func (ch *character) Yields(id uint64) bool {
 	body := ch.world.bodyNumber(ecs.Entity(id))
 	return ch.world.isDynamic(body) && !ch.world.sim.Spares(ch.support, body)
+}
+
+// characterOf returns the character that e is or is below, or zero.
+func (m *moveControllers) characterOf(e ecs.Entity) ecs.Entity {
+	for depth := 0; e != 0 && !m.Contains(e) && depth < maxDepth; depth++ {
+		parent, _ := m.Parents.Get(e)
+		e = parent.Entity
+	}
+	return e
 }
 
 // isUnder reports whether e is top, or one of its descendants.

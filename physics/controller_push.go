@@ -9,11 +9,21 @@ import (
 	"github.com/weft/weft/physics/internal/sim"
 )
 
-// A shove brings a body up to a speed in a direction, with at most an impulse.
+// A shove brings a body up to a speed in a direction, with at most a force.
 type shove struct {
-	body           ecs.Entity
-	direction      geom.Vec3
-	speed, impulse float32
+	body         ecs.Entity
+	direction    geom.Vec3
+	speed, force float32
+}
+
+// applyShoves passes on those whose bodies are still dynamic.
+func (w *World) applyShoves(dt float32) {
+	for _, s := range w.shoves {
+		if i, ok := w.bodies.get(s.body); ok && w.isDynamic(i) && dt > 0 {
+			w.sim.Shove(i, s.direction, s.speed, s.force, dt)
+		}
+	}
+	w.shoves = w.shoves[:0]
 }
 
 // A press is one of a character's colliders advancing into a dynamic body.
@@ -24,14 +34,9 @@ type press struct {
 
 // BeginParallel sorts the step's presses by character, the fastest first.
 func (m *moveControllers) BeginParallel() {
-	m.presses = m.presses[:0]
-	for _, p := range m.World.Get().sim.Presses() {
-		character := ecs.Entity(p.By)
-		for depth := 0; character != 0 && !m.Contains(character) && depth < maxDepth; depth++ {
-			parent, _ := m.Parents.Get(character)
-			character = parent.Entity
-		}
-		m.presses = append(m.presses, press{character, p})
+	m.world, m.presses = m.World.Get(), m.presses[:0]
+	for _, p := range m.world.sim.Presses() {
+		m.presses = append(m.presses, press{m.characterOf(ecs.Entity(p.By)), p})
 	}
 	slices.SortStableFunc(m.presses, func(p, q press) int {
 		return cmp.Or(cmp.Compare(p.character, q.character), cmp.Compare(q.Speed, p.Speed))
@@ -73,7 +78,7 @@ func (ch *character) shove(c *Controller, id uint64, direction geom.Vec3, speed 
 	body := ch.world.BodyOf(ecs.Entity(id))
 	known := slices.ContainsFunc(ch.shoves, func(s shove) bool { return s.body == body })
 	if c.Push > 0 && !known && ch.canShove(id) {
-		ch.shoves = append(ch.shoves, shove{body, direction, speed, c.Push * ch.dt})
+		ch.shoves = append(ch.shoves, shove{body, direction, speed, c.Push})
 	}
 }
 
@@ -89,10 +94,9 @@ func (ch *character) bump(c *Controller, flight geom.Vec3) (shoved ecs.Entity) {
 	wanted, speed := flight.Dot(direction), b.Linear.Dot(direction)
 	if c.Push > 0 && ch.canShove(ch.Bump.ID) {
 		shoved = body
-		impulse := float32(c.Push * ch.dt)
-		ch.shoves = append(ch.shoves, shove{body, direction, wanted, impulse})
+		ch.shoves = append(ch.shoves, shove{body, direction, wanted, c.Push})
 		if held := body == c.stance.bumped && speed < wanted/2; !held {
-			speed += float32(impulse * b.InvMass)
+			speed += float32(c.Push * ch.dt * b.InvMass)
 		}
 	}
 	if lost := min(speed, wanted) - c.Velocity.Dot(direction); speed > 0 && lost > 0 {

@@ -73,6 +73,7 @@ func (s *step) Update() error {
 	}
 	s.readBodies(w)
 	s.readJoints(w)
+	w.applyShoves(s.dt)
 
 	w.sim.Step(s.Pool, s.dt, sim.Settings(w.Settings))
 	s.exporter.export(s.Pool, &s.Bodies, &w.sim)

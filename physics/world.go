@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/sim"
@@ -40,6 +42,8 @@ type World struct {
 	lineage                lineage
 	// unwired means that a joint may have been left out, which a change of bodies may mend.
 	unwired bool
+	// shoves are what the characters have left for the next step.
+	shoves []shove
 	// lastRead has each joint's component as sim was given it, or zero. It only saves work.
 	lastRead []Joint
 	// swept is the sum of the order versions at which bodies and joints were last
@@ -68,12 +72,13 @@ func (w *World) Stats() Stats { return Stats(w.sim.Stats()) }
 type savedWorld struct {
 	settings       Settings
 	added, unwired bool
+	shoves         []shove
 	state          sim.State
 }
 
 // SaveState is called by [ecs.World.Snapshot].
 func (w *World) SaveState() any {
-	return &savedWorld{w.Settings, w.added, w.unwired, w.sim.Save()}
+	return &savedWorld{w.Settings, w.added, w.unwired, slices.Clone(w.shoves), w.sim.Save()}
 }
 
 // RestoreState is called by [ecs.World.Restore].
@@ -83,13 +88,13 @@ func (w *World) RestoreState(state any) {
 	if saved.added || !w.added {
 		w.Settings = saved.settings
 	}
-	w.unwired = saved.unwired
+	w.unwired, w.shoves = saved.unwired, append(w.shoves[:0], saved.shoves...)
 	w.restore(&saved.state)
 }
 
 // ResetState is called by [ecs.World.Reset]. It keeps the settings.
 func (w *World) ResetState() {
-	w.unwired = false
+	w.unwired, w.shoves = false, w.shoves[:0]
 	w.restore(&sim.State{})
 }
 

@@ -37,7 +37,7 @@ type islands struct {
 	jointing jointing
 
 	// Positions in the lists above, by batch.
-	bodies, joints, pairs buckets
+	bodies, joints, pairs, drives buckets
 }
 
 // A jointing is what joints alone make of the islands, which is mostly as in the last step.
@@ -222,7 +222,11 @@ func (w *World) formBatches() {
 		}
 	}
 	is.bodies.sort(len(is.batches))
-	for _, list := range [...]*buckets{&is.joints, &is.pairs} {
+	is.drives.keys = is.drives.keys[:0]
+	for _, d := range w.drives {
+		is.drives.keys = append(is.drives.keys, is.seats[d.body])
+	}
+	for _, list := range [...]*buckets{&is.joints, &is.pairs, &is.drives} {
 		for i, seat := range list.keys {
 			list.keys[i] = is.bodies.keys[seat]
 		}
@@ -284,6 +288,10 @@ func (w *World) solveBatch(wk *worker, number int, pool *jobs.Pool) {
 				a.sink(c)
 			}
 		}
+	}
+	for _, i := range is.drives.of(number) {
+		d := &w.drives[i]
+		s.AddDrive(is.local[is.seats[d.body]], d.Drive)
 	}
 	s.Step(pool)
 }

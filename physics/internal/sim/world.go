@@ -67,8 +67,9 @@ type World struct {
 	gone       []int32    // shapes
 	unreviewed []int32    // joints whose Snap has been set
 	alarms     []geom.Box // where sleepers must wake
-	untidy     bool       // whether the list of those awake is out of order, or has some that are not
-	leaping    bool       // whether a body may have jumped, or a joint have to snap
+	drives     []drive
+	untidy     bool // whether the list of those awake is out of order, or has some that are not
+	leaping    bool // whether a body may have jumped, or a joint have to snap
 
 	// Scratch memory, and the results of the last step.
 	dt         float32
@@ -176,7 +177,7 @@ func (w *World) end() {
 	for _, i := range w.gone {
 		w.shapes.remove(i)
 	}
-	w.disturbed, w.gone = w.disturbed[:0], w.gone[:0]
+	w.disturbed, w.gone, w.drives = w.disturbed[:0], w.gone[:0], w.drives[:0]
 	sortEvents(w.events)
 	w.casting.commit(w)
 }

@@ -49,6 +49,7 @@ type Batch struct {
 
 	joints   jointSet
 	contacts contactSet
+	drives   []bodyDrive
 
 	// The loop that is running. Its function is bound once, so that a step allocates nothing.
 	pool   *jobs.Pool
@@ -69,6 +70,7 @@ func (s *Batch) Reset(dt float32, substeps, parts int) {
 	s.bodies, s.dynamic = append(s.bodies[:0], member{Body: &ground}), 0
 	s.joints.reset()
 	s.contacts.reset()
+	s.drives = s.drives[:0]
 }
 
 // Step moves the dynamic bodies, and leaves the forces in the contacts and joints
@@ -80,6 +82,7 @@ func (s *Batch) Step(pool *jobs.Pool) {
 	s.relax()
 	for i := range c.substeps {
 		s.run((*Batch).accelerate, 0, len(s.movers))
+		s.drive()
 		s.push()
 		s.run((*Batch).move, 0, len(s.movers))
 		s.pass.progress = float32(i+1) / float32(c.substeps)

@@ -104,8 +104,8 @@ func precedes(a, b *collide.Hit) bool {
 	return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Triangle, b.Triangle)) < 0
 }
 
-// slide makes as much of a move as the surfaces in its way allow.
-func (w *Walker) slide(move geom.Vec3) {
+// Slide makes as much of a move as the surfaces in its way allow.
+func (w *Walker) Slide(move geom.Vec3) {
 	var c corner
 	for range maxSlides {
 		share, hit, blocked := w.advance(c.clip(move))
@@ -120,7 +120,7 @@ func (w *Walker) slide(move geom.Vec3) {
 // Ride moves with a body that has moved already.
 func (w *Walker) Ride(id uint64, move geom.Vec3) {
 	w.carrier = id
-	w.slide(move)
+	w.Slide(move)
 	w.carrier = 0
 }
 
@@ -131,7 +131,7 @@ func (w *Walker) Emerge() {
 		if !ok || round == 0 && w.isEmbedded(&hit) && w.surface() {
 			return
 		}
-		w.slide(hit.Normal.Scale(w.skin - hit.Distance))
+		w.Slide(hit.Normal.Scale(w.skin - hit.Distance))
 	}
 }
 

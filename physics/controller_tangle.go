@@ -1,0 +1,49 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/geom"
+)
+
+// Characters that are put in one place cannot part as a character leaves a wall:
+// each would take the same way out of the other, and they would fly off together.
+// So they pass through each other for a step, and step aside.
+
+const (
+	// samePlace, in metres, is too near to tell which way leads apart.
+	samePlace = 1e-3
+	// goldenAngle spreads any number of headings evenly.
+	goldenAngle = 2.3999632
+)
+
+// findTangles lists the characters whose middles are in this one's place, and returns a move away from them.
+func (ch *character) findTangles() (aside geom.Vec3) {
+	half := ch.Shape.HalfSize
+	girth := ch.Shape.Radius + min(half.X, half.Y, half.Z)
+	ch.tangled = ch.tangled[:0]
+	ch.near, _ = ch.Trees[1].AppendTouching(ch.near[:0], ch.Probe, 0)
+	for _, hit := range ch.near {
+		other := ecs.Entity(hit.ID)
+		if -hit.Distance < girth/2 || !ch.job.Contains(other) || !ch.Blocks(hit.ID) {
+			continue
+		}
+		apart := ch.Position.Sub(ch.world.poseUnder(other).Position)
+		apart = apart.AddScaled(ch.Up, -apart.Dot(ch.Up))
+		if apart.Len() > girth {
+			continue
+		}
+		if apart.Len() < samePlace {
+			// The heading changes from step to step, in case it leads into a wall.
+			heading := float32(goldenAngle * float32((uint64(ch.entity.Index())+ch.job.Time.Tick())%1024))
+			apart = geom.AxisAngle(ch.Up, heading).Rotate(ch.Up.Perpendicular())
+		}
+		ch.tangled, aside = append(ch.tangled, other), aside.Add(apart.Normalize())
+	}
+	return aside.Normalize().Scale(girth)
+}
+
+func (ch *character) isTangledWith(collider ecs.Entity) bool {
+	return len(ch.tangled) > 0 && slices.Contains(ch.tangled, ch.job.characterOf(collider))
+}
