@@ -50,6 +50,7 @@ func (p *Player) tell(pd *pending, from, to *store.Table) {
 		p.announce()
 	}
 	p.watch.Headed(pd.entity, from, to)
+	p.watch.LinksHeaded(pd.entity, from, to)
 	if leaves && !pd.departing {
 		i, _ := p.index.Get(pd.entity)
 		pd.departing, p.departing = true, append(p.departing, i)
@@ -66,7 +67,7 @@ func (p *Player) announce() {
 		p.pending[i].departing, p.pending[i].behind = false, false
 	}
 	for _, i := range p.behind {
-		p.writes[i].behind = false
+		p.writes[i].behind, p.shown = false, min(p.shown, int(i))
 	}
 	p.departing, p.behind = p.departing[:0], p.behind[:0]
 }
@@ -90,9 +91,15 @@ func (p *Player) previewAll() {
 		}
 	}
 	p.shown = len(p.writes)
-	if len(p.behind) > 0 {
-		p.shown = int(p.behind[0])
+}
+
+// Preview is for an observer of links, which is called at once and not by announce.
+func (p *Player) Preview(e Entity) *store.Table {
+	p.previewAll()
+	if pd := p.indexed(e); pd != nil && pd.state == moving {
+		return pd.to
 	}
+	return nil
 }
 
 func (p *Player) preview(w *write) {

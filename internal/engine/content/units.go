@@ -8,7 +8,6 @@ import (
 
 	"github.com/weft/weft/internal/engine/event"
 	"github.com/weft/weft/internal/engine/schedule"
-	"github.com/weft/weft/internal/engine/world"
 )
 
 // The kinds of unit, as they are stored.
@@ -18,12 +17,7 @@ const (
 	kindSync   = "sync"
 )
 
-var (
-	nodeKinds     = map[schedule.Kind]string{schedule.Group: kindGroup, schedule.System: kindSystem, schedule.Sync: kindSync}
-	observerKinds = map[world.Occasion]string{
-		world.OnSpawn: "OnSpawn", world.OnDestroy: "OnDestroy", world.OnAdd: "OnAdd", world.OnRemove: "OnRemove",
-	}
-)
+var nodeKinds = map[schedule.Kind]string{schedule.Group: kindGroup, schedule.System: kindSystem, schedule.Sync: kindSync}
 
 // liveUnit is a unit of a world. Its node is nil if it is an observer.
 type liveUnit struct {
@@ -41,7 +35,7 @@ func (w *World) units() (units []liveUnit) {
 	}
 	for _, o := range w.core().Observers() {
 		if !o.Job.Owner.Presents {
-			units = append(units, liveUnit{Setup: Setup{Path: o.Name, Kind: observerKinds[o.Occasion]}, jobs: []*schedule.Job{o.Job}})
+			units = append(units, liveUnit{Setup: Setup{Path: o.Name, Kind: o.Occasion.String()}, jobs: []*schedule.Job{o.Job}})
 		}
 	}
 	return units

@@ -31,6 +31,8 @@ type Listener struct {
 	Reads func(*store.Type) bool
 	Call  func(t *store.Table, chunk int, rows store.Mask)
 
+	links *linkListener // if the set is one of links
+
 	departing []Entity  // that have been said to leave, and wait for Announce
 	standIns  []standIn // likewise, but their rows do not have all that the listener reads
 	fresh     []Entity  // zero where one has left again
@@ -63,6 +65,7 @@ type step struct{ from, to *store.Table }
 type meaning struct {
 	concerns []concern
 	loses    bool
+	turns    bool // the links of the entity enter or leave the set of some listener
 }
 
 // concern is a listener whose set a step enters or leaves.
@@ -95,7 +98,9 @@ func (w *Watch) meaning(from, to *store.Table) meaning {
 	found, known := w.concerns[s]
 	if !known {
 		for _, l := range w.listeners {
-			if enters := l.holds(to); enters != l.holds(from) {
+			if l.links != nil {
+				found.turns = found.turns || l.links.turns(from, to)
+			} else if enters := l.holds(to); enters != l.holds(from) {
 				found.concerns = append(found.concerns, concern{l, enters})
 			}
 		}
@@ -154,6 +159,10 @@ func (w *Watch) Moving(groups ...store.Group) {
 // movingVia is Moving by way of another table, which via gives for the one that the rows are in.
 func (w *Watch) movingVia(groups []store.Group, via func(*store.Table) *store.Table) {
 	for _, l := range w.listeners {
+		if l.links != nil {
+			l.links.moving(groups)
+			continue
+		}
 		for i := range groups {
 			g := &groups[i]
 			before, after := l.holds(g.Table), l.holds(g.To)
@@ -173,7 +182,7 @@ func (w *Watch) movingVia(groups []store.Group, via func(*store.Table) *store.Ta
 }
 
 func (w *Watch) movingOne(at store.Place, to *store.Table) {
-	if len(w.concerned(at.Table, to)) > 0 {
+	if m := w.meaning(at.Table, to); len(m.concerns) > 0 || m.turns {
 		w.Moving(store.Group{Table: at.Table, Chunk: at.Chunk, Rows: store.Span(at.Row, 1), To: to})
 	}
 }
@@ -194,6 +203,8 @@ func (l *Listener) leave(g *store.Group) {
 type Foreteller interface {
 	// Foretell writes them to a store.StandIn for the entity.
 	Foretell(e Entity, standIn *store.Table)
+	// Preview makes the values that wait readable in the rows, and returns the table that e is headed for, if any.
+	Preview(e Entity) *store.Table
 }
 
 // Headed notes a step that an entity takes now, although its row moves later.
@@ -236,6 +247,9 @@ func (w *Watch) SeesLeave(from, to *store.Table) bool {
 // Announce calls the listeners that Headed has left waiting. f may be nil if every step began where the row is.
 func (w *Watch) Announce(f Foreteller) {
 	for _, l := range w.listeners {
+		if l.links != nil {
+			l.links.announce()
+		}
 		if len(l.departing) > 0 {
 			w.call(l, l.departing)
 			l.departing = l.departing[:0]
@@ -255,6 +269,9 @@ func (w *Watch) Announce(f Foreteller) {
 // Notify calls the listeners for the entities that are fresh, once their rows and values are in place.
 func (w *Watch) Notify() {
 	for _, l := range w.listeners {
+		if l.links != nil {
+			l.links.notify()
+		}
 		if len(l.fresh) == 0 {
 			continue
 		}

@@ -42,6 +42,8 @@ type Links struct {
 	idle   mem.Idle[arrays]
 	stamps stamps
 	set    *Set
+	// listeners is empty unless the type has observers.
+	listeners []Listener
 	// version is new after every change, and tells snapshots what to share.
 	version uint64
 }
@@ -109,6 +111,21 @@ func (l *Links) find(source, target entity.Entity) (at Link, crowded bool) {
 func (l *Links) Relate(source, target entity.Entity) mem.Ptr {
 	l.idle.Resume(&l.arrays)
 	l.stamp(source)
+	for _, listener := range l.listeners {
+		if l.Find(source, target) == 0 {
+			listener.Making(source, target)
+		}
+	}
+	return l.relate(source, target)
+}
+
+// Renew is Relate, but a link that is there already becomes the youngest and loses its value. No listener hears of that.
+func (l *Links) Renew(source, target entity.Entity) mem.Ptr {
+	at := l.Find(source, target)
+	if at == 0 {
+		return l.Relate(source, target)
+	}
+	l.remove(at)
 	return l.relate(source, target)
 }
 
@@ -169,6 +186,13 @@ func (l *Links) Remove(at Link) {
 	if at == 0 {
 		return
 	}
+	for _, listener := range l.listeners {
+		listener.Removing(at)
+	}
+	l.remove(at)
+}
+
+func (l *Links) remove(at Link) {
 	k := &l.links[at]
 	l.stamp(k.ends[Source])
 	for end, e := range k.ends {
@@ -208,13 +232,25 @@ func (l *Links) All() []Link {
 // AppendFrom appends the links that start at the entities to an empty list, oldest first.
 func (l *Links) AppendFrom(links []Link, sources []entity.Entity) []Link {
 	for i := 0; i < len(sources) && l.Len() > 0; i++ {
-		first := l.First(sources[i], Source)
-		for at := first; at != 0; at = l.Next(at, first, Source) {
-			links = append(links, at)
-		}
+		links = l.AppendRing(links, sources[i], Source)
 	}
 	l.sortByAge(links)
 	return links
+}
+
+// AppendRing appends the links that have e at the given end, oldest first.
+func (l *Links) AppendRing(links []Link, e entity.Entity, end End) []Link {
+	first := l.First(e, end)
+	for at := first; at != 0; at = l.Next(at, first, end) {
+		links = append(links, at)
+	}
+	return links
+}
+
+// InOrder sorts links, oldest first, and leaves each once.
+func (l *Links) InOrder(links []Link) []Link {
+	l.sortByAge(links)
+	return slices.Compact(links)
 }
 
 // Rehearse is store.Type.Rehearse for the values of some links.

@@ -59,13 +59,13 @@ func (s *Set) Involves(e entity.Entity) bool {
 	return false
 }
 
-// Drop removes every link of the entities.
+// Drop removes every link of the entities, and tells no listener.
 func (s *Set) Drop(entities []entity.Entity) {
 	for _, l := range s.Kinds {
 		for _, e := range entities {
 			for end := Source; end <= Target; end++ {
 				for at := l.First(e, end); at != 0; at = l.First(e, end) {
-					l.Remove(at)
+					l.remove(at)
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/weft/weft/internal/engine/index"
 	"github.com/weft/weft/internal/engine/misuse"
 	"github.com/weft/weft/internal/engine/query"
+	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/jobs"
 )
@@ -23,6 +24,8 @@ type Job struct {
 	// Query is the job's own, if it embeds one.
 	Query    *query.Query
 	Commands *command.Buffer
+	// Link is that which an observer of links is being called for. It is nil in any other job.
+	Link *relation.Cursor
 
 	// A job has Update, or UpdateParallel and perhaps code to run before and after it.
 	Update                     func() error

@@ -25,11 +25,9 @@ func (o Observer) Name() string { return o.observer.Name }
 // String words it as in `observer "name"`.
 func (o Observer) String() string { return o.observer.String() }
 
-var occasions = [...]string{world.OnSpawn: "OnSpawn", world.OnDestroy: "OnDestroy", world.OnAdd: "OnAdd", world.OnRemove: "OnRemove"}
-
 // Trigger words what it waits for, as in "OnAdd[Burning]".
 func (o Observer) Trigger() string {
-	trigger := occasions[o.observer.Occasion]
+	trigger := o.observer.Occasion.String()
 	if t := o.observer.Type; t != nil {
 		trigger += "[" + t.Name + "]"
 	}

@@ -137,8 +137,12 @@ func (c *Core) Relate(t *store.Type, source, target Entity) {
 	if t.Has(store.Refs) {
 		c.Vet("Relate", edit.Arg{Type: t, Data: value, Len: 1})
 	}
-	t.Value.Copy(c.Links(t).Relate(source, target), value)
+	links := c.Links(t)
+	t.Value.Copy(links.Relate(source, target), value)
 	t.Value.Drop(value, 1)
+	if links.Heard() {
+		c.End()
+	}
 }
 
 // Unrelate drops a link, if there is one.
@@ -149,6 +153,9 @@ func (c *Core) Unrelate(t *store.Type, source, target Entity) {
 	links := c.Links(t)
 	links.Remove(links.Find(source, target))
 	c.editor.Links.Tidy()
+	if links.Heard() {
+		c.End()
+	}
 }
 
 // Add gives an entity the value in t's scratch.

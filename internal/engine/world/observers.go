@@ -23,9 +23,18 @@ const (
 	OnDestroy
 	OnAdd
 	OnRemove
+	OnRelate
+	OnUnrelate
 )
 
-// Observer is a user's struct that is called when rows change table.
+var occasions = [...]string{
+	OnSpawn: "OnSpawn", OnDestroy: "OnDestroy", OnAdd: "OnAdd", OnRemove: "OnRemove", OnRelate: "OnRelate", OnUnrelate: "OnUnrelate",
+}
+
+// String returns the name of the occasion's trigger. Checkpoints store it.
+func (o Occasion) String() string { return occasions[o] }
+
+// Observer is a user's struct that is called when rows change table, or links come and go.
 type Observer struct {
 	Name     string
 	Occasion Occasion
@@ -70,9 +79,15 @@ func (c *Core) AddObserver(o *Observer) {
 		q.Prefabs = o.Type == prefab || q.Mentions(prefab)
 		holds = func(t *store.Table) bool { return t.Column(o.Type) != nil && (q.Prefabs || t.Column(prefab) == nil) }
 	}
+	if o.Job.Link != nil {
+		holds = func(t *store.Table) bool { return q.Prefabs || t.Column(prefab) == nil }
+	}
 	o.listener = edit.Listener{
-		Holds: holds, Leaving: o.Occasion == OnDestroy || o.Occasion == OnRemove, Reads: q.Mentions,
+		Holds: holds, Leaving: o.Occasion == OnDestroy || o.Occasion == OnRemove || o.Occasion == OnUnrelate, Reads: q.Mentions,
 		Call: func(t *store.Table, chunk int, rows store.Mask) { c.call(o, t, chunk, rows) },
+	}
+	if o.Job.Link != nil {
+		o.listener.FollowLinks(c.Store, o.Job.Link, c.player)
 	}
 	if o.Job.Commands != nil {
 		o.Job.Commands.Owner, o.spare = o.recorder(), c.NewBuffer(0)
@@ -87,6 +102,7 @@ func (c *Core) RemoveObserver(o *Observer) {
 	c.Scheduler.Root.MustBeIdle("Observer.Remove")
 	if i := slices.Index(c.observers.list, o); i >= 0 {
 		c.Scheduler.RemoveGuest(o.Job, o.String())
+		o.listener.Stop()
 		c.observers.list = slices.Delete(c.observers.list, i, i+1)
 		c.editor.Watch = c.watch(func(*Observer) bool { return true })
 	}

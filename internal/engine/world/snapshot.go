@@ -175,6 +175,7 @@ func (c *Core) announceRestore(presenters *edit.Watch, snap *Snapshot, back bool
 			presenters.Headed(d.Entity, nil, d.Then)
 		}
 	}
+	presenters.LinksRestoring(snap.Store, snap.Links, back)
 	presenters.Announce(nil)
 }
 
@@ -206,6 +207,9 @@ func (c *Core) Resume(draft *Core, ledger store.Ledger, s Surroundings, resource
 		for chunk := range t.Chunks {
 			presenters.Born(t, t.Chunks[chunk].Entities()...)
 		}
+	}
+	if presenters != nil {
+		presenters.LinksBorn()
 	}
 	c.restoreSurroundings(s, resources, presenters)
 }
