@@ -49,7 +49,7 @@ var layers = map[string][]string{
 var storeys = [][]string{
 	{"mem", "misuse"},
 	{"entity"},
-	{"layout"},
+	{"layout", "grid"},
 	{"slab", "schema"},
 	{"store"},
 	{"relation", "index"},
@@ -77,6 +77,7 @@ var memUsers = []string{
 	engine + "/edit",
 	engine + "/entity",
 	engine + "/event",
+	engine + "/grid",
 	engine + "/index",
 	engine + "/layout",
 	engine + "/query",

@@ -34,6 +34,7 @@ var cases = suite{
 	"many-worlds":         benchManyWorlds,
 	"masked-rows":         benchMaskedRows,
 	"memory":              benchMemory,
+	"neighbours":          benchNeighbours,
 	"oversubscribed":      benchOversubscribed,
 	"parallel":            benchParallel,
 	"pile":                benchPile,

@@ -21,7 +21,8 @@ type Stats struct {
 }
 
 const (
-	speed   = 4.0 // in units of sight a second
+	sight   = 1.0 // how far a bird sees
+	speed   = 4.0 // in units a second
 	agility = 6.0 // how quickly a bird turns
 	crowded = 0.5 // the distance within which birds push each other away
 	density = 2.0 // birds in a square unit
@@ -29,72 +30,56 @@ const (
 
 func newFlock(birds, workers int) *ecs.World {
 	w := ecs.NewWorld(ecs.Workers(workers))
-	side := max(3, int(math.Sqrt(float64(birds)/density)))
-	*ecs.Resource[Grid](w) = newGrid(side)
+	side := max(3, math.Floor(math.Sqrt(float64(birds)/density)))
 	random := ecs.NewRandom(1)
 	for range birds {
 		at, toward := Vec{random.Float64(), random.Float64()}, Vec{random.Float64() - 0.5, random.Float64() - 0.5}
-		w.Spawn(Position{at.Scale(float64(side))}, Heading{toward.Unit()})
+		w.Spawn(Position{at.Scale(side)}, Heading{toward.Unit()})
 	}
-	w.AddSystem("flock", &Index{}, &Steer{}, &Fly{})
+	near := ecs.Neighbours[Position]{Cell: sight, Wrap: Position{Vec{side, side}}}
+	w.AddSystem("flock", &Steer{Near: near}, &Fly{Side: side})
 	return w
 }
 
-// Index copies every bird into the grid.
-type Index struct {
-	ecs.Query
-	Pos     ecs.Read[Position]
-	Heading ecs.Read[Heading]
-	Grid    ecs.WriteRes[Grid]
-}
-
-// Update is single-threaded, so it may write the resource.
-func (j *Index) Update() {
-	grid := j.Grid.Get()
-	for c, rows := range j.Rows() {
-		pos, headings := j.Pos.Read(c), j.Heading.Read(c)
-		for i := range rows.In(c) {
-			grid.Add(pos[i].Vec, headings[i].Vec)
-		}
-	}
-	grid.Sort()
-}
-
-// Steer turns each bird with, towards and away from its neighbours. It reads
-// them from the grid, so it does not matter which have already turned.
+// Steer turns each bird with, towards and away from its neighbours.
 type Steer struct {
 	ecs.Query
 	Pos       ecs.Read[Position]
 	Heading   ecs.Write[Heading]
-	Grid      ecs.ReadRes[Grid]
+	Near      ecs.Neighbours[Position]
 	Time      ecs.Time
 	Agreement ecs.Reduce[float64]
 	Stats     ecs.WriteRes[Stats]
+	before    []Heading `ecs:"read"`
 }
+
+// BeginParallel copies the headings, so that it does not matter which birds have already turned.
+func (j *Steer) BeginParallel() { j.before = j.Heading.AppendTo(j.before[:0]) }
 
 // UpdateParallel runs on all workers at once.
 func (j *Steer) UpdateParallel(c ecs.Chunk) {
-	*j.Agreement.For(c) += steerVec(j.Heading.Write(c), j.Pos.Read(c), j.Grid.Get(), agility*j.Time.Delta())
-}
-
-// steer returns how well the birds agreed with their neighbours.
-//
-//weft:vectorize
-func steer(headings []Heading, pos []Position, grid *Grid, turn float64) (agreement float64) {
-	for i := range headings {
-		var along, centre, away Vec
-		grid.Neighbours(pos[i].Vec, func(offset, heading Vec) {
-			along, centre = along.Add(heading), centre.Add(offset)
-			if offset.Dot(offset) < crowded*crowded {
-				away = away.Add(offset.Scale(-1))
-			}
-		})
-		along = along.Unit()
-		agreement += along.Dot(headings[i].Vec)
-		wish := along.Add(centre.Unit().Scale(0.2)).Add(away.Unit().Scale(1.2))
+	headings, agreement, turn := j.Heading.Write(c), j.Agreement.For(c), agility*j.Time.Delta()
+	for i, pos := range j.Pos.Read(c) {
+		along, centre, away := j.look(pos)
+		*agreement += along.Dot(headings[i].Vec)
+		wish := along.Add(centre.Scale(0.2)).Add(away.Scale(1.2))
 		headings[i].Vec = headings[i].Add(wish.Scale(turn)).Unit()
 	}
-	return agreement
+}
+
+// look returns the directions in which the birds in sight fly, in which they are, and in which there is more room.
+func (j *Steer) look(pos Position) (along, centre, away Vec) {
+	for bird := range j.Near.Within(pos, sight) {
+		if bird.DistanceSquared == 0 {
+			continue // itself
+		}
+		offset := Vec{bird.Offset.X, bird.Offset.Y}
+		along, centre = along.Add(j.before[bird.Index].Vec), centre.Add(offset)
+		if bird.DistanceSquared < crowded*crowded {
+			away = away.Add(offset.Scale(-1))
+		}
+	}
+	return along.Unit(), centre.Unit(), away.Unit()
 }
 
 // EndParallel runs alone, after the workers.
@@ -108,18 +93,19 @@ type Fly struct {
 	ecs.Query
 	Pos     ecs.Write[Position]
 	Heading ecs.Read[Heading]
-	Grid    ecs.ReadRes[Grid]
 	Time    ecs.Time
+	Side    float64 // of the torus
 }
 
 // UpdateParallel runs on all workers at once.
 func (j *Fly) UpdateParallel(c ecs.Chunk) {
-	flyVec(j.Pos.Write(c), j.Heading.Read(c), j.Grid.Get(), speed*j.Time.Delta())
+	flyVec(j.Pos.Write(c), j.Heading.Read(c), j.Side, speed*j.Time.Delta())
 }
 
 //weft:vectorize
-func fly(pos []Position, headings []Heading, grid *Grid, step float64) {
+func fly(pos []Position, headings []Heading, side, step float64) {
 	for i, heading := range headings {
-		pos[i].Vec = grid.Wrap(pos[i].Add(heading.Scale(step)))
+		next := pos[i].Add(heading.Scale(step))
+		pos[i].Vec = Vec{math.Mod(next.X+side, side), math.Mod(next.Y+side, side)}
 	}
 }

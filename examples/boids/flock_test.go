@@ -32,16 +32,15 @@ func TestFlockAlignsTheSameWayOnAnyNumberOfWorkers(t *testing.T) {
 	}
 }
 
-func TestGridSeesAcrossTheEdges(t *testing.T) {
-	g := newGrid(5)
-	here := Vec{0.25, 4.75}
-	for _, pos := range []Vec{here, {4.75, 0.25}, {1.5, 4.75}} {
-		g.Add(pos, Vec{1, 0})
+func TestBirdsSeeAcrossTheEdges(t *testing.T) {
+	w := newFlock(0, 1)
+	defer w.Close()
+	w.Spawn(Position{Vec{0.25, 2.75}}, Heading{Vec{1, 0}})
+	w.Spawn(Position{Vec{2.75, 0.25}}, Heading{Vec{1, 0}})
+	if err := w.Update(0); err != nil {
+		t.Fatal(err)
 	}
-	g.Sort()
-	var seen []Vec
-	g.Neighbours(here, func(offset, _ Vec) { seen = append(seen, offset) })
-	if len(seen) != 1 || seen[0] != (Vec{-0.5, 0.5}) {
-		t.Errorf("saw %v", seen)
+	if got := ecs.Resource[Stats](w).Alignment; got != 1 {
+		t.Errorf("two birds that fly alike have an alignment of %v", got)
 	}
 }

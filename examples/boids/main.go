@@ -1,6 +1,5 @@
-// Boids flies a flock on a torus. One job sorts the birds into a grid each
-// frame, and a parallel job steers each bird by its neighbours in that grid.
-// The result is the same for any number of workers.
+// Boids flies a flock on a torus. A parallel job steers each bird by its
+// neighbours. The result is the same for any number of workers.
 package main
 
 import (

@@ -4,22 +4,8 @@
 
 #include "textflag.h"
 
-// func weftvec0_steer(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec0_steer(SB), 0, $256-9
-	MOVD frame+0(FP), R0
-	MOVD $67108864, R1
-	MOVD $constants<>(SB), R2
-	ADD $16, RSP, R3
-pause:
-	MOVB ZR, exited+8(FP)
-	RET
-exit:
-	MOVD $1, R4
-	MOVB R4, exited+8(FP)
-	RET
-
-// func weftvec1_fly(frame unsafe.Pointer) (exited bool)
-TEXT ·weftvec1_fly(SB), 0, $256-9
+// func weftvec0_fly(frame unsafe.Pointer) (exited bool)
+TEXT ·weftvec0_fly(SB), 0, $256-9
 	MOVD frame+0(FP), R0
 	MOVD $67108864, R1
 	MOVD $constants<>(SB), R2

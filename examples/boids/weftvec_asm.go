@@ -9,7 +9,4 @@ import (
 )
 
 //go:noescape
-func weftvec0_steer(frame unsafe.Pointer) (exited bool)
-
-//go:noescape
-func weftvec1_fly(frame unsafe.Pointer) (exited bool)
+func weftvec0_fly(frame unsafe.Pointer) (exited bool)

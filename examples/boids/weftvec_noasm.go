@@ -8,6 +8,4 @@ import (
 	"unsafe"
 )
 
-func weftvec0_steer(unsafe.Pointer) (exited bool) { return true }
-
-func weftvec1_fly(unsafe.Pointer) (exited bool) { return true }
+func weftvec0_fly(unsafe.Pointer) (exited bool) { return true }
