@@ -12,8 +12,8 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// A memo is what the system remembers of an entity that it has posed. Components cannot hold
-// that: the game may replace them whole, and a chunk's version does not say whose has changed.
+// A memo is what the system remembers of an entity that it has posed. A Player or a Track cannot
+// hold that: the game may replace them whole, and a chunk's version does not say whose has changed.
 // An entity without one is posed afresh.
 type memo struct {
 	written coverage // what the targets hold of its clips

@@ -11,10 +11,13 @@ type character struct {
 	player  *Player // or nil
 	tracks  []Track
 	targets []Target
+	marks   []mark
 	root    *root // or nil
 	memo    *memo
 
-	retargeted bool // the targets may not be those of the memo
+	retargeted  bool // the targets may not be those of the memo
+	keepsMarks  bool // it has marks, or is to get them
+	checksMarks bool // they may not agree with the memo
 }
 
 func (c *character) isMoving() bool { return c.player.isMoving() || anyTrackMoving(c.tracks) }
@@ -135,7 +138,7 @@ func (c *character) isApplied() bool {
 			return false
 		}
 	}
-	return c.player.applied == c.player.clips()
+	return c.player.applied == c.player.clips() && (!c.checksMarks || c.isRecorded())
 }
 
 // recast notes what the character's clips now cover. It returns that with what earlier ones
@@ -147,6 +150,9 @@ func (s *poser) recast(c *character) coverage {
 	m.written = resize(m.written, len(all))
 	clear(m.written)
 	// The components remember too, for an entity that has come from a scene or is a copy.
+	for i, mark := range c.marks[:min(len(c.marks), len(all))] {
+		all[i] |= mark.Paths
+	}
 	for i, clip := range p.clips() {
 		m.written.add(clip, nil)
 		if p.applied[i] != clip {
@@ -165,7 +171,7 @@ func (s *poser) recast(c *character) coverage {
 	for i, paths := range m.written {
 		all[i] |= paths
 	}
-	m.extent = m.written.extent()
+	m.extent, c.checksMarks = m.written.extent(), true
 	return all
 }
 

@@ -16,6 +16,8 @@ import (
 //
 // An entity whose clips are all paused or finished writes nothing, until it is given other
 // clips, times, weights or targets.
+//
+// To an entity with tracks it adds a private buffer, at the sync point after it first plays them.
 func AddSystems(g *ecs.Group) *ecs.System {
 	p := &play{}
 	p.posers, p.playBatches = make([]poser, g.World().Pool().Workers()), p.playRange
@@ -35,6 +37,7 @@ type play struct {
 	Player  ecs.Write[Player]      `ecs:"optional"`
 	Tracks  ecs.WriteBuffer[Track] `ecs:"optional"`
 	Motion  ecs.Write[RootMotion]  `ecs:"optional"`
+	Marks   ecs.WriteBuffer[mark]  `ecs:"optional"`
 
 	Known struct {
 		ecs.Query
@@ -44,6 +47,7 @@ type play struct {
 	Posed   posed
 	Parents ecs.Lookup[transform.Parent]
 	Events  ecs.Send[Event]
+	Cmd     ecs.Commands
 	Time    ecs.Time
 	Pool    *jobs.Pool
 
@@ -56,6 +60,7 @@ type work struct {
 	dt          float64
 	characters  []character
 	roots       []root
+	marks       []mark
 	posers      []poser // by worker
 	sent        []sent  // by batch
 	playBatches func(worker, lo, hi int)
@@ -82,6 +87,7 @@ func (p *play) Update() (err error) {
 		clear(p.posers[i].open[:])
 	}
 	p.Pool.For(len(p.sent), 1, p.playBatches)
+	p.record()
 	for _, s := range p.sent {
 		for _, e := range p.posers[s.worker].events[s.lo:s.hi] {
 			p.Events.Send(e)
@@ -113,9 +119,9 @@ func (p *play) hasWork(c ecs.Chunk) bool {
 	return false
 }
 
-// isRetargeted reports whether the chunk may have targets that the memos do not know.
+// isRetargeted reports whether the chunk may have targets or marks that the memos do not know.
 func (p *play) isRetargeted(c ecs.Chunk) bool {
-	return p.Targets.Changed(c) || c.OrderChanged()
+	return p.Targets.Changed(c) || p.Marks.Changed(c) || c.OrderChanged()
 }
 
 // enlist adds the entities of a chunk to the characters, and returns what is wrong with the first that has a fault.
@@ -135,12 +141,16 @@ func (p *play) enlist(c ecs.Chunk) (err error) {
 	if players == nil && !hasTracks {
 		return nil
 	}
-	first := len(p.characters)
+	hasMarks, first := p.Marks.Has(c), len(p.characters)
 	p.characters = slices.Grow(p.characters, c.Len())[:first+c.Len()]
 	clear(p.characters[first:])
 	for row, e := range c.Entities() {
 		ch := &p.characters[first+row]
 		ch.entity, ch.targets, ch.memo, ch.retargeted = e, targets.At(row), p.memoOf(e), retargeted
+		ch.keepsMarks, ch.checksMarks = hasTracks || hasMarks, retargeted
+		if hasMarks {
+			ch.marks = p.Marks.Read(c).At(row)
+		}
 		if players != nil {
 			ch.player = &players[row]
 		}

@@ -13,6 +13,7 @@ func Types() scene.Types {
 		"anim.Track":      Track{},
 		"anim.RootMotion": RootMotion{},
 		"anim.RestWeight": RestWeight{},
+		"anim.Mark":       mark{},
 		"anim.Event":      Event{},
 	}.With(transform.Types())
 }
