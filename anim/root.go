@@ -144,10 +144,22 @@ func (r *root) along(clip blob.Ref[Clip], way travel) (total motion) {
 		return motion{shift.Sub(r.swing(start.Translation, turn)), turn}
 	}
 	for from, to := range way.legs(durationOf(clip)) {
-		total = total.then(sinceStart(from).to(sinceStart(to)))
+		pieces := 1
+		if r.Turning && from != to {
+			pieces = int(math.Ceil(math.Abs(to-from) / durationOf(clip) * turnPieces))
+		}
+		last := sinceStart(from)
+		for left := pieces - 1; left >= 0; left-- {
+			next := sinceStart(to - float64((to-from)*float64(left))/float64(pieces))
+			total, last = total.then(last.to(next)), next
+		}
 	}
 	return total
 }
+
+// turnPieces is in how many pieces a whole pass through a clip is followed. Two poses tell a turn
+// only if it is less than half a circle, and a blend of turns that are a circle out is another turn.
+const turnPieces = 16
 
 func (r *root) ofPlayer(p *Player, ways [2]travel) motion {
 	share := p.share()

@@ -170,3 +170,22 @@ func TestRootMotionNeedsABone(t *testing.T) {
 		}
 	}
 }
+
+func TestOneStepMayTurnByMoreThanHalfACircle(t *testing.T) {
+	spin := anim.Channel{Path: anim.Rotation}
+	for key := range 6 { // 5 radians in a second
+		q := geom.AxisAngle(geom.V3(0, 1, 0), float32(key))
+		spin.Times, spin.Values = append(spin.Times, float32(key)/5), append(spin.Values, q.X, q.Y, q.Z, q.W)
+	}
+	for _, speed := range []float32{1, -1} {
+		for _, seconds := range []float32{0.1, 0.9, 2.5} {
+			w := newWalker(t, anim.Player{}, anim.RootMotion{Turning: true}, geom.IdentityTRS())
+			half := track(newClip(t, spin), 0.5)
+			half.Speed = speed
+			ecs.SetBuffer(w.w, w.player, half)
+			if got, want := w.walk(float64(seconds)).Turn, 2.5*speed*seconds; geom.Abs(got-want) > 1e-4 {
+				t.Errorf("%v s at speed %v: the turn is %v, want %v", seconds, speed, got, want)
+			}
+		}
+	}
+}
