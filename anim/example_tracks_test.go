@@ -107,7 +107,7 @@ type Footsteps struct{ Events ecs.Receive[anim.Event] }
 
 func (j *Footsteps) Update() {
 	for _, e := range j.Events.All() {
-		if e.Weight > 0.5 { // of a walk and a run in step, only the stronger
+		if e.Weight > 0.5 || e.Weight == 0.5 && e.Track == Walk { // of a walk and a run in step, only the stronger
 			fmt.Println("foot", e.Cue.ID)
 		}
 	}
