@@ -254,6 +254,10 @@ func (b *binder) typeOf(rt reflect.Type, use world.Use) *store.Type {
 }
 
 func (b *binder) term(rt reflect.Type, r query.Role, use world.Use) *query.Field {
+	if t := b.core.Store.Types.Of(rt); use == world.AsAny && t.Kind == store.Relation {
+		b.linkTerm(t, r)
+		return nil
+	}
 	t := query.Term{Type: b.typeOf(rt, use), Role: r, Name: b.path, IgnoreBit: b.take("present"), Unchecked: b.take("unchecked")}
 	if r != query.Without {
 		t.Optional = b.take("optional")
@@ -282,6 +286,10 @@ func (b *binder) checkWholeChunks(q *query.Query) {
 		return
 	}
 	if slices.ContainsFunc(q.Fields, func(f *query.Field) bool { return f.Role == query.Write && f.Type.Kind == store.PerChunk }) {
+		if len(q.Joins) > 0 {
+			b.path = q.Joins[0].Name
+			b.fail("it would cut chunks into runs, but a query with an ecs.WriteChunk sees them whole; declare UpdateParallel(ecs.Chunk, ecs.Rows)")
+		}
 		for _, f := range q.Fields {
 			b.path = f.Name
 			if f.Cuts() {

@@ -69,7 +69,7 @@ func (d *Diagnostics) WhyRan(system string) ([]Wake, error) {
 
 var causeNames = [...]string{
 	view.FirstRun: "first run", view.Written: "written", view.Switched: "switched",
-	view.Arrived: "rows arrived", view.Moved: "rows moved", view.Restored: "restored",
+	view.Arrived: "rows arrived", view.Moved: "rows moved", view.Restored: "restored", view.Linked: "link or target changed",
 }
 
 // wake is one cause in one chunk.
@@ -118,7 +118,7 @@ func (t *tracer) explainChunk(j *job, c view.Chunk, reasons []view.Wake) {
 		}
 	}
 	for _, r := range reasons {
-		if r.Cause == view.FirstRun || r.Cause == view.Restored {
+		if r.Cause == view.FirstRun || r.Cause == view.Restored || r.Cause == view.Linked {
 			add(cause{what: r.Cause})
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/engine/event"
+	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/schedule"
@@ -175,6 +176,9 @@ func (im *Image) job(j *schedule.Job, name string, s world.Surroundings) Job {
 	for _, p := range saved.Progress.Trackers {
 		record.Trackers = append(record.Trackers, im.tracker(p))
 	}
+	for _, join := range linkJoinsOf(j) {
+		record.Joins = append(record.Joins, im.join(join, record.Last))
+	}
 	for _, r := range readersOf(j) {
 		channel := s.Channels[r.Channel()]
 		at := channel.Position(r)
@@ -186,8 +190,21 @@ func (im *Image) job(j *schedule.Job, name string, s world.Surroundings) Job {
 func (im *Image) filters(f query.Filters, job string) Filters {
 	record := Filters{Terms: len(f.Types), Settings: make([]uint32, len(f.Settings))}
 	for i, only := range f.Settings {
-		if t := f.Types[i%len(f.Types)].Value.Type; only.Value != nil {
+		if only.Target != 0 {
+			record.Targets = mem.Lengthen(record.Targets, len(f.Settings))
+			record.Targets[i] = only.Target
+		} else if only.Value != nil {
+			t := f.Types[i%len(f.Types)].Value.Type
 			record.Settings[i] = im.number(Value{Purpose: Filter, Type: t, Job: job, Needed: true, Data: reflect.SliceAt(t, only.Value, 1)})
+		}
+	}
+	return record
+}
+
+func (im *Image) join(j *query.Join, last store.Version) (record Join) {
+	for _, l := range im.links {
+		if l.Type == j.Type {
+			j.Unseen(l, last, func(source uint32, at store.Version) { record.Unseen = append(record.Unseen, LinkStamp{source, at}) })
 		}
 	}
 	return record

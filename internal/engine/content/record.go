@@ -71,13 +71,26 @@ type Job struct {
 	Filters  []Filters
 	Trackers []Tracker
 	Readers  []event.Position
+	// Joins has one for each join by a relation.
+	Joins []Join
 }
 
-// Filters is the record of a query's filters by shared value.
+// Join is the changes of links that a job has yet to see.
+type Join struct{ Unseen []LinkStamp }
+
+// LinkStamp says when the links of the source with an index last changed.
+type LinkStamp struct {
+	Source uint32
+	At     store.Version
+}
+
+// Filters is the record of a query's filters by shared value and by target.
 type Filters struct {
 	Terms int
 	// Settings has the number of a value, or zero, for each term; and then again for each use in the last run.
 	Settings []uint32
+	// Targets is like Settings, with the entity of each filter by target. It is empty if there are none.
+	Targets []Entity
 }
 
 // Tracker is the record of a filter by entity, or of a list of removals.
@@ -128,6 +141,12 @@ func (j *Job) fits(l *store.Ledger, values int) bool {
 	ok := j.Last <= l.Version && !missing(j.State)
 	for _, f := range j.Filters {
 		ok = ok && f.Terms > 0 && len(f.Settings) >= f.Terms && len(f.Settings)%f.Terms == 0 && !slices.ContainsFunc(f.Settings, missing)
+		ok = ok && (len(f.Targets) == 0 || len(f.Targets) == len(f.Settings))
+	}
+	for _, join := range j.Joins {
+		for _, s := range join.Unseen {
+			ok = ok && uint64(s.Source) < uint64(l.Slots) && s.At <= l.Version+1
+		}
 	}
 	for _, t := range j.Trackers {
 		for _, s := range t.Seen {

@@ -137,10 +137,13 @@ func (r *Resumption) addJob(j *schedule.Job, record *Job, unit Setup, values Num
 	for i, f := range j.Owner.Save().Filters {
 		f.Settings = make([]query.Only, len(record.Filters[i].Settings))
 		for k, number := range record.Filters[i].Settings {
-			if number == 0 {
+			t := f.Types[k%len(f.Types)]
+			if targets := record.Filters[i].Targets; t == nil && len(targets) > 0 {
+				f.Settings[k].Target = targets[k]
+			}
+			if t == nil || number == 0 {
 				continue
 			}
-			t := f.Types[k%len(f.Types)]
 			value, err := values.Filter(number, t.Value.Type)
 			if err != nil {
 				return err
@@ -155,6 +158,13 @@ func (r *Resumption) addJob(j *schedule.Job, record *Job, unit Setup, values Num
 			*progress.Seen.Put(s.Entity) = s.Tick
 		}
 		saved.Progress.Trackers = append(saved.Progress.Trackers, progress)
+	}
+	for i, join := range linkJoinsOf(j) {
+		draft := r.draft.core()
+		links := draft.Links(draft.Store.Types.Of(join.Type.Value.Type))
+		for _, s := range record.Joins[i].Unseen {
+			links.StampAt(s.Source, s.At)
+		}
 	}
 	for i, reader := range readersOf(j) {
 		r.readers[reader] = record.Readers[i]

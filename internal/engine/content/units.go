@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/internal/engine/event"
+	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/schedule"
 )
 
@@ -58,6 +59,17 @@ func readersOf(j *schedule.Job) (readers []*event.Reader) {
 		}
 	}
 	return readers
+}
+
+func linkJoinsOf(j *schedule.Job) (joins []*query.Join) {
+	for _, q := range j.Owner.Queries {
+		for _, join := range q.Joins {
+			if join.Links != nil {
+				joins = append(joins, join)
+			}
+		}
+	}
+	return joins
 }
 
 // A Mismatch is a difference between the units of a world and those of a record.
@@ -145,7 +157,7 @@ func pairJobs(live []*schedule.Job, records []Job) (jobs []*Job, reason string) 
 		if records[k].suits(j) {
 			jobs[i] = &records[k]
 		} else {
-			reason = cmp.Or(reason, fmt.Sprintf("has a job %s whose state, filters or event readers are not those of the checkpoint", j.Name))
+			reason = cmp.Or(reason, fmt.Sprintf("has a job %s whose state, filters, joins or event readers are not those of the checkpoint", j.Name))
 		}
 	}
 	return jobs, reason
@@ -156,7 +168,7 @@ func (j *Job) suits(live *schedule.Job) bool {
 	progress := live.Owner.Save()
 	_, saves := live.Owner.Holder.(schedule.Saver)
 	same := saves == (j.State != 0) && len(progress.Trackers) == len(j.Trackers) &&
-		len(readersOf(live)) == len(j.Readers) && len(progress.Filters) == len(j.Filters)
+		len(readersOf(live)) == len(j.Readers) && len(progress.Filters) == len(j.Filters) && len(linkJoinsOf(live)) == len(j.Joins)
 	for i := 0; same && i < len(j.Filters); i++ {
 		same = len(progress.Filters[i].Types) == j.Filters[i].Terms
 	}

@@ -37,6 +37,14 @@ func (t *Table) Locate(e Entity) (Location, bool) {
 	return s.location, s.generation == uint32(e)
 }
 
+// At returns the entity with an index, or zero if Locate would find none.
+func (t *Table) At(index uint32) Entity {
+	if uint(index) < uint(len(t.slots)) && Issuable(New(index, t.slots[index].generation)) {
+		return New(index, t.slots[index].generation)
+	}
+	return 0
+}
+
 // Len returns the number of living entities.
 func (t *Table) Len() int { return len(t.slots) - len(t.free) - t.retired }
 

@@ -20,7 +20,9 @@ type Cursor struct {
 	since   store.Version
 	changes store.Version // the store's count, at Lock
 	locked  bool
-	sink    uintptr // keeps the loads in warm from being optimised away
+	pinned  bool
+	joined  *selection // if the query has joins
+	sink    uintptr    // keeps the loads in warm from being optimised away
 }
 
 // Start readies the cursor for a loop that runs no user code.
@@ -47,6 +49,9 @@ func (c *Cursor) startWithCare(op string) {
 // start readies the cursor for the changes after since, and leaves no trace in the query.
 func (c *Cursor) start(q *Query, since store.Version) {
 	c.query, c.rest, c.since = q, q.Matches, since
+	if len(q.Joins) > 0 {
+		c.joined = q.selectFor(since)
+	}
 	for _, f := range q.shared {
 		if f.only.Value == nil {
 			continue
@@ -80,6 +85,9 @@ func (c *Cursor) nextMatch() bool {
 func (c *Cursor) Lock() {
 	s := c.query.Store
 	c.locked, c.changes = s.Guard.Lock(&c.query.Name), s.Changes()
+	if c.joined != nil {
+		c.pin()
+	}
 }
 
 // checkStill panics if the structure has changed all the same, as it can while a loop waits in iter.Pull.
@@ -97,6 +105,9 @@ func (c *Cursor) failChanged() {
 func (c *Cursor) Stop() {
 	c.query.Store.Guard.Unlock(c.locked)
 	c.locked = false
+	if c.pinned {
+		c.unpin()
+	}
 }
 
 // Next moves to the next chunk, and reports whether there is one.
@@ -115,7 +126,7 @@ func (c *Cursor) Next() bool {
 				}
 				return true
 			}
-			c.Index = m.next(c.Index, c.since, &c.Rows)
+			c.Index = c.nextChunk(c.Index)
 			if c.Index < len(m.Table.Chunks) {
 				c.Whole = c.Rows.IsFirst(c.Len())
 				return true

@@ -42,7 +42,7 @@ func (q *Query) Contains(e store.Entity) bool {
 }
 
 // Locate returns a run that holds e and its row there, or an empty run. Where
-// enabled bits may cut the chunk, the run has e alone.
+// enabled bits or joins may cut the chunk, the run has e alone.
 func (q *Query) Locate(e store.Entity) (Chunk, int) {
 	q.Ready("Locate")
 	m, at := q.locate("Locate", e)
@@ -75,7 +75,7 @@ func (q *Query) locate(op string, e store.Entity) (*Match, store.Place) {
 }
 
 func (m *Match) yields(at store.Place) bool {
-	return m.valuesPass() && (m.filter == nil || m.filter.rowEnabled(at.Chunk, at.Row))
+	return m.valuesPass() && (m.filter == nil || m.filter.rowEnabled(at.Chunk, at.Row) && m.Query.joinsHold(at))
 }
 
 // Narrow reduces a set of rows of one chunk to those that the query would
@@ -93,6 +93,9 @@ func (q *Query) Narrow(t *store.Table, chunk int, rows *store.Mask) *Match {
 	}
 	if m.filter != nil {
 		m.filter.enabled(chunk, rows)
+	}
+	for row := 0; len(q.Joins) > 0 && row < int(t.Chunks[chunk].Len); row++ {
+		rows.Put(row, rows.Has(row) && q.joinsHold(store.Place{Table: t, Chunk: chunk, Row: row}))
 	}
 	return m
 }

@@ -79,7 +79,7 @@ func (q *Query) match(t *store.Table, room []*store.Column) Match {
 		}
 	}
 	f.addGroups(q, m.Cols)
-	if len(f.bits) > 0 || q.filtersChanges() {
+	if len(f.bits)+len(q.Joins) > 0 || q.filtersChanges() {
 		m.filter = new(f)
 	}
 	m.whole = m.filter == nil && len(q.shared) == 0
@@ -165,23 +165,30 @@ groups:
 	return true
 }
 
-// next returns the first chunk at or after from that has rows which pass the
-// match's filter, and sets rows to them. It returns the number of chunks if there is none.
-func (m *Match) next(from int, since store.Version, rows *store.Mask) int {
-	f, chunks, watching := m.filter, m.Table.Chunks, m.Query.filtersChanges()
+// nextChunk returns the first chunk at or after from that has rows which pass the
+// match's filter, and sets Rows to them. It returns the number of chunks if there is none.
+func (c *Cursor) nextChunk(from int) int {
+	m := c.Match
+	chunks, watching := m.Table.Chunks, m.Query.filtersChanges()
 	for i := from; i < len(chunks); i++ {
-		if watching {
-			i = m.skipUnchanged(i, since)
+		if c.joined != nil {
+			i = c.joined.skip(m, i)
+		} else if watching {
+			i = m.skipUnchanged(i, c.since)
 		}
 		if i == len(chunks) {
 			break
 		}
-		rows.SetFirst(int(chunks[i].Len))
-		if watching && !m.chunkChanged(i, since) {
-			m.keepChangedRows(i, since, rows)
+		c.Rows.SetFirst(int(chunks[i].Len))
+		if watching && !m.chunkChanged(i, c.since) {
+			c.keepChangedRows(i)
 		}
-		f.enabled(i, rows)
-		if !rows.Empty() {
+		if c.joined != nil {
+			m.narrow(i, c.joined, &c.Rows)
+		} else {
+			m.filter.enabled(i, &c.Rows)
+		}
+		if !c.Rows.Empty() {
 			return i
 		}
 	}
@@ -216,7 +223,7 @@ func (m *Match) chunkChanged(chunk int, since store.Version) bool {
 	if q.OrderChanged && (c.Order() > since || restored) {
 		return true
 	}
-	if len(f.changed) == 0 {
+	if len(f.changed) == 0 && !q.watchesLinks {
 		return false
 	}
 	for _, col := range f.changed {

@@ -37,6 +37,7 @@ type Owner struct {
 	// Consumers are called by Advance, to let go of what else has been seen.
 	Consumers []func()
 
+	joins    bool // some query has one
 	trackers []*store.Tracker
 	own      map[*store.Block]bool // those that only the run in progress has changed
 }
@@ -110,6 +111,9 @@ func (o *Owner) Settle() {
 // Leave ends a run of the owner. Its queries are then those of outside code, which stamps by the given clock.
 func (o *Owner) Leave(outside *store.Clock) {
 	o.Phase, o.Clock = Outside, outside
+	for i := 0; o.joins && i < len(o.Queries); i++ {
+		o.Queries[i].looping = o.Queries[i].looping[:0] // if a panic has left any
+	}
 	if len(o.own) > 0 {
 		clear(o.own)
 	}
@@ -144,7 +148,7 @@ func (o *Owner) changedByOthers(b *store.Block, since store.Version) bool {
 // Progress is an immutable copy of all that an owner has seen. Its zero value is that of one that has never run.
 type Progress struct {
 	Last     store.Version
-	Filters  []Filters // of each query that has terms on shared values
+	Filters  []Filters // of each query that has settings
 	Trackers []store.Progress
 }
 
@@ -152,7 +156,7 @@ type Progress struct {
 func (o *Owner) Save() Progress {
 	p := Progress{Last: o.Last}
 	for _, q := range o.Queries {
-		if len(q.shared) > 0 {
+		if len(q.knobs) > 0 {
 			p.Filters = append(p.Filters, q.saveFilters())
 		}
 	}
@@ -166,7 +170,7 @@ func (o *Owner) Save() Progress {
 func (o *Owner) Restore(p Progress) {
 	o.Last = p.Last
 	for _, q := range o.Queries {
-		if len(q.shared) > 0 && len(p.Filters) > 0 {
+		if len(q.knobs) > 0 && len(p.Filters) > 0 {
 			q.restoreFilters(p.Filters[0])
 			p.Filters = p.Filters[1:]
 		}

@@ -25,6 +25,7 @@ const (
 	Arrived
 	Moved
 	Restored
+	Linked // a link or its target has changed
 )
 
 // Reason is why a chunk passes a change filter.
@@ -75,7 +76,9 @@ func (c *Cursor) Explain(give func(Reason)) {
 	if m.Query.OrderChanged && header.Arrived() <= c.since {
 		offer(Moved, nil, c.since+1, header.Order())
 	}
-	if given == 0 {
+	if c.joined != nil && (!c.joined.news.in(header).Empty() || given == 0 && !c.joined.late.in(header).Empty()) {
+		give(Reason{Cause: Linked})
+	} else if given == 0 {
 		give(Reason{Cause: Restored})
 	}
 }

@@ -49,6 +49,7 @@ type Query struct {
 	// Name is that of the struct, as in "game.Move".
 	Name   string
 	Fields []*Field
+	Joins  []*Join
 	// OrderChanged passes the chunks whose order version has risen.
 	OrderChanged bool
 	// Prefabs and Inactive make such entities match, although no term mentions that.
@@ -60,13 +61,20 @@ type Query struct {
 	listing, relisted uint64 // the store's, when Matches was last brought up to date
 
 	shared  []*Field // the fields that can filter by shared value
+	knobs   []knob   // their settings, and those of the joins and their queries
 	writers []*Field
 	watches bool // has a change filter
 	history history
 
 	byEntity  []*Field        // the change filters that go by each row's ticks
 	noted     map[uint64]bool // the settings under which this run has noted what they pass
-	remembers bool            // a loop has to tell history or noted of itself
+	remembers bool            // a loop has to tell history or noted of itself, or needs a selection
+
+	outer        *Query       // of which it is a join's inner query
+	watchesLinks bool         // a join is or has a change filter
+	selection    *selection   // the latest
+	looping      []*selection // those of the loops in progress, outermost first
+	spare        []*selection
 }
 
 // New returns a query with no terms.
@@ -81,7 +89,7 @@ func (q *Query) Add(term Term) *Field {
 	f := &Field{Term: term, Query: q, store: q.Store, slot: len(q.Fields), careful: store.Running}
 	q.Fields = append(q.Fields, f)
 	if term.Type.Kind == store.Shared && term.Role == Read {
-		q.shared = append(q.shared, f)
+		q.shared, q.knobs = append(q.shared, f), append(q.knobs, knob{&f.only, term.Type})
 	}
 	if term.Role == Write {
 		f.bit = 1 << len(q.writers) // zero from the 33rd on, which are asked afresh
@@ -91,7 +99,7 @@ func (q *Query) Add(term Term) *Field {
 	if term.Role > Changed {
 		f.tracker, q.byEntity = q.Owner.Track(term.Type, false), append(q.byEntity, f)
 	}
-	q.remembers = len(q.shared) > 0 || len(q.byEntity) > 0
+	q.remembers = q.remembers || len(q.shared) > 0 || len(q.byEntity) > 0
 	if term.Unchecked {
 		q.Owner.Atomic, q.Owner.unchecked = true, true
 	}

@@ -73,7 +73,7 @@ func (q *Query) selectSince(since store.Version) *store.Batch {
 			batch.SelectTable(m.Table)
 			continue
 		}
-		for i := m.next(0, since, &c.Rows); i < len(m.Table.Chunks); i = m.next(i+1, since, &c.Rows) {
+		for i := c.nextChunk(0); i < len(m.Table.Chunks); i = c.nextChunk(i + 1) {
 			batch.Group(m.Table, i, nil).Rows = c.Rows
 		}
 	}
@@ -85,7 +85,7 @@ func (q *Query) Switch(t *store.Type, on bool) {
 	var c Cursor
 	for c.Start(q, "SetEnabledAll"); c.Next(); {
 		m := c.Match
-		if col := m.Table.Column(t); col != nil && q.filtersChanges() {
+		if col := m.Table.Column(t); col != nil && (q.filtersChanges() || c.joined != nil) {
 			col.Switch(c.Index, &c.Rows, on, q.Store.Now())
 			continue
 		} else if col != nil {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -9,10 +10,17 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// Only is the setting of one filter by shared value.
+// Only is the setting of one filter, by shared value or by target. Its zero value lets any do.
 type Only struct {
-	Value mem.Ptr // nil if any will do; never written
-	Key   string
+	Value  mem.Ptr // never written
+	Key    string
+	Target store.Entity
+}
+
+// knob is a filter that has a setting.
+type knob struct {
+	only *Only
+	typ  *store.Type // nil if it is a join's
 }
 
 // OnlyOf returns the setting for the value at p, or for any value if p is nil.
@@ -20,7 +28,7 @@ func OnlyOf(t *store.Type, p mem.Ptr) Only {
 	if p == nil {
 		return Only{}
 	}
-	return Only{p, string(t.Value.AppendKey(nil, p))}
+	return Only{Value: p, Key: string(t.Value.AppendKey(nil, p))}
 }
 
 // SetOnly makes the query match only the value at p, or any value if p is nil.
@@ -35,22 +43,38 @@ func (f *Field) SetOnly(p mem.Ptr) {
 		f.key = f.Type.Value.AppendKey(f.key[:0], p)
 		f.only.Value, f.only.Key = f.Type.Lasting(p, f.key)
 	}
-	q.history.hash = q.hashFilters()
+	q.rehash()
+}
+
+// rehash follows a change of setting.
+func (q *Query) rehash() {
+	for ; q != nil; q = q.outer {
+		q.history.hash = q.hashFilters()
+	}
 }
 
 func (q *Query) hashFilters() (hash uint64) {
-	for i, f := range q.shared {
-		hash = f.only.hash(hash, i)
+	for i, k := range q.knobs {
+		hash = k.only.hash(hash, i)
 	}
 	return hash
 }
 
 // hash adds the setting of a query's filter to the hash of those before it.
 func (o Only) hash(before uint64, filter int) uint64 {
-	if o.Value == nil {
-		return before
+	switch {
+	case o.Target != 0:
+		return mix(before+uint64(filter), uint64(o.Target))
+	case o.Value != nil:
+		return xxh3.HashStringSeed(o.Key, before+uint64(filter))
 	}
-	return xxh3.HashStringSeed(o.Key, before+uint64(filter))
+	return before
+}
+
+func mix(seed, n uint64) uint64 {
+	var bytes [8]byte
+	binary.LittleEndian.PutUint64(bytes[:], n)
+	return xxh3.HashSeed(bytes[:], seed)
 }
 
 // valuesPass reports whether the table has the shared values that the query asks for.
@@ -85,14 +109,14 @@ func (u *uses) clear() {
 // since returns the version after which stamps count as changes, and notes the use.
 func (q *Query) since() store.Version {
 	h, since := &q.history, q.Owner.Last
-	if len(q.shared) > 0 && q.filtersChanges() {
+	if len(q.knobs) > 0 && q.filtersChanges() {
 		if q.Owner.Phase != Parallel {
 			q.noteUse()
 		}
 		since = h.since(since)
 	}
 	// Without a job or settings, what passes at Advance is all that needs noting.
-	if q.Owner.Phase != Parallel && (q.Owner.Holder != nil || len(q.shared) > 0) {
+	if q.Owner.Phase != Parallel && (q.Owner.Holder != nil || len(q.knobs) > 0) {
 		q.noteFirstUse(since)
 	}
 	return since
@@ -127,8 +151,8 @@ func (q *Query) Freeze(settings []Only) ([]Only, store.Version) {
 }
 
 func (q *Query) settings(settings []Only) []Only {
-	for _, f := range q.shared {
-		settings = append(settings, f.only)
+	for _, k := range q.knobs {
+		settings = append(settings, *k.only)
 	}
 	return settings
 }
@@ -136,8 +160,8 @@ func (q *Query) settings(settings []Only) []Only {
 // SelectFrozen selects the matching rows, with the filters as they were at Freeze.
 func (q *Query) SelectFrozen(settings []Only, since store.Version) *store.Batch {
 	swap := func() {
-		for i, f := range q.shared {
-			f.only, settings[i] = settings[i], f.only
+		for i, k := range q.knobs {
+			*k.only, settings[i] = settings[i], *k.only
 		}
 	}
 	swap()
@@ -147,27 +171,28 @@ func (q *Query) SelectFrozen(settings []Only, since store.Version) *store.Batch 
 	return batch
 }
 
-// Filters is the state of a query's filters by shared value.
+// Filters is the state of a query's settings.
 type Filters struct {
+	// Types has nil for a filter by target.
 	Types []*store.Type
 	// Settings has one for each type, and then as many again for each use in the last run.
 	Settings []Only
 }
 
 func (q *Query) saveFilters() (saved Filters) {
-	for _, f := range q.shared {
-		saved.Types = append(saved.Types, f.Type)
+	for _, k := range q.knobs {
+		saved.Types = append(saved.Types, k.typ)
 	}
 	saved.Settings = append(q.settings(nil), q.history.last.settings...)
 	return saved
 }
 
 func (q *Query) restoreFilters(saved Filters) {
-	for i, f := range q.shared {
-		f.only = saved.Settings[i]
+	for i, k := range q.knobs {
+		*k.only = saved.Settings[i]
 	}
-	last := uses{map[uint64]bool{}, slices.Clone(saved.Settings[len(q.shared):])}
-	for use := range slices.Chunk(last.settings, len(q.shared)) {
+	last := uses{map[uint64]bool{}, slices.Clone(saved.Settings[len(q.knobs):])}
+	for use := range slices.Chunk(last.settings, len(q.knobs)) {
 		hash := uint64(0)
 		for i, only := range use {
 			hash = only.hash(hash, i)

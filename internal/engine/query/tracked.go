@@ -33,11 +33,16 @@ func (m *Match) mayHaveLatecomers(chunk int, since store.Version) bool {
 	return false
 }
 
-// keepChangedRows narrows rows to those that pass a filter by entity.
-func (m *Match) keepChangedRows(chunk int, since store.Version, rows *store.Mask) {
+// keepChangedRows narrows Rows to those that pass a filter by entity, or are news by way of a join.
+func (c *Cursor) keepChangedRows(chunk int) {
 	var changed store.Mask
+	m, since := c.Match, c.since
 	entities := m.Table.Chunks[chunk].Entities()
 	latecomers := len(m.Query.byEntity) > 0 && m.mayHaveLatecomers(chunk, since)
+	if header := &m.Table.Chunks[chunk]; c.joined != nil {
+		changed = *c.joined.news.in(header)
+		latecomers = latecomers || !c.joined.late.in(header).Empty()
+	}
 	for _, f := range m.Query.byEntity {
 		col := m.Cols[f.slot]
 		if col == nil || !latecomers && col.Blocks[chunk].Version() <= since {
@@ -49,7 +54,7 @@ func (m *Match) keepChangedRows(chunk int, since store.Version, rows *store.Mask
 			}
 		}
 	}
-	rows.And(&changed)
+	c.Rows.And(&changed)
 }
 
 func (f *Field) hasSeen(e store.Entity, tick store.Version) bool {

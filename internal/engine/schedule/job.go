@@ -152,6 +152,7 @@ func (j *Job) Begin(int) int {
 // job's fields to all but their parallel use.
 func (j *Job) fork() int {
 	j.items, j.masks = j.items[:0], j.masks[:0]
+	j.Owner.FreezeJoins()
 	var c query.Cursor
 	for c.Start(j.Query, "UpdateParallel"); c.Next(); {
 		it := item{match: c.Match, index: int32(c.Index), rows: int32(c.Len())}

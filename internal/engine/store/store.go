@@ -85,6 +85,9 @@ type Place struct {
 	Chunk, Row int
 }
 
+// Entity returns the entity in the row.
+func (at Place) Entity() Entity { return *mem.At[Entity](at.Table.Chunks[at.Chunk].entities, at.Row) }
+
 // Find returns the place of e. Its table is nil if e is not alive.
 func (s *Store) Find(e Entity) Place {
 	at, ok := s.Entities.Locate(e)

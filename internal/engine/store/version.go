@@ -208,6 +208,9 @@ func (t *Table) cover(c *Chunk) {
 // Now is that of the type's store.
 func (t *Type) Now() Version { return t.store.Now() }
 
+// Changed returns the store's count of changes at the last structural change to the table.
+func (t *Table) Changed() Version { return t.changed }
+
 // OrderVersion rises with every structural change to a table that has the type.
 func (t *Type) OrderVersion() Version { return newest(t.Tables, t.retired) }
 

@@ -128,6 +128,7 @@ const (
 	Arrived  = query.Arrived
 	Moved    = query.Moved
 	Restored = query.Restored
+	Linked   = query.Linked
 )
 
 // Wake is a reason why a chunk passes a change filter.
