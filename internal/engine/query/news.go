@@ -106,11 +106,11 @@ func (j *Join) dangling() []store.Entity {
 func (s search) targets(filters bool) {
 	q := s.Inner
 	q.Refresh()
-	if s.demands() && !s.Up {
+	if s.demands() && s.single() && !s.Up {
 		for i := range q.Matches {
 			s.arrivals(q.Matches[i].Table)
 		}
-	} else { // those that have ceased to match may be anywhere
+	} else { // it matters too which have ceased to match, and those may be anywhere
 		for _, t := range q.Store.Tables {
 			s.arrivals(t)
 		}
