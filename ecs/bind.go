@@ -215,7 +215,7 @@ func (b *binder) takeValue(name string) string {
 
 func (b *binder) refuseTags() {
 	if len(b.tags) > 0 {
-		b.fail(`unknown tag ecs:%q for such a field; a term takes "optional", "any", "present" and "unchecked", an index "unique" and "key=Field", a join "up", "optional" and "without", and a plain field "read" and "unchecked"`, b.tags[0])
+		b.fail(`unknown tag ecs:%q for such a field; a term takes "optional", "any", "present" and "unchecked", an index "unique", "prefabs" and "key=Field", a join "up", "optional" and "without", and a plain field "read" and "unchecked"`, b.tags[0])
 	}
 }
 

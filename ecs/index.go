@@ -17,9 +17,10 @@ import (
 // entity with a T, also if that is switched off or the entity inactive, but no prefab.
 // A job that has one waits for every writer of T.
 //
-// The key is T itself, or its one field of type K. Tags change an index:
+// The key is T itself, or its one field of type K. A NaN and the zero [Entity] are no keys. Tags change an index:
 //
 //   - `ecs:"key=Name"`: the key is the field Name.
+//   - `ecs:"prefabs"`: it has prefabs too.
 //   - `ecs:"unique"`: [World.Update] returns a [DuplicateError] for each run that begins while two entities share a key.
 //
 // UpdateParallel sees the keys as they were when the workers began.
@@ -29,6 +30,7 @@ type boundIndex[K comparable] struct {
 	*index.Index[K]
 	query *query.Query
 	job   *schedule.Job
+	guard *store.Guard
 }
 
 // NewIndex returns an index for use outside systems. For one with tags, make it a field of a query.
@@ -45,7 +47,8 @@ func (x *Index[T, K]) bind(b *binder) {
 		b.fail("%s belongs to a chunk, and not to an entity; index a component that each entity has", f.Type.Name)
 	}
 	key := b.key(f.Type, reflect.TypeFor[K]())
-	x.bound = &boundIndex[K]{index.Of[K](&b.core.Indexes, b.core.Store, key), f.Query, b.job}
+	key.Prefabs = b.take("prefabs")
+	x.bound = &boundIndex[K]{index.Of[K](&b.core.Indexes, b.core.Store, key), f.Query, b.job, &b.core.Store.Guard}
 	b.job.Forkers = append(b.job.Forkers, x.bound)
 	b.job.Indexes = append(b.job.Indexes, x.bound.Index)
 	if !b.take("unique") {
@@ -132,7 +135,7 @@ func (x *boundIndex[K]) current(op string) *index.Index[K] {
 		query.Unbound(op)
 	}
 	owner := x.query.Owner
-	if owner.Phase == query.Outside && x.query.Store.Guard.Busy() == store.Running {
+	if owner.Phase == query.Outside && x.guard.Busy() == store.Running {
 		x.query.Ready(op)
 	}
 	if owner.Phase != query.Parallel {
@@ -153,7 +156,11 @@ func (x *boundIndex[K]) duplicate() error {
 
 // Get returns the entity with a key. Of several it returns the lowest.
 func (x Index[T, K]) Get(key K) (Entity, bool) {
-	e := x.bound.current("Get").First(key)
+	b := x.bound
+	if b == nil || !b.Follower.Idle() || b.guard.Busy() == store.Running && b.job.Owner.Phase == query.Outside {
+		b.current("Get")
+	}
+	e := b.First(key)
 	return e, e != 0
 }
 

@@ -77,7 +77,7 @@ func (b *binder) link(j *query.Join, rt reflect.Type) {
 		b.fail("%s is no link; use a type that embeds ecs.Relation, or a plain component with a field of type ecs.Entity", j.Type.Name)
 	}
 	key := b.key(j.Type, entityType)
-	key.Links = true
+	key.Prefabs = true
 	b.lookup(rt, world.AsRow)
 	j.Sources = index.Of[Entity](&b.core.Indexes, b.core.Store, key)
 	b.job.Indexes = append(b.job.Indexes, j.Sources)

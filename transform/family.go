@@ -13,25 +13,17 @@ func Children(w *ecs.World, e ecs.Entity) []ecs.Entity {
 	if !w.Alive(e) {
 		return nil
 	}
-	f := familyOf(w)
-	f.refresh()
-	children := f.appendChildren(nil, e)
-	slices.Sort(children)
-	return children
+	return familyOf(w).appendChildren(nil, e)
 }
 
 // Destroy destroys entities with all their descendants. A plain [ecs.World.Destroy] leaves
 // the children as roots. Jobs without a *ecs.World use [DestroyTree].
 func Destroy(w *ecs.World, entities ...ecs.Entity) {
 	f := familyOf(w)
-	f.refresh()
 	doomed := slices.DeleteFunc(append(f.doomed[:0], entities...), func(e ecs.Entity) bool { return !w.Alive(e) })
 	f.doomed = nil // an observer of the destruction may call Destroy too
 	doomed = withDescendants(doomed, f.appendChildren)
 	w.Destroy(doomed...)
-	for _, e := range doomed {
-		f.forget(e)
-	}
 	if cap(doomed) <= fewNodes {
 		f.doomed = doomed
 	}
@@ -59,80 +51,25 @@ func withDescendants(roots []ecs.Entity, appendChildren func([]ecs.Entity, ecs.E
 // fewNodes is the size of hierarchy up to which its memory is simply kept.
 const fewNodes = 1 << 13
 
-// family is the resource behind Children and Destroy. It catches up only when it is asked,
-// so a world that never asks pays nothing.
+// family is the resource behind Children and Destroy. Its index catches up only when it is asked.
 type family struct {
-	changes *parentChanges
-	forest  forest // may list children that have since died or lost their Parent
-	doomed  []ecs.Entity
-	// lossy is set if the forest has cut a child loose, and stale if changes do not tell all that it lacks.
-	lossy, stale bool
+	query  *children
+	doomed []ecs.Entity
 }
 
-type parents struct {
-	everyone
-	Parent ecs.Read[Parent]
-}
-
-type parentChanges struct {
-	parents
-	_   ecs.Changed[Parent]
-	All parents
+type children struct {
+	ecs.Query
+	ByParent ecs.Index[Parent, ecs.Entity] `ecs:"prefabs"`
 }
 
 func familyOf(w *ecs.World) *family {
 	f := ecs.Resource[family](w)
-	if f.changes == nil {
-		f.changes, f.forest.alive = ecs.NewQuery[parentChanges](w), w.Alive
+	if f.query == nil {
+		f.query = ecs.NewQuery[children](w)
 	}
 	return f
 }
 
-// OnRestore has the children that were cut loose listed again: their parents may be back.
-func (f *family) OnRestore() { f.stale = f.stale || f.lossy }
-
-// shrink drops the forest if it is mostly of the dead, given how many entities have a Parent.
-func (f *family) shrink(children int) {
-	if f.forest.nodes.Len() > 4*children+fewNodes {
-		f.forest, f.stale = forest{alive: f.forest.alive}, true
-	}
-}
-
-func (f *family) refresh() {
-	if f.forest.nodes.Len() > fewNodes {
-		f.shrink(f.changes.All.Count())
-	}
-	q := &f.changes.parents
-	if f.stale {
-		q, f.stale, f.lossy = &f.changes.All, false, false
-	}
-	for c := range q.Chunks() {
-		parents := q.Parent.Read(c)
-		for i, e := range c.Entities() {
-			f.forest.link(f.forest.node(e), parents[i].Entity)
-		}
-	}
-	f.lossy, f.forest.loose = f.lossy || len(f.forest.loose) > 0, nil
-	f.changes.Advance()
-}
-
-// appendChildren also drops the listed children that are no longer any.
 func (f *family) appendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
-	listed := f.forest.appendChildren(dst, e)
-	dst = listed[:len(dst)]
-	for _, child := range listed[len(dst):] {
-		if f.changes.Contains(child) {
-			dst = append(dst, child)
-		} else {
-			f.forget(child)
-		}
-	}
-	return dst
-}
-
-func (f *family) forget(child ecs.Entity) {
-	if n := f.forest.nodes.Get(child); n != nil {
-		f.forest.unlink(n)
-		f.forest.prune(n)
-	}
+	return f.query.ByParent.AppendEntities(dst, e)
 }

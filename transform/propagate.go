@@ -23,7 +23,7 @@ type propagate struct {
 		_ ecs.With[DestroyTree]
 		_ ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
-	Living living
+	Living everyone
 	Cmd    ecs.Commands
 
 	cache `ecs:"unchecked"`
@@ -36,15 +36,6 @@ type nodes struct {
 	World  ecs.Write[World]
 	Parent ecs.Read[Parent]       `ecs:"optional"`
 	_      ecs.With[ecs.Inactive] `ecs:"optional"`
-}
-
-// living matches every entity, and Children those with a Parent.
-type living struct {
-	everyone
-	Children struct {
-		everyone
-		_ ecs.With[Parent]
-	}
 }
 
 type everyone struct {
@@ -67,8 +58,7 @@ type cache struct {
 	replan   bool
 
 	chunks opener
-	peak   int // the most nodes since memory was last given back
-	family *family
+	peak   int      // the most nodes since memory was last given back
 	roots  []*block // changed
 	doomed []ecs.Entity
 
@@ -84,7 +74,8 @@ func (r *roll) turn() { r.now, r.before = r.before[:0], r.now }
 
 func newPropagate(w *ecs.World) *propagate {
 	p := &propagate{}
-	p.family, p.chunks.query, p.parallelFor = familyOf(w), &p.All, w.Pool().For
+	familyOf(w) // an observer could not be the first to ask
+	p.chunks.query, p.parallelFor = &p.All, w.Pool().For
 	p.tree.alive = func(e ecs.Entity) bool { return p.Living.Contains(e) }
 	// This goes by the matrix and not by what the tree remembers, so that a replay
 	// stamps the same chunks as the run that it repeats.
@@ -162,7 +153,6 @@ func (p *propagate) surveyAll() {
 			*b, p.replan = block{}, true
 		}
 	}
-	p.family.shrink(p.Living.Children.Count())
 	p.rescan = false
 }
 

@@ -10,6 +10,7 @@ import (
 type crowd struct {
 	entities   []store.Entity
 	gone, come []store.Entity // wait for merge
+	touched    bool
 }
 
 // merge enters all the changes in one pass each, which moves only the entities above the lowest that has changed.
@@ -18,7 +19,7 @@ func (c *crowd) merge() {
 	slices.Sort(c.come)
 	gone, come := withoutCommon(c.gone, c.come)
 	c.entities = insert(remove(c.entities, gone), come)
-	c.gone, c.come = nil, nil
+	c.gone, c.come, c.touched = nil, nil, false
 	if 4*len(c.entities) < cap(c.entities) {
 		c.entities = slices.Clone(c.entities)
 	}

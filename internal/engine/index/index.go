@@ -21,8 +21,8 @@ type Key struct {
 	// Field is the name of the field at Offset, or empty if the component is its own key.
 	Field  string
 	Offset uintptr
-	// Links is set if the key is an entity that the component refers to. Such an index has prefabs too, and lacks zero.
-	Links bool
+	// Prefabs is set if the index has those too.
+	Prefabs bool
 }
 
 func (k Key) String() string {
@@ -35,8 +35,9 @@ func (k Key) String() string {
 // Index is the entities that have each key. Its readers call Refresh first.
 type Index[K comparable] struct {
 	Key
-	follower *store.Follower
-	prefab   *store.Type
+	Follower   *store.Follower
+	prefab     *store.Type
+	ofEntities bool // K is an entity
 
 	first  map[K]store.Entity // the lowest with each key
 	crowds map[K]*crowd       // of the keys that several have
@@ -46,7 +47,7 @@ type Index[K comparable] struct {
 	version uint64
 
 	gone, come []entry[K] // found by Chunk, for Caught
-	touched    []K        // the keys of the crowds that have some of those
+	touched    []touched[K]
 }
 
 type entry[K comparable] struct {
@@ -54,10 +55,16 @@ type entry[K comparable] struct {
 	key    K
 }
 
+// touched is a crowd that Caught has changed.
+type touched[K comparable] struct {
+	*crowd
+	key K
+}
+
 // Refresh brings the index up to date, for a reader who writes by the given clock.
 func (x *Index[K]) Refresh(reader *store.Clock) {
-	if x.follower.Stale(reader) {
-		x.follower.Catch(reader, x)
+	if x.Follower.Stale(reader) {
+		x.Follower.Catch(reader, x)
 	}
 }
 
@@ -101,7 +108,7 @@ func (x *Index[K]) Duplicate() (key K, first, second store.Entity) {
 // Chunk compares some rows with their copies.
 func (x *Index[K]) Chunk(id uint32, t *store.Table, chunk, lo, hi int) {
 	var entities []store.Entity
-	if t != nil && (x.Links || t.Column(x.prefab) == nil) {
+	if t != nil && (x.Prefabs || t.Column(x.prefab) == nil) {
 		entities = t.Chunks[chunk].Entities()
 	}
 	x.resize(id, len(entities))
@@ -134,10 +141,10 @@ func (x *Index[K]) resize(id uint32, n int) {
 	x.chunks[id] = slices.Grow(copies, max(n-len(copies), 0))[:n]
 }
 
-// list appends an entry unless the index leaves it out, as it does a NaN, which nobody could ask for.
+// list appends an entry unless the index leaves it out, as it does a NaN and the zero entity.
 func (x *Index[K]) list(entries []entry[K], e entry[K]) []entry[K] {
 	var zero K
-	if same := e.key; e.entity == 0 || same != e.key || x.Links && e.key == zero {
+	if same := e.key; e.entity == 0 || same != e.key || x.ofEntities && e.key == zero {
 		return entries
 	}
 	return append(entries, e)
@@ -149,12 +156,7 @@ func (x *Index[K]) Caught() {
 		return
 	}
 	for _, e := range x.gone {
-		if c := x.crowds[e.key]; c != nil {
-			x.touch(c, e.key)
-			c.gone = append(c.gone, e.entity)
-		} else {
-			delete(x.first, e.key)
-		}
+		x.remove(e)
 	}
 	if len(x.first) == 0 && len(x.come) > store.Rows {
 		x.first = make(map[K]store.Entity, guessKeys(x.come))
@@ -162,14 +164,14 @@ func (x *Index[K]) Caught() {
 	for _, e := range x.come {
 		x.add(e)
 	}
-	for _, key := range x.touched {
-		x.settle(key)
+	for _, t := range x.touched {
+		x.settle(t)
 	}
 	x.len += len(x.come) - len(x.gone)
 	x.gone, x.come, x.touched = emptied(x.gone), emptied(x.come), emptied(x.touched)
 	x.version++
 	if x.len == 0 {
-		x.first, x.crowds = map[K]store.Entity{}, nil // no map ever shrinks
+		x.first, x.crowds = map[K]store.Entity{}, map[K]*crowd{} // no map ever shrinks
 	}
 }
 
@@ -185,6 +187,17 @@ func guessKeys[K comparable](entries []entry[K]) int {
 	return len(entries)
 }
 
+func (x *Index[K]) remove(e entry[K]) {
+	switch c := x.crowds[e.key]; {
+	case c == nil:
+		delete(x.first, e.key)
+	case x.touch(c, e.key):
+		c.gone = append(c.gone, e.entity)
+	default:
+		c.entities = remove(c.entities, []store.Entity{e.entity})
+	}
+}
+
 func (x *Index[K]) add(e entry[K]) {
 	c := x.crowds[e.key]
 	if c == nil {
@@ -193,32 +206,33 @@ func (x *Index[K]) add(e entry[K]) {
 			x.first[e.key] = e.entity
 			return
 		}
-		if x.crowds == nil {
-			x.crowds = map[K]*crowd{}
-		}
-		c = &crowd{entities: []store.Entity{other}}
+		c = &crowd{entities: append(make([]store.Entity, 0, 4), other)}
 		x.crowds[e.key] = c
 	}
-	x.touch(c, e.key)
-	c.come = append(c.come, e.entity)
-}
-
-func (x *Index[K]) touch(c *crowd, key K) {
-	if len(c.gone)+len(c.come) == 0 {
-		x.touched = append(x.touched, key)
-	}
-}
-
-func (x *Index[K]) settle(key K) {
-	c := x.crowds[key]
-	c.merge()
-	if len(c.entities) < 2 {
-		delete(x.crowds, key)
-	}
-	if len(c.entities) == 0 {
-		delete(x.first, key)
+	if x.touch(c, e.key) {
+		c.come = append(c.come, e.entity)
 	} else {
-		x.first[key] = c.entities[0]
+		c.entities = insert(c.entities, []store.Entity{e.entity})
+	}
+}
+
+// touch has a crowd settled later, and reports whether it is so large that its changes should wait for that.
+func (x *Index[K]) touch(c *crowd, key K) (large bool) {
+	if !c.touched {
+		c.touched, x.touched = true, append(x.touched, touched[K]{c, key})
+	}
+	return len(c.entities) > 64
+}
+
+func (x *Index[K]) settle(t touched[K]) {
+	t.merge()
+	if len(t.entities) < 2 {
+		delete(x.crowds, t.key)
+	}
+	if len(t.entities) == 0 {
+		delete(x.first, t.key)
+	} else {
+		x.first[t.key] = t.entities[0]
 	}
 }
 

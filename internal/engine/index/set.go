@@ -1,6 +1,7 @@
 package index
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/weft/weft/internal/engine/store"
@@ -33,7 +34,8 @@ func Of[K comparable](set *Set, s *store.Store, key Key) *Index[K] {
 			return x
 		}
 	}
-	x := &Index[K]{Key: key, follower: key.Type.Follow(), prefab: s.Types.Prefab, first: map[K]store.Entity{}}
+	x := &Index[K]{Key: key, Follower: key.Type.Follow(), prefab: s.Types.Prefab, first: map[K]store.Entity{}, crowds: map[K]*crowd{}}
+	x.ofEntities = reflect.TypeFor[K]() == reflect.TypeFor[store.Entity]()
 	set.All = append(set.All, x)
 	return x
 }

@@ -1,8 +1,6 @@
 package query
 
 import (
-	"slices"
-
 	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/index"
 	"github.com/weft/weft/internal/engine/mem"
@@ -16,7 +14,7 @@ import (
 //	  source ---- link ----> target
 //
 // For one entity that is a matter of following its links, which this file does. A loop
-// wants a mask for each chunk, and gets it by walking back from the targets (selection.go).
+// wants a mask for each chunk, and gets it by walking back from the targets (joined.go).
 // A change filter walks back likewise, from the targets that have changed (news.go).
 
 // Join is a condition on the targets of a query's rows.
@@ -94,17 +92,14 @@ func (j *Join) Target(c Chunk, i int) store.Entity {
 	if j == nil || !c.current() || c.Match.Query != j.outer || uint(i) >= uint(c.N) {
 		j.refuse(c, i)
 	}
-	at := store.Place{Table: c.Match.Table, Chunk: int(c.At.Index), Row: int(c.At.Lo) + i}
+	s, t, row := j.outer.Store, c.Match.Table, int(c.At.Lo)+i
 	// The innermost loop that has the row has found its target already.
-	for _, sel := range slices.Backward(j.outer.looping) {
-		if sel.changes != j.outer.Store.Changes() {
-			break
-		}
-		if target := sel.joins[j.slot].target(at); target != 0 || !j.demands() {
+	for k := len(j.outer.looping) - 1; k >= 0 && j.outer.looping[k].changes == s.Changes(); k-- {
+		if target := j.outer.looping[k].joins[j.slot].target(s, t.Chunks[c.At.Index].ID, row); target != 0 || !j.demands() {
 			return target
 		}
 	}
-	return j.target(at)
+	return j.target(store.Place{Table: t, Chunk: int(c.At.Index), Row: row})
 }
 
 func (j *Join) refuse(c Chunk, i int) {
@@ -124,7 +119,7 @@ func (j *Join) refuse(c Chunk, i int) {
 func (j *Join) target(at store.Place) store.Entity {
 	switch {
 	case j.outer.Owner.Phase == Parallel:
-		return j.outer.selection.joins[j.slot].target(at)
+		return j.outer.selection.joins[j.slot].target(j.outer.Store, at.Table.Chunks[at.Chunk].ID, at.Row)
 	case j.Up:
 		return j.climb(j.step(at))
 	case j.single():

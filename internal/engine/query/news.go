@@ -91,7 +91,7 @@ func (s search) links() {
 
 func (j *Join) dangling() []store.Entity {
 	w, s := &j.watch, j.outer.Store
-	if now := (basis{listing: 1, tables: s.Changes(), links: j.linkVersion()}); now != w.danglingAt {
+	if now := (basis{listing: 1, outer: s.Changes(), links: j.linkVersion()}); now != w.danglingAt {
 		w.dangling, w.danglingAt = w.dangling[:0], now
 		for target := range j.Sources.Keys {
 			if s.Find(target).Table == nil {

@@ -77,17 +77,20 @@ func (f *Follower) Stop() {
 	f.typ.setFollowed()
 }
 
+// setFollowed tells the tables of a change to the type's followers.
 func (t *Type) setFollowed() {
-	if t.Has(Followed) == (len(t.followers) > 0) {
-		return
-	}
-	t.Traits ^= Followed
+	t.Traits &^= Followed
+	t.set(Followed, len(t.followers) > 0)
 	for _, table := range t.store.tables {
-		if col := table.Column(t); col != nil {
-			col.Traits = t.Traits
-			table.Traits &^= Followed
-			table.set(Followed, slices.ContainsFunc(table.Cols, func(c Column) bool { return c.Has(Followed) }))
+		if table.Column(t) == nil {
+			continue
 		}
+		table.Column(t).Traits, table.followers = t.Traits, nil
+		for i := range table.Cols {
+			table.followers = append(table.followers, table.Cols[i].Type.followers...)
+		}
+		table.Traits &^= Followed
+		table.set(Followed, len(table.followers) > 0)
 	}
 	t.store.Listing++ // so that queries choose their short cuts again
 }
@@ -95,13 +98,13 @@ func (t *Type) setFollowed() {
 // note tells the followers of a table's types that a chunk has changed, or is about to leave.
 func (t *Table) note(c *Chunk) {
 	if t.Has(Followed) {
-		t.noteAll(c.ID)
+		noteAll(t.followers, c.ID)
 	}
 }
 
-func (t *Table) noteAll(id uint32) {
-	for i := range t.Cols {
-		for _, f := range t.Cols[i].Type.followers {
+func noteAll(followers []*Follower, id uint32) {
+	for _, f := range followers {
+		if int(id) >= len(f.marks) || atomic.LoadUint32(&f.marks[id])&dirty == 0 {
 			f.note(id)
 		}
 	}
@@ -114,19 +117,13 @@ func (c *Column) Note(chunk int) {
 	}
 }
 
-func (c *Column) note(chunk int) {
-	for _, f := range c.Type.followers {
-		f.note(c.table.Chunks[chunk].ID)
-	}
-}
+//go:noinline
+func (c *Column) note(chunk int) { noteAll(c.Type.followers, c.table.Chunks[chunk].ID) }
 
 // note puts a chunk on the list. Only a structural change brings a new id, so marks holds still while jobs run.
 func (f *Follower) note(id uint32) {
 	if int(id) >= len(f.marks) {
 		f.marks = mem.Lengthen(f.marks, int(id)+1)
-	}
-	if atomic.LoadUint32(&f.marks[id])&dirty != 0 {
-		return
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -178,6 +175,9 @@ func (f *Follower) endLoans(ended func(loan) bool) {
 		return true
 	})
 }
+
+// Idle is a short cut through Stale: if it holds, that does not.
+func (f *Follower) Idle() bool { return f.due.Load() == 0 }
 
 // Stale reports whether Catch has anything to do, for a reader who writes by the given clock.
 func (f *Follower) Stale(reader *Clock) bool {

@@ -35,9 +35,10 @@ type Table struct {
 	// Index is the position in Store.Tables.
 	Index int
 
-	index []*Column // a perfect hash by type id; its length is a power of two
-	edges edges
-	key   string
+	index     []*Column   // a perfect hash by type id; its length is a power of two
+	followers []*Follower // of its types
+	edges     edges
+	key       string
 
 	// open has a bit for each chunk that may have room; none before fill does.
 	open []uint64
@@ -158,6 +159,7 @@ func newTable(cols []Column) *Table {
 			c.Ticks = t.Column(c.Type.Ticks)
 		}
 		t.Traits |= c.Traits
+		t.followers = append(t.followers, c.Type.followers...)
 		width += c.Type.Cell.Size
 	}
 	t.wide = width > widestRow
