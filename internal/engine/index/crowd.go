@@ -7,20 +7,60 @@ import (
 )
 
 // crowd is the entities that share a key, in ascending order.
-type crowd struct {
-	entities   []store.Entity
-	gone, come []store.Entity // wait for merge
-	touched    bool
+type crowd[K comparable] struct {
+	key      K
+	entities []store.Entity
+	touched  bool
+	waiting  *changes // if it is too large to take each at once
 }
 
-// merge enters all the changes in one pass each, which moves only the entities above the lowest that has changed.
-func (c *crowd) merge() {
-	slices.Sort(c.gone)
-	slices.Sort(c.come)
-	gone, come := withoutCommon(c.gone, c.come)
-	c.entities = insert(remove(c.entities, gone), come)
-	c.gone, c.come, c.touched = nil, nil, false
-	if 4*len(c.entities) < cap(c.entities) {
+type changes struct{ gone, come []store.Entity }
+
+// waits reports whether n changes should wait for merge.
+func (c *crowd[K]) waits(n int) bool {
+	const small = 64
+	if c.waiting == nil && len(c.entities)+n > small {
+		c.waiting = &changes{}
+	}
+	return c.waiting != nil
+}
+
+func (c *crowd[K]) add(run []entry[K]) {
+	if c.waits(len(run)) {
+		c.waiting.come = appendEntities(c.waiting.come, run)
+		return
+	}
+	c.entities = appendEntities(c.entities, run)
+	slices.Sort(c.entities)
+}
+
+func (c *crowd[K]) remove(run []entry[K]) {
+	if c.waits(0) {
+		c.waiting.gone = appendEntities(c.waiting.gone, run)
+		return
+	}
+	for _, e := range run {
+		c.entities = remove(c.entities, []store.Entity{e.entity})
+	}
+}
+
+func appendEntities[K comparable](dst []store.Entity, run []entry[K]) []store.Entity {
+	for i := range run {
+		dst = append(dst, run[i].entity)
+	}
+	return dst
+}
+
+// merge enters the changes that wait, in two passes that move only the entities above the lowest of them.
+func (c *crowd[K]) merge() {
+	if w := c.waiting; w != nil {
+		slices.Sort(w.gone)
+		slices.Sort(w.come)
+		gone, come := withoutCommon(w.gone, w.come)
+		c.entities = insert(remove(c.entities, gone), come)
+	}
+	c.waiting, c.touched = nil, false
+	if 4*len(c.entities) < cap(c.entities) && len(c.entities) > 1 {
 		c.entities = slices.Clone(c.entities)
 	}
 }

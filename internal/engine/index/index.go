@@ -9,8 +9,10 @@
 package index
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/weft/weft/internal/engine/entity"
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -39,26 +41,21 @@ type Index[K comparable] struct {
 	prefab     *store.Type
 	ofEntities bool // K is an entity
 
-	first  map[K]store.Entity // the lowest with each key
-	crowds map[K]*crowd       // of the keys that several have
-	chunks [][]entry[K]       // by id
+	// keys has the entity with each key, or if there are several, a placeholder whose index is that of their crowd.
+	keys   table[K]
+	crowds []crowd[K]
+	chunks [][]entry[K] // by id
 	len    int
 	// version rises with every change.
 	version uint64
 
 	gone, come []entry[K] // found by Chunk, for Caught
-	touched    []touched[K]
+	touched    []int      // the crowds that Caught has changed
 }
 
 type entry[K comparable] struct {
 	entity store.Entity
 	key    K
-}
-
-// touched is a crowd that Caught has changed.
-type touched[K comparable] struct {
-	*crowd
-	key K
 }
 
 // Refresh brings the index up to date, for a reader who writes by the given clock.
@@ -72,24 +69,31 @@ func (x *Index[K]) Refresh(reader *store.Clock) {
 func (x *Index[K]) Version() uint64 { return x.version }
 
 // First returns the lowest entity with a key, or zero.
-func (x *Index[K]) First(key K) store.Entity { return x.first[key] }
+func (x *Index[K]) First(key K) store.Entity {
+	e := x.keys.slots[x.keys.find(key)].entity
+	if entity.IsPlaceholder(e) {
+		return x.crowds[e.Index()].entities[0]
+	}
+	return e
+}
 
 // All returns the entities with a key, in ascending order and to be read only. It uses room if there is just one.
 func (x *Index[K]) All(key K, room *[1]store.Entity) []store.Entity {
-	if c := x.crowds[key]; c != nil {
-		return c.entities
-	}
-	room[0] = x.first[key]
-	if room[0] == 0 {
+	switch e := x.keys.slots[x.keys.find(key)].entity; {
+	case e == 0:
 		return nil
+	case entity.IsPlaceholder(e):
+		return x.crowds[e.Index()].entities
+	default:
+		room[0] = e
+		return room[:]
 	}
-	return room[:]
 }
 
 // Keys yields each key that some entity has, in no order.
 func (x *Index[K]) Keys(yield func(K) bool) {
-	for key := range x.first {
-		if !yield(key) {
+	for _, e := range x.keys.slots {
+		if e.entity != 0 && !yield(e.key) {
 			return
 		}
 	}
@@ -97,9 +101,9 @@ func (x *Index[K]) Keys(yield func(K) bool) {
 
 // Duplicate returns the lowest entity that shares its key, and the next with that key. They are zero if there is none.
 func (x *Index[K]) Duplicate() (key K, first, second store.Entity) {
-	for k, c := range x.crowds {
-		if first == 0 || c.entities[0] < first {
-			key, first, second = k, c.entities[0], c.entities[1]
+	for i := range x.crowds {
+		if c := &x.crowds[i]; first == 0 || c.entities[0] < first {
+			key, first, second = c.key, c.entities[0], c.entities[1]
 		}
 	}
 	return key, first, second
@@ -147,7 +151,7 @@ func (x *Index[K]) list(entries []entry[K], e entry[K]) []entry[K] {
 	if same := e.key; e.entity == 0 || same != e.key || x.ofEntities && e.key == zero {
 		return entries
 	}
-	return append(entries, e)
+	return mem.Push(entries, e)
 }
 
 // Caught enters the differences. Entities go first, since one that has only moved is in both lists.
@@ -155,84 +159,102 @@ func (x *Index[K]) Caught() {
 	if len(x.gone)+len(x.come) == 0 {
 		return
 	}
-	for _, e := range x.gone {
-		x.remove(e)
+	for run := range runs(x.gone) {
+		x.remove(run)
 	}
-	if len(x.first) == 0 && len(x.come) > store.Rows {
-		x.first = make(map[K]store.Entity, guessKeys(x.come))
+	more := len(x.come)
+	for run := range runs(x.come) {
+		more -= len(run)
+		x.add(run, more)
 	}
-	for _, e := range x.come {
-		x.add(e)
+	slices.Sort(x.touched)
+	for _, i := range slices.Backward(x.touched) { // since the last crowd takes the place of one that ends
+		x.settle(i)
 	}
-	for _, t := range x.touched {
-		x.settle(t)
-	}
+	x.keys.trim()
 	x.len += len(x.come) - len(x.gone)
 	x.gone, x.come, x.touched = emptied(x.gone), emptied(x.come), emptied(x.touched)
 	x.version++
-	if x.len == 0 {
-		x.first, x.crowds = map[K]store.Entity{}, map[K]*crowd{} // no map ever shrinks
-	}
 }
 
-// guessKeys guesses how many different keys there are: all, if a sample has no two alike.
-func guessKeys[K comparable](entries []entry[K]) int {
-	sample := map[K]bool{}
-	for i := range store.Rows {
-		sample[entries[i].key] = true
-	}
-	if len(sample) < store.Rows {
-		return len(sample)
-	}
-	return len(entries)
-}
-
-func (x *Index[K]) remove(e entry[K]) {
-	switch c := x.crowds[e.key]; {
-	case c == nil:
-		delete(x.first, e.key)
-	case x.touch(c, e.key):
-		c.gone = append(c.gone, e.entity)
-	default:
-		c.entities = remove(c.entities, []store.Entity{e.entity})
-	}
-}
-
-func (x *Index[K]) add(e entry[K]) {
-	c := x.crowds[e.key]
-	if c == nil {
-		other := x.first[e.key]
-		if other == 0 {
-			x.first[e.key] = e.entity
-			return
+// runs cuts a list wherever the key changes.
+func runs[K comparable](entries []entry[K]) iter.Seq[[]entry[K]] {
+	return func(yield func([]entry[K]) bool) {
+		for lo, hi := 0, 1; lo < len(entries); lo, hi = hi, hi+1 {
+			for hi < len(entries) && entries[hi].key == entries[lo].key {
+				hi++
+			}
+			if !yield(entries[lo:hi]) {
+				return
+			}
 		}
-		c = &crowd{entities: append(make([]store.Entity, 0, 4), other)}
-		x.crowds[e.key] = c
-	}
-	if x.touch(c, e.key) {
-		c.come = append(c.come, e.entity)
-	} else {
-		c.entities = insert(c.entities, []store.Entity{e.entity})
 	}
 }
 
-// touch has a crowd settled later, and reports whether it is so large that its changes should wait for that.
-func (x *Index[K]) touch(c *crowd, key K) (large bool) {
+func (x *Index[K]) remove(run []entry[K]) {
+	slot := x.keys.find(run[0].key)
+	if e := x.keys.slots[slot].entity; entity.IsPlaceholder(e) {
+		x.touch(int(e.Index())).remove(run)
+	} else {
+		x.keys.free(slot)
+	}
+}
+
+// add enters some entities with one key. more says how many others may follow.
+func (x *Index[K]) add(run []entry[K], more int) {
+	key := run[0].key
+	slot := x.keys.find(key)
+	held := x.keys.slots[slot].entity
+	switch {
+	case entity.IsPlaceholder(held):
+		x.touch(int(held.Index())).add(run)
+		return
+	case held == 0 && len(run) == 1:
+		x.keys.fill(slot, key, run[0].entity, more)
+		return
+	}
+	i, c := len(x.crowds), crowd[K]{key: key, entities: make([]store.Entity, 0, len(run)+1)}
+	if held == 0 {
+		x.keys.fill(slot, key, standFor(i), more/len(run))
+	} else {
+		x.keys.slots[slot].entity, c.entities = standFor(i), append(c.entities, held)
+	}
+	x.crowds = mem.Push(x.crowds, c)
+	x.touch(i).add(run)
+}
+
+func standFor(crowd int) store.Entity { return entity.Placeholder(uint32(crowd), 0) }
+
+// touch returns a crowd that is to be settled later.
+func (x *Index[K]) touch(i int) *crowd[K] {
+	c := &x.crowds[i]
 	if !c.touched {
-		c.touched, x.touched = true, append(x.touched, touched[K]{c, key})
+		c.touched, x.touched = true, append(x.touched, i)
 	}
-	return len(c.entities) > 64
+	return c
 }
 
-func (x *Index[K]) settle(t touched[K]) {
-	t.merge()
-	if len(t.entities) < 2 {
-		delete(x.crowds, t.key)
+// settle completes the changes to a crowd, and ends it if it is one no longer.
+func (x *Index[K]) settle(i int) {
+	c := &x.crowds[i]
+	c.merge()
+	switch len(c.entities) {
+	case 0:
+		x.keys.free(x.keys.find(c.key))
+	case 1:
+		x.keys.slots[x.keys.find(c.key)].entity = c.entities[0]
+	default:
+		return
 	}
-	if len(t.entities) == 0 {
-		delete(x.first, t.key)
-	} else {
-		x.first[t.key] = t.entities[0]
+	last := len(x.crowds) - 1
+	if i < last {
+		*c = x.crowds[last]
+		x.keys.slots[x.keys.find(c.key)].entity = standFor(i)
+	}
+	x.crowds[last] = crowd[K]{}
+	x.crowds = x.crowds[:last]
+	if 4*last < cap(x.crowds) && mem.Held(x.crowds) > mem.Small {
+		x.crowds = slices.Clone(x.crowds)
 	}
 }
 

@@ -24,7 +24,7 @@ type Summary struct {
 }
 
 // Summary describes the index.
-func (x *Index[K]) Summary() Summary { return Summary{x.Key, x.len, len(x.first), len(x.crowds)} }
+func (x *Index[K]) Summary() Summary { return Summary{x.Key, x.len, x.keys.len, len(x.crowds)} }
 
 // Of returns the index for a key of type K. No job may be running beside the caller.
 func Of[K comparable](set *Set, s *store.Store, key Key) *Index[K] {
@@ -34,7 +34,7 @@ func Of[K comparable](set *Set, s *store.Store, key Key) *Index[K] {
 			return x
 		}
 	}
-	x := &Index[K]{Key: key, Follower: key.Type.Follow(), prefab: s.Types.Prefab, first: map[K]store.Entity{}, crowds: map[K]*crowd{}}
+	x := &Index[K]{Key: key, Follower: key.Type.Follow(), prefab: s.Types.Prefab, keys: newTable[K]()}
 	x.ofEntities = reflect.TypeFor[K]() == reflect.TypeFor[store.Entity]()
 	set.All = append(set.All, x)
 	return x
