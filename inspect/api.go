@@ -49,6 +49,8 @@ func (s *server) routes(mux *http.ServeMux) {
 		"GET /api/findings":    plain(s.Findings),
 		"GET /api/changes":     plain(s.Changes),
 		"GET /api/relations":   plain(s.Relations),
+		"GET /api/indexes":     plain(s.Indexes),
+		"GET /api/joins":       plain(s.Joins),
 		"GET /api/observers":   plain(s.Observers),
 		"GET /api/events":      plain(s.Events),
 		"GET /api/wakes":       s.getWakes,

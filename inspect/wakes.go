@@ -14,7 +14,7 @@ type Wake struct {
 	// Tick is the world's when the job ran.
 	Tick uint64 `json:"tick"`
 	// Cause is "written" or "switched" for a Component, or else "first run",
-	// "rows arrived", "rows moved" or "restored".
+	// "rows arrived", "rows moved", "link or target changed" or "restored".
 	Cause     string `json:"cause"`
 	Component string `json:"component"`
 	// Writer is the system that did it, [Outside], or an observer as in

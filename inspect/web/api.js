@@ -22,6 +22,8 @@
  * @typedef {{component: string, shared: boolean, values: number, chunks: number, excess: number}} Fragmenter
  * @typedef {{fault: string, systems: string[], components: string[], lines: string[], message: string}} Finding
  * @typedef {{name: string, links: number, exclusive: boolean, cascade: boolean}} Relation
+ * @typedef {{key: string, built: boolean, entities: number, keys: number, shared: number, readers: string[]}} Index
+ * @typedef {{field: string, link: string, up: boolean, optional: boolean, without: boolean, matches: number}} Join
  * @typedef {{name: string, trigger: string, calls: number, entities: number, timeNs: number}} Observer
  * @typedef {{name: string, sent: number, held: number, senders: string[], receivers: string[]}} Channel
  * @typedef {{total: number, offset: number, entities: {id: string, name: string, components: string[]}[]}} EntityPage
@@ -33,7 +35,7 @@
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],
  *   archetypes: Archetype[], fragmenters: Fragmenter[], findings: Finding[], entities: EntityPage,
- *   relations: Relation[], observers: Observer[], events: Channel[],
+ *   relations: Relation[], joins: Join[], indexes: Index[], observers: Observer[], events: Channel[],
  * }} Lists
  * @typedef {{frames: Frame, entities: Entity}} Items
  */

@@ -46,6 +46,7 @@ type Index[K comparable] struct {
 	crowds []crowd[K]
 	chunks [][]entry[K] // by id
 	len    int
+	built  bool
 	// version rises with every change.
 	version uint64
 
@@ -156,6 +157,7 @@ func (x *Index[K]) list(entries []entry[K], e entry[K]) []entry[K] {
 
 // Caught enters the differences. Entities go first, since one that has only moved is in both lists.
 func (x *Index[K]) Caught() {
+	x.built = true
 	if len(x.gone)+len(x.come) == 0 {
 		return
 	}

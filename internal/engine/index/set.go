@@ -19,12 +19,16 @@ type Any interface {
 // Summary describes an index as of its last Refresh.
 type Summary struct {
 	Key
+	// Built is set once it has been refreshed.
+	Built bool
 	// Shared counts the keys that more than one entity has.
 	Entities, Keys, Shared int
 }
 
 // Summary describes the index.
-func (x *Index[K]) Summary() Summary { return Summary{x.Key, x.len, x.keys.len, len(x.crowds)} }
+func (x *Index[K]) Summary() Summary {
+	return Summary{x.Key, x.built, x.len, x.keys.len, len(x.crowds)}
+}
 
 // Of returns the index for a key of type K. No job may be running beside the caller.
 func Of[K comparable](set *Set, s *store.Store, key Key) *Index[K] {

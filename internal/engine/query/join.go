@@ -53,7 +53,7 @@ func (q *Query) AddJoin(j *Join) {
 	}
 	if j.Inner != nil {
 		j.Inner.outer = q
-		j.Watches = j.Watches || j.Inner.filtersChanges()
+		j.Watches = j.Watches || j.Inner.FiltersChanges()
 		q.knobs = append(append(q.knobs, knob{only: &j.only}), j.Inner.knobs...)
 	}
 	q.watchesLinks = q.watchesLinks || j.Watches

@@ -135,23 +135,9 @@ func (j *Join) eachTarget(visit func(store.Entity) bool) bool {
 	if only := j.only.Target; only != 0 {
 		return !j.accepts(only) || visit(only)
 	}
-	q := j.Inner
-	var sel *selection
-	if len(q.Joins) > 0 {
-		sel = q.selectRows(false)
-	}
-	for i := range q.Matches {
-		m := &q.Matches[i]
-		for chunk := 0; chunk < len(m.Table.Chunks) && !m.Table.Has(store.Lingering) && m.valuesPass(); chunk++ {
-			c := &m.Table.Chunks[chunk]
-			rows := store.First(int(c.Len))
-			m.narrow(chunk, sel, &rows)
-			if !eachEntity(c, &rows, visit) {
-				return false
-			}
-		}
-	}
-	return true
+	return j.Inner.eachStanding(func(t *store.Table, chunk int, rows store.Mask) bool {
+		return t.Has(store.Lingering) || eachEntity(&t.Chunks[chunk], &rows, visit)
+	})
 }
 
 // walkBack goes from each target to its sources. It gives up after so many links.

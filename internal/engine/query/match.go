@@ -79,14 +79,15 @@ func (q *Query) match(t *store.Table, room []*store.Column) Match {
 		}
 	}
 	f.addGroups(q, m.Cols)
-	if len(f.bits)+len(q.Joins) > 0 || q.filtersChanges() {
+	if len(f.bits)+len(q.Joins) > 0 || q.FiltersChanges() {
 		m.filter = new(f)
 	}
 	m.whole = m.filter == nil && len(q.shared) == 0
 	return m
 }
 
-func (q *Query) filtersChanges() bool { return q.watches || q.OrderChanged }
+// FiltersChanges reports whether the query has a change filter.
+func (q *Query) FiltersChanges() bool { return q.watches || q.OrderChanged }
 
 func (f *filter) add(field *Field, col *store.Column) {
 	if field.Role == Changed {
@@ -169,7 +170,7 @@ groups:
 // match's filter, and sets Rows to them. It returns the number of chunks if there is none.
 func (c *Cursor) nextChunk(from int) int {
 	m := c.Match
-	chunks, watching := m.Table.Chunks, m.Query.filtersChanges()
+	chunks, watching := m.Table.Chunks, m.Query.FiltersChanges()
 	for i := from; i < len(chunks); i++ {
 		if c.joined != nil {
 			i = c.joined.skip(m, i)

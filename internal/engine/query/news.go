@@ -122,7 +122,7 @@ func (s search) targets(filters bool) {
 	nested.gather(q, s.since, true, false)
 	s.found.all = s.found.all || nested.all
 	nested.entities(q.Store, s.target)
-	if filters && q.filtersChanges() {
+	if filters && q.FiltersChanges() {
 		var c Cursor
 		for c.start(q, s.since); c.Next(); {
 			rows := c.Mask()

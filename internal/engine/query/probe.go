@@ -6,7 +6,7 @@ import "github.com/weft/weft/internal/engine/store"
 // any. Unlike a loop it leaves no trace, so diagnostics may call it just before
 // the owner runs. The query is up to date.
 func (q *Query) Passing(yield func(*Cursor) bool) {
-	if !q.filtersChanges() {
+	if !q.FiltersChanges() {
 		return
 	}
 	var c Cursor

@@ -85,7 +85,7 @@ func (q *Query) Switch(t *store.Type, on bool) {
 	var c Cursor
 	for c.Start(q, "SetEnabledAll"); c.Next(); {
 		m := c.Match
-		if col := m.Table.Column(t); col != nil && (q.filtersChanges() || c.joined != nil) {
+		if col := m.Table.Column(t); col != nil && (q.FiltersChanges() || c.joined != nil) {
 			col.Switch(c.Index, &c.Rows, on, q.Store.Now())
 			continue
 		} else if col != nil {

@@ -20,7 +20,7 @@ type selection struct {
 func (o *Owner) FreezeJoins() {
 	for i := 1; o.joins && i < len(o.Queries); i++ {
 		if q := o.Queries[i]; len(q.Joins) > 0 {
-			q.selectFor(q.history.since(o.Last))
+			q.selectFor(q.seenUntil())
 		}
 	}
 }
@@ -91,6 +91,36 @@ func (c *Cursor) unpin() {
 	if c.joined != q.selection && !slices.Contains(q.looping, c.joined) {
 		q.spare = append(q.spare, c.joined)
 	}
+}
+
+// eachStanding calls visit with the matching rows of each chunk, change filters
+// aside, for as long as it returns true, and reports whether it always did.
+func (q *Query) eachStanding(visit func(t *store.Table, chunk int, rows store.Mask) bool) bool {
+	var sel *selection
+	if len(q.Joins) > 0 {
+		sel = q.selectRows(false)
+	}
+	for i := range q.Matches {
+		m := &q.Matches[i]
+		for chunk := 0; chunk < len(m.Table.Chunks) && m.valuesPass(); chunk++ {
+			rows := store.First(int(m.Table.Chunks[chunk].Len))
+			m.narrow(chunk, sel, &rows)
+			if !visit(m.Table, chunk, rows) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Standing returns the number of matching entities, change filters aside. It leaves no trace.
+func (q *Query) Standing() (n int) {
+	q.Refresh()
+	q.eachStanding(func(_ *store.Table, _ int, rows store.Mask) bool {
+		n += rows.Count()
+		return true
+	})
+	return n
 }
 
 // narrow reduces some rows of a chunk to those that the enabled bits and the joins let match.

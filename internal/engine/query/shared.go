@@ -108,12 +108,12 @@ func (u *uses) clear() {
 
 // since returns the version after which stamps count as changes, and notes the use.
 func (q *Query) since() store.Version {
-	h, since := &q.history, q.Owner.Last
-	if len(q.knobs) > 0 && q.filtersChanges() {
+	since := q.Owner.Last
+	if len(q.knobs) > 0 && q.FiltersChanges() {
 		if q.Owner.Phase != Parallel {
 			q.noteUse()
 		}
-		since = h.since(since)
+		since = q.seenUntil()
 	}
 	// Without a job or settings, what passes at Advance is all that needs noting.
 	if q.Owner.Phase != Parallel && (q.Owner.Holder != nil || len(q.knobs) > 0) {
@@ -132,10 +132,12 @@ func (q *Query) noteUse() {
 	}
 }
 
-// since returns last if the last run saw the chunks under the present settings, and otherwise zero.
-func (h *history) since(last store.Version) store.Version {
-	if h.this.hashes == nil || h.last.hashes[0] || h.last.hashes[h.hash] {
-		return last
+// seenUntil returns the owner's last version if that run saw the rows under the present settings, and otherwise zero.
+// A run without settings has seen them under every shared value, but not with every target.
+func (q *Query) seenUntil() store.Version {
+	h := &q.history
+	if h.this.hashes == nil || h.last.hashes[h.hash] || h.last.hashes[0] && len(q.knobs) == len(q.shared) {
+		return q.Owner.Last
 	}
 	return 0
 }

@@ -108,7 +108,7 @@ func (q *Query) advance(v store.Version) {
 	switch {
 	case len(q.byEntity) == 0:
 	case owner.Holder == nil:
-		q.notePassing(q.history.since(owner.Last), 0)
+		q.notePassing(q.seenUntil(), 0)
 	case owner.Phase == Outside || len(owner.Queries) > 1 || len(q.writers) > 0:
 		q.notePassing(owner.Last, v) // its own writes
 	}

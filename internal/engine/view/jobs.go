@@ -69,6 +69,13 @@ func (j Job) Terms() (terms []Term) {
 				terms = append(terms, Term{Watches, f.Type.Name, f.Name})
 			}
 		}
+		for _, join := range q.Joins {
+			if join.Links != nil && join.Watches {
+				terms = append(terms, Term{Watches, join.Type.Name, join.Name})
+			} else if join.Links != nil {
+				terms = append(terms, Term{Reads, join.Type.Name, join.Name})
+			}
+		}
 	}
 	for _, claim := range j.job.Claims {
 		term := Term{Use: Reads, Data: claim.Name}
@@ -105,10 +112,8 @@ func (j Job) occupied(yield func(*query.Match) bool) {
 // HasWork reports whether the job has entities to run on that need no change to pass.
 func (j Job) HasWork() bool {
 	for _, q := range j.job.Owner.Queries {
-		for _, f := range q.Fields {
-			if f.Role >= query.Changed || q.OrderChanged {
-				return false
-			}
+		if q.FiltersChanges() {
+			return false
 		}
 	}
 	for range j.occupied {

@@ -1,0 +1,46 @@
+package inspect
+
+import "github.com/weft/weft/internal/engine/view"
+
+// An Index describes what one or more [ecs.Index] fields, or joins through a component, share.
+type Index struct {
+	// Key is as in "Account.Name".
+	Key string `json:"key"`
+	// Built is false, and the counts are zero, until it is first used.
+	Built    bool `json:"built"`
+	Entities int  `json:"entities"`
+	Keys     int  `json:"keys"`
+	// Shared counts the keys that more than one entity has.
+	Shared int `json:"shared"`
+	// Readers names jobs and observers by their Go types.
+	Readers []string `json:"readers"`
+}
+
+// Indexes returns the world's indexes by key. It needs no level.
+func (d *Diagnostics) Indexes() []Index {
+	d.ready("Indexes")
+	return mapped(d.world.Indexes(), func(x view.Index) Index {
+		return Index{x.String(), x.Built, x.Entities, x.Keys, x.Shared, distinct(x.Readers)}
+	})
+}
+
+// A Join describes an [ecs.Join], or a term on a relation.
+type Join struct {
+	// Field declares it, as in "game.Flee.Enemy".
+	Field string `json:"field"`
+	Link  string `json:"link"`
+	// Up, Optional and Without are its tags.
+	Up       bool `json:"up"`
+	Optional bool `json:"optional"`
+	Without  bool `json:"without"`
+	// Matches is how many entities its query matches now, change filters aside.
+	Matches int `json:"matches"`
+}
+
+// Joins returns the joins of the systems and the observers. It needs no level.
+func (d *Diagnostics) Joins() []Join {
+	d.ready("Joins")
+	return mapped(d.world.Joins(), func(j view.Join) Join {
+		return Join{j.Field, j.Link.Name(), j.Up, j.Optional, j.Without, j.Sources}
+	})
+}
