@@ -41,6 +41,8 @@ var whole = []contest{
 	{"families/link", []int{100_000}, linking(weftFamilies), linking(arkFamilies)},
 	{"families/walk", []int{100_000}, walking(weftFamilies), walking(arkFamilies)},
 	{"families/destroy", []int{100_000}, ending(weftFamilies), ending(arkFamilies)},
+	{"join/steady", []int{100_000}, joining(weftStandoff, false), joining(arkStandoff, false)},
+	{"join/changing", []int{100_000}, joining(weftStandoff, true), joining(arkStandoff, true)},
 }
 
 // basics are the twelve kinds of work on which Go's ECS libraries are usually compared.

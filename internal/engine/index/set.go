@@ -30,6 +30,20 @@ func (x *Index[K]) Summary() Summary {
 	return Summary{x.Key, x.built, x.len, x.keys.len, len(x.crowds)}
 }
 
+// Shed refreshes the indexes that hold mostly what has gone, which nobody might ask again. The caller has the world to itself.
+func (set *Set) Shed(s *store.Store) {
+	const few = 1 << 12
+	for _, x := range set.All {
+		summary, rows := x.Summary(), 0
+		for i := 0; summary.Entities > few && i < len(summary.Type.Tables); i++ {
+			rows += summary.Type.Tables[i].Len
+		}
+		if summary.Entities > 4*rows+few {
+			x.Refresh(s.Clock())
+		}
+	}
+}
+
 // Of returns the index for a key of type K. No job may be running beside the caller.
 func Of[K comparable](set *Set, s *store.Store, key Key) *Index[K] {
 	i := slices.IndexFunc(set.All, func(x Any) bool { return x.Summary().Key == key })

@@ -128,6 +128,7 @@ const ageEvery = 32
 func (c *Core) Update(dt time.Duration) error {
 	err := c.Scheduler.Update(dt)
 	c.DropSeen()
+	c.Indexes.Shed(c.Store)
 	if c.Scheduler.Clock.Tick%ageEvery == 0 && c.Store.Guard.Unlocked() {
 		c.Store.Age()
 		c.expire()
