@@ -26,6 +26,7 @@
 //   - Skip what has not changed: [Changed], [OrderChanged], [ChangedEntity], [Version].
 //   - Run code each frame: [World.AddSystem], [Group]. See what waits for what: [World.Graph].
 //   - Connect things: [Relation], [World.AddObserver], [Send] and [Receive].
+//   - Find entities by what they link to, or by a value: [Join], [Index].
 //   - Do without static types: [World.Component], [World.Define], [Terms].
 //   - Go back in time: [World.Snapshot], [World.Hash].
 //

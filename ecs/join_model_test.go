@@ -240,10 +240,10 @@ func TestJoinsAgreeWithBruteForce(t *testing.T) {
 		var saved ecs.Snapshot
 		for i := range 50 {
 			u.change(t)
-			switch {
-			case i%20 == 5:
+			switch i % 20 {
+			case 5:
 				saved, _ = w.Snapshot()
-			case i%20 == 15:
+			case 15:
 				w.Restore(saved)
 			}
 			for _, probe := range probes {

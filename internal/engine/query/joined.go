@@ -186,7 +186,8 @@ func (j *Join) descend(part *joined, target store.Entity) bool {
 
 // walkDown visits the sources of top, and theirs in turn unless visit returns false or the join accepts them.
 func (j *Join) walkDown(top store.Entity, visit func(store.Entity) bool) {
-	stack := append(j.watch.stack[:0], top)
+	stack := j.watch.stack[:0]
+	stack = append(stack, top)
 	for len(stack) > 0 {
 		parent := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
