@@ -32,7 +32,7 @@ func (in *Instance) Join(d *Draft, accepted func()) error {
 	core.Store.Graft(d.world.store(), &in.handles, core.Editor().Born)
 	known := in.referrers.knownLinks()
 	in.mend(stale, renamed)
-	in.link(d, false)
+	in.link(d, nil)
 	in.referrers.stillKnown(known)
 	if d.measuresReach() {
 		in.referrers = newReferrers(in)
@@ -92,10 +92,10 @@ func (in *Instance) standIn(ids []int) {
 	}
 }
 
-// link makes the draft's links whose ends are both there. If yield is set, one of
-// an exclusive relation gives way to a link that its source has to another target.
-func (in *Instance) link(d *Draft, yield bool) {
-	w, rename := in.world, in.handles.Rename
+// link makes the draft's links whose ends are both there. A reload passes those that it has kept, which become
+// as new. One of an exclusive relation then gives way to a link that its source has to another target.
+func (in *Instance) link(d *Draft, kept map[liveLink]bool) {
+	w, rename, yield := in.world, in.handles.Rename, kept != nil
 	for _, from := range d.links() {
 		t := w.store().Types.Of(from.Type.Value.Type)
 		links := w.core().Links(t)
@@ -106,7 +106,11 @@ func (in *Instance) link(d *Draft, yield bool) {
 				continue
 			}
 			t.RemapValues(from.Data(at), 1, rename)
-			t.Value.Copy(links.Relate(source, target), from.Data(at))
+			relate := links.Relate
+			if kept[liveLink{t, source, target}] {
+				relate = links.Renew
+			}
+			t.Value.Copy(relate(source, target), from.Data(at))
 			if in.referrers != nil && t.Has(store.Refs) {
 				in.referrers.noteLink(holder, t, from.Data(at))
 			}

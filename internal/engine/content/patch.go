@@ -71,6 +71,7 @@ type Assigner interface{ Assign(dst, src mem.Ptr) bool }
 type Patch struct {
 	world *World
 	owned map[*store.Type]bool
+	had   []relation.Link // scratch
 
 	// The last move that Shape has worked out.
 	parts    []Part
@@ -231,33 +232,27 @@ func (p *Patch) Put(r Row, from *Staged, i int, on bool, a Assigner) {
 // Link makes the links of a source those to the targets that live, in that order, with the values from the first'th on.
 func (p *Patch) Link(t Type, source Entity, targets []Entity, values *Staged, first int, a Assigner) {
 	links := p.world.core().Links(t.t)
-	head := links.First(source, relation.Source)
-	at := head // the next of those that it had; they stay for as long as they are in order
+	p.had = links.AppendRing(p.had[:0], source, relation.Source)
+	rest, before, inOrder := p.had, links.Version(), true // those that it had stay in place for as long as they are in order
 	for i, target := range targets {
 		if !p.world.Lives(target) {
 			continue
 		}
 		value := t.t.Value.At(values.data, first+i)
-		if at != 0 && links.Entity(at, relation.Target) == target {
-			if a.Assign(links.Data(at), value) {
-				links.Relate(source, target)
-			}
-			at = links.Next(at, head, relation.Source)
+		inOrder = inOrder && len(rest) > 0 && links.Entity(rest[0], relation.Target) == target
+		if !inOrder {
+			t.t.Value.Copy(links.Renew(source, target), value)
 			continue
 		}
-		dropFrom(links, source, at)
-		at = 0
-		t.t.Value.Copy(links.Relate(source, target), value)
+		if a.Assign(links.Data(rest[0]), value) {
+			links.Relate(source, target)
+		}
+		rest = rest[1:]
 	}
-	dropFrom(links, source, at)
-}
-
-// dropFrom removes a link, if at is one, and the later ones of its source.
-func dropFrom(links *relation.Links, source Entity, at relation.Link) {
-	for at != 0 {
-		next := links.Next(at, links.First(source, relation.Source), relation.Source)
-		links.Remove(at)
-		at = next
+	for _, at := range rest {
+		if links.Predates(at, before) {
+			links.Remove(at)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/weft/weft/internal/engine/mem"
+	"github.com/weft/weft/internal/engine/relation"
 	"github.com/weft/weft/internal/engine/store"
 )
 
@@ -40,13 +41,13 @@ func (in *Instance) Reload(d *Draft, previous Previous, accepted func()) error {
 	}
 	accepted()
 	in.mark()
-	r := reloader{Instance: in, previous: previous, waiting: map[Entity]int{}, members: map[[2]Entity]bool{}}
+	r := reloader{Instance: in, previous: previous, waiting: map[Entity]int{}, members: map[[2]Entity]bool{}, counterparts: previous.Counterparts()}
 	before := in.Entities()
 	r.takeStock()
-	r.unlink()
+	kept := r.unlink(d)
 	r.succeed(d)
 	r.overwrite(d)
-	in.link(d, true)
+	in.link(d, kept)
 	in.admit(d)
 	doomed := slices.DeleteFunc(before, func(e Entity) bool {
 		_, unclaimed := r.waiting[e]
@@ -60,7 +61,8 @@ func (in *Instance) Reload(d *Draft, previous Previous, accepted func()) error {
 
 type reloader struct {
 	*Instance
-	previous Previous
+	previous     Previous
+	counterparts []int
 	// waiting has the span of each entity in the previous version, until it is overwritten.
 	waiting map[Entity]int
 	// members has the root and the member for each entry that the previous version gave to a linked group.
@@ -79,18 +81,41 @@ func (r *reloader) takeStock() {
 	}
 }
 
-// unlink drops the links that the previous version made.
-func (r *reloader) unlink() {
+// liveLink names a link of a world.
+type liveLink struct {
+	typ            *store.Type
+	source, target Entity
+}
+
+// unlink drops the links that the previous version made. Those that a draft makes
+// again stay, so that observers do not hear of them, and are true in the result.
+func (r *reloader) unlink(d *Draft) (kept map[liveLink]bool) {
+	kept = map[liveLink]bool{}
+	for _, from := range d.links() {
+		t := r.world.store().Types.Of(from.Type.Value.Type)
+		for _, at := range from.All() {
+			source, target := r.counterparts[d.endOf(from, at, relation.Source)], r.counterparts[d.endOf(from, at, relation.Target)]
+			if source >= 0 && target >= 0 {
+				kept[liveLink{t, r.handles.at(source), r.handles.at(target)}] = false
+			}
+		}
+	}
 	r.previous.Links(func(t Type, source, target int) {
+		link := liveLink{t.t, r.handles.at(source), r.handles.at(target)}
+		if _, again := kept[link]; again {
+			kept[link] = true
+			return
+		}
 		links := r.world.core().Links(t.t)
-		links.Remove(links.Find(r.handles.at(source), r.handles.at(target)))
+		links.Remove(links.Find(link.source, link.target))
 	})
+	return kept
 }
 
 // succeed carries the handles over to the ids of the draft's version, and issues those that are missing.
 func (r *reloader) succeed(d *Draft) {
 	entities := make([]Entity, d.outline.entities())
-	for id, was := range r.previous.Counterparts() {
+	for id, was := range r.counterparts {
 		if was >= 0 {
 			entities[id] = r.handles.at(was)
 		}

@@ -181,6 +181,12 @@ func (l *Links) join(at Link, end End) {
 	l.links[k.prev[end]].next[end], first.prev[end] = at, at
 }
 
+// Predates reports whether at is a link that was made at or before a version, and has not been renewed since.
+func (l *Links) Predates(at Link, version uint64) bool {
+	serial := l.links[at].serial
+	return serial != 0 && serial <= version
+}
+
 // Remove drops a link, if at is one.
 func (l *Links) Remove(at Link) {
 	if at == 0 {
