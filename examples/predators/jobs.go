@@ -41,7 +41,7 @@ func (j *Graze) Update() {
 	}
 }
 
-// Hunt lets the first wolf on a square eat one sheep there. It runs beside
+// Hunt lets the first wolf on a square eat the last sheep there. It runs beside
 // Graze: both write Energy, but never of the same archetype.
 type Hunt struct {
 	ecs.Query
@@ -50,30 +50,25 @@ type Hunt struct {
 	Energy ecs.Write[Energy]
 	Flock  struct {
 		ecs.Query
-		_     ecs.With[Sheep]
-		Place ecs.Read[Place]
+		_    ecs.With[Sheep]
+		Near ecs.Neighbours[Place]
 	}
 	Books ecs.WriteRes[Books[Sheep]]
 	Cmd   ecs.Commands
-	prey  map[Place]ecs.Entity
+	eaten []bool // by the sheep's index
 }
 
 // Update is single-threaded, because wolves compete for sheep.
 func (j *Hunt) Update() {
-	clear(j.prey)
-	if j.prey == nil {
-		j.prey = map[Place]ecs.Entity{}
-	}
-	for c, rows := range j.Flock.Rows() {
-		places := j.Flock.Place.Read(c)
-		for i, sheep := range rows.In(c) {
-			j.prey[places[i]] = sheep
-		}
-	}
+	j.eaten = append(j.eaten[:0], make([]bool, j.Flock.Count())...)
 	for place, energy := range ecs.Each2(j.Place, j.Energy) {
-		if sheep, ok := j.prey[*place]; ok {
-			delete(j.prey, *place)
-			j.Cmd.Destroy(sheep)
+		var prey ecs.Neighbour
+		for sheep := range j.Flock.Near.Within(*place, 0) {
+			prey = sheep
+		}
+		if prey.Entity != 0 && !j.eaten[prey.Index] {
+			j.eaten[prey.Index] = true
+			j.Cmd.Destroy(prey.Entity)
 			j.Books.Get().Eaten++
 			energy.Left += sheepEnergy
 		}
