@@ -63,6 +63,33 @@ func (j *lookByNeighbours) Update() {
 	}
 }
 
+// lookForNearest finds the eight nearest to each agent.
+type lookForNearest struct {
+	ecs.Query
+	Place ecs.Read[agentPlace]
+	Near  ecs.Neighbours[agentPlace]
+	found int
+}
+
+func (j *lookForNearest) Update() {
+	var room [8]ecs.Neighbour
+	j.found = 0
+	for place := range ecs.Each(j.Place) {
+		j.found += len(j.Near.Nearest(room[:0], *place, len(room)))
+	}
+}
+
+// lookOnce makes one search, so that its time is that of keeping the grid up to date.
+type lookOnce struct {
+	ecs.Query
+	Near ecs.Neighbours[agentPlace]
+}
+
+func (j *lookOnce) Update() {
+	var room [1]ecs.Neighbour
+	j.Near.Nearest(room[:0], agentPlace{}, 1)
+}
+
 type lookByHand struct {
 	ecs.Query
 	Place   ecs.Read[agentPlace]
@@ -190,4 +217,12 @@ func benchNeighbours(b *bench) {
 		b.check(seen.count == byHand.seen.count && math.Abs(seen.along.X-byHand.seen.along.X) < 1e-6, "saw %v, and by hand %v", seen, byHand.seen)
 	}
 	b.compare(worlds[0].timing("a grid written by hand", target{}), worlds[1].timing("", atMost(1)), worlds[2].timing("automatic-cell", atMost(1)))
+
+	nearest := &lookForNearest{Near: given.Near}
+	eight, once := newAgentWorld(b, nearest), newAgentWorld(b, &lookOnce{Near: given.Near})
+	defer eight.w.Close()
+	defer once.w.Close()
+	b.measure(eight.timing("nearest-8", target{}))
+	b.check(nearest.found == 8*agentCount, "found %d of the nearest", nearest.found)
+	b.compare(once.timing("a build", target{}), timing{name: "unchanged", run: func() { once.update(false) }})
 }

@@ -395,3 +395,40 @@ func TestSearchesAndRebuildsAllocateNothing(t *testing.T) {
 	}), 0)
 	same(t, found, 11*6)
 }
+
+func TestNeighboursFollowAJoinThoughNoPositionChanges(t *testing.T) {
+	type admirers struct {
+		ecs.Query
+		Near ecs.Neighbours[Spot]
+		Idol ecs.Join[Likes, struct {
+			ecs.Query
+			ecs.With[Shield]
+		}]
+	}
+	r, w := rand.New(rand.NewPCG(1, 2)), newWorld(t)
+	q, fans, idols := ecs.NewQuery[admirers](w), w.SpawnN(20, Spot{}), w.SpawnN(3, Shield{})
+	check := func(q *admirers) {
+		var found []ecs.Entity
+		for n := range q.Near.Within(Spot{}, 1) {
+			found = append(found, n.Entity)
+		}
+		same(t, found, q.AppendEntities(nil))
+	}
+	w.AddSystem("check", job(check))
+	for range 200 {
+		switch fan, idol := fans[r.IntN(len(fans))], idols[r.IntN(len(idols))]; r.IntN(6) {
+		case 0:
+			ecs.Unrelate[Likes](w, fan, idol)
+		case 1:
+			ecs.SetEnabled[Shield](w, idol, r.IntN(2) == 0)
+		case 2:
+			q.Idol.Only(idol)
+		case 3:
+			q.Idol.Any()
+		default:
+			ecs.Relate(w, fan, idol, Likes{})
+		}
+		check(q)
+		step(t, w)
+	}
+}

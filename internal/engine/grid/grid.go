@@ -78,7 +78,7 @@ func (g *Grid) Add(e entity.Entity, at Vec) {
 }
 
 // finite relies on zero times anything else being NaN.
-func finite(v Vec) bool { return v.X*0+v.Y*0+v.Z*0 == 0 }
+func finite(v Vec) bool { return float64(v.X*0)+float64(v.Y*0)+float64(v.Z*0) == 0 }
 
 // Build sorts the points that have been added into their cells.
 func (g *Grid) Build() {
@@ -170,21 +170,25 @@ func (g *Grid) spacing() float64 {
 	return widths[(len(widths)-1)/2]
 }
 
-// elbowRoom returns the half width of the smallest cube around a place that has a dozen
+// elbowRoom returns the half width of the smallest cube around a place that has eight
 // points elsewhere, or all that there are. It returns zero if there is none.
 func (g *Grid) elbowRoom(at Vec) float64 {
-	const dozen = 12
-	var room [dozen + 1]float64
+	const enough = 8
+	var room [enough + 1]float64
 	nearest, bound := room[:0], math.MaxFloat64
 	for i := range g.added {
-		dx, dy, dz := math.Abs(g.added[i].x-at.X), math.Abs(g.added[i].y-at.Y), math.Abs(g.addedZ[i]-at.Z)
-		if dx >= bound || dy >= bound || dz >= bound || dx+dy+dz == 0 {
+		dx := math.Abs(g.added[i].x - at.X)
+		if dx >= bound {
+			continue
+		}
+		dy, dz := math.Abs(g.added[i].y-at.Y), math.Abs(g.addedZ[i]-at.Z)
+		if dy >= bound || dz >= bound || dx+dy+dz == 0 {
 			continue
 		}
 		place, _ := slices.BinarySearch(nearest, max(dx, dy, dz))
 		nearest = slices.Insert(nearest, place, max(dx, dy, dz))
-		if len(nearest) >= dozen {
-			nearest, bound = nearest[:dozen], nearest[dozen-1]
+		if len(nearest) >= enough {
+			nearest, bound = nearest[:enough], nearest[enough-1]
 		}
 	}
 	if len(nearest) == 0 {

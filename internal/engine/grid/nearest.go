@@ -1,9 +1,7 @@
 package grid
 
 import (
-	"cmp"
 	"math"
-	"slices"
 )
 
 // Nearest fills room with the points that are nearest to centre, and returns their number.
@@ -16,7 +14,7 @@ func (g *Grid) Nearest(room []Hit, centre Vec) int {
 	best := room[:0:k]
 	gap := max(g.x.gap(centre.X), g.y.gap(centre.Y), g.z.gap(centre.Z))
 	// The radius starts at zero, since any number of points may be at the centre itself.
-	for radius := 0.0; len(best) < k; radius = max(2*radius, g.cell, gap) {
+	for radius := 0.0; len(best) < k; radius = max(1.5*radius, g.cell, gap, tiny) {
 		var s Search
 		s.Within(g, centre, radius)
 		if s.everywhere && radius > 0 {
@@ -25,12 +23,15 @@ func (g *Grid) Nearest(room []Hit, centre Vec) int {
 		}
 		best = s.keepNearest(best[:0], radius == 0)
 	}
-	slices.SortFunc(best, func(a, b Hit) int { return compare(&a, &b) })
+	for last := k - 1; last > 0; last-- {
+		best[0], best[last] = best[last], best[0]
+		sink(best[:last], 0)
+	}
 	return k
 }
 
-// keepNearest fills best with the nearest of the search's points. If they come in order, it stops when that is full.
-// Otherwise it is then a heap, with the farthest on top.
+// keepNearest fills best with the nearest of the search's points. Once full it is
+// a heap, with the farthest on top. If the points come in order, that is the end.
 func (s *Search) keepNearest(best []Hit, inOrder bool) []Hit {
 	for hits := s.Next(); len(hits) > 0; hits = s.Next() {
 		for i := range hits {
@@ -42,7 +43,7 @@ func (s *Search) keepNearest(best []Hit, inOrder bool) []Hit {
 				}
 			case inOrder:
 				return best
-			case compare(&hits[i], &best[0]) < 0:
+			case nearer(&hits[i], &best[0]):
 				best[0] = hits[i]
 				sink(best, 0)
 			}
@@ -53,23 +54,28 @@ func (s *Search) keepNearest(best []Hit, inOrder bool) []Hit {
 
 func sink(heap []Hit, i int) {
 	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
-		if child+1 < len(heap) && compare(&heap[child], &heap[child+1]) < 0 {
+		if child+1 < len(heap) && nearer(&heap[child], &heap[child+1]) {
 			child++
 		}
-		if compare(&heap[i], &heap[child]) > 0 {
+		if nearer(&heap[child], &heap[i]) {
 			return
 		}
 		heap[i], heap[child] = heap[child], heap[i]
 	}
 }
 
-func compare(a, b *Hit) int {
-	switch {
-	case a.DistanceSquared < b.DistanceSquared:
-		return -1
-	case a.DistanceSquared > b.DistanceSquared:
-		return 1
+func nearer(a, b *Hit) bool {
+	if a.DistanceSquared != b.DistanceSquared {
+		return a.DistanceSquared < b.DistanceSquared
 	}
+	return winsTie(a, b)
+}
+
+// winsTie looks again at squares that may have overflowed or underflowed, and then goes by the index.
+func winsTie(a, b *Hit) bool {
 	k := scaleFor(math.Sqrt(a.DistanceSquared))
-	return cmp.Or(cmp.Compare(square(scaled(a.Offset, k)), square(scaled(b.Offset, k))), a.Index-b.Index)
+	if first, second := square(scaled(a.Offset, k)), square(scaled(b.Offset, k)); first != second {
+		return first < second
+	}
+	return a.Index < b.Index
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/weft/weft/internal/engine/grid"
 	"github.com/weft/weft/internal/engine/mem"
@@ -123,8 +124,8 @@ func (n *Neighbourhood) refresh() {
 			f.Catch(q.Owner.Clock, n)
 		}
 	}
-	if !n.followsBits {
-		n.compareMembers()
+	if len(q.Joins) > 0 || !n.followsBits && slices.ContainsFunc(q.Fields, (*Field).readsBit) {
+		n.outdated = n.outdated || !q.eachStanding(n.sameMembers)
 	}
 	if n.outdated {
 		n.build(now.space)
@@ -142,17 +143,17 @@ func (n *Neighbourhood) followBits() {
 	}
 }
 
-// compareMembers looks for rows that have come to match, or ceased to, while their positions stayed.
-func (n *Neighbourhood) compareMembers() {
-	q := n.Field.Query
-	for i := range q.Matches {
-		m := &q.Matches[i]
-		for chunk := 0; m.filter != nil && chunk < len(m.Table.Chunks) && !n.outdated; chunk++ {
-			if c := &m.Table.Chunks[chunk]; c.Len > 0 {
-				n.Chunk(c.ID, m.Table, chunk, 0, 0)
-			}
-		}
+// sameMembers finds the rows that have come to match, or ceased to, while their positions stayed.
+func (n *Neighbourhood) sameMembers(t *store.Table, chunk int, members store.Mask) bool {
+	c := &t.Chunks[chunk]
+	return c.Len == 0 || n.copied(c.ID).members == members
+}
+
+func (n *Neighbourhood) copied(id uint32) copiedChunk {
+	if int(id) < len(n.chunks) {
+		return n.chunks[id]
 	}
+	return copiedChunk{}
 }
 
 // members returns the rows of a chunk that belong in the grid, and the column of their positions.
@@ -173,10 +174,7 @@ func (n *Neighbourhood) Chunk(id uint32, t *store.Table, chunk, lo, hi int) {
 	if n.outdated {
 		return
 	}
-	var was copiedChunk
-	if int(id) < len(n.chunks) {
-		was = n.chunks[id]
-	}
+	was := n.copied(id)
 	members, col := n.members(t, chunk)
 	if col == nil {
 		n.outdated = was.table != nil
@@ -222,20 +220,17 @@ func (n *Neighbourhood) build(space grid.Space) {
 	clear(n.chunks)
 	n.copies = n.copies[:0]
 	n.current.Reset(space, rows)
-	for i := range q.Matches {
-		for chunk := range q.Matches[i].Table.Chunks {
-			n.add(q.Matches[i].Table, chunk)
+	q.eachStanding(func(t *store.Table, chunk int, members store.Mask) bool {
+		if !members.Empty() {
+			n.add(t, chunk, members)
 		}
-	}
+		return true
+	})
 	n.current.Build()
 }
 
-func (n *Neighbourhood) add(t *store.Table, chunk int) {
-	members, col := n.members(t, chunk)
-	if col == nil {
-		return
-	}
-	c := &t.Chunks[chunk]
+func (n *Neighbourhood) add(t *store.Table, chunk int, members store.Mask) {
+	c, col := &t.Chunks[chunk], t.Column(n.Field.Type)
 	n.chunks = mem.Lengthen(n.chunks, int(c.ID)+1)
 	n.chunks[c.ID] = copiedChunk{t, chunk, int(c.Len), members, len(n.copies)}
 	for _, part := range rowBytes(c, col, chunk) {
