@@ -85,9 +85,6 @@ func (c *Cursor) nextMatch() bool {
 func (c *Cursor) Lock() {
 	s := c.query.Store
 	c.locked, c.changes = s.Guard.Lock(&c.query.Name), s.Changes()
-	if c.joined != nil {
-		c.pin()
-	}
 }
 
 // checkStill panics if the structure has changed all the same, as it can while a loop waits in iter.Pull.
@@ -103,11 +100,15 @@ func (c *Cursor) failChanged() {
 
 // Stop ends a loop early.
 func (c *Cursor) Stop() {
-	c.query.Store.Guard.Unlock(c.locked)
-	c.locked = false
+	c.unlock()
 	if c.pinned {
 		c.unpin()
 	}
+}
+
+func (c *Cursor) unlock() {
+	c.query.Store.Guard.Unlock(c.locked)
+	c.locked = false
 }
 
 // Next moves to the next chunk, and reports whether there is one.
@@ -205,9 +206,9 @@ func (c *Cursor) hop() int {
 
 // finish is like hop, from the end of the last table. It reports whether the loop has ended.
 func (c *Cursor) finish() bool {
-	if c.Index+1 != len(c.chunks) || len(c.rest)+len(c.picked) > 0 {
+	if c.Index+1 != len(c.chunks) || len(c.rest)+len(c.picked) > 0 || c.pinned {
 		return false
 	}
-	c.Stop()
+	c.unlock()
 	return true
 }

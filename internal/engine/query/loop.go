@@ -18,6 +18,9 @@ type Runs struct {
 func (r *Runs) Begin(q *Query) {
 	r.Start(q, "Chunks")
 	r.Lock()
+	if r.joined != nil {
+		r.pin()
+	}
 	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes()), q.Owner.Phase == Parallel
 }
 
@@ -83,6 +86,9 @@ func (w *Walk) Begin(op string, a, b *Field) {
 	}
 	w.Start(a.Query, op)
 	w.Lock()
+	if w.joined != nil {
+		w.pin()
+	}
 	w.a, w.b, w.word = a, b, len(w.Rows)
 	if a.quick != nil && b.quick != nil {
 		w.quick = a.Query.Owner.Clock
