@@ -90,8 +90,8 @@ func (g Guard) authorise(w http.ResponseWriter, r *http.Request) bool {
 			return true
 		}
 	}
-	token, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	return isBearer && is(token)
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.EqualFold(scheme, "Bearer") && is(token)
 }
 
 func hostname(hostPort string) string {

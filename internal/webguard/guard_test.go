@@ -51,6 +51,9 @@ func TestWhoIsAdmitted(t *testing.T) {
 		{"wrong token", keyed, far, "http://rig.test/?token=s3cre", nil, 401},
 		{"token in address", keyed, far, "http://rig.test/?token=s3cret", nil, 200},
 		{"bearer", keyed, far, "http://192.0.2.1/", []string{"Authorization", "Bearer s3cret"}, 200},
+		{"bearer in another case", keyed, far, "http://rig.test/", []string{"Authorization", "bEARER s3cret"}, 200},
+		{"token in another case", keyed, far, "http://rig.test/", []string{"Authorization", "Bearer S3CRET"}, 401},
+		{"another scheme", keyed, far, "http://rig.test/", []string{"Authorization", "Basic s3cret"}, 401},
 		{"token and foreign host", keyed, far, "http://other.test/?token=s3cret", nil, 403},
 		{"token and foreign origin", keyed, far, "http://rig.test/?token=s3cret", []string{"Origin", "http://other.test"}, 403},
 	} {
