@@ -50,6 +50,7 @@ func (s *server) routes(mux *http.ServeMux) {
 		"GET /api/changes":     plain(s.Changes),
 		"GET /api/relations":   plain(s.Relations),
 		"GET /api/indexes":     plain(s.Indexes),
+		"GET /api/neighbours":  plain(s.spatialIndexes),
 		"GET /api/joins":       plain(s.Joins),
 		"GET /api/observers":   plain(s.Observers),
 		"GET /api/events":      plain(s.Events),

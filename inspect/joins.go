@@ -1,6 +1,10 @@
 package inspect
 
-import "github.com/weft/weft/internal/engine/view"
+import (
+	"slices"
+
+	"github.com/weft/weft/internal/engine/view"
+)
 
 // An Index describes what one or more [ecs.Index] fields, or joins through a component, share.
 type Index struct {
@@ -42,5 +46,19 @@ func (d *Diagnostics) Joins() []Join {
 	d.ready("Joins")
 	return mapped(d.world.Joins(), func(j view.Join) Join {
 		return Join{j.Field, j.Link.Name(), j.Up, j.Optional, j.Without, j.Sources}
+	})
+}
+
+// spatialIndex describes an [ecs.Neighbours] as it was last built.
+type spatialIndex struct {
+	Field    string  `json:"field"`
+	Position string  `json:"position"`
+	Entities int     `json:"entities"`
+	Cell     float64 `json:"cell"`
+}
+
+func (s *server) spatialIndexes() []spatialIndex {
+	return mapped(slices.Collect(s.world.Neighbours), func(n view.Neighbours) spatialIndex {
+		return spatialIndex{n.Field, n.Position.Name(), n.Entities, n.Cell}
 	})
 }

@@ -23,6 +23,7 @@
  * @typedef {{fault: string, systems: string[], components: string[], lines: string[], message: string}} Finding
  * @typedef {{name: string, links: number, exclusive: boolean, cascade: boolean}} Relation
  * @typedef {{key: string, built: boolean, entities: number, keys: number, shared: number, readers: string[]}} Index
+ * @typedef {{field: string, position: string, entities: number, cell: number}} SpatialIndex
  * @typedef {{field: string, link: string, up: boolean, optional: boolean, without: boolean, matches: number}} Join
  * @typedef {{name: string, trigger: string, calls: number, entities: number, timeNs: number}} Observer
  * @typedef {{name: string, sent: number, held: number, senders: string[], receivers: string[]}} Channel
@@ -35,7 +36,7 @@
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],
  *   archetypes: Archetype[], fragmenters: Fragmenter[], findings: Finding[], entities: EntityPage,
- *   relations: Relation[], joins: Join[], indexes: Index[], observers: Observer[], events: Channel[],
+ *   relations: Relation[], joins: Join[], indexes: Index[], neighbours: SpatialIndex[], observers: Observer[], events: Channel[],
  * }} Lists
  * @typedef {{frames: Frame, entities: Entity}} Items
  */

@@ -1,0 +1,34 @@
+//go:build !js
+
+package inspector_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/weft/weft/tools/browsertest"
+)
+
+// visit is a browser on the pages of one handler.
+type visit struct {
+	*browsertest.Tab
+	t *testing.T
+}
+
+func open(t *testing.T, h http.Handler, page string) visit {
+	server := httptest.NewServer(h)
+	t.Cleanup(server.Close)
+	v := visit{browsertest.Start(t), t}
+	v.Open(server.URL + "/#" + page)
+	return v
+}
+
+// sees waits until each text is in some element that the selector matches.
+func (v visit) sees(selector string, texts ...string) {
+	v.t.Helper()
+	for _, text := range texts {
+		v.Wait(fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text))
+	}
+}
