@@ -135,7 +135,7 @@ func (s *Search) plan() {
 }
 
 // listRuns finds the next few runs, and reports whether there are any. It reads
-// a little of each, so that their cache misses overlap.
+// four cache lines from the start of each, so that their misses overlap.
 func (s *Search) listRuns() bool {
 	g, n := s.grid, 0
 	for ; n < len(s.runs) && s.iz < s.z.n; n++ {
@@ -148,11 +148,13 @@ func (s *Search) listRuns() bool {
 		s.runs[n] = run{g.starts[first], g.starts[first+uint32(cells)], row}
 		s.pass(cells)
 	}
+	points, sink := g.points, uint32(0)
 	for _, r := range s.runs[:n] {
-		last := max(r.end-1, 0)
-		at := min(r.at, last)
-		s.sink += g.points[at].row + g.points[(2*at+last)/3].row + g.points[(at+2*last)/3].row + g.points[last].row
+		if ahead := points[r.at:]; len(ahead) > 6 {
+			sink += ahead[0].row + ahead[2].row + ahead[4].row + ahead[6].row
+		}
 	}
+	s.sink = sink
 	s.next, s.listed = 0, n
 	return n > 0
 }
