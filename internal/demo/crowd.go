@@ -38,6 +38,8 @@ type Crowd struct {
 	Characters []ecs.Entity
 
 	body    geom.Box     // around one character at rest
+	radius  float32      // of the outermost ring
+	faint   *ecs.System  // or nil with no ragdolls
 	restyle *restyle     // or nil with no outfits
 	tracks  []anim.Track // of a character with a Routine, or nil if they have none
 }
@@ -117,7 +119,7 @@ func (c *Crowd) populate(o Options) {
 	walkers := make([]Walker, o.Characters)
 	places := rings(o.Characters, 1.2*max(size.X, size.Z, size.Y/2), speed)
 	for i, p := range places {
-		walkers[i] = p.Walker
+		walkers[i], c.radius = p.Walker, p.Radius
 		if !clip.IsZero() && c.tracks == nil {
 			player := anim.Play(clip)
 			player.Time, player.Speed = phase(i)*float64(clip.Get().Duration), p.tempo
@@ -168,3 +170,9 @@ func (c *Crowd) Hash() uint64 {
 
 // Body returns the box around one character at rest.
 func (c *Crowd) Body() geom.Box { return c.body }
+
+// Radius returns how far from the origin the crowd reaches.
+func (c *Crowd) Radius() float32 {
+	size := c.body.Size()
+	return c.radius + max(size.X, size.Z, size.Y/2)/2
+}

@@ -60,6 +60,26 @@ func (j *faint) UpdateParallel(c ecs.Chunk) {
 	}
 }
 
+// HoldFaints keeps those who are to faint on their feet. It returns the function that starts their time again, or nil if there are none.
+func (c *Crowd) HoldFaints() (release func()) {
+	q := ecs.NewQuery[struct {
+		ecs.Query
+		Faint ecs.Write[Faint]
+		Time  ecs.Time
+	}](c.World)
+	if q.IsEmpty() {
+		return nil
+	}
+	held := q.Time.Elapsed()
+	c.faint.SetEnabled(false)
+	return func() {
+		for f := range ecs.Each(q.Faint) {
+			f.At += q.Time.Elapsed() - held
+		}
+		c.faint.SetEnabled(true)
+	}
+}
+
 // drape lets go of the capes of those who have fainted, also one that they put on later.
 type drape struct {
 	ecs.Query
@@ -112,7 +132,7 @@ func (j *drape) drape(owner ecs.Entity) {
 // addPhysics adds the systems that come between animation and transforms.
 func (c *Crowd) addPhysics(ragdolls bool) {
 	if ragdolls {
-		c.World.AddSystem("faint", &faint{}, &drape{})
+		c.faint = c.World.AddSystem("faint", &faint{}, &drape{})
 	}
 	fixed := c.World.AddGroup("physics", ecs.FixedStep(FrameTime, 4))
 	physics.AddSystems(fixed)

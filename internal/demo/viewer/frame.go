@@ -52,14 +52,16 @@ type shape struct {
 // the index of its first joint's matrix, or -1, that of its own, and that of its first weight
 // among the elements of all matrices.
 type frameHeader struct {
-	Tick       uint64  `json:"tick"`
-	Paused     bool    `json:"paused"`
-	Dressed    bool    `json:"dressed"`
-	Characters int     `json:"characters"`
-	Floor      float32 `json:"floor"` // its height
-	Size       float32 `json:"size"`  // of one character
-	Matrices   int     `json:"matrices"`
-	Batches    []batch `json:"batches"`
+	Tick       uint64    `json:"tick"`
+	Paused     bool      `json:"paused"`
+	Dressed    bool      `json:"dressed"`
+	Fall       fallState `json:"fall"`
+	Characters int       `json:"characters"`
+	Radius     float32   `json:"radius"` // of the crowd
+	Floor      float32   `json:"floor"`  // its height
+	Size       float32   `json:"size"`   // of one character
+	Matrices   int       `json:"matrices"`
+	Batches    []batch   `json:"batches"`
 }
 
 // A batch is the next Count instances, which share a shape.
@@ -68,13 +70,13 @@ type batch struct {
 	Count int    `json:"count"`
 }
 
-func capture(crowd *demo.Crowd, q *meshQuery, paused bool) *frame {
+func capture(crowd *demo.Crowd, q *meshQuery, paused bool, fall fallState) *frame {
 	buffer, body := skin.BufferOf(crowd.World), crowd.Body()
 	size := body.Size()
 	f := &frame{
 		header: frameHeader{
 			Tick: crowd.World.Tick(), Paused: paused, Dressed: crowd.Dressed(), Characters: len(crowd.Characters),
-			Floor: body.Min.Y, Size: max(size.X, size.Y, size.Z),
+			Fall: fall, Radius: crowd.Radius(), Floor: body.Min.Y, Size: max(size.X, size.Y, size.Z),
 		},
 		skinning:  slices.Clone(buffer.Matrices()),
 		instances: make([]instance, 0, q.Count()),

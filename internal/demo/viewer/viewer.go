@@ -9,6 +9,7 @@ package viewer
 import (
 	"context"
 	"embed"
+	"errors"
 	"net/http"
 	"path"
 	"sync"
@@ -29,6 +30,7 @@ type Viewer struct {
 	crowd  *demo.Crowd
 	meshes *meshQuery
 	assets assets
+	fall   fall
 
 	paused, restyle atomic.Bool
 
@@ -45,6 +47,7 @@ type promise struct {
 // New returns a viewer of a crowd. It shows nothing until [Viewer.Run] is called.
 func New(crowd *demo.Crowd) *Viewer {
 	v := &Viewer{crowd: crowd, meshes: ecs.NewQuery[meshQuery](crowd.World)}
+	v.fall.release = crowd.HoldFaints()
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", servePage)
 	mux.HandleFunc("GET /{file}", servePage)
@@ -53,6 +56,8 @@ func New(crowd *demo.Crowd) *Viewer {
 	mux.HandleFunc("POST /crowd/pause", sets(&v.paused, true))
 	mux.HandleFunc("POST /crowd/resume", sets(&v.paused, false))
 	mux.HandleFunc("POST /crowd/outfits", sets(&v.restyle, true))
+	mux.HandleFunc("POST /crowd/seen", sets(&v.fall.seen, true))
+	mux.HandleFunc("POST /crowd/replay", sets(&v.fall.replay, true))
 	v.Handler = mux
 	return v
 }
@@ -82,6 +87,7 @@ func (v *Viewer) Step() error {
 	v.wanted = nil
 	v.mu.Unlock()
 
+	fallErr := v.fall.step(v.crowd.World)
 	if v.restyle.Swap(false) {
 		v.crowd.ChangeOutfits()
 	}
@@ -92,10 +98,10 @@ func (v *Viewer) Step() error {
 	}
 	err := v.crowd.World.Update(dt)
 	if wanted != nil {
-		wanted.frame = capture(v.crowd, v.meshes, paused)
+		wanted.frame = capture(v.crowd, v.meshes, paused, v.fall.state())
 		close(wanted.ready)
 	}
-	return err
+	return errors.Join(fallErr, err)
 }
 
 func (v *Viewer) serveFrame(w http.ResponseWriter, r *http.Request) {

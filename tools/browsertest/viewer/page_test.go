@@ -171,7 +171,7 @@ func TestPageControlsTheCrowd(t *testing.T) {
 	stop := s.run(t)
 	tab.Open(s.url)
 	tab.Wait(`counts.textContent.startsWith("3 characters")`)
-	browsertest.Eval[bool](tab, `document.getElementById("pause").click(), true`)
+	s.pause(t) // as another browser would
 	tab.Wait(`document.getElementById("pause").textContent == "Resume"`)
 
 	// picture sums up what the page draws after an action. The canvas keeps it for one refresh.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
 	"github.com/weft/weft/ecs"
@@ -15,23 +16,33 @@ import (
 	"github.com/weft/weft/internal/webguard"
 )
 
-// A show is a dressed crowd that is being served.
+// A show is a crowd that is being served.
 type show struct {
 	*demo.Crowd
 	view *viewer.Viewer
 	url  string
+	// serving is what answers at the URL, which after a restart is another show's viewer.
+	serving atomic.Pointer[viewer.Viewer]
 }
 
 func newShow(t *testing.T, model *gltf.Model, characters int) *show {
+	t.Helper()
+	return newShowOf(t, model, demo.Options{Characters: characters, Outfits: true})
+}
+
+func newShowOf(t *testing.T, model *gltf.Model, options demo.Options) *show {
 	t.Helper()
 	w := ecs.NewWorld(ecs.Workers(1))
 	t.Cleanup(w.Close)
 	prefab, err := gltf.Bake(w, model)
 	must(t, err)
-	crowd, err := demo.NewCrowd(w, prefab, demo.Options{Characters: characters, Outfits: true})
+	crowd, err := demo.NewCrowd(w, prefab, options)
 	must(t, err)
 	s := &show{Crowd: crowd, view: viewer.New(crowd)}
-	server := httptest.NewServer(webguard.Guard{}.Wrap(s.view))
+	s.serving.Store(s.view)
+	server := httptest.NewServer(webguard.Guard{}.Wrap(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.serving.Load().ServeHTTP(w, r)
+	})))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()

@@ -5,7 +5,9 @@
  * @property {number} tick
  * @property {boolean} paused
  * @property {boolean} dressed
+ * @property {"" | "held" | "released"} fall
  * @property {number} characters
+ * @property {number} radius
  * @property {number} floor
  * @property {number} size
  * @property {number} matrices

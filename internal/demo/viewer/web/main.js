@@ -1,5 +1,7 @@
 import { ask, fetchFrame } from "./data.js";
+import { steer } from "./gestures.js";
 import { Orbit } from "./orbit.js";
+import { Pause } from "./pause.js";
 import { Renderer } from "./renderer.js";
 
 /** @template {HTMLElement} T @param {string} id @param {new () => T} type @returns {T} */
@@ -10,9 +12,12 @@ function element(id, type) {
 }
 
 const canvas = element("view", HTMLCanvasElement);
-const pause = element("pause", HTMLButtonElement);
+const pause = new Pause(element("pause", HTMLButtonElement), failed);
+const replay = element("replay", HTMLButtonElement);
+const fit = element("fit", HTMLButtonElement);
 const outfits = element("outfits", HTMLButtonElement);
 const removed = element("removed", HTMLInputElement);
+const undressed = element("undressed", HTMLElement);
 const counts = element("counts", HTMLElement);
 const problem = element("problem", HTMLElement);
 
@@ -29,6 +34,16 @@ function failed(error) {
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Waits for a frame, and says so if none comes. The request stays open, for a process that goes on later. */
+async function nextFrame() {
+  const silence = setTimeout(complain, 2000, "No frames are coming. The demo is paused in the inspector, stopped or at a breakpoint.");
+  try {
+    return await fetchFrame();
+  } finally {
+    clearTimeout(silence);
+  }
+}
 
 /** @param {WebGL2RenderingContext} gl */
 async function run(gl) {
@@ -48,10 +63,15 @@ async function run(gl) {
     });
     return drawing;
   }
-  const orbit = new Orbit(canvas, redraw);
+  const orbit = new Orbit();
+  steer(orbit, canvas, redraw);
+  fit.addEventListener("click", () => {
+    orbit.fit();
+    void redraw();
+  });
   addEventListener("resize", redraw);
   removed.addEventListener("change", redraw);
-  pause.addEventListener("click", () => ask(frame?.paused ? "resume" : "pause", "POST").catch(failed));
+  replay.addEventListener("click", () => ask("replay", "POST").catch(failed));
   outfits.addEventListener("click", () => ask("outfits", "POST").catch(failed));
   canvas.addEventListener("webglcontextlost", (e) => e.preventDefault()); // which asks for it back
   canvas.addEventListener("webglcontextrestored", () => location.reload());
@@ -59,11 +79,14 @@ async function run(gl) {
   // One frame is on its way while the last is drawn, and no more are asked for until it has been.
   for (let drawn = Promise.resolve(); ; ) {
     try {
-      const [next] = await Promise.all([fetchFrame(), drawn]);
+      const showPaused = pause.expect();
+      const [next] = await Promise.all([nextFrame(), drawn]);
       await renderer.show(next);
       frame = next;
       drawn = redraw();
+      showPaused(frame.paused);
       describe(frame, renderer.triangles());
+      if (frame.fall === "held") await drawn.then(() => ask("seen", "POST"));
       if (frame.paused) await sleep(100);
     } catch (error) {
       failed(error);
@@ -73,12 +96,13 @@ async function run(gl) {
 }
 
 /** @param {import("./data.js").Frame} frame @param {{kept: number, removed: number}} triangles */
-function describe({ characters, paused, dressed }, triangles) {
+function describe({ characters, dressed, fall }, triangles) {
   const [people, kept, gone] = [characters, triangles.kept, triangles.removed].map((n) => n.toLocaleString("en"));
   counts.textContent = `${people} ${characters === 1 ? "character" : "characters"} · ${kept} triangles drawn · ${gone} removed`;
-  const label = paused ? "Resume" : "Pause";
-  if (pause.textContent !== label) pause.textContent = label;
   outfits.disabled = removed.disabled = !dressed;
+  removed.checked &&= dressed;
+  undressed.hidden = dressed;
+  replay.hidden = fall !== "released";
   complain("");
 }
 

@@ -3,62 +3,88 @@ const focal = 2.8; // the cotangent of half the vertical field of view
 /** @param {number} x @param {number} low @param {number} high */
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 
-/** A camera that the pointer and the keyboard turn about the middle of the crowd. */
+/** @param {number[]} a @param {number[]} b */
+const dot = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0);
+
+/** @param {number} yaw @param {number} pitch */
+function axes(yaw, pitch) {
+  const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
+  return {
+    right: [cosYaw, 0, -sinYaw],
+    up: [-sinPitch * sinYaw, cosPitch, -sinPitch * cosYaw],
+    back: [cosPitch * sinYaw, sinPitch, cosPitch * cosYaw],
+  };
+}
+
+/**
+ * Returns how far a camera has to be from the middle of the crowd to see all of it, clear of the controls.
+ * @param {import("./data.js").Frame} frame @param {number} aspect @param {number} pitch
+ */
+function fitting({ radius, size }, aspect, pitch) {
+  const { right, up, back } = axes(0, pitch);
+  let distance = 0;
+  for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 16) {
+    for (const height of [-0.5 * size, 0.7 * size]) {
+      const p = [radius * Math.sin(angle), height, radius * Math.cos(angle)];
+      const depth = focal * Math.max(Math.abs(dot(p, right)) / aspect / 0.96, Math.abs(dot(p, up)) / 0.8);
+      distance = Math.max(distance, depth + dot(p, back));
+    }
+  }
+  return distance;
+}
+
+/** A camera that turns about a point of the floor. It starts with the whole crowd in view. */
 export class Orbit {
   yaw = 0.5;
-  pitch = 0.3;
+  /** Beyond the first pitch, which depends on the shape of the window. */
+  tilt = 0;
+  /** The distance, as a share of that which fits the crowd. */
   zoom = 1;
+  /** The point, by x and z. */
+  centre = [0, 0];
+  /** These are as of the last view: the first pitch, the least zoom, and the length that the window's height shows at the centre. */
+  #seen = { pitch: 0.3, closest: 0.1, height: 1 };
 
-  /** @param {HTMLCanvasElement} canvas @param {() => void} moved */
-  constructor(canvas, moved) {
-    /** @param {number} right @param {number} down @param {number} away */
-    const move = (right, down, away) => {
-      this.yaw -= right;
-      this.pitch = clamp(this.pitch + down, 0.02, 1.5);
-      this.zoom = clamp(this.zoom * Math.exp(away), 0.15, 8);
-      moved();
-    };
-    canvas.addEventListener("pointerdown", (e) => canvas.setPointerCapture(e.pointerId));
-    canvas.addEventListener("pointermove", (e) => {
-      if (canvas.hasPointerCapture(e.pointerId)) move(e.movementX / 200, e.movementY / 200, 0);
-    });
-    canvas.addEventListener("wheel", (e) => move(0, 0, clamp(e.deltaY / 600, -0.2, 0.2)), { passive: true });
+  /** @param {number} right @param {number} down in radians */
+  turn(right, down) {
+    this.yaw -= right;
+    this.tilt = clamp(this.#seen.pitch + this.tilt + down, 0.02, 1.5) - this.#seen.pitch;
+  }
 
-    /** @type {Record<string, [number, number, number] | undefined>} */
-    const keys = {
-      ArrowLeft: [-0.1, 0, 0],
-      ArrowRight: [0.1, 0, 0],
-      ArrowUp: [0, 0.1, 0],
-      ArrowDown: [0, -0.1, 0],
-      "+": [0, 0, -0.15],
-      "=": [0, 0, -0.15],
-      "-": [0, 0, 0.15],
-    };
-    addEventListener("keydown", (e) => {
-      const step = keys[e.key];
-      if (step && !e.ctrlKey && !e.metaKey && !e.altKey) move(...step);
-    });
+  /** @param {number} factor of the distance */
+  recede(factor) {
+    this.zoom = clamp(this.zoom * factor, this.#seen.closest, 4);
+  }
+
+  /** Drags the floor. @param {number} right @param {number} down in heights of the window */
+  pan(right, down) {
+    const [sin, cos, { pitch, height }] = [Math.sin(this.yaw), Math.cos(this.yaw), this.#seen];
+    const [across, along] = [right * height, (down * height) / Math.max(Math.sin(pitch + this.tilt), 0.25)];
+    this.centre = [this.centre[0] - across * cos - along * sin, this.centre[1] + across * sin - along * cos];
+  }
+
+  fit() {
+    Object.assign(this, { tilt: 0, zoom: 1, centre: [0, 0] });
   }
 
   /**
-   * Starts far enough to see a small crowd whole, and above the middle of a large one.
    * @param {import("./data.js").Frame} frame
    * @param {number} aspect
    * @returns {import("./renderer.js").View}
    */
-  view({ floor, size, characters }, aspect) {
-    const distance = this.zoom * size * Math.min(1.4 + 1.1 * Math.sqrt(characters), 7.5);
-    const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(this.yaw), Math.cos(this.yaw), Math.sin(this.pitch), Math.cos(this.pitch)];
-    const right = [cosYaw, 0, -sinYaw];
-    const up = [-sinPitch * sinYaw, cosPitch, -sinPitch * cosYaw];
-    const back = [cosPitch * sinYaw, sinPitch, cosPitch * cosYaw];
-    const eye = [0, floor + 0.42 * size, 0].map((target, i) => target + distance * back[i]);
+  view(frame, aspect) {
+    const pitch = aspect < 1 && frame.characters > 1 ? 0.6 : 0.3; // a tall window has room for the crowd's depth
+    const whole = fitting(frame, aspect, pitch);
+    const distance = this.zoom * whole;
+    this.#seen = { pitch, closest: (0.4 * frame.size) / whole, height: (2 * distance) / focal };
+    const { right, up, back } = axes(this.yaw, clamp(pitch + this.tilt, 0.02, 1.5));
+    const eye = [this.centre[0], frame.floor + 0.42 * frame.size, this.centre[1]].map((target, i) => target + distance * back[i]);
 
     // Rows of a perspective matrix with no far plane.
     /** @param {number[]} axis @param {number} scale */
-    const row = (axis, scale) => [...axis, -axis.reduce((sum, x, i) => sum + x * eye[i], 0)].map((x) => x * scale);
+    const row = (axis, scale) => [...axis, -dot(axis, eye)].map((x) => x * scale);
     const rows = [row(right, focal / aspect), row(up, focal), row(back, -1), row(back, -1)];
     rows[2][3] -= distance / 10; // twice the distance to the near plane
-    return { eye, viewProjection: [0, 1, 2, 3].flatMap((column) => rows.map((r) => r[column])) };
+    return { eye, distance, viewProjection: [0, 1, 2, 3].flatMap((column) => rows.map((r) => r[column])) };
   }
 }

@@ -4,7 +4,7 @@ import { fragmentShader, Pass, rowMatrices, rowTexels, vertexShader } from "./sh
 /**
  * @typedef {import("./data.js").Frame} Frame
  * @typedef {{vertexArray: WebGLVertexArrayObject, image: WebGLTexture, offsets: WebGLTexture, kept: number, removed: number, cutoff: number}} Loaded
- * @typedef {{viewProjection: number[], eye: number[]}} View
+ * @typedef {{viewProjection: number[], eye: number[], distance?: number}} View
  */
 
 const attributeSizes = [3, 3, 2, 4, 4, 4, 2];
@@ -89,7 +89,8 @@ export class Renderer {
     gl.depthFunc(gl.LEQUAL);
     gl.uniformMatrix4fv(this.#uniform("viewProjection"), false, view.viewProjection);
     gl.uniform3fv(this.#uniform("eye"), view.eye);
-    gl.uniform2f(this.#uniform("ground"), this.#frame?.floor ?? 0, this.#frame?.size ?? 1);
+    const size = this.#frame?.size ?? 1;
+    gl.uniform3f(this.#uniform("ground"), this.#frame?.floor ?? 0, size, Math.max(45 * size, 5 * (view.distance ?? 0)));
   }
 
   /** Draws every instance. @param {number} pass */

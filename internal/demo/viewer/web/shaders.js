@@ -12,7 +12,7 @@ precision highp float;
 precision highp int;
 uniform int pass;
 uniform vec3 eye;
-uniform vec2 ground; // the floor's height, and the size of a character
+uniform vec3 ground; // the floor's height, the size of a character, and how far one sees through the haze
 const vec3 toSun = normalize(vec3(-0.25, 0.85, 0.6));
 `;
 
@@ -59,7 +59,7 @@ void main() {
   facing = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * direction * sign(determinant(m));
   if (pass == ${Pass.shadow}) place += toSun * (ground.x - place.y) / toSun.y;
   if (pass == ${Pass.floor}) {
-    place = vec3(eye.x, ground.x, eye.z) + 200.0 * ground.y * vec3(gl_VertexID / 2 * 2 - 1, 0, gl_VertexID % 2 * 2 - 1);
+    place = vec3(eye.x, ground.x, eye.z) + 4.0 * ground.z * vec3(gl_VertexID / 2 * 2 - 1, 0, gl_VertexID % 2 * 2 - 1);
   }
   texel = uv;
   tint = color;
@@ -99,7 +99,7 @@ void main() {
     vec3 n = normalize(facing == vec3(0) ? face : facing);
     lit = albedo.rgb * light(dot(n, face) < 0.0 ? -n : n);
   }
-  float far = distance(place, eye) / ground.y / 45.0;
+  float far = distance(place, eye) / ground.z;
   result = vec4(pow(mix(haze, lit, exp(-far * far)), vec3(1.0 / 2.2)), 1);
 }
 `;
