@@ -54,6 +54,7 @@ func (s *server) routes(mux *http.ServeMux) {
 		"GET /api/joins":       plain(s.Joins),
 		"GET /api/observers":   plain(s.Observers),
 		"GET /api/events":      plain(s.Events),
+		"GET /api/errors":      plain(s.failures.clone),
 		"GET /api/wakes":       s.getWakes,
 		"GET /api/frames":      plain(s.frameList),
 		"GET /api/frames/{n}":  s.getFrame,
@@ -64,11 +65,12 @@ func (s *server) routes(mux *http.ServeMux) {
 		"GET /api/entities/{entity}":             s.getEntity,
 		"PUT /api/entities/{entity}/{component}": s.putComponent,
 
-		"POST /api/pause":  s.control(func() { s.gate.pausedUntil = s.until }),
-		"POST /api/step":   s.control(func() { s.gate.pausedUntil, s.gate.stepping = s.until, true }),
-		"POST /api/resume": s.control(func() { s.gate.pausedUntil, s.gate.stepping = nil, false }),
-		"POST /api/reset":  s.control(s.Reset),
-		"PUT /api/level":   s.putLevel,
+		"POST /api/pause":   s.control(func() { s.gate.pausedUntil = s.until }),
+		"POST /api/step":    s.control(func() { s.gate.pausedUntil, s.gate.stepping = s.until, true }),
+		"POST /api/resume":  s.control(func() { s.gate.pausedUntil, s.gate.stepping = nil, false }),
+		"POST /api/reset":   s.control(s.Reset),
+		"POST /api/dismiss": s.control(s.failures.clear),
+		"PUT /api/level":    s.putLevel,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			result, err := s.ask(w, r, e)

@@ -63,7 +63,8 @@ type Diagnostics struct {
 	timeline timeline
 	tracer   *tracer
 	meters   map[view.Observer]*meter
-	gate     *gate // nil unless there is a handler
+	gate     *gate    // nil unless there is a handler
+	failures failures // likewise empty
 }
 
 // Watch sets how much is recorded of a world from now on, and returns the

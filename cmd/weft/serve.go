@@ -57,6 +57,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, crowd *demo.Crowd) error {
 		options = append(options, inspect.Editable())
 	}
 	view, inspector := viewer.New(crowd), inspect.Handler(crowd.World, options...)
+	view.Log = cmd.ErrOrStderr()
 	mux := http.NewServeMux()
 	mux.Handle("/", view)
 	mux.Handle("/api/", inspector)

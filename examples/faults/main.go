@@ -61,7 +61,7 @@ func serve(w *ecs.World, address string) error {
 	fmt.Printf("http://%s/inspect/\n", address)
 	for range time.Tick(step) {
 		if err := w.Update(step); err != nil {
-			return err
+			log.Print(err) // an edit may be the cause, and another can mend it
 		}
 	}
 	return nil

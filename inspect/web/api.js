@@ -25,6 +25,7 @@
  * @typedef {{key: string, built: boolean, entities: number, keys: number, shared: number, readers: string[]}} Index
  * @typedef {{field: string, position: string, entities: number, cell: number}} SpatialIndex
  * @typedef {{field: string, link: string, up: boolean, optional: boolean, without: boolean, matches: number}} Join
+ * @typedef {{latest: {message: string, count: number, tick: number}[], dropped: number}} Failures
  * @typedef {{name: string, trigger: string, calls: number, entities: number, timeNs: number}} Observer
  * @typedef {{name: string, sent: number, held: number, senders: string[], receivers: string[]}} Channel
  * @typedef {{total: number, offset: number, entities: {id: string, name: string, components: string[]}[]}} EntityPage
@@ -36,7 +37,7 @@
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],
  *   archetypes: Archetype[], fragmenters: Fragmenter[], findings: Finding[], entities: EntityPage,
- *   relations: Relation[], joins: Join[], indexes: Index[], neighbours: SpatialIndex[], observers: Observer[], events: Channel[],
+ *   relations: Relation[], joins: Join[], indexes: Index[], neighbours: SpatialIndex[], observers: Observer[], events: Channel[], errors: Failures,
  * }} Lists
  * @typedef {{frames: Frame, entities: Entity}} Items
  */

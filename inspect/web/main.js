@@ -6,6 +6,7 @@ import { archetypes } from "./archetypes.js";
 import { h, show } from "./dom.js";
 import { entities } from "./entities.js";
 import { events } from "./events.js";
+import { failures } from "./failures.js";
 import { findings } from "./findings.js";
 import { graph } from "./graph.js";
 import { handleKey } from "./keys.js";
@@ -36,10 +37,11 @@ async function refresh() {
 	try {
 		const status = await get("status");
 		if (status.state === "idle") throw new Refusal(503, "idle");
-		const content = await pages.get(name)?.(params, status);
+		const [content, errors] = await Promise.all([pages.get(name)?.(params, status), get("errors")]);
 		if (mine !== latest) return;
 		showControls(status);
 		show("#banner");
+		show("#failures", failures(errors));
 		show("main", h("div", { "data-key": name, id: name }, h("h1", {}, name), ...(content ?? [])));
 	} catch (error) {
 		if (mine !== latest) return;

@@ -10,6 +10,7 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"io"
 	"net/http"
 	"path"
 	"sync"
@@ -26,6 +27,8 @@ var pages embed.FS
 // A Viewer is the handler of the page and its data.
 type Viewer struct {
 	http.Handler
+	// Log, if set, is where [Viewer.Run] reports a frame that fails before it runs the next.
+	Log io.Writer
 
 	crowd  *demo.Crowd
 	meshes *meshQuery
@@ -63,14 +66,17 @@ func New(crowd *demo.Crowd) *Viewer {
 }
 
 // Run steps the crowd 60 times a second until ctx is done. A machine that cannot keep up
-// runs it more slowly.
+// runs it more slowly. A frame that fails ends it, unless Log is set.
 func (v *Viewer) Run(ctx context.Context) error {
 	ticker := time.NewTicker(demo.FrameTime)
 	defer ticker.Stop()
+	var failures failureLog
 	for {
-		if err := v.Step(); err != nil {
+		err := v.Step()
+		if err != nil && v.Log == nil {
 			return err
 		}
+		failures.report(v.Log, err)
 		select {
 		case <-ctx.Done():
 			return nil
@@ -87,16 +93,19 @@ func (v *Viewer) Step() error {
 	v.wanted = nil
 	v.mu.Unlock()
 
-	fallErr := v.fall.step(v.crowd.World)
-	if v.restyle.Swap(false) {
-		v.crowd.ChangeOutfits()
-	}
+	fallErr := survive(func() error { return v.fall.step(v.crowd.World) })
+	restyle := v.restyle.Swap(false)
 	// A pause is updates of no length, so outfits still change and the inspector still answers.
 	dt, paused := demo.FrameTime, v.paused.Load()
 	if paused {
 		dt = 0
 	}
-	err := v.crowd.World.Update(dt)
+	err := survive(func() error {
+		if restyle {
+			v.crowd.ChangeOutfits()
+		}
+		return v.crowd.World.Update(dt)
+	})
 	if wanted != nil {
 		wanted.frame = capture(v.crowd, v.meshes, paused, v.fall.state())
 		close(wanted.ready)

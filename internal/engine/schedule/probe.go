@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"errors"
+
 	"github.com/weft/weft/internal/engine/store"
 	"github.com/weft/weft/jobs"
 )
@@ -12,6 +14,8 @@ type Probe interface {
 	// world to itself, and may block.
 	Enter(n *Node)
 	Leave()
+	// Failed is called before Leave with each error of that update, and with one for a panic that ends it.
+	Failed(err error)
 	// Open is called before the jobs of a stage, Sync after them, and Close
 	// after their commands. Stages nest if an exclusive job updates a group.
 	Open(stage []*Job)
@@ -25,6 +29,22 @@ type Probe interface {
 func (sc *Scheduler) SetProbe(p Probe) {
 	sc.Probe = p
 	sc.shape++
+}
+
+var errPanicked = errors.New("a panic ended the update")
+
+// tellFailures passes the errors of an outermost update to the probe. A job's own
+// updates are left out, since it may handle their errors.
+func (sc *Scheduler) tellFailures(returned bool) {
+	if sc.Probe == nil || sc.depth > 1 {
+		return
+	}
+	for _, err := range sc.errs {
+		sc.Probe.Failed(err)
+	}
+	if !returned {
+		sc.Probe.Failed(errPanicked)
+	}
 }
 
 // Run returns the version of the job's run in the present stage, or false if it sits this one out.

@@ -148,7 +148,9 @@ func (sc *Scheduler) update(n *Node, now Clock) error {
 	sc.Store.Guard.DropEnded()
 	sc.depth++
 	n.updating = true
+	returned := false
 	defer func() {
+		sc.tellFailures(returned)
 		sc.Now, sc.errs, sc.stepping, n.updating = outerNow, outerErrs, outerStepping, false
 		sc.depth--
 	}()
@@ -157,6 +159,7 @@ func (sc *Scheduler) update(n *Node, now Clock) error {
 	} else {
 		sc.run(n.compiled())
 	}
+	returned = true
 	return errors.Join(sc.errs...)
 }
 

@@ -112,6 +112,7 @@ func (st *stage) sync() {
 		sc.fail(sc.Play(st.buffers...))
 	}
 	if panicked != nil {
+		sc.fail(fmt.Errorf("panic in job %s: %v", panicked.Job, panicked.Value)) // for the probe
 		panic(panicked)
 	}
 }

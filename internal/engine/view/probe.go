@@ -14,6 +14,8 @@ type Probe interface {
 	// world, or of the named system or group. Enter may block, and may call Attach.
 	Enter(name string, whole bool)
 	Leave()
+	// Failed is called before Leave with each error of that update, and with one for a panic that ends it.
+	Failed(err error)
 	// Open is called before the jobs of a stage, Sync after them, and Close
 	// after their commands. Stages nest if an exclusive job updates a group.
 	Open(Stage)

@@ -4,6 +4,7 @@ package inspector_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -120,7 +121,7 @@ func live(t *testing.T, w *ecs.World, options ...inspect.Option) (h http.Handler
 	var loop sync.WaitGroup
 	loop.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(4 * time.Millisecond) {
-			if err := w.Update(time.Second / 60); err != nil {
+			if err := w.Update(time.Second / 60); err != nil && !errors.Is(err, errNegative) {
 				t.Error(err)
 			}
 		}

@@ -32,3 +32,25 @@ func (v visit) sees(selector string, texts ...string) {
 		v.Wait(fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text))
 	}
 }
+
+// call waits for an element, and calls its methods.
+func (v visit) call(selector string, methods ...string) {
+	v.t.Helper()
+	element := fmt.Sprintf("document.querySelector(%q)", selector)
+	v.Wait(element)
+	for _, method := range methods {
+		v.Wait(fmt.Sprintf("(%s.%s(), true)", element, method))
+	}
+}
+
+func (v visit) click(selector string) {
+	v.t.Helper()
+	v.call(selector, "click")
+}
+
+// enter types over the text of a field.
+func (v visit) enter(selector, keys string) {
+	v.t.Helper()
+	v.call(selector, "focus", "select")
+	v.Press(keys)
+}
