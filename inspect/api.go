@@ -42,10 +42,10 @@ type file struct {
 
 func (s *server) routes(mux *http.ServeMux) {
 	for pattern, e := range map[string]endpoint{
-		"GET /api/systems":     plain(s.Systems),
+		"GET /api/systems":     plain(s.systemRows),
 		"GET /api/archetypes":  plain(s.Archetypes),
 		"GET /api/fragmenters": plain(s.Fragmenters),
-		"GET /api/graph":       plain(s.Graph),
+		"GET /api/graph":       plain(s.drawnGraph),
 		"GET /api/findings":    plain(s.Findings),
 		"GET /api/changes":     plain(s.Changes),
 		"GET /api/relations":   plain(s.Relations),
@@ -124,12 +124,13 @@ func download(contentType string, write func(io.Writer) error) endpoint {
 }
 
 type status struct {
-	State    string `json:"state"`
-	Tick     uint64 `json:"tick"`
-	Entities int    `json:"entities"`
-	Workers  int    `json:"workers"`
-	Level    Level  `json:"level"`
-	Editable bool   `json:"editable"`
+	State    string    `json:"state"`
+	Tick     uint64    `json:"tick"`
+	Entities int       `json:"entities"`
+	Workers  int       `json:"workers"`
+	Level    Level     `json:"level"`
+	Editable bool      `json:"editable"`
+	Started  time.Time `json:"started"`
 }
 
 func (s *server) status() status {
@@ -137,7 +138,7 @@ func (s *server) status() status {
 	if s.gate.pausedUntil != nil {
 		state = "paused"
 	}
-	return status{state, s.world.Tick(), s.world.Len(), s.world.Workers(), s.level, s.editable}
+	return status{state, s.world.Tick(), s.world.Len(), s.world.Workers(), s.level, s.editable, s.started}
 }
 
 func (s *server) control(act func()) endpoint {

@@ -17,6 +17,8 @@ type entityDetail struct {
 	Name       string      `json:"name"`
 	Components []component `json:"components"`
 	Links      []link      `json:"links"`
+	// MoreLinks names the types and directions that have more than maxLinks.
+	MoreLinks []string `json:"moreLinks"`
 }
 
 type component struct {
@@ -26,15 +28,18 @@ type component struct {
 	// Length is that of a buffer.
 	Length int     `json:"length"`
 	Fields []field `json:"fields"`
+	// Truncated is set if it has more fields than those.
+	Truncated bool `json:"truncated"`
 }
 
 type link struct {
 	Relation string `json:"relation"`
 	// Role is what the other entity is: "target" or "source".
-	Role   string     `json:"role"`
-	Entity ecs.Entity `json:"entity"`
-	Name   string     `json:"name"`
-	Fields []field    `json:"fields"`
+	Role      string     `json:"role"`
+	Entity    ecs.Entity `json:"entity"`
+	Name      string     `json:"name"`
+	Fields    []field    `json:"fields"`
+	Truncated bool       `json:"truncated"`
 }
 
 func (s *server) find(r request) (e ecs.Entity, row view.Row, err error) {
@@ -53,13 +58,32 @@ func (s *server) getEntity(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return entityDetail{e, s.nameOf(e), mapped(row.Components(), s.describeComponent), mapped(s.world.Links(e, maxLinks), s.describeLink)}, nil
+	detail := entityDetail{e, s.nameOf(e), mapped(row.Components(), s.describeComponent), []link{}, []string{}}
+	type kind struct {
+		relation view.Type
+		outgoing bool
+	}
+	counts := map[kind]int{}
+	for _, l := range s.world.Links(e, maxLinks+1) {
+		k := kind{l.Value.Type(), l.Outgoing}
+		counts[k]++
+		switch {
+		case counts[k] <= maxLinks:
+			detail.Links = append(detail.Links, s.describeLink(l))
+		case l.Outgoing:
+			detail.MoreLinks = append(detail.MoreLinks, k.relation.Name()+" to others")
+		default:
+			detail.MoreLinks = append(detail.MoreLinks, k.relation.Name()+" from others")
+		}
+	}
+	return detail, nil
 }
 
 func (s *server) describeComponent(values view.Values) component {
 	t := values.Type()
-	c := component{Name: t.Name(), Kind: string(t.Kind()), Enabled: values.Enabled()}
-	c.Fields = describeLeaves(leavesOf(values), s.editable && t.Editable())
+	leaves, truncated := leavesOf(values)
+	c := component{Truncated: truncated, Name: t.Name(), Kind: string(t.Kind()), Enabled: values.Enabled()}
+	c.Fields = describeLeaves(leaves, s.editable && t.Editable())
 	if t.Kind() == view.Buffer {
 		c.Length = values.Len()
 	}
@@ -71,7 +95,8 @@ func (s *server) describeLink(l view.Link) link {
 	if l.Outgoing {
 		role = "target"
 	}
-	return link{l.Value.Type().Name(), role, l.Other, s.nameOf(l.Other), describeLeaves(leavesOf(l.Value), false)}
+	leaves, truncated := leavesOf(l.Value)
+	return link{l.Value.Type().Name(), role, l.Other, s.nameOf(l.Other), describeLeaves(leaves, false), truncated}
 }
 
 // putComponent sets one field, so that it cannot undo what the world has done to the others since they were shown.
@@ -92,7 +117,8 @@ func (s *server) putComponent(r request) (any, error) {
 	if len(named) != 1 {
 		return nil, refuse(http.StatusNotFound, "entity %v has %d components named %q; name one that it has once", e, len(named), name)
 	}
-	typ, leaves := named[0].Type(), leavesOf(named[0])
+	typ := named[0].Type()
+	leaves, _ := leavesOf(named[0])
 	i := slices.IndexFunc(leaves, func(l leaf) bool { return l.path == edit.Path })
 	if i < 0 || !leaves[i].editable() || !typ.Editable() {
 		return nil, refuse(http.StatusBadRequest, "%s has no editable field %q; see which are in /api/entities/%v", name, edit.Path, e)

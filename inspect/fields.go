@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/engine/view"
@@ -39,15 +40,15 @@ type leaf struct {
 
 // leavesOf takes apart the values of a component. It follows no pointer, map
 // or interface and calls no method, since other goroutines may own what is there.
-func leavesOf(values view.Values) (leaves []leaf) {
-	for i := range min(values.Len(), maxLeaves) {
+func leavesOf(values view.Values) (leaves []leaf, truncated bool) {
+	for i := range min(values.Len(), maxLeaves+1) {
 		root := leaf{steps: []int{i}, value: values.At(i)}
 		if values.Type().Kind() == view.Buffer {
 			root.path = fmt.Sprintf("[%d]", i)
 		}
 		leaves = root.appendTo(leaves, 0)
 	}
-	return leaves
+	return leaves[:min(len(leaves), maxLeaves)], len(leaves) > maxLeaves
 }
 
 func (l leaf) child(path string, step int, value reflect.Value, locked bool) leaf {
@@ -56,7 +57,7 @@ func (l leaf) child(path string, step int, value reflect.Value, locked bool) lea
 
 func (l leaf) appendTo(leaves []leaf, depth int) []leaf {
 	switch kind := l.value.Kind(); {
-	case len(leaves) == maxLeaves || l.value.Type().Size() == 0:
+	case len(leaves) > maxLeaves || l.value.Type().Size() == 0:
 	case kind == reflect.Struct && depth < maxDepth:
 		for f, v := range l.value.Fields() {
 			path := strings.TrimPrefix(l.path+"."+f.Name, ".")
@@ -64,7 +65,7 @@ func (l leaf) appendTo(leaves []leaf, depth int) []leaf {
 			leaves = l.child(path, f.Index[0], v, !f.IsExported() && !promotes).appendTo(leaves, depth+1)
 		}
 	case (kind == reflect.Array || kind == reflect.Slice) && l.value.Len() > 0 && depth < maxDepth:
-		for i := 0; i < min(l.value.Len(), maxLeaves) && len(leaves) < maxLeaves; i++ {
+		for i := 0; i < min(l.value.Len(), maxLeaves+1) && len(leaves) <= maxLeaves; i++ {
 			leaves = l.child(fmt.Sprintf("%s[%d]", l.path, i), i, l.value.Index(i), kind == reflect.Slice).appendTo(leaves, depth+1)
 		}
 	default:
@@ -117,7 +118,7 @@ func clip(text string) string {
 
 func (l leaf) editable() bool {
 	v := l.value
-	shownWhole := v.Kind() == reflect.String && v.Len() <= maxText
+	shownWhole := v.Kind() == reflect.String && v.Len() <= maxText && utf8.ValidString(v.String())
 	return !l.locked && (shownWhole || v.Kind() == reflect.Bool || v.CanInt() || v.CanUint() || v.CanFloat())
 }
 

@@ -51,6 +51,14 @@ func (d *Diagnostics) Graph() Graph {
 	return g
 }
 
+// drawnGraph adds where each manual group begins. No order holds between that stage and those before it.
+type drawnGraph struct {
+	Graph
+	Manual map[int]string `json:"manual"`
+}
+
+func (s *server) drawnGraph() drawnGraph { return drawnGraph{s.Graph(), s.world.ManualStarts()} }
+
 func describeReason(r view.Reason) Reason {
 	out := Reason{Archetype: []string{}, Data: r.Data, FromWrites: r.FromWrites, ToWrites: r.ToWrites}
 	if r.Table != (view.Table{}) {
@@ -95,6 +103,7 @@ func (d *Diagnostics) WriteDOT(w io.Writer) error {
 			critical[r.Job] = critical[r.Job] || r.Critical
 		}
 	}
+	manual := d.world.ManualStarts()
 	var b strings.Builder
 	b.WriteString("digraph jobs {\n\trankdir=LR\n\tcompound=true\n\tnode [shape=box, style=rounded]\n")
 	for i, stage := range g.Stages {
@@ -107,7 +116,7 @@ func (d *Diagnostics) WriteDOT(w io.Writer) error {
 			fmt.Fprintf(&b, "\t\tjob%d [label=%s%s]\n", j.ID, dotLabel(j.System, j.Name), colour)
 		}
 		b.WriteString("\t}\n")
-		if i > 0 {
+		if i > 0 && manual[i] == "" {
 			last := g.Stages[i-1]
 			fmt.Fprintf(&b, "\tjob%d -> job%d [ltail=cluster%d, lhead=cluster%d, style=dashed, label=sync]\n", last[len(last)-1].ID, stage[0].ID, i-1, i)
 		}

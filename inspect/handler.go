@@ -5,6 +5,7 @@ import (
 	"embed"
 	"net/http"
 	"path"
+	"time"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/internal/webguard"
@@ -38,6 +39,7 @@ type server struct {
 	guard    webguard.Guard
 	until    context.Context
 	editable bool
+	started  time.Time
 }
 
 // Handler returns the web inspector of a world: pages at / and a JSON API under
@@ -51,7 +53,7 @@ type server struct {
 // Without a [Token], it answers only its own machine. A request under a foreign
 // host name, or from another site's page, gets status 403.
 func Handler(w *ecs.World, options ...Option) http.Handler {
-	s := &server{Diagnostics: attached(w, "inspect.Handler"), host: w, until: context.Background()}
+	s := &server{Diagnostics: attached(w, "inspect.Handler"), host: w, until: context.Background(), started: time.Now()}
 	for _, o := range options {
 		o.apply(s)
 	}

@@ -80,8 +80,10 @@ type job struct {
 }
 
 type totals struct {
-	runs          int
-	elapsed, busy time.Duration
+	runs int
+	// updates counts those in which it ran, and lastUpdate is the number of the last, plus one.
+	updates, lastUpdate int
+	elapsed, busy       time.Duration
 
 	// These are kept at level Full.
 	chances int // runs, to tell a write that is never made from one that is yet to be
@@ -156,6 +158,10 @@ func (j *job) End(worker int) {
 		return
 	}
 	j.runs++
+	if update := j.d.timeline.updates + 1; j.lastUpdate != update {
+		j.updates++
+		j.lastUpdate = update
+	}
 	if !j.Parallel() {
 		j.work.End(worker) // none of the user's code, so not worth the clock
 	} else {

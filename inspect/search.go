@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"fmt"
 	"math"
 	"net/http"
 	"reflect"
@@ -23,6 +24,8 @@ type entityPage struct {
 	Total    int         `json:"total"`
 	Offset   int         `json:"offset"`
 	Entities []entityRow `json:"entities"`
+	// Hints has a sentence for each component of the search that the world does not know.
+	Hints []string `json:"hints"`
 
 	limit int
 }
@@ -38,12 +41,15 @@ type search struct {
 	with, without []string
 	words         []string // in the name, whatever their case
 	entity        ecs.Entity
+	exact         bool // no component besides those in with
 }
 
 // parseSearch reads words such as "+Position -Frozen rocket", or an entity such as "41:3".
 func parseSearch(text string) (q search) {
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
 		switch {
+		case word == "-*":
+			q.exact = true
 		case len(word) > 1 && word[0] == '+':
 			q.with = append(q.with, word[1:])
 		case len(word) > 1 && word[0] == '-':
@@ -81,6 +87,36 @@ func (q *search) terms(w *ecs.World) (terms ecs.Terms, names ecs.Column, ok bool
 	return terms, names, len(missing) == 0
 }
 
+// allows reports whether an entity has no component that "-*" rules out.
+func (q *search) allows(w *ecs.World, e ecs.Entity) bool {
+	return !q.exact || !slices.ContainsFunc(w.Components(e), func(c ecs.Component) bool { return !slices.Contains(q.with, strings.ToLower(c.Name())) })
+}
+
+// hints offers, for each unknown component, the one whose name begins most like it.
+func (q *search) hints(w *ecs.World) []string {
+	hints, known := []string{}, mapped(w.ComponentTypes(), ecs.Component.Name)
+	for _, word := range slices.Concat(q.with, q.without) {
+		if slices.ContainsFunc(known, func(name string) bool { return strings.ToLower(name) == word }) {
+			continue
+		}
+		offer, longest := "", 0
+		for _, name := range known {
+			if n := commonPrefix(strings.ToLower(name), word); n > longest {
+				offer, longest = " Did you mean "+name+"?", n
+			}
+		}
+		hints = append(hints, fmt.Sprintf("No component is named %q.%s", word, offer))
+	}
+	return hints
+}
+
+func commonPrefix(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 func (q *search) matches(name string) bool {
 	for _, word := range q.words {
 		if !containsFolded(name, word) {
@@ -114,18 +150,22 @@ func (s *server) getEntities(r request) (any, error) {
 	}
 	page := &entityPage{Offset: offset, Entities: []entityRow{}, limit: limit}
 	q := parseSearch(r.URL.Query().Get("q"))
+	page.Hints = q.hints(s.host)
 	terms, names, ok := q.terms(s.host)
 	if !ok {
 		return page, nil
 	}
 	matching := terms.NewQuery(s.host)
 	if q.entity != 0 {
-		if _, alive := s.world.Find(q.entity); alive && matching.Contains(q.entity) && q.matches(s.nameOf(q.entity)) {
+		if _, alive := s.world.Find(q.entity); alive && matching.Contains(q.entity) && q.allows(s.host, q.entity) && q.matches(s.nameOf(q.entity)) {
 			s.found(page, q.entity)
 		}
 		return page, nil
 	}
 	for c := range matching.Chunks() {
+		if !q.allows(s.host, c.Entities()[0]) {
+			continue
+		}
 		if len(q.words) == 0 {
 			s.foundAll(page, c.Entities())
 		} else if names.Has(c) {

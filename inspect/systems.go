@@ -66,6 +66,26 @@ func (d *Diagnostics) Systems() []System {
 	return systems
 }
 
+// systemRow adds the number of updates in which a system ran. A fixed-step one may have several runs in each.
+type systemRow struct {
+	System
+	Updates int `json:"updates"`
+}
+
+func (s *server) systemRows() []systemRow {
+	updates := map[int]int{}
+	for _, j := range s.scheduled() {
+		updates[j.id] = j.updates
+	}
+	return mapped(s.Systems(), func(system System) systemRow {
+		row := systemRow{System: system}
+		for _, j := range system.Jobs {
+			row.Updates = max(row.Updates, updates[j.ID])
+		}
+		return row
+	})
+}
+
 func (j *job) describe() Job {
 	out := Job{ID: j.id, System: j.System().Name(), Name: j.name, Mode: "serial", Times: Times{j.runs, j.elapsed, j.busy}}
 	if j.Exclusive() {

@@ -1,14 +1,14 @@
 // The JSON API, and the shapes of its answers.
 
 /**
- * @typedef {{state: "running" | "paused", tick: number, entities: number, workers: number, level: string, editable: boolean}} Status
+ * @typedef {{state: "running" | "paused", tick: number, entities: number, workers: number, level: string, editable: boolean, started: string}} Status
  * @typedef {{runs: number, elapsedNs: number, busyNs: number}} Times
  * @typedef {{entities: number, chunks: number, utilisation: number, bytes: number}} Storage
  * @typedef {Times & {id: number, system: string, name: string, mode: string, reads: string[], writes: string[], watches: string[]}} Job
- * @typedef {Times & Storage & {name: string, group: string, enabled: boolean, jobs: Job[], skipped: number}} System
+ * @typedef {Times & Storage & {name: string, group: string, enabled: boolean, jobs: Job[], skipped: number, updates: number}} System
  * @typedef {{archetype: string[], data: string, fromWrites: boolean, toWrites: boolean}} Reason
  * @typedef {{from: number, to: number, reasons: Reason[], implied: boolean}} Edge
- * @typedef {{stages: Job[][], edges: Edge[]}} Graph
+ * @typedef {{stages: Job[][], edges: Edge[], manual: Record<number, string>}} Graph
  * @typedef {{startNs: number, endNs: number}} Interval
  * @typedef {Interval & {worker: number, chunks: number}} Span
  * @typedef {Interval & {job: number, system: string, name: string, stage: number, waitedFor: number, readyNs: number, critical: boolean, spans: Span[]}} Run
@@ -28,11 +28,11 @@
  * @typedef {{latest: {message: string, count: number, tick: number}[], dropped: number}} Failures
  * @typedef {{name: string, trigger: string, calls: number, entities: number, timeNs: number}} Observer
  * @typedef {{name: string, sent: number, held: number, senders: string[], receivers: string[]}} Channel
- * @typedef {{total: number, offset: number, entities: {id: string, name: string, components: string[]}[]}} EntityPage
+ * @typedef {{total: number, hints: string[], offset: number, entities: {id: string, name: string, components: string[]}[]}} EntityPage
  * @typedef {{path: string, type: string, value: string, editable: boolean}} Field
- * @typedef {{name: string, kind: string, enabled: boolean, length: number, fields: Field[]}} Component
- * @typedef {{relation: string, role: string, entity: string, name: string, fields: Field[]}} Link
- * @typedef {{id: string, name: string, components: Component[], links: Link[]}} Entity
+ * @typedef {{name: string, kind: string, enabled: boolean, length: number, truncated: boolean, fields: Field[]}} Component
+ * @typedef {{relation: string, role: string, entity: string, name: string, truncated: boolean, fields: Field[]}} Link
+ * @typedef {{id: string, name: string, components: Component[], links: Link[], moreLinks: string[]}} Entity
  *
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],

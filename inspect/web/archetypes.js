@@ -23,7 +23,7 @@ export async function archetypes(params) {
 			turn("next", offset + pageSize < all.length && href("archetypes", { offset: offset + pageSize }), "Next →"),
 		], table(all.slice(offset, offset + pageSize), "There are no entities.", {
 			Components: (a) => [
-				rowLink(href("entities", { q: a.components.map((name) => `+${name}`).join(" ") }), false, a.components.length > 0 ? chips(a.components) : "none"),
+				rowLink(href("entities", { q: [...a.components.map((name) => `+${name}`), "-*"].join(" ") }), false, a.components.length > 0 ? chips(a.components) : "none"),
 				a.variants > 1 && dim(` in ${count(a.variants)} parts, by shared value`),
 			],
 			"#Entities": (a) => count(a.entities),

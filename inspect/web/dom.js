@@ -67,9 +67,19 @@ function patch(live, wanted) {
 	for (const { name, value } of wanted.attributes) {
 		if (live.getAttribute(name) !== value) set(live, name, value);
 	}
-	if (live instanceof HTMLInputElement && live !== document.activeElement) {
-		live.value = live.defaultValue;
-		live.setCustomValidity("");
-	}
+	if (live instanceof HTMLInputElement && !(drafts.has(live) && live === document.activeElement)) revert(live);
 	patchChildren(live, wanted);
+}
+
+/** Fields with text that has been typed and not sent, which updates leave alone. @type {WeakSet<HTMLInputElement>} */
+export const drafts = new WeakSet();
+
+/** Shows the world's value. A field that is selected stays so, to be typed over. @param {HTMLInputElement} input */
+function revert(input) {
+	drafts.delete(input);
+	input.setCustomValidity("");
+	if (input.value === input.defaultValue) return;
+	const selected = input === document.activeElement && input.selectionStart !== input.selectionEnd;
+	input.value = input.defaultValue;
+	if (selected) input.select();
 }

@@ -24,6 +24,7 @@ export async function entities(params) {
 			turn("next", end < page.total && to({ offset: end }), "Next →"),
 		],
 		h("input", { type: "search", value: q, spellcheck: "false", "aria-label": "Search", placeholder: "Part of a name, +With or -Without a component, or an id such as 41:3" }),
+		page.hints.map(note),
 		table(page.entities, "No entity is found here.", {
 			Id: (e) => rowLink(to({ id: e.id }), e.id === shown, h("code", {}, e.id)),
 			Name: (e) => e.name,
@@ -39,12 +40,17 @@ function details(entity, to) {
 			entity.components.length === 0 && note("It has no components."),
 			h("ul", { class: "items" }, entity.components.map((component) => h("li", { "data-key": component.name },
 				h("b", {}, component.name), dim(remarks(component)),
-				fields(component.fields, to, `entities/${entity.id}/${encodeURIComponent(component.name)}`, component.name))))),
+				fields(component.fields, to, `entities/${entity.id}/${encodeURIComponent(component.name)}`, component.name),
+				cut(component))))),
 		entity.links.length > 0 && panel("Links", undefined, h("ul", { class: "items" }, entity.links.map((link) => h("li", {},
 			h("b", {}, link.relation), link.role === "target" ? " to " : " from ",
 			h("a", { href: to(link.entity) }, h("code", {}, link.entity), ` ${link.name}`),
-			fields(link.fields, to, "", link.relation))))));
+			fields(link.fields, to, "", link.relation), cut(link)))),
+		entity.moreLinks.map((kind) => note(`Only the first 100 links of ${kind} are shown.`))));
 }
+
+/** @param {{truncated: boolean, fields: Field[]}} value */
+const cut = (value) => value.truncated && h("div", { class: "dim" }, `Only the first ${count(value.fields.length)} fields are shown.`);
 
 /** @param {Component} component */
 function remarks({ kind, length, enabled }) {
@@ -56,7 +62,8 @@ function remarks({ kind, length, enabled }) {
 function fields(list, to, put, owner) {
 	return list.length > 0 && h("dl", { class: "facts fields" }, list.map(({ path, type, value, editable }) => {
 		const link = type === "ecs.Entity" && value !== "none" && h("a", { href: to(value) }, editable ? "open" : value);
-		const input = editable && h("input", { value, "data-put": put, "data-path": path, spellcheck: "false", "aria-label": `${owner} ${path}`, title: "Enter sets it" });
-		return [h("dt", { title: type }, path || "value"), h("dd", {}, input ? h("form", { "data-key": path }, input, link) : link || value)];
+		const quoted = /[\r\n]/.test(value); // a field of one line would drop the breaks
+		const input = editable && h("input", { value: quoted ? JSON.stringify(value) : value, "data-quoted": quoted, "data-put": put, "data-path": path, spellcheck: "false", "aria-label": `${owner} ${path}`, title: "Enter sets it" });
+		return [h("dt", { title: type }, path || "value"), h("dd", {}, input ? h("form", { "data-key": path, novalidate: true }, input, link) : link || value)];
 	}));
 }

@@ -35,7 +35,7 @@ function layOut(g) {
 	/** @type {Map<number, Box>} */
 	const boxes = new Map();
 	const leaders = Map.groupBy(g.edges, (edge) => edge.to);
-	let top = 0;
+	let top = 0 in g.manual ? gap.stage : 0;
 	const bands = g.stages.map((stage) => {
 		const taken = new Set();
 		let rows = 0;
@@ -65,7 +65,7 @@ function draw(g, chosen, critical) {
 		svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" }, svg("path", { d: "M0 0 8 4 0 8z" })),
 		bands.map((band, i) => svg("g", { class: "band" },
 			svg("rect", { y: band.y, width: "100%", height: band.height, rx: 8 }),
-			i > 0 && svg("text", { x: gap.edge, y: band.y - 11 }, "↓ sync point"))),
+			(i > 0 || i in g.manual) && svg("text", { x: gap.edge, y: band.y - 11 }, i in g.manual ? `${g.manual[i]}: manual, runs when it is called` : "↓ sync point"))),
 		g.edges.filter((edge) => !edge.implied).map((edge) => {
 			const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
 			return from && to && arrow(edge, from, to, edge.from === chosen.id || edge.to === chosen.id);

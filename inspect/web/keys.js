@@ -17,12 +17,23 @@ function moveRow(by) {
 	focus(rows[from ? rows.indexOf(from) + by : 0]);
 }
 
+/** What has been typed since "/", while the search box is still to come. @type {string | undefined} */
+let ahead;
+
 /** Focuses the search box, on its own page once that has come. */
-function search(tries = 100) {
+function search(tries = 250) {
 	const box = document.querySelector("input[type=search]");
-	if (box) return focus(box);
+	if (box instanceof HTMLInputElement) {
+		box.focus();
+		if (ahead) {
+			box.value = ahead;
+			box.dispatchEvent(new Event("input", { bubbles: true }));
+		}
+	}
+	ahead = box || tries === 0 ? undefined : ahead ?? "";
+	if (ahead === undefined) return;
 	if (!location.hash.startsWith("#entities")) location.hash = "entities";
-	if (tries > 0) setTimeout(search, 20, tries - 1);
+	setTimeout(search, 20, tries - 1);
 }
 
 /** @type {Map<string, () => void>} */
@@ -40,7 +51,9 @@ const shortcuts = new Map([
 export function handleKey(event) {
 	const { key, target } = event;
 	if (event.ctrlKey || event.metaKey || event.altKey) return;
-	if (target instanceof HTMLInputElement) {
+	if (ahead !== undefined && (key.length === 1 || key === "Backspace")) {
+		ahead = key === "Backspace" ? ahead.slice(0, -1) : ahead + key;
+	} else if (target instanceof HTMLInputElement) {
 		if (key === "Escape") target.blur();
 		else if (target.type === "search" && (key === "Enter" || key === "ArrowDown")) focus(document.querySelector("[data-row]"));
 		else return;

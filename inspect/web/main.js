@@ -3,7 +3,7 @@
 
 import { get, Refusal, send } from "./api.js";
 import { archetypes } from "./archetypes.js";
-import { h, show } from "./dom.js";
+import { drafts, h, show } from "./dom.js";
 import { entities } from "./entities.js";
 import { events } from "./events.js";
 import { failures } from "./failures.js";
@@ -20,9 +20,12 @@ import { timeline } from "./timeline.js";
 const pages = new Map(Object.entries({ timeline, graph, systems, archetypes, entities, events, findings }));
 
 const interval = 500; // milliseconds between looks at the world
+const patience = 2500; // longer than a program that runs takes to say that it is idle
 
 let latest = 0; // counts refreshes, so that a slow answer cannot replace a newer one
 let timer = 0;
+let noticeTimer = 0;
+let started = ""; // tells one run of the program from the next
 
 function route() {
 	const [name, query] = location.hash.slice(1).split("?");
@@ -32,23 +35,48 @@ function route() {
 async function refresh() {
 	const mine = ++latest;
 	const { name, params } = route();
+	const address = location.hash;
+	const stale = () => mine !== latest || address !== location.hash;
+	const watchdog = setTimeout(showStopped, patience);
 	clearTimeout(timer);
 	show("nav", [...pages.keys()].map((page) => h("a", { href: href(page), "aria-current": page === name && "page" }, page)));
 	try {
 		const status = await get("status");
 		if (status.state === "idle") throw new Refusal(503, "idle");
+		if (restarted(status)) location.replace(href(name, { q: params.get("q") ?? "", name: params.get("name") ?? "" }));
 		const [content, errors] = await Promise.all([pages.get(name)?.(params, status), get("errors")]);
-		if (mine !== latest) return;
+		if (stale()) return;
 		showControls(status);
 		show("#banner");
 		show("#failures", failures(errors));
 		show("main", h("div", { "data-key": name, id: name }, h("h1", {}, name), ...(content ?? [])));
 	} catch (error) {
-		if (mine !== latest) return;
+		if (stale()) return;
 		showTrouble(error);
 		if (!document.getElementById(name)) show("main");
+	} finally {
+		clearTimeout(watchdog);
 	}
 	if (!document.hidden) timer = setTimeout(refresh, interval);
+}
+
+/** After a restart, the numbers of frames, jobs and entities mean other things. @param {Status} status */
+function restarted(status) {
+	const before = started;
+	started = status.started;
+	return before !== "" && before !== started;
+}
+
+function showStopped() {
+	showControls("stopped");
+	show("#banner", "The program has stopped answering, as at a breakpoint. This page goes on when it does.");
+}
+
+/** @param {string} text */
+function notify(text) {
+	show("#notice", text);
+	clearTimeout(noticeTimer);
+	noticeTimer = setTimeout(() => show("#notice"), 5000);
 }
 
 /** @param {unknown} error */
@@ -66,7 +94,7 @@ function showTrouble(error) {
 	}
 }
 
-/** @param {Status | "idle" | "offline"} status */
+/** @param {Status | "idle" | "offline" | "stopped"} status */
 function showControls(status) {
 	const live = typeof status === "string" ? undefined : status;
 	const state = live?.state ?? String(status);
@@ -82,6 +110,8 @@ function showControls(status) {
 
 document.addEventListener("click", ({ target }) => {
 	const { post, level } = target instanceof HTMLElement ? target.dataset : /** @type {DOMStringMap} */ ({});
+	const details = target instanceof Element && target.closest("[data-row]")?.closest(".split")?.querySelector(".details");
+	if (details instanceof HTMLElement) details.focus();
 	if (post) send("POST", post).then(refresh, showTrouble);
 	if (level) send("PUT", "level", level).then(refresh, showTrouble);
 });
@@ -89,18 +119,28 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("input", ({ target }) => {
 	if (!(target instanceof HTMLInputElement)) return;
 	target.setCustomValidity("");
-	if (target.type === "search") location.replace(href("entities", { q: target.value, id: route().params.get("id") ?? "" }));
+	if (target.type === "search") location.replace(href("entities", { q: target.value }));
+	else drafts.add(target);
 });
 
 document.addEventListener("submit", (event) => {
 	event.preventDefault();
 	const input = event.target instanceof HTMLFormElement && event.target.querySelector("input");
 	if (!input || !input.dataset.put) return;
-	send("PUT", input.dataset.put, { path: input.dataset.path, value: input.value }).then(refresh, (error) => {
+	edit(input, input.dataset.put).then(refresh, (error) => {
 		input.setCustomValidity(error.message);
 		input.reportValidity();
 	});
 });
+
+/** @param {HTMLInputElement} input @param {string} component */
+async function edit(input, component) {
+	const text = input.value;
+	show("#notice");
+	await send("PUT", component, { path: input.dataset.path, value: "quoted" in input.dataset ? JSON.parse(text) : text });
+	if (input.value === text) drafts.delete(input);
+	notify(`✓ ${input.ariaLabel?.trim()} was set to ${text}`);
+}
 
 document.addEventListener("keydown", handleKey);
 document.addEventListener("visibilitychange", refresh);

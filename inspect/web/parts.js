@@ -59,7 +59,7 @@ export const panel = (title, aside, ...content) =>
 	h("section", { class: "panel" }, h("div", { class: "heading" }, h("h2", {}, title), h("div", { class: "aside" }, aside)), ...content);
 
 /** A list with the details of its chosen row beside it. @param {Content} list @param {Content} details */
-export const split = (list, details) => h("div", { class: "split" }, h("div", {}, list), h("div", { class: "details" }, details));
+export const split = (list, details) => h("div", { class: "split" }, h("div", {}, list), h("div", { class: "details", tabindex: -1 }, details));
 
 /** @param {Record<string, string>} figures */
 export const tiles = (figures) =>

@@ -9,17 +9,21 @@ import { bar, bytes, chips, count, dim, href, needsFull, note, panel, place, plu
 /** @param {Times} times */
 const mean = (times) => times.elapsedNs / (times.runs || 1);
 
+/** Totals the steps that a fixed-step system takes in one update. @param {System} system */
+const cost = (system) => system.elapsedNs / (system.updates || 1);
+
 /** @type {import("./parts.js").Page} */
 export async function systems(params, status) {
 	const [all, changes] = await Promise.all([get("systems"), get("changes")]);
 	const watches = (/** @type {System} */ system) => system.jobs.some((job) => job.watches.length > 0);
 	const chosen = all.find((system) => system.name === params.get("name")) ?? all.find(watches) ?? all.at(0);
 	const wakes = chosen?.jobs.length ? await get("wakes", { system: chosen.name }) : [];
-	const slowest = Math.max(1, ...all.map(mean));
+	const slowest = Math.max(1, ...all.map(cost));
 	return [split([
 		panel("Systems", h("button", { "data-post": "reset" }, "Reset counts"), table(all, "The world has no systems.", {
 			System: (s) => [rowLink(href("systems", { name: s.name }), s === chosen, s.name), !s.enabled && dim(" disabled")],
-			"Time a run": (s) => (s.runs > 0 ? bar(mean(s) / slowest, time(mean(s))) : dim("not run")),
+			"Time an update": (s) => (s.runs > 0 ? bar(cost(s) / slowest, time(cost(s))) : dim("not run")),
+			"#Steps": (s) => s.updates > 0 && (s.runs / s.updates).toFixed(1),
 			"#Entities": (s) => count(s.entities),
 			Utilisation: (s) => s.chunks > 0 && utilisation(s),
 			"#Memory": (s) => bytes(s.bytes),

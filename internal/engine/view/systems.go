@@ -74,6 +74,19 @@ func (w *World) Stages() (stages [][]Job) {
 	return stages
 }
 
+// ManualStarts returns the path of each manual group, by the index in Stages of its first stage.
+func (w *World) ManualStarts() map[int]string {
+	starts, next := map[int]string{}, 0
+	for group := range w.programs {
+		stages := len(group.Stages())
+		if group.Manual && stages > 0 {
+			starts[next] = pathOf(group)
+		}
+		next += stages
+	}
+	return starts
+}
+
 // Edge says that one job waits for another, and why.
 type Edge struct {
 	From, To Job

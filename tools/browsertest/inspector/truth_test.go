@@ -1,0 +1,122 @@
+//go:build !js
+
+package inspector_test
+
+import (
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/inspect"
+)
+
+type (
+	Letter struct{ Text string }
+	Ledger struct{ Lines [257]int8 }
+)
+
+type cure struct {
+	ecs.Query
+	Health ecs.Write[Health]
+}
+
+func (c *cure) Update() {
+	for health := range ecs.Each(c.Health) {
+		health.Points = 7
+	}
+}
+
+func TestSearchesAndDetailsAreTrue(t *testing.T) {
+	w := town(t)
+	spine := w.Spawn(ecs.Name("spine"), Health{}, Letter{"a\nb"}, Ledger{})
+	for _, e := range w.SpawnN(101, Position{}) {
+		ecs.Relate(w, e, spine, Follows{})
+	}
+	w.AddSystem("cure", &cure{})
+	h, stop := live(t, w, inspect.Editable())
+	v := open(t, h, "archetypes")
+	v.click("tbody tr:nth-child(2) a")
+	v.sees("#range", "of 101")
+	v.click("tbody tr:nth-child(2) a")
+	v.Wait(`document.activeElement.matches(".details")`)
+	v.enter("[type=search]", "+Helth")
+	v.sees(".note", "Did you mean Health?")
+	v.Wait(`!document.querySelector("#entity")`)
+	v.Wait(`(history.back(), true)`)
+	v.Wait(`document.activeElement.value === "+Position -*"`)
+
+	v.Press(kb.Escape + "1")
+	v.sees("#timeline", "Worker")
+	v.Press("/spine")
+	v.sees("#entity", "spine", "first 256 fields", "first 100 links of Follows from others")
+	v.sees(".state", "running")
+	v.enter("[data-path=Points]", "9"+kb.Enter)
+	v.sees("#notice", "Health Points was set to 9")
+	v.Wait(`document.activeElement.value === "7"`)
+	v.Screenshot("edited")
+	v.enter("[data-path=Text]", kb.End+kb.ArrowLeft+"c"+kb.Enter)
+	v.sees("#notice", "Letter Text")
+	stop()
+	if letter, _ := ecs.Get[Letter](w, spine); letter.Text != "a\nbc" {
+		t.Errorf("the edit left %q", letter.Text)
+	}
+}
+
+func TestAStopADroppedConnectionAndARestart(t *testing.T) {
+	first, _ := live(t, town(t), inspect.Editable())
+	var (
+		current atomic.Pointer[http.Handler] // nil while the program is down
+		stopped sync.RWMutex
+	)
+	current.Store(&first)
+	v := open(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		stopped.RLock()
+		h := current.Load()
+		stopped.RUnlock()
+		if h == nil {
+			panic(http.ErrAbortHandler)
+		}
+		(*h).ServeHTTP(w, r)
+	}), "entities?q=onerror")
+	v.sees(".state", "running")
+	func() {
+		stopped.Lock()
+		defer stopped.Unlock()
+		v.sees(".state", "stopped")
+	}()
+	v.sees(".state", "running")
+
+	current.Store(nil)
+	v.enter("[data-path=Points]", "9"+kb.Enter)
+	v.Wait(`document.activeElement.validationMessage`)
+	current.Store(&first)
+	v.Press(kb.Enter)
+	v.sees("#notice", "set to 9")
+
+	v.Press(kb.Escape + "1")
+	v.click(".history a:last-child")
+	v.Wait(`location.hash.includes("frame=")`)
+	second, _ := live(t, town(t))
+	current.Store(&second)
+	v.Wait(`location.hash === "#timeline"`)
+}
+
+func TestManualAndFixedStepGroups(t *testing.T) {
+	w := ecs.NewWorld()
+	t.Cleanup(w.Close)
+	w.Spawn(Health{})
+	w.AddGroup("fixed", ecs.FixedStep(time.Second/240, 8)).AddSystem("cure", &cure{})
+	w.AddGroup("draw", ecs.Manual()).AddSystem("move", &move{})
+	h, _ := live(t, w)
+	v := open(t, h, "graph")
+	v.sees("#graph svg", "world/draw: manual")
+	v.Wait(`!document.querySelector("#graph svg").textContent.includes("sync point")`)
+	v.Screenshot("manual")
+	v.Press("3")
+	v.sees("td:nth-child(3)", "4.0")
+}
