@@ -250,3 +250,132 @@ func TestAJobCannotUseAnotherIndexThanItsOwn(t *testing.T) {
 	w.AddSystem("sly", job(func(*struct{}) { index.Get(1) }))
 	panics(t, func() { step(t, w) }, "make it a field of the job")
 }
+
+type renumbering struct {
+	rekeying
+	_ ecs.Without[Shield]
+}
+
+func TestAnIndexSeesWritesInEveryKindOfLoop(t *testing.T) {
+	loops := map[string]func(q *renumbering, body func(*Value)){
+		"scattered rows": func(q *renumbering, body func(*Value)) {
+			for v := range ecs.Each(q.W) {
+				body(v)
+			}
+		},
+		"pointers besides": func(q *renumbering, body func(*Value)) {
+			first, _ := q.Nth(0)
+			for c, rows := range q.Rows() {
+				values := q.W.Write(c)
+				for i := range rows.In(c) {
+					q.W.Ref(first)
+					body(&values[i])
+				}
+			}
+		},
+		"sorted": func(q *renumbering, body func(*Value)) {
+			for _, v := range ecs.Sorted(q.W, func(a, b *Value) int { return b.N - a.N }) {
+				body(v)
+			}
+		},
+		"shuffled": func(q *renumbering, body func(*Value)) {
+			for _, v := range ecs.Shuffled(q.W, ecs.NewRandom(1)) {
+				body(v)
+			}
+		},
+	}
+	for name, loop := range loops {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			for i := range 700 {
+				ecs.SetEnabled[Shield](w, w.Spawn(Value{i}, Shield{}), i%3 == 0)
+			}
+			missed := 0
+			renumber := func(q *renumbering) {
+				loop(q, func(v *Value) {
+					before := q.Index.Count(v.N + 1000)
+					v.N += 1000
+					missed += before + 1 - q.Index.Count(v.N)
+				})
+			}
+			renumber(ecs.NewQuery[renumbering](w))
+			w.AddSystem("renumber", job(renumber))
+			step(t, w)
+			same(t, missed, 0)
+		})
+	}
+}
+
+func TestAnIndexIsRightAfterALoopThatItCouldNotFollow(t *testing.T) {
+	w := newWorld(t)
+	w.SpawnN(600, Value{})
+	q := ecs.NewQuery[writing[Value]](w)
+	var index ecs.Index[Value, int]
+	for c := range q.Chunks() {
+		values := q.W.Write(c)
+		index = ecs.NewIndex[Value, int](w)
+		index.Get(1)
+		ecs.NewQuery[having[Tag]](w).Advance()
+		for i := range values {
+			values[i].N = 1
+		}
+	}
+	same(t, index.Count(1), 600)
+	for a, b := range ecs.Pairs(q.W) {
+		if a.Value.N == 1 {
+			index.Get(2)
+		}
+		a.Value.N, b.Value.N = 2, 2
+	}
+	same(t, index.Count(2), 600)
+}
+
+func TestALookUpInTheMiddleOfAPlaybackLeavesAnIndexRight(t *testing.T) {
+	w := newWorld(t)
+	e, index, cmd := w.Spawn(), ecs.NewIndex[Value, int](w), ecs.NewCommands(w)
+	ecs.Add(cmd, e, Score{})
+	ecs.Modify(cmd, e, 0, func(*Score, int) { index.Get(7) })
+	ecs.NewArchetype[struct{ Value }](w).Spawn(cmd, struct{ Value }{Value{7}})
+	must(t, cmd.Playback())
+	same(t, index.Count(7), 1)
+}
+
+func TestTheLowestEntityWithAKeyCanBeTakenUntilNoneIsLeft(t *testing.T) {
+	w := newWorld(t)
+	free, index := w.SpawnN(1000, Value{}), ecs.NewIndex[Value, int](w)
+	for i, want := range free {
+		e, _ := index.Get(0)
+		same(t, []any{e, index.Count(0)}, []any{want, len(free) - i})
+		ecs.Set(w, e, Value{1})
+	}
+	same(t, index.AppendEntities(nil, 1), free)
+}
+
+// The readers run at once, and whichever comes first brings the index up to date.
+func TestJobsShareAnIndex(t *testing.T) {
+	type reader struct {
+		having[Value]
+		via[Aim, toChangedTagged]
+		ByAim ecs.Index[Aim, ecs.Entity] `ecs:"prefabs"`
+	}
+	w := newWorld(t, ecs.Workers(4))
+	hubs := w.SpawnN(2, Value{}, Tag{})
+	w.SpawnN(2000, Value{}, Aim{})
+	w.AddSystem("turn", job(func(q *writing[Aim]) {
+		for aim := range ecs.Each(q.W) {
+			aim.At = hubs[1-max(slices.Index(hubs, aim.At), 0)]
+		}
+	}))
+	for range 4 {
+		w.AddSystem("read", job(func(q *reader) {
+			first, _ := q.Nth(0)
+			c, row, _ := q.Locate(first)
+			if n := q.ByAim.Count(q.J.Target(c, row)); n != 2000 || q.Count() != n {
+				t.Errorf("the index has %d and the join %d", n, q.Count())
+			}
+		}))
+	}
+	for range 10 {
+		step(t, w)
+	}
+}

@@ -26,9 +26,11 @@ func Shuffled[T any](field Field[T], random *Random) iter.Seq2[Entity, *T] {
 
 func inOrder[T any](op string, field Field[T], arrange func([]query.Listed)) iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
-		listed(op, field.column(nil), func(rows []query.Listed) {
+		f := field.column(nil)
+		listed(op, f, func(rows []query.Listed) {
 			arrange(rows)
 			for _, row := range rows {
+				f.Turn(row.Entity)
 				if !yield(row.Entity, mem.As[T](row.Value)) {
 					return
 				}

@@ -51,6 +51,7 @@ func (p *Player) write(w *write, at store.Place) {
 	}
 	if w.kind == Spawn {
 		p.writeBundle(w, at)
+		at.Table.Note(at.Chunk) // the function of a Modify may have used an index since the row was made
 		return
 	}
 	col, now := at.Table.Column(w.op.subject()), p.store.Now()

@@ -10,6 +10,7 @@ import (
 type crowd[K comparable] struct {
 	key      K
 	entities []store.Entity
+	skipped  int // the room before them, which the lowest have left
 	touched  bool
 	waiting  *changes // if it is too large to take each at once
 }
@@ -57,11 +58,15 @@ func (c *crowd[K]) merge() {
 		slices.Sort(w.gone)
 		slices.Sort(w.come)
 		gone, come := withoutCommon(w.gone, w.come)
+		for len(gone) > 0 && gone[0] == c.entities[0] { // taking the lowest, again and again, moves nothing
+			gone, c.entities = gone[1:], c.entities[1:]
+			c.skipped++
+		}
 		c.entities = insert(remove(c.entities, gone), come)
 	}
 	c.waiting, c.touched = nil, false
-	if 4*len(c.entities) < cap(c.entities) && len(c.entities) > 1 {
-		c.entities = slices.Clone(c.entities)
+	if 4*len(c.entities) < c.skipped+cap(c.entities) && len(c.entities) > 1 {
+		c.entities, c.skipped = slices.Clone(c.entities), 0
 	}
 }
 

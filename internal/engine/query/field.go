@@ -121,6 +121,7 @@ func (f *Field) Write(c Chunk) mem.Ptr {
 	return r.Value()
 }
 
+// stamp marks rows that are being handed out for writing.
 func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
 	owner := f.Query.Owner
 	if f.watched && owner.Phase == Serial && !owner.unchecked {

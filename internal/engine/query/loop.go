@@ -184,6 +184,9 @@ func (w *Walk) open(f *Field) mem.Ptr {
 		for lo, n := range rows.Runs {
 			f.stamp(col, w.Index, lo, n)
 		}
+		if !w.Whole && f.lends() { // one loan, since only the latest few are watched
+			col.Lend(w.Index, 0, w.Len(), f.Query.Owner.Clock)
+		}
 	}
 	return col.Blocks[w.Index].Data
 }

@@ -33,6 +33,8 @@ type Follower struct {
 
 	lentAt uint64 // the moment of the latest loan
 	loans  []loan // the latest few
+	// midLoop is set if it began inside a loop, whose short cuts tell it of no write.
+	midLoop bool
 }
 
 // The marks of a chunk.
@@ -50,7 +52,7 @@ type loan struct {
 	inLoop bool // of outside code, with which it ends
 }
 
-// A Catch looks at no more loans than this, and at no more than one chunk's worth of rows besides.
+// A Catch looks at no more loans of one row than this. It looks at as many longer ones, up to a chunk's worth of rows.
 const watchedLoans = 4
 
 // moment identifies the time for which write access lasts: one run of a job, or outside
@@ -60,15 +62,21 @@ func (c *clocks) moment(writer *Clock) uint64 { return c.global + c.changes + wr
 // Follow returns a follower to which every chunk of the type is news. No job may be running beside the caller.
 func (t *Type) Follow() *Follower {
 	s := t.store
-	f := &Follower{typ: t, lentAt: s.moment(s.Clock())} // anything may be on loan
+	f := &Follower{typ: t, lentAt: s.moment(s.Clock()), midLoop: s.Guard.loops > 0} // anything may be on loan
 	t.followers = append(t.followers, f)
 	t.setFollowed()
-	for _, table := range t.Tables {
+	f.markAll()
+	f.due.Store(overdue)
+	return f
+}
+
+func (f *Follower) markAll() {
+	for _, table := range f.typ.Tables {
 		for _, c := range table.Occupied() {
-			f.note(c.ID)
+			f.marks = mem.Lengthen(f.marks, int(c.ID)+1)
+			f.mark(c.ID, dirty, &f.dirty)
 		}
 	}
-	return f
 }
 
 // Stop undoes Follow.
@@ -101,6 +109,9 @@ func (t *Table) note(c *Chunk) {
 		noteAll(t.followers, c.ID)
 	}
 }
+
+// Note is note for new rows whose values are written later, with no stamp.
+func (t *Table) Note(chunk int) { t.note(&t.Chunks[chunk]) }
 
 func noteAll(followers []*Follower, id uint32) {
 	for _, f := range followers {
@@ -152,17 +163,24 @@ func (f *Follower) lend(l loan, moment uint64) {
 	if moment != f.lentAt {
 		f.recall()
 	}
-	rows := l.n
-	f.endLoans(func(old loan) bool {
-		rows += old.n
-		return rows >= Rows+watchedLoans
-	})
-	if len(f.loans) == watchedLoans {
-		oldest := f.loans[0]
-		f.endLoans(func(old loan) bool { return old == oldest })
-	}
+	f.makeRoomFor(l)
 	f.lentAt, f.loans = moment, append(f.loans, l)
 	f.due.Store(overdue)
+}
+
+// makeRoomFor ends the oldest loans of the same kind. So pointers that are taken in a loop do not displace its slice.
+func (f *Follower) makeRoomFor(l loan) {
+	count, rows := 1, l.n
+	for i, old := range slices.Backward(f.loans) {
+		if (old.n > 1) != (l.n > 1) {
+			continue
+		}
+		count, rows = count+1, rows+old.n
+		if count > watchedLoans || rows > Rows {
+			f.mark(old.chunk, dirty, &f.dirty)
+			f.loans = slices.Delete(f.loans, i, i+1)
+		}
+	}
 }
 
 // endLoans stops watching some loans, after one more look.
@@ -182,8 +200,10 @@ func (f *Follower) Idle() bool { return f.due.Load() == 0 }
 // Stale reports whether Catch has anything to do, for a reader who writes by the given clock.
 func (f *Follower) Stale(reader *Clock) bool {
 	due := f.due.Load()
-	return due != 0 && due != f.typ.store.moment(reader)
+	return due != 0 && (due != f.typ.store.moment(reader) || f.missedALoop())
 }
+
+func (f *Follower) missedALoop() bool { return f.midLoop && f.typ.store.Guard.loops == 0 }
 
 // A Catcher is what a follower keeps up to date.
 type Catcher interface {
@@ -202,6 +222,10 @@ func (f *Follower) Catch(reader *Clock, c Catcher) {
 		return
 	}
 	s := f.typ.store
+	if f.missedALoop() {
+		f.midLoop = false
+		f.markAll()
+	}
 	onLoan := f.lentAt == s.moment(reader)
 	if !onLoan {
 		f.recall()
@@ -222,7 +246,7 @@ func (f *Follower) Catch(reader *Clock, c Catcher) {
 	c.Caught()
 	switch {
 	case len(f.loans) > 0:
-	case len(f.owed) > 0:
+	case len(f.owed) > 0 || f.midLoop:
 		f.due.Store(f.lentAt)
 	default:
 		f.due.Store(0)
