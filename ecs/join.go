@@ -25,8 +25,8 @@ import (
 //	}
 //
 // A change filter in Q counts as one of the enclosing query: it passes the entities
-// whose target passes it. Any change filter also passes those whose link has changed,
-// or whose target may have only now come to match. Tags change a join:
+// whose target passes it. That, or a [Changed] term, also passes those whose link has
+// changed, or whose target may have only now come to match. Tags change a join:
 //
 //   - `ecs:"up"`: the target is the first that matches along a chain of links. A relation must be exclusive.
 //   - `ecs:"optional"`: entities match with or without a target.

@@ -259,7 +259,7 @@ const joinSeeds = 6
 
 // Heard is what a listener has last made of an entity's target. It has a place for each listener.
 type Heard struct {
-	By [10]struct {
+	By [13]struct {
 		Target ecs.Entity
 		Tick   uint64
 	}
@@ -328,6 +328,9 @@ func newHearing(t *testing.T, workers int) *hearing {
 	addListener[still, via[Aim, toUnshielded]](h, hearingRule{joinRule: joinRule{links: h.aimed, accepts: h.underNoShield}})
 	addListener[still, viaNoneUp[Tether, toTagged]](h, hearingRule{joinRule: joinRule{links: h.tied, accepts: h.tagged, up: true, without: true}})
 	addListener[ecs.ChangedEntity[Score], via[Under, toShielded]](h, hearingRule{joinRule: joinRule{links: h.above, accepts: h.shielded}, scores: true})
+	addListener[still, viaNone[Under, toAiming]](h, hearingRule{joinRule: joinRule{links: h.above, accepts: h.aimsAtTagged, without: true}})
+	addListener[still, via[Likes, toAiming]](h, hearingRule{joinRule: joinRule{links: h.liked, accepts: h.aimsAtTagged}})
+	addListener[still, viaUp[Tether, toUnshielded]](h, hearingRule{joinRule: joinRule{links: h.tied, accepts: h.underNoShield, up: true}})
 	return h
 }
 

@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -221,4 +222,129 @@ func TestJoinsThatCannotWorkAreRefused(t *testing.T) {
 	panics(t, func() { new(subordinates).Boss.Any() }, "not bound")
 	w.Destroy(slices.Clone(chain)...)
 	panics(t, func() { q.Boss.Target(c, row) }, "structure has changed")
+}
+
+// The far end of two links ceases to match, or dies, and so a source that nothing has touched comes to.
+func TestAChangeFilterSeesWhatCeasesToMatchInANestedJoin(t *testing.T) {
+	for _, end := range []func(*ecs.World, ecs.Entity){
+		func(w *ecs.World, e ecs.Entity) { ecs.Remove[Tag](w, e) },
+		func(w *ecs.World, e ecs.Entity) { w.Destroy(e) },
+	} {
+		w := newWorld(t)
+		far, spare := w.Spawn(Value{}, Tag{}), w.Spawn(Value{}, Tag{}, Shield{})
+		first, second := w.Spawn(Value{}, Aim{far}), w.Spawn(Value{}, Aim{spare})
+		source := w.Spawn(Still{})
+		ecs.Relate(w, source, first, Under{})
+		ecs.Relate(w, source, first, Likes{})
+		ecs.Relate(w, source, second, Likes{})
+		freed := ecs.NewQuery[struct {
+			queried[still]
+			viaNone[Under, toAiming]
+		}](w)
+		turned := ecs.NewQuery[struct {
+			queried[still]
+			via[Likes, toAiming]
+		}](w)
+		freed.Advance()
+		turned.Advance()
+		same(t, freed.Count()+turned.Count(), 0)
+		end(w, far)
+		same(t, []int{freed.Count(), turned.Count()}, []int{1, 1})
+	}
+}
+
+func TestARowKeepsTheTargetOfItsOwnLoop(t *testing.T) {
+	w := newWorld(t)
+	chain := chainOf(w, 3)
+	q := ecs.NewQuery[struct {
+		ecs.Query
+		viaUp[Under, ecs.Query]
+	}](w)
+	located := func(e ecs.Entity) ecs.Entity {
+		c, row, _ := q.Locate(e)
+		return q.J.Target(c, row)
+	}
+	q.J.Only(chain[1])
+	for outer := range q.Chunks() {
+		q.J.Only(chain[0])
+		same(t, located(chain[2]), chain[0])
+		for inner := range q.Chunks() {
+			same(t, []ecs.Entity{q.J.Target(outer, 0), q.J.Target(inner, 1)}, []ecs.Entity{chain[1], chain[0]})
+		}
+	}
+	panics(t, func() {
+		for c := range q.Chunks() {
+			q.J.Target(c, 9)
+		}
+	}, "row 9")
+	q.J.Any()
+	same(t, located(chain[2]), chain[1])
+}
+
+func TestAChangeFilterUnderOnlyPassesWhatItWouldWithout(t *testing.T) {
+	w := newWorld(t)
+	s := simmer{w, rand.New(rand.NewPCG(1, 2)), ecs.NewQuery[having[Value]](w)}
+	s.fill(600)
+	hubs := ecs.NewQuery[having[Tag]](w).AppendEntities(nil)
+	checks := []func(){onlyProbe[Under](t, w, hubs), onlyProbe[Aim](t, w, hubs), onlyProbe[Tether](t, w, hubs)}
+	for range 60 {
+		s.change(w)
+		if hub := hubs[s.dice.IntN(len(hubs))]; w.Alive(hub) {
+			s.link(w, s.pick(), hub, s.dice.IntN(4))
+		}
+		for _, check := range checks {
+			check()
+		}
+	}
+}
+
+// onlyProbe returns a check that a loop for each target gives the rows which one loop gives for all.
+func onlyProbe[L any](t *testing.T, w *ecs.World, targets []ecs.Entity) func() {
+	type watching struct {
+		ecs.Query
+		via[L, toChangedTagged]
+	}
+	all, each := ecs.NewQuery[watching](w), ecs.NewQuery[watching](w)
+	return func() {
+		want := map[ecs.Entity][]ecs.Entity{}
+		for c, rows := range all.Rows() {
+			for i, e := range rows.In(c) {
+				want[all.J.Target(c, i)] = append(want[all.J.Target(c, i)], e)
+			}
+		}
+		for _, target := range targets {
+			each.J.Only(target)
+			same(t, each.AppendEntities(nil), want[target])
+		}
+		all.Advance()
+		each.Advance()
+	}
+}
+
+func TestAChangeFilterUnderOnlyPassesWhatHasComeBelowTheTarget(t *testing.T) {
+	w := newWorld(t)
+	chain, branch := chainOf(w, 3), chainOf(w, 2)
+	ecs.Add(w, chain[0], Tag{})
+	q := ecs.NewQuery[struct {
+		ecs.Query
+		viaUp[Under, toChangedTagged]
+	}](w)
+	q.J.Only(chain[0])
+	passes := func(want ...ecs.Entity) {
+		t.Helper()
+		same(t, sorted(q.AppendEntities(nil)...), want)
+		q.Advance()
+	}
+	passes(chain[1:]...)
+	passes()
+	ecs.Relate(w, branch[0], chain[2], Under{})
+	passes(branch...)
+	ecs.Set(w, chain[0], Value{1})
+	passes(chain[1], chain[2], branch[0], branch[1])
+	ecs.Relate(w, chain[0], branch[1], Under{})
+	passes(chain[0])
+	ecs.Remove[Tag](w, chain[0])
+	passes()
+	ecs.Add(w, chain[0], Tag{})
+	passes(slices.Concat(chain, branch)...)
 }

@@ -12,8 +12,10 @@ type Chunk struct {
 	Match *Match
 	N     int
 	At    struct {
-		Index      int32 // of the storage chunk
-		Lo, Worker uint16
+		Index int32 // of the storage chunk
+		Lo    uint16
+		// Worker is that of a parallel job. In a loop over a query with joins it is the loop's depth instead, from 1.
+		Worker uint16
 	}
 	seen struct {
 		changes uint32 // the store's count; a structural change voids the run
@@ -64,6 +66,9 @@ func (c Chunk) current() bool {
 func (c Chunk) Worker(op string) int {
 	if c.isStray() {
 		c.failForeign(c.Match.Query, op)
+	}
+	if c.At.Worker != 0 && c.Match.Query.Owner.Phase != Parallel {
+		return 0
 	}
 	return int(c.At.Worker)
 }

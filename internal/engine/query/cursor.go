@@ -20,7 +20,7 @@ type Cursor struct {
 	since   store.Version
 	changes store.Version // the store's count, at Lock
 	locked  bool
-	pinned  bool
+	depth   uint16     // among the loops that have pinned a selection of the query, or zero
 	joined  *selection // if the query has joins
 	sink    uintptr    // keeps the loads in warm from being optimised away
 }
@@ -101,7 +101,7 @@ func (c *Cursor) failChanged() {
 // Stop ends a loop early.
 func (c *Cursor) Stop() {
 	c.unlock()
-	if c.pinned {
+	if c.depth != 0 {
 		c.unpin()
 	}
 }
@@ -206,7 +206,7 @@ func (c *Cursor) hop() int {
 
 // finish is like hop, from the end of the last table. It reports whether the loop has ended.
 func (c *Cursor) finish() bool {
-	if c.Index+1 != len(c.chunks) || len(c.rest)+len(c.picked) > 0 || c.pinned {
+	if c.Index+1 != len(c.chunks) || len(c.rest)+len(c.picked) > 0 || c.depth != 0 {
 		return false
 	}
 	c.unlock()

@@ -92,10 +92,9 @@ func (j *Join) Target(c Chunk, i int) store.Entity {
 	if j == nil || !c.current() || c.Match.Query != j.outer || uint(i) >= uint(c.N) {
 		j.refuse(c, i)
 	}
-	s, t, row := j.outer.Store, c.Match.Table, int(c.At.Lo)+i
-	// The innermost loop that has the row has found its target already.
-	for k := len(j.outer.looping) - 1; k >= 0 && j.outer.looping[k].changes == s.Changes(); k-- {
-		if target := j.outer.looping[k].joins[j.slot].target(s, t.Chunks[c.At.Index].ID, row); target != 0 || !j.demands() {
+	t, row := c.Match.Table, int(c.At.Lo)+i
+	if sel := j.outer.selectionOf(c); sel != nil {
+		if target := sel.joins[j.slot].target(j.outer.Store, t.Chunks[c.At.Index].ID, row); target != 0 || !j.demands() {
 			return target
 		}
 	}

@@ -27,6 +27,7 @@ func (c *changedRows) in(chunk *store.Chunk) *store.Mask {
 // watch is what a join needs to find changes. None of it outlasts a search but dangling.
 type watch struct {
 	stack   []store.Entity
+	highest []store.Entity // of those whose links have changed
 	visited rowSet
 	nested  changedRows
 
@@ -40,21 +41,29 @@ func (q *Query) passesNews() bool {
 }
 
 func (sel *selection) gatherNews(q *Query, since store.Version) {
-	sel.news.gather(q, since, q.passesNews(), true)
-	sel.late.gather(q, max(since, 1)-1, len(q.byEntity) > 0, false)
+	sel.news.gather(q, since, q.passesNews(), passing)
+	sel.late.gather(q, max(since, 1)-1, len(q.byEntity) > 0, beginning)
 }
 
-// gather makes c the rows of q whose joins may have changed after since, if wanted, and
-// otherwise none. If filters is set, those whose targets pass a change filter count too.
-func (c *changedRows) gather(q *Query, since store.Version, wanted, filters bool) {
+// sought says which rows a search must not miss. Each includes those that may have begun to match.
+type sought uint8
+
+const (
+	beginning sought = iota
+	ceasing          // also those that may have ceased to
+	passing          // also those whose targets pass a change filter
+)
+
+// gather makes c the rows of q whose joins may have changed after since, if wanted, and otherwise none.
+func (c *changedRows) gather(q *Query, since store.Version, wanted bool, rows sought) {
 	c.clear()
 	c.all = wanted && since == 0
 	for i := 0; wanted && !c.all && i < len(q.Joins); i++ {
-		search := search{q.Joins[i], since, c}
+		search := search{q.Joins[i], since, rows, c}
 		search.watch.visited.clear()
 		search.links()
 		if search.Inner != nil {
-			search.targets(filters)
+			search.targets()
 		}
 	}
 }
@@ -62,27 +71,82 @@ func (c *changedRows) gather(q *Query, since store.Version, wanted, filters bool
 // search finds what one join adds to a set of changed rows.
 type search struct {
 	*Join
-	since store.Version
-	found *changedRows
+	since  store.Version
+	sought sought
+	found  *changedRows
+}
+
+// minds reports whether it matters that a source is left without a target.
+func (s search) minds() bool { return !s.demands() || s.sought == ceasing }
+
+// sole returns the entity whose sources are the only ones that matter, or zero. A job may
+// loop once for each of many targets, so such a search must not visit all that has changed.
+func (s search) sole() store.Entity {
+	if s.minds() {
+		return 0
+	}
+	return s.only.Target
 }
 
 func (s search) restored(at store.Version) bool { return s.outer.Owner.Presents && at > s.since }
 
 // links finds the sources whose links have changed.
 func (s search) links() {
-	if s.Links != nil {
-		s.found.all = s.found.all || s.restored(s.Links.Restored())
+	s.found.all = s.found.all || s.Links != nil && s.restored(s.Links.Restored())
+	switch {
+	case s.sole() != 0 && s.Up:
+		s.linksBelow(s.sole())
+	case s.sole() != 0:
+		s.eachSource(s.sole(), func(e store.Entity) bool { return !s.relinked(e) || s.source(e) })
+	case s.Links != nil:
 		s.Links.Changed(s.since, func(index uint32, _ store.Version) { s.source(s.outer.Store.Entities.At(index)) })
+	default:
+		s.fields()
+	}
+}
+
+// linksBelow is links for the tree under the only target.
+func (s search) linksBelow(top store.Entity) {
+	if !s.accepts(top) {
 		return
 	}
+	highest := s.watch.highest[:0]
+	s.walkDown(top, func(e store.Entity) bool {
+		if !s.relinked(e) {
+			return true
+		}
+		highest = append(highest, e)
+		return false
+	})
+	for _, e := range highest {
+		s.source(e)
+	}
+	s.watch.highest = highest
+}
+
+func (s search) relinked(source store.Entity) bool {
+	if s.Links != nil {
+		return s.Links.Stamp(source) > s.since
+	}
+	at := s.outer.Store.Find(source)
+	return s.written(at.Table, at.Chunk)
+}
+
+// written reports whether the component with the link may have changed in a chunk.
+func (s search) written(t *store.Table, chunk int) bool {
+	return t.Column(s.Type).Blocks[chunk].Version() > s.since || s.restored(t.Chunks[chunk].Restored())
+}
+
+// fields is links for a component.
+func (s search) fields() {
 	for _, t := range s.Type.Tables {
-		for chunk, blocks := 0, t.Column(s.Type).Blocks; chunk < len(t.Chunks); chunk++ {
-			if c := &t.Chunks[chunk]; blocks[chunk].Version() > s.since || s.restored(c.Restored()) {
+		for chunk := range t.Chunks {
+			if c := &t.Chunks[chunk]; s.written(t, chunk) {
 				eachEntity(c, store.Prefix(int(c.Len)), s.source)
 			}
 		}
 	}
-	if !s.demands() { // no stamp says when a target died
+	if s.minds() { // no stamp says when a target died
 		for _, dead := range s.dangling() {
 			s.target(dead)
 		}
@@ -102,15 +166,16 @@ func (j *Join) dangling() []store.Entity {
 	return w.dangling
 }
 
-// targets finds the sources whose targets may have begun or ceased to match, or if filters is set, pass a change filter.
-func (s search) targets(filters bool) {
-	q := s.Inner
+// targets finds the sources whose targets may have begun or ceased to match, or pass a change filter.
+func (s search) targets() {
+	q, nestedRows := s.Inner, beginning
 	q.Refresh()
-	if s.demands() && s.single() && !s.Up {
+	if s.sole() != 0 || !s.minds() && s.single() && !s.Up {
 		for i := range q.Matches {
 			s.arrivals(q.Matches[i].Table)
 		}
 	} else { // it matters too which have ceased to match, and those may be anywhere
+		nestedRows = ceasing
 		for _, t := range q.Store.Tables {
 			s.arrivals(t)
 		}
@@ -119,14 +184,14 @@ func (s search) targets(filters bool) {
 		s.switches(&q.Matches[i])
 	}
 	nested := &s.watch.nested
-	nested.gather(q, s.since, true, false)
+	nested.gather(q, s.since, true, nestedRows)
 	s.found.all = s.found.all || nested.all
 	nested.entities(q.Store, s.target)
-	if filters && q.FiltersChanges() {
+	if s.sought == passing && q.FiltersChanges() {
 		var c Cursor
 		for c.start(q, s.since); c.Next(); {
 			rows := c.Mask()
-			eachEntity(&c.Match.Table.Chunks[c.Index], &rows, s.target)
+			s.targetsIn(&c.Match.Table.Chunks[c.Index], &rows)
 		}
 	}
 }
@@ -134,7 +199,7 @@ func (s search) targets(filters bool) {
 func (s search) arrivals(t *store.Table) {
 	for i := 0; i < len(t.Chunks) && (t.Arrived() > s.since || s.restored(t.Restored())); i++ {
 		if c := &t.Chunks[i]; c.Arrived() > s.since || s.restored(c.Restored()) {
-			eachEntity(c, store.Prefix(int(c.Len)), s.target)
+			s.targetsIn(c, store.Prefix(int(c.Len)))
 		}
 	}
 }
@@ -143,8 +208,21 @@ func (s search) switches(m *Match) {
 	for i := 0; m.filter != nil && len(m.filter.bits) > 0 && i < len(m.Table.Chunks); i++ {
 		if slices.ContainsFunc(m.filter.bits, func(col *store.Column) bool { return col.Switched(i) > s.since }) {
 			c := &m.Table.Chunks[i]
-			eachEntity(c, store.Prefix(int(c.Len)), s.target)
+			s.targetsIn(c, store.Prefix(int(c.Len)))
 		}
+	}
+}
+
+// targetsIn is target for some rows of a chunk.
+func (s search) targetsIn(c *store.Chunk, rows *store.Mask) {
+	sole := s.sole()
+	if sole == 0 {
+		eachEntity(c, rows, s.target)
+		return
+	}
+	at, alive := s.outer.Store.Entities.Locate(sole)
+	if alive && at/store.Rows == c.ID && rows.Has(int(at%store.Rows)) {
+		s.target(sole)
 	}
 }
 
@@ -158,9 +236,11 @@ func (s search) source(e store.Entity) bool {
 
 // target marks the sources of an entity that has changed.
 func (s search) target(e store.Entity) bool {
-	if s.Up {
+	switch only := s.only.Target; {
+	case only != 0 && e != only && (!s.Up || !s.minds()):
+	case s.Up:
 		s.below(e)
-	} else if only := s.only.Target; only == 0 || e == only {
+	default:
 		s.eachSource(e, s.source)
 	}
 	return true

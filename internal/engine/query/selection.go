@@ -72,16 +72,32 @@ func (q *Query) spareSelection() *selection {
 	return sel
 }
 
+// deepest is the depth of the loops that are too deep to tell apart. It stands for the innermost.
+const deepest = noWorker - 1
+
+// selectionOf returns that of the loop which gave out a run, if it is still going on.
+func (q *Query) selectionOf(c Chunk) *selection {
+	depth := int(c.At.Worker)
+	if depth == deepest {
+		depth = len(q.looping)
+	}
+	if q.Owner.Phase == Parallel || depth == 0 || depth > len(q.looping) || q.looping[depth-1].changes != q.Store.Changes() {
+		return nil
+	}
+	return q.looping[depth-1]
+}
+
 // pin keeps the cursor's selection as it is until unpin. A loop inside that one may need another.
 func (c *Cursor) pin() {
 	if q := c.query; q.Owner.Phase != Parallel {
-		q.looping, c.pinned = append(q.looping, c.joined), true
+		q.looping = append(q.looping, c.joined)
+		c.depth = uint16(min(len(q.looping), deepest))
 	}
 }
 
 func (c *Cursor) unpin() {
 	q := c.query
-	c.pinned = false
+	c.depth = 0
 	for i, sel := range slices.Backward(q.looping) {
 		if sel == c.joined {
 			q.looping = q.looping[:i] // panics have ended any loops inside

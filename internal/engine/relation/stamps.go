@@ -45,9 +45,6 @@ func (l *Links) stampRestored() { l.stamps.restored = l.Type.Now() }
 // Restored returns when a snapshot, a checkpoint or a reset last altered any link.
 func (l *Links) Restored() store.Version { return l.stamps.restored }
 
-// Newest returns the highest of the stamps.
-func (l *Links) Newest() store.Version { return l.stamps.newest }
-
 // Stamp returns when the links of a source last changed.
 func (l *Links) Stamp(source entity.Entity) store.Version {
 	if i := uint(source.Index()); i < uint(len(l.stamps.sources)) {
