@@ -11,6 +11,8 @@
 // So memory goes by the number of points, however far apart they are, and a search reads
 // one run of points for each row that it touches. Rows may overlap in the table. A point
 // carries the key of its row, and counts only in the run of that row, so none is found twice.
+// Cells on two sides of an edge that wraps around are not consecutive, and may share both key
+// and bucket. There a point also has to be on the same side as the run.
 //
 // A grid depends on its points and its Space alone, never on what it held before, and
 // every product is rounded before it is added. That fixes the order of a search's results.

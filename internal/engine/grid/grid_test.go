@@ -67,6 +67,27 @@ func TestTheCellsOfASearchHaveAllThatItsShapeHas(t *testing.T) {
 	}
 }
 
+// These periods give the cells on both sides of an edge the same bucket, or the same key.
+func TestASearchOverAnEdgeFindsEachPointOnce(t *testing.T) {
+	const n = 1000
+	for _, wrap := range []Vec{{1025, 9, 0}, {2050, 9, 9}, {9, maxRows + 1, 9}, {9, 9, maxRows + 1}, {9, 1<<32 + 1, 0}} {
+		r := rand.New(rand.NewPCG(1, 0))
+		g := build(Space{1, wrap}, n, func(int) Vec {
+			return Vec{2*r.Float64() - 1, 2*r.Float64() - 1, min(wrap.Z, 1) * (2*r.Float64() - 1)}
+		})
+		var ball, box Search
+		ball.Within(g, Vec{}, 1.9)
+		box.InBox(g, Vec{-1, -1, -1}, Vec{1, 1, 1})
+		for _, s := range []*Search{&ball, &box} {
+			found := s.indices()
+			slices.Sort(found)
+			if all, distinct := len(found), len(slices.Compact(found)); all != n || distinct != n || s.everywhere {
+				t.Errorf("wrap %v: shape %d has %d points, of which %d differ; want %d, found by cell", wrap, s.shape, all, distinct, n)
+			}
+		}
+	}
+}
+
 // sifted returns how many points a search of one cell's width looks at.
 func sifted(g *Grid, centre Vec) (n int) {
 	var s Search

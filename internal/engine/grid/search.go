@@ -42,6 +42,15 @@ type Search struct {
 type run struct {
 	at, end int32
 	row     uint32
+	beyond  edges // that lie between the first cell of the search and these
+}
+
+// edges has a bit for each axis that wraps around.
+type edges uint8
+
+// crossed returns the edges that the search passes on its way to one of its cells.
+func (s *Search) crossed(x, y, z int64) edges {
+	return edges(bit(x < s.x.first) | bit(y < s.y.first)<<1 | bit(z < s.z.first)<<2)
 }
 
 type shape uint8
@@ -139,13 +148,17 @@ func (s *Search) plan() {
 func (s *Search) listRuns() bool {
 	g, n := s.grid, 0
 	for ; n < len(s.runs) && s.iz < s.z.n; n++ {
-		row, x := rowKey(g.y.nth(s.y, s.iy), g.z.nth(s.z, s.iz)), g.x.nth(s.x, s.ix)
+		x, y, z := g.x.nth(s.x, s.ix), g.y.nth(s.y, s.iy), g.z.nth(s.z, s.iz)
+		row := rowKey(y, z)
 		first := g.bucket(row, x)
 		cells := min(s.x.n-s.ix, int64(g.size()-first))
 		if g.x.period > 0 {
 			cells = min(cells, g.x.cells-x)
 		}
-		s.runs[n] = run{g.starts[first], g.starts[first+uint32(cells)], row}
+		s.runs[n] = run{at: g.starts[first], end: g.starts[first+uint32(cells)], row: row}
+		if s.shape > plainBall {
+			s.runs[n].beyond = s.crossed(x, y, z)
+		}
 		s.pass(cells)
 	}
 	points, sink := g.points, uint32(0)
@@ -217,12 +230,21 @@ func (s *Search) gather() int {
 // sift adds the points of a run that are in the shape to the n that have been found.
 func (s *Search) sift(n int, r run) int {
 	for i := r.at; i < r.end; i++ {
-		if (s.grid.points[i].row == r.row || s.everywhere) && s.has(s.grid.position(i)) {
+		if s.grid.points[i].row != r.row && !s.everywhere {
+			continue
+		}
+		if p := s.grid.position(i); s.has(p) && (s.everywhere || s.crossedTo(p) == r.beyond) {
 			s.found[n] = i
 			n++
 		}
 	}
 	return n
+}
+
+// crossedTo is crossed for the cell of a point in the shape.
+func (s *Search) crossedTo(p Vec) edges {
+	g := s.grid
+	return s.crossed(g.x.cellOf(p.X), g.y.cellOf(p.Y), g.z.cellOf(p.Z))
 }
 
 func (s *Search) has(p Vec) bool {
