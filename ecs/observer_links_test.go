@@ -253,6 +253,73 @@ func TestWhatLinkObserversRead(t *testing.T) {
 	})
 }
 
+type (
+	// Errand is a buffer with room for one in its row, and Wage a value that can be switched off.
+	Errand struct {
+		ecs.Element `ecs:"inline=1"`
+		N           int
+	}
+	Wage struct {
+		ecs.Enableable
+		Paid []int
+	}
+)
+
+// pageLogger logs all that its entities have, by call.
+type pageLogger struct {
+	ecs.Query
+	Value   ecs.Read[Value]
+	Wage    ecs.Lookup[Wage]
+	Errands ecs.ReadBuffer[Errand]
+	calls   []string
+}
+
+func (o *pageLogger) Observe(c ecs.Chunk) {
+	var run []string
+	for i, e := range c.Entities() {
+		wage, _ := o.Wage.Get(e)
+		run = append(run, fmt.Sprint(o.Value.Read(c)[i].N, wage.Paid, o.Wage.IsEnabled(e), o.Errands.Read(c).At(i)))
+	}
+	o.calls = append(o.calls, fmt.Sprint(run))
+}
+
+func TestALinkCommandEndsNoRunOfRemovals(t *testing.T) {
+	for _, watched := range []bool{false, true} {
+		w := newWorld(t)
+		cmd, removed, parted := ecs.NewCommands(w), &pageLogger{}, &pageLogger{}
+		pages, king, queen := w.SpawnN(2, Tag{}, Value{1}, Wage{Paid: []int{1}}, []Errand{{N: 1}}), w.Spawn(), w.Spawn()
+		ecs.Relate(w, pages[1], king, Likes{})
+		ecs.Relate(w, pages[1], king, Serves{})
+		w.AddObserver("removed", ecs.OnRemove[Tag](), removed)
+		if watched {
+			w.AddObserver("serves", ecs.OnUnrelate[Serves](), parted)
+			w.AddObserver("likes", ecs.OnUnrelate[Likes](), &pageLogger{})
+		}
+		raises := 0
+		ecs.Remove[Tag](cmd, pages[1])
+		ecs.Set(cmd, pages[1], Value{2})
+		ecs.Modify(cmd, pages[1], &raises, func(wage *Wage, raises *int) {
+			wage.Paid[0]++
+			*raises++
+		})
+		ecs.Append(cmd, pages[1], Errand{N: 2})
+		ecs.SetEnabled[Wage](cmd, pages[1], false)
+		ecs.Relate(cmd, pages[1], queen, Serves{})
+		ecs.Unrelate[Likes](cmd, pages[1], king)
+		ecs.Remove[Tag](cmd, pages[0])
+		ecs.Remove[Value](cmd, pages[1]) // announces, so that the writes are previewed for good
+		w.AddObserver("valueless", ecs.OnRemove[Value](), observer(func(*struct{}, ecs.Chunk) {}))
+		must(t, cmd.Playback())
+
+		same(t, removed.calls, []string{"[1 [1] true [{{} 1}] 1 [1] true [{{} 1}]]"})
+		if watched {
+			same(t, parted.calls, []string{"[2 [2] false [{{} 1} {{} 2}]]"})
+		}
+		wage, _ := ecs.Get[Wage](w, pages[1])
+		same(t, fmt.Sprint(raises, wage.Paid, ecs.IsEnabled[Wage](w, pages[1]), ecs.Elements[Errand](w, pages[1])), "1 [2] false [{{} 1} {{} 2}]")
+	}
+}
+
 func TestALinkThatComesAndGoesInAPlaybackFiresNothing(t *testing.T) {
 	w := newWorld(t)
 	drain, cmd, page, king := logServes(w), ecs.NewCommands(w), w.Spawn(Value{1}), w.Spawn()

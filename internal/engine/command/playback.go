@@ -314,9 +314,6 @@ func (p *Player) link(o *op, i int, source target) {
 		p.buffer.Skipped++
 		return
 	}
-	if source.pending != nil && source.pending.behind {
-		p.announce() // so that an observer of a link that goes can be shown those writes
-	}
 	links := p.editor.Links.Of(o.stream.Type)
 	if o.kind == Relate {
 		o.stream.Layout.Copy(links.Relate(source.entity, other.entity), o.values(i))

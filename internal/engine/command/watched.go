@@ -108,8 +108,10 @@ func (p *Player) preview(w *write) {
 		return
 	}
 	col := at.Table.Column(w.op.subject())
-	if err := w.store(col, at, w.op.same); err != nil {
-		p.noteOutcome(w, outcome{err: err})
+	if !p.repeat(w, col, at) {
+		if err := w.store(col, at, w.op.same); err != nil {
+			p.noteOutcome(w, outcome{err: err})
+		}
 	}
 	if on, switches := w.switches(col); switches && on != col.Enabled(at.Chunk, at.Row) {
 		col.Preset(at.Chunk, at.Row, on)
@@ -121,25 +123,34 @@ func (p *Player) preview(w *write) {
 
 // Foretell makes an entity's writes that could not be previewed in a stand-in for its row.
 func (p *Player) Foretell(e Entity, standIn *store.Table) {
-	var writes []*write
-	for i := p.pendingOf(e).lastWrite; i != 0; i = p.writes[i-1].earlier {
-		writes = append(writes, &p.writes[i-1])
+	for _, w := range p.writesTo(p.pendingOf(e)) {
+		if col := standIn.Column(w.op.subject()); col != nil && !w.previewed && !w.behind {
+			p.rehearse(w, col, store.Place{Table: standIn})
+		}
 	}
-	at := store.Place{Table: standIn}
-	for _, w := range slices.Backward(writes) {
-		col := standIn.Column(w.op.subject())
-		if col == nil || w.previewed || w.behind || w.kind == renew {
-			continue
+}
+
+// writesTo returns those that wait to give an entity a value or a bit, in order.
+func (p *Player) writesTo(pd *pending) (writes []*write) {
+	for i := pd.lastWrite; i != 0; i = p.writes[i-1].earlier {
+		if w := &p.writes[i-1]; w.kind != renew {
+			writes = append(writes, w)
 		}
-		if !p.repeat(w, col, at) {
-			err := w.store(col, at, true)
-			if w.kind == Modify {
-				p.noteOutcome(w, outcome{col.Type.Value.Clone(col.Cell(0, 0)), err})
-			}
+	}
+	slices.Reverse(writes)
+	return writes
+}
+
+// rehearse makes a write in a row that will not keep it, and leaves it to be made again.
+func (p *Player) rehearse(w *write, col *store.Column, at store.Place) {
+	if !p.repeat(w, col, at) {
+		err := w.store(col, at, true)
+		if w.kind == Modify {
+			p.noteOutcome(w, outcome{col.Type.Value.Clone(col.Cell(at.Chunk, at.Row)), err})
 		}
-		if on, switches := w.switches(col); switches {
-			col.Preset(0, 0, on)
-		}
+	}
+	if on, switches := w.switches(col); switches {
+		col.Preset(at.Chunk, at.Row, on)
 	}
 }
 

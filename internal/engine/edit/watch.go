@@ -205,6 +205,8 @@ type Foreteller interface {
 	Foretell(e Entity, standIn *store.Table)
 	// Preview makes the values that wait readable in the rows, and returns the table that e is headed for, if any.
 	Preview(e Entity) *store.Table
+	// LookAhead makes a call, during which e also has the values that wait for an announcement.
+	LookAhead(e Entity, call func())
 }
 
 // Headed notes a step that an entity takes now, although its row moves later.

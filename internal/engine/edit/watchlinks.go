@@ -87,11 +87,24 @@ func (l *linkListener) part(at relation.Link, as *store.Table) {
 	if !l.Holds(as) {
 		return
 	}
-	if lacks(place.Table, as, l.Reads) {
-		place = store.Place{Table: l.store.StandIn(place, as)}
-		l.player.Foretell(link.source, place.Table)
+	if headed == nil {
+		l.show(at, place)
+		return
 	}
-	l.show(at, place)
+	l.showPending(at, place, as)
+}
+
+// showPending shows a link whose source has yet to move to a table.
+func (l *linkListener) showPending(at relation.Link, place store.Place, as *store.Table) {
+	source := l.Links.Entity(at, relation.Source)
+	l.player.LookAhead(source, func() {
+		shown := place
+		if lacks(place.Table, as, l.Reads) {
+			shown = store.Place{Table: l.store.StandIn(place, as)}
+			l.player.Foretell(source, shown.Table)
+		}
+		l.show(at, shown)
+	})
 }
 
 func (l *linkListener) show(at relation.Link, source store.Place) {
