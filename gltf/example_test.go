@@ -34,6 +34,39 @@ func addHero(w *ecs.World, path string) error {
 	return nil
 }
 
+func smile(w *ecs.World, hero ecs.Entity) {
+	for _, part := range ecs.Elements[ecs.Linked](w, hero) {
+		if ecs.Has[skin.Morphed](w, part.Entity) {
+			ecs.SetBuffer(w, part.Entity, skin.MorphWeight{Weight: 1})
+		}
+	}
+}
+
+func ExampleBake_morph() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	transform.AddSystems(w.Root())
+	face := gltf.Primitive{
+		MeshData: skin.MeshData{Positions: []geom.Vec3{{}, {X: 1}, {Y: 1}}, Indices: []uint32{0, 1, 2}},
+		Targets:  []skin.MorphTarget{{Positions: []skin.Offset{{Vertex: 1, By: geom.V3(0, 2, 0)}}}},
+	}
+	prefab, err := gltf.Bake(w, &gltf.Model{
+		Nodes: []gltf.Node{{Local: geom.IdentityTRS(), Mesh: &gltf.Mesh{Primitives: []gltf.Primitive{face}}}},
+		Roots: []int{0},
+	})
+	if err != nil {
+		panic(err)
+	}
+	hero := w.Instantiate(prefab)
+	smile(w, hero)
+	err = w.Update(time.Second)
+	var vertices []geom.Vec3
+	for _, part := range ecs.Elements[ecs.Linked](w, hero) {
+		vertices, _ = skin.Pose(w, part.Entity, vertices, nil)
+	}
+	fmt.Println(vertices, err) // Output: [{0 0 0} {1 2 0} {0 1 0}] <nil>
+}
+
 func ExampleBake() {
 	w := ecs.NewWorld()
 	defer w.Close()
