@@ -75,7 +75,8 @@ func (d *Diagnostics) loops() (findings []Finding) {
 			f.Lines = append(f.Lines, d.lines(w.site)...)
 		}
 		if f.Systems != nil {
-			f.Message = fmt.Sprintf("%s -> %q keep waking each other, through %s; let one of them write only what differs, with Put or SetIfDifferent",
+			f.Message = fmt.Sprintf("%s -> %q keep waking each other, through %s; "+
+				"let one of them write to a component that the next does not watch or, if the values settle, write only what differs, with Put or SetIfDifferent",
 				quoted(f.Systems, " -> "), f.Systems[0], strings.Join(f.Components, ", "))
 			findings = append(findings, f)
 		}
