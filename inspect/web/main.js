@@ -10,6 +10,7 @@ import { failures } from "./failures.js";
 import { findings } from "./findings.js";
 import { graph } from "./graph.js";
 import { handleKey } from "./keys.js";
+import { cycleSort } from "./order.js";
 import { count, href, plural } from "./parts.js";
 import { systems } from "./systems.js";
 import { timeline } from "./timeline.js";
@@ -109,9 +110,13 @@ function showControls(status) {
 }
 
 document.addEventListener("click", ({ target }) => {
-	const { post, level } = target instanceof HTMLElement ? target.dataset : /** @type {DOMStringMap} */ ({});
+	const { post, level, table, column } = target instanceof HTMLElement ? target.dataset : /** @type {DOMStringMap} */ ({});
 	const details = target instanceof Element && target.closest("[data-row]")?.closest(".split")?.querySelector(".details");
 	if (details instanceof HTMLElement) details.focus();
+	if (table && column) {
+		cycleSort(table, Number(column));
+		refresh();
+	}
 	if (post) send("POST", post).then(refresh, showTrouble);
 	if (level) send("PUT", "level", level).then(refresh, showTrouble);
 });

@@ -1,6 +1,7 @@
 // What the pages have in common.
 
 import { h } from "./dom.js";
+import { arrange, direction } from "./order.js";
 
 /**
  * @import {Content} from "./dom.js"
@@ -81,10 +82,12 @@ export const utilisation = (storage) =>
 export function table(rows, empty, columns) {
 	if (rows.length === 0) return note(empty);
 	const cells = Object.entries(columns);
+	const name = Object.keys(columns).join();
 	const align = (/** @type {string} */ heading) => (heading.startsWith("#") ? "figure" : undefined);
 	return h("div", { class: "scroll" }, h("table", {},
-		h("thead", {}, h("tr", {}, cells.map(([heading]) => h("th", { class: align(heading), scope: "col" }, heading.replace("#", ""))))),
-		h("tbody", {}, rows.map((row) => h("tr", {}, cells.map(([heading, cell]) => h("td", { class: align(heading) }, cell(row))))))));
+		h("thead", {}, h("tr", {}, cells.map(([heading], column) => h("th", { class: align(heading), scope: "col", "aria-sort": direction(name, column) },
+			h("button", { "data-table": name, "data-column": column }, heading.replace("#", "")))))),
+		h("tbody", { "data-table": name }, arrange(name, rows.map((row) => h("tr", {}, cells.map(([heading, cell]) => h("td", { class: align(heading) }, cell(row)))))))));
 }
 
 /** A link that J and K stop at. @param {string} to @param {boolean} chosen @param {Content[]} content */
