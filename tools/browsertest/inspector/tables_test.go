@@ -56,7 +56,7 @@ func TestDetailsComeIntoViewInANarrowWindow(t *testing.T) {
 	v := open(t, h, "entities")
 	browsertest.Run(v.Tab, chromedp.EmulateViewport(600, 700))
 	v.click("tbody tr:nth-child(2) a")
-	v.sees("#entity", "scout")
+	v.sees("#entity h2", "scout")
 	v.Wait(`document.querySelector("#entity").getBoundingClientRect().top < innerHeight - 100`)
 	v.Screenshot("narrow")
 }

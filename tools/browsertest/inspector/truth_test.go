@@ -52,7 +52,8 @@ func TestSearchesAndDetailsAreTrue(t *testing.T) {
 
 	v.Press(kb.Escape + "1")
 	v.sees("#timeline", "Worker")
-	v.Press("/spine")
+	// Press sends a key's character even if its keydown was cancelled, which a keyboard does not.
+	v.Wait(`[..."/spine"].every(key => !document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true})))`)
 	v.sees("#entity", "spine", "first 256 fields", "first 100 links of Follows from others")
 	v.sees(".state", "running")
 	v.enter("[data-path=Points]", "9"+kb.Enter)
