@@ -169,7 +169,8 @@ func (d *Diagnostics) falseDependencies() (findings []Finding) {
 	culprits := slices.SortedFunc(maps.Keys(affected), func(a, b spare) int { return cmp.Or(cmp.Compare(a.job.id, b.job.id), cmp.Compare(a.name, b.name)) })
 	for _, s := range culprits {
 		others, system := distinct(affected[s]), s.job.System().Name()
-		findings = append(findings, Finding{FalseDependency, append([]string{system}, others...), []string{s.name}, []string{}, fmt.Sprintf(
+		lines := []string{userLine(s.job.System().Origin())}
+		findings = append(findings, Finding{FalseDependency, append([]string{system}, others...), []string{s.name}, lines, fmt.Sprintf(
 			"%q cannot run beside %s because %s may write %s, which it has not done in %d runs; if it never does, declare ecs.Read[%[4]s]",
 			system, quoted(others, ", "), s.job.writerOf(s.name), s.name, s.job.chances)})
 	}

@@ -184,3 +184,17 @@ func TestChromeTrace(t *testing.T) {
 		t.Errorf("%d tracks, with times %v", len(tracks), micros)
 	}
 }
+
+func TestDOTPutsNoOrderOnAManualGroup(t *testing.T) {
+	w, d := watched(t, inspect.Off)
+	w.AddSystem("move", &move{})
+	manual := w.AddGroup("draw", ecs.Manual())
+	manual.AddSystem("first", &move{})
+	manual.AddSync()
+	manual.AddSystem("second", &move{})
+	var dot strings.Builder
+	if err := d.WriteDOT(&dot); err != nil {
+		t.Fatal(err)
+	}
+	same(t, []any{strings.Count(dot.String(), "label=sync"), strings.Contains(dot.String(), "ltail=cluster1, lhead=cluster2")}, []any{1, true})
+}

@@ -42,7 +42,7 @@ func TestEachPlantedFaultIsNamed(t *testing.T) {
 			Lines: []string{lineOf(t, "loop.go", "l.Layout)"), lineOf(t, "loop.go", "m.Rect)"), lineOf(t, "loop.go", "s.Widget)")},
 		},
 		{Fault: inspect.PhantomWrite, Systems: []string{"heal"}, Components: []string{"Health"}, Lines: []string{lineOf(t, "phantom.go", "Write(c)")}},
-		{Fault: inspect.FalseDependency, Systems: []string{"camera", "audio"}, Components: []string{"Position"}},
+		{Fault: inspect.FalseDependency, Systems: []string{"camera", "audio"}, Components: []string{"Position"}, Lines: []string{lineOf(t, "game.go", "&camera{}")}},
 		{Fault: inspect.Fragmentation, Components: []string{"Selected"}},
 	}
 	got := findingsOf(t, false)

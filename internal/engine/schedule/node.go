@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -23,6 +24,9 @@ const (
 
 // Node is a system, a group or a sync point.
 type Node struct {
+	// Origin is the call stack that added a system, for diagnostics.
+	Origin [12]uintptr
+
 	Kind     Kind
 	Name     string
 	Parent   *Node
@@ -88,6 +92,7 @@ func (n *Node) Add(child *Node) *Node {
 	}
 	n.Children = append(n.Children, child)
 	if child.Kind == System {
+		runtime.Callers(2, child.Origin[:])
 		key := sc.enrol(child.Name)
 		for i, job := range child.Jobs {
 			job.attach(child, xxh3.HashStringSeed(job.Name, key)+uint64(i)<<32)

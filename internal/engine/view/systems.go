@@ -31,6 +31,9 @@ func pathOf(group *schedule.Node) string {
 	return pathOf(group.Parent) + "/" + group.Name
 }
 
+// Origin returns the call stack that added the system.
+func (s System) Origin() [12]uintptr { return s.node.Origin }
+
 // Enabled reports whether the system itself is switched on.
 func (s System) Enabled() bool { return !s.node.Disabled }
 
