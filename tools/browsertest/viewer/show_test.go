@@ -4,6 +4,7 @@ package viewer_test
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -40,13 +41,13 @@ func newShowOf(t *testing.T, model *gltf.Model, options demo.Options) *show {
 	must(t, err)
 	s := &show{Crowd: crowd, view: viewer.New(crowd)}
 	s.serving.Store(s.view)
-	server := httptest.NewServer(webguard.Guard{}.Wrap(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewUnstartedServer(webguard.Guard{}.Wrap(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.serving.Load().ServeHTTP(w, r)
 	})))
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
+	// Requests end with the test. Cutting their connections is not enough: the browser asks again, and Close would wait for that frame.
+	server.Config.BaseContext = func(net.Listener) context.Context { return t.Context() }
+	server.Start()
+	t.Cleanup(server.Close)
 	s.url = server.URL
 	return s
 }
