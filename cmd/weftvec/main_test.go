@@ -196,6 +196,40 @@ func (Iron) Weight() float32 { return 8 }
 	}
 }
 
+func TestTypesMayBeDeclaredBesideJobsAndEmbedMarkers(t *testing.T) {
+	t.Parallel()
+	m := scratch.New(t, map[string]string{"main.go": `package main
+
+import "github.com/weft/weft/ecs"
+
+type (
+	Height float32
+	Job    struct{ ecs.Query }
+	Lift   struct {
+		ecs.Enableable
+		By Height
+	}
+)
+
+//weft:vectorize
+func raise(heights []Height) {
+	for i := range heights {
+		heights[i] += Lift{By: 2}.By
+	}
+}
+
+func main() {
+	heights := make([]Height, 100)
+	raiseVec(heights)
+	println(int(heights[99]))
+}
+`})
+	generate(t, m)
+	if got := m.Must(nil, "go", "run", "."); got != "2\n" {
+		t.Errorf("it printed %q", got)
+	}
+}
+
 func TestWholeStructsAreAssignedWhole(t *testing.T) {
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"a.go": `package a

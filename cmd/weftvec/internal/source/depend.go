@@ -125,13 +125,17 @@ func (d *Dependencies) shape(t types.Type) string {
 // declaration mentions.
 func (d *Dependencies) Add(obj types.Object) error {
 	file, decl := d.program.File(obj.Pos()), d.program.Decl(obj.Pos())
-	if decl == nil || file.IsStandard() || d.seen[decl] {
+	if decl == nil || file.IsStandard() {
+		return nil
+	}
+	definition := definitionIn(decl, obj)
+	if d.seen[definition] {
 		return nil
 	}
 	if name, ok := obj.(*types.TypeName); ok && d.shaped[name] && file.Pkg != d.program.Root {
 		return nil
 	}
-	d.seen[decl] = true
+	d.seen[definition] = true
 	if e := d.program.TypeError(decl); e != nil {
 		return &ir.Error{Pos: e.Pos, Reason: e.Msg, Remedy: "correct that first"}
 	}
@@ -145,7 +149,7 @@ func (d *Dependencies) Add(obj types.Object) error {
 	if err := d.addText(file, decl, obj); err != nil {
 		return err
 	}
-	for n := range ast.Preorder(decl) {
+	for n := range ast.Preorder(definition) {
 		id, _ := n.(*ast.Ident)
 		switch used := file.Pkg.TypesInfo.Uses[id].(type) {
 		case *types.Const, *types.TypeName:
@@ -159,6 +163,19 @@ func (d *Dependencies) Add(obj types.Object) error {
 		}
 	}
 	return nil
+}
+
+// definitionIn returns the part of a declaration that gives an object its meaning.
+// A type does not depend on the others in its group, but a constant may repeat an earlier one.
+func definitionIn(decl ast.Decl, obj types.Object) ast.Node {
+	if group, ok := decl.(*ast.GenDecl); ok {
+		for _, spec := range group.Specs {
+			if t, ok := spec.(*ast.TypeSpec); ok && t.Name.Pos() == obj.Pos() {
+				return t
+			}
+		}
+	}
+	return decl
 }
 
 // hasOwnOffer reports whether a package has an OfferFile that weftvec did not write.
