@@ -11,7 +11,9 @@ import (
 
 var (
 	goSnippet = regexp.MustCompile("(?ms)^[ \t]*```go[ \t\r]*\n(.*?)^[ \t]*```")
-	localLink = regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]*)?\)`)
+	localLink = regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInSlug = regexp.MustCompile(`[^\w -]`)
 	code      = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 )
 
@@ -41,11 +43,28 @@ func TestSnippetsAreCompiledCode(t *testing.T) {
 	}
 }
 
+// hasHeading reports whether a page has a heading to which GitHub gives the anchor.
+func hasHeading(page, anchor string) bool {
+	return slices.ContainsFunc(heading.FindAllStringSubmatch(page, -1), func(match []string) bool {
+		words := notInSlug.ReplaceAllString(strings.ToLower(match[1]), "")
+		return strings.ReplaceAll(words, " ", "-") == anchor
+	})
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	for _, page := range sources(t, ".md") {
 		for _, match := range localLink.FindAllStringSubmatch(code.ReplaceAllString(page.text, ""), -1) {
-			if _, err := os.Stat(path.Join(path.Dir(page.path), match[1])); err != nil {
+			target, anchor := page.path, match[2]
+			if match[1] != "" {
+				target = path.Join(path.Dir(page.path), match[1])
+			}
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page.path, err)
+			} else if anchor != "" {
+				text, err := os.ReadFile(target)
+				if err != nil || !hasHeading(string(text), anchor) {
+					t.Errorf("%s: %s has no heading for #%s", page.path, target, anchor)
+				}
 			}
 		}
 	}
