@@ -17,8 +17,8 @@
 //
 // The functions that take slices are kernels. Each has a portable version and one
 // for AVX2, chosen at run time, which do the same operations in the same order.
-// [Kernel] names the one in use. [Lerp] and [Compose] are compiled by cmd/weftvec,
-// and use AVX-512 and NEON too. The build tag purego turns assembly off.
+// [Kernel] names the one in use. [Lerp], [Compose] and [Invert] are compiled by
+// cmd/weftvec, and use AVX-512 and NEON too. The build tag purego turns assembly off.
 // Kernels never allocate, and panic if their slices differ in length. An output may
 // be the very same slice as an input, but must not otherwise overlap one.
 package geom
