@@ -20,8 +20,7 @@ const (
 const everywhere = "twin"
 
 // layers lists what each package, with its sub-packages, may import of ours.
-// That the feature packages get by without the engine shows that the public
-// API of ecs is enough.
+// The feature packages use the public API of ecs, but for the doors below.
 var layers = map[string][]string{
 	"jobs":      {},
 	"geom":      {},
@@ -36,7 +35,7 @@ var layers = map[string][]string{
 	"ecs":       {"jobs", engine},
 	"scene":     {"ecs", "blob", atomicfile, engine},
 	"transform": {"ecs", "geom"},
-	"anim":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "skin"},
+	"anim":      {"jobs", "geom", "blob", "ecs", "scene", "transform", "skin", engine},
 	"skin":      {"jobs", "geom", "blob", "ecs", "scene", "transform", imagefile},
 	"collide":   {"jobs", "geom", "blob", convex},
 	"physics":   {"jobs", "geom", "blob", "ecs", "scene", "transform", "anim", "skin", "collide", convex},
@@ -47,7 +46,7 @@ var layers = map[string][]string{
 
 // storeys orders the engine's packages, from the bottom. One may import only those on lower storeys.
 var storeys = [][]string{
-	{"mem", "misuse"},
+	{"mem", "misuse", "sidecar"},
 	{"entity"},
 	{"layout", "grid"},
 	{"slab", "schema"},
@@ -64,6 +63,7 @@ var storeys = [][]string{
 // doors lists all that a package which only visits the engine may import of it.
 // A sub-package that is not named goes by the rule of its layer.
 var doors = map[string][]string{
+	"anim":                 {"sidecar"},
 	"inspect":              {"view", "misuse"},
 	"scene":                {"content", "layout", "misuse", "entity"},
 	"scene/internal/codec": {"layout", "entity", "mem"},

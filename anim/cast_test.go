@@ -165,17 +165,24 @@ type actor struct {
 func newActor(t *testing.T, w *ecs.World, r *rand.Rand) actor {
 	t.Helper()
 	a := actor{puppet: puppet{t: t, w: w, player: w.Spawn(anim.Player{})}}
-	for i := range castBones {
+	for range castBones {
 		rest := randomBone(r)
-		e := w.Spawn(transform.Local{}, []anim.RestWeight{{Weight: rest.weights[0]}, {Weight: rest.weights[1]}})
+		e := a.addBone(rest)
 		if r.IntN(4) == 0 {
 			ecs.Add(w, e, transform.World{})
 		}
 		a.bones, a.rest = append(a.bones, e), append(a.rest, rest)
-		a.set(i, rest)
-		ecs.Append(w, a.player, anim.Target{Entity: e, Rest: rest.TRS})
 	}
 	return a
+}
+
+// addBone spawns a target, at rest.
+func (a actor) addBone(rest bone) ecs.Entity {
+	e := a.w.Spawn(transform.Local{TRS: rest.TRS},
+		[]anim.RestWeight{{Weight: rest.weights[0]}, {Weight: rest.weights[1]}},
+		[]skin.MorphWeight{{Weight: rest.weights[0]}, {Weight: rest.weights[1]}})
+	ecs.Append(a.w, a.player, anim.Target{Entity: e, Rest: rest.TRS})
+	return e
 }
 
 func (a actor) set(i int, b bone) {
@@ -206,9 +213,9 @@ func (a actor) reloaded() actor {
 	return a
 }
 
-// change alters what the actor plays, in any of the ways that a game can.
-func (a actor) change(r *rand.Rand, s stock) {
-	switch next := s.playback(r); r.IntN(9) {
+// changePlayer alters the actor's player, in any of the ways that a game can.
+func (a actor) changePlayer(r *rand.Rand, s stock) {
+	switch next := s.playback(r); r.IntN(6) {
 	case 0:
 		a.edit(func(p *anim.Player) { p.CrossFade(next, pick(r, 0, 0.1, 1)) })
 	case 1:
@@ -216,11 +223,19 @@ func (a actor) change(r *rand.Rand, s stock) {
 	case 2:
 		a.edit(func(p *anim.Player) { p.Playback = next })
 	case 3:
-		ecs.Set(a.w, a.player, anim.Player{Playback: next})
-	case 4:
 		ecs.Remove[anim.Player](a.w, a.player)
 		a.after(0.01)
 		ecs.Add(a.w, a.player, anim.Play(next.Clip))
+	default:
+		ecs.Set(a.w, a.player, anim.Player{Playback: next})
+	}
+}
+
+// change alters the actor's player or its tracks.
+func (a actor) change(r *rand.Rand, s stock) {
+	switch next := s.playback(r); r.IntN(9) {
+	case 0, 1, 2, 3, 4:
+		a.changePlayer(r, s)
 	case 5:
 		ecs.SetBuffer(a.w, a.player, s.tracks(r)...)
 	case 6:

@@ -16,7 +16,7 @@ type coverage []paths
 
 // add includes what a clip animates, of the targets that the mask lets through. The mask may be nil.
 func (c coverage) add(clip blob.Ref[Clip], mask *blob.Ref[Mask]) {
-	mark := func(targets []uint32, path Path) {
+	include := func(targets []uint32, path Path) {
 		for _, i := range targets {
 			if int(i) < len(c) && maskAt(mask, int(i)) > 0 {
 				c[i] |= 1 << path
@@ -27,10 +27,10 @@ func (c coverage) add(clip blob.Ref[Clip], mask *blob.Ref[Mask]) {
 		switch {
 		case s.hasTransforms():
 			for path := range Weights {
-				mark(s.targets(clip, path), path)
+				include(s.targets(clip, path), path)
 			}
 		case s.hasMorphs():
-			mark([]uint32{uint32(s.morphs(clip).target)}, Weights)
+			include([]uint32{uint32(s.morphs(clip).target)}, Weights)
 		}
 	}
 }

@@ -1,42 +1,70 @@
 package anim
 
 import (
-	"slices"
-
-	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/blob"
+	"github.com/weft/weft/internal/engine/sidecar"
 )
 
-// A mark says what one target holds of a character's clips. A buffer of them is a memo's
-// coverage as a component, so it goes where the memo cannot: into scenes, and to copies.
+// A mark records which channels of a character's targets hold animated values, and so must return
+// to rest when no clip animates them any longer. It is the sidecar of the [Target] buffer, so it
+// outlasts a Player that is replaced and, unlike a memo, goes with copies and into scenes.
 //
-// The system adds it to each entity that has a buffer of [Track]. One with only a [Player] gets
-// none, since the hash of such a world must stay what it is.
+// Scenes store it by the names of its fields.
 type mark struct {
-	ecs.Element `ecs:"inline=32"`
-	Paths       paths
+	Clips    [2]blob.Ref[Clip] // the player's, at the last pose
+	Coverage string            // of that pose, if tracks had a part in it
+	Valid    bool              // false from when the buffer is added until the first pose
 }
 
-// isRecorded reports whether the marks agree with the memo, or need not.
-func (c *character) isRecorded() bool {
-	return !c.keepsMarks || slices.EqualFunc(c.marks, c.memo.written, func(m mark, p paths) bool { return m.Paths == p })
+// RequiredComponents makes the world keep a hidden record, beside the buffer, of which channels
+// are animated. That is no component: hashes ignore it, and it needs no name in a scene's types.
+func (Target) RequiredComponents() []any { return []any{mark{}} }
+
+// Infer implements [sidecar.Value]. Unless a player has been replaced since the last pose, it knows its clips of then.
+func (m *mark) Infer(row sidecar.Row) {
+	m.Valid = true
+	if p := sidecar.Get[Player](row); p != nil {
+		m.Clips = p.applied
+	}
 }
 
-// record brings the marks of the characters up to date.
-func (p *play) record() {
+// addMark includes the channels that a mark records.
+func (c coverage) addMark(m *mark) {
+	for _, clip := range m.Clips {
+		c.add(clip, nil)
+	}
+	for i := range min(len(c), len(m.Coverage)) {
+		c[i] |= paths(m.Coverage[i])
+	}
+}
+
+// markCoverage returns what the character's mark must have as its Coverage.
+func (c *character) markCoverage() coverage {
+	for i := range c.tracks {
+		if c.tracks[i].weight() > 0 {
+			return c.memo.written
+		}
+	}
+	return nil
+}
+
+// isMarked reports whether the mark describes the character's present clips.
+func (c *character) isMarked() bool {
+	for i, clip := range c.player.clips() {
+		if clip.Hash() != c.mark.Clips[i].Hash() {
+			return false
+		}
+	}
+	return c.mark.Valid && c.mark.Coverage == string(c.markCoverage())
+}
+
+// updateMarks follows the posing. It writes only the marks that differ, so that snapshots can share the rest.
+func (p *play) updateMarks() {
 	for i := range p.characters {
 		c := &p.characters[i]
-		if !c.checksMarks || c.isRecorded() {
-			continue
-		}
-		p.marks = resize(p.marks, len(c.memo.written))
-		for target, paths := range c.memo.written {
-			p.marks[target].Paths = paths
-		}
-		if buffer, ok := p.Marks.Ref(c.entity); ok {
-			buffer.Resize(len(p.marks))
-			copy(buffer.Slice(), p.marks)
-		} else {
-			ecs.SetBuffer(p.Cmd, c.entity, p.marks...)
+		if c.checksMark && !c.isMarked() {
+			m := p.Marks.Ref(c.entity)
+			*m = mark{Clips: c.player.clips(), Coverage: string(c.markCoverage()), Valid: true}
 		}
 	}
 }

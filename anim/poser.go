@@ -11,13 +11,12 @@ type character struct {
 	player  *Player // or nil
 	tracks  []Track
 	targets []Target
-	marks   []mark
+	mark    *mark // to be read only
 	root    *root // or nil
 	memo    *memo
 
-	retargeted  bool // the targets may not be those of the memo
-	keepsMarks  bool // it has marks, or is to get them
-	checksMarks bool // they may not agree with the memo
+	retargeted bool // the targets may not be those of the memo
+	checksMark bool // the mark may be out of date
 }
 
 func (c *character) isMoving() bool { return c.player.isMoving() || anyTrackMoving(c.tracks) }
@@ -138,7 +137,7 @@ func (c *character) isApplied() bool {
 			return false
 		}
 	}
-	return c.player.applied == c.player.clips() && (!c.checksMarks || c.isRecorded())
+	return c.player.applied == c.player.clips() && (!c.checksMark || c.isMarked())
 }
 
 // recast notes what the character's clips now cover. It returns that with what earlier ones
@@ -146,13 +145,13 @@ func (c *character) isApplied() bool {
 func (s *poser) recast(c *character) coverage {
 	p, m := c.player, c.memo
 	all := s.blank()
-	copy(all, m.written)
+	if c.mark.Valid {
+		all.addMark(c.mark)
+	} else { // the buffer of targets may have been removed and added again
+		copy(all, m.written)
+	}
 	m.written = resize(m.written, len(all))
 	clear(m.written)
-	// The components remember too, for an entity that has come from a scene or is a copy.
-	for i, mark := range c.marks[:min(len(c.marks), len(all))] {
-		all[i] |= mark.Paths
-	}
 	for i, clip := range p.clips() {
 		m.written.add(clip, nil)
 		if p.applied[i] != clip {
@@ -171,7 +170,7 @@ func (s *poser) recast(c *character) coverage {
 	for i, paths := range m.written {
 		all[i] |= paths
 	}
-	m.extent, c.checksMarks = m.written.extent(), true
+	m.extent, c.checksMark = m.written.extent(), true
 	return all
 }
 

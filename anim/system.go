@@ -16,8 +16,6 @@ import (
 //
 // An entity whose clips are all paused or finished writes nothing, until it is given other
 // clips, times, weights or targets.
-//
-// To an entity with tracks it adds a private buffer, at the sync point after it first plays them.
 func AddSystems(g *ecs.Group) *ecs.System {
 	p := &play{}
 	p.posers, p.playBatches = make([]poser, g.World().Pool().Workers()), p.playRange
@@ -37,7 +35,7 @@ type play struct {
 	Player  ecs.Write[Player]      `ecs:"optional"`
 	Tracks  ecs.WriteBuffer[Track] `ecs:"optional"`
 	Motion  ecs.Write[RootMotion]  `ecs:"optional"`
-	Marks   ecs.WriteBuffer[mark]  `ecs:"optional"`
+	Marks   ecs.Write[mark]
 
 	Known struct {
 		ecs.Query
@@ -47,7 +45,6 @@ type play struct {
 	Posed   posed
 	Parents ecs.Lookup[transform.Parent]
 	Events  ecs.Send[Event]
-	Cmd     ecs.Commands
 	Time    ecs.Time
 	Pool    *jobs.Pool
 
@@ -60,7 +57,6 @@ type work struct {
 	dt          float64
 	characters  []character
 	roots       []root
-	marks       []mark
 	posers      []poser // by worker
 	sent        []sent  // by batch
 	playBatches func(worker, lo, hi int)
@@ -87,7 +83,7 @@ func (p *play) Update() (err error) {
 		clear(p.posers[i].open[:])
 	}
 	p.Pool.For(len(p.sent), 1, p.playBatches)
-	p.record()
+	p.updateMarks()
 	for _, s := range p.sent {
 		for _, e := range p.posers[s.worker].events[s.lo:s.hi] {
 			p.Events.Send(e)
@@ -141,16 +137,13 @@ func (p *play) enlist(c ecs.Chunk) (err error) {
 	if players == nil && !hasTracks {
 		return nil
 	}
-	hasMarks, first := p.Marks.Has(c), len(p.characters)
+	marks, first := p.Marks.Read(c), len(p.characters)
 	p.characters = slices.Grow(p.characters, c.Len())[:first+c.Len()]
 	clear(p.characters[first:])
 	for row, e := range c.Entities() {
 		ch := &p.characters[first+row]
 		ch.entity, ch.targets, ch.memo, ch.retargeted = e, targets.At(row), p.memoOf(e), retargeted
-		ch.keepsMarks, ch.checksMarks = hasTracks || hasMarks, retargeted
-		if hasMarks {
-			ch.marks = p.Marks.Read(c).At(row)
-		}
+		ch.mark, ch.checksMark = &marks[row], retargeted
 		if players != nil {
 			ch.player = &players[row]
 		}

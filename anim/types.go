@@ -13,7 +13,6 @@ func Types() scene.Types {
 		"anim.Track":      Track{},
 		"anim.RootMotion": RootMotion{},
 		"anim.RestWeight": RestWeight{},
-		"anim.Mark":       mark{},
 		"anim.Event":      Event{},
 	}.With(transform.Types())
 }

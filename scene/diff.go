@@ -135,9 +135,9 @@ type view struct {
 func viewOf(state any, types Types) (*view, error) {
 	switch s := state.(type) {
 	case *Scene:
-		return &view{file: s.file}, nil
+		return &view{file: withoutSidecars(s.file)}, nil
 	case *Checkpoint:
-		return &view{s.file, s.record, true}, nil
+		return &view{withoutSidecars(s.file), s.record, true}, nil
 	}
 	const op = "comparing a world"
 	r, err := newImager(types, codec.Exact|codec.Digests)

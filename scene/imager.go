@@ -50,7 +50,7 @@ func (r *imager) record(image *content.Image) error {
 		if err := r.table(rows); err != nil {
 			return err
 		}
-		types := rows.Types()
+		types := r.storedTypes(rows)
 		slices.SortFunc(types, func(a, b content.Type) int { return cmp.Compare(r.types[a].stored.Name, r.types[b].stored.Name) })
 		for _, t := range types {
 			r.world.Tables[i].Columns = append(r.world.Tables[i].Columns, rows.Record(t))

@@ -99,7 +99,7 @@ func (ld *loader) afford(stored *format.Table) error {
 // columns returns those of a table that are not left out, and the index of each among the stored ones.
 func (ld *loader) columns(table int) (columns []content.Column, indices []int) {
 	for i, c := range ld.file.Tables[table].Columns {
-		if t := ld.types[c.Type]; t != nil {
+		if t := ld.types[c.Type]; t != nil && !isOrphan(t.Type, columns) {
 			columns, indices = append(columns, content.Column{Type: t.Type, Values: ld.input(t, c.Values), Enabled: c.Enabled}), append(indices, i)
 		}
 	}

@@ -48,7 +48,7 @@ func (ld *loader) typeOf(was *format.Type) (*loadedType, error) {
 		return known, nil
 	}
 	ld.types[was] = nil
-	entry, err := ld.entryOf(was.Name)
+	entry, err := ld.columnEntry(was.Name)
 	if entry == nil || entry.transient && !ld.file.Checkpoint {
 		return nil, err
 	}

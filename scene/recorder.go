@@ -121,15 +121,13 @@ func (r *recorder) describe(e content.Entity) string {
 
 // typesOf returns how the types of some rows are stored, in the order of their names.
 func (r *recorder) typesOf(rows content.Rows) (types []*recordedType, err error) {
-	for _, typ := range rows.Types() {
+	for _, typ := range r.storedTypes(rows) {
 		t, err := r.typeOf(typ, rows.First())
 		if err != nil {
 			return nil, err
 		}
-		if t != nil {
-			types = append(types, t)
-			r.memory += columnCost + valuesCost(typ, rows.Len())
-		}
+		types = append(types, t)
+		r.memory += columnCost + valuesCost(typ, rows.Len())
 	}
 	r.memory += tableCost + int64(rows.Len())*entityCost
 	slices.SortFunc(types, func(a, b *recordedType) int { return strings.Compare(a.stored.Name, b.stored.Name) })

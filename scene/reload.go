@@ -120,7 +120,9 @@ func (s *Scene) identities() []string {
 	for _, t := range s.file.Tables {
 		var types strings.Builder
 		for _, c := range t.Columns {
-			types.WriteString("\x00" + c.Type.Name)
+			if !isSidecar(c) {
+				types.WriteString("\x00" + c.Type.Name)
+			}
 		}
 		for row := range t.Rows {
 			keys[t.First+row] = types.String()

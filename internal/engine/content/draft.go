@@ -83,6 +83,7 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 			}
 		}
 		edit.Supply(run, defaults)
+		inferSidecars(run, columns)
 		if table.Has(store.Refs) && d.measuresReach() {
 			d.measure(span, run)
 		}

@@ -99,8 +99,13 @@ func (t Type) StoredLayout(checkpoint bool) *layout.Layout {
 // Enableable reports whether each row has a bit that switches it on.
 func (t Type) Enableable() bool { return t.t.Has(store.Enableable) }
 
-// CellSize returns the memory that the type takes in each row.
-func (t Type) CellSize() uintptr { return t.t.Cell.Size }
+// CellSize returns the memory that the type takes in each row, with its sidecar.
+func (t Type) CellSize() uintptr {
+	if t.t.Sidecar != nil {
+		return t.t.Cell.Size + t.t.Sidecar.Cell.Size
+	}
+	return t.t.Cell.Size
+}
 
 // A Source yields the stored values of one type, in order. The entity with the
 // id n comes out as the first handle of slot n. After an error it yields nothing.

@@ -26,7 +26,7 @@ func (r *Registry) Try(rt reflect.Type) (t *Type, err error) {
 
 // Sorted returns the components and relations, in the order of Table.Components.
 func (r *Registry) Sorted() []*Type {
-	types := slices.DeleteFunc(slices.Clone(r.All()), func(t *Type) bool { return t == r.entity || t.Kind == Ticks || t.Kind == Payload })
+	types := slices.DeleteFunc(slices.Clone(r.All()), func(t *Type) bool { return t == r.entity || t.Has(Hidden) || t.Kind == Payload })
 	slices.SortStableFunc(types, func(a, b *Type) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path)) })
 	return types
 }

@@ -191,6 +191,7 @@ func (r *Registry) describe(t *Type) {
 	r.readMarkers(t, rt)
 	t.set(Linked, rt == r.vocabulary.Linked)
 	t.set(Lingering, rt == r.vocabulary.Destroyed)
+	t.set(Hidden, isSidecar(rt))
 	if err := t.Value.Check(); err != nil {
 		r.store.Guard.Fail(t.Name+" as a component", "%v", err)
 	}
@@ -210,7 +211,7 @@ func (r *Registry) describe(t *Type) {
 		t.setCell(rt)
 	}
 	if t.Has(Tracked) {
-		t.Ticks = &Type{store: r.store, Kind: Ticks, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())}
+		t.Ticks = &Type{store: r.store, Kind: Ticks, Traits: Hidden, Name: t.Name + " ticks", Path: t.Path + " ticks", Value: layout.Of(reflect.TypeFor[RowTicks]())}
 		t.Ticks.setCell(t.Ticks.Value.Type)
 	}
 }

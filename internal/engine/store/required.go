@@ -111,6 +111,10 @@ func (r *Registry) require(declarations []declaration, types map[reflect.Type]*T
 	for _, d := range declarations {
 		t := types[d.typ]
 		for _, l := range d.listed {
+			if types[l.typ].Has(Hidden) {
+				r.adoptSidecar(t, types[l.typ])
+				continue
+			}
 			def, err := r.defaultOf(t, types[l.typ], l)
 			if err != nil {
 				r.refuse(d.typ, fmt.Errorf("it requires %s, but %w", types[l.typ].Name, err))

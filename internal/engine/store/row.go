@@ -98,6 +98,9 @@ func (s *Store) createCell(col *Column, at Place) {
 	if col.Ticks != nil {
 		col.Ticks.create(at.Chunk, at.Row, 1, s.Now())
 	}
+	if sidecar := col.Type.Sidecar; sidecar != nil {
+		at.Table.Column(sidecar).create(at.Chunk, at.Row, 1, s.Now())
+	}
 }
 
 // Drop is Move to nowhere: it ends the life of e.

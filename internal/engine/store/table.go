@@ -80,7 +80,7 @@ func (t *Table) Column(typ *Type) *Column {
 func (t *Table) Components() []*Column {
 	cols := make([]*Column, 0, len(t.Cols))
 	for i := range t.Cols {
-		if t.Cols[i].Type.Kind != Ticks {
+		if !t.Cols[i].Has(Hidden) {
 			cols = append(cols, &t.Cols[i])
 		}
 	}
@@ -122,7 +122,7 @@ func (s *Store) Table(types []*Type, values []*Value) *Table {
 func columnsOf(types []*Type, values []*Value) []Column {
 	cols := make([]Column, 0, len(types))
 	for _, typ := range types {
-		if typ.Kind == Ticks {
+		if typ.Has(Hidden) {
 			continue
 		}
 		col := Column{Type: typ}
@@ -132,6 +132,9 @@ func columnsOf(types []*Type, values []*Value) []Column {
 		cols = append(cols, col)
 		if typ.Ticks != nil {
 			cols = append(cols, Column{Type: typ.Ticks})
+		}
+		if typ.Sidecar != nil {
+			cols = append(cols, Column{Type: typ.Sidecar})
 		}
 	}
 	slices.SortFunc(cols, func(a, b Column) int { return cmp.Compare(a.Type.ID, b.Type.ID) })

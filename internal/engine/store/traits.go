@@ -19,6 +19,7 @@ const (
 	Linked                          // it lists a linked group
 	Lingering                       // it marks destroyed entities that wait for their cleanup
 	Followed                        // it has a Follower
+	Hidden                          // it is no component, and comes and goes with another type: ticks, or a sidecar
 )
 
 // The sets of traits that decide between paths.

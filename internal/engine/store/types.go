@@ -41,6 +41,8 @@ type Type struct {
 	Inline int
 	// Ticks is the companion of a type whose changes are tracked per entity.
 	Ticks *Type
+	// Sidecar is the type of the private state that is kept beside a buffer, if any.
+	Sidecar *Type
 	// Required lists what an entity that gains the type gets with it, directly or not, nearest first.
 	Required []Default
 	// Apply runs a payload that is a deferred modification on a component.
