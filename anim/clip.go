@@ -109,7 +109,8 @@ func newClip(data ClipData) (none blob.Ref[Clip], _ error) {
 			strips = append(strips, newMorphStrip(&b, c))
 		}
 	}
-	clip.Name, clip.strips = blob.NewString(&b, data.Name), blob.NewArray(&b, strips)
+	clip.Name = blob.NewString(&b, data.Name)
+	clip.strips = blob.NewArray(&b, strips)
 	return blob.Build(&b, clip)
 }
 
@@ -125,7 +126,8 @@ func (c *Clip) Validate(r blob.Ref[Clip]) error {
 	// Strips could all point at one large array, and make a small file slow to check and play.
 	budget := len(r.Bytes()) / 4
 	for i, s := range blob.Slice(r, c.strips) {
-		if budget -= s.times.Len() + s.quats.Len() + s.vectors.Len(); budget < 0 {
+		budget -= s.times.Len() + s.quats.Len() + s.vectors.Len()
+		if budget < 0 {
 			return errors.New("the strips hold more keys than the clip has room for")
 		}
 		if err := s.validate(r); err != nil {

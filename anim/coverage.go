@@ -11,7 +11,7 @@ type paths uint8
 
 func (s paths) has(p Path) bool { return s&(1<<p) != 0 }
 
-// A coverage says what some clips animate of each target.
+// A coverage is a set of channels: for each target, the paths that some clips animate.
 type coverage []paths
 
 // add includes what a clip animates, of the targets that the mask lets through. The mask may be nil.
@@ -35,7 +35,7 @@ func (c coverage) add(clip blob.Ref[Clip], mask *blob.Ref[Mask]) {
 	}
 }
 
-// An extent says, for each path, how many of the targets include all that have it.
+// An extent has, for each path, one more than the last target that is covered.
 type extent [Weights + 1]int32
 
 func (c coverage) extent() (e extent) {

@@ -25,11 +25,11 @@ type Cue struct {
 // track without weight. The events of an update are in the order of the entities' rows,
 // then by Track, and then as the cues were passed.
 type Event struct {
-	Entity ecs.Entity // that plays the clip
-	Clip   blob.Ref[Clip]
-	Cue    Cue
-	Track  int32   // the index of the [Track], or -1 for the [Player]
-	Weight float32 // the track's, or the clip's share of a player's cross-fade
+	Entity ecs.Entity     // that plays the clip
+	Clip   blob.Ref[Clip] // that has the cue
+	Cue    Cue            // that has been passed
+	Track  int32          // the index of the [Track], or -1 for the [Player]
+	Weight float32        // the track's, or the clip's share of a player's cross-fade
 }
 
 // WithCues returns a copy of the clip that has these cues, in place of any that it had.
@@ -58,7 +58,8 @@ func WithCues(clip blob.Ref[Clip], cues ...Cue) (blob.Ref[Clip], error) {
 	if len(cues) > 0 {
 		strips = append(strips, newCueStrip(&b, cues))
 	}
-	root.Name, root.strips = blob.NewString(&b, name), blob.NewArray(&b, strips)
+	root.Name = blob.NewString(&b, name)
+	root.strips = blob.NewArray(&b, strips)
 	return blob.Build(&b, root)
 }
 
@@ -89,7 +90,8 @@ func cuesOf(clip blob.Ref[Clip]) cueStrip {
 func newCueStrip(b *blob.Builder, cues []Cue) strip {
 	var s cueStrip
 	for _, c := range slices.SortedStableFunc(slices.Values(cues), func(a, b Cue) int { return cmp.Compare(a.Time, b.Time) }) {
-		s.times, s.ids = append(s.times, c.Time), append(s.ids, c.ID)
+		s.times = append(s.times, c.Time)
+		s.ids = append(s.ids, c.ID)
 	}
 	return strip{interpolation: cueFlag, times: blob.NewArray(b, s.times), rotated: blob.NewArray(b, s.ids)}
 }
@@ -129,10 +131,10 @@ func (s cueStrip) passed(from, to, duration float64) iter.Seq[Cue] {
 	}
 }
 
-// appendEvents appends a copy of e for each cue that its clip, which has some, passes on the way.
-func appendEvents(events []Event, e Event, way travel) []Event {
+// appendEvents appends a copy of e for each cue that its clip, which has some, passes in the interval.
+func appendEvents(events []Event, e Event, played interval) []Event {
 	cues, duration := cuesOf(e.Clip), durationOf(e.Clip)
-	for from, to := range way.legs(duration) {
+	for from, to := range played.segments(duration) {
 		for e.Cue = range cues.passed(from, to, duration) {
 			events = append(events, e)
 		}

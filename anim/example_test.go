@@ -7,6 +7,7 @@ import (
 	"github.com/weft/weft/anim"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/skin"
 	"github.com/weft/weft/transform"
 )
 
@@ -48,4 +49,29 @@ func ExampleSample() {
 	// Output:
 	// {1 1 1}
 	// {3 3 3}
+}
+
+func ExampleRestWeight() {
+	smile, err := anim.NewClip(anim.ClipData{Channels: []anim.Channel{
+		{Path: anim.Weights, Times: []float32{0, 1}, Values: []float32{0, 1}},
+	}})
+	if err != nil {
+		panic(err)
+	}
+	w := ecs.NewWorld()
+	defer w.Close()
+	anim.AddSystems(w.Root())
+
+	face := w.Spawn([]skin.MorphWeight{{Weight: 0.25}}, []anim.RestWeight{{Weight: 0.25}})
+	hero := w.Spawn([]anim.Target{{Entity: face}})
+	for _, player := range []anim.Player{anim.Play(smile), {}} {
+		ecs.Add(w, hero, player)
+		if err := w.Update(time.Second / 2); err != nil {
+			panic(err)
+		}
+		fmt.Println(ecs.Elements[skin.MorphWeight](w, face)[0].Weight)
+	}
+	// Output:
+	// 0.5
+	// 0.25
 }

@@ -167,3 +167,32 @@ func ExampleRootMotion() {
 	// {0 0 5}
 	// {0 0 0}
 }
+
+func ExampleTrack_FadeTo() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	anim.AddSystems(w.Root())
+	hero, _, _ := newHero(w)
+
+	walk := anim.Track{Playback: anim.Play(stride(2)).Playback}
+	walk.FadeTo(1, 0.5)
+	ecs.SetBuffer(w, hero, walk)
+	for range 2 {
+		if err := w.Update(time.Second / 4); err != nil {
+			panic(err)
+		}
+		walk = ecs.Elements[anim.Track](w, hero)[0]
+		fmt.Println(walk.Weight, walk.Fading())
+	}
+	// Output:
+	// 0.5 true
+	// 1 false
+}
+
+func ExampleSubtree() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	hero, hips, spine := newHero(w)
+	fmt.Println(anim.Subtree(w, hero, hips), anim.Subtree(w, hero, spine))
+	// Output: [1 1] [0 1]
+}

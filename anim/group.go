@@ -62,12 +62,14 @@ func (g *group) admit(c Channel) bool {
 		}
 		union := slices.Concat(g.times, c.Times)
 		slices.Sort(union)
-		if union = slices.Compact(union); len(union) > maxKeys {
+		union = slices.Compact(union)
+		if len(union) > maxKeys {
 			return false
 		}
 		g.times = union
 	}
-	g.channels, g.authored = append(g.channels, c), authored
+	g.channels = append(g.channels, c)
+	g.authored = authored
 	return true
 }
 

@@ -8,9 +8,9 @@ import (
 )
 
 // A cross-fade that is interrupted goes on from the pose that it had reached. That pose becomes
-// a clip of its own, a still, so two clips serve however many fades pile up.
+// a clip of its own, a frozen pose, so two clips serve however many fades are interrupted.
 //
-// Making the still takes the rest pose, which only the system has. Until it next runs, the
+// Freezing the pose takes the rest pose, which only the system has. Until it next runs, the
 // player must therefore hold three playbacks, and it has fields for two. The clip that was
 // fading in waits in applied, and its numbers in the other's cursor, where any value is harmless.
 
@@ -47,11 +47,11 @@ func (p *Player) interrupted() Player {
 	return was
 }
 
-// stillSeconds is how long a still lasts. It loops, and its root goes on as it was going,
+// frozenSeconds is the duration of a frozen pose. It loops, and its root keeps its velocity,
 // so that an interruption does not stop a character that moves by [RootMotion].
-const stillSeconds = 1.0 / 64
+const frozenSeconds = 1.0 / 64
 
-// freeze replaces what an interrupted player fades from with the still.
+// freeze replaces what an interrupted player fades from with a frozen pose.
 func (s *poser) freeze(p *Player) {
 	was := p.interrupted()
 	p.from.cursor = Cursor{}
@@ -64,14 +64,14 @@ func (s *poser) freeze(p *Player) {
 	s.posePlayer(&was)
 
 	// This fails only for a pose that is not finite, and then the older clip will do.
-	if still, err := s.still(covered, &was); err == nil {
-		p.from = Playback{Clip: still, Speed: 1, Loop: true}
+	if frozen, err := s.frozenClip(covered, &was); err == nil {
+		p.from = Playback{Clip: frozen, Speed: 1, Loop: true}
 	}
 }
 
-// still makes a clip of what is covered of the pose, which is that of the given player. It lays
+// frozenClip makes a clip of the covered channels of the pose, which is that of the given player. It lays
 // the strips out itself, since a crowd may be interrupted at once and [NewClip] is far slower.
-func (s *poser) still(covered coverage, was *Player) (blob.Ref[Clip], error) {
+func (s *poser) frozenClip(covered coverage, was *Player) (blob.Ref[Clip], error) {
 	var targets [Weights][]uint32
 	for path := range targets {
 		targets[path] = make([]uint32, 0, len(covered))
@@ -83,13 +83,13 @@ func (s *poser) still(covered coverage, was *Player) (blob.Ref[Clip], error) {
 	}
 	times := []float32{0}
 	if s.root != nil {
-		times = append(times, stillSeconds)
+		times = append(times, frozenSeconds)
 	}
 	quats := make([]geom.Quat, 0, len(times)*len(targets[Rotation])+quatPadding)
 	var vectors []geom.Vec3
 	for key := range times {
 		if key > 0 {
-			s.root.carryOn(&s.pose, covered[s.root.target], was, stillSeconds)
+			s.root.extrapolate(&s.pose, covered[s.root.target], was, frozenSeconds)
 		}
 		for _, i := range targets[Rotation] {
 			quats = append(quats, s.pose.rotations[i].Normalize())
@@ -106,5 +106,5 @@ func (s *poser) still(covered coverage, was *Player) (blob.Ref[Clip], error) {
 	for _, m := range s.morphs {
 		strips = append(strips, newMorphStrip(b, Channel{Target: m.target, Path: Weights, Times: times[:1], Values: m.in(&s.pose)}))
 	}
-	return blob.Build(b, Clip{Duration: stillSeconds, Targets: uint32(len(covered)), strips: blob.NewArray(b, strips)})
+	return blob.Build(b, Clip{Duration: frozenSeconds, Targets: uint32(len(covered)), strips: blob.NewArray(b, strips)})
 }

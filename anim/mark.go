@@ -20,7 +20,7 @@ type mark struct {
 // are animated. That is no component: hashes ignore it, and it needs no name in a scene's types.
 func (Target) RequiredComponents() []any { return []any{mark{}} }
 
-// Infer implements [sidecar.Value]. Unless a player has been replaced since the last pose, it knows its clips of then.
+// Infer implements [sidecar.Value]. A player knows the clips of the last pose, unless it has been replaced since.
 func (m *mark) Infer(row sidecar.Row) {
 	m.Valid = true
 	if p := sidecar.Get[Player](row); p != nil {
@@ -58,7 +58,7 @@ func (c *character) isMarked() bool {
 	return c.mark.Valid && c.mark.Coverage == string(c.markCoverage())
 }
 
-// updateMarks follows the posing. It writes only the marks that differ, so that snapshots can share the rest.
+// updateMarks runs after the characters are posed. It writes only the marks that differ, so that snapshots can share the rest.
 func (p *play) updateMarks() {
 	for i := range p.characters {
 		c := &p.characters[i]

@@ -254,6 +254,9 @@ func TestScenesStoreMarksOnlyIfTheyMust(t *testing.T) {
 	for d := range must(scene.Diff(s, w, ownTypes)) {
 		t.Errorf("the scene differs from its world: %v", d)
 	}
+	for d := range must(scene.Diff(must(scene.CaptureCheckpoint(w, ownTypes)), w, ownTypes)) {
+		t.Errorf("a checkpoint differs from its world: %v", d)
+	}
 }
 
 func TestMarksChangeNoHashAndNoArchetype(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 // A Mask says how much of a [Track] each target gets. [NewMask] makes one.
 type Mask struct {
-	Weights blob.Array[float32] // by target, from 0 to 1; targets beyond its end get none
+	weights blob.Array[float32] // by target, from 0 to 1; targets beyond its end get none
 }
 
 // NewMask makes a mask of the weight of each target. It does not keep the slice.
@@ -21,7 +21,7 @@ func NewMask(weights []float32) (blob.Ref[Mask], error) {
 
 // Validate checks the weights. Package blob calls it when a mask is built or loaded.
 func (m *Mask) Validate(r blob.Ref[Mask]) error {
-	for i, w := range blob.Slice(r, m.Weights) {
+	for i, w := range blob.Slice(r, m.weights) {
 		if !(w >= 0 && w <= 1) {
 			return fmt.Errorf("the weight of target %d is %v; give it one from 0 to 1", i, w)
 		}
@@ -55,7 +55,7 @@ func maskAt(mask *blob.Ref[Mask], target int) float32 {
 	if mask == nil || mask.IsZero() {
 		return 1
 	}
-	if weights := blob.Slice(*mask, mask.Get().Weights); target < len(weights) {
+	if weights := blob.Slice(*mask, mask.Get().weights); target < len(weights) {
 		return weights[target]
 	}
 	return 0

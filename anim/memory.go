@@ -12,17 +12,17 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// A memo is what the system remembers of an entity that it has posed. A Player or a Track cannot
-// hold that: the game may replace them whole, and a chunk's version does not say whose has changed.
-// An entity without one is posed afresh.
+// A memo caches what the system knows of a character's last pose, so that it can skip one whose
+// inputs have not changed. A chunk's version cannot tell that, since it does not say which row was
+// written. A character without a memo is posed at the next update.
 type memo struct {
-	written coverage // what the targets hold of its clips
+	written coverage // the channels that its clips animate
 	extent  extent   // of written
 
 	// These are as of the last pose.
 	rest    digest // the targets' rest pose
 	targets digest // that, and their entities
-	cast    digest // those, and the clips and masks in use
+	binding digest // those, and the clips and masks in use
 	inputs  digest // all that the pose depends on
 
 	runs []run // only a cache
@@ -31,10 +31,13 @@ type memo struct {
 func (m *memo) retarget(targets []Target) {
 	var rest, entities digest
 	for i := range targets {
-		rest, entities = rest.add(uint64(digest(0).addTRS(&targets[i].Rest))), entities.add(uint64(targets[i].Entity))
+		rest = rest.add(uint64(digest(0).addTRS(&targets[i].Rest)))
+		entities = entities.add(uint64(targets[i].Entity))
 	}
 	if all := entities.add(uint64(rest)); all != m.targets {
-		m.rest, m.targets, m.runs = rest, all, m.runs[:0]
+		m.rest = rest
+		m.targets = all
+		m.runs = m.runs[:0]
 	}
 }
 
@@ -44,11 +47,11 @@ type memory struct {
 	saved []savedMemo // a copy that nothing has changed since, if any
 }
 
-// A savedMemo is a memo less what follows from the rest.
+// A savedMemo is a memo without the fields that can be recomputed.
 type savedMemo struct {
-	entity                      ecs.Entity
-	written                     coverage
-	rest, targets, cast, inputs digest
+	entity                         ecs.Entity
+	written                        coverage
+	rest, targets, binding, inputs digest
 }
 
 // memoOf returns the memo of e, which it makes if need be.
@@ -61,7 +64,7 @@ func (m *memory) memoOf(e ecs.Entity) *memo {
 	return fresh
 }
 
-// prune drops the memos of the dead, if they may be many beside the given number of the living.
+// prune drops the memos of destroyed entities, once they may outnumber the living ones.
 func (m *memory) prune(living int, alive func(ecs.Entity) bool) {
 	if m.memos.Len() <= 2*living+64 {
 		return
@@ -87,7 +90,7 @@ func (m *memory) save() []savedMemo {
 	for e, known := range m.memos.All() {
 		memo, start := *known, len(written)
 		written = append(written, memo.written...)
-		m.saved = append(m.saved, savedMemo{e, slices.Clip(written[start:]), memo.rest, memo.targets, memo.cast, memo.inputs})
+		m.saved = append(m.saved, savedMemo{e, slices.Clip(written[start:]), memo.rest, memo.targets, memo.binding, memo.inputs})
 	}
 	return m.saved
 }
@@ -101,14 +104,19 @@ func (m *memory) restore(saved []savedMemo) {
 	for _, s := range saved {
 		to := m.memoOf(s.entity)
 		if !slices.Equal(to.written, s.written) {
-			to.written, to.extent = append(to.written[:0], s.written...), s.written.extent()
+			to.written = append(to.written[:0], s.written...)
+			to.extent = s.written.extent()
 		}
-		to.rest, to.targets, to.cast, to.inputs, to.runs = s.rest, s.targets, s.cast, s.inputs, to.runs[:0]
+		to.rest = s.rest
+		to.targets = s.targets
+		to.binding = s.binding
+		to.inputs = s.inputs
+		to.runs = to.runs[:0]
 	}
 	m.saved = saved
 }
 
-// A digest stands for values that are only ever compared. It is the same on every platform.
+// A digest is a hash, for detecting changes. It is the same on every platform.
 type digest uint64
 
 func (d digest) add(x uint64) digest {
@@ -127,17 +135,17 @@ func (d digest) addTRS(t *geom.TRS) digest {
 	return d.addFloats(p.X, p.Y).addFloats(p.Z, q.X).addFloats(q.Y, q.Z).addFloats(q.W, s.X).addFloats(s.Y, s.Z)
 }
 
-// digest returns a memo's cast and inputs for the character as it is.
-func (c *character) digest() (cast, inputs digest) {
+// digest returns a memo's binding and inputs for the character as it is.
+func (c *character) digest() (binding, inputs digest) {
 	p := c.player
-	cast = c.memo.targets.addBlob(p.Clip.Hash()).addBlob(p.from.Clip.Hash())
+	binding = c.memo.targets.addBlob(p.Clip.Hash()).addBlob(p.from.Clip.Hash())
 	inputs = inputs.add(math.Float64bits(p.Time)).add(math.Float64bits(p.fade))
 	if p.Fading() {
 		inputs = inputs.add(math.Float64bits(p.from.Time)).add(math.Float64bits(p.faded))
 	}
 	for i := range c.tracks {
 		if t := &c.tracks[i]; t.weight() > 0 {
-			cast = cast.addBlob(t.Clip.Hash()).addBlob(t.Mask.Hash())
+			binding = binding.addBlob(t.Clip.Hash()).addBlob(t.Mask.Hash())
 			inputs = inputs.add(math.Float64bits(t.Time)).addFloats(t.Weight, 0).addBlob(t.Reference.Hash())
 			inputs = inputs.add(uint64(t.Layer) | uint64(t.Sync)<<8 | bit(t.Additive)<<16)
 		} else if t.isSynced() { // it may set the time of the others
@@ -147,7 +155,7 @@ func (c *character) digest() (cast, inputs digest) {
 	if r := c.root; r != nil {
 		inputs = inputs.add(uint64(r.target)<<2 | bit(r.Vertical)<<1 | bit(r.Turning))
 	}
-	return cast, inputs.add(uint64(cast))
+	return binding, inputs.add(uint64(binding))
 }
 
 func bit(b bool) uint64 {

@@ -18,7 +18,7 @@ type mixer struct {
 	members                []int     // the tracks of a layer
 }
 
-// posePlayer lays a player's clips over the pose.
+// posePlayer samples a player's clips into the pose, and cross-fades them.
 func (s *mixer) posePlayer(p *Player) {
 	if !p.Fading() {
 		s.show(&s.pose, &p.Playback)
@@ -29,7 +29,8 @@ func (s *mixer) posePlayer(p *Player) {
 	s.show(from, &p.from)
 	s.show(to, &p.Playback)
 
-	s.from, s.to = resize(s.from, s.rotations), resize(s.to, s.rotations)
+	s.from = resize(s.from, s.rotations)
+	s.to = resize(s.to, s.rotations)
 	normalizeBothVec(s.from, s.to, from.rotations, to.rotations)
 	geom.Slerp(s.to, s.from, s.to, share)
 	replaceDifferentVec(to.rotations[:s.rotations], from.rotations, s.to)
@@ -50,7 +51,7 @@ func lerpInto(to, from []geom.Vec3, share float32) {
 	}
 }
 
-// poseTracks lays the tracks over the pose.
+// poseTracks blends the tracks into the pose, layer by layer.
 func (s *mixer) poseTracks(tracks []Track) {
 	for layer := range layersOf(tracks) {
 		s.override(tracks, layer)
@@ -62,14 +63,16 @@ func (s *mixer) poseTracks(tracks []Track) {
 	}
 }
 
-// override replaces the pose with the weighted mean of a layer's tracks and, if they leave room, itself.
+// override replaces the pose with the weighted mean of a layer's tracks and, if their weights sum to less than 1, itself.
 func (s *mixer) override(tracks []Track, layer uint8) {
 	s.members = s.members[:0]
 	var total float32
 	masked := false
 	for i := range tracks {
 		if t := &tracks[i]; t.overrides(layer) {
-			s.members, total, masked = append(s.members, i), total+t.weight(), masked || !t.Mask.IsZero()
+			s.members = append(s.members, i)
+			total += t.weight()
+			masked = masked || !t.Mask.IsZero()
 		}
 	}
 	switch {
@@ -113,7 +116,8 @@ func (s *mixer) sumEvenly(tracks []Track, total float32) {
 	if total >= 1 { // nothing shows through, so the sum can start as the first track
 		first := &tracks[members[0]]
 		s.show(sum, &first.Playback)
-		members, keep = members[1:], first.weight()/total
+		members = members[1:]
+		keep = first.weight() / total
 	} else {
 		total = 1
 	}
@@ -166,7 +170,7 @@ func (s *mixer) maskOf(t *Track) []float32 {
 		return s.ones[:n]
 	}
 	s.mask = resize(s.mask, n)
-	given := copy(s.mask, blob.Slice(t.Mask, t.Mask.Get().Weights))
+	given := copy(s.mask, blob.Slice(t.Mask, t.Mask.Get().weights))
 	clear(s.mask[given:])
 	return s.mask
 }

@@ -12,7 +12,7 @@ import (
 // a buffer of them beside its buffer of [skin.MorphWeight]. Those that it lacks are zero.
 type RestWeight struct {
 	ecs.Element
-	Weight float32
+	Weight float32 // of the morph target with this element's index
 }
 
 // A morphStrip is one channel of [Weights]. It is stored as a strip whose rotated has the

@@ -28,33 +28,34 @@ func (p *Playback) Finished() bool {
 // isMoving reports whether time changes the pose.
 func (p *Playback) isMoving() bool { return p.Speed != 0 && !p.Finished() }
 
-func (p *Playback) advance(dt float64) travel { return p.moveBy(float64(dt * float64(p.Speed))) }
+func (p *Playback) advance(dt float64) interval { return p.moveBy(float64(dt * float64(p.Speed))) }
 
-// moveBy moves on, or back, by some seconds of the clip.
-func (p *Playback) moveBy(step float64) travel {
+// moveBy advances the time by some seconds of the clip, which may be negative.
+func (p *Playback) moveBy(step float64) interval {
 	if p.Clip.IsZero() {
-		return travel{}
+		return interval{}
 	}
 	duration := durationOf(p.Clip)
 	from, t, laps := p.Time, p.Time+step, 0.0
 	if t > 0 && t < duration && from >= 0 && from <= duration {
 		p.Time = t
-		return travel{from: from, to: t}
+		return interval{from: from, to: t}
 	}
 	if p.Loop && (t < 0 || t >= duration) {
 		laps = math.Floor(t / duration)
 		t -= float64(laps * duration)
 	}
-	if p.Loop && (from < 0 || from > duration) { // a seek beyond the clip, which is no part of the way
+	if p.Loop && (from < 0 || from > duration) { // a seek beyond the clip, which is not played through
 		skipped := math.Floor(from / duration)
-		from, laps = from-float64(skipped*duration), laps-skipped
+		from -= float64(skipped * duration)
+		laps -= skipped
 	}
 	if math.IsNaN(t) { // as when looping a clip of no duration
 		p.Time = 0
-		return travel{}
+		return interval{}
 	}
 	p.Time = min(max(t, 0), duration)
-	return travel{min(max(from, 0), duration), p.Time, int(min(max(laps, -maxLaps), maxLaps))}
+	return interval{min(max(from, 0), duration), p.Time, int(min(max(laps, -maxLaps), maxLaps))}
 }
 
 func durationOf(clip blob.Ref[Clip]) float64 { return float64(clip.Get().Duration) }
@@ -62,14 +63,14 @@ func durationOf(clip blob.Ref[Clip]) float64 { return float64(clip.Get().Duratio
 // maxLaps bounds the events and the root motion that an absurd speed makes in one update.
 const maxLaps = 4096
 
-// A travel is the way that a playback has gone in one update.
-type travel struct {
+// An interval is the part of its timeline that a playback has played through in one update.
+type interval struct {
 	from, to float64
-	laps     int // how often it started over; negative if backwards
+	laps     int // how often it wrapped around; negative if backwards
 }
 
-// legs yields the ends of each stretch of the way that lies within one pass through the clip.
-func (t travel) legs(duration float64) iter.Seq2[float64, float64] {
+// segments splits the interval where it wraps around, and yields the ends of each part.
+func (t interval) segments(duration float64) iter.Seq2[float64, float64] {
 	return func(yield func(from, to float64) bool) {
 		start, end := 0.0, duration
 		if t.laps < 0 {

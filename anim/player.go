@@ -34,13 +34,15 @@ func (p *Player) CrossFade(next Playback, seconds float64) {
 	case p.faded > 0: // or else nothing shows yet of the clip that is given up
 		p.interrupt()
 	}
-	p.Playback, p.fade, p.faded = next, seconds, 0
+	p.Playback = next
+	p.fade = seconds
+	p.faded = 0
 }
 
 // Fading reports whether a cross-fade is in progress.
 func (p *Player) Fading() bool { return p.faded < p.fade }
 
-// share returns how much of the pose is that of the clip that is fading in.
+// share returns the blend weight of the clip that is fading in.
 func (p *Player) share() float32 {
 	if !p.Fading() {
 		return 1
@@ -54,16 +56,18 @@ func (p *Player) isMoving() bool { return p.Playback.isMoving() || p.Fading() }
 // clips returns what is fading in, and what is fading out.
 func (p *Player) clips() [2]blob.Ref[Clip] { return [2]blob.Ref[Clip]{p.Clip, p.from.Clip} }
 
-// advance returns the ways of the clips, in the same order.
-func (p *Player) advance(dt float64) (ways [2]travel) {
-	ways[0] = p.Playback.advance(dt)
+// advance advances both playbacks and the fade. It returns the intervals played, in the order of clips.
+func (p *Player) advance(dt float64) (intervals [2]interval) {
+	intervals[0] = p.Playback.advance(dt)
 	p.faded += dt
 	if p.Fading() {
-		ways[1] = p.from.advance(dt)
+		intervals[1] = p.from.advance(dt)
 	} else {
-		p.from, p.fade, p.faded = Playback{}, 0, 0
+		p.from = Playback{}
+		p.fade = 0
+		p.faded = 0
 	}
-	return ways
+	return intervals
 }
 
 // A Target is an entity that a [Player] or a [Track] animates. [Channel.Target] is its index

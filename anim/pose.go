@@ -20,7 +20,7 @@ type morph struct{ target, start, end int }
 
 func (m morph) in(p *pose) []float32 { return p.weights[m.start:m.end] }
 
-// A shape is what the poses of the character at hand have in common.
+// A shape is the layout that all the poses of the current character share.
 type shape struct {
 	targets    []Target
 	restDigest digest
@@ -44,7 +44,8 @@ type buffers struct {
 
 func (b *buffers) grow(n int) {
 	if len(b.quats) < n {
-		b.quats, b.vectors = make([]geom.Quat, n), make([]geom.Vec3, n)
+		b.quats = make([]geom.Quat, n)
+		b.vectors = make([]geom.Vec3, n)
 	}
 }
 
@@ -66,7 +67,9 @@ func paddedVectors(rows int) int {
 // fit makes room in p, and leaves its values undefined.
 func (s *shape) fit(p *pose) {
 	if len(p.rotations) < s.reach {
-		p.rotations, p.translations, p.scales = make([]geom.Quat, s.reach), make([]geom.Vec3, s.reach), make([]geom.Vec3, s.reach)
+		p.rotations = make([]geom.Quat, s.reach)
+		p.translations = make([]geom.Vec3, s.reach)
+		p.scales = make([]geom.Vec3, s.reach)
 	}
 	if len(p.weights) != len(s.restWeights) {
 		p.weights = resize(p.weights, len(s.restWeights))
@@ -78,9 +81,14 @@ func (s *shape) rest() *pose {
 	r := &s.rests[uint64(s.restDigest)%uint64(len(s.rests))]
 	if r.digest != s.restDigest {
 		n := padded(len(s.targets))
-		r.digest, r.rotations, r.translations, r.scales = s.restDigest, resize(r.rotations, n), resize(r.translations, n), resize(r.scales, n)
+		r.digest = s.restDigest
+		r.rotations = resize(r.rotations, n)
+		r.translations = resize(r.translations, n)
+		r.scales = resize(r.scales, n)
 		for i, t := range s.targets {
-			r.rotations[i], r.translations[i], r.scales[i] = t.Rest.Rotation, t.Rest.Translation, t.Rest.Scale
+			r.rotations[i] = t.Rest.Rotation
+			r.translations[i] = t.Rest.Translation
+			r.scales[i] = t.Rest.Scale
 		}
 	}
 	r.weights = s.restWeights
@@ -103,7 +111,7 @@ func (s *shape) copy(to, from *pose) {
 	}
 }
 
-// show samples a playback, less its root motion.
+// show samples a playback, and removes its root motion.
 func (s *shape) show(p *pose, from *Playback) {
 	if from.Clip.IsZero() {
 		return
@@ -153,7 +161,7 @@ func scatter[V geom.Quat | geom.Vec3](column, values []V, targets []uint32) {
 	}
 }
 
-// reachOf returns how long a pose must be to sample a clip, which may be zero.
+// reachOf returns how many targets a pose needs for sampling a clip, which may be zero.
 func reachOf(clip blob.Ref[Clip]) int {
 	if clip.IsZero() {
 		return 0

@@ -30,21 +30,21 @@ func anyTrackMoving(tracks []Track) bool {
 	return false
 }
 
-// A poser is one worker's memory for playing characters.
+// A poser is one worker's scratch space for playing characters.
 type poser struct {
 	mixer
 	writer
 
-	covered  coverage
-	ways     []travel // of the tracks
-	events   []Event
-	noPlayer Player
-	builder  blob.Builder // of stills
+	covered   coverage
+	intervals []interval // of the tracks
+	events    []Event
+	noPlayer  Player
+	builder   blob.Builder // of frozen poses
 
 	_ [64]byte // keeps two workers off one cache line
 }
 
-// play moves a character on, and poses it if time or the game has changed its pose.
+// play advances a character, and poses it if time or the game has changed its pose.
 func (s *poser) play(c *character, dt float64) {
 	if c.player == nil {
 		c.player = &s.noPlayer
@@ -55,7 +55,9 @@ func (s *poser) play(c *character, dt float64) {
 	if (dt == 0 || !c.isMoving()) && c.isPosed() {
 		return
 	}
-	s.targets, s.restDigest, s.root = c.targets, c.memo.rest, c.root
+	s.targets = c.targets
+	s.restDigest = c.memo.rest
+	s.root = c.root
 	if c.player.isInterrupted() {
 		s.freeze(c.player)
 	}
@@ -72,18 +74,18 @@ func (c *character) isPosed() bool {
 // write samples and blends the character's clips, and sets its targets.
 func (s *poser) write(c *character) {
 	p, m := c.player, c.memo
-	cast, inputs := c.digest()
+	binding, inputs := c.digest()
 	covered, extent := m.written, m.extent
-	recast := cast != m.cast || len(m.written) != len(c.targets) || !c.isApplied()
-	if recast {
-		covered = s.recast(c)
+	rebind := binding != m.binding || len(m.written) != len(c.targets) || !c.isApplied()
+	if rebind {
+		covered = s.rebind(c)
 		extent = covered.extent()
 	}
-	m.cast, m.inputs = cast, inputs
+	m.binding, m.inputs = binding, inputs
 
 	s.prepare(covered, extent, c.reach())
 	s.openSpans(c.targets, int(max(extent[Translation], extent[Rotation], extent[Scale])), &m.runs)
-	if !recast && len(s.morphs) == 0 && !p.Fading() && len(c.tracks) == 0 && c.root == nil {
+	if !rebind && len(s.morphs) == 0 && !p.Fading() && len(c.tracks) == 0 && c.root == nil {
 		s.writeClip(&p.Playback, &s.buffers)
 		return
 	}
@@ -96,7 +98,7 @@ func (s *poser) write(c *character) {
 	}
 }
 
-// reach returns how long a pose must be to sample the character's clips.
+// reach returns how many targets a pose needs for sampling the character's clips.
 func (c *character) reach() int {
 	reach := c.player.reach()
 	for i := range c.tracks {
@@ -105,32 +107,32 @@ func (c *character) reach() int {
 	return reach
 }
 
-// advance moves the clips on, and gathers their events and their root motion.
+// advance advances the playbacks, and collects their events and their root motion.
 func (s *poser) advance(c *character, dt float64) {
 	p := c.player
-	ways := p.advance(dt)
+	intervals := p.advance(dt)
 	if p.Fading() && hasCues(p.from.Clip) {
-		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.from.Clip, Track: -1, Weight: 1 - p.share()}, ways[1])
+		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.from.Clip, Track: -1, Weight: 1 - p.share()}, intervals[1])
 	}
 	if hasCues(p.Clip) {
-		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.Clip, Track: -1, Weight: p.share()}, ways[0])
+		s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: p.Clip, Track: -1, Weight: p.share()}, intervals[0])
 	}
 	if len(c.tracks) > 0 {
-		s.ways = resize(s.ways, len(c.tracks))
-		advanceTracks(c.tracks, s.ways, dt)
+		s.intervals = resize(s.intervals, len(c.tracks))
+		advanceTracks(c.tracks, s.intervals, dt)
 	}
 	for i := range c.tracks {
 		if t := &c.tracks[i]; hasCues(t.shown()) {
-			s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: t.Clip, Track: int32(i), Weight: t.Weight}, s.ways[i])
+			s.events = appendEvents(s.events, Event{Entity: c.entity, Clip: t.Clip, Track: int32(i), Weight: t.Weight}, s.intervals[i])
 		}
 	}
 	if r := c.root; r != nil {
-		m := r.ofTracks(r.ofPlayer(p, ways), c.tracks, s.ways)
+		m := r.ofTracks(r.ofPlayer(p, intervals), c.tracks, s.intervals)
 		r.Step, r.Turn = m.step, m.turn
 	}
 }
 
-// isApplied reports whether the components say that the targets hold their present clips.
+// isApplied reports whether the components record their present clips as those of the last pose.
 func (c *character) isApplied() bool {
 	for i := range c.tracks {
 		if t := &c.tracks[i]; t.applied != t.shown() {
@@ -140,9 +142,9 @@ func (c *character) isApplied() bool {
 	return c.player.applied == c.player.clips() && (!c.checksMark || c.isMarked())
 }
 
-// recast notes what the character's clips now cover. It returns that with what earlier ones
-// have left behind, which is written this once, to bring it back to rest.
-func (s *poser) recast(c *character) coverage {
+// rebind records which channels the character's clips now animate. It returns those together with
+// the channels of earlier clips, which are written once more to reset them to the rest pose.
+func (s *poser) rebind(c *character) coverage {
 	p, m := c.player, c.memo
 	all := s.blank()
 	if c.mark.Valid {
@@ -170,7 +172,8 @@ func (s *poser) recast(c *character) coverage {
 	for i, paths := range m.written {
 		all[i] |= paths
 	}
-	m.extent, c.checksMark = m.written.extent(), true
+	m.extent = m.written.extent()
+	c.checksMark = true
 	return all
 }
 
@@ -181,12 +184,15 @@ func (s *poser) blank() coverage {
 	return s.covered
 }
 
-// prepare shapes poses for what is covered, and for clips of the given reach.
+// prepare sizes the poses for the covered channels, and for clips of the given reach.
 func (s *poser) prepare(covered coverage, e extent, reach int) {
-	s.translations, s.rotations, s.scales = paddedVectors(int(e[Translation])), padded(int(e[Rotation])), paddedVectors(int(e[Scale]))
+	s.translations = paddedVectors(int(e[Translation]))
+	s.rotations = padded(int(e[Rotation]))
+	s.scales = paddedVectors(int(e[Scale]))
 	s.reach = padded(max(reach, len(s.targets))) + quatPadding
 	s.grow(s.reach)
-	s.morphs, s.restWeights = s.morphs[:0], s.restWeights[:0]
+	s.morphs = s.morphs[:0]
+	s.restWeights = s.restWeights[:0]
 	for i, paths := range covered[:e[Weights]] {
 		if !paths.has(Weights) {
 			continue

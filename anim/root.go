@@ -33,7 +33,7 @@ func (m RootMotion) Apply(t *geom.TRS) {
 
 var up = geom.Vec3{Y: 1}
 
-// A motion is a step and then a turn about y.
+// A motion is a translation followed by a yaw.
 type motion struct {
 	step geom.Vec3
 	turn float32
@@ -80,7 +80,7 @@ func (r *root) axis() geom.Vec3 {
 	return axis
 }
 
-// drift returns the part that is taken of the bone's shift from one pose to another, and of its turn.
+// drift returns the translation and the yaw that are extracted between two poses of the bone.
 func (r *root) drift(start, now geom.TRS) (shift geom.Vec3, turn float32) {
 	shift = r.toEntity.MulDir(now.Translation.Sub(start.Translation))
 	if !r.Vertical {
@@ -109,16 +109,16 @@ func (r *root) at(clip blob.Ref[Clip], t float64) geom.TRS {
 	return bone
 }
 
-// pin takes the motion so far out of a pose that has been sampled from p.
+// pin removes the root motion since the start of the clip from a pose that has been sampled from p.
 func (r *root) pin(pose *pose, p *Playback) {
 	shift, turn := r.drift(r.at(p.Clip, 0), r.at(p.Clip, p.Time))
 	r.displace(pose, shift.Neg(), -turn)
 }
 
-// carryOn puts in a pose the motion that a player would make in the next seconds, and so
+// extrapolate adds to a pose the root motion that a player would make in the next seconds, and so
 // undoes pin. The paths are those of the bone that the pose has.
-func (r *root) carryOn(pose *pose, covered paths, p *Player, seconds float64) {
-	m, at := r.ofPlayer(p, [2]travel{p.Playback.advance(seconds), p.from.advance(seconds)}), r.rest.Translation
+func (r *root) extrapolate(pose *pose, covered paths, p *Player, seconds float64) {
+	m, at := r.ofPlayer(p, [2]interval{p.Playback.advance(seconds), p.from.advance(seconds)}), r.rest.Translation
 	if covered.has(Translation) {
 		at = pose.translations[r.target]
 	}
@@ -134,8 +134,8 @@ func (r *root) displace(pose *pose, shift geom.Vec3, turn float32) {
 }
 
 // along returns the motion of one clip.
-func (r *root) along(clip blob.Ref[Clip], way travel) (total motion) {
-	if clip.IsZero() || way.from == way.to && way.laps == 0 {
+func (r *root) along(clip blob.Ref[Clip], played interval) (total motion) {
+	if clip.IsZero() || played.from == played.to && played.laps == 0 {
 		return total
 	}
 	start := r.at(clip, 0)
@@ -143,7 +143,7 @@ func (r *root) along(clip blob.Ref[Clip], way travel) (total motion) {
 		shift, turn := r.drift(start, r.at(clip, t))
 		return motion{shift.Sub(r.swing(start.Translation, turn)), turn}
 	}
-	for from, to := range way.legs(durationOf(clip)) {
+	for from, to := range played.segments(durationOf(clip)) {
 		pieces := 1
 		if r.Turning && from != to {
 			pieces = int(math.Ceil(math.Abs(to-from) / durationOf(clip) * turnPieces))
@@ -151,7 +151,8 @@ func (r *root) along(clip blob.Ref[Clip], way travel) (total motion) {
 		last := sinceStart(from)
 		for left := pieces - 1; left >= 0; left-- {
 			next := sinceStart(to - float64((to-from)*float64(left))/float64(pieces))
-			total, last = total.then(last.to(next)), next
+			total = total.then(last.to(next))
+			last = next
 		}
 	}
 	return total
@@ -161,13 +162,13 @@ func (r *root) along(clip blob.Ref[Clip], way travel) (total motion) {
 // only if it is less than half a circle, and a blend of turns that are a circle out is another turn.
 const turnPieces = 16
 
-func (r *root) ofPlayer(p *Player, ways [2]travel) motion {
+func (r *root) ofPlayer(p *Player, intervals [2]interval) motion {
 	share := p.share()
-	return motion{}.addScaled(r.along(p.Clip, ways[0]), share).addScaled(r.along(p.from.Clip, ways[1]), 1-share)
+	return motion{}.addScaled(r.along(p.Clip, intervals[0]), share).addScaled(r.along(p.from.Clip, intervals[1]), 1-share)
 }
 
-// ofTracks lays the motion of the tracks over that of the player.
-func (r *root) ofTracks(below motion, tracks []Track, ways []travel) motion {
+// ofTracks blends the root motion of the tracks over that of the player.
+func (r *root) ofTracks(below motion, tracks []Track, intervals []interval) motion {
 	for layer := range layersOf(tracks) {
 		var sum motion
 		var total, moving float32
@@ -176,7 +177,8 @@ func (r *root) ofTracks(below motion, tracks []Track, ways []travel) motion {
 				weight := float32(t.weight() * maskAt(&t.Mask, r.target))
 				total += weight
 				if weight > 0 && moves(t.Clip, r.target) {
-					sum, moving = sum.addScaled(r.along(t.Clip, ways[i]), weight), moving+weight
+					sum = sum.addScaled(r.along(t.Clip, intervals[i]), weight)
+					moving += weight
 				}
 			}
 		}

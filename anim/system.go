@@ -18,7 +18,8 @@ import (
 // clips, times, weights or targets.
 func AddSystems(g *ecs.Group) *ecs.System {
 	p := &play{}
-	p.posers, p.playBatches = make([]poser, g.World().Pool().Workers()), p.playRange
+	p.posers = make([]poser, g.World().Pool().Workers())
+	p.playBatches = p.playRange
 	for i := range p.posers {
 		p.posers[i].world = &p.Posed
 	}
@@ -62,11 +63,13 @@ type work struct {
 	playBatches func(worker, lo, hi int)
 }
 
-// sent says where the events of a batch are.
+// sent is the range of a worker's events that one batch has produced.
 type sent struct{ worker, lo, hi int }
 
 func (p *play) Update() (err error) {
-	p.dt, p.characters, p.roots = p.Time.Delta(), p.characters[:0], p.roots[:0]
+	p.dt = p.Time.Delta()
+	p.characters = p.characters[:0]
+	p.roots = p.roots[:0]
 	for c := range p.Chunks() {
 		if p.hasWork(c) {
 			err = cmp.Or(err, p.enlist(c))
@@ -120,7 +123,7 @@ func (p *play) isRetargeted(c ecs.Chunk) bool {
 	return p.Targets.Changed(c) || p.Marks.Changed(c) || c.OrderChanged()
 }
 
-// enlist adds the entities of a chunk to the characters, and returns what is wrong with the first that has a fault.
+// enlist appends the entities of a chunk to the characters, and returns the first error among them.
 func (p *play) enlist(c ecs.Chunk) (err error) {
 	var players []Player
 	var motions []RootMotion
@@ -142,8 +145,12 @@ func (p *play) enlist(c ecs.Chunk) (err error) {
 	clear(p.characters[first:])
 	for row, e := range c.Entities() {
 		ch := &p.characters[first+row]
-		ch.entity, ch.targets, ch.memo, ch.retargeted = e, targets.At(row), p.memoOf(e), retargeted
-		ch.mark, ch.checksMark = &marks[row], retargeted
+		ch.entity = e
+		ch.targets = targets.At(row)
+		ch.memo = p.memoOf(e)
+		ch.retargeted = retargeted
+		ch.mark = &marks[row]
+		ch.checksMark = retargeted
 		if players != nil {
 			ch.player = &players[row]
 		}

@@ -35,11 +35,11 @@ type chunkState struct {
 	order ecs.Version
 }
 
-// A writer is one worker's way to the targets.
+// A writer is one worker's write access to the targets.
 type writer struct {
 	world *posed
 	open  [16]openChunk // of this update, by id: neighbouring characters share their chunks
-	spans []span        // of the character at hand
+	spans []span        // of the current character
 }
 
 type openChunk struct {
@@ -67,7 +67,8 @@ func (w *writer) locals(r *run) ([]transform.Local, bool) {
 func (w *writer) findRun(targets []Target) run {
 	r := run{first: targets[0].Entity, n: 1}
 	if c, row, ok := w.world.Locals.Locate(r.first); ok {
-		r.chunk, r.row = chunkState{c.ID(), c.OrderVersion()}, int32(row)
+		r.chunk = chunkState{c.ID(), c.OrderVersion()}
+		r.row = int32(row)
 		rows := c.Entities()[row:]
 		for int(r.n) < min(len(rows), len(targets)) && rows[r.n] == targets[r.n].Entity {
 			r.n++
@@ -100,7 +101,7 @@ func (w *writer) openSpans(targets []Target, n int, runs *[]run) {
 	}
 }
 
-// writePose sets what is covered of the open spans.
+// writePose writes the covered channels to the open spans.
 func (w *writer) writePose(p *pose, covered coverage, e extent) {
 	for _, s := range w.spans {
 		within := func(path Path) coverage { return covered[s.first:][:max(0, min(len(s.locals), int(e[path])-s.first))] }

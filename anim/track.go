@@ -20,8 +20,8 @@ type Track struct {
 	ecs.Element
 	Playback
 
-	Weight float32
-	Layer  uint8
+	Weight float32 // in its layer's average; a fade in progress goes on changing it
+	Layer  uint8   // higher layers override lower ones
 
 	// Tracks with the same Sync, unless it is 0, stay at the same fraction of their clips, so
 	// that the feet of a walk and of a run agree. A cycle takes the weighted mean of their
@@ -51,7 +51,7 @@ func (t *Track) FadeTo(weight float32, seconds float64) {
 	}
 }
 
-// Fading reports whether a fade is in progress.
+// Fading reports whether a fade that [Track.FadeTo] began is in progress.
 func (t *Track) Fading() bool { return t.left > 0 }
 
 // maxWeight keeps sums of weights finite.
@@ -93,8 +93,8 @@ func (t *Track) fade(dt float64) {
 	t.left -= dt
 }
 
-// advanceTracks moves the tracks on, and sets the way that each has gone.
-func advanceTracks(tracks []Track, ways []travel, dt float64) {
+// advanceTracks advances the tracks and their fades, and sets the interval that each has played.
+func advanceTracks(tracks []Track, intervals []interval, dt float64) {
 	for i := range tracks {
 		if tracks[i].Fading() {
 			tracks[i].fade(dt)
@@ -104,16 +104,16 @@ func advanceTracks(tracks []Track, ways []travel, dt float64) {
 	for i := range tracks {
 		switch t := &tracks[i]; {
 		case !t.isSynced():
-			ways[i] = t.advance(dt)
+			intervals[i] = t.advance(dt)
 		case done[t.Sync/64]>>(t.Sync%64)&1 == 0:
 			done[t.Sync/64] |= 1 << (t.Sync % 64)
-			advanceInSync(tracks[i:], ways[i:], dt)
+			advanceInSync(tracks[i:], intervals[i:], dt)
 		}
 	}
 }
 
-// advanceInSync moves on the first track, and the others that have its Sync.
-func advanceInSync(tracks []Track, ways []travel, dt float64) {
+// advanceInSync advances the first track, the leader, and the others that have its Sync.
+func advanceInSync(tracks []Track, intervals []interval, dt float64) {
 	leader := &tracks[0]
 	follows := func(t *Track) bool { return t.Sync == leader.Sync && t.isSynced() }
 	var speeds, durations float64
@@ -127,13 +127,13 @@ func advanceInSync(tracks []Track, ways []travel, dt float64) {
 	if durations > 0 {
 		speed = speeds * (cycle / durations)
 	}
-	way := leader.moveBy(float64(dt * speed))
-	ways[0] = way
+	played := leader.moveBy(float64(dt * speed))
+	intervals[0] = played
 	for i := 1; i < len(tracks); i++ {
 		if t := &tracks[i]; follows(t) {
 			own := durationOf(t.Clip)
-			t.Time = way.to / cycle * own
-			ways[i] = travel{way.from / cycle * own, t.Time, way.laps}
+			t.Time = played.to / cycle * own
+			intervals[i] = interval{played.from / cycle * own, t.Time, played.laps}
 		}
 	}
 }

@@ -43,11 +43,16 @@ func (a actor) expected(s stock) []bone {
 	return pose
 }
 
+// maskWeights reads a mask, with a weight for every bone.
+func maskWeights(mask blob.Ref[anim.Mask]) []float32 {
+	return slices.Concat(blob.Slice(mask, anim.WeightsOf(mask.Get())), make([]float32, castBones))
+}
+
 func weightAt(t anim.Track, target int) float32 {
 	if t.Mask.IsZero() {
 		return t.Weight
 	}
-	return t.Weight * slices.Concat(blob.Slice(t.Mask, t.Mask.Get().Weights), make([]float32, castBones))[target]
+	return t.Weight * maskWeights(t.Mask)[target]
 }
 
 func (s stock) mean(below []bone, tracks []anim.Track) []bone {
