@@ -8,12 +8,13 @@ import (
 
 // A describer fills a record with all that a program outside the module can depend on.
 type describer struct {
-	prefix string // of the module's import paths
-	record record
+	prefix  string // of the module's import paths
+	record  record
+	objects map[string]types.Object // the declaration behind each name, fields aside
 }
 
-func describe(module string, packages []*types.Package) record {
-	d := describer{module + "/", record{}}
+func describe(module string, packages []*types.Package) describer {
+	d := describer{module + "/", record{}, map[string]types.Object{}}
 	for _, pkg := range packages {
 		for _, name := range pkg.Scope().Names() {
 			if object := pkg.Scope().Lookup(name); object.Exported() {
@@ -21,14 +22,19 @@ func describe(module string, packages []*types.Package) record {
 			}
 		}
 	}
-	return d.record
+	return d
 }
 
+// qualify gives all internal packages one name, since no user can tell when a type moves among them.
 func (d describer) qualify(pkg *types.Package) string {
+	if isInternal(pkg.Path()) {
+		return "internal"
+	}
 	return strings.TrimPrefix(pkg.Path(), d.prefix)
 }
 
 func (d describer) object(name string, object types.Object) {
+	d.objects[name] = object
 	switch object := object.(type) {
 	case *types.Const:
 		d.record[name] = "const " + d.spell(object.Type()) + " = " + object.Val().ExactString()
@@ -46,7 +52,25 @@ func (d describer) object(name string, object types.Object) {
 		}
 		d.record[name] = head + " " + d.shape(t)
 		d.members(name, t)
+		if order := unkeyed(t); len(order) > 0 {
+			d.record[name+literal] = strings.Join(order, ", ")
+		}
 	}
+}
+
+// unkeyed returns the fields of a struct in order, if another package can write it without naming them.
+func unkeyed(t types.Type) (names []string) {
+	s, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return nil
+	}
+	for field := range s.Fields() {
+		if !field.Exported() {
+			return nil
+		}
+		names = append(names, field.Name())
+	}
+	return names
 }
 
 // shape describes a type, less the members that can be added without a break.
@@ -83,13 +107,14 @@ func (d describer) members(name string, t types.Type) {
 		for selection := range types.NewMethodSet(set.receiver).Methods() {
 			if method := selection.Obj().(*types.Func); method.Exported() {
 				d.record[name+"."+method.Name()] = set.kind + d.signature(method.Signature())
+				d.objects[name+"."+method.Name()] = method.Origin()
 			}
 		}
 	}
 	for _, field := range fields(t, nil) {
 		// The lookup leaves out a field that another hides.
 		found, path, _ := types.LookupFieldOrMethod(t, true, nil, field.Name())
-		if found != field {
+		if found != field.Var {
 			continue
 		}
 		kind := "field "
@@ -99,11 +124,20 @@ func (d describer) members(name string, t types.Type) {
 			kind = "embedded field "
 		}
 		d.record[name+"."+field.Name()] = kind + d.spell(field.Type())
+		if field.tag != "" {
+			d.record[name+"."+field.Name()] += " `" + field.tag + "`"
+		}
 	}
 }
 
+// A taggedField is a field with its tag, which decides how it is marshalled and stored.
+type taggedField struct {
+	*types.Var
+	tag string
+}
+
 // fields returns the exported fields of a struct and of those that it embeds.
-func fields(t types.Type, outer []*types.Struct) (found []*types.Var) {
+func fields(t types.Type, outer []*types.Struct) (found []taggedField) {
 	if pointer, ok := t.(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
@@ -111,9 +145,10 @@ func fields(t types.Type, outer []*types.Struct) (found []*types.Var) {
 	if !ok || slices.Contains(outer, s) {
 		return nil
 	}
-	for field := range s.Fields() {
+	for i := range s.NumFields() {
+		field := s.Field(i)
 		if field.Exported() {
-			found = append(found, field)
+			found = append(found, taggedField{field, s.Tag(i)})
 		}
 		if field.Embedded() {
 			found = append(found, fields(field.Type(), append(outer, s))...)
