@@ -10,6 +10,7 @@
 //   - Make one: [Builder], [NewArray], [NewString], [Build].
 //   - Read one: [Ref.Get], [Slice], [Text].
 //   - Store one: [Ref.Bytes], [Load], [Validator].
+//   - Store one in a smaller form than it is used in: [Unpacker], [Unpack].
 //   - Keep equal blobs once: [Pool], [Share], [Ref.Hash].
 //   - Handle a Ref of unknown type, as a serializer must: [TypeOf].
 //

@@ -94,3 +94,44 @@ func ExampleType() {
 	}
 	// Output: blob_test.Atlas 80 <nil>
 }
+
+// Squares is a table that is quicker to compute than to read from a file.
+type Squares struct{ Of blob.Array[uint32] }
+
+// Unpack makes the table from one byte, its length.
+func (*Squares) Unpack(packed []byte, spend func(bytes int64) error) (blob.Ref[Squares], error) {
+	if len(packed) != 1 {
+		return blob.Ref[Squares]{}, fmt.Errorf("got %d bytes, want 1", len(packed))
+	}
+	if err := spend(4 * int64(packed[0])); err != nil {
+		return blob.Ref[Squares]{}, err
+	}
+	of := make([]uint32, packed[0])
+	for i := range of {
+		of[i] = uint32(i * i)
+	}
+	var b blob.Builder
+	return blob.Build(&b, Squares{blob.NewArray(&b, of)})
+}
+
+func ExampleUnpacker() {
+	var _ blob.Unpacker[Squares] = (*Squares)(nil)
+	squares, err := blob.Unpack[Squares]([]byte{5}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(blob.Slice(squares, squares.Get().Of))
+
+	// A serializer stores the packed form in the blob's place.
+	ref := reflect.ValueOf(squares)
+	t, _ := blob.TypeOf(ref.Type())
+	stored := t.Packed(ref)
+	loaded, err := t.Unpack(stored, nil, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(stored), loaded.Interface().(blob.Ref[Squares]).Hash() == squares.Hash())
+	// Output:
+	// [0 1 4 9 16]
+	// 1 true
+}

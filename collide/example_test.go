@@ -140,3 +140,43 @@ func ExampleWorld_Sweep() {
 	fmt.Println(hit.Distance, hit.Normal, ok, err)
 	// Output: 0.95 {0 1 0} true <nil>
 }
+
+func ExampleWorld_SweepEach() {
+	ball, passed := collide.Probe{Shape: collide.Sphere(0.25)}, 0
+	err := windows().SweepEach(ball, geom.V3(2.5, 0, 0), func(collide.Hit) collide.Verdict {
+		passed++
+		return collide.Continue
+	})
+	fmt.Println(passed, err)
+	// Output: 2 <nil>
+}
+
+func ExampleWorld_AppendTouching() {
+	ball := collide.Probe{Shape: collide.Sphere(0.5), Position: geom.V3(1.25, 0, 0)}
+	hits, err := windows().AppendTouching(nil, ball, 0.5)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, hit := range hits {
+		fmt.Printf("pane %d: a gap of %.2f\n", hit.ID, hit.Distance)
+	}
+	// Output:
+	// pane 1: a gap of -0.25
+	// pane 2: a gap of 0.25
+}
+
+func ExampleHull() {
+	pyramid, err := collide.Hull([]geom.Vec3{{X: -1, Z: -1}, {X: 1, Z: -1}, {X: 1, Z: 1}, {X: -1, Z: 1}, {Y: 2}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var w collide.World
+	if _, err := w.Add(collide.Body{Collider: pyramid, Transform: geom.IdentityTRS()}); err != nil {
+		log.Fatal(err)
+	}
+	w.Build()
+
+	hit, _, err := w.Closest(collide.Ray{Origin: geom.V3(0.5, 5, 0), Direction: geom.V3(0, -1, 0), Length: 10})
+	fmt.Printf("%.2f %v\n", hit.Distance, err)
+	// Output: 4.00 <nil>
+}

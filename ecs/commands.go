@@ -92,6 +92,7 @@ func publish(f command.Failure) error {
 	return e
 }
 
+// Error returns the message of the cause.
 func (e *CommandError) Error() string { return fmt.Sprint(e.err) }
 
 // Unwrap returns the cause.

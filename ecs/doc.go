@@ -16,25 +16,28 @@
 // # To find your way
 //
 //   - Make a world: [NewWorld]. Run a frame: [World.Update].
-//   - Create entities: [World.Spawn], [World.SpawnN], [Archetype], [World.Instantiate].
+//   - Create entities: [World.Spawn], [World.SpawnN], [Archetype], [World.Instantiate], [Off].
 //   - Change them, now or through [Commands]: [Add], [Set], [Modify], [Remove],
 //     [SetEnabled], [Apply], [World.Destroy]. By list: [AddMany] and its like.
 //     By query: [AddAll] and its like.
-//   - Read one: [Get], [Has], [Lookup]. Loop over many: [Query.Rows], [Each], [Each2].
+//   - Read one: [Get], [Has], [Lookup], [LookupBuffer].
+//   - Loop over many: [Query.Rows] with [Rows] and [Optional], [Each], [Each2].
 //   - Choose a kind of component: [Enableable], [Shared], [Element], [PerChunk],
 //     [Cleanup], [Tracked]. Keep a value outside entities: [Resource].
 //   - Skip what has not changed: [Changed], [OrderChanged], [ChangedEntity], [Version].
 //   - Run code each frame: [World.AddSystem], [Group]. See what waits for what: [World.Graph].
-//   - Connect things: [Relation], [World.AddObserver], [Send] and [Receive].
-//   - Find entities by what they link to, or by a value: [Join], [Index].
-//   - Do without static types: [World.Component], [World.Define], [Terms].
+//   - Connect things: [Relation], [World.AddObserver], [OnRelate], [Send] and [Receive].
+//   - Find entities by what they link to, by a value or by place: [Join], [Index], [Neighbours].
+//   - Draw random numbers that replay: [Rand], [Random].
+//   - Keep your own data for entities or chunks: [EntityMap], [Chunk.ID].
+//   - Do without static types: [Component], [World.Define], [Terms].
 //   - Go back in time: [World.Snapshot], [World.Hash].
 //
 // # Mistakes
 //
 // Misuse panics, in every build, with an error that names the operation, the
 // entity, the type, the system and the remedy. Bad data from outside returns an
-// error. Either way the world stays whole.
+// error, and so does a command that fails at playback: a [CommandError]. The world stays whole.
 //
 // A world belongs to one goroutine at a time, and spreads its jobs over others itself.
 package ecs

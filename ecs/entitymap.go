@@ -23,10 +23,10 @@ func (m *EntityMap[V]) Len() int { return m.m.Len() }
 func (m *EntityMap[V]) Get(e Entity) *V { return m.m.Peek(e) }
 
 // AtIndex returns the entity with the given index that has a value, and the value,
-// or nil. That is what Put would replace for another entity with that index.
+// or nil. Use it to release what a dead entity has left behind, before Put replaces that.
 func (m *EntityMap[V]) AtIndex(index uint32) (Entity, *V) { return m.m.At(index) }
 
-// Put is like Get, but first gives e a zero value if it has none.
+// Put returns the value of e, having first given it a zero value if it had none.
 func (m *EntityMap[V]) Put(e Entity) *V {
 	if e.Generation() == 0 || entity.IsPlaceholder(e) {
 		refuseKey(e)

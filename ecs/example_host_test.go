@@ -23,6 +23,32 @@ func ExampleEntityMap() {
 	// 1:1 rock.png
 }
 
+func ExampleEntityMap_AtIndex() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	var sounds ecs.EntityMap[string]
+	ship := w.Spawn()
+	*sounds.Put(ship) = "engine.ogg"
+	w.Destroy(ship)
+
+	rock := w.Spawn() // takes the ship's index
+	if old, sound := sounds.AtIndex(rock.Index()); sound != nil {
+		fmt.Println("stop", *sound, "of", old)
+		sounds.Delete(old)
+	}
+	fmt.Println(sounds.Get(rock), sounds.Len())
+	// Output:
+	// stop engine.ogg of 0:1
+	// <nil> 0
+}
+
+func ExampleNoHugePages() {
+	w := ecs.NewWorld(ecs.NoHugePages()) // for a server that minds its longest frame more than its mean
+	defer w.Close()
+	fmt.Println(len(w.SpawnN(1000, Position{})))
+	// Output: 1000
+}
+
 // Upload keeps a vertex buffer for each chunk, and fills it only when the chunk has changed.
 type Upload struct {
 	ecs.Query

@@ -69,7 +69,12 @@ func ExampleJoin_Only() {
 	}](w)
 	carried.Owner.Only(hero) // whatever burns, at any depth below the hero
 	fmt.Println(carried.Name.AppendTo(nil))
-	// Output: [torch]
+
+	carried.Owner.Any() // whatever burns and has a holder
+	fmt.Println(carried.Count())
+	// Output:
+	// [torch]
+	// 1
 }
 
 type Account struct {
@@ -104,4 +109,19 @@ func ExampleIndex() {
 	// <nil>
 	// 0:1 true 1
 	// entity 0:1 and entity 1:1 both have the Account.Name ada, which is to be unique
+}
+
+func ExampleNewIndex() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	byGuild := ecs.NewIndex[Account, int](w)
+	w.Spawn(Account{"ada", 7})
+	bob := w.Spawn(Account{"bob", 7})
+	fmt.Println(byGuild.AppendEntities(nil, 7))
+
+	ecs.Set(w, bob, Account{"bob", 8})
+	fmt.Println(byGuild.AppendEntities(nil, 7), byGuild.Duplicate())
+	// Output:
+	// [0:1 1:1]
+	// [0:1] <nil>
 }

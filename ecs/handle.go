@@ -13,7 +13,7 @@ import (
 // A Component stands for a type of component, for code that learns of it only at
 // run time: a script, an editor, a console. Its values are [reflect.Value]s, and
 // that of a buffer is a slice of its elements. They are copied on the way in and out,
-// slices and maps too. See [Terms] for queries.
+// slices and maps too, so each call that takes or returns one allocates. See [Terms] for queries.
 //
 // Components of one type are equal, and serve any world.
 type Component struct {

@@ -13,9 +13,11 @@ import (
 )
 
 // An Index is a field that finds entities by a key of type K in their component T.
-// It is right after any write, and costs nothing while no T changes. It has every
-// entity with a T, also if that is switched off or the entity inactive, but no prefab.
-// A job that has one waits for every writer of T.
+// It has every entity with a T, also if that is switched off or the entity inactive, but no
+// prefab. A job that has one waits for every writer of T.
+//
+// It is never stale: a look-up first compares the chunks of T that have been written since the
+// last one. While no T changes, it costs a hash table's. Fields with the same key share one index.
 //
 // The key is T itself, or its one field of type K. A NaN and the zero [Entity] are no keys. Tags change an index:
 //
@@ -154,7 +156,7 @@ func (x *boundIndex[K]) duplicate() error {
 	return &DuplicateError{Key: key, First: first, Second: second, message: message}
 }
 
-// Get returns the entity with a key. Of several it returns the lowest.
+// Get returns the entity with a key, or false if there is none. Of several it returns the lowest.
 func (x Index[T, K]) Get(key K) (Entity, bool) {
 	b := x.bound
 	if b == nil || !b.Follower.Idle() || b.guard.Busy() == store.Running && b.job.Owner.Phase == query.Outside {
@@ -187,4 +189,5 @@ type DuplicateError struct {
 	message string
 }
 
+// Error names the key and both entities.
 func (e *DuplicateError) Error() string { return e.message }

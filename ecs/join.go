@@ -33,6 +33,8 @@ import (
 //   - `ecs:"without"`: only those without one match.
 //   - `ecs:"key=Name"`: of several Entity fields, Name is the link.
 //
+// The matches are cached: while no link or target changes, a loop costs what one over enabled bits does.
+//
 // To ask only whether there is a link, use a Relation in [With], [Without] or [Changed].
 type Join[L, Q any] struct {
 	// To is the query that targets match.
@@ -103,5 +105,5 @@ func (j *Join[L, Q]) Target(c Chunk, i int) Entity { return j.join.Target(c.run,
 // goes on as it began. For a target that its last run did not ask for, a change filter passes every entity.
 func (j *Join[L, Q]) Only(e Entity) { j.join.SetOnly(e, true) }
 
-// Any undoes Only.
+// Any lets every target that matches Q count again, after [Join.Only].
 func (j *Join[L, Q]) Any() { j.join.SetOnly(0, false) }

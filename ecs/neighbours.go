@@ -21,6 +21,9 @@ import (
 // A job sees the positions as they were at its run's first search, or when the workers
 // began, so it may write T while it searches. Elsewhere each search sees them as they are.
 // The order of the results depends only on those positions, their order, Cell and Wrap.
+//
+// The positions are sorted into a uniform grid, which is built again, in linear time, for the
+// first search after any has changed. A search reads the cells that it touches, and allocates nothing.
 type Neighbours[T any] struct {
 	// Cell is the width of the cells of the grid behind the searches. The usual
 	// radius is a good one. If it is zero, it is chosen by how close the entities are.

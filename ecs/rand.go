@@ -67,7 +67,7 @@ type Streams struct{ key uint64 }
 // Streams returns the streams of the present run.
 func (r Rand) Streams() Streams { return r.source.streams("Rand.Streams") }
 
-// For returns the stream that [Rand.For] does in that run.
+// For returns an entity's stream: the one that [Rand.For] returns in that run.
 func (s Streams) For(e Entity) *Random {
 	if entity.IsPlaceholder(e) {
 		panic("ecs: Streams.For with a placeholder: it is not an entity yet; draw its numbers from the entity that creates it")

@@ -56,7 +56,8 @@ func copyOf(row query.Row) reflect.Value {
 	return mem.Value(l.Type, l.Clone(first))
 }
 
-// Get is [Get] or [Elements]. The value can be changed and passed to Set.
+// Get returns a copy of an entity's component, or false if the entity is dead or has none, as
+// [Get] and [Elements] do. The copy is allocated, and can be changed and passed to Set.
 func (c Component) Get(w *World, e Entity) (value reflect.Value, ok bool) {
 	row := c.read(w, "Get", e)
 	if row.Col == nil {
@@ -65,13 +66,13 @@ func (c Component) Get(w *World, e Entity) (value reflect.Value, ok bool) {
 	return copyOf(row), true
 }
 
-// Has is [Has].
+// Has reports whether an entity is alive and has the component, whatever its enabled bit.
 func (c Component) Has(w *World, e Entity) bool {
 	col, _ := w.core().Find("Has", c.in(w.core(), "Has", world.AsAny), e)
 	return col != nil
 }
 
-// IsEnabled is [IsEnabled].
+// IsEnabled reports whether an entity has the component, and it is not switched off.
 func (c Component) IsEnabled(w *World, e Entity) bool {
 	row := c.read(w, "IsEnabled", e)
 	return row.Col != nil && row.Enabled()
@@ -85,12 +86,14 @@ func (c Component) read(w *World, op string, e Entity) query.Row {
 	return query.Row{Col: col, Chunk: at.Chunk, Row: at.Row}
 }
 
-// Add is [Add] or [SetBuffer]. If the value is of another type, it returns an error and does nothing.
+// Add gives an entity the component, or sets it if it has one, as [Add] and [SetBuffer] do.
+// If the value is of another type, it returns an error and does nothing.
 func (c Component) Add(to Target, e Entity, value reflect.Value) error {
 	return c.assign(record(to), command.Add, world.AsAdded, e, value)
 }
 
-// Set is [Set], and for a buffer replaces the elements. If the value is of another type, it returns an error and does nothing.
+// Set replaces a component that the entity has, as [Set] does; of a buffer, all the elements.
+// If the value is of another type, it returns an error and does nothing.
 func (c Component) Set(to Target, e Entity, value reflect.Value) error {
 	return c.assign(record(to), command.Set, world.AsSet, e, value)
 }
@@ -135,10 +138,10 @@ func assignBuffer(r recording, kind command.Kind, e Entity, arg edit.Arg) {
 	r.end()
 }
 
-// Remove is [Remove].
+// Remove takes the component from an entity, if it has one.
 func (c Component) Remove(to Target, e Entity) { removeType(to, c.given("Remove"), e) }
 
-// SetEnabled is [SetEnabled].
+// SetEnabled switches an [Enableable] component that the entity has on or off.
 func (c Component) SetEnabled(to Target, e Entity, on bool) {
 	switchType(to, c.given("SetEnabled"), e, on)
 }

@@ -45,3 +45,11 @@ func ExampleMat4() {
 	fmt.Println(toLocal.MulPoint(geom.V3(12, 1, 1)), ok)
 	// Output: {2 1 1} true
 }
+
+func ExampleInvert() {
+	toWorld := []geom.Mat4{geom.Translate(geom.V3(1, 2, 3)), {}} // the second has no inverse
+	toLocal := make([]geom.Mat4, len(toWorld))
+	geom.Invert(toLocal, toWorld)
+	fmt.Println(toLocal[0].Translation(), toLocal[1] == geom.Identity())
+	// Output: {-1 -2 -3} true
+}

@@ -103,3 +103,19 @@ func ExampleModel() {
 	fmt.Println(again.Nodes[0].Name, again.Nodes[0].Mesh.Primitives[0].Positions)
 	// Output: sail [{0 0 0} {1 0 0} {0 1 0}]
 }
+
+func ExampleExtras() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	door := gltf.Node{Name: "door", Local: geom.IdentityTRS(), Extras: []byte(`{"locked":true}`)}
+	prefab, err := gltf.Bake(w, &gltf.Model{Nodes: []gltf.Node{door}, Roots: []int{0}})
+	if err != nil {
+		log.Panic(err)
+	}
+	for _, node := range ecs.Elements[ecs.Linked](w, prefab) {
+		if extras, ok := ecs.Get[gltf.Extras](w, node.Entity); ok {
+			fmt.Println(extras.JSON)
+		}
+	}
+	// Output: {"locked":true}
+}

@@ -7,9 +7,10 @@
 //   - Hear what touches: [Monitor] and [ContactEvent], [Trigger] and [TriggerEvent].
 //   - Tie bodies together, to the world or to a bone: [Joint].
 //   - Cast a ray or a shape and get an entity: [World.Closest], [World.Sweep].
-//     Find what a shape overlaps: [World.AppendTouching].
+//     Find what a shape overlaps: [World.AppendTouching]. Go from a collider to its body: [World.BodyOf].
 //   - Walk a character through a level: [Controller].
 //   - Make a character a ragdoll: [FitLimbs], [Ragdoll], [AddRagdollSystems].
+//     Give it a weight: [RagdollMass]. Let it get up: [RagdollBlend].
 //
 // Each step reads the components that have changed, simulates, and writes the
 // bodies that moved, so a sleeping body triggers no change filter. The result is

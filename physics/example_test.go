@@ -186,3 +186,83 @@ func ExampleWorld_BodyOf() {
 	fmt.Println(leg.Entity == table, bodies.BodyOf(leg.Entity) == table)
 	// Output: false true
 }
+
+func ExampleLock() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.Root())
+
+	flat := physics.Lock{Move: physics.AxisZ, Turn: physics.AxisX | physics.AxisY}
+	ball := w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Sphere(1)}, physics.Dynamic{Velocity: geom.V3(2, 0, 2)}, flat)
+	runFor(w, 1)
+	local, _ := ecs.Get[transform.Local](w, ball)
+	fmt.Printf("x = %.1f, z = %.1f\n", local.Translation.X, local.Translation.Z)
+	// Output: x = 2.0, z = 0.0
+}
+
+// Turnstile reports what passes through the triggers.
+type Turnstile struct {
+	Events ecs.Receive[physics.TriggerEvent]
+}
+
+func (t *Turnstile) Update() {
+	for _, e := range t.Events.All() {
+		fmt.Println(e.Other, "is in", e.Trigger, e.Phase == physics.Began)
+	}
+}
+
+func ExampleTrigger() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.Root())
+	w.AddSystem("turnstile", &Turnstile{})
+
+	w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Box(geom.V3(1, 0.5, 1))}, physics.Trigger{})
+	w.Spawn(transform.At(0, 2, 0), physics.Collider{Shape: collide.Sphere(0.2)}, physics.Dynamic{})
+	runFor(w, 1)
+	// Output:
+	// 1:1 is in 0:1 true
+	// 1:1 is in 0:1 false
+}
+
+func ExampleWorld_Sweep() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.Root())
+	floor := w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Plane()})
+	runFor(w, 1) // queries see the last step
+
+	bodies := ecs.Resource[physics.World](w)
+	ball := collide.Probe{Shape: collide.Sphere(0.5), Position: geom.V3(0, 2, 0)}
+	hit, _, err := bodies.Sweep(ball, geom.V3(0, -2, 0))
+	fmt.Printf("%v after %.2f of the move, %v\n", hit.Entity == floor, hit.Distance, err)
+
+	near, err := bodies.AppendTouching(nil, ball, 2)
+	fmt.Printf("%v at a gap of %.2f, %v\n", near[0].Entity == floor, near[0].Distance, err)
+	// Output:
+	// true after 0.75 of the move, <nil>
+	// true at a gap of 1.50, <nil>
+}
+
+func ExampleRagdollBlend() {
+	w := ecs.NewWorld()
+	defer w.Close()
+	physics.AddSystems(w.Root())
+	physics.AddRagdollSystems(w.Root())
+	transform.AddSystems(w.Root())
+	w.Spawn(transform.At(0, 0, 0), physics.Collider{Shape: collide.Plane()})
+
+	dummy := w.Spawn(transform.At(0, 0, 0), transform.World{}, physics.Ragdoll{}, physics.RagdollMass{Total: 70})
+	hips := w.Spawn(transform.At(0, 1, 0), transform.World{}, transform.Parent{Entity: dummy})
+	ecs.SetBuffer(w, dummy, physics.Limb{Bone: hips, Collider: physics.Collider{Shape: collide.Sphere(0.2)}, Mass: 1})
+	for _, amount := range []float32{0, 0.5, 1} {
+		ecs.Add(w, dummy, physics.RagdollBlend{Amount: amount})
+		runFor(w, 1)
+		local, _ := ecs.Get[transform.Local](w, hips)
+		fmt.Printf("%.1f\n", local.Translation.Y)
+	}
+	// Output:
+	// 0.2
+	// 0.6
+	// 1.0
+}

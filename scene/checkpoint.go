@@ -40,7 +40,7 @@ func LoadCheckpoint(path string, w *ecs.World, types Types, options ...Option) e
 	return err
 }
 
-// CaptureCheckpoint copies a world between two updates. That has no effect on the run,
+// CaptureCheckpoint copies a whole world between two updates. That has no effect on the run,
 // and the checkpoint can be written on another goroutine while the world goes on.
 //
 // Every component and relation must be in types. So must each resource that is an

@@ -93,6 +93,8 @@ func spell(v any) string {
 // its Go name, and what cannot be stored is compared by a digest. Against a file, give the types that it was
 // saved with. The resources compared are those that a checkpoint would have or ask for. A plain one that a world
 // has never used is zero, a snapshot has none of those, and an [ecs.Saver] counts only if both sides have it.
+//
+// A world or a snapshot is first put in stored form, whole, however few differences are then taken.
 func Diff[A, B State](a A, b B, types Types) (iter.Seq[Difference], error) {
 	left, err := viewOf(a, types)
 	if err != nil {

@@ -10,6 +10,7 @@
 //   - To look at a file without its Go types: [Scene.Info] and [Scene.JSON].
 //   - To stop a run and resume it bit for bit: [SaveCheckpoint] and [LoadCheckpoint], or [CaptureCheckpoint].
 //   - To find where two worlds differ: [Diff] and [Hashes].
+//   - To keep copies of a world up to date over a network: package scene/replica.
 //
 // Every field of a component is saved, exported or not. Three tags change that:
 //

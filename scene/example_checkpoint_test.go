@@ -116,3 +116,32 @@ func ExampleHashes() {
 	}
 	// Output: model.Energy
 }
+
+func ExampleOpenCheckpoint() {
+	dir, _ := os.MkdirTemp("", "checkpoint")
+	defer func() { _ = os.RemoveAll(dir) }()
+	path := filepath.Join(dir, "start.ckpt")
+	w := newModel()
+	defer w.Close()
+	w.SpawnN(10, Energy{})
+	checkpoint, err := scene.CaptureCheckpoint(w, modelTypes)
+	if err != nil {
+		panic(err)
+	}
+	if err := checkpoint.WriteFile(path); err != nil {
+		panic(err)
+	}
+
+	start, err := scene.OpenCheckpoint(path) // once, for any number of trials
+	if err != nil {
+		panic(err)
+	}
+	for range 2 {
+		losses, err := start.Load(w, modelTypes)
+		fmt.Println(w.Len(), losses, err)
+		w.SpawnN(5, Energy{})
+	}
+	// Output:
+	// 10 [] <nil>
+	// 10 [] <nil>
+}

@@ -35,6 +35,7 @@ type Dangling struct {
 	To    ecs.Entity
 }
 
+// String says which entity refers to which, and in what.
 func (d Dangling) String() string {
 	return fmt.Sprintf("%s of entity %v refers to %v, which is not in the scene", d.Field, d.From, d.To)
 }

@@ -1,11 +1,11 @@
-// Package skin holds meshes and deforms them with skeletons.
+// Package skin holds meshes and deforms them with skeletons and morph targets.
 //
-// [NewMesh], [NewSkin], [NewMaterial] and [NewTexture] turn plain data into blobs, and a
-// [Model] puts them on an entity. To skin it, add [Skinned] and a buffer of [Joint] that
-// names its bones, which are any entities with a transform. To morph it, add [Morphed] and
-// a buffer of [MorphWeight].
-//
-// The system that [AddSystems] adds writes the skinning matrices of all meshes into one
-// flat [Buffer], ready for a GPU, which also gives their posed bounds. [Pose] skins vertices on
-// the CPU, for tools and servers.
+//   - Turn plain data into blobs: [NewMesh], [NewSkin], [NewMaterial], [NewTexture], [NewMorph].
+//   - Put them on an entity: [Model].
+//   - Skin it: [Skinned], and a buffer of [Joint] that names its bones, which are any entities with a transform.
+//   - Morph it: [Morphed], and a buffer of [MorphWeight].
+//   - Draw it: [AddSystems] keeps the skinning matrices and posed bounds of all meshes in one flat
+//     [Buffer], ready for a GPU. [Target] reads a morph, and [MorphBounds] bounds a mesh with no skin.
+//   - Shade it: [Surface] has the other maps of a material, each a [TextureFile] for [DecodeTexture].
+//   - Pose vertices on the CPU, for tools and servers: [Pose], [Deform], [DeformMorphed].
 package skin

@@ -70,8 +70,8 @@ func (m *Morph) Fits(mesh *Mesh) bool {
 	return m != nil && mesh != nil && int64(m.vertices) == int64(mesh.Positions.Len())
 }
 
-// Target returns the i'th target of a morph. Its lists are the blob's own memory: the caller
-// must not write to them.
+// Target returns target i of a morph, from 0 to less than [Morph.Len]. Its lists are the
+// blob's own memory: the caller must not write to them.
 func Target(morph blob.Ref[Morph], i int) MorphTarget {
 	t := &blob.Slice(morph, morph.Get().targets)[i]
 	return MorphTarget{blob.Text(morph, t.name), blob.Slice(morph, t.positions), blob.Slice(morph, t.normals), blob.Slice(morph, t.tangents)}

@@ -49,7 +49,7 @@ func NewClient(w *ecs.World, types scene.Types, pool *blob.Pool) (*Client, error
 	return c, nil
 }
 
-// Ack returns what to tell the server.
+// Ack returns what the client has, for the server to pass to [View.Delta].
 func (c *Client) Ack() Ack {
 	if c.state.Incomplete || c.state.Frame == 0 {
 		return 0
@@ -57,7 +57,7 @@ func (c *Client) Ack() Ack {
 	return newAck(c.state.Run+c.state.View, c.state.Frame)
 }
 
-// Tick returns that of the server's world, as of the last delta that was applied.
+// Tick returns the tick of the server's world, as of the last delta that was applied.
 func (c *Client) Tick() uint64 { return c.state.Tick }
 
 // Entity returns the client's copy of a server's entity, if it has one.

@@ -1,9 +1,11 @@
 // Package replica keeps copies of a world's entities in other worlds, by deltas: the bytes
 // of what has changed since a client last acknowledged anything.
 //
-// A [Server] captures its world once a tick. A [View] of it says which entities some clients
-// get, and makes the delta for any [Ack] of theirs. A [Client] applies deltas in whatever order
-// they arrive, any number of times or never, and says what to acknowledge.
+//   - Serve a world: [NewServer], and [Server.Capture] once a tick.
+//   - Choose which entities some clients get: [Server.NewView], [View.SetEntities].
+//   - Make the bytes for a client: [View.Delta], from its last [Ack].
+//   - Receive them, in any order, any number of times or never: [NewClient], [Client.Apply], [Client.Ack].
+//   - Go between the server's entities and a client's: [ID], [Client.Entity].
 //
 // The package does no networking and needs no code for any type: values are stored as in scenes.
 package replica

@@ -1,6 +1,7 @@
 package replica_test
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/weft/weft/ecs"
@@ -61,4 +62,27 @@ func ExampleView_SetEntities() {
 	must(client.Apply(view.Delta(0)))
 	fmt.Println(clientWorld.Len())
 	// Output: 3
+}
+
+func ExampleTypes() {
+	serverWorld, clientWorld := ecs.NewWorld(), ecs.NewWorld()
+	defer serverWorld.Close()
+	defer clientWorld.Close()
+	types := scene.Types{"game.Position": Position{}}
+	server, client := must(replica.NewServer(serverWorld, types)), must(replica.NewClient(clientWorld, types, nil))
+	serverWorld.Spawn(Position{})
+	if err := errors.Join(serverWorld.Update(0), server.Capture()); err != nil {
+		panic(err)
+	}
+
+	// A checkpoint of the client also holds which deltas it has applied.
+	all := types.With(replica.Types())
+	before := must(scene.CaptureCheckpoint(clientWorld, all))
+	must(client.Apply(server.NewView().Delta(0)))
+	fmt.Println(client.Tick(), clientWorld.Len())
+	must(before.Load(clientWorld, all))
+	fmt.Println(client.Tick(), clientWorld.Len())
+	// Output:
+	// 1 1
+	// 0 0
 }

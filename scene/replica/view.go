@@ -49,6 +49,7 @@ func (s *Server) NewView() *View {
 
 // SetEntities limits the view to some entities, from the next capture on. Those that are then dead are passed over.
 // To a client, one that leaves the view is destroyed, and one that enters is spawned.
+// It copies the list, and the capture sorts it.
 func (v *View) SetEntities(entities []ecs.Entity) {
 	v.next = append(v.next[:0], entities...)
 	if !v.altered {
