@@ -12,7 +12,7 @@ import (
 )
 
 // hooks are the methods that a program does not call: they satisfy an interface of the library's or of Go's.
-var hooks = []string{"Error", "Unwrap", "String", "Validate", "Unpack", "SaveState", "RestoreState", "ResetState"}
+var hooks = []string{"Error", "Unwrap", "String", "Validate", "Unpack", "RequiredComponents", "SaveState", "RestoreState", "ResetState"}
 
 // unshown are the names that only generated code calls, or whose result depends on the machine.
 var unshown = []string{"twin.Apart", "twin.Exact", "twin.Lanes", "twin.Max", "twin.Min", "twin.Offer", "twin.Verify"}
