@@ -52,6 +52,7 @@ func writeSample(t *testing.T, dir string) {
 		}
 		var b blob.Builder
 		ecs.Add(p.there, sign, poster{Of: must(blob.Build(&b, picture2D{blob.NewArray(&b, []byte{1, 2, byte(i)})}))})
+		ecs.Relate(p.there, sign, p.there.Spawn(ecs.Name("reader")), zoo.Likes{Much: float64(i), Via: sign})
 		inView := func(e ecs.Entity) bool { return name != "narrowed" || e == sign || e.Index()%2 == 0 }
 		p.view.SetEntities(slices.DeleteFunc(server.all.AppendEntities(nil), func(e ecs.Entity) bool { return !inView(e) }))
 		path := filepath.Join(dir, name)
