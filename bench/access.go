@@ -14,7 +14,8 @@ func compareAccess(b *bench, name string, n int, t target) {
 	defer w.Close()
 	pos, order := make([]position, n), make([]int, n)
 	for i := range n {
-		pos[i].X, order[i] = float64(i), i
+		pos[i].X = float64(i)
+		order[i] = i
 	}
 	q.Pos.CopyFrom(pos)
 	entities, lookup := q.AppendEntities(nil), ecs.NewLookup[position](w)

@@ -89,7 +89,8 @@ func benchAddList(b *bench) {
 	var shuffled, tenth []ecs.Entity
 	values := make([]velocity, rows1M)
 	for i, e := range a.entities {
-		shuffled, values[i] = append(shuffled, e), velocity{X: float64(i)}
+		shuffled = append(shuffled, e)
+		values[i] = velocity{X: float64(i)}
 		if i%10 == 0 {
 			tenth = append(tenth, e)
 		}

@@ -30,7 +30,9 @@ func benchCliffs(b *bench) {
 	} {
 		small, closeSmall := c.prepare(b, c.size)
 		large, closeLarge := c.prepare(b, 10*c.size)
-		small.name, large.name, large.target = fmt.Sprint(c.size, " ", c.unit), c.name, atMost(15)
+		small.name = fmt.Sprint(c.size, " ", c.unit)
+		large.name = c.name
+		large.target = atMost(15)
 		b.compareSlow(small, large)
 		closeSmall()
 		closeLarge()
@@ -46,7 +48,8 @@ func (b *bench) compareSlow(baseline, t timing) {
 	var small, large []float64
 	for range 3 {
 		runtime.GC()
-		small, large = append(small, float64(baseline.sample(1))), append(large, float64(t.sample(1)))
+		small = append(small, float64(baseline.sample(1)))
+		large = append(large, float64(t.sample(1)))
 	}
 	b.report(t, median(large), baseline.name, median(small))
 }

@@ -75,7 +75,8 @@ func benchDress(b *bench) {
 		cloth := dressTorso(i+1, 0.02)
 		baked, err := gltf.BakeOutfit(w, prefab, dressModel(cloth), outfit.Design{}, outfit.Over(1, dressReach))
 		b.must(err)
-		if outfits = append(outfits, baked); e != nil {
+		outfits = append(outfits, baked)
+		if e != nil {
 			e.load(cloth.Positions, cloth.Indices, rays)
 		}
 	}
@@ -105,7 +106,8 @@ func benchDress(b *bench) {
 			hits = 0
 			for scene := range uint32(dressCrowd) {
 				build, cast := e.ask(embreeBuild, scene), e.ask(embreeAny, scene)
-				ns, hits = ns+build.NS+cast.NS, hits+cast.Count
+				ns = ns + build.NS + cast.NS
+				hits += cast.Count
 			}
 			theirs = append(theirs, ns)
 		}

@@ -71,7 +71,8 @@ func (s suite) parse(args []string, stderr io.Writer) (options, error) {
 		if s[name] == nil {
 			return o, fmt.Errorf("no case is named %q; the cases are %s", name, known)
 		}
-		o.names, args = append(o.names, name), flags.Args()[1:]
+		o.names = append(o.names, name)
+		args = flags.Args()[1:]
 	}
 	if len(o.names) == 0 {
 		o.names = s.names()

@@ -64,7 +64,8 @@ func markingTime() float64 {
 	times, last := make([]float64, minRounds), spent()
 	for i := range times {
 		now := spent()
-		times[i], last = now-last, now
+		times[i] = now - last
+		last = now
 	}
 	return median(times)
 }

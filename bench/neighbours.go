@@ -53,7 +53,8 @@ type lookByNeighbours struct {
 }
 
 func (j *lookByNeighbours) Update() {
-	j.headings, j.seen = j.Heading.AppendTo(j.headings[:0]), glimpses{}
+	j.headings = j.Heading.AppendTo(j.headings[:0])
+	j.seen = glimpses{}
 	for place := range ecs.Each(j.Place) {
 		for other := range j.Near.Within(*place, 1) {
 			if other.DistanceSquared > 0 {

@@ -96,7 +96,8 @@ func nestedLoop(loop func()) *jobs.Graph {
 func emptySteps(pool *jobs.Pool, chains int) timing {
 	steps := make([]jobs.Step, 200)
 	for i := range steps {
-		if steps[i].Work = funcStep(func() {}); i >= chains {
+		steps[i].Work = funcStep(func() {})
+		if i >= chains {
 			steps[i].After = []int{i - chains}
 		}
 	}

@@ -72,7 +72,8 @@ func benchSceneLoad(b *bench) {
 
 	// With no goal for the heap, the runtime gives no page back between runs.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	collect, load.name = runtime.GC, "reused-memory"
+	collect = runtime.GC
+	load.name = "reused-memory"
 	s, err := scene.Open(path)
 	b.must(err)
 	var staged *scene.Staged

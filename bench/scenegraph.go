@@ -44,7 +44,8 @@ type graphPlayback struct {
 }
 
 func (p *graphPlayback) advance(dt float64) {
-	if p.time += dt; p.time >= p.duration {
+	p.time += dt
+	if p.time >= p.duration {
 		p.time = math.Mod(p.time, p.duration)
 	}
 }

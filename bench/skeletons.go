@@ -88,7 +88,8 @@ func newSkinningRig(b *bench, parents []int) *skinningRig {
 	for i, parent := range r.parents {
 		x := float32(i)
 		r.rest = append(r.rest, geom.At(geom.V3(0.1*geom.Sin(x), 0.2, 0.05*geom.Cos(x))))
-		if bind = append(bind, r.rest[i].Mat4()); parent >= 0 {
+		bind = append(bind, r.rest[i].Mat4())
+		if parent >= 0 {
 			bind[i] = bind[parent].Mul(bind[i])
 		}
 		inverse, _ := bind[i].Inverse()

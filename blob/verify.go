@@ -25,7 +25,8 @@ func verify(data []byte, l *layout) error {
 	for len(todo) > 0 {
 		r := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if budget -= r.count * r.layout.size; budget < 0 {
+		budget -= r.count * r.layout.size
+		if budget < 0 {
 			return fmt.Errorf("blob: damaged %v: its arrays of %v overlap", l.typ, r.layout.typ)
 		}
 		err := r.check(data, func(child run) {

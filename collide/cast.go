@@ -60,7 +60,9 @@ func (k *contact) describe(h *Hit, w *World, ray *Ray) {
 		normal = k.faceNormal(w)
 	}
 	h.Body, h.ID, h.Layers = int(k.body), p.ID, p.Layers
-	h.Distance, h.Point, h.Normal = k.distance, ray.Origin.AddScaled(ray.Direction, k.distance), p.worldNormal(normal)
+	h.Distance = k.distance
+	h.Point = ray.Origin.AddScaled(ray.Direction, k.distance)
+	h.Normal = p.worldNormal(normal)
 	h.Triangle, h.U, h.V = int(k.triangle), k.u, k.v
 }
 
@@ -164,7 +166,9 @@ func (c *cast) offer(w *World, ray *Ray, k *contact) bool {
 		return false
 	case findClosest:
 		if !c.found || k.before(&c.closest) {
-			c.found, c.closest, c.limit = true, *k, k.distance
+			c.found = true
+			c.closest = *k
+			c.limit = k.distance
 		}
 		return true
 	}

@@ -27,7 +27,9 @@ func (s *sweep) run(w *World, probe *Probe, collect Collector) error {
 	if err := probe.place(&p); err != nil {
 		return err
 	}
-	s.shape, s.ignore, s.limit = p.convex(), probe.Ignore, 1
+	s.shape = p.convex()
+	s.ignore = probe.Ignore
+	s.limit = 1
 	bounds := p.leafBox().Grow(s.margin)
 	s.centre, s.half = bounds.Center(), bounds.Size().Scale(0.5)
 	for _, i := range w.outside {

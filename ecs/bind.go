@@ -66,7 +66,9 @@ func newBinder(w *World, op string, pointer reflect.Value, r role) *binder {
 	if b.root.Type().Name() == "" {
 		b.path = "struct"
 	}
-	b.job.Name, b.job.Owner.Clock, b.job.Owner.Presents = b.path, b.core.Store.Clock(), r == outside
+	b.job.Name = b.path
+	b.job.Owner.Clock = b.core.Store.Clock()
+	b.job.Owner.Presents = r == outside
 	if r != outside {
 		b.job.Owner.Holder = pointer.Interface()
 	}

@@ -115,7 +115,8 @@ func Modify[T, A any](to Target, e Entity, arg A, change func(component *T, arg 
 		})
 	}
 	s := r.lane.Stream(payload)
-	s.Subject, *mem.As[modification[T, A]](s.Extend(1)) = t, modification[T, A]{change, arg}
+	s.Subject = t
+	*mem.As[modification[T, A]](s.Extend(1)) = modification[T, A]{change, arg}
 	r.lane.Push(command.Modify, s, 1, e)
 	r.end()
 }

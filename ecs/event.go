@@ -29,7 +29,8 @@ func (b *binder) channel(t reflect.Type, writes bool) *event.Channel {
 
 func (s *Send[T]) bind(b *binder) {
 	writer := b.channel(reflect.TypeFor[T](), true).NewWriter(&b.core.Store.Guard, &b.job.Owner, b.workers())
-	b.job.Openers, b.job.Forkers = append(b.job.Openers, writer), append(b.job.Forkers, writer)
+	b.job.Openers = append(b.job.Openers, writer)
+	b.job.Forkers = append(b.job.Forkers, writer)
 	s.lane = writer.Main()
 }
 
@@ -58,7 +59,8 @@ func (r *Receive[T]) bind(b *binder) {
 	b.needsRuns()
 	job := b.job
 	r.reader = b.channel(reflect.TypeFor[T](), false).NewReader(job.Holds, &job.Owner.Presents)
-	job.Openers, job.Detachers = append(job.Openers, r.reader), append(job.Detachers, r.reader.Detach)
+	job.Openers = append(job.Openers, r.reader)
+	job.Detachers = append(job.Detachers, r.reader.Detach)
 	job.Owner.Consumers = append(job.Owner.Consumers, r.reader.Consume)
 }
 

@@ -75,7 +75,8 @@ func (b *binder) key(t *store.Type, k reflect.Type) index.Key {
 	var names []string
 	for _, key := range fieldsOfType(t.Value.Type, k, index.Key{Type: t}) {
 		if name == "" || key.Field == name {
-			keys, names = append(keys, key), append(names, key.Field)
+			keys = append(keys, key)
+			names = append(names, key.Field)
 		}
 	}
 	switch {

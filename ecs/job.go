@@ -46,7 +46,8 @@ func bindJob(w *World, op string, value any, siblings []*schedule.Job) *schedule
 	case isParallel && !embedsQuery(b.root.Type()):
 		b.fail("UpdateParallel needs chunks to run on; embed ecs.Query")
 	case isParallel:
-		b.role, job.Owner.Forks = parallel, true
+		b.role = parallel
+		job.Owner.Forks = true
 		job.BeginParallel = method(value, beginner.BeginParallel, failingBeginner.BeginParallel)
 		job.EndParallel = method(value, ender.EndParallel, failingEnder.EndParallel)
 	}

@@ -58,7 +58,8 @@ func (n *Neighbours[T]) bind(b *binder) {
 	near := query.NewNeighbourhood(f, coordinates, n.space)
 	n.near = near
 	b.job.Detachers = append(b.job.Detachers, near.Detach)
-	b.job.Openers, b.job.Forkers = append(b.job.Openers, near), append(b.job.Forkers, near)
+	b.job.Openers = append(b.job.Openers, near)
+	b.job.Forkers = append(b.job.Forkers, near)
 	if !n.valid() {
 		b.fail(badSpace, n.Cell, n.Wrap)
 	}

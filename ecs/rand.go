@@ -25,7 +25,10 @@ func (r *Rand) bind(b *binder) {
 	b.job.Dice = append(b.job.Dice, r.source)
 }
 
-func (s *randSource) Open() { s.current, s.running = s.derive(), true }
+func (s *randSource) Open() {
+	s.current = s.derive()
+	s.running = true
+}
 
 func (s *randSource) Close(bool) { s.running = false }
 

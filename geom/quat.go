@@ -10,7 +10,8 @@ func IdentityQuat() Quat { return Quat{W: 1} }
 // AxisAngle returns the counter-clockwise rotation by angle about axis, which need
 // not have length 1. A zero axis gives the identity.
 func AxisAngle(axis Vec3, angle float32) Quat {
-	if axis = axis.Normalize(); axis == (Vec3{}) {
+	axis = axis.Normalize()
+	if axis == (Vec3{}) {
 		return IdentityQuat()
 	}
 	sin, cos := SinCos(angle / 2)

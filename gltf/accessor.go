@@ -195,7 +195,8 @@ func readFloats[T any](d *decoder, i integer, width int, pack func([]float32) T)
 func (a *docAccessor) numbers(dst []float32, element []byte) error {
 	size := len(element) / len(dst)
 	for k := range dst {
-		if dst[k] = a.number(element[k*size:][:size]); !geom.IsFinite(dst[k]) {
+		dst[k] = a.number(element[k*size:][:size])
+		if !geom.IsFinite(dst[k]) {
 			return fmt.Errorf("%v is not a finite number", dst[k])
 		}
 	}

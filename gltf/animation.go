@@ -143,7 +143,8 @@ func (d *decoder) weightKeys(c anim.Channel, output integer) ([]float32, error) 
 func tidy(c *anim.Channel) {
 	width := valueWidth(*c)
 	if c.Interpolation == anim.CubicSpline && len(c.Times) == 1 {
-		c.Interpolation, c.Values = anim.Step, c.Values[width:2*width]
+		c.Interpolation = anim.Step
+		c.Values = c.Values[width : 2*width]
 	}
 	if c.Path != anim.Rotation {
 		return

@@ -79,10 +79,12 @@ func (a *assets) addMesh(mesh *Mesh) error {
 }
 
 func (a *assets) part(p *Primitive) (out part, err error) {
-	if out.model, err = a.model(p); err != nil {
+	out.model, err = a.model(p)
+	if err != nil {
 		return out, err
 	}
-	if out.surface, err = a.surface(p); err != nil || len(p.Targets) == 0 {
+	out.surface, err = a.surface(p)
+	if err != nil || len(p.Targets) == 0 {
 		return out, err
 	}
 	morph, err := skin.NewMorph(len(p.Positions), p.Targets)
@@ -93,7 +95,8 @@ func (a *assets) part(p *Primitive) (out part, err error) {
 func (a *assets) model(p *Primitive) (m skin.Model, err error) {
 	data := p.MeshData
 	data.Flat = p.isFlat()
-	if m.Mesh, err = pooled(a, skin.NewMesh, data); err != nil || p.Material == nil {
+	m.Mesh, err = pooled(a, skin.NewMesh, data)
+	if err != nil || p.Material == nil {
 		return m, err
 	}
 	material := p.Material

@@ -63,7 +63,8 @@ func Bake(w *ecs.World, m *Model) (ecs.Entity, error) {
 			if node.skins(node.Mesh.Primitives[i]) {
 				joints := mapped(node.Skin.Joints, func(j int) skin.Joint { return skin.Joint{Bone: nodes[j]} })
 				// Not under its node, whose transform must play no part even if its scale is zero.
-				parent, components = root, append(components, skin.Skinned{Skin: a.skins[node.Skin]}, joints)
+				parent = root
+				components = append(components, skin.Skinned{Skin: a.skins[node.Skin]}, joints)
 			}
 			primitives[n] = append(primitives[n], spawn(parent, geom.IdentityTRS(), components...))
 		}

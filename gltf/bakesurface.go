@@ -52,7 +52,8 @@ func (a *assets) surface(p *Primitive) (_ *skin.Surface, err error) {
 		Metallic: m.Metallic, Roughness: m.Roughness, Emissive: m.Emissive,
 		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength,
 	}
-	if s.Tangents, err = pooled(a, newArray, tangents); err != nil {
+	s.Tangents, err = pooled(a, newArray, tangents)
+	if err != nil {
 		return nil, err
 	}
 	for kind, t := range m.Maps {
@@ -60,12 +61,14 @@ func (a *assets) surface(p *Primitive) (_ *skin.Surface, err error) {
 			continue
 		}
 		if a.files[t].IsZero() {
-			if a.files[t], err = pooled(a, newTextureFile, t); err != nil {
+			a.files[t], err = pooled(a, newTextureFile, t)
+			if err != nil {
 				return nil, err
 			}
 		}
 		s.Maps[kind].Texture = a.files[t]
-		if s.Maps[kind].UVs, err = pooled(a, newArray, fitting(p.MapUVs[kind], p)); err != nil {
+		s.Maps[kind].UVs, err = pooled(a, newArray, fitting(p.MapUVs[kind], p))
+		if err != nil {
 			return nil, err
 		}
 	}

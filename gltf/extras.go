@@ -20,7 +20,8 @@ func compact(text json.RawMessage) json.RawMessage {
 
 // leaveOutExtras warns of the extras of something other than a node.
 func (d *decoder) leaveOutExtras(text json.RawMessage, where string) {
-	if text = compact(text); text != nil && string(text) != "{}" {
+	text = compact(text)
+	if text != nil && string(text) != "{}" {
 		d.warnings.add(where, "extras are left out, but for those of nodes")
 	}
 }

@@ -39,7 +39,8 @@ func splitGLB(file []byte) (text, bin []byte, err error) {
 	rest := file[glbHeaderSize:max(length, glbHeaderSize)]
 	for i := 0; len(rest) >= chunkHeadSize; i++ {
 		size, kind := int64(le.Uint32(rest)), string(rest[4:chunkHeadSize])
-		if rest = rest[chunkHeadSize:]; size > int64(len(rest)) {
+		rest = rest[chunkHeadSize:]
+		if size > int64(len(rest)) {
 			return nil, nil, fmt.Errorf("GLB chunk %d claims %d bytes, but only %d follow", i, size, len(rest))
 		}
 		if i == 0 && kind == jsonChunk {

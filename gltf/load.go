@@ -132,7 +132,8 @@ func (d *decoder) decode(file []byte) (*Model, error) {
 	}
 	d.bin, d.input = bin, int64(len(file))
 	text = bytes.TrimPrefix(bytes.TrimRight(text, "\x00 \t\r\n"), []byte("\ufeff")) // some tools pad a GLB's JSON with zeros
-	if d.doc, err = parse(text, &d.warnings); err != nil {
+	d.doc, err = parse(text, &d.warnings)
+	if err != nil {
 		return nil, err
 	}
 	if where, ok := findNull(text); ok {
@@ -166,7 +167,8 @@ func (d *decoder) charge(spent *int64, base, bytes int64) error {
 	if d.memoryLimit != nil {
 		limit = *d.memoryLimit
 	}
-	if limit = min(limit, math.MaxInt); bytes > limit-*spent {
+	limit = min(limit, math.MaxInt)
+	if bytes > limit-*spent {
 		return fmt.Errorf("it needs %d bytes after %d for the rest, and the limit is %d for a model of this size; %w", bytes, *spent, limit, ErrMemoryLimit)
 	}
 	*spent += bytes

@@ -37,7 +37,8 @@ func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err 
 	}
 	var material docMaterial
 	if src.Material != nil {
-		if p.Material, err = once(d.materials, *src.Material, d.material); err != nil {
+		p.Material, err = once(d.materials, *src.Material, d.material)
+		if err != nil {
 			return err
 		}
 		material = d.doc.Materials[*src.Material]
@@ -53,7 +54,8 @@ func (d *decoder) primitive(p *Primitive, src *docPrimitive, where string) (err 
 	if err := a.finish(where); err != nil {
 		return err
 	}
-	if p.Indices, err = d.triangles(src, len(p.Positions), where); err != nil {
+	p.Indices, err = d.triangles(src, len(p.Positions), where)
+	if err != nil {
 		return err
 	}
 	if err := p.validate(); err != nil {
@@ -176,7 +178,8 @@ func (a *attributes) influences(vertices int) (all []geom.Influence) {
 			a.err = fmt.Errorf("JOINTS_%d and WEIGHTS_%[1]d have %d and %d values for %d vertices", set, len(joints), len(weights), vertices)
 			return nil
 		}
-		jointSets, weightSets = append(jointSets, joints), append(weightSets, weights)
+		jointSets = append(jointSets, joints)
+		weightSets = append(weightSets, weights)
 	}
 	all = slices.Grow(all, 4*len(jointSets)*vertices)
 	for v := range vertices {
@@ -202,7 +205,8 @@ func (d *decoder) triangles(src *docPrimitive, vertices int, where string) (indi
 		d.warnings.add(where, "points and lines are left out, all but their vertices")
 		return nil, nil
 	case src.Indices != nil:
-		if indices, err = read(d, *src.Indices, 1, toIndex); err != nil {
+		indices, err = read(d, *src.Indices, 1, toIndex)
+		if err != nil {
 			return nil, fmt.Errorf("indices: %w", err)
 		}
 		if err := indicesInRange(indices, vertices); err != nil {

@@ -11,7 +11,8 @@ func (d *decoder) nodes(m *Model) error {
 	m.Nodes = make([]Node, len(d.doc.Nodes))
 	for i := range m.Nodes {
 		var err error
-		if m.Nodes[i], err = d.node(i); err != nil {
+		m.Nodes[i], err = d.node(i)
+		if err != nil {
 			return err
 		}
 	}
@@ -32,7 +33,8 @@ func (d *decoder) node(i int) (n Node, err error) {
 	src := &d.doc.Nodes[i]
 	where := place("nodes", i, src.Name)
 	n = Node{Name: src.Name, Children: convert[int](src.Children), Extras: compact(src.Extras)}
-	if n.Local, err = src.local(); err != nil {
+	n.Local, err = src.local()
+	if err != nil {
 		return n, fmt.Errorf("%s: %w", where, err)
 	}
 	if src.Matrix != nil && !closeTo(n.Local.Mat4(), toMat4(src.Matrix)) {
@@ -44,10 +46,12 @@ func (d *decoder) node(i int) (n Node, err error) {
 	if src.Mesh == nil {
 		return n, nil
 	}
-	if n.Mesh, err = once(d.meshes, *src.Mesh, d.mesh); err != nil {
+	n.Mesh, err = once(d.meshes, *src.Mesh, d.mesh)
+	if err != nil {
 		return n, err
 	}
-	if n.Weights, err = d.restWeights(src, where); err != nil || src.Skin == nil {
+	n.Weights, err = d.restWeights(src, where)
+	if err != nil || src.Skin == nil {
 		return n, err
 	}
 	n.Skin, err = once(d.skins, *src.Skin, d.skin)

@@ -69,9 +69,11 @@ func rigidParts(w *ecs.World, m *Model, a *assets, bones map[string]bool) (parts
 		n, node := r.node, &m.Nodes[r.node]
 		if r.parent < 0 {
 			entities[n] = w.Spawn(node.withExtras(ecs.Prefab{}, transform.Local{TRS: r.local})...)
-			roots[n], parts = entities[n], append(parts, outfit.Part{Prefab: entities[n], Attach: outfit.Parent{Bone: r.bone}})
+			roots[n] = entities[n]
+			parts = append(parts, outfit.Part{Prefab: entities[n], Attach: outfit.Parent{Bone: r.bone}})
 		} else {
-			roots[n], entities[n] = roots[r.parent], spawnBelow(r.parent, r.local, node.withExtras()...)
+			roots[n] = roots[r.parent]
+			entities[n] = spawnBelow(r.parent, r.local, node.withExtras()...)
 		}
 		for i, p := range a.parts[node.Mesh] {
 			if !node.skins(node.Mesh.Primitives[i]) {

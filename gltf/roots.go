@@ -38,7 +38,8 @@ func (d *decoder) scene(m *Model) error {
 func (d *decoder) setRoots(m *Model, roots, parents []int) error {
 	listed, below := make([]bool, len(m.Nodes)), make([]bool, len(m.Nodes))
 	roots = slices.DeleteFunc(roots, func(n int) (again bool) {
-		again, listed[n] = listed[n], true
+		again = listed[n]
+		listed[n] = true
 		if again {
 			d.warnings.add(place("nodes", n, m.Nodes[n].Name), "a root that the scene lists twice is shown once")
 		}
@@ -78,7 +79,8 @@ func (d *decoder) copyTree(m *Model, top int) error {
 		children := node.Children
 		node.Children, node.Weights = nil, slices.Clone(node.Weights)
 		for _, child := range children {
-			node.Children, queue = append(node.Children, first+len(queue)), append(queue, child)
+			node.Children = append(node.Children, first+len(queue))
+			queue = append(queue, child)
 		}
 		m.Nodes = append(m.Nodes, node)
 	}
@@ -93,7 +95,8 @@ func (d *decoder) adoptSkeletons(m *Model, parents []int) {
 		for n := range (&Model{Nodes: m.Nodes, Roots: roots}).Walk() {
 			inScene[n] = true
 			if s := m.Nodes[n].Skin; s != nil && !seen[s] {
-				seen[s], skins = true, append(skins, s)
+				seen[s] = true
+				skins = append(skins, s)
 			}
 		}
 	}

@@ -45,7 +45,9 @@ func (d *decoder) sampled(r reading) *Texture {
 	if src.Sampler != nil {
 		s := d.doc.Samplers[*src.Sampler]
 		wrap := func(code integer) skin.Wrap { return skin.Wrap(max(slices.Index(wrapCodes[:], code), 0)) }
-		t.WrapU, t.WrapV, t.Nearest = wrap(s.WrapS), wrap(s.WrapT), s.MagFilter == nearestFilter
+		t.WrapU = wrap(s.WrapS)
+		t.WrapV = wrap(s.WrapT)
+		t.Nearest = s.MagFilter == nearestFilter
 	}
 	if err := d.affordSampling(img, t.TextureData); err != nil {
 		d.warnings.add(place("textures", r.index, ""), "the texture is left out: %v", err)

@@ -66,7 +66,8 @@ func decodeDataURI(uri string) ([]byte, error) {
 func (d *decoder) file(name string) ([]byte, error) {
 	name = strings.ReplaceAll(name, `\`, "/")
 	if local, ok := strings.CutPrefix(name, "file:///"); ok {
-		if name = local; filepath.VolumeName(local) == "" {
+		name = local
+		if filepath.VolumeName(local) == "" {
 			name = "/" + local
 		}
 	}

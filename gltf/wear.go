@@ -35,7 +35,8 @@ func (m *Model) Wearing(outfit *Model) (*Model, error) {
 		if r.parent >= 0 {
 			parent = copies[r.parent]
 		} else if r.bone != "" {
-			node.Name, parent = "", named[r.bone] // the name stays the bone's alone
+			node.Name = "" // only the bone keeps the name
+			parent = named[r.bone]
 		}
 		copies[r.node] = add(node, parent)
 	}

@@ -30,7 +30,8 @@ func normalize(influences []geom.Influence, perVertex int) {
 			}
 		}
 		if len(all) == 0 {
-			all, sum = append(all, influence{vertex[0].Joint, 1}), 1
+			all = append(all, influence{vertex[0].Joint, 1})
+			sum = 1
 		}
 		if math.Abs(sum-1) < 1e-7 {
 			sum = 1 // only rounding is left, so normalising again changes no bits

@@ -103,7 +103,8 @@ func (e *encoder) nodes(m *Model) {
 			}
 			if out.Mesh != nil {
 				child := *push(&e.doc.Nodes, docNode{Mesh: out.Mesh})
-				out.Children, e.shownBy[i] = append(out.Children, child), []integer{child}
+				out.Children = append(out.Children, child)
+				e.shownBy[i] = []integer{child}
 			}
 			out.Mesh, out.Skin = skinned, shared(e.skins, n.Skin, e.skin)
 		}
@@ -122,7 +123,8 @@ func clampUnit(x float32) float32 { return min(max(x, -1), 1) }
 func (e *encoder) scene(m *Model) {
 	tree := map[int]int{} // the root above each node of the scene
 	for n, parent := range m.Walk() {
-		if tree[n] = n; parent >= 0 {
+		tree[n] = n
+		if parent >= 0 {
 			tree[n] = tree[parent]
 		}
 	}
@@ -159,7 +161,8 @@ func (e *encoder) animation(a anim.ClipData) {
 			if len(nodes) == 0 || e.targetsOf(nodes[0]) == 0 {
 				continue
 			}
-			c.Values, width = resizedKeys(c.Values, width, e.targetsOf(nodes[0])), 1
+			c.Values = resizedKeys(c.Values, width, e.targetsOf(nodes[0]))
+			width = 1
 		}
 		ch := docChannel{Sampler: push(&out.Samplers, e.keys(c, width))}
 		for _, node := range nodes {

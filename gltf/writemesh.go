@@ -94,7 +94,8 @@ func (e *encoder) uvs(p Primitive, attributes map[string]integer) materialUse {
 		}
 		set := slices.IndexFunc(sets, func(known []geom.Vec2) bool { return slices.Equal(known, uvs) })
 		if set < 0 {
-			set, sets = len(sets), append(sets, uvs)
+			set = len(sets)
+			sets = append(sets, uvs)
 		}
 		use.sets[kind] = integer(set)
 	}

@@ -51,7 +51,10 @@ func (a *agenda) add(t *task, after []Handle) {
 			t.blockers++
 		}
 	}
-	if t.blockers == 0 && a.unblock(t) {
+	if t.blockers > 0 {
+		return
+	}
+	if a.unblock(t) {
 		a.markFinished(t)
 	}
 }
@@ -144,7 +147,10 @@ func (a *agenda) markFinished(t *task) {
 			}
 		}
 		t.wakeWaiters()
-		t.body, t.followers, t.waiters, t.live = nil, nil, nil, nil
+		t.body = nil
+		t.followers = nil
+		t.waiters = nil
+		t.live = nil
 	}
 }
 
@@ -157,7 +163,9 @@ func (a *agenda) abandon(t *task, fault *Panic, heirs []*task) {
 	if t.blockers == 0 {
 		return
 	}
-	t.body, t.inline, t.fault = nil, false, fault
+	t.body = nil
+	t.inline = false
+	t.fault = fault
 	for _, heir := range heirs {
 		if heir.pool == t.pool && heir != t && !heir.collected {
 			heir.abandoned = append(heir.abandoned, t)
@@ -172,7 +180,9 @@ func (a *agenda) disown(t *task) {
 	if !t.inline {
 		return // it has been abandoned
 	}
-	t.body, t.inline, t.fault = nil, false, newPanic(t.name, nil)
+	t.body = nil
+	t.inline = false
+	t.fault = newPanic(t.name, nil)
 	if t.blockers == 0 {
 		a.markFinished(t)
 	}

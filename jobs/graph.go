@@ -154,7 +154,8 @@ func (g *Graph) link(edges []edge) {
 	}
 	space := make([]int32, len(edges))
 	for i, n := range counts {
-		g.nodes[i].followers, space = space[:0:n], space[n:]
+		g.nodes[i].followers = space[:0:n]
+		space = space[n:]
 	}
 	for _, e := range edges {
 		g.nodes[e.from].followers = append(g.nodes[e.from].followers, e.to)

@@ -56,7 +56,10 @@ func (g *guard) addWriter(t *task, leaders []*task) []*task {
 	if g.writer != nil {
 		leaders = append(leaders, g.writer)
 	}
-	g.writer, g.written, g.readers, g.collected = t, t.serial, nil, 0
+	g.writer = t
+	g.written = t.serial
+	g.readers = nil
+	g.collected = 0
 	return leaders
 }
 

@@ -28,7 +28,8 @@ func (h *helper) run() {
 			if h.search() {
 				s = spinner{}
 			} else if p.spareCores() < 0 || p.crowded() || p.closed.Load() || !s.spin(h.spinLimit()) {
-				closed, s = !h.park(), spinner{}
+				closed = !h.park()
+				s = spinner{}
 			}
 		}
 	})

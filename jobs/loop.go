@@ -111,7 +111,10 @@ func (p *Pool) newLoop(name string, body ranger) *loop {
 	post := p.loops.take(p.workers)
 	l := &post.item
 	if l.pool == nil {
-		l.pool, l.post, l.mark, l.spans = p, post, newMark(), make([]span, p.workers)
+		l.pool = p
+		l.post = post
+		l.mark = newMark()
+		l.spans = make([]span, p.workers)
 		l.caller = newWaiter(goal{mark: l.mark})
 	}
 	l.name, l.body = name, body

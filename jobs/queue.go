@@ -54,7 +54,8 @@ func (q *Queue[T]) Push(s *Scope, v T) {
 	}
 	l := &q.lanes[s.worker]
 	if l.scope != s {
-		l.scope, l.starts = s, append(l.starts, laneStart{s.lo, len(l.items)})
+		l.scope = s
+		l.starts = append(l.starts, laneStart{s.lo, len(l.items)})
 	}
 	if len(l.items) == cap(l.items) {
 		l.items = l.spare.grow(l.items, 1)
@@ -74,7 +75,8 @@ func (q *Queue[T]) Pop(s *Scope) (v T, ok bool) {
 	v = q.items[q.head]
 	q.head++
 	if 2*q.head >= len(q.items) {
-		q.items, q.head = q.spare.shrink(slices.Delete(q.items, 0, q.head)), 0
+		q.items = q.spare.shrink(slices.Delete(q.items, 0, q.head))
+		q.head = 0
 	}
 	return v, true
 }
@@ -102,7 +104,9 @@ func (q *Queue[T]) settle(completed bool) {
 			q.batches = append(q.batches, batch[T]{start.lo, l.items[start.offset:end]})
 			end = start.offset
 		}
-		l.scope, l.items, l.starts = nil, l.spare.shrink(l.items[:0]), l.starts[:0]
+		l.scope = nil
+		l.items = l.spare.shrink(l.items[:0])
+		l.starts = l.starts[:0]
 	}
 	slices.SortFunc(q.batches, func(a, b batch[T]) int { return cmp.Compare(a.lo, b.lo) })
 	for _, b := range q.batches {

@@ -64,7 +64,8 @@ func (s *stall) begin() {
 	if s.begun {
 		return
 	}
-	s.begun, s.marks = true, appendMarks(s.marks[:0])
+	s.begun = true
+	s.marks = appendMarks(s.marks[:0])
 	if len(s.marks) == 0 {
 		return // nothing can wait for this goroutine
 	}

@@ -156,7 +156,8 @@ func (b *baker) command(c command, subject ecs.Entity, to ...target) {
 // spawn adds a member of the outfit's own.
 func (b *baker) spawn(component any) ecs.Entity {
 	e := b.w.Spawn(ecs.Prefab{}, component)
-	b.spawned, b.group = append(b.spawned, e), append(b.group, ecs.Linked{Entity: e})
+	b.spawned = append(b.spawned, e)
+	b.group = append(b.group, ecs.Linked{Entity: e})
 	return e
 }
 

@@ -91,7 +91,8 @@ func (a Skin) bake(b *baker, p *prefab) (fit, error) {
 		if err != nil {
 			return fit{}, err
 		}
-		targets[i], f.joints = to.target, append(f.joints, to.rest.times(a.InverseBind[i]))
+		targets[i] = to.target
+		f.joints = append(f.joints, to.rest.times(a.InverseBind[i]))
 	}
 	meshes := p.meshes()
 	if len(meshes) == 0 {
@@ -143,7 +144,9 @@ func (a Joint) bake(b *baker, p *prefab) (fit, error) {
 		}
 	}
 	joint := a.Joint
-	joint.A, joint.B, joint.Snap = 0, root, true
+	joint.A = 0
+	joint.B = root
+	joint.Snap = true
 	b.command(command{Op: opJoint}, b.spawn(joint), to.target)
 	return fit{origin: to.rest.times(offset)}, nil
 }

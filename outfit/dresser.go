@@ -108,7 +108,8 @@ func (h *handler) record(c *change) {
 	if slices.Equal(c.before, c.items) {
 		return
 	}
-	h.worn, h.linked = h.worn[:0], append(h.linked[:0], ecs.Elements[ecs.Linked](h.World, c.character)...)
+	h.worn = h.worn[:0]
+	h.linked = append(h.linked[:0], ecs.Elements[ecs.Linked](h.World, c.character)...)
 	for _, it := range c.before {
 		if !slices.Contains(c.items, it) {
 			h.cmd.Destroy(it.Instance)

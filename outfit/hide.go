@@ -62,7 +62,8 @@ func (h *hider) hide(visible []Visible, layers []layer, rule Rule) (rays int, er
 			return rays, err
 		}
 		rays += len(h.covered)
-		if visible[i], err = h.trim(layers[i].mesh, rule); err != nil {
+		visible[i], err = h.trim(layers[i].mesh, rule)
+		if err != nil {
 			return rays, err
 		}
 	}
@@ -117,7 +118,9 @@ func (h *hider) cast(from int, reach float32) error {
 	if h.collect == nil {
 		h.collect = h.judge
 	}
-	h.from, h.behind, h.covered = from, headStart(h.positions), h.covered[:0]
+	h.from = from
+	h.behind = headStart(h.positions)
+	h.covered = h.covered[:0]
 	for v, normal := range h.normals {
 		h.hit = false
 		if normal != (geom.Vec3{}) {

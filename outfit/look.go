@@ -89,7 +89,9 @@ func (ls *looks) find(r blob.Ref[rig], pieces []piece, rule Rule) *look {
 	if ls.known == nil {
 		ls.known = map[string]*look{}
 	}
-	ls.known[l.key], ls.oldest, ls.pending = l, append(ls.oldest, l), append(ls.pending, l)
+	ls.known[l.key] = l
+	ls.oldest = append(ls.oldest, l)
+	ls.pending = append(ls.pending, l)
 	return l
 }
 
@@ -105,7 +107,8 @@ func (ls *looks) joints(r blob.Ref[rig], p piece) []geom.Mat4 {
 	}
 	joints := make([]geom.Mat4, len(p.anchors))
 	for i, a := range p.anchors {
-		if joints[i] = a.Offset; !p.plan.IsZero() {
+		joints[i] = a.Offset
+		if !p.plan.IsZero() {
 			joints[i] = ls.bones[a.Bone].Rest.Mul(a.Offset)
 		}
 	}
@@ -125,7 +128,8 @@ func (ls *looks) start(pool *jobs.Pool, rule Rule) jobs.Handle {
 	return pool.Schedule(jobs.Job{Name: "outfit: hide", Items: len(pending), Grain: 1, Range: func(s *jobs.Scope, lo, hi int) {
 		for _, l := range pending[lo:hi] {
 			rays, err := ls.hiders[s.Worker()].hide(l.visible, l.layers, rule)
-			if l.layers, l.err = nil, err; err != nil {
+			l.layers, l.err = nil, err
+			if err != nil {
 				clear(l.visible)
 			}
 			ls.rays.Add(int64(rays))

@@ -20,7 +20,8 @@ func readPrefab(w *ecs.World, root ecs.Entity) *prefab {
 	for i := 0; i < len(p.members); i++ {
 		for _, m := range ecs.Elements[ecs.Linked](w, p.members[i]) {
 			if w.Alive(m.Entity) && !p.has[m.Entity] {
-				p.members, p.has[m.Entity] = append(p.members, m.Entity), true
+				p.members = append(p.members, m.Entity)
+				p.has[m.Entity] = true
 			}
 		}
 	}
@@ -80,7 +81,8 @@ func (x *exports) of(e ecs.Entity) uint32 {
 		x.index = map[ecs.Entity]uint32{}
 	}
 	if _, ok := x.index[e]; !ok {
-		x.index[e], x.list = uint32(len(x.list)), append(x.list, ecs.Export{Entity: e})
+		x.index[e] = uint32(len(x.list))
+		x.list = append(x.list, ecs.Export{Entity: e})
 	}
 	return x.index[e]
 }

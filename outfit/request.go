@@ -65,7 +65,8 @@ func (b *batch) add(w *ecs.World, r Request) error {
 	}
 	var on item
 	if r.On != 0 {
-		if on, err = b.newItem(w, c, r.On); err != nil {
+		on, err = b.newItem(w, c, r.On)
+		if err != nil {
 			return fmt.Errorf("putting on %s: %w", label(w, r.On), err)
 		}
 	}

@@ -75,7 +75,9 @@ type character struct {
 
 func (m *moveControllers) UpdateParallel(c ecs.Chunk) {
 	ch := m.Characters.For(c)
-	ch.job, ch.world, ch.dt = m, m.world, float32(m.Time.Delta())
+	ch.job = m
+	ch.world = m.world
+	ch.dt = float32(m.Time.Delta())
 	if ch.dt == 0 || ch.world.validate() != nil { // the bodies have stood still too
 		return
 	}
@@ -127,7 +129,8 @@ func (m *moveControllers) EndParallel() error {
 
 func (ch *character) start(e ecs.Entity, c *Controller, at geom.TRS, collider Collider) {
 	ch.entity, ch.layers = e, collider.Layers
-	ch.support, ch.shoves = ch.world.bodyNumber(c.support()), ch.shoves[:0]
+	ch.support = ch.world.bodyNumber(c.support())
+	ch.shoves = ch.shoves[:0]
 	ch.Probe = collide.Probe{Shape: scaled(collider.Shape, at.Scale), Position: at.Translation, Rotation: at.Rotation.Normalize(), Ignore: collider.Ignore}
 	ch.StepHeight, ch.MaxSlope = c.StepHeight, cmp.Or(c.MaxSlope, math.Pi/4)
 	ch.Start()
@@ -176,7 +179,10 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 	case ground == c.Ground && !rode: // small moves add up
 		next.ground = c.stance.ground
 	}
-	at.Translation, c.Ground, c.Normal, c.stance = ch.Position, ground, footing.Normal, next
+	at.Translation = ch.Position
+	c.Ground = ground
+	c.Normal = footing.Normal
+	c.stance = next
 	ch.support = ch.world.bodyNumber(c.support())
 }
 

@@ -34,7 +34,8 @@ type press struct {
 
 // BeginParallel sorts the step's presses by character, the fastest first.
 func (m *moveControllers) BeginParallel() {
-	m.world, m.presses = m.World.Get(), m.presses[:0]
+	m.world = m.World.Get()
+	m.presses = m.presses[:0]
 	for _, p := range m.world.sim.Presses() {
 		m.presses = append(m.presses, press{m.characterOf(ecs.Entity(p.By)), p})
 	}

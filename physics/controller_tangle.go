@@ -39,7 +39,8 @@ func (ch *character) findTangles() (aside geom.Vec3) {
 			heading := float32(goldenAngle * float32((uint64(ch.entity.Index())+ch.job.Time.Tick())%1024))
 			apart = geom.AxisAngle(ch.Up, heading).Rotate(ch.Up.Perpendicular())
 		}
-		ch.tangled, aside = append(ch.tangled, other), aside.Add(apart.Normalize())
+		ch.tangled = append(ch.tangled, other)
+		aside = aside.Add(apart.Normalize())
 	}
 	return aside.Normalize().Scale(girth)
 }

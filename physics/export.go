@@ -25,7 +25,8 @@ func (x *exporter) export(pool *jobs.Pool, q *bodyQuery, from *sim.World) {
 	if x.loop == nil {
 		x.loop = x.write
 	}
-	x.sim, x.runs = from, x.runs[:0]
+	x.sim = from
+	x.runs = x.runs[:0]
 	moved := from.Moved()
 	for rest := moved; len(rest) > 0; {
 		c, row, _ := q.Locate(ecs.Entity(rest[0].ID))
@@ -45,7 +46,9 @@ func (x *exporter) write(_, lo, hi int) {
 		for i, moved := range run.moved {
 			b, local, d := x.sim.Body(moved.Body), &run.locals[i], &run.dynamics[i]
 			local.Translation, local.Rotation = b.Pose.Position, b.Pose.Rotation
-			d.Velocity, d.Spin, d.Asleep = b.Linear, b.Angular, b.Asleep()
+			d.Velocity = b.Linear
+			d.Spin = b.Angular
+			d.Asleep = b.Asleep()
 		}
 	}
 }

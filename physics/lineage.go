@@ -136,7 +136,8 @@ func (l *lineage) compare(q *placeQuery, c ecs.Chunk, all bool) {
 			}
 			continue
 		}
-		r.chunk, l.marks(c.ID()).watched = c.ID(), true
+		r.chunk = c.ID()
+		l.marks(c.ID()).watched = true
 		if now := q.placing(c, row); now != r.seen || all {
 			r.seen = now
 			l.link(q, r)
@@ -152,7 +153,8 @@ func (l *lineage) watch(q *placeQuery, e ecs.Entity) {
 	}
 	if len(l.all) == 0 {
 		l.roll.call(q.Query, true)
-		l.checked, l.missing = q.Local.OrderVersion(), map[ecs.Entity]*kin{}
+		l.checked = q.Local.OrderVersion()
+		l.missing = map[ecs.Entity]*kin{}
 	}
 	l.link(q, l.add(q, e))
 }
@@ -206,8 +208,10 @@ func (l *lineage) unlink(r *kin) {
 		return
 	}
 	last := p.children[len(p.children)-1]
-	p.children[r.at], last.at = last, r.at
-	p.children, r.parent = p.children[:len(p.children)-1], nil
+	p.children[r.at] = last
+	last.at = r.at
+	p.children = p.children[:len(p.children)-1]
+	r.parent = nil
 	if len(p.children) == 0 {
 		delete(l.missing, p.entity)
 	}
@@ -221,9 +225,11 @@ func (l *lineage) spoil(r *kin) {
 	l.stack = append(l.stack[:0], r)
 	for len(l.stack) > 0 {
 		last := len(l.stack) - 1
-		r, l.stack = l.stack[last], l.stack[:last]
+		r = l.stack[last]
+		l.stack = l.stack[:last]
 		if r.stale != l.round {
-			r.stale, l.marks(r.chunk).stale = l.round, l.round
+			r.stale = l.round
+			l.marks(r.chunk).stale = l.round
 			l.stack = append(l.stack, r.children...)
 		}
 	}

@@ -44,8 +44,10 @@ func (s *step) mountOf(w *World, e ecs.Entity) (mount, error) {
 		} else {
 			m.at = compose(p.local, m.at)
 		}
-		m.root, e = e, p.parent
-		if c, row, ok = s.Places.Locate(e); !ok {
+		m.root = e
+		e = p.parent
+		c, row, ok = s.Places.Locate(e)
+		if !ok {
 			return m, validateTransform(m.at)
 		}
 	}

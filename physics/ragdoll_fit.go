@@ -79,7 +79,8 @@ type skeleton struct {
 func (s *skeleton) append(e ecs.Entity, parent int, at geom.TRS) {
 	name, _ := ecs.Get[ecs.Name](s.w, e)
 	s.index[e] = len(s.bones)
-	s.entities, s.transforms = append(s.entities, e), append(s.transforms, at)
+	s.entities = append(s.entities, e)
+	s.transforms = append(s.transforms, at)
 	s.bones = append(s.bones, rig.Bone{Name: string(name), Parent: parent, Pose: poseOf(at)})
 }
 

@@ -71,7 +71,8 @@ func (p *poseRagdolls) UpdateParallel(c ecs.Chunk) {
 			between, reached, _ := hierarchy{p.Locals, p.Parents}.climb(part.Bone, geom.IdentityTRS(),
 				func(bone ecs.Entity) bool { return bone == m.Above })
 			between = compose(m.AboveBone, between)
-			parent, ok = &between, ok && reached != 0
+			parent = &between
+			ok = ok && reached != 0
 		}
 		if !isDoll || !ok {
 			continue

@@ -249,7 +249,10 @@ func (s *step) strike(w *World) {
 		b := w.sim.Body(i)
 		d := s.Bodies.Dynamic.Ref(ecs.Entity(b.Def.ID))
 		w.sim.Strike(i, d.Impulse, d.AngularImpulse)
-		d.Velocity, d.Spin, d.Impulse, d.AngularImpulse = b.Linear, b.Angular, geom.Vec3{}, geom.Vec3{}
+		d.Velocity = b.Linear
+		d.Spin = b.Angular
+		d.Impulse = geom.Vec3{}
+		d.AngularImpulse = geom.Vec3{}
 	}
 	s.struck = s.struck[:0]
 }

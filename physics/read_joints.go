@@ -124,10 +124,12 @@ func (s *step) wireJoint(w *World, e ecs.Entity, j *Joint) (i int32, err error) 
 	}
 	def := j.define()
 	def.ID = uint64(e)
-	if def.A, def.FrameA, err = s.end(w, j.A, j.FrameA); err != nil {
+	def.A, def.FrameA, err = s.end(w, j.A, j.FrameA)
+	if err != nil {
 		return 0, err
 	}
-	if def.B, def.FrameB, err = s.end(w, j.B, j.FrameB); err != nil {
+	def.B, def.FrameB, err = s.end(w, j.B, j.FrameB)
+	if err != nil {
 		return 0, err
 	}
 	if j.A == j.B {
@@ -139,7 +141,8 @@ func (s *step) wireJoint(w *World, e ecs.Entity, j *Joint) (i int32, err error) 
 	def.Riding = w.rides(j.A, def.A) || w.rides(j.B, def.B)
 	i, known := w.joints.get(e)
 	if !known {
-		i, s.recount = w.sim.AddJoint(def), true
+		i = w.sim.AddJoint(def)
+		s.recount = true
 		w.joints.set(e, i)
 		return i, nil
 	}

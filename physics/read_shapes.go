@@ -26,7 +26,9 @@ func (q *bodyQuery) shape(c ecs.Chunk, row int, scale geom.Vec3, material Materi
 		return def, err
 	}
 	collider := &q.Collider.Read(c)[row]
-	def.Collider, def.Layers, def.Ignore = scaled(collider.Shape, scale), collider.Layers, collider.Ignore
+	def.Collider = scaled(collider.Shape, scale)
+	def.Layers = collider.Layers
+	def.Ignore = collider.Ignore
 	return def, cmp.Or(collider.Shape.Validate(), def.Collider.Validate(), validateScale(scale))
 }
 

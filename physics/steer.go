@@ -56,5 +56,8 @@ func (w *World) steer(e ecs.Entity, j *Joint) bool {
 		return true
 	}
 	motor := j.motor()
-	return j.Motor.validate() == nil && w.sim.Steer(i, &motor)
+	if j.Motor.validate() != nil {
+		return false
+	}
+	return w.sim.Steer(i, &motor)
 }

@@ -58,10 +58,14 @@ type step struct {
 
 func (s *step) Update() error {
 	w := s.World.Get()
-	s.dt, s.regrouped, s.rewire, s.recount = float32(s.Time.Delta()), false, false, false
+	s.dt = float32(s.Time.Delta())
+	s.regrouped = false
+	s.rewire = false
+	s.recount = false
 	if err := w.validate(); err != nil {
 		// Go on reading, or this step's changes would be missed for good.
-		s.faults.list, s.dt = append(s.faults.list, err), 0
+		s.faults.list = append(s.faults.list, err)
+		s.dt = 0
 	}
 
 	w.lineage.update(&s.Places)

@@ -88,7 +88,8 @@ func (w *World) RestoreState(state any) {
 	if saved.added || !w.added {
 		w.Settings = saved.settings
 	}
-	w.unwired, w.shoves = saved.unwired, append(w.shoves[:0], saved.shoves...)
+	w.unwired = saved.unwired
+	w.shoves = append(w.shoves[:0], saved.shoves...)
 	w.restore(&saved.state)
 }
 

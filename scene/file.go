@@ -93,7 +93,8 @@ func readStream(r io.Reader, form *format.Form) ([]byte, error) {
 func (s *Scene) WriteFile(path string) (err error) {
 	data := s.data
 	if strings.EqualFold(filepath.Ext(path), ".json") {
-		if data, err = s.JSON(); err != nil {
+		data, err = s.JSON()
+		if err != nil {
 			return err
 		}
 	}

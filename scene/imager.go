@@ -99,7 +99,8 @@ func (r *imager) value(v content.Value) error {
 		case entry == nil || entry.transient && v.Purpose != content.Filter:
 			return nil
 		}
-		stored.Name, label = entry.name, v.Type.String()
+		stored.Name = entry.name
+		label = v.Type.String()
 	}
 	if v.Purpose == content.Resource || v.Saver {
 		mode &^= codec.Hashed

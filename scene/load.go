@@ -43,7 +43,10 @@ func union(a, b []uint32) []uint32 {
 // A number becomes the nearest one that fits, an array is cut short, and anything
 // else that does not fit is left out. [Instance.Losses] lists what was affected.
 func AllowLoss(paths ...string) Option {
-	return Option{func(c *config) { c.anyLoss, c.losses = c.anyLoss || len(paths) == 0, append(c.losses, paths...) }}
+	return Option{func(c *config) {
+		c.anyLoss = c.anyLoss || len(paths) == 0
+		c.losses = append(c.losses, paths...)
+	}}
 }
 
 // ShareBlobs keeps equal blobs once across all scenes that are loaded with the

@@ -100,7 +100,8 @@ func (ld *loader) afford(stored *format.Table) error {
 func (ld *loader) columns(table int) (columns []content.Column, indices []int) {
 	for i, c := range ld.file.Tables[table].Columns {
 		if t := ld.types[c.Type]; t != nil && !isOrphan(t.Type, columns) {
-			columns, indices = append(columns, content.Column{Type: t.Type, Values: ld.input(t, c.Values), Enabled: c.Enabled}), append(indices, i)
+			columns = append(columns, content.Column{Type: t.Type, Values: ld.input(t, c.Values), Enabled: c.Enabled})
+			indices = append(indices, i)
 		}
 	}
 	return columns, indices

@@ -108,7 +108,8 @@ func (p *previous) Counterparts() []int {
 	for id, key := range p.next.identities() {
 		ids[id] = -1
 		if like := waiting[key]; len(like) > 0 {
-			ids[id], waiting[key] = like[0], like[1:]
+			ids[id] = like[0]
+			waiting[key] = like[1:]
 		}
 	}
 	return ids

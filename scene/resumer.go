@@ -127,7 +127,9 @@ func (r *resumer) links(stored *format.Links) error {
 	values, replaced := r.input(t, stored.Values), false
 	for i := 0; i < stored.Len() && r.decoder.Err == nil; i++ {
 		source, target := stored.Link(i)
-		replaced = r.Link(t.Type, ecs.Entity(r.file.Handle(source)), ecs.Entity(r.file.Handle(target)), values) || replaced
+		if r.Link(t.Type, ecs.Entity(r.file.Handle(source)), ecs.Entity(r.file.Handle(target)), values) {
+			replaced = true
+		}
 	}
 	return r.endLinks(t, replaced)
 }

@@ -106,10 +106,13 @@ func (st *stager) links(record int) error {
 	for i := 0; i < n && st.decoder.Err == nil; i++ {
 		index := i
 		if !whole {
-			index, values.Rest = int(some[i].index), stored.Values[some[i].value:]
+			index = int(some[i].index)
+			values.Rest = stored.Values[some[i].value:]
 		}
 		source, target := stored.Link(index)
-		replaced = st.draft.Link(t.Type, source, target, values) || replaced
+		if st.draft.Link(t.Type, source, target, values) {
+			replaced = true
+		}
 	}
 	return st.endLinks(t, replaced)
 }

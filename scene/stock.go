@@ -41,9 +41,11 @@ func newStock(w *content.World, homes []content.Home) *stock {
 	finder := newBlobFinder(func(t blob.Type, ref reflect.Value, place uint64) {
 		data, hash := t.Content(ref)
 		if number, known := numbers[place]; known {
-			s.own[number], listed[&data[0]] = append(s.own[number], copyOf(ref)), true
+			s.own[number] = append(s.own[number], copyOf(ref))
+			listed[&data[0]] = true
 		} else if !listed[&data[0]] {
-			s.spare[hash], listed[&data[0]] = append(s.spare[hash], copyOf(ref)), true
+			s.spare[hash] = append(s.spare[hash], copyOf(ref))
+			listed[&data[0]] = true
 		}
 	})
 	w.Jobs(finder.job)

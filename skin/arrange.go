@@ -47,7 +47,8 @@ func (a *arrange) Update() error {
 		return nil
 	}
 	b := a.Buffer.Get()
-	a.count, b.saved = count, nil
+	a.count = count
+	b.saved = nil
 	a.old, b.layout = b.layout, a.old
 	err := a.layOut(&b.layout)
 
@@ -55,7 +56,9 @@ func (a *arrange) Update() error {
 	differs := len(b.meshes) != len(a.old.meshes)
 	for i := range b.meshes {
 		if i >= len(a.old.meshes) || !sameMesh(&a.old, &b.layout, i) {
-			b.poses[i], b.anyStale, differs = pose{stale: true}, true, true
+			b.poses[i] = pose{stale: true}
+			b.anyStale = true
+			differs = true
 		}
 	}
 	if differs {

@@ -135,5 +135,7 @@ func withLen[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[
 func (b *Buffer) ResetState() {
 	b.reset()
 	b.layouts++
-	b.matrices, b.poses, b.saved = b.matrices[:0], b.poses[:0], nil
+	b.matrices = b.matrices[:0]
+	b.poses = b.poses[:0]
+	b.saved = nil
 }

@@ -196,7 +196,8 @@ func normalize(influences []geom.Influence, vertices int) []geom.Influence {
 				vertex[i] = geom.Influence{} // exporters leave any joint number here
 				continue
 			}
-			vertex[i].Weight, used = float32(float64(in.Weight)/sum), max(used, i+1)
+			vertex[i].Weight = float32(float64(in.Weight) / sum)
+			used = max(used, i+1)
 		}
 	}
 	packed := influences[:0]

@@ -25,7 +25,8 @@ func (r *runs) update(b *Buffer, c ecs.Chunk, drives ecs.ReadBuffer[Drives]) {
 	if now == r.of {
 		return
 	}
-	r.list, r.of = r.list[:0], now
+	r.list = r.list[:0]
+	r.of = now
 	lists := drives.Read(c)
 	for row := range rows {
 		for _, link := range lists.At(row) {

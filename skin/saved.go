@@ -46,9 +46,12 @@ func (b *Buffer) RestoreState(state any) {
 	for i := range saved.Meshes {
 		was := &saved.Meshes[i]
 		m := meshOf(was.Entity, was.Shape, was.Skin)
-		m.offset, offset = offset, offset+len(m.inverseBind)
+		m.offset = offset
+		offset += len(m.inverseBind)
 		b.add(m)
 		b.poses = append(b.poses, pose{toMesh: was.ToMesh, reach: was.Reach})
 	}
-	b.bones, b.matrices, b.saved = append(b.bones, saved.Bones...), append(b.matrices, saved.Matrices...), saved
+	b.bones = append(b.bones, saved.Bones...)
+	b.matrices = append(b.matrices, saved.Matrices...)
+	b.saved = saved
 }

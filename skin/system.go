@@ -64,7 +64,8 @@ func (d *deform) Update() {
 			}
 		}
 	}
-	d.buffer, d.moved = b, d.moved[:0]
+	d.buffer = b
+	d.moved = d.moved[:0]
 	chunks := 0
 	for c := range d.Bones.Chunks() {
 		if d.Bones.World.Changed(c) || c.OrderChanged() {

@@ -61,7 +61,8 @@ func (f *poseFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	var clip blob.Ref[anim.Clip]
 	if cmd.Flags().Changed("animation") {
-		if clip, err = demo.FindClip(w, prefab, f.animation); err != nil {
+		clip, err = demo.FindClip(w, prefab, f.animation)
+		if err != nil {
 			return err
 		}
 	} else if f.time != 0 {

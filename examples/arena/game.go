@@ -78,7 +78,8 @@ func (j *collect) Update() {
 		for row, at := range j.Coins.Place.Read(c) {
 			for place, player := range ecs.Each2(j.Place, j.Player) {
 				if *place == at {
-					player.Coins, place.Y = player.Coins+1, side/2
+					player.Coins++
+					place.Y = side / 2
 					j.Cmd.Destroy(c.Entities()[row])
 					break
 				}

@@ -73,7 +73,8 @@ func (m *match) join(l *link, number uint32) (err error) {
 		return err
 	}
 	c, err := newClient(l, m.server.link.address(), number)
-	m.clients, m.closers = append(m.clients, c), append(m.closers, c.Close)
+	m.clients = append(m.clients, c)
+	m.closers = append(m.closers, c.Close)
 	return err
 }
 

@@ -80,7 +80,8 @@ func (j *Fly) UpdateParallel(c ecs.Chunk, rows ecs.Rows) {
 	for i, e := range rows.In(c) {
 		shot := &shots[i]
 		shot.X += shot.Drift
-		if shot.Distance--; shot.Distance > 0 {
+		shot.Distance--
+		if shot.Distance > 0 {
 			continue
 		}
 		if ship, ok := j.Ships.Get(shot.Target); ok && max(ship.X-shot.X, shot.X-ship.X) < shipSize {

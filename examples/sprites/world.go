@@ -87,7 +87,8 @@ func (j *Steer) Update() {
 	ship.X = min(max(ship.X+stick.X*step, 0), width)
 	ship.Y = min(max(ship.Y+stick.Y*step, 0), height)
 	for _, rock := range field.Rocks {
-		if rock.Radius += ship.Radius; rock.contains(ship.Position) {
+		rock.Radius += ship.Radius
+		if rock.contains(ship.Position) {
 			rock.eject(&ship.Position)
 		}
 	}

@@ -23,7 +23,8 @@ func sweep(pool *jobs.Pool, worlds, people int, trials []trial) ([]Outbreak, err
 	start := func(w *ecs.World) {
 		if next < len(trials) {
 			begin(w, people, trials[next])
-			busy, running[w] = append(busy, w), next
+			busy = append(busy, w)
+			running[w] = next
 			next++
 		}
 	}

@@ -170,7 +170,8 @@ func (q *quickhull) add(apex int) {
 	kept := q.faces[:0]
 	for _, f := range q.faces {
 		if q.side(&f, apex) > 0 {
-			rim, orphans = addToRim(rim, f.corners), append(orphans, f.outside...)
+			rim = addToRim(rim, f.corners)
+			orphans = append(orphans, f.outside...)
 		} else {
 			kept = append(kept, f)
 		}

@@ -41,7 +41,9 @@ func (p *pair) penetrate() Separation {
 		reach, tolerance := w.at.dot(f.normal), p.tolerance()
 		onSurface := reach-f.distance <= tolerance
 		if onSurface || reach < depth {
-			depth, outward, p.nearest = reach, f.normal, solid.foot(f.normal)
+			depth = reach
+			outward = f.normal
+			p.nearest = solid.foot(f.normal)
 		}
 		if onSurface || !solid.expand(w, tolerance/16) {
 			return p.separation(-depth, outward.neg())

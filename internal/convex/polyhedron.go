@@ -87,7 +87,8 @@ func (p *Polyhedron) addFace(normal geom.Vec3, t [3]geom.Vec3, tolerance float32
 		if f.Corners[i].Sub(before).Dot(after.Sub(before).Cross(normal).Normalize()) > tolerance {
 			i++
 		} else {
-			f.Corners, i = slices.Delete(f.Corners, i, i+1), 0
+			f.Corners = slices.Delete(f.Corners, i, i+1)
+			i = 0
 		}
 	}
 	p.Faces = append(p.Faces, f)

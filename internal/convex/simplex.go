@@ -65,7 +65,8 @@ func (s *simplex) onSegment(f *foot, i, j int) {
 		f.at, f.weights[j] = b, 1
 	default:
 		t := along / square
-		f.at, f.weights[i], f.weights[j] = a.addScaled(span, t), 1-t, t
+		f.at = a.addScaled(span, t)
+		f.weights[i], f.weights[j] = 1-t, t
 	}
 }
 
@@ -77,7 +78,8 @@ func (s *simplex) onTriangle(f *foot, i, j, k int) {
 	u, v, w := b.cross(c).dot(n), c.cross(a).dot(n), a.cross(b).dot(n)
 	if u > 0 && v > 0 && w > 0 {
 		share := 1 / (u + v + w)
-		f.at, f.weights = n.scale(a.dot(n)/n.dot(n)), [4]float64{}
+		f.at = n.scale(a.dot(n) / n.dot(n))
+		f.weights = [4]float64{}
 		f.weights[i], f.weights[j], f.weights[k] = u*share, v*share, w*share
 		return
 	}

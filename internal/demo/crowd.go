@@ -119,7 +119,8 @@ func (c *Crowd) populate(o Options) {
 	walkers := make([]Walker, o.Characters)
 	places := rings(o.Characters, 1.2*max(size.X, size.Z, size.Y/2), speed)
 	for i, p := range places {
-		walkers[i], c.radius = p.Walker, p.Radius
+		walkers[i] = p.Walker
+		c.radius = p.Radius
 		if !clip.IsZero() && c.tracks == nil {
 			player := anim.Play(clip)
 			player.Time, player.Speed = phase(i)*float64(clip.Get().Duration), p.tempo

@@ -23,13 +23,15 @@ type Choice struct {
 
 // advance returns the request for the next outfit, if it is time for that.
 func (c *Choice) advance(outfits []ecs.Entity, dt, lasts float32) (outfit.Request, bool) {
-	if c.Left -= dt; c.Left > 0 {
+	c.Left -= dt
+	if c.Left > 0 {
 		return outfit.Request{}, false
 	}
 	// The inspector can set Index to anything.
 	old := int(uint32(c.Index) % uint32(len(outfits)))
 	next := (old + 1) % len(outfits)
-	c.Index, c.Left = int32(next), c.Left+lasts
+	c.Index = int32(next)
+	c.Left += lasts
 	return outfit.Request{Off: outfits[old], On: outfits[next]}, true
 }
 
@@ -47,7 +49,8 @@ func (j *restyle) UpdateParallel(c ecs.Chunk) {
 	styles, dt := j.Style.Write(c), float32(j.Time.Delta())
 	for i, e := range c.Entities() {
 		send := func(r outfit.Request, due bool) {
-			if r.Character = e; due {
+			r.Character = e
+			if due {
 				j.Requests.For(c).Send(r)
 			}
 		}

@@ -42,7 +42,8 @@ func Vertices(w *ecs.World, character ecs.Entity) iter.Seq2[gltf.Source, []geom.
 		slices.SortFunc(parts, func(a, b part) int { return cmp.Or(cmp.Compare(a.Node, b.Node), cmp.Compare(a.Primitive, b.Primitive)) })
 		var positions, normals []geom.Vec3
 		for _, p := range parts {
-			if positions, normals = skin.Pose(w, p.entity, positions[:0], normals[:0]); !yield(p.Source, positions) {
+			positions, normals = skin.Pose(w, p.entity, positions[:0], normals[:0])
+			if !yield(p.Source, positions) {
 				return
 			}
 		}

@@ -27,7 +27,8 @@ const (
 
 // Set parses the flag.
 func (r *Ragdolls) Set(s string) error {
-	if *r = Ragdolls(s); *r != Driven && *r != Limp && *r != Mixed {
+	*r = Ragdolls(s)
+	if *r != Driven && *r != Limp && *r != Mixed {
 		return errors.New("it must be driven, limp or mixed")
 	}
 	return nil

@@ -57,7 +57,8 @@ func (j *follow) UpdateParallel(c ecs.Chunk) {
 		if len(tracks) <= swingTrack { // the inspector can do anything to a character
 			continue
 		}
-		r.Clock, r.NextSwing = r.Clock+dt, max(r.NextSwing-dt, 0)
+		r.Clock += dt
+		r.NextSwing = max(r.NextSwing-dt, 0)
 		if !(r.Clock >= 0 && r.Clock < routineSeconds) {
 			r.Clock = 0
 		}
@@ -128,7 +129,9 @@ func (c *Crowd) addRoutines() error {
 	weights[targetOf(figure.Chest)] = 0.7
 	upperBody, err := anim.NewMask(weights)
 	swing := &c.tracks[swingTrack]
-	swing.Loop, swing.Layer, swing.Mask = false, 1, upperBody
+	swing.Loop = false
+	swing.Layer = 1
+	swing.Mask = upperBody
 	w.AddSystem("routine", &follow{})
 	return err
 }

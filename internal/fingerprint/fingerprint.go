@@ -38,7 +38,8 @@ func Decls(source []byte) (decls []Decl) {
 			depth--
 		case tok == token.SEMICOLON && (depth == 0 || importing):
 			decls = append(decls, Decl{file.Offset(pos), Sum(text)})
-			text, importing = text[:0], importing && depth > 0
+			text = text[:0]
+			importing = importing && depth > 0
 		case tok == token.SEMICOLON:
 			text = append(text, "; "...)
 		case literal != "":

@@ -155,7 +155,9 @@ func newCode(wordLengths []int) *code {
 	c, used, last := new(code), 0, 0
 	for symbol, n := range wordLengths {
 		if n > 0 {
-			c[n], used, last = append(c[n], symbol), used+1, symbol
+			c[n] = append(c[n], symbol)
+			used++
+			last = symbol
 		}
 	}
 	if used == 1 { // a lone symbol takes no bits

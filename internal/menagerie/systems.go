@@ -142,7 +142,9 @@ func (j *stir) alter(c ecs.Chunk, row, choice, n int) {
 		j.Cries.For(c).Send(Cry{e, strconv.Itoa(n)})
 	case 5, 6, 7:
 		b := j.Beast.At(c, row)
-		b.Age, b.Speed, b.mood = b.Age+int(b.mood%3), b.Speed/3+float32(n), b.mood+uint16(n)
+		b.Age += int(b.mood % 3)
+		b.Speed = b.Speed/3 + float32(n)
+		b.mood += uint16(n)
 	default:
 		if j.Memory.Has(c) {
 			j.Memory.At(c, row).remember(n)

@@ -27,7 +27,11 @@ func (a *applier) apply() error {
 		a.gone = a.absentees()
 	}
 	// It stays incomplete if an observer panics.
-	s.Run, s.View, s.Frame, s.Tick, s.Incomplete = a.run, a.view, a.frame, a.tick, true
+	s.Run = a.run
+	s.View = a.view
+	s.Frame = a.frame
+	s.Tick = a.tick
+	s.Incomplete = true
 	a.keepTables()
 	a.destroy()
 	a.issue()
@@ -169,7 +173,8 @@ func (a *applier) relation(l *links) {
 		if world.Lives(source) {
 			a.patch.Link(l.Type, source, l.targets[i], &l.values, first, l.writer)
 		}
-		first, a.incomplete = first+len(l.targets[i]), a.incomplete || !whole
+		first += len(l.targets[i])
+		a.incomplete = a.incomplete || !whole
 		listed[remote] = a.base == 0
 	}
 	for i := 0; i < len(a.groups) && a.base == 0; i++ {

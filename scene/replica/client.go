@@ -42,7 +42,9 @@ func NewClient(w *ecs.World, types scene.Types, pool *blob.Pool) (*Client, error
 	if c.world != nil {
 		return nil, errors.New("replica: the world has a client already; one follows any server that it is given deltas of")
 	}
-	c.world, c.kinds, c.pool = w, map[string]*kind{}, pool
+	c.world = w
+	c.kinds = map[string]*kind{}
+	c.pool = pool
 	for _, k := range kinds {
 		c.kinds[k.name] = k
 	}

@@ -184,7 +184,8 @@ func (d *decoder) group() {
 			d.fail(fmt.Errorf("it names type %d out of place", code))
 			return
 		}
-		g.columns, last = append(g.columns, d.column(d.kinds[code], mode, n)), code
+		g.columns = append(g.columns, d.column(d.kinds[code], mode, n))
+		last = code
 	}
 	d.groups = append(d.groups, g)
 }

@@ -190,7 +190,8 @@ func (x *encoder) links() {
 			targets = targets[:0]
 			m.sources.Peek(source).each(m.kind.cell, func(target ecs.Entity, value []byte) {
 				if x.has(target) {
-					targets, data = append(targets, target), append(data, value...)
+					targets = append(targets, target)
+					data = append(data, value...)
 				}
 			})
 			x.entities(targets)

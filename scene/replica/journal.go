@@ -34,7 +34,8 @@ func (j journal) appendEntities(entities []ecs.Entity) []ecs.Entity {
 // trim drops the entries that lie beyond the horizon, and returns them.
 func (j *journal) trim(now frame) (dropped journal) {
 	kept := j.since(oldest(now))
-	dropped, *j = (*j)[:len(*j)-len(kept)], kept
+	dropped = (*j)[:len(*j)-len(kept)]
+	*j = kept
 	if len(kept) == 0 {
 		*j = nil
 	}

@@ -155,7 +155,8 @@ func (m *mirror) replace(fresh []*chunk, gone []int, now frame) {
 	drop := func(id int) {
 		if id < len(m.chunks) && m.chunks[id] != nil {
 			m.unlist(m.chunks[id])
-			old, m.chunks[id] = append(old, m.chunks[id]), nil
+			old = append(old, m.chunks[id])
+			m.chunks[id] = nil
 		}
 	}
 	for _, id := range gone {
@@ -183,7 +184,9 @@ func (m *mirror) replace(fresh []*chunk, gone []int, now frame) {
 }
 
 func (m *mirror) list(c *chunk, now frame) {
-	c.changed, c.older, c.newer = now, m.newest, nil
+	c.changed = now
+	c.older = m.newest
+	c.newer = nil
 	if m.newest != nil {
 		m.newest.newer = c
 	}

@@ -74,7 +74,8 @@ func (x *encoder) selectMembers(members []member) {
 		}
 		if len(x.selected) == 0 || x.selected[at].chunk != c {
 			if _, known := positions[c]; !known {
-				positions[c], x.selected = len(x.selected), append(x.selected, selection{chunk: c})
+				positions[c] = len(x.selected)
+				x.selected = append(x.selected, selection{chunk: c})
 			}
 			at = positions[c]
 		}

@@ -64,7 +64,9 @@ func (s *Server) Capture() error {
 	}
 	c := &s.capture
 	c.encoder = codec.Encoder{Number: s.blobs.number}
-	c.fresh, c.rewrites, c.fans = nil, c.rewrites[:0], nil
+	c.fresh = nil
+	c.rewrites = c.rewrites[:0]
+	c.fans = nil
 	if err := s.survey.Run("replica.Server.Capture", c); err != nil {
 		return fmt.Errorf("replica: %w", err)
 	}
@@ -183,7 +185,8 @@ func (c *capture) Links(t content.Type, index uint32, source ecs.Entity) error {
 // Commit implements content.Findings.
 func (c *capture) Commit(gone []int) {
 	s := c.server
-	s.frame, s.tick = s.frame+1, s.world.Tick()
+	s.frame++
+	s.tick = s.world.Tick()
 	for i := range c.rewrites {
 		r := &c.rewrites[i]
 		s.mirror.rewrite(r.chunk, r.block, &r.values, s.frame)

@@ -53,7 +53,8 @@ func (s *Server) NewView() *View {
 func (v *View) SetEntities(entities []ecs.Entity) {
 	v.next = append(v.next[:0], entities...)
 	if !v.altered {
-		v.altered, v.server.altered = true, append(v.server.altered, v)
+		v.altered = true
+		v.server.altered = append(v.server.altered, v)
 	}
 }
 
@@ -72,7 +73,8 @@ func (v *View) commit() {
 		switch {
 		case entity.IsPlaceholder(e) || !s.world.Alive(e):
 		case len(old) > 0 && old[0].entity == e:
-			members, old = append(members, old[0]), old[1:]
+			members = append(members, old[0])
+			old = old[1:]
 		default:
 			members = append(members, member{entity: e, entered: now})
 			v.entered.add(e, now)

@@ -47,7 +47,9 @@ func (s *soak) enrolCopy(to ecs.Target, group []record, e ecs.Entity) {
 			e = ecs.Elements[ecs.Linked](s.world, e)[0].Entity
 		}
 		s.serial++
-		r.serial, r.entity, r.slots[cleanupKind] = s.serial, e, slot{}
+		r.serial = s.serial
+		r.entity = e
+		r.slots[cleanupKind] = slot{}
 		r.follows, r.member, r.parent = renamed(r.follows), renamed(r.member), renamed(r.parent)
 		ecs.Set(to, e, identity{Serial: r.serial})
 		s.records = append(s.records, r)

@@ -169,7 +169,8 @@ func (s *soak) reload() error {
 			return fmt.Errorf("a scene of the whole world lacks what it refers to: %v", d)
 		}
 	}
-	if saved, err = s.reread(saved); err != nil {
+	saved, err = s.reread(saved)
+	if err != nil {
 		return err
 	}
 	if s.director.IntN(4) == 0 {

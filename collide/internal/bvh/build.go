@@ -19,7 +19,9 @@ type Item struct {
 // Set makes the item the given box. It stores no negative zero, on which
 // processors disagree about the minimum.
 func (it *Item) Set(id int, b geom.Box) {
-	it.low, it.ID, it.negHigh = geom.Vec3{}.Add(b.Min), uint32(id), geom.Vec3{}.Sub(b.Max)
+	it.low = geom.Vec3{}.Add(b.Min)
+	it.ID = uint32(id)
+	it.negHigh = geom.Vec3{}.Sub(b.Max)
 }
 
 func (it *Item) box() geom.Box { return geom.Box{Min: it.low, Max: geom.Vec3{}.Sub(it.negHigh)} }
@@ -60,7 +62,8 @@ func (b *Builder) Build(nodes []Node, leafSize int, leaf func([]Item) int) []Nod
 		measure(b.items[0], &all.extent)
 		b.node(&all, maxDepth, leaf)
 	}
-	nodes, b.nodes = b.nodes, nil
+	nodes = b.nodes
+	b.nodes = nil
 	return nodes
 }
 
@@ -78,7 +81,8 @@ func (b *Builder) node(all *span, levels int, leaf func([]Item) int) Ref {
 
 	var children [Width]span
 	var weights [Width]float32
-	children[0], weights[0] = *all, b.weight(all, balance)
+	children[0] = *all
+	weights[0] = b.weight(all, balance)
 	n := 1
 	for ; n < Width; n++ {
 		heaviest := 0

@@ -13,7 +13,9 @@ type BoxWalk struct {
 func (w *BoxWalk) Start(box geom.Box) {
 	// A box that spanned all numbers would touch the empty boxes of unused slots.
 	box.Max.X = min(box.Max.X, 2*MaxCoordinate)
-	w.box, w.depth, w.stack[0] = box, 1, 0
+	w.box = box
+	w.depth = 1
+	w.stack[0] = 0
 }
 
 // NextLeaf returns the next leaf.

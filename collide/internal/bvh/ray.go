@@ -57,8 +57,13 @@ type RayWalk struct {
 // be positive. For a mesh, reach is the size of its largest coordinate; it is
 // zero if the boxes already have their [Slack].
 func (r *RayWalk) Start(origin, direction geom.Vec3, limit, reach float32) {
-	r.from, r.toward, r.reach, r.aimed = origin, direction, reach, false
-	r.Limit, r.depth, r.stack[0] = limit, 1, 0
+	r.from = origin
+	r.toward = direction
+	r.reach = reach
+	r.aimed = false
+	r.Limit = limit
+	r.depth = 1
+	r.stack[0] = 0
 }
 
 // StartBox is Start for a box that moves, or stands still. The walk then yields
@@ -66,7 +71,8 @@ func (r *RayWalk) Start(origin, direction geom.Vec3, limit, reach float32) {
 func (r *RayWalk) StartBox(centre, half, move geom.Vec3, limit, reach float32) {
 	pad := Reach(half)
 	if Reach(move) < MinDirection {
-		move, pad = geom.Vec3{Y: MinDirection}, pad+2*MinDirection
+		move = geom.Vec3{Y: MinDirection}
+		pad += 2 * MinDirection
 	}
 	// The walk pads every box by reach times Slack, which is the box's size and its rounding.
 	r.Start(centre, move, limit, reach+float32(pad*(4+1/Slack)))
@@ -174,7 +180,8 @@ func rayPacketGo(r *RayWalk, nodes []Node, packets []Packet) Ref {
 		if ref == 0 {
 			return 0
 		}
-		if r.lanes = r.hitPacket(&packets[ref.index()]); r.lanes != 0 {
+		r.lanes = r.hitPacket(&packets[ref.index()])
+		if r.lanes != 0 {
 			return ref
 		}
 	}

@@ -32,7 +32,8 @@ func New() *gltf.Model {
 	}
 	surface := body().subdivide().primitive()
 	surface.Material = &gltf.Material{Roughness: 0.8}
-	surface.Material.Name, surface.Material.BaseColor = "body", geom.V3(1, 1, 1).Vec4(1)
+	surface.Material.Name = "body"
+	surface.Material.BaseColor = geom.V3(1, 1, 1).Vec4(1)
 	mesh := &gltf.Mesh{Name: "body", Primitives: []gltf.Primitive{surface}}
 	m.Nodes = append(m.Nodes, gltf.Node{Name: "body", Local: geom.IdentityTRS(), Mesh: mesh, Skin: skin})
 	return m

@@ -104,7 +104,8 @@ func product(a, b geom.Vec4) geom.Vec4 { return a.Vec3().Mul(b.Vec3()).Vec4(a.W 
 var linear = func() (table [256]float32) {
 	for i := range table {
 		c := float64(i) / 255
-		if table[i] = float32(c / 12.92); c > 0.04045 {
+		table[i] = float32(c / 12.92)
+		if c > 0.04045 {
 			table[i] = float32(math.Pow((c+0.055)/1.055, 2.4))
 		}
 	}

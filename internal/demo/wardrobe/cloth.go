@@ -119,7 +119,8 @@ func (c cloth) dyed(color geom.Vec3) cloth {
 // patched returns c with a colour where all the fields are positive.
 func (c cloth) patched(color geom.Vec3, fields ...field) (out cloth) {
 	for _, f := range fields {
-		out, c = append(out, c.cut(f.not())...), c.cut(f)
+		out = append(out, c.cut(f.not())...)
+		c = c.cut(f)
 	}
 	return append(out, c.dyed(color)...)
 }
@@ -148,8 +149,10 @@ func sew(pieces ...cloth) (d skin.MeshData) {
 			k := key{s.at, s.color}
 			if _, ok := vertices[k]; !ok {
 				vertices[k] = uint32(len(d.Positions))
-				d.Positions, d.Normals = append(d.Positions, s.at), append(d.Normals, s.normal)
-				d.Colors, d.Influences = append(d.Colors, s.color.Vec4(1)), append(d.Influences, s.strongest()...)
+				d.Positions = append(d.Positions, s.at)
+				d.Normals = append(d.Normals, s.normal)
+				d.Colors = append(d.Colors, s.color.Vec4(1))
+				d.Influences = append(d.Influences, s.strongest()...)
 			}
 			d.Indices = append(d.Indices, vertices[k])
 		}

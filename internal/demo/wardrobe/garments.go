@@ -89,7 +89,8 @@ func (c cloth) striped(colors ...geom.Vec3) (out cloth) {
 		if i >= 24 {
 			rest = sleeve(float32(float32(i-23) * width)).not()
 		}
-		out, c = append(out, c.cut(rest.not()).dyed(colors[i%len(colors)])...), c.cut(rest)
+		out = append(out, c.cut(rest.not()).dyed(colors[i%len(colors)])...)
+		c = c.cut(rest)
 	}
 	return out
 }
@@ -98,7 +99,8 @@ func (c cloth) striped(colors ...geom.Vec3) (out cloth) {
 func (c cloth) jacket(color geom.Vec3) (out cloth) {
 	c = c.dyed(color).hem(collar(1.505), above(0.9), sleeve(longSleeve-0.02)).patched(color.Scale(0.55), vee(1.07, 0.26)...)
 	for _, f := range vee(1.16, 0.19) {
-		out, c = append(out, c.cut(f.not())...), c.cut(f)
+		out = append(out, c.cut(f.not())...)
+		c = c.cut(f)
 	}
 	return out.lifted(by(0.019))
 }

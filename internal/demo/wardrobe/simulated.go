@@ -41,8 +41,10 @@ func (s strand) part(w *ecs.World) (_ outfit.Part, _ outfit.Skin, bodies []ecs.E
 			ecs.Add(w, e, joint)
 			ecs.Append(w, part.Prefab, ecs.Linked{Entity: e})
 		}
-		binding.Bones, binding.InverseBind = append(binding.Bones, name), append(binding.InverseBind, geom.Translate(centre.Neg()))
-		bodies, previous = append(bodies, e), centre
+		binding.Bones = append(binding.Bones, name)
+		binding.InverseBind = append(binding.InverseBind, geom.Translate(centre.Neg()))
+		bodies = append(bodies, e)
+		previous = centre
 	}
 	return part, binding, bodies
 }
@@ -55,8 +57,12 @@ type Panel struct{}
 // is free to lie on the figure and the floor.
 func Drape(j physics.Joint) (physics.Collider, physics.Dynamic, physics.Joint) {
 	down := geom.AxisAngle(geom.Vec3{Z: 1}, -math.Pi/2) // takes the joint's axis along the cape
-	j.Kind, j.Cone, j.Twist = physics.Ball, 2, physics.Limit{Min: -2.2, Max: 2.2}
-	j.FrameA.Rotation, j.FrameB.Rotation, j.Friction = down, down, 0.02
+	j.Kind = physics.Ball
+	j.Cone = 2
+	j.Twist = physics.Limit{Min: -2.2, Max: 2.2}
+	j.FrameA.Rotation = down
+	j.FrameB.Rotation = down
+	j.Friction = 0.02
 	// The figure may come to lie on it, and would crush a lighter one into the floor.
 	body := physics.Dynamic{Mass: 2, Damping: 2.5, SpinDamping: 4, Gyration: 0.2}
 	return physics.Collider{Shape: collide.Box(geom.V3(0.25, 0.2, 0.015))}, body, j

@@ -25,7 +25,8 @@ func (s *solid) grid(rows, columns int, closed bool, point func(row, column int)
 	index := func(row, column int) uint32 { return uint32(first + row*columns + column%columns) }
 	for row := range rows {
 		for column := range columns {
-			s.Positions, s.Colors = append(s.Positions, s.place.MulPoint(point(row, column))), append(s.Colors, s.color.Vec4(1))
+			s.Positions = append(s.Positions, s.place.MulPoint(point(row, column)))
+			s.Colors = append(s.Colors, s.color.Vec4(1))
 			if row+1 < rows && (closed || column+1 < columns) {
 				a, b, c, d := index(row, column), index(row, column+1), index(row+1, column), index(row+1, column+1)
 				s.Indices = append(s.Indices, a, b, c, c, b, d)

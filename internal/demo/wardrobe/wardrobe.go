@@ -108,7 +108,8 @@ func (t *tailor) stripes() []outfit.Part {
 func (t *tailor) worn(name string, layer int, pieces ...cloth) []outfit.Part {
 	var binding outfit.Skin
 	for b := range figure.Bones {
-		binding.Bones, binding.InverseBind = append(binding.Bones, b.String()), append(binding.InverseBind, geom.Translate(b.Rest().Neg()))
+		binding.Bones = append(binding.Bones, b.String())
+		binding.InverseBind = append(binding.InverseBind, geom.Translate(b.Rest().Neg()))
 	}
 	return []outfit.Part{{Prefab: t.prefab(name, sew(pieces...)), Attach: binding, Cover: outfit.Over(layer, reach)}}
 }

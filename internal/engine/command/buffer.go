@@ -71,12 +71,14 @@ func (b *Buffer) Main() *Lane { return b.lanes[0] }
 
 // Fork closes the main lane while workers record for the chunks of q.
 func (b *Buffer) Fork(q *query.Query) {
-	b.parallel, b.Main().closed = q, true
+	b.parallel = q
+	b.Main().closed = true
 }
 
 // Join undoes Fork.
 func (b *Buffer) Join() {
-	b.parallel, b.Main().closed = nil, false
+	b.parallel = nil
+	b.Main().closed = false
 	b.Main().wake()
 	b.Main().begin(math.MaxInt)
 }
@@ -128,7 +130,8 @@ func (b *Buffer) Reset() {
 func (b *Buffer) MoveTo(spare *Buffer) {
 	spare.Main().wake()
 	b.Main().log, spare.Main().log = spare.Main().log, b.Main().log
-	b.ticket, spare.ticket, spare.Owner = spare.ticket, b.ticket, b.Owner
+	b.ticket, spare.ticket = spare.ticket, b.ticket
+	spare.Owner = b.Owner
 	spare.serials.Store(b.serials.Swap(0))
 }
 

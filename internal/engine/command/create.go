@@ -134,7 +134,8 @@ func (p *Player) placeNewborns() {
 		if like != nil && (pd.to != like.to || pd.prefab != like.prefab) {
 			p.place(like)
 		}
-		like, p.born = pd, append(p.born, pd.entity)
+		like = pd
+		p.born = append(p.born, pd.entity)
 	}
 	if like != nil {
 		p.place(like)

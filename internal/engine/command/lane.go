@@ -30,11 +30,19 @@ func (l *Lane) reset() {
 		used, size = used+s.Len()*int(s.Layout.Size), size+s.Bytes()
 		s.Truncate(0)
 		s.waiting = s.waiting[:0]
-		l.streams[s.Type.ID], l.recent[recentSlot(s.key)], s.edge = nil, nil, edge{}
+		l.streams[s.Type.ID] = nil
+		l.recent[recentSlot(s.key)] = nil
+		s.edge = edge{}
 	}
 	clear(l.queries)
-	l.ops, l.targets, l.used, l.segments = l.ops[:0], l.targets[:0], l.used[:0], l.segments[:0]
-	l.queries, l.settings, l.serial, l.end = l.queries[:0], l.settings[:0], 0, 0
+	l.ops = l.ops[:0]
+	l.targets = l.targets[:0]
+	l.used = l.used[:0]
+	l.segments = l.segments[:0]
+	l.queries = l.queries[:0]
+	l.settings = l.settings[:0]
+	l.serial = 0
+	l.end = 0
 	l.size = max(l.size, size)
 	l.begin(-1)
 	l.parked = l.spare.Park(&l.log, used, l.size)
@@ -47,7 +55,8 @@ func (l *Lane) wake() {
 		return
 	}
 	l.spare.Resume(&l.log)
-	l.parked, l.closed = false, l.shut()
+	l.parked = false
+	l.closed = l.shut()
 	if len(l.segments) == 0 {
 		l.begin(-1)
 	}
@@ -91,7 +100,8 @@ func (l *Lane) Stream(t *store.Type) *Stream {
 func (l *Lane) openStream(t *store.Type) *Stream {
 	l.mustBeOpen()
 	for int(t.ID) >= len(l.idle) {
-		l.streams, l.idle = append(l.streams, nil), append(l.idle, nil)
+		l.streams = append(l.streams, nil)
+		l.idle = append(l.idle, nil)
 	}
 	s := l.idle[t.ID]
 	if s == nil {
@@ -105,7 +115,9 @@ func (l *Lane) openStream(t *store.Type) *Stream {
 	if probe := l.Buffer.Store.Probe; probe != nil {
 		s.Site = probe.Site()
 	}
-	l.streams[t.ID], l.idle[t.ID], l.used = s, s, append(l.used, s)
+	l.streams[t.ID] = s
+	l.idle[t.ID] = s
+	l.used = append(l.used, s)
 	return s
 }
 
@@ -159,7 +171,9 @@ func (l *Lane) last() *op {
 func (l *Lane) push(kind Kind, s *Stream) *op {
 	l.ops = append(l.ops, op{})
 	o := &l.ops[len(l.ops)-1]
-	o.stream, o.kind, o.n = s, kind, 1
+	o.stream = s
+	o.kind = kind
+	o.n = 1
 	return o
 }
 

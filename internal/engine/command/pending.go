@@ -104,7 +104,10 @@ func (p *Player) holdSlot(e Entity, to *store.Table, how state) *pending {
 func (p *Player) push(e Entity, to *store.Table, how state) *pending {
 	p.pending = append(p.pending, pending{})
 	pd := &p.pending[len(p.pending)-1]
-	pd.entity, pd.to, pd.at, pd.state = e, to, p.store.Entities.HeldAt(e), how
+	pd.entity = e
+	pd.to = to
+	pd.at = p.store.Entities.HeldAt(e)
+	pd.state = how
 	return pd
 }
 
@@ -149,6 +152,9 @@ func (p *Player) move() {
 	p.placeNewborns()
 	p.writeAll()
 	clear(p.writes) // they point into the logs, which would then never be collected
-	p.pending, p.writes, p.pinned, p.modified = p.pending[:0], p.writes[:0], 0, nil
+	p.pending = p.pending[:0]
+	p.writes = p.writes[:0]
+	p.pinned = 0
+	p.modified = nil
 	p.era++
 }

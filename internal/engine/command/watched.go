@@ -53,7 +53,8 @@ func (p *Player) tell(pd *pending, from, to *store.Table) {
 	p.watch.LinksHeaded(pd.entity, from, to)
 	if leaves && !pd.departing {
 		i, _ := p.index.Get(pd.entity)
-		pd.departing, p.departing = true, append(p.departing, i)
+		pd.departing = true
+		p.departing = append(p.departing, i)
 	}
 }
 
@@ -78,9 +79,12 @@ func (p *Player) noteWrite(pd *pending) {
 		return
 	}
 	i := int32(len(p.writes) - 1)
-	p.writes[i].earlier, pd.lastWrite = pd.lastWrite, i+1
+	p.writes[i].earlier = pd.lastWrite
+	pd.lastWrite = i + 1
 	if pd.departing {
-		pd.behind, p.writes[i].behind, p.behind = true, true, append(p.behind, i)
+		pd.behind = true
+		p.writes[i].behind = true
+		p.behind = append(p.behind, i)
 	}
 }
 

@@ -147,7 +147,8 @@ func (d *Draft) end(id int) Entity {
 	number, known := d.numbers[id]
 	if !known {
 		number = len(d.ends)
-		d.ends, d.numbers[id] = append(d.ends, id), number
+		d.ends = append(d.ends, id)
+		d.numbers[id] = number
 	}
 	return reference(number)
 }

@@ -115,7 +115,8 @@ func (w *World) image(tables []*store.Table, links []*relation.Links, ledger sto
 		for i, c := range t.Occupied() {
 			rows.runs = append(rows.runs, store.Run{Table: t, Chunk: i, N: int(c.Len)})
 		}
-		im.tables, im.Record.Tables = append(im.tables, rows), append(im.Record.Tables, t.Record())
+		im.tables = append(im.tables, rows)
+		im.Record.Tables = append(im.Record.Tables, t.Record())
 	}
 	for _, u := range w.units() {
 		im.addUnit(u, s)
@@ -136,7 +137,9 @@ func (w *World) image(tables []*store.Table, links []*relation.Links, ledger sto
 }
 
 func stateValue(v Value, state any) Value {
-	v.Saver, v.Needed, v.Data = true, true, reflect.ValueOf([]struct{}{})
+	v.Saver = true
+	v.Needed = true
+	v.Data = reflect.ValueOf([]struct{}{})
 	if state != nil {
 		v.Data = reflect.Append(reflect.Zero(reflect.SliceOf(reflect.TypeOf(state))), reflect.ValueOf(state))
 	}
@@ -182,7 +185,8 @@ func (im *Image) job(j *schedule.Job, name string, s world.Surroundings) Job {
 	for _, r := range readersOf(j) {
 		channel := s.Channels[r.Channel()]
 		at := channel.Position(r)
-		record.Readers, im.unread[r.Channel()] = append(record.Readers, at), max(im.unread[r.Channel()], at.Unread)
+		record.Readers = append(record.Readers, at)
+		im.unread[r.Channel()] = max(im.unread[r.Channel()], at.Unread)
 	}
 	return record
 }

@@ -57,7 +57,10 @@ func (in *Instance) mark() {
 
 // restart leaves the instance with the given handles, and nothing loaded.
 func (in *Instance) restart(h handles) {
-	in.handles, in.loaded, in.rows, in.referrers = h, map[uint32]bool{}, 0, nil
+	in.handles = h
+	in.loaded = map[uint32]bool{}
+	in.rows = 0
+	in.referrers = nil
 }
 
 // Has reports whether a section is loaded.

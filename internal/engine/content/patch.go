@@ -159,7 +159,8 @@ func (p *Patch) Shape(e Entity, parts []Part) Row {
 	s, editor := p.world.store(), p.world.core().Editor()
 	at := s.Find(e)
 	if p.to == nil || at.Table != p.from || !slices.Equal(parts, p.parts) {
-		p.parts, p.from = append(p.parts[:0], parts...), at.Table
+		p.parts = append(p.parts[:0], parts...)
+		p.from = at.Table
 		p.to, p.defaults = p.complete(at.Table, p.tableFor(at.Table, parts))
 	}
 	row := Row{at, at.Table}
@@ -217,7 +218,9 @@ func (p *Patch) Put(r Row, from *Staged, i int, on bool, a Assigner) {
 		differs = b.Len() != list.Len
 		b.Resize(t, list.Len)
 		for k := range list.Len {
-			differs = a.Assign(t.Value.At(b.Data(), k), t.Value.At(list.Data, k)) || differs
+			if a.Assign(t.Value.At(b.Data(), k), t.Value.At(list.Data, k)) {
+				differs = true
+			}
 		}
 	default:
 	}

@@ -20,7 +20,8 @@ func (d *Draft) measuresReach() bool { return d.Whole() && len(d.sections) > 1 }
 func (d *Draft) measure(span int, run store.Run) {
 	r, own := reach{int32(span), math.MaxInt32, -1}, d.outline.spans[span]
 	if n := len(d.reaches) - 1; n >= 0 && d.reaches[n].span == r.span {
-		r, d.reaches = d.reaches[n], d.reaches[:n]
+		r = d.reaches[n]
+		d.reaches = d.reaches[:n]
 	}
 	see := func(ref Entity) {
 		if id := int32(ref.Index()); ref != 0 && !own.has(int(id)) {
@@ -53,7 +54,8 @@ func (r *referrers) readReaching(d *Draft) error {
 			return err
 		}
 		n := len(r.unread) - 1
-		r.unread[i], r.unread = r.unread[n], r.unread[:n]
+		r.unread[i] = r.unread[n]
+		r.unread = r.unread[:n]
 	}
 	return nil
 }

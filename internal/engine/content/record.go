@@ -154,7 +154,8 @@ func (j *Job) fits(l *store.Ledger, values int) bool {
 		}
 		end := 0
 		for _, m := range t.Marks {
-			ok, end = ok && m.End >= end, m.End
+			ok = ok && m.End >= end
+			end = m.End
 		}
 		ok = ok && end == len(t.Removed)
 	}

@@ -98,7 +98,8 @@ func (r *referrers) update() error {
 	if r.since == 0 {
 		r.exact = r.entries
 	}
-	r.since, r.in.backlog = r.in.world.store().Fence(), 0
+	r.since = r.in.world.store().Fence()
+	r.in.backlog = 0
 	return nil
 }
 

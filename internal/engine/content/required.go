@@ -45,7 +45,8 @@ func (p *Patch) complete(from, to *store.Table) (_ *store.Table, defaults []edit
 	for _, col := range gained {
 		for _, d := range col.Type.Required {
 			if !p.owned[d.Type] && to.Column(d.Type) == nil {
-				to, defaults = p.world.core().Editor().With(to, edit.Arg(d)), append(defaults, edit.Arg(d))
+				to = p.world.core().Editor().With(to, edit.Arg(d))
+				defaults = append(defaults, edit.Arg(d))
 			}
 		}
 	}

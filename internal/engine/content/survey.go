@@ -176,7 +176,8 @@ func (s *Survey) turn() (gone []int) {
 	}
 	for id := 0; still+len(gone) < s.known; id++ {
 		if s.seen[id] != 0 && s.seen[id] != s.round {
-			gone, s.seen[id] = append(gone, id), 0
+			gone = append(gone, id)
+			s.seen[id] = 0
 		}
 	}
 	s.known = len(s.ids)

@@ -101,7 +101,8 @@ func pair(live []liveUnit, records []Unit) (pairs []pairing, mismatches []Mismat
 			continue
 		}
 		i := waiting[key][0]
-		waiting[key], paired[i] = waiting[key][1:], true
+		waiting[key] = waiting[key][1:]
+		paired[i] = true
 		if i < latest {
 			reason := fmt.Sprintf("the %v comes after the %v in the world, and before it in the checkpoint", u.Setup, records[latest].Setup)
 			misplaced = append(misplaced, Mismatch{u.Path, reason})

@@ -176,7 +176,12 @@ func (ed *Editor) widen(batch *store.Batch, cascade bool) {
 		}
 	}
 	include := func(e Entity) {
-		if at := s.Find(e); at.Table != nil && batch.Add(at, nil) && (cascade || at.Table.Has(store.Entangled)) {
+		at := s.Find(e)
+		if at.Table == nil {
+			return
+		}
+		fresh := batch.Add(at, nil)
+		if fresh && (cascade || at.Table.Has(store.Entangled)) {
 			work = append(work, e)
 		}
 	}

@@ -150,7 +150,8 @@ func (ed *Editor) gatherMembers(root Entity) {
 			return
 		}
 		c.memberOf = mem.Lengthen(c.memberOf, int(e.Index())+1)
-		c.members, c.entities = append(c.members, member{e, at}), append(c.entities, e)
+		c.members = append(c.members, member{e, at})
+		c.entities = append(c.entities, e)
 		c.memberOf[e.Index()] = int32(len(c.members))
 	}
 	include(root)
@@ -201,7 +202,8 @@ func (ed *Editor) copyMembers(from *store.Table, members []int32, n int) {
 		table, want := to, entities[done:]
 		if varies {
 			c.current = ed.ids[done/len(members)*size:]
-			table, want = ed.Store.Counterpart(to, c.translate), want[:1]
+			table = ed.Store.Counterpart(to, c.translate)
+			want = want[:1]
 		}
 		run := ed.Store.Insert(table, want)
 		for i := range table.Cols {
@@ -251,7 +253,8 @@ func (c *copier) copyColumn(run store.Run, col *store.Column, from *store.Table,
 		}
 		k++
 		if k == len(members) {
-			instance, k = instance+1, 0
+			instance++
+			k = 0
 		}
 	}
 }

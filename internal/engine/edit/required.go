@@ -15,7 +15,8 @@ import (
 func (ed *Editor) Require(to *store.Table, gained *store.Type, defaults []Arg) (*store.Table, []Arg) {
 	for _, d := range gained.Required {
 		if to.Column(d.Type) == nil {
-			to, defaults = ed.With(to, Arg(d)), append(defaults, Arg(d))
+			to = ed.With(to, Arg(d))
+			defaults = append(defaults, Arg(d))
 		}
 	}
 	return to, defaults
@@ -104,7 +105,8 @@ func (ed *Editor) applyAndFind(batch *store.Batch) (arrivals []store.Arrival) {
 	for _, t := range all {
 		for rest := t.entities; len(rest) > 0; {
 			run := ed.Store.RunOf(rest)
-			arrivals, rest = append(arrivals, store.Arrival{Run: run, From: t.from}), rest[run.N:]
+			arrivals = append(arrivals, store.Arrival{Run: run, From: t.from})
+			rest = rest[run.N:]
 		}
 	}
 	return arrivals

@@ -90,7 +90,9 @@ func (ed *Editor) takeGroup(g *store.Group, entities []Entity, translate layout.
 				}
 			}
 			ed.Born(run)
-			entities, lo, n = entities[run.N:], lo+run.N, n-run.N
+			entities = entities[run.N:]
+			lo += run.N
+			n -= run.N
 		}
 	}
 	return entities

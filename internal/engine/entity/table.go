@@ -170,7 +170,8 @@ func (t *Table) Unscramble(n int) {
 	t.free = t.free[:0]
 	for i := len(t.slots) - 1; i >= 0; i-- {
 		if s := &t.slots[i]; s.generation == waiting {
-			s.generation, t.free = freeBit, append(t.free, New(uint32(i), s.location))
+			s.generation = freeBit
+			t.free = append(t.free, New(uint32(i), s.location))
 		}
 	}
 }
@@ -246,6 +247,8 @@ func (t *Table) Restore(s Spare) {
 	for len(t.slots) < s.Slots {
 		t.slots = append(t.slots, slot{generation: freeBit})
 	}
-	t.slots, t.retired, t.skipped = t.slots[:s.Slots], s.Retired, s.Skipped
+	t.slots = t.slots[:s.Slots]
+	t.retired = s.Retired
+	t.skipped = s.Skipped
 	t.free = append(t.free, s.Free...)
 }

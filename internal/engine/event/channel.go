@@ -67,7 +67,10 @@ func (c *Channel) NewReader(holds func(idle int) bool, presents *bool) *Reader {
 func (r *Reader) Channel() *Channel { return r.channel }
 
 // Open fixes the events that a run sees, so that it does not see its own.
-func (r *Reader) Open() { r.limit, r.inside = r.channel.end(), true }
+func (r *Reader) Open() {
+	r.limit = r.channel.end()
+	r.inside = true
+}
 
 // Close ends a run.
 func (r *Reader) Close(bool) { r.inside = false }
@@ -102,7 +105,8 @@ func (r *Reader) Consume() { r.cursor = cursor{next: r.end()} }
 // skipTo makes the reader miss the events before a position.
 func (r *Reader) skipTo(position uint64) {
 	if position > r.next {
-		r.next, r.missed = position, r.missed+int(position-r.next)
+		r.missed += int(position - r.next)
+		r.next = position
 	}
 }
 
@@ -125,7 +129,8 @@ func (c *Channel) Trim() {
 		case *r.presents:
 			keep = min(keep, r.next)
 		default:
-			keep, c.floor = min(keep, r.next), min(c.floor, r.next)
+			keep = min(keep, r.next)
+			c.floor = min(c.floor, r.next)
 		}
 	}
 	for _, r := range away {

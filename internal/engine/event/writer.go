@@ -101,16 +101,22 @@ func (w *Writer) Close(completed bool) {
 }
 
 // Fork closes the main lane while workers send for the chunks of q.
-func (w *Writer) Fork(q *query.Query) { w.parallel, w.Main().events = q, nil }
+func (w *Writer) Fork(q *query.Query) {
+	w.parallel = q
+	w.Main().events = nil
+}
 
 // Join undoes Fork, and moves the workers' events to the channel.
 func (w *Writer) Join() {
 	events := &w.channel.events
-	w.parallel, w.Main().events, w.segments = nil, events, w.segments[:0]
+	w.parallel = nil
+	w.Main().events = events
+	w.segments = w.segments[:0]
 	for _, l := range w.lanes[1:] {
 		end := l.own.Len()
 		for _, s := range slices.Backward(l.segments) {
-			s.n, end = end-s.first, s.first
+			s.n = end - s.first
+			end = s.first
 			if s.n > 0 {
 				w.segments = append(w.segments, s)
 			}

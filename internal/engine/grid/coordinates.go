@@ -30,7 +30,8 @@ func coordinatesAt(t reflect.Type, offset uintptr) (Coordinates, bool) {
 	var last reflect.StructField
 	for f := range t.Fields() {
 		if f.Type.Size() > 0 {
-			fields[f.Name], last = f, f
+			fields[f.Name] = f
+			last = f
 		}
 	}
 	if len(fields) == 1 {

@@ -65,7 +65,9 @@ func (g *Grid) Reset(space Space, n int) {
 	if n < cap(g.added)/8 {
 		*g = Grid{}
 	}
-	g.space, g.count, g.added = space, 0, slices.Grow(g.added[:0], n)
+	g.space = space
+	g.count = 0
+	g.added = slices.Grow(g.added[:0], n)
 	g.addedZ = slices.Grow(g.addedZ[:0], n)
 	g.x, g.y, g.z = newAxis(space.Wrap.X), newAxis(space.Wrap.Y), newAxis(space.Wrap.Z)
 }
@@ -190,7 +192,8 @@ func (g *Grid) elbowRoom(at Vec) float64 {
 		place, _ := slices.BinarySearch(nearest, max(dx, dy, dz))
 		nearest = slices.Insert(nearest, place, max(dx, dy, dz))
 		if len(nearest) >= enough {
-			nearest, bound = nearest[:enough], nearest[enough-1]
+			bound = nearest[enough-1]
+			nearest = nearest[:enough]
 		}
 	}
 	if len(nearest) == 0 {

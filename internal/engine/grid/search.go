@@ -176,17 +176,20 @@ func (s *Search) listRuns() bool {
 func (s *Search) pass(cells int64) {
 	s.ix += cells
 	if s.ix == s.x.n {
-		s.ix, s.iy = 0, s.iy+1
+		s.ix = 0
+		s.iy++
 	}
 	if s.iy == s.y.n {
-		s.iy, s.iz = 0, s.iz+1
+		s.iy = 0
+		s.iz++
 	}
 }
 
 // Next returns some more points, which last until it is called again. It returns none at the end.
 func (s *Search) Next() []Hit {
 	if s.given == s.held {
-		s.given, s.held = 0, s.gather()
+		s.given = 0
+		s.held = s.gather()
 	}
 	g, c := s.grid, s.centre
 	found := s.found[s.given:min(s.held, s.given+len(s.hits))]

@@ -133,7 +133,8 @@ func (l *Layout) flatten(inner *Layout, offset uintptr, immutable bool) {
 			l.flatten(f.Layout, offset+f.Offset, immutable || f.Immutable)
 		}
 	default:
-		l.parts, l.pointers = append(l.parts, whole), append(l.pointers, offset)
+		l.parts = append(l.parts, whole)
+		l.pointers = append(l.pointers, offset)
 		if inner.Kind == Interface {
 			l.pointers = append(l.pointers, offset+mem.WordSize)
 		}

@@ -72,7 +72,8 @@ func (i *Idle[T]) park(v *T, used, size int) {
 		i.box = new(T)
 	}
 	var zero T
-	*i.box, *v = *v, zero
+	*i.box = *v
+	*v = zero
 	if i.slack > patience {
 		*i = Idle[T]{}
 		return
@@ -92,10 +93,12 @@ func (i *Idle[T]) Resume(v *T) {
 }
 
 func (i *Idle[T]) resume(v *T) {
-	i.box, i.parked = i.spare.Get(), false
+	i.box = i.spare.Get()
+	i.parked = false
 	if i.box != nil {
 		var zero T
-		*v, *i.box = *i.box, zero
+		*v = *i.box
+		*i.box = zero
 	}
 }
 

@@ -173,12 +173,15 @@ func (l *Links) join(at Link, end End) {
 	k := &l.links[at]
 	head := &l.heads[k.ends[end].Index()][end]
 	if *head == 0 {
-		*head, k.next[end], k.prev[end] = at, at, at
+		*head = at
+		k.next[end] = at
+		k.prev[end] = at
 		return
 	}
 	first := &l.links[*head]
 	k.next[end], k.prev[end] = *head, first.prev[end]
-	l.links[k.prev[end]].next[end], first.prev[end] = at, at
+	l.links[k.prev[end]].next[end] = at
+	first.prev[end] = at
 }
 
 // Predates reports whether at is a link that was made at or before a version, and has not been renewed since.

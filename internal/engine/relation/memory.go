@@ -18,14 +18,19 @@ type arrays struct {
 func (l *Links) copyFrom(src *Links) {
 	l.idle.Resume(&l.arrays)
 	l.Type, l.version = src.Type, src.version
-	l.links, l.heads = append(l.links[:0], src.links...), append(l.heads[:0], src.heads...)
-	l.free, l.crowded = append(l.free[:0], src.free...), src.crowded.clone()
+	l.links = append(l.links[:0], src.links...)
+	l.heads = append(l.heads[:0], src.heads...)
+	l.free = append(l.free[:0], src.free...)
+	l.crowded = src.crowded.clone()
 	l.data.CopyFrom(&src.data)
 	l.stamps.copyFrom(&src.stamps)
 }
 
 func (l *Links) clear() {
-	l.links, l.heads, l.free, l.crowded = append(l.links[:0], link{}), l.heads[:0], l.free[:0], nil
+	l.links = append(l.links[:0], link{})
+	l.heads = l.heads[:0]
+	l.free = l.free[:0]
+	l.crowded = nil
 	l.data.Layout = l.Type.Value
 	l.data.Truncate(0)
 	l.data.Extend(1)

@@ -21,7 +21,9 @@ type stamps struct {
 }
 
 func (s *stamps) copyFrom(src *stamps) {
-	s.sources, s.pages, s.newest = append(s.sources[:0], src.sources...), append(s.pages[:0], src.pages...), src.newest
+	s.sources = append(s.sources[:0], src.sources...)
+	s.pages = append(s.pages[:0], src.pages...)
+	s.newest = src.newest
 }
 
 // Watch has the changes of links stamped from now on.

@@ -44,7 +44,9 @@ func (c *conflicts) update(s *store.Store, jobs []*Job, wanted bool) bool {
 	}
 	first, seen := !c.ready, c.listing
 	shrunk := c.relisted != s.Relisted
-	c.ready, c.listing, c.relisted = true, s.Listing, s.Relisted
+	c.ready = true
+	c.listing = s.Listing
+	c.relisted = s.Relisted
 	if !wanted {
 		return false
 	}
@@ -53,7 +55,8 @@ func (c *conflicts) update(s *store.Store, jobs []*Job, wanted bool) bool {
 		c.findFixed(jobs)
 	}
 	if first || shrunk {
-		c.matrix, seen = append(c.matrix[:0], c.fixed...), 0
+		c.matrix = append(c.matrix[:0], c.fixed...)
+		seen = 0
 	}
 	c.addTables(s, jobs, seen)
 	return !slices.Equal(c.was, c.matrix)

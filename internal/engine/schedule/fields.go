@@ -63,7 +63,9 @@ func (f *Fields) AddReference(name string, v reflect.Value, readOnly bool) {
 
 func (f *Fields) addRange(r reach, p mem.Ptr, size uintptr) {
 	if p != nil && size > 0 {
-		r.lo, r.hi, r.keep = uintptr(p), uintptr(p)+size, p
+		r.lo = uintptr(p)
+		r.hi = uintptr(p) + size
+		r.keep = p
 		f.reaches = append(f.reaches, r)
 	}
 }

@@ -82,6 +82,7 @@ func moveUp(siblings []*Node, early func(*Node) bool) {
 		}
 	}
 	for i, n := range append(front, back...) {
-		siblings[i], n.rank = n, ranks[i]
+		siblings[i] = n
+		n.rank = ranks[i]
 	}
 }

@@ -113,7 +113,8 @@ func (sc *Scheduler) Update(dt time.Duration) error {
 		probe.Enter(sc.Root)
 		defer probe.Leave()
 	}
-	sc.Clock.Delta, sc.Clock.Elapsed = dt, sc.Clock.Elapsed+dt
+	sc.Clock.Delta = dt
+	sc.Clock.Elapsed += dt
 	defer func() { sc.Clock.Tick++ }()
 	return sc.update(sc.Root, sc.Clock)
 }
@@ -144,14 +145,19 @@ func (sc *Scheduler) check(n *Node, dt time.Duration) {
 
 func (sc *Scheduler) update(n *Node, now Clock) error {
 	outerNow, outerErrs, outerStepping := sc.Now, sc.errs, sc.stepping
-	sc.Now, sc.errs, sc.stepping = now, nil, false
+	sc.Now = now
+	sc.errs = nil
+	sc.stepping = false
 	sc.Store.Guard.DropEnded()
 	sc.depth++
 	n.updating = true
 	returned := false
 	defer func() {
 		sc.tellFailures(returned)
-		sc.Now, sc.errs, sc.stepping, n.updating = outerNow, outerErrs, outerStepping, false
+		sc.Now = outerNow
+		sc.errs = outerErrs
+		sc.stepping = outerStepping
+		n.updating = false
 		sc.depth--
 	}()
 	if n.Step > 0 {
@@ -176,7 +182,8 @@ func (sc *Scheduler) catchUp(n *Node) {
 	n.Remainder %= n.Step // time beyond the cap is dropped, or a slow frame would cause slower ones
 	sc.Alpha = n.Remainder.Seconds() / n.Step.Seconds()
 	for range steps {
-		n.Clock.Delta, n.Clock.Elapsed = n.Step, n.Clock.Elapsed+n.Step
+		n.Clock.Delta = n.Step
+		n.Clock.Elapsed += n.Step
 		sc.Now, sc.stepping = n.Clock, true
 		n.Clock.Tick++
 		sc.run(n.compiled())

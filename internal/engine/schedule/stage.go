@@ -104,7 +104,8 @@ func (st *stage) sync() {
 			job.err, job.reported = nil, nil
 		}
 		if job.panicked != nil {
-			panicked, job.panicked = cmp.Or(panicked, job.panicked), nil
+			panicked = cmp.Or(panicked, job.panicked)
+			job.panicked = nil
 		}
 	}
 	defer st.settle()
@@ -164,7 +165,8 @@ func (st *stage) runTogether() {
 
 // refresh brings the queries and the graph up to date with the tables.
 func (w *wave) refresh(s *store.Store, serial bool) {
-	if !w.conflicts.update(s, w.jobs, !serial) || serial {
+	changed := w.conflicts.update(s, w.jobs, !serial)
+	if !changed || serial {
 		return
 	}
 	steps, after := make([]jobs.Step, len(w.jobs)), w.conflicts.nearest()

@@ -65,9 +65,13 @@ func (b *Batch) Group(t *Table, chunk int, to *Table) *Group {
 func (b *Batch) push(t *Table, chunk int, to *Table) *Group {
 	b.Groups = append(b.Groups, Group{})
 	g := &b.Groups[len(b.Groups)-1]
-	g.Table, g.Chunk, g.To, g.id = t, chunk, to, t.Chunks[chunk].ID
+	g.Table = t
+	g.Chunk = chunk
+	g.To = to
+	g.id = t.Chunks[chunk].ID
 	entry := &b.store.chunks[g.id]
-	g.next, entry.group = entry.group, int32(len(b.Groups))
+	g.next = entry.group
+	entry.group = int32(len(b.Groups))
 	return g
 }
 

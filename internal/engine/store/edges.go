@@ -87,7 +87,8 @@ func (s *Store) connect(t *Table, typ *Type, v *Value) *Table {
 	types, values := t.Signature(func(other *Type) bool { return other != typ })
 	key := typ.ID
 	if v != nil {
-		key, values = v.id, append(values, v)
+		key = v.id
+		values = append(values, v)
 	}
 	if v != nil || t.Column(typ) == nil {
 		types = append(types, typ)

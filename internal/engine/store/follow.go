@@ -93,7 +93,8 @@ func (t *Type) setFollowed() {
 		if table.Column(t) == nil {
 			continue
 		}
-		table.Column(t).Traits, table.followers = t.Traits, nil
+		table.Column(t).Traits = t.Traits
+		table.followers = nil
 		for i := range table.Cols {
 			table.followers = append(table.followers, table.Cols[i].Type.followers...)
 		}
@@ -164,7 +165,8 @@ func (f *Follower) lend(l loan, moment uint64) {
 		f.recall()
 	}
 	f.makeRoomFor(l)
-	f.lentAt, f.loans = moment, append(f.loans, l)
+	f.lentAt = moment
+	f.loans = append(f.loans, l)
 	f.due.Store(overdue)
 }
 

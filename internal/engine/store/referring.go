@@ -18,7 +18,8 @@ func (r *referring) cover(tables []*Table) {
 	for _, t := range tables[r.tables:] {
 		for i := 0; i < len(t.Cols) && t.Has(Refs); i++ {
 			if t.Cols[i].Has(Refs) {
-				r.columns, r.owners = append(r.columns, &t.Cols[i]), append(r.owners, t)
+				r.columns = append(r.columns, &t.Cols[i])
+				r.owners = append(r.owners, t)
 			}
 		}
 	}
@@ -35,7 +36,8 @@ func (s *Store) ReferencesWritten(since Version, limit int) (written []ColumnRun
 			if col.Blocks[chunk].Version() >= since {
 				t := s.referring.owners[i]
 				run := Run{t, chunk, 0, int(t.Chunks[chunk].Len)}
-				written, limit = append(written, ColumnRun{run, col}), limit-run.N
+				written = append(written, ColumnRun{run, col})
+				limit -= run.N
 			}
 		}
 		if limit < 0 {

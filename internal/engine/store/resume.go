@@ -89,7 +89,8 @@ func (c *Column) Record(t *Table) (r ColumnRecord) {
 			continue
 		}
 		for _, ticks := range c.RowTicks(i, int(chunk.Len)) {
-			r.Changed, r.Added = append(r.Changed, ticks.changed), append(r.Added, ticks.added)
+			r.Changed = append(r.Changed, ticks.changed)
+			r.Added = append(r.Added, ticks.added)
 		}
 	}
 	return r

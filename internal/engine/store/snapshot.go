@@ -169,7 +169,8 @@ func (s *Store) Restore(snap *Snapshot) {
 			if c := &t.Chunks[i]; !s.savedAs(snap, c.ID).sameRows(t, c) {
 				s.Entities.Evict(c.Entities())
 				s.free(t, i)
-				*c, rebuilt[t] = Chunk{}, true
+				*c = Chunk{}
+				rebuilt[t] = true
 			}
 		}
 	}
@@ -188,7 +189,8 @@ func (s *Store) Restore(snap *Snapshot) {
 				t.restoreBlocks(j, was, false, now)
 			}
 		}
-		tables[i], t.idle = t, saved.idle
+		tables[i] = t
+		t.idle = saved.idle
 		s.noteIfEmpty(t)
 	}
 	for t := range rebuilt { // tables that the snapshot lacks, now all gaps
@@ -200,7 +202,8 @@ func (s *Store) Restore(snap *Snapshot) {
 		s.relist(tables)
 	}
 	s.changes++
-	s.freeChunks, s.kept = append(s.freeChunks[:0], snap.freeChunks...), snap.kept
+	s.freeChunks = append(s.freeChunks[:0], snap.freeChunks...)
+	s.kept = snap.kept
 	s.limitWaypoints()
 	s.shed()
 }
@@ -238,7 +241,8 @@ func (saved savedTable) detached() *Table {
 	t := newTable(columnsOf(saved.table.Signature(func(*Type) bool { return true })))
 	t.idle = saved.idle
 	for _, c := range saved.chunks {
-		t.Chunks, t.Len = append(t.Chunks, c.Chunk), t.Len+int(c.Len)
+		t.Chunks = append(t.Chunks, c.Chunk)
+		t.Len += int(c.Len)
 		for i := range t.Cols {
 			col := &t.Cols[i]
 			col.Blocks = append(col.Blocks, c.blocks[i])

@@ -13,7 +13,9 @@ func (s *Store) StandIn(at Place, as *Table) *Table {
 	more, moreValues := at.Table.Signature(func(t *Type) bool { return as.Column(t) == nil })
 	t := newTable(columnsOf(append(types, more...), append(values, moreValues...)))
 	home := at.Table.Chunks[at.Chunk]
-	home.entities, home.Len, home.Cap = mem.Of(&home.Entities()[at.Row]), 1, 1
+	home.entities = mem.Of(&home.Entities()[at.Row])
+	home.Len = 1
+	home.Cap = 1
 	t.Chunks, t.Len = []Chunk{home}, 1
 	for i := range t.Cols {
 		col := &t.Cols[i]

@@ -107,7 +107,8 @@ func (tr *Tracker) Commit() {
 func (tr *Tracker) Advance(v Version) {
 	marks, removals := 0, 0
 	for marks < len(tr.marks) && tr.marks[marks].Version <= v {
-		marks, removals = marks+1, tr.marks[marks].End
+		removals = tr.marks[marks].End
+		marks++
 	}
 	tr.removed, tr.marks = shortened(tr.removed, removals), shortened(tr.marks, marks)
 	for i := range tr.marks {
@@ -137,8 +138,10 @@ func (tr *Tracker) Save() Progress {
 
 // Restore undoes all since Save.
 func (tr *Tracker) Restore(p Progress) {
-	tr.Seen, tr.Passing = p.Seen.Clone(), nil
-	tr.removed, tr.marks = append(tr.removed[:0], p.Removed...), append(tr.marks[:0], p.Marks...)
+	tr.Seen = p.Seen.Clone()
+	tr.Passing = nil
+	tr.removed = append(tr.removed[:0], p.Removed...)
+	tr.marks = append(tr.marks[:0], p.Marks...)
 }
 
 // logRemovals notes the entities as having lost the tracked types that to lacks.

@@ -50,7 +50,8 @@ func (s *Store) listVacant(t *Table) {
 		}
 		old.vacant, old.listedVacant = false, false
 	}
-	*slot, t.listedVacant = t, true
+	*slot = t
+	t.listedVacant = true
 	v.oldest++
 }
 

@@ -178,7 +178,11 @@ func (o *orderStamps) Restored() Version { return o.restored }
 
 func (c *Chunk) stampOrder(now Version) { c.order = now }
 
-func (t *Table) stampArrival(c *Chunk, now Version) { c.order, c.arrived, t.arrived = now, now, now }
+func (t *Table) stampArrival(c *Chunk, now Version) {
+	c.order = now
+	c.arrived = now
+	t.arrived = now
+}
 
 // clearStamps makes an empty chunk look as if it had never been used.
 func (t *Table) clearStamps(chunk int) {
@@ -189,14 +193,16 @@ func (t *Table) clearStamps(chunk int) {
 }
 
 func (t *Table) stampRestored(c *Chunk, now Version) {
-	c.restored, t.restored = now, now
+	c.restored = now
+	t.restored = now
 	t.note(c)
 }
 
 // inheritRestored lets rows that move from src to c stay news to those who watch for restores.
 func (t *Table) inheritRestored(c, src *Chunk) {
 	if src.restored > c.restored {
-		c.restored, t.restored = src.restored, max(t.restored, src.restored)
+		c.restored = src.restored
+		t.restored = max(t.restored, src.restored)
 	}
 }
 

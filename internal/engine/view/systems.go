@@ -49,7 +49,8 @@ func (s System) Footprint() map[Table]uintptr {
 			size := rowBytes[Table{m.Table}]
 			for slot, col := range m.Cols {
 				if role := m.Query.Fields[slot].Role; col != nil && !counted[col] && (role == query.Read || role == query.Write) {
-					size, counted[col] = size+col.Stride, true
+					size += col.Stride
+					counted[col] = true
 				}
 			}
 			rowBytes[Table{m.Table}] = size

@@ -36,7 +36,8 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		if slices.Contains(given, edit.Arg{Type: t}) {
 			c.Fail(op+"["+rt.String()+"]", nil, 0, "%s is listed twice; an entity has one of each type", t.Name)
 		}
-		given, b.Varies = append(given, edit.Arg{Type: t}), b.Varies || t.Kind == store.Shared
+		given = append(given, edit.Arg{Type: t})
+		b.Varies = b.Varies || t.Kind == store.Shared
 		tag := f.Tag.Get("ecs")
 		off := tag == "off"
 		if off {

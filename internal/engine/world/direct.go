@@ -98,7 +98,8 @@ func (c *Core) Instantiate(prefab Entity, n int, out []Entity) []Entity {
 	if err != nil {
 		c.Fail("Instantiate", nil, prefab, "%w", err)
 	}
-	out, err = append(out, roots...), c.Store.Guard.Postponed()
+	out = append(out, roots...)
+	err = c.Store.Guard.Postponed()
 	c.End()
 	if err != nil {
 		c.Fail("Instantiate", nil, prefab, "%w", err)

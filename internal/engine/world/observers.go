@@ -201,7 +201,8 @@ func (obs *observers) collect(round int) int {
 		if commands := o.Job.Commands; commands != nil && commands.Len() > 0 {
 			n += commands.Len()
 			commands.MoveTo(o.spare)
-			obs.playing, o.lastRound = append(obs.playing, o.spare), round
+			obs.playing = append(obs.playing, o.spare)
+			o.lastRound = round
 		}
 	}
 	return n
@@ -212,7 +213,8 @@ func (obs *observers) abandon(round int) command.Failure {
 	var names []string
 	for _, o := range obs.list {
 		if o.lastRound > round/2 {
-			names, failure.Recorder = append(names, fmt.Sprintf("%q", o.Name)), o.Name
+			names = append(names, fmt.Sprintf("%q", o.Name))
+			failure.Recorder = o.Name
 			o.spare.Reset()
 		}
 	}

@@ -24,7 +24,8 @@ func (c *Core) Resource(op string, t reflect.Type) *Resource {
 	if r == nil {
 		r = &Resource{Name: t.String(), Value: reflect.New(t).Interface()}
 		r.unsaved = checkSnapshotHooks(r.Value)
-		c.resources[t], c.Resources = r, append(c.Resources, r)
+		c.resources[t] = r
+		c.Resources = append(c.Resources, r)
 	}
 	return r
 }

@@ -227,7 +227,8 @@ func (c *Core) Reset(seed uint64) {
 		presenters.Moving(c.Store.SelectAll().Groups...)
 	}
 	c.Scheduler.Reset()
-	c.Scheduler.Seed, c.past = seed, c.past[:0]
+	c.Scheduler.Seed = seed
+	c.past = c.past[:0]
 	c.Store.Reset()
 	c.editor.Links.Reset()
 	for _, ch := range c.Channels {

@@ -86,7 +86,8 @@ func (c *Core) Init(v store.Vocabulary, config Config) {
 	c.Store = store.New(v, !config.SmallPages)
 	c.editor.Store, c.publish = c.Store, config.Publish
 	if config.Pool == nil {
-		config.Pool, c.ownsPool = jobs.NewPool(config.Workers), true
+		config.Pool = jobs.NewPool(config.Workers)
+		c.ownsPool = true
 	}
 	c.Scheduler = schedule.New(c.Store, config.Pool)
 	c.Scheduler.Seed, c.Scheduler.Audit, c.Scheduler.Play = config.Seed, config.Audit || debug, c.Play
@@ -114,7 +115,8 @@ func (c *Core) Channel(t reflect.Type) *event.Channel {
 	ch := c.channels[t]
 	if ch == nil {
 		ch = event.NewChannel(layout.Of(t))
-		c.channels[t], c.Channels = ch, append(c.Channels, ch)
+		c.channels[t] = ch
+		c.Channels = append(c.Channels, ch)
 	}
 	return ch
 }

@@ -10,7 +10,8 @@ func (t *Tree) rebuild() {
 	t.nodes, t.parents, t.vacant = t.nodes[:0], t.parents[:0], t.vacant[:0]
 	t.count, t.wear = len(t.waiting), 0
 	if t.count > 0 {
-		t.nodes, t.parents = append(t.nodes, node{}), append(t.parents, none)
+		t.nodes = append(t.nodes, node{})
+		t.parents = append(t.parents, none)
 		t.build(0, t.waiting, 0)
 	}
 	t.waiting = t.waiting[:0]

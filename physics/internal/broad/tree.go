@@ -128,7 +128,8 @@ func Overlap(a, b *geom.Box) bool { return below(&a.Min, &b.Max)&below(&b.Min, &
 
 // Select sets dst to those of the items whose boxes, beside them, touch box. It has no branch to mispredict.
 func Select(dst, items []int32, boxes []geom.Box, box *geom.Box) []int32 {
-	dst, boxes = append(dst[:0], items...), boxes[:len(items)]
+	dst = append(dst[:0], items...)
+	boxes = boxes[:len(items)]
 	n := 0
 	for i, item := range items {
 		dst[n] = item
@@ -172,7 +173,8 @@ func (t *Tree) tightenFrom(n *node) {
 			t.tightenFrom(&children[i])
 		}
 	}
-	n.box, n.item = children[0].box.Union(children[1].box), 0
+	n.box = children[0].box.Union(children[1].box)
+	n.item = 0
 }
 
 // refit fits a node to its children, and so on up as far as that changes anything.
@@ -194,14 +196,16 @@ func (t *Tree) newPair() int32 {
 		t.vacant = t.vacant[:last]
 		return first
 	}
-	t.nodes, t.parents = append(t.nodes, node{}, node{}), append(t.parents, none, none)
+	t.nodes = append(t.nodes, node{}, node{})
+	t.parents = append(t.parents, none, none)
 	return int32(len(t.nodes) - 2)
 }
 
 func (t *Tree) insert(leaf node) {
 	t.count++
 	if len(t.nodes) == 0 {
-		t.nodes, t.parents = append(t.nodes, node{}), append(t.parents, none)
+		t.nodes = append(t.nodes, node{})
+		t.parents = append(t.parents, none)
 		t.put(0, leaf)
 		return
 	}

@@ -57,7 +57,9 @@ type Finder struct {
 // one. The ground, which may be nil, is what surrounds b.
 func (f *Finder) Collide(a, b *Mover, margin float32, ground Ground) []Manifold {
 	f.start(a, b)
-	f.margin, f.ground, f.surveyed = margin, ground, false
+	f.margin = margin
+	f.ground = ground
+	f.surveyed = false
 	f.gather(margin)
 	if b.Shape.Kind == Mesh {
 		return f.collideMesh()

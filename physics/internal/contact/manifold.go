@@ -30,7 +30,8 @@ func (m *Manifold) Match(old *Manifold, near float32) [MaxPoints]int8 {
 	for i := range m.Count {
 		for j := range old.Count {
 			if !taken[j] && old.Points[j].ID == m.Points[i].ID {
-				match[i], taken[j] = int8(j), true
+				match[i] = int8(j)
+				taken[j] = true
 				break
 			}
 		}
@@ -42,7 +43,8 @@ func (m *Manifold) Match(old *Manifold, near float32) [MaxPoints]int8 {
 		nearest := near * near
 		for j := range old.Count {
 			if d := squared(old.Points[j].Offset.Sub(m.Points[i].Offset)); !taken[j] && d < nearest {
-				match[i], nearest = int8(j), d
+				match[i] = int8(j)
+				nearest = d
 			}
 		}
 		if match[i] >= 0 {
@@ -73,7 +75,8 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 	// A point that bears weight is worth more than a farther one that hovers.
 	worth := func(p *Point) float32 { return 2 * sag / (2*sag + hover(p)) }
 	b := best(points, func(p *Point) float32 { return p.Offset.Sub(a.Offset).Len() * worth(p) })
-	m.Points[0], m.Points[1], m.Count = *a, *b, 2
+	m.Points[0], m.Points[1] = *a, *b
+	m.Count = 2
 
 	across := normal.Cross(b.Offset.Sub(a.Offset))
 	for _, side := range [...]geom.Vec3{across, across.Neg()} {

@@ -80,7 +80,8 @@ func (f *Finder) merge(m *Manifold) bool {
 	if lead == nil {
 		return false
 	}
-	f.merged, lead.points = append(f.merged[:0], lead.points...), nil
+	f.merged = append(f.merged[:0], lead.points...)
+	lead.points = nil
 	for i := range f.groups {
 		if g := &f.groups[i]; g.normal.Dot(lead.normal) > aligned {
 			g.forget(f.merged)
@@ -89,7 +90,8 @@ func (f *Finder) merge(m *Manifold) bool {
 					return wouldAct(p.Gap, p.Gap+f.opening(p.Offset, p.Other, lead.normal))
 				})
 			}
-			f.merged, g.points = append(f.merged, g.points...), nil
+			f.merged = append(f.merged, g.points...)
+			g.points = nil
 		}
 	}
 	m.set(lead.normal, f.merged)

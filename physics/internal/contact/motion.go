@@ -31,7 +31,9 @@ func (m *Mover) At(fraction float32) rigid.Pose {
 type motion struct{ pivot, travel, turn geom.Vec3 }
 
 func (m *motion) set(of *Mover, origin geom.Vec3) {
-	m.pivot, m.travel, m.turn = of.Pose.Position.Sub(origin).Sub(of.Arm), of.Travel, of.Turn
+	m.pivot = of.Pose.Position.Sub(origin).Sub(of.Arm)
+	m.travel = of.Travel
+	m.turn = of.Turn
 }
 
 // after returns what a fraction of the motion does to a point.

@@ -56,7 +56,9 @@ func (p *patch) find(a, b *solid, margin float32) {
 		p.flip()
 		return
 	}
-	p.margin, p.count, p.clearance = margin, 0, math.MaxFloat32
+	p.margin = margin
+	p.count = 0
+	p.clearance = math.MaxFloat32
 	switch {
 	case b.kind == Plane:
 		p.normal = b.axes[1]
@@ -91,7 +93,8 @@ func (p *patch) flip() {
 	p.normal = p.normal.Neg()
 	for i := range p.count {
 		s := &p.spots[i]
-		s.at, s.id = s.at.AddScaled(p.normal, s.gap), s.id^idOfFlipped
+		s.at = s.at.AddScaled(p.normal, s.gap)
+		s.id ^= idOfFlipped
 	}
 }
 
@@ -197,7 +200,9 @@ func (p *patch) hulls(a, b *solid) {
 
 // only makes p the one point at which the solids are nearest.
 func (p *patch) only(s convex.Separation) {
-	p.normal, p.clearance, p.count = s.Normal, s.Distance, 0
+	p.normal = s.Normal
+	p.clearance = s.Distance
+	p.count = 0
 	p.add(s.Point.AddScaled(s.Normal, s.Distance), s.Distance, idOfEdges)
 }
 

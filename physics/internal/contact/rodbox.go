@@ -51,7 +51,9 @@ type boxedRod struct{ from, rate, half [3]float32 }
 func (s *solid) box(r *rod) (local boxedRod) {
 	away := r.start.Sub(s.origin)
 	for i := range s.axes {
-		local.from[i], local.rate[i], local.half[i] = away.Dot(s.axes[i]), r.span.Dot(s.axes[i]), s.half[i]
+		local.from[i] = away.Dot(s.axes[i])
+		local.rate[i] = r.span.Dot(s.axes[i])
+		local.half[i] = s.half[i]
 	}
 	return local
 }

@@ -22,7 +22,10 @@ type solid struct {
 
 // place makes s any shape but a Mesh.
 func (s *solid) place(shape *Shape, origin geom.Vec3, q geom.Quat) {
-	s.kind, s.origin, s.radius, s.index = shape.Kind, origin, shape.Radius, 0
+	s.kind = shape.Kind
+	s.origin = origin
+	s.radius = shape.Radius
+	s.index = 0
 	s.half[0], s.half[1], s.half[2] = shape.Half.X, shape.Half.Y, shape.Half.Z
 	s.axes[0], s.axes[1], s.axes[2] = rigid.Axes(q)
 	if shape.Kind == Hull {

@@ -40,9 +40,11 @@ func enclose(bone *Bone, along geom.Vec3, size float32) (collide.Collider, rigid
 	// Capsules lie along y, so turn the longest side that way.
 	switch {
 	case half.X > half.Y && half.X >= half.Z:
-		pose.Rotation, half = pose.Rotation.Mul(geom.Between(up, left)), geom.V3(half.Y, half.X, half.Z)
+		pose.Rotation = pose.Rotation.Mul(geom.Between(up, left))
+		half = geom.V3(half.Y, half.X, half.Z)
 	case half.Z > half.Y:
-		pose.Rotation, half = pose.Rotation.Mul(geom.Between(up, forward)), geom.V3(half.X, half.Z, half.Y)
+		pose.Rotation = pose.Rotation.Mul(geom.Between(up, forward))
+		half = geom.V3(half.X, half.Z, half.Y)
 	}
 	if max(half.X, half.Z) > round*min(half.X, half.Z) {
 		return collide.Box(half.Scale(boxFill)), pose

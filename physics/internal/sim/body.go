@@ -68,7 +68,9 @@ func (w *World) BodySlots() int32 { return w.bodies.count }
 func (w *World) AddBody(def BodyDef, pose rigid.Pose) int32 {
 	i := w.bodies.add()
 	b := w.bodies.edit(i)
-	b.Def, b.unweighed, b.head = def, true, i
+	b.Def = def
+	b.unweighed = true
+	b.head = i
 	w.noteMotion(i, def.Motion)
 	w.Place(i, pose)
 	return i
@@ -107,7 +109,11 @@ func (w *World) Redefine(i int32, def BodyDef) {
 	b := w.bodies.edit(i)
 	b.Def, b.unweighed = def, true
 	if def.Motion != old.Motion {
-		b.Linear, b.Angular, b.target, b.awake, b.head = geom.Vec3{}, geom.Vec3{}, b.Pose, false, i
+		b.Linear = geom.Vec3{}
+		b.Angular = geom.Vec3{}
+		b.target = b.Pose
+		b.awake = false
+		b.head = i
 		w.untidy = true
 		w.noteMotion(i, def.Motion)
 		for k := range w.ShapesOf(i) {
@@ -120,7 +126,9 @@ func (w *World) Redefine(i int32, def BodyDef) {
 // Place puts a body somewhere without passing through the space between.
 func (w *World) Place(i int32, pose rigid.Pose) {
 	b := w.bodies.edit(i)
-	b.Pose, b.target, b.jumped = pose, pose, false
+	b.Pose = pose
+	b.target = pose
+	b.jumped = false
 	w.disturb(i)
 }
 
@@ -144,7 +152,8 @@ func (w *World) Follow(i int32, pose rigid.Pose, maxDistance float32) {
 	b.jumped = pose.Position.Sub(b.Pose.Position).Len() > maxDistance
 	w.leaping = w.leaping || b.jumped
 	if !b.awake {
-		b.awake, w.untidy = true, true
+		b.awake = true
+		w.untidy = true
 		w.awake = append(w.awake, i)
 		w.disturb(i)
 	}

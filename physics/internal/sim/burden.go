@@ -33,7 +33,8 @@ func (s *split) adapt(needed, ample uint8, wait bool) {
 	case ample >= s.parts:
 		*s = split{parts: max(s.parts, needed), grace: patience}
 	case s.grace > 0:
-		s.strain, s.grace = 0, s.grace-1
+		s.strain = 0
+		s.grace--
 	default:
 		*s = split{parts: ample, grace: patience}
 	}

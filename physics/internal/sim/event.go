@@ -73,7 +73,8 @@ func (w *World) tell(p *pair, e Event) {
 	p.touching = e.Phase != Ended
 	e.Sensing, e.A, e.B = p.sensing, w.Shape(p.a).Def.ID, w.Shape(p.b).Def.ID
 	if p.flipped {
-		e.A, e.B, e.Normal = e.B, e.A, geom.Vec3{}.Sub(e.Normal)
+		e.A, e.B = e.B, e.A
+		e.Normal = geom.Vec3{}.Sub(e.Normal)
 	}
 	w.events = append(w.events, e)
 }
@@ -95,7 +96,8 @@ func (w *World) feel(p *pair) {
 		e.Impulse += c.Impulse
 		for k := range c.Count {
 			if point := &c.Points[k]; deepest == nil || point.Gap < deepest.Gap {
-				deepest, e.Normal = point, c.Normal
+				deepest = point
+				e.Normal = c.Normal
 			}
 		}
 	}

@@ -66,7 +66,8 @@ func (w *World) trace(seat int32, b *Body, motion *contact.Mover) (moved float32
 func (w *World) arriveKinematic(seat int32) {
 	b := w.bodies.edit(w.awake[seat])
 	w.islands.seated[seat].restless = b.Pose != b.target
-	w.islands.from[seat], b.Pose = b.Pose, b.target
+	w.islands.from[seat] = b.Pose
+	b.Pose = b.target
 	w.trace(seat, b, new(contact.Mover))
 }
 

@@ -106,9 +106,12 @@ func (w *World) connect() {
 	if !is.jointing.current || !slices.Equal(is.jointing.awake, w.awake) {
 		w.connectJoints()
 	}
-	w.sets, is.joints.keys = append(w.sets[:0], is.jointing.sets...), append(is.joints.keys[:0], is.jointing.seats...)
+	w.sets = append(w.sets[:0], is.jointing.sets...)
+	is.joints.keys = append(is.joints.keys[:0], is.jointing.seats...)
 
-	is.touching, is.pairs.keys, w.stats.Contacts = is.touching[:0], is.pairs.keys[:0], 0
+	is.touching = is.touching[:0]
+	is.pairs.keys = is.pairs.keys[:0]
+	w.stats.Contacts = 0
 	for i := range w.pairs.Pairs {
 		p := &w.pairs.Pairs[i]
 		if p.count == 0 {
@@ -121,16 +124,19 @@ func (w *World) connect() {
 		if b.motion == Dynamic {
 			w.sets.join(is.seats[a.body], is.seats[b.body])
 		}
-		is.touching, is.pairs.keys = append(is.touching, int32(i)), append(is.pairs.keys, is.seats[a.body])
+		is.touching = append(is.touching, int32(i))
+		is.pairs.keys = append(is.pairs.keys, is.seats[a.body])
 		w.stats.Contacts += int(p.count)
 	}
 }
 
 func (w *World) connectJoints() {
 	is, j := &w.islands, &w.islands.jointing
-	j.current, j.awake = true, append(j.awake[:0], w.awake...)
+	j.current = true
+	j.awake = append(j.awake[:0], w.awake...)
 	j.sets.reset(len(w.awake))
-	is.jointOf, j.seats = is.jointOf[:0], j.seats[:0]
+	is.jointOf = is.jointOf[:0]
+	j.seats = j.seats[:0]
 	for k, body := range w.awake {
 		if !w.isDynamic(body) {
 			continue
@@ -144,7 +150,8 @@ func (w *World) connectJoints() {
 			if a != body && w.isDynamic(a) {
 				j.sets.join(int32(k), is.seats[a])
 			}
-			is.jointOf, j.seats = append(is.jointOf, i), append(j.seats, int32(k))
+			is.jointOf = append(is.jointOf, i)
+			j.seats = append(j.seats, int32(k))
 		}
 	}
 }
@@ -160,7 +167,8 @@ func (w *World) seat(_ *worker, lo, hi int) {
 
 func (w *World) numberIslands() {
 	is := &w.islands
-	is.all, is.number = is.all[:0], resize(is.number, len(w.awake))
+	is.all = is.all[:0]
+	is.number = resize(is.number, len(w.awake))
 	for k := range is.seated {
 		b := &is.seated[k]
 		switch root := w.sets.root(int32(k)); { // which comes before its members
@@ -201,9 +209,11 @@ func (w *World) formBatches() {
 		next := int32(len(is.batches))
 		switch {
 		case at.size >= largeIsland && 2*at.size*w.pool.Workers() > len(w.awake):
-			at.batch, is.large = next, append(is.large, next)
+			at.batch = next
+			is.large = append(is.large, next)
 		case filling[at.split.parts] == 0 || is.batches[filling[at.split.parts]-1].size >= full:
-			at.batch, is.small = next, append(is.small, next)
+			at.batch = next
+			is.small = append(is.small, next)
 			filling[at.split.parts] = next + 1
 		default:
 			at.batch = filling[at.split.parts] - 1

@@ -40,7 +40,8 @@ func (w *World) AddJoint(def JointDef) int32 {
 	i := w.joints.add()
 	j := w.joints.edit(i)
 	w.attach(j, def)
-	j.snap, w.leaping = def.Snap, w.leaping || def.Snap
+	j.snap = def.Snap
+	w.leaping = w.leaping || def.Snap
 	return i
 }
 
@@ -52,7 +53,8 @@ func (w *World) SetJoint(i int32, def JointDef) {
 	if def.Snap != old.Snap {
 		w.setSnap(i, def.Snap)
 	}
-	if def.Motor = old.Motor; def == *old {
+	def.Motor = old.Motor
+	if def == *old {
 		return
 	}
 	w.joints.edit(i)
@@ -75,7 +77,8 @@ func (w *World) SetJoint(i int32, def JointDef) {
 func (w *World) SetMotor(i int32, m solver.Motor) {
 	j := w.Joint(i)
 	old := &j.Def.Motor
-	if m.From = old.From; m == *old {
+	m.From = old.From
+	if m == *old {
 		return
 	}
 	w.joints.edit(i)
@@ -100,9 +103,11 @@ func (w *World) Steer(i int32, m *solver.Motor) bool {
 	if old.Hertz == 0 || m.Hertz == 0 || !w.isDynamic(j.Def.B) || !w.Body(j.Def.B).awake {
 		return false
 	}
-	if m.From = old.From; *m != *old {
+	m.From = old.From
+	if *m != *old {
 		w.joints.edit(i)
-		*old, j.steered = *m, true
+		*old = *m
+		j.steered = true
 	}
 	return true
 }
@@ -168,7 +173,9 @@ func (g *jointGraph) update(w *World) {
 	if !g.stale {
 		return
 	}
-	g.ends.keys, g.bodies, g.stale = g.ends.keys[:0], w.BodySlots(), false
+	g.ends.keys = g.ends.keys[:0]
+	g.bodies = w.BodySlots()
+	g.stale = false
 	w.islands.jointing.current = false
 	g.holds = resize(g.holds, int(w.JointSlots()))
 	for i := range w.JointSlots() {

@@ -20,8 +20,14 @@ func (w *World) Weigh() {
 func (w *World) weigh(i int32) {
 	b := w.bodies.edit(i)
 	def := &b.Def
-	b.unweighed, b.Centre, b.InvMass, b.InvInertia = false, geom.Vec3{}, 0, rigid.Sym{}
-	b.LinearDamping, b.AngularDamping, b.NoMove, b.NoTurn = def.LinearDamping, def.AngularDamping, def.NoMove, def.NoTurn
+	b.unweighed = false
+	b.Centre = geom.Vec3{}
+	b.InvMass = 0
+	b.InvInertia = rigid.Sym{}
+	b.LinearDamping = def.LinearDamping
+	b.AngularDamping = def.AngularDamping
+	b.NoMove = def.NoMove
+	b.NoTurn = def.NoTurn
 	b.Gravity = geom.Vec3{}
 	if b.dynamic() {
 		var whole lump
@@ -40,7 +46,9 @@ func (w *World) weigh(i int32) {
 		if t.XY != 0 || t.XZ != 0 || t.YZ != 0 {
 			*t = t.Add(rigid.Diagonal(geom.V3(1, 1, 1).Scale(1e-4 * t.Trace())))
 		}
-		b.Centre, b.InvMass, b.InvInertia = whole.centre, 1/def.Mass, t.Inverse().Scale(1/def.Mass)
+		b.Centre = whole.centre
+		b.InvMass = 1 / def.Mass
+		b.InvInertia = t.Inverse().Scale(1 / def.Mass)
 	}
 	b.extent = 0
 	for k := range w.ShapesOf(i) {

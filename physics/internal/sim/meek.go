@@ -69,7 +69,9 @@ type meeting struct {
 func (w *World) meetingOf(p *pair, c *solver.Contact) meeting {
 	m := meeting{Contact: c, meek: p.b, other: p.a, direction: c.Normal}
 	if w.places[p.a].meek {
-		m.meek, m.other, m.direction = p.a, p.b, c.Normal.Neg()
+		m.meek = p.a
+		m.other = p.b
+		m.direction = c.Normal.Neg()
 	}
 	a, b := w.Body(w.places[p.a].body), w.Body(w.places[p.b].body)
 	for i, point := range c.Points[:c.Count] {

@@ -51,7 +51,8 @@ func (l *pairList) contactsOf(p *pair) []solver.Contact {
 func (l *pairList) add(from *pairList, p pair) {
 	contacts := from.contactsOf(&p)
 	p.first = int32(len(l.Contacts))
-	l.Pairs, l.Contacts = append(l.Pairs, p), append(l.Contacts, contacts...)
+	l.Pairs = append(l.Pairs, p)
+	l.Contacts = append(l.Contacts, contacts...)
 }
 
 // copyFrom makes l a copy of from, without the gaps between its contacts.
@@ -148,7 +149,9 @@ func (w *World) renewPairs() {
 		}
 		merged = append(merged, *p)
 	}
-	list.Pairs, list.Sorted, w.previous.Pairs = merged, len(merged), list.Pairs
+	list.Sorted = len(merged)
+	w.previous.Pairs = list.Pairs
+	list.Pairs = merged
 }
 
 func (w *World) review(_ *worker, lo, hi int) {

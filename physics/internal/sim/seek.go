@@ -30,7 +30,8 @@ func (w *World) findPairs() {
 	w.run((*World).seek, len(w.seekers), 64)
 	for i := range w.workers {
 		wk := &w.workers[i]
-		list.Pairs, wk.found = append(list.Pairs, wk.found...), wk.found[:0]
+		list.Pairs = append(list.Pairs, wk.found...)
+		wk.found = wk.found[:0]
 	}
 }
 
@@ -101,7 +102,8 @@ func (w *World) known(key uint64) bool {
 	}
 	stride := 1
 	for at+stride < len(sorted) && sorted[at+stride].key() <= key {
-		at, stride = at+stride, 2*stride
+		at += stride
+		stride = 2 * stride
 	}
 	for stride /= 2; stride > 0; stride /= 2 {
 		if at+stride < len(sorted) && sorted[at+stride].key() <= key {

@@ -82,7 +82,9 @@ func (w *World) placesOf(body int32) iter.Seq[*place] {
 func (w *World) AddShape(def ShapeDef) int32 {
 	i := w.shapes.add()
 	s, b := w.shapes.edit(i), w.bodies.edit(def.Body)
-	s.next, b.shapes, s.fat = b.shapes, link(i+1), geom.EmptyBox()
+	s.next = b.shapes
+	b.shapes = link(i + 1)
+	s.fat = geom.EmptyBox()
 	w.reshape(i, def)
 	return i
 }
@@ -97,7 +99,9 @@ func (w *World) SetShape(i int32, def ShapeDef) {
 func (w *World) reshape(i int32, def ShapeDef) {
 	s := w.shapes.edit(i)
 	old := *s
-	s.Def, s.motion, s.live = def, w.Body(def.Body).Def.Motion, true
+	s.Def = def
+	s.motion = w.Body(def.Body).Def.Motion
+	s.live = true
 	// A part that moves about on its body is common, and must not cost a new tree.
 	old.Def.Offset, old.Def.Surface, old.Def.Monitor = def.Offset, def.Surface, def.Monitor
 	if *s != old {
@@ -120,7 +124,8 @@ func (w *World) RemoveShape(i int32) {
 	for from.index() != i {
 		from = &w.shapes.edit(from.index()).next
 	}
-	*from, b.unweighed = s.next, true
+	*from = s.next
+	b.unweighed = true
 	w.disturb(s.Def.Body)
 	w.alarm(s)
 	w.unlist(i, s)
@@ -137,8 +142,15 @@ func (w *World) list(i int32, s, old *Shape) {
 	if !old.live || def.Collider != old.Def.Collider || def.Scale != old.Def.Scale {
 		p.setForm(contact.ShapeOf(def.Collider, def.Scale))
 	}
-	p.body, p.motion, p.live, p.sensor, p.weightless = def.Body, s.motion, true, def.Sensor, def.Weightless
-	p.layers, p.ignore, p.spared, p.meek = def.Layers, def.Ignore, def.Spared, def.Meek
+	p.body = def.Body
+	p.motion = s.motion
+	p.live = true
+	p.sensor = def.Sensor
+	p.weightless = def.Weightless
+	p.layers = def.Layers
+	p.ignore = def.Ignore
+	p.spared = def.Spared
+	p.meek = def.Meek
 	if !old.live || *def != old.Def || s.motion != old.motion {
 		w.casting.restructure(s)
 	}

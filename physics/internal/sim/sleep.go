@@ -63,7 +63,9 @@ func (w *World) rouse(i int32) {
 
 func (w *World) enlist(body int32) {
 	b := w.bodies.edit(body)
-	b.awake, b.head, w.untidy = true, body, true
+	b.awake = true
+	b.head = body
+	w.untidy = true
 	w.awake = append(w.awake, body)
 	for i := range w.ShapesOf(body) {
 		w.shapes.edit(i).seek = true // it has kept only the pairs that touched
@@ -130,7 +132,10 @@ func (w *World) lull(body int32, at *island) {
 		b.nap = at.nap
 	}
 	at.nap.Bodies = append(at.nap.Bodies, body)
-	b.awake, b.head, b.Linear, b.Angular = false, at.nap.Bodies[0], geom.Vec3{}, geom.Vec3{}
+	b.awake = false
+	b.head = at.nap.Bodies[0]
+	b.Linear = geom.Vec3{}
+	b.Angular = geom.Vec3{}
 }
 
 // stowPairs moves the contacts of the islands that have fallen asleep into their naps.

@@ -57,7 +57,8 @@ func (w *World) Restore(s *State) (sameSlots bool) {
 		w.graph.stale = w.graph.stale || now.Live != then.Live || now.holds() != then.holds() || now.Def.A != then.Def.A || now.Def.B != then.Def.B ||
 			now.Def.Collide != then.Def.Collide || now.snaps() != then.snaps()
 	})
-	w.awake, w.settings = append(w.awake[:0], s.Awake...), s.Settings
+	w.awake = append(w.awake[:0], s.Awake...)
+	w.settings = s.Settings
 	w.pairs.copyFrom(&s.Pairs)
 	w.dropResults()
 

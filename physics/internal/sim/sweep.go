@@ -56,7 +56,9 @@ type place struct {
 }
 
 func (p *place) setForm(form contact.Shape) {
-	p.form, p.kind, p.lever = form, form.Kind, form.Lever()
+	p.form = form
+	p.kind = form.Kind
+	p.lever = form.Lever()
 	p.extent, p.thickness = p.lever, 0
 	if p.convex() {
 		p.extent, p.thickness = form.Extent(), form.Thickness()
@@ -77,7 +79,11 @@ func (p *place) planeTouches(box geom.Box) bool {
 }
 
 func (p *place) describe(m *contact.Mover) {
-	m.Shape, m.Pose, m.Arm, m.Travel, m.Turn = &p.form, p.pose, p.arm, p.travel, p.turn
+	m.Shape = &p.form
+	m.Pose = p.pose
+	m.Arm = p.arm
+	m.Travel = p.travel
+	m.Turn = p.turn
 }
 
 // settle puts a shape's place where its body is, and at rest.
@@ -93,7 +99,10 @@ func (p *place) settle(pose rigid.Pose, b *Body) {
 	p.pose, p.odometer = pose, b.odometer
 	p.arm = pose.Position.Sub(b.Pose.Position).Sub(b.Arm())
 	p.bounds = p.form.Bounds(p.pose)
-	p.travel, p.turn, p.reach, p.depth = geom.Vec3{}, geom.Vec3{}, 0, 0
+	p.travel = geom.Vec3{}
+	p.turn = geom.Vec3{}
+	p.reach = 0
+	p.depth = 0
 	p.swept = p.bounds.Grow(margin / 2)
 	p.active, p.disturbed, p.refit, p.walled = false, false, false, false
 }
@@ -188,7 +197,8 @@ func (w *World) sweepFrom(first int) {
 		for _, s := range wk.seekers {
 			w.trees[s.motion].Set(s.shape, s.fat)
 		}
-		w.seekers, wk.seekers = append(w.seekers, wk.seekers...), wk.seekers[:0]
+		w.seekers = append(w.seekers, wk.seekers...)
+		wk.seekers = wk.seekers[:0]
 	}
 	for i := range w.trees {
 		w.trees[i].Commit()

@@ -52,7 +52,8 @@ func (t *table[T]) add() int32 {
 }
 
 func (t *table[T]) grow() {
-	t.items, t.saved = append(t.items, make([]T, pageSize)...), append(t.saved, nil)
+	t.items = append(t.items, make([]T, pageSize)...)
+	t.saved = append(t.saved, nil)
 	t.dirty = append(t.dirty, atomic.Bool{})
 	t.dirty[len(t.dirty)-1].Store(true)
 }
@@ -95,7 +96,9 @@ func (t *table[T]) restore(from *image[T], replace func(i int32, now, then *T)) 
 		*now = *then
 		t.dirty[p].Store(false)
 	}
-	t.items, t.saved = t.items[:len(from.Pages)*pageSize], append(t.saved[:0], from.Pages...)
+	t.items = t.items[:len(from.Pages)*pageSize]
+	t.saved = append(t.saved[:0], from.Pages...)
 	t.dirty = t.dirty[:len(from.Pages)]
-	t.count, t.free = from.Count, append(t.free[:0], from.Free...)
+	t.count = from.Count
+	t.free = append(t.free[:0], from.Free...)
 }

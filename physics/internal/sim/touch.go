@@ -39,7 +39,9 @@ func (w *World) findTouches() {
 	total := int32(0)
 	for i := range w.pairs.Pairs {
 		p := &w.pairs.Pairs[i]
-		p.first, p.count, p.pressed = total, p.room, false
+		p.first = total
+		p.count = p.room
+		p.pressed = false
 		total += int32(p.count)
 	}
 	w.pairs.Contacts = resize(w.pairs.Contacts, int(total))
@@ -111,7 +113,9 @@ func (w *World) touch(wk *worker, lo, hi int) {
 		manifolds := wk.finder.Collide(&wk.movers[0], &wk.movers[1], margin, under)
 		for k := range manifolds {
 			c := &contacts[k]
-			c.Manifold, c.Surface, c.Impulse = manifolds[k], w.surface(p), 0
+			c.Manifold = manifolds[k]
+			c.Surface = w.surface(p)
+			c.Impulse = 0
 			clear(c.Points[c.Count:]) // what the worker's earlier pairs left there would show in a State
 			inherit(c, old, a.extent/4)
 		}
@@ -152,7 +156,8 @@ func inherit(c *solver.Contact, old []solver.Contact, near float32) {
 	left, was := from.Forces.Normal, c.Match(&from.Manifold, near)
 	for i, k := range was[:c.Count] {
 		if k >= 0 {
-			c.Forces.Normal[i], left[k] = left[k], 0
+			c.Forces.Normal[i] = left[k]
+			left[k] = 0
 		}
 	}
 }

@@ -149,7 +149,10 @@ func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 }
 
 func (w *World) dropResults() {
-	w.moved, w.events, w.presses, w.resnapped = w.moved[:0], w.events[:0], w.presses[:0], w.resnapped[:0]
+	w.moved = w.moved[:0]
+	w.events = w.events[:0]
+	w.presses = w.presses[:0]
+	w.resnapped = w.resnapped[:0]
 }
 
 func (w *World) hire(pool *jobs.Pool) {

@@ -67,7 +67,8 @@ type stage func(s *Batch, worker, lo, hi int)
 // substeps is split again into so many parts.
 func (s *Batch) Reset(dt float32, substeps, parts int) {
 	s.clock = newClock(dt, substeps, parts)
-	s.bodies, s.dynamic = append(s.bodies[:0], member{Body: &ground}), 0
+	s.bodies = append(s.bodies[:0], member{Body: &ground})
+	s.dynamic = 0
 	s.joints.reset()
 	s.contacts.reset()
 	s.drives = s.drives[:0]
@@ -126,7 +127,8 @@ func (s *Batch) relax() {
 	joints := (*Batch).relaxJoints
 	// After the last move no push needs new pivots, and the old ones will do to take out the last push.
 	if s.pass.progress == 1 {
-		joints, s.pass.soft = (*Batch).pushJoints, stiff
+		joints = (*Batch).pushJoints
+		s.pass.soft = stiff
 	}
 	s.visit(&s.joints.schedule, joints)
 	s.visit(&s.contacts.schedule, (*Batch).relaxContacts)

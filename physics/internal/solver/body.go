@@ -136,7 +136,9 @@ func (s *Batch) loadBodies(_, lo, hi int) {
 		}
 		b := s.bodies[i]
 		freeMove, freeTurn := b.NoMove.Free(), b.NoTurn.Free()
-		m.turn, m.shift, m.rotation = geom.Vec3{}, geom.Vec3{}, b.Pose.Rotation
+		m.turn = geom.Vec3{}
+		m.shift = geom.Vec3{}
+		m.rotation = b.Pose.Rotation
 		v.linear, v.angular = b.Linear.Mul(freeMove), b.Angular.Mul(freeTurn)
 		m.invMass = freeMove.Scale(b.InvMass)
 		v.keepSpeed, v.keepSpin = 1/(1+float32(h*b.LinearDamping)), 1/(1+float32(h*b.AngularDamping))

@@ -78,7 +78,8 @@ func (p *schedule) add(entries []entry, bodies, shares int) {
 		p.colours = append(p.colours, span{lo, end})
 	}
 	for range end - start {
-		p.links, p.sources = append(p.links, link{}), append(p.sources, padding)
+		p.links = append(p.links, link{})
+		p.sources = append(p.sources, padding)
 	}
 	for i, key := range p.keys {
 		row := p.cursors[key]
@@ -94,7 +95,8 @@ func (p *schedule) paint(entries []entry, bodies, shares int) (colours int) {
 	share, shareEnd := int32(-1), 0
 	for i, e := range entries {
 		if i == shareEnd {
-			share, shareEnd = share+1, i+(len(entries)+shares-1)/shares
+			share++
+			shareEnd = i + (len(entries)+shares-1)/shares
 		}
 		a, b := &p.palettes[e.a], &p.palettes[e.b]
 		colour := int32(bits.TrailingZeros64(^(a.used | b.used)))

@@ -51,7 +51,9 @@ func (f *ContactForces) setScaled(from *ContactForces, k float32) {
 	for i := range f.Normal {
 		f.Normal[i] = from.Normal[i] * k
 	}
-	f.Friction, f.Twist, f.Rolling = from.Friction.Scale(k), from.Twist*k, from.Rolling.Scale(k)
+	f.Friction = from.Friction.Scale(k)
+	f.Twist = from.Twist * k
+	f.Rolling = from.Rolling.Scale(k)
 }
 
 // A contactSet is the contacts of a batch.
@@ -90,7 +92,10 @@ type contactTotals struct {
 }
 
 func (c *contactSet) reset() {
-	c.all, c.mutual, c.braced, c.bouncy = c.all[:0], c.mutual[:0], c.braced[:0], false
+	c.all = c.all[:0]
+	c.mutual = c.mutual[:0]
+	c.braced = c.braced[:0]
+	c.bouncy = false
 }
 
 // AddContact adds a contact between the bodies a and b.
@@ -129,12 +134,17 @@ func (s *Batch) loadContacts(_, lo, hi int) {
 }
 
 func (r *contactRow) set(c *Contact) {
-	r.count, r.normal, r.friction, r.rolling = c.Count, c.Normal, c.Surface.Friction, c.Surface.Rolling
+	r.count = c.Count
+	r.normal = c.Normal
+	r.friction = c.Surface.Friction
+	r.rolling = c.Surface.Rolling
 	points := c.Points[:c.Count]
 	deepest := points[0].Gap
 	for i := range points {
 		p, row := &points[i], &r.points[i]
-		row.armA, row.armB, row.gap = p.Offset.Cross(c.Normal), p.Other.Cross(c.Normal), p.Gap
+		row.armA = p.Offset.Cross(c.Normal)
+		row.armB = p.Other.Cross(c.Normal)
+		row.gap = p.Gap
 		deepest = -atLeast(-deepest, -p.Gap)
 	}
 	if len(points) == 1 {
@@ -147,7 +157,9 @@ func (r *contactRow) set(c *Contact) {
 		p := &points[i]
 		height := (p.Gap - deepest) / grip
 		weight := 1 / (1 + float32(height*height))
-		a, b, sum = a.AddScaled(p.Offset, weight), b.AddScaled(p.Other, weight), sum+weight
+		a = a.AddScaled(p.Offset, weight)
+		b = b.AddScaled(p.Other, weight)
+		sum += weight
 	}
 	r.centreA, r.centreB = a.Scale(1/sum), b.Scale(1/sum)
 	for i := range points {

@@ -199,9 +199,12 @@ func (j *jointRow) setMotor(m *Motor, c *clock) {
 		if to.Dot(m.From) < 0 {
 			to = to.Neg()
 		}
-		r.from, r.change, r.rate = m.From, geom.Vec4(to).Sub(geom.Vec4(m.From)), rigid.Turn(m.From, m.To).Scale(1/c.dt)
+		r.from = m.From
+		r.change = geom.Vec4(to).Sub(geom.Vec4(m.From))
+		r.rate = rigid.Turn(m.From, m.To).Scale(1 / c.dt)
 	}
-	j.motorScale, r.springRate = soft.scale, soft.rate
+	j.motorScale = soft.scale
+	r.springRate = soft.rate
 }
 
 func (s *Batch) storeJoints(_, lo, hi int) {

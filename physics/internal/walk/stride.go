@@ -39,7 +39,8 @@ func (w *Walker) tryStep(start, move geom.Vec3, gain float32) Footing {
 		w.Walls = append(w.Walls[:0], w.Walls[walls:]...)
 		return f
 	}
-	w.Position, w.Walls = end, w.Walls[:walls]
+	w.Position = end
+	w.Walls = w.Walls[:walls]
 	return Footing{}
 }
 

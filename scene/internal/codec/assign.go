@@ -50,12 +50,16 @@ func (w *Writer) assign(l *layout.Layout, offset uintptr, dst, src mem.Ptr) (dif
 		l.Copy(to, from)
 	case w.omits[i].size < l.Size:
 		for _, f := range l.Fields {
-			differed = w.assign(f.Layout, offset+f.Offset, dst, src) || differed
+			if w.assign(f.Layout, offset+f.Offset, dst, src) {
+				differed = true
+			}
 		}
 	case w.omits[i].writer != nil:
 		inner := w.omits[i].writer
 		for at := uintptr(0); at < l.Size; at += inner.layout.Size {
-			differed = inner.Assign(mem.Add(to, at), mem.Add(from, at)) || differed
+			if inner.Assign(mem.Add(to, at), mem.Add(from, at)) {
+				differed = true
+			}
 		}
 	}
 	return differed

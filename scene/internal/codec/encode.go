@@ -195,7 +195,8 @@ func (e *Encoder) intern(key blobKey, data, packed []byte) int {
 		e.blobs = map[blobKey][]int{}
 	}
 	e.blobs[key] = append(e.blobs[key], len(e.Blobs))
-	e.Blobs, e.contents = append(e.Blobs, stored), append(e.contents, data)
+	e.Blobs = append(e.Blobs, stored)
+	e.contents = append(e.contents, data)
 	if stored.Packed {
 		e.Memory += int64(len(data))
 	}

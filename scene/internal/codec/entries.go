@@ -61,7 +61,8 @@ func (e *Encoder) sort(entries []entry, values *Writer) {
 		for i := 0; n > 1 && i < n && e.Err == nil; i++ {
 			trial := Encoder{ID: e.ID, nesting: e.nesting, trial: true}
 			trial.Values(values, entries[i].value, 1)
-			entries[i].print, e.Err = trial.Out, trial.Err
+			entries[i].print = trial.Out
+			e.Err = trial.Err
 		}
 		slices.SortFunc(entries[:n], func(a, b entry) int { return bytes.Compare(a.print, b.print) })
 		entries = entries[n:]

@@ -182,7 +182,10 @@ func matchFields(s *shape.Shape, fields []field) (homes []*field, added []field)
 		}
 	}
 	for i := range fields {
-		if f := &fields[i]; !settled[i] && !claim(f, f.Name) {
+		if settled[i] {
+			continue
+		}
+		if f := &fields[i]; !claim(f, f.Name) {
 			added = append(added, *f)
 		}
 	}

@@ -94,11 +94,17 @@ func (c *comparison) entity(a, b entity) bool {
 		inB := !inA || k < len(b.table.Columns) && a.table.Columns[i].Type.Name == b.table.Columns[k].Type.Name
 		if inA {
 			column := &a.table.Columns[i]
-			name, left, onA, i = column.Type.Name, a.cell(column), column.On(a.row), i+1
+			name = column.Type.Name
+			left = a.cell(column)
+			onA = column.On(a.row)
+			i++
 		}
 		if inB {
 			column := &b.table.Columns[k]
-			name, right, onB, k = column.Type.Name, b.cell(column), column.On(b.row), k+1
+			name = column.Type.Name
+			right = b.cell(column)
+			onB = column.On(b.row)
+			k++
 		}
 		here := func() Difference { return Difference{Entity: ecs.Entity(a.handle()), Name: a.name(), Type: name} }
 		if !c.value(here, left, right) {

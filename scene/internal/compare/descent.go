@@ -15,7 +15,9 @@ type descent struct {
 
 func (d *descent) differ(path string, a, b value) bool {
 	found := d.about
-	found.Field, found.A, found.B = path, a.native(), b.native()
+	found.Field = path
+	found.A = a.native()
+	found.B = b.native()
 	return d.yield(found)
 }
 

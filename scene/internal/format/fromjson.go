@@ -21,7 +21,8 @@ func FromJSON(data []byte) ([]byte, error) {
 		document: d, budget: min(Budget(len(data)), MaxSize),
 		types: map[string]*Type{}, blobs: map[string]int{}, ids: map[string]int{},
 	}
-	if p.scene(); p.err != nil {
+	p.scene()
+	if p.err != nil {
 		return nil, p.err
 	}
 	p.file.Sort()
@@ -70,7 +71,8 @@ func (p *jsonReader) scene() {
 	for v := range p.elements(top[extras]) {
 		parts := p.object(v, "tag", "data")
 		x := Extra{p.string(parts[0]), p.base64(parts[1])}
-		if p.file.Extras = append(p.file.Extras, x); !isOptional(x.Tag) {
+		p.file.Extras = append(p.file.Extras, x)
+		if !isOptional(x.Tag) {
 			p.fail(v, "the tag of an extra record is four ASCII characters, the first a lower-case letter")
 		}
 	}
@@ -118,7 +120,8 @@ func (p *jsonReader) typ(name string, v value) {
 	parts := p.object(v, "shape", "role", "enableable")
 	role := 0
 	if !p.isNull(parts[1]) {
-		if role = slices.Index(roleNames, p.string(parts[1])); role < 0 {
+		role = slices.Index(roleNames, p.string(parts[1]))
+		if role < 0 {
 			p.mismatch(parts[1], "one of the roles "+strings.Join(roleNames, ", "))
 		}
 	}
@@ -131,7 +134,8 @@ func (p *jsonReader) typ(name string, v value) {
 	} else if p.types[name] != nil {
 		p.fail(v-1, "the key %q is repeated", name)
 	}
-	p.types[name], p.file.Types = t, append(p.file.Types, t)
+	p.types[name] = t
+	p.file.Types = append(p.file.Types, t)
 }
 
 func (p *jsonReader) blob(v value) {
@@ -203,7 +207,8 @@ func (p *jsonReader) entity(components, switchedOff value) {
 		if i > 0 && c.typ == list[i-1].typ {
 			p.fail(c.v-1, "the key %q is repeated", c.typ.Name)
 		}
-		if columns[i].Type = c.typ; c.typ.Role == Shared {
+		columns[i].Type = c.typ
+		if c.typ.Role == Shared {
 			columns[i].Values = p.append(nil, c.v, c.typ.Cell, 0)
 		}
 	}

@@ -19,7 +19,8 @@ func (p *jsonReader) append(dst []byte, v value, s *shape.Shape, nesting int) []
 		p.fail(v, "lists nest more than %d deep", shape.MaxNesting)
 		return dst
 	case p.isNull(v):
-		if p.budget -= int64(s.Size); p.budget < 0 {
+		p.budget -= int64(s.Size)
+		if p.budget < 0 {
 			p.fail(v, "the values left out would take far more room than this file does; spell them out")
 			return dst
 		}

@@ -122,7 +122,9 @@ func (d *document) index() {
 			continue
 		case '}', ']':
 			s := &d.spans[open[len(open)-1]]
-			s.end, s.next, open = int32(at), int32(len(d.spans)), open[:len(open)-1]
+			s.end = int32(at)
+			s.next = int32(len(d.spans))
+			open = open[:len(open)-1]
 			continue
 		case '{', '[':
 			open = append(open, len(d.spans))
@@ -198,7 +200,8 @@ func (d *document) members(v value) iter.Seq2[string, value] {
 	return func(yield func(string, value) bool) {
 		isKey := false
 		for child := range d.inside(v, '{', "an object") {
-			if isKey = !isKey; !isKey && !yield(d.string(child-1), child) {
+			isKey = !isKey
+			if !isKey && !yield(d.string(child-1), child) {
 				return
 			}
 		}
@@ -225,7 +228,8 @@ func (d *document) fields(v value, n int, key func(int) string) []value {
 			d.fail(child-1, "unknown key %.40q; the keys here are %.200s", name, "["+strings.Join(known, ", ")+"]")
 			break
 		}
-		if i = (i + 1 + tries) % n; values[i] != absent {
+		i = (i + 1 + tries) % n
+		if values[i] != absent {
 			d.fail(child-1, "the key %q is repeated", name)
 		}
 		values[i] = child

@@ -44,7 +44,8 @@ func (f *File) JSON(limit int64) ([]byte, error) {
 			w.base64(f.Extras[i].Data)
 		})
 	}
-	if w.printf("\n}\n"); w.full() {
+	w.printf("\n}\n")
+	if w.full() {
 		return nil, fmt.Errorf("its JSON form would be over the limit of %d bytes; keep it in binary form", limit)
 	}
 	return w.out, nil
@@ -72,7 +73,8 @@ func (w *jsonWriter) labelBlobs(blobs []Blob) {
 		if taken[sum] {
 			label += "-" + strconv.Itoa(i)
 		}
-		taken[sum], w.blobs = true, append(w.blobs, label)
+		taken[sum] = true
+		w.blobs = append(w.blobs, label)
 	}
 }
 
@@ -85,7 +87,8 @@ func (w *jsonWriter) labelEntities(f *File) {
 		if other, taken := first[string(name)]; taken {
 			delete(w.names, other)
 		} else if 0 < len(name) && len(name) <= 64 && (name[0] < '0' || name[0] > '9') && utf8.Valid(name) {
-			w.names[id], first[string(name)] = string(name), id
+			w.names[id] = string(name)
+			first[string(name)] = id
 		}
 	}
 }
@@ -175,7 +178,9 @@ func (w *jsonWriter) entities(f *File) {
 	rest := f.Tables
 	w.block("[]", 1, f.Entities(), func(id int) {
 		if table == nil || id == table.First+table.Rows {
-			table, rest, cursors = &rest[0], rest[1:], make([]shape.Cursor, len(rest[0].Columns))
+			table = &rest[0]
+			cursors = make([]shape.Cursor, len(rest[0].Columns))
+			rest = rest[1:]
 		}
 		row := id - table.First
 		var off []string
@@ -188,7 +193,8 @@ func (w *jsonWriter) entities(f *File) {
 				cursors[i] = c.Values
 			}
 			w.key(c.Type.Name)
-			if w.value(&cursors[i], c.Type.Cell); !c.On(row) {
+			w.value(&cursors[i], c.Type.Cell)
+			if !c.On(row) {
 				off = append(off, c.Type.Name)
 			}
 		})
@@ -208,7 +214,8 @@ func (w *jsonWriter) links(l *Links) {
 		w.put(`{"source": `)
 		w.entity(source)
 		w.put(`, "target": `)
-		if w.entity(target); l.Type.Shape.Size > 0 {
+		w.entity(target)
+		if l.Type.Shape.Size > 0 {
 			w.put(`, "value": `)
 			w.value(&values, l.Type.Shape)
 		}

@@ -132,7 +132,8 @@ func (p *parser) fields(depth int) *Shape {
 		if s.Size == 0 {
 			return p.fail("field %s holds nothing; leave it out", name)
 		}
-		seen[name], fields = true, append(fields, Field{name, s})
+		seen[name] = true
+		fields = append(fields, Field{name, s})
 	}
 	return StructOf(fields)
 }

@@ -66,7 +66,8 @@ func (r Report) Note() string {
 	cause := ""
 	for _, o := range r.Outcomes {
 		if !o.Used && r.instead(o) == portable {
-			targets, cause = append(targets, o.Target), cmp.Or(cause, o.Costs[0])
+			targets = append(targets, o.Target)
+			cause = cmp.Or(cause, o.Costs[0])
 		}
 	}
 	if targets == nil {

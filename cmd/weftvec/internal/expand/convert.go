@@ -30,7 +30,8 @@ func (e *expander) toFloat(t ir.Type, x *ir.Value) *ir.Value {
 	// Convert the halves exactly, and round once in adding them.
 	bits, bias := e.unsigned(x), 0x1p84+0x1p52
 	if x.Type.IsSigned() {
-		bits, bias = e.With(ir.Xor, bits, 1<<63), bias+0x1p63
+		bits = e.With(ir.Xor, bits, 1<<63)
+		bias += 0x1p63
 	}
 	high := e.Op(ir.Sub, e.biased(e.With(ir.Shr, bits, 32), 0x1p84), e.Float(t, bias))
 	return e.Op(ir.Add, high, e.biased(e.With(ir.And, bits, 1<<32-1), 0x1p52))

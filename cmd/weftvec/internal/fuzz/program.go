@@ -38,7 +38,9 @@ func (g *generator) helper() helper {
 	var params []string
 	for range 1 + g.IntN(3) {
 		name, k := g.name("p"), g.kind()
-		h.params, params, s = append(h.params, k), append(params, name+" "+k.name), s.with(scalar(name, k, true))
+		h.params = append(h.params, k)
+		params = append(params, name+" "+k.name)
+		s = s.with(scalar(name, k, true))
 	}
 	s.jumps, s.depth = []string{"return " + g.expr(s, h.result, 1), "return " + g.constant(h.result)}, 1
 	fmt.Fprintf(g, "\nfunc %s(%s) %s {\n%sreturn %s\n}\n", h.name, strings.Join(params, ", "), h.result.name, g.block(s, 3), g.expr(s, h.result, 2))
@@ -69,26 +71,33 @@ func (g *generator) function(name string) {
 		switch g.IntN(9) {
 		case 0, 1:
 			v = variable{g.name("rows"), shape(), true}
-			params, s = append(params, v.text+" []"+v.shape.name), s.with(variable{v.text + "[i]", v.shape, true})
+			params = append(params, v.text+" []"+v.shape.name)
+			s = s.with(variable{v.text + "[i]", v.shape, true})
 		case 2, 3, 4:
 			v = variable{g.name("in"), shape(), false}
 			params = append(params, v.text+" []"+v.shape.name)
 			s = s.with(variable{v.text + pick(g, []string{"[i]", "[i]", "[i]", "[i]", "[i+1]", "[i/2]"}), v.shape, false})
 		case 5, 6:
 			v = variable{g.name("table"), shape(), false}
-			params, s.tables = append(params, v.text+" []"+v.shape.name), append(s.tables, v)
+			params = append(params, v.text+" []"+v.shape.name)
+			s.tables = append(s.tables, v)
 		case 7:
 			v = variable{g.name("table"), shape(), false}
-			params, s = append(params, v.text+" *"+v.shape.name), s.with(variable{"(*" + v.text + ")", v.shape, false})
+			params = append(params, v.text+" *"+v.shape.name)
+			s = s.with(variable{"(*" + v.text + ")", v.shape, false})
 		default:
 			v = variable{g.name("param"), g.shape(0), false}
-			params, s = append(params, v.text+" "+v.shape.name), s.with(v)
+			params = append(params, v.text+" "+v.shape.name)
+			s = s.with(v)
 		}
 	}
 	var atEnd, before string // statements that come once in a row, and before the loop
 	for range g.IntN(2) * g.IntN(4) {
 		param, result, first, last := g.result(&s)
-		params, results, before, atEnd = append(params, param...), append(results, result...), before+first, atEnd+last
+		params = append(params, param...)
+		results = append(results, result...)
+		before += first
+		atEnd += last
 	}
 	if g.oneIn(10) {
 		s.jumps = append(s.jumps, "if "+g.rarely(s)+" {\n"+pick(g, []string{"break rows", "return", `panic("stop")`})+"\n}")
@@ -158,7 +167,8 @@ func (g *generator) result(s *scope) (params, results []string, before, atEnd st
 		params, results, before = []string{name + " *" + k.name}, nil, ""
 		outsideLoops = []string{"*" + name + " += " + value()}
 	}
-	s.results, s.rowResults = append(s.results, anywhere...), append(s.rowResults, outsideLoops...)
+	s.results = append(s.results, anywhere...)
+	s.rowResults = append(s.rowResults, outsideLoops...)
 	return params, results, before, atEnd
 }
 

@@ -129,7 +129,8 @@ func (g *generator) shape(depth int) shape {
 			if g.oneIn(2) {
 				fields = append(fields, inner.name)
 			} else {
-				fields, path = append(fields, field+" "+inner.name), "."+field
+				fields = append(fields, field+" "+inner.name)
+				path = "." + field
 			}
 			for _, l := range inner.leaves {
 				s.leaves = append(s.leaves, leaf{path + l.path, l.kind, l.length})
@@ -142,7 +143,8 @@ func (g *generator) shape(depth int) shape {
 	}
 	if len(s.leaves) == 0 {
 		field, k := g.name("F"), g.number()
-		fields, s.leaves = append(fields, field+" "+k.name), []leaf{{path: "." + field, kind: k}}
+		fields = append(fields, field+" "+k.name)
+		s.leaves = []leaf{{path: "." + field, kind: k}}
 	}
 	fmt.Fprintf(g, "\ntype %s struct {\n%s\n}\n", s.name, strings.Join(fields, "\n"))
 	return s

@@ -106,7 +106,8 @@ func (w *writer) signature() {
 	}
 	receiver := ""
 	if signature.Recv() != nil {
-		receiver, params = "("+params[0]+") ", params[1:]
+		receiver = "(" + params[0] + ") "
+		params = params[1:]
 	}
 	name := fn.Source.Name()
 	w.line("// %s%s does what %[1]s does, on vector instructions where it can.", name, source.Suffix)
@@ -132,7 +133,8 @@ func (w *writer) delegate() {
 	}
 	callee := fn.Source.Name()
 	if fn.Source.Signature().Recv() != nil {
-		callee, args = args[0]+"."+callee, args[1:]
+		callee = args[0] + "." + callee
+		args = args[1:]
 	}
 	condition := w.use(twinPath) + ".Exact()"
 	if widths != 0 {
@@ -187,7 +189,8 @@ func (w *writer) inlined(list []*ir.Value) map[*ir.Value]bool {
 		for _, a := range v.Args {
 			// go vet finds fault with some logic on comparisons.
 			if depth[a] > 0 && depth[a] < maxInlined && (v.Type != ir.Bool || len(v.Args) == 1 || a.Type != ir.Bool) {
-				inlined[a], d = true, max(d, depth[a]+1)
+				inlined[a] = true
+				d = max(d, depth[a]+1)
 			}
 		}
 		switch {

@@ -34,7 +34,8 @@ func (d driver) sampled(loop *Loop, usable, end string) {
 	sample, stop := d.local("sample"), d.local("stop")
 	widths, all := 0, Risks{}
 	for lanes, r := range loop.Risks {
-		widths, all = widths|lanes, Risks{all.Dense || r.Dense, all.Uneven || r.Uneven}
+		widths |= lanes
+		all = Risks{all.Dense || r.Dense, all.Uneven || r.Uneven}
 	}
 	d.line("%s := %s", sample, d.row)
 	d.line("if %s&%d != 0 {\n%s += %d\n}", d.lanes, widths, sample, sampleRows)

@@ -62,7 +62,9 @@ func (b *Builder) Scope() *[]*Value { return b.top.list }
 func (b *Builder) Open(region *Value, list *[]*Value) {
 	b.top = &scope{parent: b.top, region: region, list: list, depth: b.top.depth + 1, known: map[key]*Value{}}
 	// The region's own value, a counter, changes within it.
-	region.scope, region.bounds, region.Uniform = b.top, infer(region), true
+	region.scope = b.top
+	region.bounds = infer(region)
+	region.Uniform = true
 }
 
 // Close ends the innermost open list.

@@ -97,7 +97,8 @@ func piecewise(a array, fields map[int]int, lanes int, allowed func(from, to int
 				best, held = r, n
 			}
 		}
-		runs, offsets = append(runs, best), offsets[held:]
+		runs = append(runs, best)
+		offsets = offsets[held:]
 		cost += 3*lanes/2 + shuffles(best.words, held, lanes)*max(best.unit/4, 1)
 	}
 	return runs, cost

@@ -130,7 +130,10 @@ func methodOf(method *types.Func) closure {
 func (l *lowerer) frameOf(c closure) *frame {
 	f := &frame{caller: l.frame, call: l.Pos, outer: c.outer, vars: map[types.Object]place{}, early: map[ast.Expr]value{}}
 	if c.literal != nil {
-		f.body, f.info, f.changes, f.typeArgs = c.literal.Body, c.outer.info, c.outer.changes, c.outer.typeArgs
+		f.body = c.literal.Body
+		f.info = c.outer.info
+		f.changes = c.outer.changes
+		f.typeArgs = c.outer.typeArgs
 		f.signature = f.info.TypeOf(c.literal).(*types.Signature)
 		return f
 	}
@@ -145,7 +148,9 @@ func (l *lowerer) frameOf(c closure) *frame {
 	if !slices.Contains(l.Inlined, c.fn) {
 		l.Inlined = append(l.Inlined, c.fn)
 	}
-	f.body, f.info, f.signature = decl.Body, l.program.File(decl.Pos()).Pkg.TypesInfo, c.fn.Signature()
+	f.body = decl.Body
+	f.info = l.program.File(decl.Pos()).Pkg.TypesInfo
+	f.signature = c.fn.Signature()
 	l.requireTypes(decl, f.info)
 	f.changes = l.changesIn(f.info, decl.Body)
 	params := f.signature.TypeParams()
@@ -211,7 +216,8 @@ func (l *lowerer) run(f *frame) []value {
 			how |= appended // so that any branch may return a slice
 		}
 		c := l.newCell(result.Name(), t, l.zero(t), how)
-		f.vars[result], f.results = c, append(f.results, c)
+		f.vars[result] = c
+		f.results = append(f.results, c)
 	}
 	l.block(func(exit *scope) {
 		f.exit = exit

@@ -46,7 +46,8 @@ func (l *lowerer) regularFor(s *ast.ForStmt, label string) *obstacle {
 	if start.Type.IsInt() && h.step.Is(1) && h.lead.Is(0) && start.Bounds().Fits(start.Type) {
 		b := end.Bounds()
 		if h.compare == token.LEQ && b.Fits(end.Type) && b.Hi < int64(min(end.Type.Greatest(), math.MaxInt64)) {
-			end, h.compare = l.With(ir.Add, end, 1), token.LSS
+			end = l.With(ir.Add, end, 1)
+			h.compare = token.LSS
 		}
 		if h.compare == token.LSS {
 			l.counted(l.asCount(start), l.asCount(end), label, s.Body, bind)
@@ -104,7 +105,9 @@ func (l *lowerer) header(s *ast.ForStmt) (h header, _ *obstacle) {
 	}
 	cond, _ := s.Cond.(*ast.BinaryExpr)
 	if cond != nil && operators[cond.Op].IsComparison() {
-		h.lead, h.compare, h.bound = l.lead(h.counter, cond.X), cond.Op, cond.Y
+		h.lead = l.lead(h.counter, cond.X)
+		h.compare = cond.Op
+		h.bound = cond.Y
 	}
 	h.step = l.stride(h.counter, s.Post)
 	switch {

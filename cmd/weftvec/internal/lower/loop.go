@@ -66,7 +66,8 @@ func (l *lowerer) rangeStatement(s *ast.RangeStmt, label string) {
 	case *types.Slice, *types.Pointer:
 		over = l.sliceOf(s.X)
 	default:
-		if keyType = numberType(t); !keyType.IsInt() {
+		keyType = numberType(t)
+		if !keyType.IsInt() {
 			l.refuse("a range over a map, string, channel or function cannot be compiled", "range over a slice, an array or an integer")
 		}
 		count = l.asCount(l.number(s.X))

@@ -22,7 +22,8 @@ func (l *lowerer) touch(p place) {
 	}
 	t := touch{mem: a.Mem}
 	if a.Mem.Kind == ir.Slice {
-		a.Path, t.index = a.Path[:1], a.Path[0].Index
+		t.index = a.Path[0].Index
+		a.Path = a.Path[:1]
 	} else {
 		a.Path = nil
 	}
@@ -253,7 +254,8 @@ func (l *lowerer) appendTo(to *ir.Memory, elements []ast.Expr) {
 			l.noInterface(a.Type())
 			r, ok := v.(record)
 			if !ok {
-				add.Fields, add.Args = append(add.Fields, a), append(add.Args, as[*ir.Value](l, v))
+				add.Fields = append(add.Fields, a)
+				add.Args = append(add.Args, as[*ir.Value](l, v))
 			}
 			for i, part := range r {
 				if !isBlank(a.Type(), i) {

@@ -38,7 +38,8 @@ func (s *scope) trim(list *[]*ir.Value) {
 // unreachable notes that control does not pass the last instruction.
 func (l *lowerer) unreachable() {
 	if !l.scope.dead {
-		l.scope.dead, l.scope.live = true, len(*l.Scope())
+		l.scope.dead = true
+		l.scope.live = len(*l.Scope())
 	}
 }
 

@@ -117,7 +117,8 @@ func (p *Pool) offset(data []byte) int {
 			p.Data = append(p.Data, 0)
 		}
 		offset = len(p.Data)
-		p.Data, p.offsets[string(data)] = append(p.Data, data...), offset
+		p.Data = append(p.Data, data...)
+		p.offsets[string(data)] = offset
 	}
 	return offset
 }
@@ -169,7 +170,8 @@ func (b *Builder) resident(key string, in *Inst) *Inst {
 	key = fmt.Sprint(in.Class, key)
 	if b.known[0][key] == nil {
 		b.count++
-		in.id, b.known[0][key] = b.count, in
+		in.id = b.count
+		b.known[0][key] = in
 	}
 	return b.known[0][key]
 }
@@ -206,7 +208,8 @@ func (b *Builder) frame() *Inst {
 // region appends a skip or loop. build fills its body, and returns its branch.
 func (b *Builder) region(k kind, build func() Branch) {
 	in := &Inst{kind: k}
-	b.lists, b.known = append(b.lists, &in.body), append(b.known, map[string]*Inst{})
+	b.lists = append(b.lists, &in.body)
+	b.known = append(b.known, map[string]*Inst{})
 	in.branch = build()
 	b.lists, b.known = b.lists[:len(b.lists)-1], b.known[:len(b.known)-1]
 	b.add(in, len(b.lists)-1)

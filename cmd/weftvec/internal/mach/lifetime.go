@@ -99,7 +99,8 @@ func (l *liveness) list(list []*Inst) {
 			s := &span{start: l.pos}
 			l.use(in.branch.Test.Args...)
 			l.list(in.body)
-			s.end, l.spans[in] = l.pos, s
+			s.end = l.pos
+			l.spans[in] = s
 		case loop:
 			l.loop(in)
 		}

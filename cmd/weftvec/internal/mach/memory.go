@@ -36,7 +36,8 @@ func (s *selector) addresses(v *ir.Value, t ir.Type, first, count int) (all []Ad
 	}
 	for word := first; word < first+count; word += at.Words {
 		piece := a
-		if piece.Lane = word / at.Words; v.Op != ir.Gather {
+		piece.Lane = word / at.Words
+		if v.Op != ir.Gather {
 			piece.Offset += piece.Lane * at.Stride
 		}
 		all = append(all, piece)
@@ -60,7 +61,8 @@ func (s *selector) load(v *ir.Value) (result regs) {
 	if v.Op == ir.Splat {
 		var index *Inst
 		if len(v.Args) > 0 {
-			if index = s.rounds[v.Args[0]]; index == nil {
+			index = s.rounds[v.Args[0]]
+			if index == nil {
 				index = s.isa.FirstLane(s.Builder, s.of(v.Args[0])[0])
 			}
 		}

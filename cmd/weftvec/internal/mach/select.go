@@ -172,7 +172,8 @@ func (s *selector) loop(v *ir.Value) Branch {
 	var count *Inst
 	var phis []*ir.Value
 	s.outside(func() {
-		if count = s.field(ir.FrameCount); len(v.Args) > 0 {
+		count = s.field(ir.FrameCount)
+		if len(v.Args) > 0 {
 			count = s.isa.FirstLane(s.Builder, s.of(v.Args[0])[0])
 		}
 	})
@@ -190,7 +191,8 @@ func (s *selector) loop(v *ir.Value) Branch {
 	counter, step := s.phi(s.Bytes(General, make([]byte, 8))), 1
 	s.rounds[v] = counter
 	if v.Op == ir.Rows {
-		s.done, step = counter, s.machine.Lanes<<v.Bits
+		s.done = counter
+		step = s.machine.Lanes << v.Bits
 	}
 
 	before := s.count

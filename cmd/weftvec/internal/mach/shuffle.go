@@ -31,7 +31,8 @@ func (s *selector) splitRegister(v *ir.Value, t ir.Type, i int) (size int, piece
 	n, half := v.Place.Words, s.machine.Lanes/width(t)/2
 	register := int(v.Bits)*width(t) + i
 	lower := register/n*2*n + register%n
-	if size = n * t.Size(); adjacent(v, t) {
+	size = n * t.Size()
+	if adjacent(v, t) {
 		size = half * t.Size()
 	}
 	return size, append(s.addresses(v, t, lower*half, half), s.addresses(v, t, (lower+n)*half, half)...)
@@ -105,7 +106,8 @@ func (t transposer) unweave(parts regs, word int) *Inst {
 	sources, from := make(regs, t.lanes), make([]int, t.lanes)
 	for row := range t.lanes {
 		at := row*n + word
-		sources[at%t.lanes], from[row] = parts[at/t.lanes], at%t.lanes
+		sources[at%t.lanes] = parts[at/t.lanes]
+		from[row] = at % t.lanes
 	}
 	return t.permute(t.blend(sources), from)
 }

@@ -119,7 +119,8 @@ func (m *masker) order(key *carried, a assignment) Pick {
 		case !key.reaches(v):
 			known[v] = v
 		case (v.Op == ir.Lt || v.Op == ir.Le) && (test == nil || test == v):
-			test, known[v] = v, m.Bool(outcome)
+			test = v
+			known[v] = m.Bool(outcome)
 		case v.Op == ir.Not:
 			known[v] = m.Op(v.Op, assume(v.Args[0], outcome, known))
 		case v.Type == ir.Bool && (v.Op == ir.And || v.Op == ir.AndNot || v.Op == ir.Or):

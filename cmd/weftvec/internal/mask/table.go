@@ -39,7 +39,8 @@ func (m *masker) locate(v *ir.Value) (n neighbourhood, distance int, ok bool) {
 	}
 	if sum := n.base; sum.Op == ir.Add && sum.Args[1].IsConst() {
 		if c := int64(ir.Signed(sum.Type.Size()).Wrap(sum.Args[1].Bits)); -maxReach < c && c < maxReach {
-			n.base, distance = sum.Args[0], int(c)
+			n.base = sum.Args[0]
+			distance = int(c)
 		}
 	}
 	return n, distance, true
@@ -138,7 +139,8 @@ func (m *masker) lookUp(v *ir.Value, t ir.Type) *ir.Value {
 		index = m.Convert(ir.I32, index)
 		load.Place.Offset += w.distance * step.Stride
 		if len(computed) == 1 && index.Uniform {
-			at, load.Place.Stride = index, step.Stride
+			at = index
+			load.Place.Stride = step.Stride
 		} else {
 			at = m.Op(ir.Add, at, m.With(ir.Mul, index, uint64(step.Stride)))
 		}

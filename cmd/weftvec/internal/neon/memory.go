@@ -74,14 +74,18 @@ func (ISA) Blend(b *mach.Builder, size int, v, w *mach.Inst, lanes uint) *mach.I
 // single lanes, whose mnemonics begin with V, take no offset.
 func access(modes, text string, at mach.Address, args []*mach.Inst) (allModes, full string, all []*mach.Inst) {
 	base, before := fmt.Sprintf("{%d}", len(args)), ""
-	modes, args = modes+"r", append(args, at.Base)
+	modes += "r"
+	args = append(args, at.Base)
 	if at.Offsets != nil {
 		before = fmt.Sprintf("MOVWU {%d+%d}, R5\nADD %s, R5\n", len(args), 4*at.Lane, base)
-		base, modes, args = "R5", modes+"s", append(args, at.Offsets)
+		base = "R5"
+		modes += "s"
+		args = append(args, at.Offsets)
 	}
 	operand := fmt.Sprintf("%d(%s)", at.Offset, base)
 	if text[0] == 'V' {
-		before, operand = before+fmt.Sprintf("ADD $%d, %s, R5\n", at.Offset, base), "(R5)"
+		before += fmt.Sprintf("ADD $%d, %s, R5\n", at.Offset, base)
+		operand = "(R5)"
 	}
 	return modes, before + strings.Replace(text, "@", operand, 1), args
 }

@@ -48,7 +48,8 @@ func Function(code *mach.Code) (lines []string, stack int) {
 		"ADD $16, RSP, R3", // past the saved link register
 	}
 	if code != nil {
-		lines, stack = append(lines, code.Lines...), code.Stack
+		lines = append(lines, code.Lines...)
+		stack = code.Stack
 	}
 	return append(lines,
 		"pause:", "MOVB ZR, exited+8(FP)", "RET",

@@ -62,7 +62,8 @@ func (m *Module) Write(path, text string) {
 // Run runs a command in the module, with more in its environment, and returns all that it prints.
 func (m *Module) Run(env []string, command ...string) (string, error) {
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env = m.Dir, append(os.Environ(), env...)
+	cmd.Dir = m.Dir
+	cmd.Env = append(os.Environ(), env...)
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }

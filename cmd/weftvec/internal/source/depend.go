@@ -88,7 +88,8 @@ func (d *Dependencies) AddShape(m *ir.Memory) {
 			return
 		}
 	}
-	d.Roots, d.shapes = append(d.Roots, root), append(d.shapes, line)
+	d.Roots = append(d.Roots, root)
+	d.shapes = append(d.shapes, line)
 }
 
 // shape is [fingerprint.Shape] for the type checker's types.

@@ -12,11 +12,14 @@ import (
 // operands are in registers.
 func access(text string, at mach.Address, args []*mach.Inst) (modes, full string, all []*mach.Inst) {
 	n := len(args)
-	modes, all = strings.Repeat("r", n+1), append(slices.Clip(args), at.Base)
+	modes = strings.Repeat("r", n+1)
+	all = append(slices.Clip(args), at.Base)
 	operand := fmt.Sprintf("%d({%d})", at.Offset, n)
 	if at.Offsets != nil {
 		text = fmt.Sprintf("MOVL {%d+%d}, CX\n", n+1, 4*at.Lane) + text
-		modes, operand, all = modes+"s", operand+"(CX*1)", append(all, at.Offsets)
+		modes += "s"
+		operand += "(CX*1)"
+		all = append(all, at.Offsets)
 	}
 	return modes, strings.Replace(text, "@", operand, 1), all
 }

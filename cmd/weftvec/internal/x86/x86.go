@@ -75,10 +75,12 @@ func Function(avx512, avx2 *mach.Code) (lines []string, stack int) {
 			continue
 		}
 		name := [...]string{"avx512", "avx2"}[i]
-		lines, stack = append(lines, name+":"), max(stack, code.Stack)
+		lines = append(lines, name+":")
+		stack = max(stack, code.Stack)
 		if code.Paired != nil {
 			lines = append(lines, fmt.Sprintf("TESTQ $%d, %d(DI)", 16>>i, ir.FrameCount), "JNE "+name+"_single")
-			lines, stack = append(append(lines, code.Paired.Lines...), name+"_single:"), max(stack, code.Paired.Stack)
+			lines = append(append(lines, code.Paired.Lines...), name+"_single:")
+			stack = max(stack, code.Paired.Stack)
 		}
 		lines = append(lines, code.Lines...)
 	}

@@ -46,7 +46,8 @@ func (m Maker) apply(op ir.Op, t ir.Type, args ...Expr) Expr {
 	var values []*ir.Value
 	var want [3]uint64
 	for i, a := range args {
-		values, want[i] = append(values, a.Value), a.Want
+		values = append(values, a.Value)
+		want[i] = a.Want
 	}
 	return Expr{m.Builder.Arithmetic(op, t, values...), ir.Eval(op, t, args[0].Type, want[0], want[1], want[2])}
 }
