@@ -25,7 +25,7 @@ type binder struct {
 	role  role
 	rands uint64 // Rand fields so far
 
-	// These describe the field in hand.
+	// These describe the field that is being bound.
 	path  string
 	tags  []string // not yet taken
 	query *query.Query
@@ -236,7 +236,7 @@ func (c *Commands) bind(b *binder) {
 	c.lane = b.job.Commands.Main()
 }
 
-// needsRuns refuses a field that goes by the last run, in an observer.
+// needsRuns refuses a field that compares with the job's previous run if it is in an observer, which has no runs.
 func (b *binder) needsRuns() {
 	if b.role == observer {
 		b.fail("an observer has no runs between which changes or events could gather; read them in a system")

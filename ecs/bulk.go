@@ -58,7 +58,8 @@ func AddAll[T any](to Target, q Querier, value T) {
 	r.release(arg)
 }
 
-// hold parks a value where it has an address without escaping to the heap, until release.
+// hold copies a value to scratch memory until release, which gives it an address without
+// making it escape to the heap.
 func hold[T any](r recording, op string, value T) edit.Arg {
 	t := r.core.Type(op, reflect.TypeFor[T](), world.AsAdded)
 	arg := edit.Arg{Type: t, Len: 1}

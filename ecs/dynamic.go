@@ -28,7 +28,7 @@ type chosen struct {
 	component Component
 	role      query.Role
 	tags      []string
-	outside   bool // bound to a query of no job, which never lets go of it
+	outside   bool // bound to a query outside jobs, which is never detached
 }
 
 func (t *Terms) add(op string, c Component, role query.Role, tags []string) Column {

@@ -11,10 +11,10 @@ import (
 // This file holds two nudges to the compiler. Neither changes behaviour, and a
 // test fails if they stop working.
 
-// inline lets a small function with a rare call in it be inlined. The compiler
-// charges a function for each call as if it were made, but charges little for
-// a function literal, and then inlines one that is called in just one place.
-// Without a call in a loop of lookups, many cache misses are in flight at once.
+// inline lets a small function with a rare call in it be inlined. The compiler's inlining
+// budget charges the full cost for each call in a function, but little for a function literal,
+// and it then inlines a literal that is called in just one place. This matters in a loop of
+// lookups: with no call in the loop, many cache misses can be in flight at once.
 func inline[T any](f func() (T, bool)) (T, bool) { return f() }
 
 func inlinePtr(f func() mem.Ptr) mem.Ptr { return f() }

@@ -13,8 +13,8 @@ import (
 	"github.com/weft/weft/internal/engine/world"
 )
 
-// These are the calls by entity for a Component. They take the full paths of their
-// typed twins, so they give the same results, and panic at the same mistakes.
+// These are the calls by entity for a Component. They take the full paths of the generic
+// functions, so they give the same results, and panic at the same mistakes.
 
 // in returns the component's type in a world. A buffer suits every use that a whole value does.
 func (c Component) in(core *world.Core, op string, use world.Use) *store.Type {

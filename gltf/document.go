@@ -207,7 +207,7 @@ type docBufferView struct {
 	} `json:"extensions,omitzero"`
 }
 
-// compressed returns nil if the view is not.
+// compressed returns the view's meshopt extension, or nil if it is not compressed.
 func (v *docBufferView) compressed() *docMeshopt { return cmp.Or(v.Extensions.KHR, v.Extensions.EXT) }
 
 type docMeshopt struct {

@@ -11,7 +11,7 @@ import (
 // nodeCost is about what a node takes, in a Model and again when it is baked.
 const nodeCost = 256
 
-// affordNodes must be called before nodes are added that the file does not list.
+// affordNodes charges the memory budget, and must be called before nodes are added that the file does not list.
 func (d *decoder) affordNodes(m *Model, count, weights int) error {
 	if count > maxListLength-len(m.Nodes) {
 		return fmt.Errorf("%d more nodes would pass the limit of %d; split the model", count, maxListLength)

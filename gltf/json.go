@@ -135,7 +135,7 @@ func (r *jsonReader) members(object reflect.Value) error {
 	return nil
 }
 
-// skip passes over the value of an unknown key, with a warning if that looks like a slip.
+// skip passes over the value of an unknown key, with a warning if the key looks like a typo.
 func (r *jsonReader) skip(key string, fields map[string]int) {
 	for known := range fields {
 		if strings.EqualFold(key, known) {

@@ -155,7 +155,7 @@ func (d *decoder) decode(file []byte) (*Model, error) {
 	return m, nil
 }
 
-// spend must be called before each allocation whose size the file chooses.
+// spend charges the memory budget, and must be called before each allocation whose size the file chooses.
 func (d *decoder) spend(bytes int64) error { return d.charge(&d.spent, baseMemory, bytes) }
 
 func (d *decoder) spendOnImages(bytes int64) error {

@@ -32,9 +32,10 @@ func (d *decoder) scene(m *Model) error {
 	return nil
 }
 
-// setRoots replaces the roots, which are all the nodes without a parent, with those that a
-// scene lists. The format forbids these to have a parent. Like three.js and Bevy, it shows
-// one that has without its ancestors, and also below them if they are in the scene.
+// setRoots replaces the roots, which so far are all the nodes without a parent, with those
+// that a scene lists. The format forbids a listed node to have a parent. If one has, it is
+// shown without its ancestors, and also below them if they are in the scene, as in three.js
+// and Bevy.
 func (d *decoder) setRoots(m *Model, roots, parents []int) error {
 	listed, below := make([]bool, len(m.Nodes)), make([]bool, len(m.Nodes))
 	roots = slices.DeleteFunc(roots, func(n int) (again bool) {

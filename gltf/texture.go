@@ -56,8 +56,8 @@ func (d *decoder) sampled(r reading) *Texture {
 	return &t
 }
 
-// affordSampling pays again for an image's pixels for each further way to sample it, since
-// baking makes a blob of each.
+// affordSampling charges an image's pixels to the memory budget again for each further
+// sampler, since baking makes a blob for each.
 func (d *decoder) affordSampling(img *Texture, way skin.TextureData) error {
 	ways := d.samplings[img]
 	if img.Image == nil || slices.Contains(ways, way) {

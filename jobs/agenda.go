@@ -8,7 +8,9 @@ import (
 	"sync/atomic"
 )
 
-// An agenda orders a pool's tasks. Its lock also guards who holds each container.
+// An agenda is the dependency graph of a pool's scheduled tasks, with the queue of those that
+// are ready to run ("on offer"). Its lock also guards the record of which tasks hold each
+// container.
 type agenda struct {
 	offered atomic.Int32 // the length of offers, for searchers
 	_       cacheLinePad
@@ -17,8 +19,8 @@ type agenda struct {
 	serial   uint64
 	live     list.List                    // of *task: unfinished, in the order scheduled
 	offers   list.List                    // of *task: ready and unclaimed
-	unraised shrinkingMap[*Panic, uint64] // to the order in which they came
-	faults   uint64                       // how many have come
+	unraised shrinkingMap[*Panic, uint64] // panics that no Wait has raised, each with its sequence number
+	faults   uint64                       // how many panics there have been
 	unblocks uint64                       // how many tasks have lost their last blocker
 	visits   uint64                       // how many tasks needed has looked at
 }
@@ -32,22 +34,22 @@ func (a *agenda) add(t *task, after []Handle) {
 	t.serial = a.serial
 	t.live = a.live.PushBack(t)
 
-	var leaders []*task
+	var predecessors []*task
 	for _, h := range after {
-		leaders = append(leaders, h.task)
+		predecessors = append(predecessors, h.task)
 	}
 	for _, c := range t.reads {
-		leaders = c.access().addReader(t, leaders)
+		predecessors = c.access().addReader(t, predecessors)
 	}
 	for _, c := range t.writes {
-		leaders = c.access().addWriter(t, leaders)
+		predecessors = c.access().addWriter(t, predecessors)
 	}
-	leaders = slices.DeleteFunc(leaders, func(l *task) bool { return l == nil || l == t })
-	slices.SortFunc(leaders, bySerial)
-	t.leaders = slices.Compact(leaders)
-	for _, l := range t.leaders {
+	predecessors = slices.DeleteFunc(predecessors, func(l *task) bool { return l == nil || l == t })
+	slices.SortFunc(predecessors, bySerial)
+	t.predecessors = slices.Compact(predecessors)
+	for _, l := range t.predecessors {
 		if !l.finished.Load() {
-			l.followers = append(l.followers, t)
+			l.successors = append(l.successors, t)
 			t.blockers++
 		}
 	}
@@ -61,7 +63,7 @@ func (a *agenda) add(t *task, after []Handle) {
 
 func bySerial(a, b *task) int { return cmp.Compare(a.serial, b.serial) }
 
-// unblock starts or offers a task whose leaders have all finished, or reports
+// unblock starts or offers a task whose predecessors have all finished, or reports
 // that it has nothing to run.
 func (a *agenda) unblock(t *task) (empty bool) {
 	helpers := t.helpers
@@ -128,7 +130,7 @@ func (a *agenda) finish(t *task, fault *Panic) {
 	a.markFinished(t)
 }
 
-// markFinished also finishes the followers that have nothing to run. It does not
+// markFinished also finishes the successors that have nothing to run. It does not
 // recurse, since combinations of handles can form a chain of any length.
 func (a *agenda) markFinished(t *task) {
 	for stack := []*task{t}; len(stack) > 0; {
@@ -136,7 +138,7 @@ func (a *agenda) markFinished(t *task) {
 		stack = stack[:len(stack)-1]
 		t.finished.Store(true)
 		a.live.Remove(t.live)
-		for _, f := range t.followers {
+		for _, f := range t.successors {
 			f.blockers--
 			if f.blockers > 0 {
 				continue
@@ -148,15 +150,15 @@ func (a *agenda) markFinished(t *task) {
 		}
 		t.wakeWaiters()
 		t.body = nil
-		t.followers = nil
+		t.successors = nil
 		t.waiters = nil
 		t.live = nil
 	}
 }
 
-// abandon has a task fail without running, if it is still blocked. Its handle is
-// likely to be lost with the caller's stack, so waiting for the heirs frees its
-// containers too.
+// abandon makes a task fail without running, if it is still blocked. Its handle is likely to
+// be lost as the caller's stack unwinds, so it is attached to the heirs: waiting for one of
+// those frees its containers too.
 func (a *agenda) abandon(t *task, fault *Panic, heirs []*task) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -173,7 +175,7 @@ func (a *agenda) abandon(t *task, fault *Panic, heirs []*task) {
 	}
 }
 
-// disown has a task fail without running, because the caller of Run is gone.
+// disown makes a task fail without running, because the goroutine that called Run has exited.
 func (a *agenda) disown(t *task) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -188,7 +190,7 @@ func (a *agenda) disown(t *task) {
 	}
 }
 
-// collect notes that the program knows t, and so all its leaders, to be
+// collect notes that the program knows t, and so all its predecessors, to be
 // finished. That frees their containers.
 func (a *agenda) collect(t *task, raising bool) {
 	a.mu.Lock()
@@ -198,7 +200,7 @@ func (a *agenda) collect(t *task, raising bool) {
 	}
 	for stack := []*task{t}; len(stack) > 0; {
 		t := stack[len(stack)-1]
-		stack = append(stack[:len(stack)-1], t.leaders...)
+		stack = append(stack[:len(stack)-1], t.predecessors...)
 		if t.collected {
 			continue
 		}
@@ -214,18 +216,18 @@ func (a *agenda) collect(t *task, raising bool) {
 		for _, c := range t.writes {
 			c.access().dropWriter(t)
 		}
-		t.leaders, t.abandoned = nil, nil
+		t.predecessors, t.abandoned = nil, nil
 	}
 }
 
-// eachBlocker visits the unfinished leaders of t.
+// eachBlocker visits the unfinished predecessors of t.
 func (a *agenda) eachBlocker(t *task, visit func(*task)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if t.blockers == 0 {
 		return
 	}
-	for _, l := range t.leaders {
+	for _, l := range t.predecessors {
 		if !l.finished.Load() {
 			visit(l)
 		}

@@ -93,7 +93,7 @@ func (p *permit) renew(op string, m mode) {
 	}
 }
 
-// outOfView is a panic that words its message late, so that At and Set inline.
+// outOfView is a panic value that formats its message lazily, so that At and Set can be inlined.
 type outOfView struct {
 	*permit
 	index int

@@ -8,12 +8,13 @@ import (
 // cacheLinePad keeps what one core writes apart from what another polls.
 type cacheLinePad [64]byte
 
-// A board is a list of reusable posts, which searchers walk without a lock.
+// A board is where work is published for idle workers to find: a linked list of reusable
+// posts, which they walk without a lock.
 //
-// The first few posts stay for good. Any more are on the list only while they
-// are taken, so a burst of callers leaves nothing to walk. Such a post keeps its
-// link when it leaves, and returns ahead of the others of its kind: a searcher
-// that stands on it still reaches all that lay ahead.
+// The first few posts are permanent. Extra ones are on the list only while in use, so a burst
+// of callers leaves no long list behind. An extra post keeps its next pointer when it is
+// unlinked, and is reinserted ahead of the other extras. So a worker that is standing on it
+// still reaches every post that lay ahead.
 type board[T any] struct {
 	first post[T]
 

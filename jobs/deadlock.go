@@ -17,15 +17,15 @@ type cycle struct {
 // A need is one step of a cycle.
 type need struct {
 	goal  goal
-	stall *stall // the wait for the goal, or nil if that is a leader of the one before
+	stall *stall // the wait for the goal, or nil if that is a predecessor of the one before
 }
 
-// chooseVictim turns the cycle so that it begins with the wait that is to panic,
-// and returns that. It words the message now, while nothing on the cycle can move.
+// chooseVictim picks the wait that is to panic, rotates the cycle to begin there, and returns
+// it. It formats the message now, while nothing on the cycle can move.
 //
-// The victim is the wait that leads to the oldest goal. That is no child of the
-// waiter, so the panic travels from children to parents, and none is left running
-// with nobody to wait for it.
+// The victim is the wait that leads to the oldest goal. That goal cannot be a child of the
+// waiter, so the panic travels from children to parents, and no child is left running with
+// nobody to wait for it.
 func (c *cycle) chooseVictim() *stall {
 	first := none
 	for i, n := range c.needs {

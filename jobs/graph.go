@@ -51,14 +51,14 @@ type Graph struct {
 }
 
 type node struct {
-	work      Work
-	name      string
-	followers []int32 // ascending
-	leaders   int32   // how many nodes have this one as a follower
-	arrived   atomic.Int32
-	failed    atomic.Bool // it, or a step before it, panicked
-	pinned    bool
-	onlyEnd   bool // it is pinned, and another worker ran its last range
+	work         Work
+	name         string
+	successors   []int32 // ascending
+	predecessors int32   // how many nodes have this one as a successor
+	arrived      atomic.Int32
+	failed       atomic.Bool // it, or a step before it, panicked
+	pinned       bool
+	onlyEnd      bool // it is pinned, and another worker ran its last range
 }
 
 // NewGraph prepares steps for [Pool.RunGraph]. It does not keep the slice.
@@ -83,13 +83,13 @@ func NewGraph(steps []Step) *Graph {
 	for i := range g.nodes {
 		n := &g.nodes[i]
 		switch {
-		case n.leaders > 0:
+		case n.predecessors > 0:
 		case n.pinned:
 			g.pinnedRoots.add(i)
 		default:
 			g.roots.add(i)
 		}
-		if len(n.followers) == 0 {
+		if len(n.successors) == 0 {
 			g.sinks++
 		}
 	}
@@ -98,11 +98,10 @@ func NewGraph(steps []Step) *Graph {
 
 type edge struct{ from, to int32 }
 
-// essentialEdges returns the edges that others do not imply, ordered by target.
+// essentialEdges returns the edges that others do not imply (the transitive reduction), ordered by target.
 //
-// Finding them takes a bit for each pair of steps. So it is done within blocks
-// that are small enough for those bits to be in proportion to the input, and
-// edges between blocks are all kept.
+// Finding them takes a bit for each pair of steps. To keep that memory in proportion to the
+// input, the reduction is done within blocks of steps, and edges between blocks are all kept.
 func essentialEdges(steps []Step) []edge {
 	if len(steps) == 0 {
 		return nil
@@ -146,7 +145,7 @@ func essentialEdges(steps []Step) []edge {
 	return edges
 }
 
-// link cuts all lists of followers from one array.
+// link builds the lists of successors, as slices of one array.
 func (g *Graph) link(edges []edge) {
 	counts := make([]int, len(g.nodes))
 	for _, e := range edges {
@@ -154,12 +153,12 @@ func (g *Graph) link(edges []edge) {
 	}
 	space := make([]int32, len(edges))
 	for i, n := range counts {
-		g.nodes[i].followers = space[:0:n]
+		g.nodes[i].successors = space[:0:n]
 		space = space[n:]
 	}
 	for _, e := range edges {
-		g.nodes[e.from].followers = append(g.nodes[e.from].followers, e.to)
-		g.nodes[e.to].leaders++
+		g.nodes[e.from].successors = append(g.nodes[e.from].successors, e.to)
+		g.nodes[e.to].predecessors++
 	}
 }
 
@@ -173,10 +172,10 @@ func (g *Graph) fail(step int, fault *Panic) {
 	}
 }
 
-// passOnFailure hands a node's mark to its followers, and so clears it for the next run.
+// passOnFailure hands a node's mark to its successors, and so clears it for the next run.
 func (g *Graph) passOnFailure(n *node) {
 	n.failed.Store(false)
-	for _, f := range n.followers {
+	for _, f := range n.successors {
 		g.nodes[f].failed.Store(true)
 	}
 }

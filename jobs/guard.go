@@ -16,7 +16,7 @@ type Container interface {
 	settle(completed bool)
 }
 
-// A guard knows which jobs hold a container.
+// A guard records which jobs hold a container. It gives a new job its dependencies, and catches undeclared access.
 type guard struct {
 	pool       *Pool
 	kind, name string
@@ -41,26 +41,26 @@ func (g *guard) label() string { return fmt.Sprintf("%s %q", g.kind, g.name) }
 
 func isCollected(t *task) bool { return t.collected }
 
-// addReader records a reader and appends what it must wait for to leaders.
-func (g *guard) addReader(t *task, leaders []*task) []*task {
+// addReader records a reader and appends what it must wait for to predecessors.
+func (g *guard) addReader(t *task, predecessors []*task) []*task {
 	g.readers = append(g.readers, t)
 	if g.writer != nil {
-		leaders = append(leaders, g.writer)
+		predecessors = append(predecessors, g.writer)
 	}
-	return leaders
+	return predecessors
 }
 
-// addWriter records a writer and appends what it must wait for to leaders.
-func (g *guard) addWriter(t *task, leaders []*task) []*task {
-	leaders = append(leaders, slices.DeleteFunc(g.readers, isCollected)...)
+// addWriter records a writer and appends what it must wait for to predecessors.
+func (g *guard) addWriter(t *task, predecessors []*task) []*task {
+	predecessors = append(predecessors, slices.DeleteFunc(g.readers, isCollected)...)
 	if g.writer != nil {
-		leaders = append(leaders, g.writer)
+		predecessors = append(predecessors, g.writer)
 	}
 	g.writer = t
 	g.written = t.serial
 	g.readers = nil
 	g.collected = 0
-	return leaders
+	return predecessors
 }
 
 // dropReader forgets a reader that has been collected.
@@ -112,8 +112,8 @@ func (g *guard) check(s *Scope, op string, m mode) {
 	}
 }
 
-// checkAlone is check for what the ranges of a parallel job cannot do to data
-// that they all write.
+// checkAlone is check for an operation that is not safe while the ranges of a parallel job all
+// write the container.
 func (g *guard) checkAlone(s *Scope, op string, m mode, remedy string) {
 	g.check(s, op, m)
 	if g.splitBy(s) {

@@ -109,7 +109,7 @@ func (h *helper) share(l *loop, seen loopState) {
 func (h *helper) park() bool {
 	p := h.pool
 	p.countCores()
-	p.thrift.earn(h.worked)
+	p.wakeBudget.earn(h.worked)
 	h.before, h.worked = min(h.before/2+h.worked, maxCredit), 0
 	p.mu.Lock()
 	closed := p.closed.Load()
@@ -121,7 +121,7 @@ func (h *helper) park() bool {
 	if closed {
 		return false
 	}
-	p.recruit() // work posted since the last search has counted on this searcher
+	p.recruit() // whoever posted work since the last search has relied on this searcher to find it
 	h.sleep()
 	return true
 }

@@ -68,7 +68,7 @@ func (p *Pool) Run(job Job) {
 	Handle{t}.Wait()
 }
 
-// awaitTurn waits for the leaders of an inline task. If the caller does not come
+// awaitTurn waits for the predecessors of an inline task. If the caller does not come
 // back, because one of them ends its goroutine, nobody is left to execute the task.
 func (t *task) awaitTurn() {
 	returned := false

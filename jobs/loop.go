@@ -168,15 +168,15 @@ func (p *Pool) openLoop(g *Graph) (*loop, loopState) {
 	return nil, 0
 }
 
-// lingers waits a moment and reports whether the use that was seen is still open.
+// lingers waits a moment, and reports whether the same use of the loop is still open, and so worth joining.
 func (l *loop) lingers(seen loopState) bool {
 	pause(patience)
 	state := l.state.load()
 	return state.sameUse(seen) && state&loopOpen != 0
 }
 
-// join enters the use of the loop that was seen. Seats are unique, since no
-// member leaves an open loop.
+// join enters the loop, unless it has been closed or reused since it was seen. Seats are
+// unique, since no member leaves an open loop.
 func (l *loop) join(seen loopState) (seat int, ok bool) {
 	for {
 		state := l.state.load()
@@ -239,7 +239,7 @@ func (l *loop) exhaust(number, worker int) {
 		for lo, hi := s.claim(l.parts, i == 0); lo < hi; lo, hi = s.claim(l.parts, i == 0) {
 			last := (hi - 1) * l.grain // where the last block starts; its end might overflow
 			l.body.Range(worker, lo*l.grain, last+min(l.grain, l.items-last))
-			if l.pool.thrift.alone() && !asked {
+			if l.pool.wakeBudget.alone() && !asked {
 				asked = true
 				l.pool.reconsider()
 			}

@@ -7,11 +7,12 @@ import (
 	"sync/atomic"
 )
 
-// Wait is not told which job calls it, and Go has no goroutine-local storage.
-// But a goroutine can read the return addresses on its own stack. So work runs
-// under a few calls that spell a number, one call for each hexadecimal digit,
-// made from a line of its own for each value. A waiter that is about to park
-// reads the numbers back. Unlike a printed trace, this works at any depth.
+// Deadlock detection has to know which jobs a waiting goroutine is inside. Wait is not told
+// that, and Go has no goroutine-local storage. But a goroutine can read the return addresses
+// on its own stack. So each piece of work runs under a few nested calls that encode its
+// number: one call for each hexadecimal digit, made from a different line for each value of
+// the digit. A waiter that is about to park decodes the numbers with runtime.Callers. Unlike
+// parsing a printed trace, this works at any depth.
 
 // A mark identifies a task, a loop, a graph or a pool on the stacks of the
 // goroutines that it cannot end without. Later marks are greater.

@@ -8,11 +8,14 @@ import (
 	"time"
 )
 
-// The idea: work is never handed to a worker. Whoever has work posts it where
-// others can see it, and starts on it at once. Idle workers watch the posts,
-// and join in when work has lain there long enough to be worth the cache
-// misses. So tiny work runs at nearly single-threaded speed, and a loop or a
-// graph ends even if no worker ever comes.
+// Work is never handed to a particular worker. Whoever has work posts it where others can see
+// it, and starts on it at once. Idle workers poll the posts, and steal a share once work has
+// stayed there long enough to be worth the cache misses. So tiny work runs at nearly
+// single-threaded speed, and a loop or a graph ends even if no worker ever comes.
+//
+// loop.go and span.go share out a range of items, runner.go runs a graph of steps, and
+// agenda.go orders scheduled jobs. wakebudget.go decides when to wake a parked worker, and
+// stall.go detects deadlocks.
 
 // reserveDelay is how long work lies unclaimed before a worker is woken for
 // which there is no core. The running ones may be blocked rather than busy.
@@ -32,8 +35,8 @@ type Pool struct {
 	closed    atomic.Bool  // set under mu
 	_         cacheLinePad
 
-	thrift thrift
-	_      cacheLinePad
+	wakeBudget wakeBudget
+	_          cacheLinePad
 
 	graphs board[atomic.Pointer[Graph]]
 	loops  board[loop]
@@ -60,7 +63,7 @@ func NewPool(workers int) *Pool {
 		workers = min(runtime.GOMAXPROCS(0), maxWorkers)
 	}
 	p := &Pool{workers: workers, mark: newMark(), nudge: make(chan struct{}, 1)}
-	p.thrift.earn(firstCredit)
+	p.wakeBudget.earn(firstCredit)
 	p.decoy = p.running.Done
 	p.countCores()
 	for number := 1; number < workers; number++ {
@@ -145,7 +148,7 @@ func (p *Pool) announce() {
 	}
 }
 
-// recruit passes on a searcher's duty.
+// recruit is called by a worker that stops searching, so that another one searches in its place.
 func (p *Pool) recruit() {
 	if p.searching.Load() == 0 && p.hasWork() {
 		p.summon()
@@ -166,24 +169,24 @@ func (p *Pool) summon() {
 	}
 }
 
-// worthAWake holds back only the first worker, since the others are recruited
-// for work that has proved to last, and never from a scheduled job, whose poster
-// does not start on it.
+// worthAWake reports whether to wake a worker now. The budget can delay only the first worker,
+// since later ones are recruited for work that has proved to last. It never delays one for a
+// scheduled job, which its poster does not start on.
 func (p *Pool) worthAWake() bool {
-	return p.awake.Load() > 0 || p.agenda.offered.Load() > 0 || p.thrift.allows(now())
+	return p.awake.Load() > 0 || p.agenda.offered.Load() > 0 || p.wakeBudget.allows(now())
 }
 
 // reconsider wakes a worker if work that began alone has gone on for long enough.
 func (p *Pool) reconsider() {
-	if now() >= time.Duration(p.thrift.due.Load()) {
+	if now() >= time.Duration(p.wakeBudget.due.Load()) {
 		p.recruit()
 	}
 }
 
 // workEnded follows a loop or a graph.
 func (p *Pool) workEnded() {
-	if p.thrift.alone() {
-		p.thrift.ended(now())
+	if p.wakeBudget.alone() {
+		p.wakeBudget.ended(now())
 	}
 }
 
@@ -193,8 +196,9 @@ func (p *Pool) wakeOne() {
 	defer p.mu.Unlock()
 	for _, h := range p.helpers {
 		if h.unpark() {
-			// Go keeps the goroutine readied last for this core, and lets an idle
-			// core have it only after a sleep of some 60 µs. So ready another.
+			// Go's scheduler keeps the goroutine readied last in this core's runnext slot, from which an
+			// idle core steals only after a sleep of some 60 µs. Starting a trivial goroutine pushes the
+			// worker out of that slot.
 			p.running.Add(1)
 			go p.decoy()
 			return

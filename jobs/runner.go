@@ -72,9 +72,9 @@ func (g *Graph) runUntilPanic(next *int) {
 	}
 }
 
-// A runner is one worker's part in a run of a graph. Those of its methods that
-// may end a step return a step that this made ready and that nobody else knows
-// of, or none: a chain of steps thus stays on one core and posts nothing.
+// A runner is one worker's part in a run of a graph. A method that may end a step returns a
+// successor that has thereby become ready and has not been posted, or none. The worker runs
+// that next, so a chain of steps stays on one core and posts nothing.
 type runner struct {
 	graph  *Graph
 	pool   *Pool
@@ -267,21 +267,21 @@ func (r runner) abort(step int, fault *Panic) {
 	}
 }
 
-// release tells the followers of a step that it has ended.
+// release tells the successors of a step that it has ended.
 func (r runner) release(step int) (next int) {
 	g := r.graph
 	n := &g.nodes[step]
 	if n.failed.Load() {
 		g.passOnFailure(n)
 	}
-	if len(n.followers) == 0 && g.sinksLeft.Add(-1) == 0 {
+	if len(n.successors) == 0 && g.sinksLeft.Add(-1) == 0 {
 		g.caller.wake()
 	}
 	next = none
-	for _, i := range n.followers {
+	for _, i := range n.successors {
 		f := &g.nodes[i]
-		if f.leaders > 1 {
-			if f.arrived.Add(1) < f.leaders {
+		if f.predecessors > 1 {
+			if f.arrived.Add(1) < f.predecessors {
 				continue
 			}
 			f.arrived.Store(0)

@@ -8,10 +8,9 @@ import (
 // maxBlocks is the most that a span can count, on any platform.
 const maxBlocks = math.MaxInt32
 
-// A span is the unclaimed rest of one worker's part of a loop, in blocks. Its
-// worker eats it from the front and thieves from the back, so the border
-// between two workers, and with it what their caches hold, moves little from
-// frame to frame.
+// A span is what remains unclaimed of one worker's part of a loop, in blocks. Its owner takes
+// work from the front, and other workers steal from the back. So the border between two
+// workers, and with it what their caches hold, moves little from frame to frame.
 type span struct {
 	bounds atomic.Uint64 // lo<<32 | hi
 	_      cacheLinePad
@@ -19,8 +18,8 @@ type span struct {
 
 func packBounds(lo, hi int) uint64 { return uint64(lo)<<32 | uint64(hi) }
 
-// claim takes one part in so many of what is left: few claims, yet small ones at
-// the end, where they decide the balance. The range is empty if nothing is left.
+// claim takes 1/parts of what is left, as in guided self-scheduling: there are few claims, yet
+// small ones at the end, where they decide the balance. The range is empty if nothing is left.
 func (s *span) claim(parts int, front bool) (lo, hi int) {
 	for {
 		old := s.bounds.Load()

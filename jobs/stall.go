@@ -6,24 +6,24 @@ import (
 	"sync/atomic"
 )
 
-// The idea: a task needs its leaders, and whatever has its mark on the stack of
-// a parked goroutine needs what that goroutine waits for. Each of them needs all
-// of these, so a cycle is a deadlock, and nothing else is reported as one:
+// Deadlocks are found as cycles in a wait-for graph. A task needs its predecessors. Whatever
+// has its mark on the stack of a parked goroutine needs what that goroutine waits for. Every
+// such need must be met, so a cycle is a deadlock, and nothing else is reported as one:
 //
 //	job A --waits for--> job B' --is ordered after--> job B
 //	  ^                                                 |
 //	  +--is ordered after-- job A' <--waits for---------+
 //
-// Nothing needs a new task yet, so only a wait can close a cycle, and each wait
-// looks for one when it first parks. One wait on the cycle is then refused. It is
-// never that of For or RunGraph, since other workers are still inside them. There
-// always is another, because loops and graphs only nest.
+// Nothing needs a task that has only just been scheduled, so only a wait can close a cycle,
+// and each wait looks for one when it first parks. One wait on the cycle then panics. It is
+// never that of For or RunGraph, since other workers are still inside them. There always is
+// another, because loops and graphs only nest.
 
 // A goal is what can be waited for.
 type goal struct {
 	mark mark
 	task *task // nil unless it is one
-	pool bool  // it is the end of a pool's goroutines
+	pool bool  // the goal is that a pool's goroutines end
 }
 
 func (g goal) refusable() bool { return g.task != nil || g.pool }

@@ -21,23 +21,23 @@ type task struct {
 	background    bool
 	inline        bool // Run's caller executes it, so it is never offered
 
-	unblocked atomic.Bool // it is inline, and its leaders have finished
+	unblocked atomic.Bool // it is inline, and its predecessors have finished
 	finished  atomic.Bool
-	fault     *Panic // its own or a leader's; fixed once finished
+	fault     *Panic // its own or a predecessor's; fixed once finished
 
 	// Guarded by the agenda's lock.
-	serial    uint64
-	leaders   []*task       // what it depends on; kept until it is collected
-	followers []*task       // kept until it is finished
-	blockers  int           // unfinished leaders
-	live      *list.Element // its place among the unfinished tasks
-	offer     *list.Element // its place among the offered tasks
-	helpers   []*watch      // would run it once it is on offer
-	waiters   []*waiter     // wait for this very task
-	abandoned []*task       // what it was refused to wait for; collected with it
-	visit     uint64        // the agenda's visits when it was last found to be needed
-	barrenAt  uint64        // when nothing that it needs was on offer; see runnable
-	collected bool
+	serial       uint64
+	predecessors []*task       // what it depends on; kept until it is collected
+	successors   []*task       // kept until it is finished
+	blockers     int           // unfinished predecessors
+	live         *list.Element // its place among the unfinished tasks
+	offer        *list.Element // its place among the offered tasks
+	helpers      []*watch      // would run it once it is on offer
+	waiters      []*waiter     // wait for this very task
+	abandoned    []*task       // what it was refused to wait for; collected with it
+	visit        uint64        // the agenda's visits when it was last found to be needed
+	barrenAt     uint64        // when nothing that it needs was on offer; see runnable
+	collected    bool
 }
 
 func (t *task) goal() goal { return goal{mark: t.mark, task: t} }
@@ -79,7 +79,7 @@ func (t *task) wakeWaiters() {
 	}
 }
 
-// execute runs a task that the caller has claimed, or skips it if a leader failed.
+// execute runs a task that the caller has claimed, or skips it if a predecessor failed.
 func (t *task) execute() {
 	returned := false
 	defer func() {
@@ -101,9 +101,9 @@ func (t *task) execute() {
 	returned = true
 }
 
-// inheritFault takes on the panic of the earliest leader that has one.
+// inheritFault takes on the panic of the earliest predecessor that has one.
 func (t *task) inheritFault() {
-	for _, l := range t.leaders {
+	for _, l := range t.predecessors {
 		t.fault = cmp.Or(t.fault, l.fault)
 	}
 }

@@ -4,10 +4,10 @@ import "sync/atomic"
 
 // A waiter lets one goroutine wait for others: it spins, then parks.
 //
-// What it awaits may call For, and would then have one core too few. But Go
-// cannot tell whose loop that is, and a stranger's loop might hold the waiter
-// up. So the waiter lends its core to a short-lived goroutine, the stand-in,
-// and stays free to return.
+// The awaited work may call For, which would then have one core too few. The waiter cannot
+// simply join that loop: it cannot tell whose loop it is, and an unrelated one might keep it
+// busy long after its own wait is over. So it lends its core to a short-lived goroutine, the
+// stand-in, and stays free to return.
 type waiter struct {
 	bell   chan struct{}
 	parked atomic.Bool

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// A watch is one goroutine's wait for a task. The tasks that this needs report
-// to it when they come on offer, so it looks at each of them once.
+// A watch is one goroutine's wait for a task. The tasks that it depends on notify the watch
+// when they become ready, so the waiter, which helps to run them, looks at each only once.
 type watch struct {
 	*waiter
 	offered atomic.Bool // ready is not empty
@@ -35,7 +35,7 @@ func (w *watch) offer(t *task) {
 }
 
 // await returns once reached is set, which is t.finished or t.unblocked. It works
-// on t and its leaders meanwhile, and panics if the wait could never end.
+// on t and its predecessors meanwhile, and panics if the wait could never end.
 func (t *task) await(reached *atomic.Bool) {
 	if reached.Load() {
 		return
@@ -102,7 +102,7 @@ func (t *task) advance() {
 	}
 }
 
-// runnable returns what t needs, leaders first, unless none of that is on offer.
+// runnable returns what t needs, predecessors first, unless none of that is on offer.
 // It remembers such a result, so that polling a long chain does not walk it again.
 func (a *agenda) runnable(t *task) []*task {
 	if t.finished.Load() || a.offered.Load() == 0 {
@@ -123,7 +123,7 @@ func (a *agenda) runnable(t *task) []*task {
 	return nil
 }
 
-// needed returns t and its unfinished leaders, and theirs, as far as they are
+// needed returns t and its unfinished predecessors, and theirs, as far as they are
 // wanted. The caller holds the lock.
 func (a *agenda) needed(t *task, wanted func(*task) bool) (found []*task) {
 	start := a.visits
@@ -136,7 +136,7 @@ func (a *agenda) needed(t *task, wanted func(*task) bool) (found []*task) {
 	}
 	visit(t)
 	for done := 0; done != len(found); done++ { // found grows meanwhile
-		for _, l := range found[done].leaders {
+		for _, l := range found[done].predecessors {
 			visit(l)
 		}
 	}

@@ -9,6 +9,11 @@ import (
 	"github.com/weft/weft/skin"
 )
 
+// Hidden surfaces are found by casting rays. With the character in its rest pose, a ray leaves
+// each vertex along its normal, and the vertex is covered if the ray soon meets a layer that
+// may hide it. A Rule then decides which triangles to drop, from which of their vertices are
+// covered.
+
 // headStart returns how far behind its vertex a ray starts: well beyond the rounding of the
 // coordinates, which would otherwise decide whether cloth that lies on the skin covers it.
 func headStart(positions []geom.Vec3) float32 {

@@ -40,7 +40,8 @@ const (
 	ops
 )
 
-// A target is the index of one of a plan's bones, or the complement of that of an export.
+// A target is the index of one of a plan's bones or, if negative, the bitwise complement of
+// the index of an export.
 type target int32
 
 // A surface is a mesh that can hide or be hidden.

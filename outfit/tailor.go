@@ -60,7 +60,7 @@ func (t *tailor) apply(w *ecs.World, cmd *command, subject ecs.Entity) {
 	}
 }
 
-// worldOf goes by the Locals, since a character that is new has no World yet.
+// worldOf composes the Locals of e and its ancestors, since a new character has no transform.World yet.
 func worldOf(w *ecs.World, e ecs.Entity) geom.Mat4 {
 	m := geom.Identity()
 	for range maxDepth {

@@ -44,12 +44,13 @@ type Controller struct {
 	stance stance `scene:"-"`
 }
 
-// A stance is where the last step left a character and the body under it. Setting
-// the one against the other gives the ride exactly, however that body has been moved.
+// A stance is where the last step left a character and the body under it. Comparing that pose
+// of the body with its present one gives the exact motion of the platform, however the body
+// was moved.
 type stance struct {
 	position geom.Vec3
 	ground   rigid.Pose // zero if unknown
-	// below is, in the air, the collider that it is about to land on, or else the one that it left.
+	// below is set in the air: the collider that the character is about to land on, or else the one that it left.
 	below ecs.Entity
 	// bumped is the body that it has flown into, and expects to give way.
 	bumped ecs.Entity
@@ -57,7 +58,7 @@ type stance struct {
 	leapt  bool // whether it was lifted out of something that it had been put in
 }
 
-// isLeft reports whether something other than a step has taken the character to a position.
+// isLeft reports whether the character has been moved to a position by something other than a step.
 func (s *stance) isLeft(position geom.Vec3) bool { return s.known && position != s.position }
 
 // support returns the collider whose body moves the character, and is never moved by it.

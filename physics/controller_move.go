@@ -13,9 +13,9 @@ import (
 	"github.com/weft/weft/transform"
 )
 
-// moveControllers runs after the bodies have moved, so that a character is never
-// a step behind its platform. All see the world as that left it, and so they move
-// in parallel. Their own bodies follow in the next step.
+// moveControllers runs after the bodies have moved, so that a character is never a step behind
+// its platform. Every character sees the world as the step left it, so they can move in
+// parallel. Their own bodies follow in the next step.
 type moveControllers struct {
 	ecs.Query
 	Controller ecs.Write[Controller]
@@ -39,8 +39,8 @@ type moveControllers struct {
 }
 
 const (
-	// leastRide is the least move of its ground, in metres or radians, that a character
-	// follows. One that trembled with a body at rest would keep that from sleeping.
+	// leastRide is the least move of its ground, in metres or radians, that a character follows. A
+	// character that followed the jitter of a resting body would keep that body from sleeping.
 	leastRide = 1e-4
 	// leastLeap, in metres, is more than a character is lifted by to get its skin clear.
 	leastLeap = 0.005
@@ -156,7 +156,7 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 		footing = ch.Walk(c.Walk.Add(c.Velocity).Scale(ch.dt))
 	} else {
 		ch.Steer(c.Walk.Scale(ch.dt))
-		// Half the gain on each side of the move puts a jump on its true parabola.
+		// Applying half of gravity's gain in velocity on each side of the move puts a jump on its true parabola.
 		gain := ch.world.Gravity.Scale(ch.dt / 2)
 		flight := c.Velocity.Add(gain)
 		c.Velocity, footing = ch.Fall(flight, ch.dt)
@@ -186,8 +186,8 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 	ch.support = ch.world.bodyNumber(c.support())
 }
 
-// ride moves and turns the character as its ground has, and returns the velocity
-// of that. It is not done if the ground has yet to move by enough to follow.
+// ride moves and turns the character as its ground has moved, and returns the ground's
+// velocity there. done is false if the ground has yet to move by enough to follow.
 func (ch *character) ride(c *Controller, at *geom.TRS) (velocity geom.Vec3, done bool) {
 	was, is := c.stance.ground, ch.world.poseUnder(c.Ground)
 	if was == is || was == (rigid.Pose{}) || is == (rigid.Pose{}) {

@@ -44,7 +44,7 @@ func (m *moveControllers) BeginParallel() {
 	})
 }
 
-// canShove reports whether a collider is dynamic, and not of a piece with what the character stands on.
+// canShove reports whether a collider is dynamic, and not rigidly attached to what the character stands on.
 func (ch *character) canShove(id uint64) bool {
 	w := ch.world
 	body := w.bodyNumber(ecs.Entity(id))

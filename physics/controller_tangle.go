@@ -7,9 +7,9 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// Characters that are put in one place cannot part as a character leaves a wall:
-// each would take the same way out of the other, and they would fly off together.
-// So they pass through each other for a step, and step aside.
+// Two characters that are put in the same place cannot separate as a character leaves a wall:
+// both would take the same way out of the overlap, and would fly off together. Such characters
+// are "tangled": they ignore each other for a step, and each steps aside.
 
 const (
 	// samePlace, in metres, is too near to tell which way leads apart.

@@ -19,11 +19,11 @@ type placeQuery struct {
 	_         ecs.With[ecs.Prefab]       `ecs:"optional"`
 }
 
-// A lineage tells which bodies have an ancestor that has changed. It mirrors the
-// part of the hierarchy that has bodies below it, and compares the mirror with the
-// chunks that have been written, so a level that stands still costs nothing.
+// A lineage tells which bodies have an ancestor that has changed, and so need their transform
+// read again. It mirrors the part of the hierarchy that has bodies below it, and compares the
+// mirror with the chunks that have been written, so a level that stands still costs nothing.
 //
-// It may report a body that is as it was, and so results never depend on it.
+// It may report a body that has not changed, which only costs time, so results never depend on its history.
 type lineage struct {
 	numbers index
 	all     []*kin
@@ -44,7 +44,7 @@ type chunkMarks struct {
 	stale   uint64 // the last round in which one of them was
 }
 
-// Kin is a body in a hierarchy, or an ancestor of one.
+// A kin is a node of the mirror: a body in a hierarchy, or an ancestor of one.
 type kin struct {
 	entity ecs.Entity
 	chunk  int // may be out of date in a chunk whose order has changed, which is read whole anyway
@@ -56,7 +56,7 @@ type kin struct {
 	at       int // in its parent's children
 }
 
-// A placing is all that an entity means to those below it.
+// A placing is all that an entity contributes to the placement of its descendants.
 type placing struct {
 	local              geom.TRS
 	parent             ecs.Entity
@@ -125,7 +125,7 @@ func (l *lineage) drop(e ecs.Entity) {
 	}
 }
 
-// compare spoils the kin of a chunk that differ from the mirror, or else all.
+// compare marks as stale the kin in a chunk that differ from the mirror, or if all is set, every one.
 func (l *lineage) compare(q *placeQuery, c ecs.Chunk, all bool) {
 	l.marks(c.ID()).watched = false
 	for row, e := range c.Entities() {
@@ -217,7 +217,7 @@ func (l *lineage) unlink(r *kin) {
 	}
 }
 
-// spoil makes r, which may be nil, stale with all that is below it.
+// spoil marks r, which may be nil, and all its descendants as stale.
 func (l *lineage) spoil(r *kin) {
 	if r == nil {
 		return

@@ -6,8 +6,8 @@ import (
 	"github.com/weft/weft/physics/internal/sim"
 )
 
-// A mount is what an entity is fixed to: the dynamic body that it is or is below,
-// or else the world. The bones of a ragdoll count as their limbs, although at this
+// A mount is what an entity is fixed to: its own dynamic body, that of its nearest ancestor
+// with one, or else the world. The bones of a ragdoll count as their limbs, although at this
 // point they may hold the animation's pose.
 type mount struct {
 	body int32    // or sim.NoBody

@@ -184,9 +184,10 @@ func (p *poseRagdolls) setLocal(e ecs.Entity, t geom.TRS) {
 	}
 }
 
-// notice takes in the pose that others want for a bone that now has the given one.
-// A part that is as the ragdoll left it has not been set again, and so a paused
-// animation, or one that leaves out a channel, does not chase the ragdoll.
+// notice records the pose that the animation wants for a bone, given the bone's present
+// transform. A channel that is exactly as the ragdoll left it has not been written since, and
+// keeps its earlier target. Otherwise the target of a paused animation, or of one that lacks a
+// channel, would follow the ragdoll.
 func (m *muscle) notice(now *geom.TRS) {
 	if now.Translation != m.Overridden.Translation {
 		m.Animated.Translation = now.Translation

@@ -37,9 +37,9 @@ func (q *bodyQuery) changed(c ecs.Chunk) bool {
 		q.Parent.Changed(c)
 }
 
-// readBodies passes what may have changed to the simulation, which acts only on
-// the values that differ from its own. Dynamic bodies come first, since the other
-// colliders may be parts of them, but are struck last, once their mass is known.
+// readBodies passes what may have changed to the simulation, which acts only on the values
+// that differ from its own. Dynamic bodies come first, since the other colliders may be parts
+// of them. Their impulses are applied last, once their mass is known.
 func (s *step) readBodies(w *World) {
 	q := &s.Bodies
 	for c := range q.Chunks() {
@@ -78,7 +78,7 @@ func (s *step) readBodies(w *World) {
 	s.strike(w)
 }
 
-// blame leaves an entity out if there is an error.
+// blame takes an entity out of the simulation and reports it, if err is not nil.
 func (s *step) blame(w *World, e ecs.Entity, err error) {
 	if err != nil {
 		s.faults.add("body", e, s.Names, err)
@@ -168,8 +168,9 @@ func (s *step) hasLeapt(e ecs.Entity, c *Controller) bool {
 	return c.stance.leapt || c.stance.isLeft(at.Translation)
 }
 
-// isMeek reports whether an entity's collider pushes only as hard as a [Controller]
-// may. The character's own does more once, to ease out what it has been put into.
+// isMeek reports whether an entity's collider may push only as hard as its [Controller]
+// allows: see sim/meek.go. The character's own collider pushes freely once, to ease out a body
+// that the character has been put into.
 func (s *step) isMeek(e ecs.Entity, m mount) bool {
 	c, ok := s.Bodies.Controller.Get(m.root)
 	return ok && m.driven && (e != m.root || c.stance.known && !s.hasLeapt(e, &c))

@@ -2,8 +2,8 @@ package physics
 
 import "github.com/weft/weft/ecs"
 
-// A roll tells which entities have left a query. It keeps each chunk's entities as
-// they were, and so looks only at those of the chunks that have changed.
+// A roll finds the entities that have left a query, like a roll call. It keeps a copy of each
+// chunk's entities, and so looks only at the chunks whose order has changed.
 type roll struct {
 	pages  []rollPage // by chunk ID
 	listed []int      // the chunks that the query had at the last call
@@ -43,7 +43,7 @@ func (r *roll) call(q ecs.Query, afresh bool) []ecs.Entity {
 	return r.absent
 }
 
-// turn gives a page new entities, and notes which of its old ones are absent.
+// turn replaces the entities of a page, and notes which of the old ones the query no longer has.
 func (r *roll) turn(q ecs.Query, page *rollPage, now []ecs.Entity) {
 	for row, e := range page.entities {
 		if stays := row < len(now) && now[row] == e; !stays && !q.Contains(e) {

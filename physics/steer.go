@@ -5,8 +5,8 @@ import (
 	"github.com/weft/weft/jobs"
 )
 
-// Steering reads the joints of which only the motor has changed, on all workers.
-// Motors are aimed anew on every step, and little else ever changes.
+// steering is the fast path for joints of which only the motor has changed, and runs on all
+// workers. Motors get a new target on every step, and little else ever changes.
 type steering struct {
 	world  *World
 	chunks []jointChunk
@@ -40,7 +40,7 @@ func (st *steering) steer(_, lo, hi int) {
 	}
 }
 
-// steer reports whether it has seen to all that has changed of a joint.
+// steer updates a joint's motor, and reports whether that was all that had changed.
 func (w *World) steer(e ecs.Entity, j *Joint) bool {
 	i, ok := w.joints.get(e)
 	if !ok || int(i) >= len(w.lastRead) || j.B == 0 {

@@ -114,7 +114,8 @@ func (s *step) sweep(w *World, restored bool) {
 	}
 }
 
-// listAbsent does the work of the rolls from the simulation's own entities, which are all that a snapshot has.
+// listAbsent finds the bodies and joints that have gone by checking each of the simulation's
+// entities. It replaces the rolls after a restore, since a snapshot does not have those.
 func (s *step) listAbsent(w *World) (bodies, joints []ecs.Entity) {
 	note := func(list *[]ecs.Entity, q ecs.Query, id uint64) {
 		if e := ecs.Entity(id); e != 0 && !q.Contains(e) {

@@ -130,8 +130,8 @@ func Hashes[S State](state S, types Types) (map[string]uint64, error) {
 type view struct {
 	file   *format.File
 	record *content.Record
-	// resourceful is set if it has the plain resources, as a scene or a snapshot does not.
-	resourceful bool
+	// hasResources is set if it includes the plain resources, which a scene or a snapshot does not.
+	hasResources bool
 }
 
 func viewOf(state any, types Types) (*view, error) {
@@ -169,11 +169,12 @@ func (v *view) side() *compare.Side {
 		}
 		ends = append(ends, table)
 	}
-	return compare.NewSide(v.file, ends, v.resourceful)
+	return compare.NewSide(v.file, ends, v.hasResources)
 }
 
-// fact is a part of a record that peers agree on. Stamps and versions are none.
-// Of a list only the first difference counts, and its last element stands for all beyond.
+// fact is a part of a record that two runs in step agree on, which stamps and versions are
+// not. In a list only the first difference is reported, and the last element stands for all
+// positions beyond it.
 type fact struct {
 	name  string
 	value any

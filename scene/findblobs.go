@@ -72,7 +72,7 @@ func reachesBlob(t reflect.Type, seen map[reflect.Type]bool) bool {
 	}
 }
 
-// What has a lock, or is hidden from the scheduler, may be in use on other goroutines.
+// Skip what has a lock or is hidden from the scheduler: it may be in use on other goroutines.
 
 func isLock(f reflect.StructField) bool { return f.Type.PkgPath() == "sync" }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/weft/weft/scene/internal/shape"
 )
 
-// index lets a call cost what it asks of a scene, and not the whole of it. All but
-// the outline is made when it is first needed.
+// index makes the cost of a call depend on what it asks for, and not on the size of the scene.
+// All but the outline is built on first use.
 type index struct {
 	outline *content.Outline
 	// links has, for each record of links, those with an end in each section, oldest first.

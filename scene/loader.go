@@ -51,8 +51,8 @@ func withRemedy(err error) error {
 	return err
 }
 
-// lastingBlob returns a blob with bytes to live in. One that is a fair part of the file
-// is used where it is; a smaller one is copied, or it would keep the whole file alive.
+// lastingBlob returns a blob whose bytes are fit to keep. One that is a fair part of the file
+// is used in place. A smaller one is copied, or it would keep the whole file alive.
 func lastingBlob(file *format.File, number uint32, size int) format.Blob {
 	b := file.Blobs[number-1]
 	if !b.Packed && len(b.Data) < size/8 {
@@ -61,8 +61,8 @@ func lastingBlob(file *format.File, number uint32, size int) format.Blob {
 	return b
 }
 
-// affordRows finds what the tables' types load as, and pays for all their rows, so
-// that a file which claims too many is refused before any is made.
+// affordRows finds what the tables' types load as, and charges all their rows to the memory
+// budget, so that a file which claims too many is refused before any is made.
 func (ld *loader) affordRows() error {
 	for _, i := range ld.tables {
 		if err := ld.afford(&ld.file.Tables[i]); err != nil {

@@ -5,13 +5,14 @@ import (
 	"github.com/weft/weft/scene/internal/format"
 )
 
-// A small file must not make a program allocate much, and yet what a program has
-// saved must load. The two meet where values take far more room in memory than in
-// a file: in inline buffers that are empty, or in fields that are left out.
+// A small file must not make a program allocate much, and yet whatever a program has saved
+// must load. The two aims conflict where values take far more room in memory than in a file:
+// in inline buffers that are empty, or in fields that are left out.
 //
-// So loading has a budget in proportion to the file, and beside it a reserve for the
-// types that have not changed since it was saved: what those take, they took in the
-// world that saved them. A scene that needs still more is padded until it is allowed that.
+// So loading has a budget in proportion to the size of the file. A further reserve serves only
+// the types that have not changed since the file was saved, since the world that saved them
+// needed as much memory. A scene that needs still more is padded when it is saved, until its
+// size allows that.
 
 // What the engine allocates beside the values themselves, roughly, in bytes.
 const (

@@ -84,7 +84,7 @@ func capture(path string, w *ecs.World, types Types, selections []Selection) (*S
 	if err != nil {
 		return nil, nil, err
 	}
-	s.maxJSON = format.MaxSize // it came from no stranger
+	s.maxJSON = format.MaxSize // this program made it, so it is trusted
 	var dangling []Dangling
 	for _, d := range r.encoder.Dangling {
 		dangling = append(dangling, Dangling(d))

@@ -9,10 +9,11 @@ import (
 	"github.com/weft/weft/scene/internal/codec"
 )
 
-// Two Refs are equal only if they are to the same copy of a blob. A job that compares a
-// component's clip with its own would see them differ after a load, unless the load used the
-// job's copy. So a checkpoint notes which fields of jobs held which of its blobs, and a
-// load looks there, and failing that at any other copy that the world holds.
+// Two blob.Refs are equal only if they point to the same copy of a blob. A job that compares a
+// component's clip with one in its own field would see them differ after a load, unless the
+// load used the job's copy. So a checkpoint records which fields of jobs held which of its
+// blobs: their "homes". A load uses the copy in the home, or failing that, any equal copy that
+// the world holds.
 
 // homesOf returns where the jobs of a world hold the contents that an encoder has stored.
 func homesOf(w *content.World, encoder *codec.Encoder) (homes []content.Home) {

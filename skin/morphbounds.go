@@ -48,8 +48,8 @@ func posedBounds(boxes []geom.Box, matrices []geom.Mat4, reach geom.Box) geom.Bo
 	return withMargin(all)
 }
 
-// rebound is the job that notes the reach of the skinned meshes whose morphs have changed,
-// come or gone, whether or not their bones have moved.
+// rebound is the job that updates the bound on the displacement (the reach) of the skinned
+// meshes whose morphs have changed, come or gone, whether or not their bones have moved.
 type rebound struct {
 	ecs.Query
 	_ ecs.With[Skinned]

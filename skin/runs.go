@@ -12,7 +12,8 @@ type runs struct {
 	of   source
 }
 
-// A source tells apart all the chunks and layouts that runs can have been made of.
+// A source identifies the state of the chunk and of the layout from which runs were made, so
+// that they can be cached.
 type source struct {
 	first        ecs.Entity
 	order, lists ecs.Version

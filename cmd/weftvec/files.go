@@ -38,7 +38,7 @@ func compare(dir string, files map[string][]byte) (changes []change, err error) 
 	}
 	existing, err := source.Generated(dir)
 	for _, path := range existing {
-		// The twins of other packages may need the offer.
+		// The twins of other packages may still need this one's embedded source.
 		if files[path] == nil && filepath.Base(path) != source.OfferFile {
 			changes = append(changes, change{path: path})
 		}

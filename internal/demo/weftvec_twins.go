@@ -208,7 +208,7 @@ func goRoundVec(walkers []Walker, local []transform.Local, pivot geom.Vec3, dt f
 func init() {
 	twin.Verify("github.com/weft/weft/internal/demo", ""+
 		"absent\tgithub.com/weft/weft/geom\t\tlen\n"+
-		"decl\tgithub.com/weft/weft/geom\tquat.go\tAxisAngle\tc770224256d9e223\n"+
+		"decl\tgithub.com/weft/weft/geom\tquat.go\tAxisAngle\t28c3f1ba5d775607\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tRotate\t6f932cc287aecd93\n"+
 		"decl\tgithub.com/weft/weft/geom\tquat.go\tVec3\t861c4dc9ad969d5a\n"+
 		"decl\tgithub.com/weft/weft/geom\tscalar.go\tAbs\t5465ba6ed634a364\n"+

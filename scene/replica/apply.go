@@ -14,7 +14,7 @@ type applier struct {
 	patch *content.Patch
 	id    content.Type
 
-	renamed map[ecs.Entity]ecs.Entity // the ghosts that have come, by their dead handles
+	renamed map[ecs.Entity]ecs.Entity // new handles for the ghosts that have arrived, by their dead handles
 	locals  []ecs.Entity              // for the entities of all groups
 	// incomplete is set if the world has lost something that the delta takes for granted.
 	incomplete bool
@@ -49,7 +49,7 @@ func (a *applier) apply() error {
 	return a.patch.End()
 }
 
-// absentees returns the entities that the client has, and a whole state does not.
+// absentees returns the entities that the client has, and that a full state does not list.
 func (a *applier) absentees() []ecs.Entity {
 	if a.state.Handles.Len == 0 {
 		return nil

@@ -17,7 +17,8 @@ type linkMirror struct {
 	journal journal // of the sources that have changed
 }
 
-// fan is the links of one source. It has none only until the horizon passes the loss of the last.
+// fan is the outgoing links of one source. An empty one is kept until the loss of its last
+// link has passed the horizon.
 type fan struct {
 	targets []ecs.Entity
 	data    []byte
@@ -40,8 +41,9 @@ func (m *linkMirror) set(index uint32, source ecs.Entity, links fan, now frame) 
 	m.touch(source, now)
 }
 
-// touch marks the links of a source as changed, if a client may know of any. It may if another entity has
-// had links at that index: a restore of the server's world can give out a handle for a second time.
+// touch marks the links of a source as changed, if a client may know of any. A client may also
+// if another entity has had links at that index, since a restore of the server's world can
+// issue a handle a second time.
 func (m *linkMirror) touch(source ecs.Entity, now frame) {
 	if known, f := m.sources.At(source.Index()); f != nil && (known != source || f.changed != now) {
 		m.sources.Put(source).changed = now

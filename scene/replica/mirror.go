@@ -12,12 +12,13 @@ import (
 	"github.com/weft/weft/scene/internal/shape"
 )
 
-// A mirror is the replicated part of a world in stored form, chunk for chunk, with the
-// frame in which each value last changed. Stamps say which blocks to store again, and a
-// comparison with the mirror says which of their rows really differ. All deltas are cut from it.
+// A mirror is the server's copy of the replicated part of a world, in stored form and chunk
+// for chunk, with the frame in which each value last changed. Each capture encodes the blocks
+// that have newer stamps, and compares them with the mirror to find the rows that really
+// differ. The deltas of all clients are built from the mirror.
 //
-// A client may be at any frame from its acknowledged one on. So a delta has all that has
-// changed in any frame since, even if it has changed back.
+// A client may be at any frame from the one that it has acknowledged on. So a delta has
+// everything that has changed in any frame since, even if it has changed back.
 type mirror struct {
 	chunks []*chunk // by id
 	newest *chunk   // heads the list of all, by when they last changed
@@ -107,8 +108,8 @@ func (m *mirror) rewrite(c *chunk, b *block, fresh *values, now frame) {
 	m.list(c, now)
 }
 
-// date gives the rows of a new chunk the frames that their entities have in the mirror, or else now.
-// It calls born for each entity that is not there.
+// date sets the frames of the rows of a new chunk: those that their entities have in the
+// mirror, or else now. It calls born for each entity that is not in the mirror.
 func (m *mirror) date(c *chunk, now frame, born func(ecs.Entity)) {
 	n := len(c.entities)
 	frames := slices.Repeat([]frame{now}, n*(2+len(c.blocks)))

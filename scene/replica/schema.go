@@ -23,7 +23,7 @@ type kind struct {
 	reader *codec.Reader
 	// cell is the shape of what one entity has: a list, for a buffer.
 	cell *shape.Shape
-	// modifier is set for the tags that go with any entity, and bring none along.
+	// modifier is set for a tag that is sent with any replicated entity, but does not make an entity replicated.
 	modifier bool
 }
 

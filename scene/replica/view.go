@@ -28,7 +28,7 @@ type View struct {
 	next      []ecs.Entity // the members from the next capture on
 	spare     []member     // memory for those
 	altered   bool
-	// These list the members that have come and gone, and those to whose link's target that has happened.
+	// These list the members that have entered and left, and those with a link whose target has done either.
 	entered, left, relinked journal
 
 	blobs  map[uint32]frame // when each was first sent

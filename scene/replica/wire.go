@@ -54,8 +54,8 @@ func appendText[S string | []byte](out []byte, s S) []byte {
 	return append(appendCount(out, len(s)), s...)
 }
 
-// series is the last of some entities, each of which is written as its distance from the one before.
-// Those that were made together take a byte each.
+// series delta-encodes a list of entities, and holds the last one written. Entities that were
+// made together take a byte each.
 type series ecs.Entity
 
 func (s *series) append(out []byte, e ecs.Entity) []byte {

@@ -2,9 +2,9 @@ package bvh
 
 import "github.com/weft/weft/geom"
 
-// This file chooses splits by the binned surface area heuristic: drop the items
-// into bins along each axis by their centres, then price each boundary between
-// bins as area times leaves, summed over both sides.
+// This file chooses splits by the binned surface area heuristic (SAH): drop the items into
+// bins along each axis by their centres, then price each boundary between bins as area times
+// leaves, summed over both sides.
 
 const maxBins = 32
 

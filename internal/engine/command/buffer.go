@@ -1,4 +1,9 @@
 // Package command records changes to a world and plays them back later.
+//
+// A Buffer has a Lane for each goroutine that records. A lane's log is three lists: ops, which
+// are runs of similar commands; the entities that they target; and for each type a Stream of
+// the values that they carry. An entity that is yet to be created is named by a placeholder.
+// At a sync point the Player reads the logs in order, and applies the changes in batches.
 package command
 
 import (
@@ -15,10 +20,10 @@ import (
 // Entity is a handle.
 type Entity = store.Entity
 
-// Recorder is who records in a buffer. Its zero value is code outside systems.
+// Recorder names the system or observer that records in a buffer. Its zero value is code outside systems.
 type Recorder struct{ Kind, Name string }
 
-// String words it as in `system "steer"`, and is empty for the zero value.
+// String returns a phrase such as `system "steer"`, or "" for the zero value.
 func (r Recorder) String() string {
 	if r.Kind == "" {
 		return ""
@@ -33,17 +38,17 @@ func (r Recorder) String() string {
 // outcome does not depend on who recorded what.
 type Buffer struct {
 	Store *store.Store
-	// World is whatever the typed API needs to get back to from a lane.
+	// World is opaque here. The typed API uses it to find its world from a lane.
 	World any
 	Owner Recorder
 	// Skipped counts the commands whose target had died.
 	Skipped int
 
 	lanes    []*Lane      // the first is for single-threaded code
-	parallel *query.Query // whose chunks the workers are on, while they are
+	parallel *query.Query // the query of the parallel job that is recording, or nil
 	playing  bool
 
-	ticket  uint32        // in the placeholders for the coming playback
+	ticket  uint32        // tags the placeholders that are valid in the next playback
 	serials atomic.Uint32 // handed out to lanes so far
 }
 
@@ -106,7 +111,7 @@ func (b *Buffer) Len() int {
 	return n
 }
 
-// shut makes recording a mistake until Reset, since playback reads the log in place.
+// shut makes recording panic until Reset, since playback reads the log in place.
 func (b *Buffer) shut() {
 	b.playing = true
 	for _, l := range b.lanes {

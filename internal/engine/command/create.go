@@ -5,9 +5,10 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// bulk is the length from which a run of creations is carried out at once.
-// Shorter ones wait for later commands, so that they are born in their final table.
-// Like wholeChunk this decides ids and the order of rows, and always applies.
+// bulk is the length from which a run of creations is carried out at once. Shorter runs wait
+// for later commands, so that their entities are created directly in their final table. Like
+// wholeChunk, this decides ids and the order of rows, so it applies even when short cuts are
+// off.
 const bulk = 64
 
 // issue returns an entity for each placeholder. The result lasts until the next call, or flush.
@@ -122,7 +123,7 @@ func (p *Player) instantiateNow(prefab Entity, placeholders []Entity) {
 	p.bind(placeholders, roots)
 }
 
-// placeNewborns gives rows to the new entities, a run of like ones at a time.
+// placeNewborns gives rows to the new entities, creating runs of similar ones together.
 func (p *Player) placeNewborns() {
 	var like *pending
 	p.born = p.born[:0]
@@ -163,7 +164,7 @@ func (p *Player) place(like *pending) {
 	}
 }
 
-// renameCopies makes what referred to the prefab refer to each copy itself.
+// renameCopies remaps references to the prefab, so that each copy refers to itself.
 func (p *Player) renameCopies(run store.Run, col *store.Column, prefab Entity) {
 	if col.Has(store.Refs) && col.Stride > 0 {
 		for i, e := range run.Entities() {

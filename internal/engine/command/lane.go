@@ -13,7 +13,8 @@ import (
 type Lane struct {
 	Buffer *Buffer
 	log
-	// closed sends recording to mustBeOpen. It is set if the lane is parked, or its buffer has shut it.
+	// closed diverts recording to the slow path, mustBeOpen. It is set if the lane is parked,
+	// which means that its memory has been released to a mem.Idle, or if its buffer has shut it.
 	closed, parked bool
 	spare          mem.Idle[log]
 	_              [64]byte // keeps two workers' lanes off one cache line
@@ -166,8 +167,8 @@ func (l *Lane) last() *op {
 	return nil
 }
 
-// push starts an op with one target. It writes in place: an op built on the
-// stack and then copied would be read back before its stores had landed.
+// push starts an op with one target. It writes the fields in place: building the op on the
+// stack and copying it would stall store-to-load forwarding.
 func (l *Lane) push(kind Kind, s *Stream) *op {
 	l.ops = append(l.ops, op{})
 	o := &l.ops[len(l.ops)-1]
@@ -211,9 +212,10 @@ func (l *Lane) PushArg(arg edit.Arg, entities ...Entity) {
 	l.last().off = arg.Off
 }
 
-// detach copies what a direct call would copy of the last count values in s, so
-// that the caller may reuse it before playback: all their slices and maps if
-// each is to be shared out, and otherwise the elements of a bundle's buffers.
+// detach deep-copies the last count values in s as far as a direct call would, so that the
+// caller may reuse its memory before playback. If sharedOut is set, several entities get the
+// value, and all its slices and maps are copied. Otherwise only the elements of a bundle's
+// buffers are.
 func (l *Lane) detach(s *Stream, count int, sharedOut bool) {
 	if count == 0 || !s.Layout.Deep() {
 		return

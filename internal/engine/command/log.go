@@ -34,7 +34,8 @@ const (
 	DestroyAll
 	EnableAll
 	DisableAll
-	// renew is no command. It is the write that says that a tracked component was removed and then added again.
+	// renew is never recorded. Playback uses it for the write that marks a tracked component as
+	// removed and added again.
 	renew
 )
 
@@ -91,7 +92,7 @@ type edge struct{ from, to *store.Table }
 
 type segment struct{ order, op, target int }
 
-// frozen is a query with its filters as they were when a command was recorded.
+// frozen is a query, with its filters as they were when a command was recorded.
 type frozen struct {
 	query    *query.Query
 	since    store.Version
@@ -111,7 +112,7 @@ type log struct {
 	settings []query.Only
 
 	order       int // of the open segment
-	floor       int // its first op; none before it may be extended
+	floor       int // the first op of the open segment; earlier ops must not be extended
 	serial, end uint32
 	size        int // about how many bytes all this holds
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// LookAhead previews, just for a call, the writes to e that wait for an announcement.
-// To announce early instead would end the runs of other observers.
+// LookAhead runs call with the held-back writes to e visible in its row, and then undoes them.
+// Announcing e's departure early would make them visible too, but would split the batches of
+// other observers.
 func (p *Player) LookAhead(e Entity, call func()) {
 	if pd := p.indexed(e); pd != nil && pd.behind {
 		writes := slices.DeleteFunc(p.writesTo(pd), func(w *write) bool { return !w.behind })
@@ -18,7 +19,7 @@ func (p *Player) LookAhead(e Entity, call func()) {
 	call()
 }
 
-// previewForNow previews writes that are behind, and returns how to take that back.
+// previewForNow stores held-back writes in a row, and returns the function that undoes that.
 func (p *Player) previewForNow(writes []*write, at store.Place) (undo func()) {
 	kept := map[*store.Column]func(){}
 	for _, w := range writes {
@@ -43,7 +44,8 @@ func (p *Player) previewForNow(writes []*write, at store.Place) (undo func()) {
 	}
 }
 
-// setAside leaves a row a copy of its value in a column, and returns how to put the value and its bit back.
+// setAside saves a row's value and enabled bit, and leaves the row a deep copy that may be
+// overwritten. It returns the function that restores both.
 func setAside(col *store.Column, at store.Place) (putBack func()) {
 	t, on := col.Type, col.Enabled(at.Chunk, at.Row)
 	var value mem.Ptr

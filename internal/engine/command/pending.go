@@ -5,18 +5,19 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// pending is an entity that the next flush has to deal with. Its slot in the
-// entity table is held, and carries the index of this record.
+// pending is an entity whose move waits for the next flush. Its slot in the entity table is
+// held (see entity.Table.Hold), and stores the index of this record.
 type pending struct {
 	entity Entity
 	to     *store.Table    // nil if it has been destroyed
 	prefab Entity          // what a newborn is a copy of, if anything
 	at     entity.Location // of its row, unless it is a newborn
 	state  state
-	lost   bool // a tracked component, which a later command may give back
+	lost   bool // it has lost a tracked component, which a later command may give back
 
-	// Under a watch: whether it waits for an announcement, whether writes to it
-	// do too, and 1 + the index of its last write.
+	// These are used only with observers. departing is set while the entity's departure has yet to
+	// be announced, and behind if writes to it are held back until then. lastWrite is 1 + the
+	// index of its last write.
 	departing, behind bool
 	lastWrite         int32
 }
@@ -100,14 +101,12 @@ func (p *Player) holdSlot(e Entity, to *store.Table, how state) *pending {
 	return p.push(e, to, how)
 }
 
-// push writes in place: a record built on the stack and then copied would be read back before its stores had landed.
+// push appends a record. It writes the fields in place: building the record on the stack and
+// copying it would stall store-to-load forwarding.
 func (p *Player) push(e Entity, to *store.Table, how state) *pending {
 	p.pending = append(p.pending, pending{})
 	pd := &p.pending[len(p.pending)-1]
-	pd.entity = e
-	pd.to = to
-	pd.at = p.store.Entities.HeldAt(e)
-	pd.state = how
+	pd.entity, pd.to, pd.at, pd.state = e, to, p.store.Entities.HeldAt(e), how
 	return pd
 }
 
@@ -128,7 +127,7 @@ func (p *Player) send(t *target, to *store.Table) {
 	}
 }
 
-// flush makes the world what the commands so far say that it is, and tells the observers.
+// flush moves the pending entities, writes their values and notifies the observers.
 func (p *Player) flush() {
 	p.move()
 	p.editor.Notify()

@@ -26,10 +26,10 @@ type Player struct {
 	scratch
 	idle mem.Idle[scratch]
 	watched
-	era    uint64 // rises when the runs in writes can be extended no further
+	era    uint64 // rises whenever the runs in writes must not be extended any further
 	parts  []part
 	change edit.Change // gathered for the next ChangeAll
-	// defaults has an op for each that playback has given to an entity.
+	// defaults caches an Add op for each default value of a required component that playback has given out.
 	defaults map[edit.Arg]*op
 
 	buffer *Buffer // being read
@@ -296,7 +296,9 @@ func (p *Player) assign(o *op, i int, t *target) {
 	}
 }
 
-// renewIfLost notes that a tracked component, which an op gives to a pending entity, may be one that it has just lost.
+// renewIfLost handles an op that gives a pending entity a tracked component which it has just
+// lost. The row keeps that column, so the removal and the addition have to be recorded
+// explicitly.
 func (p *Player) renewIfLost(t *target, o *op) {
 	if t.pending.lost && o.stream.Has(store.Tracked) && p.hadAtFirst(t.pending, o.stream.Type) {
 		p.later(write{entity: t.entity, op: o, kind: renew}, t.pending)

@@ -9,10 +9,10 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// A loop that does several things to each entity leaves a log of ops with one
-// target each, and setting up for a list would cost more than the work. The short
-// cuts here record and play the commonest of those. Each gives up, having done
-// nothing, if a type is store.Special or anyone is watching.
+// A loop that does several things to each entity leaves a log of ops with one target each, and
+// the general path's set-up for a list would cost more than the work. The short cuts here
+// record and play the commonest such ops. Each gives up, having done nothing, if a type is
+// store.Special or there is an observer or a probe.
 
 func recentSlot(key uintptr) uint32 { return uint32(key) * 0x9e3779b9 >> 28 }
 
@@ -122,13 +122,13 @@ func (p *Player) destroyQuickly(e Entity) bool {
 	return true
 }
 
-// sends reports whether an op may do no more than send its targets to another table, with plain values.
+// sends reports whether an op is of a kind that may only move its targets to another table, with plain values.
 func (o *op) sends() bool {
 	return o.kind == Destroy || (o.kind == Add || o.kind == Remove) && !o.stream.Has(store.Checked)
 }
 
-// sendQuickly takes the targets of such an op from i on, for as long as each is the subject
-// of no earlier command and does move. It returns the index of the first that it leaves.
+// sendQuickly plays such an op for its targets from first on. It stops at one that is already
+// pending or that would not move, and returns the index of that one.
 func (p *Player) sendQuickly(o *op, targets []Entity, first int) int {
 	if !o.sends() {
 		return first
@@ -170,7 +170,7 @@ func (p *Player) stepFrom(o *op, from *store.Table, step *store.Step) bool {
 	return true
 }
 
-// assignQuickly takes an Add or a Set.
+// assignQuickly plays an Add or a Set for one entity, and reports whether it could.
 func (p *Player) assignQuickly(o *op, e Entity) bool {
 	s := o.stream
 	if s.Has(store.Special) || o.same {
@@ -226,8 +226,9 @@ func (p *Player) postponeOne(o *op, e Entity) {
 	s.waiting = append(s.waiting, e)
 }
 
-// postpone is later for the values of n targets of an op, from i on. It extends the
-// stream's run of writes if it can. The caller adds the entities to those waiting.
+// postpone is like Player.later for the values of n targets of an op, from i on. It extends
+// the stream's run of writes if it can. The caller appends the entities to the stream's
+// waiting list.
 func (p *Player) postpone(o *op, i, n int) {
 	s := o.stream
 	if !s.continues(p.era, o, i) {

@@ -19,7 +19,7 @@ func (p *Player) gain(t *target, arg edit.Arg) {
 	}
 }
 
-// opFor returns an Add of a default. No log has it; it is there for writes to point to.
+// opFor returns an Add op for a default value. The op is in no log: it exists because every write points to one.
 func (p *Player) opFor(d edit.Arg) *op {
 	if o := p.defaults[d]; o != nil {
 		return o

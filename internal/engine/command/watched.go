@@ -9,30 +9,37 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// Observers do not change what playback does to the store, only what it says.
+// This file is playback with observers. They never change what playback does to the store:
+// rows move at the same flushes, in the same order.
 //
-// One that sees entities leave must read the values that the commands up to then
-// have given them, and those may still be waiting for the flush. So just before it
-// is called they are stored in their rows' old places, without a stamp: a preview.
-// The flush then owes them only the stamp. An entity that has been said to leave
-// keeps its values until that has been announced, so that announcements can wait,
-// and gather into runs.
+// That takes care with OnRemove, which must see an entity as the earlier commands have left
+// it, although their values still wait for the flush. Take this log:
 //
-// Where a run ends depends on the commands alone, never on who listens. Otherwise
+//	Set(e, Health{5})   a write, waiting for the flush
+//	Remove[Burning](e)  e departs from the set of OnRemove[Burning]
+//	Set(e, Health{9})   a write that is held back
+//
+// The observer is not called at once: departures are gathered, and announced in batches. Just
+// before an announcement, the waiting writes are previewed, which means stored in the
+// entities' old rows without a stamp. The flush then only has to stamp them. Writes that
+// follow a departure are held back ("behind") until it has been announced. So the observer
+// reads a health of 5.
+//
+// Where a batch ends depends on the commands alone, never on which observers exist. Otherwise
 // an idle observer would change the order in which another records its commands.
 
-// watched is the player's state under a watch.
+// watched is the state that the player needs when the world has observers.
 type watched struct {
 	// index finds pending entities. Observers look entities up, so their slots cannot be held.
 	index     entity.Map[int32]
 	departing []int32 // the pending entities that have lost something since the last announcement
-	behind    []int32 // the writes to those, which must not be previewed before it
+	behind    []int32 // the later writes to those, which must not be previewed before the announcement
 	shown     int     // the writes before this one have been previewed, if they can be
 	// modified has the Modify commands whose function has run ahead of the flush. None runs twice.
 	modified map[writeID]outcome
 }
 
-// outcome is what the function of a Modify has made of a stand-in's cell, if it ran on one.
+// outcome is the result of a Modify function that ran early. value is nil unless it ran on a temporary copy.
 type outcome struct {
 	value mem.Ptr
 	err   error
@@ -43,7 +50,7 @@ type writeID struct {
 	index int32
 }
 
-// tell reports a step that a pending entity takes.
+// tell reports a pending entity's change of table to the observers.
 func (p *Player) tell(pd *pending, from, to *store.Table) {
 	leaves := pd.state == moving && p.watch.Loses(from, to)
 	if leaves && pd.behind {
@@ -68,12 +75,13 @@ func (p *Player) announce() {
 		p.pending[i].departing, p.pending[i].behind = false, false
 	}
 	for _, i := range p.behind {
-		p.writes[i].behind, p.shown = false, min(p.shown, int(i))
+		p.writes[i].behind = false
+		p.shown = min(p.shown, int(i))
 	}
 	p.departing, p.behind = p.departing[:0], p.behind[:0]
 }
 
-// noteWrite sees to the last write, which is to a pending entity.
+// noteWrite links the newest write into its entity's list, and holds it back if the entity is departing.
 func (p *Player) noteWrite(pd *pending) {
 	if pd.state != moving {
 		return
@@ -97,7 +105,7 @@ func (p *Player) previewAll() {
 	p.shown = len(p.writes)
 }
 
-// Preview is for an observer of links, which is called at once and not by announce.
+// Preview implements edit.Previewer. It serves observers of links, which are called at once and not by announce.
 func (p *Player) Preview(e Entity) *store.Table {
 	p.previewAll()
 	if pd := p.indexed(e); pd != nil && pd.state == moving {
@@ -125,8 +133,9 @@ func (p *Player) preview(w *write) {
 	w.previewed = true
 }
 
-// Foretell makes an entity's writes that could not be previewed in a stand-in for its row.
-func (p *Player) Foretell(e Entity, standIn *store.Table) {
+// PreviewIn implements edit.Previewer. It applies to a stand-in row the writes that the
+// entity's real row has no column for.
+func (p *Player) PreviewIn(e Entity, standIn *store.Table) {
 	for _, w := range p.writesTo(p.pendingOf(e)) {
 		if col := standIn.Column(w.op.subject()); col != nil && !w.previewed && !w.behind {
 			p.rehearse(w, col, store.Place{Table: standIn})
@@ -134,7 +143,7 @@ func (p *Player) Foretell(e Entity, standIn *store.Table) {
 	}
 }
 
-// writesTo returns those that wait to give an entity a value or a bit, in order.
+// writesTo returns the waiting writes of values and enabled bits to an entity, oldest first.
 func (p *Player) writesTo(pd *pending) (writes []*write) {
 	for i := pd.lastWrite; i != 0; i = p.writes[i-1].earlier {
 		if w := &p.writes[i-1]; w.kind != renew {
@@ -145,7 +154,7 @@ func (p *Player) writesTo(pd *pending) (writes []*write) {
 	return writes
 }
 
-// rehearse makes a write in a row that will not keep it, and leaves it to be made again.
+// rehearse applies a write to a temporary row, and leaves it waiting to be applied for real.
 func (p *Player) rehearse(w *write, col *store.Column, at store.Place) {
 	if !p.repeat(w, col, at) {
 		err := w.store(col, at, true)
@@ -165,7 +174,7 @@ func (p *Player) noteOutcome(w *write, o outcome) {
 	p.modified[writeID{w.op, w.index}] = o
 }
 
-// repeat gives a row what a Modify has already made of a stand-in, and reports whether it has.
+// repeat stores the result of a Modify that has already run in a rehearsal, and reports whether there was one.
 func (p *Player) repeat(w *write, col *store.Column, at store.Place) bool {
 	value := p.modified[writeID{w.op, w.index}].value
 	if value != nil {
@@ -174,7 +183,7 @@ func (p *Player) repeat(w *write, col *store.Column, at store.Place) bool {
 	return value != nil
 }
 
-// release ends the watch's account of the pending entities.
+// release announces the remaining departures and forgets the pending entities, ahead of a flush.
 func (p *Player) release() {
 	p.announce()
 	p.shown = 0

@@ -5,11 +5,11 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// wholeChunk carries out an op at once, if its targets from i on begin with a
-// whole chunk, and returns how many those are. It copies no row, so there is
-// nothing to gain by waiting for later commands.
+// wholeChunk carries out an op at once if its targets from i on begin with a whole chunk, and
+// returns how many targets that covers. The chunk is relabelled without copying a row, so
+// waiting for later commands would gain nothing.
 //
-// This is a rule and no short cut: it decides the order of rows, and always applies.
+// This decides the order of rows, so it applies even when short cuts are off.
 func (p *Player) wholeChunk(o *op, at store.Place, targets []Entity, i int) int {
 	from := at.Table
 	n := from.Chunks[at.Chunk].Covered(targets[i:])

@@ -7,11 +7,11 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// write is a value, or an enabled bit, that waits for its entity to arrive.
+// write is a value, or an enabled bit, that waits for its entity to reach its new table.
 //
-// If n is not zero it stands for n values instead, which lie one after another
-// from the target's on, and waiting is where their entities start in the stream's
-// list of those. When those entities end up as neighbours, one copy does them all.
+// If n is not zero, it stands for a run of n consecutive values of the stream, and waiting is
+// where their entities start in Stream.waiting. If those entities end up in consecutive rows,
+// one copy writes them all.
 type write struct {
 	entity     Entity
 	op         *op
@@ -19,13 +19,14 @@ type write struct {
 	n, waiting int32
 	kind       Kind
 
-	// Under a watch: whether it waits for an announcement, whether the value has been
-	// stored already, whether that flipped the row's bit, and 1 + the index of the entity's write before.
+	// These are used only with observers. behind is set while the write is held back for an
+	// announcement, previewed once its value is in the row, and flipped if that changed the row's
+	// enabled bit. earlier is 1 + the index of the previous write to the same entity.
 	behind, previewed, flipped bool
 	earlier                    int32
 }
 
-// later leaves a write to a pending entity for the next flush.
+// later queues a write to a pending entity for the next flush.
 func (p *Player) later(w write, pd *pending) {
 	p.writes = append(p.writes, w)
 	p.era++ // it may be to any type, so no run may reach past it

@@ -11,18 +11,18 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// A Draft is the entities of some sections, in chunks that no world has yet. It
-// holds references in place of handles, also to the entities of other sections.
-// Filling one touches no live world, so any goroutine can.
+// A Draft is the entities of some sections, decoded into chunks that belong to no world yet.
+// Where a world has handles, it holds references to stored ids, which may be in other
+// sections. Filling a draft touches no live world, so any goroutine can do it.
 type Draft struct {
-	world    *World // that only lends its store; nil once the draft is used up
+	world    *World // a scratch world, used only for its store; nil once the draft is used up
 	outline  *Outline
 	sections []uint32
 	spans    []int
 	outside  []int // the ids in other sections that it refers to, sorted
 	reaches  []reach
 	bare     bool // its entities get no defaults
-	// rehearsed is the world that held still while the RemapEntities methods ran, if any did.
+	// rehearsed is the world that was locked while the RemapEntities methods had their dry run, if they have had one.
 	rehearsed *World
 
 	// Links are indexed by their ends. A part of a scene numbers those anew, so
@@ -175,7 +175,8 @@ func (d *Draft) Finish(w *World) error {
 	return d.survey()
 }
 
-// rehearse returns an error if a RemapEntities method would panic in w, which refuses its calls.
+// rehearse is a dry run of the remapping. It returns an error if a RemapEntities method
+// panics, with w locked against changes.
 func (d *Draft) rehearse(w *World) error {
 	if d.rehearsed == w {
 		return nil

@@ -15,7 +15,7 @@ type Export struct {
 	tables []Rows
 	links  []*relation.Links
 	picked []Entity // in the order of their ids; nil if every entity is
-	// One more than each id: by slot if there are many, and otherwise in a map.
+	// These map an entity to 1 + its id: a slice by slot if many entities are exported, and otherwise a map.
 	bySlot   []uint32
 	byHandle map[Entity]uint32
 }
@@ -77,7 +77,7 @@ func (x *Export) add(run store.Run) {
 }
 
 func (x *Export) number() {
-	// A map takes about as long for an entry as a slice takes to be cleared for this many.
+	// mapCost is how many elements of a slice can be cleared in the time that one insertion into a map takes.
 	const mapCost = 64
 	if slots := x.world.store().Entities.View().Slots; x.picked != nil && len(x.picked) < slots/mapCost {
 		x.byHandle = make(map[Entity]uint32, len(x.picked))

@@ -9,7 +9,7 @@ import (
 // reference returns what stands for an id in a draft.
 func reference(id int) Entity { return entity.New(uint32(id), 1) }
 
-// referent undoes reference. It returns false for anything but one of count ids.
+// referent undoes reference. It returns false unless ref stands for an id below count.
 func referent(ref Entity, count int) (id int, ok bool) {
 	return int(ref >> 32), uint32(ref) == 1 && uint64(ref>>32) < uint64(count)
 }
@@ -91,7 +91,7 @@ func (h *handles) RenameCells(t *store.Type, cells mem.Ptr, n int) {
 	}
 }
 
-// directory is the inverse of handles. It keeps nothing for those that are computed.
+// directory maps handles back to ids. It stores nothing for the handles that are computed.
 type directory struct {
 	handles *handles
 	bySlot  entity.Map[int32] // keyed by the slot's first handle

@@ -22,10 +22,10 @@ type Image struct {
 	Export
 	// Record lacks the columns of its tables, which Rows.Record returns.
 	Record Record
-	// Values has those that the record numbers, and then the resources and the events.
+	// Values begins with the values that the record refers to by number. The resources and the events follow.
 	Values []Value
 
-	unread map[*event.Channel]int // by the simulating reader that is furthest behind
+	unread map[*event.Channel]int // how many events the slowest simulating reader has yet to read
 }
 
 // Purpose says what a Value is.
@@ -74,7 +74,7 @@ func (w *World) Inspect(op string, read func(*Image) error) error {
 	return w.HoldStill(func() error { return read(im) })
 }
 
-// written returns the keys of the resources that a job which does not present may write.
+// written returns the keys of the resources that any job outside presentation may write.
 func (w *World) written() map[any]bool {
 	keys := map[any]bool{}
 	for _, u := range w.units() {

@@ -10,10 +10,11 @@ import (
 
 // An Instance is one copy of stored entities in a world, loaded a section at a time.
 //
-// It is no part of a snapshot, so it marks the world's history whenever it changes.
-// If the world has since gone back to before its first load, or has been emptied,
-// the instance is absent: it has nothing, and may load again. If the world has gone
-// back only part of the way, nothing says which handles are still the instance's.
+// Snapshots do not include it, so it has to notice when the world is rewound. It puts a
+// store.Mark in the world's history at each change. If the world has gone back to before the
+// first load, or has been reset, the instance is absent: it has no entities, and may load
+// again. If the world has gone back only part of the way, nothing says which handles are still
+// the instance's, and Check returns ErrRewound.
 type Instance struct {
 	world   *World
 	outline *Outline

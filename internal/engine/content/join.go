@@ -7,13 +7,14 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// Join moves a draft into the instance's world, and mends the references that its
-// other sections hold. None of the draft's sections is loaded, and World.Begin comes first.
+// Join moves a draft into the instance's world, and patches the references to it that the
+// other loaded sections hold. None of the draft's sections may be loaded, and the caller has
+// called World.Begin.
 //
-// An error is a RemapEntities method that has panicked. Unless the draft is then
-// Used, nothing has changed. If it is, the method passed its rehearsal and panicked
-// afterwards, and the values that it answers for are zero. Join calls accepted
-// once it can no longer refuse, before any observer runs.
+// An error means that a RemapEntities method has panicked. If the draft is not Used
+// afterwards, nothing has changed. If it is, the method passed the dry run and panicked in the
+// real one, and the values that it is responsible for are zero. Join calls accepted once it
+// can no longer refuse, before any observer runs.
 func (in *Instance) Join(d *Draft, accepted func()) error {
 	if err := d.rehearse(in.world); err != nil {
 		return err
@@ -92,8 +93,10 @@ func (in *Instance) standIn(ids []int) {
 	}
 }
 
-// link makes the draft's links whose ends are both there. A reload passes those that it has kept, which become
-// as new. One of an exclusive relation then gives way to a link that its source has to another target.
+// link creates those of the draft's links that have both ends alive.
+//
+// A reload passes the links that it has kept, which are renewed. In a reload, a link of an
+// exclusive relation is skipped if its source already has another target.
 func (in *Instance) link(d *Draft, kept map[liveLink]bool) {
 	w, rename, yield := in.world, in.handles.Rename, kept != nil
 	for _, from := range d.links() {

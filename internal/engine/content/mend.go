@@ -8,6 +8,10 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
+// Unloading a section leaves dead handles in the sections that refer to it. When it loads
+// again its entities get new handles, and those references must be patched, or "mended". That
+// has two phases: planMending finds the stale values and may fail, and mend rewrites them.
+
 // stale is a component or a link that refers to an entity which is about to get a new handle.
 type stale struct {
 	holder int
@@ -57,8 +61,9 @@ func (in *Instance) index() *referrers {
 	return in.referrers
 }
 
-// workOffBacklog updates the index now and then during a series of small loads that
-// have nothing to mend. The first that has would otherwise pay for them all at once.
+// workOffBacklog updates the index of referrers now and then during a series of small loads
+// that have nothing to mend. Otherwise the first load that has would pay for indexing them
+// all.
 func (in *Instance) workOffBacklog(d *Draft) {
 	const small, patience = store.Rows, 8 * store.Rows
 	if in.backlog >= patience && in.rowsOf(d.spans) <= small {

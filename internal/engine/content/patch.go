@@ -66,8 +66,9 @@ func (s *Staged) Remap(to func(Entity) Entity) {
 // An Assigner copies what is stored of a value, and reports whether that differed.
 type Assigner interface{ Assign(dst, src mem.Ptr) bool }
 
-// A Patch changes entities that belong to another world, as far as some types go. World.Begin
-// comes before it. Observers hear of all that it does at once, when it ends.
+// A Patch applies another world's changes to the copies of its entities here, for a fixed set
+// of types. The caller has called World.Begin. Observers are notified of all the changes at
+// once, in End.
 type Patch struct {
 	world *World
 	owned map[*store.Type]bool
@@ -153,8 +154,8 @@ func Set[T any](r Row, t Type, value T) {
 	*mem.As[T](r.at.Table.Column(t.t).Cell(r.at.Chunk, r.at.Row)) = value
 }
 
-// Shape makes the parts all that an entity has of the patch's components. That is alive, or has just been issued.
-// A part that it gains is zero.
+// Shape moves an entity to the table in which, of the patch's components, it has exactly the
+// given parts. The entity is alive, or has just been issued. A part that it gains is zero.
 func (p *Patch) Shape(e Entity, parts []Part) Row {
 	s, editor := p.world.store(), p.world.core().Editor()
 	at := s.Find(e)
@@ -232,11 +233,12 @@ func (p *Patch) Put(r Row, from *Staged, i int, on bool, a Assigner) {
 	}
 }
 
-// Link makes the links of a source those to the targets that live, in that order, with the values from the first'th on.
+// Link replaces the links of a source with links to those of the targets that are alive, in
+// that order. Their values start at index first.
 func (p *Patch) Link(t Type, source Entity, targets []Entity, values *Staged, first int, a Assigner) {
 	links := p.world.core().Links(t.t)
 	p.had = links.AppendRing(p.had[:0], source, relation.Source)
-	rest, before, inOrder := p.had, links.Version(), true // those that it had stay in place for as long as they are in order
+	rest, before, inOrder := p.had, links.Version(), true // the old links stay in place for as long as they match the new order
 	for i, target := range targets {
 		if !p.world.Lives(target) {
 			continue

@@ -14,20 +14,21 @@ import (
 
 // Checkpoints store these types, and those in them, by the names of their fields.
 
-// A Record is all of a world that is no value of a user's type.
+// A Record is all the state of a world that is not a value of a user's type.
 type Record struct {
 	Clock  schedule.Clock
 	Seed   uint64
 	Alpha  float64
 	Ledger store.Ledger
 	Tables []TableRecord
-	// Units has the groups, systems and sync points in order, and then the observers. It lacks those that present.
+	// Units has the groups, systems and sync points in order, and then the observers. Presentation is left out.
 	Units []Unit
 	// Homes is left to the caller, who knows blobs.
 	Homes []Home
 }
 
-// Home says that a place in a job held the blob with a number, or if that is zero, another copy of one.
+// Home says that a field of a job held the stored blob with a number. A number of zero means
+// another copy of a stored blob.
 type Home struct {
 	Place uint64
 	Blob  uint32
@@ -62,7 +63,7 @@ type Setup struct {
 // Job is the record of what a job has seen.
 type Job struct {
 	Name string
-	// Key and Runs are its part in its random streams.
+	// Key and Runs seed the job's random streams: see schedule.Rolls.
 	Key  uint64
 	Runs schedule.RunCount
 	Last store.Version

@@ -8,11 +8,11 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// Loading a section gives its entities new handles, and whoever in the instance
-// holds an old one is mended. A program may write a reference anywhere at any time,
-// so no file can say who that is. The instance keeps an index instead, and brings it
-// up to date before each such load, from the blocks and relations that have been
-// written since the last. Its own loads are writes like any other.
+// Loading a section gives its entities new handles, so every value in the instance that holds
+// an old one must be mended. The file cannot say which values those are, since a program may
+// write a reference anywhere at any time. The instance keeps a reverse index instead. Before
+// each such load it updates the index from the blocks and relations that have been written
+// since the last. The instance's own loads count as writes like any other.
 
 // referrers knows, for each section, the entities outside it that may refer to it.
 // A list may name an entity more than once.
@@ -20,13 +20,13 @@ type referrers struct {
 	in        *Instance
 	directory *directory // nil until there is a reference to look up
 	bySection map[uint32][]int32
-	// entries counts them all, and exact is how many there were when all were last found afresh.
+	// entries is the total length of the lists, and exact what that was after the last full rebuild.
 	entries, exact int
 
-	// It has seen the blocks that are stamped before since, and each relation at a version.
+	// The index covers the blocks that are stamped before since, and each relation up to a version.
 	since    store.Version
 	versions map[*relation.Links]uint64
-	// unread is the exception: the spans of a whole load that it has had no need of.
+	// unread is the exception: spans of a whole load that have not been indexed yet. See reach.go.
 	unread []reach
 
 	// The entity whose values are being read, its span, and that of the last target.
@@ -71,7 +71,7 @@ func (r *referrers) note(e Entity) {
 		r.target = r.in.outline.spans[r.in.outline.spanOf(id)]
 	}
 	if r.target.Section == r.span.Section {
-		return // the two come and go together
+		return // they are loaded and unloaded together
 	}
 	if holders := r.bySection[r.target.Section]; len(holders) == 0 || int(holders[len(holders)-1]) != r.holder {
 		r.bySection[r.target.Section] = append(holders, int32(r.holder))
@@ -105,7 +105,7 @@ func (r *referrers) update() error {
 
 // readColumns goes through the world's stamps or the instance's entities, whichever is less work.
 func (r *referrers) readColumns() error {
-	// What it takes to list an entity and a section, in readings of a stamp.
+	// The costs of listing an entity and a section, relative to reading one stamp.
 	const entityCost, sectionCost = 4, 64
 	limit := min(entityCost*int64(r.in.rows)+sectionCost*int64(len(r.in.loaded)), math.MaxInt32)
 	written, ok := r.in.world.store().ReferencesWritten(r.since, int(limit))

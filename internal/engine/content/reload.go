@@ -112,7 +112,8 @@ func (r *reloader) unlink(d *Draft) (kept map[liveLink]bool) {
 	return kept
 }
 
-// succeed carries the handles over to the ids of the draft's version, and issues those that are missing.
+// succeed carries the handles over to the ids of the new version of the scene, and issues
+// handles for new entities.
 func (r *reloader) succeed(d *Draft) {
 	entities := make([]Entity, d.outline.entities())
 	for id, was := range r.counterparts {
@@ -151,8 +152,9 @@ func (r *reloader) overwrite(d *Draft) {
 	}
 }
 
-// attachedMembers returns the living members that were added to an entity's linked group at run time,
-// unless that is no business of either version. The new one gives it the types of a table.
+// attachedMembers returns the living members that were added to an entity's linked group at
+// run time. It returns none if neither version gives the entity a group. table has the types
+// that the new version gives it.
 func (r *reloader) attachedMembers(e Entity, table *store.Table) (attached []Entity) {
 	at, linked := r.world.store().Find(e), r.world.store().Types.Linked
 	if at.Table == nil || !at.Table.Has(store.Linked) || !table.Has(store.Linked) && !r.previous.Gives(r.waiting[e], Type{linked}) {

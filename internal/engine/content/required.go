@@ -22,10 +22,12 @@ func Missing(types []Type) (missing []Type) {
 	return missing
 }
 
-// LeaveBare keeps defaults out of a draft. One for Reload must, since the entities may have values of their own.
+// LeaveBare keeps the defaults of required components out of a draft. A draft for Reload needs
+// that, since the live entities may have values of their own for them.
 func (d *Draft) LeaveBare() { d.bare = true }
 
-// complete returns where entities that are bound for a table go, and their defaults, if the types of another are new to them.
+// complete returns the table for entities that are bound for to and have just gained the types
+// of given, once the required components are added. It also returns the defaults for those.
 func (w *World) complete(to, given *store.Table) (_ *store.Table, defaults []edit.Arg) {
 	if given.Has(store.Requires) {
 		for _, col := range given.Components() {

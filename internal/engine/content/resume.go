@@ -18,7 +18,7 @@ import (
 // while it is filled, and the world is left alone until Resume.
 type Resumption struct {
 	world  *World
-	draft  *World // that only lends its store
+	draft  *World // a scratch world, used only for its store
 	record *Record
 	pairs  []pairing
 
@@ -194,7 +194,7 @@ func (w *World) Resources() (values []any) {
 	return values
 }
 
-// Starters returns the start hooks that the world has yet to call, of the systems that the record has running.
+// Starters returns the start hooks of the systems that have started in the record, but not yet in this world.
 func (r *Resumption) Starters() (hooks []func()) {
 	for _, p := range r.pairs {
 		for _, j := range p.liveUnit.jobs {
@@ -206,7 +206,8 @@ func (r *Resumption) Starters() (hooks []func()) {
 	return hooks
 }
 
-// Resume stops the systems that the record has at rest, and replaces all that the world holds. It uses the resumption up.
+// Resume stops the systems that are stopped in the record, and replaces all that the world
+// holds. It uses the resumption up.
 func (r *Resumption) Resume() {
 	core := r.world.core()
 	for _, p := range r.pairs {

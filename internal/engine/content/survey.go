@@ -163,7 +163,7 @@ func (s *Survey) chunks(f Findings) error {
 	return nil
 }
 
-// turn takes the chunks that have been found for the known ones, and returns the ids of those that have gone.
+// turn makes the chunks found in this round the known ones, and returns the ids of those that have gone.
 func (s *Survey) turn() (gone []int) {
 	s.round++
 	still := 0

@@ -1,17 +1,17 @@
-// Package content is the door through which stored entities enter a world and
-// leave it. It knows rows, handles, links and stamps, and nothing of files: its
-// callers know those, and hand it values through a Source or take them through a Sink.
+// Package content is the engine's interface for package scene: stored entities enter and leave
+// a world through it. It knows rows, handles, links and stamps, and nothing of files. Its
+// callers supply values through a Source, and take them through a Sink.
 //
 //	stored form --Source--> Draft --Join, Reload--> world --Export--> Sink
 //
-// Stored entities have the ids 0 to N-1. An Outline divides them into sections,
-// and an Instance knows the handle that each has in one world.
+// Stored entities have the ids 0 to N-1. An Outline divides them into sections, and an
+// Instance knows the handle that each has in one world.
 //
 // A checkpoint keeps the handles, and all else that a replay depends on:
 //
 //	stored form --Source--> Resumption --Resume--> world --Image--> Sink
 //
-// Deltas follow one world and keep up another:
+// Replication reads the changes of one world and applies them to another:
 //
 //	world --Survey--> Sink ... Source --Staged--> Patch --> world
 package content
@@ -33,7 +33,7 @@ type Entity = entity.Entity
 // World is an ecs.World as this package sees it.
 type World world.World
 
-// Of opens the door to a *ecs.World.
+// Of returns the engine's side of a *ecs.World.
 func Of(w world.Housed) *World { return (*World)(world.Of(w)) }
 
 func (w *World) core() *world.Core { return (*world.World)(w).Core() }
@@ -51,7 +51,7 @@ func (w *World) HugePages() bool { return w.store().HugePages() }
 // Type returns the world's description of a component or a relation. It panics if rt cannot be one.
 func (w *World) Type(rt reflect.Type) Type { return Type{w.store().Types.Of(rt)} }
 
-// Lives reports whether e is alive, and does not merely linger.
+// Lives reports whether e is alive, and not just lingering: destroyed, but kept for its cleanup components.
 func (w *World) Lives(e Entity) bool {
 	t := w.store().Find(e).Table
 	return t != nil && !t.Has(store.Lingering)
@@ -119,7 +119,7 @@ type Source interface {
 
 // A Sink takes the values of one type, in order.
 type Sink interface {
-	// Infallible reports whether no value can cause an error or a report, so that none needs an owner.
+	// Infallible reports whether no value can cause an error or a report, in which case Own need not be called.
 	Infallible() bool
 	// Own names the entity that has the values to come.
 	Own(Entity)

@@ -17,7 +17,7 @@ type Change struct {
 	Add    []Arg
 }
 
-// target returns where the entities of t go. Lingering ones gain nothing new.
+// target returns where the entities of t go. Those that only linger for their cleanup gain no component.
 func (ed *Editor) target(t *store.Table, change Change) *store.Table {
 	for _, typ := range change.Remove {
 		if t.Column(typ) != nil {
@@ -70,7 +70,8 @@ func (ed *Editor) Change(batch *store.Batch, change Change) {
 	}
 }
 
-// replace sets those of some components that the rows of a group have already, although they may count as removed.
+// replace overwrites those of the components that the rows of a group have already, even if
+// the same change removes them first.
 func (ed *Editor) replace(g *store.Group, args []Arg, removed []*store.Type) {
 	for _, arg := range args {
 		if arg.Type.Ticks != nil && slices.Contains(removed, arg.Type) {

@@ -146,7 +146,8 @@ func (ed *Editor) Remove(e Entity, at store.Place, t *store.Type) {
 	ed.Store.Move(e, at, to, nil)
 }
 
-// Alone reports whether dropping its row is all that destroying an entity of table t takes.
+// Alone reports whether destroying an entity of table t only drops its row: it has no cleanup
+// component, linked group or link.
 func (ed *Editor) Alone(e Entity, t *store.Table) bool {
 	return !t.Has(store.Entangled) && !ed.Links.Involves(e)
 }
@@ -189,7 +190,7 @@ func (ed *Editor) announceOne(at store.Place, to *store.Table) {
 	}
 }
 
-// Born tells the watch of new rows.
+// Born tells the observers of new rows.
 func (ed *Editor) Born(run store.Run) {
 	if ed.Watch != nil {
 		ed.Watch.Born(run.Table, run.Entities()...)
@@ -202,7 +203,7 @@ func (ed *Editor) bornOne(e Entity, t *store.Table) {
 	}
 }
 
-// Notify tells the watch that all values are in place.
+// Notify calls the observers of additions, once all values are in place.
 func (ed *Editor) Notify() {
 	if ed.Watch != nil {
 		ed.Watch.Notify()

@@ -6,9 +6,11 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// An entity that gains a type gets, in the same move, those of its defaults that it would
-// otherwise lack. Every route settles what is given first, and then asks each gained type in
-// turn. That agrees with adding them one by one, since a default only yields to a given value.
+// An entity that gains a type also gains, in the same move, the components that the type
+// requires and that it lacks, with their default values. Every route first works out the table
+// for the components that were given, and then adds the requirements of each gained type in
+// turn. The result is the same as adding the components one by one, since a given value
+// overrides a default, and one default never overrides another.
 
 // Require returns where entities that are bound for a table go, now that they have gained a
 // type. It appends the defaults that they are to get, which the caller writes with Supply.

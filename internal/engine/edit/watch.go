@@ -8,13 +8,14 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// A listener follows a set of entities, such as those that have some component,
-// and is called either when they have entered it or just before they leave.
+// This file is the mechanism behind observers. A listener follows a set of entities, such as
+// those that have some component. It is called either after entities have entered the set
+// (OnAdd) or just before they leave it (OnRemove).
 //
-// What it hears depends on the steps that entities take, not on when their rows
-// move. So rows move exactly as they would with nobody listening. An entity that
-// enters is fresh until the change is complete, and one that leaves while fresh
-// was never there for either kind of listener. That is what pairs the two up:
+// What it is told depends on the steps that entities take from table to table, and not on when
+// their rows move. So rows move exactly as they would with no listener. An entity that enters
+// is "fresh" until the change is complete. If it leaves again while fresh, neither kind of
+// listener hears of it. That keeps OnAdd and OnRemove in pairs:
 //
 //	add                   enters
 //	add, remove           -
@@ -33,7 +34,7 @@ type Listener struct {
 
 	links *linkListener // if the set is one of links
 
-	departing []Entity  // that have been said to leave, and wait for Announce
+	departing []Entity  // leaving the set, and waiting for Announce
 	standIns  []standIn // likewise, but their rows do not have all that the listener reads
 	fresh     []Entity  // zero where one has left again
 	// index finds the first indexed entries of fresh. Most changes never need it.
@@ -52,17 +53,17 @@ type standIn struct {
 type Watch struct {
 	store     *store.Store
 	listeners []*Listener
-	concerns  map[step]meaning
+	concerns  map[step]effect
 	epoch     uint64 // the store's, for concerns
 	last      step
-	lastFound meaning
+	lastFound effect
 }
 
 // step is a move between tables. A nil table is the outside of the world.
 type step struct{ from, to *store.Table }
 
-// meaning is what a step amounts to.
-type meaning struct {
+// effect is what a step means for the listeners. It is cached for each pair of tables.
+type effect struct {
 	concerns []concern
 	loses    bool
 	turns    bool // the links of the entity enter or leave the set of some listener
@@ -80,20 +81,20 @@ func (w *Watch) With(s *store.Store, l *Listener) *Watch {
 	if w != nil {
 		listeners = w.listeners
 	}
-	return &Watch{store: s, listeners: append(listeners, l), concerns: map[step]meaning{}}
+	return &Watch{store: s, listeners: append(listeners, l), concerns: map[step]effect{}}
 }
 
 func (l *Listener) holds(t *store.Table) bool { return t != nil && l.Holds(t) }
 
-func (w *Watch) concerned(from, to *store.Table) []concern { return w.meaning(from, to).concerns }
+func (w *Watch) concerned(from, to *store.Table) []concern { return w.effect(from, to).concerns }
 
-func (w *Watch) meaning(from, to *store.Table) meaning {
+func (w *Watch) effect(from, to *store.Table) effect {
 	s := step{from, to}
 	if s == w.last {
 		return w.lastFound
 	}
 	if w.epoch != w.store.Epoch {
-		w.concerns, w.epoch = map[step]meaning{}, w.store.Epoch
+		w.concerns, w.epoch = map[step]effect{}, w.store.Epoch
 	}
 	found, known := w.concerns[s]
 	if !known {
@@ -111,8 +112,9 @@ func (w *Watch) meaning(from, to *store.Table) meaning {
 	return found
 }
 
-// Loses reports whether a step could take an entity out of the set of any listener, present or not.
-func (w *Watch) Loses(from, to *store.Table) bool { return w.meaning(from, to).loses }
+// Loses reports whether a step could take an entity out of the set of any possible listener.
+// It does not depend on which listeners exist, so that the batches of playback do not either.
+func (w *Watch) Loses(from, to *store.Table) bool { return w.effect(from, to).loses }
 
 func (w *Watch) loses(from, to *store.Table) bool {
 	if prefab := w.store.Types.Prefab; to == nil || to.Column(prefab) != nil && from.Column(prefab) == nil {
@@ -131,7 +133,7 @@ func (l *Listener) enter(entities ...Entity) {
 	l.fresh = append(l.fresh, entities...)
 }
 
-// cancel reports whether e is fresh, which it then is no longer.
+// cancel takes e off the list of fresh entities, and reports whether it was there.
 func (l *Listener) cancel(e Entity) bool {
 	for ; l.indexed < len(l.fresh); l.indexed++ {
 		*l.index.Put(l.fresh[l.indexed]) = l.indexed
@@ -182,7 +184,7 @@ func (w *Watch) movingVia(groups []store.Group, via func(*store.Table) *store.Ta
 }
 
 func (w *Watch) movingOne(at store.Place, to *store.Table) {
-	if m := w.meaning(at.Table, to); len(m.concerns) > 0 || m.turns {
+	if m := w.effect(at.Table, to); len(m.concerns) > 0 || m.turns {
 		w.Moving(store.Group{Table: at.Table, Chunk: at.Chunk, Rows: store.Span(at.Row, 1), To: to})
 	}
 }
@@ -199,13 +201,14 @@ func (l *Listener) leave(g *store.Group) {
 	}
 }
 
-// A Foreteller knows the components that an entity has been given while its row waits to move.
-type Foreteller interface {
-	// Foretell writes them to a store.StandIn for the entity.
-	Foretell(e Entity, standIn *store.Table)
+// A Previewer shows observers the values that commands have given an entity whose row has yet
+// to move. Playback is one: see command/watched.go.
+type Previewer interface {
+	// PreviewIn writes those values to a store.StandIn for the entity.
+	PreviewIn(e Entity, standIn *store.Table)
 	// Preview makes the values that wait readable in the rows, and returns the table that e is headed for, if any.
 	Preview(e Entity) *store.Table
-	// LookAhead makes a call, during which e also has the values that wait for an announcement.
+	// LookAhead runs call, during which e also has the values that are held back for an announcement.
 	LookAhead(e Entity, call func())
 }
 
@@ -225,7 +228,8 @@ func (w *Watch) Headed(e Entity, from, to *store.Table) {
 	}
 }
 
-// lacks reports whether a row in its home table lacks something that matters, which it would have in another.
+// lacks reports whether a row in the table home lacks a type or a shared value that matters,
+// and that it would have in other.
 func lacks(home, other *store.Table, matters func(*store.Type) bool) bool {
 	for i := 0; home != other && i < len(other.Cols); i++ {
 		col := &other.Cols[i]
@@ -247,7 +251,7 @@ func (w *Watch) SeesLeave(from, to *store.Table) bool {
 }
 
 // Announce calls the listeners that Headed has left waiting. f may be nil if every step began where the row is.
-func (w *Watch) Announce(f Foreteller) {
+func (w *Watch) Announce(f Previewer) {
 	for _, l := range w.listeners {
 		if l.links != nil {
 			l.links.announce()
@@ -261,7 +265,7 @@ func (w *Watch) Announce(f Foreteller) {
 		}
 		for _, s := range l.standIns {
 			table := w.store.StandIn(w.store.Find(s.entity), s.as)
-			f.Foretell(s.entity, table)
+			f.PreviewIn(s.entity, table)
 			l.Call(table, 0, store.First(1))
 		}
 		l.standIns = nil

@@ -19,10 +19,10 @@ type linkListener struct {
 	*Listener
 	*relation.Cursor // at the link that it is being called for
 	store            *store.Store
-	player           Foreteller
+	player           Previewer
 
 	made     []ends        // of the fresh links, and of some that have gone again
-	isMade   map[ends]bool // has the first known of those. Most changes never need it.
+	isMade   map[ends]bool // indexes the first known entries of made. Most changes never need it.
 	known    int
 	gathered []relation.Link
 }
@@ -30,7 +30,7 @@ type linkListener struct {
 type ends struct{ source, target Entity }
 
 // FollowLinks makes the listener one of the cursor's links, and has it move the cursor to each that it is called for.
-func (l *Listener) FollowLinks(s *store.Store, c *relation.Cursor, player Foreteller) {
+func (l *Listener) FollowLinks(s *store.Store, c *relation.Cursor, player Previewer) {
 	l.links = &linkListener{Listener: l, Cursor: c, store: s, player: player}
 	c.Links.Listen(l.links)
 }
@@ -71,7 +71,8 @@ func (l *linkListener) isFresh(link ends) bool {
 	return l.isMade[link]
 }
 
-// part shows a link that leaves, with its source as it would be in a table, or if that is nil, where it is headed.
+// part calls the listener for a link that leaves. Its source is shown as it would be in the
+// table as, or if that is nil, in the one where it is headed.
 func (l *linkListener) part(at relation.Link, as *store.Table) {
 	link := endsOf(l.Links, at)
 	if !l.Leaving || l.isFresh(link) {
@@ -101,7 +102,7 @@ func (l *linkListener) showPending(at relation.Link, place store.Place, as *stor
 		shown := place
 		if lacks(place.Table, as, l.Reads) {
 			shown = store.Place{Table: l.store.StandIn(place, as)}
-			l.player.Foretell(source, shown.Table)
+			l.player.PreviewIn(source, shown.Table)
 		}
 		l.show(at, shown)
 	})
@@ -155,7 +156,7 @@ func (l *linkListener) moving(groups []store.Group) {
 
 // LinksHeaded is Headed for the entity's links. It calls the listeners that they leave.
 func (w *Watch) LinksHeaded(e Entity, from, to *store.Table) {
-	if !w.meaning(from, to).turns {
+	if !w.effect(from, to).turns {
 		return
 	}
 	for l := range w.linkListeners {
@@ -211,8 +212,10 @@ func (w *Watch) LinksBorn() {
 	}
 }
 
-// LinksRestoring notes the links that a restore is about to bring, and leaves those that it takes away for
-// Announce. Unless it goes back, an entity whose row differs may be another, so its links go and come.
+// LinksRestoring notes the links that a restore is about to add, and queues those that it
+// removes for Announce. back is set if the snapshot is in the world's own past. Otherwise one
+// handle may name different entities on the two sides, so the links of an entity whose row
+// differs are removed and added again.
 func (w *Watch) LinksRestoring(rows *store.Snapshot, links relation.Snapshot, back bool) {
 	var altered *entity.Map[*store.Table]
 	for l := range w.linkListeners {

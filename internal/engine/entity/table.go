@@ -20,7 +20,7 @@ type Table struct {
 	// free is a stack of the handles to issue next. Keeping whole handles lets
 	// bulk creation and destruction write slots without reading them.
 	free    []Entity
-	skipped uint32 // generations, in slots that are new
+	skipped uint32 // the generations up to this one are never issued in new slots
 	retired int    // slots whose generations are used up
 	huge    bool   // asks for huge pages
 }

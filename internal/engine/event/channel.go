@@ -19,9 +19,9 @@ type Channel struct {
 
 	events queue
 	first  uint64 // the position of the first event in the window
-	// floor is where a reader starts that is new or has been away: at the oldest
-	// event that a simulating system holds. What the other readers hold must not
-	// show, since they only watch, and the collector decides when they are gone.
+	// floor is where a reader starts if it is new or has been idle for too long: at the oldest
+	// event that a simulating system has yet to read. Other readers must not affect it, since
+	// results would then depend on presentation, and on when the garbage collector drops a reader.
 	floor   uint64
 	readers []weak.Pointer[Reader]
 }
@@ -39,7 +39,7 @@ func (c *Channel) Sent() uint64 { return c.end() }
 // Held returns the number of events in the window.
 func (c *Channel) Held() int { return c.events.Len() }
 
-// Reader is one consumer's position in a channel, which holds it weakly.
+// Reader is one consumer's position in a channel. The channel refers to it weakly.
 type Reader struct {
 	holds    func(idle int) bool
 	presents *bool
@@ -47,7 +47,7 @@ type Reader struct {
 	channel *Channel
 	cursor
 	limit  uint64 // the end of the present run's events
-	inside bool   // a run
+	inside bool   // a run is in progress
 }
 
 type cursor struct {
@@ -55,8 +55,9 @@ type cursor struct {
 	idle, missed int
 }
 
-// NewReader returns a reader. holds reports whether events wait for it when it
-// last read idle updates ago, and presents is set if Restore is not to move it back.
+// NewReader returns a reader. holds reports whether events are still kept for it after it has
+// been idle for so many updates. presents is set for presentation, which Restore does not
+// rewind.
 func (c *Channel) NewReader(holds func(idle int) bool, presents *bool) *Reader {
 	r := &Reader{holds: holds, presents: presents, channel: c, cursor: cursor{next: c.floor}}
 	c.readers = append(c.readers, weak.Make(r))

@@ -81,7 +81,7 @@ func (g *Grid) Add(e entity.Entity, at Vec) {
 	g.count++
 }
 
-// finite relies on zero times anything else being NaN.
+// finite relies on zero times an infinity or a NaN being NaN.
 func finite(v Vec) bool { return float64(v.X*0)+float64(v.Y*0)+float64(v.Z*0) == 0 }
 
 // Build sorts the points that have been added into their cells.
@@ -163,7 +163,7 @@ func (g *Grid) spacing() float64 {
 	widths := room[:0]
 	for i := range min(probes, len(g.added)) {
 		probe := int64(2*i+1) * int64(len(g.added)) / (2 * probes)
-		if width := g.elbowRoom(Vec{g.added[probe].x, g.added[probe].y, g.addedZ[probe]}); width > 0 {
+		if width := g.neighbourRadius(Vec{g.added[probe].x, g.added[probe].y, g.addedZ[probe]}); width > 0 {
 			widths = append(widths, width)
 		}
 	}
@@ -174,9 +174,9 @@ func (g *Grid) spacing() float64 {
 	return widths[(len(widths)-1)/2]
 }
 
-// elbowRoom returns the half width of the smallest cube around a place that has eight
+// neighbourRadius returns the half width of the smallest cube around a place that has eight
 // points elsewhere, or all that there are. It returns zero if there is none.
-func (g *Grid) elbowRoom(at Vec) float64 {
+func (g *Grid) neighbourRadius(at Vec) float64 {
 	const enough = 8
 	var room [enough + 1]float64
 	nearest, bound := room[:0], math.MaxFloat64

@@ -14,7 +14,7 @@ type Hit struct {
 	DistanceSquared float64
 }
 
-// batch is the most points that a search sifts at a time.
+// batch is the most points that a search tests at a time.
 const batch = 64
 
 // A Search goes through the points in a ball or a box. Start it from its zero value.
@@ -22,7 +22,7 @@ type Search struct {
 	grid   *Grid
 	centre Vec
 	shape  shape
-	// A ball has the offsets that, times scale, have a square up to limit.
+	// An offset is inside the ball if, multiplied by scale, its squared length is at most limit.
 	limit, scale float64
 	box          [3]interval
 
@@ -38,7 +38,7 @@ type Search struct {
 	hits         [12]Hit
 }
 
-// run is the points of some consecutive buckets, of which those count that are in a row.
+// run is the points of some consecutive buckets. Only those with the key of its row count.
 type run struct {
 	at, end int32
 	row     uint32

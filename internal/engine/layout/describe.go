@@ -12,7 +12,7 @@ import (
 func describe(t reflect.Type) *Layout {
 	b := builder{open: map[reflect.Type]bool{}, made: map[reflect.Type]*Layout{}}
 	root := b.layout(t)
-	// Types refer to each other in cycles, so facts spread until none is new.
+	// Types refer to each other in cycles, so iterate to a fixed point.
 	for again := true; again; {
 		again = false
 		for _, l := range b.order {

@@ -7,7 +7,8 @@ import (
 	"github.com/weft/weft/internal/engine/entity"
 )
 
-// facts are what is true of a type because of the types that it can reach.
+// facts are properties of a type that follow from the types that it can reach. Types may be
+// recursive, so describe computes them by iterating to a fixed point.
 type facts uint16
 
 const (

@@ -18,8 +18,9 @@ type Found struct {
 	Err error
 }
 
-// Find returns an entity in n values that match accepts, which is told whether
-// Remap would come to it. It only reads. Of a Remapper that is out of reach it asks a copy.
+// Find searches n values for an entity that match accepts. match is also told whether Remap
+// would reach the entity. Find only reads: it calls the method of a Remapper that is out of
+// reach on a copy.
 func (l *Layout) Find(p mem.Ptr, n int, match func(e entity.Entity, reached bool) bool) (Found, bool) {
 	var s search
 	if s.values(l, p, n, 0, match) {

@@ -7,14 +7,15 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// Pointers and maps make a value a graph. It is digested depth first, each node
-// once, and an edge back to a node that is still open counts as zero. So the
-// digest of a node on a cycle depends on where the walk came in, and the walk
-// must not depend on the order of a map.
+// Pointers and maps make a value a graph, which may have cycles. It is hashed depth first,
+// each node once, and a back edge (one to a node that is still open) counts as zero. So the
+// digest of a node on a cycle depends on where the walk entered the cycle, and the walk must
+// not depend on Go's random order of map iteration.
 //
-// A map is therefore walked in the order of its keys. Keys that are pointers
-// have no order. That is harmless unless the walk comes twice to one node on a
-// cycle, and then the map is digested again by unfolding, which has no order at all.
+// A map is therefore walked in the order of its keys. Keys that are pointers have no stable
+// order. That is harmless unless the walk reaches one node on a cycle twice. Then the map is
+// hashed again by unfolding the graph to a fixed depth, which is slower but independent of
+// order.
 
 // graph digests what a pointer or a map refers to.
 type graph interface{ digest(r referent) uint64 }

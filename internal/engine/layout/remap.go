@@ -148,7 +148,7 @@ func (r *remapper) pointee(l *Layout, p *mem.Ptr) {
 	r.fail(inner.err)
 }
 
-// call has a value remap itself, in slices and maps of its own.
+// call runs a value's RemapEntities method, after giving the value its own copies of its slices and maps.
 func (r *remapper) call(l *Layout, p mem.Ptr) {
 	defer func() {
 		if raised := recover(); raised != nil {
@@ -222,8 +222,8 @@ func (l *Layout) OutOfReach(field string) error {
 	return fmt.Errorf("%s keeps an entity in a map, behind a pointer or in immutable data, where it cannot be remapped; give *%s a RemapEntities method", field, l.name())
 }
 
-// Rehearse returns an error if remapping n values would go wrong: if an entity
-// that moves is out of reach, or a RemapEntities method panics. It changes nothing.
+// Rehearse is a dry run of Remap. It returns an error if an entity that moves is out of reach,
+// or if a RemapEntities method panics, and it changes nothing.
 func (l *Layout) Rehearse(p mem.Ptr, n int, moves func(entity.Entity) bool) error {
 	if l.facts&indirect == 0 {
 		return nil

@@ -1,9 +1,9 @@
-// Package mem is the engine's one door to package unsafe.
+// Package mem is the engine's only user of package unsafe.
 //
-// The engine moves values whose types it knows only at run time, so it holds
-// them by untyped pointer. That is sound under two rules, which every caller
-// keeps: a pointer is read as the type that its memory was allocated with, and
-// arithmetic never leaves the allocation, not even by one past its end.
+// The engine moves values whose types it knows only at run time, so it holds them by untyped
+// pointer. That is sound under two rules, which every caller keeps: a pointer is read as the
+// type that its memory was allocated with, and arithmetic never leaves the allocation, not
+// even by one past its end.
 package mem
 
 import (

@@ -5,12 +5,12 @@ import (
 	"weak"
 )
 
-// Spare refers to memory that is not in use. It is there to be used again, but
-// the collector takes it if two collections pass first. So memory that is needed
-// every frame stays, and what a burst has left goes, with nobody keeping time.
+// Spare caches memory that is not in use, through a weak pointer. It can be used again, unless
+// two garbage collections pass first. So memory that is needed every frame stays, and what a
+// burst has left is freed, without a timer.
 type Spare[T any] struct {
 	weak weak.Pointer[T]
-	// keeper holds on to it through the first collection, by way of the cell.
+	// keeper keeps the memory alive through the first collection, as a sync.Pool does for what it holds.
 	keeper *sync.Pool
 	cell   weak.Pointer[*T]
 }

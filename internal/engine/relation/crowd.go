@@ -6,9 +6,10 @@ import (
 	"github.com/weft/weft/internal/engine/entity"
 )
 
-// crowd finds the links that were made far down both of their rings, by the index
-// of the source and then of the target. A map for each source stays in the cache
-// while that source is worked on, which one map of millions of pairs would not.
+// crowd is a hash index of the links that are too far down both of their rings to be found by
+// walking. It is keyed by the index of the source and then of the target. A map for each
+// source stays in the cache while that source is worked on, which one map of millions of pairs
+// would not.
 type crowd map[uint32]map[uint32]Link
 
 func (c crowd) find(source, target entity.Entity) Link { return c[source.Index()][target.Index()] }

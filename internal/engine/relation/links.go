@@ -26,8 +26,8 @@ type Link int32
 // pair is the entities at the ends of a link.
 type pair = [2]entity.Entity
 
-// link is in two rings, in the order of creation: that of the links with its
-// source, and that of the links with its target.
+// link is a node of two rings, which are circular doubly linked lists in the order of
+// creation: one of the links with its source, and one of the links with its target.
 type link struct {
 	ends       pair
 	next, prev [2]Link

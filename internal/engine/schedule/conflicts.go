@@ -9,8 +9,10 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// conflicts is the matrix of which jobs of a stage must not overlap. A new
-// table can only add to it, so only the new tables are looked at.
+// conflicts is a bit matrix of which jobs of a stage must not run at the same time: row i has
+// the earlier jobs that job i waits for. Two jobs conflict if they touch the same column of
+// the same table and one of them writes it. A new table can only add conflicts, so an update
+// looks only at the new tables.
 type conflicts struct {
 	listing, relisted uint64 // the store's, at the last update
 	ready             bool
@@ -152,8 +154,9 @@ func (c *conflicts) before(i int) (earlier []int) {
 	return earlier
 }
 
-// nearest returns for each job those before it that no other conflict makes it wait for anyway.
-// A thousand jobs that all conflict then have a thousand edges, and not half a million.
+// nearest returns the transitive reduction: for each job, the earlier ones that it does not
+// already wait for through another. A thousand jobs that all conflict then have a thousand
+// edges, and not half a million.
 func (c *conflicts) nearest() [][]int {
 	after, ancestors := make([][]int, len(c.matrix)/c.words), make([]uint64, len(c.matrix))
 	for i := range after {

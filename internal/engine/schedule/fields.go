@@ -11,8 +11,10 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// Fields finds the conflicts through the plain Go fields of a job. It sees what
-// they refer to directly, at the time when the job is added, and no further.
+// Fields finds the conflicts that arise from a job's ordinary Go fields, such as two jobs that
+// point to one struct. It records the address range that each field refers to when the job is
+// added, and follows no pointer further. It also checks that the workers of a parallel job do
+// not assign to the job's fields.
 type Fields struct {
 	reaches []reach
 	guarded []guarded
@@ -85,8 +87,8 @@ func (f *Fields) overlaps(later *Fields) (reasons []Reason) {
 	return reasons
 }
 
-// sharedMemory yields, in the order of the jobs, each set of accesses of which
-// any two overlap in the sense of Fields.overlaps, but for who writes.
+// sharedMemory yields sets of accesses that may alias one another, by the same test as
+// Fields.overlaps but whether or not any of them writes. Each set is in the order of the jobs.
 func sharedMemory(jobs []*Job) iter.Seq[[]touch] {
 	type span struct{ lo, hi uintptr }
 	users, anywhere := map[span][]touch{}, []touch(nil)

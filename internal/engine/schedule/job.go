@@ -102,7 +102,7 @@ func (j *Job) Detach() {
 	j.Owner.Detach()
 }
 
-// Holds reports whether events should wait for the job, which last ran idle updates ago.
+// Holds reports whether events should be kept for the job, which last ran idle updates ago.
 func (j *Job) Holds(idle int) bool {
 	const patience = 1024 // for readers that the scheduler does not call itself
 	if j.System == nil || j.System.isManual() {

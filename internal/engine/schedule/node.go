@@ -42,7 +42,7 @@ type Node struct {
 
 	scheduler *Scheduler
 	rank      int     // rises with the position among its siblings
-	after     []*Node // the siblings that must run first, or that did until they were removed
+	after     []*Node // the siblings that must run first; may include removed ones
 	requires  []*query.Query
 	presents  bool
 	stepped   bool // it is, or is inside, a fixed-step group
@@ -211,7 +211,7 @@ func (n *Node) Stop() {
 	n.stopIdle()
 }
 
-// Presents reports whether n takes no part in snapshots.
+// Presents reports whether n is presentation, which takes no part in snapshots.
 func (n *Node) Presents() bool { return n.presents }
 
 // SetPresents says whether the systems in n see what a restored snapshot altered.

@@ -12,7 +12,7 @@ func Order(first, second, mover *Node) error {
 	if first.Parent != second.Parent || first.Parent == nil || first.removed || second.removed {
 		return fmt.Errorf("ecs: %v and %v are not in the same group; order the groups that hold them instead", first, second)
 	}
-	// The siblings always meet the constraints, so one that they meet already closes no cycle.
+	// The current order satisfies every constraint, so a new constraint that it also satisfies cannot close a cycle.
 	if first.rank >= second.rank {
 		lo, hi := second.position(), first.position()
 		span := first.Parent.Children[lo : hi+1]
@@ -59,7 +59,7 @@ func leaders(siblings []*Node) func(*Node) bool {
 	return func(n *Node) bool { return ahead[n] }
 }
 
-// chain words the constraints that lead to a follower.
+// chain describes the constraints that lead to a follower, for the message about a cycle.
 func chain(behind map[*Node]*Node, last *Node) string {
 	var names []string
 	for n := last; n != nil; n = behind[n] {

@@ -1,7 +1,7 @@
 package schedule
 
-// Rolls is a job's part in the keys of its random streams. They depend on the
-// tick, so a job that runs again in one tick needs something more to roll anew.
+// Rolls is what a job contributes to the seeds of its random streams. The seeds also depend on
+// the tick, so a job that runs twice in one tick needs a counter to get different numbers.
 type Rolls struct {
 	// Key follows from the job's names, so that adding a system leaves the others' streams alone.
 	Key uint64
@@ -22,12 +22,12 @@ func (r *Rolls) begin(tick uint64) {
 	r.Runs++
 }
 
-// roll begins a run. Each step of a fixed-step group has a tick of its own.
+// roll seeds the job's random streams for a run. Each step of a fixed-step group has a tick of its own.
 func (j *Job) roll() {
 	if sc := j.System.scheduler; !sc.stepping {
 		j.Rolls.begin(sc.Clock.Tick)
 		if j.System.stepped {
-			j.Rolls.Repeat++ // or it would roll as in the step whose number is the world's tick
+			j.Rolls.Repeat++ // or it would draw the numbers of the step whose number equals the world's tick
 		}
 	}
 	j.openDice()

@@ -66,7 +66,8 @@ func New(s *store.Store, pool *jobs.Pool) *Scheduler {
 // Runs reports whether a user's struct is a job of some system.
 func (sc *Scheduler) Runs(holder any) bool { return sc.holders[holder] }
 
-// AddGuest takes in a job that others run, so that it has random streams of its own and joins snapshots.
+// AddGuest registers a job that the scheduler does not run itself, such as an observer, so
+// that it has random streams of its own and takes part in snapshots.
 func (sc *Scheduler) AddGuest(j *Job, name string) {
 	j.Rolls.Key = xxh3.HashStringSeed(j.Name, sc.enrol(name))
 	sc.guests = append(sc.guests, j)

@@ -62,8 +62,8 @@ func (sc *Scheduler) Save() *Snapshot {
 	return snap
 }
 
-// Restore puts the state back, but for that of presenters, and calls no user's
-// code. A job that has been added since the snapshot has seen nothing.
+// Restore puts the state back, except that of presentation, and calls no user's code. A job
+// that has been added since the snapshot is treated as never having run.
 func (sc *Scheduler) Restore(snap *Snapshot) {
 	sc.Clock, sc.Seed, sc.Alpha = snap.Clock, snap.Seed, snap.Alpha
 	for n := range sc.Root.All {

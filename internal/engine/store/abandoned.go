@@ -6,10 +6,13 @@ import (
 	"strings"
 )
 
-// An iterator cannot afford a defer, which would keep it and the loop's body from
-// being inlined. So a panic that ends a loop leaves it counted, and the count
-// alone cannot tell that from a panic that was recovered inside the loop. The
-// stack can, and is asked only when a change is about to be refused.
+// The guard counts the loops in progress, and an iterator decrements the count when it
+// returns. It cannot defer that, since a defer would keep it and the loop's body from being
+// inlined. So a panic that unwinds through a loop leaves the count too high, and the count
+// alone cannot tell that from a panic that was recovered inside the loop.
+//
+// The call stacks can tell. They are slow to read, so they are consulted only when the count
+// would otherwise refuse a change.
 
 // dropAbandoned forgets the loops, and reports true, if none is in progress after all.
 func (g *Guard) dropAbandoned() bool {
@@ -33,8 +36,9 @@ func (g *Guard) insideLoop() bool { return slices.ContainsFunc(ownStack(), g.isI
 // isIterator goes by file, since an iterator that is inlined takes on the name of its caller.
 func (g *Guard) isIterator(f runtime.Frame) bool { return f.File == g.loopFile }
 
-// unwinding reports whether this is a deferred function of a caller of the loops.
-// It runs on top of them, but the panic has ended them all the same.
+// unwinding reports whether this code is a deferred function of a caller of the loops. During
+// a panic it runs with the loops' frames still on the stack, although they will never
+// continue.
 func (g *Guard) unwinding() bool {
 	stack := ownStack()
 	panicked := slices.IndexFunc(stack, func(f runtime.Frame) bool { return f.Function == "runtime.gopanic" })

@@ -61,7 +61,8 @@ func (b *Batch) Group(t *Table, chunk int, to *Table) *Group {
 	return b.push(t, chunk, to)
 }
 
-// push starts a group. It writes in place: one built on the stack and then copied would be read back before its stores had landed.
+// push starts a group. It writes the fields in place: building the group on the stack and
+// copying it would stall store-to-load forwarding.
 func (b *Batch) push(t *Table, chunk int, to *Table) *Group {
 	b.Groups = append(b.Groups, Group{})
 	g := &b.Groups[len(b.Groups)-1]
@@ -85,7 +86,7 @@ func (b *Batch) Has(some Traits) bool {
 	return false
 }
 
-// Add sends one row to a table, and reports whether that is news.
+// Add sends one row to a table, and reports whether it was not in that group yet.
 func (b *Batch) Add(at Place, to *Table) bool {
 	g := b.Group(at.Table, at.Chunk, to)
 	fresh := !g.Rows.Has(at.Row)
@@ -123,8 +124,9 @@ func (b *Batch) Select(entities []Entity) []Entity {
 	}
 }
 
-// joinGroups adds entities for as long as their chunks have a group, and returns how many. It calls
-// nothing, and nothing waits for the loads of the entity before, so the misses of a shuffled list overlap.
+// joinGroups adds entities for as long as their chunks have a group, and returns how many. The
+// loop has no calls and no dependency from one entity's loads to the next, so the cache misses
+// of a shuffled list overlap.
 func (b *Batch) joinGroups(entities []Entity) int {
 	table, chunks, groups := &b.store.Entities, b.store.chunks, b.Groups
 	for i, e := range entities {

@@ -52,7 +52,7 @@ func (t *Type) freeBlock(block mem.Ptr, c *Chunk) {
 	t.enter(c.ID, nil)
 }
 
-// streamFrom is the number of chunks from which a column is worth a stream of its own.
+// streamFrom is the number of chunks from which a column's blocks are kept contiguous, for the prefetcher.
 const streamFrom = 8
 
 // pushNew appends a new block for a chunk, with every bit off.
@@ -123,7 +123,7 @@ func (t *Type) enter(chunkID uint32, block mem.Ptr) {
 	}
 }
 
-// reenter notes that the type's block of one chunk has become another's.
+// reenter updates the Directory when the type's block passes from one chunk id to another.
 func (t *Type) reenter(from, to uint32) {
 	if t.indexed {
 		t.enter(to, t.Directory[from])

@@ -9,21 +9,24 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// An index has to be right between any two writes, and stamps cannot tell it of
-// them: all writes outside jobs share one number, and finding a stamp takes a
-// search. So whatever stamps a chunk of a followed type also puts the chunk's id on
-// the list of each follower. Followers are no part of the world: they take no
-// number, and a snapshot knows nothing of them.
+// This file keeps indexes informed of writes, by dirty lists.
 //
-// Write access is stamped when it is handed out, and the writes come later. That is
-// a loan. Until it ends, each Catch looks at the rows of the latest loans again, and
-// the first Catch after that looks again at every chunk that those have seen.
+// An index must be correct between any two writes, and stamps are not enough for that: all
+// writes outside jobs share one version, and finding the newer stamps takes a scan. So each
+// index has a Follower, and whatever stamps a chunk of a followed type also puts the chunk's
+// id on the follower's dirty list. Catch drains the list. Followers do not affect the world:
+// they take no version, and snapshots leave them out.
+//
+// A stamp is set when write access is handed out, as a pointer or a slice, and the writes come
+// later, unseen. Such access is a "loan". While loans may be outstanding, every Catch reads
+// the rows of the latest few again. Once they have ended, the next Catch reads again every
+// chunk that was read in the meantime.
 
 // A Follower learns which chunks of one type may have changed, in their rows,
 // values or enabled bits. It is safe for concurrent use.
 type Follower struct {
 	typ *Type
-	// due is zero if there is nothing to catch up with, and otherwise the only moment at which that can wait.
+	// due is zero if the follower is up to date. Otherwise a Catch is needed, unless the reader's moment equals due.
 	due atomic.Uint64
 
 	mu    sync.Mutex
@@ -33,7 +36,7 @@ type Follower struct {
 
 	lentAt uint64 // the moment of the latest loan
 	loans  []loan // the latest few
-	// midLoop is set if it began inside a loop, whose short cuts tell it of no write.
+	// midLoop is set if following began inside a loop, whose short cuts do not report their writes.
 	midLoop bool
 }
 
@@ -49,17 +52,19 @@ const overdue = math.MaxUint64
 type loan struct {
 	chunk  uint32
 	lo, n  int
-	inLoop bool // of outside code, with which it ends
+	inLoop bool // taken by a loop outside jobs, and ends with that loop
 }
 
-// A Catch looks at no more loans of one row than this. It looks at as many longer ones, up to a chunk's worth of rows.
+// watchedLoans bounds the loans that each Catch reads again: so many of a single row, and so
+// many longer ones, which together have at most a chunk's worth of rows.
 const watchedLoans = 4
 
-// moment identifies the time for which write access lasts: one run of a job, or outside
-// jobs until a number is taken or the structure changes. No two have the same sum.
+// moment identifies the period for which write access lasts: one run of a job, or outside
+// jobs, the time until a version is taken or the structure changes. Different periods have
+// different sums.
 func (c *clocks) moment(writer *Clock) uint64 { return c.global + c.changes + writer.now }
 
-// Follow returns a follower to which every chunk of the type is news. No job may be running beside the caller.
+// Follow returns a follower for which every chunk of the type is dirty. No job may be running beside the caller.
 func (t *Type) Follow() *Follower {
 	s := t.store
 	f := &Follower{typ: t, lentAt: s.moment(s.Clock()), midLoop: s.Guard.loops > 0} // anything may be on loan
@@ -122,7 +127,7 @@ func noteAll(followers []*Follower, id uint32) {
 	}
 }
 
-// Note tells the followers of the column's type of a write that has no stamp of Column's.
+// Note tells the followers of the column's type of a write that does not go through Column.Stamp.
 func (c *Column) Note(chunk int) {
 	if c.Has(Followed) {
 		c.note(chunk)
@@ -196,7 +201,7 @@ func (f *Follower) endLoans(ended func(loan) bool) {
 	})
 }
 
-// Idle is a short cut through Stale: if it holds, that does not.
+// Idle is a cheap first test: if it is true, Stale is false.
 func (f *Follower) Idle() bool { return f.due.Load() == 0 }
 
 // Stale reports whether Catch has anything to do, for a reader who writes by the given clock.

@@ -10,7 +10,8 @@ import (
 type Guard struct {
 	State
 	loop *string // the name of the newest loop
-	// doubted is set if a misuse panic has been raised inside the loops, and may have ended them.
+	// doubted is set if a misuse panic was raised inside the loops, so that their count may be too
+	// high. See abandoned.go.
 	doubted  bool
 	loopFile string           // has the source of every iterator that calls Lock
 	writes   func(*Type) bool // tells what the running jobs may write

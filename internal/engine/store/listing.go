@@ -7,12 +7,13 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// The order of the listed tables is the order in which loops visit rows, so which
-// are listed may depend only on what a snapshot holds. A table that stays empty is
-// retired: if its archetype is needed again, that is a new table, listed last.
+// A table is "listed" while it is in Store.Tables, where queries can see it. Loops visit rows
+// in the order of that list, so the list may depend only on state that a snapshot holds. A
+// table that stays empty is retired: if its archetype is needed again, a new table is made and
+// listed last.
 //
-// A retired table keeps its place in every list, empty for good, until enough have
-// gathered to pay for taking them out. Retiring one thus costs the same in any world.
+// A retired table stays in every list, empty for good, until there are enough of them to pay
+// for rebuilding the lists. So retiring one takes amortised constant time.
 
 // spareTables is how many tables may be made, beyond twice those in use,
 // before the empty ones are retired without waiting for Age.
@@ -144,7 +145,8 @@ func (s *Store) clearTable(t *Table) {
 	t.Len, t.fill = 0, 0
 }
 
-// limitWaypoints forgets them if there are many. They are invisible, and can go at any time.
+// limitWaypoints forgets the tables that are not listed, if there are many. Nothing can see
+// them, so they can go at any time.
 func (s *Store) limitWaypoints() {
 	if len(s.tables) > 16*s.listed()+4*spareTables {
 		s.forgetWaypoints()

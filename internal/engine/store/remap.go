@@ -5,9 +5,10 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// Remapping may run a user's RemapEntities method, in the middle of a change. So
-// a change rehearses it first, while it can still be refused. If the method panics
-// only later, the change completes and the guard keeps the error for its end.
+// Remapping may run a user's RemapEntities method, in the middle of a change that cannot be
+// undone. So a change first rehearses it: a dry run on copies, while the change can still be
+// refused. If the method panics only in the real run, the change completes and the guard keeps
+// the error for its end.
 
 // Remap replaces the entities in n cells with what to returns for them.
 func (t *Type) Remap(cells mem.Ptr, n int, to layout.Rename) {

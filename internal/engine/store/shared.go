@@ -17,7 +17,7 @@ type Value struct {
 func (s *Store) Intern(t *Type, p mem.Ptr) *Value {
 	s.key = t.Value.AppendKey(s.key[:0], p)
 	if v := t.values[string(s.key)]; v != nil {
-		// Values with one key can differ, as -0 does from 0. One that no entity has must leave no trace.
+		// Values with one key can differ, as -0 does from 0. One that no entity has any more must not affect the result.
 		if v.firstUser() == nil && !t.Value.Equal(v.Data, p) {
 			v.Data = t.Value.Clone(p)
 		}
@@ -75,8 +75,8 @@ func (t *Type) TablesWith(key string) []*Table {
 	return nil
 }
 
-// HandOut returns the value at p in a form that a user may be given a copy of.
-// One of a shared type must not lead to the memory that all its entities share.
+// HandOut returns the value at p in a form that is safe to copy out to a user. A shared value
+// is deep-copied, so that the user cannot write to memory that all its entities share.
 func (t *Type) HandOut(p mem.Ptr) mem.Ptr {
 	if t.Kind == Shared && t.Value.Deep() {
 		return t.Value.Clone(p)

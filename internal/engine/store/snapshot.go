@@ -10,11 +10,12 @@ import (
 
 // Snapshot is an immutable copy of a store.
 //
-// Stamps are its dirty marks. Two writes can share a number, but not across a
-// Save or a Restore, because each takes a number of its own. So a block whose
-// stamp and whose chunk's order stamp are those in a snapshot has the contents
-// that it had then, and the snapshot's copy can be shared or left unread.
-// A checkpoint brings the stamps of another run, so that holds only within an era.
+// It is incremental, with stamps as dirty marks. Two writes can share a version, but not
+// across a Save or a Restore, because each of those takes a version of its own. So if a
+// block's stamp and its chunk's order stamp are the same as in a snapshot, its contents are
+// too: Save can share the earlier copy, and Restore can skip it. Loading a checkpoint brings
+// in the stamps of another run and begins a new era, so the argument holds only within one
+// era.
 //
 // The entity table is not copied: the slots of living entities follow from the chunks.
 type Snapshot struct {

@@ -37,7 +37,7 @@ type Store struct {
 	Tables []*Table
 	// Listing rises whenever that list changes, and Relisted unless it only grows.
 	Listing, Relisted uint64
-	// A pointer to a table is good for as long as Epoch stays the same.
+	// Cached pointers to tables are valid for as long as Epoch stays the same.
 	Epoch uint64
 	// Root is the table of entities with no components.
 	Root *Table

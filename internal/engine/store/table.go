@@ -24,7 +24,7 @@ type Table struct {
 	emptied      bool // on the store's list of those
 	vacant       bool // its sole chunk is kept only to be used again
 	listedVacant bool // among the store's vacancies
-	wide         bool // too much so to keep a vacant chunk
+	wide         bool // its rows are too wide for it to keep a vacant chunk
 	retired      bool
 
 	orderStamps

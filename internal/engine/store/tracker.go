@@ -7,17 +7,18 @@ import (
 	"github.com/weft/weft/internal/engine/entity"
 )
 
-// Tracker is what one reader of a tracked type has still to be told, or has been
-// told. The store holds it weakly, so a reader that is dropped costs nothing.
+// Tracker is one reader's state for a tracked type: which changes it has seen, and which
+// removals it has yet to read. The store refers to it weakly, so a reader that is dropped
+// costs nothing.
 type Tracker struct {
 	// Seen has the tick of each entity's component when a filter last passed it.
 	// A row's ticks cannot say that, since the row may not have matched then.
 	Seen entity.Map[Version]
-	// Passing has what the reader's present run has been shown.
+	// Passing has the rows that the filter has passed in the reader's current run. Commit adds them to Seen.
 	Passing []Sighting
 
 	typ      *Type
-	presents *bool // the reader is to hear what Restore and Reset alter
+	presents *bool // the reader is presentation, and sees Restore and Reset as changes
 	lists    bool  // it wants removals
 	removed  []Entity
 	marks    []RemovalMark
@@ -177,8 +178,9 @@ func (s *Store) presenters() (all []*Tracker) {
 	return all
 }
 
-// presentRestore tells the presenters which components a restore is about to take
-// away or bring back. One is the same as another only if both were added at one tick.
+// presentRestore tells the presenters which components a restore is about to take away or
+// bring back. A component counts as the same on both sides only if it was added at the same
+// tick.
 func (s *Store) presentRestore(snap *Snapshot) {
 	if snap.era != s.era {
 		s.presentReset()

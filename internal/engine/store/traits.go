@@ -22,7 +22,7 @@ const (
 	Hidden                          // it is no component, and comes and goes with another type: ticks, or a sidecar
 )
 
-// The sets of traits that decide between paths.
+// The sets of traits that rule out a short cut. A type or a table with any trait of a set takes the full path.
 const (
 	// NotBytes: moving a row takes more than copying its cell.
 	NotBytes = OutOfRow | Pointers | Enableable | Tracked

@@ -10,7 +10,7 @@ package store
 // widestRow is the most bytes in a row of such a table.
 const widestRow = 1024
 
-// vacancies are the last few tables to have become vacant. No others are, which bounds the memory.
+// vacancies are the last few tables to have become vacant. Only these keep their chunks, which bounds the memory.
 type vacancies struct {
 	tables [8]*Table
 	oldest uint

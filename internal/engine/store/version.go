@@ -6,9 +6,17 @@ import (
 	"github.com/weft/weft/internal/engine/mem"
 )
 
-// This file owns the clocks and every stamp. Two rules hold for a stamp: a write
-// sets it to the writer's number, and a row that moves brings a newer one along.
-// Only a snapshot or a checkpoint takes one back.
+// This file implements change detection, and owns every stamp.
+//
+// The store has a global version counter, from which each run of a job takes the next number.
+// A "stamp" is the version at which something was last written: each block has one, and so has
+// each row of a tracked type. A job finds what has changed by comparing stamps with the
+// version of its previous run. Writes outside jobs use the number after the global one, so
+// they are newer than every run so far.
+//
+// Two rules hold. A write sets the stamp to the writer's version, and a row that moves raises
+// the stamp of its new block to that of its old one. Only a snapshot or a checkpoint lowers a
+// stamp.
 
 // Version is a reading of one of the store's clocks.
 type Version = uint64
@@ -48,14 +56,15 @@ func (c *clocks) Skip(n uint64) Clock {
 	return Clock{c.global}
 }
 
-// Lend makes direct writes count as those of a job that has the world to itself.
+// Lend makes direct writes carry the version of an exclusive job.
 func (c *clocks) Lend(job *Clock) { c.clock = *job }
 
-// Reclaim undoes Lend: direct writes are news to every job again.
+// Reclaim undoes Lend: direct writes are again newer than every job's last run.
 func (c *clocks) Reclaim() { c.clock.now = c.global + 1 }
 
-// Fence returns a number that no later write is stamped below. Earlier writes
-// are, but for those of a job that has the world to itself, which keeps its number.
+// Fence returns a version that separates writes: later ones are stamped with it or higher, and
+// earlier ones lower. The exception is an exclusive job in progress, whose earlier writes have
+// that version too.
 func (c *clocks) Fence() Version {
 	if c.clock.now > c.global {
 		c.Take()
@@ -85,7 +94,7 @@ func (b *Block) Version() Version { return b.version }
 // SharedVersion is Version for a block that other goroutines may be stamping.
 func (b *Block) SharedVersion() Version { return atomic.LoadUint64(&b.version) }
 
-// Stamp marks the block as written. For a type that is tracked or followed that takes Column.Stamp.
+// Stamp marks the block as written. For a tracked or followed type, use Column.Stamp instead.
 func (b *Block) Stamp(now Version) { b.version = now }
 
 func (b *Block) inherit(src *Block) { b.version = max(b.version, src.version) }
@@ -122,7 +131,7 @@ func (c *Column) StampShared(chunk, lo, n int, now Version) {
 	}
 }
 
-// stampAtomically looks first, so that workers share the cache line rather than fight for it.
+// stampAtomically loads before it stores, so that workers share the cache line instead of contending for it.
 func stampAtomically(stamp *Version, now Version) {
 	if atomic.LoadUint64(stamp) != now {
 		atomic.StoreUint64(stamp, now)
@@ -198,7 +207,7 @@ func (t *Table) stampRestored(c *Chunk, now Version) {
 	t.note(c)
 }
 
-// inheritRestored lets rows that move from src to c stay news to those who watch for restores.
+// inheritRestored keeps rows that move from src to c marked as restored, for presentation to see.
 func (t *Table) inheritRestored(c, src *Chunk) {
 	if src.restored > c.restored {
 		c.restored = src.restored

@@ -56,8 +56,9 @@ func (c Cells) Checksum(in Chunk) uint64 {
 	return h.Sum()
 }
 
-// StampedInVain reports whether the cells have been stamped from a version on, and provably still have
-// a checksum. A tag has no bytes to tell by, and nor has a value that is changed through a pointer.
+// StampedInVain reports whether the cells have been stamped since a version although their
+// checksum is unchanged. It is false where that proves nothing: for a tag, which has no bytes,
+// and for a value that can be changed through a pointer.
 func (c Cells) StampedInVain(in Chunk, from Version, checksum uint64) bool {
 	switched := c.col.Has(store.Enableable) && c.col.Switched(c.chunk) >= from
 	return c.col.Blocks[c.chunk].Version() >= from && !switched &&

@@ -1,6 +1,6 @@
-// Package view is the inspector's door to the engine. Its types hide their
-// fields, and their methods only read. There are three exceptions:
-// [World.Attach] and [Observer.Meter], which change no result, and [World.Edit].
+// Package view is the engine's interface for the inspector. Its types hide their fields, and
+// their methods only read. There are three exceptions: [World.Attach] and [Observer.Meter],
+// which change no result, and [World.Edit].
 //
 // The types are handles: they are small, comparable, and zero for none.
 package view
@@ -19,7 +19,7 @@ type Version = store.Version
 // World is an ecs.World as this package sees it.
 type World world.World
 
-// Of opens the door to a *ecs.World.
+// Of returns the engine's side of a *ecs.World.
 func Of(w world.Housed) *World { return (*World)(world.Of(w)) }
 
 func (w *World) parts() *world.Core { return (*world.World)(w).Core() }

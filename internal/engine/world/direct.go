@@ -47,8 +47,8 @@ func (c *Core) play(buffers ...*command.Buffer) error {
 	return c.player.Play(buffers...)
 }
 
-// Staging returns the lane in which a direct call can record itself, for Commit.
-// The calls that are not worth a path of their own share that of commands.
+// Staging returns the lane in which a direct call can record itself as a command, for Commit
+// to play. Rare calls do that instead of having a path of their own.
 func (c *Core) Staging() *command.Lane { return c.staging.Main() }
 
 // Commit carries out what has been recorded in the staging lane.

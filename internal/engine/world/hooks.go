@@ -7,8 +7,8 @@ import (
 	"github.com/weft/weft/internal/engine/schedule"
 )
 
-// Hooks are found by their signatures, so one with a slip in it would never be
-// called. These look for them by name as well. The names are constants at each
+// Hooks are found through interfaces, so one with a slightly wrong signature would silently
+// never be called. These checks look for them by name as well. The names are constants at each
 // call of MethodByName, or the linker would keep every method of every type.
 
 // Misdeclared returns an error if a method is there but does not have the wanted signature.
@@ -61,7 +61,7 @@ func (c *Core) holders(yield func(any) bool) {
 	c.Scheduler.Everyone(func(j *schedule.Job) bool { return yield(j.Owner.Holder) })
 }
 
-// hookCalls keeps a hook that panics from costing the others their turn.
+// hookCalls holds back the first panic of a series of hooks, so that the rest still run.
 type hookCalls struct{ panicked any }
 
 func (h *hookCalls) call(hook func()) {

@@ -45,7 +45,7 @@ type Observer struct {
 
 	listener  edit.Listener
 	spare     *command.Buffer // holds its commands while they are played
-	lastRound int             // of the present cascade in which it recorded any
+	lastRound int             // the last round of the present cascade in which it recorded commands
 }
 
 func (o *Observer) recorder() command.Recorder {
@@ -65,9 +65,9 @@ func (c *Core) Observers() []*Observer { return c.observers.list }
 
 // AddObserver makes o the last observer.
 //
-// Nothing that the user has not asked for may come between OnAdd and OnRemove. So
-// an observer sees inactive entities, and its own component switched off; and to
-// one that skips prefabs, an entity that becomes a prefab loses its components.
+// OnAdd and OnRemove must come in pairs, whatever else happens to the entity in between. So an
+// observer sees inactive entities, and its own component when that is switched off. To an
+// observer that skips prefabs, an entity that becomes a prefab loses its components.
 func (c *Core) AddObserver(o *Observer) {
 	q, prefab := o.Job.Query, c.Store.Types.Prefab
 	q.Inactive = true
@@ -158,8 +158,8 @@ func (obs *observers) raise() {
 	}
 }
 
-// A cascade is taken to be endless when it has gone on for this many rounds,
-// or when it has doubled its way to this many more commands than it began with.
+// Observers' commands can trigger observers again. Such a cascade counts as endless after so
+// many rounds, or once it has grown by so many commands.
 const (
 	maxRounds = 1000
 	maxGrowth = 1 << 20

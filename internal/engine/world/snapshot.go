@@ -154,7 +154,7 @@ func (c *Core) restoreSurroundings(s Surroundings, resources []*Resource, presen
 	}
 }
 
-// returnTo makes a snapshot the latest of the past, and reports whether it was in the past already.
+// returnTo makes a snapshot the latest entry of Core.past, and reports whether it was there already.
 func (c *Core) returnTo(snap *Snapshot) bool {
 	i, back := slices.BinarySearch(c.past, snap.version)
 	if !back {
@@ -164,8 +164,9 @@ func (c *Core) returnTo(snap *Snapshot) bool {
 	return back
 }
 
-// announceRestore tells the presenting observers what a restore is about to do. Unless
-// it goes back, a handle that is alive on both sides may be that of two entities.
+// announceRestore tells the presentation observers what a restore is about to do. back is set
+// if the snapshot is in the world's own past. Otherwise a handle that is alive on both sides
+// may name two different entities.
 func (c *Core) announceRestore(presenters *edit.Watch, snap *Snapshot, back bool) {
 	for d := range c.Store.Differences(snap.Store, func(*store.Table) bool { return true }) {
 		if back {

@@ -38,7 +38,7 @@ func Of(w Housed) *World { return w.open() }
 // In is Of for package ecs, whose hot paths cannot afford an interface.
 func In(h *Housing) *Core { return &h.world.core }
 
-// World is what the doors convert to their own types. Unlike a Core it has no exported fields.
+// World is what packages content and view convert to their own types. Unlike a Core it has no exported fields.
 type World struct{ core Core }
 
 // Core returns the world's parts.
@@ -66,7 +66,7 @@ type Core struct {
 	bundles   map[reflect.Type]*edit.Bundle
 	args      []edit.Arg // scratch
 	ownsPool  bool
-	past      []store.Version     // of the latest snapshots by way of which the world has come to be what it is
+	past      []store.Version     // of the latest snapshots that are ancestors of the present state
 	latest    mem.Spare[Snapshot] // taken or restored last; the next shares memory with it
 }
 
@@ -95,7 +95,7 @@ func (c *Core) Init(v store.Vocabulary, config Config) {
 	c.resources, c.channels, c.bundles = map[reflect.Type]*Resource{}, map[reflect.Type]*event.Channel{}, map[reflect.Type]*edit.Bundle{}
 }
 
-// Editor is the unchecked editor, for the packages that are doors to the engine.
+// Editor returns the unchecked editor, for packages content and view.
 func (c *Core) Editor() *edit.Editor { return &c.editor }
 
 // Links returns the links of a relation type.

@@ -1,10 +1,10 @@
-// Package broad finds the boxes that overlap a box, among boxes that come, go and move.
+// Package broad is the broad phase: it finds the boxes that overlap a box, among boxes that come, go and move.
 //
-// A [Tree] is a binary BVH that is kept cheaply and rebuilt now and then. A box
-// that moves a little keeps its leaf, and the nodes above are fitted to it. A new
-// one goes down the path that it enlarges least. Both make the tree worse, so each
-// counts as wear, and a tree is built afresh once its wear would pay for that. The
-// cost of a change is then constant on average, however many boxes stand still.
+// A [Tree] is a binary BVH that is updated cheaply and rebuilt now and then. A box that moves
+// a little keeps its leaf, and the nodes above are refitted. A new one goes down the path that
+// it enlarges least. Both make the tree worse, so each counts as "wear", and the tree is
+// rebuilt once its wear would pay for that. A change then takes amortised constant time,
+// however many boxes stand still.
 //
 // What a query finds depends only on the boxes. The order depends on history.
 package broad

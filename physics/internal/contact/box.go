@@ -6,9 +6,9 @@ import (
 	"github.com/weft/weft/geom"
 )
 
-// Two polytopes are apart exactly if some axis separates them, and it is enough to
-// try the normals of their faces and the cross products of their edges. If none
-// does, the axis of least overlap is the shortest way out.
+// This file is the separating axis test (SAT). Two polytopes are apart exactly if some axis
+// separates them, and it is enough to try the normals of their faces and the cross products of
+// their edges. If none does, the axis of least overlap is the shortest way out.
 
 // An axis is the best separating direction found so far, and the features that gave it.
 type axis struct {

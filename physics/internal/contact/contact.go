@@ -24,8 +24,8 @@ import (
 	"github.com/weft/weft/physics/internal/rigid"
 )
 
-// hair is the distance, in metres, within which a pair has met.
-const hair = 5e-5
+// touchGap is the distance, in metres, within which a pair has met.
+const touchGap = 5e-5
 
 // A Finder does the work for one goroutine. It holds only scratch memory.
 type Finder struct {
@@ -35,8 +35,8 @@ type Finder struct {
 	pathA, pathB motion
 	first        solid   // a
 	solids       []solid // b, or its triangles that are in reach
-	swing        float32 // the most that turning brings the pair nearer
-	stride       float32 // and that all of their motion does
+	swing        float32 // a bound on how much nearer rotation can bring the pair in the step
+	stride       float32 // the same bound for rotation and translation together
 	margin       float32
 	ground       Ground
 
@@ -115,8 +115,9 @@ func (f *Finder) gather(margin float32) {
 	f.solids = f.appendSolids(f.solids[:0], f.b, reach)
 }
 
-// meet appends the points of a's contact with one solid. It returns their normal,
-// and whether the pair misses, so that they are only there in case it is pushed.
+// meet appends the points of a's contact with one solid, and returns their normal. misses is
+// set if the pair will not meet on its present paths, so that the points matter only if
+// something pushes it.
 func (f *Finder) meet(b *solid) (normal geom.Vec3, misses bool) {
 	p := &f.patch
 	p.find(&f.first, b, f.margin+f.stride)
@@ -125,12 +126,12 @@ func (f *Finder) meet(b *solid) (normal geom.Vec3, misses bool) {
 	}
 	closing := p.normal.Dot(f.b.Travel.Sub(f.a.Travel)) + f.swing
 	switch {
-	case p.leastGap() <= hair || f.stride <= hair || f.isSureToMeet(b):
+	case p.leastGap() <= touchGap || f.stride <= touchGap || f.isSureToMeet(b):
 	case p.clearance >= max(closing, 0):
 		misses = true
 	default:
 		var search approach
-		search.start(f, b, hair)
+		search.start(f, b, touchGap)
 		if search.advance(0) {
 			return f.meetLater(b, &search), false
 		}
@@ -183,8 +184,8 @@ func (f *Finder) dropSpots(misses bool) {
 // size to another in the step.
 func wouldAct(gap, final float32) bool { return gap < 0 || final < min(slack, gap/2) }
 
-// isSureToMeet spares a search for a Round that comes at b nearly head on. Its
-// surface then curves away from the contact's plane by less than it would cross it.
+// isSureToMeet avoids the search for an impact when a Round comes at b nearly head on. Its
+// surface then curves away from the contact's plane by less than it would cross that plane.
 func (f *Finder) isSureToMeet(b *solid) bool {
 	p, radius := &f.patch, f.first.radius+b.radius
 	travel := f.a.Travel.Sub(f.b.Travel)

@@ -54,9 +54,10 @@ func (m *Manifold) Match(old *Manifold, near float32) [MaxPoints]int8 {
 	return match
 }
 
-// sag is about how far, in metres, a body at rest sinks in. A point that bears weight
-// must not be left out for one that hovers by more: it would sink further, be found
-// again and lift the body, which would so keep rocking.
+// sag is about how far, in metres, a body at rest sinks in. When a manifold is reduced, a
+// point that bears weight must not be dropped for one that is more than this higher. The
+// dropped point would sink further, be picked again and lift the body, which would keep
+// rocking.
 const sag = 1e-4
 
 // set fills m with the points that span the largest area.
@@ -66,8 +67,8 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 		m.Count = int32(copy(m.Points[:], points))
 		return
 	}
-	// Start from the deepest point. The slight lean to one side settles ties the
-	// same way on each step, so that warm starting finds its points again.
+	// Start from the deepest point. The slight bias to one side breaks ties the same way on each
+	// step, so that warm starting finds its points again.
 	lean := normal.Cross(geom.V3(0.011, 0.007, 0.005))
 	deepest := best(points, depth)
 	hover := func(p *Point) float32 { return max(p.Gap-max(deepest.Gap, 0), 0) }
@@ -89,8 +90,8 @@ func (m *Manifold) set(normal geom.Vec3, points []Point) {
 	m.keep(deepest)
 }
 
-// keep makes sure of the deepest point. Under a long body it may have lost to the
-// lean, and add no area, and the body would then sink there.
+// keep makes sure that m has the deepest point. Under a long body that may have lost to the
+// bias, and add no area, and the body would then sink there.
 func (m *Manifold) keep(deepest *Point) {
 	points := m.Points[:m.Count]
 	switch excess := best(points, depth).Gap - deepest.Gap; {

@@ -89,14 +89,14 @@ type approach struct {
 	a, b           *solid // at the start of the step
 	pathA, pathB   *motion
 	swingA, swingB geom.Vec3
-	// grain is how near to its goal a search need come.
+	// grain is the tolerance: how near to its goal the search must come.
 	grain float32
 
 	time float32
 	now  convex.Separation // at that time
 }
 
-// maxAdvances ends the search for a pair that spins on at a hair's breadth, as if it met.
+// maxAdvances ends the search for a pair that keeps spinning with almost no gap. It then counts as having met.
 const maxAdvances = 100
 
 // start puts the pair at the beginning of the step.

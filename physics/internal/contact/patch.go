@@ -35,7 +35,7 @@ type patch struct {
 	window      window
 }
 
-// A spot is a point of a patch.
+// A spot is a candidate contact point, before the patch is reduced to a manifold.
 type spot struct {
 	at  geom.Vec3 // on the first solid
 	gap float32

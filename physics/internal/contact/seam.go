@@ -14,8 +14,9 @@ import (
 //	------+---:-+-+-----------
 //	     this     |<- normal   next
 //
-// Such a normal gives itself away: a face lies under the body, level with the
-// contact, and reaches out in front of it. The contact is then welded to that face.
+// That is a ghost collision, and it can be recognised: a face lies under the body,
+// level with the contact, and reaches out in front of it. The contact is then welded
+// to that face, which means that it takes the face's normal.
 // "Under the body" is under a point inside it (*), and so the sides that are buried
 // between the pieces do not count. Looking at geometry needs no adjacency, so it
 // serves the triangles of a mesh, with split vertices and T-junctions, just as it
@@ -54,7 +55,7 @@ func (f *Finder) mend(a, b *solid) bool {
 		found: f.patch.normal, radius: a.radius, start: start, centre: a.centre(),
 		depth: min(sunk, thickness) + f.stride, play: min(seamWidth, thickness*inward/2), bearing: max(f.patch.leastGap(), 0) + slack,
 	}
-	if a != &f.first || s.leastGap() > hair { // the contact is yet to come
+	if a != &f.first || s.leastGap() > touchGap { // the contact is yet to come
 		s.try((*seam).bury)
 	}
 	s.try((*seam).weld)
@@ -96,7 +97,7 @@ func (f *Finder) surroundings() []solid {
 	return f.around
 }
 
-// A seam is a patch under suspicion, between a body and b.
+// A seam is a patch, between a body and b, that is being tested for a ghost collision.
 type seam struct {
 	*patch
 	b      *solid
@@ -148,9 +149,9 @@ func (s *seam) try(method func(*seam, floor, geom.Vec3) bool) {
 	}
 }
 
-// bury voids the patch if the body would have to go through a face to get to it.
-// The point inside is then under that face, or the patch is, and that point too near
-// to tell the face from the sides.
+// bury discards the patch if the body would have to go through a face to reach it. That is so
+// if the point inside the body is under the face, or if the patch is under it and that point
+// is too near to tell the face from the sides.
 func (s *seam) bury(f floor, at geom.Vec3) bool {
 	inside := at.Lerp(s.centre, inward)
 	from, to := f.height(s.start), f.height(inside)
@@ -164,8 +165,8 @@ func (s *seam) bury(f floor, at geom.Vec3) bool {
 	return true
 }
 
-// weld turns the patch to a face under the body if it lies on a seam with that, or
-// to a slope that rises from it.
+// weld gives the patch the normal of a face under the body, if the patch lies on a seam with
+// that face, or else the normal of a slope that rises from the face.
 func (s *seam) weld(f floor, at geom.Vec3) bool {
 	inside, height := at.Lerp(s.centre, inward), f.height(at)
 	reach := inside.Sub(at).Len()

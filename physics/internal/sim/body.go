@@ -44,13 +44,13 @@ type Body struct {
 	shapes    link // to the first
 	extent    float32
 	still     float32 // seconds for which it has been slow enough to sleep
-	// odometer adds up how far any part of it has moved, which tells how stale a contact is.
+	// odometer adds up the farthest that any of its points has moved, which tells when a cached contact is stale.
 	odometer float64
 
 	Def    BodyDef
 	target rigid.Pose // where a kinematic body will be after the step
 	head   int32      // while it is asleep, the first body of its island
-	nap    *nap       // which has this
+	nap    *nap       // the sleeping island, which only its head has
 }
 
 // Asleep reports whether the body is at rest and not being simulated.
@@ -159,7 +159,7 @@ func (w *World) Follow(i int32, pose rigid.Pose, maxDistance float32) {
 	}
 }
 
-// chase sets the velocity that takes a kinematic body to its target.
+// chase sets the velocity that takes a kinematic body to its target in dt.
 func (b *Body) chase(dt float32) {
 	b.Linear, b.Angular = geom.Vec3{}, geom.Vec3{}
 	if b.Pose != b.target && dt > 0 {

@@ -2,11 +2,14 @@ package sim
 
 import "github.com/weft/weft/geom"
 
-// A constraint is as stiff as the lighter of its two bodies allows, so a light
-// body under a heavy load gives way like rubber. Stiffness grows with the square
-// of the rate of substeps (Macklin and others, "Small Steps in Physics
-// Simulation", 2019). So an island in which a body bears many times its own
-// weight splits each substep into parts, and no other island pays for that.
+// This file handles high mass ratios, by adaptive substepping.
+//
+// A soft constraint is only as stiff as the lighter of its two bodies allows, so a light body
+// under a heavy load gives way like rubber. Stiffness grows with the square of the rate of
+// substeps (Macklin and others, "Small Steps in Physics Simulation", 2019). So an island in
+// which a body bears many times its own weight splits each substep into "parts", and no other
+// island pays for that. The island's "burden" is the highest ratio of a load to the weight of
+// the lighter body that bears it.
 const (
 	maxParts = 16
 	// smallIsland is the number of bodies up to which parts are cheap enough to be generous with.
@@ -15,16 +18,18 @@ const (
 	standardGravity = 9.81
 )
 
-// A split is into how many parts an island cuts each substep. Its bodies remember it.
+// A split is the number of parts into which an island cuts each substep, with the counters
+// that keep that from flickering. The island's bodies carry it from step to step.
 type split struct {
 	parts  uint8
 	strain uint8 // the steps for which it has needed more
 	grace  uint8 // the steps for which it keeps them, whatever the load
 }
 
-// adapt takes at least the parts that are needed, and in time no more than are ample.
-// A change in the parts changes the sag, and so the load, which must not undo it.
-// Jointed bodies are jerked about all the time, and wait to see whether a load lasts.
+// adapt raises the parts to what is needed, and after a delay lowers them to what is ample.
+// The hysteresis is there because a change of parts changes the sag, and so the measured load,
+// which must not undo the change. Jointed bodies are jerked about all the time, so with wait
+// set a load has to last before it counts.
 func (s *split) adapt(needed, ample uint8, wait bool) {
 	const jerk, patience = 3, 15 // steps
 	switch {
@@ -64,8 +69,8 @@ func (w *World) burden() {
 	}
 }
 
-// isStack reports whether an island may be a mere column, in which one constraint
-// bears all the rest, and whose every sag adds up.
+// isStack reports whether an island may be a single column, in which the lowest contact bears
+// all the rest and the sag of every contact adds up.
 func (is *island) isStack() bool { return is.size <= smallIsland && !is.jointed }
 
 // greatestLoad returns the most mass that counts as a load. Outside stacks, a load
@@ -112,8 +117,9 @@ func (w *World) bearContacts(at *island, p *pair) {
 	for k := range contacts {
 		c := &contacts[k]
 		force := c.Forces.Load()
-		// That would come too late for a heavy body that lands. One that meets
-		// something light in a jointed island is mostly a limb that brushes its clothes.
+		// The last step's force would come too late for a heavy body that lands, so predict it. Not in
+		// a jointed island: there a heavy body that meets a light one is mostly a limb brushing its
+		// clothes.
 		if !at.jointed {
 			force = max(force, w.pressure(a, b, c.Normal))
 		}

@@ -6,12 +6,13 @@ import (
 	"github.com/weft/weft/physics/internal/rigid"
 )
 
-// Contacts are made for the motion that a body has as the step begins, taken as
-// linear. They know nothing of a blow within the step, nor of the arc of a long
-// body that spins, and a heavy body can squeeze a light one through them. So the
-// motion that the solver comes up with is swept against all that stands still,
-// and the body goes only as far as the first impact. It keeps its velocity, and
-// the next step finds the contact.
+// This file is continuous collision detection after the solver, as a safety net.
+//
+// Speculative contacts are made for the motion that a body has as the step begins, taken as
+// linear. They miss a blow within the step and the arc of a long body that spins, and a heavy
+// body can squeeze a light one through them. So the motion that the solver produces is swept
+// against everything that stands still, and the body goes only as far as the first time of
+// impact. It keeps its velocity, and the next step finds the contact.
 
 // firstImpact returns the share of its motion that a shape makes before it hits
 // something that stands still, and the way out of the static shapes that it hits.
@@ -77,8 +78,9 @@ func (w *World) arrive(wk *worker, seat int32) {
 	var motion contact.Mover
 	moved := w.trace(seat, b, &motion)
 	w.stopAtWalls(wk, w.awake[seat], &motion, moved)
-	// Its velocity would not do. A body that is being eased out of an overlap has
-	// none, and one that is held fast under a heavy load may be left with some.
+	// Judge stillness by the distance moved, not by the velocity. A body that is being eased out
+	// of an overlap has no velocity, and one that is held fast under a heavy load may be left with
+	// some.
 	b.still += w.dt
 	if !(moved < w.settings.SleepSpeed*w.dt) {
 		b.still = 0

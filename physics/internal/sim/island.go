@@ -17,8 +17,8 @@ const (
 	largeIsland        = 256
 )
 
-// islands is the division of the bodies that are awake. A body's seat is its
-// position in the list of those.
+// islands divides the bodies that are awake into islands and batches. A body's "seat" is its
+// position in the list of those bodies.
 type islands struct {
 	all     []island
 	batches []batch
@@ -40,7 +40,7 @@ type islands struct {
 	bodies, joints, pairs, drives buckets
 }
 
-// A jointing is what joints alone make of the islands, which is mostly as in the last step.
+// A jointing caches the islands that the joints alone would make, which seldom change from step to step.
 type jointing struct {
 	current bool    // false once a joint, or the motion of a body, has changed
 	awake   []int32 // the bodies for which it was found
@@ -66,7 +66,7 @@ type island struct {
 	batch                    int32
 	restless                 bool // whether any of its bodies is not ready to sleep
 	nap                      *nap
-	pairs, contacts          int // that the nap takes
+	pairs, contacts          int // how many it stores when it falls asleep
 }
 
 // of returns the island of the dynamic body in a seat.

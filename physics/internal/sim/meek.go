@@ -8,10 +8,11 @@ import (
 	"github.com/weft/weft/physics/internal/solver"
 )
 
-// A kinematic shape moves whatever is in its way, with any force that it takes. A
-// meek one stops and bears what runs into it all the same, but its own advance moves
-// nothing: the solver is told neither of that, nor of the overlap that it leaves.
-// The step reports it as a [Press], and the caller pushes as hard as it sees fit.
+// An ordinary kinematic shape moves whatever is in its way, with unlimited force. A character
+// must not, so its shapes are "meek". A meek shape still stops and supports what runs into it,
+// but its own advance moves nothing: the solver sees neither that velocity nor the overlap
+// that it causes. The step reports the advance as a [Press], and the caller pushes with a
+// force of its choice.
 
 // A pressed body should also leave its overlap, at easeRate times the depth each
 // second, and at most at maxEase metres a second.
@@ -31,8 +32,8 @@ type Press struct {
 // Presses returns those of the last step, in order.
 func (w *World) Presses() []Press { return w.presses }
 
-// findPresses lists the presses of a pair with a meek shape, which was another
-// in the last step. Of an overlap it leaves only what the body had sunk in by itself.
+// findPresses lists the presses of a pair with a meek shape. was is the same pair in the last
+// step. It hides from the solver any overlap beyond what the pair had then.
 func (w *World) findPresses(p, was *pair) {
 	var sag float32
 	for _, c := range w.previous.contactsOf(was) {

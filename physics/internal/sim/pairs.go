@@ -9,8 +9,8 @@ import (
 	"github.com/weft/weft/physics/internal/solver"
 )
 
-// A pair is two shapes whose fat boxes overlap. Every such two that may collide,
-// and of which one is active, have one.
+// A pair is two shapes whose fat boxes overlap. There is one for every two such shapes that
+// may collide, if either is active.
 type pair struct {
 	a, b int32 // in the order that package contact wants
 	// Its contacts are good until the bodies' odometers add up to this.
@@ -118,7 +118,7 @@ func (w *World) renewPairs() {
 	w.findPairs()
 	list := &w.pairs
 	w.run((*World).review, len(list.Pairs), 512)
-	// A pair that has just woken may have been found again. The one with a past comes first.
+	// A pair that has just woken may also have been found again. The copy with the contacts comes first.
 	head, tail := list.Pairs[:list.Sorted], list.Pairs[list.Sorted:]
 	slices.SortFunc(tail, func(p, q pair) int {
 		if a, b := p.key(), q.key(); a != b {

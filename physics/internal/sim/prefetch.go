@@ -2,8 +2,8 @@ package sim
 
 import "github.com/weft/weft/physics/internal/cache"
 
-// A stage spends little on each item, and in a large world would mostly wait for
-// it. So each asks for the memory of the item that it comes to so many turns later.
+// ahead is the prefetch distance, in items. A stage does little work on each, and in a large
+// world would otherwise mostly wait for memory.
 const ahead = 8
 
 // expectPlace prefetches a body's first place. The body must have come by now.

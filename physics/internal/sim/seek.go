@@ -13,8 +13,8 @@ type seeker struct {
 	motion Motion
 }
 
-// maxParty is the most seekers that share a walk of the trees.
-const maxParty = 16
+// maxCluster is the most seekers that share a walk of the trees.
+const maxCluster = 16
 
 // findPairs appends the pairs that the seekers have, other than those among the sorted ones.
 func (w *World) findPairs() {
@@ -39,7 +39,7 @@ func (w *World) findPairs() {
 // the limbs of a ragdoll and the parts of a compound do.
 func (w *World) seek(wk *worker, lo, hi int) {
 	for rest := w.seekers[lo:hi]; len(rest) > 0; {
-		n, box := party(rest)
+		n, box := cluster(rest)
 		wk.near, wk.around = wk.near[:0], wk.around[:0]
 		for motion := range w.trees {
 			if Motion(motion) != Static || rest[0].motion != Static {
@@ -59,11 +59,11 @@ func (w *World) seek(wk *worker, lo, hi int) {
 	}
 }
 
-// party returns how many of the first seekers go together, and the box around them.
-func party(seekers []seeker) (n int, box geom.Box) {
+// cluster returns how many of the first seekers are close enough to share a walk, and the box around them.
+func cluster(seekers []seeker) (n int, box geom.Box) {
 	box = seekers[0].fat
 	limit := 4 * box.Size().Len()
-	for n = 1; n < min(len(seekers), maxParty) && seekers[n].motion == seekers[0].motion; n++ {
+	for n = 1; n < min(len(seekers), maxCluster) && seekers[n].motion == seekers[0].motion; n++ {
 		wider := box.Union(seekers[n].fat)
 		if size := wider.Size(); !(size.Dot(size) < limit*limit) {
 			break
@@ -83,7 +83,7 @@ func (w *World) pairUp(wk *worker, s *seeker) {
 			continue
 		}
 		b := &w.places[k]
-		if b.refit && k < s.shape { // the first does for two seekers
+		if b.refit && k < s.shape { // both are seekers, and the other lists the pair
 			continue
 		}
 		if w.pairable(a, b) && b.touches(s.fat) {
@@ -92,8 +92,8 @@ func (w *World) pairUp(wk *worker, s *seeker) {
 	}
 }
 
-// known reports whether a pair is among the sorted ones. It gallops, since a shape
-// has few pairs unless it is the ground.
+// known reports whether a pair is among the sorted ones. It uses a galloping search from the
+// shape's first pair, since a shape has few pairs unless it is the ground.
 func (w *World) known(key uint64) bool {
 	sorted := w.pairs.Pairs[:w.pairs.Sorted]
 	at := int(w.firstPairs[key>>32]) // anything at all, if the shape has none
@@ -103,7 +103,7 @@ func (w *World) known(key uint64) bool {
 	stride := 1
 	for at+stride < len(sorted) && sorted[at+stride].key() <= key {
 		at += stride
-		stride = 2 * stride
+		stride *= 2
 	}
 	for stride /= 2; stride > 0; stride /= 2 {
 		if at+stride < len(sorted) && sorted[at+stride].key() <= key {

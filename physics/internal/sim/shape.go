@@ -33,8 +33,8 @@ type ShapeDef struct {
 // A Shape is a part of a body that collides.
 type Shape struct {
 	Def ShapeDef
-	// fat holds the shape, and where it may go in a step, with room to spare. Only
-	// when it no longer does, does the shape look for new neighbours.
+	// fat is the enlarged box that the broad phase has: it holds the shape, and where it may go in
+	// a step, with room to spare. The shape looks for new pairs only when it leaves that box.
 	fat    geom.Box
 	next   link   // of its body
 	motion Motion // of its body

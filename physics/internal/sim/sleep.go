@@ -8,8 +8,8 @@ import (
 // sleepAfter is how long, in seconds, a whole island must be slow to fall asleep.
 const sleepAfter = 0.5
 
-// A nap is an island that is asleep, with the contacts that it will wake with. No
-// step looks at it, and nothing changes it, so states share it.
+// A nap is a sleeping island, with the contacts that it will wake with. No step reads or
+// changes it, so saved states share it.
 type nap struct {
 	Bodies []int32
 	Pairs  pairList

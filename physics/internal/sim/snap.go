@@ -2,9 +2,10 @@ package sim
 
 import "github.com/weft/weft/physics/internal/rigid"
 
-// A joint with Snap, when it is new, brings its second body into place unless it
-// holds already. So a copy of a world moves nothing, as long as the joints that are
-// pulled apart do not ask to snap. Their Snap lapses until they hold again.
+// A new joint with Snap moves its second body into place, unless the joint holds already. In a
+// copy of a world, such as a loaded scene, every joint is new, and yet nothing may jump. So
+// while a joint is pulled apart its Snap is cleared ("lapses"), and it is set again once the
+// joint holds.
 
 const (
 	// A new joint holds if it is within so many metres and radians, and what its second

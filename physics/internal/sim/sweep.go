@@ -18,8 +18,8 @@ const (
 	spareRoom, spareSteps = 0.02, 8
 )
 
-// A place is a shape in the world, with what the stages of a step ask of it most.
-// It fills four cache lines, and for most of its pairs the first is enough.
+// A place is a shape in world space, with the data that the stages of a step read most. It
+// fills four cache lines, and for most of its pairs the first is enough.
 type place struct {
 	swept  geom.Box // where it may go in this step, with half the margin around
 	fat    geom.Box // its shape's

@@ -12,9 +12,9 @@ import (
 	"github.com/weft/weft/physics/internal/solver"
 )
 
-// A pair keeps its contacts, with the gaps that the solver leaves in them, until
-// it has moved by shelfLife metres, or by shelfShare of its smaller shape. That
-// spares a pile at rest nearly all its collision tests, and their noise.
+// Contacts are cached. A pair keeps its contacts, with the gaps that the solver leaves in
+// them, until it has moved by shelfLife metres, or by shelfShare of its smaller shape. That
+// spares a pile at rest nearly all its narrow-phase tests, and their noise.
 const shelfLife, shelfShare = 0.003, 0.02
 
 // Touch reports whether two convex colliders that stand still would have a contact.
@@ -134,7 +134,7 @@ func shelfLifeOf(a, b *place) float32 {
 	return min(shelfLife, shelfShare*size)
 }
 
-// inherit starts c from the forces of the old contact that faces most nearly its way.
+// inherit warm-starts c with the forces of the old contact whose normal is nearest to its own.
 func inherit(c *solver.Contact, old []solver.Contact, near float32) {
 	c.Forces = solver.ContactForces{}
 	var from *solver.Contact

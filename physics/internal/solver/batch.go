@@ -115,7 +115,7 @@ func (s *Batch) prepare(pool *jobs.Pool) {
 	s.run((*Batch).loadContacts, 0, len(s.contacts.rows))
 }
 
-// push visits all constraints. Contacts come last, and so have the last word.
+// push is the solve with bias. Contacts come after joints, so that they win where the two disagree.
 func (s *Batch) push() {
 	s.pass.soft = s.clock.jointSpring
 	s.visit(&s.joints.schedule, (*Batch).pushJoints)

@@ -101,7 +101,7 @@ type mover struct {
 	_        float32
 }
 
-// A heft is how a body resists impulses.
+// A heft is a body's inverse mass and inertia: how it responds to impulses.
 type heft struct {
 	invMass geom.Vec3 // along each axis
 	tensor  rigid.Sym // inverse inertia, in the world's axes

@@ -88,8 +88,7 @@ func (v *pivot) solve(j *jointRow, a, b *velocity, total *JointForces, soft soft
 	t.hold(v, v.coneAxis, v.coneRoom, &total.Cone, soft, invH)
 	if v.is(Hinge) || v.is(Fixed) {
 		impulse := soft.impulse3(v.turnMass, t.spin.AddScaled(v.turnMiss, soft.rate), total.Lock)
-		total.Lock = total.Lock.Add(impulse)
-		t.angular = t.angular.Add(impulse)
+		total.Lock, t.angular = total.Lock.Add(impulse), t.angular.Add(impulse)
 	}
 
 	if !v.is(Free) {

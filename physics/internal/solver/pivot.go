@@ -5,18 +5,18 @@ import (
 	"github.com/weft/weft/physics/internal/rigid"
 )
 
-// A pivot is a joint, linearised at the bodies' present poses. Working it out is
-// most of a joint's cost, so the relaxation keeps it for the push that follows.
+// A pivot is a joint, linearised at the bodies' present poses. Working it out is most of a
+// joint's cost, so the relaxation keeps it for the push that follows.
 //
-// The point and the angular rows of a limb are tightly coupled: a torque about
-// its centre moves its end. Solved in turn they would converge slowly, so the
-// point is eliminated (a Schur complement). Each angular impulse brings along the
-// linear one that leaves the point undisturbed, and the angular rows see the
-// inertia about the pivot.
+// The point and the angular rows of a limb are tightly coupled: a torque about its centre
+// moves its end. Solved in turn they would converge slowly, so the point is eliminated (a
+// Schur complement). Each angular impulse brings along the linear one that leaves the point
+// undisturbed, and the angular rows see the inertia about the pivot.
 //
-// The masses here give the impulse that cancels a velocity. The misses are errors,
-// and a drift is the velocity at which a motor drives one out. Storing and loading
-// the pivots is a fifth of their cost, and is quickest for a multiple of four numbers.
+// A "mass" here is an effective mass, which gives the impulse that cancels a velocity. A
+// "miss" is a position error, and a "drift" is the velocity at which a motor drives one out.
+//
+// Storing and loading the pivots is a fifth of their cost, and is quickest for a multiple of four numbers.
 type pivot struct {
 	a, b             heft
 	offsetA, offsetB geom.Vec3 // from the centres of mass

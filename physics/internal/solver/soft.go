@@ -105,9 +105,9 @@ func atLeast(x, floor float32) float32 {
 	return x
 }
 
-// invert returns the mass that belongs to a response. Locked axes make a response
-// singular, so it is given a little in every direction. An impulse along such an
-// axis moves nothing, and it does not matter what it comes to.
+// invert returns the effective mass for a response. Locked axes make a response singular, so
+// it is regularised by a little give in every direction. An impulse along a locked axis moves
+// nothing, so its size does not matter.
 func invert(response rigid.Sym) rigid.Sym {
 	give := float32(2e-6 * response.Trace())
 	response.XX += give

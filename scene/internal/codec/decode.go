@@ -24,7 +24,7 @@ type Decoder struct {
 	Blob func(t blob.Type, number uint32) (reflect.Value, error)
 
 	blobs     map[loadedBlob]reflect.Value
-	unchanged bool // the type being read is
+	unchanged bool // the type being read is Unchanged
 }
 
 type loadedBlob struct {

@@ -112,8 +112,8 @@ func (d *describer) add(w *Writer, l *layout.Layout, offset uintptr, p place) *s
 	return inner.Shape
 }
 
-// disguises reports whether a Remapper can hold entities only as something else,
-// such as plain numbers, and its method can be called on a copy that shares nothing.
+// disguises reports whether a Remapper can hold entities only in another form, such as plain
+// numbers, and whether its method can be called on a deep copy.
 func disguises(l *layout.Layout) bool {
 	shows := func(part *layout.Layout) bool { return part != nil && part.Refs() }
 	return l.Kind != layout.Entity && l.Size > 0 && l.Aliased() == "" && !shows(l.Key) && !shows(l.Elem) &&

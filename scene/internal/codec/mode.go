@@ -19,9 +19,10 @@ const (
 	// Exact keeps all that a program can tell: handles as they are, the bits of a
 	// NaN, nil apart from empty, and the fields that scenes leave out.
 	Exact Mode = 1 << iota
-	// Hashed is for values that have nothing else to fall back on. What cannot be kept is an error, unless it is zero.
+	// Hashed is for values that have nothing else to fall back on: a part that cannot be stored is
+	// an error, unless it is zero.
 	Hashed
-	// Pointers follows them, which is sound where nothing changes what they point to.
+	// Pointers stores what pointers point to, which is sound where nothing changes that.
 	Pointers
 	// Digests stores a digest in place of what cannot be kept. The values can be compared, but not loaded.
 	Digests

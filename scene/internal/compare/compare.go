@@ -210,7 +210,7 @@ func (c *comparison) others() bool {
 		a, b := inA[key], inB[key]
 		switch {
 		case a.shape != nil && b.shape != nil || key.purpose == format.Events:
-		case !key.plain || !c.a.resourceful || !c.b.resourceful:
+		case !key.plain || !c.a.hasResources || !c.b.hasResources:
 			return true
 		case a.shape == nil:
 			a = b.zero()

@@ -13,8 +13,9 @@ import (
 type Side struct {
 	File *format.File
 
-	// resourceful is set if a plain resource that it lacks is zero, and not just unknown.
-	resourceful bool
+	// hasResources is set if the file includes the plain resources, so that a missing one is zero
+	// and not just unknown.
+	hasResources bool
 
 	chunks  [][]int // the row after each chunk of each table; nil for a scene
 	places  []place // by the index of the entity
@@ -28,9 +29,9 @@ type place struct {
 	row   int32
 }
 
-// NewSide indexes a file that has been verified. chunks and resourceful are as the fields.
-func NewSide(file *format.File, chunks [][]int, resourceful bool) *Side {
-	s := &Side{File: file, resourceful: resourceful, chunks: chunks, offsets: map[*format.Column][]int32{}, blobs: map[uint32]blob.Hash{}}
+// NewSide indexes a file that has been verified. chunks and hasResources are as the fields.
+func NewSide(file *format.File, chunks [][]int, hasResources bool) *Side {
+	s := &Side{File: file, hasResources: hasResources, chunks: chunks, offsets: map[*format.Column][]int32{}, blobs: map[uint32]blob.Hash{}}
 	for i := range file.Tables {
 		t := &file.Tables[i]
 		for row := range t.Rows {

@@ -12,7 +12,7 @@ import (
 type Form struct {
 	magic  string
 	name   string
-	begins string // how to tell one
+	begins string // how such a file begins, for messages
 	shrink string // the advice for one that is too large
 }
 

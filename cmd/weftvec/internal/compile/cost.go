@@ -10,7 +10,8 @@ import (
 	"github.com/weft/weft/cmd/weftvec/internal/mask"
 )
 
-// Costs are in simple instructions, of which a processor does about three in a cycle.
+// This file is the cost model, which decides where a kernel is quicker than plain Go. Costs
+// are in simple instructions, of which a processor does about three in a cycle.
 const (
 	// leastGain leaves room for the errors of the estimate.
 	leastGain = 1.25
@@ -18,8 +19,8 @@ const (
 	safeGain = 3.5
 	// leastIdleGain is the least if every row takes its shortest path, which plain Go predicts.
 	leastIdleGain = 0.9
-	// wideRow is the least stride, in bytes, at which a block jumps about among so many
-	// cache lines that the processor no longer fetches ahead. wideRowCost is the price.
+	// wideRow is the least stride, in bytes, at which a block touches so many cache lines that the
+	// hardware prefetcher gives up. wideRowCost is the penalty.
 	wideRow, wideRowCost = 56, 16
 	// gatherCost is what a row's read of a table costs beyond its instructions.
 	gatherCost = 1.5
@@ -36,7 +37,8 @@ const (
 	divergentPairedCost = 1.1
 	// maxPaired is the most lines of a kernel that is paired.
 	maxPaired = 200
-	// busyLanes is the share of them that still go round a loop whose rounds differ by row.
+	// busyLanes is the share of the lanes that are assumed to be active in an inner loop whose
+	// trip count differs by row.
 	busyLanes = 0.6
 )
 

@@ -13,18 +13,17 @@ import (
 
 // Risks are the kinds of data on which a kernel would be slower than plain Go.
 type Risks struct {
-	// Dense is data of which nearly all rows append. Choosing them is then a waste.
+	// Dense is data in which nearly all rows append, so that the kernel gains nothing by selecting rows.
 	Dense bool
-	// Uneven is data of which a few rows go round their inner loops far more often
-	// than the rest. Most lanes then only wait.
+	// Uneven is data in which a few rows run their inner loops far longer than the rest, so that most lanes are idle.
 	Uneven bool
 }
 
 const (
 	sampleRows = ir.MaxLanes
-	// denseAppends are those of a dense sample.
+	// denseAppends is the number of appends from which a sample counts as dense.
 	denseAppends = sampleRows * 3 / 4
-	// unevenRatio is that of the most rounds in an uneven sample to their mean.
+	// unevenRatio is the ratio of the longest trip count to the mean from which a sample counts as uneven.
 	unevenRatio = 4
 )
 

@@ -2,9 +2,9 @@ package layout
 
 import "github.com/weft/weft/cmd/weftvec/internal/ir"
 
-// A row is often one long chain of operations, each of which waits for the last.
-// A processor could fill the gaps with the next block, but does not look that far
-// ahead. So a kernel may do two blocks at once, with their instructions in turn.
+// A row is often one long dependency chain, so its speed is bound by latency. A processor
+// could fill the gaps with the next block, but its out-of-order window is too short. So a
+// kernel may be unrolled to do two blocks at once, with their instructions interleaved.
 
 // Pair returns a kernel that does two blocks in each round, or nil if the blocks
 // would depend on each other.

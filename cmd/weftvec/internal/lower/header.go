@@ -9,7 +9,7 @@ import (
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
 )
 
-// An obstacle is why the rounds of a for statement cannot be counted before it begins.
+// An obstacle is why the trip count of a for statement cannot be computed before it begins.
 type obstacle struct{ reason, remedy string }
 
 // A header is that of for counter := ...; counter+lead compare bound; counter += step.
@@ -171,8 +171,7 @@ func (l *lowerer) names(e ast.Expr, v *types.Var) bool {
 	return ok && l.frame.info.Uses[id] == v
 }
 
-// isSteady reports whether an expression has the same value in every round of a
-// loop that makes the given changes.
+// isSteady reports whether an expression is invariant in a loop that makes the given changes.
 func (l *lowerer) isSteady(e ast.Expr, changed changes) bool {
 	info := l.frame.info
 	if info.Types[e].Value != nil {

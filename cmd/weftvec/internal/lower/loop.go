@@ -41,7 +41,8 @@ func (l *lowerer) counted(start, end *ir.Value, label string, body *ast.BlockStm
 	})
 }
 
-// asCount converts a loop's bound to an I64. No loop gets as far as the difference.
+// asCount converts a loop's bound to an I64. Where that changes the value, no loop could run
+// long enough to show it.
 func (l *lowerer) asCount(n *ir.Value) *ir.Value {
 	if n.Type == ir.U64 {
 		n = l.With(ir.Min, n, math.MaxInt64)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A lifetime says where a value is defined and used, as positions in the code.
+// A lifetime is the live range of a value: where it is defined and used, as positions in the code.
 type lifetime struct {
 	def  int // zero for a resident
 	uses []int

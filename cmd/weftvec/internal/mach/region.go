@@ -204,7 +204,7 @@ func (a *allocator) move(m move) {
 	a.emit(a.isa.Move(m.class, m.to, m.from))
 }
 
-// resolve makes some moves as if all at once.
+// resolve emits a parallel move: the moves take effect as if all at once.
 func (a *allocator) resolve(moves []move) {
 	for len(moves) > 0 {
 		i := slices.IndexFunc(moves, func(m move) bool {

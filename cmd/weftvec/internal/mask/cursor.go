@@ -6,13 +6,13 @@ import (
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
 )
 
-// A cursor is a variable that fills a slice, which is an append by hand:
+// A cursor is a variable that fills a slice, as a hand-written append does:
 //
 //	out[n] = i
 //	n++
 //
-// The kernel never sees it. The writes and the increment are effects, and Go
-// gives the kernel no more rows than there is room for.
+// The kernel never sees it. The writes and the increment are effects, which Go does
+// afterwards, and Go gives the kernel no more rows than the slice has room for.
 
 // A Cursor is a slice that each row may fill one more element of.
 type Cursor struct {

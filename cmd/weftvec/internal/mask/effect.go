@@ -2,7 +2,8 @@ package mask
 
 import "github.com/weft/weft/cmd/weftvec/internal/ir"
 
-// An effect is an instruction that is left to Go, with its lanes and operands.
+// An effect is an instruction that the kernel leaves to Go, such as an append, with the mask
+// of the lanes that do it and its operands.
 type effect struct {
 	instr  *ir.Value
 	active *ir.Value

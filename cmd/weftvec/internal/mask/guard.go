@@ -16,8 +16,9 @@ import (
 // Masking skips the work and the stores, but loads the cells before the first and
 // selects between old and new values after it. Those cost an idle block most of its time.
 
-// guarded returns a kernel in which one Skip holds all that its condition does not
-// need, if its only effects are stores that follow from that Skip. Otherwise it returns it as it is.
+// guarded handles a kernel whose only effects are stores that depend on one Skip: it moves
+// into that Skip everything that its condition does not need. Any other kernel is returned as
+// it is.
 func (m *masker) guarded(kernel []*ir.Value, rows *ir.Value) []*ir.Value {
 	if len(m.carried)+len(m.effects) > 0 {
 		return kernel

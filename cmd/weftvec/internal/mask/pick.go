@@ -6,6 +6,10 @@ import (
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
 )
 
+// A pick is a loop-carried variable that ends with the value from one particular row: the last
+// that assigned it or, as in argmin, the one with the best key. Each lane keeps a candidate
+// and the number of its row, and the driver chooses among the lanes afterwards.
+
 // An assignment gives a carried variable a value in the lanes where cond holds.
 type assignment struct{ cond, value *ir.Value }
 

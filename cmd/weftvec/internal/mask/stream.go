@@ -8,8 +8,9 @@ import (
 	"github.com/weft/weft/cmd/weftvec/internal/ir"
 )
 
-// In a stream, each row has the next element of a slice, or the one before, or the
-// next few. With x[2*i] and x[2*i+1], a row's share is like an array of two elements.
+// A stream is a strided access: each row has the next element of a slice, or the one before,
+// or the next few. Those are the row's "share". With x[2*i] and x[2*i+1], the share is like an
+// array of two elements.
 
 // A Stream is a slice that the rows go through in equal steps.
 type Stream struct {
@@ -30,7 +31,7 @@ func (s *Stream) place(offset int) ir.Place {
 	return ir.Place{Base: s.Field.Offset, Stride: s.Stride(), Offset: offset, Words: 1, Down: s.Down}
 }
 
-// A linear is an index of the form step*row + invariant + constant.
+// A linear is an affine index, of the form step*row + invariant + constant.
 type linear struct {
 	step, constant int64
 	invariant      string // a key, or "" for none

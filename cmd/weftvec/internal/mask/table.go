@@ -2,9 +2,9 @@ package mask
 
 import "github.com/weft/weft/cmd/weftvec/internal/ir"
 
-// A table is memory that the loop reads at an index other than the row. Each lane
-// loads for itself, so it pays to take t[k] and t[k+1] in one load. Reads at
-// constant distances from one index therefore share one check and one address.
+// A table is memory that the loop gathers from, at an index other than the row. Each lane
+// loads for itself, so it pays to take t[k] and t[k+1] in one load. Reads at constant
+// distances from one index therefore share one bounds check and one address.
 
 // A neighbourhood identifies such reads.
 type neighbourhood struct {

@@ -17,7 +17,7 @@ import (
 	"github.com/weft/weft/internal/fingerprint"
 )
 
-// OfferFile is the file by which a package offers its source to twin.Verify.
+// OfferFile is the file that embeds a package's source, for twin.Verify to check.
 const OfferFile = "weftvec_source.go"
 
 // Dependencies collects what a package's twins were compiled from, as the lines

@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// The idea: nobody knows how long a loop or a graph will take, and waking a
-// worker for a short one costs more than it saves. So a wake has a price, which
-// workers earn by working. A pool that has the price wakes a worker at once. One
-// that has not starts alone, and wakes a worker when the work has gone on for a
-// while after all. If the caller is too deep in it to notice, the reserve timer does.
+// Nobody knows in advance how long a loop or a graph will take, and waking a worker for a
+// short one costs more than it saves. So each wake is paid for from a credit, which workers
+// earn by working. A pool with enough credit wakes a worker at once. One without starts alone,
+// and wakes a worker if the work turns out to last. If the caller is inside one long item and
+// cannot notice, the reserve timer does.
 
 const (
 	// wakePrice is about what it costs to wake a thread and to park it again.
@@ -19,12 +19,12 @@ const (
 	firstCredit, maxCredit = 2 * wakePrice, 64 * wakePrice
 	// worthWaking is how long a caller without credit works alone.
 	worthWaking = 50 * time.Microsecond
-	// idleDiscount says how many times as long as a piece of work it takes to forget it.
+	// idleDiscount is how many units of idle time cancel one unit of the backlog.
 	idleDiscount = 2
 )
 
-// A thrift decides whether to wake a worker of a pool in which all are parked.
-type thrift struct {
+// A wakeBudget decides whether to wake a worker of a pool in which all are parked.
+type wakeBudget struct {
 	due atomic.Int64 // when the work that is being done alone is worth a wake; 0 if there is none
 
 	mu      sync.Mutex
@@ -35,49 +35,49 @@ type thrift struct {
 
 // allows reports whether to wake a worker at time t. If not, the work is done
 // alone, and ended must follow.
-func (th *thrift) allows(t time.Duration) bool {
-	if due := th.due.Load(); due != 0 {
+func (wb *wakeBudget) allows(t time.Duration) bool {
+	if due := wb.due.Load(); due != 0 {
 		return t >= time.Duration(due)
 	}
-	th.mu.Lock()
-	defer th.mu.Unlock()
-	if th.credit >= wakePrice {
-		th.credit -= wakePrice
+	wb.mu.Lock()
+	defer wb.mu.Unlock()
+	if wb.credit >= wakePrice {
+		wb.credit -= wakePrice
 		return true
 	}
-	th.backlog = max(0, th.backlog-(t-th.since)/idleDiscount)
-	if th.backlog >= worthWaking {
-		th.backlog = 0
+	wb.backlog = max(0, wb.backlog-(t-wb.since)/idleDiscount)
+	if wb.backlog >= worthWaking {
+		wb.backlog = 0
 		return true
 	}
-	th.since = t
-	th.due.Store(int64(t + worthWaking - th.backlog))
+	wb.since = t
+	wb.due.Store(int64(t + worthWaking - wb.backlog))
 	return false
 }
 
 // alone reports whether a wake is being held back.
-func (th *thrift) alone() bool { return th.due.Load() != 0 }
+func (wb *wakeBudget) alone() bool { return wb.due.Load() != 0 }
 
 // ended notes that work which began alone is over at time t.
-func (th *thrift) ended(t time.Duration) {
-	th.mu.Lock()
-	defer th.mu.Unlock()
-	if th.due.Swap(0) == 0 {
+func (wb *wakeBudget) ended(t time.Duration) {
+	wb.mu.Lock()
+	defer wb.mu.Unlock()
+	if wb.due.Swap(0) == 0 {
 		return
 	}
-	if took := t - th.since; took >= worthWaking {
-		th.credit = min(th.credit+took/2, maxCredit) // what a worker would have earned
+	if took := t - wb.since; took >= worthWaking {
+		wb.credit = min(wb.credit+took/2, maxCredit) // what a worker would have earned
 	} else {
-		th.backlog += took
+		wb.backlog += took
 	}
-	th.since = t
+	wb.since = t
 }
 
 // earn credits the pool with the time that a worker has worked.
-func (th *thrift) earn(worked time.Duration) {
-	th.mu.Lock()
-	defer th.mu.Unlock()
-	th.credit = min(th.credit+worked, maxCredit)
+func (wb *wakeBudget) earn(worked time.Duration) {
+	wb.mu.Lock()
+	defer wb.mu.Unlock()
+	wb.credit = min(wb.credit+worked, maxCredit)
 }
 
 // Cores belong to the process, so these count the goroutines of all pools.

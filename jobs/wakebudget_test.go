@@ -8,7 +8,7 @@ import (
 
 // wakes plays n pieces of work that start at intervals, and counts those that
 // wake a worker at once. A worker that is woken does the given share of the work.
-func wakes(th *thrift, clock *time.Duration, n int, work, interval time.Duration, share float64) (woken int) {
+func wakes(th *wakeBudget, clock *time.Duration, n int, work, interval time.Duration, share float64) (woken int) {
 	for range n {
 		*clock += interval
 		if th.allows(*clock) {
@@ -23,7 +23,7 @@ func wakes(th *thrift, clock *time.Duration, n int, work, interval time.Duration
 
 func TestWorkersAreWokenForWorkThatPays(t *testing.T) {
 	const µs, frame = time.Microsecond, 16 * time.Millisecond
-	th, clock := &thrift{credit: firstCredit}, time.Second
+	th, clock := &wakeBudget{credit: firstCredit}, time.Second
 	if n := wakes(th, &clock, 1000, 15*µs, frame, 0); n != int(firstCredit/wakePrice) {
 		t.Errorf("tiny frames woke a worker %d times", n)
 	}
@@ -39,7 +39,7 @@ func TestWorkersAreWokenForWorkThatPays(t *testing.T) {
 }
 
 func TestWorkThatBeganAloneGetsAWorkerWhenItLasts(t *testing.T) {
-	th := new(thrift)
+	th := new(wakeBudget)
 	if th.allows(time.Second) || th.allows(time.Second+worthWaking-1) || !th.allows(time.Second+worthWaking) {
 		t.Error("the wake is not due after worthWaking")
 	}
@@ -51,7 +51,7 @@ func TestAPoolWithoutCreditHoldsBackTheWakeButNotForGood(t *testing.T) {
 	}
 	p := NewPool(2)
 	defer p.Close()
-	p.thrift.credit = 0
+	p.wakeBudget.credit = 0
 	helped := make(chan struct{})
 	p.For(2, 1, func(_, lo, _ int) {
 		if lo == 1 {
@@ -59,11 +59,11 @@ func TestAPoolWithoutCreditHoldsBackTheWakeButNotForGood(t *testing.T) {
 			return
 		}
 		<-helped
-		if !p.thrift.alone() {
+		if !p.wakeBudget.alone() {
 			t.Error("the worker was woken at once")
 		}
 	})
-	if p.thrift.alone() {
+	if p.wakeBudget.alone() {
 		t.Error("the loop is over, and still counts as running")
 	}
 }
