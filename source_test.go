@@ -2,6 +2,7 @@
 package weft_test
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -56,4 +57,56 @@ func (s source) imports(t *testing.T) (paths []string) {
 		paths = append(paths, imported)
 	}
 	return paths
+}
+
+// An initialiser may declare what the condition tests, or set err or ok. Any other
+// effect there is easy to miss, and gets a line of its own.
+func TestInitialisersHideNoEffects(t *testing.T) {
+	for _, s := range sources(t, ".go") {
+		if s.isTest() {
+			continue
+		}
+		positions := token.NewFileSet()
+		file, err := parser.ParseFile(positions, s.path, s.text, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if ast.IsGenerated(file) {
+			continue
+		}
+		for n := range ast.Preorder(file) {
+			if init := initialiser(n); init != nil && hidesEffect(init) {
+				t.Errorf("%v: move the initialiser to a line of its own", positions.Position(init.Pos()))
+			}
+		}
+	}
+}
+
+// initialiser returns that of an if or a switch statement, or nil.
+func initialiser(n ast.Node) ast.Stmt {
+	switch n := n.(type) {
+	case *ast.IfStmt:
+		return n.Init
+	case *ast.SwitchStmt:
+		return n.Init
+	case *ast.TypeSwitchStmt:
+		return n.Init
+	}
+	return nil
+}
+
+func hidesEffect(init ast.Stmt) bool {
+	assign, ok := init.(*ast.AssignStmt)
+	if !ok {
+		return true
+	}
+	if assign.Tok == token.DEFINE {
+		return false
+	}
+	for _, target := range assign.Lhs {
+		if name, ok := target.(*ast.Ident); !ok || name.Name != "err" && name.Name != "ok" && name.Name != "_" {
+			return true
+		}
+	}
+	return false
 }
