@@ -34,6 +34,9 @@ type request struct {
 // An endpoint runs on the world's goroutine, and returns a value that shares nothing with the world.
 type endpoint func(request) (any, error)
 
+// sequel is a result that has yet to be worked out, which needs the world no more.
+type sequel func() (any, error)
+
 // file is a result that is not JSON.
 type file struct {
 	contentType string
@@ -65,6 +68,11 @@ func (s *server) routes(mux *http.ServeMux) {
 		"GET /api/entities/{entity}":             s.getEntity,
 		"PUT /api/entities/{entity}/{component}": s.putComponent,
 
+		"GET /api/diff":     s.getDiff,
+		"POST /api/mark":    s.postMark,
+		"POST /api/compare": s.postCompare,
+		"POST /api/unmark":  s.control(func() { s.moments = moments{} }),
+
 		"POST /api/pause":   s.control(func() { s.gate.pausedUntil = s.until }),
 		"POST /api/step":    s.control(func() { s.gate.pausedUntil, s.gate.stepping = s.until, true }),
 		"POST /api/resume":  s.control(func() { s.gate.pausedUntil, s.gate.stepping = nil, false }),
@@ -91,7 +99,11 @@ func (s *server) ask(w http.ResponseWriter, r *http.Request, e endpoint) (any, e
 	if err != nil {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "the body could not be read, and may have at most %d bytes: %v", maxBody, err)
 	}
-	return s.gate.do(r.Context(), func() (any, error) { return e(request{r, body}) })
+	result, err := s.gate.do(r.Context(), func() (any, error) { return e(request{r, body}) })
+	if rest, unfinished := result.(sequel); unfinished {
+		return rest()
+	}
+	return result, err
 }
 
 func respond(w http.ResponseWriter, result any, err error) {

@@ -40,6 +40,7 @@ type server struct {
 	until    context.Context
 	editable bool
 	started  time.Time
+	moments  moments
 }
 
 // Handler returns the web inspector of a world: pages at / and a JSON API under

@@ -62,7 +62,7 @@ type status struct {
 	Tick         uint64
 }
 
-var lists = strings.Fields("systems archetypes fragmenters graph findings changes relations indexes neighbours joins observers events errors frames entities trace.json")
+var lists = strings.Fields("systems archetypes fragmenters graph findings changes relations indexes neighbours joins observers events errors frames entities diff trace.json")
 
 func TestEmptyWorldHasEmptyListsNotNull(t *testing.T) {
 	w, _ := watched(t, inspect.Off)

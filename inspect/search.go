@@ -140,16 +140,12 @@ func containsFolded(text, word string) bool {
 }
 
 func (s *server) getEntities(r request) (any, error) {
-	offset, err := r.number("offset", 0, math.MaxInt32)
+	asked, err := r.window()
 	if err != nil {
 		return nil, err
 	}
-	limit, err := r.number("limit", defaultPage, maxPage)
-	if err != nil {
-		return nil, err
-	}
-	page := &entityPage{Offset: offset, Entities: []entityRow{}, limit: limit}
-	q := parseSearch(r.URL.Query().Get("q"))
+	page := &entityPage{Offset: asked.offset, Entities: []entityRow{}, limit: asked.limit}
+	q := parseSearch(asked.search)
 	page.Hints = q.hints(s.host)
 	terms, names, ok := q.terms(s.host)
 	if !ok {
@@ -204,6 +200,21 @@ func (s *server) found(page *entityPage, e ecs.Entity) {
 }
 
 func (s *server) nameOf(e ecs.Entity) string { return clip(s.world.Name(e)) }
+
+// window is the part of a list that a request asks for.
+type window struct {
+	search        string
+	offset, limit int
+}
+
+func (r request) window() (window, error) {
+	offset, err := r.number("offset", 0, math.MaxInt32)
+	if err != nil {
+		return window{}, err
+	}
+	limit, err := r.number("limit", defaultPage, maxPage)
+	return window{r.URL.Query().Get("q"), offset, limit}, err
+}
 
 func (r request) number(name string, otherwise, most int) (int, error) {
 	text := r.URL.Query().Get(name)

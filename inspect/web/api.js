@@ -33,10 +33,12 @@
  * @typedef {{name: string, kind: string, enabled: boolean, length: number, truncated: boolean, fields: Field[]}} Component
  * @typedef {{relation: string, role: string, entity: string, name: string, truncated: boolean, fields: Field[]}} Link
  * @typedef {{id: string, name: string, components: Component[], links: Link[], moreLinks: string[]}} Entity
+ * @typedef {{entity: string, name: string, type: string, field: string, before: string, after: string}} Difference
+ * @typedef {{marked?: number, compared?: number, total: number, differences: Difference[]}} Diff
  *
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],
- *   archetypes: Archetype[], fragmenters: Fragmenter[], findings: Finding[], entities: EntityPage,
+ *   archetypes: Archetype[], fragmenters: Fragmenter[], findings: Finding[], entities: EntityPage, diff: Diff,
  *   relations: Relation[], joins: Join[], indexes: Index[], neighbours: SpatialIndex[], observers: Observer[], events: Channel[], errors: Failures,
  * }} Lists
  * @typedef {{frames: Frame, entities: Entity}} Items

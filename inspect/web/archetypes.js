@@ -1,7 +1,7 @@
 // How full the chunks are, and what splits them.
 
 import { get } from "./api.js";
-import { bar, bytes, chips, count, dim, href, panel, percent, plural, rowLink, table, tiles, turn, utilisation } from "./parts.js";
+import { bar, bytes, chips, count, dim, href, offsetOf, pager, panel, percent, plural, rowLink, table, tiles, utilisation } from "./parts.js";
 
 const pageSize = 100;
 
@@ -10,7 +10,9 @@ export async function archetypes(params) {
 	const [all, fragmenters] = await Promise.all([get("archetypes"), get("fragmenters")]);
 	const total = (/** @type {(a: import("./api.js").Archetype) => number} */ of) => all.reduce((sum, a) => sum + of(a), 0);
 	const chunks = total((a) => a.chunks);
-	const offset = Math.max(Number(params.get("offset")) || 0, 0);
+	const offset = offsetOf(params);
+	const shown = all.slice(offset, offset + pageSize);
+	const pages = pager({ offset, shown: shown.length, size: pageSize, total: all.length }, (first) => href("archetypes", { offset: first }));
 	return [
 		tiles({
 			Archetypes: count(all.length),
@@ -18,10 +20,7 @@ export async function archetypes(params) {
 			Utilisation: percent(total((a) => a.utilisation * a.chunks) / (chunks || 1)),
 			Memory: bytes(total((a) => a.bytes)),
 		}),
-		panel("Archetypes", all.length > pageSize && [
-			turn("prev", offset > 0 && href("archetypes", { offset: offset - pageSize }), "← Previous"),
-			turn("next", offset + pageSize < all.length && href("archetypes", { offset: offset + pageSize }), "Next →"),
-		], table(all.slice(offset, offset + pageSize), "There are no entities.", {
+		panel("Archetypes", shown.length < all.length && pages, table(shown, "No archetype is found here.", {
 			Components: (a) => [
 				rowLink(href("entities", { q: [...a.components.map((name) => `+${name}`), "-*"].join(" ") }), false, a.components.length > 0 ? chips(a.components) : "none"),
 				a.variants > 1 && dim(` in ${count(a.variants)} parts, by shared value`),

@@ -2,7 +2,7 @@
 
 import { find, get } from "./api.js";
 import { h } from "./dom.js";
-import { chips, count, dim, href, note, panel, plural, rowLink, split, table, turn } from "./parts.js";
+import { chips, count, dim, href, note, offsetOf, pager, panel, plural, rowLink, searchBox, split, table } from "./parts.js";
 
 /** @import {Component, Entity, Field} from "./api.js" */
 
@@ -11,19 +11,14 @@ const pageSize = 50;
 /** @type {import("./parts.js").Page} */
 export async function entities(params) {
 	const [q, id] = [params.get("q") ?? "", params.get("id") ?? ""];
-	const offset = Math.max(Math.floor(Number(params.get("offset"))) || 0, 0);
+	const offset = offsetOf(params);
 	const page = await get("entities", { q, offset: String(offset), limit: String(pageSize) });
 	const shown = id || page.entities.at(0)?.id;
 	const entity = shown ? await find("entities", shown) : undefined;
 	const to = (/** @type {{id?: string, offset?: number}} */ change) => href("entities", { q, offset: offset || "", id, ...change });
-	const end = offset + page.entities.length;
 	return [split(
-		panel("Entities", [
-			h("span", { id: "range", class: "dim" }, end > offset ? `${count(offset + 1)}–${count(end)} of ${count(page.total)}` : `${count(page.total)} found`),
-			turn("prev", offset > 0 && to({ offset: Math.max(Math.min(offset, page.total) - pageSize, 0) }), "← Previous"),
-			turn("next", end < page.total && to({ offset: end }), "Next →"),
-		],
-		h("input", { type: "search", value: q, spellcheck: "false", "aria-label": "Search", placeholder: "Part of a name, +With or -Without a component, or an id such as 41:3" }),
+		panel("Entities", pager({ offset, shown: page.entities.length, size: pageSize, total: page.total }, (first) => to({ offset: first })),
+		searchBox(q, "Part of a name, +With or -Without a component, or an id such as 41:3"),
 		page.hints.map(note),
 		table(page.entities, "No entity is found here.", {
 			Id: (e) => rowLink(to({ id: e.id }), e.id === shown, h("code", {}, e.id)),

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { href, needsFull, note, panel, place, plural, rowLink } from "./parts.js";
+import { href, needsFull, note, panel, place, plural, rowLink, sentence } from "./parts.js";
 
 /** @type {import("./parts.js").Page} */
 export async function findings(_, status) {
@@ -12,9 +12,6 @@ export async function findings(_, status) {
 		all.length === 0 && note("Nothing is amiss in what has been recorded."),
 		h("ul", { class: "items findings" }, all.map(describe)))];
 }
-
-/** @param {string} text */
-const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
 /** @param {import("./api.js").Finding} finding */
 function describe({ fault, systems, components, lines, message }) {

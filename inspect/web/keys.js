@@ -20,20 +20,26 @@ function moveRow(by) {
 /** What has been typed since "/", while the search box is still to come. @type {string | undefined} */
 let ahead;
 
-/** Focuses the search box, on its own page once that has come. */
-function search(tries = 250) {
-	const box = document.querySelector("input[type=search]");
-	if (box instanceof HTMLInputElement) {
-		box.focus();
-		if (ahead) {
-			box.value = ahead;
-			box.dispatchEvent(new Event("input", { bubbles: true }));
-		}
-	}
-	ahead = box || tries === 0 ? undefined : ahead ?? "";
-	if (ahead === undefined) return;
-	if (!location.hash.startsWith("#entities")) location.hash = "entities";
-	setTimeout(search, 20, tries - 1);
+/** The page that is drawn may be one that the address has just left. */
+const searchBox = () => [...document.querySelectorAll("input[type=search]")].find((box) => box.closest("main > *")?.id === location.hash.slice(1).split("?")[0]);
+
+/** Begins a search: on this page if it has a search box, and otherwise of the entities. */
+function search() {
+	ahead = "";
+	if (searchBox()) enterSearch();
+	else if (!location.hash.startsWith("#entities")) location.hash = "entities";
+}
+
+/** Call it whenever a page has been drawn. If a search has begun, its box gets the focus and the keys typed so far. */
+export function enterSearch() {
+	const [box, typed] = [searchBox(), ahead];
+	ahead = undefined;
+	if (typed === undefined || !(box instanceof HTMLInputElement)) return;
+	box.focus();
+	box.select();
+	if (typed === "") return;
+	box.value = typed;
+	box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /** @type {Map<string, () => void>} */
@@ -42,7 +48,7 @@ const shortcuts = new Map([
 	["k", () => moveRow(-1)],
 	["arrowleft", () => press(document.querySelector("a[rel=prev][href]"))],
 	["arrowright", () => press(document.querySelector("a[rel=next][href]"))],
-	["/", () => search()],
+	["/", search],
 	["p", () => press(document.querySelector("#pause:enabled"))],
 	["s", () => press(document.querySelector("#step:enabled"))],
 ]);
@@ -51,6 +57,7 @@ const shortcuts = new Map([
 export function handleKey(event) {
 	const { key, target } = event;
 	if (event.ctrlKey || event.metaKey || event.altKey) return;
+	if (key === "Escape") ahead = undefined;
 	if (ahead !== undefined && (key.length === 1 || key === "Backspace")) {
 		ahead = key === "Backspace" ? ahead.slice(0, -1) : ahead + key;
 	} else if (target instanceof HTMLInputElement) {

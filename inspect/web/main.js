@@ -3,22 +3,23 @@
 
 import { get, Refusal, send } from "./api.js";
 import { archetypes } from "./archetypes.js";
+import { diff } from "./diff.js";
 import { drafts, h, show } from "./dom.js";
 import { entities } from "./entities.js";
 import { events } from "./events.js";
 import { failures } from "./failures.js";
 import { findings } from "./findings.js";
 import { graph } from "./graph.js";
-import { handleKey } from "./keys.js";
+import { enterSearch, handleKey } from "./keys.js";
 import { cycleSort } from "./order.js";
-import { count, href, plural } from "./parts.js";
+import { count, href, plural, sentence } from "./parts.js";
 import { systems } from "./systems.js";
 import { timeline } from "./timeline.js";
 
 /** @import {Status} from "./api.js" */
 
 /** @type {Map<string, import("./parts.js").Page>} */
-const pages = new Map(Object.entries({ timeline, graph, systems, archetypes, entities, events, findings }));
+const pages = new Map(Object.entries({ timeline, graph, systems, archetypes, entities, events, findings, diff }));
 
 const interval = 500; // milliseconds between looks at the world
 const patience = 2500; // longer than a program that runs takes to say that it is idle
@@ -38,27 +39,45 @@ async function refresh() {
 	const { name, params } = route();
 	const address = location.hash;
 	const stale = () => mine !== latest || address !== location.hash;
-	const watchdog = setTimeout(showStopped, patience);
 	clearTimeout(timer);
 	show("nav", [...pages.keys()].map((page) => h("a", { href: href(page), "aria-current": page === name && "page" }, page)));
 	try {
-		const status = await get("status");
+		const status = await pulse();
 		if (status.state === "idle") throw new Refusal(503, "idle");
 		if (restarted(status)) location.replace(href(name, { q: params.get("q") ?? "", name: params.get("name") ?? "" }));
-		const [content, errors] = await Promise.all([pages.get(name)?.(params, status), get("errors")]);
+		const [content, errors] = await patiently(Promise.all([pages.get(name)?.(params, status), get("errors")]));
 		if (stale()) return;
 		showControls(status);
 		show("#banner");
 		show("#failures", failures(errors));
 		show("main", h("div", { "data-key": name, id: name }, h("h1", {}, name), ...(content ?? [])));
+		enterSearch();
 	} catch (error) {
 		if (stale()) return;
 		showTrouble(error);
 		if (!document.getElementById(name)) show("main");
-	} finally {
-		clearTimeout(watchdog);
 	}
 	if (!document.hidden) timer = setTimeout(refresh, interval);
+}
+
+/** Asks for the status, which a program that runs always gives in time. */
+async function pulse() {
+	const silence = setTimeout(showStopped, patience);
+	try {
+		return await get("status");
+	} finally {
+		clearTimeout(silence);
+	}
+}
+
+/**
+ * Takes the program's pulse until the answers have come, to tell long work from a stop.
+ * @template {unknown[]} T
+ * @param {Promise<T>} answers
+ */
+async function patiently(answers) {
+	while (!(await Promise.race([answers, new Promise((resolve) => setTimeout(resolve, interval))]))) await pulse();
+	return answers;
 }
 
 /** After a restart, the numbers of frames, jobs and entities mean other things. @param {Status} status */
@@ -117,14 +136,23 @@ document.addEventListener("click", ({ target }) => {
 		cycleSort(table, Number(column));
 		refresh();
 	}
-	if (post) send("POST", post).then(refresh, showTrouble);
-	if (level) send("PUT", "level", level).then(refresh, showTrouble);
+	if (post) command("POST", post);
+	if (level) command("PUT", "level", level);
 });
+
+/** Sends what a button asks for. A refusal stands until the next command or page. @param {Parameters<typeof send>} request */
+function command(...request) {
+	show("#refusal");
+	send(...request).then(refresh, (error) => {
+		if (error instanceof Refusal && error.status !== 503) show("#refusal", sentence(error.message));
+		else showTrouble(error);
+	});
+}
 
 document.addEventListener("input", ({ target }) => {
 	if (!(target instanceof HTMLInputElement)) return;
 	target.setCustomValidity("");
-	if (target.type === "search") location.replace(href("entities", { q: target.value }));
+	if (target.type === "search") location.replace(href(route().name, { q: target.value }));
 	else drafts.add(target);
 });
 
@@ -149,5 +177,8 @@ async function edit(input, component) {
 
 document.addEventListener("keydown", handleKey);
 document.addEventListener("visibilitychange", refresh);
-window.addEventListener("hashchange", refresh);
+window.addEventListener("hashchange", () => {
+	show("#refusal");
+	refresh();
+});
 refresh();

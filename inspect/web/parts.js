@@ -49,6 +49,9 @@ export const dim = (text) => h("span", { class: "dim" }, text);
 /** @param {string} text */
 export const note = (text) => h("p", { class: "note" }, text);
 
+/** @param {string} text */
+export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
 /** @param {string[]} names */
 export const chips = (names) => h("span", { class: "chips" }, names.map((name) => h("span", {}, name)));
 
@@ -95,6 +98,26 @@ export const rowLink = (to, chosen, ...content) => h("a", { href: to, "data-row"
 
 /** A link that an arrow key follows. @param {"prev" | "next"} rel @param {string | false} to @param {string} text */
 export const turn = (rel, to, text) => h("a", { class: "button", rel, href: to, role: "link", "aria-disabled": !to && "true" }, text);
+
+/** Where a page of a list begins. @param {URLSearchParams} params */
+export const offsetOf = (params) => Math.min(Math.max(Math.floor(Number(params.get("offset"))) || 0, 0), 2 ** 31 - 1);
+
+/**
+ * Says which part of a list is shown, and links to the parts beside it.
+ * @param {{offset: number, shown: number, size: number, total: number}} part @param {(offset: number) => string} to
+ */
+export function pager({ offset, shown, size, total }, to) {
+	const end = offset + shown;
+	return [
+		h("span", { id: "range", class: "dim" }, shown > 0 ? `${count(offset + 1)}–${count(end)} of ${count(total)}` : `${count(total)} found`),
+		turn("prev", offset > 0 && to(Math.max(Math.min(offset, total) - size, 0)), "← Previous"),
+		turn("next", end < total && to(end), "Next →"),
+	];
+}
+
+/** What is typed here becomes the parameter q of the page's address. @param {string} q @param {string} placeholder */
+export const searchBox = (q, placeholder) =>
+	h("input", { type: "search", value: q, spellcheck: "false", autocapitalize: "off", "aria-label": "Search", placeholder });
 
 /** Offers level "full" to a page that needs it. @param {Status} status @param {string} what */
 export const needsFull = (status, what) =>

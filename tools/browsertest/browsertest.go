@@ -14,10 +14,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience bounds each action. It is long because a busy machine starts a browser slowly.
@@ -121,7 +124,24 @@ func (tab *Tab) Open(url string) {
 // Press types keys into whatever has the focus. Package kb of chromedp names the special ones.
 func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
-	Run(tab, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		for _, event := range keystroke(key) {
+			Run(tab, func(ctx context.Context, target *chromedp.Target) (cdp.Empty, error) {
+				return cdp.Call(ctx, target, input.DispatchKeyEvent, *event)
+			})
+		}
+	}
+}
+
+// keystroke returns a key's way down and up. Its character goes with the keydown, so that a page which
+// cancels that gets none, as from a keyboard. Sent apart, it would be typed into whatever had the focus by then.
+func keystroke(key rune) []*input.DispatchKeyEventParams {
+	events := kb.Encode(key)
+	if down, char := events[0], events[1]; char.Type == kb.KeyChar {
+		down.Text, down.UnmodifiedText = char.Text, char.UnmodifiedText
+		return slices.Delete(events, 1, 2)
+	}
+	return events
 }
 
 // Wait returns once a JavaScript expression is true.

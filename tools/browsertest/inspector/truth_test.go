@@ -52,8 +52,7 @@ func TestSearchesAndDetailsAreTrue(t *testing.T) {
 
 	v.Press(kb.Escape + "1")
 	v.sees("#timeline", "Worker")
-	// Press sends a key's character even if its keydown was cancelled, which a keyboard does not.
-	v.Wait(`[..."/spine"].every(key => !document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true, cancelable: true})))`)
+	v.Press("/spine")
 	v.sees("#entity", "spine", "first 256 fields", "first 100 links of Follows from others")
 	v.sees(".state", "running")
 	v.enter("[data-path=Points]", "9"+kb.Enter)
@@ -66,6 +65,30 @@ func TestSearchesAndDetailsAreTrue(t *testing.T) {
 	if letter, _ := ecs.Get[Letter](w, spine); letter.Text != "a\nbc" {
 		t.Errorf("the edit left %q", letter.Text)
 	}
+}
+
+func TestASearchTypedInOneGoFiresNoShortcut(t *testing.T) {
+	h, _ := live(t, town(t))
+	var held sync.RWMutex
+	v := open(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		held.RLock()
+		defer held.RUnlock()
+		h.ServeHTTP(w, r)
+	}), "entities?q=onerror")
+	searches := func(text string) {
+		t.Helper()
+		v.Wait(`document.activeElement.defaultValue === "` + text + `" && location.hash === "#entities?q=` + text + `"`)
+		v.sees(".state", "running")
+	}
+	v.sees("#range", "of 1")
+	v.Press("/spine") // over the old search
+	searches("spine")
+	func() {
+		held.Lock()
+		defer held.Unlock()
+		v.Press(kb.Escape + "1/spit" + kb.Backspace + "re") // while the page that was left is still drawn
+	}()
+	searches("spire")
 }
 
 func TestAStopADroppedConnectionAndARestart(t *testing.T) {

@@ -54,3 +54,11 @@ func (v visit) enter(selector, keys string) {
 	v.call(selector, "focus", "select")
 	v.Press(keys)
 }
+
+// step runs one update of a paused world.
+func (v visit) step() {
+	v.t.Helper()
+	before := browsertest.Eval[string](v.Tab, "world.textContent")
+	v.click("#step")
+	v.Wait(fmt.Sprintf("world.textContent !== %q", before))
+}
