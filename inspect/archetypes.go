@@ -55,6 +55,12 @@ type Fragmenter struct {
 // before it had been mended, so no chunk is blamed on two. It needs no level.
 func (d *Diagnostics) Fragmenters() []Fragmenter {
 	d.ready("Fragmenters")
+	fragmenters, _ := d.fragmenters()
+	return fragmenters
+}
+
+// fragmenters also returns the type of each.
+func (d *Diagnostics) fragmenters() ([]Fragmenter, []view.Type) {
 	s := sifter{world: d.world, seed: maphash.MakeSeed(), tables: slices.Collect(d.world.Tables)}
 	fragmenters := []Fragmenter{}
 	for len(fragmenters) < 8 {
@@ -68,7 +74,7 @@ func (d *Diagnostics) Fragmenters() []Fragmenter {
 		}
 		fragmenters, s.mended = append(fragmenters, worst), append(s.mended, typ)
 	}
-	return fragmenters
+	return fragmenters, s.mended
 }
 
 func (d *Diagnostics) valuesOf(shared view.Type) int {

@@ -2,6 +2,8 @@ package inspect
 
 import (
 	"fmt"
+	"reflect"
+	"runtime"
 	"slices"
 
 	"github.com/weft/weft/ecs"
@@ -63,6 +65,9 @@ type Diagnostics struct {
 	timeline timeline
 	tracer   *tracer
 	meters   map[view.Observer]*meter
+
+	declarations declarations
+
 	gate     *gate    // nil unless there is a handler
 	failures failures // likewise empty
 }
@@ -85,7 +90,10 @@ func attached(w *ecs.World, op string) *Diagnostics {
 	if p, ok := world.Attached().(probe); ok {
 		return p.Diagnostics
 	}
-	return &Diagnostics{world: world, jobs: map[view.Job]*job{}, tracer: newTracer(world), meters: map[view.Observer]*meter{}}
+	d := &Diagnostics{world: world, jobs: map[view.Job]*job{}, tracer: newTracer(world), meters: map[view.Observer]*meter{}}
+	d.declarations.lines = map[reflect.Type]string{}
+	runtime.Callers(1, d.declarations.watcher[:])
+	return d
 }
 
 func (d *Diagnostics) setLevel(level Level) {

@@ -69,19 +69,32 @@ func (d *Diagnostics) loops() (findings []Finding) {
 			continue
 		}
 		f := Finding{Fault: FeedbackLoop, Lines: []string{}}
-		for _, w := range d.cycleThrough(j) {
+		cycle := d.cycleThrough(j)
+		for _, w := range cycle {
 			reported[w.by.job] = true
 			f.Systems, f.Components = append(f.Systems, w.by.system()), append(f.Components, cmp.Or(w.typ.Name(), "rows"))
 			f.Lines = append(f.Lines, d.lines(w.site)...)
 		}
 		if f.Systems != nil {
-			f.Message = fmt.Sprintf("%s -> %q keep waking each other, through %s; "+
-				"let one of them write to a component that the next does not watch or, if the values settle, write only what differs, with Put or SetIfDifferent",
-				quoted(f.Systems, " -> "), f.Systems[0], strings.Join(f.Components, ", "))
+			f.Message = fmt.Sprintf("%s -> %q keep waking each other, through %s; %s",
+				quoted(f.Systems, " -> "), f.Systems[0], strings.Join(f.Components, ", "), d.loopRemedy(cycle))
 			findings = append(findings, f)
 		}
 	}
 	return findings
+}
+
+// loopRemedy offers Put only for a step that has stopped changing anything, since otherwise the loop would go on.
+func (d *Diagnostics) loopRemedy(cycle []cause) string {
+	for _, step := range cycle {
+		settled := func(u use) bool {
+			return u.typ == step.typ && u.site == step.site && d.tracer.frame-u.lastChange >= 4
+		}
+		if slices.ContainsFunc(step.by.job.uses, settled) {
+			return fmt.Sprintf("%q no longer changes %s, so let it write only what differs, with Put or SetIfDifferent", step.by.system(), step.typ.Name())
+		}
+	}
+	return "let one of them write to a component that the next does not watch"
 }
 
 // cycleThrough searches backwards from a job, and returns the steps that lead from it to itself.
@@ -198,7 +211,8 @@ func (d *Diagnostics) overwrittenSets() (findings []Finding) {
 }
 
 func (d *Diagnostics) fragmentation() (findings []Finding) {
-	for _, f := range d.Fragmenters() {
+	fragmenters, types := d.fragmenters()
+	for i, f := range fragmenters {
 		if f.Excess < 8 || 4*f.Excess < f.Chunks {
 			continue
 		}
@@ -206,8 +220,23 @@ func (d *Diagnostics) fragmentation() (findings []Finding) {
 		if f.Shared {
 			what, remedy = fmt.Sprintf("the %d values of shared %s spread", f.Values, f.Component), "make it a plain component, or use fewer values"
 		}
-		findings = append(findings, Finding{Fragmentation, []string{}, []string{f.Component}, []string{}, fmt.Sprintf(
+		findings = append(findings, Finding{Fragmentation, []string{}, []string{f.Component}, d.placesOf(types[i]), fmt.Sprintf(
 			"%s entities over %d chunks where %d would do; %s", what, f.Chunks, f.Chunks-f.Excess, remedy)})
 	}
 	return findings
+}
+
+// placesOf returns where a fragmenting type is declared. Failing that, it returns
+// where the systems were added that have the extra chunks to go through.
+func (d *Diagnostics) placesOf(typ view.Type) []string {
+	if line := d.declaration(typ.Go()); line != "" {
+		return []string{line}
+	}
+	var lines []string
+	for s := range d.world.Systems {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(s.Footprint())), func(t view.Table) bool { return t.Has(typ) }) {
+			lines = append(lines, userLine(s.Origin()))
+		}
+	}
+	return distinct(lines)
 }

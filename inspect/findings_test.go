@@ -1,12 +1,16 @@
 package inspect_test
 
 import (
+	"os"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/inspect"
+	"github.com/weft/weft/internal/menagerie"
 )
 
 func expectFindings(t *testing.T, d *inspect.Diagnostics, want ...inspect.Finding) {
@@ -43,6 +47,43 @@ func TestLoopIsReportedOnlyWhileItLasts(t *testing.T) {
 	expectFindings(t, d, inspect.Finding{Fault: inspect.FeedbackLoop, Systems: []string{"ping", "pong"}, Components: []string{"Velocity", "Position"}})
 	update(t, w, 6)
 	expectFindings(t, d)
+}
+
+// limit copies a position's X to its velocity up to a limit, and so settles.
+type limit struct {
+	ecs.Query
+	_      ecs.Changed[Position]
+	Pos    ecs.Read[Position]
+	Vel    ecs.Write[Velocity]
+	UsePut bool
+}
+
+func (l *limit) Update() {
+	for c := range l.Chunks() {
+		vel := Velocity{X: min(l.Pos.Read(c)[0].X, 8)}
+		if l.UsePut {
+			l.Vel.Put(c, 0, vel)
+		} else {
+			l.Vel.Write(c)[0] = vel
+		}
+	}
+}
+
+func TestPutIsAdvisedJustWhenItEndsTheLoop(t *testing.T) {
+	w, d := watched(t, inspect.Full)
+	w.Spawn(Position{}, Velocity{})
+	job := &limit{}
+	w.AddSystem("limit", job)
+	w.AddSystem("push", &relay[Velocity, Position]{Bump: func(p *Position) { p.X++ }, Fuel: 99})
+	update(t, w, 7)
+	same(t, strings.HasSuffix(d.Findings()[0].Message, "that the next does not watch"), true)
+	update(t, w, 7)
+	same(t, strings.HasSuffix(d.Findings()[0].Message, `"limit" no longer changes Velocity, so let it write only what differs, with Put or SetIfDifferent`), true)
+	job.UsePut = true
+	update(t, w, 6)
+	for _, f := range d.Findings() {
+		same(t, f.Fault, inspect.PhantomWrite) // of the past
+	}
 }
 
 func TestChainWithinOneSystemIsNoLoop(t *testing.T) {
@@ -177,4 +218,34 @@ func TestFragmentersAreRankedWithoutDoubleBlame(t *testing.T) {
 		{Component: "Burning", Chunks: 2, Excess: 1},
 	})
 	expectFindings(t, d, inspect.Finding{Fault: inspect.Fragmentation, Components: []string{"Team"}})
+}
+
+func TestFragmentationPointsAtTheDeclaration(t *testing.T) {
+	placeOf := func(spawn func(w *ecs.World, i int)) string {
+		w := ecs.NewWorld()
+		defer w.Close()
+		for i := range 32 {
+			spawn(w, i)
+		}
+		file, number, _ := strings.Cut(inspect.Watch(w, inspect.Off).Findings()[0].Lines[0], ".go:")
+		source, _ := os.ReadFile(file + ".go")
+		line, _ := strconv.Atoi(number)
+		return strings.Join(strings.Fields(strings.Split(string(source), "\n")[line-1]), " ")
+	}
+	same(t, placeOf(func(w *ecs.World, i int) { w.Spawn(Team{Number: i}) }), "Team struct {")
+	same(t, placeOf(func(w *ecs.World, i int) { w.Spawn(menagerie.Herd{Number: int(i)}) }), "Herd struct {")
+}
+
+func TestFragmentationWithNoSureDeclarationPointsAtTheSystemsThatPay(t *testing.T) {
+	type Bang struct { // the package has another
+		ecs.Shared
+		Number int
+	}
+	w, d := watched(t, inspect.Off)
+	for i := range 32 {
+		w.Spawn(Position{}, Velocity{}, Bang{Number: i})
+	}
+	w.AddSystem("unaffected", &watcher[Health]{})
+	_, line := w.AddSystem("move", &move{}), here()
+	same(t, d.Findings()[0].Lines, []string{line})
 }

@@ -75,6 +75,7 @@ type use struct {
 	typ             view.Type
 	site            uintptr
 	blocks, phantom int
+	lastChange      int // the last update in which it was no phantom
 }
 
 func newTracer(world *view.World) *tracer {
@@ -173,6 +174,8 @@ func (t *tracer) end(j *job) {
 		u.blocks++
 		if a.changes == t.world.Changes() && cells.StampedInVain(a.chunk, version, a.checksum) {
 			u.phantom++
+		} else {
+			u.lastChange = t.frame
 		}
 	}
 	clear(j.taken)

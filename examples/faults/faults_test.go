@@ -14,9 +14,9 @@ import (
 	"github.com/weft/weft/inspect"
 )
 
-func findingsOf(t *testing.T, mended bool) []inspect.Finding {
+func findingsOf(t *testing.T, mended ...inspect.Fault) []inspect.Finding {
 	t.Helper()
-	w := newGame(mended)
+	w := newGame(mended...)
 	defer w.Close()
 	findings, err := diagnose(w)
 	if err != nil {
@@ -43,9 +43,9 @@ func TestEachPlantedFaultIsNamed(t *testing.T) {
 		},
 		{Fault: inspect.PhantomWrite, Systems: []string{"heal"}, Components: []string{"Health"}, Lines: []string{lineOf(t, "phantom.go", "Write(c)")}},
 		{Fault: inspect.FalseDependency, Systems: []string{"camera", "audio"}, Components: []string{"Position"}, Lines: []string{lineOf(t, "game.go", "&camera{}")}},
-		{Fault: inspect.Fragmentation, Components: []string{"Selected"}},
+		{Fault: inspect.Fragmentation, Components: []string{"Selected"}, Lines: []string{lineOf(t, "game.go", "type Selected")}},
 	}
-	got := findingsOf(t, false)
+	got := findingsOf(t)
 	for _, f := range got {
 		for i, line := range f.Lines {
 			f.Lines[i] = path.Base(line)
@@ -57,7 +57,28 @@ func TestEachPlantedFaultIsNamed(t *testing.T) {
 }
 
 func TestMendedGameHasNoFindings(t *testing.T) {
-	for _, f := range findingsOf(t, true) {
+	for _, f := range findingsOf(t, planted...) {
 		t.Error(f)
+	}
+}
+
+func TestEachAdviceEndsItsFindingAndNoOther(t *testing.T) {
+	advice := map[inspect.Fault]string{
+		inspect.FeedbackLoop:    "write to a component that the next does not watch",
+		inspect.PhantomWrite:    "or use Put",
+		inspect.FalseDependency: "declare ecs.Read[Position]",
+		inspect.Fragmentation:   "embed ecs.Enableable in it, give it to all, and switch it",
+	}
+	for i, f := range findingsOf(t) {
+		if !strings.HasSuffix(f.Message, advice[f.Fault]) {
+			t.Errorf("the mend does not follow the advice in: %v", f)
+		}
+		var left []inspect.Fault
+		for _, other := range findingsOf(t, f.Fault) {
+			left = append(left, other.Fault)
+		}
+		if want := slices.Concat(planted[:i], planted[i+1:]); !slices.Equal(left, want) {
+			t.Errorf("mending the %s leaves %v, want %v", f.Fault, left, want)
+		}
 	}
 }

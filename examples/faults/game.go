@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/inspect"
 )
 
 // The components of units.
@@ -43,12 +45,13 @@ type Selected struct{}
 // Picked mends it. Every unit has one, and few have it switched on.
 type Picked struct{ ecs.Enableable }
 
-func newGame(mended bool) *ecs.World {
+// newGame returns the game, with the advice followed for the faults that are named.
+func newGame(mended ...inspect.Fault) *ecs.World {
 	w := ecs.NewWorld()
 	for region := range 24 {
 		for i, e := range w.SpawnN(256, Position{}, Velocity{X: 1, Y: 2}, Health{90}, Region{Number: region}) {
 			ecs.Add(w, e, ecs.Name(fmt.Sprintf("unit %d of region %d", i, region)))
-			if chosen := i%16 == 0; mended {
+			if chosen := i%16 == 0; slices.Contains(mended, inspect.Fragmentation) {
 				ecs.Add(w, e, Picked{})
 				ecs.SetEnabled[Picked](w, e, chosen)
 			} else if chosen {
@@ -61,17 +64,20 @@ func newGame(mended bool) *ecs.World {
 	}
 	w.AddSystem("move", &move{})
 	w.AddSync()
-	if mended {
+	if slices.Contains(mended, inspect.PhantomWrite) {
 		w.AddSystem("heal", &mendedHeal{})
-		w.AddSystem("camera", &mendedCamera{})
 	} else {
 		w.AddSystem("heal", &heal{})
+	}
+	if slices.Contains(mended, inspect.FalseDependency) {
+		w.AddSystem("camera", &mendedCamera{})
+	} else {
 		w.AddSystem("camera", &camera{})
 	}
 	w.AddSystem("audio", &audio{})
 	w.AddSystem("layout", &layOut{})
 	w.AddSystem("measure", &measure{})
-	if mended {
+	if slices.Contains(mended, inspect.FeedbackLoop) {
 		w.AddSystem("store", &mendedStore{})
 	} else {
 		w.AddSystem("store", &store{})

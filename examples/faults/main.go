@@ -18,6 +18,8 @@ import (
 
 const step = time.Second / 60
 
+var planted = []inspect.Fault{inspect.FeedbackLoop, inspect.PhantomWrite, inspect.FalseDependency, inspect.Fragmentation}
+
 func main() {
 	mended := flag.Bool("mended", false, "run the game without its faults")
 	address := flag.String("serve", "", "run until interrupted, with the inspector at this `host:port`")
@@ -28,7 +30,11 @@ func main() {
 }
 
 func run(mended bool, address string) error {
-	w := newGame(mended)
+	var mends []inspect.Fault
+	if mended {
+		mends = planted
+	}
+	w := newGame(mends...)
 	defer w.Close()
 	if address != "" {
 		return serve(w, address)

@@ -37,6 +37,9 @@ func (t Type) Name() string {
 // Path returns the name with its package.
 func (t Type) Path() string { return t.typ.Path }
 
+// Go returns the Go type of a value.
+func (t Type) Go() reflect.Type { return t.typ.Value.Type }
+
 // Empty reports whether a value has no bytes.
 func (t Type) Empty() bool { return t.typ.Value.Size == 0 }
 
