@@ -8,6 +8,8 @@
 //   - Why did it run? [Diagnostics.WhyRan].
 //   - Who changes the structure? [Diagnostics.Changes].
 //   - Where does the memory go? [Diagnostics.Archetypes], [Diagnostics.Fragmenters].
-//   - What else goes on? [Diagnostics.Relations], [Diagnostics.Joins], [Diagnostics.Indexes], [Diagnostics.Observers], [Diagnostics.Events].
+//   - What else goes on? [Diagnostics.Relations], [Diagnostics.Observers], [Diagnostics.Events].
 //   - What should I mend? [Diagnostics.Findings].
+//
+// The pages of [Handler] also show entities, joins, indexes, and what differs between two moments.
 package inspect

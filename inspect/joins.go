@@ -6,8 +6,8 @@ import (
 	"github.com/weft/weft/internal/engine/view"
 )
 
-// An Index describes what one or more [ecs.Index] fields, or joins through a component, share.
-type Index struct {
+// keyIndex describes what one or more [ecs.Index] fields, or joins through a component, share.
+type keyIndex struct {
 	// Key is as in "Account.Name".
 	Key string `json:"key"`
 	// Built is false, and the counts are zero, until it is first used.
@@ -20,16 +20,14 @@ type Index struct {
 	Readers []string `json:"readers"`
 }
 
-// Indexes returns the world's indexes by key. It needs no level.
-func (d *Diagnostics) Indexes() []Index {
-	d.ready("Indexes")
-	return mapped(d.world.Indexes(), func(x view.Index) Index {
-		return Index{x.String(), x.Built, x.Entities, x.Keys, x.Shared, distinct(x.Readers)}
+func (s *server) keyIndexes() []keyIndex {
+	return mapped(s.world.Indexes(), func(x view.Index) keyIndex {
+		return keyIndex{x.String(), x.Built, x.Entities, x.Keys, x.Shared, distinct(x.Readers)}
 	})
 }
 
-// A Join describes an [ecs.Join], or a term on a relation.
-type Join struct {
+// join describes an [ecs.Join], or a term on a relation.
+type join struct {
 	// Field declares it, as in "game.Flee.Enemy".
 	Field string `json:"field"`
 	Link  string `json:"link"`
@@ -41,11 +39,9 @@ type Join struct {
 	Matches int `json:"matches"`
 }
 
-// Joins returns the joins of the systems and the observers. It needs no level.
-func (d *Diagnostics) Joins() []Join {
-	d.ready("Joins")
-	return mapped(d.world.Joins(), func(j view.Join) Join {
-		return Join{j.Field, j.Link.Name(), j.Up, j.Optional, j.Without, j.Sources}
+func (s *server) joins() []join {
+	return mapped(s.world.Joins(), func(j view.Join) join {
+		return join{j.Field, j.Link.Name(), j.Up, j.Optional, j.Without, j.Sources}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -35,19 +36,27 @@ func TestServeRunsOnAfterABadEdit(t *testing.T) {
 			t.Fatalf("%s %s: status %d, %v", method, path, response.StatusCode, err)
 		}
 	}
-	var answer struct {
-		Entities []struct{ ID string }
-		Latest   []struct{ Message string }
-	}
+	var answer struct{ Entities []struct{ ID string } }
 	ask("POST", "step", "", new(any))
-	ask("GET", "entities?q=%2BDynamic+-Prefab", "", &answer)
-	ask("PUT", "entities/"+answer.Entities[0].ID+"/Dynamic", `{"path": "Mass", "value": "-1"}`, new(any))
-	for range 4 {
-		ask("POST", "step", "", new(any))
+	ask("GET", "entities?q=%2BDynamic+%2BPart+-Prefab", "", &answer)
+	errorsAfter := func(mass string) string {
+		t.Helper()
+		ask("POST", "dismiss", "", new(any))
+		ask("PUT", "entities/"+answer.Entities[0].ID+"/Dynamic", `{"path": "Mass", "value": "`+mass+`"}`, new(any))
+		for range 4 {
+			ask("POST", "step", "", new(any))
+		}
+		var errs struct{ Latest []struct{ Message string } }
+		ask("GET", "errors", "", &errs)
+		return fmt.Sprint(errs.Latest)
 	}
-	ask("GET", "errors", "", &answer)
-	if len(answer.Latest) == 0 || !strings.Contains(strings.ToLower(answer.Latest[0].Message), "mass") {
-		t.Errorf("the errors are %v, want one about the mass", answer.Latest)
+	for _, mass := range []string{"-1", "NaN"} {
+		if got := errorsAfter(mass); !strings.Contains(got, "Mass is "+mass) {
+			t.Errorf("the errors are %s, want one about the mass", got)
+		}
+		if got := errorsAfter("2"); got != "[]" {
+			t.Errorf("with a good mass again, the errors are %s", got)
+		}
 	}
 	interrupt()
 	if got := <-code; got != 0 {
