@@ -10,6 +10,7 @@ import { events } from "./events.js";
 import { failures } from "./failures.js";
 import { findings } from "./findings.js";
 import { graph } from "./graph.js";
+import { indexes } from "./indexes.js";
 import { enterSearch, handleKey } from "./keys.js";
 import { cycleSort } from "./order.js";
 import { count, href, plural, sentence } from "./parts.js";
@@ -19,7 +20,7 @@ import { timeline } from "./timeline.js";
 /** @import {Status} from "./api.js" */
 
 /** @type {Map<string, import("./parts.js").Page>} */
-const pages = new Map(Object.entries({ timeline, graph, systems, archetypes, entities, events, findings, diff }));
+const pages = new Map(Object.entries({ timeline, graph, systems, archetypes, entities, events, findings, indexes, diff }));
 
 const interval = 500; // milliseconds between looks at the world
 const patience = 2500; // longer than a program that runs takes to say that it is idle

@@ -3,8 +3,14 @@
 /** @type {Map<string, {column: number, descending: boolean}>} */
 const sorts = new Map();
 
-/** The places that the rows of each table had last. @type {Map<string, Map<string, number>>} */
-const places = new Map();
+/** The rows that each table had last, and at which address. @type {Map<string, {address: string, rows: Map<string, HTMLElement>}>} */
+const drawn = new Map();
+
+/** A finger leaves what it has tapped in the state :hover. */
+let touched = false;
+document.addEventListener("pointerover", (event) => {
+	touched = event.pointerType === "touch";
+});
 
 /** @type {Record<string, number>} */
 const units = { µs: 1e3, ms: 1e6, s: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
@@ -37,18 +43,39 @@ export function direction(table, column) {
 	return sort?.column === column && (sort.descending ? "descending" : "ascending");
 }
 
+/** @param {HTMLElement} row @param {number} column */
+const textOf = (row, column) => row.children[column].textContent ?? "";
+
+/** Names rows by their first cells, and numbers those that share one. @param {HTMLElement[]} rows */
+function named(rows) {
+	/** @type {Map<string, number>} */
+	const seen = new Map();
+	return new Map(rows.map((row) => {
+		const text = textOf(row, 0);
+		seen.set(text, (seen.get(text) ?? 0) + 1);
+		return [`${seen.get(text)} ${text}`, row];
+	}));
+}
+
 /**
- * Sorts rows as chosen, but keeps their order while the pointer is over them.
- * @param {string} table @param {HTMLElement[]} rows
+ * Leaves each row where it was. One that has left the table is greyed, and new ones follow if there is room.
+ * @param {Map<string, HTMLElement>} before @param {Map<string, HTMLElement>} now
  */
-export function arrange(table, rows) {
-	const text = (/** @type {HTMLElement} */ row, column = 0) => row.children[column].textContent ?? "";
-	const sort = sorts.get(table);
-	if (sort) rows.sort((a, b) => compare(text(a, sort.column), text(b, sort.column)) * (sort.descending ? -1 : 1));
-	if (document.querySelector("tbody:hover")?.getAttribute("data-table") === table) {
-		const place = (/** @type {HTMLElement} */ row) => places.get(table)?.get(text(row)) ?? Number.MAX_SAFE_INTEGER;
-		rows.sort((a, b) => place(a) - place(b));
-	}
-	places.set(table, new Map(rows.map((row, i) => [text(row), i])));
-	return rows;
+function holdStill(before, now) {
+	for (const row of before.values()) Object.assign(row, { className: "gone", title: "No longer in this list" });
+	return new Map([...new Map([...before, ...now])].slice(0, Math.max(before.size, now.size)));
+}
+
+/**
+ * Sorts rows as chosen, but keeps them in their places while the pointer is over them.
+ * @param {string} table @param {HTMLElement[]} unsorted
+ */
+export function arrange(table, unsorted) {
+	const [sort, last] = [sorts.get(table), drawn.get(table)];
+	let rows = named(unsorted);
+	if (sort) rows = new Map([...rows].sort(([, a], [, b]) => compare(textOf(a, sort.column), textOf(b, sort.column)) * (sort.descending ? -1 : 1)));
+	const pointedAt = !touched && document.querySelector("tbody:hover")?.getAttribute("data-table") === table;
+	if (pointedAt && last?.address === location.hash) rows = holdStill(last.rows, rows);
+	drawn.set(table, { address: location.hash, rows });
+	return [...rows.values()].map((row) => row.cloneNode(true)); // the page takes nodes away from what it is given
 }

@@ -26,7 +26,7 @@ func TestIndexesAndJoinsAreListed(t *testing.T) {
 	w := town(t)
 	w.AddSystem("flock", &flock{Near: ecs.Neighbours[Position]{Cell: 2.5}})
 	h, _ := live(t, w)
-	v := open(t, h, "events")
+	v := open(t, h, "indexes")
 	v.sees("tr", "flock.NearPosition22.5", "flock.LeaderFollowsnone2", "Health.Pointsinspector_test.flock110")
 	v.Screenshot("indexes")
 }

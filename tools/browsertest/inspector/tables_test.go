@@ -42,13 +42,32 @@ func TestTablesSortAndHoldStillUnderThePointer(t *testing.T) {
 	counts("30 200 1,200")
 	v.Screenshot("sorted")
 
-	y := browsertest.Eval[float64](v.Tab, `document.querySelector("tbody").getBoundingClientRect().top`)
-	browsertest.Run(v.Tab, chromedp.MouseEvent("mouseMoved", 300, y+10))
-	v.Wait(`document.querySelector("tbody:hover")`)
+	v.pointAt("tbody")
 	wanted.Store(300)
 	counts("330 200 1,200")
-	browsertest.Run(v.Tab, chromedp.MouseEvent("mouseMoved", 1, 1))
+	v.pointAt("header")
 	counts("200 330 1,200")
+}
+
+func TestARowThatGoesLeavesItsPlaceUnderThePointer(t *testing.T) {
+	w := ecs.NewWorld()
+	t.Cleanup(w.Close)
+	first := w.SpawnN(3, Health{})[0]
+	var doomed atomic.Bool
+	w.AddSystem("reap", func(w *ecs.World) {
+		if doomed.Swap(false) {
+			w.Destroy(first)
+		}
+	})
+	h, _ := live(t, w)
+	v := open(t, h, "entities")
+	v.pointAt("tbody")
+	doomed.Store(true)
+	v.sees("#range", "of 2")
+	v.Wait(`[...document.querySelectorAll("tbody tr")].map(tr => tr.cells[0].textContent + tr.className).join() === "0:1gone,1:1,2:1"`)
+	v.Screenshot("gone")
+	v.pointAt("header")
+	v.Wait(`document.querySelectorAll("tbody tr").length === 2`)
 }
 
 func TestDetailsComeIntoViewInANarrowWindow(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/weft/weft/tools/browsertest"
 )
 
@@ -46,6 +48,15 @@ func (v visit) call(selector string, methods ...string) {
 func (v visit) click(selector string) {
 	v.t.Helper()
 	v.call(selector, "click")
+}
+
+// pointAt moves the mouse to the top left of an element.
+func (v visit) pointAt(selector string) {
+	v.t.Helper()
+	v.call(selector)
+	box := browsertest.Eval[struct{ X, Y float64 }](v.Tab, fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().toJSON()", selector))
+	browsertest.Run(v.Tab, chromedp.MouseEvent("mouseMoved", box.X+10, box.Y+10))
+	v.call(selector + ":hover")
 }
 
 // enter types over the text of a field.
