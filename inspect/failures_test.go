@@ -64,3 +64,40 @@ func TestAPanicThatTheProgramSurvivesIsListed(t *testing.T) {
 	list, _ := errorsAfter(t, 2, func() error { panic("no wheels") })
 	same(t, []any{strings.HasSuffix(list.Latest[0].Message, "no wheels"), list.Latest[0].Count}, []any{true, 2})
 }
+
+type bomb struct {
+	ecs.Query
+	Health ecs.Write[Health]
+}
+
+func (b *bomb) UpdateParallel(c ecs.Chunk) { panic(b.Health.Write(c)[0]) }
+
+func TestTheRecordIsSoundAfterPanics(t *testing.T) {
+	for name, job := range map[string]any{
+		"parallel":  &bomb{},
+		"exclusive": func(w *ecs.World) { ecs.Set(w, w.Spawn(), Health{}) },
+		"playback": &commander{Do: func(cmd ecs.Commands) {
+			ecs.Modify(cmd, ecs.Entity(1), 0, func(*Health, int) { panic("playback") })
+		}},
+	} {
+		w, d := watched(t, inspect.Full)
+		w.SpawnN(1000, Health{})
+		inspect.Handler(w)
+		system := w.AddSystem(name, job)
+		for range 3 {
+			func() {
+				defer func() { _ = recover() }()
+				_ = w.Update(0)
+			}()
+		}
+		system.SetEnabled(false)
+		d.Reset()
+		w.Spawn(Position{})
+		same(t, d.Changes()[0].System, inspect.Outside)
+		h, _ := live(t, w)
+		for _, list := range lists {
+			ask[any](t, h, "GET /api/"+list, "")
+		}
+		same(t, strings.Contains(ask[errorList](t, h, "GET /api/errors", "").Latest[0].Message, name), true)
+	}
+}

@@ -62,12 +62,15 @@ func parseSearch(text string) (q search) {
 	return q
 }
 
+// wordFor returns a component's name as a search has it. That of a generic type may have spaces.
+func wordFor(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "")) }
+
 // terms returns the search's conditions on components, and a column for the names. It
 // returns false if no entity can match. A word stands for every type of that name.
 func (q *search) terms(w *ecs.World) (terms ecs.Terms, names ecs.Column, ok bool) {
 	missing := slices.Clone(q.with)
 	for _, c := range w.ComponentTypes() {
-		word := strings.ToLower(c.Name())
+		word := wordFor(c.Name())
 		switch t := c.Type(); {
 		case view.Of(w).IsRelation(t):
 			continue
@@ -89,19 +92,19 @@ func (q *search) terms(w *ecs.World) (terms ecs.Terms, names ecs.Column, ok bool
 
 // allows reports whether an entity has no component that "-*" rules out.
 func (q *search) allows(w *ecs.World, e ecs.Entity) bool {
-	return !q.exact || !slices.ContainsFunc(w.Components(e), func(c ecs.Component) bool { return !slices.Contains(q.with, strings.ToLower(c.Name())) })
+	return !q.exact || !slices.ContainsFunc(w.Components(e), func(c ecs.Component) bool { return !slices.Contains(q.with, wordFor(c.Name())) })
 }
 
 // hints offers, for each unknown component, the one whose name begins most like it.
 func (q *search) hints(w *ecs.World) []string {
 	hints, known := []string{}, mapped(w.ComponentTypes(), ecs.Component.Name)
 	for _, word := range slices.Concat(q.with, q.without) {
-		if slices.ContainsFunc(known, func(name string) bool { return strings.ToLower(name) == word }) {
+		if slices.ContainsFunc(known, func(name string) bool { return wordFor(name) == word }) {
 			continue
 		}
 		offer, longest := "", 0
 		for _, name := range known {
-			if n := commonPrefix(strings.ToLower(name), word); n > longest {
+			if n := commonPrefix(wordFor(name), word); n > longest {
 				offer, longest = " Did you mean "+name+"?", n
 			}
 		}

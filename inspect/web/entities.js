@@ -9,7 +9,7 @@ import { chips, count, dim, href, note, offsetOf, pager, panel, plural, rowLink,
 const pageSize = 50;
 
 /** @type {import("./parts.js").Page} */
-export async function entities(params) {
+export async function entities(params, status) {
 	const [q, id] = [params.get("q") ?? "", params.get("id") ?? ""];
 	const offset = offsetOf(params);
 	const page = await get("entities", { q, offset: String(offset), limit: String(pageSize) });
@@ -25,7 +25,8 @@ export async function entities(params) {
 			Name: (e) => e.name,
 			Components: (e) => chips(e.components),
 		})),
-		entity ? details(entity, (other) => to({ id: other })) : id && note(`Entity ${id} is not alive.`))];
+		entity ? [details(entity, (other) => to({ id: other })), !status.editable && note("To edit values, pass inspect.Editable() to the handler, or --edit to the demo.")]
+			: shown && note(`Entity ${shown} is not alive.`))];
 }
 
 /** @param {Entity} entity @param {(id: string) => string} to */

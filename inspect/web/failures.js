@@ -9,3 +9,6 @@ export const failures = ({ latest, dropped }) => latest.length > 0 &&
 		h("ul", { class: "items" }, latest.map((failure) => h("li", {},
 			h("code", {}, failure.message), dim(` ${plural(failure.count, "time")}, last at tick ${count(failure.tick)}`)))),
 		dropped > 0 && note(`${plural(dropped, "earlier error")} not shown.`));
+
+/** Stays in view when the errors have scrolled out of it, and leads to them. @param {import("./api.js").Failures} failures */
+export const alarm = ({ latest }) => latest.length > 0 && h("button", {}, `${plural(latest.length, "error")} from Update ↑`);

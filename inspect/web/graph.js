@@ -14,16 +14,18 @@ const gap = { x: 18, y: 34, stage: 30, edge: 16 };
 
 /** @type {import("./parts.js").Page} */
 export async function graph(params) {
-	const [g, frame] = await Promise.all([get("graph"), find("frames", "last")]);
+	const [g, systems, frame] = await Promise.all([get("graph"), get("systems"), find("frames", "last")]);
 	const jobs = g.stages.flat();
 	if (jobs.length === 0) return [note("The world has no systems.")];
 	const chosen = jobs.find((job) => String(job.id) === params.get("job")) ?? jobs.find((job) => job.id === g.edges[0]?.to) ?? jobs[0];
 	const critical = new Set(frame?.runs.filter((run) => run.critical).map((run) => run.job));
+	// A fixed-step job may run several times in an update.
+	const costs = new Map(systems.flatMap((system) => system.jobs.map((job) => [job.id, job.elapsedNs / (system.updates || 1)])));
 	return [split(
 		panel("Dependencies", [
 			h("span", { class: "legend critical" }, "critical path"),
 			h("a", { class: "button", href: "api/graph.dot", download: "weft-jobs.dot" }, "Save as DOT"),
-		], h("div", { class: "scroll drawing" }, draw(g, chosen, critical))),
+		], h("div", { class: "scroll drawing" }, draw(g, chosen, critical, costs))),
 		details(g, chosen))];
 }
 
@@ -58,8 +60,8 @@ function layOut(g) {
 /** @param {string} text @param {number} most */
 const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
-/** @param {Graph} g @param {Job} chosen @param {Set<number>} critical */
-function draw(g, chosen, critical) {
+/** @param {Graph} g @param {Job} chosen @param {Set<number>} critical @param {Map<number, number>} costs the time of each job in an update */
+function draw(g, chosen, critical, costs) {
 	const { boxes, bands, width, height } = layOut(g);
 	return svg("svg", { width, height, role: "group", "aria-label": "The graph of jobs" },
 		svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" }, svg("path", { d: "M0 0 8 4 0 8z" })),
@@ -80,7 +82,7 @@ function draw(g, chosen, critical) {
 			svg("circle", { cx: x + 14, cy: y + 15, r: 4.5 }),
 			svg("text", { x: x + 25, y: y + 19, class: "name" }, shorten(job.system, 20)),
 			svg("text", { x: x + 25, y: y + 35 }, shorten(job.name, 20)),
-			svg("text", { x: x + box.width - 9, y: y + 35, "text-anchor": "end" }, job.runs > 0 && time(job.elapsedNs / job.runs)))));
+			svg("text", { x: x + box.width - 9, y: y + 35, "text-anchor": "end" }, job.runs > 0 && time(costs.get(job.id) ?? 0)))));
 }
 
 /** @param {Edge} edge @param {Box} from @param {Box} to @param {boolean} lit */

@@ -7,7 +7,7 @@ import { diff } from "./diff.js";
 import { drafts, h, show } from "./dom.js";
 import { entities } from "./entities.js";
 import { events } from "./events.js";
-import { failures } from "./failures.js";
+import { alarm, failures } from "./failures.js";
 import { findings } from "./findings.js";
 import { graph } from "./graph.js";
 import { indexes } from "./indexes.js";
@@ -51,6 +51,8 @@ async function refresh() {
 		showControls(status);
 		show("#banner");
 		show("#failures", failures(errors));
+		show("#alarm", alarm(errors));
+		if (!document.getElementById(name)) scrollTo(0, 0);
 		show("main", h("div", { "data-key": name, id: name }, h("h1", {}, name), ...(content ?? [])));
 		enterSearch();
 	} catch (error) {
@@ -101,8 +103,11 @@ function notify(text) {
 }
 
 /** @param {unknown} error */
+const unanswered = (error) => error instanceof TypeError && /fetch|load/i.test(error.message);
+
+/** @param {unknown} error */
 function showTrouble(error) {
-	if (error instanceof TypeError && /fetch|load/i.test(error.message)) {
+	if (unanswered(error)) {
 		showControls("offline");
 		show("#banner", "The program does not answer. It may have ended; this page keeps trying.");
 	} else if (error instanceof Refusal && error.status === 503) {
@@ -131,8 +136,9 @@ function showControls(status) {
 
 document.addEventListener("click", ({ target }) => {
 	const { post, level, table, column } = target instanceof HTMLElement ? target.dataset : /** @type {DOMStringMap} */ ({});
-	const details = target instanceof Element && target.closest("[data-row]")?.closest(".split")?.querySelector(".details");
-	if (details instanceof HTMLElement) details.focus();
+	const details = target instanceof Element && target.closest("[data-row], .details a")?.closest(".split")?.querySelector(".details");
+	if (details instanceof HTMLElement) openDetails(details);
+	if (target instanceof Element && target.matches("#alarm button")) scrollTo(0, 0);
 	if (table && column) {
 		cycleSort(table, Number(column));
 		refresh();
@@ -140,6 +146,13 @@ document.addEventListener("click", ({ target }) => {
 	if (post) command("POST", post);
 	if (level) command("PUT", "level", level);
 });
+
+/** Shows details from their top, whether they stick beside their list or come below it. @param {HTMLElement} details */
+function openDetails(details) {
+	details.focus({ preventScroll: true });
+	details.scrollTop = 0;
+	if (getComputedStyle(details).position !== "sticky") details.scrollIntoView();
+}
 
 /** Sends what a button asks for. A refusal stands until the next command or page. @param {Parameters<typeof send>} request */
 function command(...request) {
@@ -162,7 +175,7 @@ document.addEventListener("submit", (event) => {
 	const input = event.target instanceof HTMLFormElement && event.target.querySelector("input");
 	if (!input || !input.dataset.put) return;
 	edit(input, input.dataset.put).then(refresh, (error) => {
-		input.setCustomValidity(error.message);
+		input.setCustomValidity(unanswered(error) ? "The program does not answer. Press Enter to try again." : error.message);
 		input.reportValidity();
 	});
 });

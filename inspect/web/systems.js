@@ -32,7 +32,7 @@ export async function systems(params, status) {
 	], chosen && [
 		panel(chosen.name, dim(`in ${chosen.group} · ${plural(chosen.runs, "run")}`),
 			h("ul", { class: "items" }, chosen.jobs.map((job) => h("li", {},
-				h("a", { href: href("graph", { job: job.id }) }, job.name), dim(` ${job.mode} · ${time(mean(job))}`),
+				h("a", { href: href("graph", { job: job.id }) }, job.name), dim(` ${job.mode} · ${time(mean(job))} a run`),
 				job.watches.length > 0 && h("div", { class: "reason" }, "Watches ", chips(job.watches))))),
 			chosen.skipped > 0 && note(`${plural(chosen.skipped, "command")} found the target dead.`)),
 		panel("Why it ran", undefined, needsFull(status, "Writes are traced"),

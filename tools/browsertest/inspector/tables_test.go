@@ -3,6 +3,7 @@
 package inspector_test
 
 import (
+	"strconv"
 	"sync/atomic"
 	"testing"
 
@@ -70,12 +71,19 @@ func TestARowThatGoesLeavesItsPlaceUnderThePointer(t *testing.T) {
 	v.Wait(`document.querySelectorAll("tbody tr").length === 2`)
 }
 
-func TestDetailsComeIntoViewInANarrowWindow(t *testing.T) {
-	h, _ := live(t, town(t))
-	v := open(t, h, "entities")
-	browsertest.Run(v.Tab, chromedp.EmulateViewport(600, 700))
+func TestOnAPhoneThePagesFitAndDetailsOpenAtTheirTop(t *testing.T) {
+	w := town(t)
+	w.SpawnN(50, ecs.Name("tall"), Ledger{})
+	h, _ := live(t, w)
+	v := open(t, h, "entities?q=tall")
+	browsertest.Run(v.Tab, chromedp.EmulateViewport(375, 667, chromedp.EmulateMobile, chromedp.EmulateTouch))
 	v.click("tbody tr:nth-child(2) a")
-	v.sees("#entity h2", "scout")
-	v.Wait(`document.querySelector("#entity").getBoundingClientRect().top < innerHeight - 100`)
+	v.Wait(`document.querySelector("tbody tr:nth-child(2) [aria-current]")`)
+	v.Wait(`(top => top >= 0 && top < 100)(entity.getBoundingClientRect().top)`)
 	v.Screenshot("narrow")
+	for i, page := range browsertest.Eval[[]string](v.Tab, `[...document.querySelectorAll("nav a")].map(a => a.textContent)`) {
+		v.Press(strconv.Itoa(i + 1))
+		v.Wait(`document.getElementById("` + page + `") && scrollY === 0 && document.documentElement.scrollWidth === 375`)
+		v.Screenshot("narrow-" + page)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -121,12 +122,22 @@ func live(t *testing.T, w *ecs.World, options ...inspect.Option) (h http.Handler
 	var loop sync.WaitGroup
 	loop.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(4 * time.Millisecond) {
-			if err := w.Update(time.Second / 60); err != nil && !errors.Is(err, errNegative) {
-				t.Error(err)
-			}
+			update(t, w)
 		}
 	})
 	stop = func() { cancel(); loop.Wait() }
 	t.Cleanup(stop)
 	return h, stop
+}
+
+// update runs a frame, and goes on after the two ways in which checkHealth fails.
+func update(t *testing.T, w *ecs.World) {
+	defer func() {
+		if r := recover(); r != nil && !strings.Contains(fmt.Sprint(r), "divide by zero") {
+			t.Error(r)
+		}
+	}()
+	if err := w.Update(time.Second / 60); err != nil && !errors.Is(err, errNegative) {
+		t.Error(err)
+	}
 }

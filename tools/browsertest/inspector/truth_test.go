@@ -13,6 +13,7 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/inspect"
+	"github.com/weft/weft/tools/browsertest"
 )
 
 type (
@@ -117,7 +118,7 @@ func TestAStopADroppedConnectionAndARestart(t *testing.T) {
 
 	current.Store(nil)
 	v.enter("[data-path=Points]", "9"+kb.Enter)
-	v.Wait(`document.activeElement.validationMessage`)
+	v.Wait(`document.activeElement.validationMessage.includes("try again")`)
 	current.Store(&first)
 	v.Press(kb.Enter)
 	v.sees("#notice", "set to 9")
@@ -141,6 +142,10 @@ func TestManualAndFixedStepGroups(t *testing.T) {
 	v.sees("#graph svg", "world/draw: manual")
 	v.Wait(`!document.querySelector("#graph svg").textContent.includes("sync point")`)
 	v.Screenshot("manual")
+	v.Press("p")
+	v.sees(".state", "paused")
+	cost := browsertest.Eval[string](v.Tab, `document.querySelector(".node text:last-child").textContent`)
 	v.Press("3")
 	v.sees("td:nth-child(3)", "4.0")
+	v.Wait(`document.querySelector("tbody .bar").textContent === "` + cost + `"`)
 }
