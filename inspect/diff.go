@@ -37,6 +37,8 @@ type diffPage struct {
 	// Marked and Compared are the ticks of the two moments, once there are such.
 	Marked   *uint64 `json:"marked,omitempty"`
 	Compared *uint64 `json:"compared,omitempty"`
+	// Hints is as for a search of the entities.
+	Hints []string `json:"hints"`
 	differenceList
 }
 
@@ -80,7 +82,8 @@ func (s *server) getDiff(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := diffPage{differenceList: differenceList{Differences: []difference{}}}
+	q := parseSearch(asked.search)
+	page := diffPage{Hints: q.hints(s.host), differenceList: differenceList{Differences: []difference{}}}
 	if s.moments.mark != nil {
 		page.Marked = new(s.moments.mark.Tick())
 	}

@@ -34,7 +34,7 @@
  * @typedef {{relation: string, role: string, entity: string, name: string, truncated: boolean, fields: Field[]}} Link
  * @typedef {{id: string, name: string, components: Component[], links: Link[], moreLinks: string[]}} Entity
  * @typedef {{entity: string, name: string, type: string, field: string, before: string, after: string}} Difference
- * @typedef {{marked?: number, compared?: number, total: number, differences: Difference[]}} Diff
+ * @typedef {{marked?: number, compared?: number, total: number, hints: string[], differences: Difference[]}} Diff
  *
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],
@@ -53,12 +53,20 @@ export class Refusal extends Error {
 	}
 }
 
+let reads = new AbortController();
+
+/** Gives up the reads that are under way, so that the program stops working on them. */
+export function abandonReads() {
+	reads.abort();
+	reads = new AbortController();
+}
+
 /**
  * The address is relative, so that the inspector works wherever it is mounted.
  * @param {string} method @param {string} path @param {unknown} [body]
  */
 export async function send(method, path, body) {
-	const response = await fetch(`api/${path}`, { method, body: JSON.stringify(body) });
+	const response = await fetch(`api/${path}`, { method, body: JSON.stringify(body), signal: method === "GET" ? reads.signal : null });
 	const isJSON = response.headers.get("Content-Type") === "application/json";
 	if (!response.ok) {
 		throw new Refusal(response.status, isJSON ? (await response.json()).error : await response.text());

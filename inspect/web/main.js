@@ -1,7 +1,7 @@
 // Keeps the chosen page live. All that a page shows follows from the address
 // and the API, so links, the back button and reloading just work.
 
-import { get, Refusal, send } from "./api.js";
+import { abandonReads, get, Refusal, send } from "./api.js";
 import { archetypes } from "./archetypes.js";
 import { diff } from "./diff.js";
 import { drafts, h, show } from "./dom.js";
@@ -41,6 +41,7 @@ async function refresh() {
 	const address = location.hash;
 	const stale = () => mine !== latest || address !== location.hash;
 	clearTimeout(timer);
+	abandonReads();
 	show("nav", [...pages.keys()].map((page) => h("a", { href: href(page), "aria-current": page === name && "page" }, page)));
 	try {
 		const status = await pulse();
@@ -168,6 +169,13 @@ document.addEventListener("input", ({ target }) => {
 	target.setCustomValidity("");
 	if (target.type === "search") location.replace(href(route().name, { q: target.value }));
 	else drafts.add(target);
+});
+
+// Until one is chosen, the details are those of whichever entity comes first. That must not change during an edit.
+document.addEventListener("focusin", ({ target }) => {
+	const id = target instanceof HTMLInputElement && target.closest("#entity")?.getAttribute("data-key");
+	const { name, params } = route();
+	if (id && name === "entities" && !params.get("id")) location.replace(href(name, { ...Object.fromEntries(params), id }));
 });
 
 document.addEventListener("submit", (event) => {

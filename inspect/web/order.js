@@ -62,7 +62,10 @@ function named(rows) {
  * @param {Map<string, HTMLElement>} before @param {Map<string, HTMLElement>} now
  */
 function holdStill(before, now) {
-	for (const row of before.values()) Object.assign(row, { className: "gone", title: "No longer in this list" });
+	for (const row of before.values()) {
+		Object.assign(row, { className: "gone", title: "No longer in this list" });
+		row.querySelector("[aria-current]")?.removeAttribute("aria-current");
+	}
 	return new Map([...new Map([...before, ...now])].slice(0, Math.max(before.size, now.size)));
 }
 

@@ -41,7 +41,9 @@ func TestDiffBetweenTwoMoments(t *testing.T) {
 	v.Screenshot("diff")
 	v.Press(kb.ArrowRight)
 	v.sees("#range", "101–200 of")
-	v.Press("/-Position")
+	v.Press("/+Helth")
+	v.sees(".note", "Did you mean Health?")
+	v.Press(kb.Escape + "/-Position")
 	v.sees("tr", "victimdestroyed", "newcomerspawned")
 
 	v.click("[data-post=mark]")

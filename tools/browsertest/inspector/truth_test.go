@@ -92,6 +92,37 @@ func TestASearchTypedInOneGoFiresNoShortcut(t *testing.T) {
 	searches("spire")
 }
 
+func TestAnEditKeepsItsEntityAndASlowAnswerIsNoStop(t *testing.T) {
+	w := ecs.NewWorld()
+	t.Cleanup(w.Close)
+	first := w.SpawnN(2, Health{})[0]
+	var ignited atomic.Bool
+	w.AddSystem("ignite", func(w *ecs.World) {
+		if ignited.Swap(false) {
+			ecs.Add(w, first, Burning{})
+		}
+	})
+	h, _ := live(t, w, inspect.Editable())
+	v := open(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/api/diff" {
+			<-r.Context().Done()
+			return
+		}
+		h.ServeHTTP(w, r)
+	}), "entities?q=-Burning")
+	v.enter("[data-path=Points]", "4")
+	ignited.Store(true)
+	v.sees("#range", "of 1")
+	v.Press("2" + kb.Enter)
+	v.sees("#entity", first.String())
+	v.Wait(`document.activeElement.defaultValue === "42"`)
+
+	v.Press(kb.Escape + "9")
+	v.Wait(`(performance.clearResourceTimings(), true)`)
+	v.Wait(`performance.getEntriesByType("resource").filter(r => r.name.endsWith("status")).length > 6`) // for longer than its patience
+	v.sees(".state", "running")
+}
+
 func TestAStopADroppedConnectionAndARestart(t *testing.T) {
 	first, _ := live(t, town(t), inspect.Editable())
 	var (
