@@ -46,9 +46,16 @@ export function show(selector, ...content) {
 /** @param {Element} live @param {Element} wanted */
 function patchChildren(live, wanted) {
 	const children = [...wanted.childNodes];
+	// A node with a key is never moved, which would take the focus from it: its siblings come and go around it.
+	const keys = new Set(children.map(keyOf));
+	for (const old of [...live.childNodes]) {
+		if (keyOf(old) !== null && !keys.has(keyOf(old))) old.remove();
+	}
+	const present = new Set([...live.childNodes].map(keyOf));
 	children.forEach((child, i) => {
 		const old = live.childNodes[i];
 		if (!old) live.append(child);
+		else if (keyOf(child) !== null && !present.has(keyOf(child))) old.before(child);
 		else if (old.nodeName !== child.nodeName || keyOf(old) !== keyOf(child)) old.replaceWith(child);
 		else if ((old instanceof HTMLElement || old instanceof SVGElement) && child instanceof Element) patch(old, child);
 		else if (old.nodeValue !== child.nodeValue) old.nodeValue = child.nodeValue;
