@@ -144,14 +144,17 @@ func keystroke(key rune) []*input.DispatchKeyEventParams {
 	return events
 }
 
-// Wait returns once a JavaScript expression is true.
+// Wait returns once a JavaScript expression is true. It gives up after a number
+// of tries and not at a time, so a machine that stalls fails no test.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
-	for end := time.Now().Add(patience / 2); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(end) {
-			tab.t.Fatalf("%s never came true; the page says:\n%s", expression, Eval[string](tab, "document.body.innerText"))
+	for range 1000 {
+		if Eval[bool](tab, "Boolean("+expression+")") {
+			return
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
+	tab.t.Fatalf("%s never came true; the page says:\n%s", expression, Eval[string](tab, "document.body.innerText"))
 }
 
 // Screenshot saves the window as NAME.png, if the variable SCREENSHOTS names a folder for it.

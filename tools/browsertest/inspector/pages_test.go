@@ -51,6 +51,7 @@ func TestPagesFromTheKeyboard(t *testing.T) {
 	sees(".state", "paused")
 	tick := browsertest.Eval[int](tab, `fetch("/inspect/api/status?token=key").then(r => r.json()).then(status => status.tick)`)
 	for range 3 {
+		sees("#step:enabled", "Step")
 		tab.Press("s")
 		tick++
 		tab.Wait(fmt.Sprintf(`document.querySelector("#world").textContent.replaceAll(",", "").includes("tick %d ")`, tick))
