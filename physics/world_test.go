@@ -131,8 +131,9 @@ func TestResetForgetsBodies(t *testing.T) {
 	}
 }
 
+// With several workers, how far each one's scratch memory has grown would depend on timing.
 func TestSteadyStepsAllocateNothing(t *testing.T) {
-	y := newYard(t, 2)
+	y := newYard(t, 1)
 	y.play(90)
 	y.run(1)
 	if n := testing.AllocsPerRun(40, func() { y.run(1) }); n > 0 || y.physics.Stats().Awake == 0 {

@@ -28,11 +28,20 @@ func TestRagdollsThatFaintLieAndTheOthersWalkOn(t *testing.T) {
 			}
 		}
 	}
-	if n := testing.AllocsPerRun(10, func() { step(t, c, 1) }); n != 0 {
-		t.Errorf("%v allocations a frame", n)
-	}
 	if fallen != 2 {
 		t.Errorf("%d fainted, want the two of the outer ring", fallen)
+	}
+}
+
+// It has one worker: each worker's scratch memory grows to the largest island
+// that it happens to take, so with several the count depends on timing.
+func TestASteadyFrameOfRagdollsAllocatesNothing(t *testing.T) {
+	w := ecs.NewWorld(ecs.Workers(1))
+	defer w.Close()
+	c := newCrowd(t, w, demo.Options{Characters: 8, Ragdolls: demo.Mixed})
+	step(t, c, 150)
+	if n := testing.AllocsPerRun(30, func() { step(t, c, 1) }); n != 0 {
+		t.Errorf("%v allocations a frame", n)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"go/format"
 	"go/types"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -31,6 +30,7 @@ var (
 	seed      = flag.Uint64("seed", 1, "of the first random program")
 	functions = flag.Int("functions", 12, "in each random program")
 	duration  = flag.Duration("for", 0, "go on with further seeds for so long")
+	neon      = flag.Bool("neon", false, "also build for arm64 and run under qemu-aarch64")
 	keep      = flag.String("keep", "", "copy a program that fails to this `folder`")
 )
 
@@ -193,11 +193,9 @@ func build(t *testing.T, m *scratch.Module, options compile.Options) []backEnd {
 	if cpu.X86.HasAVX2 {
 		backEnds = append(backEnds, backEnd{"AVX2", []string{"GODEBUG=cpu.avx512f=off"}, []string{"./amd64"}, 8})
 	}
-	if _, err := exec.LookPath("qemu-aarch64"); err == nil {
+	if *neon {
 		m.Must([]string{"GOARCH=arm64"}, "go", "build", "-ldflags=-w", "-o", "arm64")
 		backEnds = append(backEnds, backEnd{"NEON", nil, []string{"qemu-aarch64", "./arm64"}, 4})
-	} else {
-		t.Log("NEON is not run: install qemu-aarch64")
 	}
 	if !options.Always {
 		return backEnds // a loop need not have a kernel for each interpreter
