@@ -46,9 +46,7 @@ func (x *exporter) write(_, lo, hi int) {
 		for i, moved := range run.moved {
 			b, local, d := x.sim.Body(moved.Body), &run.locals[i], &run.dynamics[i]
 			local.Translation, local.Rotation = b.Pose.Position, b.Pose.Rotation
-			d.Velocity = b.Linear
-			d.Spin = b.Angular
-			d.Asleep = b.Asleep()
+			d.Velocity, d.Spin, d.Asleep = b.Linear, b.Angular, b.Asleep()
 		}
 	}
 }

@@ -79,11 +79,7 @@ func (p *place) planeTouches(box geom.Box) bool {
 }
 
 func (p *place) describe(m *contact.Mover) {
-	m.Shape = &p.form
-	m.Pose = p.pose
-	m.Arm = p.arm
-	m.Travel = p.travel
-	m.Turn = p.turn
+	m.Shape, m.Pose, m.Arm, m.Travel, m.Turn = &p.form, p.pose, p.arm, p.travel, p.turn
 }
 
 // settle puts a shape's place where its body is, and at rest.

@@ -113,9 +113,7 @@ func (w *World) touch(wk *worker, lo, hi int) {
 		manifolds := wk.finder.Collide(&wk.movers[0], &wk.movers[1], margin, under)
 		for k := range manifolds {
 			c := &contacts[k]
-			c.Manifold = manifolds[k]
-			c.Surface = w.surface(p)
-			c.Impulse = 0
+			c.Manifold, c.Surface, c.Impulse = manifolds[k], w.surface(p), 0
 			clear(c.Points[c.Count:]) // what the worker's earlier pairs left there would show in a State
 			inherit(c, old, a.extent/4)
 		}
