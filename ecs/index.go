@@ -168,15 +168,11 @@ func (x Index[T, K]) Get(key K) (Entity, bool) {
 }
 
 // Count returns the number of entities with a key.
-func (x Index[T, K]) Count(key K) int {
-	var room [1]Entity
-	return len(x.bound.current("Count").All(key, &room))
-}
+func (x Index[T, K]) Count(key K) int { return x.bound.current("Count").Count(key) }
 
 // AppendEntities appends the entities with a key to dst, in ascending order.
 func (x Index[T, K]) AppendEntities(dst []Entity, key K) []Entity {
-	var room [1]Entity
-	return append(dst, x.bound.current("AppendEntities").All(key, &room)...)
+	return x.bound.current("AppendEntities").Append(dst, key)
 }
 
 // Duplicate returns a [DuplicateError] if two entities share a key, and otherwise nil.

@@ -41,6 +41,9 @@ func withDescendants(roots []ecs.Entity, appendChildren func([]ecs.Entity, ecs.E
 	}
 	for i := 0; i < len(all); i++ {
 		known := len(all)
+		if 8*known > 7*cap(all) { // append grows a long list by only a quarter
+			all = slices.Grow(all, known)
+		}
 		all = appendChildren(all, all[i])
 		all = all[:known+len(slices.DeleteFunc(all[known:], isRoot))]
 	}

@@ -8,27 +8,29 @@ import (
 
 // crowd is the entities that share a key, in ascending order.
 type crowd[K comparable] struct {
-	key      K
+	key K
+	// entities has all of a small crowd, and the first page of a large one.
 	entities []store.Entity
-	skipped  int // the room before them, which the lowest have left
+	large    *pagedSet // nil if it is small
 	touched  bool
-	waiting  *changes // if it is too large to take each at once
 }
 
-type changes struct{ gone, come []store.Entity }
+// A small crowd has at most this many entities, and takes each change at once.
+const smallCrowd = 64
 
-// waits reports whether n changes should wait for merge.
-func (c *crowd[K]) waits(n int) bool {
-	const small = 64
-	if c.waiting == nil && len(c.entities)+n > small {
-		c.waiting = &changes{}
+func (c *crowd[K]) len() int {
+	if c.large != nil {
+		return c.large.len
 	}
-	return c.waiting != nil
+	return len(c.entities)
 }
 
 func (c *crowd[K]) add(run []entry[K]) {
-	if c.waits(len(run)) {
-		c.waiting.come = appendEntities(c.waiting.come, run)
+	if c.large == nil && len(c.entities)+len(run) > smallCrowd {
+		c.large = newPagedSet(c.entities)
+	}
+	if c.large != nil {
+		c.large.added = appendEntities(c.large.added, run)
 		return
 	}
 	c.entities = appendEntities(c.entities, run)
@@ -36,8 +38,8 @@ func (c *crowd[K]) add(run []entry[K]) {
 }
 
 func (c *crowd[K]) remove(run []entry[K]) {
-	if c.waits(0) {
-		c.waiting.gone = appendEntities(c.waiting.gone, run)
+	if c.large != nil {
+		c.large.removed = appendEntities(c.large.removed, run)
 		return
 	}
 	for _, e := range run {
@@ -46,68 +48,25 @@ func (c *crowd[K]) remove(run []entry[K]) {
 }
 
 func appendEntities[K comparable](dst []store.Entity, run []entry[K]) []store.Entity {
+	dst = slices.Grow(dst, len(run))
 	for i := range run {
 		dst = append(dst, run[i].entity)
 	}
 	return dst
 }
 
-// merge enters the changes that wait, in two passes that move only the entities above the lowest of them.
-func (c *crowd[K]) merge() {
-	if w := c.waiting; w != nil {
-		slices.Sort(w.gone)
-		slices.Sort(w.come)
-		gone, come := withoutCommon(w.gone, w.come)
-		for len(gone) > 0 && gone[0] == c.entities[0] { // taking the lowest, again and again, moves nothing
-			gone, c.entities = gone[1:], c.entities[1:]
-			c.skipped++
+// commit completes the calls of add and remove. The crowd must not be read before.
+func (c *crowd[K]) commit() {
+	c.touched = false
+	if c.large != nil {
+		c.large.commit()
+		c.entities = c.large.pages[0]
+		if c.large.len > smallCrowd/2 {
+			return
 		}
-		c.entities = insert(remove(c.entities, gone), come)
+		c.large = nil
 	}
-	c.waiting, c.touched = nil, false
-	if 4*len(c.entities) < c.skipped+cap(c.entities) && len(c.entities) > 1 {
-		c.entities, c.skipped = slices.Clone(c.entities), 0
+	if len(c.entities) > 1 {
+		c.entities = fitted(c.entities)
 	}
-}
-
-// withoutCommon drops the entities that are in both of two sorted lists: those whose rows have only moved.
-func withoutCommon(a, b []store.Entity) (onlyA, onlyB []store.Entity) {
-	onlyA, onlyB = a[:0], b[:0]
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] < b[0]:
-			onlyA, a = append(onlyA, a[0]), a[1:]
-		case b[0] < a[0]:
-			onlyB, b = append(onlyB, b[0]), b[1:]
-		default:
-			a, b = a[1:], b[1:]
-		}
-	}
-	return append(onlyA, a...), append(onlyB, b...)
-}
-
-// remove takes some entities from a list. Both are sorted.
-func remove(list, gone []store.Entity) []store.Entity {
-	if len(gone) == 0 {
-		return list
-	}
-	at, _ := slices.BinarySearch(list, gone[0])
-	kept, rest := list[:at], list[at+1:]
-	for _, e := range gone[1:] {
-		at, _ = slices.BinarySearch(rest, e)
-		kept, rest = append(kept, rest[:at]...), rest[at+1:]
-	}
-	return append(kept, rest...)
-}
-
-// insert undoes remove.
-func insert(list, come []store.Entity) []store.Entity {
-	end := len(list)
-	list = append(list, come...)
-	for i, e := range slices.Backward(come) {
-		at, _ := slices.BinarySearch(list[:end], e)
-		copy(list[at+i+1:], list[at:end])
-		list[at+i], end = e, at
-	}
-	return list
 }

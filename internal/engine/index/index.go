@@ -3,7 +3,7 @@
 // An index keeps a copy of each chunk's entities and keys. When a chunk may have
 // changed it compares the two, and only the rows that differ reach the hash table:
 //
-//	store.Follower --chunk ids--> compare with the copy --gone, come--> key -> entities
+//	store.Follower --chunk ids--> compare with the copy --removed, added--> key -> entities
 //
 // What it answers depends on what the world holds, and not on how that came about.
 package index
@@ -50,7 +50,7 @@ type Index[K comparable] struct {
 	// version rises with every change.
 	version uint64
 
-	gone, come []entry[K] // found by Chunk, for Caught
+	removed, added []entry[K] // found by Chunk, for Caught
 	touched    []int      // the crowds that Caught has changed
 }
 
@@ -78,17 +78,63 @@ func (x *Index[K]) First(key K) store.Entity {
 	return e
 }
 
-// All returns the entities with a key, in ascending order and to be read only. It uses room if there is just one.
-func (x *Index[K]) All(key K, room *[1]store.Entity) []store.Entity {
+// Count returns the number of entities with a key.
+func (x *Index[K]) Count(key K) int {
 	switch e := x.keys.slots[x.keys.find(key)].entity; {
 	case e == 0:
-		return nil
+		return 0
 	case entity.IsPlaceholder(e):
-		return x.crowds[e.Index()].entities
+		return x.crowds[e.Index()].len()
 	default:
-		room[0] = e
-		return room[:]
+		return 1
 	}
+}
+
+// Append appends the entities with a key to dst, in ascending order.
+func (x *Index[K]) Append(dst []store.Entity, key K) []store.Entity {
+	e := x.keys.slots[x.keys.find(key)].entity
+	if e == 0 {
+		return dst
+	}
+	if !entity.IsPlaceholder(e) {
+		return append(dst, e)
+	}
+	c := &x.crowds[e.Index()]
+	if c.large == nil {
+		return append(dst, c.entities...)
+	}
+	dst = slices.Grow(dst, c.large.len)
+	for _, page := range c.large.pages {
+		dst = append(dst, page...)
+	}
+	return dst
+}
+
+// Each calls visit with the entities that have a key, in ascending order, for as long as it returns true, and reports whether it always did.
+func (x *Index[K]) Each(key K, visit func(store.Entity) bool) bool {
+	e := x.keys.slots[x.keys.find(key)].entity
+	if !entity.IsPlaceholder(e) {
+		return e == 0 || visit(e)
+	}
+	c := &x.crowds[e.Index()]
+	if c.large == nil {
+		return each(c.entities, visit)
+	}
+	for _, page := range c.large.pages {
+		if !each(page, visit) {
+			return false
+		}
+	}
+	return true
+}
+
+func each(entities []store.Entity, visit func(store.Entity) bool) bool {
+	for _, e := range entities {
+		if !visit(e) {
+			return false
+		}
+	}
+	return true
 }
 
 // Keys yields each key that some entity has, in no order.
@@ -125,9 +171,9 @@ func (x *Index[K]) Chunk(id uint32, t *store.Table, chunk, lo, hi int) {
 	for row := lo; row < min(hi, len(entities)); row++ {
 		was, key := &copies[row], mem.As[K](mem.Add(keys, uintptr(row)*stride))
 		if was.entity != entities[row] || was.key != *key {
-			x.gone = x.list(x.gone, *was)
+			x.removed = x.appendKeyed(x.removed, *was)
 			*was = entry[K]{entities[row], *key}
-			x.come = x.list(x.come, *was)
+			x.added = x.appendKeyed(x.added, *was)
 		}
 	}
 }
@@ -137,7 +183,7 @@ func (x *Index[K]) resize(id uint32, n int) {
 	x.chunks = mem.Lengthen(x.chunks, int(id)+1)
 	copies := x.chunks[id]
 	for i := n; i < len(copies); i++ {
-		x.gone = x.list(x.gone, copies[i])
+		x.removed = x.appendKeyed(x.removed, copies[i])
 		copies[i] = entry[K]{}
 	}
 	if n == 0 {
@@ -146,8 +192,8 @@ func (x *Index[K]) resize(id uint32, n int) {
 	x.chunks[id] = slices.Grow(copies, max(n-len(copies), 0))[:n]
 }
 
-// list appends an entry unless the index leaves it out, as it does a NaN and the zero entity.
-func (x *Index[K]) list(entries []entry[K], e entry[K]) []entry[K] {
+// appendKeyed appends an entry unless the index leaves it out, as it does a NaN and the zero entity.
+func (x *Index[K]) appendKeyed(entries []entry[K], e entry[K]) []entry[K] {
 	var zero K
 	if same := e.key; e.entity == 0 || same != e.key || x.ofEntities && e.key == zero {
 		return entries
@@ -155,17 +201,17 @@ func (x *Index[K]) list(entries []entry[K], e entry[K]) []entry[K] {
 	return mem.Push(entries, e)
 }
 
-// Caught enters the differences. Entities go first, since one that has only moved is in both lists.
+// Caught applies the differences. Removals come first, since an entity that has only moved is in both lists.
 func (x *Index[K]) Caught() {
 	x.built = true
-	if len(x.gone)+len(x.come) == 0 {
+	if len(x.removed)+len(x.added) == 0 {
 		return
 	}
-	for run := range runs(x.gone) {
+	for run := range runs(x.removed) {
 		x.remove(run)
 	}
-	more := len(x.come)
-	for run := range runs(x.come) {
+	more := len(x.added)
+	for run := range runs(x.added) {
 		more -= len(run)
 		x.add(run, more)
 	}
@@ -174,8 +220,8 @@ func (x *Index[K]) Caught() {
 		x.settle(i)
 	}
 	x.keys.trim()
-	x.len += len(x.come) - len(x.gone)
-	x.gone, x.come, x.touched = emptied(x.gone), emptied(x.come), emptied(x.touched)
+	x.len += len(x.added) - len(x.removed)
+	x.removed, x.added, x.touched = emptied(x.removed), emptied(x.added), emptied(x.touched)
 	x.version++
 }
 
@@ -215,32 +261,36 @@ func (x *Index[K]) add(run []entry[K], more int) {
 		x.keys.fill(slot, key, run[0].entity, more)
 		return
 	}
-	i, c := len(x.crowds), crowd[K]{key: key, entities: make([]store.Entity, 0, len(run)+1)}
+	i := len(x.crowds)
+	c := crowd[K]{key: key, entities: make([]store.Entity, 0, min(len(run)+1, smallCrowd))}
 	if held == 0 {
-		x.keys.fill(slot, key, standFor(i), more/len(run))
+		x.keys.fill(slot, key, crowdHandle(i), more/len(run))
 	} else {
-		x.keys.slots[slot].entity, c.entities = standFor(i), append(c.entities, held)
+		x.keys.slots[slot].entity = crowdHandle(i)
+		c.entities = append(c.entities, held)
 	}
 	x.crowds = mem.Push(x.crowds, c)
 	x.touch(i).add(run)
 }
 
-func standFor(crowd int) store.Entity { return entity.Placeholder(uint32(crowd), 0) }
+// crowdHandle returns what the hash table holds in place of an entity, for the key of a crowd.
+func crowdHandle(crowd int) store.Entity { return entity.Placeholder(uint32(crowd), 0) }
 
 // touch returns a crowd that is to be settled later.
 func (x *Index[K]) touch(i int) *crowd[K] {
 	c := &x.crowds[i]
 	if !c.touched {
-		c.touched, x.touched = true, append(x.touched, i)
+		c.touched = true
+		x.touched = append(x.touched, i)
 	}
 	return c
 }
 
-// settle completes the changes to a crowd, and ends it if it is one no longer.
+// settle commits the changes to a crowd, and deletes it if fewer than two entities are left.
 func (x *Index[K]) settle(i int) {
 	c := &x.crowds[i]
-	c.merge()
-	switch len(c.entities) {
+	c.commit()
+	switch c.len() {
 	case 0:
 		x.keys.free(x.keys.find(c.key))
 	case 1:
@@ -251,7 +301,7 @@ func (x *Index[K]) settle(i int) {
 	last := len(x.crowds) - 1
 	if i < last {
 		*c = x.crowds[last]
-		x.keys.slots[x.keys.find(c.key)].entity = standFor(i)
+		x.keys.slots[x.keys.find(c.key)].entity = crowdHandle(i)
 	}
 	x.crowds[last] = crowd[K]{}
 	x.crowds = x.crowds[:last]

@@ -26,7 +26,7 @@ func (t *table[K]) home(key K) int { return int(maphash.Comparable(t.seed, key))
 // find returns the index of the slot that has a key, or of the free one that would.
 func (t *table[K]) find(key K) int {
 	slots := t.slots
-	i := int(maphash.Comparable(t.seed, key)) & (len(slots) - 1)
+	i := t.home(key)
 	for slots[i].entity != 0 && slots[i].key != key {
 		i = (i + 1) & (len(slots) - 1)
 	}

@@ -209,13 +209,13 @@ func (j *Join) eachSource(target store.Entity, visit func(store.Entity) bool) bo
 		}
 		return true
 	}
-	var room [1]store.Entity
-	for _, e := range j.Sources.All(target, &room) {
-		if (!j.Type.Has(store.Enableable) || j.step(j.outer.Store.Find(e)) != 0) && !visit(e) {
-			return false
-		}
+	if !j.Type.Has(store.Enableable) {
+		return j.Sources.Each(target, visit)
 	}
-	return true
+	return j.Sources.Each(target, func(e store.Entity) bool {
+		switchedOff := j.step(j.outer.Store.Find(e)) == 0
+		return switchedOff || visit(e)
+	})
 }
 
 // Unseen calls see with the link stamps that the owner's change filters have yet to see, if it last ran at a version.
