@@ -94,7 +94,7 @@ func (b *Buffer) For(c query.Chunk) *Lane {
 		return b.lanes[0]
 	}
 	c.MustBeOf(b.parallel, "Commands.For")
-	l := b.lanes[1+c.At.Worker]
+	l := b.lanes[1+c.At.Origin]
 	if n := c.Number(); l.order != n {
 		l.wake()
 		l.begin(n)

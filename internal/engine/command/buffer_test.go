@@ -81,7 +81,7 @@ func TestSegmentsPlayInTheOrderOfChunksThoughLanesAreParked(t *testing.T) {
 		}
 		for _, chunk := range r.Perm(chunks) {
 			c := q.Matches[0].Enter(chunk)
-			c.At.Worker = uint16(r.IntN(3))
+			c.At.Origin = uint16(r.IntN(3))
 			l.record(b.For(c), before+chunk, burst(r))
 		}
 		b.Join()

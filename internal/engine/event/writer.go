@@ -59,7 +59,7 @@ func (w *Writer) For(c query.Chunk) *Lane {
 		return w.Main()
 	}
 	c.MustBeOf(w.parallel, "Send.For")
-	l := w.lanes[1+c.At.Worker]
+	l := w.lanes[1+c.At.Origin]
 	if n := len(l.segments); n == 0 || l.segments[n-1].chunk != c.Number() {
 		l.segments = append(l.segments, segment{lane: l, chunk: c.Number(), first: l.own.Len()})
 	}

@@ -14,8 +14,9 @@ type Chunk struct {
 	At    struct {
 		Index int32 // of the storage chunk
 		Lo    uint16
-		// Worker is that of a parallel job. In a loop over a query with joins it is the loop's depth instead, from 1.
-		Worker uint16
+		// Origin says where the run comes from. In a parallel job it is the number of the worker.
+		// Otherwise it is the depth of the loop, if that is pinned, or zero.
+		Origin uint16
 	}
 	seen struct {
 		changes uint32 // the store's count; a structural change voids the run
@@ -51,11 +52,11 @@ const (
 // Stray is Enter for such a run. It reads no stamps, which others may be writing.
 func (m *Match) Stray(chunk int) Chunk {
 	c := Chunk{Match: m}
-	c.At.Index, c.At.Worker, c.seen.changes = int32(chunk), noWorker, uint32(m.Query.Store.Changes())^strayMark
+	c.At.Index, c.At.Origin, c.seen.changes = int32(chunk), noWorker, uint32(m.Query.Store.Changes())^strayMark
 	return c
 }
 
-func (c Chunk) isStray() bool { return c.At.Worker == noWorker }
+func (c Chunk) isStray() bool { return c.At.Origin == noWorker }
 
 // current reports whether the structure is as it was when the run was made.
 func (c Chunk) current() bool {
@@ -67,10 +68,10 @@ func (c Chunk) Worker(op string) int {
 	if c.isStray() {
 		c.failForeign(c.Match.Query, op)
 	}
-	if c.At.Worker != 0 && c.Match.Query.Owner.Phase != Parallel {
+	if c.At.Origin != 0 && c.Match.Query.Owner.Phase != Parallel {
 		return 0
 	}
-	return int(c.At.Worker)
+	return int(c.At.Origin)
 }
 
 // NextRun moves to the next run of rows, and reports whether there is one.

@@ -75,11 +75,8 @@ func (j *Join) SetOnly(e store.Entity, restrict bool) {
 	if j == nil {
 		Unbound("Only")
 	}
-	guard := &j.outer.Store.Guard
-	if j.outer.Owner.Phase == Parallel {
-		guard.Fail("Only on "+j.Name, "all workers share the filter; set it in BeginParallel")
-	}
-	guard.RefusePlaceholder("Only", e)
+	j.outer.checkSetting(j.Name)
+	j.outer.Store.Guard.RefusePlaceholder("Only", e)
 	if restrict && e == 0 {
 		e = nobody
 	}

@@ -40,7 +40,8 @@ func (j *Join) basis() basis {
 	b.innerBits = slices.ContainsFunc(j.Inner.Fields, (*Field).readsBit)
 	for _, nested := range j.Inner.Joins {
 		n := nested.basis()
-		b.inner, b.innerBits = mix(mix(b.inner, n.links), n.inner), b.innerBits || n.linkBits || n.innerBits
+		b.inner = mix(mix(b.inner, n.links), n.inner)
+		b.innerBits = b.innerBits || n.linkBits || n.innerBits
 	}
 	return b
 }
@@ -67,9 +68,9 @@ func (q *Query) newest() (v store.Version) {
 	return v
 }
 
-// refresh brings the rows up to date.
-func (j *Join) refresh(part *joined) {
-	was, now := part.basis, j.basis()
+// refresh brings the rows up to date, given the join's present basis.
+func (j *Join) refresh(part *joined, now basis) {
+	was := part.basis
 	if was.holds(now) {
 		return
 	}
@@ -115,7 +116,10 @@ func (j *Join) evaluate(part *joined) {
 	switch rows := j.outer.rows(); {
 	case rows == 0 && (j.Up || j.only.Target != 0):
 	case j.Up:
-		j.eachTarget(func(t store.Entity) bool { return j.descend(part, t) })
+		j.eachTarget(func(target store.Entity) bool {
+			j.walkDown(target, func(e store.Entity) bool { return part.put(j.outer.Store, e, target) })
+			return true
+		})
 	case j.Inner == nil || j.only.Target == 0 && j.Inner.rows() > rows || !j.walkBack(part, rows):
 		part.clear()
 		j.walkForth(part)
@@ -176,12 +180,6 @@ func (j *Join) redoChunk(part *joined, t *store.Table, chunk int) {
 			part.put(j.outer.Store, source, target)
 		}
 	}
-}
-
-// descend gives a target all that lies below it, down to the next entities that are targets themselves.
-func (j *Join) descend(part *joined, target store.Entity) bool {
-	j.walkDown(target, func(e store.Entity) bool { return part.put(j.outer.Store, e, target) })
-	return true
 }
 
 // walkDown visits the sources of top, and theirs in turn unless visit returns false or the join accepts them.

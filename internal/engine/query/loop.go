@@ -58,7 +58,7 @@ func (r *Runs) enterNext() bool {
 		r.Chunk = r.Match.Stray(r.Index)
 	} else {
 		r.Chunk = r.Match.Enter(r.Index)
-		r.Chunk.At.Worker = r.depth
+		r.Chunk.At.Origin = r.depth
 	}
 	if r.Whole || r.Uncut {
 		r.Chunk.N = r.Len()

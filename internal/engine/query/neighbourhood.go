@@ -119,13 +119,14 @@ func (n *Neighbourhood) refresh() {
 	}
 	now := premises{n.Space(), q.history.hash, q.Store.Relisted}
 	n.outdated = n.outdated || now != n.built || n.followers == nil
+	// This comes before Catch, for which it brings the query's selection up to date.
+	if len(q.Joins) > 0 || !n.followsBits && slices.ContainsFunc(q.Fields, (*Field).readsBit) {
+		n.outdated = n.outdated || !q.eachStanding(n.sameMembers)
+	}
 	for _, f := range n.followers {
 		if f.Stale(q.Owner.Clock) {
 			f.Catch(q.Owner.Clock, n)
 		}
-	}
-	if len(q.Joins) > 0 || !n.followsBits && slices.ContainsFunc(q.Fields, (*Field).readsBit) {
-		n.outdated = n.outdated || !q.eachStanding(n.sameMembers)
 	}
 	if n.outdated {
 		n.build(now.space)
@@ -158,12 +159,17 @@ func (n *Neighbourhood) copied(id uint32) copiedChunk {
 
 // members returns the rows of a chunk that belong in the grid, and the column of their positions.
 func (n *Neighbourhood) members(t *store.Table, chunk int) (store.Mask, *store.Column) {
-	if t == nil {
+	if t == nil || t.Serial == 0 {
+		return store.Mask{}, nil
+	}
+	q := n.Field.Query
+	m := q.MatchOf(t)
+	if m == nil || !m.valuesPass() {
 		return store.Mask{}, nil
 	}
 	rows := store.First(int(t.Chunks[chunk].Len))
-	m := n.Field.Query.Narrow(t, chunk, &rows)
-	if m == nil || rows.Empty() {
+	m.narrow(chunk, q.selection, &rows)
+	if rows.Empty() {
 		return store.Mask{}, nil
 	}
 	return rows, m.Cols[n.Field.slot]

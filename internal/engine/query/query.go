@@ -75,6 +75,7 @@ type Query struct {
 	selection    *selection   // the latest
 	looping      []*selection // those of the loops in progress, outermost first
 	spare        []*selection
+	bases        []basis // scratch, one for each join
 }
 
 // New returns a query with no terms.

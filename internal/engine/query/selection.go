@@ -37,25 +37,30 @@ func (q *Query) selectFor(since store.Version) *selection {
 	return sel
 }
 
-// selectRows brings the selection up to date. It leaves alone one that a loop is using, unless that is so already and is not to be altered.
+// selectRows returns a selection that is up to date. One that a loop is using
+// is never changed: it is shared if it is current and the caller will not alter it.
 func (q *Query) selectRows(toAlter bool) *selection {
 	sel := q.selection
 	if n := len(q.looping); n > 0 && q.looping[n-1].changes != q.Store.Changes() {
 		q.looping = nil // panics have ended them
 	}
-	if sel == nil || slices.Contains(q.looping, sel) && (toAlter || !sel.holds(q)) {
+	q.bases = q.bases[:0]
+	for _, j := range q.Joins {
+		q.bases = append(q.bases, j.basis())
+	}
+	if sel == nil || slices.Contains(q.looping, sel) && (toAlter || !sel.holds(q.bases)) {
 		sel = q.spareSelection()
 	}
 	for i, j := range q.Joins {
-		j.refresh(&sel.joins[i])
+		j.refresh(&sel.joins[i], q.bases[i])
 	}
 	q.selection, sel.changes = sel, q.Store.Changes()
 	return sel
 }
 
-func (sel *selection) holds(q *Query) bool {
-	for i, j := range q.Joins {
-		if !sel.joins[i].basis.holds(j.basis()) {
+func (sel *selection) holds(bases []basis) bool {
+	for i, now := range bases {
+		if !sel.joins[i].basis.holds(now) {
 			return false
 		}
 	}
@@ -77,7 +82,7 @@ const deepest = noWorker - 1
 
 // selectionOf returns that of the loop which gave out a run, if it is still going on.
 func (q *Query) selectionOf(c Chunk) *selection {
-	depth := int(c.At.Worker)
+	depth := int(c.At.Origin)
 	if depth == deepest {
 		depth = len(q.looping)
 	}

@@ -35,15 +35,20 @@ func OnlyOf(t *store.Type, p mem.Ptr) Only {
 func (f *Field) SetOnly(p mem.Ptr) {
 	f.ready("Only")
 	q := f.Query
-	if q.Owner.Phase == Parallel {
-		f.fail("Only", "all workers share the filter; set it in BeginParallel")
-	}
+	q.checkSetting(f.Name)
 	f.only = Only{}
 	if p != nil {
 		f.key = f.Type.Value.AppendKey(f.key[:0], p)
 		f.only.Value, f.only.Key = f.Type.Lasting(p, f.key)
 	}
 	q.rehash()
+}
+
+// checkSetting panics unless the named filter may be set now.
+func (q *Query) checkSetting(name string) {
+	if q.Owner.Phase == Parallel {
+		q.Store.Guard.Fail("Only on "+name, "all workers share the filter; set it in BeginParallel")
+	}
 }
 
 // rehash follows a change of setting.

@@ -191,7 +191,7 @@ func (j *Job) rangeUntilPanic(worker int, next *int, hi int) {
 		it := &j.items[*next]
 		*next++
 		c := it.match.Enter(int(it.index))
-		c.At.Worker, c.N = uint16(worker), int(it.rows)
+		c.At.Origin, c.N = uint16(worker), int(it.rows)
 		switch {
 		case it.mask == 0:
 			j.UpdateParallel(c, store.Prefix(c.N))
