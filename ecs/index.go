@@ -25,7 +25,8 @@ import (
 //   - `ecs:"prefabs"`: it has prefabs too.
 //   - `ecs:"unique"`: [World.Update] returns a [DuplicateError] for each run that begins while two entities share a key.
 //
-// UpdateParallel sees the keys as they were when the workers began.
+// UpdateParallel sees the keys as they were when the workers began. Of the pointers and slices that are kept
+// across a look-up, an index watches the present rows of each loop and each query's latest four pointers: take older ones again.
 type Index[T any, K comparable] struct{ bound *boundIndex[K] }
 
 type boundIndex[K comparable] struct {

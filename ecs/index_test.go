@@ -278,6 +278,51 @@ func TestAnIndexSeesWritesInEveryKindOfLoop(t *testing.T) {
 				body(v)
 			}
 		},
+		"pairs": func(q *renumbering, body func(*Value)) {
+			n := 0
+			for a, b := range ecs.Pairs(q.W) {
+				n++
+				if n%97 < 2 { // two in a row, so that a look-up has come since the chunk was entered
+					body(a.Value)
+					body(b.Value)
+				}
+			}
+		},
+		"values around an inner loop": func(q *renumbering, body func(*Value)) {
+			for outer := range ecs.Each(q.W) {
+				for range ecs.Each(q.W) {
+					continue
+				}
+				body(outer)
+			}
+		},
+		"slices around an inner loop": func(q *renumbering, body func(*Value)) {
+			for c, rows := range q.Rows() {
+				outer := q.W.Write(c)
+				for inner := range q.Chunks() {
+					body(&q.W.Write(inner)[0])
+				}
+				for i := range rows.In(c) {
+					body(&outer[i])
+				}
+			}
+		},
+		"sorted, with many pointers besides": func(q *renumbering, body func(*Value)) {
+			others := q.AppendEntities(nil)[:8]
+			for _, v := range ecs.Sorted(q.W, func(a, b *Value) int { return b.N - a.N }) {
+				for _, e := range others {
+					q.W.Ref(e)
+				}
+				body(v)
+			}
+		},
+		"a pointer around a shuffle": func(q *renumbering, body func(*Value)) {
+			first, _ := q.Nth(0)
+			kept := q.W.Ref(first)
+			for range ecs.Shuffled(q.W, ecs.NewRandom(1)) {
+				body(kept)
+			}
+		},
 		"shuffled": func(q *renumbering, body func(*Value)) {
 			for _, v := range ecs.Shuffled(q.W, ecs.NewRandom(1)) {
 				body(v)

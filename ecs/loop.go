@@ -121,8 +121,8 @@ func (r Related[R]) ring(e Entity, end relation.End) iter.Seq2[Entity, *R] {
 }
 
 // listed calls loop with the rows of a field, and keeps the structure still meanwhile.
-func listed(op string, f *query.Field, loop func([]query.Listed)) {
+func listed(op string, f *query.Field, loop func([]query.Listed, query.Lender)) {
 	list := f.List(op)
 	defer list.Done()
-	loop(list.Rows)
+	loop(list.Rows, list.Lender())
 }

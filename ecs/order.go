@@ -26,11 +26,10 @@ func Shuffled[T any](field Field[T], random *Random) iter.Seq2[Entity, *T] {
 
 func inOrder[T any](op string, field Field[T], arrange func([]query.Listed)) iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
-		f := field.column(nil)
-		listed(op, f, func(rows []query.Listed) {
+		listed(op, field.column(nil), func(rows []query.Listed, lender query.Lender) {
 			arrange(rows)
 			for _, row := range rows {
-				f.Turn(row.Entity)
+				lender.Row(row.Entity)
 				if !yield(row.Entity, mem.As[T](row.Value)) {
 					return
 				}
@@ -48,12 +47,17 @@ type Member[T any] struct {
 // Pairs yields each unordered pair of matching entities once.
 func Pairs[T any](field Field[T]) iter.Seq2[Member[T], Member[T]] {
 	return func(yield func(a, b Member[T]) bool) {
-		listed("Pairs", field.column(nil), func(rows []query.Listed) {
+		listed("Pairs", field.column(nil), func(rows []query.Listed, lender query.Lender) {
 			for i, a := range rows {
-				for _, b := range rows[i+1:] {
-					if !yield(Member[T]{a.Entity, mem.As[T](a.Value)}, Member[T]{b.Entity, mem.As[T](b.Value)}) {
-						return
+				lender.Row(a.Entity)
+				for rest := rows[i+1:]; len(rest) > 0; {
+					n := lender.Run(rest)
+					for _, b := range rest[:n] {
+						if !yield(Member[T]{a.Entity, mem.As[T](a.Value)}, Member[T]{b.Entity, mem.As[T](b.Value)}) {
+							return
+						}
 					}
+					rest = rest[n:]
 				}
 			}
 		})

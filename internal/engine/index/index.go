@@ -51,7 +51,7 @@ type Index[K comparable] struct {
 	version uint64
 
 	removed, added []entry[K] // found by Chunk, for Caught
-	touched    []int      // the crowds that Caught has changed
+	touched        []int      // the crowds that Caught has changed
 }
 
 type entry[K comparable] struct {

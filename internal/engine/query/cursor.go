@@ -20,7 +20,7 @@ type Cursor struct {
 	since   store.Version
 	changes store.Version // the store's count, at Lock
 	locked  bool
-	depth   uint16     // among the loops that have pinned a selection of the query, or zero
+	depth   uint16     // among the query's pinned loops, from 1, or zero
 	joined  *selection // if the query has joins
 	sink    uintptr    // keeps the loads in warm from being optimised away
 }

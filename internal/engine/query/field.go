@@ -117,18 +117,18 @@ func (f *Field) Read(c Chunk) mem.Ptr {
 // Write stamps the run, and returns the address of its first value.
 func (f *Field) Write(c Chunk) mem.Ptr {
 	r := f.Row("Write", c, 0, true)
-	f.stamp(r.Col, r.Chunk, r.Row, c.N)
+	f.stamp(r.Col, r.Chunk, r.Row, c.N, c.At.Origin)
 	return r.Value()
 }
 
-// stamp marks rows that are being handed out for writing.
-func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
+// stamp marks rows that are being handed out for writing, to the loop of some depth or to none.
+func (f *Field) stamp(col *store.Column, chunk, lo, n int, depth uint16) {
 	owner := f.Query.Owner
 	if f.watched && owner.Phase == Serial && !owner.unchecked {
 		owner.noteOwnWrite(&col.Blocks[chunk])
 	}
 	if col.Has(store.Followed) && owner.Phase != Parallel {
-		col.Lend(chunk, lo, n, owner.Clock)
+		f.lend(col, chunk, lo, n, depth)
 	}
 	if !owner.Atomic {
 		col.Stamp(chunk, lo, n, owner.Clock.Now())
@@ -138,6 +138,15 @@ func (f *Field) stamp(col *store.Column, chunk, lo, n int) {
 		probe.Writing(owner.Clock, col, chunk)
 	}
 	col.StampShared(chunk, lo, n, owner.Clock.Now())
+}
+
+// lends reports whether the field may write what an index follows.
+func (f *Field) lends() bool {
+	return f.Role == Write && f.Type.Has(store.Followed) && f.Query.Owner.Phase != Parallel
+}
+
+func (f *Field) lend(col *store.Column, chunk, lo, n int, depth uint16) {
+	col.Lend(chunk, lo, n, store.Borrower{Query: &f.Query.Name, Depth: depth}, f.Query.Owner.Clock)
 }
 
 // Row is one entity's place in a column. Col is nil if there is none.
@@ -166,7 +175,7 @@ func (f *Field) Row(op string, c Chunk, i int, writing bool) Row {
 
 // Touch stamps one row, and returns the address of its value.
 func (f *Field) Touch(r Row) mem.Ptr {
-	f.stamp(r.Col, r.Chunk, r.Row, 1)
+	f.stamp(r.Col, r.Chunk, r.Row, 1, 0)
 	return r.Col.Cell(r.Chunk, r.Row)
 }
 

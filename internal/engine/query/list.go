@@ -1,6 +1,8 @@
 package query
 
 import (
+	"sort"
+
 	"github.com/weft/weft/internal/engine/mem"
 	"github.com/weft/weft/internal/engine/store"
 )
@@ -39,25 +41,49 @@ func (f *Field) List(op string) List {
 	}
 	list.lock.Start(f.Query, op)
 	list.lock.Lock()
+	if f.lends() {
+		list.lock.pin()
+	}
 	return list
 }
 
-// lends reports whether the loop may write what an index follows.
-func (f *Field) lends() bool {
-	return f.Role == Write && f.Type.Has(store.Followed) && f.Query.Owner.Phase != Parallel
+// A Lender tells indexes which rows a loop over a List has come to. Their stamps came too early for that.
+type Lender struct {
+	field *Field
+	depth uint16
 }
 
-// Turn tells indexes that a loop over a List has come to an entity. Its stamp was too long ago for them.
-func (f *Field) Turn(e store.Entity) {
-	if f.lends() {
-		f.lend(e)
+// Lender returns that of the loop.
+func (l *List) Lender() Lender { return Lender{l.field, l.lock.depth} }
+
+// Row announces the row of an entity.
+func (l Lender) Row(e store.Entity) {
+	if l.field.lends() {
+		l.lend(e)
 	}
 }
 
-func (f *Field) lend(e store.Entity) {
-	if row := f.rowOf(e); row.Col != nil {
-		row.Col.Lend(row.Chunk, row.Row, 1, f.Query.Owner.Clock)
+func (l Lender) lend(e store.Entity) {
+	if row := l.field.rowOf(e); row.Col != nil {
+		l.field.lend(row.Col, row.Chunk, row.Row, 1, l.depth)
 	}
+}
+
+// Run announces the first of some rows, which are in storage order, and returns how many it has announced: at least one.
+func (l Lender) Run(rows []Listed) int {
+	f := l.field
+	if !f.lends() {
+		return len(rows)
+	}
+	first := f.rowOf(rows[0].Entity)
+	if first.Col == nil {
+		return 1
+	}
+	f.lend(first.Col, first.Chunk, 0, store.Rows, l.depth)
+	return sort.Search(min(len(rows), store.Rows), func(i int) bool {
+		row := f.rowOf(rows[i].Entity)
+		return row.Col != first.Col || row.Chunk != first.Chunk
+	})
 }
 
 func (f *Field) rowOf(e store.Entity) Row {

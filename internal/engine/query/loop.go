@@ -18,8 +18,9 @@ type Runs struct {
 func (r *Runs) Begin(q *Query) {
 	r.Start(q, "Chunks")
 	r.Lock()
-	if r.joined != nil {
+	if q.pins {
 		r.pin()
+		r.Chunk.At.Origin = r.depth
 	}
 	r.Whole, r.Chunk.seen.changes, r.stray = true, uint32(q.Store.Changes()), q.Owner.Phase == Parallel
 }
@@ -87,7 +88,7 @@ func (w *Walk) Begin(op string, a, b *Field) {
 	}
 	w.Start(a.Query, op)
 	w.Lock()
-	if w.joined != nil {
+	if w.query.pins {
 		w.pin()
 	}
 	w.a, w.b, w.word = a, b, len(w.Rows)
@@ -183,10 +184,10 @@ func (w *Walk) open(f *Field) mem.Ptr {
 	} else if f.Role == Write {
 		rows := w.Mask()
 		for lo, n := range rows.Runs {
-			f.stamp(col, w.Index, lo, n)
+			f.stamp(col, w.Index, lo, n, w.depth)
 		}
 		if !w.Whole && f.lends() { // one loan, since only the latest few are watched
-			col.Lend(w.Index, 0, w.Len(), f.Query.Owner.Clock)
+			f.lend(col, w.Index, 0, w.Len(), w.depth)
 		}
 	}
 	return col.Blocks[w.Index].Data

@@ -37,7 +37,8 @@ type Owner struct {
 	// Consumers are called by Advance, to let go of what else has been seen.
 	Consumers []func()
 
-	joins    bool // some query has one
+	joins    bool // some query has a join
+	pinned   bool // some loop has been pinned
 	trackers []*store.Tracker
 	own      map[*store.Block]bool // those that only the run in progress has changed
 }
@@ -111,7 +112,7 @@ func (o *Owner) Settle() {
 // Leave ends a run of the owner. Its queries are then those of outside code, which stamps by the given clock.
 func (o *Owner) Leave(outside *store.Clock) {
 	o.Phase, o.Clock = Outside, outside
-	for i := 0; o.joins && i < len(o.Queries); i++ {
+	for i := 0; o.pinned && i < len(o.Queries); i++ {
 		o.Queries[i].looping = o.Queries[i].looping[:0] // if a panic has left any
 	}
 	if len(o.own) > 0 {

@@ -69,11 +69,12 @@ type Query struct {
 	byEntity  []*Field        // the change filters that go by each row's ticks
 	noted     map[uint64]bool // the settings under which this run has noted what they pass
 	remembers bool            // a loop has to tell history or noted of itself, or needs a selection
+	pins      bool            // a loop needs its depth: the query has joins, or writes what an index follows
 
 	outer        *Query       // of which it is a join's inner query
 	watchesLinks bool         // a join is or has a change filter
 	selection    *selection   // the latest
-	looping      []*selection // those of the loops in progress, outermost first
+	looping      []*selection // those of the pinned loops, outermost first; each is nil if there are no joins
 	spare        []*selection
 	bases        []basis // scratch, one for each join
 }
@@ -122,8 +123,10 @@ func (q *Query) Refresh() {
 func (q *Query) refresh() {
 	s := q.Store
 	q.Owner.Atomic = q.Owner.unchecked || s.Probe != nil
+	q.pins = len(q.Joins) > 0
 	for _, f := range q.Fields {
 		f.chooseShortCuts()
+		q.pins = q.pins || f.Role == Write && f.Type.Has(store.Followed)
 	}
 	if q.relisted != s.Relisted {
 		q.dropUnlisted()

@@ -92,9 +92,10 @@ func (q *Query) selectionOf(c Chunk) *selection {
 	return q.looping[depth-1]
 }
 
-// pin keeps the cursor's selection as it is until unpin. A loop inside that one may need another.
+// pin gives the loop its depth, and keeps its selection as it is until unpin. A loop inside that one may need another.
 func (c *Cursor) pin() {
 	if q := c.query; q.Owner.Phase != Parallel {
+		q.Owner.pinned = true
 		q.looping = append(q.looping, c.joined)
 		c.depth = uint16(min(len(q.looping), deepest))
 	}

@@ -19,8 +19,9 @@ import (
 //
 // A stamp is set when write access is handed out, as a pointer or a slice, and the writes come
 // later, unseen. Such access is a "loan". While loans may be outstanding, every Catch reads
-// the rows of the latest few again. Once they have ended, the next Catch reads again every
-// chunk that was read in the meantime.
+// the rows of each borrower's latest few again. Once they have ended, the next Catch reads again
+// every chunk that was read in the meantime. To watch all loans would make a loop that writes
+// and looks up take quadratic time.
 
 // A Follower learns which chunks of one type may have changed, in their rows,
 // values or enabled bits. It is safe for concurrent use.
@@ -35,7 +36,7 @@ type Follower struct {
 	owed  []uint32 // likewise
 
 	lentAt uint64 // the moment of the latest loan
-	loans  []loan // the latest few
+	loans  []loan // the latest few of each borrower
 	// midLoop is set if following began inside a loop, whose short cuts do not report their writes.
 	midLoop bool
 }
@@ -48,15 +49,23 @@ const (
 
 const overdue = math.MaxUint64
 
+// A Borrower is a loop, or a query outside its loops. The loans of one do not displace
+// those of another, so an inner loop leaves the rows of the outer ones watched.
+type Borrower struct {
+	Query *string // its name, which serves as its identity
+	Depth uint16  // of the loop among those over the query, or zero
+}
+
 // loan is rows that have been handed out for writing.
 type loan struct {
+	to     Borrower
 	chunk  uint32
 	lo, n  int
 	inLoop bool // taken by a loop outside jobs, and ends with that loop
 }
 
-// watchedLoans bounds the loans that each Catch reads again: so many of a single row, and so
-// many longer ones, which together have at most a chunk's worth of rows.
+// watchedLoans bounds the loans of one borrower that each Catch reads again: so many of a single
+// row, and so many longer ones, which together have at most a chunk's worth of rows.
 const watchedLoans = 4
 
 // moment identifies the period for which write access lasts: one run of a job, or outside
@@ -155,9 +164,9 @@ func (f *Follower) mark(id, mark uint32, list *[]uint32) {
 }
 
 // Lend tells the followers that rows are being handed out for writing.
-func (c *Column) Lend(chunk, lo, n int, writer *Clock) {
+func (c *Column) Lend(chunk, lo, n int, to Borrower, writer *Clock) {
 	s := c.Type.store
-	l := loan{c.table.Chunks[chunk].ID, lo, n, n > 1 && s.Guard.busy == Idle && s.Guard.loops > 0}
+	l := loan{to, c.table.Chunks[chunk].ID, lo, n, n > 1 && s.Guard.busy == Idle && s.Guard.loops > 0}
 	for _, f := range c.Type.followers {
 		f.lend(l, s.moment(writer))
 	}
@@ -175,11 +184,11 @@ func (f *Follower) lend(l loan, moment uint64) {
 	f.due.Store(overdue)
 }
 
-// makeRoomFor ends the oldest loans of the same kind. So pointers that are taken in a loop do not displace its slice.
+// makeRoomFor ends the borrower's oldest loans of the same kind. So pointers that are taken in a loop do not displace its slice.
 func (f *Follower) makeRoomFor(l loan) {
 	count, rows := 1, l.n
 	for i, old := range slices.Backward(f.loans) {
-		if (old.n > 1) != (l.n > 1) {
+		if old.to != l.to || (old.n > 1) != (l.n > 1) {
 			continue
 		}
 		count, rows = count+1, rows+old.n
