@@ -13,7 +13,7 @@ func Children(w *ecs.World, e ecs.Entity) []ecs.Entity {
 	if !w.Alive(e) {
 		return nil
 	}
-	return familyOf(w).appendChildren(nil, e)
+	return familyOf(w).query.ByParent.AppendEntities(nil, e)
 }
 
 // Destroy destroys entities with all their descendants. A plain [ecs.World.Destroy] leaves
@@ -22,7 +22,7 @@ func Destroy(w *ecs.World, entities ...ecs.Entity) {
 	f := familyOf(w)
 	doomed := slices.DeleteFunc(append(f.doomed[:0], entities...), func(e ecs.Entity) bool { return !w.Alive(e) })
 	f.doomed = nil // an observer of the destruction may call Destroy too
-	doomed = withDescendants(doomed, f.appendChildren)
+	doomed = withDescendants(doomed, f.query.ByParent)
 	w.Destroy(doomed...)
 	if cap(doomed) <= fewNodes {
 		f.doomed = doomed
@@ -30,7 +30,7 @@ func Destroy(w *ecs.World, entities ...ecs.Entity) {
 }
 
 // withDescendants extends roots with everything below them, and sorts the result.
-func withDescendants(roots []ecs.Entity, appendChildren func([]ecs.Entity, ecs.Entity) []ecs.Entity) []ecs.Entity {
+func withDescendants(roots []ecs.Entity, byParent ecs.Index[Parent, ecs.Entity]) []ecs.Entity {
 	slices.Sort(roots)
 	all := slices.Compact(roots)
 	n := len(all)
@@ -44,7 +44,7 @@ func withDescendants(roots []ecs.Entity, appendChildren func([]ecs.Entity, ecs.E
 		if 8*known > 7*cap(all) { // append grows a long list by only a quarter
 			all = slices.Grow(all, known)
 		}
-		all = appendChildren(all, all[i])
+		all = byParent.AppendEntities(all, all[i])
 		all = all[:known+len(slices.DeleteFunc(all[known:], isRoot))]
 	}
 	slices.Sort(all)
@@ -71,8 +71,4 @@ func familyOf(w *ecs.World) *family {
 		f.query = ecs.NewQuery[children](w)
 	}
 	return f
-}
-
-func (f *family) appendChildren(dst []ecs.Entity, e ecs.Entity) []ecs.Entity {
-	return f.query.ByParent.AppendEntities(dst, e)
 }

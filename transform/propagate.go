@@ -23,8 +23,9 @@ type propagate struct {
 		_ ecs.With[DestroyTree]
 		_ ecs.With[ecs.Inactive] `ecs:"optional"`
 	}
-	Living everyone
-	Cmd    ecs.Commands
+	ByParent ecs.Index[Parent, ecs.Entity] `ecs:"prefabs"`
+	Living   everyone
+	Cmd      ecs.Commands
 
 	cache `ecs:"unchecked"`
 }
@@ -101,7 +102,7 @@ func (p *propagate) Update() (err error) {
 	}
 	p.doomed = p.Doomed.AppendEntities(p.doomed[:0])
 	if len(p.doomed) > 0 {
-		p.doomed = withDescendants(p.doomed, p.tree.appendChildren)
+		p.doomed = withDescendants(p.doomed, p.ByParent)
 		p.Cmd.Destroy(p.doomed...)
 	}
 	return err

@@ -189,7 +189,7 @@ func TestAnOrphanBecomesARootAlsoInAReplay(t *testing.T) {
 	}
 }
 
-func TestDestroyTakesInactiveDescendantsAndWorksThroughCommands(t *testing.T) {
+func TestDestroyTakesEveryDescendantAndWorksThroughCommands(t *testing.T) {
 	for _, destroy := range []func(stage, ecs.Entity){
 		func(s stage, e ecs.Entity) { transform.Destroy(s.World, e, e) },
 		func(s stage, e ecs.Entity) { ecs.Add(s.World, e, transform.DestroyTree{}) },
@@ -198,6 +198,7 @@ func TestDestroyTakesInactiveDescendantsAndWorksThroughCommands(t *testing.T) {
 		root := s.node(1, 0)
 		limb := s.node(1, root)
 		s.node(1, s.node(1, limb, ecs.Inactive{}))
+		s.node(1, s.Spawn(transform.Parent{Entity: limb})) // below an entity that has no transform
 		spared := s.node(1, limb)
 		s.step()
 		ecs.Set(s.World, spared, transform.Parent{Entity: root})
