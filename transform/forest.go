@@ -2,22 +2,26 @@ package transform
 
 import "github.com/weft/weft/ecs"
 
-// A forest is the reverse of [Parent]: it finds children. Moving a child takes constant time.
+// A forest is the reverse of [Parent], as linked lists of children. Moving a child takes constant time.
+//
+// An [ecs.Index] of Parent knows the same, but costs a hash look-up for each parent where a plan follows a
+// pointer. With one in the forest's place, a frame that reparents took 3 times as long on 131,072 entities
+// in chains of 16, and about as long where roots have only leaves.
 //
 // It need not be told of deaths. A dead entity's node stays, with its children,
-// until another entity needs its index. Those children are then cut loose: they
+// until another entity needs its index. Those children are then detached: they
 // remember their parent, and are listed again if a restore brings that back.
 type forest struct {
 	nodes ecs.EntityMap[node]
 	alive func(ecs.Entity) bool
-	loose []ecs.Entity // cut loose since the owner last looked
+	loose []ecs.Entity // detached since the owner last looked
 }
 
 type node struct {
 	entity, parent ecs.Entity
 	first          *node // of the children
 	next, prev     *node // siblings, in a ring; nil if the node is in no list
-	place                // used by the tree alone
+	place
 }
 
 // node returns the node of e, which it makes if need be. It returns nil for a
@@ -42,22 +46,22 @@ func (f *forest) node(e ecs.Entity) *node {
 	return n
 }
 
-// link records the parent of n, which may be zero, and reports whether that is news.
+// link records the parent of n, which may be zero, and reports whether anything has changed.
 func (f *forest) link(n *node, parent ecs.Entity) bool {
 	if n.parent == parent && (parent == 0 || n.next != nil) {
 		return false
 	}
-	news := n.parent != parent
+	changed := n.parent != parent
 	f.unlink(n)
 	n.parent = parent
 	if parent.Generation() == 0 {
-		return news
+		return changed
 	}
 	above := f.node(parent)
 	switch {
 	case above == nil:
 		f.loose = append(f.loose, n.entity)
-		return news
+		return changed
 	case above.first == nil:
 		above.first, n.next, n.prev = n, n, n
 	default:
@@ -89,7 +93,7 @@ func (n *node) cut(child *node) {
 	child.next, child.prev = nil, nil
 }
 
-// prune drops a node that says nothing.
+// prune deletes a node that has no parent, no children and no transform.
 func (f *forest) prune(n *node) {
 	if n.parent == 0 && n.first == nil && n.block == nil {
 		f.nodes.Delete(n.entity)

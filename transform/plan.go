@@ -130,9 +130,11 @@ func (p *plan) linkSubtree(parent, top *node, chunks *opener) {
 		spans = append(spans, span{node: n, parent: up})
 
 		// On to the first child, or else the next sibling of the nearest node that has one.
-		for n, up = n.first, int32(len(links)-1); n == nil && up >= 0; {
+		n, up = n.first, int32(len(links)-1)
+		for n == nil && up >= 0 {
 			done := &spans[up]
-			done.size, up = int32(len(links))-up, done.parent
+			done.size = int32(len(links)) - up
+			up = done.parent
 			if up >= 0 {
 				n = spans[up].node.after(done.node)
 			}
@@ -146,12 +148,15 @@ func (p *plan) linkSubtree(parent, top *node, chunks *opener) {
 
 // split moves the trunk out of the links, and cuts the rest into batches.
 func (p *plan) split() {
-	p.trunk, p.cuts = p.trunk[:0], append(p.cuts[:0], 0)
+	p.trunk = p.trunk[:0]
+	p.cuts = append(p.cuts[:0], 0)
 	p.lanes[0] = p.lanes[0][:0]
 	lane, kept := 0, 0
 	flush := func() {
 		kept += interleave(p.links[kept:], p.lanes[:lane+1])
-		p.cuts, p.lanes[0], lane = append(p.cuts, kept), p.lanes[0][:0], 0
+		p.cuts = append(p.cuts, kept)
+		p.lanes[0] = p.lanes[0][:0]
+		lane = 0
 	}
 	for i := 0; i < len(p.links); {
 		size := int(p.spans[i].size)

@@ -49,7 +49,7 @@ type cache struct {
 	tree tree
 	plan plan
 
-	all, changed roll
+	all, changed blockList
 	blocks       []*block // by chunk ID
 	surveys      uint64
 	order        ecs.Version // of World, at the last survey
@@ -68,10 +68,10 @@ type cache struct {
 	composeRoots, runBatches func(worker, lo, hi int)
 }
 
-// A roll lists blocks in the query's order, as of this survey and the one before.
-type roll struct{ now, before []*block }
+// A blockList lists blocks in the query's order, as of this survey and the one before.
+type blockList struct{ now, before []*block }
 
-func (r *roll) turn() { r.now, r.before = r.before[:0], r.now }
+func (r *blockList) swap() { r.now, r.before = r.before[:0], r.now }
 
 func newPropagate(w *ecs.World) *propagate {
 	p := &propagate{}
@@ -112,7 +112,7 @@ func (p *propagate) Update() (err error) {
 // structural change, when chunks may have moved or gone.
 func (p *propagate) survey() {
 	p.surveys++
-	p.changed.turn()
+	p.changed.swap()
 	for _, b := range p.changed.before {
 		b.changed = false
 	}
@@ -135,7 +135,8 @@ func (p *propagate) shrink() {
 	p.peak = max(p.peak, n)
 	if n < p.peak/4 && p.peak > fewNodes {
 		p.plan = plan{base: p.plan.base}
-		p.tree.displaced, p.tree.loose, p.tree.orphans = nil, nil, slices.Clone(p.tree.orphans)
+		p.tree.displaced, p.tree.loose = nil, nil
+		p.tree.orphans = slices.Clone(p.tree.orphans)
 		p.doomed, p.peak, p.replan = nil, n, true
 	}
 }
@@ -144,7 +145,7 @@ func (p *propagate) surveyAll() {
 	if !p.mirrored && p.All.Parent.OrderVersion() != 0 {
 		p.mirrored, p.rescan = true, true
 	}
-	p.all.turn()
+	p.all.swap()
 	for c := range p.All.Chunks() {
 		p.all.now = append(p.all.now, p.visit(&p.All, c))
 	}

@@ -79,7 +79,8 @@ func (s stage) wantX(e ecs.Entity, x float32) {
 
 func (s stage) wantStamped(rows int) {
 	s.t.Helper()
-	if s.step(); s.stamped.rows != rows {
+	s.step()
+	if s.stamped.rows != rows {
 		s.t.Fatalf("%d rows were stamped, want %d", s.stamped.rows, rows)
 	}
 }
@@ -118,7 +119,8 @@ func TestCyclesAreReportedAndHarmNothingElse(t *testing.T) {
 	ecs.Set(s.World, b, transform.Parent{Entity: c})
 	wantCycle(b, c)
 	transform.Destroy(s.World, b)
-	if s.step(); s.Len() != 3 || !s.Alive(r) {
+	s.step()
+	if s.Len() != 3 || !s.Alive(r) {
 		t.Fatalf("%d entities are left, want the root and the unrelated two", s.Len())
 	}
 }
@@ -204,7 +206,8 @@ func TestDestroyTakesEveryDescendantAndWorksThroughCommands(t *testing.T) {
 		ecs.Set(s.World, spared, transform.Parent{Entity: root})
 		destroy(s, limb)
 		s.step()
-		if s.wantChildren(root, spared); s.Len() != 2 {
+		s.wantChildren(root, spared)
+		if s.Len() != 2 {
 			t.Fatalf("%d entities are left, want 2", s.Len())
 		}
 	}
@@ -220,7 +223,8 @@ func TestAChainAMillionDeep(t *testing.T) {
 	}
 	s.step()
 	s.wantX(chain[0], 1<<20)
-	if transform.Destroy(w, chain[len(chain)-1]); w.Len() != 0 {
+	transform.Destroy(w, chain[len(chain)-1])
+	if w.Len() != 0 {
 		t.Fatalf("%d entities are left", w.Len())
 	}
 }
@@ -343,7 +347,8 @@ func TestRandomEditsAgreeWithRecursionForAnyWorkersAndInReplays(t *testing.T) {
 			}
 			all, run := slices.Clone(c.all), c.run(seed, 8)
 			c.Restore(snapshot)
-			if c.all = all; !slices.Equal(c.run(seed, 8), run) {
+			c.all = all
+			if !slices.Equal(c.run(seed, 8), run) {
 				t.Fatalf("seed %d: the replay differs", seed)
 			}
 			history = append(history, run...)
@@ -375,7 +380,8 @@ func TestChildrenAndDestroyInAJobWithTheWorld(t *testing.T) {
 		s.node(1, s.node(1, hand))
 	})
 	for range 3 {
-		if s.step(); s.Len() != 3 {
+		s.step()
+		if s.Len() != 3 {
 			t.Fatalf("%d entities, want the hand and one weapon of two parts", s.Len())
 		}
 	}

@@ -111,9 +111,11 @@ func withoutCommon(a, b []store.Entity) (onlyA, onlyB []store.Entity) {
 	for len(a) > 0 && len(b) > 0 {
 		switch {
 		case a[0] < b[0]:
-			onlyA, a = append(onlyA, a[0]), a[1:]
+			onlyA = append(onlyA, a[0])
+			a = a[1:]
 		case b[0] < a[0]:
-			onlyB, b = append(onlyB, b[0]), b[1:]
+			onlyB = append(onlyB, b[0])
+			b = b[1:]
 		default:
 			a, b = a[1:], b[1:]
 		}
@@ -130,7 +132,8 @@ func remove(list, removed []store.Entity) []store.Entity {
 	kept, rest := list[:at], list[at+1:]
 	for _, e := range removed[1:] {
 		at, _ = slices.BinarySearch(rest, e)
-		kept, rest = append(kept, rest[:at]...), rest[at+1:]
+		kept = append(kept, rest[:at]...)
+		rest = rest[at+1:]
 	}
 	return append(kept, rest...)
 }
@@ -142,7 +145,8 @@ func insert(list, added []store.Entity) []store.Entity {
 	for i, e := range slices.Backward(added) {
 		at, _ := slices.BinarySearch(list[:end], e)
 		copy(list[at+i+1:], list[at:end])
-		list[at+i], end = e, at
+		list[at+i] = e
+		end = at
 	}
 	return list
 }

@@ -47,7 +47,8 @@ func (t *table[K]) free(i int) {
 	mask := len(t.slots) - 1
 	for k := (i + 1) & mask; t.slots[k].entity != 0; k = (k + 1) & mask {
 		if (k-t.home(t.slots[k].key))&mask >= (k-i)&mask {
-			t.slots[i], i = t.slots[k], k
+			t.slots[i] = t.slots[k]
+			i = k
 		}
 	}
 	t.slots[i] = entry[K]{}

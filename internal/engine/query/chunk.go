@@ -28,7 +28,9 @@ type Chunk struct {
 // has changed now, before any write, so that all runs of the chunk answer alike.
 func (m *Match) Enter(chunk int) Chunk {
 	c := Chunk{Match: m}
-	c.At.Index, c.seen.changes, c.seen.changed = int32(chunk), uint32(m.Query.Store.Changes()), m.changed(chunk)
+	c.At.Index = int32(chunk)
+	c.seen.changes = uint32(m.Query.Store.Changes())
+	c.seen.changed = m.changed(chunk)
 	return c
 }
 
@@ -52,7 +54,8 @@ const (
 // Stray is Enter for such a run. It reads no stamps, which others may be writing.
 func (m *Match) Stray(chunk int) Chunk {
 	c := Chunk{Match: m}
-	c.At.Index, c.At.Origin, c.seen.changes = int32(chunk), noWorker, uint32(m.Query.Store.Changes())^strayMark
+	c.At.Index, c.At.Origin = int32(chunk), noWorker
+	c.seen.changes = uint32(m.Query.Store.Changes()) ^ strayMark
 	return c
 }
 

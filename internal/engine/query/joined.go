@@ -8,7 +8,7 @@ import (
 	"github.com/weft/weft/internal/engine/store"
 )
 
-// joined is the rows that have a target by one join. It may list rows outside the outer query's tables, wrongly.
+// joined is the rows that have a target by one join. Its entries for rows outside the outer query's tables mean nothing.
 type joined struct {
 	rowSet
 	targets [][store.Rows]uint32 // their indices, beside the masks; only those of rows in the set mean anything

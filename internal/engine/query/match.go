@@ -48,7 +48,8 @@ func (q *Query) admits(t *store.Table) bool {
 		case !has && !f.Optional:
 			return false
 		}
-		prefabs, inactive = prefabs || f.Type == types.Prefab, inactive || f.Type == types.Inactive
+		prefabs = prefabs || f.Type == types.Prefab
+		inactive = inactive || f.Type == types.Inactive
 	}
 	return (prefabs || t.Column(types.Prefab) == nil) && (inactive || t.Column(types.Inactive) == nil)
 }
@@ -116,11 +117,13 @@ func (f *filter) addGroups(q *Query, cols []*store.Column) {
 		always := false
 		for i, field := range q.Fields {
 			if field.Group == first.Group && cols[i] != nil {
-				members, always = append(members, cols[i]), always || !field.readsBit()
+				members = append(members, cols[i])
+				always = always || !field.readsBit()
 			}
 		}
 		if !always {
-			f.anyOn, f.bits = append(f.anyOn, members), append(f.bits, members...)
+			f.anyOn = append(f.anyOn, members)
+			f.bits = append(f.bits, members...)
 		}
 	}
 }

@@ -68,7 +68,8 @@ func (m *mending) targets() {
 	rows := m.outer.rows()
 	m.eachTarget(func(e store.Entity) bool {
 		known := p.rounds.Peek(e) != nil
-		*p.rounds.Put(e), p.accepted = p.round, append(p.accepted, e)
+		*p.rounds.Put(e) = p.round
+		p.accepted = append(p.accepted, e)
 		if len(p.accepted) > rows { // it is quicker to start from the sources
 			m.budget = -1
 		}

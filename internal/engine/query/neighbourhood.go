@@ -19,27 +19,27 @@ type Neighbourhood struct {
 	// Space returns how space is to be cut up, which may change from one run to the next.
 	Space func() grid.Space
 
-	current *lent
+	current *countedGrid
 	// running is set during a run of the owner, and settled once that has brought the grid up to date.
 	running, settled bool
 
 	followers   []*store.Follower // of the field's type, and then of those whose enabled bits decide who matches
 	followsBits bool
 
-	built    premises
+	built    gridInputs
 	outdated bool
 	chunks   []copiedChunk // by id
 	copies   []byte
 }
 
-// lent is a grid with the number of searches of it that are in progress outside runs.
-type lent struct {
+// countedGrid is a grid with the number of searches of it that are in progress outside runs.
+type countedGrid struct {
 	grid.Grid
 	searches int
 }
 
-// premises is what a grid depends on besides rows.
-type premises struct {
+// gridInputs is what a grid depends on besides rows.
+type gridInputs struct {
 	space              grid.Space
 	settings, relisted uint64
 }
@@ -56,7 +56,7 @@ type copiedChunk struct {
 func NewNeighbourhood(f *Field, coordinates grid.Coordinates, space func() grid.Space) *Neighbourhood {
 	return &Neighbourhood{
 		Field: f, Coordinates: coordinates, Space: space,
-		current: new(lent), followers: []*store.Follower{f.Type.Follow()}, outdated: true,
+		current: new(countedGrid), followers: []*store.Follower{f.Type.Follow()}, outdated: true,
 	}
 }
 
@@ -89,7 +89,7 @@ func (n *Neighbourhood) Built() *grid.Grid { return &n.current.Grid }
 // A Loan is a grid that holds still until Return.
 type Loan struct {
 	Grid    *grid.Grid
-	counted *lent
+	counted *countedGrid
 }
 
 // Borrow returns the grid for a search.
@@ -117,7 +117,7 @@ func (n *Neighbourhood) refresh() {
 	if !n.followsBits && !n.running && n.followers != nil {
 		n.followBits()
 	}
-	now := premises{n.Space(), q.history.hash, q.Store.Relisted}
+	now := gridInputs{n.Space(), q.history.hash, q.Store.Relisted}
 	n.outdated = n.outdated || now != n.built || n.followers == nil
 	// This comes before Catch, for which it brings the query's selection up to date.
 	if len(q.Joins) > 0 || !n.followsBits && slices.ContainsFunc(q.Fields, (*Field).readsBit) {
@@ -191,7 +191,8 @@ func (n *Neighbourhood) Chunk(id uint32, t *store.Table, chunk, lo, hi int) {
 		n.outdated = true
 		return
 	}
-	copies, hi := n.copies[was.at:], min(hi, was.len)
+	copies := n.copies[was.at:]
+	hi = min(hi, was.len)
 	for _, now := range rowBytes(c, col, chunk) {
 		size := len(now) / was.len
 		n.outdated = n.outdated || lo < hi && !bytes.Equal(now[lo*size:hi*size], copies[lo*size:hi*size])
@@ -212,7 +213,7 @@ func rowBytes(c *store.Chunk, col *store.Column, chunk int) [2][]byte {
 
 func (n *Neighbourhood) build(space grid.Space) {
 	if n.current.searches > 0 {
-		n.current = new(lent)
+		n.current = new(countedGrid)
 	}
 	q, rows := n.Field.Query, 0
 	for i := range q.Matches {

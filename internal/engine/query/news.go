@@ -11,7 +11,7 @@ import (
 // links and the targets that have changed, by their stamps, and walks back to the
 // rows. That keeps no state of its own, so snapshots need to know nothing of it.
 
-// changedRows is the rows that a join makes news.
+// changedRows is the rows that count as changed because of a join.
 type changedRows struct {
 	rowSet
 	all bool
@@ -76,13 +76,13 @@ type search struct {
 	found  *changedRows
 }
 
-// minds reports whether it matters that a source is left without a target.
-func (s search) minds() bool { return !s.demands() || s.sought == ceasing }
+// seeksLosses reports whether it matters that a source is left without a target.
+func (s search) seeksLosses() bool { return !s.demands() || s.sought == ceasing }
 
 // sole returns the entity whose sources are the only ones that matter, or zero. A job may
 // loop once for each of many targets, so such a search must not visit all that has changed.
 func (s search) sole() store.Entity {
-	if s.minds() {
+	if s.seeksLosses() {
 		return 0
 	}
 	return s.only.Target
@@ -146,7 +146,8 @@ func (s search) fields() {
 			}
 		}
 	}
-	if s.minds() { // no stamp says when a target died
+	// No stamp says when a target died, so its sources pass every time. A filter may report too much, but never too little.
+	if s.seeksLosses() {
 		for _, dead := range s.dangling() {
 			s.target(dead)
 		}
@@ -170,7 +171,7 @@ func (j *Join) dangling() []store.Entity {
 func (s search) targets() {
 	q, nestedRows := s.Inner, beginning
 	q.Refresh()
-	if s.sole() != 0 || !s.minds() && s.single() && !s.Up {
+	if s.sole() != 0 || !s.seeksLosses() && s.single() && !s.Up {
 		for i := range q.Matches {
 			s.arrivals(q.Matches[i].Table)
 		}
@@ -237,7 +238,7 @@ func (s search) source(e store.Entity) bool {
 // target marks the sources of an entity that has changed.
 func (s search) target(e store.Entity) bool {
 	switch only := s.only.Target; {
-	case only != 0 && e != only && (!s.Up || !s.minds()):
+	case only != 0 && e != only && (!s.Up || !s.seeksLosses()):
 	case s.Up:
 		s.below(e)
 	default:

@@ -91,7 +91,8 @@ func (q *Query) Add(term Term) *Field {
 	f := &Field{Term: term, Query: q, store: q.Store, slot: len(q.Fields), careful: store.Running}
 	q.Fields = append(q.Fields, f)
 	if term.Type.Kind == store.Shared && term.Role == Read {
-		q.shared, q.knobs = append(q.shared, f), append(q.knobs, knob{&f.only, term.Type})
+		q.shared = append(q.shared, f)
+		q.knobs = append(q.knobs, knob{&f.only, term.Type})
 	}
 	if term.Role == Write {
 		f.bit = 1 << len(q.writers) // zero from the 33rd on, which are asked afresh
@@ -99,7 +100,8 @@ func (q *Query) Add(term Term) *Field {
 	}
 	q.watches = q.watches || term.Role >= Changed
 	if term.Role > Changed {
-		f.tracker, q.byEntity = q.Owner.Track(term.Type, false), append(q.byEntity, f)
+		f.tracker = q.Owner.Track(term.Type, false)
+		q.byEntity = append(q.byEntity, f)
 	}
 	q.remembers = q.remembers || len(q.shared) > 0 || len(q.byEntity) > 0
 	if term.Unchecked {

@@ -38,7 +38,8 @@ func (s *rowSet) place(id uint32) int {
 
 func (s *rowSet) enter(id uint32) int {
 	s.places = mem.Lengthen(s.places, int(id)+1)
-	s.ids, s.masks = append(s.ids, id), append(s.masks, store.Mask{})
+	s.ids = append(s.ids, id)
+	s.masks = append(s.masks, store.Mask{})
 	s.places[id] = int32(len(s.ids))
 	return len(s.ids) - 1
 }

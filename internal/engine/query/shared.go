@@ -133,7 +133,8 @@ func (q *Query) noteUse() {
 		h.this.hashes, h.last.hashes = map[uint64]bool{}, map[uint64]bool{}
 	}
 	if !h.this.hashes[h.hash] {
-		h.this.hashes[h.hash], h.this.settings = true, q.settings(h.this.settings)
+		h.this.hashes[h.hash] = true
+		h.this.settings = q.settings(h.this.settings)
 	}
 }
 

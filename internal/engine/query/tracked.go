@@ -33,7 +33,7 @@ func (m *Match) mayHaveLatecomers(chunk int, since store.Version) bool {
 	return false
 }
 
-// keepChangedRows narrows Rows to those that pass a filter by entity, or are news by way of a join.
+// keepChangedRows narrows Rows to those that pass a filter by entity, or count as changed because of a join.
 func (c *Cursor) keepChangedRows(chunk int) {
 	var changed store.Mask
 	m, since := c.Match, c.since
