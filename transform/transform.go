@@ -4,6 +4,8 @@
 // that [AddSystems] adds keeps each World up to date, on all workers. It recomputes only
 // the chunks that have changed and the entities below them, so a hierarchy at rest costs
 // next to nothing and wakes no Changed filter.
+//
+// To draw smoothly what moves in fixed steps, use [Interpolated] and [AddInterpolatedSystems].
 package transform
 
 import (

@@ -36,7 +36,7 @@ func (p picture) text(w *ecs.World) string {
 		Poster ecs.Read[poster]
 	}](w)
 	for poster := range ecs.Each(posters.Poster) {
-		fmt.Fprintln(&b, "poster", blob.Slice(poster.Of, poster.Of.Get().Pixels))
+		fmt.Fprintf(&b, "poster %d\n", blob.Slice(poster.Of, poster.Of.Get().Pixels))
 	}
 	return b.String()
 }
