@@ -95,6 +95,11 @@ func resumes(t *testing.T, checkpoint *scene.Checkpoint) {
 	}
 }
 
+// Every later release must resume this file: never write it again.
+func TestTheKeptCheckpointOfEveryPackageResumes(t *testing.T) {
+	resumes(t, must(scene.OpenCheckpoint("testdata/format1.ckpt")))
+}
+
 func TestTheSampleHasEveryStoredTypeAndResumes(t *testing.T) {
 	s := newSample(t)
 	s.addActor()
