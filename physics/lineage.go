@@ -26,33 +26,33 @@ type placeQuery struct {
 // It may report a body that has not changed, which only costs time, so results never depend on its history.
 type lineage struct {
 	numbers index
-	all     []*kin
+	all     []*lineageNode
 	// missing has the parents that have no transform, and may be dead. They are not in all.
-	missing map[ecs.Entity]*kin
+	missing map[ecs.Entity]*lineageNode
 	chunks  []chunkMarks // by ID
-	roll    roll         // of all that has a transform; kept up only while there are kin
-	checked ecs.Version  // the order version of transform.Local at the last call of that
+	roster  roster       // of all that has a transform; kept up only while there are nodes
+	checked ecs.Version  // the order version of transform.Local at the last look at the roster
 	// restored means that the world has been restored since the last round, and
 	// recovering that it was before this one. No chunk tells what a restore has changed.
 	restored, recovering bool
 	round                uint64 // counts steps
-	stack                []*kin
+	stack                []*lineageNode
 }
 
 type chunkMarks struct {
-	watched bool   // whether it may hold kin
+	watched bool   // whether it may hold nodes
 	stale   uint64 // the last round in which one of them was
 }
 
-// A kin is a node of the mirror: a body in a hierarchy, or an ancestor of one.
-type kin struct {
+// A lineageNode mirrors a body in a hierarchy, or an ancestor of one.
+type lineageNode struct {
 	entity ecs.Entity
 	chunk  int // may be out of date in a chunk whose order has changed, which is read whole anyway
 	seen   placing
 	stale  uint64 // the last round in which it or an ancestor changed
 
-	parent   *kin
-	children []*kin
+	parent   *lineageNode
+	children []*lineageNode
 	at       int // in its parent's children
 }
 
@@ -71,7 +71,7 @@ func (q *placeQuery) placing(c ecs.Chunk, row int) placing {
 	return p
 }
 
-func (l *lineage) get(e ecs.Entity) *kin {
+func (l *lineage) get(e ecs.Entity) *lineageNode {
 	if i, ok := l.numbers.get(e); ok {
 		return l.all[i]
 	}
@@ -87,13 +87,13 @@ func (l *lineage) update(q *placeQuery) {
 	}
 	if version := q.Local.OrderVersion(); version != l.checked || l.recovering {
 		l.checked = version
-		for _, e := range l.roll.call(q.Query, l.recovering) {
+		for _, e := range l.roster.departures(q.Query, l.recovering) {
 			l.drop(e)
 		}
 	}
 	if l.recovering { // a parent may have gone between the last step and the snapshot
 		for _, r := range l.missing {
-			l.spoil(r)
+			l.markStale(r)
 		}
 	}
 	for c := range q.Chunks() {
@@ -104,7 +104,7 @@ func (l *lineage) update(q *placeQuery) {
 	}
 }
 
-// drop takes out an entity that has lost its transform, if it is kin.
+// drop takes out an entity that has lost its transform, if it is mirrored.
 func (l *lineage) drop(e ecs.Entity) {
 	i, ok := l.numbers.take(e)
 	if !ok {
@@ -121,11 +121,11 @@ func (l *lineage) drop(e ecs.Entity) {
 	l.unlink(r)
 	if len(r.children) > 0 {
 		l.missing[e] = r
-		l.spoil(r)
+		l.markStale(r)
 	}
 }
 
-// compare marks as stale the kin in a chunk that differ from the mirror, or if all is set, every one.
+// compare marks as stale the nodes in a chunk that differ from the mirror, or if all is set, every one.
 func (l *lineage) compare(q *placeQuery, c ecs.Chunk, all bool) {
 	l.marks(c.ID()).watched = false
 	for row, e := range c.Entities() {
@@ -141,7 +141,7 @@ func (l *lineage) compare(q *placeQuery, c ecs.Chunk, all bool) {
 		if now := q.placing(c, row); now != r.seen || all {
 			r.seen = now
 			l.link(q, r)
-			l.spoil(r)
+			l.markStale(r)
 		}
 	}
 }
@@ -152,34 +152,34 @@ func (l *lineage) watch(q *placeQuery, e ecs.Entity) {
 		return
 	}
 	if len(l.all) == 0 {
-		l.roll.call(q.Query, true)
+		l.roster.departures(q.Query, true)
 		l.checked = q.Local.OrderVersion()
-		l.missing = map[ecs.Entity]*kin{}
+		l.missing = map[ecs.Entity]*lineageNode{}
 	}
 	l.link(q, l.add(q, e))
 }
 
 // add returns nil if e has no transform. If e was missing, it gets its children back.
-func (l *lineage) add(q *placeQuery, e ecs.Entity) *kin {
+func (l *lineage) add(q *placeQuery, e ecs.Entity) *lineageNode {
 	c, row, ok := q.Locate(e)
 	if !ok {
 		return nil
 	}
 	r := l.missing[e]
 	if r == nil {
-		r = &kin{entity: e}
+		r = &lineageNode{entity: e}
 	}
 	delete(l.missing, e)
 	r.chunk, r.seen = c.ID(), q.placing(c, row)
 	l.marks(r.chunk).watched = true
 	l.numbers.set(e, int32(len(l.all)))
 	l.all = append(l.all, r)
-	l.spoil(r)
+	l.markStale(r)
 	return r
 }
 
 // link puts r below its parent, adding the ancestors that are new.
-func (l *lineage) link(q *placeQuery, r *kin) {
+func (l *lineage) link(q *placeQuery, r *lineageNode) {
 	for r != nil && (r.parent == nil || r.parent.entity != r.seen.parent) {
 		l.unlink(r)
 		e := r.seen.parent
@@ -187,13 +187,13 @@ func (l *lineage) link(q *placeQuery, r *kin) {
 			return
 		}
 		parent := l.get(e)
-		var added *kin
+		var added *lineageNode
 		if parent == nil {
 			added = l.add(q, e)
 			parent = cmp.Or(added, l.missing[e])
 		}
 		if parent == nil {
-			parent = &kin{entity: e}
+			parent = &lineageNode{entity: e}
 			l.missing[e] = parent
 		}
 		r.parent, r.at = parent, len(parent.children)
@@ -202,7 +202,7 @@ func (l *lineage) link(q *placeQuery, r *kin) {
 	}
 }
 
-func (l *lineage) unlink(r *kin) {
+func (l *lineage) unlink(r *lineageNode) {
 	p := r.parent
 	if p == nil {
 		return
@@ -217,8 +217,8 @@ func (l *lineage) unlink(r *kin) {
 	}
 }
 
-// spoil marks r, which may be nil, and all its descendants as stale.
-func (l *lineage) spoil(r *kin) {
+// markStale marks r, which may be nil, and all its descendants as stale.
+func (l *lineage) markStale(r *lineageNode) {
 	if r == nil {
 		return
 	}

@@ -45,20 +45,20 @@ func (s *step) readBodies(w *World) {
 	for c := range q.Chunks() {
 		if q.Controller.Has(c) { // what is underfoot may change at any time
 			for _, e := range c.Entities() {
-				w.lineage.spoil(w.lineage.get(e))
+				w.lineage.markStale(w.lineage.get(e))
 			}
 		}
 		if !q.Dynamic.Has(c) || !q.changed(c) {
 			continue
 		}
 		for row, e := range c.Entities() {
-			w.lineage.spoil(w.lineage.get(e))
+			w.lineage.markStale(w.lineage.get(e))
 			s.blame(w, e, s.readDynamic(w, c, row, e))
 		}
 	}
 	if s.regrouped {
 		for _, l := range s.limbs {
-			w.lineage.spoil(w.lineage.get(l.bone))
+			w.lineage.markStale(w.lineage.get(l.bone))
 		}
 	}
 	for c := range q.Chunks() {
@@ -149,7 +149,7 @@ func (s *step) readPassive(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 	if err != nil {
 		return err
 	}
-	shape.Body, shape.Spared, shape.Meek = s.setBody(w, def, m.at, s.longestMove(m)), s.supportOf(w, m), s.isMeek(e, m)
+	shape.Body, shape.Spared, shape.Passive = s.setBody(w, def, m.at, s.longestMove(m)), s.supportOf(w, m), s.isPassive(e, m)
 	s.setShape(w, shape)
 	return nil
 }
@@ -168,10 +168,10 @@ func (s *step) hasLeapt(e ecs.Entity, c *Controller) bool {
 	return c.stance.leapt || c.stance.isLeft(at.Translation)
 }
 
-// isMeek reports whether an entity's collider may push only as hard as its [Controller]
-// allows: see sim/meek.go. The character's own collider pushes freely once, to ease out a body
+// isPassive reports whether an entity's collider may push only as hard as its [Controller]
+// allows: see sim/passive.go. The character's own collider pushes freely once, to ease out a body
 // that the character has been put into.
-func (s *step) isMeek(e ecs.Entity, m mount) bool {
+func (s *step) isPassive(e ecs.Entity, m mount) bool {
 	c, ok := s.Bodies.Controller.Get(m.root)
 	return ok && m.driven && (e != m.root || c.stance.known && !s.hasLeapt(e, &c))
 }
@@ -237,7 +237,7 @@ func (s *step) removeBody(w *World, e ecs.Entity) {
 	for k := range w.sim.ShapesOf(i) {
 		part := ecs.Entity(w.sim.Shape(k).Def.ID)
 		w.shapes.take(part)
-		w.lineage.spoil(w.lineage.get(part))
+		w.lineage.markStale(w.lineage.get(part))
 	}
 	s.rewire = s.rewire || w.unwired || w.sim.Jointed(i)
 	w.sim.RemoveBody(i)

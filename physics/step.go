@@ -35,11 +35,11 @@ type step struct {
 	Cmd      ecs.Commands
 	Pool     *jobs.Pool
 
-	dt                  float32
-	limbs               []limb
-	limbOf              index       // by bone
-	limbsListed         ecs.Version // the order version of the muscles then
-	bodyRoll, jointRoll roll
+	dt                      float32
+	limbs                   []limb
+	limbOf                  index       // by bone
+	limbsListed             ecs.Version // the order version of the muscles then
+	bodyRoster, jointRoster roster
 	// regrouped means that dynamic bodies have come or gone in this step, so that
 	// what is below a bone may have a new mount.
 	regrouped bool
@@ -89,7 +89,7 @@ func (s *step) Update() error {
 // sweep removes the shapes, bodies and joints whose entities no longer describe
 // one. Doing so when nothing has gone has no effect on the simulation.
 func (s *step) sweep(w *World, restored bool) {
-	bodies, joints := s.bodyRoll.call(s.Bodies.Query, restored), s.jointRoll.call(s.Joints.Query, restored)
+	bodies, joints := s.bodyRoster.departures(s.Bodies.Query, restored), s.jointRoster.departures(s.Joints.Query, restored)
 	if restored {
 		bodies, joints = s.listAbsent(w)
 	}

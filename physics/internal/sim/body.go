@@ -47,10 +47,10 @@ type Body struct {
 	// odometer adds up the farthest that any of its points has moved, which tells when a cached contact is stale.
 	odometer float64
 
-	Def    BodyDef
-	target rigid.Pose // where a kinematic body will be after the step
-	head   int32      // while it is asleep, the first body of its island
-	nap    *nap       // the sleeping island, which only its head has
+	Def      BodyDef
+	target   rigid.Pose      // where a kinematic body will be after the step
+	head     int32           // while it is asleep, the first body of its island
+	sleepers *sleepingIsland // the sleeping island, which only its head has
 }
 
 // Asleep reports whether the body is at rest and not being simulated.

@@ -65,7 +65,7 @@ type island struct {
 	split                    split
 	batch                    int32
 	restless                 bool // whether any of its bodies is not ready to sleep
-	nap                      *nap
+	sleepers                 *sleepingIsland
 	pairs, contacts          int // how many it stores when it falls asleep
 }
 
@@ -323,7 +323,7 @@ func (w *World) contactEnd(wk *worker, end *place, p *pair, c *solver.Contact) i
 		return w.islands.local[w.islands.seats[end.body]]
 	case !end.active:
 		return solver.Ground // which will do for any that stands still
-	case end.meek:
+	case end.passive:
 		wk.restrained = append(wk.restrained, w.restrained(p, c))
 		return wk.batch.AddBody(&wk.restrained[len(wk.restrained)-1])
 	}

@@ -26,8 +26,8 @@ type ShapeDef struct {
 	Sensor bool // whether it only reports what overlaps it
 	// Weightless means that it adds nothing to the body's mass, and meets only dynamic bodies.
 	Weightless bool
-	// Meek means that it is kinematic, and yet pushes nothing: see [Press].
-	Meek bool
+	// Passive means that it is kinematic, and yet pushes nothing: see [Press].
+	Passive bool
 }
 
 // A Shape is a part of a body that collides.
@@ -150,7 +150,7 @@ func (w *World) list(i int32, s, old *Shape) {
 	p.layers = def.Layers
 	p.ignore = def.Ignore
 	p.spared = def.Spared
-	p.meek = def.Meek
+	p.passive = def.Passive
 	if !old.live || *def != old.Def || s.motion != old.motion {
 		w.casting.restructure(s)
 	}

@@ -8,16 +8,16 @@ import (
 // sleepAfter is how long, in seconds, a whole island must be slow to fall asleep.
 const sleepAfter = 0.5
 
-// A nap is a sleeping island, with the contacts that it will wake with. No step reads or
+// A sleepingIsland holds the bodies of an island, and the contacts that it will wake with. No step reads or
 // changes it, so saved states share it.
-type nap struct {
+type sleepingIsland struct {
 	Bodies []int32
 	Pairs  pairList
 }
 
-// A napStock hands out the memory of naps, so that few of them cost an allocation.
-type napStock struct {
-	naps     []nap
+// A sleepStock hands out the memory of sleeping islands, so that few of them cost an allocation.
+type sleepStock struct {
+	islands  []sleepingIsland
 	bodies   []int32
 	pairs    []pair
 	contacts []solver.Contact
@@ -47,12 +47,12 @@ func (w *World) rouse(i int32) {
 	if b.awake {
 		return
 	}
-	n := w.Body(b.head).nap
+	n := w.Body(b.head).sleepers
 	if n == nil { // it is new
 		w.enlist(i)
 		return
 	}
-	w.bodies.edit(b.head).nap = nil
+	w.bodies.edit(b.head).sleepers = nil
 	for _, member := range n.Bodies {
 		w.enlist(member)
 	}
@@ -127,18 +127,18 @@ func (w *World) rest() {
 
 func (w *World) lull(body int32, at *island) {
 	b := w.bodies.edit(body)
-	if at.nap == nil {
-		at.nap = &append(carve(&w.stock.naps, 1), nap{Bodies: carve(&w.stock.bodies, at.size)})[0]
-		b.nap = at.nap
+	if at.sleepers == nil {
+		at.sleepers = &append(carve(&w.stock.islands, 1), sleepingIsland{Bodies: carve(&w.stock.bodies, at.size)})[0]
+		b.sleepers = at.sleepers
 	}
-	at.nap.Bodies = append(at.nap.Bodies, body)
+	at.sleepers.Bodies = append(at.sleepers.Bodies, body)
 	b.awake = false
-	b.head = at.nap.Bodies[0]
+	b.head = at.sleepers.Bodies[0]
 	b.Linear = geom.Vec3{}
 	b.Angular = geom.Vec3{}
 }
 
-// stowPairs moves the contacts of the islands that have fallen asleep into their naps.
+// stowPairs moves the contacts of the islands that have fallen asleep into their sleepingIsland.
 func (w *World) stowPairs() {
 	list := &w.pairs
 	for i := range list.Pairs {
@@ -149,10 +149,10 @@ func (w *World) stowPairs() {
 	kept, sorted := list.Pairs[:0], 0
 	for i, p := range list.Pairs {
 		if at := w.nappingIsland(&p); at != nil {
-			if at.nap.Pairs.Pairs == nil {
-				at.nap.Pairs = pairList{Pairs: carve(&w.stock.pairs, at.pairs), Contacts: carve(&w.stock.contacts, at.contacts)}
+			if at.sleepers.Pairs.Pairs == nil {
+				at.sleepers.Pairs = pairList{Pairs: carve(&w.stock.pairs, at.pairs), Contacts: carve(&w.stock.contacts, at.contacts)}
 			}
-			at.nap.Pairs.add(list, p)
+			at.sleepers.Pairs.add(list, p)
 			continue
 		}
 		kept = append(kept, p)
@@ -172,7 +172,7 @@ func (w *World) nappingIsland(p *pair) *island {
 	if held.motion != Dynamic {
 		held = &w.places[p.b]
 	}
-	if at := w.islands.of(w.islands.seats[held.body]); at.nap != nil {
+	if at := w.islands.of(w.islands.seats[held.body]); at.sleepers != nil {
 		return at
 	}
 	return nil

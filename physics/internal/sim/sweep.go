@@ -27,11 +27,11 @@ type place struct {
 	motion Motion
 	kind   contact.Kind // its form's
 
-	live, meek bool
-	active     bool // whether it moves in this step, or is disturbed
-	disturbed  bool
-	refit      bool // whether its fat box has just changed
-	walled     bool // whether it may have a pair with a shape that is not dynamic
+	live, passive bool
+	active        bool // whether it moves in this step, or is disturbed
+	disturbed     bool
+	refit         bool // whether its fat box has just changed
+	walled        bool // whether it may have a pair with a shape that is not dynamic
 	// plain means that it is its body's only shape, has no offset and need not seek.
 	// A step then has no need to look at the Shape.
 	plain              bool

@@ -50,7 +50,7 @@ func (w *World) findTouches() {
 	for i := range w.pairs.Sorted {
 		if p := &w.pairs.Pairs[i]; p.count > 0 {
 			a, b := &w.places[p.a], &w.places[p.b]
-			if a.meek || b.meek {
+			if a.passive || b.passive {
 				w.findPresses(p, &w.previous.Pairs[i])
 			}
 			w.nudge(a, b)

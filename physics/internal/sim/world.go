@@ -6,7 +6,7 @@
 //	seek      find the new neighbours of those that have gone far
 //	pairs     keep a sorted list of the shapes that are near each other
 //	touch     find their contacts
-//	meek      take the force out of those that are not to push
+//	passive   take the force out of those that are not to push
 //	island    split the bodies into groups that do not touch, and solve those
 //	burden    give more substeps to those that bear heavy loads
 //	impact    put back any body that has gone into a wall
@@ -80,7 +80,7 @@ type World struct {
 	islands    islands
 	sets       sets
 	leaps      []leap
-	stock      napStock
+	stock      sleepStock
 	workers    []worker
 	moved      []Moved
 	events     []Event
@@ -106,7 +106,7 @@ type worker struct {
 	finder     contact.Finder
 	ground     ground
 	batch      solver.Batch
-	restrained []solver.Body // the meek bodies of that
+	restrained []solver.Body // the passive bodies of that
 	_          [64]byte      // keeps neighbours off each other's cache line
 }
 

@@ -96,13 +96,13 @@ type mover struct {
 	// turn and shift are the motion since the step began. The position is left
 	// alone until the end, so that small moves are not lost far from the origin.
 	turn, shift geom.Vec3
-	heft
+	inverseMass
 	rotation geom.Quat
 	_        float32
 }
 
-// A heft is a body's inverse mass and inertia: how it responds to impulses.
-type heft struct {
+// An inverseMass is how a body responds to impulses, with its inverse inertia.
+type inverseMass struct {
 	invMass geom.Vec3 // along each axis
 	tensor  rigid.Sym // inverse inertia, in the world's axes
 }
@@ -115,13 +115,13 @@ type traits struct {
 }
 
 // push applies an impulse through the centre, and an angular one.
-func (h *heft) push(v *velocity, linear, angular geom.Vec3) {
+func (h *inverseMass) push(v *velocity, linear, angular geom.Vec3) {
 	v.linear = v.linear.Add(linear.Mul(h.invMass))
 	v.angular = v.angular.Add(h.tensor.Mul(angular))
 }
 
 // pull is push with the opposite impulses.
-func (h *heft) pull(v *velocity, linear, angular geom.Vec3) {
+func (h *inverseMass) pull(v *velocity, linear, angular geom.Vec3) {
 	v.linear = v.linear.Sub(linear.Mul(h.invMass))
 	v.angular = v.angular.Sub(h.tensor.Mul(angular))
 }

@@ -18,7 +18,7 @@ import (
 //
 // Storing and loading the pivots is a fifth of their cost, and is quickest for a multiple of four numbers.
 type pivot struct {
-	a, b             heft
+	a, b             inverseMass
 	offsetA, offsetB geom.Vec3 // from the centres of mass
 
 	pointMass rigid.Sym
@@ -45,7 +45,7 @@ func (v *pivot) is(kind JointKind) bool { return v.kind == int32(kind) }
 
 // aim works the pivot out, and turns the joint's impulses with it.
 func (v *pivot) aim(j *jointRow, a, b *mover, total *JointForces, p *pass) {
-	*v = pivot{a: a.heft, b: b.heft, kind: j.kind, twistLow: noLimit, twistHigh: noLimit, coneRoom: noLimit}
+	*v = pivot{a: a.inverseMass, b: b.inverseMass, kind: j.kind, twistLow: noLimit, twistHigh: noLimit, coneRoom: noLimit}
 	v.offsetA, v.offsetB = a.rotation.Rotate(j.armA), b.rotation.Rotate(j.armB)
 	v.weigh()
 	miss := j.between.Add(b.shift.Sub(a.shift)).Add(v.offsetB.Sub(v.offsetA))

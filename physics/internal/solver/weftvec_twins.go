@@ -207,12 +207,12 @@ func orientVec(movers []mover, traits_2 []traits) {
 			v110 := XY
 			v111 := XZ
 			v112 := YZ
-			movers[i].heft.tensor.XX = XX
-			movers[i].heft.tensor.YY = v108
-			movers[i].heft.tensor.ZZ = v109
-			movers[i].heft.tensor.XY = v110
-			movers[i].heft.tensor.XZ = v111
-			movers[i].heft.tensor.YZ = v112
+			movers[i].inverseMass.tensor.XX = XX
+			movers[i].inverseMass.tensor.YY = v108
+			movers[i].inverseMass.tensor.ZZ = v109
+			movers[i].inverseMass.tensor.XY = v110
+			movers[i].inverseMass.tensor.XZ = v111
+			movers[i].inverseMass.tensor.YZ = v112
 		}
 	}
 }
@@ -584,12 +584,12 @@ func moveVec(movers []mover, motions []motion, traits_3 []traits, h float32, max
 			v175 := XY
 			v176 := XZ
 			v177 := YZ
-			movers[i].heft.tensor.XX = XX
-			movers[i].heft.tensor.YY = v173
-			movers[i].heft.tensor.ZZ = v174
-			movers[i].heft.tensor.XY = v175
-			movers[i].heft.tensor.XZ = v176
-			movers[i].heft.tensor.YZ = v177
+			movers[i].inverseMass.tensor.XX = XX
+			movers[i].inverseMass.tensor.YY = v173
+			movers[i].inverseMass.tensor.ZZ = v174
+			movers[i].inverseMass.tensor.XY = v175
+			movers[i].inverseMass.tensor.XZ = v176
+			movers[i].inverseMass.tensor.YZ = v177
 		}
 	}
 }
@@ -686,15 +686,15 @@ func pushContactsVec(rows []contactRow, totals []contactTotals, movers []mover, 
 			v29 := movers[v25].shift.X
 			v30 := movers[v25].shift.Y
 			v31 := movers[v25].shift.Z
-			v32 := movers[v25].heft.invMass.X
-			v33 := movers[v25].heft.invMass.Y
-			v34 := movers[v25].heft.invMass.Z
-			v35 := movers[v25].heft.tensor.XX
-			v36 := movers[v25].heft.tensor.YY
-			v37 := movers[v25].heft.tensor.ZZ
-			v38 := movers[v25].heft.tensor.XY
-			v39 := movers[v25].heft.tensor.XZ
-			v40 := movers[v25].heft.tensor.YZ
+			v32 := movers[v25].inverseMass.invMass.X
+			v33 := movers[v25].inverseMass.invMass.Y
+			v34 := movers[v25].inverseMass.invMass.Z
+			v35 := movers[v25].inverseMass.tensor.XX
+			v36 := movers[v25].inverseMass.tensor.YY
+			v37 := movers[v25].inverseMass.tensor.ZZ
+			v38 := movers[v25].inverseMass.tensor.XY
+			v39 := movers[v25].inverseMass.tensor.XZ
+			v40 := movers[v25].inverseMass.tensor.YZ
 			v41 := int64(rows[i].link.a)
 			_ = &motions[v41]
 			v42 := motions[v41].impetus.velocity.linear.X
@@ -711,15 +711,15 @@ func pushContactsVec(rows []contactRow, totals []contactTotals, movers []mover, 
 			v52 := movers[v48].shift.X
 			v53 := movers[v48].shift.Y
 			v54 := movers[v48].shift.Z
-			v55 := movers[v48].heft.invMass.X
-			v56 := movers[v48].heft.invMass.Y
-			v57 := movers[v48].heft.invMass.Z
-			v58 := movers[v48].heft.tensor.XX
-			v59 := movers[v48].heft.tensor.YY
-			v60 := movers[v48].heft.tensor.ZZ
-			v61 := movers[v48].heft.tensor.XY
-			v62 := movers[v48].heft.tensor.XZ
-			v63 := movers[v48].heft.tensor.YZ
+			v55 := movers[v48].inverseMass.invMass.X
+			v56 := movers[v48].inverseMass.invMass.Y
+			v57 := movers[v48].inverseMass.invMass.Z
+			v58 := movers[v48].inverseMass.tensor.XX
+			v59 := movers[v48].inverseMass.tensor.YY
+			v60 := movers[v48].inverseMass.tensor.ZZ
+			v61 := movers[v48].inverseMass.tensor.XY
+			v62 := movers[v48].inverseMass.tensor.XZ
+			v63 := movers[v48].inverseMass.tensor.YZ
 			v64 := int64(rows[i].link.b)
 			_ = &motions[v64]
 			v65 := motions[v64].impetus.velocity.linear.X
@@ -1507,15 +1507,15 @@ func relaxContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 			v23 := movers[v19].shift.X
 			v24 := movers[v19].shift.Y
 			v25 := movers[v19].shift.Z
-			v26 := movers[v19].heft.invMass.X
-			v27 := movers[v19].heft.invMass.Y
-			v28 := movers[v19].heft.invMass.Z
-			v29 := movers[v19].heft.tensor.XX
-			v30 := movers[v19].heft.tensor.YY
-			v31 := movers[v19].heft.tensor.ZZ
-			v32 := movers[v19].heft.tensor.XY
-			v33 := movers[v19].heft.tensor.XZ
-			v34 := movers[v19].heft.tensor.YZ
+			v26 := movers[v19].inverseMass.invMass.X
+			v27 := movers[v19].inverseMass.invMass.Y
+			v28 := movers[v19].inverseMass.invMass.Z
+			v29 := movers[v19].inverseMass.tensor.XX
+			v30 := movers[v19].inverseMass.tensor.YY
+			v31 := movers[v19].inverseMass.tensor.ZZ
+			v32 := movers[v19].inverseMass.tensor.XY
+			v33 := movers[v19].inverseMass.tensor.XZ
+			v34 := movers[v19].inverseMass.tensor.YZ
 			v35 := int64(rows[i].link.a)
 			_ = &motions[v35]
 			v36 := motions[v35].impetus.velocity.linear.X
@@ -1532,15 +1532,15 @@ func relaxContactsVec(rows []contactRow, totals []contactTotals, movers []mover,
 			v46 := movers[v42].shift.X
 			v47 := movers[v42].shift.Y
 			v48 := movers[v42].shift.Z
-			v49 := movers[v42].heft.invMass.X
-			v50 := movers[v42].heft.invMass.Y
-			v51 := movers[v42].heft.invMass.Z
-			v52 := movers[v42].heft.tensor.XX
-			v53 := movers[v42].heft.tensor.YY
-			v54 := movers[v42].heft.tensor.ZZ
-			v55 := movers[v42].heft.tensor.XY
-			v56 := movers[v42].heft.tensor.XZ
-			v57 := movers[v42].heft.tensor.YZ
+			v49 := movers[v42].inverseMass.invMass.X
+			v50 := movers[v42].inverseMass.invMass.Y
+			v51 := movers[v42].inverseMass.invMass.Z
+			v52 := movers[v42].inverseMass.tensor.XX
+			v53 := movers[v42].inverseMass.tensor.YY
+			v54 := movers[v42].inverseMass.tensor.ZZ
+			v55 := movers[v42].inverseMass.tensor.XY
+			v56 := movers[v42].inverseMass.tensor.XZ
+			v57 := movers[v42].inverseMass.tensor.YZ
 			v58 := int64(rows[i].link.b)
 			_ = &motions[v58]
 			v59 := motions[v58].impetus.velocity.linear.X
@@ -3400,15 +3400,15 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			v23 := movers[v22].shift.X
 			v24 := movers[v22].shift.Y
 			v25 := movers[v22].shift.Z
-			v26 := movers[v22].heft.invMass.X
-			v27 := movers[v22].heft.invMass.Y
-			v28 := movers[v22].heft.invMass.Z
-			v29 := movers[v22].heft.tensor.XX
-			v30 := movers[v22].heft.tensor.YY
-			v31 := movers[v22].heft.tensor.ZZ
-			v32 := movers[v22].heft.tensor.XY
-			v33 := movers[v22].heft.tensor.XZ
-			v34 := movers[v22].heft.tensor.YZ
+			v26 := movers[v22].inverseMass.invMass.X
+			v27 := movers[v22].inverseMass.invMass.Y
+			v28 := movers[v22].inverseMass.invMass.Z
+			v29 := movers[v22].inverseMass.tensor.XX
+			v30 := movers[v22].inverseMass.tensor.YY
+			v31 := movers[v22].inverseMass.tensor.ZZ
+			v32 := movers[v22].inverseMass.tensor.XY
+			v33 := movers[v22].inverseMass.tensor.XZ
+			v34 := movers[v22].inverseMass.tensor.YZ
 			v35 := movers[v22].rotation.X
 			v36 := movers[v22].rotation.Y
 			v37 := movers[v22].rotation.Z
@@ -3418,15 +3418,15 @@ func relaxJointsVec(rows []jointRow, pivots []pivot, totals []JointForces, mover
 			v40 := movers[v39].shift.X
 			v41 := movers[v39].shift.Y
 			v42 := movers[v39].shift.Z
-			v43 := movers[v39].heft.invMass.X
-			v44 := movers[v39].heft.invMass.Y
-			v45 := movers[v39].heft.invMass.Z
-			v46 := movers[v39].heft.tensor.XX
-			v47 := movers[v39].heft.tensor.YY
-			v48 := movers[v39].heft.tensor.ZZ
-			v49 := movers[v39].heft.tensor.XY
-			v50 := movers[v39].heft.tensor.XZ
-			v51 := movers[v39].heft.tensor.YZ
+			v43 := movers[v39].inverseMass.invMass.X
+			v44 := movers[v39].inverseMass.invMass.Y
+			v45 := movers[v39].inverseMass.invMass.Z
+			v46 := movers[v39].inverseMass.tensor.XX
+			v47 := movers[v39].inverseMass.tensor.YY
+			v48 := movers[v39].inverseMass.tensor.ZZ
+			v49 := movers[v39].inverseMass.tensor.XY
+			v50 := movers[v39].inverseMass.tensor.XZ
+			v51 := movers[v39].inverseMass.tensor.YZ
 			v52 := movers[v39].rotation.X
 			v53 := movers[v39].rotation.Y
 			v54 := movers[v39].rotation.Z
@@ -5202,16 +5202,16 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\taccelerate\ta5062751f195a158\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tan import\t12a27d92d46d99c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tan import\td59a1964cc963f3a\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\theft\t94754acc5c9dbee2\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\timpetus\tcb654227d16d2169\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tinverseMass\t7ae72131f63074a7\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tlock\t7f5f5b7722c9670b\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmotion\t7b365158d4ba387c\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmove\t2e62122d1a015cda\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmover\t8a94eec33ce8d13f\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tmover\tf806759de3f79ba0\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\torient\tbac22e8e2aae29c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\torient\teb25647addb6afef\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpull\te777f6a74d728e1d\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpush\t2a9e19590416cf06\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpull\t6c872d3997154ede\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tpush\tfe8aaf1049190611\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\ttraits\tbb0645ccf2b68d69\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tbody.go\tvelocity\t509833305b277133\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tcolour.go\tlink\t47c0278a02cd1d41\n"+
@@ -5258,7 +5258,7 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tsolve\tfdd4bb0e85a96203\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tturn\tef0002628fddd3c9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tjoint_solve.go\tvisit\t2f7f1f1bf138916e\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t6e1cbd9f8db8dd4e\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taim\t403fd20a92de3ed0\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimHinge\tbba7cd4ce8fc61c2\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\taimLimits\t7b4abad3fe6f8e5d\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tan import\t12a27d92d46d99c9\n"+
@@ -5267,7 +5267,7 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tis\t6d3943e2169ef3e8\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tmassAlong\t5ed866650834c8cc\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tnoLimit\t7701e885854ce0bd\n"+
-		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\te4c463cb29ac7fac\n"+
+		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tpivot\t795b6709740a3d33\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tspinFrom\tb13e0c0570a73bf9\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\ttemper\t5b4d34212bd3f85e\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tpivot.go\tweigh\te65bff12f917d51f\n"+
@@ -5280,7 +5280,7 @@ func init() {
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\toneWay\tb8d568852d2e16bb\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tpass\tbad110e3ddd907a5\n"+
 		"decl\tgithub.com/weft/weft/physics/internal/solver\tsoft.go\tsoftness\td033895993fe471d\n"+
-		"type\tsolver.mover\t0423f5ad72ff1f57\t. *\n"+
+		"type\tsolver.mover\t1c61f81c9a87cb59\t. *\n"+
 		"type\tsolver.traits\tda67722a447d233f\t. *\n"+
 		"type\tsolver.motion\t893dae0b42935599\t. *\n"+
 		"type\tsolver.contactRow\t8da0423bd96a9a5e\t. *\n"+
@@ -5290,7 +5290,7 @@ func init() {
 		"type\tsolver.relaxed\t4cc07d7977dd88e0\t. *\n"+
 		"type\tsolver.softness\t6a59dd5afb7fff48\t. *\n"+
 		"type\tsolver.jointRow\t96b7e11b4f279cc9\t. *\n"+
-		"type\tsolver.pivot\t9a4e47c56deb788f\t. *\n"+
+		"type\tsolver.pivot\t70ec693b6f537d8b\t. *\n"+
 		"type\tsolver.JointForces\t44436177a5b7efd1\t. *\n",
 		reflect.TypeFor[[]mover](),
 		reflect.TypeFor[[]traits](),
@@ -5404,15 +5404,15 @@ const _ = unsafe.Sizeof([]any{
 	[]float32{(*new(motion)).impetus.velocity.linear.Z},
 	[]float32{(*new(motion)).keepSpeed},
 	[]float32{(*new(motion)).keepSpin},
-	[]float32{(*new(mover)).heft.invMass.X},
-	[]float32{(*new(mover)).heft.invMass.Y},
-	[]float32{(*new(mover)).heft.invMass.Z},
-	[]float32{(*new(mover)).heft.tensor.XX},
-	[]float32{(*new(mover)).heft.tensor.XY},
-	[]float32{(*new(mover)).heft.tensor.XZ},
-	[]float32{(*new(mover)).heft.tensor.YY},
-	[]float32{(*new(mover)).heft.tensor.YZ},
-	[]float32{(*new(mover)).heft.tensor.ZZ},
+	[]float32{(*new(mover)).inverseMass.invMass.X},
+	[]float32{(*new(mover)).inverseMass.invMass.Y},
+	[]float32{(*new(mover)).inverseMass.invMass.Z},
+	[]float32{(*new(mover)).inverseMass.tensor.XX},
+	[]float32{(*new(mover)).inverseMass.tensor.XY},
+	[]float32{(*new(mover)).inverseMass.tensor.XZ},
+	[]float32{(*new(mover)).inverseMass.tensor.YY},
+	[]float32{(*new(mover)).inverseMass.tensor.YZ},
+	[]float32{(*new(mover)).inverseMass.tensor.ZZ},
 	[]float32{(*new(mover)).rotation.W},
 	[]float32{(*new(mover)).rotation.X},
 	[]float32{(*new(mover)).rotation.Y},

@@ -9,7 +9,7 @@ import (
 )
 
 // An ordinary kinematic shape moves whatever is in its way, with unlimited force. A character
-// must not, so its shapes are "meek". A meek shape still stops and supports what runs into it,
+// must not, so its shapes are "passive". A passive shape still stops and supports what runs into it,
 // but its own advance moves nothing: the solver sees neither that velocity nor the overlap
 // that it causes. The step reports the advance as a [Press], and the caller pushes with a
 // force of its choice.
@@ -18,11 +18,11 @@ import (
 // second, and at most at maxEase metres a second.
 const easeRate, maxEase = 10, 1
 
-// intrusion is the depth, in metres, at which a meek shape is passing through a
+// intrusion is the depth, in metres, at which a passive shape is passing through a
 // body, and so no longer drags it along by friction.
 const intrusion = 0.01
 
-// A Press is a meek shape advancing into a shape of a dynamic body.
+// A Press is a passive shape advancing into a shape of a dynamic body.
 type Press struct {
 	By, On    uint64    // the shapes' IDs
 	Direction geom.Vec3 // of the advance
@@ -32,7 +32,7 @@ type Press struct {
 // Presses returns those of the last step, in order.
 func (w *World) Presses() []Press { return w.presses }
 
-// findPresses lists the presses of a pair with a meek shape. was is the same pair in the last
+// findPresses lists the presses of a pair with a passive shape. was is the same pair in the last
 // step. It hides from the solver any overlap beyond what the pair had then.
 func (w *World) findPresses(p, was *pair) {
 	var sag float32
@@ -46,7 +46,7 @@ func (w *World) findPresses(p, was *pair) {
 		c := &contacts[k]
 		m := w.meetingOf(p, c)
 		if speed := m.escape(w.dt); speed > 0 {
-			w.presses = append(w.presses, Press{w.Shape(m.meek).Def.ID, w.Shape(m.other).Def.ID, m.direction, speed})
+			w.presses = append(w.presses, Press{w.Shape(m.passive).Def.ID, w.Shape(m.other).Def.ID, m.direction, speed})
 			p.pressed = true
 		}
 		for i := range c.Count {
@@ -58,19 +58,19 @@ func (w *World) findPresses(p, was *pair) {
 	}
 }
 
-// A meeting is a contact as its meek shape sees it.
+// A meeting is a contact as its passive shape sees it.
 type meeting struct {
 	*solver.Contact
-	meek, other int32     // shapes
-	direction   geom.Vec3 // the normal, toward the other
-	// By point: how fast the meek shape, and the other, move in that direction.
+	passive, other int32     // shapes
+	direction      geom.Vec3 // the normal, toward the other
+	// By point: how fast the passive shape, and the other, move in that direction.
 	advance, retreat [contact.MaxPoints]float32
 }
 
 func (w *World) meetingOf(p *pair, c *solver.Contact) meeting {
-	m := meeting{Contact: c, meek: p.b, other: p.a, direction: c.Normal}
-	if w.places[p.a].meek {
-		m.meek = p.a
+	m := meeting{Contact: c, passive: p.b, other: p.a, direction: c.Normal}
+	if w.places[p.a].passive {
+		m.passive = p.a
 		m.other = p.b
 		m.direction = c.Normal.Neg()
 	}
@@ -79,13 +79,13 @@ func (w *World) meetingOf(p *pair, c *solver.Contact) meeting {
 		m.retreat[i] = a.Linear.Add(a.Angular.Cross(point.Offset)).Dot(m.direction)
 		m.advance[i] = b.Linear.Add(b.Angular.Cross(point.Other)).Dot(m.direction)
 	}
-	if m.meek == p.a {
+	if m.passive == p.a {
 		m.advance, m.retreat = m.retreat, m.advance
 	}
 	return m
 }
 
-// escape returns the speed that the other body needs, or zero if the meek shape will not reach it in dt.
+// escape returns the speed that the other body needs, or zero if the passive shape will not reach it in dt.
 func (m *meeting) escape(dt float32) (speed float32) {
 	for i, point := range m.Points[:m.Count] {
 		if m.advance[i] > 0 && point.Gap < (m.advance[i]-m.retreat[i])*dt {
@@ -96,10 +96,10 @@ func (m *meeting) escape(dt float32) (speed float32) {
 	return speed
 }
 
-// restrained returns the meek body of a contact, slowed until it advances at none of the points.
+// restrained returns the passive body of a contact, slowed until it advances at none of the points.
 func (w *World) restrained(p *pair, c *solver.Contact) solver.Body {
 	m := w.meetingOf(p, c)
-	body := w.Body(w.places[m.meek].body).Body
+	body := w.Body(w.places[m.passive].body).Body
 	body.Linear = body.Linear.AddScaled(m.direction, -max(slices.Max(m.advance[:]), 0))
 	return body
 }
