@@ -46,8 +46,8 @@ var layers = map[string][]string{
 
 // storeys orders the engine's packages, from the bottom. One may import only those on lower storeys.
 var storeys = [][]string{
-	{"mem", "misuse", "sidecar"},
-	{"entity"},
+	{"mem", "misuse"},
+	{"entity", "sidecar"},
 	{"layout", "grid"},
 	{"slab", "schema"},
 	{"store"},
@@ -83,6 +83,7 @@ var memUsers = []string{
 	engine + "/query",
 	engine + "/relation",
 	engine + "/schedule",
+	engine + "/sidecar",
 	engine + "/slab",
 	engine + "/store",
 	engine + "/view",

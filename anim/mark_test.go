@@ -2,8 +2,10 @@ package anim_test
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/weft/weft/anim"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/scene"
+	"github.com/weft/weft/scene/replica"
 	"github.com/weft/weft/skin"
 	"github.com/weft/weft/transform"
 )
@@ -231,6 +234,112 @@ func TestASceneWithoutItsPlayersLeavesNoPoseBehind(t *testing.T) {
 	a = a.in(w, must(a.captured(types).Load(w, types)))
 	ecs.Add(w, a.player, anim.Play(next))
 	a.after(0.25, -1, 2)
+}
+
+func TestPlayersThatAreTransientOnlyOnLoadingLeaveNoPoseBehind(t *testing.T) {
+	// More characters than a chunk holds, of which each has animated one of two bones.
+	a, next := posedActor(t)
+	copies := ecs.InstantiateN(a.w, a.player, 300)
+	for i := 0; i < len(copies); i += 3 {
+		ecs.Set(a.w, copies[i], anim.Play(next))
+	}
+	a.after(0.25)
+	types := maps.Clone(ownTypes)
+	delete(types, "player")
+	types["renamed"] = scene.Type{Value: anim.Player{}, Transient: true, Formerly: []string{"player"}}
+	w := a.emptyWorld()
+	level := must(a.captured(ownTypes).Load(w, types))
+	if n := ecs.NewQuery[players](w).Count(); n > 0 {
+		t.Fatalf("%d players have been loaded", n)
+	}
+	var characters []actor
+	for _, e := range level.Entities() {
+		if ecs.Has[anim.Target](w, e) {
+			ecs.Add(w, e, anim.Player{})
+			characters = append(characters, a.as(w, e))
+		}
+	}
+	if len(characters) != len(copies)+1 {
+		t.Fatalf("%d characters have been loaded", len(characters))
+	}
+	for _, c := range characters {
+		c.after(0, -1, -1)
+	}
+}
+
+// mirror returns a function that sends the actor's world to one client, and returns the actor there.
+func (a actor) mirror(types scene.Types) (send func() actor) {
+	w := a.emptyWorld()
+	server, client := must(replica.NewServer(a.w, types)), must(replica.NewClient(w, types, nil))
+	view := server.NewView()
+	return func() actor {
+		a.t.Helper()
+		if err := server.Capture(); err != nil {
+			a.t.Fatal(err)
+		}
+		must(client.Apply(view.Delta(client.Ack())))
+		player, _ := client.Entity(replica.ID(a.player))
+		return a.as(w, player)
+	}
+}
+
+func TestAClientPredictsTheServersPose(t *testing.T) {
+	eachSeed(t, 16, func(t *testing.T, r *rand.Rand, s stock, a actor) {
+		send := a.mirror(ownTypes)
+		change := pick(r, actor.changePlayer, actor.change)
+		for frame := range 12 {
+			change(a, r, s)
+			a.after(pick(r, 0.05, 0.3))
+			there := send()
+			confirmed := must(there.w.Snapshot())
+			ecs.Add(there.w, there.player, anim.Player{})
+			ecs.SetBuffer[anim.Track](there.w, there.player)
+			there.after(0)
+			if d := distance(there.pose(), there.freshPose()); d > 1e-6 {
+				t.Fatalf("frame %d: the pose is off by %v", frame, d)
+			}
+			there.w.Restore(confirmed)
+			if r.IntN(4) == 0 {
+				there.after(0)
+			}
+		}
+	})
+}
+
+func TestAClientResetsOnlyWhatWasLastAnimated(t *testing.T) {
+	a, next := posedActor(t)
+	send := a.mirror(ownTypes)
+	send()
+	ecs.Set(a.w, a.player, anim.Play(next))
+	a.after(0.25, -1, 2)
+	ecs.Set(a.w, a.bones[0], transform.At(42, 0, 0))
+	send()
+	ecs.Set(a.w, a.player, anim.Play(newClip(t, slide(2, 0, 8)))) // between an update and a capture
+	send().after(0.25, 42, -1)
+}
+
+func TestAClientResetsWhatItHasAnimatedItself(t *testing.T) {
+	a, next := posedActor(t)
+	send := a.mirror(ownTypes)
+	there := send()
+	ecs.Set(there.w, there.player, anim.Play(next))
+	there.after(0.25, -1, 2)
+	a.after(0.25, 6, -1)
+	send().after(0, 6, -1)
+}
+
+func TestAMarkIsRefusedAsAComponent(t *testing.T) {
+	w, mark := newWorld(t), anim.Target{}.RequiredComponents()[0]
+	const want = "it is no component"
+	if _, err := w.ComponentOf(reflect.TypeOf(mark)); !strings.Contains(fmt.Sprint(err), want) {
+		t.Errorf("ComponentOf gives %v", err)
+	}
+	defer func() {
+		if raised := recover(); !strings.Contains(fmt.Sprint(raised), want) || w.Len() > 0 {
+			t.Errorf("Spawn gives %v, and %d entities", raised, w.Len())
+		}
+	}()
+	w.Spawn(mark)
 }
 
 func storesMarks(s *scene.Scene) bool {

@@ -152,6 +152,7 @@ func (s *poser) rebind(c *character) coverage {
 	} else { // the buffer of targets may have been removed and added again
 		copy(all, m.written)
 	}
+	all.addStored(c.mark.Received)
 	m.written = resize(m.written, len(all))
 	clear(m.written)
 	for i, clip := range p.clips() {

@@ -22,13 +22,14 @@ type loader struct {
 	describe func(reflect.Type) content.Type
 
 	decoder codec.Decoder
-	types   map[*format.Type]*loadedType // nil for one that is left out
+	types   map[*format.Type]*loadedType   // nil for one that is left out
+	readers map[*format.Type]*codec.Reader // of the transient types that imply a sidecar; nil for one that has changed too much
 	losses  []string
 }
 
 // newLoader returns one for a file of the given size.
 func newLoader(file *format.File, size int, c config, describe func(reflect.Type) content.Type) *loader {
-	ld := &loader{file: file, config: c, describe: describe, types: map[*format.Type]*loadedType{}}
+	ld := &loader{file: file, config: c, describe: describe, types: map[*format.Type]*loadedType{}, readers: map[*format.Type]*codec.Reader{}}
 	ld.decoder.Budget = c.memory
 	if c.memory == 0 {
 		ld.decoder.Budget, ld.decoder.Reserve = format.Budget(size), reserve(size)

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -54,6 +55,40 @@ func (ld *loader) columnEntry(name string) (*entry, error) {
 		return nil, nil
 	}
 	return sidecarEntry(owner, sidecar), nil
+}
+
+// skipped is the [content.Skipped] of a table. The program that saved it may have stored a type
+// that is transient in this one, and so have left out the sidecar which that type implies.
+func (ld *loader) skipped(table int, t reflect.Type) reflect.Value {
+	stored, entry := &ld.file.Tables[table], ld.config.catalog.byType[t]
+	i := slices.IndexFunc(stored.Columns, func(c format.Column) bool { return ld.config.catalog.byName[c.Type.Name] == entry })
+	if entry == nil || i < 0 || stored.Columns[i].Type.Role != format.Data {
+		return reflect.Value{}
+	}
+	c := stored.Columns[i]
+	reader := ld.skippedReader(entry, c.Type)
+	if reader == nil {
+		return reflect.Value{}
+	}
+	values := (&codec.Input{Decoder: &ld.decoder, Reader: reader, Rest: c.Values}).Slice(t, stored.Rows)
+	if ld.decoder.Err != nil {
+		return reflect.Value{}
+	}
+	return values
+}
+
+// skippedReader returns the reader of a transient type, or nil if that would lose something.
+func (ld *loader) skippedReader(e *entry, was *format.Type) *codec.Reader {
+	if known, ok := ld.readers[was]; ok {
+		return known
+	}
+	t := ld.describe(e.typ)
+	reader, losses, err := e.reader(was.Name, was.Shape, t.StoredLayout(false), t.Name(), ld.mode)
+	if err != nil || len(losses) > 0 {
+		reader = nil
+	}
+	ld.readers[was] = reader
+	return reader
 }
 
 // isOrphan reports whether t is a sidecar whose owner is not among the columns before it, where its name puts it.

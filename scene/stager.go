@@ -78,7 +78,7 @@ func (st *stager) decode() error {
 
 func (st *stager) table(span int) error {
 	columns, _ := st.columns(span)
-	isNew, err := st.draft.Add(span, columns)
+	isNew, err := st.draft.Add(span, columns, func(t reflect.Type) reflect.Value { return st.skipped(span, t) })
 	if isNew {
 		st.decoder.Spend(tableCost+columnCost*int64(len(columns)), true)
 	}

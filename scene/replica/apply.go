@@ -155,6 +155,7 @@ func (a *applier) group(g *group) {
 				a.incomplete = true
 			}
 		}
+		a.patch.Received(at)
 	}
 	a.locals = a.locals[len(g.entities):]
 }

@@ -61,7 +61,7 @@ type Column struct {
 }
 
 // Add makes the rows of a span, from columns of distinct types. It reports whether they took a new table.
-func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
+func (d *Draft) Add(span int, columns []Column, skipped Skipped) (newTable bool, err error) {
 	table, err := d.world.tableFor(columns)
 	if err != nil {
 		return false, err
@@ -71,6 +71,7 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 		table, defaults = d.world.complete(table, table)
 	}
 	newTable = table.Len == 0
+	sidecars := spanInferrer(table, columns, skipped)
 	for s, done := d.outline.spans[span], 0; done < s.Rows; {
 		run := d.world.store().Draft(table, s.Rows-done)
 		entities := run.Entities()
@@ -83,7 +84,9 @@ func (d *Draft) Add(span int, columns []Column) (newTable bool, err error) {
 			}
 		}
 		edit.Supply(run, defaults)
-		inferSidecars(run, columns)
+		if sidecars != nil {
+			sidecars.fill(run, done)
+		}
 		if table.Has(store.Refs) && d.measuresReach() {
 			d.measure(span, run)
 		}

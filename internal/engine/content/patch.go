@@ -74,6 +74,9 @@ type Patch struct {
 	owned map[*store.Type]bool
 	had   []relation.Link // scratch
 
+	sidecars []*store.Type // of the owned types
+	inferrer *inferrer     // which sees those types
+
 	// The last move that Shape has worked out.
 	parts    []Part
 	from, to *store.Table
@@ -82,9 +85,12 @@ type Patch struct {
 
 // NewPatch returns one for the given components and relations. It can be used again after End.
 func NewPatch(w *World, owned []Type) *Patch {
-	p := &Patch{world: w, owned: map[*store.Type]bool{}}
+	p := &Patch{world: w, owned: map[*store.Type]bool{}, inferrer: newInferrer(slices.Clone(owned))}
 	for _, t := range owned {
 		p.owned[t.t] = true
+		if t.t.Sidecar != nil {
+			p.sidecars = append(p.sidecars, t.t.Sidecar)
+		}
 	}
 	return p
 }

@@ -15,31 +15,56 @@ func (t Type) Sidecar() Type { return Type{t.t.Sidecar} }
 // IsSidecar reports whether t is the type of such a column.
 func (t Type) IsSidecar() bool { return t.t.Has(store.Hidden) }
 
-// An inferrer works out sidecars from the components beside them.
-type inferrer struct {
-	at  store.Place
-	row sidecar.Row // at that place
+func asSidecar(t *store.Type, p mem.Ptr) sidecar.Value {
+	return reflect.NewAt(t.Value.Type, p).Interface().(sidecar.Value)
 }
 
-// newInferrer returns one that sees only the given types.
+// Skipped returns, as a slice with one for each row, the values of a plain component that a span
+// stores and that is not being loaded. The result is the zero Value for any other type.
+type Skipped func(reflect.Type) reflect.Value
+
+// An inferrer shows a sidecar some of the components beside it.
+type inferrer struct {
+	visible []Type
+	at      store.Place
+	row     sidecar.Row // at that place
+
+	skipped Skipped // or nil
+	decoded map[reflect.Type]reflect.Value
+	index   int // of that place in its span
+}
+
 func newInferrer(visible []Type) *inferrer {
-	in := new(inferrer)
-	in.row = func(rt reflect.Type) any {
-		for _, t := range visible {
-			if t.t.Kind == store.Data && t.Layout().Type == rt {
-				return reflect.NewAt(rt, in.at.Table.Column(t.t).Cell(in.at.Chunk, in.at.Row)).Interface()
-			}
-		}
-		return nil
-	}
+	in := &inferrer{visible: visible}
+	in.row = in.values
 	return in
+}
+
+func (in *inferrer) values(rt reflect.Type) (first mem.Ptr, n int) {
+	for _, t := range in.visible {
+		if col := in.at.Table.Column(t.t); col != nil && t.Layout().Type == rt {
+			return col.Values(in.at.Chunk, in.at.Row)
+		}
+	}
+	if in.skipped == nil {
+		return nil, 0
+	}
+	all, known := in.decoded[rt]
+	if !known {
+		all = in.skipped(rt)
+		in.decoded[rt] = all
+	}
+	if !all.IsValid() {
+		return nil, 0
+	}
+	return all.Index(in.index).Addr().UnsafePointer(), 1
 }
 
 // infer overwrites the sidecar at p with the one that row i of a run implies.
 func (in *inferrer) infer(t *store.Type, p mem.Ptr, run store.Run, i int) {
 	in.at = store.Place{Table: run.Table, Chunk: run.Chunk, Row: run.Lo + i}
 	t.Value.Zero(p, 1)
-	reflect.NewAt(t.Value.Type, p).Interface().(sidecar.Value).Infer(in.row)
+	asSidecar(t, p).Infer(in.row)
 }
 
 // Imply reports whether each of the rows' sidecars is zero, or follows from the given ones of their types.
@@ -57,23 +82,44 @@ func (r Rows) Imply(t Type, stored []Type) bool {
 	return true
 }
 
-// inferSidecars gives new rows the sidecars that are not among the columns which have filled them.
-func inferSidecars(run store.Run, columns []Column) {
-	if !run.Table.Has(store.Hidden) {
-		return
+// spanInferrer returns the inferrer for a span that is loaded into a table, or nil if that can have no sidecar.
+func spanInferrer(table *store.Table, columns []Column, skipped Skipped) *inferrer {
+	if !table.Has(store.Hidden) {
+		return nil
 	}
-	var given []Type
+	in := newInferrer(nil)
 	for _, c := range columns {
-		given = append(given, c.Type)
+		in.visible = append(in.visible, c.Type)
 	}
-	in := newInferrer(given)
-	for _, owner := range given {
+	in.skipped = skipped
+	in.decoded = map[reflect.Type]reflect.Value{}
+	return in
+}
+
+// fill gives a run the sidecars that its span does not store. The run starts at the given row of the span.
+func (in *inferrer) fill(run store.Run, first int) {
+	for _, owner := range in.visible {
 		t := owner.t.Sidecar
-		if t == nil || slices.Contains(given, Type{t}) {
+		if t == nil || slices.Contains(in.visible, Type{t}) {
 			continue
 		}
 		for i := range run.N {
+			in.index = first + i
 			in.infer(t, run.Table.Column(t).Cell(run.Chunk, run.Lo+i), run, i)
+		}
+	}
+}
+
+// Received brings the sidecars of a row up to date, once it has been given all its values.
+func (p *Patch) Received(r Row) {
+	for _, t := range p.sidecars {
+		col := r.at.Table.Column(t)
+		if col == nil {
+			continue
+		}
+		p.inferrer.at = r.at
+		if asSidecar(t, col.Cell(r.at.Chunk, r.at.Row)).Receive(p.inferrer.row) {
+			col.Stamp(r.at.Chunk, r.at.Row, 1, p.world.store().Now())
 		}
 	}
 }

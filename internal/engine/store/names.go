@@ -21,7 +21,11 @@ func (r *Registry) Try(rt reflect.Type) (t *Type, err error) {
 			panic(raised)
 		}
 	}()
-	return r.Of(rt), nil
+	t = r.Of(rt)
+	if t.Has(Hidden) {
+		return nil, misuse.New(t.Name+" as a component", NoComponent)
+	}
+	return t, nil
 }
 
 // Sorted returns the components and relations, in the order of Table.Components.

@@ -8,6 +8,9 @@ import (
 	"github.com/weft/weft/internal/engine/sidecar"
 )
 
+// NoComponent is the reason for refusing a sidecar that a program has taken from its owner's RequiredComponents.
+const NoComponent = "it is no component, but private state that comes and goes with another type; leave it out"
+
 func isSidecar(rt reflect.Type) bool {
 	return reflect.PointerTo(rt).Implements(reflect.TypeFor[sidecar.Value]())
 }

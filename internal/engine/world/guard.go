@@ -185,6 +185,9 @@ func (c *Core) arg(op string, v *any) edit.Arg {
 		return edit.Arg{Type: c.Store.Types.Of(rt.Elem()), Data: elements.Data, Len: elements.Len}
 	}
 	t := c.Store.Types.Of(rt)
+	if t.Has(store.Hidden) {
+		c.Fail(op, t, 0, store.NoComponent)
+	}
 	if t.Kind != store.Buffer && t.Has(store.Checked) {
 		c.suit(op, t, AsAdded)
 	}
