@@ -65,7 +65,7 @@ func (f *modelFlags) baked(w *ecs.World, path string) (ecs.Entity, error) {
 	}
 	in, err := scene.Load(path, w, modelTypes(), scene.MaxMemory(f.memoryLimit<<20))
 	if err != nil {
-		return 0, err
+		return 0, explainCheckpoint(err, path)
 	}
 	roots := slices.DeleteFunc(in.Entities(), func(e ecs.Entity) bool {
 		isModel := ecs.Has[ecs.Prefab](w, e) && ecs.Has[gltf.Clip](w, e) && ecs.Has[anim.Player](w, e) && ecs.Has[transform.Local](w, e)

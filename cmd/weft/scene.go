@@ -156,11 +156,19 @@ func newSceneConvert() *cobra.Command {
 			}
 			s, err := scene.Open(args[0])
 			if err != nil {
-				return err
+				return explainCheckpoint(err, args[0])
 			}
 			return writeScene(cmd, s, args[1])
 		},
 	}
+}
+
+// explainCheckpoint replaces the library's remedy for a checkpoint given as a scene, which names Go functions.
+func explainCheckpoint(err error, path string) error {
+	if errors.Is(err, scene.ErrCheckpoint) {
+		return fmt.Errorf("%s is a checkpoint, and this command takes a scene; weft scene info, verify and diff read checkpoints", path)
+	}
+	return err
 }
 
 func checkSceneOutput(path string) error {

@@ -125,4 +125,9 @@ func TestSceneCommandsReadAndCompareCheckpoints(t *testing.T) {
 	if r := weft(t, "scene", "diff", a, "../../scene/testdata/format1.weft"); r.code != 1 || !strings.Contains(r.stderr, "two of one kind") {
 		t.Errorf("diff with a scene gives %+v", r)
 	}
+	for _, args := range [][]string{{"scene", "convert", a, filepath.Join(dir, "a.json")}, {"pose", save("a.weft")}} {
+		if r := weft(t, args...); r.code != 1 || !strings.Contains(r.stderr, "weft scene info") || strings.Contains(r.stderr, "OpenCheckpoint") {
+			t.Errorf("%q gives %+v", args, r)
+		}
+	}
 }
