@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// patience is how long a request waits for the world to begin an update.
-	patience = 1500 * time.Millisecond
+	// A request waits so many beats for the world to begin an update. While the whole process
+	// is stopped, as at a breakpoint, one beat passes at most, so the request is answered afterwards.
+	patience = 15
+	beat     = 100 * time.Millisecond
 	// tasksPerUpdate keeps a flood of requests from starving a world that is not paused.
 	tasksPerUpdate = 16
 )
@@ -66,13 +68,15 @@ func (g *gate) do(ctx context.Context, task func() (any, error)) (result any, er
 		}()
 		result, err = task()
 	}
-	select {
-	case g.tasks <- guarded:
-		<-done
-		return result, err
-	case <-time.After(patience):
-		return nil, errNotUpdating
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	for range patience {
+		select {
+		case g.tasks <- guarded:
+			<-done
+			return result, err
+		case <-time.After(beat):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
+	return nil, errNotUpdating
 }
