@@ -46,8 +46,8 @@ type file struct {
 func (s *server) routes(mux *http.ServeMux) {
 	for pattern, e := range map[string]endpoint{
 		"GET /api/systems":     plain(s.systemRows),
-		"GET /api/archetypes":  plain(s.Archetypes),
-		"GET /api/fragmenters": plain(s.Fragmenters),
+		"GET /api/archetypes":  plain(s.archetypeRows),
+		"GET /api/fragmenters": plain(s.fragmenterRows),
 		"GET /api/graph":       plain(s.drawnGraph),
 		"GET /api/findings":    plain(s.Findings),
 		"GET /api/changes":     plain(s.Changes),

@@ -20,7 +20,16 @@ type Archetype struct {
 // Archetypes returns the archetypes that have entities, the most first. It needs no level.
 func (d *Diagnostics) Archetypes() []Archetype {
 	d.ready("Archetypes")
-	archetypes, index, seed := []Archetype{}, map[uint64]int{}, maphash.MakeSeed()
+	return mapped(d.archetypes(), func(a typedArchetype) Archetype { return a.Archetype })
+}
+
+type typedArchetype struct {
+	Archetype
+	types []view.Type
+}
+
+func (d *Diagnostics) archetypes() []typedArchetype {
+	archetypes, index, seed := []typedArchetype{}, map[uint64]int{}, maphash.MakeSeed()
 	for t := range d.world.Tables {
 		var key uint64
 		const entityBytes = 8
@@ -31,12 +40,12 @@ func (d *Diagnostics) Archetypes() []Archetype {
 		i, known := index[key]
 		if !known {
 			i, index[key] = len(archetypes), len(archetypes)
-			archetypes = append(archetypes, Archetype{Components: t.Names()})
+			archetypes = append(archetypes, typedArchetype{Archetype{Components: t.Names()}, t.Types()})
 		}
 		archetypes[i].Variants++
 		archetypes[i].add(t, rowBytes)
 	}
-	slices.SortStableFunc(archetypes, func(a, b Archetype) int { return cmp.Compare(b.Entities, a.Entities) })
+	slices.SortStableFunc(archetypes, func(a, b typedArchetype) int { return cmp.Compare(b.Entities, a.Entities) })
 	return archetypes
 }
 

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/view"
 	"github.com/weft/weft/scene"
 )
 
@@ -18,6 +19,7 @@ const maxDiffText = 256
 // moments is the mark that a user has set, and the last comparison with it.
 type moments struct {
 	mark       *ecs.Snapshot
+	moment     view.Mark
 	comparison *comparison
 }
 
@@ -25,6 +27,7 @@ type moments struct {
 // world, so requests go through it on their own goroutines and hold up no frame.
 type comparison struct {
 	tick        uint64
+	rewound     bool
 	differences iter.Seq[scene.Difference]
 
 	mu sync.Mutex
@@ -37,6 +40,8 @@ type diffPage struct {
 	// Marked and Compared are the ticks of the two moments, once there are such.
 	Marked   *uint64 `json:"marked,omitempty"`
 	Compared *uint64 `json:"compared,omitempty"`
+	// Rewound is set if a reset or a restore has taken the world off the mark's history, so that one id may mean two entities.
+	Rewound bool `json:"rewound"`
 	// Hints is as for a search of the entities.
 	Hints []string `json:"hints"`
 	differenceList
@@ -61,7 +66,7 @@ func (s *server) postMark(request) (any, error) {
 	if err != nil {
 		return nil, refuse(http.StatusConflict, "this moment cannot be marked, since a mark is a snapshot: %v", err)
 	}
-	s.moments = moments{mark: &mark}
+	s.moments = moments{mark: &mark, moment: s.world.Mark()}
 	return s.status(), nil
 }
 
@@ -73,7 +78,7 @@ func (s *server) postCompare(request) (any, error) {
 	if err != nil {
 		return nil, refuse(http.StatusConflict, "the world cannot be compared with the mark: %v", err)
 	}
-	s.moments.comparison = &comparison{tick: s.world.Tick(), differences: differences}
+	s.moments.comparison = &comparison{tick: s.world.Tick(), rewound: !s.world.Happened(s.moments.moment), differences: differences}
 	return s.status(), nil
 }
 
@@ -83,7 +88,7 @@ func (s *server) getDiff(r request) (any, error) {
 		return nil, err
 	}
 	q := parseSearch(asked.search)
-	page := diffPage{Hints: q.hints(s.host), differenceList: differenceList{Differences: []difference{}}}
+	page := diffPage{Hints: q.hints(s.host, s.host.ComponentTypes()), differenceList: differenceList{Differences: []difference{}}}
 	if s.moments.mark != nil {
 		page.Marked = new(s.moments.mark.Tick())
 	}
@@ -91,7 +96,7 @@ func (s *server) getDiff(r request) (any, error) {
 	if c == nil {
 		return page, nil
 	}
-	page.Compared = &c.tick
+	page.Compared, page.Rewound = &c.tick, c.rewound
 	return sequel(func() (_ any, err error) {
 		page.differenceList, err = c.list(r.Context(), asked)
 		return page, err
@@ -114,7 +119,8 @@ func (c *comparison) list(ctx context.Context, asked window) (differenceList, er
 			continue
 		}
 		if list.Total >= asked.offset && len(list.Differences) < asked.limit {
-			list.Differences = append(list.Differences, difference{d.Entity, clip(d.Name), d.Type, clip(d.Field), spell(d.A), spell(d.B)})
+			before, after := excerpts(spell(d.A), spell(d.B))
+			list.Differences = append(list.Differences, difference{d.Entity, clip(d.Name), d.Type, clip(d.Field), before, after})
 		}
 		list.Total++
 	}
@@ -130,8 +136,9 @@ func (q *search) finds(d scene.Difference) bool {
 		}
 	}
 	isType := func(word string) bool {
-		_, bare, _ := strings.Cut(d.Type, ".")
-		return strings.EqualFold(word, bare) || strings.EqualFold(word, d.Type)
+		name := wordFor(d.Type)
+		_, bare, _ := strings.Cut(name, ".")
+		return strings.EqualFold(word, bare) || strings.EqualFold(word, name)
 	}
 	return (q.entity == 0 || q.entity == d.Entity) &&
 		(len(q.with) == 0 || slices.ContainsFunc(q.with, isType)) && !slices.ContainsFunc(q.without, isType)
@@ -139,5 +146,14 @@ func (q *search) finds(d scene.Difference) bool {
 
 // spell words one side of a difference as package scene does.
 func spell(value any) string {
-	return clipTo(strings.TrimSuffix(scene.Difference{A: value}.String(), " != absent"), maxDiffText)
+	return strings.TrimSuffix(scene.Difference{A: value}.String(), " != absent")
+}
+
+// excerpts cuts two values to size. If they first differ near the cut or beyond it, both lose their start.
+func excerpts(a, b string) (string, string) {
+	const lead = 32 // bytes kept before the difference
+	if same := commonPrefix(a, b); same > maxDiffText-lead && max(len(a), len(b)) > maxDiffText {
+		a, b = "…"+strings.ToValidUTF8(a[same-lead:], ""), "…"+strings.ToValidUTF8(b[same-lead:], "")
+	}
+	return clipTo(a, maxDiffText), clipTo(b, maxDiffText)
 }

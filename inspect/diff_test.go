@@ -1,7 +1,9 @@
 package inspect_test
 
 import (
+	"errors"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -81,4 +83,46 @@ func TestAWorldWithoutSnapshotsSaysWhyItHasNoDiff(t *testing.T) {
 	if text := answer.Body.String(); answer.Code != http.StatusConflict || !strings.Contains(text, "Sprite.Image") || !strings.Contains(text, "immutable") {
 		t.Errorf("status %d: %s", answer.Code, text)
 	}
+}
+
+func TestLongValuesAreCutAroundTheirDifference(t *testing.T) {
+	w, _ := watched(t, inspect.Off)
+	start, end := strings.Repeat("é", 300), strings.Repeat("z", 300)
+	w.Spawn(ecs.Name(start + "-old" + end))
+	h, _ := live(t, w, inspect.Editable())
+	ask[any](t, h, "POST /api/mark", "")
+	ask[any](t, h, "PUT /api/entities/0:1/Name", `{"value": "`+start+"-new"+end+`"}`)
+	ask[any](t, h, "POST /api/compare", "")
+	d := ask[diff](t, h, "GET /api/diff?q=0:1", "").Differences[0]
+	same(t, d.Before, "…"+start[:30]+"-old"+end[:219]+"…")
+	same(t, d.After, "…"+start[:30]+"-new"+end[:219]+"…")
+}
+
+func TestADiffSaysWhenItsMarkHasBeenUndone(t *testing.T) {
+	w, _ := watched(t, inspect.Off)
+	w.Spawn(Health{})
+	h := inspect.Handler(w)
+	// serve updates the world for just as long as its requests take.
+	serve := func(request string) (rewound bool) {
+		done := make(chan bool, 1)
+		go func() {
+			ask[any](t, h, request, "")
+			done <- ask[struct{ Rewound bool }](t, h, "GET /api/diff", "").Rewound
+		}()
+		for ; len(done) == 0; runtime.Gosched() {
+			update(t, w, 1)
+		}
+		return <-done
+	}
+	earlier, errEarlier := w.Snapshot()
+	serve("POST /api/mark")
+	later, errLater := w.Snapshot()
+	same(t, errors.Join(errEarlier, errLater), nil)
+	same(t, serve("POST /api/compare"), false)
+	w.Restore(earlier)
+	same(t, serve("POST /api/compare"), true)
+	w.Restore(later)
+	same(t, serve("POST /api/compare"), false)
+	w.Reset(1)
+	same(t, serve("POST /api/compare"), true)
 }

@@ -23,6 +23,7 @@ type entityDetail struct {
 
 type component struct {
 	Name    string `json:"name"`
+	Label   string `json:"label"`
 	Kind    string `json:"kind"`
 	Enabled bool   `json:"enabled"`
 	// Length is that of a buffer.
@@ -58,7 +59,9 @@ func (s *server) getEntity(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	detail := entityDetail{e, s.nameOf(e), mapped(row.Components(), s.describeComponent), []link{}, []string{}}
+	labels := labelsOf(s.host)
+	components := mapped(row.Components(), func(v view.Values) component { return s.describeComponent(v, labels) })
+	detail := entityDetail{e, s.nameOf(e), components, []link{}, []string{}}
 	type kind struct {
 		relation view.Type
 		outgoing bool
@@ -79,10 +82,10 @@ func (s *server) getEntity(r request) (any, error) {
 	return detail, nil
 }
 
-func (s *server) describeComponent(values view.Values) component {
+func (s *server) describeComponent(values view.Values, l labels) component {
 	t := values.Type()
 	leaves, truncated := leavesOf(values)
-	c := component{Truncated: truncated, Name: t.Name(), Kind: string(t.Kind()), Enabled: values.Enabled()}
+	c := component{Truncated: truncated, Name: t.Name(), Label: l.ofType(t), Kind: string(t.Kind()), Enabled: values.Enabled()}
 	c.Fields = describeLeaves(leaves, s.editable && t.Editable())
 	if t.Kind() == view.Buffer {
 		c.Length = values.Len()
@@ -112,10 +115,10 @@ func (s *server) putComponent(r request) (any, error) {
 	if err := json.Unmarshal(r.body, &edit); err != nil {
 		return nil, refuse(http.StatusBadRequest, `the body must be like {"path": "X", "value": "1.5"}: %v`, err)
 	}
-	name := r.PathValue("component")
-	named := slices.DeleteFunc(row.Components(), func(v view.Values) bool { return v.Type().Name() != name })
+	name, labels := r.PathValue("component"), labelsOf(s.host)
+	named := slices.DeleteFunc(row.Components(), func(v view.Values) bool { return v.Type().Name() != name && labels.ofType(v.Type()) != name })
 	if len(named) != 1 {
-		return nil, refuse(http.StatusNotFound, "entity %v has %d components named %q; name one that it has once", e, len(named), name)
+		return nil, refuse(http.StatusNotFound, "entity %v has %d components named %q; give a label from /api/entities/%[1]v", e, len(named), name)
 	}
 	typ := named[0].Type()
 	leaves, _ := leavesOf(named[0])

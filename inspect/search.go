@@ -24,16 +24,18 @@ type entityPage struct {
 	Total    int         `json:"total"`
 	Offset   int         `json:"offset"`
 	Entities []entityRow `json:"entities"`
-	// Hints has a sentence for each component of the search that the world does not know.
+	// Hints has a sentence for each component of the search that the world does not know, or has several of.
 	Hints []string `json:"hints"`
 
-	limit int
+	limit  int
+	labels labels
 }
 
 type entityRow struct {
 	ID         ecs.Entity `json:"id"`
 	Name       string     `json:"name"`
 	Components []string   `json:"components"`
+	Labels     []string   `json:"labels"`
 }
 
 // search is a parsed query. All its parts must hold.
@@ -42,11 +44,14 @@ type search struct {
 	words         []string // in the name, whatever their case
 	entity        ecs.Entity
 	exact         bool // no component besides those in with
+
+	// wanted has the types that with stands for, once terms has been called.
+	wanted []ecs.Component
 }
 
 // parseSearch reads words such as "+Position -Frozen rocket", or an entity such as "41:3".
 func parseSearch(text string) (q search) {
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+	for word := range strings.FieldsSeq(text) {
 		switch {
 		case word == "-*":
 			q.exact = true
@@ -54,63 +59,84 @@ func parseSearch(text string) (q search) {
 			q.with = append(q.with, word[1:])
 		case len(word) > 1 && word[0] == '-':
 			q.without = append(q.without, word[1:])
-		case word != "none" && q.entity.UnmarshalText([]byte(word)) == nil:
+		case !strings.EqualFold(word, "none") && q.entity.UnmarshalText([]byte(word)) == nil:
 		default:
-			q.words = append(q.words, word)
+			q.words = append(q.words, strings.ToLower(word))
 		}
 	}
 	return q
 }
 
-// wordFor returns a component's name as a search has it. That of a generic type may have spaces.
-func wordFor(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "")) }
+// componentsOf returns a world's types without its relations.
+func componentsOf(w *ecs.World) []ecs.Component {
+	return slices.DeleteFunc(w.ComponentTypes(), func(c ecs.Component) bool { return view.Of(w).IsRelation(c.Type()) })
+}
 
 // terms returns the search's conditions on components, and a column for the names. It
-// returns false if no entity can match. A word stands for every type of that name.
+// returns false if no entity can match. A word stands for every type that it spells.
 func (q *search) terms(w *ecs.World) (terms ecs.Terms, names ecs.Column, ok bool) {
-	missing := slices.Clone(q.with)
-	for _, c := range w.ComponentTypes() {
-		word := wordFor(c.Name())
-		switch t := c.Type(); {
-		case view.Of(w).IsRelation(t):
-			continue
-		case t == reflect.TypeFor[ecs.Name]():
+	components := componentsOf(w)
+	for _, c := range components {
+		switch c.Type() {
+		case reflect.TypeFor[ecs.Name]():
 			names = terms.Read(c, "optional")
-		case t == reflect.TypeFor[ecs.Prefab]() || t == reflect.TypeFor[ecs.Inactive]():
+		case reflect.TypeFor[ecs.Prefab](), reflect.TypeFor[ecs.Inactive]():
 			terms.With(c, "optional")
 		}
-		if slices.Contains(q.with, word) {
-			terms.With(c, "present", "any="+word)
-			missing = slices.DeleteFunc(missing, func(other string) bool { return other == word })
+	}
+	for i, word := range q.with {
+		named := typesNamed(word, components)
+		if named == nil {
+			return terms, names, false
 		}
-		if slices.Contains(q.without, word) {
+		for _, c := range named {
+			terms.With(c, "present", "any="+strconv.Itoa(i))
+		}
+		q.wanted = append(q.wanted, named...)
+	}
+	for _, word := range q.without {
+		for _, c := range typesNamed(word, components) {
 			terms.Without(c, "present")
 		}
 	}
-	return terms, names, len(missing) == 0
+	return terms, names, true
 }
 
 // allows reports whether an entity has no component that "-*" rules out.
 func (q *search) allows(w *ecs.World, e ecs.Entity) bool {
-	return !q.exact || !slices.ContainsFunc(w.Components(e), func(c ecs.Component) bool { return !slices.Contains(q.with, wordFor(c.Name())) })
+	return !q.exact || !slices.ContainsFunc(w.Components(e), func(c ecs.Component) bool { return !slices.Contains(q.wanted, c) })
 }
 
-// hints offers, for each unknown component, the one whose name begins most like it.
-func (q *search) hints(w *ecs.World) []string {
-	hints, known := []string{}, mapped(w.ComponentTypes(), ecs.Component.Name)
+// hints has a sentence for each word that does not stand for exactly one of the types that are searched.
+func (q *search) hints(w *ecs.World, searched []ecs.Component) []string {
+	hints := []string{}
 	for _, word := range slices.Concat(q.with, q.without) {
-		if slices.ContainsFunc(known, func(name string) bool { return wordFor(name) == word }) {
-			continue
+		switch named := typesNamed(word, searched); {
+		case len(named) > 1:
+			hints = append(hints, fmt.Sprintf("%q stands for %s.", word, strings.Join(mapped(named, labelsOf(w).ofComponent), " and ")))
+		case len(named) == 1:
+		case typesNamed(word, w.ComponentTypes()) != nil:
+			hints = append(hints, fmt.Sprintf("%q is a relation, and a search goes by components alone.", word))
+		default:
+			hints = append(hints, fmt.Sprintf("No component is named %q.%s", word, offerFor(word, searched)))
 		}
-		offer, longest := "", 0
-		for _, name := range known {
-			if n := commonPrefix(wordFor(name), word); n > longest {
-				offer, longest = " Did you mean "+name+"?", n
-			}
-		}
-		hints = append(hints, fmt.Sprintf("No component is named %q.%s", word, offer))
 	}
 	return hints
+}
+
+// offerFor suggests the name that begins most like a word.
+func offerFor(word string, types []ecs.Component) (offer string) {
+	longest := 0
+	for _, c := range types {
+		name := c.Name()
+		if strings.Contains(word, ".") {
+			name = c.String()
+		}
+		if n := commonPrefix(strings.ToLower(wordFor(name)), strings.ToLower(word)); n > longest {
+			offer, longest = " Did you mean "+name+"?", n
+		}
+	}
+	return offer
 }
 
 func commonPrefix(a, b string) (n int) {
@@ -147,9 +173,9 @@ func (s *server) getEntities(r request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := &entityPage{Offset: asked.offset, Entities: []entityRow{}, limit: asked.limit}
+	page := &entityPage{Offset: asked.offset, Entities: []entityRow{}, limit: asked.limit, labels: labelsOf(s.host)}
 	q := parseSearch(asked.search)
-	page.Hints = q.hints(s.host)
+	page.Hints = q.hints(s.host, componentsOf(s.host))
 	terms, names, ok := q.terms(s.host)
 	if !ok {
 		return page, nil
@@ -197,7 +223,8 @@ func (s *server) foundAll(page *entityPage, entities []ecs.Entity) {
 // found counts an entity, and lists it if it falls on the page.
 func (s *server) found(page *entityPage, e ecs.Entity) {
 	if page.Total >= page.Offset && len(page.Entities) < page.limit {
-		page.Entities = append(page.Entities, entityRow{e, s.nameOf(e), mapped(s.host.Components(e), ecs.Component.Name)})
+		components := s.host.Components(e)
+		page.Entities = append(page.Entities, entityRow{e, s.nameOf(e), mapped(components, ecs.Component.Name), mapped(components, page.labels.ofComponent)})
 	}
 	page.Total++
 }

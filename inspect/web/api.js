@@ -18,8 +18,8 @@
  * @typedef {{archetype: string, first: string, entities: number}} Chunk
  * @typedef {{job: string, tick: number, cause: string, component: string, writer: string, line: string, chunks: Chunk[]}} Wake
  * @typedef {{system: string, kind: string, deferred: boolean, count: number, skipped: number, timeNs: number}} Change
- * @typedef {Storage & {components: string[], variants: number}} Archetype
- * @typedef {{component: string, shared: boolean, values: number, chunks: number, excess: number}} Fragmenter
+ * @typedef {Storage & {components: string[], labels: string[], variants: number}} Archetype
+ * @typedef {{component: string, label: string, shared: boolean, values: number, chunks: number, excess: number}} Fragmenter
  * @typedef {{fault: string, systems: string[], components: string[], lines: string[], message: string}} Finding
  * @typedef {{name: string, links: number, exclusive: boolean, cascade: boolean}} Relation
  * @typedef {{key: string, built: boolean, entities: number, keys: number, shared: number, readers: string[]}} Index
@@ -28,13 +28,13 @@
  * @typedef {{latest: {message: string, count: number, tick: number}[], dropped: number}} Failures
  * @typedef {{name: string, trigger: string, calls: number, entities: number, timeNs: number}} Observer
  * @typedef {{name: string, sent: number, held: number, senders: string[], receivers: string[]}} Channel
- * @typedef {{total: number, hints: string[], offset: number, entities: {id: string, name: string, components: string[]}[]}} EntityPage
+ * @typedef {{total: number, hints: string[], offset: number, entities: {id: string, name: string, components: string[], labels: string[]}[]}} EntityPage
  * @typedef {{path: string, type: string, value: string, editable: boolean}} Field
- * @typedef {{name: string, kind: string, enabled: boolean, length: number, truncated: boolean, fields: Field[]}} Component
+ * @typedef {{name: string, label: string, kind: string, enabled: boolean, length: number, truncated: boolean, fields: Field[]}} Component
  * @typedef {{relation: string, role: string, entity: string, name: string, truncated: boolean, fields: Field[]}} Link
  * @typedef {{id: string, name: string, components: Component[], links: Link[], moreLinks: string[]}} Entity
  * @typedef {{entity: string, name: string, type: string, field: string, before: string, after: string}} Difference
- * @typedef {{marked?: number, compared?: number, total: number, hints: string[], differences: Difference[]}} Diff
+ * @typedef {{marked?: number, compared?: number, rewound: boolean, total: number, hints: string[], differences: Difference[]}} Diff
  *
  * @typedef {{
  *   status: Status | {state: "idle"}, systems: System[], graph: Graph, frames: FrameSummary[], wakes: Wake[], changes: Change[],

@@ -25,7 +25,7 @@ export async function archetypes(params) {
 		}),
 		panel("Archetypes", shown.length < all.length && pages, table(shown, "No archetype is found here.", {
 			Components: (a) => [
-				rowLink(href("entities", { q: [...a.components.map(having), "-*"].join(" ") }), false, a.components.length > 0 ? chips(a.components) : "none"),
+				rowLink(href("entities", { q: [...a.labels.map(having), "-*"].join(" ") }), false, a.labels.length > 0 ? chips(a.labels) : "none"),
 				a.variants > 1 && dim(` in ${count(a.variants)} parts, by shared value`),
 			],
 			"#Entities": (a) => count(a.entities),
@@ -34,7 +34,7 @@ export async function archetypes(params) {
 			"#Memory": (a) => bytes(a.bytes),
 		})),
 		panel("What fragments most", undefined, table(fragmenters, "No tag or shared value costs a chunk.", {
-			Component: (f) => [rowLink(href("entities", { q: having(f.component) }), false, f.component), dim(f.shared ? ` shared, ${plural(f.values, "value")}` : " tag")],
+			Component: (f) => [rowLink(href("entities", { q: having(f.label) }), false, f.label), dim(f.shared ? ` shared, ${plural(f.values, "value")}` : " tag")],
 			"#Chunks with it": (f) => count(f.chunks),
 			"#Without it": (f) => count(f.chunks - f.excess),
 			Excess: (f) => bar(f.excess / f.chunks, percent(f.excess / f.chunks), "poor"),

@@ -23,7 +23,7 @@ export async function entities(params, status) {
 		table(page.entities, "No entity is found here.", {
 			Id: (e) => rowLink(to({ id: e.id }), e.id === shown, h("code", {}, e.id)),
 			Name: (e) => e.name,
-			Components: (e) => chips(e.components),
+			Components: (e) => chips(e.labels),
 		})),
 		entity ? [details(entity, (other) => to({ id: other })), !status.editable && note("To edit values, pass inspect.Editable() to the handler, or --edit to the demo.")]
 			: shown && note(`Entity ${shown} is not alive.`))];
@@ -34,9 +34,9 @@ function details(entity, to) {
 	return h("div", { "data-key": entity.id, id: "entity" },
 		panel(entity.name || "Entity", h("code", {}, entity.id),
 			entity.components.length === 0 && note("It has no components."),
-			h("ul", { class: "items" }, entity.components.map((component) => h("li", { "data-key": component.name },
-				h("b", {}, component.name), dim(remarks(component)),
-				fields(component.fields, to, `entities/${entity.id}/${encodeURIComponent(component.name)}`, component.name),
+			h("ul", { class: "items" }, entity.components.map((component) => h("li", { "data-key": component.label },
+				h("b", {}, component.label), dim(remarks(component)),
+				fields(component.fields, to, `entities/${entity.id}/${encodeURIComponent(component.label)}`, component.label),
 				cut(component))))),
 		entity.links.length > 0 && panel("Links", undefined, h("ul", { class: "items" }, entity.links.map((link) => h("li", {},
 			h("b", {}, link.relation), link.role === "target" ? " to " : " from ",

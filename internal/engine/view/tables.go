@@ -25,6 +25,14 @@ func (t Table) Len() int { return t.table.Len }
 // Names returns the names of the components, sorted.
 func (t Table) Names() []string { return append([]string{}, t.table.Names()...) }
 
+// Types returns the components, in the order of their names.
+func (t Table) Types() (types []Type) {
+	for _, col := range t.table.Components() {
+		types = append(types, Type{col.Type})
+	}
+	return types
+}
+
 // String names the archetype, as in "{Position, Velocity}".
 func (t Table) String() string { return t.table.String() }
 

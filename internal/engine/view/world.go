@@ -1,6 +1,6 @@
 // Package view is the engine's interface for the inspector. Its types hide their fields, and
-// their methods only read. There are three exceptions: [World.Attach] and [Observer.Meter],
-// which change no result, and [World.Edit].
+// their methods only read. There are four exceptions: [World.Attach], [World.Mark] and
+// [Observer.Meter], which change no result, and [World.Edit].
 //
 // The types are handles: they are small, comparable, and zero for none.
 package view
@@ -15,6 +15,9 @@ type Entity = store.Entity
 
 // Version is a reading of one of the world's clocks.
 type Version = store.Version
+
+// A Mark names a moment in a world's history.
+type Mark = store.Mark
 
 // World is an ecs.World as this package sees it.
 type World world.World
@@ -47,3 +50,9 @@ func (w *World) Changes() Version { return w.parts().Store.Changes() }
 
 // Roster rises when a system is added or removed.
 func (w *World) Roster() Version { return w.parts().Scheduler.Version }
+
+// Mark marks the present.
+func (w *World) Mark() Mark { return w.parts().Store.Mark() }
+
+// Happened reports whether a mark is still in the world's past, so that an id means the entity that it meant then.
+func (w *World) Happened(m Mark) bool { return w.parts().Store.Happened(m) }
