@@ -6,6 +6,7 @@ package browsertest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
@@ -23,8 +25,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// patience bounds each action. It is long because a busy machine starts a browser slowly.
-const patience = 40 * time.Second
+// patience bounds each action. It is there to end a hang, so no busy machine should come near it.
+const patience = 3 * time.Minute
 
 // Tab is the one tab of a browser. Its methods end the test if they fail.
 type Tab struct {
@@ -64,6 +66,8 @@ func Start(t testing.TB) *Tab {
 		}
 	})
 	tab.must("starting "+path, chromedp.Listen(ctx, tab.note))
+	// A window that has yet to get the focus sends no focus events.
+	Call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	return tab
 }
 
@@ -101,6 +105,14 @@ func Run[T any](tab *Tab, action chromedp.Action[T]) T {
 	return result
 }
 
+// Call sends a command of the DevTools protocol and returns its result.
+func Call[P, R any](tab *Tab, command cdp.Command[P, R], params P) R {
+	tab.t.Helper()
+	return Run(tab, func(ctx context.Context, target *chromedp.Target) (R, error) {
+		return cdp.Call(ctx, target, command, params)
+	})
+}
+
 func try[T any](tab *Tab, action chromedp.Action[T]) (T, error) {
 	ctx, cancel := context.WithTimeout(tab.ctx, patience)
 	defer cancel()
@@ -126,9 +138,7 @@ func (tab *Tab) Press(keys string) {
 	tab.t.Helper()
 	for _, key := range keys {
 		for _, event := range keystroke(key) {
-			Run(tab, func(ctx context.Context, target *chromedp.Target) (cdp.Empty, error) {
-				return cdp.Call(ctx, target, input.DispatchKeyEvent, *event)
-			})
+			Call(tab, input.DispatchKeyEvent, *event)
 		}
 	}
 }
@@ -155,6 +165,13 @@ func (tab *Tab) Wait(expression string) {
 		time.Sleep(20 * time.Millisecond)
 	}
 	tab.t.Fatalf("%s never came true; the page says:\n%s", expression, Eval[string](tab, "document.body.innerText"))
+}
+
+// AwaitAnswers returns once the page has had n more answers from addresses with this ending.
+func (tab *Tab) AwaitAnswers(ending string, n int) {
+	tab.t.Helper()
+	Eval[bool](tab, `performance.clearResourceTimings(), performance.setResourceTimingBufferSize(1e5), true`)
+	tab.Wait(fmt.Sprintf(`performance.getEntriesByType("resource").filter(r => r.name.endsWith(%q)).length >= %d`, ending, n))
 }
 
 // Screenshot saves the window as NAME.png, if the variable SCREENSHOTS names a folder for it.

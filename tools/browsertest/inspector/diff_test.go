@@ -52,3 +52,20 @@ func TestDiffBetweenTwoMoments(t *testing.T) {
 	v.click("[data-post=unmark]")
 	v.sees("#diff", "No moment is marked")
 }
+
+func TestADiffAcrossAResetWarnsOfItsIds(t *testing.T) {
+	w := ecs.NewWorld()
+	t.Cleanup(w.Close)
+	w.Spawn(Health{1})
+	h, stop := live(t, w)
+	v := open(t, h, "diff")
+	v.click("[data-post=mark]")
+	v.sees("#diff", "Marked at tick")
+	stop()
+	w.Reset(0)
+	w.Spawn(Health{2})
+	live(t, w) // the first handler shares its gate
+	v.click("[data-post=compare]")
+	v.sees(".note", "reset or restored")
+	v.Screenshot("rewound")
+}

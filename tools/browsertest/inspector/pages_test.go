@@ -19,7 +19,7 @@ import (
 
 // TestPagesFromTheKeyboard never touches the mouse. A dialog or an exception fails it.
 func TestPagesFromTheKeyboard(t *testing.T) {
-	tab, w := browsertest.Start(t), town(t)
+	tab, w := start(t), town(t)
 	h, stop := live(t, w, inspect.Editable(), inspect.Token("key"))
 	server := httptest.NewServer(http.StripPrefix("/inspect", h))
 	defer server.Close()

@@ -77,6 +77,7 @@ func TestOnAPhoneThePagesFitAndDetailsOpenAtTheirTop(t *testing.T) {
 	h, _ := live(t, w)
 	v := open(t, h, "entities?q=tall")
 	browsertest.Run(v.Tab, chromedp.EmulateViewport(375, 667, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	v.Wait(`document.documentElement.clientWidth === 375`)
 	v.click("tbody tr:nth-child(2) a")
 	v.Wait(`document.querySelector("tbody tr:nth-child(2) [aria-current]")`)
 	v.Wait(`(top => top >= 0 && top < 100)(entity.getBoundingClientRect().top)`)

@@ -3,6 +3,7 @@
 package inspector_test
 
 import (
+	"image"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -19,6 +20,8 @@ import (
 type (
 	Letter struct{ Text string }
 	Ledger struct{ Lines [257]int8 }
+	// Point has the name of a type in package image.
+	Point struct{ X int }
 )
 
 type cure struct {
@@ -66,6 +69,26 @@ func TestSearchesAndDetailsAreTrue(t *testing.T) {
 	if letter, _ := ecs.Get[Letter](w, spine); letter.Text != "a\nbc" {
 		t.Errorf("the edit left %q", letter.Text)
 	}
+}
+
+func TestNamesakesAreToldApart(t *testing.T) {
+	w := ecs.NewWorld()
+	t.Cleanup(w.Close)
+	w.SpawnN(3, Point{})
+	w.SpawnN(2, image.Point{})
+	w.Spawn(Point{}, image.Point{})
+	h, _ := live(t, w, inspect.Editable())
+	v := open(t, h, "archetypes")
+	v.click("tbody tr:nth-child(2) a")
+	v.sees("#range", "of 2")
+	v.enter("[type=search]", "+Point +inspect")
+	v.sees(".note", `"Point" stands for`)
+	v.Press("or_test.Point +image.Point")
+	v.Wait(`document.activeElement.defaultValue.endsWith("image.Point")`)
+	v.enter(`[aria-label="image.Point X"]`, "4"+kb.Enter)
+	v.sees("#notice", "image.Point X was set to 4")
+	v.Wait(`[...entity.querySelectorAll("[data-path=X]")].map(input => input.defaultValue).join() === "0,4"`)
+	v.Screenshot("namesakes")
 }
 
 func TestASearchTypedInOneGoFiresNoShortcut(t *testing.T) {
@@ -118,9 +141,12 @@ func TestAnEditKeepsItsEntityAndASlowAnswerIsNoStop(t *testing.T) {
 	v.Wait(`document.activeElement.defaultValue === "42"`)
 
 	v.Press(kb.Escape + "9")
-	v.Wait(`(performance.clearResourceTimings(), true)`)
-	v.Wait(`performance.getEntriesByType("resource").filter(r => r.name.endsWith("status")).length > 6`) // for longer than its patience
-	v.sees(".state", "running")
+	v.sees("nav [aria-current]", "diff")
+	v.Wait(`window.earlier = [...held.keys()]`)
+	v.AwaitAnswers("status", 3)
+	if state := browsertest.Eval[string](v.Tab, `expire(earlier), document.querySelector(".state").textContent`); state != "running" {
+		t.Errorf("a program that answers for its status shows as %s", state)
+	}
 }
 
 func TestAStopADroppedConnectionAndARestart(t *testing.T) {
@@ -143,7 +169,7 @@ func TestAStopADroppedConnectionAndARestart(t *testing.T) {
 	func() {
 		stopped.Lock()
 		defer stopped.Unlock()
-		v.sees(".state", "stopped")
+		v.Wait(`(expire(), document.querySelector(".state").textContent === "stopped")`)
 	}()
 	v.sees(".state", "running")
 

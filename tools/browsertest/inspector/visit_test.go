@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/weft/weft/tools/browsertest"
@@ -19,11 +20,28 @@ type visit struct {
 	t *testing.T
 }
 
-func open(t *testing.T, h http.Handler, page string) visit {
+// heldTimers keeps a page's long timers from running out until expire is called. Otherwise a
+// machine that stalls would disable the controls, as for a stopped program, or take a notice away unseen.
+const heldTimers = `{
+	const [set, clear] = [setTimeout, clearTimeout];
+	let last = 0;
+	window.held = new Map();
+	window.setTimeout = (run, delay) => (delay < 1000 ? set(run, delay) : (held.set(--last, run), last));
+	window.clearTimeout = (id) => held.delete(id) || clear(id);
+	window.expire = (ids = [...held.keys()]) => ids.forEach((id) => (held.get(id)?.(), held.delete(id)));
+}`
+
+func start(t *testing.T) *browsertest.Tab {
+	tab := browsertest.Start(t)
+	browsertest.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: heldTimers})
+	return tab
+}
+
+func open(t *testing.T, h http.Handler, fragment string) visit {
 	server := httptest.NewServer(h)
 	t.Cleanup(server.Close)
-	v := visit{browsertest.Start(t), t}
-	v.Open(server.URL + "/#" + page)
+	v := visit{start(t), t}
+	v.Open(server.URL + "/#" + fragment)
 	return v
 }
 
@@ -35,14 +53,14 @@ func (v visit) sees(selector string, texts ...string) {
 	}
 }
 
-// call waits for an element, and calls its methods.
+// call waits for an element that is not disabled, and calls its methods before the page can be drawn again.
 func (v visit) call(selector string, methods ...string) {
 	v.t.Helper()
-	element := fmt.Sprintf("document.querySelector(%q)", selector)
-	v.Wait(element)
+	calls := ""
 	for _, method := range methods {
-		v.Wait(fmt.Sprintf("(%s.%s(), true)", element, method))
+		calls += "e." + method + "(), "
 	}
+	v.Wait(fmt.Sprintf("(e => e && !e.disabled && (%strue))(document.querySelector(%q))", calls, selector))
 }
 
 func (v visit) click(selector string) {

@@ -3,10 +3,8 @@
 package viewer_test
 
 import (
-	"context"
 	"testing"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
@@ -44,9 +42,7 @@ func twoFingers(tab *browsertest.Tab, from, to [2]float64) {
 		for i, x := range xs {
 			points = append(points, &input.TouchPoint{X: x, Y: 350, ID: new(float64(i))})
 		}
-		browsertest.Run(tab, func(ctx context.Context, target *chromedp.Target) (cdp.Empty, error) {
-			return cdp.Call(ctx, target, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
-		})
+		browsertest.Call(tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
 	}
 	browsertest.Eval[bool](tab, `window.lifted = 0, view.onpointerup = () => lifted++, true`)
 	touch(input.DispatchTouchEventTypeTouchStart, from[:]...)

@@ -191,8 +191,10 @@ func TestPageControlsTheCrowd(t *testing.T) {
 			return sum;
 		})()`)
 	}
+	tab.AwaitAnswers("frame", 3) // a change of outfits that began before the pause takes a few updates
 	still := picture("")
-	if again := picture("await new Promise(r => setTimeout(r, 200))"); again != still {
+	tab.AwaitAnswers("frame", 2)
+	if again := picture(""); again != still {
 		t.Errorf("paused, the picture went from %v to %v", still, again)
 	}
 	tab.Press("+")
