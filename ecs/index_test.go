@@ -257,6 +257,7 @@ type renumbering struct {
 }
 
 func TestAnIndexSeesWritesInEveryKindOfLoop(t *testing.T) {
+	var advance func()
 	loops := map[string]func(q *renumbering, body func(*Value)){
 		"scattered rows": func(q *renumbering, body func(*Value)) {
 			for v := range ecs.Each(q.W) {
@@ -323,6 +324,18 @@ func TestAnIndexSeesWritesInEveryKindOfLoop(t *testing.T) {
 				body(kept)
 			}
 		},
+		"values, while another query advances": func(q *renumbering, body func(*Value)) {
+			for v := range ecs.Each(q.W) {
+				advance()
+				body(v)
+			}
+		},
+		"sorted, while another query advances": func(q *renumbering, body func(*Value)) {
+			for _, v := range ecs.Sorted(q.W, func(a, b *Value) int { return b.N - a.N }) {
+				advance()
+				body(v)
+			}
+		},
 		"shuffled": func(q *renumbering, body func(*Value)) {
 			for _, v := range ecs.Shuffled(q.W, ecs.NewRandom(1)) {
 				body(v)
@@ -343,7 +356,9 @@ func TestAnIndexSeesWritesInEveryKindOfLoop(t *testing.T) {
 					missed += before + 1 - q.Index.Count(v.N)
 				})
 			}
+			advance = ecs.NewQuery[having[Tag]](w).Advance
 			renumber(ecs.NewQuery[renumbering](w))
+			advance = func() {} // a job may not
 			w.AddSystem("renumber", job(renumber))
 			step(t, w)
 			same(t, missed, 0)
@@ -373,6 +388,63 @@ func TestAnIndexIsRightAfterALoopThatItCouldNotFollow(t *testing.T) {
 		a.Value.N, b.Value.N = 2, 2
 	}
 	same(t, index.Count(2), 600)
+}
+
+func TestAnIndexThatWasMadeInOneLoopIsRightInTheNext(t *testing.T) {
+	w := newWorld(t)
+	w.SpawnN(600, Value{})
+	q := ecs.NewQuery[writing[Value]](w)
+	var index ecs.Index[Value, int]
+	for c := range q.Chunks() {
+		values := q.W.Write(c)
+		index = ecs.NewIndex[Value, int](w)
+		index.Get(1)
+		values[0].N = 1
+	}
+	for range q.Chunks() {
+		same(t, index.Count(1), 3)
+	}
+}
+
+// keepPointers takes more pointers than an index watches, and then has it catch up.
+func keepPointers(q *rekeying) (kept []*Value) {
+	for _, e := range q.AppendEntities(nil) {
+		kept = append(kept, q.W.Ref(e))
+	}
+	q.Index.Get(0)
+	return kept
+}
+
+type rekeyingAround struct {
+	having[Tag]
+	Keys  rekeying
+	first *Value `ecs:"unchecked"`
+	Seen  ecs.Reduce[int]
+	Total ecs.WriteRes[Value]
+}
+
+func (j *rekeyingAround) BeginParallel() {
+	j.first = keepPointers(&j.Keys)[0]
+	j.first.N = 1
+}
+
+func (j *rekeyingAround) UpdateParallel(c ecs.Chunk) { *j.Seen.For(c) = j.Keys.Index.Count(1) }
+
+func (j *rekeyingAround) EndParallel() {
+	j.first.N = 2
+	for n := range j.Seen.All() {
+		j.Total.Get().N += n
+	}
+}
+
+func TestWorkersSeeEveryWriteOfBeginParallel(t *testing.T) {
+	w := newWorld(t)
+	w.SpawnN(700, Value{})
+	w.Spawn(Tag{})
+	total, index := ecs.Resource[Value](w), ecs.NewIndex[Value, int](w)
+	w.AddSystem("rekey", &rekeyingAround{})
+	step(t, w)
+	same(t, []int{total.N, index.Count(2)}, []int{1, 1})
 }
 
 func TestALookUpInTheMiddleOfAPlaybackLeavesAnIndexRight(t *testing.T) {

@@ -66,6 +66,9 @@ func (x *Index[K]) Refresh(reader *store.Clock) {
 	}
 }
 
+// Recheck has the next Refresh see every write so far of one who writes by the given clock.
+func (x *Index[K]) Recheck(writer *store.Clock) { x.Follower.Recheck(writer) }
+
 // Version is the same only for as long as the answers are.
 func (x *Index[K]) Version() uint64 { return x.version }
 

@@ -13,6 +13,7 @@ type Set struct{ All []Any }
 // Any is an Index with any type of key.
 type Any interface {
 	Refresh(reader *store.Clock)
+	Recheck(writer *store.Clock)
 	Summary() Summary
 }
 

@@ -152,6 +152,9 @@ func (j *Job) Begin(int) int {
 // job's fields to all but their parallel use.
 func (j *Job) fork() int {
 	j.items, j.masks = j.items[:0], j.masks[:0]
+	for _, x := range j.Indexes {
+		x.Recheck(&j.clock)
+	}
 	j.Owner.FreezeJoins()
 	var c query.Cursor
 	for c.Start(j.Query, "UpdateParallel"); c.Next(); {

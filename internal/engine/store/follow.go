@@ -37,8 +37,8 @@ type Follower struct {
 
 	lentAt uint64 // the moment of the latest loan
 	loans  []loan // the latest few of each borrower
-	// midLoop is set if following began inside a loop, whose short cuts do not report their writes.
-	midLoop bool
+	// missed is the nest of loops inside which following began, if any. Its short cuts do not report their writes.
+	missed uint64
 }
 
 // The marks of a chunk.
@@ -58,10 +58,12 @@ type Borrower struct {
 
 // loan is rows that have been handed out for writing.
 type loan struct {
-	to     Borrower
-	chunk  uint32
-	lo, n  int
-	inLoop bool // taken by a loop outside jobs, and ends with that loop
+	to    Borrower
+	chunk uint32
+	lo, n int
+	// nest is set if a loop outside jobs has taken the rows. The loan lasts as long as that nest of
+	// loops, even if the moment does not. A pointer may outlast it, and a slice may not.
+	nest uint64
 }
 
 // watchedLoans bounds the loans of one borrower that each Catch reads again: so many of a single
@@ -76,7 +78,7 @@ func (c *clocks) moment(writer *Clock) uint64 { return c.global + c.changes + wr
 // Follow returns a follower for which every chunk of the type is dirty. No job may be running beside the caller.
 func (t *Type) Follow() *Follower {
 	s := t.store
-	f := &Follower{typ: t, lentAt: s.moment(s.Clock()), midLoop: s.Guard.loops > 0} // anything may be on loan
+	f := &Follower{typ: t, lentAt: s.moment(s.Clock()), missed: s.Guard.nest()} // anything may be on loan
 	t.followers = append(t.followers, f)
 	t.setFollowed()
 	f.markAll()
@@ -166,7 +168,10 @@ func (f *Follower) mark(id, mark uint32, list *[]uint32) {
 // Lend tells the followers that rows are being handed out for writing.
 func (c *Column) Lend(chunk, lo, n int, to Borrower, writer *Clock) {
 	s := c.Type.store
-	l := loan{to, c.table.Chunks[chunk].ID, lo, n, n > 1 && s.Guard.busy == Idle && s.Guard.loops > 0}
+	l := loan{to: to, chunk: c.table.Chunks[chunk].ID, lo: lo, n: n}
+	if s.Guard.busy == Idle {
+		l.nest = s.Guard.nest()
+	}
 	for _, f := range c.Type.followers {
 		f.lend(l, s.moment(writer))
 	}
@@ -219,7 +224,7 @@ func (f *Follower) Stale(reader *Clock) bool {
 	return due != 0 && (due != f.typ.store.moment(reader) || f.missedALoop())
 }
 
-func (f *Follower) missedALoop() bool { return f.midLoop && f.typ.store.Guard.loops == 0 }
+func (f *Follower) missedALoop() bool { return f.missed != 0 && f.missed != f.typ.store.Guard.nest() }
 
 // A Catcher is what a follower keeps up to date.
 type Catcher interface {
@@ -239,15 +244,18 @@ func (f *Follower) Catch(reader *Clock, c Catcher) {
 	}
 	s := f.typ.store
 	if f.missedALoop() {
-		f.midLoop = false
+		f.missed = 0
 		f.markAll()
 	}
-	onLoan := f.lentAt == s.moment(reader)
-	if !onLoan {
+	now := s.moment(reader)
+	if f.lentAt != now {
 		f.recall()
-	} else if s.Guard.loops == 0 {
-		f.endLoans(func(l loan) bool { return l.inLoop })
 	}
+	f.endLoans(func(l loan) bool { return l.n > 1 && l.nest != 0 && l.nest != s.Guard.nest() })
+	if len(f.loans) > 0 {
+		f.lentAt = now
+	}
+	onLoan := f.lentAt == now
 	for _, id := range f.dirty {
 		atomic.AndUint32(&f.marks[id], ^uint32(dirty))
 		f.show(c, id, 0, Rows)
@@ -262,16 +270,35 @@ func (f *Follower) Catch(reader *Clock, c Catcher) {
 	c.Caught()
 	switch {
 	case len(f.loans) > 0:
-	case len(f.owed) > 0 || f.midLoop:
+	case len(f.owed) > 0 || f.missed != 0:
 		f.due.Store(f.lentAt)
 	default:
 		f.due.Store(0)
 	}
 }
 
-// recall ends a moment: the chunks that may have been on loan are dirty again.
+// recall ends a moment, and its loans but those of the loops in progress.
 func (f *Follower) recall() {
-	f.endLoans(func(loan) bool { return true })
+	nest := f.typ.store.Guard.nest()
+	f.endLoans(func(l loan) bool { return l.nest == 0 || l.nest != nest })
+	f.redirty()
+}
+
+// Recheck has the next Catch see all that a writer has written, also through loans that are no longer watched.
+func (f *Follower) Recheck(writer *Clock) {
+	if f.Idle() {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.lentAt == f.typ.store.moment(writer) {
+		f.redirty()
+		f.due.Store(overdue)
+	}
+}
+
+// redirty marks the chunks that may have been on loan as dirty again.
+func (f *Follower) redirty() {
 	for _, id := range f.owed {
 		atomic.AndUint32(&f.marks[id], ^uint32(owed))
 		f.mark(id, dirty, &f.dirty)

@@ -9,7 +9,8 @@ import (
 // and while something other than the world's owner is in control.
 type Guard struct {
 	State
-	loop *string // the name of the newest loop
+	loop  *string // the name of the newest loop
+	nests uint64  // counts the outermost loops that have begun
 	// doubted is set if a misuse panic was raised inside the loops, so that their count may be too
 	// high. See abandoned.go.
 	doubted  bool
@@ -71,7 +72,10 @@ func (g *Guard) Lock(name *string) bool {
 	if g.busy == Running {
 		return false
 	}
-	g.doubted = g.doubted && g.loops > 0
+	if g.loops == 0 {
+		g.doubted = false
+		g.nests++
+	}
 	g.loops++
 	g.loop = name
 	return true
@@ -82,6 +86,14 @@ func (g *Guard) Unlock(locked bool) {
 	if locked && g.loops > 0 {
 		g.loops--
 	}
+}
+
+// nest identifies the outermost loop in progress outside concurrent jobs. It is zero if there is none.
+func (g *Guard) nest() uint64 {
+	if g.loops == 0 {
+		return 0
+	}
+	return g.nests
 }
 
 // Written reports whether a job that may write t is running.
