@@ -246,7 +246,7 @@ func (b *binder) needsRuns() {
 // enclosing returns the query that the field in hand belongs to.
 func (b *binder) enclosing() *query.Query {
 	if b.query == nil {
-		b.fail("it is part of no query; embed ecs.Query in its struct")
+		b.fail("it is part of no query; embed ecs.Query in its struct, or use an ecs.Lookup to read any entity")
 	}
 	return b.query
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/weft/weft/internal/engine/index"
+	"github.com/weft/weft/internal/engine/layout"
 	"github.com/weft/weft/internal/engine/query"
 	"github.com/weft/weft/internal/engine/schedule"
 	"github.com/weft/weft/internal/engine/store"
@@ -82,11 +83,11 @@ func (b *binder) key(t *store.Type, k reflect.Type) index.Key {
 	}
 	switch {
 	case len(keys) > 1:
-		b.fail("%s has several fields of type %v: %s; choose one with the tag `ecs:\"key=%s\"`", t.Name, k, strings.Join(names, ", "), names[0])
+		b.fail("%s has several fields of type %v: %s; choose one with the tag `ecs:\"key=%s\"`, or add \",key=%[4]s\" inside the ecs tag that is there", t.Name, layout.Spell(k), strings.Join(names, ", "), names[0])
 	case len(keys) == 0 && name != "":
-		b.fail("%s has no field %s of type %v; name one that it has", t.Name, name, k)
+		b.fail("%s has no field %s of type %v; name one that it has", t.Name, name, layout.Spell(k))
 	case len(keys) == 0:
-		b.fail("%s has no field of type %v; the key must be the component, or a field of it", t.Name, k)
+		b.fail("%s has no field of type %v; the key must be the component, or a field of it", t.Name, layout.Spell(k))
 	}
 	return keys[0]
 }

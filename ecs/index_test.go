@@ -226,7 +226,7 @@ func TestWhatCanBeAKey(t *testing.T) {
 	same(t, q.Price.AppendEntities(nil, 0), []ecs.Entity{a, b})
 	same(t, q.Team.AppendEntities(nil, 3), []ecs.Entity{b})
 
-	panics(t, func() { ecs.NewIndex[Seat, int](w) }, "several fields", "Row, Column", "key=Row")
+	panics(t, func() { ecs.NewIndex[Seat, int](w) }, "several fields", "Row, Column", `ecs:"key=Row"`, `add ",key=Row" inside`)
 	panics(t, func() { ecs.NewIndex[Seat, string](w) }, "no field of type string")
 	panics(t, func() { ecs.NewIndex[Seat, any](w) }, "interfaces")
 	panics(t, func() { ecs.NewIndex[Item, int](w) }, "buffer")

@@ -201,7 +201,7 @@ func refusedField[F any](t *testing.T, words ...string) {
 func TestJoinsThatCannotWorkAreRefused(t *testing.T) {
 	type pair struct{ A, B ecs.Entity }
 	refusedField[via[Value, ecs.Query]](t, "Value is no link")
-	refusedField[via[pair, ecs.Query]](t, "several fields", "key=A")
+	refusedField[via[pair, ecs.Query]](t, "several fields of type ecs.Entity", "key=A")
 	refusedField[via[Likes, Value]](t, "not a query")
 	refusedField[viaUp[Likes, ecs.Query]](t, "exclusive")
 	refusedField[viaNone[Likes, toChangedTagged]](t, "without", "change filter")

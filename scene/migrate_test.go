@@ -100,7 +100,7 @@ func TestLosingDataNeedsLeave(t *testing.T) {
 	lossy(t, uint32(math.MaxUint32), int32(math.MaxInt32), "was uint32 and is now int32")
 	lossy(t, int32(1<<24+1), float32(1<<24), "was int32 and is now float32")
 	lossy(t, uint8(2), false, "was uint8 and is now bool")
-	lossy(t, uint64(1<<31), ecs.Entity(0), "was uint64 and is now entity.Entity")
+	lossy(t, uint64(1<<31), ecs.Entity(0), "was uint64 and is now ecs.Entity")
 	lossy(t, ecs.Entity(0), uint64(0), "was entity and is now uint64")
 	lossy(t, [3]string{"a", "b", "c"}, [2]string{"a", "b"}, "had 3 elements and now has 2")
 	lossy(t, []int32{1}, [1]int32{}, "was []int32 and is now [1]int32")

@@ -163,6 +163,7 @@ func TestDerivedAndDeadStateIsLeftOut(t *testing.T) {
 func TestMistakesInTypesAreNamed(t *testing.T) {
 	for want, types := range map[string]scene.Types{
 		"*scene_test.Tag is no component":       {"a": &Tag{}},
+		"ecs.Entity is no component":            {"a": ecs.Entity(0)},
 		"int is no component":                   {"a": 0},
 		"<nil> is no component":                 {"a": scene.Type{}},
 		`scene_test.Tag is already named "a"`:   {"a": Tag{}, "b": Tag{}},

@@ -117,7 +117,9 @@ func newCatalog(types Types) (*catalog, error) {
 func (c *catalog) add(name string, d Type) error {
 	t := reflect.TypeOf(d.Value)
 	switch {
-	case t == nil || !layout.Named(t) || t.Kind() == reflect.Pointer || t == reflect.TypeFor[ecs.Entity]():
+	case t == reflect.TypeFor[ecs.Entity]():
+		return errors.New("ecs.Entity is no component, and fields of that type need no name; leave it out")
+	case t == nil || !layout.Named(t) || t.Kind() == reflect.Pointer:
 		return fmt.Errorf("%T is no component; give a value of a named type, such as Health{}", d.Value)
 	case t == reflect.TypeFor[ecs.Destroyed]():
 		return errors.New("destroyed entities are never saved; leave ecs.Destroyed out")

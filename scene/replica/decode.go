@@ -66,6 +66,9 @@ type decoder struct {
 
 // open verifies a delta's checksum, and returns its header and what follows that.
 func open(data []byte) (header, scanner, error) {
+	if len(data) == 0 {
+		return header{}, scanner{}, errors.New("it is empty; call Server.Capture before the first View.Delta")
+	}
 	if len(data) > format.MaxSize {
 		return header{}, scanner{}, fmt.Errorf("its %d bytes are over the limit of %d", len(data), format.MaxSize)
 	}

@@ -454,6 +454,11 @@ func TestDamageIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnEmptyDeltaPointsToCapture(t *testing.T) {
+	_, err := newPair(t, replicated).client.Apply(nil)
+	wantError(t, err, "it is empty; call Server.Capture")
+}
+
 func TestASmallDeltaCannotTakeMuchMemory(t *testing.T) {
 	type vast struct {
 		Cache [1 << 20]byte `scene:"-"`

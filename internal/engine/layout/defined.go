@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/weft/weft/internal/engine/entity"
 )
 
 // Go cannot make a named type at run time. A struct that is defined then carries its
@@ -45,6 +47,8 @@ func Named(t reflect.Type) bool {
 // Spell returns what a message calls a type, as in "game.Health" or "[]game.Waypoint".
 func Spell(t reflect.Type) string {
 	switch {
+	case t == reflect.TypeFor[entity.Entity]():
+		return "ecs.Entity" // the alias by which users know it
 	case t.Name() != "":
 	case t.Kind() == reflect.Slice:
 		return "[]" + Spell(t.Elem())

@@ -135,8 +135,10 @@ func (r *Registry) unfit(rt reflect.Type) string {
 		return "it only stands for a type; pass its New().Interface()"
 	case rt == reflect.TypeFor[reflect.Value]():
 		return "it only stands for a value; pass its Interface()"
-	case !layout.Named(rt) || rt == r.entity.Value.Type:
-		return "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value " + rt.String() + " }`"
+	case rt == r.entity.Value.Type:
+		return "it is a handle; to refer to an entity, use a component such as `type Target struct{ Entity ecs.Entity }`; to get a row's own, use Rows.In or Chunk.Entities"
+	case !layout.Named(rt):
+		return "it is predeclared or unnamed; declare a named type, such as `type Health struct{ Value " + layout.Spell(rt) + " }`"
 	}
 	return ""
 }

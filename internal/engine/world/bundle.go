@@ -29,7 +29,7 @@ func (c *Core) Bundle(rt reflect.Type) *edit.Bundle {
 		case c.isBuffer(f.Type):
 			t = c.Store.Types.Of(f.Type.Elem())
 		case !layout.Named(f.Type):
-			c.Fail(op+"["+rt.String()+"]", nil, 0, "its field %s is a %v, which is no component; pass a struct whose fields are the components", f.Name, f.Type)
+			c.Fail(op+"["+rt.String()+"]", nil, 0, "its field %s is a %v, which is no component; pass a struct whose fields are the components", f.Name, layout.Spell(f.Type))
 		default:
 			t = c.Type(op, f.Type, AsAdded)
 		}

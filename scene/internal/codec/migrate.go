@@ -88,7 +88,7 @@ func (m *matcher) add(r *Reader, s *shape.Shape, l *layout.Layout, offset uintpt
 	case s.Kind == shape.Text && asText.suits(l):
 		r.call(offset, asText.readStep(l, path))
 	case l.Kind == layout.Entity && s.Kind.IsNumber():
-		m.lose(path, "save the scene again", "was %v and is now %v, and a number does not say which entity it means", s, t)
+		m.lose(path, "save the scene again", "was %v and is now %v, and a number does not say which entity it means", s, layout.Spell(t))
 		r.skip(s, 1)
 	case isScalar && kind == shape.String && (s.Kind == shape.String || s.Kind == shape.Text):
 		r.call(offset, func(d *Decoder, p mem.Ptr) { *mem.As[string](p) = string(d.In.Bytes()) })
