@@ -25,8 +25,8 @@ const (
 var flesh = Material{Friction: 0.8, Rolling: 0.1}
 
 // buildRagdolls keeps the bodies in step with the characters. It compares the two
-// afresh after each structural change to either, and so has nothing to lose in a
-// scene, a copy or a snapshot.
+// afresh after each structural change to either, and in every step while a character is
+// invalid. So it has nothing to lose in a scene, a copy or a snapshot.
 type buildRagdolls struct {
 	Characters struct {
 		ecs.Query
@@ -56,6 +56,7 @@ type buildRagdolls struct {
 
 	compared ecs.Version // the sum of the order versions then, or zero if it is due
 	built    map[ecs.Entity]bool
+	refused  map[ecs.Entity]string // with the reason that has been reported
 	plans    []plan
 	faults   faults
 }
@@ -76,10 +77,12 @@ func (b *buildRagdolls) ResetState() { b.compared = 0 }
 func (b *buildRagdolls) Update() error {
 	q := &b.Characters
 	version := 1 + q.Ragdoll.OrderVersion() + b.Parts.Part.OrderVersion()
-	if version == b.compared {
+	if version == b.compared && len(b.refused) == 0 {
 		return nil
 	}
-	b.compared = version
+	if version != b.compared {
+		b.compared, b.refused = version, map[ecs.Entity]string{}
+	}
 	b.dismantle()
 	for c := range q.Chunks() {
 		for row, e := range c.Entities() {
@@ -96,13 +99,21 @@ func (b *buildRagdolls) Update() error {
 			}
 			mass, _ := b.Masses.Get(e)
 			if err := b.plan(limbs, mass.Total); err != nil {
-				b.faults.add("ragdoll", e, b.Names, err)
+				b.refuse(e, err)
 				continue
 			}
 			b.build(e, limbs, material)
 		}
 	}
 	return b.faults.take()
+}
+
+// refuse reports an invalid character, unless that has been done for the same reason.
+func (b *buildRagdolls) refuse(e ecs.Entity, reason error) {
+	if b.refused[e] != reason.Error() {
+		b.refused[e] = reason.Error()
+		b.faults.add("ragdoll", e, b.Names, reason)
+	}
 }
 
 // dismantle destroys what belongs to no ragdoll any more, and notes which have bodies.

@@ -395,10 +395,22 @@ func TestARagdollWeighsWhatItIsTold(t *testing.T) {
 		s.near("the head's share", share(doll), share(twin), 1e-5)
 		s.nearPoint("the hand that its muscles hold", s.where(doll, figure.LeftHand).AddScaled(xAxis, 9), s.where(twin, figure.LeftHand), 0.005)
 	}
+}
+
+func TestAnInvalidRagdollIsReportedOnceAndBuiltWhenItIsCorrected(t *testing.T) {
 	s := newStreet(t)
-	ecs.Add(s.World, s.add(at(0, 0, 0), physics.Ragdoll{}), physics.RagdollMass{Total: -70})
-	if err := s.Update(tick); err == nil || !strings.Contains(err.Error(), "RagdollMass.Total is -70") {
-		t.Errorf("the error is %v", err)
+	doll := s.add(at(0, 0, 0), physics.Ragdoll{})
+	for _, mass := range []float32{-70, -80} {
+		ecs.Add(s.World, doll, physics.RagdollMass{Total: mass})
+		if err := s.Update(tick); err == nil || !strings.Contains(err.Error(), fmt.Sprint("RagdollMass.Total is ", mass)) {
+			t.Errorf("the error is %v", err)
+		}
+		s.run(2)
+	}
+	ecs.Set(s.World, doll, physics.RagdollMass{Total: 70})
+	s.run(1)
+	if n := ecs.NewQuery[parts](s.World).Count(); n != len(s.limbs) {
+		t.Errorf("it has %d bodies, want %d", n, len(s.limbs))
 	}
 }
 
