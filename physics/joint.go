@@ -49,9 +49,9 @@ type Joint struct {
 	// Collide lets A and B collide with each other.
 	Collide bool
 	// Snap makes a new joint first move B, and all that is jointed to it, so that
-	// the frames coincide. If the joint holds already, nothing moves. From then on
-	// the step keeps Snap clear while the joint is pulled apart, so that a scene or
-	// a copy that is made of it moves nothing either.
+	// the frames coincide. If the joint holds already, nothing moves, and if it
+	// nearly does, nothing turns. From then on the step keeps Snap clear while the joint
+	// is pulled apart, so that a scene or a copy that is made of it moves nothing either.
 	Snap bool
 }
 

@@ -135,6 +135,32 @@ func TestLoadingDoesNotSnapAJointWhoseHookMovesOn(t *testing.T) {
 	}
 }
 
+func TestLoadingLeavesAFlapOpenThoughItsHingeStartsToMove(t *testing.T) {
+	s := newStage(t)
+	post := s.Spawn(at(0, 2, 0), physics.Kinematic{}, ecs.Name("post"))
+	flap := s.Spawn(at(9, 9, 9), brick(0.5, 0.05, 0.5), physics.Dynamic{})
+	s.Spawn(physics.Joint{Kind: physics.Hinge, A: post, B: flap, FrameB: frame(0, 0, -0.5), Twist: physics.Limit{Max: 0.8}, Snap: true})
+	s.run(200)
+	loaded, post := s.reopened("post")
+	ecs.Set(loaded.World, post, at(0.1, 2, 0))
+	loaded.run(1)
+	flap, _ = ecs.NewQuery[struct {
+		ecs.Query
+		_ ecs.With[physics.Dynamic]
+	}](loaded.World).Single()
+	s.near("the flap's angle", loaded.local(flap).Rotation.Angle(), 0.8, 0.01)
+}
+
+func TestAFastBodySnapsIntoPlace(t *testing.T) {
+	s := newStage(t)
+	hand := s.Spawn(at(0, 5, 0), physics.Dynamic{Lift: 1})
+	thrown := s.Spawn(at(0, 4, 0), physics.Dynamic{Lift: 1, Velocity: geom.Vec3{Z: 20}})
+	s.Spawn(physics.Joint{A: hand, B: thrown, Snap: true})
+	s.run(1)
+	s.near("the hand's height", s.position(hand).Y, 5, 1e-3)
+	s.near("the ball's", s.position(thrown).Y, 5, 1e-3)
+}
+
 // A joint that holds keeps Snap, so that it does its work again wherever it is next used.
 func TestSnapLapsesOnlyWhileAJointIsPulledApart(t *testing.T) {
 	s := newStage(t)

@@ -35,7 +35,7 @@ func TestDemoHasOneHashEverywhere(t *testing.T) {
 
 // By its last frame the crowd has swapped clothes and weapons, and dragged capes and chains.
 func TestDressedDemoHasOneHashEverywhere(t *testing.T) {
-	const want = "5b3dbafab59aebe5"
+	const want = "fab9631884465b33"
 	for _, workers := range []string{"1", "3"} {
 		if r := weftJSON[demoReport](t, "demo", "--characters", "70", "--frames", "50", "--workers", workers); r.Hash != want {
 			t.Errorf("%s workers: hash %s, want %s; if the arithmetic was changed on purpose, record the new one", workers, r.Hash, want)

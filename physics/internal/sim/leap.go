@@ -35,11 +35,11 @@ func (w *World) carry() {
 			continue
 		}
 		w.joints.edit(int32(i)).snap = false
-		// One that holds already, as in a scene that was saved with a door open, stays as it is.
-		d := &j.Def
-		if poseA := w.poseAfterLeap(d.A); w.isDynamic(d.B) && !w.holdsAt(d, poseA) {
-			a, b := poseA.Mul(d.FrameA), w.Body(d.B).Pose.Mul(d.FrameB)
-			w.leaps[w.sets.root(d.B)] = leap{a.Mul(b.Inverse()), true}
+		if !w.isDynamic(j.Def.B) {
+			continue
+		}
+		if l := w.snapOf(&j.Def, w.poseAfterLeap(j.Def.A)); l.set {
+			w.leaps[w.sets.root(j.Def.B)] = l
 		}
 	}
 	for i := range w.BodySlots() {

@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/weft/weft/physics/internal/rigid"
+import (
+	"github.com/weft/weft/physics/internal/rigid"
+	"github.com/weft/weft/physics/internal/solver"
+)
 
 // A new joint with Snap moves its second body into place, unless the joint holds already. In a
 // copy of a world, such as a loaded scene, every joint is new, and yet nothing may jump. So
@@ -8,20 +11,31 @@ import "github.com/weft/weft/physics/internal/rigid"
 // joint holds.
 
 const (
-	// A new joint holds if it is within so many metres and radians, and what its second
-	// body covers in snapLead seconds: the first may have moved on since they were copied.
-	snapStretch, snapBend, snapLead = 0.02, 0.1, 1.0 / 15
-	// lapseShare of that is where Snap lapses, so that rounding cannot make a copy snap.
+	// A new joint holds if it is within so many metres and radians.
+	snapStretch, snapBend = 0.02, 0.1
+	// In a copy, the first body may have moved on before the first step: by nearBy metres, and
+	// what the second covers in snapLead seconds. Such a gap is closed without a turn, which would shut a door.
+	nearBy, snapLead = 0.25, 1.0 / 15
+	// lapseShare of what holds is where Snap lapses, so that rounding cannot make a copy snap.
 	lapseShare = 0.9
 )
 
-// holdsAt reports whether a new joint would hold, with its first body at a pose.
-func (w *World) holdsAt(d *JointDef, poseA rigid.Pose) bool {
-	b := w.Body(d.B)
-	frame := b.Pose.Mul(d.FrameB)
-	speed := b.Linear.Add(b.Angular.Cross(frame.Position.Sub(b.Pose.Position).Sub(b.Arm()))).Len()
-	stretch, bend := snapStretch+float32(snapLead*speed), snapBend+float32(snapLead*b.Angular.Len())
-	return d.Admits(poseA.Mul(d.FrameA).Inverse().Mul(frame), stretch, bend)
+// snapOf returns the leap that brings a new joint's second body into place, with its first at a pose.
+func (w *World) snapOf(d *JointDef, poseA rigid.Pose) leap {
+	body := w.Body(d.B)
+	a, b := poseA.Mul(d.FrameA), body.Pose.Mul(d.FrameB)
+	speed := body.Linear.Add(body.Angular.Cross(b.Position.Sub(body.Pose.Position).Sub(body.Arm()))).Len()
+	near, bend := nearBy+float32(snapLead*speed), snapBend+float32(snapLead*body.Angular.Len())
+	switch relative := a.Inverse().Mul(b); {
+	case d.Admits(relative, snapStretch, bend):
+		return leap{}
+	case d.Kind != solver.Fixed && d.Admits(relative, near, bend):
+		shift := rigid.Identity()
+		shift.Position = a.Position.Sub(b.Position)
+		return leap{shift, true}
+	default:
+		return leap{a.Mul(b.Inverse()), true}
+	}
 }
 
 // isApart reports whether a copy of a joint may snap.
