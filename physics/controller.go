@@ -54,8 +54,10 @@ type stance struct {
 	below ecs.Entity
 	// bumped is the body that it has flown into, and expects to give way.
 	bumped ecs.Entity
-	known  bool // false until it has taken a step
-	leapt  bool // whether it was lifted out of something that it had been put in
+	// drift is that of the last step in which it shoved nothing.
+	drift geom.Vec3
+	known bool // false until it has taken a step
+	leapt bool // whether it was lifted out of something that it had been put in
 }
 
 // isLeft reports whether the character has been moved to a position by something other than a step.

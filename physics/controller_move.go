@@ -68,6 +68,7 @@ type character struct {
 	layers  collide.Layers
 	dt      float32
 	support int32        // the body of [Controller.support], or sim.NoBody
+	drift   geom.Vec3    // the velocity that it has besides Walk: its ground's, or in the air its own
 	shoves  []shove      // of this step
 	tangled []ecs.Entity // the characters that are in its place, and so do not block it
 	near    []collide.Hit
@@ -144,7 +145,7 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 	from := ch.Position
 	ch.Emerge()
 	emerged := ch.Position.Sub(from)
-	next := stance{known: true, leapt: placed && emerged.Len() > leastLeap}
+	next := stance{drift: c.stance.drift, known: true, leapt: placed && emerged.Len() > leastLeap}
 
 	var footing walk.Footing
 	grounded := c.Ground != 0
@@ -168,6 +169,11 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 		c.Velocity = geom.Vec3{}
 	case grounded:
 		c.Velocity = c.Velocity.Add(carried)
+	}
+
+	ch.drift = c.Velocity
+	if footing.ID != 0 {
+		ch.drift = carried
 	}
 
 	ground := ecs.Entity(footing.ID)
@@ -232,10 +238,14 @@ func (ch *character) owns(e ecs.Entity) bool {
 	return isUnder(ch.job.Parents, e, ch.entity)
 }
 
-// Yields implements [walk.Bodies].
+// Yields implements [walk.Bodies]. What another character holds cannot move this one, and so passes through it.
 func (ch *character) Yields(id uint64) bool {
-	body := ch.world.bodyNumber(ecs.Entity(id))
-	return ch.world.isDynamic(body) && !ch.world.sim.Spares(ch.support, body)
+	e := ecs.Entity(id)
+	if body := ch.world.bodyNumber(e); ch.world.isDynamic(body) {
+		return !ch.world.sim.Spares(ch.support, body)
+	}
+	holder := ch.job.characterOf(e)
+	return holder != 0 && holder != e
 }
 
 // characterOf returns the character that e is or is below, or zero.

@@ -7,6 +7,7 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
 	"github.com/weft/weft/physics/internal/sim"
+	"github.com/weft/weft/physics/internal/walk"
 )
 
 // A shove brings a body up to a speed in a direction, with at most a force.
@@ -55,7 +56,15 @@ func (ch *character) canShove(id uint64) bool {
 func (ch *character) shoveWalls(c *Controller) {
 	for _, wall := range ch.Walls {
 		direction := ch.Up.Scale(wall.Normal.Dot(ch.Up)).Sub(wall.Normal).Normalize()
-		ch.shove(c, wall.ID, direction, c.Walk.Dot(direction))
+		drift := ch.drift.Dot(direction)
+		// Its cart feels no reaction, and would gain speed without end from a crate that is pushed against it.
+		if ch.world.isDynamic(ch.support) {
+			drift = min(drift, c.stance.drift.Dot(direction))
+		}
+		ch.shove(c, wall.ID, direction, c.Walk.Dot(direction)+drift)
+	}
+	if len(ch.shoves) == 0 {
+		c.stance.drift = ch.drift
 	}
 }
 
@@ -70,7 +79,16 @@ func (ch *character) shovePressed(c *Controller) {
 		}
 		if !ch.owns(ecs.Entity(p.On)) {
 			ch.shove(c, p.On, p.Direction, p.Speed)
+			ch.hoist(c, p.Press)
 		}
+	}
+}
+
+// hoist raises what rests on a character whose ground is rising. That is the ground's work, so Push does not limit it.
+func (ch *character) hoist(c *Controller, p sim.Press) {
+	rise := ch.drift.Dot(ch.Up)
+	if c.Ground != 0 && rise > 0 && p.Direction.Dot(ch.Up) > walk.Overhead && ch.canShove(p.On) {
+		ch.shoves = append(ch.shoves, shove{ch.world.BodyOf(ecs.Entity(p.On)), p.Direction, min(p.Speed, rise+sim.MaxEase), huge})
 	}
 }
 

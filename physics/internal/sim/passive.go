@@ -14,9 +14,11 @@ import (
 // that it causes. The step reports the advance as a [Press], and the caller pushes with a
 // force of its choice.
 
-// A pressed body should also leave its overlap, at easeRate times the depth each
-// second, and at most at maxEase metres a second.
-const easeRate, maxEase = 10, 1
+// A pressed body should also leave its overlap, at easeRate times the depth each second.
+const easeRate = 10
+
+// MaxEase bounds that speed, in metres a second.
+const MaxEase = 1
 
 // intrusion is the depth, in metres, at which a passive shape is passing through a
 // body, and so no longer drags it along by friction.
@@ -90,7 +92,7 @@ func (m *meeting) escape(dt float32) (speed float32) {
 	for i, point := range m.Points[:m.Count] {
 		if m.advance[i] > 0 && point.Gap < (m.advance[i]-m.retreat[i])*dt {
 			ease := float32(easeRate * max(-point.Gap, 0))
-			speed = max(speed, m.advance[i]+min(ease, maxEase))
+			speed = max(speed, m.advance[i]+min(ease, MaxEase))
 		}
 	}
 	return speed

@@ -30,6 +30,9 @@ const (
 	grazing = 1e-4
 )
 
+// Overhead is the least that the direction from a walker to its load points up.
+const Overhead = 0.7
+
 // Bodies tells a Walker what the IDs in its trees stand for.
 type Bodies interface {
 	// Blocks reports whether a body is in the walker's way.
@@ -59,6 +62,7 @@ type Walker struct {
 	foot     float32 // how far the shape reaches below its position
 	sin, cos float32 // of MaxSlope
 	carrier  uint64  // a body that does not block for now
+	borne    bool    // whether something else is moving it, so that a load does not hold it down
 	near     []collide.Hit
 }
 
@@ -82,7 +86,7 @@ func (w *Walker) advance(move geom.Vec3) (share float32, hit collide.Hit, blocke
 	for _, tree := range w.Trees {
 		_ = tree.SweepEach(w.Probe, move.Scale(reach), func(h collide.Hit) collide.Verdict {
 			// A convex piece that the shape is not heading into can only fall behind.
-			if h.Normal.Dot(move) >= -grazing*length || h.ID == w.carrier || !w.Bodies.Blocks(h.ID) {
+			if h.Normal.Dot(move) >= -grazing*length || !w.stopsAt(&h) {
 				return collide.Continue
 			}
 			if !blocked || precedes(&h, &hit) {
@@ -97,6 +101,11 @@ func (w *Walker) advance(move geom.Vec3) (share float32, hit collide.Hit, blocke
 	}
 	w.Position = w.Position.AddScaled(move, share)
 	return share, hit, blocked
+}
+
+func (w *Walker) stopsAt(h *collide.Hit) bool {
+	isLoad := w.borne && h.Normal.Dot(w.Up) < -Overhead && w.Bodies.Yields(h.ID)
+	return h.ID != w.carrier && !isLoad && w.Bodies.Blocks(h.ID)
 }
 
 // precedes orders hits, in a way that does not depend on the shape of a tree.
@@ -120,8 +129,15 @@ func (w *Walker) Slide(move geom.Vec3) {
 // Ride moves with a body that has moved already.
 func (w *Walker) Ride(id uint64, move geom.Vec3) {
 	w.carrier = id
-	w.Slide(move)
+	w.yield(move)
 	w.carrier = 0
+}
+
+// yield is Slide for a move that something else forces on the walker.
+func (w *Walker) yield(move geom.Vec3) {
+	w.borne = true
+	w.Slide(move)
+	w.borne = false
 }
 
 // Emerge gets out of what has moved into the shape, or what it was put in.
@@ -131,7 +147,7 @@ func (w *Walker) Emerge() {
 		if !ok || round == 0 && w.isEmbedded(&hit) && w.surface() {
 			return
 		}
-		w.Slide(hit.Normal.Scale(w.skin - hit.Distance))
+		w.yield(hit.Normal.Scale(w.skin - hit.Distance))
 	}
 }
 
