@@ -1,6 +1,7 @@
 package main
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -16,59 +17,38 @@ type (
 )
 
 // schedTerms writes one component and reads another, where there is a tag.
-type schedTerms[W, R, Tag any] struct {
+type schedTerms struct {
 	ecs.Query
-	_ ecs.Write[schedValue[W]]
-	_ ecs.Read[schedValue[R]]
-	_ ecs.With[schedTag[Tag]]
+	Terms ecs.Terms
+	runs  uint64
 }
 
 // The jobs do nothing but count, so a frame is all overhead.
-type schedSerial[W, R, Tag any] struct {
-	schedTerms[W, R, Tag]
-	runs uint64
-}
+type (
+	schedSerial   struct{ schedTerms }
+	schedParallel struct{ schedTerms }
+)
 
-func (j *schedSerial[W, R, Tag]) Update()       { j.runs++ }
-func (j *schedSerial[W, R, Tag]) count() uint64 { return j.runs }
+func (j *schedSerial) Update()                  { j.runs++ }
+func (*schedParallel) UpdateParallel(ecs.Chunk) {}
+func (j *schedParallel) EndParallel()           { j.runs++ }
 
-type schedParallel[W, R, Tag any] struct {
-	schedTerms[W, R, Tag]
-	runs uint64
-}
-
-func (*schedParallel[W, R, Tag]) UpdateParallel(ecs.Chunk) {}
-func (j *schedParallel[W, R, Tag]) EndParallel()           { j.runs++ }
-func (j *schedParallel[W, R, Tag]) count() uint64          { return j.runs }
-
-type schedJob interface{ count() uint64 }
-
-func newSchedJob[W, R, Tag any](parallel bool) schedJob {
+func newSchedJob(parallel bool) (job any, terms *schedTerms) {
 	if parallel {
-		return &schedParallel[W, R, Tag]{}
+		j := new(schedParallel)
+		return j, &j.schedTerms
 	}
-	return &schedSerial[W, R, Tag]{}
+	j := new(schedSerial)
+	return j, &j.schedTerms
 }
 
-// A schedFamily is a part of a game, with a tag and jobs of its own. All
-// families use the same components.
-type schedFamily struct {
-	tag  any
-	jobs []func(parallel bool) schedJob
-}
-
-func newSchedFamily[Tag any]() schedFamily {
-	return schedFamily{schedTag[Tag]{}, []func(bool) schedJob{
-		newSchedJob[[0]int, [1]int, Tag], newSchedJob[[2]int, [3]int, Tag],
-		newSchedJob[[1]int, [4]int, Tag], newSchedJob[[3]int, [0]int, Tag],
-	}}
-}
-
+// A family is a part of a game, with a tag and jobs of its own. All families use the same
+// components: schedAccess has the one that each job writes, and the one that it reads.
 var (
-	schedFamilies = []schedFamily{
-		newSchedFamily[[0]int](), newSchedFamily[[1]int](), newSchedFamily[[2]int](), newSchedFamily[[3]int](),
-		newSchedFamily[[4]int](), newSchedFamily[[5]int](), newSchedFamily[[6]int](), newSchedFamily[[7]int](),
-		newSchedFamily[[8]int](), newSchedFamily[[9]int](),
+	schedAccess   = [][2]int{{0, 1}, {2, 3}, {1, 4}, {3, 0}}
+	schedFamilies = []any{
+		schedTag[[0]int]{}, schedTag[[1]int]{}, schedTag[[2]int]{}, schedTag[[3]int]{}, schedTag[[4]int]{},
+		schedTag[[5]int]{}, schedTag[[6]int]{}, schedTag[[7]int]{}, schedTag[[8]int]{}, schedTag[[9]int]{},
 	}
 	schedValues = []any{
 		schedValue[[0]int]{}, schedValue[[1]int]{}, schedValue[[2]int]{}, schedValue[[3]int]{},
@@ -84,7 +64,7 @@ func schedArchetype(mask int, families ...int) (components []any) {
 		}
 	}
 	for _, f := range families {
-		components = append(components, schedFamilies[f].tag)
+		components = append(components, schedFamilies[f])
 	}
 	return components
 }
@@ -93,7 +73,7 @@ func schedArchetype(mask int, families ...int) (components []any) {
 // matches about 25 archetypes of one entity.
 type schedWorld struct {
 	*ecs.World
-	jobs []schedJob
+	jobs []*schedTerms
 }
 
 func newSchedWorld(b *bench, workers int, parallel bool) schedWorld {
@@ -103,12 +83,22 @@ func newSchedWorld(b *bench, workers int, parallel bool) schedWorld {
 		w.Spawn(schedArchetype(i/n, i%n)...)
 	}
 	for i := range scheduleSystems {
-		family := schedFamilies[i%n]
-		w.jobs = append(w.jobs, family.jobs[i/n%len(family.jobs)](parallel))
-		w.AddSystem("system", w.jobs[i])
+		job, terms := newSchedJob(parallel)
+		access := schedAccess[i/n%len(schedAccess)]
+		terms.Terms.Write(w.component(b, schedValues[access[0]]))
+		terms.Terms.Read(w.component(b, schedValues[access[1]]))
+		terms.Terms.With(w.component(b, schedFamilies[i%n]))
+		w.jobs = append(w.jobs, terms)
+		w.AddSystem("system", job)
 	}
 	w.frame(b)
 	return w
+}
+
+func (w schedWorld) component(b *bench, value any) ecs.Component {
+	c, err := w.ComponentOf(reflect.TypeOf(value))
+	b.must(err)
+	return c
 }
 
 func (w schedWorld) frame(b *bench) time.Duration {
@@ -118,7 +108,7 @@ func (w schedWorld) frame(b *bench) time.Duration {
 }
 
 func (w schedWorld) close(b *bench) {
-	b.check(!slices.ContainsFunc(w.jobs, func(j schedJob) bool { return j.count() != w.Tick() }), "a job did not run once a frame")
+	b.check(!slices.ContainsFunc(w.jobs, func(j *schedTerms) bool { return j.runs != w.Tick() }), "a job did not run once a frame")
 	w.Close()
 }
 

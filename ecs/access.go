@@ -41,11 +41,8 @@ func (t term) bound(op string) *query.Field {
 	return t.field
 }
 
-// typed has what Read and Write share. They declare their methods themselves,
-// since documentation tools lose the type parameter of a promoted one.
-type typed[T any] struct{ term }
-
-func (t typed[T]) column(*T) *query.Field { return t.field }
+// What Read and Write share is in functions. Documentation tools lose the type parameter of
+// a promoted method, and every package compiles each method four times for each T that it uses.
 
 func read[T any](f *query.Field, c Chunk) []T {
 	return mem.Slice[T](inlinePtr(func() mem.Ptr {
@@ -56,12 +53,12 @@ func read[T any](f *query.Field, c Chunk) []T {
 	}), c.run.N)
 }
 
-func (t typed[T]) single() (value T, ok bool) {
+func single[T any](t term) (value T, ok bool) {
 	e, _ := Query{t.bound("Single").Query}.Single()
 	return valueIn[T](t.field.Find("Single", e, false))
 }
 
-func (t typed[T]) appendTo(dst []T) []T {
+func appendTo[T any](t term, dst []T) []T {
 	for c := range (Query{t.bound("AppendTo").Query}).Chunks() {
 		dst = append(dst, read[T](t.field, c)...)
 	}
@@ -76,7 +73,12 @@ func valueIn[T any](row query.Row) (value T, ok bool) {
 }
 
 // Read matches the entities that have a T, and lets a job read it.
-type Read[T any] struct{ typed[T] }
+type Read[T any] struct {
+	_ [0]*T // forbids conversion to another T
+	term
+}
+
+func (r Read[T]) column(*T) *query.Field { return r.field }
 
 func (r *Read[T]) bind(b *binder) { r.field = b.term(reflect.TypeFor[T](), query.Read, world.AsRow) }
 
@@ -90,14 +92,19 @@ func (r Read[T]) ReadOptional(c Chunk) Optional[T] { return optional[T](r.field,
 func (r Read[T]) Get(e Entity) (value T, ok bool) { return valueIn[T](r.field.Find("Get", e, false)) }
 
 // Single returns the component of the matching entity, if there is exactly one.
-func (r Read[T]) Single() (value T, ok bool) { return r.single() }
+func (r Read[T]) Single() (value T, ok bool) { return single[T](r.term) }
 
 // AppendTo appends the component of every matching entity to dst, and marks no change.
-func (r Read[T]) AppendTo(dst []T) []T { return r.appendTo(dst) }
+func (r Read[T]) AppendTo(dst []T) []T { return appendTo(r.term, dst) }
 
 // Write matches the entities that have a T, and lets a job read and write it.
 // A chunk is marked as changed when write access to it is taken, and only then.
-type Write[T any] struct{ typed[T] }
+type Write[T any] struct {
+	_ [0]*T // forbids conversion to another T
+	term
+}
+
+func (w Write[T]) column(*T) *query.Field { return w.field }
 
 func (w *Write[T]) bind(b *binder) { w.field = b.term(reflect.TypeFor[T](), query.Write, world.AsRow) }
 
@@ -111,10 +118,10 @@ func (w Write[T]) ReadOptional(c Chunk) Optional[T] { return optional[T](w.field
 func (w Write[T]) Get(e Entity) (value T, ok bool) { return valueIn[T](w.field.Find("Get", e, false)) }
 
 // Single returns the component of the matching entity, if there is exactly one.
-func (w Write[T]) Single() (value T, ok bool) { return w.single() }
+func (w Write[T]) Single() (value T, ok bool) { return single[T](w.term) }
 
 // AppendTo appends the component of every matching entity to dst, and marks no change.
-func (w Write[T]) AppendTo(dst []T) []T { return w.appendTo(dst) }
+func (w Write[T]) AppendTo(dst []T) []T { return appendTo(w.term, dst) }
 
 // Write marks a chunk as changed, and returns its components.
 func (w Write[T]) Write(c Chunk) []T {
@@ -140,19 +147,19 @@ func (w Write[T]) At(c Chunk, i int) *T {
 // whether it did. An equal value marks no change. Numbers are compared by their
 // bits, strings and slices by content, and other references by identity.
 func (w Write[T]) Put(c Chunk, i int, value T) bool {
-	return w.put(w.field.Row("Put", c.run, i, true), value)
+	return put(w.field, w.field.Row("Put", c.run, i, true), value)
 }
 
 // SetIfDifferent is [Write.Put] by entity. It returns false too if the query would not yield e.
 func (w Write[T]) SetIfDifferent(e Entity, value T) bool {
-	return w.put(w.field.Find("SetIfDifferent", e, true), value)
+	return put(w.field, w.field.Find("SetIfDifferent", e, true), value)
 }
 
-func (w Write[T]) put(row query.Row, value T) bool {
-	if row.Col == nil || w.field.Type.Value.Equal(row.Value(), mem.Of(&value)) {
+func put[T any](f *query.Field, row query.Row, value T) bool {
+	if row.Col == nil || f.Type.Value.Equal(row.Value(), mem.Of(&value)) {
 		return false
 	}
-	*mem.As[T](w.field.Touch(row)) = value
+	*mem.As[T](f.Touch(row)) = value
 	return true
 }
 

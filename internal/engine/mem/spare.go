@@ -8,21 +8,31 @@ import (
 // Spare caches memory that is not in use, through a weak pointer. It can be used again, unless
 // two garbage collections pass first. So memory that is needed every frame stays, and what a
 // burst has left is freed, without a timer.
-type Spare[T any] struct {
-	weak weak.Pointer[T]
-	// keeper keeps the memory alive through the first collection, as a sync.Pool does for what it holds.
-	keeper *sync.Pool
-	cell   weak.Pointer[*T]
-}
+type Spare[T any] struct{ spare }
 
 // Put makes p the spare memory.
-func (s *Spare[T]) Put(p *T) {
+func (s *Spare[T]) Put(p *T) { s.put((*byte)(Ptr(p))) }
+
+// Get returns what was Put last, or nil if the collector has taken it.
+func (s *Spare[T]) Get() *T { return (*T)(Ptr(s.weak.Value())) }
+
+// spare has no type parameter, since every package that uses a world would
+// compile its weak pointers again for each type.
+type spare struct {
+	// weak points at the first byte of what was put, which keeps all of it.
+	weak weak.Pointer[byte]
+	// keeper keeps the memory alive through the first collection, as a sync.Pool does for what it holds.
+	keeper *sync.Pool
+	cell   weak.Pointer[*byte]
+}
+
+func (s *spare) put(p *byte) {
 	if s.weak.Value() != p {
 		s.weak = weak.Make(p)
 	}
 	cell := s.cell.Value()
 	if cell == nil {
-		cell = new(*T)
+		cell = new(*byte)
 		s.keeper, s.cell = new(sync.Pool), weak.Make(cell)
 	}
 	*cell = p
@@ -32,21 +42,18 @@ func (s *Spare[T]) Put(p *T) {
 
 // Expire lets the very next collection take the memory, unless it is Put again
 // first. A program that allocates little may be minutes from its second.
-func (s *Spare[T]) Expire() {
+func (s *spare) Expire() {
 	if cell := s.cell.Value(); cell != nil {
 		*cell = nil
 	}
 }
-
-// Get returns what was Put last, or nil if the collector has taken it.
-func (s *Spare[T]) Get() *T { return s.weak.Value() }
 
 // Small is the number of bytes up to which memory is simply kept.
 const Small = 256 << 10
 
 // Idle holds the scratch memory in a T between uses, if there is much of it.
 type Idle[T any] struct {
-	spare  Spare[T]
+	spare  spare
 	box    *T // empty, while its contents are in use
 	parked bool
 	slack  int // uses in a row that needed a small part of it
@@ -78,7 +85,7 @@ func (i *Idle[T]) park(v *T, used, size int) {
 		*i = Idle[T]{}
 		return
 	}
-	i.spare.Put(i.box)
+	i.spare.put((*byte)(Ptr(i.box)))
 	i.box, i.parked = nil, true
 }
 
@@ -93,7 +100,7 @@ func (i *Idle[T]) Resume(v *T) {
 }
 
 func (i *Idle[T]) resume(v *T) {
-	i.box = i.spare.Get()
+	i.box = (*T)(Ptr(i.spare.weak.Value()))
 	i.parked = false
 	if i.box != nil {
 		var zero T

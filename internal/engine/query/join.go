@@ -34,13 +34,17 @@ type Join struct {
 
 	// Links is set for a relation. Otherwise Sources has the entities that name each target; the owner has a term that reads every Type.
 	Links   *relation.Links
-	Sources *index.Index[store.Entity]
+	Sources index.Any
 
 	outer *Query
 	slot  int // in outer.Joins
 	only  Only
 	watch watch
 }
+
+// sourcesOf returns j.Sources with its own type. If a field or a method of Join had that
+// type, every package that uses a query would compile the whole generic index again.
+func sourcesOf(j *Join) *index.Index[store.Entity] { return j.Sources.(*index.Index[store.Entity]) }
 
 // AddJoin adds a join, before the query's first use. Its inner query is complete.
 func (q *Query) AddJoin(j *Join) {
@@ -152,7 +156,7 @@ func (j *Join) step(at store.Place) store.Entity {
 		return j.Links.Entity(j.Links.First(at.Entity(), relation.Source), relation.Target)
 	}
 	if col := at.Table.Column(j.Type); col != nil && col.Enabled(at.Chunk, at.Row) {
-		return *mem.As[store.Entity](mem.Add(col.Cell(at.Chunk, at.Row), j.Sources.Offset))
+		return *mem.As[store.Entity](mem.Add(col.Cell(at.Chunk, at.Row), sourcesOf(j).Offset))
 	}
 	return 0
 }
@@ -207,9 +211,9 @@ func (j *Join) eachSource(target store.Entity, visit func(store.Entity) bool) bo
 		return true
 	}
 	if !j.Type.Has(store.Enableable) {
-		return j.Sources.Each(target, visit)
+		return sourcesOf(j).Each(target, visit)
 	}
-	return j.Sources.Each(target, func(e store.Entity) bool {
+	return sourcesOf(j).Each(target, func(e store.Entity) bool {
 		switchedOff := j.step(j.outer.Store.Find(e)) == 0
 		return switchedOff || visit(e)
 	})

@@ -56,7 +56,7 @@ func (j *Join) linkVersion() uint64 {
 	if owner := j.outer.Owner; owner.Phase != Parallel {
 		j.Sources.Refresh(owner.Clock)
 	}
-	return j.Sources.Version()
+	return sourcesOf(j).Version()
 }
 
 // newest returns the store's count at the last structural change to a matching table.

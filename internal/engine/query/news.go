@@ -158,7 +158,7 @@ func (j *Join) dangling() []store.Entity {
 	w, s := &j.watch, j.outer.Store
 	if now := (basis{listing: 1, outer: s.Changes(), links: j.linkVersion()}); now != w.danglingAt {
 		w.dangling, w.danglingAt = w.dangling[:0], now
-		for target := range j.Sources.Keys {
+		for target := range sourcesOf(j).Keys {
 			if s.Find(target).Table == nil {
 				w.dangling = append(w.dangling, target)
 			}
