@@ -92,7 +92,7 @@ var memUsers = []string{
 }
 
 // programs may import anything, and no library package may import them.
-var programs = []string{"bench", "cmd", "examples", "docs", "internal/demo", "internal/menagerie", "tools"}
+var programs = []string{"bench", "cmd", "examples", "docs", "internal/demo", "internal/effort", "internal/menagerie", "tools"}
 
 // unsafeFiles are the only files, tests and generated code aside, that may import unsafe.
 var unsafeFiles = []string{

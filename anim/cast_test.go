@@ -146,7 +146,7 @@ func (s stock) tracks(r *rand.Rand) []anim.Track {
 			for j := range weights {
 				weights[j] = pick(r, 0, 1, r.Float32())
 			}
-			t.Mask = must(anim.NewMask(weights))
+			t.Mask = maskOf(weights...)
 		}
 		if r.IntN(4) == 0 {
 			t.Additive, t.Reference = true, pick(r, clipRef{}, pick(r, s.clips...))

@@ -127,7 +127,7 @@ func TestRootMotionIsBlended(t *testing.T) {
 
 	ecs.Set(w.w, w.player, anim.Play(slow))
 	arms, shake := track(fast, 1), track(fast, 1)
-	arms.Layer, arms.Mask = 1, must(anim.NewMask([]float32{0, 1}))
+	arms.Layer, arms.Mask = 1, maskOf(0, 1)
 	shake.Additive, shake.Speed = true, 0
 	ecs.SetBuffer(w.w, w.player, track(fast, 0.25), track(wave, 0.25), arms, shake)
 	steps(1.5, 1.5*(0.25*8+0.75*2))

@@ -43,16 +43,20 @@ func (a actor) expected(s stock) []bone {
 	return pose
 }
 
-// maskWeights reads a mask, with a weight for every bone.
-func maskWeights(mask blob.Ref[anim.Mask]) []float32 {
-	return slices.Concat(blob.Slice(mask, anim.WeightsOf(mask.Get())), make([]float32, castBones))
+// maskWeights has what each mask was made of, with a weight for every bone.
+var maskWeights = map[blob.Hash][]float32{}
+
+func maskOf(weights ...float32) blob.Ref[anim.Mask] {
+	mask := must(anim.NewMask(weights))
+	maskWeights[mask.Hash()] = slices.Concat(weights, make([]float32, castBones))
+	return mask
 }
 
 func weightAt(t anim.Track, target int) float32 {
 	if t.Mask.IsZero() {
 		return t.Weight
 	}
-	return t.Weight * maskWeights(t.Mask)[target]
+	return t.Weight * maskWeights[t.Mask.Hash()][target]
 }
 
 func (s stock) mean(below []bone, tracks []anim.Track) []bone {
@@ -125,7 +129,7 @@ func TestLayersMasksAndAdditiveTracks(t *testing.T) {
 	p.after(0, 8, 8, 42)
 
 	arm := track(both(16), 1)
-	arm.Layer, arm.Mask = 1, must(anim.NewMask([]float32{0, 0.5}))
+	arm.Layer, arm.Mask = 1, maskOf(0, 0.5)
 	play(arm, track(both(8), 1))
 	p.after(0, 8, 12, 42)
 

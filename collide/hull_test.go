@@ -7,6 +7,7 @@ import (
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/effort"
 )
 
 func hullOf(t testing.TB, points []geom.Vec3) collide.Collider {
@@ -40,7 +41,7 @@ func (r random) cloud(kind, n int) []geom.Vec3 {
 }
 
 func TestAHullIsClosedAndHoldsItsPoints(t *testing.T) {
-	for seed := range 300 {
+	for seed := range effort.Cases(75) {
 		r := seeded(seed)
 		points := r.cloud(seed, 12+r.IntN(120))
 		c := hullOf(t, points)

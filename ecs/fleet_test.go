@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/effort"
 	"github.com/weft/weft/scene"
 )
 
@@ -482,7 +483,7 @@ func (y *yard) state() uint64 {
 func TestRandomRunsOfRequiredAndDefinedComponentsMatchTheModel(t *testing.T) {
 	const rounds = 8
 	var traces bytes.Buffer
-	for i := range max(*modelSeeds/4, 1) {
+	for i := range max(effort.Cases(*modelSeeds)/4, 1) {
 		seed := *modelFirst + uint64(i)
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			alone, watched, rewound := newYard(t, 1, false), newYard(t, 2+i%4, true), newYard(t, 3, false)

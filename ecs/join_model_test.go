@@ -8,6 +8,7 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/ecs/ecstest"
+	"github.com/weft/weft/internal/effort"
 	"github.com/weft/weft/scene"
 )
 
@@ -232,7 +233,7 @@ func joinProbes(f joinFacts) []func(*testing.T, *upheaval) {
 }
 
 func TestJoinsAgreeWithBruteForce(t *testing.T) {
-	for seed := range joinSeeds {
+	for seed := range effort.Cases(2) {
 		w := ecstest.NewWorld(t, ecs.Workers(1))
 		u, probes := newUpheaval(w), joinProbes(factsOf(w))
 		u.seed(seed, 0)
@@ -254,8 +255,6 @@ func TestJoinsAgreeWithBruteForce(t *testing.T) {
 		}
 	}
 }
-
-const joinSeeds = 6
 
 // Heard is what a listener has last made of an entity's target. It has a place for each listener.
 type Heard struct {
@@ -386,7 +385,7 @@ func TestChangeFiltersSeeLinksAndTargetsAlikeInEveryRun(t *testing.T) {
 		"heard": Heard{}, "still": Still{}, "value": Value{}, "tag": Tag{}, "shield": Shield{}, "team": Team{}, "score": Score{},
 		"aim": Aim{}, "tether": Tether{}, "handle": Handle{}, "likes": Likes{}, "under": Under{},
 	}
-	for seed := range joinSeeds {
+	for seed := range effort.Cases(2) {
 		h, parallel, resumed := newHearing(t, 1), newHearing(t, 4), newHearing(t, 2)
 		for _, each := range []*hearing{h, parallel} {
 			each.upheaval.seed(seed, -1)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/effort"
 )
 
 // Spot is a position in space, and Hidden takes an entity out of spotters' sight while it is on.
@@ -157,7 +158,7 @@ func disturbSpots(t *testing.T, r *rand.Rand, w *ecs.World, q *spotter, all *wri
 }
 
 func TestNeighboursAgreeWithBruteForceAfterAnyChange(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(effort.Cases(4)) {
 		r, w := rand.New(rand.NewPCG(seed, 0)), newWorld(t)
 		q, all, snapshots := ecs.NewQuery[spotter](w), ecs.NewQuery[writing[Spot]](w), []ecs.Snapshot{snapshot(t, w)}
 		w.AddSystem("look", job(func(q *spotter) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/effort"
 )
 
 // Serves is exclusive, and does not cascade.
@@ -181,7 +182,7 @@ func linkHistory(t *testing.T, seed uint64, workers int, watched bool) (hashes [
 }
 
 func TestLinkObserversPairUpAndChangeNothing(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range uint64(effort.Cases(8)) {
 		want, _ := linkHistory(t, seed, 1, false)
 		hashes, calls := linkHistory(t, seed, 1, true)
 		_, again := linkHistory(t, seed, 3, true)

@@ -12,10 +12,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/effort"
 )
 
 var (
-	modelSeeds  = flag.Int("model.seeds", 40, "how many random runs to compare with the model")
+	modelSeeds  = flag.Int("model.seeds", 10, "how many random runs to compare with the model, in a quick test")
 	modelFirst  = flag.Uint64("model.first", 0, "the seed of the first")
 	modelTraces = flag.String("model.traces", "", "a file for the traces of the runs, to compare with those of another build")
 )
@@ -24,7 +25,7 @@ var (
 // one, so this also shows that batching changes nothing but ids.
 func TestRandomRunsMatchTheModelWhoeverWatches(t *testing.T) {
 	var traces bytes.Buffer
-	for i := range *modelSeeds {
+	for i := range effort.Cases(*modelSeeds) {
 		seed := *modelFirst + uint64(i)
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			want := runRig(t, seed, setting{workers: 1})

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/effort"
 )
 
 func ends[R any](links iter.Seq2[ecs.Entity, *R]) (entities []ecs.Entity) {
@@ -49,6 +50,7 @@ func TestAnExclusiveLinkReplacesTheOldOne(t *testing.T) {
 }
 
 func TestACascadeEndsOnACycleAMillionLong(t *testing.T) {
+	effort.Slow(t)
 	w := newWorld(t)
 	ring := w.SpawnN(1_000_000)
 	for i, e := range ring {

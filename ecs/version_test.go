@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/weft/weft/ecs"
+	"github.com/weft/weft/internal/engine/world"
 )
 
 // sometimes writes when told to, and notes whether others have.
@@ -54,7 +55,7 @@ func TestFiveSystemsTakeTheirNumbersInTurn(t *testing.T) {
 
 func TestVersionsDoNotWrap(t *testing.T) {
 	w := newWorld(t)
-	ecs.SkipVersions(w, 1<<32-4)
+	world.Of(w).Core().Store.Skip(1<<32 - 4)
 	p := w.Spawn(Value{})
 	w.Spawn(Value{}, Tag{})
 	old, seen := &watcher[Value]{}, []int{}
@@ -63,7 +64,7 @@ func TestVersionsDoNotWrap(t *testing.T) {
 		if frame == 5 {
 			ecs.Set(w, p, Value{1})
 		} else if frame > 6 {
-			ecs.SkipVersions(w, 1<<30)
+			world.Of(w).Core().Store.Skip(1 << 30)
 		}
 		step(t, w)
 		seen = append(seen, old.chunks)

@@ -138,7 +138,7 @@ func TestProbesMeetBodiesOfEveryMotion(t *testing.T) {
 
 // The colliders are static, parts of compound bodies or kinematic children, all scaled and turned by their parents.
 func TestProbesOnTheWorldMatchEachColliderByItself(t *testing.T) {
-	for seed := range seeds(12) {
+	for seed := range seeds(4) {
 		c, s := chanceOf(seed), newStage(t)
 		var colliders []ecs.Entity
 		for i := range 18 {

@@ -201,7 +201,7 @@ func TestCollidersBelowAControllerShareItsPush(t *testing.T) {
 }
 
 func TestNoMoveOfAControllersCollidersExceedsItsPush(t *testing.T) {
-	for seed := range seeds(60) {
+	for seed := range seeds(20) {
 		c, s := chanceOf(seed), newStage(t)
 		s.floor()
 		w := s.walker(figures[seed%3], geom.Vec3{})

@@ -10,6 +10,7 @@ import (
 	"github.com/weft/weft/collide"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/effort"
 	"github.com/weft/weft/physics"
 	"github.com/weft/weft/scene"
 	"github.com/weft/weft/transform"
@@ -54,10 +55,13 @@ func (w walker) walk(velocity geom.Vec3, steps int) (airborne int) {
 	return airborne
 }
 
-// everyWalker runs a test for each shape of character in each fabric, from the origin.
+// everyWalker runs a test for each shape of character in each fabric, from the origin. A quick run has one shape in each.
 func everyWalker(t *testing.T, name string, level []block, test func(w walker)) {
 	for f := range fabrics {
-		for _, shape := range figures {
+		for i, shape := range figures {
+			if i != int(f)%len(figures) && !effort.Thorough() {
+				continue
+			}
 			t.Run(fmt.Sprintf("%s/%v on %v", name, shape.Kind, f), func(t *testing.T) {
 				s := newStage(t)
 				s.build(f, level...)
@@ -70,7 +74,7 @@ func everyWalker(t *testing.T, name string, level []block, test func(w walker)) 
 }
 
 func TestAControllerCrossesTilesAtItsSpeed(t *testing.T) {
-	for seed := range seeds(6) {
+	for seed := range seeds(3) {
 		c := chanceOf(seed)
 		velocity := c.heading().Rotate(xAxis).Scale(c.in(0.5, 8))
 		everyWalker(t, "tiles", c.tiling(-9, -9, 9, 9, 2), func(w walker) {
@@ -415,7 +419,7 @@ func (c chance) roam(w walker) {
 }
 
 func TestAControllerInRubbleNeverOverlapsNorHangs(t *testing.T) {
-	for seed := range seeds(24) {
+	for seed := range seeds(8) {
 		c, s := chanceOf(seed), newStage(t)
 		s.build(fabric(seed)%fabrics, c.rubble()...)
 		w := s.walker(figures[seed%3], geom.Vec3{Y: 4})

@@ -198,7 +198,7 @@ func (f *fair) reports(a, b ecs.Entity) bool {
 }
 
 func TestRandomEventsPairUpAndAreTrue(t *testing.T) {
-	for seed := range seeds(10) {
+	for seed := range seeds(4) {
 		newFair(t, 1).play(seed, 300)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // Friction tips a body onto its leading edge, and so presses that into each join.
 func TestARoughBoxSlidesOverTilesAsFarAsOverAPlane(t *testing.T) {
-	for seed := range seeds(60) {
+	for seed := range seeds(20) {
 		c, f := chanceOf(seed), fabric(seed)%fabrics
 		half, velocity := geom.V3(c.in(0.2, 0.6), c.in(0.02, 0.15), c.in(0.2, 0.6)), c.heading().Rotate(xAxis).Scale(c.in(2, 6))
 		s := newStage(t)
@@ -26,7 +26,7 @@ func TestARoughBoxSlidesOverTilesAsFarAsOverAPlane(t *testing.T) {
 }
 
 func TestJoinsOfWallsAndOfMovingFloorsAreNotFelt(t *testing.T) {
-	for seed := range seeds(72) {
+	for seed := range seeds(24) {
 		c, f, s := chanceOf(seed), fabric(seed/3)%ofOneMesh, newStage(t)
 		g := c.glide(t, seed%3)
 		speed, upright := c.in(1, 8), geom.AxisAngle(xAxis, 1.5707964)
@@ -59,7 +59,7 @@ func TestJoinsOfWallsAndOfMovingFloorsAreNotFelt(t *testing.T) {
 // Where a slope meets the floor, a body without friction turns the corner. It loses what that
 // takes, and what sets it rocking.
 func TestASlopeJoinsTheFloorSmoothly(t *testing.T) {
-	for seed := range seeds(96) {
+	for seed := range seeds(32) {
 		c, f, s := chanceOf(seed), fabric(seed/4)%fabrics, newStage(t)
 		angle, speed := c.in(0.05, 0.3), c.in(2, 6)
 		blocks := c.tiling(-3, -2, 2, 2, 1)
@@ -80,7 +80,7 @@ func TestASlopeJoinsTheFloorSmoothly(t *testing.T) {
 
 func TestBodiesComeToRestOnBumpyGround(t *testing.T) {
 	// In those that are named, a body lies on ridges with more points than a manifold holds.
-	for seed := range seedsAnd(2, 26, 70, 98) {
+	for seed := range seedsAnd(1, 26, 70, 98) {
 		c, s := chanceOf(seed), newStage(t)
 		ground, place := terrain(t, 24, func(_, _ float32) float32 { return c.in(0, 0.25) }), at(0, 0, 0)
 		place.Scale = geom.V3(1, 1, 1).Scale([...]float32{0.5, 1}[seed%2])

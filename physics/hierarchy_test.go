@@ -233,7 +233,7 @@ func (f *family) play(seed, steps int) {
 }
 
 func TestCollidersAreWhereTheirAncestorsPutThemInEveryStep(t *testing.T) {
-	for seed := range seeds(40) {
+	for seed := range seeds(14) {
 		f := family{stage: newStage(t)}
 		for round := range 5 {
 			f.play(100*seed+round, 20)

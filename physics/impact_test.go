@@ -67,7 +67,7 @@ func (c chance) missile(t *testing.T) (physics.Collider, []geom.Vec3) {
 }
 
 func TestRandomShotsStayInACell(t *testing.T) {
-	for seed := range seeds(150) {
+	for seed := range seeds(50) {
 		c := chanceOf(seed)
 		room := newCell(t, c)
 		room.physics.Substeps = 3 << c.IntN(4)
@@ -79,7 +79,7 @@ func TestRandomShotsStayInACell(t *testing.T) {
 }
 
 func TestRandomBlowsDriveNothingThroughAWall(t *testing.T) {
-	for seed := range seeds(150) {
+	for seed := range seeds(50) {
 		c := chanceOf(seed)
 		room := newCell(t, c)
 		room.physics.Gravity = geom.Vec3{}
@@ -97,7 +97,7 @@ func TestRandomBlowsDriveNothingThroughAWall(t *testing.T) {
 }
 
 func TestRandomCompoundsAndChainsStayInACell(t *testing.T) {
-	for seed := range seeds(40) {
+	for seed := range seeds(14) {
 		c := chanceOf(seed)
 		room := newCell(t, c)
 		flung := physics.Dynamic{Velocity: c.within(100), Spin: c.within(40)}
@@ -134,7 +134,7 @@ func TestAStruckBallStaysOnItsSideOfAWall(t *testing.T) {
 }
 
 func TestASpinningBladeHitsAThinPost(t *testing.T) {
-	for seed := range seeds(40) {
+	for seed := range seeds(14) {
 		c, s := chanceOf(seed), newStage(t)
 		s.physics.Gravity = geom.Vec3{}
 		s.build(fabric(seed%4), slab(-0.01, -5, 0.8, 0.01, 5, 0.82))
@@ -152,7 +152,7 @@ func TestASpinningBladeHitsAThinPost(t *testing.T) {
 }
 
 func TestAKinematicPressDrivesNothingThroughTheFloor(t *testing.T) {
-	for seed := range seeds(20) {
+	for seed := range seeds(7) {
 		c, s := chanceOf(seed), newStage(t)
 		s.build(fabric(seed%4), slab(-50, -0.01, -50, 50, 0, 50))
 		shape, _ := c.missile(t)

@@ -10,7 +10,7 @@ import (
 )
 
 func TestLockedAxesHoldUnderRandomBlows(t *testing.T) {
-	for seed := range seeds(64) {
+	for seed := range seeds(22) {
 		c, s := chanceOf(seed), newStage(t)
 		s.floor()
 		lock := physics.Lock{Move: physics.Axes(seed % 8), Turn: physics.Axes(seed / 8 % 8)}

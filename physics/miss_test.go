@@ -97,7 +97,7 @@ func flyBy(t *testing.T, seed int, clearance float32) (deflection float32, what 
 }
 
 func TestNearMissesMiss(t *testing.T) {
-	for seed := range seeds(1200) {
+	for seed := range seeds(400) {
 		if deflection, what := flyBy(t, seed, [...]float32{0.002, 0.01, 0.03, 0.1, 0.4}[seed%5]); deflection > 1e-3 {
 			t.Errorf("%s is deflected by %v", what, deflection)
 		}
@@ -105,7 +105,7 @@ func TestNearMissesMiss(t *testing.T) {
 }
 
 func TestNearHitsHit(t *testing.T) {
-	for seed := range seeds(720) {
+	for seed := range seeds(240) {
 		if deflection, what := flyBy(t, seed, -0.12); deflection < 1e-3 {
 			t.Errorf("%s goes through", what)
 		}
@@ -191,7 +191,7 @@ func TestJoinsOfLevelGroundAreNotFelt(t *testing.T) {
 	const steps = 30
 	// Of those that are named, two land so fast that they meet the tiles' rims with
 	// their middles, and one is a needle that crosses a gap.
-	for seed := range seedsAnd(300, 1191, 3373, 5399) {
+	for seed := range seedsAnd(100, 1191, 3373, 5399) {
 		c, f := chanceOf(seed), fabric(seed/5)%fabrics
 		g := c.glide(t, seed%5)
 		way := geom.BoxOf(geom.Vec3{}, g.body.Velocity.Scale(steps/60.0)).Grow(1.5 + g.body.Velocity.Len()/30)
@@ -237,7 +237,7 @@ func TestJoinsOfLevelGroundAreNotFelt(t *testing.T) {
 }
 
 func TestKerbsAndGapsAreFelt(t *testing.T) {
-	for seed := range seeds(80) {
+	for seed := range seeds(27) {
 		c, f, s := chanceOf(seed), fabric(seed/2)%fabrics, newStage(t)
 		shape, next := cube, slab(2, -1, -9, 9, c.in(0.01, 0.1), 9)
 		if seed%2 == 0 {

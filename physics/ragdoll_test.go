@@ -465,7 +465,7 @@ func TestARagdollAndItsControllerPassThroughEachOther(t *testing.T) {
 }
 
 func TestNoLimbOfAHurledRagdollGoesThroughAMesh(t *testing.T) {
-	for seed := range seeds(8) {
+	for seed := range seeds(3) {
 		c, s := chanceOf(seed), newStreet(t)
 		s.Spawn(at(0, 10, 0), terrain(t, 30, flat))
 		s.add(turned(geom.V3(0, 13, 0), c.attitude()), physics.Ragdoll{Drive: float32(seed % 2), Unsupported: true})

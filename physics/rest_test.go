@@ -88,7 +88,7 @@ func TestAHeavyBoxRestsOnALightOne(t *testing.T) {
 }
 
 func TestRandomStacksComeToRest(t *testing.T) {
-	for seed := range seeds(60) {
+	for seed := range seeds(20) {
 		c := chanceOf(seed)
 		b, size := newBuilding(t, fabric(seed%3)), c.in(0.15, 0.8)
 		spread := []float32{1, 10, 100}[seed/3%3] // of the masses
@@ -104,7 +104,7 @@ func TestRandomStacksComeToRest(t *testing.T) {
 }
 
 func TestAHeavyBoxDroppedOnLightOnesCrushesNoneIntoTheGround(t *testing.T) {
-	for seed := range seeds(12) {
+	for seed := range seeds(4) {
 		c := chanceOf(seed)
 		b := newBuilding(t, fabric(seed%3))
 		layers := 1 + c.IntN(3)
@@ -119,7 +119,7 @@ func TestAHeavyBoxDroppedOnLightOnesCrushesNoneIntoTheGround(t *testing.T) {
 }
 
 func TestRandomHeapsFallAsleep(t *testing.T) {
-	for seed := range seeds(6) {
+	for seed := range seeds(3) {
 		c, s := chanceOf(seed), newStage(t)
 		s.build(fabric(seed%4), slab(-3, -1, -3, 3, 0, 3),
 			slab(-3, 0, -3, -1.5, 20, 3), slab(1.5, 0, -3, 3, 20, 3), slab(-1.5, 0, -3, 1.5, 20, -1.5), slab(-1.5, 0, 1.5, 1.5, 20, 3))

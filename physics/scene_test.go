@@ -49,7 +49,7 @@ func TestASceneOfTheFirstReleaseLoadsAtRest(t *testing.T) {
 }
 
 func TestLoadingMovesNothing(t *testing.T) {
-	for seed := range seeds(12) {
+	for seed := range seeds(4) {
 		c, s := chanceOf(seed), newStage(t)
 		s.floor()
 		hook := s.Spawn(turned(geom.V3(0, 3, 0), c.attitude()))

@@ -204,7 +204,7 @@ func TestASnapshotCostsWhatIsAwake(t *testing.T) {
 
 // What sleeps is set aside, and what follows from the state is rebuilt only in part.
 func TestRandomRollbacksAcrossSleepingAndWakingReplayAlike(t *testing.T) {
-	for seed := range seeds(6) {
+	for seed := range seeds(3) {
 		s := newStage(t, ecs.Workers(1+seed%2))
 		s.floor()
 		var things []ecs.Entity

@@ -17,6 +17,7 @@ import (
 	"github.com/weft/weft/blob"
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/ecs/ecstest"
+	"github.com/weft/weft/internal/effort"
 	"github.com/weft/weft/internal/menagerie"
 	"github.com/weft/weft/scene"
 )
@@ -63,7 +64,7 @@ func carry(t testing.TB, from, to *ecs.World, types scene.Types) {
 }
 
 func TestARunGoesOnAlikeFromAnyTick(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(effort.Cases(8)) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			random := ecs.NewRandom(seed)
 			population := []int{6, 60, 60, 900}[seed%4]

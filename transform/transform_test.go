@@ -12,6 +12,7 @@ import (
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/ecs/ecstest"
 	"github.com/weft/weft/geom"
+	"github.com/weft/weft/internal/effort"
 	"github.com/weft/weft/transform"
 )
 
@@ -214,6 +215,7 @@ func TestDestroyTakesEveryDescendantAndWorksThroughCommands(t *testing.T) {
 }
 
 func TestAChainAMillionDeep(t *testing.T) {
+	effort.Slow(t)
 	w := ecs.NewWorld()
 	defer w.Close()
 	s := stageOn(t, w)
@@ -340,7 +342,7 @@ func TestRandomEditsAgreeWithRecursionForAnyWorkersAndInReplays(t *testing.T) {
 			c.all = append(c.all, c.Spawn(c.local(), transform.World{}, c.parentFor(i)))
 		}
 		var history []uint64
-		for seed := range uint64(12) {
+		for seed := range uint64(effort.Cases(3)) {
 			snapshot, err := c.Snapshot()
 			if err != nil {
 				t.Fatal(err)

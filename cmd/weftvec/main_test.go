@@ -9,6 +9,7 @@ import (
 
 	"github.com/weft/weft/cmd/weftvec/internal/scratch"
 	"github.com/weft/weft/cmd/weftvec/internal/source"
+	"github.com/weft/weft/internal/effort"
 )
 
 // game is a package that already calls its twin, and uses two others.
@@ -16,8 +17,6 @@ var game = map[string]string{
 	"game.go": `package main
 
 import (
-	"fmt"
-
 	"` + scratch.Path + `/parts"
 	"` + scratch.Path + `/rules"
 )
@@ -34,7 +33,7 @@ func fall(bodies []parts.Body, dt float32) {
 func main() {
 	bodies := make([]parts.Body, 100)
 	fallVec(bodies, 0.5)
-	fmt.Println(bodies[0].Speed, bodies[99].Speed)
+	println(int(bodies[0].Speed), int(bodies[99].Speed))
 }
 `,
 	"parts/parts.go": "package parts\n\ntype Body struct{ Mass, Speed float32 }\n",
@@ -79,7 +78,7 @@ func wantIn(t *testing.T, text string, parts ...string) {
 func TestFirstRun(t *testing.T) {
 	t.Parallel()
 	m := scratch.New(t, game)
-	wantIn(t, generate(t, m, "-v"), "game.go:14:2: fall", "AVX-512  16 rows", "AVX2     8 rows", "NEON     4 rows", "costs most", "weftvec_source.go")
+	wantIn(t, generate(t, m, "-v"), "game.go:12:2: fall", "AVX-512  16 rows", "AVX2     8 rows", "NEON     4 rows", "costs most", "weftvec_source.go")
 	if got := m.Must(nil, "go", "run", "."); got != "4 4\n" {
 		t.Errorf("it printed %q", got)
 	}
@@ -110,6 +109,7 @@ func TestSameSourceGivesSameBytes(t *testing.T) {
 }
 
 func TestStaleTwinsNeverRun(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, game)
 	generate(t, m)
@@ -135,7 +135,7 @@ func TestStaleTwinsNeverRun(t *testing.T) {
 	}
 
 	edit(t, m, "game.go", "\tfor i", "\t// A comment makes no difference.\n\n\tfor   i")
-	edit(t, m, "game.go", "fmt.Println(", `fmt.Println("nor do other functions", `)
+	edit(t, m, "game.go", "println(", `println("nor do other functions", `)
 	if out, err := start(); err != nil {
 		t.Error(err, out)
 	}
@@ -197,6 +197,7 @@ func (Iron) Weight() float32 { return 8 }
 }
 
 func TestTypesMayBeDeclaredBesideJobsAndEmbedMarkers(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main
 
@@ -269,6 +270,7 @@ func reset(rows, all, some []Wide, bytes []byte) {
 }
 
 func TestAnotherVersionOfAModuleIsStale(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main
 
@@ -291,6 +293,7 @@ func main() { doubleVec(nil) }
 }
 
 func TestBuildTagLeavesSourceOut(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, game)
 	generate(t, m)
@@ -304,6 +307,7 @@ func TestBuildTagLeavesSourceOut(t *testing.T) {
 }
 
 func TestOnlyItsOwnFilesAreTouched(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, game)
 	const mine = "package main\n"
@@ -354,6 +358,7 @@ func grow(rows []Wide) {
 }
 
 func TestKernelsAreNotCalledOnDataWhereTheyWouldLose(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main
 
@@ -418,6 +423,7 @@ func main() {
 
 // With one thread, the main goroutine only runs again if the other is preempted.
 func TestTwinsCanBePreempted(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	m := scratch.New(t, map[string]string{"main.go": `package main
 

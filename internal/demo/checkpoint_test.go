@@ -14,13 +14,14 @@ import (
 	"github.com/weft/weft/gltf"
 	"github.com/weft/weft/internal/demo"
 	"github.com/weft/weft/internal/demo/wardrobe"
+	"github.com/weft/weft/internal/effort"
 	"github.com/weft/weft/internal/menagerie"
 	"github.com/weft/weft/outfit"
 	"github.com/weft/weft/scene"
 )
 
 var (
-	resumeSeeds = flag.Uint64("resume.seeds", 4, "how many runs to resume")
+	resumeSeeds = flag.Int("resume.seeds", 1, "how many runs to resume, in a quick test")
 	resumeTo    = flag.String("resume.to", "", "a folder for the runs' checkpoints and traces")
 	resumeFrom  = flag.String("resume.from", "", "such a folder, from another platform, to use in place of runs made here")
 )
@@ -55,7 +56,7 @@ func check(t *testing.T, err error) {
 }
 
 func TestACheckpointOfEveryPackageGoesOnAlike(t *testing.T) {
-	for seed := range *resumeSeeds {
+	for seed := range uint64(effort.Cases(*resumeSeeds)) {
 		dir := slices.Max([]string{*resumeTo, *resumeFrom})
 		if dir == "" {
 			dir = t.TempDir()

@@ -11,12 +11,13 @@ import (
 
 	"github.com/weft/weft/ecs"
 	"github.com/weft/weft/ecs/ecstest"
+	"github.com/weft/weft/internal/effort"
 	zoo "github.com/weft/weft/internal/menagerie"
 	"github.com/weft/weft/scene"
 	"github.com/weft/weft/scene/replica"
 )
 
-var seeds = flag.Int("replica.seeds", 14, "how many random runs to replicate")
+var seeds = flag.Int("replica.seeds", 6, "how many random runs to replicate, in a quick test")
 
 // replicated leaves out Marked and Log, so that some entities have nothing to send.
 var replicated = func() scene.Types {
@@ -214,7 +215,7 @@ func (p *peer) step(t *testing.T, random *ecs.Random) {
 }
 
 func TestEveryClientHasWhatTheServerHadUnderAnyLoss(t *testing.T) {
-	for seed := range uint64(*seeds) {
+	for seed := range uint64(effort.Cases(*seeds)) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) { replicate(t, seed) })
 	}
 }

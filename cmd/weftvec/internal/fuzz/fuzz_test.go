@@ -24,6 +24,7 @@ import (
 	"github.com/weft/weft/cmd/weftvec/internal/mask"
 	"github.com/weft/weft/cmd/weftvec/internal/scratch"
 	"github.com/weft/weft/cmd/weftvec/internal/source"
+	"github.com/weft/weft/internal/effort"
 )
 
 var (
@@ -57,6 +58,7 @@ func TestRandomPrograms(t *testing.T) {
 }
 
 func TestWrittenPrograms(t *testing.T) {
+	effort.Slow(t)
 	t.Parallel()
 	files := map[string]string{}
 	paths, err := filepath.Glob("testdata/*.go")
