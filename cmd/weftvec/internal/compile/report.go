@@ -3,7 +3,9 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -106,8 +108,7 @@ func (c *compiler) describe(cause *ir.Value) string {
 	if cause == nil {
 		return "spilling registers"
 	}
-	at := c.position(cause.Pos)
-	at = at[strings.LastIndexAny(at, `/\`)+1 : max(strings.LastIndex(at, ":"), 0)]
+	at := c.line(cause.Pos)
 	switch cause.Op {
 	case ir.Load, ir.Store, ir.Reverse, ir.Weave, ir.Unweave:
 		return "moving fields between rows and lanes"
@@ -119,4 +120,14 @@ func (c *compiler) describe(cause *ir.Value) string {
 		return "stepping through the rows"
 	}
 	return "the code at " + at
+}
+
+// line names a line briefly: by its file, and by that file's folder too if it is in another package.
+func (c *compiler) line(pos token.Pos) string {
+	at := c.program.Fset.Position(pos)
+	file := filepath.Base(at.Filename)
+	if dir := filepath.Dir(at.Filename); dir != c.program.Root.Dir {
+		file = filepath.Base(dir) + "/" + file
+	}
+	return fmt.Sprint(file, ":", at.Line)
 }
