@@ -165,7 +165,7 @@ func put[T any](f *query.Field, row query.Row, value T) bool {
 
 // Ref marks an entity's chunk as changed and returns its component, if the
 // query would yield it, change filters aside. Otherwise it returns nil. The
-// pointer is good until the job ends, or outside jobs until the next update,
+// pointer is good until the job ends, and no longer than until the next update,
 // Advance, snapshot or structural change.
 func (w Write[T]) Ref(e Entity) *T {
 	if row := w.field.Find("Ref", e, true); row.Col != nil {

@@ -415,6 +415,15 @@ func keepPointers(q *rekeying) (kept []*Value) {
 	return kept
 }
 
+func TestAnUpdateWithoutJobsShowsAnIndexEveryWrite(t *testing.T) {
+	w := newWorld(t)
+	w.SpawnN(700, Value{})
+	q := ecs.NewQuery[rekeying](w)
+	keepPointers(q)[0].N = 1
+	step(t, w)
+	same(t, q.Index.Count(1), 1)
+}
+
 type rekeyingAround struct {
 	having[Tag]
 	Keys  rekeying

@@ -348,3 +348,20 @@ func TestAChangeFilterUnderOnlyPassesWhatHasComeBelowTheTarget(t *testing.T) {
 	ecs.Add(w, chain[0], Tag{})
 	passes(slices.Concat(chain, branch)...)
 }
+
+func TestAJoinSeesAWriteThatComesLongAfterItsStamp(t *testing.T) {
+	w := newWorld(t)
+	w.SpawnN(5000, Aim{}) // so many that the join mends its rows
+	source, target := w.Spawn(Aim{}, Value{}), w.Spawn(Tag{})
+	aimers := ecs.NewQuery[struct {
+		writing[Aim]
+		_ ecs.With[Value]
+	}](w)
+	q, other := ecs.NewQuery[queried[ecs.Join[Aim, having[Tag]]]](w), ecs.NewQuery[having[Tag]](w)
+	for aim := range ecs.Each(aimers.W) {
+		other.Advance()
+		same(t, q.Count(), 0)
+		aim.At = target
+	}
+	same(t, q.AppendEntities(nil), []ecs.Entity{source})
+}

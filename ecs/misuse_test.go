@@ -248,3 +248,13 @@ func TestAPulledLoopKeepsTheWorldLocked(t *testing.T) {
 	w.Destroy(e)
 	same(t, w.Len(), 0)
 }
+
+func TestWhatCannotBeRecordedIsToWaitForTheLoop(t *testing.T) {
+	w := newWorld(t)
+	w.Spawn(Tag{})
+	saved := snapshot(t, w)
+	for range ecs.NewQuery[having[Tag]](w).Chunks() {
+		panics(t, func() { snapshot(t, w) }, "Snapshot inside a loop over", "after the loop")
+		panics(t, func() { w.Restore(saved) }, "Restore inside a loop over", "after the loop")
+	}
+}

@@ -45,8 +45,10 @@ type Index[K comparable] struct {
 	keys   table[K]
 	crowds []crowd[K]
 	chunks [][]entry[K] // by id
-	len    int
-	built  bool
+	// rekeyed has, by chunk id, the first version that includes the chunk's latest changes.
+	rekeyed []uint64
+	len     int
+	built   bool
 	// version rises with every change.
 	version uint64
 
@@ -71,6 +73,11 @@ func (x *Index[K]) Recheck(writer *store.Clock) { x.Follower.Recheck(writer) }
 
 // Version is the same only for as long as the answers are.
 func (x *Index[K]) Version() uint64 { return x.version }
+
+// Rekeyed reports whether a key in a chunk may have changed since the index had a version.
+func (x *Index[K]) Rekeyed(chunk uint32, since uint64) bool {
+	return int(chunk) < len(x.rekeyed) && x.rekeyed[chunk] > since
+}
 
 // First returns the lowest entity with a key, or zero.
 func (x *Index[K]) First(key K) store.Entity {
@@ -177,6 +184,7 @@ func (x *Index[K]) Chunk(id uint32, t *store.Table, chunk, lo, hi int) {
 			x.removed = x.appendKeyed(x.removed, *was)
 			*was = entry[K]{entities[row], *key}
 			x.added = x.appendKeyed(x.added, *was)
+			x.rekeyed[id] = x.version + 1
 		}
 	}
 }
@@ -184,6 +192,7 @@ func (x *Index[K]) Chunk(id uint32, t *store.Table, chunk, lo, hi int) {
 // resize gives the copy of a chunk n rows. Those that it gains have no entity.
 func (x *Index[K]) resize(id uint32, n int) {
 	x.chunks = mem.Lengthen(x.chunks, int(id)+1)
+	x.rekeyed = mem.Lengthen(x.rekeyed, int(id)+1)
 	copies := x.chunks[id]
 	for i := n; i < len(copies); i++ {
 		x.removed = x.appendKeyed(x.removed, copies[i])

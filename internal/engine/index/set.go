@@ -31,10 +31,12 @@ func (x *Index[K]) Summary() Summary {
 	return Summary{x.Key, x.built, x.len, x.keys.len, len(x.crowds)}
 }
 
-// Shed refreshes the indexes that hold mostly what has gone, which nobody might ask again. The caller has the world to itself.
-func (set *Set) Shed(s *store.Store) {
+// EndUpdate has the indexes see all writes so far, even if no job has run. It refreshes those that
+// hold mostly what has gone, which nobody might ask again. The caller has the world to itself.
+func (set *Set) EndUpdate(s *store.Store) {
 	const few = 1 << 12
 	for _, x := range set.All {
+		x.Recheck(s.Clock())
 		summary, rows := x.Summary(), 0
 		for i := 0; summary.Entities > few && i < len(summary.Type.Tables); i++ {
 			rows += summary.Type.Tables[i].Len

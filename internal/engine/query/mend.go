@@ -14,7 +14,7 @@ func (j *Join) mend(part *joined, was, now basis) bool {
 	}
 	m := mending{j, part, j.outer.rows() / 4}
 	if was.outer != now.outer || relinked && j.Links == nil {
-		m.chunks()
+		m.chunks(was.links)
 	}
 	if relinked && j.Links != nil {
 		j.Links.Changed(max(part.asOf, 1)-1, func(index uint32, _ store.Version) { m.redo(j.outer.Store.Entities.At(index)) })
@@ -41,13 +41,15 @@ func (m *mending) redo(source store.Entity) bool {
 }
 
 // chunks redoes those in which rows have moved, or the component with the link has been written.
-func (m *mending) chunks() {
+// A write can come long after its stamp, so the index says which have changed since its given version.
+func (m *mending) chunks(links uint64) {
 	for i := range m.outer.Matches {
 		t := m.outer.Matches[i].Table
 		col := t.Column(m.Type)
 		for chunk := 0; chunk < len(t.Chunks) && m.budget >= 0; chunk++ {
 			c := &t.Chunks[chunk]
-			if max(c.Order(), c.Restored()) >= m.part.asOf || col != nil && col.Blocks[chunk].Version() >= m.part.asOf {
+			written := col != nil && (col.Blocks[chunk].Version() >= m.part.asOf || m.Links == nil && sourcesOf(m.Join).Rekeyed(c.ID, links))
+			if written || max(c.Order(), c.Restored()) >= m.part.asOf {
 				m.budget -= int(c.Len)
 				m.redoChunk(m.part, t, chunk)
 			}

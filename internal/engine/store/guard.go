@@ -88,6 +88,9 @@ func (g *Guard) Unlock(locked bool) {
 	}
 }
 
+// Loop returns the name of the newest loop. One must be in progress.
+func (g *Guard) Loop() string { return *g.loop }
+
 // nest identifies the outermost loop in progress outside concurrent jobs. It is zero if there is none.
 func (g *Guard) nest() uint64 {
 	if g.loops == 0 {
@@ -109,7 +112,7 @@ func (g *Guard) Refuse(attempt string) {
 	case Closed:
 		g.Fail(attempt, "the world is closed")
 	default:
-		g.Fail(attempt+" inside a loop over "+*g.loop, "record it in an ecs.Commands instead")
+		g.Fail(attempt+" inside a loop over "+g.Loop(), "record it in an ecs.Commands instead")
 	}
 }
 

@@ -130,7 +130,7 @@ const ageEvery = 32
 func (c *Core) Update(dt time.Duration) error {
 	err := c.Scheduler.Update(dt)
 	c.DropSeen()
-	c.Indexes.Shed(c.Store)
+	c.Indexes.EndUpdate(c.Store)
 	if c.Scheduler.Clock.Tick%ageEvery == 0 && c.Store.Guard.Unlocked() {
 		c.Store.Age()
 		c.expire()
@@ -166,10 +166,14 @@ func (c *Core) DropSeen() {
 
 // Between panics unless the world is between updates, and outside loops.
 func (c *Core) Between(op string) {
-	c.Begin(op)
+	g := &c.Store.Guard
 	if c.Scheduler.Updating() {
-		c.Store.Guard.Fail(op+" inside an update", "do it between two calls of Update")
+		g.Fail(op+" inside an update", "do it between two calls of Update")
 	}
+	if g.Busy() == store.Idle && !g.Unlocked() {
+		g.Fail(op+" inside a loop over "+g.Loop(), "do it after the loop")
+	}
+	c.Begin(op)
 }
 
 // Close stops the systems, and the workers if they are the world's own.
