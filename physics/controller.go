@@ -54,7 +54,7 @@ type stance struct {
 	below ecs.Entity
 	// bumped is the body that it has flown into, and expects to give way.
 	bumped ecs.Entity
-	// drift is that of the last step in which it shoved nothing.
+	// drift is the velocity that it had besides Walk: its ground's, or in the air its own.
 	drift geom.Vec3
 	known bool // false until it has taken a step
 	leapt bool // whether it was lifted out of something that it had been put in

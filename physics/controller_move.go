@@ -68,9 +68,9 @@ type character struct {
 	layers  collide.Layers
 	dt      float32
 	support int32        // the body of [Controller.support], or sim.NoBody
-	drift   geom.Vec3    // the velocity that it has besides Walk: its ground's, or in the air its own
 	shoves  []shove      // of this step
 	tangled []ecs.Entity // the characters that are in its place, and so do not block it
+	pierced []ecs.Entity // likewise the colliders of other characters' descendants that are inside it
 	near    []collide.Hit
 }
 
@@ -139,13 +139,13 @@ func (ch *character) start(e ecs.Entity, c *Controller, at geom.TRS, collider Co
 
 func (ch *character) move(c *Controller, at *geom.TRS) {
 	placed := !c.stance.known || c.stance.isLeft(ch.Position)
-	aside := ch.findTangles() // before the ride, since the others have yet to take theirs
+	aside := ch.findTangles(c.Ground) // before the ride, since the others have yet to take theirs
 	carried, rode := ch.ride(c, at)
 	ch.Slide(aside)
 	from := ch.Position
 	ch.Emerge()
 	emerged := ch.Position.Sub(from)
-	next := stance{drift: c.stance.drift, known: true, leapt: placed && emerged.Len() > leastLeap}
+	next := stance{known: true, leapt: placed && emerged.Len() > leastLeap}
 
 	var footing walk.Footing
 	grounded := c.Ground != 0
@@ -154,13 +154,17 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 		c.Velocity = c.Velocity.AddScaled(ch.Up, -max(c.Velocity.Dot(ch.Up), 0))
 	}
 	if grounded && c.Velocity.Dot(ch.Up) <= 0 {
+		next.drift = carried
 		footing = ch.Walk(c.Walk.Add(c.Velocity).Scale(ch.dt))
 	} else {
+		next.drift = c.Velocity.Add(carried)
 		ch.Steer(c.Walk.Scale(ch.dt))
 		// Applying half of gravity's gain in velocity on each side of the move puts a jump on its true parabola.
 		gain := ch.world.Gravity.Scale(ch.dt / 2)
 		flight := c.Velocity.Add(gain)
-		c.Velocity, footing = ch.Fall(flight, ch.dt)
+		var left float32
+		c.Velocity, footing, left = ch.Fall(flight, ch.dt)
+		ch.keepUp(footing.ID, left)
 		next.bumped = ch.bump(c, flight)
 		c.Velocity = c.Velocity.Add(gain)
 	}
@@ -169,11 +173,6 @@ func (ch *character) move(c *Controller, at *geom.TRS) {
 		c.Velocity = geom.Vec3{}
 	case grounded:
 		c.Velocity = c.Velocity.Add(carried)
-	}
-
-	ch.drift = c.Velocity
-	if footing.ID != 0 {
-		ch.drift = carried
 	}
 
 	ground := ecs.Entity(footing.ID)
@@ -224,6 +223,17 @@ func (ch *character) ride(c *Controller, at *geom.TRS) (velocity geom.Vec3, done
 	return move.Scale(1 / ch.dt), true
 }
 
+// keepUp moves the character along with the ground that it has landed on, for the rest of the
+// step. If it stood still for that time, cargo would run into it.
+func (ch *character) keepUp(ground uint64, dt float32) {
+	i := ch.world.bodyNumber(ecs.Entity(ground))
+	if i == sim.NoBody {
+		return
+	}
+	velocity := ch.world.sim.Body(i).VelocityAt(ch.Feet())
+	ch.Ride(ground, ch.Level(velocity).Scale(dt))
+}
+
 // Blocks implements [walk.Bodies].
 func (ch *character) Blocks(id uint64) bool {
 	other, _ := ch.job.Colliders.Get(ecs.Entity(id))
@@ -244,9 +254,11 @@ func (ch *character) Yields(id uint64) bool {
 	if body := ch.world.bodyNumber(e); ch.world.isDynamic(body) {
 		return !ch.world.sim.Spares(ch.support, body)
 	}
-	holder := ch.job.characterOf(e)
-	return holder != 0 && holder != e
+	return ch.job.isHeld(e)
 }
+
+// Rides implements [walk.Bodies].
+func (ch *character) Rides(id uint64) bool { return ch.Yields(id) || ch.job.Contains(ecs.Entity(id)) }
 
 // characterOf returns the character that e is or is below, or zero.
 func (m *moveControllers) characterOf(e ecs.Entity) ecs.Entity {
@@ -255,6 +267,12 @@ func (m *moveControllers) characterOf(e ecs.Entity) ecs.Entity {
 		e = parent.Entity
 	}
 	return e
+}
+
+// isHeld reports whether e is a descendant of a character.
+func (m *moveControllers) isHeld(e ecs.Entity) bool {
+	holder := m.characterOf(e)
+	return holder != 0 && holder != e
 }
 
 // isUnder reports whether e is top, or one of its descendants.

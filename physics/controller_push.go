@@ -15,13 +15,14 @@ type shove struct {
 	body         ecs.Entity
 	direction    geom.Vec3
 	speed, force float32
+	ground       ecs.Entity // the collider that takes the reaction, or zero
 }
 
 // applyShoves passes on those whose bodies are still dynamic.
 func (w *World) applyShoves(dt float32) {
 	for _, s := range w.shoves {
 		if i, ok := w.bodies.get(s.body); ok && w.isDynamic(i) && dt > 0 {
-			w.sim.Shove(i, s.direction, s.speed, s.force, dt)
+			w.sim.Shove(i, w.bodyNumber(s.ground), s.direction, s.speed, s.force, dt)
 		}
 	}
 	w.shoves = w.shoves[:0]
@@ -56,15 +57,7 @@ func (ch *character) canShove(id uint64) bool {
 func (ch *character) shoveWalls(c *Controller) {
 	for _, wall := range ch.Walls {
 		direction := ch.Up.Scale(wall.Normal.Dot(ch.Up)).Sub(wall.Normal).Normalize()
-		drift := ch.drift.Dot(direction)
-		// Its cart feels no reaction, and would gain speed without end from a crate that is pushed against it.
-		if ch.world.isDynamic(ch.support) {
-			drift = min(drift, c.stance.drift.Dot(direction))
-		}
-		ch.shove(c, wall.ID, direction, c.Walk.Dot(direction)+drift)
-	}
-	if len(ch.shoves) == 0 {
-		c.stance.drift = ch.drift
+		ch.shove(c, wall.ID, direction, c.Walk.Add(c.stance.drift).Dot(direction))
 	}
 }
 
@@ -86,9 +79,11 @@ func (ch *character) shovePressed(c *Controller) {
 
 // hoist raises what rests on a character whose ground is rising. That is the ground's work, so Push does not limit it.
 func (ch *character) hoist(c *Controller, p sim.Press) {
-	rise := ch.drift.Dot(ch.Up)
+	const catchUp = 1.5 // the load starts two steps late
+	rise := c.stance.drift.Dot(ch.Up)
 	if c.Ground != 0 && rise > 0 && p.Direction.Dot(ch.Up) > walk.Overhead && ch.canShove(p.On) {
-		ch.shoves = append(ch.shoves, shove{ch.world.BodyOf(ecs.Entity(p.On)), p.Direction, min(p.Speed, rise+sim.MaxEase), huge})
+		body := ch.world.BodyOf(ecs.Entity(p.On))
+		ch.shoves = append(ch.shoves, shove{body: body, direction: p.Direction, speed: min(p.Speed, catchUp*rise), force: huge})
 	}
 }
 
@@ -96,9 +91,14 @@ func (ch *character) hoist(c *Controller, p sim.Press) {
 func (ch *character) shove(c *Controller, id uint64, direction geom.Vec3, speed float32) {
 	body := ch.world.BodyOf(ecs.Entity(id))
 	known := slices.ContainsFunc(ch.shoves, func(s shove) bool { return s.body == body })
-	if c.Push > 0 && !known && ch.canShove(id) {
-		ch.shoves = append(ch.shoves, shove{body, direction, speed, c.Push})
+	if c.Push == 0 || known || !ch.canShove(id) {
+		return
 	}
+	s := shove{body: body, direction: direction, speed: speed, force: c.Push}
+	if direction.Dot(ch.Up) <= walk.Overhead { // a load weighs on the ground no more than the character does
+		s.ground = c.Ground
+	}
+	ch.shoves = append(ch.shoves, s)
 }
 
 // bump gives the character back as much of its speed as the body that has cut its
@@ -113,7 +113,7 @@ func (ch *character) bump(c *Controller, flight geom.Vec3) (shoved ecs.Entity) {
 	wanted, speed := flight.Dot(direction), b.Linear.Dot(direction)
 	if c.Push > 0 && ch.canShove(ch.Bump.ID) {
 		shoved = body
-		ch.shoves = append(ch.shoves, shove{body, direction, wanted, c.Push})
+		ch.shoves = append(ch.shoves, shove{body: body, direction: direction, speed: wanted + max(ch.Level(c.Walk).Dot(direction), 0), force: c.Push})
 		if held := body == c.stance.bumped && speed < wanted/2; !held {
 			speed += float32(c.Push * ch.dt * b.InvMass)
 		}

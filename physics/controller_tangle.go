@@ -19,13 +19,17 @@ const (
 )
 
 // findTangles lists the characters whose middles are in this one's place, and returns a move away from them.
-func (ch *character) findTangles() (aside geom.Vec3) {
+// It also lists what others hold inside this one, its ground aside: that would trap it, or carry it off.
+func (ch *character) findTangles(ground ecs.Entity) (aside geom.Vec3) {
 	half := ch.Shape.HalfSize
 	girth := ch.Shape.Radius + min(half.X, half.Y, half.Z)
-	ch.tangled = ch.tangled[:0]
+	ch.tangled, ch.pierced = ch.tangled[:0], ch.pierced[:0]
 	ch.near, _ = ch.Trees[1].AppendTouching(ch.near[:0], ch.Probe, 0)
 	for _, hit := range ch.near {
 		other := ecs.Entity(hit.ID)
+		if other != ground && ch.job.isHeld(other) {
+			ch.pierced = append(ch.pierced, other)
+		}
 		if -hit.Distance < girth/2 || !ch.job.Contains(other) || !ch.Blocks(hit.ID) {
 			continue
 		}
@@ -46,5 +50,5 @@ func (ch *character) findTangles() (aside geom.Vec3) {
 }
 
 func (ch *character) isTangledWith(collider ecs.Entity) bool {
-	return len(ch.tangled) > 0 && slices.Contains(ch.tangled, ch.job.characterOf(collider))
+	return slices.Contains(ch.pierced, collider) || len(ch.tangled) > 0 && slices.Contains(ch.tangled, ch.job.characterOf(collider))
 }

@@ -151,6 +151,10 @@ func (s *step) readPassive(w *World, c ecs.Chunk, row int, e ecs.Entity) error {
 	}
 	shape.Body, shape.Spared, shape.Passive = s.setBody(w, def, m.at, s.longestMove(m)), s.supportOf(w, m), s.isPassive(e, m)
 	s.setShape(w, shape)
+	if shape.Passive {
+		controller, _ := q.Controller.Get(m.root)
+		w.sim.SetDrift(shape.Body, controller.stance.drift)
+	}
 	return nil
 }
 

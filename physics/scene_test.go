@@ -144,11 +144,34 @@ func TestLoadingLeavesAFlapOpenThoughItsHingeStartsToMove(t *testing.T) {
 	loaded, post := s.reopened("post")
 	ecs.Set(loaded.World, post, at(0.1, 2, 0))
 	loaded.run(1)
-	flap, _ = ecs.NewQuery[struct {
+	s.near("the flap's angle", loaded.local(loaded.onlyBody()).Rotation.Angle(), 0.8, 0.01)
+}
+
+func TestALanternOnAWagonHangsStillAfterLoading(t *testing.T) {
+	s := newStage(t)
+	hook := s.Spawn(at(0, 3, 0), ecs.Name("hook"))
+	lantern := s.Spawn(at(0, 2.5, 0), physics.Dynamic{Velocity: geom.Vec3{X: 10}})
+	s.Spawn(physics.Joint{A: hook, B: lantern, FrameB: frame(0, 0.5, 0), Snap: true})
+	for step := range 10 {
+		ecs.Set(s.World, hook, at(float32(step+1)/6, 3, 0))
+		s.run(1)
+	}
+	loaded, copied := s.reopened("hook")
+	for step := 10; step < 40; step++ {
+		ecs.Set(s.World, hook, at(float32(step+1)/6, 3, 0))
+		ecs.Set(loaded.World, copied, at(float32(step+1)/6, 3, 0))
+		s.run(1)
+		loaded.run(1)
+		s.nearPoint("the lantern", loaded.position(loaded.onlyBody()), s.position(lantern), 0.1)
+	}
+}
+
+func (s *stage) onlyBody() ecs.Entity {
+	e, _ := ecs.NewQuery[struct {
 		ecs.Query
 		_ ecs.With[physics.Dynamic]
-	}](loaded.World).Single()
-	s.near("the flap's angle", loaded.local(flap).Rotation.Angle(), 0.8, 0.01)
+	}](s.World).Single()
+	return e
 }
 
 func TestAFastBodySnapsIntoPlace(t *testing.T) {

@@ -79,6 +79,7 @@ func (w *World) AddBody(def BodyDef, pose rigid.Pose) int32 {
 func (w *World) noteMotion(i int32, m Motion) {
 	for int(i) >= len(w.motions) {
 		w.motions = append(w.motions, 0)
+		w.drifts = append(w.drifts, geom.Vec3{})
 	}
 	w.islands.jointing.current = w.islands.jointing.current && w.motions[i] == m
 	w.motions[i] = m
@@ -166,6 +167,11 @@ func (b *Body) chase(dt float32) {
 		b.Linear = b.target.Position.Sub(b.Pose.Position).Scale(1 / dt)
 		b.Angular = rigid.Turn(b.Pose.Rotation, b.target.Rotation).Scale(1 / dt)
 	}
+}
+
+// VelocityAt returns that of the body's point at a place in the world.
+func (b *Body) VelocityAt(p geom.Vec3) geom.Vec3 {
+	return b.Linear.Add(b.Angular.Cross(p.Sub(b.Pose.Position).Sub(b.Arm())))
 }
 
 // SetVelocity sets the velocity of a dynamic body.

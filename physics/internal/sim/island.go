@@ -301,7 +301,7 @@ func (w *World) solveBatch(wk *worker, number int, pool *jobs.Pool) {
 	}
 	for _, i := range is.drives.of(number) {
 		d := &w.drives[i]
-		s.AddDrive(is.local[is.seats[d.body]], d.Drive)
+		s.AddDrive(is.local[is.seats[d.body]], &d.Drive)
 	}
 	s.Step(pool)
 }

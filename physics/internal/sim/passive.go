@@ -14,11 +14,9 @@ import (
 // that it causes. The step reports the advance as a [Press], and the caller pushes with a
 // force of its choice.
 
-// A pressed body should also leave its overlap, at easeRate times the depth each second.
-const easeRate = 10
-
-// MaxEase bounds that speed, in metres a second.
-const MaxEase = 1
+// A pressed body should also leave its overlap, at easeRate times the depth each
+// second, and at most at maxEase metres a second.
+const easeRate, maxEase = 10, 1
 
 // intrusion is the depth, in metres, at which a passive shape is passing through a
 // body, and so no longer drags it along by friction.
@@ -30,6 +28,10 @@ type Press struct {
 	Direction geom.Vec3 // of the advance
 	Speed     float32   // that would keep the body out of the way
 }
+
+// SetDrift says, for the next step, how fast a body with passive shapes is being carried. What is carried
+// along behind it then runs into it only as it would on still ground.
+func (w *World) SetDrift(body int32, velocity geom.Vec3) { w.drifts[body] = velocity }
 
 // Presses returns those of the last step, in order.
 func (w *World) Presses() []Press { return w.presses }
@@ -48,7 +50,7 @@ func (w *World) findPresses(p, was *pair) {
 		c := &contacts[k]
 		m := w.meetingOf(p, c)
 		if speed := m.escape(w.dt); speed > 0 {
-			w.presses = append(w.presses, Press{w.Shape(m.passive).Def.ID, w.Shape(m.other).Def.ID, m.direction, speed})
+			w.presses = append(w.presses, Press{w.Shape(m.passive).Def.ID, w.Shape(m.other).Def.ID, m.direction, m.rest + speed})
 			p.pressed = true
 		}
 		for i := range c.Count {
@@ -65,7 +67,9 @@ type meeting struct {
 	*solver.Contact
 	passive, other int32     // shapes
 	direction      geom.Vec3 // the normal, toward the other
-	// By point: how fast the passive shape, and the other, move in that direction.
+	// rest is the speed in that direction that counts as none: the drift, if that leads away.
+	rest float32
+	// By point: how much faster than that the passive shape, and the other, move.
 	advance, retreat [contact.MaxPoints]float32
 }
 
@@ -76,10 +80,11 @@ func (w *World) meetingOf(p *pair, c *solver.Contact) meeting {
 		m.other = p.b
 		m.direction = c.Normal.Neg()
 	}
+	m.rest = min(w.drifts[w.places[m.passive].body].Dot(m.direction), 0)
 	a, b := w.Body(w.places[p.a].body), w.Body(w.places[p.b].body)
 	for i, point := range c.Points[:c.Count] {
-		m.retreat[i] = a.Linear.Add(a.Angular.Cross(point.Offset)).Dot(m.direction)
-		m.advance[i] = b.Linear.Add(b.Angular.Cross(point.Other)).Dot(m.direction)
+		m.retreat[i] = a.Linear.Add(a.Angular.Cross(point.Offset)).Dot(m.direction) - m.rest
+		m.advance[i] = b.Linear.Add(b.Angular.Cross(point.Other)).Dot(m.direction) - m.rest
 	}
 	if m.passive == p.a {
 		m.advance, m.retreat = m.retreat, m.advance
@@ -92,7 +97,7 @@ func (m *meeting) escape(dt float32) (speed float32) {
 	for i, point := range m.Points[:m.Count] {
 		if m.advance[i] > 0 && point.Gap < (m.advance[i]-m.retreat[i])*dt {
 			ease := float32(easeRate * max(-point.Gap, 0))
-			speed = max(speed, m.advance[i]+min(ease, MaxEase))
+			speed = max(speed, m.advance[i]+min(ease, maxEase))
 		}
 	}
 	return speed

@@ -13,9 +13,9 @@ import (
 const (
 	// A new joint holds if it is within so many metres and radians.
 	snapStretch, snapBend = 0.02, 0.1
-	// In a copy, the first body may have moved on before the first step: by nearBy metres, and
-	// what the second covers in snapLead seconds. Such a gap is closed without a turn, which would shut a door.
-	nearBy, snapLead = 0.25, 1.0 / 15
+	// In a copy, the first body may have moved on before the first step: by what the second covers in
+	// snapLead seconds, and by nearBy metres. The latter is closed without a turn, which would shut a door.
+	snapLead, nearBy = 1.0 / 15, 0.25
 	// lapseShare of what holds is where Snap lapses, so that rounding cannot make a copy snap.
 	lapseShare = 0.9
 )
@@ -24,14 +24,18 @@ const (
 func (w *World) snapOf(d *JointDef, poseA rigid.Pose) leap {
 	body := w.Body(d.B)
 	a, b := poseA.Mul(d.FrameA), body.Pose.Mul(d.FrameB)
-	speed := body.Linear.Add(body.Angular.Cross(b.Position.Sub(body.Pose.Position).Sub(body.Arm()))).Len()
-	near, bend := nearBy+float32(snapLead*speed), snapBend+float32(snapLead*body.Angular.Len())
-	switch relative := a.Inverse().Mul(b); {
+	coasted := b
+	if velocity := body.VelocityAt(b.Position); velocity.Len() > 0 {
+		closest := a.Position.Sub(b.Position).Dot(velocity.Normalize()) / velocity.Len()
+		coasted.Position = b.Position.AddScaled(velocity, min(max(closest, 0), snapLead))
+	}
+	bend := snapBend + float32(snapLead*body.Angular.Len())
+	switch relative := a.Inverse().Mul(coasted); {
 	case d.Admits(relative, snapStretch, bend):
 		return leap{}
-	case d.Kind != solver.Fixed && d.Admits(relative, near, bend):
+	case d.Kind != solver.Fixed && d.Admits(relative, nearBy, bend):
 		shift := rigid.Identity()
-		shift.Position = a.Position.Sub(b.Position)
+		shift.Position = a.Position.Sub(coasted.Position)
 		return leap{shift, true}
 	default:
 		return leap{a.Mul(b.Inverse()), true}

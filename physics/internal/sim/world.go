@@ -68,8 +68,9 @@ type World struct {
 	unreviewed []int32    // joints whose Snap has been set
 	alarms     []geom.Box // where sleepers must wake
 	drives     []drive
-	untidy     bool // whether the list of those awake is out of order, or has some that are not
-	leaping    bool // whether a body may have jumped, or a joint have to snap
+	drifts     []geom.Vec3 // by body, of those with passive shapes
+	untidy     bool        // whether the list of those awake is out of order, or has some that are not
+	leaping    bool        // whether a body may have jumped, or a joint have to snap
 
 	// Scratch memory, and the results of the last step.
 	dt         float32
@@ -138,6 +139,7 @@ func (w *World) Step(pool *jobs.Pool, dt float32, settings Settings) {
 	if dt > 0 {
 		w.findTouches()
 		w.solve()
+		w.recoil()
 		w.report()
 	}
 	w.reviewSnaps(w.awake)

@@ -15,8 +15,9 @@ type Footing struct {
 // upright is the most that the normal of a wall points up.
 const upright = 0.05
 
-// Fall moves by a velocity for dt, until it lands. It returns what is left of the velocity.
-func (w *Walker) Fall(velocity geom.Vec3, dt float32) (geom.Vec3, Footing) {
+// Fall moves by a velocity for dt, until it lands. It returns what is left of the velocity,
+// and if it has landed, of the time.
+func (w *Walker) Fall(velocity geom.Vec3, dt float32) (geom.Vec3, Footing, float32) {
 	var c corner
 	for range maxSlides {
 		left := c.clip(velocity)
@@ -28,18 +29,18 @@ func (w *Walker) Fall(velocity geom.Vec3, dt float32) (geom.Vec3, Footing) {
 		if w.Bump.ID == 0 && hit.Normal.Dot(w.Up) < upright {
 			w.Bump = hit
 		}
-		if f := w.footing(&hit, &c); f.ID != 0 && velocity.Dot(w.Up) <= 0 {
-			return geom.Vec3{}, f
-		}
 		dt *= 1 - share
+		if f := w.footing(&hit, &c); f.ID != 0 && velocity.Dot(w.Up) <= 0 {
+			return geom.Vec3{}, f, dt
+		}
 	}
-	return c.clip(velocity), Footing{}
+	return c.clip(velocity), Footing{}, 0
 }
 
 // drop goes down to the ground if that is within a distance, and otherwise stays.
 func (w *Walker) drop(distance float32) Footing {
 	start := w.Position
-	_, f := w.Fall(w.Up.Neg(), distance)
+	_, f, _ := w.Fall(w.Up.Neg(), distance)
 	// Rounding must not make a walker that stands still creep or tremble.
 	if f.ID == 0 || w.Position.Sub(start).Len() < w.skin/4 {
 		w.Position = start
@@ -86,7 +87,7 @@ func (w *Walker) tread(edge *collide.Hit, behind float32) (tread collide.Hit, ok
 		return tread, false
 	}
 	ray := collide.Ray{
-		Origin:    edge.Point.AddScaled(w.level(edge.Normal).Normalize(), -behind).AddScaled(w.Up, headroom),
+		Origin:    edge.Point.AddScaled(w.Level(edge.Normal).Normalize(), -behind).AddScaled(w.Up, headroom),
 		Direction: w.Up.Neg(),
 		Length:    headroom + float32(4*w.skin),
 		Ignore:    w.Ignore,
@@ -113,5 +114,5 @@ func (w *Walker) Feet() geom.Vec3 { return w.Position.AddScaled(w.Up, -w.foot) }
 // altitude returns the height of the feet.
 func (w *Walker) altitude() float32 { return w.Position.Dot(w.Up) - w.foot }
 
-// level returns v without its part along Up.
-func (w *Walker) level(v geom.Vec3) geom.Vec3 { return v.AddScaled(w.Up, -v.Dot(w.Up)) }
+// Level returns v without its part along Up.
+func (w *Walker) Level(v geom.Vec3) geom.Vec3 { return v.AddScaled(w.Up, -v.Dot(w.Up)) }

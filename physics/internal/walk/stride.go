@@ -3,12 +3,12 @@ package walk
 import "github.com/weft/weft/geom"
 
 // Steer makes the level part of a move, in the air.
-func (w *Walker) Steer(move geom.Vec3) { w.cross(w.level(move)) }
+func (w *Walker) Steer(move geom.Vec3) { w.cross(w.Level(move)) }
 
 // Walk makes the level part of a move along the ground: up and down gentle slopes
 // and steps, and along walls. It returns what the walker then stands on.
 func (w *Walker) Walk(move geom.Vec3) Footing {
-	move = w.level(move)
+	move = w.Level(move)
 	start, length := w.Position, move.Len()
 	w.cross(move)
 	if len(w.Walls) > 0 && w.StepHeight > 0 {

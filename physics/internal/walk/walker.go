@@ -39,6 +39,8 @@ type Bodies interface {
 	Blocks(id uint64) bool
 	// Yields reports whether it gets out of an overlap by itself.
 	Yields(id uint64) bool
+	// Rides reports whether it rises with the walker when it rests on that.
+	Rides(id uint64) bool
 }
 
 // A Walker is a character during one step. Its fields must be valid: no query then fails.
@@ -104,7 +106,7 @@ func (w *Walker) advance(move geom.Vec3) (share float32, hit collide.Hit, blocke
 }
 
 func (w *Walker) stopsAt(h *collide.Hit) bool {
-	isLoad := w.borne && h.Normal.Dot(w.Up) < -Overhead && w.Bodies.Yields(h.ID)
+	isLoad := w.borne && h.Normal.Dot(w.Up) < -Overhead && w.Bodies.Rides(h.ID)
 	return h.ID != w.carrier && !isLoad && w.Bodies.Blocks(h.ID)
 }
 
